@@ -1,0 +1,1 @@
+"""A bot that plays Ms. Pac-Man as a person does: pixels in, keys out."""

@@ -1,0 +1,1 @@
+"""Seeded games and their statistics."""

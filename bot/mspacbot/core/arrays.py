@@ -1,0 +1,38 @@
+"""Names for the array types in use."""
+
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Rgb: TypeAlias = NDArray[np.uint8]
+"""An image as an emulator drew it: rows, columns, then red, green and blue."""
+
+Picture: TypeAlias = NDArray[np.uint8]
+"""The game at its edition's own size: rows and columns of indices into the edition's palette."""
+
+Bools: TypeAlias = NDArray[np.bool_]
+Ints: TypeAlias = NDArray[np.integer[Any]]
+Floats: TypeAlias = NDArray[np.floating[Any]]
+
+Plain: TypeAlias = dict[str, Any]
+"""Data that survives a trip through JSON unchanged."""
+
+
+class Point(NamedTuple):
+    """A place in the edition's own pixels."""
+
+    x: float
+    y: float
+
+
+class Box(NamedTuple):
+    """A rectangle of whole pixels."""
+
+    left: int
+    top: int
+    width: int
+    height: int
+
+    def contains(self, x: float, y: float) -> bool:
+        return self.left <= x < self.left + self.width and self.top <= y < self.top + self.height

@@ -1,0 +1,143 @@
+"""A maze as a graph of places where she can stand."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from mspacbot.core.arrays import Box, Floats, Ints, Plain, Point
+from mspacbot.core.joystick import Direction
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+NO_NODE = -1
+PEN = -2
+"""The pen's node in `Maze.graph`. Only ghosts go there, so the arrays leave it out."""
+
+
+class Link(NamedTuple):
+    """A corridor from `start` to `end`, which can be walked both ways."""
+
+    start: int
+    end: int
+    direction: Direction
+
+
+class Maze:
+    """Nodes are numbered from 0; arrays with a value for each node follow that order.
+
+    A link that leaves by one side of the picture and returns by the other is a tunnel.
+    """
+
+    def __init__(
+        self,
+        centres: Sequence[Point],
+        links: Iterable[Link],
+        width: float,
+        pen: Box | None = None,
+        number: int | None = None,
+        power_pill_rise: float = 0.0,
+    ) -> None:
+        self.points = tuple(centres)
+        self.links = tuple(links)
+        self.width = width
+        self.pen = pen
+        self.number = number
+        self.power_pill_rise = power_pill_rise
+        """How many pixels above its node a power pill's centre is drawn."""
+        self.centres: Floats = np.array(centres, dtype=np.float64).reshape(-1, 2)
+        self.neighbours: Ints = np.full((len(centres), 4), NO_NODE, dtype=np.int32)
+        """For each node and direction, the next node or `NO_NODE`."""
+        self.link_pixels: Floats = np.zeros((len(centres), 4))
+        """For each node and direction, how far that next node is."""
+        for start, end, direction in self.links:
+            dx, dy = self.centres[end] - self.centres[start]
+            pixels = (dx * direction.dx) % width if direction.dx else abs(dy)
+            self.neighbours[start, direction] = end
+            self.neighbours[end, direction.opposite] = start
+            self.link_pixels[start, direction] = self.link_pixels[end, direction.opposite] = pixels
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    @cached_property
+    def tunnels(self) -> tuple[Link, ...]:
+        return tuple(
+            link
+            for link in self.links
+            if (self.points[link.end].x - self.points[link.start].x) * link.direction.dx < 0
+        )
+
+    @cached_property
+    def door(self) -> int | None:
+        """The node above the pen, where ghosts come out."""
+        if self.pen is None:
+            return None
+        return self.nearest_node(self.pen.left + self.pen.width / 2, self.pen.top)
+
+    @cached_property
+    def graph(self) -> "nx.Graph[int]":
+        """Nodes have a `centre`. Edges have `pixels` and a `kind`: corridor, tunnel or door."""
+        import networkx as nx  # A fifth of a second that most commands need not spend.
+
+        graph: nx.Graph[int] = nx.Graph()
+        graph.add_nodes_from((node, {"centre": point}) for node, point in enumerate(self.points))
+        for link in self.links:
+            graph.add_edge(
+                link.start,
+                link.end,
+                pixels=float(self.link_pixels[link.start, link.direction]),
+                kind="tunnel" if link in self.tunnels else "corridor",
+            )
+        if self.pen is not None and self.door is not None:
+            centre = Point(self.pen.left + self.pen.width / 2, self.pen.top + self.pen.height / 2)
+            graph.add_node(PEN, centre=centre)
+            graph.add_edge(self.door, PEN, pixels=centre.y - self.points[self.door].y, kind="door")
+        return graph
+
+    @cached_property
+    def steps_between(self) -> Ints:
+        """The fewest links from each node to each other; the number of nodes where none lead."""
+        import networkx as nx
+
+        steps = np.full((len(self), len(self)), len(self), dtype=np.int32)
+        corridors = self.graph.copy()
+        corridors.remove_nodes_from([PEN])
+        for start, lengths in nx.all_pairs_shortest_path_length(corridors):
+            steps[start, list(lengths)] = list(lengths.values())
+        return steps
+
+    def nearest_node(self, x: float, y: float) -> int:
+        across = np.abs(self.centres[:, 0] - x)
+        across = np.minimum(across, self.width - across)
+        return int(np.argmin(across + np.abs(self.centres[:, 1] - y)))
+
+    def in_pen(self, x: float, y: float) -> bool:
+        return self.pen is not None and self.pen.contains(x, y)
+
+    def to_plain(self) -> Plain:
+        return {
+            "centres": [list(point) for point in self.points],
+            "links": [[start, end, int(direction)] for start, end, direction in self.links],
+            "width": self.width,
+            "pen": None if self.pen is None else list(self.pen),
+            "number": self.number,
+            "power_pill_rise": self.power_pill_rise,
+        }
+
+    @staticmethod
+    def from_plain(plain: Plain) -> "Maze":
+        return _shared_maze(
+            tuple(Point(x, y) for x, y in plain["centres"]),
+            tuple(Link(start, end, Direction(way)) for start, end, way in plain["links"]),
+            plain["width"],
+            None if plain["pen"] is None else Box(*plain["pen"]),
+            plain["number"],
+            plain["power_pill_rise"],
+        )
+
+
+# Equal mazes are one object, so that tables derived from a maze are built once.
+_shared_maze = lru_cache(maxsize=16)(Maze)

@@ -1,0 +1,149 @@
+"""What the bot believes about the game at one moment."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from mspacbot.core.arrays import Bools, Plain
+from mspacbot.core.joystick import Direction, Joystick
+from mspacbot.core.maze import Maze
+
+
+class Phase(StrEnum):
+    READY = "ready"
+    PLAY = "play"
+    PAUSE = "pause"
+    """The game holds still for a moment because she has eaten a ghost or a fruit."""
+    DYING = "dying"
+    LEVEL_CLEAR = "level_clear"
+    GAME_OVER = "game_over"
+    """No game is running: the last one has ended, or the cartridge shows its title or its demo."""
+
+
+class GhostName(StrEnum):
+    RED = "red"
+    PINK = "pink"
+    CYAN = "cyan"
+    ORANGE = "orange"
+
+
+class GhostState(StrEnum):
+    NORMAL = "normal"
+    EDIBLE = "edible"
+    FLASHING = "flashing"
+    EYES = "eyes"
+
+
+class Player(NamedTuple):
+    x: float
+    y: float
+    direction: Direction | None = None
+
+
+class Ghost(NamedTuple):
+    name: GhostName | None
+    x: float
+    y: float
+    state: GhostState = GhostState.NORMAL
+    direction: Direction | None = None
+    unseen_frames: int = 0
+    """0 if this frame shows it; otherwise its place is carried on from its last sighting."""
+
+    @property
+    def is_edible(self) -> bool:
+        return self.state in (GhostState.EDIBLE, GhostState.FLASHING)
+
+
+class Fruit(NamedTuple):
+    kind: str
+    x: float
+    y: float
+
+
+class Inferred(Protocol):
+    """What an edition's tracker has worked out that no picture shows, such as timers."""
+
+
+def _no_nodes() -> Bools:
+    return np.zeros(0, dtype=np.bool_)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class GameState:
+    """Places are centres in the edition's own pixels. What is unknown is `None`."""
+
+    frame: int
+    """Counts the pictures read since the bot was reset, from 0."""
+    edition: str
+    phase: Phase | None = None
+    time: float = 0.0
+    """Seconds, on the clock of whoever supplied the picture."""
+    maze: Maze | None = None
+    level: int | None = None
+    score: int | None = None
+    lives: int | None = None
+    """The spare lives shown."""
+    player: Player | None = None
+    ghosts: tuple[Ghost, ...] = ()
+    fruit: Fruit | None = None
+    pills: Bools = field(default_factory=_no_nodes)
+    """For each node of the maze, whether a pill lies on it."""
+    power_pills: Bools = field(default_factory=_no_nodes)
+    fright_frames: int = 0
+    """For how much longer ghosts stay edible."""
+    elapsed_frames: int = 1
+    """Game frames since the previous picture: more than 1 where frames were dropped."""
+    lag_frames: int = 0
+    """Measured: frames by which a move reaches the game later than the very next frame."""
+    held: Joystick = Joystick.NOOP
+    """What was really held since the previous picture."""
+    doubts: tuple[str, ...] = ()
+    """Why this reading may be wrong, in words."""
+    inferred: Inferred | None = None
+    """Not recorded: reading the same pictures again gives it back."""
+
+    def to_dict(self) -> Plain:
+        """A line of `mspacbot read`."""
+        player, fruit = self.player, self.fruit
+        return {
+            "frame": self.frame,
+            "edition": self.edition,
+            "phase": self.phase and self.phase.value,
+            "maze": None if self.maze is None else self.maze.number,
+            "level": self.level,
+            "score": self.score,
+            "lives": self.lives,
+            "player": player
+            and {"x": player.x, "y": player.y, "direction": _label(player.direction)},
+            "ghosts": [
+                {
+                    "name": ghost.name and ghost.name.value,
+                    "x": ghost.x,
+                    "y": ghost.y,
+                    "state": ghost.state.value,
+                    "direction": _label(ghost.direction),
+                }
+                for ghost in self.ghosts
+            ],
+            "fruit": fruit and fruit._asdict(),
+            "pills": self._pill_centres(),
+            "power_pills": self._power_pill_centres(),
+            "doubts": list(self.doubts),
+        }
+
+    def _pill_centres(self) -> list[list[float]] | None:
+        return None if self.maze is None else self.maze.centres[self.pills].tolist()
+
+    def _power_pill_centres(self) -> list[list[float]] | None:
+        if self.maze is None:
+            return None
+        return [
+            [x, y - self.maze.power_pill_rise]
+            for x, y in self.maze.centres[self.power_pills].tolist()
+        ]
+
+
+def _label(direction: Direction | None) -> str | None:
+    return None if direction is None else direction.label

@@ -1,0 +1,16 @@
+"""One turn of the loop."""
+
+from dataclasses import dataclass
+
+from mspacbot.core.arrays import Picture
+from mspacbot.core.decision import Decision
+from mspacbot.core.state import GameState
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Step:
+    """`frame`, `state.time` and `state.held` are all the input: the rest follows from them."""
+
+    frame: Picture
+    state: GameState
+    decision: Decision

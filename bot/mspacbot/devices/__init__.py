@@ -1,0 +1,1 @@
+"""Screens, windows, keyboards, the built-in emulator and picture files."""

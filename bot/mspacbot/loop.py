@@ -1,0 +1,1 @@
+"""The one loop that live play, benchmarks, replays and the Python API share."""

@@ -1,0 +1,1 @@
+"""Searches over space and time."""
