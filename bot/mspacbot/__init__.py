@@ -1,1 +1,48 @@
 """A bot that plays Ms. Pac-Man as a person does: pixels in, keys out."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from mspacbot.core.agent import Agent, AgentParams
+    from mspacbot.core.decision import Decision
+    from mspacbot.core.errors import InputError, MspacbotError, NoGameError
+    from mspacbot.core.joystick import Direction, Joystick
+    from mspacbot.core.state import GameState
+    from mspacbot.loop import Bot
+    from mspacbot.recording.reader import open_recording
+
+__all__ = [
+    "Agent",
+    "AgentParams",
+    "Bot",
+    "Decision",
+    "Direction",
+    "GameState",
+    "InputError",
+    "Joystick",
+    "MspacbotError",
+    "NoGameError",
+    "open_recording",
+]
+
+_MODULES = {
+    "Agent": "core.agent",
+    "AgentParams": "core.agent",
+    "Bot": "loop",
+    "Decision": "core.decision",
+    "Direction": "core.joystick",
+    "GameState": "core.state",
+    "InputError": "core.errors",
+    "Joystick": "core.joystick",
+    "MspacbotError": "core.errors",
+    "NoGameError": "core.errors",
+    "open_recording": "recording.reader",
+}
+
+
+def __getattr__(name: str) -> Any:
+    # On first use, so that `--help` and the emulator's process do not load numba.
+    if name not in _MODULES:
+        raise AttributeError(f"module 'mspacbot' has no attribute {name!r}")
+    return getattr(import_module(f"mspacbot.{_MODULES[name]}"), name)

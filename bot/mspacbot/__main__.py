@@ -1,0 +1,6 @@
+"""`python -m mspacbot`."""
+
+from mspacbot.cli.main import main
+
+if __name__ == "__main__":
+    main()

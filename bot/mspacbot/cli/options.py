@@ -1,0 +1,27 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+AgentOption = Annotated[
+    str | None,
+    typer.Option("--agent", metavar="NAME", help="Who plays. `mspacbot agents` lists them."),
+]
+ParamsOption = Annotated[
+    Path | None, typer.Option("--params", metavar="FILE", help="The agent's parameters, in TOML.")
+]
+ProfileOption = Annotated[
+    str | None,
+    typer.Option(
+        "--profile",
+        metavar="NAME_OR_DIR",
+        help="How the emulator draws the game. Without one, that is worked out on the spot.",
+    ),
+]
+SeedOption = Annotated[
+    int, typer.Option("--seed", min=0, max=2**30, metavar="N", help="The first game's seed.")
+]
+GamesOption = Annotated[int, typer.Option("--games", min=1, metavar="N", help="How many games.")]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")]

@@ -1,0 +1,21 @@
+"""The two ends of the loop: pictures that come in, and the stick that moves go to."""
+
+from typing import NamedTuple, Protocol
+
+from mspacbot.core.arrays import Picture
+from mspacbot.core.joystick import Joystick
+
+
+class Frame(NamedTuple):
+    picture: Picture
+    """Never changed afterwards: a source hands over a new array each time."""
+    time: float
+    """Seconds, on the source's own clock."""
+
+
+class Controls(Protocol):
+    @property
+    def held(self) -> Joystick:
+        """What is really held, which is not always what was asked for."""
+
+    def hold(self, stick: Joystick) -> None: ...

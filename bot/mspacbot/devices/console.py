@@ -1,0 +1,44 @@
+"""The Atari console that ale-py emulates, with its cartridge."""
+
+from pathlib import Path
+
+from ale_py import Action, ALEInterface, LoggerMode, roms
+
+from mspacbot.core.arrays import Rgb
+from mspacbot.core.joystick import Joystick
+
+_ACTIONS = {stick: Action.__members__[stick.name] for stick in Joystick}
+
+
+def cartridge_path() -> Path:
+    return Path(str(roms.get_rom_path("ms_pacman")))
+
+
+class Console:
+    """A game that has just been started. `sticky` is the chance that a frame ignores the stick."""
+
+    def __init__(self, seed: int = 0, sticky: float = 0.0) -> None:
+        ALEInterface.setLoggerMode(LoggerMode.Error)
+        self.ale = ALEInterface()
+        """Its memory is ground truth for tests and benchmarks. No player may look."""
+        self.ale.setInt("random_seed", seed)
+        self.ale.setFloat("repeat_action_probability", sticky)
+        self.ale.loadROM(str(cartridge_path()))
+        self.score = 0
+        self.frames = 0
+
+    def advance(self, stick: Joystick) -> None:
+        """Run one frame."""
+        self.score += self.ale.act(_ACTIONS[stick])
+        self.frames += 1
+
+    def screen(self) -> Rgb:
+        return self.ale.getScreenRGB()
+
+    @property
+    def is_over(self) -> bool:
+        return self.ale.game_over()
+
+    def restart(self) -> None:
+        self.ale.reset_game()
+        self.score = self.frames = 0
