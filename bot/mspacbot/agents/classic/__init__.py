@@ -1,0 +1,1 @@
+"""The priority state machine and space-time search of Jason Tate (2009)."""
