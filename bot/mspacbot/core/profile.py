@@ -1,0 +1,58 @@
+"""How one emulator draws the game and which keys it listens to."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
+
+KeyName = Annotated[
+    str,
+    StringConstraints(
+        to_lower=True,
+        pattern=r"(?i)^([!-~]|f([1-9]|1[0-2])|up|down|left|right|space|enter|tab|home|end)$",
+    ),
+]
+"""One character, or the name of a special key as pynput spells it."""
+
+HexColour = Annotated[str, StringConstraints(to_lower=True, pattern=r"^#[0-9a-fA-F]{6}$")]
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+class Keys(_Table):
+    up: KeyName = "up"
+    down: KeyName = "down"
+    left: KeyName = "left"
+    right: KeyName = "right"
+    start: KeyName = "f2"
+
+    @model_validator(mode="after")
+    def _are_distinct(self) -> Self:
+        names = [self.up, self.down, self.left, self.right, self.start]
+        for name in names:
+            if names.count(name) > 1:
+                raise ValueError(f"{name!r} is given two jobs")
+        return self
+
+
+class Placement(_Table):
+    """Where the edition's picture lies in an image, to a fraction of the image's pixels."""
+
+    left: float
+    top: float
+    scale_x: float = Field(gt=0, le=100)
+    scale_y: float = Field(gt=0, le=100)
+
+
+class Profile(_Table):
+    version: Literal[1]
+    edition: Literal["atari"] = "atari"
+    confidence: float | None = Field(default=None, ge=0, le=1)
+    lag_ms: float | None = Field(default=None, ge=0, le=2000)
+    """From a key to the turn that it causes on screen."""
+    keys: Keys = Keys()
+    placement: Placement | None = None
+    """Where the game was last seen. It is tried first, and the game is sought if it has moved."""
+    colours: dict[str, HexColour] = Field(default_factory=dict)
+    """The inks that were seen, by name. The others are inferred from these."""
