@@ -1,0 +1,99 @@
+"""What the bot needs from a window system."""
+
+import os
+import sys
+from abc import ABC, abstractmethod
+from contextlib import AbstractContextManager, nullcontext
+from enum import StrEnum
+from typing import NamedTuple, Self
+
+from mspacbot.core.arrays import Box
+from mspacbot.core.errors import MspacbotError
+
+
+class NoDisplayError(MspacbotError):
+    """There is no desktop whose windows can be seen and typed into."""
+
+
+class Window(NamedTuple):
+    id: int
+    title: str
+    box: Box
+    """Its inside, in the coordinates that `Screen.grab` takes."""
+    pid: int | None = None
+    program: str = ""
+    is_shown: bool = True
+
+
+class Obstacle(StrEnum):
+    """Why a window cannot be played just now."""
+
+    CLOSED = "the game's window has closed"
+    HIDDEN = "the game's window is minimised or hidden"
+    UNFOCUSED = "the game's window lost the focus"
+    COVERED = "another window covers the game"
+
+
+class Desktop(ABC):
+    """`box`, `has_focus` and `obstacle` are asked at every frame, so they must be quick."""
+
+    @abstractmethod
+    def windows(self) -> list[Window]:
+        """Every program's windows, the topmost first."""
+
+    @abstractmethod
+    def activate(self, window: Window) -> None:
+        """Ask for the window to be raised and focused."""
+
+    @abstractmethod
+    def box(self, window: Window) -> Box | None:
+        """Where the window's inside is now; `None` once it has closed."""
+
+    @abstractmethod
+    def has_focus(self, window: Window) -> bool:
+        """Whether a key pressed now would reach the window."""
+
+    @abstractmethod
+    def obstacle(self, window: Window, area: Box) -> Obstacle | None:
+        """What keeps the window from being played through `area` of the screen."""
+
+    def wait_for_drawing(self, window: Window, seconds: float) -> float | None:
+        """Sleep until the window draws, and tell when it did, on `time.perf_counter`'s clock.
+
+        `None` means that no drawing was reported, and the caller has to poll.
+        """
+        return None
+
+    def without_repeat(self, key_code: int) -> AbstractContextManager[None]:
+        """A key pressed inside this block does not repeat while it is held."""
+        return nullcontext()  # Only X11 repeats keys that a program holds.
+
+    def close(self) -> None:  # noqa: B027
+        """Let go of the connection to the window system."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def is_wayland() -> bool:
+    return os.environ.get("XDG_SESSION_TYPE") == "wayland" or "WAYLAND_DISPLAY" in os.environ
+
+
+def open_desktop() -> Desktop:
+    if sys.platform == "win32":
+        from mspacbot.devices.desktop_windows import WindowsDesktop as Native
+    elif sys.platform == "darwin":
+        from mspacbot.devices.desktop_macos import MacDesktop as Native
+    else:
+        from mspacbot.devices.desktop_x11 import X11Desktop as Native
+    return Native()
+
+
+def overlap(first: Box, second: Box) -> Box | None:
+    left, top = max(first.left, second.left), max(first.top, second.top)
+    right = min(first.left + first.width, second.left + second.width)
+    bottom = min(first.top + first.height, second.top + second.height)
+    return Box(left, top, right - left, bottom - top) if left < right and top < bottom else None

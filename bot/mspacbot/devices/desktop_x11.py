@@ -1,0 +1,252 @@
+"""X11, with or without a window manager."""
+
+import os
+import select
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any, NamedTuple
+
+from Xlib import X, Xatom
+from Xlib.display import Display
+from Xlib.error import ConnectionClosedError, DisplayError, XError
+from Xlib.ext import damage
+from Xlib.protocol.event import ClientMessage
+from Xlib.xobject.drawable import Window as XWindow
+
+from mspacbot.core.arrays import Box
+from mspacbot.devices.desktop import Desktop, NoDisplayError, Obstacle, Window, is_wayland, overlap
+
+_FRAME_DEPTH = 3
+"""How many windows deep a window manager may wrap a program's own."""
+_FROM_A_PAGER = 2
+"""EWMH's mark for a request made on the user's behalf, which focus-stealing rules let through."""
+_DRAWING_SECONDS = 1.0
+"""A window that has reported no drawing for this long is polled instead."""
+
+
+class _Layout(NamedTuple):
+    box: Box
+    is_shown: bool
+    outermost: int
+    above: list[Box]
+
+
+class X11Desktop(Desktop):
+    """Events tell when the layout has changed, so that a frame costs one round trip."""
+
+    def __init__(self) -> None:
+        self._display = _connect()
+        # Windows vanish at any moment; a request that names one then has nothing left to do.
+        self._display.set_error_handler(lambda *_: None)
+        self._root = self._display.screen().root
+        self._atom = self._display.get_atom
+        self._repeating_keys = self._display.get_keyboard_control().auto_repeats
+        self._watched: XWindow = self._root
+        self._layout: _Layout | None = None
+        self._is_stale = True
+        self._is_grabbed = False
+        self._drawn_at = self._server_clock_offset = float("-inf")
+        self._has_drawn = False
+
+    def windows(self) -> list[Window]:
+        found = []
+        for outermost in reversed(self._root.query_tree().children):
+            with suppress(XError):
+                managed = self._managed_window(outermost, _FRAME_DEPTH)
+                if managed is not None or _is_shown(outermost):
+                    found.append(self._describe(managed or outermost))
+        return found
+
+    def activate(self, window: Window) -> None:
+        target = self._resource(window.id)
+        if self._has_window_manager():
+            request = ClientMessage(
+                window=target,
+                client_type=self._atom("_NET_ACTIVE_WINDOW"),
+                data=(32, [_FROM_A_PAGER, X.CurrentTime, 0, 0, 0]),
+            )
+            self._root.send_event(request, X.SubstructureRedirectMask | X.SubstructureNotifyMask)
+        else:
+            target.configure(stack_mode=X.Above)
+            target.set_input_focus(X.RevertToParent, X.CurrentTime)
+        self._display.sync()
+
+    def box(self, window: Window) -> Box | None:
+        layout = self._current_layout(window)
+        return None if layout is None else layout.box
+
+    def has_focus(self, window: Window) -> bool:
+        self._watch(window)
+        focus = self._display.get_input_focus().focus
+        layout = self._current_layout(window)
+        if layout is None or self._is_grabbed or focus == X.NONE:
+            return False
+        if focus in (X.PointerRoot, self._root):
+            pointed_at = self._root.query_pointer().child
+            return bool(pointed_at and pointed_at.id == layout.outermost)
+        with suppress(XError):
+            return any(ancestor.id == window.id for ancestor in self._lineage(focus))
+        return False
+
+    def obstacle(self, window: Window, area: Box) -> Obstacle | None:
+        # This round trip also brings in every event that came before the caller's last capture.
+        has_focus = self.has_focus(window)
+        if self._layout is None:
+            return Obstacle.CLOSED
+        if not self._layout.is_shown:
+            return Obstacle.HIDDEN
+        if not has_focus:
+            return Obstacle.UNFOCUSED
+        return Obstacle.COVERED if any(overlap(box, area) for box in self._layout.above) else None
+
+    def wait_for_drawing(self, window: Window, seconds: float) -> float | None:
+        self._watch(window)
+        self._read_events()
+        now = time.perf_counter()
+        if not self._has_drawn and now - self._drawn_at < _DRAWING_SECONDS:
+            select.select([self._display], [], [], seconds)
+            self._read_events()
+        has_drawn, self._has_drawn = self._has_drawn, False
+        return self._drawn_at if has_drawn else None
+
+    @contextmanager
+    def without_repeat(self, key_code: int) -> Iterator[None]:
+        # Repeats would go to whichever window takes the focus next. The server decides at the
+        # press whether a key repeats, so the user's setting is back a moment later.
+        key = self._display.keysym_to_keycode(key_code)
+        if not self._repeating_keys[key // 8] >> key % 8 & 1:
+            yield
+            return
+        try:
+            self._display.change_keyboard_control(key=key, auto_repeat_mode=X.AutoRepeatModeOff)
+            self._display.sync()
+            yield
+        finally:
+            self._display.change_keyboard_control(key=key, auto_repeat_mode=X.AutoRepeatModeOn)
+            self._display.flush()
+
+    def close(self) -> None:
+        with suppress(ConnectionClosedError):
+            self._display.close()
+
+    def _watch(self, window: Window) -> None:
+        if self._watched.id == window.id:
+            return
+        self._watched = self._resource(window.id)
+        self._root.change_attributes(event_mask=X.SubstructureNotifyMask)
+        self._watched.change_attributes(event_mask=X.StructureNotifyMask | X.FocusChangeMask)
+        if self._display.has_extension(damage.extname):
+            self._display.damage_query_version()
+            self._watched.damage_create(damage.DamageReportRawRectangles)
+        self._is_stale, self._is_grabbed = True, False
+
+    def _read_events(self) -> None:
+        for _ in range(self._display.pending_events()):
+            event: Any = self._display.next_event()
+            if isinstance(event, damage.DamageNotify):
+                self._note_drawing(event.timestamp / 1000)
+            elif event.type in (X.FocusIn, X.FocusOut):
+                # A menu or a screen lock takes the keyboard without taking the focus.
+                if event.mode != X.NotifyWhileGrabbed:
+                    self._is_grabbed = event.type == X.FocusOut and event.mode == X.NotifyGrab
+            else:
+                self._is_stale = True
+
+    def _note_drawing(self, server_seconds: float) -> None:
+        """The server's stamp is right even when this process wakes late."""
+        offset = time.perf_counter() - server_seconds
+        # The quickest delivery is the best estimate; a long delay means that a clock has jumped.
+        if not 0 <= offset - self._server_clock_offset < _DRAWING_SECONDS:
+            self._server_clock_offset = offset
+        self._drawn_at = server_seconds + self._server_clock_offset
+        self._has_drawn = True
+
+    def _current_layout(self, window: Window) -> _Layout | None:
+        self._watch(window)
+        self._read_events()
+        if self._is_stale:
+            self._is_stale = False
+            try:
+                self._layout = self._measure_layout()
+            except XError:
+                self._layout = None
+        return self._layout
+
+    def _measure_layout(self) -> _Layout:
+        *_, outermost = self._lineage(self._watched)
+        above = []
+        for sibling in reversed(self._root.query_tree().children):
+            if sibling == outermost:
+                break
+            with suppress(XError):
+                if _is_shown(sibling):
+                    place = sibling.get_geometry()
+                    border = 2 * place.border_width
+                    above.append(Box(place.x, place.y, place.width + border, place.height + border))
+        return _Layout(self._inside(self._watched), _is_shown(self._watched), outermost.id, above)
+
+    def _lineage(self, window: XWindow) -> Iterator[XWindow]:
+        """The window and those around it, short of the root."""
+        while window != self._root:
+            yield window
+            window = window.query_tree().parent
+
+    def _managed_window(self, window: XWindow, depth: int) -> XWindow | None:
+        if self._property(window, "WM_STATE") is not None:
+            return window
+        children = window.query_tree().children if depth else []
+        return next(filter(None, (self._managed_window(c, depth - 1) for c in children)), None)
+
+    def _describe(self, window: XWindow) -> Window:
+        title = self._property(window, "_NET_WM_NAME") or self._property(window, "WM_NAME")
+        pid = self._property(window, "_NET_WM_PID")
+        return Window(
+            id=window.id,
+            title=bytes(title or b"").decode(errors="replace"),
+            box=self._inside(window),
+            pid=pid[0] if pid else None,
+            program=(window.get_wm_class() or ("", ""))[1],
+            is_shown=_is_shown(window),
+        )
+
+    def _inside(self, window: XWindow) -> Box:
+        size, corner = window.get_geometry(), self._root.translate_coords(window, 0, 0)
+        return Box(corner.x, corner.y, size.width, size.height)
+
+    def _has_window_manager(self) -> bool:
+        check = self._root.get_full_property(self._atom("_NET_SUPPORTING_WM_CHECK"), Xatom.WINDOW)
+        with suppress(XError):  # A window manager that has died leaves the property behind.
+            return check is not None and bool(self._resource(check.value[0]).get_geometry())
+        return False
+
+    def _property(self, window: XWindow, name: str) -> Any:
+        found = window.get_full_property(self._atom(name), X.AnyPropertyType)
+        return None if found is None else found.value
+
+    def _resource(self, window_id: int) -> XWindow:
+        return self._display.create_resource_object("window", window_id)
+
+
+def _is_shown(window: XWindow) -> bool:
+    attributes = window.get_attributes()
+    return bool(attributes.map_state == X.IsViewable and attributes.win_class == X.InputOutput)
+
+
+def _connect() -> Display:
+    if is_wayland():
+        raise NoDisplayError(
+            "This is a Wayland session, where a program may not see or type into another's window."
+            " Log in to an X11 (Xorg) session, or run the emulator and mspacbot inside Xephyr with"
+            " WAYLAND_DISPLAY and XDG_SESSION_TYPE unset."
+        )
+    if not os.environ.get("DISPLAY"):
+        raise NoDisplayError(
+            "There is no display: DISPLAY is not set. Run on a desktop, or under `xvfb-run`."
+        )
+    try:
+        return Display()
+    except (DisplayError, ConnectionClosedError, OSError, OverflowError) as error:
+        raise NoDisplayError(
+            f"The display {os.environ['DISPLAY']} does not answer. Check DISPLAY and XAUTHORITY."
+        ) from error

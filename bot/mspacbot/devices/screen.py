@@ -1,0 +1,61 @@
+"""Capturing a rectangle of the screen."""
+
+from typing import Self, cast
+
+import cv2
+import mss
+import numpy as np
+
+from mspacbot.core.arrays import Box, Rgb
+from mspacbot.core.errors import MspacbotError
+
+
+class CaptureError(MspacbotError):
+    """The system would not hand over a part of the screen."""
+
+
+class Screen:
+    """Boxes are in the coordinates of windows, and images have one pixel for each unit.
+
+    On a Retina display mss asks for the nominal resolution, which is in points as windows are.
+    On Windows it makes the process aware of each monitor's scale, so both are in real pixels.
+    """
+
+    def __init__(self) -> None:
+        try:
+            self._mss = mss.MSS()
+        except mss.ScreenShotError as error:
+            raise _failure(error) from error
+        self.bounds, *self.monitors = (
+            Box(*(monitor[side] for side in Box._fields)) for monitor in self._mss.monitors
+        )
+        """`bounds` spans all monitors. Left of the main one, or above it, is negative."""
+
+    def grab(self, box: Box) -> Rgb:
+        return to_rgb(self.grab_raw(box), box)
+
+    def grab_raw(self, box: Box) -> bytearray:
+        """Bytes for `to_rgb`. Comparing two captures is much cheaper than converting one."""
+        try:
+            return self._mss.grab(box._asdict()).raw
+        except mss.ScreenShotError as error:
+            raise _failure(error) from error
+
+    def close(self) -> None:
+        self._mss.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def to_rgb(raw: bytearray, box: Box) -> Rgb:
+    bgra = np.frombuffer(raw, dtype=np.uint8).reshape(box.height, box.width, 4)
+    return cast(Rgb, cv2.cvtColor(bgra, cv2.COLOR_BGRA2RGB))
+
+
+def _failure(error: Exception) -> CaptureError:
+    reason = str(error).partition("\n")[0]
+    return CaptureError(f"The screen cannot be captured ({reason}). Run `mspacbot doctor`.")

@@ -1,0 +1,96 @@
+"""Choosing the game's window."""
+
+import os
+import re
+import time
+
+import psutil
+
+from mspacbot.core.arrays import Box
+from mspacbot.core.errors import InputError
+from mspacbot.devices.desktop import Desktop, Window
+
+_TERMINAL_PROGRAMS = re.compile(
+    r"term|[ck]onsole|kitty|alacritty|rxvt|tilix|ghostty|ptyxis|guake|yakuake|^st(-|$)", re.I
+)
+
+
+def find_window(desktop: Desktop, title: str, wait_seconds: float = 0.0) -> Window:
+    """The one window whose title contains `title`, in any case. It may still be opening."""
+    if not title.strip():
+        raise InputError("The window's title is empty. Give a part of it, as in --window Stella.")
+    deadline = time.monotonic() + wait_seconds
+    while not (matches := windows_titled(desktop, title)) and time.monotonic() < deadline:
+        time.sleep(0.05)
+    if len(matches) == 1:
+        return matches[0]
+    if matches:
+        raise InputError(
+            f"{len(matches)} windows have {title!r} in their title. Give more of the title,"
+            f" or one window's --region:{_listing(matches)}"
+        )
+    others = [w for w in desktop.windows() if w.title and not is_terminal(w)]
+    raise InputError(
+        f"No window has {title!r} in its title (terminals are never chosen). Open the game"
+        + (f", or choose one of these:{_listing(others)}" if others else " first.")
+    )
+
+
+def windows_titled(desktop: Desktop, title: str) -> list[Window]:
+    """A whole title wins over a part of one, so that every window can be named."""
+    wanted = title.casefold()
+    matches = [w for w in desktop.windows() if wanted in w.title.casefold() and not is_terminal(w)]
+    return [w for w in matches if w.title.casefold() == wanted] or matches
+
+
+def window_under(desktop: Desktop, region: Box) -> Window:
+    """The window that shows at the centre of `region`."""
+    x, y = region.left + region.width // 2, region.top + region.height // 2
+    window = next((w for w in desktop.windows() if w.is_shown and w.box.contains(x, y)), None)
+    if window is None:
+        raise InputError(
+            f"No window lies under the region's centre, {x},{y}. Check --region, or use --window."
+        )
+    if is_terminal(window):
+        raise InputError(
+            f"The window under the region's centre is a terminal, {window.title!r}."
+            " Move it off the game, or use --window."
+        )
+    return window
+
+
+def is_terminal(window: Window) -> bool:
+    """Under tmux or ssh the terminal is no parent of this process, hence the other signs."""
+    return (
+        window.pid in {parent.pid for parent in psutil.Process().parents()}
+        or str(window.id) == os.environ.get("WINDOWID")
+        or "--window" in window.title
+        or _TERMINAL_PROGRAMS.search(window.program) is not None
+    )
+
+
+def bring_forward(desktop: Desktop, window: Window, wait_seconds: float = 1.0) -> None:
+    """Raise and focus the window, and give the window manager time to do it."""
+    desktop.activate(window)
+    deadline = time.monotonic() + wait_seconds
+    while desktop.obstacle(window, desktop.box(window) or window.box):
+        if time.monotonic() > deadline:
+            return
+        time.sleep(0.01)
+
+
+def parse_region(text: str) -> Box:
+    try:
+        region = Box(*map(int, text.split(",")))
+    except (TypeError, ValueError):
+        raise InputError(
+            f"--region {text!r} is not four whole numbers. Give LEFT,TOP,WIDTH,HEIGHT,"
+            " as in 100,80,640,480."
+        ) from None
+    if region.width <= 0 or region.height <= 0:
+        raise InputError(f"--region {text!r} is empty. Give a width and a height above 0.")
+    return region
+
+
+def _listing(windows: list[Window]) -> str:
+    return "".join(f"\n  {w.title!r}  --region {','.join(map(str, w.box))}" for w in windows)

@@ -1,0 +1,68 @@
+"""Fixtures for tests on a real X server, and the rule that nothing is skipped in CI."""
+
+import os
+import shutil
+
+import pytest
+
+from benchmarks.virtual_desktop import VirtualDesktop
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return _fail_a_skip_in_ci((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return _fail_a_skip_in_ci((yield))
+
+
+def _fail_a_skip_in_ci(report):
+    if report.skipped and os.environ.get("CI") and not hasattr(report, "wasxfail"):
+        report.outcome = "failed"
+        report.longrepr = f"In CI nothing may be skipped. {report.longrepr[2]}"
+    return report
+
+
+@pytest.fixture(autouse=True)
+def _away_from_the_users_desktop_and_files(monkeypatch, tmp_path_factory):
+    for name in ("DISPLAY", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE", "WINDOWID"):
+        monkeypatch.delenv(name, raising=False)
+    for name in ("XDG_DATA_HOME", "XDG_CONFIG_HOME"):
+        monkeypatch.setenv(name, str(tmp_path_factory.mktemp("user")))
+
+
+@pytest.fixture(scope="session")
+def need():
+    """`need("stella")` is the program's path, or skips the test."""
+
+    def find(program):
+        return shutil.which(program) or pytest.skip(f"{program} is not installed")
+
+    return find
+
+
+@pytest.fixture
+def x_server(need, monkeypatch):
+    """An empty `VirtualDesktop` with no window manager. DISPLAY names it."""
+    need("Xvfb")
+    with VirtualDesktop() as desktop:
+        monkeypatch.setenv("DISPLAY", desktop.name)
+        yield desktop
+
+
+@pytest.fixture(params=["bare", "openbox"])
+def any_x_server(request, x_server, need):
+    """Runs the test without a window manager, and with one."""
+    if request.param == "openbox":
+        need("openbox")
+        x_server.start_window_manager()
+    return x_server
+
+
+@pytest.fixture
+def start_stella(x_server, need):
+    """`start_stella("-tia.zoom", "3")` opens the cartridge and returns Stella's process."""
+    need("stella")
+    return x_server.start_stella
