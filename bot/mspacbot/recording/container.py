@@ -1,0 +1,72 @@
+"""MCAP chunks, each of which can be checked and read without the rest of the file."""
+
+import io
+import mmap
+import struct
+from collections.abc import Iterator, Mapping
+from typing import BinaryIO, TypeAlias
+
+import zstandard
+from mcap.data_stream import ReadDataStream
+from mcap.exceptions import McapError
+from mcap.opcode import Opcode
+from mcap.records import Chunk, Message
+from mcap.stream_reader import breakup_chunk
+from mcap.writer import MCAP0_MAGIC, IndexType, Writer
+
+from mspacbot.recording.schema import Topic
+
+MAGIC = MCAP0_MAGIC
+MAX_CHUNK_BYTES = 32 << 20
+
+Messages: TypeAlias = Mapping[int, bytes]
+"""By `Topic`. A chunk holds at most one message of each."""
+
+# A chunk record: opcode, length, two times, size, CRC, the name of its compression, data.
+_RECORD_START = struct.Struct("<BQ")
+_COMPRESSION_NAME = b"\x04\x00\x00\x00zstd"
+_BYTES_BEFORE_NAME = _RECORD_START.size + 3 * 8 + 4
+
+
+class ChunkWriter:
+    def __init__(self, file: BinaryIO) -> None:
+        self._mcap = Writer(file, chunk_size=MAX_CHUNK_BYTES, index_types=IndexType.CHUNK)
+        self._mcap.start(profile="mspacbot")
+        for topic in Topic:
+            encoding = "mspacbot-pictures" if topic is Topic.PICTURES else "json"
+            self._mcap.register_channel(f"/{topic.name.lower()}", encoding, schema_id=0)
+
+    def write(self, messages: Messages, seconds: float) -> None:
+        """Hand one chunk to the operating system, where it outlives this process."""
+        nanoseconds = max(0, round(seconds * 1e9))
+        for topic, data in messages.items():
+            self._mcap.add_message(topic, nanoseconds, data, nanoseconds)
+        self._mcap.flush()
+
+    def finish(self) -> None:
+        self._mcap.finish()  # type: ignore[no-untyped-call]
+
+
+def find_chunks(data: mmap.mmap, backwards: bool = False) -> Iterator[tuple[Chunk, Messages]]:
+    """Every intact chunk, found by its look: mcap's own readers stop at the first damage."""
+    start, stop = _BYTES_BEFORE_NAME, len(data)
+    find = data.rfind if backwards else data.find
+    while (name_at := find(_COMPRESSION_NAME, start, stop)) >= 0:
+        start, stop = (start, name_at) if backwards else (name_at + 1, stop)
+        opcode, length = _RECORD_START.unpack_from(data, name_at - _BYTES_BEFORE_NAME)
+        if opcode != Opcode.CHUNK or length > MAX_CHUNK_BYTES:
+            continue
+        body = name_at - _BYTES_BEFORE_NAME + _RECORD_START.size
+        try:
+            chunk = Chunk.read(ReadDataStream(io.BytesIO(data[body : body + length])))
+            messages = unpack(chunk)
+        except (McapError, ValueError, OverflowError, struct.error, zstandard.ZstdError):
+            continue
+        yield chunk, messages
+
+
+def unpack(chunk: Chunk) -> Messages:
+    if not zstandard.frame_content_size(chunk.data) == chunk.uncompressed_size <= MAX_CHUNK_BYTES:
+        raise ValueError("the chunk's size is wrong")
+    records = breakup_chunk(chunk, validate_crc=True)
+    return {record.channel_id: record.data for record in records if isinstance(record, Message)}

@@ -1,0 +1,180 @@
+"""Opens recordings, whole, cut off or damaged."""
+
+import mmap
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import chain, islice
+from pathlib import Path
+
+from mcap.records import Chunk
+from pydantic_core import from_json
+
+from mspacbot.core.arrays import Plain
+from mspacbot.core.errors import InputError
+from mspacbot.core.step import Step
+from mspacbot.recording.container import MAGIC, Messages, find_chunks, unpack
+from mspacbot.recording.pictures import decode_pictures
+from mspacbot.recording.rows import decode_steps
+from mspacbot.recording.schema import EDITIONS, FORMAT, End, Header, Note, SegmentHead, Topic
+
+SUFFIX = ".mcap"
+MAX_FILE_BYTES = 2 << 30
+"""About a day of play."""
+EVERY_FRAME = range(2**62)
+
+
+@dataclass(frozen=True)
+class Segment:
+    """Under a second of the game, kept compressed until it is asked for."""
+
+    head: SegmentHead
+    has_snapshot: bool
+    chunk: Chunk
+
+    def messages(self) -> Messages:
+        return unpack(self.chunk)
+
+    def rows(self) -> list[Plain]:
+        """The first row has every field; each later one has those that changed."""
+        rows: list[Plain] = from_json(self.messages()[Topic.STEPS])
+        return rows
+
+    def snapshot(self) -> Plain | None:
+        """The pipeline's memory just before the segment's first frame."""
+        return from_json(self.messages()[Topic.SNAPSHOT]) if self.has_snapshot else None
+
+
+class Recording:
+    """Iterate over it for its steps. Frames keep the numbers that they had in the game."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.segments: list[Segment] = []
+        self.notes: list[Note] = []
+        self._end: End | None = None
+        with _mapped(path) as data, _understood(path):
+            self.header = _find_header(data, path)
+            for chunk, messages in find_chunks(data):
+                self._take(chunk, messages)
+        self.edition = EDITIONS[self.header.edition]
+        if not self.segments:
+            raise InputError(f"{path} holds no frames: it ended before the game began.")
+        self.frames = range(self.segments[0].head.first, self.segments[-1].head.stop)
+
+    def __len__(self) -> int:
+        return sum(segment.head.count for segment in self.segments)
+
+    def __iter__(self) -> Iterator[Step]:
+        return self.steps()
+
+    def steps(self, frames: range = EVERY_FRAME) -> Iterator[Step]:
+        for segment in self.segments_of(frames):
+            yield from (step for step in self.decode(segment) if step.state.frame in frames)
+
+    def segments_of(self, frames: range) -> list[Segment]:
+        return [
+            segment
+            for segment in self.segments
+            if segment.head.first < frames.stop and segment.head.stop > frames.start
+        ]
+
+    def decode(self, segment: Segment) -> list[Step]:
+        with _understood(self.path):
+            messages, edition = segment.messages(), self.edition
+            pictures = decode_pictures(messages[Topic.PICTURES], edition.height, edition.width)
+            rows = from_json(messages[Topic.STEPS])
+            return list(decode_steps(rows, pictures, segment.head.first, edition.name))
+
+    @property
+    def missing(self) -> list[str]:
+        """What the file has lost, in words. Empty if it is whole."""
+        end = self._end or End(first=self.frames.start, stop=self.frames.stop)
+        stops = [end.first, *(segment.head.stop for segment in self.segments)]
+        starts = [*(segment.head.first for segment in self.segments), end.stop]
+        lost = [
+            f"Frames {stop} to {start - 1} are damaged or were never written."
+            for stop, start in zip(stops, starts, strict=True)
+            if stop < start
+        ]
+        if self._end is None:
+            lost.append(f"The recording is cut off: all after frame {end.stop - 1} is missing.")
+        return lost
+
+    def _take(self, chunk: Chunk, messages: Messages) -> None:
+        if Topic.SEGMENT in messages:
+            head = SegmentHead.model_validate_json(messages[Topic.SEGMENT])
+            if self.segments and head.first < self.segments[-1].head.stop:
+                raise ValueError("frames out of order")
+            self.segments.append(Segment(head, Topic.SNAPSHOT in messages, chunk))
+        if Topic.NOTE in messages:
+            self.notes.append(Note.model_validate_json(messages[Topic.NOTE]))
+        if Topic.END in messages:
+            self._end = End.model_validate_json(messages[Topic.END])
+
+
+def open_recording(path: str | os.PathLike[str]) -> Recording:
+    """A recording, which yields its steps: `frame`, `state` and `decision`."""
+    return Recording(Path(path))
+
+
+def peek(path: Path) -> tuple[Header, SegmentHead | None]:
+    """A recording's header and how its game ended, without reading what lies between."""
+    with _mapped(path) as data, _understood(path):
+        header = _find_header(data, path)
+        for _, messages in find_chunks(data, backwards=True):
+            if Topic.SEGMENT in messages:
+                return header, SegmentHead.model_validate_json(messages[Topic.SEGMENT])
+    return header, None
+
+
+def is_recording(path: Path) -> bool:
+    """Whether `path` is meant as a recording, rather than as an image or a video."""
+    try:
+        with path.open("rb") as file:
+            return path.suffix.lower() == SUFFIX or file.read(len(MAGIC)) == MAGIC
+    except OSError:
+        return False
+
+
+def _find_header(data: mmap.mmap, path: Path) -> Header:
+    ends = chain(islice(find_chunks(data), 1), islice(find_chunks(data, backwards=True), 1))
+    for _, messages in ends:
+        if messages.get(Topic.HEADER, b"").startswith(b'{"format":'):
+            fields = from_json(messages[Topic.HEADER])
+            if fields["format"] > FORMAT or fields["edition"] not in EDITIONS:
+                raise InputError(
+                    f"{path} was written by a newer mspacbot, in format {fields['format']}; "
+                    f"this one reads format {FORMAT}. Upgrade mspacbot."
+                )
+            return Header.model_validate(fields)
+    raise InputError(
+        f"{path} is not an mspacbot recording, or its header is lost. "
+        "`mspacbot replay --list` shows the recorded games."
+    )
+
+
+@contextmanager
+def _mapped(path: Path) -> Iterator[mmap.mmap]:
+    try:
+        size = path.stat().st_size
+        if size == 0:
+            raise InputError(f"{path} is empty. `mspacbot replay --list` shows the recorded games.")
+        if size > MAX_FILE_BYTES:
+            raise InputError(f"{path} is over {MAX_FILE_BYTES >> 30} GiB. Give a smaller file.")
+        with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+            yield data
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+
+
+@contextmanager
+def _understood(path: Path) -> Iterator[None]:
+    """Checksums catch damage. This catches what another program has written wrongly."""
+    try:
+        yield
+    except (LookupError, TypeError, ValueError, AttributeError) as error:
+        raise InputError(
+            f"{path} does not follow mspacbot's recording format. Record the game again."
+        ) from error

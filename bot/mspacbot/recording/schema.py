@@ -1,0 +1,102 @@
+"""The messages of a recording, as docs/recording-format.md describes them."""
+
+from enum import IntEnum
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from mspacbot.core.agent import Agent
+from mspacbot.core.arrays import Plain
+from mspacbot.editions.atari.rules import ATARI
+from mspacbot.recording.version import code_version
+
+FORMAT = 1
+EDITIONS = {ATARI.name: ATARI}
+
+
+class Topic(IntEnum):
+    """The value is the MCAP channel's id."""
+
+    HEADER = 1
+    SEGMENT = 2
+    SNAPSHOT = 3
+    STEPS = 4
+    PICTURES = 5
+    NOTE = 6
+    END = 7
+
+
+class Expectation(BaseModel, frozen=True):
+    """What any later version must do on each frame from `start` up to, but not with, `stop`."""
+
+    kind: Literal["reading", "forbid"]
+    start: int
+    stop: int
+    field: str = "move"
+    value: str
+
+    def __str__(self) -> str:
+        frames = f"frame {self.start}"
+        if self.stop > self.start + 1:
+            frames = f"frames {self.start}:{self.stop}"
+        claim = "does not go" if self.kind == "forbid" else f"reads {self.field} as"
+        return f"{claim} {self.value} on {frames}"
+
+
+class Header(BaseModel, frozen=True):
+    format: int = FORMAT
+    code: str
+    edition: str = ATARI.name
+    agent: str
+    params: Plain
+    changed_params: tuple[str, ...] = ()
+    """The names of the parameters that were not at their defaults."""
+    seed: int
+    source: str
+    created: str = ""
+    expectations: tuple[Expectation, ...] = ()
+
+    @classmethod
+    def describe(cls, agent: Agent, seed: int, source: str) -> "Header":
+        return cls(
+            code=code_version(),
+            agent=agent.name,
+            params=agent.params.model_dump(mode="json"),
+            changed_params=tuple(agent.params.model_dump(exclude_defaults=True)),
+            seed=seed,
+            source=printable(source),
+        )
+
+
+class SegmentHead(BaseModel, frozen=True):
+    """Which frames a segment holds, and how the game stood at its end."""
+
+    first: int = Field(ge=0)
+    count: int = Field(ge=1)
+    seconds: float
+    """Since the recording's first frame."""
+    score: int | None
+    level: int | None
+
+    @property
+    def stop(self) -> int:
+        return self.first + self.count
+
+
+class Note(BaseModel, frozen=True):
+    frame: int
+    text: str
+
+
+class End(BaseModel, frozen=True):
+    """Only a recording that was closed has one."""
+
+    first: int
+    stop: int
+
+
+def printable(text: str) -> str:
+    """Titles and file names may hold terminal escapes, or bytes that are no text at all."""
+    return "".join(
+        letter if letter.isprintable() else "\N{REPLACEMENT CHARACTER}" for letter in text
+    )

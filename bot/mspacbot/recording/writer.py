@@ -1,0 +1,221 @@
+"""Records a game without holding up the loop."""
+
+import errno
+import logging
+import os
+import queue
+import threading
+import time
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+from typing import BinaryIO, Self
+
+from mspacbot.core.agent import Agent
+from mspacbot.core.arrays import Picture, Plain
+from mspacbot.core.errors import InputError, MspacbotError
+from mspacbot.core.state import Phase
+from mspacbot.core.step import Step
+from mspacbot.recording.container import ChunkWriter, Messages
+from mspacbot.recording.pictures import encode_picture
+from mspacbot.recording.rows import changed_fields, dump, row_of
+from mspacbot.recording.schema import End, Expectation, Header, Note, SegmentHead, Topic, printable
+
+SEGMENT_FRAMES = 48
+SEGMENT_SECONDS = 0.8
+"""Of the wall clock. With the time to write, a kill loses less than a second."""
+_POLL_SECONDS = 0.05
+_MAX_WAITING = 600
+"""Segments, or eight minutes of play. If the disk is stuck for longer, frames are left out."""
+
+
+class _Segment:
+    """Steps that will share a chunk. Each is stored as its changes from the one before."""
+
+    def __init__(self, first: int, snapshot: Plain | None) -> None:
+        self.first = first
+        self.snapshot = None if snapshot is None else dump(snapshot)
+        self.rows: list[Plain] = []
+        self.pictures: list[bytes] = []
+        self.began = time.monotonic()
+        self._row: Plain = {}
+        self._picture: Picture | None = None
+
+    def add(self, step: Step) -> None:
+        row = row_of(step)
+        self.rows.append(changed_fields(row, self._row))
+        self.pictures.append(encode_picture(step.frame, self._picture))
+        self._row, self._picture = row, step.frame
+
+    @property
+    def age(self) -> float:
+        return time.monotonic() - self.began
+
+    def messages(self, head: SegmentHead) -> Messages:
+        return {
+            Topic.SEGMENT: dump(head),
+            Topic.STEPS: dump(self.rows),
+            Topic.PICTURES: b"".join(self.pictures),
+            **({} if self.snapshot is None else {Topic.SNAPSHOT: self.snapshot}),
+        }
+
+
+class Recorder:
+    """One game's recording. Make it before the first step to record, and `add` each one at once.
+
+    `snapshot` is the pipeline's `save`. A thread compresses and writes. If the disk fails, the
+    game goes on: `failure` then says what happened, and a warning is logged once.
+    """
+
+    def __init__(
+        self,
+        path: str | os.PathLike[str],
+        agent: Agent,
+        seed: int,
+        source: str,
+        snapshot: Callable[[], Plain | None],
+        *,
+        expectations: Sequence[Expectation] = (),
+    ) -> None:
+        self.path = Path(path)
+        self.failure: str | None = None
+        created = datetime.now().astimezone().isoformat(timespec="seconds")
+        self._header = Header.describe(agent, seed, source).model_copy(
+            update={"created": created, "expectations": tuple(expectations)}
+        )
+        self._take_snapshot = snapshot
+        self._snapshot = snapshot()
+        self._segment: _Segment | None = None
+        self._frames = range(0)
+        self._start_time = self._seconds = 0.0
+        self._score: int | None = None
+        self._level: int | None = None
+        self._lock = threading.Lock()
+        self._waiting: queue.SimpleQueue[tuple[Messages, float] | None] = queue.SimpleQueue()
+        self._thread = threading.Thread(target=self._write, args=(self._create(),), daemon=True)
+        self._thread.start()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def add(self, step: Step) -> None:
+        if self.failure:
+            return
+        frame = step.state.frame
+        if frame < self._frames.stop:
+            raise ValueError("A recording holds one game. Make a new Recorder after a reset.")
+        with self._lock:
+            if self._frames and frame > self._frames.stop:
+                self._end_segment()
+                self._snapshot = None
+            if self._segment is None:
+                self._segment, self._snapshot = _Segment(frame, self._snapshot), None
+            self._segment.add(step)
+            self._tally(step)
+            if len(self._segment.rows) >= SEGMENT_FRAMES or self._segment.age >= SEGMENT_SECONDS:
+                self._end_segment()
+                self._snapshot = self._take_snapshot()
+
+    def note(self, text: str) -> None:
+        """Mark the present moment on the timeline, such as a pause and its reason."""
+        note = Note(frame=max(0, self._frames.stop - 1), text=printable(text))
+        self._send({Topic.NOTE: dump(note)})
+
+    def close(self) -> None:
+        with self._lock:
+            self._end_segment()
+        # The header again, in case the start of the file is ever damaged.
+        end = End(first=self._frames.start, stop=self._frames.stop)
+        self._waiting.put(({Topic.HEADER: dump(self._header), Topic.END: dump(end)}, self._seconds))
+        self._waiting.put(None)
+        self._thread.join()
+
+    def _tally(self, step: Step) -> None:
+        state = step.state
+        if not self._frames:
+            self._frames, self._start_time = range(state.frame, state.frame), state.time
+        self._frames = range(self._frames.start, state.frame + 1)
+        self._seconds = state.time - self._start_time
+        # The demo that follows a game has a score of its own.
+        if state.phase is not Phase.GAME_OVER and state.score is not None:
+            self._score, self._level = state.score, state.level
+
+    def _end_segment(self) -> None:
+        segment, self._segment = self._segment, None
+        if segment is not None and segment.rows:
+            head = SegmentHead(
+                first=segment.first,
+                count=len(segment.rows),
+                seconds=self._seconds,
+                score=self._score,
+                level=self._level,
+            )
+            self._send(segment.messages(head))
+
+    def _send(self, messages: Messages) -> None:
+        if self._waiting.qsize() < _MAX_WAITING:
+            self._waiting.put((messages, self._seconds))
+
+    def _create(self) -> BinaryIO | None:
+        try:
+            with suppress(FileExistsError):  # A file in the folder's place: `open` says it better.
+                self.path.parent.mkdir(parents=True, exist_ok=True)
+            return self.path.open("xb")
+        except FileExistsError as error:
+            raise InputError(f"{self.path} exists. Choose another name, or delete it.") from error
+        except OSError as error:
+            if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+                raise InputError(
+                    f"Cannot write {self.path}: {error.strerror}. Choose another place."
+                ) from error
+            self._fail(error)
+            return None
+
+    def _write(self, file: BinaryIO | None) -> None:
+        if file is None:
+            return
+        try:
+            with file:
+                chunks = ChunkWriter(file)
+                chunks.write({Topic.HEADER: dump(self._header)}, 0.0)
+                for messages, seconds in iter(self._next_chunk, None):
+                    chunks.write(messages, seconds)
+                chunks.finish()
+        except OSError as error:
+            self._fail(error)
+
+    def _next_chunk(self) -> tuple[Messages, float] | None:
+        while True:
+            with suppress(queue.Empty):
+                return self._waiting.get(timeout=_POLL_SECONDS)
+            with self._lock:
+                # No step has come to end the segment: the game is paused, or has hung.
+                if self._segment and self._segment.age > SEGMENT_SECONDS + _POLL_SECONDS:
+                    self._end_segment()
+
+    def _fail(self, error: OSError) -> None:
+        self.failure = (
+            f"Recording to {self.path} has stopped: {error.strerror}. What was written still opens."
+        )
+        logging.getLogger(__name__).warning(self.failure)
+
+
+def write_clip(
+    path: str | os.PathLike[str],
+    steps: Iterable[Step],
+    agent: Agent,
+    seed: int,
+    source: str,
+    snapshot: Plain | None,
+) -> None:
+    """Record steps that were kept in memory. `snapshot` was saved just before the first."""
+    snapshots = iter([snapshot])
+    with Recorder(path, agent, seed, source, lambda: next(snapshots, None)) as recorder:
+        for step in steps:
+            recorder.add(step)
+    if recorder.failure:
+        raise MspacbotError(f"{path} is incomplete. Free some space and try again.")
