@@ -1,0 +1,64 @@
+"""What a benchmark game is, and what comes of it."""
+
+from pathlib import Path
+
+from pydantic import BaseModel, ConfigDict
+
+from mspacbot.core.agent import Agent
+from mspacbot.core.arrays import Plain
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Protocol(Record):
+    """The conditions of play. A game runs until the last life is lost, or for `max_frames`."""
+
+    sticky: float = 0.25
+    """The chance that the console ignores the stick for a frame."""
+    max_frames: int = 108_000
+    delay: int = 0
+    """Frames by which every move arrives late."""
+    drop: float = 0.0
+    """The chance that the bot is not shown a frame."""
+    act_every: int = 1
+    """Every frame is read, but the stick moves only on each Nth."""
+
+
+class Entrant(Record):
+    """An agent and its parameters, in a form that can be sent to a worker."""
+
+    agent: str
+    params: Plain
+
+    @staticmethod
+    def of(agent: Agent) -> "Entrant":
+        return Entrant(agent=agent.name, params=agent.params.model_dump(mode="json"))
+
+
+class Match(Record):
+    """One game to play. Equal matches give equal scores."""
+
+    entrant: Entrant
+    seed: int
+    protocol: Protocol = Protocol()
+    profile: str | None = None
+    record_dir: Path | None = None
+    deaths_dir: Path | None = None
+
+
+class Result(Record):
+    seed: int
+    score: int
+    level: int | None
+    frames: int
+    is_over: bool
+    """False if the limit on frames ended the game."""
+    cpu_seconds: float
+    """Of the whole loop: emulator, reader and agent."""
+    decide_microseconds: dict[int, int]
+    """How many decisions took each time, to three digits."""
+    recording: Path | None = None
+    deaths: list[Plain] | None = None
+    clips: list[Path] = []

@@ -1,0 +1,42 @@
+"""A picture of a benchmark's scores."""
+
+from pathlib import Path
+
+from mspacbot.bench.table import sides_of
+from mspacbot.core.arrays import Plain
+from mspacbot.core.errors import InputError
+
+SUFFIXES = (".png", ".svg", ".pdf")
+
+
+def check_plot_path(path: Path) -> None:
+    """Before the games, so that a slip does not cost a run."""
+    if path.suffix.lower() not in SUFFIXES or path.is_dir():
+        raise InputError(f"Cannot plot to {path}. Name a file that ends in {', '.join(SUFFIXES)}.")
+    if not path.parent.is_dir():
+        raise InputError(f"Cannot plot to {path}: there is no folder {path.parent}. Create it.")
+
+
+def plot_scores(summary: Plain, path: Path) -> None:
+    """A dot for each game, a line for each mean and a band for its interval."""
+    from matplotlib.figure import Figure  # Half a second, which only --plot should cost.
+    from matplotlib.ticker import MaxNLocator
+
+    figure = Figure(figsize=(8, 4.5), layout="constrained")
+    axes = figure.subplots()
+    for side, colour, marker in zip(sides_of(summary), ("C0", "C1"), "os", strict=False):
+        label = f"{side['label']}: mean {side['mean_score']:,.0f}".replace("$", r"\$")
+        seeds, scores = ([game[key] for game in side["games"]] for key in ("seed", "score"))
+        axes.scatter(seeds, scores, color=colour, marker=marker, label=label, zorder=2)
+        axes.axhline(side["mean_score"], color=colour)
+        if side["interval"]:
+            axes.axhspan(*side["interval"], color=colour, alpha=0.15, linewidth=0)
+    axes.set(xlabel="Seed", ylabel="Score", title="Each game, the mean and its 95% interval")
+    axes.set_ylim(bottom=0)
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    axes.yaxis.set_major_formatter("{x:,.0f}")
+    figure.legend(loc="outside lower center", ncols=2, frameon=False)
+    try:
+        figure.savefig(path, dpi=120)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}. Choose another place.") from error

@@ -1,0 +1,49 @@
+"""Finished games, kept so that an interrupted run can resume."""
+
+import hashlib
+import os
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+
+import platformdirs
+from pydantic import ValidationError
+
+import mspacbot
+from mspacbot.bench.match import Match, Result
+
+FORMAT_VERSION = 1
+
+
+@cache
+def source_digest(package: Path = Path(mspacbot.__file__).parent) -> str:
+    """Changes with any file of the package, so that old code's games are never taken as new."""
+    digest = hashlib.sha256(version("ale-py").encode())
+    for path in sorted(package.rglob("*")):
+        if path.is_file() and "__pycache__" not in path.parts:
+            digest.update(path.relative_to(package).as_posix().encode() + path.read_bytes())
+    return digest.hexdigest()
+
+
+class SavedGames:
+    def __init__(self, folder: Path | None = None, source: str | None = None) -> None:
+        root = folder or platformdirs.user_cache_path("mspacbot") / "bench"
+        self.folder = root / f"v{FORMAT_VERSION}" / (source or source_digest())[:16]
+
+    def load(self, match: Match) -> Result | None:
+        """None unless the game was saved whole and the recordings asked for are still there."""
+        try:
+            result = Result.model_validate_json(self._path(match).read_bytes())
+        except (OSError, ValidationError):
+            return None
+        files = filter(None, [result.recording, *result.clips])
+        return result if all(file.is_file() for file in files) else None
+
+    def save(self, match: Match, result: Result) -> None:
+        self.folder.mkdir(parents=True, exist_ok=True)
+        unfinished = self._path(match).with_suffix(f".{os.getpid()}")
+        unfinished.write_text(result.model_dump_json(), encoding="utf-8")
+        unfinished.replace(self._path(match))
+
+    def _path(self, match: Match) -> Path:
+        return self.folder / f"{hashlib.sha256(match.model_dump_json().encode()).hexdigest()}.json"

@@ -1,0 +1,86 @@
+"""The statistics of a set of games, as `bench --json` prints them."""
+
+import statistics
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.special import stdtrit
+
+from mspacbot.bench.match import Entrant, Match, Result
+from mspacbot.core.arrays import Plain
+from mspacbot.editions.atari.rules import ATARI
+
+
+def summarise_run(
+    labels: Sequence[str], matches: Sequence[Match], results: Sequence[Result]
+) -> Plain:
+    """One label for each entrant. Where there are two, their matches alternate."""
+    games = [results[side :: len(labels)] for side in range(len(labels))]
+    sides = [
+        {"label": label, **summarise(matches[side].entrant, games[side])}
+        for side, label in enumerate(labels)
+    ]
+    summary = {"edition": ATARI.name, "protocol": matches[0].protocol.model_dump(), **sides[0]}
+    if len(sides) == 2:
+        summary |= {"against": sides[1], "difference": paired_difference(*games)}
+    return summary
+
+
+def interval(values: Sequence[float]) -> list[float] | None:
+    """Student's 95% interval of the mean. One value gives none."""
+    if len(values) < 2:
+        return None
+    mean, error = statistics.fmean(values), statistics.stdev(values) / len(values) ** 0.5
+    margin = float(stdtrit(len(values) - 1, 0.975)) * error
+    return [mean - margin, mean + margin]
+
+
+def summarise(entrant: Entrant, results: Sequence[Result]) -> Plain:
+    scores = [result.score for result in results]
+    levels = [result.level for result in results if result.level is not None]
+    frames = sum(result.frames for result in results)
+    cpu_seconds = max(sum(result.cpu_seconds for result in results), 1e-9)
+    summary = {
+        "agent": entrant.agent,
+        "params": entrant.params,
+        "mean_score": statistics.fmean(scores),
+        "interval": interval(scores),
+        "median_score": statistics.median(scores),
+        "best_score": max(scores),
+        "mean_level": statistics.fmean(levels) if levels else None,
+        "best_level": max(levels, default=None),
+        "decide_ms": _decide_ms(results),
+        "frame_ms": 1000 * cpu_seconds / frames,
+        "frames_per_core_second": frames / cpu_seconds,
+        "games": [
+            result.model_dump(mode="json", exclude={"cpu_seconds", "decide_microseconds"})
+            for result in results
+        ],
+    }
+    if any(result.deaths is not None for result in results):
+        causes = Counter(death["cause"] for result in results for death in result.deaths or ())
+        summary["death_causes"] = dict(causes.most_common())
+    return summary
+
+
+def _decide_ms(results: Sequence[Result]) -> Plain | None:
+    counts = sum((Counter(result.decide_microseconds) for result in results), Counter[int]())
+    if not counts:
+        return None
+    times, weights = np.array(list(counts)) / 1000, list(counts.values())
+    return {
+        "mean": float(np.average(times, weights=weights)),
+        "p99": float(np.percentile(times, 99, weights=weights, method="inverted_cdf")),
+    }
+
+
+def paired_difference(ours: Sequence[Result], theirs: Sequence[Result]) -> Plain:
+    """Ours less theirs, seed by seed."""
+    differences = [a.score - b.score for a, b in zip(ours, theirs, strict=True)]
+    return {
+        "mean": statistics.fmean(differences),
+        "interval": interval(differences),
+        "wins": sum(difference > 0 for difference in differences),
+        "losses": sum(difference < 0 for difference in differences),
+    }

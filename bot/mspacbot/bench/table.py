@@ -1,0 +1,72 @@
+"""A benchmark's summary, for people."""
+
+from collections.abc import Callable, Sequence
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from mspacbot.core.arrays import Plain
+
+
+def _span(interval: Sequence[float] | None) -> str:
+    return "-" if interval is None else "{:,.0f} to {:,.0f}".format(*interval)
+
+
+def _decide(side: Plain, figure: str) -> str:
+    return "-" if side["decide_ms"] is None else f"{side['decide_ms'][figure]:.3f} ms"
+
+
+_ROWS: dict[str, Callable[[Plain], str]] = {
+    "Mean score": lambda side: f"{side['mean_score']:,.0f}",
+    "95% interval": lambda side: _span(side["interval"]),
+    "Median": lambda side: f"{side['median_score']:,.0f}",
+    "Best": lambda side: f"{side['best_score']:,}",
+    "Level, mean": lambda side: f"{side['mean_level']:.1f}" if side["mean_level"] else "-",
+    "Level, best": lambda side: str(side["best_level"] or "-"),
+    "Games cut by --max-frames": lambda side: str(sum(not g["is_over"] for g in side["games"])),
+    "Time to decide, mean": lambda side: _decide(side, "mean"),
+    "Time to decide, 99th percentile": lambda side: _decide(side, "p99"),
+    "Time a frame, in all": lambda side: f"{side['frame_ms']:.3f} ms",
+    "Frames a second a core": lambda side: f"{side['frames_per_core_second']:,.0f}",
+}
+
+
+def sides_of(summary: Plain) -> list[Plain]:
+    return [summary, summary["against"]] if "against" in summary else [summary]
+
+
+def print_summary(summary: Plain) -> None:
+    console = Console(highlight=False, markup=False, emoji=False)
+    sides = sides_of(summary)
+    first, last = summary["games"][0]["seed"], summary["games"][-1]["seed"]
+    table = _table(f"Seed {first}" if first == last else f"Seeds {first} to {last}", sides)
+    for title, cell in _ROWS.items():
+        table.add_row(title, *map(cell, sides))
+    console.print(table)
+    if "death_causes" in summary:
+        console.print()
+        console.print(_deaths(sides))
+    if difference := summary.get("difference"):
+        console.print(
+            f"\n{sides[0]['label']} less {sides[1]['label']}: {difference['mean']:+,.0f} "
+            f"(95% interval {_span(difference['interval'])}); "
+            f"won {difference['wins']}, lost {difference['losses']}.",
+            soft_wrap=True,
+        )
+
+
+def _table(title: str, sides: Sequence[Plain]) -> Table:
+    table = Table(title, box=None, pad_edge=False)
+    for side in sides:
+        table.add_column(Text(side["label"]), justify="right", overflow="fold")
+    return table
+
+
+def _deaths(sides: Sequence[Plain]) -> Table:
+    table = _table("Deaths", sides)
+    counts = [side["death_causes"] for side in sides]
+    for cause in dict.fromkeys(cause for count in counts for cause in count):
+        table.add_row(cause, *(str(count.get(cause, 0)) for count in counts))
+    table.add_row("All", *(str(sum(count.values())) for count in counts))
+    return table

@@ -1,0 +1,99 @@
+"""`mspacbot bench`."""
+
+import json
+import math
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from mspacbot.cli.options import (
+    AgentOption,
+    JsonOption,
+    ParamsOption,
+    ProfileOption,
+    SeedOption,
+)
+from mspacbot.core.errors import InputError
+
+
+def _option(metavar: str, text: str, **limits: Any) -> Any:
+    return typer.Option(metavar=metavar, help=text, **limits)
+
+
+Games = Annotated[int, _option("N", "How many games.", min=1, max=10_000)]
+MaxFrames = Annotated[int, _option("N", "End a game after this many frames.", min=1)]
+Delay = Annotated[int, _option("FRAMES", "Every move arrives this late.", min=0, max=60)]
+Drop = Annotated[float, _option("RATE", "The share of frames not shown.", min=0, max=0.9)]
+ActEvery = Annotated[int, _option("N", "Move the stick on each Nth frame only.", min=1, max=60)]
+Against = Annotated[str | None, _option("NAME", "Compare with this agent, on the same seeds.")]
+AgainstParams = Annotated[Path | None, _option("FILE", "Compare with these parameters.")]
+Plot = Annotated[Path | None, _option("OUT", "Draw the scores, as PNG, SVG or PDF.")]
+Record = Annotated[Path | None, _option("DIR", "Record every game here.")]
+Deaths = Annotated[Path | None, _option("DIR", "Keep the seconds before each death; list causes.")]
+Jobs = Annotated[int | None, _option("N", "Games at once; by default one a core.", min=1, max=256)]
+Fresh = Annotated[bool, typer.Option("--fresh", help="Play again the games that are saved.")]
+
+
+def bench(
+    agent: AgentOption = None,
+    params: ParamsOption = None,
+    profile: ProfileOption = None,
+    seed: SeedOption = 0,
+    games: Games = 30,
+    max_frames: MaxFrames = 108_000,
+    delay: Delay = 0,
+    drop: Drop = 0.0,
+    act_every: ActEvery = 1,
+    against: Against = None,
+    against_params: AgainstParams = None,
+    plot: Plot = None,
+    record: Record = None,
+    deaths: Deaths = None,
+    jobs: Jobs = None,
+    fresh: Fresh = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Score an agent: seeded games on the built-in emulator, from pixels, on all cores."""
+    from mspacbot.agents.registry import create_agent
+    from mspacbot.bench.match import Entrant, Match, Protocol
+    from mspacbot.bench.plot import check_plot_path, plot_scores
+    from mspacbot.bench.session import run_matches
+    from mspacbot.bench.summary import summarise_run
+    from mspacbot.bench.table import print_summary
+    from mspacbot.bench.workers import usable_cores
+
+    if math.isnan(drop):
+        raise InputError("--drop is not a number. Give a rate from 0 to 0.9.")
+    chosen = [(agent, params)] + [(against, against_params)] * bool(against or against_params)
+    entrants = [Entrant.of(create_agent(name, file)) for name, file in chosen]
+    labels = [
+        f"{entrant.agent} ({file.name})" if file else entrant.agent
+        for entrant, (_, file) in zip(entrants, chosen, strict=True)
+    ]
+    if plot:
+        check_plot_path(plot)
+    protocol = Protocol(max_frames=max_frames, delay=delay, drop=drop, act_every=act_every)
+    conditions: dict[str, Any] = {"record_dir": _folder(record), "deaths_dir": _folder(deaths)}
+    matches = [
+        Match(entrant=entrant, seed=each, protocol=protocol, profile=profile, **conditions)
+        for each in range(seed, seed + games)
+        for entrant in entrants
+    ]
+    summary = summarise_run(labels, matches, run_matches(matches, jobs or usable_cores(), fresh))
+    if as_json:
+        print(json.dumps(summary))
+    else:
+        print_summary(summary)
+    if plot:
+        plot_scores(summary, plot)
+
+
+def _folder(path: Path | None) -> Path | None:
+    if path is None:
+        return None
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot make a folder {path}: {error.strerror}. Name another.") from error
+    return path.resolve()
