@@ -1,0 +1,148 @@
+"""Places between nodes, and breadth-first spread from them.
+
+Lengths and times are in links: the maze's usual link, across or down, is 1 long, and she takes 1
+to walk it.
+"""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from mspacbot.core.arrays import Floats, Ints
+from mspacbot.core.compiled import kernel
+from mspacbot.core.joystick import Direction
+from mspacbot.core.maze import NO_NODE, Maze
+
+DIRECTIONS = tuple(Direction)
+
+
+class Place(NamedTuple):
+    """`along` links from `node`, going toward `heading`. At 0 that way may be a wall."""
+
+    node: int
+    heading: Direction
+    along: float
+
+
+class Exit(NamedTuple):
+    """A node that is the first to be reached by going one way."""
+
+    way: Direction
+    node: int
+    distance: float
+
+
+class Spread(NamedTuple):
+    """A breadth-first traversal, with a value for each node."""
+
+    depth: Ints
+    """Steps after the first node. The number of nodes where no way leads."""
+    distance: Floats
+    parent: Ints
+    """`NO_NODE` for the first nodes."""
+
+
+class Corridors:
+    def __init__(self, maze: Maze) -> None:
+        self.maze = maze
+        axes = maze.link_pixels[:, 0::2], maze.link_pixels[:, 1::2]
+        self._usual_pixels = [float(np.median(a[a > 0])) if a.any() else 1.0 for a in axes] * 2
+        self._length_array = maze.link_pixels / self._usual_pixels
+        # Lists, because Python indexes them several times as fast as arrays.
+        self.lengths: list[list[float]] = self._length_array.tolist()
+        self.neighbours: list[list[int]] = maze.neighbours.tolist()
+
+    def locate(self, x: float, y: float, heading: Direction | None) -> Place:
+        node = _nearest(self.maze.centres, self.maze.width, x, y)
+        centre, half = self.maze.points[node], self.maze.width / 2
+        dx, dy = (x - centre.x + half) % self.maze.width - half, y - centre.y
+        offsets = [
+            (pixels, way)
+            for way, pixels in zip(DIRECTIONS, (-dy, dx, dy, -dx), strict=True)
+            if pixels > 0 and self.neighbours[node][way] != NO_NODE
+        ]
+        if not offsets:
+            return Place(node, Direction.UP if heading is None else heading, 0.0)
+        pixels, way = max(offsets)
+        place = Place(node, way, pixels / self._usual_pixels[way])
+        return self._reverse(place) if heading == way ^ 2 else place
+
+    def walk(self, place: Place, held: Sequence[Direction], links: float) -> Place:
+        """Where a stick takes her: she turns where its way is open, and else keeps going."""
+        if place.along == 0:
+            place = self._turn(place.node, place.heading, held)
+        elif place.heading ^ 2 in held:
+            place = self._reverse(place)
+        node, heading, along = place
+        along += links
+        while self.neighbours[node][heading] != NO_NODE:
+            if along < self.lengths[node][heading]:
+                return Place(node, heading, along)
+            along -= self.lengths[node][heading]
+            node, heading, _ = self._turn(self.neighbours[node][heading], heading, held)
+        return Place(node, heading, 0.0)
+
+    def exits(self, place: Place) -> list[Exit]:
+        """Straight on comes first."""
+        node, heading, along = place
+        nearby, lengths = self.neighbours[node], self.lengths[node]
+        if along > 0:
+            ahead = Exit(heading, nearby[heading], lengths[heading] - along)
+            return [ahead, Exit(DIRECTIONS[heading ^ 2], node, along)]
+        ways = (DIRECTIONS[heading ^ turn] for turn in (0, 1, 3, 2))
+        return [Exit(way, nearby[way], lengths[way]) for way in ways if nearby[way] != NO_NODE]
+
+    def spread(self, firsts: Sequence[tuple[int, float]]) -> Spread:
+        """From some first nodes, each with the distance to it."""
+        starts = np.array(firsts, dtype=np.float64).reshape(-1, 2)
+        return Spread(*_breadth_first(self.maze.neighbours, self._length_array, starts))
+
+    def _turn(self, node: int, heading: Direction, held: Sequence[Direction]) -> Place:
+        way = next((way for way in held if self.neighbours[node][way] != NO_NODE), heading)
+        return Place(node, way, 0.0)
+
+    def _reverse(self, place: Place) -> Place:
+        node, heading, along = place
+        back = DIRECTIONS[heading ^ 2]
+        return Place(self.neighbours[node][heading], back, self.lengths[node][heading] - along)
+
+
+corridors_of = lru_cache(maxsize=8)(Corridors)
+
+
+@kernel
+def _nearest(centres: Floats, width: float, x: float, y: float) -> int:
+    """`Maze.nearest_node`, in a tenth of its time."""
+    nearest, least = 0, np.inf
+    for node in range(len(centres)):
+        across = abs(centres[node, 0] - x)
+        pixels = min(across, abs(width - across)) + abs(centres[node, 1] - y)
+        if pixels < least:
+            nearest, least = node, pixels
+    return nearest
+
+
+@kernel
+def _breadth_first(neighbours: Ints, lengths: Floats, starts: Floats) -> tuple[Ints, Floats, Ints]:
+    """A node is queued again if a way of more steps proves shorter, as one beside a tunnel may."""
+    nodes = len(neighbours)
+    depth = np.full(nodes, nodes, dtype=np.int32)
+    distance = np.full(nodes, np.inf)
+    parent = np.full(nodes, NO_NODE, dtype=np.int32)
+    queue = [int(first) for first in starts[:, 0]]
+    for index, node in enumerate(queue):
+        depth[node], distance[node] = 0, starts[index, 1]
+    done = 0
+    while done < len(queue):
+        node, done = queue[done], done + 1
+        for way in range(4):
+            neighbour = int(neighbours[node, way])
+            if neighbour == NO_NODE or distance[neighbour] <= distance[node] + lengths[node, way]:
+                continue
+            distance[neighbour] = distance[node] + lengths[node, way]
+            if depth[neighbour] == nodes:
+                depth[neighbour], parent[neighbour] = depth[node] + 1, node
+            queue.append(neighbour)
+    return depth, distance, parent
