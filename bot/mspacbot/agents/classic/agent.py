@@ -1,25 +1,102 @@
-"""The `classic` agent."""
+"""The `classic` agent: choose a state, weigh the nodes, search."""
 
-from mspacbot.core.agent import Agent
+from collections import deque
+
+from mspacbot.agents.classic.params import ClassicParams
+from mspacbot.agents.classic.strategy import Behaviour, choose_state
+from mspacbot.agents.classic.survey import Survey
+from mspacbot.core.agent import Agent, AgentParams
+from mspacbot.core.arrays import Floats, Plain
 from mspacbot.core.decision import Decision
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.state import GameState
+from mspacbot.search.corridors import Exit
+from mspacbot.search.spacetime import SpaceTime
+from mspacbot.search.weights import add_ghost_weights, pill_weights
+
+MAX_LEAD_FRAMES = 24
+EARLY_TURN_LINKS = 0.6
+"""A turn is pressed this long before its junction: early, yet clear of the junction behind."""
 
 
 class Classic(Agent):
-    """Walks to the nearest pill."""
+    """Tate's 2009 player: a priority state machine over space-time A* and Dijkstra."""
 
     name = "classic"
+    Params = ClassicParams
+    params: ClassicParams
+
+    def __init__(self, params: AgentParams | None = None) -> None:
+        super().__init__(params)
+        self.reset(0)
+
+    def reset(self, seed: int) -> None:
+        self._active: str | None = None
+        self._held = deque([Joystick.NOOP] * MAX_LEAD_FRAMES, MAX_LEAD_FRAMES)
+
+    def save(self) -> Plain:
+        return {"active": self._active, "held": [stick.value for stick in self._held]}
+
+    def restore(self, saved: Plain) -> None:
+        self._active = saved["active"]
+        self._held.extend(map(Joystick, saved["held"]))
 
     def decide(self, state: GameState) -> Decision:
-        maze, player = state.maze, state.player
-        if maze is None or player is None:
+        maze = state.maze
+        if maze is None or state.player is None:
             return Decision(Joystick.NOOP)
-        pills = state.pills | state.power_pills
-        nearby = maze.neighbours[maze.nearest_node(player.x, player.y)]
-        steps = {
-            way: maze.steps_between[node, pills].min(initial=len(maze))
-            for way, node in enumerate(nearby)
-            if node >= 0
+        survey = Survey(state, maze, state.player, self._on_the_way(state), self.params)
+        chosen, why = choose_state(survey, self._active)
+        self._active = chosen.name
+        graph = SpaceTime(maze, self._weigh(survey, chosen.behaviours))
+        goal = None if chosen.goal is None else chosen.goal(survey)
+        routes = {
+            first: graph.dijkstra(first.node) if goal is None else graph.astar(first.node, goal)
+            for first in survey.exits
         }
-        return Decision(Joystick.toward(min(steps, key=steps.__getitem__)))
+        if not routes:
+            return Decision(Joystick.NOOP, notes=("She seems to be walled in.",))
+        costs = {first: r.cost + float(graph.weights[0, first.node]) for first, r in routes.items()}
+        best = min(costs, key=costs.__getitem__)
+        return Decision(
+            _steer(survey, best, routes[best].nodes),
+            state=chosen.name,
+            why=why,
+            behaviours=tuple(behaviour.value for behaviour in chosen.behaviours),
+            target=None if goal is None else maze.points[goal],
+            path=tuple(maze.points[node] for node in routes[best].nodes),
+            values={first.way: -cost for first, cost in costs.items() if cost < float("inf")},
+            weights=graph.weights,
+        )
+
+    def _on_the_way(self, state: GameState) -> list[Joystick]:
+        """The sticks that were sent, but whose effect no picture shows yet."""
+        self._held.extend([state.held] * min(state.elapsed_frames, MAX_LEAD_FRAMES))
+        frames = min(self.params.lead_frames + state.lag_frames, MAX_LEAD_FRAMES)
+        return list(self._held)[MAX_LEAD_FRAMES - frames :]
+
+    def _weigh(self, survey: Survey, behaviours: tuple[Behaviour, ...]) -> Floats:
+        params, (depth, distance, parent) = self.params, survey.spread
+        weights = pill_weights(
+            params.depth,
+            depth,
+            parent,
+            survey.pills,
+            survey.power_pills,
+            Behaviour.FAVOR_PILLS in behaviours,
+            Behaviour.AVOID_POWER_PILLS in behaviours,
+        )
+        if Behaviour.AVOID_GHOSTS in behaviours:
+            margin = float(params.ghost_margin)
+            for arrival, harmless_until in survey.threats:
+                add_ghost_weights(weights, depth, distance, arrival, harmless_until, margin)
+        return weights
+
+
+def _steer(survey: Survey, first: Exit, path: list[int]) -> Joystick:
+    """Toward the first node; but a turn there is pressed early, since a closed way does no harm."""
+    if len(path) > 1 and first.way == survey.place.heading and first.distance <= EARLY_TURN_LINKS:
+        turn = survey.corridors.neighbours[first.node].index(path[1])
+        if turn != first.way ^ 2:
+            return Joystick.toward(turn)
+    return Joystick.toward(first.way)

@@ -1,0 +1,94 @@
+"""How far everything is from her, as it will be when the next move lands."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from mspacbot.agents.classic.params import ClassicParams
+from mspacbot.core.arrays import Bools, Floats
+from mspacbot.core.joystick import Joystick
+from mspacbot.core.maze import Maze
+from mspacbot.core.state import GameState, Ghost, GhostState, Player
+from mspacbot.editions import EDITIONS
+from mspacbot.search.corridors import Place, corridors_of
+
+
+class Sighting(NamedTuple):
+    node: int
+    distance: float
+    """In links, along the corridors."""
+
+
+NOTHING = Sighting(0, np.inf)
+
+
+class Threat(NamedTuple):
+    arrival: Floats
+    """How soon the ghost can be at each node, in links."""
+    harmless_until: float
+
+
+class Survey:
+    def __init__(
+        self,
+        state: GameState,
+        maze: Maze,
+        player: Player,
+        on_the_way: Sequence[Joystick],
+        params: ClassicParams,
+    ) -> None:
+        """`on_the_way` holds a stick for each frame that will pass before a new one can act."""
+        self.params = params
+        self.corridors = corridors_of(maze)
+        self.pills, self.power_pills = state.pills.copy(), state.power_pills
+        self._links_per_frame = 1 / EDITIONS[state.edition].frames_per_link
+        self._lead = len(on_the_way) * self._links_per_frame
+        self.place = self._look_ahead(player, on_the_way)
+        self.exits = self.corridors.exits(self.place)
+        self.spread = self.corridors.spread([(each.node, each.distance) for each in self.exits])
+        if not self.pills.any():  # The level cannot end without the power pills.
+            self.pills, self.power_pills = self.power_pills, self.pills
+        self.pill = self._nearest(self.pills)
+        self.power_pill = self._nearest(self.power_pills)
+        self.fright_left = state.fright_frames * self._links_per_frame - self._lead
+        self.edible_ghost = NOTHING
+        self.ghost_distances: list[float] = []
+        """Of the dangerous ghosts that are out of the pen."""
+        self.threats: list[Threat] = []
+        for ghost in state.ghosts:
+            if ghost.state is not GhostState.EYES:
+                self._add_ghost(ghost, maze)
+
+    def _look_ahead(self, player: Player, on_the_way: Sequence[Joystick]) -> Place:
+        place = self.corridors.locate(*player)
+        for stick in on_the_way:
+            before, place = (
+                place,
+                self.corridors.walk(place, stick.directions, self._links_per_frame),
+            )
+            if place.node != before.node and place.along <= self._links_per_frame:
+                self.pills[place.node] = False
+        return place
+
+    def _nearest(self, wanted: Bools) -> Sighting:
+        distances = np.where(wanted, self.spread.distance, np.inf)
+        node = int(distances.argmin())
+        return Sighting(node, float(distances[node]))
+
+    def _add_ghost(self, ghost: Ghost, maze: Maze) -> None:
+        harmless_until = self.fright_left if ghost.is_edible else -np.inf
+        if maze.door is not None and maze.in_pen(ghost.x, ghost.y):
+            firsts = [(maze.door, self.params.pen_links - self._lead)]
+        else:
+            place = self.corridors.locate(ghost.x, ghost.y, ghost.direction)
+            ends = self.corridors.exits(place) if place.along else []
+            firsts = [(end.node, end.distance - self._lead) for end in ends]
+            firsts = firsts or [(place.node, -self._lead)]
+            node = firsts[0][0]
+            sighting = Sighting(node, float(self.spread.distance[node]))
+            if not ghost.is_edible:
+                self.ghost_distances.append(sighting.distance)
+            elif sighting.distance < self.edible_ghost.distance:
+                self.edible_ghost = sighting
+        self.threats.append(Threat(self.corridors.spread(firsts).distance, harmless_until))
