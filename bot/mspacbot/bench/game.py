@@ -1,36 +1,70 @@
 """Playing one benchmark game, from pixels."""
 
+import secrets
 from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
 from time import thread_time
 
 from mspacbot.agents.registry import create_agent
 from mspacbot.bench.match import Match, Result
 from mspacbot.bench.rig import Rig
 from mspacbot.bench.stopwatch import Stopwatch
+from mspacbot.core.errors import MspacbotError
+from mspacbot.core.step import Step
 from mspacbot.loop import Pipeline, run
+from mspacbot.recording.reader import SUFFIX
+from mspacbot.recording.writer import Recorder
 
+SOURCE = "bench"
 STEPS_PER_REPORT = 64
+
+
+class Game:
+    def __init__(self, match: Match) -> None:
+        self._match = match
+        self._agent = create_agent(match.entrant.agent, match.entrant.params)
+        self._stopwatch = Stopwatch(self._agent)
+        self._pipeline = Pipeline(self._stopwatch, match.seed)
+        self._pipeline.warm_up()
+        self._rig = Rig(match.protocol, match.seed, match.profile)
+        # The last part keeps one run's files from meeting another's in the same folder.
+        self._stem = f"{self._agent.name}-seed{match.seed}-{secrets.token_hex(3)}"
+
+    def play(self, report: Callable[[int], None]) -> Result:
+        console, level = self._rig.console, None
+        observers: list[Callable[[Step], None]] = []
+        with ExitStack() as stack:
+            recorder = self._recorder(self._match.record_dir)
+            if recorder:
+                observers.append(stack.enter_context(recorder).add)
+            start = thread_time()
+            for count, step in enumerate(run(self._rig.frames(), self._pipeline, self._rig)):
+                level = step.state.level or level
+                for observe in observers:
+                    observe(step)
+                if count % STEPS_PER_REPORT == 0:
+                    report(console.frames)
+        if recorder and recorder.failure:
+            raise MspacbotError(f"{recorder.path} is incomplete. Free some space and run again.")
+        return Result(
+            seed=self._match.seed,
+            score=console.score,
+            level=level,
+            frames=console.frames,
+            is_over=console.is_over,
+            cpu_seconds=thread_time() - start,
+            decide_microseconds=self._stopwatch.microseconds,
+            recording=recorder.path if recorder else None,
+        )
+
+    def _recorder(self, folder: Path | None) -> Recorder | None:
+        if folder is None:
+            return None
+        path = folder / f"{self._stem}{SUFFIX}"
+        return Recorder(path, self._agent, self._match.seed, SOURCE, self._pipeline.save)
 
 
 def play_match(match: Match, report: Callable[[int], None] = lambda frames: None) -> Result:
     """`report` is told now and then how many frames have been played, and may raise to stop."""
-    agent = create_agent(match.entrant.agent, match.entrant.params)
-    stopwatch = Stopwatch(agent)
-    pipeline = Pipeline(stopwatch, match.seed)
-    pipeline.warm_up()
-    rig = Rig(match.protocol, match.seed, match.profile)
-    level = None
-    start = thread_time()
-    for count, step in enumerate(run(rig.frames(), pipeline, rig)):
-        level = step.state.level or level
-        if count % STEPS_PER_REPORT == 0:
-            report(rig.console.frames)
-    return Result(
-        seed=match.seed,
-        score=rig.console.score,
-        level=level,
-        frames=rig.console.frames,
-        is_over=rig.console.is_over,
-        cpu_seconds=thread_time() - start,
-        decide_microseconds=stopwatch.microseconds,
-    )
+    return Game(match).play(report)

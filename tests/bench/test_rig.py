@@ -1,0 +1,44 @@
+from itertools import cycle
+
+import numpy as np
+
+from mspacbot.bench.match import Protocol
+from mspacbot.bench.rig import Rig
+from mspacbot.core.joystick import Joystick
+
+UP, LEFT, RIGHT, NOOP = Joystick.UP, Joystick.LEFT, Joystick.RIGHT, Joystick.NOOP
+
+
+def frames_shown(seed):
+    rig = Rig(Protocol(max_frames=400, drop=0.25), seed)
+    return [round(frame.time * 60) for frame in rig.frames()]
+
+
+def picture_after_a_turn(frame_of_turn, delay):
+    rig = Rig(Protocol(max_frames=330, delay=delay, sticky=0), 0)
+    for index, frame in enumerate(rig.frames()):
+        rig.hold(RIGHT if index >= frame_of_turn else LEFT)
+        last = frame.picture
+    return last
+
+
+def test_a_delayed_move_is_the_same_as_one_made_later():
+    delayed = picture_after_a_turn(290, delay=6)
+    assert np.array_equal(delayed, picture_after_a_turn(296, delay=0))
+    assert not np.array_equal(delayed, picture_after_a_turn(290, delay=0))
+
+
+def test_dropped_frames_follow_the_seed_and_leave_gaps_in_time():
+    shown = frames_shown(1)
+    assert 270 < len(shown) < 330
+    assert shown[-1] > 390
+    assert shown == frames_shown(1) != frames_shown(2)
+
+
+def test_held_is_what_was_sent_on_every_nth_frame_before_any_delay():
+    rig = Rig(Protocol(max_frames=7, act_every=2, delay=3), 0)
+    held = []
+    for _, stick in zip(rig.frames(), cycle([UP, LEFT, RIGHT])):
+        held.append(rig.held)
+        rig.hold(stick)
+    assert held == [NOOP, UP, UP, RIGHT, RIGHT, LEFT, LEFT]

@@ -1,0 +1,70 @@
+import pytest
+
+from mspacbot.bench.match import Entrant, Match, Protocol, Result
+from mspacbot.bench.saved import SavedGames, source_digest
+from mspacbot.bench.summary import interval, paired_difference, summarise
+
+ENTRANT = Entrant(agent="classic", params={"depth": 9})
+MATCH = Match(entrant=ENTRANT, seed=1)
+
+
+def result(score, **fields):
+    usual = {"seed": 1, "level": 2, "frames": 1000, "is_over": True, "cpu_seconds": 0.5}
+    return Result(score=score, **{**usual, "decide_microseconds": {100: 50}, **fields})
+
+
+def test_the_interval_is_students():
+    # Tables give t = 2.776 for four degrees of freedom. The standard error is the root of 1/2.
+    assert interval([1, 2, 3, 4, 5]) == pytest.approx([3 - 1.963, 3 + 1.963], abs=1e-3)
+    assert interval([7]) is None
+
+
+def test_pairing_finds_a_small_steady_gain_among_widely_spread_scores():
+    theirs = [result(score) for score in (1000, 50_000, 9000)]
+    ours = [result(score) for score in (1100, 50_110, 9090)]
+    difference = paired_difference(ours, theirs)
+    assert (difference["mean"], difference["wins"], difference["losses"]) == (100, 3, 0)
+    assert 70 < difference["interval"][0] < difference["interval"][1] < 130
+
+
+def test_times_are_pooled_over_every_decision_of_every_game():
+    games = [result(10), result(20, decide_microseconds={100: 48, 5000: 2}), result(90, level=5)]
+    summary = summarise(ENTRANT, games)
+    assert [summary[f"{kind}_score"] for kind in ("mean", "median", "best")] == [40, 20, 90]
+    assert summary["decide_ms"] == pytest.approx({"mean": 24.8 / 150, "p99": 5})
+    assert (summary["mean_level"], summary["frames_per_core_second"]) == (3, 2000)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"seed": 2},
+        {"protocol": Protocol(delay=1)},
+        {"entrant": Entrant(agent="classic", params={"depth": 10})},
+        {"entrant": Entrant(agent="planner", params={"depth": 9})},
+    ],
+)
+def test_a_saved_game_serves_only_the_same_match(change, tmp_path):
+    SavedGames(tmp_path).save(MATCH, result(10))
+    assert SavedGames(tmp_path).load(MATCH) == result(10)
+    assert SavedGames(tmp_path).load(MATCH.model_copy(update=change)) is None
+
+
+def test_a_saved_game_does_not_outlive_a_change_of_the_source(tmp_path):
+    digests = []
+    for text in ("speed = 1", "speed = 2"):
+        (tmp_path / text / "agents").mkdir(parents=True)
+        (tmp_path / text / "agents" / "agent.py").write_text(text)
+        digests.append(source_digest(tmp_path / text))
+    SavedGames(tmp_path, digests[0]).save(MATCH, result(10))
+    assert SavedGames(tmp_path, digests[0]).load(MATCH) == result(10)
+    assert SavedGames(tmp_path, digests[1]).load(MATCH) is None
+
+
+def test_a_game_is_played_again_if_its_file_is_cut_off_or_its_recording_gone(tmp_path):
+    saved = SavedGames(tmp_path)
+    saved.save(MATCH, result(10, recording=tmp_path / "gone.mcap"))
+    assert saved.load(MATCH) is None
+    [file] = saved.folder.iterdir()
+    file.write_text('{"seed": 1, "sco')
+    assert saved.load(MATCH) is None
