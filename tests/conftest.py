@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from benchmarks.virtual_desktop import VirtualDesktop
+from mspacbot.devices.desktop import open_desktop
 
 
 @pytest.hookimpl(wrapper=True)
@@ -66,3 +67,17 @@ def start_stella(x_server, need):
     """`start_stella("-tia.zoom", "3")` opens the cartridge and returns Stella's process."""
     need("stella")
     return x_server.start_stella
+
+
+@pytest.fixture
+def person(x_server):
+    from tests.x11 import Person  # python-xlib is installed on Linux only.
+
+    with Person() as person:
+        yield person
+
+
+@pytest.fixture
+def desktop(x_server):
+    with open_desktop() as desktop:
+        yield desktop

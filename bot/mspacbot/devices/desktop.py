@@ -5,10 +5,13 @@ import sys
 from abc import ABC, abstractmethod
 from contextlib import AbstractContextManager, nullcontext
 from enum import StrEnum
+from pkgutil import resolve_name
 from typing import NamedTuple, Self
 
 from mspacbot.core.arrays import Box
 from mspacbot.core.errors import MspacbotError
+
+_DESKTOPS = {"win32": "desktop_windows:WindowsDesktop", "darwin": "desktop_macos:MacDesktop"}
 
 
 class NoDisplayError(MspacbotError):
@@ -68,13 +71,17 @@ class Desktop(ABC):
         """A key pressed inside this block does not repeat while it is held."""
         return nullcontext()  # Only X11 repeats keys that a program holds.
 
+    def missing_permissions(self) -> list[str]:
+        """A sentence for each permission that the user has yet to grant."""
+        return []
+
     def close(self) -> None:  # noqa: B027
         """Let go of the connection to the window system."""
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         self.close()
 
 
@@ -83,13 +90,10 @@ def is_wayland() -> bool:
 
 
 def open_desktop() -> Desktop:
-    if sys.platform == "win32":
-        from mspacbot.devices.desktop_windows import WindowsDesktop as Native
-    elif sys.platform == "darwin":
-        from mspacbot.devices.desktop_macos import MacDesktop as Native
-    else:
-        from mspacbot.devices.desktop_x11 import X11Desktop as Native
-    return Native()
+    """Only this system's module is imported: the others' libraries are not installed."""
+    name = _DESKTOPS.get(sys.platform, "desktop_x11:X11Desktop")
+    desktop: Desktop = resolve_name(f"mspacbot.devices.{name}")()
+    return desktop
 
 
 def overlap(first: Box, second: Box) -> Box | None:

@@ -42,6 +42,7 @@ class X11Desktop(Desktop):
         self._root = self._display.screen().root
         self._atom = self._display.get_atom
         self._repeating_keys = self._display.get_keyboard_control().auto_repeats
+        self._drawing_event = getattr(self._display.extension_event, "DamageNotify", None)
         self._watched: XWindow = self._root
         self._layout: _Layout | None = None
         self._is_stale = True
@@ -54,8 +55,10 @@ class X11Desktop(Desktop):
         for outermost in reversed(self._root.query_tree().children):
             with suppress(XError):
                 managed = self._managed_window(outermost, _FRAME_DEPTH)
-                if managed is not None or _is_shown(outermost):
-                    found.append(self._describe(managed or outermost))
+                if managed is not None:
+                    found.append(self._describe(managed))
+                elif _is_shown(outermost) and not outermost.get_attributes().override_redirect:
+                    found.append(self._describe(outermost))
         return found
 
     def activate(self, window: Window) -> None:
@@ -130,21 +133,26 @@ class X11Desktop(Desktop):
         with suppress(ConnectionClosedError):
             self._display.close()
 
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        self.close()
+        if isinstance(error, ConnectionClosedError):
+            raise NoDisplayError("The display has gone away. Start it again.") from error
+
     def _watch(self, window: Window) -> None:
         if self._watched.id == window.id:
             return
         self._watched = self._resource(window.id)
         self._root.change_attributes(event_mask=X.SubstructureNotifyMask)
         self._watched.change_attributes(event_mask=X.StructureNotifyMask | X.FocusChangeMask)
-        if self._display.has_extension(damage.extname):
+        if self._drawing_event is not None:
             self._display.damage_query_version()
-            self._watched.damage_create(damage.DamageReportRawRectangles)
+            damage.damage_create(self._watched, damage.DamageReportRawRectangles)
         self._is_stale, self._is_grabbed = True, False
 
     def _read_events(self) -> None:
         for _ in range(self._display.pending_events()):
             event: Any = self._display.next_event()
-            if isinstance(event, damage.DamageNotify):
+            if event.type == self._drawing_event:
                 self._note_drawing(event.timestamp / 1000)
             elif event.type in (X.FocusIn, X.FocusOut):
                 # A menu or a screen lock takes the keyboard without taking the focus.

@@ -1,8 +1,7 @@
 """Capturing a rectangle of the screen."""
 
-from typing import Self, cast
+from typing import Self
 
-import cv2
 import mss
 import numpy as np
 
@@ -32,10 +31,10 @@ class Screen:
         """`bounds` spans all monitors. Left of the main one, or above it, is negative."""
 
     def grab(self, box: Box) -> Rgb:
-        return to_rgb(self.grab_raw(box), box)
+        return np.ascontiguousarray(view_as_rgb(self.grab_raw(box), box))
 
     def grab_raw(self, box: Box) -> bytearray:
-        """Bytes for `to_rgb`. Comparing two captures is much cheaper than converting one."""
+        """Bytes for `view_as_rgb`. Comparing two captures is much cheaper than converting one."""
         try:
             return self._mss.grab(box._asdict()).raw
         except mss.ScreenShotError as error:
@@ -51,9 +50,10 @@ class Screen:
         self.close()
 
 
-def to_rgb(raw: bytearray, box: Box) -> Rgb:
+def view_as_rgb(raw: bytearray, box: Box) -> Rgb:
+    """Nothing is copied, so a reader pays only for the pixels that it looks at."""
     bgra = np.frombuffer(raw, dtype=np.uint8).reshape(box.height, box.width, 4)
-    return cast(Rgb, cv2.cvtColor(bgra, cv2.COLOR_BGRA2RGB))
+    return bgra[..., 2::-1]
 
 
 def _failure(error: Exception) -> CaptureError:

@@ -1,0 +1,143 @@
+"""`mspacbot play`."""
+
+import json
+import math
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from mspacbot.cli.options import (
+    AgentOption,
+    GamesOption,
+    JsonOption,
+    ParamsOption,
+    ProfileOption,
+    SeedOption,
+)
+from mspacbot.core.errors import InputError
+
+if TYPE_CHECKING:
+    from mspacbot.live.player import DrawLayers
+    from mspacbot.live.request import Request
+
+_WAIT_SECONDS = 40.0
+"""Longer than the cartridge's title screen, on which the game cannot be found."""
+
+
+def _option(name: str, metavar: str, description: str) -> Any:
+    return typer.Option(name, metavar=metavar, help=description)
+
+
+def _flag(name: str, description: str) -> Any:
+    return typer.Option(name, help=description)
+
+
+def play(
+    window: Annotated[
+        str | None, _option("--window", "TITLE", "Play the window whose title contains this.")
+    ] = None,
+    region: Annotated[
+        str | None, _option("--region", "LEFT,TOP,WIDTH,HEIGHT", "Play this part of the screen.")
+    ] = None,
+    headless: Annotated[bool, _flag("--headless", "Play with no window, at full speed.")] = False,
+    human: Annotated[bool, _flag("--human", "Open the built-in emulator for you to play.")] = False,
+    agent: AgentOption = None,
+    params: ParamsOption = None,
+    profile: ProfileOption = None,
+    seed: SeedOption = 0,
+    games: GamesOption = 1,
+    seconds: Annotated[float | None, _option("--seconds", "S", "Stop after this long.")] = None,
+    wait: Annotated[
+        float, _option("--wait", "S", "How long to wait for a game to appear in the window.")
+    ] = _WAIT_SECONDS,
+    record: Annotated[
+        Path | None, _option("--record", "FILE", "Record here, not with the stored games.")
+    ] = None,
+    no_record: Annotated[bool, _flag("--no-record", "Record nothing.")] = False,
+    show: Annotated[bool, _flag("--show", "Draw what the bot sees, beside the game.")] = False,
+    pause_key: Annotated[str, _option("--pause-key", "KEY", "Pauses and resumes.")] = "home",
+    stop_key: Annotated[str, _option("--stop-key", "KEY", "Stops.")] = "end",
+    as_json: JsonOption = False,
+) -> None:
+    """Play the built-in emulator, or another emulator's window, by screen and keys."""
+    from mspacbot.devices.windows import parse_region
+    from mspacbot.live.request import Request
+
+    request = Request(
+        agent=agent,
+        params=params,
+        profile=profile,
+        seed=seed,
+        games=games,
+        seconds=math.inf if seconds is None else seconds,
+        title=window,
+        region=None if region is None else parse_region(region),
+        headless=headless,
+        show=show,
+        record=record,
+        no_record=no_record,
+        wait_seconds=wait,
+        pause_key=pause_key.lower(),
+        stop_key=stop_key.lower(),
+    )
+    if not human:
+        raise typer.Exit(_let_the_bot_play(request, as_json))
+    if request.is_for_another_emulator or headless or show or record or agent or as_json:
+        raise InputError("--human opens the built-in emulator and no bot. Give it by itself.")
+    _let_a_person_play(seed)
+
+
+def _let_the_bot_play(request: "Request", as_json: bool) -> int:
+    from mspacbot.live.status import Status
+    from mspacbot.live.venue import open_venue
+
+    status = Status()
+    with open_venue(request, status.say) as venue:
+        # Only now, so that the emulator's process loads at the same time.
+        from mspacbot.live.player import Player
+
+        player = Player(request, status, _layers_painter() if request.show else None)
+        session = player.session
+        try:
+            with status:
+                player.play(venue)
+        except BaseException:
+            if session.games:  # A failure in the third game must not lose the first two.
+                _report(session.to_dict(), as_json)
+            raise
+    if session.switches.stop_reason:
+        status.say(f"Stopped: {session.switches.stop_reason}.")
+    _report(session.to_dict(), as_json)
+    return session.switches.exit_status
+
+
+def _layers_painter() -> "DrawLayers":
+    from mspacbot.viewer.draw import draw_layers
+
+    return draw_layers
+
+
+def _let_a_person_play(seed: int) -> None:
+    from mspacbot.devices.desktop import open_desktop
+    from mspacbot.devices.emulator import Emulator
+    from mspacbot.devices.windows import bring_forward
+
+    with open_desktop() as desktop, Emulator(seed) as emulator:
+        bring_forward(desktop, emulator.open(desktop))
+        typer.echo("Arrow keys move, F2 starts a new game. Close the window to end.", err=True)
+        emulator.wait_until_closed()
+
+
+def _report(result: dict[str, Any], as_json: bool) -> None:
+    if as_json:
+        print(json.dumps(result))
+        return
+    for number, game in enumerate(result["games"], 1):
+        score = "unknown" if game["score"] is None else f"{game['score']:,}"
+        level = f", level {game['level']}" if game["level"] else ""
+        print(f"Game {number}: score {score}{level}{'' if game['finished'] else ' (unfinished)'}")
+        if game["recording"]:
+            print(f"  Recording: {game['recording']}")
+    if len(result["games"]) > 1 and result["mean_score"] is not None:
+        print(f"Mean score: {result['mean_score']:,.0f}")

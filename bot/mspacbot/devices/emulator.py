@@ -1,0 +1,53 @@
+"""The built-in emulator's process, as seen from outside."""
+
+import os
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from typing import Self
+
+from mspacbot.core.errors import MspacbotError
+from mspacbot.devices.desktop import Desktop, Window
+
+_OPENING_SECONDS = 30.0
+
+
+class Emulator:
+    """It loads at once, opens its window when asked, and ends with this process however that ends.
+
+    Nothing but the word to open passes between the two: the game is seen and played from outside.
+    """
+
+    def __init__(self, seed: int = 0) -> None:
+        self.title = f"Ms. Pac-Man (mspacbot {os.getpid()})"
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "mspacbot.devices.emulator_window", self.title, str(seed)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            bufsize=0,
+        )
+
+    def open(self, desktop: Desktop) -> Window:
+        assert self._process.stdin is not None
+        with suppress(OSError):
+            self._process.stdin.write(b"\n")
+        deadline = time.monotonic() + _OPENING_SECONDS
+        while self._process.poll() is None and time.monotonic() < deadline:
+            for window in desktop.windows():
+                if window.title == self.title and window.is_shown:
+                    return window
+            time.sleep(0.02)
+        raise MspacbotError(
+            "The built-in emulator's window did not open. Run `mspacbot doctor`, or add --headless."
+        )
+
+    def wait_until_closed(self) -> None:
+        self._process.wait()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self._process:
+            self._process.kill()

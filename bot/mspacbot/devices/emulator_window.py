@@ -1,0 +1,70 @@
+"""The built-in emulator's own process: the console in a window, for a bot or a person."""
+
+import os
+import signal
+import sys
+import threading
+import time
+
+from mspacbot.core.joystick import Direction, Joystick
+from mspacbot.devices.console import Console
+from mspacbot.devices.sdl import draw, pygame
+from mspacbot.editions.atari.rules import ATARI
+
+_SIZE = (4 * ATARI.width, 2 * ATARI.height)
+_FRAME_SECONDS = 1 / ATARI.frames_per_second
+_START_KEY = pygame.K_F2
+_ARROWS = {
+    Direction.UP: pygame.K_UP,
+    Direction.RIGHT: pygame.K_RIGHT,
+    Direction.DOWN: pygame.K_DOWN,
+    Direction.LEFT: pygame.K_LEFT,
+}
+_STICKS = {frozenset(stick.directions): stick for stick in Joystick}
+
+_LIVES_ADDRESS, _DEATH_TIMER_ADDRESS, _LAST_TICK = 0x7B, 0x27, 0x53
+
+
+def show(console: Console, title: str) -> None:
+    pygame.display.init()
+    window = pygame.Window(title, _SIZE, resizable=True)
+    due = time.perf_counter()
+    while True:
+        time.sleep(max(0.0, due - time.perf_counter()))
+        for event in pygame.event.get():
+            if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
+                return
+            if event.type == pygame.KEYDOWN and event.key == _START_KEY:
+                console.restart()
+        _run_on_after_the_last_life(console)
+        console.advance(_stick())
+        draw(window, console.screen())
+        # A short hold-up is made good, to keep 60 frames a second. A long one is not.
+        due = max(due + _FRAME_SECONDS, time.perf_counter() - 2 * _FRAME_SECONDS)
+
+
+def _stick() -> Joystick:
+    is_down = pygame.key.get_pressed()
+    held = {direction for direction, key in _ARROWS.items() if is_down[key]}
+    return _STICKS[frozenset(direction for direction in held if direction.opposite not in held)]
+
+
+def _run_on_after_the_last_life(console: Console) -> None:
+    """ale-py freezes when a frame ends on the last tick of her last death. Giving that tick
+    between two frames lets the cartridge go on to its title, as it does on a real console."""
+    memory = console.ale.getRAM()
+    if memory[_LIVES_ADDRESS] & 0x0F == 0 and memory[_DEATH_TIMER_ADDRESS] == _LAST_TICK - 1:
+        console.ale.setRAM(_DEATH_TIMER_ADDRESS, _LAST_TICK)
+
+
+def _end_with_the_parent() -> None:
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to answer.
+    loaded = Console(seed=int(sys.argv[2]))
+    if os.read(sys.stdin.fileno(), 1):
+        threading.Thread(target=_end_with_the_parent, daemon=True).start()
+        show(loaded, title=sys.argv[1])

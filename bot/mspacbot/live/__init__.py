@@ -1,0 +1,1 @@
+"""Playing games as they happen: in a window, or in this process."""

@@ -1,0 +1,124 @@
+"""Pictures of the game in a window, wherever that window goes."""
+
+import time
+
+from mspacbot.calibrate.lens import Lens
+from mspacbot.core.arrays import Box, Picture
+from mspacbot.core.errors import NoGameError
+from mspacbot.core.frame import Frame
+from mspacbot.devices.desktop import Desktop, Obstacle, Window, overlap
+from mspacbot.devices.screen import Screen, view_as_rgb
+
+_REPEAT_SECONDS = 0.045
+"""A picture that holds still is handed on again after this long: at every third frame."""
+_QUIET_SECONDS = 0.012
+"""Where drawing is not reported, polling rests for this much of the 17 ms after a new frame."""
+_POLL_SECONDS = 0.002
+_SEARCH_SECONDS = 0.25
+"""The rest between two searches of a window that shows no game."""
+_OFF_SCREEN = "the game is partly off the screen"
+
+
+class BlockedError(Exception):
+    """The game cannot be played just now. The message says why."""
+
+
+class Camera:
+    """`capture` and `search` raise NoGameError if the window is in view but shows no game."""
+
+    def __init__(
+        self, desktop: Desktop, screen: Screen, lens: Lens, window: Window, region: Box | None
+    ) -> None:
+        self.window = window
+        self.captured_at = 0.0
+        self.brightness = 0.0
+        """The mean, from 0 to 255, of the image last searched."""
+        self._desktop, self._screen, self._lens = desktop, screen, lens
+        self._size = window.box.width, window.box.height
+        # Both are measured from the window's corner, so that they move with it.
+        self._region = region and _moved(region, -window.box.left, -window.box.top)
+        self._game: Box | None = None
+        self._raw = bytearray()
+        self._picture: Picture | None = None
+        self._changed_at = self._frame_time = self._search_due = 0.0
+
+    def capture(self) -> Frame | None:
+        """Wait a moment for the next frame. `None` if there is nothing new yet."""
+        drawn_at = self._wait()
+        box = self._window_box()
+        if self._game is None:
+            raise NoGameError("The game has not been found yet.")
+        area = _moved(self._game, box.left, box.top)
+        if overlap(area, self._screen.bounds) != area:
+            self._require_clear(area)
+            raise BlockedError(_OFF_SCREEN)
+        self.captured_at = time.perf_counter()
+        raw = self._screen.grab_raw(area)
+        # Asked after the capture, so that whatever was in the way during it is known.
+        self._require_clear(area)
+        if self._desktop.box(self.window) != box:
+            return None
+        return self._frame(raw, area, drawn_at or self.captured_at)
+
+    def search(self) -> None:
+        """Look for the game in the whole window. It is slow: let go of the keys first."""
+        time.sleep(max(0.0, self._search_due - time.perf_counter()))
+        box = self._window_box()
+        whole = overlap(box, _moved(self._region, box.left, box.top)) if self._region else box
+        view = whole and overlap(whole, self._screen.bounds)
+        self._require_clear(_middle(view or box))
+        if view is None:
+            raise BlockedError(_OFF_SCREEN)
+        image = self._screen.grab(view)
+        self.brightness = float(image[::4, ::4].mean())
+        try:
+            self._lens.look(image)
+        except NoGameError:
+            self._search_due = time.perf_counter() + _SEARCH_SECONDS
+            self._require_clear(view)
+            if view != whole:
+                raise BlockedError(_OFF_SCREEN) from None
+            raise
+        assert self._lens.box is not None
+        self._game = _moved(self._lens.box, view.left - box.left, view.top - box.top)
+        self._picture = None
+
+    def _wait(self) -> float | None:
+        """Returns when the window last drew, if the desktop tells."""
+        began = time.perf_counter()
+        drawn_at = self._desktop.wait_for_drawing(self.window, _REPEAT_SECONDS)
+        if drawn_at is None:
+            due = max(self._changed_at + _QUIET_SECONDS, began + _POLL_SECONDS)
+            time.sleep(max(0.0, due - time.perf_counter()))
+        return drawn_at
+
+    def _frame(self, raw: bytearray, area: Box, seconds: float) -> Frame | None:
+        if self._picture is None or raw != self._raw:
+            self._picture = self._lens.look_inside(view_as_rgb(raw, area))
+            self._raw, self._changed_at = raw, seconds
+        elif seconds - self._frame_time < _REPEAT_SECONDS:
+            return None
+        self._frame_time = max(seconds, self._frame_time + 1e-4)
+        return Frame(self._picture, self._frame_time)
+
+    def _window_box(self) -> Box:
+        box = self._desktop.box(self.window)
+        if box is None:
+            raise BlockedError(Obstacle.CLOSED)
+        if (box.width, box.height) != self._size:
+            self._size, self._region, self._game = (box.width, box.height), None, None
+        return box
+
+    def _require_clear(self, area: Box) -> None:
+        if obstacle := self._desktop.obstacle(self.window, area):
+            raise BlockedError(obstacle)
+
+
+def _moved(box: Box, right: int, down: int) -> Box:
+    return box._replace(left=box.left + right, top=box.top + down)
+
+
+def _middle(box: Box) -> Box:
+    return Box(
+        box.left + box.width // 4, box.top + box.height // 4, box.width // 2, box.height // 2
+    )

@@ -1,0 +1,132 @@
+"""Checks of everything that live play needs. Each failure names its fix."""
+
+import shlex
+import shutil
+import statistics
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Literal, NamedTuple
+
+from mspacbot.calibrate.lens import Lens
+from mspacbot.calibrate.store import list_profiles, load_profile
+from mspacbot.core.errors import MspacbotError
+from mspacbot.core.joystick import Joystick
+from mspacbot.devices.console import Console, cartridge_path
+from mspacbot.devices.desktop import Desktop, open_desktop
+from mspacbot.devices.screen import Screen
+from mspacbot.editions.atari.rules import ATARI
+from mspacbot.live.probe import Probe
+from mspacbot.recording.store import recordings_folder
+
+_CAPTURE_BUDGET_MS = 8.0
+"""Half a frame."""
+_WINDOW_CHECKS = ("capture", "capture speed", "keys", "hotkeys")
+
+
+class Finding(NamedTuple):
+    check: str
+    status: Literal["ok", "failed", "skipped"]
+    detail: str
+
+
+def examine() -> Iterator[Finding]:
+    yield from _examine_desktop()
+    yield _check("emulator", _emulator)
+    yield _check("profiles", _profiles)
+    yield _check("recordings", _recordings)
+    yield _stella()
+
+
+def _check(name: str, check: Callable[[], str]) -> Finding:
+    try:
+        return Finding(name, "ok", check())
+    except MspacbotError as error:
+        return Finding(name, "failed", str(error))
+
+
+def _examine_desktop() -> list[Finding]:
+    try:
+        with open_desktop() as desktop, Screen() as screen:
+            sizes = ", ".join(f"{box.width}x{box.height}" for box in screen.monitors)
+            return [Finding("display", "ok", sizes), *_examine_window(desktop, screen)]
+    except MspacbotError as error:
+        return [
+            Finding("display", "failed", f"{error} `mspacbot play --headless` needs no display."),
+            *(Finding(name, "skipped", "It needs a display.") for name in _WINDOW_CHECKS),
+        ]
+
+
+def _examine_window(desktop: Desktop, screen: Screen) -> Iterator[Finding]:
+    for sentence in desktop.missing_permissions():
+        yield Finding("permissions", "failed", sentence)
+    with Probe(desktop, screen) as probe:
+        checks: tuple[Callable[[], str], ...] = (
+            probe.check_capture,
+            partial(_capture_speed, probe),
+            probe.check_keys,
+            probe.check_hotkeys,
+        )
+        yield from map(_check, _WINDOW_CHECKS, checks)
+
+
+def _capture_speed(probe: Probe) -> str:
+    milliseconds = 1000 * statistics.median(probe.time_capture() for _ in range(30))
+    if milliseconds > _CAPTURE_BUDGET_MS:
+        raise MspacbotError(
+            f"A capture takes {milliseconds:.0f} ms, so frames will be missed. Run mspacbot on the"
+            " machine that has the display, close busy programs, and keep the game's window small."
+        )
+    return f"{milliseconds:.1f} ms a frame"
+
+
+def _emulator() -> str:
+    try:
+        console = Console()
+    except (OSError, RuntimeError) as error:
+        raise MspacbotError(f"The cartridge does not load ({error}). Reinstall ale-py.") from error
+    began = time.perf_counter()
+    while console.frames < 300:
+        console.advance(Joystick.NOOP)
+    rate = console.frames / (time.perf_counter() - began)
+    Lens().look(console.screen())
+    if rate < 2 * ATARI.frames_per_second:
+        raise MspacbotError(f"It runs only {rate:.0f} frames a second. Close busy programs.")
+    return f"the built-in one runs {rate:,.0f} frames a second"
+
+
+def _profiles() -> str:
+    names = list_profiles()
+    if not names:
+        raise MspacbotError("The shipped profiles are missing. Reinstall mspacbot.")
+    faults = []
+    for name in names:
+        try:
+            load_profile(name)
+        except MspacbotError as error:
+            faults.append(str(error))
+    if faults:
+        raise MspacbotError(" ".join(faults))
+    return ", ".join(names)
+
+
+def _recordings() -> str:
+    folder = recordings_folder()
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryFile(dir=folder, buffering=0) as file:
+            file.write(bytes(4096))
+    except OSError as error:
+        raise MspacbotError(
+            f"{folder} cannot be written: {error.strerror}. Make room or allow writing there,"
+            " or play with --record FILE or --no-record."
+        ) from error
+    return f"{folder}, {shutil.disk_usage(folder).free / 1e9:,.1f} GB free"
+
+
+def _stella() -> Finding:
+    if shutil.which("stella") is None:
+        detail = f"It is optional, and not on PATH. The cartridge to open in it: {cartridge_path()}"
+        return Finding("stella", "skipped", detail)
+    return Finding("stella", "ok", shlex.join(["stella", str(cartridge_path())]))

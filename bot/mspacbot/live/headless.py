@@ -1,0 +1,48 @@
+"""Games on the built-in emulator inside this process, as fast as they can be played."""
+
+import math
+import time
+from collections.abc import Iterator
+
+from mspacbot.calibrate.lens import Lens
+from mspacbot.core.frame import Frame
+from mspacbot.core.joystick import Joystick
+from mspacbot.devices.console import Console
+from mspacbot.editions.atari.rules import ATARI
+from mspacbot.live.switches import Switches
+
+_STICKY = 0.25
+"""As in the benchmark. Without it the cartridge would play every seed alike."""
+
+
+class HeadlessStage:
+    """`seconds` are the game's own, over all games, so that a seed always plays the same."""
+
+    source = "built-in emulator, headless"
+
+    def __init__(self, lens: Lens, switches: Switches, seconds: float = math.inf) -> None:
+        self.held = Joystick.NOOP
+        self.captured_at = 0.0
+        self._lens = lens
+        self._switches = switches
+        self._frames_left = seconds * ATARI.frames_per_second
+
+    def start_game(self, seed: int) -> bool:
+        self._console = Console(seed, _STICKY)
+        return self._may_go_on()
+
+    def frames(self) -> Iterator[Frame]:
+        console = self._console
+        while not console.is_over and self._may_go_on():
+            self.captured_at = time.perf_counter()
+            yield Frame(self._lens.look(console.screen()), console.frames / ATARI.frames_per_second)
+            console.advance(self.held)
+            self._frames_left -= 1
+
+    def hold(self, stick: Joystick) -> None:
+        self.held = stick
+
+    def _may_go_on(self) -> bool:
+        if self._frames_left <= 0:
+            self._switches.stop("the time is up")
+        return not self._switches.should_stop()

@@ -1,0 +1,82 @@
+"""A window beside the game that shows what the bot reads and plans."""
+
+import os
+import time
+from collections.abc import Callable
+from typing import Self
+
+from mspacbot.core.arrays import Box, Rgb
+from mspacbot.core.step import Step
+from mspacbot.devices.desktop import overlap
+from mspacbot.devices.sdl import draw, pygame
+from mspacbot.editions.atari.rules import ATARI
+
+TITLE = "mspacbot: layers"
+_SCALES = (3, 2, 1)
+_MARGIN = 40
+"""Pixels left for the title bar and the borders of the game's window."""
+_REDRAW_SECONDS = 1 / 15
+
+
+class LayersWindow:
+    """It keeps beside the game's window, and hides when no monitor has room there."""
+
+    def __init__(
+        self,
+        draw_layers: Callable[[Step, int], Rgb],
+        game_box: Callable[[], Box | None],
+        monitors: list[Box],
+    ) -> None:
+        self._draw_layers, self._game_box, self._monitors = draw_layers, game_box, monitors
+        self._place: Box | None = None
+        self._due = 0.0
+        # On X11 a window manager focuses a new window, unless it is told to keep its hands off.
+        os.environ["SDL_X11_FORCE_OVERRIDE_REDIRECT"] = "1"
+        os.environ["SDL_WINDOW_NO_ACTIVATION_WHEN_SHOWN"] = "1"
+        pygame.display.init()
+        self._window = pygame.Window(TITLE, (1, 1), position=(0, 0), borderless=True)
+        self.has_room = self._keep_beside_the_game()
+
+    def show(self, step: Step) -> None:
+        if time.monotonic() < self._due:
+            return
+        self._due = time.monotonic() + _REDRAW_SECONDS
+        pygame.event.clear()
+        if self._keep_beside_the_game():
+            draw(self._window, self._draw_layers(step, self._window.size[0] // ATARI.width))
+
+    def _keep_beside_the_game(self) -> bool:
+        game = self._game_box()
+        place = game and place_beside(game, self._monitors)
+        if place != self._place:
+            self._place = place
+            # Parked off the screen, since SDL may take the focus when it shows a hidden window.
+            left, top, width, height = place or Box(-30_000, -30_000, 1, 1)
+            self._window.size, self._window.position = (width, height), (left, top)
+        return place is not None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._window.destroy()
+
+
+def place_beside(game: Box, monitors: list[Box]) -> Box | None:
+    """The largest place for the layers that lies on one monitor and leaves `game` free."""
+    for scale in _SCALES:
+        width, height = scale * ATARI.width, scale * ATARI.height
+        corners = (
+            (game.left + game.width + _MARGIN, game.top),
+            (game.left - _MARGIN - width, game.top),
+            (game.left, game.top + game.height + _MARGIN),
+            (game.left, game.top - _MARGIN - height),
+        )
+        for left, top in corners:
+            for monitor in monitors:
+                x = max(monitor.left, min(left, monitor.left + monitor.width - width))
+                y = max(monitor.top, min(top, monitor.top + monitor.height - height))
+                place = Box(x, y, width, height)
+                if overlap(place, monitor) == place and not overlap(place, game):
+                    return place
+    return None

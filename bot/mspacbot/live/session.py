@@ -1,0 +1,117 @@
+"""A run of games: each is started, played, measured and recorded."""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
+from statistics import fmean
+from typing import Protocol
+
+from mspacbot.core.arrays import Plain
+from mspacbot.core.frame import Controls, Frame
+from mspacbot.core.joystick import Joystick
+from mspacbot.core.state import Phase
+from mspacbot.core.step import Step
+from mspacbot.live.figures import GameFigures
+from mspacbot.live.status import Status
+from mspacbot.live.switches import Switches
+from mspacbot.loop import Pipeline, run
+from mspacbot.recording.writer import Recorder
+
+_GAME_OVER_SECONDS = 0.5
+"""A game has ended once it has looked so for this long: one misread frame must not restart it."""
+
+
+class Stage(Controls, Protocol):
+    """Where games are played."""
+
+    source: str
+
+    @property
+    def captured_at(self) -> float:
+        """When, by `time.perf_counter`, the capture of the latest frame began."""
+
+    def start_game(self, seed: int) -> bool:
+        """Return once a game is running, or `False` if the session is to stop first."""
+
+    def frames(self) -> Iterator[Frame]:
+        """They end when the session is to stop, or the game is known to be over."""
+
+
+@dataclass
+class Session:
+    pipeline: Pipeline
+    status: Status
+    switches: Switches
+    recording_path: Callable[[int], Path | None]
+    """Where to record a game, by its number from 1."""
+    watch: Callable[[Step], None] = lambda step: None
+    games: list[GameFigures] = field(default_factory=list)
+    _recorder: Recorder | None = None
+
+    def play(self, stage: Stage, games: int) -> None:
+        for seed in count(self.pipeline.seed):
+            if len(self.games) == games or not stage.start_game(seed):
+                return
+            self.pipeline.seed = seed
+            self.pipeline.reset()
+            self._play_game(stage)
+            if len(self.games) < games and self.games[-1].is_finished:
+                self.status.say(f"Game {len(self.games)} of {games}: {self.games[-1].score}.")
+
+    def announce(self, message: str) -> None:
+        """Tell of a pause or its end, on the terminal and on the recording's timeline."""
+        self.status.say(message)
+        if self.games:
+            self.games[-1].skip_pause()
+        if self._recorder is not None:
+            self._recorder.note(message)
+
+    def to_dict(self) -> Plain:
+        scores = [game.score for game in self.games if game.score is not None]
+        return {
+            "agent": self.pipeline.agent.name,
+            "edition": self.pipeline.edition.name,
+            "mean_score": fmean(scores) if scores else None,
+            "stopped": self.switches.stop_reason,
+            "games": [game.to_dict() for game in self.games],
+        }
+
+    def _play_game(self, stage: Stage) -> None:
+        pipeline, number = self.pipeline, len(self.games) + 1
+        figures = GameFigures(self.recording_path(number))
+        with ExitStack() as stack:
+            if figures.recording is not None:
+                self._recorder = stack.enter_context(
+                    Recorder(
+                        figures.recording,
+                        pipeline.agent,
+                        pipeline.seed,
+                        stage.source,
+                        pipeline.save,
+                    )
+                )
+                stack.callback(setattr, self, "_recorder", None)
+            # Before the recording closes, which waits for the disk.
+            stack.callback(stage.hold, Joystick.NOOP)
+            self.games.append(figures)
+            for step in _until_game_over(run(stage.frames(), pipeline, stage)):
+                figures.add(step, stage.held, stage.captured_at)
+                if self._recorder is not None:
+                    self._recorder.add(step)
+                self.status.show(number, figures, step)
+                self.watch(step)
+            figures.is_finished = self.switches.stop_reason is None
+
+
+def _until_game_over(steps: Iterator[Step]) -> Iterator[Step]:
+    over_since: float | None = None
+    for step in steps:
+        yield step
+        if step.state.phase is not Phase.GAME_OVER:
+            over_since = None
+        elif over_since is None:
+            over_since = step.state.time
+        elif step.state.time - over_since >= _GAME_OVER_SECONDS:
+            return

@@ -1,0 +1,78 @@
+import time
+
+import pytest
+
+from benchmarks.virtual_desktop import wait_until
+from mspacbot.core.errors import InputError
+from mspacbot.devices.keyboard import Hotkeys, Keyboard
+from mspacbot.devices.windows import find_window
+
+
+@pytest.fixture
+def game(person):
+    window = person.open("Game")
+    person.focus(window)
+    return window
+
+
+@pytest.fixture
+def keyboard(game, desktop):
+    with Keyboard(desktop, find_window(desktop, "Game")) as keyboard:
+        yield keyboard
+
+
+def test_a_key_stays_down_while_another_joins_it_for_a_diagonal(keyboard, person, game):
+    keyboard.hold({"up"})
+    keyboard.hold({"up", "left"})
+    assert person.keys_down() == {"up", "left"}
+    keyboard.hold({"left"})
+    assert person.keys_down() == {"left"}
+    assert person.typed_into(game) == ["up", "left"]
+
+
+def test_letters_are_really_held(keyboard, person):
+    keyboard.hold({"w", "a"})
+    assert person.keys_down() == {"w", "a"}
+
+
+def test_nothing_is_pressed_without_the_focus(keyboard, person):
+    thief = person.open("Thief")
+    person.focus(thief)
+    keyboard.hold({"up"})
+    assert keyboard.held == person.keys_down() == set()
+    assert person.typed_into(thief) == []
+
+
+def test_a_held_key_does_not_repeat_into_the_next_window(keyboard, person):
+    thief = person.open("Thief")
+    keyboard.hold({"up"})
+    person.focus(thief)
+    time.sleep(1)  # The server begins to repeat after 0.66 s.
+    keyboard.release_all()
+    assert person.typed_into(thief) == []
+    person.press("Up")
+    wait_until(lambda: len(person.typed_into(thief)) > 1)  # A person's key still repeats.
+
+
+def test_an_exception_releases_the_keys(keyboard, person):
+    keyboard.hold({"down", "right"})
+    with pytest.raises(ZeroDivisionError), keyboard:
+        raise ZeroDivisionError
+    assert person.keys_down() == set()
+
+
+def test_a_hotkey_is_heard_once_however_long_it_is_held(game, person):
+    heard = []
+    with Hotkeys({"home": lambda: heard.append("home"), "end": lambda: heard.append("end")}):
+        wait_until(lambda: person.tap("End") or heard)
+        person.press("Home")
+        wait_until(lambda: len(person.typed_into(game)) > len(heard) + 5)
+        person.release("Home")
+        person.tap("End")
+        wait_until(lambda: "home" in heard and heard[-1] == "end")
+    assert heard.count("home") == 1
+
+
+def test_an_unknown_key_is_named(x_server):
+    with pytest.raises(InputError, match="'hoem'"):
+        Hotkeys({"hoem": print})
