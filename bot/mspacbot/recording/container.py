@@ -41,7 +41,7 @@ class ChunkWriter:
         nanoseconds = max(0, round(seconds * 1e9))
         for topic, data in messages.items():
             self._mcap.add_message(topic, nanoseconds, data, nanoseconds)
-        self._mcap.flush()
+        self._mcap.flush()  # type: ignore[no-untyped-call]
 
     def finish(self) -> None:
         self._mcap.finish()  # type: ignore[no-untyped-call]

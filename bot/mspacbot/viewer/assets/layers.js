@@ -1,0 +1,162 @@
+// Draws the picture and the layers over it. Places are in the game's own pixels.
+
+const PIXEL_ASPECT = 1.6; // As a television shows the console's pixels.
+const stage = byId("screen");
+const pen = stage.getContext("2d");
+const native = new OffscreenCanvas(game.width, game.height).getContext("2d");
+const nativeImage = native.createImageData(game.width, game.height);
+const inks = new Uint32Array(Uint8Array.from(game.palette.flatMap((rgb) => [...rgb, 255])).buffer);
+let unit = 1; // Canvas pixels to a line of the game.
+
+const colourOf = (name, alpha = 1) =>
+  `rgb(${(game.colours[name] ?? game.colours.unknown).join(" ")} / ${alpha})`;
+const onStage = ([x, y]) => [x * unit * PIXEL_ASPECT, y * unit];
+
+function fitStage() {
+  const { clientWidth, clientHeight } = byId("stage");
+  const fit = Math.min(clientWidth / (game.width * PIXEL_ASPECT), clientHeight / game.height);
+  unit = fit * devicePixelRatio;
+  [stage.width, stage.height] = onStage([game.width, game.height]);
+  stage.style.width = `${stage.width / devicePixelRatio}px`;
+}
+
+function stroke(colour, width, dashes = []) {
+  Object.assign(pen, { strokeStyle: colour, lineWidth: width * unit });
+  pen.lineJoin = pen.lineCap = "round";
+  pen.setLineDash(dashes.map((length) => length * unit));
+  pen.stroke();
+}
+
+function fill(colour) {
+  pen.fillStyle = colour;
+  pen.fill();
+}
+
+/** Adds a line to the path. Through a tunnel it leaves by one side and returns by the other. */
+function trace(points) {
+  points.forEach(([x, y], index) => {
+    const [lastX, lastY] = points[index - 1] ?? [x, y];
+    const wrap = Math.round((x - lastX) / game.width) * game.width;
+    if (wrap) pen.lineTo(...onStage([x - wrap, y]));
+    if (wrap || index === 0) pen.moveTo(...onStage([lastX + wrap, lastY]));
+    pen.lineTo(...onStage([x, y]));
+  });
+}
+
+function outlineBox([x, y], halfWidth, halfHeight, radius) {
+  pen.beginPath();
+  const corner = onStage([x - halfWidth, y - halfHeight]);
+  pen.roundRect(...corner, ...onStage([2 * halfWidth, 2 * halfHeight]), radius * unit);
+}
+
+function outlineCircle(place, radius) {
+  pen.beginPath();
+  pen.arc(...onStage(place), radius * unit, 0, 2 * Math.PI);
+}
+
+function drawSprite([x, y], colour, label, dashes) {
+  outlineBox([x, y], 5.5, 7, 2);
+  stroke(colour, 0.6, dashes);
+  if (!label) return;
+  pen.font = `600 ${4 * unit}px Inter, system-ui, sans-serif`;
+  Object.assign(pen, { textAlign: "center", fillStyle: colour, strokeStyle: "#000", lineWidth: unit });
+  pen.setLineDash([]);
+  const place = onStage([x, y < 14 ? y + 11.5 : y - 8.5]);
+  pen.strokeText(label, ...place);
+  pen.fillText(label, ...place);
+}
+
+const LAYERS = {
+  weights({ maze }, heat, depth) {
+    if (!maze || heat?.nodes !== maze.centres.length) return;
+    const row = Math.min(depth, heat.steps - 1) * heat.nodes;
+    maze.centres.forEach((centre, node) => {
+      outlineBox(centre, 3.6, 5.4, 2);
+      fill(colourOf("heat", 0.85 * (heat.levels[row + node] / 255)));
+    });
+  },
+
+  maze({ maze }) {
+    if (!maze) return;
+    pen.beginPath();
+    for (const [start, end] of maze.links) trace([maze.centres[start], maze.centres[end]]);
+    stroke(colourOf("maze", 0.8), 0.35);
+    for (const centre of maze.centres) {
+      outlineCircle(centre, 0.7);
+      fill(colourOf("maze"));
+    }
+  },
+
+  ghosts({ ghost_paths }, heat, depth) {
+    for (const [name, path] of Object.entries(ghost_paths)) {
+      if (!path.length) continue;
+      pen.beginPath();
+      trace(path);
+      stroke(colourOf(name, 0.95), 0.9, [1.6, 2.2]);
+      outlineCircle(path[Math.min(depth, path.length - 1)], 2.6);
+      fill(colourOf(name));
+      stroke("#000", 0.5);
+    }
+  },
+
+  path({ path, target }, heat, depth) {
+    pen.beginPath();
+    trace(path);
+    stroke(colourOf("path", 0.25), 3.6);
+    stroke(colourOf("path"), 1.3);
+    if (target) {
+      outlineCircle(target, 4.6);
+      stroke(colourOf("path"), 1);
+    }
+    if (depth < path.length) {
+      outlineCircle(path[depth], 2.6);
+      fill(colourOf("player"));
+      stroke("#000", 0.5);
+    }
+  },
+
+  read({ maze, pills, power_pills, ghosts, fruit, player }) {
+    for (const node of maze ? flaggedNodes(pills) : []) {
+      outlineBox(maze.centres[node], 2, 1, 0.5);
+      stroke(colourOf("pill", 0.8), 0.35);
+    }
+    for (const node of maze ? flaggedNodes(power_pills) : []) {
+      const [x, y] = maze.centres[node];
+      outlineBox([x, y - maze.power_pill_rise], 2.8, 4.6, 1.5);
+      stroke(colourOf("pill"), 0.5);
+    }
+    for (const [name, x, y, state, , unseen] of ghosts) {
+      drawSprite([x, y], colourOf(name), state === "normal" ? "" : state, unseen ? [1.5, 1.5] : []);
+    }
+    if (fruit) drawSprite(fruit.slice(1), colourOf("fruit"), fruit[0]);
+    if (player) drawSprite(player, colourOf("player"));
+  },
+};
+
+function drawStage(step, heat, depth) {
+  const pixels = new Uint32Array(nativeImage.data.buffer);
+  for (let place = 0; place < pixels.length; place++) pixels[place] = inks[step.picture[place]];
+  native.putImageData(nativeImage, 0, 0);
+  pen.imageSmoothingEnabled = false;
+  pen.drawImage(native.canvas, 0, 0, stage.width, stage.height);
+  const shown = Object.keys(LAYERS).filter((name) => byId(`layer-${name}`).checked);
+  if (shown.length) {
+    // The walls are as bright as the layers, so they step back.
+    pen.fillStyle = "rgb(4 6 20 / 0.5)";
+    pen.fillRect(0, 0, stage.width, stage.height);
+    redrawSprites(step);
+  }
+  for (const name of shown) LAYERS[name](step, heat, depth);
+}
+
+/** The sprites keep their full brightness. */
+function redrawSprites({ ghosts, fruit, player }) {
+  const places = [...ghosts.map((ghost) => ghost.slice(1)), fruit?.slice(1), player];
+  for (const place of places.filter(Boolean)) {
+    pen.save();
+    outlineBox(place, 5.5, 7, 2);
+    pen.clip();
+    pen.drawImage(native.canvas, 0, 0, stage.width, stage.height);
+    pen.restore();
+  }
+}

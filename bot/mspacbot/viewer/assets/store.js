@@ -1,0 +1,90 @@
+// The game's data. Frames come in parcels of under a second, from the page itself or the server.
+
+const byId = (id) => document.getElementById(id);
+const game = JSON.parse(byId("game").textContent);
+const KEPT_PARCELS = 8;
+
+/** The index of the last entry whose first item is at most `frame`, or 0. */
+function indexAt(entries, frame) {
+  let [low, high] = [0, entries.length - 1];
+  while (low < high) {
+    const middle = (low + high + 1) >> 1;
+    if (entries[middle][0] <= frame) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
+
+/** The nearest frame that the recording holds. A gap is crossed in the given direction. */
+function heldFrame(frame, forwards) {
+  frame = Math.min(Math.max(frame, game.first_frame), game.last_frame);
+  const index = indexAt(game.segments, frame);
+  const [first, count] = game.segments[index];
+  if (frame < first + count) return frame;
+  return forwards ? game.segments[index + 1][0] : first + count - 1;
+}
+
+async function readParcel(name) {
+  let source;
+  if (game.embedded) {
+    if (!byId(name)) return null;
+    const text = atob(byId(name).textContent);
+    source = new Response(Uint8Array.from(text, (letter) => letter.charCodeAt(0)));
+  } else {
+    source = await fetch(name);
+  }
+  const unzipped = source.body.pipeThrough(new DecompressionStream("gzip"));
+  const buffer = await new Response(unzipped).arrayBuffer();
+  const length = new DataView(buffer).getUint32(0, true);
+  const description = JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, 4, length)));
+  return { description, data: new Uint8Array(buffer, 4 + length) };
+}
+
+function decodeSteps({ description: rows, data }) {
+  let offset = game.width * game.height;
+  let step = { picture: data.slice(0, offset) };
+  const word = (at) => data[at] | (data[at + 1] << 8);
+  return rows.map((row, index) => {
+    step = { ...step, ...row, picture: step.picture.slice() };
+    if (index > 0) {
+      const count = word(offset);
+      const inks = offset + 2 + 2 * count;
+      for (let change = 0, place = 0; change < count; change++) {
+        place += word(offset + 2 + 2 * change);
+        step.picture[place] = data[inks + change];
+      }
+      offset = inks + count;
+    }
+    return step;
+  });
+}
+
+function decodeWeights({ description: entries, data }) {
+  return entries.map((entry) => entry && { ...entry, levels: data.subarray(entry.offset) });
+}
+
+/** Looks up a frame's entry in parcels of one kind; undefined where the page has no parcel. */
+function parcelReader(kind, decode) {
+  const kept = new Map();
+  return async (frame) => {
+    const index = indexAt(game.segments, frame);
+    if (!kept.has(index)) {
+      kept.set(index, readParcel(`${kind}/${index}`).then((parcel) => parcel && decode(parcel)));
+      if (kept.size > KEPT_PARCELS) kept.delete(kept.keys().next().value);
+    }
+    const entries = await kept.get(index);
+    return entries ? (entries[frame - game.segments[index][0]] ?? null) : undefined;
+  };
+}
+
+const stepAt = parcelReader("frames", decodeSteps);
+const weightsAt = parcelReader("weights", decodeWeights);
+
+/** The nodes whose bits are set in a row's `pills` or `power_pills`. */
+function flaggedNodes(hex) {
+  const nodes = [];
+  for (let node = 0; node < hex.length * 4; node++) {
+    if (parseInt(hex[node >> 2], 16) & (8 >> (node & 3))) nodes.push(node);
+  }
+  return nodes;
+}

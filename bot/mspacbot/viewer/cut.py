@@ -1,0 +1,45 @@
+"""Cuts a clip that replays and verifies by itself."""
+
+from collections.abc import Sequence
+from itertools import chain
+from pathlib import Path
+
+from mspacbot.core.errors import InputError, MspacbotError
+from mspacbot.recording.reader import Recording
+from mspacbot.recording.schema import Expectation
+from mspacbot.recording.writer import Recorder
+from mspacbot.viewer.rerun import Rerun, version_label
+
+
+def cut(
+    recording: Recording, frames: range, path: Path, expectations: Sequence[Expectation] = ()
+) -> None:
+    """The clip is a rerun, since only that gives the pipeline's memory at its first frame."""
+    rerun, header = Rerun(recording), recording.header
+    pairs = rerun.pairs(frames)
+    first = next(pairs, None)
+    if first is None:
+        raise InputError(f"Frames {frames.start}:{frames.stop} are missing. Choose others.")
+    snapshots = chain([rerun.opening_snapshot], iter(rerun.pipeline.save, None))
+    inherited = [
+        each.model_copy(update={"start": part.start, "stop": part.stop})
+        for each in header.expectations
+        if (part := range(max(each.start, frames.start), min(each.stop, frames.stop)))
+    ]
+    with Recorder(
+        path,
+        rerun.agent,
+        header.seed,
+        header.source,
+        lambda: next(snapshots),
+        expectations=[*inherited, *expectations],
+    ) as recorder:
+        for pair in chain([first], pairs):
+            recorder.add(pair.again)
+            frame = pair.again.state.frame
+            notes = [note.text for note in recording.notes if note.frame == frame]
+            labels = [version_label(recording), *rerun.remarks] if pair is first else []
+            for text in filter(None, labels + notes):
+                recorder.note(text)
+    if recorder.failure:
+        raise MspacbotError("The clip could not be written. Free some space and try again.")

@@ -1,0 +1,134 @@
+"""What a clip demands of every later reader and agent."""
+
+import json
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from mspacbot.agents.registry import create_agent
+from mspacbot.core.agent import Agent
+from mspacbot.core.errors import InputError
+from mspacbot.core.joystick import Direction
+from mspacbot.core.state import GhostName, GhostState, Phase
+from mspacbot.core.step import Step
+from mspacbot.editions.atari.rules import FRUITS
+from mspacbot.recording.reader import Recording
+from mspacbot.recording.schema import Expectation, Header
+from mspacbot.viewer.rerun import Rerun
+
+PLACE_TOLERANCE = 2.0
+"""Pixels. A place corrected by eye is no more exact than this."""
+
+_DIRECTIONS = tuple(direction.label for direction in Direction)
+_NUMBER = ()
+_MOVER = {"x": _NUMBER, "y": _NUMBER, "direction": _DIRECTIONS}
+_GHOST = {**_MOVER, "state": tuple(GhostState)}
+FIELDS: Mapping[str, tuple[str, ...]] = {
+    "phase": tuple(Phase),
+    **dict.fromkeys(("maze", "level", "score", "lives", "pills", "power_pills", "ghosts"), _NUMBER),
+    **{f"player.{key}": words for key, words in _MOVER.items()},
+    **{f"{name}.{key}": words for name in GhostName for key, words in _GHOST.items()},
+    **{"fruit.kind": FRUITS, "fruit.x": _NUMBER, "fruit.y": _NUMBER},
+}
+"""What can be expected of a reading, with the words that each field takes."""
+
+
+class Outcome(NamedTuple):
+    expectation: Expectation
+    failure: str | None
+
+
+def parse_frames(text: str, within: range) -> range:
+    """`A:B` as in Python, where either end may be left out; or one frame."""
+    match = re.fullmatch(r"\s*([0-9]{0,12})(:?)([0-9]{0,12})\s*", text)
+    if match is None or not text.strip():
+        raise InputError(f"{text!r} names no frames. Write A:B, as in 1200:1500.")
+    start = int(match[1] or within.start)
+    stop = int(match[3] or within.stop) if match[2] else start + 1
+    frames = range(max(start, within.start), min(stop, within.stop))
+    if not frames:
+        raise InputError(
+            f"There are no frames in {text}. Choose within {within.start}:{within.stop}."
+        )
+    return frames
+
+
+def parse_forbidden(text: str, clip: range) -> Expectation:
+    """`left`, `left@1490` or `left@1480:1490`."""
+    direction, frames = _split_frames(text, clip)
+    if direction not in _DIRECTIONS:
+        raise InputError(f"{direction!r} is no move. Choose from: {', '.join(_DIRECTIONS)}.")
+    return Expectation(kind="forbid", start=frames.start, stop=frames.stop, value=direction)
+
+
+def parse_reading(text: str, clip: range) -> Expectation:
+    """`score=120`, or `red.state=edible@1490`."""
+    claim, frames = _split_frames(text, clip)
+    field, _, value = (part.strip() for part in claim.partition("="))
+    if field not in FIELDS:
+        raise InputError(f"{field!r} is not read. Write FIELD=VALUE with: {', '.join(FIELDS)}.")
+    words = FIELDS[field]
+    if not (value in (*words, "null") or (not words and re.fullmatch(r"[0-9]+(\.[0-9]+)?", value))):
+        raise InputError(f"{field} cannot be {value!r}. Give {', '.join(words) or 'a number'}.")
+    return Expectation(
+        kind="reading", start=frames.start, stop=frames.stop, field=field, value=value
+    )
+
+
+def _split_frames(text: str, clip: range) -> tuple[str, range]:
+    claim, at, frames = text.partition("@")
+    return claim.strip().lower(), parse_frames(frames, clip) if at else clip[-1:]
+
+
+def check(recording: Recording, agent: Agent | None = None) -> tuple[list[Outcome], list[str]]:
+    """Each expectation against today's code, and remarks on the rerun. Nothing else is compared."""
+    rerun = Rerun(recording, agent or _retuned_agent(recording.header))
+    expectations = recording.header.expectations
+    failures: dict[Expectation, str] = {}
+    reached = set()
+    for _, step, _ in rerun.pairs():
+        for expectation in expectations:
+            if expectation.start <= step.state.frame < expectation.stop:
+                reached.add(expectation)
+                if found := _violation(expectation, step):
+                    failures.setdefault(expectation, f"frame {step.state.frame} gives {found}")
+    outcomes = [
+        Outcome(each, failures.get(each) if each in reached else "its frames are missing")
+        for each in expectations
+    ]
+    return outcomes, rerun.remarks
+
+
+def _retuned_agent(header: Header) -> Agent | None:
+    """The recorded agent with today's defaults, where they have changed since."""
+    with suppress(InputError):
+        chosen = {name: header.params.get(name) for name in header.changed_params}
+        agent = create_agent(header.agent, chosen)
+        if agent.params.model_dump(mode="json") != header.params:
+            return agent
+    return None
+
+
+def _violation(expectation: Expectation, step: Step) -> str | None:
+    """What was found instead, if the expectation fails on this step."""
+    if expectation.kind == "forbid":
+        move = step.decision.move
+        return move.name if any(way.label == expectation.value for way in move.directions) else None
+    found = _read_field(step, expectation.field)
+    if isinstance(found, int | float) and expectation.value != "null":
+        tolerance = PLACE_TOLERANCE if expectation.field.endswith((".x", ".y")) else 0
+        holds = abs(found - float(expectation.value)) <= tolerance
+    else:
+        holds = expectation.value == ("null" if found is None else found)
+    return None if holds else json.dumps(found)
+
+
+def _read_field(step: Step, field: str) -> Any:
+    line = step.state.to_dict()
+    line |= {ghost["name"]: ghost for ghost in line["ghosts"]}
+    name, _, key = field.partition(".")
+    value = line.get(name)
+    if isinstance(value, list):
+        return len(value)
+    return value[key] if key and value else value

@@ -1,0 +1,84 @@
+"""Writes steps, with layers drawn over them, as a video, a GIF or images."""
+
+from collections.abc import Collection, Iterable
+from fractions import Fraction
+from itertools import product
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from mspacbot.core.errors import InputError
+from mspacbot.core.step import Step
+from mspacbot.editions.atari.palette import ALE_COLOURS
+from mspacbot.editions.atari.rules import ATARI
+from mspacbot.viewer.draw import COLOURS, LAYERS, draw_layers
+
+VIDEO_SUFFIXES = (".mp4", ".mkv", ".gif")
+IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg")
+SCALE = 4
+_GIF_STRIDE = 3
+"""Browsers slow down a GIF that is much faster. Odd, so that ghosts that take turns all show."""
+
+# One palette for every frame lets the encoder store only what changes.
+_GIF_COLOURS = [*ALE_COLOURS.values(), *COLOURS.values(), *product(range(0, 256, 51), repeat=3)]
+
+
+def check_suffix(path: Path, allowed: Collection[str]) -> None:
+    if path.suffix.lower() not in allowed:
+        names = ", ".join(filter(None, allowed))
+        raise InputError(f"Cannot tell what to write from the name {path}. End it with: {names}.")
+
+
+def export(steps: Iterable[Step], path: Path, layers: Collection[str] = LAYERS) -> None:
+    """By `path`'s suffix: a video, an image of the last step, or with none a folder of images."""
+    if path.suffix.lower() in VIDEO_SUFFIXES:
+        _write_video(steps, path, layers)
+    elif path.suffix:
+        last = max(steps, key=lambda step: step.state.frame)
+        Image.fromarray(draw_layers(last, SCALE, layers)).save(path)
+    else:
+        path.mkdir()
+        for step in steps:
+            image = Image.fromarray(draw_layers(step, SCALE, layers))
+            image.save(path / f"{step.state.frame:06}.png")
+
+
+def _write_video(steps: Iterable[Step], path: Path, layers: Collection[str]) -> None:
+    import av
+
+    is_gif = path.suffix.lower() == ".gif"
+    rate = round(ATARI.frames_per_second)
+    with av.open(str(path), "w") as video:
+        if is_gif:
+            stream = video.add_stream("gif", rate)
+        else:
+            stream = video.add_stream("h264", rate, {"preset": "veryfast", "crf": "20"})
+        stream.width, stream.height = ATARI.width * SCALE, ATARI.height * SCALE
+        stream.pix_fmt = "pal8" if is_gif else "yuv420p"
+        tick = due = 0
+        for index, step in enumerate(steps):
+            tick += max(1, step.state.elapsed_frames) if index else 0
+            if tick < due:
+                continue
+            due = tick + (_GIF_STRIDE if is_gif else 1)
+            image = draw_layers(step, SCALE, layers)
+            if is_gif:
+                frame = av.VideoFrame.from_ndarray(_indexed(image), format="pal8")  # type: ignore[arg-type]
+            else:
+                frame = av.VideoFrame.from_ndarray(image, format="rgb24")
+            frame.pts, frame.time_base = tick, Fraction(1, rate)
+            video.mux(stream.encode(frame))
+        video.mux(stream.encode())
+
+
+def _indexed(image: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Indices, and their palette as alpha, red, green and blue."""
+    argb = np.full((256, 4), 255, np.uint8)
+    argb[: len(_GIF_COLOURS), 1:] = _GIF_COLOURS
+    palette = Image.new("P", (1, 1))
+    palette.putpalette(argb[: len(_GIF_COLOURS), 1:].tobytes())
+    argb[-1] = 0  # Transparent: the encoder's mark for a pixel that has not changed.
+    return np.array(
+        Image.fromarray(image).quantize(palette=palette, dither=Image.Dither.NONE)
+    ), argb

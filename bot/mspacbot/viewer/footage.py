@@ -1,0 +1,58 @@
+"""Pictures of anyone's game, from an image, a video or a folder, through the pipeline."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import numpy as np
+
+from mspacbot.calibrate.lens import Lens
+from mspacbot.core.errors import InputError, MspacbotError, NoGameError
+from mspacbot.core.frame import Frame
+from mspacbot.core.joystick import Joystick
+from mspacbot.core.step import Step
+from mspacbot.devices.files import read_images
+from mspacbot.editions.atari.rules import ATARI
+from mspacbot.loop import Pipeline
+from mspacbot.recording.writer import Recorder
+
+_BLANK = np.zeros((ATARI.height, ATARI.width), np.uint8)
+
+
+def read_frames(path: Path, profile: str | None) -> Iterator[Frame]:
+    """One frame for each image; a blank one where the game is not to be seen."""
+    lens = Lens(profile)
+    held_back: list[Frame] = []
+    found = False
+    reason = ""
+    for image, seconds in read_images(path):
+        try:
+            held_back.append(Frame(lens.look(image), seconds))
+            found = True
+        except NoGameError as error:
+            held_back.append(Frame(_BLANK, seconds))
+            reason = str(error)
+        if found:  # Until then, nothing: a file with no game at all gets a message alone.
+            yield from held_back
+            held_back.clear()
+    if not found:
+        raise NoGameError(f"{path}: {reason}")
+
+
+def watch(frames: Iterable[Frame], pipeline: Pipeline) -> Iterator[Step]:
+    """Someone else plays, and their keys are unknown."""
+    return (pipeline.step(frame, Joystick.NOOP) for frame in frames)
+
+
+def record_footage(frames: Iterable[Frame], pipeline: Pipeline, source: str, path: Path) -> None:
+    """Record what the bot reads and would do. A video that breaks off gives what it holds."""
+    with Recorder(path, pipeline.agent, pipeline.seed, source, pipeline.save) as recorder:
+        step = None
+        try:
+            for step in watch(frames, pipeline):
+                recorder.add(step)
+        except InputError as error:
+            if step is None:
+                raise
+            recorder.note(str(error))
+    if recorder.failure:
+        raise MspacbotError(f"Cannot write in {path.parent}. Free some space and try again.")

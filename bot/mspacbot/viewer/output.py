@@ -1,0 +1,38 @@
+"""Files that appear whole or not at all, and replace nothing unasked."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from mspacbot.core.errors import InputError, MspacbotError
+
+
+def check_free(path: Path, force: bool) -> None:
+    try:
+        if path.is_dir():
+            raise InputError(f"{path} is a folder that exists. Choose another name.")
+        if path.exists() and not (force and path.is_file()):
+            raise InputError(f"{path} exists. Choose another name, or add --force to replace it.")
+        if not path.parent.is_dir():
+            raise InputError(f"There is no folder {path.parent}. Make it, or choose another.")
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}. Choose another.") from error
+
+
+@contextmanager
+def new_file(path: Path, force: bool = False) -> Iterator[Path]:
+    """Yields where to write. The result moves to `path` only if all goes well."""
+    check_free(path, force)
+    try:
+        with TemporaryDirectory(prefix=".mspacbot-", dir=path.parent) as folder:
+            draft = Path(folder).absolute() / path.name
+            yield draft
+            check_free(path, force)
+            draft.replace(path)
+    except BrokenPipeError:
+        raise  # Of standard output, and no fault of this file.
+    except OSError as error:
+        raise MspacbotError(
+            f"Cannot write {path}: {error.strerror}. Free some space, or choose another place."
+        ) from error

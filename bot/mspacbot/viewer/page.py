@@ -1,0 +1,156 @@
+"""The viewer's page, and the parcels of frames and weights that it asks for."""
+
+import base64
+import gzip
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import asdict
+from functools import cached_property
+from importlib.resources import files
+from itertools import groupby
+from pathlib import Path
+
+from mspacbot.agents.registry import AGENTS
+from mspacbot.core.arrays import Plain
+from mspacbot.recording.reader import Recording
+from mspacbot.recording.rows import dump
+from mspacbot.recording.schema import Topic, printable
+from mspacbot.viewer.compare import Disagreement
+from mspacbot.viewer.draw import COLOURS
+from mspacbot.viewer.heat import heat_of
+from mspacbot.viewer.rerun import Pair, Rerun, version_label
+from mspacbot.viewer.timeline import Timeline
+
+EMBEDDED_WEIGHT_FRAMES = 3600
+"""Weights take a rerun and much room, so a file holds them for no more frames than this."""
+FRAMES_BEFORE_DEATH = 600
+_SCRIPTS = ("store.js", "layers.js", "panel.js", "timeline.js", "app.js")
+
+
+class Page:
+    def __init__(
+        self,
+        recording: Recording,
+        name: str,
+        rival: str | None = None,
+        disagreements: Sequence[Disagreement] = (),
+    ) -> None:
+        self.recording = recording
+        self._timeline = Timeline(recording)
+        self._extra = {
+            "name": printable(name),
+            "rival": rival,
+            "disagreements": [asdict(stretch) for stretch in disagreements],
+        }
+        self._can_rerun = recording.header.agent in AGENTS
+        self._rerunning = threading.Lock()
+
+    def html(self, embedded: bool = False) -> str:
+        """Text from the recording gets in only as JSON, which the scripts show only as text."""
+        assets = files(__package__) / "assets"
+        style, page, *scripts = (
+            (assets / name).read_text(encoding="utf-8")
+            for name in ("style.css", "page.html", *_SCRIPTS)
+        )
+        game = dump(self._describe() | {"embedded": embedded}).decode().replace("<", "\\u003c")
+        page = page.replace("/* style */", style).replace("/* scripts */", "\n".join(scripts))
+        return page.replace("/* game */", game)
+
+    def frames_parcel(self, index: int) -> bytes:
+        messages = self.recording.segments[index].messages()
+        return _parcel(messages[Topic.STEPS], messages[Topic.PICTURES])
+
+    def weights_parcel(self, index: int) -> bytes:
+        head = self.recording.segments[index].head
+        with self._rerunning:
+            frames = range(head.first, head.stop)
+            return _weights_parcel(self._rerun.pairs(frames) if self._can_rerun else ())
+
+    def write(self, path: Path, progress: Callable[[Iterable[str]], Iterable[str]] = iter) -> None:
+        """One file that needs nothing else."""
+        before, after = self.html(embedded=True).split("<!-- parcels -->")
+        with path.open("w", encoding="utf-8") as file:
+            file.write(before)
+            file.writelines(progress(self._embedded_parcels()))
+            file.write(after)
+
+    @cached_property
+    def _rerun(self) -> Rerun:
+        return Rerun(self.recording)
+
+    def _embedded_parcels(self) -> Iterator[str]:
+        for index in range(len(self.recording.segments)):
+            yield _element(f"frames/{index}", self.frames_parcel(index))
+        segments = self.recording.segments
+        # Neighbouring segments share one rerun.
+        wanted = enumerate(self._segments_with_weights())
+        for _, run in groupby(wanted, key=lambda pair: pair[1] - pair[0]):
+            indices = [index for _, index in run]
+            frames = range(segments[indices[0]].head.first, segments[indices[-1]].head.stop)
+            pairs = self._rerun.pairs(frames)
+            for index in indices:
+                own = [next(pairs) for _ in range(segments[index].head.count)]
+                yield _element(f"weights/{index}", _weights_parcel(own))
+
+    def _segments_with_weights(self) -> list[int]:
+        """All of a short game. Of a long one, what leads up to its end and to its last deaths."""
+        recording = self.recording
+        ends, lead = [recording.frames[-1]], len(recording.frames)
+        if len(recording) > EMBEDDED_WEIGHT_FRAMES:
+            deaths = [event.frame for event in self._timeline.events if event.kind == "death"]
+            lead = FRAMES_BEFORE_DEATH
+            ends = (deaths + ends)[-(EMBEDDED_WEIGHT_FRAMES // lead) :]
+        return [
+            index
+            for index, segment in enumerate(recording.segments if self._can_rerun else ())
+            if any(segment.head.first <= end < segment.head.stop + lead for end in ends)
+        ]
+
+    def _describe(self) -> Plain:
+        recording, edition = self.recording, self.recording.edition
+        return {
+            **self._timeline.summary(),
+            **self._extra,
+            "recording": None,  # A bug report need not show the user's folders.
+            "expectations": [str(each) for each in recording.header.expectations],
+            "recomputed": version_label(recording),
+            "start_time": recording.segments[0].rows()[0]["time"],
+            "width": edition.width,
+            "height": edition.height,
+            "rate": edition.frames_per_second,
+            "palette": edition.palette,
+            "colours": COLOURS,
+            "segments": [[each.head.first, each.head.count] for each in recording.segments],
+            "scores": self._timeline.scores,
+            "states": self._timeline.states,
+        }
+
+
+def _weights_parcel(pairs: Iterable[Pair]) -> bytes:
+    """For each frame, where its levels of heat lie in the bytes that follow."""
+    entries: list[Plain | None] = []
+    levels = bytearray()
+    previous = None
+    for _, again, _ in pairs:
+        weights = again.decision.weights
+        if weights is None or not weights.size:
+            entries.append(None)
+        elif weights is previous:
+            entries.append(entries[-1])
+        else:
+            heat = heat_of(weights)
+            steps, nodes = heat.levels.shape
+            place = {"offset": len(levels), "steps": steps, "nodes": nodes}
+            entries.append(place | {"low": heat.low, "high": heat.high})
+            levels += heat.levels.tobytes()
+        previous = weights
+    return _parcel(dump(entries), bytes(levels))
+
+
+def _parcel(description: bytes, data: bytes) -> bytes:
+    """In gzip, the one compression that every browser can undo."""
+    return gzip.compress(len(description).to_bytes(4, "little") + description + data, 5, mtime=0)
+
+
+def _element(name: str, parcel: bytes) -> str:
+    return f'<script type="text/plain" id="{name}">{base64.b64encode(parcel).decode()}</script>\n'

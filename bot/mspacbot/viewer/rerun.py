@@ -1,0 +1,135 @@
+"""Runs today's reader and an agent on a recording's frames."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from mspacbot.agents.registry import AGENTS, create_agent
+from mspacbot.core.agent import Agent
+from mspacbot.core.arrays import Plain
+from mspacbot.core.decision import Decision
+from mspacbot.core.errors import InputError
+from mspacbot.core.frame import Frame
+from mspacbot.core.state import GameState
+from mspacbot.core.step import Step
+from mspacbot.loop import WAIT, Pipeline
+from mspacbot.recording.reader import EVERY_FRAME, Recording, Segment
+from mspacbot.recording.version import code_version
+
+RUN_IN_FRAMES = 96
+"""Where no snapshot is sure to fit, how many frames a pipeline sees before its word counts."""
+
+
+class Pair(NamedTuple):
+    recorded: Step
+    again: Step
+    anchored: bool
+    """False from a gap in the recording until the next snapshot."""
+
+    def with_weights(self) -> Step:
+        """The recorded step, with the one reason that is not stored."""
+        decision = replace(self.recorded.decision, weights=self.again.decision.weights)
+        return replace(self.recorded, decision=decision)
+
+
+class Onlooker(Agent):
+    """For when only the reading matters."""
+
+    name = "onlooker"
+
+    def decide(self, state: GameState) -> Decision:
+        return WAIT
+
+
+class Rerun:
+    """Without an `agent`, the recorded one plays. `remarks` gathers what could not be as it was."""
+
+    def __init__(self, recording: Recording, agent: Agent | None = None) -> None:
+        self.recording = recording
+        self.remarks: list[str] = []
+        header = recording.header
+        self.agent = agent or self._recorded_agent()
+        self.pipeline = Pipeline(self.agent, header.seed)
+        self._same_code = header.code == code_version()
+        self._same_agent = agent is None and self.agent.name == header.agent
+        self.opening_snapshot: Plain | None = None
+        """The pipeline just before the first pair of the latest call to `pairs`."""
+
+    @property
+    def is_exact(self) -> bool:
+        return self._same_code and self._same_agent
+
+    def pairs(self, frames: range = EVERY_FRAME) -> Iterator[Pair]:
+        self.opening_snapshot = None
+        anchored, next_frame = False, None
+        for segment in self._segments_leading_to(frames):
+            steps = self.recording.decode(segment)
+            if segment.head.first != next_frame or (segment.has_snapshot and not anchored):
+                self._resume(segment, steps[0])
+                anchored = segment.has_snapshot or segment.head.first == 0
+            next_frame = segment.head.stop
+            for step in steps[: frames.stop - segment.head.first]:
+                wanted = step.state.frame in frames
+                if wanted and self.opening_snapshot is None:
+                    self.opening_snapshot = self.pipeline.save()
+                again = self._repeat(step)
+                if wanted:
+                    yield Pair(step, again, anchored)
+
+    def _segments_leading_to(self, frames: range) -> list[Segment]:
+        latest = frames.start - (0 if self.is_exact else RUN_IN_FRAMES)
+        earlier = self.recording.segments_of(range(latest + 1))
+        start = next((each.head.first for each in reversed(earlier) if each.has_snapshot), 0)
+        return self.recording.segments_of(range(start, frames.stop))
+
+    def _repeat(self, step: Step) -> Step:
+        again = self.pipeline.step(Frame(step.frame, step.state.time), step.state.held)
+        if again.state.frame != step.state.frame:  # A fresh pipeline counts from 0.
+            again = replace(again, state=replace(again.state, frame=step.state.frame))
+        return again
+
+    def _resume(self, segment: Segment, first: Step) -> None:
+        """Restore as much of the segment's snapshot as this code and this agent can use."""
+        self.pipeline.reset()
+        snapshot = segment.snapshot()
+        if snapshot is None or (self._same_agent and self._restore(snapshot, first)):
+            return
+        if not self._restore(self.pipeline.save() | {"tracker": snapshot.get("tracker")}, first):
+            self._remark("The stored snapshot does not fit this version: it starts afresh.")
+        elif self._same_agent:
+            self._remark("The agent's stored memory does not fit this version: it starts afresh.")
+
+    def _restore(self, snapshot: Plain, first: Step) -> bool:
+        try:
+            if not self._same_code:  # Some misfits show only in use.
+                self.pipeline.restore(snapshot)
+                self._repeat(first)
+                self.pipeline.reset()
+            self.pipeline.restore(snapshot)
+        except Exception:  # Another version's data can fail in any way.
+            self.pipeline.reset()
+            return False
+        return True
+
+    def _recorded_agent(self) -> Agent:
+        header = self.recording.header
+        if header.agent not in AGENTS:
+            agent = create_agent()
+            self._remark(f"This version has no agent {header.agent!r}: {agent.name} stands in.")
+            return agent
+        try:
+            return create_agent(header.agent, header.params)
+        except InputError:
+            self._remark("The recorded parameters do not fit this version: defaults stand in.")
+            return create_agent(header.agent)
+
+    def _remark(self, text: str) -> None:
+        if text not in self.remarks:
+            self.remarks.append(text)
+
+
+def version_label(recording: Recording) -> str | None:
+    """What to say beside anything recomputed, if other code made the recording."""
+    if recording.header.code == code_version():
+        return None
+    return f"Recomputed by version {code_version()}; recorded by {recording.header.code}."

@@ -1,0 +1,49 @@
+"""Serves one page to this computer's own browser."""
+
+import re
+import secrets
+from contextlib import suppress
+from http import HTTPStatus
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from mspacbot.viewer.page import Page
+
+
+class ViewerServer(ThreadingHTTPServer):
+    """On loopback, under a path that other users and other sites cannot guess."""
+
+    def __init__(self, page: Page) -> None:
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.page = page
+        self.root = f"/{secrets.token_hex(8)}/"
+        self.url = f"http://127.0.0.1:{self.server_port}{self.root}"
+
+    def find(self, path: str) -> tuple[bytes, str] | None:
+        """The body and the media type at `path`."""
+        if path == self.root:
+            return self.page.html().encode(), "text/html; charset=utf-8"
+        match = re.fullmatch(self.root + r"(frames|weights)/([0-9]{1,9})", path)
+        if match is None or int(match[2]) >= len(self.page.recording.segments):
+            return None
+        parcel = self.page.frames_parcel if match[1] == "frames" else self.page.weights_parcel
+        return parcel(int(match[2])), "application/gzip"
+
+
+class _Handler(BaseHTTPRequestHandler):
+    server: ViewerServer
+
+    def do_GET(self) -> None:
+        found = self.server.find(self.path.partition("?")[0])
+        with suppress(ConnectionError):  # The tab was closed.
+            if found is None:
+                self.send_error(HTTPStatus.NOT_FOUND)
+                return
+            body, media_type = found
+            self.send_response(HTTPStatus.OK)
+            self.send_header("Content-Type", media_type)
+            self.send_header("Content-Length", str(len(body)))
+            self.end_headers()
+            self.wfile.write(body)
+
+    def log_message(self, format: str, *args: object) -> None:
+        """A line for each request would bury the address."""
