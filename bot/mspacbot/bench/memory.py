@@ -127,7 +127,6 @@ class Memory:
         world.pills_eaten = self[PILLS_EATEN]
         world.pills_left = PILLS_IN_MAZE[self[MAZE]] - self[PILLS_EATEN]
         world.fright_ticks, world.chain = self[FRIGHT] & 63, self[FRIGHT] >> 6
-        world.chasers = self[TUNNEL_AND_CHASE_BITS] & 15
         world.all_chase, world.scatter_count = self[SCATTER] >> 7, self[SCATTER] & 7
         world.fruit_x, world.fruit_y = self[FRUIT_X], self[FRUIT_Y]
         world.fruit_points = FRUIT_POINTS[self.fruit_kind]
@@ -144,6 +143,7 @@ class Memory:
         world.ghost_heading[index] = flags & 3
         world.edible[index] = flags >> 7
         world.tunnel_wait[index] = self[TUNNEL_AND_CHASE_BITS] >> (7 - index) & 1
+        world.chasers |= (self[TUNNEL_AND_CHASE_BITS] >> (3 - index) & 1) << index
         if flags & 4:
             mode = worlds.WANDER + (flags >> 3 & 7)
         elif mode == worlds.IN_PEN and flags & 8:

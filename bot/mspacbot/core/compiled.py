@@ -1,16 +1,23 @@
 """The one way in which hot loops are compiled."""
 
+import hashlib
+import sys
 from collections.abc import Callable
+from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
+from numba.core.caching import FunctionCache
+from numba.extending import is_jitted
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def kernel(function: Function) -> Function:
     """Compile `function` on its first call, and keep the machine code for later runs."""
-    return cast(Function, numba.njit(cache=True, nogil=True)(function))
+    return _compile(function)
 
 
 def inner_kernel(function: Function) -> Function:
@@ -19,4 +26,33 @@ def inner_kernel(function: Function) -> Function:
     It is compiled without reference counts, whose atomic updates on every array passed would
     otherwise cost more than the work itself.
     """
-    return cast(Function, numba.njit(cache=True, nogil=True, _nrt=False)(function))
+    return _compile(function, _nrt=False, error_model="numpy")
+
+
+def records(fields: np.dtype[np.void], count: int = 1) -> Any:
+    """Zeroed records whose fields are attributes, in Python as in kernels."""
+    return np.zeros(count, dtype=(np.record, fields))
+
+
+def _compile(function: Function, **options: Any) -> Function:
+    compiled = numba.njit(nogil=True, **options)(function)
+    compiled._cache = _Cache(function)
+    return cast(Function, compiled)
+
+
+class _Cache(FunctionCache):  # type: ignore[misc]
+    """Numba's own cache misses a change to a kernel that is called from another file."""
+
+    def _index_key(self, signature: Any, codegen: Any) -> Any:
+        return super()._index_key(signature, codegen), _source_hash(self._py_func.__module__)
+
+
+@cache
+def _source_hash(module_name: str) -> str:
+    """Of a module, and of every module whose kernels it imports."""
+    module = sys.modules[module_name]
+    digest = hashlib.sha256(Path(str(module.__file__)).read_bytes())
+    imported = {value.py_func.__module__ for value in vars(module).values() if is_jitted(value)}
+    for name in sorted(imported - {module_name}):
+        digest.update(_source_hash(name).encode())
+    return digest.hexdigest()

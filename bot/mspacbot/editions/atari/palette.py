@@ -15,8 +15,8 @@ class Ink(IntEnum):
     WHITE = 0x0C  # Flashing ghosts, and the walls when a level is cleared.
     PRETZEL = 0x16
     SPARE_LIFE = 0x18
-    ORANGE_GHOST = 0x26  # Also the score.
-    BANANA = 0x28
+    ORANGE_GHOST = 0x26
+    BANANA = 0x28  # Also the score.
     PLAYER = 0x2A
     ORANGE_FRUIT = 0x36
     RED_FRUIT = 0x44

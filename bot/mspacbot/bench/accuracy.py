@@ -1,0 +1,114 @@
+"""Score the reader against the cartridge's memory."""
+
+import random
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from mspacbot.agents.registry import create_agent
+from mspacbot.bench import memory
+from mspacbot.bench.memory import Memory
+from mspacbot.calibrate.lens import Lens
+from mspacbot.core.arrays import Point
+from mspacbot.core.frame import Frame
+from mspacbot.core.joystick import Joystick
+from mspacbot.core.state import GameState, Phase
+from mspacbot.devices.console import Console
+from mspacbot.editions.atari.lattice import PILL_COLUMNS, WIDTH, cells_of
+from mspacbot.editions.atari.world import GHOST_NAMES
+from mspacbot.loop import Pipeline
+
+PLAYER_PIXELS = 2
+GHOST_PIXELS = 3
+FRUIT_PIXELS = 4
+
+
+def pixels_off(place: Point, x: float, y: float) -> float:
+    across = abs(place.x - x)
+    return max(min(across, WIDTH - across), abs(place.y - y))
+
+
+def checks(state: GameState, drawn: Memory, now: Memory) -> Iterator[tuple[str, bool]]:
+    """Sprites show memory as the frame before left it (`drawn`); all else shows it as it is."""
+    yield "phase", state.phase is drawn.phase
+    if drawn.phase is not Phase.PLAY or now.phase is not Phase.PLAY:
+        return
+    yield "maze", state.maze is not None and state.maze.number == now.maze
+    if state.maze is None:
+        return
+    her = state.player
+    yield "player", her is not None and pixels_off(drawn.player, her.x, her.y) <= PLAYER_PIXELS
+    read = {ghost.name: ghost for ghost in state.ghosts}
+    for index, name in enumerate(GHOST_NAMES):
+        place, ghost = drawn.ghost(index), read.get(name)
+        if not state.maze.in_pen(*place):
+            is_there = ghost is not None and pixels_off(place, ghost.x, ghost.y) <= GHOST_PIXELS
+            yield "ghosts", is_there and read[name].state is drawn.ghost_state(index)
+    yield "pills", _pills_match(state, now)
+    yield "score", state.score == now.score
+    yield "lives", state.lives == now.lives
+    if drawn.fruit and state.fruit:
+        is_there = pixels_off(drawn.fruit, state.fruit.x, state.fruit.y) <= FRUIT_PIXELS
+        yield "fruit", is_there and state.fruit.kind == drawn.fruit_kind
+    else:
+        yield "fruit", drawn.fruit is None and state.fruit is None
+
+
+def _pills_match(state: GameState, now: Memory) -> bool:
+    assert state.maze is not None
+    rows, columns = cells_of(state.maze)
+    cells = list(zip(rows.tolist(), columns.tolist(), strict=True))
+    pills = {(row, PILL_COLUMNS[index]) for row, index in zip(*now.pills.nonzero(), strict=True)}
+    return [cell in pills for cell in cells] == state.pills.tolist() and [
+        cell in now.power_pills for cell in cells
+    ] == state.power_pills.tolist()
+
+
+@dataclass
+class Accuracy:
+    tried: Counter[str] = field(default_factory=Counter)
+    wrong: Counter[str] = field(default_factory=Counter)
+    mazes: Counter[int] = field(default_factory=Counter)
+
+    def share_right(self, check: str) -> float:
+        return 1 - self.wrong[check] / self.tried[check]
+
+
+def tour(
+    frames: int, seed: int, every: int = 1, level_frames: int = 3000, agent: str = "classic"
+) -> Iterator[tuple[GameState, Memory, Memory]]:
+    """Play through the levels, reading each `every`th frame.
+
+    Memory is written to keep her alive and to end levels early, and the agent is overruled now and
+    then, so that there are deaths, sudden turns and all four mazes.
+    """
+    console, chance = Console(seed, sticky=0.25), random.Random(seed)
+    pipeline, lens = Pipeline(create_agent(agent, None), seed), Lens(None)
+    stick, level_began = Joystick.NOOP, 0
+    for frame in range(frames):
+        drawn = Memory.of(console)
+        console.advance(stick)
+        now = Memory.of(console)
+        if frame % every == 0:
+            step = pipeline.step(Frame(lens.look(console.screen()), frame / 60), stick)
+            yield step.state, drawn, now
+            if frame % 400 >= 40:
+                stick = step.decision.move
+            elif frame % 8 == 0:
+                stick = chance.choice(list(Joystick))
+        if now.phase is Phase.LEVEL_CLEAR:
+            level_began = frame
+        if now.phase is Phase.READY:
+            memory.set_lives(console, 2)
+        elif now.phase is Phase.PLAY and frame - level_began > level_frames:
+            memory.skip_level(console)
+
+
+def measure(frames: int, seed: int, every: int = 1, level_frames: int = 3000) -> Accuracy:
+    accuracy = Accuracy()
+    for state, drawn, now in tour(frames, seed, every, level_frames):
+        for check, is_right in checks(state, drawn, now):
+            accuracy.tried[check] += 1
+            accuracy.wrong[check] += not is_right
+        accuracy.mazes[now.maze] += now.phase is Phase.PLAY
+    return accuracy

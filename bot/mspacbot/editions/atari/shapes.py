@@ -1,0 +1,39 @@
+"""What the sprites look like. `tools/cut_templates.py` makes the templates."""
+
+from functools import cache
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from mspacbot.core.arrays import Bools
+from mspacbot.editions.atari.palette import Ink
+
+SPRITE_WIDTH = 8
+SPRITE_HEIGHT = 10
+
+# The picture shows the cartridge's frame counter, the clock, in three ways.
+MOUTHS = (0, 1, 2, 1)
+"""Her mouth, by bits 2 and 3."""
+BLINK_BIT = 8
+"""While set the left power pills are drawn, otherwise the right ones."""
+MIRROR_BIT = 16
+"""While set the ghosts are drawn mirrored."""
+
+GHOST_INKS = (Ink.ORANGE_GHOST, Ink.CYAN_GHOST, Ink.PINK_GHOST, Ink.RED_GHOST)
+FRUIT_INKS = {
+    "cherry": Ink.RED_FRUIT,
+    "strawberry": Ink.RED_FRUIT,
+    "orange": Ink.ORANGE_FRUIT,
+    "pretzel": Ink.PRETZEL,
+    "apple": Ink.RED_FRUIT,
+    "pear": Ink.GREEN,
+    "banana": Ink.BANANA,
+}
+
+
+@cache
+def template(name: str) -> Bools:
+    # From bytes, because OpenCV cannot open paths with accents on Windows.
+    png = np.fromfile(Path(__file__).with_name("templates") / f"{name}.png", dtype=np.uint8)
+    return np.asarray(cv2.imdecode(png, cv2.IMREAD_GRAYSCALE)) > 0

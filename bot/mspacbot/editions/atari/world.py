@@ -1,0 +1,136 @@
+"""The whole state of a game, as one record that compiled code can copy and advance."""
+
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from mspacbot.core.arrays import Ints
+from mspacbot.core.compiled import inner_kernel, records
+from mspacbot.core.joystick import Direction
+from mspacbot.core.state import GhostName, GhostState
+from mspacbot.editions.atari.lattice import DOOR_X, DOOR_Y, PEN_BOTTOM, ROWS, START_X, START_Y
+
+UP, RIGHT, DOWN, LEFT = map(int, Direction)
+NO_DIRECTION = -1
+
+GHOST_NAMES = (GhostName.ORANGE, GhostName.CYAN, GhostName.PINK, GhostName.RED)
+GHOSTS = len(GHOST_NAMES)
+RED = GHOST_NAMES.index(GhostName.RED)
+
+# A ghost's mode. 0 to 3 head for a corner, clockwise from the top left.
+CORNERS = 4
+EYES = 4
+CHASE = 5
+ENTERING_PEN = 6
+IN_PEN = 7
+LEAVING_PEN = 8
+WANDER = 9
+"""`WANDER + n` turns by the clock at `n` more nodes, then chases. `n` is below 8."""
+
+PLAYING, CAUGHT, CLEARED, WAITING = range(4)
+
+TICK_FRAMES = 8
+"""Pauses and fright are counted in ticks."""
+FLASH_TICKS = 13
+"""Ghosts flash from this many ticks before fright ends."""
+LATE_FRIGHT_TICKS = 8
+
+WORLD = np.dtype(
+    [
+        ("pills", np.int32, (ROWS,)),  # A bit for each column.
+        ("points", np.int32),
+        ("fruit_points", np.int16),
+        ("pills_eaten", np.int16),  # These two count power pills as well.
+        ("pills_left", np.int16),
+        ("x", np.int16),
+        ("y", np.int16),
+        ("fruit_x", np.int16),  # 0 while there is no fruit.
+        ("fruit_y", np.int16),
+        ("clock", np.int16),  # The cartridge's frame counter, 0 to 255.
+        ("ghost_x", np.int16, (GHOSTS,)),
+        ("ghost_y", np.int16, (GHOSTS,)),
+        ("ghost_heading", np.int8, (GHOSTS,)),  # In the pen: laps still to walk.
+        ("mode", np.int8, (GHOSTS,)),
+        ("edible", np.int8, (GHOSTS,)),
+        ("tunnel_wait", np.int8, (GHOSTS,)),
+        ("heading", np.int8),
+        ("chewing", np.int8),  # Steps that she will still lose to the last pill.
+        ("fruit_heading", np.int8),
+        ("power_pills", np.int8),  # A bit for each of `POWER_PILL_CELLS`.
+        ("outcome", np.int8),
+        ("pause_ticks", np.int8),
+        ("fright_ticks", np.int8),
+        ("chain", np.int8),  # Ghosts eaten on this power pill.
+        ("chasers", np.int8),  # A bit for each ghost that began to chase since the last scatter.
+        ("all_chase", np.int8),
+        ("scatter_count", np.int8),
+        ("full_fright_ticks", np.int8),  # This and the rest hold for a whole level.
+        ("slow_ghosts", np.int8),
+        ("chase_tick_frames", np.int16),
+    ],
+    align=True,
+)
+
+World: TypeAlias = Any
+"""One `WORLD` record, with its fields as attributes."""
+Worlds: TypeAlias = Any
+"""An array of them."""
+
+
+class Belief(NamedTuple):
+    """The tracker's `GameState.inferred`: worlds that all explain the pictures so far."""
+
+    worlds: Worlds
+    """As the picture's sprites show them, which is one frame before now. The first is the best."""
+    coming: Ints
+    """The joystick on the frames after that, as far as moves already made decide it."""
+    fruit_heading: int
+    fruits_come: int
+    """In this level, which has two."""
+    level_fruit: int
+    """An index of `FRUITS`."""
+
+
+def new_worlds(count: int) -> Worlds:
+    worlds = records(WORLD, count)
+    worlds["fruit_heading"] = NO_DIRECTION
+    return worlds
+
+
+def set_level(world: World | Worlds, maze: int, fruit: int, lives: int, is_late: bool) -> None:
+    """`fruit` counts from the cherry, 0. From level 8, which is late, the fruit is any."""
+    early_ticks = (127 - 16 * fruit - lives) // 2
+    world["full_fright_ticks"] = LATE_FRIGHT_TICKS if is_late else early_ticks
+    world["slow_ghosts"] = fruit == 0
+    world["chase_tick_frames"] = (8, 32, 64, 128)[maze - 1]
+
+
+@inner_kernel
+def place_at_start(world: World, red_corner: int) -> None:
+    """Put everyone where each life and each level begins."""
+    world.x, world.y, world.heading, world.chewing = START_X, START_Y, LEFT, 0
+    for ghost in range(GHOSTS):
+        world.ghost_x[ghost], world.ghost_y[ghost] = DOOR_X, PEN_BOTTOM
+        world.ghost_heading[ghost] = (0, 2, 3, UP)[ghost]
+        world.mode[ghost] = IN_PEN
+        world.edible[ghost] = world.tunnel_wait[ghost] = 0
+    world.ghost_y[RED], world.mode[RED] = DOOR_Y, red_corner
+    world.outcome = PLAYING
+    world.fruit_x = world.pause_ticks = world.fright_ticks = world.chain = 0
+    world.chasers = world.all_chase = world.scatter_count = 0
+
+
+@inner_kernel
+def is_eyes(mode: int) -> bool:
+    return mode == EYES or mode == ENTERING_PEN
+
+
+@inner_kernel
+def is_penned(mode: int) -> bool:
+    return ENTERING_PEN <= mode <= LEAVING_PEN
+
+
+def ghost_state(world: World, ghost: int) -> GhostState:
+    if world.edible[ghost]:
+        return GhostState.FLASHING if world.fright_ticks <= FLASH_TICKS else GhostState.EDIBLE
+    return GhostState.EYES if world.mode[ghost] in (EYES, ENTERING_PEN) else GhostState.NORMAL

@@ -1,0 +1,52 @@
+"""Follow the fruit, which bobs as it drifts and takes turns with her to be drawn."""
+
+from dataclasses import dataclass
+
+from mspacbot.core.joystick import Direction
+from mspacbot.core.state import Fruit
+from mspacbot.editions.atari.lattice import WIDTH, to_screen
+from mspacbot.editions.atari.rules import FRUITS
+from mspacbot.editions.atari.world import NO_DIRECTION
+
+SHARED_LINES = 26
+"""Nearer to her than this, up or down, it may be drawn only on odd frames."""
+BOB_PIXELS = 5
+
+
+@dataclass
+class FruitTrack:
+    """In the cartridge's coordinates. `x` is 0 while there is no fruit."""
+
+    x: int = 0
+    y: int = 0
+    kind: int = 0
+    heading: int = NO_DIRECTION
+    anchor_x: int = 0
+    anchor_y: int = 0
+    misses: int = 0
+    came: int = 0
+    """How many have come in this level."""
+
+    def see(self, x: int, y: int, kind: int) -> None:
+        if not self.x:
+            self.anchor_x, self.anchor_y, self.heading = x, y, NO_DIRECTION
+            self.came += 1
+        self.x, self.y, self.kind, self.misses = x, y, kind, 0
+        dx, dy = (x - self.anchor_x + WIDTH // 2) % WIDTH - WIDTH // 2, y - self.anchor_y
+        if abs(dx) > 1:
+            self.heading = int(Direction.RIGHT if dx > 0 else Direction.LEFT)
+        elif abs(dy) > BOB_PIXELS:
+            self.heading = int(Direction.DOWN if dy > 0 else Direction.UP)
+        else:
+            return
+        self.anchor_x, self.anchor_y = x, y
+
+    def miss(self, player_y: int, clock: int) -> None:
+        if clock & 1 or abs(self.y - player_y) > SHARED_LINES:
+            self.misses += 1
+        if self.misses > 2:
+            self.x = 0
+
+    @property
+    def fruit(self) -> Fruit | None:
+        return Fruit(FRUITS[self.kind], *to_screen(self.x, self.y)) if self.x else None

@@ -1,0 +1,72 @@
+"""Read the panel below the maze: spare lives, the level's fruit and the score."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from mspacbot.core.arrays import Bools, Picture
+from mspacbot.editions.atari.lattice import WIDTH
+from mspacbot.editions.atari.palette import Ink
+from mspacbot.editions.atari.rules import FRUITS
+from mspacbot.editions.atari.shapes import SPRITE_HEIGHT, SPRITE_WIDTH, template
+
+TOP, BOTTOM = 173, 194
+SCORE_LINE = 187 - TOP
+DIGIT_X = range(55, 103, 8)
+LIFE_X = (12, 28, 44)
+FRUIT_X = 126
+DIGITS = tuple(f"digit_{digit}" for digit in range(10))
+MOST_WRONG_PIXELS = 9
+"""In a digit or a fruit. The copyright notice, shown in the score's place, has more."""
+MOST_STRAY_PIXELS = 5
+
+
+class Panel(NamedTuple):
+    score: int | None
+    lives: int
+    fruit: int | None
+    """An index of `FRUITS`."""
+
+
+def read_panel(picture: Picture) -> Panel:
+    return _read(picture[TOP:BOTTOM].tobytes())
+
+
+@lru_cache(maxsize=4)
+def _read(pixels: bytes) -> Panel:
+    lit = np.frombuffer(pixels, dtype=np.uint8).reshape(-1, WIDTH) != Ink.BLACK
+    icons = lit[:SPRITE_HEIGHT]
+    return Panel(
+        score=_score([_cell(lit[SCORE_LINE:], x) for x in DIGIT_X]),
+        lives=sum(int(np.count_nonzero(_cell(icons, x))) > 20 for x in LIFE_X),
+        fruit=_closest(_cell(icons, FRUIT_X).tobytes(), FRUITS),
+    )
+
+
+def _cell(strip: Bools, x: int) -> Bools:
+    return strip[:, x : x + SPRITE_WIDTH]
+
+
+def _score(cells: Sequence[Bools]) -> int | None:
+    score = None
+    for cell in cells:
+        if score is None and np.count_nonzero(cell) <= MOST_STRAY_PIXELS:
+            continue
+        digit = _closest(cell.tobytes(), DIGITS)
+        if digit is None:
+            return None
+        score = 10 * (score or 0) + digit
+    return None if score is None or score % 10 else score
+
+
+@lru_cache(maxsize=256)
+def _closest(cell: bytes, names: tuple[str, ...]) -> int | None:
+    """The index of the one template that fits best, if it fits well."""
+    pixels = np.frombuffer(cell, dtype=np.uint8).reshape(-1, SPRITE_WIDTH)
+    strip = np.hstack([template(name) for name in names]).astype(np.uint8)
+    wrong = np.rint(cv2.matchTemplate(strip, pixels, cv2.TM_SQDIFF)[0, ::SPRITE_WIDTH])
+    best, second = np.argsort(wrong)[:2]
+    return int(best) if wrong[best] <= MOST_WRONG_PIXELS and wrong[best] < wrong[second] else None

@@ -1,0 +1,53 @@
+"""Follow a game as a whole: its phase, level and score."""
+
+from dataclasses import dataclass
+
+from mspacbot.core.state import Phase
+from mspacbot.vision.panel import Panel
+
+FIRST_LATE_LEVEL = 8
+DEMO_PILLS = 4
+"""This many pills eaten for no score give away the cartridge's demo."""
+
+
+@dataclass
+class Progress:
+    phase: Phase | None = None
+    level: int | None = None
+    score: int | None = None
+    lives: int | None = None
+    fruit: int | None = None
+    pills_at_last_score: int = 0
+    is_over: bool = False
+
+    def read(self, panel: Panel, maze: int | None, pills_left: int) -> None:
+        if panel.score != self.score or pills_left > self.pills_at_last_score:
+            self.pills_at_last_score = pills_left
+        has_scored = None not in (panel.score, self.score) and panel.score != self.score
+        if panel.lives or has_scored:
+            self.is_over = self.is_over and self.phase is Phase.DYING and not panel.lives
+        elif panel.score is None and self.score is None:
+            self.is_over = True  # After power-on the demo shows a notice in place of a score.
+        elif self.pills_at_last_score - pills_left >= DEMO_PILLS:
+            self.is_over = True
+        self.lives = panel.lives
+        self.score = self.score if panel.score is None else panel.score
+        self.fruit = self.fruit if panel.fruit is None else panel.fruit
+        if self.level is None or self.score == 0:
+            self.level = self._level_shown(maze)
+
+    def _level_shown(self, maze: int | None) -> int | None:
+        """Mazes 1 and 2 name their level by its fruit. The others come back with any fruit."""
+        if maze in (1, 2) and self.fruit is not None and self.fruit // 2 + 1 == maze:
+            return self.fruit + 1
+        return None
+
+    def enter(self, phase: Phase) -> None:
+        if phase is Phase.READY and self.phase is Phase.LEVEL_CLEAR and self.level is not None:
+            self.level += 1
+        self.phase = phase
+
+    @property
+    def is_late(self) -> bool:
+        """An unknown level counts as late, whose short fright is the safe guess."""
+        return self.level is None or self.level >= FIRST_LATE_LEVEL

@@ -1,0 +1,54 @@
+"""Read one picture, with no memory of earlier ones."""
+
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mspacbot.core.arrays import Bools, Picture
+from mspacbot.core.compiled import kernel, records
+from mspacbot.core.maze import Maze
+from mspacbot.editions.atari.lattice import COLUMNS, ROWS, cells_of
+from mspacbot.editions.atari.palette import Ink
+from mspacbot.vision.panel import Panel, read_panel
+from mspacbot.vision.pills import find_pills, scenery_mask
+from mspacbot.vision.sighting import SIGHTING
+from mspacbot.vision.sprites import all_shapes, find_sprites
+from mspacbot.vision.walls import CELLS, maze_from_cells, wall_cells, wall_ink
+
+
+class Reading(NamedTuple):
+    maze: Maze
+    wall: Ink
+    panel: Panel
+    sightings: Any
+    """An array of one `SIGHTING`."""
+
+
+def read_picture(picture: Picture) -> Reading | None:
+    """`None` if the picture shows no maze."""
+    wall = wall_ink(picture)
+    if wall is None:
+        return None
+    cells = wall_cells(picture, int(wall)).tobytes()
+    maze = maze_from_cells(cells)
+    if maze is None:
+        return None
+    sightings = records(SIGHTING)
+    _find_contents(picture, int(wall), *_masks(cells, maze), all_shapes(), sightings)
+    return Reading(maze, wall, read_panel(picture), sightings)
+
+
+@lru_cache(maxsize=8)
+def _masks(cells: bytes, maze: Maze) -> tuple[Bools, Bools]:
+    is_node = np.zeros((ROWS, COLUMNS), dtype=np.bool_)
+    is_node[cells_of(maze)] = True
+    return scenery_mask(np.frombuffer(cells, dtype=np.bool_).reshape(ROWS, CELLS)), is_node
+
+
+@kernel
+def _find_contents(
+    picture: Picture, wall: int, scenery: Bools, is_node: Bools, shapes: Any, sightings: Any
+) -> None:
+    find_sprites(picture, wall, scenery, shapes, sightings[0])
+    find_pills(picture, wall, is_node, sightings[0])

@@ -1,0 +1,167 @@
+"""Bring a world back in line with a picture that it did not predict."""
+
+from mspacbot.core.arrays import Ints
+from mspacbot.core.chance import draw
+from mspacbot.core.compiled import inner_kernel
+from mspacbot.editions.atari.ghosts import ALL_GHOSTS, end_fright, frighten
+from mspacbot.editions.atari.lattice import (
+    ACROSS,
+    ALONG,
+    DOOR_X,
+    DOOR_Y,
+    PEN_BOTTOM,
+    PEN_LEFT,
+    PEN_RIGHT,
+    PEN_TOP,
+    WIDTH,
+)
+from mspacbot.editions.atari.model import POWER_PILL_X, POWER_PILL_Y, eat_ghost
+from mspacbot.editions.atari.world import (
+    CHASE,
+    CORNERS,
+    DOWN,
+    ENTERING_PEN,
+    EYES,
+    GHOSTS,
+    IN_PEN,
+    LEAVING_PEN,
+    LEFT,
+    RIGHT,
+    UP,
+    WANDER,
+    World,
+    is_eyes,
+    is_penned,
+)
+from mspacbot.vision.evidence import BLUE_TICK_BITS, clock_fits, ghost_distance, look_of
+from mspacbot.vision.sighting import BLUE, EYES_ONLY, NORMAL, WHITE, Sighting
+from mspacbot.vision.trail import Trail
+
+SHOWN_CLOCK_PERIOD = 32
+"""The picture shows the clock's low five bits. The others are found by what the ghosts do."""
+POWER_PILL_REACH = 20
+
+
+@inner_kernel
+def inside_pen(x: int, y: int) -> bool:
+    is_on_lap = PEN_LEFT <= x <= PEN_RIGHT and PEN_TOP <= y <= PEN_BOTTOM
+    return is_on_lap or (x == DOOR_X and DOOR_Y < y < PEN_TOP)
+
+
+@inner_kernel
+def repair_clock(world: World, seen: Sighting) -> None:
+    """Move the clock as little as makes it fit."""
+    for attempt in range(SHOWN_CLOCK_PERIOD):
+        shift = (attempt + 1) // 2 * (1 if attempt & 1 else -1)
+        if clock_fits((world.clock + shift) & 255, seen):
+            world.clock = (world.clock + shift) & 255
+            return
+
+
+@inner_kernel
+def repair_ghost(
+    world: World, ghost: int, trail: Trail, seen: Sighting, entry: int, tracks: Ints
+) -> bool:
+    """Returns whether the ghost had gone another way, rather than being a pixel early or late."""
+    if look_of(world, ghost) != seen.ghost_look[entry]:
+        _repair_look(world, ghost, seen.ghost_look[entry])
+    distance = ghost_distance(world, ghost, seen, entry)
+    if distance == 0:
+        return False
+    x, y = seen.ghost_x[entry], seen.ghost_y[entry]
+    world.ghost_x[ghost], world.ghost_y[ghost] = x, y
+    if inside_pen(x, y):
+        _repair_in_pen(world, ghost, trail, distance)
+        return distance > 1
+    was_penned, expected = is_penned(world.mode[ghost]), world.ghost_heading[ghost]
+    world.ghost_heading[ghost] = _heading_from_trail(world, ghost, trail, tracks[x, y])
+    strayed = was_penned or distance > 3 or world.ghost_heading[ghost] != expected
+    if is_eyes(world.mode[ghost]):
+        world.mode[ghost] = EYES
+    elif strayed:
+        _guess_mode(world, ghost, trail, was_penned and trail.last_x[ghost] != 0)
+    return bool(strayed)
+
+
+@inner_kernel
+def _repair_look(world: World, ghost: int, look: int) -> None:
+    mode = world.mode[ghost]
+    if look == EYES_ONLY:
+        eat_ghost(world, ghost)
+    elif look == NORMAL:
+        if is_eyes(mode):
+            world.mode[ghost] = IN_PEN if mode == ENTERING_PEN else CHASE
+        else:
+            end_fright(world)
+    else:
+        if not world.edible[ghost] and (_take_near_power_pill(world) or not world.fright_ticks):
+            frighten(world)
+        if is_eyes(mode):
+            world.mode[ghost], world.pause_ticks = CHASE, 0
+            world.chain = max(world.chain - 1, 0)
+        world.edible[ghost] = 1
+        _repair_fright_ticks(world, look)
+
+
+@inner_kernel
+def _take_near_power_pill(world: World) -> bool:
+    for index in range(4):
+        gap = abs(world.x - POWER_PILL_X[index]) + abs(world.y - POWER_PILL_Y[index])
+        if gap <= POWER_PILL_REACH and world.power_pills >> index & 1:
+            world.power_pills ^= 1 << index
+            return True
+    return False
+
+
+@inner_kernel
+def _repair_fright_ticks(world: World, look: int) -> None:
+    for attempt in range(128):
+        ticks = world.fright_ticks + (attempt + 1) // 2 * (-1 if attempt & 1 else 1)
+        if ticks > 0 and look == (BLUE if ticks & BLUE_TICK_BITS else WHITE):
+            world.fright_ticks = ticks
+            return
+
+
+@inner_kernel
+def _repair_in_pen(world: World, ghost: int, trail: Trail, distance: int) -> None:
+    mode, is_in_door = world.mode[ghost], world.ghost_y[ghost] < PEN_TOP
+    if is_eyes(mode) and world.ghost_x[ghost] == DOOR_X and world.ghost_y[ghost] <= PEN_TOP:
+        world.mode[ghost], world.ghost_heading[ghost] = ENTERING_PEN, world.ghost_heading[ghost] | 1
+    elif is_in_door:
+        world.mode[ghost], world.ghost_heading[ghost] = LEAVING_PEN, 0
+    elif mode != IN_PEN or distance > 1 or draw(trail, 4) == 0:
+        world.mode[ghost], world.ghost_heading[ghost] = IN_PEN, draw(trail, 4)
+
+
+@inner_kernel
+def _heading_from_trail(world: World, ghost: int, trail: Trail, track: int) -> int:
+    """The way it came from its last sighting, along a corridor that it is on."""
+    dx = dy = 0
+    if trail.last_x[ghost]:
+        dx = (world.ghost_x[ghost] - trail.last_x[ghost] + WIDTH * 3 // 2) % WIDTH - WIDTH // 2
+        dy = world.ghost_y[ghost] - trail.last_y[ghost]
+    if track & ACROSS and dx and (abs(dx) >= abs(dy) or not track & ALONG):
+        return RIGHT if dx > 0 else LEFT
+    if track & ALONG and dy:
+        return DOWN if dy > 0 else UP
+    heading = int(world.ghost_heading[ghost])
+    if trail.last_x[ghost] and track & (ACROSS if heading & 1 else ALONG):
+        return heading
+    return 2 * draw(trail, 2) + (1 if track & ACROSS else 0)
+
+
+@inner_kernel
+def _guess_mode(world: World, ghost: int, trail: Trail, has_left_pen: bool) -> None:
+    guess = draw(trail, CORNERS if has_left_pen else 9)
+    if guess < CORNERS:
+        world.mode[ghost] = guess
+    else:
+        world.mode[ghost] = CHASE if guess < 7 else WANDER + draw(trail, 8)
+    world.chasers = 0
+    for other in range(GHOSTS):
+        world.chasers |= (world.mode[other] == CHASE) << other
+    world.all_chase = world.chasers == ALL_GHOSTS
+    if world.all_chase:
+        world.scatter_count = draw(trail, 8)
+    else:
+        world.scatter_count = min(world.scatter_count, 2)

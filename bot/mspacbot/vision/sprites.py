@@ -1,0 +1,178 @@
+"""Find her, the ghosts and the fruit by matching templates around each pixel of a sprite's ink.
+
+Rows of a template are bytes, so a match is a few bit operations. Whatever another sprite or a
+wall of the same ink may hide is left out of the comparison.
+"""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from mspacbot.core.arrays import Bools, Ints, Picture
+from mspacbot.core.compiled import inner_kernel, kernel, records
+from mspacbot.core.joystick import Direction
+from mspacbot.editions.atari.lattice import FIRST_X, WIDTH
+from mspacbot.editions.atari.layouts import MAZE_BOTTOM, MAZE_TOP
+from mspacbot.editions.atari.palette import Ink
+from mspacbot.editions.atari.rules import FRUITS
+from mspacbot.editions.atari.shapes import (
+    FRUIT_INKS,
+    GHOST_INKS,
+    SPRITE_HEIGHT,
+    SPRITE_WIDTH,
+    template,
+)
+from mspacbot.editions.atari.world import GHOSTS
+from mspacbot.vision.sighting import BLUE, EYES_ONLY, NORMAL, UNKNOWN, WHITE, Sighting
+
+PLAYER, GHOST, FRUIT = range(3)
+SHAPE = np.dtype(
+    [
+        ("rows", np.uint8, (SPRITE_HEIGHT,)),  # Bit n is column n.
+        ("ink", np.int16),
+        ("kind", np.int16),
+        ("which", np.int16),  # Her heading, the ghost's identity, or the fruit's kind.
+        ("look", np.int16),  # Her mouth, or the ghost's look.
+        ("mirrored", np.int16),
+    ]
+)
+FLOOR, BLACK = int(Ink.FLOOR), int(Ink.BLACK)
+FEWEST_PIXELS = 12
+"""A ghost's eyes have 16."""
+MOST_SEARCHES = 40
+"""Bounds the time spent on a noisy picture. A clean one needs six at most."""
+# The patch searched reaches from a sprite's size before the pixel found to the same after it.
+PATCH_ROWS = 2 * SPRITE_HEIGHT - 1
+PATCH_COLUMNS = 2 * SPRITE_WIDTH - 1
+_BITS_SET = np.array([byte.bit_count() for byte in range(256)], dtype=np.int8)
+
+
+@cache
+def all_shapes() -> Any:
+    entries = [
+        (template(f"player_{heading.label}_{mouth}"), Ink.PLAYER, PLAYER, heading, mouth, UNKNOWN)
+        for heading in Direction
+        for mouth in range(3)
+    ]
+    entries += [
+        (template(name), FRUIT_INKS[name], FRUIT, kind, UNKNOWN, UNKNOWN)
+        for kind, name in enumerate(FRUITS)
+    ]
+    ghosts = [("edible", Ink.EDIBLE_GHOST, UNKNOWN, BLUE), ("edible", Ink.WHITE, UNKNOWN, WHITE)]
+    for identity, ink in enumerate(GHOST_INKS):
+        ghosts += [("ghost", ink, identity, NORMAL), ("eyes", ink, identity, EYES_ONLY)]
+    for name, ink, identity, look in ghosts:
+        entries.append((template(name), ink, GHOST, identity, look, 0))
+        entries.append((template(name)[:, ::-1], ink, GHOST, identity, look, 1))
+    shapes = records(SHAPE, len(entries))
+    for index, (mask, *labels) in enumerate(entries):
+        shapes[index] = (np.packbits(mask, axis=1, bitorder="little").ravel(), *labels)
+    return shapes
+
+
+@kernel
+def find_sprites(picture: Picture, wall: int, scenery: Bools, shapes: Any, seen: Sighting) -> None:
+    """`scenery` marks where the wall's ink belongs; elsewhere that ink is a pear."""
+    seen.x = seen.fruit_x = seen.ghosts = 0
+    seen.heading = seen.mouth = seen.mirrored = UNKNOWN
+    unexplained = np.zeros(picture.shape, dtype=np.uint8)
+    patch = np.zeros((2, PATCH_ROWS), dtype=np.int64)
+    rows_used = _mark_sprite_pixels(picture, wall, scenery, unexplained)
+    searches = 0
+    for y in np.flatnonzero(rows_used):
+        for x in range(WIDTH):
+            if unexplained[y, x] and searches < MOST_SEARCHES:
+                searches += 1
+                _cut_patch(picture, wall, unexplained, x, y, patch)
+                _match_patch(picture, unexplained, x, y, patch, shapes, seen)
+
+
+@kernel
+def _mark_sprite_pixels(picture: Picture, wall: int, scenery: Bools, marks: Ints) -> Ints:
+    rows_used = np.zeros(len(picture), dtype=np.uint8)
+    floor, black, wall_ink = np.uint8(FLOOR), np.uint8(BLACK), np.uint8(wall)
+    for y in range(MAZE_TOP, MAZE_BOTTOM):
+        used = False
+        for x in range(WIDTH):  # No branches, so that the compiler uses vector instructions.
+            ink = picture[y, x]
+            marked = (ink != floor) & (ink != black) & ((ink != wall_ink) | ~scenery[y, x])
+            marks[y, x] = marked
+            used |= marked
+        rows_used[y] = used
+    return rows_used
+
+
+@inner_kernel
+def _cut_patch(picture: Picture, wall: int, unexplained: Ints, x: int, y: int, patch: Ints) -> None:
+    """Row 0 of `patch` gets the pixels of this ink, and row 1 those where it is surely absent."""
+    ink = picture[y, x]
+    for row in range(PATCH_ROWS):
+        line = y + row - (SPRITE_HEIGHT - 1)
+        present = absent = 0
+        if line >= MAZE_TOP:
+            for column in range(PATCH_COLUMNS):
+                across = (x + column - (SPRITE_WIDTH - 1) + WIDTH) % WIDTH
+                pixel = picture[line, across]
+                present |= (pixel == ink and unexplained[line, across] != 0) << column
+                absent |= (pixel == FLOOR or (pixel == wall and wall != ink)) << column
+        patch[0, row], patch[1, row] = present, absent
+
+
+@inner_kernel
+def _fit(shape: Any, patch: Ints, left: int, top: int) -> int:
+    """Pixels that agree, less twice those that do not."""
+    fit = 0
+    for row in range(SPRITE_HEIGHT):
+        present, absent = patch[0, top + row] >> left & 255, patch[1, top + row] >> left & 255
+        bits = np.int64(shape.rows[row])
+        fit += _BITS_SET[bits & present] - 2 * _BITS_SET[bits & absent | present & ~bits]
+    return fit
+
+
+@inner_kernel
+def _match_patch(
+    picture: Picture, unexplained: Ints, x: int, y: int, patch: Ints, shapes: Any, seen: Sighting
+) -> None:
+    best_fit, best, best_left, best_top = FEWEST_PIXELS - 1, UNKNOWN, 0, 0
+    place_is_sure = shape_is_sure = False
+    for index in range(len(shapes)):
+        if shapes[index].ink != picture[y, x]:
+            continue
+        # Nothing is drawn over her or the fruit, so their first pixel is near their top.
+        for top in range(0 if shapes[index].kind == GHOST else 6, SPRITE_HEIGHT):
+            for left in range(SPRITE_WIDTH):
+                fit = _fit(shapes[index], patch, left, top)
+                if fit > best_fit:
+                    best_fit, best, best_left, best_top = fit, index, left, top
+                    place_is_sure = shape_is_sure = True
+                elif fit == best_fit:
+                    shape_is_sure = False
+                    place_is_sure &= left == best_left and top == best_top
+    if best == UNKNOWN:
+        return
+    left = (x + best_left - (SPRITE_WIDTH - 1) + WIDTH) % WIDTH
+    top = y + best_top - (SPRITE_HEIGHT - 1)
+    for line in range(max(top, 0), top + SPRITE_HEIGHT):
+        for column in range(left, left + SPRITE_WIDTH):
+            if picture[line, column % WIDTH] == picture[y, x]:
+                unexplained[line, column % WIDTH] = 0
+    if place_is_sure and top >= MAZE_TOP:
+        _note(seen, shapes[best], left + FIRST_X, top - 1, shape_is_sure)
+
+
+@inner_kernel
+def _note(seen: Sighting, shape: Any, x: int, y: int, shape_is_sure: bool) -> None:
+    if shape.kind == PLAYER:
+        seen.x, seen.y = x, y
+        if shape_is_sure:
+            seen.heading, seen.mouth = shape.which, shape.look
+    elif shape.kind == FRUIT:
+        seen.fruit_x, seen.fruit_y, seen.fruit_kind = x, y, shape.which
+    elif seen.ghosts < GHOSTS:
+        entry = seen.ghosts
+        seen.ghosts += 1
+        seen.ghost_x[entry], seen.ghost_y[entry] = x, y
+        seen.ghost_identity[entry], seen.ghost_look[entry] = shape.which, shape.look
+        if shape_is_sure:
+            seen.mirrored = shape.mirrored

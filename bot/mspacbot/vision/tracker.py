@@ -1,0 +1,259 @@
+"""From a stream of pictures to what the bot believes about the game."""
+
+import base64
+from dataclasses import asdict, replace
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from mspacbot.core.arrays import Picture, Plain
+from mspacbot.core.compiled import records
+from mspacbot.core.frame import Frame
+from mspacbot.core.joystick import Joystick
+from mspacbot.core.maze import Maze
+from mspacbot.core.state import GameState, Phase
+from mspacbot.editions.atari import lattice, world
+from mspacbot.editions.atari.layouts import layout_cells
+from mspacbot.editions.atari.model import PAUSE_TICKS
+from mspacbot.editions.atari.palette import Ink
+from mspacbot.editions.atari.rules import ATARI, FRUIT_POINTS, FRUITS
+from mspacbot.editions.atari.world import Belief
+from mspacbot.vision import belief
+from mspacbot.vision.fruit import FruitTrack
+from mspacbot.vision.progress import Progress
+from mspacbot.vision.reader import Reading, read_picture
+from mspacbot.vision.repair import SHOWN_CLOCK_PERIOD
+from mspacbot.vision.report import report
+from mspacbot.vision.sighting import SIGHTING, Sighting
+from mspacbot.vision.trail import MOST_ELAPSED_FRAMES, TRAIL
+
+COAST_FRAMES = 60
+"""For this long without a readable picture, the last belief is carried forward."""
+NEW_MAZE_PICTURES = 20
+"""An unknown maze replaces a known one only when read this often in a row."""
+GHOSTLESS_FRAMES = 12
+"""The ghosts vanish as she dies. In play, one is drawn sooner than this."""
+_PHASE_OF_OUTCOME = {
+    world.PLAYING: Phase.PLAY,
+    world.CAUGHT: Phase.DYING,
+    world.CLEARED: Phase.LEVEL_CLEAR,
+    world.WAITING: Phase.READY,
+}
+
+
+class Tracker:
+    def __init__(self) -> None:
+        self._worlds = world.new_worlds(belief.WORLDS)
+        self._worlds["clock"] = np.arange(belief.WORLDS) // world.CORNERS * SHOWN_CLOCK_PERIOD
+        self._trails = records(TRAIL)
+        self._maze: Maze | None = None
+        self._progress = Progress()
+        self._fruit = FruitTrack()
+        self._pictures = 0
+        self._time: float | None = None
+        self._blind_frames = 0
+        self._strange_pictures = 0
+
+    def update(self, frame: Frame, held: Joystick) -> GameState:
+        """`held` is what the joystick was sent since the previous picture."""
+        frames = 1.0 if self._time is None else (frame.time - self._time) * ATARI.frames_per_second
+        reading = self._trusted(read_picture(frame.picture))
+        if reading is None:
+            state = self._without_picture(frame, held, frames)
+        else:
+            state = self._with_picture(frame, held, frames, reading)
+        self._pictures += 1
+        self._time = frame.time
+        return state
+
+    def _trusted(self, reading: Reading | None) -> Reading | None:
+        if reading is None or self._maze is None or reading.maze is self._maze:
+            self._strange_pictures = 0
+            return reading
+        self._strange_pictures += 1
+        is_sure = reading.maze.number or self._strange_pictures >= NEW_MAZE_PICTURES
+        return reading if is_sure else None
+
+    def _without_picture(self, frame: Frame, held: Joystick, frames: float) -> GameState:
+        self._blind_frames += max(round(frames), 1)
+        progress = self._progress
+        is_title = _is_title(frame.picture)
+        if is_title and (self._maze is None or progress.phase is Phase.DYING):
+            progress.is_over = True
+        if self._maze is None or progress.is_over or self._blind_frames > COAST_FRAMES:
+            self._maze = None
+            phase = Phase.GAME_OVER if progress.is_over or is_title else None
+            score = progress.score if phase else None
+            return GameState(self._pictures, ATARI.name, phase, frame.time, score=score, held=held)
+        nothing = records(SIGHTING)
+        nothing["mouth"] = nothing["mirrored"] = -1
+        elapsed = self._follow(self._maze, nothing, held, frames, has_begun=False)
+        self._trails["still_frames"] = self._trails["ghosts_unseen"] = 0
+        state = self._state(frame, held, elapsed, self._maze, gain=-1)
+        return replace(state, doubts=("no maze in the picture: going by the last one read",))
+
+    def _with_picture(
+        self, frame: Frame, held: Joystick, frames: float, read: Reading
+    ) -> GameState:
+        progress, seen = self._progress, read.sightings[0]
+        self._blind_frames = 0
+        is_at_start = _is_at_start(seen)
+        is_lost = read.maze is not self._maze or not -0.5 < frames <= MOST_ELAPSED_FRAMES
+        if is_lost or (is_at_start and progress.phase is not Phase.READY):
+            self._begin(read, is_at_start)
+        has_begun = not is_at_start and _has_left_start(seen)
+        elapsed = self._follow(read.maze, read.sightings, held, frames, has_begun)
+        score_before, level_before = progress.score, (progress.level, progress.fruit)
+        progress.read(read.panel, read.maze.number, int(self._worlds[0].pills_left))
+        gain = 0 if None in (score_before, progress.score) else progress.score - score_before  # type: ignore[operator]
+        self._follow_fruit(seen, gain)
+        self._follow_phase(read, is_first=is_lost)
+        if is_lost or progress.phase is Phase.READY or level_before[1] != progress.fruit:
+            fruit, lives = progress.fruit or 0, progress.lives or 0
+            world.set_level(self._worlds, read.maze.number or 1, fruit, lives, progress.is_late)
+        return self._state(frame, held, elapsed, read.maze, gain if elapsed == 1 else -1)
+
+    def _begin(self, read: Reading, is_at_start: bool) -> None:
+        """A new life, a new maze, or a game joined part-way."""
+        is_new_level = read.maze is not self._maze or self._progress.phase is not Phase.DYING
+        if is_new_level:
+            self._worlds["pills"] = self._worlds["power_pills"] = 0
+            self._trails["dark_frames"] = 0
+        if self._maze is not None and read.maze is not self._maze and read.panel.score:
+            self._progress.enter(Phase.LEVEL_CLEAR)  # In case its flashing walls were missed.
+            self._progress.enter(Phase.READY)
+        self._fruit = FruitTrack(came=0 if is_new_level else self._fruit.came)
+        self._maze = read.maze
+        belief.start_life(self._worlds, self._trails, is_at_start)
+
+    def _follow(
+        self, maze: Maze, sightings: Any, held: Joystick, frames: float, has_begun: bool
+    ) -> int:
+        return belief.follow(
+            self._worlds,
+            self._trails,
+            sightings,
+            lattice.exits_of(maze),
+            lattice.tracks_of(maze),
+            held.value,
+            min(max(frames, 0.0), float(MOST_ELAPSED_FRAMES)),
+            has_begun,
+            _pills_in(maze),
+        )
+
+    def _follow_fruit(self, seen: Sighting, gain: int) -> None:
+        """The worlds hold no fruit, whose path is not modelled. The score tells when it is eaten."""
+        fruit = self._fruit
+        if seen.fruit_x:
+            fruit.see(int(seen.fruit_x), int(seen.fruit_y), int(seen.fruit_kind))
+        if not fruit.x:
+            return
+        best = self._worlds[0]
+        is_near = max(abs(fruit.x - best.x), abs(fruit.y - best.y)) <= 8
+        if is_near and not best.pause_ticks and gain >= FRUIT_POINTS[FRUITS[fruit.kind]]:
+            self._worlds["pause_ticks"] = PAUSE_TICKS
+            fruit.x = 0
+        elif not seen.fruit_x:
+            fruit.miss(int(best.y), int(best.clock))
+
+    def _follow_phase(self, read: Reading, is_first: bool) -> None:
+        best, seen, progress = self._worlds[0], read.sightings[0], self._progress
+        is_ghostless = not seen.ghosts and (
+            is_first or self._trails[0].ghosts_unseen > GHOSTLESS_FRAMES
+        )
+        if read.wall is Ink.WHITE:
+            self._worlds["outcome"] = world.CLEARED
+        elif is_ghostless and seen.x and not best.pause_ticks > 1:
+            self._worlds["outcome"] = world.CAUGHT
+            self._trails["last_x"] = 0
+            progress.is_over |= progress.lives == 0 and not is_first
+        phase = _PHASE_OF_OUTCOME[int(best.outcome)]
+        if progress.phase is Phase.LEVEL_CLEAR and self._trails[0].still_frames > 0:
+            phase = Phase.READY if phase is Phase.READY else Phase.LEVEL_CLEAR
+        progress.enter(Phase.PAUSE if phase is Phase.PLAY and best.pause_ticks else phase)
+
+    def _state(
+        self, frame: Frame, held: Joystick, elapsed: int, maze: Maze, gain: int
+    ) -> GameState:
+        progress, trail = self._progress, self._trails[0]
+        is_moving = self._pictures > 0 and progress.phase is not Phase.READY
+        seen = report(self._worlds, self._trails, maze, gain, is_moving)
+        lag = int(trail.lag)
+        fruit = self._fruit
+        return GameState(
+            frame=self._pictures,
+            edition=ATARI.name,
+            phase=Phase.GAME_OVER if progress.is_over else progress.phase,
+            time=frame.time,
+            maze=maze,
+            level=progress.level,
+            score=progress.score,
+            lives=progress.lives,
+            player=seen.player,
+            ghosts=seen.ghosts,
+            fruit=fruit.fruit,
+            pills=seen.pills,
+            power_pills=seen.power_pills,
+            fright_frames=seen.fright_frames,
+            elapsed_frames=elapsed,
+            lag_frames=lag,
+            held=held,
+            doubts=("a sprite is not where it was expected",) if trail.surprises else (),
+            inferred=Belief(
+                self._worlds.view(np.uint8).copy().view(self._worlds.dtype),
+                trail.history[lag::-1].copy(),
+                fruit.heading,
+                fruit.came,
+                progress.fruit or 0,
+            ),
+        )
+
+    def save(self) -> Plain:
+        return {
+            "worlds": base64.b64encode(self._worlds.view(np.uint8).tobytes()).decode(),
+            "trail": base64.b64encode(self._trails.view(np.uint8).tobytes()).decode(),
+            "maze": self._maze and self._maze.to_plain(),
+            "progress": asdict(self._progress),
+            "fruit": asdict(self._fruit),
+            "counts": [self._pictures, self._blind_frames, self._strange_pictures],
+            "time": self._time,
+        }
+
+    def restore(self, saved: Plain) -> None:
+        for array, name in ((self._worlds, "worlds"), (self._trails, "trail")):
+            array.view(np.uint8)[:] = np.frombuffer(base64.b64decode(saved[name]), dtype=np.uint8)
+        self._maze = saved["maze"] and Maze.from_plain(saved["maze"])
+        self._progress = Progress(**saved["progress"])
+        self._progress.phase = self._progress.phase and Phase(self._progress.phase)
+        self._fruit = FruitTrack(**saved["fruit"])
+        self._pictures, self._blind_frames, self._strange_pictures = saved["counts"]
+        self._time = saved["time"]
+
+
+def _is_title(picture: Picture) -> bool:
+    """The title screen is lettering and a few sprites on black."""
+    return 0.002 < np.count_nonzero(picture) / picture.size < 0.2
+
+
+def _is_at_start(seen: Sighting) -> bool:
+    if seen.x != lattice.START_X or seen.y != lattice.START_Y:
+        return False
+    return bool(seen.ghosts == 2 and not _has_left_start(seen))
+
+
+def _has_left_start(seen: Sighting) -> bool:
+    if seen.x and (seen.x, seen.y) != (lattice.START_X, lattice.START_Y):
+        return True
+    return any(
+        x != lattice.DOOR_X or y not in (lattice.DOOR_Y, lattice.PEN_BOTTOM)
+        for x, y in zip(seen.ghost_x[: seen.ghosts], seen.ghost_y, strict=False)
+    )
+
+
+@lru_cache(maxsize=16)
+def _pills_in(maze: Maze) -> int:
+    """How many a level begins with, since some of the ghosts' choices depend on the count eaten."""
+    if maze.number is None:
+        return len(maze)
+    return int(np.isin(layout_cells(maze.number), (".", "o")).sum())
