@@ -21,53 +21,57 @@ def graphs(draw):
     return SpaceTime(maze, weights.astype(np.float32)), draw(nodes), draw(nodes)
 
 
+def plain(route):
+    return route[0], route[1].tolist()
+
+
 def cheapest(graph, start, is_end):
     oracle = networkx_graph(graph.maze, graph.weights)
     costs = nx.single_source_dijkstra_path_length(oracle, (0, start))
     return min((cost for vertex, cost in costs.items() if is_end(*vertex)), default=np.inf)
 
 
-def assert_walkable_at_its_cost(graph, route, start):
-    assert route.nodes[0] == start
-    assert all(b in graph.maze.neighbours[a] for a, b in pairwise(route.nodes))
-    steps = np.minimum(np.arange(len(route.nodes)), len(graph.weights) - 1)
-    assert graph.weights[steps, route.nodes][1:].sum() == route.cost
+def assert_walkable_at_its_cost(graph, start, cost, nodes):
+    assert nodes[0] == start
+    assert all(b in graph.maze.neighbours[a] for a, b in pairwise(nodes))
+    steps = np.minimum(np.arange(len(nodes)), len(graph.weights) - 1)
+    assert graph.weights[steps, nodes][1:].sum() == cost
 
 
 def test_the_papers_worked_example_costs_140():
     weights = np.array([[100, 100, 20, 10], [60, 10, 60, 10], [0, 50, 100, 100]], dtype=np.float32)
     graph = SpaceTime(maze_of(["    "] * 3, tunnels=False), weights.clip(1).reshape(1, -1))
-    assert graph.astar(start=8, goal=3) == (140, [8, 9, 5, 6, 7, 3])
+    assert plain(graph.astar(start=8, goal=3)) == (140, [8, 9, 5, 6, 7, 3])
 
 
 @generated
 @given(graphs())
 def test_astar_agrees_with_networkx(case):
     graph, start, goal = case
-    route = graph.astar(start, goal)
-    assert route.cost == cheapest(graph, start, lambda step, node: node == goal)
-    if route.cost < np.inf:
-        assert route.nodes[-1] == goal
-        assert_walkable_at_its_cost(graph, route, start)
+    cost, nodes = graph.astar(start, goal)
+    assert cost == cheapest(graph, start, lambda step, node: node == goal)
+    if cost < np.inf:
+        assert nodes[-1] == goal
+        assert_walkable_at_its_cost(graph, start, cost, nodes)
 
 
 @generated
 @given(graphs())
 def test_dijkstra_agrees_with_networkx(case):
     graph, start, _ = case
-    route = graph.dijkstra(start)
-    assert route.cost == cheapest(graph, start, lambda step, node: step == len(graph.weights) - 1)
-    if route.cost < np.inf:
-        assert len(route.nodes) == len(graph.weights)
-        assert_walkable_at_its_cost(graph, route, start)
+    cost, nodes = graph.dijkstra(start)
+    assert cost == cheapest(graph, start, lambda step, node: step == len(graph.weights) - 1)
+    if cost < np.inf:
+        assert len(nodes) == len(graph.weights)
+        assert_walkable_at_its_cost(graph, start, cost, nodes)
 
 
 def test_astar_takes_a_tunnel_that_first_leads_away_from_the_goal():
     graph = SpaceTime(maze_of([" " * 10]), np.ones((1, 10), dtype=np.float32))
-    assert graph.astar(2, 8) == (4, [2, 1, 0, 9, 8])
+    assert plain(graph.astar(2, 8)) == (4, [2, 1, 0, 9, 8])
 
 
 def test_astar_lets_a_danger_pass_before_it_crosses():
     weights = np.ones((5, 4), dtype=np.float32)
     weights[:3, 2] = 1000
-    assert SpaceTime(maze_of(["#    #"]), weights).astar(1, 3) == (4, [1, 0, 1, 2, 3])
+    assert plain(SpaceTime(maze_of(["#    #"]), weights).astar(1, 3)) == (4, [1, 0, 1, 2, 3])

@@ -1,20 +1,19 @@
 """Cheapest paths through a maze whose nodes cost different amounts at different times."""
 
-import heapq
-from typing import NamedTuple
+from typing import TypeAlias
 
 import numpy as np
 
 from mspacbot.core.arrays import Floats, Ints
 from mspacbot.core.compiled import kernel
 from mspacbot.core.maze import NO_NODE, Maze
+from mspacbot.search.heap import pop, push
 
+Route: TypeAlias = tuple[float, Ints]
+"""The weights of the nodes entered, infinite if there is no way; and the nodes, from the start."""
 
-class Route(NamedTuple):
-    cost: float
-    """The weights of the nodes entered, so not the start's. Infinite if there is no way."""
-    nodes: list[int]
-    """From the start, one for each step of time."""
+EXPANDED = -1.0
+"""In place of a vertex's cost. No way is cheaper, so the vertex is never queued again."""
 
 
 class SpaceTime:
@@ -27,7 +26,7 @@ class SpaceTime:
     def __init__(self, maze: Maze, weights: Floats) -> None:
         self.maze = maze
         self.weights = weights
-        self._least_weight = float(weights.min())
+        self._least = float(weights.min())
 
     def astar(self, start: int, goal: int) -> Route:
         """The cheapest way to `goal`, arriving at any time.
@@ -35,44 +34,44 @@ class SpaceTime:
         The estimate is the fewest links left, at the least weight each. On an open grid that is
         the Manhattan distance; unlike it, it never overestimates the way through a tunnel.
         """
-        links_left = self.maze.steps_between[goal]
-        cost, nodes = _search(
-            self.maze.neighbours, self.weights, start, goal, links_left, self._least_weight
-        )
-        return Route(cost, nodes.tolist())
+        maze = self.maze
+        return _search(maze.neighbours, self.weights, start, goal, maze.steps_between, self._least)
 
     def dijkstra(self, start: int) -> Route:
         """The cheapest way to the last row of weights, ending anywhere."""
-        unused = self.maze.steps_between[start]
-        cost, nodes = _search(self.maze.neighbours, self.weights, start, NO_NODE, unused, 0.0)
-        return Route(cost, nodes.tolist())
+        maze = self.maze
+        return _search(maze.neighbours, self.weights, start, NO_NODE, maze.steps_between, 0.0)
 
 
 @kernel
 def _search(
-    neighbours: Ints, weights: Floats, start: int, goal: int, links_left: Ints, link_cost: float
-) -> tuple[float, Ints]:
+    neighbours: Ints, weights: Floats, start: int, goal: int, links: Ints, least_weight: float
+) -> Route:
     """Best first. A vertex is numbered `step * nodes + node`."""
     steps, nodes = weights.shape
-    costs = np.full(steps * nodes, np.inf)
-    parents = np.empty(steps * nodes, dtype=np.int32)
+    costs = np.full(weights.size, np.inf, dtype=np.float32)
+    parents = np.empty(weights.size, dtype=np.int32)
+    frontier = np.empty(steps * neighbours.size, dtype=np.int64)  # Room for every edge.
     costs[start], parents[start] = 0.0, NO_NODE
-    frontier = [(0.0, start)]
-    while frontier:
-        vertex = heapq.heappop(frontier)[1]
+    size = push(frontier, 0, 0.0, start)
+    while size:
+        vertex, size = pop(frontier, size)
+        so_far, costs[vertex] = costs[vertex], EXPANDED
+        if so_far == EXPANDED:
+            continue
         step, node = divmod(vertex, nodes)
         if node == goal or (goal == NO_NODE and step == steps - 1):
-            return costs[vertex], _trace(parents, vertex, nodes)
+            return so_far, _trace(parents, vertex, nodes)
         later = min(step + 1, steps - 1)
         for way in range(4):
             neighbour = neighbours[node, way]
             if neighbour == NO_NODE:
                 continue
-            cost = costs[vertex] + weights[later, neighbour]
-            successor = later * nodes + neighbour
+            cost, successor = so_far + weights[later, neighbour], later * nodes + neighbour
             if cost < costs[successor]:
                 costs[successor], parents[successor] = cost, vertex
-                heapq.heappush(frontier, (cost + link_cost * links_left[neighbour], successor))
+                estimate = 0.0 if goal == NO_NODE else least_weight * links[goal, neighbour]
+                size = push(frontier, size, cost + estimate, successor)
     return np.inf, _trace(parents, start, nodes)
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from mspacbot.agents.registry import create_agent
 from mspacbot.core.joystick import Direction, Joystick
-from mspacbot.core.state import GameState, Ghost, GhostState, Phase, Player
+from mspacbot.core.state import GameState, Ghost, GhostName, GhostState, Phase, Player
 from tests.search.mazes import CELL, cells_of, maze_of
 
 HEADINGS = dict(zip("^>v<", Direction, strict=True))
@@ -20,13 +20,16 @@ def scene(*rows, shift=0.0, **fields):
     marks = np.array([rows[y][x] for x, y in cells_of(rows)])
     things = list(zip(marks, maze.points, strict=True))
     [player] = [Player(x + shift * CELL, y, HEADINGS[m]) for m, (x, y) in things if m in HEADINGS]
+    ghosts = [(mark, point) for mark, point in things if mark in GHOSTS]
     return GameState(
         frame=0,
         edition="atari",
         phase=Phase.PLAY,
         maze=maze,
         player=player,
-        ghosts=tuple(Ghost(None, *point, GHOSTS[mark]) for mark, point in things if mark in GHOSTS),
+        ghosts=tuple(
+            Ghost(name, *at, GHOSTS[m]) for name, (m, at) in zip(GhostName, ghosts, strict=False)
+        ),
         pills=marks == ".",
         power_pills=marks == "o",
         **{"fright_frames": 400, **fields},
@@ -47,8 +50,8 @@ def classic():
         ("#.o >    GGG  #", "Eat Power Pill", "LEFT"),
         ("#.o.>    GG8  #", "Eat Pills", "LEFT"),
         ("#.o >e   GGG  #", "Chase Ghost", "RIGHT"),
-        ("#       >..G..#", "Eat Pills", "LEFT"),
-        ("#       >..8..#", "Eat Pills", "RIGHT"),
+        ("#       >.G...#", "Eat Pills", "LEFT"),
+        ("#       >.8...#", "Eat Pills", "RIGHT"),
         ("#.    >o      #", "Eat Pills", "LEFT"),
         ("#   o >       #", "Eat Pills", "LEFT"),
         ("  >           .", "Eat Pills", "LEFT"),
@@ -92,6 +95,7 @@ def test_a_decision_carries_its_reasons():
     assert decision.behaviours == ("Avoid Ghosts",)
     assert (decision.target, decision.path) == (points[1], (points[2], points[1]))
     assert decision.values[Direction.LEFT] > decision.values[Direction.RIGHT]
+    assert decision.ghost_paths["red"] == points[8:3:-1]
     assert decision.weights.shape == (PARAMS["depth"] + 1, len(points))
 
 

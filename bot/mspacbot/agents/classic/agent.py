@@ -56,17 +56,19 @@ class Classic(Agent):
         }
         if not routes:
             return Decision(Joystick.NOOP, notes=("She seems to be walled in.",))
-        costs = {first: r.cost + float(graph.weights[0, first.node]) for first, r in routes.items()}
+        costs = {first: routes[first][0] + float(graph.weights[0, first.node]) for first in routes}
         best = min(costs, key=costs.__getitem__)
+        path = routes[best][1].tolist()
         return Decision(
-            _steer(survey, best, routes[best].nodes),
+            _steer(survey, best, path),
             state=chosen.name,
             why=why,
             behaviours=tuple(behaviour.value for behaviour in chosen.behaviours),
             target=None if goal is None else maze.points[goal],
-            path=tuple(maze.points[node] for node in routes[best].nodes),
+            path=tuple(maze.points[node] for node in path),
             values={first.way: -cost for first, cost in costs.items() if cost < float("inf")},
             weights=graph.weights,
+            ghost_paths=survey.ghost_paths(),
         )
 
     def _on_the_way(self, state: GameState) -> list[Joystick]:

@@ -33,7 +33,7 @@ def edible_ghost_is_near(survey: Survey, slack: float) -> str | None:
 
 def power_pill_and_ghosts_are_near(survey: Survey, slack: float) -> str | None:
     distance = survey.power_pill.distance
-    ghosts = sum(each <= survey.params.near_ghost + slack for each in survey.ghost_distances)
+    ghosts = sum(seen.distance <= survey.params.near_ghost + slack for _, seen in survey.hunters)
     if distance > survey.params.near_power_pill + slack or ghosts < GHOSTS_FOR_A_POWER_PILL:
         return None
     return f"a power pill is {distance:.0f} links away and {ghosts} ghosts are near"

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from mspacbot.agents.classic.params import ClassicParams
-from mspacbot.core.arrays import Bools, Floats
+from mspacbot.core.arrays import Bools, Floats, Point
 from mspacbot.core.joystick import Joystick
-from mspacbot.core.maze import Maze
+from mspacbot.core.maze import NO_NODE, Maze
 from mspacbot.core.state import GameState, Ghost, GhostState, Player
 from mspacbot.editions import EDITIONS
 from mspacbot.search.corridors import Place, corridors_of
@@ -53,12 +53,24 @@ class Survey:
         self.power_pill = self._nearest(self.power_pills)
         self.fright_left = state.fright_frames * self._links_per_frame - self._lead
         self.edible_ghost = NOTHING
-        self.ghost_distances: list[float] = []
-        """Of the dangerous ghosts that are out of the pen."""
+        self.hunters: list[tuple[Ghost, Sighting]] = []
+        """The dangerous ghosts that are out of the pen."""
         self.threats: list[Threat] = []
         for ghost in state.ghosts:
             if ghost.state is not GhostState.EYES:
                 self._add_ghost(ghost, maze)
+
+    def ghost_paths(self) -> dict[str, tuple[Point, ...]]:
+        """The worst that each hunter can do: its shortest way to her, as far as the search goes."""
+        paths, parents = {}, self.spread.parent.tolist()
+        for ghost, (node, _) in self.hunters:
+            path: list[Point] = []
+            while node != NO_NODE and len(path) < self.params.depth:
+                path.append(self.corridors.maze.points[node])
+                node = parents[node]
+            if ghost.name:
+                paths[ghost.name.value] = tuple(path)
+        return paths
 
     def _look_ahead(self, player: Player, on_the_way: Sequence[Joystick]) -> Place:
         place = self.corridors.locate(*player)
@@ -88,7 +100,7 @@ class Survey:
             node = firsts[0][0]
             sighting = Sighting(node, float(self.spread.distance[node]))
             if not ghost.is_edible:
-                self.ghost_distances.append(sighting.distance)
+                self.hunters.append((ghost, sighting))
             elif sighting.distance < self.edible_ghost.distance:
                 self.edible_ghost = sighting
         self.threats.append(Threat(self.corridors.spread(firsts).distance, harmless_until))
