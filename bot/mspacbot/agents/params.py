@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 from pydantic import ValidationError
 
 from mspacbot.core.agent import Agent, AgentParams
@@ -74,13 +75,20 @@ def _read_toml(path: Path) -> dict[str, Any]:
 def check_params(agent: type[Agent], values: Mapping[str, Any], origin: str) -> AgentParams:
     """`values` as the agent's parameters. One error lists every mistake, after `origin`."""
     try:
-        return agent.Params.model_validate(dict(values))
+        # Strictly, so that `true` is not 1; but as JSON, so that a list can fill a tuple.
+        return agent.Params.model_validate_json(
+            json.dumps(dict(values), default=_plain), strict=True
+        )
     except ValidationError as error:
         mistakes = [
             _explain(agent, str(each["loc"][0]), values) if each["loc"] else f"{each['msg']}."
             for each in error.errors()
         ]
         raise InputError(f"{origin}: {' '.join(dict.fromkeys(mistakes))}") from error
+
+
+def _plain(value: object) -> object:
+    return value.tolist() if isinstance(value, np.generic | np.ndarray) else str(value)
 
 
 def _explain(agent: type[Agent], key: str, values: Mapping[str, Any]) -> str:

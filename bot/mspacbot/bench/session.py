@@ -11,10 +11,12 @@ from mspacbot.bench.saved import SavedGames
 from mspacbot.bench.workers import play_matches
 
 
-def run_matches(matches: Sequence[Match], jobs: int, fresh: bool = False) -> list[Result]:
-    """Results in the order of `matches`. With `fresh`, saved games are played again."""
+def run_matches(
+    labels: Sequence[str], matches: Sequence[Match], jobs: int, fresh: bool
+) -> list[Result]:
+    """Results in the order of `matches`, whose entrants take turns as their `labels` do."""
     saved = SavedGames()
-    console = Console(stderr=True, highlight=False, markup=False, soft_wrap=True)
+    console = Console(stderr=True, highlight=False, markup=False, emoji=False, soft_wrap=True)
     results = [None if fresh else saved.load(match) for match in matches]
     unplayed = [match for match, result in zip(matches, results, strict=True) if result is None]
     if done := len(matches) - len(unplayed):
@@ -24,13 +26,14 @@ def run_matches(matches: Sequence[Match], jobs: int, fresh: bool = False) -> lis
         games = play_matches(unplayed, jobs, lambda frames: progress.update(task, frames=frames))
         with closing(games):
             for match, result in games:
-                results[next(i for i, each in enumerate(matches) if each is match)] = result
+                index = next(i for i, each in enumerate(matches) if each is match)
+                results[index] = result
                 try:
                     saved.save(match, result)
                 except OSError as error:
                     console.print(f"This game cannot be saved for resuming: {error}")
                 console.print(
-                    f"{match.entrant.agent}, seed {match.seed}: {result.score:,} points, "
+                    f"{labels[index % len(labels)]}, seed {match.seed}: {result.score:,} points, "
                     f"level {result.level or '?'}, {result.frames:,} frames"
                 )
                 progress.advance(task)

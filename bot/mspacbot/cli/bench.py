@@ -1,7 +1,6 @@
 """`mspacbot bench`."""
 
 import json
-import math
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -63,8 +62,6 @@ def bench(
     from mspacbot.bench.table import print_summary
     from mspacbot.bench.workers import usable_cores
 
-    if math.isnan(drop):
-        raise InputError("--drop is not a number. Give a rate from 0 to 0.9.")
     chosen = [(agent, params)] + [(against, against_params)] * bool(against or against_params)
     entrants = [Entrant.of(create_agent(name, file)) for name, file in chosen]
     labels = [
@@ -80,7 +77,8 @@ def bench(
         for each in range(seed, seed + games)
         for entrant in entrants
     ]
-    summary = summarise_run(labels, matches, run_matches(matches, jobs or usable_cores(), fresh))
+    results = run_matches(labels, matches, jobs or usable_cores(), fresh)
+    summary = summarise_run(labels, matches, results)
     if as_json:
         print(json.dumps(summary))
     else:

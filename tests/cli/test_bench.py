@@ -1,0 +1,87 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+from mspacbot import open_recording
+
+BENCH = [sys.executable, "-m", "mspacbot", "bench", "--agent", "classic"]
+
+
+@pytest.fixture(autouse=True)
+def _own_folders(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    monkeypatch.chdir(tmp_path)
+
+
+def bench(options):
+    return subprocess.run([*BENCH, *options.split()], capture_output=True, text=True, check=False)
+
+
+def bench_json(options):
+    done = bench(f"{options} --json")
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout), done.stderr
+
+
+def test_a_longer_run_resumes_from_the_games_that_are_saved():
+    first, _ = bench_json("--games 1 --max-frames 700")
+    second, progress = bench_json("--games 2 --max-frames 700")
+    assert (first["agent"], first["edition"]) == ("classic", "atari")
+    assert first["games"][0].items() >= {"level": 1, "frames": 700, "recording": None}.items()
+    assert first["mean_score"] >= 150
+    assert second["games"][0] == first["games"][0]
+    assert ("seed 0:" in progress, "seed 1:" in progress) == (False, True)
+
+
+def test_two_parameter_sets_are_compared_plotted_and_recorded():
+    Path("timid.toml").write_text('version = 1\nagent = "classic"\n[params]\ndepth = 2\n')
+    summary, _ = bench_json(
+        "--games 2 --max-frames 700 --against-params timid.toml --plot scores.png --record games"
+    )
+    against = summary["against"]
+    assert against["params"]["depth"] == 2 != summary["params"]["depth"]
+    assert summary["difference"]["mean"] == summary["mean_score"] - against["mean_score"]
+    assert Image.open("scores.png").width > 500
+    assert len(list(Path("games").iterdir())) == 4
+    steps = list(open_recording(against["games"][1]["recording"]))
+    assert len(steps) == 700
+    assert abs(steps[-1].state.score - against["games"][1]["score"]) <= 20
+
+
+def test_an_agent_against_itself_differs_by_nothing():
+    done = bench("--games 2 --max-frames 700 --delay 2 --drop 0.1 --against classic")
+    assert "classic less classic: +0 (95% interval 0 to 0); won 0, lost 0." in done.stdout
+    assert "Mean score" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ("--against nobody", "no agent named 'nobody'"),
+        ("--plot scores.txt", "ends in .png"),
+        ("--plot gone/scores.png", "no folder gone"),
+    ],
+)
+def test_a_bad_option_is_refused_before_any_game(options, message):
+    done = bench(options)
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
+    assert message in done.stderr
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
+@pytest.mark.parametrize(("name", "status"), [("SIGINT", 130), ("SIGKILL", -9)])
+def test_workers_end_with_the_parent(name, status):
+    command = [*BENCH, "--games", "500", "--max-frames", "700", "--jobs", "1"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        assert "seed 0:" in process.stderr.readline()
+        process.send_signal(getattr(signal, name))
+        # Workers share the pipe, so it closes only when they are all gone.
+        _, rest = process.communicate(timeout=60)
+    assert process.returncode == status
+    assert "Traceback" not in rest
