@@ -99,7 +99,7 @@ class Replay(ExitStack):
         verdict = verify(self._pairs(rerun := Rerun(self.recording), "Verifying"))
         _tell(version_label(self.recording), *rerun.remarks)
         difference = verdict.difference
-        self._failed |= difference is not None
+        self._failed |= difference is not None or not verdict.identical
         self._results["verify"] = verdict._asdict() | {
             "difference": difference and difference._asdict(),
             "same_version": rerun.is_exact,

@@ -25,7 +25,7 @@ COLOURS: dict[str, Colour] = {
     "pill": (255, 255, 255),
     "maze": (92, 124, 214),
     "path": (94, 255, 158),
-    "heat": (255, 64, 48),
+    "heat": (255, 90, 31),
 }
 """The viewer's page takes its colours from here too."""
 _HEAT_OPACITY = 0.7

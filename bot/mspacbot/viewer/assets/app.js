@@ -2,7 +2,7 @@
 
 const view = { frame: game.first_frame, depth: 3, playing: false, drawing: false, stale: false };
 const deaths = game.events.filter(({ kind }) => kind === "death").map(({ frame }) => frame);
-const WEIGHTS_PATIENCE_MS = 30;
+const WEIGHTS_PATIENCE_MS = 8;
 let pendingWeights = null;
 let addressTimer = null;
 
@@ -33,16 +33,16 @@ async function redraw() {
 /** The server reruns the agent for its weights. The picture does not wait long for that. */
 function weightsIfQuick(frame) {
   if (pendingWeights) return null;
-  const wanted = weightsAt(frame);
-  return new Promise((resolve, reject) => {
+  const wanted = weightsAt(frame).catch(() => null);
+  return new Promise((resolve) => {
     const timer = setTimeout(() => {
-      pendingWeights = wanted.catch(() => {}).then(() => {
+      pendingWeights = wanted.then(() => {
         pendingWeights = null;
         redraw();
       });
       resolve(null);
     }, WEIGHTS_PATIENCE_MS);
-    wanted.then(resolve, reject).finally(() => clearTimeout(timer));
+    wanted.then(resolve).finally(() => clearTimeout(timer));
   });
 }
 

@@ -133,30 +133,29 @@ const LAYERS = {
   },
 };
 
-function drawStage(step, heat, depth) {
+/** Floor and walls: the picture's two commonest inks, black aside. */
+function sceneryInks(picture) {
+  const counts = new Uint32Array(256);
+  for (const ink of picture) counts[ink] += ink > 0;
+  return [...counts.keys()].sort((a, b) => counts[b] - counts[a]).slice(0, 2);
+}
+
+function drawPicture(picture, hiddenInks = []) {
+  const colours = inks.map((colour, ink) => (hiddenInks.includes(ink) ? 0 : colour));
   const pixels = new Uint32Array(nativeImage.data.buffer);
-  for (let place = 0; place < pixels.length; place++) pixels[place] = inks[step.picture[place]];
+  for (let place = 0; place < pixels.length; place++) pixels[place] = colours[picture[place]];
   native.putImageData(nativeImage, 0, 0);
   pen.imageSmoothingEnabled = false;
   pen.drawImage(native.canvas, 0, 0, stage.width, stage.height);
-  const shown = Object.keys(LAYERS).filter((name) => byId(`layer-${name}`).checked);
-  if (shown.length) {
-    // The walls are as bright as the layers, so they step back.
-    pen.fillStyle = "rgb(4 6 20 / 0.5)";
-    pen.fillRect(0, 0, stage.width, stage.height);
-    redrawSprites(step);
-  }
-  for (const name of shown) LAYERS[name](step, heat, depth);
 }
 
-/** The sprites keep their full brightness. */
-function redrawSprites({ ghosts, fruit, player }) {
-  const places = [...ghosts.map((ghost) => ghost.slice(1)), fruit?.slice(1), player];
-  for (const place of places.filter(Boolean)) {
-    pen.save();
-    outlineBox(place, 5.5, 7, 2);
-    pen.clip();
-    pen.drawImage(native.canvas, 0, 0, stage.width, stage.height);
-    pen.restore();
-  }
+function drawStage(step, heat, depth) {
+  const shown = Object.keys(LAYERS).filter((name) => byId(`layer-${name}`).checked);
+  drawPicture(step.picture);
+  if (!shown.length) return;
+  // The scenery steps back behind the layers. The sprites and the score stay in front.
+  pen.fillStyle = "rgb(6 10 34 / 0.66)";
+  pen.fillRect(0, 0, stage.width, stage.height);
+  for (const name of shown) LAYERS[name](step, heat, depth);
+  drawPicture(step.picture, [0, ...sceneryInks(step.picture)]);
 }

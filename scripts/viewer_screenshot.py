@@ -1,0 +1,58 @@
+"""Makes docs/viewer.png from a fresh game: `python -m scripts.viewer_screenshot [AGENT]`."""
+
+import math
+import shutil
+import sys
+import threading
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from playwright.sync_api import sync_playwright
+
+from benchmarks.recorded_game import record
+from mspacbot.agents.registry import create_agent
+from mspacbot.core.state import GhostState, Phase
+from mspacbot.core.step import Step
+from mspacbot.loop import Pipeline
+from mspacbot.recording.reader import open_recording
+from mspacbot.viewer.page import Page
+from mspacbot.viewer.server import ViewerServer
+
+PICTURE = Path(__file__).parent.parent / "docs" / "viewer.png"
+FRAMES = 9000
+
+
+def interest(step: Step) -> float:
+    """A frame is worth showing if it has ghosts in view, a plan, and a maze still to clear."""
+    state, decision = step.state, step.decision
+    if state.phase is not Phase.PLAY or state.player is None or state.frame < FRAMES // 3:
+        return -math.inf
+    hunters = sum(
+        ghost.state is GhostState.NORMAL
+        and not ghost.unseen_frames
+        and not state.maze.in_pen(ghost.x, ghost.y)
+        for ghost in state.ghosts
+    )
+    plan = min(len(set(decision.path)), 12) + 3 * len(decision.values)
+    return 10 * hunters + plan + 5 * bool(state.fruit) + min(state.pills.sum(), 80) / 10
+
+
+def main() -> None:
+    pipeline = Pipeline(create_agent(*sys.argv[1:2]), seed=1)
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "game.mcap")
+        frame = max(record(path, pipeline, FRAMES), key=interest).state.frame
+        page = Page(open_recording(path), path.name)
+    with ViewerServer(page) as server, sync_playwright() as playwright:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        tab = browser.new_page(viewport={"width": 1280, "height": 800}, device_scale_factor=1.5)
+        tab.goto(f"{server.url}#frame={frame}")
+        tab.wait_for_selector("body[data-settled=true]")
+        tab.screenshot(path=PICTURE)
+        server.shutdown()
+    print(f"Wrote {PICTURE}: {pipeline.agent.name}, frame {frame}")
+
+
+if __name__ == "__main__":
+    main()

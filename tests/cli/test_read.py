@@ -1,0 +1,70 @@
+import json
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from mspacbot.devices.files import read_images
+from mspacbot.editions.atari.rules import ATARI
+from mspacbot.viewer.draw import COLOURS
+from mspacbot.viewer.export import SCALE
+from tests.recording.games import game, rewrite, run_fixture  # noqa: F401
+
+
+def save_frames(folder, frames):
+    folder.mkdir()
+    for frame in frames:
+        Image.fromarray(ATARI.to_rgb(game().steps[frame].frame)).save(folder / f"{frame}.png")
+    return folder
+
+
+def lines_of(result):
+    assert result.status == 0, result.err
+    return [json.loads(line) for line in result.out.splitlines()]
+
+
+def test_a_recording_reads_as_it_was_played(run):
+    assert lines_of(run("read", game().path)) == [step.state.to_dict() for step in game().steps]
+
+
+def test_an_image_gives_one_line_and_an_overlay_with_a_box_round_her(run, tmp_path):
+    state = game().steps[400].state
+    image = save_frames(tmp_path / "shots", [400]) / "400.png"
+    (line,) = lines_of(run("read", image, "--overlay", "seen.png"))
+    assert (line["frame"], line["score"], line["maze"]) == (0, state.score, 1)
+    rows, columns = np.nonzero((np.array(Image.open("seen.png")) == COLOURS["player"]).all(axis=2))
+    centre = (columns.min() + columns.max()) / 2 / SCALE, (rows.min() + rows.max()) / 2 / SCALE
+    assert centre == pytest.approx(state.player[:2], abs=2)
+
+
+@pytest.mark.parametrize("overlay", ["seen.mp4", "seen"])
+def test_a_folder_gives_a_line_and_an_overlay_for_each_image(run, tmp_path, overlay):
+    folder = save_frames(tmp_path / "shots", range(400, 410))
+    lines = lines_of(run("read", folder, "--overlay", overlay))
+    assert [line["score"] for line in lines] == [step.state.score for step in game().steps[400:410]]
+    assert len(list(read_images(overlay))) == 10
+
+
+def test_frames_before_the_game_appears_read_as_nothing(run, tmp_path):
+    folder = save_frames(tmp_path / "shots", [400])
+    Image.new("RGB", (320, 240), "white").save(folder / "1.png")
+    before, after = lines_of(run("read", folder))
+    assert (before["phase"], before["player"], before["score"]) == (None, None, None)
+    assert after["player"] is not None
+
+
+def test_a_picture_with_no_game_gets_one_message_and_leaves_no_file(run, tmp_path):
+    Image.new("RGB", (320, 240), "white").save("wall.png")
+    status, out, err = run("read", "wall.png", "--overlay", "seen.png")
+    assert (status, out, len(err.splitlines())) == (2, "", 1)
+    assert "wall.png" in err
+    assert [path.name for path in tmp_path.iterdir()] == ["wall.png"]
+
+
+def test_an_overlay_replaces_a_file_only_when_forced(run, tmp_path):
+    clip = rewrite(tmp_path / "clip.mcap", range(400, 401))
+    (tmp_path / "seen.png").write_text("mine")
+    assert run("read", clip, "--overlay", "seen.png").status == 2
+    assert (tmp_path / "seen.png").read_text() == "mine"
+    assert run("read", clip, "--overlay", "seen.png", "--force").status == 0
+    assert Image.open("seen.png").size == (160 * SCALE, 210 * SCALE)

@@ -1,0 +1,186 @@
+import json
+import shutil
+from itertools import pairwise
+
+import av
+import numpy as np
+import pytest
+
+from mspacbot import open_recording
+from mspacbot.core.state import Phase
+from mspacbot.devices.files import read_images
+from mspacbot.editions.atari.rules import ATARI
+from mspacbot.recording.schema import Topic
+from mspacbot.recording.store import recordings_folder
+from mspacbot.viewer.draw import draw_layers
+from mspacbot.viewer.export import SCALE
+from tests.recording.games import FRAMES, changing, game, rewrite, run_fixture, same_steps  # noqa: F401
+
+
+def test_verify_passes_on_a_fresh_recording(run):
+    assert run("replay", game().path, "--verify") == (
+        0,
+        "Identical on 1,500 of 1,500 frames.\n",
+        "",
+    )
+
+
+@pytest.mark.parametrize(
+    ("field", "value", "stage"), [("score", 7, "reader"), ("move", "DOWNLEFT", "agent")]
+)
+def test_verify_names_the_frame_stage_and_field_that_differ(run, tmp_path, field, value, stage):
+    path = rewrite(tmp_path / "a.mcap", range(390, 450), changing(420, **{field: value}))
+    status, out, _ = run("replay", path, "--verify")
+    assert status == 1
+    assert out.startswith(f"Frame 420 differs: stage {stage}, field {field}.")
+
+
+def test_verify_goes_on_past_damage_and_says_what_is_missing(run, tmp_path):
+    lost = open_recording(game().path).segments[10]
+    path = tmp_path / "a.mcap"
+    path.write_bytes(game().path.read_bytes().replace(lost.chunk.data[99:199], bytes(100)))
+    status, out, err = run("replay", path, "--verify", "--json")
+    assert (status, json.loads(out)["verify"]["identical"]) == (0, FRAMES - lost.head.count)
+    assert f"Frames {lost.head.first} to" in err
+
+
+def test_a_snapshot_that_no_longer_fits_starts_afresh_and_says_so(run, tmp_path):
+    stale = {Topic.SNAPSHOT: b'{"tracker": {"old": 1}, "agent": [2]}'}
+    path = rewrite(tmp_path / "a.mcap", range(400, 500), lambda m: m | stale, code="0.0.1+old")
+    status, _, err = run("replay", path, "--verify")
+    assert status == 1
+    assert "starts afresh" in err
+    assert "recorded by 0.0.1+old" in err
+    assert run("replay", path, "--cut", "450:480", "--out", "clip.mcap").status == 0
+    assert run("replay", "clip.mcap", "--verify").status == 0
+    assert "recorded by 0.0.1+old" in open_recording("clip.mcap").notes[0].text
+
+
+def test_the_same_agent_agrees_and_a_changed_move_is_found(run, tmp_path):
+    path = rewrite(tmp_path / "a.mcap", range(600), changing(420, move="DOWNLEFT"))
+    comparison = json.loads(run("replay", path, "--agent", "classic", "--json").out)["comparison"]
+    first = comparison["stretches"][0]
+    assert (first["start"], first["recorded"]) == (420, "DOWNLEFT")
+    assert first["other"] == game().steps[420].decision.move.name
+    assert "otherwise on 0 of" in run("replay", game().path, "--agent", "classic").out
+
+
+def test_other_parameters_decide_otherwise(run, tmp_path):
+    (tmp_path / "p.toml").write_text('version = 1\nagent = "classic"\n[params]\ndepth = 2\n')
+    comparison = json.loads(run("replay", game().path, "--params", "p.toml", "--json").out)
+    assert comparison["comparison"]["frames_differing"] > 0
+
+
+@pytest.mark.parametrize(
+    ("span", "start", "stop"), [("401:523", 401, 523), (":7", 0, 7), ("1490:9999", 1490, FRAMES)]
+)
+def test_a_cut_holds_those_frames_and_verifies_by_itself(run, span, start, stop):
+    assert run("replay", game().path, "--cut", span, "--out", "clip.mcap").status == 0
+    assert same_steps(open_recording("clip.mcap"), game().steps[start:stop])
+    assert f"Identical on {stop - start} of" in run("replay", "clip.mcap", "--verify").out
+
+
+def test_expectations_that_hold_pass_whatever_else_has_changed(run, tmp_path):
+    step = game().steps[449]
+    path = rewrite(tmp_path / "a.mcap", range(400, 450), code="0.0.1+old")
+    wishes = [
+        *("--forbid", step.decision.move.directions[0].opposite.label),
+        *("--expect", f"player.x={step.state.player.x + 1}", "--expect", "lives=2@410:440"),
+        *("--expect", "red.state=normal", "--expect", "fruit.kind=null"),
+    ]
+    run("replay", path, "--cut", "400:450", "--out", "clip.mcap", *wishes)
+    status, out, _ = run("replay", "clip.mcap", "--check")
+    assert (status, out.count("Holds")) == (0, 5)
+
+
+def test_expectations_that_fail_say_where_and_survive_another_cut(run):
+    step = game().steps[430]
+    move = step.decision.move
+    wishes = ["--forbid", f"{move.directions[0].label}@430", "--expect", "score=7@430:440"]
+    assert run("replay", game().path, "--cut", "400:450", "--out", "a.mcap", *wishes).status == 0
+    run("replay", "a.mcap", "--cut", "420:435", "--out", "b.mcap")
+    status, out, _ = run("replay", "b.mcap", "--check")
+    assert status == 1
+    assert f"reads score as 7 on frames 430:435; frame 430 gives {step.state.score}" in out
+    assert f"frame 430 gives {move.name}" in out
+    assert run("replay", "b.mcap", "--verify").status == 0
+
+
+def test_json_gives_the_summary_and_the_deaths(run):
+    summary = json.loads(run("replay", game().path, "--json").out)
+    states = [step.state for step in game().steps]
+    deaths = [a.frame for a, b in pairwise(states) if b.phase is Phase.DYING is not a.phase]
+    assert deaths
+    assert [event["frame"] for event in summary["events"] if event["kind"] == "death"] == deaths
+    assert (summary["score"], summary["frames"]) == (states[-1].score, FRAMES)
+
+
+@pytest.mark.parametrize(("name", "count"), [("a.mp4", 30), ("a.gif", 10)])
+def test_a_video_shows_the_layers_at_the_games_speed(run, name, count):
+    assert run("replay", game().path, "--cut", "400:430", "--video", name).status == 0
+    images, times = zip(*read_images(name), strict=True)
+    assert len(images) == count
+    assert times[-1] == pytest.approx(0.5 * (count - 1) / count, abs=0.011)
+    step = game().steps[400 + 30 // count * (count - 1)]
+    bare, layered = draw_layers(step, SCALE, ()), draw_layers(step, SCALE).astype(int)
+    drawn = (bare != layered).any(axis=2)
+    assert np.abs(images[-1] - layered)[drawn].mean() < np.abs(bare - layered)[drawn].mean() / 3
+
+
+def test_a_video_of_anyones_game_is_read_and_judged(run):
+    steps = game().steps[380:440]
+    with av.open("their game.mkv", "w") as video:
+        stream = video.add_stream("ffv1", 60, width=160, height=210, pix_fmt="bgr0")
+        for step in steps:
+            video.mux(stream.encode(av.VideoFrame.from_ndarray(ATARI.to_rgb(step.frame))))
+        video.mux(stream.encode())
+    result = run("replay", "their game.mkv", "--agent", "classic", "--out", "a.mcap", "--verify")
+    assert result.status == 0
+    *_, last = recording = open_recording("a.mcap")
+    assert (recording.header.source, len(recording)) == ("their game.mkv", 60)
+    assert last.state.score == steps[-1].state.score
+    assert last.decision.path
+
+
+def test_list_shows_the_stored_games_and_no_file_means_the_latest(run):
+    assert "no games" in run("replay", "--list").out
+    assert run("replay", "--json").status == 2
+    recordings_folder().mkdir(parents=True)
+    (recordings_folder() / "[bold]junk.mcap").write_text("junk")
+    latest = shutil.copy(game().path, recordings_folder())
+    junk, played = json.loads(run("replay", "--list", "--json").out)["games"]
+    assert junk["score"] is None
+    assert played["score"] == game().steps[-1].state.score
+    assert played["bytes"] == game().path.stat().st_size
+    assert "[bold]junk.mcap" in run("replay", "--list").out
+    assert json.loads(run("replay", "--json").out)["recording"] == latest
+    assert json.loads(run("replay", "game.mcap", "--json").out)["recording"] == latest
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("--cut 5:9", "Add --out"),
+        ("--cut abc --out a.mcap", "Write A:B"),
+        ("--cut 9:5 --out a.mcap", "within 0:1500"),
+        ("--cut 5:9 --out a.mcap --forbid sideways", "is no move"),
+        ("--cut 5:9 --out a.mcap --forbid up@20", "within 5:9"),
+        ("--cut 5:9 --out a.mcap --expect mood=good", "is not read"),
+        ("--cut 5:9 --out a.mcap --expect score=lots", "a number"),
+        ("--forbid up", "kept in a clip"),
+        ("--check", "no expectation"),
+        ("--agent nobody", "no agent named"),
+        ("--video a.txt", "End it with"),
+        ("--video a.mp4 --layers fog", "no layer named"),
+        ("--html nowhere/a.html", "no folder"),
+        ("--html mine.gif", "--force"),
+        ("--video mine.gif", "--force"),
+        ("--cut 5:9 --out mine.gif", "--force"),
+    ],
+)
+def test_a_mistake_gets_one_message_and_changes_no_file(run, tmp_path, arguments, message):
+    (tmp_path / "mine.gif").write_text("mine")
+    status, out, err = run("replay", game().path, *arguments.split())
+    assert (status, out, len(err.splitlines())) == (2, "", 1)
+    assert message in err
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]

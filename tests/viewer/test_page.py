@@ -1,0 +1,193 @@
+"""The viewer, in real Chromium."""
+
+import subprocess
+import sys
+import urllib.error
+import urllib.request
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from mspacbot import open_recording
+from mspacbot.viewer import page as page_module
+from mspacbot.viewer.compare import Disagreement
+from mspacbot.viewer.page import Page
+from mspacbot.viewer.timeline import Timeline
+from tests.recording.games import FRAMES, changing, game, rewrite
+
+expect.set_options(timeout=30_000)
+MARKUP = '</script><img src=x onerror="document.title=1"><!-- parcels -->/* game */'
+
+
+@pytest.fixture(scope="module")
+def browser(need):
+    path = need("chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def page(browser):
+    page, errors = browser.new_page(), []
+    page.on("pageerror", lambda error: errors.append(error))
+    yield page
+    page.close()
+    assert errors == []
+
+
+@pytest.fixture(scope="module")
+def address(tmp_path_factory):
+    return write(game().path, tmp_path_factory.mktemp("page"))
+
+
+def write(recording, folder, *arguments):
+    Page(open_recording(recording), *(arguments or ["game.mcap"])).write(folder / "page.html")
+    return (folder / "page.html").as_uri()
+
+
+def shows(page, frame):
+    expect(page.locator(f'body[data-frame="{frame}"][data-settled=true]')).to_be_attached()
+
+
+def canvas(page):
+    return page.evaluate("document.getElementById('screen').toDataURL()")
+
+
+def deaths():
+    events = Timeline(open_recording(game().path)).events
+    return [event.frame for event in events if event.kind == "death"]
+
+
+def test_the_file_works_offline_and_opens_on_the_frame_in_its_address(page, address):
+    requests = []
+    page.on("request", lambda request: requests.append(request.url))
+    page.context.set_offline(True)
+    page.goto(f"{address}#frame=450")
+    shows(page, 450)
+    state, decision = game().steps[450].state, game().steps[450].decision
+    expect(page.locator("#state")).to_have_text(decision.state)
+    expect(page.locator("#why")).to_have_text(decision.why)
+    expect(page.locator("#behaviours span")).to_have_text(list(decision.behaviours))
+    expect(page.locator("#values .chosen")).to_contain_text(decision.move.name.capitalize())
+    expect(page.locator("#keys .held")).to_have_id(f"key-{state.held.name}")
+    assert [url.partition("#")[0] for url in requests] == [address]
+
+
+def test_the_browser_decodes_the_recorded_picture(page, address):
+    page.goto(address)
+    for frame in (0, 47, 431, FRAMES - 1):
+        picture = page.evaluate("async (frame) => (await stepAt(frame)).picture.join()", frame)
+        assert np.array_equal(np.array(picture.split(","), int), game().steps[frame].frame.ravel())
+
+
+def test_keys_step_jump_and_keep_the_address_current(page, address):
+    page.goto(f"{address}#frame=300")
+    shows(page, 300)
+    for key, frame in [
+        ("ArrowRight", 301),
+        ("Shift+ArrowLeft", 241),
+        ("n", deaths()[0]),
+        ("End", FRAMES - 1),
+        ("p", deaths()[-1]),
+        ("Home", 0),
+    ]:
+        page.keyboard.press(key)
+        shows(page, frame)
+        assert page.url.endswith(f"#frame={frame}")
+
+
+def test_it_plays_at_the_chosen_speed_and_stops_at_the_end(page, address):
+    page.goto(f"{address}#frame={FRAMES - 60}")
+    shows(page, FRAMES - 60)
+    page.keyboard.press("ArrowUp")
+    expect(page.locator("#speed")).to_have_value("2")
+    page.keyboard.press("Space")
+    shows(page, FRAMES - 1)
+    expect(page.locator("#play")).to_have_text("Play")
+
+
+def test_the_timeline_and_the_events_seek(page, address):
+    page.goto(address)
+    page.locator("#track").click()
+    assert int(page.url.rpartition("=")[2]) == pytest.approx(FRAMES / 2, abs=3)
+    page.get_by_role("button", name="Caught").first.click()
+    shows(page, deaths()[0])
+
+
+def test_each_layer_and_the_search_time_change_the_picture(page, tmp_path):
+    prediction = changing(450, ghost_paths={"red": [[10, 8], [18, 8], [26, 8]]})
+    recording = rewrite(tmp_path / "a.mcap", range(450, 451), prediction)
+    page.goto(f"{write(recording, tmp_path)}#frame=450")
+    shows(page, 450)
+    for key in "]12345":
+        before = canvas(page)
+        page.keyboard.press(key)
+        page.wait_for_function(
+            "(before) => document.getElementById('screen').toDataURL() != before", arg=before
+        )
+    expect(page.locator("#layers input:checked")).to_have_count(0)
+
+
+def test_titles_and_file_names_stay_text(page, tmp_path):
+    recording = rewrite(tmp_path / "a.mcap", range(9), source=MARKUP, code=MARKUP)
+    page.goto(write(recording, tmp_path, f"{MARKUP}.mcap"))
+    shows(page, 0)
+    expect(page.locator("#source")).to_have_text(MARKUP)
+    expect(page.locator("#name")).to_have_text(f"{MARKUP}.mcap")
+    expect(page.locator("#weights-note")).to_contain_text(f"recorded by {MARKUP}")
+    expect(page.locator("img")).to_have_count(0)
+
+
+def test_another_agents_move_is_shown(page, tmp_path):
+    recording = rewrite(tmp_path / "a.mcap", range(400, 420))
+    stretch = Disagreement(410, 411, "LEFT", "UP", None)
+    page.goto(write(recording, tmp_path, "a.mcap", "planner", [stretch]) + "#frame=410")
+    expect(page.locator("#rival")).to_have_text("planner would go UP")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("#rival")).to_have_text("planner agrees")
+
+
+def test_a_gap_is_announced_and_stepped_over(page, tmp_path):
+    lost = open_recording(game().path).segments[10]
+    path = tmp_path / "a.mcap"
+    path.write_bytes(game().path.read_bytes().replace(lost.chunk.data[99:199], bytes(100)))
+    page.goto(f"{write(path, tmp_path)}#frame={lost.head.first - 1}")
+    expect(page.locator("#warnings")).to_contain_text(f"Frames {lost.head.first} to")
+    page.keyboard.press("ArrowRight")
+    shows(page, lost.head.stop)
+
+
+def test_a_long_games_file_has_weights_before_deaths_and_says_where_it_has_none(
+    page, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(page_module, "EMBEDDED_WEIGHT_FRAMES", 600)
+    monkeypatch.setattr(page_module, "FRAMES_BEFORE_DEATH", 100)
+    page.goto(f"{write(game().path, tmp_path)}#frame=300")
+    expect(page.locator("#weights-note")).to_contain_text("No weights here")
+    page.keyboard.press("n")
+    expect(page.locator("#heat-scale")).to_be_visible()
+
+
+def test_the_command_serves_the_same_view_on_loopback(page, address):
+    page.goto(f"{address}#frame=450")
+    shows(page, 450)
+    from_the_file = canvas(page)
+    command = [sys.executable, "-m", "mspacbot", "replay", game().path, "--no-browser"]
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+    ) as server:
+        try:
+            url = server.stdout.readline().strip()
+            assert url.startswith("http://127.0.0.1:")
+            page.goto(f"{url}#frame=450")
+            shows(page, 450)
+            assert canvas(page) == from_the_file
+            direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+            for wrong in (url.rsplit("/", 2)[0] + "/", f"{url}frames/9999"):
+                with pytest.raises(urllib.error.HTTPError, match="404"):
+                    direct.open(wrong)
+        finally:
+            server.terminate()
+    page.keyboard.press("End")
+    expect(page.locator("#warnings")).to_contain_text("has stopped")
