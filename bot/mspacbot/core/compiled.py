@@ -1,5 +1,6 @@
 """The one way in which hot loops are compiled."""
 
+import base64
 import hashlib
 import sys
 from collections.abc import Callable
@@ -29,9 +30,27 @@ def inner_kernel(function: Function) -> Function:
     return _compile(function, _nrt=False, error_model="numpy")
 
 
+def record_type(fields: list[Any]) -> np.dtype[np.void]:
+    """A dtype whose fields are attributes of its items, in Python as in kernels."""
+    return np.dtype((np.record, np.dtype(fields, align=True)))
+
+
 def records(fields: np.dtype[np.void], count: int = 1) -> Any:
-    """Zeroed records whose fields are attributes, in Python as in kernels."""
-    return np.zeros(count, dtype=(np.record, fields))
+    return np.zeros(count, dtype=fields)
+
+
+def copy_records(array: Any) -> Any:
+    """As bytes, which is many times faster than numpy's copy field by field."""
+    return array.view(np.uint8).copy().view(array.dtype)
+
+
+def records_to_text(array: Any) -> str:
+    return base64.b64encode(array.view(np.uint8).tobytes()).decode()
+
+
+def fill_records(array: Any, text: str) -> None:
+    """The reverse of `records_to_text`."""
+    array.view(np.uint8)[:] = np.frombuffer(base64.b64decode(text), dtype=np.uint8)
 
 
 def _compile(function: Function, **options: Any) -> Function:

@@ -10,7 +10,7 @@ import numpy as np
 from mspacbot.core.arrays import Ints
 from mspacbot.core.chance import draw
 from mspacbot.core.compiled import inner_kernel, kernel
-from mspacbot.editions.atari.lattice import ROWS
+from mspacbot.editions.atari.lattice import NEAREST_COLUMN, NEAREST_ROW, ROWS
 from mspacbot.editions.atari.model import CATCH_PIXELS, PAUSE_TICKS, advance, gap_to_ghost
 from mspacbot.editions.atari.shapes import BLINK_BIT
 from mspacbot.editions.atari.world import (
@@ -49,11 +49,15 @@ LONGEST_DARK_FRAMES = 12
 
 
 @kernel
-def start_life(worlds: Worlds, trails: Trail, is_at_start: bool) -> None:
-    """Forget the sprites. Unless they are known to be at the start, none has been seen."""
+def start_life(worlds: Worlds, trails: Trail, is_at_start: bool, has_just_begun: bool) -> None:
+    """Forget the sprites. Unless they are known to be at the start, none has been seen.
+
+    Red's first corner is set by the clock as the life begins, which is known if that was watched.
+    """
     trail = trails[0]
     for index in range(len(worlds)):
-        place_at_start(worlds[index], index % CORNERS)
+        corner = (worlds[index].clock + 1) >> 4 if has_just_begun else index
+        place_at_start(worlds[index], corner % CORNERS)
         worlds[index].outcome = WAITING if is_at_start else PLAYING
     for ghost in range(GHOSTS):
         trail.last_x[ghost] = worlds[0].ghost_x[ghost] if is_at_start else 0
@@ -253,6 +257,9 @@ def _update_pills(worlds: Worlds, trail: Trail, seen: Sighting, elapsed: int, to
         if trail.dark_frames[index] > LONGEST_DARK_FRAMES:
             power_pills &= ~(1 << index)
     left = _count_bits(power_pills)
+    # Pills are drawn a frame ahead of sprites: the one she is reaching is the model's to eat.
+    for dx, dy in ((-4, 0), (4, 0), (0, -2), (0, 6)):
+        seen.no_pills[NEAREST_ROW[best.y + dy]] &= ~(1 << NEAREST_COLUMN[best.x + dx])
     for row in range(ROWS):
         best.pills[row] = (best.pills[row] | seen.pills[row]) & ~seen.no_pills[row]
         left += _count_bits(best.pills[row])

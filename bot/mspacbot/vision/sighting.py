@@ -4,13 +4,14 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from mspacbot.core.compiled import record_type
 from mspacbot.editions.atari.lattice import ROWS
 from mspacbot.editions.atari.world import GHOSTS
 
 UNKNOWN = -1
 NORMAL, BLUE, WHITE, EYES_ONLY = range(4)
 
-SIGHTING = np.dtype(
+SIGHTING = record_type(
     [
         ("pills", np.int32, (ROWS,)),  # A bit for each column: seen there.
         ("no_pills", np.int32, (ROWS,)),  # Seen to be missing. A hidden place is in neither.
@@ -29,8 +30,7 @@ SIGHTING = np.dtype(
         ("fruit_x", np.int16),  # 0 if none is drawn.
         ("fruit_y", np.int16),
         ("fruit_kind", np.int16),
-    ],
-    align=True,
+    ]
 )
 
 Sighting: TypeAlias = Any

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from mspacbot.core.arrays import Bools, Ints, Picture
-from mspacbot.core.compiled import inner_kernel, kernel, records
+from mspacbot.core.compiled import inner_kernel, kernel, record_type, records
 from mspacbot.core.joystick import Direction
 from mspacbot.editions.atari.lattice import FIRST_X, WIDTH
 from mspacbot.editions.atari.layouts import MAZE_BOTTOM, MAZE_TOP
@@ -27,7 +27,7 @@ from mspacbot.editions.atari.world import GHOSTS
 from mspacbot.vision.sighting import BLUE, EYES_ONLY, NORMAL, UNKNOWN, WHITE, Sighting
 
 PLAYER, GHOST, FRUIT = range(3)
-SHAPE = np.dtype(
+SHAPE = record_type(
     [
         ("rows", np.uint8, (SPRITE_HEIGHT,)),  # Bit n is column n.
         ("ink", np.int16),

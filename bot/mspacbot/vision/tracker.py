@@ -1,6 +1,5 @@
 """From a stream of pictures to what the bot believes about the game."""
 
-import base64
 from dataclasses import asdict, replace
 from functools import lru_cache
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from mspacbot.core.arrays import Picture, Plain
-from mspacbot.core.compiled import records
+from mspacbot.core.compiled import copy_records, fill_records, records, records_to_text
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.maze import Maze
@@ -116,6 +115,7 @@ class Tracker:
 
     def _begin(self, read: Reading, is_at_start: bool) -> None:
         """A new life, a new maze, or a game joined part-way."""
+        has_just_begun = self._progress.phase in (Phase.DYING, Phase.LEVEL_CLEAR)
         is_new_level = read.maze is not self._maze or self._progress.phase is not Phase.DYING
         if is_new_level:
             self._worlds["pills"] = self._worlds["power_pills"] = 0
@@ -125,7 +125,7 @@ class Tracker:
             self._progress.enter(Phase.READY)
         self._fruit = FruitTrack(came=0 if is_new_level else self._fruit.came)
         self._maze = read.maze
-        belief.start_life(self._worlds, self._trails, is_at_start)
+        belief.start_life(self._worlds, self._trails, is_at_start, has_just_begun)
 
     def _follow(
         self, maze: Maze, sightings: Any, held: Joystick, frames: float, has_begun: bool
@@ -201,7 +201,7 @@ class Tracker:
             held=held,
             doubts=("a sprite is not where it was expected",) if trail.surprises else (),
             inferred=Belief(
-                self._worlds.view(np.uint8).copy().view(self._worlds.dtype),
+                copy_records(self._worlds),
                 trail.history[lag::-1].copy(),
                 fruit.heading,
                 fruit.came,
@@ -211,8 +211,8 @@ class Tracker:
 
     def save(self) -> Plain:
         return {
-            "worlds": base64.b64encode(self._worlds.view(np.uint8).tobytes()).decode(),
-            "trail": base64.b64encode(self._trails.view(np.uint8).tobytes()).decode(),
+            "worlds": records_to_text(self._worlds),
+            "trail": records_to_text(self._trails),
             "maze": self._maze and self._maze.to_plain(),
             "progress": asdict(self._progress),
             "fruit": asdict(self._fruit),
@@ -221,8 +221,8 @@ class Tracker:
         }
 
     def restore(self, saved: Plain) -> None:
-        for array, name in ((self._worlds, "worlds"), (self._trails, "trail")):
-            array.view(np.uint8)[:] = np.frombuffer(base64.b64decode(saved[name]), dtype=np.uint8)
+        fill_records(self._worlds, saved["worlds"])
+        fill_records(self._trails, saved["trail"])
         self._maze = saved["maze"] and Maze.from_plain(saved["maze"])
         self._progress = Progress(**saved["progress"])
         self._progress.phase = self._progress.phase and Phase(self._progress.phase)

@@ -4,6 +4,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from mspacbot.core.compiled import record_type
 from mspacbot.editions.atari.world import GHOSTS
 
 MOST_LAG_FRAMES = 12
@@ -11,7 +12,7 @@ MOST_ELAPSED_FRAMES = 40
 """After a longer gap the tracker starts afresh."""
 HISTORY_FRAMES = MOST_LAG_FRAMES + MOST_ELAPSED_FRAMES + 4
 
-TRAIL = np.dtype(
+TRAIL = record_type(
     [
         ("chance", np.int64),
         ("lag_errors", np.int32, (MOST_LAG_FRAMES + 1,)),  # How badly each lag explains her moves.
@@ -29,8 +30,7 @@ TRAIL = np.dtype(
         ("is_named", np.int8, (GHOSTS,)),  # Its colour has been seen, so it is not just any ghost.
         ("lag", np.int8),
         ("surprises", np.int8),  # Sprites in this picture that no world expected where they are.
-    ],
-    align=True,
+    ]
 )
 
 Trail: TypeAlias = Any

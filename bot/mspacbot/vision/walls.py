@@ -22,6 +22,8 @@ FEWEST_NODES = 100
 _WALL_INKS = {int(ink): ink for ink in WALL_INKS}
 _CELL_OF_COLUMN = [(x - lattice.X_OFFSET) // CELL_WIDTH for x in COLUMN_X]
 
+_POWER_PILL_CELLS = tuple((row, _CELL_OF_COLUMN[0]) for row, _ in lattice.POWER_PILL_CELLS)
+
 
 def wall_ink(picture: Picture) -> Ink | None:
     return _WALL_INKS.get(_top_wall_ink(picture))
@@ -53,6 +55,8 @@ def wall_cells(picture: Picture, ink: int) -> Bools:
         top = MAZE_TOP + row * ROW_HEIGHT
         for cell in range(CELLS // 2):
             for y in (top, top + ROW_HEIGHT - 1):
+                if y == top and (row, cell) in _POWER_PILL_CELLS:
+                    continue  # The right ones reach that line.
                 votes = 0
                 for x in range(cell * CELL_WIDTH, (cell + 1) * CELL_WIDTH):
                     for pixel in (picture[y, x], picture[y, WIDTH - 1 - x]):

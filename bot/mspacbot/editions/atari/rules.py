@@ -16,6 +16,15 @@ FRUIT_POINTS = {
     "banana": 5000,
 }
 FRUITS = tuple(FRUIT_POINTS)
+FRUITS_A_LEVEL = 2
+LEVEL_CHANGE_TICKS = 17
+
+
+def next_late_fruit(fruit: int, clock: int) -> int:
+    """From level 8 on, a level's fruit follows from the last one and the clock at its last pill."""
+    clock_at_change = clock + 8 * LEVEL_CHANGE_TICKS
+    return min(fruit ^ (clock_at_change >> 4 & 7), len(FRUITS) - 1)
+
 
 ATARI = Edition(
     name="atari",

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from mspacbot.core.arrays import Ints
-from mspacbot.core.compiled import inner_kernel, records
+from mspacbot.core.compiled import inner_kernel, record_type, records
 from mspacbot.core.joystick import Direction
 from mspacbot.core.state import GhostName, GhostState
 from mspacbot.editions.atari.lattice import DOOR_X, DOOR_Y, PEN_BOTTOM, ROWS, START_X, START_Y
@@ -35,7 +35,7 @@ FLASH_TICKS = 13
 """Ghosts flash from this many ticks before fright ends."""
 LATE_FRIGHT_TICKS = 8
 
-WORLD = np.dtype(
+WORLD = record_type(
     [
         ("pills", np.int32, (ROWS,)),  # A bit for each column.
         ("points", np.int32),
@@ -67,8 +67,7 @@ WORLD = np.dtype(
         ("full_fright_ticks", np.int8),  # This and the rest hold for a whole level.
         ("slow_ghosts", np.int8),
         ("chase_tick_frames", np.int16),
-    ],
-    align=True,
+    ]
 )
 
 World: TypeAlias = Any

@@ -1,0 +1,1 @@
+"""The planner: a search over space and time with the forward model."""

@@ -1,0 +1,187 @@
+"""The planner: search once a tick of the game's clock, or at once when the game leaves the plan."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from mspacbot.agents.planner import follow
+from mspacbot.agents.planner.atlas import Atlas, atlas_of
+from mspacbot.agents.planner.beam import beam_search
+from mspacbot.agents.planner.futures import DEATH
+from mspacbot.agents.planner.params import PlannerParams
+from mspacbot.agents.planner.reasons import explain
+from mspacbot.agents.planner.rollouts import roll_out
+from mspacbot.agents.planner.value import Prices
+from mspacbot.core.agent import Agent
+from mspacbot.core.arrays import Floats, Plain
+from mspacbot.core.compiled import copy_records, fill_records, records_to_text
+from mspacbot.core.decision import Decision
+from mspacbot.core.joystick import Joystick
+from mspacbot.core.state import GameState, Phase
+from mspacbot.editions.atari.lattice import from_screen
+from mspacbot.editions.atari.rules import FRUIT_POINTS, FRUITS, FRUITS_A_LEVEL, next_late_fruit
+from mspacbot.editions.atari.world import (
+    LATE_FRIGHT_TICKS,
+    NO_DIRECTION,
+    TICK_FRAMES,
+    Belief,
+    Worlds,
+    new_worlds,
+)
+
+LONGEST_FRIGHT_TICKS = 62
+LEVEL_POINTS = 1500.0
+"""What ending a level is worth beyond its last pill, so that she does not linger."""
+FRUIT_PATIENCE_FRAMES = 900
+"""She puts off the end of a level, for the sake of fruit, no longer than this."""
+NO_PLAN_AGE = 1000
+DESPERATE_WIDTH = 3
+"""How many times wider to search again when every future is fatal."""
+
+
+class Planner(Agent):
+    name = "planner"
+    Params = PlannerParams
+    params: PlannerParams
+
+    def __init__(self, params: PlannerParams | None = None) -> None:
+        super().__init__(params)
+        self.reset(0)
+
+    def reset(self, seed: int) -> None:
+        self._plan = np.full(self.params.depth, NO_DIRECTION, dtype=np.int64)
+        self._course = new_worlds(self.params.depth * TICK_FRAMES)
+        self._values = np.zeros(4)
+        self._age = NO_PLAN_AGE
+        self._idle_frames = self._pills_left = 0
+        self._heading = self._frames_since_turn = 0
+        self._decision: Decision | None = None
+
+    def decide(self, state: GameState) -> Decision:
+        belief = state.inferred
+        if state.maze is None or not isinstance(belief, Belief):
+            return Decision(state.held, notes=("no belief to plan from: keeping on",))
+        atlas = atlas_of(state.maze)
+        if state.phase is Phase.READY:
+            self.reset(0)
+            return Decision(Joystick.NOOP, "Wait", "the game has not begun")
+        if self._decision is None and self._age < TICK_FRAMES:  # Just restored.
+            follow.foresee(self._course[:1], self._plan, atlas.exits, self._course)
+        roots = self._roots(state, belief, atlas)
+        self._age += state.elapsed_frames
+        steps_done = (int(self._course[0].clock) % TICK_FRAMES + self._age) // TICK_FRAMES
+        if steps_done or not follow.is_on_course(roots, self._course, self._age):
+            self._search(roots, steps_done, atlas, self._prices(state, belief))
+        return self._act(state, atlas)
+
+    def _roots(self, state: GameState, belief: Belief, atlas: Atlas) -> Worlds:
+        """The best world, as it will be when the next key lands."""
+        roots, fruit = copy_records(belief.worlds[:1]), (0, 0, NO_DIRECTION, 0)
+        if state.fruit is not None and self.params.fruit:
+            points = round(FRUIT_POINTS[state.fruit.kind] * self.params.fruit)
+            fruit = (*from_screen(state.fruit.x, state.fruit.y), belief.fruit_heading, points)
+        coming = belief.coming if self.params.use_lag else belief.coming[-1:]
+        pills_left = follow.move_to_landing(roots, atlas.exits, coming, fruit)
+        has_eaten = pills_left != self._pills_left
+        self._idle_frames = 0 if has_eaten else self._idle_frames + state.elapsed_frames
+        self._pills_left = pills_left
+        return roots
+
+    def _search(self, roots: Worlds, steps_done: int, atlas: Atlas, prices: Prices) -> None:
+        search = beam_search if self.params.method == "beam" else roll_out
+        rest = self._plan[steps_done:].copy()
+        self._plan[:] = NO_DIRECTION
+        self._plan[: len(rest)] = rest
+        self._values = search(roots, self._plan, self.params.width, atlas, prices)
+        if self._values.max() < -DEATH / 100:
+            width = self.params.width * DESPERATE_WIDTH
+            self._values = search(roots, self._plan, width, atlas, prices)
+        follow.foresee(roots, self._plan, atlas.exits, self._course)
+        self._age, self._decision = 0, None
+
+    def _act(self, state: GameState, atlas: Atlas) -> Decision:
+        heading = int(self._course[self._age].heading)
+        is_straight = heading == self._heading
+        self._frames_since_turn = (
+            self._frames_since_turn + state.elapsed_frames if is_straight else 0
+        )
+        self._heading = heading
+        settled = self._frames_since_turn >= follow.SETTLE_FRAMES
+        move = Joystick.toward(
+            follow.way_to_press(
+                self._course, self._age, atlas.exits, self.params.lead_frames, settled
+            )
+        )
+        if self._decision is None:
+            self._decision = Decision(move, **explain(self._course, self._values, atlas))
+        if move is not self._decision.move or state.doubts != self._decision.notes:
+            self._decision = replace(self._decision, move=move, notes=state.doubts)
+        return self._decision
+
+    def _prices(self, state: GameState, belief: Belief) -> Prices:
+        params = self.params
+        fright_ticks = int(belief.worlds[0].full_fright_ticks)
+        earliness = (fright_ticks - LATE_FRIGHT_TICKS) / (LONGEST_FRIGHT_TICKS - LATE_FRIGHT_TICKS)
+        reserve = params.reserve_late + earliness**0.5 * (
+            params.reserve_early - params.reserve_late
+        )
+        patience = max(0.0, 1 - self._idle_frames / params.patience_frames)
+        # The longer nothing is eaten, the more she dares: she must never stand off for good.
+        caution = 1 / (1 + (self._idle_frames / FRUIT_PATIENCE_FRAMES) ** 2)
+        return Prices(
+            pill=float(params.pill),
+            stranding=float(params.stranding),
+            pill_distance=float(params.pill_distance),
+            reversal=float(params.reversal),
+            margin_pixels=params.margin_pixels,
+            closeness=float(params.closeness),
+            cornered=params.cornered * caution,
+            reserve=reserve * patience,
+            lure=params.lure * patience,
+            chase=float(params.chase),
+            discount=0.5 ** (TICK_FRAMES / params.half_life_frames),
+            risk_discount=0.5 ** (TICK_FRAMES / params.risk_half_life_frames),
+            level_end=self._level_end(state, belief),
+        )
+
+    def _level_end(self, state: GameState, belief: Belief) -> Floats:
+        """By tick, what ending the level then is worth, with the fruit that it brings or loses."""
+        worth = np.full(256 // TICK_FRAMES, LEVEL_POINTS)
+        if self._idle_frames > FRUIT_PATIENCE_FRAMES:
+            return worth
+        if state.fruit is None and belief.fruits_come == FRUITS_A_LEVEL - 1:
+            worth -= self.params.fruit * FRUIT_POINTS[FRUITS[belief.level_fruit]]
+        if state.level is None or state.level >= len(FRUITS):
+            worth -= self.params.next_fruit * _next_fruit_shortfall(belief.level_fruit)
+        return worth
+
+    def save(self) -> Plain:
+        return {
+            "root": records_to_text(self._course[:1]),
+            "plan": self._plan.tolist(),
+            "values": [value if np.isfinite(value) else None for value in self._values.tolist()],
+            "counts": [
+                self._age,
+                self._idle_frames,
+                self._pills_left,
+                self._heading,
+                self._frames_since_turn,
+            ],
+        }
+
+    def restore(self, saved: Plain) -> None:
+        self.reset(0)
+        fill_records(self._course[:1], saved["root"])
+        self._plan[:] = saved["plan"]
+        self._values[:] = [-np.inf if value is None else value for value in saved["values"]]
+        self._age, self._idle_frames, self._pills_left, *turning = saved["counts"]
+        self._heading, self._frames_since_turn = turning
+
+
+@lru_cache
+def _next_fruit_shortfall(fruit: int) -> Floats:
+    """By the tick of the last pill: how much less than two bananas the next level's fruit gives."""
+    kinds = [FRUITS[next_late_fruit(fruit, clock)] for clock in range(0, 256, TICK_FRAMES)]
+    points = np.array([FRUIT_POINTS[kind] for kind in kinds], dtype=np.float64)
+    return FRUITS_A_LEVEL * (max(FRUIT_POINTS.values()) - points)

@@ -1,0 +1,87 @@
+"""Carry a plan out: where to plan from, whether the plan still holds, and what to press."""
+
+import numpy as np
+
+from mspacbot.agents.planner.atlas import Atlas
+from mspacbot.agents.planner.safety import escape
+from mspacbot.agents.planner.value import lure_share
+from mspacbot.core.arrays import Ints
+from mspacbot.core.compiled import inner_kernel, kernel
+from mspacbot.editions.atari.lattice import NEAREST_ROW, ROW_Y
+from mspacbot.editions.atari.model import STICK_TOWARD, advance
+from mspacbot.editions.atari.world import GHOSTS, PLAYING, TICK_FRAMES, Worlds
+
+SETTLE_FRAMES = 3
+"""A turn's key is held this long after the turn, in case the turn comes late."""
+
+
+@kernel
+def move_to_landing(
+    roots: Worlds, exits: Ints, coming: Ints, fruit: tuple[int, int, int, int]
+) -> int:
+    """Put the fruit in, and run the frames before a new key lands. Returns the pills left."""
+    root = roots[0]
+    root.fruit_x, root.fruit_y, root.fruit_heading, root.fruit_points = fruit
+    row_y = ROW_Y[NEAREST_ROW[root.fruit_y]]
+    if root.fruit_heading & 1 and abs(root.fruit_y - row_y) <= 4:
+        root.fruit_y = row_y  # It bobs about its corridor.
+    for stick in coming:
+        advance(root, exits, np.int64(stick))
+    if root.pills_left:
+        root.outcome = PLAYING  # If she seems lost already, play on: the model may be wrong.
+    return int(root.pills_left)
+
+
+@kernel
+def foresee(roots: Worlds, plan: Ints, exits: Ints, course: Worlds) -> None:
+    """Fill `course` with the world on each frame of the plan, the root first."""
+    course[0] = roots[0]
+    for frame in range(1, len(course)):
+        course[frame] = course[frame - 1]
+        step = min((roots[0].clock % TICK_FRAMES + frame - 1) // TICK_FRAMES, len(plan) - 1)
+        advance(course[frame], exits, STICK_TOWARD[plan[step]])
+
+
+@kernel
+def is_on_course(roots: Worlds, course: Worlds, frame: int) -> bool:
+    root, expected = roots[0], course[frame]
+    same = root.clock == expected.clock and root.x == expected.x and root.y == expected.y
+    same &= root.heading == expected.heading and root.pause_ticks == expected.pause_ticks
+    for ghost in range(GHOSTS):
+        same &= root.ghost_x[ghost] == expected.ghost_x[ghost]
+        same &= root.ghost_y[ghost] == expected.ghost_y[ghost]
+        same &= root.mode[ghost] == expected.mode[ghost]
+    return bool(same)
+
+
+@kernel
+def way_to_press(course: Worlds, now: int, exits: Ints, lead_frames: int, settled: bool) -> int:
+    """Her next turn if it is due, or if pressing it early changes nothing; else her heading."""
+    heading = course[now].heading
+    for frame in range(now + 1, min(now + max(lead_frames, 2) + 1, len(course))):
+        turn = course[frame].heading
+        if turn != heading:
+            is_due = frame - now <= 2
+            is_early = settled and _is_harmless(course[now : frame + 1].copy(), exits, turn)
+            return int(turn if is_due or is_early else heading)
+    return int(heading)
+
+
+@inner_kernel
+def _is_harmless(course: Worlds, exits: Ints, way: int) -> bool:
+    trial = course[0]
+    for frame in range(1, len(course)):
+        advance(trial, exits, STICK_TOWARD[way])
+        if trial.x != course[frame].x or trial.y != course[frame].y:
+            return False
+    return True
+
+
+@kernel
+def outlook(course: Worlds, atlas: Atlas) -> tuple[int, float]:
+    """The weakest proof of escape over the next few steps, and how well the lure is set."""
+    proved = escape(course[0], atlas)
+    for frame in range(TICK_FRAMES, min(4 * TICK_FRAMES, len(course)), TICK_FRAMES):
+        proved = min(proved, escape(course[frame], atlas))
+    end = course[len(course) - 1]
+    return proved, lure_share(end, atlas, np.int64(atlas.node_at[end.x, end.y]))

@@ -1,0 +1,61 @@
+"""The planner's parameters. Rewards and costs are in points of score; all are tuned."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from mspacbot.core.agent import AgentParams
+
+
+class PlannerParams(AgentParams):
+    method: Literal["beam", "rollouts"] = Field(
+        "beam", description="Keep the best futures at each step, or play random ones to the end."
+    )
+    width: int = Field(40, ge=4, le=400, description="Futures kept, or rolled out.")
+    depth: int = Field(24, ge=2, le=60, description="Steps of 8 frames to look ahead.")
+    half_life_frames: float = Field(
+        400, ge=30, le=5000, description="A reward this far off counts half."
+    )
+    pill: float = Field(
+        50, ge=1, le=500, description="A pill's worth: its points, and the time that it saves."
+    )
+    stranding: float = Field(
+        40, ge=0, le=500, description="Cost of each separate run of pills left behind."
+    )
+    pill_distance: float = Field(
+        1.5, ge=0, le=20, description="Cost of each frame's distance from the nearest pill."
+    )
+    reversal: float = Field(
+        15, ge=0, le=500, description="Cost of turning back, the one move that lag makes inexact."
+    )
+    margin_pixels: int = Field(
+        10, ge=5, le=15, description="Nearer than this to a deadly ghost has a cost."
+    )
+    closeness: float = Field(30, ge=0, le=2000, description="That cost, by squared pixels within.")
+    cornered: float = Field(
+        300, ge=0, le=10000, description="Cost of a step on which no escape can be proved."
+    )
+    risk_half_life_frames: float = Field(
+        80, ge=10, le=2000, description="Risk this far off counts half: there is time to replan."
+    )
+    reserve_early: float = Field(
+        2200, ge=0, le=3000, description="What a power pill must earn when fright is longest."
+    )
+    reserve_late: float = Field(
+        600, ge=0, le=3000, description="What it must earn from level 8, when fright is shortest."
+    )
+    patience_frames: float = Field(
+        400, ge=10, le=5000, description="With nothing eaten for this long, any power pill will do."
+    )
+    lure: float = Field(
+        200, ge=0, le=3000, description="Worth of waiting by a power pill with all ghosts near."
+    )
+    chase: float = Field(
+        0.8, ge=0, le=1, description="Trust in the chain of ghosts expected beyond the search."
+    )
+    fruit: float = Field(1, ge=0, le=1, description="Share of the fruit's points that she seeks.")
+    next_fruit: float = Field(
+        1, ge=0, le=1, description="The same for the next level's, set by when this one ends."
+    )
+    use_lag: bool = Field(True, description="Plan from where all will be when the key lands.")
+    lead_frames: int = Field(8, ge=0, le=16, description="How early a turn may be pressed.")

@@ -1,0 +1,70 @@
+"""Put a plan into words and lines for the viewer."""
+
+from typing import Any
+
+import numpy as np
+
+from mspacbot.agents.planner.atlas import Atlas
+from mspacbot.agents.planner.follow import outlook
+from mspacbot.agents.planner.safety import WAY_OUT
+from mspacbot.core.arrays import Floats, Ints, Point
+from mspacbot.core.joystick import Direction
+from mspacbot.editions.atari.lattice import to_screen
+from mspacbot.editions.atari.world import CAUGHT, CLEARED, GHOST_NAMES, TICK_FRAMES, Worlds
+
+GHOST_PATH_FRAMES = 96
+LURE_SHARE = 0.3
+DOOMED = "No Way Out"
+
+
+def explain(course: Worlds, values: Floats, atlas: Atlas) -> dict[str, Any]:
+    """The fields of a `Decision`, but for its move."""
+    proved, lure_share = outlook(course, atlas)
+    state, why, frame = _purpose(course, lure_share)
+    ghosts = course[: GHOST_PATH_FRAMES + 1 : TICK_FRAMES]
+    ghost_x, ghost_y = ghosts["ghost_x"].T, ghosts["ghost_y"].T
+    return {
+        "state": state,
+        "why": why,
+        "behaviours": ("Escape Proved" if proved == WAY_OUT else "Escape Estimated",),
+        "target": to_screen(int(course["x"][frame]), int(course["y"][frame])),
+        "path": _line(course["x"][::4], course["y"][::4]),
+        "values": {
+            way: round(value)
+            for way, value in zip(Direction, values.tolist(), strict=True)
+            if np.isfinite(value)
+        },
+        "ghost_paths": {
+            name.value: _line(x, y)
+            for name, x, y in zip(GHOST_NAMES, ghost_x, ghost_y, strict=True)
+        },
+    }
+
+
+def _purpose(course: Worlds, lure_share: float) -> tuple[str, str, int]:
+    """What the plan is for, why, and the frame on which that happens."""
+    start, end = course[0], course[-1]
+    if end.outcome == CAUGHT:
+        return DOOMED, "every future found ends with her caught", _change(course["outcome"])
+    if start.fruit_x and not end.fruit_x:
+        return "Take Fruit", "the fruit is within reach", _change(course["fruit_x"] > 0)
+    if start.fright_ticks and course["pause_ticks"].any():
+        return "Chase Ghosts", "the best future eats a ghost", _change(course["chain"])
+    if end.power_pills != start.power_pills:
+        why = f"the plan that takes it earns {end.points - start.points} points"
+        return "Eat Power Pill", why, _change(course["power_pills"])
+    if end.outcome == CLEARED:
+        return "Finish Level", "the last pills are within reach", _change(course["outcome"])
+    if lure_share > LURE_SHARE:
+        return "Lure Ghosts", "ghosts are gathering near a power pill", -1
+    if end.pills_left < start.pills_left:
+        return "Eat Pills", f"the best future eats {start.pills_left - end.pills_left}", -1
+    return "Travel", "nothing can be eaten safely within the search", -1
+
+
+def _change(series: Any) -> int:
+    return int(np.argmax(series != series[0]))
+
+
+def _line(x: Ints, y: Ints) -> tuple[Point, ...]:
+    return tuple(map(to_screen, x.tolist(), y.tolist()))

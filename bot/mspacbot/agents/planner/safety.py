@@ -1,0 +1,86 @@
+"""Proof of escape: whatever the ghosts choose, can she reach a junction and leave it first?
+
+The proof uses only their speeds and that they never turn back, so it holds where the model's
+guess at their modes is wrong.
+"""
+
+from mspacbot.agents.planner.atlas import NO_LEG, Atlas
+from mspacbot.core.compiled import inner_kernel
+from mspacbot.editions.atari.lattice import DOOR_X, DOOR_Y
+from mspacbot.editions.atari.world import (
+    GHOSTS,
+    LEAVING_PEN,
+    LEFT,
+    RIGHT,
+    TICK_FRAMES,
+    World,
+    is_eyes,
+    is_penned,
+)
+
+GHOST_SLOWNESS = (1.33, 1.23, 1.14, 1.09)
+"""Each ghost's least time for a way, over hers at full speed: from the model's steps."""
+HER_SLOWNESS = 1.15
+"""Hers along a corridor with some pills in it."""
+SPARE_FRAMES = 8
+"""She must be this far ahead at a junction, or she is caught on it."""
+CORNERED, ONE_JUNCTION, WAY_OUT = range(3)
+
+
+@inner_kernel
+def is_deadly(world: World, ghost: int, frames_from_now: float) -> bool:
+    if is_eyes(world.mode[ghost]):
+        return False
+    return not world.edible[ghost] or (world.fright_ticks - 1) * TICK_FRAMES < frames_from_now
+
+
+@inner_kernel
+def escape(world: World, atlas: Atlas) -> int:
+    """`WAY_OUT` if she surely gets to a junction and to the next; `ONE_JUNCTION` if to the first."""
+    ahead = atlas.leg_at[world.x, world.y, world.heading]
+    frames_ahead = atlas.frames_to_leg_end[world.x, world.y, world.heading]
+    best = CORNERED
+    for turn_back in range(2):
+        leg = ahead ^ turn_back
+        frames = atlas.leg_frames[ahead] - frames_ahead if turn_back else frames_ahead
+        if not _wins_race(world, atlas, leg, frames, frames):
+            continue
+        best = ONE_JUNCTION
+        for choice in range(3):
+            onward = atlas.next_legs[leg, choice]
+            if onward != NO_LEG:
+                length = atlas.leg_frames[onward]
+                if _wins_race(world, atlas, onward, length, frames + length):
+                    return WAY_OUT
+    return best
+
+
+@inner_kernel
+def _wins_race(world: World, atlas: Atlas, leg: int, frames_on_leg: int, frames: int) -> bool:
+    """Whether no ghost can meet her on the last `frames_on_leg` of a leg, `frames` from now."""
+    arrival = frames * HER_SLOWNESS + SPARE_FRAMES
+    for ghost in range(GHOSTS):
+        mode = world.mode[ghost]
+        if not is_deadly(world, ghost, arrival) or (is_penned(mode) and mode != LEAVING_PEN):
+            continue
+        if mode == LEAVING_PEN:
+            out = world.ghost_y[ghost] - DOOR_Y
+            soonest = out + min(
+                _ghost_frames(atlas, DOOR_X, DOOR_Y, LEFT, leg, frames_on_leg),
+                _ghost_frames(atlas, DOOR_X, DOOR_Y, RIGHT, leg, frames_on_leg),
+            )
+        else:
+            x, y, heading = world.ghost_x[ghost], world.ghost_y[ghost], world.ghost_heading[ghost]
+            soonest = _ghost_frames(atlas, x, y, heading, leg, frames_on_leg)
+        if soonest * GHOST_SLOWNESS[ghost] < arrival:
+            return False
+    return True
+
+
+@inner_kernel
+def _ghost_frames(atlas: Atlas, x: int, y: int, heading: int, leg: int, frames_on_leg: int) -> int:
+    """How soon a ghost can be at the end of her leg; 0 if it is on the leg, coming at her."""
+    own, left = atlas.leg_at[x, y, heading], atlas.frames_to_leg_end[x, y, heading]
+    if own == leg ^ 1 and atlas.leg_frames[leg] - left <= frames_on_leg:
+        return 0
+    return int(left + atlas.frames_between_legs[own, leg])
