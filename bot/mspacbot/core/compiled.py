@@ -45,12 +45,20 @@ def copy_records(array: Any) -> Any:
 
 
 def records_to_text(array: Any) -> str:
-    return base64.b64encode(array.view(np.uint8).tobytes()).decode()
+    return _layout_mark(array.dtype) + base64.b64encode(array.view(np.uint8).tobytes()).decode()
 
 
 def fill_records(array: Any, text: str) -> None:
     """The reverse of `records_to_text`."""
-    array.view(np.uint8)[:] = np.frombuffer(base64.b64decode(text), dtype=np.uint8)
+    mark = _layout_mark(array.dtype)
+    if not text.startswith(mark):
+        raise ValueError("the records were saved with other fields")
+    array.view(np.uint8)[:] = np.frombuffer(base64.b64decode(text[len(mark) :]), dtype=np.uint8)
+
+
+@cache
+def _layout_mark(fields: np.dtype[np.void]) -> str:
+    return hashlib.sha256(str(fields.descr).encode()).hexdigest()[:8] + ":"
 
 
 def _compile(function: Function, **options: Any) -> Function:

@@ -110,17 +110,29 @@ def follow(
 @inner_kernel
 def _drop_impossible(seen: Sighting, tracks: Ints) -> None:
     """A sprite inside a wall is a misreading, and would lead the model out of the maze."""
+    if seen.x:
+        seen.x, seen.y = _onto_track(tracks, seen.x, seen.y)
     if not tracks[seen.x, seen.y]:
         seen.x, seen.mouth = 0, UNKNOWN
     kept = 0
     for entry in range(seen.ghosts):
-        x, y = seen.ghost_x[entry], seen.ghost_y[entry]
+        x, y = _onto_track(tracks, seen.ghost_x[entry], seen.ghost_y[entry])
         if tracks[x, y] or inside_pen(x, y):
             seen.ghost_x[kept], seen.ghost_y[kept] = x, y
             seen.ghost_look[kept] = seen.ghost_look[entry]
             seen.ghost_identity[kept] = seen.ghost_identity[entry]
             kept += 1
     seen.ghosts = kept
+
+
+@inner_kernel
+def _onto_track(tracks: Ints, x: int, y: int) -> tuple[int, int]:
+    """A blurred picture can put a sprite a pixel beside its corridor."""
+    if not inside_pen(x, y):
+        for dx, dy in ((0, 0), (0, -1), (0, 1), (-1, 0), (1, 0)):
+            if tracks[x + dx, y + dy]:
+                return x + dx, y + dy
+    return x, y
 
 
 @inner_kernel

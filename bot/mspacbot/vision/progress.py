@@ -18,14 +18,14 @@ class Progress:
     lives: int | None = None
     fruit: int | None = None
     pills_at_last_score: int = 0
+    is_last_life: bool = False
     is_over: bool = False
 
     def read(self, panel: Panel, maze: int | None, pills_left: int) -> None:
         if panel.score != self.score or pills_left > self.pills_at_last_score:
             self.pills_at_last_score = pills_left
-        has_scored = None not in (panel.score, self.score) and panel.score != self.score
-        if panel.lives or has_scored:
-            self.is_over = self.is_over and self.phase is Phase.DYING and not panel.lives
+        if panel.lives or (panel.score or 0) > (self.score or 0) > 0:
+            self.is_over = False  # The title and the demo have no spare lives and earn no score.
         elif panel.score is None and self.score is None:
             self.is_over = True  # After power-on the demo shows a notice in place of a score.
         elif self.pills_at_last_score - pills_left >= DEMO_PILLS:
@@ -45,6 +45,8 @@ class Progress:
     def enter(self, phase: Phase) -> None:
         if phase is Phase.READY and self.phase is Phase.LEVEL_CLEAR and self.level is not None:
             self.level += 1
+        if phase is not Phase.DYING or self.lives:  # A spare life goes before her death is over.
+            self.is_last_life = self.lives == 0
         self.phase = phase
 
     @property

@@ -75,6 +75,9 @@ def repair_ghost(
         return distance > 1
     was_penned, expected = is_penned(world.mode[ghost]), world.ghost_heading[ghost]
     world.ghost_heading[ghost] = _heading_from_trail(world, ghost, trail, tracks[x, y])
+    is_jitter = distance == 1 and not was_penned and not world.edible[ghost]
+    if is_jitter and world.ghost_heading[ghost] == expected ^ 2:
+        world.ghost_heading[ghost] = expected  # Only fright turns a ghost back.
     strayed = was_penned or distance > 3 or world.ghost_heading[ghost] != expected
     if is_eyes(world.mode[ghost]):
         world.mode[ghost] = EYES

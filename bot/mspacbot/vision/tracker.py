@@ -167,7 +167,7 @@ class Tracker:
         elif is_ghostless and seen.x and not best.pause_ticks > 1:
             self._worlds["outcome"] = world.CAUGHT
             self._trails["last_x"] = 0
-            progress.is_over |= progress.lives == 0 and not is_first
+            progress.is_over |= progress.is_last_life
         phase = _PHASE_OF_OUTCOME[int(best.outcome)]
         if progress.phase is Phase.LEVEL_CLEAR and self._trails[0].still_frames > 0:
             phase = Phase.READY if phase is Phase.READY else Phase.LEVEL_CLEAR

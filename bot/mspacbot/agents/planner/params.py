@@ -20,10 +20,10 @@ class PlannerParams(AgentParams):
         50, ge=1, le=500, description="A pill's worth: its points, and the time that it saves."
     )
     stranding: float = Field(
-        40, ge=0, le=500, description="Cost of each separate run of pills left behind."
+        100, ge=0, le=500, description="Cost of each separate run of pills left behind."
     )
     pill_distance: float = Field(
-        1.5, ge=0, le=20, description="Cost of each frame's distance from the nearest pill."
+        1.0, ge=0, le=20, description="Cost of each frame's distance from the nearest pill."
     )
     reversal: float = Field(
         15, ge=0, le=500, description="Cost of turning back, the one move that lag makes inexact."
@@ -39,16 +39,16 @@ class PlannerParams(AgentParams):
         80, ge=10, le=2000, description="Risk this far off counts half: there is time to replan."
     )
     reserve_early: float = Field(
-        2200, ge=0, le=3000, description="What a power pill must earn when fright is longest."
+        300, ge=0, le=3000, description="What a power pill must earn when fright is longest."
     )
     reserve_late: float = Field(
-        600, ge=0, le=3000, description="What it must earn from level 8, when fright is shortest."
+        0, ge=0, le=3000, description="What it must earn from level 8, when fright is shortest."
     )
     patience_frames: float = Field(
         400, ge=10, le=5000, description="With nothing eaten for this long, any power pill will do."
     )
     lure: float = Field(
-        200, ge=0, le=3000, description="Worth of waiting by a power pill with all ghosts near."
+        0, ge=0, le=3000, description="Worth of waiting by a power pill with all ghosts near."
     )
     chase: float = Field(
         0.8, ge=0, le=1, description="Trust in the chain of ghosts expected beyond the search."

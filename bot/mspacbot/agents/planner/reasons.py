@@ -1,5 +1,6 @@
 """Put a plan into words and lines for the viewer."""
 
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -10,25 +11,27 @@ from mspacbot.agents.planner.safety import WAY_OUT
 from mspacbot.core.arrays import Floats, Ints, Point
 from mspacbot.core.joystick import Direction
 from mspacbot.editions.atari.lattice import to_screen
-from mspacbot.editions.atari.world import CAUGHT, CLEARED, GHOST_NAMES, TICK_FRAMES, Worlds
+from mspacbot.editions.atari.world import CAUGHT, CLEARED, GHOST_NAMES, Worlds
 
+POINT_FRAMES = 4
 GHOST_PATH_FRAMES = 96
 LURE_SHARE = 0.3
 DOOMED = "No Way Out"
+_point = cache(to_screen)
 
 
 def explain(course: Worlds, values: Floats, atlas: Atlas) -> dict[str, Any]:
     """The fields of a `Decision`, but for its move."""
     proved, lure_share = outlook(course, atlas)
     state, why, frame = _purpose(course, lure_share)
-    ghosts = course[: GHOST_PATH_FRAMES + 1 : TICK_FRAMES]
+    ghosts = course[: GHOST_PATH_FRAMES + 1 : POINT_FRAMES]
     ghost_x, ghost_y = ghosts["ghost_x"].T, ghosts["ghost_y"].T
     return {
         "state": state,
         "why": why,
         "behaviours": ("Escape Proved" if proved == WAY_OUT else "Escape Estimated",),
         "target": to_screen(int(course["x"][frame]), int(course["y"][frame])),
-        "path": _line(course["x"][::4], course["y"][::4]),
+        "path": _line(course["x"][::POINT_FRAMES], course["y"][::POINT_FRAMES]),
         "values": {
             way: round(value)
             for way, value in zip(Direction, values.tolist(), strict=True)
@@ -67,4 +70,4 @@ def _change(series: Any) -> int:
 
 
 def _line(x: Ints, y: Ints) -> tuple[Point, ...]:
-    return tuple(map(to_screen, x.tolist(), y.tolist()))
+    return tuple(map(_point, x.tolist(), y.tolist()))
