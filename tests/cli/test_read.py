@@ -1,5 +1,6 @@
 import json
 
+import av
 import numpy as np
 import pytest
 from PIL import Image
@@ -68,3 +69,22 @@ def test_an_overlay_replaces_a_file_only_when_forced(run, tmp_path):
     assert (tmp_path / "seen.png").read_text() == "mine"
     assert run("read", clip, "--overlay", "seen.png", "--force").status == 0
     assert Image.open("seen.png").size == (160 * SCALE, 210 * SCALE)
+
+
+def test_the_game_is_found_in_a_scaled_video_after_a_long_introduction(run):
+    steps = game().steps[400:430]
+    with av.open("their game.mp4", "w") as video:
+        stream = video.add_stream("h264", 60, {"preset": "ultrafast"}, width=560, height=460)
+        for step in [None] * 40 + steps:
+            desktop = Image.new("RGB", (560, 460), "grey")
+            if step:
+                desktop.paste(
+                    Image.fromarray(ATARI.to_rgb(step.frame)).resize((480, 420), 0), (50, 20)
+                )
+            video.mux(stream.encode(av.VideoFrame.from_image(desktop)))
+        video.mux(stream.encode())
+    lines = lines_of(run("read", "their game.mp4"))
+    assert (len(lines), lines[39]["phase"]) == (70, None)
+    state, player = steps[-1].state, lines[-1]["player"]
+    assert lines[-1]["score"] == state.score
+    assert (player["x"], player["y"]) == pytest.approx(state.player[:2], abs=2)

@@ -69,7 +69,10 @@ def test_the_file_works_offline_and_opens_on_the_frame_in_its_address(page, addr
     expect(page.locator("#state")).to_have_text(decision.state)
     expect(page.locator("#why")).to_have_text(decision.why)
     expect(page.locator("#behaviours span")).to_have_text(list(decision.behaviours))
-    expect(page.locator("#values .chosen")).to_contain_text(decision.move.name.capitalize())
+    for way, value in decision.values.items():
+        shown = page.locator("#values div").nth(way).locator("span").last.inner_text()
+        assert float(shown.replace(",", "")) == pytest.approx(value, abs=0.5)
+    expect(page.locator("#timing")).to_contain_text(decision.move.name)
     expect(page.locator("#keys .held")).to_have_id(f"key-{state.held.name}")
     assert [url.partition("#")[0] for url in requests] == [address]
 

@@ -16,21 +16,24 @@ from mspacbot.loop import Pipeline
 from mspacbot.recording.writer import Recorder
 
 _BLANK = np.zeros((ATARI.height, ATARI.width), np.uint8)
+_SEARCH_EVERY = 15
+"""A search takes a tenth of a second. After this many in vain, a video gets one in this many."""
 
 
 def read_frames(path: Path, profile: str | None) -> Iterator[Frame]:
     """One frame for each image; a blank one where the game is not to be seen."""
-    lens = Lens(profile)
+    lens, is_video = Lens(profile), not path.is_dir()
     held_back: list[Frame] = []
-    found = False
-    reason = ""
+    found, misses, reason = False, 0, ""
     for image, seconds in read_images(path):
-        try:
-            held_back.append(Frame(lens.look(image), seconds))
-            found = True
-        except NoGameError as error:
-            held_back.append(Frame(_BLANK, seconds))
-            reason = str(error)
+        picture = _BLANK
+        if not (is_video and misses > _SEARCH_EVERY and misses % _SEARCH_EVERY):
+            try:
+                picture, found = lens.look(image), True
+            except NoGameError as error:
+                reason = str(error)
+        misses = misses + 1 if picture is _BLANK else 0
+        held_back.append(Frame(picture, seconds))
         if found:  # Until then, nothing: a file with no game at all gets a message alone.
             yield from held_back
             held_back.clear()

@@ -68,13 +68,16 @@ function showDecision(step, frame) {
 function showValues({ values, move }) {
   const finite = Object.values(values).filter(Number.isFinite);
   const [low, high] = [Math.min(...finite), Math.max(...finite)];
+  const isPressed = (direction) => move.includes(direction.toUpperCase());
+  // A turn may be pressed early, while it is still closed and has no value.
+  const isEarly = !Object.keys(values).some(isPressed);
   const rows = DIRECTIONS.map((direction) => {
     const value = values[direction];
     const share = high > low ? (value - low) / (high - low) : 1;
     const bar = element("i");
     bar.style.width = Number.isFinite(value) ? `${6 + 94 * share}%` : 0;
     const text = element("span", value === undefined ? "–" : figure(value));
-    const chosen = move.includes(direction.toUpperCase());
+    const chosen = isEarly ? value === high : isPressed(direction);
     return element("div", [element("span", sentence(direction)), bar, text], chosen ? "chosen" : "");
   });
   byId("values").replaceChildren(...rows);

@@ -1,0 +1,44 @@
+from dataclasses import replace
+
+from mspacbot import open_recording
+from mspacbot.agents.registry import create_agent
+from mspacbot.core.state import Fruit
+from mspacbot.recording.writer import write_clip
+from mspacbot.viewer.timeline import Timeline
+from tests.recording.games import game
+
+
+def events_of(tmp_path, changes):
+    """The events in a hundred copies of one moment, with `changes` made by frame."""
+    step = game().steps[400]
+    still = replace(step.state, score=0, doubts=())
+    steps = [
+        replace(step, state=replace(still, frame=frame, **changes(frame, still)))
+        for frame in range(100)
+    ]
+    write_clip(tmp_path / "a.mcap", steps, create_agent("classic"), 0, "", None)
+    events = Timeline(open_recording(tmp_path / "a.mcap")).summary()["events"]
+    return [(each["kind"], each["frame"], each["last_frame"], each["text"]) for each in events]
+
+
+def test_a_strawberry_is_told_from_a_ghost_worth_the_same(tmp_path):
+    def changes(frame, state):
+        fruit = Fruit("strawberry", state.player.x + 4, state.player.y) if frame < 10 else None
+        return {"fruit": fruit, "score": 200 * (frame >= 10) + 210 * (frame >= 20)}
+
+    assert events_of(tmp_path, changes) == [
+        ("fruit", 10, 10, "Strawberry, 200"),
+        ("ghost", 20, 20, "Ghost, 200"),
+    ]
+
+
+def test_dropped_frames_and_doubts_close_together_are_one_mark(tmp_path):
+    def changes(frame, _):
+        doubts = ("blurred",) if 40 <= frame <= 45 else ()
+        return {"elapsed_frames": {5: 3, 9: 2, 90: 2}.get(frame, 1), "doubts": doubts}
+
+    assert events_of(tmp_path, changes) == [
+        ("dropped", 5, 9, "3 frames dropped"),
+        ("doubt", 40, 45, "blurred"),
+        ("dropped", 90, 90, "1 frame dropped"),
+    ]
