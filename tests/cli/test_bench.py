@@ -54,6 +54,16 @@ def test_two_parameter_sets_are_compared_plotted_and_recorded():
     assert abs(steps[-1].state.score - against["games"][1]["score"]) <= 20
 
 
+def test_every_death_of_a_whole_game_is_counted_and_kept_as_a_clip_that_replays():
+    summary, _ = bench_json("--games 1 --act-every 60 --deaths deaths")
+    [game] = summary["games"]
+    assert game["is_over"]
+    assert len(game["deaths"]) == len(game["clips"]) == sum(summary["death_causes"].values()) == 3
+    verify = [sys.executable, "-m", "mspacbot", "replay", game["clips"][-1], "--verify"]
+    assert subprocess.run(verify, check=False).returncode == 0
+    assert "Deaths" in bench("--games 1 --act-every 60 --deaths deaths").stdout
+
+
 def test_an_agent_against_itself_differs_by_nothing():
     done = bench("--games 2 --max-frames 700 --delay 2 --drop 0.1 --against classic")
     assert "classic less classic: +0 (95% interval 0 to 0); won 0, lost 0." in done.stdout

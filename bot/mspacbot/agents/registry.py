@@ -16,7 +16,7 @@ AGENTS = {
 }
 """Each is imported when it is first asked for, so that none pays for another's kernels."""
 
-DEFAULT_AGENT = "classic"
+DEFAULT_AGENT = "planner"
 
 
 def agent_class(name: str) -> type[Agent]:

@@ -7,14 +7,16 @@ from pathlib import Path
 from time import thread_time
 
 from mspacbot.agents.registry import create_agent
+from mspacbot.bench.deaths import DeathWatch
 from mspacbot.bench.match import Match, Result
 from mspacbot.bench.rig import Rig
 from mspacbot.bench.stopwatch import Stopwatch
+from mspacbot.core.arrays import Plain
 from mspacbot.core.errors import MspacbotError
 from mspacbot.core.step import Step
 from mspacbot.loop import Pipeline, run
 from mspacbot.recording.reader import SUFFIX
-from mspacbot.recording.writer import Recorder
+from mspacbot.recording.writer import Recorder, write_clip
 
 SOURCE = "bench"
 STEPS_PER_REPORT = 64
@@ -30,10 +32,12 @@ class Game:
         self._rig = Rig(match.protocol, match.seed, match.profile)
         # The last part keeps one run's files from meeting another's in the same folder.
         self._stem = f"{self._agent.name}-seed{match.seed}-{secrets.token_hex(3)}"
+        self._clips: list[Path] = []
 
     def play(self, report: Callable[[int], None]) -> Result:
         console, level = self._rig.console, None
-        observers: list[Callable[[Step], None]] = []
+        watch = self._death_watch(self._match.deaths_dir)
+        observers = [watch.observe] if watch else []
         with ExitStack() as stack:
             recorder = self._recorder(self._match.record_dir)
             if recorder:
@@ -56,7 +60,19 @@ class Game:
             cpu_seconds=thread_time() - start,
             decide_microseconds=self._stopwatch.microseconds,
             recording=recorder.path if recorder else None,
+            deaths=watch.deaths if watch else None,
+            clips=self._clips,
         )
+
+    def _death_watch(self, folder: Path | None) -> DeathWatch | None:
+        if folder is None:
+            return None
+
+        def keep(steps: list[Step], snapshot: Plain, name: str) -> None:
+            self._clips.append(folder / f"{self._stem}-{name}{SUFFIX}")
+            write_clip(self._clips[-1], steps, self._agent, self._match.seed, SOURCE, snapshot)
+
+        return DeathWatch(self._rig.console, keep, self._pipeline.save)
 
     def _recorder(self, folder: Path | None) -> Recorder | None:
         if folder is None:
