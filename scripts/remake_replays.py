@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.recorded_game import record
-from mspacbot.agents.registry import DEFAULT_AGENT, create_agent
+from mspacbot.agents.registry import create_agent
 from mspacbot.core.state import GameState, GhostState, Phase
 from mspacbot.loop import Pipeline
 from mspacbot.recording.reader import Recording, open_recording
@@ -68,7 +68,7 @@ def main() -> None:
         clip(game, "caught", range(death - 180, death + 40), "phase=dying")
         clip_an_escape(play(folder, "classic", 3000))
 
-        game = play(folder, DEFAULT_AGENT, 9000)
+        game = play(folder, "planner", 6000)
         pill, ghost = first_event(game, "power_pill"), first_event(game, "ghost")
         clip(game, "power-pill", range(pill - 90, ghost + 90), f"red.state=edible@{pill + 10}")
         level = first_event(game, "level")

@@ -33,12 +33,17 @@ def interest(step: Step) -> float:
         and not state.maze.in_pen(ghost.x, ghost.y)
         for ghost in state.ghosts
     )
-    plan = min(len(set(decision.path)), 12) + 3 * len(decision.values)
+    values = decision.values
+    is_plain = values and max(values, key=values.get) in decision.move.directions
+    is_inside = all(20 < point.x < 140 for point in decision.path)
+    plan = (
+        min(len(set(decision.path)), 36) / 3 + 2 * len(values) + 20 * bool(is_plain and is_inside)
+    )
     return 10 * hunters + plan + 5 * bool(state.fruit) + min(state.pills.sum(), 80) / 10
 
 
 def main() -> None:
-    pipeline = Pipeline(create_agent(*sys.argv[1:2]), seed=1)
+    pipeline = Pipeline(create_agent(sys.argv[1] if sys.argv[1:] else "planner"), seed=1)
     with TemporaryDirectory() as folder:
         path = Path(folder, "game.mcap")
         frame = max(record(path, pipeline, FRAMES), key=interest).state.frame
@@ -49,6 +54,9 @@ def main() -> None:
         tab = browser.new_page(viewport={"width": 1280, "height": 800}, device_scale_factor=1.5)
         tab.goto(f"{server.url}#frame={frame}")
         tab.wait_for_selector("body[data-settled=true]")
+        slider = tab.locator("#depth")
+        slider.fill(str(int(slider.get_attribute("max")) // 2))
+        slider.blur()
         tab.screenshot(path=PICTURE)
         server.shutdown()
     print(f"Wrote {PICTURE}: {pipeline.agent.name}, frame {frame}")

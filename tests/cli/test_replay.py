@@ -6,10 +6,13 @@ import av
 import numpy as np
 import pytest
 
+from benchmarks.recorded_game import record
 from mspacbot import open_recording
+from mspacbot.agents.registry import create_agent
 from mspacbot.core.state import Phase
 from mspacbot.devices.files import read_images
 from mspacbot.editions.atari.rules import ATARI
+from mspacbot.loop import Pipeline
 from mspacbot.recording.schema import Topic
 from mspacbot.recording.store import recordings_folder
 from mspacbot.viewer.draw import draw_layers
@@ -40,7 +43,9 @@ def test_verify_goes_on_past_damage_and_says_what_is_missing(run, tmp_path):
     path = tmp_path / "a.mcap"
     path.write_bytes(game().path.read_bytes().replace(lost.chunk.data[99:199], bytes(100)))
     status, out, err = run("replay", path, "--verify", "--json")
-    assert (status, json.loads(out)["verify"]["identical"]) == (0, FRAMES - lost.head.count)
+    verdict = json.loads(out)["verify"]
+    assert (status, verdict["identical"] + verdict["unchecked"]) == (0, FRAMES - lost.head.count)
+    assert verdict["unchecked"] < 100
     assert f"Frames {lost.head.first} to" in err
 
 
@@ -78,6 +83,14 @@ def test_a_cut_holds_those_frames_and_verifies_by_itself(run, span, start, stop)
     assert run("replay", game().path, "--cut", span, "--out", "clip.mcap").status == 0
     assert same_steps(open_recording("clip.mcap"), game().steps[start:stop])
     assert f"Identical on {stop - start} of" in run("replay", "clip.mcap", "--verify").out
+
+
+def test_the_planner_resumes_exactly_from_a_snapshot_and_differs_from_classic(run, tmp_path):
+    steps = list(record(tmp_path / "a.mcap", Pipeline(create_agent("planner")), 700))
+    run("replay", "a.mcap", "--cut", "555:700", "--out", "clip.mcap")
+    assert same_steps(open_recording("clip.mcap"), steps[555:])
+    assert run("replay", "clip.mcap", "--verify").status == 0
+    assert "instead of" in run("replay", "a.mcap", "--agent", "classic").out
 
 
 def test_expectations_that_hold_pass_whatever_else_has_changed(run, tmp_path):

@@ -139,7 +139,7 @@ class Replay(ExitStack):
         longest = sorted(stretches, key=lambda each: each.start - each.stop)[:_STRETCHES_SHOWN]
         for each in sorted(longest, key=lambda each: each.start):
             frames, reason = f"{each.start}:{each.stop}", f" ({each.state})" if each.state else ""
-            self._say(f"  frames {frames:<14} {each.other} for {each.recorded}{reason}")
+            self._say(f"  frames {frames:<14} {each.other} instead of {each.recorded}{reason}")
         if len(stretches) > len(longest):
             self._say(f"Those are the longest of {len(stretches)}; --html and --json have all.")
 

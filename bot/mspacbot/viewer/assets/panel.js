@@ -1,7 +1,10 @@
 // The words and figures beside the picture. Whatever comes from the game is set as text.
 
 const DIRECTIONS = ["up", "right", "down", "left"];
-const STATE_COLOURS = ["#4f8cff", "#38d9a9", "#ffb454", "#e879f9", "#f87171", "#a3e635", "#67e8f9"];
+const STATE_COLOURS = [
+  "#4f8cff", "#38d9a9", "#ffb454", "#b197fc", "#f783ac",
+  "#a3e635", "#67e8f9", "#c2a878", "#ff4d4d", "#e8ebf7",
+];
 const stateNames = [...new Set(game.states.map(([, name]) => name))].filter(Boolean);
 const stateColour = (name) => STATE_COLOURS[stateNames.indexOf(name) % STATE_COLOURS.length];
 
@@ -114,14 +117,20 @@ function showSearchTime(step, heat, depth) {
   byId("depth").max = Math.max(steps - 1, depth);
   byId("depth").value = depth;
   byId("depth-text").textContent = `${counted(depth, "step")} ahead`;
+  if (heat) byId("heat-scale").hidden = false; // From then on the scale keeps its place.
   byId("heat-scale").style.visibility = heat ? "visible" : "hidden";
   if (heat) {
     byId("heat-low").textContent = figure(heat.low);
     byId("heat-high").textContent = figure(heat.high);
   }
-  const absent = "No weights here: a long game's file has them only before its deaths.";
-  const note = heat === undefined ? absent : game.recomputed && `Weights: ${game.recomputed}`;
-  byId("weights-note").textContent = byId("layer-weights").checked ? (note ?? "") : "";
+  byId("weights-note").textContent = byId("layer-weights").checked ? noteOnWeights(step, heat) : "";
+}
+
+function noteOnWeights(step, heat) {
+  if (heat === undefined) return "No weights here: a long game's file has them only before its deaths.";
+  if (game.recomputed) return `Weights: ${game.recomputed}`;
+  const hasNone = byId("heat-scale").hidden && step.phase === "play" && !pendingWeights;
+  return hasNone ? "This decision has no node weights." : "";
 }
 
 function showPanel(step, frame) {
