@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from mspacbot.live.player import DrawLayers
     from mspacbot.live.request import Request
 
-_WAIT_SECONDS = 40.0
+_WAIT_SECONDS = 30.0
 """Longer than the cartridge's title screen, on which the game cannot be found."""
 
 

@@ -55,11 +55,9 @@ class X11Desktop(Desktop):
         for outermost in reversed(self._root.query_tree().children):
             with suppress(XError):
                 managed = self._managed_window(outermost, _FRAME_DEPTH)
-                if managed is not None:
-                    found.append(self._describe(managed))
-                elif _is_shown(outermost) and not outermost.get_attributes().override_redirect:
-                    found.append(self._describe(outermost))
-        return found
+                if managed is not None or _is_shown(outermost):
+                    found.append(self._describe(managed or outermost))
+        return [window for window in found if window.box.width > 1]  # Not programs' helpers.
 
     def activate(self, window: Window) -> None:
         target = self._resource(window.id)

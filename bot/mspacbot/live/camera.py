@@ -2,20 +2,24 @@
 
 import time
 
+import numpy as np
+
 from mspacbot.calibrate.lens import Lens
 from mspacbot.core.arrays import Box, Picture
 from mspacbot.core.errors import NoGameError
 from mspacbot.core.frame import Frame
 from mspacbot.devices.desktop import Desktop, Obstacle, Window, overlap
 from mspacbot.devices.screen import Screen, view_as_rgb
+from mspacbot.editions.atari.rules import ATARI
+from mspacbot.vision.sample import sample_picture
 
 _REPEAT_SECONDS = 0.045
 """A picture that holds still is handed on again after this long: at every third frame."""
 _QUIET_SECONDS = 0.012
 """Where drawing is not reported, polling rests for this much of the 17 ms after a new frame."""
 _POLL_SECONDS = 0.002
-_SEARCH_SECONDS = 0.25
-"""The rest between two searches of a window that shows no game."""
+_FIRST_REST_SECONDS, _LONGEST_REST_SECONDS = 0.02, 0.4
+"""Between searches that find nothing. A window that was just resized is about to draw."""
 _OFF_SCREEN = "the game is partly off the screen"
 
 
@@ -40,7 +44,7 @@ class Camera:
         self._game: Box | None = None
         self._raw = bytearray()
         self._picture: Picture | None = None
-        self._changed_at = self._frame_time = self._search_due = 0.0
+        self._changed_at = self._frame_time = self._rest_seconds = 0.0
 
     def capture(self) -> Frame | None:
         """Wait a moment for the next frame. `None` if there is nothing new yet."""
@@ -62,26 +66,27 @@ class Camera:
 
     def search(self) -> None:
         """Look for the game in the whole window. It is slow: let go of the keys first."""
-        time.sleep(max(0.0, self._search_due - time.perf_counter()))
+        time.sleep(self._rest_seconds)
         box = self._window_box()
         whole = overlap(box, _moved(self._region, box.left, box.top)) if self._region else box
         view = whole and overlap(whole, self._screen.bounds)
         self._require_clear(_middle(view or box))
         if view is None:
             raise BlockedError(_OFF_SCREEN)
-        image = self._screen.grab(view)
+        image = view_as_rgb(self._screen.grab_raw(view), view)
         self.brightness = float(image[::4, ::4].mean())
         try:
             self._lens.look(image)
         except NoGameError:
-            self._search_due = time.perf_counter() + _SEARCH_SECONDS
+            rest = 2 * self._rest_seconds or _FIRST_REST_SECONDS
+            self._rest_seconds = min(rest, _LONGEST_REST_SECONDS)
             self._require_clear(view)
             if view != whole:
                 raise BlockedError(_OFF_SCREEN) from None
             raise
         assert self._lens.box is not None
         self._game = _moved(self._lens.box, view.left - box.left, view.top - box.top)
-        self._picture = None
+        self._picture, self._rest_seconds = None, 0.0
 
     def _wait(self) -> float | None:
         """Returns when the window last drew, if the desktop tells."""
@@ -112,6 +117,14 @@ class Camera:
     def _require_clear(self, area: Box) -> None:
         if obstacle := self._desktop.obstacle(self.window, area):
             raise BlockedError(obstacle)
+
+
+def warm_up_lens() -> None:
+    """Compile or load its kernels, for images laid out as captures are, before a game runs."""
+    rgb = ATARI.to_rgb(sample_picture(0)).repeat(2, axis=1)
+    bgra = np.dstack([rgb[..., ::-1], rgb[..., :1]])
+    box = Box(0, 0, rgb.shape[1], rgb.shape[0])
+    Lens().look(view_as_rgb(bytearray(bgra.tobytes()), box))
 
 
 def _moved(box: Box, right: int, down: int) -> Box:

@@ -36,6 +36,10 @@ class Feed:
     _announced: str | None = None
     _has_shown_the_game: bool = False
 
+    def __post_init__(self) -> None:
+        # A second emulator that was open all along is someone else's game.
+        self._others = {window.id for window in self.desktop.windows()} - {self.camera.window.id}
+
     @property
     def paused_seconds(self) -> float:
         """For how long the present reason has held."""
@@ -70,11 +74,13 @@ class Feed:
 
     def _pause(self, reason: str) -> None:
         self.keyboard.release_all()
-        self._blocked_at = time.monotonic()
+        if reason != NO_GAME:
+            self._blocked_at = time.monotonic()
         if reason != self.pause_reason:
-            self.pause_reason, self._reason_since = reason, self._blocked_at
-        # A window that is just opening is blank for a moment, which is no news.
-        if reason != self._announced and (self._has_shown_the_game or self.paused_seconds > 0.5):
+            self.pause_reason, self._reason_since = reason, time.monotonic()
+        # A window that is just opening, or changing its size, is blank for a moment: no news.
+        is_news = (self._has_shown_the_game and reason != NO_GAME) or self.paused_seconds > 0.3
+        if is_news and reason != self._announced:
             self._announced = reason
             self.announce(f"{'Paused' if self._has_shown_the_game else 'Waiting'}: {reason}.")
         if reason == Obstacle.CLOSED:
@@ -95,10 +101,6 @@ class Feed:
             self.camera.window = self.keyboard.window = twins[0]
         elif self.paused_seconds > _REOPEN_SECONDS:
             self.switches.stop(Obstacle.CLOSED, exit_status=1)
-
-    def __post_init__(self) -> None:
-        # A second emulator that was open all along is someone else's game.
-        self._others = {window.id for window in self.desktop.windows()} - {self.camera.window.id}
 
 
 def _is_twin(new: Window, old: Window) -> bool:

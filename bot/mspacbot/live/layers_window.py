@@ -11,7 +11,7 @@ from mspacbot.devices.desktop import overlap
 from mspacbot.devices.sdl import draw, pygame
 from mspacbot.editions.atari.rules import ATARI
 
-TITLE = "mspacbot: layers"
+_TITLE = "mspacbot: layers"
 _SCALES = (3, 2, 1)
 _MARGIN = 40
 """Pixels left for the title bar and the borders of the game's window."""
@@ -34,7 +34,7 @@ class LayersWindow:
         os.environ["SDL_X11_FORCE_OVERRIDE_REDIRECT"] = "1"
         os.environ["SDL_WINDOW_NO_ACTIVATION_WHEN_SHOWN"] = "1"
         pygame.display.init()
-        self._window = pygame.Window(TITLE, (1, 1), position=(0, 0), borderless=True)
+        self._window = pygame.Window(_TITLE, (1, 1), position=(0, 0), borderless=True)
         self.has_room = self._keep_beside_the_game()
 
     def show(self, step: Step) -> None:

@@ -16,7 +16,7 @@ from mspacbot.core.step import Step
 from mspacbot.devices.keyboard import Hotkeys, Keyboard
 from mspacbot.devices.screen import Screen
 from mspacbot.devices.windows import bring_forward
-from mspacbot.live.camera import Camera
+from mspacbot.live.camera import Camera, warm_up_lens
 from mspacbot.live.feed import NO_GAME, Feed
 from mspacbot.live.headless import HeadlessStage
 from mspacbot.live.request import Request
@@ -45,7 +45,7 @@ class Player:
 
     def play(self, venue: Venue | None) -> None:
         session, request = self.session, self._request
-        self._warm_up()
+        self._warm_up(has_window=venue is not None)
         with session.switches.obeying_signals():
             if venue is None:
                 stage = HeadlessStage(Lens(self._profile), session.switches, request.seconds)
@@ -53,12 +53,14 @@ class Player:
             else:
                 self._play_in_window(venue)
 
-    def _warm_up(self) -> None:
+    def _warm_up(self, has_window: bool) -> None:
         message = "Compiling for this machine. Later starts are quick."
         notice = threading.Timer(_SLOW_START_SECONDS, self.session.status.say, [message])
         notice.daemon = True
         notice.start()
         self.session.pipeline.warm_up()
+        if has_window:
+            warm_up_lens()
         notice.cancel()
         # Neither a sweep of all that was imported nor the recorder's thread may delay a key.
         gc.freeze()

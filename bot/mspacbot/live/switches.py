@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import count
 
 _SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK")
 _GRACE_SECONDS = 3.0
@@ -43,14 +44,22 @@ class Switches:
     @contextmanager
     def obeying_signals(self) -> Iterator[None]:
         """A signal asks to stop. If the loop hangs and does not, it is interrupted."""
-        impatience = threading.Timer(_GRACE_SECONDS, _thread.interrupt_main)
+        received, is_overdue = count(), threading.Event()
+
+        def interrupt() -> None:
+            is_overdue.set()
+            _thread.interrupt_main()
+
+        impatience = threading.Timer(_GRACE_SECONDS, interrupt)
         impatience.daemon = True
 
         def on_signal(number: int, _: object) -> None:
-            if impatience.ident is not None:
+            if is_overdue.is_set():
                 raise KeyboardInterrupt
-            self.stop(f"interrupted by {signal.Signals(number).name}", 128 + number)
-            impatience.start()
+            # Wrappers such as `timeout` send a signal twice, which must not cut the clean-up short.
+            if next(received) == 0:
+                self.stop(f"interrupted by {signal.Signals(number).name}", 128 + number)
+                impatience.start()
 
         numbers = [getattr(signal, name) for name in _SIGNALS if hasattr(signal, name)]
         previous = {number: signal.getsignal(number) for number in numbers}

@@ -8,16 +8,13 @@ from mspacbot.core.errors import MspacbotError, NoGameError
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.profile import Keys
-from mspacbot.core.state import Phase
 from mspacbot.live.feed import NO_GAME, Feed
-from mspacbot.vision.tracker import Tracker
+from mspacbot.live.scout import Scout
 
 _START_HOLD_SECONDS = 0.12
 """Emulators look at the keyboard once a frame, and miss shorter taps when they are busy."""
 _START_RETRY_SECONDS = 1.5
 _START_TRIES = 4
-_STEADY_FRAMES = 6
-"""How many frames must agree before a game counts as running, or as over."""
 _STELLA_WITH_THE_CARTRIDGE = re.compile(r'Stella [\w.]+: "Ms\. Pac-Man')
 _TITLE_BRIGHTNESS = 8
 """The cartridge's title screen is black but for a few sprites: its mean is under 3 of 255."""
@@ -52,44 +49,38 @@ class WindowStage:
 
     def start_game(self, seed: int) -> bool:
         """A game in progress is joined. Otherwise the start key is pressed."""
-        patience = 0.0
-        for _ in range(_START_TRIES):
-            if self._is_running(patience):
-                return True
+        tries = 0
+        while not self._is_running(_START_RETRY_SECONDS if tries else 0.0):
             if self._feed.switches.should_stop():
                 return False
+            if tries == _START_TRIES:
+                raise MspacbotError(
+                    f"Pressing {self._start_key.upper()} does not start a game. Set the emulator's"
+                    " start key in a profile (keys.start), or try the keys with `mspacbot doctor`."
+                )
             self._keyboard.hold({self._start_key})
             time.sleep(_START_HOLD_SECONDS)
             self._keyboard.release_all()
-            patience = _START_RETRY_SECONDS
-        if self._is_running(patience):
-            return True
-        raise MspacbotError(
-            f"Pressing {self._start_key.upper()} does not start a game. Set the emulator's start"
-            " key in a profile (keys.start), or run `mspacbot doctor` to see whether keys arrive."
-        )
+            tries += 1
+        return True
 
     def _is_running(self, patience: float) -> bool:
         """Watch until it is plain. A game has `patience` seconds in which to begin."""
-        scout, deadline = Tracker(), time.monotonic() + patience
-        running = over = 0
+        scout, deadline = Scout(), time.monotonic() + patience
         for frame in self._feed:
             if frame is None:
-                if self._is_unreadable_title() and time.monotonic() > deadline:
-                    return False
                 self._limit_waiting()
-                continue
-            phase = scout.update(frame, Joystick.NOOP).phase
-            over = over + 1 if phase is Phase.GAME_OVER else 0
-            running = running + 1 if phase not in (None, Phase.GAME_OVER) else 0
-            if running >= _STEADY_FRAMES:
+            else:
+                scout.watch(frame)
+            if scout.is_running:
                 return True
-            if over >= _STEADY_FRAMES and time.monotonic() > deadline:
-                return False
+            is_over = self._is_unreadable_title() if frame is None else scout.is_over
+            if is_over and time.monotonic() > deadline:
+                break
         return False
 
     def _is_unreadable_title(self) -> bool:
-        """For half a minute after a game there is no maze by which to find the picture."""
+        """For 13 s after a game there is neither maze nor logo by which to find the picture."""
         camera = self._feed.camera
         return (
             self._feed.pause_reason == NO_GAME

@@ -1,0 +1,182 @@
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from benchmarks.virtual_desktop import wait_until
+from mspacbot import Joystick, open_recording
+from mspacbot.core.arrays import Box
+from mspacbot.core.state import Phase
+from mspacbot.devices.desktop import overlap
+from mspacbot.devices.screen import Screen
+from mspacbot.devices.windows import find_window, windows_titled
+from mspacbot.live.layers_window import place_beside
+from mspacbot.recording.store import stored_recordings
+
+WITHOUT_KEYS = 60
+"""The points that she makes by herself."""
+LAST_LIFE_FRAME, BARE_TITLE_FRAME, TITLE_FRAME, DEMO_FRAME = 1630, 1950, 2800, 3890
+
+
+def steps_of(game):
+    return list(open_recording(game["recording"]))
+
+
+def test_with_no_display_it_says_so_and_plays_game_after_game(play, tmp_path):
+    bot = play("--agent", "steady", "--games", 2, "--record", tmp_path / "partie é.mcap")
+    result = bot.finish()
+    assert "There is no display" in bot.messages
+    assert "headless" in bot.messages
+    first, second = result["games"]
+    assert second["recording"] == str(tmp_path / "partie é-2.mcap")
+    assert result["mean_score"] == (first["score"] + second["score"]) / 2
+    for game in result["games"]:
+        steps = steps_of(game)
+        assert game["finished"]
+        assert (len(steps), steps[0].state.frame) == (game["frames"], 0)
+        assert steps[-1].state.score == game["score"] > WITHOUT_KEYS
+
+
+def test_headless_seconds_are_the_games_own(play):
+    result = play("--headless", "--agent", "steady", "--seconds", 2, "--no-record").finish()
+    [game] = result["games"]
+    assert (game["frames"], game["finished"], game["recording"]) == (120, False, None)
+
+
+def test_it_starts_stella_and_plays_a_game_that_replays_exactly(start_stella, play):
+    start_stella()
+    bot = play("--window", "Stella", "--agent", "classic", "--seconds", 11)
+    [game] = bot.finish()["games"]
+    assert game["score"] > WITHOUT_KEYS
+    assert "game 1  score" in bot.messages
+    assert 0 < game["capture_to_key_ms"]["median"] <= game["capture_to_key_ms"]["p99"]
+    assert min(game["frames_per_second"], game["first_move_seconds"], game["peak_memory_mb"]) > 0
+    verify = [sys.executable, "-m", "mspacbot", "replay", game["recording"], "--verify"]
+    subprocess.run(verify, check=True, capture_output=True)
+
+
+@pytest.fixture
+def join(x_server, desktop, play):
+    """Plays a game that was left alone for `frames`. It is frozen while the bot starts."""
+
+    def start(frames, *arguments, title="Late game"):
+        script = Path(__file__).with_name("late_game.py")
+        emulator = x_server.start(sys.executable, script, str(frames), title)
+        find_window(desktop, title, 60)
+        emulator.send_signal(signal.SIGSTOP)
+        bot = play("--window", title, *arguments)
+        bot.wait_to_hear("Playing")
+        emulator.send_signal(signal.SIGCONT)
+        return bot
+
+    return start
+
+
+def test_a_last_life_is_joined_and_the_next_game_is_started(join, person):
+    bot = join(LAST_LIFE_FRAME, "--agent", "idle", "--games", 2)
+    bot.wait_to_hear("Game 1 of 2")
+    bot.wait_for(lambda: len(stored_recordings()) == 2)
+    person.tap("End")
+    first, second = bot.finish()["games"]
+    assert (first["finished"], first["score"], second["finished"]) == (True, WITHOUT_KEYS, False)
+    assert steps_of(first)[0].state.lives == 0
+    assert steps_of(first)[-1].state.phase is Phase.GAME_OVER
+    assert {(step.state.score, step.state.lives) for step in steps_of(second)} <= {(0, 2)}
+
+
+@pytest.mark.parametrize(
+    ("frames", "title"),
+    [(BARE_TITLE_FRAME, 'Stella 6.7: "Ms. Pac-Man"'), (TITLE_FRAME, "Game"), (DEMO_FRAME, "Game")],
+)
+def test_neither_the_title_nor_the_demo_is_taken_for_a_game(join, person, frames, title):
+    bot = join(frames, "--agent", "steady", "--wait", 8, title=title)
+    bot.wait_for(lambda: person.keys_down() == {"up", "left"})
+    person.tap("End")
+    state = steps_of(bot.finish()["games"][0])[0].state
+    assert (state.score, state.lives) == (0, 2)
+
+
+def test_a_start_key_that_does_nothing_is_named(join, tmp_path):
+    (tmp_path / "profile.toml").write_text('version = 1\n[keys]\nstart = "f3"\n')
+    bot = join(TITLE_FRAME, "--agent", "steady", "--profile", tmp_path)
+    assert bot.finish(status=1) is None
+    assert "Pressing F3 does not start a game" in bot.messages
+
+
+def test_a_region_is_followed_as_its_window_moves_and_grows(x_server, play, person, desktop):
+    x_server.start(sys.executable, "-m", "mspacbot", "play", "--human")
+    window = person.window(find_window(desktop, "Ms. Pac-Man", 60).id)
+    wait_until(lambda: person.focused() == window)
+    region = ",".join(map(str, person.box(window)))
+    bot = play("--agent", "steady", "--region", region, "--games", 9)
+    for geometry in ({"x": 37, "y": 11}, {"width": 900, "height": 700}):
+        bot.wait_for(lambda: person.keys_down() == {"up", "left"})
+        person.change(window, **geometry)
+        time.sleep(0.5)  # Had it lost the game, it would have let go by now.
+    bot.wait_for(lambda: person.keys_down() == {"up", "left"})
+    person.tap("End")
+    last = steps_of(bot.finish()["games"][-1])[-1].state
+    assert (last.maze.number, last.held) == (1, Joystick.UPLEFT)
+
+
+def test_a_profile_chooses_the_keys(x_server, play, person, tmp_path):
+    (tmp_path / "profile.toml").write_text('version = 1\n[keys]\nup = "w"\nleft = "a"\n')
+    bot = play("--agent", "steady", "--profile", tmp_path)
+    assert bot.wait_for(lambda: len(keys := person.keys_down()) == 2 and keys) == {"w", "a"}
+
+
+def test_show_draws_beside_the_game_and_takes_no_focus(any_x_server, play, person, desktop):
+    bot = play("--agent", "steady", "--show")
+    bot.wait_for(lambda: person.keys_down() == {"up", "left"})
+    [game] = windows_titled(desktop, "Ms. Pac-Man")
+    [layers] = [
+        w
+        for w in person.root.query_tree().children
+        if w.get_attributes().override_redirect and w.get_geometry().width > 100
+    ]
+    with Screen() as screen:
+        bot.wait_for(lambda: screen.grab(person.box(layers)).std() > 20)
+    assert not overlap(person.box(layers), game.box)
+    assert person.focused().id == game.id
+    assert "Paused" not in bot.messages
+
+
+@given(
+    st.builds(Box, st.integers(-2000, 1900), st.integers(-300, 1000), *[st.integers(99, 1500)] * 2)
+)
+def test_the_layers_lie_on_one_monitor_and_never_on_the_game(game):
+    monitors = [Box(0, 0, 1920, 1080), Box(-1920, -200, 1920, 1080)]
+    place = place_beside(game, monitors)
+    assert not overlap(place, game)
+    assert any(overlap(place, monitor) == place for monitor in monitors)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "message"),
+    [
+        (("--window", "Stella"), 1, "There is no display"),
+        (("--window", "Stella", "--headless"), 2, "--window and --headless do not go together"),
+        (("--region", "1,2"), 2, "not four whole numbers"),
+        (("--seconds", "nan"), 2, "Give a number above 0"),
+        (("--record", __file__), 2, "exists"),
+        (("--agent", "nobody"), 2, "no agent named 'nobody'"),
+        (("--profile", "nothing"), 2, "no profile 'nothing'"),
+    ],
+)
+def test_bad_input_gets_one_message(play, arguments, status, message):
+    bot = play(*arguments)
+    assert bot.finish(status) is None
+    assert message in bot.messages.splitlines()[-1]
+    assert "Traceback" not in bot.messages
+
+
+def test_a_later_games_file_is_not_overwritten_either(play, tmp_path):
+    (tmp_path / "game-3.mcap").write_text("mine")
+    bot = play("--headless", "--games", 3, "--record", tmp_path / "game.mcap")
+    assert bot.finish(status=2) is None
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]

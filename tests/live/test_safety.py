@@ -1,0 +1,161 @@
+"""No key goes astray, none stays held, and nothing but the game is stored."""
+
+import signal
+import sys
+import time
+from itertools import pairwise
+
+import psutil
+import pytest
+
+from benchmarks.virtual_desktop import stop, wait_until
+from mspacbot import open_recording
+
+HELD = {"up", "left"}
+PAUSE_SECONDS = 0.8
+
+
+@pytest.fixture
+def playing(x_server, play, person):
+    """Starts the bot on the built-in emulator, and returns once it holds its keys."""
+
+    def start(*arguments, agent="steady"):
+        bot = play("--agent", agent, *arguments)
+        bot.wait_for(lambda: person.keys_down() == HELD)
+        return bot
+
+    return start
+
+
+def stays_paused(bot, person, reason):
+    bot.wait_to_hear(f"Paused: {reason}")
+    deadline = time.monotonic() + PAUSE_SECONDS
+    while time.monotonic() < deadline:
+        assert person.keys_down() == set()
+        time.sleep(0.02)
+
+
+def resume_and_stop(bot, person):
+    """Also checks that the recording has no frame from the pause."""
+    bot.wait_for(lambda: person.keys_down() == HELD)
+    person.tap("End")
+    result = bot.finish()
+    assert result["stopped"] == "the stop key was pressed"
+    assert person.keys_down() == set()
+    times = [step.state.time for step in open_recording(result["games"][0]["recording"])]
+    assert max(later - earlier for earlier, later in pairwise(times)) >= PAUSE_SECONDS
+
+
+def test_stolen_focus_pauses_and_is_not_taken_back(any_x_server, playing, person):
+    bot = playing()
+    game = person.focused()
+    thief = person.open("Editor", (1100, 900, 100, 80))
+    person.focus(thief)
+    stays_paused(bot, person, "the game's window lost the focus")
+    assert person.focused() == thief
+    assert person.typed_into(thief) == []
+    person.focus(game)
+    resume_and_stop(bot, person)
+
+
+def test_a_covered_game_pauses(any_x_server, playing, person):
+    bot = playing()
+    left, top, *_ = person.box(person.focused())
+    popup = person.open("Private message", (left + 300, top + 200, 12, 12), popup=True)
+    stays_paused(bot, person, "another window covers the game")
+    person.close(popup)
+    resume_and_stop(bot, person)
+
+
+def test_one_hotkey_pauses_and_another_stops(playing, person):
+    bot = playing()
+    person.tap("Home")
+    stays_paused(bot, person, "the pause key was pressed")
+    person.tap("Home")
+    resume_and_stop(bot, person)
+
+
+def test_a_game_pushed_off_the_screen_pauses(playing, person):
+    bot = playing()
+    person.change(person.focused(), x=-200)
+    stays_paused(bot, person, "the game is partly off the screen")
+    person.change(person.focused(), x=0)
+    resume_and_stop(bot, person)
+
+
+def test_stellas_menu_is_neither_played_nor_stored(start_stella, playing, person):
+    start_stella()
+    bot = playing("--window", "Stella")
+    person.tap("Tab")
+    stays_paused(bot, person, "the window does not show the game")
+    person.tap("Escape")
+    resume_and_stop(bot, person)
+
+
+def test_a_closed_window_pauses_until_it_is_back(any_x_server, start_stella, playing, person):
+    editor = person.open("Editor", (0, 0, 1280, 1024))
+    stella = start_stella()
+    bot = playing("--window", "Stella", "--games", 2)
+    stop(stella)
+    stays_paused(bot, person, "the game's window")
+    stella = start_stella()
+    bot.wait_for(lambda: person.keys_down() == HELD)
+    stop(stella)
+    assert bot.finish(status=1)["stopped"] == "the game's window has closed"
+    assert person.keys_down() == set()
+    assert person.typed_into(editor) == []
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+def test_a_signal_releases_the_keys_and_keeps_the_game(playing, person, number):
+    bot = playing()
+    [emulator] = psutil.Process(bot.process.pid).children()
+    for _ in range(2):  # As `timeout` does.
+        bot.process.send_signal(number)
+        time.sleep(0.002)
+    [game] = bot.finish(status=128 + number)["games"]
+    assert person.keys_down() == set()
+    assert "Traceback" not in bot.messages
+    assert not emulator.is_running()
+    assert len(list(open_recording(game["recording"]))) == game["frames"] > 0
+
+
+def test_a_signal_releases_the_keys_of_an_agent_that_hangs(playing, person):
+    bot = playing(agent="hanging")
+    time.sleep(0.3)
+    bot.process.terminate()
+    bot.finish(status=130)
+    assert person.keys_down() == set()
+
+
+def test_an_exception_releases_the_keys_and_keeps_the_game(x_server, play, person):
+    bot = play("--agent", "crashing")
+    [game] = bot.finish(status=1)["games"]
+    assert "The agent broke." in bot.messages
+    assert person.keys_down() == set()
+    assert len(list(open_recording(game["recording"]))) == game["frames"] > 60
+
+
+def test_the_emulator_ends_with_a_bot_that_is_killed(playing, desktop):
+    playing().process.kill()
+    wait_until(lambda: not desktop.windows())
+
+
+def test_the_terminal_is_not_chosen_though_it_has_the_title(any_x_server, need, tmp_path):
+    need("xterm")
+    log = tmp_path / "log"
+    script = '"$0" -m mspacbot play --window Stella 2>"$1"'
+    terminal = any_x_server.start(
+        *("xterm", "-class", "Shell", "-T", "Stella", "-e", "sh", "-c", script, sys.executable, log)
+    )
+    terminal.wait(60)
+    assert "No window has 'Stella' in its title" in log.read_text()
+
+
+def test_a_window_with_no_game_gets_no_key_and_one_message(x_server, play, person, tmp_path):
+    notes = person.open("Stella notes", (50, 50, 640, 480))
+    bot = play("--agent", "steady", "--window", "Stella", "--wait", 1, "--record", tmp_path / "a")
+    assert bot.finish(status=2) is None
+    assert "mspacbot: No game appeared in 'Stella notes'" in bot.messages
+    assert person.typed_into(notes) == []
+    assert not (tmp_path / "a").exists()
