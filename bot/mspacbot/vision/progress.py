@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from mspacbot.core.state import Phase
 from mspacbot.vision.panel import Panel
 
-FIRST_LATE_LEVEL = 8
+REFILL_PILLS = 20
 DEMO_PILLS = 4
 """This many pills eaten for no score give away the cartridge's demo."""
 
@@ -17,11 +17,19 @@ class Progress:
     score: int | None = None
     lives: int | None = None
     fruit: int | None = None
+    pills_left: int = 0
     pills_at_last_score: int = 0
     is_last_life: bool = False
     is_over: bool = False
 
+    def is_new_level(self, panel: Panel, pills_left: int) -> bool:
+        """Full of pills again. That shows even when the level's end itself was not seen."""
+        return bool(self.score and panel.score and pills_left > self.pills_left + REFILL_PILLS)
+
     def read(self, panel: Panel, maze: int | None, pills_left: int) -> None:
+        if self.level is not None and self.is_new_level(panel, pills_left):
+            self.level += 1
+        self.pills_left = pills_left
         if panel.score != self.score or pills_left > self.pills_at_last_score:
             self.pills_at_last_score = pills_left
         if panel.lives or (panel.score or 0) > (self.score or 0) > 0:
@@ -43,13 +51,11 @@ class Progress:
         return None
 
     def enter(self, phase: Phase) -> None:
-        if phase is Phase.READY and self.phase is Phase.LEVEL_CLEAR and self.level is not None:
-            self.level += 1
         if phase is not Phase.DYING or self.lives:  # A spare life goes before her death is over.
             self.is_last_life = self.lives == 0
         self.phase = phase
 
     @property
     def is_late(self) -> bool:
-        """An unknown level counts as late, whose short fright is the safe guess."""
-        return self.level is None or self.level >= FIRST_LATE_LEVEL
+        """So does a level that is unknown or lacks its own fruit: short fright is the safe guess."""
+        return self.level is None or self.level - 1 != self.fruit

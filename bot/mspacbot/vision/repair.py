@@ -120,7 +120,7 @@ def _take_near_power_pill(world: World) -> bool:
 def _repair_fright_ticks(world: World, look: int) -> None:
     for attempt in range(128):
         ticks = world.fright_ticks + (attempt + 1) // 2 * (-1 if attempt & 1 else 1)
-        if ticks > 0 and look == (BLUE if ticks & BLUE_TICK_BITS else WHITE):
+        if 0 < ticks < 64 and look == (BLUE if ticks & BLUE_TICK_BITS else WHITE):
             world.fright_ticks = ticks
             return
 

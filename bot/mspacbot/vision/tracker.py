@@ -103,29 +103,37 @@ class Tracker:
             self._begin(read, is_at_start)
         has_begun = not is_at_start and _has_left_start(seen)
         elapsed = self._follow(read.maze, read.sightings, held, frames, has_begun)
-        score_before, level_before = progress.score, (progress.level, progress.fruit)
-        progress.read(read.panel, read.maze.number, int(self._worlds[0].pills_left))
-        gain = 0 if None in (score_before, progress.score) else progress.score - score_before  # type: ignore[operator]
+        gain = (read.panel.score or 0) - (progress.score or 0)
+        pills_left, fruit_before = int(self._worlds[0]["pills_left"]), progress.fruit
+        if progress.is_new_level(read.panel, pills_left):
+            self._begin_level(read.panel.fruit)
+        progress.read(read.panel, read.maze.number, pills_left)
         self._follow_fruit(seen, gain)
         self._follow_phase(read, is_first=is_lost)
-        if is_lost or progress.phase is Phase.READY or level_before[1] != progress.fruit:
+        if is_lost or progress.phase is Phase.READY or fruit_before != progress.fruit:
             fruit, lives = progress.fruit or 0, progress.lives or 0
             world.set_level(self._worlds, read.maze.number or 1, fruit, lives, progress.is_late)
         return self._state(frame, held, elapsed, read.maze, gain if elapsed == 1 else -1)
 
     def _begin(self, read: Reading, is_at_start: bool) -> None:
         """A new life, a new maze, or a game joined part-way."""
-        has_just_begun = self._progress.phase in (Phase.DYING, Phase.LEVEL_CLEAR)
-        is_new_level = read.maze is not self._maze or self._progress.phase is not Phase.DYING
-        if is_new_level:
+        if read.maze is not self._maze:
             self._worlds["pills"] = self._worlds["power_pills"] = 0
-            self._trails["dark_frames"] = 0
-        if self._maze is not None and read.maze is not self._maze and read.panel.score:
-            self._progress.enter(Phase.LEVEL_CLEAR)  # In case its flashing walls were missed.
-            self._progress.enter(Phase.READY)
-        self._fruit = FruitTrack(came=0 if is_new_level else self._fruit.came)
+        self._fruit = FruitTrack(came=self._fruit.came if read.panel.score else 0)
         self._maze = read.maze
+        has_just_begun = self._progress.phase in (Phase.DYING, Phase.LEVEL_CLEAR)
         belief.start_life(self._worlds, self._trails, is_at_start, has_just_begun)
+
+    def _begin_level(self, fruit: int | None) -> None:
+        """A late level's fruit is the last one's mixed with the clock, so it tells the clock."""
+        self._fruit = FruitTrack()
+        before = self._progress
+        if None in (fruit, before.fruit) or before.phase is not Phase.LEVEL_CLEAR:
+            return
+        if before.is_late or before.fruit == len(FRUITS) - 1:
+            hidden_bits = ((fruit or 0) ^ (before.fruit or 0)) << 4 & 0x60
+            now = (self._worlds["clock"] + 1) & ~0x60 | hidden_bits
+            self._worlds["clock"] = (now - 1) & 255
 
     def _follow(
         self, maze: Maze, sightings: Any, held: Joystick, frames: float, has_begun: bool
@@ -145,33 +153,33 @@ class Tracker:
     def _follow_fruit(self, seen: Sighting, gain: int) -> None:
         """The worlds hold no fruit, whose path is not modelled. The score tells when it is eaten."""
         fruit = self._fruit
-        if seen.fruit_x:
-            fruit.see(int(seen.fruit_x), int(seen.fruit_y), int(seen.fruit_kind))
+        if seen["fruit_x"]:
+            fruit.see(int(seen["fruit_x"]), int(seen["fruit_y"]), int(seen["fruit_kind"]))
         if not fruit.x:
             return
         best = self._worlds[0]
-        is_near = max(abs(fruit.x - best.x), abs(fruit.y - best.y)) <= 8
-        if is_near and not best.pause_ticks and gain >= FRUIT_POINTS[FRUITS[fruit.kind]]:
+        is_near = max(abs(fruit.x - best["x"]), abs(fruit.y - best["y"])) <= 8
+        if is_near and not best["pause_ticks"] and gain >= FRUIT_POINTS[FRUITS[fruit.kind]]:
             self._worlds["pause_ticks"] = PAUSE_TICKS
             fruit.x = 0
-        elif not seen.fruit_x:
-            fruit.miss(int(best.y), int(best.clock))
+        elif not seen["fruit_x"]:
+            fruit.miss(int(best["y"]), int(best["clock"]))
 
     def _follow_phase(self, read: Reading, is_first: bool) -> None:
         best, seen, progress = self._worlds[0], read.sightings[0], self._progress
-        is_ghostless = not seen.ghosts and (
-            is_first or self._trails[0].ghosts_unseen > GHOSTLESS_FRAMES
+        is_ghostless = not seen["ghosts"] and (
+            is_first or self._trails[0]["ghosts_unseen"] > GHOSTLESS_FRAMES
         )
         if read.wall is Ink.WHITE:
             self._worlds["outcome"] = world.CLEARED
-        elif is_ghostless and seen.x and not best.pause_ticks > 1:
+        elif is_ghostless and seen["x"] and not best["pause_ticks"] > 1:
             self._worlds["outcome"] = world.CAUGHT
             self._trails["last_x"] = 0
             progress.is_over |= progress.is_last_life
-        phase = _PHASE_OF_OUTCOME[int(best.outcome)]
-        if progress.phase is Phase.LEVEL_CLEAR and self._trails[0].still_frames > 0:
+        phase = _PHASE_OF_OUTCOME[int(best["outcome"])]
+        if progress.phase is Phase.LEVEL_CLEAR and (is_first or self._trails[0]["still_frames"]):
             phase = Phase.READY if phase is Phase.READY else Phase.LEVEL_CLEAR
-        progress.enter(Phase.PAUSE if phase is Phase.PLAY and best.pause_ticks else phase)
+        progress.enter(Phase.PAUSE if phase is Phase.PLAY and best["pause_ticks"] else phase)
 
     def _state(
         self, frame: Frame, held: Joystick, elapsed: int, maze: Maze, gain: int
@@ -179,7 +187,7 @@ class Tracker:
         progress, trail = self._progress, self._trails[0]
         is_moving = self._pictures > 0 and progress.phase is not Phase.READY
         seen = report(self._worlds, self._trails, maze, gain, is_moving)
-        lag = int(trail.lag)
+        lag = int(trail["lag"])
         fruit = self._fruit
         return GameState(
             frame=self._pictures,
@@ -199,10 +207,10 @@ class Tracker:
             elapsed_frames=elapsed,
             lag_frames=lag,
             held=held,
-            doubts=("a sprite is not where it was expected",) if trail.surprises else (),
+            doubts=("a sprite is not where it was expected",) if trail["surprises"] else (),
             inferred=Belief(
                 copy_records(self._worlds),
-                trail.history[lag::-1].copy(),
+                trail["history"][lag::-1].copy(),
                 fruit.heading,
                 fruit.came,
                 progress.fruit or 0,
@@ -237,17 +245,17 @@ def _is_title(picture: Picture) -> bool:
 
 
 def _is_at_start(seen: Sighting) -> bool:
-    if seen.x != lattice.START_X or seen.y != lattice.START_Y:
+    if seen["x"] != lattice.START_X or seen["y"] != lattice.START_Y:
         return False
-    return bool(seen.ghosts == 2 and not _has_left_start(seen))
+    return bool(seen["ghosts"] == 2 and not _has_left_start(seen))
 
 
 def _has_left_start(seen: Sighting) -> bool:
-    if seen.x and (seen.x, seen.y) != (lattice.START_X, lattice.START_Y):
+    if seen["x"] and (seen["x"], seen["y"]) != (lattice.START_X, lattice.START_Y):
         return True
     return any(
         x != lattice.DOOR_X or y not in (lattice.DOOR_Y, lattice.PEN_BOTTOM)
-        for x, y in zip(seen.ghost_x[: seen.ghosts], seen.ghost_y, strict=False)
+        for x, y in zip(seen["ghost_x"][: seen["ghosts"]], seen["ghost_y"], strict=False)
     )
 
 

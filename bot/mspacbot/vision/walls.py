@@ -39,7 +39,10 @@ def _top_wall_ink(picture: Picture) -> int:
     """The ink of most of the line above the maze, or -1."""
     line = picture[MAZE_TOP - 1]
     for x in (WIDTH // 4, WIDTH // 2, 3 * WIDTH // 4):
-        if np.count_nonzero(line == line[x]) > WIDTH * 0.7:
+        same = 0
+        for ink in line:
+            same += ink == line[x]
+        if same > WIDTH * 0.7:
             return int(line[x])
     return -1
 

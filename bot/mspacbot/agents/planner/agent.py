@@ -12,6 +12,7 @@ from mspacbot.agents.planner.futures import DEATH
 from mspacbot.agents.planner.params import PlannerParams
 from mspacbot.agents.planner.reasons import explain
 from mspacbot.agents.planner.rollouts import roll_out
+from mspacbot.agents.planner.tour import new_workbench
 from mspacbot.agents.planner.value import Prices
 from mspacbot.core.agent import Agent
 from mspacbot.core.arrays import Floats, Plain
@@ -35,18 +36,23 @@ LEVEL_POINTS = 1500.0
 """What ending a level is worth beyond its last pill, so that she does not linger."""
 FRUIT_PATIENCE_FRAMES = 900
 """She puts off the end of a level, for the sake of fruit, no longer than this."""
+STAND_OFF_FRAMES = 600
 NO_PLAN_AGE = 1000
 DESPERATE_WIDTH = 3
 """How many times wider to search again when every future is fatal."""
 
 
 class Planner(Agent):
+    """Searches three seconds ahead with a model of the game's rules."""
+
     name = "planner"
     Params = PlannerParams
     params: PlannerParams
 
     def __init__(self, params: PlannerParams | None = None) -> None:
         super().__init__(params)
+        self._atlas: Atlas | None = None
+        self._workbench = new_workbench()
         self.reset(0)
 
     def reset(self, seed: int) -> None:
@@ -63,6 +69,8 @@ class Planner(Agent):
         if state.maze is None or not isinstance(belief, Belief):
             return Decision(state.held, notes=("no belief to plan from: keeping on",))
         atlas = atlas_of(state.maze)
+        if atlas is not self._atlas:
+            self._atlas, self._workbench = atlas, new_workbench()
         if state.phase is Phase.READY:
             self.reset(0)
             return Decision(Joystick.NOOP, "Wait", "the game has not begun")
@@ -70,7 +78,7 @@ class Planner(Agent):
             follow.foresee(self._course[:1], self._plan, atlas.exits, self._course)
         roots = self._roots(state, belief, atlas)
         self._age += state.elapsed_frames
-        steps_done = (int(self._course[0].clock) % TICK_FRAMES + self._age) // TICK_FRAMES
+        steps_done = (int(self._course[0]["clock"]) % TICK_FRAMES + self._age) // TICK_FRAMES
         if steps_done or not follow.is_on_course(roots, self._course, self._age):
             self._search(roots, steps_done, atlas, self._prices(state, belief))
         return self._act(state, atlas)
@@ -101,7 +109,7 @@ class Planner(Agent):
         self._age, self._decision = 0, None
 
     def _act(self, state: GameState, atlas: Atlas) -> Decision:
-        heading = int(self._course[self._age].heading)
+        heading = int(self._course[self._age]["heading"])
         is_straight = heading == self._heading
         self._frames_since_turn = (
             self._frames_since_turn + state.elapsed_frames if is_straight else 0
@@ -115,34 +123,40 @@ class Planner(Agent):
         )
         if self._decision is None:
             self._decision = Decision(move, **explain(self._course, self._values, atlas))
-        if move is not self._decision.move or state.doubts != self._decision.notes:
-            self._decision = replace(self._decision, move=move, notes=state.doubts)
+        is_early = move not in (Joystick.toward(int(self._plan[0])), Joystick.toward(heading))
+        behaviours = self._decision.behaviours[:1] + (("Press Turn Early",) if is_early else ())
+        told = self._decision.move, self._decision.behaviours, self._decision.notes
+        if told != (move, behaviours, state.doubts):
+            self._decision = replace(
+                self._decision, move=move, behaviours=behaviours, notes=state.doubts
+            )
         return self._decision
 
     def _prices(self, state: GameState, belief: Belief) -> Prices:
         params = self.params
-        fright_ticks = int(belief.worlds[0].full_fright_ticks)
+        fright_ticks = int(belief.worlds[0]["full_fright_ticks"])
         earliness = (fright_ticks - LATE_FRIGHT_TICKS) / (LONGEST_FRIGHT_TICKS - LATE_FRIGHT_TICKS)
-        reserve = params.reserve_late + earliness**0.5 * (
-            params.reserve_early - params.reserve_late
-        )
+        reserve = params.reserve_late + earliness * (params.reserve_early - params.reserve_late)
+        lure = params.lure_late + earliness * (params.lure_early - params.lure_late)
         patience = max(0.0, 1 - self._idle_frames / params.patience_frames)
         # The longer nothing is eaten, the more she dares: she must never stand off for good.
-        caution = 1 / (1 + (self._idle_frames / FRUIT_PATIENCE_FRAMES) ** 2)
+        caution = 1 / (1 + (self._idle_frames / STAND_OFF_FRAMES) ** 2)
         return Prices(
             pill=float(params.pill),
-            stranding=float(params.stranding),
+            stranding=params.stranding * caution,
+            frames_a_gap=params.frames_a_gap,
             pill_distance=float(params.pill_distance),
             reversal=float(params.reversal),
             margin_pixels=params.margin_pixels,
             closeness=float(params.closeness),
             cornered=params.cornered * caution,
             reserve=reserve * patience,
-            lure=params.lure * patience,
+            lure=lure * patience,
             chase=float(params.chase),
             discount=0.5 ** (TICK_FRAMES / params.half_life_frames),
             risk_discount=0.5 ** (TICK_FRAMES / params.risk_half_life_frames),
             level_end=self._level_end(state, belief),
+            workbench=self._workbench,
         )
 
     def _level_end(self, state: GameState, belief: Belief) -> Floats:

@@ -32,8 +32,9 @@ class Atlas(NamedTuple):
     """By node and node."""
     nodes_by_distance: Ints
     """By node: every node, nearest first."""
-    pill_neighbours: Ints
-    """By node and direction: the next node that can hold a pill, or `NO_NODE`."""
+    neighbours: Ints
+    power_pill_bit: Ints
+    """By node: its bit in a world's `power_pills`, or 0."""
     leg_at: Ints
     """By x, y and heading."""
     frames_to_leg_end: Ints
@@ -65,7 +66,8 @@ def atlas_of(maze: Maze) -> Atlas:
         _nearest_nodes(maze),
         frames_between,
         np.argsort(frames_between, axis=1, kind="stable").astype(np.int16),
-        _pill_neighbours(maze),
+        maze.neighbours,
+        _power_pill_bits(rows, columns),
         *_places_on_legs(maze, legs),
         leg_frames,
         next_legs,
@@ -136,9 +138,8 @@ def _nearest_nodes(maze: Maze) -> Ints:
     return np.ascontiguousarray(grid[np.ix_(rows, columns)].T)
 
 
-def _pill_neighbours(maze: Maze) -> Ints:
-    neighbours = maze.neighbours.copy()
-    is_middle = lattice.cells_of(maze)[1] == lattice.MIDDLE_COLUMN
-    for node, way in np.argwhere((maze.neighbours != NO_NODE) & is_middle[maze.neighbours]):
-        neighbours[node, way] = maze.neighbours[maze.neighbours[node, way], way]
-    return neighbours
+def _power_pill_bits(rows: Ints, columns: Ints) -> Ints:
+    bits = np.zeros(len(rows), dtype=np.int8)
+    for index, (row, column) in enumerate(lattice.POWER_PILL_CELLS):
+        bits[(rows == row) & (columns == column)] = 1 << index
+    return bits

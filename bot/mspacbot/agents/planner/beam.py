@@ -4,7 +4,7 @@ import numpy as np
 
 from mspacbot.agents.planner.atlas import Atlas
 from mspacbot.agents.planner.futures import FUTURE, Futures, take_step, ways_worth_trying
-from mspacbot.agents.planner.value import Prices
+from mspacbot.agents.planner.value import Prices, promise
 from mspacbot.core.arrays import Floats, Ints
 from mspacbot.core.compiled import inner_kernel, kernel
 from mspacbot.editions.atari.world import CAUGHT, NO_DIRECTION, WORLD, World, Worlds
@@ -24,6 +24,7 @@ def beam_search(roots: Worlds, plan: Ints, width: int, atlas: Atlas, prices: Pri
     futures = np.zeros((len(plan) + 1, room), dtype=FUTURE)
     kept, slots = np.zeros(room, dtype=np.int64), np.zeros(PLACE_SLOTS, dtype=np.int16)
     parents[0], futures[0, 0].is_old_plan, count = roots[0], 1, 1
+    futures[0, 0].promised = promise(roots[0], atlas, prices)
     for step in range(len(plan)):
         before, after = futures[step], futures[step + 1]
         born = _branch(parents, before, kept, count, worlds, after, step, plan[step], atlas, prices)

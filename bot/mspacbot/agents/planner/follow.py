@@ -3,14 +3,15 @@
 import numpy as np
 
 from mspacbot.agents.planner.atlas import Atlas
-from mspacbot.agents.planner.safety import escape
+from mspacbot.agents.planner.safety import escape, is_deadly
 from mspacbot.agents.planner.value import lure_share
-from mspacbot.core.arrays import Ints
+from mspacbot.core.arrays import Floats, Ints
 from mspacbot.core.compiled import inner_kernel, kernel
 from mspacbot.editions.atari.lattice import NEAREST_ROW, ROW_Y
 from mspacbot.editions.atari.model import STICK_TOWARD, advance
-from mspacbot.editions.atari.world import GHOSTS, PLAYING, TICK_FRAMES, Worlds
+from mspacbot.editions.atari.world import GHOSTS, PLAYING, TICK_FRAMES, Worlds, is_penned
 
+DANGER_FRAMES = 30
 SETTLE_FRAMES = 3
 """A turn's key is held this long after the turn, in case the turn comes late."""
 
@@ -85,3 +86,19 @@ def outlook(course: Worlds, atlas: Atlas) -> tuple[int, float]:
         proved = min(proved, escape(course[frame], atlas))
     end = course[len(course) - 1]
     return proved, lure_share(end, atlas, np.int64(atlas.node_at[end.x, end.y]))
+
+
+@kernel
+def danger_map(course: Worlds, atlas: Atlas) -> Floats:
+    """For each world and node: 1,000 under a deadly ghost, falling to 0 half a second from it."""
+    nearness = np.zeros((len(course), len(atlas.node_row)), dtype=np.int16)
+    for step in range(len(course)):
+        world = course[step]
+        for ghost in range(GHOSTS):
+            if is_deadly(world, ghost, 0.0) and not is_penned(world.mode[ghost]):
+                frames = atlas.frames_between[
+                    atlas.node_at[world.ghost_x[ghost], world.ghost_y[ghost]]
+                ]
+                for node in range(len(frames)):
+                    nearness[step, node] = max(nearness[step, node], DANGER_FRAMES - frames[node])
+    return nearness * np.float32(1000 / DANGER_FRAMES)

@@ -26,8 +26,8 @@ MOST_STEPS = 64
 
 FUTURE = record_type(
     [
-        ("earned", np.float64),  # Discounted rewards less risks, so far.
-        ("value", np.float64),  # That, and what the position promises.
+        ("value", np.float64),  # Discounted gains less risks, so far.
+        ("promised", np.float64),  # What its position promises, which the value includes.
         ("parent", np.int16),  # Its index among the futures of the step before.
         ("way", np.int8),
         ("first_way", np.int8),
@@ -67,10 +67,8 @@ def take_step(
         advance(world, atlas.exits, STICK_TOWARD[future.way])
         if world.clock & 3 == 0:
             crowding += _crowding(world, prices.margin_pixels)
-    weight = prices.discount**step
     if world.outcome == CAUGHT:
-        future.earned -= DEATH * (1 - step / MOST_STEPS)  # Later is better: it may not come true.
-        future.value = future.earned
+        future.value -= DEATH * (1 - step / MOST_STEPS)  # Later is better: it may not come true.
         return
     risk = prices.closeness * crowding
     if prices.cornered and world.outcome == PLAYING:
@@ -78,13 +76,14 @@ def take_step(
         risk += prices.cornered * (1.0 if proved == CORNERED else 0.0 if proved == WAY_OUT else 0.3)
     if world.heading == before.heading ^ 2:
         risk += prices.reversal
-    future.earned += weight * earnings(before, world, atlas, prices)
-    future.earned -= prices.risk_discount**step * risk
     if world.outcome == CLEARED:
-        future.earned += weight * prices.level_end[before.clock // TICK_FRAMES]
-        future.value = future.earned
+        promised = prices.level_end[before.clock // TICK_FRAMES]
     else:
-        future.value = future.earned + weight * promise(world, atlas, prices)
+        promised = promise(world, atlas, prices)
+    # A gain in promise counts when it is made, so that putting it off never pays.
+    gain = earnings(before, world, prices) + promised - future.promised
+    future.value += prices.discount**step * gain - prices.risk_discount**step * risk
+    future.promised = promised
 
 
 @inner_kernel

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from mspacbot.agents.planner.atlas import Atlas
-from mspacbot.agents.planner.follow import outlook
+from mspacbot.agents.planner.follow import danger_map, outlook
 from mspacbot.agents.planner.safety import WAY_OUT
 from mspacbot.core.arrays import Floats, Ints, Point
 from mspacbot.core.joystick import Direction
@@ -32,6 +32,7 @@ def explain(course: Worlds, values: Floats, atlas: Atlas) -> dict[str, Any]:
         "behaviours": ("Escape Proved" if proved == WAY_OUT else "Escape Estimated",),
         "target": to_screen(int(course["x"][frame]), int(course["y"][frame])),
         "path": _line(course["x"][::POINT_FRAMES], course["y"][::POINT_FRAMES]),
+        "weights": danger_map(ghosts, atlas),
         "values": {
             way: round(value)
             for way, value in zip(Direction, values.tolist(), strict=True)

@@ -6,7 +6,7 @@ import numpy as np
 
 from mspacbot.agents.planner.atlas import Atlas
 from mspacbot.agents.planner.futures import FUTURE, take_step, ways_worth_trying
-from mspacbot.agents.planner.value import Prices
+from mspacbot.agents.planner.value import Prices, promise
 from mspacbot.core.arrays import Floats, Ints
 from mspacbot.core.chance import draw
 from mspacbot.core.compiled import inner_kernel, kernel, record_type
@@ -22,7 +22,7 @@ def roll_out(roots: Worlds, plan: Ints, width: int, atlas: Atlas, prices: Prices
     worlds, futures = np.zeros(2, dtype=WORLD), np.zeros(2, dtype=FUTURE)
     dice, values, tried = np.zeros(1, dtype=DICE)[0], np.full(4, -np.inf), plan.copy()
     dice.chance = roots[0].clock * 65599 + roots[0].x * 257 + roots[0].y
-    best = -np.inf
+    best, futures[1].promised = -np.inf, promise(roots[0], atlas, prices)
     for attempt in range(width * 5 // 2):  # As many steps as a beam of this width takes.
         worlds[0], futures[0] = roots[0], futures[1]
         shared = min(draw(dice, len(plan)), draw(dice, len(plan))) if attempt else len(plan)

@@ -3,10 +3,9 @@
 from typing import NamedTuple
 
 from mspacbot.agents.planner.atlas import Atlas
+from mspacbot.agents.planner.tour import Workbench, frames_to_pill, gap_frames
 from mspacbot.core.arrays import Floats
 from mspacbot.core.compiled import inner_kernel
-from mspacbot.core.maze import NO_NODE
-from mspacbot.editions.atari.lattice import ROWS
 from mspacbot.editions.atari.model import POWER_PILL_X, POWER_PILL_Y
 from mspacbot.editions.atari.rules import FIRST_GHOST_POINTS
 from mspacbot.editions.atari.world import GHOSTS, TICK_FRAMES, World, is_eyes, is_penned
@@ -24,6 +23,7 @@ class Prices(NamedTuple):
 
     pill: float
     stranding: float
+    frames_a_gap: int
     pill_distance: float
     reversal: float
     margin_pixels: int
@@ -37,52 +37,21 @@ class Prices(NamedTuple):
     risk_discount: float
     level_end: Floats
     """By the clock's tick: the worth of eating the last pill then."""
+    workbench: Workbench
 
 
 @inner_kernel
-def earnings(before: World, after: World, atlas: Atlas, prices: Prices) -> float:
-    earned = float(after.points - before.points)
-    if after.pills_left == before.pills_left:
-        return earned
-    if after.power_pills != before.power_pills:
-        earned -= prices.reserve
-        is_last_here = not _has_pills(before)
-    else:
-        beside = _pills_beside_eaten(before, after, atlas)
-        earned += prices.pill - prices.stranding * (beside - 1)
-        is_last_here = beside == 0
-    if is_last_here:
-        # The way to the next pills had to be walked some time. Without this, the jump in their
-        # distance would keep her from finishing a run.
-        here = atlas.node_at[after.x, after.y]
-        earned += prices.pill_distance * _frames_to_pill(after, atlas, here)
-    return earned
-
-
-@inner_kernel
-def _pills_beside_eaten(before: World, after: World, atlas: Atlas) -> int:
-    """With none a run of pills is finished; with two, one run has become two."""
-    here = atlas.node_at[after.x, after.y]
-    for rank in range(6):
-        node = atlas.nodes_by_distance[here, rank]
-        if has_pill(before, atlas, node) and not has_pill(after, atlas, node):
-            beside = 0
-            for way in range(4):
-                other = atlas.pill_neighbours[node, way]
-                beside += other != NO_NODE and has_pill(after, atlas, other)
-            return beside
-    return 1
-
-
-@inner_kernel
-def has_pill(world: World, atlas: Atlas, node: int) -> bool:
-    return bool(world.pills[atlas.node_row[node]] >> atlas.node_column[node] & 1)
+def earnings(before: World, after: World, prices: Prices) -> float:
+    earned = after.points - before.points + prices.pill * (before.pills_left - after.pills_left)
+    return float(earned - (prices.reserve if after.power_pills != before.power_pills else 0.0))
 
 
 @inner_kernel
 def promise(world: World, atlas: Atlas, prices: Prices) -> float:
     here = atlas.node_at[world.x, world.y]
-    worth = -prices.pill_distance * _frames_to_pill(world, atlas, here)
+    worth = -prices.pill_distance * frames_to_pill(world, atlas, here)
+    if prices.stranding:
+        worth -= prices.stranding * gap_frames(world, atlas, prices.workbench, prices.frames_a_gap)
     if world.fruit_x:
         frames = atlas.frames_between[here, fruit_node(world, atlas)]
         worth += 0.9 * world.fruit_points / (1 + frames / FRUIT_REACH_FRAMES)
@@ -96,25 +65,6 @@ def promise(world: World, atlas: Atlas, prices: Prices) -> float:
 @inner_kernel
 def fruit_node(world: World, atlas: Atlas) -> int:
     return int(atlas.node_at[world.fruit_x, min(max(world.fruit_y, 0), atlas.node_at.shape[1] - 1)])
-
-
-@inner_kernel
-def _has_pills(world: World) -> bool:
-    columns = 0
-    for row in range(ROWS):
-        columns |= world.pills[row]
-    return columns != 0
-
-
-@inner_kernel
-def _frames_to_pill(world: World, atlas: Atlas, here: int) -> int:
-    if not _has_pills(world):
-        return _nearest_power_pill(world, atlas, here)[1] if world.power_pills else 0
-    for rank in range(len(atlas.node_row)):
-        node = atlas.nodes_by_distance[here, rank]
-        if has_pill(world, atlas, node):
-            return int(atlas.frames_between[here, node])
-    return 0
 
 
 @inner_kernel

@@ -1,0 +1,56 @@
+"""The reader against the cartridge's memory, and its speed beside OCAtari's vision mode.
+
+python benchmarks/reader.py accuracy [--frames N] [--seed N] [--every N]
+pip install --no-deps ocatari scikit-image lazy-loader scipy termcolor
+python benchmarks/reader.py speed
+"""
+
+import argparse
+import time
+
+from mspacbot.bench.accuracy import measure
+from mspacbot.calibrate.lens import Lens
+from mspacbot.core.frame import Frame
+from mspacbot.core.joystick import Joystick
+from mspacbot.devices.console import Console
+from mspacbot.loop import Bot
+from mspacbot.vision.tracker import Tracker
+
+
+def accuracy(options):
+    result = measure(options.frames, options.seed, options.every)
+    print("pictures of play, by maze:", dict(sorted(result.mazes.items())))
+    for check, tried in result.tried.items():
+        print(f"{check}: {result.share_right(check):.3%} ({result.wrong[check]} wrong of {tried})")
+
+
+def speed(options):
+    from ocatari.vision.extract_vision_info import detect_objects_vision
+    from ocatari.ram.extract_ram_info import init_objects
+
+    console, bot, game = Console(options.seed, sticky=0.25), Bot("planner"), []
+    stick = Joystick.NOOP
+    for _ in range(3000):
+        console.advance(stick)
+        game.append((console.screen(), stick))
+        stick = bot.act(game[-1][0])
+    lens, tracker, objects = Lens(None), Tracker(), init_objects("MsPacman", True, vision=True)
+    ours = theirs = 0.0
+    for index, (image, held) in enumerate(game):
+        start = time.thread_time()
+        tracker.update(Frame(lens.look(image), index / 60), held)
+        middle = time.thread_time()
+        detect_objects_vision(objects, image, "MsPacman", True)
+        ours, theirs = ours + middle - start, theirs + time.thread_time() - middle
+    print(f"mspacbot, from RGB to a tracked state: {ours / len(game) * 1e3:.3f} ms a frame")
+    print(f"OCAtari's vision mode: {theirs / len(game) * 1e3:.3f} ms ({theirs / ours:.1f} times)")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("what", choices=["accuracy", "speed"])
+    parser.add_argument("--frames", type=int, default=130_000)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--every", type=int, default=1, help="Read only each Nth frame.")
+    arguments = parser.parse_args()
+    {"accuracy": accuracy, "speed": speed}[arguments.what](arguments)

@@ -1,0 +1,132 @@
+"""How much walking over empty floor the remaining pills still demand.
+
+It is the gaps in their minimum spanning tree. A plan that strands a pill lengthens them at once,
+long before the walk back would show in a search.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from mspacbot.agents.planner.atlas import Atlas
+from mspacbot.core.arrays import Ints
+from mspacbot.core.compiled import inner_kernel
+from mspacbot.core.maze import NO_NODE
+from mspacbot.editions.atari.lattice import COLUMNS, ROWS
+from mspacbot.editions.atari.world import DOWN, RIGHT, World
+
+LINK_FRAMES = 12
+LONGEST_LINK_FRAMES = 16
+"""Pills this near are one run. The pair astride the middle are the furthest apart."""
+MEMO_BITS = 15
+RESULT_BITS = 16
+
+
+class Workbench(NamedTuple):
+    """Room to work in, for one maze."""
+
+    memo: Ints
+    """Futures mostly share their pills with others. A slot holds a hash, then its result."""
+    queue: Ints
+    nearest_pill: Ints
+    group: Ints
+    gaps: Ints
+
+
+def new_workbench() -> Workbench:
+    nodes = [np.zeros(ROWS * COLUMNS, dtype=np.int64) for _ in range(3)]
+    gaps = np.zeros(2 * ROWS * COLUMNS, dtype=np.int64)
+    return Workbench(np.zeros(1 << MEMO_BITS, dtype=np.int64), nodes[0], nodes[1], nodes[2], gaps)
+
+
+@inner_kernel
+def has_pill(world: World, atlas: Atlas, node: int) -> bool:
+    """Of either kind."""
+    is_plain = world.pills[atlas.node_row[node]] >> atlas.node_column[node] & 1
+    return bool(is_plain or world.power_pills & atlas.power_pill_bit[node])
+
+
+@inner_kernel
+def frames_to_pill(world: World, atlas: Atlas, here: int) -> int:
+    for rank in range(len(atlas.node_row)):
+        node = atlas.nodes_by_distance[here, rank]
+        if has_pill(world, atlas, node):
+            return int(atlas.frames_between[here, node])
+    return 0
+
+
+@inner_kernel
+def gap_frames(world: World, atlas: Atlas, bench: Workbench, frames_a_gap: int) -> int:
+    """Each gap counts its length and `frames_a_gap` more, for the turning back that it may need."""
+    key = np.int64(world.power_pills) + 1
+    for row in range(ROWS):
+        key = (key ^ key >> 29 ^ world.pills[row]) * 0x5851F42D4C957F2D
+    slot = key >> (64 - MEMO_BITS) & (len(bench.memo) - 1)
+    if bench.memo[slot] >> RESULT_BITS != key >> RESULT_BITS:
+        _spread_from_pills(world, atlas, bench)
+        frames = _join_runs(atlas, bench, frames_a_gap)
+        bench.memo[slot] = key >> RESULT_BITS << RESULT_BITS | frames
+    return int(bench.memo[slot] & ((1 << RESULT_BITS) - 1))
+
+
+@inner_kernel
+def _spread_from_pills(world: World, atlas: Atlas, bench: Workbench) -> None:
+    """Give every node its nearest pill. The tree's gaps cross the borders between those areas."""
+    queued = 0
+    for node in range(len(atlas.node_row)):
+        bench.nearest_pill[node], bench.group[node] = NO_NODE, node
+        if has_pill(world, atlas, node):
+            bench.nearest_pill[node] = bench.queue[queued] = node
+            queued += 1
+    done = 0
+    while done < queued:
+        node = bench.queue[done]
+        done += 1
+        for way in range(4):
+            other = atlas.neighbours[node, way]
+            if other != NO_NODE and bench.nearest_pill[other] == NO_NODE:
+                bench.nearest_pill[other], bench.queue[queued] = bench.nearest_pill[node], other
+                queued += 1
+
+
+@inner_kernel
+def _join_runs(atlas: Atlas, bench: Workbench, frames_a_gap: int) -> int:
+    """Kruskal's algorithm. A gap is packed as its length, then its two pills, so that it sorts."""
+    count = 0
+    for node in range(len(atlas.node_row)):
+        for way in (RIGHT, DOWN):
+            other = atlas.neighbours[node, way]
+            if other == NO_NODE or bench.nearest_pill[node] == bench.nearest_pill[other]:
+                continue
+            one, two = bench.nearest_pill[node], bench.nearest_pill[other]
+            frames = np.int64(atlas.frames_between[one, two])
+            if frames <= LONGEST_LINK_FRAMES:
+                _unite(bench.group, one, two)
+            else:
+                _insert_sorted(bench.gaps, count, frames << 32 | one << 16 | two)
+                count += 1
+    total = 0
+    for index in range(count):
+        gap = bench.gaps[index]
+        if _unite(bench.group, gap >> 16 & 0xFFFF, gap & 0xFFFF):
+            total += (gap >> 32) - LINK_FRAMES + frames_a_gap
+    return total
+
+
+@inner_kernel
+def _insert_sorted(items: Ints, count: int, item: int) -> None:
+    while count and items[count - 1] > item:
+        items[count] = items[count - 1]
+        count -= 1
+    items[count] = item
+
+
+@inner_kernel
+def _unite(group: Ints, one: int, two: int) -> bool:
+    """Returns whether they were apart."""
+    while group[one] != one:
+        one = group[one]
+    while group[two] != two:
+        two = group[two]
+    group[max(one, two)] = min(one, two)
+    return one != two
