@@ -25,8 +25,8 @@ def accuracy(options):
 
 
 def speed(options):
-    from ocatari.vision.extract_vision_info import detect_objects_vision
     from ocatari.ram.extract_ram_info import init_objects
+    from ocatari.vision.extract_vision_info import detect_objects_vision
 
     console, bot, game = Console(options.seed, sticky=0.25), Bot("planner"), []
     stick = Joystick.NOOP

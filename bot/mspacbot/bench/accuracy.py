@@ -59,9 +59,8 @@ def _pills_match(state: GameState, now: Memory) -> bool:
     rows, columns = cells_of(state.maze)
     cells = list(zip(rows.tolist(), columns.tolist(), strict=True))
     pills = {(row, PILL_COLUMNS[index]) for row, index in zip(*now.pills.nonzero(), strict=True)}
-    return [cell in pills for cell in cells] == state.pills.tolist() and [
-        cell in now.power_pills for cell in cells
-    ] == state.power_pills.tolist()
+    true = [cell in pills for cell in cells], [cell in now.power_pills for cell in cells]
+    return true == (state.pills.tolist(), state.power_pills.tolist())
 
 
 @dataclass

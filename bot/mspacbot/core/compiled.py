@@ -15,6 +15,9 @@ from numba.extending import is_jitted
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+wide = cast(Callable[[Any], int], np.int64)
+"""In a kernel `int` keeps a number's size, and each size passed to a callee compiles it again."""
+
 
 def kernel(function: Function) -> Function:
     """Compile `function` on its first call, and keep the machine code for later runs."""

@@ -146,7 +146,7 @@ def _count_frames(
     identities: Ints,
     by_time: float,
 ) -> int:
-    """Captures jitter, so unless time gives a whole number, take the count that fits the picture."""
+    """Captures jitter: unless time gives a whole number, take the count that fits best."""
     nearest = round(by_time)
     if abs(by_time - nearest) < 1e-4:
         return nearest

@@ -34,8 +34,8 @@ class Progress:
             self.pills_at_last_score = pills_left
         if panel.lives or (panel.score or 0) > (self.score or 0) > 0:
             self.is_over = False  # The title and the demo have no spare lives and earn no score.
-        elif panel.score is None and self.score is None:
-            self.is_over = True  # After power-on the demo shows a notice in place of a score.
+        elif panel.score is None:
+            self.is_over |= self.score is None  # After power-on a notice stands in its place.
         elif self.pills_at_last_score - pills_left >= DEMO_PILLS:
             self.is_over = True
         self.lives = panel.lives
@@ -57,5 +57,5 @@ class Progress:
 
     @property
     def is_late(self) -> bool:
-        """So does a level that is unknown or lacks its own fruit: short fright is the safe guess."""
+        """From level 8, or if the level is in doubt: short fright is the safe guess."""
         return self.level is None or self.level - 1 != self.fruit

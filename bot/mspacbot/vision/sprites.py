@@ -50,7 +50,7 @@ _BITS_SET = np.array([byte.bit_count() for byte in range(256)], dtype=np.int8)
 
 @cache
 def all_shapes() -> Any:
-    entries = [
+    entries: list[tuple[Bools, int, int, int, int, int]] = [
         (template(f"player_{heading.label}_{mouth}"), Ink.PLAYER, PLAYER, heading, mouth, UNKNOWN)
         for heading in Direction
         for mouth in range(3)
@@ -80,8 +80,8 @@ def find_sprites(picture: Picture, wall: int, scenery: Bools, shapes: Any, seen:
     patch = np.zeros((2, PATCH_ROWS), dtype=np.int64)
     rows_used = _mark_sprite_pixels(picture, wall, scenery, unexplained)
     searches = 0
-    for y in np.flatnonzero(rows_used):
-        for x in range(WIDTH):
+    for y in range(MAZE_TOP, MAZE_BOTTOM):
+        for x in range(WIDTH if rows_used[y] else 0):
             if unexplained[y, x] and searches < MOST_SEARCHES:
                 searches += 1
                 _cut_patch(picture, wall, unexplained, x, y, patch)

@@ -151,7 +151,7 @@ class Tracker:
         )
 
     def _follow_fruit(self, seen: Sighting, gain: int) -> None:
-        """The worlds hold no fruit, whose path is not modelled. The score tells when it is eaten."""
+        """The worlds hold no fruit, as its path is not modelled. The score shows it eaten."""
         fruit = self._fruit
         if seen["fruit_x"]:
             fruit.see(int(seen["fruit_x"]), int(seen["fruit_y"]), int(seen["fruit_kind"]))
@@ -172,10 +172,10 @@ class Tracker:
         )
         if read.wall is Ink.WHITE:
             self._worlds["outcome"] = world.CLEARED
-        elif is_ghostless and seen["x"] and not best["pause_ticks"] > 1:
+        elif is_ghostless and seen["x"] and best["pause_ticks"] <= 1:
             self._worlds["outcome"] = world.CAUGHT
             self._trails["last_x"] = 0
-            progress.is_over |= progress.is_last_life
+            progress.is_over |= progress.is_last_life and not is_first
         phase = _PHASE_OF_OUTCOME[int(best["outcome"])]
         if progress.phase is Phase.LEVEL_CLEAR and (is_first or self._trails[0]["still_frames"]):
             phase = Phase.READY if phase is Phase.READY else Phase.LEVEL_CLEAR
@@ -241,7 +241,7 @@ class Tracker:
 
 def _is_title(picture: Picture) -> bool:
     """The title screen is lettering and a few sprites on black."""
-    return 0.002 < np.count_nonzero(picture) / picture.size < 0.2
+    return bool(0.002 < np.count_nonzero(picture) / picture.size < 0.2)
 
 
 def _is_at_start(seen: Sighting) -> bool:

@@ -58,7 +58,7 @@ class Planner(Agent):
     def reset(self, seed: int) -> None:
         self._plan = np.full(self.params.depth, NO_DIRECTION, dtype=np.int64)
         self._course = new_worlds(self.params.depth * TICK_FRAMES)
-        self._values = np.zeros(4)
+        self._values: Floats = np.zeros(4)
         self._age = NO_PLAN_AGE
         self._idle_frames = self._pills_left = 0
         self._heading = self._frames_since_turn = 0

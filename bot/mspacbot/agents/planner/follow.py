@@ -6,7 +6,7 @@ from mspacbot.agents.planner.atlas import Atlas
 from mspacbot.agents.planner.safety import escape, is_deadly
 from mspacbot.agents.planner.value import lure_share
 from mspacbot.core.arrays import Floats, Ints
-from mspacbot.core.compiled import inner_kernel, kernel
+from mspacbot.core.compiled import inner_kernel, kernel, wide
 from mspacbot.editions.atari.lattice import NEAREST_ROW, ROW_Y
 from mspacbot.editions.atari.model import STICK_TOWARD, advance
 from mspacbot.editions.atari.world import GHOSTS, PLAYING, TICK_FRAMES, Worlds, is_penned
@@ -27,7 +27,7 @@ def move_to_landing(
     if root.fruit_heading & 1 and abs(root.fruit_y - row_y) <= 4:
         root.fruit_y = row_y  # It bobs about its corridor.
     for stick in coming:
-        advance(root, exits, np.int64(stick))
+        advance(root, exits, wide(stick))
     if root.pills_left:
         root.outcome = PLAYING  # If she seems lost already, play on: the model may be wrong.
     return int(root.pills_left)
@@ -85,7 +85,7 @@ def outlook(course: Worlds, atlas: Atlas) -> tuple[int, float]:
     for frame in range(TICK_FRAMES, min(4 * TICK_FRAMES, len(course)), TICK_FRAMES):
         proved = min(proved, escape(course[frame], atlas))
     end = course[len(course) - 1]
-    return proved, lure_share(end, atlas, np.int64(atlas.node_at[end.x, end.y]))
+    return proved, lure_share(end, atlas, wide(atlas.node_at[end.x, end.y]))
 
 
 @kernel

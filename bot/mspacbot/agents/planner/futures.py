@@ -7,7 +7,7 @@ import numpy as np
 from mspacbot.agents.planner.atlas import Atlas
 from mspacbot.agents.planner.safety import CORNERED, WAY_OUT, escape
 from mspacbot.agents.planner.value import Prices, earnings, promise
-from mspacbot.core.compiled import inner_kernel, record_type
+from mspacbot.core.compiled import inner_kernel, record_type, wide
 from mspacbot.editions.atari.ghosts import exits_at, wrapped
 from mspacbot.editions.atari.lattice import DX, DY
 from mspacbot.editions.atari.model import STICK_TOWARD, advance, gap_to_ghost
@@ -45,7 +45,7 @@ def ways_worth_trying(world: World, atlas: Atlas) -> int:
     if world.outcome != PLAYING or world.pause_ticks > 1:
         return int(1 << world.heading)
     ways = 1 << world.heading | 1 << (world.heading ^ 2)
-    x, y = np.int64(world.x), np.int64(world.y)
+    x, y = wide(world.x), wide(world.y)
     for _ in range(6 if world.heading & 1 else 8):
         exits = exits_at(atlas.exits, x, y)
         ways |= exits

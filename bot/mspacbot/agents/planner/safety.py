@@ -36,7 +36,7 @@ def is_deadly(world: World, ghost: int, frames_from_now: float) -> bool:
 
 @inner_kernel
 def escape(world: World, atlas: Atlas) -> int:
-    """`WAY_OUT` if she surely gets to a junction and to the next; `ONE_JUNCTION` if to the first."""
+    """`ONE_JUNCTION` if she surely gets to a junction; `WAY_OUT` if to the next one too."""
     ahead = atlas.leg_at[world.x, world.y, world.heading]
     frames_ahead = atlas.frames_to_leg_end[world.x, world.y, world.heading]
     best = CORNERED

@@ -121,7 +121,7 @@ def place_at_start(world: World, red_corner: int) -> None:
 
 @inner_kernel
 def is_eyes(mode: int) -> bool:
-    return mode == EYES or mode == ENTERING_PEN
+    return mode in (EYES, ENTERING_PEN)
 
 
 @inner_kernel

@@ -1,0 +1,62 @@
+import networkx as nx
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from mspacbot.agents.planner.atlas import atlas_of
+from mspacbot.agents.planner.safety import CORNERED, WAY_OUT, escape
+from mspacbot.agents.planner.tour import LINK_FRAMES, LONGEST_LINK_FRAMES, gap_frames, new_workbench
+from mspacbot.editions.atari import world as worlds
+from mspacbot.editions.atari.lattice import cells_of
+from mspacbot.editions.atari.world import CHASE, LEFT, RIGHT
+from mspacbot.vision.walls import read_maze
+from tests.cartridge import first_of_maze
+
+
+def maze(number=1):
+    return read_maze(first_of_maze(number).picture)
+
+
+def on_the_bottom_row(*ghosts):
+    """She is in the middle of the long corridor between the junctions at x = 74 and 102."""
+    world = worlds.new_worlds(1)[0]
+    worlds.place_at_start(world, 0)
+    world.x, world.y, world.mode[:] = 88, 158, worlds.IN_PEN
+    for index, (x, heading) in enumerate(ghosts):
+        world.ghost_x[index], world.ghost_y[index] = x, 158
+        world.ghost_heading[index], world.mode[index] = heading, CHASE
+    return world
+
+
+@pytest.mark.parametrize(
+    ("ghosts", "proof"),
+    [
+        ([(78, RIGHT)], WAY_OUT),
+        ([(78, RIGHT), (98, LEFT)], CORNERED),
+        ([(66, RIGHT), (110, LEFT)], CORNERED),
+        ([(66, LEFT), (110, RIGHT)], WAY_OUT),  # They cannot turn back.
+    ],
+)
+def test_escape_is_proved_only_where_no_ghost_can_be_first(ghosts, proof):
+    assert escape(on_the_bottom_row(*ghosts), atlas_of(maze())) == proof
+
+
+@pytest.mark.parametrize(("ticks", "proof"), [(30, WAY_OUT), (2, CORNERED)])
+def test_edible_ghosts_count_as_soon_as_fright_may_end(ticks, proof):
+    world = on_the_bottom_row((78, RIGHT), (98, LEFT))
+    world.edible[:], world.fright_ticks = 1, ticks
+    assert escape(world, atlas_of(maze())) == proof
+
+
+@settings(max_examples=40, deadline=None, derandomize=True)
+@given(st.integers(1, 4), st.sets(st.integers(0, 150), min_size=1, max_size=40))
+def test_the_gaps_between_pills_are_near_those_of_their_minimum_spanning_tree(number, nodes):
+    atlas, world = atlas_of(maze(number)), worlds.new_worlds(1)[0]
+    rows, columns = cells_of(maze(number))
+    for node in nodes:
+        world.pills[rows[node]] |= 1 << columns[node]
+    pairs = nx.from_numpy_array(atlas.frames_between[np.ix_(list(nodes), list(nodes))].astype(int))
+    lengths = [frames for *_, frames in nx.minimum_spanning_tree(pairs).edges(data="weight")]
+    least = sum(frames - LINK_FRAMES for frames in lengths if frames > LONGEST_LINK_FRAMES)
+    assert least <= gap_frames(world, atlas, new_workbench(), 0) <= 1.1 * least + 8
