@@ -97,6 +97,7 @@ class Planner(Agent):
         return roots
 
     def _search(self, roots: Worlds, steps_done: int, atlas: Atlas, prices: Prices) -> None:
+        roots = follow.with_rival(roots)
         search = beam_search if self.params.method == "beam" else roll_out
         rest = self._plan[steps_done:].copy()
         self._plan[:] = NO_DIRECTION
@@ -150,6 +151,7 @@ class Planner(Agent):
             margin_pixels=params.margin_pixels,
             closeness=float(params.closeness),
             cornered=params.cornered * caution,
+            hedge=params.hedge * caution,
             reserve=reserve * patience,
             lure=lure * patience,
             chase=float(params.chase),
@@ -198,4 +200,5 @@ def _next_fruit_shortfall(fruit: int) -> Floats:
     """By the tick of the last pill: how much less than two bananas the next level's fruit gives."""
     kinds = [FRUITS[next_late_fruit(fruit, clock)] for clock in range(0, 256, TICK_FRAMES)]
     points = np.array([FRUIT_POINTS[kind] for kind in kinds], dtype=np.float64)
+    points = np.minimum(points, np.roll(points, 1))  # The last pill may come a tick early.
     return FRUITS_A_LEVEL * (max(FRUIT_POINTS.values()) - points)

@@ -3,7 +3,14 @@
 import numpy as np
 
 from mspacbot.agents.planner.atlas import Atlas
-from mspacbot.agents.planner.futures import FUTURE, Futures, take_step, ways_worth_trying
+from mspacbot.agents.planner.futures import (
+    FUTURE,
+    HEDGE_STEPS,
+    Futures,
+    hedge_step,
+    take_step,
+    ways_worth_trying,
+)
 from mspacbot.agents.planner.value import Prices, promise
 from mspacbot.core.arrays import Floats, Ints
 from mspacbot.core.compiled import inner_kernel, kernel
@@ -16,14 +23,16 @@ PLACE_SLOTS = 4093
 def beam_search(roots: Worlds, plan: Ints, width: int, atlas: Atlas, prices: Prices) -> Floats:
     """Replace `plan` with the best found, and return the value of each first direction.
 
+    `roots` holds the world believed and its rival, and so does each row of `worlds`.
     The old plan always stays in the beam, so she changes her mind only for something better.
     So does the best future of each first direction.
     """
     room = 4 * (width + 5)
-    worlds, parents = np.zeros(room, dtype=WORLD), np.zeros(room, dtype=WORLD)
+    worlds, parents = np.zeros((room, 2), dtype=WORLD), np.zeros((room, 2), dtype=WORLD)
     futures = np.zeros((len(plan) + 1, room), dtype=FUTURE)
     kept, slots = np.zeros(room, dtype=np.int64), np.zeros(PLACE_SLOTS, dtype=np.int16)
-    parents[0], futures[0, 0].is_old_plan, count = roots[0], 1, 1
+    parents[0, 0], parents[0, 1] = roots[0], roots[1]
+    futures[0, 0].is_old_plan = count = 1
     futures[0, 0].promised = promise(roots[0], atlas, prices)
     for step in range(len(plan)):
         before, after = futures[step], futures[step + 1]
@@ -56,18 +65,21 @@ def _branch(
     born = 0
     for rank in range(count):
         parent = kept[rank]
-        ways = ways_worth_trying(parents[parent], atlas)
+        ways = ways_worth_trying(parents[parent, 0], atlas)
         is_old_plan = before[parent].is_old_plan and old_way != NO_DIRECTION
         if is_old_plan:
             ways |= 1 << old_way
         for way in range(4):
             if ways >> way & 1:
-                worlds[born], after[born] = parents[parent], before[parent]
+                worlds[born, 0], after[born] = parents[parent, 0], before[parent]
                 future = after[born]
                 future.parent, future.way = parent, way
                 future.first_way = future.first_way if step else way
                 future.is_old_plan = is_old_plan and way == old_way
-                take_step(parents[parent], worlds[born], future, step, atlas, prices)
+                take_step(parents[parent, 0], worlds[born, 0], future, step, atlas, prices)
+                if step < HEDGE_STEPS and prices.hedge:
+                    worlds[born, 1] = parents[parent, 1]
+                    hedge_step(worlds[born, 1], future, step, atlas, prices)
                 born += 1
     return born
 
@@ -86,14 +98,14 @@ def _select(
     count = first_ways = 0
     for rank in range(born):
         index = kept[rank]
-        future, slot = futures[index], _slot(worlds[index])
-        is_new_place = count < width and not slots[slot] and worlds[index].outcome != CAUGHT
+        future, slot = futures[index], _slot(worlds[index, 0])
+        is_new_place = count < width and not slots[slot] and worlds[index, 0].outcome != CAUGHT
         if is_new_place or future.is_old_plan or not first_ways >> future.first_way & 1:
             slots[slot], kept[count] = 1, index
             first_ways |= 1 << future.first_way
             count += 1
     for rank in range(count):
-        slots[_slot(worlds[kept[rank]])] = 0
+        slots[_slot(worlds[kept[rank], 0])] = 0
     return count
 
 

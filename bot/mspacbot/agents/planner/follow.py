@@ -7,9 +7,19 @@ from mspacbot.agents.planner.safety import escape, is_deadly
 from mspacbot.agents.planner.value import lure_share
 from mspacbot.core.arrays import Floats, Ints
 from mspacbot.core.compiled import inner_kernel, kernel, wide
+from mspacbot.editions.atari.ghosts import scatter
 from mspacbot.editions.atari.lattice import NEAREST_ROW, ROW_Y
 from mspacbot.editions.atari.model import STICK_TOWARD, advance
-from mspacbot.editions.atari.world import GHOSTS, PLAYING, TICK_FRAMES, Worlds, is_penned
+from mspacbot.editions.atari.world import (
+    CHASE,
+    EYES,
+    GHOSTS,
+    PLAYING,
+    TICK_FRAMES,
+    WORLD,
+    Worlds,
+    is_penned,
+)
 
 DANGER_FRAMES = 30
 SETTLE_FRAMES = 3
@@ -31,6 +41,31 @@ def move_to_landing(
     if root.pills_left:
         root.outcome = PLAYING  # If she seems lost already, play on: the model may be wrong.
     return int(root.pills_left)
+
+
+@kernel
+def with_rival(roots: Worlds) -> Worlds:
+    """The root, and a rival world with the ghosts' modes the other way.
+
+    Under lag and dropped frames, the moment when chasing ghosts scatter is what the tracker most
+    often gets wrong.
+    """
+    pair = np.zeros(2, dtype=WORLD)
+    pair[0] = pair[1] = roots[0]
+    rival = pair[1]
+    is_scatter_due = rival.all_chase and rival.scatter_count * rival.chase_tick_frames < 100
+    if rival.all_chase and not is_scatter_due:
+        scatter(rival)
+        return pair
+    for ghost in range(GHOSTS):
+        if (
+            not is_penned(rival.mode[ghost])
+            and rival.mode[ghost] != EYES
+            and not rival.edible[ghost]
+        ):
+            rival.mode[ghost] = CHASE
+    rival.chasers = rival.all_chase = rival.scatter_count = 0
+    return pair
 
 
 @kernel

@@ -23,6 +23,8 @@ from mspacbot.editions.atari.world import (
 
 DEATH = 1e6
 MOST_STEPS = 64
+HEDGE_STEPS = 12
+"""By then the ghosts will have shown which world is true."""
 
 FUTURE = record_type(
     [
@@ -65,6 +67,8 @@ def take_step(
     crowding = 0.0
     for _ in range(TICK_FRAMES - world.clock % TICK_FRAMES):
         advance(world, atlas.exits, STICK_TOWARD[future.way])
+        if world.outcome != PLAYING:
+            break
         if world.clock & 3 == 0:
             crowding += _crowding(world, prices.margin_pixels)
     if world.outcome == CAUGHT:
@@ -77,13 +81,24 @@ def take_step(
     if world.heading == before.heading ^ 2:
         risk += prices.reversal
     if world.outcome == CLEARED:
-        promised = prices.level_end[before.clock // TICK_FRAMES]
+        promised = prices.level_end[world.clock // TICK_FRAMES]
     else:
         promised = promise(world, atlas, prices)
     # A gain in promise counts when it is made, so that putting it off never pays.
     gain = earnings(before, world, prices) + promised - future.promised
     future.value += prices.discount**step * gain - prices.risk_discount**step * risk
     future.promised = promised
+
+
+@inner_kernel
+def hedge_step(rival: World, future: Future, step: int, atlas: Atlas, prices: Prices) -> None:
+    """Take the same step in the rival world, and charge for being caught there."""
+    if rival.outcome != PLAYING:
+        return
+    for _ in range(TICK_FRAMES - rival.clock % TICK_FRAMES):
+        advance(rival, atlas.exits, STICK_TOWARD[future.way])
+    if rival.outcome == CAUGHT:
+        future.value -= prices.hedge * (1 - step / (HEDGE_STEPS + 2))
 
 
 @inner_kernel

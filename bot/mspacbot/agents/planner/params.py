@@ -14,15 +14,15 @@ class PlannerParams(AgentParams):
     width: int = Field(24, ge=4, le=400, description="Futures kept, or rolled out.")
     depth: int = Field(32, ge=2, le=60, description="Steps of 8 frames to look ahead.")
     half_life_frames: float = Field(
-        400, ge=30, le=5000, description="A reward this far off counts half."
+        300, ge=30, le=5000, description="A reward this far off counts half."
     )
     pill: float = Field(
-        160, ge=1, le=1000, description="A pill's worth: its points, and the time that it saves."
+        140, ge=1, le=1000, description="A pill's worth: its points, and the time that it saves."
     )
     stranding: float = Field(
-        5, ge=0, le=50, description="Cost of each frame of empty floor between the pills left."
+        5.3, ge=0, le=50, description="Cost of each frame of empty floor between the pills left."
     )
-    frames_a_gap: int = Field(20, ge=0, le=100, description="What each such gap counts besides.")
+    frames_a_gap: int = Field(27, ge=0, le=100, description="What each such gap counts besides.")
     pill_distance: float = Field(
         5, ge=0, le=20, description="Cost of each frame's distance from the nearest pill."
     )
@@ -34,26 +34,32 @@ class PlannerParams(AgentParams):
     )
     closeness: float = Field(30, ge=0, le=2000, description="That cost, by squared pixels within.")
     cornered: float = Field(
-        200, ge=0, le=10000, description="Cost of a step on which no escape can be proved."
+        120, ge=0, le=10000, description="Cost of a step on which no escape can be proved."
+    )
+    hedge: float = Field(
+        3000,
+        ge=0,
+        le=50000,
+        description="Cost of dying if the ghosts' modes are misjudged.",
     )
     risk_half_life_frames: float = Field(
         80, ge=10, le=2000, description="Risk this far off counts half: there is time to replan."
     )
     reserve_early: float = Field(
-        1000, ge=0, le=3000, description="What a power pill must earn when fright is longest."
+        550, ge=0, le=3000, description="What a power pill must earn when fright is longest."
     )
     reserve_late: float = Field(
-        0, ge=0, le=3000, description="What it must earn from level 8, when fright is shortest."
+        100, ge=0, le=3000, description="What it must earn from level 8, when fright is shortest."
     )
     patience_frames: float = Field(
-        200, ge=10, le=5000, description="With nothing eaten for this long, any power pill will do."
+        170, ge=10, le=5000, description="With nothing eaten for this long, any power pill will do."
     )
     lure_early: float = Field(
-        1000, ge=0, le=5000, description="Worth of being at a power pill with all ghosts near."
+        1150, ge=0, le=5000, description="Worth of being at a power pill with all ghosts near."
     )
-    lure_late: float = Field(300, ge=0, le=5000, description="The same from level 8.")
+    lure_late: float = Field(350, ge=0, le=5000, description="The same from level 8.")
     chase: float = Field(
-        0.8, ge=0, le=1, description="Trust in the chain of ghosts expected beyond the search."
+        0.7, ge=0, le=1, description="Trust in the chain of ghosts expected beyond the search."
     )
     fruit: float = Field(1, ge=0, le=1, description="Share of the fruit's points that she seeks.")
     next_fruit: float = Field(

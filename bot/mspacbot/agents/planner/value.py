@@ -29,6 +29,7 @@ class Prices(NamedTuple):
     margin_pixels: int
     closeness: float
     cornered: float
+    hedge: float
     reserve: float
     lure: float
     chase: float
