@@ -86,7 +86,7 @@ def test_a_last_life_is_joined_and_the_next_game_is_started(join, person):
     assert (first["finished"], first["score"], second["finished"]) == (True, WITHOUT_KEYS, False)
     assert steps_of(first)[0].state.lives == 0
     assert steps_of(first)[-1].state.phase is Phase.GAME_OVER
-    assert {(step.state.score, step.state.lives) for step in steps_of(second)} <= {(0, 2)}
+    assert {(step.state.score, step.state.lives) for step in steps_of(second)} == {(0, 2)}
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 pynput is imported late, because importing it fails where there is no display.
 """
 
+import logging
 import sys
 from collections.abc import Callable, Collection, Mapping
 from typing import Any, Self
@@ -54,9 +55,16 @@ class Hotkeys:
     def __init__(self, actions: Mapping[str, Callable[[], None]]) -> None:
         from pynput.keyboard import Listener
 
+        class QuietListener(Listener):
+            def run(self) -> None:
+                try:
+                    super().run()
+                except Exception as error:  # The display has gone, or it does not allow this.
+                    logging.getLogger(__name__).warning("The hotkeys are not heard: %s", error)
+
         self._actions = {_identity(_key(name)): action for name, action in actions.items()}
         self._down: set[object] = set()
-        self._listener = Listener(on_press=self._on_press, on_release=self._on_release)
+        self._listener = QuietListener(on_press=self._on_press, on_release=self._on_release)
 
     def _on_press(self, key: Any) -> None:
         identity = _identity(key)

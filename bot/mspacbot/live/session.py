@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 from statistics import fmean
 from typing import Protocol
@@ -56,7 +56,10 @@ class Session:
                 return
             self.pipeline.seed = seed
             self.pipeline.reset()
-            self._play_game(stage)
+            frames = stage.frames()
+            if (first := next(frames, None)) is None:  # No empty game, and no empty recording.
+                return
+            self._play_game(stage, chain([first], frames))
             if len(self.games) < games and self.games[-1].is_finished:
                 self.status.say(f"Game {len(self.games)} of {games}: {self.games[-1].score}.")
 
@@ -78,7 +81,7 @@ class Session:
             "games": [game.to_dict() for game in self.games],
         }
 
-    def _play_game(self, stage: Stage) -> None:
+    def _play_game(self, stage: Stage, frames: Iterator[Frame]) -> None:
         pipeline, number = self.pipeline, len(self.games) + 1
         figures = GameFigures(self.recording_path(number))
         with ExitStack() as stack:
@@ -96,7 +99,7 @@ class Session:
             # Before the recording closes, which waits for the disk.
             stack.callback(stage.hold, Joystick.NOOP)
             self.games.append(figures)
-            for step in _until_game_over(run(stage.frames(), pipeline, stage)):
+            for step in _until_game_over(run(frames, pipeline, stage)):
                 figures.add(step, stage.held, stage.captured_at)
                 if self._recorder is not None:
                     self._recorder.add(step)
