@@ -1,19 +1,28 @@
 """Profiles on disk: the shipped ones, the user's own, and any folder."""
 
+import math
 import os
 import re
 import tomllib
+from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from platformdirs import user_config_path
+import numpy as np
+import tomli_w
+from platformdirs import user_config_path, user_data_path
 from pydantic import ValidationError
 
+from mspacbot.core.arrays import Rgb
 from mspacbot.core.errors import InputError
 from mspacbot.core.profile import Profile
 from mspacbot.editions.atari.palette import Ink
+from mspacbot.vision.normalise_palette import Colours, Palette, Reference
 
 FILE_NAME = "profile.toml"
 MAX_BYTES = 64 * 1024
+_HEADING = "# Made by `mspacbot calibrate`. Edit freely: only `version` is required.\n"
 _NAME = re.compile(r"\w[\w .-]{0,63}")
 _PACKAGE = Path(__file__).parents[1]
 _PROFILE_BY_TITLE = {"mame": "mame", "stella": "stella", "mspacbot": "builtin"}
@@ -76,12 +85,46 @@ def load_profile(name_or_path: str | os.PathLike[str]) -> Profile:
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{file} is not valid TOML: {error}. {advice}") from None
     except ValidationError as error:
-        raise InputError(f"{file}: {_explain(error)}. {advice}") from None
+        raise InputError(f"{file}: {explain(error)}. {advice}") from None
     inks = [ink.name.lower() for ink in Ink]
     for name in profile.colours:
         if name not in inks:
             raise InputError(f"{file}: colours.{name} is unknown. The inks: {', '.join(inks)}.")
     return profile
+
+
+def save_profile(profile: Profile, folder: Path, pictures: Mapping[str, Rgb]) -> Path:
+    """The profile's file is replaced last, and whole or not at all."""
+    table = profile.model_dump(exclude_none=True)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(prefix=".mspacbot-", dir=folder) as drafts:
+            draft = Path(drafts) / FILE_NAME
+            draft.write_text(_HEADING + tomli_w.dumps(table), encoding="utf-8")
+            for name, picture in pictures.items():
+                write_png(picture, folder / name)
+            return draft.replace(folder / FILE_NAME)
+    except OSError as error:
+        raise InputError(
+            f"Cannot write in {folder}: {error.strerror}. Give another folder with --out."
+        ) from None
+
+
+def keep_evidence(image: Rgb, kind: str) -> str:
+    """Save a picture that explains a failure, over the last of its kind. Returns a sentence."""
+    file = user_data_path("mspacbot", appauthor=False) / "calibration" / f"{kind}.png"
+    try:
+        write_png(image, file)
+    except OSError as error:
+        return f"The picture could not be saved as {file}: {error.strerror}."
+    return f"The picture is saved as {file}"
+
+
+def write_png(image: Rgb, file: Path) -> None:
+    from PIL import Image  # Playing has no need of it.
+
+    file.parent.mkdir(parents=True, exist_ok=True)
+    Image.fromarray(image).save(file, compress_level=2)
 
 
 def profile_for_title(title: str) -> Profile | None:
@@ -92,7 +135,42 @@ def profile_for_title(title: str) -> Profile | None:
     return None
 
 
-def _explain(error: ValidationError) -> str:
+def profile_for_colours(colours: Colours) -> Profile | None:
+    """The shipped profile of the emulator that draws in just these colours."""
+    for profile in _shipped_profiles():
+        if all(math.dist(colours[ink], own) < 10 for ink, own in colours_of(profile).items()):
+            return profile
+    return None
+
+
+@cache
+def _shipped_profiles() -> tuple[Profile, ...]:
+    return tuple(map(load_profile, sorted(shipped_folder().glob(f"*/{FILE_NAME}"))))
+
+
+def reference_palettes(profile: Profile) -> list[Reference]:
+    """Whole palettes to start from: the profile's own, with its gaps filled, then those shipped."""
+    shipped = [Reference(colours_of(each), each.blends_frames) for each in _shipped_profiles()]
+    if "blends_frames" in profile.model_fields_set:
+        shipped = [each._replace(blends_frames=profile.blends_frames) for each in shipped]
+    own = colours_of(profile)
+    if not own:
+        return shipped
+    inferred = Palette(shipped)
+    for ink, colour in own.items():
+        inferred.fix(ink, np.array(colour))
+    return [inferred.nearest._replace(colours={**inferred.colours, **own}), *shipped]
+
+
+def colours_of(profile: Profile) -> Colours:
+    return {
+        Ink[name.upper()]: (int(text[1:3], 16), int(text[3:5], 16), int(text[5:], 16))
+        for name, text in profile.colours.items()
+    }
+
+
+def explain(error: ValidationError) -> str:
+    """Each fault, with the key at fault."""
     faults = []
     for fault in error.errors():
         key = ".".join(map(str, fault["loc"]))
@@ -101,8 +179,8 @@ def _explain(error: ValidationError) -> str:
         elif fault["type"] == "missing":
             faults.append(f"{key} is missing")
         elif fault["type"] == "string_pattern_mismatch":
-            wanted = 'a key such as "w", "up" or "f2"' if key.startswith("keys") else '"#rrggbb"'
+            wanted = '"#rrggbb"' if key.startswith("colours") else 'a key such as "w", "up" or "f2"'
             faults.append(f"{key} is {fault['input']!r}, but should be {wanted}")
         else:
-            faults.append(f"{key}: {fault['msg']}")
+            faults.append(f"{key or 'keys'}: {fault['msg'].removeprefix('Value error, ')}")
     return "; ".join(faults)

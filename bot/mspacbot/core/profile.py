@@ -39,10 +39,20 @@ class Keys(_Table):
 class Placement(_Table):
     """Where the edition's picture lies in an image, to a fraction of the image's pixels."""
 
-    left: float
-    top: float
+    left: float = Field(ge=-100_000, le=100_000)
+    top: float = Field(ge=-100_000, le=100_000)
     scale_x: float = Field(gt=0, le=100)
     scale_y: float = Field(gt=0, le=100)
+
+
+Spread = Annotated[float, Field(ge=0.1, le=3)]
+
+
+class Blur(_Table):
+    """Standard deviations, across and down, in the edition's pixels."""
+
+    brightness: tuple[Spread, Spread]
+    colour: tuple[Spread, Spread]
 
 
 class Profile(_Table):
@@ -51,8 +61,12 @@ class Profile(_Table):
     confidence: float | None = Field(default=None, ge=0, le=1)
     lag_ms: float | None = Field(default=None, ge=0, le=2000)
     """From a key to the turn that it causes on screen."""
+    blends_frames: bool = False
+    """Whether each image is the mean of two frames, as in MAME."""
     keys: Keys = Keys()
     placement: Placement | None = None
     """Where the game was last seen. It is tried first, and the game is sought if it has moved."""
+    blur: Blur | None = None
+    """It holds while the game is at `placement`. Elsewhere it is measured again."""
     colours: dict[str, HexColour] = Field(default_factory=dict)
     """The inks that were seen, by name. The others are inferred from these."""

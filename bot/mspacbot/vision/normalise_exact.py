@@ -5,11 +5,15 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from mspacbot.core.arrays import Picture, Rgb
+from mspacbot.core.arrays import Ints, Picture, Rgb
 from mspacbot.core.compiled import inner_kernel
+from mspacbot.editions.atari.rules import ATARI
+from mspacbot.vision.locate_patterns import DRAWN
+from mspacbot.vision.normalise_sample import Sampler
 
 _SLOTS = 1021
 _EMPTY = -1
+_FIRST_LINE, _LAST_LINE = DRAWN.top, DRAWN.top + DRAWN.height - 1
 
 
 class ExactColours:
@@ -33,6 +37,12 @@ class ExactColours:
         known = _look_up(native, words, self._colours, self._inks, picture, picture.view(np.uint64))
         return picture if known else None
 
+    def sample(self, image: Rgb, sampler: Sampler) -> Picture | None:
+        """The same for an image of any scale."""
+        picture = np.zeros((ATARI.height, ATARI.width), dtype=np.uint8)
+        known = _sample(image, sampler.rows, sampler.columns, self._colours, self._inks, picture)
+        return picture if known else None
+
 
 @inner_kernel
 def _look_up(
@@ -54,14 +64,47 @@ def _look_up(
                 picture_words[y, group] = picture_words[y - 1, group]
                 continue
             for x in range(8 * group, 8 * group + 8):
-                pixel = native[y, x]
-                colour = np.int64(pixel[0]) << 16 | np.int64(pixel[1]) << 8 | np.int64(pixel[2])
+                colour = _colour_at(native, y, x)
                 if colour != last_colour:
-                    slot = colour % _SLOTS
-                    while colours[slot] != colour:
-                        if colours[slot] == _EMPTY:
-                            return False
-                        slot = (slot + 1) % _SLOTS
-                    last_colour, ink = int(colour), inks[slot]
+                    last_colour, ink = colour, _ink_of(colour, colours, inks)
+                    if ink == _EMPTY:
+                        return False
                 picture[y, x] = ink
     return True
+
+
+@inner_kernel
+def _sample(
+    image: Rgb, rows: Ints, columns: Ints, colours: Ints, inks: Picture, picture: Picture
+) -> bool:
+    for y in range(_FIRST_LINE, _LAST_LINE + 1):
+        for row in rows[:, y]:
+            last_colour = ink = _EMPTY
+            for x in range(len(columns)):
+                colour = _colour_at(image, row, columns[x])
+                if colour != last_colour:
+                    last_colour, ink = colour, _ink_of(colour, colours, inks)
+                    if ink == _EMPTY:
+                        break
+                picture[y, x] = ink
+            if ink != _EMPTY:
+                break
+        if ink == _EMPTY:
+            return False
+    return True
+
+
+@inner_kernel
+def _colour_at(image: Rgb, y: int, x: int) -> int:
+    red, green, blue = np.int64(image[y, x, 0]), np.int64(image[y, x, 1]), np.int64(image[y, x, 2])
+    return int(red << 16 | green << 8 | blue)
+
+
+@inner_kernel
+def _ink_of(colour: int, colours: Ints, inks: Picture) -> int:
+    slot = colour % _SLOTS
+    while colours[slot] != colour:
+        if colours[slot] == _EMPTY:
+            return _EMPTY
+        slot = (slot + 1) % _SLOTS
+    return int(np.int64(inks[slot]))

@@ -1,0 +1,70 @@
+"""Calibrate from a live window."""
+
+import time
+from collections.abc import Iterator
+
+import numpy as np
+
+from mspacbot.calibrate.lens import Lens
+from mspacbot.calibrate.survey import Survey
+from mspacbot.core.arrays import Box, Rgb
+from mspacbot.core.errors import MspacbotError, NoGameError
+from mspacbot.core.frame import Frame
+from mspacbot.core.profile import Profile
+from mspacbot.devices.desktop import Desktop, Window, overlap
+from mspacbot.devices.screen import Screen, view_as_rgb
+
+_WATCH_SECONDS = 1.5
+_OPENING_SECONDS = 3.0
+_TITLE_SECONDS = 32.0
+"""The cartridge's title screen, which is nearly black, lasts 27 s."""
+_TITLE_BRIGHTNESS = 8
+
+
+class LiveWindow:
+    """Captures of a window. Nothing is captured while anything else is in the way."""
+
+    def __init__(self, desktop: Desktop, screen: Screen, window: Window) -> None:
+        self.desktop, self.window = desktop, window
+        self._screen = screen
+
+    @property
+    def box(self) -> Box:
+        """The part of the window that is on the screen."""
+        box = overlap(self.desktop.box(self.window) or self.window.box, self._screen.bounds)
+        if box is None:
+            raise NoGameError("The game's window is off the screen. Bring it into view.")
+        return box
+
+    def grab(self) -> Rgb:
+        box = self.box
+        raw = self._screen.grab_raw(box)
+        if obstacle := self.desktop.obstacle(self.window, box):
+            raise MspacbotError(f"Calibration stopped: {obstacle}. Leave it in front, and retry.")
+        return view_as_rgb(raw, box)
+
+    def show_to(self, survey: Survey) -> None:
+        """For long enough to see every ghost. A title screen is waited out."""
+        began, first_seen = time.monotonic(), None
+        while first_seen is None or time.monotonic() < first_seen + _WATCH_SECONDS:
+            image, now = np.ascontiguousarray(self.grab()), time.monotonic()
+            if survey.see(image, now):
+                first_seen = first_seen or now
+            elif first_seen is None:
+                may_be_title = image.any() and image.mean() < _TITLE_BRIGHTNESS
+                if now - began > (_TITLE_SECONDS if may_be_title else _OPENING_SECONDS):
+                    return
+                time.sleep(0.2)
+            time.sleep(0.01)
+
+    def frames(self, profile: Profile) -> Iterator[Frame | None]:
+        """Each new picture as soon as it is drawn; `None` now and then if there is none."""
+        lens = Lens(profile)
+        while True:
+            if self.desktop.wait_for_drawing(self.window, 0.03) is None:
+                time.sleep(0.002)
+            now = time.monotonic()
+            try:
+                yield Frame(lens.look(self.grab()), now)
+            except NoGameError:
+                yield None

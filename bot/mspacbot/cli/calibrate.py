@@ -1,0 +1,168 @@
+"""`mspacbot calibrate`"""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from mspacbot.cli.options import JsonOption
+from mspacbot.core.errors import InputError
+
+if TYPE_CHECKING:
+    from mspacbot.calibrate.job import Source
+    from mspacbot.calibrate.survey import Finding
+    from mspacbot.core.profile import Keys, Profile
+
+_DEFAULT_NAME = "mine"
+_KEY_ORDER = ("up", "down", "left", "right", "start")
+
+
+def _option(name: str, metavar: str | None, description: str) -> Any:
+    return typer.Option(name, metavar=metavar, help=description)
+
+
+def calibrate(
+    window: Annotated[
+        str | None, _option("--window", "TITLE", "The window whose title contains this.")
+    ] = None,
+    file: Annotated[
+        Path | None, _option("--from", "FILE", "A screenshot, a video or a folder of images.")
+    ] = None,
+    region: Annotated[
+        str | None,
+        _option("--region", "LEFT,TOP,WIDTH,HEIGHT", "Look only here, on the screen or in FILE."),
+    ] = None,
+    drag: Annotated[bool, _option("--drag", None, "Drag a box around the game.")] = False,
+    name: Annotated[
+        str | None, _option("--name", "NAME", f"The profile's name. Default: {_DEFAULT_NAME}.")
+    ] = None,
+    out: Annotated[Path | None, _option("--out", "DIR", "Write to this folder instead.")] = None,
+    keys: Annotated[
+        str | None, _option("--keys", "UP,DOWN,LEFT,RIGHT,START", "As in w,s,a,d,f2.")
+    ] = None,
+    no_keys: Annotated[
+        bool, _option("--no-keys", None, "Press no key. Otherwise a new game is started.")
+    ] = False,
+    profile: Annotated[
+        str | None,
+        _option("--profile", "NAME_OR_DIR", "The profile to check, or to take keys from."),
+    ] = None,
+    check: Annotated[
+        bool, _option("--check", None, "Show where a profile no longer fits, and change nothing.")
+    ] = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Find the game in a window or a file, and save how it is drawn as a profile."""
+    if file is None and window is None and region is None and not drag:
+        raise InputError("Say where the game is: --window TITLE, --from FILE, --region or --drag.")
+    _refuse_both("--from", file, "--window", window)
+    _refuse_both("--region", region, "--drag", drag or None)
+    _refuse_both("--name", name, "--out", out)
+
+    from mspacbot.calibrate.job import Source
+    from mspacbot.calibrate.store import FILE_NAME, folder_for_name, load_profile
+    from mspacbot.devices.windows import parse_region
+
+    source = Source(file, window, None if region is None else parse_region(region), drag)
+    if check:
+        _check(source, load_profile(profile or out or name or _DEFAULT_NAME), as_json)
+        return
+    folder = out or folder_for_name(_DEFAULT_NAME if name is None else name)
+    chosen = None if keys is None else _parse_keys(keys)
+    if chosen is None and profile is not None:
+        chosen = load_profile(profile).keys
+    elif chosen is None:
+        chosen = _keys_to_keep(folder / FILE_NAME)
+    _save(*_make(source, chosen, tries_keys=not no_keys), folder, as_json)
+    _say(f"Use it with --profile {str(out or folder.name)!r}.")
+
+
+def _refuse_both(first_name: str, first: object, second_name: str, second: object) -> None:
+    if first is not None and second is not None:
+        raise InputError(f"Give {first_name} or {second_name}, not both.")
+
+
+def _parse_keys(text: str) -> "Keys":
+    from pydantic import ValidationError
+
+    from mspacbot.calibrate.store import explain
+    from mspacbot.core.profile import Keys
+
+    names = [name.strip() for name in text.split(",")]
+    if len(names) != len(_KEY_ORDER):
+        raise InputError(f"--keys {text!r} is not five keys. Give UP,DOWN,LEFT,RIGHT,START.")
+    try:
+        return Keys(**dict(zip(_KEY_ORDER, names, strict=True)))
+    except ValidationError as error:
+        raise InputError(f"--keys: {explain(error)}.") from None
+
+
+def _keys_to_keep(file: Path) -> "Keys | None":
+    """Keys that were set by hand outlive a new calibration under the same name."""
+    from mspacbot.calibrate.store import load_profile
+
+    try:
+        return load_profile(file).keys
+    except InputError:
+        return None
+
+
+def _make(source: "Source", keys: "Keys | None", tries_keys: bool) -> tuple["Profile", "Finding"]:
+    from mspacbot.calibrate.job import measure_lag, open_window, survey_file
+
+    if source.file is not None:
+        finding = survey_file(source)
+        return finding.to_profile(keys), finding
+    with open_window(source) as (live, finding):
+        profile = finding.to_profile(keys, live.window.title)
+        return measure_lag(live, profile, _say) if tries_keys else profile, finding
+
+
+def _save(profile: "Profile", finding: "Finding", folder: Path, as_json: bool) -> None:
+    from mspacbot.calibrate.pictures import preview, templates
+    from mspacbot.calibrate.store import save_profile
+    from mspacbot.core.step import Step
+    from mspacbot.loop import WAIT
+    from mspacbot.viewer.draw import draw_layers
+
+    reading = draw_layers(Step(finding.picture, finding.state, WAIT), layers=("read",))
+    pictures = {"preview.png": preview(finding, reading), **templates(finding)}
+    paths = {"profile": save_profile(profile, folder, pictures), "preview": folder / "preview.png"}
+    if as_json:
+        result = profile.model_dump() | {"read": finding.state.to_dict()}
+        print(json.dumps(result | {name: str(path) for name, path in paths.items()}))
+        return
+    place, keys = finding.fit.placement, " ".join(profile.keys.model_dump().values())
+    tried = "not tried" if profile.lag_ms is None else f"all arrive, lag {profile.lag_ms:.0f} ms"
+    print(
+        f"Found:      maze {finding.fit.pattern.maze} at {place.left:.1f},{place.top:.1f}, "
+        f"scale {place.scale_x:.3f}×{place.scale_y:.3f}\n"
+        f"Colours:    {len(profile.colours)} seen, the rest inferred\n"
+        f"Keys:       {keys} ({tried})\n"
+        f"Confidence: {finding.confidence:.1%}\n"
+        f"Profile:    {paths['profile']}\n"
+        f"Preview:    {paths['preview']}"
+    )
+
+
+def _check(source: "Source", profile: "Profile", as_json: bool) -> None:
+    from mspacbot.calibrate.check import find_misfits
+    from mspacbot.calibrate.pictures import misfit_picture
+    from mspacbot.calibrate.store import keep_evidence
+
+    _, finding = _make(source, profile.keys, tries_keys=False)
+    misfits = find_misfits(profile, finding)
+    if as_json:
+        result = {"fits": not misfits.sentences, "misfits": misfits.sentences}
+        print(json.dumps(result | {"confidence": round(finding.confidence, 3)}))
+    else:
+        print("\n".join(misfits.sentences) or "The profile fits.")
+    if misfits.sentences:
+        _say("The profile no longer fits. Calibrate again. What differs is marked in red.")
+        _say(keep_evidence(misfit_picture(finding, misfits), "misfit"))
+        raise typer.Exit(1)
+
+
+def _say(message: str) -> None:
+    typer.echo(message, err=True)

@@ -1,0 +1,160 @@
+"""Turn images of a game that has been located into pictures of inks.
+
+An image in a known palette's exact colours is looked up pixel by pixel. Any other is explained as
+walls, pills and sprites, and drawn afresh from those.
+"""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from mspacbot.core.arrays import Bools, Box, Floats, Ints, Picture, Rgb
+from mspacbot.core.profile import Blur
+from mspacbot.editions.atari.palette import WALL_INKS, Ink
+from mspacbot.editions.atari.rules import ATARI
+from mspacbot.vision.locate import Fit
+from mspacbot.vision.locate_fit import two_colours
+from mspacbot.vision.locate_patterns import BANNER, DRAWN, MAZE, Pattern, area, maze_patterns
+from mspacbot.vision.normalise_exact import ExactColours
+from mspacbot.vision.normalise_palette import Colours, Palette, apart
+from mspacbot.vision.normalise_sample import FROM_PLANES, LINES, Sampler
+from mspacbot.vision.normalise_scene import Scene, blur_of, learn_from_panel
+from mspacbot.vision.normalise_sprites import SpriteFinder
+
+_PROBES = 300
+_STILL_FITS = 0.88
+"""The share of probes beside edges that agree. A slip of one pixel loses a fifth or more."""
+_ODDS_AGAINST_WHITE = 8.0
+_NEW_COLOUR = 12.0
+"""A change in the walls' colour, in levels of 255, that is more than noise."""
+_STEADY_FRAMES = 4
+"""Before new colours are learnt: where frames are blended, a change passes through a mixture."""
+_LEEWAY = 0.15
+"""At scales near 1, an edge can fall in the middle of a probe."""
+_SCALE_FOR_LOOKING_UP = 1.75
+"""Below it, unless it is 1, a single pixel may belong to the next line."""
+_LIT = 25.0
+_TITLE_INKS = np.array([Ink.BLACK, Ink.TITLE, Ink.BANANA], dtype=np.uint8)
+
+
+class Normaliser:
+    """For images like `image`, in which `fit` says where the game is."""
+
+    def __init__(self, image: Rgb, fit: Fit, palette: Palette, blur: Blur | None) -> None:
+        self.palette = palette
+        self.blur = blur
+        self._sampler = Sampler(fit.place, image.shape)
+        # A fit to the title's lettering is too rough to read a maze by.
+        self._patterns = [] if fit.pattern.maze is None else list(maze_patterns())
+        self.scene: Scene | None = None
+        self._scene_age = 0
+        self._finder: SpriteFinder | None = None
+        self._exact = _exact_colours(image, fit, [each.colours for each in palette.references])
+
+    def read(self, image: Rgb) -> Picture | None:
+        """`None` if the game is no longer where it was."""
+        picture = self._exact.sample(image, self._sampler) if self._exact else None
+        if picture is None:
+            return self.redraw(image)
+        wall = np.bincount(picture[MAZE.top]).argmax()
+        if self._find_maze(lambda x, y, lit: (picture[y, x] == wall) == lit):
+            return picture
+        return picture if _is_title(picture != Ink.BLACK) else None
+
+    def redraw(self, image: Rgb) -> Picture | None:
+        """The long way, which also learns colours."""
+        seen = self._sampler.planes(image)
+        pattern = self._find_maze(lambda x, y, lit: _splits(seen[:, y, x].T, lit))
+        if pattern is None:
+            return self._title(seen)
+        surfaces = _surfaces(seen, pattern, _PROBES)
+        if min(apart(surfaces[0], colour) for colour in surfaces[1:]) < _NEW_COLOUR / 2:
+            # On its way to or from the title, the cartridge blacks out walls or floor for a frame.
+            return self._in_title_inks(seen, BANNER) if self.scene else None
+        scene, self._scene_age = self.scene, self._scene_age + 1
+        if not scene or scene.pattern is not pattern or scene.apart_from(surfaces) > _NEW_COLOUR:
+            scene, self._scene_age = self._new_scene(seen, pattern, learns=scene is None), 0
+        elif self._scene_age == _STEADY_FRAMES:
+            scene = self._new_scene(seen, pattern, learns=True)
+        assert self._finder is not None
+        self.scene = scene
+        return scene.redraw(seen, self._finder, self.palette)
+
+    def _find_maze(self, agrees: Callable[[Ints, Ints, Ints], Bools]) -> Pattern | None:
+        for pattern in self._patterns:
+            if np.count_nonzero(agrees(*pattern.edge_points[:_PROBES].T)) >= _STILL_FITS * _PROBES:
+                self._patterns.sort(key=lambda other: other is not pattern)
+                return pattern
+        return None
+
+    def _new_scene(self, seen: Floats, pattern: Pattern, learns: bool) -> Scene:
+        assert pattern.maze is not None
+        black, floor, wall = surfaces = _surfaces(seen, pattern, 10 * _PROBES)
+        self.blur = self.blur or blur_of(seen, pattern, floor, wall)
+        self._finder = self._finder or SpriteFinder(self.blur)
+        if learns:
+            if apart(floor, self.palette.planes[Ink.FLOOR]) > _NEW_COLOUR:
+                self.palette.forget()  # The emulator's palette has been changed.
+            self.palette.fix(Ink.BLACK, FROM_PLANES @ black)
+            self.palette.fix(Ink.FLOOR, FROM_PLANES @ floor)
+            if not self.palette.knows(FROM_PLANES @ wall):
+                learn_from_panel(seen, black, self._finder, self.palette)
+        ink = self._wall_ink(WALL_INKS[pattern.maze - 1], wall)
+        if learns:
+            self.palette.fix(ink, FROM_PLANES @ wall)
+        return Scene(pattern, ink, surfaces, self.blur)
+
+    def _wall_ink(self, usual: Ink, colour: Floats) -> Ink:
+        """Walls are white only for a moment, so that needs the stronger evidence."""
+        as_usual, as_white = (
+            self.palette.surprise(ink, FROM_PLANES @ colour) for ink in (usual, Ink.WHITE)
+        )
+        is_darker = usual in self.palette.seen and colour[0] < self.palette.planes[usual, 0]
+        return Ink.WHITE if as_white + _ODDS_AGAINST_WHITE < as_usual and not is_darker else usual
+
+    def _title(self, seen: Floats) -> Picture | None:
+        background = np.median(seen[:, MAZE.top : MAZE.height : 8, ::8], axis=(1, 2))
+        is_lit = np.linalg.norm(seen - background[:, None, None], axis=0) > _LIT
+        is_dark = apart(background, self.palette.planes[Ink.BLACK]) < _LIT
+        return self._in_title_inks(seen, DRAWN) if is_dark and _is_title(is_lit) else None
+
+    def _in_title_inks(self, seen: Floats, part: Box) -> Picture:
+        lines = area(part)[0]
+        misses = seen[:, lines] - self.palette.planes[_TITLE_INKS][..., None, None]
+        picture = np.zeros((ATARI.height, ATARI.width), dtype=np.uint8)
+        picture[lines] = _TITLE_INKS[(misses**2).sum(axis=1).argmin(axis=0)]
+        return picture
+
+
+def _surfaces(seen: Floats, pattern: Pattern, probes: int) -> Floats:
+    """The colours of the panel's background, the floor and the walls."""
+    x, y, lit = pattern.inner_points[:probes].T
+    panel = seen[:, MAZE.height + 4 : LINES - 2 : 4, 4:-4:8].reshape(3, -1)
+    samples = (panel, *(seen[:, y[lit == n], x[lit == n]] for n in (0, 1)))
+    return np.array([np.sort(each)[:, each.shape[1] // 2] for each in samples])
+
+
+def _is_title(is_lit: Bools) -> bool:
+    """Black but for a few sprites, over a score, a notice or a logo."""
+    return bool(is_lit[area(MAZE)].mean() < 0.04 and is_lit[area(BANNER)].any())
+
+
+def _splits(colours: Floats, lit: Ints) -> Bools:
+    """Whether each colour is about as near the mean of its own kind as of the other, or nearer."""
+    light, dark = lit @ colours / lit.sum(), (1 - lit) @ colours / (1 - lit).sum()
+    if apart(light, dark) < 5:
+        return np.zeros(len(lit), dtype=np.bool_)
+    lightness = (colours - (light + dark) / 2) @ (light - dark) / apart(light, dark) ** 2
+    return np.asarray(np.where(lit, lightness, -lightness) > -_LEEWAY)
+
+
+def _exact_colours(image: Rgb, fit: Fit, references: Sequence[Colours]) -> ExactColours | None:
+    """The palette that has both of the pattern's colours, to the last bit."""
+    if any(0.003 < abs(scale - 1) < _SCALE_FOR_LOOKING_UP - 1 for scale in fit.place[2:]):
+        return None
+    colours = two_colours(image, fit.place, fit.pattern.points[:_PROBES])
+    for reference in references:
+        if all(tuple(colour) in reference.values() for colour in colours):
+            # Backward, so that of two inks with one colour the first wins: PAL's walls are grey.
+            return ExactColours({reference[ink]: ink for ink in reversed(Ink)})
+    return None

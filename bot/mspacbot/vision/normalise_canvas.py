@@ -1,0 +1,232 @@
+"""A drawing of the game that is built up, blur and all, until it looks like the image.
+
+Laying colour c through a matte a onto a drawing b gives b + a(c - b). So for any shape at any
+place, the best colour and the error that it removes follow from three sums.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from mspacbot.core.arrays import Bools, Box, Floats, Ints, Picture
+from mspacbot.core.compiled import inner_kernel, kernel
+from mspacbot.core.profile import Blur
+from mspacbot.editions.atari.layouts import MAZE_BOTTOM, MAZE_TOP
+from mspacbot.vision.normalise_blur import MARGIN, matte_of
+
+_COLOUR_WEIGHT = 0.6
+"""Under 1, so that shape still decides while a colour is only roughly known."""
+
+
+class Canvas(NamedTuple):
+    """All but `clear` are three planes of lines and columns."""
+
+    seen: Floats
+    scenery: Floats
+    """The drawing without its sprites."""
+    drawn: Floats
+    clear: Floats
+    """For each plane and pixel, how much the sprites found so far leave uncovered."""
+
+
+class Match(NamedTuple):
+    look: int
+    x: int
+    y: int
+    colour: Floats
+    """The colour that would fit best."""
+    gain: float
+    """The squared error that the sprite removes in that colour."""
+    error: float
+    """The squared error that was there to be removed."""
+
+    @property
+    def is_clean(self) -> bool:
+        return self.gain > 0.8 * self.error
+
+
+def best_match(
+    canvas: Canvas, mattes: Floats, shapes: Ints, colours: Floats, xs: range, ys: range
+) -> Match:
+    """Look `n` is matte `shapes[n]` in `colours[n]`. The last axis of `mattes` lists them."""
+    colour = np.zeros(3, dtype=np.float32)
+    span = np.array([xs.start, xs.stop, ys.start, ys.stop])
+    look, x, y, gain, error = _search(*canvas, mattes, shapes, colours, span, colour)
+    return Match(look, x, y, colour, gain, error)
+
+
+@kernel
+def _search(
+    seen: Floats,
+    scenery: Floats,
+    drawn: Floats,
+    clear: Floats,
+    mattes: Floats,
+    shapes: Ints,
+    colours: Floats,
+    span: Ints,
+    best_colour: Floats,
+) -> tuple[int, int, int, float, float]:
+    pull = np.empty((3, mattes.shape[3]), dtype=np.float32)
+    mass, loss = np.empty_like(pull), np.empty_like(pull)
+    best, best_merit = (0, 0, 0, 0.0, 0.0), -np.inf
+    for y in range(span[2], span[3]):
+        for x in range(span[0], span[1]):
+            error = _sums(seen, scenery, drawn, clear, mattes, x, y, pull, mass, loss)
+            for look in range(len(shapes)):
+                shape, gain, off_colour = shapes[look], 0.0, 0.0
+                for plane in range(3):
+                    colour = pull[plane, shape] / mass[plane, shape]
+                    gain += colour * pull[plane, shape] - loss[plane, shape]
+                    off_colour += mass[plane, shape] * (colour - colours[look, plane]) ** 2
+                if gain - _COLOUR_WEIGHT * off_colour > best_merit:
+                    best, best_merit = (look, x, y, gain, error), gain - _COLOUR_WEIGHT * off_colour
+                    for plane in range(3):
+                        best_colour[plane] = pull[plane, shape] / mass[plane, shape]
+    return best
+
+
+@inner_kernel
+def _sums(
+    seen: Floats,
+    scenery: Floats,
+    drawn: Floats,
+    clear: Floats,
+    mattes: Floats,
+    left: int,
+    top: int,
+    pull: Floats,
+    mass: Floats,
+    loss: Floats,
+) -> float:
+    """For every matte at once, which the compiler turns into vector instructions."""
+    error, width = 0.0, seen.shape[2]
+    for plane in range(3):
+        pulls, masses, losses = pull[plane], mass[plane], loss[plane]
+        pulls[:], masses[:], losses[:] = 0, 1e-3, 0
+        for row in range(mattes.shape[1]):
+            y = top - MARGIN + row
+            for column in range(mattes.shape[2]):
+                x = left - MARGIN + column
+                x += width if x < 0 else -width if x >= width else 0
+                under, uncovered = scenery[plane, y, x], clear[plane, y, x]
+                miss = seen[plane, y, x] - drawn[plane, y, x]
+                error += miss * miss * uncovered
+                covers = mattes[plane, row, column]
+                for shape in range(len(covers)):
+                    cover = covers[shape] * uncovered
+                    toward = cover * (miss + cover * under)
+                    pulls[shape] += toward
+                    masses[shape] += cover * cover
+                    losses[shape] += under * (toward + cover * miss)
+    return error
+
+
+def squared_errors(canvas: Canvas, top: int, bottom: int, border: int) -> Floats:
+    """Of the maze's pixels on these lines, with a `border` of columns that wrap round."""
+    squares = np.zeros((bottom - top, canvas.seen.shape[2] + 2 * border), dtype=np.float32)
+    _square(canvas.seen, canvas.drawn, canvas.clear, top, border, squares)
+    squares[:, :border] = squares[:, -2 * border : -border]
+    squares[:, -border:] = squares[:, border : 2 * border]
+    return squares
+
+
+@inner_kernel
+def _square(
+    seen: Floats, drawn: Floats, clear: Floats, top: int, border: int, squares: Floats
+) -> None:
+    for y in range(max(top, MAZE_TOP), min(top + len(squares), MAZE_BOTTOM)):
+        line = squares[y - top, border:-border]
+        for plane in range(3):
+            for x in range(len(line)):
+                line[x] += (seen[plane, y, x] - drawn[plane, y, x]) ** 2 * clear[plane, y, x]
+        line[0] = line[-1] = 0  # Whatever lies beside the game is blurred into these.
+
+
+def lay_sprite(canvas: Canvas, matte: Floats, match: Match, hides: bool) -> None:
+    """Beneath the sprites that are there already. A blended one `hides` nothing."""
+    _lay(*canvas[1:], matte, match.colour, match.x, match.y, hides)
+
+
+@inner_kernel
+def _lay(
+    scenery: Floats,
+    drawn: Floats,
+    clear: Floats,
+    matte: Floats,
+    colour: Floats,
+    left: int,
+    top: int,
+    hides: bool,
+) -> None:
+    for plane, row, column in np.ndindex(matte.shape):
+        y, x = top - MARGIN + row, (left - MARGIN + column) % drawn.shape[2]
+        cover = matte[plane, row, column] * clear[plane, y, x]
+        drawn[plane, y, x] += cover * (colour[plane] - scenery[plane, y, x])
+        clear[plane, y, x] -= cover * hides
+
+
+class Marks:
+    """Blocks of one size at fixed places, each of which is there or not, such as pills."""
+
+    def __init__(self, boxes: Sequence[Box], blur: Blur, colour: Floats, bare: Floats) -> None:
+        block = np.ones((boxes[0].height, boxes[0].width), dtype=np.bool_)
+        self._matte, self._colour, self._bare = matte_of(block, blur), colour, bare
+        self.corners: Ints = np.array([box[:2] for box in boxes])
+        self.present: Bools = np.zeros(len(boxes), dtype=np.bool_)
+        self.lean: Floats = np.full(len(boxes), 0.5)
+        """What to believe of a mark that is hidden: 1 if it is there, 0 if not."""
+        rows, columns = np.nonzero(block)
+        self._pixels = (self.corners[:, 1:] + rows) * bare.shape[2] + self.corners[:, :1] + columns
+
+    def decide(self, canvas: Canvas, top: int = 0, bottom: int = MAZE_BOTTOM) -> None:
+        """Draw or rub out each mark that touches these lines."""
+        look = (self._bare, self._matte, self._colour)
+        _decide(*canvas, *look, self.corners, self.lean, self.present, top, bottom)
+
+    def paint(self, picture: Picture, ink: int) -> None:
+        picture.put(self._pixels[self.present], ink)
+
+
+@inner_kernel
+def _decide(
+    seen: Floats,
+    scenery: Floats,
+    drawn: Floats,
+    clear: Floats,
+    bare: Floats,
+    matte: Floats,
+    colour: Floats,
+    corners: Ints,
+    lean: Floats,
+    present: Bools,
+    first_line: int,
+    last_line: int,
+) -> None:
+    for mark in range(len(corners)):
+        left, top = corners[mark, 0] - MARGIN, corners[mark, 1] - MARGIN
+        if top > last_line or top + matte.shape[1] < first_line:
+            continue
+        columns = range(max(left, 0), left + matte.shape[2])
+        evidence = in_view = whole = 0.0
+        for plane in range(3):
+            for y in range(top, top + matte.shape[1]):
+                for x in columns:
+                    change = matte[plane, y - top, x - left] * (colour[plane] - bare[plane, y, x])
+                    shown = change * clear[plane, y, x]
+                    evidence += shown * (seen[plane, y, x] - drawn[plane, y, x])
+                    in_view += shown * shown
+                    whole += change * change
+        doubt = 0.12 * whole + 1
+        amount = (evidence + present[mark] * in_view + lean[mark] * doubt) / (in_view + doubt)
+        if (amount > 0.5) == present[mark]:
+            continue
+        present[mark] = not present[mark]
+        for plane in range(3):
+            for y in range(top, top + matte.shape[1]):
+                for x in columns:
+                    change = matte[plane, y - top, x - left] * (colour[plane] - bare[plane, y, x])
+                    change = change if present[mark] else -change
+                    scenery[plane, y, x] += change
+                    drawn[plane, y, x] += change * clear[plane, y, x]

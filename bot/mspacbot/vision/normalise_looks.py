@@ -1,0 +1,159 @@
+"""Every way in which a sprite can appear.
+
+Ghosts that share lines take turns to be drawn. MAME shows the mean of two frames, so there they are
+half transparent; under Stella's phosphor they leave an afterglow, which is not a sighting.
+"""
+
+from collections.abc import Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from mspacbot.core.arrays import Bools, Floats, Picture
+from mspacbot.core.joystick import Direction
+from mspacbot.core.profile import Blur
+from mspacbot.editions.atari.lattice import WIDTH
+from mspacbot.editions.atari.palette import Ink
+from mspacbot.editions.atari.rules import FRUITS
+from mspacbot.editions.atari.shapes import FRUIT_INKS, GHOST_INKS, template
+from mspacbot.vision.locate_patterns import COPYRIGHT_AT, area, title_patterns
+from mspacbot.vision.normalise_blur import matte_of
+from mspacbot.vision.normalise_canvas import Canvas, Match, best_match, lay_sprite
+from mspacbot.vision.normalise_palette import Palette
+from mspacbot.vision.normalise_sample import FROM_PLANES, TO_PLANES
+from mspacbot.vision.panel import DIGIT_X, DIGITS
+
+_EDIBLE_INKS = (Ink.EDIBLE_GHOST, Ink.WHITE)
+_MOST_DOUBT = 6.0
+"""While an ink is less sure, a ghost that is off colour would pass for two, or for an afterglow."""
+_AFTERGLOW = 0.5
+"""Stella's default: each channel keeps the greater of its new value and half its last."""
+
+
+class Look(NamedTuple):
+    shape: Bools
+    ink: Ink
+    opacity: float = 1.0
+    mixed_with: Ink | None = None
+    """Where frames are blended: a second ghost's ink, or the floor's under a sprite that moves."""
+    share: float = 1.0
+    """Of `ink` in that mixture."""
+    is_afterglow: bool = False
+
+    @property
+    def matte_key(self) -> tuple[bytes, float]:
+        return self.shape.tobytes(), self.opacity
+
+
+class Sprite(NamedTuple):
+    look: Look
+    match: Match
+
+    @property
+    def shows_its_ink(self) -> bool:
+        """Whether its colour can be learnt from it. Eyes are too thin for that."""
+        is_plain = self.look.opacity == 1 and self.look.mixed_with is None
+        return self.match.is_clean and is_plain and self.look.shape is not template("eyes")
+
+    def pixels_from(self, other: "Sprite") -> int:
+        return max(abs(self.match.x - other.match.x), abs(self.match.y - other.match.y))
+
+    def echoes(self, other: "Sprite") -> bool:
+        """Whether this is `other` again, as an earlier frame showed it."""
+        pixels = self.pixels_from(other)
+        if self.look.ink == other.look.ink:
+            return pixels < 3 or self.look.ink not in _EDIBLE_INKS
+        return pixels < 4 and self.look.ink is not Ink.PLAYER and not self.match.is_clean
+
+    def paint(self, picture: Picture) -> None:
+        rows, columns = np.nonzero(self.look.shape)
+        picture[self.match.y + rows, (self.match.x + columns) % WIDTH] = self.look.ink
+
+
+class Looks:
+    """Looks of one size, as a given blur shows them."""
+
+    def __init__(self, looks: Sequence[Look], blur: Blur) -> None:
+        self._looks = looks
+        distinct = {look.matte_key: look for look in looks}
+        self._mattes = [matte_of(look.shape, blur) * look.opacity for look in distinct.values()]
+        self._matte_of = np.array([list(distinct).index(look.matte_key) for look in looks])
+        # Vector instructions take eight at a time.
+        self._stack = np.stack(self._mattes + self._mattes[:1] * (-len(distinct) % 8), axis=-1)
+        self.masses: Floats = np.array([(each**2).sum() / 3 for each in self._mattes])[
+            self._matte_of
+        ]
+        """For each look, the squared error that it removes for each unit of squared contrast."""
+        self._colours: Floats = np.zeros(0)
+        self._coloured_by: Floats | None = None
+
+    def colours(self, palette: Palette) -> Floats:
+        if self._coloured_by is not palette.rgb:
+            self._coloured_by = palette.rgb
+            self._colours = np.array([_colour(look, palette) for look in self._looks], np.float32)
+        return self._colours
+
+    def match(self, canvas: Canvas, palette: Palette, xs: range, ys: range) -> Match:
+        return best_match(canvas, self._stack, self._matte_of, self.colours(palette), xs, ys)
+
+    def lay(self, canvas: Canvas, match: Match) -> Sprite:
+        look = self._looks[match.look]
+        hides = look.opacity == 1 and not look.is_afterglow
+        lay_sprite(canvas, self._mattes[self._matte_of[match.look]], match, hides)
+        return Sprite(look, match)
+
+
+def _colour(look: Look, palette: Palette) -> Floats:
+    colour = palette.planes[look.ink]
+    doubt = max(palette.doubt[look.ink], palette.doubt[look.mixed_with or look.ink])
+    if (look.mixed_with or look.is_afterglow) and doubt > _MOST_DOUBT:
+        return np.full(3, 1e4)
+    if look.mixed_with is not None:
+        return np.asarray(look.share * colour + (1 - look.share) * palette.planes[look.mixed_with])
+    if look.is_afterglow:
+        floor = FROM_PLANES @ palette.planes[Ink.FLOOR]
+        return np.asarray(TO_PLANES @ np.maximum(floor, _AFTERGLOW * FROM_PLANES @ colour))
+    return np.asarray(colour)
+
+
+def actor_looks(fruits: Sequence[str] = FRUITS) -> list[Look]:
+    looks = [Look(template("eyes"), ink) for ink in GHOST_INKS] + fruit_looks(fruits)
+    for heading in Direction:
+        looks += [Look(template(f"player_{heading.label}_{n}"), Ink.PLAYER) for n in range(3)]
+    for name, inks in (("ghost", GHOST_INKS), ("edible", _EDIBLE_INKS)):
+        looks += [Look(shape, ink) for shape in _both_ways(name) for ink in inks]
+    return looks
+
+
+def with_afterglows(looks: list[Look]) -> list[Look]:
+    return looks + [look._replace(is_afterglow=True) for look in looks if look.shape.sum() > 50]
+
+
+def with_blends(looks: list[Look]) -> list[Look]:
+    halves = [look._replace(opacity=0.5) for look in looks if look.ink is not Ink.PLAYER]
+    moving = [look._replace(mixed_with=Ink.FLOOR, share=0.75) for look in looks]
+    pairs = [
+        Look(shape, ink, mixed_with=other, share=0.5)
+        for shape in _both_ways("ghost")
+        for ink, other in combinations(GHOST_INKS, 2)
+    ]
+    return looks + halves + moving + pairs
+
+
+def _both_ways(name: str) -> tuple[Bools, Bools]:
+    return template(name), template(name)[:, ::-1]
+
+
+def fruit_looks(fruits: Sequence[str] = FRUITS) -> list[Look]:
+    return [Look(template(name), FRUIT_INKS[name]) for name in fruits]
+
+
+def life_looks() -> list[Look]:
+    return [Look(template("player_right_1"), Ink.SPARE_LIFE)]
+
+
+def letter_looks() -> list[Look]:
+    """The digits, and the copyright notice cut into pieces of their size."""
+    notice = np.hsplit(title_patterns()[0].lit[area(COPYRIGHT_AT)], len(DIGIT_X))
+    return [Look(shape, Ink.BANANA) for shape in (*map(template, DIGITS), *notice)]

@@ -1,0 +1,179 @@
+"""Learn the colours of the inks that are seen, and infer the rest.
+
+An emulator's palette is taken to be a known one plus a distortion: partly a linear change of all
+colours, partly shared by inks of one hue, partly each ink's own. That is a Gaussian process, whose
+likelihood also tells which known palette to start from and how large the distortion is.
+"""
+
+import math
+from collections.abc import Mapping, Sequence
+from itertools import permutations
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from mspacbot.core.arrays import Floats
+from mspacbot.editions.atari.palette import Ink
+from mspacbot.editions.atari.shapes import GHOST_INKS
+from mspacbot.vision.normalise_sample import TO_PLANES
+
+Colours: TypeAlias = Mapping[Ink, tuple[int, int, int]]
+
+INKS = tuple(Ink)
+_HUES = np.array(INKS) >> 4
+_DISTORTIONS = np.array(
+    # Spreads, in levels of 255: of the offset, gain, mixing of channels, hue and single ink.
+    [(0.1, 0.1, 0.1, 0.1, 0.1), (5, 25, 4, 2, 2), (12, 35, 25, 6, 5), (50, 130, 130, 10, 8)]
+)
+_SURFACE_ERROR = 1.5
+_ENOUGH = 64
+"""Sightings over which a colour is averaged."""
+_ANOTHER_GHOST = 35.0
+_NO_DOUBT, _A_SMEAR = 0.5, 70.0
+_ODDS_OF_A_SMEAR = 45.0
+_MOST_NAMINGS = 16
+"""Each takes some milliseconds, and smeared ghosts would ask for one on every frame."""
+
+
+class Reference(NamedTuple):
+    """A known emulator's way of drawing, with a colour for every ink."""
+
+    colours: Colours
+    blends_frames: bool = False
+
+
+class _Seen(NamedTuple):
+    rgb: Floats
+    error: float
+    sightings: int
+
+
+class Palette:
+    """Of `references`, the earlier wins where two fit equally."""
+
+    def __init__(self, references: Sequence[Reference]) -> None:
+        self.references = references
+        self.nearest = references[0]
+        self._known_rgb = np.array(
+            [[each.colours[ink] for ink in INKS] for each in references], float
+        )
+        self._covariances = np.array([_covariances(each) for each in self._known_rgb])
+        self._seen: dict[Ink, _Seen] = {}
+        self._namings_left = _MOST_NAMINGS
+        self._is_stale = False
+        self.planes: Floats = np.zeros((256, 3), dtype=np.float32)
+        """Each ink's colour, as in `TO_PLANES`."""
+        self.doubt: Floats = np.full(256, np.inf, dtype=np.float32)
+        """How far off that may be."""
+        self.rgb: Floats = self._known_rgb[0]
+        self.planes[list(INKS)] = self.rgb @ TO_PLANES.T
+
+    @property
+    def colours(self) -> Colours:
+        rounded = np.clip(np.rint(self.rgb), 0, 255).astype(int).tolist()
+        return dict(zip(INKS, map(tuple, rounded), strict=True))
+
+    @property
+    def seen(self) -> tuple[Ink, ...]:
+        return tuple(sorted(self._seen))
+
+    def forget(self) -> None:
+        self._seen, self._namings_left = {}, _MOST_NAMINGS
+
+    def knows(self, rgb: Floats) -> bool:
+        """Whether this is some ink's colour, to the last bit."""
+        return bool(np.abs(self.rgb - rgb).max(axis=1).min() < 1)
+
+    def fix(self, ink: Ink, rgb: Floats) -> None:
+        """A colour measured on a whole surface, which replaces what was seen before."""
+        self._seen[ink], self._is_stale = _Seen(rgb, _SURFACE_ERROR, _ENOUGH), True
+        self.settle()
+
+    def observe(self, ink: Ink, rgb: Floats, error: float) -> None:
+        """`error` is how far off such a measurement is, however often it is repeated."""
+        known = self._seen.get(ink)
+        if self.doubt[ink] < _NO_DOUBT and apart(rgb, self.rgb[INKS.index(ink)]) < _A_SMEAR:
+            # The surfaces have a known palette's very colours, which beats measuring a sprite.
+            self._seen.setdefault(ink, _Seen(self.rgb[INKS.index(ink)], error, _ENOUGH))
+            return
+        if ink in GHOST_INKS and (known is None or apart(known.rgb, rgb) > _ANOTHER_GHOST):
+            self._name_ghosts(_Seen(rgb, error, 1))
+            return
+        count = known.sightings + 1 if known else 1
+        if count > _ENOUGH:
+            return
+        mean = known.rgb + (rgb - known.rgb) / count if known else rgb
+        self._seen[ink] = _Seen(mean, error, count)
+        self._is_stale |= count in (1, 4, 16, _ENOUGH)
+
+    def _name_ghosts(self, new: _Seen) -> None:
+        """With one more ghost's colour to place, an earlier guess at a name may prove wrong."""
+        ghosts = [new, *(self._seen[ink] for ink in GHOST_INKS if ink in self._seen)]
+        if len(ghosts) > len(GHOST_INKS) or self._namings_left == 0:
+            return
+        self._namings_left -= 1
+        others = {ink: seen for ink, seen in self._seen.items() if ink not in GHOST_INKS}
+        namings = [
+            others | dict(zip(inks, ghosts, strict=True))
+            for inks in permutations(GHOST_INKS, len(ghosts))
+        ]
+        best = min(namings, key=self._cost)
+        if self._cost(best) < self._cost(self._seen) + _ODDS_OF_A_SMEAR:
+            self._seen, self._is_stale = best, True
+
+    def settle(self) -> None:
+        """Take in what has been observed, if it is enough to matter."""
+        if not self._is_stale:
+            return
+        self._is_stale = False
+        seen = [INKS.index(ink) for ink in self._seen]
+        among_seen, gaps, costs = self._costs(self._seen)
+        reference, size = np.unravel_index(costs.argmin(), costs.shape)
+        self.nearest = self.references[int(reference)]
+        covariance = self._covariances[reference, size]
+        weights = np.linalg.solve(among_seen[reference, size], covariance[:, seen])
+        shift = np.einsum("csi,cs->ic", weights, gaps[reference, 0, ..., 0])
+        variance = np.einsum("cii->i", covariance) - (weights * covariance[:, seen]).sum((0, 1))
+        self.rgb = np.clip(self._known_rgb[reference] + shift, 0, 255)
+        self.planes[list(INKS)] = self.rgb @ TO_PLANES.T
+        self.doubt[list(INKS)] = np.sqrt(np.maximum(variance, 0) / 3)
+
+    def surprise(self, ink: Ink, rgb: Floats) -> float:
+        """How unlikely this colour is for a surface of `ink`, given all else seen."""
+        before = self._seen.get(ink)
+        cost = self._cost(self._seen | {ink: _Seen(rgb, _SURFACE_ERROR, 1)})
+        others = {other: seen for other, seen in self._seen.items() if other != ink}
+        return cost - self._cost(others) + (apart(before.rgb, rgb) if before else 0)
+
+    def _cost(self, sightings: Mapping[Ink, _Seen]) -> float:
+        return float(self._costs(sightings)[2].min())
+
+    def _costs(self, sightings: Mapping[Ink, _Seen]) -> tuple[Floats, Floats, Floats]:
+        """Twice the negative log likelihood, last. Axes: reference, distortion, channel, inks."""
+        seen = [INKS.index(ink) for ink in sightings]
+        colours, errors, _ = map(np.array, zip(*sightings.values(), strict=True))
+        among_seen = self._covariances[..., seen, :][..., seen] + np.diag(errors**2)
+        gaps = (colours - self._known_rgb[:, seen]).transpose(0, 2, 1)[:, None, ..., None]
+        misfit = (gaps * np.linalg.solve(among_seen, gaps)).sum(axis=(2, 3, 4))
+        costs = misfit + np.linalg.slogdet(among_seen)[1].sum(axis=2)
+        return among_seen, gaps, costs + np.arange(len(costs))[:, None]
+
+
+def apart(colour: Floats, other: Floats) -> float:
+    return math.dist(colour.tolist(), other.tolist())
+
+
+def _covariances(reference: Floats) -> Floats:
+    """Between inks, for each size of distortion and each channel."""
+    levels = reference / 255
+    terms = [
+        [
+            np.ones((len(INKS), len(INKS))),
+            np.outer(channel, channel),
+            levels @ levels.T,
+            _HUES[:, None] == _HUES,
+            np.eye(len(INKS)),
+        ]
+        for channel in levels.T
+    ]
+    return np.asarray(np.einsum("dt,ctij->dcij", _DISTORTIONS**2, np.array(terms)))

@@ -1,0 +1,173 @@
+"""`mspacbot calibrate`, on files and on real emulators."""
+
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import av
+import numpy as np
+import pytest
+from PIL import Image
+
+from benchmarks.generated_layouts import Layout
+from benchmarks.virtual_desktop import wait_until
+from mspacbot.calibrate.drag import TITLE
+from mspacbot.calibrate.store import load_profile
+from mspacbot.cli.main import main
+from mspacbot.devices.windows import windows_titled
+from mspacbot.editions.atari.palette import PALETTE
+
+
+@pytest.fixture
+def calibrate(monkeypatch, capsys):
+    def run(*options):
+        monkeypatch.setattr(sys, "argv", ["mspacbot", "calibrate", *map(str, options)])
+        with pytest.raises(SystemExit) as ending:
+            main()
+        return ending.value.code, *capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture
+def screenshot(tmp_path, picture):
+    def save(image=None, name="écran 1.png", mode="RGB"):
+        image = Layout().show(picture) if image is None else image
+        Image.fromarray(image).convert(mode).save(tmp_path / name)
+        return tmp_path / name
+
+    return save
+
+
+@pytest.mark.parametrize("mode", ["RGB", "RGBA", "P", "L"])
+def test_a_screenshot_gives_a_profile_a_preview_and_a_confidence(calibrate, screenshot, mode):
+    status, out, _ = calibrate("--from", screenshot(mode=mode), "--name", "café", "--json")
+    assert status == 0
+    result = json.loads(out)
+    assert result["confidence"] > 0.95
+    assert result["read"]["player"]
+    assert Image.open(result["preview"]).size == (960, 630)
+    place = load_profile("café").placement
+    assert (place.left, place.top) == pytest.approx((40, 30), abs=0.4)
+    assert (place.scale_x, place.scale_y) == pytest.approx((3, 2), abs=0.01)
+
+
+def test_a_video_that_begins_without_the_game_is_enough(calibrate, tmp_path, clips):
+    images = [Layout().show(picture) for run in clips[2][:2] for picture in run]
+    with av.open(tmp_path / "game.mp4", "w") as video:
+        stream = video.add_stream("libx264", rate=60, width=560, height=480)
+        for image in [np.zeros_like(images[0])] * 3 + images:
+            video.mux(stream.encode(av.VideoFrame.from_ndarray(image, format="rgb24")))
+        video.mux(stream.encode())
+    status, out, _ = calibrate("--from", tmp_path / "game.mp4", "--out", tmp_path / "p", "--json")
+    assert (status, json.loads(out)["read"]["maze"]) == (0, 2)
+    assert {"violet", "player", "red_ghost"} <= set(load_profile(tmp_path / "p").colours)
+
+
+def test_a_failure_keeps_its_picture_and_leaves_the_old_profile_whole(
+    calibrate, screenshot, tmp_path
+):
+    calibrate("--from", screenshot(), "--out", tmp_path / "p")
+    before = {file: file.read_bytes() for file in (tmp_path / "p").rglob("*.*")}
+    blank = np.full((300, 400, 3), 90, np.uint8)
+    status, out, err = calibrate("--from", screenshot(blank), "--out", tmp_path / "p")
+    assert (status, out) == (2, "")
+    assert np.array_equal(Image.open(re.search(r"saved as (.*)", err)[1]), blank)
+    assert {file: file.read_bytes() for file in (tmp_path / "p").rglob("*.*")} == before
+
+
+def test_a_covered_score_is_refused(calibrate, screenshot, picture):
+    image = Layout().show(picture)
+    image[398:, 200:400] = 200
+    status, _, err = calibrate("--from", screenshot(image))
+    assert status == 2
+    assert "covered" in err
+
+
+def test_the_region_that_a_refusal_offers_picks_one_of_two_games(calibrate, screenshot, picture):
+    two = screenshot(np.hstack([Layout().show(picture)] * 2))
+    lefts = set()
+    for region in re.findall(r"--region ([\d,]+\d)", calibrate("--from", two)[2]):
+        assert calibrate("--from", two, "--region", region)[0] == 0
+        lefts.add(round(load_profile("mine").placement.left))
+    assert lefts == {40, 600}
+
+
+def test_keys_outlive_a_new_calibration(calibrate, screenshot):
+    calibrate("--from", screenshot(), "--keys", "w,s,a,d,Enter")
+    calibrate("--from", screenshot())
+    assert tuple(load_profile("mine").keys.model_dump().values()) == ("w", "s", "a", "d", "enter")
+
+
+def test_check_says_what_no_longer_fits(calibrate, screenshot, picture):
+    calibrate("--from", screenshot())
+    assert calibrate("--check", "--from", screenshot())[:2] == (0, "The profile fits.\n")
+    moved = screenshot(Layout(left=70).show(picture))
+    status, out, err = calibrate("--check", "--from", moved)
+    assert (status, out.count("\n")) == (1, 1)
+    assert "at 40,32" in out
+    assert "at 70,32" in out
+    assert Path(re.search(r"saved as (.*)", err)[1]).is_file()
+    dimmed = screenshot(Layout(palette=(PALETTE * 0.7).astype(np.uint8)).show(picture))
+    assert "salmon as #e46f6f" in calibrate("--check", "--from", dimmed)[1]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ((), "Say where the game is"),
+        (("--from", "a.png", "--window", "b"), "not both"),
+        (("--from", "a.png", "--name", "../a"), "cannot name a profile"),
+        (("--from", "a.png", "--keys", "w,s"), "not five keys"),
+        (("--from", "a.png", "--keys", "w,s,a,d,return"), "start is 'return'"),
+        (("--from", "nowhere.png"), "does not exist"),
+        (("--from", "a.png", "--check", "--profile", "nope"), "no profile 'nope'"),
+    ],
+)
+def test_bad_options_get_one_message(calibrate, options, message):
+    status, out, err = calibrate(*options)
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert message in err
+
+
+def test_a_live_window_has_its_keys_tried_and_its_lag_measured(calibrate, start_stella, desktop):
+    start_stella()
+    wait_until(lambda: windows_titled(desktop, "Ms. Pac-Man"))
+    status, out, err = calibrate("--window", "Stella", "--json")
+    assert status == 0, err
+    assert 10 < json.loads(out)["lag_ms"] < 600
+    assert load_profile("mine").colours["salmon"] == load_profile("stella").colours["salmon"]
+
+
+def test_a_wrong_start_key_is_named_and_nothing_is_saved(
+    calibrate, start_stella, desktop, tmp_path
+):
+    start_stella()
+    wait_until(lambda: windows_titled(desktop, "Ms. Pac-Man"))
+    keys = "up,down,left,right,k"
+    status, _, err = calibrate("--window", "Stella", "--keys", keys, "--out", tmp_path / "p")
+    assert status == 1
+    assert "The start key, 'k', starts no game" in err
+    assert not (tmp_path / "p").exists()
+
+
+def test_a_dragged_box_picks_one_of_two_games(x_server, desktop, need, screenshot, picture):
+    two = screenshot(np.hstack([Layout().show(picture)] * 2))
+    command = (sys.executable, "-m", "mspacbot", "calibrate", "--from", two, "--drag")
+    process = x_server.start(*command)
+    (window,) = wait_until(lambda: [w for w in windows_titled(desktop, TITLE) if w.is_shown])
+    left, top, width, height = window.box
+    drag = (
+        f"mousemove {left + width * 0.55:.0f} {top + 40} mousedown 1 sleep 0.1 "
+        f"mousemove {left + width * 0.95:.0f} {top + height * 0.85:.0f} mouseup 1 sleep 0.5"
+    )
+
+    def drag_until_done():
+        subprocess.run([need("xdotool"), *drag.split()], check=True)
+        return process.poll() is not None
+
+    wait_until(drag_until_done)
+    assert process.returncode == 0
+    assert round(load_profile("mine").placement.left) == 600

@@ -1,0 +1,79 @@
+import pytest
+
+from mspacbot.calibrate.store import (
+    folder_for_name,
+    list_profiles,
+    load_profile,
+    reference_palettes,
+    save_profile,
+    user_folder,
+)
+from mspacbot.core.errors import InputError
+from mspacbot.core.profile import Keys, Profile
+from mspacbot.editions.atari.palette import ALE_COLOURS, Ink
+
+WASD = 'version = 1\n[keys]\nup = "W"\ndown = "s"\nleft = "a"\nright = "d"\n'
+
+
+def written(folder, data):
+    (folder / "profile.toml").write_bytes(data.encode() if isinstance(data, str) else data)
+    return folder
+
+
+def test_every_shipped_profile_has_every_ink():
+    for name in list_profiles():
+        assert set(load_profile(name).colours) == {ink.name.lower() for ink in Ink}
+
+
+def test_a_profile_saved_by_notepad_loads_the_same(tmp_path):
+    clean = load_profile(written(tmp_path, WASD))
+    assert clean.keys == Keys(up="w", down="s", left="a", right="d")
+    assert load_profile(written(tmp_path, WASD.replace("\n", "\r\n").encode("utf-8-sig"))) == clean
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (WASD.replace("left", "lfet"), "keys.lfet is an unknown key"),
+        (WASD.replace("version = 1", ""), "version is missing"),
+        (WASD.replace("version = 1", "version = 2"), "version"),
+        (WASD.replace('"a"', '"arrow"'), "keys.left is 'arrow'"),
+        (WASD.replace('"a"', '"s"'), "'s' is given two jobs"),
+        (WASD + '[colours]\nflor = "#000000"', "colours.flor is unknown"),
+        (WASD + '[colours]\nfloor = "blue"', "colours.floor is 'blue'"),
+        (WASD + "[placement]\nleft = 0\ntop = 0\nscale_x = 2", "placement.scale_y is missing"),
+        (WASD + "[keys", "not valid TOML"),
+        (WASD.encode("utf-16"), "not UTF-8"),
+        ("#" * 100_000, "over 64 KB"),
+    ],
+    ids=range(11),
+)
+def test_a_faulty_profile_is_refused_by_its_key(tmp_path, data, message):
+    with pytest.raises(InputError, match=message):
+        load_profile(written(tmp_path, data))
+
+
+@pytest.mark.parametrize("name", ["..", "../up", "a/b", "a\\b", "/etc", "C:x", "", "x" * 300])
+def test_a_name_cannot_reach_outside_the_profile_folder(name):
+    with pytest.raises(InputError, match="cannot name a profile"):
+        folder_for_name(name)
+
+
+def test_the_users_profile_takes_the_place_of_a_shipped_one():
+    mine = Profile(version=1, keys=Keys(start="enter"))
+    assert save_profile(mine, folder_for_name("stella"), {}).is_relative_to(user_folder())
+    assert load_profile("stella") == mine
+
+
+def test_an_unknown_name_lists_the_known_ones():
+    with pytest.raises(InputError, match=r"no profile 'stela'.*mame, stella"):
+        load_profile("stela")
+
+
+def test_colours_that_a_profile_lacks_are_inferred_from_those_it_has():
+    dimmed = {ink: tuple(int(0.7 * level) for level in rgb) for ink, rgb in ALE_COLOURS.items()}
+    seen = (Ink.BLACK, Ink.FLOOR, Ink.SALMON, Ink.PLAYER, Ink.SPARE_LIFE, Ink.RED_FRUIT)
+    colours = {ink.name.lower(): f"#{bytes(dimmed[ink]).hex()}" for ink in seen}
+    inferred = reference_palettes(Profile(version=1, colours=colours))[0].colours
+    for ink in (Ink.EDIBLE_GHOST, Ink.CYAN_GHOST, Ink.VIOLET):
+        assert inferred[ink] == pytest.approx(dimmed[ink], abs=8)
