@@ -152,10 +152,12 @@ def test_the_terminal_is_not_chosen_though_it_has_the_title(any_x_server, need, 
     assert "No window has 'Stella' in its title" in log.read_text()
 
 
-def test_a_window_with_no_game_gets_no_key_and_one_message(x_server, play, person, tmp_path):
+@pytest.mark.parametrize("target", [("--window", "Stella"), ("--region", "50,50,640,480")])
+def test_a_window_with_no_game_gets_no_key_and_one_message(play, person, tmp_path, target):
     notes = person.open("Stella notes", (50, 50, 640, 480))
-    bot = play("--agent", "steady", "--window", "Stella", "--wait", 1, "--record", tmp_path / "a")
+    bot = play("--agent", "steady", *target, "--wait", 1, "--record", tmp_path / "a")
     assert bot.finish(status=2) is None
     assert "mspacbot: No game appeared in 'Stella notes'" in bot.messages
     assert person.typed_into(notes) == []
     assert not (tmp_path / "a").exists()
+    assert (".png" in bot.messages) == ("--window" in target)

@@ -5,7 +5,7 @@ import time
 import numpy as np
 
 from mspacbot.calibrate.lens import Lens
-from mspacbot.core.arrays import Box, Picture
+from mspacbot.core.arrays import Box, Picture, Rgb
 from mspacbot.core.errors import NoGameError
 from mspacbot.core.frame import Frame
 from mspacbot.devices.desktop import Desktop, Obstacle, Window, overlap
@@ -35,8 +35,8 @@ class Camera:
     ) -> None:
         self.window = window
         self.captured_at = 0.0
-        self.brightness = 0.0
-        """The mean, from 0 to 255, of the image last searched."""
+        self.failed_image: Rgb | None = None
+        """The latest image of the window, with nothing over it, in which no game was found."""
         self._desktop, self._screen, self._lens = desktop, screen, lens
         self._size = window.box.width, window.box.height
         # Both are measured from the window's corner, so that they move with it.
@@ -74,7 +74,6 @@ class Camera:
         if view is None:
             raise BlockedError(_OFF_SCREEN)
         image = view_as_rgb(self._screen.grab_raw(view), view)
-        self.brightness = float(image[::4, ::4].mean())
         try:
             self._lens.look(image)
         except NoGameError:
@@ -83,6 +82,7 @@ class Camera:
             self._require_clear(view)
             if view != whole:
                 raise BlockedError(_OFF_SCREEN) from None
+            self.failed_image = image
             raise
         assert self._lens.box is not None
         self._game = _moved(self._lens.box, view.left - box.left, view.top - box.top)

@@ -9,8 +9,9 @@ from pathlib import Path
 
 from mspacbot.agents.registry import create_agent
 from mspacbot.calibrate.lens import Lens
+from mspacbot.calibrate.store import keep_evidence
 from mspacbot.core.arrays import Rgb
-from mspacbot.core.errors import InputError, MspacbotError
+from mspacbot.core.errors import InputError, MspacbotError, NoGameError
 from mspacbot.core.profile import Keys
 from mspacbot.core.step import Step
 from mspacbot.devices.keyboard import Hotkeys, Keyboard
@@ -89,11 +90,22 @@ class Player:
             bring_forward(desktop, window)
             switches.stop_after(request.seconds)
             feed = Feed(desktop, camera, keyboard, switches, session.announce)
-            session.play(WindowStage(feed, lens.profile.keys, request.wait_seconds), request.games)
-        if not session.games and feed.pause_reason and switches.is_out_of_time:
-            if feed.pause_reason == NO_GAME and feed.no_game_error:
-                raise feed.no_game_error
-            raise MspacbotError(f"No game was played: {feed.pause_reason}. Bring it into view.")
+            self._play_feed(feed, lens.profile.keys)
+
+    def _play_feed(self, feed: Feed, keys: Keys) -> None:
+        session, request = self.session, self._request
+        try:
+            session.play(WindowStage(feed, keys, request.wait_seconds), request.games)
+            if not session.games and feed.pause_reason and session.switches.is_out_of_time:
+                if feed.pause_reason == NO_GAME and feed.no_game_error:
+                    raise feed.no_game_error
+                raise MspacbotError(f"No game was played: {feed.pause_reason}. Bring it into view.")
+        except NoGameError as error:
+            image = feed.camera.failed_image
+            # A region may hold anything at all. Only a window that the user named is kept.
+            if image is None or request.title is None or request.no_record:
+                raise
+            raise NoGameError(f"{error} {keep_evidence(image, 'failed')}") from error
 
     def _show_layers(self, stack: ExitStack, venue: Venue, camera: Camera, screen: Screen) -> None:
         if self._draw_layers is None:

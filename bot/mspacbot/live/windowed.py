@@ -85,7 +85,8 @@ class WindowStage:
         return (
             self._feed.pause_reason == NO_GAME
             and self._feed.paused_seconds > 0.5
-            and 0 < camera.brightness < _TITLE_BRIGHTNESS
+            and camera.failed_image is not None
+            and 0 < camera.failed_image[::4, ::4].mean() < _TITLE_BRIGHTNESS
             and _STELLA_WITH_THE_CARTRIDGE.match(camera.window.title) is not None
         )
 
