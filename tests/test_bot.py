@@ -28,7 +28,7 @@ def test_the_example_agent_eats_pills():
 def test_the_state_is_a_read_line_and_reset_forgets_it():
     console, bot = Console(), Bot()
     console.advance(Joystick.NOOP)
-    assert bot.act(console.screen()).name == "NOOP"
+    assert bot.act(console.screen()).name == "LEFT"
     line = bot.state.to_dict()
     assert (line["phase"], line["maze"], line["score"], line["lives"]) == ("ready", 1, 0, 2)
     assert line["player"] == {"x": 80.0, "y": 104.0, "direction": "left"}

@@ -58,3 +58,17 @@ def test_no_one_ever_leaves_the_corridors(number, sticks):
         for ghost in range(GHOSTS):
             on_track = tracks_of(maze)[world.ghost_x[ghost], world.ghost_y[ghost]]
             assert on_track or is_penned(world.mode[ghost])
+
+
+@settings(max_examples=60, deadline=None, derandomize=True)
+@given(st.integers(12, 171), st.integers(2, 158), st.integers(0, 3), st.integers(0, 16))
+def test_even_a_misread_world_stays_within_the_tables(x, y, heading, mode):
+    shot = first_of_maze(1)
+    exits, world = exits_of(read_maze(shot.picture)), shot.now.world.copy()
+    world.x, world.y, world.heading, world.pills_left = x, y, heading, 999
+    world.ghost_x[0], world.ghost_y[0] = 183 - x, 160 - y
+    world.ghost_heading[0], world.mode[0] = heading, mode
+    for _ in range(500):
+        advance(world, exits, 0)
+    assert all(2 <= y <= 158 for y in (world.y, *world.ghost_y))
+    assert all(12 <= x <= 171 for x in (world.x, *world.ghost_x))

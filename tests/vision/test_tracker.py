@@ -15,6 +15,8 @@ from mspacbot.core.joystick import Joystick
 from mspacbot.core.state import GhostState, Phase
 from mspacbot.devices.console import Console
 from mspacbot.editions.atari.palette import Ink
+from mspacbot.editions.atari.shapes import template
+from mspacbot.vision.sample import sample_picture
 from mspacbot.vision.tracker import Tracker
 from tests.cartridge import random_play, undisturbed_play
 
@@ -133,3 +135,11 @@ def test_pictures_in_any_order_and_with_any_noise_keep_everyone_in_the_picture(s
         for sprite in filter(None, (state.player, *state.ghosts)):
             assert 0 <= sprite.x < 160
             assert 8 <= sprite.y <= 164
+
+
+def test_a_misread_heading_never_points_her_into_a_wall():
+    picture = sample_picture(0)  # She is in a level corridor, between two columns.
+    picture[99:109, 70:78] = np.where(template("player_down_0"), Ink.PLAYER, Ink.FLOOR)
+    state = Tracker().update(Frame(picture, 0.0), Joystick.NOOP)
+    assert state.player[:2] == (74, 104)
+    assert state.player.direction.dx

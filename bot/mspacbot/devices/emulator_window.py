@@ -22,8 +22,6 @@ _ARROWS = {
 }
 _STICKS = {frozenset(stick.directions): stick for stick in Joystick}
 
-_LIVES_ADDRESS, _DEATH_TIMER_ADDRESS, _LAST_TICK = 0x7B, 0x27, 0x53
-
 
 def show(console: Console, title: str) -> None:
     pygame.display.init()
@@ -36,7 +34,7 @@ def show(console: Console, title: str) -> None:
                 return
             if event.type == pygame.KEYDOWN and event.key == _START_KEY:
                 console.restart()
-        advance(console, _stick())
+        console.advance(_stick())
         draw(window, console.screen())
         # A short hold-up is made good, to keep 60 frames a second. A long one is not.
         due = max(due + _FRAME_SECONDS, time.perf_counter() - 2 * _FRAME_SECONDS)
@@ -46,15 +44,6 @@ def _stick() -> Joystick:
     is_down = pygame.key.get_pressed()
     held = {direction for direction, key in _ARROWS.items() if is_down[key]}
     return _STICKS[frozenset(direction for direction in held if direction.opposite not in held)]
-
-
-def advance(console: Console, stick: Joystick) -> None:
-    """ale-py freezes when a frame ends on the last tick of her last death. Giving that tick
-    between two frames lets the cartridge go on to its title, as it does on a real console."""
-    memory = console.ale.getRAM()
-    if memory[_LIVES_ADDRESS] & 0x0F == 0 and memory[_DEATH_TIMER_ADDRESS] == _LAST_TICK - 1:
-        console.ale.setRAM(_DEATH_TIMER_ADDRESS, _LAST_TICK)
-    console.advance(stick)
 
 
 def _end_with_the_parent() -> None:

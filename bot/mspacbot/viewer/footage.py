@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from mspacbot.calibrate.lens import Lens
+from mspacbot.calibrate.store import keep_evidence
 from mspacbot.core.errors import InputError, MspacbotError, NoGameError
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
@@ -31,14 +32,14 @@ def read_frames(path: Path, profile: str | None) -> Iterator[Frame]:
             try:
                 picture, found = lens.look(image), True
             except NoGameError as error:
-                reason = str(error)
+                reason, failed_on = str(error), image
         misses = misses + 1 if picture is _BLANK else 0
         held_back.append(Frame(picture, seconds))
         if found:  # Until then, nothing: a file with no game at all gets a message alone.
             yield from held_back
             held_back.clear()
     if not found:
-        raise NoGameError(f"{path}: {reason}")
+        raise NoGameError(f"{path}: {reason} {keep_evidence(failed_on, 'failed')}")
 
 
 def watch(frames: Iterable[Frame], pipeline: Pipeline) -> Iterator[Step]:

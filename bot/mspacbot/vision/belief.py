@@ -27,7 +27,13 @@ from mspacbot.editions.atari.world import (
     place_at_start,
 )
 from mspacbot.vision.evidence import clock_fits, disagreement, identify, is_halted
-from mspacbot.vision.repair import SHOWN_CLOCK_PERIOD, inside_pen, repair_clock, repair_ghost
+from mspacbot.vision.repair import (
+    SHOWN_CLOCK_PERIOD,
+    inside_pen,
+    is_along_track,
+    repair_clock,
+    repair_ghost,
+)
 from mspacbot.vision.sighting import UNKNOWN, Sighting
 from mspacbot.vision.steering import (
     explain_her_path,
@@ -97,7 +103,7 @@ def follow(
     least_cost = _keep_the_best(worlds, trail, costs)
     trail.surprises = player_miss(best, seen) > 2 and trail.player_x != 0
     for index in range(len(worlds)):
-        _place_player(worlds[index], seen)
+        _place_player(worlds[index], seen, tracks)
         if least_cost:
             _repair(worlds[index], index, trail, seen, tracks, identities)
     identify(best, trail, seen, identities)
@@ -207,12 +213,14 @@ def _keep_the_best(worlds: Worlds, trail: Trail, costs: Ints) -> int:
 
 
 @inner_kernel
-def _place_player(world: World, seen: Sighting) -> None:
+def _place_player(world: World, seen: Sighting, tracks: Ints) -> None:
     if seen.x == 0:
         return
     world.x, world.y = seen.x, seen.y
     if seen.heading != UNKNOWN:
         world.heading = seen.heading
+    if not is_along_track(tracks[seen.x, seen.y], world.heading):
+        world.heading ^= 1  # She was misread, or is spinning as she dies.
 
 
 @inner_kernel

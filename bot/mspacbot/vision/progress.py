@@ -51,7 +51,8 @@ class Progress:
         return None
 
     def enter(self, phase: Phase) -> None:
-        if phase is not Phase.DYING or self.lives:  # A spare life goes before her death is over.
+        # A spare life leaves the panel before her death is over.
+        if phase is not Phase.DYING or self.phase is None or self.lives:
             self.is_last_life = self.lives == 0
         self.phase = phase
 

@@ -49,6 +49,11 @@ def inside_pen(x: int, y: int) -> bool:
 
 
 @inner_kernel
+def is_along_track(track: int, heading: int) -> bool:
+    return bool(track & (ACROSS if heading & 1 else ALONG))
+
+
+@inner_kernel
 def repair_clock(world: World, seen: Sighting) -> None:
     """Move the clock as little as makes it fit."""
     for attempt in range(SHOWN_CLOCK_PERIOD):
@@ -93,14 +98,15 @@ def _repair_look(world: World, ghost: int, look: int) -> None:
         eat_ghost(world, ghost)
     elif look == NORMAL:
         if is_eyes(mode):
-            world.mode[ghost] = IN_PEN if mode == ENTERING_PEN else CHASE
+            world.mode[ghost] = LEAVING_PEN if mode == ENTERING_PEN else CHASE
         else:
             end_fright(world)
     else:
         if not world.edible[ghost] and (_take_near_power_pill(world) or not world.fright_ticks):
             frighten(world)
         if is_eyes(mode):
-            world.mode[ghost], world.pause_ticks = CHASE, 0
+            world.mode[ghost] = LEAVING_PEN if mode == ENTERING_PEN else CHASE
+            world.pause_ticks = 0
             world.chain = max(world.chain - 1, 0)
         world.edible[ghost] = 1
         _repair_fright_ticks(world, look)
@@ -148,7 +154,7 @@ def _heading_from_trail(world: World, ghost: int, trail: Trail, track: int) -> i
     if track & ALONG and dy:
         return DOWN if dy > 0 else UP
     heading = int(world.ghost_heading[ghost])
-    if trail.last_x[ghost] and track & (ACROSS if heading & 1 else ALONG):
+    if trail.last_x[ghost] and is_along_track(track, heading):
         return heading
     return 2 * draw(trail, 2) + (1 if track & ACROSS else 0)
 

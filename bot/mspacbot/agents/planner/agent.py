@@ -73,7 +73,7 @@ class Planner(Agent):
             self._atlas, self._workbench = atlas, new_workbench()
         if state.phase is Phase.READY:
             self.reset(0)
-            return Decision(Joystick.NOOP, "Wait", "the game has not begun")
+            return Decision(Joystick.LEFT, "Wait", "the game has not begun; she starts out left")
         if self._decision is None and self._age < TICK_FRAMES:  # Just restored.
             follow.foresee(self._course[:1], self._plan, atlas.exits, self._course)
         roots = self._roots(state, belief, atlas)

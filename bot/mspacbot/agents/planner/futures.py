@@ -8,7 +8,7 @@ from mspacbot.agents.planner.atlas import Atlas
 from mspacbot.agents.planner.safety import CORNERED, WAY_OUT, escape
 from mspacbot.agents.planner.value import Prices, earnings, promise
 from mspacbot.core.compiled import inner_kernel, record_type, wide
-from mspacbot.editions.atari.ghosts import exits_at, wrapped
+from mspacbot.editions.atari.ghosts import exits_at, within_rows, wrapped
 from mspacbot.editions.atari.lattice import DX, DY
 from mspacbot.editions.atari.model import STICK_TOWARD, advance, gap_to_ghost
 from mspacbot.editions.atari.world import (
@@ -53,7 +53,7 @@ def ways_worth_trying(world: World, atlas: Atlas) -> int:
         ways |= exits
         if exits and not exits >> world.heading & 1:
             break
-        x, y = wrapped(x + DX[world.heading]), y + DY[world.heading]
+        x, y = wrapped(x + DX[world.heading]), within_rows(y + DY[world.heading])
     return int(ways)
 
 

@@ -6,6 +6,7 @@ from mspacbot.agents.planner.atlas import Atlas
 from mspacbot.agents.planner.tour import Workbench, frames_to_pill, gap_frames
 from mspacbot.core.arrays import Floats
 from mspacbot.core.compiled import inner_kernel
+from mspacbot.editions.atari.ghosts import within_rows
 from mspacbot.editions.atari.model import POWER_PILL_X, POWER_PILL_Y
 from mspacbot.editions.atari.rules import FIRST_GHOST_POINTS
 from mspacbot.editions.atari.world import GHOSTS, TICK_FRAMES, World, is_eyes, is_penned
@@ -65,7 +66,7 @@ def promise(world: World, atlas: Atlas, prices: Prices) -> float:
 
 @inner_kernel
 def fruit_node(world: World, atlas: Atlas) -> int:
-    return int(atlas.node_at[world.fruit_x, min(max(world.fruit_y, 0), atlas.node_at.shape[1] - 1)])
+    return int(atlas.node_at[world.fruit_x, within_rows(world.fruit_y)])
 
 
 @inner_kernel

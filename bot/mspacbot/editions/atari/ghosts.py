@@ -15,6 +15,7 @@ from mspacbot.editions.atari.lattice import (
     PEN_RIGHT,
     PEN_TOP,
     ROW_AT,
+    ROW_Y,
     TURN_COLUMN_AT,
     WIDTH,
 )
@@ -54,9 +55,15 @@ def wrapped(x: int) -> int:
 
 
 @inner_kernel
+def within_rows(y: int) -> int:
+    """Kernels check no index, so even a world built on a misreading must stay in the maze."""
+    return min(max(y, ROW_Y[0]), ROW_Y[-1])
+
+
+@inner_kernel
 def exits_at(exits: Ints, x: int, y: int) -> int:
     """The open directions as bits where a turn is considered, and 0 between such places."""
-    row, column = ROW_AT[y & 255], TURN_COLUMN_AT[x]
+    row, column = ROW_AT[y], TURN_COLUMN_AT[x]
     return 0 if row == NOWHERE or column == NOWHERE else int(exits[row, column])
 
 
@@ -110,7 +117,7 @@ def _step(world: World, exits: Ints, ghost: int, may_choose: bool) -> bool:
         first, second = _preferences(world, ghost)
         world.ghost_heading[ghost] = pick_way(world.ghost_heading[ghost], first, second, ways)
     world.ghost_x[ghost] = wrapped(x + DX[world.ghost_heading[ghost]])
-    world.ghost_y[ghost] = y + DY[world.ghost_heading[ghost]]
+    world.ghost_y[ghost] = within_rows(y + DY[world.ghost_heading[ghost]])
     return may_choose
 
 
@@ -162,7 +169,7 @@ def _step_in_pen(world: World, ghost: int) -> None:
     x, y, mode = world.ghost_x[ghost], world.ghost_y[ghost], world.mode[ghost]
     if mode == ENTERING_PEN:
         if y != PEN_TOP:
-            world.ghost_y[ghost] += 1
+            world.ghost_y[ghost] = within_rows(y + 1)
             return
         world.mode[ghost] = IN_PEN
         world.ghost_heading[ghost] = ((world.pills_eaten - world.clock) ^ world.x) & 3
@@ -182,7 +189,7 @@ def _step_in_pen(world: World, ghost: int) -> None:
             world.ghost_heading[ghost] -= 1
     way = UP if world.mode[ghost] == LEAVING_PEN else _way_round_pen(x, y)
     world.ghost_x[ghost] += DX[way]
-    world.ghost_y[ghost] += DY[way]
+    world.ghost_y[ghost] = within_rows(y + DY[way])
 
 
 @inner_kernel

@@ -11,6 +11,7 @@ from mspacbot.editions.atari.ghosts import (
     exits_at,
     frighten,
     move_ghosts,
+    within_rows,
     wrapped,
 )
 from mspacbot.editions.atari.lattice import (
@@ -130,7 +131,7 @@ def _step_player(world: World, exits: Ints, stick: int) -> None:
     elif ways and not ways >> world.heading & 1:
         return
     world.x = wrapped(world.x + DX[world.heading])
-    world.y += DY[world.heading]
+    world.y = within_rows(world.y + DY[world.heading])
 
 
 @inner_kernel
@@ -203,7 +204,7 @@ def _move_fruit(world: World, exits: Ints) -> None:
         ways = exits_at(exits, world.fruit_x, world.fruit_y)
         if not ways or ways >> heading & 1:
             world.fruit_x = wrapped(world.fruit_x + DX[heading])
-            world.fruit_y += DY[heading]
+            world.fruit_y = within_rows(world.fruit_y + DY[heading])
     if max(abs(world.x - world.fruit_x), abs(world.y - world.fruit_y)) <= CATCH_PIXELS:
         world.fruit_x = 0
         world.points += world.fruit_points

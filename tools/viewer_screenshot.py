@@ -1,4 +1,4 @@
-"""Makes docs/viewer.png from a fresh game: `python -m scripts.viewer_screenshot [AGENT]`."""
+"""Makes docs/viewer.png from a fresh game: `python -m tools.viewer_screenshot [AGENT]`."""
 
 import math
 import shutil

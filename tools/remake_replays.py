@@ -1,4 +1,4 @@
-"""Remakes the example clips in replays/ with today's code: `python -m scripts.remake_replays`.
+"""Remakes the example clips in replays/ with today's code: `python -m tools.remake_replays`.
 
 A `format-N.mcap` that exists is left alone: it shows that old files still open.
 """

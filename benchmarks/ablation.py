@@ -1,0 +1,58 @@
+"""The planner with one part taken out at a time, on the same seeds, as a Markdown table.
+
+    python benchmarks/ablation.py [--games N] [--max-frames N]
+
+The games have lag and dropped frames, or the parts that deal with those would show nothing.
+"""
+
+import argparse
+import statistics
+import tempfile
+from pathlib import Path
+
+from mspacbot.agents.registry import create_agent
+from mspacbot.bench.match import Entrant, Match, Protocol
+from mspacbot.bench.session import run_matches
+from mspacbot.bench.summary import paired_difference
+from mspacbot.bench.workers import usable_cores
+
+VARIANTS = {
+    "The whole planner": {},
+    "Random rollouts in place of the beam": {"method": "rollouts"},
+    "A quarter of the depth": {"depth": 8},
+    "No proof of escape": {"cornered": 0},
+    "No rival world": {"hedge": 0},
+    "No proof, rival or margin": {"cornered": 0, "hedge": 0, "closeness": 0},
+    "No allowance for lag": {"use_lag": False, "lead_frames": 0},
+    "No cost for stranded pills": {"stranding": 0, "pill_distance": 1},
+    "No lure, no chain of ghosts": {"lure_early": 0, "lure_late": 0, "chase": 0},
+    "No fruit": {"fruit": 0, "next_fruit": 0},
+    "No timing of a level's end": {"next_fruit": 0},
+}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--games", type=int, default=4)
+    parser.add_argument("--max-frames", type=int, default=40_000)
+    options = parser.parse_args()
+    protocol = Protocol(max_frames=options.max_frames, delay=2, drop=0.05)
+    entrants = [Entrant.of(create_agent("planner", params)) for params in VARIANTS.values()]
+    with tempfile.TemporaryDirectory() as folder:
+        matches = [
+            Match(entrant=entrant, seed=seed, protocol=protocol, deaths_dir=Path(folder))
+            for seed in range(options.games)
+            for entrant in entrants
+        ]
+        results = run_matches(list(VARIANTS), matches, usable_cores(), True)
+    print("| Planner | Mean score | Difference, 95% interval | Deaths |\n| --- | --- | --- | --- |")
+    for index, name in enumerate(VARIANTS):
+        games = results[index :: len(VARIANTS)]
+        low, high = paired_difference(games, results[:: len(VARIANTS)])["interval"]
+        difference = f"{low:+,.0f} to {high:+,.0f}" if index else ""
+        mean, deaths = statistics.fmean(g.score for g in games), sum(len(g.deaths) for g in games)
+        print(f"| {name} | {mean:,.0f} | {difference} | {deaths} |")
+
+
+if __name__ == "__main__":
+    main()
