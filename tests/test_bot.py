@@ -47,3 +47,11 @@ def test_an_image_of_the_wrong_kind_is_named(image):
 def test_an_image_with_no_game_is_refused():
     with pytest.raises(NoGameError):
         Bot().act(np.full((480, 640, 3), 200, np.uint8))
+
+
+@pytest.mark.parametrize("time", [float("nan"), float("inf"), 4.0])
+def test_a_time_that_does_not_rise_is_refused(time):
+    image, bot = Console().screen(), Bot()
+    bot.act(image, time=5.0)
+    with pytest.raises(InputError, match="time is"):
+        bot.act(image, time=time)

@@ -9,12 +9,12 @@ from tempfile import TemporaryDirectory
 from benchmarks.recorded_game import record
 from mspacbot.agents.registry import create_agent
 from mspacbot.core.state import GameState, GhostState, Phase
+from mspacbot.devices.output import new_file
 from mspacbot.loop import Pipeline
 from mspacbot.recording.reader import Recording, open_recording
 from mspacbot.recording.schema import FORMAT
 from mspacbot.viewer.cut import cut
 from mspacbot.viewer.expectations import parse_forbidden, parse_reading
-from mspacbot.viewer.output import new_file
 from mspacbot.viewer.timeline import Timeline
 
 REPLAYS = Path(__file__).parent.parent / "replays"

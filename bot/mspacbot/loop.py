@@ -1,5 +1,6 @@
 """The one loop that live play, benchmarks, replays and the Python API share."""
 
+import math
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
@@ -91,14 +92,18 @@ class Bot:
         self._pipeline.reset()
         self.state = GameState(frame=0, edition=self._pipeline.edition.name)
         self.decision = WAIT
-        self._time = -self._seconds_per_call
+        self._time: float | None = None
 
     def act(self, frame: Rgb, time: float | None = None) -> Joystick:
         """The move for an RGB image taken at `time` seconds."""
         is_rgb = isinstance(frame, np.ndarray) and frame.ndim == 3 and frame.shape[2] == 3
         if not is_rgb or frame.dtype != np.uint8:
             raise InputError("Bot.act takes an RGB image: a uint8 array of (height, width, 3).")
-        self._time = self._time + self._seconds_per_call if time is None else time
-        step = self._pipeline.step(Frame(self._lens.look(frame), self._time), self.decision.move)
+        if time is None:
+            time = 0.0 if self._time is None else self._time + self._seconds_per_call
+        elif not math.isfinite(time) or (self._time is not None and time < self._time):
+            raise InputError(f"time is {time}, after {self._time}. Give seconds that only rise.")
+        self._time = time
+        step = self._pipeline.step(Frame(self._lens.look(frame), time), self.decision.move)
         self.state, self.decision = step.state, step.decision
         return step.decision.move

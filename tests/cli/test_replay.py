@@ -188,6 +188,7 @@ def test_list_shows_the_stored_games_and_no_file_means_the_latest(run):
         ("--html nowhere/a.html", "no folder"),
         ("--html mine.gif", "--force"),
         ("--video mine.gif", "--force"),
+        ("--html same.mp4 --video same.mp4", "another output"),
         ("--cut 5:9 --out mine.gif", "--force"),
     ],
 )
@@ -197,3 +198,10 @@ def test_a_mistake_gets_one_message_and_changes_no_file(run, tmp_path, arguments
     assert (status, out, len(err.splitlines())) == (2, "", 1)
     assert message in err
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+def test_not_even_force_writes_over_the_recording_itself(run, tmp_path):
+    (tmp_path / "game.mcap").write_bytes(game().path.read_bytes())
+    status, _, err = run("replay", "game.mcap", "--html", "game.mcap", "--force")
+    assert (status, "is the input" in err) == (2, True)
+    assert (tmp_path / "game.mcap").read_bytes() == game().path.read_bytes()

@@ -143,3 +143,19 @@ def test_a_misread_heading_never_points_her_into_a_wall():
     state = Tracker().update(Frame(picture, 0.0), Joystick.NOOP)
     assert state.player[:2] == (74, 104)
     assert state.player.direction.dx
+
+
+def test_a_still_gives_each_ghost_the_state_that_it_shows():
+    looks = {True: 0, False: 0}
+    for shot in [shot for shot in undisturbed_play() if shot.drawn.world.fright_ticks][::9]:
+        (state,) = watch([shot])
+        assert state.phase in (Phase.PLAY, None)
+        for ghost in state.ghosts:
+            there = [i for i in range(4) if shot.drawn.ghost(i) == (ghost.x, ghost.y)]
+            true = {shot.drawn.ghost_state(index) for index in there}
+            is_blue_between_flashes = (
+                ghost.state is GhostState.EDIBLE and GhostState.FLASHING in true
+            )
+            assert ghost.state in true or is_blue_between_flashes
+            looks[ghost.is_edible] += 1
+    assert all(looks.values())

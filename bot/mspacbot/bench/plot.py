@@ -5,16 +5,16 @@ from pathlib import Path
 from mspacbot.bench.table import sides_of
 from mspacbot.core.arrays import Plain
 from mspacbot.core.errors import InputError
+from mspacbot.devices.output import check_free
 
 SUFFIXES = (".png", ".svg", ".pdf")
 
 
-def check_plot_path(path: Path) -> None:
+def check_plot_path(path: Path, force: bool) -> None:
     """Before the games, so that a slip does not cost a run."""
-    if path.suffix.lower() not in SUFFIXES or path.is_dir():
+    if path.suffix.lower() not in SUFFIXES:
         raise InputError(f"Cannot plot to {path}. Name a file that ends in {', '.join(SUFFIXES)}.")
-    if not path.parent.is_dir():
-        raise InputError(f"Cannot plot to {path}: there is no folder {path.parent}. Create it.")
+    check_free(path, force)
 
 
 def plot_scores(summary: Plain, path: Path) -> None:

@@ -8,8 +8,8 @@ from mspacbot.calibrate.store import colours_of
 from mspacbot.calibrate.survey import Finding
 from mspacbot.core.profile import Profile
 from mspacbot.editions.atari.palette import Ink
-from mspacbot.vision.locate import Fit
-from mspacbot.vision.locate_patterns import MAZE
+from mspacbot.vision.locate.patterns import MAZE
+from mspacbot.vision.locate.search import Fit
 
 _PIXELS_OFF = 0.75
 """Of the game's pixels, at the maze's corners."""

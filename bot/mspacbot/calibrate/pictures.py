@@ -7,10 +7,10 @@ from mspacbot.calibrate.check import Misfits
 from mspacbot.calibrate.survey import Finding
 from mspacbot.core.arrays import Box, Rgb
 from mspacbot.editions.atari.palette import Ink
-from mspacbot.vision.locate_patterns import MAZE, WHOLE
-from mspacbot.vision.normalise_blur import matte_of
-from mspacbot.vision.normalise_looks import actor_looks
-from mspacbot.vision.normalise_sample import FROM_PLANES
+from mspacbot.vision.locate.patterns import MAZE, WHOLE
+from mspacbot.vision.normalise.blur import matte_of
+from mspacbot.vision.normalise.looks import actor_looks
+from mspacbot.vision.normalise.sample import FROM_PLANES
 
 _FOUND, _WRONG = (60, 255, 60), (255, 40, 40)
 

@@ -16,8 +16,8 @@ from mspacbot.core.joystick import Joystick
 from mspacbot.core.profile import Blur, Keys, Profile
 from mspacbot.core.state import GameState
 from mspacbot.devices.desktop import overlap
-from mspacbot.vision.locate import Fit
-from mspacbot.vision.normalise_palette import Palette
+from mspacbot.vision.locate.search import Fit
+from mspacbot.vision.normalise.palette import Palette
 from mspacbot.vision.tracker import Tracker
 
 LEAST_CONFIDENCE = 0.95

@@ -8,6 +8,7 @@ import typer
 
 from mspacbot.cli.options import (
     AgentOption,
+    ForceOption,
     JsonOption,
     ParamsOption,
     ProfileOption,
@@ -47,6 +48,7 @@ def bench(
     against: Against = None,
     against_params: AgainstParams = None,
     plot: Plot = None,
+    force: ForceOption = False,
     record: Record = None,
     deaths: Deaths = None,
     jobs: Jobs = None,
@@ -69,7 +71,7 @@ def bench(
         for entrant, (_, file) in zip(entrants, chosen, strict=True)
     ]
     if plot:
-        check_plot_path(plot)
+        check_plot_path(plot, force)
     protocol = Protocol(max_frames=max_frames, delay=delay, drop=drop, act_every=act_every)
     conditions: dict[str, Any] = {"record_dir": _folder(record), "deaths_dir": _folder(deaths)}
     matches = [

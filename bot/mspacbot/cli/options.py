@@ -25,3 +25,4 @@ SeedOption = Annotated[
 ]
 GamesOption = Annotated[int, typer.Option("--games", min=1, metavar="N", help="How many games.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")]
+ForceOption = Annotated[bool, typer.Option("--force", help="Replace an output file that exists.")]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from mspacbot.cli.options import ProfileOption
+from mspacbot.cli.options import ForceOption, ProfileOption
 
 if TYPE_CHECKING:
     from mspacbot.core.step import Step
@@ -30,7 +30,7 @@ def read(
         ),
     ] = None,
     profile: ProfileOption = None,
-    force: Annotated[bool, typer.Option("--force", help="Replace OUT if it exists.")] = False,
+    force: ForceOption = False,
     _json: Annotated[bool, typer.Option("--json", hidden=True)] = False,
 ) -> None:
     """Print what the bot reads in each frame, as one line of JSON."""
@@ -39,8 +39,8 @@ def read(
         deque(steps, maxlen=0)
         return
 
+    from mspacbot.devices.output import new_file
     from mspacbot.viewer.export import IMAGE_SUFFIXES, VIDEO_SUFFIXES, check_suffix, export
-    from mspacbot.viewer.output import new_file
 
     check_suffix(overlay, (*IMAGE_SUFFIXES, *VIDEO_SUFFIXES, ""))
     with new_file(overlay, force) as draft:

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from mspacbot.cli.options import JsonOption, ParamsOption, ProfileOption, SeedOption
+from mspacbot.cli.options import ForceOption, JsonOption, ParamsOption, ProfileOption, SeedOption
 from mspacbot.core.errors import InputError
 
 
@@ -57,7 +57,7 @@ def replay(
     no_browser: Annotated[
         bool, _option("--no-browser", None, "Print the viewer's address without opening it.")
     ] = False,
-    force: Annotated[bool, _option("--force", None, "Replace output files that exist.")] = False,
+    force: ForceOption = False,
     profile: ProfileOption = None,
     seed: SeedOption = 0,
     as_json: JsonOption = False,
@@ -78,7 +78,7 @@ def replay(
     from mspacbot.cli.replay_jobs import Replay
 
     with Replay(as_json, force, agent, params) as job:
-        job.check_outputs(out, html, video, layers)
+        job.check_outputs(file, out, html, video, layers)
         job.open(file, profile, seed)
         if cut is not None or out:
             job.cut(":" if cut is None else cut, out, expect or [], forbid or [])

@@ -21,6 +21,7 @@ from mspacbot.agents.registry import AGENTS, create_agent
 from mspacbot.core.arrays import Plain
 from mspacbot.core.errors import InputError
 from mspacbot.core.step import Step
+from mspacbot.devices.output import check_free, new_file
 from mspacbot.loop import Pipeline
 from mspacbot.recording.reader import Recording, is_recording, open_recording
 from mspacbot.recording.store import recordings_folder, stored_recordings
@@ -30,7 +31,6 @@ from mspacbot.viewer.cut import cut
 from mspacbot.viewer.draw import LAYERS
 from mspacbot.viewer.export import VIDEO_SUFFIXES, check_suffix, export
 from mspacbot.viewer.footage import read_frames, record_footage
-from mspacbot.viewer.output import check_free, new_file
 from mspacbot.viewer.page import Page
 from mspacbot.viewer.rerun import Pair, Rerun, version_label
 from mspacbot.viewer.server import ViewerServer
@@ -55,11 +55,20 @@ class Replay(ExitStack):
         self._path = Path()
 
     def check_outputs(
-        self, out: Path | None, html: Path | None, video: Path | None, layers: str
+        self,
+        file: Path | None,
+        out: Path | None,
+        html: Path | None,
+        video: Path | None,
+        layers: str,
     ) -> None:
         """Before any slow work."""
+        taken = {_find(file).resolve()}
         for path in filter(None, (out, html, video)):
+            if path.resolve() in taken:
+                raise InputError(f"{path} is the input or another output. Choose another name.")
             check_free(path, self._force)
+            taken.add(path.resolve())
         if video:
             check_suffix(video, VIDEO_SUFFIXES)
             _parse_layers(layers)

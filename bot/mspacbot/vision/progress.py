@@ -44,13 +44,18 @@ class Progress:
         if self.level is None or self.score == 0:
             self.level = self._level_shown(maze)
 
+    def join(self, panel: Panel, maze: int | None) -> None:
+        """Take the level from the first picture, before its sprites are judged."""
+        self.fruit, self.lives = panel.fruit, panel.lives
+        self.level = self._level_shown(maze)
+
     def _level_shown(self, maze: int | None) -> int | None:
         """Mazes 1 and 2 name their level by its fruit. The others come back with any fruit."""
         if maze in (1, 2) and self.fruit is not None and self.fruit // 2 + 1 == maze:
             return self.fruit + 1
         return None
 
-    def enter(self, phase: Phase) -> None:
+    def enter(self, phase: Phase | None) -> None:
         # A spare life leaves the panel before her death is over.
         if phase is not Phase.DYING or self.phase is None or self.lives:
             self.is_last_life = self.lives == 0

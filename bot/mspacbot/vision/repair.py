@@ -3,7 +3,7 @@
 from mspacbot.core.arrays import Ints
 from mspacbot.core.chance import draw
 from mspacbot.core.compiled import inner_kernel
-from mspacbot.editions.atari.ghosts import ALL_GHOSTS, end_fright, frighten
+from mspacbot.editions.atari.ghosts import ALL_GHOSTS, frighten
 from mspacbot.editions.atari.lattice import (
     ACROSS,
     ALONG,
@@ -22,6 +22,7 @@ from mspacbot.editions.atari.world import (
     DOWN,
     ENTERING_PEN,
     EYES,
+    FLASH_TICKS,
     GHOSTS,
     IN_PEN,
     LEAVING_PEN,
@@ -34,7 +35,7 @@ from mspacbot.editions.atari.world import (
     is_penned,
 )
 from mspacbot.vision.evidence import BLUE_TICK_BITS, clock_fits, ghost_distance, look_of
-from mspacbot.vision.sighting import BLUE, EYES_ONLY, NORMAL, WHITE, Sighting
+from mspacbot.vision.sighting import BLUE, EYES_ONLY, WHITE, Sighting
 from mspacbot.vision.trail import Trail
 
 SHOWN_CLOCK_PERIOD = 32
@@ -69,7 +70,7 @@ def repair_ghost(
 ) -> bool:
     """Returns whether the ghost had gone another way, rather than being a pixel early or late."""
     if look_of(world, ghost) != seen.ghost_look[entry]:
-        _repair_look(world, ghost, seen.ghost_look[entry])
+        _repair_look(world, ghost, seen.ghost_look[entry], trail.last_x[ghost] == 0)
     distance = ghost_distance(world, ghost, seen, entry)
     if distance == 0:
         return False
@@ -92,23 +93,24 @@ def repair_ghost(
 
 
 @inner_kernel
-def _repair_look(world: World, ghost: int, look: int) -> None:
-    mode = world.mode[ghost]
+def _repair_look(world: World, ghost: int, look: int, is_new: bool) -> None:
+    """A ghost that `is_new` has not changed its look: the game was joined with it so."""
+    mode, is_edible = world.mode[ghost], look in (BLUE, WHITE)
     if look == EYES_ONLY:
-        eat_ghost(world, ghost)
-    elif look == NORMAL:
-        if is_eyes(mode):
-            world.mode[ghost] = LEAVING_PEN if mode == ENTERING_PEN else CHASE
+        if is_new:
+            world.mode[ghost] = EYES
         else:
-            end_fright(world)
-    else:
-        if not world.edible[ghost] and (_take_near_power_pill(world) or not world.fright_ticks):
-            frighten(world)
-        if is_eyes(mode):
-            world.mode[ghost] = LEAVING_PEN if mode == ENTERING_PEN else CHASE
-            world.pause_ticks = 0
-            world.chain = max(world.chain - 1, 0)
-        world.edible[ghost] = 1
+            eat_ghost(world, ghost)
+    elif is_eyes(mode):
+        world.mode[ghost] = LEAVING_PEN if mode == ENTERING_PEN else CHASE
+        if is_edible:  # The model had it eaten too soon.
+            world.pause_ticks, world.chain = 0, max(world.chain - 1, 0)
+    elif is_edible and not (is_new or world.edible[ghost]) and _take_near_power_pill(world):
+        frighten(world)
+    world.edible[ghost] = is_edible
+    if is_edible:
+        if is_new and not world.fright_ticks:
+            world.fright_ticks = max(world.full_fright_ticks, FLASH_TICKS + 3)
         _repair_fright_ticks(world, look)
 
 

@@ -110,9 +110,8 @@ class Tracker:
         progress.read(read.panel, read.maze.number, pills_left)
         self._follow_fruit(seen, gain)
         self._follow_phase(read, is_first=is_lost)
-        if is_lost or progress.phase is Phase.READY or fruit_before != progress.fruit:
-            fruit, lives = progress.fruit or 0, progress.lives or 0
-            world.set_level(self._worlds, read.maze.number or 1, fruit, lives, progress.is_late)
+        if progress.phase is Phase.READY or fruit_before != progress.fruit:
+            self._set_level(read.maze)
         return self._state(frame, held, elapsed, read.maze, gain if elapsed == 1 else -1)
 
     def _begin(self, read: Reading, is_at_start: bool) -> None:
@@ -123,6 +122,13 @@ class Tracker:
         self._maze = read.maze
         has_just_begun = self._progress.phase in (Phase.DYING, Phase.LEVEL_CLEAR)
         belief.start_life(self._worlds, self._trails, is_at_start, has_just_begun)
+        if self._progress.lives is None:
+            self._progress.join(read.panel, read.maze.number)
+        self._set_level(read.maze)
+
+    def _set_level(self, maze: Maze) -> None:
+        fruit, lives = self._progress.fruit or 0, self._progress.lives or 0
+        world.set_level(self._worlds, maze.number or 1, fruit, lives, self._progress.is_late)
 
     def _begin_level(self, fruit: int | None) -> None:
         """A late level's fruit is the last one's mixed with the clock, so it tells the clock."""
@@ -166,19 +172,19 @@ class Tracker:
             fruit.miss(int(best["y"]), int(best["clock"]))
 
     def _follow_phase(self, read: Reading, is_first: bool) -> None:
-        best, seen, progress = self._worlds[0], read.sightings[0], self._progress
-        is_ghostless = not seen["ghosts"] and (
-            is_first or self._trails[0]["ghosts_unseen"] > GHOSTLESS_FRAMES
-        )
+        best, trail, seen = self._worlds[0], self._trails[0], read.sightings[0]
+        progress = self._progress
         if read.wall is Ink.WHITE:
             self._worlds["outcome"] = world.CLEARED
-        elif is_ghostless and seen["x"] and best["pause_ticks"] <= 1:
+        elif trail["ghosts_unseen"] > GHOSTLESS_FRAMES and seen["x"] and best["pause_ticks"] <= 1:
             self._worlds["outcome"] = world.CAUGHT
             self._trails["last_x"] = 0
-            progress.is_over |= progress.is_last_life and not is_first
-        phase = _PHASE_OF_OUTCOME[int(best["outcome"])]
-        if progress.phase is Phase.LEVEL_CLEAR and (is_first or self._trails[0]["still_frames"]):
+            progress.is_over |= progress.is_last_life
+        phase: Phase | None = _PHASE_OF_OUTCOME[int(best["outcome"])]
+        if progress.phase is Phase.LEVEL_CLEAR and (is_first or trail["still_frames"]):
             phase = Phase.READY if phase is Phase.READY else Phase.LEVEL_CLEAR
+        elif phase is Phase.PLAY and not (seen["ghosts"] or trail["last_x"].any()):
+            phase = None  # No ghost so far: she may be dying, or hiding the only one drawn.
         progress.enter(Phase.PAUSE if phase is Phase.PLAY and best["pause_ticks"] else phase)
 
     def _state(

@@ -17,11 +17,11 @@ from mspacbot.editions.atari.lattice import WIDTH
 from mspacbot.editions.atari.palette import Ink
 from mspacbot.editions.atari.rules import FRUITS
 from mspacbot.editions.atari.shapes import FRUIT_INKS, GHOST_INKS, template
-from mspacbot.vision.locate_patterns import COPYRIGHT_AT, area, title_patterns
-from mspacbot.vision.normalise_blur import matte_of
-from mspacbot.vision.normalise_canvas import Canvas, Match, best_match, lay_sprite
-from mspacbot.vision.normalise_palette import Palette
-from mspacbot.vision.normalise_sample import FROM_PLANES, TO_PLANES
+from mspacbot.vision.locate.patterns import COPYRIGHT_AT, area, title_patterns
+from mspacbot.vision.normalise.blur import matte_of
+from mspacbot.vision.normalise.canvas import Canvas, Match, best_match, lay_sprite
+from mspacbot.vision.normalise.palette import Palette
+from mspacbot.vision.normalise.sample import FROM_PLANES, TO_PLANES
 from mspacbot.vision.panel import DIGIT_X, DIGITS
 
 _EDIBLE_INKS = (Ink.EDIBLE_GHOST, Ink.WHITE)

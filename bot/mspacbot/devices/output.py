@@ -1,5 +1,6 @@
 """Files that appear whole or not at all, and replace nothing unasked."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,6 +17,8 @@ def check_free(path: Path, force: bool) -> None:
             raise InputError(f"{path} exists. Choose another name, or add --force to replace it.")
         if not path.parent.is_dir():
             raise InputError(f"There is no folder {path.parent}. Make it, or choose another.")
+        if not os.access(path.parent, os.W_OK):
+            raise InputError(f"The folder {path.parent} cannot be written to. Choose another.")
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}. Choose another.") from error
 

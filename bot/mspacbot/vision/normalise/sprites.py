@@ -17,9 +17,9 @@ from mspacbot.editions.atari.shapes import (
     SPRITE_WIDTH,
 )
 from mspacbot.vision import panel
-from mspacbot.vision.locate_patterns import COPYRIGHT_AT
-from mspacbot.vision.normalise_canvas import Canvas, Marks, Match, squared_errors
-from mspacbot.vision.normalise_looks import (
+from mspacbot.vision.locate.patterns import COPYRIGHT_AT
+from mspacbot.vision.normalise.canvas import Canvas, Marks, Match, squared_errors
+from mspacbot.vision.normalise.looks import (
     Looks,
     Sprite,
     actor_looks,
@@ -29,7 +29,7 @@ from mspacbot.vision.normalise_looks import (
     with_afterglows,
     with_blends,
 )
-from mspacbot.vision.normalise_palette import Palette, apart
+from mspacbot.vision.normalise.palette import Palette, apart
 
 _MOST_SEARCHES = 10
 """The maze holds six sprites at most. This bounds the time spent on a noisy picture."""

@@ -1,0 +1,1 @@
+"""Find the game in an image."""

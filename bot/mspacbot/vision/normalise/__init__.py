@@ -1,0 +1,1 @@
+"""Turn the game as an emulator drew it into a `Picture`."""
