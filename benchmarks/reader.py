@@ -35,6 +35,7 @@ def speed(options):
         game.append((console.screen(), stick))
         stick = bot.act(game[-1][0])
     lens, tracker, objects = Lens(None), Tracker(), init_objects("MsPacman", True, vision=True)
+    detect_objects_vision(objects, game[0][0], "MsPacman", True)  # The bot has warmed ours.
     ours = theirs = 0.0
     for index, (image, held) in enumerate(game):
         start = time.thread_time()

@@ -95,3 +95,10 @@ def test_workers_end_with_the_parent(name, status):
         _, rest = process.communicate(timeout=60)
     assert process.returncode == status
     assert "Traceback" not in rest
+
+
+def test_a_plot_replaces_no_file_unasked():
+    Path("scores.png").write_text("mine")
+    done = bench("--games 1 --max-frames 300 --plot scores.png")
+    assert (done.returncode, "--force" in done.stderr) == (2, True)
+    assert Path("scores.png").read_text() == "mine"

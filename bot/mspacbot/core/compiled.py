@@ -33,6 +33,11 @@ def inner_kernel(function: Function) -> Function:
     return _compile(function, _nrt=False, error_model="numpy")
 
 
+def inline_kernel(function: Function) -> Function:
+    """An inner kernel that is copied into each caller: passing many arrays is slow."""
+    return _compile(function, _nrt=False, error_model="numpy", forceinline=True)
+
+
 def record_type(fields: list[Any]) -> np.dtype[np.void]:
     """A dtype whose fields are attributes of its items, in Python as in kernels."""
     return np.dtype((np.record, np.dtype(fields, align=True)))

@@ -7,7 +7,7 @@ import numpy as np
 from mspacbot.agents.planner.atlas import Atlas
 from mspacbot.agents.planner.safety import CORNERED, WAY_OUT, escape
 from mspacbot.agents.planner.value import Prices, earnings, promise
-from mspacbot.core.compiled import inner_kernel, record_type, wide
+from mspacbot.core.compiled import inline_kernel, record_type, wide
 from mspacbot.editions.atari.ghosts import exits_at, within_rows, wrapped
 from mspacbot.editions.atari.lattice import DX, DY
 from mspacbot.editions.atari.model import STICK_TOWARD, advance, gap_to_ghost
@@ -41,7 +41,7 @@ Future: TypeAlias = Any
 Futures: TypeAlias = Any
 
 
-@inner_kernel
+@inline_kernel
 def ways_worth_trying(world: World, atlas: Atlas) -> int:
     """As bits: on, back, and any turn that she can reach within a step."""
     if world.outcome != PLAYING or world.pause_ticks > 1:
@@ -57,7 +57,7 @@ def ways_worth_trying(world: World, atlas: Atlas) -> int:
     return int(ways)
 
 
-@inner_kernel
+@inline_kernel
 def take_step(
     before: World, world: World, future: Future, step: int, atlas: Atlas, prices: Prices
 ) -> None:
@@ -90,7 +90,7 @@ def take_step(
     future.promised = promised
 
 
-@inner_kernel
+@inline_kernel
 def hedge_step(rival: World, future: Future, step: int, atlas: Atlas, prices: Prices) -> None:
     """Take the same step in the rival world, and charge for being caught there."""
     if rival.outcome != PLAYING:
@@ -101,7 +101,7 @@ def hedge_step(rival: World, future: Future, step: int, atlas: Atlas, prices: Pr
         future.value -= prices.hedge * (1 - step / (HEDGE_STEPS + 2))
 
 
-@inner_kernel
+@inline_kernel
 def _crowding(world: World, margin_pixels: int) -> int:
     crowding = 0
     for ghost in range(GHOSTS):

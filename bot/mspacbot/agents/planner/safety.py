@@ -5,7 +5,7 @@ guess at their modes is wrong.
 """
 
 from mspacbot.agents.planner.atlas import NO_LEG, Atlas
-from mspacbot.core.compiled import inner_kernel
+from mspacbot.core.compiled import inline_kernel
 from mspacbot.editions.atari.lattice import DOOR_X, DOOR_Y
 from mspacbot.editions.atari.world import (
     GHOSTS,
@@ -27,14 +27,14 @@ SPARE_FRAMES = 8
 CORNERED, ONE_JUNCTION, WAY_OUT = range(3)
 
 
-@inner_kernel
+@inline_kernel
 def is_deadly(world: World, ghost: int, frames_from_now: float) -> bool:
     if is_eyes(world.mode[ghost]):
         return False
     return not world.edible[ghost] or (world.fright_ticks - 1) * TICK_FRAMES < frames_from_now
 
 
-@inner_kernel
+@inline_kernel
 def escape(world: World, atlas: Atlas) -> int:
     """`ONE_JUNCTION` if she surely gets to a junction; `WAY_OUT` if to the next one too."""
     ahead = atlas.leg_at[world.x, world.y, world.heading]
@@ -55,7 +55,7 @@ def escape(world: World, atlas: Atlas) -> int:
     return best
 
 
-@inner_kernel
+@inline_kernel
 def _wins_race(world: World, atlas: Atlas, leg: int, frames_on_leg: int, frames: int) -> bool:
     """Whether no ghost can meet her on the last `frames_on_leg` of a leg, `frames` from now."""
     arrival = frames * HER_SLOWNESS + SPARE_FRAMES
@@ -77,7 +77,7 @@ def _wins_race(world: World, atlas: Atlas, leg: int, frames_on_leg: int, frames:
     return True
 
 
-@inner_kernel
+@inline_kernel
 def _ghost_frames(atlas: Atlas, x: int, y: int, heading: int, leg: int, frames_on_leg: int) -> int:
     """How soon a ghost can be at the end of her leg; 0 if it is on the leg, coming at her."""
     own, left = atlas.leg_at[x, y, heading], atlas.frames_to_leg_end[x, y, heading]

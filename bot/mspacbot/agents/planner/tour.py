@@ -10,7 +10,7 @@ import numpy as np
 
 from mspacbot.agents.planner.atlas import Atlas
 from mspacbot.core.arrays import Ints
-from mspacbot.core.compiled import inner_kernel
+from mspacbot.core.compiled import inline_kernel
 from mspacbot.core.maze import NO_NODE
 from mspacbot.editions.atari.lattice import COLUMNS, ROWS
 from mspacbot.editions.atari.world import DOWN, RIGHT, World
@@ -39,14 +39,14 @@ def new_workbench() -> Workbench:
     return Workbench(np.zeros(1 << MEMO_BITS, dtype=np.int64), nodes[0], nodes[1], nodes[2], gaps)
 
 
-@inner_kernel
+@inline_kernel
 def has_pill(world: World, atlas: Atlas, node: int) -> bool:
     """Of either kind."""
     is_plain = world.pills[atlas.node_row[node]] >> atlas.node_column[node] & 1
     return bool(is_plain or world.power_pills & atlas.power_pill_bit[node])
 
 
-@inner_kernel
+@inline_kernel
 def frames_to_pill(world: World, atlas: Atlas, here: int) -> int:
     for rank in range(len(atlas.node_row)):
         node = atlas.nodes_by_distance[here, rank]
@@ -55,7 +55,7 @@ def frames_to_pill(world: World, atlas: Atlas, here: int) -> int:
     return 0
 
 
-@inner_kernel
+@inline_kernel
 def gap_frames(world: World, atlas: Atlas, bench: Workbench, frames_a_gap: int) -> int:
     """Each gap counts its length and `frames_a_gap` more, for the turning back that it may need."""
     key = np.int64(world.power_pills) + 1
@@ -69,7 +69,7 @@ def gap_frames(world: World, atlas: Atlas, bench: Workbench, frames_a_gap: int) 
     return int(bench.memo[slot] & ((1 << RESULT_BITS) - 1))
 
 
-@inner_kernel
+@inline_kernel
 def _spread_from_pills(world: World, atlas: Atlas, bench: Workbench) -> None:
     """Give every node its nearest pill. The tree's gaps cross the borders between those areas."""
     queued = 0
@@ -89,7 +89,7 @@ def _spread_from_pills(world: World, atlas: Atlas, bench: Workbench) -> None:
                 queued += 1
 
 
-@inner_kernel
+@inline_kernel
 def _join_runs(atlas: Atlas, bench: Workbench, frames_a_gap: int) -> int:
     """Kruskal's algorithm. A gap is packed as its length, then its two pills, so that it sorts."""
     count = 0
@@ -113,7 +113,7 @@ def _join_runs(atlas: Atlas, bench: Workbench, frames_a_gap: int) -> int:
     return total
 
 
-@inner_kernel
+@inline_kernel
 def _insert_sorted(items: Ints, count: int, item: int) -> None:
     while count and items[count - 1] > item:
         items[count] = items[count - 1]
@@ -121,7 +121,7 @@ def _insert_sorted(items: Ints, count: int, item: int) -> None:
     items[count] = item
 
 
-@inner_kernel
+@inline_kernel
 def _unite(group: Ints, one: int, two: int) -> bool:
     """Returns whether they were apart."""
     while group[one] != one:

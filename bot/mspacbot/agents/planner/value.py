@@ -5,7 +5,7 @@ from typing import NamedTuple
 from mspacbot.agents.planner.atlas import Atlas
 from mspacbot.agents.planner.tour import Workbench, frames_to_pill, gap_frames
 from mspacbot.core.arrays import Floats
-from mspacbot.core.compiled import inner_kernel
+from mspacbot.core.compiled import inline_kernel
 from mspacbot.editions.atari.ghosts import within_rows
 from mspacbot.editions.atari.model import POWER_PILL_X, POWER_PILL_Y
 from mspacbot.editions.atari.rules import FIRST_GHOST_POINTS
@@ -42,13 +42,13 @@ class Prices(NamedTuple):
     workbench: Workbench
 
 
-@inner_kernel
+@inline_kernel
 def earnings(before: World, after: World, prices: Prices) -> float:
     earned = after.points - before.points + prices.pill * (before.pills_left - after.pills_left)
     return float(earned - (prices.reserve if after.power_pills != before.power_pills else 0.0))
 
 
-@inner_kernel
+@inline_kernel
 def promise(world: World, atlas: Atlas, prices: Prices) -> float:
     here = atlas.node_at[world.x, world.y]
     worth = -prices.pill_distance * frames_to_pill(world, atlas, here)
@@ -64,12 +64,12 @@ def promise(world: World, atlas: Atlas, prices: Prices) -> float:
     return float(worth)
 
 
-@inner_kernel
+@inline_kernel
 def fruit_node(world: World, atlas: Atlas) -> int:
     return int(atlas.node_at[world.fruit_x, within_rows(world.fruit_y)])
 
 
-@inner_kernel
+@inline_kernel
 def _nearest_power_pill(world: World, atlas: Atlas, here: int) -> tuple[int, int]:
     """Its node, and the frames to it."""
     nearest, least = here, 9999
@@ -80,7 +80,7 @@ def _nearest_power_pill(world: World, atlas: Atlas, here: int) -> tuple[int, int
     return int(nearest), int(least)
 
 
-@inner_kernel
+@inline_kernel
 def _chain_points(world: World, atlas: Atlas, here: int) -> float:
     """The points of eating ghost after nearest ghost, each by its chance before fright ends."""
     fright_frames = world.fright_ticks * TICK_FRAMES
@@ -101,7 +101,7 @@ def _chain_points(world: World, atlas: Atlas, here: int) -> float:
     return points
 
 
-@inner_kernel
+@inline_kernel
 def lure_share(world: World, atlas: Atlas, here: int) -> float:
     """1 with her and all four ghosts at a power pill, falling to 0 as either is far from it."""
     bait, frames = _nearest_power_pill(world, atlas, here)

@@ -1,7 +1,7 @@
 """How the ghosts move and choose. What looks like chance in them is arithmetic on the clock."""
 
 from mspacbot.core.arrays import Ints
-from mspacbot.core.compiled import inner_kernel
+from mspacbot.core.compiled import inline_kernel
 from mspacbot.editions.atari.lattice import (
     DOOR_X,
     DOOR_Y,
@@ -49,25 +49,25 @@ TUNNEL_MOUTH_X = 18
 ALL_GHOSTS = (1 << GHOSTS) - 1
 
 
-@inner_kernel
+@inline_kernel
 def wrapped(x: int) -> int:
     return x + WIDTH if x < FIRST_X else x - WIDTH if x > LAST_X else x
 
 
-@inner_kernel
+@inline_kernel
 def within_rows(y: int) -> int:
     """Kernels check no index, so even a world built on a misreading must stay in the maze."""
     return min(max(y, ROW_Y[0]), ROW_Y[-1])
 
 
-@inner_kernel
+@inline_kernel
 def exits_at(exits: Ints, x: int, y: int) -> int:
     """The open directions as bits where a turn is considered, and 0 between such places."""
     row, column = ROW_AT[y], TURN_COLUMN_AT[x]
     return 0 if row == NOWHERE or column == NOWHERE else int(exits[row, column])
 
 
-@inner_kernel
+@inline_kernel
 def move_ghosts(world: World, exits: Ints) -> None:
     """One odd frame. Only one ghost a frame may choose a way; another at a node must wait."""
     clock = world.clock
@@ -83,7 +83,7 @@ def move_ghosts(world: World, exits: Ints) -> None:
                 break
 
 
-@inner_kernel
+@inline_kernel
 def _has_second_step(world: World, ghost: int) -> bool:
     if world.edible[ghost]:
         return False
@@ -94,7 +94,7 @@ def _has_second_step(world: World, ghost: int) -> bool:
     return bool(EXTRA_STEPS[ghost] >> (world.clock >> 1 & 7) & 1)
 
 
-@inner_kernel
+@inline_kernel
 def _step(world: World, exits: Ints, ghost: int, may_choose: bool) -> bool:
     """Move one pixel. Returns whether another ghost may still choose on this frame."""
     x, y = world.ghost_x[ghost], world.ghost_y[ghost]
@@ -121,7 +121,7 @@ def _step(world: World, exits: Ints, ghost: int, may_choose: bool) -> bool:
     return may_choose
 
 
-@inner_kernel
+@inline_kernel
 def pick_way(heading: int, first: int, second: int, ways: int) -> int:
     """A ghost takes its first preference if it can, and never turns back."""
     if first == heading ^ 2:
@@ -135,7 +135,7 @@ def pick_way(heading: int, first: int, second: int, ways: int) -> int:
     return heading if ways >> heading & 1 else first ^ 2
 
 
-@inner_kernel
+@inline_kernel
 def _preferences(world: World, ghost: int) -> tuple[int, int]:
     """Two directions at right angles, the better first. This also moves the mode on."""
     mode = world.mode[ghost]
@@ -155,7 +155,7 @@ def _preferences(world: World, ghost: int) -> tuple[int, int]:
     return RIGHT if WANDER_RIGHT >> beat & 1 else LEFT, DOWN if WANDER_DOWN >> beat & 1 else UP
 
 
-@inner_kernel
+@inline_kernel
 def _begin_chase(world: World, ghost: int) -> None:
     world.mode[ghost] = CHASE
     world.chasers |= 1 << ghost
@@ -164,7 +164,7 @@ def _begin_chase(world: World, ghost: int) -> None:
     world.scatter_count = ticks if world.all_chase else 0
 
 
-@inner_kernel
+@inline_kernel
 def _step_in_pen(world: World, ghost: int) -> None:
     x, y, mode = world.ghost_x[ghost], world.ghost_y[ghost], world.mode[ghost]
     if mode == ENTERING_PEN:
@@ -192,7 +192,7 @@ def _step_in_pen(world: World, ghost: int) -> None:
     world.ghost_y[ghost] = within_rows(y + DY[way])
 
 
-@inner_kernel
+@inline_kernel
 def _way_round_pen(x: int, y: int) -> int:
     if y == PEN_BOTTOM:
         return UP if x == PEN_RIGHT else RIGHT
@@ -201,7 +201,7 @@ def _way_round_pen(x: int, y: int) -> int:
     return LEFT if y == PEN_TOP else UP
 
 
-@inner_kernel
+@inline_kernel
 def frighten(world: World) -> None:
     """She has eaten a power pill: ghosts in the maze turn back and head for a corner."""
     for ghost in range(GHOSTS):
@@ -216,14 +216,14 @@ def frighten(world: World) -> None:
     world.fright_ticks = world.full_fright_ticks
 
 
-@inner_kernel
+@inline_kernel
 def end_fright(world: World) -> None:
     world.fright_ticks = world.chain = 0
     for ghost in range(GHOSTS):
         world.edible[ghost] = 0
 
 
-@inner_kernel
+@inline_kernel
 def count_toward_scatter(world: World) -> None:
     """Ghosts return to the corners soon after all four chase, or after long without a change."""
     if world.all_chase:
@@ -238,7 +238,7 @@ def count_toward_scatter(world: World) -> None:
             scatter(world)
 
 
-@inner_kernel
+@inline_kernel
 def scatter(world: World) -> None:
     for ghost in range(GHOSTS):
         mode = world.mode[ghost]

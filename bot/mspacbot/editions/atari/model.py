@@ -3,7 +3,7 @@
 import numpy as np
 
 from mspacbot.core.arrays import Bools, Ints
-from mspacbot.core.compiled import inner_kernel
+from mspacbot.core.compiled import inline_kernel, inner_kernel
 from mspacbot.core.joystick import Direction, Joystick
 from mspacbot.editions.atari.ghosts import (
     count_toward_scatter,
@@ -94,7 +94,7 @@ def advance(world: World, exits: Ints, stick: int) -> None:
         _move_fruit(world, exits)
 
 
-@inner_kernel
+@inline_kernel
 def _take_her_turn(world: World, exits: Ints, stick: int) -> None:
     power_pill = _touched_power_pill(world)
     move_player(world, exits, stick)
@@ -109,7 +109,7 @@ def _take_her_turn(world: World, exits: Ints, stick: int) -> None:
         world.outcome = CLEARED
 
 
-@inner_kernel
+@inline_kernel
 def move_player(world: World, exits: Ints, stick: int) -> None:
     """Two steps a turn up and down; across, two and one by turns."""
     _step_player(world, exits, stick)
@@ -122,7 +122,7 @@ def move_player(world: World, exits: Ints, stick: int) -> None:
     _step_player(world, exits, stick)
 
 
-@inner_kernel
+@inline_kernel
 def _step_player(world: World, exits: Ints, stick: int) -> None:
     ways = exits_at(exits, world.x, world.y)
     wanted = _WAY_OF_STICK[stick, world.heading]

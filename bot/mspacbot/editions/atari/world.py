@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from mspacbot.core.arrays import Ints
-from mspacbot.core.compiled import inner_kernel, record_type, records
+from mspacbot.core.compiled import inline_kernel, record_type, records
 from mspacbot.core.joystick import Direction
 from mspacbot.core.state import GhostName, GhostState
 from mspacbot.editions.atari.lattice import DOOR_X, DOOR_Y, PEN_BOTTOM, ROWS, START_X, START_Y
@@ -104,7 +104,7 @@ def set_level(world: World | Worlds, maze: int, fruit: int, lives: int, is_late:
     world["chase_tick_frames"] = (8, 32, 64, 128)[maze - 1]
 
 
-@inner_kernel
+@inline_kernel
 def place_at_start(world: World, red_corner: int) -> None:
     """Put everyone where each life and each level begins."""
     world.x, world.y, world.heading, world.chewing = START_X, START_Y, LEFT, 0
@@ -119,12 +119,12 @@ def place_at_start(world: World, red_corner: int) -> None:
     world.chasers = world.all_chase = world.scatter_count = 0
 
 
-@inner_kernel
+@inline_kernel
 def is_eyes(mode: int) -> bool:
     return mode in (EYES, ENTERING_PEN)
 
 
-@inner_kernel
+@inline_kernel
 def is_penned(mode: int) -> bool:
     return ENTERING_PEN <= mode <= LEAVING_PEN
 
