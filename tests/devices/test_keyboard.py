@@ -1,10 +1,11 @@
+import signal
 import time
 
 import pytest
 
 from benchmarks.virtual_desktop import wait_until
 from mspacbot.core.errors import InputError
-from mspacbot.devices.keyboard import Hotkeys, Keyboard
+from mspacbot.devices.keyboard import Hotkeys, Keyboard, exiting_on_signals
 from mspacbot.devices.windows import find_window
 
 
@@ -58,6 +59,17 @@ def test_an_exception_releases_the_keys(keyboard, person):
     keyboard.hold({"down", "right"})
     with pytest.raises(ZeroDivisionError), keyboard:
         raise ZeroDivisionError
+    assert person.keys_down() == set()
+
+
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP", "SIGQUIT"])
+def test_a_signal_releases_the_keys(keyboard, person, name):
+    number = signal.Signals[name]
+    keyboard.hold({"down"})
+    before = signal.signal(number, signal.SIG_DFL)  # The tests may run under nohup.
+    with pytest.raises(SystemExit, match=str(128 + number)), exiting_on_signals(), keyboard:
+        signal.raise_signal(number)
+    assert signal.signal(number, before) == signal.SIG_DFL
     assert person.keys_down() == set()
 
 

@@ -1,7 +1,5 @@
 """One calibration, from a file or a window to a finding."""
 
-import signal
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import chain
@@ -17,7 +15,7 @@ from mspacbot.core.errors import MspacbotError, NoGameError
 from mspacbot.core.profile import Profile
 from mspacbot.devices.desktop import open_desktop
 from mspacbot.devices.files import read_images
-from mspacbot.devices.keyboard import Keyboard
+from mspacbot.devices.keyboard import Keyboard, exiting_on_signals
 from mspacbot.devices.screen import Screen
 from mspacbot.devices.windows import bring_forward, find_window, window_under
 
@@ -32,6 +30,11 @@ class Source(NamedTuple):
     region: Box | None
     by_dragging: bool
 
+    @property
+    def is_named(self) -> bool:
+        """A window that no one named as the game's may show anything, so it is never saved."""
+        return self.file is not None or self.title is not None
+
 
 def survey_file(source: Source) -> Finding:
     assert source.file is not None
@@ -39,7 +42,7 @@ def survey_file(source: Source) -> Finding:
     first = next(images)
     survey = Survey(_dragged(first[0]) if source.by_dragging else source.region)
     survey.see_all(chain([first], images))
-    return _result(survey, f"{source.file}: ", may_keep_picture=True)
+    return _result(survey, f"{source.file}: ", source.is_named)
 
 
 @contextmanager
@@ -62,23 +65,18 @@ def open_window(source: Source) -> Iterator[tuple[LiveWindow, Finding]]:
         live = LiveWindow(desktop, screen, window)
         survey = Survey(region and _moved(region, -live.box.left, -live.box.top))
         live.show_to(survey)
-        yield live, _result(survey, f"{window.title!r}: ", source.title is not None)
+        yield live, _result(survey, f"{window.title!r}: ", source.is_named)
 
 
 def measure_lag(live: LiveWindow, profile: Profile, say: Callable[[str], None]) -> Profile:
     """The profile with its lag, once each of its keys has been seen to arrive."""
     say("Starting a game to try the keys. Leave its window in front.")
-    previous = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    try:
-        with Keyboard(live.desktop, live.window) as keyboard:
-            seconds = KeyTest(live.frames(profile), keyboard, profile.keys).run()
-    finally:
-        signal.signal(signal.SIGTERM, previous)
+    with exiting_on_signals(), Keyboard(live.desktop, live.window) as keyboard:
+        seconds = KeyTest(live.frames(profile), keyboard, profile.keys).run()
     return profile.model_copy(update={"lag_ms": round(1000 * seconds, 1)})
 
 
 def _result(survey: Survey, prefix: str, may_keep_picture: bool) -> Finding:
-    """A part of the screen that no one named as the game's window may show anything."""
     try:
         return survey.result()
     except NoGameError as refusal:

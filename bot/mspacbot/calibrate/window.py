@@ -37,8 +37,9 @@ class LiveWindow:
         return box
 
     def grab(self) -> Rgb:
-        box = self.box
-        raw = self._screen.grab_raw(box)
+        box = None
+        while box != (now := self.box):  # Where a window just was, something else is captured.
+            box, raw = now, self._screen.grab_raw(now)
         if obstacle := self.desktop.obstacle(self.window, box):
             raise MspacbotError(f"Calibration stopped: {obstacle}. Leave it in front, and retry.")
         return view_as_rgb(raw, box)

@@ -4,8 +4,10 @@ pynput is imported late, because importing it fails where there is no display.
 """
 
 import logging
+import signal
 import sys
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, Self
 
 from mspacbot.core.errors import InputError
@@ -47,6 +49,22 @@ class Keyboard:
 
     def __exit__(self, *_: object) -> None:
         self.release_all()
+
+
+@contextmanager
+def exiting_on_signals() -> Iterator[None]:
+    """Left to themselves, these signals end the process at once, with its keys still down."""
+    previous = {
+        number: signal.signal(number, lambda number, _: sys.exit(128 + number))
+        for number in signal.Signals
+        if number.name in ("SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK")
+        and signal.getsignal(number) != signal.SIG_IGN
+    }
+    try:
+        yield
+    finally:
+        for number, handler in previous.items():
+            signal.signal(number, handler)
 
 
 class Hotkeys:

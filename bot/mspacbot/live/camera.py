@@ -74,15 +74,17 @@ class Camera:
         if view is None:
             raise BlockedError(_OFF_SCREEN)
         image = view_as_rgb(self._screen.grab_raw(view), view)
+        # Asked at once: what was in the way may be gone by the end of the search.
+        obstacle = self._desktop.obstacle(self.window, view)
+        has_moved = self._desktop.box(self.window) != box
         try:
             self._lens.look(image)
         except NoGameError:
             rest = 2 * self._rest_seconds or _FIRST_REST_SECONDS
             self._rest_seconds = min(rest, _LONGEST_REST_SECONDS)
-            self._require_clear(view)
-            if view != whole:
-                raise BlockedError(_OFF_SCREEN) from None
-            self.failed_image = image
+            if obstacle or view != whole:
+                raise BlockedError(obstacle or _OFF_SCREEN) from None
+            self.failed_image = None if has_moved else image
             raise
         assert self._lens.box is not None
         self._game = _moved(self._lens.box, view.left - box.left, view.top - box.top)

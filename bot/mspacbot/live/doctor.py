@@ -15,6 +15,7 @@ from mspacbot.core.errors import MspacbotError
 from mspacbot.core.joystick import Joystick
 from mspacbot.devices.console import Console, cartridge_path
 from mspacbot.devices.desktop import Desktop, open_desktop
+from mspacbot.devices.keyboard import exiting_on_signals
 from mspacbot.devices.screen import Screen
 from mspacbot.editions.atari.rules import ATARI
 from mspacbot.live.probe import Probe
@@ -61,7 +62,7 @@ def _examine_desktop() -> list[Finding]:
 def _examine_window(desktop: Desktop, screen: Screen) -> Iterator[Finding]:
     for sentence in desktop.missing_permissions():
         yield Finding("permissions", "failed", sentence)
-    with Probe(desktop, screen) as probe:
+    with exiting_on_signals(), Probe(desktop, screen) as probe:
         checks: tuple[Callable[[], str], ...] = (
             probe.check_capture,
             partial(_capture_speed, probe),
