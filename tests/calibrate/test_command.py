@@ -13,11 +13,15 @@ from PIL import Image
 
 from benchmarks.generated_layouts import Layout
 from benchmarks.virtual_desktop import wait_until
+from mspacbot.calibrate.check import Misfits
 from mspacbot.calibrate.drag import TITLE
-from mspacbot.calibrate.store import load_profile
+from mspacbot.calibrate.pictures import misfit_picture
+from mspacbot.calibrate.store import folder_for_name, load_profile
+from mspacbot.calibrate.survey import Survey
 from mspacbot.cli.main import main
 from mspacbot.devices.windows import windows_titled
-from mspacbot.editions.atari.palette import PALETTE
+from mspacbot.editions.atari.palette import PALETTE, Ink
+from mspacbot.vision.normalise.looks import actor_looks
 
 
 @pytest.fixture
@@ -41,7 +45,7 @@ def screenshot(tmp_path, picture):
     return save
 
 
-@pytest.mark.parametrize("mode", ["RGB", "RGBA", "P", "L"])
+@pytest.mark.parametrize("mode", ["RGB", "RGBA", "P"])
 def test_a_screenshot_gives_a_profile_a_preview_and_a_confidence(calibrate, screenshot, mode):
     status, out, _ = calibrate("--from", screenshot(mode=mode), "--name", "café", "--json")
     assert status == 0
@@ -52,6 +56,49 @@ def test_a_screenshot_gives_a_profile_a_preview_and_a_confidence(calibrate, scre
     place = load_profile("café").placement
     assert (place.left, place.top) == pytest.approx((40, 30), abs=0.4)
     assert (place.scale_x, place.scale_y) == pytest.approx((3, 2), abs=0.01)
+
+
+@pytest.mark.parametrize(("name", "mode"), [("grey.png", "L"), ("a.png", "LA"), ("a.jpg", "L")])
+def test_a_grey_screenshot_is_refused_by_name(calibrate, screenshot, name, mode):
+    status, out, err = calibrate("--from", screenshot(name=name, mode=mode))
+    assert (status, out) == (2, "")
+    assert f"{name}: The game is shown in grey" in err
+
+
+def test_templates_are_cut_from_the_image_and_the_rest_inferred(
+    calibrate, screenshot, picture, tmp_path
+):
+    marked = PALETTE[picture]
+    rows, columns = np.nonzero(picture[:172] == Ink.PLAYER)
+    marked[rows[0], columns[0]] = 255
+    calibrate("--from", screenshot(Layout().show_rgb(marked)), "--out", tmp_path / "p")
+    (her,) = (name for name in load_profile(tmp_path / "p").seen_templates if "player" in name)
+    files = list((tmp_path / "p/templates").iterdir())
+    assert len(files) == len(actor_looks())
+    assert [file.stem for file in files if np.min(Image.open(file), axis=2).max() > 240] == [her]
+
+
+def test_check_compares_sprites_with_their_templates(calibrate, screenshot, picture):
+    calibrate("--from", screenshot())
+    lossy = screenshot(Layout(jpeg_quality=90).show(picture))
+    assert calibrate("--check", "--from", lossy)[0] == 0
+    status, out, _ = calibrate("--check", "--from", screenshot(Layout(blur=0.8).show(picture)))
+    assert status == 1
+    assert re.search("no longer match their templates: .*player", out)
+    lost = f"{load_profile('mine').seen_templates[0]}.png"
+    (folder_for_name("mine") / "templates" / lost).unlink()
+    status, _, err = calibrate("--check", "--from", screenshot())
+    assert status == 2
+    assert lost in err
+
+
+def test_a_check_by_region_saves_nothing_but_the_game(picture):
+    survey = Survey()
+    survey.see(Layout().show(picture), 0.0)
+    saved = misfit_picture(survey.result(), Misfits(None, (), ()), only_the_game=True)
+    assert saved[40:400, 50:500].any()
+    assert not saved[:25].any()
+    assert not saved[:, :35].any()
 
 
 def test_a_video_that_begins_without_the_game_is_enough(calibrate, tmp_path, clips):

@@ -161,6 +161,14 @@ def test_a_game_that_moves_is_lost_inside_its_box_and_found_again_outside(pictur
     assert lens.box.left == layout.left
 
 
+def test_a_game_that_turns_grey_is_refused_until_its_colour_is_back(picture):
+    image, lens = Layout().show(picture), Lens()
+    lens.look(image)
+    with pytest.raises(NoGameError, match="grey"):
+        lens.look(np.dstack([cv2.cvtColor(image, cv2.COLOR_RGB2GRAY)] * 3))
+    assert np.array_equal(lens.look(image), picture)
+
+
 def test_other_games_and_desktops_are_refused():
     for _, image in other_pictures(12, seed=1):
         with pytest.raises(NoGameError, match=r"no Ms\. Pac-Man|another game"):

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from mspacbot.calibrate.store import (
@@ -42,11 +43,12 @@ def test_a_profile_saved_by_notepad_loads_the_same(tmp_path):
         (WASD + '[colours]\nflor = "#000000"', "colours.flor is unknown"),
         (WASD + '[colours]\nfloor = "blue"', "colours.floor is 'blue'"),
         (WASD + "[placement]\nleft = 0\ntop = 0\nscale_x = 2", "placement.scale_y is missing"),
+        ('version = 1\nseen_templates = ["../a"]', "seen_templates.0 is '../a'"),
         (WASD + "[keys", "not valid TOML"),
         (WASD.encode("utf-16"), "not UTF-8"),
         ("#" * 100_000, "over 64 KB"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_a_faulty_profile_is_refused_by_its_key(tmp_path, data, message):
     with pytest.raises(InputError, match=message):
@@ -63,6 +65,16 @@ def test_the_users_profile_takes_the_place_of_a_shipped_one():
     mine = Profile(version=1, keys=Keys(start="enter"))
     assert save_profile(mine, folder_for_name("stella"), {}).is_relative_to(user_folder())
     assert load_profile("stella") == mine
+
+
+def test_a_save_that_fails_midway_replaces_nothing(tmp_path):
+    old, new = np.zeros((2, 2, 3), np.uint8), np.ones((2, 2, 3), np.uint8)
+    save_profile(Profile(version=1), tmp_path, {"preview.png": old})
+    (tmp_path / "templates").touch()
+    before = {file: file.read_bytes() for file in tmp_path.iterdir()}
+    with pytest.raises(InputError, match="Cannot write"):
+        save_profile(Profile(version=1), tmp_path, {"preview.png": new, "templates/a.png": new})
+    assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
 
 
 def test_an_unknown_name_lists_the_known_ones():

@@ -6,11 +6,7 @@ import numpy as np
 from mspacbot.calibrate.check import Misfits
 from mspacbot.calibrate.survey import Finding
 from mspacbot.core.arrays import Box, Rgb
-from mspacbot.editions.atari.palette import Ink
-from mspacbot.vision.locate.patterns import MAZE, WHOLE
-from mspacbot.vision.normalise.blur import matte_of
-from mspacbot.vision.normalise.looks import actor_looks
-from mspacbot.vision.normalise.sample import FROM_PLANES
+from mspacbot.vision.locate.patterns import DRAWN, MAZE, WHOLE
 
 _FOUND, _WRONG = (60, 255, 60), (255, 40, 40)
 
@@ -30,9 +26,13 @@ def preview(finding: Finding, reading: Rgb) -> Rgb:
     return np.hstack([captured, reading]).astype(np.uint8)
 
 
-def misfit_picture(finding: Finding, misfits: Misfits) -> Rgb:
+def misfit_picture(finding: Finding, misfits: Misfits, only_the_game: bool) -> Rgb:
     """The image, with a green box round the maze; in red, the profile's box and wrong colours."""
     image = finding.image.copy()
+    if only_the_game:
+        is_game = np.zeros(image.shape[:2], dtype=np.uint8)
+        cv2.rectangle(is_game, tuple(finding.fit.box(DRAWN)), 1, cv2.FILLED)
+        image[is_game == 0] = 0
     left, top, scale_x, scale_y = finding.fit.place
     is_wrong = np.isin(finding.picture, misfits.inks).astype(np.uint8)
     to_image = np.array([[scale_x, 0, left + scale_x / 2], [0, scale_y, top + scale_y / 2]])
@@ -43,18 +43,6 @@ def misfit_picture(finding: Finding, misfits: Misfits) -> Rgb:
     if misfits.expected:
         _outline(image, misfits.expected.box(MAZE), _WRONG)
     return image
-
-
-def templates(finding: Finding) -> dict[str, Rgb]:
-    """For each ink, the sprites that are sought in it, in this emulator's colours and blur."""
-    planes = finding.palette.planes[..., None, None]
-    strips: dict[str, list[Rgb]] = {}
-    for look in actor_looks():
-        floor = planes[Ink.FLOOR]
-        drawn = floor + matte_of(look.shape, finding.blur) * (planes[look.ink] - floor)
-        rgb = np.clip(np.rint(drawn.transpose(1, 2, 0) @ FROM_PLANES.T), 0, 255)
-        strips.setdefault(look.ink.name.lower(), []).append(rgb.astype(np.uint8))
-    return {f"templates/{name}.png": np.hstack(strip) for name, strip in strips.items()}
 
 
 def _outline(image: Rgb, box: Box, colour: tuple[int, int, int]) -> None:

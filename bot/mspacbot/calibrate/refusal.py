@@ -13,6 +13,8 @@ SMALLEST_SCALE = 0.9
 """Below this, whole lines of the sprites and digits are lost."""
 _OVERHANG = 1.0
 """Pixels of the game that may be cut off."""
+_MOST_TINT = 8
+"""Levels of 255 between the channels of a pixel that is grey but for lossy coding."""
 
 COVERED = (
     "Ms. Pac-Man is in the picture, but part of the maze or the score is covered or distorted. "
@@ -47,6 +49,11 @@ def the_one_game(image: Rgb, fits: Sequence[Fit]) -> Fit:
         )
     if fit.agreement < SURE:
         raise NoGameError(COVERED)
+    if _is_grey(image, fit):
+        raise NoGameError(
+            "The game is shown in grey, in which the ghosts cannot be told apart. "
+            "Give a picture in colour, or turn the emulator's colour on."
+        )
     return fit
 
 
@@ -57,8 +64,8 @@ def no_game(image: Rgb) -> NoGameError:
             "Load its Atari 2600 cartridge, and start a game so that the maze shows."
         )
     return NoGameError(
-        "There is no Ms. Pac-Man in the picture. Open the game, close any menu over it, "
-        "and let its maze show."
+        "There is no Ms. Pac-Man in the picture. If another game is running, load the Atari 2600 "
+        "Ms. Pac-Man instead. Close any menu over it, and let its maze show."
     )
 
 
@@ -79,6 +86,13 @@ def _sides_cut_off(fit: Fit, image: Rgb) -> list[str]:
         "bottom": (top + height - image.shape[0]) / scale_y,
     }
     return [side for side, pixels in overhangs.items() if pixels > _OVERHANG]
+
+
+def _is_grey(image: Rgb, fit: Fit) -> bool:
+    """Away from the maze's rim, where the colours of whatever lies round it may bleed in."""
+    left, top, width, height = fit.box(MAZE)
+    inside = image[top + height // 8 :, left + width // 8 :][: height * 3 // 4, : width * 3 // 4]
+    return bool(np.ptp(inside[::2, ::2], axis=2).max() <= _MOST_TINT)
 
 
 def _looks_like_a_console(image: Rgb) -> bool:

@@ -25,6 +25,7 @@ MAX_BYTES = 64 * 1024
 _HEADING = "# Made by `mspacbot calibrate`. Edit freely: only `version` is required.\n"
 _NAME = re.compile(r"\w[\w .-]{0,63}")
 _PACKAGE = Path(__file__).parents[1]
+_WANTED = {"colours": '"#rrggbb"', "seen_templates": 'a name such as "red_ghost_0"'}
 _PROFILE_BY_TITLE = {"mame": "mame", "stella": "stella", "mspacbot": "builtin"}
 
 
@@ -94,7 +95,7 @@ def load_profile(name_or_path: str | os.PathLike[str]) -> Profile:
 
 
 def save_profile(profile: Profile, folder: Path, pictures: Mapping[str, Rgb]) -> Path:
-    """The profile's file is replaced last, and whole or not at all."""
+    """Nothing is replaced until every file has been written, and the profile's file last."""
     table = profile.model_dump(exclude_none=True)
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -102,7 +103,10 @@ def save_profile(profile: Profile, folder: Path, pictures: Mapping[str, Rgb]) ->
             draft = Path(drafts) / FILE_NAME
             draft.write_text(_HEADING + tomli_w.dumps(table), encoding="utf-8")
             for name, picture in pictures.items():
-                write_png(picture, folder / name)
+                write_png(picture, Path(drafts) / name)
+                (folder / name).parent.mkdir(exist_ok=True)
+            for name in pictures:
+                (Path(drafts) / name).replace(folder / name)
             return draft.replace(folder / FILE_NAME)
     except OSError as error:
         raise InputError(
@@ -179,7 +183,7 @@ def explain(error: ValidationError) -> str:
         elif fault["type"] == "missing":
             faults.append(f"{key} is missing")
         elif fault["type"] == "string_pattern_mismatch":
-            wanted = '"#rrggbb"' if key.startswith("colours") else 'a key such as "w", "up" or "f2"'
+            wanted = _WANTED.get(str(fault["loc"][0]), 'a key such as "w", "up" or "f2"')
             faults.append(f"{key} is {fault['input']!r}, but should be {wanted}")
         else:
             faults.append(f"{key or 'keys'}: {fault['msg'].removeprefix('Value error, ')}")

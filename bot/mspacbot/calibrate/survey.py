@@ -9,6 +9,7 @@ import numpy as np
 from mspacbot.calibrate.lens import Lens, crop
 from mspacbot.calibrate.refusal import COVERED
 from mspacbot.calibrate.store import profile_for_colours, profile_for_title
+from mspacbot.calibrate.templates import Templates
 from mspacbot.core.arrays import Bools, Box, Picture, Rgb
 from mspacbot.core.errors import InputError, NoGameError
 from mspacbot.core.frame import Frame
@@ -39,6 +40,7 @@ class Finding:
     """In the coordinates of `image`, whatever region of it was searched."""
     blur: Blur
     palette: Palette
+    templates: Templates
     picture: Picture
     state: GameState
     unexplained: Bools
@@ -63,6 +65,7 @@ class Finding:
             version=1,
             confidence=round(self.confidence, 3),
             blends_frames=self.palette.nearest.blends_frames,
+            seen_templates=tuple(self.templates.seen),
             keys=keys or (like.keys if like else Keys()),
             placement=self.fit.placement,
             blur=self.blur,
@@ -78,7 +81,7 @@ class Survey:
         self.images = 0
         """How many showed a maze."""
         self.failed_on: Rgb | None = None
-        self._lens, self._tracker = Lens(), Tracker()
+        self._lens, self._tracker, self._templates = Lens(), Tracker(), Templates()
         self._best: Finding | None = None
         self._refusal = NoGameError(_ONLY_THE_TITLE)
 
@@ -100,9 +103,10 @@ class Survey:
             return None
         fit = lens.fit._replace(place=np.add(lens.fit.place, (region.left, region.top, 0, 0)))
         unexplained = normaliser.scene.unexplained()
-        found = Finding(
-            image, fit, normaliser.blur, normaliser.palette, picture, state, unexplained
-        )
+        learnt = normaliser.blur, normaliser.palette, self._templates
+        found = Finding(image, fit, *learnt, picture, state, unexplained)
+        if found.confidence >= LEAST_CONFIDENCE:
+            self._templates.learn(normaliser.scene.cut_outs())
         self._best = max(filter(None, (found, self._best)), key=_merit)
         self.images += 1
         return state

@@ -66,7 +66,7 @@ def calibrate(
 
     source = Source(file, window, None if region is None else parse_region(region), drag)
     if check:
-        _check(source, load_profile(profile or out or name or _DEFAULT_NAME), as_json)
+        _check(source, profile or out or name or _DEFAULT_NAME, as_json)
         return
     folder = out or folder_for_name(_DEFAULT_NAME if name is None else name)
     chosen = None if keys is None else _parse_keys(keys)
@@ -120,14 +120,15 @@ def _make(source: "Source", keys: "Keys | None", tries_keys: bool) -> tuple["Pro
 
 
 def _save(profile: "Profile", finding: "Finding", folder: Path, as_json: bool) -> None:
-    from mspacbot.calibrate.pictures import preview, templates
+    from mspacbot.calibrate.pictures import preview
     from mspacbot.calibrate.store import save_profile
     from mspacbot.core.step import Step
     from mspacbot.loop import WAIT
     from mspacbot.viewer.draw import draw_layers
 
     reading = draw_layers(Step(finding.picture, finding.state, WAIT), layers=("read",))
-    pictures = {"preview.png": preview(finding, reading), **templates(finding)}
+    templates = finding.templates.files(finding.palette, finding.blur)
+    pictures = {"preview.png": preview(finding, reading), **templates}
     paths = {"profile": save_profile(profile, folder, pictures), "preview": folder / "preview.png"}
     if as_json:
         result = profile.model_dump() | {"read": finding.state.to_dict()}
@@ -136,9 +137,10 @@ def _save(profile: "Profile", finding: "Finding", folder: Path, as_json: bool) -
     place, keys = finding.fit.placement, " ".join(profile.keys.model_dump().values())
     tried = "not tried" if profile.lag_ms is None else f"all arrive, lag {profile.lag_ms:.0f} ms"
     print(
-        f"Found:      maze {finding.fit.pattern.maze} at {place.left:.1f},{place.top:.1f}, "
+        f"Found:      maze {finding.fit.pattern.maze} at {place.left:z.1f},{place.top:z.1f}, "
         f"scale {place.scale_x:.3f}×{place.scale_y:.3f}\n"
         f"Colours:    {len(profile.colours)} seen, the rest inferred\n"
+        f"Templates:  {len(profile.seen_templates)} seen, the rest inferred\n"
         f"Keys:       {keys} ({tried})\n"
         f"Confidence: {finding.confidence:.1%}\n"
         f"Profile:    {paths['profile']}\n"
@@ -146,13 +148,16 @@ def _save(profile: "Profile", finding: "Finding", folder: Path, as_json: bool) -
     )
 
 
-def _check(source: "Source", profile: "Profile", as_json: bool) -> None:
+def _check(source: "Source", name_or_path: str | Path, as_json: bool) -> None:
     from mspacbot.calibrate.check import find_misfits
     from mspacbot.calibrate.pictures import misfit_picture
-    from mspacbot.calibrate.store import keep_evidence
+    from mspacbot.calibrate.store import find_profile, keep_evidence, load_profile
+    from mspacbot.calibrate.templates import load_templates
 
+    profile = load_profile(name_or_path)
+    templates = load_templates(find_profile(name_or_path).parent, profile.seen_templates)
     _, finding = _make(source, profile.keys, tries_keys=False)
-    misfits = find_misfits(profile, finding)
+    misfits = find_misfits(profile, templates, finding)
     if as_json:
         result = {"fits": not misfits.sentences, "misfits": misfits.sentences}
         print(json.dumps(result | {"confidence": round(finding.confidence, 3)}))
@@ -160,7 +165,8 @@ def _check(source: "Source", profile: "Profile", as_json: bool) -> None:
         print("\n".join(misfits.sentences) or "The profile fits.")
     if misfits.sentences:
         _say("The profile no longer fits. Calibrate again. What differs is marked in red.")
-        _say(keep_evidence(misfit_picture(finding, misfits), "misfit"))
+        picture = misfit_picture(finding, misfits, only_the_game=not source.is_named)
+        _say(keep_evidence(picture, "misfit"))
         raise typer.Exit(1)
 
 

@@ -15,6 +15,8 @@ KeyName = Annotated[
 
 HexColour = Annotated[str, StringConstraints(to_lower=True, pattern=r"^#[0-9a-fA-F]{6}$")]
 
+TemplateName = Annotated[str, StringConstraints(pattern=r"^[a-z0-9_]{1,32}$")]
+
 
 class _Table(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
@@ -63,6 +65,8 @@ class Profile(_Table):
     """From a key to the turn that it causes on screen."""
     blends_frames: bool = False
     """Whether each image is the mean of two frames, as in MAME."""
+    seen_templates: tuple[TemplateName, ...] = ()
+    """Those of the folder's templates that were cut from images. The others are inferred."""
     keys: Keys = Keys()
     placement: Placement | None = None
     """Where the game was last seen. It is tried first, and the game is sought if it has moved."""

@@ -40,6 +40,7 @@ class Look(NamedTuple):
     share: float = 1.0
     """Of `ink` in that mixture."""
     is_afterglow: bool = False
+    name: str = ""
 
     @property
     def matte_key(self) -> tuple[bytes, float]:
@@ -118,11 +119,13 @@ def _colour(look: Look, palette: Palette) -> Floats:
 
 
 def actor_looks(fruits: Sequence[str] = FRUITS) -> list[Look]:
-    looks = [Look(template("eyes"), ink) for ink in GHOST_INKS] + fruit_looks(fruits)
-    for heading in Direction:
-        looks += [Look(template(f"player_{heading.label}_{n}"), Ink.PLAYER) for n in range(3)]
+    looks = [Look(template("eyes"), ink, name=f"{ink.name.lower()}_eyes") for ink in GHOST_INKS]
+    looks += fruit_looks(fruits)
+    for name in (f"player_{heading.label}_{n}" for heading in Direction for n in range(3)):
+        looks.append(Look(template(name), Ink.PLAYER, name=name))
     for name, inks in (("ghost", GHOST_INKS), ("edible", _EDIBLE_INKS)):
-        looks += [Look(shape, ink) for shape in _both_ways(name) for ink in inks]
+        for n, shape in enumerate(_both_ways(name)):
+            looks += [Look(shape, ink, name=f"{ink.name.lower()}_{n}") for ink in inks]
     return looks
 
 
@@ -146,7 +149,7 @@ def _both_ways(name: str) -> tuple[Bools, Bools]:
 
 
 def fruit_looks(fruits: Sequence[str] = FRUITS) -> list[Look]:
-    return [Look(template(name), FRUIT_INKS[name]) for name in fruits]
+    return [Look(template(name), FRUIT_INKS[name], name=name) for name in fruits]
 
 
 def life_looks() -> list[Look]:

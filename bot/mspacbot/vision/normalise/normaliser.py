@@ -34,6 +34,7 @@ _LEEWAY = 0.15
 _SCALE_FOR_LOOKING_UP = 1.75
 """Below it, unless it is 1, a single pixel may belong to the next line."""
 _LIT = 25.0
+_LEAST_TINT = 2.0
 _TITLE_INKS = np.array([Ink.BLACK, Ink.TITLE, Ink.BANANA], dtype=np.uint8)
 
 
@@ -73,6 +74,8 @@ class Normaliser:
             return self._in_title_inks(seen, BANNER) if self.scene else None
         scene, self._scene_age = self.scene, self._scene_age + 1
         if not scene or scene.pattern is not pattern or scene.apart_from(surfaces) > _NEW_COLOUR:
+            if np.abs(seen[1:, *area(MAZE)][:, 8:-8, 8:-8]).max() < _LEAST_TINT:
+                return None  # It has turned grey, in which ghosts would be misnamed.
             scene, self._scene_age = self._new_scene(seen, pattern, learns=scene is None), 0
         elif self._scene_age == _STEADY_FRAMES:
             scene = self._new_scene(seen, pattern, learns=True)

@@ -7,7 +7,7 @@ from mspacbot.core.profile import Blur
 from mspacbot.editions.atari.layouts import MAZE_BOTTOM, MAZE_TOP
 from mspacbot.editions.atari.palette import Ink
 from mspacbot.vision.locate.patterns import COMB_WIDTH, MAZE, Pattern, area, pill_boxes
-from mspacbot.vision.normalise.blur import cover_of, measure_blur
+from mspacbot.vision.normalise.blur import MARGIN, cover_of, matte_of, measure_blur
 from mspacbot.vision.normalise.canvas import Canvas, Marks
 from mspacbot.vision.normalise.looks import Sprite
 from mspacbot.vision.normalise.palette import Palette, apart
@@ -58,7 +58,9 @@ class Scene:
         )
         teeth = [Box(0, y, COMB_WIDTH, 1) for y in range(MAZE_TOP, MAZE_BOTTOM)]
         self._comb = Marks(teeth, blur, self.black, self._bare)
+        self._blur = blur
         self._canvas: Canvas | None = None
+        self._actors: list[Sprite] = []
 
     def apart_from(self, colours: Floats) -> float:
         return max(apart(self.floor, colours[1]), apart(self.wall, colours[2]))
@@ -73,15 +75,30 @@ class Scene:
             marks.decide(canvas)
         canvas.clear[:, self._comb.corners[self._comb.present, 1], :COMB_WIDTH] = 0
         sprites = _learning(finder.in_panel(canvas, palette), palette, _PANEL_ERROR)
-        sprites += _learning(finder.in_maze(canvas, palette, pills), palette, _SPRITE_ERROR)
+        self._actors = _learning(finder.in_maze(canvas, palette, pills), palette, _SPRITE_ERROR)
         self._pills.lean[:] = self._pills.present
 
         picture = self._empty.copy()
         for marks in pills:
             marks.paint(picture, self.wall_ink)
-        for sprite in reversed(sprites):
+        for sprite in reversed(sprites + self._actors):
             sprite.paint(picture)
         return picture
+
+    def cut_outs(self) -> dict[str, Floats]:
+        """By name, the last image's sprites that stand clear, with plain floor put behind them."""
+        assert self._canvas is not None
+        cuts = {}
+        for sprite in self._actors:
+            look, match = sprite
+            matte = matte_of(look.shape, self._blur)
+            box = Box(match.x - MARGIN, match.y - MARGIN, matte.shape[2], matte.shape[1])
+            is_inside = COMB_WIDTH <= box.left <= MAZE.width - box.width and box.top >= 0
+            neighbours = sum(sprite.pixels_from(other) < box.height for other in self._actors) - 1
+            if sprite.shows_its_ink and is_inside and not neighbours:
+                seen, scenery = (each[:, *area(box)] for each in self._canvas[:2])
+                cuts[look.name] = seen + (1 - matte) * (self.floor[:, None, None] - scenery)
+        return cuts
 
     def unexplained(self) -> Bools:
         """The pixels of the last image that its drawing misses by much."""
