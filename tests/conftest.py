@@ -2,11 +2,22 @@
 
 import os
 import shutil
+import signal
 
 import pytest
 
 from benchmarks.virtual_desktop import VirtualDesktop
 from mspacbot.devices.desktop import open_desktop
+
+
+def pytest_configure():
+    """Under nohup or `&` these are ignored, which the programs under test would inherit."""
+    for number in signal.Signals:
+        if (
+            number.name in ("SIGINT", "SIGHUP", "SIGQUIT")
+            and signal.getsignal(number) == signal.SIG_IGN
+        ):
+            signal.signal(number, lambda *_: None)
 
 
 @pytest.hookimpl(wrapper=True)
