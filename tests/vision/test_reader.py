@@ -8,6 +8,7 @@ from mspacbot.core.maze import PEN
 from mspacbot.editions.atari.layouts import wall_mask
 from mspacbot.editions.atari.palette import Ink
 from mspacbot.editions.atari.rules import FRUITS
+from mspacbot.editions.atari.shapes import template
 from mspacbot.vision.reader import read_picture
 from mspacbot.vision.walls import read_maze
 from tests.cartridge import first_of_maze, undisturbed_play
@@ -84,3 +85,10 @@ def test_a_plain_picture_holds_no_maze(ink):
 def test_stored_layouts_are_the_cartridges_walls(number):
     picture = first_of_maze(number).picture
     assert (picture[wall_mask(number)] == picture[1, 80]).mean() > 0.99
+
+
+def test_a_pear_with_a_ghost_on_its_twin_is_no_wall():
+    picture = first_of_maze(4).picture.copy()
+    picture[115:125, 31:39][template("pear")] = Ink.GREEN
+    picture[122:132, 122:130][template("ghost")] = Ink.CYAN_GHOST
+    assert read_maze(picture).number == 4

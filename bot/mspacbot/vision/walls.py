@@ -6,7 +6,7 @@ import networkx as nx
 import numpy as np
 
 from mspacbot.core.arrays import Bools, Box, Picture
-from mspacbot.core.compiled import kernel
+from mspacbot.core.compiled import inline_kernel, kernel
 from mspacbot.core.joystick import Direction
 from mspacbot.core.maze import Link, Maze
 from mspacbot.editions.atari import lattice
@@ -15,14 +15,14 @@ from mspacbot.editions.atari.layouts import CELL_WIDTH, LAYOUTS, MAZE_TOP, PEN, 
 from mspacbot.editions.atari.palette import WALL_INKS, Ink
 
 CELLS = WIDTH // CELL_WIDTH
-FLOOR = int(Ink.FLOOR)
+FLOOR, BLACK = int(Ink.FLOOR), int(Ink.BLACK)
 POWER_PILL_RISE = 1.5
 FEWEST_NODES = 100
 """The four mazes have about 200; noise leaves far fewer connected."""
 _WALL_INKS = {int(ink): ink for ink in WALL_INKS}
 _CELL_OF_COLUMN = [(x - lattice.X_OFFSET) // CELL_WIDTH for x in COLUMN_X]
 
-_POWER_PILL_CELLS = tuple((row, _CELL_OF_COLUMN[0]) for row, _ in lattice.POWER_PILL_CELLS)
+_PEN_WALL_TOPS = (MAZE_TOP + 5 * ROW_HEIGHT, MAZE_TOP + 7 * ROW_HEIGHT)
 
 
 def wall_ink(picture: Picture) -> Ink | None:
@@ -57,17 +57,23 @@ def wall_cells(picture: Picture, ink: int) -> Bools:
     for row in range(ROWS):
         top = MAZE_TOP + row * ROW_HEIGHT
         for cell in range(CELLS // 2):
+            # One twin alone proves nothing: it may be a pear, or a power pill, with a ghost on the
+            # other. The pen's thin walls are the exception, since sprites do cover those.
+            is_pen = PEN.left <= cell * CELL_WIDTH and top in _PEN_WALL_TOPS
             for y in (top, top + ROW_HEIGHT - 1):
-                if y == top and (row, cell) in _POWER_PILL_CELLS:
-                    continue  # The right ones reach that line.
-                votes = 0
-                for x in range(cell * CELL_WIDTH, (cell + 1) * CELL_WIDTH):
-                    for pixel in (picture[y, x], picture[y, WIDTH - 1 - x]):
-                        votes += 1 if pixel == ink else -2 if pixel == FLOOR else 0
-                is_door = cell == CELLS // 2 - 1 and y == PEN.top - 5  # A ghost can cover it.
-                if votes > 0 or (is_door and votes == 0):
+                if _wall_votes(picture, ink, cell, y) > (-1 if is_pen else CELL_WIDTH):
                     walls[row, cell] = walls[row, CELLS - 1 - cell] = True
     return walls
+
+
+@inline_kernel
+def _wall_votes(picture: Picture, ink: int, cell: int, y: int) -> int:
+    """Stella's black comb on the left edge goes with the twin."""
+    votes = 0
+    for x in range(cell * CELL_WIDTH, (cell + 1) * CELL_WIDTH):
+        for pixel in (picture[y, x], picture[y, WIDTH - 1 - x]):
+            votes += 1 if pixel in (ink, BLACK) else -2 if pixel == FLOOR else 0
+    return votes
 
 
 @lru_cache(maxsize=32)
