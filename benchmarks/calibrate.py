@@ -141,7 +141,7 @@ def measure_refusals(count, seed):
             Lens().follow(image)
             accepted.append(name)
         except NoGameError as refusal:
-            called_a_game[kind] += "another game" in str(refusal)
+            called_a_game[kind] += "show another game" in str(refusal)
     print(f"{kinds.total()} pictures with no Ms. Pac-Man: {len(accepted)} accepted {accepted}")
     told = ", ".join(f"{called_a_game[kind]} of {n} {kind}" for kind, n in kinds.items())
     print(f"  called another game: {told}")
