@@ -43,7 +43,7 @@ DESPERATE_WIDTH = 3
 
 
 class Planner(Agent):
-    """Searches three seconds ahead with a model of the game's rules."""
+    """Searches four seconds ahead with a model of the game's rules."""
 
     name = "planner"
     Params = PlannerParams
