@@ -27,7 +27,7 @@ from mspacbot.core.joystick import Joystick
 from mspacbot.devices.files import read_images
 from mspacbot.editions.atari.lattice import PILL_COLUMNS, cells_of
 from mspacbot.editions.atari.world import GHOST_NAMES
-from mspacbot.vision.tracker import Tracker
+from mspacbot.vision.atari.tracker import Tracker
 
 FIRST_SEED = 100_000
 """Development used seeds under 1,000."""

@@ -21,7 +21,7 @@ from benchmarks.virtual_desktop import VirtualDesktop
 from mspacbot.calibrate.lens import Lens
 from mspacbot.core.errors import NoGameError
 from mspacbot.devices.console import cartridge_path
-from mspacbot.vision.panel import read_panel
+from mspacbot.vision.atari.panel import read_panel
 
 STELLA = {
     "stella-zoom3": "-tia.zoom 3",

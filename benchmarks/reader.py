@@ -14,7 +14,7 @@ from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
 from mspacbot.devices.console import Console
 from mspacbot.loop import Bot
-from mspacbot.vision.tracker import Tracker
+from mspacbot.vision.atari.tracker import Tracker
 
 
 def accuracy(options):

@@ -18,8 +18,8 @@ from mspacbot.core.joystick import Joystick
 from mspacbot.core.state import GameState, Phase
 from mspacbot.core.step import Step
 from mspacbot.editions.atari.rules import ATARI
-from mspacbot.vision.sample import sample_picture
-from mspacbot.vision.tracker import Tracker
+from mspacbot.vision.atari.sample import sample_picture
+from mspacbot.vision.atari.tracker import Tracker
 
 WAIT = Decision(Joystick.NOOP)
 _PHASES_WITH_A_MOVE = (Phase.READY, Phase.PLAY, Phase.PAUSE)

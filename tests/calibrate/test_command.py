@@ -21,7 +21,7 @@ from mspacbot.calibrate.survey import Survey
 from mspacbot.cli.main import main
 from mspacbot.devices.windows import windows_titled
 from mspacbot.editions.atari.palette import PALETTE, Ink
-from mspacbot.vision.normalise.looks import actor_looks
+from mspacbot.vision.atari.normalise.looks import actor_looks
 
 
 @pytest.fixture

@@ -14,7 +14,7 @@ from mspacbot.calibrate.store import colours_of, list_profiles, load_profile
 from mspacbot.core.errors import NoGameError
 from mspacbot.editions.atari.palette import PALETTE, Ink
 from mspacbot.editions.atari.shapes import GHOST_INKS
-from mspacbot.vision.locate.patterns import BANNER, MAZE, area, title_patterns
+from mspacbot.vision.atari.locate.patterns import BANNER, MAZE, area, title_patterns
 
 SEEDED = settings(max_examples=15, deadline=None, derandomize=True, database=None)
 

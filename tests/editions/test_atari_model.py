@@ -8,7 +8,7 @@ from mspacbot.editions.atari.lattice import exits_of, tracks_of
 from mspacbot.editions.atari.model import advance
 from mspacbot.editions.atari.rules import next_late_fruit
 from mspacbot.editions.atari.world import CAUGHT, GHOSTS, WORLD, is_penned
-from mspacbot.vision.walls import read_maze
+from mspacbot.vision.atari.walls import read_maze
 from tests.cartridge import first_of_maze, random_play, undisturbed_play
 
 NOT_IN_MEMORY = {"points", "fruit_x", "fruit_y", "full_fright_ticks"}

@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 from mspacbot.core.maze import PEN
 from mspacbot.editions.atari.layouts import wall_mask
 from mspacbot.editions.atari.palette import Ink
-from mspacbot.editions.atari.rules import FRUITS
 from mspacbot.editions.atari.shapes import template
-from mspacbot.vision.reader import read_picture
-from mspacbot.vision.walls import read_maze
+from mspacbot.editions.scoring import FRUITS
+from mspacbot.vision.atari.reader import read_picture
+from mspacbot.vision.atari.walls import read_maze
 from tests.cartridge import first_of_maze, undisturbed_play
 
 

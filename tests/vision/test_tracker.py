@@ -16,8 +16,8 @@ from mspacbot.core.state import GhostState, Phase
 from mspacbot.devices.console import Console
 from mspacbot.editions.atari.palette import Ink
 from mspacbot.editions.atari.shapes import template
-from mspacbot.vision.sample import sample_picture
-from mspacbot.vision.tracker import Tracker
+from mspacbot.vision.atari.sample import sample_picture
+from mspacbot.vision.atari.tracker import Tracker
 from tests.cartridge import random_play, undisturbed_play
 
 

@@ -10,9 +10,9 @@ from mspacbot.calibrate.survey import Finding
 from mspacbot.core.arrays import Rgb
 from mspacbot.core.profile import Profile
 from mspacbot.editions.atari.palette import Ink
-from mspacbot.vision.locate.patterns import MAZE
-from mspacbot.vision.locate.search import Fit
-from mspacbot.vision.normalise.looks import actor_looks
+from mspacbot.vision.atari.locate.patterns import MAZE
+from mspacbot.vision.atari.locate.search import Fit
+from mspacbot.vision.atari.normalise.looks import actor_looks
 
 _PIXELS_OFF = 0.75
 """Of the game's pixels, at the maze's corners."""

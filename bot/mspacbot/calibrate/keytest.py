@@ -16,7 +16,7 @@ from mspacbot.core.joystick import Direction
 from mspacbot.core.profile import Keys
 from mspacbot.devices.keyboard import Keyboard
 from mspacbot.editions.atari.lattice import to_screen
-from mspacbot.vision.reader import read_picture
+from mspacbot.vision.atari.reader import read_picture
 
 _REVERSALS_EACH_WAY = 2
 _PATIENCE_SECONDS = 25.0

@@ -12,11 +12,11 @@ from mspacbot.core.errors import NoGameError
 from mspacbot.core.profile import Profile
 from mspacbot.editions.atari.palette import ALE_COLOURS
 from mspacbot.editions.atari.rules import ATARI
-from mspacbot.vision.locate.patterns import BANNER, WHOLE, area
-from mspacbot.vision.locate.search import SURE, Fit, find_games, fit_near
-from mspacbot.vision.normalise.exact import ExactColours
-from mspacbot.vision.normalise.normaliser import Normaliser
-from mspacbot.vision.normalise.palette import Palette
+from mspacbot.vision.atari.locate.patterns import BANNER, WHOLE, area
+from mspacbot.vision.atari.locate.search import SURE, Fit, find_games, fit_near
+from mspacbot.vision.atari.normalise.exact import ExactColours
+from mspacbot.vision.atari.normalise.normaliser import Normaliser
+from mspacbot.vision.atari.normalise.palette import Palette
 
 _ALE = ExactColours({colour: ink for ink, colour in ALE_COLOURS.items()})
 

@@ -6,7 +6,7 @@ import numpy as np
 from mspacbot.calibrate.check import Misfits
 from mspacbot.calibrate.survey import Finding
 from mspacbot.core.arrays import Box, Rgb
-from mspacbot.vision.locate.patterns import DRAWN, MAZE, WHOLE
+from mspacbot.vision.atari.locate.patterns import DRAWN, MAZE, WHOLE
 
 _FOUND, _WRONG = (60, 255, 60), (255, 40, 40)
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from mspacbot.core.arrays import Rgb
 from mspacbot.core.errors import NoGameError
-from mspacbot.vision.locate.patterns import DRAWN, MAZE
-from mspacbot.vision.locate.search import SURE, Fit
+from mspacbot.vision.atari.locate.patterns import DRAWN, MAZE
+from mspacbot.vision.atari.locate.search import SURE, Fit
 
 SMALLEST_SCALE = 0.9
 """Below this, whole lines of the sprites and digits are lost."""

@@ -18,7 +18,7 @@ from mspacbot.core.arrays import Rgb
 from mspacbot.core.errors import InputError
 from mspacbot.core.profile import Profile
 from mspacbot.editions.atari.palette import Ink
-from mspacbot.vision.normalise.palette import Colours, Palette, Reference
+from mspacbot.vision.atari.normalise.palette import Colours, Palette, Reference
 
 FILE_NAME = "profile.toml"
 MAX_BYTES = 64 * 1024

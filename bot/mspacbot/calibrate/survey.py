@@ -17,9 +17,9 @@ from mspacbot.core.joystick import Joystick
 from mspacbot.core.profile import Blur, Keys, Profile
 from mspacbot.core.state import GameState
 from mspacbot.devices.desktop import overlap
-from mspacbot.vision.locate.search import Fit
-from mspacbot.vision.normalise.palette import Palette
-from mspacbot.vision.tracker import Tracker
+from mspacbot.vision.atari.locate.search import Fit
+from mspacbot.vision.atari.normalise.palette import Palette
+from mspacbot.vision.atari.tracker import Tracker
 
 LEAST_CONFIDENCE = 0.95
 MOST_IMAGES = 1800

@@ -11,10 +11,10 @@ from mspacbot.core.errors import InputError
 from mspacbot.core.profile import Blur
 from mspacbot.devices.files import read_images
 from mspacbot.editions.atari.palette import Ink
-from mspacbot.vision.normalise.blur import matte_of
-from mspacbot.vision.normalise.looks import actor_looks
-from mspacbot.vision.normalise.palette import Palette
-from mspacbot.vision.normalise.sample import FROM_PLANES
+from mspacbot.vision.atari.normalise.blur import matte_of
+from mspacbot.vision.atari.normalise.looks import actor_looks
+from mspacbot.vision.atari.normalise.palette import Palette
+from mspacbot.vision.atari.normalise.sample import FROM_PLANES
 
 _SIGHTINGS = 15
 """The latest count, because ghosts are named more surely as more of them are seen."""

@@ -11,7 +11,7 @@ from mspacbot.core.frame import Frame
 from mspacbot.devices.desktop import Desktop, Obstacle, Window, overlap
 from mspacbot.devices.screen import Screen, view_as_rgb
 from mspacbot.editions.atari.rules import ATARI
-from mspacbot.vision.sample import sample_picture
+from mspacbot.vision.atari.sample import sample_picture
 
 _REPEAT_SECONDS = 0.045
 """A picture that holds still is handed on again after this long: at every third frame."""

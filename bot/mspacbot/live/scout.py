@@ -3,7 +3,7 @@
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.state import GameState, Phase
-from mspacbot.vision.tracker import Tracker
+from mspacbot.vision.atari.tracker import Tracker
 
 _STEADY_FRAMES = 6
 """How many frames must agree."""

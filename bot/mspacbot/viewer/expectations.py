@@ -12,7 +12,7 @@ from mspacbot.core.errors import InputError
 from mspacbot.core.joystick import Direction
 from mspacbot.core.state import GhostName, GhostState, Phase
 from mspacbot.core.step import Step
-from mspacbot.editions.atari.rules import FRUITS
+from mspacbot.editions.scoring import FRUITS
 from mspacbot.recording.reader import Recording
 from mspacbot.recording.schema import Expectation, Header
 from mspacbot.viewer.rerun import Rerun

@@ -10,7 +10,7 @@ from mspacbot.agents.planner.tour import LINK_FRAMES, LONGEST_LINK_FRAMES, gap_f
 from mspacbot.editions.atari import world as worlds
 from mspacbot.editions.atari.lattice import cells_of
 from mspacbot.editions.atari.world import CHASE, LEFT, RIGHT
-from mspacbot.vision.walls import read_maze
+from mspacbot.vision.atari.walls import read_maze
 from tests.cartridge import first_of_maze
 
 

@@ -21,7 +21,7 @@ from mspacbot.core.decision import Decision
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.state import GameState, Phase
 from mspacbot.editions.atari.lattice import from_screen
-from mspacbot.editions.atari.rules import FRUIT_POINTS, FRUITS, FRUITS_A_LEVEL, next_late_fruit
+from mspacbot.editions.atari.rules import next_late_fruit
 from mspacbot.editions.atari.world import (
     LATE_FRIGHT_TICKS,
     NO_DIRECTION,
@@ -30,6 +30,7 @@ from mspacbot.editions.atari.world import (
     Worlds,
     new_worlds,
 )
+from mspacbot.editions.scoring import FRUIT_POINTS, FRUITS, FRUITS_A_LEVEL
 
 LONGEST_FRIGHT_TICKS = 62
 LEVEL_POINTS = 1500.0

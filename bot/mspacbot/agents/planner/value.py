@@ -8,8 +8,8 @@ from mspacbot.core.arrays import Floats
 from mspacbot.core.compiled import inline_kernel
 from mspacbot.editions.atari.ghosts import within_rows
 from mspacbot.editions.atari.model import POWER_PILL_X, POWER_PILL_Y
-from mspacbot.editions.atari.rules import FIRST_GHOST_POINTS
 from mspacbot.editions.atari.world import GHOSTS, TICK_FRAMES, World, is_eyes, is_penned
+from mspacbot.editions.scoring import FIRST_GHOST_POINTS
 
 FRAMES_TO_CATCH = 1.5
 """For each frame of distance to an edible ghost: it flees at half her speed, but not always."""

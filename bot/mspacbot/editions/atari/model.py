@@ -23,7 +23,6 @@ from mspacbot.editions.atari.lattice import (
     POWER_PILL_CELLS,
     ROW_Y,
 )
-from mspacbot.editions.atari.rules import FIRST_GHOST_POINTS, PILL_POINTS, POWER_PILL_POINTS
 from mspacbot.editions.atari.shapes import BLINK_BIT, MOUTHS, template
 from mspacbot.editions.atari.world import (
     CAUGHT,
@@ -37,6 +36,7 @@ from mspacbot.editions.atari.world import (
     World,
     is_eyes,
 )
+from mspacbot.editions.scoring import FIRST_GHOST_POINTS, PILL_POINTS, POWER_PILL_POINTS
 
 CATCH_PIXELS = 4
 """She meets a ghost when the distances across and along add up to no more than this."""

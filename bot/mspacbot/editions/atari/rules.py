@@ -1,22 +1,9 @@
-"""The cartridge's size, speed and scoring."""
+"""The cartridge's size and speed, and its rule for late fruit."""
 
 from mspacbot.core.edition import Edition
 from mspacbot.editions.atari.palette import PALETTE
+from mspacbot.editions.scoring import FRUIT_POINTS, FRUITS
 
-PILL_POINTS = 10
-POWER_PILL_POINTS = 50
-FIRST_GHOST_POINTS = 200
-FRUIT_POINTS = {
-    "cherry": 100,
-    "strawberry": 200,
-    "orange": 500,
-    "pretzel": 700,
-    "apple": 1000,
-    "pear": 2000,
-    "banana": 5000,
-}
-FRUITS = tuple(FRUIT_POINTS)
-FRUITS_A_LEVEL = 2
 LEVEL_CHANGE_TICKS = 17
 
 

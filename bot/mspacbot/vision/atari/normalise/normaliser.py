@@ -12,14 +12,14 @@ from mspacbot.core.arrays import Bools, Box, Floats, Ints, Picture, Rgb
 from mspacbot.core.profile import Blur
 from mspacbot.editions.atari.palette import WALL_INKS, Ink
 from mspacbot.editions.atari.rules import ATARI
-from mspacbot.vision.locate.fit import two_colours
-from mspacbot.vision.locate.patterns import BANNER, DRAWN, MAZE, Pattern, area, maze_patterns
-from mspacbot.vision.locate.search import Fit
-from mspacbot.vision.normalise.exact import ExactColours
-from mspacbot.vision.normalise.palette import Colours, Palette, apart
-from mspacbot.vision.normalise.sample import FROM_PLANES, LINES, Sampler
-from mspacbot.vision.normalise.scene import Scene, blur_of, learn_from_panel
-from mspacbot.vision.normalise.sprites import SpriteFinder
+from mspacbot.vision.atari.locate.fit import two_colours
+from mspacbot.vision.atari.locate.patterns import BANNER, DRAWN, MAZE, Pattern, area, maze_patterns
+from mspacbot.vision.atari.locate.search import Fit
+from mspacbot.vision.atari.normalise.exact import ExactColours
+from mspacbot.vision.atari.normalise.palette import Colours, Palette, apart
+from mspacbot.vision.atari.normalise.sample import FROM_PLANES, LINES, Sampler
+from mspacbot.vision.atari.normalise.scene import Scene, blur_of, learn_from_panel
+from mspacbot.vision.atari.normalise.sprites import SpriteFinder
 
 _PROBES = 300
 _STILL_FITS = 0.88

@@ -16,16 +16,17 @@ from mspacbot.editions.atari import lattice, world
 from mspacbot.editions.atari.layouts import layout_cells
 from mspacbot.editions.atari.model import PAUSE_TICKS
 from mspacbot.editions.atari.palette import Ink
-from mspacbot.editions.atari.rules import ATARI, FRUIT_POINTS, FRUITS
+from mspacbot.editions.atari.rules import ATARI
 from mspacbot.editions.atari.world import Belief
-from mspacbot.vision import belief
-from mspacbot.vision.fruit import FruitTrack
-from mspacbot.vision.progress import Progress
-from mspacbot.vision.reader import Reading, read_picture
-from mspacbot.vision.repair import SHOWN_CLOCK_PERIOD
-from mspacbot.vision.report import report
-from mspacbot.vision.sighting import SIGHTING, Sighting
-from mspacbot.vision.trail import MOST_ELAPSED_FRAMES, TRAIL
+from mspacbot.editions.scoring import FRUIT_POINTS, FRUITS
+from mspacbot.vision.atari import belief
+from mspacbot.vision.atari.fruit import FruitTrack
+from mspacbot.vision.atari.progress import Progress
+from mspacbot.vision.atari.reader import Reading, read_picture
+from mspacbot.vision.atari.repair import SHOWN_CLOCK_PERIOD
+from mspacbot.vision.atari.report import report
+from mspacbot.vision.atari.sighting import SIGHTING, Sighting
+from mspacbot.vision.atari.trail import MOST_ELAPSED_FRAMES, TRAIL
 
 COAST_FRAMES = 60
 """For this long without a readable picture, the last belief is carried forward."""

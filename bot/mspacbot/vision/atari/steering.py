@@ -5,8 +5,8 @@ from mspacbot.core.compiled import inner_kernel
 from mspacbot.editions.atari.lattice import WIDTH
 from mspacbot.editions.atari.model import STICK_TOWARD, advance
 from mspacbot.editions.atari.world import PLAYING, World, Worlds
-from mspacbot.vision.sighting import UNKNOWN, Sighting
-from mspacbot.vision.trail import HISTORY_FRAMES, MOST_LAG_FRAMES, Trail
+from mspacbot.vision.atari.sighting import UNKNOWN, Sighting
+from mspacbot.vision.atari.trail import HISTORY_FRAMES, MOST_LAG_FRAMES, Trail
 
 LAG_ERROR = 1000
 LAG_MEMORY = 40

@@ -4,9 +4,9 @@ from mspacbot.core.arrays import Ints
 from mspacbot.core.compiled import inner_kernel
 from mspacbot.editions.atari.shapes import BLINK_BIT, MIRROR_BIT, MOUTHS
 from mspacbot.editions.atari.world import GHOSTS, PLAYING, WAITING, World, is_eyes
-from mspacbot.vision.sighting import BLUE, EYES_ONLY, NORMAL, UNKNOWN, WHITE, Sighting
-from mspacbot.vision.steering import pixels_apart
-from mspacbot.vision.trail import Trail
+from mspacbot.vision.atari.sighting import BLUE, EYES_ONLY, NORMAL, UNKNOWN, WHITE, Sighting
+from mspacbot.vision.atari.steering import pixels_apart
+from mspacbot.vision.atari.trail import Trail
 
 LEFT_POWER_PILLS, RIGHT_POWER_PILLS = 0b0101, 0b1010
 BLUE_TICK_BITS = 0x32

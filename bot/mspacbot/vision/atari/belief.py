@@ -26,16 +26,16 @@ from mspacbot.editions.atari.world import (
     is_eyes,
     place_at_start,
 )
-from mspacbot.vision.evidence import clock_fits, disagreement, identify, is_halted
-from mspacbot.vision.repair import (
+from mspacbot.vision.atari.evidence import clock_fits, disagreement, identify, is_halted
+from mspacbot.vision.atari.repair import (
     SHOWN_CLOCK_PERIOD,
     inside_pen,
     is_along_track,
     repair_clock,
     repair_ghost,
 )
-from mspacbot.vision.sighting import UNKNOWN, Sighting
-from mspacbot.vision.steering import (
+from mspacbot.vision.atari.sighting import UNKNOWN, Sighting
+from mspacbot.vision.atari.steering import (
     explain_her_path,
     measure_lag,
     pixels_apart,
@@ -44,7 +44,7 @@ from mspacbot.vision.steering import (
     run_copy,
     sticks_at_lag,
 )
-from mspacbot.vision.trail import HISTORY_FRAMES, Trail
+from mspacbot.vision.atari.trail import HISTORY_FRAMES, Trail
 
 WORLDS = 32
 """One for each of the clock's eight hidden values with each corner that red may begin with."""

@@ -15,14 +15,14 @@ from mspacbot.core.joystick import Direction
 from mspacbot.core.profile import Blur
 from mspacbot.editions.atari.lattice import WIDTH
 from mspacbot.editions.atari.palette import Ink
-from mspacbot.editions.atari.rules import FRUITS
 from mspacbot.editions.atari.shapes import FRUIT_INKS, GHOST_INKS, template
-from mspacbot.vision.locate.patterns import COPYRIGHT_AT, area, title_patterns
-from mspacbot.vision.normalise.blur import matte_of
-from mspacbot.vision.normalise.canvas import Canvas, Match, best_match, lay_sprite
-from mspacbot.vision.normalise.palette import Palette
-from mspacbot.vision.normalise.sample import FROM_PLANES, TO_PLANES
-from mspacbot.vision.panel import DIGIT_X, DIGITS
+from mspacbot.editions.scoring import FRUITS
+from mspacbot.vision.atari.locate.patterns import COPYRIGHT_AT, area, title_patterns
+from mspacbot.vision.atari.normalise.blur import matte_of
+from mspacbot.vision.atari.normalise.canvas import Canvas, Match, best_match, lay_sprite
+from mspacbot.vision.atari.normalise.palette import Palette
+from mspacbot.vision.atari.normalise.sample import FROM_PLANES, TO_PLANES
+from mspacbot.vision.atari.panel import DIGIT_X, DIGITS
 
 _EDIBLE_INKS = (Ink.EDIBLE_GHOST, Ink.WHITE)
 _MOST_DOUBT = 6.0

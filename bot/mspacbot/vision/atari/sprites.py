@@ -15,7 +15,6 @@ from mspacbot.core.joystick import Direction
 from mspacbot.editions.atari.lattice import FIRST_X, WIDTH
 from mspacbot.editions.atari.layouts import MAZE_BOTTOM, MAZE_TOP
 from mspacbot.editions.atari.palette import Ink
-from mspacbot.editions.atari.rules import FRUITS
 from mspacbot.editions.atari.shapes import (
     FRUIT_INKS,
     GHOST_INKS,
@@ -24,7 +23,8 @@ from mspacbot.editions.atari.shapes import (
     template,
 )
 from mspacbot.editions.atari.world import GHOSTS
-from mspacbot.vision.sighting import BLUE, EYES_ONLY, NORMAL, UNKNOWN, WHITE, Sighting
+from mspacbot.editions.scoring import FRUITS
+from mspacbot.vision.atari.sighting import BLUE, EYES_ONLY, NORMAL, UNKNOWN, WHITE, Sighting
 
 PLAYER, GHOST, FRUIT = range(3)
 SHAPE = record_type(

@@ -34,9 +34,9 @@ from mspacbot.editions.atari.world import (
     is_eyes,
     is_penned,
 )
-from mspacbot.vision.evidence import BLUE_TICK_BITS, clock_fits, ghost_distance, look_of
-from mspacbot.vision.sighting import BLUE, EYES_ONLY, WHITE, Sighting
-from mspacbot.vision.trail import Trail
+from mspacbot.vision.atari.evidence import BLUE_TICK_BITS, clock_fits, ghost_distance, look_of
+from mspacbot.vision.atari.sighting import BLUE, EYES_ONLY, WHITE, Sighting
+from mspacbot.vision.atari.trail import Trail
 
 SHOWN_CLOCK_PERIOD = 32
 """The picture shows the clock's low five bits. The others are found by what the ghosts do."""

@@ -20,7 +20,7 @@ from mspacbot.editions.atari.world import (
     is_eyes,
     is_penned,
 )
-from mspacbot.vision.trail import Trail
+from mspacbot.vision.atari.trail import Trail
 
 _DIRECTIONS = (*Direction, None)
 _STATES = (GhostState.NORMAL, GhostState.EDIBLE, GhostState.FLASHING, GhostState.EYES)

@@ -10,16 +10,16 @@ from mspacbot.core.profile import Blur
 from mspacbot.editions.atari.lattice import WIDTH
 from mspacbot.editions.atari.layouts import MAZE_BOTTOM, MAZE_TOP
 from mspacbot.editions.atari.palette import Ink
-from mspacbot.editions.atari.rules import FRUITS
 from mspacbot.editions.atari.shapes import (
     GHOST_INKS,
     SPRITE_HEIGHT,
     SPRITE_WIDTH,
 )
-from mspacbot.vision import panel
-from mspacbot.vision.locate.patterns import COPYRIGHT_AT
-from mspacbot.vision.normalise.canvas import Canvas, Marks, Match, squared_errors
-from mspacbot.vision.normalise.looks import (
+from mspacbot.editions.scoring import FRUITS
+from mspacbot.vision.atari import panel
+from mspacbot.vision.atari.locate.patterns import COPYRIGHT_AT
+from mspacbot.vision.atari.normalise.canvas import Canvas, Marks, Match, squared_errors
+from mspacbot.vision.atari.normalise.looks import (
     Looks,
     Sprite,
     actor_looks,
@@ -29,7 +29,7 @@ from mspacbot.vision.normalise.looks import (
     with_afterglows,
     with_blends,
 )
-from mspacbot.vision.normalise.palette import Palette, apart
+from mspacbot.vision.atari.normalise.palette import Palette, apart
 
 _MOST_SEARCHES = 10
 """The maze holds six sprites at most. This bounds the time spent on a noisy picture."""

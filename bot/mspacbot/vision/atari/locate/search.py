@@ -13,8 +13,8 @@ import numpy as np
 
 from mspacbot.core.arrays import Box, Floats, Ints, Rgb
 from mspacbot.core.profile import Placement
-from mspacbot.vision.locate.fit import agreement, likeness, search, snap_to_edges
-from mspacbot.vision.locate.patterns import MAZE, Pattern, maze_patterns, title_patterns
+from mspacbot.vision.atari.locate.fit import agreement, likeness, search, snap_to_edges
+from mspacbot.vision.atari.locate.patterns import MAZE, Pattern, maze_patterns, title_patterns
 
 SURE = 0.94
 """Agreement from which a maze is believed. Sprites cost up to 0.03; a wrong maze gets under 0.8."""

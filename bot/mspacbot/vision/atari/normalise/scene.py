@@ -6,13 +6,13 @@ from mspacbot.core.arrays import Bools, Box, Floats, Picture
 from mspacbot.core.profile import Blur
 from mspacbot.editions.atari.layouts import MAZE_BOTTOM, MAZE_TOP
 from mspacbot.editions.atari.palette import Ink
-from mspacbot.vision.locate.patterns import COMB_WIDTH, MAZE, Pattern, area, pill_boxes
-from mspacbot.vision.normalise.blur import MARGIN, cover_of, matte_of, measure_blur
-from mspacbot.vision.normalise.canvas import Canvas, Marks
-from mspacbot.vision.normalise.looks import Sprite
-from mspacbot.vision.normalise.palette import Palette, apart
-from mspacbot.vision.normalise.sample import FROM_PLANES, LINES
-from mspacbot.vision.normalise.sprites import SpriteFinder
+from mspacbot.vision.atari.locate.patterns import COMB_WIDTH, MAZE, Pattern, area, pill_boxes
+from mspacbot.vision.atari.normalise.blur import MARGIN, cover_of, matte_of, measure_blur
+from mspacbot.vision.atari.normalise.canvas import Canvas, Marks
+from mspacbot.vision.atari.normalise.looks import Sprite
+from mspacbot.vision.atari.normalise.palette import Palette, apart
+from mspacbot.vision.atari.normalise.sample import FROM_PLANES, LINES
+from mspacbot.vision.atari.normalise.sprites import SpriteFinder
 
 _SPRITE_ERROR, _PANEL_ERROR = 7.0, 12.0
 """How far off, in levels of 255, a colour measured on a sprite tends to be."""

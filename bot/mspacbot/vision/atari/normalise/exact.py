@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from mspacbot.core.arrays import Ints, Picture, Rgb
 from mspacbot.core.compiled import inner_kernel
 from mspacbot.editions.atari.rules import ATARI
-from mspacbot.vision.locate.patterns import DRAWN
-from mspacbot.vision.normalise.sample import Sampler
+from mspacbot.vision.atari.locate.patterns import DRAWN
+from mspacbot.vision.atari.normalise.sample import Sampler
 
 _SLOTS = 1021
 _EMPTY = -1

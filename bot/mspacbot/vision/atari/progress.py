@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from mspacbot.core.state import Phase
-from mspacbot.vision.panel import Panel
+from mspacbot.vision.atari.panel import Panel
 
 REFILL_PILLS = 20
 DEMO_PILLS = 4

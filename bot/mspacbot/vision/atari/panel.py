@@ -10,8 +10,8 @@ import numpy as np
 from mspacbot.core.arrays import Bools, Picture
 from mspacbot.editions.atari.lattice import WIDTH
 from mspacbot.editions.atari.palette import Ink
-from mspacbot.editions.atari.rules import FRUITS
 from mspacbot.editions.atari.shapes import SPRITE_HEIGHT, SPRITE_WIDTH, template
+from mspacbot.editions.scoring import FRUITS
 
 TOP, BOTTOM = 173, 194
 SCORE_LINE = 187 - TOP

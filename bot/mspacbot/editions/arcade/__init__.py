@@ -1,0 +1,1 @@
+"""The arcade game of 1982, as its browser remake plays it."""

@@ -1,0 +1,17 @@
+"""What things are worth, which is the same in every edition."""
+
+PILL_POINTS = 10
+POWER_PILL_POINTS = 50
+FIRST_GHOST_POINTS = 200
+FRUIT_POINTS = {
+    "cherry": 100,
+    "strawberry": 200,
+    "orange": 500,
+    "pretzel": 700,
+    "apple": 1000,
+    "pear": 2000,
+    "banana": 5000,
+}
+FRUITS = tuple(FRUIT_POINTS)
+FRUITS_A_LEVEL = 2
+SPARE_LIFE_SCORE = 10_000

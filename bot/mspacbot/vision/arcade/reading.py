@@ -1,0 +1,39 @@
+"""What one picture of the arcade game shows. The tracker adds what takes memory."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from mspacbot.core.arrays import Bools, Point
+from mspacbot.core.maze import Maze
+from mspacbot.core.state import Fruit, Ghost, Player
+
+
+class Banner(StrEnum):
+    """The words below the pen."""
+
+    READY = "ready"
+    GAME_OVER = "game over"
+
+
+class Reading(NamedTuple):
+    """Places are whole pixels. What is absent, or off the picture in a tunnel, is left out."""
+
+    maze: Maze
+    pills: Bools
+    """For each node, whether a pill is seen on it. A sprite may hide one."""
+    power_pills: Bools
+    """The same. They blink."""
+    player: Player | None = None
+    ghosts: tuple[Ghost, ...] = ()
+    """Only a normal one has a name. `direction` is where its eyes point, which in a junction's
+    tile is already the way that it will turn. Flashing means white in this picture."""
+    fruit: Fruit | None = None
+    score: int | None = None
+    lives: int | None = None
+    level_fruits: int | None = None
+    """How many fruits stand below the maze: the level, up to 7."""
+    banner: Banner | None = None
+    ghost_points: Point | None = None
+    """Where the points for an eaten ghost stand, in place of it and her, while the game pauses."""
+    has_white_walls: bool = False
+    """They flash when a level is cleared."""

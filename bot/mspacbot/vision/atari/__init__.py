@@ -1,0 +1,1 @@
+"""Finding, reading and tracking the Atari 2600 cartridge."""
