@@ -59,7 +59,7 @@ class Blur(_Table):
 
 class Profile(_Table):
     version: Literal[1]
-    edition: Literal["atari"] = "atari"
+    edition: Literal["atari", "arcade"] = "atari"
     confidence: float | None = Field(default=None, ge=0, le=1)
     lag_ms: float | None = Field(default=None, ge=0, le=2000)
     """From a key to the turn that it causes on screen."""
