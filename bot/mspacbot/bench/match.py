@@ -1,8 +1,9 @@
 """What a benchmark game is, and what comes of it."""
 
 from pathlib import Path
+from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, model_validator
 
 from mspacbot.core.agent import Agent
 from mspacbot.core.arrays import Plain
@@ -15,8 +16,12 @@ class Record(BaseModel):
 class Protocol(Record):
     """The conditions of play. A game runs until the last life is lost, or for `max_frames`."""
 
+    edition: Literal["atari", "arcade"] = "atari"
+    """Atari games run on the cartridge, and arcade games in the forward model."""
+    from_pixels: bool = True
+    """Without it, a simulated game hands its readings straight to the tracker."""
     sticky: float = 0.25
-    """The chance that the console ignores the stick for a frame."""
+    """The chance that the console ignores the stick for a frame. A simulated one never does."""
     max_frames: int = 108_000
     delay: int = 0
     """Frames by which every move arrives late."""
@@ -24,6 +29,15 @@ class Protocol(Record):
     """The chance that the bot is not shown a frame."""
     act_every: int = 1
     """Every frame is read, but the stick moves only on each Nth."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _no_sticky_actions_in_the_model(cls, fields: Any) -> Any:
+        return fields | {"sticky": 0.0} if fields.get("edition") == "arcade" else fields
+
+    @property
+    def is_simulated(self) -> bool:
+        return self.edition == "arcade"
 
 
 class Entrant(Record):

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from mspacbot.bench.table import sides_of
+from mspacbot.bench.table import sides_of, simulated_mark
 from mspacbot.core.arrays import Plain
 from mspacbot.core.errors import InputError
 from mspacbot.devices.output import check_free
@@ -31,7 +31,8 @@ def plot_scores(summary: Plain, path: Path) -> None:
         axes.axhline(side["mean_score"], color=colour)
         if side["interval"]:
             axes.axhspan(*side["interval"], color=colour, alpha=0.15, linewidth=0)
-    axes.set(xlabel="Seed", ylabel="Score", title="Each game, the mean and its 95% interval")
+    score = "Score" + simulated_mark(summary["simulated"])
+    axes.set(xlabel="Seed", ylabel=score, title="Each game, the mean and its 95% interval")
     axes.set_ylim(bottom=0)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     axes.yaxis.set_major_formatter("{x:,.0f}")

@@ -8,6 +8,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 
 from mspacbot.bench.match import Match, Result
 from mspacbot.bench.saved import SavedGames
+from mspacbot.bench.table import simulated_mark
 from mspacbot.bench.workers import play_matches
 
 
@@ -35,6 +36,7 @@ def run_matches(
                 console.print(
                     f"{labels[index % len(labels)]}, seed {match.seed}: {result.score:,} points, "
                     f"level {result.level or '?'}, {result.frames:,} frames"
+                    + simulated_mark(match.protocol.is_simulated)
                 )
                 progress.advance(task)
     return [result for result in results if result is not None]

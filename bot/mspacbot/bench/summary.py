@@ -7,9 +7,8 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import stdtrit
 
-from mspacbot.bench.match import Entrant, Match, Result
+from mspacbot.bench.match import Entrant, Match, Protocol, Result
 from mspacbot.core.arrays import Plain
-from mspacbot.editions.atari.rules import ATARI
 
 
 def summarise_run(
@@ -21,10 +20,18 @@ def summarise_run(
         {"label": label, **summarise(matches[side].entrant, games[side])}
         for side, label in enumerate(labels)
     ]
-    summary = {"edition": ATARI.name, "protocol": matches[0].protocol.model_dump(), **sides[0]}
+    summary = describe_protocol(matches[0].protocol) | sides[0]
     if len(sides) == 2:
         summary |= {"against": sides[1], "difference": paired_difference(*games)}
     return summary
+
+
+def describe_protocol(protocol: Protocol) -> Plain:
+    return {
+        "edition": protocol.edition,
+        "simulated": protocol.is_simulated,
+        "protocol": protocol.model_dump(),
+    }
 
 
 def interval(values: Sequence[float]) -> list[float] | None:

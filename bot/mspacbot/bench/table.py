@@ -32,6 +32,11 @@ _ROWS: dict[str, Callable[[Plain], str]] = {
 }
 
 
+def simulated_mark(is_simulated: bool) -> str:
+    """What follows a score, or the title over some."""
+    return " (simulated arcade)" if is_simulated else ""
+
+
 def sides_of(summary: Plain) -> list[Plain]:
     return [summary, summary["against"]] if "against" in summary else [summary]
 
@@ -40,7 +45,8 @@ def print_summary(summary: Plain) -> None:
     console = Console(highlight=False, markup=False, emoji=False)
     sides = sides_of(summary)
     first, last = summary["games"][0]["seed"], summary["games"][-1]["seed"]
-    table = _table(f"Seed {first}" if first == last else f"Seeds {first} to {last}", sides)
+    seeds = f"Seed {first}" if first == last else f"Seeds {first} to {last}"
+    table = _table(seeds + simulated_mark(summary["simulated"]), sides)
     for title, cell in _ROWS.items():
         table.add_row(title, *map(cell, sides))
     console.print(table)
@@ -51,7 +57,8 @@ def print_summary(summary: Plain) -> None:
         console.print(
             f"\n{sides[0]['label']} less {sides[1]['label']}: {difference['mean']:+,.0f} "
             f"(95% interval {_span(difference['interval'])}); "
-            f"won {difference['wins']}, lost {difference['losses']}.",
+            f"won {difference['wins']}, lost {difference['losses']}"
+            f"{simulated_mark(summary['simulated'])}.",
             soft_wrap=True,
         )
 

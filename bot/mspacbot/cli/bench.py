@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -21,6 +21,10 @@ def _option(metavar: str, text: str, **limits: Any) -> Any:
     return typer.Option(metavar=metavar, help=text, **limits)
 
 
+EditionName = Annotated[
+    Literal["atari", "arcade"],
+    typer.Option("--edition", case_sensitive=False, help="Arcade games are simulated."),
+]
 Games = Annotated[int, _option("N", "How many games.", min=1, max=10_000)]
 MaxFrames = Annotated[int, _option("N", "End a game after this many frames.", min=1)]
 Delay = Annotated[int, _option("FRAMES", "Every move arrives this late.", min=0, max=60)]
@@ -38,6 +42,7 @@ Fresh = Annotated[bool, typer.Option("--fresh", help="Play again the games that 
 def bench(
     agent: AgentOption = None,
     params: ParamsOption = None,
+    edition: EditionName = "atari",
     profile: ProfileOption = None,
     seed: SeedOption = 0,
     games: Games = 30,
@@ -72,7 +77,16 @@ def bench(
     ]
     if plot:
         check_plot_path(plot, force)
-    protocol = Protocol(max_frames=max_frames, delay=delay, drop=drop, act_every=act_every)
+    if profile and edition == "arcade":
+        raise InputError("A simulated arcade game has no emulator to read. Leave out --profile.")
+    protocol = Protocol(
+        edition=edition,
+        from_pixels=edition == "atari" or bool(record or deaths),
+        max_frames=max_frames,
+        delay=delay,
+        drop=drop,
+        act_every=act_every,
+    )
     conditions: dict[str, Any] = {"record_dir": _folder(record), "deaths_dir": _folder(deaths)}
     matches = [
         Match(entrant=entrant, seed=each, protocol=protocol, profile=profile, **conditions)

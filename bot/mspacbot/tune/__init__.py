@@ -1,0 +1,1 @@
+"""Making agents stronger: tuning their parameters and training their networks."""
