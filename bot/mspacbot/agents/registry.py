@@ -1,11 +1,15 @@
 """The agents that can be asked for by name."""
 
+import hashlib
+import inspect
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
+from mspacbot.agents.own import agent_file, installed_agents, load_file, load_installed
 from mspacbot.agents.params import check_params, read_params_file
 from mspacbot.core.agent import Agent, AgentParams
 from mspacbot.core.errors import InputError
@@ -13,17 +17,54 @@ from mspacbot.core.errors import InputError
 AGENTS = {
     "planner": "mspacbot.agents.planner.agent:Planner",
     "classic": "mspacbot.agents.classic.agent:Classic",
+    "random": "mspacbot.agents.baselines.wander:Random",
 }
 """Each is imported when it is first asked for, so that none pays for another's kernels."""
 
 DEFAULT_AGENT = "planner"
 
 
+_OWN_NAME = re.compile(r"\w[\w .+-]{0,63}")
+"""It goes into the names of files, and into parameter files."""
+_OWN_HINT = "For one of your own, give --agent FILE.py:CLASS."
+
+
+def agent_names() -> list[str]:
+    """The built-in agents, then those of installed packages. A stored file may name only these."""
+    return list(dict.fromkeys([*AGENTS, *installed_agents()]))
+
+
 def agent_class(name: str) -> type[Agent]:
-    if name not in AGENTS:
-        raise InputError(f"There is no agent named {name!r}. Choose from: {', '.join(AGENTS)}.")
-    agent: type[Agent] = resolve_name(AGENTS[name])
+    """`FILE.py:CLASS` runs that file, so such a name must come from the user, never from a file."""
+    if name in AGENTS:
+        agent: type[Agent] = resolve_name(AGENTS[name])
+        return agent
+    if name in installed_agents():
+        return load_installed(name)
+    if (file := agent_file(name)) is None:
+        raise InputError(
+            f"There is no agent named {name!r}. Choose from: {', '.join(agent_names())}. "
+            f"{_OWN_HINT}"
+        )
+    agent = load_file(file)
+    if agent.name in agent_names() or not _OWN_NAME.fullmatch(str(agent.name)):
+        raise InputError(
+            f"{file} cannot be named {agent.name!r}. Set its `name` to letters, digits and dashes "
+            "that `mspacbot agents` does not list."
+        )
     return agent
+
+
+def loadable_name(agent: Agent | type[Agent]) -> str:
+    """What `create_agent` builds it from again, in another process or from another folder."""
+    return agent.loaded_as or agent.name
+
+
+def source_digest(name: str) -> str:
+    """It changes when the file of a user's agent does. Empty for a built-in agent."""
+    if name in AGENTS:
+        return ""
+    return hashlib.sha256(Path(inspect.getfile(agent_class(name))).read_bytes()).hexdigest()[:16]
 
 
 def create_agent(
@@ -35,13 +76,32 @@ def create_agent(
     if isinstance(params, str | os.PathLike):
         origin = os.fspath(params)
         named, params = read_params_file(Path(params))
-        if name not in (None, named):
-            raise InputError(
-                f"{origin} holds parameters for {named!r}, not {name!r}. "
-                f"Choose that agent, or another file."
-            )
-        name = named
+        name = _agent_for_file(name, named, origin)
     elif isinstance(params, AgentParams):
         params = params.model_dump()
     agent = agent_class(DEFAULT_AGENT if name is None else name)
     return agent(check_params(agent, params or {}, origin))
+
+
+def _agent_for_file(name: str | None, named: str, origin: str) -> str:
+    if name is None and named not in agent_names():
+        raise InputError(
+            f"{origin}: there is no agent named {named!r}. "
+            f"Choose from: {', '.join(agent_names())}. {_OWN_HINT}"
+        )
+    if name is not None and name != named and not _takes_params_of(name, named):
+        raise InputError(
+            f"{origin} holds parameters for {named!r}, not {name!r}. "
+            f"Choose that agent, or another file."
+        )
+    return name or named
+
+
+def _takes_params_of(name: str, named: str) -> bool:
+    """A user's agent takes its own, however its file is spelt, and those of its parents."""
+    if name in AGENTS:
+        return False
+    agent, file = agent_class(name), agent_file(named)
+    if file is not None:
+        return file.class_name == agent.__name__
+    return any(vars(parent).get("name") == named for parent in agent.__mro__)
