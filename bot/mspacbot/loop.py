@@ -2,60 +2,133 @@
 
 import math
 import os
+import reprlib
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from dataclasses import replace
+from pkgutil import resolve_name
+from typing import Any, Protocol, cast
 
 import numpy as np
 
 from mspacbot.agents.registry import DEFAULT_AGENT, create_agent
 from mspacbot.calibrate.lens import Lens
 from mspacbot.core.agent import Agent, AgentParams
-from mspacbot.core.arrays import Plain, Rgb
+from mspacbot.core.arrays import Picture, Plain, Rgb
 from mspacbot.core.decision import Decision
+from mspacbot.core.edition import Edition
 from mspacbot.core.errors import InputError
 from mspacbot.core.frame import Controls, Frame
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.state import GameState, Phase
 from mspacbot.core.step import Step
+from mspacbot.editions import EDITIONS
 from mspacbot.editions.atari.rules import ATARI
-from mspacbot.vision.atari.sample import sample_picture
-from mspacbot.vision.atari.tracker import Tracker
 
 WAIT = Decision(Joystick.NOOP)
 _PHASES_WITH_A_MOVE = (Phase.READY, Phase.PLAY, Phase.PAUSE)
 
 
-class Pipeline:
-    """From a picture to a decision, with no I/O and no clock: equal input gives equal output."""
+class Tracker(Protocol):
+    """Each edition has one, in `vision/NAME/tracker.py`."""
 
-    def __init__(self, agent: Agent, seed: int = 0) -> None:
-        self.edition = ATARI
+    def update(self, frame: Frame, held: Joystick) -> GameState: ...
+
+    def save(self) -> Plain: ...
+
+    def restore(self, saved: Plain) -> None: ...
+
+
+def new_tracker(edition: Edition) -> Tracker:
+    """Imported only now, so that no edition pays for another's kernels."""
+    tracker: Tracker = resolve_name(f"mspacbot.vision.{edition.name}.tracker:Tracker")()
+    return tracker
+
+
+def sample_frames(edition: Edition) -> Iterator[Frame]:
+    """A made-up moment of play, to run every kernel on before a real game begins."""
+    paint = resolve_name(f"mspacbot.vision.{edition.name}.sample:sample_picture")
+    return (Frame(paint(index), index / edition.frames_per_second) for index in range(4))
+
+
+def edition_of(picture: Picture) -> Edition:
+    """No two editions are of one size."""
+    return next(each for each in EDITIONS.values() if picture.shape == (each.height, each.width))
+
+
+class Pipeline:
+    """From a picture to a decision, with no I/O and no clock: equal input gives equal output.
+
+    Without an `edition`, each game's first picture tells it.
+    """
+
+    def __init__(self, agent: Agent, seed: int = 0, edition: Edition | None = None) -> None:
+        self.edition = edition
         self.agent = agent
         self.seed = seed
+        self._is_edition_fixed = edition is not None
         self.reset()
 
     def reset(self) -> None:
         """Forget everything, for a new game."""
-        self.tracker = Tracker()
+        self._tracker: Tracker | None = None
         self.agent.reset(self.seed)
 
-    def step(self, frame: Frame, held: Joystick) -> Step:
-        state = self.tracker.update(frame, held)
-        can_move = state.phase in _PHASES_WITH_A_MOVE and state.player is not None
-        return Step(frame.picture, state, self.agent.decide(state) if can_move else WAIT)
+    @property
+    def tracker(self) -> Tracker:
+        if self._tracker is None:
+            assert self.edition is not None, "No picture has told the edition yet."
+            self._tracker = new_tracker(self.edition)
+        return self._tracker
 
-    def warm_up(self) -> None:
+    def step(self, frame: Frame, held: Joystick) -> Step:
+        self._take_edition(edition_of(frame.picture))
+        state = self.tracker.update(frame, held)
+        return Step(frame.picture, state, self.decide(state))
+
+    def decide(self, state: GameState) -> Decision:
+        """The agent is asked only while she has a move."""
+        if state.phase not in _PHASES_WITH_A_MOVE or state.player is None:
+            return WAIT
+        return _checked(self.agent.decide(state), self.agent)
+
+    def warm_up(self, edition: Edition | None = None) -> None:
         """Compile or load every kernel now, so that the game's first frames do not wait."""
-        for index in range(4):
-            self.step(Frame(sample_picture(index), index / 60), Joystick.NOOP)
+        tracker = new_tracker(edition or self.edition or ATARI)
+        for frame in sample_frames(edition or self.edition or ATARI):
+            self.decide(replace(tracker.update(frame, Joystick.NOOP), phase=Phase.PLAY))
         self.reset()
 
     def save(self) -> Plain:
-        return {"tracker": self.tracker.save(), "agent": self.agent.save()}
+        tracker = None if self._tracker is None else self._tracker.save()
+        return {"tracker": tracker, "agent": self.agent.save()}
 
     def restore(self, saved: Plain) -> None:
-        self.tracker.restore(saved["tracker"])
+        """A snapshot does not name its edition, so the pipeline must know it."""
+        self._tracker = None
+        if saved["tracker"] is not None:
+            self.tracker.restore(saved["tracker"])
         self.agent.restore(saved["agent"])
+
+    def _take_edition(self, edition: Edition) -> None:
+        if self.edition not in (None, edition) and (self._is_edition_fixed or self._tracker):
+            raise InputError(
+                f"The picture has changed to the {edition.name} edition in mid-game. "
+                "Begin a new game for it."
+            )
+        self.edition = edition
+
+
+def _checked(decision: object, agent: Agent) -> Decision:
+    if not isinstance(decision, Decision):
+        fault = f"{reprlib.repr(decision)}, not a Decision"
+    elif isinstance(move := cast(object, decision.move), Joystick):
+        return decision
+    else:
+        fault = f"a Decision whose move is {reprlib.repr(move)}, not a Joystick"
+    raise InputError(
+        f"The `decide` of {agent.name} returned {fault}. "
+        "Return Decision(Joystick.LEFT), or Decision(Joystick.toward(direction))."
+    )
 
 
 def run(frames: Iterable[Frame], pipeline: Pipeline, controls: Controls) -> Iterator[Step]:
@@ -84,13 +157,13 @@ class Bot:
         player = agent if isinstance(agent, Agent) else create_agent(agent, params)
         self._lens = Lens(profile)
         self._pipeline = Pipeline(player, seed)
-        self._seconds_per_call = frames_per_call / self._pipeline.edition.frames_per_second
+        self._frames_per_call = frames_per_call
         self.reset()
 
     def reset(self) -> None:
         """A new game begins."""
         self._pipeline.reset()
-        self.state = GameState(frame=0, edition=self._pipeline.edition.name)
+        self.state = GameState(frame=0, edition=(self._pipeline.edition or ATARI).name)
         self.decision = WAIT
         self._time: float | None = None
 
@@ -100,7 +173,8 @@ class Bot:
         if not is_rgb or frame.dtype != np.uint8:
             raise InputError("Bot.act takes an RGB image: a uint8 array of (height, width, 3).")
         if time is None:
-            time = 0.0 if self._time is None else self._time + self._seconds_per_call
+            seconds = self._frames_per_call / EDITIONS[self.state.edition].frames_per_second
+            time = 0.0 if self._time is None else self._time + seconds
         elif not math.isfinite(time) or (self._time is not None and time < self._time):
             raise InputError(f"time is {time}, after {self._time}. Give seconds that only rise.")
         self._time = time

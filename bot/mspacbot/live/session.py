@@ -75,7 +75,7 @@ class Session:
         scores = [game.score for game in self.games if game.score is not None]
         return {
             "agent": self.pipeline.agent.name,
-            "edition": self.pipeline.edition.name,
+            "edition": self.pipeline.edition and self.pipeline.edition.name,
             "mean_score": fmean(scores) if scores else None,
             "stopped": self.switches.stop_reason,
             "games": [game.to_dict() for game in self.games],

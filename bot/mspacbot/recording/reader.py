@@ -14,10 +14,11 @@ from pydantic_core import from_json
 from mspacbot.core.arrays import Plain
 from mspacbot.core.errors import InputError
 from mspacbot.core.step import Step
+from mspacbot.editions import EDITIONS
 from mspacbot.recording.container import MAGIC, Messages, find_chunks, unpack
 from mspacbot.recording.pictures import decode_pictures
 from mspacbot.recording.rows import decode_steps
-from mspacbot.recording.schema import EDITIONS, FORMAT, End, Header, Note, SegmentHead, Topic
+from mspacbot.recording.schema import FORMAT, End, Header, Note, SegmentHead, Topic
 
 SUFFIX = ".mcap"
 MAX_FILE_BYTES = 2 << 30

@@ -7,11 +7,9 @@ from pydantic import BaseModel, Field
 
 from mspacbot.core.agent import Agent
 from mspacbot.core.arrays import Plain
-from mspacbot.editions.atari.rules import ATARI
 from mspacbot.recording.version import code_version
 
 FORMAT = 1
-EDITIONS = {ATARI.name: ATARI}
 
 
 class Topic(IntEnum):
@@ -46,7 +44,7 @@ class Expectation(BaseModel, frozen=True):
 class Header(BaseModel, frozen=True):
     format: int = FORMAT
     code: str
-    edition: str = ATARI.name
+    edition: str = "atari"
     agent: str
     params: Plain
     changed_params: tuple[str, ...] = ()

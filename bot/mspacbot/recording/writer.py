@@ -94,7 +94,6 @@ class Recorder:
         self._lock = threading.Lock()
         self._waiting: queue.SimpleQueue[tuple[Messages, float] | None] = queue.SimpleQueue()
         self._thread = threading.Thread(target=self._write, args=(self._create(),), daemon=True)
-        self._thread.start()
 
     def __enter__(self) -> Self:
         return self
@@ -108,6 +107,9 @@ class Recorder:
         frame = step.state.frame
         if frame < self._frames.stop:
             raise ValueError("A recording holds one game. Make a new Recorder after a reset.")
+        if self._thread.ident is None:  # The header comes first, and has waited for the edition.
+            self._header = self._header.model_copy(update={"edition": step.state.edition})
+            self._thread.start()
         with self._lock:
             if self._frames and frame > self._frames.stop:
                 self._end_segment()
@@ -132,6 +134,8 @@ class Recorder:
         end = End(first=self._frames.start, stop=self._frames.stop)
         self._waiting.put(({Topic.HEADER: dump(self._header), Topic.END: dump(end)}, self._seconds))
         self._waiting.put(None)
+        if self._thread.ident is None:
+            self._thread.start()
         self._thread.join()
 
     def _tally(self, step: Step) -> None:

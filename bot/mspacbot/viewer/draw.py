@@ -9,7 +9,7 @@ import numpy as np
 from mspacbot.core.arrays import Point, Rgb
 from mspacbot.core.state import GhostState
 from mspacbot.core.step import Step
-from mspacbot.recording.schema import EDITIONS
+from mspacbot.editions import EDITIONS
 from mspacbot.viewer.heat import heat_of
 
 Colour = tuple[int, int, int]

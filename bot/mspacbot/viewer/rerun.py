@@ -49,7 +49,7 @@ class Rerun:
         self.remarks: list[str] = []
         header = recording.header
         self.agent = agent or self._recorded_agent()
-        self.pipeline = Pipeline(self.agent, header.seed)
+        self.pipeline = Pipeline(self.agent, header.seed, recording.edition)
         self._same_code = header.code == code_version()
         self._same_agent = agent is None and self.agent.name == header.agent
         self.opening_snapshot: Plain | None = None
