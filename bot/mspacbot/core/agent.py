@@ -21,6 +21,8 @@ class Agent(ABC):
 
     name: ClassVar[str] = "custom"
     Params: ClassVar[type[AgentParams]] = AgentParams
+    loaded_as: ClassVar[str | None] = None
+    """Set by the registry on a user's agent: the `FILE.py:CLASS` or entry point that loads it."""
 
     def __init__(self, params: AgentParams | None = None) -> None:
         self.params: Any = self.Params() if params is None else params
