@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from mspacbot.search.corridors import Corridors
-from mspacbot.search.weights import add_ghost_weights, pill_weights
+from mspacbot.search.weights import add_ghost_weights, weigh_empty_nodes, weigh_power_pills
 from tests.search.mazes import maze_of
 
 
@@ -10,7 +10,12 @@ def weigh(row, favor=True, avoid=True):
     """She starts at the left of one corridor."""
     spread = Corridors(maze_of([row], tunnels=False)).spread([(0, 0.0)])
     marks = np.array(list(row))
-    return pill_weights(4, spread.depth, spread.parent, marks == ".", marks == "o", favor, avoid)
+    weights, pills = np.ones((5, len(row)), dtype=np.float32), (marks == ".", marks == "o")
+    if favor:
+        weigh_empty_nodes(weights, spread.depth, *pills, 10.0, 1.0)
+    if avoid:
+        weigh_power_pills(weights, spread.depth, spread.parent, *pills, 100.0, 1.0)
+    return weights
 
 
 @pytest.mark.parametrize(
@@ -36,7 +41,7 @@ def ghost_weights(ghost_node, harmless_until=-np.inf):
     depth, distance, _ = corridors.spread([(0, 0.0)])
     arrival = corridors.spread([(ghost_node, 0.0)]).distance
     weights = np.zeros((6, 7), dtype=np.float32)
-    add_ghost_weights(weights, depth, distance, arrival, harmless_until, 1.0)
+    add_ghost_weights(weights, depth, distance, arrival, harmless_until, 1.0, 1000.0)
     return weights.diagonal().tolist()
 
 

@@ -54,8 +54,15 @@ class Corridors:
         self.lengths: list[list[float]] = self._length_array.tolist()
         self.neighbours: list[list[int]] = maze.neighbours.tolist()
 
+    def nearest_node(self, x: float, y: float) -> int:
+        return _nearest(self.maze.centres, self.maze.width, x, y)
+
+    def next_node(self, place: Place) -> int:
+        """The node that `place` is at, or else the one that it is coming to."""
+        return self.neighbours[place.node][place.heading] if place.along else place.node
+
     def locate(self, x: float, y: float, heading: Direction | None) -> Place:
-        node = _nearest(self.maze.centres, self.maze.width, x, y)
+        node = self.nearest_node(x, y)
         centre, half = self.maze.points[node], self.maze.width / 2
         dx, dy = (x - centre.x + half) % self.maze.width - half, y - centre.y
         offsets = [
@@ -98,6 +105,17 @@ class Corridors:
         """From some first nodes, each with the distance to it."""
         starts = np.array(firsts, dtype=np.float64).reshape(-1, 2)
         return Spread(*_breadth_first(self.maze.neighbours, self._length_array, starts))
+
+    def spread_from(self, place: Place, start: float, turn_back_links: float) -> Spread:
+        """From `place`, `start` links away, for a walker who loses some links by turning back."""
+        node, heading, along = place
+        ahead, firsts = self.next_node(place), [(node, start)]
+        if along:
+            onward = self.lengths[node][heading] - along
+            firsts = [(ahead, onward + start), (node, along + start + turn_back_links)]
+        lengths = self._length_array.copy()
+        lengths[ahead, heading ^ 2] += turn_back_links
+        return Spread(*_breadth_first(self.maze.neighbours, lengths, np.array(firsts, np.float64)))
 
     def _turn(self, node: int, heading: Direction, held: Sequence[Direction]) -> Place:
         way = next((way for way in held if self.neighbours[node][way] != NO_NODE), heading)

@@ -27,6 +27,8 @@ class SpaceTime:
         self.maze = maze
         self.weights = weights
         self._least = float(weights.min())
+        if not self._least >= 0:
+            raise ValueError(f"A weight is {self._least}, but none may be below 0.")
 
     def astar(self, start: int, goal: int) -> Route:
         """The cheapest way to `goal`, arriving at any time.

@@ -1,9 +1,12 @@
 """The `classic` agent: choose a state, weigh the nodes, search."""
 
 from collections import deque
+from typing import ClassVar
+
+import numpy as np
 
 from mspacbot.agents.classic.params import ClassicParams
-from mspacbot.agents.classic.strategy import Behaviour, choose_state
+from mspacbot.agents.classic.strategy import STATES, State, choose_state
 from mspacbot.agents.classic.survey import Survey
 from mspacbot.core.agent import Agent, AgentParams
 from mspacbot.core.arrays import Floats, Plain
@@ -12,7 +15,7 @@ from mspacbot.core.joystick import Joystick
 from mspacbot.core.state import GameState
 from mspacbot.search.corridors import Exit
 from mspacbot.search.spacetime import SpaceTime
-from mspacbot.search.weights import add_ghost_weights, pill_weights
+from mspacbot.search.weights import add_way_out
 
 MAX_LEAD_FRAMES = 24
 EARLY_TURN_LINKS = 0.6
@@ -25,6 +28,8 @@ class Classic(Agent):
     name = "classic"
     Params = ClassicParams
     params: ClassicParams
+    states: ClassVar[tuple[State, ...]] = STATES
+    """In order of priority. A subclass may list others."""
 
     def __init__(self, params: AgentParams | None = None) -> None:
         super().__init__(params)
@@ -46,24 +51,24 @@ class Classic(Agent):
         if maze is None or state.player is None:
             return Decision(Joystick.NOOP)
         survey = Survey(state, maze, state.player, self._on_the_way(state), self.params)
-        chosen, why = choose_state(survey, self._active)
+        chosen, why = choose_state(self.states, survey, self._active)
         self._active = chosen.name
-        graph = SpaceTime(maze, self._weigh(survey, chosen.behaviours))
-        goal = None if chosen.goal is None else chosen.goal(survey)
+        goal = None if chosen.goal is None else range(len(maze))[chosen.goal(survey)]
+        graph = SpaceTime(maze, self._weigh(survey, chosen, goal))
         routes = {
             first: graph.dijkstra(first.node) if goal is None else graph.astar(first.node, goal)
             for first in survey.exits
         }
         if not routes:
             return Decision(Joystick.NOOP, notes=("She seems to be walled in.",))
-        costs = {first: routes[first][0] + float(graph.weights[0, first.node]) for first in routes}
+        costs = {first: routes[first][0] + _first_cost(survey, graph, first) for first in routes}
         best = min(costs, key=costs.__getitem__)
         path = routes[best][1].tolist()
         return Decision(
             _steer(survey, best, path),
             state=chosen.name,
             why=why,
-            behaviours=tuple(behaviour.value for behaviour in chosen.behaviours),
+            behaviours=tuple(behaviour.name for behaviour in chosen.behaviours),
             target=None if goal is None else maze.points[goal],
             path=tuple(maze.points[node] for node in path),
             values={first.way: -cost for first, cost in costs.items() if cost < float("inf")},
@@ -77,22 +82,20 @@ class Classic(Agent):
         frames = min(self.params.lead_frames + state.lag_frames, MAX_LEAD_FRAMES)
         return list(self._held)[MAX_LEAD_FRAMES - frames :]
 
-    def _weigh(self, survey: Survey, behaviours: tuple[Behaviour, ...]) -> Floats:
-        params, (depth, distance, parent) = self.params, survey.spread
-        weights = pill_weights(
-            params.depth,
-            depth,
-            parent,
-            survey.pills,
-            survey.power_pills,
-            Behaviour.FAVOR_PILLS in behaviours,
-            Behaviour.AVOID_POWER_PILLS in behaviours,
-        )
-        if Behaviour.AVOID_GHOSTS in behaviours:
-            margin = float(params.ghost_margin)
-            for arrival, harmless_until in survey.threats:
-                add_ghost_weights(weights, depth, distance, arrival, harmless_until, margin)
+    def _weigh(self, survey: Survey, state: State, goal: int | None) -> Floats:
+        params, maze = self.params, survey.maze
+        weights = np.full((params.depth + 1, len(maze)), params.pill_weight, dtype=np.float32)
+        for behaviour in reversed(state.behaviours):
+            behaviour.weigh(survey, weights)
+        # A power pill is its own way out.
+        if params.way_out and goal is not None and not survey.state.power_pills[goal]:
+            add_way_out(weights, maze.neighbours, survey.spread.depth, goal, float(params.way_out))
         return weights
+
+
+def _first_cost(survey: Survey, graph: SpaceTime, first: Exit) -> float:
+    is_reversal = first.way == survey.place.heading ^ 2
+    return float(graph.weights[0, first.node]) + is_reversal * survey.params.reversal_weight
 
 
 def _steer(survey: Survey, first: Exit, path: list[int]) -> Joystick:

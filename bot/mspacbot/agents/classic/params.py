@@ -28,3 +28,27 @@ class ClassicParams(AgentParams):
     lead_frames: int = Field(
         1, ge=0, le=8, description="Frames that she is taken to be ahead of the picture, lag aside."
     )
+    pill_weight: float = Field(1, ge=0.1, le=10, description="The cost of entering a pill's node.")
+    empty_weight: float = Field(
+        10, ge=1, le=100, description="That of an empty node, when she favors pills."
+    )
+    power_pill_weight: float = Field(
+        100, ge=1, le=1000, description="That of a power pill, when she avoids them."
+    )
+    ghost_weight: float = Field(
+        1000, ge=10, le=5000, description="That of a node which a ghost can reach at once."
+    )
+    ghosts_for_power_pill: int = Field(
+        3, ge=1, le=4, description="She goes for a power pill when this many ghosts are near."
+    )
+    fruit_links: float = Field(
+        0, ge=0, le=100, description="Links that she goes out of her way for 1,000 points of fruit."
+    )
+    turn_back_links: float = Field(
+        0, ge=0, le=20, description="Links that it is taken to cost a ghost to turn back."
+    )
+    ghost_speed: float = Field(1, ge=0.5, le=1.5, description="A ghost's speed over hers.")
+    way_out: float = Field(
+        0, ge=0, le=1, description="How much the way on from a goal counts, beside the way to it."
+    )
+    reversal_weight: float = Field(0, ge=0, le=50, description="The cost of her own turning back.")

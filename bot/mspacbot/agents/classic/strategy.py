@@ -1,18 +1,15 @@
 """The priority state machine. `STATES` is the whole strategy."""
 
-from collections.abc import Callable
-from enum import StrEnum
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from mspacbot.agents.classic.behaviours import (
+    AVOID_GHOSTS,
+    AVOID_POWER_PILLS,
+    FAVOR_PILLS,
+    Behaviour,
+)
 from mspacbot.agents.classic.survey import Survey
-
-GHOSTS_FOR_A_POWER_PILL = 3  # The paper's.
-
-
-class Behaviour(StrEnum):
-    AVOID_GHOSTS = "Avoid Ghosts"
-    AVOID_POWER_PILLS = "Avoid Power Pills"
-    FAVOR_PILLS = "Favor Pills Over Empty"
 
 
 class State(NamedTuple):
@@ -20,7 +17,8 @@ class State(NamedTuple):
     condition: Callable[[Survey, float], str | None]
     """Why to be in this state, if it is eased by so many links; or None."""
     behaviours: tuple[Behaviour, ...]
-    goal: Callable[[Survey], int] | None
+    """In order of priority: the last weighs first, and the first has the last word."""
+    goal: Callable[[Survey], int] | None = None
     """The node for A* to reach. Without one, Dijkstra finds the best direction."""
 
 
@@ -32,11 +30,18 @@ def edible_ghost_is_near(survey: Survey, slack: float) -> str | None:
 
 
 def power_pill_and_ghosts_are_near(survey: Survey, slack: float) -> str | None:
-    distance = survey.power_pill.distance
-    ghosts = sum(seen.distance <= survey.params.near_ghost + slack for _, seen in survey.hunters)
-    if distance > survey.params.near_power_pill + slack or ghosts < GHOSTS_FOR_A_POWER_PILL:
+    params, distance = survey.params, survey.power_pill.distance
+    ghosts = sum(seen.distance <= params.near_ghost + slack for _, seen in survey.hunters)
+    if distance > params.near_power_pill + slack or ghosts < params.ghosts_for_power_pill:
         return None
     return f"a power pill is {distance:.0f} links away and {ghosts} ghosts are near"
+
+
+def fruit_is_worth_the_walk(survey: Survey, slack: float) -> str | None:
+    distance, points = survey.fruit.distance, survey.fruit_points
+    if distance >= survey.params.fruit_links * points / 1000 + slack:
+        return None
+    return f"fruit worth {points:,} is {distance:.0f} links away"
 
 
 def pills_are_out_of_range(survey: Survey, slack: float) -> str | None:
@@ -53,39 +58,44 @@ STATES = (
     State(
         "Chase Ghost",
         edible_ghost_is_near,
-        (Behaviour.AVOID_GHOSTS, Behaviour.AVOID_POWER_PILLS),
+        (AVOID_GHOSTS, AVOID_POWER_PILLS),
         goal=lambda survey: survey.edible_ghost.node,
     ),
     State(
         "Eat Power Pill",
         power_pill_and_ghosts_are_near,
-        (Behaviour.AVOID_GHOSTS,),
+        (AVOID_GHOSTS,),
         goal=lambda survey: survey.power_pill.node,
+    ),
+    State(
+        "Chase Fruit",
+        fruit_is_worth_the_walk,
+        (AVOID_GHOSTS, AVOID_POWER_PILLS, FAVOR_PILLS),
+        goal=lambda survey: survey.fruit.node,
     ),
     State(
         "Go To Nearest Pill",
         pills_are_out_of_range,
-        (Behaviour.AVOID_GHOSTS, Behaviour.AVOID_POWER_PILLS, Behaviour.FAVOR_PILLS),
+        (AVOID_GHOSTS, AVOID_POWER_PILLS, FAVOR_PILLS),
         goal=lambda survey: survey.pill.node,
     ),
     State(
         "Eat Pills",
         always,
-        (Behaviour.AVOID_GHOSTS, Behaviour.AVOID_POWER_PILLS, Behaviour.FAVOR_PILLS),
+        (AVOID_GHOSTS, AVOID_POWER_PILLS, FAVOR_PILLS),
         goal=None,
     ),
 )
 """In order of priority."""
 
 
-def choose_state(survey: Survey, active: str | None) -> tuple[State, str]:
+def choose_state(states: Sequence[State], survey: Survey, active: str | None) -> tuple[State, str]:
     """The first state whose condition holds, and why.
 
     A higher state pre-empts the active one at once. The active one's condition is eased, so that
     a distance that wavers about its limit does not flip between two states.
     """
-    return next(
-        (state, why)
-        for state in STATES
-        if (why := state.condition(survey, survey.params.slack if state.name == active else 0))
-    )
+    for state in states:
+        if why := state.condition(survey, survey.params.slack if state.name == active else 0):
+            return state, why
+    raise ValueError("No state applies. End `states` with one that always does, as Classic's is.")
