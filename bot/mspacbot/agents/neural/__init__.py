@@ -1,0 +1,1 @@
+"""A small network that scores each move, trained on self-play."""

@@ -1,0 +1,81 @@
+"""The `neural` agent: describe each move, ask the network, take the best."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field, field_validator
+
+from mspacbot.agents.bearings import Bearings, WayAgent, WayParams
+from mspacbot.agents.neural.features import describe
+from mspacbot.agents.neural.network import Odds
+from mspacbot.agents.neural.weights import Weights, checked_weights
+from mspacbot.agents.params import check_params, read_params_file
+from mspacbot.core.agent import AgentParams
+from mspacbot.core.decision import Decision
+from mspacbot.core.joystick import Joystick
+
+SHIPPED_FILE = Path(__file__).with_name("shipped.toml")
+SHOWN_DECIMALS = 2
+
+
+class NeuralParams(WayParams):
+    caution: float = Field(
+        12, ge=0, le=60, description="What a fatal move costs, where a right one gains 1."
+    )
+    network: Weights | None = Field(
+        None, description="Weights from `mspacbot train`. Without them the shipped ones play."
+    )
+
+    @field_validator("network", mode="before")
+    @classmethod
+    def _is_sound(cls, fields: Any) -> Weights | None:
+        return None if fields is None else checked_weights(fields)
+
+
+class Neural(WayAgent):
+    """A small network, trained on self-play, scores each move."""
+
+    name = "neural"
+    Params = NeuralParams
+    params: NeuralParams
+
+    def __init__(self, params: AgentParams | None = None) -> None:
+        super().__init__(params)
+        self._network = (self.params.network or shipped_weights()).network()
+
+    def choose(self, bearings: Bearings) -> Decision:
+        odds = self._network.odds(describe(bearings))
+        values = odds.values(self.params.caution)
+        best = int(values.argmax())
+        path = bearings.points(bearings.first_nodes(bearings.ways[best]))
+        directions = [way.direction for way in bearings.ways]
+        state, why = _reasons([direction.label for direction in directions], odds, best)
+        return Decision(
+            Joystick.toward(directions[best]),
+            state=state,
+            why=why,
+            target=path[-1],
+            path=path,
+            values=dict(zip(directions, values.round(SHOWN_DECIMALS).tolist(), strict=True)),
+        )
+
+
+def _reasons(names: list[str], odds: Odds, best: int) -> tuple[str, str]:
+    """A name and words for a choice that is already made."""
+
+    def verdict(move: int) -> str:
+        return f"{names[move]} is {odds.right_way[move]:.0%} right, {odds.fatal[move]:.0%} fatal"
+
+    if odds.fatal[best] > 0.5:
+        return "Cornered", f"every move is likely fatal; {verdict(best)}"
+    tempting = int(odds.right_way.argmax())
+    if tempting != best:
+        return "Avoid Risk", f"{verdict(best)}; {verdict(tempting)}"
+    return "Seek Points", verdict(best)
+
+
+@cache
+def shipped_weights() -> Weights:
+    params = check_params(Neural, read_params_file(SHIPPED_FILE).values, str(SHIPPED_FILE))
+    return checked_weights(params.model_dump()["network"])

@@ -1,0 +1,142 @@
+"""What the network is told about a move. Nothing here is in pixels or points of the compass.
+
+Weights hold only for the features that they were trained on. After any change here, raise
+`weights.FORMAT_VERSION` and train the shipped network again.
+"""
+
+import math
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from mspacbot.agents.bearings import ANY_DIRECTION, Bearings
+from mspacbot.agents.neural.race import FAR_LINKS, race
+from mspacbot.agents.outlook import link_lengths
+from mspacbot.core.arrays import Bools, Floats
+from mspacbot.core.maze import NO_NODE, Maze
+from mspacbot.core.state import Ghost, GhostState
+from mspacbot.search.corridors import Corridors
+
+# These scales were chosen by eye, not tuned.
+FADE_A_LINK = 0.87
+"""A thing's nearness is this to the power of its distance, which halves it every five links."""
+SAFE_LEAD_LINKS = 0.5
+LEAD_SCALE_LINKS = 3.0
+FRIGHT_SCALE_LINKS = 20.0
+PEN_LINKS = 3.0
+"""A ghost in the pen counts as this far from its door."""
+DEPTHS_LINKS = (1, 2, 4, 7, 11)
+
+THINGS = ("pill", "power_pill", "prey", "fruit", "hunter", "junction")
+PILL, POWER_PILL, PREY, FRUIT, HUNTER, JUNCTION = range(len(THINGS))
+_MEASURES = [f"{kind}_{thing}" for kind in ("near", "near_safe", "all_safe") for thing in THINGS]
+FEATURES = (
+    *("turn", "back", "wall_left", "wall_ahead", "wall_right", "pill_angle", "fright", "crowd"),
+    *(f"lead_at_{depth}" for depth in DEPTHS_LINKS),
+    *_MEASURES,
+    *(f"{measure}_share" for measure in _MEASURES),
+)
+
+_TURN_AND_BACK = ((0, 0), (1, 0), (0, 1), (-1, 0))
+"""By quarter turns clockwise from her heading."""
+_DEPTHS = np.array(DEPTHS_LINKS)[:, None, None]
+
+
+class Scene(NamedTuple):
+    things: Floats
+    """For each of `THINGS` and each node, how many are there."""
+    danger_links: Floats
+    """For each node, how soon a ghost can catch her there."""
+    crowd: float
+    """The sum of the hunters' nearness to her."""
+
+
+def describe(bearings: Bearings) -> Floats:
+    """A row of `FEATURES` for each of her ways."""
+    scene, maze = _scene(bearings), bearings.maze
+    races = [
+        race(maze.neighbours, link_lengths(maze), node, onward, distance, scene.danger_links)
+        for _, node, distance, onward in bearings.ways
+    ]
+    links, lead = np.array(races).swapaxes(0, 1)
+    nearness = np.exp(links * math.log(FADE_A_LINK)) * (links < FAR_LINKS)
+    best_leads = np.where(links > _DEPTHS, lead, -FAR_LINKS).max(axis=2).T
+    shared = (
+        *_walls(bearings),
+        _angle(bearings, int((nearness.max(axis=0) * scene.things[PILL]).argmax())),
+        math.tanh(max(bearings.fright_left, 0) / FRIGHT_SCALE_LINKS),
+        scene.crowd,
+    )
+    heading = bearings.place.heading
+    return np.hstack(
+        [
+            [(*_TURN_AND_BACK[way.direction - heading], *shared) for way in bearings.ways],
+            np.tanh(best_leads / LEAD_SCALE_LINKS),
+            _measures(scene.things, nearness, nearness * (lead > SAFE_LEAD_LINKS)),
+        ]
+    )
+
+
+def _measures(things: Floats, nearness: Floats, safe_nearness: Floats) -> Floats:
+    """Each is also given as a share of the best move's, which tells the way to a thing far off."""
+    near = (nearness[:, None] * things).max(axis=2)
+    safe = safe_nearness[:, None] * things
+    measures = np.hstack([near, safe.max(axis=2), np.log1p(safe.sum(axis=2))])
+    best = measures.max(axis=0)
+    return np.hstack([measures, measures / np.where(best > 0, best, 1)])
+
+
+def _walls(bearings: Bearings) -> list[bool]:
+    """To her left, ahead and to her right, at the node that she is on or coming to."""
+    corridors, place = bearings.corridors, bearings.place
+    nearby = corridors.neighbours[corridors.next_node(place)]
+    return [nearby[(place.heading + turn) % 4] == NO_NODE for turn in (-1, 0, 1)]
+
+
+def _angle(bearings: Bearings, node: int) -> float:
+    """From her heading to `node`, in half turns clockwise."""
+    (dx, dy), heading = bearings.offset_to(*bearings.maze.points[node]), bearings.place.heading
+    ahead, right = dx * heading.dx + dy * heading.dy, dy * heading.dx - dx * heading.dy
+    return math.atan2(right + 0.0, ahead + 0.0) / math.pi  # Adding 0.0 makes -0.0 positive.
+
+
+def _scene(bearings: Bearings) -> Scene:
+    state, maze, corridors = bearings.state, bearings.maze, bearings.corridors
+    things = np.zeros((len(THINGS), len(maze)))
+    things[PILL] = bearings.pills if bearings.pills.any() else bearings.power_pills
+    things[POWER_PILL], things[JUNCTION] = bearings.power_pills, _junctions(maze)
+    if state.fruit is not None:
+        things[FRUIT, corridors.nearest_node(state.fruit.x, state.fruit.y)] = 1
+    danger, crowd = np.full(len(maze), FAR_LINKS), 0.0
+    for ghost in state.ghosts:
+        if ghost.state is GhostState.EYES:
+            continue
+        node, ways, start = _departure(ghost, corridors)
+        if start <= 0:
+            things[PREY if ghost.is_edible else HUNTER, node] += 1
+        start -= bearings.lead
+        links, _ = race(maze.neighbours, link_lengths(maze), node, ways, start, danger)
+        if ghost.is_edible:
+            links = np.maximum(links, bearings.fright_left)
+        else:
+            crowd += FADE_A_LINK ** float(links[bearings.place.node])
+        danger = np.minimum(danger, links)
+    return Scene(things, danger, crowd)
+
+
+def _departure(ghost: Ghost, corridors: Corridors) -> tuple[int, int, float]:
+    """The node that a ghost leaves, a bit for each way that it may take, and when."""
+    maze = corridors.maze
+    if maze.door is not None and maze.in_pen(ghost.x, ghost.y):
+        return maze.door, ANY_DIRECTION, PEN_LINKS
+    node, heading, along = corridors.locate(ghost.x, ghost.y, ghost.direction)
+    if ghost.direction is None:
+        return node, ANY_DIRECTION, -along
+    return node, 1 << heading if along else ANY_DIRECTION ^ 1 << (heading ^ 2), -along
+
+
+@lru_cache(maxsize=8)
+def _junctions(maze: Maze) -> Bools:
+    junctions: Bools = (maze.neighbours != NO_NODE).sum(axis=1) > 2
+    return junctions

@@ -1,0 +1,1 @@
+"""Training the `neural` agent's network."""

@@ -1,0 +1,124 @@
+"""An endless game on the Atari forward model, many times as quick as the emulator."""
+
+import numpy as np
+
+from mspacbot.agents.bearings import Bearings
+from mspacbot.core.arrays import Ints
+from mspacbot.core.compiled import kernel
+from mspacbot.core.joystick import Direction
+from mspacbot.core.maze import Maze
+from mspacbot.core.state import Fruit, GameState, Ghost, Phase, Player
+from mspacbot.editions.atari import lattice, world
+from mspacbot.editions.atari.layouts import CELL_WIDTH, LAYOUTS, layout_cells
+from mspacbot.editions.atari.model import STICK_TOWARD, advance
+from mspacbot.editions.atari.rules import ATARI
+from mspacbot.editions.atari.world import PLAYING, Worlds, place_at_start
+from mspacbot.editions.scoring import FRUIT_POINTS, FRUITS
+from mspacbot.vision.atari.walls import maze_from_cells
+
+FRUIT_AFTER_PILLS = (50, 100)
+FRUIT_FRAMES = 600
+"""The model knows no path for the fruit, so it appears anywhere and stays about this long."""
+MOST_LEVEL_FRAMES = 6000
+"""A player that eats nothing more must not fill the data with one level."""
+_POWER_PILL_ROWS, _POWER_PILL_COLUMNS = np.array(lattice.POWER_PILL_CELLS).T
+_CELL_OF_COLUMN = np.subtract(lattice.COLUMN_X, lattice.X_OFFSET) // CELL_WIDTH
+
+
+class Practice:
+    """She never runs out of lives. Each level has a random maze, fruit and length of fright."""
+
+    def __init__(self, random: np.random.Generator) -> None:
+        self._random = random
+        self.worlds = world.new_worlds(1)
+        self._world = self.worlds[0]
+        self._begin_level()
+
+    def hold(self, way: Direction, frames: int) -> None:
+        _run(self.worlds, self.exits, STICK_TOWARD[way], frames)
+        self._level_frames += frames
+        if self._world.outcome == world.CLEARED or self._level_frames > MOST_LEVEL_FRAMES:
+            self._begin_level()
+        elif self._world.outcome == world.CAUGHT:
+            self._begin_life()
+        self._tend_fruit()
+
+    def bearings(self) -> Bearings:
+        now, (rows, columns) = self._world, lattice.cells_of(self.maze)
+        power_pills = np.zeros((lattice.ROWS, lattice.COLUMNS), dtype=np.bool_)
+        power_pills[_POWER_PILL_ROWS, _POWER_PILL_COLUMNS] = now.power_pills >> np.arange(4) & 1
+        fruit_place = lattice.to_screen(int(now.fruit_x), int(now.fruit_y))
+        player = Player(*lattice.to_screen(int(now.x), int(now.y)), Direction(now.heading))
+        state = GameState(
+            frame=self._level_frames,
+            edition=ATARI.name,
+            phase=Phase.PLAY,
+            maze=self.maze,
+            player=player,
+            ghosts=self._ghosts(),
+            fruit=Fruit(self._fruit, *fruit_place) if now.fruit_x else None,
+            pills=(now.pills[rows] >> columns & 1).astype(np.bool_),
+            power_pills=power_pills[rows, columns],
+            fright_frames=int(now.fright_ticks) * world.TICK_FRAMES,
+        )
+        return Bearings(state, self.maze, player, on_the_way=())
+
+    def _ghosts(self) -> tuple[Ghost, ...]:
+        now = self._world
+        fields = (now[name].tolist() for name in ("ghost_x", "ghost_y", "ghost_heading", "mode"))
+        return tuple(
+            Ghost(
+                world.GHOST_NAMES[ghost],
+                *lattice.to_screen(x, y),
+                world.ghost_state(now, ghost),
+                None if world.ENTERING_PEN <= mode <= world.LEAVING_PEN else Direction(heading),
+            )
+            for ghost, (x, y, heading, mode) in enumerate(zip(*fields, strict=True))
+        )
+
+    def _begin_level(self) -> None:
+        now, number = self._world, int(self._random.choice(list(LAYOUTS)))
+        level = int(self._random.integers(len(FRUITS) + 1))
+        fruit = min(level, len(FRUITS) - 1)
+        world.set_level(now, number, fruit, lives=2, is_late=level > fruit)
+        cells = layout_cells(number)
+        maze = maze_from_cells((cells == "#").tobytes())
+        assert maze is not None
+        self.maze: Maze = maze
+        self.exits = lattice.exits_of(maze)
+        pills = cells[:, _CELL_OF_COLUMN] == "."
+        now.pills[:], now.power_pills = pills @ (1 << np.arange(lattice.COLUMNS)), 0b1111
+        now.pills_left, now.pills_eaten = pills.sum() + len(lattice.POWER_PILL_CELLS), 0
+        now.points, now.fruit_points = 0, FRUIT_POINTS[FRUITS[fruit]]
+        self._fruit, self._fruits_due = FRUITS[fruit], list(FRUIT_AFTER_PILLS)
+        self._level_frames = self._fruit_gone_frame = 0
+        self._begin_life()
+
+    def _begin_life(self) -> None:
+        self._world.clock = self._random.integers(256)
+        _restart(self.worlds, int(self._random.integers(world.CORNERS)))
+
+    def _tend_fruit(self) -> None:
+        now = self._world
+        if self._fruits_due and now.pills_eaten >= self._fruits_due[0]:
+            del self._fruits_due[0]
+            point = self.maze.points[self._random.integers(len(self.maze))]
+            now.fruit_x, now.fruit_y = lattice.from_screen(*point)
+            now.fruit_heading = self._random.integers(len(Direction))
+            self._fruit_gone_frame = self._level_frames + FRUIT_FRAMES
+        elif self._level_frames > self._fruit_gone_frame:
+            now.fruit_x = 0
+
+
+@kernel
+def _run(worlds: Worlds, exits: Ints, stick: int, frames: int) -> None:
+    """The frames of a pause are not counted."""
+    now = worlds[0]
+    while frames > 0 and now.outcome == PLAYING:
+        advance(now, exits, stick)
+        frames -= now.pause_ticks == 0
+
+
+@kernel
+def _restart(worlds: Worlds, red_corner: int) -> None:
+    place_at_start(worlds[0], red_corner)

@@ -1,0 +1,60 @@
+"""Data from self-play: every move that is open to her is tried, and labelled by its outcome."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from mspacbot.agents.bearings import Bearings, Way
+from mspacbot.agents.neural.features import FEATURES, describe
+from mspacbot.agents.neural.network import FATAL, IDLE, RIGHT_WAY, Network
+from mspacbot.core.arrays import Floats, Ints
+from mspacbot.editions.atari.lattice import COLUMNS, cells_of
+from mspacbot.editions.scoring import PILL_POINTS
+from mspacbot.tune.train.examples import Examples
+from mspacbot.tune.train.playouts import CAUGHT_EVERY_TIME, best_playout
+from mspacbot.tune.train.practice import Practice
+
+DECISION_FRAMES = 6
+"""Half a link, so that no junction passes without its turns being offered."""
+DECISIONS_AN_EXAMPLE = 2
+RANDOM_SHARE = 0.05
+"""Of a network's moves. They show it places that it would not choose."""
+CAUTION = 4.0
+"""Less than in play, so that she meets danger often enough to learn from it."""
+RIGHT_WAY_SHARE = 0.95
+"""Of the best move's worth."""
+_NEAR_PILL = FEATURES.index("near_pill")
+
+
+class SelfPlay:
+    def __init__(self, seed: int) -> None:
+        self._random = np.random.default_rng(seed)
+        self._game = Practice(self._random)
+
+    def positions(self, player: Network | None) -> Iterator[Examples]:
+        """Without end. With no network yet, she moves at random."""
+        while True:
+            for decision in range(DECISIONS_AN_EXAMPLE):
+                bearings = self._game.bearings()
+                features = describe(bearings)
+                if decision == 0:
+                    yield Examples(features, self._labels(bearings, features))
+                if player is None or self._random.random() < RANDOM_SHARE:
+                    choice = self._random.integers(len(features))
+                else:
+                    choice = player.odds(features).values(CAUTION).argmax()
+                self._game.hold(bearings.ways[choice].direction, DECISION_FRAMES)
+
+    def _labels(self, bearings: Bearings, features: Floats) -> Ints:
+        """Where no move earns anything soon, the way to the nearest pill is the right one."""
+        points = np.array([self._points(bearings, way) for way in bearings.ways])
+        is_fatal = points == CAUGHT_EVERY_TIME
+        worth = np.where(is_fatal, 0, points + PILL_POINTS * features[:, _NEAR_PILL])
+        is_right = worth >= RIGHT_WAY_SHARE * worth.max()
+        return np.select([is_fatal, is_right], [FATAL, RIGHT_WAY], IDLE)
+
+    def _points(self, bearings: Bearings, way: Way) -> float:
+        rows, columns = cells_of(bearings.maze)
+        node = bearings.first_nodes(way)[-1]
+        cell, seed = int(rows[node] * COLUMNS + columns[node]), int(self._random.integers(2**31))
+        return best_playout(self._game.worlds, self._game.exits, int(way.direction), cell, seed)
