@@ -1,0 +1,103 @@
+"""Whole games in the forward model: lives, levels, fruit and the waits between them."""
+
+import random
+
+import numpy as np
+
+from mspacbot.core.joystick import Joystick
+from mspacbot.core.state import Phase
+from mspacbot.editions.arcade.lattice import LOOP_PIXELS, MIDDLE_Y, TILE, on_nodes
+from mspacbot.editions.arcade.layouts import (
+    PILL,
+    POWER_PILL,
+    known_maze,
+    layout_cells,
+    maze_of_level,
+)
+from mspacbot.editions.arcade.levels import LAST_LEVEL, PILLS_FOR_FRUIT
+from mspacbot.editions.arcade.model import advance
+from mspacbot.editions.arcade.tiles import exits_of
+from mspacbot.editions.arcade.world import lay_pills, new_worlds, place_at_start
+from mspacbot.editions.scoring import FRUIT_POINTS, FRUITS, SPARE_LIFE_SCORE
+from mspacbot.editions.worlds import CAUGHT, CLEARED, LEFT, RIGHT
+
+WAIT_FRAMES = {Phase.READY: 121, Phase.DYING: 241, Phase.LEVEL_CLEAR: 240}
+"""The first two are measured on the remake. There are no intermissions."""
+SPARE_LIVES = 2
+FRUIT_ENTRY_PIXELS = 11
+
+
+class SimulatedGame:
+    def __init__(self, seed: int, level: int = 1) -> None:
+        self.worlds = new_worlds(1)
+        self.world = self.worlds[0]
+        self.level, self.lives, self.frames = level, SPARE_LIVES, 0
+        self.fruit_kind = FRUITS[0]
+        self._random = random.Random(seed)
+        self._has_won_a_life = False
+        self.world["chance"] = self._random.getrandbits(31)
+        self._begin_level()
+
+    @property
+    def score(self) -> int:
+        return int(self.world["points"])
+
+    @property
+    def is_over(self) -> bool:
+        return self.phase is Phase.GAME_OVER
+
+    def advance(self, stick: Joystick) -> None:
+        self.frames += 1
+        self.frames_in_phase += 1
+        if self.phase is Phase.PLAY:
+            self._play(stick)
+        elif self.frames_in_phase == WAIT_FRAMES.get(self.phase):
+            self._end_wait()
+
+    def _play(self, stick: Joystick) -> None:
+        world = self.world
+        eaten = world["pills_eaten"]
+        advance(world, self._exits, stick.value)
+        if world["pills_eaten"] != eaten and eaten + 1 in PILLS_FOR_FRUIT and not world["fruit_x"]:
+            self._bring_fruit()
+        if not self._has_won_a_life and self.score >= SPARE_LIFE_SCORE:
+            self._has_won_a_life, self.lives = True, self.lives + 1
+        if world["outcome"] == CAUGHT:
+            self._enter(Phase.DYING)
+        elif world["outcome"] == CLEARED:
+            self._enter(Phase.LEVEL_CLEAR)
+
+    def _end_wait(self) -> None:
+        if self.phase is Phase.READY:
+            self._enter(Phase.PLAY)
+        elif self.phase is Phase.LEVEL_CLEAR:
+            self.level += 1
+            self._begin_level()
+        elif self.lives:
+            self.lives -= 1
+            place_at_start(self.world, True)
+            self._enter(Phase.READY)
+        else:
+            self._enter(Phase.GAME_OVER)
+
+    def _begin_level(self) -> None:
+        number = maze_of_level(self.level)
+        self.maze, cells = known_maze(number), layout_cells(number)
+        self._exits = exits_of(self.maze)
+        self.world["level"] = min(self.level, LAST_LEVEL)
+        pills, power_pills = (on_nodes(self.maze, cells == kind) for kind in (PILL, POWER_PILL))
+        lay_pills(self.world, self.maze, pills, power_pills, eaten=0)
+        place_at_start(self.world, False)
+        self._enter(Phase.READY)
+
+    def _enter(self, phase: Phase) -> None:
+        self.phase, self.frames_in_phase = phase, 0
+
+    def _bring_fruit(self) -> None:
+        world, choose = self.world, self._random.choice
+        self.fruit_kind = FRUITS[self.level - 1] if self.level <= len(FRUITS) else choose(FRUITS)
+        row = choose(np.flatnonzero(self._exits[:, 0]).tolist())
+        entries = (FRUIT_ENTRY_PIXELS, RIGHT), (LOOP_PIXELS - 2 - FRUIT_ENTRY_PIXELS, LEFT)
+        world["fruit_x"], world["fruit_heading"] = choose(entries)
+        world["fruit_y"], world["fruit_laps"] = row * TILE + MIDDLE_Y, 0
+        world["fruit_points"] = FRUIT_POINTS[self.fruit_kind]

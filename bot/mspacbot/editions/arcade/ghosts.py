@@ -1,0 +1,181 @@
+"""How the ghosts move. Each chooses its next turn a tile ahead, and its eyes show the choice."""
+
+from mspacbot.core.arrays import Ints
+from mspacbot.core.chance import draw
+from mspacbot.core.compiled import inline_kernel, inner_kernel, wide
+from mspacbot.editions.arcade import levels
+from mspacbot.editions.arcade.lattice import DOOR_Y, TILE, TUNNEL_COLUMNS
+from mspacbot.editions.arcade.levels import (
+    BEAT_FRAMES,
+    FIRST_CHASE_FRAMES,
+    FRIGHT_FRAMES,
+    LAST_SLOW_TUNNEL_LEVEL,
+    PILLS_TO_HURRY,
+    SCATTER_FRAMES,
+    STRIDES,
+)
+from mspacbot.editions.arcade.pen import steer_in_pen
+from mspacbot.editions.arcade.tiles import IN_TUNNEL, WAYS, past_middle, tile_at, wrapped
+from mspacbot.editions.arcade.world import (
+    CYAN,
+    DOOR_X,
+    EATEN,
+    ENTERING_PEN,
+    EYES,
+    IN_PEN,
+    ORANGE,
+    OUTSIDE,
+    PINK,
+    RED,
+    is_eyes,
+)
+from mspacbot.editions.worlds import DOWN, DX, DY, GHOSTS, LEFT, RIGHT, UP, World
+
+SHY_TILES = 8
+"""Nearer to her than this, orange makes for its corner."""
+CORNER_ROW = 34
+CYAN_CORNER_COLUMN, ORANGE_CORNER_COLUMN = 27 + TUNNEL_COLUMNS, TUNNEL_COLUMNS
+PREFERENCE = (UP, LEFT, DOWN, RIGHT)
+"""Among ways that are equally good."""
+
+
+@inline_kernel
+def hurry_red(world: World) -> None:
+    first, second = PILLS_TO_HURRY[world.level, 0], PILLS_TO_HURRY[world.level, 1]
+    hurry = int(world.pills_eaten >= first) + int(world.pills_eaten >= second)
+    world.red_hurry = 0 if world.red_is_calm else hurry
+
+
+@inline_kernel
+def pace_of(world: World, exits: Ints, ghost: int) -> int:
+    mode = world.mode[ghost]
+    if mode != OUTSIDE:
+        return levels.PEN if mode >= IN_PEN else levels.HOMING
+    tunnels_slow = world.level <= LAST_SLOW_TUNNEL_LEVEL
+    if tunnels_slow and tile_at(exits, world.ghost_x[ghost], world.ghost_y[ghost]) & IN_TUNNEL:
+        return levels.TUNNEL
+    if world.edible[ghost]:
+        return levels.EDIBLE
+    hurry = world.red_hurry if ghost == RED else 0
+    return levels.HURRIED + hurry - 1 if hurry else levels.GHOST
+
+
+@inline_kernel
+def move_ghost(world: World, exits: Ints, ghost: int, half: int) -> None:
+    """A frame has two halves, in each of which a ghost moves a pixel or rests."""
+    if STRIDES[world.level, pace_of(world, exits, ghost), world.clock % BEAT_FRAMES] <= half:
+        return
+    heading = world.ghost_heading[ghost]
+    x, y = wrapped(world.ghost_x[ghost] + DX[heading]), world.ghost_y[ghost] + DY[heading]
+    world.ghost_x[ghost], world.ghost_y[ghost] = x, y
+    if world.mode[ghost] != OUTSIDE:
+        if world.mode[ghost] == EATEN:
+            world.mode[ghost] = EYES
+        if world.mode[ghost] != EYES:
+            steer_in_pen(world, ghost)
+            return
+        if x == DOOR_X and y == DOOR_Y:
+            world.mode[ghost] = ENTERING_PEN
+            world.ghost_heading[ghost] = world.gaze[ghost] = DOWN
+            return
+    beyond = past_middle(x, y, heading)
+    if beyond == 0:
+        if world.must_reverse[ghost]:
+            world.gaze[ghost], world.must_reverse[ghost] = heading ^ 2, 0
+        world.ghost_heading[ghost] = world.gaze[ghost]
+    elif beyond == 1:
+        choose_turn(world, exits, ghost)
+
+
+@inner_kernel
+def choose_turn(world: World, exits: Ints, ghost: int) -> None:
+    """For the tile whose middle the ghost comes to next."""
+    heading, x, y = world.ghost_heading[ghost], world.ghost_x[ghost], world.ghost_y[ghost]
+    ahead = TILE if past_middle(x, y, heading) >= 0 else 0
+    column, row = wrapped(x + ahead * DX[heading]) // TILE, (y + ahead * DY[heading]) // TILE
+    ways = exits[row, column] & WAYS & ~(1 << (heading ^ 2))
+    if ways & (ways - 1) == 0:
+        way = heading ^ 2  # A dead end, which only an unknown maze has.
+        for each in range(4):
+            way = each if ways >> each & 1 else way
+    elif turns_at_random(world, ghost):
+        way = draw(world, 4)
+        while not ways >> way & 1:
+            way = (way + 1) & 3
+    else:
+        target_column, target_row = _target(world, ghost)
+        way = _nearest_way(wide(ways), target_column - column, target_row - row)
+    world.gaze[ghost] = way
+
+
+@inline_kernel
+def is_scattering(world: World) -> bool:
+    return bool(world.mode_frames <= SCATTER_FRAMES[world.level])
+
+
+@inline_kernel
+def turns_at_random(world: World, ghost: int) -> bool:
+    if world.mode[ghost] != OUTSIDE:
+        return False
+    return bool(world.edible[ghost] or (ghost <= PINK and is_scattering(world)))
+
+
+@inline_kernel
+def _target(world: World, ghost: int) -> tuple[int, int]:
+    """Column and row."""
+    if world.mode[ghost] != OUTSIDE:
+        return DOOR_X // TILE, DOOR_Y // TILE
+    column, row = wide(world.x) // TILE, wide(world.y) // TILE
+    dx, dy = wide(DX[world.heading]), wide(DY[world.heading])
+    if world.heading == UP:
+        dx = -1
+    if ghost == PINK:
+        return column + 4 * dx, row + 4 * dy
+    if ghost == CYAN:
+        if is_scattering(world):
+            return CYAN_CORNER_COLUMN, CORNER_ROW
+        red_column, red_row = world.ghost_x[RED] // TILE, world.ghost_y[RED] // TILE
+        return 2 * (column + 2 * dx) - red_column, 2 * (row + 2 * dy) - red_row
+    if ghost == ORANGE:
+        heading = world.ghost_heading[ghost]
+        across = column - world.ghost_x[ghost] // TILE - DX[heading]
+        down = row - world.ghost_y[ghost] // TILE - DY[heading]
+        if is_scattering(world) or across * across + down * down < SHY_TILES * SHY_TILES:
+            return ORANGE_CORNER_COLUMN, CORNER_ROW
+    return column, row
+
+
+@inline_kernel
+def _nearest_way(ways: int, across: int, down: int) -> int:
+    best, least = UP, 1 << 30
+    for way in PREFERENCE:
+        distance = (across - DX[way]) ** 2 + (down - DY[way]) ** 2
+        if ways >> way & 1 and distance < least:
+            best, least = way, distance
+    return best
+
+
+@inner_kernel
+def frighten(world: World) -> None:
+    """On levels with no fright, the ghosts only turn back."""
+    frames = FRIGHT_FRAMES[world.level]
+    world.fright_frames, world.chain = frames + 1 if frames else 0, 0
+    for ghost in range(GHOSTS):
+        world.must_reverse[ghost] = 1
+        world.edible[ghost] = frames > 0 and not is_eyes(world.mode[ghost])
+
+
+@inline_kernel
+def run_timers(world: World) -> None:
+    if world.fright_frames:
+        world.fright_frames -= 1
+        if not world.fright_frames:
+            for ghost in range(GHOSTS):
+                world.edible[ghost] = 0
+        return
+    chase_frames = world.mode_frames - SCATTER_FRAMES[world.level]
+    if chase_frames in (0, FIRST_CHASE_FRAMES):
+        for ghost in range(GHOSTS):
+            world.must_reverse[ghost] = 1
+    if chase_frames <= FIRST_CHASE_FRAMES:
+        world.mode_frames += 1

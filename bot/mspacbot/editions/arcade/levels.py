@@ -1,0 +1,85 @@
+"""What changes from level to level. Each table is indexed by the level, up to `LAST_LEVEL`.
+
+Levels 1, 3, 6 and 10 are measured on traces of the remake. The rest follow public descriptions
+of the machine, with which those four agree.
+"""
+
+import numpy as np
+
+from mspacbot.core.arrays import Ints
+
+LAST_LEVEL = 21
+"""All later ones are like it."""
+BEAT_FRAMES = 16
+
+# By pixels in 16 frames: how many on each of those frames.
+_STRIDES = {
+    8: "0101010101010101",
+    9: "0110101011010101",
+    10: "0110110101101101",
+    11: "0110110110110111",
+    12: "0111011101110111",
+    15: "0111111111111111",
+    16: "1111111111111111",
+    17: "1111111121111111",
+    18: "1111211111112111",
+    19: "1111211112111121",
+    20: "1121112111211121",
+    21: "1121121121121121",
+    32: "2222222222222222",
+}
+HER, HER_IN_FRIGHT, GHOST, EDIBLE, TUNNEL, PEN, HOMING, HURRIED, MORE_HURRIED = range(9)
+_SPEEDS_FROM_LEVEL = {
+    1: (16, 18, 15, 10, 8, 8, 32, 16, 17),
+    2: (18, 19, 17, 11, 9, 8, 32, 18, 19),
+    5: (20, 20, 19, 12, 9, 8, 32, 20, 21),
+    21: (18, 18, 19, 12, 9, 8, 32, 20, 21),
+}
+LAST_SLOW_TUNNEL_LEVEL = 3
+
+
+def _by_level(values_from_level: dict[int, object]) -> Ints:
+    begun = [
+        max(first for first in values_from_level if first <= max(level, 1))
+        for level in range(LAST_LEVEL + 1)
+    ]
+    return np.array([values_from_level[first] for first in begun], dtype=np.int16)
+
+
+SPEEDS = _by_level(dict(_SPEEDS_FROM_LEVEL))
+"""By level and pace: pixels in 16 frames."""
+STRIDES = np.array(
+    [[list(map(int, _STRIDES[speed])) for speed in paces] for paces in SPEEDS], dtype=np.int8
+)
+"""By level, pace and frame of the beat: pixels moved."""
+
+FRIGHT_FRAMES = 60 * np.array([0, 6, 5, 4, 3, 2, 5, 2, 2, 1, 5, 2, 1, 1, 3, 1, 1, 0, 1, 0, 0, 0])
+FLASH_FRAMES = 14
+FLASHING_FRAMES = 9 * FLASH_FRAMES
+"""Five white spells end a fright."""
+
+SCATTER_FRAMES = _by_level({1: 420, 5: 300})
+FIRST_CHASE_FRAMES = 1200
+"""Then the ghosts turn back once more, and chase for good."""
+
+PILLS_TO_HURRY = 244 - _by_level(
+    {
+        1: (20, 10),
+        2: (30, 15),
+        3: (40, 20),
+        6: (50, 25),
+        9: (60, 30),
+        12: (80, 40),
+        15: (100, 50),
+        19: (120, 60),
+    }
+)
+"""How many must be eaten for red's two speed-ups. They are counted from 244 in any maze."""
+
+PILLS_TO_LEAVE = _by_level({1: (0, 0, 30, 60), 2: (0, 0, 0, 50), 3: (0, 0, 0, 0)})
+"""By ghost: how many she must eat while it is the next to leave the pen."""
+PILLS_TO_LEAVE_AFTER_A_DEATH = (0, 7, 17, 32)
+HUNGRY_FRAMES = _by_level({1: 240, 5: 180})
+"""When she eats nothing for this long, the next ghost leaves anyway."""
+
+PILLS_FOR_FRUIT = (64, 176)

@@ -1,0 +1,130 @@
+"""The forward model: one frame of the arcade game, as traces of the remake show it."""
+
+from mspacbot.core.arrays import Ints
+from mspacbot.core.compiled import inline_kernel, inner_kernel
+from mspacbot.editions.arcade import levels
+from mspacbot.editions.arcade.fruit import move_fruit
+from mspacbot.editions.arcade.ghosts import frighten, hurry_red, move_ghost, run_timers
+from mspacbot.editions.arcade.lattice import MIDDLE_X, MIDDLE_Y, TILE
+from mspacbot.editions.arcade.levels import BEAT_FRAMES, STRIDES
+from mspacbot.editions.arcade.pen import count_pill, release_ghosts
+from mspacbot.editions.arcade.tiles import past_middle, tile_at, wrapped
+from mspacbot.editions.arcade.world import EATEN, ENTERING_PEN, EYES, OUTSIDE, POWER_PILLS
+from mspacbot.editions.scoring import FIRST_GHOST_POINTS, PILL_POINTS, POWER_PILL_POINTS
+from mspacbot.editions.worlds import (
+    CAUGHT,
+    CLEARED,
+    DX,
+    DY,
+    GHOSTS,
+    NO_DIRECTION,
+    PLAYING,
+    WAY_OF_STICK,
+    World,
+)
+
+PAUSE_FRAMES = 60
+CHEWING_FRAMES, POWER_CHEWING_FRAMES = 1, 3
+
+
+@inner_kernel
+def advance(world: World, exits: Ints, stick: int) -> None:
+    """Run one frame. `stick` is the value of a `Joystick`."""
+    if world.outcome != PLAYING:
+        return
+    if world.pause_frames:
+        _pause(world, exits)
+        return
+    release_ghosts(world)
+    hurry_red(world)
+    run_timers(world)
+    for half in range(2):
+        move_player(world, exits, stick, half)
+        if world.pills_left == 0:
+            world.outcome = CLEARED
+        if world.outcome != PLAYING or _meet_ghosts(world):
+            break
+        for ghost in range(GHOSTS):
+            move_ghost(world, exits, ghost, half)
+        if _meet_ghosts(world):
+            break
+    if world.fruit_x:
+        move_fruit(world, exits)
+    world.clock = (world.clock + 1) & 255
+
+
+@inner_kernel
+def _pause(world: World, exits: Ints) -> None:
+    """While the points for a ghost are shown, only the eyes of those eaten before it move."""
+    world.pause_frames -= 1
+    for half in range(2):
+        for ghost in range(GHOSTS):
+            if world.mode[ghost] == EYES or world.mode[ghost] == ENTERING_PEN:
+                move_ghost(world, exits, ghost, half)
+
+
+@inline_kernel
+def move_player(world: World, exits: Ints, stick: int, half: int) -> None:
+    pace = levels.HER_IN_FRIGHT if world.fright_frames else levels.HER
+    stride = STRIDES[world.level, pace, world.clock % BEAT_FRAMES]
+    if stride <= half:
+        return
+    if world.chewing:
+        world.chewing -= half == stride - 1
+        return
+    _step_player(world, exits)
+    wanted = WAY_OF_STICK[stick, world.heading]
+    if wanted != NO_DIRECTION and tile_at(exits, world.x, world.y) >> wanted & 1:
+        world.heading = wanted
+    if world.pills[world.y // TILE] >> (world.x // TILE) & 1:
+        eat_pill(world, world.y // TILE, world.x // TILE)
+
+
+@inline_kernel
+def _step_player(world: World, exits: Ints) -> None:
+    """She may turn anywhere in a junction's tile, and then cuts the corner aslant."""
+    x, y, heading = world.x, world.y, world.heading
+    if past_middle(x, y, heading) < 0 or tile_at(exits, x, y) >> heading & 1:
+        world.x, world.y = wrapped(x + DX[heading]), y + DY[heading]
+    if heading & 1:
+        world.y += (y % TILE < MIDDLE_Y) - (y % TILE > MIDDLE_Y)
+    else:
+        world.x += (x % TILE < MIDDLE_X) - (x % TILE > MIDDLE_X)
+
+
+@inner_kernel
+def eat_pill(world: World, row: int, column: int) -> None:
+    world.pills[row] ^= 1 << column
+    world.pills_eaten += 1
+    world.pills_left -= 1
+    count_pill(world)
+    world.chewing, points = CHEWING_FRAMES, PILL_POINTS
+    for index in range(POWER_PILLS):
+        is_here = world.power_x[index] // TILE == column and world.power_y[index] // TILE == row
+        if is_here and world.power_pills >> index & 1:
+            world.power_pills ^= 1 << index
+            world.chewing, points = POWER_CHEWING_FRAMES, POWER_PILL_POINTS
+            frighten(world)
+    world.points += points
+
+
+@inline_kernel
+def _meet_ghosts(world: World) -> bool:
+    """She meets a ghost that is in her tile."""
+    for ghost in range(GHOSTS):
+        apart = world.x ^ world.ghost_x[ghost] | world.y ^ world.ghost_y[ghost]
+        if apart < TILE and world.mode[ghost] == OUTSIDE:
+            if world.edible[ghost]:
+                eat_ghost(world, ghost)
+            else:
+                world.outcome = CAUGHT
+            return True
+    return False
+
+
+@inner_kernel
+def eat_ghost(world: World, ghost: int) -> None:
+    world.edible[ghost], world.mode[ghost] = 0, EATEN
+    world.points += FIRST_GHOST_POINTS << min(world.chain, GHOSTS - 1)
+    world.chain += 1
+    world.pause_frames = PAUSE_FRAMES

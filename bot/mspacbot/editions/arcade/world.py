@@ -1,0 +1,151 @@
+"""The whole state of an arcade game.
+
+Its x is the picture's plus 16, so that it runs from 0 to 255 and wraps round through a tunnel.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from mspacbot.core.arrays import Bools, Ints, Point
+from mspacbot.core.compiled import inline_kernel, inner_kernel, record_type, records
+from mspacbot.core.maze import Maze
+from mspacbot.core.state import GhostName, GhostState
+from mspacbot.editions.arcade import lattice
+from mspacbot.editions.arcade.lattice import (
+    DOOR_Y,
+    FIRST_X,
+    LOOP_COLUMNS,
+    LOOP_PIXELS,
+    PEN_Y,
+    ROWS,
+    START_Y,
+    TUNNEL_COLUMNS,
+    cells_of,
+)
+from mspacbot.editions.arcade.levels import FLASH_FRAMES, FLASHING_FRAMES
+from mspacbot.editions.worlds import DOWN, GHOSTS, LEFT, PLAYING, UP, World, Worlds
+
+GHOST_NAMES = (GhostName.RED, GhostName.PINK, GhostName.CYAN, GhostName.ORANGE)
+RED, PINK, CYAN, ORANGE = range(GHOSTS)
+
+OUTSIDE, EATEN, EYES, ENTERING_PEN, IN_PEN, LEAVING_PEN = range(6)
+"""A ghost's mode. One that is `EATEN` is hidden until the pause ends."""
+
+START_X = lattice.START_X - FIRST_X
+DOOR_X = lattice.DOOR_X - FIRST_X
+SEAT_X = (DOOR_X, DOOR_X, DOOR_X - 16, DOOR_X + 16)
+PEN_TOP, PEN_BOTTOM = PEN_Y - 4, PEN_Y + 4
+POWER_PILLS = 4
+
+WORLD = record_type(
+    [
+        ("chance", np.int64),
+        ("pills", np.uint32, (ROWS,)),  # A bit for each column. Power pills are here too.
+        ("points", np.int32),
+        ("fruit_points", np.int16),
+        ("pills_eaten", np.int16),
+        ("pills_left", np.int16),
+        ("x", np.int16),
+        ("y", np.int16),
+        ("fruit_x", np.int16),  # 0 while there is no fruit.
+        ("fruit_y", np.int16),
+        ("clock", np.int16),  # Frames of play in this life, 0 to 255. A pause stops it.
+        ("mode_frames", np.int16),  # The same, but fright stops it too, and it does not wrap.
+        ("fright_frames", np.int16),
+        ("hungry_frames", np.int16),
+        ("pills_since_death", np.int16),  # -1 while each ghost's own count lets it out.
+        ("pills_waited", np.int16, (GHOSTS,)),
+        ("ghost_x", np.int16, (GHOSTS,)),
+        ("ghost_y", np.int16, (GHOSTS,)),
+        ("power_x", np.int16, (POWER_PILLS,)),
+        ("power_y", np.int16, (POWER_PILLS,)),
+        ("ghost_heading", np.int8, (GHOSTS,)),
+        ("gaze", np.int8, (GHOSTS,)),  # The way that it will take at the next tile's middle.
+        ("mode", np.int8, (GHOSTS,)),
+        ("edible", np.int8, (GHOSTS,)),
+        ("must_reverse", np.int8, (GHOSTS,)),
+        ("may_leave", np.int8, (GHOSTS,)),
+        ("heading", np.int8),
+        ("chewing", np.int8),  # Frames that she will still lose to the last pill.
+        ("fruit_heading", np.int8),
+        ("fruit_laps", np.int8),
+        ("power_pills", np.int8),  # A bit for each of `power_x`.
+        ("outcome", np.int8),
+        ("pause_frames", np.int8),
+        ("chain", np.int8),  # Ghosts eaten on this power pill.
+        ("level", np.int8),  # No more than `LAST_LEVEL`.
+        ("red_hurry", np.int8),  # 0, or which of its two speed-ups it has.
+        ("red_is_calm", np.int8),  # After a death, until orange has left the pen.
+    ]
+)
+
+
+def new_worlds(count: int) -> Worlds:
+    return records(WORLD, count)
+
+
+def to_screen(x: float, y: float) -> Point:
+    return Point(float(x + FIRST_X), float(y))
+
+
+def from_screen(x: float, y: float) -> tuple[int, int]:
+    return (round(x) - FIRST_X) % LOOP_PIXELS, round(y)
+
+
+def lay_pills(world: World, maze: Maze, pills: Bools, power_pills: Bools, eaten: int) -> None:
+    """From a flag for each node."""
+    rows, columns = cells_of(maze)
+    tiles = np.zeros((ROWS, LOOP_COLUMNS), dtype=np.bool_)
+    tiles[rows, columns + TUNNEL_COLUMNS] = pills | power_pills
+    world["pills"] = np.packbits(tiles, axis=1, bitorder="little").view("<u4")[:, 0]
+    world["pills_left"], world["pills_eaten"] = tiles.sum(), eaten
+    nodes = np.flatnonzero(power_pills)[:POWER_PILLS]
+    world["power_pills"] = (1 << len(nodes)) - 1
+    for index, node in enumerate(nodes):
+        world["power_x"][index], world["power_y"][index] = from_screen(*maze.points[node])
+
+
+@inner_kernel
+def place_at_start(world: World, after_a_death: bool) -> None:
+    """Put everyone where each life and each level begins."""
+    world.x, world.y, world.heading = START_X, START_Y, LEFT
+    for ghost in range(GHOSTS):
+        world.ghost_x[ghost], world.ghost_y[ghost] = SEAT_X[ghost], PEN_Y
+        world.ghost_heading[ghost] = world.gaze[ghost] = (LEFT, DOWN, UP, UP)[ghost]
+        world.mode[ghost] = IN_PEN
+        world.edible[ghost] = world.must_reverse[ghost] = world.may_leave[ghost] = 0
+        if not after_a_death:
+            world.pills_waited[ghost] = 0
+    world.ghost_y[RED], world.mode[RED] = DOOR_Y, OUTSIDE
+    world.outcome, world.red_is_calm = PLAYING, after_a_death
+    world.pills_since_death = 0 if after_a_death else -1
+    world.clock = world.mode_frames = world.fright_frames = world.hungry_frames = 0
+    world.fruit_x = world.pause_frames = world.chain = world.chewing = 0
+
+
+@inline_kernel
+def is_eyes(mode: int) -> bool:
+    return EATEN <= mode <= ENTERING_PEN
+
+
+@inline_kernel
+def is_penned(mode: int) -> bool:
+    return mode >= ENTERING_PEN
+
+
+def look_of(mode: int, is_edible: bool, fright_frames: int) -> GhostState:
+    """Flashing means white in this frame."""
+    if not is_edible:
+        return GhostState.EYES if EATEN <= mode <= ENTERING_PEN else GhostState.NORMAL
+    is_white = fright_frames <= FLASHING_FRAMES and (fright_frames - 1) // FLASH_FRAMES % 2 == 0
+    return GhostState.FLASHING if is_white else GhostState.EDIBLE
+
+
+class Belief(NamedTuple):
+    """The tracker's `GameState.inferred`."""
+
+    worlds: Worlds
+    """One, as the picture shows it. Its dice are not the game's."""
+    coming: Ints
+    """The joystick on the next frames, as far as moves already made decide it."""

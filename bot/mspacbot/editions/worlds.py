@@ -1,0 +1,38 @@
+"""What the editions' forward models have in common.
+
+A world is the whole state of a game, as one record that compiled code can copy and advance.
+"""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from mspacbot.core.joystick import Direction, Joystick
+
+World: TypeAlias = Any
+"""One record, with its fields as attributes."""
+Worlds: TypeAlias = Any
+"""An array of them."""
+
+UP, RIGHT, DOWN, LEFT = map(int, Direction)
+NO_DIRECTION = -1
+DX = np.array([direction.dx for direction in Direction], dtype=np.int8)
+DY = np.array([direction.dy for direction in Direction], dtype=np.int8)
+STICK_TOWARD = tuple(Joystick.toward(way).value for way in Direction)
+
+GHOSTS = 4
+PLAYING, CAUGHT, CLEARED, WAITING = range(4)
+"""A world's `outcome`."""
+
+TICK_FRAMES = 8
+"""The Atari counts pauses and fright in ticks. In either edition a plan's step lasts one."""
+
+
+def _way_of(stick: Joystick, heading: Direction) -> int:
+    """Of a diagonal she takes the half that is not her heading, or else the horizontal half."""
+    ways = [way for way in stick.directions if way != heading or len(stick.directions) == 1]
+    return max(ways, key=lambda way: way & 1, default=NO_DIRECTION)
+
+
+WAY_OF_STICK = np.array([[_way_of(stick, way) for way in Direction] for stick in Joystick])
+"""By the value of a `Joystick`, and her heading."""
