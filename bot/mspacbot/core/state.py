@@ -50,6 +50,8 @@ class Ghost(NamedTuple):
     direction: Direction | None = None
     unseen_frames: int = 0
     """0 if this frame shows it; otherwise its place is carried on from its last sighting."""
+    gaze: Direction | None = None
+    """Where its eyes point, in an edition where they show its next turn."""
 
     @property
     def is_edible(self) -> bool:
@@ -124,6 +126,7 @@ class GameState:
                     "y": ghost.y,
                     "state": ghost.state.value,
                     "direction": _label(ghost.direction),
+                    "gaze": _label(ghost.gaze),
                 }
                 for ghost in self.ghosts
             ],

@@ -28,6 +28,7 @@ def row_of(step: Step) -> Plain:
     row = {name: getattr(state, name) for name in READING_FIELDS}
     row |= {name: getattr(decision, name) for name in DECISION_FIELDS}
     row["held"], row["move"] = state.held.name, decision.move.name
+    row["ghosts"] = tuple(ghost[:-1] if ghost.gaze is None else ghost for ghost in state.ghosts)
     row["pills"], row["power_pills"] = _to_hex(state.pills), _to_hex(state.power_pills)
     row["values"] = {Direction(way).label: value for way, value in decision.values.items()}
     row["ghost_paths"] = dict(decision.ghost_paths)
@@ -84,8 +85,16 @@ def _points(pairs: list[list[float]]) -> tuple[Point, ...]:
 
 def _ghosts(rows: list[list[Any]]) -> tuple[Ghost, ...]:
     return tuple(
-        Ghost(name and GhostName(name), x, y, GhostState(state), _direction(way), unseen)
-        for name, x, y, state, way, unseen in rows
+        Ghost(
+            name and GhostName(name),
+            x,
+            y,
+            GhostState(state),
+            _direction(way),
+            unseen,
+            *map(Direction, gaze),
+        )
+        for name, x, y, state, way, unseen, *gaze in rows
     )
 
 

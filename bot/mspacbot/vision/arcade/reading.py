@@ -25,8 +25,8 @@ class Reading(NamedTuple):
     """The same. They blink."""
     player: Player | None = None
     ghosts: tuple[Ghost, ...] = ()
-    """Only a normal one has a name. `direction` is where its eyes point, which in a junction's
-    tile is already the way that it will turn. Flashing means white in this picture."""
+    """Only a normal one has a name. `direction` is where its eyes point, which shows a turn
+    a tile early. Flashing means white in this picture."""
     fruit: Fruit | None = None
     score: int | None = None
     lives: int | None = None

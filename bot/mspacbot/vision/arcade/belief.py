@@ -1,0 +1,119 @@
+"""One step of belief: run the model up to the picture, then mend what the picture shows amiss."""
+
+from mspacbot.core.arrays import Ints
+from mspacbot.core.compiled import inner_kernel, wide
+from mspacbot.editions.arcade.model import eat_ghost
+from mspacbot.editions.arcade.world import EATEN, OUTSIDE
+from mspacbot.editions.worlds import GHOSTS, PLAYING, World, Worlds
+from mspacbot.vision.arcade.repair import repair_her, repair_look, repair_place
+from mspacbot.vision.arcade.sighting import HER, NO_GHOST, Sprites, name_ghosts, pixels_off
+from mspacbot.vision.arcade.timing import (
+    Trail,
+    count_frames,
+    measure_lag,
+    note_stick,
+    run_at_lag,
+)
+
+SURPRISE_PIXELS = 8
+STACK_PIXELS = 20
+"""An edible ghost that is not seen is taken to be under another within this distance."""
+PICTURE_LEFT, PICTURE_RIGHT = 16, 240
+
+
+@inner_kernel
+def follow(
+    worlds: Worlds,
+    exits: Ints,
+    trail: Trail,
+    sprites: Sprites,
+    stick: int,
+    by_clock: float,
+    shows_points: bool,
+) -> int:
+    """`worlds[0]` is the belief and `worlds[1]` is room to work. Returns the frames played."""
+    world = worlds[0]
+    shows_her = len(sprites) > 0 and sprites[len(sprites) - 1].look == HER
+    world.outcome = PLAYING  # Only the picture says that she is caught.
+    if world.pause_frames:
+        world.pause_frames = 0 if shows_her else max(world.pause_frames, int(by_clock) + 2)
+    frames = count_frames(worlds, exits, trail, sprites, stick, by_clock)
+    note_stick(trail, stick, frames)
+    run_at_lag(worlds, exits, trail, frames, measure_lag(worlds, exits, trail, sprites, frames))
+    after = worlds[1]
+    if after.pause_frames and shows_her:
+        _spare_ghost(after, world)
+    elif shows_points and not after.pause_frames:
+        _eat_nearest_ghost(after)
+    mend(after, world, exits, trail, sprites, max(frames, 1))
+    trail.is_still = _is_still(after, world)
+    worlds[0] = after
+    return frames
+
+
+@inner_kernel
+def mend(
+    world: World, before: World, exits: Ints, trail: Trail, sprites: Sprites, frames: int
+) -> None:
+    seen, trail.surprise = name_ghosts(world, sprites), 0
+    for index in range(len(sprites) - 1, -1, -1):
+        sprite, ghost = sprites[index], sprites[index].ghost
+        if sprite.look == HER:
+            trail.surprise |= pixels_off(sprite, world.x, world.y) > SURPRISE_PIXELS
+            repair_her(world, before, exits, sprite)
+        elif ghost != NO_GHOST:
+            off = pixels_off(sprite, world.ghost_x[ghost], world.ghost_y[ghost])
+            trail.surprise |= off > SURPRISE_PIXELS
+            repair_look(world, sprite)
+            repair_place(world, before, exits, sprite)
+    for ghost in range(GHOSTS):
+        trail.unseen_frames[ghost] = 0 if seen >> ghost & 1 else trail.unseen_frames[ghost] + frames
+        is_in_view = PICTURE_LEFT + 8 < world.ghost_x[ghost] < PICTURE_RIGHT - 8
+        if not seen >> ghost & 1 and world.edible[ghost] and is_in_view:
+            _keep_under_another(world, wide(ghost), seen)
+
+
+@inner_kernel
+def _is_still(world: World, before: World) -> bool:
+    is_still = world.x == before.x and world.y == before.y
+    for ghost in range(GHOSTS):
+        is_still &= world.ghost_x[ghost] == before.ghost_x[ghost]
+        is_still &= world.ghost_y[ghost] == before.ghost_y[ghost]
+    return bool(is_still)
+
+
+@inner_kernel
+def _spare_ghost(world: World, before: World) -> None:
+    """The model had her eat one a little early."""
+    world.pause_frames, world.chain = 0, before.chain
+    for ghost in range(GHOSTS):
+        if world.mode[ghost] == EATEN and before.edible[ghost]:
+            world.mode[ghost], world.edible[ghost] = OUTSIDE, 1
+
+
+@inner_kernel
+def _eat_nearest_ghost(world: World) -> None:
+    nearest, least = NO_GHOST, 1 << 20
+    for ghost in range(GHOSTS):
+        off = abs(world.x - world.ghost_x[ghost]) + abs(world.y - world.ghost_y[ghost])
+        if world.edible[ghost] and off < least:
+            nearest, least = ghost, off
+    if least < STACK_PIXELS:
+        eat_ghost(world, nearest)
+    else:
+        world.pause_frames = 1
+
+
+@inner_kernel
+def _keep_under_another(world: World, ghost: int, seen: int) -> None:
+    """Its turns are random, so the model would soon lead it out to where it would be seen."""
+    cover, least = NO_GHOST, STACK_PIXELS
+    for other in range(GHOSTS):
+        off = abs(world.ghost_x[other] - world.ghost_x[ghost])
+        off += abs(world.ghost_y[other] - world.ghost_y[ghost])
+        if seen >> other & 1 and world.edible[other] and off < least:
+            cover, least = other, off
+    if cover != NO_GHOST and least > 2 and world.mode[ghost] == world.mode[cover] == OUTSIDE:
+        world.ghost_x[ghost], world.ghost_y[ghost] = world.ghost_x[cover], world.ghost_y[cover]
+        world.ghost_heading[ghost] = world.ghost_heading[cover]
+        world.gaze[ghost] = world.gaze[cover]

@@ -1,0 +1,50 @@
+"""Following the fruit, which bounces as it goes."""
+
+from dataclasses import dataclass
+
+from mspacbot.core.arrays import Ints
+from mspacbot.core.state import Fruit
+from mspacbot.editions.arcade.lattice import LOOP_PIXELS, MIDDLE_X, MIDDLE_Y, TILE
+from mspacbot.editions.arcade.tiles import WAYS
+from mspacbot.editions.arcade.world import from_screen
+from mspacbot.editions.scoring import FRUIT_POINTS
+from mspacbot.editions.worlds import DOWN, LEFT, RIGHT, UP, World
+
+LANDING_PIXELS = 2
+"""It lands on each tile's middle. In between, the bounce hides which way it goes."""
+HIDDEN_FRAMES = 40
+"""A ghost may cover it for this long."""
+
+
+@dataclass
+class FruitTrack:
+    fruit: Fruit | None = None
+    unseen_frames: int = 0
+    landing: tuple[int, int] | None = None
+
+    def follow(self, seen: Fruit | None, world: World, exits: Ints, frames: int) -> None:
+        """Keep the world's fruit where the picture has it."""
+        if seen:
+            self.fruit, self.unseen_frames = seen, 0
+            self._land(seen, world, exits)
+        elif self.fruit:
+            self.unseen_frames += frames
+            if self.unseen_frames > HIDDEN_FRAMES or not world["fruit_x"]:
+                self.fruit = self.landing = None
+                world["fruit_x"] = 0
+
+    def _land(self, seen: Fruit, world: World, exits: Ints) -> None:
+        x, y = from_screen(seen.x, seen.y)
+        middle = x // TILE * TILE + MIDDLE_X, y // TILE * TILE + MIDDLE_Y
+        has_landed = abs(x - middle[0]) + abs(y - middle[1]) <= LANDING_PIXELS
+        is_news = (has_landed and middle != self.landing) or not world["fruit_x"]
+        if not is_news or not exits[y // TILE, x // TILE] & WAYS:
+            return
+        if self.landing is None:
+            world["fruit_heading"], world["fruit_laps"] = RIGHT if x < LOOP_PIXELS / 2 else LEFT, 0
+        elif middle != self.landing:
+            right, down = middle[0] - self.landing[0], middle[1] - self.landing[1]
+            level, upright = RIGHT if right > 0 else LEFT, DOWN if down > 0 else UP
+            world["fruit_heading"] = level if abs(right) > abs(down) else upright
+        world["fruit_x"], world["fruit_y"] = self.landing = middle
+        world["fruit_points"] = FRUIT_POINTS[seen.kind]

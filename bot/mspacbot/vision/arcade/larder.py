@@ -1,0 +1,78 @@
+"""Which pills are left. The model eats them as she goes, and the picture has the last word."""
+
+from mspacbot.core.arrays import Bools, Ints
+from mspacbot.core.compiled import inner_kernel
+from mspacbot.editions.arcade.lattice import MIDDLE_X, MIDDLE_Y, TILE
+from mspacbot.editions.arcade.world import POWER_PILLS
+from mspacbot.editions.worlds import GHOSTS, World
+from mspacbot.vision.arcade.timing import Trail
+
+COVER_PIXELS = 12
+"""A sprite this near may hide a pill. So may the points that stand where one was eaten."""
+DARK_FRAMES = 30
+"""A power pill blinks every 10 frames. One that is dark for longer than this is gone."""
+
+
+@inner_kernel
+def check_pills(
+    world: World,
+    trail: Trail,
+    cells: Ints,
+    pills: Bools,
+    power_pills: Bools,
+    frames: int,
+    is_blind: bool,
+) -> None:
+    """`cells` has each node's row and column. Afterwards the two arrays hold what is believed."""
+    for node in range(len(cells)):
+        row, column = cells[node, 0], cells[node, 1]
+        is_there, is_seen = world.pills[row] >> column & 1, pills[node] or power_pills[node]
+        if not is_there and not is_seen:
+            continue
+        slot = _slot_of(world, row, column)
+        if power_pills[node] and slot < 0:
+            slot = _add_power_pill(world, row, column)
+        is_gone = not is_seen and not is_blind and not _is_covered(world, row, column)
+        if slot >= 0:
+            trail.dark_frames[slot] = trail.dark_frames[slot] + frames if is_gone else 0
+            is_gone = trail.dark_frames[slot] > DARK_FRAMES
+            world.power_pills ^= int(is_gone) << slot
+        if is_gone or not is_there:
+            change = -1 if is_gone else 1
+            world.pills[row] ^= 1 << column
+            world.pills_left += change
+            world.pills_eaten -= change
+        pills[node], power_pills[node] = not is_gone and slot < 0, not is_gone and slot >= 0
+
+
+@inner_kernel
+def _slot_of(world: World, row: int, column: int) -> int:
+    for slot in range(POWER_PILLS):
+        is_here = world.power_x[slot] // TILE == column and world.power_y[slot] // TILE == row
+        if is_here and world.power_pills >> slot & 1:
+            return slot
+    return -1
+
+
+@inner_kernel
+def _add_power_pill(world: World, row: int, column: int) -> int:
+    for slot in range(POWER_PILLS):
+        if not world.power_pills >> slot & 1:
+            world.power_pills |= 1 << slot
+            world.power_x[slot], world.power_y[slot] = (
+                column * TILE + MIDDLE_X,
+                row * TILE + MIDDLE_Y,
+            )
+            return slot
+    return -1
+
+
+@inner_kernel
+def _is_covered(world: World, row: int, column: int) -> bool:
+    x, y = column * TILE + MIDDLE_X, row * TILE + MIDDLE_Y
+    nearest = max(abs(x - world.x), abs(y - world.y))
+    if world.fruit_x:
+        nearest = min(nearest, max(abs(x - world.fruit_x), abs(y - world.fruit_y)) - 4)
+    for ghost in range(GHOSTS):
+        nearest = min(nearest, max(abs(x - world.ghost_x[ghost]), abs(y - world.ghost_y[ghost])))
+    return bool(nearest <= COVER_PIXELS)

@@ -1,0 +1,76 @@
+"""How the game stands: its phase, level, score and lives."""
+
+from dataclasses import dataclass
+
+from mspacbot.core.state import Phase
+from mspacbot.editions.arcade.levels import LAST_LEVEL
+from mspacbot.editions.arcade.world import OUTSIDE
+from mspacbot.editions.scoring import FRUITS
+from mspacbot.editions.worlds import World
+from mspacbot.vision.arcade.reading import Banner, Reading
+
+STILL_FRAMES = 6
+"""In play, some ghost moves sooner than this."""
+BLIND_FRAMES = 30
+"""For this long without a maze in the picture, the last belief is carried forward."""
+INTERMISSION_FRAMES = 3600
+TOUCH_PIXELS = 16
+_FIRST_LATE_LEVEL_OF_MAZE = {3: 7, 4: 10}
+
+
+@dataclass
+class Progress:
+    phase: Phase | None = None
+    level: int | None = None
+    """Unknown in a game that was joined after level 6."""
+    score: int | None = None
+    lives: int | None = None
+    still_frames: float = 0.0
+    blind_frames: float = 0.0
+
+    def read_panel(self, reading: Reading) -> None:
+        self.blind_frames = 0.0
+        self.score = self.score if reading.score is None else reading.score
+        self.lives = self.lives if reading.lives is None else reading.lives
+        if reading.level_fruits and reading.level_fruits < len(FRUITS):
+            self.level = reading.level_fruits
+        elif reading.level_fruits and self.level is not None:
+            self.level = max(self.level, len(FRUITS))
+
+    def level_to_model(self, maze: int | None) -> int:
+        return min(self.level or _FIRST_LATE_LEVEL_OF_MAZE.get(maze or 0, 1), LAST_LEVEL)
+
+    def go_blind(self, frames: float) -> None:
+        """A picture with no maze: an intermission after a level; otherwise a menu or a title."""
+        self.blind_frames += frames
+        if self.phase is Phase.LEVEL_CLEAR and self.blind_frames < INTERMISSION_FRAMES:
+            return
+        if self.phase in (Phase.PLAY, Phase.PAUSE, Phase.READY):
+            return
+        if self.phase is not Phase.DYING or not self.lives:
+            self.phase = Phase.GAME_OVER
+
+    def watch_play(self, reading: Reading, world: World, still_frames: float) -> None:
+        """`still_frames` is 0 if a sprite has moved since the last picture."""
+        has_moved = not still_frames and bool(reading.ghosts)
+        self.still_frames = 0.0 if has_moved else self.still_frames + max(still_frames, 1.0)
+        is_frozen = self.still_frames > STILL_FRAMES
+        has_pills = world["pills_left"] or reading.pills.any() or reading.power_pills.any()
+        if reading.banner is Banner.GAME_OVER:
+            self.phase = Phase.GAME_OVER
+        elif reading.has_white_walls or not has_pills:
+            self.phase = Phase.LEVEL_CLEAR
+        elif world["pause_frames"]:
+            self.phase, self.still_frames = Phase.PAUSE, 0.0
+        elif is_frozen and (not reading.ghosts or _is_touched(world)):
+            self.phase = Phase.DYING
+        elif self.phase not in (Phase.DYING, Phase.GAME_OVER) or has_moved:
+            self.phase = Phase.PLAY if reading.ghosts or self.phase else None
+
+
+def _is_touched(world: World) -> bool:
+    """Whether a deadly ghost is near enough to have caught her."""
+    gaps = abs(world["ghost_x"] - world["x"]) + abs(world["ghost_y"] - world["y"])
+    return bool(
+        ((gaps <= TOUCH_PIXELS) & (world["mode"] == OUTSIDE) & (world["edible"] == 0)).any()
+    )

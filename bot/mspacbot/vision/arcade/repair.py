@@ -1,0 +1,189 @@
+"""Put a world's sprites where the picture has them, and work out what that implies."""
+
+from mspacbot.core.arrays import Ints
+from mspacbot.core.compiled import inner_kernel, wide
+from mspacbot.editions.arcade.ghosts import choose_turn
+from mspacbot.editions.arcade.lattice import DOOR_Y, MIDDLE_X, MIDDLE_Y, TILE
+from mspacbot.editions.arcade.levels import FLASH_FRAMES, FLASHING_FRAMES
+from mspacbot.editions.arcade.model import eat_pill
+from mspacbot.editions.arcade.tiles import WAYS, past_middle, tile_at, wrapped
+from mspacbot.editions.arcade.world import (
+    DOOR_X,
+    EATEN,
+    ENTERING_PEN,
+    EYES,
+    IN_PEN,
+    LEAVING_PEN,
+    OUTSIDE,
+    PEN_BOTTOM,
+    PEN_TOP,
+    POWER_PILLS,
+    RED,
+    SEAT_X,
+    is_eyes,
+    is_penned,
+)
+from mspacbot.editions.worlds import DOWN, DX, DY, LEFT, NO_DIRECTION, RIGHT, UP, World
+from mspacbot.vision.arcade.sighting import BLUE, EYES_ONLY, NORMAL, Sprite, across
+
+PEN_REACH_PIXELS = 20
+NEAR_POWER_PILL_PIXELS = 20
+LEAP_PIXELS = 12
+"""A ghost that seems to have come further than this shows nothing of its heading."""
+
+
+@inner_kernel
+def repair_her(world: World, before: World, exits: Ints, her: Sprite) -> None:
+    x, y = wide(her.x), wide(her.y)
+    ways = tile_at(exits, x, y) & WAYS
+    if not ways:
+        return
+    has_slipped = x != world.x or y != world.y
+    way = wide(her.way)
+    if way == NO_DIRECTION and has_slipped:
+        way = _way_gone(across(x, before.x), y - before.y)
+    if way != NO_DIRECTION and (ways >> way & 1 or ways >> (way ^ 2) & 1):
+        world.heading = way
+    if not ways & (1 << UP | 1 << DOWN):
+        y = y // TILE * TILE + MIDDLE_Y
+    if not ways & (1 << LEFT | 1 << RIGHT):
+        x = x // TILE * TILE + MIDDLE_X
+    world.x, world.y = x, y
+    if world.pills[y // TILE] >> (x // TILE) & 1:
+        eat_pill(world, y // TILE, x // TILE)
+
+
+@inner_kernel
+def _way_gone(right: int, down: int) -> int:
+    if abs(right) == abs(down):
+        return NO_DIRECTION
+    if abs(right) > abs(down):
+        return RIGHT if right > 0 else LEFT
+    return DOWN if down > 0 else UP
+
+
+@inner_kernel
+def repair_look(world: World, sprite: Sprite) -> None:
+    ghost, mode = sprite.ghost, world.mode[sprite.ghost]
+    if sprite.look == EYES_ONLY:
+        if mode == EATEN or not is_eyes(mode):
+            world.mode[ghost] = ENTERING_PEN if is_penned(mode) else EYES
+    elif is_eyes(mode):
+        world.mode[ghost] = LEAVING_PEN if is_penned(mode) else OUTSIDE
+    is_edible = sprite.look != NORMAL and sprite.look != EYES_ONLY
+    if is_edible and not world.edible[ghost]:
+        _eat_missed_power_pill(world)
+    world.edible[ghost] = is_edible
+    if sprite.look == BLUE:  # Fright ends on a white spell.
+        world.fright_frames = max(world.fright_frames, FLASH_FRAMES + 1)
+    elif is_edible:
+        world.fright_frames = min(max(world.fright_frames, 1), FLASHING_FRAMES)
+
+
+@inner_kernel
+def _eat_missed_power_pill(world: World) -> None:
+    for index in range(POWER_PILLS):
+        x, y = wide(world.power_x[index]), wide(world.power_y[index])
+        is_near = abs(x - world.x) + abs(y - world.y) <= NEAR_POWER_PILL_PIXELS
+        if world.power_pills >> index & 1 and is_near and not world.fright_frames:
+            eat_pill(world, y // TILE, x // TILE)
+
+
+@inner_kernel
+def repair_place(world: World, before: World, exits: Ints, sprite: Sprite) -> None:
+    ghost, x, y = wide(sprite.ghost), wide(sprite.x), wide(sprite.y)
+    if x != world.ghost_x[ghost] or y != world.ghost_y[ghost]:
+        right, down = across(x, before.ghost_x[ghost]), y - before.ghost_y[ghost]
+        if abs(right) + abs(down) > LEAP_PIXELS and sprite.way != NO_DIRECTION:
+            right, down = wide(DX[sprite.way]), wide(DY[sprite.way])
+        is_at_door = abs(x - DOOR_X) <= 1 and DOOR_Y < y < PEN_TOP
+        if is_at_door or (
+            abs(x - DOOR_X) <= PEN_REACH_PIXELS and PEN_TOP - 2 <= y <= PEN_BOTTOM + 2
+        ):
+            _put_in_pen(world, sprite, down)
+        elif tile_at(exits, x, y) & WAYS:
+            _put_in_corridor(world, exits, sprite, right, down)
+    if not is_penned(world.mode[ghost]) and sprite.way != NO_DIRECTION:
+        _take_gaze(world, exits, sprite)
+
+
+@inner_kernel
+def _put_in_pen(world: World, sprite: Sprite, down: int) -> None:
+    ghost, x, y = sprite.ghost, wide(sprite.x), min(wide(sprite.y), PEN_BOTTOM)
+    x = DOOR_X if y < PEN_TOP else min(max(x, DOOR_X - 16), DOOR_X + 16)
+    seat = SEAT_X[ghost]
+    is_sinking = sprite.way == DOWN or (sprite.way == NO_DIRECTION and down > 0)
+    if sprite.look == EYES_ONLY:
+        mode, way = ENTERING_PEN, DOWN if y < PEN_BOTTOM else RIGHT if x < seat else LEFT
+        if y == PEN_BOTTOM and x == seat:
+            y, way = y - 1, DOWN
+    elif x == seat and y >= PEN_TOP and ghost != RED and sprite.way not in (LEFT, RIGHT):
+        is_leaving = x == DOOR_X and world.mode[ghost] == LEAVING_PEN and not is_sinking
+        mode = LEAVING_PEN if is_leaving else IN_PEN
+        way = DOWN if y < PEN_BOTTOM and (is_sinking or y == PEN_TOP) and not is_leaving else UP
+    else:
+        mode, way = LEAVING_PEN, UP if x == DOOR_X else RIGHT if x < DOOR_X else LEFT
+    world.ghost_x[ghost], world.ghost_y[ghost], world.mode[ghost] = x, y, mode
+    world.ghost_heading[ghost] = world.gaze[ghost] = way
+
+
+@inner_kernel
+def _put_in_corridor(world: World, exits: Ints, sprite: Sprite, right: int, down: int) -> None:
+    """`right` and `down` are how far it has come since the last picture."""
+    ghost, x, y = wide(sprite.ghost), wide(sprite.x), wide(sprite.y)
+    ways, expected = tile_at(exits, x, y) & WAYS, wide(world.ghost_heading[ghost])
+    middle_x, middle_y = x // TILE * TILE + MIDDLE_X, y // TILE * TILE + MIDDLE_Y
+    level = abs(x - middle_x) if ways >> (RIGHT if x > middle_x else LEFT) & 1 else 0
+    upright = abs(y - middle_y) if ways >> (DOWN if y > middle_y else UP) & 1 else 0
+    if level > upright:
+        y, way = middle_y, _along(right, RIGHT, expected, wide(sprite.way))
+    elif upright:
+        x, way = middle_x, _along(down, DOWN, expected, wide(sprite.way))
+    else:
+        x, y = middle_x, middle_y
+        way = _onward(ways, wide(sprite.way), _way_gone(right, down), expected)
+    is_same_course = way == expected and x // TILE == world.ghost_x[ghost] // TILE
+    is_same_course &= y // TILE == world.ghost_y[ghost] // TILE
+    has_chosen = past_middle(world.ghost_x[ghost], world.ghost_y[ghost], expected) > 0
+    beyond = past_middle(x, y, way)
+    if way == expected ^ 2:
+        world.must_reverse[ghost] = 0
+    world.ghost_x[ghost], world.ghost_y[ghost], world.ghost_heading[ghost] = x, y, way
+    world.mode[ghost] = EYES if sprite.look == EYES_ONLY else OUTSIDE
+    if beyond == 0:
+        world.gaze[ghost] = way
+    elif not (is_same_course and has_chosen and beyond > 0):
+        choose_turn(world, exits, ghost)
+
+
+@inner_kernel
+def _along(pixels: int, forward: int, expected: int, gaze: int) -> int:
+    """The heading of a ghost that has come so many pixels along a corridor."""
+    if pixels:
+        return forward if pixels > 0 else forward ^ 2
+    if expected & 1 == forward & 1:
+        return expected
+    return gaze if gaze != NO_DIRECTION and gaze & 1 == forward & 1 else forward
+
+
+@inner_kernel
+def _onward(ways: int, gaze: int, came: int, expected: int) -> int:
+    """The heading of a ghost on a tile's very middle."""
+    for way in (gaze, came, expected, wide(UP), wide(LEFT), wide(DOWN), wide(RIGHT)):
+        if way != NO_DIRECTION and ways >> way & 1 and (way == gaze or way != came ^ 2):
+            return way
+    return came ^ 2
+
+
+@inner_kernel
+def _take_gaze(world: World, exits: Ints, sprite: Sprite) -> None:
+    """Its eyes give away a turn that the model may have guessed wrong."""
+    ghost, way = sprite.ghost, sprite.way
+    heading, x, y = world.ghost_heading[ghost], world.ghost_x[ghost], world.ghost_y[ghost]
+    beyond = past_middle(x, y, heading)
+    ahead = TILE if beyond > 0 else 0
+    if tile_at(exits, wrapped(x + ahead * DX[heading]), y + ahead * DY[heading]) >> way & 1:
+        if beyond == 0:
+            world.ghost_heading[ghost] = world.gaze[ghost] = way
+        elif way != heading ^ 2:
+            world.gaze[ghost] = way

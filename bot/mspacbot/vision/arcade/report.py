@@ -1,0 +1,42 @@
+"""A world's sprites, as a `GameState` gives them."""
+
+from mspacbot.core.joystick import Direction
+from mspacbot.core.state import Ghost, GhostState, Player
+from mspacbot.editions.arcade.world import EATEN, GHOST_NAMES, look_of, to_screen
+from mspacbot.editions.worlds import World
+from mspacbot.vision.arcade.sighting import BLUE, WHITE, Sprites
+from mspacbot.vision.arcade.timing import Trail
+
+NEVER_SEEN = 1 << 20
+_DIRECTIONS = tuple(Direction)
+_FRIGHT_LOOKS = {BLUE: GhostState.EDIBLE, WHITE: GhostState.FLASHING}
+
+
+def player_of(world: World) -> Player:
+    return Player(*to_screen(world["x"], world["y"]), _DIRECTIONS[world["heading"]])
+
+
+def ghosts_of(
+    world: World, trail: Trail, sprites: Sprites, carry_unseen: bool
+) -> tuple[Ghost, ...]:
+    """Edible ghosts all flash together, so any that is seen tells how the others look."""
+    fright_frames = int(world["fright_frames"])
+    shown = next(filter(None, map(_FRIGHT_LOOKS.get, sprites["look"].tolist())), None)
+    fields = ("ghost_x", "ghost_y", "ghost_heading", "gaze", "mode", "edible")
+    return tuple(
+        Ghost(
+            name,
+            *to_screen(x, y),
+            shown if shown and edible else look_of(mode, edible, fright_frames),
+            _DIRECTIONS[heading],
+            unseen,
+            None if edible else _DIRECTIONS[gaze],
+        )
+        for name, unseen, x, y, heading, gaze, mode, edible in zip(
+            GHOST_NAMES,
+            trail["unseen_frames"].tolist(),
+            *(world[field].tolist() for field in fields),
+            strict=True,
+        )
+        if not unseen or (carry_unseen and unseen < NEVER_SEEN and mode != EATEN)
+    )

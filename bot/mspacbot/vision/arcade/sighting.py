@@ -1,0 +1,115 @@
+"""A reading's sprites as records, and how far a world is from showing them."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from mspacbot.core.compiled import inner_kernel, record_type
+from mspacbot.core.state import GhostState
+from mspacbot.editions.arcade.lattice import LOOP_PIXELS
+from mspacbot.editions.arcade.world import EATEN, GHOST_NAMES, from_screen, is_eyes
+from mspacbot.editions.worlds import GHOSTS, NO_DIRECTION, World
+from mspacbot.vision.arcade.reading import Reading
+
+HER, NORMAL, BLUE, WHITE, EYES_ONLY = range(5)
+_LOOKS = {
+    GhostState.NORMAL: NORMAL,
+    GhostState.EDIBLE: BLUE,
+    GhostState.FLASHING: WHITE,
+    GhostState.EYES: EYES_ONLY,
+}
+NO_GHOST = -1
+_INDICES = {None: NO_GHOST} | {name: index for index, name in enumerate(GHOST_NAMES)}
+
+SPRITE = record_type([(name, np.int16) for name in ("x", "y", "look", "way", "ghost")])
+"""`way` is her heading or its gaze. `ghost` is an index of `GHOST_NAMES`, once that is known."""
+Sprite: TypeAlias = Any
+Sprites: TypeAlias = Any
+
+WORST_MISS = 3
+"""Beyond this many pixels, one wrong guess is as bad as another."""
+WRONG_LOOK_PIXELS = 6
+
+
+def sprites_of(reading: Reading | None) -> Sprites:
+    if reading is None:
+        return np.zeros(0, dtype=SPRITE)
+    rows = [
+        (*from_screen(ghost.x, ghost.y), _LOOKS[ghost.state], ghost.direction, _INDICES[ghost.name])
+        for ghost in reading.ghosts[:GHOSTS]
+    ]
+    if player := reading.player:
+        rows.append((*from_screen(player.x, player.y), HER, player.direction, NO_GHOST))
+    return np.array(
+        [
+            (x, y, look, NO_DIRECTION if way is None else way, ghost)
+            for x, y, look, way, ghost in rows
+        ],
+        dtype=SPRITE,
+    )
+
+
+@inner_kernel
+def across(x: int, from_x: int) -> int:
+    """The shorter way, which may be through a tunnel."""
+    return int((x - from_x + LOOP_PIXELS // 2) % LOOP_PIXELS - LOOP_PIXELS // 2)
+
+
+@inner_kernel
+def pixels_off(sprite: Sprite, x: int, y: int) -> int:
+    return int(abs(across(sprite.x, x)) + abs(sprite.y - y))
+
+
+@inner_kernel
+def her_miss(world: World, sprites: Sprites) -> int:
+    for index in range(len(sprites)):
+        her = sprites[index]
+        if her.look == HER:
+            has_turned = her.way != NO_DIRECTION and her.way != world.heading
+            return min(pixels_off(her, world.x, world.y) + int(has_turned), WORST_MISS)
+    return 0
+
+
+@inner_kernel
+def ghosts_miss(world: World, sprites: Sprites) -> int:
+    miss = 0
+    for index in range(len(sprites)):
+        sprite, least = sprites[index], WORST_MISS
+        if sprite.look != HER:
+            for ghost in range(GHOSTS):
+                if sprite.ghost in (ghost, NO_GHOST):
+                    off = pixels_off(sprite, world.ghost_x[ghost], world.ghost_y[ghost])
+                    least = min(least, off)
+            miss += least
+    return miss
+
+
+@inner_kernel
+def name_ghosts(world: World, sprites: Sprites) -> int:
+    """Give each nameless one the nearest ghost left. Returns a bit for each ghost that is seen."""
+    seen = 0
+    for index in range(len(sprites)):
+        if sprites[index].ghost != NO_GHOST:
+            seen |= 1 << sprites[index].ghost
+    while True:
+        least, chosen, owner = 1 << 20, 0, NO_GHOST
+        for index in range(len(sprites)):
+            sprite = sprites[index]
+            for ghost in range(GHOSTS):
+                if sprite.look != HER and sprite.ghost == NO_GHOST and not seen >> ghost & 1:
+                    unlikeness = _unlikeness(world, ghost, sprite)
+                    if unlikeness < least:
+                        least, chosen, owner = unlikeness, index, ghost
+        if owner == NO_GHOST:
+            return seen
+        sprites[chosen].ghost = owner
+        seen |= 1 << owner
+
+
+@inner_kernel
+def _unlikeness(world: World, ghost: int, sprite: Sprite) -> int:
+    mode = world.mode[ghost]
+    is_alike = is_eyes(mode) if sprite.look == EYES_ONLY else world.edible[ghost] > 0
+    is_hidden = mode == EATEN and world.pause_frames > 0
+    off = pixels_off(sprite, world.ghost_x[ghost], world.ghost_y[ghost])
+    return off + WRONG_LOOK_PIXELS * (int(not is_alike) + int(is_hidden))

@@ -1,0 +1,112 @@
+"""How many frames lay between two pictures, where the game's beat stands, and how late keys land.
+
+A picture's time is only near the truth. The sprites' strides, which repeat every 16 frames, tell
+the rest.
+"""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from mspacbot.core.arrays import Ints
+from mspacbot.core.compiled import inner_kernel, record_type
+from mspacbot.editions.arcade.levels import BEAT_FRAMES
+from mspacbot.editions.arcade.model import advance
+from mspacbot.editions.worlds import GHOSTS, PLAYING, Worlds
+from mspacbot.vision.arcade.sighting import Sprites, ghosts_miss, her_miss
+
+MOST_ELAPSED_FRAMES = 40
+MOST_LAG_FRAMES = 15
+SPARE_FRAMES = 3
+"""How many more frames than the clock says may have passed."""
+HISTORY_FRAMES = MOST_ELAPSED_FRAMES + SPARE_FRAMES + MOST_LAG_FRAMES + 1
+
+# In pixels of miss. All were tried on live games in Chromium.
+FRAME_COST = 0.8
+"""For each frame by which the count differs from the clock's."""
+STANDSTILL_COST = 2.0
+"""The most that no frame at all costs: the game may be frozen."""
+BEAT_SLIP_COST = 8.0
+LAG_MEMORY = 0.98
+
+TRAIL = record_type(
+    [
+        ("beat_costs", np.float64, (2, BEAT_FRAMES)),  # By how far it is ahead; then room to work.
+        ("lag_costs", np.float64, (MOST_LAG_FRAMES + 1,)),
+        ("unseen_frames", np.int32, (GHOSTS,)),
+        ("dark_frames", np.int32, (4,)),  # For each power pill.
+        ("sticks", np.int8, (HISTORY_FRAMES,)),  # What was held, the latest frame first.
+        ("lag", np.int8),
+        ("is_still", np.int8),  # No sprite has moved since the last picture.
+        ("surprise", np.int8),  # A sprite was far from where it was expected.
+    ]
+)
+Trail: TypeAlias = Any
+"""What the tracker remembers besides the world."""
+
+
+@inner_kernel
+def note_stick(trail: Trail, stick: int, frames: int) -> None:
+    for age in range(len(trail.sticks) - 1, frames - 1, -1):
+        trail.sticks[age] = trail.sticks[age - frames]
+    for age in range(frames):
+        trail.sticks[age] = stick
+
+
+@inner_kernel
+def count_frames(
+    worlds: Worlds, exits: Ints, trail: Trail, sprites: Sprites, stick: int, by_clock: float
+) -> int:
+    """Viterbi's step over the beat. It sets the clock of `worlds[0]`, and works in `worlds[1]`."""
+    costs, next_costs, trial = trail.beat_costs[0], trail.beat_costs[1], worlds[1]
+    least, best_slip, best_frames = np.inf, 0, 0
+    for slip in range(BEAT_FRAMES):
+        next_costs[slip] = np.inf
+    for slip in range(BEAT_FRAMES):
+        worlds[1] = worlds[0]
+        trial.clock += slip
+        for frames in range(int(by_clock) + SPARE_FRAMES + 1):
+            untimely = FRAME_COST * abs(frames - by_clock)
+            cost = costs[slip] + (untimely if frames else min(untimely, STANDSTILL_COST))
+            cost += ghosts_miss(trial, sprites) + her_miss(trial, sprites) / 2
+            beat = (slip + frames) % BEAT_FRAMES
+            next_costs[beat] = min(next_costs[beat], cost)
+            if cost < least:
+                least, best_slip, best_frames = cost, slip, frames
+            advance(
+                trial, exits, trail.sticks[trail.lag - 1 - frames] if frames < trail.lag else stick
+            )
+    for slip in range(BEAT_FRAMES):
+        cost = next_costs[(slip + best_slip + best_frames) % BEAT_FRAMES]
+        costs[slip] = min(cost - least, BEAT_SLIP_COST)
+    nearest_slip = (best_slip + BEAT_FRAMES // 2) % BEAT_FRAMES - BEAT_FRAMES // 2
+    worlds[0].clock = (worlds[0].clock + nearest_slip) & 255
+    return best_frames
+
+
+@inner_kernel
+def run_at_lag(worlds: Worlds, exits: Ints, trail: Trail, frames: int, lag: int) -> None:
+    """Into `worlds[1]`."""
+    worlds[1] = worlds[0]
+    for age in range(frames - 1, -1, -1):
+        advance(worlds[1], exits, trail.sticks[age + lag])
+
+
+@inner_kernel
+def measure_lag(worlds: Worlds, exits: Ints, trail: Trail, sprites: Sprites, frames: int) -> int:
+    """Charge each lag that would not have put her where she is. Returns the best for this time."""
+    fitting = 0
+    for lag in range(MOST_LAG_FRAMES + 1):
+        run_at_lag(worlds, exits, trail, frames, lag)
+        fitting |= int(her_miss(worlds[1], sprites) == 0) << lag
+    if fitting in (0, (2 << MOST_LAG_FRAMES) - 1) or worlds[0].outcome != PLAYING:
+        return int(trail.lag)
+    usual, this_time = int(trail.lag), 1000
+    for lag in range(MOST_LAG_FRAMES + 1):
+        trail.lag_costs[lag] = trail.lag_costs[lag] * LAG_MEMORY + (~fitting >> lag & 1)
+        if fitting >> lag & 1 and abs(lag - usual) < abs(this_time - usual):
+            this_time = lag
+    for lag in range(MOST_LAG_FRAMES + 1):
+        if trail.lag_costs[lag] < trail.lag_costs[trail.lag]:
+            trail.lag = lag
+    return this_time
