@@ -19,7 +19,7 @@ import numpy as np
 
 from mspacbot.agents.registry import create_agent
 from mspacbot.bench.match import Protocol
-from mspacbot.bench.rig import Rig
+from mspacbot.bench.rig import CartridgeRig
 from mspacbot.core.maze import NO_NODE
 from mspacbot.loop import Pipeline, run
 from mspacbot.search.spacetime import SpaceTime
@@ -35,7 +35,7 @@ Search = Callable[[], float]
 
 def cases(depth: int) -> Iterator[tuple[SpaceTime, int, int]]:
     """The weights that `classic` searched, where it started, and a goal drawn at random."""
-    rig, random = Rig(Protocol(), seed=0), np.random.default_rng(0)
+    rig, random = CartridgeRig(Protocol(), seed=0), np.random.default_rng(0)
     for step in run(rig.frames(), Pipeline(create_agent("classic", {"depth": depth})), rig):
         maze, decision = step.state.maze, step.decision
         if maze and decision.weights is not None and step.state.frame % FRAMES_BETWEEN_CASES == 0:

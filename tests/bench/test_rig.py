@@ -3,19 +3,19 @@ from itertools import cycle
 import numpy as np
 
 from mspacbot.bench.match import Protocol
-from mspacbot.bench.rig import Rig
+from mspacbot.bench.rig import CartridgeRig
 from mspacbot.core.joystick import Joystick
 
 UP, LEFT, RIGHT, NOOP = Joystick.UP, Joystick.LEFT, Joystick.RIGHT, Joystick.NOOP
 
 
 def frames_shown(seed):
-    rig = Rig(Protocol(max_frames=400, drop=0.25), seed)
+    rig = CartridgeRig(Protocol(max_frames=400, drop=0.25), seed)
     return [round(frame.time * 60) for frame in rig.frames()]
 
 
 def picture_after_a_turn(frame_of_turn, delay):
-    rig = Rig(Protocol(max_frames=330, delay=delay, sticky=0), 0)
+    rig = CartridgeRig(Protocol(max_frames=330, delay=delay, sticky=0), 0)
     for index, frame in enumerate(rig.frames()):
         rig.hold(RIGHT if index >= frame_of_turn else LEFT)
         last = frame.picture
@@ -36,7 +36,7 @@ def test_dropped_frames_follow_the_seed_and_leave_gaps_in_time():
 
 
 def test_held_is_what_was_sent_on_every_nth_frame_before_any_delay():
-    rig = Rig(Protocol(max_frames=7, act_every=2, delay=3), 0)
+    rig = CartridgeRig(Protocol(max_frames=7, act_every=2, delay=3), 0)
     held = []
     for _, stick in zip(rig.frames(), cycle([UP, LEFT, RIGHT])):
         held.append(rig.held)

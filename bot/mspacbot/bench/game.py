@@ -9,12 +9,12 @@ from time import thread_time
 from mspacbot.agents.registry import create_agent
 from mspacbot.bench.deaths import DeathWatch
 from mspacbot.bench.match import Match, Result
-from mspacbot.bench.rig import Rig
+from mspacbot.bench.rig import new_rig
 from mspacbot.bench.stopwatch import Stopwatch
 from mspacbot.core.arrays import Plain
 from mspacbot.core.errors import MspacbotError
 from mspacbot.core.step import Step
-from mspacbot.loop import Pipeline, run
+from mspacbot.loop import Pipeline
 from mspacbot.recording.reader import SUFFIX
 from mspacbot.recording.writer import Recorder, write_clip
 
@@ -27,9 +27,9 @@ class Game:
         self._match = match
         self._agent = create_agent(match.entrant.agent, match.entrant.params)
         self._stopwatch = Stopwatch(self._agent)
-        self._pipeline = Pipeline(self._stopwatch, match.seed)
-        self._pipeline.warm_up()
-        self._rig = Rig(match.protocol, match.seed, match.profile)
+        self._rig = new_rig(match.protocol, match.seed, match.profile)
+        self._pipeline = Pipeline(self._stopwatch, match.seed, self._rig.edition)
+        self._pipeline.warm_up() if not match.protocol.is_simulated else None
         # The last part keeps one run's files from meeting another's in the same folder.
         self._stem = f"{self._agent.name}-seed{match.seed}-{secrets.token_hex(3)}"
         self._clips: list[Path] = []
@@ -43,7 +43,7 @@ class Game:
             if recorder:
                 observers.append(stack.enter_context(recorder).add)
             start = thread_time()
-            for count, step in enumerate(run(self._rig.frames(), self._pipeline, self._rig)):
+            for count, step in enumerate(self._rig.steps(self._pipeline)):
                 level = step.state.level or level
                 for observe in observers:
                     observe(step)
@@ -72,7 +72,7 @@ class Game:
             self._clips.append(folder / f"{self._stem}-{name}{SUFFIX}")
             write_clip(self._clips[-1], steps, self._agent, self._match.seed, SOURCE, snapshot)
 
-        return DeathWatch(self._rig.console, keep, self._pipeline.save)
+        return DeathWatch(self._rig.judge(), keep, self._pipeline.save)
 
     def _recorder(self, folder: Path | None) -> Recorder | None:
         if folder is None:

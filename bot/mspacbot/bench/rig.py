@@ -1,39 +1,110 @@
-"""The console as the loop sees it: pictures out, a stick in, and the protocol's handicaps."""
+"""A game as the loop sees it: pictures out, a stick in, and the protocol's handicaps."""
 
 import random
+from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Iterator
+from typing import cast
 
+import numpy as np
+
+from mspacbot.bench.cartridge_judge import CartridgeJudge
+from mspacbot.bench.deaths import Judge
 from mspacbot.bench.match import Protocol
+from mspacbot.bench.simulation import reading_of
+from mspacbot.bench.simulation_judge import SimulationJudge
 from mspacbot.calibrate.lens import Lens
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
+from mspacbot.core.step import Step
 from mspacbot.devices.console import Console
-from mspacbot.editions.atari.rules import ATARI
+from mspacbot.editions import EDITIONS
+from mspacbot.editions.arcade.game import SimulatedGame
+from mspacbot.loop import Pipeline, run
+from mspacbot.vision.arcade.tracker import Tracker
 
 
-class Rig:
-    def __init__(self, protocol: Protocol, seed: int, profile: str | None = None) -> None:
-        self.console = Console(seed, protocol.sticky)
+class Rig(ABC):
+    console: Console | SimulatedGame
+
+    def __init__(self, protocol: Protocol, seed: int) -> None:
+        self.edition = EDITIONS[protocol.edition]
         self.held = Joystick.NOOP
         """What was last sent, which the delay may not have delivered yet."""
         self._wanted = Joystick.NOOP
         self._on_the_way = deque([Joystick.NOOP] * protocol.delay)
         self._protocol = protocol
         self._random = random.Random(seed)
-        self._lens = Lens(profile)
 
     def hold(self, stick: Joystick) -> None:
         self._wanted = stick
 
+    @abstractmethod
     def frames(self) -> Iterator[Frame]:
-        """The console advances only when the next picture is asked for."""
+        """The game advances only when the next picture is asked for."""
+
+    @abstractmethod
+    def judge(self) -> Judge: ...
+
+    def steps(self, pipeline: Pipeline) -> Iterator[Step]:
+        return run(self.frames(), pipeline, self)
+
+    def _times(self) -> Iterator[float]:
+        """Of each frame that the bot is shown."""
         console, protocol = self.console, self._protocol
         while not console.is_over and console.frames < protocol.max_frames:
             if self._random.random() >= protocol.drop:
-                time = console.frames / ATARI.frames_per_second
-                yield Frame(self._lens.look(console.screen()), time)
+                yield console.frames / self.edition.frames_per_second
             if console.frames % protocol.act_every == 0:
                 self.held = self._wanted
             self._on_the_way.append(self.held)
             console.advance(self._on_the_way.popleft())
+
+
+class CartridgeRig(Rig):
+    console: Console
+
+    def __init__(self, protocol: Protocol, seed: int, profile: str | None = None) -> None:
+        super().__init__(protocol, seed)
+        self.console = Console(seed, protocol.sticky)
+        self._lens = Lens(profile)
+
+    def frames(self) -> Iterator[Frame]:
+        return (Frame(self._lens.look(self.console.screen()), time) for time in self._times())
+
+    def judge(self) -> Judge:
+        return CartridgeJudge(self.console)
+
+
+class SimulatedRig(Rig):
+    console: SimulatedGame
+
+    def __init__(self, protocol: Protocol, seed: int, level: int = 1) -> None:
+        super().__init__(protocol, seed)
+        self.console = SimulatedGame(seed, level)
+
+    def frames(self) -> Iterator[Frame]:
+        from mspacbot.vision.arcade.paint import paint
+
+        return (Frame(paint(reading_of(self.console)), time) for time in self._times())
+
+    def judge(self) -> Judge:
+        return SimulationJudge(self.console)
+
+    def steps(self, pipeline: Pipeline) -> Iterator[Step]:
+        return super().steps(pipeline) if self._protocol.from_pixels else self._unpainted(pipeline)
+
+    def _unpainted(self, pipeline: Pipeline) -> Iterator[Step]:
+        tracker = cast(Tracker, pipeline.tracker)
+        blank = np.zeros((self.edition.height, self.edition.width), dtype=np.uint8)
+        for time in self._times():
+            state = tracker.follow(reading_of(self.console), time, self.held)
+            decision = pipeline.decide(state)
+            self.hold(decision.move)
+            yield Step(blank, state, decision)
+
+
+def new_rig(protocol: Protocol, seed: int, profile: str | None = None) -> Rig:
+    if protocol.is_simulated:
+        return SimulatedRig(protocol, seed)
+    return CartridgeRig(protocol, seed, profile)

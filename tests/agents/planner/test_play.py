@@ -6,6 +6,7 @@ import pytest
 from mspacbot import Bot
 from mspacbot.agents.planner.agent import Planner
 from mspacbot.bench import memory
+from mspacbot.bench.cartridge_judge import CartridgeJudge
 from mspacbot.bench.deaths import DeathWatch
 from mspacbot.bench.memory import Memory
 from mspacbot.core.frame import Frame
@@ -88,7 +89,7 @@ def test_random_rollouts_play_too():
 @pytest.mark.parametrize(("shift", "cause"), [(0, "trapped"), (9, "misread")])
 def test_a_death_is_classed_by_its_cause(shift, cause):
     console, pipeline, kept = Console(), Pipeline(Planner()), []
-    watch = DeathWatch(console, lambda *clip: kept.append(clip), pipeline.save)
+    watch = DeathWatch(CartridgeJudge(console), lambda *clip: kept.append(clip), pipeline.save)
     while not watch.deaths:
         console.advance(Joystick.NOOP)
         step = pipeline.step(Frame(console.ale.getScreen(), console.frames / 60), Joystick.NOOP)

@@ -1,0 +1,72 @@
+"""What a simulated arcade game shows: no more than a picture of it would."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from mspacbot.core.arrays import Bools
+from mspacbot.core.joystick import Direction
+from mspacbot.core.maze import Maze
+from mspacbot.core.state import Fruit, Ghost, GhostState, Phase, Player
+from mspacbot.editions.arcade.game import SimulatedGame
+from mspacbot.editions.arcade.lattice import TUNNEL_COLUMNS, cells_of, on_nodes
+from mspacbot.editions.arcade.layouts import POWER_PILL, layout_cells
+from mspacbot.editions.arcade.rules import ARCADE
+from mspacbot.editions.arcade.world import EATEN, GHOST_NAMES, look_of, to_screen
+from mspacbot.editions.scoring import FRUITS
+from mspacbot.editions.worlds import World
+from mspacbot.vision.arcade.reading import Banner, Reading
+
+GHOSTS_LINGER_FRAMES = 60
+"""After she is caught, or has cleared the maze."""
+_BANNERS = {Phase.READY: Banner.READY, Phase.GAME_OVER: Banner.GAME_OVER}
+_DIRECTIONS = tuple(Direction)
+
+
+def reading_of(game: SimulatedGame) -> Reading:
+    world, is_paused = game.world, game.world["pause_frames"] > 0
+    has_ended = game.phase in (Phase.DYING, Phase.LEVEL_CLEAR, Phase.GAME_OVER)
+    is_empty = has_ended and game.frames_in_phase > GHOSTS_LINGER_FRAMES
+    place = to_screen(world["x"], world["y"])
+    shows_her = not is_paused and _is_in_view(place.x)
+    return Reading(
+        game.maze,
+        *_pills(game.maze, world["pills"].tobytes()),
+        player=Player(*place, _DIRECTIONS[world["heading"]]) if shows_her else None,
+        ghosts=() if is_empty else _ghosts(world),
+        fruit=None if is_empty else _fruit(game),
+        score=game.score,
+        lives=game.lives,
+        level_fruits=min(game.level, len(FRUITS)),
+        banner=_BANNERS.get(game.phase),
+        ghost_points=place if is_paused else None,
+    )
+
+
+def _is_in_view(x: float) -> bool:
+    return 0 <= x < ARCADE.width
+
+
+def _ghosts(world: World) -> tuple[Ghost, ...]:
+    ghosts, fright_frames = [], int(world["fright_frames"])
+    columns = (world[name].tolist() for name in ("ghost_x", "ghost_y", "gaze", "mode", "edible"))
+    for name, x, y, gaze, mode, edible in zip(GHOST_NAMES, *columns, strict=True):
+        place, look = to_screen(x, y), look_of(mode, edible, fright_frames)
+        if mode != EATEN and _is_in_view(place.x):
+            shown_name = name if look is GhostState.NORMAL else None
+            ghosts.append(Ghost(shown_name, *place, look, None if edible else _DIRECTIONS[gaze]))
+    # By place, since their order would give away the names.
+    return tuple(sorted(ghosts, key=lambda ghost: (ghost.y, ghost.x)))
+
+
+def _fruit(game: SimulatedGame) -> Fruit | None:
+    place = to_screen(game.world["fruit_x"], game.world["fruit_y"])
+    return Fruit(game.fruit_kind, *place) if _is_in_view(place.x) else None
+
+
+@lru_cache(maxsize=1)
+def _pills(maze: Maze, bits: bytes) -> tuple[Bools, Bools]:
+    rows, columns = cells_of(maze)
+    left = np.frombuffer(bits, dtype=np.uint32)[rows] >> (columns + TUNNEL_COLUMNS) & 1 > 0
+    is_power = on_nodes(maze, layout_cells(maze.number) == POWER_PILL)
+    return left & ~is_power, left & is_power

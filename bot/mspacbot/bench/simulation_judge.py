@@ -1,0 +1,53 @@
+"""Why she died in a simulated arcade game."""
+
+from collections import deque
+
+from mspacbot.bench.deaths import BLAME_STEPS, Verdict
+from mspacbot.core.state import Phase
+from mspacbot.core.step import Step
+from mspacbot.editions.arcade.game import SimulatedGame
+from mspacbot.editions.arcade.ghosts import turns_at_random
+from mspacbot.editions.arcade.world import GHOST_NAMES, Belief
+from mspacbot.editions.worlds import GHOSTS, World
+
+MISREAD_PIXELS = 3
+
+
+class SimulationJudge:
+    """The first cause that applies, in this order, is the one given.
+
+    chance: the ghost that caught her had lately been turning at random.
+    misread: the tracker had that ghost in the wrong place.
+    trapped: neither. The agent saw the danger too late.
+    """
+
+    def __init__(self, game: SimulatedGame) -> None:
+        self._game = game
+        self._moments: deque[tuple[Step, World]] = deque(maxlen=BLAME_STEPS)
+
+    def observe(self, step: Step) -> Verdict | None:
+        game = self._game
+        if game.phase is Phase.PLAY:
+            self._moments.append((step, game.world.copy()))
+        if game.phase is not Phase.DYING or not self._moments:
+            return None
+        moments, self._moments = self._moments, deque(maxlen=BLAME_STEPS)
+        killer = min(range(GHOSTS), key=lambda ghost: _gap(game.world, ghost))
+        name = GHOST_NAMES[killer]
+        if any(turns_at_random(world, killer) for _, world in moments):
+            return Verdict(game.frames, "chance", f"{name} had been turning at random")
+        if not all(_is_read_right(*moment, killer) for moment in moments):
+            return Verdict(game.frames, "misread", f"{name} was believed to be elsewhere")
+        return Verdict(game.frames, "trapped", f"{name} caught her with nothing unforeseen")
+
+
+def _gap(world: World, ghost: int) -> int:
+    return int(abs(world.x - world.ghost_x[ghost]) + abs(world.y - world.ghost_y[ghost]))
+
+
+def _is_read_right(step: Step, true: World, ghost: int) -> bool:
+    if not isinstance(step.state.inferred, Belief):
+        return False
+    believed = step.state.inferred.worlds[0]
+    off = sum(abs(believed[axis][ghost] - true[axis][ghost]) for axis in ("ghost_x", "ghost_y"))
+    return bool(off <= MISREAD_PIXELS)
