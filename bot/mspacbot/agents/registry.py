@@ -17,6 +17,7 @@ from mspacbot.core.errors import InputError
 AGENTS = {
     "planner": "mspacbot.agents.planner.agent:Planner",
     "classic": "mspacbot.agents.classic.agent:Classic",
+    "neural": "mspacbot.agents.neural.agent:Neural",
     "random": "mspacbot.agents.baselines.wander:Random",
 }
 """Each is imported when it is first asked for, so that none pays for another's kernels."""

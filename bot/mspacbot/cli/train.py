@@ -38,7 +38,7 @@ Jobs = Annotated[
 
 def train(
     out: Out = Path("neural.toml"),
-    moves: Moves = 200_000,
+    moves: Moves = 100_000,
     recordings: Recordings = None,
     seed: Seed = 1000,
     games: Games = 6,

@@ -9,7 +9,7 @@ from mspacbot.core.errors import InputError
 from mspacbot.tune.train.examples import Examples
 from mspacbot.tune.train.fit import fit_classifier, network_of
 
-GROWTH = 4
+GROWTH = 10
 FEWEST_MOVES = 100
 
 
