@@ -5,6 +5,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, model_validator
 
+from mspacbot.agents.registry import loadable_name, source_digest
+from mspacbot.bench.own_code import helpers_digest
 from mspacbot.core.agent import Agent
 from mspacbot.core.arrays import Plain
 
@@ -44,11 +46,27 @@ class Entrant(Record):
     """An agent and its parameters, in a form that can be sent to a worker."""
 
     agent: str
+    """What `create_agent` builds it from."""
     params: Plain
+    name: str | None = None
+    source: str = ""
+    """With `helpers`, the version of a user's code."""
+    helpers: str = ""
 
     @staticmethod
     def of(agent: Agent) -> "Entrant":
-        return Entrant(agent=agent.name, params=agent.params.model_dump(mode="json"))
+        loadable = loadable_name(agent)
+        return Entrant(
+            agent=loadable,
+            params=agent.params.model_dump(mode="json"),
+            name=agent.name,
+            source=source_digest(loadable),
+            helpers=helpers_digest(loadable),
+        )
+
+    @property
+    def label(self) -> str:
+        return self.name or self.agent
 
 
 class Match(Record):
@@ -76,3 +94,7 @@ class Result(Record):
     recording: Path | None = None
     deaths: list[Plain] | None = None
     clips: list[Path] = []
+
+    @property
+    def files(self) -> list[Path]:
+        return [file for file in (self.recording, *self.clips) if file]

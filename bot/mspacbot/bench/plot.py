@@ -1,11 +1,16 @@
 """A picture of a benchmark's scores."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from mspacbot.bench.table import sides_of, simulated_mark
 from mspacbot.core.arrays import Plain
 from mspacbot.core.errors import InputError
 from mspacbot.devices.output import check_free
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 SUFFIXES = (".png", ".svg", ".pdf")
 
@@ -18,12 +23,16 @@ def check_plot_path(path: Path, force: bool) -> None:
 
 
 def plot_scores(summary: Plain, path: Path) -> None:
-    """A dot for each game, a line for each mean and a band for its interval."""
     from matplotlib.figure import Figure  # Half a second, which only --plot should cost.
-    from matplotlib.ticker import MaxNLocator
 
     figure = Figure(figsize=(8, 4.5), layout="constrained")
-    axes = figure.subplots()
+    draw_scores(figure.subplots(), summary)
+    figure.legend(loc="outside lower center", ncols=2, frameon=False)
+    save_figure(figure, path)
+
+
+def draw_scores(axes: "Axes", summary: Plain) -> None:
+    """A dot for each game, a line for each mean and a band for its interval."""
     for side, colour, marker in zip(sides_of(summary), ("C0", "C1"), "os", strict=False):
         label = f"{side['label']}: mean {side['mean_score']:,.0f}".replace("$", r"\$")
         seeds, scores = ([game[key] for game in side["games"]] for key in ("seed", "score"))
@@ -34,9 +43,12 @@ def plot_scores(summary: Plain, path: Path) -> None:
     score = "Score" + simulated_mark(summary["simulated"])
     axes.set(xlabel="Seed", ylabel=score, title="Each game, the mean and its 95% interval")
     axes.set_ylim(bottom=0)
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    axes.locator_params("x", integer=True, min_n_ticks=1, nbins=6)
+    axes.xaxis.set_major_formatter("{x:.0f}")
     axes.yaxis.set_major_formatter("{x:,.0f}")
-    figure.legend(loc="outside lower center", ncols=2, frameon=False)
+
+
+def save_figure(figure: "Figure", path: Path) -> None:
     try:
         figure.savefig(path, dpi=120)
     except OSError as error:

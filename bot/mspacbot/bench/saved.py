@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -19,9 +20,10 @@ FORMAT_VERSION = 1
 def source_digest(package: Path = Path(mspacbot.__file__).parent) -> str:
     """Changes with any file of the package, so that old code's games are never taken as new."""
     digest = hashlib.sha256(version("ale-py").encode())
-    for path in sorted(package.rglob("*")):
-        if path.is_file() and "__pycache__" not in path.parts:
-            digest.update(path.relative_to(package).as_posix().encode() + path.read_bytes())
+    for name in sorted(path.relative_to(package).as_posix() for path in package.rglob("*")):
+        # Only a wheel has the profiles in the package, and it must agree with a checkout.
+        if (package / name).is_file() and not re.search("__pycache__|^calibration/", name):
+            digest.update(name.encode() + (package / name).read_bytes())
     return digest.hexdigest()
 
 
@@ -36,8 +38,7 @@ class SavedGames:
             result = Result.model_validate_json(self._path(match).read_bytes())
         except (OSError, ValidationError):
             return None
-        files = filter(None, [result.recording, *result.clips])
-        return result if all(file.is_file() for file in files) else None
+        return result if all(file.is_file() for file in result.files) else None
 
     def save(self, match: Match, result: Result) -> None:
         self.folder.mkdir(parents=True, exist_ok=True)

@@ -1,7 +1,7 @@
-"""A whole benchmark: take what is saved, play the rest, show progress."""
+"""A run of games: take what is saved, play the rest, show progress."""
 
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
@@ -9,37 +9,78 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 from mspacbot.bench.match import Match, Result
 from mspacbot.bench.saved import SavedGames
 from mspacbot.bench.table import simulated_mark
-from mspacbot.bench.workers import play_matches
+from mspacbot.bench.workers import LocalWorkers, Workers, usable_cores
+from mspacbot.core.errors import InputError
+from mspacbot.core.extras import require_tune_extra
+
+
+class Session:
+    def __init__(self, workers: Workers, progress: Progress, games: int, fresh: bool) -> None:
+        self._workers, self._progress, self._fresh = workers, progress, fresh
+        self._task = progress.add_task("", total=games, frames=0)
+        self._saved = SavedGames()
+
+    def say(self, text: str) -> None:
+        self._progress.console.print(text)
+
+    def play(self, labels: Sequence[str], matches: Sequence[Match]) -> list[Result]:
+        """Results in the order of `matches`, whose entrants take turns as their `labels` do."""
+        results = [None if self._fresh else self._saved.load(match) for match in matches]
+        unplayed = [index for index, result in enumerate(results) if result is None]
+        if done := len(matches) - len(unplayed):
+            self.say(f"{done} of {len(matches)} games were saved. --fresh plays them again.")
+        self._progress.advance(self._task, done)
+        for place, result in self._workers.play([matches[i] for i in unplayed], self._show_frames):
+            index = unplayed[place]
+            results[index] = result
+            self._keep(labels[index % len(labels)], matches[index], result)
+        return [result for result in results if result is not None]
+
+    def _show_frames(self, frames: int) -> None:
+        self._progress.update(self._task, frames=frames)
+
+    def _keep(self, label: str, match: Match, result: Result) -> None:
+        try:
+            self._saved.save(match, result)
+        except OSError as error:
+            self.say(f"This game cannot be saved for resuming: {error}")
+        self.say(
+            f"{label}, seed {match.seed}: {result.score:,} points, level {result.level or '?'}, "
+            f"{result.frames:,} frames{simulated_mark(match.protocol.is_simulated)}"
+        )
+        self._progress.advance(self._task)
+
+
+@contextmanager
+def open_session(
+    games: int, jobs: int | None = None, fresh: bool = False, scheduler: str | None = None
+) -> Iterator[Session]:
+    """For about so many `games`: on a cluster, or `jobs` at once here, or else one a core."""
+    console = Console(stderr=True, highlight=False, markup=False, emoji=False, soft_wrap=True)
+    with closing(_workers(jobs, scheduler, console)) as workers, _progress(console) as progress:
+        yield Session(workers, progress, games, fresh)
 
 
 def run_matches(
-    labels: Sequence[str], matches: Sequence[Match], jobs: int, fresh: bool
+    labels: Sequence[str],
+    matches: Sequence[Match],
+    jobs: int | None = None,
+    fresh: bool = False,
+    scheduler: str | None = None,
 ) -> list[Result]:
-    """Results in the order of `matches`, whose entrants take turns as their `labels` do."""
-    saved = SavedGames()
-    console = Console(stderr=True, highlight=False, markup=False, emoji=False, soft_wrap=True)
-    results = [None if fresh else saved.load(match) for match in matches]
-    unplayed = [match for match, result in zip(matches, results, strict=True) if result is None]
-    if done := len(matches) - len(unplayed):
-        console.print(f"{done} of {len(matches)} games were saved. --fresh plays them again.")
-    with _progress(console) as progress:
-        task = progress.add_task("", total=len(matches), completed=done, frames=0)
-        games = play_matches(unplayed, jobs, lambda frames: progress.update(task, frames=frames))
-        with closing(games):
-            for match, result in games:
-                index = next(i for i, each in enumerate(matches) if each is match)
-                results[index] = result
-                try:
-                    saved.save(match, result)
-                except OSError as error:
-                    console.print(f"This game cannot be saved for resuming: {error}")
-                console.print(
-                    f"{labels[index % len(labels)]}, seed {match.seed}: {result.score:,} points, "
-                    f"level {result.level or '?'}, {result.frames:,} frames"
-                    + simulated_mark(match.protocol.is_simulated)
-                )
-                progress.advance(task)
-    return [result for result in results if result is not None]
+    with open_session(len(matches), jobs, fresh, scheduler) as session:
+        return session.play(labels, matches)
+
+
+def _workers(jobs: int | None, scheduler: str | None, console: Console) -> Workers:
+    if scheduler is None:
+        return LocalWorkers(jobs or usable_cores())
+    if jobs:
+        raise InputError("A cluster plays a game on each of its workers. Leave out --jobs.")
+    require_tune_extra("--scheduler", "distributed")
+    from mspacbot.bench.cluster import Cluster
+
+    return Cluster(scheduler.strip(), console.print)
 
 
 def _progress(console: Console) -> Progress:

@@ -49,7 +49,7 @@ def summarise(entrant: Entrant, results: Sequence[Result]) -> Plain:
     frames = sum(result.frames for result in results)
     cpu_seconds = max(sum(result.cpu_seconds for result in results), 1e-9)
     summary = {
-        "agent": entrant.agent,
+        "agent": entrant.label,
         "params": entrant.params,
         "mean_score": statistics.fmean(scores),
         "interval": interval(scores),

@@ -9,7 +9,7 @@ from rich.text import Text
 from mspacbot.core.arrays import Plain
 
 
-def _span(interval: Sequence[float] | None) -> str:
+def span(interval: Sequence[float] | None) -> str:
     return "-" if interval is None else "{:,.0f} to {:,.0f}".format(*interval)
 
 
@@ -19,7 +19,7 @@ def _decide(side: Plain, figure: str) -> str:
 
 _ROWS: dict[str, Callable[[Plain], str]] = {
     "Mean score": lambda side: f"{side['mean_score']:,.0f}",
-    "95% interval": lambda side: _span(side["interval"]),
+    "95% interval": lambda side: span(side["interval"]),
     "Median": lambda side: f"{side['median_score']:,.0f}",
     "Best": lambda side: f"{side['best_score']:,}",
     "Level, mean": lambda side: f"{side['mean_level']:.1f}" if side["mean_level"] else "-",
@@ -41,7 +41,7 @@ def sides_of(summary: Plain) -> list[Plain]:
     return [summary, summary["against"]] if "against" in summary else [summary]
 
 
-def print_summary(summary: Plain) -> None:
+def print_summary(summary: Plain, with_difference: bool = True) -> None:
     console = Console(highlight=False, markup=False, emoji=False)
     sides = sides_of(summary)
     first, last = summary["games"][0]["seed"], summary["games"][-1]["seed"]
@@ -53,10 +53,10 @@ def print_summary(summary: Plain) -> None:
     if "death_causes" in summary:
         console.print()
         console.print(_deaths(sides))
-    if difference := summary.get("difference"):
+    if with_difference and (difference := summary.get("difference")):
         console.print(
             f"\n{sides[0]['label']} less {sides[1]['label']}: {difference['mean']:+,.0f} "
-            f"(95% interval {_span(difference['interval'])}); "
+            f"(95% interval {span(difference['interval'])}); "
             f"won {difference['wins']}, lost {difference['losses']}"
             f"{simulated_mark(summary['simulated'])}.",
             soft_wrap=True,

@@ -4,54 +4,100 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable, Generator, Sequence
-from concurrent.futures import FIRST_COMPLETED, CancelledError, ProcessPoolExecutor, wait
+import traceback
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from typing import Any
 
+from mspacbot.agents.registry import source_digest
 from mspacbot.bench.match import Match, Result
 from mspacbot.core.errors import MspacbotError
 
 SECONDS_PER_REPORT = 0.25
+
+Report = Callable[[int], None]
+"""Is told now and then how many frames have been played."""
 
 # In a worker: memory shared with the parent. No lock guards it, so no death can leave one held.
 _frames: Any = None
 _stop: Any = None
 
 
+class Workers(ABC):
+    @abstractmethod
+    def play(self, matches: Sequence[Match], report: Report) -> Iterator[tuple[int, Result]]:
+        """Each game as it ends, with its index in `matches`."""
+
+    @abstractmethod
+    def close(self) -> None:
+        """Gives up the games that are left."""
+
+
+class LocalWorkers(Workers):
+    """They talk over pipes, so nothing listens on a network. Each starts with its first game."""
+
+    def __init__(self, jobs: int) -> None:
+        context = multiprocessing.get_context("spawn")
+        self._frames, self._stop = context.RawValue("q", 0), context.RawValue("b", False)
+        self._pool = ProcessPoolExecutor(jobs, context, _start_worker, (self._frames, self._stop))
+
+    def play(self, matches: Sequence[Match], report: Report) -> Iterator[tuple[int, Result]]:
+        try:
+            futures = [self._pool.submit(_play, match) for match in matches]
+            yield from as_they_end(futures, lambda: report(self._frames.value))
+        except BrokenProcessPool as error:
+            raise MspacbotError(
+                "A worker was killed, perhaps for want of memory. Finished games are saved: "
+                "run the command again to resume, with a lower --jobs."
+            ) from error
+
+    def close(self) -> None:
+        self._stop.value = True
+        self._pool.shutdown(cancel_futures=True)
+
+
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def play_matches(
-    matches: Sequence[Match], jobs: int, report: Callable[[int], None] = lambda frames: None
-) -> Generator[tuple[Match, Result], None, None]:
-    """Each game as it ends. `report` is told how many frames have been played in all."""
-    if not matches:
-        return
-    context = multiprocessing.get_context("spawn")
-    frames, stop = context.RawArray("q", len(matches)), context.RawValue("b", False)
-    pool = ProcessPoolExecutor(min(jobs, len(matches)), context, _start_worker, (frames, stop))
-    try:
-        playing = {pool.submit(_play, slot, match): match for slot, match in enumerate(matches)}
-        while playing:
-            for future in wait(playing, SECONDS_PER_REPORT, FIRST_COMPLETED).done:
-                yield playing.pop(future), future.result()
-            report(sum(frames))
-    except BrokenProcessPool as error:
+def as_they_end(
+    futures: Sequence[Future[Any]], tick: Callable[[], None]
+) -> Iterator[tuple[int, Any]]:
+    """A failure is raised only after the results that came with it, so that those are kept."""
+    playing = {future: index for index, future in enumerate(futures)}
+    while playing:
+        done = wait(playing, SECONDS_PER_REPORT, FIRST_COMPLETED).done
+        for future in sorted(done, key=lambda each: each.cancelled() or bool(each.exception())):
+            yield playing.pop(future), future.result()
+        tick()
+
+
+def play_in_worker(match: Match, report: Report) -> Result:
+    """A fault comes back as text, since the parent may be unable to rebuild a user's exception."""
+    from mspacbot.bench.game import play_match  # The parent need not load reader or emulator.
+
+    entrant = match.entrant
+    if source_digest(entrant.agent) != entrant.source:
         raise MspacbotError(
-            "A worker was killed, perhaps for want of memory. Finished games are saved: "
-            "run the command again to resume, with a lower --jobs."
-        ) from error
-    finally:
-        stop.value = True
-        pool.shutdown(cancel_futures=True)
+            f"The code of {entrant.agent} is not what this run began with. Run the command again."
+        )
+    try:
+        return play_match(match, report)
+    except (MspacbotError, CancelledError):
+        raise
+    except (Exception, SystemExit):
+        raise MspacbotError(
+            f"{entrant.label} failed on seed {match.seed}.\n{traceback.format_exc().rstrip()}"
+        ) from None
 
 
 def _start_worker(frames: Any, stop: Any) -> None:
     global _frames, _stop
     _frames, _stop = frames, stop
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent stops us, so that files are closed.
+    os.dup2(2, 1)  # What an agent prints must not spoil the results.
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
 
@@ -61,13 +107,15 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def _play(slot: int, match: Match) -> Result:
-    from mspacbot.bench.game import play_match  # The parent need not load reader or emulator.
+def _play(match: Match) -> Result:
+    counted = 0
 
     def report(frames: int) -> None:
-        _frames[slot] = frames
+        nonlocal counted
+        _frames.value += frames - counted  # A race can lose a few, which only the display shows.
+        counted = frames
         if _stop.value:
             raise CancelledError
 
     report(0)
-    return play_match(match, report)
+    return play_in_worker(match, report)

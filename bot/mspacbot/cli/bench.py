@@ -17,7 +17,7 @@ from mspacbot.cli.options import (
 from mspacbot.core.errors import InputError
 
 
-def _option(metavar: str, text: str, **limits: Any) -> Any:
+def option(metavar: str, text: str, **limits: Any) -> Any:
     return typer.Option(metavar=metavar, help=text, **limits)
 
 
@@ -25,17 +25,18 @@ EditionName = Annotated[
     Literal["atari", "arcade"],
     typer.Option("--edition", case_sensitive=False, help="Arcade games are simulated."),
 ]
-Games = Annotated[int, _option("N", "How many games.", min=1, max=10_000)]
-MaxFrames = Annotated[int, _option("N", "End a game after this many frames.", min=1)]
-Delay = Annotated[int, _option("FRAMES", "Every move arrives this late.", min=0, max=60)]
-Drop = Annotated[float, _option("RATE", "The share of frames not shown.", min=0, max=0.9)]
-ActEvery = Annotated[int, _option("N", "Move the stick on each Nth frame only.", min=1, max=60)]
-Against = Annotated[str | None, _option("NAME", "Compare with this agent, on the same seeds.")]
-AgainstParams = Annotated[Path | None, _option("FILE", "Compare with these parameters.")]
-Plot = Annotated[Path | None, _option("OUT", "Draw the scores, as PNG, SVG or PDF.")]
-Record = Annotated[Path | None, _option("DIR", "Record every game here.")]
-Deaths = Annotated[Path | None, _option("DIR", "Keep the seconds before each death; list causes.")]
-Jobs = Annotated[int | None, _option("N", "Games at once; by default one a core.", min=1, max=256)]
+Games = Annotated[int, option("N", "How many games.", min=1, max=10_000)]
+MaxFrames = Annotated[int, option("N", "End a game after this many frames.", min=1)]
+Delay = Annotated[int, option("FRAMES", "Every move arrives this late.", min=0, max=60)]
+Drop = Annotated[float, option("RATE", "The share of frames not shown.", min=0, max=0.9)]
+ActEvery = Annotated[int, option("N", "Move the stick on each Nth frame only.", min=1, max=60)]
+Against = Annotated[str | None, option("NAME", "Compare with this agent, on the same seeds.")]
+AgainstParams = Annotated[Path | None, option("FILE", "Compare with these parameters.")]
+Plot = Annotated[Path | None, option("OUT", "Draw the scores, as PNG, SVG or PDF.")]
+Record = Annotated[Path | None, option("DIR", "Record every game here.")]
+Deaths = Annotated[Path | None, option("DIR", "Keep the seconds before each death; list causes.")]
+Jobs = Annotated[int | None, option("N", "Games at once; by default one a core.", min=1, max=256)]
+Scheduler = Annotated[str | None, option("ADDRESS", "Play on this dask.distributed cluster.")]
 Fresh = Annotated[bool, typer.Option("--fresh", help="Play again the games that are saved.")]
 
 
@@ -57,22 +58,22 @@ def bench(
     record: Record = None,
     deaths: Deaths = None,
     jobs: Jobs = None,
+    scheduler: Scheduler = None,
     fresh: Fresh = False,
     as_json: JsonOption = False,
 ) -> None:
-    """Score an agent: seeded games on the built-in emulator, from pixels, on all cores."""
+    """Score an agent: seeded games from pixels on the built-in emulator, or simulated ones."""
     from mspacbot.agents.registry import create_agent
     from mspacbot.bench.match import Entrant, Match, Protocol
     from mspacbot.bench.plot import check_plot_path, plot_scores
     from mspacbot.bench.session import run_matches
     from mspacbot.bench.summary import summarise_run
     from mspacbot.bench.table import print_summary
-    from mspacbot.bench.workers import usable_cores
 
     chosen = [(agent, params)] + [(against, against_params)] * bool(against or against_params)
     entrants = [Entrant.of(create_agent(name, file)) for name, file in chosen]
     labels = [
-        f"{entrant.agent} ({file.name})" if file else entrant.agent
+        f"{entrant.label} ({file.name})" if file else entrant.label
         for entrant, (_, file) in zip(entrants, chosen, strict=True)
     ]
     if plot:
@@ -93,7 +94,7 @@ def bench(
         for each in range(seed, seed + games)
         for entrant in entrants
     ]
-    results = run_matches(labels, matches, jobs or usable_cores(), fresh)
+    results = run_matches(labels, matches, jobs, fresh, scheduler)
     summary = summarise_run(labels, matches, results)
     if as_json:
         print(json.dumps(summary))

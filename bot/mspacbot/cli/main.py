@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from mspacbot.cli import agents, bench, calibrate, doctor, play, read, replay, train
+from mspacbot.cli import agents, bench, calibrate, doctor, play, read, replay, train, tune
 from mspacbot.core.errors import MspacbotError
 
 app = typer.Typer(
@@ -18,6 +18,7 @@ app.command()(read.read)
 app.command()(replay.replay)
 app.command()(calibrate.calibrate)
 app.command()(bench.bench)
+app.command()(tune.tune)
 app.command()(train.train)
 app.command()(agents.agents)
 app.command()(doctor.doctor)

@@ -1,0 +1,87 @@
+"""`mspacbot tune`."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+from mspacbot.cli.bench import Delay, Drop, EditionName, Fresh, Jobs, MaxFrames, Scheduler, option
+from mspacbot.cli.options import AgentOption, ForceOption, JsonOption, ParamsOption, SeedOption
+from mspacbot.core.errors import InputError
+from mspacbot.core.extras import require_tune_extra
+
+Out = Annotated[Path | None, option("FILE", "The parameter file; by default AGENT-tuned.toml.")]
+Only = Annotated[list[str] | None, option("NAME,...", "Tune these parameters alone.")]
+Fixed = Annotated[list[str] | None, option("NAME,...", "Leave these parameters as they are.")]
+Population = Annotated[int, option("N", "Candidates in a generation.", min=2, max=200)]
+Generations = Annotated[int, option("N", "How many generations.", min=1, max=1000)]
+Games = Annotated[int, option("N", "Games for a generation's last candidates.", min=1, max=1000)]
+Confirm = Annotated[int, option("N", "Fresh games for winner and start, each.", min=2, max=10_000)]
+Spread = Annotated[float, option("SHARE", "A mutation's size, of the range.", min=0.01, max=1)]
+Plot = Annotated[Path | None, option("OUT", "Draw the run, as PNG, SVG or PDF.")]
+
+
+def tune(
+    agent: AgentOption = None,
+    params: ParamsOption = None,
+    out: Out = None,
+    only: Only = None,
+    fixed: Fixed = None,
+    population: Population = 12,
+    generations: Generations = 6,
+    games: Games = 8,
+    confirm: Confirm = 20,
+    spread: Spread = 0.15,
+    seed: SeedOption = 1000,
+    edition: EditionName = "atari",
+    max_frames: MaxFrames = 108_000,
+    delay: Delay = 0,
+    drop: Drop = 0.0,
+    plot: Plot = None,
+    force: ForceOption = False,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    fresh: Fresh = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Breed better parameters for an agent, and confirm them on fresh seeds."""
+    require_tune_extra("Tuning", "pymoo")
+    from mspacbot.agents.registry import create_agent
+    from mspacbot.bench.match import Entrant, Protocol
+    from mspacbot.bench.plot import check_plot_path
+    from mspacbot.bench.session import open_session
+    from mspacbot.devices.output import check_free, new_file
+    from mspacbot.tune.genes import Genome
+    from mspacbot.tune.report import plot_tuning, print_report, tuned_params_text
+    from mspacbot.tune.tuning import Plan, Tuning
+
+    start = create_agent(agent, params)
+    genome = Genome(start, _names(only), _names(fixed))
+    out = out or Path(f"{start.name}-tuned.toml")
+    check_free(out, force)
+    if plot:
+        check_plot_path(plot, force)
+        if plot.resolve() == out.resolve():
+            raise InputError(f"--plot and --out are both {out}. Give each a file of its own.")
+    plan = Plan(population, generations, games, confirm, spread, seed)
+    protocol = Protocol(
+        edition=edition,
+        from_pixels=edition == "atari",
+        max_frames=max_frames,
+        delay=delay,
+        drop=drop,
+    )
+    with open_session(plan.most_games, jobs, fresh, scheduler) as session:
+        report = Tuning(Entrant.of(start), genome, protocol, plan, session).run()
+    with new_file(out, force) as draft:
+        draft.write_text(tuned_params_text(type(start), report), encoding="utf-8")
+    report["file"] = str(out)
+    if as_json:
+        print(json.dumps(report))
+    else:
+        print_report(report)
+    if plot:
+        plot_tuning(report, plot)
+
+
+def _names(options: list[str] | None) -> list[str]:
+    return " ".join(options or ()).replace(",", " ").split()

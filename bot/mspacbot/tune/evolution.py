@@ -1,0 +1,68 @@
+"""The genetic algorithm: who is bred from whom. It plays no game and reads no clock."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from pymoo.config import Config
+from pymoo.core.duplicate import ElementwiseDuplicateElimination
+from pymoo.core.mixed import MixedVariableGA, MixedVariableMating
+from pymoo.core.population import Population
+from pymoo.core.problem import Problem
+from pymoo.core.termination import NoTermination
+from pymoo.core.variable import Choice, Real
+from pymoo.operators.mutation.gauss import GaussianMutation
+from pymoo.operators.mutation.rm import ChoiceRandomMutation
+
+from mspacbot.core.arrays import Plain
+from mspacbot.tune.genes import Genome
+
+PARENT_SHARE = 1 / 3
+NUMBERS_MUTATED = 4
+"""In a child, on average: with few games, more changes at once would only hide one another."""
+CHOICE_MUTATION = 0.2
+
+Config.warnings["not_compiled"] = False  # It would be printed among the results.
+
+
+class Evolution:
+    """The starting set is the first parent, so every candidate begins near it.
+
+    Parents stand again in each generation, beside their children: one that was only lucky goes.
+    """
+
+    def __init__(self, genome: Genome, population: int, spread: float, seed: int) -> None:
+        self._genome, self._population = genome, population
+        variables = {name: gene.variable for name, gene in genome.genes.items()}
+        twins = ElementwiseDuplicateElimination(
+            lambda a, b: genome.decode(a.X) == genome.decode(b.X)
+        )
+        share = min(1.0, NUMBERS_MUTATED / len(variables))
+        mutation = {
+            Real: GaussianMutation(sigma=spread, prob_var=share),
+            Choice: ChoiceRandomMutation(prob_var=CHOICE_MUTATION),
+        }
+        self._algorithm = MixedVariableGA(
+            pop_size=math.ceil(population * PARENT_SHARE),
+            sampling=Population.new(X=[genome.encode(genome.start)]),
+            mating=MixedVariableMating(mutation=mutation, eliminate_duplicates=twins),
+            eliminate_duplicates=twins,
+        )
+        self._algorithm.setup(Problem(vars=variables), seed=seed, termination=NoTermination())
+        self._children = self._standing = self._algorithm.ask()
+        self.tell([0])
+
+    def ask(self) -> list[Plain]:
+        """The next generation, parents first. It is smaller where few different sets exist."""
+        parents = self._algorithm.pop
+        self._algorithm.n_offsprings = self._population - len(parents)
+        children: Any = self._algorithm.ask()
+        self._children = Population() if children is None else children
+        self._standing = Population.merge(parents, self._children)
+        return [self._genome.decode(each.X) for each in self._standing]
+
+    def tell(self, ranking: Sequence[int]) -> None:
+        """Indexes of that generation, the best first."""
+        for place, index in enumerate(ranking):
+            self._standing[index].set("F", [float(place)])
+        self._algorithm.tell(self._children)
