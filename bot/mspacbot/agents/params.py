@@ -2,19 +2,27 @@
 
 import difflib
 import json
+import reprlib
+import textwrap
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple, TypeVar
 
 import numpy as np
-from pydantic import ValidationError
+import tomli_w
+from pydantic import StringConstraints, ValidationError
+from pydantic_core import ErrorDetails
 
 from mspacbot.core.agent import Agent, AgentParams
 from mspacbot.core.errors import InputError
 
 FORMAT_VERSION = 1
 MAX_FILE_BYTES = 1_000_000
+MAX_MISTAKES_SHOWN = 8
+_COMMENT_COLUMNS = 100
+_BRIEF = reprlib.Repr()
+_BRIEF.maxstring = 120
 _HINT = "`mspacbot agents NAME` prints a file to start from."
 _KINDS = {"integer": "a whole number", "number": "a number", "string": "text", "array": "a list"}
 _BOUNDS = {
@@ -23,6 +31,10 @@ _BOUNDS = {
     "maximum": "at most",
     "exclusiveMaximum": "below",
 }
+
+Parsed = TypeVar("Parsed")
+Line = Annotated[str, StringConstraints(max_length=500)]
+"""An item for `parse_lines`."""
 
 
 class ParamsFile(NamedTuple):
@@ -73,30 +85,64 @@ def _read_toml(path: Path) -> dict[str, Any]:
 
 
 def check_params(agent: type[Agent], values: Mapping[str, Any], origin: str) -> AgentParams:
-    """`values` as the agent's parameters. One error lists every mistake, after `origin`."""
+    """`values` as the agent's parameters. One error lists the mistakes, after `origin`."""
     try:
         # Strictly, so that `true` is not 1; but as JSON, so that a list can fill a tuple.
         return agent.Params.model_validate_json(
             json.dumps(dict(values), default=_plain), strict=True
         )
     except ValidationError as error:
-        mistakes = [
-            _explain(agent, str(each["loc"][0]), values) if each["loc"] else f"{each['msg']}."
-            for each in error.errors()
-        ]
-        raise InputError(f"{origin}: {' '.join(dict.fromkeys(mistakes))}") from error
+        errors = list({each["loc"][:1]: each for each in error.errors()}.values())
+        mistakes = [_explain(agent, each, values) for each in errors[:MAX_MISTAKES_SHOWN]]
+        if len(errors) > len(mistakes):
+            mistakes.append(f"And {len(errors) - len(mistakes):,} more.")
+        raise InputError(f"{origin}: {' '.join(mistakes)}") from error
 
 
 def _plain(value: object) -> object:
     return value.tolist() if isinstance(value, np.generic | np.ndarray) else str(value)
 
 
-def _explain(agent: type[Agent], key: str, values: Mapping[str, Any]) -> str:
+def _explain(agent: type[Agent], error: ErrorDetails, values: Mapping[str, Any]) -> str:
+    """A validator's own words are passed on. Pydantic's give way to what the key allows."""
+    words = error["msg"].removeprefix("Value error, ").removesuffix(".") + "."
+    if not error["loc"]:
+        return words
+    key = str(error["loc"][0])
+    if error["type"] == "value_error":
+        return f"`{key}`: {words}"
     allowed = {parameter.name: parameter.allowed for parameter in parameters_of(agent)}
     if key in allowed:
-        return f"`{key}` is {values.get(key)!r}, but must be {allowed[key]}."
-    guess = "".join(f" Did you mean `{k}`?" for k in difflib.get_close_matches(key, allowed, n=1))
-    return f"{agent.name} has no parameter `{key}`.{guess} It has: {', '.join(allowed) or 'none'}."
+        return f"`{key}` is {_BRIEF.repr(values.get(key))}, but must be {allowed[key]}."
+    return (
+        f"{agent.name} has no parameter `{key}`.{did_you_mean(key, allowed)} "
+        f"It has: {', '.join(allowed) or 'none'}."
+    )
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    return "".join(f" Did you mean `{k}`?" for k in difflib.get_close_matches(word, [*known], n=1))
+
+
+def one_of(word: str, known: Collection[str], kind: str) -> str:
+    """For a validator: `word`, if it is known."""
+    if word not in known:
+        raise ValueError(
+            f"there is no {kind} `{word}`.{did_you_mean(word, known)} "
+            f"Choose from: {', '.join(known) or 'none'}."
+        )
+    return word
+
+
+def parse_lines(key: str, lines: Iterable[str], parse: Callable[[str], Parsed]) -> list[Parsed]:
+    """For a validator of a list of text. The first mistake is named with its item."""
+    parsed = []
+    for number, line in enumerate(lines, 1):
+        try:
+            parsed.append(parse(" ".join(line.split())))
+        except ValueError as error:
+            raise ValueError(f"`{key}`, item {number}, {_BRIEF.repr(line)}: {error}") from error
+    return parsed
 
 
 def parameters_of(agent: type[Agent]) -> list[Parameter]:
@@ -112,6 +158,11 @@ def _allowed(schema: Mapping[str, Any]) -> str:
         return "one of " + ", ".join(map(json.dumps, schema["enum"]))
     if schema.get("type") == "boolean":
         return "true or false"
+    if "maxItems" in schema and "items" in schema:
+        least, most = schema.get("minItems", 0), schema["maxItems"]
+        return f"a list of {least} to {most} items, each {_allowed(schema['items'])}"
+    if "maxLength" in schema:
+        return f"text of at most {schema['maxLength']:,} characters"
     kind = _KINDS.get(schema.get("type", ""), "a value of its declared type")
     if "minimum" in schema and "maximum" in schema:
         return f"{kind} from {schema['minimum']:g} to {schema['maximum']:g}"
@@ -120,9 +171,23 @@ def _allowed(schema: Mapping[str, Any]) -> str:
 
 
 def default_params_text(agent: type[Agent]) -> str:
-    """A parameter file with every default, and each parameter's meaning and range above it."""
+    return params_text(agent, {})
+
+
+def params_text(agent: type[Agent], values: Mapping[str, Any]) -> str:
+    """A parameter file of `values` and the other defaults, each under its meaning and range."""
     lines = [f"version = {FORMAT_VERSION}", f'agent = "{agent.name}"', "", "[params]"]
     for name, default, allowed, description in parameters_of(agent):
-        lines.append(f"# {description} {allowed[0].upper()}{allowed[1:]}.".replace("#  ", "# "))
-        lines.append(f"{name} = {json.dumps(default)}")
+        comment = f"{description} {allowed[0].upper()}{allowed[1:]}.".strip()
+        lines += textwrap.wrap(
+            comment, _COMMENT_COLUMNS, initial_indent="# ", subsequent_indent="# "
+        )
+        value = values.get(name, default)
+        lines.append(f"# {name} =" if value is None else _toml_line(name, value))
     return "\n".join(lines) + "\n"
+
+
+def _toml_line(name: str, value: Any) -> str:
+    if isinstance(value, dict):  # tomli-w would open a table, which the keys after it would join.
+        return "\n".join(_toml_line(f"{name}.{json.dumps(k)}", v) for k, v in value.items())
+    return name + tomli_w.dumps({"_": value}).removeprefix("_").rstrip()

@@ -18,6 +18,10 @@ AGENTS = {
     "planner": "mspacbot.agents.planner.agent:Planner",
     "classic": "mspacbot.agents.classic.agent:Classic",
     "neural": "mspacbot.agents.neural.agent:Neural",
+    "fuzzy": "mspacbot.agents.fuzzy.agent:Fuzzy",
+    "field": "mspacbot.agents.field.agent:GravityField",
+    "chase": "mspacbot.agents.baselines.chase:Chase",
+    "pattern": "mspacbot.agents.baselines.pattern:Pattern",
     "random": "mspacbot.agents.baselines.wander:Random",
 }
 """Each is imported when it is first asked for, so that none pays for another's kernels."""

@@ -1,8 +1,8 @@
-"""The `random` agent."""
+"""The `random` agent, whose walk `chase` falls back on."""
 
 from pydantic import Field
 
-from mspacbot.agents.baselines.memory import Baseline
+from mspacbot.agents.baselines.base import Baseline, Memory
 from mspacbot.agents.bearings import Bearings, WayParams
 from mspacbot.core.decision import Decision
 from mspacbot.core.joystick import Direction, Joystick
@@ -10,7 +10,7 @@ from mspacbot.core.joystick import Direction, Joystick
 
 class RandomParams(WayParams):
     hold_links: float = Field(
-        1, ge=0, le=20, description="Links for which a drawn direction is kept, while it is open."
+        1, ge=0, le=20, description="Links for which a random direction is kept, while it is open."
     )
     turn_back: float = Field(
         0.1, ge=0.001, le=1, description="The odds of turning back, against 1 for any other way."
@@ -25,20 +25,18 @@ class Random(Baseline):
     params: RandomParams
 
     def choose(self, bearings: Bearings) -> Decision:
-        memory, back = self.memory, bearings.place.heading.opposite
-        ways = {way.direction: way for way in bearings.ways}
-        odds = {direction: self.params.turn_back if direction == back else 1 for direction in ways}
-        chances = {direction: each / sum(odds.values()) for direction, each in odds.items()}
-        memory.age += bearings.links_played
-        if memory.plan not in ways or memory.age >= self.params.hold_links:
-            memory.begin(int(memory.pick(chances)))
-        direction = Direction(memory.plan)
-        path = bearings.points(bearings.first_nodes(ways[direction]))
-        return Decision(
-            Joystick.toward(direction),
-            state="Wander",
-            why=f"the dice chose {direction.label}",
-            target=path[-1],
-            path=path,
-            values=chances,
-        )
+        return wander(bearings, self.memory, self.params, "the dice choose every way")
+
+
+def wander(bearings: Bearings, memory: Memory, params: RandomParams, why: str) -> Decision:
+    ways, back = {way.direction: way for way in bearings.ways}, bearings.place.heading.opposite
+    odds = {direction: params.turn_back if direction == back else 1 for direction in ways}
+    chances = {direction: each / sum(odds.values()) for direction, each in odds.items()}
+    memory.direction_age += bearings.links_played
+    if memory.direction not in ways or memory.direction_age >= params.hold_links:
+        memory.direction, memory.direction_age = int(memory.pick(chances)), 0.0
+    way = ways[Direction(memory.direction)]
+    path = bearings.points(bearings.first_nodes(way))
+    return Decision(
+        Joystick.toward(way.direction), "Wander", why, target=path[-1], path=path, values=chances
+    )

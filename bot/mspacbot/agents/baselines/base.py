@@ -1,4 +1,4 @@
-"""What a baseline remembers: its dice, and the plan that it has drawn."""
+"""What the baselines share: dice, and a memory of what they drew."""
 
 import random
 from collections.abc import Mapping
@@ -9,16 +9,24 @@ from mspacbot.agents.bearings import WayAgent
 from mspacbot.core.arrays import Plain
 
 Choice = TypeVar("Choice")
+NOTHING = -1
 
 
 @dataclass
 class Memory:
     seed: int
     rolls: int = 0
-    plan: int = -1
-    """What was last drawn, which each agent numbers in its own way; -1 before the first draw."""
+    plan: int = NOTHING
+    """The state or the pattern that she follows."""
     age: float = 0.0
-    """For how long, in links, she has followed it."""
+    """For how long she has followed it, in links."""
+    cue: int = NOTHING
+    """What was in sight when it was drawn."""
+    has_moved: bool = False
+    """Since this life or level began."""
+    direction: int = NOTHING
+    """Of the random walk."""
+    direction_age: float = 0.0
 
     def pick(self, odds: Mapping[Choice, float]) -> Choice:
         """Each roll is seeded anew, so that two numbers are all the state of the dice."""

@@ -1,0 +1,112 @@
+"""The `field` agent: weigh the cells, choose a target, take the chain that ends best."""
+
+import numpy as np
+
+from mspacbot.agents.bearings import Bearings, WayAgent
+from mspacbot.agents.field.chains import Chains
+from mspacbot.agents.field.gravity import food_of, gravity, links_between
+from mspacbot.agents.field.params import FieldParams
+from mspacbot.agents.field.sectors import choose_target, sector_threats, turns_to_cells
+from mspacbot.agents.outlook import Outlook
+from mspacbot.core.arrays import Floats
+from mspacbot.core.decision import Decision
+from mspacbot.core.joystick import Joystick
+
+FAR_TARGET_LINKS = 30
+RULED_OUT_COST = 10.0
+
+
+class GravityField(WayAgent):
+    """Gravity weights over the maze, and chains of actions rated by where they end."""
+
+    name = "field"
+    Params = FieldParams
+    params: FieldParams
+
+    def choose(self, bearings: Bearings) -> Decision:
+        params, ways = self.params, bearings.ways
+        outlook = Outlook(bearings, params)
+        food = food_of(bearings, outlook, params)
+        turns = turns_to_cells(bearings)
+        pull = gravity(bearings.maze, food, outlook.hunters, params)
+        weights = self._weigh(pull, turns, outlook, bearings)
+        target = choose_target(turns, weights, params.breadth)
+        chains = Chains(bearings, outlook, food, params)
+        ratings = self._rate(chains, pull, target, bearings)
+        best = int(chains.ends[ratings.argmax()])
+        values = np.full(len(ways), -np.inf)
+        np.maximum.at(values, chains.states["way"][chains.ends], ratings)
+        cells = chains.cells_to(best)
+        return Decision(
+            Joystick.toward(ways[chains.states["way"][best]].direction),
+            state=_purpose(chains.states["is_cut_off"][best], cells, target, outlook, bearings),
+            why=f"the best of {len(ratings)} chains eats {chains.states['eaten'][best]:.1f} pills' "
+            f"worth and ends at a pull of {pull[cells[-1]]:.1f}",
+            behaviours=_forces(food, outlook, bearings),
+            target=None if target is None else bearings.maze.points[target],
+            path=bearings.points(cells),
+            values={way.direction: value for way, value in zip(ways, values.tolist(), strict=True)},
+            weights=_as_costs(weights),
+        )
+
+    def _weigh(self, pull: Floats, turns: Floats, outlook: Outlook, bearings: Bearings) -> Floats:
+        """A cell that a ghost can reach first, or can cut her off from, is ruled out."""
+        params, distance = self.params, outlook.reach(*bearings.ways).distance
+        rings = outlook.anywhere.distance / params.ring_links
+        threats = sector_threats(turns, rings, outlook.hunters, params.sector_spill)
+        is_hers = distance < np.inf
+        travel = params.travel_cost * np.where(is_hers, distance, 0)
+        return np.where(is_hers, pull - travel - params.sector_weight * threats, -np.inf)
+
+    def _rate(self, chains: Chains, pull: Floats, target: int | None, bearings: Bearings) -> Floats:
+        """Each chain by the state that it ends in."""
+        params, states, ends = self.params, chains.states, chains.ends
+        back = bearings.place.heading.opposite
+        turns_back = np.array([way.direction == back for way in bearings.ways])
+        cut_short = np.maximum(params.chain_links + 1 - states["time"], 1) * states["is_cut_off"]
+        ratings: Floats = (
+            states["eaten"]
+            + params.end_weight * pull[states["node"]]
+            - params.trap_cost * cut_short
+            - params.turn_back_cost * turns_back[states["way"]]
+        )[ends]
+        if target is None:
+            return ratings
+        links = links_between(bearings.maze)[target]
+        coefficients = params.near_target_pull, params.far_target_pull
+        coefficient = np.interp(links[bearings.place.node], (0, FAR_TARGET_LINKS), coefficients)
+        return ratings - coefficient * chains.soonest_at(links)
+
+
+def _as_costs(weights: Floats) -> Floats:
+    """For the viewer: 0 for her best cell, up to 1 for her worst, and far more if ruled out."""
+    costs, is_hers = np.full(len(weights), RULED_OUT_COST), weights > -np.inf
+    if len(hers := weights[is_hers]):
+        costs[is_hers] = (hers.max() - hers) / (hers.max() - hers.min() or 1)
+    return costs[np.newaxis]
+
+
+def _purpose(
+    is_cut_off: bool, cells: list[int], target: int | None, outlook: Outlook, bearings: Bearings
+) -> str:
+    if is_cut_off:
+        return "Cut Off"
+    sought = cells if target is None else [*cells, target]
+    if not set(sought).isdisjoint(outlook.prey):
+        return "Chase Prey"
+    if bearings.power_pills[cells].any():
+        return "Take Power"
+    if not set(sought).isdisjoint(outlook.fruit):
+        return "Take Fruit"
+    return "Eat Pills" if bearings.pills[cells].any() else "Follow Field"
+
+
+def _forces(food: Floats, outlook: Outlook, bearings: Bearings) -> tuple[str, ...]:
+    forces = {
+        "Pills Attract": bearings.pills.any(),
+        "Power Pills Attract": (food[bearings.power_pills] > 0).any(),
+        "Prey Attracts": outlook.prey,
+        "Fruit Attracts": outlook.fruit,
+        "Ghosts Repel": outlook.hunters,
+    }
+    return tuple(name for name, is_felt in forces.items() if is_felt)

@@ -1,0 +1,57 @@
+"""The coefficients. The paper's are for football, so all are ours, tried on seeds from 1000 up."""
+
+from pydantic import Field
+
+from mspacbot.agents.outlook import OutlookParams
+
+
+class FieldParams(OutlookParams):
+    power_mass: float = Field(
+        30, ge=0, le=100, description="A power pill's mass, in pills, when ghosts crowd her."
+    )
+    power_price: float = Field(
+        10, ge=0, le=100, description="The cost, in pills, of eating one when they do not."
+    )
+    crowd_links: float = Field(7, ge=0, le=30, description="Two ghosts this near her are a crowd.")
+    prey_mass: float = Field(60, ge=0, le=200, description="An edible ghost's mass, in pills.")
+    fruit_mass: float = Field(30, ge=0, le=200, description="A fruit's mass, in pills.")
+    ghost_mass: float = Field(
+        3, ge=0, le=50, description="How hard a dangerous ghost repels, in pills."
+    )
+    falloff: float = Field(
+        1.5, ge=0.5, le=3, description="A pull weakens with the distance to this power."
+    )
+    travel_cost: float = Field(
+        0.05, ge=0, le=1, description="What a cell's weight loses for each link from her."
+    )
+    sector_weight: float = Field(
+        0.3, ge=0, le=3, description="What a cell's weight loses for each ghost in its sector."
+    )
+    ring_links: float = Field(
+        4, ge=1, le=12, description="The width of each of the sectors' three rings."
+    )
+    sector_spill: float = Field(
+        0.3, ge=0, le=0.5, description="The share of a sector's score that each inner one takes."
+    )
+    breadth: float = Field(
+        0.1, ge=0, le=1, description="How far a half is judged by its mean cell, not by its best."
+    )
+    chain_links: float = Field(10, ge=2, le=24, description="The length of a chain of actions.")
+    discount: float = Field(
+        0.85, ge=0.5, le=1, description="What is eaten counts this much less for each link's wait."
+    )
+    end_weight: float = Field(
+        0.1, ge=0, le=2, description="How much the weight of a chain's last cell counts."
+    )
+    near_target_pull: float = Field(
+        0.3, ge=0, le=2, description="What each link toward a target beside her is worth."
+    )
+    far_target_pull: float = Field(
+        0.2, ge=0, le=2, description="What each link toward a target 30 links off is worth."
+    )
+    trap_cost: float = Field(
+        30, ge=0, le=200, description="For each link by which ghosts cut a chain short."
+    )
+    turn_back_cost: float = Field(
+        0.5, ge=0, le=5, description="For a chain that begins by turning back."
+    )

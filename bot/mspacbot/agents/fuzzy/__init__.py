@@ -1,0 +1,1 @@
+"""Takagi-Sugeno steering toward near waypoints."""

@@ -1,0 +1,71 @@
+"""The `fuzzy` agent: rate each open way by the rules, and take the best."""
+
+import numpy as np
+
+from mspacbot.agents.bearings import Bearings, WayAgent
+from mspacbot.agents.fuzzy.inference import Inference, Rule
+from mspacbot.agents.fuzzy.inputs import GOALS, Route, Senses
+from mspacbot.agents.fuzzy.params import FuzzyParams
+from mspacbot.agents.outlook import Outlook
+from mspacbot.core.agent import AgentParams
+from mspacbot.core.decision import Decision
+from mspacbot.core.joystick import Direction, Joystick
+
+SHOWN_ACTIVATION = 0.1
+
+
+class Fuzzy(WayAgent):
+    """Takagi-Sugeno rules that steer by distance and angle to near waypoints."""
+
+    name = "fuzzy"
+    Params = FuzzyParams
+    params: FuzzyParams
+
+    def __init__(self, params: AgentParams | None = None) -> None:
+        super().__init__(params)
+        self._system = self.params.system()
+
+    def choose(self, bearings: Bearings) -> Decision:
+        outlook, ways = Outlook(bearings, self.params), bearings.ways
+        senses = Senses(bearings, outlook, self.params.waypoint_links)
+        cases = [senses.inputs(way) for way in ways]
+        inference = self._system.infer(cases)
+        outputs = inference.outputs.tolist()
+        ranking = sorted(range(len(ways)), key=lambda row: -outputs[row])
+        way = ways[ranking[0]]
+        rule, row = self._deciding_rule(inference, ranking)
+        route = _route_followed(rule, senses, way.direction)
+        path = bearings.points(route.nodes or bearings.first_nodes(way))
+        return Decision(
+            Joystick.toward(way.direction),
+            state=rule.name if inference.activations.any() else "No Rule Fires",
+            why=_why(rule, ways[row].direction, cases[row]),
+            behaviours=self._firing(inference),
+            target=path[-1] if route.waypoint is None else bearings.maze.points[route.waypoint],
+            path=path,
+            values={each.direction: output for each, output in zip(ways, outputs, strict=True)},
+            weights=outlook.danger(),
+        )
+
+    def _deciding_rule(self, inference: Inference, ranking: list[int]) -> tuple[Rule, int]:
+        """The rule that most sets the best way above the next, and the way on which it fires."""
+        rows = ranking[:2]
+        lead = inference.shares[rows[0]] - inference.shares[rows[1:]].sum(axis=0)
+        column = int(np.where(inference.activations[rows].any(axis=0), lead, -np.inf).argmax())
+        return self._system.rules[column], rows[inference.activations[rows, column].argmax()]
+
+    def _firing(self, inference: Inference) -> tuple[str, ...]:
+        strongest = zip(self._system.rules, inference.activations.max(axis=0).tolist(), strict=True)
+        return tuple({rule.name: None for rule, most in strongest if most >= SHOWN_ACTIVATION})
+
+
+def _route_followed(rule: Rule, senses: Senses, direction: Direction) -> Route:
+    """The first that leads this way, of those that the rule speaks of and then of the rest."""
+    named = [condition.set.input.partition("_")[0] for condition in rule.conditions]
+    routes = (senses.routes[goal] for goal in (*named, *GOALS) if goal in GOALS)
+    return next((route for route in routes if route.angle(direction) < 90), Route())
+
+
+def _why(rule: Rule, direction: Direction, inputs: dict[str, float]) -> str:
+    degrees = (f"{condition} ({condition.degree(inputs):.1f})" for condition in rule.conditions)
+    return f"going {direction.label}, {' and '.join(degrees)}"

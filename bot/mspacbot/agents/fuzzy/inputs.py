@@ -1,0 +1,98 @@
+"""What the rules are told about each open way."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from mspacbot.agents.bearings import Bearings, Way
+from mspacbot.agents.outlook import Outlook, Reach
+from mspacbot.core.arrays import Ints, Point
+from mspacbot.core.joystick import Direction
+
+FAR_LINKS = 40.0
+"""Distances stop here, and what is absent or out of reach is this far."""
+GOALS = ("pill", "power", "prey", "fruit")
+INPUTS = (
+    *(f"{thing}_{measure}" for thing in (*GOALS, "ghost") for measure in ("distance", "angle")),
+    *("turn", "room", "crowd"),
+)
+
+
+class Route(NamedTuple):
+    """To the nearest thing of one kind."""
+
+    distance: float = FAR_LINKS
+    nodes: tuple[int, ...] = ()
+    waypoint: int | None = None
+    offset: Point | None = None
+    """Of the waypoint from her."""
+
+    def angle(self, direction: Direction) -> float:
+        """In degrees, from 0 for a way straight at the waypoint to 180."""
+        if self.offset is None:
+            return 180.0
+        x, y = self.offset
+        along, across = x * direction.dx + y * direction.dy, x * direction.dy - y * direction.dx
+        return math.degrees(math.atan2(abs(across), along))
+
+
+class Senses:
+    def __init__(self, bearings: Bearings, outlook: Outlook, waypoint_links: float) -> None:
+        self._bearings, self._waypoint_links = bearings, waypoint_links
+        self._reaches = {way: outlook.reach(way) for way in bearings.ways}
+        self._power_pills = np.flatnonzero(bearings.power_pills)
+        pills = np.flatnonzero(bearings.pills)
+        goals = (
+            pills if len(pills) else self._power_pills,  # The level cannot end without them.
+            self._power_pills,
+            np.array(outlook.prey),
+            np.array(outlook.fruit),
+        )
+        self.routes = {name: self._route(each) for name, each in zip(GOALS, goals, strict=True)}
+        if not self.routes["pill"].nodes:  # Ghosts bar every route, but she should keep near one.
+            self.routes["pill"] = self._open_route(outlook.anywhere, goals[0])
+        self.routes["ghost"] = self._open_route(outlook.anywhere, np.array(outlook.hunters))
+        self._crowd = min(outlook.crowd(), FAR_LINKS)
+
+    def inputs(self, way: Way) -> dict[str, float]:
+        turn = (0.0, 90.0, 180.0, 90.0)[(way.direction - self._bearings.place.heading) % 4]
+        inputs = {"turn": turn, "room": self._room(self._reaches[way]), "crowd": self._crowd}
+        for thing, route in self.routes.items():
+            inputs[f"{thing}_distance"] = route.distance
+            inputs[f"{thing}_angle"] = route.angle(way.direction)
+        return inputs
+
+    def _room(self, reach: Reach) -> float:
+        """How far she can run before a ghost can cut her off. A power pill is a way out."""
+        if reach.nearest(self._power_pills)[0] < np.inf:
+            return FAR_LINKS
+        return min(float(reach.distance.max(where=reach.distance < np.inf, initial=0)), FAR_LINKS)
+
+    def _route(self, nodes: Ints) -> Route:
+        """The shortest on which she is ahead of every ghost."""
+        if not len(nodes):
+            return Route()
+        way = min(self._reaches, key=lambda way: _two_nearest(self._reaches[way], nodes))
+        return self._along(self._reaches[way], nodes, self._bearings.first_nodes(way))
+
+    def _open_route(self, reach: Reach, nodes: Ints) -> Route:
+        return self._along(reach, nodes, [])
+
+    def _along(self, reach: Reach, nodes: Ints, first_nodes: list[int]) -> Route:
+        distance, goal = reach.nearest(nodes)
+        if distance == np.inf:
+            return Route()
+        path = max(reach.path_to(goal), first_nodes, key=len)
+        waypoint, offset = path[0], Point(0, 0)
+        for node in path:  # A node at her feet gives no bearing, so the waypoint lies beyond it.
+            if any(offset) and reach.distance[node] > self._waypoint_links:
+                break
+            waypoint, offset = node, self._bearings.offset_to(*self._bearings.maze.points[node])
+        return Route(min(distance, FAR_LINKS), tuple(path), waypoint, offset)
+
+
+def _two_nearest(reach: Reach, nodes: Ints) -> list[float]:
+    """The second settles the turn at a junction that holds the first."""
+    distances: list[float] = np.sort(reach.distance[nodes])[:2].tolist()
+    return distances

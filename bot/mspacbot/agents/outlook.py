@@ -1,0 +1,156 @@
+"""Who gets where first: she, or a ghost. Lengths and times are in links."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from pydantic import Field
+
+from mspacbot.agents.bearings import ANY_DIRECTION, Bearings, Way, WayParams
+from mspacbot.core.arrays import Floats, Ints
+from mspacbot.core.compiled import kernel
+from mspacbot.core.joystick import Direction
+from mspacbot.core.maze import NO_NODE, Maze
+from mspacbot.core.state import Ghost, GhostState
+from mspacbot.search.corridors import corridors_of
+
+_SPARE_LINKS = 0.1
+"""By this much her best way stays open, however near a ghost is behind her."""
+
+
+class OutlookParams(WayParams):
+    margin_links: float = Field(
+        1.5, ge=0, le=6, description="Links by which she must beat a ghost to a place."
+    )
+    ghost_pace: float = Field(
+        1, ge=0.5, le=1.5, description="The speed allowed for in a ghost, as a share of hers."
+    )
+    pen_links: float = Field(
+        5, ge=0, le=40, description="A ghost in the pen counts as this many links from its door."
+    )
+    chase_share: float = Field(
+        0.8, ge=0, le=1.5, description="Prey is within this share of what she can walk in a fright."
+    )
+
+
+class Reach(NamedTuple):
+    """For each node. One that is out of reach is infinitely far."""
+
+    distance: Floats
+    parent: Ints
+
+    def nearest(self, nodes: Ints) -> tuple[float, int]:
+        """The distance to the nearest of `nodes`, and which it is."""
+        if not len(nodes):
+            return np.inf, NO_NODE
+        node = int(nodes[self.distance[nodes].argmin()])
+        return float(self.distance[node]), node
+
+    def path_to(self, node: int) -> list[int]:
+        path = []
+        while node != NO_NODE:
+            path.append(node)
+            node = int(self.parent[node])
+        return path[::-1]
+
+
+class Outlook:
+    def __init__(self, bearings: Bearings, params: OutlookParams) -> None:
+        self._bearings, self._params = bearings, params
+        state, nodes = bearings.state, len(bearings.maze)
+        self.lengths = link_lengths(bearings.maze)
+        self._never = np.full(nodes, np.inf)
+        self.deadline: Floats = self._never.copy()
+        """For each node, the time from which she cannot be there safely."""
+        self.anywhere = self._flood(bearings.ways, self._never)
+        """Her shortest routes, ghosts aside."""
+        self.hunters: list[int] = []
+        """The nodes of the dangerous ghosts that are out of the pen."""
+        self.prey: list[int] = []
+        """The nodes of the edible ghosts that she has time to reach."""
+        self.fruit = [bearings.corridors.nearest_node(*state.fruit[1:])] if state.fruit else []
+        for ghost in state.ghosts:
+            if ghost.state is not GhostState.EYES:
+                self._add(ghost)
+        head_start = max(map(self._head_start, bearings.ways))
+        self.deadline -= min(params.margin_links, head_start - _SPARE_LINKS)
+
+    def reach(self, *ways: Way) -> Reach:
+        """Where she can go by these ways, getting to every node on the route before any ghost."""
+        return self._flood(ways, self.deadline)
+
+    def crowd(self) -> float:
+        """How far off the second nearest hunter is: a power pill pays when that is little."""
+        distances = sorted(self.anywhere.distance[self.hunters].tolist())
+        return float(distances[1]) if len(distances) > 1 else np.inf
+
+    def danger(self) -> Floats:
+        """As a decision's weights: 1 where a ghost is due now, and less the later one can come."""
+        return 1 / (1 + np.maximum(self.deadline, 0))[np.newaxis]
+
+    def _head_start(self, way: Way) -> float:
+        """The margin shrinks to this, or a ghost at her heels would rule out running from it."""
+        nodes = self._bearings.first_nodes(way)
+        times = way.distance, way.distance + self.lengths[way.node, way.direction]
+        return float(min(self.deadline[n] - time for n, time in zip(nodes, times, strict=False)))
+
+    def _add(self, ghost: Ghost) -> None:
+        bearings, params, maze = self._bearings, self._params, self._bearings.maze
+        if maze.door is not None and maze.in_pen(ghost.x, ghost.y):
+            ways = [Way(Direction.UP, maze.door, params.pen_links, ANY_DIRECTION)]
+        else:
+            ways = self._ways_of(ghost)
+            node = bearings.corridors.nearest_node(ghost.x, ghost.y)
+            if not ghost.is_edible:
+                self.hunters.append(node)
+            elif self.anywhere.distance[node] < bearings.fright_left * params.chase_share:
+                self.prey.append(node)
+        arrival = self._flood(ways, self._never).distance / params.ghost_pace - bearings.lead
+        if ghost.is_edible:
+            arrival = np.maximum(arrival, bearings.fright_left)
+        np.minimum(self.deadline, arrival, out=self.deadline)
+
+    def _ways_of(self, ghost: Ghost) -> list[Way]:
+        """A ghost does not turn back, but it is in the way at both ends of its link."""
+        corridors = self._bearings.corridors
+        place = corridors.locate(ghost.x, ghost.y, ghost.direction)
+        exits = corridors.exits(place)
+        is_known = ghost.direction is not None
+        if place.along == 0:
+            back = is_known << place.heading.opposite
+            return [Way(place.heading, place.node, 0.0, ANY_DIRECTION ^ back)]
+        ahead, behind = map(Way.through, exits)
+        goes_on = ghost.direction == place.heading
+        return [ahead, behind._replace(onward=0) if goes_on else behind]
+
+    def _flood(self, ways: Iterable[Way], deadline: Floats) -> Reach:
+        starts = np.array([way[1:] for way in ways], dtype=np.float64)
+        return Reach(*_flood(self._bearings.maze.neighbours, self.lengths, starts, deadline))
+
+
+@lru_cache(maxsize=8)
+def link_lengths(maze: Maze) -> Floats:
+    return np.array(corridors_of(maze).lengths)
+
+
+@kernel
+def _flood(
+    neighbours: Ints, lengths: Floats, starts: Floats, deadline: Floats
+) -> tuple[Floats, Ints]:
+    """A row of `starts` is a way's node, distance and onward bits."""
+    distance = np.full(len(neighbours), np.inf)
+    parent = np.full(len(neighbours), NO_NODE, dtype=np.int32)
+    queue = [(int(row[0]), row[1], int(row[2])) for row in starts if row[1] < deadline[int(row[0])]]
+    for node, time, _ in queue:
+        distance[node] = time
+    done = 0
+    while done < len(queue):
+        (node, time, onward), done = queue[done], done + 1
+        for direction in range(4):
+            after, later = int(neighbours[node, direction]), time + lengths[node, direction]
+            is_open = after != NO_NODE and onward >> direction & 1
+            if is_open and later < min(distance[after], deadline[after]):
+                distance[after], parent[after] = later, node
+                queue.append((after, later, ANY_DIRECTION ^ 1 << (direction ^ 2)))
+    return distance, parent
