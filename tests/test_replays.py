@@ -7,8 +7,9 @@ import pytest
 
 from mspacbot import open_recording
 from mspacbot.core.state import Phase
+from mspacbot.loop import Onlooker
 from mspacbot.viewer.expectations import check
-from mspacbot.viewer.rerun import Onlooker, Rerun
+from mspacbot.viewer.rerun import Rerun
 from mspacbot.viewer.timeline import Timeline
 
 REPLAYS = Path(__file__).parent.parent / "replays"

@@ -18,7 +18,7 @@ from mspacbot.core.decision import Decision
 from mspacbot.core.edition import Edition
 from mspacbot.core.errors import InputError
 from mspacbot.core.frame import Controls, Frame
-from mspacbot.core.joystick import Joystick
+from mspacbot.core.joystick import Direction, Joystick
 from mspacbot.core.state import GameState, Phase
 from mspacbot.core.step import Step
 from mspacbot.editions import EDITIONS
@@ -55,6 +55,15 @@ def edition_of(picture: Picture) -> Edition:
     return next(each for each in EDITIONS.values() if picture.shape == (each.height, each.width))
 
 
+class Onlooker(Agent):
+    """For when only the reading matters."""
+
+    name = "onlooker"
+
+    def decide(self, state: GameState) -> Decision:
+        return WAIT
+
+
 class Pipeline:
     """From a picture to a decision, with no I/O and no clock: equal input gives equal output.
 
@@ -71,6 +80,8 @@ class Pipeline:
     def reset(self) -> None:
         """Forget everything, for a new game."""
         self._tracker: Tracker | None = None
+        self.unanswered: Step | None = None
+        """The step on which the agent raised, if it has."""
         self.agent.reset(self.seed)
 
     @property
@@ -83,18 +94,27 @@ class Pipeline:
     def step(self, frame: Frame, held: Joystick) -> Step:
         self._take_edition(edition_of(frame.picture))
         state = self.tracker.update(frame, held)
-        return Step(frame.picture, state, self.decide(state))
+        self.unanswered = Step(frame.picture, state, WAIT)
+        step, self.unanswered = Step(frame.picture, state, self.decide(state)), None
+        return step
 
     def decide(self, state: GameState) -> Decision:
         """The agent is asked only while she has a move."""
         if state.phase not in _PHASES_WITH_A_MOVE or state.player is None:
             return WAIT
-        return _checked(self.agent.decide(state), self.agent)
+        decision = _checked(self.agent.decide(state), self.agent)
+        if len(decision.move.directions) < 2 or EDITIONS[state.edition].has_diagonals:
+            return decision
+        # A closed way keeps her going, so the turn alone does the work of both.
+        vertical, horizontal = sorted(decision.move.directions, key=lambda way: abs(way.dx))
+        is_climbing = state.player.direction in (Direction.UP, Direction.DOWN)
+        return replace(decision, move=Joystick.toward(horizontal if is_climbing else vertical))
 
     def warm_up(self, edition: Edition | None = None) -> None:
         """Compile or load every kernel now, so that the game's first frames do not wait."""
-        tracker = new_tracker(edition or self.edition or ATARI)
-        for frame in sample_frames(edition or self.edition or ATARI):
+        self.edition = edition or self.edition or ATARI
+        tracker = new_tracker(self.edition)
+        for frame in sample_frames(self.edition):
             self.decide(replace(tracker.update(frame, Joystick.NOOP), phase=Phase.PLAY))
         self.reset()
 

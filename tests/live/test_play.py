@@ -15,6 +15,7 @@ from mspacbot.core.state import Phase
 from mspacbot.devices.desktop import overlap
 from mspacbot.devices.screen import Screen
 from mspacbot.devices.windows import find_window, windows_titled
+from mspacbot.editions.atari.rules import ATARI
 from mspacbot.live.layers_window import place_beside
 from mspacbot.recording.store import stored_recordings
 
@@ -151,7 +152,7 @@ def test_show_draws_beside_the_game_and_takes_no_focus(any_x_server, play, perso
 )
 def test_the_layers_lie_on_one_monitor_and_never_on_the_game(game):
     monitors = [Box(0, 0, 1920, 1080), Box(-1920, -200, 1920, 1080)]
-    place = place_beside(game, monitors)
+    place = place_beside(game, monitors, ATARI)
     assert not overlap(place, game)
     assert any(overlap(place, monitor) == place for monitor in monitors)
 

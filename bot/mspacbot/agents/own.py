@@ -10,10 +10,13 @@ from importlib.metadata import EntryPoint, entry_points
 from inspect import isabstract
 from pathlib import Path
 from types import ModuleType
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
+from mspacbot.agents.reasons import with_plain_reasons
 from mspacbot.core.agent import Agent, AgentParams
+from mspacbot.core.decision import Decision
 from mspacbot.core.errors import InputError
+from mspacbot.core.state import GameState
 
 ENTRY_POINT_GROUP = "mspacbot.agents"
 MAX_FILE_BYTES = 10_000_000
@@ -100,12 +103,12 @@ def _showing_faults(what: str) -> Iterator[None]:
         raise InputError(f"{what} fails to load. Mend it and try again.\n{text}") from error
 
 
-def _is_agent(value: object) -> bool:
+def _is_agent(value: object) -> TypeGuard[type[Agent]]:
     return isinstance(value, type) and issubclass(value, Agent)
 
 
 def _as_agent(found: object, what: str) -> type[Agent]:
-    if not (isinstance(found, type) and issubclass(found, Agent)):
+    if not _is_agent(found):
         raise InputError(f"{what} is not an agent. Make it a subclass of mspacbot.Agent.")
     if isabstract(found):
         missing = " and ".join(f"`{name}`" for name in sorted(found.__abstractmethods__))
@@ -118,6 +121,11 @@ def _as_agent(found: object, what: str) -> type[Agent]:
 @cache
 def _named(agent: type[Agent], name: str, loaded_as: str) -> type[Agent]:
     """A subclass, so that the user's own class stays as it was written."""
-    fields = {"name": name, "loaded_as": loaded_as}
+
+    def decide(self: Agent, state: GameState) -> object:
+        answer: object = agent.decide(self, state)
+        return with_plain_reasons(answer, name) if isinstance(answer, Decision) else answer
+
+    fields = {"name": name, "loaded_as": loaded_as, "decide": decide}
     fields |= {"__module__": agent.__module__, "__doc__": agent.__doc__ or ""}
     return type(agent.__name__, (agent,), fields)

@@ -7,7 +7,11 @@ import typer
 
 AgentOption = Annotated[
     str | None,
-    typer.Option("--agent", metavar="NAME", help="Who plays. `mspacbot agents` lists them."),
+    typer.Option(
+        "--agent",
+        metavar="NAME",
+        help="Who plays: one that `mspacbot agents` lists, or your own as FILE.py:CLASS.",
+    ),
 ]
 ParamsOption = Annotated[
     Path | None, typer.Option("--params", metavar="FILE", help="The agent's parameters, in TOML.")

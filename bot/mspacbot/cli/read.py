@@ -49,10 +49,10 @@ def read(
 
 
 def _read_steps(file: Path, profile: str | None) -> Iterator["Step"]:
-    from mspacbot.loop import Pipeline
+    from mspacbot.loop import Onlooker, Pipeline
     from mspacbot.recording.reader import is_recording, open_recording
     from mspacbot.viewer.footage import read_frames, watch
-    from mspacbot.viewer.rerun import Onlooker, Rerun, version_label
+    from mspacbot.viewer.rerun import Rerun, version_label
 
     if not is_recording(file):
         yield from watch(read_frames(file, profile), Pipeline(Onlooker()))

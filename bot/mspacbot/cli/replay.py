@@ -37,7 +37,10 @@ def replay(
         bool, _option("--check", None, "Test a clip's expectations against today's code.")
     ] = False,
     agent: Annotated[
-        str | None, _option("--agent", "NAME", "Show where this agent would decide otherwise.")
+        str | None,
+        _option(
+            "--agent", "NAME", "Show where this agent, or FILE.py:CLASS, would decide otherwise."
+        ),
     ] = None,
     params: ParamsOption = None,
     cut: Annotated[

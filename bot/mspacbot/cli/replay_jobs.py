@@ -17,7 +17,8 @@ import typer
 from rich.console import Console
 from rich.progress import Progress
 
-from mspacbot.agents.registry import AGENTS, create_agent
+from mspacbot.agents.registry import create_agent, loadable_name
+from mspacbot.core.agent import Agent
 from mspacbot.core.arrays import Plain
 from mspacbot.core.errors import InputError
 from mspacbot.core.step import Step
@@ -32,7 +33,7 @@ from mspacbot.viewer.draw import LAYERS
 from mspacbot.viewer.export import VIDEO_SUFFIXES, check_suffix, export
 from mspacbot.viewer.footage import read_frames, record_footage
 from mspacbot.viewer.page import Page
-from mspacbot.viewer.rerun import Pair, Rerun, version_label
+from mspacbot.viewer.rerun import OWN_AGENT_HINT, Pair, Rerun, can_rerun, version_label
 from mspacbot.viewer.server import ViewerServer
 from mspacbot.viewer.timeline import Timeline
 
@@ -49,6 +50,8 @@ class Replay(ExitStack):
         super().__init__()
         self._as_json, self._force = as_json, force
         self.rival = create_agent(agent, params) if agent is not None or params else None
+        self._player: Agent | None = None
+        """The recorded agent, where it is the user's own and they have named it."""
         self._results: Plain = {}
         self._disagreements: list[Disagreement] = []
         self._failed = False
@@ -75,6 +78,7 @@ class Replay(ExitStack):
 
     def open(self, file: Path | None, profile: str | None, seed: int) -> None:
         self._path = path = _find(file)
+        named = self.rival
         if not is_recording(path):
             # Nothing was recorded to differ from, so the chosen agent is the one that is shown.
             pipeline, self.rival = Pipeline(self.rival or create_agent(), seed), None
@@ -83,6 +87,13 @@ class Replay(ExitStack):
             record_footage(frames, pipeline, source, path)
         self.recording = open_recording(path)
         _tell(*self.recording.missing)
+        header = self.recording.header
+        if named and named.loaded_as and named.name == header.agent:
+            try:
+                self._player = create_agent(loadable_name(named), header.params)
+            except InputError:
+                _tell("The recorded parameters do not fit this agent any more: today's stand in.")
+                self._player = named
 
     def cut(self, span: str, out: Path | None, readings: list[str], moves: list[str]) -> None:
         frames = expectations.parse_frames(span, self.recording.frames)
@@ -91,7 +102,7 @@ class Replay(ExitStack):
         _tell(version_label(self.recording))
         path = out or self._scratch_file()
         with new_file(path, self._force) as draft:
-            cut(self.recording, frames, draft, expected)
+            cut(self.recording, frames, draft, expected, self._player)
         self.recording = open_recording(path)
         if out:
             self._path = out
@@ -100,12 +111,15 @@ class Replay(ExitStack):
             self._report_expectations()
 
     def verify(self) -> None:
-        if self.recording.header.agent not in AGENTS:
+        if not can_rerun(self.recording, self._player):
             raise InputError(
                 f"This game was played by {self.recording.header.agent!r}, an agent that this "
-                "version lacks. Compare it with another by --agent NAME."
+                f"version lacks. {OWN_AGENT_HINT} Or compare it with another by --agent NAME."
             )
-        verdict = verify(self._pairs(rerun := Rerun(self.recording), "Verifying"))
+        if self._player:  # It was named in order to be verified, not as a rival.
+            self.rival = None
+        rerun = Rerun(self.recording, self._player)
+        verdict = verify(self._pairs(rerun, "Verifying"))
         _tell(version_label(self.recording), *rerun.remarks)
         difference = verdict.difference
         self._failed |= difference is not None or not verdict.identical
@@ -161,8 +175,8 @@ class Replay(ExitStack):
     def write_video(self, path: Path, layers: str) -> None:
         steps: Iterable[Step] = self.recording
         names = _parse_layers(layers)
-        if "weights" in names and self.recording.header.agent in AGENTS:
-            steps = (pair.with_weights() for pair in Rerun(self.recording).pairs())
+        if "weights" in names and can_rerun(self.recording, self._player):
+            steps = (pair.with_weights() for pair in Rerun(self.recording, self._player).pairs())
             _tell(version_label(self.recording))
         with new_file(path, self._force) as draft:
             export(_progress(steps, "Drawing", len(self.recording)), draft, names)
@@ -185,7 +199,7 @@ class Replay(ExitStack):
             raise typer.Exit(1)
 
     def _report_expectations(self) -> bool:
-        outcomes, remarks = expectations.check(self.recording, self.rival)
+        outcomes, remarks = expectations.check(self.recording, self.rival or self._player)
         _tell(*remarks)
         self._results["check"] = [
             {"expectation": str(expectation), "failure": failure}
@@ -197,7 +211,9 @@ class Replay(ExitStack):
 
     def _page(self) -> Page:
         rival = self.rival.name if self.rival else None
-        return Page(self.recording, self._path.absolute().name, rival, self._disagreements)
+        return Page(
+            self.recording, self._path.absolute().name, rival, self._disagreements, self._player
+        )
 
     def _pairs(self, rerun: Rerun, doing: str) -> Iterator[Pair]:
         return _progress(rerun.pairs(), doing, len(self.recording))

@@ -23,11 +23,14 @@ def list_recordings(as_json: bool) -> None:
         print(f"There are no games in {recordings_folder()}. `mspacbot play` records one.")
         return
     figures = (Column(name, justify="right") for name in ("Score", "Level", "Length", "Size"))
-    table = Table(Column("File", overflow="fold"), "Agent", *figures, box=None, pad_edge=False)
+    table = Table(
+        Column("File", overflow="fold"), "Agent", "Edition", *figures, box=None, pad_edge=False
+    )
     for game in games:
         table.add_row(
             Path(game["recording"]).name,
             game["agent"] or "unreadable",
+            game["edition"] or "",
             "" if game["score"] is None else f"{game['score']:,}",
             str(game["level"] or ""),
             "" if game["seconds"] is None else "{}:{:02}".format(*divmod(int(game["seconds"]), 60)),
@@ -44,6 +47,6 @@ def _describe(path: Path) -> Plain:
     return {
         "recording": str(path),
         "bytes": path.stat().st_size,
-        **{name: getattr(header, name, None) for name in ("agent", "source", "created")},
+        **{name: getattr(header, name, None) for name in ("agent", "edition", "source", "created")},
         **{name: getattr(ending, name, None) for name in ("score", "level", "seconds")},
     }

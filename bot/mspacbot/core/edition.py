@@ -1,9 +1,22 @@
 """The facts about one edition of the game that agents and tools may rely on."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from mspacbot.core.arrays import Picture, Rgb
+
+
+class Sizes(NamedTuple):
+    """Widths and heights in pixels, for drawing over a picture. The defaults suit tiles of 8."""
+
+    sprite: tuple[float, float] = (16, 16)
+    pill: tuple[float, float] = (3, 3)
+    power_pill: tuple[float, float] = (10, 10)
+    cell: tuple[float, float] = (8, 8)
+    """From a node to the next."""
+    pixel: tuple[float, float] = (1, 1)
+    """As a screen shows it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,6 +30,11 @@ class Edition:
     frames_per_link: float
     """About how long she takes from one node of the maze to the next."""
     fruit_points: Mapping[str, int]
+    has_diagonals: bool = False
+    """Whether the stick can be held two ways at once."""
+    has_menus: bool = True
+    """Whether games are started from screens without a maze, rather than by a console's switch."""
+    sizes: Sizes = field(default_factory=Sizes)
 
     def to_rgb(self, picture: Picture) -> Rgb:
         return self.palette.take(picture, axis=0)

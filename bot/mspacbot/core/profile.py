@@ -2,16 +2,26 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    TypeAdapter,
+    field_validator,
+    model_validator,
+)
 
 KeyName = Annotated[
     str,
     StringConstraints(
         to_lower=True,
-        pattern=r"(?i)^([!-~]|f([1-9]|1[0-2])|up|down|left|right|space|enter|tab|home|end)$",
+        pattern=r"(?i)^([!-~]|f([1-9]|1[0-2])|up|down|left|right|space|enter|esc|tab|home|end)$",
     ),
 ]
 """One character, or the name of a special key as pynput spells it."""
+
+KeySequence = Annotated[tuple[KeyName, ...], Field(min_length=1, max_length=32)]
 
 HexColour = Annotated[str, StringConstraints(to_lower=True, pattern=r"^#[0-9a-fA-F]{6}$")]
 
@@ -27,11 +37,27 @@ class Keys(_Table):
     down: KeyName = "down"
     left: KeyName = "left"
     right: KeyName = "right"
-    start: KeyName = "f2"
+    start: KeyName | KeySequence = "f2"
+    """One key, or the keys that lead through the menus to a new game."""
+
+    @property
+    def start_keys(self) -> tuple[str, ...]:
+        return (self.start,) if isinstance(self.start, str) else self.start
+
+    @property
+    def names(self) -> frozenset[str]:
+        return frozenset((self.up, self.down, self.left, self.right, *self.start_keys))
+
+    @field_validator("start", mode="before")
+    @classmethod
+    def _check_the_form_given(cls, value: object) -> object:
+        """A union would report the mistake once for each form."""
+        form = KeySequence if isinstance(value, list | tuple) else KeyName
+        return TypeAdapter(form).validate_python(value)
 
     @model_validator(mode="after")
     def _are_distinct(self) -> Self:
-        names = [self.up, self.down, self.left, self.right, self.start]
+        names = [self.up, self.down, self.left, self.right, self.start]  # Menus may use the arrows.
         for name in names:
             if names.count(name) > 1:
                 raise ValueError(f"{name!r} is given two jobs")

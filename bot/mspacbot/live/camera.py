@@ -6,12 +6,12 @@ import numpy as np
 
 from mspacbot.calibrate.lens import Lens
 from mspacbot.core.arrays import Box, Picture, Rgb
+from mspacbot.core.edition import Edition
 from mspacbot.core.errors import NoGameError
 from mspacbot.core.frame import Frame
 from mspacbot.devices.desktop import Desktop, Obstacle, Window, overlap
 from mspacbot.devices.screen import Screen, view_as_rgb
-from mspacbot.editions.atari.rules import ATARI
-from mspacbot.vision.atari.sample import sample_picture
+from mspacbot.loop import sample_frames
 
 _REPEAT_SECONDS = 0.045
 """A picture that holds still is handed on again after this long: at every third frame."""
@@ -78,7 +78,8 @@ class Camera:
         obstacle = self._desktop.obstacle(self.window, view)
         has_moved = self._desktop.box(self.window) != box
         try:
-            self._lens.look(image)
+            if not self._lens.look(image).any():  # It tells nothing of where the game is now.
+                raise NoGameError("The window shows a menu or an intermission.")
         except NoGameError:
             rest = 2 * self._rest_seconds or _FIRST_REST_SECONDS
             self._rest_seconds = min(rest, _LONGEST_REST_SECONDS)
@@ -121,9 +122,9 @@ class Camera:
             raise BlockedError(obstacle)
 
 
-def warm_up_lens() -> None:
+def warm_up_lens(edition: Edition) -> None:
     """Compile or load its kernels, for images laid out as captures are, before a game runs."""
-    rgb = ATARI.to_rgb(sample_picture(0)).repeat(2, axis=1)
+    rgb = edition.to_rgb(next(sample_frames(edition)).picture).repeat(2, axis=0).repeat(2, axis=1)
     bgra = np.dstack([rgb[..., ::-1], rgb[..., :1]])
     box = Box(0, 0, rgb.shape[1], rgb.shape[0])
     Lens().look(view_as_rgb(bytearray(bgra.tobytes()), box))

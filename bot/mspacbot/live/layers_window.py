@@ -6,16 +6,19 @@ from collections.abc import Callable
 from typing import Self
 
 from mspacbot.core.arrays import Box, Rgb
+from mspacbot.core.edition import Edition
 from mspacbot.core.step import Step
 from mspacbot.devices.desktop import overlap
 from mspacbot.devices.sdl import draw, pygame
-from mspacbot.editions.atari.rules import ATARI
+from mspacbot.editions import EDITIONS
 
 _TITLE = "mspacbot: layers"
 _SCALES = (3, 2, 1)
 _MARGIN = 40
 """Pixels left for the title bar and the borders of the game's window."""
 _REDRAW_SECONDS = 1 / 15
+_PARKED = Box(-30_000, -30_000, 1, 1)
+"""Off the screen, since SDL may take the focus when it shows a hidden window."""
 
 
 class LayersWindow:
@@ -26,33 +29,36 @@ class LayersWindow:
         draw_layers: Callable[[Step, int], Rgb],
         game_box: Callable[[], Box | None],
         monitors: list[Box],
+        say: Callable[[str], None],
     ) -> None:
         self._draw_layers, self._game_box, self._monitors = draw_layers, game_box, monitors
-        self._place: Box | None = None
+        self._say = say
+        self._place: Box | None = _PARKED
         self._due = 0.0
         # On X11 a window manager focuses a new window, unless it is told to keep its hands off.
         os.environ["SDL_X11_FORCE_OVERRIDE_REDIRECT"] = "1"
         os.environ["SDL_WINDOW_NO_ACTIVATION_WHEN_SHOWN"] = "1"
         pygame.display.init()
-        self._window = pygame.Window(_TITLE, (1, 1), position=(0, 0), borderless=True)
-        self.has_room = self._keep_beside_the_game()
+        self._window = pygame.Window(_TITLE, (1, 1), position=_PARKED[:2], borderless=True)
 
     def show(self, step: Step) -> None:
         if time.monotonic() < self._due:
             return
         self._due = time.monotonic() + _REDRAW_SECONDS
         pygame.event.clear()
-        if self._keep_beside_the_game():
-            draw(self._window, self._draw_layers(step, self._window.size[0] // ATARI.width))
+        edition = EDITIONS[step.state.edition]
+        if self._keep_beside_the_game(edition):
+            draw(self._window, self._draw_layers(step, self._window.size[0] // edition.width))
 
-    def _keep_beside_the_game(self) -> bool:
+    def _keep_beside_the_game(self, edition: Edition) -> bool:
         game = self._game_box()
-        place = game and place_beside(game, self._monitors)
+        place = game and place_beside(game, self._monitors, edition)
         if place != self._place:
             self._place = place
-            # Parked off the screen, since SDL may take the focus when it shows a hidden window.
-            left, top, width, height = place or Box(-30_000, -30_000, 1, 1)
+            left, top, width, height = place or _PARKED
             self._window.size, self._window.position = (width, height), (left, top)
+            if game and not place:
+                self._say("--show has no room beside the game. Move or shrink the game.")
         return place is not None
 
     def __enter__(self) -> Self:
@@ -62,10 +68,10 @@ class LayersWindow:
         self._window.destroy()
 
 
-def place_beside(game: Box, monitors: list[Box]) -> Box | None:
+def place_beside(game: Box, monitors: list[Box], edition: Edition) -> Box | None:
     """The largest place for the layers that lies on one monitor and leaves `game` free."""
     for scale in _SCALES:
-        width, height = scale * ATARI.width, scale * ATARI.height
+        width, height = scale * edition.width, scale * edition.height
         corners = (
             (game.left + game.width + _MARGIN, game.top),
             (game.left - _MARGIN - width, game.top),

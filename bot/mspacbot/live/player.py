@@ -9,19 +9,23 @@ from pathlib import Path
 
 from mspacbot.agents.registry import create_agent
 from mspacbot.calibrate.lens import Lens
-from mspacbot.calibrate.store import keep_evidence
+from mspacbot.calibrate.store import keep_evidence, profile_for_title
 from mspacbot.core.arrays import Rgb
+from mspacbot.core.edition import Edition
 from mspacbot.core.errors import InputError, MspacbotError, NoGameError
 from mspacbot.core.profile import Keys
 from mspacbot.core.step import Step
 from mspacbot.devices.keyboard import Hotkeys, Keyboard
 from mspacbot.devices.screen import Screen
 from mspacbot.devices.windows import bring_forward
+from mspacbot.editions import EDITIONS
+from mspacbot.editions.atari.rules import ATARI
 from mspacbot.live.camera import Camera, warm_up_lens
 from mspacbot.live.feed import NO_GAME, Feed
 from mspacbot.live.headless import HeadlessStage
 from mspacbot.live.request import Request
 from mspacbot.live.session import Session
+from mspacbot.live.starter import Starter
 from mspacbot.live.status import Status
 from mspacbot.live.switches import Switches
 from mspacbot.live.venue import Venue
@@ -46,7 +50,10 @@ class Player:
 
     def play(self, venue: Venue | None) -> None:
         session, request = self.session, self._request
-        self._warm_up(has_window=venue is not None)
+        if not request.is_for_another_emulator:
+            self._prepare(ATARI, has_window=venue is not None)
+        elif venue and (profile := self._profile or profile_for_title(venue.open_window().title)):
+            self._prepare(EDITIONS[profile.edition])
         with session.switches.obeying_signals():
             if venue is None:
                 stage = HeadlessStage(Lens(self._profile), session.switches, request.seconds)
@@ -54,18 +61,22 @@ class Player:
             else:
                 self._play_in_window(venue)
 
-    def _warm_up(self, has_window: bool) -> None:
+    def _prepare(self, edition: Edition, has_window: bool = True) -> bool:
+        """Warm up, unless that is done. Where nothing foretells the edition, its picture does."""
+        if edition is self.session.pipeline.edition:
+            return False
         message = "Compiling for this machine. Later starts are quick."
         notice = threading.Timer(_SLOW_START_SECONDS, self.session.status.say, [message])
         notice.daemon = True
         notice.start()
-        self.session.pipeline.warm_up()
+        self.session.pipeline.warm_up(edition)
         if has_window:
-            warm_up_lens()
+            warm_up_lens(edition)
         notice.cancel()
         # Neither a sweep of all that was imported nor the recorder's thread may delay a key.
         gc.freeze()
         sys.setswitchinterval(0.001)
+        return True
 
     def _play_in_window(self, venue: Venue) -> None:
         session, request, desktop = self.session, self._request, venue.desktop
@@ -95,7 +106,8 @@ class Player:
     def _play_feed(self, feed: Feed, keys: Keys) -> None:
         session, request = self.session, self._request
         try:
-            session.play(WindowStage(feed, keys, request.wait_seconds), request.games)
+            starter = Starter(feed, keys.start_keys, request.wait_seconds, self._prepare)
+            session.play(WindowStage(feed, keys, starter), request.games)
             if not session.games and feed.pause_reason and session.switches.is_out_of_time:
                 if feed.pause_reason == NO_GAME and feed.no_game_error:
                     raise feed.no_game_error
@@ -114,16 +126,17 @@ class Player:
 
         layers = stack.enter_context(
             LayersWindow(
-                self._draw_layers, lambda: venue.desktop.box(camera.window), screen.monitors
+                self._draw_layers,
+                lambda: venue.desktop.box(camera.window),
+                screen.monitors,
+                self.session.status.say,
             )
         )
         self.session.watch = layers.show
-        if not layers.has_room:
-            self.session.status.say("--show has no room beside the game. Move or shrink the game.")
 
     def _refuse_clashing_hotkeys(self, keys: Keys) -> None:
         for hotkey in (self._request.pause_key, self._request.stop_key):
-            if hotkey in keys.model_dump().values():
+            if hotkey in keys.names:
                 raise InputError(
                     f"The game needs the key {hotkey!r}. Give another --pause-key or --stop-key."
                 )

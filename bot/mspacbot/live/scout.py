@@ -1,9 +1,9 @@
-"""Telling a game that can be joined from the cartridge's title and demo."""
+"""Telling a game that can be joined from a title screen or a demo."""
 
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.state import GameState, Phase
-from mspacbot.vision.atari.tracker import Tracker
+from mspacbot.loop import Onlooker, Pipeline
 
 _STEADY_FRAMES = 6
 """How many frames must agree."""
@@ -14,13 +14,13 @@ class Scout:
     """Neither answer is true during a death, which may be her last."""
 
     def __init__(self) -> None:
-        self._tracker = Tracker()
+        self._pipeline = Pipeline(Onlooker())
         self._previous: GameState | None = None
         self._running = self._over = self._standing = 0
         self._has_scored = False
 
     def watch(self, frame: Frame) -> None:
-        state = self._tracker.update(frame, Joystick.NOOP)
+        state = self._pipeline.step(frame, Joystick.NOOP).state
         previous, self._previous = self._previous or state, state
         self._over = self._over + 1 if state.phase is Phase.GAME_OVER else 0
         self._running = self._running + 1 if state.phase in (Phase.READY, Phase.PLAY) else 0

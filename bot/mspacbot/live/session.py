@@ -96,6 +96,7 @@ class Session:
                     )
                 )
                 stack.callback(setattr, self, "_recorder", None)
+                stack.callback(self._record_failure, self._recorder)
             # Before the recording closes, which waits for the disk.
             stack.callback(stage.hold, Joystick.NOOP)
             self.games.append(figures)
@@ -106,6 +107,12 @@ class Session:
                 self.status.show(number, figures, step)
                 self.watch(step)
             figures.is_finished = self.switches.stop_reason is None
+
+    def _record_failure(self, recorder: Recorder) -> None:
+        """With the frame on which the agent raised, a replay raises again."""
+        if (step := self.pipeline.unanswered) is not None:
+            recorder.add(step)
+            recorder.note(f"{self.pipeline.agent.name} did not answer on this frame.")
 
 
 def _until_game_over(steps: Iterator[Step]) -> Iterator[Step]:

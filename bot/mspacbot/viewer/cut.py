@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
 
+from mspacbot.core.agent import Agent
 from mspacbot.core.errors import InputError, MspacbotError
 from mspacbot.recording.reader import Recording
 from mspacbot.recording.schema import Expectation
@@ -12,10 +13,14 @@ from mspacbot.viewer.rerun import Rerun, version_label
 
 
 def cut(
-    recording: Recording, frames: range, path: Path, expectations: Sequence[Expectation] = ()
+    recording: Recording,
+    frames: range,
+    path: Path,
+    expectations: Sequence[Expectation] = (),
+    player: Agent | None = None,
 ) -> None:
     """The clip is a rerun, since only that gives the pipeline's memory at its first frame."""
-    rerun, header = Rerun(recording), recording.header
+    rerun, header = Rerun(recording, player), recording.header
     pairs = rerun.pairs(frames)
     first = next(pairs, None)
     if first is None:

@@ -29,8 +29,7 @@ COLOURS: dict[str, Colour] = {
 }
 """The viewer's page takes its colours from here too."""
 _HEAT_OPACITY = 0.7
-_SPRITE = (6, 7)
-"""Half the width and height of the box round a sprite."""
+_FONT, _FONT_SIZE = cv2.FONT_HERSHEY_SIMPLEX, 0.13
 
 
 class _Canvas:
@@ -38,7 +37,8 @@ class _Canvas:
 
     def __init__(self, step: Step, scale: int) -> None:
         edition = EDITIONS[step.state.edition]
-        self.scale, self.width = scale, edition.width
+        self.scale, self.sizes, self.height = scale, edition.sizes, edition.height
+        self.loop_pixels = step.state.maze.width if step.state.maze else edition.width
         self.size = (edition.width * scale, edition.height * scale)
         small = edition.palette.take(step.frame, axis=0)
         self.image = np.asarray(
@@ -50,17 +50,36 @@ class _Canvas:
 
     def lines(self, pairs: Iterable[tuple[Point, Point]], colour: Colour, width: int = 1) -> None:
         ends = np.array(list(pairs), float).reshape(-1, 2, 2)
-        # What wraps through a tunnel is not drawn across the picture.
-        ends = ends[np.abs(ends[:, 0, 0] - ends[:, 1, 0]) < self.width / 2]
+        # What wraps through a tunnel leaves by one side and returns by the other.
+        wraps = np.round((ends[:, 1, 0] - ends[:, 0, 0]) / self.loop_pixels) * self.loop_pixels
+        ends[:, 1, 0] -= wraps
+        returning = ends[wraps != 0]
+        returning[..., 0] += wraps[wraps != 0, None]
+        ends = np.concatenate([ends, returning])
         cv2.polylines(self.image, list((ends * self.scale).astype(np.int32)), False, colour, width)
 
-    def box(self, x: float, y: float, half: Sequence[float], colour: Colour) -> None:
-        corners = self.at(x - half[0], y - half[1]), self.at(x + half[0], y + half[1])
-        cv2.rectangle(self.image, *corners, colour)
+    def box(self, x: float, y: float, size: Sequence[float], colour: Colour) -> None:
+        across, down = size[0] / 2, size[1] / 2
+        cv2.rectangle(
+            self.image, self.at(x - across, y - down), self.at(x + across, y + down), colour
+        )
+
+    def sprite(self, x: float, y: float, colour: Colour, label: str = "") -> None:
+        width, height = self.sizes.sprite
+        self.box(x, y, (width, height), colour)
+        self.text(label, x - width / 2, y - height / 2 - 1, colour)
 
     def text(self, words: str, x: float, y: float, colour: Colour) -> None:
-        font, size = cv2.FONT_HERSHEY_SIMPLEX, 0.13 * self.scale
-        cv2.putText(self.image, words, self.at(x, y), font, size, colour, 1, cv2.LINE_AA)
+        size = _FONT_SIZE * self.scale
+        cv2.putText(self.image, words, self.at(x, y), _FONT, size, colour, 1, cv2.LINE_AA)
+
+    def caption(self, words: str, lines_up: int, colour: Colour) -> None:
+        """At the foot of the picture, on black: spare lives may stand there."""
+        x, y = 3, self.height - 2 - 6 * lines_up
+        (width, _), _ = cv2.getTextSize(words, _FONT, _FONT_SIZE * self.scale, 1)
+        corners = self.at(x - 1, y - 4.5), self.at(x + 1 + width / self.scale, y + 1.5)
+        cv2.rectangle(self.image, *corners, (0, 0, 0), cv2.FILLED)
+        self.text(words, x, y, colour)
 
 
 def _draw_weights(canvas: _Canvas, step: Step) -> None:
@@ -88,21 +107,18 @@ def _draw_reading(canvas: _Canvas, step: Step) -> None:
     state = step.state
     if maze := state.maze:
         for x, y in maze.centres[state.pills].tolist():
-            canvas.box(x, y, (2, 1), COLOURS["pill"])
+            canvas.box(x, y, canvas.sizes.pill, COLOURS["pill"])
         for x, y in maze.centres[state.power_pills].tolist():
-            canvas.box(x, y - maze.power_pill_rise, (3, 4.5), COLOURS["pill"])
+            canvas.box(x, y - maze.power_pill_rise, canvas.sizes.power_pill, COLOURS["pill"])
     for ghost in state.ghosts:
-        colour = COLOURS[ghost.name or "unknown"]
-        canvas.box(ghost.x, ghost.y, _SPRITE, colour)
-        if ghost.state is not GhostState.NORMAL:
-            canvas.text(ghost.state, ghost.x - 6, ghost.y - 8, colour)
+        label = "" if ghost.state is GhostState.NORMAL else ghost.state
+        canvas.sprite(ghost.x, ghost.y, COLOURS[ghost.name or "unknown"], label)
     if fruit := state.fruit:
-        canvas.box(fruit.x, fruit.y, _SPRITE, COLOURS["fruit"])
-        canvas.text(fruit.kind, fruit.x - 6, fruit.y - 8, COLOURS["fruit"])
+        canvas.sprite(fruit.x, fruit.y, COLOURS["fruit"], fruit.kind)
     if player := state.player:
-        canvas.box(player.x, player.y, _SPRITE, COLOURS["player"])
+        canvas.sprite(player.x, player.y, COLOURS["player"])
     words = f"{state.phase or 'no game'}  score {state.score}  lives {state.lives}"
-    canvas.text(f"{state.frame}  {words}".replace("None", "?"), 3, 202, COLOURS["unknown"])
+    canvas.caption(f"{state.frame}  {words}".replace("None", "?"), 1, COLOURS["unknown"])
 
 
 def _draw_ghost_paths(canvas: _Canvas, step: Step) -> None:
@@ -116,7 +132,7 @@ def _draw_path(canvas: _Canvas, step: Step) -> None:
     if decision.target:
         cv2.circle(canvas.image, canvas.at(*decision.target), 4 * canvas.scale, colour, 2)
     if decision.state:
-        canvas.text(f"{decision.state}: {decision.move.name}", 3, 208, colour)
+        canvas.caption(f"{decision.state}: {decision.move.name}", 0, colour)
 
 
 LAYERS: dict[str, Callable[[_Canvas, Step], None]] = {

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from mspacbot.agents.registry import create_agent
+from mspacbot.agents.registry import agent_names, create_agent
 from mspacbot.core.agent import Agent
 from mspacbot.core.errors import InputError
 from mspacbot.core.joystick import Direction
@@ -102,6 +102,8 @@ def check(recording: Recording, agent: Agent | None = None) -> tuple[list[Outcom
 
 def _retuned_agent(header: Header) -> Agent | None:
     """The recorded agent with today's defaults, where they have changed since."""
+    if header.agent not in agent_names():  # Or the recording could name a file to be run.
+        return None
     with suppress(InputError):
         chosen = {name: header.params.get(name) for name in header.changed_params}
         agent = create_agent(header.agent, chosen)

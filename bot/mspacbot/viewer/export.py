@@ -1,17 +1,17 @@
 """Writes steps, with layers drawn over them, as a video, a GIF or images."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from fractions import Fraction
-from itertools import product
+from itertools import chain, product
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
+from mspacbot.core.edition import Edition
 from mspacbot.core.errors import InputError
 from mspacbot.core.step import Step
-from mspacbot.editions.atari.palette import ALE_COLOURS
-from mspacbot.editions.atari.rules import ATARI
+from mspacbot.editions import EDITIONS
 from mspacbot.viewer.draw import COLOURS, LAYERS, draw_layers
 
 VIDEO_SUFFIXES = (".mp4", ".mkv", ".gif")
@@ -19,9 +19,6 @@ IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg")
 SCALE = 4
 _GIF_STRIDE = 3
 """Browsers slow down a GIF that is much faster. Odd, so that ghosts that take turns all show."""
-
-# One palette for every frame lets the encoder store only what changes.
-_GIF_COLOURS = [*ALE_COLOURS.values(), *COLOURS.values(), *product(range(0, 256, 51), repeat=3)]
 
 
 def check_suffix(path: Path, allowed: Collection[str]) -> None:
@@ -33,7 +30,7 @@ def check_suffix(path: Path, allowed: Collection[str]) -> None:
 def export(steps: Iterable[Step], path: Path, layers: Collection[str] = LAYERS) -> None:
     """By `path`'s suffix: a video, an image of the last step, or with none a folder of images."""
     if path.suffix.lower() in VIDEO_SUFFIXES:
-        _write_video(steps, path, layers)
+        _write_video(iter(steps), path, layers)
     elif path.suffix:
         last = max(steps, key=lambda step: step.state.frame)
         Image.fromarray(draw_layers(last, SCALE, layers)).save(path)
@@ -44,27 +41,29 @@ def export(steps: Iterable[Step], path: Path, layers: Collection[str] = LAYERS) 
             image.save(path / f"{step.state.frame:06}.png")
 
 
-def _write_video(steps: Iterable[Step], path: Path, layers: Collection[str]) -> None:
+def _write_video(steps: Iterator[Step], path: Path, layers: Collection[str]) -> None:
     import av
 
     is_gif = path.suffix.lower() == ".gif"
-    rate = round(ATARI.frames_per_second)
+    first = next(steps)
+    edition = EDITIONS[first.state.edition]
+    rate, colours = round(edition.frames_per_second), _gif_colours(edition)
     with av.open(str(path), "w") as video:
         if is_gif:
             stream = video.add_stream("gif", rate)
         else:
             stream = video.add_stream("h264", rate, {"preset": "veryfast", "crf": "20"})
-        stream.width, stream.height = ATARI.width * SCALE, ATARI.height * SCALE
+        stream.width, stream.height = edition.width * SCALE, edition.height * SCALE
         stream.pix_fmt = "pal8" if is_gif else "yuv420p"
         tick = due = 0
-        for index, step in enumerate(steps):
+        for index, step in enumerate(chain([first], steps)):
             tick += max(1, step.state.elapsed_frames) if index else 0
             if tick < due:
                 continue
             due = tick + (_GIF_STRIDE if is_gif else 1)
             image = draw_layers(step, SCALE, layers)
             if is_gif:
-                frame = av.VideoFrame.from_ndarray(_indexed(image), format="pal8")  # type: ignore[arg-type]
+                frame = av.VideoFrame.from_ndarray(_indexed(image, colours), format="pal8")  # type: ignore[arg-type]
             else:
                 frame = av.VideoFrame.from_ndarray(image, format="rgb24")
             frame.pts, frame.time_base = tick, Fraction(1, rate)
@@ -72,12 +71,19 @@ def _write_video(steps: Iterable[Step], path: Path, layers: Collection[str]) -> 
         video.mux(stream.encode())
 
 
-def _indexed(image: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _gif_colours(edition: Edition) -> list[tuple[int, ...]]:
+    """One palette for every frame lets the encoder store only what changes."""
+    inks = map(tuple, edition.palette.tolist())
+    even = product(range(0, 256, 51), repeat=3)
+    return list(dict.fromkeys([*COLOURS.values(), *inks, *even]))[:255]
+
+
+def _indexed(image: np.ndarray, colours: list[tuple[int, ...]]) -> tuple[np.ndarray, np.ndarray]:
     """Indices, and their palette as alpha, red, green and blue."""
     argb = np.full((256, 4), 255, np.uint8)
-    argb[: len(_GIF_COLOURS), 1:] = _GIF_COLOURS
+    argb[: len(colours), 1:] = colours
     palette = Image.new("P", (1, 1))
-    palette.putpalette(argb[: len(_GIF_COLOURS), 1:].tobytes())
+    palette.putpalette(argb[: len(colours), 1:].tobytes())
     argb[-1] = 0  # Transparent: the encoder's mark for a pixel that has not changed.
     return np.array(
         Image.fromarray(image).quantize(palette=palette, dither=Image.Dither.NONE)

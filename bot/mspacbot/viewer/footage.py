@@ -7,16 +7,15 @@ import numpy as np
 
 from mspacbot.calibrate.lens import Lens
 from mspacbot.calibrate.store import keep_evidence
+from mspacbot.core.arrays import Picture
 from mspacbot.core.errors import InputError, MspacbotError, NoGameError
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.step import Step
 from mspacbot.devices.files import read_images
-from mspacbot.editions.atari.rules import ATARI
 from mspacbot.loop import Pipeline
 from mspacbot.recording.writer import Recorder
 
-_BLANK = np.zeros((ATARI.height, ATARI.width), np.uint8)
 _SEARCH_EVERY = 15
 """A search takes a tenth of a second. After this many in vain, a video gets one in this many."""
 
@@ -24,21 +23,25 @@ _SEARCH_EVERY = 15
 def read_frames(path: Path, profile: str | None) -> Iterator[Frame]:
     """One frame for each image; a blank one where the game is not to be seen."""
     lens, is_video = Lens(profile), not path.is_dir()
-    held_back: list[Frame] = []
-    found, misses, reason = False, 0, ""
+    held_back: list[float] = []
+    blank: Picture | None = None
+    misses, reason = 0, ""
     for image, seconds in read_images(path):
-        picture = _BLANK
+        picture = None
         if not (is_video and misses > _SEARCH_EVERY and misses % _SEARCH_EVERY):
             try:
-                picture, found = lens.look(image), True
+                picture = lens.look(image)
             except NoGameError as error:
                 reason, failed_on = str(error), image
-        misses = misses + 1 if picture is _BLANK else 0
-        held_back.append(Frame(picture, seconds))
-        if found:  # Until then, nothing: a file with no game at all gets a message alone.
-            yield from held_back
-            held_back.clear()
-    if not found:
+        misses = misses + 1 if picture is None else 0
+        if blank is None and picture is not None:
+            blank = np.zeros_like(picture)
+            yield from (Frame(blank, earlier) for earlier in held_back)
+        if blank is None:  # The size is not known yet, and a file with no game gets only a message.
+            held_back.append(seconds)
+        else:
+            yield Frame(blank if picture is None else picture, seconds)
+    if blank is None:
         raise NoGameError(f"{path}: {reason} {keep_evidence(failed_on, 'failed')}")
 
 

@@ -10,7 +10,7 @@ from importlib.resources import files
 from itertools import groupby
 from pathlib import Path
 
-from mspacbot.agents.registry import AGENTS
+from mspacbot.core.agent import Agent
 from mspacbot.core.arrays import Plain
 from mspacbot.recording.reader import Recording
 from mspacbot.recording.rows import dump
@@ -18,7 +18,7 @@ from mspacbot.recording.schema import Topic, printable
 from mspacbot.viewer.compare import Disagreement
 from mspacbot.viewer.draw import COLOURS
 from mspacbot.viewer.heat import heat_of
-from mspacbot.viewer.rerun import Pair, Rerun, version_label
+from mspacbot.viewer.rerun import Pair, Rerun, can_rerun, version_label
 from mspacbot.viewer.timeline import Timeline
 
 EMBEDDED_WEIGHT_FRAMES = 3600
@@ -34,6 +34,7 @@ class Page:
         name: str,
         rival: str | None = None,
         disagreements: Sequence[Disagreement] = (),
+        player: Agent | None = None,
     ) -> None:
         self.recording = recording
         self._timeline = Timeline(recording)
@@ -42,7 +43,7 @@ class Page:
             "rival": rival,
             "disagreements": [asdict(stretch) for stretch in disagreements],
         }
-        self._can_rerun = recording.header.agent in AGENTS
+        self._player, self._can_rerun = player, can_rerun(recording, player)
         self._rerunning = threading.Lock()
 
     def html(self, embedded: bool = False) -> str:
@@ -76,7 +77,7 @@ class Page:
 
     @cached_property
     def _rerun(self) -> Rerun:
-        return Rerun(self.recording)
+        return Rerun(self.recording, self._player)
 
     def _embedded_parcels(self) -> Iterator[str]:
         for index in range(len(self.recording.segments)):
@@ -117,6 +118,7 @@ class Page:
             "start_time": recording.segments[0].rows()[0]["time"],
             "width": edition.width,
             "height": edition.height,
+            "sizes": edition.sizes._asdict(),
             "rate": edition.frames_per_second,
             "palette": edition.palette,
             "colours": COLOURS,

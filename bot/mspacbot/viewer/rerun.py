@@ -4,18 +4,17 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from mspacbot.agents.registry import AGENTS, create_agent
+from mspacbot.agents.registry import agent_names, create_agent
 from mspacbot.core.agent import Agent
 from mspacbot.core.arrays import Plain
-from mspacbot.core.decision import Decision
 from mspacbot.core.errors import InputError
 from mspacbot.core.frame import Frame
-from mspacbot.core.state import GameState
 from mspacbot.core.step import Step
-from mspacbot.loop import WAIT, Pipeline
+from mspacbot.loop import Pipeline
 from mspacbot.recording.reader import EVERY_FRAME, Recording, Segment
 from mspacbot.recording.version import code_version
 
+OWN_AGENT_HINT = "If it is your own, add --agent FILE.py:CLASS."
 RUN_IN_FRAMES = 96
 """Where no snapshot is sure to fit, how many frames a pipeline sees before its word counts."""
 
@@ -32,15 +31,6 @@ class Pair(NamedTuple):
         return replace(self.recorded, decision=decision)
 
 
-class Onlooker(Agent):
-    """For when only the reading matters."""
-
-    name = "onlooker"
-
-    def decide(self, state: GameState) -> Decision:
-        return WAIT
-
-
 class Rerun:
     """Without an `agent`, the recorded one plays. `remarks` gathers what could not be as it was."""
 
@@ -51,7 +41,9 @@ class Rerun:
         self.agent = agent or self._recorded_agent()
         self.pipeline = Pipeline(self.agent, header.seed, recording.edition)
         self._same_code = header.code == code_version()
-        self._same_agent = agent is None and self.agent.name == header.agent
+        self._same_agent = self.agent.name == header.agent and (
+            agent is None or agent.params.model_dump(mode="json") == header.params
+        )
         self.opening_snapshot: Plain | None = None
         """The pipeline just before the first pair of the latest call to `pairs`."""
 
@@ -101,7 +93,7 @@ class Rerun:
 
     def _restore(self, snapshot: Plain, first: Step) -> bool:
         try:
-            if not self._same_code:  # Some misfits show only in use.
+            if not self._same_code or self.agent.loaded_as:  # Some misfits show only in use.
                 self.pipeline.restore(snapshot)
                 self._repeat(first)
                 self.pipeline.reset()
@@ -113,9 +105,12 @@ class Rerun:
 
     def _recorded_agent(self) -> Agent:
         header = self.recording.header
-        if header.agent not in AGENTS:
+        if header.agent not in agent_names():
             agent = create_agent()
-            self._remark(f"This version has no agent {header.agent!r}: {agent.name} stands in.")
+            self._remark(
+                f"This version has no agent {header.agent!r}: {agent.name} stands in."
+                f" {OWN_AGENT_HINT}"
+            )
             return agent
         try:
             return create_agent(header.agent, header.params)
@@ -126,6 +121,11 @@ class Rerun:
     def _remark(self, text: str) -> None:
         if text not in self.remarks:
             self.remarks.append(text)
+
+
+def can_rerun(recording: Recording, player: Agent | None) -> bool:
+    """A recording names its agent, but never leads to a file: the user hands over that `player`."""
+    return player is not None or recording.header.agent in agent_names()
 
 
 def version_label(recording: Recording) -> str | None:

@@ -1,6 +1,7 @@
 // Draws the picture and the layers over it. Places are in the game's own pixels.
 
-const PIXEL_ASPECT = 1.6; // As a television shows the console's pixels.
+const { sizes } = game;
+const PIXEL_ASPECT = sizes.pixel[0] / sizes.pixel[1];
 const stage = byId("screen");
 const pen = stage.getContext("2d");
 const native = new OffscreenCanvas(game.width, game.height).getContext("2d");
@@ -33,20 +34,21 @@ function fill(colour) {
 }
 
 /** Adds a line to the path. Through a tunnel it leaves by one side and returns by the other. */
-function trace(points) {
+function trace(points, maze) {
+  const loop = maze?.width ?? game.width;
   points.forEach(([x, y], index) => {
     const [lastX, lastY] = points[index - 1] ?? [x, y];
-    const wrap = Math.round((x - lastX) / game.width) * game.width;
+    const wrap = Math.round((x - lastX) / loop) * loop;
     if (wrap) pen.lineTo(...onStage([x - wrap, y]));
     if (wrap || index === 0) pen.moveTo(...onStage([lastX + wrap, lastY]));
     pen.lineTo(...onStage([x, y]));
   });
 }
 
-function outlineBox([x, y], halfWidth, halfHeight, radius) {
+function outlineBox([x, y], [width, height], radius) {
   pen.beginPath();
-  const corner = onStage([x - halfWidth, y - halfHeight]);
-  pen.roundRect(...corner, ...onStage([2 * halfWidth, 2 * halfHeight]), radius * unit);
+  const corner = onStage([x - width / 2, y - height / 2]);
+  pen.roundRect(...corner, ...onStage([width, height]), radius * unit);
 }
 
 function outlineCircle(place, radius) {
@@ -55,13 +57,14 @@ function outlineCircle(place, radius) {
 }
 
 function drawSprite([x, y], colour, label, dashes) {
-  outlineBox([x, y], 5.5, 7, 2);
+  outlineBox([x, y], sizes.sprite, 2);
   stroke(colour, 0.6, dashes);
   if (!label) return;
   pen.font = `600 ${4 * unit}px Inter, system-ui, sans-serif`;
   Object.assign(pen, { textAlign: "center", fillStyle: colour, strokeStyle: "#000", lineWidth: unit });
   pen.setLineDash([]);
-  const place = onStage([x, y < 14 ? y + 11.5 : y - 8.5]);
+  const [, height] = sizes.sprite;
+  const place = onStage([x, y < height ? y + height / 2 + 4.5 : y - height / 2 - 1.5]);
   pen.strokeText(label, ...place);
   pen.fillText(label, ...place);
 }
@@ -71,7 +74,7 @@ const LAYERS = {
     if (!maze || heat?.nodes !== maze.centres.length) return;
     const row = Math.min(depth, heat.steps - 1) * heat.nodes;
     maze.centres.forEach((centre, node) => {
-      outlineBox(centre, 3.6, 5.4, 2);
+      outlineBox(centre, sizes.cell.map((side) => 0.9 * side), 2);
       fill(colourOf("heat", 0.85 * (heat.levels[row + node] / 255)));
     });
   },
@@ -79,7 +82,7 @@ const LAYERS = {
   maze({ maze }) {
     if (!maze) return;
     pen.beginPath();
-    for (const [start, end] of maze.links) trace([maze.centres[start], maze.centres[end]]);
+    for (const [start, end] of maze.links) trace([maze.centres[start], maze.centres[end]], maze);
     stroke(colourOf("maze", 0.8), 0.35);
     for (const centre of maze.centres) {
       outlineCircle(centre, 0.7);
@@ -87,11 +90,11 @@ const LAYERS = {
     }
   },
 
-  ghosts({ ghost_paths }, heat, depth) {
+  ghosts({ ghost_paths, maze }, heat, depth) {
     for (const [name, path] of Object.entries(ghost_paths)) {
       if (!path.length) continue;
       pen.beginPath();
-      trace(path);
+      trace(path, maze);
       stroke(colourOf(name, 0.95), 0.9, [1.6, 2.2]);
       outlineCircle(path[Math.min(depth, path.length - 1)], 2.6);
       fill(colourOf(name));
@@ -99,9 +102,9 @@ const LAYERS = {
     }
   },
 
-  path({ path, target }, heat, depth) {
+  path({ path, target, maze }, heat, depth) {
     pen.beginPath();
-    trace(path);
+    trace(path, maze);
     stroke(colourOf("path", 0.25), 3.6);
     stroke(colourOf("path"), 1.3);
     if (target) {
@@ -117,12 +120,12 @@ const LAYERS = {
 
   read({ maze, pills, power_pills, ghosts, fruit, player }) {
     for (const node of maze ? flaggedNodes(pills) : []) {
-      outlineBox(maze.centres[node], 2, 1, 0.5);
+      outlineBox(maze.centres[node], sizes.pill, 0.5);
       stroke(colourOf("pill", 0.8), 0.35);
     }
     for (const node of maze ? flaggedNodes(power_pills) : []) {
       const [x, y] = maze.centres[node];
-      outlineBox([x, y - maze.power_pill_rise], 2.8, 4.6, 1.5);
+      outlineBox([x, y - maze.power_pill_rise], sizes.power_pill, 1.5);
       stroke(colourOf("pill"), 0.5);
     }
     for (const [name, x, y, state, , unseen] of ghosts) {
