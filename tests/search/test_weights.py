@@ -41,7 +41,9 @@ def ghost_weights(ghost_node, harmless_until=-np.inf):
     depth, distance, _ = corridors.spread([(0, 0.0)])
     arrival = corridors.spread([(ghost_node, 0.0)]).distance
     weights = np.zeros((6, 7), dtype=np.float32)
-    add_ghost_weights(weights, depth, distance, arrival, harmless_until, 1.0, 1000.0)
+    add_ghost_weights(
+        weights, depth, distance, np.full(7, 1e3), arrival, harmless_until, 1.0, False
+    )
     return weights.diagonal().tolist()
 
 

@@ -16,7 +16,9 @@ Population = Annotated[int, option("N", "Candidates in a generation.", min=2, ma
 Generations = Annotated[int, option("N", "How many generations.", min=1, max=1000)]
 Games = Annotated[int, option("N", "Games for a generation's last candidates.", min=1, max=1000)]
 Confirm = Annotated[int, option("N", "Fresh games for winner and start, each.", min=2, max=10_000)]
-Spread = Annotated[float, option("SHARE", "A mutation's size, of the range.", min=0.01, max=1)]
+Spread = Annotated[
+    float, option("SHARE", "A mutation's mean size, of the range.", min=0.01, max=0.4)
+]
 Plot = Annotated[Path | None, option("OUT", "Draw the run, as PNG, SVG or PDF.")]
 
 
@@ -30,7 +32,7 @@ def tune(
     generations: Generations = 6,
     games: Games = 8,
     confirm: Confirm = 20,
-    spread: Spread = 0.15,
+    spread: Spread = 0.12,
     seed: SeedOption = 1000,
     edition: EditionName = "atari",
     max_frames: MaxFrames = 108_000,

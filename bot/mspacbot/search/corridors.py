@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mspacbot.core.arrays import Floats, Ints
+from mspacbot.core.arrays import Bools, Floats, Ints
 from mspacbot.core.compiled import kernel
 from mspacbot.core.joystick import Direction
 from mspacbot.core.maze import NO_NODE, Maze
@@ -50,6 +50,7 @@ class Corridors:
         axes = maze.link_pixels[:, 0::2], maze.link_pixels[:, 1::2]
         self._usual_pixels = [float(np.median(a[a > 0])) if a.any() else 1.0 for a in axes] * 2
         self._length_array = maze.link_pixels / self._usual_pixels
+        self.junctions: Bools = (maze.neighbours != NO_NODE).sum(axis=1) > 2
         # Lists, because Python indexes them several times as fast as arrays.
         self.lengths: list[list[float]] = self._length_array.tolist()
         self.neighbours: list[list[int]] = maze.neighbours.tolist()

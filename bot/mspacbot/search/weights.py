@@ -42,19 +42,34 @@ def weigh_power_pills(
 
 
 @kernel
+def thin_at_junctions(weight: float, share: float, parent: Ints, junctions: Bools) -> Floats:
+    """For each node, what is left of a ghost's weight if only a share gets past each junction."""
+    left = np.full(len(parent), weight)
+    for node in range(len(parent)):
+        passed = parent[node]
+        while passed != NO_NODE:
+            if junctions[passed]:
+                left[node] *= share
+            passed = parent[passed]
+    return left
+
+
+@kernel
 def add_ghost_weights(
     weights: Floats,
     depth: Ints,
     distance: Floats,
+    ghost: Floats,
     arrival: Floats,
     harmless_until: float,
     margin: float,
-    ghost: float,
+    by_time: bool,
 ) -> None:
-    """Add `ghost * (1 - step / max depth)` wherever a ghost can be by the time she is there.
+    """Add `ghost[node] * (1 - step / max depth)` wherever a ghost can be by the time she is there.
 
     The weight grows from nothing over the `margin` before its `arrival`, so that a near miss is
-    worse than a wide one and better than a meeting.
+    worse than a wide one and better than a meeting. `by_time` puts the time in place of the step,
+    or else a first step to the node that she has just left makes every danger seem a link later.
     """
     max_depth = len(weights) - 1
     for node in range(len(depth)):
@@ -62,24 +77,5 @@ def add_ghost_weights(
             time = distance[node] + step - depth[node]
             late = time - arrival[node]
             if time >= harmless_until and late > -margin:
-                weights[step, node] += ghost * (1 - step / max_depth) * min(1, 1 + late / margin)
-
-
-@kernel
-def add_way_out(weights: Floats, neighbours: Ints, depth: Ints, goal: int, share: float) -> None:
-    """Add to `goal` a share of the cheapest way on from it, which a search for it never sees."""
-    onward, before = np.zeros(len(depth)), np.zeros(len(depth))
-    added = np.zeros(len(weights))
-    for step in range(len(weights) - 2, depth[goal] - 1, -1):
-        onward, before = before, onward
-        for node in range(len(depth)):
-            if depth[node] > step:
-                continue
-            onward[node] = np.inf
-            for way in range(4):
-                ahead = neighbours[node, way]
-                if ahead != NO_NODE:
-                    onward[node] = min(onward[node], weights[step + 1, ahead] + before[ahead])
-        added[step] = share * onward[goal]
-    for step in range(len(weights)):
-        weights[step, goal] += added[step]
+                nearness = max(0, 1 - (time if by_time else step) / max_depth)
+                weights[step, node] += ghost[node] * nearness * min(1, 1 + late / margin)

@@ -11,7 +11,7 @@ from pymoo.core.population import Population
 from pymoo.core.problem import Problem
 from pymoo.core.termination import NoTermination
 from pymoo.core.variable import Choice, Real
-from pymoo.operators.mutation.gauss import GaussianMutation
+from pymoo.operators.mutation.pm import PolynomialMutation
 from pymoo.operators.mutation.rm import ChoiceRandomMutation
 
 from mspacbot.core.arrays import Plain
@@ -39,7 +39,8 @@ class Evolution:
         )
         share = min(1.0, NUMBERS_MUTATED / len(variables))
         mutation = {
-            Real: GaussianMutation(sigma=spread, prob_var=share),
+            # Its mean step is 1 / (eta + 2). The Gaussian one ignores the seed near a bound.
+            Real: PolynomialMutation(prob=1.0, eta=1 / spread - 2, prob_var=share),
             Choice: ChoiceRandomMutation(prob_var=CHOICE_MUTATION),
         }
         self._algorithm = MixedVariableGA(

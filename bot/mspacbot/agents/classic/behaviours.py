@@ -5,7 +5,12 @@ from typing import NamedTuple
 
 from mspacbot.agents.classic.survey import Survey
 from mspacbot.core.arrays import Floats
-from mspacbot.search.weights import add_ghost_weights, weigh_empty_nodes, weigh_power_pills
+from mspacbot.search.weights import (
+    add_ghost_weights,
+    thin_at_junctions,
+    weigh_empty_nodes,
+    weigh_power_pills,
+)
 
 
 class Behaviour(NamedTuple):
@@ -16,9 +21,11 @@ class Behaviour(NamedTuple):
 
 def avoid_ghosts(survey: Survey, weights: Floats) -> None:
     params, (depth, distance, _) = survey.params, survey.spread
-    margin, weight = float(params.ghost_margin), float(params.ghost_weight)
-    for arrival, harmless_until in survey.threats:
-        add_ghost_weights(weights, depth, distance, arrival, harmless_until, margin, weight)
+    weight, share = float(params.ghost_weight), float(params.junction_share)
+    margin, by_time = float(params.ghost_margin), params.fade_by_time
+    for arrival, parent, harmless_until in survey.threats:
+        ghost = thin_at_junctions(weight, share, parent, survey.corridors.junctions)
+        add_ghost_weights(weights, depth, distance, ghost, arrival, harmless_until, margin, by_time)
 
 
 def avoid_power_pills(survey: Survey, weights: Floats) -> None:

@@ -2,10 +2,10 @@
 
 from pydantic import Field
 
-from mspacbot.core.agent import AgentParams
+from mspacbot.agents.bearings import WayParams
 
 
-class ClassicParams(AgentParams):
+class ClassicParams(WayParams):
     depth: int = Field(8, ge=2, le=40, description="The search's maximum depth, in links.")
     near_edible_ghost: float = Field(
         16, ge=0, le=60, description="An edible ghost this many links away is near."
@@ -24,9 +24,6 @@ class ClassicParams(AgentParams):
     )
     pen_links: float = Field(
         7, ge=0, le=40, description="A ghost in the pen counts as this many links from its door."
-    )
-    lead_frames: int = Field(
-        1, ge=0, le=8, description="Frames that she is taken to be ahead of the picture, lag aside."
     )
     pill_weight: float = Field(1, ge=0.1, le=10, description="The cost of entering a pill's node.")
     empty_weight: float = Field(
@@ -48,7 +45,15 @@ class ClassicParams(AgentParams):
         0, ge=0, le=20, description="Links that it is taken to cost a ghost to turn back."
     )
     ghost_speed: float = Field(1, ge=0.5, le=1.5, description="A ghost's speed over hers.")
-    way_out: float = Field(
-        0, ge=0, le=1, description="How much the way on from a goal counts, beside the way to it."
+    junction_share: float = Field(
+        1, ge=0.1, le=1, description="The share of a ghost's weight that gets past a junction."
     )
-    reversal_weight: float = Field(0, ge=0, le=50, description="The cost of her own turning back.")
+    fade_by_time: bool = Field(
+        False, description="A ghost's weight fades with the time to a node, not with the steps."
+    )
+    fright_margin: float = Field(
+        0, ge=0, le=6, description="Links by which fright is taken to end early."
+    )
+    resolve: float = Field(
+        0, ge=0, le=1, description="The share by which a way costs more if she must turn back."
+    )

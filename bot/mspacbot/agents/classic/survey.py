@@ -1,17 +1,16 @@
 """How far everything is from her, as it will be when the next move lands."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from mspacbot.agents.bearings import Bearings
 from mspacbot.agents.classic.params import ClassicParams
-from mspacbot.core.arrays import Bools, Floats, Point
-from mspacbot.core.joystick import Joystick
-from mspacbot.core.maze import NO_NODE, Maze
-from mspacbot.core.state import GameState, Ghost, GhostState, Player
+from mspacbot.core.arrays import Bools, Floats, Ints, Point
+from mspacbot.core.maze import NO_NODE
+from mspacbot.core.state import Ghost, GhostState
 from mspacbot.editions import EDITIONS
-from mspacbot.search.corridors import Place, corridors_of
+from mspacbot.search.corridors import Place
 
 
 class Sighting(NamedTuple):
@@ -26,32 +25,24 @@ NOTHING = Sighting(0, np.inf)
 class Threat(NamedTuple):
     arrival: Floats
     """How soon the ghost can be at each node, in links."""
+    parent: Ints
+    """The node before each on its way there."""
     harmless_until: float
 
 
 class Survey:
-    def __init__(
-        self,
-        state: GameState,
-        maze: Maze,
-        player: Player,
-        on_the_way: Sequence[Joystick],
-        params: ClassicParams,
-    ) -> None:
-        """`on_the_way` holds a stick for each frame that will pass before a new one can act."""
-        self.state, self.maze, self.params = state, maze, params
-        self.corridors = corridors_of(maze)
-        self.pills, self.power_pills = state.pills.copy(), state.power_pills
-        self._links_per_frame = 1 / EDITIONS[state.edition].frames_per_link
-        self._lead = len(on_the_way) * self._links_per_frame
-        self.place = self._look_ahead(player, on_the_way)
+    def __init__(self, bearings: Bearings, params: ClassicParams) -> None:
+        state = self.state = bearings.state
+        self.params, self.maze, self.corridors = params, bearings.maze, bearings.corridors
+        self.place, self._lead = bearings.place, bearings.lead
+        self.pills, self.power_pills = bearings.pills, bearings.power_pills
         self.exits = self.corridors.exits(self.place)
         self.spread = self.corridors.spread([(each.node, each.distance) for each in self.exits])
         if not self.pills.any():  # The level cannot end without the power pills.
             self.pills, self.power_pills = self.power_pills, self.pills
         self.pill = self.nearest(self.pills)
         self.power_pill = self.nearest(self.power_pills)
-        self.fright_left = state.fright_frames * self._links_per_frame - self._lead
+        self.fright_left = bearings.fright_left - params.fright_margin
         self.fruit, self.fruit_points = NOTHING, 0
         if fruit := state.fruit:
             self.fruit = self.sight(self.corridors.nearest_node(fruit.x, fruit.y))
@@ -62,7 +53,7 @@ class Survey:
         self.threats: list[Threat] = []
         for ghost in state.ghosts:
             if ghost.state is not GhostState.EYES:
-                self._add_ghost(ghost, maze)
+                self._add_ghost(ghost)
 
     def ghost_paths(self) -> dict[str, tuple[Point, ...]]:
         """The worst that each hunter can do: its shortest way to her, as far as the search goes."""
@@ -76,17 +67,6 @@ class Survey:
                 paths[ghost.name.value] = tuple(path)
         return paths
 
-    def _look_ahead(self, player: Player, on_the_way: Sequence[Joystick]) -> Place:
-        place = self.corridors.locate(*player)
-        for stick in on_the_way:
-            before, place = (
-                place,
-                self.corridors.walk(place, stick.directions, self._links_per_frame),
-            )
-            if place.node != before.node and place.along <= self._links_per_frame:
-                self.pills[place.node] = False
-        return place
-
     def nearest(self, wanted: Bools) -> Sighting:
         """Of the nodes that are `wanted`."""
         distances = np.where(wanted, self.spread.distance, np.inf)
@@ -96,8 +76,8 @@ class Survey:
     def sight(self, node: int) -> Sighting:
         return Sighting(node, float(self.spread.distance[node]))
 
-    def _add_ghost(self, ghost: Ghost, maze: Maze) -> None:
-        harmless_until = self.fright_left if ghost.is_edible else -np.inf
+    def _add_ghost(self, ghost: Ghost) -> None:
+        maze, harmless_until = self.maze, self.fright_left if ghost.is_edible else -np.inf
         if maze.door is not None and maze.in_pen(ghost.x, ghost.y):
             reach = self.corridors.spread([(maze.door, self.params.pen_links - self._lead)])
         else:
@@ -108,7 +88,8 @@ class Survey:
                 self.hunters.append((ghost, sighting))
             elif sighting.distance < self.edible_ghost.distance:
                 self.edible_ghost = sighting
-        self.threats.append(Threat(reach.distance / self.params.ghost_speed, harmless_until))
+        arrival = reach.distance / self.params.ghost_speed
+        self.threats.append(Threat(arrival, reach.parent, harmless_until))
 
     def _turn_back(self, ghost: Ghost, place: Place) -> float:
         """Nothing if her way to the node behind it is through it: she would meet it head on."""
