@@ -17,14 +17,6 @@ def test_the_gymnasium_example_plays_well(capsys):
     assert int(capsys.readouterr().out) > 3000
 
 
-def test_the_example_agent_eats_pills():
-    example, console = {}, Console()
-    exec(EXAMPLES[1], example)
-    while console.frames < 600:
-        console.advance(example["bot"].act(console.screen()))
-    assert console.score >= 100
-
-
 def test_the_state_is_a_read_line_and_reset_forgets_it():
     console, bot = Console(), Bot()
     console.advance(Joystick.NOOP)

@@ -56,10 +56,10 @@ class Camera:
         if overlap(area, self._screen.bounds) != area:
             self._require_clear(area)
             raise BlockedError(_OFF_SCREEN)
-        self.captured_at = time.perf_counter()
-        raw = self._screen.grab_raw(area)
-        # Asked after the capture, so that whatever was in the way during it is known.
-        self._require_clear(area)
+        raw = self._grab(area)
+        # Drawn to meanwhile: the capture may be half done, or newer than its time says.
+        if redrawn_at := self._desktop.wait_for_drawing(self.window, 0.0):
+            drawn_at, raw = redrawn_at, self._grab(area)
         if self._desktop.box(self.window) != box:
             return None
         return self._frame(raw, area, drawn_at or self.captured_at)
@@ -90,6 +90,13 @@ class Camera:
         assert self._lens.box is not None
         self._game = _moved(self._lens.box, view.left - box.left, view.top - box.top)
         self._picture, self._rest_seconds = None, 0.0
+
+    def _grab(self, area: Box) -> bytearray:
+        self.captured_at = time.perf_counter()
+        raw = self._screen.grab_raw(area)
+        # Asked after the capture, so that whatever was in the way during it is known.
+        self._require_clear(area)
+        return raw
 
     def _wait(self) -> float | None:
         """Returns when the window last drew, if the desktop tells."""

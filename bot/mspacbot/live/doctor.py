@@ -23,6 +23,8 @@ from mspacbot.recording.store import recordings_folder
 
 _CAPTURE_BUDGET_MS = 8.0
 """Half a frame."""
+_CHROMIUM_OPTIONS = "--disable-gpu --window-size=640,714"
+"""The remake then draws at exactly twice the arcade's size."""
 _WINDOW_CHECKS = ("capture", "capture speed", "keys", "hotkeys")
 
 
@@ -38,6 +40,7 @@ def examine() -> Iterator[Finding]:
     yield _check("profiles", _profiles)
     yield _check("recordings", _recordings)
     yield _stella()
+    yield _chromium()
 
 
 def _check(name: str, check: Callable[[], str]) -> Finding:
@@ -131,3 +134,9 @@ def _stella() -> Finding:
         detail = f"It is optional, and not on PATH. The cartridge to open in it: {cartridge_path()}"
         return Finding("stella", "skipped", detail)
     return Finding("stella", "ok", shlex.join(["stella", str(cartridge_path())]))
+
+
+def _chromium() -> Finding:
+    if shutil.which("chromium") is None:
+        return Finding("chromium", "skipped", "It is optional: it runs the arcade game's remake.")
+    return Finding("chromium", "ok", f"chromium {_CHROMIUM_OPTIONS} --app=file:///PATH/index.htm")

@@ -1,0 +1,56 @@
+"""The arcade edition in a real window, whose title chooses the remake's keys."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from mspacbot import Joystick, open_recording
+from mspacbot.devices.windows import find_window
+from tests.live.arcade_window import INTERMISSION_SECONDS
+
+TITLE = "Pac-Man"
+TO_THE_READY_SCREEN = ("Down", "Down", "Return", "Down", "Return")
+
+
+@pytest.fixture
+def events(x_server, desktop, tmp_path):
+    """Opens the window. `events(name)` gives that field of all that it has reported."""
+    log = tmp_path / "events"
+    with log.open("w") as file:
+        x_server.start(sys.executable, Path(__file__).with_name("arcade_window.py"), stdout=file)
+    find_window(desktop, TITLE, 60)
+
+    def reported(name, scene=None):
+        lines = map(json.loads, log.read_text().splitlines())
+        return [line[name] for line in lines if name in line and line.get("scene") == scene]
+
+    return reported
+
+
+def test_it_waits_for_a_game_sits_out_an_intermission_and_works_the_menus(events, play, person):
+    wait = INTERMISSION_SECONDS - 1
+    bot = play("--window", TITLE, "--agent", "steady", "--games", 2, "--wait", wait)
+    bot.wait_to_hear("Waiting")
+    for key in TO_THE_READY_SCREEN:
+        person.tap(key)
+    result = bot.finish()
+    assert events("started") == ["Ms Pac-Man: Play"] * 2
+    assert set(events("key", "game")) == {"up"}  # Of up and left, the one that turns her.
+    assert events("key", "intermission") == events("key", "over") == []
+    assert (result["edition"], person.keys_down()) == ("arcade", set())
+    assert [(game["finished"], game["level"]) for game in result["games"]] == [(True, 2), (True, 1)]
+    path = result["games"][0]["recording"]
+    blanks = [step for step in open_recording(path) if not step.frame.any()]
+    assert {step.state.held for step in blanks} == {Joystick.NOOP}
+    verify = [sys.executable, "-m", "mspacbot", "replay", path, "--verify"]
+    subprocess.run(verify, check=True, capture_output=True)
+
+
+def test_no_key_is_pressed_in_a_menu_before_the_first_game(events, play):
+    bot = play("--window", TITLE, "--agent", "steady", "--games", 2, "--wait", 2)
+    assert bot.finish(status=2) is None
+    assert "No game appeared in 'Pac-Man' within 2 s" in bot.messages
+    assert events("key", "menu") == []
