@@ -22,7 +22,7 @@ from mspacbot.devices.console import Console
 from mspacbot.editions.atari.ghosts import exits_at
 from mspacbot.editions.atari.lattice import exits_of, to_screen
 from mspacbot.editions.atari.model import advance
-from mspacbot.editions.atari.world import GHOSTS
+from mspacbot.editions.worlds import GHOSTS
 from mspacbot.loop import Pipeline
 
 HORIZONS = (30, 60)

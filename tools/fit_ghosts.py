@@ -17,18 +17,8 @@ from mspacbot.bench.accuracy import tour
 from mspacbot.core.state import Phase
 from mspacbot.editions.atari import ghosts
 from mspacbot.editions.atari.lattice import COLUMN_X, ROW_Y, exits_of
-from mspacbot.editions.atari.world import (
-    CHASE,
-    DOWN,
-    EYES,
-    GHOST_NAMES,
-    GHOSTS,
-    LEFT,
-    RIGHT,
-    UP,
-    WANDER,
-    is_penned,
-)
+from mspacbot.editions.atari.world import CHASE, EYES, GHOST_NAMES, WANDER, is_penned
+from mspacbot.editions.worlds import DOWN, GHOSTS, LEFT, RIGHT, UP
 
 ACROSS_WEIGHTS = (0.5, 1.0, 1.25, 1.5, 1.75, 2.0)
 

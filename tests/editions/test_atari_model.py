@@ -7,7 +7,8 @@ from mspacbot.core.state import Phase
 from mspacbot.editions.atari.lattice import exits_of, tracks_of
 from mspacbot.editions.atari.model import advance
 from mspacbot.editions.atari.rules import next_late_fruit
-from mspacbot.editions.atari.world import CAUGHT, GHOSTS, WORLD, is_penned
+from mspacbot.editions.atari.world import WORLD, is_penned
+from mspacbot.editions.worlds import CAUGHT, GHOSTS
 from mspacbot.vision.atari.walls import read_maze
 from tests.cartridge import first_of_maze, random_play, undisturbed_play
 

@@ -12,8 +12,8 @@ from mspacbot.core.state import GhostState, Phase
 from mspacbot.devices.console import Console
 from mspacbot.editions.atari import world as worlds
 from mspacbot.editions.atari.lattice import PILL_COLUMNS, POWER_PILL_CELLS, ROWS, to_screen
-from mspacbot.editions.atari.world import World
 from mspacbot.editions.scoring import FRUIT_POINTS, FRUITS
+from mspacbot.editions.worlds import World
 
 MAZE = 0
 GHOST_FLAGS = 1  # Four ghosts, in the order of `world.GHOST_NAMES`.

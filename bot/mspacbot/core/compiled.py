@@ -3,15 +3,16 @@
 import base64
 import hashlib
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
+from inspect import isfunction
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
 from numba.core.caching import FunctionCache
-from numba.extending import is_jitted
+from numba.extending import is_jitted, overload
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -38,6 +39,31 @@ def inline_kernel(function: Function) -> Function:
     return _compile(function, _nrt=False, error_model="numpy", forceinline=True)
 
 
+def by_record_type(kernels: Mapping[np.dtype[np.void], Function]) -> Function:
+    """One name for several inner kernels. The type of the first argument picks one.
+
+    In a kernel that is settled as it compiles, so a kernel that calls this is written once and
+    compiled for each type.
+    """
+
+    def pick(record: Any, *arguments: Any) -> Any:
+        return kernels[record.dtype](record, *arguments)
+
+    def pick_by_type(record: Any, *arguments: Any) -> Any:
+        [chosen] = [each for fields, each in kernels.items() if numba.from_dtype(fields) == record]
+
+        def call(record: Any, *arguments: Any) -> Any:
+            return chosen(record, *arguments)
+
+        # Cached machine code is linked by name, so two choices must not share one.
+        call.__qualname__ = f"pick_{chosen.__name__}"
+        return call
+
+    cast(Any, overload)(pick, jit_options={"_nrt": False, "forceinline": True})(pick_by_type)
+    pick.kernels = tuple(kernels.values())  # type: ignore[attr-defined]
+    return cast(Function, pick)
+
+
 def record_type(fields: list[Any]) -> np.dtype[np.void]:
     """A dtype whose fields are attributes of its items, in Python as in kernels."""
     return np.dtype((np.record, np.dtype(fields, align=True)))
@@ -56,12 +82,18 @@ def records_to_text(array: Any) -> str:
     return _layout_mark(array.dtype) + base64.b64encode(array.view(np.uint8).tobytes()).decode()
 
 
+def fits(array: Any, text: str) -> bool:
+    """Whether the text was made from records with the same fields."""
+    return text.startswith(_layout_mark(array.dtype))
+
+
 def fill_records(array: Any, text: str) -> None:
     """The reverse of `records_to_text`."""
-    mark = _layout_mark(array.dtype)
-    if not text.startswith(mark):
+    if not fits(array, text):
         raise ValueError("the records were saved with other fields")
-    array.view(np.uint8)[:] = np.frombuffer(base64.b64decode(text[len(mark) :]), dtype=np.uint8)
+    array.view(np.uint8)[:] = np.frombuffer(
+        base64.b64decode(text.partition(":")[2]), dtype=np.uint8
+    )
 
 
 @cache
@@ -87,7 +119,12 @@ def _source_hash(module_name: str) -> str:
     """Of a module, and of every module whose kernels it imports."""
     module = sys.modules[module_name]
     digest = hashlib.sha256(Path(str(module.__file__)).read_bytes())
-    imported = {value.py_func.__module__ for value in vars(module).values() if is_jitted(value)}
+    values = [each for value in vars(module).values() for each in _choices_of(value)]
+    imported = {value.py_func.__module__ for value in values if is_jitted(value)}
     for name in sorted(imported - {module_name}):
         digest.update(_source_hash(name).encode())
     return digest.hexdigest()
+
+
+def _choices_of(value: Any) -> tuple[Any, ...]:
+    return vars(value).get("kernels", ()) if isfunction(value) else (value,)

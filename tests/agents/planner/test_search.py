@@ -6,10 +6,12 @@ from hypothesis import strategies as st
 
 from mspacbot.agents.planner.atlas import atlas_of
 from mspacbot.agents.planner.safety import CORNERED, WAY_OUT, escape
-from mspacbot.agents.planner.tour import LINK_FRAMES, LONGEST_LINK_FRAMES, gap_frames, new_workbench
+from mspacbot.agents.planner.tour import gap_frames, new_workbench
 from mspacbot.editions.atari import world as worlds
+from mspacbot.editions.atari.foresight import FORESIGHT
 from mspacbot.editions.atari.lattice import cells_of
-from mspacbot.editions.atari.world import CHASE, LEFT, RIGHT
+from mspacbot.editions.atari.world import CHASE
+from mspacbot.editions.worlds import LEFT, RIGHT
 from mspacbot.vision.atari.walls import read_maze
 from tests.cartridge import first_of_maze
 
@@ -39,24 +41,26 @@ def on_the_bottom_row(*ghosts):
     ],
 )
 def test_escape_is_proved_only_where_no_ghost_can_be_first(ghosts, proof):
-    assert escape(on_the_bottom_row(*ghosts), atlas_of(maze())) == proof
+    assert escape(on_the_bottom_row(*ghosts), atlas_of(maze(), FORESIGHT)) == proof
 
 
 @pytest.mark.parametrize(("ticks", "proof"), [(30, WAY_OUT), (2, CORNERED)])
 def test_edible_ghosts_count_as_soon_as_fright_may_end(ticks, proof):
     world = on_the_bottom_row((78, RIGHT), (98, LEFT))
     world.edible[:], world.fright_ticks = 1, ticks
-    assert escape(world, atlas_of(maze())) == proof
+    assert escape(world, atlas_of(maze(), FORESIGHT)) == proof
 
 
 @settings(max_examples=40, deadline=None, derandomize=True)
 @given(st.integers(1, 4), st.sets(st.integers(0, 150), min_size=1, max_size=40))
 def test_the_gaps_between_pills_are_near_those_of_their_minimum_spanning_tree(number, nodes):
-    atlas, world = atlas_of(maze(number)), worlds.new_worlds(1)[0]
+    atlas, world = atlas_of(maze(number), FORESIGHT), worlds.new_worlds(1)[0]
     rows, columns = cells_of(maze(number))
     for node in nodes:
         world.pills[rows[node]] |= 1 << columns[node]
     pairs = nx.from_numpy_array(atlas.frames_between[np.ix_(list(nodes), list(nodes))].astype(int))
     lengths = [frames for *_, frames in nx.minimum_spanning_tree(pairs).edges(data="weight")]
-    least = sum(frames - LINK_FRAMES for frames in lengths if frames > LONGEST_LINK_FRAMES)
-    assert least <= gap_frames(world, atlas, new_workbench(), 0) <= 1.1 * least + 8
+    least = sum(
+        frames - atlas.link_frames for frames in lengths if frames > atlas.longest_link_frames
+    )
+    assert least <= gap_frames(world, atlas, new_workbench(len(rows)), 0) <= 1.1 * least + 8

@@ -1,7 +1,6 @@
 """The planner: search once a tick of the game's clock, or at once when the game leaves the plan."""
 
 from dataclasses import replace
-from functools import lru_cache
 
 import numpy as np
 
@@ -12,27 +11,18 @@ from mspacbot.agents.planner.futures import DEATH
 from mspacbot.agents.planner.params import PlannerParams
 from mspacbot.agents.planner.reasons import explain
 from mspacbot.agents.planner.rollouts import roll_out
+from mspacbot.agents.planner.terms import terms_for
 from mspacbot.agents.planner.tour import new_workbench
 from mspacbot.agents.planner.value import Prices
 from mspacbot.core.agent import Agent
-from mspacbot.core.arrays import Floats, Plain
-from mspacbot.core.compiled import copy_records, fill_records, records_to_text
+from mspacbot.core.arrays import Floats, Ints, Plain
+from mspacbot.core.compiled import fill_records, fits, records_to_text
 from mspacbot.core.decision import Decision
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.state import GameState, Phase
-from mspacbot.editions.atari.lattice import from_screen
-from mspacbot.editions.atari.rules import next_late_fruit
-from mspacbot.editions.atari.world import (
-    LATE_FRIGHT_TICKS,
-    NO_DIRECTION,
-    TICK_FRAMES,
-    Belief,
-    Worlds,
-    new_worlds,
-)
-from mspacbot.editions.scoring import FRUIT_POINTS, FRUITS, FRUITS_A_LEVEL
+from mspacbot.editions.forward import FORESIGHTS
+from mspacbot.editions.worlds import NO_DIRECTION, TICK_FRAMES, Worlds
 
-LONGEST_FRIGHT_TICKS = 62
 LEVEL_POINTS = 1500.0
 """What ending a level is worth beyond its last pill, so that she does not linger."""
 FRUIT_PATIENCE_FRAMES = 900
@@ -53,12 +43,12 @@ class Planner(Agent):
     def __init__(self, params: PlannerParams | None = None) -> None:
         super().__init__(params)
         self._atlas: Atlas | None = None
-        self._workbench = new_workbench()
+        self._foresight = next(iter(FORESIGHTS.values()))
         self.reset(0)
 
     def reset(self, seed: int) -> None:
         self._plan = np.full(self.params.depth, NO_DIRECTION, dtype=np.int64)
-        self._course = new_worlds(self.params.depth * TICK_FRAMES)
+        self._course = self._foresight.new_worlds(self.params.depth * TICK_FRAMES)
         self._values: Floats = np.zeros(4)
         self._age = NO_PLAN_AGE
         self._idle_frames = self._pills_left = 0
@@ -66,32 +56,34 @@ class Planner(Agent):
         self._decision: Decision | None = None
 
     def decide(self, state: GameState) -> Decision:
-        belief = state.inferred
-        if state.maze is None or not isinstance(belief, Belief):
+        foresight = FORESIGHTS[state.edition]
+        if state.maze is None or not isinstance(state.inferred, foresight.belief_type):
             return Decision(state.held, notes=("no belief to plan from: keeping on",))
-        atlas = atlas_of(state.maze)
+        atlas = atlas_of(state.maze, foresight)
         if atlas is not self._atlas:
-            self._atlas, self._workbench = atlas, new_workbench()
-        if state.phase is Phase.READY:
+            self._atlas, self._workbench = atlas, new_workbench(len(state.maze))
+        is_ready = state.phase is Phase.READY
+        if foresight is not self._foresight or (is_ready and self._age != NO_PLAN_AGE):
+            self._foresight = foresight
             self.reset(0)
+        if is_ready:
             return Decision(Joystick.LEFT, "Wait", "the game has not begun; she starts out left")
         if self._decision is None and self._age < TICK_FRAMES:  # Just restored.
             follow.foresee(self._course[:1], self._plan, atlas.exits, self._course)
-        roots = self._roots(state, belief, atlas)
-        self._age += state.elapsed_frames
+        roots = self._roots(state, state.inferred.coming, atlas)
+        if not (foresight.pause_stops_clock and state.phase is Phase.PAUSE):
+            self._age += state.elapsed_frames
         steps_done = (int(self._course[0]["clock"]) % TICK_FRAMES + self._age) // TICK_FRAMES
         if steps_done or not follow.is_on_course(roots, self._course, self._age):
-            self._search(roots, steps_done, atlas, self._prices(state, belief))
+            self._search(roots, steps_done, atlas, self._prices(state))
         return self._act(state, atlas)
 
-    def _roots(self, state: GameState, belief: Belief, atlas: Atlas) -> Worlds:
+    def _roots(self, state: GameState, coming: Ints, atlas: Atlas) -> Worlds:
         """The best world, as it will be when the next key lands."""
-        roots, fruit = copy_records(belief.worlds[:1]), (0, 0, NO_DIRECTION, 0)
-        if state.fruit is not None and self.params.fruit:
-            points = round(FRUIT_POINTS[state.fruit.kind] * self.params.fruit)
-            fruit = (*from_screen(state.fruit.x, state.fruit.y), belief.fruit_heading, points)
-        coming = belief.coming if self.params.use_lag else belief.coming[-1:]
-        pills_left = follow.move_to_landing(roots, atlas.exits, coming, fruit)
+        roots = self._foresight.best_world(state)
+        if not self.params.use_lag:
+            coming = coming[state.lag_frames :]
+        pills_left = follow.move_to_landing(roots, atlas.exits, coming, float(self.params.fruit))
         has_eaten = pills_left != self._pills_left
         self._idle_frames = 0 if has_eaten else self._idle_frames + state.elapsed_frames
         self._pills_left = pills_left
@@ -120,11 +112,18 @@ class Planner(Agent):
         settled = self._frames_since_turn >= follow.SETTLE_FRAMES
         move = Joystick.toward(
             follow.way_to_press(
-                self._course, self._age, atlas.exits, self.params.lead_frames, settled
+                self._course,
+                self._age,
+                atlas.exits,
+                self._foresight.turn_frames,
+                self.params.lead_frames,
+                settled,
             )
         )
         if self._decision is None:
-            self._decision = Decision(move, **explain(self._course, self._values, atlas))
+            self._decision = Decision(
+                move, **explain(self._course, self._values, atlas, self._foresight)
+            )
         is_early = move not in (Joystick.toward(int(self._plan[0])), Joystick.toward(heading))
         behaviours = self._decision.behaviours[:1] + (("Press Turn Early",) if is_early else ())
         told = self._decision.move, self._decision.behaviours, self._decision.notes
@@ -134,43 +133,38 @@ class Planner(Agent):
             )
         return self._decision
 
-    def _prices(self, state: GameState, belief: Belief) -> Prices:
+    def _prices(self, state: GameState) -> Prices:
         params = self.params
-        fright_ticks = int(belief.worlds[0]["full_fright_ticks"])
-        earliness = (fright_ticks - LATE_FRIGHT_TICKS) / (LONGEST_FRIGHT_TICKS - LATE_FRIGHT_TICKS)
-        reserve = params.reserve_late + earliness * (params.reserve_early - params.reserve_late)
-        lure = params.lure_late + earliness * (params.lure_early - params.lure_late)
-        patience = max(0.0, 1 - self._idle_frames / params.patience_frames)
+        terms = terms_for(params, self._foresight, self._foresight.full_fright_frames(state))
+        patience = max(0.0, 1 - self._idle_frames / terms.patience_frames)
         # The longer nothing is eaten, the more she dares: she must never stand off for good.
         caution = 1 / (1 + (self._idle_frames / STAND_OFF_FRAMES) ** 2)
         return Prices(
-            pill=float(params.pill),
-            stranding=params.stranding * caution,
+            pill=terms.pill,
+            stranding=terms.stranding * caution,
             frames_a_gap=params.frames_a_gap,
-            pill_distance=float(params.pill_distance),
+            pill_distance=terms.pill_distance,
             reversal=float(params.reversal),
             margin_pixels=params.margin_pixels,
             closeness=float(params.closeness),
             cornered=params.cornered * caution,
             hedge=params.hedge * caution,
-            reserve=reserve * patience,
-            lure=lure * patience,
+            reserve=terms.reserve * patience,
+            lure=terms.lure * patience,
             chase=float(params.chase),
             discount=0.5 ** (TICK_FRAMES / params.half_life_frames),
             risk_discount=0.5 ** (TICK_FRAMES / params.risk_half_life_frames),
-            level_end=self._level_end(state, belief),
+            level_end=self._level_end(state),
             workbench=self._workbench,
         )
 
-    def _level_end(self, state: GameState, belief: Belief) -> Floats:
+    def _level_end(self, state: GameState) -> Floats:
         """By tick, what ending the level then is worth, with the fruit that it brings or loses."""
         worth = np.full(256 // TICK_FRAMES, LEVEL_POINTS)
         if self._idle_frames > FRUIT_PATIENCE_FRAMES:
             return worth
-        if state.fruit is None and belief.fruits_come == FRUITS_A_LEVEL - 1:
-            worth -= self.params.fruit * FRUIT_POINTS[FRUITS[belief.level_fruit]]
-        if state.level is None or state.level >= len(FRUITS):
-            worth -= self.params.next_fruit * _next_fruit_shortfall(belief.level_fruit)
+        this_level, next_level = self._foresight.fruit_lost_by_ending(state)
+        worth -= self.params.fruit * this_level + self.params.next_fruit * next_level
         return worth
 
     def save(self) -> Plain:
@@ -188,18 +182,13 @@ class Planner(Agent):
         }
 
     def restore(self, saved: Plain) -> None:
+        self._foresight = next(
+            (each for each in FORESIGHTS.values() if fits(each.new_worlds(1), saved["root"])),
+            self._foresight,
+        )
         self.reset(0)
         fill_records(self._course[:1], saved["root"])
         self._plan[:] = saved["plan"]
         self._values[:] = [-np.inf if value is None else value for value in saved["values"]]
         self._age, self._idle_frames, self._pills_left, *turning = saved["counts"]
         self._heading, self._frames_since_turn = turning
-
-
-@lru_cache
-def _next_fruit_shortfall(fruit: int) -> Floats:
-    """By the tick of the last pill: how much less than two bananas the next level's fruit gives."""
-    kinds = [FRUITS[next_late_fruit(fruit, clock)] for clock in range(0, 256, TICK_FRAMES)]
-    points = np.array([FRUIT_POINTS[kind] for kind in kinds], dtype=np.float64)
-    points = np.minimum(points, np.roll(points, 1))  # The last pill may come a tick early.
-    return FRUITS_A_LEVEL * (max(FRUIT_POINTS.values()) - points)

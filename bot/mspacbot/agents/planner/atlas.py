@@ -3,27 +3,29 @@
 A leg is a corridor from one junction to the next, in one direction; `leg ^ 1` is its way back.
 """
 
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 import networkx as nx
 import numpy as np
 
-from mspacbot.core.arrays import Ints
+from mspacbot.core.arrays import Floats, Ints
 from mspacbot.core.joystick import Direction
 from mspacbot.core.maze import NO_NODE, Maze
-from mspacbot.editions.atari import lattice
+from mspacbot.editions.foresight import Foresight
 
-FRAMES_A_PIXEL = (1.0, 4 / 3, 1.0, 4 / 3)
-"""By direction."""
 NO_LEG = -1
-PLACES = (lattice.LAST_X + 1, lattice.ROW_Y[-1] + 1)
 
 Move = tuple[int, Direction]
 
 
 class Atlas(NamedTuple):
     exits: Ints
+    door: tuple[int, int]
+    link_frames: int
+    longest_link_frames: int
+    """Pills this near are one run."""
     node_row: Ints
     node_column: Ints
     node_at: Ints
@@ -47,36 +49,36 @@ class Atlas(NamedTuple):
 
 
 @lru_cache(maxsize=8)
-def atlas_of(maze: Maze) -> Atlas:
+def atlas_of(maze: Maze, foresight: Foresight) -> Atlas:
+    frames = maze.link_pixels * foresight.frames_a_pixel
     legs = _legs(maze)
     ends = [int(maze.neighbours[leg[-1]]) for leg in legs]
-    leg_frames = np.array([round(sum(_frames(maze, move) for move in leg)) for leg in legs])
+    leg_frames = np.array([round(sum(frames[move] for move in leg)) for leg in legs])
     next_legs = np.full((len(legs), 3), NO_LEG, dtype=np.int16)
     for index, end in enumerate(ends):
         onward = [
             other for other, leg in enumerate(legs) if leg[0][0] == end and other != index ^ 1
         ]
         next_legs[index, : len(onward)] = onward
-    frames_between = _frames_between(maze)
-    rows, columns = lattice.cells_of(maze)
+    frames_between = _frames_between(maze, frames)
+    rows, columns, power_pill_bits = foresight.pill_bits(maze)
     return Atlas(
-        lattice.exits_of(maze),
+        foresight.exits_of(maze),
+        foresight.door,
+        foresight.link_frames,
+        foresight.longest_link_frames,
         rows,
         columns,
-        _nearest_nodes(maze),
+        foresight.nearest_nodes(maze),
         frames_between,
         np.argsort(frames_between, axis=1, kind="stable").astype(np.int16),
         maze.neighbours,
-        _power_pill_bits(rows, columns),
-        *_places_on_legs(maze, legs),
+        power_pill_bits,
+        *_places_on_legs(maze, legs, foresight),
         leg_frames,
         next_legs,
         _frames_between_legs(next_legs, leg_frames, np.array(ends)),
     )
-
-
-def _frames(maze: Maze, move: Move) -> float:
-    return float(maze.link_pixels[move]) * FRAMES_A_PIXEL[move[1]]
 
 
 def _ways(maze: Maze, node: int) -> list[Direction]:
@@ -97,26 +99,38 @@ def _legs(maze: Maze) -> list[list[Move]]:
     return legs
 
 
-def _places_on_legs(maze: Maze, legs: list[list[Move]]) -> tuple[Ints, Ints]:
-    leg_at = np.zeros((*PLACES, 4), dtype=np.int16)
-    frames_left = np.zeros((*PLACES, 4), dtype=np.int16)
+def _places_on_legs(maze: Maze, legs: list[list[Move]], foresight: Foresight) -> tuple[Ints, Ints]:
+    leg_at, frames_left = np.zeros((2, *foresight.places, 4), dtype=np.int16)
+    corner = foresight.corner_pixels
+    pixels = [(i, *pixel) for i, leg in enumerate(legs) for pixel in _walk(maze, leg, foresight)]
     # First for any heading, since fright can turn a ghost on a node to face a wall.
     for any_heading in (True, False):
-        for index, leg in enumerate(legs):
-            left = sum(_frames(maze, move) for move in leg)
-            for node, way in leg:
-                x, y = maze.points[node]
-                for pixel in range(1, int(maze.link_pixels[node, way]) + 1):
-                    left -= FRAMES_A_PIXEL[way]
-                    place = lattice.from_screen(x + pixel * way.dx, y + pixel * way.dy)
-                    heading = slice(None) if any_heading else int(way)
-                    leg_at[place][heading], frames_left[place][heading] = index, round(left)
+        for index, (x, y), way, left in pixels:
+            # To either side as well, where she cuts corners.
+            dx, dy = (0, corner) if way & 1 else (corner, 0)
+            heading = slice(None) if any_heading else int(way)
+            spot = slice(x - dx, x + dx + 1), slice(y - dy, y + dy + 1), heading
+            leg_at[spot], frames_left[spot] = index, round(left)
     return leg_at, frames_left
 
 
-def _frames_between(maze: Maze) -> Ints:
+def _walk(
+    maze: Maze, leg: list[Move], foresight: Foresight
+) -> Iterator[tuple[tuple[int, int], Direction, float]]:
+    """Each pixel of a leg, with the heading there and the frames to its end."""
+    left = sum(maze.link_pixels[move] * foresight.frames_a_pixel[move[1]] for move in leg)
+    for node, way in leg:
+        x, y = maze.points[node]
+        if foresight.corner_pixels:  # Then a turn is made on arriving, and not on leaving.
+            yield foresight.from_screen(x, y), way, left
+        for pixel in range(1, int(maze.link_pixels[node, way]) + 1):
+            left -= foresight.frames_a_pixel[way]
+            yield foresight.from_screen(x + pixel * way.dx, y + pixel * way.dy), way, left
+
+
+def _frames_between(maze: Maze, frames: Floats) -> Ints:
     graph: nx.Graph[int] = nx.empty_graph(len(maze))
-    graph.add_weighted_edges_from((a, b, _frames(maze, (a, way))) for a, b, way in maze.links)
+    graph.add_weighted_edges_from((a, b, frames[a, way]) for a, b, way in maze.links)
     return np.rint(nx.floyd_warshall_numpy(graph)).astype(np.int16)
 
 
@@ -129,17 +143,3 @@ def _frames_between_legs(next_legs: Ints, leg_frames: Ints, ends: Ints) -> Ints:
     )
     to_leg = np.minimum(nx.floyd_warshall_numpy(graph), 9999)
     return np.stack([to_leg[:, ends == end].min(axis=1) for end in ends], axis=1).astype(np.int16)
-
-
-def _nearest_nodes(maze: Maze) -> Ints:
-    grid = np.full((lattice.ROWS, lattice.COLUMNS), maze.door or 0, dtype=np.int16)
-    grid[lattice.cells_of(maze)] = np.arange(len(maze))
-    columns, rows = lattice.NEAREST_COLUMN[: PLACES[0]], lattice.NEAREST_ROW[: PLACES[1]]
-    return np.ascontiguousarray(grid[np.ix_(rows, columns)].T)
-
-
-def _power_pill_bits(rows: Ints, columns: Ints) -> Ints:
-    bits = np.zeros(len(rows), dtype=np.int8)
-    for index, (row, column) in enumerate(lattice.POWER_PILL_CELLS):
-        bits[(rows == row) & (columns == column)] = 1 << index
-    return bits

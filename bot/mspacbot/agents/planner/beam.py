@@ -14,7 +14,7 @@ from mspacbot.agents.planner.futures import (
 from mspacbot.agents.planner.value import Prices, promise
 from mspacbot.core.arrays import Floats, Ints
 from mspacbot.core.compiled import inner_kernel, kernel
-from mspacbot.editions.atari.world import CAUGHT, NO_DIRECTION, WORLD, World, Worlds
+from mspacbot.editions.worlds import CAUGHT, NO_DIRECTION, World, Worlds
 
 PLACE_SLOTS = 4093
 
@@ -28,7 +28,7 @@ def beam_search(roots: Worlds, plan: Ints, width: int, atlas: Atlas, prices: Pri
     So does the best future of each first direction.
     """
     room = 4 * (width + 5)
-    worlds, parents = np.zeros((room, 2), dtype=WORLD), np.zeros((room, 2), dtype=WORLD)
+    worlds, parents = np.zeros((room, 2), dtype=roots.dtype), np.zeros((room, 2), dtype=roots.dtype)
     futures = np.zeros((len(plan) + 1, room), dtype=FUTURE)
     kept, slots = np.zeros(room, dtype=np.int64), np.zeros(PLACE_SLOTS, dtype=np.int16)
     parents[0, 0], parents[0, 1] = roots[0], roots[1]

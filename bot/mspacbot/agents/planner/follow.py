@@ -7,19 +7,8 @@ from mspacbot.agents.planner.safety import escape, is_deadly
 from mspacbot.agents.planner.value import lure_share
 from mspacbot.core.arrays import Floats, Ints
 from mspacbot.core.compiled import inner_kernel, kernel, wide
-from mspacbot.editions.atari.ghosts import scatter
-from mspacbot.editions.atari.lattice import NEAREST_ROW, ROW_Y
-from mspacbot.editions.atari.model import STICK_TOWARD, advance
-from mspacbot.editions.atari.world import (
-    CHASE,
-    EYES,
-    GHOSTS,
-    PLAYING,
-    TICK_FRAMES,
-    WORLD,
-    Worlds,
-    is_penned,
-)
+from mspacbot.editions.forward import advance, intent, is_eyes, is_penned, make_rival
+from mspacbot.editions.worlds import GHOSTS, PLAYING, STICK_TOWARD, TICK_FRAMES, Worlds
 
 DANGER_FRAMES = 30
 SETTLE_FRAMES = 3
@@ -27,15 +16,11 @@ SETTLE_FRAMES = 3
 
 
 @kernel
-def move_to_landing(
-    roots: Worlds, exits: Ints, coming: Ints, fruit: tuple[int, int, int, int]
-) -> int:
-    """Put the fruit in, and run the frames before a new key lands. Returns the pills left."""
+def move_to_landing(roots: Worlds, exits: Ints, coming: Ints, fruit_share: float) -> int:
+    """Run the frames before a new key lands. Returns the pills left."""
     root = roots[0]
-    root.fruit_x, root.fruit_y, root.fruit_heading, root.fruit_points = fruit
-    row_y = ROW_Y[NEAREST_ROW[root.fruit_y]]
-    if root.fruit_heading & 1 and abs(root.fruit_y - row_y) <= 4:
-        root.fruit_y = row_y  # It bobs about its corridor.
+    root.fruit_points = np.rint(root.fruit_points * fruit_share)
+    root.fruit_x = root.fruit_x if fruit_share else 0
     for stick in coming:
         advance(root, exits, wide(stick))
     if root.pills_left:
@@ -45,26 +30,10 @@ def move_to_landing(
 
 @kernel
 def with_rival(roots: Worlds) -> Worlds:
-    """The root, and a rival world with the ghosts' modes the other way.
-
-    Under lag and dropped frames, the moment when chasing ghosts scatter is what the tracker most
-    often gets wrong.
-    """
-    pair = np.zeros(2, dtype=WORLD)
+    """The root, and a world that differs from it where it is most likely to be wrong."""
+    pair = np.zeros(2, dtype=roots.dtype)
     pair[0] = pair[1] = roots[0]
-    rival = pair[1]
-    is_scatter_due = rival.all_chase and rival.scatter_count * rival.chase_tick_frames < 100
-    if rival.all_chase and not is_scatter_due:
-        scatter(rival)
-        return pair
-    for ghost in range(GHOSTS):
-        if (
-            not is_penned(rival.mode[ghost])
-            and rival.mode[ghost] != EYES
-            and not rival.edible[ghost]
-        ):
-            rival.mode[ghost] = CHASE
-    rival.chasers = rival.all_chase = rival.scatter_count = 0
+    make_rival(pair[1])
     return pair
 
 
@@ -82,22 +51,24 @@ def foresee(roots: Worlds, plan: Ints, exits: Ints, course: Worlds) -> None:
 def is_on_course(roots: Worlds, course: Worlds, frame: int) -> bool:
     root, expected = roots[0], course[frame]
     same = root.clock == expected.clock and root.x == expected.x and root.y == expected.y
-    same &= root.heading == expected.heading and root.pause_ticks == expected.pause_ticks
+    same &= root.heading == expected.heading
     for ghost in range(GHOSTS):
         same &= root.ghost_x[ghost] == expected.ghost_x[ghost]
         same &= root.ghost_y[ghost] == expected.ghost_y[ghost]
-        same &= root.mode[ghost] == expected.mode[ghost]
+        same &= intent(root, ghost) == intent(expected, ghost)
     return bool(same)
 
 
 @kernel
-def way_to_press(course: Worlds, now: int, exits: Ints, lead_frames: int, settled: bool) -> int:
+def way_to_press(
+    course: Worlds, now: int, exits: Ints, turn_frames: int, lead_frames: int, settled: bool
+) -> int:
     """Her next turn if it is due, or if pressing it early changes nothing; else her heading."""
     heading = course[now].heading
-    for frame in range(now + 1, min(now + max(lead_frames, 2) + 1, len(course))):
+    for frame in range(now + 1, min(now + max(lead_frames, turn_frames) + 1, len(course))):
         turn = course[frame].heading
         if turn != heading:
-            is_due = frame - now <= 2
+            is_due = frame - now <= turn_frames
             is_early = settled and _is_harmless(course[now : frame + 1].copy(), exits, turn)
             return int(turn if is_due or is_early else heading)
     return int(heading)
@@ -124,13 +95,23 @@ def outlook(course: Worlds, atlas: Atlas) -> tuple[int, float]:
 
 
 @kernel
+def first_ghost_eaten(course: Worlds) -> int:
+    """The frame, or 0."""
+    for frame in range(1, len(course)):
+        for ghost in range(GHOSTS):
+            if course[frame - 1].edible[ghost] and is_eyes(course[frame], ghost):
+                return frame
+    return 0
+
+
+@kernel
 def danger_map(course: Worlds, atlas: Atlas) -> Floats:
     """For each world and node: 1,000 under a deadly ghost, falling to 0 half a second from it."""
     nearness = np.zeros((len(course), len(atlas.node_row)), dtype=np.int16)
     for step in range(len(course)):
         world = course[step]
         for ghost in range(GHOSTS):
-            if is_deadly(world, ghost, 0.0) and not is_penned(world.mode[ghost]):
+            if is_deadly(world, ghost, 0.0) and not is_penned(world, ghost):
                 frames = atlas.frames_between[
                     atlas.node_at[world.ghost_x[ghost], world.ghost_y[ghost]]
                 ]

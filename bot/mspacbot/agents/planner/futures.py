@@ -7,18 +7,16 @@ import numpy as np
 from mspacbot.agents.planner.atlas import Atlas
 from mspacbot.agents.planner.safety import CORNERED, WAY_OUT, escape
 from mspacbot.agents.planner.value import Prices, earnings, promise
-from mspacbot.core.compiled import inline_kernel, record_type, wide
-from mspacbot.editions.atari.ghosts import exits_at, within_rows, wrapped
-from mspacbot.editions.atari.lattice import DX, DY
-from mspacbot.editions.atari.model import STICK_TOWARD, advance, gap_to_ghost
-from mspacbot.editions.atari.world import (
+from mspacbot.core.compiled import inline_kernel, record_type
+from mspacbot.editions.forward import advance, fright_frames, gap_to_ghost, is_eyes, ways_ahead
+from mspacbot.editions.worlds import (
     CAUGHT,
     CLEARED,
     GHOSTS,
     PLAYING,
+    STICK_TOWARD,
     TICK_FRAMES,
     World,
-    is_eyes,
 )
 
 DEATH = 1e6
@@ -43,18 +41,8 @@ Futures: TypeAlias = Any
 
 @inline_kernel
 def ways_worth_trying(world: World, atlas: Atlas) -> int:
-    """As bits: on, back, and any turn that she can reach within a step."""
-    if world.outcome != PLAYING or world.pause_ticks > 1:
-        return int(1 << world.heading)
-    ways = 1 << world.heading | 1 << (world.heading ^ 2)
-    x, y = wide(world.x), wide(world.y)
-    for _ in range(6 if world.heading & 1 else 8):
-        exits = exits_at(atlas.exits, x, y)
-        ways |= exits
-        if exits and not exits >> world.heading & 1:
-            break
-        x, y = wrapped(x + DX[world.heading]), within_rows(y + DY[world.heading])
-    return int(ways)
+    """As bits."""
+    return ways_ahead(world, atlas.exits) if world.outcome == PLAYING else int(1 << world.heading)
 
 
 @inline_kernel
@@ -106,7 +94,7 @@ def _crowding(world: World, margin_pixels: int) -> int:
     crowding = 0
     for ghost in range(GHOSTS):
         within = margin_pixels - gap_to_ghost(world, ghost)
-        is_harmless = world.edible[ghost] and world.fright_ticks > 1
-        if within > 0 and not is_harmless and not is_eyes(world.mode[ghost]):
+        is_harmless = world.edible[ghost] and fright_frames(world) > TICK_FRAMES
+        if within > 0 and not is_harmless and not is_eyes(world, ghost):
             crowding += within * within
     return crowding

@@ -40,7 +40,7 @@ class PlannerParams(AgentParams):
         3000,
         ge=0,
         le=50000,
-        description="Cost of dying if the ghosts' modes are misjudged.",
+        description="Cost of dying if the ghosts' modes or random turns are misjudged.",
     )
     risk_half_life_frames: float = Field(
         80, ge=10, le=2000, description="Risk this far off counts half: there is time to replan."
@@ -49,7 +49,7 @@ class PlannerParams(AgentParams):
         550, ge=0, le=3000, description="What a power pill must earn when fright is longest."
     )
     reserve_late: float = Field(
-        100, ge=0, le=3000, description="What it must earn from level 8, when fright is shortest."
+        100, ge=0, le=3000, description="What it must earn when fright is shortest."
     )
     patience_frames: float = Field(
         170, ge=10, le=5000, description="With nothing eaten for this long, any power pill will do."
@@ -57,7 +57,17 @@ class PlannerParams(AgentParams):
     lure_early: float = Field(
         1150, ge=0, le=5000, description="Worth of being at a power pill with all ghosts near."
     )
-    lure_late: float = Field(350, ge=0, le=5000, description="The same from level 8.")
+    lure_late: float = Field(350, ge=0, le=5000, description="The same when fright is shortest.")
+    harvest_haste: float = Field(
+        0.3, ge=0.02, le=1, description="In a harvest, the share of the pills' prices that applies."
+    )
+    harvest_reserve: float = Field(
+        2000, ge=0, le=3000, description="In a harvest, what a power pill must earn at best."
+    )
+    harvest_lure: float = Field(1500, ge=0, le=5000, description="In a harvest, the lure's worth.")
+    harvest_patience_frames: float = Field(
+        1200, ge=10, le=5000, description="In a harvest, how long she waits with nothing eaten."
+    )
     chase: float = Field(
         0.7, ge=0, le=1, description="Trust in the chain of ghosts expected beyond the search."
     )

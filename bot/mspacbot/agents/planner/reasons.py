@@ -1,26 +1,26 @@
 """Put a plan into words and lines for the viewer."""
 
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
 import numpy as np
 
 from mspacbot.agents.planner.atlas import Atlas
-from mspacbot.agents.planner.follow import danger_map, outlook
+from mspacbot.agents.planner.follow import danger_map, first_ghost_eaten, outlook
 from mspacbot.agents.planner.safety import WAY_OUT
 from mspacbot.core.arrays import Floats, Ints, Point
 from mspacbot.core.joystick import Direction
-from mspacbot.editions.atari.lattice import to_screen
-from mspacbot.editions.atari.world import CAUGHT, CLEARED, GHOST_NAMES, Worlds
+from mspacbot.editions.foresight import Foresight
+from mspacbot.editions.worlds import CAUGHT, CLEARED, Worlds
 
 POINT_FRAMES = 4
 GHOST_PATH_FRAMES = 96
 LURE_SHARE = 0.3
 DOOMED = "No Way Out"
-_point = cache(to_screen)
 
 
-def explain(course: Worlds, values: Floats, atlas: Atlas) -> dict[str, Any]:
+def explain(course: Worlds, values: Floats, atlas: Atlas, foresight: Foresight) -> dict[str, Any]:
     """The fields of a `Decision`, but for its move."""
     proved, lure_share = outlook(course, atlas)
     state, why, frame = _purpose(course, lure_share)
@@ -30,8 +30,8 @@ def explain(course: Worlds, values: Floats, atlas: Atlas) -> dict[str, Any]:
         "state": state,
         "why": why,
         "behaviours": ("Escape Proved" if proved == WAY_OUT else "Escape Estimated",),
-        "target": to_screen(int(course["x"][frame]), int(course["y"][frame])),
-        "path": _line(course["x"][::POINT_FRAMES], course["y"][::POINT_FRAMES]),
+        "target": foresight.to_screen(int(course["x"][frame]), int(course["y"][frame])),
+        "path": _line(foresight, course["x"][::POINT_FRAMES], course["y"][::POINT_FRAMES]),
         "weights": danger_map(ghosts, atlas),
         "values": {
             way: round(value)
@@ -39,8 +39,8 @@ def explain(course: Worlds, values: Floats, atlas: Atlas) -> dict[str, Any]:
             if np.isfinite(value)
         },
         "ghost_paths": {
-            name.value: _line(x, y)
-            for name, x, y in zip(GHOST_NAMES, ghost_x, ghost_y, strict=True)
+            name.value: _line(foresight, x, y)
+            for name, x, y in zip(foresight.ghost_names, ghost_x, ghost_y, strict=True)
         },
     }
 
@@ -52,8 +52,8 @@ def _purpose(course: Worlds, lure_share: float) -> tuple[str, str, int]:
         return DOOMED, "every future found ends with her caught", _change(course["outcome"])
     if start.fruit_x and not end.fruit_x:
         return "Take Fruit", "the fruit is within reach", _change(course["fruit_x"] > 0)
-    if start.fright_ticks and course["pause_ticks"].any():
-        return "Chase Ghosts", "the best future eats a ghost", _change(course["chain"])
+    if start.edible.any() and (frame := first_ghost_eaten(course)):
+        return "Chase Ghosts", "the best future eats a ghost", frame
     if end.power_pills != start.power_pills:
         why = f"the plan that takes it earns {end.points - start.points} points"
         return "Eat Power Pill", why, _change(course["power_pills"])
@@ -70,5 +70,10 @@ def _change(series: Any) -> int:
     return int(np.argmax(series != series[0]))
 
 
-def _line(x: Ints, y: Ints) -> tuple[Point, ...]:
-    return tuple(map(_point, x.tolist(), y.tolist()))
+def _line(foresight: Foresight, x: Ints, y: Ints) -> tuple[Point, ...]:
+    return tuple(map(_remembering(foresight.to_screen), x.tolist(), y.tolist()))
+
+
+@cache
+def _remembering(to_screen: Callable[[float, float], Point]) -> Callable[[float, float], Point]:
+    return cache(to_screen)

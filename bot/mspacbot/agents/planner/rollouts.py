@@ -16,7 +16,7 @@ from mspacbot.agents.planner.value import Prices, promise
 from mspacbot.core.arrays import Floats, Ints
 from mspacbot.core.chance import draw
 from mspacbot.core.compiled import inner_kernel, kernel, record_type
-from mspacbot.editions.atari.world import NO_DIRECTION, WORLD, World, Worlds
+from mspacbot.editions.worlds import NO_DIRECTION, World, Worlds
 
 DICE = record_type([("chance", np.int64)])
 REVERSAL_ODDS = 12
@@ -25,7 +25,7 @@ REVERSAL_ODDS = 12
 @kernel
 def roll_out(roots: Worlds, plan: Ints, width: int, atlas: Atlas, prices: Prices) -> Floats:
     """As `beam_search`. Each try follows the best plan so far for some steps, then wanders."""
-    worlds, futures = np.zeros(3, dtype=WORLD), np.zeros(2, dtype=FUTURE)
+    worlds, futures = np.zeros(3, dtype=roots.dtype), np.zeros(2, dtype=FUTURE)
     dice, values, tried = np.zeros(1, dtype=DICE)[0], np.full(4, -np.inf), plan.copy()
     dice.chance = roots[0].clock * 65599 + roots[0].x * 257 + roots[0].y
     best, futures[1].promised = -np.inf, promise(roots[0], atlas, prices)

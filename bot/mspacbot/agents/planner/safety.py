@@ -6,22 +6,17 @@ guess at their modes is wrong.
 
 from mspacbot.agents.planner.atlas import NO_LEG, Atlas
 from mspacbot.core.compiled import inline_kernel
-from mspacbot.editions.atari.lattice import DOOR_X, DOOR_Y
-from mspacbot.editions.atari.world import (
-    GHOSTS,
-    LEAVING_PEN,
-    LEFT,
-    RIGHT,
-    TICK_FRAMES,
-    World,
+from mspacbot.editions.forward import (
+    fright_frames,
+    ghost_slowness,
     is_eyes,
+    is_leaving_pen,
     is_penned,
 )
+from mspacbot.editions.worlds import GHOSTS, LEFT, RIGHT, TICK_FRAMES, World
 
-GHOST_SLOWNESS = (1.33, 1.23, 1.14, 1.09)
-"""Each ghost's least time for a way, over hers at full speed: from the model's steps."""
 HER_SLOWNESS = 1.15
-"""Hers along a corridor with some pills in it."""
+"""Her time along a corridor with some pills in it, over that at full speed."""
 SPARE_FRAMES = 8
 """She must be this far ahead at a junction, or she is caught on it."""
 CORNERED, ONE_JUNCTION, WAY_OUT = range(3)
@@ -29,9 +24,9 @@ CORNERED, ONE_JUNCTION, WAY_OUT = range(3)
 
 @inline_kernel
 def is_deadly(world: World, ghost: int, frames_from_now: float) -> bool:
-    if is_eyes(world.mode[ghost]):
+    if is_eyes(world, ghost):
         return False
-    return not world.edible[ghost] or (world.fright_ticks - 1) * TICK_FRAMES < frames_from_now
+    return not world.edible[ghost] or fright_frames(world) - TICK_FRAMES < frames_from_now
 
 
 @inline_kernel
@@ -60,19 +55,20 @@ def _wins_race(world: World, atlas: Atlas, leg: int, frames_on_leg: int, frames:
     """Whether no ghost can meet her on the last `frames_on_leg` of a leg, `frames` from now."""
     arrival = frames * HER_SLOWNESS + SPARE_FRAMES
     for ghost in range(GHOSTS):
-        mode = world.mode[ghost]
-        if not is_deadly(world, ghost, arrival) or (is_penned(mode) and mode != LEAVING_PEN):
+        is_leaving = is_leaving_pen(world, ghost)
+        if not is_deadly(world, ghost, arrival) or (is_penned(world, ghost) and not is_leaving):
             continue
-        if mode == LEAVING_PEN:
-            out = world.ghost_y[ghost] - DOOR_Y
+        if is_leaving:
+            door_x, door_y = atlas.door
+            out = world.ghost_y[ghost] - door_y
             soonest = out + min(
-                _ghost_frames(atlas, DOOR_X, DOOR_Y, LEFT, leg, frames_on_leg),
-                _ghost_frames(atlas, DOOR_X, DOOR_Y, RIGHT, leg, frames_on_leg),
+                _ghost_frames(atlas, door_x, door_y, LEFT, leg, frames_on_leg),
+                _ghost_frames(atlas, door_x, door_y, RIGHT, leg, frames_on_leg),
             )
         else:
             x, y, heading = world.ghost_x[ghost], world.ghost_y[ghost], world.ghost_heading[ghost]
             soonest = _ghost_frames(atlas, x, y, heading, leg, frames_on_leg)
-        if soonest * GHOST_SLOWNESS[ghost] < arrival:
+        if soonest * ghost_slowness(world, ghost) < arrival:
             return False
     return True
 

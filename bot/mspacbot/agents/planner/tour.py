@@ -12,12 +12,8 @@ from mspacbot.agents.planner.atlas import Atlas
 from mspacbot.core.arrays import Ints
 from mspacbot.core.compiled import inline_kernel
 from mspacbot.core.maze import NO_NODE
-from mspacbot.editions.atari.lattice import COLUMNS, ROWS
-from mspacbot.editions.atari.world import DOWN, RIGHT, World
+from mspacbot.editions.worlds import DOWN, RIGHT, World
 
-LINK_FRAMES = 12
-LONGEST_LINK_FRAMES = 16
-"""Pills this near are one run. The pair astride the middle are the furthest apart."""
 MEMO_BITS = 15
 RESULT_BITS = 16
 
@@ -33,9 +29,9 @@ class Workbench(NamedTuple):
     gaps: Ints
 
 
-def new_workbench() -> Workbench:
-    nodes = [np.zeros(ROWS * COLUMNS, dtype=np.int64) for _ in range(3)]
-    gaps = np.zeros(2 * ROWS * COLUMNS, dtype=np.int64)
+def new_workbench(node_count: int) -> Workbench:
+    nodes = [np.zeros(node_count, dtype=np.int64) for _ in range(3)]
+    gaps = np.zeros(2 * node_count, dtype=np.int64)
     return Workbench(np.zeros(1 << MEMO_BITS, dtype=np.int64), nodes[0], nodes[1], nodes[2], gaps)
 
 
@@ -59,8 +55,8 @@ def frames_to_pill(world: World, atlas: Atlas, here: int) -> int:
 def gap_frames(world: World, atlas: Atlas, bench: Workbench, frames_a_gap: int) -> int:
     """Each gap counts its length and `frames_a_gap` more, for the turning back that it may need."""
     key = np.int64(world.power_pills) + 1
-    for row in range(ROWS):
-        key = (key ^ key >> 29 ^ world.pills[row]) * 0x5851F42D4C957F2D
+    for row in range(len(world.pills)):
+        key = (key ^ key >> 29 ^ np.int64(world.pills[row])) * 0x5851F42D4C957F2D
     slot = key >> (64 - MEMO_BITS) & (len(bench.memo) - 1)
     if bench.memo[slot] >> RESULT_BITS != key >> RESULT_BITS:
         _spread_from_pills(world, atlas, bench)
@@ -100,7 +96,7 @@ def _join_runs(atlas: Atlas, bench: Workbench, frames_a_gap: int) -> int:
                 continue
             one, two = bench.nearest_pill[node], bench.nearest_pill[other]
             frames = np.int64(atlas.frames_between[one, two])
-            if frames <= LONGEST_LINK_FRAMES:
+            if frames <= atlas.longest_link_frames:
                 _unite(bench.group, one, two)
             else:
                 _insert_sorted(bench.gaps, count, frames << 32 | one << 16 | two)
@@ -109,7 +105,7 @@ def _join_runs(atlas: Atlas, bench: Workbench, frames_a_gap: int) -> int:
     for index in range(count):
         gap = bench.gaps[index]
         if _unite(bench.group, gap >> 16 & 0xFFFF, gap & 0xFFFF):
-            total += (gap >> 32) - LINK_FRAMES + frames_a_gap
+            total += (gap >> 32) - atlas.link_frames + frames_a_gap
     return total
 
 

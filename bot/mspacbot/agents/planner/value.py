@@ -6,10 +6,9 @@ from mspacbot.agents.planner.atlas import Atlas
 from mspacbot.agents.planner.tour import Workbench, frames_to_pill, gap_frames
 from mspacbot.core.arrays import Floats
 from mspacbot.core.compiled import inline_kernel
-from mspacbot.editions.atari.ghosts import within_rows
-from mspacbot.editions.atari.model import POWER_PILL_X, POWER_PILL_Y
-from mspacbot.editions.atari.world import GHOSTS, TICK_FRAMES, World, is_eyes, is_penned
+from mspacbot.editions.forward import fright_frames, is_eyes, is_penned, power_pill_place
 from mspacbot.editions.scoring import FIRST_GHOST_POINTS
+from mspacbot.editions.worlds import GHOSTS, World
 
 FRAMES_TO_CATCH = 1.5
 """For each frame of distance to an edible ghost: it flees at half her speed, but not always."""
@@ -57,7 +56,7 @@ def promise(world: World, atlas: Atlas, prices: Prices) -> float:
     if world.fruit_x:
         frames = atlas.frames_between[here, fruit_node(world, atlas)]
         worth += 0.9 * world.fruit_points / (1 + frames / FRUIT_REACH_FRAMES)
-    if world.fright_ticks:
+    if fright_frames(world):
         worth += prices.chase * _chain_points(world, atlas, here)
     elif world.power_pills and prices.lure:
         worth += prices.lure * lure_share(world, atlas, here)
@@ -66,7 +65,8 @@ def promise(world: World, atlas: Atlas, prices: Prices) -> float:
 
 @inline_kernel
 def fruit_node(world: World, atlas: Atlas) -> int:
-    return int(atlas.node_at[world.fruit_x, within_rows(world.fruit_y)])
+    y = min(max(world.fruit_y, 0), atlas.node_at.shape[1] - 1)  # It may bob beyond the last row.
+    return int(atlas.node_at[world.fruit_x, y])
 
 
 @inline_kernel
@@ -74,7 +74,7 @@ def _nearest_power_pill(world: World, atlas: Atlas, here: int) -> tuple[int, int
     """Its node, and the frames to it."""
     nearest, least = here, 9999
     for index in range(4):
-        node = atlas.node_at[POWER_PILL_X[index], POWER_PILL_Y[index]]
+        node = atlas.node_at[power_pill_place(world, index)]
         if world.power_pills >> index & 1 and atlas.frames_between[here, node] < least:
             nearest, least = node, atlas.frames_between[here, node]
     return int(nearest), int(least)
@@ -83,19 +83,18 @@ def _nearest_power_pill(world: World, atlas: Atlas, here: int) -> tuple[int, int
 @inline_kernel
 def _chain_points(world: World, atlas: Atlas, here: int) -> float:
     """The points of eating ghost after nearest ghost, each by its chance before fright ends."""
-    fright_frames = world.fright_ticks * TICK_FRAMES
     points, frames, chance, eaten = 0.0, 0.0, 1.0, 0
     for link in range(world.chain, GHOSTS):
         nearest, nearest_node, least = -1, here, 9999
         for ghost in range(GHOSTS):
-            if world.edible[ghost] and not is_penned(world.mode[ghost]) and not eaten >> ghost & 1:
+            if world.edible[ghost] and not is_penned(world, ghost) and not eaten >> ghost & 1:
                 node = atlas.node_at[world.ghost_x[ghost], world.ghost_y[ghost]]
                 if atlas.frames_between[here, node] < least:
                     nearest, nearest_node, least = ghost, node, atlas.frames_between[here, node]
         if nearest < 0:
             break
         frames += least * FRAMES_TO_CATCH
-        chance = min(chance, max(0.0, 1 - (frames / fright_frames) ** 2))
+        chance = min(chance, max(0.0, 1 - (frames / fright_frames(world)) ** 2))
         points += chance * (FIRST_GHOST_POINTS << link)
         here, eaten = nearest_node, eaten | 1 << nearest
     return points
@@ -109,7 +108,7 @@ def lure_share(world: World, atlas: Atlas, here: int) -> float:
         return 0.0
     gathered = 0.0
     for ghost in range(GHOSTS):
-        if not is_eyes(world.mode[ghost]) and not is_penned(world.mode[ghost]):
+        if not is_eyes(world, ghost) and not is_penned(world, ghost):
             node = atlas.node_at[world.ghost_x[ghost], world.ghost_y[ghost]]
             gathered += max(0.0, 1 - atlas.frames_between[bait, node] / LURE_GHOST_FRAMES) / GHOSTS
     return gathered * (1 - frames / LURE_WAIT_FRAMES)

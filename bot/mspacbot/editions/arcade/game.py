@@ -35,7 +35,6 @@ class SimulatedGame:
         self.fruit_kind = FRUITS[0]
         self._random = random.Random(seed)
         self._has_won_a_life = False
-        self.world["chance"] = self._random.getrandbits(31)
         self._begin_level()
 
     @property
@@ -56,7 +55,7 @@ class SimulatedGame:
 
     def _play(self, stick: Joystick) -> None:
         world = self.world
-        eaten = world["pills_eaten"]
+        eaten, world["chance"] = world["pills_eaten"], self._random.getrandbits(31)
         advance(world, self._exits, stick.value)
         if world["pills_eaten"] != eaten and eaten + 1 in PILLS_FOR_FRUIT and not world["fruit_x"]:
             self._bring_fruit()

@@ -1,7 +1,6 @@
 """How the ghosts move. Each chooses its next turn a tile ahead, and its eyes show the choice."""
 
 from mspacbot.core.arrays import Ints
-from mspacbot.core.chance import draw
 from mspacbot.core.compiled import inline_kernel, inner_kernel, wide
 from mspacbot.editions.arcade import levels
 from mspacbot.editions.arcade.lattice import DOOR_Y, TILE, TUNNEL_COLUMNS
@@ -99,13 +98,21 @@ def choose_turn(world: World, exits: Ints, ghost: int) -> None:
         for each in range(4):
             way = each if ways >> each & 1 else way
     elif turns_at_random(world, ghost):
-        way = draw(world, 4)
+        way = _roll(world, ghost, row, column)
         while not ways >> way & 1:
             way = (way + 1) & 3
     else:
         target_column, target_row = _target(world, ghost)
         way = _nearest_way(wide(ways), target_column - column, target_row - row)
     world.gaze[ghost] = way
+
+
+@inline_kernel
+def _roll(world: World, ghost: int, row: int, column: int) -> int:
+    """A direction. It depends on the place and not on the moment, so that a search cannot pick
+    its luck by waiting. A simulated game has new dice on every frame."""
+    mixed = (world.chance + (row * 32 + column) * 4 + ghost) * 0x2545F4914F6CDD1D
+    return int((mixed ^ mixed >> 31) * 0x5851F42D4C957F2D >> 62 & 3)
 
 
 @inline_kernel

@@ -5,8 +5,6 @@ from mspacbot.core.compiled import inline_kernel
 from mspacbot.editions.atari.lattice import (
     DOOR_X,
     DOOR_Y,
-    DX,
-    DY,
     FIRST_X,
     LAST_X,
     NOWHERE,
@@ -21,21 +19,16 @@ from mspacbot.editions.atari.lattice import (
 )
 from mspacbot.editions.atari.world import (
     CHASE,
-    DOWN,
     ENTERING_PEN,
     EYES,
-    GHOSTS,
     IN_PEN,
     LEAVING_PEN,
-    LEFT,
     RED,
-    RIGHT,
-    UP,
     WANDER,
-    World,
     is_eyes,
     is_penned,
 )
+from mspacbot.editions.worlds import DOWN, DX, DY, GHOSTS, LEFT, RIGHT, UP, World
 
 # By mode: the four corners, then the pen's door.
 TARGET_X = (18, 158, 158, 18, DOOR_X)

@@ -34,9 +34,6 @@ DOOR_X, DOOR_Y = 88, 50
 PEN_LEFT, PEN_RIGHT, PEN_TOP, PEN_BOTTOM = 82, 94, 66, 80
 """The lap that ghosts walk in the pen."""
 
-DX = np.array([direction.dx for direction in Direction], dtype=np.int8)
-DY = np.array([direction.dy for direction in Direction], dtype=np.int8)
-
 TUNNEL_COLUMN = COLUMNS
 """A place in the tunnel where the cartridge also considers turning."""
 NOWHERE = -1
@@ -79,6 +76,16 @@ def exits_of(maze: Maze) -> Ints:
     exits[cells_of(maze)] = (maze.neighbours != NO_NODE) @ (1 << np.arange(4))
     exits[:, TUNNEL_COLUMN] = 1 << Direction.LEFT | 1 << Direction.RIGHT
     return exits
+
+
+@lru_cache(maxsize=16)
+def power_pill_bits(maze: Maze) -> Ints:
+    """For each node: its bit in a world's `power_pills`, or 0."""
+    rows, columns = cells_of(maze)
+    bits = np.zeros(len(maze), dtype=np.int8)
+    for index, (row, column) in enumerate(POWER_PILL_CELLS):
+        bits[(rows == row) & (columns == column)] = 1 << index
+    return bits
 
 
 ACROSS, ALONG = 1, 2

@@ -4,7 +4,7 @@ import numpy as np
 
 from mspacbot.core.arrays import Bools, Ints
 from mspacbot.core.compiled import inline_kernel, inner_kernel
-from mspacbot.core.joystick import Direction, Joystick
+from mspacbot.core.joystick import Direction
 from mspacbot.editions.atari.ghosts import (
     count_toward_scatter,
     end_fright,
@@ -16,27 +16,26 @@ from mspacbot.editions.atari.ghosts import (
 )
 from mspacbot.editions.atari.lattice import (
     COLUMN_X,
-    DX,
-    DY,
     NEAREST_COLUMN,
     NEAREST_ROW,
     POWER_PILL_CELLS,
     ROW_Y,
 )
 from mspacbot.editions.atari.shapes import BLINK_BIT, MOUTHS, template
-from mspacbot.editions.atari.world import (
+from mspacbot.editions.atari.world import EYES, RED, is_eyes
+from mspacbot.editions.scoring import FIRST_GHOST_POINTS, PILL_POINTS, POWER_PILL_POINTS
+from mspacbot.editions.worlds import (
     CAUGHT,
     CLEARED,
-    EYES,
+    DX,
+    DY,
     GHOSTS,
     NO_DIRECTION,
     PLAYING,
-    RED,
     TICK_FRAMES,
+    WAY_OF_STICK,
     World,
-    is_eyes,
 )
-from mspacbot.editions.scoring import FIRST_GHOST_POINTS, PILL_POINTS, POWER_PILL_POINTS
 
 CATCH_PIXELS = 4
 """She meets a ghost when the distances across and along add up to no more than this."""
@@ -60,16 +59,6 @@ def _power_pill_touches() -> Bools:
 _TOUCHES = _power_pill_touches()
 POWER_PILL_X = tuple(COLUMN_X[column] for _, column in POWER_PILL_CELLS)
 POWER_PILL_Y = tuple(ROW_Y[row] for row, _ in POWER_PILL_CELLS)
-
-
-def _way_of(stick: Joystick, heading: Direction) -> int:
-    """Of a diagonal she takes the half that is not her heading, or else the horizontal half."""
-    ways = [way for way in stick.directions if way != heading or len(stick.directions) == 1]
-    return max(ways, key=lambda way: way & 1, default=NO_DIRECTION)
-
-
-_WAY_OF_STICK = np.array([[_way_of(stick, way) for way in Direction] for stick in Joystick])
-STICK_TOWARD = tuple(Joystick.toward(way).value for way in Direction)
 
 
 @inner_kernel
@@ -125,7 +114,7 @@ def move_player(world: World, exits: Ints, stick: int) -> None:
 @inline_kernel
 def _step_player(world: World, exits: Ints, stick: int) -> None:
     ways = exits_at(exits, world.x, world.y)
-    wanted = _WAY_OF_STICK[stick, world.heading]
+    wanted = WAY_OF_STICK[stick, world.heading]
     if wanted != NO_DIRECTION and (ways >> wanted & 1 if ways else wanted == world.heading ^ 2):
         world.heading = wanted
     elif ways and not ways >> world.heading & 1:

@@ -1,20 +1,16 @@
 """The whole state of a game, as one record that compiled code can copy and advance."""
 
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
 from mspacbot.core.arrays import Ints
 from mspacbot.core.compiled import inline_kernel, record_type, records
-from mspacbot.core.joystick import Direction
 from mspacbot.core.state import GhostName, GhostState
 from mspacbot.editions.atari.lattice import DOOR_X, DOOR_Y, PEN_BOTTOM, ROWS, START_X, START_Y
-
-UP, RIGHT, DOWN, LEFT = map(int, Direction)
-NO_DIRECTION = -1
+from mspacbot.editions.worlds import GHOSTS, LEFT, NO_DIRECTION, PLAYING, UP, World, Worlds
 
 GHOST_NAMES = (GhostName.ORANGE, GhostName.CYAN, GhostName.PINK, GhostName.RED)
-GHOSTS = len(GHOST_NAMES)
 RED = GHOST_NAMES.index(GhostName.RED)
 
 # A ghost's mode. 0 to 3 head for a corner, clockwise from the top left.
@@ -27,10 +23,6 @@ LEAVING_PEN = 8
 WANDER = 9
 """`WANDER + n` turns by the clock at `n` more nodes, then chases. `n` is below 8."""
 
-PLAYING, CAUGHT, CLEARED, WAITING = range(4)
-
-TICK_FRAMES = 8
-"""Pauses and fright are counted in ticks."""
 FLASH_TICKS = 13
 """Ghosts flash from this many ticks before fright ends."""
 LATE_FRIGHT_TICKS = 8
@@ -69,11 +61,6 @@ WORLD = record_type(
         ("chase_tick_frames", np.int16),
     ]
 )
-
-World: TypeAlias = Any
-"""One `WORLD` record, with its fields as attributes."""
-Worlds: TypeAlias = Any
-"""An array of them."""
 
 
 class Belief(NamedTuple):

@@ -8,8 +8,8 @@ from mspacbot.core.arrays import Ints
 from mspacbot.core.chance import draw
 from mspacbot.core.compiled import inner_kernel, kernel, record_type
 from mspacbot.editions.atari.lattice import COLUMNS, NEAREST_COLUMN, NEAREST_ROW, POWER_PILL_CELLS
-from mspacbot.editions.atari.model import STICK_TOWARD, advance
-from mspacbot.editions.atari.world import CAUGHT, PLAYING, World, Worlds
+from mspacbot.editions.atari.model import advance
+from mspacbot.editions.worlds import CAUGHT, PLAYING, STICK_TOWARD, World, Worlds
 from mspacbot.tune.train.examples import SURVIVAL_FRAMES
 
 PLAYOUTS = 16

@@ -10,10 +10,11 @@ from mspacbot.core.maze import Maze
 from mspacbot.core.state import Fruit, GameState, Ghost, Phase, Player
 from mspacbot.editions.atari import lattice, world
 from mspacbot.editions.atari.layouts import CELL_WIDTH, LAYOUTS, layout_cells
-from mspacbot.editions.atari.model import STICK_TOWARD, advance
+from mspacbot.editions.atari.model import advance
 from mspacbot.editions.atari.rules import ATARI
-from mspacbot.editions.atari.world import PLAYING, Worlds, place_at_start
+from mspacbot.editions.atari.world import place_at_start
 from mspacbot.editions.scoring import FRUIT_POINTS, FRUITS
+from mspacbot.editions.worlds import CAUGHT, CLEARED, PLAYING, STICK_TOWARD, TICK_FRAMES, Worlds
 from mspacbot.vision.atari.walls import maze_from_cells
 
 FRUIT_AFTER_PILLS = (50, 100)
@@ -37,9 +38,9 @@ class Practice:
     def hold(self, way: Direction, frames: int) -> None:
         _run(self.worlds, self.exits, STICK_TOWARD[way], frames)
         self._level_frames += frames
-        if self._world.outcome == world.CLEARED or self._level_frames > MOST_LEVEL_FRAMES:
+        if self._world.outcome == CLEARED or self._level_frames > MOST_LEVEL_FRAMES:
             self._begin_level()
-        elif self._world.outcome == world.CAUGHT:
+        elif self._world.outcome == CAUGHT:
             self._begin_life()
         self._tend_fruit()
 
@@ -59,7 +60,7 @@ class Practice:
             fruit=Fruit(self._fruit, *fruit_place) if now.fruit_x else None,
             pills=(now.pills[rows] >> columns & 1).astype(np.bool_),
             power_pills=power_pills[rows, columns],
-            fright_frames=int(now.fright_ticks) * world.TICK_FRAMES,
+            fright_frames=int(now.fright_ticks) * TICK_FRAMES,
         )
         return Bearings(state, self.maze, player, on_the_way=())
 

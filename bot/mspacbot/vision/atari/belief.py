@@ -13,18 +13,16 @@ from mspacbot.core.compiled import inner_kernel, kernel
 from mspacbot.editions.atari.lattice import NEAREST_COLUMN, NEAREST_ROW, ROWS
 from mspacbot.editions.atari.model import CATCH_PIXELS, PAUSE_TICKS, advance, gap_to_ghost
 from mspacbot.editions.atari.shapes import BLINK_BIT
-from mspacbot.editions.atari.world import (
+from mspacbot.editions.atari.world import CORNERS, is_eyes, place_at_start
+from mspacbot.editions.worlds import (
     CAUGHT,
     CLEARED,
-    CORNERS,
     GHOSTS,
     PLAYING,
     TICK_FRAMES,
     WAITING,
     World,
     Worlds,
-    is_eyes,
-    place_at_start,
 )
 from mspacbot.vision.atari.evidence import clock_fits, disagreement, identify, is_halted
 from mspacbot.vision.atari.repair import (

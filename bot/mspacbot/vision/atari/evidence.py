@@ -3,7 +3,8 @@
 from mspacbot.core.arrays import Ints
 from mspacbot.core.compiled import inner_kernel
 from mspacbot.editions.atari.shapes import BLINK_BIT, MIRROR_BIT, MOUTHS
-from mspacbot.editions.atari.world import GHOSTS, PLAYING, WAITING, World, is_eyes
+from mspacbot.editions.atari.world import is_eyes
+from mspacbot.editions.worlds import GHOSTS, PLAYING, WAITING, World
 from mspacbot.vision.atari.sighting import BLUE, EYES_ONLY, NORMAL, UNKNOWN, WHITE, Sighting
 from mspacbot.vision.atari.steering import pixels_apart
 from mspacbot.vision.atari.trail import Trail

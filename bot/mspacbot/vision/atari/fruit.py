@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from mspacbot.core.joystick import Direction
 from mspacbot.core.state import Fruit
 from mspacbot.editions.atari.lattice import WIDTH, to_screen
-from mspacbot.editions.atari.world import NO_DIRECTION
 from mspacbot.editions.scoring import FRUITS
+from mspacbot.editions.worlds import NO_DIRECTION
 
 SHARED_LINES = 26
 """Nearer to her than this, up or down, it may be drawn only on odd frames."""

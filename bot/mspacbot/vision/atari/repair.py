@@ -19,21 +19,16 @@ from mspacbot.editions.atari.model import POWER_PILL_X, POWER_PILL_Y, eat_ghost
 from mspacbot.editions.atari.world import (
     CHASE,
     CORNERS,
-    DOWN,
     ENTERING_PEN,
     EYES,
     FLASH_TICKS,
-    GHOSTS,
     IN_PEN,
     LEAVING_PEN,
-    LEFT,
-    RIGHT,
-    UP,
     WANDER,
-    World,
     is_eyes,
     is_penned,
 )
+from mspacbot.editions.worlds import DOWN, GHOSTS, LEFT, RIGHT, UP, World
 from mspacbot.vision.atari.evidence import BLUE_TICK_BITS, clock_fits, ghost_distance, look_of
 from mspacbot.vision.atari.sighting import BLUE, EYES_ONLY, WHITE, Sighting
 from mspacbot.vision.atari.trail import Trail

@@ -9,17 +9,15 @@ from mspacbot.core.compiled import inner_kernel, kernel, wide
 from mspacbot.core.joystick import Direction
 from mspacbot.core.maze import Maze
 from mspacbot.core.state import Ghost, GhostState, Player
-from mspacbot.editions.atari.lattice import POWER_PILL_CELLS, cells_of, exits_of, to_screen
-from mspacbot.editions.atari.model import STICK_TOWARD, advance
-from mspacbot.editions.atari.world import (
-    FLASH_TICKS,
-    GHOST_NAMES,
-    GHOSTS,
-    TICK_FRAMES,
-    Worlds,
-    is_eyes,
-    is_penned,
+from mspacbot.editions.atari.lattice import (
+    cells_of,
+    exits_of,
+    power_pill_bits,
+    to_screen,
 )
+from mspacbot.editions.atari.model import advance
+from mspacbot.editions.atari.world import FLASH_TICKS, GHOST_NAMES, is_eyes, is_penned
+from mspacbot.editions.worlds import GHOSTS, STICK_TOWARD, TICK_FRAMES, Worlds
 from mspacbot.vision.atari.trail import Trail
 
 _DIRECTIONS = (*Direction, None)
@@ -37,7 +35,9 @@ class Report(NamedTuple):
 
 def report(worlds: Worlds, trails: Trail, maze: Maze, gain: int, is_moving: bool) -> Report:
     """`gain` is what the score rose by on the picture's own frame, or -1 if that is unknown."""
-    pills, power_pills = _pills_now(worlds, trails, exits_of(maze), *cells_of(maze), gain)
+    pills, power_pills = _pills_now(
+        worlds, trails, exits_of(maze), *cells_of(maze), power_pill_bits(maze), gain
+    )
     her, *ghosts = _sprites(worlds, trails).tolist()
     x, y, heading, was_seen, fright_ticks, _ = her
     return Report(
@@ -84,7 +84,13 @@ def _fill(row: Ints, *values: int) -> None:
 
 @kernel
 def _pills_now(
-    worlds: Worlds, trails: Trail, exits: Ints, rows: Ints, columns: Ints, gain: int
+    worlds: Worlds,
+    trails: Trail,
+    exits: Ints,
+    rows: Ints,
+    columns: Ints,
+    power_bits: Ints,
+    gain: int,
 ) -> tuple[Bools, Bools]:
     """Sprites are drawn a frame late but the score is not, so it tells of a pill just eaten."""
     scratch, trail = worlds[:1].copy(), trails[0]
@@ -99,8 +105,5 @@ def _pills_now(
     power_pills = np.zeros(len(rows), dtype=np.bool_)
     for node in range(len(rows)):
         pills[node] = now.pills[rows[node]] >> columns[node] & 1
-        for index in range(4):
-            row, column = POWER_PILL_CELLS[index]
-            if rows[node] == row and columns[node] == column:
-                power_pills[node] = now.power_pills >> index & 1
+        power_pills[node] = now.power_pills & power_bits[node]
     return pills, power_pills

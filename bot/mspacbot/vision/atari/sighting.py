@@ -6,7 +6,7 @@ import numpy as np
 
 from mspacbot.core.compiled import record_type
 from mspacbot.editions.atari.lattice import ROWS
-from mspacbot.editions.atari.world import GHOSTS
+from mspacbot.editions.worlds import GHOSTS
 
 UNKNOWN = -1
 NORMAL, BLUE, WHITE, EYES_ONLY = range(4)

@@ -22,8 +22,8 @@ from mspacbot.editions.atari.shapes import (
     SPRITE_WIDTH,
     template,
 )
-from mspacbot.editions.atari.world import GHOSTS
 from mspacbot.editions.scoring import FRUITS
+from mspacbot.editions.worlds import GHOSTS
 from mspacbot.vision.atari.sighting import BLUE, EYES_ONLY, NORMAL, UNKNOWN, WHITE, Sighting
 
 PLAYER, GHOST, FRUIT = range(3)

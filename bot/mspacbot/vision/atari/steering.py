@@ -3,8 +3,8 @@
 from mspacbot.core.arrays import Ints
 from mspacbot.core.compiled import inner_kernel
 from mspacbot.editions.atari.lattice import WIDTH
-from mspacbot.editions.atari.model import STICK_TOWARD, advance
-from mspacbot.editions.atari.world import PLAYING, World, Worlds
+from mspacbot.editions.atari.model import advance
+from mspacbot.editions.worlds import PLAYING, STICK_TOWARD, World, Worlds
 from mspacbot.vision.atari.sighting import UNKNOWN, Sighting
 from mspacbot.vision.atari.trail import HISTORY_FRAMES, MOST_LAG_FRAMES, Trail
 

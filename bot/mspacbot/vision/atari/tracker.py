@@ -19,6 +19,7 @@ from mspacbot.editions.atari.palette import Ink
 from mspacbot.editions.atari.rules import ATARI
 from mspacbot.editions.atari.world import Belief
 from mspacbot.editions.scoring import FRUIT_POINTS, FRUITS
+from mspacbot.editions.worlds import CAUGHT, CLEARED, PLAYING, WAITING
 from mspacbot.vision.atari import belief
 from mspacbot.vision.atari.fruit import FruitTrack
 from mspacbot.vision.atari.progress import Progress
@@ -35,10 +36,10 @@ NEW_MAZE_PICTURES = 20
 GHOSTLESS_FRAMES = 12
 """The ghosts vanish as she dies. In play, one is drawn sooner than this."""
 _PHASE_OF_OUTCOME = {
-    world.PLAYING: Phase.PLAY,
-    world.CAUGHT: Phase.DYING,
-    world.CLEARED: Phase.LEVEL_CLEAR,
-    world.WAITING: Phase.READY,
+    PLAYING: Phase.PLAY,
+    CAUGHT: Phase.DYING,
+    CLEARED: Phase.LEVEL_CLEAR,
+    WAITING: Phase.READY,
 }
 
 
@@ -176,9 +177,9 @@ class Tracker:
         best, trail, seen = self._worlds[0], self._trails[0], read.sightings[0]
         progress = self._progress
         if read.wall is Ink.WHITE:
-            self._worlds["outcome"] = world.CLEARED
+            self._worlds["outcome"] = CLEARED
         elif trail["ghosts_unseen"] > GHOSTLESS_FRAMES and seen["x"] and best["pause_ticks"] <= 1:
-            self._worlds["outcome"] = world.CAUGHT
+            self._worlds["outcome"] = CAUGHT
             self._trails["last_x"] = 0
             progress.is_over |= progress.is_last_life
         phase: Phase | None = _PHASE_OF_OUTCOME[int(best["outcome"])]

@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from mspacbot.core.compiled import record_type
-from mspacbot.editions.atari.world import GHOSTS
+from mspacbot.editions.worlds import GHOSTS
 
 MOST_LAG_FRAMES = 12
 MOST_ELAPSED_FRAMES = 40

@@ -1,0 +1,149 @@
+"""The arcade's answers to a planner's questions. `editions/forward.py` explains the kernels."""
+
+from typing import cast
+
+import numpy as np
+
+from mspacbot.core.arrays import Floats, Ints
+from mspacbot.core.compiled import copy_records, inline_kernel, inner_kernel, wide
+from mspacbot.core.maze import Maze
+from mspacbot.core.state import GameState
+from mspacbot.editions.arcade import levels
+from mspacbot.editions.arcade.lattice import (
+    DOOR_Y,
+    LOOP_COLUMNS,
+    LOOP_PIXELS,
+    ROWS,
+    TILE,
+    TUNNEL_COLUMNS,
+    cells_of,
+)
+from mspacbot.editions.arcade.levels import FRIGHT_FRAMES, SPEEDS
+from mspacbot.editions.arcade.model import advance
+from mspacbot.editions.arcade.tiles import WAYS, exits_of, tile_at, wrapped
+from mspacbot.editions.arcade.world import (
+    DOOR_X,
+    EATEN,
+    ENTERING_PEN,
+    GHOST_NAMES,
+    LEAVING_PEN,
+    RED,
+    Belief,
+    from_screen,
+    new_worlds,
+    to_screen,
+)
+from mspacbot.editions.foresight import Foresight
+from mspacbot.editions.worlds import DX, DY, PLAYING, World, Worlds
+
+CATCH_PIXELS = 4
+"""Sharing a tile, she and a ghost may be this much further apart than the Atari's catch."""
+
+
+class ArcadeForesight(Foresight):
+    def pill_bits(self, maze: Maze) -> tuple[Ints, Ints, Ints]:
+        rows, columns = cells_of(maze)
+        return rows, columns + TUNNEL_COLUMNS, np.zeros(len(maze), dtype=np.int8)
+
+    def nearest_nodes(self, maze: Maze) -> Ints:
+        grid = np.full((LOOP_COLUMNS, ROWS), maze.door or 0, dtype=np.int16)
+        rows, columns = cells_of(maze)
+        grid[columns + TUNNEL_COLUMNS, rows] = np.arange(len(maze))
+        return grid.repeat(TILE, axis=0).repeat(TILE, axis=1)
+
+    def best_world(self, state: GameState) -> Worlds:
+        return copy_records(cast(Belief, state.inferred).worlds)
+
+    def full_fright_frames(self, state: GameState) -> int:
+        return int(FRIGHT_FRAMES[cast(Belief, state.inferred).worlds[0]["level"]])
+
+    def fruit_lost_by_ending(self, state: GameState) -> tuple[float, Floats | float]:
+        """The second fruit comes while dozens of pills are left, and late fruit is by chance."""
+        return 0.0, 0.0
+
+
+FORESIGHT = ArcadeForesight(
+    belief_type=Belief,
+    new_worlds=new_worlds,
+    ghost_names=GHOST_NAMES,
+    to_screen=to_screen,
+    from_screen=from_screen,
+    exits_of=exits_of,
+    places=(LOOP_PIXELS, ROWS * TILE),
+    door=(DOOR_X, DOOR_Y),
+    frames_a_pixel=(0.8, 0.8, 0.8, 0.8),  # From level 5.
+    link_frames=6,
+    longest_link_frames=7,
+    corner_pixels=TILE // 2,
+    turn_frames=1,
+    pause_stops_clock=True,
+    fright_runs_out=True,
+)
+
+
+@inner_kernel
+def advance_past_pause(world: World, exits: Ints, stick: int) -> None:
+    """A pause lasts a second, in which nothing can be decided: a plan leaves it out."""
+    advance(world, exits, stick)
+    while world.pause_frames and world.outcome == PLAYING:
+        advance(world, exits, stick)
+
+
+@inline_kernel
+def ways_ahead(world: World, exits: Ints) -> int:
+    x, y, heading = wide(world.x), wide(world.y), world.heading
+    ways = tile_at(exits, x, y) & WAYS
+    if ways >> heading & 1:
+        ways |= tile_at(exits, wrapped(x + TILE * DX[heading]), y + TILE * DY[heading]) & WAYS
+    return int(ways | 1 << heading)
+
+
+@inline_kernel
+def gap_to_ghost(world: World, ghost: int) -> int:
+    across = abs(world.x - world.ghost_x[ghost])
+    pixels = min(across, LOOP_PIXELS - across) + abs(world.y - world.ghost_y[ghost])
+    return int(pixels - CATCH_PIXELS)
+
+
+@inline_kernel
+def is_eyes(world: World, ghost: int) -> bool:
+    return bool(EATEN <= world.mode[ghost] <= ENTERING_PEN)
+
+
+@inline_kernel
+def is_penned(world: World, ghost: int) -> bool:
+    return bool(world.mode[ghost] >= ENTERING_PEN)
+
+
+@inline_kernel
+def is_leaving_pen(world: World, ghost: int) -> bool:
+    return bool(world.mode[ghost] == LEAVING_PEN)
+
+
+@inline_kernel
+def intent(world: World, ghost: int) -> int:
+    return int(world.mode[ghost] * 4 + world.gaze[ghost])
+
+
+@inline_kernel
+def fright_frames(world: World) -> int:
+    return int(world.fright_frames)
+
+
+@inline_kernel
+def ghost_slowness(world: World, ghost: int) -> float:
+    hurry = world.red_hurry if ghost == RED else 0
+    pace = levels.HURRIED + hurry - 1 if hurry else levels.GHOST
+    return float(SPEEDS[world.level, levels.HER] / SPEEDS[world.level, pace])
+
+
+@inline_kernel
+def power_pill_place(world: World, index: int) -> tuple[int, int]:
+    return wide(world.power_x[index]), wide(world.power_y[index])
+
+
+@inner_kernel
+def make_rival(world: World) -> None:
+    """Other dice for the random turns; and she is a frame late, as after a key that lagged."""
+    world.chance ^= 0x2545F491
+    world.chewing += 1

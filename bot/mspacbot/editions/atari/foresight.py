@@ -1,0 +1,157 @@
+"""The Atari's answers to a planner's questions. `editions/forward.py` explains the kernels."""
+
+from functools import lru_cache
+from typing import cast
+
+import numpy as np
+
+from mspacbot.core.arrays import Floats, Ints
+from mspacbot.core.compiled import copy_records, inline_kernel, inner_kernel, wide
+from mspacbot.core.maze import Maze
+from mspacbot.core.state import GameState
+from mspacbot.editions.atari import lattice
+from mspacbot.editions.atari import world as modes
+from mspacbot.editions.atari.ghosts import exits_at, scatter, within_rows, wrapped
+from mspacbot.editions.atari.model import POWER_PILL_X, POWER_PILL_Y
+from mspacbot.editions.atari.rules import next_late_fruit
+from mspacbot.editions.atari.world import CHASE, EYES, GHOST_NAMES, LEAVING_PEN, Belief, new_worlds
+from mspacbot.editions.foresight import Foresight
+from mspacbot.editions.scoring import FRUIT_POINTS, FRUITS, FRUITS_A_LEVEL
+from mspacbot.editions.worlds import DX, DY, GHOSTS, NO_DIRECTION, TICK_FRAMES, World, Worlds
+
+GHOST_SLOWNESS = (1.33, 1.23, 1.14, 1.09)
+"""From the model's steps."""
+BOB_PIXELS = 4
+
+
+class AtariForesight(Foresight):
+    def pill_bits(self, maze: Maze) -> tuple[Ints, Ints, Ints]:
+        return *lattice.cells_of(maze), lattice.power_pill_bits(maze)
+
+    def nearest_nodes(self, maze: Maze) -> Ints:
+        grid = np.full((lattice.ROWS, lattice.COLUMNS), maze.door or 0, dtype=np.int16)
+        grid[lattice.cells_of(maze)] = np.arange(len(maze))
+        width, height = self.places
+        columns, rows = lattice.NEAREST_COLUMN[:width], lattice.NEAREST_ROW[:height]
+        return np.ascontiguousarray(grid[np.ix_(rows, columns)].T)
+
+    def best_world(self, state: GameState) -> Worlds:
+        belief = cast(Belief, state.inferred)
+        worlds = copy_records(belief.worlds[:1])
+        x, y, heading, points = 0, 0, NO_DIRECTION, 0
+        if state.fruit is not None:
+            x, y = lattice.from_screen(state.fruit.x, state.fruit.y)
+            heading, points = belief.fruit_heading, FRUIT_POINTS[state.fruit.kind]
+        _put_fruit(worlds, x, y, heading, points)
+        return worlds
+
+    def full_fright_frames(self, state: GameState) -> int:
+        return int(cast(Belief, state.inferred).worlds[0]["full_fright_ticks"]) * TICK_FRAMES
+
+    def fruit_lost_by_ending(self, state: GameState) -> tuple[float, Floats | float]:
+        belief = cast(Belief, state.inferred)
+        is_due = state.fruit is None and belief.fruits_come == FRUITS_A_LEVEL - 1
+        is_late = state.level is None or state.level >= len(FRUITS)
+        return (
+            FRUIT_POINTS[FRUITS[belief.level_fruit]] if is_due else 0.0,
+            _next_fruit_shortfall(belief.level_fruit) if is_late else 0.0,
+        )
+
+
+FORESIGHT = AtariForesight(
+    belief_type=Belief,
+    new_worlds=new_worlds,
+    ghost_names=GHOST_NAMES,
+    to_screen=lattice.to_screen,
+    from_screen=lattice.from_screen,
+    exits_of=lattice.exits_of,
+    places=(lattice.LAST_X + 1, lattice.ROW_Y[-1] + 1),
+    door=(lattice.DOOR_X, lattice.DOOR_Y),
+    frames_a_pixel=(1.0, 4 / 3, 1.0, 4 / 3),
+    link_frames=12,
+    longest_link_frames=16,  # The pair of pills astride the middle are the furthest apart.
+    corner_pixels=0,
+    turn_frames=2,  # She moves on every second frame.
+    pause_stops_clock=False,
+    fright_runs_out=False,
+)
+
+
+@lru_cache
+def _next_fruit_shortfall(fruit: int) -> Floats:
+    """By the tick of the last pill: how much less than two bananas the next level's fruit gives."""
+    kinds = [FRUITS[next_late_fruit(fruit, clock)] for clock in range(0, 256, TICK_FRAMES)]
+    points = np.array([FRUIT_POINTS[kind] for kind in kinds], dtype=np.float64)
+    points = np.minimum(points, np.roll(points, 1))  # The last pill may come a tick early.
+    return FRUITS_A_LEVEL * (max(FRUIT_POINTS.values()) - points)
+
+
+@inner_kernel
+def _put_fruit(worlds: Worlds, x: int, y: int, heading: int, points: int) -> None:
+    world, row_y = worlds[0], lattice.ROW_Y[lattice.NEAREST_ROW[y]]
+    is_bobbing = heading & 1 and abs(y - row_y) <= BOB_PIXELS
+    world.fruit_x, world.fruit_y = x, row_y if is_bobbing else y
+    world.fruit_heading, world.fruit_points = heading, points
+
+
+@inline_kernel
+def ways_ahead(world: World, exits: Ints) -> int:
+    if world.pause_ticks > 1:
+        return int(1 << world.heading)
+    ways = 1 << world.heading | 1 << (world.heading ^ 2)
+    x, y = wide(world.x), wide(world.y)
+    for _ in range(6 if world.heading & 1 else 8):
+        here = exits_at(exits, x, y)
+        ways |= here
+        if here and not here >> world.heading & 1:
+            break
+        x, y = wrapped(x + DX[world.heading]), within_rows(y + DY[world.heading])
+    return int(ways)
+
+
+@inline_kernel
+def is_eyes(world: World, ghost: int) -> bool:
+    return modes.is_eyes(world.mode[ghost])
+
+
+@inline_kernel
+def is_penned(world: World, ghost: int) -> bool:
+    return modes.is_penned(world.mode[ghost])
+
+
+@inline_kernel
+def is_leaving_pen(world: World, ghost: int) -> bool:
+    return bool(world.mode[ghost] == LEAVING_PEN)
+
+
+@inline_kernel
+def intent(world: World, ghost: int) -> int:
+    return int(world.mode[ghost] + 32 * world.pause_ticks)
+
+
+@inline_kernel
+def fright_frames(world: World) -> int:
+    return int(world.fright_ticks * TICK_FRAMES)
+
+
+@inline_kernel
+def ghost_slowness(world: World, ghost: int) -> float:
+    return GHOST_SLOWNESS[ghost]
+
+
+@inline_kernel
+def power_pill_place(world: World, index: int) -> tuple[int, int]:
+    return POWER_PILL_X[index], POWER_PILL_Y[index]
+
+
+@inner_kernel
+def make_rival(world: World) -> None:
+    """Under lag and dropped frames, the tracker most often mistakes when chasers will scatter."""
+    is_scatter_due = world.scatter_count * world.chase_tick_frames < 100
+    if world.all_chase and not is_scatter_due:
+        scatter(world)
+        return
+    for ghost in range(GHOSTS):
+        if not is_penned(world, ghost) and world.mode[ghost] != EYES and not world.edible[ghost]:
+            world.mode[ghost] = CHASE
+    world.chasers = world.all_chase = world.scatter_count = 0
