@@ -16,6 +16,19 @@ def test_a_place_is_measured_from_the_node_behind():
     assert TEE.locate(17.5, 5, LEFT) == Place(1, LEFT, 0.75)
 
 
+def test_one_who_cuts_a_corner_is_on_the_new_corridor():
+    assert TEE.locate(22, 6, DOWN) == Place(1, DOWN, 0.1)
+    assert TEE.locate(22, 5, DOWN) == Place(1, DOWN, 0)
+
+
+@pytest.mark.parametrize(("along", "behind"), [(0.0, 3), (0.25, 0.25 + 3)])
+def test_turning_back_costs_its_toll_or_the_way_round(along, behind):
+    ring = Corridors(maze_of([" " * 10]))
+    place = Place(5, RIGHT, along)
+    assert ring.spread_from(place, 0, 3).distance[[6, 4]].tolist() == [1 - along, behind + 1]
+    assert ring.spread_from(place, 0, 20).distance[4] == 9 - along
+
+
 def test_a_place_inside_a_tunnel_has_an_exit_on_each_side():
     ring = Corridors(maze_of(["    "]))
     assert ring.exits(ring.locate(2.5, 5, LEFT)) == [(LEFT, 3, 0.75), (RIGHT, 0, 0.25)]

@@ -64,16 +64,20 @@ class Corridors:
 
     def locate(self, x: float, y: float, heading: Direction | None) -> Place:
         node = self.nearest_node(x, y)
+        nearby = self.neighbours[node]
         centre, half = self.maze.points[node], self.maze.width / 2
         dx, dy = (x - centre.x + half) % self.maze.width - half, y - centre.y
         offsets = [
             (pixels, way)
             for way, pixels in zip(DIRECTIONS, (-dy, dx, dy, -dx), strict=True)
-            if pixels > 0 and self.neighbours[node][way] != NO_NODE
+            if pixels > 0 and nearby[way] != NO_NODE
         ]
         if not offsets:
             return Place(node, Direction.UP if heading is None else heading, 0.0)
         pixels, way = max(offsets)
+        if heading is not None and (heading ^ way) & 1 and nearby[heading] != NO_NODE:
+            # She is cutting a corner, and has left the old corridor already.
+            pixels, way = max(dx * heading.dx + dy * heading.dy, 0.0), heading
         place = Place(node, way, pixels / self._usual_pixels[way])
         return self._reverse(place) if heading == way ^ 2 else place
 
