@@ -1,0 +1,39 @@
+from typing import Annotated
+
+import pytest
+from pydantic import AfterValidator
+
+from mspacbot.agents.params import check_params, params_text, read_params_file
+from mspacbot.core.agent import Agent, AgentParams
+from mspacbot.core.errors import InputError
+
+
+def even(number):
+    if number % 2:
+        raise ValueError("must be even")
+    return number
+
+
+class Mine(Agent):
+    class Params(AgentParams):
+        costs: dict[str, float] = {"a b": 1.0}  # noqa: RUF012
+        limit: int | None = None
+        words: tuple[str, ...] = ("one",)
+        pairs: Annotated[int, AfterValidator(even)] = 2
+
+
+def test_a_written_file_reads_back_whatever_its_text(tmp_path):
+    values = {"words": ['"quoted" \\ \n 🍒'], "pairs": 4}
+    path = tmp_path / "mine.toml"
+    path.write_text(params_text(Mine, values), encoding="utf-8")
+    assert check_params(Mine, read_params_file(path).values, "") == Mine.Params(**values)
+
+
+def test_a_validators_own_words_reach_the_user():
+    with pytest.raises(InputError, match=r"^mine: `pairs`: must be even\.$"):
+        check_params(Mine, {"pairs": 3}, "mine")
+
+
+def test_a_flood_of_mistakes_is_cut_short():
+    with pytest.raises(InputError, match=r"no parameter `key7`[^`]*And 4,992 more\.$"):
+        check_params(Mine, {f"key{number}": 1 for number in range(5000)}, "mine")
