@@ -12,7 +12,7 @@ from mspacbot.core.extras import require_tune_extra
 
 Out = Annotated[Path, typer.Option(metavar="FILE", help="Where the weights go, for --params.")]
 Moves = Annotated[
-    int, typer.Option(metavar="N", min=100, max=2_000_000, help="Labelled moves to learn from.")
+    int, typer.Option(metavar="N", min=100, max=1_000_000, help="Labelled moves to learn from.")
 ]
 Recordings = Annotated[
     list[Path] | None,

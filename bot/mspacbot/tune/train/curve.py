@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from mspacbot.agents.neural.agent import Neural, NeuralParams
+from mspacbot.agents.neural.agent import Neural
 from mspacbot.bench.match import Entrant, Match, Protocol
 from mspacbot.bench.session import run_matches
 from mspacbot.bench.summary import summarise
@@ -16,7 +16,8 @@ _FIGURES = ("mean_score", "interval", "games")
 def score_rounds(
     rounds: Sequence[Round], seeds: range, protocol: Protocol, jobs: int
 ) -> list[Plain]:
-    entrants = [Entrant.of(Neural(NeuralParams(network=each.weights))) for each in rounds]
+    params = (Neural.Params.model_validate({"network": each.weights}) for each in rounds)
+    entrants = [Entrant.of(Neural(each)) for each in params]
     matches = [
         Match(entrant=entrant, seed=seed, protocol=protocol)
         for seed in seeds
