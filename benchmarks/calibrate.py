@@ -19,7 +19,7 @@ from ale_py import ALEInterface, LoggerMode, roms
 
 from benchmarks.generated_layouts import Layout, clutter, play_clips
 from mspacbot.bench.accuracy import pixels_off
-from mspacbot.calibrate.lens import Lens, crop
+from mspacbot.calibrate.lens import Lens
 from mspacbot.calibrate.survey import Survey
 from mspacbot.core.errors import NoGameError
 from mspacbot.core.frame import Frame
@@ -28,6 +28,7 @@ from mspacbot.devices.files import read_images
 from mspacbot.editions.atari.lattice import PILL_COLUMNS, cells_of
 from mspacbot.editions.atari.world import GHOST_NAMES
 from mspacbot.vision.atari.tracker import Tracker
+from mspacbot.vision.place import crop
 
 FIRST_SEED = 100_000
 """Development used seeds under 1,000."""

@@ -1,28 +1,33 @@
-"""From an emulator's image to a picture of inks."""
+"""From an emulator's image to a picture, of whichever edition it shows."""
 
 import os
 from functools import cached_property
+from pkgutil import resolve_name
 
 import numpy as np
 
-from mspacbot.calibrate.refusal import COVERED, no_game, the_one_game
-from mspacbot.calibrate.store import load_profile, profile_for_title, reference_palettes
+from mspacbot.calibrate.atari.optics import AtariOptics
+from mspacbot.calibrate.optics import Optics
+from mspacbot.calibrate.refusal import NO_MAZE_YET, no_game
+from mspacbot.calibrate.store import load_profile, profile_for_title
 from mspacbot.core.arrays import Box, Picture, Rgb
+from mspacbot.core.edition import Edition
 from mspacbot.core.errors import NoGameError
 from mspacbot.core.profile import Profile
-from mspacbot.editions.atari.palette import ALE_COLOURS
-from mspacbot.editions.atari.rules import ATARI
-from mspacbot.vision.atari.locate.patterns import BANNER, WHOLE, area
-from mspacbot.vision.atari.locate.search import SURE, Fit, find_games, fit_near
-from mspacbot.vision.atari.normalise.exact import ExactColours
-from mspacbot.vision.atari.normalise.normaliser import Normaliser
-from mspacbot.vision.atari.normalise.palette import Palette
+from mspacbot.vision.place import crop
 
-_ALE = ExactColours({colour: ink for ink, colour in ALE_COLOURS.items()})
+_OPTICS = {
+    "arcade": "mspacbot.calibrate.arcade.optics:ArcadeOptics",
+    "atari": "mspacbot.calibrate.atari.optics:AtariOptics",
+}
+"""The quickest search first. Each is imported only when it is needed."""
 
 
 class Lens:
-    """With no profile, the window's `title` chooses the keys."""
+    """With no profile, the window's `title` chooses the keys.
+
+    Once the arcade game has been found, its menus and intermissions give black pictures.
+    """
 
     def __init__(
         self, profile: str | os.PathLike[str] | Profile | None = None, title: str = ""
@@ -30,71 +35,81 @@ class Lens:
         if profile is None:
             profile = profile_for_title(title) or Profile(version=1)
         self.profile = profile if isinstance(profile, Profile) else load_profile(profile)
-        self.box: Box | None = None
-        """Where the game lay in the last image given to `look`."""
-        self.fit: Fit | None = None
-        self.normaliser: Normaliser | None = None
+        self.optics: Optics | None = None
+        """Of the edition last found."""
+        self._made: dict[str, Optics] = {}
         self._image_size: tuple[int, ...] = ()
+
+    @property
+    def edition(self) -> Edition | None:
+        return None if self.optics is None else self.optics.edition
+
+    @property
+    def box(self) -> Box | None:
+        """Where the game lay in the last image given to `look`."""
+        return None if self.optics is None else self.optics.box
 
     def look(self, image: Rgb) -> Picture:
         """The game in `image`, which is sought when it is not where it was."""
-        if image.shape[:2] == (ATARI.height, ATARI.width):
-            picture = _ALE.to_inks(image)
-            if picture is not None:
-                self.box, self.fit, self.normaliser = WHOLE, None, None
-                return picture
-        return self.follow(image)
+        picture = self._atari.take_ale_frame(image)
+        if picture is None:
+            return self.follow(image)
+        self.optics, self._image_size = self._atari, ()
+        return picture
 
     def follow(self, image: Rgb) -> Picture:
         """As `look`, but even a frame of ale-py's has to show this game."""
-        if self.normaliser and self.box and image.shape == self._image_size:
-            picture = self.normaliser.read(crop(image, self.box))
-            if picture is not None:
-                return picture
-        return self._find(image)
+        optics = self.optics
+        if optics is None or image.shape != self._image_size:
+            return self._find(image)
+        inside = crop(image, optics.box)
+        if (picture := optics.read(inside)) is not None:
+            return picture
+        if not optics.is_interval(inside):
+            return self._find(image)
+        picture = optics.find(image)  # It may have moved, and left a dark patch.
+        return _black(optics.edition) if picture is None else picture
 
     def look_inside(self, image: Rgb) -> Picture:
         """The game in an image of `box` alone. Raises NoGameError when it has left the box."""
-        picture = None
-        if self.box and image.shape[:2] == (self.box.height, self.box.width):
-            picture = self.normaliser.read(image) if self.normaliser else _ALE.to_inks(image)
-        if picture is None:
-            raise NoGameError("The game is no longer where it was.")
-        return picture
+        optics = self.optics
+        if optics and image.shape[:2] == (optics.box.height, optics.box.width):
+            if (picture := optics.read(image)) is not None:
+                return picture
+            if optics.is_interval(image):
+                return _black(optics.edition)
+        raise NoGameError("The game is no longer where it was.")
 
     def _find(self, image: Rgb) -> Picture:
-        """Seek the game afresh. If there is none, the last fit is kept for its return."""
-        if not image.size:
-            raise no_game(image)
-        as_before = self._fit_as_in_profile(image)
-        fit = the_one_game(image, [as_before] if as_before else find_games(image))
-        blur = self.profile.blur if as_before else None
-        box = _within(fit.box(WHOLE), image)
-        inside = crop(image, box)
-        fit_inside = fit._replace(place=fit.place - (box.left, box.top, 0, 0))
-        normaliser = Normaliser(inside, fit_inside, self._palette, blur)
-        # Even where colours are exact: so nothing is left to load or compile in mid-game.
-        picture = None if normaliser.redraw(inside) is None else normaliser.read(inside)
-        if picture is None:
-            raise no_game(image) if fit.pattern.maze is None else NoGameError(COVERED)
-        if normaliser.scene and normaliser.scene.unexplained()[area(BANNER)].mean() > 0.25:
-            raise NoGameError(COVERED)
-        self.box, self.fit, self.normaliser, self._image_size = box, fit, normaliser, image.shape
-        return picture
+        """Seek the game afresh. If there is none, the last find is kept for its return."""
+        expected = self._expected_edition()
+        names = sorted(_OPTICS, key=lambda name: name != expected) if image.size else []
+        for name in names:
+            optics = self._optics_of(name)
+            if (picture := optics.find(image)) is not None:
+                self.optics, self._image_size = optics, image.shape
+                return picture
+            if name == expected and optics.is_interval(image):
+                raise NoGameError(NO_MAZE_YET)
+        raise no_game(image)
 
-    def _fit_as_in_profile(self, image: Rgb) -> Fit | None:
-        fit = self.profile.placement and fit_near(image, self.profile.placement)
-        return fit if fit and fit.agreement >= SURE else None
+    def _expected_edition(self) -> str | None:
+        if self.optics:
+            return self.optics.edition.name
+        return self.profile.edition if "edition" in self.profile.model_fields_set else None
+
+    def _optics_of(self, name: str) -> Optics:
+        if name not in self._made:
+            self._made[name] = resolve_name(_OPTICS[name])(self.profile)
+        return self._made[name]
 
     @cached_property
-    def _palette(self) -> Palette:
-        return Palette(reference_palettes(self.profile))
+    def _atari(self) -> AtariOptics:
+        optics = self._optics_of("atari")
+        assert isinstance(optics, AtariOptics)
+        return optics
 
 
-def _within(box: Box, image: Rgb) -> Box:
-    corners = np.clip([box[:2], np.add(box[:2], box[2:])], 0, image.shape[1::-1])
-    return Box(*corners[0].tolist(), *(corners[1] - corners[0]).tolist())
-
-
-def crop(image: Rgb, box: Box) -> Rgb:
-    return image[box.top : box.top + box.height, box.left : box.left + box.width]
+def _black(edition: Edition) -> Picture:
+    """A dark image may be anything at all, so nothing of it is passed on."""
+    return np.zeros((edition.height, edition.width), dtype=np.uint8)

@@ -5,9 +5,11 @@ import os
 import re
 import tomllib
 from collections.abc import Mapping
+from enum import IntEnum
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TypeVar
 
 import numpy as np
 import tomli_w
@@ -17,6 +19,7 @@ from pydantic import ValidationError
 from mspacbot.core.arrays import Rgb
 from mspacbot.core.errors import InputError
 from mspacbot.core.profile import Profile
+from mspacbot.editions.arcade import palette as arcade
 from mspacbot.editions.atari.palette import Ink
 from mspacbot.vision.atari.normalise.palette import Colours, Palette, Reference
 
@@ -26,7 +29,15 @@ _HEADING = "# Made by `mspacbot calibrate`. Edit freely: only `version` is requi
 _NAME = re.compile(r"\w[\w .-]{0,63}")
 _PACKAGE = Path(__file__).parents[1]
 _WANTED = {"colours": '"#rrggbb"', "seen_templates": 'a name such as "red_ghost_0"'}
-_PROFILE_BY_TITLE = {"mame": "mame", "stella": "stella", "mspacbot": "builtin"}
+_PROFILE_BY_TITLE = {
+    r"\bmame\b": "mame",
+    r"\bstella\b": "stella",
+    r"\bmspacbot\b": "builtin",
+    r"^pac-man($| [-–\u2014] )": "remake",  # A browser may add its own name.
+}
+_INKS: dict[str, type[IntEnum]] = {"atari": Ink, "arcade": arcade.Ink}
+
+AnyInk = TypeVar("AnyInk", bound=IntEnum)
 
 
 def shipped_folder() -> Path:
@@ -87,7 +98,7 @@ def load_profile(name_or_path: str | os.PathLike[str]) -> Profile:
         raise InputError(f"{file} is not valid TOML: {error}. {advice}") from None
     except ValidationError as error:
         raise InputError(f"{file}: {explain(error)}. {advice}") from None
-    inks = [ink.name.lower() for ink in Ink]
+    inks = [ink.name.lower() for ink in _INKS[profile.edition]]
     for name in profile.colours:
         if name not in inks:
             raise InputError(f"{file}: colours.{name} is unknown. The inks: {', '.join(inks)}.")
@@ -133,28 +144,29 @@ def write_png(image: Rgb, file: Path) -> None:
 
 def profile_for_title(title: str) -> Profile | None:
     """The profile of the emulator that a window's title names, for its keys."""
-    for word, name in _PROFILE_BY_TITLE.items():
-        if re.search(rf"\b{word}\b", title, re.IGNORECASE):
+    for pattern, name in _PROFILE_BY_TITLE.items():
+        if re.search(pattern, title, re.IGNORECASE):
             return load_profile(name)
     return None
 
 
 def profile_for_colours(colours: Colours) -> Profile | None:
     """The shipped profile of the emulator that draws in just these colours."""
-    for profile in _shipped_profiles():
+    for profile in _atari_profiles():
         if all(math.dist(colours[ink], own) < 10 for ink, own in colours_of(profile).items()):
             return profile
     return None
 
 
 @cache
-def _shipped_profiles() -> tuple[Profile, ...]:
-    return tuple(map(load_profile, sorted(shipped_folder().glob(f"*/{FILE_NAME}"))))
+def _atari_profiles() -> tuple[Profile, ...]:
+    profiles = map(load_profile, sorted(shipped_folder().glob(f"*/{FILE_NAME}")))
+    return tuple(profile for profile in profiles if profile.edition == "atari")
 
 
 def reference_palettes(profile: Profile) -> list[Reference]:
     """Whole palettes to start from: the profile's own, with its gaps filled, then those shipped."""
-    shipped = [Reference(colours_of(each), each.blends_frames) for each in _shipped_profiles()]
+    shipped = [Reference(colours_of(each), each.blends_frames) for each in _atari_profiles()]
     if "blends_frames" in profile.model_fields_set:
         shipped = [each._replace(blends_frames=profile.blends_frames) for each in shipped]
     own = colours_of(profile)
@@ -167,8 +179,12 @@ def reference_palettes(profile: Profile) -> list[Reference]:
 
 
 def colours_of(profile: Profile) -> Colours:
+    return seen_colours(profile, Ink)
+
+
+def seen_colours(profile: Profile, inks: type[AnyInk]) -> dict[AnyInk, tuple[int, int, int]]:
     return {
-        Ink[name.upper()]: (int(text[1:3], 16), int(text[3:5], 16), int(text[5:], 16))
+        inks[name.upper()]: (int(text[1:3], 16), int(text[3:5], 16), int(text[5:], 16))
         for name, text in profile.colours.items()
     }
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from mspacbot.calibrate.lens import Lens, crop
+from mspacbot.calibrate.lens import Lens
 from mspacbot.calibrate.refusal import COVERED
 from mspacbot.calibrate.store import profile_for_colours, profile_for_title
 from mspacbot.calibrate.templates import Templates
@@ -20,6 +20,7 @@ from mspacbot.devices.desktop import overlap
 from mspacbot.vision.atari.locate.search import Fit
 from mspacbot.vision.atari.normalise.palette import Palette
 from mspacbot.vision.atari.tracker import Tracker
+from mspacbot.vision.place import crop
 
 LEAST_CONFIDENCE = 0.95
 MOST_IMAGES = 1800
@@ -94,8 +95,11 @@ class Survey:
         except NoGameError as refusal:
             self._refusal = refusal
             return None
-        lens, state = self._lens, self._tracker.update(Frame(picture, seconds), Joystick.NOOP)
-        assert lens.fit and lens.box and lens.normaliser  # noqa: PT018
+        lens, state = (
+            self._lens.optics,
+            self._tracker.update(Frame(picture, seconds), Joystick.NOOP),
+        )
+        assert lens.normaliser
         normaliser = lens.normaliser
         normaliser.redraw(crop(crop(image, region), lens.box))
         if state.maze is None or not (normaliser.scene and normaliser.blur):

@@ -15,6 +15,7 @@ from mspacbot.core.arrays import Box, Floats, Ints, Rgb
 from mspacbot.core.profile import Placement
 from mspacbot.vision.atari.locate.fit import agreement, likeness, search, snap_to_edges
 from mspacbot.vision.atari.locate.patterns import MAZE, Pattern, maze_patterns, title_patterns
+from mspacbot.vision.place import box_at, place_of, placement_of
 
 SURE = 0.94
 """Agreement from which a maze is believed. Sprites cost up to 0.03; a wrong maze gets under 0.8."""
@@ -36,14 +37,10 @@ class Fit(NamedTuple):
 
     @property
     def placement(self) -> Placement:
-        left, top, scale_x, scale_y = (round(float(value), 4) for value in self.place)
-        return Placement(left=left, top=top, scale_x=scale_x, scale_y=scale_y)
+        return placement_of(self.place)
 
     def box(self, part: Box) -> Box:
-        """The image's pixels that show `part` of the game's picture."""
-        corner = np.rint(self.place[:2] + self.place[2:] * part[:2])
-        end = np.rint(self.place[:2] + self.place[2:] * np.add(part[:2], part[2:]))
-        return Box(*map(int, corner), *map(int, end - corner))
+        return box_at(self.place, part)
 
 
 def find_games(image: Rgb) -> list[Fit]:
@@ -63,8 +60,7 @@ def find_games(image: Rgb) -> list[Fit]:
 
 def fit_near(image: Rgb, placement: Placement) -> Fit:
     """The best fit of any maze at about this place."""
-    place = np.array([placement.left, placement.top, placement.scale_x, placement.scale_y])
-    return _fit_maze(np.require(image, requirements=("C", "W")), place)
+    return _fit_maze(np.require(image, requirements=("C", "W")), place_of(placement))
 
 
 def _fit_mazes(image: Rgb, outlines: Ints) -> list[Fit]:

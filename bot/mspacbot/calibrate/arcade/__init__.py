@@ -1,0 +1,1 @@
+"""Calibration for the arcade edition."""

@@ -1,0 +1,103 @@
+"""Finding and reading the arcade edition."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from mspacbot.calibrate.optics import Optics
+from mspacbot.calibrate.refusal import COVERED, Outline
+from mspacbot.calibrate.store import seen_colours
+from mspacbot.core.arrays import Box, Floats, Picture, Rgb
+from mspacbot.core.errors import NoGameError
+from mspacbot.editions.arcade.palette import Ink
+from mspacbot.editions.arcade.rules import ARCADE
+from mspacbot.vision.arcade.landmarks import edge_levels, is_mirrored, shows_a_maze, shows_pac_man
+from mspacbot.vision.arcade.locate import MAZE, WHOLE, Grid, brightness_of, fit_grid, guess_places
+from mspacbot.vision.arcade.panel import shows_cookie_man
+from mspacbot.vision.arcade.reader import read_picture
+from mspacbot.vision.arcade.sampler import Sampler
+from mspacbot.vision.place import box_at, crop, place_of, within
+
+OUTLINE = Outline(WHOLE, Box(0, 8, WHOLE.width, 278), MAZE)
+
+_BRIGHT = 160
+_MOST_BRIGHT_SHARE = 0.05
+"""Of an interval. Measured: the remake's menus have up to 0.03, and a maze has 0.2."""
+_MOST_EDGE_CHANGE = 0.45
+"""Of full brightness. A shift of a pixel makes at least 0.6, and another maze's colours 0.15."""
+
+
+class _Sighting(NamedTuple):
+    grid: Grid
+    box: Box
+    sampler: Sampler
+    picture: Picture | None
+
+
+class ArcadeOptics(Optics):
+    edition = ARCADE
+    grid: Grid
+    _sampler: Sampler
+    _edge_levels: Floats
+
+    def read(self, inside: Rgb) -> Picture | None:
+        picture, is_bright = self._sampler.sample(inside)
+        is_in_place = np.abs(edge_levels(picture) - self._edge_levels).max() < _MOST_EDGE_CHANGE
+        is_whole = is_bright and is_in_place and shows_a_maze(picture) and is_mirrored(picture)
+        return picture if is_whole and not _other_game(picture) else None
+
+    def is_interval(self, inside: Rgb) -> bool:
+        return bool(np.mean(brightness_of(inside[::3, ::3]) >= _BRIGHT) <= _MOST_BRIGHT_SHARE)
+
+    def find(self, image: Rgb) -> Picture | None:
+        sightings = list(self._sightings(image))
+        if not sightings:
+            return None
+        readable = [each for each in sightings if each.picture is not None]
+        OUTLINE.require_one([each.grid.place for each in readable], image)
+        grid, box, sampler, picture = (readable or sightings)[0]
+        OUTLINE.require_size(grid.place)
+        OUTLINE.require_whole(grid.place, image)
+        if picture is None:
+            raise NoGameError(COVERED)
+        OUTLINE.require_colour(grid.place, image)
+        self._edge_levels = edge_levels(picture)
+        self.grid, self.place, self.box, self._sampler = grid, grid.place, box, sampler
+        return picture
+
+    def _sightings(self, image: Rgb) -> Iterator[_Sighting]:
+        """The profile's place is tried first. Each game is read once."""
+        brightness, taken = brightness_of(image), list[Box]()
+        if self.profile.placement:
+            sighting = self._sight(image, brightness, place_of(self.profile.placement))
+            if sighting and sighting.picture is not None:
+                yield sighting
+                return
+        for guess in guess_places(brightness):
+            if any(box.contains(*(guess[:2] + guess[2:] * WHOLE[2:] / 2)) for box in taken):
+                continue
+            if sighting := self._sight(image, brightness, guess):
+                taken += [] if sighting.picture is None else [sighting.box]
+                yield sighting
+
+    def _sight(self, image: Rgb, brightness: Picture, guess: Floats) -> _Sighting | None:
+        grid = fit_grid(brightness, guess)
+        if grid is None:
+            return None
+        box = within(box_at(grid.place, WHOLE), image)
+        inside, colours = crop(image, box), seen_colours(self.profile, Ink)
+        sampler = Sampler(grid.sampled - (box.left, box.top, 0, 0), inside.shape, colours)
+        picture, is_bright = sampler.sample(inside)
+        if not is_bright:
+            return None  # It is fading in or out, or dimmed behind a menu.
+        if other := _other_game(picture):
+            raise NoGameError(f"This is {other}, not Ms. Pac-Man. Quit it, and start Ms. Pac-Man.")
+        is_readable = is_mirrored(picture) and read_picture(picture) is not None
+        return _Sighting(grid, box, sampler, picture if is_readable else None)
+
+
+def _other_game(picture: Picture) -> str | None:
+    if shows_pac_man(picture):
+        return "Pac-Man"
+    return "Cookie-Man" if shows_cookie_man(picture) else None

@@ -1,0 +1,1 @@
+"""Calibration for the Atari 2600 edition."""

@@ -1,0 +1,81 @@
+"""Finding and reading the Atari 2600 edition."""
+
+from functools import cached_property
+
+from mspacbot.calibrate.optics import Optics
+from mspacbot.calibrate.refusal import COVERED, Outline
+from mspacbot.calibrate.store import reference_palettes
+from mspacbot.core.arrays import Picture, Rgb
+from mspacbot.core.errors import NoGameError
+from mspacbot.editions.atari.palette import ALE_COLOURS
+from mspacbot.editions.atari.rules import ATARI
+from mspacbot.vision.atari.locate.patterns import BANNER, DRAWN, MAZE, WHOLE, area
+from mspacbot.vision.atari.locate.search import SURE, Fit, find_games, fit_near
+from mspacbot.vision.atari.normalise.exact import ExactColours
+from mspacbot.vision.atari.normalise.normaliser import Normaliser
+from mspacbot.vision.atari.normalise.palette import Palette
+from mspacbot.vision.place import crop, within
+
+OUTLINE = Outline(WHOLE, DRAWN, MAZE)
+_ALE = ExactColours({colour: ink for ink, colour in ALE_COLOURS.items()})
+
+
+class AtariOptics(Optics):
+    edition = ATARI
+    fit: Fit
+    normaliser: Normaliser | None = None
+    """`None` for ale-py's own frames."""
+
+    def take_ale_frame(self, image: Rgb) -> Picture | None:
+        """At once, if it has just the size and the colours of ale-py's, whatever it shows."""
+        picture = _ALE.to_inks(image) if image.shape[:2] == (ATARI.height, ATARI.width) else None
+        if picture is not None:
+            self.box, self.normaliser = WHOLE, None
+        return picture
+
+    def read(self, inside: Rgb) -> Picture | None:
+        return self.normaliser.read(inside) if self.normaliser else _ALE.to_inks(inside)
+
+    def find(self, image: Rgb) -> Picture | None:
+        as_before = self._fit_as_in_profile(image)
+        fits = [as_before] if as_before else find_games(image)
+        if not fits:
+            return None
+        fit = _the_one_game(image, fits)
+        blur = self.profile.blur if as_before else None
+        box = within(fit.box(WHOLE), image)
+        inside = crop(image, box)
+        fit_inside = fit._replace(place=fit.place - (box.left, box.top, 0, 0))
+        normaliser = Normaliser(inside, fit_inside, self._palette, blur)
+        # Even where colours are exact: so nothing is left to load or compile in mid-game.
+        picture = None if normaliser.redraw(inside) is None else normaliser.read(inside)
+        if picture is None and fit.pattern.maze is None:
+            return None
+        scene = normaliser.scene
+        if picture is None or (scene and scene.unexplained()[area(BANNER)].mean() > 0.25):
+            raise NoGameError(COVERED)
+        self.box, self.fit, self.place, self.normaliser = box, fit, fit.place, normaliser
+        return picture
+
+    def _fit_as_in_profile(self, image: Rgb) -> Fit | None:
+        fit = self.profile.placement and fit_near(image, self.profile.placement)
+        return fit if fit and fit.agreement >= SURE else None
+
+    @cached_property
+    def _palette(self) -> Palette:
+        return Palette(reference_palettes(self.profile))
+
+
+def _the_one_game(image: Rgb, fits: list[Fit]) -> Fit:
+    """The fit to play by. Raises NoGameError rather than give a doubtful one."""
+    fit = fits[0]
+    is_title = fit.pattern.maze is None
+    if is_title or fit.agreement >= SURE:
+        OUTLINE.require_one([each.place for each in fits], image)
+    OUTLINE.require_size(fit.place)
+    if not is_title:
+        OUTLINE.require_whole(fit.place, image)
+        if fit.agreement < SURE:
+            raise NoGameError(COVERED)
+        OUTLINE.require_colour(fit.place, image)
+    return fit

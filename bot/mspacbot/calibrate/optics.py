@@ -1,0 +1,33 @@
+"""What an edition provides so that a `Lens` can find it and read it."""
+
+from abc import ABC, abstractmethod
+from typing import ClassVar
+
+from mspacbot.core.arrays import Box, Floats, Picture, Rgb
+from mspacbot.core.edition import Edition
+from mspacbot.core.profile import Profile
+
+
+class Optics(ABC):
+    """Each edition has one, in `calibrate/NAME/optics.py`. It remembers its last find."""
+
+    edition: ClassVar[Edition]
+    box: Box
+    """The image's pixels that show the game."""
+    place: Floats
+
+    def __init__(self, profile: Profile) -> None:
+        """Another edition's profile says nothing of this one."""
+        self.profile = profile if profile.edition == self.edition.name else Profile(version=1)
+
+    @abstractmethod
+    def find(self, image: Rgb) -> Picture | None:
+        """`None` if this edition is not there. Raises NoGameError if it is, but cannot be read."""
+
+    @abstractmethod
+    def read(self, inside: Rgb) -> Picture | None:
+        """From an image of `box` alone. `None` if the game is no longer to be seen there."""
+
+    def is_interval(self, inside: Rgb) -> bool:
+        """Whether an image with no maze may be the game's own menu or intermission."""
+        return False

@@ -1,0 +1,71 @@
+"""What every maze on this grid has: a wall above, a wall below, the pen, and symmetry."""
+
+import cv2
+import numpy as np
+
+from mspacbot.core.arrays import Floats, Ints, Picture
+from mspacbot.core.compiled import kernel
+from mspacbot.editions.arcade.lattice import COLUMNS, MAZE_ROWS, ROWS
+from mspacbot.editions.arcade.palette import BRIGHTNESS, HUE_GAPS, Ink
+
+_LEVELS = np.rint(255 * BRIGHTNESS).astype(np.uint8)
+_IS_LIT = (BRIGHTNESS > 0.25).astype(np.float64)
+
+# Strips are left, top, width and height.
+_WALLS = np.array(
+    [
+        (16, 23, 192, 4),  # Above the maze,
+        (16, 268, 192, 4),  # below it,
+        (90, 151, 44, 4),  # and on three sides of the pen.
+        (84, 130, 4, 20),
+        (137, 130, 4, 20),
+    ]
+)
+_BESIDE_WALLS = np.array([(16, 20, 192, 1), (16, 29, 192, 1), (16, 266, 192, 1), (76, 157, 72, 1)])
+_LEAST_LIT, _MOST_LIT = 0.9, 0.7
+"""Shares of a strip's length. Sprites and spurs of wall cross those beside the walls."""
+_EDGES = np.array(
+    [(16, y, 192, 1) for y in (22, 23, 271, 272)] + [(x, 130, 1, 20) for x in (84, 85, 139, 140)]
+)
+_UNLIKE_LEVELS, _MOST_UNLIKE_TILES = 110, 44
+"""Six sprites may make about so many tiles unlike their twins."""
+
+
+def shows_a_maze(picture: Picture) -> bool:
+    has_walls = _along(picture, _WALLS, _IS_LIT).min() >= _LEAST_LIT
+    return bool(has_walls and _along(picture, _BESIDE_WALLS, _IS_LIT).max() <= _MOST_LIT)
+
+
+def edge_levels(picture: Picture) -> Floats:
+    """The brightness on each side of a few walls' edges: it changes if the maze moves a pixel."""
+    return _along(picture, _EDGES, BRIGHTNESS)
+
+
+def is_mirrored(picture: Picture) -> bool:
+    """Every maze is, unless something lies over it."""
+    tiles = cv2.resize(cv2.LUT(picture, _LEVELS), (COLUMNS, ROWS), interpolation=cv2.INTER_AREA)
+    gaps = cv2.absdiff(tiles, cv2.flip(tiles, 1))[MAZE_ROWS]
+    return bool(np.count_nonzero(gaps > _UNLIKE_LEVELS) <= _MOST_UNLIKE_TILES)
+
+
+def shows_pac_man(picture: Picture) -> bool:
+    """Its walls are blue lines and nothing else."""
+    left, top, width, height = _WALLS[0]
+    wall = picture[top - 1 : top + height + 1, left : left + width]
+    colours = wall[wall != Ink.BLACK]
+    return bool(len(colours) > width and HUE_GAPS[Ink.BLUE].take(colours).max() < 90)
+
+
+@kernel
+def _along(picture: Picture, strips: Ints, values: Floats) -> Floats:
+    """For each strip, the mean along it of the highest value across it."""
+    means = np.zeros(len(strips))
+    for index in range(len(strips)):
+        left, top, width, height = strips[index]
+        for step in range(max(width, height)):
+            highest = 0.0
+            for side in range(min(width, height)):
+                x, y = (step, side) if width > height else (side, step)
+                highest = max(highest, values[picture[top + y, left + x]])
+            means[index] += highest / max(width, height)
+    return means

@@ -1,0 +1,49 @@
+"""Words and numbers in the maze, told by their colour among what no sprite explains."""
+
+import cv2
+import numpy as np
+
+from mspacbot.core.arrays import Box, Picture, Point
+from mspacbot.editions.arcade.palette import BRIGHTNESS, HUE_GAPS, Ink
+from mspacbot.vision.arcade.ground import MARGIN
+from mspacbot.vision.arcade.reading import Banner
+
+BANNER_BOX = Box(72, 159, 80, 10)
+BANNER_INKS = {Banner.READY: Ink.YELLOW, Banner.GAME_OVER: Ink.RED}
+POINTS_SHIFT = 1
+"""Measured: pixels by which an eaten ghost's points stand right of her place, and above it."""
+
+_IS_INK = (HUE_GAPS < 75) & (BRIGHTNESS > 0.4)
+_IS_CYAN = ((HUE_GAPS[Ink.CYAN] < 75) & (BRIGHTNESS > 0.2)).view(np.uint8)
+"""However dim: the points are drawn in thin lines."""
+_LEAST_BANNER_COLUMNS = 26
+"""READY! has ink in 38 columns. A row of pills has it in 20."""
+_POINTS_WIDTHS, _POINTS_HEIGHTS = range(10, 24), range(5, 12)
+_LEAST_POINTS_PIXELS = 20
+
+
+def find_banner(canvas: Picture) -> Banner | None:
+    left, top, width, height = BANNER_BOX
+    strip = canvas[top : top + height, MARGIN + left : MARGIN + left + width]
+    for banner, ink in BANNER_INKS.items():
+        if np.count_nonzero(_IS_INK[ink].take(strip).any(axis=0)) >= _LEAST_BANNER_COLUMNS:
+            return banner
+    return None
+
+
+def find_ghost_points(canvas: Picture) -> Point | None:
+    """The middle of a short number in cyan."""
+    is_cyan = cv2.LUT(canvas, _IS_CYAN)
+    if cv2.countNonZero(is_cyan) < _LEAST_POINTS_PIXELS:
+        return None
+    # Gaps between digits are closed, and the fringe of a blurred ghost, which is thin, is dropped.
+    joined = cv2.morphologyEx(is_cyan, cv2.MORPH_CLOSE, np.ones((5, 5), dtype=np.uint8))
+    blocks = cv2.morphologyEx(joined, cv2.MORPH_OPEN, np.ones((3, 3), dtype=np.uint8))
+    for outline in cv2.findContours(blocks, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        left, top, width, height = cv2.boundingRect(outline)
+        if width in _POINTS_WIDTHS and height in _POINTS_HEIGHTS:
+            return Point(
+                float(left - MARGIN + (width - 1) // 2 - POINTS_SHIFT),
+                float(top + height // 2 + POINTS_SHIFT),
+            )
+    return None

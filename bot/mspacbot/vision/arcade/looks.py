@@ -1,0 +1,89 @@
+"""Every way in which a sprite can look. `tools/cut_arcade_templates.py` makes the templates."""
+
+from enum import IntEnum
+from functools import cache
+from itertools import product
+from pathlib import Path
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from mspacbot.core.arrays import Picture, Rgb
+from mspacbot.core.joystick import Direction
+from mspacbot.core.state import GhostName, GhostState
+from mspacbot.editions import arcade
+from mspacbot.editions.arcade.palette import PALETTE, Ink, nearest_colours
+from mspacbot.editions.scoring import FRUITS
+
+FOLDER = Path(arcade.__file__).with_name("templates")
+SIZE = 16
+CENTRE_X, CENTRE_Y = 7, 8
+"""The pixel of a template that lies on the sprite's place."""
+MOUTHS, FEET = 3, 2
+
+GHOST_INKS = {name: Ink[name.name] for name in GhostName}
+_FRUIT_INKS = (Ink.RED, Ink.RED, Ink.GOLD, Ink.GOLD, Ink.RED, Ink.GREEN, Ink.YELLOW)
+
+
+class Actor(IntEnum):
+    PLAYER = 0
+    GHOST = 1
+    FRUIT = 2
+    FRIGHTENED = 3
+    """Apart from other ghosts, because the remake draws the red one a pixel to the right."""
+
+
+class Look(NamedTuple):
+    actor: Actor
+    ink: Ink
+    """Its main colour."""
+    picture: Picture
+    direction: Direction | None = None
+    name: str | None = None
+    """A normal ghost's name, or a fruit's kind."""
+    state: GhostState | None = None
+
+
+@cache
+def template(name: str) -> Rgb:
+    # From bytes, because OpenCV cannot open paths with accents on Windows.
+    png = np.fromfile(FOLDER / f"{name}.png", dtype=np.uint8)
+    return np.asarray(cv2.imdecode(png, cv2.IMREAD_COLOR), dtype=np.uint8)[..., ::-1]
+
+
+@cache
+def all_looks() -> tuple[Look, ...]:
+    players = (
+        Look(Actor.PLAYER, Ink.YELLOW, _drawn(f"player_{way.label}_{mouth}"), way)
+        for way, mouth in product(Direction, range(MOUTHS))
+    )
+    normal = (
+        Look(Actor.GHOST, ink, _ghost(way, feet, ink), way, name, GhostState.NORMAL)
+        for (name, ink), way, feet in product(GHOST_INKS.items(), Direction, range(FEET))
+    )
+    frightened = (
+        Look(Actor.FRIGHTENED, ink, _drawn(f"{state}_{feet}"), state=state)
+        for state, ink in ((GhostState.EDIBLE, Ink.BLUE), (GhostState.FLASHING, Ink.WHITE))
+        for feet in range(FEET)
+    )
+    eyes = (
+        Look(Actor.GHOST, Ink.WHITE, _drawn(f"eyes_{way.label}"), way, state=GhostState.EYES)
+        for way in Direction
+    )
+    fruit = (
+        Look(Actor.FRUIT, ink, _drawn(kind), name=kind)
+        for kind, ink in zip(FRUITS, _FRUIT_INKS, strict=True)
+    )
+    return (*players, *normal, *frightened, *eyes, *fruit)
+
+
+def _drawn(name: str) -> Picture:
+    return nearest_colours(template(name))
+
+
+def _ghost(way: Direction, feet: int, ink: Ink) -> Picture:
+    """The red ghost in another colour. Its eyes have as much green as red, so they stay."""
+    red = template(f"ghost_{way.label}_{feet}").astype(np.float64)
+    body = (red[..., :1] - red[..., 1:2]) / 255
+    return nearest_colours(red + body * (PALETTE[ink].astype(np.float64) - PALETTE[Ink.RED]))

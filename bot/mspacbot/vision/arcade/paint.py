@@ -1,0 +1,159 @@
+"""Draw a reading as a picture that reads back the same, but for what one sprite hides."""
+
+from functools import cache, lru_cache
+
+import numpy as np
+
+from mspacbot.core.arrays import Bools, Ints, Picture
+from mspacbot.core.joystick import Direction
+from mspacbot.core.maze import Maze
+from mspacbot.core.state import Ghost, GhostName, GhostState
+from mspacbot.editions.arcade.lattice import COLUMNS, ROWS, TILE, cells_of
+from mspacbot.editions.arcade.palette import MAZE_INKS, Ink, nearest_colours
+from mspacbot.editions.scoring import FRUITS
+from mspacbot.vision.arcade.ground import MARGIN, PEN_INSIDE, tracks_of, widened
+from mspacbot.vision.arcade.lettering import BANNER_BOX, BANNER_INKS, POINTS_SHIFT
+from mspacbot.vision.arcade.looks import CENTRE_X, CENTRE_Y, SIZE, Actor, all_looks, template
+from mspacbot.vision.arcade.panel import DIGIT_BOX, FRUIT_COLUMNS, MOST_DIGITS
+from mspacbot.vision.arcade.pills import PILL_RADIUS, POWER_PILL_RADIUS, ring
+from mspacbot.vision.arcade.reading import Reading
+
+_PILL, _POWER_PILL = ring(0, PILL_RADIUS), ring(0, POWER_PILL_RADIUS)
+_MAZE_TOP, _MAZE_BOTTOM = 23, 272
+_WALL_PIXELS = 8
+"""From a corridor's middle line to its walls."""
+_DOOR = np.s_[125:128, MARGIN + 104 : MARGIN + 121]
+_ICON_Y, _FIRST_LIFE_X, _MOST_LIVES = 280, 23, 5
+_LETTERS = {
+    "a": ".###. #...# #...# ##### #...# #...# #...#",
+    "d": "####. #...# #...# #...# #...# #...# ####.",
+    "e": "##### #.... #.... ####. #.... #.... #####",
+    "g": ".#### #.... #.... #..## #...# #...# .####",
+    "m": "#...# ##.## #.#.# #.#.# #...# #...# #...#",
+    "o": ".###. #...# #...# #...# #...# #...# .###.",
+    "r": "####. #...# #...# ####. #.#.. #..#. #...#",
+    "v": "#...# #...# #...# #...# #...# .#.#. ..#..",
+    "y": "#...# #...# .#.#. ..#.. ..#.. ..#.. ..#..",
+    " ": "..... ..... ..... ..... ..... ..... .....",
+    "2": "#### ...# ...# #### #... #... ####",
+    "0": "#### #..# #..# #..# #..# #..# ####",
+}
+
+
+def paint(reading: Reading) -> Picture:
+    """A sprite with no direction looks left, and an eaten ghost's points are always 200."""
+    maze = reading.maze
+    canvas = _walls(maze, reading.has_white_walls).copy()
+    for nodes, shape in ((reading.pills, _PILL), (reading.power_pills, _POWER_PILL)):
+        _paint_pills(canvas, maze, nodes, shape)
+    _paint_panel(canvas, reading)
+    if reading.banner:
+        middle = BANNER_BOX.left + BANNER_BOX.width // 2, BANNER_BOX.top + BANNER_BOX.height // 2
+        _write(canvas, reading.banner, BANNER_INKS[reading.banner], *middle, gap=3)
+    if fruit := reading.fruit:
+        _stamp(canvas, _sprite(Actor.FRUIT, name=fruit.kind), fruit.x, fruit.y)
+    # She is drawn over the ghosts that she can eat, and under the others.
+    ghosts = [(ghost.state is GhostState.NORMAL, ghost) for ghost in reading.ghosts]
+    _paint_ghosts(canvas, [ghost for is_over, ghost in ghosts if not is_over])
+    if her := reading.player:
+        _stamp(canvas, _sprite(Actor.PLAYER, her.direction, int(her.x + her.y) // 2), her.x, her.y)
+    _paint_ghosts(canvas, [ghost for is_over, ghost in ghosts if is_over])
+    if points := reading.ghost_points:
+        _write(
+            canvas,
+            "200",
+            Ink.CYAN,
+            int(points.x) + POINTS_SHIFT,
+            int(points.y) - POINTS_SHIFT,
+            gap=1,
+        )
+    return canvas[:, MARGIN:-MARGIN].copy()
+
+
+@lru_cache(maxsize=16)
+def _walls(maze: Maze, are_white: bool) -> Picture:
+    floor = np.zeros((ROWS, COLUMNS), dtype=np.bool_)
+    rows, columns = cells_of(maze)
+    floor[rows, columns.clip(0, COLUMNS - 1)] = True
+    is_open = np.roll(widened(tracks_of(floor), _WALL_PIXELS, _WALL_PIXELS), (-1, 1), axis=(0, 1))
+    left, top, width, height = PEN_INSIDE
+    is_open[top - 1 : top + height + 1, MARGIN + left - 1 : MARGIN + left + width + 1] = 1
+    is_open[:_MAZE_TOP] = is_open[_MAZE_BOTTOM:] = 1
+    fill, outline, _ = MAZE_INKS[maze.number or 1]
+    canvas = np.full(is_open.shape, Ink.BLACK if are_white else fill, dtype=np.uint8)
+    canvas[widened(is_open, 1, 1) > 0] = Ink.WHITE if are_white else outline
+    canvas[is_open > 0] = Ink.BLACK
+    canvas[_DOOR] = Ink.DOOR
+    return canvas
+
+
+def _paint_pills(canvas: Picture, maze: Maze, nodes: Bools, shape: Ints) -> None:
+    rows, columns = (cells[nodes, None] * TILE for cells in cells_of(maze))
+    canvas[rows + shape[0], MARGIN + columns + shape[1]] = MAZE_INKS[maze.number or 1][-1]
+
+
+def _paint_ghosts(canvas: Picture, ghosts: list[Ghost]) -> None:
+    for name, x, y, state, direction, *_ in ghosts:
+        name = (name or GhostName.RED) if state is GhostState.NORMAL else None
+        actor = Actor.GHOST if name or state is GhostState.EYES else Actor.FRIGHTENED
+        _stamp(canvas, _sprite(actor, direction, int(x + y) // TILE, name, state), x, y)
+
+
+def _paint_panel(canvas: Picture, reading: Reading) -> None:
+    left, top, width, height = DIGIT_BOX
+    digits = "" if reading.score is None else f"{reading.score:02}"[-MOST_DIGITS:]
+    for index, digit in enumerate(reversed(digits)):
+        canvas[top : top + height, MARGIN + left - index * width :][:, :width] = _digit(digit)
+    for index in range(min(reading.lives or 0, _MOST_LIVES)):
+        life = _sprite(Actor.PLAYER, Direction.RIGHT, pose=1)
+        _stamp(canvas, life, _FIRST_LIFE_X + SIZE * index, _ICON_Y)
+    for index, kind in enumerate(FRUITS[: reading.level_fruits or 0]):
+        x = FRUIT_COLUMNS.stop - SIZE * (index + 1) + CENTRE_X
+        _stamp(canvas, _sprite(Actor.FRUIT, name=kind), x, _ICON_Y)
+
+
+def _sprite(
+    actor: Actor,
+    direction: Direction | None = None,
+    pose: int = 0,
+    name: str | None = None,
+    state: GhostState | None = None,
+) -> Picture:
+    poses = _poses(actor, Direction.LEFT if direction is None else direction, name, state)
+    return poses[pose % len(poses)]
+
+
+@cache
+def _poses(
+    actor: Actor, direction: Direction, name: str | None, state: GhostState | None
+) -> list[Picture]:
+    return [
+        look.picture
+        for look in all_looks()
+        if (look.actor, look.name, look.state) == (actor, name, state)
+        and look.direction in (None, direction)
+    ]
+
+
+@cache
+def _digit(digit: str) -> Picture:
+    return nearest_colours(template(f"digit_{digit}"))
+
+
+def _stamp(canvas: Picture, sprite: Picture, x: float, y: float) -> None:
+    left, top = MARGIN + int(x) - CENTRE_X, int(y) - CENTRE_Y
+    if 0 <= left <= canvas.shape[1] - SIZE:
+        np.copyto(canvas[top : top + SIZE, left : left + SIZE], sprite, where=sprite > 0)
+
+
+def _write(canvas: Picture, text: str, ink: Ink, x: int, y: int, gap: int) -> None:
+    strokes = _strokes(text, gap)
+    height, width = strokes.shape
+    left = int(np.clip(MARGIN + x - (width - 1) // 2, 0, canvas.shape[1] - width))
+    canvas[y - height // 2 :, left:][:height, :width][strokes] = ink
+
+
+@cache
+def _strokes(text: str, gap: int) -> Bools:
+    rows = zip(*(_LETTERS[letter].split() for letter in text), strict=True)
+    return np.array([[mark == "#" for mark in ("." * gap).join(row)] for row in rows])

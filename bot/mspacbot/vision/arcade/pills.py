@@ -1,0 +1,59 @@
+"""Which tiles show a pill or a power pill, once the sprites are hidden."""
+
+import numpy as np
+
+from mspacbot.core.arrays import Bools, Ints, Picture
+from mspacbot.core.compiled import inline_kernel, kernel
+from mspacbot.editions.arcade.lattice import COLUMNS, ROWS, TILE
+from mspacbot.editions.arcade.palette import BRIGHTNESS
+from mspacbot.vision.arcade.ground import HIDDEN, MARGIN
+
+PILL_RADIUS, POWER_PILL_RADIUS = 1.0, 4.0
+_IS_LIT = BRIGHTNESS > 0.4
+
+
+def ring(inner: float, outer: float) -> Ints:
+    """The pixels, from a tile's corner, that lie so far from its middle: rows, then columns."""
+    y, x = np.mgrid[-TILE : 2 * TILE, -TILE : 2 * TILE]
+    radii = np.hypot(x - 3.5, y - 3.5)
+    return np.array([y, x])[:, (radii >= inner) & (radii < outer)].copy()
+
+
+_RINGS = ring(0, PILL_RADIUS), ring(2.4, 3.3), ring(5.1, 5.8)
+
+
+def find_pills(canvas: Picture, floor: Bools) -> tuple[Bools, Bools]:
+    """Pills and power pills, by tile. Each is a bright spot with darkness round it."""
+    return _find(canvas, floor, _IS_LIT, *_RINGS)
+
+
+@kernel
+def _find(
+    canvas: Picture, floor: Bools, is_lit: Bools, middle: Ints, between: Ints, outside: Ints
+) -> tuple[Bools, Bools]:
+    pills, power_pills = np.zeros_like(floor), np.zeros_like(floor)
+    for row in range(ROWS):
+        for column in range(COLUMNS):
+            if not floor[row, column]:
+                continue
+            top, left = row * TILE, MARGIN + column * TILE
+            lit_middle, dark_middle = _count(canvas, is_lit, middle, top, left)
+            if dark_middle > lit_middle:
+                continue
+            lit, dark = _count(canvas, is_lit, between, top, left)
+            pills[row, column] = lit_middle >= 2 and lit <= 2 and dark >= 3
+            if lit >= 6 and dark <= 1:
+                lit, dark = _count(canvas, is_lit, outside, top, left)
+                power_pills[row, column] = lit <= 2 and dark >= 6
+    return pills, power_pills
+
+
+@inline_kernel
+def _count(canvas: Picture, is_lit: Bools, pixels: Ints, top: int, left: int) -> tuple[int, int]:
+    """The lit pixels and the dark ones."""
+    lit = shown = 0
+    for index in range(pixels.shape[1]):
+        colour = canvas[top + pixels[0, index], left + pixels[1, index]]
+        lit += is_lit[colour]
+        shown += colour != HIDDEN
+    return lit, shown - lit

@@ -1,0 +1,105 @@
+"""Rebuild the floor from the walls' pixels."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from mspacbot.core.arrays import Bools, Ints, Picture
+from mspacbot.core.compiled import inline_kernel, kernel
+from mspacbot.editions.arcade.lattice import COLUMNS, DOOR_X, DOOR_Y, PEN, ROWS, TILE
+from mspacbot.editions.arcade.palette import BRIGHTNESS, HUE_GAPS, PALETTE, nearest_colours
+from mspacbot.vision.arcade.ground import HIDDEN
+
+_WIDTH = COLUMNS * TILE
+_FIRST_ROW, _LAST_ROW = 4, 32
+_PEN = np.s_[
+    PEN.top // TILE : (PEN.top + PEN.height) // TILE,
+    PEN.left // TILE : (PEN.left + PEN.width) // TILE,
+]
+_ROUND_THE_PEN = tuple(slice(part.start - 1, part.stop + 1) for part in _PEN)
+_OUTLINE_PIXELS = np.s_[23, 16:208]
+_LEAST_PIXELS = 3
+_LEAST_FLOOR_TILES = 150
+"""The four mazes have about 300."""
+
+
+def _probes() -> Ints:
+    """A tile but for its pill, and 2 pixels beyond, where no wall reaches if the tile is floor."""
+    y, x = np.mgrid[-2 : TILE + 2, -2 : TILE + 2]
+    return np.column_stack([y.flat, x.flat])[np.hypot(x - 3.5, y - 3.5).ravel() > 2.5]
+
+
+_PROBES = _probes()
+
+
+class WallColours(NamedTuple):
+    fill: int
+    """That of the outline, if the walls are hollow."""
+    outline: int
+
+
+def wall_colours(picture: Picture) -> WallColours:
+    maze = picture[3 * TILE : 34 * TILE : 3, ::3]
+    return WallColours(_commonest(maze), _commonest(picture[_OUTLINE_PIXELS]))
+
+
+def find_walls(picture: Picture, colours: WallColours) -> Bools:
+    """By tile. `HIDDEN` pixels may be wall or not. The pen is wall, and the way round it floor."""
+    walls = _mirrored_walls(picture, _shades_of(colours), _PROBES)
+    walls[_ROUND_THE_PEN] = False
+    walls[_PEN] = True
+    return walls
+
+
+def floor_within(walls: Bools) -> Bools | None:
+    """What can be reached from the pen's door. `None` if that is no maze of narrow corridors."""
+    parts = cv2.connectedComponents((~walls).view(np.uint8), connectivity=4)[1]
+    floor: Bools = parts == parts[DOOR_Y // TILE, DOOR_X // TILE]
+    is_wide = floor[1:, 1:] & floor[:-1, 1:] & floor[1:, :-1] & floor[:-1, :-1]
+    return None if is_wide.any() or np.count_nonzero(floor) < _LEAST_FLOOR_TILES else floor
+
+
+def _commonest(pixels: Picture) -> int:
+    """But for dark colours."""
+    return int(np.argmax(np.bincount(pixels.ravel(), minlength=256) * (BRIGHTNESS > 0.3)))
+
+
+@lru_cache(maxsize=16)
+def _shades_of(colours: WallColours) -> Bools:
+    """The fill, also blurred with the outline. The outline alone may be a ghost's colour."""
+    fill, outline = PALETTE[list(colours)].astype(np.float64)
+    blends = nearest_colours(fill + np.array([[0], [0.2], [0.4]]) * (outline - fill))
+    return np.asarray((HUE_GAPS[blends].min(axis=0) < 50) & (0.55 * fill.max() / 255 < BRIGHTNESS))
+
+
+@kernel
+def _mirrored_walls(picture: Picture, is_wall_colour: Bools, probes: Ints) -> Bools:
+    """Mazes are symmetrical, so what shows on one side alone is a sprite."""
+    walls = np.ones((ROWS, COLUMNS), dtype=np.bool_)
+    for row in range(_FIRST_ROW, _LAST_ROW + 1):
+        for left in range(COLUMNS // 2):
+            right = COLUMNS - 1 - left
+            vote = _vote(picture, is_wall_colour, probes, row, left)
+            is_wall = vote >= 0 and vote + _vote(picture, is_wall_colour, probes, row, right) > 0
+            walls[row, left] = walls[row, right] = is_wall
+    return walls
+
+
+@inline_kernel
+def _vote(picture: Picture, is_wall_colour: Bools, probes: Ints, row: int, column: int) -> int:
+    """1 for wall, -1 for floor, and 0 if too much is hidden to tell."""
+    seen = hidden = 0
+    top, left = row * TILE, column * TILE
+    is_power_pill = True  # Or solid wall, which shows beyond the tile as well.
+    for y, x in ((2, 2), (2, 5), (5, 2), (5, 5)):
+        is_power_pill &= is_wall_colour[picture[top + y, left + x]]
+    for probe in range(len(probes)):
+        y, x = top + probes[probe, 0], left + probes[probe, 1]
+        if 0 <= x < _WIDTH and not (is_power_pill and y // TILE == row and x // TILE == column):
+            hidden += picture[y, x] == HIDDEN
+            seen += is_wall_colour[picture[y, x]]
+            if seen >= _LEAST_PIXELS:
+                return 1
+    return 0 if seen + hidden >= _LEAST_PIXELS else -1
