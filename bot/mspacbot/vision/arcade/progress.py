@@ -15,7 +15,8 @@ BLIND_FRAMES = 30
 """For this long without a maze in the picture, the last belief is carried forward."""
 INTERMISSION_FRAMES = 3600
 TOUCH_PIXELS = 16
-_FIRST_LATE_LEVEL_OF_MAZE = {3: 7, 4: 10}
+UNKNOWN_LEVEL = 13
+"""Taken for a game joined late: it has the speeds of levels 5 to 20, and the shortest fright."""
 
 
 @dataclass
@@ -37,8 +38,9 @@ class Progress:
         elif reading.level_fruits and self.level is not None:
             self.level = max(self.level, len(FRUITS))
 
-    def level_to_model(self, maze: int | None) -> int:
-        return min(self.level or _FIRST_LATE_LEVEL_OF_MAZE.get(maze or 0, 1), LAST_LEVEL)
+    @property
+    def level_to_model(self) -> int:
+        return min(self.level or UNKNOWN_LEVEL, LAST_LEVEL)
 
     def go_blind(self, frames: float) -> None:
         """A picture with no maze: an intermission after a level; otherwise a menu or a title."""

@@ -112,7 +112,7 @@ class Tracker:
             self._forget_sprites()
         progress.read_panel(reading)
         progress.phase, progress.still_frames = Phase.READY, 0.0
-        self._world["level"] = progress.level_to_model(reading.maze.number)
+        self._world["level"] = progress.level_to_model
         # Nothing can have been eaten of a fresh maze, though its power pills may be dark.
         place_at_start(self._world, bool(self._world["pills_eaten"] > 4))
 
@@ -122,7 +122,7 @@ class Tracker:
         self._lay_pills(reading)
         self._forget_sprites()
         place_at_start(world, False)
-        world["level"] = level = self._progress.level_to_model(reading.maze.number)
+        world["level"] = level = self._progress.level_to_model
         world["mode_frames"] = SCATTER_FRAMES[level] + FIRST_CHASE_FRAMES + 1
         waits = PILLS_TO_LEAVE[level]
         world["pills_waited"] = np.clip(world["pills_eaten"] - (waits.cumsum() - waits), 0, waits)
