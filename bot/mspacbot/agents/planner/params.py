@@ -64,7 +64,7 @@ class PlannerParams(AgentParams):
     harvest_reserve: float = Field(
         2000, ge=0, le=3000, description="In a harvest, what a power pill must earn at best."
     )
-    harvest_lure: float = Field(1500, ge=0, le=5000, description="In a harvest, the lure's worth.")
+    harvest_lure: float = Field(3000, ge=0, le=5000, description="In a harvest, the lure's worth.")
     harvest_patience_frames: float = Field(
         1200, ge=10, le=5000, description="In a harvest, how long she waits with nothing eaten."
     )
