@@ -1,0 +1,131 @@
+import json
+import random
+
+import numpy as np
+import pytest
+
+from mspacbot.agents.registry import create_agent
+from mspacbot.bench.match import Protocol
+from mspacbot.bench.rig import SimulatedRig
+from mspacbot.bench.simulation import reading_of
+from mspacbot.core.joystick import Joystick
+from mspacbot.core.state import GhostState, Phase
+from mspacbot.editions.arcade.game import SimulatedGame
+from mspacbot.editions.arcade.rules import ARCADE
+from mspacbot.editions.arcade.world import GHOST_NAMES, to_screen
+from mspacbot.loop import Pipeline
+from mspacbot.vision.arcade.reading import Banner
+from mspacbot.vision.arcade.tracker import Tracker
+
+
+def play(frames, level=1, seed=1000, **handicaps):
+    """Each state of a game by `classic`, with the game as it then stands."""
+    protocol = Protocol(edition="arcade", from_pixels=False, max_frames=frames, **handicaps)
+    rig = SimulatedRig(protocol, seed, level)
+    for step in rig.steps(Pipeline(create_agent("classic"), edition=ARCADE)):
+        yield step.state, rig.console
+
+
+@pytest.mark.parametrize(("delay", "drop"), [(0, 0.0), (5, 0.2)])
+def test_it_infers_the_lag_the_timers_and_the_names_of_blue_ghosts(delay, drop):
+    timers_off, named_right = [], []
+    for state, game in play(2500, delay=delay, drop=drop):
+        if game.phase is Phase.PLAY:
+            believed, true = state.inferred.worlds[0], game.world
+            timers_off += [abs(believed[t] - true[t]) for t in ("mode_frames", "fright_frames")]
+            places = dict(zip(GHOST_NAMES, map(to_screen, true.ghost_x, true.ghost_y), strict=True))
+            named_right += [places[g.name] == (g.x, g.y) for g in state.ghosts if g.is_edible]
+    assert state.lag_frames == delay
+    assert np.percentile(timers_off, 99) <= 4
+    assert len(named_right) > 500
+    assert np.mean(named_right) > 0.97
+
+
+def test_phases_follow_a_whole_game():
+    shown, true = [], []
+    for state, game in play(108_000, level=5, delay=12):
+        is_paused = game.phase is Phase.PLAY and game.world.pause_frames
+        true.append(Phase.PAUSE if is_paused else game.phase)
+        shown.append(state.phase)
+    assert {Phase.READY, Phase.PLAY, Phase.DYING} <= set(shown)
+    assert np.mean(np.array(shown) == np.array(true)) > 0.98
+
+
+def test_jittery_times_do_not_shake_the_count_of_frames():
+    game, tracker, jitter, elapsed = SimulatedGame(3, level=3), Tracker(), random.Random(0), []
+    while game.frames < 400:
+        time = (game.frames + jitter.uniform(-0.4, 0.4)) / 60
+        elapsed.append(tracker.follow(reading_of(game), time, Joystick.NOOP).elapsed_frames)
+        game.advance(Joystick.NOOP)
+    assert game.phase is Phase.PLAY
+    assert np.mean(np.array(elapsed[130:]) == 1) > 0.97
+
+
+def test_a_game_joined_part_way_finds_the_beat_and_does_not_guess_a_late_level():
+    late = Tracker()
+    for state, game in play(420, level=10):
+        if game.frames > 300:
+            joined = late.follow(reading_of(game), state.time, state.held)
+            clock = game.world.clock
+    assert (joined.phase, joined.level) == (Phase.PLAY, None)
+    assert joined.inferred.worlds[0].clock % 16 == clock % 16
+    assert np.array_equal(joined.pills, state.pills)
+
+
+def test_a_blinking_power_pill_and_a_covered_pill_are_still_there():
+    game, tracker = SimulatedGame(0), Tracker()
+    for frame in range(260):
+        reading = reading_of(game)
+        pills = reading.pills.copy()
+        for ghost in reading.ghosts:
+            pills[game.maze.nearest_node(ghost.x, ghost.y)] = False
+        lit = reading.power_pills & (frame // 10 % 2 == 1)
+        seen = reading._replace(pills=pills, power_pills=lit)
+        state = tracker.follow(seen, frame / 60, Joystick.NOOP)
+        game.advance(Joystick.NOOP)
+        if frame >= 10:
+            assert np.array_equal(state.pills, reading.pills)
+            assert state.power_pills.sum() == 4
+
+
+def test_an_intermission_is_waited_out_and_the_next_level_is_counted():
+    game, tracker = SimulatedGame(0, level=6), Tracker()
+    ready = reading_of(game)
+    readings = [ready, ready._replace(banner=None, has_white_walls=True), *[None] * 900]
+    states = [tracker.follow(each, at / 60, Joystick.NOOP) for at, each in enumerate(readings)]
+    assert {state.phase for state in states[1:]} == {Phase.LEVEL_CLEAR}
+    assert states[-1].player is None
+    state = tracker.follow(ready._replace(level_fruits=7), 16.0, Joystick.NOOP)
+    assert (state.phase, state.level) == (Phase.READY, 7)
+
+
+def test_the_machines_own_demonstration_is_no_game():
+    tracker = Tracker()
+    for state, game in play(200):
+        demo = tracker.follow(
+            reading_of(game)._replace(banner=Banner.GAME_OVER), state.time, Joystick.NOOP
+        )
+        assert demo.phase is Phase.GAME_OVER
+
+
+def test_a_restored_tracker_reads_alike():
+    tracker, twin = Tracker(), None
+    for state, game in play(1200, delay=2):
+        reading = reading_of(game)
+        ours = tracker.follow(reading, state.time, state.held)
+        if twin:
+            theirs = twin.follow(reading, state.time, state.held)
+            assert theirs.to_dict() == ours.to_dict()
+            assert theirs.inferred.worlds.tobytes() == ours.inferred.worlds.tobytes()
+        elif game.world.fruit_x and ours.fruit:
+            twin = Tracker()
+            twin.restore(json.loads(json.dumps(tracker.save())))
+    assert twin
+
+
+def test_a_simulated_reading_hides_what_a_picture_would():
+    for _, game in play(3000):
+        if game.world.edible.all():
+            break
+    ghosts = reading_of(game).ghosts
+    assert {(g.name, g.state, g.direction) for g in ghosts} == {(None, GhostState.EDIBLE, None)}
