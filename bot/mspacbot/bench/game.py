@@ -29,7 +29,7 @@ class Game:
         self._stopwatch = Stopwatch(self._agent)
         self._rig = new_rig(match.protocol, match.seed, match.profile)
         self._pipeline = Pipeline(self._stopwatch, match.seed, self._rig.edition)
-        self._pipeline.warm_up() if not match.protocol.is_simulated else None
+        self._pipeline.warm_up()
         # The last part keeps one run's files from meeting another's in the same folder.
         self._stem = f"{self._agent.name}-seed{match.seed}-{secrets.token_hex(3)}"
         self._clips: list[Path] = []

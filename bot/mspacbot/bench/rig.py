@@ -21,6 +21,7 @@ from mspacbot.devices.console import Console
 from mspacbot.editions import EDITIONS
 from mspacbot.editions.arcade.game import SimulatedGame
 from mspacbot.loop import Pipeline, run
+from mspacbot.vision.arcade.paint import paint
 from mspacbot.vision.arcade.tracker import Tracker
 
 
@@ -84,8 +85,6 @@ class SimulatedRig(Rig):
         self.console = SimulatedGame(seed, level)
 
     def frames(self) -> Iterator[Frame]:
-        from mspacbot.vision.arcade.paint import paint
-
         return (Frame(paint(reading_of(self.console)), time) for time in self._times())
 
     def judge(self) -> Judge:

@@ -21,6 +21,7 @@ from mspacbot.vision.arcade import belief
 from mspacbot.vision.arcade.fruit_track import FruitTrack
 from mspacbot.vision.arcade.larder import check_pills
 from mspacbot.vision.arcade.progress import BLIND_FRAMES, Progress
+from mspacbot.vision.arcade.reader import read_picture
 from mspacbot.vision.arcade.reading import Banner, Reading
 from mspacbot.vision.arcade.report import NEVER_SEEN, ghosts_of, player_of
 from mspacbot.vision.arcade.sighting import Sprites, sprites_of
@@ -43,8 +44,6 @@ class Tracker:
 
     def update(self, frame: Frame, held: Joystick) -> GameState:
         """`held` is what the joystick was sent since the previous picture."""
-        from mspacbot.vision.arcade.reader import read_picture
-
         return self.follow(read_picture(frame.picture), frame.time, held)
 
     def follow(self, reading: Reading | None, time: float, held: Joystick) -> GameState:
