@@ -6,7 +6,14 @@ from mspacbot.editions.arcade.model import eat_ghost
 from mspacbot.editions.arcade.world import EATEN, OUTSIDE
 from mspacbot.editions.worlds import GHOSTS, PLAYING, World, Worlds
 from mspacbot.vision.arcade.repair import repair_her, repair_look, repair_place
-from mspacbot.vision.arcade.sighting import HER, NO_GHOST, Sprites, name_ghosts, pixels_off
+from mspacbot.vision.arcade.sighting import (
+    HER,
+    NO_GHOST,
+    Sprites,
+    ghost_off,
+    name_ghosts,
+    pixels_off,
+)
 from mspacbot.vision.arcade.timing import (
     Trail,
     count_frames,
@@ -62,7 +69,7 @@ def mend(
             trail.surprise |= pixels_off(sprite, world.x, world.y) > SURPRISE_PIXELS
             repair_her(world, before, exits, sprite)
         elif ghost != NO_GHOST:
-            off = pixels_off(sprite, world.ghost_x[ghost], world.ghost_y[ghost])
+            off = ghost_off(sprite, world, wide(ghost))
             trail.surprise |= off > SURPRISE_PIXELS
             repair_look(world, sprite)
             repair_place(world, before, exits, sprite)

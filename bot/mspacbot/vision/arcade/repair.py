@@ -24,7 +24,7 @@ from mspacbot.editions.arcade.world import (
     is_penned,
 )
 from mspacbot.editions.worlds import DOWN, DX, DY, LEFT, NO_DIRECTION, RIGHT, UP, World
-from mspacbot.vision.arcade.sighting import BLUE, EYES_ONLY, NORMAL, Sprite, across
+from mspacbot.vision.arcade.sighting import BLUE, EYES_ONLY, NORMAL, Sprite, across, ghost_off
 
 PEN_REACH_PIXELS = 20
 NEAR_POWER_PILL_PIXELS = 20
@@ -92,7 +92,7 @@ def _eat_missed_power_pill(world: World) -> None:
 @inner_kernel
 def repair_place(world: World, before: World, exits: Ints, sprite: Sprite) -> None:
     ghost, x, y = wide(sprite.ghost), wide(sprite.x), wide(sprite.y)
-    if x != world.ghost_x[ghost] or y != world.ghost_y[ghost]:
+    if ghost_off(sprite, world, ghost):
         right, down = across(x, before.ghost_x[ghost]), y - before.ghost_y[ghost]
         if abs(right) + abs(down) > LEAP_PIXELS and sprite.way != NO_DIRECTION:
             right, down = wide(DX[sprite.way]), wide(DY[sprite.way])

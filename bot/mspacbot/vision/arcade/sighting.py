@@ -7,7 +7,7 @@ import numpy as np
 from mspacbot.core.compiled import inner_kernel, record_type
 from mspacbot.core.state import GhostState
 from mspacbot.editions.arcade.lattice import LOOP_PIXELS
-from mspacbot.editions.arcade.world import EATEN, GHOST_NAMES, from_screen, is_eyes
+from mspacbot.editions.arcade.world import EATEN, GHOST_NAMES, RED, from_screen, is_eyes
 from mspacbot.editions.worlds import GHOSTS, NO_DIRECTION, World
 from mspacbot.vision.arcade.reading import Reading
 
@@ -61,6 +61,14 @@ def pixels_off(sprite: Sprite, x: int, y: int) -> int:
 
 
 @inner_kernel
+def ghost_off(sprite: Sprite, world: World, ghost: int) -> int:
+    """The remake draws red a pixel to the right while it is edible."""
+    x, y = world.ghost_x[ghost], world.ghost_y[ghost]
+    is_shifted = ghost == RED and BLUE <= sprite.look <= WHITE and across(sprite.x, x) == 1
+    return pixels_off(sprite, x, y) - int(is_shifted)
+
+
+@inner_kernel
 def her_miss(world: World, sprites: Sprites) -> int:
     for index in range(len(sprites)):
         her = sprites[index]
@@ -78,8 +86,7 @@ def ghosts_miss(world: World, sprites: Sprites) -> int:
         if sprite.look != HER:
             for ghost in range(GHOSTS):
                 if sprite.ghost in (ghost, NO_GHOST):
-                    off = pixels_off(sprite, world.ghost_x[ghost], world.ghost_y[ghost])
-                    least = min(least, off)
+                    least = min(least, ghost_off(sprite, world, ghost))
             miss += least
     return miss
 
@@ -111,5 +118,6 @@ def _unlikeness(world: World, ghost: int, sprite: Sprite) -> int:
     mode = world.mode[ghost]
     is_alike = is_eyes(mode) if sprite.look == EYES_ONLY else world.edible[ghost] > 0
     is_hidden = mode == EATEN and world.pause_frames > 0
-    off = pixels_off(sprite, world.ghost_x[ghost], world.ghost_y[ghost])
-    return off + WRONG_LOOK_PIXELS * (int(not is_alike) + int(is_hidden))
+    return ghost_off(sprite, world, ghost) + WRONG_LOOK_PIXELS * (
+        int(not is_alike) + int(is_hidden)
+    )
