@@ -57,3 +57,11 @@ def test_a_ghost_weighs_nothing_where_she_is_first():
 
 def test_an_edible_ghost_weighs_nothing_until_it_recovers():
     assert ghost_weights(0, harmless_until=2.5) == [0, 0, 0, 400, 200, 0]
+
+
+@pytest.mark.parametrize(("by_time", "expected"), [(False, [1000, 750]), (True, [875, 625])])
+def test_a_ghosts_weight_can_fade_by_the_time_of_a_step(by_time, expected):
+    depth, distance, _ = Corridors(maze_of(["  "], tunnels=False)).spread([(0, 0.5)])
+    weights = np.zeros((5, 2), dtype=np.float32)
+    add_ghost_weights(weights, depth, distance, np.full(2, 1e3), np.zeros(2), -np.inf, 1.0, by_time)
+    assert weights.diagonal().tolist() == expected

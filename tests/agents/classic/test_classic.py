@@ -1,43 +1,21 @@
 import json
 from dataclasses import replace
+from importlib.resources import files
 
-import numpy as np
 import pytest
 
+from mspacbot.agents.classic import AVOID_GHOSTS, Behaviour, Classic, ClassicParams, State
+from mspacbot.agents.params import read_params_file
 from mspacbot.agents.registry import create_agent
 from mspacbot.core.joystick import Direction, Joystick
-from mspacbot.core.state import GameState, Ghost, GhostName, GhostState, Phase, Player
-from tests.search.mazes import CELL, cells_of, maze_of
+from tests.agents.scenes import scene
 
-HEADINGS = dict(zip("^>v<", Direction, strict=True))
-GHOSTS = {"G": GhostState.NORMAL, "e": GhostState.EDIBLE, "8": GhostState.EYES}
+PAPER = read_params_file(files("mspacbot.agents.classic") / "paper.toml").values
 PARAMS = {"depth": 6, "near_edible_ghost": 5, "near_power_pill": 3, "near_ghost": 8, "slack": 2}
 
 
-def scene(*rows, shift=0.0, **fields):
-    """She is `^>v<`; `.` and `o` are pills; `G` is a ghost, `e` an edible one and `8` its eyes."""
-    maze = maze_of(rows)
-    marks = np.array([rows[y][x] for x, y in cells_of(rows)])
-    things = list(zip(marks, maze.points, strict=True))
-    [player] = [Player(x + shift * CELL, y, HEADINGS[m]) for m, (x, y) in things if m in HEADINGS]
-    ghosts = [(mark, point) for mark, point in things if mark in GHOSTS]
-    return GameState(
-        frame=0,
-        edition="atari",
-        phase=Phase.PLAY,
-        maze=maze,
-        player=player,
-        ghosts=tuple(
-            Ghost(name, *at, GHOSTS[m]) for name, (m, at) in zip(GhostName, ghosts, strict=False)
-        ),
-        pills=marks == ".",
-        power_pills=marks == "o",
-        **{"fright_frames": 400, **fields},
-    )
-
-
-def classic():
-    return create_agent("classic", {**PARAMS, "lead_frames": 0})
+def classic(kind=Classic, **changes):
+    return kind(ClassicParams(**PAPER | PARAMS | {"lead_frames": 0} | changes))
 
 
 @pytest.mark.parametrize(
@@ -113,3 +91,85 @@ def test_a_restored_agent_remembers_its_state_and_the_keys_on_their_way():
 @pytest.mark.parametrize("row", ["#>#", "#  >  #", "#> #.#", "#>#e#"])
 def test_a_maze_with_nothing_in_reach_still_gives_a_move(row):
     assert classic().decide(scene(row)).move in (Joystick.NOOP, Joystick.LEFT, Joystick.RIGHT)
+
+
+def test_the_papers_set_leaves_no_parameter_to_the_tuned_defaults():
+    assert PAPER.keys() == ClassicParams.model_fields.keys()
+    assert [PAPER[f"{kind}_weight"] for kind in ("pill", "empty", "power_pill", "ghost")] == [
+        10**power for power in range(4)
+    ]
+
+
+def test_a_file_with_the_first_releases_parameters_loads(tmp_path):
+    values = {**PARAMS, "ghost_margin": 0.1, "pen_links": 40, "lead_frames": 8}
+    lines = [f"{name} = {value}" for name, value in values.items()]
+    (tmp_path / "old.toml").write_text(
+        "\n".join(['version = 1\nagent = "classic"\n[params]', *lines])
+    )
+    assert create_agent(None, tmp_path / "old.toml").params.model_dump().items() >= values.items()
+
+
+@pytest.mark.parametrize(
+    ("links", "state"), [(0, "Eat Pills"), (30, "Eat Pills"), (50, "Chase Fruit")]
+)
+def test_fruit_is_chased_as_far_as_its_points_pay_for(links, state):
+    decision = classic(fruit_links=links).decide(scene("#%   >....#"))
+    assert (decision.state, decision.move is Joystick.LEFT) == (state, state == "Chase Fruit")
+
+
+def cost_of_going_right(*rows, **changes):
+    return -classic(**changes).decide(scene(*rows)).values[Direction.RIGHT]
+
+
+def test_a_ghost_that_heads_away_is_feared_less_but_one_that_comes_on_is_not():
+    away, coming = "#>..R      #", "#>..L      #"
+    assert cost_of_going_right(away, turn_back_links=9) < cost_of_going_right(away)
+    assert cost_of_going_right(coming, turn_back_links=9) == cost_of_going_right(coming)
+
+
+def test_a_ghost_is_feared_less_beyond_a_junction_where_it_may_turn_off():
+    forked, plain = ("#>...L#", "#### ##"), ("#>...L#",)
+    assert cost_of_going_right(*forked, junction_share=0.5) < 0.6 * cost_of_going_right(*forked)
+    assert cost_of_going_right(*plain, junction_share=0.5) == cost_of_going_right(*plain)
+
+
+def test_a_slower_ghost_is_feared_less():
+    assert cost_of_going_right("#>...L#", ghost_speed=0.6) < cost_of_going_right("#>...L#")
+
+
+def test_a_margin_gives_up_a_chase_that_would_end_with_the_fright():
+    state = scene("#..>  e #", fright_frames=48)
+    states = [classic(fright_margin=links).decide(state).state for links in (0, 2)]
+    assert states == ["Chase Ghost", "Eat Pills"]
+
+
+def test_resolve_keeps_her_going_when_turning_back_is_only_a_little_better():
+    state = scene("#     ...>..      #")
+    moves = [classic(resolve=share).decide(state).move for share in (0, 0.5)]
+    assert moves == [Joystick.LEFT, Joystick.RIGHT]
+
+
+def with_state(state):
+    return classic(type("Mine", (Classic,), {"states": (state, *Classic.states)}))
+
+
+def test_a_subclass_adds_a_state_and_a_behaviour():
+    def shun_the_left(survey, weights):
+        weights[:, : survey.place.node] += 50
+
+    def is_watched(survey, slack):
+        return "a ghost is about" if survey.hunters else None
+
+    agent = with_state(State("Flee", is_watched, (AVOID_GHOSTS, Behaviour("Shun", shun_the_left))))
+    calm, watched = (agent.decide(scene(f"#....<{' ' * 20}{mark}#")) for mark in " G")
+    assert (calm.state, calm.move) == ("Eat Pills", Joystick.LEFT)
+    assert (watched.state, watched.move) == ("Flee", Joystick.RIGHT)
+    assert (watched.why, watched.behaviours) == ("a ghost is about", ("Avoid Ghosts", "Shun"))
+
+
+def test_a_negative_weight_or_a_goal_outside_the_maze_never_reaches_a_kernel():
+    negative = Behaviour("Reward", lambda survey, weights: weights.fill(-1))
+    with pytest.raises(ValueError, match="below 0"):
+        with_state(State("Odd", lambda *_: "always", (negative,))).decide(scene("#.>.#"))
+    with pytest.raises(IndexError):
+        with_state(State("Odd", lambda *_: "always", (), lambda _: 99)).decide(scene("#.>.#"))

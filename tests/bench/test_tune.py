@@ -1,0 +1,94 @@
+import tomllib
+from pathlib import Path
+
+import psutil
+import pytest
+from PIL import Image
+
+from mspacbot.agents.registry import create_agent
+from mspacbot.bench.match import Entrant
+from mspacbot.cli.main import main
+from mspacbot.core.errors import InputError
+from mspacbot.core.extras import require_tune_extra
+from tests.bench.commands import AGENT, games_played, read_until_games, run, run_json, start
+
+pytestmark = pytest.mark.usefixtures("_users_folder")
+
+TUNE = "tune --agent mine.py:Spinner --population 3 --generations 2 --games 2 --jobs 1"
+
+
+def test_a_killed_run_loses_no_game_and_ends_with_a_confirmed_file():
+    command = f"{TUNE} --only zeal --confirm 3 --max-frames 500 --plot run.png"
+    with start(command) as killed:
+        before = read_until_games(killed, 3)
+        family = [psutil.Process(killed.pid), *psutil.Process(killed.pid).children(recursive=True)]
+        assert [each.net_connections() for each in family] == [[]] * len(family)
+        killed.kill()
+        before += killed.stderr.read()
+    report, after = run_json(command)
+
+    assert not set(games_played(before)) & set(games_played(after))
+    raced = [each for generation in report["generations"] for each in generation["candidates"]]
+    games = sum(len(each["scores"]) for each in raced) + 2 * 3
+    assert games - len(games_played(before + after)) in (0, 1)  # One may be saved, but not told.
+    assert [game["seed"] for game in report["confirmation"]["games"]] == [1004, 1005, 1006]
+    assert report["is_better"]
+    tuned = create_agent("mine.py:Spinner", "Spinner-tuned.toml").params
+    assert tuned.model_dump() == report["winner"]
+    assert (tuned.zeal > 0, tuned.motto) == (True, "carried")
+    assert Image.open("run.png").width > 500
+
+
+def test_a_winner_that_is_not_confirmed_is_not_called_better():
+    # Zeal pays only on the seeds of the search.
+    lucky = "    def reset(self, seed):\n        if seed > 1003: self.params = Knobs()\n"
+    Path("mine.py").write_text(
+        AGENT.replace("    Params = Knobs\n", "    Params = Knobs\n" + lucky)
+    )
+    status, out, messages = run(f"{TUNE} --only zeal --confirm 2 --max-frames 450 --edition arcade")
+    assert status == 0, messages
+    assert "not shown to be better: +0 points (simulated arcade)" in out
+    assert all("(simulated" in line for line in games_played(messages))
+    text = Path("Spinner-tuned.toml").read_text()
+    assert (tomllib.loads(text)["params"]["zeal"], "simulated" in text) == (0, True)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ("--out mine.py", "add --force"),
+        ("--plot run.txt", "ends in .png"),
+        ("--only zeal,motto", "no `motto` that can be tuned"),
+        ("--scheduler tcp://127.0.0.1:1", "Leave out --jobs"),
+    ],
+)
+def test_a_bad_option_is_refused_before_any_game(options, message, monkeypatch, capsys):
+    monkeypatch.setattr("sys.argv", ["mspacbot", *TUNE.split(), *options.split()])
+    with pytest.raises(SystemExit, match="2"):
+        main()
+    assert message in capsys.readouterr().err
+    assert {path.name: path.read_text() for path in Path().glob("*.*")} == {"mine.py": AGENT}
+
+
+def test_a_missing_extra_names_its_install_command():
+    with pytest.raises(InputError, match=r'Tuning needs absent_module,.*pip install "\.\[tune\]"'):
+        require_tune_extra("Tuning", "json", "absent_module")
+
+
+def test_editing_an_agent_or_a_module_beside_it_makes_it_another_entrant():
+    Path("mine.py").write_text("import my_tuning_helper\n" + AGENT)
+    Path("my_tuning_helper.py").touch()
+    entrants = []
+    for edited in ("notes.py", "notes.py", "mine.py", "my_tuning_helper.py"):
+        with Path(edited).open("a") as file:
+            file.write("SPEED = 2\n")
+        entrants.append(Entrant.of(create_agent("mine.py:Spinner")).model_dump_json())
+    assert (entrants[0] == entrants[1], len(set(entrants))) == (True, 3)
+
+
+def test_an_agent_that_raises_shows_its_traceback():
+    status, out, messages = run("bench --agent mine.py:Faulty --games 1 --seed 1000 --json")
+    assert (status, out) == (1, "")
+    assert "Faulty failed on seed 1000" in messages
+    assert messages.endswith("ZeroDivisionError: division by zero\n")
+    assert "return 1 / 0" in messages
