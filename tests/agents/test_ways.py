@@ -153,3 +153,12 @@ def test_a_restored_agent_remembers_the_keys_on_their_way():
     agent.decide(replace(state, held=Joystick.LEFT, elapsed_frames=4))
     twin.restore(agent.save())
     assert agent.decide(state).values == twin.decide(state).values != fresh.decide(state).values
+
+
+@pytest.mark.parametrize("name", PLAYERS)
+def test_having_turned_back_she_holds_her_course_for_some_frames(name):
+    agent, state = create_agent(name, {"commit_frames": 4}), scene("#        ...    >         #")
+    agent.decide(replace(state, held=Joystick.LEFT))
+    decisions = [agent.decide(replace(state, held=Joystick.RIGHT)) for _ in range(4)]
+    assert [decision.move.name for decision in decisions] == ["RIGHT"] * 3 + ["LEFT"]
+    assert ["Hold Course" in each.behaviours for each in decisions] == [True] * 3 + [False]

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from pydantic import Field
 
-from mspacbot.agents.bearings import ANY_DIRECTION, Bearings, Way, WayParams
+from mspacbot.agents.bearings import ANY_DIRECTION, Bearings, Way
+from mspacbot.agents.steady import SteadyParams
 from mspacbot.core.arrays import Floats, Ints
 from mspacbot.core.compiled import kernel
 from mspacbot.core.joystick import Direction
@@ -19,7 +20,7 @@ _SPARE_LINKS = 0.1
 """By this much her best way stays open, however near a ghost is behind her."""
 
 
-class OutlookParams(WayParams):
+class OutlookParams(SteadyParams):
     margin_links: float = Field(
         1.5, ge=0, le=6, description="Links by which she must beat a ghost to a place."
     )

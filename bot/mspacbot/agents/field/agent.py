@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from mspacbot.agents.bearings import Bearings, WayAgent
+from mspacbot.agents.bearings import Bearings
 from mspacbot.agents.field.chains import Chains
 from mspacbot.agents.field.gravity import food_of, gravity, links_between
 from mspacbot.agents.field.params import FieldParams
 from mspacbot.agents.field.sectors import choose_target, sector_threats, turns_to_cells
 from mspacbot.agents.outlook import Outlook
+from mspacbot.agents.steady import SteadyAgent
 from mspacbot.core.arrays import Floats
 from mspacbot.core.decision import Decision
 from mspacbot.core.joystick import Joystick
@@ -16,7 +17,7 @@ FAR_TARGET_LINKS = 30
 RULED_OUT_COST = 10.0
 
 
-class GravityField(WayAgent):
+class GravityField(SteadyAgent):
     """Gravity weights over the maze, and chains of actions rated by where they end."""
 
     name = "field"

@@ -53,5 +53,5 @@ class FieldParams(OutlookParams):
         30, ge=0, le=200, description="For each link by which ghosts cut a chain short."
     )
     turn_back_cost: float = Field(
-        0.5, ge=0, le=5, description="For a chain that begins by turning back."
+        1, ge=0, le=5, description="For a chain that begins by turning back."
     )

@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from mspacbot.agents.bearings import Bearings, WayAgent
+from mspacbot.agents.bearings import Bearings
 from mspacbot.agents.fuzzy.inference import Inference, Rule
 from mspacbot.agents.fuzzy.inputs import GOALS, Route, Senses
 from mspacbot.agents.fuzzy.params import FuzzyParams
 from mspacbot.agents.outlook import Outlook
+from mspacbot.agents.steady import SteadyAgent
 from mspacbot.core.agent import AgentParams
 from mspacbot.core.decision import Decision
 from mspacbot.core.joystick import Direction, Joystick
@@ -14,7 +15,7 @@ from mspacbot.core.joystick import Direction, Joystick
 SHOWN_ACTIVATION = 0.1
 
 
-class Fuzzy(WayAgent):
+class Fuzzy(SteadyAgent):
     """Takagi-Sugeno rules that steer by distance and angle to near waypoints."""
 
     name = "fuzzy"
@@ -27,7 +28,7 @@ class Fuzzy(WayAgent):
 
     def choose(self, bearings: Bearings) -> Decision:
         outlook, ways = Outlook(bearings, self.params), bearings.ways
-        senses = Senses(bearings, outlook, self.params.waypoint_links)
+        senses = Senses(bearings, outlook, self.params.waypoint_links, self.params.turn_back_links)
         cases = [senses.inputs(way) for way in ways]
         inference = self._system.infer(cases)
         outputs = inference.outputs.tolist()

@@ -38,8 +38,11 @@ class Route(NamedTuple):
 
 
 class Senses:
-    def __init__(self, bearings: Bearings, outlook: Outlook, waypoint_links: float) -> None:
-        self._bearings, self._waypoint_links = bearings, waypoint_links
+    def __init__(
+        self, bearings: Bearings, outlook: Outlook, waypoint_links: float, turn_back_links: float
+    ) -> None:
+        self._bearings = bearings
+        self._waypoint_links, self._turn_back_links = waypoint_links, turn_back_links
         self._reaches = {way: outlook.reach(way) for way in bearings.ways}
         self._power_pills = np.flatnonzero(bearings.power_pills)
         pills = np.flatnonzero(bearings.pills)
@@ -73,8 +76,13 @@ class Senses:
         """The shortest on which she is ahead of every ghost."""
         if not len(nodes):
             return Route()
-        way = min(self._reaches, key=lambda way: _two_nearest(self._reaches[way], nodes))
+        way = min(self._reaches, key=lambda way: self._two_nearest(way, nodes))
         return self._along(self._reaches[way], nodes, self._bearings.first_nodes(way))
+
+    def _two_nearest(self, way: Way, nodes: Ints) -> list[float]:
+        """The second settles the turn at a junction that holds the first."""
+        extra = self._turn_back_links * (way.direction == self._bearings.place.heading ^ 2)
+        return [links + extra for links in sorted(self._reaches[way].distance[nodes].tolist())[:2]]
 
     def _open_route(self, reach: Reach, nodes: Ints) -> Route:
         return self._along(reach, nodes, [])
@@ -90,9 +98,3 @@ class Senses:
                 break
             waypoint, offset = node, self._bearings.offset_to(*self._bearings.maze.points[node])
         return Route(min(distance, FAR_LINKS), tuple(path), waypoint, offset)
-
-
-def _two_nearest(reach: Reach, nodes: Ints) -> list[float]:
-    """The second settles the turn at a junction that holds the first."""
-    distances: list[float] = np.sort(reach.distance[nodes])[:2].tolist()
-    return distances

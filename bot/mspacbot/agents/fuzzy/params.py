@@ -18,6 +18,9 @@ class FuzzyParams(OutlookParams):
     waypoint_links: float = Field(
         1, ge=0, le=12, description="How far along a route its waypoint may lie."
     )
+    turn_back_links: float = Field(
+        1.5, ge=0, le=8, description="A route that begins by turning back counts this much longer."
+    )
     t_norm: TNorm = Field("product", description="How `and` joins a rule's conditions.")
     pill_gain: float = Field(10, ge=0, le=100, description="For conclusions about pills.")
     fruit_gain: float = Field(40, ge=0, le=200, description="For conclusions about fruit.")
