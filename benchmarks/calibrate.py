@@ -102,8 +102,8 @@ def measure_layouts(count, first_seed):
             print(f"  layout {seed} refused: {refusal}")
             outcomes["refused"] += 1
             continue
-        errors.append(pixels_misplaced(finding.fit.place, layout))
-        is_right = errors[-1] < 1 and finding.fit.pattern.maze == clip[0][2].maze
+        errors.append(pixels_misplaced(finding.place, layout))
+        is_right = errors[-1] < 1 and finding.verdict.state.maze.number == clip[0][2].maze
         outcomes["right" if is_right else "wrong in silence"] += 1
         lens = Lens(finding.to_profile())
         layout.trim_desktop()

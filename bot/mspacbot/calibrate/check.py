@@ -1,18 +1,15 @@
 """Compare a profile with what an emulator shows now."""
 
 from collections.abc import Mapping
+from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
 
-from mspacbot.calibrate.store import colours_of
 from mspacbot.calibrate.survey import Finding
-from mspacbot.core.arrays import Rgb
+from mspacbot.core.arrays import Box, Floats, Rgb
 from mspacbot.core.profile import Profile
-from mspacbot.editions.atari.palette import Ink
-from mspacbot.vision.atari.locate.patterns import MAZE
-from mspacbot.vision.atari.locate.search import Fit
-from mspacbot.vision.atari.normalise.looks import actor_looks
+from mspacbot.vision.place import box_at, place_of
 
 _PIXELS_OFF = 0.75
 """Of the game's pixels, at the maze's corners."""
@@ -22,42 +19,38 @@ _TEMPLATE_OFF = 28
 
 
 class Misfits(NamedTuple):
-    expected: Fit | None
-    """Where the profile has the game, if that is not where it is."""
-    inks: tuple[Ink, ...]
+    expected: Floats | None
+    """The place at which the profile has the game, if that is not where it is."""
+    inks: tuple[IntEnum, ...]
     sentences: tuple[str, ...]
 
 
 def find_misfits(profile: Profile, templates: Mapping[str, Rgb], finding: Finding) -> Misfits:
-    sentences = []
-    expected = _misplaced(profile, finding.fit)
-    if expected:
-        sentences.append(
-            f"The profile has the maze at {_describe(expected)}; it is at {_describe(finding.fit)}."
-        )
-    inks, now = [], finding.palette.colours
-    for ink, colour in colours_of(profile).items():
-        if (
-            ink in finding.palette.seen
-            and np.abs(np.subtract(colour, now[ink])).max() > _LEVELS_OFF
-        ):
+    study, sentences, inks = finding.study, [], []
+    if profile.edition != study.edition.name:
+        other = f"The profile is for the {profile.edition} edition; this is {study.edition.name}."
+        return Misfits(None, (), (other,))
+    maze = study.outline.maze
+    expected = _misplaced(profile, finding.place, maze)
+    if expected is not None:
+        before, now = _describe(expected, maze), _describe(finding.place, maze)
+        sentences.append(f"The profile has the maze at {before}; it is at {now}.")
+    for ink, colour in study.colours.items():
+        text = profile.colours.get(ink.name.lower())
+        if text and np.abs(np.subtract(list(bytes.fromhex(text[1:])), colour)).max() > _LEVELS_OFF:
             inks.append(ink)
             sentences.append(
-                f"The profile has {ink.name.lower()} as #{bytes(colour).hex()}; "
-                f"it is #{bytes(now[ink]).hex()}."
+                f"The profile has {ink.name.lower()} as {text}; it is #{bytes(colour).hex()}."
             )
-    if changed := _changed_sprites(templates, finding.templates.seen):
+    changed = {
+        name: ink
+        for name, (ink, sprite) in study.seen_templates().items()
+        if name in templates and _differ(templates[name], sprite)
+    }
+    if changed:
         inks += changed.values()
         sentences.append(f"These sprites no longer match their templates: {', '.join(changed)}.")
     return Misfits(expected, tuple(inks), tuple(sentences))
-
-
-def _changed_sprites(before: Mapping[str, Rgb], now: Mapping[str, Rgb]) -> dict[str, Ink]:
-    return {
-        look.name: look.ink
-        for look in actor_looks()
-        if look.name in before and look.name in now and _differ(before[look.name], now[look.name])
-    }
 
 
 def _differ(template: Rgb, sprite: Rgb) -> bool:
@@ -66,15 +59,15 @@ def _differ(template: Rgb, sprite: Rgb) -> bool:
     return bool(np.sqrt(np.mean((template.astype(float) - sprite) ** 2)) > _TEMPLATE_OFF)
 
 
-def _misplaced(profile: Profile, fit: Fit) -> Fit | None:
+def _misplaced(profile: Profile, place: Floats, maze: Box) -> Floats | None:
     if profile.placement is None:
         return None
-    expected = fit._replace(place=np.array(list(profile.placement.model_dump().values())))
-    change = expected.place - fit.place
-    corners = np.array([change[:2], change[:2] + change[2:] * (MAZE.width, MAZE.height)])
-    return expected if np.abs(corners / fit.place[2:]).max() > _PIXELS_OFF else None
+    expected = place_of(profile.placement)
+    change = expected - place
+    corners = np.array([change[:2], change[:2] + change[2:] * (maze.width, maze.height)])
+    return expected if np.abs(corners / place[2:]).max() > _PIXELS_OFF else None
 
 
-def _describe(fit: Fit) -> str:
-    left, top, width, height = fit.box(MAZE)
+def _describe(place: Floats, maze: Box) -> str:
+    left, top, width, height = box_at(place, maze)
     return f"{left},{top}, {width}×{height}"

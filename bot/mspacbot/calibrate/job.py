@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from mspacbot.calibrate.keytest import KeyTest
 from mspacbot.calibrate.store import keep_evidence
+from mspacbot.calibrate.study import Study
 from mspacbot.calibrate.survey import Finding, Survey
 from mspacbot.calibrate.window import LiveWindow
 from mspacbot.core.arrays import Box, Rgb
@@ -68,11 +69,14 @@ def open_window(source: Source) -> Iterator[tuple[LiveWindow, Finding]]:
         yield live, _result(survey, f"{window.title!r}: ", source.is_named)
 
 
-def measure_lag(live: LiveWindow, profile: Profile, say: Callable[[str], None]) -> Profile:
+def measure_lag(
+    live: LiveWindow, profile: Profile, study: Study, say: Callable[[str], None]
+) -> Profile:
     """The profile with its lag, once each of its keys has been seen to arrive."""
-    say("Starting a game to try the keys. Leave its window in front.")
+    doing = "Starting a game to try the keys" if study.can_restart else "Trying the arrow keys"
+    say(f"{doing}. Leave its window in front.")
     with exiting_on_signals(), Keyboard(live.desktop, live.window) as keyboard:
-        seconds = KeyTest(live.frames(profile), keyboard, profile.keys).run()
+        seconds = KeyTest(live.frames(profile), keyboard, profile.keys, study).run()
     return profile.model_copy(update={"lag_ms": round(1000 * seconds, 1)})
 
 

@@ -9,18 +9,18 @@ from collections.abc import Callable, Iterator
 from itertools import cycle
 from statistics import median
 
+from mspacbot.calibrate.study import Study
 from mspacbot.core.arrays import Point
 from mspacbot.core.errors import MspacbotError
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Direction
 from mspacbot.core.profile import Keys
 from mspacbot.devices.keyboard import Keyboard
-from mspacbot.editions.atari.lattice import to_screen
-from mspacbot.vision.atari.reader import read_picture
 
 _REVERSALS_EACH_WAY = 2
 _PATIENCE_SECONDS = 25.0
 _START_TRIES = 3
+_TAP_SECONDS = 0.15
 _LONGEST_LAG_SECONDS = 0.6
 _STEADY_PIXELS = 4
 _LONGEST_STEP = 6
@@ -32,8 +32,10 @@ _ADVICE = (
 
 
 class KeyTest:
-    def __init__(self, frames: Iterator[Frame | None], keyboard: Keyboard, keys: Keys) -> None:
-        self._frames, self._keyboard, self._keys = frames, keyboard, keys
+    def __init__(
+        self, frames: Iterator[Frame | None], keyboard: Keyboard, keys: Keys, study: Study
+    ) -> None:
+        self._frames, self._keyboard, self._keys, self._study = frames, keyboard, keys, study
         self._lags: dict[Direction, list[float]] = {direction: [] for direction in Direction}
         self._place: Point | None = None
         self._heading: Direction | None = None
@@ -42,8 +44,9 @@ class KeyTest:
         self._is_new_game = False
 
     def run(self) -> float:
-        """Starts a new game. Returns the median lag in seconds."""
-        self._start_game()
+        """Starts a new game, where one can be. Returns the median lag in seconds."""
+        if self._study.can_restart:
+            self._start_game()
         deadline, turns = time.monotonic() + _PATIENCE_SECONDS, cycle(Direction)
         while any(map(self._is_wanted, Direction)) and time.monotonic() < deadline:
             if self._is_on_a_wanted_axis():
@@ -59,9 +62,11 @@ class KeyTest:
 
     def _start_game(self) -> None:
         for _ in range(_START_TRIES):
-            self._keyboard.hold({self._keys.start})
-            time.sleep(0.15)
-            self._keyboard.release_all()
+            for key in self._keys.start_keys:
+                self._keyboard.hold({key})
+                time.sleep(_TAP_SECONDS)
+                self._keyboard.release_all()
+                time.sleep(_TAP_SECONDS)
             if self._wait_for(lambda: self._is_new_game, 1.5):
                 return
         raise MspacbotError(f"The start key, {self._keys.start!r}, starts no game. {_ADVICE}")
@@ -101,11 +106,9 @@ class KeyTest:
         return False
 
     def _watch(self, frame: Frame) -> None:
-        reading = read_picture(frame.picture)
-        self._is_new_game = reading is not None and reading.panel[:2] == (0, 2)
-        if reading is None or not reading.sightings[0].x:
+        place, self._is_new_game = self._study.glimpse(frame.picture)
+        if place is None:
             return
-        place = to_screen(reading.sightings[0].x, reading.sightings[0].y)
         before = self._place or place
         gone = {d: (place.x - before.x) * d.dx + (place.y - before.y) * d.dy for d in Direction}
         heading = max(gone, key=gone.__getitem__)

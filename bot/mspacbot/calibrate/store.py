@@ -4,7 +4,7 @@ import math
 import os
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from enum import IntEnum
 from functools import cache
 from pathlib import Path
@@ -123,6 +123,19 @@ def save_profile(profile: Profile, folder: Path, pictures: Mapping[str, Rgb]) ->
         raise InputError(
             f"Cannot write in {folder}: {error.strerror}. Give another folder with --out."
         ) from None
+
+
+def load_templates(folder: Path, names: Iterable[str]) -> dict[str, Rgb]:
+    from mspacbot.devices.files import read_images  # Playing has no need of it.
+
+    try:
+        return {name: next(read_images(folder / template_file(name)))[0] for name in names}
+    except InputError as error:
+        raise InputError(f"{error} To make the templates anew, calibrate again.") from None
+
+
+def template_file(name: str) -> str:
+    return f"templates/{name}.png"
 
 
 def keep_evidence(image: Rgb, kind: str) -> str:

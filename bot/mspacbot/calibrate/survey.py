@@ -3,30 +3,22 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from mspacbot.calibrate.lens import Lens
 from mspacbot.calibrate.refusal import COVERED
-from mspacbot.calibrate.store import profile_for_colours, profile_for_title
-from mspacbot.calibrate.templates import Templates
-from mspacbot.core.arrays import Bools, Box, Picture, Rgb
+from mspacbot.calibrate.study import LEAST_CONFIDENCE, Study, Verdict, study_of
+from mspacbot.core.arrays import Box, Floats, Rgb
 from mspacbot.core.errors import InputError, NoGameError
 from mspacbot.core.frame import Frame
-from mspacbot.core.joystick import Joystick
-from mspacbot.core.profile import Blur, Keys, Profile
+from mspacbot.core.profile import Keys, Profile
 from mspacbot.core.state import GameState
 from mspacbot.devices.desktop import overlap
-from mspacbot.vision.atari.locate.search import Fit
-from mspacbot.vision.atari.normalise.palette import Palette
-from mspacbot.vision.atari.tracker import Tracker
-from mspacbot.vision.place import crop
+from mspacbot.vision.place import crop, placement_of
 
-LEAST_CONFIDENCE = 0.95
 MOST_IMAGES = 1800
 """Of the game: half a minute's worth, in which the ghosts usually turn edible."""
 _SEARCH_EVERY = 15
-_CELL = (8, 12)
 _ONLY_THE_TITLE = (
     "The picture shows only Ms. Pac-Man's title screen. Start a game, so that the maze shows."
 )
@@ -34,43 +26,29 @@ _ONLY_THE_TITLE = (
 
 @dataclass(frozen=True, eq=False)
 class Finding:
-    """One image of a maze, and what was made of it."""
+    """One image of a maze, what was made of it, and what was learnt from all the images."""
 
     image: Rgb
-    fit: Fit
+    place: Floats
     """In the coordinates of `image`, whatever region of it was searched."""
-    blur: Blur
-    palette: Palette
-    templates: Templates
-    picture: Picture
-    state: GameState
-    unexplained: Bools
-
-    @property
-    def confidence(self) -> float:
-        """The share of the game's cells in which walls, pills and sprites explain the image."""
-        cells = self.unexplained.shape[1] // _CELL[0], self.unexplained.shape[0] // _CELL[1]
-        missed = cv2.resize(
-            self.unexplained.astype(np.float32), cells, interpolation=cv2.INTER_AREA
-        )
-        return float(np.mean(missed < 0.15))
+    verdict: Verdict
+    study: Study
 
     def to_profile(self, keys: Keys | None = None, title: str = "") -> Profile:
-        """With no `keys`, those of the emulator that the window's title or the colours suggest."""
-        like = profile_for_title(title) or profile_for_colours(self.palette.colours)
-        colours = {
-            ink.name.lower(): f"#{bytes(self.palette.colours[ink]).hex()}"
-            for ink in self.palette.seen
-        }
-        return Profile(
-            version=1,
-            confidence=round(self.confidence, 3),
-            blends_frames=self.palette.nearest.blends_frames,
-            seen_templates=tuple(self.templates.seen),
-            keys=keys or (like.keys if like else Keys()),
-            placement=self.fit.placement,
-            blur=self.blur,
-            colours=colours,
+        """With no `keys`, those of the emulator that the window's title or the picture suggests."""
+        study = self.study
+        colours = {ink.name.lower(): f"#{bytes(rgb).hex()}" for ink, rgb in study.colours.items()}
+        return Profile.model_validate(
+            {
+                "version": 1,
+                "edition": study.edition.name,
+                "confidence": round(self.verdict.confidence, 3),
+                "seen_templates": tuple(study.seen_templates()),
+                "keys": keys or study.usual_keys(title),
+                "placement": placement_of(self.place),
+                "colours": colours,
+                **study.settings(),
+            }
         )
 
 
@@ -82,7 +60,8 @@ class Survey:
         self.images = 0
         """How many showed a maze."""
         self.failed_on: Rgb | None = None
-        self._lens, self._tracker, self._templates = Lens(), Tracker(), Templates()
+        self._lens = Lens()
+        self._studies: dict[str, Study] = {}
         self._best: Finding | None = None
         self._refusal = NoGameError(_ONLY_THE_TITLE)
 
@@ -95,25 +74,20 @@ class Survey:
         except NoGameError as refusal:
             self._refusal = refusal
             return None
-        lens, state = (
-            self._lens.optics,
-            self._tracker.update(Frame(picture, seconds), Joystick.NOOP),
-        )
-        assert lens.normaliser
-        normaliser = lens.normaliser
-        normaliser.redraw(crop(crop(image, region), lens.box))
-        if state.maze is None or not (normaliser.scene and normaliser.blur):
+        optics = self._lens.optics
+        assert optics is not None
+        if optics.edition.name not in self._studies:
+            self._studies[optics.edition.name] = study_of(optics)
+        study = self._studies[optics.edition.name]
+        verdict = study.examine(crop(crop(image, region), optics.box), Frame(picture, seconds))
+        if verdict is None:
             self._refusal = NoGameError(_ONLY_THE_TITLE)
             return None
-        fit = lens.fit._replace(place=np.add(lens.fit.place, (region.left, region.top, 0, 0)))
-        unexplained = normaliser.scene.unexplained()
-        learnt = normaliser.blur, normaliser.palette, self._templates
-        found = Finding(image, fit, *learnt, picture, state, unexplained)
-        if found.confidence >= LEAST_CONFIDENCE:
-            self._templates.learn(normaliser.scene.cut_outs())
+        place = np.add(optics.place, (region.left, region.top, 0, 0))
+        found = Finding(image, place, verdict, study)
         self._best = max(filter(None, (found, self._best)), key=_merit)
         self.images += 1
-        return state
+        return verdict.state
 
     def see_all(self, images: Iterable[tuple[Rgb, float]]) -> None:
         """A search takes long, so where a video shows no maze, most images are skipped."""
@@ -128,7 +102,7 @@ class Survey:
         """The image that was read best. Raises NoGameError if none can be trusted."""
         if self._best is None:
             raise self._refusal
-        if self._best.confidence < LEAST_CONFIDENCE:
+        if self._best.verdict.confidence < LEAST_CONFIDENCE:
             self.failed_on = self._best.image
             raise NoGameError(COVERED)
         return self._best
@@ -145,5 +119,5 @@ class Survey:
 
 
 def _merit(finding: Finding) -> tuple[float, bool, int]:
-    state = finding.state
-    return round(finding.confidence, 2), state.player is not None, len(state.ghosts)
+    _, state, _, confidence = finding.verdict
+    return round(confidence, 2), state.player is not None, len(state.ghosts)

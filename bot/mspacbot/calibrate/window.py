@@ -17,7 +17,7 @@ from mspacbot.devices.screen import Screen, view_as_rgb
 _WATCH_SECONDS = 1.5
 _OPENING_SECONDS = 3.0
 _TITLE_SECONDS = 32.0
-"""The cartridge's title screen, which is nearly black, lasts 27 s."""
+"""The cartridge's title screen, which is nearly black like the remake's menus, lasts 27 s."""
 _TITLE_BRIGHTNESS = 8
 
 

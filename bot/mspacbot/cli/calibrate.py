@@ -39,10 +39,11 @@ def calibrate(
     ] = None,
     out: Annotated[Path | None, _option("--out", "DIR", "Write to this folder instead.")] = None,
     keys: Annotated[
-        str | None, _option("--keys", "UP,DOWN,LEFT,RIGHT,START", "As in w,s,a,d,f2.")
+        str | None,
+        _option("--keys", "UP,DOWN,LEFT,RIGHT,START", "As in w,s,a,d,f2. START may be several."),
     ] = None,
     no_keys: Annotated[
-        bool, _option("--no-keys", None, "Press no key. Otherwise a new game is started.")
+        bool, _option("--no-keys", None, "Press no key. Otherwise they are tried in a game.")
     ] = False,
     profile: Annotated[
         str | None,
@@ -72,9 +73,8 @@ def calibrate(
     chosen = None if keys is None else _parse_keys(keys)
     if chosen is None and profile is not None:
         chosen = load_profile(profile).keys
-    elif chosen is None:
-        chosen = _keys_to_keep(folder / FILE_NAME)
-    _save(*_make(source, chosen, tries_keys=not no_keys), folder, as_json)
+    made = _make(source, chosen, _replaced(folder / FILE_NAME), tries_keys=not no_keys)
+    _save(*made, folder, as_json)
     _say(f"Use it with --profile {str(out or folder.name)!r}.")
 
 
@@ -90,33 +90,41 @@ def _parse_keys(text: str) -> "Keys":
     from mspacbot.core.profile import Keys
 
     names = [name.strip() for name in text.split(",")]
-    if len(names) != len(_KEY_ORDER):
+    if len(names) < len(_KEY_ORDER):
         raise InputError(f"--keys {text!r} is not five keys. Give UP,DOWN,LEFT,RIGHT,START.")
+    start = names[len(_KEY_ORDER) - 1 :]
+    table = dict(zip(_KEY_ORDER, names, strict=False)) | ({"start": start} if start[1:] else {})
     try:
-        return Keys(**dict(zip(_KEY_ORDER, names, strict=True)))
+        return Keys.model_validate(table)
     except ValidationError as error:
         raise InputError(f"--keys: {explain(error)}.") from None
 
 
-def _keys_to_keep(file: Path) -> "Keys | None":
-    """Keys that were set by hand outlive a new calibration under the same name."""
+def _replaced(file: Path) -> "Profile | None":
     from mspacbot.calibrate.store import load_profile
 
     try:
-        return load_profile(file).keys
+        return load_profile(file)
     except InputError:
         return None
 
 
-def _make(source: "Source", keys: "Keys | None", tries_keys: bool) -> tuple["Profile", "Finding"]:
+def _make(
+    source: "Source", keys: "Keys | None", old: "Profile | None", tries_keys: bool
+) -> tuple["Profile", "Finding"]:
     from mspacbot.calibrate.job import measure_lag, open_window, survey_file
+
+    def profile_of(finding: "Finding", title: str = "") -> "Profile":
+        """Keys that were set by hand outlive a new calibration of that edition under that name."""
+        kept = old.keys if old and old.edition == finding.study.edition.name else None
+        return finding.to_profile(keys or kept, title)
 
     if source.file is not None:
         finding = survey_file(source)
-        return finding.to_profile(keys), finding
+        return profile_of(finding), finding
     with open_window(source) as (live, finding):
-        profile = finding.to_profile(keys, live.window.title)
-        return measure_lag(live, profile, _say) if tries_keys else profile, finding
+        profile = profile_of(finding, live.window.title)
+        return measure_lag(live, profile, finding.study, _say) if tries_keys else profile, finding
 
 
 def _save(profile: "Profile", finding: "Finding", folder: Path, as_json: bool) -> None:
@@ -126,23 +134,31 @@ def _save(profile: "Profile", finding: "Finding", folder: Path, as_json: bool) -
     from mspacbot.loop import WAIT
     from mspacbot.viewer.draw import draw_layers
 
-    reading = draw_layers(Step(finding.picture, finding.state, WAIT), layers=("read",))
-    templates = finding.templates.files(finding.palette, finding.blur)
+    picture, state, _, confidence = finding.verdict
+    reading = draw_layers(Step(picture, state, WAIT), layers=("read",))
+    templates = finding.study.files()
     pictures = {"preview.png": preview(finding, reading), **templates}
     paths = {"profile": save_profile(profile, folder, pictures), "preview": folder / "preview.png"}
     if as_json:
-        result = profile.model_dump() | {"read": finding.state.to_dict()}
+        result = profile.model_dump() | {"read": state.to_dict()}
         print(json.dumps(result | {name: str(path) for name, path in paths.items()}))
         return
-    place, keys = finding.fit.placement, " ".join(profile.keys.model_dump().values())
-    tried = "not tried" if profile.lag_ms is None else f"all arrive, lag {profile.lag_ms:.0f} ms"
+    left, top, scale_x, scale_y = finding.place
+    keys, maze = profile.keys, state.maze and state.maze.number
+    names = f"{keys.up} {keys.down} {keys.left} {keys.right} {','.join(keys.start_keys)}"
+    which = "all" if finding.study.can_restart else "the first four"
+    tried = (
+        "not tried" if profile.lag_ms is None else f"{which} arrive, lag {profile.lag_ms:.0f} ms"
+    )
+    sprites = f"Templates:  {len(profile.seen_templates)} seen, the rest inferred\n"
     print(
-        f"Found:      maze {finding.fit.pattern.maze} at {place.left:z.1f},{place.top:z.1f}, "
-        f"scale {place.scale_x:.3f}×{place.scale_y:.3f}\n"
+        f"Edition:    {profile.edition}\n"
+        f"Found:      {f'maze {maze}' if maze else 'an unknown maze'} at {left:z.1f},{top:z.1f}, "
+        f"scale {scale_x:.3f}×{scale_y:.3f}\n"
         f"Colours:    {len(profile.colours)} seen, the rest inferred\n"
-        f"Templates:  {len(profile.seen_templates)} seen, the rest inferred\n"
-        f"Keys:       {keys} ({tried})\n"
-        f"Confidence: {finding.confidence:.1%}\n"
+        f"{sprites if templates else ''}"
+        f"Keys:       {names} ({tried})\n"
+        f"Confidence: {confidence:.1%}\n"
         f"Profile:    {paths['profile']}\n"
         f"Preview:    {paths['preview']}"
     )
@@ -151,16 +167,15 @@ def _save(profile: "Profile", finding: "Finding", folder: Path, as_json: bool) -
 def _check(source: "Source", name_or_path: str | Path, as_json: bool) -> None:
     from mspacbot.calibrate.check import find_misfits
     from mspacbot.calibrate.pictures import misfit_picture
-    from mspacbot.calibrate.store import find_profile, keep_evidence, load_profile
-    from mspacbot.calibrate.templates import load_templates
+    from mspacbot.calibrate.store import find_profile, keep_evidence, load_profile, load_templates
 
     profile = load_profile(name_or_path)
     templates = load_templates(find_profile(name_or_path).parent, profile.seen_templates)
-    _, finding = _make(source, profile.keys, tries_keys=False)
+    _, finding = _make(source, profile.keys, None, tries_keys=False)
     misfits = find_misfits(profile, templates, finding)
     if as_json:
         result = {"fits": not misfits.sentences, "misfits": misfits.sentences}
-        print(json.dumps(result | {"confidence": round(finding.confidence, 3)}))
+        print(json.dumps(result | {"confidence": round(finding.verdict.confidence, 3)}))
     else:
         print("\n".join(misfits.sentences) or "The profile fits.")
     if misfits.sentences:

@@ -1,9 +1,15 @@
 """A place is where a picture lies in an image: its left and top, then its scale across and down."""
 
+from typing import TypeVar
+
+import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from mspacbot.core.arrays import Box, Floats, Rgb
 from mspacbot.core.profile import Placement
+
+Pixel = TypeVar("Pixel", bound=np.generic)
 
 
 def box_at(place: Floats, part: Box) -> Box:
@@ -27,5 +33,13 @@ def within(box: Box, image: Rgb) -> Box:
     return Box(*corners[0].tolist(), *(corners[1] - corners[0]).tolist())
 
 
-def crop(image: Rgb, box: Box) -> Rgb:
+def straightened(image: Rgb, place: Floats, whole: Box, zoom: int = 1) -> Rgb:
+    """The picture's part of the image, at `zoom` times the picture's own size."""
+    left, top, step_x, step_y = place / (1, 1, zoom, zoom)
+    to_image = np.array([[step_x, 0, left + step_x / 2 - 0.5], [0, step_y, top + step_y / 2 - 0.5]])
+    size, flags = (whole.width * zoom, whole.height * zoom), cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return np.asarray(cv2.warpAffine(image, to_image, size, flags=flags), dtype=np.uint8)
+
+
+def crop(image: NDArray[Pixel], box: Box) -> NDArray[Pixel]:
     return image[box.top : box.top + box.height, box.left : box.left + box.width]

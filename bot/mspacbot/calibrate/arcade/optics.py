@@ -10,13 +10,14 @@ from mspacbot.calibrate.refusal import COVERED, Outline
 from mspacbot.calibrate.store import seen_colours
 from mspacbot.core.arrays import Box, Floats, Picture, Rgb
 from mspacbot.core.errors import NoGameError
+from mspacbot.core.profile import Profile
 from mspacbot.editions.arcade.palette import Ink
 from mspacbot.editions.arcade.rules import ARCADE
 from mspacbot.vision.arcade.landmarks import edge_levels, is_mirrored, shows_a_maze, shows_pac_man
 from mspacbot.vision.arcade.locate import MAZE, WHOLE, Grid, brightness_of, fit_grid, guess_places
 from mspacbot.vision.arcade.panel import shows_cookie_man
 from mspacbot.vision.arcade.reader import read_picture
-from mspacbot.vision.arcade.sampler import Sampler
+from mspacbot.vision.arcade.sampler import Colours, Sampler
 from mspacbot.vision.place import box_at, crop, place_of, within
 
 OUTLINE = Outline(WHOLE, Box(0, 8, WHOLE.width, 278), MAZE)
@@ -41,11 +42,23 @@ class ArcadeOptics(Optics):
     _sampler: Sampler
     _edge_levels: Floats
 
+    def __init__(self, profile: Profile) -> None:
+        super().__init__(profile)
+        self._colours = seen_colours(self.profile, Ink)
+
     def read(self, inside: Rgb) -> Picture | None:
         picture, is_bright = self._sampler.sample(inside)
         is_in_place = np.abs(edge_levels(picture) - self._edge_levels).max() < _MOST_EDGE_CHANGE
         is_whole = is_bright and is_in_place and shows_a_maze(picture) and is_mirrored(picture)
         return picture if is_whole and not _other_game(picture) else None
+
+    def recolour(self, colours: Colours, inside: Rgb) -> Picture:
+        """Go by these colours from now on. Returns the picture of `inside` in them."""
+        self._colours = dict(colours)
+        self._sampler = self._sampler_for(self.grid, self.box)
+        picture, _ = self._sampler.sample(inside)
+        self._edge_levels = edge_levels(picture)
+        return picture
 
     def is_interval(self, inside: Rgb) -> bool:
         return bool(np.mean(brightness_of(inside[::3, ::3]) >= _BRIGHT) <= _MOST_BRIGHT_SHARE)
@@ -86,15 +99,18 @@ class ArcadeOptics(Optics):
         if grid is None:
             return None
         box = within(box_at(grid.place, WHOLE), image)
-        inside, colours = crop(image, box), seen_colours(self.profile, Ink)
-        sampler = Sampler(grid.sampled - (box.left, box.top, 0, 0), inside.shape, colours)
-        picture, is_bright = sampler.sample(inside)
+        sampler = self._sampler_for(grid, box)
+        picture, is_bright = sampler.sample(crop(image, box))
         if not is_bright:
             return None  # It is fading in or out, or dimmed behind a menu.
         if other := _other_game(picture):
             raise NoGameError(f"This is {other}, not Ms. Pac-Man. Quit it, and start Ms. Pac-Man.")
         is_readable = is_mirrored(picture) and read_picture(picture) is not None
         return _Sighting(grid, box, sampler, picture if is_readable else None)
+
+    def _sampler_for(self, grid: Grid, box: Box) -> Sampler:
+        place = grid.sampled - (box.left, box.top, 0, 0)
+        return Sampler(place, (box.height, box.width), self._colours)
 
 
 def _other_game(picture: Picture) -> str | None:

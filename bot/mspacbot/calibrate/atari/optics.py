@@ -22,7 +22,6 @@ _ALE = ExactColours({colour: ink for ink, colour in ALE_COLOURS.items()})
 
 class AtariOptics(Optics):
     edition = ATARI
-    fit: Fit
     normaliser: Normaliser | None = None
     """`None` for ale-py's own frames."""
 
@@ -54,7 +53,7 @@ class AtariOptics(Optics):
         scene = normaliser.scene
         if picture is None or (scene and scene.unexplained()[area(BANNER)].mean() > 0.25):
             raise NoGameError(COVERED)
-        self.box, self.fit, self.place, self.normaliser = box, fit, fit.place, normaliser
+        self.box, self.place, self.normaliser = box, fit.place, normaliser
         return picture
 
     def _fit_as_in_profile(self, image: Rgb) -> Fit | None:

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from mspacbot.core.arrays import Bools, Box, Picture
+from mspacbot.core.maze import Maze
 from mspacbot.editions.arcade.lattice import (
     COLUMNS,
     DOOR_X,
@@ -18,6 +19,7 @@ from mspacbot.editions.arcade.lattice import (
     ROWS,
     TILE,
     TUNNEL_COLUMNS,
+    cells_of,
 )
 
 MARGIN = -FIRST_X
@@ -52,6 +54,13 @@ def canvas_of(picture: Picture, ground: Ground) -> Picture:
     canvas = ground.cover.copy()
     canvas[:, MARGIN:-MARGIN] |= picture
     return canvas
+
+
+def floor_of(maze: Maze) -> Bools:
+    floor = np.zeros((ROWS, COLUMNS), dtype=np.bool_)
+    rows, columns = cells_of(maze)
+    floor[rows, columns.clip(0, COLUMNS - 1)] = True
+    return floor
 
 
 def tracks_of(floor: Bools) -> Picture:

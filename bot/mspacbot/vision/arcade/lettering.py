@@ -9,6 +9,8 @@ from mspacbot.vision.arcade.ground import MARGIN
 from mspacbot.vision.arcade.reading import Banner
 
 BANNER_BOX = Box(72, 159, 80, 10)
+PLAYER_BOX = BANNER_BOX._replace(top=111)
+"""PLAYER ONE stands here before the first READY!"""
 BANNER_INKS = {Banner.READY: Ink.YELLOW, Banner.GAME_OVER: Ink.RED}
 POINTS_SHIFT = 1
 """Measured: pixels by which an eaten ghost's points stand right of her place, and above it."""

@@ -8,10 +8,10 @@ from mspacbot.core.arrays import Bools, Ints, Picture
 from mspacbot.core.joystick import Direction
 from mspacbot.core.maze import Maze
 from mspacbot.core.state import Ghost, GhostName, GhostState
-from mspacbot.editions.arcade.lattice import COLUMNS, ROWS, TILE, cells_of
+from mspacbot.editions.arcade.lattice import TILE, cells_of
 from mspacbot.editions.arcade.palette import MAZE_INKS, Ink, nearest_colours
 from mspacbot.editions.scoring import FRUITS
-from mspacbot.vision.arcade.ground import MARGIN, PEN_INSIDE, tracks_of, widened
+from mspacbot.vision.arcade.ground import MARGIN, PEN_INSIDE, floor_of, tracks_of, widened
 from mspacbot.vision.arcade.lettering import BANNER_BOX, BANNER_INKS, POINTS_SHIFT
 from mspacbot.vision.arcade.looks import CENTRE_X, CENTRE_Y, SIZE, Actor, all_looks, template
 from mspacbot.vision.arcade.panel import DIGIT_BOX, FRUIT_COLUMNS, MOST_DIGITS
@@ -72,9 +72,7 @@ def paint(reading: Reading) -> Picture:
 
 @lru_cache(maxsize=16)
 def _walls(maze: Maze, are_white: bool) -> Picture:
-    floor = np.zeros((ROWS, COLUMNS), dtype=np.bool_)
-    rows, columns = cells_of(maze)
-    floor[rows, columns.clip(0, COLUMNS - 1)] = True
+    floor = floor_of(maze)
     is_open = np.roll(widened(tracks_of(floor), _WALL_PIXELS, _WALL_PIXELS), (-1, 1), axis=(0, 1))
     left, top, width, height = PEN_INSIDE
     is_open[top - 1 : top + height + 1, MARGIN + left - 1 : MARGIN + left + width + 1] = 1

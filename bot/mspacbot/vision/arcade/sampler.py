@@ -7,8 +7,8 @@ from typing import TypeAlias
 import numpy as np
 
 from mspacbot.core.arrays import Floats, Ints, Picture, Rgb
-from mspacbot.core.compiled import inline_kernel, kernel
-from mspacbot.editions.arcade.palette import PALETTE, Ink, nearest_colours
+from mspacbot.core.compiled import inline_kernel, kernel, wide
+from mspacbot.editions.arcade.palette import BRIGHTNESS, PALETTE, Ink, nearest_colours
 from mspacbot.vision.arcade.locate import WHOLE
 
 Colours: TypeAlias = Mapping[Ink, tuple[int, int, int]]
@@ -30,7 +30,10 @@ class Sampler:
         self._columns = _taps(place[0], place[2], WHOLE.width, shape[1])
         self._rows = _taps(place[1], place[3], WHOLE.height, shape[0])
         self._table = _colour_table(tuple(sorted(colours.items())))
-        self._full_level = max(colours.get(Ink.WHITE, (255,)))
+        self._full_level = max(
+            (max(rgb) / BRIGHTNESS[ink] for ink, rgb in colours.items() if ink and any(rgb)),
+            default=255,
+        )
 
     def sample(self, image: Rgb) -> tuple[Picture, bool]:
         """A dim image is brightened. Also whether it is bright enough for that to be a game."""
@@ -79,9 +82,9 @@ def _peak(image: Rgb, rows: Ints, columns: Ints) -> int:
 def _sample(image: Rgb, rows: Ints, columns: Ints, gain: int, table: Picture) -> Picture:
     picture = np.empty((len(rows), len(columns)), dtype=np.uint8)
     for y in range(len(rows)):
-        upper, lower, down = image[rows[y, 0]], image[rows[y, 1]], np.int64(rows[y, 2])
+        upper, lower, down = image[rows[y, 0]], image[rows[y, 1]], wide(rows[y, 2])
         for x in range(len(columns)):
-            left, right, across = columns[x, 0], columns[x, 1], np.int64(columns[x, 2])
+            left, right, across = columns[x, 0], columns[x, 1], wide(columns[x, 2])
             index = 0
             for channel in range(3):
                 above = _mix(upper[left, channel], upper[right, channel], across)
@@ -94,4 +97,4 @@ def _sample(image: Rgb, rows: Ints, columns: Ints, gain: int, table: Picture) ->
 
 @inline_kernel
 def _mix(first: int, second: int, weight: int) -> int:
-    return np.int64(first) * (_ONE - weight) + np.int64(second) * weight
+    return wide(first) * (_ONE - weight) + wide(second) * weight

@@ -28,7 +28,7 @@ _LEAST_FLOOR_TILES = 150
 def _probes() -> Ints:
     """A tile but for its pill, and 2 pixels beyond, where no wall reaches if the tile is floor."""
     y, x = np.mgrid[-2 : TILE + 2, -2 : TILE + 2]
-    return np.column_stack([y.flat, x.flat])[np.hypot(x - 3.5, y - 3.5).ravel() > 2.5]
+    return np.asarray(np.column_stack([y.flat, x.flat])[np.hypot(x - 3.5, y - 3.5).ravel() > 2.5])
 
 
 _PROBES = _probes()

@@ -1,15 +1,13 @@
 """Each sprite as an emulator shows it: cut from its images where seen, and inferred otherwise."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterable, Mapping
-from pathlib import Path
+from collections.abc import Mapping
 
 import numpy as np
 
+from mspacbot.calibrate.store import template_file
 from mspacbot.core.arrays import Floats, Rgb
-from mspacbot.core.errors import InputError
 from mspacbot.core.profile import Blur
-from mspacbot.devices.files import read_images
 from mspacbot.editions.atari.palette import Ink
 from mspacbot.vision.atari.normalise.blur import matte_of
 from mspacbot.vision.atari.normalise.looks import actor_looks
@@ -38,18 +36,7 @@ class Templates:
         for look in actor_looks():
             contrast = planes[look.ink] - planes[Ink.FLOOR]
             inferred[look.name] = _rgb(planes[Ink.FLOOR] + matte_of(look.shape, blur) * contrast)
-        return {_file_of(name): image for name, image in (inferred | self.seen).items()}
-
-
-def load_templates(folder: Path, names: Iterable[str]) -> dict[str, Rgb]:
-    try:
-        return {name: next(read_images(folder / _file_of(name)))[0] for name in names}
-    except InputError as error:
-        raise InputError(f"{error} To make the templates anew, calibrate again.") from None
-
-
-def _file_of(name: str) -> str:
-    return f"templates/{name}.png"
+        return {template_file(name): image for name, image in (inferred | self.seen).items()}
 
 
 def _rgb(planes: Floats) -> Rgb:

@@ -1,0 +1,78 @@
+"""Learning an Atari emulator's colours, blur and sprites."""
+
+from enum import IntEnum
+from typing import Any
+
+import cv2
+import numpy as np
+
+from mspacbot.calibrate.atari.optics import OUTLINE, AtariOptics
+from mspacbot.calibrate.atari.templates import Templates
+from mspacbot.calibrate.store import profile_for_colours, profile_for_title
+from mspacbot.calibrate.study import LEAST_CONFIDENCE, Glimpse, Study, Verdict
+from mspacbot.core.arrays import Bools, Picture, Rgb
+from mspacbot.core.frame import Frame
+from mspacbot.core.joystick import Joystick
+from mspacbot.core.profile import Blur, Keys
+from mspacbot.editions.atari.lattice import to_screen
+from mspacbot.vision.atari.normalise.looks import actor_looks
+from mspacbot.vision.atari.normalise.palette import Palette
+from mspacbot.vision.atari.reader import read_picture
+from mspacbot.vision.atari.tracker import Tracker
+
+_CELL = (8, 12)
+
+
+class AtariStudy(Study):
+    outline = OUTLINE
+    can_restart = True
+    _palette: Palette
+    _blur: Blur
+
+    def __init__(self, optics: AtariOptics) -> None:
+        super().__init__(optics)
+        self._optics, self._tracker, self._templates = optics, Tracker(), Templates()
+
+    def examine(self, inside: Rgb, frame: Frame) -> Verdict | None:
+        normaliser, state = self._optics.normaliser, self._tracker.update(frame, Joystick.NOOP)
+        assert normaliser is not None
+        normaliser.redraw(inside)
+        if state.maze is None or not (normaliser.scene and normaliser.blur):
+            return None
+        self._palette, self._blur = normaliser.palette, normaliser.blur
+        unexplained = normaliser.scene.unexplained()
+        confidence = _share_of_cells_explained(unexplained)
+        if confidence >= LEAST_CONFIDENCE:
+            self._templates.learn(normaliser.scene.cut_outs())
+        return Verdict(frame.picture, state, unexplained, confidence)
+
+    @property
+    def colours(self) -> dict[IntEnum, tuple[int, int, int]]:
+        return {ink: self._palette.colours[ink] for ink in self._palette.seen}
+
+    def usual_keys(self, title: str) -> Keys:
+        like = profile_for_title(title) or profile_for_colours(self._palette.colours)
+        return like.keys if like and like.edition == self.edition.name else Keys()
+
+    def glimpse(self, picture: Picture) -> Glimpse:
+        reading = read_picture(picture)
+        if reading is None:
+            return Glimpse()
+        her = reading.sightings[0]
+        return Glimpse(to_screen(her.x, her.y) if her.x else None, reading.panel[:2] == (0, 2))
+
+    def settings(self) -> dict[str, Any]:
+        return {"blends_frames": self._palette.nearest.blends_frames, "blur": self._blur}
+
+    def seen_templates(self) -> dict[str, tuple[IntEnum, Rgb]]:
+        inks = {look.name: look.ink for look in actor_looks()}
+        return {name: (inks[name], image) for name, image in self._templates.seen.items()}
+
+    def files(self) -> dict[str, Rgb]:
+        return self._templates.files(self._palette, self._blur)
+
+
+def _share_of_cells_explained(unexplained: Bools) -> float:
+    cells = unexplained.shape[1] // _CELL[0], unexplained.shape[0] // _CELL[1]
+    missed = cv2.resize(unexplained.astype(np.float32), cells, interpolation=cv2.INTER_AREA)
+    return float(np.mean(missed < 0.15))

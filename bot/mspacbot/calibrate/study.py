@@ -1,0 +1,78 @@
+"""What an edition provides so that it can be calibrated."""
+
+from abc import ABC, abstractmethod
+from enum import IntEnum
+from pkgutil import resolve_name
+from typing import Any, ClassVar, NamedTuple
+
+from mspacbot.calibrate.optics import Optics
+from mspacbot.calibrate.refusal import Outline
+from mspacbot.core.arrays import Bools, Picture, Point, Rgb
+from mspacbot.core.frame import Frame
+from mspacbot.core.profile import Keys
+from mspacbot.core.state import GameState
+
+LEAST_CONFIDENCE = 0.95
+
+
+class Verdict(NamedTuple):
+    """What was made of one image of a maze."""
+
+    picture: Picture
+    state: GameState
+    unexplained: Bools
+    """By the picture's pixels, from the top."""
+    confidence: float
+    """The share of the game that walls, pills and sprites explain."""
+
+
+class Glimpse(NamedTuple):
+    """What the test of the keys needs of a picture."""
+
+    player: Point | None = None
+    is_new_game: bool = False
+
+
+class Study(ABC):
+    """Each edition has one, in `calibrate/NAME/study.py`. It learns from every image."""
+
+    outline: ClassVar[Outline]
+    can_restart: ClassVar[bool]
+    """Whether the start key works in mid-game."""
+
+    def __init__(self, optics: Optics) -> None:
+        self.edition = optics.edition
+
+    @abstractmethod
+    def examine(self, inside: Rgb, frame: Frame) -> Verdict | None:
+        """`inside` is the image of the optics' box that gave `frame`. `None` if it has no maze."""
+
+    @property
+    @abstractmethod
+    def colours(self) -> dict[IntEnum, tuple[int, int, int]]:
+        """Of the inks that were seen."""
+
+    @abstractmethod
+    def usual_keys(self, title: str) -> Keys:
+        """Those of the emulator that the window's title or the picture suggests."""
+
+    @abstractmethod
+    def glimpse(self, picture: Picture) -> Glimpse: ...
+
+    def settings(self) -> dict[str, Any]:
+        """The fields of a profile that only this edition fills."""
+        return {}
+
+    def seen_templates(self) -> dict[str, tuple[IntEnum, Rgb]]:
+        """Each sprite that was cut from the images, by name, with its ink."""
+        return {}
+
+    def files(self) -> dict[str, Rgb]:
+        """Pictures to keep, by their paths in a profile's folder."""
+        return {}
+
+
+def study_of(optics: Optics) -> Study:
+    name = optics.edition.name
+    study: Study = resolve_name(f"mspacbot.calibrate.{name}.study:{name.title()}Study")(optics)
+    return study
