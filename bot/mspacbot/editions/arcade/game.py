@@ -22,7 +22,7 @@ from mspacbot.editions.scoring import FRUIT_POINTS, FRUITS, SPARE_LIFE_SCORE
 from mspacbot.editions.worlds import CAUGHT, CLEARED, LEFT, RIGHT
 
 WAIT_FRAMES = {Phase.READY: 121, Phase.DYING: 241, Phase.LEVEL_CLEAR: 240}
-"""The first two are measured on the remake. There are no intermissions."""
+"""Measured on the remake. Its intermissions are left out."""
 SPARE_LIVES = 2
 FRUIT_ENTRY_PIXELS = 11
 

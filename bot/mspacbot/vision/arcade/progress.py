@@ -29,14 +29,27 @@ class Progress:
     still_frames: float = 0.0
     blind_frames: float = 0.0
 
+    @property
+    def is_blind(self) -> bool:
+        return self.blind_frames > 0
+
+    @property
+    def is_coasting(self) -> bool:
+        return self.phase in (Phase.PLAY, Phase.PAUSE) and self.blind_frames <= BLIND_FRAMES
+
     def read_panel(self, reading: Reading) -> None:
         self.blind_frames = 0.0
         self.score = self.score if reading.score is None else reading.score
         self.lives = self.lives if reading.lives is None else reading.lives
         if reading.level_fruits and reading.level_fruits < len(FRUITS):
             self.level = reading.level_fruits
-        elif reading.level_fruits and self.level is not None:
-            self.level = max(self.level, len(FRUITS))
+
+    def get_ready(self, reading: Reading) -> None:
+        """From level 7 the fruits below the maze no longer tell the level, so it is counted."""
+        is_late = reading.level_fruits in (None, len(FRUITS))
+        if self.phase is Phase.LEVEL_CLEAR and self.level is not None and is_late:
+            self.level += 1
+        self.phase, self.still_frames = Phase.READY, 0.0
 
     @property
     def level_to_model(self) -> int:
@@ -44,7 +57,7 @@ class Progress:
 
     def go_blind(self, frames: float) -> None:
         """A picture with no maze: an intermission after a level; otherwise a menu or a title."""
-        self.blind_frames += frames
+        self.blind_frames += max(frames, 1.0)
         if self.phase is Phase.LEVEL_CLEAR and self.blind_frames < INTERMISSION_FRAMES:
             return
         if self.phase in (Phase.PLAY, Phase.PAUSE, Phase.READY):

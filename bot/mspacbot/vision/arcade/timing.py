@@ -21,7 +21,7 @@ SPARE_FRAMES = 3
 """How many more frames than the clock says may have passed."""
 HISTORY_FRAMES = MOST_ELAPSED_FRAMES + SPARE_FRAMES + MOST_LAG_FRAMES + 1
 
-# In pixels of miss. All were tried on live games in Chromium.
+# The costs are in pixels of miss.
 FRAME_COST = 0.8
 """For each frame by which the count differs from the clock's."""
 STANDSTILL_COST = 2.0

@@ -16,11 +16,17 @@ from mspacbot.editions.arcade.layouts import PILL, POWER_PILL, layout_cells
 from mspacbot.editions.arcade.levels import FIRST_CHASE_FRAMES, PILLS_TO_LEAVE, SCATTER_FRAMES
 from mspacbot.editions.arcade.rules import ARCADE
 from mspacbot.editions.arcade.tiles import exits_of
-from mspacbot.editions.arcade.world import Belief, lay_pills, new_worlds, place_at_start
+from mspacbot.editions.arcade.world import (
+    POWER_PILLS,
+    Belief,
+    lay_pills,
+    new_worlds,
+    place_at_start,
+)
 from mspacbot.vision.arcade import belief
 from mspacbot.vision.arcade.fruit_track import FruitTrack
 from mspacbot.vision.arcade.larder import check_pills
-from mspacbot.vision.arcade.progress import BLIND_FRAMES, Progress
+from mspacbot.vision.arcade.progress import Progress
 from mspacbot.vision.arcade.reader import read_picture
 from mspacbot.vision.arcade.reading import Banner, Reading
 from mspacbot.vision.arcade.report import NEVER_SEEN, ghosts_of, player_of
@@ -53,14 +59,23 @@ class Tracker:
         reading, progress = self._trusted(reading), self._progress
         if reading is None:
             progress.go_blind(frames)
-            is_playing = progress.phase in (Phase.PLAY, Phase.PAUSE)
-            if self._maze is None or not is_playing or progress.blind_frames > BLIND_FRAMES:
+            if self._maze is None or not progress.is_coasting:
                 return self._without_maze(time, held)
             nothing = np.zeros(len(self._maze), dtype=np.bool_)
             reading = Reading(self._maze, nothing, nothing)
-        sprites = sprites_of(reading)
-        elapsed = self._take_in(reading, sprites, frames, held)
-        return self._state(reading, sprites, time, held, elapsed)
+        else:
+            progress.read_panel(reading)
+        sprites, played = sprites_of(reading), 0
+        by_clock = min(max(frames, 0.0), float(MOST_ELAPSED_FRAMES))
+        if reading.banner is Banner.READY:
+            self._get_ready(reading, sprites)
+            note_stick(self._trail, held.value, round(by_clock))
+        else:
+            if reading.maze is not self._maze or not -0.5 < frames <= MOST_ELAPSED_FRAMES:
+                self._join(reading)
+                by_clock = 0.0
+            played = self._play_on(reading, sprites, by_clock, held)
+        return self._state(reading, sprites, time, held, played or max(round(by_clock), 1))
 
     def _trusted(self, reading: Reading | None) -> Reading | None:
         is_strange = reading is not None and self._maze not in (None, reading.maze)
@@ -69,51 +84,29 @@ class Tracker:
             return reading
         return reading if self._strange_pictures >= NEW_MAZE_PICTURES else None
 
-    def _take_in(self, reading: Reading, sprites: Sprites, frames: float, held: Joystick) -> int:
-        """Returns how many frames have passed."""
-        world, progress, exits = self._world, self._progress, exits_of(reading.maze)
-        by_clock = min(max(frames, 0.0), float(MOST_ELAPSED_FRAMES))
-        is_blind = progress.blind_frames > 0 and not len(sprites) and not reading.pills.any()
-        if reading.banner is Banner.READY:
-            self._get_ready(reading)
-            note_stick(self._trail, held.value, round(by_clock))
-            belief.mend(world, world, exits, self._trail, sprites, 1)
-            return max(round(by_clock), 1)
-        is_lost = reading.maze is not self._maze or not -0.5 < frames <= MOST_ELAPSED_FRAMES
-        if not is_blind:
-            progress.read_panel(reading)
-        if is_lost:
-            self._join(reading)
-        shows_points = reading.ghost_points is not None
+    def _play_on(self, reading: Reading, sprites: Sprites, by_clock: float, held: Joystick) -> int:
+        """Returns how many frames the game has run."""
+        exits, shows_points = exits_of(reading.maze), reading.ghost_points is not None
         played = belief.follow(
-            self._worlds,
-            exits,
-            self._trail,
-            sprites,
-            held.value,
-            0.0 if is_lost else by_clock,
-            shows_points,
+            self._worlds, exits, self._trail, sprites, held.value, by_clock, shows_points
         )
-        self._fruit.follow(reading.fruit, world, exits, played)
-        if not is_blind:
-            is_still = bool(self._trail["is_still"]) and not is_lost
-            progress.watch_play(reading, world, max(by_clock, 1.0) if is_still else 0.0)
-        return played or max(round(by_clock), 1)
+        self._fruit.follow(reading.fruit, self._world, exits, played)
+        if not self._progress.is_blind:
+            still_frames = max(by_clock, 1.0) if self._trail["is_still"] else 0.0
+            self._progress.watch_play(reading, self._world, still_frames)
+        return played
 
-    def _get_ready(self, reading: Reading) -> None:
-        progress = self._progress
-        if progress.phase is not Phase.READY or reading.maze is not self._maze:
-            if progress.phase is Phase.LEVEL_CLEAR and progress.level is not None:
-                progress.level += 1
-            is_same_level = progress.phase is Phase.DYING and reading.maze is self._maze
-            if not is_same_level:
-                self._lay_pills(reading)
+    def _get_ready(self, reading: Reading, sprites: Sprites) -> None:
+        world, progress, is_new_maze = self._world, self._progress, reading.maze is not self._maze
+        if is_new_maze or progress.phase not in (Phase.READY, Phase.DYING):
+            self._lay_pills(reading)
+        if is_new_maze or progress.phase is not Phase.READY:
             self._forget_sprites()
-        progress.read_panel(reading)
-        progress.phase, progress.still_frames = Phase.READY, 0.0
-        self._world["level"] = progress.level_to_model
-        # Nothing can have been eaten of a fresh maze, though its power pills may be dark.
-        place_at_start(self._world, bool(self._world["pills_eaten"] > 4))
+        progress.get_ready(reading)
+        world["level"] = progress.level_to_model
+        # The power pills of a fresh maze may be dark, and so seem eaten.
+        place_at_start(world, bool(world["pills_eaten"] > POWER_PILLS))
+        belief.mend(world, world, exits_of(reading.maze), self._trail, sprites, 1)
 
     def _join(self, reading: Reading) -> None:
         """Part-way through a life the timers are unknown, but most of one is chase."""
@@ -137,9 +130,9 @@ class Tracker:
         self._trail["unseen_frames"] = NEVER_SEEN
         self._trail["dark_frames"] = self._trail["beat_costs"] = 0
 
-    def _pills(self, reading: Reading, elapsed: int, is_blind: bool) -> tuple[Bools, Bools]:
+    def _pills(self, reading: Reading, elapsed: int) -> tuple[Bools, Bools]:
         pills, power_pills = reading.pills.copy(), reading.power_pills.copy()
-        cells = _cells(reading.maze)
+        cells, is_blind = _cells(reading.maze), self._progress.is_blind
         check_pills(self._world, self._trail, cells, pills, power_pills, elapsed, is_blind)
         return pills, power_pills
 
@@ -147,8 +140,7 @@ class Tracker:
         self, reading: Reading, sprites: Sprites, time: float, held: Joystick, elapsed: int
     ) -> GameState:
         world, trail, progress = self._world, self._trail, self._progress
-        is_blind = progress.blind_frames > 0
-        pills, power_pills = self._pills(reading, elapsed, is_blind)
+        pills, power_pills = self._pills(reading, elapsed)
         self._has_seen_her |= reading.player is not None
         is_running = progress.phase in (Phase.PLAY, Phase.PAUSE)
         lag = int(trail["lag"])
@@ -172,7 +164,9 @@ class Tracker:
             elapsed_frames=elapsed,
             lag_frames=lag,
             held=held,
-            doubts=("no maze in the picture: going by the last one read",) if is_blind else doubts,
+            doubts=("no maze in the picture: going by the last one read",)
+            if progress.is_blind
+            else doubts,
             inferred=Belief(copy_records(self._worlds[:1]), trail["sticks"][:lag][::-1].copy()),
         )
 
