@@ -15,7 +15,7 @@ from live import print_games
 from virtual_desktop import VirtualDesktop, wait_until
 
 TITLE = "Pac-Man"
-CHROMIUM_OPTIONS = ("--disable-gpu", "--window-size=640,714")
+CHROMIUM_OPTIONS = ("--disable-gpu", "--window-size=640,718")
 """As in docs/play.md."""
 _UNATTENDED = ("--no-sandbox", "--test-type", "--no-first-run", "--window-position=20,40")
 """The sandbox does not start as root, and without --test-type a bar warns of that."""

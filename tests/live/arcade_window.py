@@ -5,7 +5,6 @@ import time
 from itertools import islice, repeat
 
 import numpy as np
-from mspacbot.vision.arcade.paint import paint
 
 from mspacbot.bench.simulation import reading_of
 from mspacbot.core.joystick import Joystick
@@ -13,6 +12,7 @@ from mspacbot.core.state import Phase
 from mspacbot.devices.sdl import draw, pygame
 from mspacbot.editions.arcade.game import SimulatedGame
 from mspacbot.editions.arcade.rules import ARCADE
+from mspacbot.vision.arcade.paint import paint
 from mspacbot.vision.arcade.reading import Banner
 
 HOME = ("Pac-Man", "Ms Pac-Man", "Cookie-Man", "Learn")

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -36,6 +37,7 @@ def test_it_waits_for_a_game_sits_out_an_intermission_and_works_the_menus(events
     bot.wait_to_hear("Waiting")
     for key in TO_THE_READY_SCREEN:
         person.tap(key)
+        time.sleep(0.05)  # SDL takes a quicker second press for a repeat.
     result = bot.finish()
     assert events("started") == ["Ms Pac-Man: Play"] * 2
     assert set(events("key", "game")) == {"up"}  # Of up and left, the one that turns her.
@@ -45,8 +47,10 @@ def test_it_waits_for_a_game_sits_out_an_intermission_and_works_the_menus(events
     path = result["games"][0]["recording"]
     blanks = [step for step in open_recording(path) if not step.frame.any()]
     assert {step.state.held for step in blanks} == {Joystick.NOOP}
-    verify = [sys.executable, "-m", "mspacbot", "replay", path, "--verify"]
-    subprocess.run(verify, check=True, capture_output=True)
+    verify = [sys.executable, "-m", "mspacbot", "replay", path, "--verify", "--json"]
+    steady = f"{Path(__file__).with_name('agents.py')}:Steady"
+    summary = json.loads(subprocess.check_output([*verify, "--agent", steady]))
+    assert "Level 2" in [event["text"] for event in summary["events"]]
 
 
 def test_no_key_is_pressed_in_a_menu_before_the_first_game(events, play):

@@ -15,6 +15,7 @@ from mspacbot.viewer.compare import Disagreement
 from mspacbot.viewer.page import Page
 from mspacbot.viewer.timeline import Timeline
 from tests.recording.games import FRAMES, changing, game, rewrite
+from tests.viewer.test_arcade import recorded
 
 expect.set_options(timeout=30_000)
 MARKUP = '</script><img src=x onerror="document.title=1"><!-- parcels -->/* game */'
@@ -194,3 +195,10 @@ def test_the_command_serves_the_same_view_on_loopback(page, address):
             server.terminate()
     page.keyboard.press("End")
     expect(page.locator("#warnings")).to_contain_text("has stopped")
+
+
+def test_an_arcade_game_is_shown_with_square_pixels(page, tmp_path):
+    page.goto(f"{write(recorded(tmp_path), tmp_path)}#frame=400")
+    shows(page, 400)
+    box = page.locator("#screen").bounding_box()
+    assert box["width"] / box["height"] == pytest.approx(224 / 288, abs=0.01)

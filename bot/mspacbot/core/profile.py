@@ -100,3 +100,8 @@ class Profile(_Table):
     """It holds while the game is at `placement`. Elsewhere it is measured again."""
     colours: dict[str, HexColour] = Field(default_factory=dict)
     """The inks that were seen, by name. The others are inferred from these."""
+
+    @field_validator("edition", mode="before")
+    @classmethod
+    def _in_any_case(cls, name: object) -> object:
+        return name.strip().lower() if isinstance(name, str) else name

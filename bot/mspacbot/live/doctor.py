@@ -23,7 +23,7 @@ from mspacbot.recording.store import recordings_folder
 
 _CAPTURE_BUDGET_MS = 8.0
 """Half a frame."""
-_CHROMIUM_OPTIONS = "--disable-gpu --window-size=640,714"
+_CHROMIUM_OPTIONS = "--disable-gpu --window-size=640,718"
 """The remake then draws at exactly twice the arcade's size."""
 _WINDOW_CHECKS = ("capture", "capture speed", "keys", "hotkeys")
 

@@ -44,7 +44,8 @@ class GameFigures:
         self.frames += 1
         # The demo that follows a game has a score and a level of its own.
         if state.phase is not Phase.GAME_OVER and state.score is not None:
-            self.score, self.level, self.lives = state.score, state.level, state.lives
+            self.score, self.lives = state.score, state.lives
+            self.level = state.level or self.level  # An intermission shows none.
         if state.phase is Phase.PLAY:
             self._latencies_ms[float(f"{1000 * (now - captured_at):.3g}")] += 1
             self._lags[state.lag_frames] += 1

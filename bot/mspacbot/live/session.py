@@ -11,7 +11,7 @@ from typing import Protocol
 from mspacbot.core.arrays import Plain
 from mspacbot.core.frame import Controls, Frame
 from mspacbot.core.joystick import Joystick
-from mspacbot.core.state import Phase
+from mspacbot.core.state import GameState, Phase
 from mspacbot.core.step import Step
 from mspacbot.live.figures import GameFigures
 from mspacbot.live.status import Status
@@ -96,11 +96,16 @@ class Session:
                     )
                 )
                 stack.callback(setattr, self, "_recorder", None)
-                stack.callback(self._record_failure, self._recorder)
+                stack.callback(self._record_failure, self._recorder, figures)
             # Before the recording closes, which waits for the disk.
             stack.callback(stage.hold, Joystick.NOOP)
             self.games.append(figures)
+            was_blank = False
             for step in _until_game_over(run(frames, pipeline, stage)):
+                if _is_another_game(step.state, figures, was_blank):
+                    self.announce(f"Game {number} was left from a menu, and another has begun.")
+                    return
+                was_blank = not step.frame.any()
                 figures.add(step, stage.held, stage.captured_at)
                 if self._recorder is not None:
                     self._recorder.add(step)
@@ -108,11 +113,17 @@ class Session:
                 self.watch(step)
             figures.is_finished = self.switches.stop_reason is None
 
-    def _record_failure(self, recorder: Recorder) -> None:
+    def _record_failure(self, recorder: Recorder, figures: GameFigures) -> None:
         """With the frame on which the agent raised, a replay raises again."""
         if (step := self.pipeline.unanswered) is not None:
+            figures.frames += 1
             recorder.add(step)
             recorder.note(f"{self.pipeline.agent.name} did not answer on this frame.")
+
+
+def _is_another_game(state: GameState, so_far: GameFigures, follows_a_menu: bool) -> bool:
+    is_fresh = (state.phase, state.level, state.score) == (Phase.READY, 1, 0)
+    return follows_a_menu and is_fresh and bool(so_far.score)
 
 
 def _until_game_over(steps: Iterator[Step]) -> Iterator[Step]:

@@ -146,7 +146,7 @@ class Recorder:
         self._seconds = state.time - self._start_time
         # The demo that follows a game has a score of its own.
         if state.phase is not Phase.GAME_OVER and state.score is not None:
-            self._score, self._level = state.score, state.level
+            self._score, self._level = state.score, state.level or self._level
 
     def _end_segment(self) -> None:
         segment, self._segment = self._segment, None

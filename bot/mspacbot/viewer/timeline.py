@@ -35,6 +35,7 @@ class Timeline:
         """The same for the agent's state."""
         self._runs: dict[str, Event] = {}
         self._fruit_in_reach: tuple[int, str] | None = None
+        self._level: int | None = None
         self._scan()
         self.events.sort(key=lambda event: event.frame)
 
@@ -86,6 +87,9 @@ class Timeline:
             self.scores.append((frame, now.score))
         if now.fruit and now.player and _apart(now.fruit[1:], now.player) <= _FRUIT_REACH:
             self._fruit_in_reach = frame, now.fruit[0]
+        if now.level and self._level and now.level > self._level:
+            self.events.append(Event(frame, "level", f"Level {now.level}"))
+        self._level = now.level or self._level  # An intermission shows none.
         if before:
             self._mark_changes(frame, now, before)
 
@@ -93,8 +97,6 @@ class Timeline:
         if now.phase == Phase.DYING != before.phase:
             # On the frame before, which has her last decision.
             self.events.append(Event(frame - 1, "death", _cause_of_death(before)))
-        if now.level and before.level and now.level > before.level:
-            self.events.append(Event(frame, "level", f"Level {now.level}"))
         if before.phase == Phase.PLAY and _count(now.power_pills) < _count(before.power_pills):
             self.events.append(Event(frame, "power_pill", "Power pill"))
 
