@@ -1,11 +1,14 @@
+from pathlib import Path
 from typing import Annotated
 
 import pytest
 from pydantic import AfterValidator
 
 from mspacbot.agents.params import check_params, params_text, read_params_file
+from mspacbot.agents.registry import create_agent
 from mspacbot.core.agent import Agent, AgentParams
 from mspacbot.core.errors import InputError
+from tests.agents.scenes import scene
 
 
 def even(number):
@@ -37,3 +40,12 @@ def test_a_validators_own_words_reach_the_user():
 def test_a_flood_of_mistakes_is_cut_short():
     with pytest.raises(InputError, match=r"no parameter `key7`[^`]*And 4,992 more\.$"):
         check_params(Mine, {f"key{number}": 1 for number in range(5000)}, "mine")
+
+
+@pytest.mark.parametrize(("page", "state"), [("fuzzy", "Eat"), ("baselines", "Opening")])
+def test_the_file_in_the_docs_plays(page, state, tmp_path):
+    text = (Path(__file__).parents[2] / "docs" / f"{page}.md").read_text(encoding="utf-8")
+    path = tmp_path / "mine.toml"
+    path.write_text(text.split("```toml")[1].split("```")[0], encoding="utf-8")
+    decision = create_agent(None, path).decide(scene(f"#{' ' * 30}..  >{' ' * 30}#"))
+    assert (decision.state, decision.move.name) == (state, "LEFT")

@@ -88,7 +88,7 @@ class Outlook:
 
     def danger(self) -> Floats:
         """As a decision's weights: 1 where a ghost is due now, and less the later one can come."""
-        return 1 / (1 + np.maximum(self.deadline, 0))[np.newaxis]
+        return np.atleast_2d(1 / (1 + self.deadline.clip(min=0)))
 
     def _head_start(self, way: Way) -> float:
         """The margin shrinks to this, or a ghost at her heels would rule out running from it."""

@@ -77,7 +77,7 @@ class Chase(Baseline):
         hunters = [(each.x, each.y) for each in ghosts if each.state is GhostState.NORMAL]
         if seen := _nearest(bearings, "a ghost", hunters, params.sight_links):
             return State.EVADE, seen
-        foods = {
+        foods: dict[str, ArrayLike] = {
             "an edible ghost": [(each.x, each.y) for each in ghosts if each.is_edible],
             "a fruit": [state.fruit[1:]] if state.fruit else [],
             "a pill": maze.centres[bearings.pills | bearings.power_pills],
@@ -120,7 +120,7 @@ def _steer(bearings: Bearings, state: State, seen: Sighting, may_turn_back: bool
     return Decision(
         Joystick.toward(way.direction),
         state=state.name.title(),
-        why=f"{seen.name} is {seen.links:.0f} links off",
+        why=f"{seen.name} is {seen.links:.1f} links off",
         target=seen.place,
         path=bearings.points(bearings.first_nodes(way)),
         values=values,

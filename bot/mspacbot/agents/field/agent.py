@@ -76,7 +76,7 @@ class GravityField(SteadyAgent):
         links = links_between(bearings.maze)[target]
         coefficients = params.near_target_pull, params.far_target_pull
         coefficient = np.interp(links[bearings.place.node], (0, FAR_TARGET_LINKS), coefficients)
-        return ratings - coefficient * chains.soonest_at(links)
+        return ratings - float(coefficient) * chains.soonest_at(links)
 
 
 def _as_costs(weights: Floats) -> Floats:

@@ -12,7 +12,7 @@ from mspacbot.core.compiled import inner_kernel, kernel, record_type
 from mspacbot.core.maze import NO_NODE
 
 MAX_STATES = 4096
-"""Enough for the longest chains in every known maze. In a misread one, the chains end sooner."""
+"""It bounds the work where chains are long or a maze is misread: they then end sooner."""
 
 _WAIT_SHARE = 0.5
 """Below 1, so that a link toward the target is always a gain."""
@@ -39,15 +39,23 @@ class Chains:
         self, bearings: Bearings, outlook: Outlook, food: Floats, params: FieldParams
     ) -> None:
         ways = np.array([way[1:] for way in bearings.ways], dtype=np.float64)
-        maze = bearings.maze.neighbours, outlook.lengths
-        cells = food, bearings.power_pills, outlook.deadline
         room = np.empty(MAX_STATES, dtype=_STATE)
-        count = _grow(room, ways, *maze, *cells, float(params.chain_links), float(params.discount))
+        count = _grow(
+            room,
+            ways,
+            bearings.maze.neighbours,
+            outlook.lengths,
+            food,
+            bearings.power_pills,
+            outlook.deadline,
+            float(params.chain_links),
+            float(params.discount),
+        )
         self.states = room[:count]
         self.ends: Ints = np.flatnonzero(self.states["is_end"])
 
     def soonest_at(self, links: Floats) -> Floats:
-        """For each chain, the least `links` of any cell on it, plus a little for getting there."""
+        """For each chain, the least `links` of its cells, each with a share of the wait added."""
         return _least_on_the_way(self.states, links)[self.ends]
 
     def cells_to(self, state: int) -> list[int]:
