@@ -144,7 +144,18 @@ def test_a_restored_agent_plays_on_as_the_original_did(name, edition):
     pairs = [(reasons(step.decision), reasons(twin.decide(step.state))) for step in steps]
     assert len(pairs) > 100
     assert all(ours == theirs for ours, theirs in pairs)
-    assert rig.console.score >= (300 if name in PLAYERS else 10)
+    assert rig.console.score > 0
+
+
+@pytest.mark.parametrize("edition", EDITIONS)
+@pytest.mark.parametrize("name", PLAYERS)
+def test_in_forty_seconds_with_lag_she_eats_pills_and_hunts_ghosts(name, edition):
+    rig = new_rig(Protocol(edition=edition, from_pixels=False, delay=2, max_frames=2400), 1000)
+    states = {
+        step.decision.state for step in rig.steps(Pipeline(create_agent(name), 0, rig.edition))
+    }
+    assert rig.console.score > 1000
+    assert {"Eat Pills", "Chase Prey"} <= states
 
 
 def test_a_restored_agent_remembers_the_keys_on_their_way():

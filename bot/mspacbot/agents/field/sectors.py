@@ -28,7 +28,7 @@ def sector_threats(turns: Floats, rings: Floats, hunters: list[int], spill: floa
     for ring in range(RINGS - 1, 0, -1):
         outer = threats[ring]
         threats[ring - 1] += spill * (outer[around - 1] + outer + outer[around + 1 - SECTORS])
-    return threats[0].take(sectors)
+    return np.asarray(threats[0, sectors])
 
 
 def choose_target(turns: Floats, weights: Floats, breadth: float) -> int | None:
