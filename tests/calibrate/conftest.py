@@ -1,8 +1,10 @@
+import sys
 from itertools import islice
 
 import pytest
 
 from benchmarks.generated_layouts import play_clips
+from mspacbot.cli.main import main
 
 
 class Clips(dict):
@@ -24,3 +26,14 @@ def clips():
 @pytest.fixture(scope="session")
 def picture(clips):
     return clips[1][1][0]
+
+
+@pytest.fixture
+def calibrate(monkeypatch, capsys):
+    def run(*options):
+        monkeypatch.setattr(sys, "argv", ["mspacbot", "calibrate", *map(str, options)])
+        with pytest.raises(SystemExit) as ending:
+            main()
+        return ending.value.code, *capsys.readouterr()
+
+    return run

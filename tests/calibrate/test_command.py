@@ -18,21 +18,9 @@ from mspacbot.calibrate.drag import TITLE
 from mspacbot.calibrate.pictures import misfit_picture
 from mspacbot.calibrate.store import folder_for_name, load_profile
 from mspacbot.calibrate.survey import Survey
-from mspacbot.cli.main import main
 from mspacbot.devices.windows import windows_titled
 from mspacbot.editions.atari.palette import PALETTE, Ink
 from mspacbot.vision.atari.normalise.looks import actor_looks
-
-
-@pytest.fixture
-def calibrate(monkeypatch, capsys):
-    def run(*options):
-        monkeypatch.setattr(sys, "argv", ["mspacbot", "calibrate", *map(str, options)])
-        with pytest.raises(SystemExit) as ending:
-            main()
-        return ending.value.code, *capsys.readouterr()
-
-    return run
 
 
 @pytest.fixture

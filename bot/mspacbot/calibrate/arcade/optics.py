@@ -18,7 +18,7 @@ from mspacbot.vision.arcade.locate import MAZE, WHOLE, Grid, brightness_of, fit_
 from mspacbot.vision.arcade.panel import shows_cookie_man
 from mspacbot.vision.arcade.reader import read_picture
 from mspacbot.vision.arcade.sampler import Colours, Sampler
-from mspacbot.vision.place import box_at, crop, place_of, within
+from mspacbot.vision.place import crop, place_of, within
 
 OUTLINE = Outline(WHOLE, Box(0, 8, WHOLE.width, 278), MAZE)
 
@@ -98,7 +98,7 @@ class ArcadeOptics(Optics):
         grid = fit_grid(brightness, guess)
         if grid is None:
             return None
-        box = within(box_at(grid.place, WHOLE), image)
+        box = within(grid.box, image)
         sampler = self._sampler_for(grid, box)
         picture, is_bright = sampler.sample(crop(image, box))
         if not is_bright:

@@ -18,8 +18,8 @@ POINTS_SHIFT = 1
 _IS_INK = (HUE_GAPS < 75) & (BRIGHTNESS > 0.4)
 _IS_CYAN = ((HUE_GAPS[Ink.CYAN] < 75) & (BRIGHTNESS > 0.2)).view(np.uint8)
 """However dim: the points are drawn in thin lines."""
-_LEAST_BANNER_COLUMNS = 26
-"""READY! has ink in 38 columns. A row of pills has it in 20."""
+_LEAST_BANNER_PIXELS, _LEAST_BANNER_COLUMNS = 70, 22
+"""More ink than a row of pills has, and wider than a sprite."""
 _POINTS_WIDTHS, _POINTS_HEIGHTS = range(10, 24), range(5, 12)
 _LEAST_POINTS_PIXELS = 20
 
@@ -28,7 +28,10 @@ def find_banner(canvas: Picture) -> Banner | None:
     left, top, width, height = BANNER_BOX
     strip = canvas[top : top + height, MARGIN + left : MARGIN + left + width]
     for banner, ink in BANNER_INKS.items():
-        if np.count_nonzero(_IS_INK[ink].take(strip).any(axis=0)) >= _LEAST_BANNER_COLUMNS:
+        is_ink = _IS_INK[ink].take(strip)
+        if np.count_nonzero(is_ink) >= _LEAST_BANNER_PIXELS and (
+            np.count_nonzero(is_ink.any(axis=0)) >= _LEAST_BANNER_COLUMNS
+        ):
             return banner
     return None
 

@@ -12,6 +12,7 @@ import numpy as np
 
 from mspacbot.core.arrays import Bools, Box, Floats, Picture, Rgb
 from mspacbot.editions.arcade.lattice import COLUMNS, ROWS, TILE
+from mspacbot.vision.place import box_at
 
 WHOLE = Box(0, 0, COLUMNS * TILE, ROWS * TILE)
 MAZE = Box(0, 3 * TILE, WHOLE.width, 31 * TILE)
@@ -26,6 +27,7 @@ _LEAST_RESEMBLANCE = 0.3
 _STRAIGHT_PIXELS = 10
 """Pills, power pills and letters have no edge so long."""
 _EDGE_REACH = 1.5
+_SNAP_PIXELS = 0.3
 _FEWEST_LINES, _ON_LINES_SHARE = 9, 0.5
 """Edges at random would have 0.3 of their weight near the grid's lines."""
 
@@ -47,6 +49,13 @@ class Grid(NamedTuple):
         """The place from which the edges of walls fall between pixels, and stay sharp."""
         shift = self.inset * self.place[2:] * (-1, 1)
         return np.concatenate([self.place[:2] + shift, self.place[2:]])
+
+    @property
+    def box(self) -> Box:
+        """The image's pixels that show the game, and those that are sampled."""
+        shown, sampled = box_at(self.place, WHOLE), box_at(self.sampled, WHOLE)
+        width = shown.left + shown.width - sampled.left
+        return Box(sampled.left, shown.top, width, sampled.top + sampled.height - shown.top)
 
 
 def brightness_of(image: Rgb) -> Picture:
@@ -77,7 +86,16 @@ def fit_grid(brightness: Picture, guess: Floats) -> Grid | None:
     if across is None or down is None:
         return None
     place = np.array([across.start + left, down.start + top, across.scale, down.scale])
-    return Grid(place, 0.5 if across.inset + down.inset > 0.5 else 0.0)
+    return _snapped(Grid(place, 0.5 if across.inset + down.inset > 0.5 else 0.0))
+
+
+def _snapped(grid: Grid) -> Grid:
+    """To whole pixels if it nearly lies on them, so that pixel art is read without blur."""
+    whole = np.rint(grid.sampled)
+    error = whole - grid.sampled
+    if np.abs([error[:2], error[:2] + error[2:] * WHOLE[2:]]).max() > _SNAP_PIXELS:
+        return grid
+    return grid._replace(place=Grid(whole, -grid.inset).sampled)
 
 
 def _pens(is_lit: Bools) -> Iterator[Floats]:
@@ -115,7 +133,10 @@ def _resemblance(brightness: Picture, places: Floats) -> Floats:
 def _fit_axis(maze: Picture, start: float, scale: float, pivot: float) -> _Axis | None:
     """Along the rows of `maze`. `None` unless its edges keep to a grid."""
     upright = np.ones((round(_STRAIGHT_PIXELS * scale), 1), dtype=np.uint8)
-    steps = np.diff(np.asarray(cv2.erode(np.ascontiguousarray(maze), upright)).mean(axis=0))
+    across = np.ones((1, 2 * round(scale) + 1), dtype=np.uint8)
+    profile = np.asarray(cv2.erode(np.ascontiguousarray(maze), upright)).mean(axis=0)
+    # Lossy coding leaves a dim line between a wall's fill and its outline, which is no edge.
+    steps = np.diff(cv2.morphologyEx(profile[None], cv2.MORPH_CLOSE, across)[0])
     at, weights, signs = np.arange(1.0, len(steps) + 1), np.abs(steps), np.sign(steps)
 
     # The guess is best at the pivot, so the scale is varied about it.

@@ -21,6 +21,7 @@ SIZE = 16
 CENTRE_X, CENTRE_Y = 7, 8
 """The pixel of a template that lies on the sprite's place."""
 MOUTHS, FEET = 3, 2
+_SMEAR_PIXELS = 0.8
 
 GHOST_INKS = {name: Ink[name.name] for name in GhostName}
 _FRUIT_INKS = (Ink.RED, Ink.RED, Ink.GOLD, Ink.GOLD, Ink.RED, Ink.GREEN, Ink.YELLOW)
@@ -63,9 +64,9 @@ def all_looks() -> tuple[Look, ...]:
         for (name, ink), way, feet in product(GHOST_INKS.items(), Direction, range(FEET))
     )
     frightened = (
-        Look(Actor.FRIGHTENED, ink, _drawn(f"{state}_{feet}"), state=state)
+        Look(Actor.FRIGHTENED, ink, draw(f"{state}_{feet}"), state=state)
         for state, ink in ((GhostState.EDIBLE, Ink.BLUE), (GhostState.FLASHING, Ink.WHITE))
-        for feet in range(FEET)
+        for draw, feet in product((_drawn, _smeared), range(FEET))
     )
     eyes = (
         Look(Actor.GHOST, Ink.WHITE, _drawn(f"eyes_{way.label}"), way, state=GhostState.EYES)
@@ -80,6 +81,14 @@ def all_looks() -> tuple[Look, ...]:
 
 def _drawn(name: str) -> Picture:
     return nearest_colours(template(name))
+
+
+def _smeared(name: str) -> Picture:
+    """As JPEG and most videos leave it. A frightened face, in thin lines, loses its colour."""
+    sharp = cv2.cvtColor(template(name), cv2.COLOR_RGB2YCrCb)
+    soft = cv2.GaussianBlur(sharp, (0, 0), _SMEAR_PIXELS)
+    rgb = cv2.cvtColor(np.dstack([sharp[..., :1], soft[..., 1:]]), cv2.COLOR_YCrCb2RGB)
+    return np.where(_drawn(name), nearest_colours(np.asarray(rgb, np.uint8)), 0).astype(np.uint8)
 
 
 def _ghost(way: Direction, feet: int, ink: Ink) -> Picture:

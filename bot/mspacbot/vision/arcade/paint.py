@@ -13,7 +13,16 @@ from mspacbot.editions.arcade.palette import MAZE_INKS, Ink, nearest_colours
 from mspacbot.editions.scoring import FRUITS
 from mspacbot.vision.arcade.ground import MARGIN, PEN_INSIDE, floor_of, tracks_of, widened
 from mspacbot.vision.arcade.lettering import BANNER_BOX, BANNER_INKS, POINTS_SHIFT
-from mspacbot.vision.arcade.looks import CENTRE_X, CENTRE_Y, SIZE, Actor, all_looks, template
+from mspacbot.vision.arcade.looks import (
+    CENTRE_X,
+    CENTRE_Y,
+    FEET,
+    MOUTHS,
+    SIZE,
+    Actor,
+    all_looks,
+    template,
+)
 from mspacbot.vision.arcade.panel import DIGIT_BOX, FRUIT_COLUMNS, MOST_DIGITS
 from mspacbot.vision.arcade.pills import PILL_RADIUS, POWER_PILL_RADIUS, ring
 from mspacbot.vision.arcade.reading import Reading
@@ -118,7 +127,7 @@ def _sprite(
     state: GhostState | None = None,
 ) -> Picture:
     poses = _poses(actor, Direction.LEFT if direction is None else direction, name, state)
-    return poses[pose % len(poses)]
+    return poses[pose % (MOUTHS if actor is Actor.PLAYER else FEET) % len(poses)]
 
 
 @cache

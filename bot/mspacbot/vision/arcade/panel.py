@@ -34,7 +34,8 @@ def read_slip(picture: Picture) -> int:
     reaches the right and the bottom of its tile.
     """
     tile = BRIGHTNESS.take(picture[_LAST_DIGIT])
-    return int(tile.sum() > _LEAST_INK and tile[-1].max() + tile[:, -1].max() < 0.9)
+    rows, columns = tile.max(axis=1), tile.max(axis=0)
+    return int(rows[-1] < rows[0] and columns[-1] < 0.6 * columns[-2])
 
 
 def read_score(picture: Picture, slip: int) -> int | None:
@@ -56,6 +57,7 @@ def count_fruits(picture: Picture) -> int:
     return _count_icons(_IS_LIT.take(picture[ICON_ROWS, FRUIT_COLUMNS]).any(axis=0).tobytes())
 
 
+@lru_cache(maxsize=16)
 def _count_icons(is_column_lit: bytes) -> int:
     return sum(len(run) >= _NARROWEST_ICON for run in is_column_lit.split(b"\0"))
 

@@ -41,7 +41,9 @@ def _find(
             if dark_middle > lit_middle:
                 continue
             lit, dark = _count(canvas, is_lit, between, top, left)
-            pills[row, column] = lit_middle >= 2 and lit <= 2 and dark >= 3
+            # Beside a sprite, part of a pill is not enough: it may be the sprite's own fringe.
+            is_whole = lit_middle >= 3 + (lit + dark < between.shape[1])
+            pills[row, column] = is_whole and lit <= 2 and dark >= 3
             if lit >= 6 and dark <= 1:
                 lit, dark = _count(canvas, is_lit, outside, top, left)
                 power_pills[row, column] = lit <= 2 and dark >= 6

@@ -71,7 +71,8 @@ def _explain(picture: Picture, colours: WallColours, slip: int) -> _Scene | None
     So the sprites are first sought on a guess at the floor, which stands only if the walls that
     are left without them enclose just that floor.
     """
-    walls, known = find_walls(picture, colours), _known_floors()
+    known = _known_floors()
+    walls = find_walls(picture, colours, ~known.any(axis=0))
     guess = known[np.count_nonzero(known & walls, axis=(1, 2)).argmin()]
     scene = _scene_on(guess, picture, slip)
     if _encloses(walls, guess) or _encloses(_walls_behind(scene, picture, colours), guess):
@@ -95,7 +96,8 @@ def _encloses(walls: Bools, floor: Bools) -> bool:
 def _walls_behind(scene: _Scene, picture: Picture, colours: WallColours) -> Bools:
     is_covered = scene.ground.cover == HIDDEN
     inside = np.s_[:, MARGIN:-MARGIN]
-    return find_walls(np.where(is_covered[inside], picture, scene.canvas[inside]), colours)
+    bare = np.where(is_covered[inside], picture, scene.canvas[inside])
+    return find_walls(bare, colours, ~scene.floor)
 
 
 @cache

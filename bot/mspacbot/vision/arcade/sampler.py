@@ -15,6 +15,7 @@ Colours: TypeAlias = Mapping[Ink, tuple[int, int, int]]
 """How an emulator shows each ink."""
 
 _BITS = 5
+_STEP = 256 >> _BITS
 _ONE = 256
 """Weights and gains are fractions of this."""
 _HEADER_ROWS = 27
@@ -60,9 +61,13 @@ def _colour_table(seen: tuple[tuple[Ink, tuple[int, int, int]], ...]) -> Picture
     meant = PALETTE[[ink for ink, _ in seen]]
     terms = np.vstack([np.c_[shown / 255, np.ones(len(shown))], _STIFFNESS**0.5 * np.eye(4)])
     change = np.linalg.lstsq(terms, np.vstack([meant - shown, np.zeros((4, 3))]))[0]
-    table = nearest_colours(cube + cube / 255 @ change[:3] + change[3])
+    corrected = cube + cube / 255 @ change[:3] + change[3]
+    table = nearest_colours(corrected)
+    # An ink must not give way to a blend that happens to lie beside it.
+    for ink in Ink:
+        table[np.abs(corrected - PALETTE[ink]).max(axis=1) < _STEP] = ink
     for ink, colour in seen:
-        table[np.abs(cube - colour).max(axis=1) < 8] = ink
+        table[np.abs(cube - colour).max(axis=1) < _STEP] = ink
     return table
 
 

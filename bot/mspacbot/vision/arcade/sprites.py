@@ -22,7 +22,7 @@ _PIXEL = 100
 """The gain from one bright pixel of just the right colour."""
 _OTHER_HUE = 130.0
 _OTHER_HUE_COST = 0.25
-_LEAST_SHARE = 0.55
+_LEAST_SHARE = 0.42
 """Of the gain that a look's unhidden pixels could give."""
 _LEAST_GAIN, _LEAST_GAIN_OF_EYES, _LEAST_GAIN_OF_FRUIT = 9 * _PIXEL, 14 * _PIXEL, 22 * _PIXEL
 _SURE_LEAD = 2 * _PIXEL

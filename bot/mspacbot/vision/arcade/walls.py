@@ -19,16 +19,22 @@ _PEN = np.s_[
     PEN.left // TILE : (PEN.left + PEN.width) // TILE,
 ]
 _ROUND_THE_PEN = tuple(slice(part.start - 1, part.stop + 1) for part in _PEN)
-_OUTLINE_PIXELS = np.s_[23, 16:208]
+_OUTLINE_ROW, _FILL_ROW = 23, 25
+"""Of the top wall. On the machine its outline is a row lower."""
 _LEAST_PIXELS = 3
 _LEAST_FLOOR_TILES = 150
 """The four mazes have about 300."""
 
 
 def _probes() -> Ints:
-    """A tile but for its pill, and 2 pixels beyond, where no wall reaches if the tile is floor."""
+    """A tile and 2 pixels beyond, where no wall reaches if the tile is floor.
+
+    Its own pill is left out, and so are its neighbours' power pills.
+    """
     y, x = np.mgrid[-2 : TILE + 2, -2 : TILE + 2]
-    return np.asarray(np.column_stack([y.flat, x.flat])[np.hypot(x - 3.5, y - 3.5).ravel() > 2.5])
+    is_inside = (y // TILE == 0) & (x // TILE == 0)
+    is_used = np.hypot(x % TILE - 3.5, y % TILE - 3.5) > np.where(is_inside, 2.5, 4.4)
+    return np.column_stack([y[is_used], x[is_used]])
 
 
 _PROBES = _probes()
@@ -41,13 +47,18 @@ class WallColours(NamedTuple):
 
 
 def wall_colours(picture: Picture) -> WallColours:
+    outline = _commonest(picture[_OUTLINE_ROW]) or _commonest(picture[_OUTLINE_ROW + 1])
+    is_hollow = BRIGHTNESS.take(picture[_FILL_ROW]).mean() < 0.45
     maze = picture[3 * TILE : 34 * TILE : 3, ::3]
-    return WallColours(_commonest(maze), _commonest(picture[_OUTLINE_PIXELS]))
+    return WallColours(outline if is_hollow else _commonest(maze), outline)
 
 
-def find_walls(picture: Picture, colours: WallColours) -> Bools:
-    """By tile. `HIDDEN` pixels may be wall or not. The pen is wall, and the way round it floor."""
-    walls = _mirrored_walls(picture, _shades_of(colours), _PROBES)
+def find_walls(picture: Picture, colours: WallColours, expected: Bools) -> Bools:
+    """By tile. `HIDDEN` pixels may be wall or not. The pen is wall, and the way round it floor.
+
+    Where a wall is `expected`, its colour may be further off, as lossy coding leaves thin walls.
+    """
+    walls = _mirrored_walls(picture, _shades_of(colours), expected, _PROBES)
     walls[_ROUND_THE_PEN] = False
     walls[_PEN] = True
     return walls
@@ -68,19 +79,20 @@ def _commonest(pixels: Picture) -> int:
 
 @lru_cache(maxsize=16)
 def _shades_of(colours: WallColours) -> Bools:
-    """The fill, also blurred with the outline. The outline alone may be a ghost's colour."""
+    """Those that surely are wall, and those that may be. The outline may be a ghost's colour."""
     fill, outline = PALETTE[list(colours)].astype(np.float64)
-    blends = nearest_colours(fill + np.array([[0], [0.2], [0.4]]) * (outline - fill))
-    return np.asarray((HUE_GAPS[blends].min(axis=0) < 50) & (0.55 * fill.max() / 255 < BRIGHTNESS))
+    gaps = HUE_GAPS[nearest_colours(np.linspace(fill, outline, 6))]
+    is_alike = np.array([gaps[:3].min(axis=0) < 50, gaps.min(axis=0) < 100])
+    return np.asarray(is_alike & (0.55 * fill.max() / 255 < BRIGHTNESS))
 
 
 @kernel
-def _mirrored_walls(picture: Picture, is_wall_colour: Bools, probes: Ints) -> Bools:
+def _mirrored_walls(picture: Picture, shades: Bools, expected: Bools, probes: Ints) -> Bools:
     """Mazes are symmetrical, so what shows on one side alone is a sprite."""
     walls = np.ones((ROWS, COLUMNS), dtype=np.bool_)
     for row in range(_FIRST_ROW, _LAST_ROW + 1):
         for left in range(COLUMNS // 2):
-            right = COLUMNS - 1 - left
+            right, is_wall_colour = COLUMNS - 1 - left, shades[int(expected[row, left])]
             vote = _vote(picture, is_wall_colour, probes, row, left)
             is_wall = vote >= 0 and vote + _vote(picture, is_wall_colour, probes, row, right) > 0
             walls[row, left] = walls[row, right] = is_wall

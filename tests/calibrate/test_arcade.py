@@ -1,0 +1,222 @@
+"""Finding the arcade game in an image, and calibrating for it."""
+
+import json
+import random
+import re
+import subprocess
+import sys
+
+import cv2
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from PIL import Image
+
+from benchmarks.arcade_reader import Tally
+from benchmarks.generated_layouts import Layout, clutter
+from mspacbot.calibrate.lens import Lens
+from mspacbot.calibrate.store import load_profile, profile_for_title
+from mspacbot.core.errors import NoGameError
+from mspacbot.editions.arcade.palette import PALETTE, Ink
+from mspacbot.editions.arcade.rules import ARCADE
+from mspacbot.editions.atari.rules import ATARI
+from mspacbot.vision.arcade.paint import paint
+from mspacbot.vision.arcade.reader import read_picture
+from mspacbot.vision.atari.sample import sample_picture
+from mspacbot.vision.place import crop
+from tests.vision.arcade_art import frame_of, full_maze
+
+
+def on_desktop(game, left=40, top=30):
+    return Layout(left, top, *game.shape[1::-1]).show_rgb(game)
+
+
+def is_read_right(picture, label):
+    tally = Tally()
+    tally.add(read_picture(picture), label)
+    return tally.share("frames") == tally.share("panel") == 1 and tally.share("pills") > 0.97
+
+
+def menu():
+    image = np.zeros((576, 448, 3), dtype=np.uint8)
+    for top in range(100, 400, 70):
+        cv2.rectangle(image, (70, top), (380, top + 44), (70, 70, 70), 3)
+        cv2.putText(image, "PLAY TURBO", (130, top + 32), 0, 0.9, (255, 255, 255), 2)
+    return image
+
+
+def tinted(image):
+    """Its hues turned by 22°, and dull."""
+    hsv = cv2.cvtColor(image, cv2.COLOR_RGB2HSV_FULL) + np.uint8([16, 0, 0])
+    return (0.75 * cv2.cvtColor(hsv, cv2.COLOR_HSV2RGB_FULL) + 12).astype(np.uint8)
+
+
+@pytest.fixture
+def game():
+    return frame_of("ready", 6)
+
+
+@settings(max_examples=20, derandomize=True, deadline=None)
+@given(
+    st.sampled_from(["flashing_and_fruit", "tunnel_and_overlap", "eyes_and_overlap", "blue_walls"]),
+    st.floats(1.25, 4),
+    st.sampled_from([1, 1, 1.04, 0.9]),
+    st.integers(0, 150),
+)
+def test_the_game_is_found_at_any_scale_on_a_busy_desktop(clip, scale, stretch, offset):
+    image, label = frame_of(clip)
+    width, height = round(224 * scale), round(288 * max(scale * stretch, 1))
+    way = cv2.INTER_AREA if scale < 2 else cv2.INTER_LINEAR
+    desktop = clutter(random.Random(offset), width + 200, height + 200)
+    layout, lens = Layout(offset, 150 - offset, width, height, way, desktop=desktop), Lens()
+    assert is_read_right(lens.look(layout.show_rgb(image)), label)
+    assert lens.edition is ARCADE
+    place = (layout.left, layout.top, width / 224, height / 288)
+    assert lens.optics.place[:2] == pytest.approx(place[:2], abs=0.2 * scale)
+    assert lens.optics.place[2:] == pytest.approx(place[2:], rel=0.002)
+
+
+@pytest.mark.parametrize("clip", ["flashing_and_fruit", "tunnel_and_overlap", "blue_walls"])
+def test_edible_ghosts_and_thin_walls_outlast_jpeg(clip):
+    image, label = frame_of(clip)
+    lossy = Layout(width=448, height=576, jpeg_quality=75).show_rgb(image)
+    assert is_read_right(Lens().look(lossy), label)
+
+
+@pytest.mark.parametrize("scale", [1, 2, 3])
+def test_a_picture_shown_at_a_whole_scale_comes_back_unchanged(scale):
+    picture = paint(full_maze(2))
+    image = PALETTE[picture].repeat(scale, axis=0).repeat(scale, axis=1)
+    seen = Lens().look(np.pad(image, ((9, 9), (9, 9), (0, 0))))
+    assert np.array_equal(PALETTE[seen], PALETTE[picture])
+
+
+def test_the_lock_outlasts_new_mazes_white_walls_fades_and_menus(game):
+    lens = Lens()
+    lens.look(game[0])
+    white = PALETTE[paint(full_maze(3, has_white_walls=True))].repeat(2, axis=0).repeat(2, axis=1)
+    assert read_picture(lens.look_inside(np.roll(white, (1, -1), axis=(0, 1)))).has_white_walls
+    assert is_read_right(lens.look_inside((game[0] * 0.7).astype(np.uint8)), game[1])
+    for dark in (menu(), game[0] // 5):
+        assert not lens.look_inside(dark).any()
+        assert not lens.look(dark).any()
+    image, label = frame_of("blue_walls")
+    assert is_read_right(lens.look_inside(image), label)
+
+
+def test_nothing_but_the_game_is_passed_on(game):
+    lens, covered = Lens(), game[0].copy()
+    lens.look(game[0])
+    covered[330:480, 10:140] = 240
+    for other in (covered, clutter(random.Random(3), 448, 576)):
+        with pytest.raises(NoGameError):
+            lens.look_inside(other)
+
+
+@pytest.mark.parametrize("shift", [2, 30])
+def test_a_game_that_moves_is_lost_and_found_again(game, shift):
+    lens, moved = Lens(), on_desktop(game[0], top=30 + shift)[:636]
+    lens.look(on_desktop(game[0]))
+    with pytest.raises(NoGameError):
+        lens.look_inside(crop(moved, lens.box))
+    assert is_read_right(lens.look(moved), game[1])
+
+
+def test_one_lens_tells_the_editions_apart_whatever_its_profile(game):
+    for profile in ("stella", "remake"):
+        lens = Lens(profile)
+        assert lens.look(game[0]).shape == (288, 224)
+        assert lens.look(Layout().show(sample_picture(0))).shape == (210, 160)
+        assert lens.edition is ATARI
+
+
+def test_ale_frames_load_nothing_of_the_arcade_reader():
+    program = (
+        "import sys, numpy; from mspacbot.calibrate.lens import Lens;"
+        "Lens().look(numpy.zeros((210, 160, 3), 'uint8'));"
+        "assert not [name for name in sys.modules if 'vision.arcade' in name]"
+    )
+    subprocess.run([sys.executable, "-c", program], check=True)
+
+
+def as_pac_man(image):
+    picture = paint(full_maze(1))
+    picture[:272] = np.select([picture == Ink.RED, picture == Ink.PALE], [Ink.BLUE, Ink.PALE])[:272]
+    return PALETTE[picture].repeat(2, axis=0).repeat(2, axis=1)
+
+
+def as_cookie_man(image):
+    image = image.copy()
+    lives = image[546:, :150]
+    lives[lives.any(axis=2)] = PALETTE[Ink.SKY]
+    return image
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (as_pac_man, "This is Pac-Man"),
+        (as_cookie_man, "This is Cookie-Man"),
+        (lambda image: np.hstack([on_desktop(image)] * 2), "There are 2 games"),
+        (lambda image: image[:, :380], "off the screen or the picture, at the right"),
+        (lambda image: cv2.resize(image, (168, 216), interpolation=cv2.INTER_AREA), "too small"),
+        (lambda image: image.max(axis=2, keepdims=True).repeat(3, axis=2), "in grey"),
+        (
+            lambda image: cv2.rectangle(image.copy(), (0, 380), (170, 560), (200,) * 3, -1),
+            "covered",
+        ),
+        (lambda image: menu(), "Start a game"),
+    ],
+)
+def test_what_cannot_be_played_is_refused_by_name(game, spoil, message):
+    with pytest.raises(NoGameError, match=message):
+        Lens("remake").look(spoil(game[0]))
+
+
+@pytest.mark.parametrize(
+    ("title", "edition"),
+    [("Pac-Man", "arcade"), ("Pac-Man - Chromium", "arcade"), ('Stella: "Ms. Pac-Man"', "atari")],
+)
+def test_a_windows_title_chooses_the_keys(title, edition):
+    assert profile_for_title(title).edition == edition
+
+
+def saved(image, path):
+    Image.fromarray(image).save(path)
+    return path
+
+
+def test_a_screenshot_gives_an_arcade_profile_with_the_remakes_keys(calibrate, game, tmp_path):
+    calibrate("--from", saved(Layout().show(sample_picture(0)), tmp_path / "atari.png"))
+    status, out, _ = calibrate("--from", saved(on_desktop(game[0]), tmp_path / "a.png"), "--json")
+    result, profile = json.loads(out), load_profile("mine")
+    assert (status, result["read"]["maze"], profile.edition) == (0, 3, "arcade")
+    assert tuple(profile.placement.model_dump().values()) == (40, 30, 2, 2)
+    assert profile.keys == load_profile("remake").keys
+    assert (profile.colours["tan"], profile.colours["cyan"]) == ("#de9751", "#00ffff")
+    assert Image.open(result["preview"]).size == (1344, 864)
+
+
+def test_learnt_colours_make_a_tinted_game_readable(calibrate, game, tmp_path):
+    image, label = frame_of("eyes_and_overlap", 30)  # Edible ghosts, which calibration never saw.
+    assert not is_read_right(Lens().look(tinted(image)), label)
+    assert calibrate("--from", saved(tinted(game[0]), tmp_path / "a.png"))[0] == 0
+    assert is_read_right(Lens("mine").look(tinted(image)), label)
+
+
+def test_check_says_what_no_longer_fits(calibrate, game, tmp_path):
+    def check(image):
+        return calibrate("--check", "--from", saved(image, tmp_path / "b.png"))[:2]
+
+    calibrate("--from", saved(on_desktop(game[0]), tmp_path / "a.png"))
+    assert check(on_desktop(game[0])) == (0, "The profile fits.\n")
+    status, out = check(on_desktop(tinted(game[0]), left=70))
+    assert status == 1
+    assert re.search(r"at 40,78.* at 70,78(?s:.*)has tan as #de9751", out)
+    assert "is for the arcade edition" in check(Layout().show(sample_picture(0)))[1]
+
+
+def test_several_start_keys_can_be_given(calibrate, game, tmp_path):
+    calibrate("--from", saved(game[0], tmp_path / "a.png"), "--keys", "w,s,a,d,5,1")
+    assert load_profile("mine").keys.start_keys == ("5", "1")

@@ -1,0 +1,184 @@
+"""One picture of the arcade game: from clips of the remake, and from painted scenes."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from benchmarks.arcade_reader import Tally, labelled_images, true_pills
+from mspacbot.calibrate.lens import Lens
+from mspacbot.core.arrays import Point
+from mspacbot.core.joystick import Direction
+from mspacbot.core.state import Fruit, Ghost, GhostName, GhostState, Player
+from mspacbot.editions.arcade.layouts import WALL, known_maze, layout_cells, maze_of
+from mspacbot.editions.arcade.palette import MAZE_INKS
+from mspacbot.editions.scoring import FRUITS
+from mspacbot.vision.arcade.paint import paint
+from mspacbot.vision.arcade.reader import read_picture
+from mspacbot.vision.arcade.reading import Banner, Reading
+from tests.vision.arcade_art import CLIPS, frame_of, full_maze, pixel_art
+
+
+def by_place(ghosts):
+    return sorted(ghosts, key=lambda ghost: (ghost.x, ghost.y))
+
+
+@pytest.mark.parametrize("scale", [1.5, 2, 2.7])
+@pytest.mark.parametrize("clip", sorted(CLIPS.glob("*.mkv")), ids=lambda clip: clip.stem)
+def test_the_remakes_clips_are_read_to_the_pixel(clip, scale):
+    lens, tally = Lens(), Tally()
+    for image, label in labelled_images(clip, scale):
+        reading = read_picture(lens.look(image))
+        tally.add(reading, label)
+        pills, power_pills = true_pills(label)
+        sprites = [(s["x"], s["y"]) for s in (label["pac"], label["fruit"], *label["ghosts"]) if s]
+        is_clear = np.abs(reading.maze.centres[:, None] - sprites).max(axis=2).min(axis=1) > 10
+        assert np.array_equal(reading.pills[is_clear], pills[is_clear])
+        assert np.array_equal(reading.power_pills[is_clear], power_pills[is_clear])
+        assert not (reading.pills & ~pills).any()
+        assert not (reading.power_pills & ~power_pills).any()
+        assert len(reading.ghosts) <= sum(ghost["look"] != "hidden" for ghost in label["ghosts"])
+        assert (reading.banner is Banner.READY) == (label["phase"] in ("player_one", "ready"))
+        assert reading.level_fruits == min(label["level"], 7)
+        is_pause, her = (
+            label["phase"] == "ghost_eaten_pause",
+            (label["pac"]["x"], label["pac"]["y"]),
+        )
+        assert reading.ghost_points == (pytest.approx(her, abs=1) if is_pause else None)
+    for what in ("maze", "panel", "her exact", "others exact", "names", "fruit"):
+        assert tally.right[what] == tally.tried[what], what
+    assert tally.tried["frames"] - tally.right["frames"] <= 2  # Eyes, as they pass behind her.
+
+
+@st.composite
+def scenes(draw):
+    """Sprites anywhere along the corridors, but clear of each other."""
+    number, spots = draw(st.integers(1, 4)), []
+    maze = known_maze(number)
+    for index in draw(st.lists(st.integers(0, 8 * len(maze.links) - 1), min_size=6, max_size=6)):
+        link, pixels = maze.links[index // 8], index % 8
+        x, y = maze.points[link.start]
+        x, y = x + pixels * link.direction.dx, y + pixels * link.direction.dy
+        if 8 <= x < 216 and all(max(abs(x - u), abs(y - v)) >= 16 for u, v in spots):
+            spots.append((x, y))
+    ways = st.sampled_from(Direction)
+    ghosts = []
+    for name, spot in zip(GhostName, spots[2:], strict=False):
+        state = draw(st.sampled_from(GhostState))
+        way = draw(ways) if state in (GhostState.NORMAL, GhostState.EYES) else None
+        ghosts.append(Ghost(name if state is GhostState.NORMAL else None, *spot, state, way))
+    scene = full_maze(
+        number,
+        player=Player(*spots[0], draw(ways)) if spots else None,
+        fruit=Fruit(draw(st.sampled_from(FRUITS)), *spots[1]) if spots[1:] else None,
+        ghosts=tuple(ghosts),
+        score=10 * draw(st.integers(0, 999_999)),
+        lives=draw(st.integers(0, 5)),
+        level_fruits=draw(st.integers(1, 7)),
+    )
+    is_left = np.random.default_rng(draw(st.integers(0, 99))).random(len(maze)) < 0.7
+    for spot in spots:
+        is_left &= np.abs(maze.centres - spot).max(axis=1) > 12
+    return scene._replace(pills=scene.pills & is_left, power_pills=scene.power_pills & is_left)
+
+
+@settings(max_examples=150, derandomize=True, deadline=None)
+@given(scenes())
+def test_a_painted_scene_reads_back(scene):
+    reading = read_picture(paint(scene))
+    assert np.array_equal(reading.pills, scene.pills)
+    assert np.array_equal(reading.power_pills, scene.power_pills)
+    assert by_place(reading.ghosts) == by_place(scene.ghosts)
+    rest = {"pills": None, "power_pills": None, "ghosts": ()}
+    assert reading._replace(**rest) == scene._replace(**rest)
+
+
+@pytest.mark.parametrize("number", [1, 2, 3, 4])
+@pytest.mark.parametrize(
+    "shown",
+    [
+        {"banner": Banner.READY},
+        {"banner": Banner.GAME_OVER},
+        {"ghost_points": Point(100, 116)},
+        {"has_white_walls": True},
+    ],
+    ids=str,
+)
+def test_words_points_and_white_walls_are_told_in_every_maze(number, shown):
+    scene = full_maze(number, **shown)
+    reading = read_picture(paint(scene))
+    assert reading[3:] == scene[3:]
+    assert reading.maze is scene.maze
+
+
+@pytest.mark.parametrize("state", [GhostState.EDIBLE, GhostState.FLASHING])
+@pytest.mark.parametrize("apart", range(2, 14))
+def test_ghosts_of_one_colour_are_told_apart_where_they_overlap(state, apart):
+    ghosts = (Ghost(None, 100, 116, state), Ghost(None, 100 + apart, 116, state))
+    reading = read_picture(paint(full_maze(4, ghosts=ghosts)))
+    assert by_place(reading.ghosts) == list(ghosts)
+    assert reading.maze.number == 4
+
+
+@pytest.mark.parametrize("x", [-4, 0, 223, 227])
+def test_a_ghost_half_out_of_the_picture_has_its_true_place(x):
+    ghost = Ghost(GhostName.RED, x, 92, direction=Direction.LEFT)
+    (read,) = read_picture(paint(full_maze(1, ghosts=(ghost,)))).ghosts
+    assert read[:4] == ghost[:4]
+
+
+@pytest.mark.parametrize(
+    ("number", "rows", "columns", "is_floor"),
+    [
+        (1, slice(5, 7), [6, 21], False),  # A corridor is blocked,
+        (4, slice(4, 5), [13, 14], False),  # also by a short wall as blue as an edible ghost.
+        (2, slice(32, 33), [13, 14], False),
+        (1, slice(5, 7), [12, 15], True),  # A way is cut through a wall.
+    ],
+)
+def test_a_changed_maze_is_rebuilt_and_gets_no_number(number, rows, columns, is_floor):
+    floor = layout_cells(number) != WALL
+    floor[rows, columns] = is_floor
+    maze = maze_of(floor)
+    nothing = np.zeros(len(maze), dtype=np.bool_)
+    ghosts = (Ghost(None, 111, 116, GhostState.EDIBLE),)
+    scene = Reading(maze, nothing, nothing, Player(111, 212, Direction.LEFT), ghosts)
+    picture, bare = paint(scene), paint(Reading(maze, nothing, nothing))
+    for painted, usual in zip(MAZE_INKS[1], MAZE_INKS[number], strict=True):
+        picture[bare == painted] = usual
+    reading = read_picture(picture)
+    assert reading.maze.number is None
+    assert reading.maze is maze
+    assert (reading.player, reading.ghosts) == (scene.player, ghosts)
+
+
+def test_blocky_art_at_its_own_size_is_read():
+    scene, image = pixel_art()
+    reading = read_picture(Lens().look(image))
+    assert (reading.maze, reading.player) == (scene.maze, scene.player)
+    assert by_place(reading.ghosts) == by_place(scene.ghosts)
+    assert np.count_nonzero(scene.pills != reading.pills) <= 8
+
+
+def test_sprites_keep_their_places_when_the_maze_is_drawn_a_pixel_aside():
+    """As the remake draws it after its window was resized in a menu."""
+    her, ghost = Player(60, 212, Direction.LEFT), Ghost(GhostName.CYAN, 27, 130, direction=0)
+    scene = full_maze(1, player=her, ghosts=(ghost,), score=1230)
+    picture, maze = paint(scene._replace(score=None, player=None, ghosts=())), paint(scene)
+    moving = np.roll(np.where(maze != picture, maze, 0), -1, axis=(0, 1))
+    assert read_picture(np.where(moving > 0, moving, picture))[3:] == scene[3:]
+
+
+def test_she_is_no_banana_as_she_spins():
+    picture = paint(full_maze(1, player=Player(111, 212, Direction.RIGHT)))
+    her = picture[204:220, 104:120]
+    for _ in range(3):
+        her[:] = np.rot90(her).copy()
+        assert read_picture(picture).fruit is None
+
+
+def test_a_picture_with_no_maze_gives_nothing():
+    picture = Lens().look(frame_of("ready")[0])
+    noise = np.random.default_rng(0).integers(0, 256, picture.shape, dtype=np.uint8)
+    for other in (np.zeros_like(picture), np.full_like(picture, 9), noise, picture[::-1]):
+        assert read_picture(other) is None
