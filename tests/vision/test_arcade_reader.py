@@ -1,5 +1,6 @@
 """One picture of the arcade game: from clips of the remake, and from painted scenes."""
 
+import cv2
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -45,7 +46,8 @@ def test_the_remakes_clips_are_read_to_the_pixel(clip, scale):
             (label["pac"]["x"], label["pac"]["y"]),
         )
         assert reading.ghost_points == (pytest.approx(her, abs=1) if is_pause else None)
-    for what in ("maze", "panel", "her exact", "others exact", "names", "fruit"):
+    assert tally.tried["fruit"] - tally.right["fruit"] <= 3  # Half out of the picture.
+    for what in ("maze", "panel", "her exact", "others exact", "names"):
         assert tally.right[what] == tally.tried[what], what
     assert tally.tried["frames"] - tally.right["frames"] <= 2  # Eyes, as they pass behind her.
 
@@ -169,12 +171,18 @@ def test_sprites_keep_their_places_when_the_maze_is_drawn_a_pixel_aside():
     assert read_picture(np.where(moving > 0, moving, picture))[3:] == scene[3:]
 
 
-def test_she_is_no_banana_as_she_spins():
-    picture = paint(full_maze(1, player=Player(111, 212, Direction.RIGHT)))
-    her = picture[204:220, 104:120]
-    for _ in range(3):
-        her[:] = np.rot90(her).copy()
-        assert read_picture(picture).fruit is None
+@pytest.mark.parametrize("degrees", range(45, 360, 45))
+def test_she_keeps_her_place_and_is_no_banana_as_she_spins(degrees):
+    image = frame_of("ready", 6)[0].copy()
+    her = image[409:441, 207:239]
+    her[:] = cv2.warpAffine(her, cv2.getRotationMatrix2D((15.5, 15.5), degrees, 1), (32, 32))
+    reading = read_picture(Lens().look(image))
+    assert (reading.player[:2], reading.fruit) == ((111, 212), None)
+
+
+@pytest.mark.parametrize("y", range(58, 68))
+def test_a_red_power_pill_beside_her_is_no_fruit(y):
+    assert read_picture(paint(full_maze(3, player=Player(11, y, Direction.UP)))).fruit is None
 
 
 def test_a_picture_with_no_maze_gives_nothing():

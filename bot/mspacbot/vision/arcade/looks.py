@@ -22,6 +22,8 @@ CENTRE_X, CENTRE_Y = 7, 8
 """The pixel of a template that lies on the sprite's place."""
 MOUTHS, FEET = 3, 2
 _SMEAR_PIXELS = 0.8
+_SPINS = {"left": range(45, 360, 45), "right": (45, 135, 180, 225, 315)}
+"""She spins as she dies. Facing up and down are the other two turns of facing right."""
 
 GHOST_INKS = {name: Ink[name.name] for name in GhostName}
 _FRUIT_INKS = (Ink.RED, Ink.RED, Ink.GOLD, Ink.GOLD, Ink.RED, Ink.GREEN, Ink.YELLOW)
@@ -59,6 +61,11 @@ def all_looks() -> tuple[Look, ...]:
         Look(Actor.PLAYER, Ink.YELLOW, _drawn(f"player_{way.label}_{mouth}"), way)
         for way, mouth in product(Direction, range(MOUTHS))
     )
+    spinning = (
+        Look(Actor.PLAYER, Ink.YELLOW, _turned(f"player_{side}_1", degrees))
+        for side, turns in _SPINS.items()
+        for degrees in turns
+    )
     normal = (
         Look(Actor.GHOST, ink, _ghost(way, feet, ink), way, name, GhostState.NORMAL)
         for (name, ink), way, feet in product(GHOST_INKS.items(), Direction, range(FEET))
@@ -76,11 +83,16 @@ def all_looks() -> tuple[Look, ...]:
         Look(Actor.FRUIT, ink, _drawn(kind), name=kind)
         for kind, ink in zip(FRUITS, _FRUIT_INKS, strict=True)
     )
-    return (*players, *normal, *frightened, *eyes, *fruit)
+    return (*players, *spinning, *normal, *frightened, *eyes, *fruit)
 
 
 def _drawn(name: str) -> Picture:
     return nearest_colours(template(name))
+
+
+def _turned(name: str, degrees: int) -> Picture:
+    turn = cv2.getRotationMatrix2D(((SIZE - 1) / 2, (SIZE - 1) / 2), degrees, 1)
+    return nearest_colours(np.asarray(cv2.warpAffine(template(name), turn, (SIZE, SIZE)), np.uint8))
 
 
 def _smeared(name: str) -> Picture:

@@ -138,7 +138,7 @@ def _poses(
         look.picture
         for look in all_looks()
         if (look.actor, look.name, look.state) == (actor, name, state)
-        and look.direction in (None, direction)
+        and (look.direction == direction or actor in (Actor.FRUIT, Actor.FRIGHTENED))
     ]
 
 

@@ -24,7 +24,9 @@ _OTHER_HUE = 130.0
 _OTHER_HUE_COST = 0.25
 _LEAST_SHARE = 0.42
 """Of the gain that a look's unhidden pixels could give."""
-_LEAST_GAIN, _LEAST_GAIN_OF_EYES, _LEAST_GAIN_OF_FRUIT = 9 * _PIXEL, 14 * _PIXEL, 22 * _PIXEL
+_LEAST_GAIN, _LEAST_GAIN_OF_EYES = 9 * _PIXEL, 14 * _PIXEL
+_LEAST_OF_FRUIT, _LEAST_OF_SPIN = 0.55, 0.7
+"""Of the gain from the whole look. Half an apple may be a red power pill."""
 _SURE_LEAD = 2 * _PIXEL
 """Over the best rival. With less, a sprite is left out, or only its direction."""
 _RIVAL_PIXELS = 3
@@ -118,8 +120,11 @@ def _look_records() -> Any:
 
 
 def _least_gain(look: Look) -> int:
+    whole = _PIXEL * float((BRIGHTNESS[look.picture] ** 2).sum())
     if look.actor is Actor.FRUIT:
-        return _LEAST_GAIN_OF_FRUIT
+        return round(_LEAST_OF_FRUIT * whole)
+    if look.actor is Actor.PLAYER and look.direction is None:
+        return round(_LEAST_OF_SPIN * whole)
     return _LEAST_GAIN_OF_EYES if look.state is GhostState.EYES else _LEAST_GAIN
 
 
