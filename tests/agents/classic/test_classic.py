@@ -173,3 +173,17 @@ def test_a_negative_weight_or_a_goal_outside_the_maze_never_reaches_a_kernel():
         with_state(State("Odd", lambda *_: "always", (negative,))).decide(scene("#.>.#"))
     with pytest.raises(IndexError):
         with_state(State("Odd", lambda *_: "always", (), lambda _: 99)).decide(scene("#.>.#"))
+
+
+@pytest.mark.parametrize(
+    ("row", "state"),
+    [
+        ("#.o  >   GGG #", "Ambush"),
+        ("#.o  > GGG   #", "Eat Power Pill"),
+        ("#Go  >   GG .#", "Eat Power Pill"),
+        ("# o  >      G#", "Ambush"),
+        ("#.o  >      G#", "Eat Pills"),
+    ],
+)
+def test_she_waits_by_a_power_pill_until_a_ghost_is_close_to_either(row, state):
+    assert classic(ambush_links=3, near_power_pill=5).decide(scene(row)).state == state

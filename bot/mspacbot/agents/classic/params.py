@@ -1,4 +1,4 @@
-"""What the paper leaves open. Every value here is ours, tried on seeds from 1000 up."""
+"""The defaults are tuned, on seeds from 1000 up. `paper.toml` holds the untuned set."""
 
 from pydantic import Field
 
@@ -6,24 +6,27 @@ from mspacbot.agents.bearings import WayParams
 
 
 class ClassicParams(WayParams):
-    depth: int = Field(8, ge=2, le=40, description="The search's maximum depth, in links.")
+    depth: int = Field(7, ge=2, le=40, description="The search's maximum depth, in links.")
     near_edible_ghost: float = Field(
-        16, ge=0, le=60, description="An edible ghost this many links away is near."
+        25, ge=0, le=60, description="An edible ghost this many links away is near."
     )
     near_power_pill: float = Field(
-        6, ge=0, le=60, description="A power pill this many links away is near."
+        15.5, ge=0, le=60, description="A power pill this many links away is near."
     )
     near_ghost: float = Field(
         10, ge=0, le=60, description="A dangerous ghost this many links away is near."
     )
     slack: float = Field(
-        2, ge=0, le=10, description="Links by which a state's condition eases while it is active."
+        2.56,
+        ge=0,
+        le=10,
+        description="Links by which a state's condition eases while it is active.",
     )
     ghost_margin: float = Field(
-        1, ge=0.1, le=6, description="Links ahead of a ghost over which its weight fades out."
+        1.4, ge=0.1, le=6, description="Links ahead of a ghost over which its weight fades out."
     )
     pen_links: float = Field(
-        7, ge=0, le=40, description="A ghost in the pen counts as this many links from its door."
+        12, ge=0, le=40, description="A ghost in the pen counts as this many links from its door."
     )
     pill_weight: float = Field(1, ge=0.1, le=10, description="The cost of entering a pill's node.")
     empty_weight: float = Field(
@@ -39,21 +42,27 @@ class ClassicParams(WayParams):
         3, ge=1, le=4, description="She goes for a power pill when this many ghosts are near."
     )
     fruit_links: float = Field(
-        0, ge=0, le=100, description="Links that she goes out of her way for 1,000 points of fruit."
+        37.1,
+        ge=0,
+        le=100,
+        description="Links that she goes out of her way for 1,000 points of fruit.",
     )
     turn_back_links: float = Field(
-        0, ge=0, le=20, description="Links that it is taken to cost a ghost to turn back."
+        10, ge=0, le=20, description="Links that it is taken to cost a ghost to turn back."
     )
-    ghost_speed: float = Field(1, ge=0.5, le=1.5, description="A ghost's speed over hers.")
+    ghost_speed: float = Field(0.9, ge=0.5, le=1.5, description="A ghost's speed over hers.")
     junction_share: float = Field(
-        1, ge=0.1, le=1, description="The share of a ghost's weight that gets past a junction."
+        0.55, ge=0.1, le=1, description="The share of a ghost's weight that gets past a junction."
     )
     fade_by_time: bool = Field(
-        False, description="A ghost's weight fades with the time to a node, not with the steps."
+        True, description="A ghost's weight fades with the time to a node, not with the steps."
     )
     fright_margin: float = Field(
-        0, ge=0, le=6, description="Links by which fright is taken to end early."
+        1, ge=0, le=6, description="Links by which fright is taken to end early."
     )
     resolve: float = Field(
-        0, ge=0, le=1, description="The share by which a way costs more if she must turn back."
+        0.064, ge=0, le=1, description="The share by which a way costs more if she must turn back."
+    )
+    ambush_links: float = Field(
+        4, ge=0, le=20, description="She waits by a power pill till a ghost is this near, unless 0."
     )

@@ -10,6 +10,10 @@ from mspacbot.agents.classic.behaviours import (
     Behaviour,
 )
 from mspacbot.agents.classic.survey import Survey
+from mspacbot.core.arrays import Ints
+
+WAITING_LINKS = 2
+"""From a power pill. Any nearer, and her pacing would touch it."""
 
 
 class State(NamedTuple):
@@ -37,6 +41,28 @@ def power_pill_and_ghosts_are_near(survey: Survey, slack: float) -> str | None:
     return f"a power pill is {distance:.0f} links away and {ghosts} ghosts are near"
 
 
+def ghosts_are_still_coming(survey: Survey, slack: float) -> str | None:
+    """When she would otherwise eat a power pill: because ghosts are near, or it is all there is."""
+    if not survey.params.ambush_links or not survey.state.power_pills.any():
+        return None
+    if survey.state.pills.any() and not power_pill_and_ghosts_are_near(survey, slack):
+        return None
+    from_pill = _links_from_the_power_pill(survey)
+    gaps = (min(seen.distance, from_pill[seen.node]) for _, seen in survey.hunters)
+    if any(gap <= survey.params.ambush_links for gap in gaps):
+        return None
+    return "no ghost is close yet to her or to the power pill"
+
+
+def beside_the_power_pill(survey: Survey) -> int:
+    return survey.nearest(_links_from_the_power_pill(survey) == WAITING_LINKS).node
+
+
+def _links_from_the_power_pill(survey: Survey) -> Ints:
+    links: Ints = survey.maze.steps_between[survey.nearest(survey.state.power_pills).node]
+    return links
+
+
 def fruit_is_worth_the_walk(survey: Survey, slack: float) -> str | None:
     distance, points = survey.fruit.distance, survey.fruit_points
     if distance >= survey.params.fruit_links * points / 1000 + slack:
@@ -60,6 +86,12 @@ STATES = (
         edible_ghost_is_near,
         (AVOID_GHOSTS, AVOID_POWER_PILLS),
         goal=lambda survey: survey.edible_ghost.node,
+    ),
+    State(
+        "Ambush",
+        ghosts_are_still_coming,
+        (AVOID_GHOSTS, AVOID_POWER_PILLS),
+        goal=beside_the_power_pill,
     ),
     State(
         "Eat Power Pill",
