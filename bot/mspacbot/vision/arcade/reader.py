@@ -72,7 +72,7 @@ def _explain(picture: Picture, colours: WallColours, slip: int) -> _Scene | None
     are left without them enclose just that floor.
     """
     known = _known_floors()
-    walls = find_walls(picture, colours, ~known.any(axis=0))
+    walls = find_walls(picture, colours, np.asarray(~known.any(axis=0)))
     guess = known[np.count_nonzero(known & walls, axis=(1, 2)).argmin()]
     scene = _scene_on(guess, picture, slip)
     if _encloses(walls, guess) or _encloses(_walls_behind(scene, picture, colours), guess):

@@ -29,7 +29,8 @@ _LEAST_OF_FRUIT, _LEAST_OF_SPIN = 0.55, 0.7
 """Of the gain from the whole look. Half an apple may be a red power pill."""
 _SURE_LEAD = 2 * _PIXEL
 """Over the best rival. With less, a sprite is left out, or only its direction."""
-_RIVAL_PIXELS = 3
+_RIVAL_PIXELS, _UNRIVALLED_GAIN = 3, 60 * _PIXEL
+"""How far off rivals are sought, unless so much of a sprite shows that its place is plain."""
 _PATIENCE = 4 * _PIXEL
 """How far short of its share a look may fall before its other pixels are skipped."""
 _MOST_LEFT_OVER = 20
@@ -234,7 +235,7 @@ def _judge(
     """Whether another place, identity or direction would explain as much."""
     own = looks[match.look]
     match.is_sure = match.has_direction = True
-    reach = _RIVAL_PIXELS if match.gain < 60 * _PIXEL else 0
+    reach = _RIVAL_PIXELS if match.gain < _UNRIVALLED_GAIN else 0
     for y in range(match.y - reach, match.y + reach + 1):
         for x in range(max(match.x - reach, TILE), min(match.x + reach + 1, LOOP_PIXELS - TILE)):
             for index in range(len(looks)):
