@@ -23,6 +23,7 @@ from mspacbot.vision.arcade.timing import (
 )
 
 SURPRISE_PIXELS = 8
+COVERED_PIXELS = 2
 STACK_PIXELS = 20
 """An edible ghost that is not seen is taken to be under another within this distance."""
 PICTURE_LEFT, PICTURE_RIGHT = 16, 240
@@ -53,6 +54,8 @@ def follow(
     elif shows_points and not after.pause_frames:
         _eat_nearest_ghost(after)
     mend(after, world, exits, trail, sprites, max(frames, 1))
+    if not shows_her and _is_under_a_deadly_ghost(world):
+        after.x, after.y = world.x, world.y
     trail.is_still = _is_still(after, world)
     worlds[0] = after
     return frames
@@ -87,6 +90,16 @@ def _is_still(world: World, before: World) -> bool:
         is_still &= world.ghost_x[ghost] == before.ghost_x[ghost]
         is_still &= world.ghost_y[ghost] == before.ghost_y[ghost]
     return bool(is_still)
+
+
+@inner_kernel
+def _is_under_a_deadly_ghost(world: World) -> bool:
+    """Then she is caught, and stays where she is though she cannot be seen."""
+    for ghost in range(GHOSTS):
+        off = abs(world.x - world.ghost_x[ghost]) + abs(world.y - world.ghost_y[ghost])
+        if off <= COVERED_PIXELS and world.mode[ghost] == OUTSIDE and not world.edible[ghost]:
+            return True
+    return False
 
 
 @inner_kernel
