@@ -34,7 +34,8 @@ def test_it_infers_the_lag_the_timers_and_the_names_of_blue_ghosts(delay, drop):
             believed, true = state.inferred.worlds[0], game.world
             timers_off += [abs(believed[t] - true[t]) for t in ("mode_frames", "fright_frames")]
             places = dict(zip(GHOST_NAMES, map(to_screen, true.ghost_x, true.ghost_y), strict=True))
-            named_right += [places[g.name] == (g.x, g.y) for g in state.ghosts if g.is_edible]
+            blue = [ghost for ghost in state.ghosts if ghost.is_edible and ghost.name]
+            named_right += [places[ghost.name] == (ghost.x, ghost.y) for ghost in blue]
     assert state.lag_frames == delay
     assert np.percentile(timers_off, 99) <= 4
     assert len(named_right) > 500
@@ -70,6 +71,14 @@ def test_a_game_joined_part_way_finds_the_beat_and_does_not_guess_a_late_level()
     assert (joined.phase, joined.level) == (Phase.PLAY, None)
     assert joined.inferred.worlds[0].clock % 16 == clock % 16
     assert np.array_equal(joined.pills, state.pills)
+
+
+def test_blue_ghosts_that_were_never_seen_in_colour_have_no_names():
+    for _, game in play(3000):
+        if game.world.edible.all():
+            break
+    state = Tracker().follow(reading_of(game), 0.0, Joystick.NOOP)
+    assert {(ghost.name, ghost.state) for ghost in state.ghosts} == {(None, GhostState.EDIBLE)}
 
 
 def test_a_blinking_power_pill_and_a_covered_pill_are_still_there():

@@ -11,6 +11,7 @@ from mspacbot.vision.arcade.sighting import (
     NO_GHOST,
     Sprites,
     ghost_off,
+    ghosts_named,
     name_ghosts,
     pixels_off,
 )
@@ -26,6 +27,7 @@ SURPRISE_PIXELS = 8
 COVERED_PIXELS = 2
 STACK_PIXELS = 20
 """An edible ghost that is not seen is taken to be under another within this distance."""
+MINGLE_PIXELS = 3
 PICTURE_LEFT, PICTURE_RIGHT = 16, 240
 
 
@@ -65,6 +67,7 @@ def follow(
 def mend(
     world: World, before: World, exits: Ints, trail: Trail, sprites: Sprites, frames: int
 ) -> None:
+    coloured = ghosts_named(sprites)
     seen, trail.surprise = name_ghosts(world, sprites), 0
     for index in range(len(sprites) - 1, -1, -1):
         sprite, ghost = sprites[index], sprites[index].ghost
@@ -81,6 +84,26 @@ def mend(
         is_in_view = PICTURE_LEFT + 8 < world.ghost_x[ghost] < PICTURE_RIGHT - 8
         if not seen >> ghost & 1 and world.edible[ghost] and is_in_view:
             _keep_under_another(world, wide(ghost), seen)
+    trail.named = trail.named & ~_mingled(world) | coloured
+
+
+@inner_kernel
+def _mingled(world: World) -> int:
+    """A bit for each edible ghost that goes along with another. Either may take either's way."""
+    mingled = 0
+    for one in range(GHOSTS):
+        for other in range(one):
+            apart = abs(world.ghost_x[one] - world.ghost_x[other])
+            apart += abs(world.ghost_y[one] - world.ghost_y[other])
+            is_pair = world.edible[one] and world.edible[other]
+            if (
+                is_pair
+                and apart <= MINGLE_PIXELS
+                and world.mode[one] == world.mode[other] == OUTSIDE
+            ):
+                goes_along = world.ghost_heading[one] != world.ghost_heading[other] ^ 2
+                mingled |= goes_along * (1 << one | 1 << other)
+    return mingled
 
 
 @inner_kernel

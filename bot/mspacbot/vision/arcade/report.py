@@ -22,6 +22,8 @@ def ghosts_of(
     """Edible ghosts all flash together, so any that is seen tells how the others look."""
     fright_frames = int(world["fright_frames"])
     shown = next(filter(None, map(_FRIGHT_LOOKS.get, sprites["look"].tolist())), None)
+    named = int(trail["named"])
+    names = [name if named >> index & 1 else None for index, name in enumerate(GHOST_NAMES)]
     fields = ("ghost_x", "ghost_y", "ghost_heading", "gaze", "mode", "edible")
     return tuple(
         Ghost(
@@ -33,7 +35,7 @@ def ghosts_of(
             None if edible else _DIRECTIONS[gaze],
         )
         for name, unseen, x, y, heading, gaze, mode, edible in zip(
-            GHOST_NAMES,
+            names,
             trail["unseen_frames"].tolist(),
             *(world[field].tolist() for field in fields),
             strict=True,

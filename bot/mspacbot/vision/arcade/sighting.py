@@ -92,12 +92,19 @@ def ghosts_miss(world: World, sprites: Sprites) -> int:
 
 
 @inner_kernel
-def name_ghosts(world: World, sprites: Sprites) -> int:
-    """Give each nameless one the nearest ghost left. Returns a bit for each ghost that is seen."""
-    seen = 0
+def ghosts_named(sprites: Sprites) -> int:
+    """A bit for each."""
+    named = 0
     for index in range(len(sprites)):
         if sprites[index].ghost != NO_GHOST:
-            seen |= 1 << sprites[index].ghost
+            named |= 1 << sprites[index].ghost
+    return named
+
+
+@inner_kernel
+def name_ghosts(world: World, sprites: Sprites) -> int:
+    """Give each nameless one the nearest ghost left. Returns a bit for each ghost that is seen."""
+    seen = ghosts_named(sprites)
     while True:
         least, chosen, owner = 1 << 20, 0, NO_GHOST
         for index in range(len(sprites)):

@@ -37,6 +37,7 @@ TRAIL = record_type(
         ("dark_frames", np.int32, (4,)),  # For each power pill.
         ("sticks", np.int8, (HISTORY_FRAMES,)),  # What was held, the latest frame first.
         ("lag", np.int8),
+        ("named", np.int8),  # A bit for each ghost that is surely not mistaken for another.
         ("is_still", np.int8),  # No sprite has moved since the last picture.
         ("surprise", np.int8),  # A sprite was far from where it was expected.
     ]

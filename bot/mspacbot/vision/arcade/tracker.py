@@ -128,7 +128,7 @@ class Tracker:
     def _forget_sprites(self) -> None:
         self._fruit, self._has_seen_her = FruitTrack(), False
         self._trail["unseen_frames"] = NEVER_SEEN
-        self._trail["dark_frames"] = self._trail["beat_costs"] = 0
+        self._trail["named"] = self._trail["dark_frames"] = self._trail["beat_costs"] = 0
 
     def _pills(self, reading: Reading, elapsed: int) -> tuple[Bools, Bools]:
         pills, power_pills = reading.pills.copy(), reading.power_pills.copy()
