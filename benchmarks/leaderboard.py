@@ -57,7 +57,7 @@ def table(protocol, seeds, summaries):
 
 def with_table(page, edition, text):
     marks = re.compile(f"(?<=<!-- {edition} -->\n).*?(?=<!-- end -->)", re.DOTALL)
-    page, count = marks.subn(lambda _: text + "\n", page)
+    page, count = marks.subn(lambda _: text + "\n", page, count=1)
     assert count == 1, f"{PAGE} has lost the marks round its {edition} table."
     return page
 

@@ -27,7 +27,7 @@ from mspacbot.search.spacetime import SpaceTime
 TARGET = 20
 CASES = 60
 FRAMES_BETWEEN_CASES = 30
-OTHER_DEPTHS = (4, 16)
+OTHER_DEPTHS = (4, 8, 16)
 END = (-1, -1)
 
 Search = Callable[[], float]
