@@ -17,12 +17,11 @@ class ResigningParams(PlannerParams):
 
 class Resigning(Planner):
     Params = ResigningParams
-    _began, _last_frame = None, 0
+    _began = 0.0
 
     def decide(self, state):
-        if self._began is None or state.frame < self._last_frame:  # A new game.
+        if not state.score:
             self._began = state.time
-        self._last_frame = state.frame
         if state.time - self._began > self.params.seconds:
             return Decision(Joystick.NOOP, "Resign", "her time is up")
         return super().decide(state)
