@@ -28,7 +28,7 @@ class Awake(Spinner):
 class Faulty(Agent):
     def decide(self, state):
         print("thinking")
-        return 1 / 0
+        return 1 / 0 if state.frame > 9 else Decision(Joystick.NOOP)
 """
 
 

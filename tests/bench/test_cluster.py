@@ -51,9 +51,12 @@ def test_a_recording_comes_back_from_a_worker(cluster, tmp_path):
     assert len(open_recording(result.recording)) == 500
 
 
-def test_an_agent_that_raises_on_a_worker_shows_its_traceback(cluster):
+def test_an_agent_that_raises_on_a_worker_shows_its_traceback_and_is_recorded(cluster, tmp_path):
+    match = match_of("mine.py:Faulty", record_dir=tmp_path)
     with pytest.raises(MspacbotError, match=r"(?s)mine.py.*return 1 / 0.*ZeroDivisionError"):
-        run_matches(["mine"], [match_of("mine.py:Faulty")], scheduler=cluster.address)
+        run_matches(["mine"], [match], scheduler=cluster.address)
+    [recording] = tmp_path.glob("*.mcap")
+    assert len(open_recording(recording)) > 0
 
 
 def test_a_worker_with_other_code_is_refused_whenever_it_joins_and_a_lost_scheduler_is_named():

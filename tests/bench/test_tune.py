@@ -1,3 +1,5 @@
+import re
+import sys
 import tomllib
 from pathlib import Path
 
@@ -9,7 +11,6 @@ from mspacbot.agents.registry import create_agent
 from mspacbot.bench.match import Entrant
 from mspacbot.cli.main import main
 from mspacbot.core.errors import InputError
-from mspacbot.core.extras import require_tune_extra
 from tests.bench.commands import AGENT, games_played, read_until_games, run, run_json, start
 
 pytestmark = pytest.mark.usefixtures("_users_folder")
@@ -70,9 +71,41 @@ def test_a_bad_option_is_refused_before_any_game(options, message, monkeypatch, 
     assert {path.name: path.read_text() for path in Path().glob("*.*")} == {"mine.py": AGENT}
 
 
-def test_a_missing_extra_names_its_install_command():
-    with pytest.raises(InputError, match=r'Tuning needs absent_module,.*pip install "\.\[tune\]"'):
-        require_tune_extra("Tuning", "json", "absent_module")
+@pytest.mark.parametrize(
+    ("command", "module"),
+    [("tune", "pymoo"), ("train", "sklearn"), ("bench --scheduler 127.0.0.1:1", "distributed")],
+)
+def test_a_missing_extra_names_its_install_command(command, module, monkeypatch, capsys):
+    monkeypatch.setitem(sys.modules, module, None)
+    monkeypatch.setattr("sys.argv", ["mspacbot", *command.split()])
+    with pytest.raises(SystemExit, match="2"):
+        main()
+    assert re.search(rf'needs {module}.*pip install "\.\[tune]"', capsys.readouterr().err)
+
+
+def test_a_module_that_is_imported_only_in_play_is_part_of_the_entrant():
+    Path("mine.py").write_text(AGENT + "\ndef later():\n    import my_late_helper\n")
+    entrants = set()
+    for text in ("SPEED = 1", "SPEED = 2"):
+        Path("my_late_helper.py").write_text(text)
+        entrants.add(Entrant.of(create_agent("mine.py:Spinner")).model_dump_json())
+    assert len(entrants) == 2
+
+
+def test_two_agents_may_not_bring_different_modules_of_one_name():
+    for version in ("one", "two"):
+        Path(version).mkdir()
+        Path(version, "mine.py").write_text("import my_twin_helper\n" + AGENT)
+        Path(version, "my_twin_helper.py").write_text(f"VERSION = {version!r}")
+    create_agent("one/mine.py:Spinner")
+    with pytest.raises(InputError, match="Rename one"):
+        create_agent("two/mine.py:Spinner")
+
+
+def test_what_an_agent_prints_as_it_loads_is_not_among_the_results(capsys):
+    Path("loud.py").write_text("print('hello')\n" + AGENT)
+    create_agent("loud.py:Spinner")
+    assert tuple(capsys.readouterr()) == ("", "hello\n")
 
 
 def test_editing_an_agent_or_a_module_beside_it_makes_it_another_entrant():

@@ -4,7 +4,7 @@ import hashlib
 import sys
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from inspect import isabstract
@@ -12,6 +12,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple, TypeGuard
 
+from mspacbot.agents.helpers import helpers_of
 from mspacbot.agents.reasons import with_plain_reasons
 from mspacbot.core.agent import Agent, AgentParams
 from mspacbot.core.decision import Decision
@@ -20,6 +21,7 @@ from mspacbot.core.state import GameState
 
 ENTRY_POINT_GROUP = "mspacbot.agents"
 MAX_FILE_BYTES = 10_000_000
+_helpers_by_name: dict[Path, Path] = {}
 
 
 class AgentFile(NamedTuple):
@@ -83,6 +85,7 @@ def load_file(file: AgentFile) -> type[Agent]:
 @cache
 def _run(path: Path, source: bytes) -> ModuleType:
     """Once for each text. Modules beside the file can be imported, but hide no installed one."""
+    _refuse_clashing_helpers(path)
     module = ModuleType(f"mspacbot_agent_{hashlib.sha256(bytes(path)).hexdigest()[:12]}")
     module.__file__ = str(path)
     sys.modules[module.__name__] = module
@@ -92,10 +95,22 @@ def _run(path: Path, source: bytes) -> ModuleType:
     return module
 
 
+def _refuse_clashing_helpers(path: Path) -> None:
+    """Python has one module of each name, so one agent would play with the other's."""
+    for helper in helpers_of(path):
+        name = helper.relative_to(path.parent)
+        taken = _helpers_by_name.setdefault(name, helper)
+        if taken.is_file() and taken.read_bytes() != helper.read_bytes():
+            raise InputError(
+                f"{helper} and {taken} cannot both be imported in one run. Rename one of them."
+            )
+
+
 @contextmanager
 def _showing_faults(what: str) -> Iterator[None]:
     try:
-        yield
+        with redirect_stdout(sys.stderr):  # What it prints must not spoil a command's results.
+            yield
     except (Exception, SystemExit) as error:
         report = traceback.TracebackException.from_exception(error)
         report.stack[:] = [frame for frame in report.stack if frame.filename != __file__]

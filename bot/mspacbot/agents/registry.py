@@ -4,7 +4,10 @@ import hashlib
 import inspect
 import os
 import re
+import sys
 from collections.abc import Mapping
+from contextlib import redirect_stdout
+from functools import cache
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
@@ -69,7 +72,14 @@ def source_digest(name: str) -> str:
     """It changes when the file of a user's agent does. Empty for a built-in agent."""
     if name in AGENTS:
         return ""
-    return hashlib.sha256(Path(inspect.getfile(agent_class(name))).read_bytes()).hexdigest()[:16]
+    file = agent_file(name)
+    return hashlib.sha256(file.read() if file else _source_as_loaded(name)).hexdigest()[:16]
+
+
+@cache
+def _source_as_loaded(name: str) -> bytes:
+    """A package is imported once, so a later edit must not pass for the code that is running."""
+    return Path(inspect.getfile(agent_class(name))).read_bytes()
 
 
 def create_agent(
@@ -85,7 +95,8 @@ def create_agent(
     elif isinstance(params, AgentParams):
         params = params.model_dump()
     agent = agent_class(DEFAULT_AGENT if name is None else name)
-    return agent(check_params(agent, params or {}, origin))
+    with redirect_stdout(sys.stderr):  # What it prints must not spoil a command's results.
+        return agent(check_params(agent, params or {}, origin))
 
 
 def _agent_for_file(name: str | None, named: str, origin: str) -> str:

@@ -35,8 +35,9 @@ class Cluster(Workers):
         try:
             futures = [executor.submit(fill, Order.of(match)) for match in matches]
             for index, delivery in as_they_end(futures, lambda: report(self._frames)):
-                self._frames += delivery.result.frames
-                yield index, delivery.unpack(matches[index])
+                result = delivery.unpack(matches[index])
+                self._frames += result.frames
+                yield index, result
         except KilledWorker as error:
             raise MspacbotError(
                 f"One game has ended several workers. Their logs should say why. {_RESUME}"

@@ -18,7 +18,6 @@ from mspacbot.loop import Pipeline
 from mspacbot.recording.reader import SUFFIX
 from mspacbot.recording.writer import Recorder, write_clip
 
-SOURCE = "bench"
 STEPS_PER_REPORT = 64
 
 
@@ -32,6 +31,7 @@ class Game:
         self._pipeline.warm_up()
         # The last part keeps one run's files from meeting another's in the same folder.
         self._stem = f"{self._agent.name}-seed{match.seed}-{secrets.token_hex(3)}"
+        self._source = "bench, simulated" if match.protocol.is_simulated else "bench"
         self._clips: list[Path] = []
 
     def play(self, report: Callable[[int], None]) -> Result:
@@ -42,6 +42,7 @@ class Game:
             recorder = self._recorder(self._match.record_dir)
             if recorder:
                 observers.append(stack.enter_context(recorder).add)
+                stack.callback(self._record_failure, recorder)
             start = thread_time()
             for count, step in enumerate(self._rig.steps(self._pipeline)):
                 level = step.state.level or level
@@ -64,13 +65,19 @@ class Game:
             clips=self._clips,
         )
 
+    def _record_failure(self, recorder: Recorder) -> None:
+        if self._pipeline.unanswered is not None:
+            recorder.add_unanswered(self._pipeline.unanswered)
+
     def _death_watch(self, folder: Path | None) -> DeathWatch | None:
         if folder is None:
             return None
 
         def keep(steps: list[Step], snapshot: Plain, name: str) -> None:
             self._clips.append(folder / f"{self._stem}-{name}{SUFFIX}")
-            write_clip(self._clips[-1], steps, self._agent, self._match.seed, SOURCE, snapshot)
+            write_clip(
+                self._clips[-1], steps, self._agent, self._match.seed, self._source, snapshot
+            )
 
         return DeathWatch(self._rig.judge(), keep, self._pipeline.save)
 
@@ -78,7 +85,7 @@ class Game:
         if folder is None:
             return None
         path = folder / f"{self._stem}{SUFFIX}"
-        return Recorder(path, self._agent, self._match.seed, SOURCE, self._pipeline.save)
+        return Recorder(path, self._agent, self._match.seed, self._source, self._pipeline.save)
 
 
 def play_match(match: Match, report: Callable[[int], None] = lambda frames: None) -> Result:

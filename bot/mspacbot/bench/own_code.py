@@ -4,16 +4,19 @@ import hashlib
 import sys
 from pathlib import Path
 
+from mspacbot.agents.helpers import helpers_of
 from mspacbot.agents.own import agent_file
 from mspacbot.agents.registry import AGENTS, agent_class
 
 
 def helpers_digest(name: str) -> str:
-    """Of the modules that are loaded from beside a user's agent, or from its package."""
+    """Of the modules that are imported from beside a user's agent, or from its package."""
     if name in AGENTS:
         return ""
     file, package = agent_file(name), agent_class(name).__module__.partition(".")[0]
     digest = hashlib.sha256()
+    for helper in helpers_of(file.path) if file else ():
+        digest.update(helper.read_bytes())
     for module_name, module in sorted(sys.modules.items()):
         top, path = module_name.partition(".")[0], Path(getattr(module, "__file__", None) or "")
         is_beside = file is not None and any(

@@ -1,6 +1,7 @@
 """A game on another machine, which shares no files with this one."""
 
-from pathlib import Path
+from functools import cache
+from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
@@ -10,6 +11,8 @@ from mspacbot.bench.saved import source_digest
 from mspacbot.bench.workers import play_in_worker
 from mspacbot.core.errors import InputError, MspacbotError
 from mspacbot.devices.output import new_file
+
+_RECORDINGS, _CLIPS = "recordings", "clips"
 
 
 class OtherCodeError(InputError):
@@ -36,41 +39,61 @@ class Order(NamedTuple):
 
 
 class Delivery(NamedTuple):
-    result: Result
-    files: list[bytes]
-    """In the order of `result.files`."""
+    outcome: Result | MspacbotError
+    files: dict[str, bytes]
+    """Recordings and clips, by name. Those of a game that failed come too."""
 
     def unpack(self, match: Match) -> Result:
-        """Writes the recordings where `match` asks for them."""
-        recording, clips = self.result.recording, []
-        if recording and match.record_dir:
-            recording = match.record_dir / recording.name
-        if match.deaths_dir:
-            clips = [match.deaths_dir / clip.name for clip in self.result.clips]
-        result = self.result.model_copy(update={"recording": recording, "clips": clips})
-        for path, content in zip(result.files, self.files, strict=True):
-            with new_file(path) as draft:
-                draft.write_bytes(content)
-        return result
+        """Writes the files where `match` asks for them, and then raises any failure."""
+        folders = {_RECORDINGS: match.record_dir, _CLIPS: match.deaths_dir}
+        paths = {}
+        for name, content in self.files.items():
+            kind, file_name = PurePosixPath(name).parts
+            if folder := folders[kind]:
+                paths[file_name] = folder / file_name
+                with new_file(paths[file_name]) as draft:
+                    draft.write_bytes(content)
+        if isinstance(result := self.outcome, MspacbotError):
+            raise result
+        recording = result.recording and paths[result.recording.name]
+        clips = [paths[clip.name] for clip in result.clips]
+        return result.model_copy(update={"recording": recording, "clips": clips})
 
 
 def fill(order: Order) -> Delivery:
     """Runs on a worker."""
     if order.source != source_digest():
         raise OtherCodeError
-    with TemporaryDirectory(prefix="mspacbot-") as folder:
+    outcome: Result | MspacbotError
+    with TemporaryDirectory(prefix="mspacbot-") as name:
+        folder = Path(name)
         try:
-            result = play_in_worker(_moved_to(Path(folder), order), lambda frames: None)
+            outcome = play_in_worker(_moved_to(folder, order), lambda frames: None)
         except MspacbotError as error:
-            raise type(error)(f"On a worker: {error}") from None
-        return Delivery(result, [path.read_bytes() for path in result.files])
+            outcome = type(error)(f"On a worker: {error}")
+        files = {
+            f"{path.parent.name}/{path.name}": path.read_bytes() for path in folder.glob("*/*")
+        }
+    return Delivery(outcome, files)
 
 
 def _moved_to(folder: Path, order: Order) -> Match:
     match, entrant = order.match, order.match.entrant
     if (file := agent_file(entrant.agent)) and order.agent_text is not None:
-        copy = file._replace(path=folder / file.path.name)
-        copy.path.write_bytes(order.agent_text)
-        entrant = entrant.model_copy(update={"agent": str(copy)})
-    folders = {"record_dir": match.record_dir and folder, "deaths_dir": match.deaths_dir and folder}
+        copy = Path(_folder_with(file.path.name, order.agent_text).name, file.path.name)
+        entrant = entrant.model_copy(update={"agent": str(file._replace(path=copy))})
+    for kind in (_RECORDINGS, _CLIPS):
+        (folder / kind).mkdir()
+    folders = {
+        "record_dir": match.record_dir and folder / _RECORDINGS,
+        "deaths_dir": match.deaths_dir and folder / _CLIPS,
+    }
     return match.model_copy(update={"entrant": entrant, **folders})
+
+
+@cache
+def _folder_with(file_name: str, text: bytes) -> TemporaryDirectory[str]:
+    """One for each text, kept until the worker ends, so that a user's module is run only once."""
+    folder = TemporaryDirectory(prefix="mspacbot-")
+    Path(folder.name, file_name).write_bytes(text)
+    return folder

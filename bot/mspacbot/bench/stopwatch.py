@@ -15,6 +15,7 @@ class Stopwatch(Agent):
     def __init__(self, agent: Agent) -> None:
         super().__init__(agent.params)
         self._agent = agent
+        vars(self)["name"] = agent.name  # For messages. A plain assignment is a class's alone.
         self.microseconds: Counter[int] = Counter()
         """Times are rounded to three digits, so that this stays small however long the game."""
 

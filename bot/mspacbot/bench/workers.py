@@ -81,7 +81,8 @@ def play_in_worker(match: Match, report: Report) -> Result:
     entrant = match.entrant
     if source_digest(entrant.agent) != entrant.source:
         raise MspacbotError(
-            f"The code of {entrant.agent} is not what this run began with. Run the command again."
+            f"The code of {entrant.agent} is not what this run began with. "
+            "Run the command again, after restarting any cluster's workers."
         )
     try:
         return play_match(match, report)

@@ -63,13 +63,17 @@ def bench(
     as_json: JsonOption = False,
 ) -> None:
     """Score an agent: seeded games from pixels on the built-in emulator, or simulated ones."""
-    from mspacbot.agents.registry import create_agent
+    from mspacbot.agents.own import agent_file
+    from mspacbot.agents.params import read_params_file
+    from mspacbot.agents.registry import agent_names, create_agent
     from mspacbot.bench.match import Entrant, Match, Protocol
     from mspacbot.bench.plot import check_plot_path, plot_scores
     from mspacbot.bench.session import run_matches
     from mspacbot.bench.summary import summarise_run
     from mspacbot.bench.table import print_summary
 
+    if against_params and not against and agent and agent_file(agent):
+        against = agent if read_params_file(against_params)[0] not in agent_names() else None
     chosen = [(agent, params)] + [(against, against_params)] * bool(against or against_params)
     entrants = [Entrant.of(create_agent(name, file)) for name, file in chosen]
     labels = [

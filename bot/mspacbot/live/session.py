@@ -114,11 +114,9 @@ class Session:
             figures.is_finished = self.switches.stop_reason is None
 
     def _record_failure(self, recorder: Recorder, figures: GameFigures) -> None:
-        """With the frame on which the agent raised, a replay raises again."""
         if (step := self.pipeline.unanswered) is not None:
             figures.frames += 1
-            recorder.add(step)
-            recorder.note(f"{self.pipeline.agent.name} did not answer on this frame.")
+            recorder.add_unanswered(step)
 
 
 def _is_another_game(state: GameState, so_far: GameFigures, follows_a_menu: bool) -> bool:

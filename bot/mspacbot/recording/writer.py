@@ -122,6 +122,11 @@ class Recorder:
                 self._end_segment()
                 self._snapshot = self._take_snapshot()
 
+    def add_unanswered(self, step: Step) -> None:
+        """With the frame on which the agent raised, a replay raises again."""
+        self.add(step)
+        self.note("The agent did not answer on this frame.")
+
     def note(self, text: str) -> None:
         """Mark the present moment on the timeline, such as a pause and its reason."""
         note = Note(frame=max(0, self._frames.stop - 1), text=printable(text))
