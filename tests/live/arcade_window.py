@@ -43,6 +43,8 @@ def game_scenes(has_intermission):
     yield from hold("game", ready, 2)
     yield from (("game", ARCADE.to_rgb(paint(each))) for each in islice(readings, 0, None, 2))
     if has_intermission:
+        yield from repeat(("fade", WORDS), RATE // 3)  # Briefer than the tracker coasts.
+        yield from hold("game", readings[-1], 0.3)
         yield from hold("game", last._replace(has_white_walls=True), 1)
         yield from repeat(("intermission", WORDS), INTERMISSION_SECONDS * RATE)
         yield from hold("game", ready._replace(score=last.score, level_fruits=2), 1)

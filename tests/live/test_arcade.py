@@ -46,7 +46,8 @@ def test_it_waits_for_a_game_sits_out_an_intermission_and_works_the_menus(events
     assert [(game["finished"], game["level"]) for game in result["games"]] == [(True, 2), (True, 1)]
     path = result["games"][0]["recording"]
     blanks = [step for step in open_recording(path) if not step.frame.any()]
-    assert {step.state.held for step in blanks} == {Joystick.NOOP}
+    assert any(step.decision.move is not Joystick.NOOP for step in blanks)
+    assert {step.state.held for step in blanks[1:]} == {Joystick.NOOP}
     verify = [sys.executable, "-m", "mspacbot", "replay", path, "--verify", "--json"]
     steady = f"{Path(__file__).with_name('agents.py')}:Steady"
     summary = json.loads(subprocess.check_output([*verify, "--agent", steady]))

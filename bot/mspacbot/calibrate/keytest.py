@@ -106,6 +106,8 @@ class KeyTest:
         return False
 
     def _watch(self, frame: Frame) -> None:
+        if not self._study.can_restart and not frame.picture.any():  # An arrow would choose there.
+            raise MspacbotError("A menu came up during the key test. Start a game, and try again.")
         place, self._is_new_game = self._study.glimpse(frame.picture)
         if place is None:
             return

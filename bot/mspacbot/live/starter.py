@@ -35,8 +35,8 @@ class Starter:
     prepare: Callable[[Edition], bool]
     """Called before an edition's picture is read. Returns whether that took any time."""
     _has_menus: bool = False
-    _has_played: bool = False
     _mazeless_since: float | None = None
+    _title_in_play: str | None = None
 
     def start(self) -> bool:
         """Return once a game is running, or `False` if the session is to stop first."""
@@ -53,7 +53,7 @@ class Starter:
                 )
             tries += self._tap_keys()
             patience = _MENU_PATIENCE_SECONDS if self._has_menus else _SWITCH_PATIENCE_SECONDS
-        self._has_played = True
+        self._title_in_play = self._title()
         return True
 
     def _is_running(self, patience: float) -> bool:
@@ -73,7 +73,7 @@ class Starter:
         return False
 
     def _may_press(self, frame: Frame | None, scout: Scout) -> bool:
-        if self._has_menus and self._has_played:
+        if self._shows_a_menu(frame):
             return self._mazeless_seconds > _MENU_SETTLE_SECONDS
         if self._mazeless_seconds > self.wait_seconds:
             raise NoGameError(
@@ -103,8 +103,19 @@ class Starter:
         time.sleep(_TAP_SECONDS)
         for frame in self.feed:
             self._time_mazeless(frame)
-            return self._mazeless_since is not None or (frame is not None and not self._has_menus)
+            if self._has_menus:
+                return self._shows_a_menu(frame)
+            return self._mazeless_since is not None or frame is not None
         return False
+
+    def _shows_a_menu(self, frame: Frame | None) -> bool:
+        """Of a game that was played here. Another tab is bright, or has another title."""
+        is_dark = self._has_menus and frame is not None and not frame.picture.any()
+        return is_dark and self._title_in_play is not None and self._title() == self._title_in_play
+
+    def _title(self) -> str | None:
+        ours = self.feed.camera.window.id
+        return next((each.title for each in self.feed.desktop.windows() if each.id == ours), None)
 
     def _time_mazeless(self, frame: Frame | None) -> None:
         is_mazeless = (

@@ -1,5 +1,6 @@
 """Games in an emulator's window, seen on the screen and played with the keyboard."""
 
+import math
 from collections.abc import Iterator
 
 from mspacbot.core.frame import Frame
@@ -7,6 +8,8 @@ from mspacbot.core.joystick import Joystick
 from mspacbot.core.profile import Keys
 from mspacbot.live.feed import Feed
 from mspacbot.live.starter import Starter
+
+_LONGEST_INTERMISSION_SECONDS = 30
 
 
 class WindowStage:
@@ -35,8 +38,14 @@ class WindowStage:
         self._keyboard.hold(() if self._is_blank else self._keys[stick])
 
     def frames(self) -> Iterator[Frame]:
+        remind_at = math.inf
         for frame in filter(None, self._feed):
             self._is_blank = not frame.picture.any()
+            if not self._is_blank:
+                remind_at = frame.time + _LONGEST_INTERMISSION_SECONDS
+            elif frame.time > remind_at:
+                remind_at = math.inf
+                self._feed.announce("Waiting: a menu is showing. Resume or start a game there.")
             yield frame
 
     def start_game(self, seed: int) -> bool:
