@@ -138,3 +138,27 @@ def test_a_simulated_reading_hides_what_a_picture_would():
             break
     ghosts = reading_of(game).ghosts
     assert {(g.name, g.state, g.direction) for g in ghosts} == {(None, GhostState.EDIBLE, None)}
+
+
+def tracker_at_level(level):
+    tracker = Tracker()
+    saved = tracker.save()
+    saved["progress"]["level"] = level
+    tracker.restore(saved)
+    return tracker
+
+
+def test_a_late_level_outlasts_a_miscount_and_an_end_that_was_not_seen():
+    tracker, fresh = tracker_at_level(11), reading_of(SimulatedGame(0, 11))._replace(score=90_000)
+    nearly_clear = fresh._replace(banner=None, pills=fresh.pills & (np.cumsum(fresh.pills) < 9))
+    assert tracker.follow(nearly_clear._replace(level_fruits=6), 0.0, Joystick.NOOP).level == 11
+    assert tracker.follow(fresh._replace(banner=None), 30.0, Joystick.NOOP).level == 12
+
+
+def test_a_pause_of_any_length_at_a_levels_end_does_not_end_the_game():
+    tracker, ready = Tracker(), reading_of(SimulatedGame(0))._replace(lives=0)
+    flash = ready._replace(banner=None, ghosts=())
+    readings = [ready, flash._replace(has_white_walls=True), *[flash] * 20]
+    for frame, reading in enumerate(readings):
+        tracker.follow(reading, frame / 60, Joystick.NOOP)
+    assert tracker.follow(None, 3600.0, Joystick.NOOP).phase is Phase.LEVEL_CLEAR

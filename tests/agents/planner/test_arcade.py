@@ -6,6 +6,7 @@ from mspacbot.bench.match import Protocol
 from mspacbot.bench.rig import SimulatedRig
 from mspacbot.core.frame import Frame
 from mspacbot.core.state import Phase
+from mspacbot.editions.arcade.layouts import WALL, layout_cells, maze_of
 from mspacbot.editions.arcade.rules import ARCADE
 from mspacbot.loop import Pipeline
 
@@ -46,3 +47,15 @@ def test_one_who_stands_still_dies_trapped():
     for step in rig.steps(pipeline):
         watch.observe(step)
     assert watch.deaths[0]["cause"] == "trapped"
+
+
+def test_she_plays_an_unknown_maze_from_its_rebuilt_graph(monkeypatch):
+    cells = layout_cells(1).copy()
+    cells[7, 10:18] = WALL  # The corridor along the top is cut in the middle.
+    maze = maze_of(cells != WALL)
+    monkeypatch.setattr("mspacbot.editions.arcade.game.known_maze", lambda number: maze)
+    for module in ("editions.arcade.game", "bench.simulation"):
+        monkeypatch.setattr(f"mspacbot.{module}.layout_cells", lambda number: cells)
+    *_, step = rig_for(1200).steps(Pipeline(Planner(), edition=ARCADE))
+    assert (step.state.maze, step.state.to_dict()["maze"], step.state.lives) == (maze, None, 2)
+    assert step.state.score > 500

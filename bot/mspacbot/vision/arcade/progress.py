@@ -13,7 +13,6 @@ STILL_FRAMES = 6
 """In play, some ghost moves sooner than this."""
 BLIND_FRAMES = 30
 """For this long without a maze in the picture, the last belief is carried forward."""
-INTERMISSION_FRAMES = 3600
 TOUCH_PIXELS = 16
 UNKNOWN_LEVEL = 13
 """Taken for a game joined late: it has the speeds of levels 5 to 20, and the shortest fright."""
@@ -41,15 +40,14 @@ class Progress:
         self.blind_frames = 0.0
         self.score = self.score if reading.score is None else reading.score
         self.lives = self.lives if reading.lives is None else reading.lives
-        if reading.level_fruits and reading.level_fruits < len(FRUITS):
+        is_counted = (self.level or 0) >= len(FRUITS) and self.score != 0
+        if reading.level_fruits and reading.level_fruits < len(FRUITS) and not is_counted:
             self.level = reading.level_fruits
 
-    def get_ready(self, reading: Reading) -> None:
-        """From level 7 the fruits below the maze no longer tell the level, so it is counted."""
-        is_late = reading.level_fruits in (None, len(FRUITS))
-        if self.phase is Phase.LEVEL_CLEAR and self.level is not None and is_late:
+    def count_level(self, reading: Reading) -> None:
+        """A level has begun. From the seventh, the fruits below the maze no longer tell which."""
+        if self.level is not None and reading.level_fruits in (None, len(FRUITS)):
             self.level += 1
-        self.phase, self.still_frames = Phase.READY, 0.0
 
     @property
     def level_to_model(self) -> int:
@@ -58,11 +56,7 @@ class Progress:
     def go_blind(self, frames: float) -> None:
         """A picture with no maze: an intermission after a level; otherwise a menu or a title."""
         self.blind_frames += max(frames, 1.0)
-        if self.phase is Phase.LEVEL_CLEAR and self.blind_frames < INTERMISSION_FRAMES:
-            return
-        if self.phase in (Phase.PLAY, Phase.PAUSE, Phase.READY):
-            return
-        if self.phase is not Phase.DYING or not self.lives:
+        if self.phase is None or (self.phase is Phase.DYING and not self.lives):
             self.phase = Phase.GAME_OVER
 
     def watch_play(self, reading: Reading, world: World, still_frames: float) -> None:
@@ -71,9 +65,10 @@ class Progress:
         self.still_frames = 0.0 if has_moved else self.still_frames + max(still_frames, 1.0)
         is_frozen = self.still_frames > STILL_FRAMES
         has_pills = world["pills_left"] or reading.pills.any() or reading.power_pills.any()
+        stays_clear = self.phase is Phase.LEVEL_CLEAR and not has_moved
         if reading.banner is Banner.GAME_OVER:
             self.phase = Phase.GAME_OVER
-        elif reading.has_white_walls or not has_pills:
+        elif reading.has_white_walls or not has_pills or stays_clear:
             self.phase = Phase.LEVEL_CLEAR
         elif world["pause_frames"]:
             self.phase, self.still_frames = Phase.PAUSE, 0.0

@@ -31,9 +31,7 @@ WORST_MISS = 3
 WRONG_LOOK_PIXELS = 6
 
 
-def sprites_of(reading: Reading | None) -> Sprites:
-    if reading is None:
-        return np.zeros(0, dtype=SPRITE)
+def sprites_of(reading: Reading) -> Sprites:
     rows = [
         (*from_screen(ghost.x, ghost.y), _LOOKS[ghost.state], ghost.direction, _INDICES[ghost.name])
         for ghost in reading.ghosts[:GHOSTS]

@@ -33,6 +33,8 @@ from mspacbot.vision.arcade.report import NEVER_SEEN, ghosts_of, player_of
 from mspacbot.vision.arcade.sighting import Sprites, sprites_of
 from mspacbot.vision.arcade.timing import MOST_ELAPSED_FRAMES, TRAIL, note_stick
 
+REFILL_PILLS = 40
+"""More than sprites can hide."""
 NEW_MAZE_PICTURES = 20
 """An unknown maze replaces a known one only when read this often in a row."""
 
@@ -102,7 +104,7 @@ class Tracker:
             self._lay_pills(reading)
         if is_new_maze or progress.phase is not Phase.READY:
             self._forget_sprites()
-        progress.get_ready(reading)
+        progress.phase, progress.still_frames = Phase.READY, 0.0
         world["level"] = progress.level_to_model
         # The power pills of a fresh maze may be dark, and so seem eaten.
         place_at_start(world, bool(world["pills_eaten"] > POWER_PILLS))
@@ -122,6 +124,10 @@ class Tracker:
     def _lay_pills(self, reading: Reading) -> None:
         self._maze = maze = reading.maze
         left = int((reading.pills | reading.power_pills).sum())
+        has_ended = self._progress.phase is Phase.LEVEL_CLEAR and reading.banner is Banner.READY
+        is_refilled = self._world["level"] and left > self._world["pills_left"] + REFILL_PILLS
+        if has_ended or is_refilled:  # The end may have passed while the window was covered.
+            self._progress.count_level(reading)
         eaten = 0 if maze.number is None else _pills_in(maze.number) - left
         lay_pills(self._world, maze, reading.pills, reading.power_pills, eaten)
 
