@@ -116,14 +116,21 @@ class _Cache(FunctionCache):  # type: ignore[misc]
 
 @cache
 def _source_hash(module_name: str) -> str:
-    """Of a module, and of every module whose kernels it imports."""
+    """Of a module, of every module whose kernels it imports, and of the editions' tables."""
     module = sys.modules[module_name]
-    digest = hashlib.sha256(Path(str(module.__file__)).read_bytes())
+    digest = hashlib.sha256(_editions_hash() + Path(str(module.__file__)).read_bytes())
     values = [each for value in vars(module).values() for each in _choices_of(value)]
     imported = {value.py_func.__module__ for value in values if is_jitted(value)}
     for name in sorted(imported - {module_name}):
         digest.update(_source_hash(name).encode())
     return digest.hexdigest()
+
+
+@cache
+def _editions_hash() -> bytes:
+    """Constants are compiled in, and their modules may hold no kernel."""
+    files = sorted((Path(__file__).parents[1] / "editions").rglob("*.py"))
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).digest()
 
 
 def _choices_of(value: Any) -> tuple[Any, ...]:
