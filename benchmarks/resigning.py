@@ -1,4 +1,4 @@
-"""The planner, but it gives a game up after a time, so that a series of live games ends.
+"""The planner, but it gives a game up at a score, so that a series of live games ends.
 
 python benchmarks/arcade_live.py --page pacman/index.htm --games 5 \
     --agent benchmarks/resigning.py:Resigning
@@ -12,16 +12,13 @@ from mspacbot.agents.planner.params import PlannerParams
 
 
 class ResigningParams(PlannerParams):
-    seconds: float = Field(360, ge=1, le=36_000, description="Then she lets go of the stick.")
+    enough: int = Field(45_000, ge=1, description="At this score she lets go of the stick.")
 
 
 class Resigning(Planner):
     Params = ResigningParams
-    _began = 0.0
 
     def decide(self, state):
-        if not state.score:
-            self._began = state.time
-        if state.time - self._began > self.params.seconds:
-            return Decision(Joystick.NOOP, "Resign", "her time is up")
+        if (state.score or 0) >= self.params.enough:
+            return Decision(Joystick.NOOP, "Resign", "she has enough points")
         return super().decide(state)
