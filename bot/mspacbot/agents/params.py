@@ -15,6 +15,7 @@ from pydantic import StringConstraints, ValidationError
 from pydantic_core import ErrorDetails
 
 from mspacbot.core.agent import Agent, AgentParams
+from mspacbot.core.arrays import Plain
 from mspacbot.core.errors import InputError
 
 FORMAT_VERSION = 1
@@ -145,11 +146,19 @@ def parse_lines(key: str, lines: Iterable[str], parse: Callable[[str], Parsed]) 
     return parsed
 
 
+def schemas_of(agent: type[Agent]) -> dict[str, Plain]:
+    """Each parameter's JSON schema, with that of its own type, such as an Enum, filled in."""
+    schema = agent.Params.model_json_schema()
+    types = {f"#/$defs/{name}": each for name, each in schema.get("$defs", {}).items()}
+    return {
+        name: types.get(each.get("$ref"), {}) | each for name, each in schema["properties"].items()
+    }
+
+
 def parameters_of(agent: type[Agent]) -> list[Parameter]:
-    properties = agent.Params.model_json_schema()["properties"]
     return [
         Parameter(name, schema.get("default"), _allowed(schema), schema.get("description", ""))
-        for name, schema in properties.items()
+        for name, schema in schemas_of(agent).items()
     ]
 
 

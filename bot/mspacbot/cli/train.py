@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from mspacbot.cli.bench import Jobs, MaxFrames
 from mspacbot.cli.options import ForceOption, JsonOption
 from mspacbot.core.errors import InputError
 from mspacbot.core.extras import require_tune_extra
@@ -29,10 +30,6 @@ Games = Annotated[
 Plot = Annotated[
     Path | None,
     typer.Option(metavar="OUT", help="The plot, as PNG, SVG or PDF; by default beside --out."),
-]
-MaxFrames = Annotated[int, typer.Option(metavar="N", min=1, help="End a game after N frames.")]
-Jobs = Annotated[
-    int | None, typer.Option(metavar="N", min=1, max=256, help="Games at once; one a core.")
 ]
 
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from pymoo.core.variable import Choice, Real
 
-from mspacbot.agents.params import check_params, did_you_mean
+from mspacbot.agents.params import check_params, did_you_mean, schemas_of
 from mspacbot.core.agent import Agent
 from mspacbot.core.arrays import Plain
 from mspacbot.core.errors import InputError
@@ -95,13 +95,8 @@ class Genome:
 
 
 def _genes_of(agent: type[Agent], start: Plain) -> dict[str, Number | OneOf]:
-    schema = agent.Params.model_json_schema()
-    genes = {}
-    for name, field in schema["properties"].items():
-        declared = schema["$defs"][field["$ref"].rpartition("/")[2]] if "$ref" in field else field
-        if gene := _gene(declared, start[name]):
-            genes[name] = gene
-    return genes
+    genes = {name: _gene(field, start[name]) for name, field in schemas_of(agent).items()}
+    return {name: gene for name, gene in genes.items() if gene}
 
 
 def _gene(field: Mapping[str, Any], start: Any) -> Number | OneOf | None:

@@ -89,7 +89,7 @@ class Tuning:
 
         runners = race(len(candidates), seeds, play)
         evolution.tell([runner.candidate for runner in runners])
-        ranked = [
+        ranked: list[Plain] = [
             {"changes": self._changes(candidates[candidate]), "scores": scores}
             for candidate, scores in runners
         ]

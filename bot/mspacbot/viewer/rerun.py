@@ -113,10 +113,13 @@ class Rerun:
             )
             return agent
         try:
-            return create_agent(header.agent, header.params)
+            agent = create_agent(header.agent, header.params)
         except InputError:
             self._remark("The recorded parameters do not fit this version: defaults stand in.")
             return create_agent(header.agent)
+        if added := [name for name in type(agent.params).model_fields if name not in header.params]:
+            self._remark(f"The recording predates {', '.join(added)}: today's defaults stand in.")
+        return agent
 
     def _remark(self, text: str) -> None:
         if text not in self.remarks:

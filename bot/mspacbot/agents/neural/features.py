@@ -5,7 +5,6 @@ Weights hold only for the features that they were trained on. After any change h
 """
 
 import math
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -13,8 +12,8 @@ import numpy as np
 from mspacbot.agents.bearings import ANY_DIRECTION, Bearings
 from mspacbot.agents.neural.race import FAR_LINKS, race
 from mspacbot.agents.outlook import link_lengths
-from mspacbot.core.arrays import Bools, Floats
-from mspacbot.core.maze import NO_NODE, Maze
+from mspacbot.core.arrays import Floats
+from mspacbot.core.maze import NO_NODE
 from mspacbot.core.state import Ghost, GhostState
 from mspacbot.search.corridors import Corridors
 
@@ -105,7 +104,7 @@ def _scene(bearings: Bearings) -> Scene:
     state, maze, corridors = bearings.state, bearings.maze, bearings.corridors
     things = np.zeros((len(THINGS), len(maze)))
     things[PILL] = bearings.pills if bearings.pills.any() else bearings.power_pills
-    things[POWER_PILL], things[JUNCTION] = bearings.power_pills, _junctions(maze)
+    things[POWER_PILL], things[JUNCTION] = bearings.power_pills, bearings.corridors.junctions
     if state.fruit is not None:
         things[FRUIT, corridors.nearest_node(state.fruit.x, state.fruit.y)] = 1
     danger, crowd = np.full(len(maze), FAR_LINKS), 0.0
@@ -134,9 +133,3 @@ def _departure(ghost: Ghost, corridors: Corridors) -> tuple[int, int, float]:
     if ghost.direction is None:
         return node, ANY_DIRECTION, -along
     return node, 1 << heading if along else ANY_DIRECTION ^ 1 << (heading ^ 2), -along
-
-
-@lru_cache(maxsize=8)
-def _junctions(maze: Maze) -> Bools:
-    junctions: Bools = (maze.neighbours != NO_NODE).sum(axis=1) > 2
-    return junctions

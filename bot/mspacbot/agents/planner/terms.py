@@ -36,5 +36,5 @@ def terms_for(params: PlannerParams, foresight: Foresight, fright_frames: int) -
         haste, patience_frames = 1.0, params.patience_frames
         reserve = params.reserve_late + early * (params.reserve_early - params.reserve_late)
         lure = params.lure_late + early * (params.lure_early - params.lure_late)
-    pills = (haste * price for price in (params.pill, params.stranding, params.pill_distance))
+    pills = haste * params.pill, haste * params.stranding, haste * params.pill_distance
     return Terms(*pills, float(reserve), float(lure), float(patience_frames))
