@@ -77,6 +77,7 @@ def mend(
         elif ghost != NO_GHOST:
             off = ghost_off(sprite, world, wide(ghost))
             trail.surprise |= off > SURPRISE_PIXELS
+            trail.named &= ~(int(off > SURPRISE_PIXELS) << ghost)
             repair_look(world, sprite)
             repair_place(world, before, exits, sprite)
     for ghost in range(GHOSTS):
