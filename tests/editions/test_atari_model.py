@@ -1,5 +1,5 @@
 import numpy as np
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from mspacbot.bench import memory
@@ -63,6 +63,7 @@ def test_no_one_ever_leaves_the_corridors(number, sticks):
 
 @settings(max_examples=60, deadline=None, derandomize=True)
 @given(st.integers(12, 171), st.integers(2, 158), st.integers(0, 3), st.integers(0, 16))
+@example(12, 2, 0, 7)
 def test_even_a_misread_world_stays_within_the_tables(x, y, heading, mode):
     shot = first_of_maze(1)
     exits, world = exits_of(read_maze(shot.picture)), shot.now.world.copy()

@@ -13,6 +13,7 @@ from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.state import Phase
 from mspacbot.devices.console import Console
+from mspacbot.editions.atari.rules import ATARI
 from mspacbot.loop import Pipeline
 
 
@@ -61,7 +62,7 @@ def test_a_decision_carries_its_reasons():
 @pytest.mark.parametrize("cut", [100, 333, 700])
 def test_a_restored_planner_decides_alike(cut):
     steps = []
-    pipeline, twin = Pipeline(Planner()), Pipeline(Planner())
+    pipeline, twin = Pipeline(Planner()), Pipeline(Planner(), edition=ATARI)
     for step in play(Console(3, sticky=0.25), pipeline, cut + 150):
         steps.append(step)
         if len(steps) == cut:

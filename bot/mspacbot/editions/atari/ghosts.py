@@ -166,14 +166,14 @@ def _step_in_pen(world: World, ghost: int) -> None:
             return
         world.mode[ghost] = IN_PEN
         world.ghost_heading[ghost] = ((world.pills_eaten - world.clock) ^ world.x) & 3
-        world.ghost_x[ghost] -= 1
+        world.ghost_x[ghost] = wrapped(x - 1)
         return
     world.all_chase = world.scatter_count = 0
     if mode == LEAVING_PEN and y == DOOR_Y:
         corner = ((world.x + world.y + 1) ^ world.clock ^ world.pills_eaten) & 3
         world.mode[ghost] = corner
         world.ghost_heading[ghost] = RIGHT if TARGET_X[corner] > DOOR_X else LEFT
-        world.ghost_x[ghost] += DX[world.ghost_heading[ghost]]
+        world.ghost_x[ghost] = wrapped(x + DX[world.ghost_heading[ghost]])
         return
     if mode == IN_PEN and x == DOOR_X and y == PEN_TOP:
         if world.ghost_heading[ghost] == 0:
@@ -181,7 +181,7 @@ def _step_in_pen(world: World, ghost: int) -> None:
         else:
             world.ghost_heading[ghost] -= 1
     way = UP if world.mode[ghost] == LEAVING_PEN else _way_round_pen(x, y)
-    world.ghost_x[ghost] += DX[way]
+    world.ghost_x[ghost] = wrapped(x + DX[way])
     world.ghost_y[ghost] = within_rows(y + DY[way])
 
 
