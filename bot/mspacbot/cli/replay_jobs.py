@@ -78,6 +78,8 @@ class Replay(ExitStack):
 
     def open(self, file: Path | None, profile: str | None, seed: int) -> None:
         self._path = path = _find(file)
+        if file is None:
+            _tell(f"The latest game is {path}")
         named = self.rival
         if not is_recording(path):
             # Nothing was recorded to differ from, so the chosen agent is the one that is shown.
@@ -232,7 +234,6 @@ def _find(file: Path | None) -> Path:
         stored = recordings_folder() / file
         return stored if not os.path.lexists(file) and is_recording(stored) else file
     if games := stored_recordings():
-        _tell(f"The latest game is {games[-1]}")
         return games[-1]
     raise InputError("No game has been recorded yet. Run `mspacbot play`, or give a file.")
 
