@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from mspacbot.calibrate.lens import Lens
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
+from mspacbot.core.step import Step
 from mspacbot.devices.console import Console
 from mspacbot.editions.atari.rules import ATARI
 from mspacbot.live.switches import Switches
@@ -41,6 +42,9 @@ class HeadlessStage:
 
     def hold(self, stick: Joystick) -> None:
         self.held = stick
+
+    def watch(self, step: Step) -> None:
+        """No key leaves this process, so there is nothing to guard."""
 
     def _may_go_on(self) -> bool:
         if self._frames_left <= 0:

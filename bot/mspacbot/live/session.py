@@ -38,6 +38,9 @@ class Stage(Controls, Protocol):
     def frames(self) -> Iterator[Frame]:
         """They end when the session is to stop, or the game is known to be over."""
 
+    def watch(self, step: Step) -> None:
+        """Told of each step once its move is made, to judge whether the game answers the keys."""
+
 
 @dataclass
 class Session:
@@ -102,6 +105,7 @@ class Session:
             self.games.append(figures)
             was_blank = False
             for step in _until_game_over(run(frames, pipeline, stage)):
+                stage.watch(step)
                 if _is_another_game(step.state, figures, was_blank):
                     self.announce(f"Game {number} was left from a menu, and another has begun.")
                     return

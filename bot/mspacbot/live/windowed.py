@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.profile import Keys
+from mspacbot.core.step import Step
 from mspacbot.live.feed import Feed
 from mspacbot.live.starter import Starter
 
@@ -47,6 +48,9 @@ class WindowStage:
                 remind_at = math.inf
                 self._feed.announce("Waiting: a menu is showing. Resume or start a game there.")
             yield frame
+
+    def watch(self, step: Step) -> None:
+        pass
 
     def start_game(self, seed: int) -> bool:
         return self._starter.start()
