@@ -5,6 +5,7 @@ import sys
 import typer
 
 from mspacbot.cli import agents, bench, calibrate, doctor, play, read, replay, train, tune
+from mspacbot.core.compile_notice import compile_notice
 from mspacbot.core.errors import MspacbotError
 
 app = typer.Typer(
@@ -26,7 +27,8 @@ app.command()(doctor.doctor)
 
 def main() -> None:
     try:
-        app(prog_name="mspacbot")
+        with compile_notice():
+            app(prog_name="mspacbot")
     except MspacbotError as error:
         print(f"mspacbot: {error}", file=sys.stderr)
         sys.exit(error.exit_status)

@@ -2,27 +2,24 @@
 
 import base64
 import hashlib
-import sys
 from collections.abc import Callable, Mapping
 from functools import cache
-from inspect import isfunction
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core.caching import FunctionCache
-from numba.extending import is_jitted, overload
+
+from mspacbot.core.jit.dispatch import Choice, Kernel
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 wide = cast(Callable[[Any], int], np.int64)
-"""In a kernel `int` keeps a number's size, and each size passed to a callee compiles it again."""
+"""In a kernel `int` keeps a number's size. This makes it 64 bits. Arguments are so already."""
 
 
 def kernel(function: Function) -> Function:
     """Compile `function` on its first call, and keep the machine code for later runs."""
-    return _compile(function)
+    return _compile(function, _nrt=True, error_model="python", forceinline=False)
 
 
 def inner_kernel(function: Function) -> Function:
@@ -31,7 +28,7 @@ def inner_kernel(function: Function) -> Function:
     It is compiled without reference counts, whose atomic updates on every array passed would
     otherwise cost more than the work itself.
     """
-    return _compile(function, _nrt=False, error_model="numpy")
+    return _compile(function, _nrt=False, error_model="numpy", forceinline=False)
 
 
 def inline_kernel(function: Function) -> Function:
@@ -39,29 +36,19 @@ def inline_kernel(function: Function) -> Function:
     return _compile(function, _nrt=False, error_model="numpy", forceinline=True)
 
 
-def by_record_type(kernels: Mapping[np.dtype[np.void], Function]) -> Function:
-    """One name for several inner kernels. The type of the first argument picks one.
+def by_record_type(name: str) -> Any:
+    """One name for several inner kernels, which `register` adds.
 
-    In a kernel that is settled as it compiles, so a kernel that calls this is written once and
-    compiled for each type.
+    The record type of the first argument picks one. In a kernel that is settled as it compiles,
+    so a kernel that calls this is written once and compiled for each type.
     """
+    return Choice(name)
 
-    def pick(record: Any, *arguments: Any) -> Any:
-        return kernels[record.dtype](record, *arguments)
 
-    def pick_by_type(record: Any, *arguments: Any) -> Any:
-        [chosen] = [each for fields, each in kernels.items() if numba.from_dtype(fields) == record]
-
-        def call(record: Any, *arguments: Any) -> Any:
-            return chosen(record, *arguments)
-
-        # Cached machine code is linked by name, so two choices must not share one.
-        call.__qualname__ = f"pick_{chosen.__name__}"
-        return call
-
-    cast(Any, overload)(pick, jit_options={"_nrt": False, "forceinline": True})(pick_by_type)
-    pick.kernels = tuple(kernels.values())  # type: ignore[attr-defined]
-    return cast(Function, pick)
+def register(fields: np.dtype[np.void], kernels: Mapping[Any, Any]) -> None:
+    """For records with these fields, give each name from `by_record_type` its kernel."""
+    for name, chosen in kernels.items():
+        name.choices[numba.from_dtype(fields)] = chosen
 
 
 def record_type(fields: list[Any]) -> np.dtype[np.void]:
@@ -102,36 +89,5 @@ def _layout_mark(fields: np.dtype[np.void]) -> str:
 
 
 def _compile(function: Function, **options: Any) -> Function:
-    compiled = numba.njit(nogil=True, **options)(function)
-    compiled._cache = _Cache(function)
-    return cast(Function, compiled)
-
-
-class _Cache(FunctionCache):  # type: ignore[misc]
-    """Numba's own cache misses a change to a kernel that is called from another file."""
-
-    def _index_key(self, signature: Any, codegen: Any) -> Any:
-        return super()._index_key(signature, codegen), _source_hash(self._py_func.__module__)
-
-
-@cache
-def _source_hash(module_name: str) -> str:
-    """Of a module, of every module whose kernels it imports, and of the editions' tables."""
-    module = sys.modules[module_name]
-    digest = hashlib.sha256(_editions_hash() + Path(str(module.__file__)).read_bytes())
-    values = [each for value in vars(module).values() for each in _choices_of(value)]
-    imported = {value.py_func.__module__ for value in values if is_jitted(value)}
-    for name in sorted(imported - {module_name}):
-        digest.update(_source_hash(name).encode())
-    return digest.hexdigest()
-
-
-@cache
-def _editions_hash() -> bytes:
-    """Constants are compiled in, and their modules may hold no kernel."""
-    files = sorted((Path(__file__).parents[1] / "editions").rglob("*.py"))
-    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).digest()
-
-
-def _choices_of(value: Any) -> tuple[Any, ...]:
-    return vars(value).get("kernels", ()) if isfunction(value) else (value,)
+    """Every option is given, since numba takes one that is left out from the first caller."""
+    return function if numba.config.DISABLE_JIT else cast(Function, Kernel(function, options))

@@ -1,0 +1,1 @@
+"""How kernels are compiled and kept. Their authors need only `core/compiled.py`."""
