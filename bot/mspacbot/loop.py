@@ -14,6 +14,7 @@ from mspacbot.agents.registry import DEFAULT_AGENT, create_agent
 from mspacbot.calibrate.lens import Lens
 from mspacbot.core.agent import Agent, AgentParams
 from mspacbot.core.arrays import Picture, Plain, Rgb
+from mspacbot.core.chance import seed_for
 from mspacbot.core.decision import Decision
 from mspacbot.core.edition import Edition
 from mspacbot.core.errors import InputError
@@ -82,7 +83,8 @@ class Pipeline:
         self._tracker: Tracker | None = None
         self.unanswered: Step | None = None
         """The step on which the agent raised, if it has."""
-        self.agent.reset(self.seed)
+        # The same seed runs the game in a benchmark, whose dice the agent must not have.
+        self.agent.reset(seed_for("agent", self.seed))
 
     @property
     def tracker(self) -> Tracker:

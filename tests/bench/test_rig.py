@@ -1,9 +1,10 @@
+import random
 from itertools import cycle
 
 import numpy as np
 
 from mspacbot.bench.match import Protocol
-from mspacbot.bench.rig import CartridgeRig
+from mspacbot.bench.rig import CartridgeRig, SimulatedRig
 from mspacbot.core.joystick import Joystick
 
 UP, LEFT, RIGHT, NOOP = Joystick.UP, Joystick.LEFT, Joystick.RIGHT, Joystick.NOOP
@@ -20,6 +21,16 @@ def picture_after_a_turn(frame_of_turn, delay):
         rig.hold(RIGHT if index >= frame_of_turn else LEFT)
         last = frame.picture
     return last
+
+
+def test_dropped_frames_do_not_follow_the_simulated_games_dice():
+    rig, dice = (
+        SimulatedRig(Protocol(edition="arcade", max_frames=60, drop=0.5), 3),
+        random.Random(3),
+    )
+    shown = [round(frame.time * 60) for frame in rig.frames()]
+    assert 15 < len(shown) < 45
+    assert shown != [frame for frame in range(60) if dice.random() >= 0.5]
 
 
 def test_a_delayed_move_is_the_same_as_one_made_later():

@@ -50,6 +50,17 @@ def test_a_saved_game_serves_only_the_same_match(change, tmp_path):
     assert SavedGames(tmp_path).load(MATCH.model_copy(update=change)) is None
 
 
+@pytest.mark.parametrize("name", ["profile.toml", "templates/red_ghost_0.png"])
+def test_a_saved_game_does_not_outlive_a_change_of_its_profile(name, tmp_path):
+    (tmp_path / "mine" / "templates").mkdir(parents=True)
+    (tmp_path / "mine" / "profile.toml").write_text("version = 1")
+    match = MATCH.model_copy(update={"profile": str(tmp_path / "mine")})
+    SavedGames(tmp_path).save(match, result(10))
+    assert SavedGames(tmp_path).load(match) == result(10)
+    (tmp_path / "mine" / name).write_text("changed")
+    assert SavedGames(tmp_path).load(match) is None
+
+
 def test_a_saved_game_does_not_outlive_a_change_of_the_source(tmp_path):
     digests = []
     for text in ("speed = 1", "speed = 2"):

@@ -9,6 +9,7 @@ import pytest
 from PIL import Image
 
 from mspacbot import open_recording
+from mspacbot.viewer.timeline import Timeline
 
 BENCH = [sys.executable, "-m", "mspacbot", "bench", "--agent", "classic"]
 
@@ -59,6 +60,8 @@ def test_every_death_of_a_whole_game_is_counted_and_kept_as_a_clip_that_replays(
     [game] = summary["games"]
     assert game["is_over"]
     assert len(game["deaths"]) == len(game["clips"]) == sum(summary["death_causes"].values()) == 3
+    for clip in game["clips"]:
+        assert Timeline(open_recording(clip)).summary()["deaths"] == 1
     verify = [sys.executable, "-m", "mspacbot", "replay", game["clips"][-1], "--verify"]
     assert subprocess.run(verify, check=False).returncode == 0
     assert "Deaths" in bench("--games 1 --act-every 60 --deaths deaths").stdout

@@ -30,6 +30,9 @@ class QuitAndRestart:
     def frames(self):
         return self._frames
 
+    def watch(self, step):
+        pass
+
     def hold(self, stick):
         pass
 
@@ -38,5 +41,5 @@ def test_a_game_that_is_quit_keeps_its_score_and_the_next_counts_apart():
     session = Session(Pipeline(create_agent("random")), Status(), Switches(), lambda game: None)
     session.play(QuitAndRestart(), games=2)
     first, second = session.games
-    assert (first.is_finished, first.frames, second.score) == (False, 380, 0)
+    assert (first.is_finished, first.frames, second.score) == (False, 383, 0)
     assert first.score > 0

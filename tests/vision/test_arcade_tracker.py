@@ -143,7 +143,8 @@ def test_a_simulated_reading_hides_what_a_picture_would():
 def tracker_at_level(level):
     tracker = Tracker()
     saved = tracker.save()
-    saved["progress"]["level"] = level
+    del saved["scorekeeper"]  # As 0.2.0 wrote it.
+    saved["progress"] |= {"level": level, "score": None}
     tracker.restore(saved)
     return tracker
 

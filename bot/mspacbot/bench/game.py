@@ -13,6 +13,7 @@ from mspacbot.bench.rig import new_rig
 from mspacbot.bench.stopwatch import Stopwatch
 from mspacbot.core.arrays import Plain
 from mspacbot.core.errors import MspacbotError
+from mspacbot.core.state import Change
 from mspacbot.core.step import Step
 from mspacbot.loop import Pipeline
 from mspacbot.recording.reader import SUFFIX
@@ -45,11 +46,13 @@ class Game:
                 stack.callback(self._record_failure, recorder)
             start = thread_time()
             for count, step in enumerate(self._rig.steps(self._pipeline)):
-                level = step.state.level or level
+                level = level if step.state.change is Change.UNSURE else step.state.level
                 for observe in observers:
                     observe(step)
                 if count % STEPS_PER_REPORT == 0:
                     report(console.frames)
+        if watch:
+            watch.finish()
         if recorder and recorder.failure:
             raise MspacbotError(f"{recorder.path} is incomplete. Free some space and run again.")
         return Result(

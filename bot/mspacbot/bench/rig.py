@@ -14,6 +14,7 @@ from mspacbot.bench.match import Protocol
 from mspacbot.bench.simulation import reading_of
 from mspacbot.bench.simulation_judge import SimulationJudge
 from mspacbot.calibrate.lens import Lens
+from mspacbot.core.chance import seed_for
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.step import Step
@@ -35,7 +36,8 @@ class Rig(ABC):
         self._wanted = Joystick.NOOP
         self._on_the_way = deque([Joystick.NOOP] * protocol.delay)
         self._protocol = protocol
-        self._random = random.Random(seed)
+        # A simulated game rolls `Random(seed)` itself. The console's generator is seeded otherwise.
+        self._random = random.Random(seed_for("drops", seed) if protocol.is_simulated else seed)
 
     def hold(self, stick: Joystick) -> None:
         self._wanted = stick

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+import secrets
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -12,6 +13,8 @@ from pydantic import ValidationError
 
 import mspacbot
 from mspacbot.bench.match import Match, Result
+from mspacbot.calibrate.store import find_profile
+from mspacbot.core.errors import InputError
 
 FORMAT_VERSION = 1
 
@@ -27,10 +30,24 @@ def source_digest(package: Path = Path(mspacbot.__file__).parent) -> str:
     return digest.hexdigest()
 
 
+def _profile_digest(profile: str | None) -> str:
+    """Changes with the profile's file and its templates."""
+    if profile is None:
+        return ""
+    try:
+        file = find_profile(profile)
+        files = [file, *sorted(file.parent.glob("templates/*.png"))]
+        return hashlib.sha256(b"".join(each.read_bytes() for each in files)).hexdigest()
+    except (InputError, OSError):  # Only a cluster's workers have it, so no saved game is trusted.
+        return secrets.token_hex()
+
+
 class SavedGames:
     def __init__(self, folder: Path | None = None, source: str | None = None) -> None:
         root = folder or platformdirs.user_cache_path("mspacbot") / "bench"
         self.folder = root / f"v{FORMAT_VERSION}" / (source or source_digest())[:16]
+        # Once a run, so that an edit meanwhile does not claim the games played before it.
+        self._profile_digest = cache(_profile_digest)
 
     def load(self, match: Match) -> Result | None:
         """None unless the game was saved whole and the recordings asked for are still there."""
@@ -47,4 +64,5 @@ class SavedGames:
         unfinished.replace(self._path(match))
 
     def _path(self, match: Match) -> Path:
-        return self.folder / f"{hashlib.sha256(match.model_dump_json().encode()).hexdigest()}.json"
+        key = match.model_dump_json() + self._profile_digest(match.profile)
+        return self.folder / f"{hashlib.sha256(key.encode()).hexdigest()}.json"

@@ -3,6 +3,7 @@
 import json
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from rich.console import Console
 from rich.filesize import decimal
@@ -10,8 +11,9 @@ from rich.table import Column, Table
 
 from mspacbot.core.arrays import Plain
 from mspacbot.core.errors import InputError
-from mspacbot.recording.reader import peek
+from mspacbot.recording.reader import open_recording, peek
 from mspacbot.recording.store import recordings_folder, stored_recordings
+from mspacbot.viewer.timeline import Timeline
 
 
 def list_recordings(as_json: bool) -> None:
@@ -31,7 +33,7 @@ def list_recordings(as_json: bool) -> None:
             Path(game["recording"]).name,
             game["agent"] or "unreadable",
             game["edition"] or "",
-            "" if game["score"] is None else f"{game['score']:,}",
+            " and ".join(f"{score:,}" for score in game["scores"] if score is not None),
             str(game["level"] or ""),
             "" if game["seconds"] is None else "{}:{:02}".format(*divmod(int(game["seconds"]), 60)),
             decimal(game["bytes"]),
@@ -42,11 +44,24 @@ def list_recordings(as_json: bool) -> None:
 
 def _describe(path: Path) -> Plain:
     header = ending = None
+    games: list[Any] = []
     with suppress(InputError):  # It is listed as unreadable.
         header, ending = peek(path)
+        games = [ending] if ending else []
+        if ending and not header.true_totals:
+            games = _counted_again(path) or games
     return {
         "recording": str(path),
         "bytes": path.stat().st_size,
         **{name: getattr(header, name, None) for name in ("agent", "edition", "source", "created")},
-        **{name: getattr(ending, name, None) for name in ("score", "level", "seconds")},
+        **{name: getattr(games[-1], name) if games else None for name in ("score", "level")},
+        "scores": [game.score for game in games],
+        "seconds": ending and ending.seconds,
     }
+
+
+def _counted_again(path: Path) -> list[Any]:
+    """0.2.0 stored the counter as shown. Only a file in which that falls is read through."""
+    recording = open_recording(path)
+    scores = [segment.head.score or 0 for segment in recording.segments]
+    return [] if scores == sorted(scores) else Timeline(recording).games

@@ -1,8 +1,14 @@
-"""Seeded random numbers for kernels, with a state that is one plain integer."""
+"""Seeded random numbers: unrelated streams from one seed, and dice for kernels."""
 
+import hashlib
 from typing import Any
 
 from mspacbot.core.compiled import inner_kernel
+
+
+def seed_for(purpose: str, seed: int) -> int:
+    """A 32-bit seed of that purpose's own. It is a hash, so it does not give `seed` away."""
+    return int.from_bytes(hashlib.sha256(f"{purpose} {seed}".encode()).digest()[:4], "big")
 
 
 @inner_kernel

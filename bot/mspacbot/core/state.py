@@ -22,6 +22,19 @@ class Phase(StrEnum):
     """No game is running: the last one has ended, or the cartridge shows its title or its demo."""
 
 
+class Change(StrEnum):
+    """A break in the run of play."""
+
+    NEW_GAME = "new_game"
+    """Another game has begun, whether or not the last one reached its end."""
+    JUMP = "jump"
+    """The game is at a moment that play did not lead to: a state was loaded, or it was rewound."""
+    END = "end"
+    """The game is surely over."""
+    UNSURE = "unsure"
+    """A misread, or the first sign of a new game or a jump. Count no result from this state."""
+
+
 class GhostName(StrEnum):
     RED = "red"
     PINK = "pink"
@@ -85,6 +98,7 @@ class GameState:
     maze: Maze | None = None
     level: int | None = None
     score: int | None = None
+    """The game's total, also past a million. It and `level` outlast a menu and the game's end."""
     lives: int | None = None
     """The spare lives shown."""
     player: Player | None = None
@@ -103,6 +117,8 @@ class GameState:
     """What was really held since the previous picture."""
     doubts: tuple[str, ...] = ()
     """Why this reading may be wrong, in words."""
+    change: Change | None = None
+    """Set on the one picture that settles it, but for `UNSURE`. Not recorded."""
     inferred: Inferred | None = None
     """Not recorded: reading the same pictures again gives it back."""
 

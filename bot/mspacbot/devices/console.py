@@ -6,6 +6,7 @@ from ale_py import Action, ALEInterface, LoggerMode, roms
 
 from mspacbot.core.arrays import Rgb
 from mspacbot.core.joystick import Joystick
+from mspacbot.editions.scoring import ROLLOVER
 
 _ACTIONS = {stick: Action.__members__[stick.name] for stick in Joystick}
 
@@ -29,7 +30,8 @@ class Console:
 
     def advance(self, stick: Joystick) -> None:
         """Run one frame."""
-        self.score += self.ale.act(_ACTIONS[stick])
+        # The reward is the change in the counter, so it is negative as that rolls over.
+        self.score += self.ale.act(_ACTIONS[stick]) % ROLLOVER
         self.frames += 1
 
     def screen(self) -> Rgb:

@@ -15,3 +15,5 @@ FRUIT_POINTS = {
 FRUITS = tuple(FRUIT_POINTS)
 FRUITS_A_LEVEL = 2
 SPARE_LIFE_SCORE = 10_000
+ROLLOVER = 1_000_000
+"""The counter has six digits, and then begins again from 0."""

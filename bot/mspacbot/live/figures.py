@@ -10,7 +10,7 @@ import psutil
 
 from mspacbot.core.arrays import Plain
 from mspacbot.core.joystick import Joystick
-from mspacbot.core.state import Phase
+from mspacbot.core.state import Change, Phase
 from mspacbot.core.step import Step
 
 _STEPS_PER_MEMORY_SAMPLE = 60
@@ -42,10 +42,9 @@ class GameFigures:
         if self.frames % _STEPS_PER_MEMORY_SAMPLE == 0:
             self._peak_bytes = max(self._peak_bytes, self._process.memory_info().rss)
         self.frames += 1
-        # The demo that follows a game has a score and a level of its own.
-        if state.phase is not Phase.GAME_OVER and state.score is not None:
-            self.score, self.lives = state.score, state.lives
-            self.level = state.level or self.level  # An intermission shows none.
+        if state.change is not Change.UNSURE:
+            self.score, self.level = state.score, state.level
+        self.lives = self.lives if state.lives is None else state.lives
         if state.phase is Phase.PLAY:
             self._latencies_ms[float(f"{1000 * (now - captured_at):.3g}")] += 1
             self._lags[state.lag_frames] += 1

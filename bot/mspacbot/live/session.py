@@ -1,5 +1,6 @@
 """A run of games: each is started, played, measured and recorded."""
 
+import math
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, field
@@ -11,16 +12,17 @@ from typing import Protocol
 from mspacbot.core.arrays import Plain
 from mspacbot.core.frame import Controls, Frame
 from mspacbot.core.joystick import Joystick
-from mspacbot.core.state import GameState, Phase
+from mspacbot.core.state import Change
 from mspacbot.core.step import Step
 from mspacbot.live.figures import GameFigures
 from mspacbot.live.status import Status
 from mspacbot.live.switches import Switches
 from mspacbot.loop import Pipeline, run
 from mspacbot.recording.writer import Recorder
+from mspacbot.vision.scorekeeper import JUMPED
 
-_GAME_OVER_SECONDS = 0.5
-"""A game has ended once it has looked so for this long: one misread frame must not restart it."""
+_JUMP_SECONDS = 2.0
+"""A rewind is a run of jumps. Those closer together than this are told once."""
 
 
 class Stage(Controls, Protocol):
@@ -75,7 +77,9 @@ class Session:
             self._recorder.note(message)
 
     def to_dict(self) -> Plain:
-        scores = [game.score for game in self.games if game.score is not None]
+        # A game that was cut short would drag the mean down. It counts only if all were.
+        counted = [game for game in self.games if game.is_finished] or self.games
+        scores = [game.score for game in counted if game.score is not None]
         return {
             "agent": self.pipeline.agent.name,
             "edition": self.pipeline.edition and self.pipeline.edition.name,
@@ -103,38 +107,27 @@ class Session:
             # Before the recording closes, which waits for the disk.
             stack.callback(stage.hold, Joystick.NOOP)
             self.games.append(figures)
-            was_blank = False
-            for step in _until_game_over(run(frames, pipeline, stage)):
+            jumped_at = -math.inf
+            for step in run(frames, pipeline, stage):
                 stage.watch(step)
-                if _is_another_game(step.state, figures, was_blank):
-                    self.announce(f"Game {number} was left from a menu, and another has begun.")
+                change = step.state.change
+                if change is Change.NEW_GAME:
+                    self.announce(f"Game {number} was left unfinished, and another has begun.")
                     return
-                was_blank = not step.frame.any()
+                if change is Change.JUMP:
+                    if step.state.time - jumped_at > _JUMP_SECONDS:
+                        self.status.say(f"{JUMPED}.")
+                    jumped_at = step.state.time
                 figures.add(step, stage.held, stage.captured_at)
                 if self._recorder is not None:
                     self._recorder.add(step)
                 self.status.show(number, figures, step)
                 self.watch(step)
+                if change is Change.END:
+                    break
             figures.is_finished = self.switches.stop_reason is None
 
     def _record_failure(self, recorder: Recorder, figures: GameFigures) -> None:
         if (step := self.pipeline.unanswered) is not None:
             figures.frames += 1
             recorder.add_unanswered(step)
-
-
-def _is_another_game(state: GameState, so_far: GameFigures, follows_a_menu: bool) -> bool:
-    is_fresh = (state.phase, state.level, state.score) == (Phase.READY, 1, 0)
-    return follows_a_menu and is_fresh and bool(so_far.score)
-
-
-def _until_game_over(steps: Iterator[Step]) -> Iterator[Step]:
-    over_since: float | None = None
-    for step in steps:
-        yield step
-        if step.state.phase is not Phase.GAME_OVER:
-            over_since = None
-        elif over_since is None:
-            over_since = step.state.time
-        elif step.state.time - over_since >= _GAME_OVER_SECONDS:
-            return

@@ -52,6 +52,8 @@ class Header(BaseModel, frozen=True):
     seed: int
     source: str
     created: str = ""
+    true_totals: bool = False
+    """Whether scores and levels hold through a rollover or a loaded state. 0.2.0's do not."""
     expectations: tuple[Expectation, ...] = ()
 
     @classmethod

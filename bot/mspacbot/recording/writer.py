@@ -15,7 +15,7 @@ from typing import BinaryIO, Self
 from mspacbot.core.agent import Agent
 from mspacbot.core.arrays import Picture, Plain
 from mspacbot.core.errors import InputError, MspacbotError
-from mspacbot.core.state import Phase
+from mspacbot.core.state import Change
 from mspacbot.core.step import Step
 from mspacbot.recording.container import ChunkWriter, Messages
 from mspacbot.recording.pictures import encode_picture
@@ -82,7 +82,7 @@ class Recorder:
         self.failure: str | None = None
         created = datetime.now().astimezone().isoformat(timespec="seconds")
         self._header = Header.describe(agent, seed, source).model_copy(
-            update={"created": created, "expectations": tuple(expectations)}
+            update={"created": created, "expectations": tuple(expectations), "true_totals": True}
         )
         self._take_snapshot = snapshot
         self._snapshot = snapshot()
@@ -149,9 +149,8 @@ class Recorder:
             self._frames, self._start_time = range(state.frame, state.frame), state.time
         self._frames = range(self._frames.start, state.frame + 1)
         self._seconds = state.time - self._start_time
-        # The demo that follows a game has a score of its own.
-        if state.phase is not Phase.GAME_OVER and state.score is not None:
-            self._score, self._level = state.score, state.level or self._level
+        if state.change is not Change.UNSURE:
+            self._score, self._level = state.score, state.level
 
     def _end_segment(self) -> None:
         segment, self._segment = self._segment, None

@@ -5,13 +5,29 @@ from types import SimpleNamespace
 from typing import Any
 
 from mspacbot.core.arrays import Plain
-from mspacbot.core.state import Phase
+from mspacbot.core.state import Change, Phase
 from mspacbot.recording.reader import Recording
+from mspacbot.vision.scorekeeper import JUMPED, STEADY_PICTURES, Scorekeeper, Shown, Standing
 
 _MERGE_FRAMES = 30
 """Dropped frames or doubts this close together are one event."""
 _FRUIT_REACH = 16
 """Pixels. She eats a fruit from within 8; the rest allows for dropped frames."""
+_GAP_SECONDS = 0.7
+"""Between pictures further apart, what she ate is not known."""
+_GHOST_POINTS = {200, 400, 800, 1600, 600, 1200, 2400, 1400, 2800, 3000}
+"""For one ghost, or for several of a chain at once."""
+
+
+@dataclass
+class Outcome:
+    """Of one game in the recording."""
+
+    first_frame: int
+    last_frame: int
+    score: int | None = None
+    level: int | None = None
+    finished: bool = False
 
 
 @dataclass
@@ -33,25 +49,29 @@ class Timeline:
         """Each frame on which the score changed, with the new score."""
         self.states: list[tuple[int, str | None]] = []
         """The same for the agent's state."""
+        self.games = [Outcome(recording.frames[0], recording.frames[0])]
+        self._keeper = Scorekeeper()
+        self._pauses = {note.frame for note in recording.notes}
+        self._odd_since: int | None = None
         self._runs: dict[str, Event] = {}
         self._fruit_in_reach: tuple[int, str] | None = None
-        self._level: int | None = None
         self._scan()
         self.events.sort(key=lambda event: event.frame)
 
     def summary(self) -> Plain:
         """What `replay --json` prints."""
         recording = self.recording
-        ending = recording.segments[-1].head
+        ending = self.games[-1]
         return {
             "recording": str(recording.path),
             **recording.header.model_dump(mode="json"),
             "score": ending.score,
             "level": ending.level,
+            "games": [asdict(game) for game in self.games],
             "frames": len(recording),
             "first_frame": recording.frames[0],
             "last_frame": recording.frames[-1],
-            "seconds": round(ending.seconds, 3),
+            "seconds": round(recording.segments[-1].head.seconds, 3),
             "deaths": sum(event.kind == "death" for event in self.events),
             "missing": recording.missing,
             "events": [
@@ -74,23 +94,59 @@ class Timeline:
     def _visit(self, frame: int, now: Any, before: Any) -> None:
         if not self.states or now.state != self.states[-1][1]:
             self.states.append((frame, now.state))
-        if now.phase in (None, Phase.GAME_OVER):
-            return
-        if now.doubts:
+        standing = self._standing(now)
+        if now.doubts and now.phase not in (None, Phase.GAME_OVER):
             self._extend("doubt", frame, 1).text = now.doubts[0]
+        if standing.change is Change.UNSURE:
+            self._odd_since = self._odd_since or frame
+            return
+        if self._odd_since:
+            self._mark_break(self._odd_since, standing.change)
+            before, self._odd_since = None, None
+        game = self.games[-1]
+        if game.level and (standing.level or 0) > game.level and not standing.change:
+            self.events.append(Event(frame, "level", f"Level {standing.level}"))
+        game.last_frame, game.score, game.level = frame, standing.score, standing.level
+        if now.phase is not None:
+            game.finished = now.phase == Phase.GAME_OVER
+        if now.phase not in (None, Phase.GAME_OVER):
+            self._visit_play(frame, now, before, standing.score)
+
+    def _standing(self, now: Any) -> Standing:
+        """Rows do not say where a game breaks, and 0.2.0's go wrong there: so count again."""
+        is_true = self.recording.header.true_totals
+        level = now.level if is_true or not self._keeper.recent else None
+        maze, pills = now.maze and now.maze["number"], _count(now.pills) + _count(now.power_pills)
+        phase = now.phase and Phase(now.phase)
+        shown = Shown(now.time, phase, now.score, level, maze, now.maze and pills)
+        standing = self._keeper.read(shown)
+        return standing._replace(score=now.score, level=now.level) if is_true else standing
+
+    def _mark_break(self, frame: int, change: Change | None) -> None:
+        if change is Change.JUMP:
+            self._extend("note", frame, 1).text = JUMPED
+        elif change is Change.NEW_GAME:
+            self.games.append(Outcome(frame, frame))
+            self.events.append(Event(frame, "note", f"Game {len(self.games)} begins"))
+
+    def _visit_play(self, frame: int, now: Any, before: Any, score: int | None) -> None:
+        if before and now.time - before.time > _GAP_SECONDS:  # Someone else may have played.
+            if now.phase == Phase.DYING != before.phase:
+                self.events.append(Event(frame - 1, "death", "Caught"))
+            before = None if frame - 1 in self._pauses else before
+            is_unbroken = False
+        else:
+            is_unbroken = before is not None
         if before and now.elapsed_frames > 1:
             run = self._extend("dropped", frame, now.elapsed_frames - 1)
             run.text = f"{run.count} frame{'s' * (run.count > 1)} dropped"
-        if now.score is not None and (not self.scores or now.score != self.scores[-1][1]):
-            if before and self.scores:
-                self._mark_meal(frame, now.score - self.scores[-1][1])
-            self.scores.append((frame, now.score))
+        if score is not None and (not self.scores or score != self.scores[-1][1]):
+            if is_unbroken and self.scores:
+                self._mark_meal(frame, score - self.scores[-1][1])
+            self.scores.append((frame, score))
         if now.fruit and now.player and _apart(now.fruit[1:], now.player) <= _FRUIT_REACH:
             self._fruit_in_reach = frame, now.fruit[0]
-        if now.level and self._level and now.level > self._level:
-            self.events.append(Event(frame, "level", f"Level {now.level}"))
-        self._level = now.level or self._level  # An intermission shows none.
-        if before:
+        if is_unbroken:
             self._mark_changes(frame, now, before)
 
     def _mark_changes(self, frame: int, now: Any, before: Any) -> None:
@@ -98,7 +154,9 @@ class Timeline:
             # On the frame before, which has her last decision.
             self.events.append(Event(frame - 1, "death", _cause_of_death(before)))
         if before.phase == Phase.PLAY and _count(now.power_pills) < _count(before.power_pills):
-            self.events.append(Event(frame, "power_pill", "Power pill"))
+            # One that was believed eaten a moment early is seen again, and is eaten twice.
+            run = self._extend("power_pill", frame, 0)
+            run.text, run.count = "Power pill", 1
 
     def _mark_meal(self, frame: int, gain: int) -> None:
         points = gain - gain % 100  # The rest is pills.
@@ -109,8 +167,14 @@ class Timeline:
         ):
             self.events.append(Event(frame, "fruit", f"{fruit.capitalize()}, {points:,}"))
             self._fruit_in_reach = None
-        elif points >= 200:
+        elif points in _GHOST_POINTS:
             self.events.append(Event(frame, "ghost", f"Ghost, {points:,}"))
+        elif gain < 0:  # The last rise was a misread digit, and no meal.
+            self.events = [
+                event
+                for event in self.events
+                if event.kind not in ("ghost", "fruit") or event.frame < frame - STEADY_PICTURES
+            ]
 
     def _extend(self, kind: str, frame: int, count: int) -> Event:
         run = self._runs.get(kind)

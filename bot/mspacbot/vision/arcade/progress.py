@@ -1,11 +1,9 @@
-"""How the game stands: its phase, level, score and lives."""
+"""How the game stands: its phase and lives."""
 
 from dataclasses import dataclass
 
 from mspacbot.core.state import Phase
-from mspacbot.editions.arcade.levels import LAST_LEVEL
 from mspacbot.editions.arcade.world import OUTSIDE
-from mspacbot.editions.scoring import FRUITS
 from mspacbot.editions.worlds import World
 from mspacbot.vision.arcade.reading import Banner, Reading
 
@@ -14,16 +12,11 @@ STILL_FRAMES = 6
 BLIND_FRAMES = 30
 """For this long without a maze in the picture, the last belief is carried forward."""
 TOUCH_PIXELS = 16
-UNKNOWN_LEVEL = 13
-"""Taken for a game joined late: it has the speeds of levels 5 to 20, and the shortest fright."""
 
 
 @dataclass
 class Progress:
     phase: Phase | None = None
-    level: int | None = None
-    """Unknown in a game that was joined after level 6."""
-    score: int | None = None
     lives: int | None = None
     still_frames: float = 0.0
     blind_frames: float = 0.0
@@ -38,20 +31,7 @@ class Progress:
 
     def read_panel(self, reading: Reading) -> None:
         self.blind_frames = 0.0
-        self.score = self.score if reading.score is None else reading.score
         self.lives = self.lives if reading.lives is None else reading.lives
-        is_counted = (self.level or 0) >= len(FRUITS) and self.score != 0
-        if reading.level_fruits and reading.level_fruits < len(FRUITS) and not is_counted:
-            self.level = reading.level_fruits
-
-    def count_level(self, reading: Reading) -> None:
-        """A level has begun. From the seventh, the fruits below the maze no longer tell which."""
-        if self.level is not None and reading.level_fruits in (None, len(FRUITS)):
-            self.level += 1
-
-    @property
-    def level_to_model(self) -> int:
-        return min(self.level or UNKNOWN_LEVEL, LAST_LEVEL)
 
     def go_blind(self, frames: float) -> None:
         """A picture with no maze: an intermission after a level; otherwise a menu or a title."""

@@ -1,19 +1,25 @@
 """From a stream of pictures of the arcade game to what the bot believes about it."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import lru_cache
 
 import numpy as np
 
-from mspacbot.core.arrays import Bools, Ints, Plain
+from mspacbot.core.arrays import Bools, Ints, Picture, Plain
 from mspacbot.core.compiled import copy_records, fill_records, records, records_to_text
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.maze import Maze
-from mspacbot.core.state import Fruit, GameState, Phase
-from mspacbot.editions.arcade.lattice import TUNNEL_COLUMNS, cells_of
+from mspacbot.core.state import Change, Fruit, GameState, Phase
+from mspacbot.editions.arcade.lattice import TILE, TUNNEL_COLUMNS, cells_of
 from mspacbot.editions.arcade.layouts import PILL, POWER_PILL, layout_cells
-from mspacbot.editions.arcade.levels import FIRST_CHASE_FRAMES, PILLS_TO_LEAVE, SCATTER_FRAMES
+from mspacbot.editions.arcade.levels import (
+    FIRST_CHASE_FRAMES,
+    LAST_LEVEL,
+    PILLS_TO_LEAVE,
+    SCATTER_FRAMES,
+)
+from mspacbot.editions.arcade.palette import BRIGHTNESS
 from mspacbot.editions.arcade.rules import ARCADE
 from mspacbot.editions.arcade.tiles import exits_of
 from mspacbot.editions.arcade.world import (
@@ -23,6 +29,8 @@ from mspacbot.editions.arcade.world import (
     new_worlds,
     place_at_start,
 )
+from mspacbot.editions.scoring import FRUITS
+from mspacbot.vision import doubts
 from mspacbot.vision.arcade import belief
 from mspacbot.vision.arcade.fruit_track import FruitTrack
 from mspacbot.vision.arcade.larder import check_pills
@@ -32,9 +40,12 @@ from mspacbot.vision.arcade.reading import Banner, Reading
 from mspacbot.vision.arcade.report import NEVER_SEEN, ghosts_of, player_of
 from mspacbot.vision.arcade.sighting import Sprites, sprites_of
 from mspacbot.vision.arcade.timing import MOST_ELAPSED_FRAMES, TRAIL, note_stick
+from mspacbot.vision.scorekeeper import Scorekeeper, Shown
 
-REFILL_PILLS = 40
-"""More than sprites can hide."""
+UNKNOWN_LEVEL = 13
+"""Taken for a game joined late: it has the speeds of levels 5 to 20, and the shortest fright."""
+UNEXPLAINED_PIXELS = 60
+"""Lit, in the middles of corridors. A whole sprite lights about 64."""
 NEW_MAZE_PICTURES = 20
 """An unknown maze replaces a known one only when read this often in a row."""
 
@@ -45,6 +56,7 @@ class Tracker:
         self._world, self._trail = self._worlds[0], self._trails[0]
         self._maze: Maze | None = None
         self._progress = Progress()
+        self._keeper = Scorekeeper()
         self._fruit = FruitTrack()
         self._pictures = self._strange_pictures = 0
         self._has_seen_her = False
@@ -52,7 +64,11 @@ class Tracker:
 
     def update(self, frame: Frame, held: Joystick) -> GameState:
         """`held` is what the joystick was sent since the previous picture."""
-        return self.follow(read_picture(frame.picture), frame.time, held)
+        reading, is_still = read_picture(frame.picture), self._maze is None
+        state = self.follow(reading, frame.time, held)
+        if is_still and reading and state.phase is not Phase.GAME_OVER:
+            return replace(state, doubts=state.doubts + _doubts_of_a_still(frame.picture, reading))
+        return state
 
     def follow(self, reading: Reading | None, time: float, held: Joystick) -> GameState:
         """The same for a picture that is read already. `None` is one with no maze."""
@@ -67,16 +83,21 @@ class Tracker:
             reading = Reading(self._maze, nothing, nothing)
         else:
             progress.read_panel(reading)
+            if self._keeper.level is None:  # A first picture's sprites are judged by its level.
+                self._keeper.level = _level_shown(reading)
         sprites, played = sprites_of(reading), 0
         by_clock = min(max(frames, 0.0), float(MOST_ELAPSED_FRAMES))
+        is_lost = reading.maze is not self._maze or not -0.5 < frames <= MOST_ELAPSED_FRAMES
         if reading.banner is Banner.READY:
             self._get_ready(reading, sprites)
             note_stick(self._trail, held.value, round(by_clock))
         else:
-            if reading.maze is not self._maze or not -0.5 < frames <= MOST_ELAPSED_FRAMES:
+            if is_lost:
                 self._join(reading)
                 by_clock = 0.0
             played = self._play_on(reading, sprites, by_clock, held)
+        if is_lost:  # Nothing was expected.
+            self._trail["surprise"] = 0
         return self._state(reading, sprites, time, held, played or max(round(by_clock), 1))
 
     def _trusted(self, reading: Reading | None) -> Reading | None:
@@ -105,7 +126,7 @@ class Tracker:
         if is_new_maze or progress.phase is not Phase.READY:
             self._forget_sprites()
         progress.phase, progress.still_frames = Phase.READY, 0.0
-        world["level"] = progress.level_to_model
+        world["level"] = self._level_to_model
         # The power pills of a fresh maze may be dark, and so seem eaten.
         place_at_start(world, bool(world["pills_eaten"] > POWER_PILLS))
         belief.mend(world, world, exits_of(reading.maze), self._trail, sprites, 1)
@@ -116,18 +137,18 @@ class Tracker:
         self._lay_pills(reading)
         self._forget_sprites()
         place_at_start(world, False)
-        world["level"] = level = self._progress.level_to_model
+        world["level"] = level = self._level_to_model
         world["mode_frames"] = SCATTER_FRAMES[level] + FIRST_CHASE_FRAMES + 1
         waits = PILLS_TO_LEAVE[level]
         world["pills_waited"] = np.clip(world["pills_eaten"] - (waits.cumsum() - waits), 0, waits)
 
+    @property
+    def _level_to_model(self) -> int:
+        return min(max(self._keeper.level or UNKNOWN_LEVEL, 1), LAST_LEVEL)
+
     def _lay_pills(self, reading: Reading) -> None:
         self._maze = maze = reading.maze
         left = int((reading.pills | reading.power_pills).sum())
-        has_ended = self._progress.phase is Phase.LEVEL_CLEAR and reading.banner is Banner.READY
-        is_refilled = self._world["level"] and left > self._world["pills_left"] + REFILL_PILLS
-        if has_ended or is_refilled:  # The end may have passed while the window was covered.
-            self._progress.count_level(reading)
         eaten = 0 if maze.number is None else _pills_in(maze.number) - left
         lay_pills(self._world, maze, reading.pills, reading.power_pills, eaten)
 
@@ -150,7 +171,15 @@ class Tracker:
         self._has_seen_her |= reading.player is not None
         is_running = progress.phase in (Phase.PLAY, Phase.PAUSE)
         lag = int(trail["lag"])
-        doubts = ("a sprite is not where it was expected",) if trail["surprise"] else ()
+        left = None if progress.is_blind else int(np.count_nonzero(pills | power_pills))
+        level, maze = _level_shown(reading), reading.maze.number
+        standing = self._keeper.read(Shown(time, progress.phase, reading.score, level, maze, left))
+        world["level"] = self._level_to_model
+        found = {
+            doubts.NO_MAZE: progress.is_blind,
+            doubts.SURPRISE: trail["surprise"] and not progress.is_blind,
+            doubts.BREAK: standing.change is Change.UNSURE,
+        }
         self._pictures += 1
         return GameState(
             frame=self._pictures - 1,
@@ -158,8 +187,9 @@ class Tracker:
             phase=progress.phase,
             time=time,
             maze=reading.maze,
-            level=progress.level,
-            score=progress.score,
+            level=standing.level,
+            score=standing.score,
+            change=standing.change,
             lives=progress.lives,
             player=player_of(world) if self._has_seen_her else None,
             ghosts=ghosts_of(world, trail, sprites, carry_unseen=is_running),
@@ -170,9 +200,7 @@ class Tracker:
             elapsed_frames=elapsed,
             lag_frames=lag,
             held=held,
-            doubts=("no maze in the picture: going by the last one read",)
-            if progress.is_blind
-            else doubts,
+            doubts=tuple(doubt for doubt, applies in found.items() if applies),
             inferred=Belief(copy_records(self._worlds[:1]), trail["sticks"][:lag][::-1].copy()),
         )
 
@@ -180,8 +208,9 @@ class Tracker:
         progress = self._progress
         is_known = progress.phase in (Phase.LEVEL_CLEAR, Phase.GAME_OVER)
         self._maze, self._pictures = None, self._pictures + 1
-        phase, score = (progress.phase, progress.score) if is_known else (None, None)
-        return GameState(self._pictures - 1, ARCADE.name, phase, time, score=score, held=held)
+        phase = progress.phase if is_known else None
+        standing = self._keeper.read(Shown(time, phase))._asdict()
+        return GameState(self._pictures - 1, ARCADE.name, phase, time, held=held, **standing)
 
     def save(self) -> Plain:
         return {
@@ -189,6 +218,7 @@ class Tracker:
             "trail": records_to_text(self._trails),
             "maze": self._maze and self._maze.to_plain(),
             "progress": asdict(self._progress),
+            "scorekeeper": asdict(self._keeper),
             "fruit": asdict(self._fruit),
             "counts": [self._pictures, self._strange_pictures, self._has_seen_her],
             "time": self._time,
@@ -198,12 +228,39 @@ class Tracker:
         fill_records(self._worlds[:1], saved["world"])
         fill_records(self._trails, saved["trail"])
         self._maze = saved["maze"] and Maze.from_plain(saved["maze"])
-        self._progress = Progress(**saved["progress"])
+        progress = dict(saved["progress"])
+        level, _ = progress.pop("level", None), progress.pop("score", None)  # As 0.2.0 kept them.
+        self._keeper = Scorekeeper(**saved.get("scorekeeper", {"level": level}))
+        self._progress = Progress(**progress)
         self._progress.phase = self._progress.phase and Phase(self._progress.phase)
         fruit, unseen_frames, landing = saved["fruit"].values()
         self._fruit = FruitTrack(fruit and Fruit(*fruit), unseen_frames, landing and tuple(landing))
         self._pictures, self._strange_pictures, self._has_seen_her = saved["counts"]
         self._time = saved["time"]
+
+
+def _level_shown(reading: Reading) -> int | None:
+    """From the seventh, the fruits below the maze no longer tell which."""
+    return reading.level_fruits if 0 < (reading.level_fruits or 0) < len(FRUITS) else None
+
+
+def _doubts_of_a_still(picture: Picture, reading: Reading) -> tuple[str, ...]:
+    """With no picture before it, nothing was expected: it is judged by itself."""
+    centres = reading.maze.centres
+    sprites = (reading.player, reading.fruit, reading.ghost_points, *reading.ghosts)
+    is_bare = ~(reading.pills | reading.power_pills)
+    for sprite in filter(None, sprites):
+        is_bare &= abs(centres - (sprite.x, sprite.y)).max(axis=1) > 2 * TILE
+    half, is_lit = TILE // 2, BRIGHTNESS[picture] > 0.4
+    tiles = (
+        is_lit[y - half : y + half, x - half : x + half] for x, y in centres[is_bare].astype(int)
+    )
+    found = {
+        doubts.NO_PLAYER: reading.ghosts and not (reading.player or reading.ghost_points),
+        doubts.NO_SCORE: reading.score is None,
+        doubts.UNEXPLAINED: not reading.banner and sum(map(np.sum, tiles)) > UNEXPLAINED_PIXELS,
+    }
+    return tuple(doubt for doubt, applies in found.items() if applies)
 
 
 @lru_cache(maxsize=16)

@@ -1,4 +1,4 @@
-"""Follow a game as a whole: its phase, level and score."""
+"""Follow a game as a whole: its phase, and what its panel last showed."""
 
 from dataclasses import dataclass
 
@@ -13,7 +13,6 @@ DEMO_PILLS = 4
 @dataclass
 class Progress:
     phase: Phase | None = None
-    level: int | None = None
     score: int | None = None
     lives: int | None = None
     fruit: int | None = None
@@ -22,13 +21,11 @@ class Progress:
     is_last_life: bool = False
     is_over: bool = False
 
-    def is_new_level(self, panel: Panel, pills_left: int) -> bool:
+    def is_refilled(self, panel: Panel, pills_left: int) -> bool:
         """Full of pills again. That shows even when the level's end itself was not seen."""
         return bool(self.score and panel.score and pills_left > self.pills_left + REFILL_PILLS)
 
-    def read(self, panel: Panel, maze: int | None, pills_left: int) -> None:
-        if self.level is not None and self.is_new_level(panel, pills_left):
-            self.level += 1
+    def read(self, panel: Panel, pills_left: int) -> None:
         self.pills_left = pills_left
         if panel.score != self.score or pills_left > self.pills_at_last_score:
             self.pills_at_last_score = pills_left
@@ -41,15 +38,8 @@ class Progress:
         self.lives = panel.lives
         self.score = self.score if panel.score is None else panel.score
         self.fruit = self.fruit if panel.fruit is None else panel.fruit
-        if self.level is None or self.score == 0:
-            self.level = self._level_shown(maze)
 
-    def join(self, panel: Panel, maze: int | None) -> None:
-        """Take the level from the first picture, before its sprites are judged."""
-        self.fruit, self.lives = panel.fruit, panel.lives
-        self.level = self._level_shown(maze)
-
-    def _level_shown(self, maze: int | None) -> int | None:
+    def level_shown(self, maze: int | None) -> int | None:
         """Mazes 1 and 2 name their level by its fruit. The others come back with any fruit."""
         if maze in (1, 2) and self.fruit is not None and self.fruit // 2 + 1 == maze:
             return self.fruit + 1
@@ -61,7 +51,6 @@ class Progress:
             self.is_last_life = self.lives == 0
         self.phase = phase
 
-    @property
-    def is_late(self) -> bool:
+    def is_late(self, level: int | None) -> bool:
         """From level 8, or if the level is in doubt: short fright is the safe guess."""
-        return self.level is None or self.level - 1 != self.fruit
+        return level is None or level - 1 != self.fruit

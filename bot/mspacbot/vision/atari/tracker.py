@@ -11,15 +11,17 @@ from mspacbot.core.compiled import copy_records, fill_records, records, records_
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.maze import Maze
-from mspacbot.core.state import GameState, Phase
+from mspacbot.core.state import Change, GameState, Phase
 from mspacbot.editions.atari import lattice, world
-from mspacbot.editions.atari.layouts import layout_cells
+from mspacbot.editions.atari.layouts import MAZE_BOTTOM, MAZE_TOP, layout_cells
 from mspacbot.editions.atari.model import PAUSE_TICKS
 from mspacbot.editions.atari.palette import Ink
 from mspacbot.editions.atari.rules import ATARI
+from mspacbot.editions.atari.shapes import SPRITE_HEIGHT, SPRITE_WIDTH
 from mspacbot.editions.atari.world import Belief
 from mspacbot.editions.scoring import FRUIT_POINTS, FRUITS
 from mspacbot.editions.worlds import CAUGHT, CLEARED, PLAYING, WAITING
+from mspacbot.vision import doubts
 from mspacbot.vision.atari import belief
 from mspacbot.vision.atari.fruit import FruitTrack
 from mspacbot.vision.atari.progress import Progress
@@ -28,6 +30,7 @@ from mspacbot.vision.atari.repair import SHOWN_CLOCK_PERIOD
 from mspacbot.vision.atari.report import report
 from mspacbot.vision.atari.sighting import SIGHTING, Sighting
 from mspacbot.vision.atari.trail import MOST_ELAPSED_FRAMES, TRAIL
+from mspacbot.vision.scorekeeper import Scorekeeper, Shown, Standing
 
 COAST_FRAMES = 60
 """For this long without a readable picture, the last belief is carried forward."""
@@ -35,6 +38,8 @@ NEW_MAZE_PICTURES = 20
 """An unknown maze replaces a known one only when read this often in a row."""
 GHOSTLESS_FRAMES = 12
 """The ghosts vanish as she dies. In play, one is drawn sooner than this."""
+UNEXPLAINED_PIXELS = 80
+"""More than a ghost has. One that is half under another is often left out."""
 _PHASE_OF_OUTCOME = {
     PLAYING: Phase.PLAY,
     CAUGHT: Phase.DYING,
@@ -50,6 +55,7 @@ class Tracker:
         self._trails = records(TRAIL)
         self._maze: Maze | None = None
         self._progress = Progress()
+        self._keeper = Scorekeeper()
         self._fruit = FruitTrack()
         self._pictures = 0
         self._time: float | None = None
@@ -85,14 +91,17 @@ class Tracker:
         if self._maze is None or progress.is_over or self._blind_frames > COAST_FRAMES:
             self._maze = None
             phase = Phase.GAME_OVER if progress.is_over or is_title else None
-            score = progress.score if phase else None
-            return GameState(self._pictures, ATARI.name, phase, frame.time, score=score, held=held)
+            standing = self._keeper.read(Shown(frame.time, phase))
+            return GameState(
+                self._pictures, ATARI.name, phase, frame.time, held=held, **standing._asdict()
+            )
         nothing = records(SIGHTING)
         nothing["mouth"] = nothing["mirrored"] = -1
         elapsed = self._follow(self._maze, nothing, held, frames, has_begun=False)
         self._trails["still_frames"] = self._trails["ghosts_unseen"] = 0
-        state = self._state(frame, held, elapsed, self._maze, gain=-1)
-        return replace(state, doubts=("no maze in the picture: going by the last one read",))
+        standing = self._keeper.read(Shown(frame.time, progress.phase))
+        state = self._state(frame, held, elapsed, self._maze, -1, standing)
+        return replace(state, doubts=(doubts.NO_MAZE,))
 
     def _with_picture(
         self, frame: Frame, held: Joystick, frames: float, read: Reading
@@ -107,14 +116,22 @@ class Tracker:
         elapsed = self._follow(read.maze, read.sightings, held, frames, has_begun)
         gain = (read.panel.score or 0) - (progress.score or 0)
         pills_left, fruit_before = int(self._worlds[0]["pills_left"]), progress.fruit
-        if progress.is_new_level(read.panel, pills_left):
+        if progress.is_refilled(read.panel, pills_left):
             self._begin_level(read.panel.fruit)
-        progress.read(read.panel, read.maze.number, pills_left)
+        progress.read(read.panel, pills_left)
         self._follow_fruit(seen, gain)
         self._follow_phase(read, is_first=is_lost)
-        if progress.phase is Phase.READY or fruit_before != progress.fruit:
+        phase, maze = Phase.GAME_OVER if progress.is_over else progress.phase, read.maze.number
+        level_before, level = self._keeper.level, progress.level_shown(maze)
+        shown = Shown(frame.time, phase, read.panel.score, level, maze, pills_left)
+        standing = self._keeper.read(shown)
+        has_changed = (fruit_before, level_before) != (progress.fruit, self._keeper.level)
+        if progress.phase is Phase.READY or has_changed:
             self._set_level(read.maze)
-        return self._state(frame, held, elapsed, read.maze, gain if elapsed == 1 else -1)
+        state = self._state(frame, held, elapsed, read.maze, gain if elapsed == 1 else -1, standing)
+        if is_lost and phase is not Phase.GAME_OVER:
+            return replace(state, doubts=_doubts_of_a_still(frame.picture, read, state))
+        return state
 
     def _begin(self, read: Reading, is_at_start: bool) -> None:
         """A new life, a new maze, or a game joined part-way."""
@@ -124,13 +141,15 @@ class Tracker:
         self._maze = read.maze
         has_just_begun = self._progress.phase in (Phase.DYING, Phase.LEVEL_CLEAR)
         belief.start_life(self._worlds, self._trails, is_at_start, has_just_begun)
-        if self._progress.lives is None:
-            self._progress.join(read.panel, read.maze.number)
+        if self._progress.lives is None:  # The first picture's sprites are judged by its level.
+            self._progress.fruit, self._progress.lives = read.panel.fruit, read.panel.lives
+            self._keeper.level = self._progress.level_shown(read.maze.number)
         self._set_level(read.maze)
 
     def _set_level(self, maze: Maze) -> None:
         fruit, lives = self._progress.fruit or 0, self._progress.lives or 0
-        world.set_level(self._worlds, maze.number or 1, fruit, lives, self._progress.is_late)
+        is_late = self._progress.is_late(self._keeper.level)
+        world.set_level(self._worlds, maze.number or 1, fruit, lives, is_late)
 
     def _begin_level(self, fruit: int | None) -> None:
         """A late level's fruit is the last one's mixed with the clock, so it tells the clock."""
@@ -138,7 +157,7 @@ class Tracker:
         before = self._progress
         if None in (fruit, before.fruit) or before.phase is not Phase.LEVEL_CLEAR:
             return
-        if before.is_late or before.fruit == len(FRUITS) - 1:
+        if before.is_late(self._keeper.level) or before.fruit == len(FRUITS) - 1:
             hidden_bits = ((fruit or 0) ^ (before.fruit or 0)) << 4 & 0x60
             now = (self._worlds["clock"] + 1) & ~0x60 | hidden_bits
             self._worlds["clock"] = (now - 1) & 255
@@ -190,7 +209,7 @@ class Tracker:
         progress.enter(Phase.PAUSE if phase is Phase.PLAY and best["pause_ticks"] else phase)
 
     def _state(
-        self, frame: Frame, held: Joystick, elapsed: int, maze: Maze, gain: int
+        self, frame: Frame, held: Joystick, elapsed: int, maze: Maze, gain: int, standing: Standing
     ) -> GameState:
         progress, trail = self._progress, self._trails[0]
         is_moving = self._pictures > 0 and progress.phase is not Phase.READY
@@ -203,8 +222,9 @@ class Tracker:
             phase=Phase.GAME_OVER if progress.is_over else progress.phase,
             time=frame.time,
             maze=maze,
-            level=progress.level,
-            score=progress.score,
+            level=standing.level,
+            score=standing.score,
+            change=standing.change,
             lives=progress.lives,
             player=seen.player,
             ghosts=seen.ghosts,
@@ -215,7 +235,8 @@ class Tracker:
             elapsed_frames=elapsed,
             lag_frames=lag,
             held=held,
-            doubts=("a sprite is not where it was expected",) if trail["surprises"] else (),
+            doubts=(doubts.SURPRISE,) * bool(trail["surprises"])
+            + (doubts.BREAK,) * (standing.change is Change.UNSURE),
             inferred=Belief(
                 copy_records(self._worlds),
                 trail["history"][lag::-1].copy(),
@@ -231,6 +252,7 @@ class Tracker:
             "trail": records_to_text(self._trails),
             "maze": self._maze and self._maze.to_plain(),
             "progress": asdict(self._progress),
+            "scorekeeper": asdict(self._keeper),
             "fruit": asdict(self._fruit),
             "counts": [self._pictures, self._blind_frames, self._strange_pictures],
             "time": self._time,
@@ -240,11 +262,32 @@ class Tracker:
         fill_records(self._worlds, saved["worlds"])
         fill_records(self._trails, saved["trail"])
         self._maze = saved["maze"] and Maze.from_plain(saved["maze"])
-        self._progress = Progress(**saved["progress"])
+        progress = dict(saved["progress"])
+        level = progress.pop("level", None)  # Where 0.2.0 kept it.
+        self._keeper = Scorekeeper(**saved.get("scorekeeper", {"level": level}))
+        self._progress = Progress(**progress)
         self._progress.phase = self._progress.phase and Phase(self._progress.phase)
         self._fruit = FruitTrack(**saved["fruit"])
         self._pictures, self._blind_frames, self._strange_pictures = saved["counts"]
         self._time = saved["time"]
+
+
+def _doubts_of_a_still(picture: Picture, read: Reading, state: GameState) -> tuple[str, ...]:
+    """With no picture before it, nothing was expected: it is judged by itself."""
+    seen = read.sightings[0]
+    is_left = ~np.isin(picture, (Ink.FLOOR, Ink.BLACK, read.wall))
+    ghosts = zip(seen["ghost_x"][: seen["ghosts"]], seen["ghost_y"], strict=False)
+    for x, y in ((seen["x"], seen["y"]), (seen["fruit_x"], seen["fruit_y"]), *ghosts):
+        columns = (x - lattice.FIRST_X + np.arange(SPRITE_WIDTH)) % lattice.WIDTH
+        is_left[y + 1 : y + 1 + SPRITE_HEIGHT, columns] &= x == 0
+    found = {
+        # She and the fruit take turns to be drawn.
+        doubts.NO_PLAYER: seen["ghosts"] and not (seen["x"] or seen["fruit_x"]),
+        doubts.NO_SCORE: read.panel.score is None,
+        doubts.UNEXPLAINED: is_left[MAZE_TOP:MAZE_BOTTOM].sum() > UNEXPLAINED_PIXELS,
+        doubts.BREAK: state.change is Change.UNSURE,
+    }
+    return tuple(doubt for doubt, applies in found.items() if applies)
 
 
 def _is_title(picture: Picture) -> bool:

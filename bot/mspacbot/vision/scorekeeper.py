@@ -1,0 +1,222 @@
+"""Where a game begins and ends, and its true score and level, in any edition.
+
+The screen shows six digits of the score, and the level only early on. The rest is counted from
+picture to picture, for as long as play could have led from each to the next. When it could not, for
+several pictures in a row, the game was restarted or it jumped: a state was loaded, or it rewound.
+"""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from mspacbot.core.state import Change, Phase
+from mspacbot.editions.scoring import FIRST_GHOST_POINTS, FRUITS, PILL_POINTS, ROLLOVER
+
+JUMPED = "The game jumped: a state was loaded, or it was rewound"
+
+GAME_OVER_SECONDS = 0.5
+"""A game has ended once it has looked so for this long."""
+STEADY_PICTURES = 4
+"""So many in a row must show a break in the game, so that one misread picture makes none."""
+STUBBORN_PICTURES = 30
+"""The same for a score that play cannot explain while the maze is unchanged: likely a misread."""
+GAP_SECONDS = 1.0
+"""Pictures further apart than this were parted by a pause."""
+
+MOST_POINTS_AT_ONCE = 10_000
+"""Bananas and four ghosts make 8,000."""
+MOST_POINTS_A_SECOND = 1000
+"""The best level gives about 25,000 points, and takes over 30 seconds."""
+MOST_PILLS_A_SECOND = 12
+"""She eats 9 a second on the arcade's fastest levels."""
+FEWEST_PILLS = 150
+"""In a fresh maze, of the eight that the editions have."""
+HIDDEN_PILLS = 20
+"""The most by which sprites, or a blurred picture, put the count of pills out."""
+NEAR_POINTS = 100_000
+"""Two readings of the counter that lie closer than this are taken to share their millions."""
+OPENING_SECONDS, OPENING_POINTS_A_SECOND = 4, 200
+"""How a new game goes at best: its tune, and then about the planner's rate of scoring."""
+
+
+class Shown(NamedTuple):
+    """What one picture shows of how the game stands."""
+
+    time: float
+    phase: Phase | None
+    score: int | None = None
+    level: int | None = None
+    """Only where the picture itself tells it."""
+    maze: int | None = None
+    pills: int | None = None
+    """How many are left. `None` if the picture has no maze."""
+
+
+class Standing(NamedTuple):
+    score: int | None
+    level: int | None
+    change: Change | None = None
+
+
+@dataclass
+class Scorekeeper:
+    """Every field is plain data, so `asdict` saves it."""
+
+    score: int | None = None
+    level: int | None = None
+    level_began_at: int | None = None
+    """The score then, if that was seen."""
+    recent: list[list[float]] = field(default_factory=list)
+    """The time and the score of the last few pictures that were believed."""
+    maze: int | None = None
+    pills: int = 0
+    is_cleared: bool = False
+    """Until a fresh maze, or more points. In a blurred picture the flashing may pass for play."""
+    over_since: float | None = None
+    has_ended: bool = False
+    odd_pictures: int = 0
+    """In a row, that play cannot have led to."""
+    has_maze_changed: bool = False
+    """Whether the first of those had other pills too, and not only another score."""
+    other_level_pictures: int = 0
+
+    def read(self, shown: Shown) -> Standing:
+        if shown.phase is Phase.GAME_OVER:
+            return self._read_game_over(shown)
+        self.over_since = None
+        if shown.pills is None or (shown.score is None and self.odd_pictures):
+            return Standing(self.score, self.level)
+        if not self.recent or (self.score is None and shown.score is not None):
+            return self._start_from(shown, shown.score, self.level or shown.level)
+        score = self._score_by_play(shown)
+        ended = [] if score is None else self._levels_ended(shown, score)
+        # A level's end that was not seen may be a misread, unless there was a pause to hide it.
+        is_plain = ended == [0] or self.is_cleared or self._seconds_to(shown) > GAP_SECONDS
+        if score is not None and ended and is_plain:
+            return self._play_on(shown, score, ended)
+        return self._read_odd(shown, score, ended)
+
+    def _read_game_over(self, shown: Shown) -> Standing:
+        """The demo that follows a game has a score and a level of its own, which do not count."""
+        self.over_since = shown.time if self.over_since is None else self.over_since
+        ends_now = not self.has_ended and shown.time - self.over_since >= GAME_OVER_SECONDS
+        self.has_ended |= ends_now
+        score, level = (self.score, self.level) if self.recent else (shown.score, shown.level)
+        return Standing(score, level, Change.END if ends_now else None)
+
+    def _seconds_to(self, shown: Shown) -> float:
+        return max(shown.time - self.recent[-1][0], 0.0)
+
+    def _score_by_play(self, shown: Shown) -> int | None:
+        """The total that the counter stands for, if she can have earned it."""
+        if shown.score is None:
+            return self.score or 0
+        # From the lowest of late, so that a digit that was misread for a moment is taken back.
+        time, settled = min(self.recent, key=lambda entry: entry[1])
+        gain = (shown.score - int(settled)) % ROLLOVER
+        most = MOST_POINTS_AT_ONCE + MOST_POINTS_A_SECOND * max(shown.time - time, 0.0)
+        if shown.score % ROLLOVER < settled % ROLLOVER:
+            most = min(most, NEAR_POINTS)
+        is_restart = shown.score == 0 and self._is_fresh(shown)
+        return None if gain > (0 if is_restart or self.has_ended else most) else int(settled) + gain
+
+    def _is_fresh(self, shown: Shown) -> bool:
+        return shown.phase is Phase.READY or (shown.pills or 0) > self.pills + HIDDEN_PILLS
+
+    def _levels_ended(self, shown: Shown, score: int) -> list[int]:
+        """Each count of levels, up to 2, whose pills she had the time and the points to eat."""
+        is_next = self.is_cleared and (self._is_fresh(shown) or shown.maze != self.maze)
+        is_flashing = shown.phase is Phase.LEVEL_CLEAR or (self.is_cleared and not is_next)
+        if is_flashing and self._seconds_to(shown) <= GAP_SECONDS:
+            return [0]  # The flashing maze may be read with any pills.
+        pills, gain = shown.pills or 0, max(score - (self.score or 0), 0)
+        most = min(gain / PILL_POINTS, self._seconds_to(shown) * MOST_PILLS_A_SECOND)
+        of_next = max(FEWEST_PILLS - pills, 0)
+        if is_next:
+            eaten = {int(score != self.level_began_at): 0, 2: FEWEST_PILLS + of_next}
+        else:
+            eaten = {0: self.pills - pills} if shown.maze == self.maze else {}
+            of_this = (FEWEST_PILLS - HIDDEN_PILLS) * PILL_POINTS
+            if self.level_began_at is None or score - self.level_began_at >= of_this:
+                eaten |= {1: self.pills + of_next, 2: self.pills + FEWEST_PILLS + of_next}
+        return [n for n, count in eaten.items() if -HIDDEN_PILLS <= count <= most + HIDDEN_PILLS]
+
+    def _play_on(self, shown: Shown, score: int, ended: list[int]) -> Standing:
+        if ended != [0]:
+            self.level = self.level + 1 if self.level and ended == [1] else None
+            self.level_began_at, self.is_cleared = score, False
+        self._believe(shown, self.score if shown.score is None else score)
+        if not self.is_cleared:
+            self._check_level(shown.level)
+        return Standing(self.score, self.level)
+
+    def _check_level(self, shown: int | None) -> None:
+        """The fruits tell the level until there is one of each. From then on a count is surer."""
+        is_other = shown not in (None, self.level) and (self.level or 0) < len(FRUITS)
+        self.other_level_pictures = self.other_level_pictures + 1 if is_other else 0
+        if self.level is None or self.other_level_pictures >= STEADY_PICTURES:
+            self.level = shown
+
+    def _read_odd(self, shown: Shown, score: int | None, ended: list[int]) -> Standing:
+        """It takes both the score and the maze to show a break. Either alone is misread."""
+        if not self.odd_pictures:
+            # The score and the pills may be drawn a frame apart.
+            self.has_maze_changed = (
+                shown.maze != self.maze or abs((shown.pills or 0) - self.pills) > 2
+            )
+        self.has_maze_changed |= self.has_ended or (shown.score == 0 and self._is_fresh(shown))
+        self.odd_pictures += 1
+        is_leap = score is None or (score - (self.score or 0) >= FIRST_GHOST_POINTS and not ended)
+        if score is not None and not is_leap:
+            if self.odd_pictures < STEADY_PICTURES:
+                return Standing(self.score if shown.score is None else score, self.level)
+            return self._play_on(shown, score, ended or [0])
+        if not self.has_maze_changed:
+            if self.odd_pictures < STUBBORN_PICTURES:
+                return Standing(self.score, self.level, Change.UNSURE)
+            millions = (self.score or 0) // ROLLOVER * ROLLOVER
+            return self._start_from(shown, millions + (shown.score or 0) % ROLLOVER, self.level)
+        if self.odd_pictures < STEADY_PICTURES:  # As shown: it may be one of a folder of stills.
+            return Standing(shown.score, shown.level, Change.UNSURE)
+        return self._break(shown)
+
+    def _break(self, shown: Shown) -> Standing:
+        before, counter = self.score or 0, shown.score or 0
+        # After a pause, a lower score that a new game had the time to reach is taken for one.
+        unseen = max(self._seconds_to(shown) - OPENING_SECONDS, 0.0)
+        if self.has_ended or counter <= min(unseen * OPENING_POINTS_A_SECOND, before):
+            self.level_began_at = None
+            change = Change.NEW_GAME if before else None  # With no score, it was only a demo.
+            return self._start_from(shown, counter, shown.level or _level_by(counter), change)
+        step = (counter - before + NEAR_POINTS) % ROLLOVER - NEAR_POINTS
+        is_near = step <= NEAR_POINTS and before + step >= 0 and shown.level in (None, self.level)
+        score = before + step if is_near else counter
+        if self._is_earlier_in_level(shown, score):
+            level = shown.level or self.level
+        else:
+            level, self.level_began_at = shown.level or _level_by(score), None
+        return self._start_from(shown, score, level, Change.JUMP)
+
+    def _is_earlier_in_level(self, shown: Shown, score: int) -> bool:
+        began_at, back = self.level_began_at, (shown.pills or 0) - self.pills
+        is_within = began_at is not None and began_at <= score <= (self.score or 0)
+        return is_within and shown.maze == self.maze and back >= 0
+
+    def _start_from(
+        self, shown: Shown, score: int | None, level: int | None, change: Change | None = None
+    ) -> Standing:
+        self.recent, self.level, self.is_cleared = [], level, False
+        self._believe(shown, score)
+        return Standing(score, level, change)
+
+    def _believe(self, shown: Shown, score: int | None) -> None:
+        self.recent = [*self.recent[1 - STEADY_PICTURES :], [shown.time, score or 0]]
+        stays_cleared = self.is_cleared and score == self.score != self.level_began_at
+        self.is_cleared = shown.phase is Phase.LEVEL_CLEAR or stays_cleared
+        self.score, self.odd_pictures, self.has_ended = score, 0, False
+        if not self.is_cleared or len(self.recent) == 1:
+            self.maze, self.pills = shown.maze, shown.pills or 0
+
+
+def _level_by(score: int) -> int | None:
+    """No maze is cleared with fewer points than its pills give."""
+    return 1 if score < FEWEST_PILLS * PILL_POINTS else None
