@@ -43,8 +43,16 @@ def test_no_display_and_a_broken_profile_each_get_their_fix():
     found = examine()
     assert found["display"].startswith("failed: There is no display")
     assert found["keys"].startswith("skipped")
+    assert found["opencv"].startswith("ok")
     assert found["profiles"].startswith("failed")
     assert "keys.strat" in found["profiles"]
+
+
+def test_two_builds_of_opencv_are_named(tmp_path, monkeypatch):
+    for name in ("opencv_python", "opencv_python_headless"):
+        (tmp_path / f"{name}-4.12.0.dist-info").mkdir()
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
+    assert examine()["opencv"].startswith("failed: opencv-python and opencv-python-headless have")
 
 
 def test_black_captures_and_wallpaper_are_told_apart():

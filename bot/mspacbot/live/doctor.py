@@ -7,7 +7,10 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
+from importlib.metadata import distributions
 from typing import Literal, NamedTuple
+
+import cv2
 
 from mspacbot.calibrate.lens import Lens
 from mspacbot.calibrate.store import list_profiles, load_profile
@@ -25,6 +28,13 @@ _CAPTURE_BUDGET_MS = 8.0
 """Half a frame."""
 _CHROMIUM_OPTIONS = "--disable-gpu --window-size=640,718"
 """The remake then draws at exactly twice the arcade's size."""
+_OPENCV_BUILDS = (
+    "opencv-contrib-python",
+    "opencv-python",
+    "opencv-contrib-python-headless",
+    "opencv-python-headless",
+)
+"""The fullest first. All install the same `cv2` folder, and mspacbot runs on any."""
 _WINDOW_CHECKS = ("capture", "capture speed", "keys", "hotkeys")
 
 
@@ -36,6 +46,7 @@ class Finding(NamedTuple):
 
 def examine() -> Iterator[Finding]:
     yield from _examine_desktop()
+    yield _check("opencv", _opencv)
     yield _check("emulator", _emulator)
     yield _check("profiles", _profiles)
     yield _check("recordings", _recordings)
@@ -83,6 +94,17 @@ def _capture_speed(probe: Probe) -> str:
             " machine that has the display, close busy programs, and keep the game's window small."
         )
     return f"{milliseconds:.1f} ms a frame"
+
+
+def _opencv() -> str:
+    builds = [name for name in _OPENCV_BUILDS if any(distributions(name=name))]
+    if len(builds) > 1:
+        raise MspacbotError(
+            f"{' and '.join(builds)} have overwritten each other, which can break `cv2.imshow` in"
+            f" your own programs. Keep one: pip uninstall -y {' '.join(builds)},"
+            f" then pip install {builds[0]}"
+        )
+    return cv2.__version__
 
 
 def _emulator() -> str:
