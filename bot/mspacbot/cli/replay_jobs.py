@@ -104,7 +104,7 @@ class Replay(ExitStack):
         _tell(version_label(self.recording))
         path = out or self._scratch_file()
         with new_file(path, self._force) as draft:
-            cut(self.recording, frames, draft, expected, self._player)
+            _tell(*cut(self.recording, frames, draft, expected, self._player))
         self.recording = open_recording(path)
         if out:
             self._path = out
@@ -121,7 +121,7 @@ class Replay(ExitStack):
         if self._player:  # It was named in order to be verified, not as a rival.
             self.rival = None
         rerun = Rerun(self.recording, self._player)
-        verdict = verify(self._pairs(rerun, "Verifying"))
+        verdict = verify(rerun, lambda pairs: _progress(pairs, "Verifying", len(self.recording)))
         _tell(version_label(self.recording), *rerun.remarks)
         difference = verdict.difference
         self._failed |= difference is not None or not verdict.identical

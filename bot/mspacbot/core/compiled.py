@@ -1,9 +1,6 @@
 """The one way in which hot loops are compiled."""
 
-import base64
-import hashlib
 from collections.abc import Callable, Mapping
-from functools import cache
 from typing import Any, TypeVar, cast
 
 import numba
@@ -63,29 +60,6 @@ def records(fields: np.dtype[np.void], count: int = 1) -> Any:
 def copy_records(array: Any) -> Any:
     """As bytes, which is many times faster than numpy's copy field by field."""
     return array.view(np.uint8).copy().view(array.dtype)
-
-
-def records_to_text(array: Any) -> str:
-    return _layout_mark(array.dtype) + base64.b64encode(array.view(np.uint8).tobytes()).decode()
-
-
-def fits(array: Any, text: str) -> bool:
-    """Whether the text was made from records with the same fields."""
-    return text.startswith(_layout_mark(array.dtype))
-
-
-def fill_records(array: Any, text: str) -> None:
-    """The reverse of `records_to_text`."""
-    if not fits(array, text):
-        raise ValueError("the records were saved with other fields")
-    array.view(np.uint8)[:] = np.frombuffer(
-        base64.b64decode(text.partition(":")[2]), dtype=np.uint8
-    )
-
-
-@cache
-def _layout_mark(fields: np.dtype[np.void]) -> str:
-    return hashlib.sha256(str(fields.descr).encode()).hexdigest()[:8] + ":"
 
 
 def _compile(function: Function, **options: Any) -> Function:

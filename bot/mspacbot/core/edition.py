@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from mspacbot.core.arrays import Picture, Rgb
+from mspacbot.core.maze import Grid
 
 
 class Sizes(NamedTuple):
@@ -30,6 +31,7 @@ class Edition:
     frames_per_link: float
     """About how long she takes from one node of the maze to the next."""
     fruit_points: Mapping[str, int]
+    grid: Grid
     has_diagonals: bool = False
     """Whether the stick can be held two ways at once."""
     has_menus: bool = True

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Annotated, NamedTuple, TypeAlias
 
 import numpy as np
+from pydantic import Field
 
 from mspacbot.core.arrays import Box, Floats, Ints, Plain, Point
 from mspacbot.core.joystick import Direction
+from mspacbot.core.records import checked, require
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -137,6 +139,52 @@ class Maze:
             plain["number"],
             plain["power_pill_rise"],
         )
+
+
+class Grid(NamedTuple):
+    """Where an edition's mazes may have their nodes. Its kernels' tables cover no more."""
+
+    columns_x: tuple[float, ...]
+    rows_y: tuple[float, ...]
+    width: float
+
+    def maze(self, plain: Plain) -> Maze:
+        """`Maze.from_plain` for what comes from a file."""
+        return _maze_on(self, checked(_StoredMaze, plain))
+
+
+_Pixels: TypeAlias = Annotated[int, Field(ge=0, le=1000)]
+
+
+class _StoredMaze(NamedTuple):
+    centres: Annotated[tuple[tuple[float, float], ...], Field(max_length=10_000)]
+    links: Annotated[tuple[tuple[int, int, Direction], ...], Field(max_length=20_000)]
+    width: float
+    pen: tuple[_Pixels, _Pixels, _Pixels, _Pixels] | None
+    number: Annotated[int, Field(ge=1, le=4)] | None
+    power_pill_rise: Annotated[float, Field(ge=0, le=8)]
+
+
+@lru_cache(maxsize=16)
+def _maze_on(grid: Grid, stored: _StoredMaze) -> Maze:
+    import networkx as nx
+
+    columns = len(grid.columns_x)
+    cell_at = {
+        (x, y): (row, column)
+        for row, y in enumerate(grid.rows_y)
+        for column, x in enumerate(grid.columns_x)
+    }
+    cells = {node: cell_at[at] for node, at in enumerate(stored.centres) if at in cell_at}
+    require(len(set(cells.values())) == len(stored.centres) > 1, "a node of the maze")
+    require(stored.width == grid.width, "the maze's width")
+    for start, end, way in stored.links:
+        require(start in cells and end in cells, "a link of the maze")
+        row, column = cells[start]
+        require(cells[end] == (row + way.dy, (column + way.dx) % columns), "a link of the maze")
+    maze = Maze.from_plain(stored._asdict() | {"width": grid.width})
+    require(nx.is_connected(maze.graph), "a maze in pieces")
+    return maze
 
 
 # Equal mazes are one object, so that tables derived from a maze are built once.

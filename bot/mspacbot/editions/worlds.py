@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from mspacbot.core.joystick import Direction, Joystick
+from mspacbot.core.records import below
 
 World: TypeAlias = Any
 """One record, with its fields as attributes."""
@@ -23,6 +24,8 @@ STICK_TOWARD = tuple(Joystick.toward(way).value for way in Direction)
 GHOSTS = 4
 PLAYING, CAUGHT, CLEARED, WAITING = range(4)
 """A world's `outcome`."""
+HEADINGS, OUTCOMES, STICKS = below(len(Direction)), below(WAITING + 1), below(len(Joystick))
+"""The limits of such fields in a stored record."""
 
 TICK_FRAMES = 8
 """The Atari counts pauses and fright in ticks. In either edition a plan's step lasts one."""

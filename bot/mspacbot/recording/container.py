@@ -12,7 +12,7 @@ from mcap.exceptions import McapError
 from mcap.opcode import Opcode
 from mcap.records import Chunk, Message
 from mcap.stream_reader import breakup_chunk
-from mcap.writer import MCAP0_MAGIC, IndexType, Writer
+from mcap.writer import MCAP0_MAGIC, Writer
 
 from mspacbot.recording.schema import Topic
 
@@ -30,7 +30,7 @@ _BYTES_BEFORE_NAME = _RECORD_START.size + 3 * 8 + 4
 
 class ChunkWriter:
     def __init__(self, file: BinaryIO) -> None:
-        self._mcap = Writer(file, chunk_size=MAX_CHUNK_BYTES, index_types=IndexType.CHUNK)
+        self._mcap = Writer(file, chunk_size=MAX_CHUNK_BYTES)
         self._mcap.start(profile="mspacbot")
         for topic in Topic:
             encoding = "mspacbot-pictures" if topic is Topic.PICTURES else "json"

@@ -13,11 +13,14 @@ from pydantic_core import from_json
 
 from mspacbot.core.arrays import Plain
 from mspacbot.core.errors import InputError
+from mspacbot.core.records import (
+    require,
+)
 from mspacbot.core.step import Step
 from mspacbot.editions import EDITIONS
 from mspacbot.recording.container import MAGIC, Messages, find_chunks, unpack
 from mspacbot.recording.pictures import decode_pictures
-from mspacbot.recording.rows import decode_steps
+from mspacbot.recording.rows import decode_steps, load_rows
 from mspacbot.recording.schema import FORMAT, End, Header, Note, SegmentHead, Topic
 
 SUFFIX = ".mcap"
@@ -33,18 +36,22 @@ class Segment:
     head: SegmentHead
     has_snapshot: bool
     chunk: Chunk
+    recording: "Recording"
 
     def messages(self) -> Messages:
         return unpack(self.chunk)
 
     def rows(self) -> list[Plain]:
         """The first row has every field; each later one has those that changed."""
-        rows: list[Plain] = from_json(self.messages()[Topic.STEPS])
-        return rows
+        with _understood(self.recording.path):
+            return load_rows(self.messages()[Topic.STEPS], self.head.count, self.recording.edition)
 
     def snapshot(self) -> Plain | None:
-        """The pipeline's memory just before the segment's first frame."""
-        return from_json(self.messages()[Topic.SNAPSHOT]) if self.has_snapshot else None
+        """The pipeline's memory just before the segment's first frame. `restore` checks it."""
+        if not self.has_snapshot:
+            return None
+        with _understood(self.recording.path):
+            return dict(from_json(self.messages()[Topic.SNAPSHOT]))
 
 
 class Recording:
@@ -85,8 +92,7 @@ class Recording:
         with _understood(self.path):
             messages, edition = segment.messages(), self.edition
             pictures = decode_pictures(messages[Topic.PICTURES], edition.height, edition.width)
-            rows = from_json(messages[Topic.STEPS])
-            return list(decode_steps(rows, pictures, segment.head.first, edition.name))
+            return list(decode_steps(segment.rows(), pictures, segment.head.first, edition.name))
 
     @property
     def missing(self) -> list[str]:
@@ -105,10 +111,11 @@ class Recording:
 
     def _take(self, chunk: Chunk, messages: Messages) -> None:
         if Topic.SEGMENT in messages:
+            require(messages.keys() >= {Topic.STEPS, Topic.PICTURES}, "a segment without frames")
             head = SegmentHead.model_validate_json(messages[Topic.SEGMENT])
             if self.segments and head.first < self.segments[-1].head.stop:
                 raise ValueError("frames out of order")
-            self.segments.append(Segment(head, Topic.SNAPSHOT in messages, chunk))
+            self.segments.append(Segment(head, Topic.SNAPSHOT in messages, chunk, self))
         if Topic.NOTE in messages:
             self.notes.append(Note.model_validate_json(messages[Topic.NOTE]))
         if Topic.END in messages:
@@ -175,7 +182,7 @@ def _understood(path: Path) -> Iterator[None]:
     """Checksums catch damage. This catches what another program has written wrongly."""
     try:
         yield
-    except (LookupError, TypeError, ValueError, AttributeError) as error:
+    except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
         raise InputError(
             f"{path} does not follow mspacbot's recording format. Record the game again."
         ) from error

@@ -1,15 +1,24 @@
 """What was read and decided in a step, as a flat row of JSON fields."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any
+from typing import Annotated, Any, Literal, TypeAlias
 
 import numpy as np
-from pydantic_core import to_json
+from pydantic import Field
+from pydantic_core import from_json, to_json
+from typing_extensions import TypedDict
 
 from mspacbot.core.arrays import Bools, Picture, Plain, Point
 from mspacbot.core.decision import Decision
+from mspacbot.core.edition import Edition
 from mspacbot.core.joystick import Direction, Joystick
 from mspacbot.core.maze import Maze
+from mspacbot.core.records import (
+    Count,
+    Seconds,
+    checked,
+    require,
+)
 from mspacbot.core.state import Fruit, GameState, Ghost, GhostName, GhostState, Phase, Player
 from mspacbot.core.step import Step
 
@@ -20,6 +29,34 @@ READING_FIELDS = (
 DECISION_FIELDS = (
     *("move", "state", "why", "behaviours", "target", "path", "values", "ghost_paths", "notes"),
 )
+
+_Pixels: TypeAlias = Annotated[float, Field(strict=True, ge=-64, le=512)]
+_Frames: TypeAlias = Annotated[int, Field(strict=True, ge=0, le=10_000)]
+_Way: TypeAlias = Literal[0, 1, 2, 3]
+_Flags: TypeAlias = Annotated[str, Field(pattern="^([0-9a-fA-F]{2})*$")]
+_Name: TypeAlias = GhostName | None
+
+
+class _Reading(TypedDict, total=False):
+    """Of a row, the fields that are computed with. The agent's are only ever shown."""
+
+    time: Seconds
+    phase: Phase | None
+    level: Count | None
+    score: Count | None
+    lives: Count | None
+    player: tuple[_Pixels, _Pixels, _Way | None] | None
+    ghosts: list[
+        tuple[_Name, _Pixels, _Pixels, GhostState, _Way | None, Count]
+        | tuple[_Name, _Pixels, _Pixels, GhostState, _Way | None, Count, _Way]
+    ]
+    fruit: tuple[str, _Pixels, _Pixels] | None
+    pills: _Flags
+    power_pills: _Flags
+    fright_frames: Annotated[int, Field(strict=True, ge=-10_000, le=10_000)]
+    elapsed_frames: _Frames
+    lag_frames: _Frames
+    doubts: list[str]
 
 
 def row_of(step: Step) -> Plain:
@@ -48,13 +85,26 @@ def dump(value: Any) -> bytes:
     return to_json(value, inf_nan_mode="strings", fallback=_plain)
 
 
+def load_rows(data: bytes, count: int, edition: Edition) -> list[Plain]:
+    """The rows as they are stored, once they are seen to hold only what a reader can have read."""
+    rows: list[Plain] = from_json(data)
+    checked(list[_Reading], rows)
+    require(len(rows) == count, "the number of rows")
+    require(rows[0].keys() >= {*READING_FIELDS, *DECISION_FIELDS}, "the first row")
+    for row in rows:
+        if row.get("maze") is not None:
+            edition.grid.maze(row["maze"])
+    return rows
+
+
 def decode_steps(
     rows: Iterable[Plain], pictures: Iterable[Picture], first: int, edition: str
 ) -> Iterator[Step]:
     fields: Plain = {}
     for frame, (row, picture) in enumerate(zip(rows, pictures, strict=True), first):
         for name, value in row.items():
-            fields[name] = value if value is None or name not in _PARSE else _PARSE[name](value)
+            is_absent = value is None and name in _OPTIONAL
+            fields[name] = value if is_absent or name not in _PARSE else _PARSE[name](value)
         reading = {name: fields[name] for name in READING_FIELDS}
         nodes = len(fields["maze"] or ())
         for name in ("pills", "power_pills"):
@@ -79,8 +129,13 @@ def _direction(number: int | None) -> Direction | None:
     return None if number is None else Direction(number)
 
 
-def _points(pairs: list[list[float]]) -> tuple[Point, ...]:
-    return tuple(map(Point._make, pairs))
+def _point(pair: list[float | str]) -> Point:
+    """An agent may give any number, and one that is not finite is stored as a word."""
+    return Point(*map(float, pair))
+
+
+def _points(pairs: list[list[float | str]]) -> tuple[Point, ...]:
+    return tuple(map(_point, pairs))
 
 
 def _ghosts(rows: list[list[Any]]) -> tuple[Ghost, ...]:
@@ -98,6 +153,7 @@ def _ghosts(rows: list[list[Any]]) -> tuple[Ghost, ...]:
     )
 
 
+_OPTIONAL = ("phase", "maze", "player", "fruit", "target", "behaviours", "path", "notes")
 _PARSE: dict[str, Callable[[Any], Any]] = {
     "held": Joystick.__getitem__,
     "phase": Phase,
@@ -108,7 +164,7 @@ _PARSE: dict[str, Callable[[Any], Any]] = {
     "doubts": tuple,
     "move": Joystick.__getitem__,
     "behaviours": tuple,
-    "target": Point._make,
+    "target": _point,
     "path": _points,
     "values": lambda values: {Direction[way.upper()]: float(v) for way, v in values.items()},
     "ghost_paths": lambda paths: {name: _points(path) for name, path in paths.items()},

@@ -1,15 +1,22 @@
 """The messages of a recording, as docs/recording-format.md describes them."""
 
 from enum import IntEnum
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import AfterValidator, BaseModel, Field
 
 from mspacbot.core.agent import Agent
 from mspacbot.core.arrays import Plain
+from mspacbot.core.records import (
+    Count,
+    Seconds,
+)
+from mspacbot.core.text import printable
 from mspacbot.recording.version import code_version
 
 FORMAT = 1
+
+Text = Annotated[str, AfterValidator(printable)]
 
 
 class Topic(IntEnum):
@@ -30,8 +37,8 @@ class Expectation(BaseModel, frozen=True):
     kind: Literal["reading", "forbid"]
     start: int
     stop: int
-    field: str = "move"
-    value: str
+    field: Text = "move"
+    value: Text
 
     def __str__(self) -> str:
         frames = f"frame {self.start}"
@@ -43,15 +50,15 @@ class Expectation(BaseModel, frozen=True):
 
 class Header(BaseModel, frozen=True):
     format: int = FORMAT
-    code: str
+    code: Text
     edition: str = "atari"
-    agent: str
+    agent: Text
     params: Plain
     changed_params: tuple[str, ...] = ()
     """The names of the parameters that were not at their defaults."""
     seed: int
-    source: str
-    created: str = ""
+    source: Text
+    created: Text = ""
     true_totals: bool = False
     """Whether scores and levels hold through a rollover or a loaded state. 0.2.0's do not."""
     expectations: tuple[Expectation, ...] = ()
@@ -71,12 +78,12 @@ class Header(BaseModel, frozen=True):
 class SegmentHead(BaseModel, frozen=True):
     """Which frames a segment holds, and how the game stood at its end."""
 
-    first: int = Field(ge=0)
-    count: int = Field(ge=1)
-    seconds: float
+    first: int = Field(ge=0, le=2**40)
+    count: int = Field(ge=1, le=1000)
+    seconds: Seconds
     """Since the recording's first frame."""
-    score: int | None
-    level: int | None
+    score: Count | None
+    level: Count | None
 
     @property
     def stop(self) -> int:
@@ -93,10 +100,3 @@ class End(BaseModel, frozen=True):
 
     first: int
     stop: int
-
-
-def printable(text: str) -> str:
-    """Titles and file names may hold terminal escapes, or bytes that are no text at all."""
-    return "".join(
-        letter if letter.isprintable() else "\N{REPLACEMENT CHARACTER}" for letter in text
-    )

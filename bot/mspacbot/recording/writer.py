@@ -17,10 +17,11 @@ from mspacbot.core.arrays import Picture, Plain
 from mspacbot.core.errors import InputError, MspacbotError
 from mspacbot.core.state import Change
 from mspacbot.core.step import Step
+from mspacbot.core.text import printable
 from mspacbot.recording.container import ChunkWriter, Messages
 from mspacbot.recording.pictures import encode_picture
 from mspacbot.recording.rows import changed_fields, dump, row_of
-from mspacbot.recording.schema import End, Expectation, Header, Note, SegmentHead, Topic, printable
+from mspacbot.recording.schema import End, Expectation, Header, Note, SegmentHead, Topic
 
 SEGMENT_FRAMES = 48
 SEGMENT_SECONDS = 0.8

@@ -1,14 +1,19 @@
 """Where a rerun departs from what was recorded."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from pydantic_core import from_json
 
+from mspacbot.agents.registry import create_agent
+from mspacbot.core.records import DamageError
 from mspacbot.core.state import Phase
+from mspacbot.loop import Onlooker, Pipeline
+from mspacbot.recording.reader import Segment
 from mspacbot.recording.rows import READING_FIELDS, changed_fields, dump, row_of
-from mspacbot.viewer.rerun import Pair
+from mspacbot.viewer.rerun import Pair, Rerun
 
 
 class Difference(NamedTuple):
@@ -37,17 +42,40 @@ class Disagreement:
     state: str | None
 
 
-def verify(pairs: Iterable[Pair]) -> Verdict:
-    """Stops at the first difference."""
+def verify(rerun: Rerun, progress: Callable[[Iterable[Pair]], Iterable[Pair]] = iter) -> Verdict:
+    """Stops at the first difference, in a step or in the snapshot that follows it."""
+    segments = {each.head.first: each for each in rerun.recording.segments if each.has_snapshot}
     identical = unchecked = 0
-    for pair in pairs:
-        if not pair.anchored:
+    for pair in progress(rerun.pairs()):
+        difference = None
+        if rerun.damaged_at is not None:
+            difference = Difference(rerun.damaged_at, "snapshot", "memory", "damaged", None)
+        elif not pair.anchored:
             unchecked += 1
-        elif difference := _first_difference(pair):
-            return Verdict(identical, unchecked, difference)
-        else:
+        elif not (difference := _first_difference(pair)):
             identical += 1
+            if following := segments.get(pair.recorded.state.frame + 1):
+                difference = _snapshot_difference(following, rerun)
+        if difference:
+            return Verdict(identical, unchecked, difference)
     return Verdict(identical, unchecked, None)
+
+
+def _snapshot_difference(segment: Segment, rerun: Rerun) -> Difference | None:
+    """Other code may rightly remember other things, but never impossible ones."""
+    stored, frame = segment.snapshot() or {}, segment.head.first
+    if rerun.is_exact:
+        for part, now in from_json(dump(rerun.pipeline.save())).items():
+            if stored.get(part) != now:
+                return Difference(frame, "snapshot", part, stored.get(part), now)
+        return None
+    agent = Onlooker() if rerun.agent.loaded_as else create_agent(rerun.agent.name)
+    with suppress(Exception):  # Another version's data can fail in any way.
+        try:
+            Pipeline(agent, 0, rerun.recording.edition).restore(stored)
+        except DamageError as error:
+            return Difference(frame, "snapshot", "memory", f"damaged: {error}", None)
+    return None
 
 
 def _first_difference(pair: Pair) -> Difference | None:

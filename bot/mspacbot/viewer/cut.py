@@ -18,8 +18,11 @@ def cut(
     path: Path,
     expectations: Sequence[Expectation] = (),
     player: Agent | None = None,
-) -> None:
-    """The clip is a rerun, since only that gives the pipeline's memory at its first frame."""
+) -> list[str]:
+    """The clip is a rerun, since only that gives the pipeline's memory at its first frame.
+
+    Returns the rerun's remarks.
+    """
     rerun, header = Rerun(recording, player), recording.header
     pairs = rerun.pairs(frames)
     first = next(pairs, None)
@@ -48,3 +51,4 @@ def cut(
                 recorder.note(text)
     if recorder.failure:
         raise MspacbotError("The clip could not be written. Free some space and try again.")
+    return rerun.remarks

@@ -12,9 +12,10 @@ from pathlib import Path
 
 from mspacbot.core.agent import Agent
 from mspacbot.core.arrays import Plain
+from mspacbot.core.text import printable
 from mspacbot.recording.reader import Recording
 from mspacbot.recording.rows import dump
-from mspacbot.recording.schema import Topic, printable
+from mspacbot.recording.schema import Topic
 from mspacbot.viewer.compare import Disagreement
 from mspacbot.viewer.draw import COLOURS
 from mspacbot.viewer.heat import heat_of

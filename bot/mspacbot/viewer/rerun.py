@@ -9,6 +9,7 @@ from mspacbot.core.agent import Agent
 from mspacbot.core.arrays import Plain
 from mspacbot.core.errors import InputError
 from mspacbot.core.frame import Frame
+from mspacbot.core.records import DamageError
 from mspacbot.core.step import Step
 from mspacbot.loop import Pipeline
 from mspacbot.recording.reader import EVERY_FRAME, Recording, Segment
@@ -37,13 +38,20 @@ class Rerun:
     def __init__(self, recording: Recording, agent: Agent | None = None) -> None:
         self.recording = recording
         self.remarks: list[str] = []
+        self.has_stand_in = False
+        """Whether the recorded agent, or its parameters, could not be had."""
         header = recording.header
         self.agent = agent or self._recorded_agent()
         self.pipeline = Pipeline(self.agent, header.seed, recording.edition)
         self._same_code = header.code == code_version()
         self._same_agent = self.agent.name == header.agent and (
-            agent is None or agent.params.model_dump(mode="json") == header.params
+            agent.params.model_dump(mode="json") == header.params
+            if agent
+            else not self.has_stand_in
         )
+        self._resumed_at: int | None = None
+        self.damaged_at: int | None = None
+        """The frame of the latest snapshot that was found damaged."""
         self.opening_snapshot: Plain | None = None
         """The pipeline just before the first pair of the latest call to `pairs`."""
 
@@ -75,7 +83,15 @@ class Rerun:
         return self.recording.segments_of(range(start, frames.stop))
 
     def _repeat(self, step: Step) -> Step:
-        again = self.pipeline.step(Frame(step.frame, step.state.time), step.state.held)
+        frame = Frame(step.frame, step.state.time)
+        try:
+            again = self.pipeline.step(frame, step.state.held)
+        except Exception:
+            # Some wrong memories show only in use. A fault in the user's agent is theirs to see.
+            if self._resumed_at is None or (self.agent.loaded_as and self.pipeline.unanswered):
+                raise
+            self._give_up(self._resumed_at, "it cannot be played on from")
+            again = self.pipeline.step(frame, step.state.held)
         if again.state.frame != step.state.frame:  # A fresh pipeline counts from 0.
             again = replace(again, state=replace(again.state, frame=step.state.frame))
         return again
@@ -83,30 +99,48 @@ class Rerun:
     def _resume(self, segment: Segment, first: Step) -> None:
         """Restore as much of the segment's snapshot as this code and this agent can use."""
         self.pipeline.reset()
-        snapshot = segment.snapshot()
-        if snapshot is None or (self._same_agent and self._restore(snapshot, first)):
+        self._resumed_at, snapshot = None, segment.snapshot()
+        if snapshot is None:
             return
-        if not self._restore(self.pipeline.save() | {"tracker": snapshot.get("tracker")}, first):
-            self._remark("The stored snapshot does not fit this version: it starts afresh.")
-        elif self._same_agent:
-            self._remark("The agent's stored memory does not fit this version: it starts afresh.")
+        tracker_only = self.pipeline.save() | {"tracker": snapshot.get("tracker")}
+        try:
+            if not (self._same_agent and self._restore(snapshot, first)):
+                if not self._restore(tracker_only, first):
+                    self._give_up(segment.head.first, "it cannot be restored")
+                    return
+                if self._same_agent:
+                    self._remark("The agent's stored memory does not fit it: it starts afresh.")
+            self._resumed_at = segment.head.first
+        except DamageError as error:
+            self._give_up(segment.head.first, str(error), is_damage=True)
 
     def _restore(self, snapshot: Plain, first: Step) -> bool:
         try:
-            if not self._same_code or self.agent.loaded_as:  # Some misfits show only in use.
+            if self.agent.loaded_as:  # It may have changed, in ways that show only in use.
                 self.pipeline.restore(snapshot)
                 self._repeat(first)
                 self.pipeline.reset()
             self.pipeline.restore(snapshot)
+        except DamageError:
+            raise
         except Exception:  # Another version's data can fail in any way.
             self.pipeline.reset()
             return False
         return True
 
+    def _give_up(self, frame: int, why: str, is_damage: bool = False) -> None:
+        self.pipeline.reset()
+        self._resumed_at = None
+        if is_damage or self._same_code:
+            self.damaged_at = frame
+            self._remark(f"The snapshot at frame {frame} is damaged ({why}): it starts afresh.")
+        else:
+            self._remark("The stored snapshot does not fit this version: it starts afresh.")
+
     def _recorded_agent(self) -> Agent:
         header = self.recording.header
         if header.agent not in agent_names():
-            agent = create_agent()
+            agent, self.has_stand_in = create_agent(), True
             self._remark(
                 f"This version has no agent {header.agent!r}: {agent.name} stands in."
                 f" {OWN_AGENT_HINT}"
@@ -116,6 +150,7 @@ class Rerun:
             agent = create_agent(header.agent, header.params)
         except InputError:
             self._remark("The recorded parameters do not fit this version: defaults stand in.")
+            self.has_stand_in = True
             return create_agent(header.agent)
         if added := [name for name in type(agent.params).model_fields if name not in header.params]:
             self._remark(f"The recording predates {', '.join(added)}: today's defaults stand in.")

@@ -7,6 +7,9 @@ from typing import TypeVar
 
 from mspacbot.agents.bearings import WayAgent
 from mspacbot.core.arrays import Plain
+from mspacbot.core.records import (
+    checked,
+)
 
 Choice = TypeVar("Choice")
 NOTHING = -1
@@ -48,4 +51,4 @@ class Baseline(WayAgent):
 
     def restore(self, saved: Plain) -> None:
         super().restore(saved)
-        self.memory = Memory(**saved["memory"])
+        self.memory = checked(Memory, saved["memory"])

@@ -16,9 +16,16 @@ from mspacbot.agents.planner.tour import new_workbench
 from mspacbot.agents.planner.value import Prices
 from mspacbot.core.agent import Agent
 from mspacbot.core.arrays import Floats, Ints, Plain
-from mspacbot.core.compiled import fill_records, fits, records_to_text
 from mspacbot.core.decision import Decision
-from mspacbot.core.joystick import Joystick
+from mspacbot.core.joystick import Direction, Joystick
+from mspacbot.core.records import (
+    Count,
+    checked,
+    fill_records,
+    fits,
+    records_to_text,
+    require,
+)
 from mspacbot.core.state import GameState, Phase
 from mspacbot.editions.forward import FORESIGHTS
 from mspacbot.editions.worlds import NO_DIRECTION, TICK_FRAMES, Worlds
@@ -188,7 +195,9 @@ class Planner(Agent):
         )
         self.reset(0)
         fill_records(self._course[:1], saved["root"])
+        require(all(way in (NO_DIRECTION, *Direction) for way in saved["plan"]), "the plan")
         self._plan[:] = saved["plan"]
         self._values[:] = [-np.inf if value is None else value for value in saved["values"]]
-        self._age, self._idle_frames, self._pills_left, *turning = saved["counts"]
+        counts = checked(tuple[Count, Count, int, Count, Count], saved["counts"])
+        self._age, self._idle_frames, self._pills_left, *turning = counts
         self._heading, self._frames_since_turn = turning

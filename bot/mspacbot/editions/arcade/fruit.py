@@ -16,6 +16,7 @@ from mspacbot.editions.arcade.tiles import (
     tile_at,
     wrapped,
 )
+from mspacbot.editions.arcade.world import FIRST_Y, LAST_Y
 from mspacbot.editions.worlds import DX, DY, NO_DIRECTION, World
 
 LAPS = 2
@@ -30,7 +31,7 @@ def move_fruit(world: World, exits: Ints) -> None:
         if past_middle(world.fruit_x, world.fruit_y, world.fruit_heading) == 0:
             _turn(world, exits)
         world.fruit_x = wrapped(world.fruit_x + DX[world.fruit_heading])
-        world.fruit_y += DY[world.fruit_heading]
+        world.fruit_y = min(max(world.fruit_y + DY[world.fruit_heading], FIRST_Y), LAST_Y)
     if not 0 < world.fruit_x // TILE < LOOP_COLUMNS - 1:
         world.fruit_x = 0
     elif max(abs(world.x - world.fruit_x), abs(world.y - world.fruit_y)) <= REACH_PIXELS:

@@ -21,7 +21,9 @@ from mspacbot.editions.arcade.world import (
     EATEN,
     ENTERING_PEN,
     EYES,
+    FIRST_Y,
     IN_PEN,
+    LAST_Y,
     ORANGE,
     OUTSIDE,
     PINK,
@@ -66,6 +68,7 @@ def move_ghost(world: World, exits: Ints, ghost: int, half: int) -> None:
         return
     heading = world.ghost_heading[ghost]
     x, y = wrapped(world.ghost_x[ghost] + DX[heading]), world.ghost_y[ghost] + DY[heading]
+    y = min(max(y, FIRST_Y), LAST_Y)  # No wall stops one that is wrongly taken to be in the pen.
     world.ghost_x[ghost], world.ghost_y[ghost] = x, y
     if world.mode[ghost] != OUTSIDE:
         if world.mode[ghost] == EATEN:

@@ -6,7 +6,7 @@ import numpy as np
 
 from mspacbot.core.arrays import Bools, Box, Ints, Point
 from mspacbot.core.joystick import Direction
-from mspacbot.core.maze import Link, Maze
+from mspacbot.core.maze import Grid, Link, Maze
 
 TILE = 8
 ROWS, COLUMNS = 36, 28
@@ -24,6 +24,11 @@ START_X, START_Y = 111, 212
 DOOR_X, DOOR_Y = 111, 116
 PEN_Y = 140
 PEN = Box(80, 120, 64, 40)
+GRID = Grid(
+    tuple(range(FIRST_X + MIDDLE_X, FIRST_X + LOOP_PIXELS, TILE)),
+    tuple(range(MIDDLE_Y, ROWS * TILE, TILE))[MAZE_ROWS],
+    LOOP_PIXELS,
+)
 
 
 def tile_centre(row: int, column: int) -> Point:

@@ -1,6 +1,7 @@
 """The arcade game's size and speed."""
 
 from mspacbot.core.edition import Edition
+from mspacbot.editions.arcade.lattice import GRID
 from mspacbot.editions.arcade.palette import PALETTE
 from mspacbot.editions.scoring import FRUIT_POINTS
 
@@ -12,4 +13,5 @@ ARCADE = Edition(
     palette=PALETTE,
     frames_per_link=7.3,  # 8 pixels at 1 to 1.25 a frame, and a frame for a pill.
     fruit_points=FRUIT_POINTS,
+    grid=GRID,
 )

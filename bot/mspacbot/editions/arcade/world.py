@@ -8,8 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from mspacbot.core.arrays import Bools, Ints, Point
-from mspacbot.core.compiled import inline_kernel, inner_kernel, record_type, records
+from mspacbot.core.compiled import inline_kernel, inner_kernel, records
 from mspacbot.core.maze import Maze
+from mspacbot.core.records import ANY, COUNT, FLAG, Limits, below, stored_record_type
 from mspacbot.core.state import GhostName, GhostState
 from mspacbot.editions.arcade import lattice
 from mspacbot.editions.arcade.lattice import (
@@ -20,11 +21,23 @@ from mspacbot.editions.arcade.lattice import (
     PEN_Y,
     ROWS,
     START_Y,
+    TILE,
     TUNNEL_COLUMNS,
     cells_of,
 )
-from mspacbot.editions.arcade.levels import FLASH_FRAMES, FLASHING_FRAMES
-from mspacbot.editions.worlds import DOWN, GHOSTS, LEFT, PLAYING, UP, World, Worlds
+from mspacbot.editions.arcade.levels import FLASH_FRAMES, FLASHING_FRAMES, LAST_LEVEL
+from mspacbot.editions.worlds import (
+    DOWN,
+    GHOSTS,
+    HEADINGS,
+    LEFT,
+    NO_DIRECTION,
+    OUTCOMES,
+    PLAYING,
+    UP,
+    World,
+    Worlds,
+)
 
 GHOST_NAMES = (GhostName.RED, GhostName.PINK, GhostName.CYAN, GhostName.ORANGE)
 RED, PINK, CYAN, ORANGE = range(GHOSTS)
@@ -38,45 +51,51 @@ SEAT_X = (DOOR_X, DOOR_X, DOOR_X - 16, DOOR_X + 16)
 PEN_TOP, PEN_BOTTOM = PEN_Y - 4, PEN_Y + 4
 POWER_PILLS = 4
 
-WORLD = record_type(
+FIRST_Y, LAST_Y = TILE, (ROWS - 1) * TILE - 1
+"""Sprites look a tile ahead, so they must keep a tile from the picture's top and bottom."""
+
+_X, _Y = below(LOOP_PIXELS), Limits(0, LAST_Y)
+WORLD = stored_record_type(
     [
-        ("chance", np.int64),
-        ("pills", np.uint32, (ROWS,)),  # A bit for each column. Power pills are here too.
-        ("points", np.int32),
-        ("fruit_points", np.int16),
-        ("pills_eaten", np.int16),
-        ("pills_left", np.int16),
-        ("x", np.int16),
-        ("y", np.int16),
-        ("fruit_x", np.int16),  # 0 while there is no fruit.
-        ("fruit_y", np.int16),
-        ("clock", np.int16),  # Frames of play in this life, 0 to 255. A pause stops it.
-        ("mode_frames", np.int16),  # The same, but fright stops it too, and it does not wrap.
-        ("fright_frames", np.int16),
-        ("hungry_frames", np.int16),
-        ("pills_since_death", np.int16),  # -1 while each ghost's own count lets it out.
-        ("pills_waited", np.int16, (GHOSTS,)),
-        ("ghost_x", np.int16, (GHOSTS,)),
-        ("ghost_y", np.int16, (GHOSTS,)),
-        ("power_x", np.int16, (POWER_PILLS,)),
-        ("power_y", np.int16, (POWER_PILLS,)),
-        ("ghost_heading", np.int8, (GHOSTS,)),
-        ("gaze", np.int8, (GHOSTS,)),  # The way that it will take at the next tile's middle.
-        ("mode", np.int8, (GHOSTS,)),
-        ("edible", np.int8, (GHOSTS,)),
-        ("must_reverse", np.int8, (GHOSTS,)),
-        ("may_leave", np.int8, (GHOSTS,)),
-        ("heading", np.int8),
-        ("chewing", np.int8),  # Frames that she will still lose to the last pill.
-        ("fruit_heading", np.int8),
-        ("fruit_laps", np.int8),
-        ("power_pills", np.int8),  # A bit for each of `power_x`.
-        ("outcome", np.int8),
-        ("pause_frames", np.int8),
-        ("chain", np.int8),  # Ghosts eaten on this power pill.
-        ("level", np.int8),  # No more than `LAST_LEVEL`.
-        ("red_hurry", np.int8),  # 0, or which of its two speed-ups it has.
-        ("red_is_calm", np.int8),  # After a death, until orange has left the pen.
+        ("chance", np.int64, ANY),
+        ("pills", np.uint32, (ROWS,), ANY),  # A bit for each column. Power pills are here too.
+        ("points", np.int32, ANY),
+        ("fruit_points", np.int16, COUNT),
+        ("pills_eaten", np.int16, ANY),
+        ("pills_left", np.int16, ANY),
+        ("x", np.int16, _X),
+        ("y", np.int16, _Y),
+        ("fruit_x", np.int16, _X),  # 0 while there is no fruit.
+        ("fruit_y", np.int16, _Y),
+        ("clock", np.int16, below(256)),  # Frames of play in this life, 0 to 255. A pause stops it.
+        # The same, but fright stops it too, and it does not wrap.
+        ("mode_frames", np.int16, COUNT),
+        ("fright_frames", np.int16, COUNT),
+        ("hungry_frames", np.int16, COUNT),
+        ("pills_since_death", np.int16, ANY),  # -1 while each ghost's own count lets it out.
+        ("pills_waited", np.int16, (GHOSTS,), ANY),
+        ("ghost_x", np.int16, (GHOSTS,), _X),
+        ("ghost_y", np.int16, (GHOSTS,), _Y),
+        ("power_x", np.int16, (POWER_PILLS,), _X),
+        ("power_y", np.int16, (POWER_PILLS,), _Y),
+        ("ghost_heading", np.int8, (GHOSTS,), HEADINGS),
+        # The way that it will take at the next tile's middle.
+        ("gaze", np.int8, (GHOSTS,), HEADINGS),
+        ("mode", np.int8, (GHOSTS,), Limits(OUTSIDE, LEAVING_PEN)),
+        ("edible", np.int8, (GHOSTS,), FLAG),
+        ("must_reverse", np.int8, (GHOSTS,), FLAG),
+        ("may_leave", np.int8, (GHOSTS,), FLAG),
+        ("heading", np.int8, HEADINGS),
+        ("chewing", np.int8, COUNT),  # Frames that she will still lose to the last pill.
+        ("fruit_heading", np.int8, Limits(NO_DIRECTION, LEFT)),
+        ("fruit_laps", np.int8, ANY),
+        ("power_pills", np.int8, below(1 << POWER_PILLS)),  # A bit for each of `power_x`.
+        ("outcome", np.int8, OUTCOMES),
+        ("pause_frames", np.int8, COUNT),
+        ("chain", np.int8, COUNT),  # Ghosts eaten on this power pill.
+        ("level", np.int8, Limits(0, LAST_LEVEL)),
+        ("red_hurry", np.int8, Limits(0, 2)),  # 0, or which of its two speed-ups it has.
+        ("red_is_calm", np.int8, FLAG),  # After a death, until orange has left the pen.
     ]
 )
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from mspacbot.core.arrays import Ints, Point
 from mspacbot.core.joystick import Direction
-from mspacbot.core.maze import NO_NODE, Maze
+from mspacbot.core.maze import NO_NODE, Grid, Maze
 
 WIDTH = 160
 X_OFFSET = 8
@@ -60,6 +60,11 @@ def to_screen(x: float, y: float) -> Point:
 
 def from_screen(x: float, y: float) -> tuple[int, int]:
     return (round(x) + X_OFFSET - FIRST_X) % WIDTH + FIRST_X, round(y) - Y_OFFSET
+
+
+GRID = Grid(
+    tuple(to_screen(x, 0).x for x in COLUMN_X), tuple(to_screen(0, y).y for y in ROW_Y), WIDTH
+)
 
 
 @lru_cache(maxsize=16)

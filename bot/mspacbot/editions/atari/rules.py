@@ -1,6 +1,7 @@
 """The cartridge's size and speed, and its rule for late fruit."""
 
 from mspacbot.core.edition import Edition, Sizes
+from mspacbot.editions.atari.lattice import GRID
 from mspacbot.editions.atari.palette import PALETTE
 from mspacbot.editions.scoring import FRUIT_POINTS, FRUITS
 
@@ -21,6 +22,7 @@ ATARI = Edition(
     palette=PALETTE,
     frames_per_link=12.0,  # 12 pixels down at 1 a frame; 8 across at 0.75, or 0.6 when eating.
     fruit_points=FRUIT_POINTS,
+    grid=GRID,
     has_diagonals=True,
     has_menus=False,
     sizes=Sizes(sprite=(11, 14), pill=(4, 2), power_pill=(6, 9), cell=(8, 12), pixel=(1.6, 1)),

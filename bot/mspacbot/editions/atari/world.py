@@ -5,10 +5,31 @@ from typing import NamedTuple
 import numpy as np
 
 from mspacbot.core.arrays import Ints
-from mspacbot.core.compiled import inline_kernel, record_type, records
+from mspacbot.core.compiled import inline_kernel, records
+from mspacbot.core.records import ANY, COUNT, FLAG, Limits, below, stored_record_type
 from mspacbot.core.state import GhostName, GhostState
-from mspacbot.editions.atari.lattice import DOOR_X, DOOR_Y, PEN_BOTTOM, ROWS, START_X, START_Y
-from mspacbot.editions.worlds import GHOSTS, LEFT, NO_DIRECTION, PLAYING, UP, World, Worlds
+from mspacbot.editions.atari.lattice import (
+    COLUMNS,
+    DOOR_X,
+    DOOR_Y,
+    LAST_X,
+    PEN_BOTTOM,
+    ROW_Y,
+    ROWS,
+    START_X,
+    START_Y,
+)
+from mspacbot.editions.worlds import (
+    GHOSTS,
+    HEADINGS,
+    LEFT,
+    NO_DIRECTION,
+    OUTCOMES,
+    PLAYING,
+    UP,
+    World,
+    Worlds,
+)
 
 GHOST_NAMES = (GhostName.ORANGE, GhostName.CYAN, GhostName.PINK, GhostName.RED)
 RED = GHOST_NAMES.index(GhostName.RED)
@@ -27,38 +48,40 @@ FLASH_TICKS = 13
 """Ghosts flash from this many ticks before fright ends."""
 LATE_FRIGHT_TICKS = 8
 
-WORLD = record_type(
+_X, _Y = Limits(0, LAST_X), Limits(0, ROW_Y[-1])
+WORLD = stored_record_type(
     [
-        ("pills", np.int32, (ROWS,)),  # A bit for each column.
-        ("points", np.int32),
-        ("fruit_points", np.int16),
-        ("pills_eaten", np.int16),  # These two count power pills as well.
-        ("pills_left", np.int16),
-        ("x", np.int16),
-        ("y", np.int16),
-        ("fruit_x", np.int16),  # 0 while there is no fruit.
-        ("fruit_y", np.int16),
-        ("clock", np.int16),  # The cartridge's frame counter, 0 to 255.
-        ("ghost_x", np.int16, (GHOSTS,)),
-        ("ghost_y", np.int16, (GHOSTS,)),
-        ("ghost_heading", np.int8, (GHOSTS,)),  # In the pen: laps still to walk.
-        ("mode", np.int8, (GHOSTS,)),
-        ("edible", np.int8, (GHOSTS,)),
-        ("tunnel_wait", np.int8, (GHOSTS,)),
-        ("heading", np.int8),
-        ("chewing", np.int8),  # Steps that she will still lose to the last pill.
-        ("fruit_heading", np.int8),
-        ("power_pills", np.int8),  # A bit for each of `POWER_PILL_CELLS`.
-        ("outcome", np.int8),
-        ("pause_ticks", np.int8),
-        ("fright_ticks", np.int8),
-        ("chain", np.int8),  # Ghosts eaten on this power pill.
-        ("chasers", np.int8),  # A bit for each ghost that began to chase since the last scatter.
-        ("all_chase", np.int8),
-        ("scatter_count", np.int8),
-        ("full_fright_ticks", np.int8),  # This and the rest hold for a whole level.
-        ("slow_ghosts", np.int8),
-        ("chase_tick_frames", np.int16),
+        ("pills", np.int32, (ROWS,), below(1 << COLUMNS)),  # A bit for each column.
+        ("points", np.int32, ANY),
+        ("fruit_points", np.int16, COUNT),
+        ("pills_eaten", np.int16, ANY),  # These two count power pills as well.
+        ("pills_left", np.int16, ANY),
+        ("x", np.int16, _X),
+        ("y", np.int16, _Y),
+        ("fruit_x", np.int16, _X),  # 0 while there is no fruit.
+        ("fruit_y", np.int16, Limits(-64, 255)),
+        ("clock", np.int16, below(256)),  # The cartridge's frame counter, 0 to 255.
+        ("ghost_x", np.int16, (GHOSTS,), _X),
+        ("ghost_y", np.int16, (GHOSTS,), _Y),
+        ("ghost_heading", np.int8, (GHOSTS,), HEADINGS),  # In the pen: laps still to walk.
+        ("mode", np.int8, (GHOSTS,), below(WANDER + 8)),
+        ("edible", np.int8, (GHOSTS,), FLAG),
+        ("tunnel_wait", np.int8, (GHOSTS,), FLAG),
+        ("heading", np.int8, HEADINGS),
+        ("chewing", np.int8, COUNT),  # Steps that she will still lose to the last pill.
+        ("fruit_heading", np.int8, Limits(NO_DIRECTION, LEFT)),
+        ("power_pills", np.int8, below(16)),  # A bit for each of `POWER_PILL_CELLS`.
+        ("outcome", np.int8, OUTCOMES),
+        ("pause_ticks", np.int8, COUNT),
+        ("fright_ticks", np.int8, ANY),
+        ("chain", np.int8, ANY),  # Ghosts eaten on this power pill.
+        # A bit for each ghost that began to chase since the last scatter.
+        ("chasers", np.int8, below(16)),
+        ("all_chase", np.int8, FLAG),
+        ("scatter_count", np.int8, ANY),
+        ("full_fright_ticks", np.int8, ANY),  # This and the rest hold for a whole level.
+        ("slow_ghosts", np.int8, FLAG),
+        ("chase_tick_frames", np.int16, COUNT),
     ]
 )
 

@@ -13,8 +13,8 @@ from mspacbot.agents.neural.agent import Neural
 from mspacbot.agents.params import params_text
 from mspacbot.bench.match import Protocol
 from mspacbot.core.arrays import Plain
+from mspacbot.core.text import printable
 from mspacbot.devices.output import new_file
-from mspacbot.recording.schema import printable
 from mspacbot.tune.train.curve import plot_curve, score_rounds
 from mspacbot.tune.train.recorded import RecordedGames
 from mspacbot.tune.train.rounds import Round, Source, train

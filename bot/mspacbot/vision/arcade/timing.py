@@ -9,10 +9,16 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from mspacbot.core.arrays import Ints
-from mspacbot.core.compiled import inner_kernel, record_type
+from mspacbot.core.compiled import inner_kernel
+from mspacbot.core.records import COUNT, FLAG, Limits, below, stored_record_type
 from mspacbot.editions.arcade.levels import BEAT_FRAMES
 from mspacbot.editions.arcade.model import advance
-from mspacbot.editions.worlds import GHOSTS, PLAYING, Worlds
+from mspacbot.editions.worlds import (
+    GHOSTS,
+    PLAYING,
+    STICKS,
+    Worlds,
+)
 from mspacbot.vision.arcade.sighting import Sprites, ghosts_miss, her_miss
 
 MOST_ELAPSED_FRAMES = 40
@@ -29,17 +35,19 @@ STANDSTILL_COST = 2.0
 BEAT_SLIP_COST = 8.0
 LAG_MEMORY = 0.98
 
-TRAIL = record_type(
+TRAIL = stored_record_type(
     [
-        ("beat_costs", np.float64, (2, BEAT_FRAMES)),  # By how far it is ahead; then room to work.
-        ("lag_costs", np.float64, (MOST_LAG_FRAMES + 1,)),
-        ("unseen_frames", np.int32, (GHOSTS,)),
-        ("dark_frames", np.int32, (4,)),  # For each power pill.
-        ("sticks", np.int8, (HISTORY_FRAMES,)),  # What was held, the latest frame first.
-        ("lag", np.int8),
-        ("named", np.int8),  # A bit for each ghost that is surely not mistaken for another.
-        ("is_still", np.int8),  # No sprite has moved since the last picture.
-        ("surprise", np.int8),  # A sprite was far from where it was expected.
+        # By how far it is ahead; then room to work.
+        ("beat_costs", np.float64, (2, BEAT_FRAMES), COUNT),
+        ("lag_costs", np.float64, (MOST_LAG_FRAMES + 1,), COUNT),
+        ("unseen_frames", np.int32, (GHOSTS,), COUNT),
+        ("dark_frames", np.int32, (4,), COUNT),  # For each power pill.
+        ("sticks", np.int8, (HISTORY_FRAMES,), STICKS),  # What was held, the latest frame first.
+        ("lag", np.int8, Limits(0, MOST_LAG_FRAMES)),
+        # A bit for each ghost that is surely not mistaken for another.
+        ("named", np.int8, below(1 << GHOSTS)),
+        ("is_still", np.int8, FLAG),  # No sprite has moved since the last picture.
+        ("surprise", np.int8, FLAG),  # A sprite was far from where it was expected.
     ]
 )
 Trail: TypeAlias = Any

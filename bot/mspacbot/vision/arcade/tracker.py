@@ -6,11 +6,12 @@ from functools import lru_cache
 import numpy as np
 
 from mspacbot.core.arrays import Bools, Ints, Picture, Plain
-from mspacbot.core.compiled import copy_records, fill_records, records, records_to_text
+from mspacbot.core.compiled import copy_records, records
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.maze import Maze
-from mspacbot.core.state import Change, Fruit, GameState, Phase
+from mspacbot.core.records import Count, Seconds, checked, fill_records, records_to_text
+from mspacbot.core.state import Change, GameState, Phase
 from mspacbot.editions.arcade.lattice import TILE, TUNNEL_COLUMNS, cells_of
 from mspacbot.editions.arcade.layouts import PILL, POWER_PILL, layout_cells
 from mspacbot.editions.arcade.levels import (
@@ -227,16 +228,15 @@ class Tracker:
     def restore(self, saved: Plain) -> None:
         fill_records(self._worlds[:1], saved["world"])
         fill_records(self._trails, saved["trail"])
-        self._maze = saved["maze"] and Maze.from_plain(saved["maze"])
+        self._maze = None if saved["maze"] is None else ARCADE.grid.maze(saved["maze"])
         progress = dict(saved["progress"])
         level, _ = progress.pop("level", None), progress.pop("score", None)  # As 0.2.0 kept them.
-        self._keeper = Scorekeeper(**saved.get("scorekeeper", {"level": level}))
-        self._progress = Progress(**progress)
-        self._progress.phase = self._progress.phase and Phase(self._progress.phase)
-        fruit, unseen_frames, landing = saved["fruit"].values()
-        self._fruit = FruitTrack(fruit and Fruit(*fruit), unseen_frames, landing and tuple(landing))
-        self._pictures, self._strange_pictures, self._has_seen_her = saved["counts"]
-        self._time = saved["time"]
+        self._keeper = checked(Scorekeeper, saved.get("scorekeeper", {"level": level}))
+        self._progress = checked(Progress, progress)
+        self._fruit = checked(FruitTrack, saved["fruit"])
+        counts = checked(tuple[Count, Count, bool], saved["counts"])
+        self._pictures, self._strange_pictures, self._has_seen_her = counts
+        self._time = checked(Seconds | None, saved["time"])
 
 
 def _level_shown(reading: Reading) -> int | None:

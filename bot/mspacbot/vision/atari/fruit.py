@@ -1,6 +1,9 @@
 """Follow the fruit, which bobs as it drifts and takes turns with her to be drawn."""
 
 from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import Field
 
 from mspacbot.core.joystick import Direction
 from mspacbot.core.state import Fruit
@@ -17,10 +20,10 @@ BOB_PIXELS = 5
 class FruitTrack:
     """In the cartridge's coordinates. `x` is 0 while there is no fruit."""
 
-    x: int = 0
-    y: int = 0
-    kind: int = 0
-    heading: int = NO_DIRECTION
+    x: Annotated[int, Field(ge=0, le=255)] = 0
+    y: Annotated[int, Field(ge=-64, le=255)] = 0
+    kind: Annotated[int, Field(ge=0, lt=len(FRUITS))] = 0
+    heading: Annotated[int, Field(ge=NO_DIRECTION, lt=len(Direction))] = NO_DIRECTION
     anchor_x: int = 0
     anchor_y: int = 0
     misses: int = 0

@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 
 from mspacbot.core.arrays import Picture, Plain
-from mspacbot.core.compiled import copy_records, fill_records, records, records_to_text
+from mspacbot.core.compiled import copy_records, records
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.maze import Maze
+from mspacbot.core.records import Count, Seconds, checked, fill_records, records_to_text
 from mspacbot.core.state import Change, GameState, Phase
 from mspacbot.editions.atari import lattice, world
 from mspacbot.editions.atari.layouts import MAZE_BOTTOM, MAZE_TOP, layout_cells
@@ -261,15 +262,15 @@ class Tracker:
     def restore(self, saved: Plain) -> None:
         fill_records(self._worlds, saved["worlds"])
         fill_records(self._trails, saved["trail"])
-        self._maze = saved["maze"] and Maze.from_plain(saved["maze"])
+        self._maze = None if saved["maze"] is None else ATARI.grid.maze(saved["maze"])
         progress = dict(saved["progress"])
         level = progress.pop("level", None)  # Where 0.2.0 kept it.
-        self._keeper = Scorekeeper(**saved.get("scorekeeper", {"level": level}))
-        self._progress = Progress(**progress)
-        self._progress.phase = self._progress.phase and Phase(self._progress.phase)
-        self._fruit = FruitTrack(**saved["fruit"])
-        self._pictures, self._blind_frames, self._strange_pictures = saved["counts"]
-        self._time = saved["time"]
+        self._keeper = checked(Scorekeeper, saved.get("scorekeeper", {"level": level}))
+        self._progress = checked(Progress, progress)
+        self._fruit = checked(FruitTrack, saved["fruit"])
+        counts = checked(list[Count], saved["counts"])
+        self._pictures, self._blind_frames, self._strange_pictures = counts
+        self._time = checked(Seconds | None, saved["time"])
 
 
 def _doubts_of_a_still(picture: Picture, read: Reading, state: GameState) -> tuple[str, ...]:
