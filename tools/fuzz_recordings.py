@@ -1,8 +1,8 @@
 """Alter recordings at random, and put each through what `mspacbot replay` does with one.
 
-    NUMBA_BOUNDSCHECK=1 NUMBA_CACHE_DIR=/tmp/checked python -m tools.fuzz_recordings --seconds 600
+    NUMBA_BOUNDSCHECK=1 python -m tools.fuzz_recordings --seconds 600
 
-With those two variables, a kernel that reads beyond an array raises. An input may work or be
+With that variable, a kernel that reads beyond an array raises. An input may work or be
 refused with a message. Anything else is printed with its seed, and the exit status is 1.
 """
 
@@ -56,7 +56,7 @@ def sample(game: Path, agent: str) -> Chunks:
     )
     list(islice(steps, RUN_IN_FRAMES))
     wish = Expectation(kind="reading", start=0, stop=99, field="player.x", value="80")
-    with TemporaryDirectory() as folder:
+    with TemporaryDirectory() as folder, patch("mspacbot.recording.writer.SEGMENT_SECONDS", 600):
         path = Path(folder, "sample.mcap")
         with Recorder(path, pipeline.agent, 0, "", pipeline.save, expectations=[wish]) as recorder:
             for step in islice(steps, FRAMES):

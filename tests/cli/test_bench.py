@@ -1,3 +1,4 @@
+import errno
 import json
 import os
 import signal
@@ -10,6 +11,7 @@ from PIL import Image
 
 from mspacbot import open_recording
 from mspacbot.viewer.timeline import Timeline
+from tests.recording.games import run_fixture  # noqa: F401
 
 BENCH = [sys.executable, "-m", "mspacbot", "bench", "--agent", "classic"]
 
@@ -105,3 +107,56 @@ def test_a_plot_replaces_no_file_unasked():
     done = bench("--games 1 --max-frames 300 --plot scores.png")
     assert (done.returncode, "--force" in done.stderr) == (2, True)
     assert Path("scores.png").read_text() == "mine"
+
+
+HANGS = """
+import sys
+from mspacbot import Agent, Decision, Joystick
+
+class Hangs(Agent):
+    games = set()
+
+    def reset(self, seed):
+        self.calls = 0
+
+    def decide(self, state):
+        self.calls += 1
+        if self.calls == 50:
+            self.games.add(len(self.games))
+        if len(self.games) == 2:
+            print("Hanging", file=sys.stderr, flush=True)
+            while True:
+                pass
+        return Decision(Joystick.LEFT)
+"""
+
+
+def test_one_interrupt_stops_an_agent_that_never_answers_and_keeps_the_finished_game():
+    Path("hangs.py").write_text(HANGS)
+    options = "--agent hangs.py:Hangs --max-frames 300 --jobs 1"
+    command = [*BENCH, *options.split(), "--games", "3"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        told = process.stderr.readline() + process.stderr.readline()
+        assert ("Hanging" in told, "seed 0:" in told) == (True, True)
+        process.send_signal(signal.SIGINT)
+        _, rest = process.communicate(timeout=60)
+    assert (process.returncode, rest.strip()) == (130, "")
+    assert "1 of 1 games were saved" in bench(f"{options} --games 1").stderr
+
+
+def test_a_plot_that_cannot_be_written_leaves_the_old_one(run, monkeypatch):
+    def fill_the_disk(figure, path, **_):
+        path.write_text("half")
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("matplotlib.figure.Figure.savefig", fill_the_disk)
+    Path("scores.png").write_text("mine")
+    options = "--agent random --games 1 --max-frames 9 --plot scores.png --force"
+    status, _, err = run("bench", *options.split())
+    assert (status, "No space left" in err, Path("scores.png").read_text()) == (1, True, "mine")
+
+
+def test_tuning_does_not_replace_the_parameters_that_it_starts_from(run):
+    Path("p.toml").write_text(run("agents", "classic").out)
+    status, _, err = run("tune", "--params", "p.toml", "--out", "p.toml", "--force")
+    assert (status, "is the input" in err) == (2, True)

@@ -1,4 +1,8 @@
 import json
+import os
+import subprocess
+import sys
+from pathlib import Path
 
 import av
 import numpy as np
@@ -60,6 +64,7 @@ def test_a_picture_with_no_game_gets_one_message_and_leaves_no_file(run, tmp_pat
     assert (status, out, len(err.splitlines())) == (2, "", 1)
     assert "wall.png" in err
     assert [path.name for path in tmp_path.iterdir()] == ["wall.png"]
+    assert not list(Path(os.environ["XDG_DATA_HOME"]).rglob("*.png"))
 
 
 def test_an_overlay_replaces_a_file_only_when_forced(run, tmp_path):
@@ -88,3 +93,34 @@ def test_the_game_is_found_in_a_scaled_video_after_a_long_introduction(run):
     state, player = steps[-1].state, lines[-1]["player"]
     assert lines[-1]["score"] == state.score
     assert (player["x"], player["y"]) == pytest.approx(state.player[:2], abs=2)
+
+
+@pytest.mark.parametrize("link", [None, Path.symlink_to, Path.hardlink_to])
+@pytest.mark.parametrize("file", ["shots/400.png", "shots"])
+def test_not_even_force_writes_an_overlay_over_the_input(run, tmp_path, file, link):
+    overlay = image = save_frames(tmp_path / "shots", [400]) / "400.png"
+    before = image.read_bytes()
+    if link:
+        link(overlay := tmp_path / "other.png", image)
+    status, _, err = run("read", file, "--overlay", overlay, "--force")
+    assert (status, "is the input" in err, image.read_bytes()) == (2, True, before)
+
+
+def test_a_region_chooses_one_of_two_games(run):
+    steps = game().steps[300], game().steps[550]
+    Image.fromarray(np.hstack([ATARI.to_rgb(step.frame) for step in steps])).save("two.png")
+    for step, region in zip(steps, ("0,0,160,210", "160,0,999,999"), strict=True):
+        assert lines_of(run("read", "two.png", "--region", region))[0]["score"] == step.state.score
+        summary = json.loads(run("replay", "two.png", "--region", region, "--json").out)
+        assert summary["score"] == step.state.score
+    assert "outside the picture" in run("read", "two.png", "--region", "400,0,9,9").err
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux has /dev/full.")
+@pytest.mark.parametrize("command", ["--help", "agents classic"])
+def test_a_full_standard_output_gets_one_message(command):
+    with Path("/dev/full").open("w") as full:
+        words = [sys.executable, "-m", "mspacbot", *command.split()]
+        done = subprocess.run(words, stdout=full, stderr=subprocess.PIPE, text=True, check=False)
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1)
+    assert "No space left" in done.stderr

@@ -13,7 +13,7 @@ from mspacbot.core.state import Phase
 from mspacbot.devices.files import read_images
 from mspacbot.editions.atari.rules import ATARI
 from mspacbot.loop import Pipeline
-from mspacbot.recording.schema import Topic
+from mspacbot.recording.schema import Expectation, Topic
 from mspacbot.recording.store import recordings_folder
 from mspacbot.viewer.draw import draw_layers
 from mspacbot.viewer.export import SCALE
@@ -44,7 +44,7 @@ def test_verify_goes_on_past_damage_and_says_what_is_missing(run, tmp_path):
     path.write_bytes(game().path.read_bytes().replace(lost.chunk.data[99:199], bytes(100)))
     status, out, err = run("replay", path, "--verify", "--json")
     verdict = json.loads(out)["verify"]
-    assert (status, verdict["identical"] + verdict["unchecked"]) == (0, FRAMES - lost.head.count)
+    assert (status, verdict["identical"] + verdict["unchecked"]) == (1, FRAMES - lost.head.count)
     assert verdict["unchecked"] < 100
     assert f"Frames {lost.head.first} to" in err
 
@@ -205,3 +205,28 @@ def test_not_even_force_writes_over_the_recording_itself(run, tmp_path):
     status, _, err = run("replay", "game.mcap", "--html", "game.mcap", "--force")
     assert (status, "is the input" in err) == (2, True)
     assert (tmp_path / "game.mcap").read_bytes() == game().path.read_bytes()
+
+
+def clip_with(tmp_path, kind, start, stop, **header):
+    """With an expectation that holds wherever it is checked."""
+    way = game().steps[420].decision.move.directions[0].opposite.label
+    claim = {"value": way} if kind == "forbid" else {"field": "maze", "value": "1"}
+    wish = Expectation(kind=kind, start=start, stop=stop, **claim)
+    return rewrite(tmp_path / "a.mcap", range(420, 421), expectations=(wish,), **header)
+
+
+@pytest.mark.parametrize(
+    "header", [{"agent": "mine"}, {"params": {"depth": -1}, "changed_params": ("depth",)}]
+)
+def test_a_check_that_needs_a_missing_agent_does_not_pass(run, tmp_path, header):
+    path = clip_with(tmp_path, "forbid", 420, 421, **header)
+    status, out, _ = run("replay", path, "--check")
+    assert (status, "Holds" in out, "not checked" in out) == (1, False, True)
+    assert run("replay", path, "--verify").status == 2
+    assert run("replay", path, "--cut", "420", "--out", "b.mcap").status == 2
+    assert run("replay", clip_with(tmp_path, "reading", 420, 421, **header), "--check").status == 0
+
+
+def test_an_expectation_fails_if_some_of_its_frames_are_missing(run, tmp_path):
+    status, out, _ = run("replay", clip_with(tmp_path, "reading", 420, 600), "--check")
+    assert (status, "its frames are missing" in out) == (1, True)

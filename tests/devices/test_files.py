@@ -1,5 +1,6 @@
 import struct
 import zlib
+from itertools import islice
 
 import av
 import numpy as np
@@ -81,3 +82,70 @@ def test_a_file_that_cannot_be_used_gets_a_clear_message(tmp_path, make, message
     make(tmp_path / "shot.png")
     with pytest.raises(InputError, match=message):
         list(read_images(tmp_path / "shot.png"))
+
+
+def corner_mark():
+    """Unlike itself when turned or mirrored in any way."""
+    image = flat(0)
+    image.paste((255, 255, 255), (0, 0, 16, 8))
+    return image
+
+
+@pytest.mark.parametrize(
+    ("orientation", "shown"), [(2, np.fliplr), (6, lambda image: np.rot90(image, -1))]
+)
+def test_a_photo_is_turned_as_its_exif_says(tmp_path, orientation, shown):
+    exif = Image.Exif()
+    exif[0x112] = orientation
+    corner_mark().save(tmp_path / "a.jpg", exif=exif)
+    [(image, _)] = read_images(tmp_path / "a.jpg")
+    assert np.array_equal(image > 127, shown(np.array(corner_mark())) > 127)
+
+
+def write_video(path, frames, sound_seconds=0):
+    with av.open(str(path), "w") as video:
+        stream = video.add_stream("h264", 25, {"g": "1"}, width=32, height=24)
+        sound = sound_seconds and video.add_stream("pcm_s16le", 8000, layout="mono")
+        for _ in range(frames):
+            video.mux(stream.encode(av.VideoFrame.from_image(corner_mark())))
+        video.mux(stream.encode())
+        if sound:
+            silence = av.AudioFrame.from_ndarray(
+                np.zeros((1, 8000 * sound_seconds), "i2"), layout="mono"
+            )
+            silence.sample_rate, silence.pts = 8000, 0
+            video.mux(sound.encode(silence))
+
+
+@pytest.mark.parametrize(
+    ("turn", "shown"),
+    [
+        ((0, 1, -1, 0), lambda image: np.rot90(image, -1)),
+        ((0, -1, 1, 0), np.rot90),
+        ((-1, 0, 0, 1), np.fliplr),
+        ((0, 1, 1, 0), lambda image: image.swapaxes(0, 1)),
+    ],
+)
+def test_a_video_is_turned_and_mirrored_as_its_matrix_says(tmp_path, turn, shown):
+    def matrix(a, b, c, d):
+        return struct.pack(">9i", a << 16, b << 16, 0, c << 16, d << 16, 0, 0, 0, 1 << 30)
+
+    write_video(path := tmp_path / "a.mp4", 1)
+    before, _, after = path.read_bytes().rpartition(matrix(1, 0, 0, 1))  # The track's.
+    path.write_bytes(before + matrix(*turn) + after)
+    [(image, _)] = read_images(path)
+    assert np.array_equal(image > 127, shown(np.array(corner_mark())) > 127)
+
+
+def test_a_cut_off_video_gives_its_frames_and_then_says_so(tmp_path):
+    write_video(path := tmp_path / "a.mkv", 100)
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+    images = read_images(path)
+    assert len(list(islice(images, 10))) == 10
+    with pytest.raises(InputError, match=r"cut off after .* of its 4.0 seconds"):
+        list(images)
+
+
+def test_a_video_whose_sound_is_longer_is_not_cut_off(tmp_path):
+    write_video(tmp_path / "a.mkv", 5, sound_seconds=3)
+    assert len(list(read_images(tmp_path / "a.mkv"))) == 5

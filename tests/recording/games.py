@@ -8,6 +8,7 @@ import tempfile
 from collections import namedtuple
 from functools import cache
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
@@ -34,7 +35,9 @@ def game():
     path = folder / "game.mcap"
     pipeline = Pipeline(create_agent("classic"), seed=1)
     pipeline.warm_up()
-    return Game(path, list(record(path, pipeline, FRAMES, LET_GO_AT)))
+    # On a busy machine the clock would end segments early, and those that follow get no snapshot.
+    with patch("mspacbot.recording.writer.SEGMENT_SECONDS", 600):
+        return Game(path, list(record(path, pipeline, FRAMES, LET_GO_AT)))
 
 
 def same_steps(steps, others):

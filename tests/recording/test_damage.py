@@ -16,6 +16,7 @@ from mspacbot.editions.atari.world import WORLD
 from mspacbot.editions.worlds import UP
 from mspacbot.recording.rows import dump
 from mspacbot.recording.schema import Topic
+from mspacbot.recording.store import recordings_folder
 from tests.recording.games import changing, game, rewrite, run_fixture  # noqa: F401
 from tools.fuzz_recordings import altered_recordings, outcome
 
@@ -96,3 +97,35 @@ def test_a_row_that_no_reader_gives_is_refused(tmp_path, fields):
     path = rewrite(tmp_path / "a.mcap", range(420, 421), changing(420, **fields))
     with pytest.raises(InputError, match="format"):
         list(open_recording(path))
+
+
+ESCAPE = "\x1b]0;title\x07\x9b2J"
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        dict.fromkeys(("code", "source", "created"), ESCAPE),
+        {"agent": ESCAPE},
+        {"params": {ESCAPE: ESCAPE}},
+        {"expectations": [{"kind": "forbid", "start": 420, "stop": 421, "value": ESCAPE}]},
+    ],
+)
+@pytest.mark.filterwarnings("ignore:Pydantic serializer")
+def test_escape_codes_stay_text(run, header):
+    recordings_folder().mkdir(parents=True)
+    edit = changing(420, state=ESCAPE, notes=[ESCAPE], doubts=[ESCAPE])
+    path = rewrite(recordings_folder() / f"{ESCAPE}.mcap", range(420, 421), edit, **header)
+    jobs = ("--verify", "--check", "--json", "--agent=classic", "--list")
+    results = [*(run("replay", job) for job in jobs), run("read", path)]
+    shown = "".join(result.out + result.err for result in results)
+    assert "]0;title" in shown
+    assert not set(shown) & set("\x1b\x07\x9b")
+
+
+def test_places_that_are_no_numbers_are_left_out_of_a_video(run, tmp_path):
+    wild = [["NaN", 1], [5, 5], [1e300, "Infinity"]]
+    edit = changing(420, target=wild[0], path=wild, ghost_paths={"red": wild})
+    path = rewrite(tmp_path / "a.mcap", range(420, 421), edit)
+    status, _, err = run("replay", path, "--video", "a.mp4", "--layers", "path,ghosts")
+    assert (status, err) == (0, "From frame 420 the agent gave places that cannot be drawn.\n")

@@ -50,6 +50,14 @@ def test_mcaps_own_reader_opens_it_and_finds_only_data():
     assert {channel.message_encoding for _, channel, _ in messages} == {"json", "mspacbot-pictures"}
 
 
+def test_every_chunk_has_its_message_indexes():
+    """Without them, some libraries refuse to open a file by its index."""
+    with game().path.open("rb") as file:
+        summary = make_reader(file).get_summary()
+    assert all(chunk.message_index_offsets for chunk in summary.chunk_indexes)
+    assert summary.statistics.chunk_count == len(summary.chunk_indexes) > FRAMES / SEGMENT_FRAMES
+
+
 @quick
 @given(st.lists(arrays(np.uint8, (210, 160)), min_size=1, max_size=4))
 def test_any_pictures_survive(pictures):

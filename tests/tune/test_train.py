@@ -107,7 +107,7 @@ def test_recordings_are_learnt_from_until_they_run_out(run):
         ("--out taken.toml", "taken.toml exists"),
         ("--out drawn.toml", "drawn.png exists"),
         ("--out nowhere/new.toml", "no folder nowhere"),
-        ("--out new.png", "both weights and plot"),
+        ("--out new.png", "another output"),
         ("--plot new.gif", "Cannot plot"),
         ("--plot new.png --games 0", "no scores to plot"),
         ("--recordings .", "holds no .mcap file"),

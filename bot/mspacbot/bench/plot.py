@@ -6,20 +6,18 @@ from typing import TYPE_CHECKING
 from mspacbot.bench.table import sides_of, simulated_mark
 from mspacbot.core.arrays import Plain
 from mspacbot.core.errors import InputError
-from mspacbot.devices.output import check_free
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
 
 SUFFIXES = (".png", ".svg", ".pdf")
+DPI = 120
 
 
-def check_plot_path(path: Path, force: bool) -> None:
+def check_plot_path(path: Path | None) -> None:
     """Before the games, so that a slip does not cost a run."""
-    if path.suffix.lower() not in SUFFIXES:
+    if path and path.suffix.lower() not in SUFFIXES:
         raise InputError(f"Cannot plot to {path}. Name a file that ends in {', '.join(SUFFIXES)}.")
-    check_free(path, force)
 
 
 def plot_scores(summary: Plain, path: Path) -> None:
@@ -28,7 +26,7 @@ def plot_scores(summary: Plain, path: Path) -> None:
     figure = Figure(figsize=(8, 4.5), layout="constrained")
     draw_scores(figure.subplots(), summary)
     figure.legend(loc="outside lower center", ncols=2, frameon=False)
-    save_figure(figure, path)
+    figure.savefig(path, dpi=DPI)
 
 
 def draw_scores(axes: "Axes", summary: Plain) -> None:
@@ -46,10 +44,3 @@ def draw_scores(axes: "Axes", summary: Plain) -> None:
     axes.locator_params("x", integer=True, min_n_ticks=1, nbins=6)
     axes.xaxis.set_major_formatter("{x:.0f}")
     axes.yaxis.set_major_formatter("{x:,.0f}")
-
-
-def save_figure(figure: "Figure", path: Path) -> None:
-    try:
-        figure.savefig(path, dpi=120)
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}. Choose another place.") from error

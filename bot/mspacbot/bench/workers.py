@@ -3,12 +3,15 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
+import time
 import traceback
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
+from multiprocessing import connection
 from typing import Any
 
 from mspacbot.agents.registry import source_digest
@@ -16,6 +19,10 @@ from mspacbot.bench.match import Match, Result
 from mspacbot.core.errors import MspacbotError
 
 SECONDS_PER_REPORT = 0.25
+SECONDS_TO_STOP = 3
+"""For a worker to notice that it must, and to close its files."""
+MOST_JOBS_ON_WINDOWS = 61
+"""`ProcessPoolExecutor` refuses more."""
 
 Report = Callable[[int], None]
 """Is told now and then how many frames have been played."""
@@ -41,6 +48,8 @@ class LocalWorkers(Workers):
     def __init__(self, jobs: int) -> None:
         context = multiprocessing.get_context("spawn")
         self._frames, self._stop = context.RawValue("q", 0), context.RawValue("b", False)
+        self._other_children = set(multiprocessing.active_children())
+        jobs = min(jobs, MOST_JOBS_ON_WINDOWS) if sys.platform == "win32" else jobs
         self._pool = ProcessPoolExecutor(jobs, context, _start_worker, (self._frames, self._stop))
 
     def play(self, matches: Sequence[Match], report: Report) -> Iterator[tuple[int, Result]]:
@@ -55,7 +64,11 @@ class LocalWorkers(Workers):
 
     def close(self) -> None:
         self._stop.value = True
-        self._pool.shutdown(cancel_futures=True)
+        self._pool.shutdown(wait=False, cancel_futures=True)
+        deadline = time.monotonic() + SECONDS_TO_STOP
+        for worker in set(multiprocessing.active_children()) - self._other_children:
+            if not connection.wait([worker.sentinel], max(0, deadline - time.monotonic())):
+                worker.kill()  # Its agent has not come back from `decide`.
 
 
 def usable_cores() -> int:

@@ -71,6 +71,8 @@ def bench(
     from mspacbot.bench.session import run_matches
     from mspacbot.bench.summary import summarise_run
     from mspacbot.bench.table import print_summary
+    from mspacbot.cli.inputs import agent_source, profile_files
+    from mspacbot.devices.output import check_outputs, new_file
 
     if against_params and not against and agent and agent_file(agent):
         against = agent if read_params_file(against_params)[0] not in agent_names() else None
@@ -80,8 +82,9 @@ def bench(
         f"{entrant.label} ({file.name})" if file else entrant.label
         for entrant, (_, file) in zip(entrants, chosen, strict=True)
     ]
-    if plot:
-        check_plot_path(plot, force)
+    check_plot_path(plot)
+    sources = [agent_source(agent), agent_source(against), *profile_files(profile)]
+    check_outputs([plot], [params, against_params, *sources], force)
     if profile and edition == "arcade":
         raise InputError("A simulated arcade game has no emulator to read. Leave out --profile.")
     protocol = Protocol(
@@ -105,7 +108,8 @@ def bench(
     else:
         print_summary(summary)
     if plot:
-        plot_scores(summary, plot)
+        with new_file(plot, force) as draft:
+            plot_scores(summary, draft)
 
 
 def _folder(path: Path | None) -> Path | None:

@@ -24,6 +24,10 @@ ProfileOption = Annotated[
         help="How the emulator draws the game. Without one, that is worked out on the spot.",
     ),
 ]
+RegionOption = Annotated[
+    str | None,
+    typer.Option("--region", metavar="LEFT,TOP,WIDTH,HEIGHT", help="Look only here in FILE."),
+]
 SeedOption = Annotated[
     int, typer.Option("--seed", min=0, max=2**30, metavar="N", help="The first game's seed.")
 ]

@@ -5,7 +5,14 @@ from typing import Annotated, Any
 
 import typer
 
-from mspacbot.cli.options import ForceOption, JsonOption, ParamsOption, ProfileOption, SeedOption
+from mspacbot.cli.options import (
+    ForceOption,
+    JsonOption,
+    ParamsOption,
+    ProfileOption,
+    RegionOption,
+    SeedOption,
+)
 from mspacbot.core.errors import InputError
 
 
@@ -62,6 +69,7 @@ def replay(
     ] = False,
     force: ForceOption = False,
     profile: ProfileOption = None,
+    region: RegionOption = None,
     seed: SeedOption = 0,
     as_json: JsonOption = False,
 ) -> None:
@@ -81,8 +89,8 @@ def replay(
     from mspacbot.cli.replay_jobs import Replay
 
     with Replay(as_json, force, agent, params) as job:
-        job.check_outputs(file, out, html, video, layers)
-        job.open(file, profile, seed)
+        job.check_outputs(file, out, html, video, layers, profile)
+        job.open(file, profile, region, seed)
         if cut is not None or out:
             job.cut(":" if cut is None else cut, out, expect or [], forbid or [])
         if verify:

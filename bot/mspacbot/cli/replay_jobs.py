@@ -18,20 +18,22 @@ from rich.console import Console
 from rich.progress import Progress
 
 from mspacbot.agents.registry import create_agent, loadable_name
+from mspacbot.cli.inputs import agent_source, profile_files
 from mspacbot.core.agent import Agent
 from mspacbot.core.arrays import Plain
 from mspacbot.core.errors import InputError
 from mspacbot.core.step import Step
-from mspacbot.devices.output import check_free, new_file
+from mspacbot.core.text import printable
+from mspacbot.devices.output import check_outputs, new_file
 from mspacbot.loop import Pipeline
 from mspacbot.recording.reader import Recording, is_recording, open_recording
 from mspacbot.recording.store import recordings_folder, stored_recordings
 from mspacbot.viewer import expectations
 from mspacbot.viewer.compare import Disagreement, find_disagreements, verify
 from mspacbot.viewer.cut import cut
-from mspacbot.viewer.draw import LAYERS
+from mspacbot.viewer.draw import LAYERS, has_wild_places
 from mspacbot.viewer.export import VIDEO_SUFFIXES, check_suffix, export
-from mspacbot.viewer.footage import read_frames, record_footage
+from mspacbot.viewer.footage import read_frames, record_footage, refuse_region
 from mspacbot.viewer.page import Page
 from mspacbot.viewer.rerun import OWN_AGENT_HINT, Pair, Rerun, can_rerun, version_label
 from mspacbot.viewer.server import ViewerServer
@@ -56,6 +58,8 @@ class Replay(ExitStack):
         self._disagreements: list[Disagreement] = []
         self._failed = False
         self._path = Path()
+        self._inputs = [params, agent_source(agent)]
+        self._has_stand_in = False
 
     def check_outputs(
         self,
@@ -64,19 +68,16 @@ class Replay(ExitStack):
         html: Path | None,
         video: Path | None,
         layers: str,
+        profile: str | None,
     ) -> None:
         """Before any slow work."""
-        taken = {_find(file).resolve()}
-        for path in filter(None, (out, html, video)):
-            if path.resolve() in taken:
-                raise InputError(f"{path} is the input or another output. Choose another name.")
-            check_free(path, self._force)
-            taken.add(path.resolve())
+        inputs = [_find(file), *self._inputs, *profile_files(profile)]
+        check_outputs([out, html, video], inputs, self._force)
         if video:
             check_suffix(video, VIDEO_SUFFIXES)
             _parse_layers(layers)
 
-    def open(self, file: Path | None, profile: str | None, seed: int) -> None:
+    def open(self, file: Path | None, profile: str | None, region: str | None, seed: int) -> None:
         self._path = path = _find(file)
         if file is None:
             _tell(f"The latest game is {path}")
@@ -84,9 +85,11 @@ class Replay(ExitStack):
         if not is_recording(path):
             # Nothing was recorded to differ from, so the chosen agent is the one that is shown.
             pipeline, self.rival = Pipeline(self.rival or create_agent(), seed), None
-            frames = _progress(read_frames(path, profile), "Reading")
+            frames = _progress(read_frames(path, profile, region), "Reading")
             source, path = path.absolute().name, self._scratch_file()
-            record_footage(frames, pipeline, source, path)
+            _tell(record_footage(frames, pipeline, source, path))
+        else:
+            refuse_region(region)
         self.recording = open_recording(path)
         _tell(*self.recording.missing)
         header = self.recording.header
@@ -95,7 +98,7 @@ class Replay(ExitStack):
                 self._player = create_agent(loadable_name(named), header.params)
             except InputError:
                 _tell("The recorded parameters do not fit this agent any more: today's stand in.")
-                self._player = named
+                self._player, self._has_stand_in = named, True
 
     def cut(self, span: str, out: Path | None, readings: list[str], moves: list[str]) -> None:
         frames = expectations.parse_frames(span, self.recording.frames)
@@ -121,10 +124,15 @@ class Replay(ExitStack):
         if self._player:  # It was named in order to be verified, not as a rival.
             self.rival = None
         rerun = Rerun(self.recording, self._player)
+        if rerun.has_stand_in or self._has_stand_in:
+            raise InputError(
+                "The recorded parameters do not fit this version, so the game cannot be verified. "
+                "Compare it with today's agent by --agent NAME."
+            )
         verdict = verify(rerun, lambda pairs: _progress(pairs, "Verifying", len(self.recording)))
         _tell(version_label(self.recording), *rerun.remarks)
         difference = verdict.difference
-        self._failed |= difference is not None or not verdict.identical
+        self._failed |= difference is not None or verdict.identical < len(self.recording)
         self._results["verify"] = verdict._asdict() | {
             "difference": difference and difference._asdict(),
             "same_version": rerun.is_exact,
@@ -181,7 +189,7 @@ class Replay(ExitStack):
             steps = (pair.with_weights() for pair in Rerun(self.recording, self._player).pairs())
             _tell(version_label(self.recording))
         with new_file(path, self._force) as draft:
-            export(_progress(steps, "Drawing", len(self.recording)), draft, names)
+            export(_progress(_telling(steps), "Drawing", len(self.recording)), draft, names)
         self._results["video"] = str(path)
         self._say(f"Wrote {path}")
 
@@ -225,7 +233,7 @@ class Replay(ExitStack):
 
     def _say(self, *lines: str) -> None:
         if not self._as_json:
-            print(*lines, sep="\n")
+            print(*map(printable, lines), sep="\n")
 
 
 def _find(file: Path | None) -> Path:
@@ -245,9 +253,17 @@ def _parse_layers(text: str) -> list[str]:
     return names
 
 
+def _telling(steps: Iterable[Step]) -> Iterator[Step]:
+    is_told = False
+    for step in steps:
+        if not is_told and (is_told := has_wild_places(step.decision)):
+            _tell(f"From frame {step.state.frame} the agent gave places that cannot be drawn.")
+        yield step
+
+
 def _tell(*remarks: str | None) -> None:
     for remark in filter(None, remarks):
-        print(remark, file=sys.stderr)
+        print(printable(remark), file=sys.stderr)
 
 
 def _progress(items: Iterable[Item], doing: str, total: int | None = None) -> Iterator[Item]:

@@ -11,6 +11,7 @@ from rich.table import Column, Table
 
 from mspacbot.core.arrays import Plain
 from mspacbot.core.errors import InputError
+from mspacbot.core.text import printable
 from mspacbot.recording.reader import open_recording, peek
 from mspacbot.recording.store import recordings_folder, stored_recordings
 from mspacbot.viewer.timeline import Timeline
@@ -30,7 +31,7 @@ def list_recordings(as_json: bool) -> None:
     )
     for game in games:
         table.add_row(
-            Path(game["recording"]).name,
+            printable(Path(game["recording"]).name),
             game["agent"] or "unreadable",
             game["edition"] or "",
             " and ".join(f"{score:,}" for score in game["scores"] if score is not None),

@@ -50,19 +50,16 @@ def train(
     from mspacbot.bench.match import Protocol
     from mspacbot.bench.plot import check_plot_path
     from mspacbot.bench.workers import usable_cores
-    from mspacbot.devices.output import check_free
+    from mspacbot.devices.output import check_outputs
     from mspacbot.tune.train.session import Recipe, Trial, print_training, run_training
 
-    check_free(out, force)
-    trial = None
-    if games:
-        plot = plot or out.with_suffix(".png")
-        check_plot_path(plot, force)
-        if plot.resolve() == out.resolve():
-            raise InputError(f"{out} cannot be both weights and plot. Give --out another name.")
-        trial = Trial(games, Protocol(max_frames=max_frames), jobs or usable_cores(), plot)
-    elif plot:
+    if plot and not games:
         raise InputError("With --games 0 there are no scores to plot. Leave out one of the two.")
+    plot = (plot or out.with_suffix(".png")) if games else None
+    check_plot_path(plot)
+    check_outputs([out, plot], recordings or (), force)
+    protocol = Protocol(max_frames=max_frames)
+    trial = Trial(games, protocol, jobs or usable_cores(), plot) if plot else None
     summary = run_training(Recipe(moves, seed, recordings or ()), out, trial, force)
     if as_json:
         print(json.dumps(summary))

@@ -6,7 +6,6 @@ from typing import Annotated
 
 from mspacbot.cli.bench import Delay, Drop, EditionName, Fresh, Jobs, MaxFrames, Scheduler, option
 from mspacbot.cli.options import AgentOption, ForceOption, JsonOption, ParamsOption, SeedOption
-from mspacbot.core.errors import InputError
 from mspacbot.core.extras import require_tune_extra
 
 Out = Annotated[Path | None, option("FILE", "The parameter file; by default AGENT-tuned.toml.")]
@@ -51,7 +50,8 @@ def tune(
     from mspacbot.bench.match import Entrant, Protocol
     from mspacbot.bench.plot import check_plot_path
     from mspacbot.bench.session import open_session
-    from mspacbot.devices.output import check_free, new_file
+    from mspacbot.cli.inputs import agent_source
+    from mspacbot.devices.output import check_outputs, new_file
     from mspacbot.tune.genes import Genome
     from mspacbot.tune.report import plot_tuning, print_report, tuned_params_text
     from mspacbot.tune.tuning import Plan, Tuning
@@ -59,11 +59,8 @@ def tune(
     start = create_agent(agent, params)
     genome = Genome(start, _names(only), _names(fixed))
     out = out or Path(f"{start.name}-tuned.toml")
-    check_free(out, force)
-    if plot:
-        check_plot_path(plot, force)
-        if plot.resolve() == out.resolve():
-            raise InputError(f"--plot and --out are both {out}. Give each a file of its own.")
+    check_plot_path(plot)
+    check_outputs([out, plot], [params, agent_source(agent)], force)
     plan = Plan(population, generations, games, confirm, spread, seed)
     protocol = Protocol(
         edition=edition,
@@ -82,7 +79,8 @@ def tune(
     else:
         print_report(report)
     if plot:
-        plot_tuning(report, plot)
+        with new_file(plot, force) as draft:
+            plot_tuning(report, draft)
 
 
 def _names(options: list[str] | None) -> list[str]:

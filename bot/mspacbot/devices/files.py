@@ -5,12 +5,17 @@ import re
 import warnings
 from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
-from PIL import Image, ImageSequence, UnidentifiedImageError
+from PIL import Image, ImageOps, ImageSequence, UnidentifiedImageError
 
-from mspacbot.core.arrays import Rgb
+from mspacbot.core.arrays import Box, Rgb
 from mspacbot.core.errors import InputError
+
+if TYPE_CHECKING:
+    from av import VideoFrame, VideoStream
+    from av.container import InputContainer
 
 MAX_PIXELS = 80_000_000
 """Two 8K monitors side by side have 66 million."""
@@ -21,17 +26,37 @@ IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".gif", ".webp", ".tif", ".ti
 _IMAGE_FORMATS = ("PNG", "JPEG", "BMP", "GIF", "WEBP", "TIFF", "PPM")
 # FFmpeg would otherwise draw text files as video, and follow playlists to other files and hosts.
 _VIDEO_FORMATS = "mov,matroska,avi,flv,mpeg,mpegts,ogg,asf,nut"
+# A stated length is rounded, and some files leave out how long their last frame lasts. MPEG
+# streams state none.
+_SLACK_SECONDS = 0.5
 
 
-def read_images(path: str | os.PathLike[str]) -> Iterator[tuple[Rgb, float]]:
-    """Each picture in an image, animation, video or folder, with its time in seconds."""
+def read_images(
+    path: str | os.PathLike[str], region: Box | None = None
+) -> Iterator[tuple[Rgb, float]]:
+    """Each picture in an image, animation, video or folder, with its time in seconds.
+
+    A picture is turned and mirrored as its file says, and `region` is of the result.
+    """
     path = Path(path)
     try:
-        yield from _read_folder(path) if path.is_dir() else _read_file(path)
+        for image, seconds in _read_folder(path) if path.is_dir() else _read_file(path):
+            yield image if region is None else _part_of(image, region), seconds
     except FileNotFoundError as error:
         raise InputError(f"{path} does not exist. Check the path.") from error
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+
+
+def _part_of(image: Rgb, region: Box) -> Rgb:
+    left, top, width, height = region
+    part = image[max(top, 0) : max(top + height, 0), max(left, 0) : max(left + width, 0)]
+    if not part.size:
+        raise InputError(
+            f"The region lies outside the picture, which is {image.shape[1]}×{image.shape[0]}. "
+            "Check --region."
+        )
+    return np.ascontiguousarray(part)
 
 
 def _read_folder(folder: Path) -> Iterator[tuple[Rgb, float]]:
@@ -74,7 +99,8 @@ def _read_animation(image: Image.Image, path: Path) -> Iterator[tuple[Rgb, float
         if frame.width * frame.height > MAX_PIXELS:
             raise _too_large(path)
         # By way of RGBA, which is the one conversion that takes every kind of transparency.
-        opaque = frame.convert("RGBA") if frame.has_transparency_data else frame
+        upright = ImageOps.exif_transpose(frame)
+        opaque = upright.convert("RGBA") if upright.has_transparency_data else upright
         yield np.array(opaque.convert("RGB")), seconds
         seconds += frame.info.get("duration", 0) / 1000 or UNTIMED_SECONDS
 
@@ -89,9 +115,9 @@ def _read_video(path: Path) -> Iterator[tuple[Rgb, float]]:
             for stream in video.streams.video[:1]:
                 if stream.codec_context and stream.width * stream.height > MAX_PIXELS:
                     raise _too_large(path)
-                for frame in video.decode(stream):
+                for frame in _decode_to_the_end(video, stream, path):
                     seconds = count * UNTIMED_SECONDS if frame.pts is None else frame.time
-                    yield np.ascontiguousarray(frame.to_ndarray(format="rgb24"), np.uint8), seconds
+                    yield _upright(frame), seconds
                     count += 1
     except av.FFmpegError as error:
         if count:
@@ -101,6 +127,36 @@ def _read_video(path: Path) -> Iterator[tuple[Rgb, float]]:
             f"{path} is not an image or a video, or is damaged. "
             "Give a PNG, JPEG, GIF, MP4 or MKV file, or a folder of images."
         )
+
+
+def _decode_to_the_end(
+    video: "InputContainer", stream: "VideoStream", path: Path
+) -> Iterator["VideoFrame"]:
+    """FFmpeg stops without a word where a file does. Any stream may be the longest."""
+    reached = 0.0
+    for packet in video.demux():
+        if packet.pts is not None and packet.time_base:
+            reached = max(reached, float((packet.pts + (packet.duration or 0)) * packet.time_base))
+        if packet.stream is stream:
+            yield from stream.decode(packet)
+    promised = (video.duration or 0) / 1e6
+    if reached and promised - reached > _SLACK_SECONDS and "mpeg" not in video.format.name:
+        raise InputError(
+            f"{path} is cut off after {reached:.1f} of its {promised:.1f} seconds. "
+            "Copy or save it again."
+        )
+
+
+def _upright(frame: "VideoFrame") -> Rgb:
+    """By the display matrix, which sends the stored x and y to (ax + cy, bx + dy)."""
+    image = frame.to_ndarray(format="rgb24")
+    if (matrix := frame.side_data.get("DISPLAYMATRIX")) is not None:
+        a, b, _, c, d, *_ = np.frombuffer(bytes(matrix), np.int32).tolist()
+        across, down = a, d
+        if abs(b) > abs(a):
+            image, across, down = image.swapaxes(0, 1), c, b
+        image = image[:: -1 if down < 0 else 1, :: -1 if across < 0 else 1]
+    return np.ascontiguousarray(image, np.uint8)
 
 
 def _too_large(path: Path) -> InputError:

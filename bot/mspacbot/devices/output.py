@@ -1,12 +1,31 @@
 """Files that appear whole or not at all, and replace nothing unasked."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from mspacbot.core.errors import InputError, MspacbotError
+
+
+def check_outputs(
+    outputs: Iterable[Path | None], inputs: Iterable[Path | None], force: bool
+) -> None:
+    """Before any slow work. An input may be a folder, and then so is each file in it."""
+    taken = list(filter(None, inputs))
+    for path in filter(None, outputs):
+        if any(_is_part_of(path, other) for other in taken):
+            raise InputError(f"{path} is the input or another output. Choose another name.")
+        check_free(path, force)
+        taken.append(path)
+
+
+def _is_part_of(path: Path, other: Path) -> bool:
+    with suppress(OSError):  # What does not exist yet can be the same only by name.
+        files = filter(Path.exists, other.iterdir()) if other.is_dir() else [other]
+        return any(map(path.samefile, files))
+    return os.path.realpath(path) == os.path.realpath(other)
 
 
 def check_free(path: Path, force: bool) -> None:
@@ -33,8 +52,6 @@ def new_file(path: Path, force: bool = False) -> Iterator[Path]:
             yield draft
             check_free(path, force)
             draft.replace(path)
-    except BrokenPipeError:
-        raise  # Of standard output, and no fault of this file.
     except OSError as error:
         raise MspacbotError(
             f"Cannot write {path}: {error.strerror}. Free some space, or choose another place."

@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.table import Table
 
 from mspacbot.agents.params import params_text
-from mspacbot.bench.plot import draw_scores, save_figure
+from mspacbot.bench.plot import DPI, draw_scores
 from mspacbot.bench.table import print_summary, simulated_mark, span
 from mspacbot.core.agent import Agent
 from mspacbot.core.arrays import Plain
@@ -62,7 +62,7 @@ def plot_tuning(report: Plain, path: Path) -> None:
     else:
         _draw_generations(figure.subplots(), report)
     figure.legend(loc="outside lower center", ncols=4, frameon=False)
-    save_figure(figure, path)
+    figure.savefig(path, dpi=DPI)
 
 
 def _won(report: Plain) -> Plain:

@@ -9,7 +9,7 @@ from mspacbot.core.errors import InputError, MspacbotError
 from mspacbot.recording.reader import Recording
 from mspacbot.recording.schema import Expectation
 from mspacbot.recording.writer import Recorder
-from mspacbot.viewer.rerun import Rerun, version_label
+from mspacbot.viewer.rerun import OWN_AGENT_HINT, Rerun, version_label
 
 
 def cut(
@@ -34,6 +34,11 @@ def cut(
         for each in header.expectations
         if (part := range(max(each.start, frames.start), min(each.stop, frames.stop)))
     ]
+    if rerun.has_stand_in and any(each.kind == "forbid" for each in (*inherited, *expectations)):
+        raise InputError(
+            f"A forbidden move is a test of {header.agent!r}, which cannot be run as it was "
+            f"recorded. {OWN_AGENT_HINT}"
+        )
     with Recorder(
         path,
         rerun.agent,

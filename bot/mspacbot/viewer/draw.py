@@ -1,14 +1,17 @@
 """Draws what was read and decided over the game's picture."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import cv2
 import numpy as np
+from numpy.typing import ArrayLike
 
-from mspacbot.core.arrays import Point, Rgb
+from mspacbot.core.arrays import Bools, Point, Rgb
+from mspacbot.core.decision import Decision
 from mspacbot.core.state import GhostState
 from mspacbot.core.step import Step
+from mspacbot.core.text import printable
 from mspacbot.editions import EDITIONS
 from mspacbot.viewer.heat import heat_of
 
@@ -28,8 +31,22 @@ COLOURS: dict[str, Colour] = {
     "heat": (255, 90, 31),
 }
 """The viewer's page takes its colours from here too."""
+_FURTHEST_PIXELS = 5000
 _HEAT_OPACITY = 0.7
 _FONT, _FONT_SIZE = cv2.FONT_HERSHEY_SIMPLEX, 0.13
+
+
+def _is_drawable(places: ArrayLike) -> Bools:
+    """An agent may give any number as a place, even NaN."""
+    return np.asarray((np.abs(np.asarray(places, float)) < _FURTHEST_PIXELS).all(axis=-1))
+
+
+def has_wild_places(decision: Decision) -> bool:
+    places = [
+        decision.target or (0, 0),
+        *chain(decision.path or (), *decision.ghost_paths.values()),
+    ]
+    return not _is_drawable(places).all()
 
 
 class _Canvas:
@@ -50,6 +67,7 @@ class _Canvas:
 
     def lines(self, pairs: Iterable[tuple[Point, Point]], colour: Colour, width: int = 1) -> None:
         ends = np.array(list(pairs), float).reshape(-1, 2, 2)
+        ends = ends[_is_drawable(ends).all(axis=1)]
         # What wraps through a tunnel leaves by one side and returns by the other.
         wraps = np.round((ends[:, 1, 0] - ends[:, 0, 0]) / self.loop_pixels) * self.loop_pixels
         ends[:, 1, 0] -= wraps
@@ -71,7 +89,9 @@ class _Canvas:
 
     def text(self, words: str, x: float, y: float, colour: Colour) -> None:
         size = _FONT_SIZE * self.scale
-        cv2.putText(self.image, words, self.at(x, y), _FONT, size, colour, 1, cv2.LINE_AA)
+        cv2.putText(
+            self.image, printable(words), self.at(x, y), _FONT, size, colour, 1, cv2.LINE_AA
+        )
 
     def caption(self, words: str, lines_up: int, colour: Colour) -> None:
         """At the foot of the picture, on black: spare lives may stand there."""
@@ -128,8 +148,8 @@ def _draw_ghost_paths(canvas: _Canvas, step: Step) -> None:
 
 def _draw_path(canvas: _Canvas, step: Step) -> None:
     decision, colour = step.decision, COLOURS["path"]
-    canvas.lines(pairwise(decision.path), colour, 1 + canvas.scale // 2)
-    if decision.target:
+    canvas.lines(pairwise(decision.path or ()), colour, 1 + canvas.scale // 2)
+    if decision.target and _is_drawable(decision.target):
         cv2.circle(canvas.image, canvas.at(*decision.target), 4 * canvas.scale, colour, 2)
     if decision.state:
         canvas.caption(f"{decision.state}: {decision.move.name}", 0, colour)

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -57,23 +58,33 @@ def parse_frames(text: str, within: range) -> range:
 def parse_forbidden(text: str, clip: range) -> Expectation:
     """`left`, `left@1490` or `left@1480:1490`."""
     direction, frames = _split_frames(text, clip)
-    if direction not in _DIRECTIONS:
-        raise InputError(f"{direction!r} is no move. Choose from: {', '.join(_DIRECTIONS)}.")
-    return Expectation(kind="forbid", start=frames.start, stop=frames.stop, value=direction)
+    return _check_claim(
+        Expectation(kind="forbid", start=frames.start, stop=frames.stop, value=direction)
+    )
 
 
 def parse_reading(text: str, clip: range) -> Expectation:
     """`score=120`, or `red.state=edible@1490`."""
     claim, frames = _split_frames(text, clip)
     field, _, value = (part.strip() for part in claim.partition("="))
+    return _check_claim(
+        Expectation(kind="reading", start=frames.start, stop=frames.stop, field=field, value=value)
+    )
+
+
+def _check_claim(expectation: Expectation) -> Expectation:
+    """A claim that means nothing would always hold, whether it was typed or comes from a file."""
+    field, value = expectation.field, expectation.value
+    if expectation.kind == "forbid":
+        if value not in _DIRECTIONS:
+            raise InputError(f"{value!r} is no move. Choose from: {', '.join(_DIRECTIONS)}.")
+        return expectation
     if field not in FIELDS:
         raise InputError(f"{field!r} is not read. Write FIELD=VALUE with: {', '.join(FIELDS)}.")
     words = FIELDS[field]
     if not (value in (*words, "null") or (not words and re.fullmatch(r"[0-9]+(\.[0-9]+)?", value))):
         raise InputError(f"{field} cannot be {value!r}. Give {', '.join(words) or 'a number'}.")
-    return Expectation(
-        kind="reading", start=frames.start, stop=frames.stop, field=field, value=value
-    )
+    return expectation
 
 
 def _split_frames(text: str, clip: range) -> tuple[str, range]:
@@ -85,19 +96,23 @@ def check(recording: Recording, agent: Agent | None = None) -> tuple[list[Outcom
     """Each expectation against today's code, and remarks on the rerun. Nothing else is compared."""
     rerun = Rerun(recording, agent or _retuned_agent(recording.header))
     expectations = recording.header.expectations
+    for each in expectations:
+        _check_claim(each)
     failures: dict[Expectation, str] = {}
-    reached = set()
+    frames_seen: Counter[Expectation] = Counter()
+    for each in expectations:
+        if each.kind == "forbid" and rerun.has_stand_in:
+            failures[each] = "not checked, since the recorded agent could not be run"
     for _, step, _ in rerun.pairs():
-        for expectation in expectations:
-            if expectation.start <= step.state.frame < expectation.stop:
-                reached.add(expectation)
-                if found := _violation(expectation, step):
-                    failures.setdefault(expectation, f"frame {step.state.frame} gives {found}")
-    outcomes = [
-        Outcome(each, failures.get(each) if each in reached else "its frames are missing")
-        for each in expectations
-    ]
-    return outcomes, rerun.remarks
+        for each in dict.fromkeys(expectations):
+            if each.start <= step.state.frame < each.stop:
+                frames_seen[each] += 1
+                if found := _violation(each, step):
+                    failures.setdefault(each, f"frame {step.state.frame} gives {found}")
+    for each in expectations:
+        if frames_seen[each] < max(each.stop - each.start, 1):
+            failures.setdefault(each, "its frames are missing")
+    return [Outcome(each, failures.get(each)) for each in expectations], rerun.remarks
 
 
 def _retuned_agent(header: Header) -> Agent | None:

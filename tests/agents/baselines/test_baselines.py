@@ -111,6 +111,7 @@ def test_case_spaces_and_separators_do_not_matter():
     ("line", "message"),
     [
         ("up 2, lft 3", "no move `lft`. Did you mean `left`? Choose from: up, right, down, left"),
+        ("up 2,5", "`up` takes a whole number from 1 to 1000, not `2,5`"),
         ("up 0", "`up` takes a whole number from 1 to 1000, not `0`"),
         ("up 1001", "from 1 to 1000"),
         ("up 1.5", "not `1.5`"),

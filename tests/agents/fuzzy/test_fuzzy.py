@@ -60,6 +60,7 @@ def test_case_spaces_and_brackets_do_not_matter():
     ("key", "line", "message"),
     [
         ("sets", "rom is big: triangle 0 1 2", "no input `rom`. Did you mean `room`? Choose from"),
+        ("sets", "room is big: trapezoid 0 2,5 9", "`2,5` may be one number or two"),
         ("sets", "room is big: bell 0 1", "Choose from: triangle, gaussian, trapezoid, inverse"),
         ("sets", "room is big: triangle 0 1", "`triangle` takes 3 numbers, not 2"),
         ("sets", "room is big: triangle 2 1 3", "must not fall"),

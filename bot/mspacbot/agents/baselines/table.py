@@ -14,7 +14,7 @@ STICKS = {
     "left": Joystick.LEFT,
     "wait": Joystick.NOOP,
 }
-_MOVE = re.compile(r"([^\s,;]+)(?: ([-+.\d][^\s,;]*))?")
+_MOVE = re.compile(r"([^\s,;]+)(?: ([-+.\d](?:[^\s,;]|,\d)*))?")
 
 
 class Move(NamedTuple):

@@ -53,6 +53,10 @@ class _Language:
         if label in labels:
             raise ValueError(f"`{name} is {label}` stands twice. Keep one.")
         shape, count = SHAPES[one_of(shape_name, SHAPES, "shape")]
+        if (comma := re.search(r"[\d.]+,\d+", rest)) and " " in rest.strip(" ()"):
+            raise ValueError(
+                f"`{comma[0]}` may be one number or two. Write a decimal point, or add a space."
+            )
         numbers = tuple(map(_number, re.findall(r"[^ ,()]+", rest)))
         if len(numbers) != count:
             raise ValueError(f"`{shape_name}` takes {count} numbers, not {len(numbers)}.")
