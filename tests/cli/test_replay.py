@@ -44,9 +44,19 @@ def test_verify_goes_on_past_damage_and_says_what_is_missing(run, tmp_path):
     path.write_bytes(game().path.read_bytes().replace(lost.chunk.data[99:199], bytes(100)))
     status, out, err = run("replay", path, "--verify", "--json")
     verdict = json.loads(out)["verify"]
-    assert (status, verdict["identical"] + verdict["unchecked"]) == (1, FRAMES - lost.head.count)
-    assert verdict["unchecked"] < 100
+    assert (status, verdict["identical"] + verdict["unchecked"]) == (0, FRAMES - lost.head.count)
+    assert verdict["unchecked"] == 0
     assert f"Frames {lost.head.first} to" in err
+
+
+def test_verify_does_not_pass_frames_that_it_could_not_check(run, tmp_path):
+    def without_the_first_snapshot(messages):
+        if json.loads(messages[Topic.SEGMENT])["first"] <= 400:
+            del messages[Topic.SNAPSHOT]
+        return messages
+
+    path = rewrite(tmp_path / "a.mcap", range(400, 450), without_the_first_snapshot)
+    assert run("replay", path, "--verify")[:2] == (1, "Identical on 48 of 96 frames.\n")
 
 
 def test_a_snapshot_that_no_longer_fits_starts_afresh_and_says_so(run, tmp_path):

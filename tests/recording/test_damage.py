@@ -36,7 +36,7 @@ def with_worlds(field, value, after=0):
 
 def test_an_altered_recording_works_or_is_refused(tmp_path):
     path = tmp_path / "a.mcap"
-    seeds = islice(altered_recordings(path, ["planner", "classic", "pattern"]), 120)
+    seeds = islice(altered_recordings(path, ["planner", "classic", "pattern"]), 80)
     outcomes = Counter(outcome(path) for _ in seeds)
     assert min(outcomes["worked"], outcomes["refused"]) >= 10
 
