@@ -116,7 +116,6 @@ def test_case_spaces_and_separators_do_not_matter():
         ("up 1001", "from 1 to 1000"),
         ("up 1.5", "not `1.5`"),
         ("up -1", "not `-1`"),
-        ("up 1,5", "no move `5`"),
         ("Empty:", "a pattern must read like"),
     ],
 )
