@@ -9,7 +9,7 @@ from Xlib.ext import xtest
 from benchmarks.virtual_desktop import wait_until
 from mspacbot.core.arrays import Box
 
-_KEY_NAMES = ("Up", "Down", "Left", "Right", "F2", "w", "a", "s", "d")
+_KEY_NAMES = ("Up", "Down", "Left", "Right", "F2", "Return", "w", "a", "s", "d")
 
 
 class Person(AbstractContextManager):
@@ -19,7 +19,7 @@ class Person(AbstractContextManager):
         self.display = Display()
         self.root = self.display.screen().root
         self._names = {self._code(name): name.lower() for name in _KEY_NAMES}
-        self._presses = []
+        self._events = []
 
     def open(self, title, box=(50, 50, 200, 150), *, colour=0xFF8000, popup=False, **properties):
         """A popup is left alone by the window manager, and takes no focus."""
@@ -29,7 +29,7 @@ class Person(AbstractContextManager):
             X.CopyFromParent,
             background_pixel=colour,
             override_redirect=popup,
-            event_mask=X.KeyPressMask,
+            event_mask=X.KeyPressMask | X.KeyReleaseMask,
         )
         atom = self.display.get_atom
         window.change_property(atom("_NET_WM_NAME"), atom("UTF8_STRING"), 8, title.encode())
@@ -82,12 +82,18 @@ class Person(AbstractContextManager):
 
     def typed_into(self, window):
         """Every key press that the window has had, repeats included."""
+        return self._keys(X.KeyPress, window)
+
+    def released_in(self, window):
+        return self._keys(X.KeyRelease, window)
+
+    def _keys(self, kind, window):
         self.display.sync()
-        while self.display.pending_events():
-            event = self.display.next_event()
-            if event.type == X.KeyPress:
-                self._presses.append((event.window, self._names.get(event.detail, event.detail)))
-        return [name for target, name in self._presses if target == window]
+        self._events += [self.display.next_event() for _ in range(self.display.pending_events())]
+        codes = [
+            each.detail for each in self._events if each.type == kind and each.window == window
+        ]
+        return [self._names.get(code, code) for code in codes]
 
     def _code(self, name):
         return self.display.keysym_to_keycode(XK.string_to_keysym(name))

@@ -1,10 +1,12 @@
 import signal
+import subprocess
 import time
 
 import pytest
 
 from benchmarks.virtual_desktop import wait_until
 from mspacbot.core.errors import InputError
+from mspacbot.devices.desktop import open_desktop
 from mspacbot.devices.keyboard import Hotkeys, Keyboard, exiting_on_signals
 from mspacbot.devices.windows import find_window
 
@@ -73,9 +75,10 @@ def test_a_signal_releases_the_keys(keyboard, person, name):
     assert person.keys_down() == set()
 
 
-def test_a_hotkey_is_heard_once_however_long_it_is_held(game, person):
+def test_a_hotkey_is_heard_once_however_long_it_is_held(game, person, desktop):
     heard = []
-    with Hotkeys({"home": lambda: heard.append("home"), "end": lambda: heard.append("end")}):
+    actions = {"home": lambda: heard.append("home"), "end": lambda: heard.append("end")}
+    with Hotkeys(desktop, actions):
         wait_until(lambda: person.tap("End") or heard)
         person.press("Home")
         wait_until(lambda: len(person.typed_into(game)) > len(heard) + 5)
@@ -85,6 +88,42 @@ def test_a_hotkey_is_heard_once_however_long_it_is_held(game, person):
     assert heard.count("home") == 1
 
 
-def test_an_unknown_key_is_named(x_server):
+def test_an_unknown_key_is_named(desktop):
     with pytest.raises(InputError, match="'hoem'"):
-        Hotkeys({"hoem": print})
+        Hotkeys(desktop, {"hoem": print})
+
+
+def test_a_hotkey_is_kept_from_the_game_but_a_release_beside_it_is_not(
+    keyboard, game, person, desktop
+):
+    heard = []
+    with Hotkeys(desktop, {"home": lambda: heard.append("home")}) as hotkeys:
+        hotkeys.withhold_from(keyboard.window)
+        wait_until(lambda: person.tap("Home") or heard)
+        wait_until(lambda: keyboard.hold({"up"}) or keyboard.held)
+        person.press("Home")
+        keyboard.release_all()
+        person.release("Home")
+    assert person.typed_into(game) == ["up"]
+    assert "up" in person.released_in(game)
+
+
+def test_keys_that_are_not_renewed_come_up(keyboard, person):
+    lapses = []
+    keyboard.on_lapse = lambda: lapses.append(person.keys_down())
+    keyboard.hold({"up"})
+    assert wait_until(lambda: lapses) == [set()]
+
+
+def test_a_letter_that_the_layout_lacks_is_refused(x_server, need):
+    subprocess.run([need("setxkbmap"), "ru"], check=True)
+    with open_desktop() as desktop, pytest.raises(InputError, match="layout has no key 'q'"):
+        Hotkeys(desktop, {"q": print})
+
+
+def test_a_letter_of_the_second_layout_is_heard(x_server, need, person):
+    subprocess.run([need("setxkbmap"), "ru,us"], check=True)
+    heard = []
+    with open_desktop() as desktop, Hotkeys(desktop, {"q": lambda: heard.append("q")}):
+        # The person has the key codes from before the change, as a finger knows its key.
+        assert wait_until(lambda: person.tap("q") or heard)[0] == "q"

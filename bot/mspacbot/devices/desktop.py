@@ -3,10 +3,11 @@
 import os
 import sys
 from abc import ABC, abstractmethod
+from collections.abc import Collection
 from contextlib import AbstractContextManager, nullcontext
 from enum import StrEnum
 from pkgutil import resolve_name
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from mspacbot.core.arrays import Box
 from mspacbot.core.errors import MspacbotError
@@ -67,7 +68,18 @@ class Desktop(ABC):
         """
         return None
 
-    def without_repeat(self, key_code: int) -> AbstractContextManager[None]:
+    def key_code(self, key: Any) -> object | None:
+        """What a pynput `KeyCode` is known by. `None` if the keyboard's layout has no such key."""
+        code: object = key.char or key.vk
+        return code
+
+    def withhold(self, window: Window, codes: Collection[Any]) -> None:  # noqa: B027
+        """Keep these keys from `window`. Elsewhere than on X11, the hotkeys' listener does."""
+
+    def before_release(self) -> None:  # noqa: B027
+        """See to it that a key's release reaches the window. Any one thread at a time may call."""
+
+    def without_repeat(self, code: Any) -> AbstractContextManager[None]:
         """A key pressed inside this block does not repeat while it is held."""
         return nullcontext()  # Only X11 repeats keys that a program holds.
 

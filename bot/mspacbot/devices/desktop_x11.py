@@ -3,7 +3,7 @@
 import os
 import select
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
@@ -49,6 +49,8 @@ class X11Desktop(Desktop):
         self._is_grabbed = False
         self._drawn_at = self._server_clock_offset = float("-inf")
         self._has_drawn = False
+        self._grabber: Display | None = None
+        """A connection of its own, since keys are released from other threads too."""
 
     def windows(self) -> list[Window]:
         found = []
@@ -111,25 +113,43 @@ class X11Desktop(Desktop):
         has_drawn, self._has_drawn = self._has_drawn, False
         return self._drawn_at if has_drawn else None
 
+    def key_code(self, key: Any) -> object | None:
+        # By the key and not its letter, which changes with Shift and with the language.
+        return self._display.keysym_to_keycode(key.vk or ord(key.char or "\0")) or None
+
+    def withhold(self, window: Window, codes: Collection[Any]) -> None:
+        self._grabber = self._grabber or _connect()
+        self._grabber.set_error_handler(lambda *_: None)
+        target = self._grabber.create_resource_object("window", window.id)
+        for code in codes:
+            target.grab_key(code, X.AnyModifier, False, X.GrabModeAsync, X.GrabModeAsync)
+        self._grabber.sync()
+
+    def before_release(self) -> None:
+        # While a withheld key is down, every key's events would come to us and not to the game.
+        if self._grabber is not None:
+            self._grabber.ungrab_keyboard(X.CurrentTime)
+            self._grabber.sync()
+
     @contextmanager
-    def without_repeat(self, key_code: int) -> Iterator[None]:
+    def without_repeat(self, code: Any) -> Iterator[None]:
         # Repeats would go to whichever window takes the focus next. The server decides at the
         # press whether a key repeats, so the user's setting is back a moment later.
-        key = self._display.keysym_to_keycode(key_code)
-        if not self._repeating_keys[key // 8] >> key % 8 & 1:
+        if not self._repeating_keys[code // 8] >> code % 8 & 1:
             yield
             return
         try:
-            self._display.change_keyboard_control(key=key, auto_repeat_mode=X.AutoRepeatModeOff)
+            self._display.change_keyboard_control(key=code, auto_repeat_mode=X.AutoRepeatModeOff)
             self._display.sync()
             yield
         finally:
-            self._display.change_keyboard_control(key=key, auto_repeat_mode=X.AutoRepeatModeOn)
+            self._display.change_keyboard_control(key=code, auto_repeat_mode=X.AutoRepeatModeOn)
             self._display.flush()
 
     def close(self) -> None:
-        with suppress(ConnectionClosedError):
-            self._display.close()
+        for display in filter(None, (self._display, self._grabber)):
+            with suppress(ConnectionClosedError):
+                display.close()
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         self.close()

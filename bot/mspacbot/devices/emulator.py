@@ -10,6 +10,8 @@ from typing import Self
 from mspacbot.core.errors import MspacbotError
 from mspacbot.devices.desktop import Desktop, Window
 
+PROGRAM = "mspacbot"
+"""Its window's class, by which the profile `builtin` knows it."""
 _OPENING_SECONDS = 30.0
 
 
@@ -26,6 +28,7 @@ class Emulator:
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             bufsize=0,
+            env=os.environ | {"SDL_VIDEO_X11_WMCLASS": PROGRAM},
         )
 
     def open(self, desktop: Desktop) -> Window:
@@ -36,7 +39,7 @@ class Emulator:
         while self._process.poll() is None and time.monotonic() < deadline:
             for window in desktop.windows():
                 if window.title == self.title and window.is_shown:
-                    return window
+                    return window._replace(program=PROGRAM)  # Only X11 has classes.
             time.sleep(0.02)
         raise MspacbotError(
             "The built-in emulator's window did not open. Run `mspacbot doctor`, or add --headless."

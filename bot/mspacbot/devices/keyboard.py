@@ -6,6 +6,8 @@ pynput is imported late, because importing it fails where there is no display.
 import logging
 import signal
 import sys
+import threading
+import time
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, Self
@@ -13,41 +15,63 @@ from typing import Any, Self
 from mspacbot.core.errors import InputError
 from mspacbot.devices.desktop import Desktop, Window
 
+_LAPSE_SECONDS = 1.0
+_WINDOWS_KEY_DOWN = (0x100, 0x104)
+"""WM_KEYDOWN and WM_SYSKEYDOWN."""
+
 
 class Keyboard:
-    """Keys go down only while `window` has the focus, and come up when the `with` block ends."""
+    """Keys go down only while `window` has the focus, and come up when the `with` block ends.
+
+    They also come up when their owner stops renewing them with `hold`, as when an agent hangs.
+    """
 
     def __init__(self, desktop: Desktop, window: Window) -> None:
         from pynput.keyboard import Controller
 
         self.window = window
-        self.held: set[str] = set()
+        self.held: frozenset[str] = frozenset()
+        self.on_lapse: Callable[[], None] = lambda: None
+        """Called, on another thread, when keys have come up for want of renewal."""
         self._desktop = desktop
         self._controller = Controller()
+        self._lock, self._is_closed = threading.RLock(), threading.Event()
+        self._renewed_at = 0.0
 
     def hold(self, names: Collection[str]) -> None:
         """Hold these keys and no others. `held` tells whether that could be done."""
-        for name in self.held.difference(names):
-            self._controller.release(_key(name))
-            self.held.discard(name)
-        for name in names:
-            if name not in self.held:
-                self._press(name)
+        with self._lock:
+            self._renewed_at = time.monotonic()
+            for name in self.held.difference(names):
+                self._desktop.before_release()
+                self._controller.release(_key(name))
+                self.held -= {name}
+            for name in names:
+                if name not in self.held:
+                    self._press(name)
 
     def release_all(self) -> None:
+        """From any thread."""
         self.hold(())
 
     def _press(self, name: str) -> None:
-        key = _key(name)
-        with self._desktop.without_repeat(key.vk):
+        with self._desktop.without_repeat(code_of(name, self._desktop)):
             if self._desktop.has_focus(self.window):
-                self.held.add(name)  # First, so that an interrupted press is released too.
-                self._controller.press(key)
+                self.held |= {name}  # First, so that an interrupted press is released too.
+                self._controller.press(_key(name))
+
+    def _release_lapsed_keys(self) -> None:
+        while not self._is_closed.wait(_LAPSE_SECONDS / 4):
+            if self.held and time.monotonic() - self._renewed_at > _LAPSE_SECONDS:
+                self.release_all()
+                self.on_lapse()
 
     def __enter__(self) -> Self:
+        threading.Thread(target=self._release_lapsed_keys, daemon=True).start()
         return self
 
     def __exit__(self, *_: object) -> None:
+        self._is_closed.set()
         self.release_all()
 
 
@@ -70,7 +94,7 @@ def exiting_on_signals() -> Iterator[None]:
 class Hotkeys:
     """Calls a key's action, on another thread, whichever window the key is pressed in."""
 
-    def __init__(self, actions: Mapping[str, Callable[[], None]]) -> None:
+    def __init__(self, desktop: Desktop, actions: Mapping[str, Callable[[], None]]) -> None:
         from pynput.keyboard import Listener
 
         class QuietListener(Listener):
@@ -80,18 +104,38 @@ class Hotkeys:
                 except Exception as error:  # The display has gone, or it does not allow this.
                     logging.getLogger(__name__).warning("The hotkeys are not heard: %s", error)
 
-        self._actions = {_identity(_key(name)): action for name, action in actions.items()}
+        self._desktop = desktop
+        self._actions = {code_of(name, desktop): action for name, action in actions.items()}
         self._down: set[object] = set()
-        self._listener = QuietListener(on_press=self._on_press, on_release=self._on_release)
+        self._is_ours = self._withholds = False
+        self._listener = QuietListener(
+            on_press=lambda key: self._hear(key, is_down=True),
+            on_release=lambda key: self._hear(key, is_down=False),
+            win32_event_filter=self._filter_on_windows,
+            darwin_intercept=lambda _, event: None if self._is_ours else event,
+        )
 
-    def _on_press(self, key: Any) -> None:
-        identity = _identity(key)
-        if identity in self._actions and identity not in self._down:  # Not on a repeat.
-            self._down.add(identity)
-            self._actions[identity]()
+    def withhold_from(self, window: Window) -> None:
+        """Emulators have uses of their own for most keys: Home and End change Stella's settings."""
+        self._withholds = True
+        self._desktop.withhold(window, self._actions)
 
-    def _on_release(self, key: Any) -> None:
-        self._down.discard(_identity(key))
+    def _hear(self, key: Any, is_down: bool) -> None:
+        code = key and self._desktop.key_code(getattr(key, "value", key))
+        self._is_ours = self._withholds and code in self._actions
+        if not is_down:
+            self._down.discard(code)
+        elif code in self._actions and code not in self._down:  # Not on a repeat.
+            self._down.add(code)
+            self._actions[code]()
+
+    def _filter_on_windows(self, message: int, event: Any) -> None:
+        """A key that is suppressed here never reaches `on_press`."""
+        from pynput.keyboard import KeyCode
+
+        if self._withholds and event.vkCode in self._actions:
+            self._hear(KeyCode.from_vk(event.vkCode), is_down=message in _WINDOWS_KEY_DOWN)
+            self._listener.suppress_event()  # type: ignore[attr-defined]
 
     def __enter__(self) -> Self:
         self._listener.start()
@@ -101,6 +145,16 @@ class Hotkeys:
         self._actions = {}
         if self._listener.is_alive():
             self._listener.stop()
+
+
+def code_of(name: str, desktop: Desktop) -> object:
+    """Raises InputError if there is no such key to press or to hear."""
+    if (code := desktop.key_code(_key(name))) is None:
+        raise InputError(
+            f"The keyboard's layout has no key {name!r}. Add a layout that has it, such as English,"
+            " or choose a key with a name, such as f8 or up."
+        )
+    return code
 
 
 def _key(name: str) -> Any:
@@ -115,8 +169,3 @@ def _key(name: str) -> Any:
             f"There is no key named {name!r}. Give one character, or a name such as home or f8."
         )
     return Key[name].value
-
-
-def _identity(key: Any) -> object:
-    code = getattr(key, "value", key)
-    return None if code is None else code.char or code.vk

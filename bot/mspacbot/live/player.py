@@ -87,7 +87,7 @@ class Player:
         }
         with ExitStack() as stack:
             screen = stack.enter_context(Screen())
-            stack.enter_context(Hotkeys(hotkeys))
+            stack.enter_context(Hotkeys(desktop, hotkeys))
             window = venue.open_window()
             lens = Lens(self._profile, window.title)
             self._refuse_clashing_hotkeys(lens.profile.keys)

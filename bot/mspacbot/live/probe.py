@@ -84,7 +84,7 @@ class Probe:
             self._keyboard.release_all()
             return heard.wait(0.05)
 
-        with Hotkeys({"up": heard.set}):
+        with Hotkeys(self._desktop, {"up": heard.set}):
             if not self._comes_true(tap_is_heard):
                 raise MspacbotError(
                     "The pause and stop keys will not be heard. On X11, enable the RECORD"
