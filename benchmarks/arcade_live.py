@@ -15,10 +15,8 @@ from live import print_games
 from virtual_desktop import VirtualDesktop, wait_until
 
 TITLE = "Pac-Man"
-CHROMIUM_OPTIONS = ("--disable-gpu", "--window-size=640,718")
+SIZE = "--window-size=640,718"
 """As in docs/play.md."""
-_UNATTENDED = ("--no-sandbox", "--test-type", "--no-first-run", "--window-position=20,40")
-"""The sandbox does not start as root, and without --test-type a bar warns of that."""
 TO_THE_READY_SCREEN = ("Down", "Down", "Return", "Down", "Return")
 _LOAD_SECONDS = 3.0
 PASSED_ON = ("agent", "params", "games", "seconds")
@@ -32,11 +30,7 @@ def xdotool(desktop, *arguments):
 def open_remake(desktop, page, options):
     desktop.start_window_manager()
     xdotool(desktop, "mousemove", "0", "0")  # Or it would rest on a button of the menu.
-    desktop.start(
-        *("chromium", *CHROMIUM_OPTIONS, *_UNATTENDED, *options),
-        *(f"--user-data-dir={desktop.home}/chromium", f"--app={page.resolve().as_uri()}"),
-        env={"HOME": desktop.home},
-    )
+    desktop.start_chromium(page, SIZE, *options)
     wait_until(lambda: xdotool(desktop, "search", "--onlyvisible", "--name", f"^{TITLE}$"), 60)
     time.sleep(_LOAD_SECONDS)
 

@@ -5,10 +5,19 @@ import subprocess
 import tempfile
 import time
 from contextlib import ExitStack
+from pathlib import Path
 
 from mspacbot.devices.console import cartridge_path
 
 CHEAP_STELLA = ("-video", "software", "-audio.enabled", "0", "-tia.zoom", "2")
+NO_OPENGL = {"SDL_FRAMEBUFFER_ACCELERATION": "0", "SDL_RENDER_DRIVER": "software"}
+RETROARCH = {
+    "video_driver": "sdl2",
+    "video_scale": "2",
+    "audio_driver": "null",
+    "menu_driver": "rgui",
+    "vrr_runloop_enable": "true",  # Under Xvfb nothing else keeps it to 60 frames a second.
+}
 
 
 def wait_until(condition, seconds=30.0):
@@ -69,7 +78,26 @@ class VirtualDesktop(ExitStack):
         """Later options win over the cheap defaults. The window takes a moment to open."""
         return self.start(
             *("stella", *CHEAP_STELLA, *options, str(cartridge_path())),
-            env=self._private_settings | {"SDL_FRAMEBUFFER_ACCELERATION": "0"},
+            env=self._private_settings | NO_OPENGL,
+        )
+
+    def start_chromium(self, page, *options):
+        """The sandbox does not start as root, and without --test-type a bar warns of that."""
+        unattended = ("--no-sandbox", "--test-type", "--no-first-run", "--window-position=20,40")
+        offline = ("--disable-background-networking", "--disable-component-update")
+        return self.start(
+            *("chromium", "--disable-gpu", *unattended, *offline, *options),
+            *(f"--user-data-dir={self.home}/chromium", f"--app={page.resolve().as_uri()}"),
+            env={"HOME": self.home},
+        )
+
+    def start_retroarch(self, core):
+        """`core` is the path of a libretro core for the Atari 2600."""
+        settings = Path(self.home, "retroarch.cfg")
+        settings.write_text("".join(f'{name} = "{value}"\n' for name, value in RETROARCH.items()))
+        return self.start(
+            *("retroarch", "--config", settings, "--libretro", core, cartridge_path()),
+            env=self._private_settings | NO_OPENGL,
         )
 
     @property

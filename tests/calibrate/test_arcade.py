@@ -16,7 +16,7 @@ from PIL import Image
 from benchmarks.arcade_reader import Tally
 from benchmarks.generated_layouts import Layout, clutter
 from mspacbot.calibrate.lens import Lens
-from mspacbot.calibrate.store import load_profile, profile_for_title
+from mspacbot.calibrate.store import load_profile
 from mspacbot.core.errors import NoGameError
 from mspacbot.editions.arcade.palette import PALETTE, Ink
 from mspacbot.editions.arcade.rules import ARCADE
@@ -172,14 +172,6 @@ def as_cookie_man(image):
 def test_what_cannot_be_played_is_refused_by_name(game, spoil, message):
     with pytest.raises(NoGameError, match=message):
         Lens("remake").look(spoil(game[0]))
-
-
-@pytest.mark.parametrize(
-    ("title", "edition"),
-    [("Pac-Man", "arcade"), ("Pac-Man - Chromium", "arcade"), ('Stella: "Ms. Pac-Man"', "atari")],
-)
-def test_a_windows_title_chooses_the_keys(title, edition):
-    assert profile_for_title(title).edition == edition
 
 
 def saved(image, path):

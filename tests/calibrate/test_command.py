@@ -1,6 +1,7 @@
 """`mspacbot calibrate`, on files and on real emulators."""
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -80,10 +81,10 @@ def test_check_compares_sprites_with_their_templates(calibrate, screenshot, pict
     assert lost in err
 
 
-def test_a_check_by_region_saves_nothing_but_the_game(picture):
+def test_a_check_saves_nothing_but_the_game(picture):
     survey = Survey()
     survey.see(Layout().show(picture), 0.0)
-    saved = misfit_picture(survey.result(), Misfits(None, (), ()), only_the_game=True)
+    saved = misfit_picture(survey.result(), Misfits(None, (), ()))
     assert saved[40:400, 50:500].any()
     assert not saved[:25].any()
     assert not saved[:, :35].any()
@@ -101,15 +102,17 @@ def test_a_video_that_begins_without_the_game_is_enough(calibrate, tmp_path, cli
     assert {"violet", "player", "red_ghost"} <= set(load_profile(tmp_path / "p").colours)
 
 
-def test_a_failure_keeps_its_picture_and_leaves_the_old_profile_whole(
+def test_a_failure_keeps_its_picture_only_if_asked_and_leaves_the_old_profile_whole(
     calibrate, screenshot, tmp_path
 ):
     calibrate("--from", screenshot(), "--out", tmp_path / "p")
     before = {file: file.read_bytes() for file in (tmp_path / "p").rglob("*.*")}
     blank = np.full((300, 400, 3), 90, np.uint8)
-    status, out, err = calibrate("--from", screenshot(blank), "--out", tmp_path / "p")
+    status, out, _ = calibrate("--from", screenshot(blank), "--out", tmp_path / "p")
     assert (status, out) == (2, "")
-    assert np.array_equal(Image.open(re.search(r"saved as (.*)", err)[1]), blank)
+    assert not list(Path(os.environ["XDG_DATA_HOME"]).rglob("*.png"))
+    calibrate("--from", screenshot(blank), "--save-failed", tmp_path / "failed.png")
+    assert np.array_equal(Image.open(tmp_path / "failed.png"), blank)
     assert {file: file.read_bytes() for file in (tmp_path / "p").rglob("*.*")} == before
 
 
@@ -184,7 +187,7 @@ def test_a_wrong_start_key_is_named_and_nothing_is_saved(
     keys = "up,down,left,right,k"
     status, _, err = calibrate("--window", "Stella", "--keys", keys, "--out", tmp_path / "p")
     assert status == 1
-    assert "The start key, 'k', starts no game" in err
+    assert "Pressing K does not start a game" in err
     assert not (tmp_path / "p").exists()
 
 

@@ -22,7 +22,7 @@ def written(folder, data):
 
 
 def test_every_shipped_atari_profile_has_every_ink():
-    for name in list_profiles().keys() - {"remake"}:
+    for name in list_profiles().keys() - {"remake", "mame-arcade", "retroarch"}:
         assert set(load_profile(name).colours) == {ink.name.lower() for ink in Ink}
 
 
@@ -78,7 +78,7 @@ def test_a_save_that_fails_midway_replaces_nothing(tmp_path):
 
 
 def test_an_unknown_name_lists_the_known_ones():
-    with pytest.raises(InputError, match=r"no profile 'stela'.*mame, remake, stella"):
+    with pytest.raises(InputError, match=r"no profile 'stela'.*remake, retroarch, stella"):
         load_profile("stela")
 
 

@@ -70,6 +70,7 @@ class Menus:
 
 
 def show():
+    next(game_scenes(False))  # Now, since loading the kernels would hold up the first game.
     pygame.display.init()
     window = pygame.Window("Pac-Man", (2 * ARCADE.width + 40, 2 * ARCADE.height + 40))
     menus, scenes, games = Menus(None), iter(()), 0

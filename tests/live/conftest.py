@@ -1,11 +1,14 @@
 import json
+import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
 
 from benchmarks.virtual_desktop import stop, wait_until
+from mspacbot.devices.windows import find_window
 
 COMMAND = (sys.executable, "-P", str(Path(__file__).with_name("agents.py")), "play", "--json")
 PATIENCE_SECONDS = 150
@@ -57,3 +60,50 @@ def play(tmp_path_factory):
     yield start
     for bot in bots:
         stop(bot.process)
+
+
+@pytest.fixture
+def presses(person):
+    """Every key that goes down on the display, in any window, as its time and its name."""
+    from pynput.keyboard import Listener  # Importing it needs the display.
+
+    heard = []
+
+    def note(key):
+        heard.append((time.monotonic(), getattr(key, "name", None) or key.char))
+
+    with Listener(on_press=note) as listener:
+        wait_until(lambda: person.tap("Shift_L") or time.sleep(0.1) or heard)
+        heard.clear()
+        yield heard
+    wait_until(lambda: person.tap("Shift_L") or not listener.is_alive())  # It ends at a key.
+
+
+@pytest.fixture
+def open_late_game(x_server, desktop):
+    """The cartridge, left alone for `frames`, in a window of that title and class."""
+
+    def start(frames, title="Late game", program="unheard-of"):
+        script = Path(__file__).with_name("late_game.py")
+        emulator = x_server.start(
+            sys.executable, script, str(frames), title, env={"SDL_VIDEO_X11_WMCLASS": program}
+        )
+        find_window(desktop, title, 60)
+        return emulator
+
+    return start
+
+
+@pytest.fixture
+def join(open_late_game, play):
+    """Plays such a game. It is frozen while the bot starts."""
+
+    def start(frames, *arguments, title="Late game", program="unheard-of"):
+        emulator = open_late_game(frames, title, program)
+        emulator.send_signal(signal.SIGSTOP)
+        bot = play("--window", title, *arguments)
+        bot.wait_to_hear("Playing")
+        emulator.send_signal(signal.SIGCONT)
+        return bot
+
+    return start

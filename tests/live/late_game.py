@@ -8,6 +8,7 @@ from mspacbot.devices.console import Console
 from mspacbot.devices.emulator_window import show
 
 LAST_NOTE = 0x53
+LAST_LIFE_FRAME, BARE_TITLE_FRAME, TITLE_FRAME, DEMO_FRAME = 1630, 1950, 2800, 3890
 
 if __name__ == "__main__":
     console = Console()

@@ -1,8 +1,6 @@
-import signal
 import subprocess
 import sys
 import time
-from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -18,10 +16,10 @@ from mspacbot.devices.windows import find_window, windows_titled
 from mspacbot.editions.atari.rules import ATARI
 from mspacbot.live.layers_window import place_beside
 from mspacbot.recording.store import stored_recordings
+from tests.live.late_game import BARE_TITLE_FRAME, DEMO_FRAME, LAST_LIFE_FRAME, TITLE_FRAME
 
 WITHOUT_KEYS = 60
 """The points that she makes by herself."""
-LAST_LIFE_FRAME, BARE_TITLE_FRAME, TITLE_FRAME, DEMO_FRAME = 1630, 1950, 2800, 3890
 
 
 def steps_of(game):
@@ -61,23 +59,6 @@ def test_it_starts_stella_and_plays_a_game_that_replays_exactly(start_stella, pl
     subprocess.run(verify, check=True, capture_output=True)
 
 
-@pytest.fixture
-def join(x_server, desktop, play):
-    """Plays a game that was left alone for `frames`. It is frozen while the bot starts."""
-
-    def start(frames, *arguments, title="Late game"):
-        script = Path(__file__).with_name("late_game.py")
-        emulator = x_server.start(sys.executable, script, str(frames), title)
-        find_window(desktop, title, 60)
-        emulator.send_signal(signal.SIGSTOP)
-        bot = play("--window", title, *arguments)
-        bot.wait_to_hear("Playing")
-        emulator.send_signal(signal.SIGCONT)
-        return bot
-
-    return start
-
-
 def test_a_last_life_is_joined_and_the_next_game_is_started(join, person):
     bot = join(LAST_LIFE_FRAME, "--agent", "idle", "--games", 2)
     bot.wait_to_hear("Game 1 of 2")
@@ -95,7 +76,7 @@ def test_a_last_life_is_joined_and_the_next_game_is_started(join, person):
     [(BARE_TITLE_FRAME, 'Stella 6.7: "Ms. Pac-Man"'), (TITLE_FRAME, "Game"), (DEMO_FRAME, "Game")],
 )
 def test_neither_the_title_nor_the_demo_is_taken_for_a_game(join, person, frames, title):
-    bot = join(frames, "--agent", "steady", "--wait", 8, title=title)
+    bot = join(frames, "--agent", "steady", "--wait", 8, title=title, program="stella")
     bot.wait_for(lambda: person.keys_down() == {"up", "left"})
     person.tap("End")
     state = steps_of(bot.finish()["games"][0])[0].state

@@ -1,12 +1,15 @@
 """No key goes astray, none stays held, and nothing but the game is stored."""
 
+import os
 import signal
 import sys
 import time
 from itertools import pairwise
+from pathlib import Path
 
 import psutil
 import pytest
+from PIL import Image
 
 from benchmarks.virtual_desktop import stop, wait_until
 from mspacbot import open_recording
@@ -120,12 +123,23 @@ def test_a_signal_releases_the_keys_and_keeps_the_game(playing, person, number):
     assert len(list(open_recording(game["recording"]))) == game["frames"] > 0
 
 
-def test_a_signal_releases_the_keys_of_an_agent_that_hangs(playing, person):
+@pytest.mark.parametrize("status", [0, 128 + signal.SIGINT], ids=["End", "Ctrl-C"])
+def test_an_agent_that_hangs_holds_no_key_and_can_be_stopped(playing, person, status):
     bot = playing(agent="hanging")
-    time.sleep(0.3)
-    bot.process.terminate()
-    bot.finish(status=130)
+    bot.wait_to_hear("the agent does not answer")
     assert person.keys_down() == set()
+    bot.process.send_signal(signal.SIGINT) if status else person.tap("End")
+    assert len(bot.finish(status)["games"]) == 1
+    assert "Traceback" not in bot.messages
+
+
+def test_a_game_paused_with_its_own_key_gets_no_more_keys(start_stella, playing, person):
+    start_stella()
+    bot = playing("--window", "Stella")
+    person.tap("Pause")
+    stays_paused(bot, person, "the picture is still")
+    person.tap("Pause")
+    resume_and_stop(bot, person)
 
 
 def test_an_exception_releases_the_keys_and_keeps_the_game(x_server, play, person):
@@ -160,4 +174,11 @@ def test_a_window_with_no_game_gets_no_key_and_one_message(play, person, tmp_pat
     assert "mspacbot: No game appeared in 'Stella notes'" in bot.messages
     assert person.typed_into(notes) == []
     assert not (tmp_path / "a").exists()
-    assert (".png" in bot.messages) == ("--window" in target)
+    assert not list(Path(os.environ["XDG_DATA_HOME"]).rglob("*.*"))
+
+
+def test_the_picture_with_no_game_is_saved_if_the_user_asks(play, person, tmp_path):
+    person.open("Notes", (50, 50, 640, 480))
+    bot = play("--window", "Notes", "--wait", 1, "--save-failed", tmp_path / "why.png")
+    bot.finish(status=2)
+    assert Image.open(tmp_path / "why.png").getcolors() == [(640 * 480, (255, 128, 0))]

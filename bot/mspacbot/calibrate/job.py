@@ -1,22 +1,18 @@
 """One calibration, from a file or a window to a finding."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from mspacbot.calibrate.keytest import KeyTest
-from mspacbot.calibrate.store import keep_evidence
-from mspacbot.calibrate.study import Study
+from mspacbot.calibrate.store import save_picture
 from mspacbot.calibrate.survey import Finding, Survey
 from mspacbot.calibrate.window import LiveWindow
 from mspacbot.core.arrays import Box, Rgb
 from mspacbot.core.errors import MspacbotError, NoGameError
-from mspacbot.core.profile import Profile
 from mspacbot.devices.desktop import open_desktop
 from mspacbot.devices.files import read_images
-from mspacbot.devices.keyboard import Keyboard, exiting_on_signals
 from mspacbot.devices.screen import Screen
 from mspacbot.devices.windows import bring_forward, find_window, window_under
 
@@ -30,11 +26,8 @@ class Source(NamedTuple):
     title: str | None
     region: Box | None
     by_dragging: bool
-
-    @property
-    def is_named(self) -> bool:
-        """A window that no one named as the game's may show anything, so it is never saved."""
-        return self.file is not None or self.title is not None
+    save_failed: Path | None
+    """Where the user wants the picture in which no game is found. It may show anything."""
 
 
 def survey_file(source: Source) -> Finding:
@@ -43,7 +36,7 @@ def survey_file(source: Source) -> Finding:
     first = next(images)
     survey = Survey(_dragged(first[0]) if source.by_dragging else source.region)
     survey.see_all(chain([first], images))
-    return _result(survey, f"{source.file}: ", source.is_named)
+    return _result(survey, f"{source.file}: ", source.save_failed)
 
 
 @contextmanager
@@ -66,26 +59,15 @@ def open_window(source: Source) -> Iterator[tuple[LiveWindow, Finding]]:
         live = LiveWindow(desktop, screen, window)
         survey = Survey(region and _moved(region, -live.box.left, -live.box.top))
         live.show_to(survey)
-        yield live, _result(survey, f"{window.title!r}: ", source.is_named)
+        yield live, _result(survey, f"{window.title!r}: ", source.save_failed)
 
 
-def measure_lag(
-    live: LiveWindow, profile: Profile, study: Study, say: Callable[[str], None]
-) -> Profile:
-    """The profile with its lag, once each of its keys has been seen to arrive."""
-    doing = "Starting a game to try the keys" if study.can_restart else "Trying the arrow keys"
-    say(f"{doing}. Leave its window in front.")
-    with exiting_on_signals(), Keyboard(live.desktop, live.window) as keyboard:
-        seconds = KeyTest(live.frames(profile), keyboard, profile.keys, study).run()
-    return profile.model_copy(update={"lag_ms": round(1000 * seconds, 1)})
-
-
-def _result(survey: Survey, prefix: str, may_keep_picture: bool) -> Finding:
+def _result(survey: Survey, prefix: str, save_as: Path | None) -> Finding:
     try:
         return survey.result()
     except NoGameError as refusal:
-        image = survey.failed_on if may_keep_picture else None
-        saved = "" if image is None else f" {keep_evidence(image, 'failed')}"
+        image = survey.failed_on
+        saved = "" if image is None or save_as is None else f" {save_picture(image, save_as)}"
         raise NoGameError(f"{prefix}{refusal}{saved}") from None
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from mspacbot.calibrate.atari.optics import AtariOptics
 from mspacbot.calibrate.optics import Optics
 from mspacbot.calibrate.refusal import NO_MAZE_YET, no_game
-from mspacbot.calibrate.store import load_profile, profile_for_title
+from mspacbot.calibrate.store import load_profile
 from mspacbot.core.arrays import Box, Picture, Rgb
 from mspacbot.core.edition import Edition
 from mspacbot.core.errors import NoGameError
@@ -24,16 +24,11 @@ _OPTICS = {
 
 
 class Lens:
-    """With no profile, the window's `title` chooses the keys.
+    """Once the arcade game has been found, its menus and intermissions give black pictures."""
 
-    Once the arcade game has been found, its menus and intermissions give black pictures.
-    """
-
-    def __init__(
-        self, profile: str | os.PathLike[str] | Profile | None = None, title: str = ""
-    ) -> None:
+    def __init__(self, profile: str | os.PathLike[str] | Profile | None = None) -> None:
         if profile is None:
-            profile = profile_for_title(title) or Profile(version=1)
+            profile = Profile(version=1)
         self.profile = profile if isinstance(profile, Profile) else load_profile(profile)
         self.optics: Optics | None = None
         """Of the edition last found."""

@@ -23,13 +23,12 @@ def preview(finding: Finding, reading: Rgb) -> Rgb:
     return np.hstack([captured, reading]).astype(np.uint8)
 
 
-def misfit_picture(finding: Finding, misfits: Misfits, only_the_game: bool) -> Rgb:
-    """The image, with a green box round the maze; in red, the profile's box and wrong colours."""
+def misfit_picture(finding: Finding, misfits: Misfits) -> Rgb:
+    """The game alone, its maze boxed in green; in red, the profile's box and wrong colours."""
     image, outline = finding.image.copy(), finding.study.outline
-    if only_the_game:
-        is_game = np.zeros(image.shape[:2], dtype=np.uint8)
-        cv2.rectangle(is_game, tuple(box_at(finding.place, outline.drawn)), 1, cv2.FILLED)
-        image[is_game == 0] = 0
+    is_game = np.zeros(image.shape[:2], dtype=np.uint8)
+    cv2.rectangle(is_game, tuple(box_at(finding.place, outline.drawn)), 1, cv2.FILLED)
+    image[is_game == 0] = 0
     left, top, scale_x, scale_y = finding.place
     is_wrong = np.isin(finding.verdict.picture, misfits.inks).astype(np.uint8)
     to_image = np.array([[scale_x, 0, left + scale_x / 2], [0, scale_y, top + scale_y / 2]])

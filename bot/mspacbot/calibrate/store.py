@@ -17,8 +17,9 @@ from platformdirs import user_config_path, user_data_path
 from pydantic import ValidationError
 
 from mspacbot.core.arrays import Rgb
-from mspacbot.core.errors import InputError
+from mspacbot.core.errors import InputError, MspacbotError
 from mspacbot.core.profile import Profile
+from mspacbot.devices.output import new_file
 from mspacbot.editions.arcade import palette as arcade
 from mspacbot.editions.atari.palette import Ink
 from mspacbot.vision.atari.normalise.palette import Colours, Palette, Reference
@@ -29,12 +30,6 @@ _HEADING = "# Made by `mspacbot calibrate`. Edit freely: only `version` is requi
 _NAME = re.compile(r"\w[\w .-]{0,63}")
 _PACKAGE = Path(__file__).parents[1]
 _WANTED = {"colours": '"#rrggbb"', "seen_templates": 'a name such as "red_ghost_0"'}
-_PROFILE_BY_TITLE = {
-    r"\bmame\b": "mame",
-    r"\bstella\b": "stella",
-    r"\bmspacbot\b": "builtin",
-    r"^pac-man($| [-–\u2014] )": "remake",  # A browser may add its own name.
-}
 _INKS: dict[str, type[IntEnum]] = {"atari": Ink, "arcade": arcade.Ink}
 
 AnyInk = TypeVar("AnyInk", bound=IntEnum)
@@ -108,6 +103,8 @@ def load_profile(name_or_path: str | os.PathLike[str]) -> Profile:
 def save_profile(profile: Profile, folder: Path, pictures: Mapping[str, Rgb]) -> Path:
     """Nothing is replaced until every file has been written, and the profile's file last."""
     table = profile.model_dump(exclude_none=True)
+    if "start" not in profile.keys.model_fields_set:  # Written down, it would count as given.
+        del table["keys"]["start"]
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(prefix=".mspacbot-", dir=folder) as drafts:
@@ -138,29 +135,26 @@ def template_file(name: str) -> str:
     return f"templates/{name}.png"
 
 
-def keep_evidence(image: Rgb, kind: str) -> str:
-    """Save a picture that explains a failure, over the last of its kind. Returns a sentence."""
-    file = user_data_path("mspacbot", appauthor=False) / "calibration" / f"{kind}.png"
+def save_picture(image: Rgb, file: Path) -> str:
+    """Save one that explains a failure, over any earlier one. Returns a sentence."""
     try:
-        write_png(image, file)
-    except OSError as error:
-        return f"The picture could not be saved as {file}: {error.strerror}."
+        file.parent.mkdir(parents=True, exist_ok=True)
+        with new_file(file, force=True) as draft:
+            write_png(image, draft)
+    except (OSError, MspacbotError) as error:
+        return f"The picture could not be saved: {error}"
     return f"The picture is saved as {file}"
+
+
+def misfit_file() -> Path:
+    return user_data_path("mspacbot", appauthor=False) / "calibration" / "misfit.png"
 
 
 def write_png(image: Rgb, file: Path) -> None:
     from PIL import Image  # Playing has no need of it.
 
     file.parent.mkdir(parents=True, exist_ok=True)
-    Image.fromarray(image).save(file, compress_level=2)
-
-
-def profile_for_title(title: str) -> Profile | None:
-    """The profile of the emulator that a window's title names, for its keys."""
-    for pattern, name in _PROFILE_BY_TITLE.items():
-        if re.search(pattern, title, re.IGNORECASE):
-            return load_profile(name)
-    return None
+    Image.fromarray(image).save(file, "PNG", compress_level=2)
 
 
 def profile_for_colours(colours: Colours) -> Profile | None:
@@ -174,7 +168,7 @@ def profile_for_colours(colours: Colours) -> Profile | None:
 @cache
 def _atari_profiles() -> tuple[Profile, ...]:
     profiles = map(load_profile, sorted(shipped_folder().glob(f"*/{FILE_NAME}")))
-    return tuple(profile for profile in profiles if profile.edition == "atari")
+    return tuple(profile for profile in profiles if profile.edition == "atari" and profile.colours)
 
 
 def reference_palettes(profile: Profile) -> list[Reference]:

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, NamedTuple
 
 from mspacbot.calibrate.optics import Optics
 from mspacbot.calibrate.refusal import Outline
-from mspacbot.core.arrays import Bools, Picture, Point, Rgb
+from mspacbot.core.arrays import Bools, Picture, Rgb
 from mspacbot.core.frame import Frame
 from mspacbot.core.profile import Keys
 from mspacbot.core.state import GameState
@@ -26,19 +26,10 @@ class Verdict(NamedTuple):
     """The share of the game that walls, pills and sprites explain."""
 
 
-class Glimpse(NamedTuple):
-    """What the test of the keys needs of a picture."""
-
-    player: Point | None = None
-    is_new_game: bool = False
-
-
 class Study(ABC):
     """Each edition has one, in `calibrate/NAME/study.py`. It learns from every image."""
 
     outline: ClassVar[Outline]
-    can_restart: ClassVar[bool]
-    """Whether the start key works in mid-game."""
 
     def __init__(self, optics: Optics) -> None:
         self.edition = optics.edition
@@ -53,11 +44,8 @@ class Study(ABC):
         """Of the inks that were seen."""
 
     @abstractmethod
-    def usual_keys(self, title: str) -> Keys:
-        """Those of the emulator that the window's title or the picture suggests."""
-
-    @abstractmethod
-    def glimpse(self, picture: Picture) -> Glimpse: ...
+    def usual_keys(self) -> Keys:
+        """Those of the emulator that the picture suggests."""
 
     def settings(self) -> dict[str, Any]:
         """The fields of a profile that only this edition fills."""

@@ -34,8 +34,8 @@ class Finding:
     verdict: Verdict
     study: Study
 
-    def to_profile(self, keys: Keys | None = None, title: str = "") -> Profile:
-        """With no `keys`, those of the emulator that the window's title or the picture suggests."""
+    def to_profile(self, keys: Keys | None = None) -> Profile:
+        """With no `keys`, those of the emulator that the picture suggests."""
         study = self.study
         colours = {ink.name.lower(): f"#{bytes(rgb).hex()}" for ink, rgb in study.colours.items()}
         return Profile.model_validate(
@@ -44,7 +44,7 @@ class Finding:
                 "edition": study.edition.name,
                 "confidence": round(self.verdict.confidence, 3),
                 "seen_templates": tuple(study.seen_templates()),
-                "keys": keys or study.usual_keys(title),
+                "keys": keys or study.usual_keys(),
                 "placement": placement_of(self.place),
                 "colours": colours,
                 **study.settings(),

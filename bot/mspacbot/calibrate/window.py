@@ -1,16 +1,12 @@
 """Calibrate from a live window."""
 
 import time
-from collections.abc import Iterator
 
 import numpy as np
 
-from mspacbot.calibrate.lens import Lens
 from mspacbot.calibrate.survey import Survey
 from mspacbot.core.arrays import Box, Rgb
 from mspacbot.core.errors import MspacbotError, NoGameError
-from mspacbot.core.frame import Frame
-from mspacbot.core.profile import Profile
 from mspacbot.devices.desktop import Desktop, Window, overlap
 from mspacbot.devices.screen import Screen, view_as_rgb
 
@@ -26,12 +22,12 @@ class LiveWindow:
 
     def __init__(self, desktop: Desktop, screen: Screen, window: Window) -> None:
         self.desktop, self.window = desktop, window
-        self._screen = screen
+        self.screen = screen
 
     @property
     def box(self) -> Box:
         """The part of the window that is on the screen."""
-        box = overlap(self.desktop.box(self.window) or self.window.box, self._screen.bounds)
+        box = overlap(self.desktop.box(self.window) or self.window.box, self.screen.bounds)
         if box is None:
             raise NoGameError("The game's window is off the screen. Bring it into view.")
         return box
@@ -39,7 +35,7 @@ class LiveWindow:
     def grab(self) -> Rgb:
         box = None
         while box != (now := self.box):  # Where a window just was, something else is captured.
-            box, raw = now, self._screen.grab_raw(now)
+            box, raw = now, self.screen.grab_raw(now)
         if obstacle := self.desktop.obstacle(self.window, box):
             raise MspacbotError(f"Calibration stopped: {obstacle}. Leave it in front, and retry.")
         return view_as_rgb(raw, box)
@@ -57,15 +53,3 @@ class LiveWindow:
                     return
                 time.sleep(0.2)
             time.sleep(0.01)
-
-    def frames(self, profile: Profile) -> Iterator[Frame | None]:
-        """Each new picture as soon as it is drawn; `None` now and then if there is none."""
-        lens = Lens(profile)
-        while True:
-            if self.desktop.wait_for_drawing(self.window, 0.03) is None:
-                time.sleep(0.002)
-            now = time.monotonic()
-            try:
-                yield Frame(lens.look(self.grab()), now)
-            except NoGameError:
-                yield None

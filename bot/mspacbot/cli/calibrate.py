@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from mspacbot.cli.options import JsonOption
+from mspacbot.cli.options import JsonOption, SaveFailedOption
 from mspacbot.core.errors import InputError
 
 if TYPE_CHECKING:
@@ -52,6 +52,7 @@ def calibrate(
     check: Annotated[
         bool, _option("--check", None, "Show where a profile no longer fits, and change nothing.")
     ] = False,
+    save_failed: SaveFailedOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Find the game in a window or a file, and save how it is drawn as a profile."""
@@ -63,9 +64,13 @@ def calibrate(
 
     from mspacbot.calibrate.job import Source
     from mspacbot.calibrate.store import FILE_NAME, folder_for_name, load_profile
+    from mspacbot.devices.output import check_free
     from mspacbot.devices.windows import parse_region
 
-    source = Source(file, window, None if region is None else parse_region(region), drag)
+    if save_failed:
+        check_free(save_failed, force=False)
+    box = None if region is None else parse_region(region)
+    source = Source(file, window, box, drag, save_failed)
     if check:
         _check(source, profile or out or name or _DEFAULT_NAME, as_json)
         return
@@ -111,23 +116,32 @@ def _replaced(file: Path) -> "Profile | None":
 
 def _make(
     source: "Source", keys: "Keys | None", old: "Profile | None", tries_keys: bool
-) -> tuple["Profile", "Finding"]:
-    from mspacbot.calibrate.job import measure_lag, open_window, survey_file
+) -> tuple["Profile", "Finding", str]:
+    """Also what came of trying the keys."""
+    from mspacbot.calibrate.job import open_window, survey_file
+    from mspacbot.calibrate.program import recognise
+    from mspacbot.core.profile import Profile
+    from mspacbot.live.keytest import try_keys
 
-    def profile_of(finding: "Finding", title: str = "") -> "Profile":
+    def chosen_for(finding: "Finding") -> "Keys | None":
         """Keys that were set by hand outlive a new calibration of that edition under that name."""
-        kept = old.keys if old and old.edition == finding.study.edition.name else None
-        return finding.to_profile(keys or kept, title)
+        return keys or (old.keys if old and old.edition == finding.study.edition.name else None)
 
     if source.file is not None:
         finding = survey_file(source)
-        return profile_of(finding), finding
+        return finding.to_profile(chosen_for(finding)), finding, "not tried"
     with open_window(source) as (live, finding):
-        profile = profile_of(finding, live.window.title)
-        return measure_lag(live, profile, finding.study, _say) if tries_keys else profile, finding
+        chosen = chosen_for(finding)
+        program = recognise(live.window, Profile(version=1, keys=chosen) if chosen else None)
+        profile = finding.to_profile(program.keys(finding.study.edition))
+        if not tries_keys:
+            return profile, finding, "not tried"
+        seconds, has_started = try_keys(live, profile, program, _say)
+        tried = f"{'all' if has_started else 'the first four'} arrive, lag {1000 * seconds:.0f} ms"
+        return profile.model_copy(update={"lag_ms": round(1000 * seconds, 1)}), finding, tried
 
 
-def _save(profile: "Profile", finding: "Finding", folder: Path, as_json: bool) -> None:
+def _save(profile: "Profile", finding: "Finding", tried: str, folder: Path, as_json: bool) -> None:
     from mspacbot.calibrate.pictures import preview
     from mspacbot.calibrate.store import save_profile
     from mspacbot.core.step import Step
@@ -146,10 +160,6 @@ def _save(profile: "Profile", finding: "Finding", folder: Path, as_json: bool) -
     left, top, scale_x, scale_y = finding.place
     keys, maze = profile.keys, state.maze and state.maze.number
     names = f"{keys.up} {keys.down} {keys.left} {keys.right} {','.join(keys.start_keys)}"
-    which = "all" if finding.study.can_restart else "the first four"
-    tried = (
-        "not tried" if profile.lag_ms is None else f"{which} arrive, lag {profile.lag_ms:.0f} ms"
-    )
     sprites = f"Templates:  {len(profile.seen_templates)} seen, the rest inferred\n"
     print(
         f"Edition:    {profile.edition}\n"
@@ -167,11 +177,17 @@ def _save(profile: "Profile", finding: "Finding", folder: Path, as_json: bool) -
 def _check(source: "Source", name_or_path: str | Path, as_json: bool) -> None:
     from mspacbot.calibrate.check import find_misfits
     from mspacbot.calibrate.pictures import misfit_picture
-    from mspacbot.calibrate.store import find_profile, keep_evidence, load_profile, load_templates
+    from mspacbot.calibrate.store import (
+        find_profile,
+        load_profile,
+        load_templates,
+        misfit_file,
+        save_picture,
+    )
 
     profile = load_profile(name_or_path)
     templates = load_templates(find_profile(name_or_path).parent, profile.seen_templates)
-    _, finding = _make(source, profile.keys, None, tries_keys=False)
+    _, finding, _ = _make(source, profile.keys, None, tries_keys=False)
     misfits = find_misfits(profile, templates, finding)
     if as_json:
         result = {"fits": not misfits.sentences, "misfits": misfits.sentences}
@@ -180,8 +196,7 @@ def _check(source: "Source", name_or_path: str | Path, as_json: bool) -> None:
         print("\n".join(misfits.sentences) or "The profile fits.")
     if misfits.sentences:
         _say("The profile no longer fits. Calibrate again. What differs is marked in red.")
-        picture = misfit_picture(finding, misfits, only_the_game=not source.is_named)
-        _say(keep_evidence(picture, "misfit"))
+        _say(save_picture(misfit_picture(finding, misfits), misfit_file()))
         raise typer.Exit(1)
 
 

@@ -34,3 +34,11 @@ SeedOption = Annotated[
 GamesOption = Annotated[int, typer.Option("--games", min=1, metavar="N", help="How many games.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")]
 ForceOption = Annotated[bool, typer.Option("--force", help="Replace an output file that exists.")]
+SaveFailedOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--save-failed",
+        metavar="FILE",
+        help="If no game is found, save what was looked at as this PNG. It may show anything.",
+    ),
+]

@@ -13,6 +13,7 @@ from mspacbot.cli.options import (
     JsonOption,
     ParamsOption,
     ProfileOption,
+    SaveFailedOption,
     SeedOption,
 )
 from mspacbot.core.errors import InputError
@@ -55,6 +56,7 @@ def play(
         Path | None, _option("--record", "FILE", "Record here, not with the stored games.")
     ] = None,
     no_record: Annotated[bool, _flag("--no-record", "Record nothing.")] = False,
+    save_failed: SaveFailedOption = None,
     show: Annotated[bool, _flag("--show", "Draw what the bot sees, beside the game.")] = False,
     pause_key: Annotated[str, _option("--pause-key", "KEY", "Pauses and resumes.")] = "home",
     stop_key: Annotated[str, _option("--stop-key", "KEY", "Stops.")] = "end",
@@ -77,6 +79,7 @@ def play(
         show=show,
         record=record,
         no_record=no_record,
+        save_failed=save_failed,
         wait_seconds=wait,
         pause_key=pause_key.lower(),
         stop_key=stop_key.lower(),

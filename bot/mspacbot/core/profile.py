@@ -64,6 +64,21 @@ class Keys(_Table):
         return self
 
 
+Pattern = Annotated[str, StringConstraints(to_lower=True, min_length=1, max_length=200)]
+"""In any case, with `*` for any text."""
+
+
+class Emulator(_Table):
+    """How to know the program that a profile is for."""
+
+    programs: tuple[Pattern, ...] = Field(default=(), max_length=16)
+    """Names of its process or of its window's class. Only these show that it is that program."""
+    titles: tuple[Pattern, ...] = Field(default=(), max_length=16)
+    """Titles that suggest it. They choose the keys, but any page or document may have one."""
+    game_title: Pattern | None = None
+    """Its title with Ms. Pac-Man loaded. A dark window is then the game's own title screen."""
+
+
 class Placement(_Table):
     """Where the edition's picture lies in an image, to a fraction of the image's pixels."""
 
@@ -93,6 +108,7 @@ class Profile(_Table):
     """Whether each image is the mean of two frames, as in MAME."""
     seen_templates: tuple[TemplateName, ...] = ()
     """Those of the folder's templates that were cut from images. The others are inferred."""
+    emulator: Emulator | None = None
     keys: Keys = Keys()
     placement: Placement | None = None
     """Where the game was last seen. It is tried first, and the game is sought if it has moved."""

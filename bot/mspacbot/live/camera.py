@@ -44,7 +44,7 @@ class Camera:
         self._game: Box | None = None
         self._raw = bytearray()
         self._picture: Picture | None = None
-        self._changed_at = self._frame_time = self._rest_seconds = 0.0
+        self._changed_at = self.frame_time = self._rest_seconds = 0.0
 
     def capture(self) -> Frame | None:
         """Wait a moment for the next frame. `None` if there is nothing new yet."""
@@ -111,10 +111,10 @@ class Camera:
         if self._picture is None or raw != self._raw:
             self._picture = self._lens.look_inside(view_as_rgb(raw, area))
             self._raw, self._changed_at = raw, seconds
-        elif seconds - self._frame_time < _REPEAT_SECONDS:
+        elif seconds - self.frame_time < _REPEAT_SECONDS:
             return None
-        self._frame_time = max(seconds, self._frame_time + 1e-4)
-        return Frame(self._picture, self._frame_time)
+        self.frame_time = max(seconds, self.frame_time + 1e-4)
+        return Frame(self._picture, self.frame_time)
 
     def _window_box(self) -> Box:
         box = self._desktop.box(self.window)

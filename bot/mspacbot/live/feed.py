@@ -4,15 +4,23 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from mspacbot.core.errors import NoGameError
+from mspacbot.core.errors import MspacbotError, NoGameError
 from mspacbot.core.frame import Frame
 from mspacbot.devices.desktop import Desktop, Obstacle, Window
 from mspacbot.devices.keyboard import Keyboard
 from mspacbot.live.camera import BlockedError, Camera
+from mspacbot.live.guard import Guard
 from mspacbot.live.switches import Switches
 
 NO_GAME = "the window does not show the game"
 BY_HOTKEY = "the pause key was pressed"
+FROZEN = "the picture is still. Resume the game, and close any menu over it"
+DEFIED = (
+    "she does not answer the keys, as in a video or a demo. If it is a game, click on it and press"
+    " the pause key to resume"
+)
+_NEWS_SECONDS, _BLANK_NEWS_SECONDS = 0.05, 0.3
+"""A hotkey takes the focus for an instant. A window that opens or is resized is blank for one."""
 _PAUSED_POLL_SECONDS = 0.02
 _SETTLE_SECONDS = 0.15
 """After a pause: what covered the window stays on it until the emulator has drawn again."""
@@ -26,15 +34,19 @@ class Feed:
     desktop: Desktop
     camera: Camera
     keyboard: Keyboard
+    guard: Guard
     switches: Switches
     announce: Callable[[str], None]
+    on_new_window: Callable[[Window], None] = lambda window: None
     pause_reason: str | None = None
     no_game_error: NoGameError | None = None
     """What the latest search of the window came to."""
+    has_played: bool = False
     _reason_since: float = 0.0
     _blocked_at: float = 0.0
+    _objection: str | None = None
+    """Why no key is pressed though frames come."""
     _announced: str | None = None
-    _has_shown_the_game: bool = False
 
     def __post_init__(self) -> None:
         # A second emulator that was open all along is someone else's game.
@@ -55,10 +67,39 @@ class Feed:
                 yield None
             else:
                 if frame is not None and time.monotonic() - self._blocked_at > _SETTLE_SECONDS:
-                    self._resume()
+                    self.pause_reason = None
                     yield frame
 
+    def tell_of_guard(self, otherwise: str | None = None) -> None:
+        """Call it once the guard has seen a frame: say why keys are held back, or that they go."""
+        guard = self.guard
+        frozen = FROZEN if guard.motion.is_frozen else None
+        self._objection = DEFIED if guard.is_defied else otherwise or frozen
+        if self._objection:
+            self._tell(self._objection)
+        elif self._announced and guard.motion.is_running(self.camera.frame_time):
+            self._announced = None
+            self.announce("Playing.")
+
+    def title(self) -> str | None:
+        """The window's, as it is now."""
+        ours = self.camera.window.id
+        return next((each.title for each in self.desktop.windows() if each.id == ours), None)
+
+    def no_game(self, when: str = "") -> MspacbotError:
+        """Why no game has been played."""
+        if self.pause_reason not in (None, NO_GAME):
+            return MspacbotError(f"No game was played: {self.pause_reason}. Bring it into view.")
+        why = self.no_game_error if self.pause_reason else self._objection
+        why = str(why or "start one").removesuffix(".")
+        return NoGameError(
+            f"No game appeared in {self.camera.window.title!r}{when}. {why[0].upper()}{why[1:]}."
+        )
+
     def _capture(self) -> Frame | None:
+        if self.switches.is_paused and self.guard.is_defied:  # Then the pause key resumes.
+            self.switches.is_paused = False
+            self.guard.forgive()
         if self.switches.is_paused:
             raise BlockedError(BY_HOTKEY)
         try:
@@ -78,20 +119,17 @@ class Feed:
             self._blocked_at = time.monotonic()
         if reason != self.pause_reason:
             self.pause_reason, self._reason_since = reason, time.monotonic()
-        # A window that is just opening, or changing its size, is blank for a moment: no news.
-        is_news = (self._has_shown_the_game and reason != NO_GAME) or self.paused_seconds > 0.3
-        if is_news and reason != self._announced:
-            self._announced = reason
-            self.announce(f"{'Paused' if self._has_shown_the_game else 'Waiting'}: {reason}.")
+        is_quick = self.has_played and reason != NO_GAME
+        if self.paused_seconds > (_NEWS_SECONDS if is_quick else _BLANK_NEWS_SECONDS):
+            self._tell(reason if self.has_played or reason != NO_GAME else f"{reason}. Start one")
         if reason == Obstacle.CLOSED:
             self._look_for_a_new_window()
         time.sleep(_PAUSED_POLL_SECONDS)
 
-    def _resume(self) -> None:
-        if self._announced:
-            self.announce("Playing.")
-        self.pause_reason = self._announced = None
-        self._has_shown_the_game = True
+    def _tell(self, reason: str) -> None:
+        if reason != self._announced:
+            self._announced = reason
+            self.announce(f"{'Paused' if self.has_played else 'Waiting'}: {reason}.")
 
     def _look_for_a_new_window(self) -> None:
         """Stella opens a new window to change its zoom, and a user may start it again."""
@@ -99,6 +137,7 @@ class Feed:
         twins = [w for w in self.desktop.windows() if _is_twin(w, old) and w.id not in self._others]
         if len(twins) == 1:
             self.camera.window = self.keyboard.window = twins[0]
+            self.on_new_window(twins[0])
         elif self.paused_seconds > _REOPEN_SECONDS:
             self.switches.stop(Obstacle.CLOSED, exit_status=1)
 

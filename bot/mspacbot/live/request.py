@@ -7,6 +7,7 @@ from pathlib import Path
 
 from mspacbot.core.arrays import Box
 from mspacbot.core.errors import InputError
+from mspacbot.devices.output import check_free
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class Request:
     show: bool
     record: Path | None
     no_record: bool
+    save_failed: Path | None
     wait_seconds: float
     pause_key: str
     stop_key: str
@@ -36,6 +38,8 @@ class Request:
                 raise InputError(f"{option} is {seconds:g}. Give a number above 0.")
         if self.pause_key == self.stop_key:
             raise InputError("--pause-key and --stop-key are the same. Give two different keys.")
+        if self.save_failed:
+            check_free(self.save_failed, force=False)
         if taken := self._existing_recording():
             raise InputError(f"{taken} exists. Choose another name for --record, or delete it.")
 

@@ -15,6 +15,7 @@ from mspacbot.core.joystick import Joystick
 from mspacbot.core.state import Change
 from mspacbot.core.step import Step
 from mspacbot.live.figures import GameFigures
+from mspacbot.live.guard import NotPlayedError
 from mspacbot.live.status import Status
 from mspacbot.live.switches import Switches
 from mspacbot.loop import Pipeline, run
@@ -64,7 +65,12 @@ class Session:
             frames = stage.frames()
             if (first := next(frames, None)) is None:  # No empty game, and no empty recording.
                 return
-            self._play_game(stage, chain([first], frames))
+            try:
+                self._play_game(stage, chain([first], frames))
+            except NotPlayedError:
+                if recording := self.games.pop().recording:
+                    recording.unlink(missing_ok=True)
+                continue
             if len(self.games) < games and self.games[-1].is_finished:
                 self.status.say(f"Game {len(self.games)} of {games}: {self.games[-1].score}.")
 

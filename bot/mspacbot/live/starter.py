@@ -1,28 +1,73 @@
 """Waiting for a game in a window, and starting one where that is safe."""
 
-import re
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from mspacbot.calibrate.program import Program
 from mspacbot.core.edition import Edition
-from mspacbot.core.errors import MspacbotError, NoGameError
+from mspacbot.core.errors import MspacbotError
 from mspacbot.core.frame import Frame
+from mspacbot.core.joystick import Joystick
+from mspacbot.core.state import GameState, Phase
+from mspacbot.editions import EDITIONS
 from mspacbot.live.feed import NO_GAME, Feed
-from mspacbot.live.scout import Scout
-from mspacbot.loop import edition_of
+from mspacbot.live.guard import Guard
+from mspacbot.live.motion import READY_SECONDS
+from mspacbot.loop import Onlooker, Pipeline, edition_of
 
 _TAP_SECONDS = 0.12
 """Emulators look at the keyboard once a frame, and miss shorter taps when they are busy."""
 _SWITCH_PATIENCE_SECONDS = 1.5
 _MENU_PATIENCE_SECONDS = 5.0
 """The remake fades into a game in about a second."""
-_MENU_SETTLE_SECONDS = 1.0
+_SETTLE_SECONDS = 1.0
 """A menu that is still fading in may miss the first keys, and the rest would choose wrongly."""
 _TRIES = 4
-_STELLA_WITH_THE_CARTRIDGE = re.compile(r'Stella [\w.]+: "Ms\. Pac-Man')
 _TITLE_BRIGHTNESS = 8
 """The cartridge's title screen is black but for a few sprites: its mean is under 3 of 255."""
+_STEADY_FRAMES, _STANDING_FRAMES = 6, 20
+
+_NO_GAME_RUNS = "no game is running. Start one in the window"
+
+
+class Spectator:
+    """Tells a game that can be joined from a title or a demo. A death is neither."""
+
+    def __init__(self) -> None:
+        self.pipeline = Pipeline(Onlooker())
+        self.state: GameState | None = None
+        self.ready_frame: Frame | None = None
+        """The last one of a ready screen."""
+        self._playing = self._over = self._moving = self._standing = 0
+        self._has_scored = False
+
+    def watch(self, frame: Frame, guard: Guard) -> None:
+        step = self.pipeline.step(frame, Joystick.NOOP)
+        guard.watch(step)
+        state, previous, self.state = step.state, self.state or step.state, step.state
+        self._over = self._over + 1 if state.phase is Phase.GAME_OVER else 0
+        self._moving = self._moving + 1 if guard.motion.is_animated else 0
+        self._playing = self._playing + 1 if state.phase in (Phase.READY, Phase.PLAY) else 0
+        is_standing = state.phase is Phase.PLAY and state.player == previous.player
+        self._standing = self._standing + 1 if is_standing else 0
+        self._has_scored |= previous.score is not None and state.score != previous.score
+        self.ready_frame = frame if state.phase is Phase.READY else self.ready_frame
+
+    @property
+    def sees_a_game(self) -> bool:
+        if self.state is None or self._playing < _STEADY_FRAMES:
+            return False
+        # The cartridge's demo looks like a last life, but in it she never scores or stands still.
+        return self.state.lives != 0 or self._has_scored or self._standing >= _STANDING_FRAMES
+
+    @property
+    def sees_no_game(self) -> bool:
+        return self._over >= _STEADY_FRAMES
+
+    @property
+    def sees_movement(self) -> bool:
+        return self._moving >= _STEADY_FRAMES
 
 
 @dataclass
@@ -30,64 +75,52 @@ class Starter:
     """A console's switch is pressed whenever no game runs. Menus are worked only between games."""
 
     feed: Feed
-    keys: tuple[str, ...]
+    program: Program
     wait_seconds: float
     prepare: Callable[[Edition], bool]
     """Called before an edition's picture is read. Returns whether that took any time."""
-    _has_menus: bool = False
+    edition: Edition | None = None
+    title_in_play: str | None = None
+    """The window's, when a game in it last answered the keys. Another tab has another."""
+    has_pressed_start: bool = False
+    """Whether the latest game was started by the keys, rather than joined."""
     _mazeless_since: float | None = None
-    _title_in_play: str | None = None
 
-    def start(self) -> bool:
-        """Return once a game is running, or `False` if the session is to stop first."""
-        tries, patience = 0, 0.0
-        self._mazeless_since = None
-        while not self._is_running(patience):
+    def start(self) -> Spectator | None:
+        """Return once a game is running, or `None` if the session is to stop first."""
+        tries, patience, self._mazeless_since = 0, 0.0, None
+        while True:
+            spectator = Spectator()
+            if self._sees_a_game(spectator, patience):
+                self.has_pressed_start = tries > 0
+                self.feed.guard.obedience.is_proven |= self.has_pressed_start
+                return spectator
             if self.feed.switches.should_stop():
-                return False
+                return None
             if tries == _TRIES:
                 raise MspacbotError(
                     f"Pressing {', '.join(self.keys).upper()} does not start a game. Set the"
                     " emulator's start key in a profile (keys.start), or try the keys with"
                     " `mspacbot doctor`."
                 )
-            tries += self._tap_keys()
+            tries += self.tap_keys()
             patience = _MENU_PATIENCE_SECONDS if self._has_menus else _SWITCH_PATIENCE_SECONDS
-        self._title_in_play = self._title()
-        return True
 
-    def _is_running(self, patience: float) -> bool:
-        """Watch until it is plain. A game has `patience` seconds in which to begin."""
-        scout, deadline = Scout(), time.monotonic() + patience
-        for frame in self.feed:
-            self._time_mazeless(frame)
-            if frame is not None and frame.picture.any():
-                edition = edition_of(frame.picture)
-                self._has_menus = edition.has_menus
-                if not self.prepare(edition):  # Or the frame is stale by now.
-                    scout.watch(frame)
-            if scout.is_running:
-                return True
-            if self._may_press(frame, scout) and time.monotonic() > deadline:
-                break
-        return False
+    @property
+    def keys(self) -> tuple[str, ...]:
+        """Those that may be pressed to start a game just now."""
+        edition = self.edition or next((EDITIONS[p.edition] for p in self.program.profiles), None)
+        if edition is None or self.feed.guard.is_defied:
+            return ()
+        was_played = self._was_played
+        if edition.has_menus and not was_played:  # Any dark window would pass for its menu.
+            return ()
+        return self.program.start_keys(edition, was_played)
 
-    def _may_press(self, frame: Frame | None, scout: Scout) -> bool:
-        if self._shows_a_menu(frame):
-            return self._mazeless_seconds > _MENU_SETTLE_SECONDS
-        if self._mazeless_seconds > self.wait_seconds:
-            raise NoGameError(
-                f"No game appeared in {self.feed.camera.window.title!r} within"
-                f" {self.wait_seconds:g} s. {self.feed.no_game_error or 'Start one.'}"
-            )
-        if self._has_menus:
-            return False
-        return self._is_unreadable_title() if frame is None else scout.is_over
-
-    def _tap_keys(self) -> bool:
+    def tap_keys(self) -> bool:
         """Whether all were pressed. Once one is not, the rest would choose something else."""
-        keyboard = self.feed.keyboard
-        for index, key in enumerate(self.keys):
+        keyboard, keys = self.feed.keyboard, self.keys
+        for index, key in enumerate(keys):
             if index and not self._rest_between_keys():
                 return False
             keyboard.hold({key})
@@ -96,7 +129,60 @@ class Starter:
             keyboard.release_all()
             if not is_down:
                 return False
-        return True
+        self.feed.guard.motion.expects_ready |= bool(keys)
+        return bool(keys)
+
+    def _sees_a_game(self, spectator: Spectator, patience: float) -> bool:
+        """`False` once it is time for the start keys. A game has `patience` seconds to begin."""
+        feed, guard = self.feed, self.feed.guard
+        began = in_view_since = time.monotonic()
+        for frame in feed:
+            self._time_mazeless(frame)
+            guard.motion.expects_ready |= self._mazeless_seconds > _SETTLE_SECONDS
+            if frame is not None and frame.picture.any():
+                self.edition = edition_of(frame.picture)
+                if self.prepare(self.edition):  # The frame is stale by now.
+                    began = in_view_since = time.monotonic()
+                    continue
+                spectator.watch(frame, guard)
+                if spectator.sees_a_game and guard.allows_keys(frame.time):
+                    return True
+            elif frame is None and feed.pause_reason != NO_GAME:
+                in_view_since = time.monotonic()
+            if self._is_between_games(frame, spectator) and self.keys:
+                if time.monotonic() > began + patience:
+                    break
+            else:
+                self._wait(frame, spectator, time.monotonic() - in_view_since)
+        return False
+
+    def _wait(self, frame: Frame | None, spectator: Spectator, seconds: float) -> None:
+        feed = self.feed
+        if frame is not None:
+            is_over = spectator.sees_no_game or self._mazeless_seconds > _SETTLE_SECONDS
+            feed.tell_of_guard(otherwise=_NO_GAME_RUNS if is_over and not self.keys else None)
+        # A game that is there may be in a death or on its ready screen.
+        if seconds > self.wait_seconds + READY_SECONDS * (self._mazeless_since is None):
+            raise feed.no_game(f" within {self.wait_seconds:g} s")
+
+    def _is_between_games(self, frame: Frame | None, spectator: Spectator) -> bool:
+        if self._has_menus:
+            return frame is not None and self._mazeless_seconds > _SETTLE_SECONDS
+        if frame is None:
+            return self._is_bare_title()
+        # A title screen that holds still may have the emulator's menu over it, which would choose.
+        is_plain = spectator.sees_movement or self._was_played or self.program.has_the_game_loaded
+        return spectator.sees_no_game and is_plain
+
+    def _is_bare_title(self) -> bool:
+        """For 13 s after a game there is neither maze nor logo by which to find the picture."""
+        image = self.feed.camera.failed_image
+        return (
+            self.program.has_the_game_loaded
+            and self._mazeless_seconds > _SETTLE_SECONDS / 2
+            and image is not None
+            and 0 < image[::4, ::4].mean() < _TITLE_BRIGHTNESS
+        )
 
     def _rest_between_keys(self) -> bool:
         """Whether the keys may go on: the menu is still in view, and nobody has asked to stop."""
@@ -104,18 +190,9 @@ class Starter:
         for frame in self.feed:
             self._time_mazeless(frame)
             if self._has_menus:
-                return self._shows_a_menu(frame)
+                return frame is not None and not frame.picture.any() and bool(self.keys)
             return self._mazeless_since is not None or frame is not None
         return False
-
-    def _shows_a_menu(self, frame: Frame | None) -> bool:
-        """Of a game that was played here. Another tab is bright, or has another title."""
-        is_dark = self._has_menus and frame is not None and not frame.picture.any()
-        return is_dark and self._title_in_play is not None and self._title() == self._title_in_play
-
-    def _title(self) -> str | None:
-        ours = self.feed.camera.window.id
-        return next((each.title for each in self.feed.desktop.windows() if each.id == ours), None)
 
     def _time_mazeless(self, frame: Frame | None) -> None:
         is_mazeless = (
@@ -127,15 +204,13 @@ class Starter:
             self._mazeless_since = time.monotonic()
 
     @property
+    def _was_played(self) -> bool:
+        return self.title_in_play is not None and self.feed.title() == self.title_in_play
+
+    @property
     def _mazeless_seconds(self) -> float:
         return 0.0 if self._mazeless_since is None else time.monotonic() - self._mazeless_since
 
-    def _is_unreadable_title(self) -> bool:
-        """For 13 s after a game there is neither maze nor logo by which to find the picture."""
-        camera = self.feed.camera
-        return (
-            self._mazeless_seconds > 0.5
-            and camera.failed_image is not None
-            and 0 < camera.failed_image[::4, ::4].mean() < _TITLE_BRIGHTNESS
-            and _STELLA_WITH_THE_CARTRIDGE.match(camera.window.title) is not None
-        )
+    @property
+    def _has_menus(self) -> bool:
+        return self.edition is not None and self.edition.has_menus

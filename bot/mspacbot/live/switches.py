@@ -1,16 +1,19 @@
 """The ways in which a session is told to pause or to stop."""
 
-import _thread
 import math
 import signal
+import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
-from itertools import count
+from contextlib import contextmanager, suppress
 
 _SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK")
-_GRACE_SECONDS = 3.0
+_GRACE_SECONDS = 2.0
+
+
+class OverdueError(BaseException):
+    """The loop was told to stop and did not. Like KeyboardInterrupt, an agent will not catch it."""
 
 
 class Switches:
@@ -21,6 +24,7 @@ class Switches:
         self.stop_reason: str | None = None
         self.exit_status = 0
         self._deadline = math.inf
+        self._has_obeyed = self._is_overdue = False
 
     def toggle_pause(self) -> None:
         self.is_paused = not self.is_paused
@@ -37,38 +41,46 @@ class Switches:
         return time.monotonic() >= self._deadline
 
     def should_stop(self) -> bool:
-        if self.is_out_of_time:
-            self.stop("the time is up")
-        return self.stop_reason is not None
+        self._has_obeyed = self._is_due()
+        return self._has_obeyed
 
     @contextmanager
-    def obeying_signals(self) -> Iterator[None]:
-        """A signal asks to stop. If the loop hangs and does not, it is interrupted."""
-        received, is_overdue = count(), threading.Event()
-
-        def interrupt() -> None:
-            is_overdue.set()
-            _thread.interrupt_main()
-
-        impatience = threading.Timer(_GRACE_SECONDS, interrupt)
-        impatience.daemon = True
-
-        def on_signal(number: int, _: object) -> None:
-            if is_overdue.is_set():
-                raise KeyboardInterrupt
-            # Wrappers such as `timeout` send a signal twice, which must not cut the clean-up short.
-            if next(received) == 0:
-                self.stop(f"interrupted by {signal.Signals(number).name}", 128 + number)
-                impatience.start()
-
+    def obeyed(self) -> Iterator[None]:
+        """Signals ask to stop. A loop that hangs instead, however it was asked, is interrupted."""
         numbers = [getattr(signal, name) for name in _SIGNALS if hasattr(signal, name)]
         previous = {number: signal.getsignal(number) for number in numbers}
         for number, handler in previous.items():
             if handler != signal.SIG_IGN or number == signal.SIGINT:  # Respects nohup.
-                signal.signal(number, on_signal)
+                signal.signal(number, self._on_signal)
+        has_ended = threading.Event()
+        threading.Thread(target=self._interrupt_if_hung, args=(has_ended,), daemon=True).start()
         try:
-            yield
+            with suppress(OverdueError):
+                yield
         finally:
-            impatience.cancel()
+            has_ended.set()
             for number, handler in previous.items():
                 signal.signal(number, handler)
+
+    def _is_due(self) -> bool:
+        if self.is_out_of_time:
+            self.stop("the time is up")
+        return self.stop_reason is not None
+
+    def _on_signal(self, number: int, _: object) -> None:
+        # Wrappers such as `timeout` send a signal twice, which must not cut the clean-up short.
+        self.stop(f"interrupted by {signal.Signals(number).name}", 128 + number)
+        if self._is_overdue:
+            self._is_overdue = False
+            raise OverdueError
+
+    def _interrupt_if_hung(self, has_ended: threading.Event) -> None:
+        while not self._is_due():
+            if has_ended.wait(_GRACE_SECONDS / 10):
+                return
+        if not has_ended.wait(_GRACE_SECONDS) and not self._has_obeyed:
+            self._is_overdue = True
+            if sys.platform == "win32":
+                signal.raise_signal(signal.SIGINT)
+            else:  # Only a signal to the thread itself ends its sleep.
+                signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)

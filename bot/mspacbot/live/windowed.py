@@ -5,26 +5,23 @@ from collections.abc import Iterator
 
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
-from mspacbot.core.profile import Keys
 from mspacbot.core.step import Step
 from mspacbot.live.feed import Feed
-from mspacbot.live.starter import Starter
+from mspacbot.live.guard import NotPlayedError
+from mspacbot.live.starter import Spectator, Starter
 
 _LONGEST_INTERMISSION_SECONDS = 30
+_IN_A_MENU = "a menu is showing. Resume or start a game there"
 
 
 class WindowStage:
-    def __init__(self, feed: Feed, keys: Keys, starter: Starter) -> None:
+    def __init__(self, feed: Feed, starter: Starter) -> None:
         self.source = feed.camera.window.title
-        self._feed = feed
-        self._keyboard = feed.keyboard
+        self._feed, self._keyboard, self._guard = feed, feed.keyboard, feed.guard
         self._starter = starter
-        self._keys = {
-            stick: frozenset(getattr(keys, direction.label) for direction in stick.directions)
-            for stick in Joystick
-        }
-        self._sticks = {names: stick for stick, names in self._keys.items()}
-        self._is_blank = False
+        self._keys: dict[Joystick, frozenset[str]] = {}
+        self._ready_frame: Frame | None = None
+        self._time = self._maze_seen_at = -math.inf
 
     @property
     def captured_at(self) -> float:
@@ -32,25 +29,56 @@ class WindowStage:
 
     @property
     def held(self) -> Joystick:
-        return self._sticks.get(frozenset(self._keyboard.held), Joystick.NOOP)
+        held = self._keyboard.held
+        return next((stick for stick, keys in self._keys.items() if keys == held), Joystick.NOOP)
+
+    def start_game(self, seed: int) -> bool:
+        starter = self._starter
+        if (spectator := starter.start()) is None or starter.edition is None:
+            return False
+        keys = starter.program.keys(starter.edition)
+        self._keys = {
+            stick: frozenset(getattr(keys, direction.label) for direction in stick.directions)
+            for stick in Joystick
+        }
+        self._ready_frame = spectator.ready_frame
+        starter.title_in_play, self._feed.has_played = self._feed.title(), True
+        return True
+
+    def frames(self) -> Iterator[Frame]:
+        """While the picture is frozen a menu may lie over it, so only a spectator sees it."""
+        if self._ready_frame:  # The tracker learns the ghosts' timers from it.
+            self._time = self._maze_seen_at = self._feed.camera.frame_time
+            yield self._ready_frame
+            self._ready_frame = None
+        spectator = None
+        for frame in filter(None, self._feed):
+            self._time = frame.time
+            self._maze_seen_at = frame.time if frame.picture.any() else self._maze_seen_at
+            if not self._guard.motion.is_frozen:
+                spectator = None
+                yield frame
+                continue
+            self._keyboard.release_all()
+            spectator = spectator or Spectator()
+            spectator.watch(frame, self._guard)
+            self._feed.tell_of_guard()
 
     def hold(self, stick: Joystick) -> None:
         """A blank picture stands for a menu or an intermission, where an arrow would choose."""
-        self._keyboard.hold(() if self._is_blank else self._keys[stick])
-
-    def frames(self) -> Iterator[Frame]:
-        remind_at = math.inf
-        for frame in filter(None, self._feed):
-            self._is_blank = not frame.picture.any()
-            if not self._is_blank:
-                remind_at = frame.time + _LONGEST_INTERMISSION_SECONDS
-            elif frame.time > remind_at:
-                remind_at = math.inf
-                self._feed.announce("Waiting: a menu is showing. Resume or start a game there.")
-            yield frame
+        switches = self._feed.switches
+        is_barred = self._maze_seen_at < self._time or switches.is_paused or switches.stop_reason
+        self._keyboard.hold(() if is_barred else self._keys[self._guard.allow(stick, self._time)])
 
     def watch(self, step: Step) -> None:
-        pass
-
-    def start_game(self, seed: int) -> bool:
-        return self._starter.start()
+        guard, feed = self._guard, self._feed
+        if self._ready_frame:  # The guard has seen that one.
+            return
+        guard.watch(step)
+        if not guard.allows_keys(self._time):
+            self._keyboard.release_all()
+        is_in_a_menu = self._time - self._maze_seen_at > _LONGEST_INTERMISSION_SECONDS
+        feed.tell_of_guard(otherwise=_IN_A_MENU if is_in_a_menu else None)
+        if guard.is_defied and not guard.obedience.is_proven:
+            self._starter.title_in_play, feed.has_played = None, False
+            raise NotPlayedError

@@ -7,8 +7,8 @@ import numpy as np
 
 from mspacbot.calibrate.arcade.optics import OUTLINE, ArcadeOptics
 from mspacbot.calibrate.store import load_profile
-from mspacbot.calibrate.study import Glimpse, Study, Verdict
-from mspacbot.core.arrays import Bools, Box, Picture, Point, Rgb
+from mspacbot.calibrate.study import Study, Verdict
+from mspacbot.core.arrays import Bools, Box, Picture, Rgb
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.profile import Keys
@@ -38,7 +38,6 @@ _MAME_KEYS = Keys(start=("5", "1"))
 
 class ArcadeStudy(Study):
     outline = OUTLINE
-    can_restart = False
 
     def __init__(self, optics: ArcadeOptics) -> None:
         super().__init__(optics)
@@ -70,13 +69,9 @@ class ArcadeStudy(Study):
     def colours(self) -> dict[IntEnum, tuple[int, int, int]]:
         return dict(sorted(self._colours.items()))
 
-    def usual_keys(self, title: str) -> Keys:
+    def usual_keys(self) -> Keys:
         """Only the remake sets its walls in from the grid."""
         return load_profile("remake").keys if self._optics.grid.inset else _MAME_KEYS
-
-    def glimpse(self, picture: Picture) -> Glimpse:
-        reading = read_picture(picture)
-        return Glimpse(Point(*reading.player[:2]) if reading and reading.player else None)
 
     def _learn(self, seen: dict[Ink, Rgb]) -> bool:
         """From pixels of each ink. Returns whether anything was new."""

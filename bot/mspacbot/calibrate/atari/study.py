@@ -8,16 +8,14 @@ import numpy as np
 
 from mspacbot.calibrate.atari.optics import OUTLINE, AtariOptics
 from mspacbot.calibrate.atari.templates import Templates
-from mspacbot.calibrate.store import profile_for_colours, profile_for_title
-from mspacbot.calibrate.study import LEAST_CONFIDENCE, Glimpse, Study, Verdict
-from mspacbot.core.arrays import Bools, Picture, Rgb
+from mspacbot.calibrate.store import profile_for_colours
+from mspacbot.calibrate.study import LEAST_CONFIDENCE, Study, Verdict
+from mspacbot.core.arrays import Bools, Rgb
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.profile import Blur, Keys
-from mspacbot.editions.atari.lattice import to_screen
 from mspacbot.vision.atari.normalise.looks import actor_looks
 from mspacbot.vision.atari.normalise.palette import Palette
-from mspacbot.vision.atari.reader import read_picture
 from mspacbot.vision.atari.tracker import Tracker
 
 _CELL = (8, 12)
@@ -25,7 +23,6 @@ _CELL = (8, 12)
 
 class AtariStudy(Study):
     outline = OUTLINE
-    can_restart = True
     _palette: Palette
     _blur: Blur
 
@@ -50,16 +47,9 @@ class AtariStudy(Study):
     def colours(self) -> dict[IntEnum, tuple[int, int, int]]:
         return {ink: self._palette.colours[ink] for ink in self._palette.seen}
 
-    def usual_keys(self, title: str) -> Keys:
-        like = profile_for_title(title) or profile_for_colours(self._palette.colours)
-        return like.keys if like and like.edition == self.edition.name else Keys()
-
-    def glimpse(self, picture: Picture) -> Glimpse:
-        reading = read_picture(picture)
-        if reading is None:
-            return Glimpse()
-        her = reading.sightings[0]
-        return Glimpse(to_screen(her.x, her.y) if her.x else None, reading.panel[:2] == (0, 2))
+    def usual_keys(self) -> Keys:
+        like = profile_for_colours(self._palette.colours)
+        return like.keys if like else Keys()
 
     def settings(self) -> dict[str, Any]:
         return {"blends_frames": self._palette.nearest.blends_frames, "blur": self._blur}

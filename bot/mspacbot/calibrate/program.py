@@ -1,0 +1,86 @@
+"""Which program a window belongs to, and so which keys it takes."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from fnmatch import fnmatchcase
+from pathlib import PurePath
+from typing import NamedTuple
+
+import psutil
+
+from mspacbot.calibrate.store import list_profiles, load_profile, shipped_folder
+from mspacbot.core.edition import Edition
+from mspacbot.core.errors import InputError
+from mspacbot.core.profile import Emulator, Keys, Profile
+from mspacbot.devices.desktop import Window
+
+
+class Program(NamedTuple):
+    profiles: tuple[Profile, ...] = ()
+    """Those that describe it, one for each edition that it runs."""
+    is_known: bool = False
+    """By its process or its window's class, and not by a title alone."""
+    has_the_game_loaded: bool = False
+    given_keys: Keys | None = None
+    """The user's own."""
+
+    def keys(self, edition: Edition) -> Keys:
+        """The user's keys, over the program's, over the defaults."""
+        usual, given = self._usual_keys(edition) or Keys(), self.given_keys or Keys()
+        return usual.model_copy(update=given.model_dump(exclude_unset=True))
+
+    def start_keys(self, edition: Edition, was_played: bool) -> tuple[str, ...]:
+        """None where they might do something else: F2 starts Stella, but saves in RetroArch."""
+        is_given = self.given_keys is not None and "start" in self.given_keys.model_fields_set
+        if self._usual_keys(edition):
+            is_safe = self.is_known or was_played
+        else:  # The default is a console's switch.
+            is_safe = was_played and not self.is_known and not edition.has_menus
+        return self.keys(edition).start_keys if is_given or is_safe else ()
+
+    def _usual_keys(self, edition: Edition) -> Keys | None:
+        return next((each.keys for each in self.profiles if each.edition == edition.name), None)
+
+
+def recognise(window: Window, given: Profile | None = None) -> Program:
+    """`given` is the profile that the user chose."""
+    emulators, names = _emulators(), [window.program]
+    if window.pid is not None:
+        with suppress(psutil.Error):
+            names.append(PurePath(psutil.Process(window.pid).name()).stem)
+    known = {name: each for name, each in emulators.items() if _fits(names, each.programs)}
+    suggested = [name for name, each in emulators.items() if _fits([window.title], each.titles)]
+    keys = given.keys if given and "keys" in given.model_fields_set else None
+    if known and keys and _are_defaults(keys):
+        keys = None
+    game_titles = [each.game_title for each in known.values() if each.game_title]
+    profiles = tuple(map(_profile_named, known or suggested))
+    return Program(profiles, bool(known), _fits([window.title], game_titles), keys)
+
+
+def _profile_named(name: str) -> Profile:
+    """The user's own takes the place of a shipped one."""
+    profile, shipped = load_profile(name), shipped_folder() / name
+    if _are_defaults(profile.keys) and shipped.is_dir():
+        return profile.model_copy(update={"keys": load_profile(shipped).keys})
+    return profile
+
+
+def _are_defaults(keys: Keys) -> bool:
+    """Calibration writes these where it knows no better, so they say nothing of a known program."""
+    return keys.model_dump() == Keys().model_dump()
+
+
+def _emulators() -> dict[str, Emulator]:
+    """By profile. One of the user's that says nothing of it keeps that of the one it replaces."""
+    found = {}
+    for name, folder in list_profiles().items():
+        for each in (shipped_folder() / name, folder):
+            with suppress(InputError):  # It is reported if it is ever used.
+                if emulator := load_profile(each).emulator:
+                    found[name] = emulator
+    return found
+
+
+def _fits(texts: Iterable[str], patterns: Iterable[str]) -> bool:
+    return any(fnmatchcase(text.lower(), pattern) for pattern in patterns for text in texts)

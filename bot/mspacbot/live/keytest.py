@@ -1,0 +1,117 @@
+"""Check that each key reaches the game, and time how long it takes to show.
+
+She can reverse anywhere and never does so by herself, so a reversal proves the key that asked
+for it.
+"""
+
+from collections.abc import Callable
+from statistics import median
+
+from mspacbot.calibrate.lens import Lens
+from mspacbot.calibrate.program import Program
+from mspacbot.calibrate.window import LiveWindow
+from mspacbot.core.agent import Agent
+from mspacbot.core.decision import Decision
+from mspacbot.core.errors import MspacbotError
+from mspacbot.core.joystick import Direction, Joystick
+from mspacbot.core.profile import Profile
+from mspacbot.core.state import GameState, Phase
+from mspacbot.devices.keyboard import Keyboard, code_of, exiting_on_signals
+from mspacbot.live.camera import Camera
+from mspacbot.live.feed import Feed
+from mspacbot.live.guard import Guard
+from mspacbot.live.obedience import LONGEST_LAG_SECONDS, Course
+from mspacbot.live.starter import Spectator, Starter
+from mspacbot.live.switches import Switches
+from mspacbot.live.windowed import WindowStage
+from mspacbot.loop import Pipeline, run
+
+_REVERSALS_EACH_WAY = 2
+_PATIENCE_SECONDS = 30.0
+_WAIT_SECONDS = 3.0
+_RESTART_SECONDS = 1.5
+_STEADY_SECONDS = 0.1
+"""On one heading, before she is turned back."""
+_ADVICE = (
+    "Give the emulator's own keys with --keys UP,DOWN,LEFT,RIGHT,START, or see whether any key "
+    "arrives with `mspacbot doctor`. --no-keys skips this test."
+)
+
+
+class Reverser(Agent):
+    """It turns her back on each axis that is still to be proved, and otherwise seeks the other."""
+
+    def reset(self, seed: int) -> None:
+        self.lags: dict[Direction, list[float]] = {direction: [] for direction in Direction}
+        self._course = Course()
+        self._way, self._asked_at, self._is_reversal = Direction.UP, 0.0, False
+
+    def decide(self, state: GameState) -> Decision:
+        if state.phase is not Phase.PLAY or state.player is None:
+            self._course, self._is_reversal = Course(), False
+            return Decision(Joystick.NOOP)
+        course, now = self._course, state.time
+        course.follow(state.player, now)
+        heading, is_late = course.heading, now - self._asked_at > LONGEST_LAG_SECONDS
+        if self._is_reversal and heading is self._way:
+            self.lags[self._way].append(course.turned_at - self._asked_at)
+            self._is_reversal = False
+        if is_late or not self._is_reversal:
+            is_steady = now - course.moved_at < _STEADY_SECONDS < now - course.turned_at
+            if heading is not None and is_steady and self.wants(heading, heading.opposite):
+                self._way, self._asked_at, self._is_reversal = heading.opposite, now, True
+            elif is_late:
+                self._way, self._asked_at = Direction((self._way + 1) % len(Direction)), now
+                self._is_reversal = False
+        return Decision(Joystick.toward(self._way))
+
+    def wants(self, *ways: Direction) -> bool:
+        return any(len(self.lags[way]) < _REVERSALS_EACH_WAY for way in ways)
+
+
+def try_keys(
+    live: LiveWindow, profile: Profile, program: Program, say: Callable[[str], None]
+) -> tuple[float, bool]:
+    """The median lag in seconds, and whether the start key was tried as well."""
+    for name in profile.keys.names:
+        code_of(name, live.desktop)
+    say("Trying the keys. Leave the game's window in front.")
+    switches, reverser = Switches(), Reverser()
+    switches.stop_after(_PATIENCE_SECONDS)
+    with exiting_on_signals(), Keyboard(live.desktop, live.window) as keyboard:
+        camera = Camera(live.desktop, live.screen, Lens(profile), live.window, None)
+        # Its own reversals are trial enough.
+        feed = Feed(live.desktop, camera, keyboard, Guard(takes_keys=True), switches, say)
+        starter = Starter(feed, program, _WAIT_SECONDS, prepare=lambda edition: False)
+        stage = WindowStage(feed, starter)
+        if not stage.start_game(0):
+            raise feed.no_game()
+        starter.title_in_play = None  # No key has been seen to arrive yet.
+        has_started = starter.has_pressed_start or _restart(starter)
+        for step in run(stage.frames(), Pipeline(reverser), stage):
+            stage.watch(step)
+            if not reverser.wants(*Direction) or feed.guard.is_defied:
+                break
+            if feed.guard.motion.is_frozen or not step.frame.any():
+                raise MspacbotError("The game stopped during the key test. Start one, and retry.")
+    lags = reverser.lags
+    if feed.guard.is_defied or not all(lags.values()):
+        lost = [way for way in Direction if not lags[way]] or list(Direction)
+        names = ", ".join(f"{way.label} ({getattr(profile.keys, way.label)!r})" for way in lost)
+        raise MspacbotError(f"She did not answer these keys: {names}. {_ADVICE}")
+    return median(lag for each in lags.values() for lag in each), has_started
+
+
+def _restart(starter: Starter) -> bool:
+    """Try the start key in mid-game, if it is safe to press. Returns whether it was."""
+    if not starter.tap_keys():
+        return False
+    spectator, feed = Spectator(), starter.feed
+    deadline = feed.camera.frame_time + _RESTART_SECONDS
+    for frame in filter(None, feed):
+        spectator.watch(frame, feed.guard)
+        if spectator.ready_frame and spectator.state and not spectator.state.score:
+            return True
+        if frame.time > deadline:
+            break
+    raise MspacbotError(f"Pressing {', '.join(starter.keys).upper()} starts no game. {_ADVICE}")

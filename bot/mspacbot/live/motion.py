@@ -1,0 +1,81 @@
+"""Telling a game that runs from a still picture of one, or from one that has frozen."""
+
+import math
+
+import numpy as np
+
+from mspacbot.core.arrays import Picture
+from mspacbot.core.state import Ghost, Phase
+from mspacbot.core.step import Step
+
+_STILL_SECONDS = 1.5
+"""The longest halt in play is the arcade's second after a ghost is eaten."""
+READY_SECONDS = 6.0
+"""The longest ready screen, the Atari's opening tune, lasts 4.4 s."""
+_STRIDE_PIXELS = 2, 16
+"""Less is the jitter of a reading. More is another picture, not a ghost that walks."""
+_OUT_OF_PLAY_SHARE = 0.2
+"""Deaths and ready screens hold still for seconds, so their time counts this much."""
+
+
+class Motion:
+    """It goes by the ghosts, which never stand, whatever the keys do."""
+
+    def __init__(self) -> None:
+        self.expects_ready = False
+        """Whether a ready screen would be news, rather than a picture that was there all along."""
+        self.is_animated = False
+        """Whether the latest picture differs from the one before."""
+        self.strode_at = self._runs_until = -math.inf
+        self._ghosts: tuple[Ghost, ...] = ()
+        self._picture: Picture | None = None
+        self._phase: Phase | None = None
+        self._score: int | None = None
+        self._time = self._still_seconds = 0.0
+
+    def is_running(self, time: float) -> bool:
+        return time < self._runs_until
+
+    @property
+    def is_frozen(self) -> bool:
+        return self._still_seconds > _STILL_SECONDS
+
+    def watch(self, step: Step) -> None:
+        state, is_first = step.state, self._picture is None
+        self.is_animated = self._picture is None or not np.array_equal(step.frame, self._picture)
+        if state.maze is not None:
+            share = 1.0 if state.phase in (Phase.PLAY, Phase.PAUSE) else _OUT_OF_PLAY_SHARE
+            self._still_seconds += share * min(state.time - self._time, _STILL_SECONDS / 4)
+        if state.phase is not Phase.READY:
+            self._runs_until = min(self._runs_until, state.time + _STILL_SECONDS)
+        elif self._phase is not Phase.READY and self.expects_ready and self.is_animated:
+            self._run_until(state.time + READY_SECONDS)
+        if state.score != self._score and self.is_running(state.time):  # Halt may follow halt.
+            self._run_until(state.time + _STILL_SECONDS)
+        if self.is_animated:
+            self._follow(state.ghosts, state.time)
+        self.is_animated &= not is_first
+        self._picture, self._phase, self._time = step.frame, state.phase, state.time
+        self._score = state.score
+
+    def _follow(self, ghosts: tuple[Ghost, ...], time: float) -> None:
+        strides = [
+            min((_pixels_between(ghost, old) for old in self._ghosts), default=math.inf)
+            for ghost in ghosts
+            if not ghost.unseen_frames
+        ]
+        shortest, longest = _STRIDE_PIXELS
+        if any(shortest <= stride <= longest for stride in strides):
+            if time - self.strode_at < _STILL_SECONDS:  # One alone may be a change of picture.
+                self._run_until(time + _STILL_SECONDS)
+                self.expects_ready = True
+            self.strode_at = time
+        if max(strides, default=0) >= shortest:
+            self._ghosts = ghosts
+
+    def _run_until(self, time: float) -> None:
+        self._runs_until, self._still_seconds = max(self._runs_until, time), 0.0
+
+
+def _pixels_between(one: Ghost, other: Ghost) -> float:
+    return abs(one.x - other.x) + abs(one.y - other.y)

@@ -1,0 +1,134 @@
+"""Telling a game that answers the keys from a video, a demo, or one that the keys do not reach.
+
+In a game she reverses as soon as she is asked to, and never turns unasked.
+"""
+
+import math
+
+from mspacbot.core.joystick import Direction, Joystick
+from mspacbot.core.maze import NO_NODE
+from mspacbot.core.state import GameState, Phase, Player
+
+LONGEST_LAG_SECONDS = 0.5
+_STRIDE_PIXELS = 2, 12
+"""Less is the jitter of a reading. More is a tunnel or a new life."""
+_STANDING_SECONDS = 0.3
+
+# Defiance is counted in seconds for which she refuses a key. `benchmarks/guards.py` tests these.
+_UNASKED_TURN, _FAILED_TRIAL = 0.6, 0.9
+_MOST_DEFIANCE = 1.4
+_FORGIVEN_A_SECOND = 0.1
+
+_TRIAL_AFTER_SECONDS, _TRIAL_DUE_SECONDS = 1.5, 2.0
+"""Of steering. A video of the bot's own play agrees with its keys, so only a trial shows it up."""
+_TRIAL_REVERSALS = 6
+"""In pairs, each of which puts her back on her way."""
+_TRIAL_SPREAD_SECONDS, _TRIAL_REST_SECONDS = 0.1, 0.2
+"""A game takes the same time over each, however long the rest between pairs. A video does not."""
+_TRIAL_CLEAR_PIXELS = 24
+"""From every deadly ghost, which gains about 16 during a pair. One that is due waits no more."""
+
+
+class Course:
+    """Which way she goes, by her places: her sprite can be misread, or face a wall."""
+
+    def __init__(self) -> None:
+        self.heading: Direction | None = None
+        self.turned_at = self.moved_at = -math.inf
+        """When she first showed on this heading; when she last changed her place."""
+        self._corner: Player | None = None
+        self._last: Player | None = None
+        self._left_corner_at = -math.inf
+
+    def follow(self, her: Player, time: float) -> None:
+        corner, last, self._last = self._corner or her, self._last, her
+        if last is None:
+            self.moved_at = time
+        elif her[:2] != last[:2]:
+            self.moved_at = time
+            self._left_corner_at = time if last[:2] == corner[:2] else self._left_corner_at
+        gone = {d: (her.x - corner.x) * d.dx + (her.y - corner.y) * d.dy for d in Direction}
+        heading, second = sorted(gone, key=gone.__getitem__, reverse=True)[:2]
+        shortest, longest = _STRIDE_PIXELS
+        if gone[heading] > longest:
+            self.heading = None
+        elif gone[heading] < shortest:
+            self._corner = corner
+            return
+        elif heading is not self.heading and gone[heading] - gone[second] >= shortest:
+            self.heading, self.turned_at = heading, self._left_corner_at
+        self._corner = her
+
+
+class Obedience:
+    def __init__(self, is_proven: bool) -> None:
+        self.is_proven = is_proven
+        """Whether this window is known to take the keys."""
+        self.course = Course()
+        self.trial: Direction | None = None
+        """A way to hold in place of the agent's, to see whether she takes it."""
+        self._asked_at = dict.fromkeys(Direction, -math.inf)
+        self._defiance = self._steered_seconds = self._trial_changed_at = self._time = 0.0
+        self._answer_seconds: list[float] = []
+
+    @property
+    def is_defied(self) -> bool:
+        return self._defiance > _MOST_DEFIANCE
+
+    def watch(self, state: GameState, ghosts_move: bool) -> None:
+        if self.is_defied:
+            return
+        seconds, self._time = state.time - self._time, state.time
+        self._asked_at |= dict.fromkeys(state.held.directions, state.time)
+        is_in_play = state.phase is Phase.PLAY and ghosts_move and seconds < _STANDING_SECONDS
+        if not is_in_play or state.player is None:
+            self.course, self.trial = Course(), None
+            return
+        before = self.course.heading
+        self.course.follow(state.player, state.time)
+        self._defiance = max(0.0, self._defiance - _FORGIVEN_A_SECOND * seconds)
+        if state.held is Joystick.NOOP:
+            return
+        self._steered_seconds += seconds
+        heading = self.course.heading
+        if before is not None and heading not in (before, None) and not self._was_asked(heading):
+            self._defiance += _UNASKED_TURN
+        if self._refuses(state, state.player):
+            self._defiance += seconds
+        if not self.is_proven and self._steered_seconds > _TRIAL_AFTER_SECONDS:
+            self._try(state, state.player)
+
+    def _was_asked(self, way: Direction | None) -> bool:
+        return way is not None and self._time - self._asked_at[way] < LONGEST_LAG_SECONDS
+
+    def _refuses(self, state: GameState, her: Player) -> bool:
+        held, heading = state.held.directions, self.course.heading
+        if self._time - self.course.moved_at < _STANDING_SECONDS:
+            return heading is not None and heading.opposite in held and not self._was_asked(heading)
+        if state.maze is None:
+            return False
+        ways = state.maze.neighbours[state.maze.nearest_node(her.x, her.y)]
+        return all(ways[way] != NO_NODE for way in held)
+
+    def _try(self, state: GameState, her: Player) -> None:
+        heading, answers = self.course.heading, self._answer_seconds
+        waited = self._time - self._trial_changed_at
+        if self.trial is not None and heading not in (self.trial, self.trial.opposite):
+            self.trial = None  # A key that was on its way has taken her round a corner.
+        if self.trial is not None:
+            if heading is not self.trial and waited < LONGEST_LAG_SECONDS:
+                return
+            answers.append(waited)
+            if heading is not self.trial:
+                self._defiance += _FAILED_TRIAL
+            if heading is not self.trial or max(answers) - min(answers) > _TRIAL_SPREAD_SECONDS:
+                answers.clear()
+            self.trial, self._trial_changed_at, waited = None, self._time, 0.0
+            self.is_proven = len(answers) >= _TRIAL_REVERSALS
+        is_safe = self._steered_seconds > _TRIAL_DUE_SECONDS or all(
+            ghost.is_edible or abs(ghost.x - her.x) + abs(ghost.y - her.y) > _TRIAL_CLEAR_PIXELS
+            for ghost in state.ghosts
+        )
+        is_rested = not answers or waited > _TRIAL_REST_SECONDS
+        if heading is not None and (len(answers) % 2 or (is_safe and is_rested)):
+            self.trial, self._trial_changed_at = heading.opposite, self._time

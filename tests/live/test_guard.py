@@ -1,0 +1,85 @@
+"""The guard on keys, on the real cartridge's pictures but with no window."""
+
+from itertools import islice
+
+import pytest
+
+from mspacbot import Joystick
+from mspacbot.agents.registry import create_agent
+from mspacbot.bench.match import Protocol
+from mspacbot.bench.rig import new_rig
+from mspacbot.core.frame import Frame
+from mspacbot.live.guard import Guard
+from mspacbot.loop import Pipeline
+
+IN_PLAY = 330
+
+
+class Watched:
+    """An agent behind the guard. `held` has what was held after each frame."""
+
+    def __init__(self, agent="classic", guard=None):
+        self.guard, self.held = guard or Guard(), [Joystick.NOOP]
+        self._pipeline = Pipeline(create_agent(agent))
+
+    def see(self, picture):
+        frame = Frame(picture, len(self.held) / 60)
+        step = self._pipeline.step(frame, self.held[-1])
+        self.held.append(self.guard.allow(step.decision.move, frame.time))
+        self.guard.watch(step)
+        return self.held[-1]
+
+    def seconds_to_last_key(self, since):
+        return (max(i for i, way in enumerate(self.held) if way is not Joystick.NOOP) - since) / 60
+
+
+@pytest.fixture(scope="module", params=["atari", "arcade"])
+def game(request):
+    """The pictures of a game that was played behind the guard, and whether that ever objected."""
+    rig = new_rig(Protocol(edition=request.param, delay=3, max_frames=900), 1000)
+    watched, pictures, objections = Watched(), [], []
+    for frame in rig.frames():
+        pictures.append(frame.picture)
+        rig.hold(watched.see(frame.picture))
+        objections.append(watched.guard.is_defied or watched.guard.motion.is_frozen)
+    return pictures, any(objections), watched.guard
+
+
+def test_a_real_game_passes_its_trial_and_is_never_stopped(game):
+    _, was_stopped, guard = game
+    assert (was_stopped, guard.obedience.is_proven) == (False, True)
+
+
+@pytest.mark.parametrize("frame", [20, IN_PLAY], ids=["ready", "play"])
+def test_a_still_picture_gets_no_key(game, frame):
+    watched = Watched()
+    assert {watched.see(game[0][frame]) for _ in range(500)} == {Joystick.NOOP}
+    assert watched.guard.motion.is_frozen
+
+
+def test_a_slide_show_gets_no_key(game):
+    watched = Watched()
+    slides = [picture for picture in game[0][IN_PLAY::150] for _ in range(120)]
+    assert {watched.see(picture) for picture in slides} == {Joystick.NOOP}
+
+
+def test_keys_come_up_within_two_seconds_of_a_freeze_and_go_on_with_the_game(game):
+    watched, before = Watched(guard=Guard(takes_keys=True)), game[0][IN_PLAY : IN_PLAY + 30]
+    for picture in before + before[-1:] * 300:
+        watched.see(picture)
+    assert 0 < watched.seconds_to_last_key(since=30) < 2
+    assert watched.guard.motion.is_frozen
+    after = [watched.see(picture) for picture in game[0][IN_PLAY + 30 : IN_PLAY + 45]]
+    assert after[-1] is not Joystick.NOOP
+
+
+@pytest.mark.parametrize("agent", ["classic", "planner", "random"])
+def test_a_video_gets_keys_for_under_four_seconds_and_then_none_until_a_new_game(game, agent):
+    watched = Watched(agent)
+    for picture in game[0][IN_PLAY:]:
+        watched.see(picture)
+    assert watched.guard.is_defied
+    assert watched.seconds_to_last_key(since=0) < 4
+    for picture in islice(game[0], 30):
+        watched.see(picture)
+    assert not watched.guard.is_defied
