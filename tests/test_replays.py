@@ -8,9 +8,9 @@ import pytest
 from mspacbot import open_recording
 from mspacbot.core.state import Phase
 from mspacbot.loop import Onlooker
-from mspacbot.viewer.expectations import check
-from mspacbot.viewer.rerun import Rerun
-from mspacbot.viewer.timeline import Timeline
+from mspacbot.replay.expectations import check
+from mspacbot.replay.rerun import Rerun
+from mspacbot.replay.timeline import Timeline
 
 REPLAYS = Path(__file__).parent.parent / "replays"
 each_replay = pytest.mark.parametrize("path", sorted(REPLAYS.glob("*.mcap")), ids=lambda p: p.stem)

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from mspacbot.cli.replay_list import _describe
 
 from benchmarks.generated_layouts import Layout
 from mspacbot import Bot, Joystick, open_recording
@@ -19,7 +20,6 @@ from mspacbot.bench.memory import Memory
 from mspacbot.bench.rig import SimulatedRig
 from mspacbot.bench.simulation import reading_of
 from mspacbot.calibrate.lens import Lens
-from mspacbot.cli.replay_list import _describe
 from mspacbot.core.frame import Frame
 from mspacbot.core.state import Change, Phase
 from mspacbot.devices.console import Console
@@ -32,7 +32,7 @@ from mspacbot.live.switches import Switches
 from mspacbot.loop import Onlooker, Pipeline
 from mspacbot.recording.schema import Header
 from mspacbot.recording.writer import write_clip
-from mspacbot.viewer.timeline import Timeline
+from mspacbot.replay.timeline import Timeline
 from mspacbot.vision.arcade.paint import paint
 from mspacbot.vision.scorekeeper import JUMPED
 from tests.calibrate.test_lens import palette_of

@@ -30,11 +30,11 @@ from mspacbot.recording.container import ChunkWriter
 from mspacbot.recording.reader import open_recording, peek
 from mspacbot.recording.schema import Expectation, Topic
 from mspacbot.recording.writer import Recorder
-from mspacbot.viewer.compare import verify
-from mspacbot.viewer.draw import draw_layers
-from mspacbot.viewer.expectations import check
+from mspacbot.replay.compare import verify
+from mspacbot.replay.draw import draw_layers
+from mspacbot.replay.expectations import check
+from mspacbot.replay.rerun import Rerun
 from mspacbot.viewer.page import Page
-from mspacbot.viewer.rerun import Rerun
 
 ROOT = Path(__file__).parents[1]
 GAMES = (ROOT / "replays/power-pill.mcap", ROOT / "tests/stored/0.2.0/arcade.mcap")
@@ -117,7 +117,8 @@ def replay(path: Path) -> None:
     draw_layers(next(iter(recording)), 1)
     draw_layers(list(recording)[-1], 1)
     check(recording)
-    verify(Rerun(recording))
+    rerun = Rerun(recording)
+    verify(rerun, rerun.pairs())
 
 
 def outcome(path: Path) -> str:

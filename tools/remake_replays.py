@@ -13,9 +13,10 @@ from mspacbot.devices.output import new_file
 from mspacbot.loop import Pipeline
 from mspacbot.recording.reader import Recording, open_recording
 from mspacbot.recording.schema import FORMAT
-from mspacbot.viewer.cut import cut
-from mspacbot.viewer.expectations import parse_forbidden, parse_reading
-from mspacbot.viewer.timeline import Timeline
+from mspacbot.replay.cut import cut
+from mspacbot.replay.expectations import parse_forbidden, parse_reading
+from mspacbot.replay.rerun import Rerun
+from mspacbot.replay.timeline import Timeline
 
 REPLAYS = Path(__file__).parent.parent / "replays"
 
@@ -35,7 +36,7 @@ def clip(game: Recording, name: str, frames: range, *readings: str, forbid: str 
     expectations = [parse_reading(text, frames) for text in readings]
     expectations += [parse_forbidden(forbid, frames)] if forbid else []
     with new_file(REPLAYS / f"{name}.mcap", force=True) as draft:
-        cut(game, frames, draft, expectations)
+        cut(Rerun(game), frames, draft, expectations)
     print(f"{name}: frames {frames.start}:{frames.stop}", *expectations, sep="\n  ")
 
 

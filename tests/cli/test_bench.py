@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 
 from mspacbot import open_recording
-from mspacbot.viewer.timeline import Timeline
+from mspacbot.replay.timeline import Timeline
 from tests.recording.games import run_fixture  # noqa: F401
 
 BENCH = [sys.executable, "-m", "mspacbot", "bench", "--agent", "classic"]

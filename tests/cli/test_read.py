@@ -11,8 +11,8 @@ from PIL import Image
 
 from mspacbot.devices.files import read_images
 from mspacbot.editions.atari.rules import ATARI
-from mspacbot.viewer.draw import COLOURS
-from mspacbot.viewer.export import SCALE
+from mspacbot.replay.draw import COLOURS
+from mspacbot.replay.export import SCALE
 from tests.recording.games import game, rewrite, run_fixture  # noqa: F401
 
 

@@ -15,8 +15,8 @@ from mspacbot.editions.atari.rules import ATARI
 from mspacbot.loop import Pipeline
 from mspacbot.recording.schema import Expectation, Topic
 from mspacbot.recording.store import recordings_folder
-from mspacbot.viewer.draw import draw_layers
-from mspacbot.viewer.export import SCALE
+from mspacbot.replay.draw import draw_layers
+from mspacbot.replay.export import SCALE
 from tests.recording.games import FRAMES, changing, game, rewrite, run_fixture, same_steps  # noqa: F401
 
 

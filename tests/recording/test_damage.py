@@ -128,4 +128,4 @@ def test_places_that_are_no_numbers_are_left_out_of_a_video(run, tmp_path):
     edit = changing(420, target=wild[0], path=wild, ghost_paths={"red": wild})
     path = rewrite(tmp_path / "a.mcap", range(420, 421), edit)
     status, _, err = run("replay", path, "--video", "a.mp4", "--layers", "path,ghosts")
-    assert (status, err) == (0, "From frame 420 the agent gave places that cannot be drawn.\n")
+    assert (status, err) == (0, "The agent gave places that cannot be drawn: they are left out.\n")

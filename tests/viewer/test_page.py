@@ -10,12 +10,12 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from mspacbot import open_recording
+from mspacbot.replay.compare import Disagreement
+from mspacbot.replay.timeline import Timeline
 from mspacbot.viewer import page as page_module
-from mspacbot.viewer.compare import Disagreement
 from mspacbot.viewer.page import Page
-from mspacbot.viewer.timeline import Timeline
 from tests.recording.games import FRAMES, changing, game, rewrite
-from tests.viewer.test_arcade import recorded
+from tests.replay.test_arcade import recorded
 
 expect.set_options(timeout=30_000)
 MARKUP = '</script><img src=x onerror="document.title=1"><!-- parcels -->/* game */'

@@ -13,8 +13,9 @@ from pkgutil import resolve_name
 from typing import Any
 
 from mspacbot.agents.own import agent_file, installed_agents, load_file, load_installed
-from mspacbot.agents.params import check_params, read_params_file
+from mspacbot.agents.params import check_params, parameters_of, read_params_file
 from mspacbot.core.agent import Agent, AgentParams
+from mspacbot.core.arrays import Plain
 from mspacbot.core.errors import InputError
 
 AGENTS = {
@@ -61,6 +62,23 @@ def agent_class(name: str) -> type[Agent]:
             "that `mspacbot agents` does not list."
         )
     return agent
+
+
+def describe_agents(only: str | None = None) -> tuple[list[Plain], list[InputError]]:
+    """Also why any failed to load: one broken package must not hide the other agents."""
+    listed, faults = [], []
+    for name in agent_names() if only is None else [only]:
+        try:
+            agent = agent_class(name)
+        except InputError as error:
+            if only is not None:
+                raise
+            faults.append(error)
+            continue
+        summary = (agent.__doc__ or "").strip().partition("\n")[0]
+        params = [parameter._asdict() for parameter in parameters_of(agent)]
+        listed.append({"name": agent.name, "summary": summary, "params": params})
+    return listed, faults
 
 
 def loadable_name(agent: Agent | type[Agent]) -> str:

@@ -5,28 +5,22 @@ from typing import TYPE_CHECKING
 
 from mspacbot.bench.table import sides_of, simulated_mark
 from mspacbot.core.arrays import Plain
-from mspacbot.core.errors import InputError
+from mspacbot.devices.output import new_file
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
-SUFFIXES = (".png", ".svg", ".pdf")
-DPI = 120
-
-
-def check_plot_path(path: Path | None) -> None:
-    """Before the games, so that a slip does not cost a run."""
-    if path and path.suffix.lower() not in SUFFIXES:
-        raise InputError(f"Cannot plot to {path}. Name a file that ends in {', '.join(SUFFIXES)}.")
+PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 
 
-def plot_scores(summary: Plain, path: Path) -> None:
+def plot_scores(summary: Plain, path: Path, force: bool) -> None:
     from matplotlib.figure import Figure  # Half a second, which only --plot should cost.
 
     figure = Figure(figsize=(8, 4.5), layout="constrained")
     draw_scores(figure.subplots(), summary)
     figure.legend(loc="outside lower center", ncols=2, frameon=False)
-    figure.savefig(path, dpi=DPI)
+    save_figure(figure, path, force)
 
 
 def draw_scores(axes: "Axes", summary: Plain) -> None:
@@ -44,3 +38,8 @@ def draw_scores(axes: "Axes", summary: Plain) -> None:
     axes.locator_params("x", integer=True, min_n_ticks=1, nbins=6)
     axes.xaxis.set_major_formatter("{x:.0f}")
     axes.yaxis.set_major_formatter("{x:,.0f}")
+
+
+def save_figure(figure: "Figure", path: Path, force: bool) -> None:
+    with new_file(path, force) as draft:
+        figure.savefig(draft, dpi=120)

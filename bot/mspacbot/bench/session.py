@@ -12,6 +12,7 @@ from mspacbot.bench.table import simulated_mark
 from mspacbot.bench.workers import LocalWorkers, Workers, usable_cores
 from mspacbot.core.errors import InputError
 from mspacbot.core.extras import require_tune_extra
+from mspacbot.devices.terminal import plain_console
 
 
 class Session:
@@ -56,7 +57,7 @@ def open_session(
     games: int, jobs: int | None = None, fresh: bool = False, scheduler: str | None = None
 ) -> Iterator[Session]:
     """For about so many `games`: on a cluster, or `jobs` at once here, or else one a core."""
-    console = Console(stderr=True, highlight=False, markup=False, emoji=False, soft_wrap=True)
+    console = plain_console(stderr=True)
     with closing(_workers(jobs, scheduler, console)) as workers, _progress(console) as progress:
         yield Session(workers, progress, games, fresh)
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Sequence
 
-from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
 from mspacbot.core.arrays import Plain
+from mspacbot.devices.terminal import plain_console
 
 
 def span(interval: Sequence[float] | None) -> str:
@@ -42,7 +42,7 @@ def sides_of(summary: Plain) -> list[Plain]:
 
 
 def print_summary(summary: Plain, with_difference: bool = True) -> None:
-    console = Console(highlight=False, markup=False, emoji=False)
+    console = plain_console()
     sides = sides_of(summary)
     first, last = summary["games"][0]["seed"], summary["games"][-1]["seed"]
     seeds = f"Seed {first}" if first == last else f"Seeds {first} to {last}"

@@ -6,42 +6,26 @@ from typing import Annotated
 import typer
 
 from mspacbot.cli.options import JsonOption
-from mspacbot.core.errors import InputError
+
+_NAME = "Print this agent's defaults, as a --params file."
 
 
 def agents(
-    name: Annotated[
-        str | None,
-        typer.Argument(
-            metavar="[NAME]",
-            help="Print this agent's defaults, as a --params file.",
-        ),
-    ] = None,
+    name: Annotated[str | None, typer.Argument(metavar="[NAME]", help=_NAME)] = None,
     as_json: JsonOption = False,
 ) -> None:
     """List the agents, or print one's parameters."""
-    from mspacbot.agents.params import default_params_text, parameters_of
-    from mspacbot.agents.registry import DEFAULT_AGENT, agent_class, agent_names
+    from mspacbot.agents.params import default_params_text
+    from mspacbot.agents.registry import DEFAULT_AGENT, agent_class, describe_agents
 
-    classes = [] if name is None else [agent_class(name)]
-    for each in agent_names() if name is None else ():
-        try:
-            classes.append(agent_class(each))
-        except InputError as error:  # One broken package must not hide the other agents.
-            typer.echo(error, err=True)
-    summaries = {agent: (agent.__doc__ or "").strip().partition("\n")[0] for agent in classes}
+    listed, faults = describe_agents(name)
+    for fault in faults:
+        typer.echo(fault, err=True)
     if as_json:
-        listed = [
-            {
-                "name": agent.name,
-                "summary": summary,
-                "params": [parameter._asdict() for parameter in parameters_of(agent)],
-            }
-            for agent, summary in summaries.items()
-        ]
         print(json.dumps({"default": DEFAULT_AGENT, "agents": listed}))
     elif name is not None:
-        print(default_params_text(classes[0]), end="")
+        print(default_params_text(agent_class(name)), end="")
     else:
-        for agent, summary in summaries.items():
-            print(f"{agent.name + ' (default)' * (agent.name == DEFAULT_AGENT):<18} {summary}")
+        for agent in listed:
+            label = agent["name"] + " (default)" * (agent["name"] == DEFAULT_AGENT)
+            print(f"{label:<18} {agent['summary']}")

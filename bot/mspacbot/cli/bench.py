@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import typer
 
@@ -13,13 +13,8 @@ from mspacbot.cli.options import (
     ParamsOption,
     ProfileOption,
     SeedOption,
+    option,
 )
-from mspacbot.core.errors import InputError
-
-
-def option(metavar: str, text: str, **limits: Any) -> Any:
-    return typer.Option(metavar=metavar, help=text, **limits)
-
 
 EditionName = Annotated[
     Literal["atari", "arcade"],
@@ -63,60 +58,27 @@ def bench(
     as_json: JsonOption = False,
 ) -> None:
     """Score an agent: seeded games from pixels on the built-in emulator, or simulated ones."""
-    from mspacbot.agents.own import agent_file
-    from mspacbot.agents.params import read_params_file
-    from mspacbot.agents.registry import agent_names, create_agent
-    from mspacbot.bench.match import Entrant, Match, Protocol
-    from mspacbot.bench.plot import check_plot_path, plot_scores
+    from mspacbot.bench.match import Protocol
+    from mspacbot.bench.plot import PLOT_SUFFIXES, plot_scores
+    from mspacbot.bench.run import choose_entrants, plan_matches
     from mspacbot.bench.session import run_matches
     from mspacbot.bench.summary import summarise_run
     from mspacbot.bench.table import print_summary
-    from mspacbot.cli.inputs import agent_source, profile_files
-    from mspacbot.devices.output import check_outputs, new_file
+    from mspacbot.cli.inputs import files_named
+    from mspacbot.devices.output import check_outputs, check_suffix
 
-    if against_params and not against and agent and agent_file(agent):
-        against = agent if read_params_file(against_params)[0] not in agent_names() else None
-    chosen = [(agent, params)] + [(against, against_params)] * bool(against or against_params)
-    entrants = [Entrant.of(create_agent(name, file)) for name, file in chosen]
-    labels = [
-        f"{entrant.label} ({file.name})" if file else entrant.label
-        for entrant, (_, file) in zip(entrants, chosen, strict=True)
-    ]
-    check_plot_path(plot)
-    sources = [agent_source(agent), agent_source(against), *profile_files(profile)]
-    check_outputs([plot], [params, against_params, *sources], force)
-    if profile and edition == "arcade":
-        raise InputError("A simulated arcade game has no emulator to read. Leave out --profile.")
+    entrants, labels = choose_entrants(agent, params, against, against_params)
+    check_suffix(plot, PLOT_SUFFIXES)
+    inputs = [params, against_params, *files_named(agent, against, profile=profile)]
+    check_outputs([plot], inputs, force)
     protocol = Protocol(
-        edition=edition,
-        from_pixels=edition == "atari" or bool(record or deaths),
-        max_frames=max_frames,
-        delay=delay,
-        drop=drop,
-        act_every=act_every,
+        edition=edition, max_frames=max_frames, delay=delay, drop=drop, act_every=act_every
     )
-    conditions: dict[str, Any] = {"record_dir": _folder(record), "deaths_dir": _folder(deaths)}
-    matches = [
-        Match(entrant=entrant, seed=each, protocol=protocol, profile=profile, **conditions)
-        for each in range(seed, seed + games)
-        for entrant in entrants
-    ]
-    results = run_matches(labels, matches, jobs, fresh, scheduler)
-    summary = summarise_run(labels, matches, results)
+    matches = plan_matches(entrants, range(seed, seed + games), protocol, profile, record, deaths)
+    summary = summarise_run(labels, matches, run_matches(labels, matches, jobs, fresh, scheduler))
     if as_json:
         print(json.dumps(summary))
     else:
         print_summary(summary)
     if plot:
-        with new_file(plot, force) as draft:
-            plot_scores(summary, draft)
-
-
-def _folder(path: Path | None) -> Path | None:
-    if path is None:
-        return None
-    try:
-        path.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"Cannot make a folder {path}: {error.strerror}. Name another.") from error
-    return path.resolve()
+        plot_scores(summary, plot, force)

@@ -146,7 +146,7 @@ def _save(profile: "Profile", finding: "Finding", tried: str, folder: Path, as_j
     from mspacbot.calibrate.store import save_profile
     from mspacbot.core.step import Step
     from mspacbot.loop import WAIT
-    from mspacbot.viewer.draw import draw_layers
+    from mspacbot.replay.draw import draw_layers
 
     picture, state, _, confidence = finding.verdict
     reading = draw_layers(Step(picture, state, WAIT), layers=("read",))

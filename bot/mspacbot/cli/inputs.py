@@ -1,4 +1,4 @@
-"""The files that a command reads because of its options, which no output may replace."""
+"""No option that names an output may name a file that another option reads."""
 
 from pathlib import Path
 
@@ -6,13 +6,8 @@ from mspacbot.agents.own import agent_file
 from mspacbot.calibrate.store import find_profile
 
 
-def agent_source(agent: str | None) -> Path | None:
-    file = agent_file(agent or "")
-    return file and file.path
-
-
-def profile_files(profile: str | None) -> list[Path]:
-    if profile is None:
-        return []
-    file = find_profile(profile)
-    return [file, *file.parent.glob("templates/*")]
+def files_named(*agents: str | None, profile: str | None = None) -> list[Path]:
+    files = [file.path for name in agents if (file := agent_file(name or ""))]
+    if profile is not None:
+        files += [found := find_profile(profile), found.with_name("templates")]
+    return files

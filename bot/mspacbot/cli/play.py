@@ -116,7 +116,7 @@ def _let_the_bot_play(request: "Request", as_json: bool) -> int:
 
 
 def _layers_painter() -> "DrawLayers":
-    from mspacbot.viewer.draw import draw_layers
+    from mspacbot.replay.draw import draw_layers
 
     return draw_layers
 

@@ -1,108 +1,89 @@
-"""`mspacbot replay`: its options. The work is in `replay_jobs`."""
+"""`mspacbot replay`."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
-from mspacbot.cli.options import (
-    ForceOption,
-    JsonOption,
-    ParamsOption,
-    ProfileOption,
-    RegionOption,
-    SeedOption,
-)
+from mspacbot.cli import options
+from mspacbot.cli.options import option
 from mspacbot.core.errors import InputError
 
-
-def _option(name: str, metavar: str | None, text: str) -> Any:
-    return typer.Option(name, metavar=metavar, help=text)
+_FILE = "A recording, a video or a folder of images. Without one, the latest game."
+File = Annotated[Path | None, typer.Argument(metavar="FILE", help=_FILE)]
+Html = Annotated[Path | None, option("OUT", "Write the viewer as one file that works offline.")]
+Video = Annotated[Path | None, option("OUT", "Write an MP4 or a GIF with the layers.")]
+Layers = Annotated[str, option("NAMES", "The layers that --video draws.")]
+Verify = Annotated[bool, option(None, "Rerun reader and agent; fail if they differ.", "--verify")]
+Check = Annotated[bool, option(None, "Test a clip's expectations against today's code.", "--check")]
+Rival = Annotated[str | None, option("NAME", "Show where this agent, or FILE.py:CLASS, differs.")]
+Cut = Annotated[str | None, option("A:B", "Keep the frames from A up to, but not with, B.")]
+Out = Annotated[Path | None, option("FILE", "Write the cut, or a video, as a recording.")]
+Expect = Annotated[list[str] | None, option("FIELD=VALUE@A:B", "A reading for the cut to expect.")]
+Forbid = Annotated[list[str] | None, option("MOVE@A:B", "A move for the cut to forbid.")]
+List = Annotated[bool, option(None, "List the stored games.", "--list")]
+NoBrowser = Annotated[bool, option(None, "Only print the viewer's address.", "--no-browser")]
 
 
 def replay(
-    file: Annotated[
-        Path | None,
-        typer.Argument(
-            metavar="FILE",
-            help="A recording, a video or a folder of images. Without one, the latest game.",
-        ),
-    ] = None,
-    html: Annotated[
-        Path | None, _option("--html", "OUT", "Write the viewer as one file that works offline.")
-    ] = None,
-    video: Annotated[
-        Path | None, _option("--video", "OUT", "Write an MP4 or a GIF with the layers.")
-    ] = None,
-    layers: Annotated[
-        str, _option("--layers", "NAMES", "The layers that --video draws.")
-    ] = "maze,read,ghosts,weights,path",
-    verify: Annotated[
-        bool, _option("--verify", None, "Rerun reader and agent; fail at the first difference.")
-    ] = False,
-    check: Annotated[
-        bool, _option("--check", None, "Test a clip's expectations against today's code.")
-    ] = False,
-    agent: Annotated[
-        str | None,
-        _option(
-            "--agent", "NAME", "Show where this agent, or FILE.py:CLASS, would decide otherwise."
-        ),
-    ] = None,
-    params: ParamsOption = None,
-    cut: Annotated[
-        str | None, _option("--cut", "A:B", "Keep the frames from A up to, but not with, B.")
-    ] = None,
-    out: Annotated[
-        Path | None, _option("--out", "FILE", "Write the cut, or a video, as a recording.")
-    ] = None,
-    expect: Annotated[
-        list[str] | None,
-        _option("--expect", "FIELD=VALUE@A:B", "A corrected reading for the cut to carry."),
-    ] = None,
-    forbid: Annotated[
-        list[str] | None, _option("--forbid", "MOVE@A:B", "A forbidden move for the cut to carry.")
-    ] = None,
-    list_games: Annotated[bool, _option("--list", None, "List the stored games.")] = False,
-    no_browser: Annotated[
-        bool, _option("--no-browser", None, "Print the viewer's address without opening it.")
-    ] = False,
-    force: ForceOption = False,
-    profile: ProfileOption = None,
-    region: RegionOption = None,
-    seed: SeedOption = 0,
-    as_json: JsonOption = False,
+    file: File = None,
+    html: Html = None,
+    video: Video = None,
+    layers: Layers = "maze,read,ghosts,weights,path",
+    verify: Verify = False,
+    check: Check = False,
+    agent: Rival = None,
+    params: options.ParamsOption = None,
+    cut: Cut = None,
+    out: Out = None,
+    expect: Expect = None,
+    forbid: Forbid = None,
+    list_games: List = False,
+    no_browser: NoBrowser = False,
+    force: options.ForceOption = False,
+    profile: options.ProfileOption = None,
+    region: options.RegionOption = None,
+    seed: options.SeedOption = 0,
+    as_json: options.JsonOption = False,
 ) -> None:
     """See a game again, with what the bot read and why it moved as it did."""
-    if list_games:
-        if any((file, html, video, verify, check, agent, params, cut, out)):
-            raise InputError("--list takes no file and no other job. Run it alone.")
-        from mspacbot.cli.replay_list import list_recordings
+    from mspacbot.cli.inputs import files_named
+    from mspacbot.devices.output import check_outputs, check_suffix
+    from mspacbot.replay.draw import parse_layers
+    from mspacbot.replay.export import VIDEO_SUFFIXES
+    from mspacbot.replay.footage import Source
+    from mspacbot.replay.jobs import Replay
+    from mspacbot.replay.listing import find_game, list_recordings
+    from mspacbot.viewer.page import Page
+    from mspacbot.viewer.server import serve
 
-        list_recordings(as_json)
-        return
+    has_job = any((out, html, video, verify, check, agent, params))
+    if list_games:
+        if file or cut or has_job:
+            raise InputError("--list takes no file and no other job. Run it alone.")
+        return list_recordings(as_json)
     if (expect or forbid) and out is None:
         raise InputError("An expectation is kept in a clip. Add --cut A:B --out FILE.")
-    if cut is not None and not any((out, html, video, verify, check, agent, params, as_json)):
+    if cut is not None and not (has_job or as_json):
         raise InputError("--cut needs somewhere to go. Add --out FILE, --html OUT or --video OUT.")
-
-    from mspacbot.cli.replay_jobs import Replay
-
-    with Replay(as_json, force, agent, params) as job:
-        job.check_outputs(file, out, html, video, layers, profile)
-        job.open(file, profile, region, seed)
+    file, layer_names = find_game(file), parse_layers(layers)
+    check_outputs([out, html, video], [file, params, *files_named(agent, profile=profile)], force)
+    check_suffix(video, VIDEO_SUFFIXES)
+    with Replay(as_json, force) as game:
+        game.open(Source(file, profile, region), agent, params, seed)
         if cut is not None or out:
-            job.cut(":" if cut is None else cut, out, expect or [], forbid or [])
+            game.cut(":" if cut is None else cut, out, expect or [], forbid or [])
         if verify:
-            job.verify()
+            game.verify()
         if check:
-            job.check()
-        elif job.rival:
-            job.compare()
+            game.check()
+        elif game.rival:
+            game.compare()
         if html:
-            job.write_html(html)
+            Page.of(game).write(html, force)
+            game.wrote("html", html)
         if video:
-            job.write_video(video, layers)
-        if not any((out, html, video, verify, check, job.rival, as_json)):
-            job.serve(open_browser=not no_browser)
-        job.finish()
+            game.write_video(video, layer_names)
+        if not any((out, html, video, verify, check, game.rival, as_json)):
+            serve(Page.of(game), open_browser=not no_browser)
+        raise typer.Exit(game.finish())

@@ -4,8 +4,15 @@ import json
 from pathlib import Path
 from typing import Annotated
 
-from mspacbot.cli.bench import Delay, Drop, EditionName, Fresh, Jobs, MaxFrames, Scheduler, option
-from mspacbot.cli.options import AgentOption, ForceOption, JsonOption, ParamsOption, SeedOption
+from mspacbot.cli.bench import Delay, Drop, EditionName, Fresh, Jobs, MaxFrames, Scheduler
+from mspacbot.cli.options import (
+    AgentOption,
+    ForceOption,
+    JsonOption,
+    ParamsOption,
+    SeedOption,
+    option,
+)
 from mspacbot.core.extras import require_tune_extra
 
 Out = Annotated[Path | None, option("FILE", "The parameter file; by default AGENT-tuned.toml.")]
@@ -47,40 +54,31 @@ def tune(
     """Breed better parameters for an agent, and confirm them on fresh seeds."""
     require_tune_extra("Tuning", "pymoo")
     from mspacbot.agents.registry import create_agent
-    from mspacbot.bench.match import Entrant, Protocol
-    from mspacbot.bench.plot import check_plot_path
+    from mspacbot.bench.match import Protocol
+    from mspacbot.bench.plot import PLOT_SUFFIXES
     from mspacbot.bench.session import open_session
-    from mspacbot.cli.inputs import agent_source
-    from mspacbot.devices.output import check_outputs, new_file
+    from mspacbot.cli.inputs import files_named
+    from mspacbot.devices.output import check_outputs, check_suffix
     from mspacbot.tune.genes import Genome
-    from mspacbot.tune.report import plot_tuning, print_report, tuned_params_text
+    from mspacbot.tune.report import plot_tuning, print_report, write_tuned_params
     from mspacbot.tune.tuning import Plan, Tuning
 
     start = create_agent(agent, params)
     genome = Genome(start, _names(only), _names(fixed))
     out = out or Path(f"{start.name}-tuned.toml")
-    check_plot_path(plot)
-    check_outputs([out, plot], [params, agent_source(agent)], force)
+    check_suffix(plot, PLOT_SUFFIXES)
+    check_outputs([out, plot], [params, *files_named(agent)], force)
     plan = Plan(population, generations, games, confirm, spread, seed)
-    protocol = Protocol(
-        edition=edition,
-        from_pixels=edition == "atari",
-        max_frames=max_frames,
-        delay=delay,
-        drop=drop,
-    )
+    protocol = Protocol(edition=edition, max_frames=max_frames, delay=delay, drop=drop)
     with open_session(plan.most_games, jobs, fresh, scheduler) as session:
-        report = Tuning(Entrant.of(start), genome, protocol, plan, session).run()
-    with new_file(out, force) as draft:
-        draft.write_text(tuned_params_text(type(start), report), encoding="utf-8")
-    report["file"] = str(out)
+        report = Tuning(start, genome, protocol, plan, session).run() | {"file": str(out)}
+    write_tuned_params(type(start), report, force)
     if as_json:
         print(json.dumps(report))
     else:
         print_report(report)
     if plot:
-        with new_file(plot, force) as draft:
-            plot_tuning(report, draft)
+        plot_tuning(report, plot, force)
 
 
 def _names(options: list[str] | None) -> list[str]:

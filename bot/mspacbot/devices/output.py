@@ -1,7 +1,7 @@
 """Files that appear whole or not at all, and replace nothing unasked."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -26,6 +26,12 @@ def _is_part_of(path: Path, other: Path) -> bool:
         files = filter(Path.exists, other.iterdir()) if other.is_dir() else [other]
         return any(map(path.samefile, files))
     return os.path.realpath(path) == os.path.realpath(other)
+
+
+def check_suffix(path: Path | None, allowed: Collection[str]) -> None:
+    if path and path.suffix.lower() not in allowed:
+        names = ", ".join(filter(None, allowed))
+        raise InputError(f"Cannot tell what to write from the name {path}. End it with: {names}.")
 
 
 def check_free(path: Path, force: bool) -> None:

@@ -7,14 +7,15 @@ from pathlib import Path
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from rich.console import Console
 from rich.table import Table
 
 from mspacbot.agents.params import params_text
-from mspacbot.bench.plot import DPI, draw_scores
+from mspacbot.bench.plot import draw_scores, save_figure
 from mspacbot.bench.table import print_summary, simulated_mark, span
 from mspacbot.core.agent import Agent
 from mspacbot.core.arrays import Plain
+from mspacbot.devices.output import new_file
+from mspacbot.devices.terminal import plain_console
 from mspacbot.tune.tuning import describe_changes
 
 
@@ -30,16 +31,17 @@ def verdict(report: Plain) -> str:
     )
 
 
-def tuned_params_text(agent: type[Agent], report: Plain) -> str:
+def write_tuned_params(agent: type[Agent], report: Plain, force: bool) -> None:
     comment = f"Written by `mspacbot tune`. {verdict(report)}"
     if report["confirmation"] and not report["is_better"]:
         comment += f" So this is the starting set. The winner had {describe_changes(_won(report))}."
     lines = textwrap.wrap(comment, 100, initial_indent="# ", subsequent_indent="# ")
-    return "\n".join([*lines, params_text(agent, report["params"])])
+    with new_file(Path(report["file"]), force) as draft:
+        draft.write_text("\n".join([*lines, params_text(agent, report["params"])]), "utf-8")
 
 
 def print_report(report: Plain) -> None:
-    console = Console(highlight=False, markup=False, emoji=False)
+    console = plain_console()
     if report["confirmation"]:
         table = Table("Parameter", "winner", "start", box=None, pad_edge=False)
         for name, value in _won(report).items():
@@ -51,7 +53,7 @@ def print_report(report: Plain) -> None:
     console.print(f"{verdict(report)}\n{report['file']} holds {held}.", soft_wrap=True)
 
 
-def plot_tuning(report: Plain, path: Path) -> None:
+def plot_tuning(report: Plain, path: Path, force: bool) -> None:
     figure = Figure(figsize=(11, 4.8), layout="constrained")
     figure.suptitle(verdict(report), fontsize="medium")
     if report["confirmation"]:
@@ -62,7 +64,7 @@ def plot_tuning(report: Plain, path: Path) -> None:
     else:
         _draw_generations(figure.subplots(), report)
     figure.legend(loc="outside lower center", ncols=4, frameon=False)
-    figure.savefig(path, dpi=DPI)
+    save_figure(figure, path, force)
 
 
 def _won(report: Plain) -> Plain:

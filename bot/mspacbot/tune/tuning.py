@@ -13,6 +13,7 @@ from mspacbot.bench.match import Entrant, Match, Protocol
 from mspacbot.bench.session import Session
 from mspacbot.bench.summary import describe_protocol, summarise_run
 from mspacbot.bench.table import simulated_mark
+from mspacbot.core.agent import Agent
 from mspacbot.core.arrays import Plain
 from mspacbot.tune.evolution import Evolution
 from mspacbot.tune.genes import Genome
@@ -48,9 +49,10 @@ class Plan(NamedTuple):
 
 class Tuning:
     def __init__(
-        self, start: Entrant, genome: Genome, protocol: Protocol, plan: Plan, session: Session
+        self, start: Agent, genome: Genome, protocol: Protocol, plan: Plan, session: Session
     ) -> None:
-        self._start, self._genome, self._protocol = start, genome, protocol
+        self._start, self._genome = Entrant.of(start), genome
+        self._protocol = protocol.model_copy(update={"from_pixels": not protocol.is_simulated})
         self._plan, self._session = plan, session
 
     def run(self) -> Plain:

@@ -1,1 +1,1 @@
-"""The replay viewer."""
+"""The page that shows a game in the browser, and its server."""

@@ -3,9 +3,8 @@
 import base64
 import gzip
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
-from functools import cached_property
 from importlib.resources import files
 from itertools import groupby
 from pathlib import Path
@@ -13,14 +12,17 @@ from pathlib import Path
 from mspacbot.core.agent import Agent
 from mspacbot.core.arrays import Plain
 from mspacbot.core.text import printable
+from mspacbot.devices.output import new_file
+from mspacbot.devices.terminal import with_progress
 from mspacbot.recording.reader import Recording
 from mspacbot.recording.rows import dump
 from mspacbot.recording.schema import Topic
-from mspacbot.viewer.compare import Disagreement
-from mspacbot.viewer.draw import COLOURS
-from mspacbot.viewer.heat import heat_of
-from mspacbot.viewer.rerun import Pair, Rerun, can_rerun, version_label
-from mspacbot.viewer.timeline import Timeline
+from mspacbot.replay.compare import Disagreement
+from mspacbot.replay.draw import COLOURS
+from mspacbot.replay.heat import heat_of
+from mspacbot.replay.jobs import Replay
+from mspacbot.replay.rerun import Pair, Rerun, version_label
+from mspacbot.replay.timeline import Timeline
 
 EMBEDDED_WEIGHT_FRAMES = 3600
 """Weights take a rerun and much room, so a file holds them for no more frames than this."""
@@ -44,8 +46,14 @@ class Page:
             "rival": rival,
             "disagreements": [asdict(stretch) for stretch in disagreements],
         }
-        self._player, self._can_rerun = player, can_rerun(recording, player)
+        self._rerun = Rerun(recording, player)
+        self._can_rerun = not self._rerun.has_stand_in
         self._rerunning = threading.Lock()
+
+    @staticmethod
+    def of(game: Replay) -> "Page":
+        name, rival = game.path.absolute().name, game.rival.name if game.rival else None
+        return Page(game.recording, name, rival, game.disagreements, game.player)
 
     def html(self, embedded: bool = False) -> str:
         """Text from the recording gets in only as JSON, which the scripts show only as text."""
@@ -68,17 +76,13 @@ class Page:
             frames = range(head.first, head.stop)
             return _weights_parcel(self._rerun.pairs(frames) if self._can_rerun else ())
 
-    def write(self, path: Path, progress: Callable[[Iterable[str]], Iterable[str]] = iter) -> None:
+    def write(self, path: Path, force: bool = False) -> None:
         """One file that needs nothing else."""
         before, after = self.html(embedded=True).split("<!-- parcels -->")
-        with path.open("w", encoding="utf-8") as file:
+        with new_file(path, force) as draft, draft.open("w", encoding="utf-8") as file:
             file.write(before)
-            file.writelines(progress(self._embedded_parcels()))
+            file.writelines(with_progress(self._embedded_parcels(), "Writing"))
             file.write(after)
-
-    @cached_property
-    def _rerun(self) -> Rerun:
-        return Rerun(self.recording, self._player)
 
     def _embedded_parcels(self) -> Iterator[str]:
         for index in range(len(self.recording.segments)):

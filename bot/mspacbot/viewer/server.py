@@ -2,10 +2,13 @@
 
 import re
 import secrets
+import threading
+import webbrowser
 from contextlib import suppress
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from mspacbot.devices.terminal import tell
 from mspacbot.viewer.page import Page
 
 
@@ -27,6 +30,15 @@ class ViewerServer(ThreadingHTTPServer):
             return None
         parcel = self.page.frames_parcel if match[1] == "frames" else self.page.weights_parcel
         return parcel(int(match[2])), "application/gzip"
+
+
+def serve(page: Page, open_browser: bool) -> None:
+    with ViewerServer(page) as server:
+        print(server.url, flush=True)
+        tell("The viewer is at that address until you press Ctrl-C.")
+        if open_browser:  # Some browsers do not return until they are closed.
+            threading.Thread(target=webbrowser.open, args=(server.url,), daemon=True).start()
+        server.serve_forever()
 
 
 class _Handler(BaseHTTPRequestHandler):

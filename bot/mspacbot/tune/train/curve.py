@@ -5,6 +5,7 @@ from pathlib import Path
 
 from mspacbot.agents.neural.agent import Neural
 from mspacbot.bench.match import Entrant, Match, Protocol
+from mspacbot.bench.plot import save_figure
 from mspacbot.bench.session import run_matches
 from mspacbot.bench.summary import summarise
 from mspacbot.core.arrays import Plain
@@ -14,7 +15,7 @@ _FIGURES = ("mean_score", "interval", "games")
 
 
 def score_rounds(
-    rounds: Sequence[Round], seeds: range, protocol: Protocol, jobs: int
+    rounds: Sequence[Round], seeds: range, protocol: Protocol, jobs: int | None
 ) -> list[Plain]:
     params = (Neural.Params.model_validate({"network": each.weights}) for each in rounds)
     entrants = [Entrant.of(Neural(each)) for each in params]
@@ -28,7 +29,7 @@ def score_rounds(
     return [{name: summary[name] for name in _FIGURES} for summary in summaries]
 
 
-def plot_curve(summary: Plain, path: Path) -> None:
+def plot_curve(summary: Plain, path: Path, force: bool) -> None:
     from matplotlib.figure import Figure  # Half a second, which only a plot should cost.
 
     points = summary["curve"]
@@ -48,4 +49,4 @@ def plot_curve(summary: Plain, path: Path) -> None:
     axes.set_ylim(bottom=0)
     axes.yaxis.set_major_formatter("{x:,.0f}")
     figure.legend(loc="outside lower center", ncols=3, frameon=False)
-    figure.savefig(path, dpi=120)
+    save_figure(figure, path, force)

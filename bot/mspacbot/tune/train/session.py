@@ -15,6 +15,7 @@ from mspacbot.bench.match import Protocol
 from mspacbot.core.arrays import Plain
 from mspacbot.core.text import printable
 from mspacbot.devices.output import new_file
+from mspacbot.devices.terminal import plain_console
 from mspacbot.tune.train.curve import plot_curve, score_rounds
 from mspacbot.tune.train.recorded import RecordedGames
 from mspacbot.tune.train.rounds import Round, Source, train
@@ -41,12 +42,12 @@ class Trial(NamedTuple):
 
     games: int
     protocol: Protocol
-    jobs: int
+    jobs: int | None
     plot: Path
 
 
 def run_training(recipe: Recipe, out: Path, trial: Trial | None, force: bool) -> Plain:
-    console = _console(stderr=True)
+    console = plain_console(stderr=True)
     rounds = _train_with_progress(recipe, console)
     weights = rounds[-1].weights
     with new_file(out, force) as draft:
@@ -67,8 +68,7 @@ def run_training(recipe: Recipe, out: Path, trial: Trial | None, force: bool) ->
         seeds = range(recipe.seed, recipe.seed + trial.games)
         scores = score_rounds(rounds, seeds, trial.protocol, trial.jobs)
         summary["curve"] = [point | score for point, score in zip(curve, scores, strict=True)]
-        with new_file(trial.plot, force) as draft:
-            plot_curve(summary, draft)
+        plot_curve(summary, trial.plot, force)
     return summary
 
 
@@ -100,13 +100,10 @@ def print_training(summary: Plain) -> None:
     for point in summary["curve"]:
         score = [point["mean_score"]] if is_scored else []
         table.add_row(*(f"{n:,.0f}" for n in (point["moves"], *point["labels"].values(), *score)))
-    console = _console(stderr=False)
+    console = plain_console()
+    console.soft_wrap = True
     console.print(table)
     console.print(f"\nWeights: {summary['out']}, checksum {summary['checksum']}")
     if is_scored:
         console.print(f"Plot: {summary['plot']}")
     console.print(f"To use them: mspacbot play --params {shlex.quote(summary['out'])}")
-
-
-def _console(stderr: bool) -> Console:
-    return Console(stderr=stderr, highlight=False, markup=False, emoji=False, soft_wrap=True)

@@ -4,26 +4,15 @@ from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
 
-from mspacbot.core.agent import Agent
 from mspacbot.core.errors import InputError, MspacbotError
-from mspacbot.recording.reader import Recording
 from mspacbot.recording.schema import Expectation
 from mspacbot.recording.writer import Recorder
-from mspacbot.viewer.rerun import OWN_AGENT_HINT, Rerun, version_label
+from mspacbot.replay.rerun import OWN_AGENT_HINT, Rerun, version_label
 
 
-def cut(
-    recording: Recording,
-    frames: range,
-    path: Path,
-    expectations: Sequence[Expectation] = (),
-    player: Agent | None = None,
-) -> list[str]:
-    """The clip is a rerun, since only that gives the pipeline's memory at its first frame.
-
-    Returns the rerun's remarks.
-    """
-    rerun, header = Rerun(recording, player), recording.header
+def cut(rerun: Rerun, frames: range, path: Path, expectations: Sequence[Expectation] = ()) -> None:
+    """The clip is a rerun, since only that gives the pipeline's memory at its first frame."""
+    recording, header = rerun.recording, rerun.recording.header
     pairs = rerun.pairs(frames)
     first = next(pairs, None)
     if first is None:
@@ -56,4 +45,3 @@ def cut(
                 recorder.note(text)
     if recorder.failure:
         raise MspacbotError("The clip could not be written. Free some space and try again.")
-    return rerun.remarks

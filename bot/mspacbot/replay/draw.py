@@ -9,11 +9,12 @@ from numpy.typing import ArrayLike
 
 from mspacbot.core.arrays import Bools, Point, Rgb
 from mspacbot.core.decision import Decision
+from mspacbot.core.errors import InputError
 from mspacbot.core.state import GhostState
 from mspacbot.core.step import Step
 from mspacbot.core.text import printable
 from mspacbot.editions import EDITIONS
-from mspacbot.viewer.heat import heat_of
+from mspacbot.replay.heat import heat_of
 
 Colour = tuple[int, int, int]
 
@@ -162,6 +163,13 @@ LAYERS: dict[str, Callable[[_Canvas, Step], None]] = {
     "path": _draw_path,
     "read": _draw_reading,
 }
+
+
+def parse_layers(text: str) -> list[str]:
+    names = text.replace(",", " ").split()
+    for name in set(names) - set(LAYERS):
+        raise InputError(f"There is no layer named {name!r}. Choose from: {', '.join(LAYERS)}.")
+    return names
 
 
 def draw_layers(step: Step, scale: int = 3, layers: Collection[str] = LAYERS) -> Rgb:

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any, TypeAlias
 
 from mspacbot.agents.registry import agent_names, create_agent
 from mspacbot.core.agent import Agent
@@ -16,7 +16,7 @@ from mspacbot.core.step import Step
 from mspacbot.editions.scoring import FRUITS
 from mspacbot.recording.reader import Recording
 from mspacbot.recording.schema import Expectation, Header
-from mspacbot.viewer.rerun import Rerun
+from mspacbot.replay.rerun import Rerun
 
 PLACE_TOLERANCE = 2.0
 """Pixels. A place corrected by eye is no more exact than this."""
@@ -34,10 +34,8 @@ FIELDS: Mapping[str, tuple[str, ...]] = {
 }
 """What can be expected of a reading, with the words that each field takes."""
 
-
-class Outcome(NamedTuple):
-    expectation: Expectation
-    failure: str | None
+Failures: TypeAlias = list[tuple[Expectation, str | None]]
+"""Each expectation, with how it fails if it does."""
 
 
 def parse_frames(text: str, within: range) -> range:
@@ -92,7 +90,7 @@ def _split_frames(text: str, clip: range) -> tuple[str, range]:
     return claim.strip().lower(), parse_frames(frames, clip) if at else clip[-1:]
 
 
-def check(recording: Recording, agent: Agent | None = None) -> tuple[list[Outcome], list[str]]:
+def check(recording: Recording, agent: Agent | None = None) -> tuple[Failures, list[str]]:
     """Each expectation against today's code, and remarks on the rerun. Nothing else is compared."""
     rerun = Rerun(recording, agent or _retuned_agent(recording.header))
     expectations = recording.header.expectations
@@ -112,7 +110,7 @@ def check(recording: Recording, agent: Agent | None = None) -> tuple[list[Outcom
     for each in expectations:
         if frames_seen[each] < max(each.stop - each.start, 1):
             failures.setdefault(each, "its frames are missing")
-    return [Outcome(each, failures.get(each)) for each in expectations], rerun.remarks
+    return [(each, failures.get(each)) for each in expectations], rerun.remarks
 
 
 def _retuned_agent(header: Header) -> Agent | None:

@@ -1,20 +1,32 @@
-"""`mspacbot replay --list`"""
+"""The stored games: finding one, and listing them all."""
 
 import json
+import os
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from rich.console import Console
 from rich.filesize import decimal
 from rich.table import Column, Table
 
 from mspacbot.core.arrays import Plain
 from mspacbot.core.errors import InputError
 from mspacbot.core.text import printable
-from mspacbot.recording.reader import open_recording, peek
+from mspacbot.devices.terminal import plain_console, tell
+from mspacbot.recording.reader import is_recording, open_recording, peek
 from mspacbot.recording.store import recordings_folder, stored_recordings
-from mspacbot.viewer.timeline import Timeline
+from mspacbot.replay.timeline import Timeline
+
+
+def find_game(file: Path | None) -> Path:
+    """A name from the list is enough. Without one, the latest."""
+    if file is not None:
+        stored = recordings_folder() / file
+        return stored if not os.path.lexists(file) and is_recording(stored) else file
+    if not (games := stored_recordings()):
+        raise InputError("No game has been recorded yet. Run `mspacbot play`, or give a file.")
+    tell(f"The latest game is {games[-1]}")
+    return games[-1]
 
 
 def list_recordings(as_json: bool) -> None:
@@ -39,7 +51,7 @@ def list_recordings(as_json: bool) -> None:
             "" if game["seconds"] is None else "{}:{:02}".format(*divmod(int(game["seconds"]), 60)),
             decimal(game["bytes"]),
         )
-    Console(markup=False, emoji=False).print(table)
+    plain_console().print(table)
     print(f"{decimal(sum(game['bytes'] for game in games))} in {recordings_folder()}")
 
 

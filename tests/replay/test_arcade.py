@@ -20,8 +20,8 @@ from mspacbot.editions import EDITIONS
 from mspacbot.editions.arcade.rules import ARCADE
 from mspacbot.loop import Pipeline
 from mspacbot.recording.writer import write_clip
-from mspacbot.viewer.draw import COLOURS, draw_layers
-from mspacbot.viewer.export import SCALE
+from mspacbot.replay.draw import COLOURS, draw_layers
+from mspacbot.replay.export import SCALE
 from tests.recording.games import run_fixture, same_steps  # noqa: F401
 
 

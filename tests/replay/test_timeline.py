@@ -4,7 +4,7 @@ from mspacbot import open_recording
 from mspacbot.agents.registry import create_agent
 from mspacbot.core.state import Fruit
 from mspacbot.recording.writer import write_clip
-from mspacbot.viewer.timeline import Timeline
+from mspacbot.replay.timeline import Timeline
 from tests.recording.games import game
 
 

@@ -1,9 +1,11 @@
 """Where a rerun departs from what was recorded."""
 
-from collections.abc import Callable, Iterable
+import json
+import textwrap
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 from pydantic_core import from_json
 
@@ -13,10 +15,13 @@ from mspacbot.core.state import Phase
 from mspacbot.loop import Onlooker, Pipeline
 from mspacbot.recording.reader import Segment
 from mspacbot.recording.rows import READING_FIELDS, changed_fields, dump, row_of
-from mspacbot.viewer.rerun import Pair, Rerun
+from mspacbot.replay.rerun import Pair, Rerun
+
+_STRETCHES_SHOWN = 20
 
 
-class Difference(NamedTuple):
+@dataclass
+class Difference:
     frame: int
     stage: str
     field: str
@@ -24,11 +29,21 @@ class Difference(NamedTuple):
     now: Any
 
 
-class Verdict(NamedTuple):
-    identical: int
-    unchecked: int
+@dataclass
+class Verification:
+    identical: int = 0
+    unchecked: int = 0
     """Frames just after a gap, for which the pipeline's memory is lost."""
-    difference: Difference | None
+    difference: Difference | None = None
+
+    def describe(self, frames: int) -> list[str]:
+        if (found := self.difference) is None:
+            return [f"Identical on {self.identical:,} of {frames:,} frames."]
+        return [
+            f"Frame {found.frame} differs: stage {found.stage}, field {found.field}.",
+            f"  recorded: {textwrap.shorten(json.dumps(found.recorded), 300)}",
+            f"  now:      {textwrap.shorten(json.dumps(found.now), 300)}",
+        ]
 
 
 @dataclass
@@ -42,23 +57,24 @@ class Disagreement:
     state: str | None
 
 
-def verify(rerun: Rerun, progress: Callable[[Iterable[Pair]], Iterable[Pair]] = iter) -> Verdict:
+def verify(rerun: Rerun, pairs: Iterable[Pair]) -> Verification:
     """Stops at the first difference, in a step or in the snapshot that follows it."""
     segments = {each.head.first: each for each in rerun.recording.segments if each.has_snapshot}
-    identical = unchecked = 0
-    for pair in progress(rerun.pairs()):
-        difference = None
+    result = Verification()
+    for pair in pairs:
         if rerun.damaged_at is not None:
-            difference = Difference(rerun.damaged_at, "snapshot", "memory", "damaged", None)
+            result.difference = Difference(rerun.damaged_at, "snapshot", "memory", "damaged", None)
         elif not pair.anchored:
-            unchecked += 1
-        elif not (difference := _first_difference(pair)):
-            identical += 1
+            result.unchecked += 1
+        elif difference := _first_difference(pair):
+            result.difference = difference
+        else:
+            result.identical += 1
             if following := segments.get(pair.recorded.state.frame + 1):
-                difference = _snapshot_difference(following, rerun)
-        if difference:
-            return Verdict(identical, unchecked, difference)
-    return Verdict(identical, unchecked, None)
+                result.difference = _snapshot_difference(following, rerun)
+        if result.difference:
+            break
+    return result
 
 
 def _snapshot_difference(segment: Segment, rerun: Rerun) -> Difference | None:
@@ -107,3 +123,12 @@ def find_disagreements(pairs: Iterable[Pair]) -> tuple[list[Disagreement], int]:
             state = again.decision.state
             stretches.append(Disagreement(frame, frame + 1, was.name, other.name, state))
     return stretches, played
+
+
+def describe_disagreements(stretches: list[Disagreement]) -> Iterator[str]:
+    longest = sorted(stretches, key=lambda each: each.start - each.stop)[:_STRETCHES_SHOWN]
+    for each in sorted(longest, key=lambda each: each.start):
+        frames, reason = f"{each.start}:{each.stop}", f" ({each.state})" if each.state else ""
+        yield f"  frames {frames:<14} {each.other} instead of {each.recorded}{reason}"
+    if len(stretches) > len(longest):
+        yield f"Those are the longest of {len(stretches)}; --html and --json have all."

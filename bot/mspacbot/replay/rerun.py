@@ -139,7 +139,7 @@ class Rerun:
 
     def _recorded_agent(self) -> Agent:
         header = self.recording.header
-        if header.agent not in agent_names():
+        if header.agent not in agent_names():  # A recording must never lead to a file.
             agent, self.has_stand_in = create_agent(), True
             self._remark(
                 f"This version has no agent {header.agent!r}: {agent.name} stands in."
@@ -159,11 +159,6 @@ class Rerun:
     def _remark(self, text: str) -> None:
         if text not in self.remarks:
             self.remarks.append(text)
-
-
-def can_rerun(recording: Recording, player: Agent | None) -> bool:
-    """A recording names its agent, but never leads to a file: the user hands over that `player`."""
-    return player is not None or recording.header.agent in agent_names()
 
 
 def version_label(recording: Recording) -> str | None:

@@ -1,5 +1,7 @@
-"""Writes steps, with layers drawn over them, as a video, a GIF or images."""
+"""Writes steps as lines of JSON, or with layers drawn over them as a video, a GIF or images."""
 
+import json
+from collections import deque
 from collections.abc import Collection, Iterable, Iterator
 from fractions import Fraction
 from itertools import chain, product
@@ -9,10 +11,11 @@ import numpy as np
 from PIL import Image
 
 from mspacbot.core.edition import Edition
-from mspacbot.core.errors import InputError
 from mspacbot.core.step import Step
+from mspacbot.devices.output import check_suffix, new_file
+from mspacbot.devices.terminal import tell
 from mspacbot.editions import EDITIONS
-from mspacbot.viewer.draw import COLOURS, LAYERS, draw_layers
+from mspacbot.replay.draw import COLOURS, LAYERS, draw_layers
 
 VIDEO_SUFFIXES = (".mp4", ".mkv", ".gif")
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg")
@@ -21,10 +24,20 @@ _GIF_STRIDE = 3
 """Browsers slow down a GIF that is much faster. Odd, so that ghosts that take turns all show."""
 
 
-def check_suffix(path: Path, allowed: Collection[str]) -> None:
-    if path.suffix.lower() not in allowed:
-        names = ", ".join(filter(None, allowed))
-        raise InputError(f"Cannot tell what to write from the name {path}. End it with: {names}.")
+def print_readings(steps: Iterable[Step], overlay: Path | None, force: bool) -> None:
+    """A line of JSON for each step, and with an `overlay` a drawing of what they say."""
+
+    def printed(step: Step) -> Step:
+        print(json.dumps(step.state.to_dict()))
+        return step
+
+    check_suffix(overlay, (*IMAGE_SUFFIXES, *VIDEO_SUFFIXES, ""))
+    if overlay is None:
+        deque(map(printed, steps), maxlen=0)
+        return
+    with new_file(overlay, force) as draft:
+        export(map(printed, steps), draft, layers=("maze", "read"))
+    tell(f"Wrote {overlay}")
 
 
 def export(steps: Iterable[Step], path: Path, layers: Collection[str] = LAYERS) -> None:

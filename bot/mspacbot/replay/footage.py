@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,15 +13,43 @@ from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.step import Step
 from mspacbot.devices.files import read_images
+from mspacbot.devices.terminal import tell, with_progress
 from mspacbot.devices.windows import parse_region
-from mspacbot.loop import Pipeline
+from mspacbot.loop import Onlooker, Pipeline
+from mspacbot.recording.reader import Recording, is_recording
 from mspacbot.recording.writer import Recorder
+from mspacbot.replay.rerun import Rerun, version_label
 
 _SEARCH_EVERY = 15
 """A search takes a tenth of a second. After this many in vain, a video gets one in this many."""
 
 
-def read_frames(path: Path, profile: str | None, region: str | None = None) -> Iterator[Frame]:
+class Source(NamedTuple):
+    """A recording, or footage and how to look at it."""
+
+    path: Path
+    profile: str | None = None
+    region: str | None = None
+
+    def recording(self) -> Recording | None:
+        if not is_recording(self.path):
+            return None
+        if self.region is not None:
+            raise InputError("A recording holds the game alone. Leave out --region.")
+        return Recording(self.path)
+
+
+def read_steps(source: Source) -> Iterator[Step]:
+    """What today's reader makes of each frame."""
+    if (recording := source.recording()) is None:
+        yield from _watch(_read_frames(*source), Pipeline(Onlooker()))
+    else:
+        rerun = Rerun(recording, Onlooker())
+        yield from (pair.again for pair in rerun.pairs())
+        tell(version_label(recording), *rerun.remarks, *recording.missing)
+
+
+def _read_frames(path: Path, profile: str | None, region: str | None) -> Iterator[Frame]:
     """One frame for each image; a blank one where the game is not to be seen."""
     lens, is_video = Lens(profile), not path.is_dir()
     held_back: list[float] = []
@@ -45,29 +74,23 @@ def read_frames(path: Path, profile: str | None, region: str | None = None) -> I
         raise NoGameError(f"{path}: {reason}")
 
 
-def refuse_region(region: str | None) -> None:
-    if region is not None:
-        raise InputError("A recording holds the game alone. Leave out --region.")
-
-
-def watch(frames: Iterable[Frame], pipeline: Pipeline) -> Iterator[Step]:
+def _watch(frames: Iterable[Frame], pipeline: Pipeline) -> Iterator[Step]:
     """Someone else plays, and their keys are unknown."""
     return (pipeline.step(frame, Joystick.NOOP) for frame in frames)
 
 
-def record_footage(
-    frames: Iterable[Frame], pipeline: Pipeline, source: str, path: Path
-) -> str | None:
-    """Record what the bot reads and would do. If a video breaks off, returns what to say of it."""
-    with Recorder(path, pipeline.agent, pipeline.seed, source, pipeline.save) as recorder:
-        step = remark = None
+def record_footage(source: Source, pipeline: Pipeline, path: Path) -> Recording:
+    """Record what the bot reads and would do. A video that breaks off gives what it holds."""
+    name, step = source.path.absolute().name, None
+    with Recorder(path, pipeline.agent, pipeline.seed, name, pipeline.save) as recorder:
         try:
-            for step in watch(frames, pipeline):
+            for step in _watch(with_progress(_read_frames(*source), "Reading"), pipeline):
                 recorder.add(step)
         except InputError as error:
             if step is None:
                 raise
-            recorder.note(remark := str(error))
+            recorder.note(str(error))
+            tell(str(error))
     if recorder.failure:
         raise MspacbotError(f"Cannot write in {path.parent}. Free some space and try again.")
-    return remark
+    return Recording(path)

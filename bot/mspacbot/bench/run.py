@@ -1,0 +1,55 @@
+"""The games of a `mspacbot bench` run."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from mspacbot.agents.own import agent_file
+from mspacbot.agents.params import read_params_file
+from mspacbot.agents.registry import agent_names, create_agent
+from mspacbot.bench.match import Entrant, Match, Protocol
+from mspacbot.core.errors import InputError
+
+
+def choose_entrants(
+    agent: str | None, params: Path | None, against: str | None, against_params: Path | None
+) -> tuple[list[Entrant], list[str]]:
+    """One or two, and their labels. The user's own agent may be set against its own parameters."""
+    if against_params and not against and agent and agent_file(agent):
+        against = agent if read_params_file(against_params)[0] not in agent_names() else None
+    chosen = [(agent, params)] + [(against, against_params)] * bool(against or against_params)
+    entrants = [Entrant.of(create_agent(name, file)) for name, file in chosen]
+    return entrants, [
+        f"{entrant.label} ({file.name})" if file else entrant.label
+        for entrant, (_, file) in zip(entrants, chosen, strict=True)
+    ]
+
+
+def plan_matches(
+    entrants: Sequence[Entrant],
+    seeds: range,
+    protocol: Protocol,
+    profile: str | None,
+    record: Path | None,
+    deaths: Path | None,
+) -> list[Match]:
+    """The entrants take turns. A simulated game is drawn only if it is to be kept."""
+    if protocol.is_simulated:
+        if profile:
+            raise InputError("A simulated game has no emulator to read. Leave out --profile.")
+        protocol = protocol.model_copy(update={"from_pixels": bool(record or deaths)})
+    shared = {"profile": profile, "record_dir": _folder(record), "deaths_dir": _folder(deaths)}
+    return [
+        Match.model_validate(shared | {"entrant": entrant, "seed": seed, "protocol": protocol})
+        for seed in seeds
+        for entrant in entrants
+    ]
+
+
+def _folder(path: Path | None) -> Path | None:
+    if path is None:
+        return None
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot make a folder {path}: {error.strerror}. Name another.") from error
+    return path.resolve()

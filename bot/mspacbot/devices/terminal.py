@@ -1,0 +1,30 @@
+"""Results go to standard output; remarks and progress go to standard error."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+from rich.console import Console
+from rich.progress import Progress
+
+from mspacbot.core.text import printable
+
+Item = TypeVar("Item")
+
+
+def plain_console(stderr: bool = False) -> Console:
+    """It takes no text for markup, and breaks no remark into lines."""
+    return Console(stderr=stderr, highlight=False, markup=False, emoji=False, soft_wrap=stderr)
+
+
+def tell(*remarks: str | None) -> None:
+    for remark in filter(None, remarks):
+        print(printable(remark), file=sys.stderr)
+
+
+def with_progress(items: Iterable[Item], doing: str, total: int | None = None) -> Iterator[Item]:
+    console = plain_console(stderr=True)
+    with Progress(
+        console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal
+    ) as progress:
+        yield from progress.track(items, total, description=doing)

@@ -1,0 +1,1 @@
+"""Recorded games and footage: run again, verified, compared, cut, checked and drawn."""
