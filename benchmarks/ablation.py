@@ -18,7 +18,6 @@ from mspacbot.bench.workers import usable_cores
 
 VARIANTS = {
     "The whole planner": {},
-    "Random rollouts in place of the beam": {"method": "rollouts"},
     "A quarter of the depth": {"depth": 8},
     "No proof of escape": {"cornered": 0},
     "No rival world": {"hedge": 0},

@@ -3,8 +3,8 @@ from dataclasses import replace
 
 import pytest
 
-from mspacbot import Bot
 from mspacbot.agents.planner.agent import Planner
+from mspacbot.agents.registry import create_agent
 from mspacbot.bench import memory
 from mspacbot.bench.cartridge_judge import CartridgeJudge
 from mspacbot.bench.deaths import DeathWatch
@@ -80,11 +80,11 @@ def test_with_no_belief_she_keeps_on_and_says_so():
     assert decision.notes
 
 
-def test_random_rollouts_play_too():
-    console, bot = Console(1000), Bot("planner", params={"method": "rollouts"})
-    while console.frames < 900:
-        console.advance(bot.act(console.screen()))
-    assert console.score >= 300
+@pytest.mark.parametrize(("method", "messages"), [("beam", 0), ("rollouts", 1)])
+def test_a_stored_method_is_dropped_with_a_word_if_it_was_not_the_default(method, messages, caplog):
+    for _ in range(2):
+        assert create_agent("planner", {"method": method, "width": 9}).params.width == 9
+    assert caplog.text.count("beam search") == messages
 
 
 @pytest.mark.parametrize(("shift", "cause"), [(0, "trapped"), (9, "misread")])

@@ -10,7 +10,6 @@ from mspacbot.agents.planner.beam import beam_search
 from mspacbot.agents.planner.futures import DEATH
 from mspacbot.agents.planner.params import PlannerParams
 from mspacbot.agents.planner.reasons import explain
-from mspacbot.agents.planner.rollouts import roll_out
 from mspacbot.agents.planner.terms import terms_for
 from mspacbot.agents.planner.tour import new_workbench
 from mspacbot.agents.planner.value import Prices
@@ -98,14 +97,13 @@ class Planner(Agent):
 
     def _search(self, roots: Worlds, steps_done: int, atlas: Atlas, prices: Prices) -> None:
         roots = follow.with_rival(roots)
-        search = beam_search if self.params.method == "beam" else roll_out
         rest = self._plan[steps_done:].copy()
         self._plan[:] = NO_DIRECTION
         self._plan[: len(rest)] = rest
-        self._values = search(roots, self._plan, self.params.width, atlas, prices)
+        self._values = beam_search(roots, self._plan, self.params.width, atlas, prices)
         if self._values.max() < -DEATH / 100:
             width = self.params.width * DESPERATE_WIDTH
-            self._values = search(roots, self._plan, width, atlas, prices)
+            self._values = beam_search(roots, self._plan, width, atlas, prices)
         follow.foresee(roots, self._plan, atlas.exits, self._course)
         self._age, self._decision = 0, None
 

@@ -1,17 +1,16 @@
 """The planner's parameters. Rewards and costs are in points of score; all are tuned."""
 
-from typing import Literal
+import logging
+from functools import cache
+from typing import Any
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from mspacbot.core.agent import AgentParams
 
 
 class PlannerParams(AgentParams):
-    method: Literal["beam", "rollouts"] = Field(
-        "beam", description="Keep the best futures at each step, or play random ones to the end."
-    )
-    width: int = Field(24, ge=4, le=400, description="Futures kept, or rolled out.")
+    width: int = Field(24, ge=4, le=400, description="Futures kept at each step.")
     depth: int = Field(32, ge=2, le=60, description="Steps of 8 frames to look ahead.")
     half_life_frames: float = Field(
         300, ge=30, le=5000, description="A reward this far off counts half."
@@ -77,3 +76,21 @@ class PlannerParams(AgentParams):
     )
     use_lag: bool = Field(True, description="Plan from where all will be when the key lands.")
     lead_frames: int = Field(8, ge=0, le=16, description="How early a turn may be pressed.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _drop_method(cls, values: Any) -> Any:
+        """Files and recordings of 0.2.0 have it."""
+        if not isinstance(values, dict) or values.get("method") not in ("beam", "rollouts"):
+            return values
+        if values["method"] == "rollouts":
+            _say_rollouts_are_gone()
+        return {name: value for name, value in values.items() if name != "method"}
+
+
+@cache
+def _say_rollouts_are_gone() -> None:
+    logging.getLogger(__name__).warning(
+        'The planner no longer has `method = "rollouts"`, and plays with its beam search. '
+        "Delete `method` from its parameters."
+    )
