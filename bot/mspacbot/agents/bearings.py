@@ -13,11 +13,11 @@ from pydantic import Field
 from mspacbot.core.agent import Agent, AgentParams
 from mspacbot.core.arrays import Plain, Point
 from mspacbot.core.decision import Decision
-from mspacbot.core.joystick import Direction, Joystick
+from mspacbot.core.joystick import DIRECTIONS, Direction, Joystick
 from mspacbot.core.maze import NO_NODE, Maze
 from mspacbot.core.state import GameState, Player
 from mspacbot.editions import EDITIONS
-from mspacbot.search.corridors import DIRECTIONS, Exit, corridors_of
+from mspacbot.search.corridors import Exit, corridors_of
 
 MAX_LEAD_FRAMES = 24
 EARLY_TURN_LINKS = 0.6

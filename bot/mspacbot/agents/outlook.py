@@ -1,7 +1,6 @@
 """Who gets where first: she, or a ghost. Lengths and times are in links."""
 
 from collections.abc import Iterable
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -12,9 +11,8 @@ from mspacbot.agents.steady import SteadyParams
 from mspacbot.core.arrays import Floats, Ints
 from mspacbot.core.compiled import kernel
 from mspacbot.core.joystick import Direction
-from mspacbot.core.maze import NO_NODE, Maze
+from mspacbot.core.maze import NO_NODE
 from mspacbot.core.state import Ghost, GhostState
-from mspacbot.search.corridors import corridors_of
 
 _SPARE_LINKS = 0.1
 """By this much her best way stays open, however near a ghost is behind her."""
@@ -60,7 +58,7 @@ class Outlook:
     def __init__(self, bearings: Bearings, params: OutlookParams) -> None:
         self._bearings, self._params = bearings, params
         state, nodes = bearings.state, len(bearings.maze)
-        self.lengths = link_lengths(bearings.maze)
+        self.lengths = bearings.corridors.length_array
         self._never = np.full(nodes, np.inf)
         self.deadline: Floats = self._never.copy()
         """For each node, the time from which she cannot be there safely."""
@@ -128,11 +126,6 @@ class Outlook:
     def _flood(self, ways: Iterable[Way], deadline: Floats) -> Reach:
         starts = np.array([way[1:] for way in ways], dtype=np.float64)
         return Reach(*_flood(self._bearings.maze.neighbours, self.lengths, starts, deadline))
-
-
-@lru_cache(maxsize=8)
-def link_lengths(maze: Maze) -> Floats:
-    return np.array(corridors_of(maze).lengths)
 
 
 @kernel

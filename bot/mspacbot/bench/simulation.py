@@ -5,11 +5,11 @@ from functools import lru_cache
 import numpy as np
 
 from mspacbot.core.arrays import Bools
-from mspacbot.core.joystick import Direction
+from mspacbot.core.joystick import DIRECTIONS
 from mspacbot.core.maze import Maze
 from mspacbot.core.state import Fruit, Ghost, GhostState, Phase, Player
 from mspacbot.editions.arcade.game import SimulatedGame
-from mspacbot.editions.arcade.lattice import TUNNEL_COLUMNS, cells_of, on_nodes
+from mspacbot.editions.arcade.lattice import loop_cells_of, on_nodes
 from mspacbot.editions.arcade.layouts import POWER_PILL, layout_cells
 from mspacbot.editions.arcade.rules import ARCADE
 from mspacbot.editions.arcade.world import EATEN, GHOST_NAMES, look_of, to_screen
@@ -20,7 +20,6 @@ from mspacbot.vision.arcade.reading import Banner, Reading
 GHOSTS_LINGER_FRAMES = 60
 """After she is caught, or has cleared the maze."""
 _BANNERS = {Phase.READY: Banner.READY, Phase.GAME_OVER: Banner.GAME_OVER}
-_DIRECTIONS = tuple(Direction)
 
 
 def reading_of(game: SimulatedGame) -> Reading:
@@ -32,7 +31,7 @@ def reading_of(game: SimulatedGame) -> Reading:
     return Reading(
         game.maze,
         *_pills(game.maze, world["pills"].tobytes()),
-        player=Player(*place, _DIRECTIONS[world["heading"]]) if shows_her else None,
+        player=Player(*place, DIRECTIONS[world["heading"]]) if shows_her else None,
         ghosts=() if is_empty else _ghosts(world),
         fruit=None if is_empty else _fruit(game),
         score=game.score,
@@ -54,7 +53,7 @@ def _ghosts(world: World) -> tuple[Ghost, ...]:
         place, look = to_screen(x, y), look_of(mode, edible, fright_frames)
         if mode != EATEN and _is_in_view(place.x):
             shown_name = name if look is GhostState.NORMAL else None
-            ghosts.append(Ghost(shown_name, *place, look, None if edible else _DIRECTIONS[gaze]))
+            ghosts.append(Ghost(shown_name, *place, look, None if edible else DIRECTIONS[gaze]))
     # By place, since their order would give away the names.
     return tuple(sorted(ghosts, key=lambda ghost: (ghost.y, ghost.x)))
 
@@ -66,7 +65,7 @@ def _fruit(game: SimulatedGame) -> Fruit | None:
 
 @lru_cache(maxsize=1)
 def _pills(maze: Maze, bits: bytes) -> tuple[Bools, Bools]:
-    rows, columns = cells_of(maze)
-    left = np.frombuffer(bits, dtype=np.uint32)[rows] >> (columns + TUNNEL_COLUMNS) & 1 > 0
+    rows, columns = loop_cells_of(maze)
+    left = np.frombuffer(bits, dtype=np.uint32)[rows] >> columns & 1 > 0
     is_power = on_nodes(maze, layout_cells(maze.number) == POWER_PILL)
     return left & ~is_power, left & is_power

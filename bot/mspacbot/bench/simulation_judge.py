@@ -7,7 +7,7 @@ from mspacbot.core.state import Phase
 from mspacbot.core.step import Step
 from mspacbot.editions.arcade.game import SimulatedGame
 from mspacbot.editions.arcade.ghosts import turns_at_random
-from mspacbot.editions.arcade.world import GHOST_NAMES, Belief
+from mspacbot.editions.arcade.world import GHOST_NAMES, Belief, pixels_to_ghost
 from mspacbot.editions.worlds import GHOSTS, World
 
 MISREAD_PIXELS = 3
@@ -32,7 +32,8 @@ class SimulationJudge:
         if game.phase is not Phase.DYING or not self._moments:
             return None
         moments, self._moments = self._moments, deque(maxlen=BLAME_STEPS)
-        killer = min(range(GHOSTS), key=lambda ghost: _gap(game.world, ghost))
+        her = game.world.x, game.world.y
+        killer = min(range(GHOSTS), key=lambda ghost: pixels_to_ghost(game.world, ghost, *her))
         name = GHOST_NAMES[killer]
         if any(turns_at_random(world, killer) for _, world in moments):
             return Verdict(game.frames, "chance", f"{name} had been turning at random")
@@ -41,13 +42,9 @@ class SimulationJudge:
         return Verdict(game.frames, "trapped", f"{name} caught her with nothing unforeseen")
 
 
-def _gap(world: World, ghost: int) -> int:
-    return int(abs(world.x - world.ghost_x[ghost]) + abs(world.y - world.ghost_y[ghost]))
-
-
 def _is_read_right(step: Step, true: World, ghost: int) -> bool:
     if not isinstance(step.state.inferred, Belief):
         return False
     believed = step.state.inferred.worlds[0]
-    off = sum(abs(believed[axis][ghost] - true[axis][ghost]) for axis in ("ghost_x", "ghost_y"))
-    return bool(off <= MISREAD_PIXELS)
+    place = true.ghost_x[ghost], true.ghost_y[ghost]
+    return pixels_to_ghost(believed, ghost, *place) <= MISREAD_PIXELS

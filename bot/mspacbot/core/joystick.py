@@ -28,6 +28,10 @@ class Direction(IntEnum):
         return self.name.lower()
 
 
+DIRECTIONS = tuple(Direction)
+"""By number. Indexing this is many times quicker than calling `Direction`."""
+
+
 class Joystick(Enum):
     """A position of the stick. Names and values are those of ale-py's minimal action set."""
 
@@ -48,8 +52,8 @@ class Joystick(Enum):
     @property
     def directions(self) -> tuple[Direction, ...]:
         """The arrow keys that this position holds down."""
-        return _DIRECTIONS[self]
+        return _KEYS[self]
 
 
 _STRAIGHT = tuple(Joystick[direction.name] for direction in Direction)
-_DIRECTIONS = {stick: tuple(d for d in Direction if d.name in stick.name) for stick in Joystick}
+_KEYS = {stick: tuple(d for d in Direction if d.name in stick.name) for stick in Joystick}

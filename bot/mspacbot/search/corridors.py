@@ -12,10 +12,8 @@ import numpy as np
 
 from mspacbot.core.arrays import Bools, Floats, Ints
 from mspacbot.core.compiled import kernel
-from mspacbot.core.joystick import Direction
+from mspacbot.core.joystick import DIRECTIONS, Direction
 from mspacbot.core.maze import NO_NODE, Maze
-
-DIRECTIONS = tuple(Direction)
 
 
 class Place(NamedTuple):
@@ -49,10 +47,10 @@ class Corridors:
         self.maze = maze
         axes = maze.link_pixels[:, 0::2], maze.link_pixels[:, 1::2]
         self._usual_pixels = [float(np.median(a[a > 0])) if a.any() else 1.0 for a in axes] * 2
-        self._length_array = maze.link_pixels / self._usual_pixels
+        self.length_array = maze.link_pixels / self._usual_pixels
         self.junctions: Bools = (maze.neighbours != NO_NODE).sum(axis=1) > 2
         # Lists, because Python indexes them several times as fast as arrays.
-        self.lengths: list[list[float]] = self._length_array.tolist()
+        self.lengths: list[list[float]] = self.length_array.tolist()
         self.neighbours: list[list[int]] = maze.neighbours.tolist()
 
     def nearest_node(self, x: float, y: float) -> int:
@@ -109,7 +107,7 @@ class Corridors:
     def spread(self, firsts: Sequence[tuple[int, float]]) -> Spread:
         """From some first nodes, each with the distance to it."""
         starts = np.array(firsts, dtype=np.float64).reshape(-1, 2)
-        return Spread(*_breadth_first(self.maze.neighbours, self._length_array, starts))
+        return Spread(*_breadth_first(self.maze.neighbours, self.length_array, starts))
 
     def spread_from(self, place: Place, start: float, turn_back_links: float) -> Spread:
         """From `place`, `start` links away, for a walker who loses some links by turning back."""
@@ -118,7 +116,7 @@ class Corridors:
         if along:
             onward = self.lengths[node][heading] - along
             firsts = [(ahead, onward + start), (node, along + start + turn_back_links)]
-        lengths = self._length_array.copy()
+        lengths = self.length_array.copy()
         lengths[ahead, heading ^ 2] += turn_back_links
         return Spread(*_breadth_first(self.maze.neighbours, lengths, np.array(firsts, np.float64)))
 

@@ -11,11 +11,10 @@ import numpy as np
 
 from mspacbot.agents.bearings import ANY_DIRECTION, Bearings
 from mspacbot.agents.neural.race import FAR_LINKS, race
-from mspacbot.agents.outlook import link_lengths
 from mspacbot.core.arrays import Floats
 from mspacbot.core.maze import NO_NODE
 from mspacbot.core.state import Ghost, GhostState
-from mspacbot.search.corridors import Corridors
+from mspacbot.search.corridors import Corridors, corridors_of
 
 # These scales were chosen by eye, not tuned.
 FADE_A_LINK = 0.87
@@ -55,7 +54,14 @@ def describe(bearings: Bearings) -> Floats:
     """A row of `FEATURES` for each of her ways."""
     scene, maze = _scene(bearings), bearings.maze
     races = [
-        race(maze.neighbours, link_lengths(maze), node, onward, distance, scene.danger_links)
+        race(
+            maze.neighbours,
+            corridors_of(maze).length_array,
+            node,
+            onward,
+            distance,
+            scene.danger_links,
+        )
         for _, node, distance, onward in bearings.ways
     ]
     links, lead = np.array(races).swapaxes(0, 1)
@@ -115,7 +121,7 @@ def _scene(bearings: Bearings) -> Scene:
         if start <= 0:
             things[PREY if ghost.is_edible else HUNTER, node] += 1
         start -= bearings.lead
-        links, _ = race(maze.neighbours, link_lengths(maze), node, ways, start, danger)
+        links, _ = race(maze.neighbours, corridors_of(maze).length_array, node, ways, start, danger)
         if ghost.is_edible:
             links = np.maximum(links, bearings.fright_left)
         else:

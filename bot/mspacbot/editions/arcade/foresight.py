@@ -9,28 +9,27 @@ from mspacbot.core.compiled import copy_records, inline_kernel, inner_kernel, wi
 from mspacbot.core.maze import Maze
 from mspacbot.core.state import GameState
 from mspacbot.editions.arcade import levels
+from mspacbot.editions.arcade import world as modes
 from mspacbot.editions.arcade.lattice import (
     DOOR_Y,
     LOOP_COLUMNS,
     LOOP_PIXELS,
     ROWS,
     TILE,
-    TUNNEL_COLUMNS,
-    cells_of,
+    loop_cells_of,
 )
 from mspacbot.editions.arcade.levels import FRIGHT_FRAMES, SPEEDS
 from mspacbot.editions.arcade.model import advance
 from mspacbot.editions.arcade.tiles import WAYS, exits_of, tile_at, wrapped
 from mspacbot.editions.arcade.world import (
     DOOR_X,
-    EATEN,
-    ENTERING_PEN,
     GHOST_NAMES,
     LEAVING_PEN,
     RED,
     Belief,
     from_screen,
     new_worlds,
+    pixels_to_ghost,
     to_screen,
 )
 from mspacbot.editions.foresight import Foresight
@@ -42,13 +41,11 @@ CATCH_PIXELS = 4
 
 class ArcadeForesight(Foresight):
     def pill_bits(self, maze: Maze) -> tuple[Ints, Ints, Ints]:
-        rows, columns = cells_of(maze)
-        return rows, columns + TUNNEL_COLUMNS, np.zeros(len(maze), dtype=np.int8)
+        return *loop_cells_of(maze), np.zeros(len(maze), dtype=np.int8)
 
     def nearest_nodes(self, maze: Maze) -> Ints:
         grid = np.full((LOOP_COLUMNS, ROWS), maze.door or 0, dtype=np.int16)
-        rows, columns = cells_of(maze)
-        grid[columns + TUNNEL_COLUMNS, rows] = np.arange(len(maze))
+        grid.T[loop_cells_of(maze)] = np.arange(len(maze))
         return grid.repeat(TILE, axis=0).repeat(TILE, axis=1)
 
     def best_world(self, state: GameState) -> Worlds:
@@ -100,19 +97,17 @@ def ways_ahead(world: World, exits: Ints) -> int:
 
 @inline_kernel
 def gap_to_ghost(world: World, ghost: int) -> int:
-    across = abs(world.x - world.ghost_x[ghost])
-    pixels = min(across, LOOP_PIXELS - across) + abs(world.y - world.ghost_y[ghost])
-    return int(pixels - CATCH_PIXELS)
+    return pixels_to_ghost(world, ghost, world.x, world.y) - CATCH_PIXELS
 
 
 @inline_kernel
 def is_eyes(world: World, ghost: int) -> bool:
-    return bool(EATEN <= world.mode[ghost] <= ENTERING_PEN)
+    return modes.is_eyes(world.mode[ghost])
 
 
 @inline_kernel
 def is_penned(world: World, ghost: int) -> bool:
-    return bool(world.mode[ghost] >= ENTERING_PEN)
+    return modes.is_penned(world.mode[ghost])
 
 
 @inline_kernel

@@ -58,6 +58,13 @@ def cells_of(maze: Maze) -> tuple[Ints, Ints]:
     return rows, columns
 
 
+@lru_cache(maxsize=16)
+def loop_cells_of(maze: Maze) -> tuple[Ints, Ints]:
+    """The same as the forward model counts them, with columns from the tunnel's far end."""
+    rows, columns = cells_of(maze)
+    return rows, columns + TUNNEL_COLUMNS
+
+
 def on_nodes(maze: Maze, tiles: Bools) -> Bools:
     """From a flag for each tile of the picture to one for each node."""
     beyond = np.zeros((ROWS, LOOP_COLUMNS), dtype=np.bool_)

@@ -14,8 +14,8 @@ from mspacbot.editions.arcade.lattice import (
     MIDDLE_Y,
     ROWS,
     TILE,
-    TUNNEL_COLUMNS,
     cells_of,
+    loop_cells_of,
 )
 from mspacbot.editions.worlds import DOWN, DX, DY, LEFT, RIGHT, UP
 
@@ -39,7 +39,7 @@ def exits_of(maze: Maze) -> Ints:
     to_pen = np.where(on_ring, clockwise, _ways_toward(maze, np.flatnonzero(on_ring)))
     to_tunnel = _ways_toward(maze, np.flatnonzero((columns < 0) | (columns >= COLUMNS)))
     exits = np.zeros((ROWS, LOOP_COLUMNS), dtype=np.int16)
-    exits[rows, columns + TUNNEL_COLUMNS] = (
+    exits[loop_cells_of(maze)] = (
         is_open @ (1 << np.arange(4)) | to_pen << TO_PEN_SHIFT | to_tunnel << TO_TUNNEL_SHIFT
     )
     for row in np.flatnonzero(exits[:, 0]):

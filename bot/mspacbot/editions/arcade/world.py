@@ -22,8 +22,7 @@ from mspacbot.editions.arcade.lattice import (
     ROWS,
     START_Y,
     TILE,
-    TUNNEL_COLUMNS,
-    cells_of,
+    loop_cells_of,
 )
 from mspacbot.editions.arcade.levels import FLASH_FRAMES, FLASHING_FRAMES, LAST_LEVEL
 from mspacbot.editions.worlds import (
@@ -114,9 +113,8 @@ def from_screen(x: float, y: float) -> tuple[int, int]:
 
 def lay_pills(world: World, maze: Maze, pills: Bools, power_pills: Bools, eaten: int) -> None:
     """From a flag for each node."""
-    rows, columns = cells_of(maze)
     tiles = np.zeros((ROWS, LOOP_COLUMNS), dtype=np.bool_)
-    tiles[rows, columns + TUNNEL_COLUMNS] = pills | power_pills
+    tiles[loop_cells_of(maze)] = pills | power_pills
     world["pills"] = np.packbits(tiles, axis=1, bitorder="little").view("<u4")[:, 0]
     world["pills_left"], world["pills_eaten"] = tiles.sum(), eaten
     nodes = np.flatnonzero(power_pills)[:POWER_PILLS]
@@ -151,6 +149,13 @@ def is_eyes(mode: int) -> bool:
 @inline_kernel
 def is_penned(mode: int) -> bool:
     return mode >= ENTERING_PEN
+
+
+@inline_kernel
+def pixels_to_ghost(world: World, ghost: int, x: int, y: int) -> int:
+    """Across plus down, through a tunnel if that is shorter."""
+    across = abs(x - world.ghost_x[ghost])
+    return int(min(across, LOOP_PIXELS - across) + abs(y - world.ghost_y[ghost]))
 
 
 def look_of(mode: int, is_edible: bool, fright_frames: int) -> GhostState:

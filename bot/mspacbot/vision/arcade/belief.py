@@ -3,7 +3,7 @@
 from mspacbot.core.arrays import Ints
 from mspacbot.core.compiled import inner_kernel, wide
 from mspacbot.editions.arcade.model import eat_ghost
-from mspacbot.editions.arcade.world import EATEN, OUTSIDE
+from mspacbot.editions.arcade.world import EATEN, OUTSIDE, pixels_to_ghost
 from mspacbot.editions.worlds import GHOSTS, PLAYING, World, Worlds
 from mspacbot.vision.arcade.repair import repair_her, repair_look, repair_place
 from mspacbot.vision.arcade.sighting import (
@@ -94,8 +94,7 @@ def _mingled(world: World) -> int:
     mingled = 0
     for one in range(GHOSTS):
         for other in range(one):
-            apart = abs(world.ghost_x[one] - world.ghost_x[other])
-            apart += abs(world.ghost_y[one] - world.ghost_y[other])
+            apart = pixels_to_ghost(world, one, world.ghost_x[other], world.ghost_y[other])
             is_pair = world.edible[one] and world.edible[other]
             if (
                 is_pair
@@ -120,7 +119,7 @@ def _is_still(world: World, before: World) -> bool:
 def _is_under_a_deadly_ghost(world: World) -> bool:
     """Then she is caught, and stays where she is though she cannot be seen."""
     for ghost in range(GHOSTS):
-        off = abs(world.x - world.ghost_x[ghost]) + abs(world.y - world.ghost_y[ghost])
+        off = pixels_to_ghost(world, ghost, world.x, world.y)
         if off <= COVERED_PIXELS and world.mode[ghost] == OUTSIDE and not world.edible[ghost]:
             return True
     return False
@@ -139,7 +138,7 @@ def _spare_ghost(world: World, before: World) -> None:
 def _eat_nearest_ghost(world: World) -> None:
     nearest, least = NO_GHOST, 1 << 20
     for ghost in range(GHOSTS):
-        off = abs(world.x - world.ghost_x[ghost]) + abs(world.y - world.ghost_y[ghost])
+        off = pixels_to_ghost(world, ghost, world.x, world.y)
         if world.edible[ghost] and off < least:
             nearest, least = ghost, off
     if least < STACK_PIXELS:
@@ -153,8 +152,7 @@ def _keep_under_another(world: World, ghost: int, seen: int) -> None:
     """Its turns are random, so the model would soon lead it out to where it would be seen."""
     cover, least = NO_GHOST, STACK_PIXELS
     for other in range(GHOSTS):
-        off = abs(world.ghost_x[other] - world.ghost_x[ghost])
-        off += abs(world.ghost_y[other] - world.ghost_y[ghost])
+        off = pixels_to_ghost(world, ghost, world.ghost_x[other], world.ghost_y[other])
         if seen >> other & 1 and world.edible[other] and off < least:
             cover, least = other, off
     if cover != NO_GHOST and least > 2 and world.mode[ghost] == world.mode[cover] == OUTSIDE:

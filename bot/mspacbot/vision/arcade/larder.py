@@ -17,15 +17,15 @@ DARK_FRAMES = 30
 def check_pills(
     world: World,
     trail: Trail,
-    cells: Ints,
+    cells: tuple[Ints, Ints],
     pills: Bools,
     power_pills: Bools,
     frames: int,
     is_blind: bool,
 ) -> None:
     """`cells` has each node's row and column. Afterwards the two arrays hold what is believed."""
-    for node in range(len(cells)):
-        row, column = cells[node, 0], cells[node, 1]
+    for node in range(len(pills)):
+        row, column = cells[0][node], cells[1][node]
         is_there, is_seen = world.pills[row] >> column & 1, pills[node] or power_pills[node]
         if not is_there and not is_seen:
             continue

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from mspacbot.core.state import Phase
-from mspacbot.editions.arcade.world import OUTSIDE
-from mspacbot.editions.worlds import World
+from mspacbot.editions.arcade.world import OUTSIDE, pixels_to_ghost
+from mspacbot.editions.worlds import GHOSTS, World
 from mspacbot.vision.arcade.reading import Banner, Reading
 
 STILL_FRAMES = 6
@@ -60,7 +60,8 @@ class Progress:
 
 def _is_touched(world: World) -> bool:
     """Whether a deadly ghost is near enough to have caught her."""
-    gaps = abs(world["ghost_x"] - world["x"]) + abs(world["ghost_y"] - world["y"])
-    return bool(
-        ((gaps <= TOUCH_PIXELS) & (world["mode"] == OUTSIDE) & (world["edible"] == 0)).any()
+    return any(
+        pixels_to_ghost(world, ghost, world.x, world.y) <= TOUCH_PIXELS
+        for ghost in range(GHOSTS)
+        if world.mode[ghost] == OUTSIDE and not world.edible[ghost]
     )

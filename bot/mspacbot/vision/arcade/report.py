@@ -1,6 +1,6 @@
 """A world's sprites, as a `GameState` gives them."""
 
-from mspacbot.core.joystick import Direction
+from mspacbot.core.joystick import DIRECTIONS
 from mspacbot.core.state import Ghost, GhostState, Player
 from mspacbot.editions.arcade.world import EATEN, GHOST_NAMES, look_of, to_screen
 from mspacbot.editions.worlds import World
@@ -8,12 +8,11 @@ from mspacbot.vision.arcade.sighting import BLUE, WHITE, Sprites
 from mspacbot.vision.arcade.timing import Trail
 
 NEVER_SEEN = 1 << 20
-_DIRECTIONS = tuple(Direction)
 _FRIGHT_LOOKS = {BLUE: GhostState.EDIBLE, WHITE: GhostState.FLASHING}
 
 
 def player_of(world: World) -> Player:
-    return Player(*to_screen(world["x"], world["y"]), _DIRECTIONS[world["heading"]])
+    return Player(*to_screen(world["x"], world["y"]), DIRECTIONS[world["heading"]])
 
 
 def ghosts_of(
@@ -30,9 +29,9 @@ def ghosts_of(
             name,
             *to_screen(x, y),
             shown if shown and edible else look_of(mode, edible, fright_frames),
-            _DIRECTIONS[heading],
+            DIRECTIONS[heading],
             unseen,
-            None if edible else _DIRECTIONS[gaze],
+            None if edible else DIRECTIONS[gaze],
         )
         for name, unseen, x, y, heading, gaze, mode, edible in zip(
             names,

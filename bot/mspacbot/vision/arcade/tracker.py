@@ -1,18 +1,17 @@
 """From a stream of pictures of the arcade game to what the bot believes about it."""
 
 from dataclasses import asdict, replace
-from functools import lru_cache
 
 import numpy as np
 
-from mspacbot.core.arrays import Bools, Ints, Picture, Plain
+from mspacbot.core.arrays import Bools, Picture, Plain
 from mspacbot.core.compiled import copy_records, records
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.maze import Maze
 from mspacbot.core.records import Count, Seconds, checked, fill_records, records_to_text
 from mspacbot.core.state import Change, GameState, Phase
-from mspacbot.editions.arcade.lattice import TILE, TUNNEL_COLUMNS, cells_of
+from mspacbot.editions.arcade.lattice import TILE, loop_cells_of
 from mspacbot.editions.arcade.layouts import PILL, POWER_PILL, layout_cells
 from mspacbot.editions.arcade.levels import (
     FIRST_CHASE_FRAMES,
@@ -160,7 +159,7 @@ class Tracker:
 
     def _pills(self, reading: Reading, elapsed: int) -> tuple[Bools, Bools]:
         pills, power_pills = reading.pills.copy(), reading.power_pills.copy()
-        cells, is_blind = _cells(reading.maze), self._progress.is_blind
+        cells, is_blind = loop_cells_of(reading.maze), self._progress.is_blind
         check_pills(self._world, self._trail, cells, pills, power_pills, elapsed, is_blind)
         return pills, power_pills
 
@@ -261,12 +260,6 @@ def _doubts_of_a_still(picture: Picture, reading: Reading) -> tuple[str, ...]:
         doubts.UNEXPLAINED: not reading.banner and sum(map(np.sum, tiles)) > UNEXPLAINED_PIXELS,
     }
     return tuple(doubt for doubt, applies in found.items() if applies)
-
-
-@lru_cache(maxsize=16)
-def _cells(maze: Maze) -> Ints:
-    rows, columns = cells_of(maze)
-    return np.column_stack([rows, columns + TUNNEL_COLUMNS])
 
 
 def _pills_in(number: int) -> int:
