@@ -18,9 +18,9 @@ import numpy as np
 from mspacbot.calibrate.lens import Lens
 from mspacbot.core.joystick import Direction, Joystick
 from mspacbot.devices.files import read_images
+from mspacbot.editions.arcade.edition import ARCADE
 from mspacbot.editions.arcade.lattice import on_nodes
 from mspacbot.editions.arcade.layouts import PILL, POWER_PILL, known_maze, layout_cells
-from mspacbot.editions.arcade.rules import ARCADE
 from mspacbot.vision.arcade.reader import read_picture
 from mspacbot.vision.arcade.tracker import Tracker
 

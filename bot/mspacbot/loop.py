@@ -23,7 +23,7 @@ from mspacbot.core.joystick import Direction, Joystick
 from mspacbot.core.state import GameState, Phase
 from mspacbot.core.step import Step
 from mspacbot.editions import EDITIONS
-from mspacbot.editions.atari.rules import ATARI
+from mspacbot.editions.atari.edition import ATARI
 
 WAIT = Decision(Joystick.NOOP)
 _PHASES_WITH_A_MOVE = (Phase.READY, Phase.PLAY, Phase.PAUSE)

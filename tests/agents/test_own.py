@@ -18,7 +18,7 @@ from mspacbot.agents.registry import create_agent, loadable_name, source_digest
 from mspacbot.bench.match import Protocol
 from mspacbot.bench.rig import new_rig
 from mspacbot.editions import EDITIONS
-from mspacbot.editions.atari.rules import ATARI
+from mspacbot.editions.atari.edition import ATARI
 from mspacbot.loop import Pipeline
 from mspacbot.recording.schema import Expectation
 from mspacbot.vision.atari.sample import sample_picture

@@ -18,9 +18,9 @@ from benchmarks.generated_layouts import Layout, clutter
 from mspacbot.calibrate.lens import Lens
 from mspacbot.calibrate.store import load_profile
 from mspacbot.core.errors import NoGameError
+from mspacbot.editions.arcade.edition import ARCADE
 from mspacbot.editions.arcade.palette import PALETTE, Ink
-from mspacbot.editions.arcade.rules import ARCADE
-from mspacbot.editions.atari.rules import ATARI
+from mspacbot.editions.atari.edition import ATARI
 from mspacbot.vision.arcade.paint import paint
 from mspacbot.vision.arcade.reader import read_picture
 from mspacbot.vision.atari.sample import sample_picture

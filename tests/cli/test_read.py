@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 
 from mspacbot.devices.files import read_images
-from mspacbot.editions.atari.rules import ATARI
+from mspacbot.editions.atari.edition import ATARI
 from mspacbot.replay.draw import COLOURS
 from mspacbot.replay.export import SCALE
 from tests.recording.games import game, rewrite, run_fixture  # noqa: F401

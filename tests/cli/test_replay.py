@@ -11,7 +11,7 @@ from mspacbot import open_recording
 from mspacbot.agents.registry import create_agent
 from mspacbot.core.state import Phase
 from mspacbot.devices.files import read_images
-from mspacbot.editions.atari.rules import ATARI
+from mspacbot.editions.atari.edition import ATARI
 from mspacbot.loop import Pipeline
 from mspacbot.recording.schema import Expectation, Topic
 from mspacbot.recording.store import recordings_folder

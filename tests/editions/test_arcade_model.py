@@ -186,3 +186,13 @@ def test_a_game_ends_with_its_third_life():
         game.advance(Joystick.NOOP)
         deaths += game.phase is Phase.DYING and game.frames_in_phase == 0
     assert deaths == 3
+
+
+def test_the_model_follows_the_rules_that_it_is_given():
+    scene = Scene()
+    rules = scene.world.rules
+    rules.her_speed, rules.ghost_speed, rules.cuts_corners = 40, 23, False
+    scene.put_her(105, 164, LEFT)
+    scene.world.pills[:] = 0
+    scene.run(64, Joystick.UP)
+    assert (scene.her, 111 - scene.ghost(RED).x) == ((75, 154), 23)

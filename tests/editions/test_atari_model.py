@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 
 from mspacbot.bench import memory
 from mspacbot.core.state import Phase
+from mspacbot.editions.atari.edition import next_late_fruit
 from mspacbot.editions.atari.lattice import exits_of, tracks_of
 from mspacbot.editions.atari.model import advance
-from mspacbot.editions.atari.rules import next_late_fruit
 from mspacbot.editions.atari.world import WORLD, is_penned
 from mspacbot.editions.worlds import CAUGHT, GHOSTS
 from mspacbot.vision.atari.walls import read_maze

@@ -10,8 +10,8 @@ from mspacbot.bench.simulation import reading_of
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.state import Phase
 from mspacbot.devices.sdl import draw, pygame
+from mspacbot.editions.arcade.edition import ARCADE
 from mspacbot.editions.arcade.game import SimulatedGame
-from mspacbot.editions.arcade.rules import ARCADE
 from mspacbot.vision.arcade.paint import paint
 from mspacbot.vision.arcade.reading import Banner
 

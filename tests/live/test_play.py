@@ -13,7 +13,7 @@ from mspacbot.core.state import Phase
 from mspacbot.devices.desktop import overlap
 from mspacbot.devices.screen import Screen
 from mspacbot.devices.windows import find_window, windows_titled
-from mspacbot.editions.atari.rules import ATARI
+from mspacbot.editions.atari.edition import ATARI
 from mspacbot.live.layers_window import place_beside
 from mspacbot.recording.store import stored_recordings
 from tests.live.late_game import BARE_TITLE_FRAME, DEMO_FRAME, LAST_LIFE_FRAME, TITLE_FRAME

@@ -17,7 +17,7 @@ from mspacbot.core.state import Phase
 from mspacbot.devices.console import Console
 from mspacbot.devices.files import read_images
 from mspacbot.editions import EDITIONS
-from mspacbot.editions.arcade.rules import ARCADE
+from mspacbot.editions.arcade.edition import ARCADE
 from mspacbot.loop import Pipeline
 from mspacbot.recording.writer import write_clip
 from mspacbot.replay.draw import COLOURS, draw_layers

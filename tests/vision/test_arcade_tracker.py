@@ -10,8 +10,8 @@ from mspacbot.bench.rig import SimulatedRig
 from mspacbot.bench.simulation import reading_of
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.state import GhostState, Phase
+from mspacbot.editions.arcade.edition import ARCADE
 from mspacbot.editions.arcade.game import SimulatedGame
-from mspacbot.editions.arcade.rules import ARCADE
 from mspacbot.editions.arcade.world import GHOST_NAMES, to_screen
 from mspacbot.loop import Pipeline
 from mspacbot.vision.arcade.reading import Banner

@@ -116,7 +116,7 @@ class Memory:
     @cached_property
     def world(self) -> World:
         """The forward model's state, with nothing to infer. Pills in walls are left in."""
-        world = worlds.new_worlds(1)[0]
+        world: World = worlds.new_worlds(1)[0]
         world.clock = self[CLOCK]
         world.pause_ticks = 0x36 - self[TUNE] if self.phase is Phase.PAUSE else 0
         world.x, world.y = self[PLAYER_X], self[PLAYER_Y]

@@ -8,10 +8,10 @@ from mspacbot.core.arrays import Bools
 from mspacbot.core.joystick import DIRECTIONS
 from mspacbot.core.maze import Maze
 from mspacbot.core.state import Fruit, Ghost, GhostState, Phase, Player
+from mspacbot.editions.arcade.edition import ARCADE
 from mspacbot.editions.arcade.game import SimulatedGame
 from mspacbot.editions.arcade.lattice import loop_cells_of, on_nodes
 from mspacbot.editions.arcade.layouts import POWER_PILL, layout_cells
-from mspacbot.editions.arcade.rules import ARCADE
 from mspacbot.editions.arcade.world import EATEN, GHOST_NAMES, look_of, to_screen
 from mspacbot.editions.scoring import FRUITS
 from mspacbot.editions.worlds import World

@@ -23,6 +23,10 @@ class DamageError(ValueError):
     """Stored values that the code which stored them could not have had."""
 
 
+class LayoutError(ValueError):
+    """Records that were saved with other fields."""
+
+
 class Limits(NamedTuple):
     least: float
     most: float
@@ -33,7 +37,7 @@ ANY = Limits(-math.inf, math.inf)
 COUNT = Limits(0, math.inf)
 FLAG = Limits(0, 1)
 
-_LIMITS: dict[np.dtype[np.void], dict[str, Limits]] = {}
+_LIMITS: dict[str, dict[str, Limits]] = {}
 
 
 def below(count: int) -> Limits:
@@ -41,11 +45,11 @@ def below(count: int) -> Limits:
 
 
 def stored_record_type(fields: list[tuple[Any, ...]]) -> np.dtype[np.void]:
-    """A `record_type` in which each field ends with its `Limits`."""
+    """A `record_type` in which each field ends with its `Limits`. A record within has its own."""
     if not all(isinstance(field[-1], Limits) for field in fields):
         raise TypeError("Each field of a stored record must end with its limits.")
     dtype = record_type([field[:-1] for field in fields])
-    _LIMITS[dtype] = {field[0]: field[-1] for field in fields}
+    _LIMITS[_layout_mark(dtype)] = {field[0]: field[-1] for field in fields}
     return dtype
 
 
@@ -61,13 +65,19 @@ def fits(array: Any, text: str) -> bool:
 def fill_records(array: Any, text: str) -> None:
     """The reverse of `records_to_text`. If it raises, the array is as it was."""
     if not fits(array, text):
-        raise ValueError("the records were saved with other fields")
+        raise LayoutError
     data = np.frombuffer(base64.b64decode(text.partition(":")[2]), dtype=np.uint8)
     require(len(data) == array.nbytes, "its size")
-    stored = data.view(array.dtype)
-    for name, (least, most) in _LIMITS[array.dtype].items():
-        require(least <= stored[name].min() and stored[name].max() <= most, name)
+    _require_limits(data.view(array.dtype))
     array.view(np.uint8)[:] = data
+
+
+def _require_limits(array: Any) -> None:
+    for name, (least, most) in _LIMITS[_layout_mark(array.dtype)].items():
+        if array.dtype[name].names:
+            _require_limits(array[name])
+        else:
+            require(least <= array[name].min() and array[name].max() <= most, name)
 
 
 def checked(kind: Any, plain: Any) -> Any:

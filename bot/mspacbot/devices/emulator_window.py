@@ -9,7 +9,7 @@ import time
 from mspacbot.core.joystick import Direction, Joystick
 from mspacbot.devices.console import Console
 from mspacbot.devices.sdl import draw, pygame
-from mspacbot.editions.atari.rules import ATARI
+from mspacbot.editions.atari.edition import ATARI
 
 _SIZE = (4 * ATARI.width, 2 * ATARI.height)
 _FRAME_SECONDS = 1 / ATARI.frames_per_second

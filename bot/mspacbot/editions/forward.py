@@ -1,24 +1,18 @@
-"""Each edition's forward model under one set of names, so that a planner is written once.
+"""What an edition tells an agent that plans with its forward model, so that one planner serves all.
 
-Every kernel here takes a world first, and that world's type picks the edition. All worlds have
-these fields: `clock`, `outcome`, `points`; her `x`, `y` and `heading`; `pills`, `pills_left`,
-`power_pills`; `ghost_x`, `ghost_y`, `ghost_heading`, `edible`, `chain`; `fruit_x`, `fruit_y` and
-`fruit_points`.
+Every kernel here takes a world first, and that world's type picks the edition's own.
 """
 
-from collections.abc import Callable
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Protocol
 
-from mspacbot.core.arrays import Ints
+from mspacbot.core.arrays import Floats, Ints, Point
 from mspacbot.core.compiled import by_record_type, register
-from mspacbot.editions.arcade import foresight as arcade
-from mspacbot.editions.arcade import world as arcade_world
-from mspacbot.editions.atari import foresight as atari
-from mspacbot.editions.atari import model as atari_model
-from mspacbot.editions.atari import world as atari_world
-from mspacbot.editions.foresight import Foresight
-from mspacbot.editions.worlds import World
-
-FORESIGHTS: dict[str, Foresight] = {"atari": atari.FORESIGHT, "arcade": arcade.FORESIGHT}
+from mspacbot.core.maze import Maze
+from mspacbot.core.state import GameState, GhostName
+from mspacbot.editions.worlds import World, Worlds
 
 advance: Callable[[World, Ints, int], None] = by_record_type("advance")
 """One frame of the world's clock."""
@@ -34,40 +28,73 @@ intent: Callable[[World, int], int] = by_record_type("intent")
 fright_frames: Callable[[World], int] = by_record_type("fright_frames")
 ghost_slowness: Callable[[World, int], float] = by_record_type("ghost_slowness")
 """The ghost's least time for a way, over hers at full speed."""
+may_turn_back: Callable[[World, int], bool] = by_record_type("may_turn_back")
+"""Whether the ghost has been seen to, when the model had no reason."""
 power_pill_place: Callable[[World, int], tuple[int, int]] = by_record_type("power_pill_place")
 make_rival: Callable[[World], None] = by_record_type("make_rival")
 """Change the world in what is most likely to be misjudged."""
 
-register(
-    atari_world.WORLD,
-    {
-        advance: atari_model.advance,
-        ways_ahead: atari.ways_ahead,
-        gap_to_ghost: atari_model.gap_to_ghost,
-        is_eyes: atari.is_eyes,
-        is_penned: atari.is_penned,
-        is_leaving_pen: atari.is_leaving_pen,
-        intent: atari.intent,
-        fright_frames: atari.fright_frames,
-        ghost_slowness: atari.ghost_slowness,
-        power_pill_place: atari.power_pill_place,
-        make_rival: atari.make_rival,
-    },
-)
+MODELS: list["Foresight"] = []
+"""Of the editions that are loaded."""
 
-register(
-    arcade_world.WORLD,
-    {
-        advance: arcade.advance_past_pause,
-        ways_ahead: arcade.ways_ahead,
-        gap_to_ghost: arcade.gap_to_ghost,
-        is_eyes: arcade.is_eyes,
-        is_penned: arcade.is_penned,
-        is_leaving_pen: arcade.is_leaving_pen,
-        intent: arcade.intent,
-        fright_frames: arcade.fright_frames,
-        ghost_slowness: arcade.ghost_slowness,
-        power_pill_place: arcade.power_pill_place,
-        make_rival: arcade.make_rival,
-    },
-)
+
+@dataclass(frozen=True, eq=False)
+class Foresight(ABC):
+    """The part that runs in Python. Places are in its own coordinates, not the screen's."""
+
+    new_worlds: Callable[[int], Worlds]
+    fill_world: Callable[[Worlds, str], None]
+    """The reverse of `records_to_text`, for a world of any version."""
+    ghost_names: tuple[GhostName, ...]
+    to_screen: Callable[[float, float], Point]
+    from_screen: Callable[[float, float], tuple[int, int]]
+    exits_of: Callable[[Maze], Ints]
+    """The table that `advance` takes."""
+    places: tuple[int, int]
+    """Every x and every y is below these."""
+    door: tuple[int, int]
+    frames_a_pixel: tuple[float, float, float, float]
+    """By direction, at her full speed."""
+    link_frames: int
+    longest_link_frames: int
+    corner_pixels: int
+    """How far from the middle of a corridor she may be as she cuts a corner."""
+    turn_frames: int
+    """A key must be down this many frames before the turn that it makes."""
+    pause_stops_clock: bool
+    fright_runs_out: bool
+    """Whether late levels have none. Then power pills are a scarce harvest, and time is cheap."""
+
+    def register(self, kernels: Mapping[Any, Any]) -> None:
+        """Give each kernel above its form for this edition's worlds."""
+        register(self.new_worlds(1).dtype, kernels)
+        MODELS.append(self)
+
+    @abstractmethod
+    def pill_bits(self, maze: Maze) -> tuple[Ints, Ints, Ints]:
+        """For each node: its row and bit in a world's `pills`, and its mask in `power_pills`."""
+
+    @abstractmethod
+    def nearest_nodes(self, maze: Maze) -> Ints:
+        """By x and y. For the pen, its door."""
+
+    @abstractmethod
+    def best_world(self, state: GameState) -> Worlds:
+        """A copy of what is believed, with the fruit in it."""
+
+    @abstractmethod
+    def full_fright_frames(self, state: GameState) -> int:
+        """What a power pill gives on this level."""
+
+    @abstractmethod
+    def fruit_lost_by_ending(self, state: GameState) -> tuple[float, Floats | float]:
+        """The points of fruit still to come on this level; and, by the tick of the last pill,
+        how far the next level's falls short of the best."""
+
+
+class Plannable(Protocol):
+    """A `GameState.inferred` that can be planned from."""
+
+    model: Foresight
+    coming: Ints
+    """The joystick on the next frames, as far as moves already made decide it."""

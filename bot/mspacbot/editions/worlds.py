@@ -3,15 +3,42 @@
 A world is the whole state of a game, as one record that compiled code can copy and advance.
 """
 
-from typing import Any, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 
+from mspacbot.core.arrays import Ints
 from mspacbot.core.joystick import Direction, Joystick
 from mspacbot.core.records import below
 
-World: TypeAlias = Any
-"""One record, with its fields as attributes."""
+
+class World(Protocol):
+    """One record. These fields are in every edition's; its `WORLD` lists the rest."""
+
+    clock: int
+    outcome: int
+    points: int
+    x: int
+    y: int
+    heading: int
+    pills: Ints
+    pills_left: int
+    power_pills: int
+    ghost_x: Ints
+    ghost_y: Ints
+    ghost_heading: Ints
+    edible: Ints
+    chain: int
+    fruit_x: int
+    fruit_y: int
+    fruit_points: int
+
+    def __getattr__(self, field: str) -> Any: ...
+    def __setattr__(self, field: str, value: Any) -> None: ...
+    def __getitem__(self, field: str) -> Any: ...
+    def __setitem__(self, field: str, value: Any) -> None: ...
+
+
 Worlds: TypeAlias = Any
 """An array of them."""
 

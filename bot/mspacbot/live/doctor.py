@@ -20,7 +20,7 @@ from mspacbot.devices.console import Console, cartridge_path
 from mspacbot.devices.desktop import Desktop, open_desktop
 from mspacbot.devices.keyboard import exiting_on_signals
 from mspacbot.devices.screen import Screen
-from mspacbot.editions.atari.rules import ATARI
+from mspacbot.editions.atari.edition import ATARI
 from mspacbot.live.probe import Probe
 from mspacbot.recording.store import recordings_folder
 

@@ -9,7 +9,7 @@ from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.step import Step
 from mspacbot.devices.console import Console
-from mspacbot.editions.atari.rules import ATARI
+from mspacbot.editions.atari.edition import ATARI
 from mspacbot.live.switches import Switches
 
 _STICKY = 0.25

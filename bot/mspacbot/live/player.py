@@ -20,7 +20,7 @@ from mspacbot.devices.keyboard import Hotkeys, Keyboard, code_of
 from mspacbot.devices.screen import Screen
 from mspacbot.devices.windows import bring_forward
 from mspacbot.editions import EDITIONS
-from mspacbot.editions.atari.rules import ATARI
+from mspacbot.editions.atari.edition import ATARI
 from mspacbot.live.camera import Camera, warm_up_lens
 from mspacbot.live.feed import Feed
 from mspacbot.live.guard import Guard

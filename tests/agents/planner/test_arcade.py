@@ -6,8 +6,8 @@ from mspacbot.bench.match import Protocol
 from mspacbot.bench.rig import SimulatedRig
 from mspacbot.core.frame import Frame
 from mspacbot.core.state import Phase
+from mspacbot.editions.arcade.edition import ARCADE
 from mspacbot.editions.arcade.layouts import WALL, layout_cells, maze_of
-from mspacbot.editions.arcade.rules import ARCADE
 from mspacbot.loop import Pipeline
 
 

@@ -13,7 +13,7 @@ from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.state import Phase
 from mspacbot.devices.console import Console
-from mspacbot.editions.atari.rules import ATARI
+from mspacbot.editions.atari.edition import ATARI
 from mspacbot.loop import Pipeline
 
 

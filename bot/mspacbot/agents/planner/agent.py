@@ -1,6 +1,8 @@
 """The planner: search once a tick of the game's clock, or at once when the game leaves the plan."""
 
+from contextlib import suppress
 from dataclasses import replace
+from typing import cast
 
 import numpy as np
 
@@ -19,14 +21,13 @@ from mspacbot.core.decision import Decision
 from mspacbot.core.joystick import Direction, Joystick
 from mspacbot.core.records import (
     Count,
+    LayoutError,
     checked,
-    fill_records,
-    fits,
     records_to_text,
     require,
 )
 from mspacbot.core.state import GameState, Phase
-from mspacbot.editions.forward import FORESIGHTS
+from mspacbot.editions.forward import MODELS, Foresight, Plannable
 from mspacbot.editions.worlds import NO_DIRECTION, TICK_FRAMES, Worlds
 
 LEVEL_POINTS = 1500.0
@@ -49,34 +50,39 @@ class Planner(Agent):
     def __init__(self, params: PlannerParams | None = None) -> None:
         super().__init__(params)
         self._atlas: Atlas | None = None
-        self._foresight = next(iter(FORESIGHTS.values()))
         self.reset(0)
 
     def reset(self, seed: int) -> None:
+        self._course: Worlds = None
+        """The world on each frame of the plan."""
         self._plan = np.full(self.params.depth, NO_DIRECTION, dtype=np.int64)
-        self._course = self._foresight.new_worlds(self.params.depth * TICK_FRAMES)
         self._values: Floats = np.zeros(4)
         self._age = NO_PLAN_AGE
         self._idle_frames = self._pills_left = 0
         self._heading = self._frames_since_turn = 0
         self._decision: Decision | None = None
 
+    def _begin(self, foresight: Foresight) -> None:
+        self.reset(0)
+        self._foresight = foresight
+        self._course = foresight.new_worlds(self.params.depth * TICK_FRAMES)
+
     def decide(self, state: GameState) -> Decision:
-        foresight = FORESIGHTS[state.edition]
-        if state.maze is None or not isinstance(state.inferred, foresight.belief_type):
+        if state.maze is None or state.inferred is None:
             return Decision(state.held, notes=("no belief to plan from: keeping on",))
-        atlas = atlas_of(state.maze, foresight)
+        belief = cast(Plannable, state.inferred)
+        atlas = atlas_of(state.maze, foresight := belief.model)
         if atlas is not self._atlas:
             self._atlas, self._workbench = atlas, new_workbench(len(state.maze))
         is_ready = state.phase is Phase.READY
-        if foresight is not self._foresight or (is_ready and self._age != NO_PLAN_AGE):
-            self._foresight = foresight
-            self.reset(0)
+        is_new = self._course is None or foresight is not self._foresight
+        if is_new or (is_ready and self._age != NO_PLAN_AGE):
+            self._begin(foresight)
         if is_ready:
             return Decision(Joystick.LEFT, "Wait", "the game has not begun; she starts out left")
         if self._decision is None and self._age < TICK_FRAMES:  # Just restored.
             follow.foresee(self._course[:1], self._plan, atlas.exits, self._course)
-        roots = self._roots(state, state.inferred.coming, atlas)
+        roots = self._roots(state, belief.coming, atlas)
         if not (foresight.pause_stops_clock and state.phase is Phase.PAUSE):
             self._age += state.elapsed_frames
         steps_done = (int(self._course[0]["clock"]) % TICK_FRAMES + self._age) // TICK_FRAMES
@@ -174,7 +180,7 @@ class Planner(Agent):
 
     def save(self) -> Plain:
         return {
-            "root": records_to_text(self._course[:1]),
+            "root": None if self._age == NO_PLAN_AGE else records_to_text(self._course[:1]),
             "plan": self._plan.tolist(),
             "values": [value if np.isfinite(value) else None for value in self._values.tolist()],
             "counts": [
@@ -187,15 +193,22 @@ class Planner(Agent):
         }
 
     def restore(self, saved: Plain) -> None:
-        self._foresight = next(
-            (each for each in FORESIGHTS.values() if fits(each.new_worlds(1), saved["root"])),
-            self._foresight,
-        )
         self.reset(0)
-        fill_records(self._course[:1], saved["root"])
+        if saved["counts"][0] == NO_PLAN_AGE:
+            return
+        self._restore_root(saved["root"])
         require(all(way in (NO_DIRECTION, *Direction) for way in saved["plan"]), "the plan")
         self._plan[:] = saved["plan"]
         self._values[:] = [-np.inf if value is None else value for value in saved["values"]]
         counts = checked(tuple[Count, Count, int, Count, Count], saved["counts"])
         self._age, self._idle_frames, self._pills_left, *turning = counts
         self._heading, self._frames_since_turn = turning
+
+    def _restore_root(self, text: str) -> None:
+        """A snapshot does not name its edition, but only one model's worlds fit it."""
+        for foresight in MODELS:
+            self._begin(foresight)
+            with suppress(LayoutError):
+                foresight.fill_world(self._course[:1], text)
+                return
+        raise LayoutError

@@ -13,7 +13,7 @@ import numpy as np
 from mspacbot.core.arrays import Floats, Ints
 from mspacbot.core.joystick import Direction
 from mspacbot.core.maze import NO_NODE, Maze
-from mspacbot.editions.foresight import Foresight
+from mspacbot.editions.forward import Foresight
 
 NO_LEG = -1
 

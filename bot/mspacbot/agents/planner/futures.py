@@ -1,8 +1,6 @@
 """One step of a plan: the stick held one way until the clock's next tick."""
 
-from typing import Any, TypeAlias
-
-import numpy as np
+from typing import Any, Protocol, TypeAlias
 
 from mspacbot.agents.planner.atlas import Atlas
 from mspacbot.agents.planner.safety import CORNERED, WAY_OUT, escape
@@ -24,18 +22,20 @@ MOST_STEPS = 64
 HEDGE_STEPS = 12
 """By then the ghosts will have shown which world is true."""
 
-FUTURE = record_type(
-    [
-        ("value", np.float64),  # Discounted gains less risks, so far.
-        ("promised", np.float64),  # What its position promises, which the value includes.
-        ("parent", np.int16),  # Its index among the futures of the step before.
-        ("way", np.int8),
-        ("first_way", np.int8),
-        ("is_old_plan", np.int8),
-    ]
-)
 
-Future: TypeAlias = Any
+class Future(Protocol):
+    value: float
+    """Discounted gains less risks, so far."""
+    promised: float
+    """What its position promises, which the value includes."""
+    parent: int
+    """Its index among the futures of the step before."""
+    way: int
+    first_way: int
+    is_old_plan: int
+
+
+FUTURE = record_type(list(Future.__annotations__.items()))
 Futures: TypeAlias = Any
 
 

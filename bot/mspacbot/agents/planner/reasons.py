@@ -11,7 +11,7 @@ from mspacbot.agents.planner.follow import danger_map, first_ghost_eaten, outloo
 from mspacbot.agents.planner.safety import WAY_OUT
 from mspacbot.core.arrays import Floats, Ints, Point
 from mspacbot.core.joystick import Direction
-from mspacbot.editions.foresight import Foresight
+from mspacbot.editions.forward import Foresight
 from mspacbot.editions.worlds import CAUGHT, CLEARED, Worlds
 
 POINT_FRAMES = 4

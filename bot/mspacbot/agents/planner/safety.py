@@ -1,6 +1,6 @@
 """Proof of escape: whatever the ghosts choose, can she reach a junction and leave it first?
 
-The proof uses only their speeds and that they never turn back, so it holds where the model's
+The proof uses only their speeds and whether they turn back, so it holds where the model's
 guess at their modes is wrong.
 """
 
@@ -12,6 +12,7 @@ from mspacbot.editions.forward import (
     is_eyes,
     is_leaving_pen,
     is_penned,
+    may_turn_back,
 )
 from mspacbot.editions.worlds import GHOSTS, LEFT, RIGHT, TICK_FRAMES, World
 
@@ -68,6 +69,8 @@ def _wins_race(world: World, atlas: Atlas, leg: int, frames_on_leg: int, frames:
         else:
             x, y, heading = world.ghost_x[ghost], world.ghost_y[ghost], world.ghost_heading[ghost]
             soonest = _ghost_frames(atlas, x, y, heading, leg, frames_on_leg)
+            if may_turn_back(world, ghost):
+                soonest = min(soonest, _ghost_frames(atlas, x, y, heading ^ 2, leg, frames_on_leg))
         if soonest * ghost_slowness(world, ghost) < arrival:
             return False
     return True

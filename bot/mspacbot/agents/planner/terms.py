@@ -7,7 +7,7 @@ out, each power pill is one of a few dozen in the game, and she takes time to ha
 from typing import NamedTuple
 
 from mspacbot.agents.planner.params import PlannerParams
-from mspacbot.editions.foresight import Foresight
+from mspacbot.editions.forward import Foresight
 
 LONG_FRIGHT_FRAMES, SHORT_FRIGHT_FRAMES = 496, 64
 """In a race, the frights at which the early and the late parameters apply in full."""

@@ -11,8 +11,8 @@ from mspacbot.calibrate.store import seen_colours
 from mspacbot.core.arrays import Box, Floats, Picture, Rgb
 from mspacbot.core.errors import NoGameError
 from mspacbot.core.profile import Profile
+from mspacbot.editions.arcade.edition import ARCADE
 from mspacbot.editions.arcade.palette import Ink
-from mspacbot.editions.arcade.rules import ARCADE
 from mspacbot.vision.arcade.landmarks import edge_levels, is_mirrored, shows_a_maze, shows_pac_man
 from mspacbot.vision.arcade.locate import MAZE, WHOLE, Grid, brightness_of, fit_grid, guess_places
 from mspacbot.vision.arcade.panel import shows_cookie_man

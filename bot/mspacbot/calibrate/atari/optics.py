@@ -7,8 +7,8 @@ from mspacbot.calibrate.refusal import COVERED, Outline
 from mspacbot.calibrate.store import reference_palettes
 from mspacbot.core.arrays import Picture, Rgb
 from mspacbot.core.errors import NoGameError
+from mspacbot.editions.atari.edition import ATARI
 from mspacbot.editions.atari.palette import ALE_COLOURS
-from mspacbot.editions.atari.rules import ATARI
 from mspacbot.vision.atari.locate.patterns import BANNER, DRAWN, MAZE, WHOLE, area
 from mspacbot.vision.atari.locate.search import SURE, Fit, find_games, fit_near
 from mspacbot.vision.atari.normalise.exact import ExactColours

@@ -1,6 +1,6 @@
 """The arcade's answers to a planner's questions. `editions/forward.py` explains the kernels."""
 
-from typing import cast
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -8,8 +8,9 @@ from mspacbot.core.arrays import Floats, Ints
 from mspacbot.core.compiled import copy_records, inline_kernel, inner_kernel, wide
 from mspacbot.core.maze import Maze
 from mspacbot.core.state import GameState
-from mspacbot.editions.arcade import levels
+from mspacbot.editions import forward
 from mspacbot.editions.arcade import world as modes
+from mspacbot.editions.arcade.ghosts import hunting_speed
 from mspacbot.editions.arcade.lattice import (
     DOOR_Y,
     LOOP_COLUMNS,
@@ -18,21 +19,19 @@ from mspacbot.editions.arcade.lattice import (
     TILE,
     loop_cells_of,
 )
-from mspacbot.editions.arcade.levels import FRIGHT_FRAMES, SPEEDS
 from mspacbot.editions.arcade.model import advance
 from mspacbot.editions.arcade.tiles import WAYS, exits_of, tile_at, wrapped
 from mspacbot.editions.arcade.world import (
     DOOR_X,
     GHOST_NAMES,
     LEAVING_PEN,
-    RED,
-    Belief,
+    fill_world,
     from_screen,
     new_worlds,
     pixels_to_ghost,
     to_screen,
 )
-from mspacbot.editions.foresight import Foresight
+from mspacbot.editions.forward import Foresight
 from mspacbot.editions.worlds import DX, DY, PLAYING, World, Worlds
 
 CATCH_PIXELS = 4
@@ -52,7 +51,7 @@ class ArcadeForesight(Foresight):
         return copy_records(cast(Belief, state.inferred).worlds)
 
     def full_fright_frames(self, state: GameState) -> int:
-        return int(FRIGHT_FRAMES[cast(Belief, state.inferred).worlds[0]["level"]])
+        return int(cast(Belief, state.inferred).worlds[0].rules.fright_frames)
 
     def fruit_lost_by_ending(self, state: GameState) -> tuple[float, Floats | float]:
         """The second fruit comes while dozens of pills are left, and late fruit is by chance."""
@@ -60,8 +59,8 @@ class ArcadeForesight(Foresight):
 
 
 FORESIGHT = ArcadeForesight(
-    belief_type=Belief,
     new_worlds=new_worlds,
+    fill_world=fill_world,
     ghost_names=GHOST_NAMES,
     to_screen=to_screen,
     from_screen=from_screen,
@@ -76,6 +75,15 @@ FORESIGHT = ArcadeForesight(
     pause_stops_clock=True,
     fright_runs_out=True,
 )
+
+
+class Belief(NamedTuple):
+    """The tracker's `GameState.inferred`."""
+
+    worlds: Worlds
+    """One, as the picture shows it. Its dice are not the game's."""
+    coming: Ints
+    model: Foresight = FORESIGHT
 
 
 @inner_kernel
@@ -127,9 +135,12 @@ def fright_frames(world: World) -> int:
 
 @inline_kernel
 def ghost_slowness(world: World, ghost: int) -> float:
-    hurry = world.red_hurry if ghost == RED else 0
-    pace = levels.HURRIED + hurry - 1 if hurry else levels.GHOST
-    return float(SPEEDS[world.level, levels.HER] / SPEEDS[world.level, pace])
+    return float(world.rules.her_speed[0] / hunting_speed(world, ghost))
+
+
+@inline_kernel
+def may_turn_back(world: World, ghost: int) -> bool:
+    return bool(world.rules.turns_back[ghost])
 
 
 @inline_kernel
@@ -142,3 +153,21 @@ def make_rival(world: World) -> None:
     """Other dice for the random turns; and she is a frame late, as after a key that lagged."""
     world.chance ^= 0x2545F491
     world.chewing += 1
+
+
+FORESIGHT.register(
+    {
+        forward.advance: advance_past_pause,
+        forward.ways_ahead: ways_ahead,
+        forward.gap_to_ghost: gap_to_ghost,
+        forward.is_eyes: is_eyes,
+        forward.is_penned: is_penned,
+        forward.is_leaving_pen: is_leaving_pen,
+        forward.intent: intent,
+        forward.fright_frames: fright_frames,
+        forward.ghost_slowness: ghost_slowness,
+        forward.may_turn_back: may_turn_back,
+        forward.power_pill_place: power_pill_place,
+        forward.make_rival: make_rival,
+    }
+)

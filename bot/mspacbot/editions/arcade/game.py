@@ -14,10 +14,10 @@ from mspacbot.editions.arcade.layouts import (
     layout_cells,
     maze_of_level,
 )
-from mspacbot.editions.arcade.levels import LAST_LEVEL, PILLS_FOR_FRUIT
+from mspacbot.editions.arcade.levels import PILLS_FOR_FRUIT
 from mspacbot.editions.arcade.model import advance
 from mspacbot.editions.arcade.tiles import exits_of
-from mspacbot.editions.arcade.world import lay_pills, new_worlds, place_at_start
+from mspacbot.editions.arcade.world import lay_pills, new_worlds, place_at_start, set_level
 from mspacbot.editions.scoring import FRUIT_POINTS, FRUITS, SPARE_LIFE_SCORE
 from mspacbot.editions.worlds import CAUGHT, CLEARED, LEFT, RIGHT
 
@@ -83,7 +83,7 @@ class SimulatedGame:
         number = maze_of_level(self.level)
         self.maze, cells = known_maze(number), layout_cells(number)
         self._exits = exits_of(self.maze)
-        self.world["level"] = min(self.level, LAST_LEVEL)
+        set_level(self.world, self.level)
         pills, power_pills = (on_nodes(self.maze, cells == kind) for kind in (PILL, POWER_PILL))
         lay_pills(self.world, self.maze, pills, power_pills, eaten=0)
         place_at_start(self.world, False)

@@ -2,18 +2,15 @@
 
 from mspacbot.core.arrays import Ints
 from mspacbot.core.compiled import inline_kernel, inner_kernel, wide
-from mspacbot.editions.arcade import levels
 from mspacbot.editions.arcade.lattice import DOOR_Y, TILE, TUNNEL_COLUMNS
 from mspacbot.editions.arcade.levels import (
-    BEAT_FRAMES,
     FIRST_CHASE_FRAMES,
-    FRIGHT_FRAMES,
-    LAST_SLOW_TUNNEL_LEVEL,
     PILLS_TO_HURRY,
     SCATTER_FRAMES,
-    STRIDES,
 )
 from mspacbot.editions.arcade.pen import steer_in_pen
+from mspacbot.editions.arcade.rules import EYES_SPEED, HURRY_SPEED, PEN_SPEED
+from mspacbot.editions.arcade.strides import SPEED_FRAMES, STRIDES
 from mspacbot.editions.arcade.tiles import IN_TUNNEL, WAYS, past_middle, tile_at, wrapped
 from mspacbot.editions.arcade.world import (
     CYAN,
@@ -48,23 +45,26 @@ def hurry_red(world: World) -> None:
 
 
 @inline_kernel
-def pace_of(world: World, exits: Ints, ghost: int) -> int:
-    mode = world.mode[ghost]
+def speed_of(world: World, exits: Ints, ghost: int) -> int:
+    mode, rules = world.mode[ghost], world.rules
     if mode != OUTSIDE:
-        return levels.PEN if mode >= IN_PEN else levels.HOMING
-    tunnels_slow = world.level <= LAST_SLOW_TUNNEL_LEVEL
-    if tunnels_slow and tile_at(exits, world.ghost_x[ghost], world.ghost_y[ghost]) & IN_TUNNEL:
-        return levels.TUNNEL
-    if world.edible[ghost]:
-        return levels.EDIBLE
+        return PEN_SPEED if mode >= IN_PEN else EYES_SPEED
+    x, y = world.ghost_x[ghost], world.ghost_y[ghost]
+    if rules.tunnel_speed and tile_at(exits, x, y) & IN_TUNNEL:
+        return int(rules.tunnel_speed)
+    return int(rules.edible_speed) if world.edible[ghost] else hunting_speed(world, ghost)
+
+
+@inline_kernel
+def hunting_speed(world: World, ghost: int) -> int:
     hurry = world.red_hurry if ghost == RED else 0
-    return levels.HURRIED + hurry - 1 if hurry else levels.GHOST
+    return int(world.rules.ghost_speed[ghost] + HURRY_SPEED * hurry)
 
 
 @inline_kernel
 def move_ghost(world: World, exits: Ints, ghost: int, half: int) -> None:
     """A frame has two halves, in each of which a ghost moves a pixel or rests."""
-    if STRIDES[world.level, pace_of(world, exits, ghost), world.clock % BEAT_FRAMES] <= half:
+    if STRIDES[speed_of(world, exits, ghost), world.clock % SPEED_FRAMES] <= half:
         return
     heading = world.ghost_heading[ghost]
     x, y = wrapped(world.ghost_x[ghost] + DX[heading]), world.ghost_y[ghost] + DY[heading]
@@ -168,7 +168,7 @@ def _nearest_way(ways: int, across: int, down: int) -> int:
 @inner_kernel
 def frighten(world: World) -> None:
     """On levels with no fright, the ghosts only turn back."""
-    frames = FRIGHT_FRAMES[world.level]
+    frames = world.rules.fright_frames
     world.fright_frames, world.chain = frames + 1 if frames else 0, 0
     for ghost in range(GHOSTS):
         world.must_reverse[ghost] = 1

@@ -10,32 +10,6 @@ from mspacbot.core.arrays import Ints
 
 LAST_LEVEL = 21
 """All later ones are like it."""
-BEAT_FRAMES = 16
-
-# By pixels in 16 frames: how many on each of those frames.
-_STRIDES = {
-    8: "0101010101010101",
-    9: "0110101011010101",
-    10: "0110110101101101",
-    11: "0110110110110111",
-    12: "0111011101110111",
-    15: "0111111111111111",
-    16: "1111111111111111",
-    17: "1111111121111111",
-    18: "1111211111112111",
-    19: "1111211112111121",
-    20: "1121112111211121",
-    21: "1121121121121121",
-    32: "2222222222222222",
-}
-HER, HER_IN_FRIGHT, GHOST, EDIBLE, TUNNEL, PEN, HOMING, HURRIED, MORE_HURRIED = range(9)
-_SPEEDS_FROM_LEVEL = {
-    1: (16, 18, 15, 10, 8, 8, 32, 16, 17),
-    2: (18, 19, 17, 11, 9, 8, 32, 18, 19),
-    5: (20, 20, 19, 12, 9, 8, 32, 20, 21),
-    21: (18, 18, 19, 12, 9, 8, 32, 20, 21),
-}
-LAST_SLOW_TUNNEL_LEVEL = 3
 
 
 def _by_level(values_from_level: dict[int, object]) -> Ints:
@@ -46,12 +20,16 @@ def _by_level(values_from_level: dict[int, object]) -> Ints:
     return np.array([values_from_level[first] for first in begun], dtype=np.int16)
 
 
-SPEEDS = _by_level(dict(_SPEEDS_FROM_LEVEL))
-"""By level and pace: pixels in 16 frames."""
-STRIDES = np.array(
-    [[list(map(int, _STRIDES[speed])) for speed in paces] for paces in SPEEDS], dtype=np.int8
+SPEEDS = _by_level(
+    {
+        1: (16, 18, 10, 8, 15),
+        2: (18, 19, 11, 9, 17),
+        4: (18, 19, 11, 0, 17),
+        5: (20, 20, 12, 0, 19),
+        21: (18, 18, 12, 0, 19),
+    }
 )
-"""By level, pace and frame of the beat: pixels moved."""
+"""Pixels in 16 frames: she, she in a fright, an edible ghost, one slowed by a tunnel, any other."""
 
 FRIGHT_FRAMES = 60 * np.array([0, 6, 5, 4, 3, 2, 5, 2, 2, 1, 5, 2, 1, 1, 3, 1, 1, 0, 1, 0, 0, 0])
 FLASH_FRAMES = 14

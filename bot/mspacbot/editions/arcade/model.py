@@ -2,12 +2,11 @@
 
 from mspacbot.core.arrays import Ints
 from mspacbot.core.compiled import inline_kernel, inner_kernel
-from mspacbot.editions.arcade import levels
 from mspacbot.editions.arcade.fruit import move_fruit
 from mspacbot.editions.arcade.ghosts import frighten, hurry_red, move_ghost, run_timers
 from mspacbot.editions.arcade.lattice import MIDDLE_X, MIDDLE_Y, TILE
-from mspacbot.editions.arcade.levels import BEAT_FRAMES, STRIDES
 from mspacbot.editions.arcade.pen import count_pill, release_ghosts
+from mspacbot.editions.arcade.strides import SPEED_FRAMES, STRIDES
 from mspacbot.editions.arcade.tiles import past_middle, tile_at, wrapped
 from mspacbot.editions.arcade.world import EATEN, ENTERING_PEN, EYES, OUTSIDE, POWER_PILLS
 from mspacbot.editions.scoring import FIRST_GHOST_POINTS, PILL_POINTS, POWER_PILL_POINTS
@@ -65,8 +64,8 @@ def _pause(world: World, exits: Ints) -> None:
 
 @inline_kernel
 def move_player(world: World, exits: Ints, stick: int, half: int) -> None:
-    pace = levels.HER_IN_FRIGHT if world.fright_frames else levels.HER
-    stride = STRIDES[world.level, pace, world.clock % BEAT_FRAMES]
+    speed = world.rules.her_speed[1 if world.fright_frames else 0]
+    stride = STRIDES[speed, world.clock % SPEED_FRAMES]
     if stride <= half:
         return
     if world.chewing:
@@ -74,7 +73,9 @@ def move_player(world: World, exits: Ints, stick: int, half: int) -> None:
         return
     _step_player(world, exits)
     wanted = WAY_OF_STICK[stick, world.heading]
-    if wanted != NO_DIRECTION and tile_at(exits, world.x, world.y) >> wanted & 1:
+    may_turn = world.rules.cuts_corners or (wanted ^ world.heading) & 1 == 0
+    may_turn |= past_middle(world.x, world.y, world.heading) == 0
+    if wanted != NO_DIRECTION and may_turn and tile_at(exits, world.x, world.y) >> wanted & 1:
         world.heading = wanted
     if world.pills[world.y // TILE] >> (world.x // TILE) & 1:
         eat_pill(world, world.y // TILE, world.x // TILE)

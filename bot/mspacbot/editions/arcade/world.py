@@ -3,14 +3,21 @@
 Its x is the picture's plus 16, so that it runs from 0 to 255 and wraps round through a tunnel.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 
-from mspacbot.core.arrays import Bools, Ints, Point
+from mspacbot.core.arrays import Bools, Point
 from mspacbot.core.compiled import inline_kernel, inner_kernel, records
 from mspacbot.core.maze import Maze
-from mspacbot.core.records import ANY, COUNT, FLAG, Limits, below, stored_record_type
+from mspacbot.core.records import (
+    ANY,
+    COUNT,
+    FLAG,
+    Limits,
+    below,
+    fill_records,
+    fits,
+    stored_record_type,
+)
 from mspacbot.core.state import GhostName, GhostState
 from mspacbot.editions.arcade import lattice
 from mspacbot.editions.arcade.lattice import (
@@ -25,6 +32,7 @@ from mspacbot.editions.arcade.lattice import (
     loop_cells_of,
 )
 from mspacbot.editions.arcade.levels import FLASH_FRAMES, FLASHING_FRAMES, LAST_LEVEL
+from mspacbot.editions.arcade.rules import KNOWN_RULES, RULES
 from mspacbot.editions.worlds import (
     DOWN,
     GHOSTS,
@@ -54,53 +62,73 @@ FIRST_Y, LAST_Y = TILE, (ROWS - 1) * TILE - 1
 """Sprites look a tile ahead, so they must keep a tile from the picture's top and bottom."""
 
 _X, _Y = below(LOOP_PIXELS), Limits(0, LAST_Y)
-WORLD = stored_record_type(
-    [
-        ("chance", np.int64, ANY),
-        ("pills", np.uint32, (ROWS,), ANY),  # A bit for each column. Power pills are here too.
-        ("points", np.int32, ANY),
-        ("fruit_points", np.int16, COUNT),
-        ("pills_eaten", np.int16, ANY),
-        ("pills_left", np.int16, ANY),
-        ("x", np.int16, _X),
-        ("y", np.int16, _Y),
-        ("fruit_x", np.int16, _X),  # 0 while there is no fruit.
-        ("fruit_y", np.int16, _Y),
-        ("clock", np.int16, below(256)),  # Frames of play in this life, 0 to 255. A pause stops it.
-        # The same, but fright stops it too, and it does not wrap.
-        ("mode_frames", np.int16, COUNT),
-        ("fright_frames", np.int16, COUNT),
-        ("hungry_frames", np.int16, COUNT),
-        ("pills_since_death", np.int16, ANY),  # -1 while each ghost's own count lets it out.
-        ("pills_waited", np.int16, (GHOSTS,), ANY),
-        ("ghost_x", np.int16, (GHOSTS,), _X),
-        ("ghost_y", np.int16, (GHOSTS,), _Y),
-        ("power_x", np.int16, (POWER_PILLS,), _X),
-        ("power_y", np.int16, (POWER_PILLS,), _Y),
-        ("ghost_heading", np.int8, (GHOSTS,), HEADINGS),
-        # The way that it will take at the next tile's middle.
-        ("gaze", np.int8, (GHOSTS,), HEADINGS),
-        ("mode", np.int8, (GHOSTS,), Limits(OUTSIDE, LEAVING_PEN)),
-        ("edible", np.int8, (GHOSTS,), FLAG),
-        ("must_reverse", np.int8, (GHOSTS,), FLAG),
-        ("may_leave", np.int8, (GHOSTS,), FLAG),
-        ("heading", np.int8, HEADINGS),
-        ("chewing", np.int8, COUNT),  # Frames that she will still lose to the last pill.
-        ("fruit_heading", np.int8, Limits(NO_DIRECTION, LEFT)),
-        ("fruit_laps", np.int8, ANY),
-        ("power_pills", np.int8, below(1 << POWER_PILLS)),  # A bit for each of `power_x`.
-        ("outcome", np.int8, OUTCOMES),
-        ("pause_frames", np.int8, COUNT),
-        ("chain", np.int8, COUNT),  # Ghosts eaten on this power pill.
-        ("level", np.int8, Limits(0, LAST_LEVEL)),
-        ("red_hurry", np.int8, Limits(0, 2)),  # 0, or which of its two speed-ups it has.
-        ("red_is_calm", np.int8, FLAG),  # After a death, until orange has left the pen.
-    ]
-)
+_STATE = [
+    ("chance", np.int64, ANY),
+    ("pills", np.uint32, (ROWS,), ANY),  # A bit for each column. Power pills are here too.
+    ("points", np.int32, ANY),
+    ("fruit_points", np.int16, COUNT),
+    ("pills_eaten", np.int16, ANY),
+    ("pills_left", np.int16, ANY),
+    ("x", np.int16, _X),
+    ("y", np.int16, _Y),
+    ("fruit_x", np.int16, _X),  # 0 while there is no fruit.
+    ("fruit_y", np.int16, _Y),
+    ("clock", np.int16, below(256)),  # Frames of play in this life, 0 to 255. A pause stops it.
+    # The same, but fright stops it too, and it does not wrap.
+    ("mode_frames", np.int16, COUNT),
+    ("fright_frames", np.int16, COUNT),
+    ("hungry_frames", np.int16, COUNT),
+    ("pills_since_death", np.int16, ANY),  # -1 while each ghost's own count lets it out.
+    ("pills_waited", np.int16, (GHOSTS,), ANY),
+    ("ghost_x", np.int16, (GHOSTS,), _X),
+    ("ghost_y", np.int16, (GHOSTS,), _Y),
+    ("power_x", np.int16, (POWER_PILLS,), _X),
+    ("power_y", np.int16, (POWER_PILLS,), _Y),
+    ("ghost_heading", np.int8, (GHOSTS,), HEADINGS),
+    # The way that it will take at the next tile's middle.
+    ("gaze", np.int8, (GHOSTS,), HEADINGS),
+    ("mode", np.int8, (GHOSTS,), Limits(OUTSIDE, LEAVING_PEN)),
+    ("edible", np.int8, (GHOSTS,), FLAG),
+    ("must_reverse", np.int8, (GHOSTS,), FLAG),
+    ("may_leave", np.int8, (GHOSTS,), FLAG),
+    ("heading", np.int8, HEADINGS),
+    ("chewing", np.int8, COUNT),  # Frames that she will still lose to the last pill.
+    ("fruit_heading", np.int8, Limits(NO_DIRECTION, LEFT)),
+    ("fruit_laps", np.int8, ANY),
+    ("power_pills", np.int8, below(1 << POWER_PILLS)),  # A bit for each of `power_x`.
+    ("outcome", np.int8, OUTCOMES),
+    ("pause_frames", np.int8, COUNT),
+    ("chain", np.int8, COUNT),  # Ghosts eaten on this power pill.
+    ("level", np.int8, Limits(0, LAST_LEVEL)),
+    ("red_hurry", np.int8, Limits(0, 2)),  # 0, or which of its two speed-ups it has.
+    ("red_is_calm", np.int8, FLAG),  # After a death, until orange has left the pen.
+]
+_ALIGNED_RULES = np.dtype(dict(RULES.fields or {}), align=True)  # `np.record` forgets alignment.
+WORLD = stored_record_type([*_STATE, ("rules", _ALIGNED_RULES, ANY)])
+_WORLD_WITHOUT_RULES = stored_record_type(_STATE)
+"""As 0.2.0 stored it."""
 
 
 def new_worlds(count: int) -> Worlds:
-    return records(WORLD, count)
+    worlds = records(WORLD, count)
+    worlds["rules"] = KNOWN_RULES[0]
+    return worlds
+
+
+def set_level(world: World, level: int) -> None:
+    """With the known rules for it."""
+    world["level"] = level = min(level, LAST_LEVEL)
+    world["rules"] = KNOWN_RULES[level]
+
+
+def fill_world(worlds: Worlds, text: str) -> None:
+    """One world, from `records_to_text`."""
+    if not fits(old := records(_WORLD_WITHOUT_RULES), text):
+        fill_records(worlds, text)
+        return
+    fill_records(old, text)
+    worlds[list(old.dtype.names)] = old
+    set_level(worlds[0], old[0].level)
 
 
 def to_screen(x: float, y: float) -> Point:
@@ -164,12 +192,3 @@ def look_of(mode: int, is_edible: bool, fright_frames: int) -> GhostState:
         return GhostState.EYES if EATEN <= mode <= ENTERING_PEN else GhostState.NORMAL
     is_white = fright_frames <= FLASHING_FRAMES and (fright_frames - 1) // FLASH_FRAMES % 2 == 0
     return GhostState.FLASHING if is_white else GhostState.EDIBLE
-
-
-class Belief(NamedTuple):
-    """The tracker's `GameState.inferred`."""
-
-    worlds: Worlds
-    """One, as the picture shows it. Its dice are not the game's."""
-    coming: Ints
-    """The joystick on the next frames, as far as moves already made decide it."""

@@ -1,21 +1,23 @@
 """The Atari's answers to a planner's questions. `editions/forward.py` explains the kernels."""
 
 from functools import lru_cache
-from typing import cast
+from typing import NamedTuple, cast
 
 import numpy as np
 
 from mspacbot.core.arrays import Floats, Ints
 from mspacbot.core.compiled import copy_records, inline_kernel, inner_kernel, wide
 from mspacbot.core.maze import Maze
+from mspacbot.core.records import fill_records
 from mspacbot.core.state import GameState
+from mspacbot.editions import forward
 from mspacbot.editions.atari import lattice
 from mspacbot.editions.atari import world as modes
+from mspacbot.editions.atari.edition import next_late_fruit
 from mspacbot.editions.atari.ghosts import exits_at, scatter, within_rows, wrapped
-from mspacbot.editions.atari.model import POWER_PILL_X, POWER_PILL_Y
-from mspacbot.editions.atari.rules import next_late_fruit
-from mspacbot.editions.atari.world import CHASE, EYES, GHOST_NAMES, LEAVING_PEN, Belief, new_worlds
-from mspacbot.editions.foresight import Foresight
+from mspacbot.editions.atari.model import POWER_PILL_X, POWER_PILL_Y, advance, gap_to_ghost
+from mspacbot.editions.atari.world import CHASE, EYES, GHOST_NAMES, LEAVING_PEN, new_worlds
+from mspacbot.editions.forward import Foresight
 from mspacbot.editions.scoring import FRUIT_POINTS, FRUITS, FRUITS_A_LEVEL
 from mspacbot.editions.worlds import DX, DY, GHOSTS, NO_DIRECTION, TICK_FRAMES, World, Worlds
 
@@ -59,8 +61,8 @@ class AtariForesight(Foresight):
 
 
 FORESIGHT = AtariForesight(
-    belief_type=Belief,
     new_worlds=new_worlds,
+    fill_world=fill_records,
     ghost_names=GHOST_NAMES,
     to_screen=lattice.to_screen,
     from_screen=lattice.from_screen,
@@ -75,6 +77,21 @@ FORESIGHT = AtariForesight(
     pause_stops_clock=False,
     fright_runs_out=False,
 )
+
+
+class Belief(NamedTuple):
+    """The tracker's `GameState.inferred`: worlds that all explain the pictures so far."""
+
+    worlds: Worlds
+    """As the picture's sprites show them, which is one frame before now. The first is the best."""
+    coming: Ints
+    """The joystick on the frames after that, as far as moves already made decide it."""
+    fruit_heading: int
+    fruits_come: int
+    """In this level, which has two."""
+    level_fruit: int
+    """An index of `FRUITS`."""
+    model: Foresight = FORESIGHT
 
 
 @lru_cache
@@ -140,6 +157,11 @@ def ghost_slowness(world: World, ghost: int) -> float:
 
 
 @inline_kernel
+def may_turn_back(world: World, ghost: int) -> bool:
+    return False
+
+
+@inline_kernel
 def power_pill_place(world: World, index: int) -> tuple[int, int]:
     return POWER_PILL_X[index], POWER_PILL_Y[index]
 
@@ -155,3 +177,21 @@ def make_rival(world: World) -> None:
         if not is_penned(world, ghost) and world.mode[ghost] != EYES and not world.edible[ghost]:
             world.mode[ghost] = CHASE
     world.chasers = world.all_chase = world.scatter_count = 0
+
+
+FORESIGHT.register(
+    {
+        forward.advance: advance,
+        forward.ways_ahead: ways_ahead,
+        forward.gap_to_ghost: gap_to_ghost,
+        forward.is_eyes: is_eyes,
+        forward.is_penned: is_penned,
+        forward.is_leaving_pen: is_leaving_pen,
+        forward.intent: intent,
+        forward.fright_frames: fright_frames,
+        forward.ghost_slowness: ghost_slowness,
+        forward.may_turn_back: may_turn_back,
+        forward.power_pill_place: power_pill_place,
+        forward.make_rival: make_rival,
+    }
+)

@@ -1,10 +1,7 @@
 """The whole state of a game, as one record that compiled code can copy and advance."""
 
-from typing import NamedTuple
-
 import numpy as np
 
-from mspacbot.core.arrays import Ints
 from mspacbot.core.compiled import inline_kernel, records
 from mspacbot.core.records import ANY, COUNT, FLAG, Limits, below, stored_record_type
 from mspacbot.core.state import GhostName, GhostState
@@ -84,20 +81,6 @@ WORLD = stored_record_type(
         ("chase_tick_frames", np.int16, COUNT),
     ]
 )
-
-
-class Belief(NamedTuple):
-    """The tracker's `GameState.inferred`: worlds that all explain the pictures so far."""
-
-    worlds: Worlds
-    """As the picture's sprites show them, which is one frame before now. The first is the best."""
-    coming: Ints
-    """The joystick on the frames after that, as far as moves already made decide it."""
-    fruit_heading: int
-    fruits_come: int
-    """In this level, which has two."""
-    level_fruit: int
-    """An index of `FRUITS`."""
 
 
 def new_worlds(count: int) -> Worlds:

@@ -9,9 +9,9 @@ from mspacbot.core.joystick import Direction
 from mspacbot.core.maze import Maze
 from mspacbot.core.state import Fruit, GameState, Ghost, Phase, Player
 from mspacbot.editions.atari import lattice, world
+from mspacbot.editions.atari.edition import ATARI
 from mspacbot.editions.atari.layouts import CELL_WIDTH, LAYOUTS, layout_cells
 from mspacbot.editions.atari.model import advance
-from mspacbot.editions.atari.rules import ATARI
 from mspacbot.editions.atari.world import place_at_start
 from mspacbot.editions.scoring import FRUIT_POINTS, FRUITS
 from mspacbot.editions.worlds import CAUGHT, CLEARED, PLAYING, STICK_TOWARD, TICK_FRAMES, Worlds

@@ -11,8 +11,8 @@ import numpy as np
 from mspacbot.core.arrays import Ints
 from mspacbot.core.compiled import inner_kernel
 from mspacbot.core.records import COUNT, FLAG, Limits, below, stored_record_type
-from mspacbot.editions.arcade.levels import BEAT_FRAMES
 from mspacbot.editions.arcade.model import advance
+from mspacbot.editions.arcade.strides import BEAT_FRAMES
 from mspacbot.editions.worlds import (
     GHOSTS,
     PLAYING,

@@ -11,6 +11,8 @@ from mspacbot.core.joystick import Joystick
 from mspacbot.core.maze import Maze
 from mspacbot.core.records import Count, Seconds, checked, fill_records, records_to_text
 from mspacbot.core.state import Change, GameState, Phase
+from mspacbot.editions.arcade.edition import ARCADE
+from mspacbot.editions.arcade.foresight import Belief
 from mspacbot.editions.arcade.lattice import TILE, loop_cells_of
 from mspacbot.editions.arcade.layouts import PILL, POWER_PILL, layout_cells
 from mspacbot.editions.arcade.levels import (
@@ -20,14 +22,14 @@ from mspacbot.editions.arcade.levels import (
     SCATTER_FRAMES,
 )
 from mspacbot.editions.arcade.palette import BRIGHTNESS
-from mspacbot.editions.arcade.rules import ARCADE
 from mspacbot.editions.arcade.tiles import exits_of
 from mspacbot.editions.arcade.world import (
     POWER_PILLS,
-    Belief,
+    fill_world,
     lay_pills,
     new_worlds,
     place_at_start,
+    set_level,
 )
 from mspacbot.editions.scoring import FRUITS
 from mspacbot.vision import doubts
@@ -72,7 +74,8 @@ class Tracker:
 
     def follow(self, reading: Reading | None, time: float, held: Joystick) -> GameState:
         """The same for a picture that is read already. `None` is one with no maze."""
-        frames = 1.0 if self._time is None else (time - self._time) * ARCADE.frames_per_second
+        rate = float(self._world.rules.frames_per_second)
+        frames = 1.0 if self._time is None else (time - self._time) * rate
         self._time = time
         reading, progress = self._trusted(reading), self._progress
         if reading is None:
@@ -126,7 +129,7 @@ class Tracker:
         if is_new_maze or progress.phase is not Phase.READY:
             self._forget_sprites()
         progress.phase, progress.still_frames = Phase.READY, 0.0
-        world["level"] = self._level_to_model
+        set_level(world, self._level_to_model)
         # The power pills of a fresh maze may be dark, and so seem eaten.
         place_at_start(world, bool(world["pills_eaten"] > POWER_PILLS))
         belief.mend(world, world, exits_of(reading.maze), self._trail, sprites, 1)
@@ -137,7 +140,7 @@ class Tracker:
         self._lay_pills(reading)
         self._forget_sprites()
         place_at_start(world, False)
-        world["level"] = level = self._level_to_model
+        set_level(world, level := self._level_to_model)
         world["mode_frames"] = SCATTER_FRAMES[level] + FIRST_CHASE_FRAMES + 1
         waits = PILLS_TO_LEAVE[level]
         world["pills_waited"] = np.clip(world["pills_eaten"] - (waits.cumsum() - waits), 0, waits)
@@ -174,7 +177,7 @@ class Tracker:
         left = None if progress.is_blind else int(np.count_nonzero(pills | power_pills))
         level, maze = _level_shown(reading), reading.maze.number
         standing = self._keeper.read(Shown(time, progress.phase, reading.score, level, maze, left))
-        world["level"] = self._level_to_model
+        set_level(world, self._level_to_model)
         found = {
             doubts.NO_MAZE: progress.is_blind,
             doubts.SURPRISE: trail["surprise"] and not progress.is_blind,
@@ -225,7 +228,7 @@ class Tracker:
         }
 
     def restore(self, saved: Plain) -> None:
-        fill_records(self._worlds[:1], saved["world"])
+        fill_world(self._worlds[:1], saved["world"])
         fill_records(self._trails, saved["trail"])
         self._maze = None if saved["maze"] is None else ARCADE.grid.maze(saved["maze"])
         progress = dict(saved["progress"])

@@ -43,9 +43,10 @@ def player_miss(world: World, seen: Sighting) -> int:
 @inner_kernel
 def run_copy(best: World, scratch: Worlds, exits: Ints, sticks: Ints, frames: int) -> World:
     scratch[0] = best
+    world: World = scratch[0]
     for frame in range(frames):
-        advance(scratch[0], exits, sticks[frame])
-    return scratch[0]
+        advance(world, exits, sticks[frame])
+    return world
 
 
 @inner_kernel

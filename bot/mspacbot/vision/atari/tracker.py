@@ -14,12 +14,12 @@ from mspacbot.core.maze import Maze
 from mspacbot.core.records import Count, Seconds, checked, fill_records, records_to_text
 from mspacbot.core.state import Change, GameState, Phase
 from mspacbot.editions.atari import lattice, world
+from mspacbot.editions.atari.edition import ATARI
+from mspacbot.editions.atari.foresight import Belief
 from mspacbot.editions.atari.layouts import MAZE_BOTTOM, MAZE_TOP, layout_cells
 from mspacbot.editions.atari.model import PAUSE_TICKS
 from mspacbot.editions.atari.palette import Ink
-from mspacbot.editions.atari.rules import ATARI
 from mspacbot.editions.atari.shapes import SPRITE_HEIGHT, SPRITE_WIDTH
-from mspacbot.editions.atari.world import Belief
 from mspacbot.editions.scoring import FRUIT_POINTS, FRUITS
 from mspacbot.editions.worlds import CAUGHT, CLEARED, PLAYING, WAITING
 from mspacbot.vision import doubts

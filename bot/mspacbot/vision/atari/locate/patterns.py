@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from mspacbot.core.arrays import Bools, Box, Floats, Ints
+from mspacbot.editions.atari.edition import ATARI
 from mspacbot.editions.atari.lattice import (
     COLUMN_X,
     PILL_COLUMNS,
@@ -15,7 +16,6 @@ from mspacbot.editions.atari.lattice import (
     Y_OFFSET,
 )
 from mspacbot.editions.atari.layouts import LAYOUTS, MAZE_BOTTOM, MAZE_TOP, PEN, wall_mask
-from mspacbot.editions.atari.rules import ATARI
 
 WHOLE = Box(0, 0, ATARI.width, ATARI.height)
 MAZE = Box(0, MAZE_TOP - 1, ATARI.width, MAZE_BOTTOM - MAZE_TOP + 3)

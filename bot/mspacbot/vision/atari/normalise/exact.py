@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from mspacbot.core.arrays import Ints, Picture, Rgb
 from mspacbot.core.compiled import inner_kernel
-from mspacbot.editions.atari.rules import ATARI
+from mspacbot.editions.atari.edition import ATARI
 from mspacbot.vision.atari.locate.patterns import DRAWN
 from mspacbot.vision.atari.normalise.sample import Sampler
 

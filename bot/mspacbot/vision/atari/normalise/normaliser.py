@@ -10,8 +10,8 @@ import numpy as np
 
 from mspacbot.core.arrays import Bools, Box, Floats, Ints, Picture, Rgb
 from mspacbot.core.profile import Blur
+from mspacbot.editions.atari.edition import ATARI
 from mspacbot.editions.atari.palette import WALL_INKS, Ink
-from mspacbot.editions.atari.rules import ATARI
 from mspacbot.vision.atari.locate.fit import two_colours
 from mspacbot.vision.atari.locate.patterns import BANNER, DRAWN, MAZE, Pattern, area, maze_patterns
 from mspacbot.vision.atari.locate.search import Fit
