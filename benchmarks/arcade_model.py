@@ -21,8 +21,8 @@ from mspacbot.editions.arcade.layouts import PILL, POWER_PILL, known_maze, layou
 from mspacbot.editions.arcade.model import advance
 from mspacbot.editions.arcade.tiles import WAYS, exits_of, past_middle
 from mspacbot.editions.arcade.world import GHOST_NAMES, PINK, from_screen, to_screen
+from mspacbot.vision.arcade.matching import across
 from mspacbot.vision.arcade.reading import Banner, Reading
-from mspacbot.vision.arcade.sighting import across
 from mspacbot.vision.arcade.tracker import Tracker
 
 AHEAD_FRAMES = 120

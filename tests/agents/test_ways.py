@@ -1,4 +1,4 @@
-"""What holds for every agent that is built on `Bearings` and `Outlook`."""
+"""What holds for every agent that is built on `Bearings` and `Reachability`."""
 
 import json
 import math
@@ -11,8 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mspacbot.agents.bearings import Bearings
-from mspacbot.agents.outlook import Outlook, OutlookParams
 from mspacbot.agents.params import parameters_of
+from mspacbot.agents.reachability import Reachability, ReachabilityParams
 from mspacbot.agents.registry import agent_class, create_agent
 from mspacbot.bench.match import Protocol
 from mspacbot.bench.rig import new_rig
@@ -45,7 +45,7 @@ def test_a_turn_is_offered_before_its_junction_and_sooner_with_lag():
 @pytest.mark.parametrize(("ghost", "hers"), [("L", 4), ("G", 4), ("R", 8), ("8", 12), ("e", 12)])
 def test_a_corridor_is_hers_up_to_where_a_ghost_can_meet_her(ghost, hers):
     bearings = bearings_of(scene(f"#>        {ghost}   #"))
-    reach = Outlook(bearings, OutlookParams(margin_links=0)).reach(*bearings.ways)
+    reach = Reachability(bearings, ReachabilityParams(margin_links=0)).reach(*bearings.ways)
     assert np.isfinite(reach.distance).sum() == hers
 
 

@@ -10,7 +10,7 @@ from mspacbot.core.compiled import copy_records
 from mspacbot.core.state import Phase
 from mspacbot.core.step import Step
 from mspacbot.devices.console import Console
-from mspacbot.editions.atari.foresight import Belief
+from mspacbot.editions.atari.forward_model import Belief
 from mspacbot.editions.atari.lattice import exits_of, to_screen
 from mspacbot.editions.atari.model import advance, gap_to_ghost
 from mspacbot.editions.atari.world import GHOST_NAMES

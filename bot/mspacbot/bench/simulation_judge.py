@@ -5,7 +5,7 @@ from collections import deque
 from mspacbot.bench.deaths import BLAME_STEPS, Verdict
 from mspacbot.core.state import Phase
 from mspacbot.core.step import Step
-from mspacbot.editions.arcade.foresight import Belief
+from mspacbot.editions.arcade.forward_model import Belief
 from mspacbot.editions.arcade.game import SimulatedGame
 from mspacbot.editions.arcade.ghosts import turns_at_random
 from mspacbot.editions.arcade.world import GHOST_NAMES, pixels_to_ghost

@@ -34,12 +34,12 @@ power_pill_place: Callable[[World, int], tuple[int, int]] = by_record_type("powe
 make_rival: Callable[[World], None] = by_record_type("make_rival")
 """Change the world in what is most likely to be misjudged."""
 
-MODELS: list["Foresight"] = []
+MODELS: list["ForwardModel"] = []
 """Of the editions that are loaded."""
 
 
 @dataclass(frozen=True, eq=False)
-class Foresight(ABC):
+class ForwardModel(ABC):
     """The part that runs in Python. Places are in its own coordinates, not the screen's."""
 
     new_worlds: Callable[[int], Worlds]
@@ -95,6 +95,6 @@ class Foresight(ABC):
 class Plannable(Protocol):
     """A `GameState.inferred` that can be planned from."""
 
-    model: Foresight
+    model: ForwardModel
     coming: Ints
     """The joystick on the next frames, as far as moves already made decide it."""

@@ -10,7 +10,7 @@ from mspacbot.agents.field.chains import MAX_STATES, Chains
 from mspacbot.agents.field.gravity import gravity
 from mspacbot.agents.field.params import FieldParams
 from mspacbot.agents.field.sectors import choose_target, sector_threats
-from mspacbot.agents.outlook import Outlook
+from mspacbot.agents.reachability import Reachability
 from mspacbot.agents.registry import create_agent
 from mspacbot.core.joystick import Direction
 from tests.agents.scenes import scene
@@ -19,7 +19,7 @@ from tests.search.mazes import random_maze
 
 def chains_of(state, **params):
     bearings, params = Bearings(state, state.maze, state.player, []), FieldParams(**params)
-    return Chains(bearings, Outlook(bearings, params), state.pills.astype(float), params)
+    return Chains(bearings, Reachability(bearings, params), state.pills.astype(float), params)
 
 
 def test_gravity_is_each_mass_over_a_power_of_its_distance_along_the_corridors():

@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mspacbot.agents.planner.atlas import atlas_of
+from mspacbot.agents.planner.maze_tables import tables_of
 from mspacbot.agents.planner.safety import CORNERED, WAY_OUT, escape
-from mspacbot.agents.planner.tour import gap_frames, new_workbench
+from mspacbot.agents.planner.tour import gap_frames, new_scratch
 from mspacbot.editions.atari import world as worlds
-from mspacbot.editions.atari.foresight import FORESIGHT
+from mspacbot.editions.atari.forward_model import MODEL
 from mspacbot.editions.atari.lattice import cells_of
 from mspacbot.editions.atari.world import CHASE
 from mspacbot.editions.worlds import LEFT, RIGHT
@@ -41,26 +41,26 @@ def on_the_bottom_row(*ghosts):
     ],
 )
 def test_escape_is_proved_only_where_no_ghost_can_be_first(ghosts, proof):
-    assert escape(on_the_bottom_row(*ghosts), atlas_of(maze(), FORESIGHT)) == proof
+    assert escape(on_the_bottom_row(*ghosts), tables_of(maze(), MODEL)) == proof
 
 
 @pytest.mark.parametrize(("ticks", "proof"), [(30, WAY_OUT), (2, CORNERED)])
 def test_edible_ghosts_count_as_soon_as_fright_may_end(ticks, proof):
     world = on_the_bottom_row((78, RIGHT), (98, LEFT))
     world.edible[:], world.fright_ticks = 1, ticks
-    assert escape(world, atlas_of(maze(), FORESIGHT)) == proof
+    assert escape(world, tables_of(maze(), MODEL)) == proof
 
 
 @settings(max_examples=40, deadline=None, derandomize=True)
 @given(st.integers(1, 4), st.sets(st.integers(0, 150), min_size=1, max_size=40))
 def test_the_gaps_between_pills_are_near_those_of_their_minimum_spanning_tree(number, nodes):
-    atlas, world = atlas_of(maze(number), FORESIGHT), worlds.new_worlds(1)[0]
+    tables, world = tables_of(maze(number), MODEL), worlds.new_worlds(1)[0]
     rows, columns = cells_of(maze(number))
     for node in nodes:
         world.pills[rows[node]] |= 1 << columns[node]
-    pairs = nx.from_numpy_array(atlas.frames_between[np.ix_(list(nodes), list(nodes))].astype(int))
+    pairs = nx.from_numpy_array(tables.frames_between[np.ix_(list(nodes), list(nodes))].astype(int))
     lengths = [frames for *_, frames in nx.minimum_spanning_tree(pairs).edges(data="weight")]
     least = sum(
-        frames - atlas.link_frames for frames in lengths if frames > atlas.longest_link_frames
+        frames - tables.link_frames for frames in lengths if frames > tables.longest_link_frames
     )
-    assert least <= gap_frames(world, atlas, new_workbench(len(rows)), 0) <= 1.1 * least + 8
+    assert least <= gap_frames(world, tables, new_scratch(len(rows)), 0) <= 1.1 * least + 8

@@ -7,7 +7,7 @@ from mspacbot.agents.field.chains import Chains
 from mspacbot.agents.field.gravity import food_of, gravity, links_between
 from mspacbot.agents.field.params import FieldParams
 from mspacbot.agents.field.sectors import choose_target, sector_threats, turns_to_cells
-from mspacbot.agents.outlook import Outlook
+from mspacbot.agents.reachability import Reachability
 from mspacbot.agents.steady import SteadyAgent
 from mspacbot.core.arrays import Floats
 from mspacbot.core.decision import Decision
@@ -26,13 +26,13 @@ class GravityField(SteadyAgent):
 
     def choose(self, bearings: Bearings) -> Decision:
         params, ways = self.params, bearings.ways
-        outlook = Outlook(bearings, params)
-        food = food_of(bearings, outlook, params)
+        reachability = Reachability(bearings, params)
+        food = food_of(bearings, reachability, params)
         turns = turns_to_cells(bearings)
-        pull = gravity(bearings.maze, food, outlook.hunters, params)
-        weights = self._weigh(pull, turns, outlook, bearings)
+        pull = gravity(bearings.maze, food, reachability.hunters, params)
+        weights = self._weigh(pull, turns, reachability, bearings)
         target = choose_target(turns, weights, params.breadth)
-        chains = Chains(bearings, outlook, food, params)
+        chains = Chains(bearings, reachability, food, params)
         ratings = self._rate(chains, pull, target, bearings)
         best = int(chains.ends[ratings.argmax()])
         values = np.full(len(ways), -np.inf)
@@ -40,21 +40,25 @@ class GravityField(SteadyAgent):
         cells = chains.cells_to(best)
         return Decision(
             Joystick.toward(ways[chains.states["way"][best]].direction),
-            state=_purpose(chains.states["is_cut_off"][best], cells, target, outlook, bearings),
+            state=_purpose(
+                chains.states["is_cut_off"][best], cells, target, reachability, bearings
+            ),
             why=f"the best of {len(ratings)} chains eats {chains.states['eaten'][best]:.1f} pills' "
             f"worth and ends at a pull of {pull[cells[-1]]:.1f}",
-            behaviours=_forces(food, outlook, bearings),
+            behaviours=_forces(food, reachability, bearings),
             target=None if target is None else bearings.maze.points[target],
             path=bearings.points(cells),
             values={way.direction: value for way, value in zip(ways, values.tolist(), strict=True)},
             weights=_as_costs(weights),
         )
 
-    def _weigh(self, pull: Floats, turns: Floats, outlook: Outlook, bearings: Bearings) -> Floats:
+    def _weigh(
+        self, pull: Floats, turns: Floats, reachability: Reachability, bearings: Bearings
+    ) -> Floats:
         """A cell that a ghost can reach first, or can cut her off from, is ruled out."""
-        params, distance = self.params, outlook.reach(*bearings.ways).distance
-        rings = outlook.anywhere.distance / params.ring_links
-        threats = sector_threats(turns, rings, outlook.hunters, params.sector_spill)
+        params, distance = self.params, reachability.reach(*bearings.ways).distance
+        rings = reachability.anywhere.distance / params.ring_links
+        threats = sector_threats(turns, rings, reachability.hunters, params.sector_spill)
         is_hers = distance < np.inf
         travel = params.travel_cost * np.where(is_hers, distance, 0)
         return np.where(is_hers, pull - travel - params.sector_weight * threats, -np.inf)
@@ -88,26 +92,30 @@ def _as_costs(weights: Floats) -> Floats:
 
 
 def _purpose(
-    is_cut_off: bool, cells: list[int], target: int | None, outlook: Outlook, bearings: Bearings
+    is_cut_off: bool,
+    cells: list[int],
+    target: int | None,
+    reachability: Reachability,
+    bearings: Bearings,
 ) -> str:
     if is_cut_off:
         return "Cut Off"
     sought = cells if target is None else [*cells, target]
-    if not set(sought).isdisjoint(outlook.prey):
+    if not set(sought).isdisjoint(reachability.prey):
         return "Chase Prey"
     if bearings.power_pills[cells].any():
         return "Take Power"
-    if not set(sought).isdisjoint(outlook.fruit):
+    if not set(sought).isdisjoint(reachability.fruit):
         return "Take Fruit"
     return "Eat Pills" if bearings.pills[cells].any() else "Follow Field"
 
 
-def _forces(food: Floats, outlook: Outlook, bearings: Bearings) -> tuple[str, ...]:
+def _forces(food: Floats, reachability: Reachability, bearings: Bearings) -> tuple[str, ...]:
     forces = {
         "Pills Attract": bearings.pills.any(),
         "Power Pills Attract": (food[bearings.power_pills] > 0).any(),
-        "Prey Attracts": outlook.prey,
-        "Fruit Attracts": outlook.fruit,
-        "Ghosts Repel": outlook.hunters,
+        "Prey Attracts": reachability.prey,
+        "Fruit Attracts": reachability.fruit,
+        "Ghosts Repel": reachability.hunters,
     }
     return tuple(name for name, is_felt in forces.items() if is_felt)

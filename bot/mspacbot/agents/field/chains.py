@@ -6,7 +6,7 @@ import numpy as np
 
 from mspacbot.agents.bearings import ANY_DIRECTION, Bearings
 from mspacbot.agents.field.params import FieldParams
-from mspacbot.agents.outlook import Outlook
+from mspacbot.agents.reachability import Reachability
 from mspacbot.core.arrays import Bools, Floats, Ints
 from mspacbot.core.compiled import inner_kernel, kernel, record_type
 from mspacbot.core.maze import NO_NODE
@@ -36,7 +36,7 @@ class Chains:
     """The tree of her futures, with a state for each cell that a chain passes."""
 
     def __init__(
-        self, bearings: Bearings, outlook: Outlook, food: Floats, params: FieldParams
+        self, bearings: Bearings, reachability: Reachability, food: Floats, params: FieldParams
     ) -> None:
         ways = np.array([way[1:] for way in bearings.ways], dtype=np.float64)
         room = np.empty(MAX_STATES, dtype=_STATE)
@@ -44,10 +44,10 @@ class Chains:
             room,
             ways,
             bearings.maze.neighbours,
-            outlook.lengths,
+            reachability.lengths,
             food,
             bearings.power_pills,
-            outlook.deadline,
+            reachability.deadline,
             float(params.chain_links),
             float(params.discount),
         )

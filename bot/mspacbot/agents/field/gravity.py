@@ -6,22 +6,22 @@ import numpy as np
 
 from mspacbot.agents.bearings import Bearings
 from mspacbot.agents.field.params import FieldParams
-from mspacbot.agents.outlook import Outlook
+from mspacbot.agents.reachability import Reachability
 from mspacbot.core.arrays import Floats
 from mspacbot.core.compiled import kernel
 from mspacbot.core.maze import Maze
 from mspacbot.search.corridors import corridors_of
 
 
-def food_of(bearings: Bearings, outlook: Outlook, params: FieldParams) -> Floats:
+def food_of(bearings: Bearings, reachability: Reachability, params: FieldParams) -> Floats:
     """What eating each cell is worth, in pills."""
     food = bearings.pills.astype(np.float64)
-    if outlook.crowd() <= params.crowd_links:
+    if reachability.crowd() <= params.crowd_links:
         food[bearings.power_pills] = params.power_mass
     else:  # The level cannot end without them.
         food[bearings.power_pills] = -params.power_price if bearings.pills.any() else 1
-    np.add.at(food, outlook.prey, params.prey_mass)
-    food[outlook.fruit] += params.fruit_mass
+    np.add.at(food, reachability.prey, params.prey_mass)
+    food[reachability.fruit] += params.fruit_mass
     return food
 
 

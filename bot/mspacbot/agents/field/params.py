@@ -2,10 +2,10 @@
 
 from pydantic import Field
 
-from mspacbot.agents.outlook import OutlookParams
+from mspacbot.agents.reachability import ReachabilityParams
 
 
-class FieldParams(OutlookParams):
+class FieldParams(ReachabilityParams):
     power_mass: float = Field(
         30, ge=0, le=100, description="A power pill's mass, in pills, when ghosts crowd her."
     )

@@ -6,7 +6,7 @@ from mspacbot.agents.bearings import Bearings
 from mspacbot.agents.fuzzy.inference import Inference, Rule
 from mspacbot.agents.fuzzy.inputs import GOALS, Route, Senses
 from mspacbot.agents.fuzzy.params import FuzzyParams
-from mspacbot.agents.outlook import Outlook
+from mspacbot.agents.reachability import Reachability
 from mspacbot.agents.steady import SteadyAgent
 from mspacbot.core.agent import AgentParams
 from mspacbot.core.decision import Decision
@@ -27,8 +27,10 @@ class Fuzzy(SteadyAgent):
         self._system = self.params.system()
 
     def choose(self, bearings: Bearings) -> Decision:
-        outlook, ways = Outlook(bearings, self.params), bearings.ways
-        senses = Senses(bearings, outlook, self.params.waypoint_links, self.params.turn_back_links)
+        reachability, ways = Reachability(bearings, self.params), bearings.ways
+        senses = Senses(
+            bearings, reachability, self.params.waypoint_links, self.params.turn_back_links
+        )
         cases = [senses.inputs(way) for way in ways]
         inference = self._system.infer(cases)
         outputs = inference.outputs.tolist()
@@ -45,7 +47,7 @@ class Fuzzy(SteadyAgent):
             target=path[-1] if route.waypoint is None else bearings.maze.points[route.waypoint],
             path=path,
             values={each.direction: output for each, output in zip(ways, outputs, strict=True)},
-            weights=outlook.danger(),
+            weights=reachability.danger(),
         )
 
     def _deciding_rule(self, inference: Inference, ranking: list[int]) -> tuple[Rule, int]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mspacbot.agents.bearings import Bearings, Way
-from mspacbot.agents.outlook import Outlook, Reach
+from mspacbot.agents.reachability import Reach, Reachability
 from mspacbot.core.arrays import Ints, Point
 from mspacbot.core.joystick import Direction
 
@@ -39,24 +39,30 @@ class Route(NamedTuple):
 
 class Senses:
     def __init__(
-        self, bearings: Bearings, outlook: Outlook, waypoint_links: float, turn_back_links: float
+        self,
+        bearings: Bearings,
+        reachability: Reachability,
+        waypoint_links: float,
+        turn_back_links: float,
     ) -> None:
         self._bearings = bearings
         self._waypoint_links, self._turn_back_links = waypoint_links, turn_back_links
-        self._reaches = {way: outlook.reach(way) for way in bearings.ways}
+        self._reaches = {way: reachability.reach(way) for way in bearings.ways}
         self._power_pills = np.flatnonzero(bearings.power_pills)
         pills = np.flatnonzero(bearings.pills)
         goals = (
             pills if len(pills) else self._power_pills,  # The level cannot end without them.
             self._power_pills,
-            np.array(outlook.prey),
-            np.array(outlook.fruit),
+            np.array(reachability.prey),
+            np.array(reachability.fruit),
         )
         self.routes = {name: self._route(each) for name, each in zip(GOALS, goals, strict=True)}
         if not self.routes["pill"].nodes:  # Ghosts bar every route, but she should keep near one.
-            self.routes["pill"] = self._open_route(outlook.anywhere, goals[0])
-        self.routes["ghost"] = self._open_route(outlook.anywhere, np.array(outlook.hunters))
-        self._crowd = min(outlook.crowd(), FAR_LINKS)
+            self.routes["pill"] = self._open_route(reachability.anywhere, goals[0])
+        self.routes["ghost"] = self._open_route(
+            reachability.anywhere, np.array(reachability.hunters)
+        )
+        self._crowd = min(reachability.crowd(), FAR_LINKS)
 
     def inputs(self, way: Way) -> dict[str, float]:
         turn = (0.0, 90.0, 180.0, 90.0)[(way.direction - self._bearings.place.heading) % 4]

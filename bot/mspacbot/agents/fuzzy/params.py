@@ -8,13 +8,13 @@ from pydantic import Field, model_validator
 from mspacbot.agents.fuzzy.inference import System, TNorm
 from mspacbot.agents.fuzzy.inputs import FAR_LINKS, INPUTS
 from mspacbot.agents.fuzzy.language import SHAPES, parse_rules
-from mspacbot.agents.outlook import OutlookParams
 from mspacbot.agents.params import Line, read_params_file
+from mspacbot.agents.reachability import ReachabilityParams
 
 _SHIPPED = read_params_file(Path(__file__).with_name("rules.toml")).values
 
 
-class FuzzyParams(OutlookParams):
+class FuzzyParams(ReachabilityParams):
     waypoint_links: float = Field(
         1, ge=0, le=12, description="How far along a route its waypoint may lie."
     )

@@ -7,13 +7,13 @@ from typing import cast
 import numpy as np
 
 from mspacbot.agents.planner import follow
-from mspacbot.agents.planner.atlas import Atlas, atlas_of
 from mspacbot.agents.planner.beam import beam_search
 from mspacbot.agents.planner.futures import DEATH
+from mspacbot.agents.planner.maze_tables import MazeTables, tables_of
 from mspacbot.agents.planner.params import PlannerParams
 from mspacbot.agents.planner.reasons import explain
 from mspacbot.agents.planner.terms import terms_for
-from mspacbot.agents.planner.tour import new_workbench
+from mspacbot.agents.planner.tour import new_scratch
 from mspacbot.agents.planner.value import Prices
 from mspacbot.core.agent import Agent
 from mspacbot.core.arrays import Floats, Ints, Plain
@@ -27,7 +27,7 @@ from mspacbot.core.records import (
     require,
 )
 from mspacbot.core.state import GameState, Phase
-from mspacbot.editions.forward import MODELS, Foresight, Plannable
+from mspacbot.editions.forward import MODELS, ForwardModel, Plannable
 from mspacbot.editions.worlds import NO_DIRECTION, TICK_FRAMES, Worlds
 
 LEVEL_POINTS = 1500.0
@@ -49,7 +49,7 @@ class Planner(Agent):
 
     def __init__(self, params: PlannerParams | None = None) -> None:
         super().__init__(params)
-        self._atlas: Atlas | None = None
+        self._tables: MazeTables | None = None
         self.reset(0)
 
     def reset(self, seed: int) -> None:
@@ -62,58 +62,58 @@ class Planner(Agent):
         self._heading = self._frames_since_turn = 0
         self._decision: Decision | None = None
 
-    def _begin(self, foresight: Foresight) -> None:
+    def _begin(self, model: ForwardModel) -> None:
         self.reset(0)
-        self._foresight = foresight
-        self._course = foresight.new_worlds(self.params.depth * TICK_FRAMES)
+        self._model = model
+        self._course = model.new_worlds(self.params.depth * TICK_FRAMES)
 
     def decide(self, state: GameState) -> Decision:
         if state.maze is None or state.inferred is None:
             return Decision(state.held, notes=("no belief to plan from: keeping on",))
         belief = cast(Plannable, state.inferred)
-        atlas = atlas_of(state.maze, foresight := belief.model)
-        if atlas is not self._atlas:
-            self._atlas, self._workbench = atlas, new_workbench(len(state.maze))
+        tables = tables_of(state.maze, model := belief.model)
+        if tables is not self._tables:
+            self._tables, self._scratch = tables, new_scratch(len(state.maze))
         is_ready = state.phase is Phase.READY
-        is_new = self._course is None or foresight is not self._foresight
+        is_new = self._course is None or model is not self._model
         if is_new or (is_ready and self._age != NO_PLAN_AGE):
-            self._begin(foresight)
+            self._begin(model)
         if is_ready:
             return Decision(Joystick.LEFT, "Wait", "the game has not begun; she starts out left")
         if self._decision is None and self._age < TICK_FRAMES:  # Just restored.
-            follow.foresee(self._course[:1], self._plan, atlas.exits, self._course)
-        roots = self._roots(state, belief.coming, atlas)
-        if not (foresight.pause_stops_clock and state.phase is Phase.PAUSE):
+            follow.foresee(self._course[:1], self._plan, tables.exits, self._course)
+        roots = self._roots(state, belief.coming, tables)
+        if not (model.pause_stops_clock and state.phase is Phase.PAUSE):
             self._age += state.elapsed_frames
         steps_done = (int(self._course[0]["clock"]) % TICK_FRAMES + self._age) // TICK_FRAMES
         if steps_done or not follow.is_on_course(roots, self._course, self._age):
-            self._search(roots, steps_done, atlas, self._prices(state))
-        return self._act(state, atlas)
+            self._search(roots, steps_done, tables, self._prices(state))
+        return self._act(state, tables)
 
-    def _roots(self, state: GameState, coming: Ints, atlas: Atlas) -> Worlds:
+    def _roots(self, state: GameState, coming: Ints, tables: MazeTables) -> Worlds:
         """The best world, as it will be when the next key lands."""
-        roots = self._foresight.best_world(state)
+        roots = self._model.best_world(state)
         if not self.params.use_lag:
             coming = coming[state.lag_frames :]
-        pills_left = follow.move_to_landing(roots, atlas.exits, coming, float(self.params.fruit))
+        pills_left = follow.move_to_landing(roots, tables.exits, coming, float(self.params.fruit))
         has_eaten = pills_left != self._pills_left
         self._idle_frames = 0 if has_eaten else self._idle_frames + state.elapsed_frames
         self._pills_left = pills_left
         return roots
 
-    def _search(self, roots: Worlds, steps_done: int, atlas: Atlas, prices: Prices) -> None:
+    def _search(self, roots: Worlds, steps_done: int, tables: MazeTables, prices: Prices) -> None:
         roots = follow.with_rival(roots)
         rest = self._plan[steps_done:].copy()
         self._plan[:] = NO_DIRECTION
         self._plan[: len(rest)] = rest
-        self._values = beam_search(roots, self._plan, self.params.width, atlas, prices)
+        self._values = beam_search(roots, self._plan, self.params.width, tables, prices)
         if self._values.max() < -DEATH / 100:
             width = self.params.width * DESPERATE_WIDTH
-            self._values = beam_search(roots, self._plan, width, atlas, prices)
-        follow.foresee(roots, self._plan, atlas.exits, self._course)
+            self._values = beam_search(roots, self._plan, width, tables, prices)
+        follow.foresee(roots, self._plan, tables.exits, self._course)
         self._age, self._decision = 0, None
 
-    def _act(self, state: GameState, atlas: Atlas) -> Decision:
+    def _act(self, state: GameState, tables: MazeTables) -> Decision:
         heading = int(self._course[self._age]["heading"])
         is_straight = heading == self._heading
         self._frames_since_turn = (
@@ -125,15 +125,15 @@ class Planner(Agent):
             follow.way_to_press(
                 self._course,
                 self._age,
-                atlas.exits,
-                self._foresight.turn_frames,
+                tables.exits,
+                self._model.turn_frames,
                 self.params.lead_frames,
                 settled,
             )
         )
         if self._decision is None:
             self._decision = Decision(
-                move, **explain(self._course, self._values, atlas, self._foresight)
+                move, **explain(self._course, self._values, tables, self._model)
             )
         is_early = move not in (Joystick.toward(int(self._plan[0])), Joystick.toward(heading))
         behaviours = self._decision.behaviours[:1] + (("Press Turn Early",) if is_early else ())
@@ -146,7 +146,7 @@ class Planner(Agent):
 
     def _prices(self, state: GameState) -> Prices:
         params = self.params
-        terms = terms_for(params, self._foresight, self._foresight.full_fright_frames(state))
+        terms = terms_for(params, self._model, self._model.full_fright_frames(state))
         patience = max(0.0, 1 - self._idle_frames / terms.patience_frames)
         # The longer nothing is eaten, the more she dares: she must never stand off for good.
         caution = 1 / (1 + (self._idle_frames / STAND_OFF_FRAMES) ** 2)
@@ -166,7 +166,7 @@ class Planner(Agent):
             discount=0.5 ** (TICK_FRAMES / params.half_life_frames),
             risk_discount=0.5 ** (TICK_FRAMES / params.risk_half_life_frames),
             level_end=self._level_end(state),
-            workbench=self._workbench,
+            scratch=self._scratch,
         )
 
     def _level_end(self, state: GameState) -> Floats:
@@ -174,7 +174,7 @@ class Planner(Agent):
         worth = np.full(256 // TICK_FRAMES, LEVEL_POINTS)
         if self._idle_frames > FRUIT_PATIENCE_FRAMES:
             return worth
-        this_level, next_level = self._foresight.fruit_lost_by_ending(state)
+        this_level, next_level = self._model.fruit_lost_by_ending(state)
         worth -= self.params.fruit * this_level + self.params.next_fruit * next_level
         return worth
 
@@ -206,9 +206,9 @@ class Planner(Agent):
 
     def _restore_root(self, text: str) -> None:
         """A snapshot does not name its edition, but only one model's worlds fit it."""
-        for foresight in MODELS:
-            self._begin(foresight)
+        for model in MODELS:
+            self._begin(model)
             with suppress(LayoutError):
-                foresight.fill_world(self._course[:1], text)
+                model.fill_world(self._course[:1], text)
                 return
         raise LayoutError

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from mspacbot.agents.planner.atlas import Atlas
 from mspacbot.agents.planner.futures import (
     FUTURE,
     HEDGE_STEPS,
@@ -11,6 +10,7 @@ from mspacbot.agents.planner.futures import (
     take_step,
     ways_worth_trying,
 )
+from mspacbot.agents.planner.maze_tables import MazeTables
 from mspacbot.agents.planner.value import Prices, promise
 from mspacbot.core.arrays import Floats, Ints
 from mspacbot.core.compiled import inner_kernel, kernel
@@ -20,7 +20,9 @@ PLACE_SLOTS = 4093
 
 
 @kernel
-def beam_search(roots: Worlds, plan: Ints, width: int, atlas: Atlas, prices: Prices) -> Floats:
+def beam_search(
+    roots: Worlds, plan: Ints, width: int, tables: MazeTables, prices: Prices
+) -> Floats:
     """Replace `plan` with the best found, and return the value of each first direction.
 
     `roots` holds the world believed and its rival, and so does each row of `worlds`.
@@ -33,10 +35,12 @@ def beam_search(roots: Worlds, plan: Ints, width: int, atlas: Atlas, prices: Pri
     kept, slots = np.zeros(room, dtype=np.int64), np.zeros(PLACE_SLOTS, dtype=np.int16)
     parents[0, 0], parents[0, 1] = roots[0], roots[1]
     futures[0, 0].is_old_plan = count = 1
-    futures[0, 0].promised = promise(roots[0], atlas, prices)
+    futures[0, 0].promised = promise(roots[0], tables, prices)
     for step in range(len(plan)):
         before, after = futures[step], futures[step + 1]
-        born = _branch(parents, before, kept, count, worlds, after, step, plan[step], atlas, prices)
+        born = _branch(
+            parents, before, kept, count, worlds, after, step, plan[step], tables, prices
+        )
         count = _select(worlds, after, born, width, slots, kept)
         parents, worlds = worlds, parents
     values = np.full(4, -np.inf)
@@ -59,13 +63,13 @@ def _branch(
     after: Futures,
     step: int,
     old_way: int,
-    atlas: Atlas,
+    tables: MazeTables,
     prices: Prices,
 ) -> int:
     born = 0
     for rank in range(count):
         parent = kept[rank]
-        ways = ways_worth_trying(parents[parent, 0], atlas)
+        ways = ways_worth_trying(parents[parent, 0], tables)
         is_old_plan = before[parent].is_old_plan and old_way != NO_DIRECTION
         if is_old_plan:
             ways |= 1 << old_way
@@ -76,10 +80,10 @@ def _branch(
                 future.parent, future.way = parent, way
                 future.first_way = future.first_way if step else way
                 future.is_old_plan = is_old_plan and way == old_way
-                take_step(parents[parent, 0], worlds[born, 0], future, step, atlas, prices)
+                take_step(parents[parent, 0], worlds[born, 0], future, step, tables, prices)
                 if step < HEDGE_STEPS and prices.hedge:
                     worlds[born, 1] = parents[parent, 1]
-                    hedge_step(worlds[born, 1], future, step, atlas, prices)
+                    hedge_step(worlds[born, 1], future, step, tables, prices)
                 born += 1
     return born
 

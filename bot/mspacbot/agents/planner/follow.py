@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mspacbot.agents.planner.atlas import Atlas
+from mspacbot.agents.planner.maze_tables import MazeTables
 from mspacbot.agents.planner.safety import escape, is_deadly
 from mspacbot.agents.planner.value import lure_share
 from mspacbot.core.arrays import Floats, Ints
@@ -85,13 +85,13 @@ def _is_harmless(course: Worlds, exits: Ints, way: int) -> bool:
 
 
 @kernel
-def outlook(course: Worlds, atlas: Atlas) -> tuple[int, float]:
+def escape_and_lure(course: Worlds, tables: MazeTables) -> tuple[int, float]:
     """The weakest proof of escape over the next few steps, and how well the lure is set."""
-    proved = escape(course[0], atlas)
+    proved = escape(course[0], tables)
     for frame in range(TICK_FRAMES, min(4 * TICK_FRAMES, len(course)), TICK_FRAMES):
-        proved = min(proved, escape(course[frame], atlas))
+        proved = min(proved, escape(course[frame], tables))
     end = course[len(course) - 1]
-    return proved, lure_share(end, atlas, wide(atlas.node_at[end.x, end.y]))
+    return proved, lure_share(end, tables, wide(tables.node_at[end.x, end.y]))
 
 
 @kernel
@@ -105,15 +105,15 @@ def first_ghost_eaten(course: Worlds) -> int:
 
 
 @kernel
-def danger_map(course: Worlds, atlas: Atlas) -> Floats:
+def danger_map(course: Worlds, tables: MazeTables) -> Floats:
     """For each world and node: 1,000 under a deadly ghost, falling to 0 half a second from it."""
-    nearness = np.zeros((len(course), len(atlas.node_row)), dtype=np.int16)
+    nearness = np.zeros((len(course), len(tables.node_row)), dtype=np.int16)
     for step in range(len(course)):
         world = course[step]
         for ghost in range(GHOSTS):
             if is_deadly(world, ghost, 0.0) and not is_penned(world, ghost):
-                frames = atlas.frames_between[
-                    atlas.node_at[world.ghost_x[ghost], world.ghost_y[ghost]]
+                frames = tables.frames_between[
+                    tables.node_at[world.ghost_x[ghost], world.ghost_y[ghost]]
                 ]
                 for node in range(len(frames)):
                     nearness[step, node] = max(nearness[step, node], DANGER_FRAMES - frames[node])

@@ -2,7 +2,7 @@
 
 from typing import Any, Protocol, TypeAlias
 
-from mspacbot.agents.planner.atlas import Atlas
+from mspacbot.agents.planner.maze_tables import MazeTables
 from mspacbot.agents.planner.safety import CORNERED, WAY_OUT, escape
 from mspacbot.agents.planner.value import Prices, earnings, promise
 from mspacbot.core.compiled import inline_kernel, record_type
@@ -40,21 +40,21 @@ Futures: TypeAlias = Any
 
 
 @inline_kernel
-def ways_worth_trying(world: World, atlas: Atlas) -> int:
+def ways_worth_trying(world: World, tables: MazeTables) -> int:
     """As bits."""
-    return ways_ahead(world, atlas.exits) if world.outcome == PLAYING else int(1 << world.heading)
+    return ways_ahead(world, tables.exits) if world.outcome == PLAYING else int(1 << world.heading)
 
 
 @inline_kernel
 def take_step(
-    before: World, world: World, future: Future, step: int, atlas: Atlas, prices: Prices
+    before: World, world: World, future: Future, step: int, tables: MazeTables, prices: Prices
 ) -> None:
     """Advance `world`, a copy of `before`, the way that `future` says, and value the result."""
     if world.outcome != PLAYING:
         return
     crowding = 0.0
     for _ in range(TICK_FRAMES - world.clock % TICK_FRAMES):
-        advance(world, atlas.exits, STICK_TOWARD[future.way])
+        advance(world, tables.exits, STICK_TOWARD[future.way])
         if world.outcome != PLAYING:
             break
         if world.clock & 3 == 0:
@@ -64,14 +64,14 @@ def take_step(
         return
     risk = prices.closeness * crowding
     if prices.cornered and world.outcome == PLAYING:
-        proved = escape(world, atlas)
+        proved = escape(world, tables)
         risk += prices.cornered * (1.0 if proved == CORNERED else 0.0 if proved == WAY_OUT else 0.3)
     if world.heading == before.heading ^ 2:
         risk += prices.reversal
     if world.outcome == CLEARED:
         promised = prices.level_end[world.clock // TICK_FRAMES]
     else:
-        promised = promise(world, atlas, prices)
+        promised = promise(world, tables, prices)
     # A gain in promise counts when it is made, so that putting it off never pays.
     gain = earnings(before, world, prices) + promised - future.promised
     future.value += prices.discount**step * gain - prices.risk_discount**step * risk
@@ -79,12 +79,12 @@ def take_step(
 
 
 @inline_kernel
-def hedge_step(rival: World, future: Future, step: int, atlas: Atlas, prices: Prices) -> None:
+def hedge_step(rival: World, future: Future, step: int, tables: MazeTables, prices: Prices) -> None:
     """Take the same step in the rival world, and charge for being caught there."""
     if rival.outcome != PLAYING:
         return
     for _ in range(TICK_FRAMES - rival.clock % TICK_FRAMES):
-        advance(rival, atlas.exits, STICK_TOWARD[future.way])
+        advance(rival, tables.exits, STICK_TOWARD[future.way])
     if rival.outcome == CAUGHT:
         future.value -= prices.hedge * (1 - step / (HEDGE_STEPS + 2))
 

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from mspacbot.agents.planner.atlas import Atlas
-from mspacbot.agents.planner.follow import danger_map, first_ghost_eaten, outlook
+from mspacbot.agents.planner.follow import danger_map, escape_and_lure, first_ghost_eaten
+from mspacbot.agents.planner.maze_tables import MazeTables
 from mspacbot.agents.planner.safety import WAY_OUT
 from mspacbot.core.arrays import Floats, Ints, Point
 from mspacbot.core.joystick import Direction
-from mspacbot.editions.forward import Foresight
+from mspacbot.editions.forward import ForwardModel
 from mspacbot.editions.worlds import CAUGHT, CLEARED, Worlds
 
 POINT_FRAMES = 4
@@ -20,9 +20,11 @@ LURE_SHARE = 0.3
 DOOMED = "No Way Out"
 
 
-def explain(course: Worlds, values: Floats, atlas: Atlas, foresight: Foresight) -> dict[str, Any]:
+def explain(
+    course: Worlds, values: Floats, tables: MazeTables, model: ForwardModel
+) -> dict[str, Any]:
     """The fields of a `Decision`, but for its move."""
-    proved, lure_share = outlook(course, atlas)
+    proved, lure_share = escape_and_lure(course, tables)
     state, why, frame = _purpose(course, lure_share)
     ghosts = course[: GHOST_PATH_FRAMES + 1 : POINT_FRAMES]
     ghost_x, ghost_y = ghosts["ghost_x"].T, ghosts["ghost_y"].T
@@ -30,17 +32,17 @@ def explain(course: Worlds, values: Floats, atlas: Atlas, foresight: Foresight) 
         "state": state,
         "why": why,
         "behaviours": ("Escape Proved" if proved == WAY_OUT else "Escape Estimated",),
-        "target": foresight.to_screen(int(course["x"][frame]), int(course["y"][frame])),
-        "path": _line(foresight, course["x"][::POINT_FRAMES], course["y"][::POINT_FRAMES]),
-        "weights": danger_map(ghosts, atlas),
+        "target": model.to_screen(int(course["x"][frame]), int(course["y"][frame])),
+        "path": _line(model, course["x"][::POINT_FRAMES], course["y"][::POINT_FRAMES]),
+        "weights": danger_map(ghosts, tables),
         "values": {
             way: round(value)
             for way, value in zip(Direction, values.tolist(), strict=True)
             if np.isfinite(value)
         },
         "ghost_paths": {
-            name.value: _line(foresight, x, y)
-            for name, x, y in zip(foresight.ghost_names, ghost_x, ghost_y, strict=True)
+            name.value: _line(model, x, y)
+            for name, x, y in zip(model.ghost_names, ghost_x, ghost_y, strict=True)
         },
     }
 
@@ -70,8 +72,8 @@ def _change(series: Any) -> int:
     return int(np.argmax(series != series[0]))
 
 
-def _line(foresight: Foresight, x: Ints, y: Ints) -> tuple[Point, ...]:
-    return tuple(map(_remembering(foresight.to_screen), x.tolist(), y.tolist()))
+def _line(model: ForwardModel, x: Ints, y: Ints) -> tuple[Point, ...]:
+    return tuple(map(_remembering(model.to_screen), x.tolist(), y.tolist()))
 
 
 @cache

@@ -4,7 +4,7 @@ The proof uses only their speeds and whether they turn back, so it holds where t
 guess at their modes is wrong.
 """
 
-from mspacbot.agents.planner.atlas import NO_LEG, Atlas
+from mspacbot.agents.planner.maze_tables import NO_LEG, MazeTables
 from mspacbot.core.compiled import inline_kernel
 from mspacbot.editions.forward import (
     fright_frames,
@@ -31,28 +31,28 @@ def is_deadly(world: World, ghost: int, frames_from_now: float) -> bool:
 
 
 @inline_kernel
-def escape(world: World, atlas: Atlas) -> int:
+def escape(world: World, tables: MazeTables) -> int:
     """`ONE_JUNCTION` if she surely gets to a junction; `WAY_OUT` if to the next one too."""
-    ahead = atlas.leg_at[world.x, world.y, world.heading]
-    frames_ahead = atlas.frames_to_leg_end[world.x, world.y, world.heading]
+    ahead = tables.leg_at[world.x, world.y, world.heading]
+    frames_ahead = tables.frames_to_leg_end[world.x, world.y, world.heading]
     best = CORNERED
     for turn_back in range(2):
         leg = ahead ^ turn_back
-        frames = atlas.leg_frames[ahead] - frames_ahead if turn_back else frames_ahead
-        if not _wins_race(world, atlas, leg, frames, frames):
+        frames = tables.leg_frames[ahead] - frames_ahead if turn_back else frames_ahead
+        if not _wins_race(world, tables, leg, frames, frames):
             continue
         best = ONE_JUNCTION
         for choice in range(3):
-            onward = atlas.next_legs[leg, choice]
+            onward = tables.next_legs[leg, choice]
             if onward != NO_LEG:
-                length = atlas.leg_frames[onward]
-                if _wins_race(world, atlas, onward, length, frames + length):
+                length = tables.leg_frames[onward]
+                if _wins_race(world, tables, onward, length, frames + length):
                     return WAY_OUT
     return best
 
 
 @inline_kernel
-def _wins_race(world: World, atlas: Atlas, leg: int, frames_on_leg: int, frames: int) -> bool:
+def _wins_race(world: World, tables: MazeTables, leg: int, frames_on_leg: int, frames: int) -> bool:
     """Whether no ghost can meet her on the last `frames_on_leg` of a leg, `frames` from now."""
     arrival = frames * HER_SLOWNESS + SPARE_FRAMES
     for ghost in range(GHOSTS):
@@ -60,26 +60,28 @@ def _wins_race(world: World, atlas: Atlas, leg: int, frames_on_leg: int, frames:
         if not is_deadly(world, ghost, arrival) or (is_penned(world, ghost) and not is_leaving):
             continue
         if is_leaving:
-            door_x, door_y = atlas.door
+            door_x, door_y = tables.door
             out = world.ghost_y[ghost] - door_y
             soonest = out + min(
-                _ghost_frames(atlas, door_x, door_y, LEFT, leg, frames_on_leg),
-                _ghost_frames(atlas, door_x, door_y, RIGHT, leg, frames_on_leg),
+                _ghost_frames(tables, door_x, door_y, LEFT, leg, frames_on_leg),
+                _ghost_frames(tables, door_x, door_y, RIGHT, leg, frames_on_leg),
             )
         else:
             x, y, heading = world.ghost_x[ghost], world.ghost_y[ghost], world.ghost_heading[ghost]
-            soonest = _ghost_frames(atlas, x, y, heading, leg, frames_on_leg)
+            soonest = _ghost_frames(tables, x, y, heading, leg, frames_on_leg)
             if may_turn_back(world, ghost):
-                soonest = min(soonest, _ghost_frames(atlas, x, y, heading ^ 2, leg, frames_on_leg))
+                soonest = min(soonest, _ghost_frames(tables, x, y, heading ^ 2, leg, frames_on_leg))
         if soonest * ghost_slowness(world, ghost) < arrival:
             return False
     return True
 
 
 @inline_kernel
-def _ghost_frames(atlas: Atlas, x: int, y: int, heading: int, leg: int, frames_on_leg: int) -> int:
+def _ghost_frames(
+    tables: MazeTables, x: int, y: int, heading: int, leg: int, frames_on_leg: int
+) -> int:
     """How soon a ghost can be at the end of her leg; 0 if it is on the leg, coming at her."""
-    own, left = atlas.leg_at[x, y, heading], atlas.frames_to_leg_end[x, y, heading]
-    if own == leg ^ 1 and atlas.leg_frames[leg] - left <= frames_on_leg:
+    own, left = tables.leg_at[x, y, heading], tables.frames_to_leg_end[x, y, heading]
+    if own == leg ^ 1 and tables.leg_frames[leg] - left <= frames_on_leg:
         return 0
-    return int(left + atlas.frames_between_legs[own, leg])
+    return int(left + tables.frames_between_legs[own, leg])

@@ -7,7 +7,7 @@ out, each power pill is one of a few dozen in the game, and she takes time to ha
 from typing import NamedTuple
 
 from mspacbot.agents.planner.params import PlannerParams
-from mspacbot.editions.forward import Foresight
+from mspacbot.editions.forward import ForwardModel
 
 LONG_FRIGHT_FRAMES, SHORT_FRIGHT_FRAMES = 496, 64
 """In a race, the frights at which the early and the late parameters apply in full."""
@@ -24,10 +24,10 @@ class Terms(NamedTuple):
     patience_frames: float
 
 
-def terms_for(params: PlannerParams, foresight: Foresight, fright_frames: int) -> Terms:
+def terms_for(params: PlannerParams, model: ForwardModel, fright_frames: int) -> Terms:
     if not fright_frames:
         haste, reserve, lure, patience_frames = 1.0, 0.0, 0.0, params.patience_frames
-    elif foresight.fright_runs_out:
+    elif model.fright_runs_out:
         share = min(fright_frames / AMPLE_FRIGHT_FRAMES, 1.0) ** 0.5
         haste, patience_frames = params.harvest_haste, params.harvest_patience_frames
         reserve, lure = share * params.harvest_reserve, share * params.harvest_lure

@@ -103,7 +103,8 @@ _STATE = [
     ("red_hurry", np.int8, Limits(0, 2)),  # 0, or which of its two speed-ups it has.
     ("red_is_calm", np.int8, FLAG),  # After a death, until orange has left the pen.
 ]
-_ALIGNED_RULES = np.dtype(dict(RULES.fields or {}), align=True)  # `np.record` forgets alignment.
+# A dtype of `np.record` forgets its alignment.
+_ALIGNED_RULES = np.dtype([(name, RULES[name]) for name in RULES.names or ()], align=True)
 WORLD = stored_record_type([*_STATE, ("rules", _ALIGNED_RULES, ANY)])
 _WORLD_WITHOUT_RULES = stored_record_type(_STATE)
 """As 0.2.0 stored it."""

@@ -5,8 +5,7 @@ from mspacbot.core.compiled import inner_kernel, wide
 from mspacbot.editions.arcade.model import eat_ghost
 from mspacbot.editions.arcade.world import EATEN, OUTSIDE, pixels_to_ghost
 from mspacbot.editions.worlds import GHOSTS, PLAYING, World, Worlds
-from mspacbot.vision.arcade.repair import repair_her, repair_look, repair_place
-from mspacbot.vision.arcade.sighting import (
+from mspacbot.vision.arcade.matching import (
     HER,
     NO_GHOST,
     Sprites,
@@ -15,8 +14,9 @@ from mspacbot.vision.arcade.sighting import (
     name_ghosts,
     pixels_off,
 )
+from mspacbot.vision.arcade.repair import repair_her, repair_look, repair_place
 from mspacbot.vision.arcade.timing import (
-    Trail,
+    History,
     count_frames,
     measure_lag,
     note_stick,
@@ -35,7 +35,7 @@ PICTURE_LEFT, PICTURE_RIGHT = 16, 240
 def follow(
     worlds: Worlds,
     exits: Ints,
-    trail: Trail,
+    history: History,
     sprites: Sprites,
     stick: int,
     by_clock: float,
@@ -47,45 +47,47 @@ def follow(
     world.outcome = PLAYING  # Only the picture says that she is caught.
     if world.pause_frames:
         world.pause_frames = 0 if shows_her else max(world.pause_frames, int(by_clock) + 2)
-    frames = count_frames(worlds, exits, trail, sprites, stick, by_clock)
-    note_stick(trail, stick, frames)
-    run_at_lag(worlds, exits, trail, frames, measure_lag(worlds, exits, trail, sprites, frames))
+    frames = count_frames(worlds, exits, history, sprites, stick, by_clock)
+    note_stick(history, stick, frames)
+    run_at_lag(worlds, exits, history, frames, measure_lag(worlds, exits, history, sprites, frames))
     after = worlds[1]
     if after.pause_frames and shows_her:
         _spare_ghost(after, world)
     elif shows_points and not after.pause_frames:
         _eat_nearest_ghost(after)
-    mend(after, world, exits, trail, sprites, max(frames, 1))
+    mend(after, world, exits, history, sprites, max(frames, 1))
     if not shows_her and _is_under_a_deadly_ghost(world):
         after.x, after.y = world.x, world.y
-    trail.is_still = _is_still(after, world)
+    history.is_still = _is_still(after, world)
     worlds[0] = after
     return frames
 
 
 @inner_kernel
 def mend(
-    world: World, before: World, exits: Ints, trail: Trail, sprites: Sprites, frames: int
+    world: World, before: World, exits: Ints, history: History, sprites: Sprites, frames: int
 ) -> None:
     coloured = ghosts_named(sprites)
-    seen, trail.surprise = name_ghosts(world, sprites), 0
+    seen, history.surprise = name_ghosts(world, sprites), 0
     for index in range(len(sprites) - 1, -1, -1):
         sprite, ghost = sprites[index], sprites[index].ghost
         if sprite.look == HER:
-            trail.surprise |= pixels_off(sprite, world.x, world.y) > SURPRISE_PIXELS
+            history.surprise |= pixels_off(sprite, world.x, world.y) > SURPRISE_PIXELS
             repair_her(world, before, exits, sprite)
         elif ghost != NO_GHOST:
             off = ghost_off(sprite, world, wide(ghost))
-            trail.surprise |= off > SURPRISE_PIXELS
-            trail.named &= ~(int(off > SURPRISE_PIXELS) << ghost)
+            history.surprise |= off > SURPRISE_PIXELS
+            history.named &= ~(int(off > SURPRISE_PIXELS) << ghost)
             repair_look(world, sprite)
             repair_place(world, before, exits, sprite)
     for ghost in range(GHOSTS):
-        trail.unseen_frames[ghost] = 0 if seen >> ghost & 1 else trail.unseen_frames[ghost] + frames
+        history.unseen_frames[ghost] = (
+            0 if seen >> ghost & 1 else history.unseen_frames[ghost] + frames
+        )
         is_in_view = PICTURE_LEFT + 8 < world.ghost_x[ghost] < PICTURE_RIGHT - 8
         if not seen >> ghost & 1 and world.edible[ghost] and is_in_view:
             _keep_under_another(world, wide(ghost), seen)
-    trail.named = trail.named & ~_mingled(world) | coloured
+    history.named = history.named & ~_mingled(world) | coloured
 
 
 @inner_kernel

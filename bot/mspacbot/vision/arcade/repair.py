@@ -24,7 +24,7 @@ from mspacbot.editions.arcade.world import (
     is_penned,
 )
 from mspacbot.editions.worlds import DOWN, DX, DY, LEFT, NO_DIRECTION, RIGHT, UP, World
-from mspacbot.vision.arcade.sighting import BLUE, EYES_ONLY, NORMAL, Sprite, across, ghost_off
+from mspacbot.vision.arcade.matching import BLUE, EYES_ONLY, NORMAL, Sprite, across, ghost_off
 
 PEN_REACH_PIXELS = 20
 NEAR_POWER_PILL_PIXELS = 20

@@ -4,8 +4,8 @@ from mspacbot.core.joystick import DIRECTIONS
 from mspacbot.core.state import Ghost, GhostState, Player
 from mspacbot.editions.arcade.world import EATEN, GHOST_NAMES, look_of, to_screen
 from mspacbot.editions.worlds import World
-from mspacbot.vision.arcade.sighting import BLUE, WHITE, Sprites
-from mspacbot.vision.arcade.timing import Trail
+from mspacbot.vision.arcade.matching import BLUE, WHITE, Sprites
+from mspacbot.vision.arcade.timing import History
 
 NEVER_SEEN = 1 << 20
 _FRIGHT_LOOKS = {BLUE: GhostState.EDIBLE, WHITE: GhostState.FLASHING}
@@ -16,12 +16,12 @@ def player_of(world: World) -> Player:
 
 
 def ghosts_of(
-    world: World, trail: Trail, sprites: Sprites, carry_unseen: bool
+    world: World, history: History, sprites: Sprites, carry_unseen: bool
 ) -> tuple[Ghost, ...]:
     """Edible ghosts all flash together, so any that is seen tells how the others look."""
     fright_frames = int(world["fright_frames"])
     shown = next(filter(None, map(_FRIGHT_LOOKS.get, sprites["look"].tolist())), None)
-    named = int(trail["named"])
+    named = int(history["named"])
     names = [name if named >> index & 1 else None for index, name in enumerate(GHOST_NAMES)]
     fields = ("ghost_x", "ghost_y", "ghost_heading", "gaze", "mode", "edible")
     return tuple(
@@ -35,7 +35,7 @@ def ghosts_of(
         )
         for name, unseen, x, y, heading, gaze, mode, edible in zip(
             names,
-            trail["unseen_frames"].tolist(),
+            history["unseen_frames"].tolist(),
             *(world[field].tolist() for field in fields),
             strict=True,
         )

@@ -19,7 +19,7 @@ from mspacbot.editions.worlds import (
     STICKS,
     Worlds,
 )
-from mspacbot.vision.arcade.sighting import Sprites, ghosts_miss, her_miss
+from mspacbot.vision.arcade.matching import Sprites, ghosts_miss, her_miss
 
 MOST_ELAPSED_FRAMES = 40
 MOST_LAG_FRAMES = 15
@@ -35,7 +35,7 @@ STANDSTILL_COST = 2.0
 BEAT_SLIP_COST = 8.0
 LAG_MEMORY = 0.98
 
-TRAIL = stored_record_type(
+HISTORY = stored_record_type(
     [
         # By how far it is ahead; then room to work.
         ("beat_costs", np.float64, (2, BEAT_FRAMES), COUNT),
@@ -50,24 +50,24 @@ TRAIL = stored_record_type(
         ("surprise", np.int8, FLAG),  # A sprite was far from where it was expected.
     ]
 )
-Trail: TypeAlias = Any
+History: TypeAlias = Any
 """What the tracker remembers besides the world."""
 
 
 @inner_kernel
-def note_stick(trail: Trail, stick: int, frames: int) -> None:
-    for age in range(len(trail.sticks) - 1, frames - 1, -1):
-        trail.sticks[age] = trail.sticks[age - frames]
+def note_stick(history: History, stick: int, frames: int) -> None:
+    for age in range(len(history.sticks) - 1, frames - 1, -1):
+        history.sticks[age] = history.sticks[age - frames]
     for age in range(frames):
-        trail.sticks[age] = stick
+        history.sticks[age] = stick
 
 
 @inner_kernel
 def count_frames(
-    worlds: Worlds, exits: Ints, trail: Trail, sprites: Sprites, stick: int, by_clock: float
+    worlds: Worlds, exits: Ints, history: History, sprites: Sprites, stick: int, by_clock: float
 ) -> int:
     """Viterbi's step over the beat. It sets the clock of `worlds[0]`, and works in `worlds[1]`."""
-    costs, next_costs, trial = trail.beat_costs[0], trail.beat_costs[1], worlds[1]
+    costs, next_costs, trial = history.beat_costs[0], history.beat_costs[1], worlds[1]
     least, best_slip, best_frames = np.inf, 0, 0
     for slip in range(BEAT_FRAMES):
         next_costs[slip] = np.inf
@@ -83,7 +83,9 @@ def count_frames(
             if cost < least:
                 least, best_slip, best_frames = cost, slip, frames
             advance(
-                trial, exits, trail.sticks[trail.lag - 1 - frames] if frames < trail.lag else stick
+                trial,
+                exits,
+                history.sticks[history.lag - 1 - frames] if frames < history.lag else stick,
             )
     for slip in range(BEAT_FRAMES):
         cost = next_costs[(slip + best_slip + best_frames) % BEAT_FRAMES]
@@ -94,28 +96,30 @@ def count_frames(
 
 
 @inner_kernel
-def run_at_lag(worlds: Worlds, exits: Ints, trail: Trail, frames: int, lag: int) -> None:
+def run_at_lag(worlds: Worlds, exits: Ints, history: History, frames: int, lag: int) -> None:
     """Into `worlds[1]`."""
     worlds[1] = worlds[0]
     for age in range(frames - 1, -1, -1):
-        advance(worlds[1], exits, trail.sticks[age + lag])
+        advance(worlds[1], exits, history.sticks[age + lag])
 
 
 @inner_kernel
-def measure_lag(worlds: Worlds, exits: Ints, trail: Trail, sprites: Sprites, frames: int) -> int:
+def measure_lag(
+    worlds: Worlds, exits: Ints, history: History, sprites: Sprites, frames: int
+) -> int:
     """Charge each lag that would not have put her where she is. Returns the best for this time."""
     fitting = 0
     for lag in range(MOST_LAG_FRAMES + 1):
-        run_at_lag(worlds, exits, trail, frames, lag)
+        run_at_lag(worlds, exits, history, frames, lag)
         fitting |= int(her_miss(worlds[1], sprites) == 0) << lag
     if fitting in (0, (2 << MOST_LAG_FRAMES) - 1) or worlds[0].outcome != PLAYING:
-        return int(trail.lag)
-    usual, this_time = int(trail.lag), 1000
+        return int(history.lag)
+    usual, this_time = int(history.lag), 1000
     for lag in range(MOST_LAG_FRAMES + 1):
-        trail.lag_costs[lag] = trail.lag_costs[lag] * LAG_MEMORY + (~fitting >> lag & 1)
+        history.lag_costs[lag] = history.lag_costs[lag] * LAG_MEMORY + (~fitting >> lag & 1)
         if fitting >> lag & 1 and abs(lag - usual) < abs(this_time - usual):
             this_time = lag
     for lag in range(MOST_LAG_FRAMES + 1):
-        if trail.lag_costs[lag] < trail.lag_costs[trail.lag]:
-            trail.lag = lag
+        if history.lag_costs[lag] < history.lag_costs[history.lag]:
+            history.lag = lag
     return this_time

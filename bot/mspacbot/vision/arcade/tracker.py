@@ -12,7 +12,7 @@ from mspacbot.core.maze import Maze
 from mspacbot.core.records import Count, Seconds, checked, fill_records, records_to_text
 from mspacbot.core.state import Change, GameState, Phase
 from mspacbot.editions.arcade.edition import ARCADE
-from mspacbot.editions.arcade.foresight import Belief
+from mspacbot.editions.arcade.forward_model import Belief
 from mspacbot.editions.arcade.lattice import TILE, loop_cells_of
 from mspacbot.editions.arcade.layouts import PILL, POWER_PILL, layout_cells
 from mspacbot.editions.arcade.levels import (
@@ -35,13 +35,13 @@ from mspacbot.editions.scoring import FRUITS
 from mspacbot.vision import doubts
 from mspacbot.vision.arcade import belief
 from mspacbot.vision.arcade.fruit_track import FruitTrack
-from mspacbot.vision.arcade.larder import check_pills
+from mspacbot.vision.arcade.matching import Sprites, sprites_of
+from mspacbot.vision.arcade.pill_tracker import check_pills
 from mspacbot.vision.arcade.progress import Progress
 from mspacbot.vision.arcade.reader import read_picture
 from mspacbot.vision.arcade.reading import Banner, Reading
 from mspacbot.vision.arcade.report import NEVER_SEEN, ghosts_of, player_of
-from mspacbot.vision.arcade.sighting import Sprites, sprites_of
-from mspacbot.vision.arcade.timing import MOST_ELAPSED_FRAMES, TRAIL, note_stick
+from mspacbot.vision.arcade.timing import HISTORY, MOST_ELAPSED_FRAMES, note_stick
 from mspacbot.vision.scorekeeper import Scorekeeper, Shown
 
 UNKNOWN_LEVEL = 13
@@ -54,8 +54,8 @@ NEW_MAZE_PICTURES = 20
 
 class Tracker:
     def __init__(self) -> None:
-        self._worlds, self._trails = new_worlds(2), records(TRAIL)
-        self._world, self._trail = self._worlds[0], self._trails[0]
+        self._worlds, self._histories = new_worlds(2), records(HISTORY)
+        self._world, self._history = self._worlds[0], self._histories[0]
         self._maze: Maze | None = None
         self._progress = Progress()
         self._keeper = Scorekeeper()
@@ -93,14 +93,14 @@ class Tracker:
         is_lost = reading.maze is not self._maze or not -0.5 < frames <= MOST_ELAPSED_FRAMES
         if reading.banner is Banner.READY:
             self._get_ready(reading, sprites)
-            note_stick(self._trail, held.value, round(by_clock))
+            note_stick(self._history, held.value, round(by_clock))
         else:
             if is_lost:
                 self._join(reading)
                 by_clock = 0.0
             played = self._play_on(reading, sprites, by_clock, held)
         if is_lost:  # Nothing was expected.
-            self._trail["surprise"] = 0
+            self._history["surprise"] = 0
         return self._state(reading, sprites, time, held, played or max(round(by_clock), 1))
 
     def _trusted(self, reading: Reading | None) -> Reading | None:
@@ -114,11 +114,11 @@ class Tracker:
         """Returns how many frames the game has run."""
         exits, shows_points = exits_of(reading.maze), reading.ghost_points is not None
         played = belief.follow(
-            self._worlds, exits, self._trail, sprites, held.value, by_clock, shows_points
+            self._worlds, exits, self._history, sprites, held.value, by_clock, shows_points
         )
         self._fruit.follow(reading.fruit, self._world, exits, played)
         if not self._progress.is_blind:
-            still_frames = max(by_clock, 1.0) if self._trail["is_still"] else 0.0
+            still_frames = max(by_clock, 1.0) if self._history["is_still"] else 0.0
             self._progress.watch_play(reading, self._world, still_frames)
         return played
 
@@ -132,7 +132,7 @@ class Tracker:
         set_level(world, self._level_to_model)
         # The power pills of a fresh maze may be dark, and so seem eaten.
         place_at_start(world, bool(world["pills_eaten"] > POWER_PILLS))
-        belief.mend(world, world, exits_of(reading.maze), self._trail, sprites, 1)
+        belief.mend(world, world, exits_of(reading.maze), self._history, sprites, 1)
 
     def _join(self, reading: Reading) -> None:
         """Part-way through a life the timers are unknown, but most of one is chase."""
@@ -157,30 +157,30 @@ class Tracker:
 
     def _forget_sprites(self) -> None:
         self._fruit, self._has_seen_her = FruitTrack(), False
-        self._trail["unseen_frames"] = NEVER_SEEN
-        self._trail["named"] = self._trail["dark_frames"] = self._trail["beat_costs"] = 0
+        self._history["unseen_frames"] = NEVER_SEEN
+        self._history["named"] = self._history["dark_frames"] = self._history["beat_costs"] = 0
 
     def _pills(self, reading: Reading, elapsed: int) -> tuple[Bools, Bools]:
         pills, power_pills = reading.pills.copy(), reading.power_pills.copy()
         cells, is_blind = loop_cells_of(reading.maze), self._progress.is_blind
-        check_pills(self._world, self._trail, cells, pills, power_pills, elapsed, is_blind)
+        check_pills(self._world, self._history, cells, pills, power_pills, elapsed, is_blind)
         return pills, power_pills
 
     def _state(
         self, reading: Reading, sprites: Sprites, time: float, held: Joystick, elapsed: int
     ) -> GameState:
-        world, trail, progress = self._world, self._trail, self._progress
+        world, history, progress = self._world, self._history, self._progress
         pills, power_pills = self._pills(reading, elapsed)
         self._has_seen_her |= reading.player is not None
         is_running = progress.phase in (Phase.PLAY, Phase.PAUSE)
-        lag = int(trail["lag"])
+        lag = int(history["lag"])
         left = None if progress.is_blind else int(np.count_nonzero(pills | power_pills))
         level, maze = _level_shown(reading), reading.maze.number
         standing = self._keeper.read(Shown(time, progress.phase, reading.score, level, maze, left))
         set_level(world, self._level_to_model)
         found = {
             doubts.NO_MAZE: progress.is_blind,
-            doubts.SURPRISE: trail["surprise"] and not progress.is_blind,
+            doubts.SURPRISE: history["surprise"] and not progress.is_blind,
             doubts.BREAK: standing.change is Change.UNSURE,
         }
         self._pictures += 1
@@ -195,7 +195,7 @@ class Tracker:
             change=standing.change,
             lives=progress.lives,
             player=player_of(world) if self._has_seen_her else None,
-            ghosts=ghosts_of(world, trail, sprites, carry_unseen=is_running),
+            ghosts=ghosts_of(world, history, sprites, carry_unseen=is_running),
             fruit=self._fruit.fruit,
             pills=pills,
             power_pills=power_pills,
@@ -204,7 +204,7 @@ class Tracker:
             lag_frames=lag,
             held=held,
             doubts=tuple(doubt for doubt, applies in found.items() if applies),
-            inferred=Belief(copy_records(self._worlds[:1]), trail["sticks"][:lag][::-1].copy()),
+            inferred=Belief(copy_records(self._worlds[:1]), history["sticks"][:lag][::-1].copy()),
         )
 
     def _without_maze(self, time: float, held: Joystick) -> GameState:
@@ -218,7 +218,7 @@ class Tracker:
     def save(self) -> Plain:
         return {
             "world": records_to_text(self._worlds[:1]),
-            "trail": records_to_text(self._trails),
+            "trail": records_to_text(self._histories),
             "maze": self._maze and self._maze.to_plain(),
             "progress": asdict(self._progress),
             "scorekeeper": asdict(self._keeper),
@@ -229,7 +229,7 @@ class Tracker:
 
     def restore(self, saved: Plain) -> None:
         fill_world(self._worlds[:1], saved["world"])
-        fill_records(self._trails, saved["trail"])
+        fill_records(self._histories, saved["trail"])
         self._maze = None if saved["maze"] is None else ARCADE.grid.maze(saved["maze"])
         progress = dict(saved["progress"])
         level, _ = progress.pop("level", None), progress.pop("score", None)  # As 0.2.0 kept them.

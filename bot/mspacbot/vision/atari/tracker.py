@@ -15,7 +15,7 @@ from mspacbot.core.records import Count, Seconds, checked, fill_records, records
 from mspacbot.core.state import Change, GameState, Phase
 from mspacbot.editions.atari import lattice, world
 from mspacbot.editions.atari.edition import ATARI
-from mspacbot.editions.atari.foresight import Belief
+from mspacbot.editions.atari.forward_model import Belief
 from mspacbot.editions.atari.layouts import MAZE_BOTTOM, MAZE_TOP, layout_cells
 from mspacbot.editions.atari.model import PAUSE_TICKS
 from mspacbot.editions.atari.palette import Ink

@@ -13,14 +13,14 @@ import numpy as np
 from mspacbot.core.arrays import Floats, Ints
 from mspacbot.core.joystick import Direction
 from mspacbot.core.maze import NO_NODE, Maze
-from mspacbot.editions.forward import Foresight
+from mspacbot.editions.forward import ForwardModel
 
 NO_LEG = -1
 
 Move = tuple[int, Direction]
 
 
-class Atlas(NamedTuple):
+class MazeTables(NamedTuple):
     exits: Ints
     door: tuple[int, int]
     link_frames: int
@@ -49,8 +49,8 @@ class Atlas(NamedTuple):
 
 
 @lru_cache(maxsize=8)
-def atlas_of(maze: Maze, foresight: Foresight) -> Atlas:
-    frames = maze.link_pixels * foresight.frames_a_pixel
+def tables_of(maze: Maze, model: ForwardModel) -> MazeTables:
+    frames = maze.link_pixels * model.frames_a_pixel
     legs = _legs(maze)
     ends = [int(maze.neighbours[leg[-1]]) for leg in legs]
     leg_frames = np.array([round(sum(frames[move] for move in leg)) for leg in legs])
@@ -61,20 +61,20 @@ def atlas_of(maze: Maze, foresight: Foresight) -> Atlas:
         ]
         next_legs[index, : len(onward)] = onward
     frames_between = _frames_between(maze, frames)
-    rows, columns, power_pill_bits = foresight.pill_bits(maze)
-    return Atlas(
-        foresight.exits_of(maze),
-        foresight.door,
-        foresight.link_frames,
-        foresight.longest_link_frames,
+    rows, columns, power_pill_bits = model.pill_bits(maze)
+    return MazeTables(
+        model.exits_of(maze),
+        model.door,
+        model.link_frames,
+        model.longest_link_frames,
         rows,
         columns,
-        foresight.nearest_nodes(maze),
+        model.nearest_nodes(maze),
         frames_between,
         np.argsort(frames_between, axis=1, kind="stable").astype(np.int16),
         maze.neighbours,
         power_pill_bits,
-        *_places_on_legs(maze, legs, foresight),
+        *_places_on_legs(maze, legs, model),
         leg_frames,
         next_legs,
         _frames_between_legs(next_legs, leg_frames, np.array(ends)),
@@ -99,10 +99,10 @@ def _legs(maze: Maze) -> list[list[Move]]:
     return legs
 
 
-def _places_on_legs(maze: Maze, legs: list[list[Move]], foresight: Foresight) -> tuple[Ints, Ints]:
-    leg_at, frames_left = np.zeros((2, *foresight.places, 4), dtype=np.int16)
-    corner = foresight.corner_pixels
-    pixels = [(i, *pixel) for i, leg in enumerate(legs) for pixel in _walk(maze, leg, foresight)]
+def _places_on_legs(maze: Maze, legs: list[list[Move]], model: ForwardModel) -> tuple[Ints, Ints]:
+    leg_at, frames_left = np.zeros((2, *model.places, 4), dtype=np.int16)
+    corner = model.corner_pixels
+    pixels = [(i, *pixel) for i, leg in enumerate(legs) for pixel in _walk(maze, leg, model)]
     # First for any heading, since fright can turn a ghost on a node to face a wall.
     for any_heading in (True, False):
         for index, (x, y), way, left in pixels:
@@ -115,17 +115,17 @@ def _places_on_legs(maze: Maze, legs: list[list[Move]], foresight: Foresight) ->
 
 
 def _walk(
-    maze: Maze, leg: list[Move], foresight: Foresight
+    maze: Maze, leg: list[Move], model: ForwardModel
 ) -> Iterator[tuple[tuple[int, int], Direction, float]]:
     """Each pixel of a leg, with the heading there and the frames to its end."""
-    left = sum(maze.link_pixels[move] * foresight.frames_a_pixel[move[1]] for move in leg)
+    left = sum(maze.link_pixels[move] * model.frames_a_pixel[move[1]] for move in leg)
     for node, way in leg:
         x, y = maze.points[node]
-        if foresight.corner_pixels:  # Then a turn is made on arriving, and not on leaving.
-            yield foresight.from_screen(x, y), way, left
+        if model.corner_pixels:  # Then a turn is made on arriving, and not on leaving.
+            yield model.from_screen(x, y), way, left
         for pixel in range(1, int(maze.link_pixels[node, way]) + 1):
-            left -= foresight.frames_a_pixel[way]
-            yield foresight.from_screen(x + pixel * way.dx, y + pixel * way.dy), way, left
+            left -= model.frames_a_pixel[way]
+            yield model.from_screen(x + pixel * way.dx, y + pixel * way.dy), way, left
 
 
 def _frames_between(maze: Maze, frames: Floats) -> Ints:

@@ -31,14 +31,14 @@ from mspacbot.editions.arcade.world import (
     pixels_to_ghost,
     to_screen,
 )
-from mspacbot.editions.forward import Foresight
+from mspacbot.editions.forward import ForwardModel
 from mspacbot.editions.worlds import DX, DY, PLAYING, World, Worlds
 
 CATCH_PIXELS = 4
 """Sharing a tile, she and a ghost may be this much further apart than the Atari's catch."""
 
 
-class ArcadeForesight(Foresight):
+class ArcadeForwardModel(ForwardModel):
     def pill_bits(self, maze: Maze) -> tuple[Ints, Ints, Ints]:
         return *loop_cells_of(maze), np.zeros(len(maze), dtype=np.int8)
 
@@ -58,7 +58,7 @@ class ArcadeForesight(Foresight):
         return 0.0, 0.0
 
 
-FORESIGHT = ArcadeForesight(
+MODEL = ArcadeForwardModel(
     new_worlds=new_worlds,
     fill_world=fill_world,
     ghost_names=GHOST_NAMES,
@@ -83,7 +83,7 @@ class Belief(NamedTuple):
     worlds: Worlds
     """One, as the picture shows it. Its dice are not the game's."""
     coming: Ints
-    model: Foresight = FORESIGHT
+    model: ForwardModel = MODEL
 
 
 @inner_kernel
@@ -155,7 +155,7 @@ def make_rival(world: World) -> None:
     world.chewing += 1
 
 
-FORESIGHT.register(
+MODEL.register(
     {
         forward.advance: advance_past_pause,
         forward.ways_ahead: ways_ahead,

@@ -17,7 +17,7 @@ from mspacbot.editions.atari.edition import next_late_fruit
 from mspacbot.editions.atari.ghosts import exits_at, scatter, within_rows, wrapped
 from mspacbot.editions.atari.model import POWER_PILL_X, POWER_PILL_Y, advance, gap_to_ghost
 from mspacbot.editions.atari.world import CHASE, EYES, GHOST_NAMES, LEAVING_PEN, new_worlds
-from mspacbot.editions.forward import Foresight
+from mspacbot.editions.forward import ForwardModel
 from mspacbot.editions.scoring import FRUIT_POINTS, FRUITS, FRUITS_A_LEVEL
 from mspacbot.editions.worlds import DX, DY, GHOSTS, NO_DIRECTION, TICK_FRAMES, World, Worlds
 
@@ -26,7 +26,7 @@ GHOST_SLOWNESS = (1.33, 1.23, 1.14, 1.09)
 BOB_PIXELS = 4
 
 
-class AtariForesight(Foresight):
+class AtariForwardModel(ForwardModel):
     def pill_bits(self, maze: Maze) -> tuple[Ints, Ints, Ints]:
         return *lattice.cells_of(maze), lattice.power_pill_bits(maze)
 
@@ -60,7 +60,7 @@ class AtariForesight(Foresight):
         )
 
 
-FORESIGHT = AtariForesight(
+MODEL = AtariForwardModel(
     new_worlds=new_worlds,
     fill_world=fill_records,
     ghost_names=GHOST_NAMES,
@@ -91,7 +91,7 @@ class Belief(NamedTuple):
     """In this level, which has two."""
     level_fruit: int
     """An index of `FRUITS`."""
-    model: Foresight = FORESIGHT
+    model: ForwardModel = MODEL
 
 
 @lru_cache
@@ -179,7 +179,7 @@ def make_rival(world: World) -> None:
     world.chasers = world.all_chase = world.scatter_count = 0
 
 
-FORESIGHT.register(
+MODEL.register(
     {
         forward.advance: advance,
         forward.ways_ahead: ways_ahead,

@@ -5,7 +5,7 @@ from mspacbot.core.compiled import inner_kernel
 from mspacbot.editions.arcade.lattice import MIDDLE_X, MIDDLE_Y, TILE
 from mspacbot.editions.arcade.world import POWER_PILLS
 from mspacbot.editions.worlds import GHOSTS, World
-from mspacbot.vision.arcade.timing import Trail
+from mspacbot.vision.arcade.timing import History
 
 COVER_PIXELS = 12
 """A sprite this near may hide a pill. So may the points that stand where one was eaten."""
@@ -16,7 +16,7 @@ DARK_FRAMES = 30
 @inner_kernel
 def check_pills(
     world: World,
-    trail: Trail,
+    history: History,
     cells: tuple[Ints, Ints],
     pills: Bools,
     power_pills: Bools,
@@ -34,8 +34,8 @@ def check_pills(
             slot = _add_power_pill(world, row, column)
         is_gone = not is_seen and not is_blind and not _is_covered(world, row, column)
         if slot >= 0:
-            trail.dark_frames[slot] = trail.dark_frames[slot] + frames if is_gone else 0
-            is_gone = trail.dark_frames[slot] > DARK_FRAMES
+            history.dark_frames[slot] = history.dark_frames[slot] + frames if is_gone else 0
+            is_gone = history.dark_frames[slot] > DARK_FRAMES
             world.power_pills ^= int(is_gone) << slot
         if is_gone or not is_there:
             change = -1 if is_gone else 1

@@ -18,7 +18,7 @@ _SPARE_LINKS = 0.1
 """By this much her best way stays open, however near a ghost is behind her."""
 
 
-class OutlookParams(SteadyParams):
+class ReachabilityParams(SteadyParams):
     margin_links: float = Field(
         1.5, ge=0, le=6, description="Links by which she must beat a ghost to a place."
     )
@@ -54,8 +54,8 @@ class Reach(NamedTuple):
         return path[::-1]
 
 
-class Outlook:
-    def __init__(self, bearings: Bearings, params: OutlookParams) -> None:
+class Reachability:
+    def __init__(self, bearings: Bearings, params: ReachabilityParams) -> None:
         self._bearings, self._params = bearings, params
         state, nodes = bearings.state, len(bearings.maze)
         self.lengths = bearings.corridors.length_array
