@@ -5,7 +5,11 @@ import numpy as np
 import pytest
 
 from mspacbot import Bot, InputError, Joystick, NoGameError
+from mspacbot.core.decision import Decision
+from mspacbot.core.joystick import Direction
+from mspacbot.core.state import GameState, Phase, Player
 from mspacbot.devices.console import Console
+from mspacbot.loop import Onlooker, Pipeline
 
 EXAMPLES = re.findall(
     r"```python\n(.*?)```", (Path(__file__).parents[1] / "docs/python.md").read_text("utf-8"), re.S
@@ -47,3 +51,15 @@ def test_a_time_that_does_not_rise_is_refused(time):
     bot.act(image, time=5.0)
     with pytest.raises(InputError, match="time is"):
         bot.act(image, time=time)
+
+
+@pytest.mark.parametrize(
+    ("heading", "held"), [("UP", "RIGHT"), ("RIGHT", "UP"), ("DOWN", "RIGHT"), ("LEFT", "RIGHT")]
+)
+def test_a_stick_with_no_diagonals_holds_the_half_that_the_cartridge_would(heading, held):
+    class Diagonal(Onlooker):
+        def decide(self, state):
+            return Decision(Joystick.UPRIGHT)
+
+    state = GameState(0, "arcade", Phase.PLAY, player=Player(0, 0, Direction[heading]))
+    assert Pipeline(Diagonal()).decide(state).move.name == held

@@ -24,6 +24,7 @@ from mspacbot.core.state import GameState, Phase
 from mspacbot.core.step import Step
 from mspacbot.editions import EDITIONS
 from mspacbot.editions.atari.edition import ATARI
+from mspacbot.editions.worlds import WAY_OF_STICK
 
 WAIT = Decision(Joystick.NOOP)
 _PHASES_WITH_A_MOVE = (Phase.READY, Phase.PLAY, Phase.PAUSE)
@@ -95,10 +96,12 @@ class Pipeline:
 
     def step(self, frame: Frame, held: Joystick) -> Step:
         self._take_edition(edition_of(frame.picture))
-        state = self.tracker.update(frame, held)
-        self.unanswered = Step(frame.picture, state, WAIT)
-        step, self.unanswered = Step(frame.picture, state, self.decide(state)), None
-        return step
+        state, self.unanswered = self.tracker.update(frame, held), None
+        try:
+            return Step(frame.picture, state, self.decide(state))
+        except BaseException:
+            self.unanswered = Step(frame.picture, state, WAIT)
+            raise
 
     def decide(self, state: GameState) -> Decision:
         """The agent is asked only while she has a move."""
@@ -107,10 +110,8 @@ class Pipeline:
         decision = _checked(self.agent.decide(state), self.agent)
         if len(decision.move.directions) < 2 or EDITIONS[state.edition].has_diagonals:
             return decision
-        # A closed way keeps her going, so the turn alone does the work of both.
-        vertical, horizontal = sorted(decision.move.directions, key=lambda way: abs(way.dx))
-        is_climbing = state.player.direction in (Direction.UP, Direction.DOWN)
-        return replace(decision, move=Joystick.toward(horizontal if is_climbing else vertical))
+        way = WAY_OF_STICK[decision.move.value, state.player.direction or Direction.UP]
+        return replace(decision, move=Joystick.toward(way))
 
     def warm_up(self, edition: Edition | None = None) -> None:
         """Compile or load every kernel now, so that the game's first frames do not wait."""

@@ -1,7 +1,7 @@
 import pytest
 
 from mspacbot.bench.match import Entrant, Match, Protocol, Result
-from mspacbot.bench.saved import SavedGames, source_digest
+from mspacbot.bench.saved import SavedGames, package_digest
 from mspacbot.bench.summary import interval, paired_difference, summarise
 
 ENTRANT = Entrant(agent="classic", params={"depth": 9})
@@ -66,7 +66,7 @@ def test_a_saved_game_does_not_outlive_a_change_of_the_source(tmp_path):
     for text in ("speed = 1", "speed = 2"):
         (tmp_path / text / "agents").mkdir(parents=True)
         (tmp_path / text / "agents" / "agent.py").write_text(text)
-        digests.append(source_digest(tmp_path / text))
+        digests.append(package_digest(tmp_path / text))
     SavedGames(tmp_path, digests[0]).save(MATCH, result(10))
     assert SavedGames(tmp_path, digests[0]).load(MATCH) == result(10)
     assert SavedGames(tmp_path, digests[1]).load(MATCH) is None

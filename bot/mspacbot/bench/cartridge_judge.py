@@ -4,7 +4,7 @@ from collections import deque
 from typing import NamedTuple
 
 from mspacbot.bench.accuracy import GHOST_PIXELS, PLAYER_PIXELS, pixels_off
-from mspacbot.bench.deaths import BLAME_STEPS, Verdict
+from mspacbot.bench.deaths import BLAME_STEPS, Death
 from mspacbot.bench.memory import Memory
 from mspacbot.core.compiled import copy_records
 from mspacbot.core.state import Phase
@@ -40,7 +40,7 @@ class CartridgeJudge:
         self._moments: deque[_Moment] = deque(maxlen=BLAME_STEPS)
         self._last, self._last_frame = Memory.of(console), console.frames
 
-    def observe(self, step: Step) -> Verdict | None:
+    def observe(self, step: Step) -> Death | None:
         now, frame = Memory.of(self._console), self._console.frames
         # After dropped frames the memory behind the sprites was not seen. This is 2 pixels on.
         drawn = self._last if frame == self._last_frame + 1 else now
@@ -51,7 +51,7 @@ class CartridgeJudge:
         if not has_died:
             return None
         killer = min(range(GHOSTS), key=lambda ghost: gap_to_ghost(now.world, ghost))
-        return Verdict(frame, *_cause(list(self._moments), killer))
+        return Death(frame, *_cause(list(self._moments), killer))
 
 
 def _cause(moments: list[_Moment], killer: int) -> tuple[str, str]:

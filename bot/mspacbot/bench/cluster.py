@@ -8,7 +8,7 @@ from distributed import Client, KilledWorker
 
 from mspacbot.bench.match import Match, Result
 from mspacbot.bench.remote import Order, OtherCodeError, fill
-from mspacbot.bench.saved import source_digest
+from mspacbot.bench.saved import package_digest
 from mspacbot.bench.workers import Report, Workers, as_they_end
 from mspacbot.core.errors import InputError, MspacbotError
 
@@ -53,13 +53,13 @@ class Cluster(Workers):
     def _check_code(self) -> int:
         """Returns the number of workers. The scheduler needs the code too, to unpickle orders."""
         try:
-            self._client.run_on_scheduler(source_digest)
+            self._client.run_on_scheduler(package_digest)
         except (ImportError, AttributeError) as error:
             raise OtherCodeError(f"The scheduler at {self._address}") from error
-        answers = self._client.run(source_digest, on_error="return")
+        answers = self._client.run(package_digest, on_error="return")
         alive = {worker: each for worker, each in answers.items() if not isinstance(each, OSError)}
         for worker, answer in alive.items():
-            if answer != source_digest():
+            if answer != package_digest():
                 raise OtherCodeError(f"The worker at {worker}")
         return len(alive)
 

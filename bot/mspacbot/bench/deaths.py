@@ -16,7 +16,7 @@ BLAME_STEPS = 60
 """A cause is looked for this far back."""
 
 
-class Verdict(NamedTuple):
+class Death(NamedTuple):
     frame: int
     cause: str
     detail: str
@@ -25,8 +25,8 @@ class Verdict(NamedTuple):
 class Judge(Protocol):
     """It knows the true state of the game."""
 
-    def observe(self, step: Step) -> Verdict | None:
-        """A verdict comes with the step on which she is caught."""
+    def observe(self, step: Step) -> Death | None:
+        """A death comes with the step on which she is caught."""
 
 
 class DeathWatch:
@@ -49,8 +49,8 @@ class DeathWatch:
         if self._clip:
             self._clip[0].append(step)
             self._steps_left -= 1
-        if verdict := self._judge.observe(step):
-            self._note_death(step, verdict)
+        if death := self._judge.observe(step):
+            self._note_death(step, death)
         if step.state.phase in (Phase.DYING, Phase.GAME_OVER) or not self._steps_left:
             self.finish()
         if self._keep and step.state.frame % SNAPSHOT_STEPS == 0:
@@ -62,11 +62,11 @@ class DeathWatch:
         if clip and self._keep:
             self._keep(*clip)
 
-    def _note_death(self, step: Step, verdict: Verdict) -> None:
-        self.deaths.append({**verdict._asdict(), "level": step.state.level})
+    def _note_death(self, step: Step, death: Death) -> None:
+        self.deaths.append({**death._asdict(), "level": step.state.level})
         if self._keep and self._snapshots:
             self.finish()
             after, snapshot = self._snapshots[0]
             steps = [each for each in self._steps if each.state.frame > after]
-            name = f"frame{verdict.frame}-{verdict.cause.replace(' ', '-')}"
+            name = f"frame{death.frame}-{death.cause.replace(' ', '-')}"
             self._clip, self._steps_left = (steps, snapshot, name), AFTER_STEPS

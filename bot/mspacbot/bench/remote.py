@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from mspacbot.agents.own import agent_file
 from mspacbot.bench.match import Match, Result
-from mspacbot.bench.saved import source_digest
+from mspacbot.bench.saved import package_digest
 from mspacbot.bench.workers import play_in_worker
 from mspacbot.core.errors import InputError, MspacbotError
 from mspacbot.devices.output import new_file
@@ -35,7 +35,7 @@ class Order(NamedTuple):
     @staticmethod
     def of(match: Match) -> "Order":
         file = agent_file(match.entrant.agent)
-        return Order(match, source_digest(), file.read() if file else None)
+        return Order(match, package_digest(), file.read() if file else None)
 
 
 class Delivery(NamedTuple):
@@ -62,7 +62,7 @@ class Delivery(NamedTuple):
 
 def fill(order: Order) -> Delivery:
     """Runs on a worker."""
-    if order.source != source_digest():
+    if order.source != package_digest():
         raise OtherCodeError
     outcome: Result | MspacbotError
     with TemporaryDirectory(prefix="mspacbot-") as name:

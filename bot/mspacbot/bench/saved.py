@@ -20,7 +20,7 @@ FORMAT_VERSION = 1
 
 
 @cache
-def source_digest(package: Path = Path(mspacbot.__file__).parent) -> str:
+def package_digest(package: Path = Path(mspacbot.__file__).parent) -> str:
     """Changes with any file of the package, so that old code's games are never taken as new."""
     digest = hashlib.sha256(version("ale-py").encode())
     for name in sorted(path.relative_to(package).as_posix() for path in package.rglob("*")):
@@ -45,7 +45,7 @@ def _profile_digest(profile: str | None) -> str:
 class SavedGames:
     def __init__(self, folder: Path | None = None, source: str | None = None) -> None:
         root = folder or platformdirs.user_cache_path("mspacbot") / "bench"
-        self.folder = root / f"v{FORMAT_VERSION}" / (source or source_digest())[:16]
+        self.folder = root / f"v{FORMAT_VERSION}" / (source or package_digest())[:16]
         # Once a run, so that an edit meanwhile does not claim the games played before it.
         self._profile_digest = cache(_profile_digest)
 

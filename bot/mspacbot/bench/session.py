@@ -15,7 +15,7 @@ from mspacbot.core.extras import require_tune_extra
 from mspacbot.devices.terminal import plain_console
 
 
-class Session:
+class MatchRunner:
     def __init__(self, workers: Workers, progress: Progress, games: int, fresh: bool) -> None:
         self._workers, self._progress, self._fresh = workers, progress, fresh
         self._task = progress.add_task("", total=games, frames=0)
@@ -55,11 +55,11 @@ class Session:
 @contextmanager
 def open_session(
     games: int, jobs: int | None = None, fresh: bool = False, scheduler: str | None = None
-) -> Iterator[Session]:
+) -> Iterator[MatchRunner]:
     """For about so many `games`: on a cluster, or `jobs` at once here, or else one a core."""
     console = plain_console(stderr=True)
     with closing(_workers(jobs, scheduler, console)) as workers, _progress(console) as progress:
-        yield Session(workers, progress, games, fresh)
+        yield MatchRunner(workers, progress, games, fresh)
 
 
 def run_matches(

@@ -2,7 +2,7 @@
 
 from collections import deque
 
-from mspacbot.bench.deaths import BLAME_STEPS, Verdict
+from mspacbot.bench.deaths import BLAME_STEPS, Death
 from mspacbot.core.state import Phase
 from mspacbot.core.step import Step
 from mspacbot.editions.arcade.forward_model import Belief
@@ -26,7 +26,7 @@ class SimulationJudge:
         self._game = game
         self._moments: deque[tuple[Step, World]] = deque(maxlen=BLAME_STEPS)
 
-    def observe(self, step: Step) -> Verdict | None:
+    def observe(self, step: Step) -> Death | None:
         game = self._game
         if game.phase is Phase.PLAY:
             self._moments.append((step, game.world.copy()))
@@ -37,10 +37,10 @@ class SimulationJudge:
         killer = min(range(GHOSTS), key=lambda ghost: pixels_to_ghost(game.world, ghost, *her))
         name = GHOST_NAMES[killer]
         if any(turns_at_random(world, killer) for _, world in moments):
-            return Verdict(game.frames, "chance", f"{name} had been turning at random")
+            return Death(game.frames, "chance", f"{name} had been turning at random")
         if not all(_is_read_right(*moment, killer) for moment in moments):
-            return Verdict(game.frames, "misread", f"{name} was believed to be elsewhere")
-        return Verdict(game.frames, "trapped", f"{name} caught her with nothing unforeseen")
+            return Death(game.frames, "misread", f"{name} was believed to be elsewhere")
+        return Death(game.frames, "trapped", f"{name} caught her with nothing unforeseen")
 
 
 def _is_read_right(step: Step, true: World, ghost: int) -> bool:

@@ -20,7 +20,7 @@ _GHOST_POINTS = {200, 400, 800, 1600, 600, 1200, 2400, 1400, 2800, 3000}
 
 
 @dataclass
-class Outcome:
+class GameResult:
     """Of one game in the recording."""
 
     first_frame: int
@@ -49,7 +49,7 @@ class Timeline:
         """Each frame on which the score changed, with the new score."""
         self.states: list[tuple[int, str | None]] = []
         """The same for the agent's state."""
-        self.games = [Outcome(recording.frames[0], recording.frames[0])]
+        self.games = [GameResult(recording.frames[0], recording.frames[0])]
         self._keeper = Scorekeeper()
         self._pauses = {note.frame for note in recording.notes}
         self._odd_since: int | None = None
@@ -126,7 +126,7 @@ class Timeline:
         if change is Change.JUMP:
             self._extend("note", frame, 1).text = JUMPED
         elif change is Change.NEW_GAME:
-            self.games.append(Outcome(frame, frame))
+            self.games.append(GameResult(frame, frame))
             self.events.append(Event(frame, "note", f"Game {len(self.games)} begins"))
 
     def _visit_play(self, frame: int, now: Any, before: Any, score: int | None) -> None:

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mspacbot.bench.match import Entrant, Match, Protocol
-from mspacbot.bench.session import Session
+from mspacbot.bench.session import MatchRunner
 from mspacbot.bench.summary import describe_protocol, summarise_run
 from mspacbot.bench.table import simulated_mark
 from mspacbot.core.agent import Agent
@@ -49,7 +49,7 @@ class Plan(NamedTuple):
 
 class Tuning:
     def __init__(
-        self, start: Agent, genome: Genome, protocol: Protocol, plan: Plan, session: Session
+        self, start: Agent, genome: Genome, protocol: Protocol, plan: Plan, session: MatchRunner
     ) -> None:
         self._start, self._genome = Entrant.of(start), genome
         self._protocol = protocol.model_copy(update={"from_pixels": not protocol.is_simulated})

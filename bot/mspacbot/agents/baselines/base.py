@@ -16,7 +16,7 @@ NOTHING = -1
 
 
 @dataclass
-class Memory:
+class BaselineMemory:
     seed: int
     rolls: int = 0
     plan: int = NOTHING
@@ -44,11 +44,11 @@ class Memory:
 class Baseline(WayAgent):
     def reset(self, seed: int) -> None:
         super().reset(seed)
-        self.memory = Memory(seed)
+        self.memory = BaselineMemory(seed)
 
     def save(self) -> Plain:
         return super().save() | {"memory": asdict(self.memory)}
 
     def restore(self, saved: Plain) -> None:
         super().restore(saved)
-        self.memory = checked(Memory, saved["memory"])
+        self.memory = checked(BaselineMemory, saved["memory"])

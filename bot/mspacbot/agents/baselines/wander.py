@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from mspacbot.agents.baselines.base import Baseline, Memory
+from mspacbot.agents.baselines.base import Baseline, BaselineMemory
 from mspacbot.agents.bearings import Bearings, WayParams
 from mspacbot.core.decision import Decision
 from mspacbot.core.joystick import Direction, Joystick
@@ -28,7 +28,7 @@ class Random(Baseline):
         return wander(bearings, self.memory, self.params, "the dice choose every way")
 
 
-def wander(bearings: Bearings, memory: Memory, params: RandomParams, why: str) -> Decision:
+def wander(bearings: Bearings, memory: BaselineMemory, params: RandomParams, why: str) -> Decision:
     ways, back = {way.direction: way for way in bearings.ways}, bearings.place.heading.opposite
     odds = {direction: params.turn_back if direction == back else 1 for direction in ways}
     chances = {direction: each / sum(odds.values()) for direction, each in odds.items()}
