@@ -65,7 +65,7 @@ def beliefs(trace):
     tracker, uneaten = Tracker(), np.ones(layout_cells(1).shape, dtype=bool)
     # A trace begins at its level. In a game the tracker counts the levels as they pass.
     saved = tracker.save()
-    saved["progress"]["level"] = trace[0]["level"]
+    saved["scorekeeper"]["level"] = trace[0]["level"]
     tracker.restore(saved)
     for frame in trace:
         if 0 <= frame["pac"]["x"] < 224:

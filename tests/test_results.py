@@ -288,6 +288,16 @@ def test_levels_are_counted_where_frames_are_blended():
     assert [level for level, _ in groupby(levels)] == [1, 2, 3, 4, 5, 6]
 
 
+def test_a_maze_that_fills_over_two_pictures_is_one_new_level():
+    """A blended or torn picture has some of the new pills."""
+    film = game_at(3)
+    frames = list(film.frames)
+    for index, (before, state) in enumerate(pairwise(film.states), 1):
+        if state.pills.sum() > before.pills.sum() + 100:
+            frames[index].picture[:86] = frames[index - 1].picture[:86]
+    assert [level for level, _ in groupby(step.state.level for step in watch(frames))] == [1, 2, 3]
+
+
 def test_a_game_cut_short_does_not_dilute_the_mean():
     switches = Switches()
     session = Session(Pipeline(Onlooker()), Status(), switches, lambda game: None)

@@ -6,7 +6,7 @@ import reprlib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pkgutil import resolve_name
-from typing import Any, Protocol, cast
+from typing import Any, cast
 
 import numpy as np
 
@@ -25,24 +25,15 @@ from mspacbot.core.step import Step
 from mspacbot.editions import EDITIONS
 from mspacbot.editions.atari.edition import ATARI
 from mspacbot.editions.worlds import WAY_OF_STICK
+from mspacbot.vision.tracker import BaseTracker
 
 WAIT = Decision(Joystick.NOOP)
 _PHASES_WITH_A_MOVE = (Phase.READY, Phase.PLAY, Phase.PAUSE)
 
 
-class Tracker(Protocol):
-    """Each edition has one, in `vision/NAME/tracker.py`."""
-
-    def update(self, frame: Frame, held: Joystick) -> GameState: ...
-
-    def save(self) -> Plain: ...
-
-    def restore(self, saved: Plain) -> None: ...
-
-
-def new_tracker(edition: Edition) -> Tracker:
+def new_tracker(edition: Edition) -> BaseTracker:
     """Imported only now, so that no edition pays for another's kernels."""
-    tracker: Tracker = resolve_name(f"mspacbot.vision.{edition.name}.tracker:Tracker")()
+    tracker: BaseTracker = resolve_name(f"mspacbot.vision.{edition.name}.tracker:Tracker")()
     return tracker
 
 
@@ -81,14 +72,14 @@ class Pipeline:
 
     def reset(self) -> None:
         """Forget everything, for a new game."""
-        self._tracker: Tracker | None = None
+        self._tracker: BaseTracker | None = None
         self.unanswered: Step | None = None
         """The step on which the agent raised, if it has."""
         # The same seed runs the game in a benchmark, whose dice the agent must not have.
         self.agent.reset(seed_for("agent", self.seed))
 
     @property
-    def tracker(self) -> Tracker:
+    def tracker(self) -> BaseTracker:
         if self._tracker is None:
             assert self.edition is not None, "No picture has told the edition yet."
             self._tracker = new_tracker(self.edition)

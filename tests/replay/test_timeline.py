@@ -2,7 +2,7 @@ from dataclasses import replace
 
 from mspacbot import open_recording
 from mspacbot.agents.registry import create_agent
-from mspacbot.core.state import Fruit
+from mspacbot.core.state import Fruit, Phase
 from mspacbot.recording.writer import write_clip
 from mspacbot.replay.timeline import Timeline
 from tests.recording.games import game
@@ -30,6 +30,13 @@ def test_a_strawberry_is_told_from_a_ghost_worth_the_same(tmp_path):
         ("fruit", 10, 10, "Strawberry, 200"),
         ("ghost", 20, 20, "Ghost, 200"),
     ]
+
+
+def test_a_death_that_flickers_is_one_death(tmp_path):
+    def changes(frame, _):
+        return {"phase": Phase.READY if frame == 50 else Phase.DYING if frame % 9 else Phase.PLAY}
+
+    assert [event[:2] for event in events_of(tmp_path, changes)] == [("death", 0), ("death", 50)]
 
 
 def test_dropped_frames_and_doubts_close_together_are_one_mark(tmp_path):

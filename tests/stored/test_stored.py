@@ -11,9 +11,12 @@ import numpy as np
 import pytest
 
 from mspacbot import Bot, Joystick, open_recording
+from mspacbot.core.frame import Frame
 from mspacbot.devices.console import Console
+from mspacbot.loop import new_tracker
 
 STORED = Path(__file__).with_name("0.2.0")
+ATARI_CLIP = Path(__file__).parents[2] / "replays" / "ghost-ahead.mcap"
 ARCADE_CLIP = Path(__file__).parents[1] / "vision" / "clips" / "tunnel_and_overlap.mkv"
 
 
@@ -42,6 +45,16 @@ def test_an_arcade_recording_opens_whole():
     assert last.decision.path
     summary = json.loads(mspacbot("replay", STORED / "arcade.mcap", "--json"))
     assert (summary["edition"], summary["score"], summary["level"]) == ("arcade", 650, 1)
+
+
+@pytest.mark.parametrize("path", [STORED / "arcade.mcap", ATARI_CLIP], ids=["arcade", "atari"])
+def test_a_trackers_snapshot_restores(path):
+    recording = open_recording(path)
+    segment = next(each for each in reversed(recording.segments) if each.has_snapshot)
+    tracker, step = new_tracker(recording.edition), recording.decode(segment)[0]
+    tracker.restore(segment.snapshot()["tracker"])
+    state = tracker.update(Frame(step.frame, step.state.time), step.state.held)
+    assert state.to_dict() == step.state.to_dict()
 
 
 def test_an_arcade_recording_can_be_cut_and_the_clip_verifies(tmp_path):

@@ -143,8 +143,7 @@ def test_a_simulated_reading_hides_what_a_picture_would():
 def tracker_at_level(level):
     tracker = Tracker()
     saved = tracker.save()
-    del saved["scorekeeper"]  # As 0.2.0 wrote it.
-    saved["progress"] |= {"level": level, "score": None}
+    saved["scorekeeper"]["level"] = level
     tracker.restore(saved)
     return tracker
 

@@ -53,6 +53,7 @@ class Timeline:
         self._keeper = Scorekeeper()
         self._pauses = {note.frame for note in recording.notes}
         self._odd_since: int | None = None
+        self._has_died = False
         self._runs: dict[str, Event] = {}
         self._fruit_in_reach: tuple[int, str] | None = None
         self._scan()
@@ -130,9 +131,11 @@ class Timeline:
             self.events.append(Event(frame, "note", f"Game {len(self.games)} begins"))
 
     def _visit_play(self, frame: int, now: Any, before: Any, score: int | None) -> None:
+        if before is None or now.phase == Phase.READY or now.score != before.score:
+            self._has_died = False
         if before and now.time - before.time > _GAP_SECONDS:  # Someone else may have played.
             if now.phase == Phase.DYING != before.phase:
-                self.events.append(Event(frame - 1, "death", "Caught"))
+                self._mark_death(frame - 1, "Caught")
             before = None if frame - 1 in self._pauses else before
             is_unbroken = False
         else:
@@ -152,11 +155,17 @@ class Timeline:
     def _mark_changes(self, frame: int, now: Any, before: Any) -> None:
         if now.phase == Phase.DYING != before.phase:
             # On the frame before, which has her last decision.
-            self.events.append(Event(frame - 1, "death", _cause_of_death(before)))
+            self._mark_death(frame - 1, _cause_of_death(before))
         if before.phase == Phase.PLAY and _count(now.power_pills) < _count(before.power_pills):
             # One that was believed eaten a moment early is seen again, and is eaten twice.
             run = self._extend("power_pill", frame, 0)
             run.text, run.count = "Power pill", 1
+
+    def _mark_death(self, frame: int, text: str) -> None:
+        """Once a life: in blended pictures her death flickers into play and back."""
+        if not self._has_died:
+            self.events.append(Event(frame, "death", text))
+        self._has_died = True
 
     def _mark_meal(self, frame: int, gain: int) -> None:
         points = gain - gain % 100  # The rest is pills.

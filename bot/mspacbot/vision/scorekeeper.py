@@ -8,6 +8,7 @@ several pictures in a row, the game was restarted or it jumped: a state was load
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from mspacbot.core.records import Count, Seconds
 from mspacbot.core.state import Change, Phase
 from mspacbot.editions.scoring import FIRST_GHOST_POINTS, FRUITS, PILL_POINTS, ROLLOVER
 
@@ -61,14 +62,14 @@ class Standing(NamedTuple):
 class Scorekeeper:
     """Every field is plain data, so `asdict` saves it."""
 
-    score: int | None = None
-    level: int | None = None
-    level_began_at: int | None = None
+    score: Count | None = None
+    level: Count | None = None
+    level_began_at: Count | None = None
     """The score then, if that was seen."""
-    recent: list[list[float]] = field(default_factory=list)
+    recent: list[tuple[Seconds, Count]] = field(default_factory=list)
     """The time and the score of the last few pictures that were believed."""
     maze: int | None = None
-    pills: int = 0
+    pills: Count = 0
     is_cleared: bool = False
     """Until a fresh maze, or more points. In a blurred picture the flashing may pass for play."""
     over_since: float | None = None
@@ -112,12 +113,12 @@ class Scorekeeper:
             return self.score or 0
         # From the lowest of late, so that a digit that was misread for a moment is taken back.
         time, settled = min(self.recent, key=lambda entry: entry[1])
-        gain = (shown.score - int(settled)) % ROLLOVER
+        gain = (shown.score - settled) % ROLLOVER
         most = MOST_POINTS_AT_ONCE + MOST_POINTS_A_SECOND * max(shown.time - time, 0.0)
         if shown.score % ROLLOVER < settled % ROLLOVER:
             most = min(most, NEAR_POINTS)
         is_restart = shown.score == 0 and self._is_fresh(shown)
-        return None if gain > (0 if is_restart or self.has_ended else most) else int(settled) + gain
+        return None if gain > (0 if is_restart or self.has_ended else most) else settled + gain
 
     def _is_fresh(self, shown: Shown) -> bool:
         return shown.phase is Phase.READY or (shown.pills or 0) > self.pills + HIDDEN_PILLS
@@ -209,7 +210,7 @@ class Scorekeeper:
         return Standing(score, level, change)
 
     def _believe(self, shown: Shown, score: int | None) -> None:
-        self.recent = [*self.recent[1 - STEADY_PICTURES :], [shown.time, score or 0]]
+        self.recent = [*self.recent[1 - STEADY_PICTURES :], (shown.time, score or 0)]
         stays_cleared = self.is_cleared and score == self.score != self.level_began_at
         self.is_cleared = shown.phase is Phase.LEVEL_CLEAR or stays_cleared
         self.score, self.odd_pictures, self.has_ended = score, 0, False

@@ -9,8 +9,6 @@ from mspacbot.vision.arcade.reading import Banner, Reading
 
 STILL_FRAMES = 6
 """In play, some ghost moves sooner than this."""
-BLIND_FRAMES = 30
-"""For this long without a maze in the picture, the last belief is carried forward."""
 TOUCH_PIXELS = 16
 
 
@@ -19,25 +17,6 @@ class Progress:
     phase: Phase | None = None
     lives: int | None = None
     still_frames: float = 0.0
-    blind_frames: float = 0.0
-
-    @property
-    def is_blind(self) -> bool:
-        return self.blind_frames > 0
-
-    @property
-    def is_coasting(self) -> bool:
-        return self.phase in (Phase.PLAY, Phase.PAUSE) and self.blind_frames <= BLIND_FRAMES
-
-    def read_panel(self, reading: Reading) -> None:
-        self.blind_frames = 0.0
-        self.lives = self.lives if reading.lives is None else reading.lives
-
-    def go_blind(self, frames: float) -> None:
-        """A picture with no maze: an intermission after a level; otherwise a menu or a title."""
-        self.blind_frames += max(frames, 1.0)
-        if self.phase is None or (self.phase is Phase.DYING and not self.lives):
-            self.phase = Phase.GAME_OVER
 
     def watch_play(self, reading: Reading, world: World, still_frames: float) -> None:
         """`still_frames` is 0 if a sprite has moved since the last picture."""

@@ -20,8 +20,8 @@ from mspacbot.editions.worlds import (
     Worlds,
 )
 from mspacbot.vision.arcade.matching import Sprites, ghosts_miss, her_miss
+from mspacbot.vision.tracker import MOST_ELAPSED_FRAMES
 
-MOST_ELAPSED_FRAMES = 40
 MOST_LAG_FRAMES = 15
 SPARE_FRAMES = 3
 """How many more frames than the clock says may have passed."""

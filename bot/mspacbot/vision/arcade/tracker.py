@@ -1,6 +1,7 @@
 """From a stream of pictures of the arcade game to what the bot believes about it."""
 
-from dataclasses import asdict, replace
+from dataclasses import asdict
+from typing import Any
 
 import numpy as np
 
@@ -8,9 +9,8 @@ from mspacbot.core.arrays import Bools, Picture, Plain
 from mspacbot.core.compiled import copy_records, records
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
-from mspacbot.core.maze import Maze
-from mspacbot.core.records import Count, Seconds, checked, fill_records, records_to_text
-from mspacbot.core.state import Change, GameState, Phase
+from mspacbot.core.records import checked, fill_records, records_to_text
+from mspacbot.core.state import GameState, Phase
 from mspacbot.editions.arcade.edition import ARCADE
 from mspacbot.editions.arcade.forward_model import Belief
 from mspacbot.editions.arcade.lattice import TILE, loop_cells_of
@@ -32,7 +32,6 @@ from mspacbot.editions.arcade.world import (
     set_level,
 )
 from mspacbot.editions.scoring import FRUITS
-from mspacbot.vision import doubts
 from mspacbot.vision.arcade import belief
 from mspacbot.vision.arcade.fruit_track import FruitTrack
 from mspacbot.vision.arcade.matching import Sprites, sprites_of
@@ -41,56 +40,58 @@ from mspacbot.vision.arcade.progress import Progress
 from mspacbot.vision.arcade.reader import read_picture
 from mspacbot.vision.arcade.reading import Banner, Reading
 from mspacbot.vision.arcade.report import NEVER_SEEN, ghosts_of, player_of
-from mspacbot.vision.arcade.timing import HISTORY, MOST_ELAPSED_FRAMES, note_stick
-from mspacbot.vision.scorekeeper import Scorekeeper, Shown
+from mspacbot.vision.arcade.timing import HISTORY, note_stick
+from mspacbot.vision.scorekeeper import Shown
+from mspacbot.vision.tracker import (
+    MOST_ELAPSED_FRAMES,
+    NO_PLAYER,
+    NO_SCORE,
+    SURPRISE,
+    UNEXPLAINED,
+    BaseTracker,
+)
 
 UNKNOWN_LEVEL = 13
 """Taken for a game joined late: it has the speeds of levels 5 to 20, and the shortest fright."""
 UNEXPLAINED_PIXELS = 60
 """Lit, in the middles of corridors. A whole sprite lights about 64."""
-NEW_MAZE_PICTURES = 20
-"""An unknown maze replaces a known one only when read this often in a row."""
+COAST_FRAMES = 30
+"""For this long without a maze in the picture, the last belief is carried forward."""
 
 
-class Tracker:
+class Tracker(BaseTracker):
+    edition = ARCADE
+
     def __init__(self) -> None:
+        super().__init__()
         self._worlds, self._histories = new_worlds(2), records(HISTORY)
         self._world, self._history = self._worlds[0], self._histories[0]
-        self._maze: Maze | None = None
         self._progress = Progress()
-        self._keeper = Scorekeeper()
         self._fruit = FruitTrack()
-        self._pictures = self._strange_pictures = 0
         self._has_seen_her = False
-        self._time: float | None = None
 
     def update(self, frame: Frame, held: Joystick) -> GameState:
-        """`held` is what the joystick was sent since the previous picture."""
-        reading, is_still = read_picture(frame.picture), self._maze is None
-        state = self.follow(reading, frame.time, held)
-        if is_still and reading and state.phase is not Phase.GAME_OVER:
-            return replace(state, doubts=state.doubts + _doubts_of_a_still(frame.picture, reading))
-        return state
+        return self.follow(read_picture(frame.picture), frame.time, held, frame.picture)
 
-    def follow(self, reading: Reading | None, time: float, held: Joystick) -> GameState:
+    def follow(
+        self, reading: Reading | None, time: float, held: Joystick, picture: Picture | None = None
+    ) -> GameState:
         """The same for a picture that is read already. `None` is one with no maze."""
-        rate = float(self._world.rules.frames_per_second)
-        frames = 1.0 if self._time is None else (time - self._time) * rate
-        self._time = time
-        reading, progress = self._trusted(reading), self._progress
-        if reading is None:
-            progress.go_blind(frames)
-            if self._maze is None or not progress.is_coasting:
+        frames, is_believed = self._take(time, reading.maze if reading else None)
+        progress = self._progress
+        if reading and is_believed:
+            progress.lives = progress.lives if reading.lives is None else reading.lives
+            if self._keeper.level is None:  # A first picture's sprites are judged by its level.
+                self._keeper.level = _level_shown(reading)
+        else:
+            is_running = progress.phase in (Phase.PLAY, Phase.PAUSE)
+            if self._maze is None or not is_running or self._blind_frames > COAST_FRAMES:
                 return self._without_maze(time, held)
             nothing = np.zeros(len(self._maze), dtype=np.bool_)
             reading = Reading(self._maze, nothing, nothing)
-        else:
-            progress.read_panel(reading)
-            if self._keeper.level is None:  # A first picture's sprites are judged by its level.
-                self._keeper.level = _level_shown(reading)
         sprites, played = sprites_of(reading), 0
         by_clock = min(max(frames, 0.0), float(MOST_ELAPSED_FRAMES))
-        is_lost = reading.maze is not self._maze or not -0.5 < frames <= MOST_ELAPSED_FRAMES
+        is_lost = self._is_lost(reading.maze, frames)
         if reading.banner is Banner.READY:
             self._get_ready(reading, sprites)
             note_stick(self._history, held.value, round(by_clock))
@@ -99,16 +100,20 @@ class Tracker:
                 self._join(reading)
                 by_clock = 0.0
             played = self._play_on(reading, sprites, by_clock, held)
-        if is_lost:  # Nothing was expected.
-            self._history["surprise"] = 0
-        return self._state(reading, sprites, time, held, played or max(round(by_clock), 1))
+        doubts = {SURPRISE: self._history["surprise"] and not is_lost}
+        if is_lost and picture is not None and progress.phase is not Phase.GAME_OVER:
+            doubts = _doubts_of_a_still(picture, reading)
+        fields = self._report(reading, sprites, played or max(round(by_clock), 1))
+        left = int((fields["pills"] | fields["power_pills"]).sum()) if is_believed else None
+        level, maze = _level_shown(reading), reading.maze.number
+        shown = Shown(time, progress.phase, reading.score, level, maze, left)
+        state = self._state(shown, held, doubts, **fields)
+        set_level(self._world, self._level_to_model)
+        return state
 
-    def _trusted(self, reading: Reading | None) -> Reading | None:
-        is_strange = reading is not None and self._maze not in (None, reading.maze)
-        self._strange_pictures = self._strange_pictures + 1 if is_strange else 0
-        if reading is None or not is_strange or reading.maze.number:
-            return reading
-        return reading if self._strange_pictures >= NEW_MAZE_PICTURES else None
+    @property
+    def _frames_per_second(self) -> float:
+        return float(self._world.rules.frames_per_second)
 
     def _play_on(self, reading: Reading, sprites: Sprites, by_clock: float, held: Joystick) -> int:
         """Returns how many frames the game has run."""
@@ -117,7 +122,7 @@ class Tracker:
             self._worlds, exits, self._history, sprites, held.value, by_clock, shows_points
         )
         self._fruit.follow(reading.fruit, self._world, exits, played)
-        if not self._progress.is_blind:
+        if not self._blind_frames:
             still_frames = max(by_clock, 1.0) if self._history["is_still"] else 0.0
             self._progress.watch_play(reading, self._world, still_frames)
         return played
@@ -162,83 +167,60 @@ class Tracker:
 
     def _pills(self, reading: Reading, elapsed: int) -> tuple[Bools, Bools]:
         pills, power_pills = reading.pills.copy(), reading.power_pills.copy()
-        cells, is_blind = loop_cells_of(reading.maze), self._progress.is_blind
+        cells, is_blind = loop_cells_of(reading.maze), self._blind_frames > 0
         check_pills(self._world, self._history, cells, pills, power_pills, elapsed, is_blind)
         return pills, power_pills
 
-    def _state(
-        self, reading: Reading, sprites: Sprites, time: float, held: Joystick, elapsed: int
-    ) -> GameState:
+    def _report(self, reading: Reading, sprites: Sprites, elapsed: int) -> dict[str, Any]:
+        """The belief, as fields of a `GameState`."""
         world, history, progress = self._world, self._history, self._progress
         pills, power_pills = self._pills(reading, elapsed)
         self._has_seen_her |= reading.player is not None
         is_running = progress.phase in (Phase.PLAY, Phase.PAUSE)
         lag = int(history["lag"])
-        left = None if progress.is_blind else int(np.count_nonzero(pills | power_pills))
-        level, maze = _level_shown(reading), reading.maze.number
-        standing = self._keeper.read(Shown(time, progress.phase, reading.score, level, maze, left))
-        set_level(world, self._level_to_model)
-        found = {
-            doubts.NO_MAZE: progress.is_blind,
-            doubts.SURPRISE: history["surprise"] and not progress.is_blind,
-            doubts.BREAK: standing.change is Change.UNSURE,
+        return {
+            "lives": progress.lives,
+            "player": player_of(world) if self._has_seen_her else None,
+            "ghosts": ghosts_of(world, history, sprites, carry_unseen=is_running),
+            "fruit": self._fruit.fruit,
+            "pills": pills,
+            "power_pills": power_pills,
+            "fright_frames": int(world["fright_frames"]),
+            "elapsed_frames": elapsed,
+            "lag_frames": lag,
+            "inferred": Belief(
+                copy_records(self._worlds[:1]), history["sticks"][:lag][::-1].copy()
+            ),
         }
-        self._pictures += 1
-        return GameState(
-            frame=self._pictures - 1,
-            edition=ARCADE.name,
-            phase=progress.phase,
-            time=time,
-            maze=reading.maze,
-            level=standing.level,
-            score=standing.score,
-            change=standing.change,
-            lives=progress.lives,
-            player=player_of(world) if self._has_seen_her else None,
-            ghosts=ghosts_of(world, history, sprites, carry_unseen=is_running),
-            fruit=self._fruit.fruit,
-            pills=pills,
-            power_pills=power_pills,
-            fright_frames=int(world["fright_frames"]),
-            elapsed_frames=elapsed,
-            lag_frames=lag,
-            held=held,
-            doubts=tuple(doubt for doubt, applies in found.items() if applies),
-            inferred=Belief(copy_records(self._worlds[:1]), history["sticks"][:lag][::-1].copy()),
-        )
 
     def _without_maze(self, time: float, held: Joystick) -> GameState:
-        progress = self._progress
+        """An intermission after a level; otherwise a menu or a title."""
+        progress, self._maze = self._progress, None
+        if progress.phase is None or (progress.phase is Phase.DYING and not progress.lives):
+            progress.phase = Phase.GAME_OVER
         is_known = progress.phase in (Phase.LEVEL_CLEAR, Phase.GAME_OVER)
-        self._maze, self._pictures = None, self._pictures + 1
-        phase = progress.phase if is_known else None
-        standing = self._keeper.read(Shown(time, phase))._asdict()
-        return GameState(self._pictures - 1, ARCADE.name, phase, time, held=held, **standing)
+        return self._state(Shown(time, progress.phase if is_known else None), held)
 
     def save(self) -> Plain:
-        return {
+        return super().save() | {
             "world": records_to_text(self._worlds[:1]),
             "trail": records_to_text(self._histories),
-            "maze": self._maze and self._maze.to_plain(),
             "progress": asdict(self._progress),
-            "scorekeeper": asdict(self._keeper),
             "fruit": asdict(self._fruit),
-            "counts": [self._pictures, self._strange_pictures, self._has_seen_her],
-            "time": self._time,
+            "has_seen_her": self._has_seen_her,
         }
 
     def restore(self, saved: Plain) -> None:
+        if "has_seen_her" not in saved:  # As 0.2.0 laid it out.
+            pictures, strange_pictures, has_seen_her = saved["counts"]
+            counts = [pictures, round(saved["progress"]["blind_frames"]), strange_pictures]
+            saved = saved | {"counts": counts, "has_seen_her": has_seen_her}
+        super().restore(saved)
         fill_world(self._worlds[:1], saved["world"])
         fill_records(self._histories, saved["trail"])
-        self._maze = None if saved["maze"] is None else ARCADE.grid.maze(saved["maze"])
-        progress = dict(saved["progress"])
-        level, _ = progress.pop("level", None), progress.pop("score", None)  # As 0.2.0 kept them.
-        self._keeper = checked(Scorekeeper, saved.get("scorekeeper", {"level": level}))
-        self._progress = checked(Progress, progress)
+        self._progress = checked(Progress, saved["progress"])
         self._fruit = checked(FruitTrack, saved["fruit"])
-        counts = checked(tuple[Count, Count, bool], saved["counts"])
-        self._pictures, self._strange_pictures, self._has_seen_her = counts
-        self._time = checked(Seconds | None, saved["time"])
+        self._has_seen_her = checked(bool, saved["has_seen_her"])
 
 
 def _level_shown(reading: Reading) -> int | None:
@@ -246,8 +228,7 @@ def _level_shown(reading: Reading) -> int | None:
     return reading.level_fruits if 0 < (reading.level_fruits or 0) < len(FRUITS) else None
 
 
-def _doubts_of_a_still(picture: Picture, reading: Reading) -> tuple[str, ...]:
-    """With no picture before it, nothing was expected: it is judged by itself."""
+def _doubts_of_a_still(picture: Picture, reading: Reading) -> dict[str, Any]:
     centres = reading.maze.centres
     sprites = (reading.player, reading.fruit, reading.ghost_points, *reading.ghosts)
     is_bare = ~(reading.pills | reading.power_pills)
@@ -257,12 +238,11 @@ def _doubts_of_a_still(picture: Picture, reading: Reading) -> tuple[str, ...]:
     tiles = (
         is_lit[y - half : y + half, x - half : x + half] for x, y in centres[is_bare].astype(int)
     )
-    found = {
-        doubts.NO_PLAYER: reading.ghosts and not (reading.player or reading.ghost_points),
-        doubts.NO_SCORE: reading.score is None,
-        doubts.UNEXPLAINED: not reading.banner and sum(map(np.sum, tiles)) > UNEXPLAINED_PIXELS,
+    return {
+        NO_PLAYER: reading.ghosts and not (reading.player or reading.ghost_points),
+        NO_SCORE: reading.score is None,
+        UNEXPLAINED: not reading.banner and sum(map(np.sum, tiles)) > UNEXPLAINED_PIXELS,
     }
-    return tuple(doubt for doubt, applies in found.items() if applies)
 
 
 def _pills_in(number: int) -> int:

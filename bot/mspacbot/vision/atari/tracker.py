@@ -1,6 +1,6 @@
 """From a stream of pictures to what the bot believes about the game."""
 
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from functools import lru_cache
 from typing import Any
 
@@ -11,8 +11,8 @@ from mspacbot.core.compiled import copy_records, records
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.maze import Maze
-from mspacbot.core.records import Count, Seconds, checked, fill_records, records_to_text
-from mspacbot.core.state import Change, GameState, Phase
+from mspacbot.core.records import checked, fill_records, records_to_text
+from mspacbot.core.state import GameState, Phase
 from mspacbot.editions.atari import lattice, world
 from mspacbot.editions.atari.edition import ATARI
 from mspacbot.editions.atari.forward_model import Belief
@@ -22,7 +22,6 @@ from mspacbot.editions.atari.palette import Ink
 from mspacbot.editions.atari.shapes import SPRITE_HEIGHT, SPRITE_WIDTH
 from mspacbot.editions.scoring import FRUIT_POINTS, FRUITS
 from mspacbot.editions.worlds import CAUGHT, CLEARED, PLAYING, WAITING
-from mspacbot.vision import doubts
 from mspacbot.vision.atari import belief
 from mspacbot.vision.atari.fruit import FruitTrack
 from mspacbot.vision.atari.progress import Progress
@@ -30,13 +29,19 @@ from mspacbot.vision.atari.reader import Reading, read_picture
 from mspacbot.vision.atari.repair import SHOWN_CLOCK_PERIOD
 from mspacbot.vision.atari.report import report
 from mspacbot.vision.atari.sighting import SIGHTING, Sighting
-from mspacbot.vision.atari.trail import MOST_ELAPSED_FRAMES, TRAIL
-from mspacbot.vision.scorekeeper import Scorekeeper, Shown, Standing
+from mspacbot.vision.atari.trail import TRAIL
+from mspacbot.vision.scorekeeper import Shown
+from mspacbot.vision.tracker import (
+    MOST_ELAPSED_FRAMES,
+    NO_PLAYER,
+    NO_SCORE,
+    SURPRISE,
+    UNEXPLAINED,
+    BaseTracker,
+)
 
 COAST_FRAMES = 60
 """For this long without a readable picture, the last belief is carried forward."""
-NEW_MAZE_PICTURES = 20
-"""An unknown maze replaces a known one only when read this often in a row."""
 GHOSTLESS_FRAMES = 12
 """The ghosts vanish as she dies. In play, one is drawn sooner than this."""
 UNEXPLAINED_PIXELS = 80
@@ -49,42 +54,25 @@ _PHASE_OF_OUTCOME = {
 }
 
 
-class Tracker:
+class Tracker(BaseTracker):
+    edition = ATARI
+
     def __init__(self) -> None:
+        super().__init__()
         self._worlds = world.new_worlds(belief.WORLDS)
         self._worlds["clock"] = np.arange(belief.WORLDS) // world.CORNERS * SHOWN_CLOCK_PERIOD
         self._trails = records(TRAIL)
-        self._maze: Maze | None = None
         self._progress = Progress()
-        self._keeper = Scorekeeper()
         self._fruit = FruitTrack()
-        self._pictures = 0
-        self._time: float | None = None
-        self._blind_frames = 0
-        self._strange_pictures = 0
 
     def update(self, frame: Frame, held: Joystick) -> GameState:
-        """`held` is what the joystick was sent since the previous picture."""
-        frames = 1.0 if self._time is None else (frame.time - self._time) * ATARI.frames_per_second
-        reading = self._trusted(read_picture(frame.picture))
-        if reading is None:
-            state = self._without_picture(frame, held, frames)
-        else:
-            state = self._with_picture(frame, held, frames, reading)
-        self._pictures += 1
-        self._time = frame.time
-        return state
-
-    def _trusted(self, reading: Reading | None) -> Reading | None:
-        if reading is None or self._maze is None or reading.maze is self._maze:
-            self._strange_pictures = 0
-            return reading
-        self._strange_pictures += 1
-        is_sure = reading.maze.number or self._strange_pictures >= NEW_MAZE_PICTURES
-        return reading if is_sure else None
+        reading = read_picture(frame.picture)
+        frames, is_believed = self._take(frame.time, reading.maze if reading else None)
+        if reading and is_believed:
+            return self._with_picture(frame, held, frames, reading)
+        return self._without_picture(frame, held, frames)
 
     def _without_picture(self, frame: Frame, held: Joystick, frames: float) -> GameState:
-        self._blind_frames += max(round(frames), 1)
         progress = self._progress
         is_title = _is_title(frame.picture)
         if is_title and (self._maze is None or progress.phase is Phase.DYING):
@@ -92,25 +80,20 @@ class Tracker:
         if self._maze is None or progress.is_over or self._blind_frames > COAST_FRAMES:
             self._maze = None
             phase = Phase.GAME_OVER if progress.is_over or is_title else None
-            standing = self._keeper.read(Shown(frame.time, phase))
-            return GameState(
-                self._pictures, ATARI.name, phase, frame.time, held=held, **standing._asdict()
-            )
+            return self._state(Shown(frame.time, phase), held)
         nothing = records(SIGHTING)
         nothing["mouth"] = nothing["mirrored"] = -1
         elapsed = self._follow(self._maze, nothing, held, frames, has_begun=False)
         self._trails["still_frames"] = self._trails["ghosts_unseen"] = 0
-        standing = self._keeper.read(Shown(frame.time, progress.phase))
-        state = self._state(frame, held, elapsed, self._maze, -1, standing)
-        return replace(state, doubts=(doubts.NO_MAZE,))
+        fields = self._report(self._maze, elapsed, gain=-1)
+        return self._state(Shown(frame.time, progress.phase), held, **fields)
 
     def _with_picture(
         self, frame: Frame, held: Joystick, frames: float, read: Reading
     ) -> GameState:
         progress, seen = self._progress, read.sightings[0]
-        self._blind_frames = 0
         is_at_start = _is_at_start(seen)
-        is_lost = read.maze is not self._maze or not -0.5 < frames <= MOST_ELAPSED_FRAMES
+        is_lost = self._is_lost(read.maze, frames)
         if is_lost or (is_at_start and progress.phase is not Phase.READY):
             self._begin(read, is_at_start)
         has_begun = not is_at_start and _has_left_start(seen)
@@ -122,16 +105,17 @@ class Tracker:
         progress.read(read.panel, pills_left)
         self._follow_fruit(seen, gain)
         self._follow_phase(read, is_first=is_lost)
+        if progress.phase is Phase.READY or fruit_before != progress.fruit:
+            self._set_level(read.maze)
         phase, maze = Phase.GAME_OVER if progress.is_over else progress.phase, read.maze.number
         level_before, level = self._keeper.level, progress.level_shown(maze)
         shown = Shown(frame.time, phase, read.panel.score, level, maze, pills_left)
-        standing = self._keeper.read(shown)
-        has_changed = (fruit_before, level_before) != (progress.fruit, self._keeper.level)
-        if progress.phase is Phase.READY or has_changed:
+        doubts = {SURPRISE: self._trails[0]["surprises"]}
+        if is_lost and not progress.is_over:
+            doubts = _doubts_of_a_still(frame.picture, read)
+        state = self._state(shown, held, doubts, **self._report(read.maze, elapsed, gain))
+        if self._keeper.level != level_before:
             self._set_level(read.maze)
-        state = self._state(frame, held, elapsed, read.maze, gain if elapsed == 1 else -1, standing)
-        if is_lost and phase is not Phase.GAME_OVER:
-            return replace(state, doubts=_doubts_of_a_still(frame.picture, read, state))
         return state
 
     def _begin(self, read: Reading, is_at_start: bool) -> None:
@@ -209,86 +193,50 @@ class Tracker:
             phase = None  # No ghost so far: she may be dying, or hiding the only one drawn.
         progress.enter(Phase.PAUSE if phase is Phase.PLAY and best["pause_ticks"] else phase)
 
-    def _state(
-        self, frame: Frame, held: Joystick, elapsed: int, maze: Maze, gain: int, standing: Standing
-    ) -> GameState:
-        progress, trail = self._progress, self._trails[0]
+    def _report(self, maze: Maze, elapsed: int, gain: int) -> dict[str, Any]:
+        """The belief, as fields of a `GameState`."""
+        progress, trail, fruit = self._progress, self._trails[0], self._fruit
         is_moving = self._pictures > 0 and progress.phase is not Phase.READY
-        seen = report(self._worlds, self._trails, maze, gain, is_moving)
+        seen = report(self._worlds, self._trails, maze, gain if elapsed == 1 else -1, is_moving)
         lag = int(trail["lag"])
-        fruit = self._fruit
-        return GameState(
-            frame=self._pictures,
-            edition=ATARI.name,
-            phase=Phase.GAME_OVER if progress.is_over else progress.phase,
-            time=frame.time,
-            maze=maze,
-            level=standing.level,
-            score=standing.score,
-            change=standing.change,
-            lives=progress.lives,
-            player=seen.player,
-            ghosts=seen.ghosts,
-            fruit=fruit.fruit,
-            pills=seen.pills,
-            power_pills=seen.power_pills,
-            fright_frames=seen.fright_frames,
-            elapsed_frames=elapsed,
-            lag_frames=lag,
-            held=held,
-            doubts=(doubts.SURPRISE,) * bool(trail["surprises"])
-            + (doubts.BREAK,) * (standing.change is Change.UNSURE),
-            inferred=Belief(
-                copy_records(self._worlds),
-                trail["history"][lag::-1].copy(),
-                fruit.heading,
-                fruit.came,
-                progress.fruit or 0,
-            ),
-        )
+        worlds, coming = copy_records(self._worlds), trail["history"][lag::-1].copy()
+        return seen._asdict() | {
+            "lives": progress.lives,
+            "fruit": fruit.fruit,
+            "elapsed_frames": elapsed,
+            "lag_frames": lag,
+            "inferred": Belief(worlds, coming, fruit.heading, fruit.came, progress.fruit or 0),
+        }
 
     def save(self) -> Plain:
-        return {
+        return super().save() | {
             "worlds": records_to_text(self._worlds),
             "trail": records_to_text(self._trails),
-            "maze": self._maze and self._maze.to_plain(),
             "progress": asdict(self._progress),
-            "scorekeeper": asdict(self._keeper),
             "fruit": asdict(self._fruit),
-            "counts": [self._pictures, self._blind_frames, self._strange_pictures],
-            "time": self._time,
         }
 
     def restore(self, saved: Plain) -> None:
+        super().restore(saved)
         fill_records(self._worlds, saved["worlds"])
         fill_records(self._trails, saved["trail"])
-        self._maze = None if saved["maze"] is None else ATARI.grid.maze(saved["maze"])
-        progress = dict(saved["progress"])
-        level = progress.pop("level", None)  # Where 0.2.0 kept it.
-        self._keeper = checked(Scorekeeper, saved.get("scorekeeper", {"level": level}))
-        self._progress = checked(Progress, progress)
+        self._progress = checked(Progress, saved["progress"])
         self._fruit = checked(FruitTrack, saved["fruit"])
-        counts = checked(list[Count], saved["counts"])
-        self._pictures, self._blind_frames, self._strange_pictures = counts
-        self._time = checked(Seconds | None, saved["time"])
 
 
-def _doubts_of_a_still(picture: Picture, read: Reading, state: GameState) -> tuple[str, ...]:
-    """With no picture before it, nothing was expected: it is judged by itself."""
+def _doubts_of_a_still(picture: Picture, read: Reading) -> dict[str, Any]:
     seen = read.sightings[0]
     is_left = ~np.isin(picture, (Ink.FLOOR, Ink.BLACK, read.wall))
     ghosts = zip(seen["ghost_x"][: seen["ghosts"]], seen["ghost_y"], strict=False)
     for x, y in ((seen["x"], seen["y"]), (seen["fruit_x"], seen["fruit_y"]), *ghosts):
         columns = (x - lattice.FIRST_X + np.arange(SPRITE_WIDTH)) % lattice.WIDTH
         is_left[y + 1 : y + 1 + SPRITE_HEIGHT, columns] &= x == 0
-    found = {
+    return {
         # She and the fruit take turns to be drawn.
-        doubts.NO_PLAYER: seen["ghosts"] and not (seen["x"] or seen["fruit_x"]),
-        doubts.NO_SCORE: read.panel.score is None,
-        doubts.UNEXPLAINED: is_left[MAZE_TOP:MAZE_BOTTOM].sum() > UNEXPLAINED_PIXELS,
-        doubts.BREAK: state.change is Change.UNSURE,
+        NO_PLAYER: seen["ghosts"] and not (seen["x"] or seen["fruit_x"]),
+        NO_SCORE: read.panel.score is None,
+        UNEXPLAINED: is_left[MAZE_TOP:MAZE_BOTTOM].sum() > UNEXPLAINED_PIXELS,
     }
-    return tuple(doubt for doubt, applies in found.items() if applies)
 
 
 def _is_title(picture: Picture) -> bool:

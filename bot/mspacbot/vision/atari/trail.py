@@ -6,10 +6,9 @@ import numpy as np
 
 from mspacbot.core.records import ANY, COUNT, FLAG, Limits, stored_record_type
 from mspacbot.editions.worlds import GHOSTS, STICKS
+from mspacbot.vision.tracker import MOST_ELAPSED_FRAMES
 
 MOST_LAG_FRAMES = 12
-MOST_ELAPSED_FRAMES = 40
-"""After a longer gap the tracker starts afresh."""
 HISTORY_FRAMES = MOST_LAG_FRAMES + MOST_ELAPSED_FRAMES + 4
 
 TRAIL = stored_record_type(

@@ -1,0 +1,99 @@
+"""What every edition's tracker does alike. Matching pictures to the model is each one's own."""
+
+from abc import ABC, abstractmethod
+from dataclasses import asdict
+from typing import Any, ClassVar
+
+from mspacbot.core.arrays import Plain
+from mspacbot.core.edition import Edition
+from mspacbot.core.frame import Frame
+from mspacbot.core.joystick import Joystick
+from mspacbot.core.maze import Maze
+from mspacbot.core.records import Count, Seconds, checked
+from mspacbot.core.state import Change, GameState
+from mspacbot.vision.scorekeeper import Scorekeeper, Shown
+
+NEW_MAZE_PICTURES = 20
+"""An unknown maze replaces a known one only when read this often in a row."""
+MOST_ELAPSED_FRAMES = 40
+"""After a longer gap the tracker starts afresh."""
+
+NO_MAZE = "no maze in the picture: going by the last one read"
+SURPRISE = "a sprite is not where it was expected"
+BREAK = "play cannot have led to this score: a misread, a restart or a loaded state"
+NO_PLAYER = "she is not to be seen, though the game seems to be running"
+NO_SCORE = "the score cannot be read"
+UNEXPLAINED = "the maze holds something that was not recognised"
+
+
+class BaseTracker(ABC):
+    """From a stream of pictures to what the bot believes about the game."""
+
+    edition: ClassVar[Edition]
+
+    def __init__(self) -> None:
+        self._maze: Maze | None = None
+        self._keeper = Scorekeeper()
+        self._time: float | None = None
+        self._pictures = self._strange_pictures = 0
+        self._blind_frames = 0
+        """Since a picture last had a maze that was believed."""
+
+    @abstractmethod
+    def update(self, frame: Frame, held: Joystick) -> GameState:
+        """`held` is what the joystick was sent since the previous picture."""
+
+    @property
+    def _frames_per_second(self) -> float:
+        return self.edition.frames_per_second
+
+    def _take(self, time: float, maze: Maze | None) -> tuple[float, bool]:
+        """Begin a picture. Returns the frames since the last, and whether its maze is believed."""
+        frames = 1.0 if self._time is None else (time - self._time) * self._frames_per_second
+        is_strange = maze is not None and self._maze not in (None, maze)
+        self._strange_pictures = self._strange_pictures + 1 if is_strange else 0
+        is_new = self._strange_pictures >= NEW_MAZE_PICTURES
+        is_believed = maze is not None and (not is_strange or maze.number is not None or is_new)
+        self._blind_frames = 0 if is_believed else self._blind_frames + max(round(frames), 1)
+        self._time = time
+        return frames, is_believed
+
+    def _is_lost(self, maze: Maze, frames: float) -> bool:
+        """Then nothing is expected of the picture, and it is judged by itself, as a still is."""
+        return maze is not self._maze or not -0.5 < frames <= MOST_ELAPSED_FRAMES
+
+    def _state(
+        self, shown: Shown, held: Joystick, doubts: dict[str, Any] | None = None, **fields: Any
+    ) -> GameState:
+        """End a picture. `doubts` says of each whether it applies."""
+        score, level, change = self._keeper.read(shown)
+        doubts = (doubts or {}) | {BREAK: change is Change.UNSURE}
+        if self._blind_frames and self._maze is not None:
+            doubts = {NO_MAZE: True}
+        self._pictures += 1
+        return GameState(
+            *(self._pictures - 1, self.edition.name, shown.phase, shown.time, self._maze),
+            level=level,
+            score=score,
+            change=change,
+            held=held,
+            doubts=tuple(doubt for doubt, applies in doubts.items() if applies),
+            **fields,
+        )
+
+    def save(self) -> Plain:
+        return {
+            "maze": self._maze and self._maze.to_plain(),
+            "scorekeeper": asdict(self._keeper),
+            "counts": [self._pictures, self._blind_frames, self._strange_pictures],
+            "time": self._time,
+        }
+
+    def restore(self, saved: Plain) -> None:
+        self._maze = None if saved["maze"] is None else self.edition.grid.maze(saved["maze"])
+        # 0.2.0 had no scorekeeper, and kept the level with the progress.
+        keeper = saved.get("scorekeeper") or {"level": saved["progress"]["level"]}
+        self._keeper = checked(Scorekeeper, keeper)
+        counts = checked(list[Count], saved["counts"])
+        self._pictures, self._blind_frames, self._strange_pictures = counts
+        self._time = checked(Seconds | None, saved["time"])
