@@ -9,7 +9,6 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from mspacbot.cli.replay_list import _describe
 
 from benchmarks.generated_layouts import Layout
 from mspacbot import Bot, Joystick, open_recording
@@ -32,6 +31,7 @@ from mspacbot.live.switches import Switches
 from mspacbot.loop import Onlooker, Pipeline
 from mspacbot.recording.schema import Header
 from mspacbot.recording.writer import write_clip
+from mspacbot.replay.listing import _describe
 from mspacbot.replay.timeline import Timeline
 from mspacbot.vision.arcade.paint import paint
 from mspacbot.vision.scorekeeper import JUMPED
