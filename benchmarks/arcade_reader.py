@@ -15,7 +15,6 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from mspacbot.calibrate.lens import Lens
 from mspacbot.core.joystick import Direction, Joystick
 from mspacbot.devices.files import read_images
 from mspacbot.editions.arcade.edition import ARCADE
@@ -23,6 +22,7 @@ from mspacbot.editions.arcade.lattice import on_nodes
 from mspacbot.editions.arcade.layouts import PILL, POWER_PILL, known_maze, layout_cells
 from mspacbot.vision.arcade.reader import read_picture
 from mspacbot.vision.arcade.tracker import Tracker
+from mspacbot.vision.lens import Lens
 
 STATES = {"normal": "normal", "blue": "edible", "white": "flashing", "eyes": "eyes"}
 NAMES = {"blinky": "red", "pinky": "pink", "inky": "cyan", "sue": "orange"}

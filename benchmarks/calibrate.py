@@ -19,15 +19,16 @@ from ale_py import ALEInterface, LoggerMode, roms
 
 from benchmarks.generated_layouts import Layout, clutter, play_clips
 from mspacbot.bench.accuracy import pixels_off
-from mspacbot.calibrate.lens import Lens
-from mspacbot.calibrate.survey import Survey
+from mspacbot.calibrate.calibration import Calibration
 from mspacbot.core.errors import NoGameError
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
 from mspacbot.devices.files import read_images
+from mspacbot.editions.atari.edition import ATARI
 from mspacbot.editions.atari.lattice import PILL_COLUMNS, cells_of
 from mspacbot.editions.atari.world import GHOST_NAMES
 from mspacbot.vision.atari.tracker import Tracker
+from mspacbot.vision.lens import Lens
 from mspacbot.vision.place import crop
 
 FIRST_SEED = 100_000
@@ -68,7 +69,7 @@ class Tally:
     def read(self, pictures, clip):
         tracker = Tracker()
         for index, (picture, (_, drawn, now)) in enumerate(zip(pictures, clip, strict=True)):
-            state = tracker.update(Frame(picture, index / 60), Joystick.NOOP)
+            state = tracker.update(Frame(picture, index / 60, ATARI), Joystick.NOOP)
             for name, right, tried in checks(state, drawn, now) if index >= SETTLING_FRAMES else ():
                 self.right[name] += right
                 self.tried[name] += tried
@@ -94,16 +95,16 @@ def measure_layouts(count, first_seed):
     outcomes, errors, through_lens, exact = Counter(), [], Tally(), Tally()
     clips = play_clips(first_seed, CLIP_FRAMES)
     for seed, clip in zip(range(first_seed, first_seed + count), clips, strict=False):
-        layout, survey = Layout.random(seed), Survey()
-        survey.see(layout.show(clip[0][0]), 0.0)
+        layout, calibration = Layout.random(seed), Calibration()
+        calibration.see(layout.show(clip[0][0]), 0.0)
         try:
-            finding = survey.result()
+            finding = calibration.result()
         except NoGameError as refusal:
             print(f"  layout {seed} refused: {refusal}")
             outcomes["refused"] += 1
             continue
         errors.append(pixels_misplaced(finding.place, layout))
-        is_right = errors[-1] < 1 and finding.verdict.state.maze.number == clip[0][2].maze
+        is_right = errors[-1] < 1 and finding.examination.state.maze.number == clip[0][2].maze
         outcomes["right" if is_right else "wrong in silence"] += 1
         lens = Lens(finding.to_profile())
         layout.trim_desktop()
@@ -160,7 +161,7 @@ def measure_times(seed):
     for index in range(10):
         desktop = clutter(random.Random(seed + index), 1920, 1080)
         layout, lens = Layout(300, 200, 640, 480, jpeg_quality=85, desktop=desktop), Lens()
-        firsts.append(timed(Survey().see, layout.show(clip[0]), 0.0))
+        firsts.append(timed(Calibration().see, layout.show(clip[0]), 0.0))
         lens.look(layout.show(clip[0]))
         layout.left, layout.top = 1100, 450
         moves.append(timed(lens.look, layout.show(clip[1])))
@@ -174,7 +175,7 @@ def measure_times(seed):
         lens.look(layout.show(clip[0]))
         for index, picture in enumerate(clip):
             inside, began = crop(layout.show(picture), lens.box), time.perf_counter()
-            tracker.update(Frame(lens.look_inside(inside), index / 60), Joystick.NOOP)
+            tracker.update(Frame(lens.look_inside(inside), index / 60, ATARI), Joystick.NOOP)
             seconds.append(time.perf_counter() - began)
         print(f"  normalise and read at full screen, {name}: {1000 * np.median(seconds):.2f} ms")
 
@@ -184,7 +185,7 @@ def check_screenshots(folder):
     wrong = []
     for name, label in labels.items():
         image, _ = next(read_images(folder / name))
-        state = Tracker().update(Frame(look_or_blank(Lens(), image), 0.0), Joystick.NOOP)
+        state = Tracker().update(Frame(look_or_blank(Lens(), image), 0.0, ATARI), Joystick.NOOP)
         read, her = state.to_dict(), state.player
         is_there = her and max(abs(her.x - label["x"]), abs(her.y - label["y"])) <= PIXELS
         if not is_there or any(read[key] != label[key] for key in ("maze", "score", "lives")):
@@ -199,7 +200,7 @@ def main():
     parser.add_argument("--seed", type=int, default=FIRST_SEED)
     parser.add_argument("--screens", type=Path)
     options = parser.parse_args()
-    Survey().see(Layout().show(next(play_clips(0, 1))[0][0]), 0.0)  # Compiles, or loads.
+    Calibration().see(Layout().show(next(play_clips(0, 1))[0][0]), 0.0)  # Compiles, or loads.
     measure_times(options.seed)
     if options.screens:
         check_screenshots(options.screens)

@@ -18,10 +18,10 @@ import mss
 import numpy as np
 
 from benchmarks.virtual_desktop import VirtualDesktop
-from mspacbot.calibrate.lens import Lens
 from mspacbot.core.errors import NoGameError
 from mspacbot.devices.console import cartridge_path
 from mspacbot.vision.atari.panel import read_panel
+from mspacbot.vision.lens import Lens
 
 STELLA = {
     "stella-zoom3": "-tia.zoom 3",

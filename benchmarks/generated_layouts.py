@@ -14,6 +14,7 @@ from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.state import Phase
 from mspacbot.devices.console import Console
+from mspacbot.editions.atari.edition import ATARI
 from mspacbot.editions.atari.palette import PALETTE
 from mspacbot.loop import Pipeline
 
@@ -33,7 +34,9 @@ def play_clips(seed, length, gap=25):
             console.advance(stick)
             now, picture = Memory.of(console), console.ale.getScreen()
             if console.frames % 3 == 0:
-                stick = pipeline.step(Frame(picture, console.frames / 60), stick).decision.move
+                stick = pipeline.step(
+                    Frame(picture, console.frames / 60, ATARI), stick
+                ).decision.move
             if now.phase is Phase.READY:
                 set_lives(console, 2)
             if not drawn.phase is now.phase is Phase.PLAY:

@@ -13,7 +13,7 @@ from mspacbot.agents.registry import create_agent
 from mspacbot.bench.match import Protocol
 from mspacbot.bench.rig import new_rig
 from mspacbot.core.joystick import Joystick
-from mspacbot.live.guard import Guard
+from mspacbot.live.window.guard import Guard
 from mspacbot.loop import Pipeline
 
 VIDEO_FRAMES = 600

@@ -14,8 +14,6 @@ import numpy as np
 from mspacbot.agents.registry import create_agent
 from mspacbot.bench.accuracy import pixels_off
 from mspacbot.bench.memory import Memory
-from mspacbot.calibrate.lens import Lens
-from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.state import Phase
 from mspacbot.devices.console import Console
@@ -24,6 +22,7 @@ from mspacbot.editions.atari.lattice import exits_of, to_screen
 from mspacbot.editions.atari.model import advance
 from mspacbot.editions.worlds import GHOSTS
 from mspacbot.loop import Pipeline
+from mspacbot.vision.lens import Lens
 
 HORIZONS = (30, 60)
 
@@ -35,7 +34,7 @@ def log_game(frames):
     while console.frames < frames and not console.is_over:
         before = Memory.of(console)
         console.advance(stick)
-        step = pipeline.step(Frame(lens.look(console.screen()), console.frames / 60), stick)
+        step = pipeline.step(lens.frame(console.screen(), console.frames / 60), stick)
         yield before, stick, step.state.maze, step.state.inferred.worlds[0].copy()
         stick = step.decision.move
 

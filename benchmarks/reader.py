@@ -9,12 +9,11 @@ import argparse
 import time
 
 from mspacbot.bench.accuracy import measure
-from mspacbot.calibrate.lens import Lens
-from mspacbot.core.frame import Frame
+from mspacbot.bot import Bot
 from mspacbot.core.joystick import Joystick
 from mspacbot.devices.console import Console
-from mspacbot.loop import Bot
 from mspacbot.vision.atari.tracker import Tracker
+from mspacbot.vision.lens import Lens
 
 
 def accuracy(options):
@@ -39,7 +38,7 @@ def speed(options):
     ours = theirs = 0.0
     for index, (image, held) in enumerate(game):
         start = time.thread_time()
-        tracker.update(Frame(lens.look(image), index / 60), held)
+        tracker.update(lens.frame(image, index / 60), held)
         middle = time.thread_time()
         detect_objects_vision(objects, image, "MsPacman", True)
         ours, theirs = ours + middle - start, theirs + time.thread_time() - middle

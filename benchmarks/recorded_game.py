@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from mspacbot.calibrate.lens import Lens
-from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.step import Step
 from mspacbot.devices.console import Console
 from mspacbot.loop import Pipeline
 from mspacbot.recording.writer import Recorder
+from mspacbot.vision.lens import Lens
 
 SOURCE = "built-in emulator"
 LIVES_ADDRESS = 123
@@ -24,7 +23,7 @@ def play(
     """
     console, lens, held = Console(pipeline.seed, sticky=0.25), Lens(), Joystick.NOOP
     for index in range(frames):
-        step = pipeline.step(Frame(lens.look(console.screen()), index / 60), held)
+        step = pipeline.step(lens.frame(console.screen(), index / 60), held)
         yield step
         held = step.decision.move if let_go_at is None or index < let_go_at else Joystick.NOOP
         console.advance(held)

@@ -18,11 +18,12 @@ from mspacbot.bench.match import Protocol
 from mspacbot.bench.memory import Memory
 from mspacbot.bench.rig import SimulatedRig
 from mspacbot.bench.simulation import reading_of
-from mspacbot.calibrate.lens import Lens
 from mspacbot.core.frame import Frame
 from mspacbot.core.state import Change, Phase
 from mspacbot.devices.console import Console
+from mspacbot.editions.arcade.edition import ARCADE
 from mspacbot.editions.arcade.palette import Ink as ArcadeInk
+from mspacbot.editions.atari.edition import ATARI
 from mspacbot.editions.atari.palette import Ink
 from mspacbot.live.headless import HeadlessStage
 from mspacbot.live.session import Session
@@ -34,6 +35,7 @@ from mspacbot.recording.writer import write_clip
 from mspacbot.replay.listing import _describe
 from mspacbot.replay.timeline import Timeline
 from mspacbot.vision.arcade.paint import paint
+from mspacbot.vision.lens import Lens
 from mspacbot.vision.scorekeeper import JUMPED
 from tests.calibrate.test_lens import palette_of
 from tests.cartridge import random_play
@@ -52,7 +54,7 @@ class Film:
             self.bot.act(self.console.screen())
             self.clock += 1
             if is_seen:
-                self.frames.append(Frame(self.console.ale.getScreen(), self.clock / 60))
+                self.frames.append(Frame(self.console.ale.getScreen(), self.clock / 60, ATARI))
                 self.scores.append(self.console.score // 10 * 10)
                 self.states.append(self.bot.state)
         return self
@@ -146,7 +148,7 @@ def test_a_snapshot_keeps_the_million(cut):
 
 def then(frames, others):
     return frames + [
-        Frame(each.picture, frames[-1].time + n / 60) for n, each in enumerate(others, 1)
+        Frame(each.picture, frames[-1].time + n / 60, ATARI) for n, each in enumerate(others, 1)
     ]
 
 
@@ -284,7 +286,7 @@ def test_levels_are_counted_where_frames_are_blended():
     for before, frame in pairwise(frames[200:]):
         image = ((palette[before.picture] + palette[frame.picture]) // 2).astype(np.uint8)
         picture = lens.look(layout.show_rgb(image))
-        levels.append(pipeline.step(Frame(picture, frame.time), Joystick.NOOP).state.level)
+        levels.append(pipeline.step(Frame(picture, frame.time, ATARI), Joystick.NOOP).state.level)
     assert [level for level, _ in groupby(levels)] == [1, 2, 3, 4, 5, 6]
 
 
@@ -323,7 +325,7 @@ def test_the_agent_is_not_given_the_games_seed():
 def test_a_still_is_doubted_only_for_a_fault_of_its_own():
 
     def doubts(picture):
-        return " ".join(watch([Frame(picture, 0.0)])[0].state.doubts)
+        return " ".join(watch([Frame(picture, 0.0, ATARI)])[0].state.doubts)
 
     pictures = [frame.picture for frame in loaded().frames[280:750:7]]
     assert {doubts(picture) for picture in pictures} == {""}
@@ -338,7 +340,7 @@ def test_a_still_is_doubted_only_for_a_fault_of_its_own():
 def test_an_arcade_still_is_doubted_only_for_a_fault_of_its_own():
 
     def doubts(picture):
-        return " ".join(watch([Frame(picture, 0.0)])[0].state.doubts)
+        return " ".join(watch([Frame(picture, 0.0, ARCADE)])[0].state.doubts)
 
     rig = SimulatedRig(Protocol(edition="arcade", from_pixels=False, max_frames=700), 1000)
     pipeline = Pipeline(create_agent("classic"), edition=rig.edition)

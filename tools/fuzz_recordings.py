@@ -25,6 +25,7 @@ from unittest.mock import patch
 from mspacbot.agents.registry import agent_names, create_agent
 from mspacbot.core.errors import MspacbotError
 from mspacbot.core.frame import Frame
+from mspacbot.editions.registry import EDITIONS
 from mspacbot.loop import Pipeline
 from mspacbot.recording.container import ChunkWriter
 from mspacbot.recording.reader import open_recording, peek
@@ -51,7 +52,9 @@ def sample(game: Path, agent: str) -> Chunks:
     old = open_recording(game)
     pipeline = Pipeline(create_agent(agent), 0, old.edition)
     steps = (
-        pipeline.step(Frame(step.frame, step.state.time), step.state.held)
+        pipeline.step(
+            Frame(step.frame, step.state.time, EDITIONS[step.state.edition]), step.state.held
+        )
         for step in old.steps(old.frames[len(old) // 2 :])
     )
     list(islice(steps, RUN_IN_FRAMES))

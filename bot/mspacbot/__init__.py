@@ -4,12 +4,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from mspacbot.bot import Bot
     from mspacbot.core.agent import Agent, AgentParams
     from mspacbot.core.decision import Decision
     from mspacbot.core.errors import InputError, MspacbotError, NoGameError
     from mspacbot.core.joystick import Direction, Joystick
     from mspacbot.core.state import GameState
-    from mspacbot.loop import Bot
     from mspacbot.recording.reader import open_recording
 
 __all__ = [
@@ -27,17 +27,17 @@ __all__ = [
 ]
 
 _MODULES = {
-    "Agent": "core.agent",
-    "AgentParams": "core.agent",
-    "Bot": "loop",
-    "Decision": "core.decision",
-    "Direction": "core.joystick",
-    "GameState": "core.state",
-    "InputError": "core.errors",
-    "Joystick": "core.joystick",
-    "MspacbotError": "core.errors",
-    "NoGameError": "core.errors",
-    "open_recording": "recording.reader",
+    "Agent": "mspacbot.core.agent",
+    "AgentParams": "mspacbot.core.agent",
+    "Bot": "mspacbot.bot",
+    "Decision": "mspacbot.core.decision",
+    "Direction": "mspacbot.core.joystick",
+    "GameState": "mspacbot.core.state",
+    "InputError": "mspacbot.core.errors",
+    "Joystick": "mspacbot.core.joystick",
+    "MspacbotError": "mspacbot.core.errors",
+    "NoGameError": "mspacbot.core.errors",
+    "open_recording": "mspacbot.recording.reader",
 }
 
 
@@ -45,4 +45,4 @@ def __getattr__(name: str) -> Any:
     # On first use, so that `--help` and the emulator's process do not load numba.
     if name not in _MODULES:
         raise AttributeError(f"module 'mspacbot' has no attribute {name!r}")
-    return getattr(import_module(f"mspacbot.{_MODULES[name]}"), name)
+    return getattr(import_module(_MODULES[name]), name)

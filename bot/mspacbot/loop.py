@@ -1,19 +1,22 @@
-"""The one loop that live play, benchmarks, replays and the Python API share."""
+"""The one loop that live play, benchmarks, replays and the Python API share.
 
-import math
-import os
+    1. capture    an image, from a window, the built-in emulator or a file    devices/
+    2. normalise  it to a `Frame`: the game at its edition's size and colours vision/lens.py
+    3. read       the maze, pills, sprites and score that the picture shows   vision/NAME/reader.py
+    4. track      them into a `GameState`, with what no one picture shows     vision/NAME/tracker.py
+    5. decide     on a move                                                   agents/
+    6. act        by holding keys, or the stick of a console                  `Controls`
+
+Whoever supplies the frames does 1 and 2. `Pipeline` does 3 to 5, and `run` joins them to 6.
+"""
+
 import reprlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from pkgutil import resolve_name
-from typing import Any, cast
+from typing import cast
 
-import numpy as np
-
-from mspacbot.agents.registry import DEFAULT_AGENT, create_agent
-from mspacbot.calibrate.lens import Lens
-from mspacbot.core.agent import Agent, AgentParams
-from mspacbot.core.arrays import Picture, Plain, Rgb
+from mspacbot.core.agent import Agent
+from mspacbot.core.arrays import Plain
 from mspacbot.core.chance import seed_for
 from mspacbot.core.decision import Decision
 from mspacbot.core.edition import Edition
@@ -22,8 +25,7 @@ from mspacbot.core.frame import Controls, Frame
 from mspacbot.core.joystick import Direction, Joystick
 from mspacbot.core.state import GameState, Phase
 from mspacbot.core.step import Step
-from mspacbot.editions import EDITIONS
-from mspacbot.editions.atari.edition import ATARI
+from mspacbot.editions.registry import BUILT_IN, EDITIONS, vision_of
 from mspacbot.editions.worlds import WAY_OF_STICK
 from mspacbot.vision.tracker import BaseTracker
 
@@ -31,21 +33,10 @@ WAIT = Decision(Joystick.NOOP)
 _PHASES_WITH_A_MOVE = (Phase.READY, Phase.PLAY, Phase.PAUSE)
 
 
-def new_tracker(edition: Edition) -> BaseTracker:
-    """Imported only now, so that no edition pays for another's kernels."""
-    tracker: BaseTracker = resolve_name(f"mspacbot.vision.{edition.name}.tracker:Tracker")()
-    return tracker
-
-
 def sample_frames(edition: Edition) -> Iterator[Frame]:
     """A made-up moment of play, to run every kernel on before a real game begins."""
-    paint = resolve_name(f"mspacbot.vision.{edition.name}.sample:sample_picture")
-    return (Frame(paint(index), index / edition.frames_per_second) for index in range(4))
-
-
-def edition_of(picture: Picture) -> Edition:
-    """No two editions are of one size."""
-    return next(each for each in EDITIONS.values() if picture.shape == (each.height, each.width))
+    paint, rate = vision_of(edition).sample_picture, edition.frames_per_second
+    return (Frame(paint(index), index / rate, edition) for index in range(4))
 
 
 class Onlooker(Agent):
@@ -60,7 +51,7 @@ class Onlooker(Agent):
 class Pipeline:
     """From a picture to a decision, with no I/O and no clock: equal input gives equal output.
 
-    Without an `edition`, each game's first picture tells it.
+    Without an `edition`, each game's first frame tells it.
     """
 
     def __init__(self, agent: Agent, seed: int = 0, edition: Edition | None = None) -> None:
@@ -82,11 +73,11 @@ class Pipeline:
     def tracker(self) -> BaseTracker:
         if self._tracker is None:
             assert self.edition is not None, "No picture has told the edition yet."
-            self._tracker = new_tracker(self.edition)
+            self._tracker = vision_of(self.edition).tracker()
         return self._tracker
 
     def step(self, frame: Frame, held: Joystick) -> Step:
-        self._take_edition(edition_of(frame.picture))
+        self._take_edition(frame.edition)
         state, self.unanswered = self.tracker.update(frame, held), None
         try:
             return Step(frame.picture, state, self.decide(state))
@@ -106,8 +97,8 @@ class Pipeline:
 
     def warm_up(self, edition: Edition | None = None) -> None:
         """Compile or load every kernel now, so that the game's first frames do not wait."""
-        self.edition = edition or self.edition or ATARI
-        tracker = new_tracker(self.edition)
+        self.edition = edition or self.edition or BUILT_IN
+        tracker = vision_of(self.edition).tracker()
         for frame in sample_frames(self.edition):
             self.decide(replace(tracker.update(frame, Joystick.NOOP), phase=Phase.PLAY))
         self.reset()
@@ -147,51 +138,7 @@ def _checked(decision: object, agent: Agent) -> Decision:
 
 def run(frames: Iterable[Frame], pipeline: Pipeline, controls: Controls) -> Iterator[Step]:
     """Play `frames`. Each step is yielded after its move is made, to be recorded or shown."""
-    for frame in frames:
-        step = pipeline.step(frame, controls.held)
-        controls.hold(step.decision.move)
+    for frame in frames:  # Capture, normalise.
+        step = pipeline.step(frame, controls.held)  # Read, track, decide.
+        controls.hold(step.decision.move)  # Act.
         yield step
-
-
-class Bot:
-    """A player for programs that bring their own emulator: images in, joystick out."""
-
-    def __init__(
-        self,
-        agent: str | Agent = DEFAULT_AGENT,
-        seed: int = 0,
-        profile: str | os.PathLike[str] | None = None,
-        params: AgentParams | Mapping[str, Any] | str | os.PathLike[str] | None = None,
-        frames_per_call: int = 1,
-    ) -> None:
-        if frames_per_call < 1:
-            raise InputError(f"frames_per_call is {frames_per_call}. Give 1 or more.")
-        if isinstance(agent, Agent) and params is not None:
-            raise InputError("An Agent object has its parameters already. Leave out params=.")
-        player = agent if isinstance(agent, Agent) else create_agent(agent, params)
-        self._lens = Lens(profile)
-        self._pipeline = Pipeline(player, seed)
-        self._frames_per_call = frames_per_call
-        self.reset()
-
-    def reset(self) -> None:
-        """A new game begins."""
-        self._pipeline.reset()
-        self.state = GameState(frame=0, edition=(self._pipeline.edition or ATARI).name)
-        self.decision = WAIT
-        self._time: float | None = None
-
-    def act(self, frame: Rgb, time: float | None = None) -> Joystick:
-        """The move for an RGB image taken at `time` seconds."""
-        is_rgb = isinstance(frame, np.ndarray) and frame.ndim == 3 and frame.shape[2] == 3
-        if not is_rgb or frame.dtype != np.uint8:
-            raise InputError("Bot.act takes an RGB image: a uint8 array of (height, width, 3).")
-        if time is None:
-            seconds = self._frames_per_call / EDITIONS[self.state.edition].frames_per_second
-            time = 0.0 if self._time is None else self._time + seconds
-        elif not math.isfinite(time) or (self._time is not None and time < self._time):
-            raise InputError(f"time is {time}, after {self._time}. Give seconds that only rise.")
-        self._time = time
-        step = self._pipeline.step(Frame(self._lens.look(frame), time), self.decision.move)
-        self.state, self.decision = step.state, step.decision
-        return step.decision.move

@@ -17,8 +17,8 @@ from mspacbot import Bot, InputError, open_recording
 from mspacbot.agents.registry import create_agent, loadable_name, source_digest
 from mspacbot.bench.match import Protocol
 from mspacbot.bench.rig import new_rig
-from mspacbot.editions import EDITIONS
 from mspacbot.editions.atari.edition import ATARI
+from mspacbot.editions.registry import EDITIONS
 from mspacbot.loop import Pipeline
 from mspacbot.recording.schema import Expectation
 from mspacbot.vision.atari.sample import sample_picture

@@ -18,7 +18,7 @@ from mspacbot.bench.match import Protocol
 from mspacbot.bench.rig import new_rig
 from mspacbot.core.joystick import Direction, Joystick
 from mspacbot.core.state import GameState, Ghost, GhostState, Player
-from mspacbot.editions import EDITIONS
+from mspacbot.editions.registry import EDITIONS
 from mspacbot.loop import WAIT, Pipeline
 from tests.agents.scenes import scene
 from tests.search.mazes import CELL, random_maze

@@ -15,8 +15,6 @@ from PIL import Image
 
 from benchmarks.arcade_reader import Tally
 from benchmarks.generated_layouts import Layout, clutter
-from mspacbot.calibrate.lens import Lens
-from mspacbot.calibrate.store import load_profile
 from mspacbot.core.errors import NoGameError
 from mspacbot.editions.arcade.edition import ARCADE
 from mspacbot.editions.arcade.palette import PALETTE, Ink
@@ -24,7 +22,9 @@ from mspacbot.editions.atari.edition import ATARI
 from mspacbot.vision.arcade.paint import paint
 from mspacbot.vision.arcade.reader import read_picture
 from mspacbot.vision.atari.sample import sample_picture
+from mspacbot.vision.lens import Lens
 from mspacbot.vision.place import crop
+from mspacbot.vision.profiles import load_profile
 from tests.vision.arcade_art import frame_of, full_maze
 
 
@@ -73,8 +73,8 @@ def test_the_game_is_found_at_any_scale_on_a_busy_desktop(clip, scale, stretch, 
     assert is_read_right(lens.look(layout.show_rgb(image)), label)
     assert lens.edition is ARCADE
     place = (layout.left, layout.top, width / 224, height / 288)
-    assert lens.optics.place[:2] == pytest.approx(place[:2], abs=0.2 * scale)
-    assert lens.optics.place[2:] == pytest.approx(place[2:], rel=0.002)
+    assert lens.normaliser.place[:2] == pytest.approx(place[:2], abs=0.2 * scale)
+    assert lens.normaliser.place[2:] == pytest.approx(place[2:], rel=0.002)
 
 
 @pytest.mark.parametrize("clip", ["flashing_and_fruit", "tunnel_and_overlap", "blue_walls"])
@@ -133,7 +133,7 @@ def test_one_lens_tells_the_editions_apart_whatever_its_profile(game):
 
 def test_ale_frames_load_nothing_of_the_arcade_reader():
     program = (
-        "import sys, numpy; from mspacbot.calibrate.lens import Lens;"
+        "import sys, numpy; from mspacbot.vision.lens import Lens;"
         "Lens().look(numpy.zeros((210, 160, 3), 'uint8'));"
         "assert not [name for name in sys.modules if 'vision.arcade' in name]"
     )

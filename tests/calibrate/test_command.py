@@ -14,14 +14,14 @@ from PIL import Image
 
 from benchmarks.generated_layouts import Layout
 from benchmarks.virtual_desktop import wait_until
+from mspacbot.calibrate.calibration import Calibration
 from mspacbot.calibrate.check import Misfits
 from mspacbot.calibrate.drag import TITLE
 from mspacbot.calibrate.pictures import misfit_picture
-from mspacbot.calibrate.store import folder_for_name, load_profile
-from mspacbot.calibrate.survey import Survey
 from mspacbot.devices.windows import windows_titled
 from mspacbot.editions.atari.palette import PALETTE, Ink
 from mspacbot.vision.atari.normalise.looks import actor_looks
+from mspacbot.vision.profiles import folder_for_name, load_profile
 
 
 @pytest.fixture
@@ -82,9 +82,9 @@ def test_check_compares_sprites_with_their_templates(calibrate, screenshot, pict
 
 
 def test_a_check_saves_nothing_but_the_game(picture):
-    survey = Survey()
-    survey.see(Layout().show(picture), 0.0)
-    saved = misfit_picture(survey.result(), Misfits(None, (), ()))
+    calibration = Calibration()
+    calibration.see(Layout().show(picture), 0.0)
+    saved = misfit_picture(calibration.result(), Misfits(None, (), ()))
     assert saved[40:400, 50:500].any()
     assert not saved[:25].any()
     assert not saved[:, :35].any()

@@ -9,13 +9,14 @@ from hypothesis import strategies as st
 
 from benchmarks.calibrate import other_pictures, pixels_misplaced
 from benchmarks.generated_layouts import Layout, clutter, shifted_palette
-from mspacbot.calibrate.lens import Lens
-from mspacbot.calibrate.store import colours_of, list_profiles, load_profile
 from mspacbot.core.errors import NoGameError
 from mspacbot.editions.atari.palette import PALETTE, Ink
 from mspacbot.editions.atari.shapes import GHOST_INKS
 from mspacbot.vision.atari.locate.patterns import BANNER, MAZE, area, title_patterns
+from mspacbot.vision.atari.palettes import colours_of
+from mspacbot.vision.lens import Lens
 from mspacbot.vision.place import crop
+from mspacbot.vision.profiles import list_profiles, load_profile
 
 SEEDED = settings(max_examples=15, deadline=None, derandomize=True, database=None)
 
@@ -72,7 +73,7 @@ def test_a_blurred_lossy_game_in_new_colours_is_found_among_clutter(clips, seed)
     layout.desktop, lens = clutter(chance, 1024, 768), Lens()
     run = clips[1 + seed % 4][1]
     wrong = [wrong_pixels(lens.look(layout.show(picture)), picture) for picture in run]
-    assert pixels_misplaced(lens.optics.place, layout) < 0.5
+    assert pixels_misplaced(lens.normaliser.place, layout) < 0.5
     assert np.median(wrong) <= 4
 
 

@@ -1,17 +1,12 @@
 import numpy as np
 import pytest
 
-from mspacbot.calibrate.store import (
-    folder_for_name,
-    list_profiles,
-    load_profile,
-    reference_palettes,
-    save_profile,
-    user_folder,
-)
+from mspacbot.calibrate.save import save_profile
 from mspacbot.core.errors import InputError
 from mspacbot.core.profile import Keys, Profile
 from mspacbot.editions.atari.palette import ALE_COLOURS, Ink
+from mspacbot.vision.atari.palettes import reference_palettes
+from mspacbot.vision.profiles import folder_for_name, list_profiles, load_profile, user_folder
 
 WASD = 'version = 1\n[keys]\nup = "W"\ndown = "s"\nleft = "a"\nright = "d"\n'
 

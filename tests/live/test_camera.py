@@ -1,10 +1,10 @@
 import pytest
 
-from mspacbot.calibrate.lens import Lens
 from mspacbot.core.errors import NoGameError
 from mspacbot.devices.screen import Screen
 from mspacbot.devices.windows import find_window
-from mspacbot.live.camera import BlockedError, Camera
+from mspacbot.live.window.camera import BlockedError, Camera
+from mspacbot.vision.lens import Lens
 
 
 def test_a_popup_that_closes_during_a_search_is_not_kept(desktop, person):

@@ -8,8 +8,7 @@ from mspacbot import Joystick
 from mspacbot.agents.registry import create_agent
 from mspacbot.bench.match import Protocol
 from mspacbot.bench.rig import new_rig
-from mspacbot.core.frame import Frame
-from mspacbot.live.guard import Guard
+from mspacbot.live.window.guard import Guard
 from mspacbot.loop import Pipeline
 
 IN_PLAY = 330
@@ -22,8 +21,8 @@ class Watched:
         self.guard, self.held = guard or Guard(), [Joystick.NOOP]
         self._pipeline = Pipeline(create_agent(agent))
 
-    def see(self, picture):
-        frame = Frame(picture, len(self.held) / 60)
+    def see(self, frame):
+        frame = frame._replace(time=len(self.held) / 60)
         step = self._pipeline.step(frame, self.held[-1])
         self.held.append(self.guard.allow(step.decision.move, frame.time))
         self.guard.watch(step)
@@ -39,8 +38,8 @@ def game(request):
     rig = new_rig(Protocol(edition=request.param, delay=3, max_frames=900), 1000)
     watched, pictures, objections = Watched(), [], []
     for frame in rig.frames():
-        pictures.append(frame.picture)
-        rig.hold(watched.see(frame.picture))
+        pictures.append(frame)
+        rig.hold(watched.see(frame))
         objections.append(watched.guard.is_defied or watched.guard.motion.is_frozen)
     return pictures, any(objections), watched.guard
 

@@ -22,7 +22,9 @@ class QuitAndRestart:
         rig = new_rig(Protocol(edition="arcade"), 1000)
         played = [frame.picture for frame in islice(rig.frames(), 320)]
         pictures = [*played, *[np.zeros_like(played[0])] * 60, *played[:20]]
-        self._frames = (Frame(picture, index / 60) for index, picture in enumerate(pictures))
+        self._frames = (
+            Frame(picture, index / 60, rig.edition) for index, picture in enumerate(pictures)
+        )
 
     def start_game(self, seed):
         return True

@@ -10,9 +10,9 @@ import pytest
 
 from mspacbot import InputError, open_recording
 from mspacbot.core.records import DamageError, fill_records, records_to_text, stored_record_type
-from mspacbot.editions import EDITIONS
 from mspacbot.editions.arcade import layouts, model, tiles, world
 from mspacbot.editions.atari.world import WORLD
+from mspacbot.editions.registry import EDITIONS
 from mspacbot.editions.worlds import UP
 from mspacbot.recording.rows import dump
 from mspacbot.recording.schema import Topic

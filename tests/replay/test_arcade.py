@@ -16,8 +16,8 @@ from mspacbot.bench.rig import new_rig
 from mspacbot.core.state import Phase
 from mspacbot.devices.console import Console
 from mspacbot.devices.files import read_images
-from mspacbot.editions import EDITIONS
 from mspacbot.editions.arcade.edition import ARCADE
+from mspacbot.editions.registry import EDITIONS
 from mspacbot.loop import Pipeline
 from mspacbot.recording.writer import write_clip
 from mspacbot.replay.draw import COLOURS, draw_layers

@@ -13,7 +13,7 @@ import pytest
 from mspacbot import Bot, Joystick, open_recording
 from mspacbot.core.frame import Frame
 from mspacbot.devices.console import Console
-from mspacbot.loop import new_tracker
+from mspacbot.editions.registry import EDITIONS, vision_of
 
 STORED = Path(__file__).with_name("0.2.0")
 ATARI_CLIP = Path(__file__).parents[2] / "replays" / "ghost-ahead.mcap"
@@ -51,9 +51,11 @@ def test_an_arcade_recording_opens_whole():
 def test_a_trackers_snapshot_restores(path):
     recording = open_recording(path)
     segment = next(each for each in reversed(recording.segments) if each.has_snapshot)
-    tracker, step = new_tracker(recording.edition), recording.decode(segment)[0]
+    tracker, step = vision_of(recording.edition).tracker(), recording.decode(segment)[0]
     tracker.restore(segment.snapshot()["tracker"])
-    state = tracker.update(Frame(step.frame, step.state.time), step.state.held)
+    state = tracker.update(
+        Frame(step.frame, step.state.time, EDITIONS[step.state.edition]), step.state.held
+    )
     assert state.to_dict() == step.state.to_dict()
 
 

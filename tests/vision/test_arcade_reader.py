@@ -7,7 +7,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.arcade_reader import Tally, labelled_images, true_pills
-from mspacbot.calibrate.lens import Lens
 from mspacbot.core.arrays import Point
 from mspacbot.core.joystick import Direction
 from mspacbot.core.state import Fruit, Ghost, GhostName, GhostState, Player
@@ -17,6 +16,7 @@ from mspacbot.editions.scoring import FRUITS
 from mspacbot.vision.arcade.paint import paint
 from mspacbot.vision.arcade.reader import read_picture
 from mspacbot.vision.arcade.reading import Banner, Reading
+from mspacbot.vision.lens import Lens
 from tests.vision.arcade_art import CLIPS, frame_of, full_maze, pixel_art
 
 

@@ -14,6 +14,7 @@ from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.state import GhostState, Phase
 from mspacbot.devices.console import Console
+from mspacbot.editions.atari.edition import ATARI
 from mspacbot.editions.atari.palette import Ink
 from mspacbot.editions.atari.shapes import template
 from mspacbot.vision.atari.sample import sample_picture
@@ -24,7 +25,7 @@ from tests.cartridge import random_play, undisturbed_play
 def watch(shots, tracker=None, first=0):
     tracker = tracker or Tracker()
     return [
-        tracker.update(Frame(shot.picture, index / 60), shot.stick)
+        tracker.update(Frame(shot.picture, index / 60, ATARI), shot.stick)
         for index, shot in enumerate(shots, first)
     ]
 
@@ -43,7 +44,7 @@ def test_phases_follow_a_whole_game_and_it_is_over_only_after_the_last_life():
     console, tracker, phases = Console(), Tracker(), []
     while not console.is_over:
         console.advance(Joystick.NOOP)
-        frame = Frame(console.ale.getScreen(), console.frames / 60)
+        frame = Frame(console.ale.getScreen(), console.frames / 60, ATARI)
         phases.append(tracker.update(frame, Joystick.NOOP).phase.value)
     assert [phase for phase, _ in groupby(phases)] == ["ready", "play", "dying"] * 3 + ["game_over"]
 
@@ -62,7 +63,7 @@ def test_lag_is_measured(delay):
             stick = Joystick.LEFT if stick is Joystick.RIGHT else Joystick.RIGHT
         on_the_way.append(stick)
         console.advance(on_the_way.popleft())
-        state = tracker.update(Frame(console.ale.getScreen(), console.frames / 60), stick)
+        state = tracker.update(Frame(console.ale.getScreen(), console.frames / 60, ATARI), stick)
     assert state.lag_frames == delay
 
 
@@ -70,7 +71,7 @@ def test_frames_are_counted_right_when_capture_times_jitter():
     tracker, chance, miscounted = Tracker(), random.Random(0), 0
     for index, shot in enumerate(random_play()[:600]):
         time = (index + chance.uniform(-0.4, 0.4)) / 60
-        state = tracker.update(Frame(shot.picture, time), shot.stick)
+        state = tracker.update(Frame(shot.picture, time, ATARI), shot.stick)
         miscounted += index > 280 and state.phase is Phase.PLAY and state.elapsed_frames != 1
     assert miscounted < 0.02 * 320  # Rounding the time alone gets 14% wrong.
 
@@ -104,7 +105,9 @@ def test_the_demo_is_no_game():
     console.ale.setRAM(123, 0)
     while console.frames < 450:
         console.advance(Joystick.NOOP)
-        state = tracker.update(Frame(console.ale.getScreen(), console.frames / 60), Joystick.NOOP)
+        state = tracker.update(
+            Frame(console.ale.getScreen(), console.frames / 60, ATARI), Joystick.NOOP
+        )
     assert Memory.of(console).world.pills_eaten > 4
     assert state.phase is Phase.GAME_OVER
 
@@ -131,7 +134,7 @@ def test_pictures_in_any_order_and_with_any_noise_keep_everyone_in_the_picture(s
         spots = chance.integers(0, picture.size, chance.integers(0, 600))
         picture.flat[spots] = chance.choice(list(Ink), len(spots))
         time += chance.choice([0, 1, 1.3, 4, 39.9, 500, -3]) / 60
-        state = tracker.update(Frame(picture, time), Joystick(chance.integers(9)))
+        state = tracker.update(Frame(picture, time, ATARI), Joystick(chance.integers(9)))
         for sprite in filter(None, (state.player, *state.ghosts)):
             assert 0 <= sprite.x < 160
             assert 8 <= sprite.y <= 164
@@ -140,7 +143,7 @@ def test_pictures_in_any_order_and_with_any_noise_keep_everyone_in_the_picture(s
 def test_a_misread_heading_never_points_her_into_a_wall():
     picture = sample_picture(0)  # She is in a level corridor, between two columns.
     picture[99:109, 70:78] = np.where(template("player_down_0"), Ink.PLAYER, Ink.FLOOR)
-    state = Tracker().update(Frame(picture, 0.0), Joystick.NOOP)
+    state = Tracker().update(Frame(picture, 0.0, ATARI), Joystick.NOOP)
     assert state.player[:2] == (74, 104)
     assert state.player.direction.dx
 

@@ -16,7 +16,7 @@ from mspacbot.core.decision import Decision
 from mspacbot.core.joystick import DIRECTIONS, Direction, Joystick
 from mspacbot.core.maze import NO_NODE, Maze
 from mspacbot.core.state import GameState, Player
-from mspacbot.editions import EDITIONS
+from mspacbot.editions.registry import EDITIONS
 from mspacbot.search.corridors import Exit, corridors_of
 
 MAX_LEAD_FRAMES = 24

@@ -8,15 +8,14 @@ from dataclasses import dataclass, field
 from mspacbot.agents.registry import create_agent
 from mspacbot.bench import memory
 from mspacbot.bench.memory import Memory
-from mspacbot.calibrate.lens import Lens
 from mspacbot.core.arrays import Point
-from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.state import GameState, Phase
 from mspacbot.devices.console import Console
 from mspacbot.editions.atari.lattice import PILL_COLUMNS, WIDTH, cells_of
 from mspacbot.editions.atari.world import GHOST_NAMES
 from mspacbot.loop import Pipeline
+from mspacbot.vision.lens import Lens
 
 PLAYER_PIXELS = 2
 GHOST_PIXELS = 3
@@ -89,7 +88,7 @@ def tour(
         console.advance(stick)
         now = Memory.of(console)
         if frame % every == 0:
-            step = pipeline.step(Frame(lens.look(console.screen()), frame / 60), stick)
+            step = pipeline.step(lens.frame(console.screen(), frame / 60), stick)
             yield step.state, drawn, now
             if frame % 400 >= 40:
                 stick = step.decision.move

@@ -1,7 +1,7 @@
 """What a benchmark game is, and what comes of it."""
 
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import BaseModel, ConfigDict, model_validator
 
@@ -9,6 +9,8 @@ from mspacbot.agents.registry import loadable_name, source_digest
 from mspacbot.bench.own_code import helpers_digest
 from mspacbot.core.agent import Agent
 from mspacbot.core.arrays import Plain
+from mspacbot.core.errors import InputError
+from mspacbot.editions.registry import BUILT_IN, EDITIONS
 
 
 class Record(BaseModel):
@@ -18,8 +20,8 @@ class Record(BaseModel):
 class Protocol(Record):
     """The conditions of play. A game runs until the last life is lost, or for `max_frames`."""
 
-    edition: Literal["atari", "arcade"] = "atari"
-    """Atari games run on the cartridge, and arcade games in the forward model."""
+    edition: str = BUILT_IN.name
+    """The built-in emulator's runs on the cartridge, and any other in its forward model."""
     from_pixels: bool = True
     """Without it, a simulated game hands its readings straight to the tracker."""
     sticky: float = 0.25
@@ -34,12 +36,15 @@ class Protocol(Record):
 
     @model_validator(mode="before")
     @classmethod
-    def _no_sticky_actions_in_the_model(cls, fields: Any) -> Any:
-        return fields | {"sticky": 0.0} if fields.get("edition") == "arcade" else fields
+    def _fit_to_the_edition(cls, fields: Any) -> Any:
+        name = (fields.get("edition") or BUILT_IN.name).strip().lower()
+        if name not in EDITIONS:
+            raise InputError(f"There is no edition {name!r}. Give {' or '.join(EDITIONS)}.")
+        return fields | {"edition": name} | ({} if name == BUILT_IN.name else {"sticky": 0.0})
 
     @property
     def is_simulated(self) -> bool:
-        return self.edition == "arcade"
+        return self.edition != BUILT_IN.name
 
 
 class Entrant(Record):

@@ -13,17 +13,17 @@ from mspacbot.bench.deaths import Judge
 from mspacbot.bench.match import Protocol
 from mspacbot.bench.simulation import reading_of
 from mspacbot.bench.simulation_judge import SimulationJudge
-from mspacbot.calibrate.lens import Lens
 from mspacbot.core.chance import seed_for
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.step import Step
 from mspacbot.devices.console import Console
-from mspacbot.editions import EDITIONS
 from mspacbot.editions.arcade.game import SimulatedGame
+from mspacbot.editions.registry import EDITIONS
 from mspacbot.loop import Pipeline, run
 from mspacbot.vision.arcade.paint import paint
 from mspacbot.vision.arcade.tracker import Tracker
+from mspacbot.vision.lens import Lens
 
 
 class Rig(ABC):
@@ -73,7 +73,7 @@ class CartridgeRig(Rig):
         self._lens = Lens(profile)
 
     def frames(self) -> Iterator[Frame]:
-        return (Frame(self._lens.look(self.console.screen()), time) for time in self._times())
+        return (self._lens.frame(self.console.screen(), time) for time in self._times())
 
     def judge(self) -> Judge:
         return CartridgeJudge(self.console)
@@ -87,7 +87,9 @@ class SimulatedRig(Rig):
         self.console = SimulatedGame(seed, level)
 
     def frames(self) -> Iterator[Frame]:
-        return (Frame(paint(reading_of(self.console)), time) for time in self._times())
+        return (
+            Frame(paint(reading_of(self.console)), time, self.edition) for time in self._times()
+        )
 
     def judge(self) -> Judge:
         return SimulationJudge(self.console)

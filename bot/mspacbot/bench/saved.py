@@ -13,8 +13,8 @@ from pydantic import ValidationError
 
 import mspacbot
 from mspacbot.bench.match import Match, Result
-from mspacbot.calibrate.store import find_profile
 from mspacbot.core.errors import InputError
+from mspacbot.vision.profiles import find_profile
 
 FORMAT_VERSION = 1
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mspacbot.calibrate.survey import Finding
+from mspacbot.calibrate.calibration import Finding
 from mspacbot.core.arrays import Box, Floats, Rgb
 from mspacbot.core.profile import Profile
 from mspacbot.vision.place import box_at, place_of
@@ -26,16 +26,16 @@ class Misfits(NamedTuple):
 
 
 def find_misfits(profile: Profile, templates: Mapping[str, Rgb], finding: Finding) -> Misfits:
-    study, sentences, inks = finding.study, [], []
-    if profile.edition != study.edition.name:
-        other = f"The profile is for the {profile.edition} edition; this is {study.edition.name}."
+    calibrator, sentences, inks = finding.calibrator, [], []
+    if profile.edition != (name := calibrator.edition.name):
+        other = f"The profile is for the {profile.edition} edition; this is {name}."
         return Misfits(None, (), (other,))
-    maze = study.outline.maze
+    maze = calibrator.outline.maze
     expected = _misplaced(profile, finding.place, maze)
     if expected is not None:
         before, now = _describe(expected, maze), _describe(finding.place, maze)
         sentences.append(f"The profile has the maze at {before}; it is at {now}.")
-    for ink, colour in study.colours.items():
+    for ink, colour in calibrator.colours.items():
         text = profile.colours.get(ink.name.lower())
         if text and np.abs(np.subtract(list(bytes.fromhex(text[1:])), colour)).max() > _LEVELS_OFF:
             inks.append(ink)
@@ -44,7 +44,7 @@ def find_misfits(profile: Profile, templates: Mapping[str, Rgb], finding: Findin
             )
     changed = {
         name: ink
-        for name, (ink, sprite) in study.seen_templates().items()
+        for name, (ink, sprite) in calibrator.seen_templates().items()
         if name in templates and _differ(templates[name], sprite)
     }
     if changed:

@@ -1,22 +1,36 @@
-"""One calibration, from a file or a window to a finding."""
+"""`mspacbot calibrate`: from a file or a window to a saved profile, or to a check of one."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from mspacbot.calibrate.store import save_picture
-from mspacbot.calibrate.survey import Finding, Survey
-from mspacbot.calibrate.window import LiveWindow
-from mspacbot.core.arrays import Box, Rgb
-from mspacbot.core.errors import MspacbotError, NoGameError
-from mspacbot.devices.desktop import open_desktop
-from mspacbot.devices.files import read_images
-from mspacbot.devices.screen import Screen
-from mspacbot.devices.windows import bring_forward, find_window, window_under
+from platformdirs import user_data_path
+from pydantic import ValidationError
 
-_OPENING_SECONDS = 3.0
+from mspacbot.calibrate.calibration import Calibration, Finding
+from mspacbot.calibrate.check import find_misfits
+from mspacbot.calibrate.keytest import try_keys
+from mspacbot.calibrate.pictures import misfit_picture, preview
+from mspacbot.calibrate.save import save_profile
+from mspacbot.calibrate.window import LiveWindow
+from mspacbot.core.arrays import Box, Plain, Rgb
+from mspacbot.core.errors import InputError, NoGameError
+from mspacbot.core.profile import Keys, Profile
+from mspacbot.core.step import Step
+from mspacbot.devices.desktop import open_desktop
+from mspacbot.devices.files import read_images, save_picture
+from mspacbot.devices.output import check_free
+from mspacbot.devices.screen import Screen
+from mspacbot.devices.windows import OPENING_SECONDS, bring_forward, find_window, window_under
+from mspacbot.live.window.program import recognise
+from mspacbot.loop import WAIT
+from mspacbot.replay.draw import draw_layers
+from mspacbot.vision.profiles import explain, folder_for_name, load_profile, load_templates
+
+_KEY_ORDER = ("up", "down", "left", "right", "start")
+Say = Callable[[str], None]
 
 
 class Source(NamedTuple):
@@ -30,43 +44,87 @@ class Source(NamedTuple):
     """Where the user wants the picture in which no game is found. It may show anything."""
 
 
-def survey_file(source: Source) -> Finding:
-    assert source.file is not None
-    images = read_images(source.file)
-    first = next(images)
-    survey = Survey(_dragged(first[0]) if source.by_dragging else source.region)
-    survey.see_all(chain([first], images))
-    return _result(survey, f"{source.file}: ", source.save_failed)
+class Report(NamedTuple):
+    fields: Plain
+    text: str
+    next_step: str = ""
+    exit_status: int = 0
+
+
+def calibrate(
+    source: Source, place: Path | str, keys: str | None, like: str | None, tries: bool, say: Say
+) -> Report:
+    """`place` is a folder or a name. The keys are those given, or those of the profile `like`."""
+    folder = place if isinstance(place, Path) else folder_for_name(place)
+    chosen = _parse_keys(keys) if keys is not None else load_profile(like).keys if like else None
+    with _look(source) as (live, finding):
+        edition, tried = finding.calibrator.edition, "not tried"
+        with suppress(InputError):  # Keys that were set by hand outlive a new calibration.
+            old = load_profile(folder)
+            chosen = chosen or (old.keys if old.edition == edition.name else None)
+        if live is None:
+            return _save(finding.to_profile(chosen), finding, tried, folder, str(place))
+        program = recognise(live.window, Profile(version=1, keys=chosen) if chosen else None)
+        profile = finding.to_profile(program.keys(edition))
+        if tries:
+            seconds, has_started = try_keys(live, profile, program, say)
+            profile = profile.model_copy(update={"lag_ms": round(1000 * seconds, 1)})
+            tried = (
+                f"{'all' if has_started else 'the first four'} arrive, lag {profile.lag_ms:.0f} ms"
+            )
+    return _save(profile, finding, tried, folder, str(place))
+
+
+def check(source: Source, name_or_path: str | Path) -> Report:
+    profile, templates = load_profile(name_or_path), load_templates(name_or_path, strict=True)
+    with _look(source) as (_, finding):
+        misfits = find_misfits(profile, templates, finding)
+    fields: Plain = {"fits": not misfits.sentences, "misfits": misfits.sentences}
+    fields["confidence"] = round(finding.examination.confidence, 3)
+    if not misfits.sentences:
+        return Report(fields, "The profile fits.")
+    file = user_data_path("mspacbot", appauthor=False) / "calibration" / "misfit.png"
+    saved = save_picture(misfit_picture(finding, misfits), file)
+    advice = f"The profile no longer fits. Calibrate again. What differs is marked in red.\n{saved}"
+    return Report(fields, "\n".join(misfits.sentences), advice, exit_status=1)
 
 
 @contextmanager
-def open_window(source: Source) -> Iterator[tuple[LiveWindow, Finding]]:
+def _look(source: Source) -> Iterator[tuple[LiveWindow | None, Finding]]:
+    if source.save_failed:
+        check_free(source.save_failed, force=False)
+    if source.file is not None:
+        images = read_images(source.file)
+        first = next(images)
+        calibration = Calibration(_dragged(first[0]) if source.by_dragging else source.region)
+        calibration.see_all(chain([first], images))
+        yield None, _result(calibration, f"{source.file}: ", source.save_failed)
+        return
     with open_desktop() as desktop, Screen() as screen:
-        if missing := desktop.missing_permissions():
-            raise MspacbotError("\n".join(missing))
+        desktop.require_permissions()
         window = None
         if source.title is not None:
-            window = find_window(desktop, source.title, _OPENING_SECONDS)
+            window = find_window(desktop, source.title, OPENING_SECONDS)
             bring_forward(desktop, window)
         region = source.region
         if source.by_dragging:
             whole = LiveWindow(desktop, screen, window).box if window else screen.bounds
-            region = _moved(_dragged(screen.grab(whole)), whole.left, whole.top)
+            region = _dragged(screen.grab(whole)).moved(whole.left, whole.top)
         if window is None:
             assert region is not None
             window = window_under(desktop, region)
         bring_forward(desktop, window)
         live = LiveWindow(desktop, screen, window)
-        survey = Survey(region and _moved(region, -live.box.left, -live.box.top))
-        live.show_to(survey)
-        yield live, _result(survey, f"{window.title!r}: ", source.save_failed)
+        calibration = Calibration(region and region.moved(-live.box.left, -live.box.top))
+        live.show_to(calibration)
+        yield live, _result(calibration, f"{window.title!r}: ", source.save_failed)
 
 
-def _result(survey: Survey, prefix: str, save_as: Path | None) -> Finding:
+def _result(calibration: Calibration, prefix: str, save_as: Path | None) -> Finding:
     try:
-        return survey.result()
+        return calibration.result()
     except NoGameError as refusal:
-        image = survey.failed_on
+        image = calibration.failed_on
         saved = "" if image is None or save_as is None else f" {save_picture(image, save_as)}"
         raise NoGameError(f"{prefix}{refusal}{saved}") from None
 
@@ -77,5 +135,38 @@ def _dragged(image: Rgb) -> Box:
     return drag_box(image)
 
 
-def _moved(box: Box, right: int, down: int) -> Box:
-    return box._replace(left=box.left + right, top=box.top + down)
+def _parse_keys(text: str) -> Keys:
+    names = [name.strip() for name in text.split(",")]
+    if len(names) < len(_KEY_ORDER):
+        raise InputError(f"--keys {text!r} is not five keys. Give UP,DOWN,LEFT,RIGHT,START.")
+    start = names[len(_KEY_ORDER) - 1 :]
+    table = dict(zip(_KEY_ORDER, names, strict=False)) | ({"start": start} if start[1:] else {})
+    try:
+        return Keys.model_validate(table)
+    except ValidationError as error:
+        raise InputError(f"--keys: {explain(error)}.") from None
+
+
+def _save(profile: Profile, finding: Finding, tried: str, folder: Path, name: str) -> Report:
+    picture, state, _, confidence = finding.examination
+    reading = draw_layers(Step(picture, state, WAIT), layers=("read",))
+    templates = finding.calibrator.files()
+    file = save_profile(profile, folder, {"preview.png": preview(finding, reading), **templates})
+    paths = {"profile": str(file), "preview": str(folder / "preview.png")}
+    left, top, scale_x, scale_y = finding.place
+    keys, maze = profile.keys, state.maze and state.maze.number
+    names = f"{keys.up} {keys.down} {keys.left} {keys.right} {','.join(keys.start_keys)}"
+    sprites = f"Templates:  {len(profile.seen_templates)} seen, the rest inferred\n"
+    text = (
+        f"Edition:    {profile.edition}\n"
+        f"Found:      {f'maze {maze}' if maze else 'an unknown maze'} at {left:z.1f},{top:z.1f}, "
+        f"scale {scale_x:.3f}×{scale_y:.3f}\n"
+        f"Colours:    {len(profile.colours)} seen, the rest inferred\n"
+        f"{sprites if templates else ''}"
+        f"Keys:       {names} ({tried})\n"
+        f"Confidence: {confidence:.1%}\n"
+        f"Profile:    {paths['profile']}\n"
+        f"Preview:    {paths['preview']}"
+    )
+    fields = profile.model_dump() | {"read": state.to_dict()} | paths
+    return Report(fields, text, f"Use it with --profile {name!r}.")

@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
+from mspacbot.calibrate.calibration import Finding
 from mspacbot.calibrate.check import Misfits
-from mspacbot.calibrate.survey import Finding
 from mspacbot.core.arrays import Box, Rgb
 from mspacbot.vision.place import box_at, straightened
 
@@ -13,7 +13,7 @@ _FOUND, _WRONG = (60, 255, 60), (255, 40, 40)
 
 def preview(finding: Finding, reading: Rgb) -> Rgb:
     """The game as it was captured, with what is unexplained in red, beside `reading`."""
-    whole, unexplained = finding.study.outline.whole, finding.verdict.unexplained
+    whole, unexplained = finding.calibrator.outline.whole, finding.examination.unexplained
     height, width, _ = reading.shape
     captured = straightened(finding.image, finding.place, whole, width // whole.width)
     missed = np.zeros((whole.height, whole.width), dtype=np.uint8)
@@ -25,12 +25,12 @@ def preview(finding: Finding, reading: Rgb) -> Rgb:
 
 def misfit_picture(finding: Finding, misfits: Misfits) -> Rgb:
     """The game alone, its maze boxed in green; in red, the profile's box and wrong colours."""
-    image, outline = finding.image.copy(), finding.study.outline
+    image, outline = finding.image.copy(), finding.calibrator.outline
     is_game = np.zeros(image.shape[:2], dtype=np.uint8)
     cv2.rectangle(is_game, tuple(box_at(finding.place, outline.drawn)), 1, cv2.FILLED)
     image[is_game == 0] = 0
     left, top, scale_x, scale_y = finding.place
-    is_wrong = np.isin(finding.verdict.picture, misfits.inks).astype(np.uint8)
+    is_wrong = np.isin(finding.examination.picture, misfits.inks).astype(np.uint8)
     to_image = np.array([[scale_x, 0, left + scale_x / 2], [0, scale_y, top + scale_y / 2]])
     wrong = cv2.warpAffine(is_wrong, to_image, image.shape[1::-1], flags=cv2.INTER_NEAREST) > 0
     stripes = np.add.outer(np.arange(image.shape[0]), np.arange(image.shape[1])) % 8 < 3

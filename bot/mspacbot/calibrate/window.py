@@ -4,7 +4,7 @@ import time
 
 import numpy as np
 
-from mspacbot.calibrate.survey import Survey
+from mspacbot.calibrate.calibration import Calibration
 from mspacbot.core.arrays import Box, Rgb
 from mspacbot.core.errors import MspacbotError, NoGameError
 from mspacbot.devices.desktop import Desktop, Window, overlap
@@ -40,12 +40,12 @@ class LiveWindow:
             raise MspacbotError(f"Calibration stopped: {obstacle}. Leave it in front, and retry.")
         return view_as_rgb(raw, box)
 
-    def show_to(self, survey: Survey) -> None:
+    def show_to(self, calibration: Calibration) -> None:
         """For long enough to see every ghost. A title screen is waited out."""
         began, first_seen = time.monotonic(), None
         while first_seen is None or time.monotonic() < first_seen + _WATCH_SECONDS:
             image, now = np.ascontiguousarray(self.grab()), time.monotonic()
-            if survey.see(image, now):
+            if calibration.see(image, now):
                 first_seen = first_seen or now
             elif first_seen is None:
                 may_be_title = image.any() and image.mean() < _TITLE_BRIGHTNESS

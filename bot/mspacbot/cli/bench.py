@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
@@ -16,10 +16,7 @@ from mspacbot.cli.options import (
     option,
 )
 
-EditionName = Annotated[
-    Literal["atari", "arcade"],
-    typer.Option("--edition", case_sensitive=False, help="Arcade games are simulated."),
-]
+EditionName = Annotated[str, option("NAME", "atari, on the cartridge; or arcade, simulated.")]
 Games = Annotated[int, option("N", "How many games.", min=1, max=10_000)]
 MaxFrames = Annotated[int, option("N", "End a game after this many frames.", min=1)]
 Delay = Annotated[int, option("FRAMES", "Every move arrives this late.", min=0, max=60)]
@@ -38,7 +35,7 @@ Fresh = Annotated[bool, typer.Option("--fresh", help="Play again the games that 
 def bench(
     agent: AgentOption = None,
     params: ParamsOption = None,
-    edition: EditionName = "atari",
+    edition: EditionName = "",
     profile: ProfileOption = None,
     seed: SeedOption = 0,
     games: Games = 30,

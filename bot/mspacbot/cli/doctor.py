@@ -11,7 +11,7 @@ _COLOURS = {"ok": "green", "failed": "red", "skipped": "yellow"}
 
 def doctor(as_json: JsonOption = False) -> None:
     """Check the display, capture, keys, emulator and profiles, and say how to fix what fails."""
-    from mspacbot.live.doctor import examine
+    from mspacbot.doctor.checks import examine
 
     findings = list(examine())
     is_healthy = all(finding.status != "failed" for finding in findings)

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from mspacbot.agents.own import agent_file
-from mspacbot.calibrate.store import find_profile
+from mspacbot.vision.profiles import find_profile
 
 
 def files_named(*agents: str | None, profile: str | None = None) -> list[Path]:

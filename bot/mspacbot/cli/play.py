@@ -19,7 +19,6 @@ from mspacbot.cli.options import (
 from mspacbot.core.errors import InputError
 
 if TYPE_CHECKING:
-    from mspacbot.live.player import DrawLayers
     from mspacbot.live.request import Request
 
 _WAIT_SECONDS = 30.0
@@ -92,19 +91,19 @@ def play(
 
 
 def _let_the_bot_play(request: "Request", as_json: bool) -> int:
+    from mspacbot.live.request import open_target
     from mspacbot.live.status import Status
-    from mspacbot.live.venue import open_venue
 
     status = Status()
-    with open_venue(request, status.say) as venue:
+    with open_target(request, status.say) as target:
         # Only now, so that the emulator's process loads at the same time.
-        from mspacbot.live.player import Player
+        from mspacbot.live.play import LivePlay
 
-        player = Player(request, status, _layers_painter() if request.show else None)
-        session = player.session
+        live = LivePlay(request, status)
+        session = live.session
         try:
             with status:
-                player.play(venue)
+                live.play(target)
         except BaseException:
             if session.games:  # A failure in the third game must not lose the first two.
                 _report(session.to_dict(), as_json)
@@ -113,12 +112,6 @@ def _let_the_bot_play(request: "Request", as_json: bool) -> int:
         status.say(f"Stopped: {session.switches.stop_reason}.")
     _report(session.to_dict(), as_json)
     return session.switches.exit_status
-
-
-def _layers_painter() -> "DrawLayers":
-    from mspacbot.replay.draw import draw_layers
-
-    return draw_layers
 
 
 def _let_a_person_play(seed: int) -> None:

@@ -40,7 +40,7 @@ def tune(
     confirm: Confirm = 20,
     spread: Spread = 0.12,
     seed: SeedOption = 1000,
-    edition: EditionName = "atari",
+    edition: EditionName = "",
     max_frames: MaxFrames = 108_000,
     delay: Delay = 0,
     drop: Drop = 0.0,

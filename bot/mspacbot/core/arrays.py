@@ -34,5 +34,8 @@ class Box(NamedTuple):
     width: int
     height: int
 
+    def moved(self, right: int, down: int) -> "Box":
+        return self._replace(left=self.left + right, top=self.top + down)
+
     def contains(self, x: float, y: float) -> bool:
         return self.left <= x < self.left + self.width and self.top <= y < self.top + self.height

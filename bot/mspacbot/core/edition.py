@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import IntEnum
 from typing import NamedTuple
 
 from mspacbot.core.arrays import Picture, Rgb
@@ -28,6 +29,8 @@ class Edition:
     frames_per_second: float
     palette: Rgb
     """256 rows of red, green and blue, indexed by a `Picture`."""
+    inks: type[IntEnum]
+    """The names that a profile may give colours for."""
     frames_per_link: float
     """About how long she takes from one node of the maze to the next."""
     fruit_points: Mapping[str, int]

@@ -3,6 +3,7 @@
 from typing import NamedTuple, Protocol
 
 from mspacbot.core.arrays import Picture
+from mspacbot.core.edition import Edition
 from mspacbot.core.joystick import Joystick
 
 
@@ -11,6 +12,7 @@ class Frame(NamedTuple):
     """Never changed afterwards: a source hands over a new array each time."""
     time: float
     """Seconds, on the source's own clock."""
+    edition: Edition
 
 
 class Controls(Protocol):

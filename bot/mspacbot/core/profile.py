@@ -69,7 +69,7 @@ Pattern = Annotated[str, StringConstraints(to_lower=True, min_length=1, max_leng
 
 
 class Emulator(_Table):
-    """How to know the program that a profile is for."""
+    """How to know the program that a profile is for, and how to start it."""
 
     programs: tuple[Pattern, ...] = Field(default=(), max_length=16)
     """Names of its process or of its window's class. Only these show that it is that program."""
@@ -77,6 +77,8 @@ class Emulator(_Table):
     """Titles that suggest it. They choose the keys, but any page or document may have one."""
     game_title: Pattern | None = None
     """Its title with Ms. Pac-Man loaded. A dark window is then the game's own title screen."""
+    command: tuple[Annotated[str, StringConstraints(max_length=500)], ...] = ()
+    """What starts it. `{cartridge}` stands for the cartridge's path."""
 
 
 class Placement(_Table):
@@ -100,7 +102,8 @@ class Blur(_Table):
 
 class Profile(_Table):
     version: Literal[1]
-    edition: Literal["atari", "arcade"] = "atari"
+    edition: str = "atari"
+    """The format's default, from when there was no other."""
     confidence: float | None = Field(default=None, ge=0, le=1)
     lag_ms: float | None = Field(default=None, ge=0, le=2000)
     """From a key to the turn that it causes on screen."""

@@ -6,13 +6,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection
 from contextlib import AbstractContextManager, nullcontext
 from enum import StrEnum
-from pkgutil import resolve_name
 from typing import Any, NamedTuple, Self
 
 from mspacbot.core.arrays import Box
 from mspacbot.core.errors import MspacbotError
-
-_DESKTOPS = {"win32": "desktop_windows:WindowsDesktop", "darwin": "desktop_macos:MacDesktop"}
 
 
 class NoDisplayError(MspacbotError):
@@ -87,6 +84,10 @@ class Desktop(ABC):
         """A sentence for each permission that the user has yet to grant."""
         return []
 
+    def require_permissions(self) -> None:
+        if missing := self.missing_permissions():
+            raise MspacbotError("\n".join(missing))
+
     def close(self) -> None:  # noqa: B027
         """Let go of the connection to the window system."""
 
@@ -103,9 +104,13 @@ def is_wayland() -> bool:
 
 def open_desktop() -> Desktop:
     """Only this system's module is imported: the others' libraries are not installed."""
-    name = _DESKTOPS.get(sys.platform, "desktop_x11:X11Desktop")
-    desktop: Desktop = resolve_name(f"mspacbot.devices.{name}")()
-    return desktop
+    if sys.platform == "win32":
+        from mspacbot.devices.desktop_windows import WindowsDesktop as SystemDesktop
+    elif sys.platform == "darwin":
+        from mspacbot.devices.desktop_macos import MacDesktop as SystemDesktop
+    else:
+        from mspacbot.devices.desktop_x11 import X11Desktop as SystemDesktop
+    return SystemDesktop()
 
 
 def overlap(first: Box, second: Box) -> Box | None:

@@ -9,10 +9,10 @@ import time
 from mspacbot.core.joystick import Direction, Joystick
 from mspacbot.devices.console import Console
 from mspacbot.devices.sdl import draw, pygame
-from mspacbot.editions.atari.edition import ATARI
+from mspacbot.editions.registry import BUILT_IN
 
-_SIZE = (4 * ATARI.width, 2 * ATARI.height)
-_FRAME_SECONDS = 1 / ATARI.frames_per_second
+_SIZE = (4 * BUILT_IN.width, 2 * BUILT_IN.height)
+_FRAME_SECONDS = 1 / BUILT_IN.frames_per_second
 _START_KEY = pygame.K_F2
 _ARROWS = {
     Direction.UP: pygame.K_UP,

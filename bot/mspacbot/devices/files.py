@@ -11,7 +11,8 @@ import numpy as np
 from PIL import Image, ImageOps, ImageSequence, UnidentifiedImageError
 
 from mspacbot.core.arrays import Box, Rgb
-from mspacbot.core.errors import InputError
+from mspacbot.core.errors import InputError, MspacbotError
+from mspacbot.devices.output import new_file
 
 if TYPE_CHECKING:
     from av import VideoFrame, VideoStream
@@ -161,3 +162,19 @@ def _upright(frame: "VideoFrame") -> Rgb:
 
 def _too_large(path: Path) -> InputError:
     return InputError(f"{path} has more than {MAX_PIXELS:,} pixels. Crop it to the game.")
+
+
+def save_picture(image: Rgb, file: Path) -> str:
+    """Save one that explains a failure, over any earlier one. Returns a sentence."""
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        with new_file(file, force=True) as draft:
+            write_png(image, draft)
+    except (OSError, MspacbotError) as error:
+        return f"The picture could not be saved: {error}"
+    return f"The picture is saved as {file}"
+
+
+def write_png(image: Rgb, file: Path) -> None:
+    file.parent.mkdir(parents=True, exist_ok=True)
+    Image.fromarray(image).save(file, "PNG", compress_level=2)

@@ -10,6 +10,8 @@ from mspacbot.core.arrays import Box
 from mspacbot.core.errors import InputError
 from mspacbot.devices.desktop import Desktop, Window
 
+OPENING_SECONDS = 3.0
+"""For a user who starts the emulator and the bot in one line."""
 _TERMINAL_PROGRAMS = re.compile(
     r"term|[ck]onsole|kitty|alacritty|rxvt|tilix|ghostty|ptyxis|guake|yakuake|^st(-|$)", re.I
 )

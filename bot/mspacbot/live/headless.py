@@ -4,13 +4,13 @@ import math
 import time
 from collections.abc import Iterator
 
-from mspacbot.calibrate.lens import Lens
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.step import Step
 from mspacbot.devices.console import Console
-from mspacbot.editions.atari.edition import ATARI
+from mspacbot.editions.registry import BUILT_IN
 from mspacbot.live.switches import Switches
+from mspacbot.vision.lens import Lens
 
 _STICKY = 0.25
 """As in the benchmark. Without it the cartridge would play every seed alike."""
@@ -26,7 +26,7 @@ class HeadlessStage:
         self.captured_at = 0.0
         self._lens = lens
         self._switches = switches
-        self._frames_left = seconds * ATARI.frames_per_second
+        self._frames_left = seconds * BUILT_IN.frames_per_second
 
     def start_game(self, seed: int) -> bool:
         self._console = Console(seed, _STICKY)
@@ -36,7 +36,7 @@ class HeadlessStage:
         console = self._console
         while not console.is_over and self._may_go_on():
             self.captured_at = time.perf_counter()
-            yield Frame(self._lens.look(console.screen()), console.frames / ATARI.frames_per_second)
+            yield self._lens.frame(console.screen(), console.frames / BUILT_IN.frames_per_second)
             console.advance(self.held)
             self._frames_left -= 1
 

@@ -5,12 +5,13 @@ import time
 from collections.abc import Callable
 from typing import Self
 
-from mspacbot.core.arrays import Box, Rgb
+from mspacbot.core.arrays import Box
 from mspacbot.core.edition import Edition
 from mspacbot.core.step import Step
 from mspacbot.devices.desktop import overlap
 from mspacbot.devices.sdl import draw, pygame
-from mspacbot.editions import EDITIONS
+from mspacbot.editions.registry import EDITIONS
+from mspacbot.replay.draw import draw_layers
 
 _TITLE = "mspacbot: layers"
 _SCALES = (3, 2, 1)
@@ -26,13 +27,11 @@ class LayersWindow:
 
     def __init__(
         self,
-        draw_layers: Callable[[Step, int], Rgb],
         game_box: Callable[[], Box | None],
         monitors: list[Box],
         say: Callable[[str], None],
     ) -> None:
-        self._draw_layers, self._game_box, self._monitors = draw_layers, game_box, monitors
-        self._say = say
+        self._game_box, self._monitors, self._say = game_box, monitors, say
         self._place: Box | None = _PARKED
         self._due = 0.0
         # On X11 a window manager focuses a new window, unless it is told to keep its hands off.
@@ -48,7 +47,7 @@ class LayersWindow:
         pygame.event.clear()
         edition = EDITIONS[step.state.edition]
         if self._keep_beside_the_game(edition):
-            draw(self._window, self._draw_layers(step, self._window.size[0] // edition.width))
+            draw(self._window, draw_layers(step, self._window.size[0] // edition.width))
 
     def _keep_beside_the_game(self, edition: Edition) -> bool:
         game = self._game_box()

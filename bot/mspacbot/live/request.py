@@ -1,13 +1,22 @@
-"""What the user asked `play` to do. Light to import, so that mistakes are answered at once."""
+"""What the user asked `play` to do, and the window that it names.
+
+It is light to import: mistakes are answered at once, and the emulator loads beside the bot.
+"""
 
 import os
 import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from mspacbot.core.arrays import Box
 from mspacbot.core.errors import InputError
+from mspacbot.devices.desktop import Desktop, NoDisplayError, Window, open_desktop
+from mspacbot.devices.emulator import Emulator
 from mspacbot.devices.output import check_free
+from mspacbot.devices.windows import OPENING_SECONDS, find_window, window_under
 
 
 @dataclass(frozen=True)
@@ -71,3 +80,41 @@ def _at_most_one(**options: object) -> None:
     ]
     if len(given) > 1:
         raise InputError(f"{' and '.join(given)} do not go together. Give one of them.")
+
+
+class Target(NamedTuple):
+    desktop: Desktop
+    open_window: Callable[[], Window]
+    """The built-in emulator's game begins with this call, so make it when ready to play."""
+
+
+@contextmanager
+def open_target(request: Request, say: Callable[[str], None]) -> Iterator[Target | None]:
+    """`None` if the game is to be played in this process."""
+    desktop = _desktop_for(request, say)
+    if desktop is None:
+        yield None
+        return
+    with desktop:
+        desktop.require_permissions()
+        if request.title is not None:
+            window = find_window(desktop, request.title, OPENING_SECONDS)
+            yield Target(desktop, lambda: window)
+        elif request.region is not None:
+            window = window_under(desktop, request.region)
+            yield Target(desktop, lambda: window)
+        else:
+            with Emulator(request.seed) as emulator:
+                yield Target(desktop, lambda: emulator.open(desktop))
+
+
+def _desktop_for(request: Request, say: Callable[[str], None]) -> Desktop | None:
+    if not request.headless:
+        try:
+            return open_desktop()
+        except NoDisplayError as error:
+            if request.is_for_another_emulator or request.show:
+                raise
+            say(str(error))
+    say("Playing headless: the built-in emulator runs in this process, with no window.")
+    return None

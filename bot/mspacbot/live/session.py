@@ -15,9 +15,9 @@ from mspacbot.core.joystick import Joystick
 from mspacbot.core.state import Change
 from mspacbot.core.step import Step
 from mspacbot.live.figures import GameFigures
-from mspacbot.live.guard import NotPlayedError
 from mspacbot.live.status import Status
 from mspacbot.live.switches import Switches
+from mspacbot.live.window.guard import NotPlayedError
 from mspacbot.loop import Pipeline, run
 from mspacbot.recording.writer import Recorder
 from mspacbot.vision.scorekeeper import JUMPED

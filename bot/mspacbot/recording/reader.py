@@ -17,7 +17,7 @@ from mspacbot.core.records import (
     require,
 )
 from mspacbot.core.step import Step
-from mspacbot.editions import EDITIONS
+from mspacbot.editions.registry import EDITIONS
 from mspacbot.recording.container import MAGIC, Messages, find_chunks, unpack
 from mspacbot.recording.pictures import decode_pictures
 from mspacbot.recording.rows import decode_steps, load_rows

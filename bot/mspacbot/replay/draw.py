@@ -13,7 +13,7 @@ from mspacbot.core.errors import InputError
 from mspacbot.core.state import GhostState
 from mspacbot.core.step import Step
 from mspacbot.core.text import printable
-from mspacbot.editions import EDITIONS
+from mspacbot.editions.registry import EDITIONS
 from mspacbot.replay.heat import heat_of
 
 Colour = tuple[int, int, int]

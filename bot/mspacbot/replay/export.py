@@ -14,7 +14,7 @@ from mspacbot.core.edition import Edition
 from mspacbot.core.step import Step
 from mspacbot.devices.output import check_suffix, new_file
 from mspacbot.devices.terminal import tell
-from mspacbot.editions import EDITIONS
+from mspacbot.editions.registry import EDITIONS
 from mspacbot.replay.draw import COLOURS, LAYERS, draw_layers
 
 VIDEO_SUFFIXES = (".mp4", ".mkv", ".gif")

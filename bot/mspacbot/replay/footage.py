@@ -6,8 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mspacbot.calibrate.lens import Lens
-from mspacbot.core.arrays import Picture
 from mspacbot.core.errors import InputError, MspacbotError, NoGameError
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
@@ -19,6 +17,7 @@ from mspacbot.loop import Onlooker, Pipeline
 from mspacbot.recording.reader import Recording, is_recording
 from mspacbot.recording.writer import Recorder
 from mspacbot.replay.rerun import Rerun, version_label
+from mspacbot.vision.lens import Lens
 
 _SEARCH_EVERY = 15
 """A search takes a tenth of a second. After this many in vain, a video gets one in this many."""
@@ -53,23 +52,23 @@ def _read_frames(path: Path, profile: str | None, region: str | None) -> Iterato
     """One frame for each image; a blank one where the game is not to be seen."""
     lens, is_video = Lens(profile), not path.is_dir()
     held_back: list[float] = []
-    blank: Picture | None = None
+    blank: Frame | None = None
     misses, reason = 0, ""
     for image, seconds in read_images(path, None if region is None else parse_region(region)):
-        picture = None
+        frame = None
         if not (is_video and misses > _SEARCH_EVERY and misses % _SEARCH_EVERY):
             try:
-                picture = lens.look(image)
+                frame = lens.frame(image, seconds)
             except NoGameError as error:
                 reason = str(error)
-        misses = misses + 1 if picture is None else 0
-        if blank is None and picture is not None:
-            blank = np.zeros_like(picture)
-            yield from (Frame(blank, earlier) for earlier in held_back)
-        if blank is None:  # The size is not known yet, and a file with no game gets only a message.
+        misses = misses + 1 if frame is None else 0
+        if blank is None and frame is not None:
+            blank = frame._replace(picture=np.zeros_like(frame.picture))
+            yield from (blank._replace(time=earlier) for earlier in held_back)
+        if blank is None:  # The edition is not known yet. A file with no game gets only a message.
             held_back.append(seconds)
         else:
-            yield Frame(blank if picture is None else picture, seconds)
+            yield frame or blank._replace(time=seconds)
     if blank is None:
         raise NoGameError(f"{path}: {reason}")
 

@@ -83,7 +83,7 @@ class Rerun:
         return self.recording.segments_of(range(start, frames.stop))
 
     def _repeat(self, step: Step) -> Step:
-        frame = Frame(step.frame, step.state.time)
+        frame = Frame(step.frame, step.state.time, self.recording.edition)
         try:
             again = self.pipeline.step(frame, step.state.held)
         except Exception:

@@ -34,7 +34,7 @@ def test_a_restored_planner_decides_alike_from_painted_pictures():
         if count == 300:
             twin.restore(json.loads(json.dumps(pipeline.save())))
         elif count > 300:
-            again = twin.step(Frame(step.frame, step.state.time), step.state.held).decision
+            again = twin.step(Frame(step.frame, step.state.time, ARCADE), step.state.held).decision
             assert (again.move, again.path) == (step.decision.move, step.decision.path)
     assert step.state.score > 200
 

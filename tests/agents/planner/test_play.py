@@ -21,7 +21,7 @@ def play(console, pipeline, frames, delay=0):
     sticks = [Joystick.NOOP] * (delay + 1)
     for _ in range(frames):
         console.advance(sticks[-1 - delay])
-        step = pipeline.step(Frame(console.ale.getScreen(), console.frames / 60), sticks[-1])
+        step = pipeline.step(Frame(console.ale.getScreen(), console.frames / 60, ATARI), sticks[-1])
         sticks.append(step.decision.move)
         yield step
 
@@ -68,7 +68,7 @@ def test_a_restored_planner_decides_alike(cut):
         if len(steps) == cut:
             twin.restore(json.loads(json.dumps(pipeline.save())))
     for step in steps[cut:]:
-        again = twin.step(Frame(step.frame, step.state.time), step.state.held).decision
+        again = twin.step(Frame(step.frame, step.state.time, ATARI), step.state.held).decision
         for field in ("move", "state", "path", "values", "behaviours"):
             assert getattr(again, field) == getattr(step.decision, field)
 
@@ -93,7 +93,9 @@ def test_a_death_is_classed_by_its_cause(shift, cause):
     watch = DeathWatch(CartridgeJudge(console), lambda *clip: kept.append(clip), pipeline.save)
     while not watch.deaths:
         console.advance(Joystick.NOOP)
-        step = pipeline.step(Frame(console.ale.getScreen(), console.frames / 60), Joystick.NOOP)
+        step = pipeline.step(
+            Frame(console.ale.getScreen(), console.frames / 60, ATARI), Joystick.NOOP
+        )
         ghosts = tuple(ghost._replace(y=ghost.y + shift) for ghost in step.state.ghosts)
         state, idle = replace(step.state, ghosts=ghosts), replace(step.decision, move=Joystick.NOOP)
         watch.observe(replace(step, state=state, decision=idle))
@@ -101,6 +103,6 @@ def test_a_death_is_classed_by_its_cause(shift, cause):
     ((steps, snapshot, _),) = kept
     pipeline.restore(snapshot)
     assert len(steps) >= 180
-    assert pipeline.step(Frame(steps[0].frame, steps[0].state.time), Joystick.NOOP).state.frame == (
-        steps[0].state.frame
-    )
+    assert pipeline.step(
+        Frame(steps[0].frame, steps[0].state.time, ATARI), Joystick.NOOP
+    ).state.frame == (steps[0].state.frame)

@@ -9,7 +9,7 @@ from mspacbot.agents.classic.params import ClassicParams
 from mspacbot.core.arrays import Bools, Floats, Ints, Point
 from mspacbot.core.maze import NO_NODE
 from mspacbot.core.state import Ghost, GhostState
-from mspacbot.editions import EDITIONS
+from mspacbot.editions.registry import EDITIONS
 from mspacbot.search.corridors import Place
 
 

@@ -2,38 +2,38 @@
 
 from functools import cached_property
 
-from mspacbot.calibrate.optics import Optics
-from mspacbot.calibrate.refusal import COVERED, Outline
-from mspacbot.calibrate.store import reference_palettes
 from mspacbot.core.arrays import Picture, Rgb
 from mspacbot.core.errors import NoGameError
 from mspacbot.editions.atari.edition import ATARI
 from mspacbot.editions.atari.palette import ALE_COLOURS
 from mspacbot.vision.atari.locate.patterns import BANNER, DRAWN, MAZE, WHOLE, area
 from mspacbot.vision.atari.locate.search import SURE, Fit, find_games, fit_near
+from mspacbot.vision.atari.normalise.converter import Converter
 from mspacbot.vision.atari.normalise.exact import ExactColours
-from mspacbot.vision.atari.normalise.normaliser import Normaliser
 from mspacbot.vision.atari.normalise.palette import Palette
+from mspacbot.vision.atari.palettes import reference_palettes
+from mspacbot.vision.normaliser import Normaliser
 from mspacbot.vision.place import crop, within
+from mspacbot.vision.refusal import COVERED, Outline
 
 OUTLINE = Outline(WHOLE, DRAWN, MAZE)
 _ALE = ExactColours({colour: ink for ink, colour in ALE_COLOURS.items()})
 
 
-class AtariOptics(Optics):
+class AtariNormaliser(Normaliser):
     edition = ATARI
-    normaliser: Normaliser | None = None
+    converter: Converter | None = None
     """`None` for ale-py's own frames."""
 
-    def take_ale_frame(self, image: Rgb) -> Picture | None:
+    def take_native(self, image: Rgb) -> Picture | None:
         """At once, if it has just the size and the colours of ale-py's, whatever it shows."""
         picture = _ALE.to_inks(image) if image.shape[:2] == (ATARI.height, ATARI.width) else None
         if picture is not None:
-            self.box, self.normaliser = WHOLE, None
+            self.box, self.converter = WHOLE, None
         return picture
 
     def read(self, inside: Rgb) -> Picture | None:
-        return self.normaliser.read(inside) if self.normaliser else _ALE.to_inks(inside)
+        return self.converter.read(inside) if self.converter else _ALE.to_inks(inside)
 
     def find(self, image: Rgb) -> Picture | None:
         as_before = self._fit_as_in_profile(image)
@@ -45,15 +45,15 @@ class AtariOptics(Optics):
         box = within(fit.box(WHOLE), image)
         inside = crop(image, box)
         fit_inside = fit._replace(place=fit.place - (box.left, box.top, 0, 0))
-        normaliser = Normaliser(inside, fit_inside, self._palette, blur)
+        converter = Converter(inside, fit_inside, self._palette, blur)
         # Even where colours are exact: so nothing is left to load or compile in mid-game.
-        picture = None if normaliser.redraw(inside) is None else normaliser.read(inside)
+        picture = None if converter.redraw(inside) is None else converter.read(inside)
         if picture is None and fit.pattern.maze is None:
             return None
-        scene = normaliser.scene
+        scene = converter.scene
         if picture is None or (scene and scene.unexplained()[area(BANNER)].mean() > 0.25):
             raise NoGameError(COVERED)
-        self.box, self.place, self.normaliser = box, fit.place, normaliser
+        self.box, self.place, self.converter = box, fit.place, converter
         return picture
 
     def _fit_as_in_profile(self, image: Rgb) -> Fit | None:

@@ -4,17 +4,17 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from mspacbot.calibrate.program import Program
 from mspacbot.core.edition import Edition
 from mspacbot.core.errors import MspacbotError
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.state import GameState, Phase
-from mspacbot.editions import EDITIONS
-from mspacbot.live.feed import NO_GAME, Feed
-from mspacbot.live.guard import Guard
-from mspacbot.live.motion import READY_SECONDS
-from mspacbot.loop import Onlooker, Pipeline, edition_of
+from mspacbot.editions.registry import EDITIONS
+from mspacbot.live.window.game_window import NO_GAME, GameWindow
+from mspacbot.live.window.guard import Guard
+from mspacbot.live.window.motion import READY_SECONDS
+from mspacbot.live.window.program import Program
+from mspacbot.loop import Onlooker, Pipeline
 
 _TAP_SECONDS = 0.12
 """Emulators look at the keyboard once a frame, and miss shorter taps when they are busy."""
@@ -74,7 +74,7 @@ class Spectator:
 class Starter:
     """A console's switch is pressed whenever no game runs. Menus are worked only between games."""
 
-    feed: Feed
+    window: GameWindow
     program: Program
     wait_seconds: float
     prepare: Callable[[Edition], bool]
@@ -93,9 +93,9 @@ class Starter:
             spectator = Spectator()
             if self._sees_a_game(spectator, patience):
                 self.has_pressed_start = tries > 0
-                self.feed.guard.obedience.is_proven |= self.has_pressed_start
+                self.window.guard.obedience.is_proven |= self.has_pressed_start
                 return spectator
-            if self.feed.switches.should_stop():
+            if self.window.switches.should_stop():
                 return None
             if tries == _TRIES:
                 raise MspacbotError(
@@ -109,8 +109,9 @@ class Starter:
     @property
     def keys(self) -> tuple[str, ...]:
         """Those that may be pressed to start a game just now."""
-        edition = self.edition or next((EDITIONS[p.edition] for p in self.program.profiles), None)
-        if edition is None or self.feed.guard.is_defied:
+        foretold = (EDITIONS[each.edition] for each in self.program.profiles.values())
+        edition = self.edition or next(foretold, None)
+        if edition is None or self.window.guard.is_defied:
             return ()
         was_played = self._was_played
         if edition.has_menus and not was_played:  # Any dark window would pass for its menu.
@@ -119,7 +120,7 @@ class Starter:
 
     def tap_keys(self) -> bool:
         """Whether all were pressed. Once one is not, the rest would choose something else."""
-        keyboard, keys = self.feed.keyboard, self.keys
+        keyboard, keys = self.window.keyboard, self.keys
         for index, key in enumerate(keys):
             if index and not self._rest_between_keys():
                 return False
@@ -129,25 +130,25 @@ class Starter:
             keyboard.release_all()
             if not is_down:
                 return False
-        self.feed.guard.motion.expects_ready |= bool(keys)
+        self.window.guard.motion.expects_ready |= bool(keys)
         return bool(keys)
 
     def _sees_a_game(self, spectator: Spectator, patience: float) -> bool:
         """`False` once it is time for the start keys. A game has `patience` seconds to begin."""
-        feed, guard = self.feed, self.feed.guard
+        window, guard = self.window, self.window.guard
         began = in_view_since = time.monotonic()
-        for frame in feed:
+        for frame in window:
             self._time_mazeless(frame)
             guard.motion.expects_ready |= self._mazeless_seconds > _SETTLE_SECONDS
             if frame is not None and frame.picture.any():
-                self.edition = edition_of(frame.picture)
+                self.edition = frame.edition
                 if self.prepare(self.edition):  # The frame is stale by now.
                     began = in_view_since = time.monotonic()
                     continue
                 spectator.watch(frame, guard)
                 if spectator.sees_a_game and guard.allows_keys(frame.time):
                     return True
-            elif frame is None and feed.pause_reason != NO_GAME:
+            elif frame is None and window.pause_reason != NO_GAME:
                 in_view_since = time.monotonic()
             if self._is_between_games(frame, spectator) and self.keys:
                 if time.monotonic() > began + patience:
@@ -157,13 +158,13 @@ class Starter:
         return False
 
     def _wait(self, frame: Frame | None, spectator: Spectator, seconds: float) -> None:
-        feed = self.feed
+        window = self.window
         if frame is not None:
             is_over = spectator.sees_no_game or self._mazeless_seconds > _SETTLE_SECONDS
-            feed.tell_of_guard(otherwise=_NO_GAME_RUNS if is_over and not self.keys else None)
+            window.tell_of_guard(otherwise=_NO_GAME_RUNS if is_over and not self.keys else None)
         # A game that is there may be in a death or on its ready screen.
         if seconds > self.wait_seconds + READY_SECONDS * (self._mazeless_since is None):
-            raise feed.no_game(f" within {self.wait_seconds:g} s")
+            raise window.no_game(f" within {self.wait_seconds:g} s")
 
     def _is_between_games(self, frame: Frame | None, spectator: Spectator) -> bool:
         if self._has_menus:
@@ -176,7 +177,7 @@ class Starter:
 
     def _is_bare_title(self) -> bool:
         """For 13 s after a game there is neither maze nor logo by which to find the picture."""
-        image = self.feed.camera.failed_image
+        image = self.window.camera.failed_image
         return (
             self.program.has_the_game_loaded
             and self._mazeless_seconds > _SETTLE_SECONDS / 2
@@ -187,7 +188,7 @@ class Starter:
     def _rest_between_keys(self) -> bool:
         """Whether the keys may go on: the menu is still in view, and nobody has asked to stop."""
         time.sleep(_TAP_SECONDS)
-        for frame in self.feed:
+        for frame in self.window:
             self._time_mazeless(frame)
             if self._has_menus:
                 return frame is not None and not frame.picture.any() and bool(self.keys)
@@ -196,7 +197,7 @@ class Starter:
 
     def _time_mazeless(self, frame: Frame | None) -> None:
         is_mazeless = (
-            self.feed.pause_reason == NO_GAME if frame is None else not frame.picture.any()
+            self.window.pause_reason == NO_GAME if frame is None else not frame.picture.any()
         )
         if not is_mazeless:
             self._mazeless_since = None
@@ -205,7 +206,7 @@ class Starter:
 
     @property
     def _was_played(self) -> bool:
-        return self.title_in_play is not None and self.feed.title() == self.title_in_play
+        return self.title_in_play is not None and self.window.title() == self.title_in_play
 
     @property
     def _mazeless_seconds(self) -> float:

@@ -8,9 +8,9 @@ from mspacbot.core.errors import MspacbotError, NoGameError
 from mspacbot.core.frame import Frame
 from mspacbot.devices.desktop import Desktop, Obstacle, Window
 from mspacbot.devices.keyboard import Keyboard
-from mspacbot.live.camera import BlockedError, Camera
-from mspacbot.live.guard import Guard
 from mspacbot.live.switches import Switches
+from mspacbot.live.window.camera import BlockedError, Camera
+from mspacbot.live.window.guard import Guard
 
 NO_GAME = "the window does not show the game"
 BY_HOTKEY = "the pause key was pressed"
@@ -28,7 +28,7 @@ _REOPEN_SECONDS = 5.0
 
 
 @dataclass
-class Feed:
+class GameWindow:
     """Whenever no frame can be had, it lets go of the keys and says why."""
 
     desktop: Desktop

@@ -2,20 +2,19 @@
 
 from abc import ABC, abstractmethod
 from enum import IntEnum
-from pkgutil import resolve_name
 from typing import Any, ClassVar, NamedTuple
 
-from mspacbot.calibrate.optics import Optics
-from mspacbot.calibrate.refusal import Outline
 from mspacbot.core.arrays import Bools, Picture, Rgb
 from mspacbot.core.frame import Frame
 from mspacbot.core.profile import Keys
 from mspacbot.core.state import GameState
+from mspacbot.vision.normaliser import Normaliser
+from mspacbot.vision.refusal import Outline
 
 LEAST_CONFIDENCE = 0.95
 
 
-class Verdict(NamedTuple):
+class Examination(NamedTuple):
     """What was made of one image of a maze."""
 
     picture: Picture
@@ -26,17 +25,17 @@ class Verdict(NamedTuple):
     """The share of the game that walls, pills and sprites explain."""
 
 
-class Study(ABC):
-    """Each edition has one, in `calibrate/NAME/study.py`. It learns from every image."""
+class Calibrator(ABC):
+    """Each edition has one, in `vision/NAME/calibrator.py`. It learns from every image."""
 
     outline: ClassVar[Outline]
 
-    def __init__(self, optics: Optics) -> None:
-        self.edition = optics.edition
+    def __init__(self, normaliser: Normaliser) -> None:
+        self.edition = normaliser.edition
 
     @abstractmethod
-    def examine(self, inside: Rgb, frame: Frame) -> Verdict | None:
-        """`inside` is the image of the optics' box that gave `frame`. `None` if it has no maze."""
+    def examine(self, inside: Rgb, frame: Frame) -> Examination | None:
+        """`inside` is the normaliser's box of the image that gave `frame`. `None` with no maze."""
 
     @property
     @abstractmethod
@@ -58,9 +57,3 @@ class Study(ABC):
     def files(self) -> dict[str, Rgb]:
         """Pictures to keep, by their paths in a profile's folder."""
         return {}
-
-
-def study_of(optics: Optics) -> Study:
-    name = optics.edition.name
-    study: Study = resolve_name(f"mspacbot.calibrate.{name}.study:{name.title()}Study")(optics)
-    return study

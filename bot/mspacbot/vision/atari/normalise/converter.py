@@ -38,7 +38,7 @@ _LEAST_TINT = 2.0
 _TITLE_INKS = np.array([Ink.BLACK, Ink.TITLE, Ink.BANANA], dtype=np.uint8)
 
 
-class Normaliser:
+class Converter:
     """For images like `image`, in which `fit` says where the game is."""
 
     def __init__(self, image: Rgb, fit: Fit, palette: Palette, blur: Blur | None) -> None:

@@ -5,9 +5,6 @@ from enum import IntEnum
 import cv2
 import numpy as np
 
-from mspacbot.calibrate.arcade.optics import OUTLINE, ArcadeOptics
-from mspacbot.calibrate.store import load_profile
-from mspacbot.calibrate.study import Study, Verdict
 from mspacbot.core.arrays import Bools, Box, Picture, Rgb
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
@@ -16,11 +13,14 @@ from mspacbot.editions.arcade.lattice import MAZE_ROWS, TILE
 from mspacbot.editions.arcade.palette import BRIGHTNESS, Ink
 from mspacbot.vision.arcade.ground import HIDDEN, MARGIN, floor_of, ground_of, widened
 from mspacbot.vision.arcade.lettering import BANNER_BOX, PLAYER_BOX
+from mspacbot.vision.arcade.normaliser import OUTLINE, ArcadeNormaliser
 from mspacbot.vision.arcade.paint import paint
 from mspacbot.vision.arcade.reader import read_picture
 from mspacbot.vision.arcade.reading import Reading
 from mspacbot.vision.arcade.tracker import Tracker
+from mspacbot.vision.calibrator import Calibrator, Examination
 from mspacbot.vision.place import crop, straightened
+from mspacbot.vision.profiles import load_profile
 
 _BLACK_BOX = Box(16, 19, 192, 2)
 _PANEL_BOXES = {
@@ -36,26 +36,26 @@ _MAME_KEYS = Keys(start=("5", "1"))
 """A coin, then one player."""
 
 
-class ArcadeStudy(Study):
+class ArcadeCalibrator(Calibrator):
     outline = OUTLINE
 
-    def __init__(self, optics: ArcadeOptics) -> None:
-        super().__init__(optics)
-        self._optics, self._tracker = optics, Tracker()
+    def __init__(self, normaliser: ArcadeNormaliser) -> None:
+        super().__init__(normaliser)
+        self._normaliser, self._tracker = normaliser, Tracker()
         self._colours: dict[Ink, tuple[int, int, int]] = {}
 
-    def examine(self, inside: Rgb, frame: Frame) -> Verdict | None:
-        optics, picture = self._optics, frame.picture
-        place = optics.grid.sampled - (optics.box.left, optics.box.top, 0, 0)
+    def examine(self, inside: Rgb, frame: Frame) -> Examination | None:
+        normaliser, picture = self._normaliser, frame.picture
+        place = normaliser.grid.sampled - (normaliser.box.left, normaliser.box.top, 0, 0)
         captured = straightened(inside, place, OUTLINE.whole)
         panel = {
             ink: own for ink, own in _panel_pixels(captured).items() if ink not in self._colours
         }
         if self._learn(panel):
-            picture = optics.recolour(self._colours, inside)
+            picture = normaliser.recolour(self._colours, inside)
         reading = read_picture(picture)
         if reading and self._learn(_maze_pixels(captured, picture, reading)):
-            picture = optics.recolour(self._colours, inside)
+            picture = normaliser.recolour(self._colours, inside)
             reading = read_picture(picture)
         if reading is None:
             return None
@@ -63,7 +63,7 @@ class ArcadeStudy(Study):
         unexplained = is_lit & (widened(paint(reading), 1, 1) == Ink.BLACK)
         share = 1 - int(unexplained.sum()) / max(int(is_lit.sum()), 1)
         state = self._tracker.follow(reading, frame.time, Joystick.NOOP)
-        return Verdict(picture, state, unexplained, 0.0 if reading.score is None else share)
+        return Examination(picture, state, unexplained, 0.0 if reading.score is None else share)
 
     @property
     def colours(self) -> dict[IntEnum, tuple[int, int, int]]:
@@ -71,7 +71,7 @@ class ArcadeStudy(Study):
 
     def usual_keys(self) -> Keys:
         """Only the remake sets its walls in from the grid."""
-        return load_profile("remake").keys if self._optics.grid.inset else _MAME_KEYS
+        return load_profile("remake").keys if self._normaliser.grid.inset else _MAME_KEYS
 
     def _learn(self, seen: dict[Ink, Rgb]) -> bool:
         """From pixels of each ink. Returns whether anything was new."""

@@ -6,42 +6,42 @@ from typing import Any
 import cv2
 import numpy as np
 
-from mspacbot.calibrate.atari.optics import OUTLINE, AtariOptics
-from mspacbot.calibrate.atari.templates import Templates
-from mspacbot.calibrate.store import profile_for_colours
-from mspacbot.calibrate.study import LEAST_CONFIDENCE, Study, Verdict
 from mspacbot.core.arrays import Bools, Rgb
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.profile import Blur, Keys
 from mspacbot.vision.atari.normalise.looks import actor_looks
 from mspacbot.vision.atari.normalise.palette import Palette
+from mspacbot.vision.atari.normaliser import OUTLINE, AtariNormaliser
+from mspacbot.vision.atari.palettes import profile_for_colours
+from mspacbot.vision.atari.templates import Templates
 from mspacbot.vision.atari.tracker import Tracker
+from mspacbot.vision.calibrator import LEAST_CONFIDENCE, Calibrator, Examination
 
 _CELL = (8, 12)
 
 
-class AtariStudy(Study):
+class AtariCalibrator(Calibrator):
     outline = OUTLINE
     _palette: Palette
     _blur: Blur
 
-    def __init__(self, optics: AtariOptics) -> None:
-        super().__init__(optics)
-        self._optics, self._tracker, self._templates = optics, Tracker(), Templates()
+    def __init__(self, normaliser: AtariNormaliser) -> None:
+        super().__init__(normaliser)
+        self._normaliser, self._tracker, self._templates = normaliser, Tracker(), Templates()
 
-    def examine(self, inside: Rgb, frame: Frame) -> Verdict | None:
-        normaliser, state = self._optics.normaliser, self._tracker.update(frame, Joystick.NOOP)
-        assert normaliser is not None
-        normaliser.redraw(inside)
-        if state.maze is None or not (normaliser.scene and normaliser.blur):
+    def examine(self, inside: Rgb, frame: Frame) -> Examination | None:
+        converter, state = self._normaliser.converter, self._tracker.update(frame, Joystick.NOOP)
+        assert converter is not None
+        converter.redraw(inside)
+        if state.maze is None or not (converter.scene and converter.blur):
             return None
-        self._palette, self._blur = normaliser.palette, normaliser.blur
-        unexplained = normaliser.scene.unexplained()
+        self._palette, self._blur = converter.palette, converter.blur
+        unexplained = converter.scene.unexplained()
         confidence = _share_of_cells_explained(unexplained)
         if confidence >= LEAST_CONFIDENCE:
-            self._templates.learn(normaliser.scene.cut_outs())
-        return Verdict(frame.picture, state, unexplained, confidence)
+            self._templates.learn(converter.scene.cut_outs())
+        return Examination(frame.picture, state, unexplained, confidence)
 
     @property
     def colours(self) -> dict[IntEnum, tuple[int, int, int]]:

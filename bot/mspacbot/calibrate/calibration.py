@@ -5,16 +5,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mspacbot.calibrate.lens import Lens
-from mspacbot.calibrate.refusal import COVERED
-from mspacbot.calibrate.study import LEAST_CONFIDENCE, Study, Verdict, study_of
 from mspacbot.core.arrays import Box, Floats, Rgb
 from mspacbot.core.errors import InputError, NoGameError
 from mspacbot.core.frame import Frame
 from mspacbot.core.profile import Keys, Profile
 from mspacbot.core.state import GameState
 from mspacbot.devices.desktop import overlap
+from mspacbot.editions.registry import vision_of
+from mspacbot.vision.calibrator import LEAST_CONFIDENCE, Calibrator, Examination
+from mspacbot.vision.lens import Lens
 from mspacbot.vision.place import crop, placement_of
+from mspacbot.vision.refusal import COVERED
 
 MOST_IMAGES = 1800
 """Of the game: half a minute's worth, in which the ghosts usually turn edible."""
@@ -31,28 +32,30 @@ class Finding:
     image: Rgb
     place: Floats
     """In the coordinates of `image`, whatever region of it was searched."""
-    verdict: Verdict
-    study: Study
+    examination: Examination
+    calibrator: Calibrator
 
     def to_profile(self, keys: Keys | None = None) -> Profile:
         """With no `keys`, those of the emulator that the picture suggests."""
-        study = self.study
-        colours = {ink.name.lower(): f"#{bytes(rgb).hex()}" for ink, rgb in study.colours.items()}
+        calibrator = self.calibrator
+        colours = {
+            ink.name.lower(): f"#{bytes(rgb).hex()}" for ink, rgb in calibrator.colours.items()
+        }
         return Profile.model_validate(
             {
                 "version": 1,
-                "edition": study.edition.name,
-                "confidence": round(self.verdict.confidence, 3),
-                "seen_templates": tuple(study.seen_templates()),
-                "keys": keys or study.usual_keys(),
+                "edition": calibrator.edition.name,
+                "confidence": round(self.examination.confidence, 3),
+                "seen_templates": tuple(calibrator.seen_templates()),
+                "keys": keys or calibrator.usual_keys(),
                 "placement": placement_of(self.place),
                 "colours": colours,
-                **study.settings(),
+                **calibrator.settings(),
             }
         )
 
 
-class Survey:
+class Calibration:
     """It looks only inside `region`, and trusts nothing that an earlier profile says."""
 
     def __init__(self, region: Box | None = None) -> None:
@@ -61,7 +64,7 @@ class Survey:
         """How many showed a maze."""
         self.failed_on: Rgb | None = None
         self._lens = Lens()
-        self._studies: dict[str, Study] = {}
+        self._calibrators: dict[str, Calibrator] = {}
         self._best: Finding | None = None
         self._refusal = NoGameError(_ONLY_THE_TITLE)
 
@@ -74,20 +77,21 @@ class Survey:
         except NoGameError as refusal:
             self._refusal = refusal
             return None
-        optics = self._lens.optics
-        assert optics is not None
-        if optics.edition.name not in self._studies:
-            self._studies[optics.edition.name] = study_of(optics)
-        study = self._studies[optics.edition.name]
-        verdict = study.examine(crop(crop(image, region), optics.box), Frame(picture, seconds))
-        if verdict is None:
+        normaliser = self._lens.normaliser
+        assert normaliser is not None
+        edition, inside = normaliser.edition, crop(crop(image, region), normaliser.box)
+        if edition.name not in self._calibrators:
+            self._calibrators[edition.name] = vision_of(edition).calibrator(normaliser)
+        calibrator = self._calibrators[edition.name]
+        examination = calibrator.examine(inside, Frame(picture, seconds, edition))
+        if examination is None:
             self._refusal = NoGameError(_ONLY_THE_TITLE)
             return None
-        place = np.add(optics.place, (region.left, region.top, 0, 0))
-        found = Finding(image, place, verdict, study)
+        place = np.add(normaliser.place, (region.left, region.top, 0, 0))
+        found = Finding(image, place, examination, calibrator)
         self._best = max(filter(None, (found, self._best)), key=_merit)
         self.images += 1
-        return verdict.state
+        return examination.state
 
     def see_all(self, images: Iterable[tuple[Rgb, float]]) -> None:
         """A search takes long, so where a video shows no maze, most images are skipped."""
@@ -102,7 +106,7 @@ class Survey:
         """The image that was read best. Raises NoGameError if none can be trusted."""
         if self._best is None:
             raise self._refusal
-        if self._best.verdict.confidence < LEAST_CONFIDENCE:
+        if self._best.examination.confidence < LEAST_CONFIDENCE:
             self.failed_on = self._best.image
             raise NoGameError(COVERED)
         return self._best
@@ -119,5 +123,5 @@ class Survey:
 
 
 def _merit(finding: Finding) -> tuple[float, bool, int]:
-    _, state, _, confidence = finding.verdict
+    _, state, _, confidence = finding.examination
     return round(confidence, 2), state.player is not None, len(state.ghosts)

@@ -3,8 +3,8 @@
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.state import Phase
 from mspacbot.core.step import Step
-from mspacbot.live.motion import Motion
-from mspacbot.live.obedience import Obedience
+from mspacbot.live.window.motion import Motion
+from mspacbot.live.window.obedience import Obedience
 
 _STRIDE_SECONDS = 0.2
 """In play some ghost takes a stride sooner than this."""

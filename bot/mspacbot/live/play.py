@@ -2,69 +2,59 @@
 
 import gc
 import sys
-from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 
 from mspacbot.agents.registry import create_agent
-from mspacbot.calibrate.lens import Lens
-from mspacbot.calibrate.program import Program, recognise
-from mspacbot.calibrate.store import save_picture
-from mspacbot.core.arrays import Rgb
 from mspacbot.core.edition import Edition
 from mspacbot.core.errors import InputError, NoGameError
-from mspacbot.core.profile import Profile
-from mspacbot.core.step import Step
 from mspacbot.devices.desktop import Desktop, Window
+from mspacbot.devices.files import save_picture
 from mspacbot.devices.keyboard import Hotkeys, Keyboard, code_of
 from mspacbot.devices.screen import Screen
 from mspacbot.devices.windows import bring_forward
-from mspacbot.editions import EDITIONS
-from mspacbot.editions.atari.edition import ATARI
-from mspacbot.live.camera import Camera, warm_up_lens
-from mspacbot.live.feed import Feed
-from mspacbot.live.guard import Guard
+from mspacbot.editions.registry import BUILT_IN, EDITIONS
 from mspacbot.live.headless import HeadlessStage
-from mspacbot.live.request import Request
+from mspacbot.live.request import Request, Target
 from mspacbot.live.session import Session
-from mspacbot.live.starter import Starter
 from mspacbot.live.status import Status
 from mspacbot.live.switches import Switches
-from mspacbot.live.venue import Venue
-from mspacbot.live.windowed import WindowStage
+from mspacbot.live.window.camera import Camera, warm_up_lens
+from mspacbot.live.window.game_window import GameWindow
+from mspacbot.live.window.guard import Guard
+from mspacbot.live.window.program import Program, recognise
+from mspacbot.live.window.stage import WindowStage
+from mspacbot.live.window.starter import Starter
 from mspacbot.loop import Pipeline
 from mspacbot.recording.store import new_recording_path
+from mspacbot.vision.lens import Lens
+from mspacbot.vision.profiles import load_profile
 
-DrawLayers = Callable[[Step, int], Rgb]
 
-
-class Player:
+class LivePlay:
     """`session` holds the games played so far, however `play` ends."""
 
-    def __init__(self, request: Request, status: Status, draw_layers: DrawLayers | None) -> None:
+    def __init__(self, request: Request, status: Status) -> None:
         self._request = request
-        self._draw_layers = draw_layers
         self._lens = Lens(request.profile)
         pipeline = Pipeline(create_agent(request.agent, request.params), request.seed)
         self.session = Session(pipeline, status, Switches(), self._recording_path)
 
-    def play(self, venue: Venue | None) -> None:
+    def play(self, target: Target | None) -> None:
         session, request = self.session, self._request
         if not request.is_for_another_emulator:
-            self._prepare(ATARI, has_window=venue is not None)
-        elif venue and (profile := self._profile_for(venue.open_window())):
-            self._prepare(EDITIONS[profile.edition])
+            self._prepare(BUILT_IN, has_window=target is not None)
+        elif target and (name := self._profile_for(target.open_window())):
+            self._prepare(EDITIONS[load_profile(name).edition])
         with session.switches.obeyed():
-            if venue is None:
+            if target is None:
                 stage = HeadlessStage(self._lens, session.switches, request.seconds)
                 session.play(stage, request.games)
             else:
-                self._play_in_window(venue)
+                self._play_in_window(target)
 
-    def _profile_for(self, window: Window) -> Profile | None:
-        if self._request.profile is not None:
-            return self._lens.profile
-        return next(iter(recognise(window).profiles), None)
+    def _profile_for(self, window: Window) -> str | None:
+        return self._request.profile or next(iter(recognise(window).profiles), None)
 
     def _prepare(self, edition: Edition, has_window: bool = True) -> bool:
         """Warm up, unless that is done. Where nothing foretells the edition, its picture does."""
@@ -78,8 +68,8 @@ class Player:
         sys.setswitchinterval(0.001)
         return True
 
-    def _play_in_window(self, venue: Venue) -> None:
-        session, request, desktop = self.session, self._request, venue.desktop
+    def _play_in_window(self, target: Target) -> None:
+        session, request, desktop = self.session, self._request, target.desktop
         switches = session.switches
         actions = {
             request.pause_key: switches.toggle_pause,
@@ -88,12 +78,12 @@ class Player:
         with ExitStack() as stack:
             screen = stack.enter_context(Screen())
             hotkeys = stack.enter_context(Hotkeys(desktop, actions))
-            window = venue.open_window()
+            window = target.open_window()
             program = recognise(window, self._lens.profile)
             self._check_keys(program, desktop)
-            lens = self._lens if request.profile else Lens(self._profile_for(window))
+            lens = Lens(self._profile_for(window))
             camera = Camera(desktop, screen, lens, window, request.region)
-            self._show_layers(stack, venue, camera, screen)
+            self._show_layers(stack, target, camera, screen)
             keyboard = stack.enter_context(Keyboard(desktop, window))
             keyboard.on_lapse = lambda: session.status.say("Paused: the agent does not answer.")
             hotkeys.withhold_from(window)
@@ -105,33 +95,34 @@ class Player:
             switches.stop_after(request.seconds)
             guard = Guard(takes_keys=program.is_known)
             guard.motion.expects_ready = not request.is_for_another_emulator
-            feed = Feed(
+            game_window = GameWindow(
                 desktop, camera, keyboard, guard, switches, session.announce, hotkeys.withhold_from
             )
-            self._play_feed(feed, program)
+            self._play_games(game_window, program)
 
-    def _play_feed(self, feed: Feed, program: Program) -> None:
+    def _play_games(self, window: GameWindow, program: Program) -> None:
         session, request = self.session, self._request
         try:
-            starter = Starter(feed, program, request.wait_seconds, self._prepare)
-            session.play(WindowStage(feed, starter), request.games)
+            starter = Starter(window, program, request.wait_seconds, self._prepare)
+            session.play(WindowStage(window, starter), request.games)
             if not session.games and session.switches.is_out_of_time:
-                raise feed.no_game()
+                raise window.no_game()
         except NoGameError as error:
-            image = feed.camera.failed_image
+            image = window.camera.failed_image
             if image is None or request.save_failed is None:
                 raise
             raise NoGameError(f"{error} {save_picture(image, request.save_failed)}") from error
 
-    def _show_layers(self, stack: ExitStack, venue: Venue, camera: Camera, screen: Screen) -> None:
-        if self._draw_layers is None:
+    def _show_layers(
+        self, stack: ExitStack, target: Target, camera: Camera, screen: Screen
+    ) -> None:
+        if not self._request.show:
             return
         from mspacbot.live.layers_window import LayersWindow  # pygame is slow to import.
 
         layers = stack.enter_context(
             LayersWindow(
-                self._draw_layers,
-                lambda: venue.desktop.box(camera.window),
+                lambda: target.desktop.box(camera.window),
                 screen.monitors,
                 self.session.status.say,
             )

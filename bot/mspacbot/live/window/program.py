@@ -8,20 +8,20 @@ from typing import NamedTuple
 
 import psutil
 
-from mspacbot.calibrate.store import list_profiles, load_profile, shipped_folder
 from mspacbot.core.edition import Edition
 from mspacbot.core.errors import InputError
 from mspacbot.core.profile import Emulator, Keys, Profile
 from mspacbot.devices.desktop import Window
+from mspacbot.vision.profiles import list_profiles, load_profile, shipped_folder
 
 
 class Program(NamedTuple):
-    profiles: tuple[Profile, ...] = ()
-    """Those that describe it, one for each edition that it runs."""
-    is_known: bool = False
+    profiles: dict[str, Profile]
+    """By name: those that describe it, one for each edition that it runs."""
+    is_known: bool
     """By its process or its window's class, and not by a title alone."""
-    has_the_game_loaded: bool = False
-    given_keys: Keys | None = None
+    has_the_game_loaded: bool
+    given_keys: Keys | None
     """The user's own."""
 
     def keys(self, edition: Edition) -> Keys:
@@ -39,12 +39,12 @@ class Program(NamedTuple):
         return self.keys(edition).start_keys if is_given or is_safe else ()
 
     def _usual_keys(self, edition: Edition) -> Keys | None:
-        return next((each.keys for each in self.profiles if each.edition == edition.name), None)
+        return {each.edition: each.keys for each in self.profiles.values()}.get(edition.name)
 
 
 def recognise(window: Window, given: Profile | None = None) -> Program:
     """`given` is the profile that the user chose."""
-    emulators, names = _emulators(), [window.program]
+    emulators, names = known_emulators(), [window.program]
     if window.pid is not None:
         with suppress(psutil.Error):
             names.append(PurePath(psutil.Process(window.pid).name()).stem)
@@ -54,7 +54,7 @@ def recognise(window: Window, given: Profile | None = None) -> Program:
     if known and keys and _are_defaults(keys):
         keys = None
     game_titles = [each.game_title for each in known.values() if each.game_title]
-    profiles = tuple(map(_profile_named, known or suggested))
+    profiles = {name: _profile_named(name) for name in known or suggested}
     return Program(profiles, bool(known), _fits([window.title], game_titles), keys)
 
 
@@ -71,7 +71,7 @@ def _are_defaults(keys: Keys) -> bool:
     return keys.model_dump() == Keys().model_dump()
 
 
-def _emulators() -> dict[str, Emulator]:
+def known_emulators() -> dict[str, Emulator]:
     """By profile. One of the user's that says nothing of it keeps that of the one it replaces."""
     found = {}
     for name, folder in list_profiles().items():

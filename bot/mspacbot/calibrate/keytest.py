@@ -7,8 +7,6 @@ for it.
 from collections.abc import Callable
 from statistics import median
 
-from mspacbot.calibrate.lens import Lens
-from mspacbot.calibrate.program import Program
 from mspacbot.calibrate.window import LiveWindow
 from mspacbot.core.agent import Agent
 from mspacbot.core.decision import Decision
@@ -17,14 +15,16 @@ from mspacbot.core.joystick import Direction, Joystick
 from mspacbot.core.profile import Profile
 from mspacbot.core.state import GameState, Phase
 from mspacbot.devices.keyboard import Keyboard, code_of, exiting_on_signals
-from mspacbot.live.camera import Camera
-from mspacbot.live.feed import Feed
-from mspacbot.live.guard import Guard
-from mspacbot.live.obedience import LONGEST_LAG_SECONDS, Course
-from mspacbot.live.starter import Spectator, Starter
 from mspacbot.live.switches import Switches
-from mspacbot.live.windowed import WindowStage
+from mspacbot.live.window.camera import Camera
+from mspacbot.live.window.game_window import GameWindow
+from mspacbot.live.window.guard import Guard
+from mspacbot.live.window.obedience import LONGEST_LAG_SECONDS, Course
+from mspacbot.live.window.program import Program
+from mspacbot.live.window.stage import WindowStage
+from mspacbot.live.window.starter import Spectator, Starter
 from mspacbot.loop import Pipeline, run
+from mspacbot.vision.lens import Lens
 
 _REVERSALS_EACH_WAY = 2
 _PATIENCE_SECONDS = 30.0
@@ -81,21 +81,21 @@ def try_keys(
     with exiting_on_signals(), Keyboard(live.desktop, live.window) as keyboard:
         camera = Camera(live.desktop, live.screen, Lens(profile), live.window, None)
         # Its own reversals are trial enough.
-        feed = Feed(live.desktop, camera, keyboard, Guard(takes_keys=True), switches, say)
-        starter = Starter(feed, program, _WAIT_SECONDS, prepare=lambda edition: False)
-        stage = WindowStage(feed, starter)
+        window = GameWindow(live.desktop, camera, keyboard, Guard(takes_keys=True), switches, say)
+        starter = Starter(window, program, _WAIT_SECONDS, prepare=lambda edition: False)
+        stage = WindowStage(window, starter)
         if not stage.start_game(0):
-            raise feed.no_game()
+            raise window.no_game()
         starter.title_in_play = None  # No key has been seen to arrive yet.
         has_started = starter.has_pressed_start or _restart(starter)
         for step in run(stage.frames(), Pipeline(reverser), stage):
             stage.watch(step)
-            if not reverser.wants(*Direction) or feed.guard.is_defied:
+            if not reverser.wants(*Direction) or window.guard.is_defied:
                 break
-            if feed.guard.motion.is_frozen or not step.frame.any():
+            if window.guard.motion.is_frozen or not step.frame.any():
                 raise MspacbotError("The game stopped during the key test. Start one, and retry.")
     lags = reverser.lags
-    if feed.guard.is_defied or not all(lags.values()):
+    if window.guard.is_defied or not all(lags.values()):
         lost = [way for way in Direction if not lags[way]] or list(Direction)
         names = ", ".join(f"{way.label} ({getattr(profile.keys, way.label)!r})" for way in lost)
         raise MspacbotError(f"She did not answer these keys: {names}. {_ADVICE}")
@@ -106,10 +106,10 @@ def _restart(starter: Starter) -> bool:
     """Try the start key in mid-game, if it is safe to press. Returns whether it was."""
     if not starter.tap_keys():
         return False
-    spectator, feed = Spectator(), starter.feed
-    deadline = feed.camera.frame_time + _RESTART_SECONDS
-    for frame in filter(None, feed):
-        spectator.watch(frame, feed.guard)
+    spectator, window = Spectator(), starter.window
+    deadline = window.camera.frame_time + _RESTART_SECONDS
+    for frame in filter(None, window):
+        spectator.watch(frame, window.guard)
         if spectator.ready_frame and spectator.state and not spectator.state.score:
             return True
         if frame.time > deadline:

@@ -1,6 +1,7 @@
 """What an edition provides so that a `Lens` can find it and read it."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from typing import ClassVar
 
 from mspacbot.core.arrays import Box, Floats, Picture, Rgb
@@ -8,17 +9,22 @@ from mspacbot.core.edition import Edition
 from mspacbot.core.profile import Profile
 
 
-class Optics(ABC):
-    """Each edition has one, in `calibrate/NAME/optics.py`. It remembers its last find."""
+class Normaliser(ABC):
+    """Each edition has one, in `vision/NAME/normaliser.py`. It remembers its last find."""
 
     edition: ClassVar[Edition]
     box: Box
     """The image's pixels that show the game."""
     place: Floats
 
-    def __init__(self, profile: Profile) -> None:
+    def __init__(self, profile: Profile, templates: Mapping[str, Rgb]) -> None:
         """Another edition's profile says nothing of this one."""
-        self.profile = profile if profile.edition == self.edition.name else Profile(version=1)
+        is_ours = profile.edition == self.edition.name
+        self.profile, self.templates = (profile, templates) if is_ours else (Profile(version=1), {})
+
+    def take_native(self, image: Rgb) -> Picture | None:
+        """From an image of just the edition's size, if it needs no search, whatever it shows."""
+        return None
 
     @abstractmethod
     def find(self, image: Rgb) -> Picture | None:

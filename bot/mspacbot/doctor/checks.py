@@ -12,22 +12,21 @@ from typing import Literal, NamedTuple
 
 import cv2
 
-from mspacbot.calibrate.lens import Lens
-from mspacbot.calibrate.store import list_profiles, load_profile
 from mspacbot.core.errors import MspacbotError
 from mspacbot.core.joystick import Joystick
 from mspacbot.devices.console import Console, cartridge_path
 from mspacbot.devices.desktop import Desktop, open_desktop
 from mspacbot.devices.keyboard import exiting_on_signals
 from mspacbot.devices.screen import Screen
-from mspacbot.editions.atari.edition import ATARI
-from mspacbot.live.probe import Probe
+from mspacbot.doctor.probe import Probe
+from mspacbot.editions.registry import BUILT_IN
+from mspacbot.live.window.program import known_emulators
 from mspacbot.recording.store import recordings_folder
+from mspacbot.vision.lens import Lens
+from mspacbot.vision.profiles import list_profiles, load_profile
 
 _CAPTURE_BUDGET_MS = 8.0
 """Half a frame."""
-_CHROMIUM_OPTIONS = "--disable-gpu --window-size=640,718"
-"""The remake then draws at exactly twice the arcade's size."""
 _OPENCV_BUILDS = (
     "opencv-contrib-python",
     "opencv-python",
@@ -50,8 +49,7 @@ def examine() -> Iterator[Finding]:
     yield _check("emulator", _emulator)
     yield _check("profiles", _profiles)
     yield _check("recordings", _recordings)
-    yield _stella()
-    yield _chromium()
+    yield from _examine_emulators()
 
 
 def _check(name: str, check: Callable[[], str]) -> Finding:
@@ -117,7 +115,7 @@ def _emulator() -> str:
         console.advance(Joystick.NOOP)
     rate = console.frames / (time.perf_counter() - began)
     Lens().look(console.screen())
-    if rate < 2 * ATARI.frames_per_second:
+    if rate < 2 * BUILT_IN.frames_per_second:
         raise MspacbotError(f"It runs only {rate:.0f} frames a second. Close busy programs.")
     return f"the built-in one runs {rate:,.0f} frames a second"
 
@@ -151,14 +149,12 @@ def _recordings() -> str:
     return f"{folder}, {shutil.disk_usage(folder).free / 1e9:,.1f} GB free"
 
 
-def _stella() -> Finding:
-    if shutil.which("stella") is None:
-        detail = f"It is optional, and not on PATH. The cartridge to open in it: {cartridge_path()}"
-        return Finding("stella", "skipped", detail)
-    return Finding("stella", "ok", shlex.join(["stella", str(cartridge_path())]))
-
-
-def _chromium() -> Finding:
-    if shutil.which("chromium") is None:
-        return Finding("chromium", "skipped", "It is optional: it runs the arcade game's remake.")
-    return Finding("chromium", "ok", f"chromium {_CHROMIUM_OPTIONS} --app=file:///PATH/index.htm")
+def _examine_emulators() -> Iterator[Finding]:
+    """Each is optional, so none fails."""
+    for emulator in known_emulators().values():
+        command = [part.replace("{cartridge}", str(cartridge_path())) for part in emulator.command]
+        if command and shutil.which(command[0]):
+            yield Finding(command[0], "ok", shlex.join(command))
+        elif command:
+            detail = f"It is optional, and not on PATH. To run it: {shlex.join(command)}"
+            yield Finding(command[0], "skipped", detail)

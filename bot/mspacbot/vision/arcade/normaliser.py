@@ -1,13 +1,10 @@
 """Finding and reading the arcade edition."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
 
-from mspacbot.calibrate.optics import Optics
-from mspacbot.calibrate.refusal import COVERED, Outline
-from mspacbot.calibrate.store import seen_colours
 from mspacbot.core.arrays import Box, Floats, Picture, Rgb
 from mspacbot.core.errors import NoGameError
 from mspacbot.core.profile import Profile
@@ -18,7 +15,10 @@ from mspacbot.vision.arcade.locate import MAZE, WHOLE, Grid, brightness_of, fit_
 from mspacbot.vision.arcade.panel import shows_cookie_man
 from mspacbot.vision.arcade.reader import read_picture
 from mspacbot.vision.arcade.sampler import Colours, Sampler
+from mspacbot.vision.normaliser import Normaliser
 from mspacbot.vision.place import crop, place_of, within
+from mspacbot.vision.profiles import seen_colours
+from mspacbot.vision.refusal import COVERED, Outline
 
 OUTLINE = Outline(WHOLE, Box(0, 8, WHOLE.width, 278), MAZE)
 
@@ -29,21 +29,21 @@ _MOST_EDGE_CHANGE = 0.45
 """Of full brightness. A shift of a pixel makes at least 0.6, and another maze's colours 0.15."""
 
 
-class _Sighting(NamedTuple):
+class _Find(NamedTuple):
     grid: Grid
     box: Box
     sampler: Sampler
     picture: Picture | None
 
 
-class ArcadeOptics(Optics):
+class ArcadeNormaliser(Normaliser):
     edition = ARCADE
     grid: Grid
     _sampler: Sampler
     _edge_levels: Floats
 
-    def __init__(self, profile: Profile) -> None:
-        super().__init__(profile)
+    def __init__(self, profile: Profile, templates: Mapping[str, Rgb]) -> None:
+        super().__init__(profile, templates)
         self._colours = seen_colours(self.profile, Ink)
 
     def read(self, inside: Rgb) -> Picture | None:
@@ -64,12 +64,12 @@ class ArcadeOptics(Optics):
         return bool(np.mean(brightness_of(inside[::3, ::3]) >= _BRIGHT) <= _MOST_BRIGHT_SHARE)
 
     def find(self, image: Rgb) -> Picture | None:
-        sightings = list(self._sightings(image))
-        if not sightings:
+        finds = list(self._finds(image))
+        if not finds:
             return None
-        readable = [each for each in sightings if each.picture is not None]
+        readable = [each for each in finds if each.picture is not None]
         OUTLINE.require_one([each.grid.place for each in readable], image)
-        grid, box, sampler, picture = (readable or sightings)[0]
+        grid, box, sampler, picture = (readable or finds)[0]
         OUTLINE.require_size(grid.place)
         OUTLINE.require_whole(grid.place, image)
         if picture is None:
@@ -79,22 +79,22 @@ class ArcadeOptics(Optics):
         self.grid, self.place, self.box, self._sampler = grid, grid.place, box, sampler
         return picture
 
-    def _sightings(self, image: Rgb) -> Iterator[_Sighting]:
+    def _finds(self, image: Rgb) -> Iterator[_Find]:
         """The profile's place is tried first. Each game is read once."""
         brightness, taken = brightness_of(image), list[Box]()
         if self.profile.placement:
-            sighting = self._sight(image, brightness, place_of(self.profile.placement))
-            if sighting and sighting.picture is not None:
-                yield sighting
+            find = self._try_at(image, brightness, place_of(self.profile.placement))
+            if find and find.picture is not None:
+                yield find
                 return
         for guess in guess_places(brightness):
             if any(box.contains(*(guess[:2] + guess[2:] * WHOLE[2:] / 2)) for box in taken):
                 continue
-            if sighting := self._sight(image, brightness, guess):
-                taken += [] if sighting.picture is None else [sighting.box]
-                yield sighting
+            if find := self._try_at(image, brightness, guess):
+                taken += [] if find.picture is None else [find.box]
+                yield find
 
-    def _sight(self, image: Rgb, brightness: Picture, guess: Floats) -> _Sighting | None:
+    def _try_at(self, image: Rgb, brightness: Picture, guess: Floats) -> _Find | None:
         grid = fit_grid(brightness, guess)
         if grid is None:
             return None
@@ -106,7 +106,7 @@ class ArcadeOptics(Optics):
         if other := _other_game(picture):
             raise NoGameError(f"This is {other}, not Ms. Pac-Man. Quit it, and start Ms. Pac-Man.")
         is_readable = is_mirrored(picture) and read_picture(picture) is not None
-        return _Sighting(grid, box, sampler, picture if is_readable else None)
+        return _Find(grid, box, sampler, picture if is_readable else None)
 
     def _sampler_for(self, grid: Grid, box: Box) -> Sampler:
         place = grid.sampled - (box.left, box.top, 0, 0)

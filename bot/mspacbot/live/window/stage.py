@@ -6,18 +6,18 @@ from collections.abc import Iterator
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.step import Step
-from mspacbot.live.feed import Feed
-from mspacbot.live.guard import NotPlayedError
-from mspacbot.live.starter import Spectator, Starter
+from mspacbot.live.window.game_window import GameWindow
+from mspacbot.live.window.guard import NotPlayedError
+from mspacbot.live.window.starter import Spectator, Starter
 
 _LONGEST_INTERMISSION_SECONDS = 30
 _IN_A_MENU = "a menu is showing. Resume or start a game there"
 
 
 class WindowStage:
-    def __init__(self, feed: Feed, starter: Starter) -> None:
-        self.source = feed.camera.window.title
-        self._feed, self._keyboard, self._guard = feed, feed.keyboard, feed.guard
+    def __init__(self, window: GameWindow, starter: Starter) -> None:
+        self.source = window.camera.window.title
+        self._window, self._keyboard, self._guard = window, window.keyboard, window.guard
         self._starter = starter
         self._keys: dict[Joystick, frozenset[str]] = {}
         self._ready_frame: Frame | None = None
@@ -25,7 +25,7 @@ class WindowStage:
 
     @property
     def captured_at(self) -> float:
-        return self._feed.camera.captured_at
+        return self._window.camera.captured_at
 
     @property
     def held(self) -> Joystick:
@@ -42,17 +42,17 @@ class WindowStage:
             for stick in Joystick
         }
         self._ready_frame = spectator.ready_frame
-        starter.title_in_play, self._feed.has_played = self._feed.title(), True
+        starter.title_in_play, self._window.has_played = self._window.title(), True
         return True
 
     def frames(self) -> Iterator[Frame]:
         """While the picture is frozen a menu may lie over it, so only a spectator sees it."""
         if self._ready_frame:  # The tracker learns the ghosts' timers from it.
-            self._time = self._maze_seen_at = self._feed.camera.frame_time
+            self._time = self._maze_seen_at = self._window.camera.frame_time
             yield self._ready_frame
             self._ready_frame = None
         spectator = None
-        for frame in filter(None, self._feed):
+        for frame in filter(None, self._window):
             self._time = frame.time
             self._maze_seen_at = frame.time if frame.picture.any() else self._maze_seen_at
             if not self._guard.motion.is_frozen:
@@ -62,23 +62,23 @@ class WindowStage:
             self._keyboard.release_all()
             spectator = spectator or Spectator()
             spectator.watch(frame, self._guard)
-            self._feed.tell_of_guard()
+            self._window.tell_of_guard()
 
     def hold(self, stick: Joystick) -> None:
         """A blank picture stands for a menu or an intermission, where an arrow would choose."""
-        switches = self._feed.switches
+        switches = self._window.switches
         is_barred = self._maze_seen_at < self._time or switches.is_paused or switches.stop_reason
         self._keyboard.hold(() if is_barred else self._keys[self._guard.allow(stick, self._time)])
 
     def watch(self, step: Step) -> None:
-        guard, feed = self._guard, self._feed
+        guard, window = self._guard, self._window
         if self._ready_frame:  # The guard has seen that one.
             return
         guard.watch(step)
         if not guard.allows_keys(self._time):
             self._keyboard.release_all()
         is_in_a_menu = self._time - self._maze_seen_at > _LONGEST_INTERMISSION_SECONDS
-        feed.tell_of_guard(otherwise=_IN_A_MENU if is_in_a_menu else None)
+        window.tell_of_guard(otherwise=_IN_A_MENU if is_in_a_menu else None)
         if guard.is_defied and not guard.obedience.is_proven:
-            self._starter.title_in_play, feed.has_played = None, False
+            self._starter.title_in_play, window.has_played = None, False
             raise NotPlayedError

@@ -2,12 +2,13 @@
 
 import pytest
 
-from mspacbot.calibrate.program import recognise
-from mspacbot.calibrate.store import folder_for_name, load_profile, save_profile
+from mspacbot.calibrate.save import save_profile
 from mspacbot.core.arrays import Box
 from mspacbot.core.profile import Emulator, Keys, Profile
 from mspacbot.devices.desktop import Window
-from mspacbot.editions import EDITIONS
+from mspacbot.editions.registry import EDITIONS
+from mspacbot.live.window.program import recognise
+from mspacbot.vision.profiles import folder_for_name, load_profile
 
 MENUS = load_profile("remake").keys.start_keys
 

@@ -4,7 +4,6 @@ import time
 
 import numpy as np
 
-from mspacbot.calibrate.lens import Lens
 from mspacbot.core.arrays import Box, Picture, Rgb
 from mspacbot.core.edition import Edition
 from mspacbot.core.errors import NoGameError
@@ -12,6 +11,7 @@ from mspacbot.core.frame import Frame
 from mspacbot.devices.desktop import Desktop, Obstacle, Window, overlap
 from mspacbot.devices.screen import Screen, view_as_rgb
 from mspacbot.loop import sample_frames
+from mspacbot.vision.lens import Lens
 
 _REPEAT_SECONDS = 0.045
 """A picture that holds still is handed on again after this long: at every third frame."""
@@ -40,7 +40,7 @@ class Camera:
         self._desktop, self._screen, self._lens = desktop, screen, lens
         self._size = window.box.width, window.box.height
         # Both are measured from the window's corner, so that they move with it.
-        self._region = region and _moved(region, -window.box.left, -window.box.top)
+        self._region = region and region.moved(-window.box.left, -window.box.top)
         self._game: Box | None = None
         self._raw = bytearray()
         self._picture: Picture | None = None
@@ -52,7 +52,7 @@ class Camera:
         box = self._window_box()
         if self._game is None:
             raise NoGameError("The game has not been found yet.")
-        area = _moved(self._game, box.left, box.top)
+        area = self._game.moved(box.left, box.top)
         if overlap(area, self._screen.bounds) != area:
             self._require_clear(area)
             raise BlockedError(_OFF_SCREEN)
@@ -68,7 +68,7 @@ class Camera:
         """Look for the game in the whole window. It is slow: let go of the keys first."""
         time.sleep(self._rest_seconds)
         box = self._window_box()
-        whole = overlap(box, _moved(self._region, box.left, box.top)) if self._region else box
+        whole = overlap(box, self._region.moved(box.left, box.top)) if self._region else box
         view = whole and overlap(whole, self._screen.bounds)
         self._require_clear(_middle(view or box))
         if view is None:
@@ -88,7 +88,7 @@ class Camera:
             self.failed_image = None if has_moved else image
             raise
         assert self._lens.box is not None
-        self._game = _moved(self._lens.box, view.left - box.left, view.top - box.top)
+        self._game = self._lens.box.moved(view.left - box.left, view.top - box.top)
         self._picture, self._rest_seconds = None, 0.0
 
     def _grab(self, area: Box) -> bytearray:
@@ -114,7 +114,7 @@ class Camera:
         elif seconds - self.frame_time < _REPEAT_SECONDS:
             return None
         self.frame_time = max(seconds, self.frame_time + 1e-4)
-        return Frame(self._picture, self.frame_time)
+        return Frame(self._picture, self.frame_time, self._lens.edition)
 
     def _window_box(self) -> Box:
         box = self._desktop.box(self.window)
@@ -135,10 +135,6 @@ def warm_up_lens(edition: Edition) -> None:
     bgra = np.dstack([rgb[..., ::-1], rgb[..., :1]])
     box = Box(0, 0, rgb.shape[1], rgb.shape[0])
     Lens().look(view_as_rgb(bytearray(bgra.tobytes()), box))
-
-
-def _moved(box: Box, right: int, down: int) -> Box:
-    return box._replace(left=box.left + right, top=box.top + down)
 
 
 def _middle(box: Box) -> Box:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from mspacbot.live.probe import explain_wrong_capture, is_the_pattern
+from mspacbot.doctor.probe import explain_wrong_capture, is_the_pattern
 
 UP_KEY_CODE = 111
 

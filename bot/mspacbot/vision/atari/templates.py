@@ -5,7 +5,6 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from mspacbot.calibrate.store import template_file
 from mspacbot.core.arrays import Floats, Rgb
 from mspacbot.core.profile import Blur
 from mspacbot.editions.atari.palette import Ink
@@ -13,6 +12,7 @@ from mspacbot.vision.atari.normalise.blur import matte_of
 from mspacbot.vision.atari.normalise.looks import actor_looks
 from mspacbot.vision.atari.normalise.palette import Palette
 from mspacbot.vision.atari.normalise.sample import FROM_PLANES
+from mspacbot.vision.profiles import template_file
 
 _SIGHTINGS = 15
 """The latest count, because ghosts are named more surely as more of them are seen."""

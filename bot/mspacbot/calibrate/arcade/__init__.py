@@ -1,1 +1,0 @@
-"""Calibration for the arcade edition."""

@@ -1,1 +1,0 @@
-"""Calibration for the Atari 2600 edition."""

@@ -1,0 +1,1 @@
+"""`mspacbot doctor`: trying everything that live play needs."""
