@@ -30,6 +30,12 @@ WAYS_BY_LETTER = {way.name[0]: way for way in Direction}
 LOOKS = dict(zip(("normal", "blue", "white", "eyes"), GhostState, strict=True))
 
 
+def traces_in(folder):
+    for path in sorted(folder.glob("*.jsonl.gz")):
+        with gzip.open(path) as lines:
+            yield [json.loads(line) for line in lines]
+
+
 def stick_of(frame):
     return Joystick.toward(WAYS_BY_LETTER.get(frame["pac"]["input"]))
 
@@ -121,9 +127,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--traces", type=Path, required=True)
     right, off = [], []
-    for path in sorted(parser.parse_args().traces.glob("*.jsonl.gz")):
-        with gzip.open(path) as lines:
-            trace = [json.loads(line) for line in lines]
+    for trace in traces_in(parser.parse_args().traces):
         worlds, exits = list(beliefs(trace)), exits_of(known_maze(trace[0]["maze"]))
         right += turns(trace, worlds, exits)
         off += errors(trace, worlds, exits)

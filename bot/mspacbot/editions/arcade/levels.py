@@ -1,7 +1,6 @@
 """What changes from level to level. Each table is indexed by the level, up to `LAST_LEVEL`.
 
-Levels 1, 3, 6 and 10 are measured on traces of the remake. The rest follow public descriptions
-of the machine, with which those four agree.
+`docs/arcade.md` has the sources.
 """
 
 import numpy as np

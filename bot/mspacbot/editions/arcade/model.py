@@ -1,4 +1,4 @@
-"""The forward model: one frame of the arcade game, as traces of the remake show it."""
+"""The forward model: one frame of the arcade game, in the order that `tools/fit_order.py` finds."""
 
 from mspacbot.core.arrays import Ints
 from mspacbot.core.compiled import inline_kernel, inner_kernel
@@ -34,18 +34,18 @@ def advance(world: World, exits: Ints, stick: int) -> None:
     if world.pause_frames:
         _pause(world, exits)
         return
+    run_timers(world)
     release_ghosts(world)
     hurry_red(world)
-    run_timers(world)
     for half in range(2):
         move_player(world, exits, stick, half)
         if world.pills_left == 0:
             world.outcome = CLEARED
-        if world.outcome != PLAYING or _meet_ghosts(world):
+        if world.outcome != PLAYING or meet_ghosts(world):
             break
         for ghost in range(GHOSTS):
             move_ghost(world, exits, ghost, half)
-        if _meet_ghosts(world):
+        if meet_ghosts(world):
             break
     if world.fruit_x:
         move_fruit(world, exits)
@@ -110,7 +110,7 @@ def eat_pill(world: World, row: int, column: int) -> None:
 
 
 @inline_kernel
-def _meet_ghosts(world: World) -> bool:
+def meet_ghosts(world: World) -> bool:
     """She meets a ghost that is in her tile."""
     for ghost in range(GHOSTS):
         apart = world.x ^ world.ghost_x[ghost] | world.y ^ world.ghost_y[ghost]

@@ -1,4 +1,4 @@
-"""The pen: the way in and out, and what lets each ghost go."""
+"""The pen. The ways in and out are the traces'; what lets a ghost go is the Pac-Man Dossier's."""
 
 from mspacbot.core.compiled import inline_kernel, inner_kernel
 from mspacbot.editions.arcade.lattice import DOOR_Y
@@ -63,19 +63,19 @@ def count_pill(world: World) -> None:
 
 @inline_kernel
 def release_ghosts(world: World) -> None:
-    first = next_to_leave(world)
-    if world.pills_since_death < 0:
-        if first != RED and world.pills_waited[first] >= PILLS_TO_LEAVE[world.level, first]:
-            world.may_leave[first] = 1
-    elif first != RED:
-        for ghost in range(first, GHOSTS):
+    """A count of pills lets a ghost go, and so does a long time without one."""
+    first, is_hungry = next_to_leave(world), world.hungry_frames > HUNGRY_FRAMES[world.level]
+    world.hungry_frames = 0 if is_hungry else world.hungry_frames + 1
+    for ghost in range(PINK, GHOSTS):
+        if world.mode[ghost] != IN_PEN:
+            continue
+        if world.pills_since_death < 0:
+            is_due = (
+                ghost == first and world.pills_waited[ghost] >= PILLS_TO_LEAVE[world.level, ghost]
+            )
+        else:
             is_due = world.pills_since_death == PILLS_TO_LEAVE_AFTER_A_DEATH[ghost]
-            if is_due and world.mode[ghost] == IN_PEN:
-                world.may_leave[ghost] = 1
-                world.pills_since_death = -1 if ghost == ORANGE else world.pills_since_death
-    if world.hungry_frames > HUNGRY_FRAMES[world.level]:
-        world.hungry_frames, world.may_leave[first] = 0, first != RED
-    else:
-        world.hungry_frames += 1
-    if world.red_is_calm and world.mode[ORANGE] != IN_PEN:
-        world.red_is_calm = 0
+        world.may_leave[ghost] |= is_due or (is_hungry and ghost == first)
+        if is_due and ghost == ORANGE:  # The ghosts' own counts apply again.
+            world.pills_since_death = -1
+    world.red_is_calm &= world.mode[ORANGE] == IN_PEN

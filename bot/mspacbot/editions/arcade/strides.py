@@ -21,7 +21,7 @@ TRACED = {
     21: "1121121121121121",
     32: "2222222222222222",
 }
-"""By pixels in a beat: how many on each of its frames."""
+"""By pixels in a beat: how many on each of its frames. From `tools/fit_strides.py`."""
 BEATS = SPEED_FRAMES // BEAT_FRAMES
 
 STRIDES = np.diff(np.outer(range(TOP_SPEED + 1), range(SPEED_FRAMES + 1)) // SPEED_FRAMES)
