@@ -18,7 +18,7 @@ import numpy as np
 from ale_py import ALEInterface, LoggerMode, roms
 
 from benchmarks.generated_layouts import Layout, clutter, play_clips
-from mspacbot.bench.accuracy import pixels_off
+from mspacbot.bench.cartridge_judge import pixels_off
 from mspacbot.calibrate.calibration import Calibration
 from mspacbot.core.errors import NoGameError
 from mspacbot.core.frame import Frame

@@ -12,7 +12,7 @@ from collections import defaultdict
 import numpy as np
 
 from mspacbot.agents.registry import create_agent
-from mspacbot.bench.accuracy import pixels_off
+from mspacbot.bench.cartridge_judge import pixels_off
 from mspacbot.bench.memory import Memory
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.state import Phase

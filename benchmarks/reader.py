@@ -8,7 +8,8 @@ python benchmarks/reader.py speed
 import argparse
 import time
 
-from mspacbot.bench.accuracy import measure
+from accuracy import measure
+
 from mspacbot.bot import Bot
 from mspacbot.core.joystick import Joystick
 from mspacbot.devices.console import Console

@@ -1,6 +1,6 @@
 """Fit the ghosts' speeds and choices to logged games, and compare with the forward model's.
 
-    python tools/fit_ghosts.py [--frames N] [--seed N]
+    python -m tools.fit_ghosts [--frames N] [--seed N]
 
 Exits 1 if a fitted constant differs from the one in `editions/atari/ghosts.py`.
 """
@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mspacbot.bench.accuracy import tour
+from benchmarks.accuracy import tour
 from mspacbot.core.state import Phase
 from mspacbot.editions.atari import ghosts
 from mspacbot.editions.atari.lattice import COLUMN_X, ROW_Y, exits_of

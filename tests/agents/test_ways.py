@@ -1,4 +1,4 @@
-"""What holds for every agent that is built on `Bearings` and `Reachability`."""
+"""What holds for every agent that is built on `Situation` and `Reachability`."""
 
 import json
 import math
@@ -10,10 +10,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mspacbot.agents.bearings import Bearings
 from mspacbot.agents.params import parameters_of
 from mspacbot.agents.reachability import Reachability, ReachabilityParams
 from mspacbot.agents.registry import agent_class, create_agent
+from mspacbot.agents.situation import Situation
 from mspacbot.bench.match import Protocol
 from mspacbot.bench.rig import new_rig
 from mspacbot.core.joystick import Direction, Joystick
@@ -28,14 +28,14 @@ NAMES = [*PLAYERS, "chase", "pattern", "random"]
 FORK = "# >   #", "###.###", "###.###"
 
 
-def bearings_of(state, on_the_way=()):
-    return Bearings(state, state.maze, state.player, on_the_way)
+def situation_of(state, on_the_way=()):
+    return Situation(state, state.maze, state.player, on_the_way)
 
 
 def test_a_turn_is_offered_before_its_junction_and_sooner_with_lag():
     def offered(shift, on_the_way=()):
         return [
-            way.direction.name for way in bearings_of(scene(*FORK, shift=shift), on_the_way).ways
+            way.direction.name for way in situation_of(scene(*FORK, shift=shift), on_the_way).ways
         ]
 
     assert offered(0.2) == ["RIGHT", "LEFT"]
@@ -44,8 +44,8 @@ def test_a_turn_is_offered_before_its_junction_and_sooner_with_lag():
 
 @pytest.mark.parametrize(("ghost", "hers"), [("L", 4), ("G", 4), ("R", 8), ("8", 12), ("e", 12)])
 def test_a_corridor_is_hers_up_to_where_a_ghost_can_meet_her(ghost, hers):
-    bearings = bearings_of(scene(f"#>        {ghost}   #"))
-    reach = Reachability(bearings, ReachabilityParams(margin_links=0)).reach(*bearings.ways)
+    situation = situation_of(scene(f"#>        {ghost}   #"))
+    reach = Reachability(situation, ReachabilityParams(margin_links=0)).reach(*situation.ways)
     assert np.isfinite(reach.distance).sum() == hers
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from pydantic import Field
 
-from mspacbot.agents.bearings import ANY_DIRECTION, Bearings, Way
+from mspacbot.agents.situation import ANY_DIRECTION, Situation, Way
 from mspacbot.agents.steady import SteadyParams
 from mspacbot.core.arrays import Floats, Ints
 from mspacbot.core.compiled import kernel
@@ -55,24 +55,24 @@ class Reach(NamedTuple):
 
 
 class Reachability:
-    def __init__(self, bearings: Bearings, params: ReachabilityParams) -> None:
-        self._bearings, self._params = bearings, params
-        state, nodes = bearings.state, len(bearings.maze)
-        self.lengths = bearings.corridors.length_array
+    def __init__(self, situation: Situation, params: ReachabilityParams) -> None:
+        self._situation, self._params = situation, params
+        state, nodes = situation.state, len(situation.maze)
+        self.lengths = situation.corridors.length_array
         self._never = np.full(nodes, np.inf)
         self.deadline: Floats = self._never.copy()
         """For each node, the time from which she cannot be there safely."""
-        self.anywhere = self._flood(bearings.ways, self._never)
+        self.anywhere = self._flood(situation.ways, self._never)
         """Her shortest routes, ghosts aside."""
         self.hunters: list[int] = []
         """The nodes of the dangerous ghosts that are out of the pen."""
         self.prey: list[int] = []
         """The nodes of the edible ghosts that she has time to reach."""
-        self.fruit = [bearings.corridors.nearest_node(*state.fruit[1:])] if state.fruit else []
+        self.fruit = [situation.corridors.nearest_node(*state.fruit[1:])] if state.fruit else []
         for ghost in state.ghosts:
             if ghost.state is not GhostState.EYES:
                 self._add(ghost)
-        head_start = max(map(self._head_start, bearings.ways))
+        head_start = max(map(self._head_start, situation.ways))
         self.deadline -= min(params.margin_links, head_start - _SPARE_LINKS)
 
     def reach(self, *ways: Way) -> Reach:
@@ -90,29 +90,29 @@ class Reachability:
 
     def _head_start(self, way: Way) -> float:
         """The margin shrinks to this, or a ghost at her heels would rule out running from it."""
-        nodes = self._bearings.first_nodes(way)
+        nodes = self._situation.first_nodes(way)
         times = way.distance, way.distance + self.lengths[way.node, way.direction]
         return float(min(self.deadline[n] - time for n, time in zip(nodes, times, strict=False)))
 
     def _add(self, ghost: Ghost) -> None:
-        bearings, params, maze = self._bearings, self._params, self._bearings.maze
+        situation, params, maze = self._situation, self._params, self._situation.maze
         if maze.door is not None and maze.in_pen(ghost.x, ghost.y):
             ways = [Way(Direction.UP, maze.door, params.pen_links, ANY_DIRECTION)]
         else:
             ways = self._ways_of(ghost)
-            node = bearings.corridors.nearest_node(ghost.x, ghost.y)
+            node = situation.corridors.nearest_node(ghost.x, ghost.y)
             if not ghost.is_edible:
                 self.hunters.append(node)
-            elif self.anywhere.distance[node] < bearings.fright_left * params.chase_share:
+            elif self.anywhere.distance[node] < situation.fright_left * params.chase_share:
                 self.prey.append(node)
-        arrival = self._flood(ways, self._never).distance / params.ghost_pace - bearings.lead
+        arrival = self._flood(ways, self._never).distance / params.ghost_pace - situation.lead
         if ghost.is_edible:
-            arrival = np.maximum(arrival, bearings.fright_left)
+            arrival = np.maximum(arrival, situation.fright_left)
         np.minimum(self.deadline, arrival, out=self.deadline)
 
     def _ways_of(self, ghost: Ghost) -> list[Way]:
         """A ghost does not turn back, but it is in the way at both ends of its link."""
-        corridors = self._bearings.corridors
+        corridors = self._situation.corridors
         place = corridors.locate(ghost.x, ghost.y, ghost.direction)
         exits = corridors.exits(place)
         is_known = ghost.direction is not None
@@ -125,7 +125,7 @@ class Reachability:
 
     def _flood(self, ways: Iterable[Way], deadline: Floats) -> Reach:
         starts = np.array([way[1:] for way in ways], dtype=np.float64)
-        return Reach(*_flood(self._bearings.maze.neighbours, self.lengths, starts, deadline))
+        return Reach(*_flood(self._situation.maze.neighbours, self.lengths, starts, deadline))
 
 
 @kernel

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from pydantic import Field
 
-from mspacbot.agents.bearings import WayAgent, WayParams
+from mspacbot.agents.situation import WayAgent, WayParams
 from mspacbot.core.agent import AgentParams
 from mspacbot.core.decision import Decision
 from mspacbot.core.state import GameState

@@ -3,19 +3,22 @@
 from collections import deque
 from typing import NamedTuple
 
-from mspacbot.bench.accuracy import GHOST_PIXELS, PLAYER_PIXELS, pixels_off
 from mspacbot.bench.deaths import BLAME_STEPS, Death
 from mspacbot.bench.memory import Memory
+from mspacbot.core.arrays import Point
 from mspacbot.core.compiled import copy_records
 from mspacbot.core.state import Phase
 from mspacbot.core.step import Step
 from mspacbot.devices.console import Console
 from mspacbot.editions.atari.forward_model import Belief
-from mspacbot.editions.atari.lattice import exits_of, to_screen
+from mspacbot.editions.atari.lattice import WIDTH, exits_of, to_screen
 from mspacbot.editions.atari.model import advance, gap_to_ghost
 from mspacbot.editions.atari.world import GHOST_NAMES
 from mspacbot.editions.worlds import GHOSTS, STICK_TOWARD
 
+PLAYER_PIXELS = 2
+GHOST_PIXELS = 3
+"""A sprite that is read within these is read right."""
 FORESIGHT_STEPS = 16
 
 
@@ -103,3 +106,8 @@ def _was_key_late(moment: _Moment, later: list[_Moment]) -> bool:
         advance(expected, exits_of(state.maze), stick)
     landed = next((m.drawn for m in later if m.drawn.world.clock == expected.clock), None)
     return landed is not None and landed.player_direction != expected.heading
+
+
+def pixels_off(place: Point, x: float, y: float) -> float:
+    across = abs(place.x - x)
+    return max(min(across, WIDTH - across), abs(place.y - y))

@@ -33,7 +33,7 @@ _KEY_ORDER = ("up", "down", "left", "right", "start")
 Say = Callable[[str], None]
 
 
-class Source(NamedTuple):
+class Subject(NamedTuple):
     """A region is in the file's pixels if there is a file, and otherwise in the screen's."""
 
     file: Path | None
@@ -44,7 +44,7 @@ class Source(NamedTuple):
     """Where the user wants the picture in which no game is found. It may show anything."""
 
 
-class Report(NamedTuple):
+class Printout(NamedTuple):
     fields: Plain
     text: str
     next_step: str = ""
@@ -52,12 +52,12 @@ class Report(NamedTuple):
 
 
 def calibrate(
-    source: Source, place: Path | str, keys: str | None, like: str | None, tries: bool, say: Say
-) -> Report:
+    subject: Subject, place: Path | str, keys: str | None, like: str | None, tries: bool, say: Say
+) -> Printout:
     """`place` is a folder or a name. The keys are those given, or those of the profile `like`."""
     folder = place if isinstance(place, Path) else folder_for_name(place)
     chosen = _parse_keys(keys) if keys is not None else load_profile(like).keys if like else None
-    with _look(source) as (live, finding):
+    with _look(subject) as (live, finding):
         edition, tried = finding.calibrator.edition, "not tried"
         with suppress(InputError):  # Keys that were set by hand outlive a new calibration.
             old = load_profile(folder)
@@ -75,39 +75,39 @@ def calibrate(
     return _save(profile, finding, tried, folder, str(place))
 
 
-def check(source: Source, name_or_path: str | Path) -> Report:
+def check(subject: Subject, name_or_path: str | Path) -> Printout:
     profile, templates = load_profile(name_or_path), load_templates(name_or_path, strict=True)
-    with _look(source) as (_, finding):
+    with _look(subject) as (_, finding):
         misfits = find_misfits(profile, templates, finding)
     fields: Plain = {"fits": not misfits.sentences, "misfits": misfits.sentences}
     fields["confidence"] = round(finding.examination.confidence, 3)
     if not misfits.sentences:
-        return Report(fields, "The profile fits.")
+        return Printout(fields, "The profile fits.")
     file = user_data_path("mspacbot", appauthor=False) / "calibration" / "misfit.png"
     saved = save_picture(misfit_picture(finding, misfits), file)
     advice = f"The profile no longer fits. Calibrate again. What differs is marked in red.\n{saved}"
-    return Report(fields, "\n".join(misfits.sentences), advice, exit_status=1)
+    return Printout(fields, "\n".join(misfits.sentences), advice, exit_status=1)
 
 
 @contextmanager
-def _look(source: Source) -> Iterator[tuple[LiveWindow | None, Finding]]:
-    if source.save_failed:
-        check_free(source.save_failed, force=False)
-    if source.file is not None:
-        images = read_images(source.file)
+def _look(subject: Subject) -> Iterator[tuple[LiveWindow | None, Finding]]:
+    if subject.save_failed:
+        check_free(subject.save_failed, force=False)
+    if subject.file is not None:
+        images = read_images(subject.file)
         first = next(images)
-        calibration = Calibration(_dragged(first[0]) if source.by_dragging else source.region)
+        calibration = Calibration(_dragged(first[0]) if subject.by_dragging else subject.region)
         calibration.see_all(chain([first], images))
-        yield None, _result(calibration, f"{source.file}: ", source.save_failed)
+        yield None, _result(calibration, f"{subject.file}: ", subject.save_failed)
         return
     with open_desktop() as desktop, Screen() as screen:
         desktop.require_permissions()
         window = None
-        if source.title is not None:
-            window = find_window(desktop, source.title, OPENING_SECONDS)
+        if subject.title is not None:
+            window = find_window(desktop, subject.title, OPENING_SECONDS)
             bring_forward(desktop, window)
-        region = source.region
-        if source.by_dragging:
+        region = subject.region
+        if subject.by_dragging:
             whole = LiveWindow(desktop, screen, window).box if window else screen.bounds
             region = _dragged(screen.grab(whole)).moved(whole.left, whole.top)
         if window is None:
@@ -117,7 +117,7 @@ def _look(source: Source) -> Iterator[tuple[LiveWindow | None, Finding]]:
         live = LiveWindow(desktop, screen, window)
         calibration = Calibration(region and region.moved(-live.box.left, -live.box.top))
         live.show_to(calibration)
-        yield live, _result(calibration, f"{window.title!r}: ", source.save_failed)
+        yield live, _result(calibration, f"{window.title!r}: ", subject.save_failed)
 
 
 def _result(calibration: Calibration, prefix: str, save_as: Path | None) -> Finding:
@@ -147,7 +147,7 @@ def _parse_keys(text: str) -> Keys:
         raise InputError(f"--keys: {explain(error)}.") from None
 
 
-def _save(profile: Profile, finding: Finding, tried: str, folder: Path, name: str) -> Report:
+def _save(profile: Profile, finding: Finding, tried: str, folder: Path, name: str) -> Printout:
     picture, state, _, confidence = finding.examination
     reading = draw_layers(Step(picture, state, WAIT), layers=("read",))
     templates = finding.calibrator.files()
@@ -169,4 +169,4 @@ def _save(profile: Profile, finding: Finding, tried: str, folder: Path, name: st
         f"Preview:    {paths['preview']}"
     )
     fields = profile.model_dump() | {"read": state.to_dict()} | paths
-    return Report(fields, text, f"Use it with --profile {name!r}.")
+    return Printout(fields, text, f"Use it with --profile {name!r}.")

@@ -2,49 +2,43 @@
 
 import json
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
-from mspacbot.cli.options import JsonOption, SaveFailedOption
+from mspacbot.cli.options import JsonOption, SaveFailedOption, option
 from mspacbot.core.errors import InputError
 
 _DEFAULT_NAME = "mine"
 
 
-def _option(name: str, metavar: str | None, description: str) -> Any:
-    return typer.Option(name, metavar=metavar, help=description)
-
-
 def calibrate(
-    window: Annotated[
-        str | None, _option("--window", "TITLE", "The window whose title contains this.")
-    ] = None,
+    window: Annotated[str | None, option("TITLE", "The window whose title contains this.")] = None,
     file: Annotated[
-        Path | None, _option("--from", "FILE", "A screenshot, a video or a folder of images.")
+        Path | None, option("FILE", "A screenshot, a video or a folder of images.", "--from")
     ] = None,
     region: Annotated[
         str | None,
-        _option("--region", "LEFT,TOP,WIDTH,HEIGHT", "Look only here, on the screen or in FILE."),
+        option("LEFT,TOP,WIDTH,HEIGHT", "Look only here, on the screen or in FILE.", "--region"),
     ] = None,
-    drag: Annotated[bool, _option("--drag", None, "Drag a box around the game.")] = False,
+    drag: Annotated[bool, option(None, "Drag a box around the game.", "--drag")] = False,
     name: Annotated[
-        str | None, _option("--name", "NAME", f"The profile's name. Default: {_DEFAULT_NAME}.")
+        str | None, option("NAME", f"The profile's name. Default: {_DEFAULT_NAME}.")
     ] = None,
-    out: Annotated[Path | None, _option("--out", "DIR", "Write to this folder instead.")] = None,
+    out: Annotated[Path | None, option("DIR", "Write to this folder instead.")] = None,
     keys: Annotated[
         str | None,
-        _option("--keys", "UP,DOWN,LEFT,RIGHT,START", "As in w,s,a,d,f2. START may be several."),
+        option("UP,DOWN,LEFT,RIGHT,START", "As in w,s,a,d,f2. START may be several.", "--keys"),
     ] = None,
     no_keys: Annotated[
-        bool, _option("--no-keys", None, "Press no key. Otherwise they are tried in a game.")
+        bool, option(None, "Press no key. Otherwise they are tried in a game.", "--no-keys")
     ] = False,
     profile: Annotated[
         str | None,
-        _option("--profile", "NAME_OR_DIR", "The profile to check, or to take keys from."),
+        option("NAME_OR_DIR", "The profile to check, or to take keys from.", "--profile"),
     ] = None,
     check: Annotated[
-        bool, _option("--check", None, "Show where a profile no longer fits, and change nothing.")
+        bool, option(None, "Show where a profile no longer fits, and change nothing.", "--check")
     ] = False,
     save_failed: SaveFailedOption = None,
     as_json: JsonOption = False,
@@ -60,12 +54,12 @@ def calibrate(
     from mspacbot.devices.windows import parse_region
 
     box = None if region is None else parse_region(region)
-    source = job.Source(file, window, box, drag, save_failed)
+    subject = job.Subject(file, window, box, drag, save_failed)
     if check:
-        report = job.check(source, profile or out or name or _DEFAULT_NAME)
+        report = job.check(subject, profile or out or name or _DEFAULT_NAME)
     else:
         place = out or (_DEFAULT_NAME if name is None else name)
-        report = job.calibrate(source, place, keys, profile, not no_keys, _say)
+        report = job.calibrate(subject, place, keys, profile, not no_keys, _say)
     print(json.dumps(report.fields) if as_json else report.text)
     _say(report.next_step)
     raise typer.Exit(report.exit_status)

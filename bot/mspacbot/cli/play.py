@@ -15,6 +15,7 @@ from mspacbot.cli.options import (
     ProfileOption,
     SaveFailedOption,
     SeedOption,
+    option,
 )
 from mspacbot.core.errors import InputError
 
@@ -25,40 +26,38 @@ _WAIT_SECONDS = 30.0
 """Longer than the cartridge's title screen, on which the game cannot be found."""
 
 
-def _option(name: str, metavar: str, description: str) -> Any:
-    return typer.Option(name, metavar=metavar, help=description)
-
-
-def _flag(name: str, description: str) -> Any:
-    return typer.Option(name, help=description)
-
-
 def play(
     window: Annotated[
-        str | None, _option("--window", "TITLE", "Play the window whose title contains this.")
+        str | None, option("TITLE", "Play the window whose title contains this.")
     ] = None,
     region: Annotated[
-        str | None, _option("--region", "LEFT,TOP,WIDTH,HEIGHT", "Play this part of the screen.")
+        str | None, option("LEFT,TOP,WIDTH,HEIGHT", "Play this part of the screen.")
     ] = None,
-    headless: Annotated[bool, _flag("--headless", "Play with no window, at full speed.")] = False,
-    human: Annotated[bool, _flag("--human", "Open the built-in emulator for you to play.")] = False,
+    headless: Annotated[
+        bool, option(None, "Play with no window, at full speed.", "--headless")
+    ] = False,
+    human: Annotated[
+        bool, option(None, "Open the built-in emulator for you to play.", "--human")
+    ] = False,
     agent: AgentOption = None,
     params: ParamsOption = None,
     profile: ProfileOption = None,
     seed: SeedOption = 0,
     games: GamesOption = 1,
-    seconds: Annotated[float | None, _option("--seconds", "S", "Stop after this long.")] = None,
+    seconds: Annotated[float | None, option("S", "Stop after this long.")] = None,
     wait: Annotated[
-        float, _option("--wait", "S", "How long to wait for a game to appear in the window.")
+        float, option("S", "How long to wait for a game to appear in the window.")
     ] = _WAIT_SECONDS,
     record: Annotated[
-        Path | None, _option("--record", "FILE", "Record here, not with the stored games.")
+        Path | None, option("FILE", "Record here, not with the stored games.")
     ] = None,
-    no_record: Annotated[bool, _flag("--no-record", "Record nothing.")] = False,
+    no_record: Annotated[bool, option(None, "Record nothing.", "--no-record")] = False,
     save_failed: SaveFailedOption = None,
-    show: Annotated[bool, _flag("--show", "Draw what the bot sees, beside the game.")] = False,
-    pause_key: Annotated[str, _option("--pause-key", "KEY", "Pauses and resumes.")] = "home",
-    stop_key: Annotated[str, _option("--stop-key", "KEY", "Stops.")] = "end",
+    show: Annotated[
+        bool, option(None, "Draw what the bot sees, beside the game.", "--show")
+    ] = False,
+    pause_key: Annotated[str, option("KEY", "Pauses and resumes.")] = "home",
+    stop_key: Annotated[str, option("KEY", "Stops.")] = "end",
     as_json: JsonOption = False,
 ) -> None:
     """Play the built-in emulator, or another emulator's window, by screen and keys."""
@@ -116,10 +115,10 @@ def _let_the_bot_play(request: "Request", as_json: bool) -> int:
 
 def _let_a_person_play(seed: int) -> None:
     from mspacbot.devices.desktop import open_desktop
-    from mspacbot.devices.emulator import Emulator
+    from mspacbot.devices.emulator import BuiltInEmulator
     from mspacbot.devices.windows import bring_forward
 
-    with open_desktop() as desktop, Emulator(seed) as emulator:
+    with open_desktop() as desktop, BuiltInEmulator(seed) as emulator:
         bring_forward(desktop, emulator.open(desktop))
         typer.echo("Arrow keys move, F2 starts a new game. Close the window to end.", err=True)
         emulator.wait_until_closed()

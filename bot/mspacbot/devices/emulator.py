@@ -15,7 +15,7 @@ PROGRAM = "mspacbot"
 _OPENING_SECONDS = 30.0
 
 
-class Emulator:
+class BuiltInEmulator:
     """It loads at once, opens its window when asked, and ends with this process however that ends.
 
     Nothing but the word to open passes between the two: the game is seen and played from outside.

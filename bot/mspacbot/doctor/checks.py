@@ -37,13 +37,13 @@ _OPENCV_BUILDS = (
 _WINDOW_CHECKS = ("capture", "capture speed", "keys", "hotkeys")
 
 
-class Finding(NamedTuple):
+class Diagnosis(NamedTuple):
     check: str
     status: Literal["ok", "failed", "skipped"]
     detail: str
 
 
-def examine() -> Iterator[Finding]:
+def examine() -> Iterator[Diagnosis]:
     yield from _examine_desktop()
     yield _check("opencv", _opencv)
     yield _check("emulator", _emulator)
@@ -52,28 +52,28 @@ def examine() -> Iterator[Finding]:
     yield from _examine_emulators()
 
 
-def _check(name: str, check: Callable[[], str]) -> Finding:
+def _check(name: str, check: Callable[[], str]) -> Diagnosis:
     try:
-        return Finding(name, "ok", check())
+        return Diagnosis(name, "ok", check())
     except MspacbotError as error:
-        return Finding(name, "failed", str(error))
+        return Diagnosis(name, "failed", str(error))
 
 
-def _examine_desktop() -> list[Finding]:
+def _examine_desktop() -> list[Diagnosis]:
     try:
         with open_desktop() as desktop, Screen() as screen:
             sizes = ", ".join(f"{box.width}x{box.height}" for box in screen.monitors)
-            return [Finding("display", "ok", sizes), *_examine_window(desktop, screen)]
+            return [Diagnosis("display", "ok", sizes), *_examine_window(desktop, screen)]
     except MspacbotError as error:
         return [
-            Finding("display", "failed", f"{error} `mspacbot play --headless` needs no display."),
-            *(Finding(name, "skipped", "It needs a display.") for name in _WINDOW_CHECKS),
+            Diagnosis("display", "failed", f"{error} `mspacbot play --headless` needs no display."),
+            *(Diagnosis(name, "skipped", "It needs a display.") for name in _WINDOW_CHECKS),
         ]
 
 
-def _examine_window(desktop: Desktop, screen: Screen) -> Iterator[Finding]:
+def _examine_window(desktop: Desktop, screen: Screen) -> Iterator[Diagnosis]:
     for sentence in desktop.missing_permissions():
-        yield Finding("permissions", "failed", sentence)
+        yield Diagnosis("permissions", "failed", sentence)
     with exiting_on_signals(), Probe(desktop, screen) as probe:
         checks: tuple[Callable[[], str], ...] = (
             probe.check_capture,
@@ -149,12 +149,12 @@ def _recordings() -> str:
     return f"{folder}, {shutil.disk_usage(folder).free / 1e9:,.1f} GB free"
 
 
-def _examine_emulators() -> Iterator[Finding]:
+def _examine_emulators() -> Iterator[Diagnosis]:
     """Each is optional, so none fails."""
     for emulator in known_emulators().values():
         command = [part.replace("{cartridge}", str(cartridge_path())) for part in emulator.command]
         if command and shutil.which(command[0]):
-            yield Finding(command[0], "ok", shlex.join(command))
+            yield Diagnosis(command[0], "ok", shlex.join(command))
         elif command:
             detail = f"It is optional, and not on PATH. To run it: {shlex.join(command)}"
-            yield Finding(command[0], "skipped", detail)
+            yield Diagnosis(command[0], "skipped", detail)

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from mspacbot.core.arrays import Box
 from mspacbot.core.errors import InputError
 from mspacbot.devices.desktop import Desktop, NoDisplayError, Window, open_desktop
-from mspacbot.devices.emulator import Emulator
+from mspacbot.devices.emulator import BuiltInEmulator
 from mspacbot.devices.output import check_free
 from mspacbot.devices.windows import OPENING_SECONDS, find_window, window_under
 
@@ -104,7 +104,7 @@ def open_target(request: Request, say: Callable[[str], None]) -> Iterator[Target
             window = window_under(desktop, request.region)
             yield Target(desktop, lambda: window)
         else:
-            with Emulator(request.seed) as emulator:
+            with BuiltInEmulator(request.seed) as emulator:
                 yield Target(desktop, lambda: emulator.open(desktop))
 
 

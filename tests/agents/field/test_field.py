@@ -4,7 +4,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mspacbot.agents.bearings import Bearings
 from mspacbot.agents.field.agent import RULED_OUT_COST
 from mspacbot.agents.field.chains import MAX_STATES, Chains
 from mspacbot.agents.field.gravity import gravity
@@ -12,14 +11,15 @@ from mspacbot.agents.field.params import FieldParams
 from mspacbot.agents.field.sectors import choose_target, sector_threats
 from mspacbot.agents.reachability import Reachability
 from mspacbot.agents.registry import create_agent
+from mspacbot.agents.situation import Situation
 from mspacbot.core.joystick import Direction
 from tests.agents.scenes import scene
 from tests.search.mazes import random_maze
 
 
 def chains_of(state, **params):
-    bearings, params = Bearings(state, state.maze, state.player, []), FieldParams(**params)
-    return Chains(bearings, Reachability(bearings, params), state.pills.astype(float), params)
+    situation, params = Situation(state, state.maze, state.player, []), FieldParams(**params)
+    return Chains(situation, Reachability(situation, params), state.pills.astype(float), params)
 
 
 def test_gravity_is_each_mass_over_a_power_of_its_distance_along_the_corridors():

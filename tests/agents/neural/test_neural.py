@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mspacbot.agents.bearings import Bearings
 from mspacbot.agents.neural.agent import shipped_weights
 from mspacbot.agents.neural.features import FEATURES, describe
 from mspacbot.agents.neural.network import Network
 from mspacbot.agents.neural.weights import Weights
 from mspacbot.agents.registry import create_agent
+from mspacbot.agents.situation import Situation
 from mspacbot.bench.game import play_match
 from mspacbot.bench.match import Entrant, Match, Protocol
 from mspacbot.core.joystick import Direction, Joystick
@@ -39,11 +39,11 @@ def neural(**params):
 
 
 def features_by_way(state):
-    bearings = Bearings(state, state.maze, state.player, ())
-    rows = describe(bearings).tolist()
+    situation = Situation(state, state.maze, state.player, ())
+    rows = describe(situation).tolist()
     return {
         way.direction: dict(zip(FEATURES, row, strict=True))
-        for way, row in zip(bearings.ways, rows, strict=True)
+        for way, row in zip(situation.ways, rows, strict=True)
     }
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import TypeVar
 
-from mspacbot.agents.bearings import WayAgent
+from mspacbot.agents.situation import WayAgent
 from mspacbot.core.arrays import Plain
 from mspacbot.core.records import (
     checked,

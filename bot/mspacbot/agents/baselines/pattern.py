@@ -8,8 +8,8 @@ from pydantic import Field, model_validator
 
 from mspacbot.agents.baselines.base import NOTHING, Baseline
 from mspacbot.agents.baselines.table import MAX_STEPS, STICKS, Move, Moves, parse_pattern
-from mspacbot.agents.bearings import Bearings, WayParams
 from mspacbot.agents.params import Line, parse_lines, read_params_file
+from mspacbot.agents.situation import Situation, WayParams
 from mspacbot.core.agent import AgentParams
 from mspacbot.core.decision import Decision
 from mspacbot.core.state import Phase
@@ -55,12 +55,12 @@ class Pattern(Baseline):
         super().__init__(params)
         self._table = self.params.table()
 
-    def choose(self, bearings: Bearings) -> Decision:
-        self._advance(bearings)
+    def choose(self, situation: Situation) -> Decision:
+        self._advance(situation)
         pattern, step = self._table[self.memory.plan], self._step()
         left = pattern.from_step(step)
         stick = STICKS[left[0].word]
-        path = bearings.points(self._expected_nodes(bearings, left))
+        path = situation.points(self._expected_nodes(situation, left))
         return Decision(
             stick,
             state=pattern.name,
@@ -71,15 +71,15 @@ class Pattern(Baseline):
             values=dict.fromkeys(stick.directions, 1.0),
         )
 
-    def _advance(self, bearings: Bearings) -> None:
+    def _advance(self, situation: Situation) -> None:
         """The table's clock runs only while she can move, and starts anew at each "ready"."""
-        memory, phase = self.memory, bearings.state.phase
+        memory, phase = self.memory, situation.state.phase
         if memory.plan == NOTHING or (phase is Phase.READY and memory.has_moved):
             memory.has_moved = False
             self._begin_after(NOTHING)
         elif phase is Phase.PLAY:
             memory.has_moved = True
-            memory.age += bearings.links_played
+            memory.age += situation.links_played
         if self._step() >= self._table[memory.plan].steps:
             self._begin_after(memory.plan)
 
@@ -93,9 +93,9 @@ class Pattern(Baseline):
     def _step(self) -> int:
         return int(round(self.memory.age / self.params.step_links, 6))
 
-    def _expected_nodes(self, bearings: Bearings, moves: list[Move]) -> list[int]:
-        place, nodes = bearings.place, []
+    def _expected_nodes(self, situation: Situation, moves: list[Move]) -> list[int]:
+        place, nodes = situation.place, []
         for word in islice(chain.from_iterable(repeat(*move) for move in moves), SHOWN_STEPS):
-            place = bearings.corridors.walk(place, STICKS[word].directions, self.params.step_links)
+            place = situation.corridors.walk(place, STICKS[word].directions, self.params.step_links)
             nodes.append(place.node)
         return nodes

@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from mspacbot.agents.baselines.base import Baseline, BaselineMemory
-from mspacbot.agents.bearings import Bearings, WayParams
+from mspacbot.agents.situation import Situation, WayParams
 from mspacbot.core.decision import Decision
 from mspacbot.core.joystick import Direction, Joystick
 
@@ -24,19 +24,21 @@ class Random(Baseline):
     Params = RandomParams
     params: RandomParams
 
-    def choose(self, bearings: Bearings) -> Decision:
-        return wander(bearings, self.memory, self.params, "the dice choose every way")
+    def choose(self, situation: Situation) -> Decision:
+        return wander(situation, self.memory, self.params, "the dice choose every way")
 
 
-def wander(bearings: Bearings, memory: BaselineMemory, params: RandomParams, why: str) -> Decision:
-    ways, back = {way.direction: way for way in bearings.ways}, bearings.place.heading.opposite
+def wander(
+    situation: Situation, memory: BaselineMemory, params: RandomParams, why: str
+) -> Decision:
+    ways, back = {way.direction: way for way in situation.ways}, situation.place.heading.opposite
     odds = {direction: params.turn_back if direction == back else 1 for direction in ways}
     chances = {direction: each / sum(odds.values()) for direction, each in odds.items()}
-    memory.direction_age += bearings.links_played
+    memory.direction_age += situation.links_played
     if memory.direction not in ways or memory.direction_age >= params.hold_links:
         memory.direction, memory.direction_age = int(memory.pick(chances)), 0.0
     way = ways[Direction(memory.direction)]
-    path = bearings.points(bearings.first_nodes(way))
+    path = situation.points(situation.first_nodes(way))
     return Decision(
         Joystick.toward(way.direction), "Wander", why, target=path[-1], path=path, values=chances
     )

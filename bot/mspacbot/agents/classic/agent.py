@@ -4,10 +4,10 @@ from typing import ClassVar
 
 import numpy as np
 
-from mspacbot.agents.bearings import EARLY_TURN_LINKS, Bearings, WayAgent
 from mspacbot.agents.classic.params import ClassicParams
 from mspacbot.agents.classic.strategy import STATES, State, choose_state
 from mspacbot.agents.classic.survey import Survey
+from mspacbot.agents.situation import EARLY_TURN_LINKS, Situation, WayAgent
 from mspacbot.core.arrays import Floats, Plain
 from mspacbot.core.decision import Decision
 from mspacbot.core.joystick import Joystick
@@ -35,8 +35,8 @@ class Classic(WayAgent):
         super().restore(saved)
         self._active = saved["active"]
 
-    def choose(self, bearings: Bearings) -> Decision:
-        survey, maze = Survey(bearings, self.params), bearings.maze
+    def choose(self, situation: Situation) -> Decision:
+        survey, maze = Survey(situation, self.params), situation.maze
         chosen, why = choose_state(self.states, survey, self._active)
         self._active = chosen.name
         graph = SpaceTime(maze, _weigh(survey, chosen))
@@ -55,7 +55,7 @@ class Classic(WayAgent):
             why=why,
             behaviours=tuple(behaviour.name for behaviour in chosen.behaviours),
             target=None if goal is None else maze.points[goal],
-            path=bearings.points(path),
+            path=situation.points(path),
             values={first.way: -cost for first, cost in costs.items() if cost < float("inf")},
             weights=graph.weights,
             ghost_paths=survey.ghost_paths(),

@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from mspacbot.agents.bearings import WayParams
+from mspacbot.agents.situation import WayParams
 
 
 class ClassicParams(WayParams):

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mspacbot.agents.bearings import Bearings
 from mspacbot.agents.classic.params import ClassicParams
+from mspacbot.agents.situation import Situation
 from mspacbot.core.arrays import Bools, Floats, Ints, Point
 from mspacbot.core.maze import NO_NODE
 from mspacbot.core.state import Ghost, GhostState
@@ -13,13 +13,13 @@ from mspacbot.editions.registry import EDITIONS
 from mspacbot.search.corridors import Place
 
 
-class Sighting(NamedTuple):
+class Spot(NamedTuple):
     node: int
     distance: float
     """In links, along the corridors."""
 
 
-NOTHING = Sighting(0, np.inf)
+NOTHING = Spot(0, np.inf)
 
 
 class Threat(NamedTuple):
@@ -31,24 +31,24 @@ class Threat(NamedTuple):
 
 
 class Survey:
-    def __init__(self, bearings: Bearings, params: ClassicParams) -> None:
-        state = self.state = bearings.state
-        self.params, self.maze, self.corridors = params, bearings.maze, bearings.corridors
-        self.place, self._lead = bearings.place, bearings.lead
-        self.pills, self.power_pills = bearings.pills, bearings.power_pills
+    def __init__(self, situation: Situation, params: ClassicParams) -> None:
+        state = self.state = situation.state
+        self.params, self.maze, self.corridors = params, situation.maze, situation.corridors
+        self.place, self._lead = situation.place, situation.lead
+        self.pills, self.power_pills = situation.pills, situation.power_pills
         self.exits = self.corridors.exits(self.place)
         self.spread = self.corridors.spread([(each.node, each.distance) for each in self.exits])
         if not self.pills.any():  # The level cannot end without the power pills.
             self.pills, self.power_pills = self.power_pills, self.pills
         self.pill = self.nearest(self.pills)
         self.power_pill = self.nearest(self.power_pills)
-        self.fright_left = bearings.fright_left - params.fright_margin
+        self.fright_left = situation.fright_left - params.fright_margin
         self.fruit, self.fruit_points = NOTHING, 0
         if fruit := state.fruit:
             self.fruit = self.sight(self.corridors.nearest_node(fruit.x, fruit.y))
             self.fruit_points = EDITIONS[state.edition].fruit_points.get(fruit.kind, 0)
         self.edible_ghost = NOTHING
-        self.hunters: list[tuple[Ghost, Sighting]] = []
+        self.hunters: list[tuple[Ghost, Spot]] = []
         """The dangerous ghosts that are out of the pen."""
         self.threats: list[Threat] = []
         for ghost in state.ghosts:
@@ -67,14 +67,14 @@ class Survey:
                 paths[ghost.name.value] = tuple(path)
         return paths
 
-    def nearest(self, wanted: Bools) -> Sighting:
+    def nearest(self, wanted: Bools) -> Spot:
         """Of the nodes that are `wanted`."""
         distances = np.where(wanted, self.spread.distance, np.inf)
         node = int(distances.argmin())
-        return Sighting(node, float(distances[node]))
+        return Spot(node, float(distances[node]))
 
-    def sight(self, node: int) -> Sighting:
-        return Sighting(node, float(self.spread.distance[node]))
+    def sight(self, node: int) -> Spot:
+        return Spot(node, float(self.spread.distance[node]))
 
     def _add_ghost(self, ghost: Ghost) -> None:
         maze, harmless_until = self.maze, self.fright_left if ghost.is_edible else -np.inf

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from mspacbot.agents.bearings import Bearings
 from mspacbot.agents.field.chains import Chains
 from mspacbot.agents.field.gravity import food_of, gravity, links_between
 from mspacbot.agents.field.params import FieldParams
 from mspacbot.agents.field.sectors import choose_target, sector_threats, turns_to_cells
 from mspacbot.agents.reachability import Reachability
+from mspacbot.agents.situation import Situation
 from mspacbot.agents.steady import SteadyAgent
 from mspacbot.core.arrays import Floats
 from mspacbot.core.decision import Decision
@@ -24,16 +24,16 @@ class GravityField(SteadyAgent):
     Params = FieldParams
     params: FieldParams
 
-    def choose(self, bearings: Bearings) -> Decision:
-        params, ways = self.params, bearings.ways
-        reachability = Reachability(bearings, params)
-        food = food_of(bearings, reachability, params)
-        turns = turns_to_cells(bearings)
-        pull = gravity(bearings.maze, food, reachability.hunters, params)
-        weights = self._weigh(pull, turns, reachability, bearings)
+    def choose(self, situation: Situation) -> Decision:
+        params, ways = self.params, situation.ways
+        reachability = Reachability(situation, params)
+        food = food_of(situation, reachability, params)
+        turns = turns_to_cells(situation)
+        pull = gravity(situation.maze, food, reachability.hunters, params)
+        weights = self._weigh(pull, turns, reachability, situation)
         target = choose_target(turns, weights, params.breadth)
-        chains = Chains(bearings, reachability, food, params)
-        ratings = self._rate(chains, pull, target, bearings)
+        chains = Chains(situation, reachability, food, params)
+        ratings = self._rate(chains, pull, target, situation)
         best = int(chains.ends[ratings.argmax()])
         values = np.full(len(ways), -np.inf)
         np.maximum.at(values, chains.states["way"][chains.ends], ratings)
@@ -41,33 +41,35 @@ class GravityField(SteadyAgent):
         return Decision(
             Joystick.toward(ways[chains.states["way"][best]].direction),
             state=_purpose(
-                chains.states["is_cut_off"][best], cells, target, reachability, bearings
+                chains.states["is_cut_off"][best], cells, target, reachability, situation
             ),
             why=f"the best of {len(ratings)} chains eats {chains.states['eaten'][best]:.1f} pills' "
             f"worth and ends at a pull of {pull[cells[-1]]:.1f}",
-            behaviours=_forces(food, reachability, bearings),
-            target=None if target is None else bearings.maze.points[target],
-            path=bearings.points(cells),
+            behaviours=_forces(food, reachability, situation),
+            target=None if target is None else situation.maze.points[target],
+            path=situation.points(cells),
             values={way.direction: value for way, value in zip(ways, values.tolist(), strict=True)},
             weights=_as_costs(weights),
         )
 
     def _weigh(
-        self, pull: Floats, turns: Floats, reachability: Reachability, bearings: Bearings
+        self, pull: Floats, turns: Floats, reachability: Reachability, situation: Situation
     ) -> Floats:
         """A cell that a ghost can reach first, or can cut her off from, is ruled out."""
-        params, distance = self.params, reachability.reach(*bearings.ways).distance
+        params, distance = self.params, reachability.reach(*situation.ways).distance
         rings = reachability.anywhere.distance / params.ring_links
         threats = sector_threats(turns, rings, reachability.hunters, params.sector_spill)
         is_hers = distance < np.inf
         travel = params.travel_cost * np.where(is_hers, distance, 0)
         return np.where(is_hers, pull - travel - params.sector_weight * threats, -np.inf)
 
-    def _rate(self, chains: Chains, pull: Floats, target: int | None, bearings: Bearings) -> Floats:
+    def _rate(
+        self, chains: Chains, pull: Floats, target: int | None, situation: Situation
+    ) -> Floats:
         """Each chain by the state that it ends in."""
         params, states, ends = self.params, chains.states, chains.ends
-        back = bearings.place.heading.opposite
-        turns_back = np.array([way.direction == back for way in bearings.ways])
+        back = situation.place.heading.opposite
+        turns_back = np.array([way.direction == back for way in situation.ways])
         cut_short = np.maximum(params.chain_links + 1 - states["time"], 1) * states["is_cut_off"]
         ratings: Floats = (
             states["eaten"]
@@ -77,9 +79,9 @@ class GravityField(SteadyAgent):
         )[ends]
         if target is None:
             return ratings
-        links = links_between(bearings.maze)[target]
+        links = links_between(situation.maze)[target]
         coefficients = params.near_target_pull, params.far_target_pull
-        coefficient = np.interp(links[bearings.place.node], (0, FAR_TARGET_LINKS), coefficients)
+        coefficient = np.interp(links[situation.place.node], (0, FAR_TARGET_LINKS), coefficients)
         return ratings - float(coefficient) * chains.soonest_at(links)
 
 
@@ -96,24 +98,24 @@ def _purpose(
     cells: list[int],
     target: int | None,
     reachability: Reachability,
-    bearings: Bearings,
+    situation: Situation,
 ) -> str:
     if is_cut_off:
         return "Cut Off"
     sought = cells if target is None else [*cells, target]
     if not set(sought).isdisjoint(reachability.prey):
         return "Chase Prey"
-    if bearings.power_pills[cells].any():
+    if situation.power_pills[cells].any():
         return "Take Power"
     if not set(sought).isdisjoint(reachability.fruit):
         return "Take Fruit"
-    return "Eat Pills" if bearings.pills[cells].any() else "Follow Field"
+    return "Eat Pills" if situation.pills[cells].any() else "Follow Field"
 
 
-def _forces(food: Floats, reachability: Reachability, bearings: Bearings) -> tuple[str, ...]:
+def _forces(food: Floats, reachability: Reachability, situation: Situation) -> tuple[str, ...]:
     forces = {
-        "Pills Attract": bearings.pills.any(),
-        "Power Pills Attract": (food[bearings.power_pills] > 0).any(),
+        "Pills Attract": situation.pills.any(),
+        "Power Pills Attract": (food[situation.power_pills] > 0).any(),
         "Prey Attracts": reachability.prey,
         "Fruit Attracts": reachability.fruit,
         "Ghosts Repel": reachability.hunters,

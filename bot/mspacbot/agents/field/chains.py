@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from mspacbot.agents.bearings import ANY_DIRECTION, Bearings
 from mspacbot.agents.field.params import FieldParams
 from mspacbot.agents.reachability import Reachability
+from mspacbot.agents.situation import ANY_DIRECTION, Situation
 from mspacbot.core.arrays import Bools, Floats, Ints
 from mspacbot.core.compiled import inner_kernel, kernel, record_type
 from mspacbot.core.maze import NO_NODE
@@ -36,17 +36,17 @@ class Chains:
     """The tree of her futures, with a state for each cell that a chain passes."""
 
     def __init__(
-        self, bearings: Bearings, reachability: Reachability, food: Floats, params: FieldParams
+        self, situation: Situation, reachability: Reachability, food: Floats, params: FieldParams
     ) -> None:
-        ways = np.array([way[1:] for way in bearings.ways], dtype=np.float64)
+        ways = np.array([way[1:] for way in situation.ways], dtype=np.float64)
         room = np.empty(MAX_STATES, dtype=_STATE)
         count = _grow(
             room,
             ways,
-            bearings.maze.neighbours,
+            situation.maze.neighbours,
             reachability.lengths,
             food,
-            bearings.power_pills,
+            situation.power_pills,
             reachability.deadline,
             float(params.chain_links),
             float(params.discount),

@@ -4,22 +4,22 @@ from functools import lru_cache
 
 import numpy as np
 
-from mspacbot.agents.bearings import Bearings
 from mspacbot.agents.field.params import FieldParams
 from mspacbot.agents.reachability import Reachability
+from mspacbot.agents.situation import Situation
 from mspacbot.core.arrays import Floats
 from mspacbot.core.compiled import kernel
 from mspacbot.core.maze import Maze
 from mspacbot.search.corridors import corridors_of
 
 
-def food_of(bearings: Bearings, reachability: Reachability, params: FieldParams) -> Floats:
+def food_of(situation: Situation, reachability: Reachability, params: FieldParams) -> Floats:
     """What eating each cell is worth, in pills."""
-    food = bearings.pills.astype(np.float64)
+    food = situation.pills.astype(np.float64)
     if reachability.crowd() <= params.crowd_links:
-        food[bearings.power_pills] = params.power_mass
+        food[situation.power_pills] = params.power_mass
     else:  # The level cannot end without them.
-        food[bearings.power_pills] = -params.power_price if bearings.pills.any() else 1
+        food[situation.power_pills] = -params.power_price if situation.pills.any() else 1
     np.add.at(food, reachability.prey, params.prey_mass)
     food[reachability.fruit] += params.fruit_mass
     return food

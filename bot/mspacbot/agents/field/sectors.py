@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mspacbot.agents.bearings import Bearings
+from mspacbot.agents.situation import Situation
 from mspacbot.core.arrays import Floats, Ints
 
 SECTORS, RINGS, HALVINGS = 10, 3, 5  # The paper's.
@@ -10,9 +10,9 @@ _RIGHT_TURNS = 0.385
 """The bearing of due right, chosen so that no corridor through her lies on a border."""
 
 
-def turns_to_cells(bearings: Bearings) -> Floats:
+def turns_to_cells(situation: Situation) -> Floats:
     """Each cell's bearing, clockwise, in turns from 0 up to 1."""
-    x, y = bearings.offset_to(*bearings.maze.centres.T)
+    x, y = situation.offset_to(*situation.maze.centres.T)
     return np.asarray((np.arctan2(y, x) / (2 * np.pi) + _RIGHT_TURNS) % 1)
 
 

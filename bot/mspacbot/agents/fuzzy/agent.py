@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from mspacbot.agents.bearings import Bearings
 from mspacbot.agents.fuzzy.inference import Inference, Rule
 from mspacbot.agents.fuzzy.inputs import GOALS, Route, Senses
 from mspacbot.agents.fuzzy.params import FuzzyParams
 from mspacbot.agents.reachability import Reachability
+from mspacbot.agents.situation import Situation
 from mspacbot.agents.steady import SteadyAgent
 from mspacbot.core.agent import AgentParams
 from mspacbot.core.decision import Decision
@@ -26,10 +26,10 @@ class Fuzzy(SteadyAgent):
         super().__init__(params)
         self._system = self.params.system()
 
-    def choose(self, bearings: Bearings) -> Decision:
-        reachability, ways = Reachability(bearings, self.params), bearings.ways
+    def choose(self, situation: Situation) -> Decision:
+        reachability, ways = Reachability(situation, self.params), situation.ways
         senses = Senses(
-            bearings, reachability, self.params.waypoint_links, self.params.turn_back_links
+            situation, reachability, self.params.waypoint_links, self.params.turn_back_links
         )
         cases = [senses.inputs(way) for way in ways]
         inference = self._system.infer(cases)
@@ -38,13 +38,13 @@ class Fuzzy(SteadyAgent):
         way = ways[ranking[0]]
         rule, row = self._deciding_rule(inference, ranking)
         route = _route_followed(rule, senses, way.direction)
-        path = bearings.points(route.nodes or bearings.first_nodes(way))
+        path = situation.points(route.nodes or situation.first_nodes(way))
         return Decision(
             Joystick.toward(way.direction),
             state=rule.name if inference.activations.any() else "No Rule Fires",
             why=_why(rule, ways[row].direction, cases[row]),
             behaviours=self._firing(inference),
-            target=path[-1] if route.waypoint is None else bearings.maze.points[route.waypoint],
+            target=path[-1] if route.waypoint is None else situation.maze.points[route.waypoint],
             path=path,
             values={each.direction: output for each, output in zip(ways, outputs, strict=True)},
             weights=reachability.danger(),

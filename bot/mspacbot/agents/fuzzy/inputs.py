@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mspacbot.agents.bearings import Bearings, Way
 from mspacbot.agents.reachability import Reach, Reachability
+from mspacbot.agents.situation import Situation, Way
 from mspacbot.core.arrays import Ints, Point
 from mspacbot.core.joystick import Direction
 
@@ -40,16 +40,16 @@ class Route(NamedTuple):
 class Senses:
     def __init__(
         self,
-        bearings: Bearings,
+        situation: Situation,
         reachability: Reachability,
         waypoint_links: float,
         turn_back_links: float,
     ) -> None:
-        self._bearings = bearings
+        self._situation = situation
         self._waypoint_links, self._turn_back_links = waypoint_links, turn_back_links
-        self._reaches = {way: reachability.reach(way) for way in bearings.ways}
-        self._power_pills = np.flatnonzero(bearings.power_pills)
-        pills = np.flatnonzero(bearings.pills)
+        self._reaches = {way: reachability.reach(way) for way in situation.ways}
+        self._power_pills = np.flatnonzero(situation.power_pills)
+        pills = np.flatnonzero(situation.pills)
         goals = (
             pills if len(pills) else self._power_pills,  # The level cannot end without them.
             self._power_pills,
@@ -65,7 +65,7 @@ class Senses:
         self._crowd = min(reachability.crowd(), FAR_LINKS)
 
     def inputs(self, way: Way) -> dict[str, float]:
-        turn = (0.0, 90.0, 180.0, 90.0)[(way.direction - self._bearings.place.heading) % 4]
+        turn = (0.0, 90.0, 180.0, 90.0)[(way.direction - self._situation.place.heading) % 4]
         inputs = {"turn": turn, "room": self._room(self._reaches[way]), "crowd": self._crowd}
         for thing, route in self.routes.items():
             inputs[f"{thing}_distance"] = route.distance
@@ -83,11 +83,11 @@ class Senses:
         if not len(nodes):
             return Route()
         way = min(self._reaches, key=lambda way: self._two_nearest(way, nodes))
-        return self._along(self._reaches[way], nodes, self._bearings.first_nodes(way))
+        return self._along(self._reaches[way], nodes, self._situation.first_nodes(way))
 
     def _two_nearest(self, way: Way, nodes: Ints) -> list[float]:
         """The second settles the turn at a junction that holds the first."""
-        extra = self._turn_back_links * (way.direction == self._bearings.place.heading ^ 2)
+        extra = self._turn_back_links * (way.direction == self._situation.place.heading ^ 2)
         return [links + extra for links in sorted(self._reaches[way].distance[nodes].tolist())[:2]]
 
     def _open_route(self, reach: Reach, nodes: Ints) -> Route:
@@ -102,5 +102,5 @@ class Senses:
         for node in path:  # A node at her feet gives no bearing, so the waypoint lies beyond it.
             if any(offset) and reach.distance[node] > self._waypoint_links:
                 break
-            waypoint, offset = node, self._bearings.offset_to(*self._bearings.maze.points[node])
+            waypoint, offset = node, self._situation.offset_to(*self._situation.maze.points[node])
         return Route(min(distance, FAR_LINKS), tuple(path), waypoint, offset)

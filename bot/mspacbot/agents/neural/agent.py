@@ -6,11 +6,11 @@ from typing import Any
 
 from pydantic import Field, field_validator
 
-from mspacbot.agents.bearings import Bearings, WayAgent, WayParams
 from mspacbot.agents.neural.features import describe
 from mspacbot.agents.neural.network import Odds
 from mspacbot.agents.neural.weights import Weights, checked_weights
 from mspacbot.agents.params import check_params, read_params_file
+from mspacbot.agents.situation import Situation, WayAgent, WayParams
 from mspacbot.core.agent import AgentParams
 from mspacbot.core.decision import Decision
 from mspacbot.core.joystick import Joystick
@@ -44,12 +44,12 @@ class Neural(WayAgent):
         super().__init__(params)
         self._network = (self.params.network or shipped_weights()).network()
 
-    def choose(self, bearings: Bearings) -> Decision:
-        odds = self._network.odds(describe(bearings))
+    def choose(self, situation: Situation) -> Decision:
+        odds = self._network.odds(describe(situation))
         values = odds.values(self.params.caution)
         best = int(values.argmax())
-        path = bearings.points(bearings.first_nodes(bearings.ways[best]))
-        directions = [way.direction for way in bearings.ways]
+        path = situation.points(situation.first_nodes(situation.ways[best]))
+        directions = [way.direction for way in situation.ways]
         state, why = _reasons([direction.label for direction in directions], odds, best)
         return Decision(
             Joystick.toward(directions[best]),

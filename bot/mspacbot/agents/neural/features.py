@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mspacbot.agents.bearings import ANY_DIRECTION, Bearings
 from mspacbot.agents.neural.race import FAR_LINKS, race
+from mspacbot.agents.situation import ANY_DIRECTION, Situation
 from mspacbot.core.arrays import Floats
 from mspacbot.core.maze import NO_NODE
 from mspacbot.core.state import Ghost, GhostState
@@ -41,7 +41,7 @@ _TURN_AND_BACK = ((0, 0), (1, 0), (0, 1), (-1, 0))
 _DEPTHS = np.array(DEPTHS_LINKS)[:, None, None]
 
 
-class Scene(NamedTuple):
+class Surroundings(NamedTuple):
     things: Floats
     """For each of `THINGS` and each node, how many are there."""
     danger_links: Floats
@@ -50,9 +50,9 @@ class Scene(NamedTuple):
     """The sum of the hunters' nearness to her."""
 
 
-def describe(bearings: Bearings) -> Floats:
+def describe(situation: Situation) -> Floats:
     """A row of `FEATURES` for each of her ways."""
-    scene, maze = _scene(bearings), bearings.maze
+    scene, maze = _scene(situation), situation.maze
     races = [
         race(
             maze.neighbours,
@@ -62,21 +62,21 @@ def describe(bearings: Bearings) -> Floats:
             distance,
             scene.danger_links,
         )
-        for _, node, distance, onward in bearings.ways
+        for _, node, distance, onward in situation.ways
     ]
     links, lead = np.array(races).swapaxes(0, 1)
     nearness = np.exp(links * math.log(FADE_A_LINK)) * (links < FAR_LINKS)
     best_leads = np.where(links > _DEPTHS, lead, -FAR_LINKS).max(axis=2).T
     shared = (
-        *_walls(bearings),
-        _angle(bearings, int((nearness.max(axis=0) * scene.things[PILL]).argmax())),
-        math.tanh(max(bearings.fright_left, 0) / FRIGHT_SCALE_LINKS),
+        *_walls(situation),
+        _angle(situation, int((nearness.max(axis=0) * scene.things[PILL]).argmax())),
+        math.tanh(max(situation.fright_left, 0) / FRIGHT_SCALE_LINKS),
         scene.crowd,
     )
-    heading = bearings.place.heading
+    heading = situation.place.heading
     return np.hstack(
         [
-            [(*_TURN_AND_BACK[way.direction - heading], *shared) for way in bearings.ways],
+            [(*_TURN_AND_BACK[way.direction - heading], *shared) for way in situation.ways],
             np.tanh(best_leads / LEAD_SCALE_LINKS),
             _measures(scene.things, nearness, nearness * (lead > SAFE_LEAD_LINKS)),
         ]
@@ -92,25 +92,25 @@ def _measures(things: Floats, nearness: Floats, safe_nearness: Floats) -> Floats
     return np.hstack([measures, measures / np.where(best > 0, best, 1)])
 
 
-def _walls(bearings: Bearings) -> list[bool]:
+def _walls(situation: Situation) -> list[bool]:
     """To her left, ahead and to her right, at the node that she is on or coming to."""
-    corridors, place = bearings.corridors, bearings.place
+    corridors, place = situation.corridors, situation.place
     nearby = corridors.neighbours[corridors.next_node(place)]
     return [nearby[(place.heading + turn) % 4] == NO_NODE for turn in (-1, 0, 1)]
 
 
-def _angle(bearings: Bearings, node: int) -> float:
+def _angle(situation: Situation, node: int) -> float:
     """From her heading to `node`, in half turns clockwise."""
-    (dx, dy), heading = bearings.offset_to(*bearings.maze.points[node]), bearings.place.heading
+    (dx, dy), heading = situation.offset_to(*situation.maze.points[node]), situation.place.heading
     ahead, right = dx * heading.dx + dy * heading.dy, dy * heading.dx - dx * heading.dy
     return math.atan2(right + 0.0, ahead + 0.0) / math.pi  # Adding 0.0 makes -0.0 positive.
 
 
-def _scene(bearings: Bearings) -> Scene:
-    state, maze, corridors = bearings.state, bearings.maze, bearings.corridors
+def _scene(situation: Situation) -> Surroundings:
+    state, maze, corridors = situation.state, situation.maze, situation.corridors
     things = np.zeros((len(THINGS), len(maze)))
-    things[PILL] = bearings.pills if bearings.pills.any() else bearings.power_pills
-    things[POWER_PILL], things[JUNCTION] = bearings.power_pills, bearings.corridors.junctions
+    things[PILL] = situation.pills if situation.pills.any() else situation.power_pills
+    things[POWER_PILL], things[JUNCTION] = situation.power_pills, situation.corridors.junctions
     if state.fruit is not None:
         things[FRUIT, corridors.nearest_node(state.fruit.x, state.fruit.y)] = 1
     danger, crowd = np.full(len(maze), FAR_LINKS), 0.0
@@ -120,14 +120,14 @@ def _scene(bearings: Bearings) -> Scene:
         node, ways, start = _departure(ghost, corridors)
         if start <= 0:
             things[PREY if ghost.is_edible else HUNTER, node] += 1
-        start -= bearings.lead
+        start -= situation.lead
         links, _ = race(maze.neighbours, corridors_of(maze).length_array, node, ways, start, danger)
         if ghost.is_edible:
-            links = np.maximum(links, bearings.fright_left)
+            links = np.maximum(links, situation.fright_left)
         else:
-            crowd += FADE_A_LINK ** float(links[bearings.place.node])
+            crowd += FADE_A_LINK ** float(links[situation.place.node])
         danger = np.minimum(danger, links)
-    return Scene(things, danger, crowd)
+    return Surroundings(things, danger, crowd)
 
 
 def _departure(ghost: Ghost, corridors: Corridors) -> tuple[int, int, float]:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mspacbot.agents.bearings import ANY_DIRECTION
+from mspacbot.agents.situation import ANY_DIRECTION
 from mspacbot.core.arrays import Floats, Ints
 from mspacbot.core.compiled import kernel
 from mspacbot.core.maze import NO_NODE

@@ -9,13 +9,13 @@ from mspacbot.bench.plot import save_figure
 from mspacbot.bench.session import run_matches
 from mspacbot.bench.summary import summarise
 from mspacbot.core.arrays import Plain
-from mspacbot.tune.train.rounds import Round
+from mspacbot.tune.train.rounds import TrainingRound
 
 _FIGURES = ("mean_score", "interval", "games")
 
 
 def score_rounds(
-    rounds: Sequence[Round], seeds: range, protocol: Protocol, jobs: int | None
+    rounds: Sequence[TrainingRound], seeds: range, protocol: Protocol, jobs: int | None
 ) -> list[Plain]:
     params = (Neural.Params.model_validate({"network": each.weights}) for each in rounds)
     entrants = [Entrant.of(Neural(each)) for each in params]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mspacbot.agents.bearings import Bearings
+from mspacbot.agents.situation import Situation
 from mspacbot.core.arrays import Ints
 from mspacbot.core.compiled import kernel
 from mspacbot.core.joystick import Direction
@@ -44,7 +44,7 @@ class Practice:
             self._begin_life()
         self._tend_fruit()
 
-    def bearings(self) -> Bearings:
+    def situation(self) -> Situation:
         now, (rows, columns) = self._world, lattice.cells_of(self.maze)
         power_pills = np.zeros((lattice.ROWS, lattice.COLUMNS), dtype=np.bool_)
         power_pills[_POWER_PILL_ROWS, _POWER_PILL_COLUMNS] = now.power_pills >> np.arange(4) & 1
@@ -62,7 +62,7 @@ class Practice:
             power_pills=power_pills[rows, columns],
             fright_frames=int(now.fright_ticks) * TICK_FRAMES,
         )
-        return Bearings(state, self.maze, player, on_the_way=())
+        return Situation(state, self.maze, player, on_the_way=())
 
     def _ghosts(self) -> tuple[Ghost, ...]:
         now = self._world

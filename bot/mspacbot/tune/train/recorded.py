@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from mspacbot.agents.bearings import Bearings
 from mspacbot.agents.neural.features import describe
 from mspacbot.agents.neural.network import FATAL, IDLE, RIGHT_WAY, Network
+from mspacbot.agents.situation import Situation
 from mspacbot.core.errors import InputError
 from mspacbot.core.state import GameState, Phase
 from mspacbot.recording.reader import SUFFIX, open_recording, peek
@@ -56,12 +56,12 @@ def label_position(states: Sequence[GameState]) -> Examples | None:
         return None
     if now.phase is not Phase.PLAY or later.maze is not now.maze or later.player == now.player:
         return None
-    bearings = Bearings(now, now.maze, now.player, on_the_way=())
-    reached = bearings.corridors.nearest_node(later.player.x, later.player.y)
+    situation = Situation(now, now.maze, now.player, on_the_way=())
+    reached = situation.corridors.nearest_node(later.player.x, later.player.y)
     steps = now.maze.steps_between[reached]
-    routes = [(way.distance, bearings.first_nodes(way)) for way in bearings.ways]
+    routes = [(way.distance, situation.first_nodes(way)) for way in situation.ways]
     links = [distance + len(nodes) + steps[nodes[-1]] for distance, nodes in routes]
     labels = np.full(len(links), IDLE)
     is_fatal = any(state.phase is Phase.DYING for state in states)
     labels[np.argmin(links)] = FATAL if is_fatal else RIGHT_WAY
-    return Examples(describe(bearings), labels)
+    return Examples(describe(situation), labels)

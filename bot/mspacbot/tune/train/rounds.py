@@ -13,12 +13,12 @@ GROWTH = 10
 FEWEST_MOVES = 100
 
 
-class Source(Protocol):
+class ExampleSource(Protocol):
     def positions(self, player: Network | None) -> Iterator[Examples]:
         """The labelled moves of one position after another."""
 
 
-class Round(NamedTuple):
+class TrainingRound(NamedTuple):
     moves: int
     """Of this round and those before it."""
     label_counts: dict[int, int]
@@ -31,8 +31,8 @@ def round_sizes(moves: int) -> list[int]:
 
 
 def train(
-    source: Source, moves: int, seed: int, command: str, report: Callable[[int], None]
-) -> Iterator[Round]:
+    source: ExampleSource, moves: int, seed: int, command: str, report: Callable[[int], None]
+) -> Iterator[TrainingRound]:
     """Each round is played by the last one's network. `report` is told the moves gathered."""
     examples, player, fitted = Examples.join([]), None, 0
     for size in round_sizes(moves):
@@ -48,7 +48,9 @@ def train(
         fitted = len(used.labels)
         weights = Weights.of(network_of(fit_classifier(used, seed)), command)
         player = weights.network()
-        yield Round(fitted, {label: int((used.labels == label).sum()) for label in LABELS}, weights)
+        yield TrainingRound(
+            fitted, {label: int((used.labels == label).sum()) for label in LABELS}, weights
+        )
 
 
 def _gather(

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from mspacbot.agents.bearings import Bearings, Way
 from mspacbot.agents.neural.features import FEATURES, describe
 from mspacbot.agents.neural.network import FATAL, IDLE, RIGHT_WAY, Network
+from mspacbot.agents.situation import Situation, Way
 from mspacbot.core.arrays import Floats, Ints
 from mspacbot.editions.atari.lattice import COLUMNS, cells_of
 from mspacbot.editions.scoring import PILL_POINTS
@@ -35,26 +35,26 @@ class SelfPlay:
         """Without end. With no network yet, she moves at random."""
         while True:
             for decision in range(DECISIONS_AN_EXAMPLE):
-                bearings = self._game.bearings()
-                features = describe(bearings)
+                situation = self._game.situation()
+                features = describe(situation)
                 if decision == 0:
-                    yield Examples(features, self._labels(bearings, features))
+                    yield Examples(features, self._labels(situation, features))
                 if player is None or self._random.random() < RANDOM_SHARE:
                     choice = self._random.integers(len(features))
                 else:
                     choice = player.odds(features).values(CAUTION).argmax()
-                self._game.hold(bearings.ways[choice].direction, DECISION_FRAMES)
+                self._game.hold(situation.ways[choice].direction, DECISION_FRAMES)
 
-    def _labels(self, bearings: Bearings, features: Floats) -> Ints:
+    def _labels(self, situation: Situation, features: Floats) -> Ints:
         """Where no move earns anything soon, the way to the nearest pill is the right one."""
-        points = np.array([self._points(bearings, way) for way in bearings.ways])
+        points = np.array([self._points(situation, way) for way in situation.ways])
         is_fatal = points == CAUGHT_EVERY_TIME
         worth = np.where(is_fatal, 0, points + PILL_POINTS * features[:, _NEAR_PILL])
         is_right = worth >= RIGHT_WAY_SHARE * worth.max()
         return np.select([is_fatal, is_right], [FATAL, RIGHT_WAY], IDLE)
 
-    def _points(self, bearings: Bearings, way: Way) -> float:
-        rows, columns = cells_of(bearings.maze)
-        node = bearings.first_nodes(way)[-1]
+    def _points(self, situation: Situation, way: Way) -> float:
+        rows, columns = cells_of(situation.maze)
+        node = situation.first_nodes(way)[-1]
         cell, seed = int(rows[node] * COLUMNS + columns[node]), int(self._random.integers(2**31))
         return best_playout(self._game.worlds, self._game.exits, int(way.direction), cell, seed)

@@ -18,7 +18,7 @@ from mspacbot.devices.output import new_file
 from mspacbot.devices.terminal import plain_console
 from mspacbot.tune.train.curve import plot_curve, score_rounds
 from mspacbot.tune.train.recorded import RecordedGames
-from mspacbot.tune.train.rounds import Round, Source, train
+from mspacbot.tune.train.rounds import ExampleSource, TrainingRound, train
 from mspacbot.tune.train.selfplay import SelfPlay
 
 
@@ -72,8 +72,8 @@ def run_training(recipe: Recipe, out: Path, trial: Trial | None, force: bool) ->
     return summary
 
 
-def _train_with_progress(recipe: Recipe, console: Console) -> list[Round]:
-    source: Source = (
+def _train_with_progress(recipe: Recipe, console: Console) -> list[TrainingRound]:
+    source: ExampleSource = (
         RecordedGames(recipe.recordings) if recipe.recordings else SelfPlay(recipe.seed)
     )
     moves = TextColumn("{task.completed:,} of {task.total:,} moves")

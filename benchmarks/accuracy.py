@@ -7,24 +7,17 @@ from dataclasses import dataclass, field
 
 from mspacbot.agents.registry import create_agent
 from mspacbot.bench import memory
+from mspacbot.bench.cartridge_judge import GHOST_PIXELS, PLAYER_PIXELS, pixels_off
 from mspacbot.bench.memory import Memory
-from mspacbot.core.arrays import Point
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.state import GameState, Phase
 from mspacbot.devices.console import Console
-from mspacbot.editions.atari.lattice import PILL_COLUMNS, WIDTH, cells_of
+from mspacbot.editions.atari.lattice import PILL_COLUMNS, cells_of
 from mspacbot.editions.atari.world import GHOST_NAMES
 from mspacbot.loop import Pipeline
 from mspacbot.vision.lens import Lens
 
-PLAYER_PIXELS = 2
-GHOST_PIXELS = 3
 FRUIT_PIXELS = 4
-
-
-def pixels_off(place: Point, x: float, y: float) -> float:
-    across = abs(place.x - x)
-    return max(min(across, WIDTH - across), abs(place.y - y))
 
 
 def checks(state: GameState, drawn: Memory, now: Memory) -> Iterator[tuple[str, bool]]:

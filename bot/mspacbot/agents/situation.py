@@ -40,7 +40,7 @@ class Way(NamedTuple):
         return Way(*first, ANY_DIRECTION ^ 1 << (first.way ^ 2))
 
 
-class Bearings:
+class Situation:
     def __init__(
         self, state: GameState, maze: Maze, player: Player, on_the_way: Sequence[Joystick]
     ) -> None:
@@ -125,7 +125,7 @@ class WayAgent(Agent):
         self.reset(0)
 
     @abstractmethod
-    def choose(self, bearings: Bearings) -> Decision:
+    def choose(self, situation: Situation) -> Decision:
         """At least one way is open."""
 
     def decide(self, state: GameState) -> Decision:
@@ -134,10 +134,10 @@ class WayAgent(Agent):
         self._held.extend([state.held] * min(state.elapsed_frames, MAX_LEAD_FRAMES))
         frames = min(self.params.lead_frames + state.lag_frames, MAX_LEAD_FRAMES)
         on_the_way = list(self._held)[MAX_LEAD_FRAMES - frames :]
-        bearings = Bearings(state, state.maze, state.player, on_the_way)
-        if not bearings.ways:
+        situation = Situation(state, state.maze, state.player, on_the_way)
+        if not situation.ways:
             return Decision(Joystick.NOOP, notes=("She seems to be walled in.",))
-        return self.choose(bearings)
+        return self.choose(situation)
 
     def reset(self, seed: int) -> None:
         self._held = deque([Joystick.NOOP] * MAX_LEAD_FRAMES, MAX_LEAD_FRAMES)
