@@ -346,6 +346,8 @@ def test_an_arcade_still_is_doubted_only_for_a_fault_of_its_own():
     pipeline = Pipeline(create_agent("classic"), edition=rig.edition)
     readings = [reading_of(rig.console) for _ in rig.steps(pipeline)][200::50]
     assert {doubts(paint(reading)) for reading in readings} == {""}
+    in_a_tunnel = readings[0].player._replace(x=212.0, y=92.0)
+    assert doubts(paint(readings[0]._replace(player=in_a_tunnel))) == ""
     assert "she is not" in doubts(paint(readings[0]._replace(player=None)))
     blotted = paint(readings[0]._replace(pills=np.zeros_like(readings[0].pills)))
     blotted[259:263, 20:70] = ArcadeInk.WHITE

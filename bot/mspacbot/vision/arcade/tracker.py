@@ -231,7 +231,7 @@ def _level_shown(reading: Reading) -> int | None:
 def _doubts_of_a_still(picture: Picture, reading: Reading) -> dict[str, Any]:
     centres = reading.maze.centres
     sprites = (reading.player, reading.fruit, reading.ghost_points, *reading.ghosts)
-    is_bare = ~(reading.pills | reading.power_pills)
+    is_bare = ~(reading.pills | reading.power_pills) & (centres[:, 0] > 0)  # Not off the picture.
     for sprite in filter(None, sprites):
         is_bare &= abs(centres - (sprite.x, sprite.y)).max(axis=1) > 2 * TILE
     half, is_lit = TILE // 2, BRIGHTNESS[picture] > 0.4
