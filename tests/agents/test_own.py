@@ -90,11 +90,11 @@ def test_a_file_that_only_a_recording_or_a_parameter_file_names_is_never_run(run
     Path("trap.py").write_text("open('sprung', 'w').close()")
     name = f"{Path('trap.py').absolute()}:Trap"
     Path("p.toml").write_text(f"version = 1\nagent = {json.dumps(name)}\n")
-    for command in ("play", "bench", "replay"):
-        status, _, err = run(command, "--params", "p.toml")
+    path = rewrite(Path("a.mcap"), range(400, 401), agent=name)
+    for command in (["play"], ["bench"], ["replay", path]):
+        status, _, err = run(*command, "--params", "p.toml")
         assert (status, "--agent FILE.py:CLASS" in err) == (2, True)
     assert run("play", "--agent", NEAREST_PILL, "--params", "p.toml").status == 2
-    path = rewrite(Path("a.mcap"), range(400, 401), agent=name)
     assert run("replay", path, "--verify").status == 2
     assert run("replay", path, "--html", "a.html", "--video", "a.gif").status == 0
     assert run("read", path).status == 0
