@@ -2,7 +2,7 @@ import pytest
 
 from mspacbot.bench.match import Entrant, Match, Protocol, Result
 from mspacbot.bench.saved import SavedGames, package_digest
-from mspacbot.bench.summary import interval, paired_difference, summarise
+from mspacbot.bench.summary import interval, paired_difference, student_bound, summarise
 
 ENTRANT = Entrant(agent="classic", params={"depth": 9})
 MATCH = Match(entrant=ENTRANT, seed=1)
@@ -11,6 +11,14 @@ MATCH = Match(entrant=ENTRANT, seed=1)
 def result(score, **fields):
     usual = {"seed": 1, "level": 2, "frames": 1000, "is_over": True, "cpu_seconds": 0.5}
     return Result(score=score, **{**usual, "decide_microseconds": {100: 50}, **fields})
+
+
+@pytest.mark.parametrize(
+    ("degrees", "bound"),
+    [(1, 12.7062047), (2, 4.3026527), (3, 3.1824463), (10, 2.2281389), (29, 2.0452296)],
+)
+def test_students_bound_is_that_of_the_tables(degrees, bound):
+    assert student_bound(0.95, degrees) == pytest.approx(bound, abs=1e-7)
 
 
 def test_the_interval_is_students():

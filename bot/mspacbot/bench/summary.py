@@ -1,11 +1,11 @@
 """The statistics of a set of games, as `bench --json` prints them."""
 
+import math
 import statistics
 from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.special import stdtrit
 
 from mspacbot.bench.match import Entrant, Match, Protocol, Result
 from mspacbot.core.arrays import Plain
@@ -39,8 +39,32 @@ def interval(values: Sequence[float]) -> list[float] | None:
     if len(values) < 2:
         return None
     mean, error = statistics.fmean(values), statistics.stdev(values) / len(values) ** 0.5
-    margin = float(stdtrit(len(values) - 1, 0.975)) * error
+    margin = student_bound(0.95, len(values) - 1) * error
     return [mean - margin, mean + margin]
+
+
+def student_bound(share: float, degrees: int) -> float:
+    """The t such that `share` of Student's distribution lies between -t and t."""
+    low, high = 0.0, math.pi / 2
+    while (angle := (low + high) / 2) not in (low, high):
+        low, high = (angle, high) if _student_share(angle, degrees) < share else (low, angle)
+    return math.sqrt(degrees) * math.tan(angle)
+
+
+def _student_share(angle: float, degrees: int) -> float:
+    """With t = sqrt(degrees) tan(angle), the density is a power of the angle's cosine.
+
+    Integrating by parts lowers that power by two, down to one or two degrees of freedom.
+    """
+    sine, cosine = math.sin(angle), math.cos(angle)
+    if degrees % 2:
+        share, term = 2 / math.pi * angle, 2 / math.pi * sine * cosine
+    else:
+        share, term = 0.0, sine
+    for lower in range(degrees % 2, degrees - 1, 2):
+        share += term
+        term *= cosine**2 * (lower + 1) / (lower + 2)
+    return share
 
 
 def summarise(entrant: Entrant, results: Sequence[Result]) -> Plain:
