@@ -1,9 +1,13 @@
-"""Fixtures for tests on a real X server, and the rule that nothing is skipped in CI."""
+"""How the suite runs, and fixtures for tests on a real X server."""
 
 import os
 import shutil
 import signal
+import subprocess
+import sys
+from pathlib import Path
 
+import hypothesis
 import pytest
 
 from benchmarks.virtual_desktop import VirtualDesktop
@@ -12,6 +16,21 @@ from mspacbot.devices.desktop import open_desktop
 
 # Tests move the user's folders, but the programs that they start should not compile afresh.
 os.environ["NUMBA_CACHE_DIR"] = str(cache_folder().parent)
+
+# Seeded, with no database for the workers to share, and no deadline for a busy machine to miss.
+hypothesis.settings.load_profile("ci")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_xdist_auto_num_workers(config):
+    """Tests that are named run in this process, which starts sooner and suits a debugger."""
+    cores = yield
+    return cores if config.args_source is pytest.Config.ArgsSource.TESTPATHS else 0
+
+
+def pytest_xdist_setupnodes():
+    """Otherwise each worker would compile the same kernels."""
+    subprocess.run([sys.executable, "-P", Path(__file__).with_name("warm_up.py")], check=True)
 
 
 def pytest_configure():
