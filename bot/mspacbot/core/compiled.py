@@ -10,7 +10,7 @@ from mspacbot.core.jit.dispatch import Choice, Kernel
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-wide = cast(Callable[[Any], int], np.int64)
+int64 = cast(Callable[[Any], int], np.int64)
 """In a kernel `int` keeps a number's size. This makes it 64 bits. Arguments are so already."""
 
 

@@ -6,7 +6,7 @@ from mspacbot.agents.planner.maze_tables import MazeTables
 from mspacbot.agents.planner.safety import escape, is_deadly
 from mspacbot.agents.planner.value import lure_share
 from mspacbot.core.arrays import Floats, Ints
-from mspacbot.core.compiled import inner_kernel, kernel, wide
+from mspacbot.core.compiled import inner_kernel, int64, kernel
 from mspacbot.editions.forward import advance, intent, is_eyes, is_penned, make_rival
 from mspacbot.editions.worlds import GHOSTS, PLAYING, STICK_TOWARD, TICK_FRAMES, Worlds
 
@@ -22,7 +22,7 @@ def move_to_landing(roots: Worlds, exits: Ints, coming: Ints, fruit_share: float
     root.fruit_points = np.rint(root.fruit_points * fruit_share)
     root.fruit_x = root.fruit_x if fruit_share else 0
     for stick in coming:
-        advance(root, exits, wide(stick))
+        advance(root, exits, stick)
     if root.pills_left:
         root.outcome = PLAYING  # If she seems lost already, play on: the model may be wrong.
     return int(root.pills_left)
@@ -91,7 +91,7 @@ def escape_and_lure(course: Worlds, tables: MazeTables) -> tuple[int, float]:
     for frame in range(TICK_FRAMES, min(4 * TICK_FRAMES, len(course)), TICK_FRAMES):
         proved = min(proved, escape(course[frame], tables))
     end = course[len(course) - 1]
-    return proved, lure_share(end, tables, wide(tables.node_at[end.x, end.y]))
+    return proved, lure_share(end, tables, int64(tables.node_at[end.x, end.y]))
 
 
 @kernel

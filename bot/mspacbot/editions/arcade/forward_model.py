@@ -5,7 +5,7 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from mspacbot.core.arrays import Floats, Ints
-from mspacbot.core.compiled import copy_records, inline_kernel, inner_kernel, wide
+from mspacbot.core.compiled import copy_records, inline_kernel, inner_kernel, int64
 from mspacbot.core.maze import Maze
 from mspacbot.core.state import GameState
 from mspacbot.editions import forward
@@ -96,7 +96,7 @@ def advance_past_pause(world: World, exits: Ints, stick: int) -> None:
 
 @inline_kernel
 def ways_ahead(world: World, exits: Ints) -> int:
-    x, y, heading = wide(world.x), wide(world.y), world.heading
+    x, y, heading = int64(world.x), int64(world.y), world.heading
     ways = tile_at(exits, x, y) & WAYS
     if ways >> heading & 1:
         ways |= tile_at(exits, wrapped(x + TILE * DX[heading]), y + TILE * DY[heading]) & WAYS
@@ -145,7 +145,7 @@ def may_turn_back(world: World, ghost: int) -> bool:
 
 @inline_kernel
 def power_pill_place(world: World, index: int) -> tuple[int, int]:
-    return wide(world.power_x[index]), wide(world.power_y[index])
+    return int64(world.power_x[index]), int64(world.power_y[index])
 
 
 @inner_kernel

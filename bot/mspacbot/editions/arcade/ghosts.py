@@ -1,7 +1,7 @@
 """How the ghosts move. Each chooses its next turn a tile ahead, and its eyes show the choice."""
 
 from mspacbot.core.arrays import Ints
-from mspacbot.core.compiled import inline_kernel, inner_kernel, wide
+from mspacbot.core.compiled import inline_kernel, inner_kernel, int64
 from mspacbot.editions.arcade.lattice import DOOR_Y, TILE, TUNNEL_COLUMNS
 from mspacbot.editions.arcade.levels import (
     FIRST_CHASE_FRAMES,
@@ -106,7 +106,7 @@ def choose_turn(world: World, exits: Ints, ghost: int) -> None:
             way = (way + 1) & 3
     else:
         target_column, target_row = _target(world, ghost)
-        way = _nearest_way(wide(ways), target_column - column, target_row - row)
+        way = _nearest_way(int64(ways), target_column - column, target_row - row)
     world.gaze[ghost] = way
 
 
@@ -135,8 +135,8 @@ def _target(world: World, ghost: int) -> tuple[int, int]:
     """Column and row."""
     if world.mode[ghost] != OUTSIDE:
         return DOOR_X // TILE, DOOR_Y // TILE
-    column, row = wide(world.x) // TILE, wide(world.y) // TILE
-    dx, dy = wide(DX[world.heading]), wide(DY[world.heading])
+    column, row = int64(world.x) // TILE, int64(world.y) // TILE
+    dx, dy = int64(DX[world.heading]), int64(DY[world.heading])
     if world.heading == UP:
         dx = -1
     if ghost == PINK:

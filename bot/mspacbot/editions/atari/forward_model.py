@@ -6,7 +6,7 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from mspacbot.core.arrays import Floats, Ints
-from mspacbot.core.compiled import copy_records, inline_kernel, inner_kernel, wide
+from mspacbot.core.compiled import copy_records, inline_kernel, inner_kernel, int64
 from mspacbot.core.maze import Maze
 from mspacbot.core.records import fill_records
 from mspacbot.core.state import GameState
@@ -116,7 +116,7 @@ def ways_ahead(world: World, exits: Ints) -> int:
     if world.pause_ticks > 1:
         return int(1 << world.heading)
     ways = 1 << world.heading | 1 << (world.heading ^ 2)
-    x, y = wide(world.x), wide(world.y)
+    x, y = int64(world.x), int64(world.y)
     for _ in range(6 if world.heading & 1 else 8):
         here = exits_at(exits, x, y)
         ways |= here

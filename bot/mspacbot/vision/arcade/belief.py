@@ -1,7 +1,7 @@
 """One step of belief: run the model up to the picture, then mend what the picture shows amiss."""
 
 from mspacbot.core.arrays import Ints
-from mspacbot.core.compiled import inner_kernel, wide
+from mspacbot.core.compiled import inner_kernel
 from mspacbot.editions.arcade.model import eat_ghost
 from mspacbot.editions.arcade.world import EATEN, OUTSIDE, pixels_to_ghost
 from mspacbot.editions.worlds import GHOSTS, PLAYING, World, Worlds
@@ -75,7 +75,7 @@ def mend(
             history.surprise |= pixels_off(sprite, world.x, world.y) > SURPRISE_PIXELS
             repair_her(world, before, exits, sprite)
         elif ghost != NO_GHOST:
-            off = ghost_off(sprite, world, wide(ghost))
+            off = ghost_off(sprite, world, ghost)
             history.surprise |= off > SURPRISE_PIXELS
             history.named &= ~(int(off > SURPRISE_PIXELS) << ghost)
             repair_look(world, sprite)
@@ -86,7 +86,7 @@ def mend(
         )
         is_in_view = PICTURE_LEFT + 8 < world.ghost_x[ghost] < PICTURE_RIGHT - 8
         if not seen >> ghost & 1 and world.edible[ghost] and is_in_view:
-            _keep_under_another(world, wide(ghost), seen)
+            _keep_under_another(world, ghost, seen)
     history.named = history.named & ~_mingled(world) | coloured
 
 

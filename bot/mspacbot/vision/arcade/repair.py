@@ -1,7 +1,7 @@
 """Put a world's sprites where the picture has them, and work out what that implies."""
 
 from mspacbot.core.arrays import Ints
-from mspacbot.core.compiled import inner_kernel, wide
+from mspacbot.core.compiled import inner_kernel, int64
 from mspacbot.editions.arcade.ghosts import choose_turn
 from mspacbot.editions.arcade.lattice import DOOR_Y, MIDDLE_X, MIDDLE_Y, TILE
 from mspacbot.editions.arcade.levels import FLASH_FRAMES, FLASHING_FRAMES
@@ -34,12 +34,12 @@ LEAP_PIXELS = 12
 
 @inner_kernel
 def repair_her(world: World, before: World, exits: Ints, her: Sprite) -> None:
-    x, y = wide(her.x), wide(her.y)
+    x, y = int64(her.x), int64(her.y)
     ways = tile_at(exits, x, y) & WAYS
     if not ways:
         return
     has_slipped = x != world.x or y != world.y
-    way = wide(her.way)
+    way = int64(her.way)
     if way == NO_DIRECTION and has_slipped:
         way = _way_gone(across(x, before.x), y - before.y)
     if way != NO_DIRECTION and (ways >> way & 1 or ways >> (way ^ 2) & 1):
@@ -83,7 +83,7 @@ def repair_look(world: World, sprite: Sprite) -> None:
 @inner_kernel
 def _eat_missed_power_pill(world: World) -> None:
     for index in range(POWER_PILLS):
-        x, y = wide(world.power_x[index]), wide(world.power_y[index])
+        x, y = int64(world.power_x[index]), int64(world.power_y[index])
         is_near = abs(x - world.x) + abs(y - world.y) <= NEAR_POWER_PILL_PIXELS
         if world.power_pills >> index & 1 and is_near and not world.fright_frames:
             eat_pill(world, y // TILE, x // TILE)
@@ -91,11 +91,11 @@ def _eat_missed_power_pill(world: World) -> None:
 
 @inner_kernel
 def repair_place(world: World, before: World, exits: Ints, sprite: Sprite) -> None:
-    ghost, x, y = wide(sprite.ghost), wide(sprite.x), wide(sprite.y)
+    ghost, x, y = int64(sprite.ghost), int64(sprite.x), int64(sprite.y)
     if ghost_off(sprite, world, ghost):
         right, down = across(x, before.ghost_x[ghost]), y - before.ghost_y[ghost]
         if abs(right) + abs(down) > LEAP_PIXELS and sprite.way != NO_DIRECTION:
-            right, down = wide(DX[sprite.way]), wide(DY[sprite.way])
+            right, down = int64(DX[sprite.way]), int64(DY[sprite.way])
         is_at_door = abs(x - DOOR_X) <= 1 and DOOR_Y < y < PEN_TOP
         if is_at_door or (
             abs(x - DOOR_X) <= PEN_REACH_PIXELS and PEN_TOP - 2 <= y <= PEN_BOTTOM + 2
@@ -109,7 +109,7 @@ def repair_place(world: World, before: World, exits: Ints, sprite: Sprite) -> No
 
 @inner_kernel
 def _put_in_pen(world: World, sprite: Sprite, down: int) -> None:
-    ghost, x, y = sprite.ghost, wide(sprite.x), min(wide(sprite.y), PEN_BOTTOM)
+    ghost, x, y = sprite.ghost, int64(sprite.x), min(int64(sprite.y), PEN_BOTTOM)
     x = DOOR_X if y < PEN_TOP else min(max(x, DOOR_X - 16), DOOR_X + 16)
     seat = SEAT_X[ghost]
     is_sinking = sprite.way == DOWN or (sprite.way == NO_DIRECTION and down > 0)
@@ -130,18 +130,18 @@ def _put_in_pen(world: World, sprite: Sprite, down: int) -> None:
 @inner_kernel
 def _put_in_corridor(world: World, exits: Ints, sprite: Sprite, right: int, down: int) -> None:
     """`right` and `down` are how far it has come since the last picture."""
-    ghost, x, y = wide(sprite.ghost), wide(sprite.x), wide(sprite.y)
-    ways, expected = tile_at(exits, x, y) & WAYS, wide(world.ghost_heading[ghost])
+    ghost, x, y = int64(sprite.ghost), int64(sprite.x), int64(sprite.y)
+    ways, expected = tile_at(exits, x, y) & WAYS, int64(world.ghost_heading[ghost])
     middle_x, middle_y = x // TILE * TILE + MIDDLE_X, y // TILE * TILE + MIDDLE_Y
     level = abs(x - middle_x) if ways >> (RIGHT if x > middle_x else LEFT) & 1 else 0
     upright = abs(y - middle_y) if ways >> (DOWN if y > middle_y else UP) & 1 else 0
     if level > upright:
-        y, way = middle_y, _along(right, RIGHT, expected, wide(sprite.way))
+        y, way = middle_y, _along(right, RIGHT, expected, int64(sprite.way))
     elif upright:
-        x, way = middle_x, _along(down, DOWN, expected, wide(sprite.way))
+        x, way = middle_x, _along(down, DOWN, expected, int64(sprite.way))
     else:
         x, y = middle_x, middle_y
-        way = _onward(ways, wide(sprite.way), _way_gone(right, down), expected)
+        way = _onward(ways, int64(sprite.way), _way_gone(right, down), expected)
     is_same_course = way == expected and x // TILE == world.ghost_x[ghost] // TILE
     is_same_course &= y // TILE == world.ghost_y[ghost] // TILE
     has_chosen = past_middle(world.ghost_x[ghost], world.ghost_y[ghost], expected) > 0
@@ -169,7 +169,7 @@ def _along(pixels: int, forward: int, expected: int, gaze: int) -> int:
 @inner_kernel
 def _onward(ways: int, gaze: int, came: int, expected: int) -> int:
     """The heading of a ghost on a tile's very middle."""
-    for way in (gaze, came, expected, wide(UP), wide(LEFT), wide(DOWN), wide(RIGHT)):
+    for way in (gaze, came, expected, int64(UP), int64(LEFT), int64(DOWN), int64(RIGHT)):
         if way != NO_DIRECTION and ways >> way & 1 and (way == gaze or way != came ^ 2):
             return way
     return came ^ 2

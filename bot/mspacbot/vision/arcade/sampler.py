@@ -7,7 +7,7 @@ from typing import TypeAlias
 import numpy as np
 
 from mspacbot.core.arrays import Floats, Ints, Picture, Rgb
-from mspacbot.core.compiled import inline_kernel, kernel, wide
+from mspacbot.core.compiled import inline_kernel, int64, kernel
 from mspacbot.editions.arcade.palette import BRIGHTNESS, PALETTE, Ink, nearest_colours
 from mspacbot.vision.arcade.locate import WHOLE
 
@@ -87,9 +87,9 @@ def _peak(image: Rgb, rows: Ints, columns: Ints) -> int:
 def _sample(image: Rgb, rows: Ints, columns: Ints, gain: int, table: Picture) -> Picture:
     picture = np.empty((len(rows), len(columns)), dtype=np.uint8)
     for y in range(len(rows)):
-        upper, lower, down = image[rows[y, 0]], image[rows[y, 1]], wide(rows[y, 2])
+        upper, lower, down = image[rows[y, 0]], image[rows[y, 1]], int64(rows[y, 2])
         for x in range(len(columns)):
-            left, right, across = columns[x, 0], columns[x, 1], wide(columns[x, 2])
+            left, right, across = columns[x, 0], columns[x, 1], int64(columns[x, 2])
             index = 0
             for channel in range(3):
                 above = _mix(upper[left, channel], upper[right, channel], across)
@@ -102,4 +102,4 @@ def _sample(image: Rgb, rows: Ints, columns: Ints, gain: int, table: Picture) ->
 
 @inline_kernel
 def _mix(first: int, second: int, weight: int) -> int:
-    return wide(first) * (_ONE - weight) + wide(second) * weight
+    return int64(first) * (_ONE - weight) + int64(second) * weight

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mspacbot.core.arrays import Bools, Ints
-from mspacbot.core.compiled import inner_kernel, kernel, wide
+from mspacbot.core.compiled import inner_kernel, int64, kernel
 from mspacbot.core.joystick import Direction
 from mspacbot.core.maze import Maze
 from mspacbot.core.state import Ghost, GhostState, Player
@@ -95,7 +95,7 @@ def _pills_now(
     """Sprites are drawn a frame late but the score is not, so it tells of a pill just eaten."""
     scratch, trail = worlds[:1].copy(), trails[0]
     now = scratch[0]
-    expected = wide(trail.history[trail.lag])
+    expected = int64(trail.history[trail.lag])
     for stick in (expected, *STICK_TOWARD):
         advance(now, exits, stick)
         if gain < 0 or now.points - worlds[0].points == gain:
