@@ -16,9 +16,12 @@ import numpy as np
 
 from mspacbot.devices.files import read_images
 from mspacbot.editions.scoring import FRUITS
-from mspacbot.vision.arcade.looks import CENTRE_X, CENTRE_Y, FOLDER, SIZE
-from mspacbot.vision.arcade.panel import DIGIT_BOX
+from mspacbot.vision.arcade.art import remake_art
+from mspacbot.vision.arcade.looks import CENTRE_X, CENTRE_Y, SIZE
+from mspacbot.vision.arcade.panel import DIGIT_HEIGHT, DIGIT_WIDTH
+from mspacbot.vision.profiles import shipped_folder
 
+FOLDER = shipped_folder() / "remake" / "templates"
 WAYS = {"U": "up", "R": "right", "D": "down", "L": "left"}
 POSES = {"player": 3, "ghost": 2, "edible": 2, "flashing": 2}
 FEWEST_PLACES = 10
@@ -68,7 +71,8 @@ def main():
                     pixels = cut(image, sprite["x"] - CENTRE_X, sprite["y"] - CENTRE_Y).tobytes()
                     places[name][pixels].add((clip, sprite["x"], sprite["y"]))
             if label["score"] < 100:
-                box = DIGIT_BOX._replace(left=DIGIT_BOX.left - DIGIT_BOX.width)
+                left, top = remake_art().settings.score
+                box = left - DIGIT_WIDTH, top, DIGIT_WIDTH, DIGIT_HEIGHT
                 save(f"digit_{label['score'] // 10}", cut(image, *box))
             if label["level"] >= len(FRUITS):
                 with_every_fruit = image

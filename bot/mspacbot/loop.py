@@ -51,11 +51,13 @@ class Onlooker(Agent):
 class Pipeline:
     """From a picture to a decision, with no I/O and no clock: equal input gives equal output.
 
-    Without an `edition`, each game's first frame tells it.
+    Without an `edition`, each game's first frame tells it. `art` is a lens's.
     """
 
-    def __init__(self, agent: Agent, seed: int = 0, edition: Edition | None = None) -> None:
-        self.edition = edition
+    def __init__(
+        self, agent: Agent, seed: int = 0, edition: Edition | None = None, art: Plain | None = None
+    ) -> None:
+        self.edition, self.art = edition, art
         self.agent = agent
         self.seed = seed
         self._is_edition_fixed = edition is not None
@@ -74,6 +76,8 @@ class Pipeline:
         if self._tracker is None:
             assert self.edition is not None, "No picture has told the edition yet."
             self._tracker = vision_of(self.edition).tracker()
+            if self.art:
+                self._tracker.use_art(self.art)
         return self._tracker
 
     def step(self, frame: Frame, held: Joystick) -> Step:
@@ -105,11 +109,18 @@ class Pipeline:
 
     def save(self) -> Plain:
         tracker = None if self._tracker is None else self._tracker.save()
-        return {"tracker": tracker, "agent": self.agent.save()}
+        return {
+            "tracker": tracker,
+            "art": None if tracker else self.art,
+            "agent": self.agent.save(),
+        }
 
     def restore(self, saved: Plain) -> None:
         """A snapshot does not name its edition, so the pipeline must know it."""
-        self._tracker = None
+        self._tracker, self.art = None, saved.get("art")
+        if self.art:  # A damaged one must show now.
+            self.tracker.use_art(self.art)
+            self._tracker = None
         if saved["tracker"] is not None:
             self.tracker.restore(saved["tracker"])
         self.agent.restore(saved["agent"])

@@ -12,13 +12,19 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
+from typer.testing import CliRunner
 
 from benchmarks.arcade_reader import Tally
 from benchmarks.generated_layouts import Layout, clutter
+from mspacbot.calibrate.save import save_profile
+from mspacbot.cli.main import app
 from mspacbot.core.errors import NoGameError
+from mspacbot.core.profile import Profile
+from mspacbot.core.state import Fruit
 from mspacbot.editions.arcade.edition import ARCADE
 from mspacbot.editions.arcade.palette import PALETTE, Ink
 from mspacbot.editions.atari.edition import ATARI
+from mspacbot.vision.arcade.art import Art, remake_art
 from mspacbot.vision.arcade.paint import paint
 from mspacbot.vision.arcade.reader import read_picture
 from mspacbot.vision.atari.sample import sample_picture
@@ -212,3 +218,23 @@ def test_check_says_what_no_longer_fits(calibrate, game, tmp_path):
 def test_several_start_keys_can_be_given(calibrate, game, tmp_path):
     calibrate("--from", saved(game[0], tmp_path / "a.png"), "--keys", "w,s,a,d,5,1")
     assert load_profile("mine").keys.start_keys == ("5", "1")
+
+
+def test_play_uses_the_art_of_its_profile_and_its_recording_verifies(tmp_path):
+    cross = np.zeros((16, 16, 3), dtype=np.uint8)
+    cross[1:15, 7:9] = cross[7:9, 1:15] = PALETTE[Ink.GREEN]
+    art = Art(remake_art().settings, {"pear": cross})
+    profile = Profile(version=1, edition="arcade", art=art.settings, seen_templates=("pear",))
+    save_profile(profile, tmp_path, {"templates/pear.png": cross})
+    image = saved(
+        PALETTE[paint(full_maze(1, fruit=Fruit("pear", 51, 140)), art)], tmp_path / "a.png"
+    )
+
+    def mspacbot(*arguments):
+        return CliRunner().invoke(app, list(map(str, arguments))).output
+
+    assert json.loads(mspacbot("read", image))["fruit"] is None
+    assert json.loads(mspacbot("read", image, "--profile", tmp_path))["fruit"]["kind"] == "pear"
+    mspacbot("replay", image, "--profile", tmp_path, "--cut", "0:1", "--out", tmp_path / "a.mcap")
+    assert json.loads(mspacbot("read", tmp_path / "a.mcap"))["fruit"]["kind"] == "pear"
+    assert "Identical on 1 of 1" in mspacbot("replay", tmp_path / "a.mcap", "--verify")

@@ -100,6 +100,23 @@ class Blur(_Table):
     colour: tuple[Spread, Spread]
 
 
+Column = Annotated[int, Field(ge=0, le=224)]
+
+
+class ArtSettings(_Table):
+    """Where an arcade program draws its panel, and its quirks. In the picture's pixels."""
+
+    score: tuple[Annotated[int, Field(ge=8, le=214)], Annotated[int, Field(ge=2, le=278)]]
+    """The top left of the last digit."""
+    lives: tuple[Column, Column]
+    fruits: tuple[Column, Column]
+    """From left to right, below the maze."""
+    may_slip: bool = False
+    """Whether walls and pills may be drawn a pixel right of and below all else."""
+    edible_red_shift: Literal[0, 1] = 0
+    """Pixels to the right, while the red ghost is blue or white."""
+
+
 class Profile(_Table):
     version: Literal[1]
     edition: str = "atari"
@@ -117,6 +134,7 @@ class Profile(_Table):
     """Where the game was last seen. It is tried first, and the game is sought if it has moved."""
     blur: Blur | None = None
     """It holds while the game is at `placement`. Elsewhere it is measured again."""
+    art: ArtSettings | None = None
     colours: dict[str, HexColour] = Field(default_factory=dict)
     """The inks that were seen, by name. The others are inferred from these."""
 

@@ -82,6 +82,7 @@ class LivePlay:
             program = recognise(window, self._lens.profile)
             self._check_keys(program, desktop)
             lens = Lens(self._profile_for(window))
+            session.pipeline.art = lens.art
             camera = Camera(desktop, screen, lens, window, request.region)
             self._show_layers(stack, target, camera, screen)
             keyboard = stack.enter_context(Keyboard(desktop, window))

@@ -41,7 +41,7 @@ class Source(NamedTuple):
 def read_steps(source: Source) -> Iterator[Step]:
     """What today's reader makes of each frame."""
     if (recording := source.recording()) is None:
-        yield from _watch(_read_frames(*source), Pipeline(Onlooker()))
+        yield from _watch(_read_frames(*source), Pipeline(Onlooker(), art=Lens(source.profile).art))
     else:
         rerun = Rerun(recording, Onlooker())
         yield from (pair.again for pair in rerun.pairs())

@@ -25,6 +25,7 @@ from mspacbot.replay.export import export
 from mspacbot.replay.footage import Source, record_footage
 from mspacbot.replay.rerun import OWN_AGENT_HINT, Pair, Rerun, version_label
 from mspacbot.replay.timeline import Timeline
+from mspacbot.vision.lens import Lens
 
 
 class Replay(ExitStack):
@@ -45,7 +46,10 @@ class Replay(ExitStack):
         self.path, self.rival = source.path, named
         if (recording := source.recording()) is None:
             # Nothing was recorded to differ from, so the chosen agent is the one that is shown.
-            pipeline, self.rival = Pipeline(named or create_agent(), seed), None
+            pipeline, self.rival = (
+                Pipeline(named or create_agent(), seed, art=Lens(source.profile).art),
+                None,
+            )
             recording = record_footage(source, pipeline, self._scratch_file())
         self.recording, header = recording, recording.header
         self._tell(*recording.missing)

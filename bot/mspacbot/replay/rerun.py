@@ -102,7 +102,7 @@ class Rerun:
         self._resumed_at, snapshot = None, segment.snapshot()
         if snapshot is None:
             return
-        tracker_only = self.pipeline.save() | {"tracker": snapshot.get("tracker")}
+        tracker_only = snapshot | {"agent": self.agent.save()}
         try:
             if not (self._same_agent and self._restore(snapshot, first)):
                 if not self._restore(tracker_only, first):

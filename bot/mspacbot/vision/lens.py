@@ -4,7 +4,7 @@ import os
 
 import numpy as np
 
-from mspacbot.core.arrays import Box, Picture, Rgb
+from mspacbot.core.arrays import Box, Picture, Plain, Rgb
 from mspacbot.core.edition import Edition
 from mspacbot.core.errors import NoGameError
 from mspacbot.core.frame import Frame
@@ -39,6 +39,13 @@ class Lens:
     def box(self) -> Box | None:
         """Where the game lay in the last image given to `look`."""
         return None if self.normaliser is None else self.normaliser.box
+
+    @property
+    def art(self) -> Plain | None:
+        """For the pipeline that reads these pictures."""
+        return (
+            self._normaliser_of(EDITIONS[self.profile.edition]).art() if self.profile.art else None
+        )
 
     def look(self, image: Rgb) -> Picture:
         """The game in `image`, which is sought when it is not where it was."""

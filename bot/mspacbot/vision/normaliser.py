@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import ClassVar
 
-from mspacbot.core.arrays import Box, Floats, Picture, Rgb
+from mspacbot.core.arrays import Box, Floats, Picture, Plain, Rgb
 from mspacbot.core.edition import Edition
 from mspacbot.core.profile import Profile
 
@@ -21,6 +21,10 @@ class Normaliser(ABC):
         """Another edition's profile says nothing of this one."""
         is_ours = profile.edition == self.edition.name
         self.profile, self.templates = (profile, templates) if is_ours else (Profile(version=1), {})
+
+    def art(self) -> Plain | None:
+        """What the tracker must know of the profile."""
+        return None
 
     def take_native(self, image: Rgb) -> Picture | None:
         """From an image of just the edition's size, if it needs no search, whatever it shows."""

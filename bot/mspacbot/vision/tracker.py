@@ -43,6 +43,9 @@ class BaseTracker(ABC):
     def update(self, frame: Frame, held: Joystick) -> GameState:
         """`held` is what the joystick was sent since the previous picture."""
 
+    def use_art(self, art: Plain) -> None:  # noqa: B027
+        """For an edition whose pictures still have the program's own sprites."""
+
     @property
     def _frames_per_second(self) -> float:
         return self.edition.frames_per_second

@@ -109,7 +109,7 @@ def _maze_pixels(captured: Rgb, picture: Picture, reading: Reading) -> dict[Ink,
 
 
 def _lit_in_corridors(picture: Picture, reading: Reading) -> Bools:
-    is_clear = ground_of(floor_of(reading.maze), 0).cover[:, MARGIN:-MARGIN] != HIDDEN
+    is_clear = ground_of(floor_of(reading.maze), 0, 0).cover[:, MARGIN:-MARGIN] != HIDDEN
     is_lit: Bools = is_clear & (BRIGHTNESS[picture] > _LIT)
     if reading.banner:
         crop(is_lit, BANNER_BOX)[:] = crop(is_lit, PLAYER_BOX)[:] = False

@@ -45,9 +45,9 @@ class Ground(NamedTuple):
     """For each `Actor`, where its centre can be."""
 
 
-def ground_of(floor: Bools, slip: int) -> Ground:
+def ground_of(floor: Bools, slip: int, red_shift: int) -> Ground:
     """Sprites are drawn `slip` pixels left of their places in the maze, and as far above."""
-    return _ground_of(floor.tobytes(), slip)
+    return _ground_of(floor.tobytes(), slip, red_shift)
 
 
 def canvas_of(picture: Picture, ground: Ground) -> Picture:
@@ -80,7 +80,7 @@ def widened(mask: Picture, across: int, down: int) -> Picture:
 
 
 @lru_cache(maxsize=8)
-def _ground_of(tiles: bytes, slip: int) -> Ground:
+def _ground_of(tiles: bytes, slip: int, red_shift: int) -> Ground:
     tracks = tracks_of(np.frombuffer(tiles, np.bool_).reshape(ROWS, COLUMNS))
     # Corridors are drawn a pixel right of the middle line, and a pixel above it.
     is_clear = np.roll(widened(tracks, _CLEAR_PIXELS, _CLEAR_PIXELS), (-1, 1), axis=(0, 1))
@@ -96,6 +96,8 @@ def _ground_of(tiles: bytes, slip: int) -> Ground:
     in_pen = widened(in_pen, _SEAT_PIXELS, _PACING_PIXELS)
     in_pen[DOOR_Y:PEN_Y, door] = 1
     ghosts, fruit = tracks | in_pen, widened(tracks, 1, _BOBBING_PIXELS)
-    places = np.array([tracks | corners, ghosts, fruit, ghosts | np.roll(ghosts, 1, axis=1)])
+    places = np.array(
+        [tracks | corners, ghosts, fruit, ghosts | np.roll(ghosts, red_shift, axis=1)]
+    )
     cover = np.where(is_clear, 0, HIDDEN).astype(np.uint8)
     return Ground(cover, np.roll(places, -slip, axis=(1, 2)).astype(np.bool_))

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mspacbot.core.arrays import Box, Floats, Picture, Rgb
+from mspacbot.core.arrays import Box, Floats, Picture, Plain, Rgb
 from mspacbot.core.errors import NoGameError
 from mspacbot.core.profile import Profile
 from mspacbot.editions.arcade.edition import ARCADE
 from mspacbot.editions.arcade.palette import Ink
+from mspacbot.vision.arcade.art import Art, remake_art
 from mspacbot.vision.arcade.landmarks import edge_levels, is_mirrored, shows_a_maze, shows_pac_man
 from mspacbot.vision.arcade.locate import MAZE, WHOLE, Grid, brightness_of, fit_grid, guess_places
 from mspacbot.vision.arcade.panel import shows_cookie_man
@@ -45,6 +46,9 @@ class ArcadeNormaliser(Normaliser):
     def __init__(self, profile: Profile, templates: Mapping[str, Rgb]) -> None:
         super().__init__(profile, templates)
         self._colours = seen_colours(self.profile, Ink)
+
+    def art(self) -> Plain:
+        return Art(self.profile.art or remake_art().settings, self.templates).to_plain()
 
     def read(self, inside: Rgb) -> Picture | None:
         picture, is_bright = self._sampler.sample(inside)
@@ -116,4 +120,4 @@ class ArcadeNormaliser(Normaliser):
 def _other_game(picture: Picture) -> str | None:
     if shows_pac_man(picture):
         return "Pac-Man"
-    return "Cookie-Man" if shows_cookie_man(picture) else None
+    return "Cookie-Man" if shows_cookie_man(picture, remake_art()) else None

@@ -11,6 +11,7 @@ from mspacbot.core.state import Ghost, GhostName, GhostState
 from mspacbot.editions.arcade.lattice import TILE, cells_of
 from mspacbot.editions.arcade.palette import MAZE_INKS, Ink, nearest_colours
 from mspacbot.editions.scoring import FRUITS
+from mspacbot.vision.arcade.art import Art, remake_art
 from mspacbot.vision.arcade.ground import MARGIN, PEN_INSIDE, floor_of, tracks_of, widened
 from mspacbot.vision.arcade.lettering import BANNER_BOX, BANNER_INKS, POINTS_SHIFT
 from mspacbot.vision.arcade.looks import (
@@ -20,10 +21,9 @@ from mspacbot.vision.arcade.looks import (
     MOUTHS,
     SIZE,
     Actor,
-    all_looks,
-    template,
+    looks_of,
 )
-from mspacbot.vision.arcade.panel import DIGIT_BOX, FRUIT_COLUMNS, MOST_DIGITS
+from mspacbot.vision.arcade.panel import DIGIT_HEIGHT, DIGIT_WIDTH, MOST_DIGITS
 from mspacbot.vision.arcade.pills import PILL_RADIUS, POWER_PILL_RADIUS, ring
 from mspacbot.vision.arcade.reading import Reading
 
@@ -32,7 +32,7 @@ _MAZE_TOP, _MAZE_BOTTOM = 23, 272
 _WALL_PIXELS = 8
 """From a corridor's middle line to its walls."""
 _DOOR = np.s_[125:128, MARGIN + 104 : MARGIN + 121]
-_ICON_Y, _FIRST_LIFE_X, _MOST_LIVES = 280, 23, 5
+_ICON_Y, _MOST_LIVES = 280, 5
 _LETTERS = {
     "a": ".###. #...# #...# ##### #...# #...# #...#",
     "d": "####. #...# #...# #...# #...# #...# ####.",
@@ -49,24 +49,26 @@ _LETTERS = {
 }
 
 
-def paint(reading: Reading) -> Picture:
+def paint(reading: Reading, art: Art | None = None) -> Picture:
     """A sprite with no direction looks left, and an eaten ghost's points are always 200."""
-    maze = reading.maze
+    maze, art = reading.maze, art or remake_art()
     canvas = _walls(maze, reading.has_white_walls).copy()
     for nodes, shape in ((reading.pills, _PILL), (reading.power_pills, _POWER_PILL)):
         _paint_pills(canvas, maze, nodes, shape)
-    _paint_panel(canvas, reading)
+    _paint_panel(canvas, art, reading)
     if reading.banner:
         middle = BANNER_BOX.left + BANNER_BOX.width // 2, BANNER_BOX.top + BANNER_BOX.height // 2
         _write(canvas, reading.banner, BANNER_INKS[reading.banner], *middle, gap=3)
     if fruit := reading.fruit:
-        _stamp(canvas, _sprite(Actor.FRUIT, name=fruit.kind), fruit.x, fruit.y)
+        _stamp(canvas, _sprite(art, Actor.FRUIT, name=fruit.kind), fruit.x, fruit.y)
     # She is drawn over the ghosts that she can eat, and under the others.
     ghosts = [(ghost.state is GhostState.NORMAL, ghost) for ghost in reading.ghosts]
-    _paint_ghosts(canvas, [ghost for is_over, ghost in ghosts if not is_over])
+    _paint_ghosts(canvas, art, [ghost for is_over, ghost in ghosts if not is_over])
     if her := reading.player:
-        _stamp(canvas, _sprite(Actor.PLAYER, her.direction, int(her.x + her.y) // 2), her.x, her.y)
-    _paint_ghosts(canvas, [ghost for is_over, ghost in ghosts if is_over])
+        _stamp(
+            canvas, _sprite(art, Actor.PLAYER, her.direction, int(her.x + her.y) // 2), her.x, her.y
+        )
+    _paint_ghosts(canvas, art, [ghost for is_over, ghost in ghosts if is_over])
     if points := reading.ghost_points:
         _write(
             canvas,
@@ -99,52 +101,53 @@ def _paint_pills(canvas: Picture, maze: Maze, nodes: Bools, shape: Ints) -> None
     canvas[rows + shape[0], MARGIN + columns + shape[1]] = MAZE_INKS[maze.number or 1][-1]
 
 
-def _paint_ghosts(canvas: Picture, ghosts: list[Ghost]) -> None:
+def _paint_ghosts(canvas: Picture, art: Art, ghosts: list[Ghost]) -> None:
     for name, x, y, state, direction, *_ in ghosts:
         name = (name or GhostName.RED) if state is GhostState.NORMAL else None
         actor = Actor.GHOST if name or state is GhostState.EYES else Actor.FRIGHTENED
-        _stamp(canvas, _sprite(actor, direction, int(x + y) // TILE, name, state), x, y)
+        _stamp(canvas, _sprite(art, actor, direction, int(x + y) // TILE, name, state), x, y)
 
 
-def _paint_panel(canvas: Picture, reading: Reading) -> None:
-    left, top, width, height = DIGIT_BOX
+def _paint_panel(canvas: Picture, art: Art, reading: Reading) -> None:
+    (left, top), width, height = art.settings.score, DIGIT_WIDTH, DIGIT_HEIGHT
     digits = "" if reading.score is None else f"{reading.score:02}"[-MOST_DIGITS:]
     for index, digit in enumerate(reversed(digits)):
-        canvas[top : top + height, MARGIN + left - index * width :][:, :width] = _digit(digit)
+        canvas[top : top + height, MARGIN + left - index * width :][:, :width] = _digit(art, digit)
     for index in range(min(reading.lives or 0, _MOST_LIVES)):
-        life = _sprite(Actor.PLAYER, Direction.RIGHT, pose=1)
-        _stamp(canvas, life, _FIRST_LIFE_X + SIZE * index, _ICON_Y)
+        life = _sprite(art, Actor.PLAYER, Direction.RIGHT, pose=1)
+        _stamp(canvas, life, art.settings.lives[0] + SIZE * (index + 1) - 1, _ICON_Y)
     for index, kind in enumerate(FRUITS[: reading.level_fruits or 0]):
-        x = FRUIT_COLUMNS.stop - SIZE * (index + 1) + CENTRE_X
-        _stamp(canvas, _sprite(Actor.FRUIT, name=kind), x, _ICON_Y)
+        x = art.settings.fruits[1] - SIZE * (index + 1) + CENTRE_X
+        _stamp(canvas, _sprite(art, Actor.FRUIT, name=kind), x, _ICON_Y)
 
 
 def _sprite(
+    art: Art,
     actor: Actor,
     direction: Direction | None = None,
     pose: int = 0,
     name: str | None = None,
     state: GhostState | None = None,
 ) -> Picture:
-    poses = _poses(actor, Direction.LEFT if direction is None else direction, name, state)
+    poses = _poses(art, actor, Direction.LEFT if direction is None else direction, name, state)
     return poses[pose % (MOUTHS if actor is Actor.PLAYER else FEET) % len(poses)]
 
 
-@cache
+@lru_cache(maxsize=256)
 def _poses(
-    actor: Actor, direction: Direction, name: str | None, state: GhostState | None
+    art: Art, actor: Actor, direction: Direction, name: str | None, state: GhostState | None
 ) -> list[Picture]:
     return [
         look.picture
-        for look in all_looks()
+        for look in looks_of(art)
         if (look.actor, look.name, look.state) == (actor, name, state)
         and (look.direction == direction or actor in (Actor.FRUIT, Actor.FRIGHTENED))
     ]
 
 
-@cache
-def _digit(digit: str) -> Picture:
-    return nearest_colours(template(f"digit_{digit}"))
+@lru_cache(maxsize=64)
+def _digit(art: Art, digit: str) -> Picture:
+    return nearest_colours(art.template(f"digit_{digit}"))
 
 
 def _stamp(canvas: Picture, sprite: Picture, x: float, y: float) -> None:

@@ -11,6 +11,7 @@ from mspacbot.core.state import Fruit, Ghost, GhostName, Player
 from mspacbot.editions.arcade.lattice import COLUMNS, ROWS, TILE, on_nodes
 from mspacbot.editions.arcade.layouts import MAZES, WALL, layout_cells, maze_of
 from mspacbot.editions.arcade.palette import HUE_GAPS, Ink
+from mspacbot.vision.arcade.art import Art, remake_art
 from mspacbot.vision.arcade.ground import HIDDEN, MARGIN, Ground, canvas_of, ground_of
 from mspacbot.vision.arcade.landmarks import shows_a_maze
 from mspacbot.vision.arcade.lettering import BANNER_BOX, find_banner, find_ghost_points
@@ -18,7 +19,7 @@ from mspacbot.vision.arcade.looks import Actor
 from mspacbot.vision.arcade.panel import count_fruits, count_lives, read_score, read_slip
 from mspacbot.vision.arcade.pills import find_pills
 from mspacbot.vision.arcade.reading import Reading
-from mspacbot.vision.arcade.sprites import Sighting, find_sprites
+from mspacbot.vision.arcade.sprites import Found, find_sprites
 from mspacbot.vision.arcade.walls import WallColours, find_walls, floor_within, wall_colours
 
 _WHITE_GAP = 55
@@ -29,25 +30,26 @@ _BANNER_COLUMNS = slice(BANNER_BOX.left // TILE, (BANNER_BOX.left + BANNER_BOX.w
 class _Scene(NamedTuple):
     floor: Bools
     ground: Ground
-    sightings: list[Sighting]
+    sprites: list[Found]
     canvas: Picture
     """What is neither wall nor sprite."""
 
 
-def read_picture(picture: Picture) -> Reading | None:
-    """`None` if it shows no maze."""
+def read_picture(picture: Picture, art: Art | None = None) -> Reading | None:
+    """`None` if it shows no maze. The art is the remake's, unless one is given."""
+    art = art or remake_art()
     picture = np.require(picture, requirements=("C", "W"))
     if not shows_a_maze(picture):
         return None
-    colours, slip = wall_colours(picture), read_slip(picture)
-    scene = _explain(picture, colours, slip)
+    colours, slip = wall_colours(picture), read_slip(picture, art)
+    scene = _explain(picture, colours, slip, art)
     if scene is None:
         return None
     maze, banner = _maze_of(scene.floor.tobytes()), find_banner(scene.canvas)
     pills, power_pills = find_pills(scene.canvas, scene.floor)
     if banner:
         pills[_BANNER_ROW, _BANNER_COLUMNS] = False
-    player, ghosts, fruit = _actors(scene.sightings, slip)
+    player, ghosts, fruit = _actors(scene.sprites, slip)
     points = None if player or banner else find_ghost_points(scene.canvas)
     return Reading(
         maze,
@@ -56,16 +58,16 @@ def read_picture(picture: Picture) -> Reading | None:
         player,
         ghosts,
         fruit,
-        read_score(picture, slip),
-        count_lives(picture),
-        count_fruits(picture),
+        read_score(picture, slip, art),
+        count_lives(picture, art),
+        count_fruits(picture, art),
         banner,
         points and Point(points.x + slip, points.y + slip),
         bool(HUE_GAPS[Ink.WHITE, colours.fill] < _WHITE_GAP),
     )
 
 
-def _explain(picture: Picture, colours: WallColours, slip: int) -> _Scene | None:
+def _explain(picture: Picture, colours: WallColours, slip: int, art: Art) -> _Scene | None:
     """A sprite may pass for a wall, and sprites are sought on the floor: each needs the other.
 
     So the sprites are first sought on a guess at the floor, which stands only if the walls that
@@ -74,18 +76,18 @@ def _explain(picture: Picture, colours: WallColours, slip: int) -> _Scene | None
     known = _known_floors()
     walls = find_walls(picture, colours, np.asarray(~known.any(axis=0)))
     guess = known[np.count_nonzero(known & walls, axis=(1, 2)).argmin()]
-    scene = _scene_on(guess, picture, slip)
+    scene = _scene_on(guess, picture, slip, art)
     if _encloses(walls, guess) or _encloses(_walls_behind(scene, picture, colours), guess):
         return scene
-    scene = _scene_on(_open_floor(), picture, slip)
+    scene = _scene_on(_open_floor(), picture, slip, art)
     floor = floor_within(_walls_behind(scene, picture, colours))
-    return None if floor is None else _scene_on(floor, picture, slip)
+    return None if floor is None else _scene_on(floor, picture, slip, art)
 
 
-def _scene_on(floor: Bools, picture: Picture, slip: int) -> _Scene:
-    ground = ground_of(floor, slip)
+def _scene_on(floor: Bools, picture: Picture, slip: int, art: Art) -> _Scene:
+    ground = ground_of(floor, slip, art.settings.edible_red_shift)
     canvas = canvas_of(picture, ground)
-    return _Scene(floor, ground, find_sprites(canvas, ground.places), canvas)
+    return _Scene(floor, ground, find_sprites(canvas, ground.places, art), canvas)
 
 
 def _encloses(walls: Bools, floor: Bools) -> bool:
@@ -116,10 +118,10 @@ def _maze_of(floor: bytes) -> Maze:
 
 
 def _actors(
-    sightings: list[Sighting], slip: int
+    sprites: list[Found], slip: int
 ) -> tuple[Player | None, tuple[Ghost, ...], Fruit | None]:
     player, ghosts, fruit = None, [], None
-    for look, x, y, has_direction in sightings:
+    for look, x, y, has_direction in sprites:
         place = float(x + slip), float(y + slip)
         direction = look.direction if has_direction else None
         if look.actor is Actor.PLAYER:

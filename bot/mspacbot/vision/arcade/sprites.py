@@ -4,7 +4,7 @@ The look and place that explain most pixels are taken first. Those pixels are th
 they count neither for nor against whatever lies behind, which is matched by what shows of it.
 """
 
-from functools import cache
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,8 +14,9 @@ from mspacbot.core.compiled import inline_kernel, inner_kernel, kernel, record_t
 from mspacbot.core.state import GhostState
 from mspacbot.editions.arcade.lattice import LOOP_COLUMNS, LOOP_PIXELS, ROWS, TILE
 from mspacbot.editions.arcade.palette import BRIGHTNESS, HUE_GAPS, Ink
+from mspacbot.vision.arcade.art import Art
 from mspacbot.vision.arcade.ground import HIDDEN, MARGIN
-from mspacbot.vision.arcade.looks import CENTRE_X, CENTRE_Y, SIZE, Actor, Look, all_looks
+from mspacbot.vision.arcade.looks import CENTRE_X, CENTRE_Y, SIZE, Actor, Look, looks_of
 
 # Tuned on the development clips and on screenshots at fractional scales.
 _PIXEL = 100
@@ -62,7 +63,7 @@ _MATCH = record_type(
 )
 
 
-class Sighting(NamedTuple):
+class Found(NamedTuple):
     look: Look
     x: int
     y: int
@@ -77,32 +78,31 @@ class _Tables(NamedTuple):
     """For each colour, a bit for each ink that it may be."""
 
 
-def find_sprites(canvas: Picture, places: Bools) -> list[Sighting]:
+def find_sprites(canvas: Picture, places: Bools, art: Art) -> list[Found]:
     """Their pixels on `canvas` become `HIDDEN`."""
     tiles, found = records(_MATCH, ROWS * LOOP_COLUMNS), records(_MATCH, _MOST_SPRITES)
-    count = _find(canvas.reshape(-1), places, *_tables(), tiles, found)
-    sightings = []
+    count = _find(canvas.reshape(-1), places, *_tables(art), tiles, found)
+    sprites = []
     for _, index, x, y, is_sure, has_direction in found[:count].tolist():
-        look = all_looks()[index]
+        look = looks_of(art)[index]
         is_drawn_aside = look.actor is Actor.FRIGHTENED and not places[Actor.GHOST, y, x]
         if is_sure:
-            sightings.append(Sighting(look, x - MARGIN - is_drawn_aside, y, has_direction))
-    return sightings
+            sprites.append(Found(look, x - MARGIN - is_drawn_aside, y, has_direction))
+    return sprites
 
 
-@cache
-def _tables() -> _Tables:
+@lru_cache(maxsize=8)
+def _tables(art: Art) -> _Tables:
     expected, seen = BRIGHTNESS[:, None], BRIGHTNESS
     likeness = np.clip(1 - (HUE_GAPS / _OTHER_HUE) ** 2, 0, 1)
     if_alike = expected * (2 * seen - expected)  # The squared error that is saved against black.
     if_not = -expected * (np.maximum(expected - seen, 0) + _OTHER_HUE_COST * seen)
     gains = np.rint(_PIXEL * (likeness * if_alike + (1 - likeness) * if_not)).astype(np.int8)
     is_ink = (HUE_GAPS[:, : len(Ink)] < 70) & (BRIGHTNESS[:, None] > 0.45)
-    return _Tables(_look_records(), gains, is_ink @ (1 << np.arange(len(Ink))))
+    return _Tables(_look_records(looks_of(art)), gains, is_ink @ (1 << np.arange(len(Ink))))
 
 
-def _look_records() -> Any:
-    looks = all_looks()
+def _look_records(looks: tuple[Look, ...]) -> Any:
     identities = [(look.actor, look.name, look.state) for look in looks]
     table = records(_LOOK, len(looks))
     for record, look, identity in zip(table, looks, identities, strict=True):

@@ -33,6 +33,7 @@ from mspacbot.editions.arcade.world import (
 )
 from mspacbot.editions.scoring import FRUITS
 from mspacbot.vision.arcade import belief
+from mspacbot.vision.arcade.art import Art, remake_art
 from mspacbot.vision.arcade.fruit_track import FruitTrack
 from mspacbot.vision.arcade.matching import Sprites, sprites_of
 from mspacbot.vision.arcade.pill_tracker import check_pills
@@ -69,9 +70,13 @@ class Tracker(BaseTracker):
         self._progress = Progress()
         self._fruit = FruitTrack()
         self._has_seen_her = False
+        self._art = remake_art()
+
+    def use_art(self, art: Plain) -> None:
+        self._art = Art.from_plain(art)
 
     def update(self, frame: Frame, held: Joystick) -> GameState:
-        return self.follow(read_picture(frame.picture), frame.time, held, frame.picture)
+        return self.follow(read_picture(frame.picture, self._art), frame.time, held, frame.picture)
 
     def follow(
         self, reading: Reading | None, time: float, held: Joystick, picture: Picture | None = None
@@ -208,6 +213,7 @@ class Tracker(BaseTracker):
             "progress": asdict(self._progress),
             "fruit": asdict(self._fruit),
             "has_seen_her": self._has_seen_her,
+            "art": self._art.to_plain(),
         }
 
     def restore(self, saved: Plain) -> None:
@@ -221,6 +227,7 @@ class Tracker(BaseTracker):
         self._progress = checked(Progress, saved["progress"])
         self._fruit = checked(FruitTrack, saved["fruit"])
         self._has_seen_her = checked(bool, saved["has_seen_her"])
+        self.use_art(saved.get("art") or remake_art().to_plain())
 
 
 def _level_shown(reading: Reading) -> int | None:
