@@ -10,6 +10,7 @@ from mspacbot.bench.memory import Memory
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.state import Phase
 from mspacbot.devices.console import Console
+from mspacbot.vision.atari.reader import read_picture
 
 Shot = namedtuple("Shot", "picture stick drawn now")
 LEVEL_FRAMES = 900
@@ -52,6 +53,10 @@ def undisturbed_play():
         is_untouched = (before.now.ram == shot.drawn.ram).all()
         if is_untouched and {shot.drawn.phase, shot.now.phase} <= {Phase.PLAY, Phase.PAUSE}:
             yield shot
+
+
+def read_maze(picture):
+    return read_picture(picture).maze
 
 
 @cache

@@ -9,8 +9,7 @@ from mspacbot.editions.atari.lattice import exits_of, tracks_of
 from mspacbot.editions.atari.model import advance
 from mspacbot.editions.atari.world import WORLD, is_penned
 from mspacbot.editions.worlds import CAUGHT, GHOSTS
-from mspacbot.vision.atari.walls import read_maze
-from tests.cartridge import first_of_maze, random_play, undisturbed_play
+from tests.cartridge import first_of_maze, random_play, read_maze, undisturbed_play
 
 NOT_IN_MEMORY = {"points", "fruit_x", "fruit_y", "full_fright_ticks"}
 

@@ -10,8 +10,7 @@ from mspacbot.editions.atari.palette import Ink
 from mspacbot.editions.atari.shapes import template
 from mspacbot.editions.scoring import FRUITS
 from mspacbot.vision.atari.reader import read_picture
-from mspacbot.vision.atari.walls import read_maze
-from tests.cartridge import first_of_maze, undisturbed_play
+from tests.cartridge import first_of_maze, read_maze, undisturbed_play
 
 
 @pytest.mark.parametrize(("number", "tunnels"), [(1, 2), (2, 2), (3, 1), (4, 2)])

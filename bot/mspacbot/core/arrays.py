@@ -14,6 +14,8 @@ Picture: TypeAlias = NDArray[np.uint8]
 Bools: TypeAlias = NDArray[np.bool_]
 Ints: TypeAlias = NDArray[np.integer[Any]]
 Floats: TypeAlias = NDArray[np.floating[Any]]
+Records: TypeAlias = Any
+"""An array of a `record_type`."""
 
 Plain: TypeAlias = dict[str, Any]
 """Data that survives a trip through JSON unchanged."""

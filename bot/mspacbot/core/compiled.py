@@ -53,6 +53,11 @@ def record_type(fields: list[Any]) -> np.dtype[np.void]:
     return np.dtype((np.record, np.dtype(fields, align=True)))
 
 
+def fields_of(protocol: type) -> list[Any]:
+    """From a Protocol's attributes, each `Annotated` with its dtype, then any shape and limits."""
+    return [(name, *hint.__metadata__) for name, hint in protocol.__annotations__.items()]
+
+
 def records(fields: np.dtype[np.void], count: int = 1) -> Any:
     return np.zeros(count, dtype=fields)
 

@@ -11,6 +11,9 @@ from mspacbot.editions.arcade.edition import ARCADE
 from mspacbot.editions.atari.edition import ATARI
 
 if TYPE_CHECKING:
+    from numpy.random import Generator
+
+    from mspacbot.editions.atari.practice import Practice
     from mspacbot.vision.parts import Vision
 
 
@@ -36,3 +39,10 @@ BUILT_IN = ATARI
 
 def vision_of(edition: Edition) -> "Vision":
     return _ENTRIES[edition]()
+
+
+def new_practice(random: "Generator") -> "Practice":
+    """An endless game of the built-in edition, to train on."""
+    from mspacbot.editions.atari.practice import Practice
+
+    return Practice(random)

@@ -56,6 +56,8 @@ HEADINGS, OUTCOMES, STICKS = below(len(Direction)), below(WAITING + 1), below(le
 
 TICK_FRAMES = 8
 """The Atari counts pauses and fright in ticks. In either edition a plan's step lasts one."""
+SURVIVAL_FRAMES = 110
+"""In training, a move is fatal if she is caught within this time: about nine links."""
 
 
 def _way_of(stick: Joystick, heading: Direction) -> int:

@@ -12,8 +12,7 @@ from mspacbot.editions.atari.forward_model import MODEL
 from mspacbot.editions.atari.lattice import cells_of
 from mspacbot.editions.atari.world import CHASE
 from mspacbot.editions.worlds import LEFT, RIGHT
-from mspacbot.vision.atari.walls import read_maze
-from tests.cartridge import first_of_maze
+from tests.cartridge import first_of_maze, read_maze
 
 
 def maze(number=1):

@@ -1,4 +1,10 @@
-"""How the ghosts move and choose. What looks like chance in them is arithmetic on the clock."""
+"""How the ghosts move and choose.
+
+The cartridge has no dice. Where it wants one, it adds or XORs the clock, some places and the count
+of pills eaten, and keeps two or three bits. Those sums mean nothing, but must be just the same.
+
+Of a heading, `& 1` is set if it is across, and `^ 2` is its reverse.
+"""
 
 from mspacbot.core.arrays import Ints
 from mspacbot.core.compiled import inline_kernel
@@ -64,12 +70,12 @@ def exits_at(exits: Ints, x: int, y: int) -> int:
 def move_ghosts(world: World, exits: Ints) -> None:
     """One odd frame. Only one ghost a frame may choose a way; another at a node must wait."""
     clock = world.clock
-    if world.slow_ghosts and clock & 30 == 30:
+    if world.slow_ghosts and clock & 30 == 30:  # One turn in sixteen is lost.
         return
     may_choose = True
     for ghost in range(RED, -1, -1):
         if world.edible[ghost] and world.ghost_heading[ghost] & 1 and clock & 6 == 0:
-            continue
+            continue  # Going across, an edible ghost loses one turn in four.
         for _ in range(2):
             may_choose = _step(world, exits, ghost, may_choose)
             if not _has_second_step(world, ghost):
@@ -83,7 +89,7 @@ def _has_second_step(world: World, ghost: int) -> bool:
     if world.mode[ghost] == EYES:
         return True
     if not world.ghost_heading[ghost] & 1 and (world.clock + ghost) & 2:
-        return True
+        return True  # Up and down, on every second turn.
     return bool(EXTRA_STEPS[ghost] >> (world.clock >> 1 & 7) & 1)
 
 
@@ -220,6 +226,7 @@ def end_fright(world: World) -> None:
 def count_toward_scatter(world: World) -> None:
     """Ghosts return to the corners soon after all four chase, or after long without a change."""
     if world.all_chase:
+        # A tick falls in the middle of its period, which is a power of two.
         if world.clock & (world.chase_tick_frames - 1) != world.chase_tick_frames >> 1:
             return
         world.scatter_count -= 1

@@ -132,7 +132,7 @@ def _touched_power_pill(world: World) -> int:
     if abs(dx) > _REACH or abs(dy) > _REACH or not world.power_pills >> index & 1:
         return 0
     is_lit = bool((world.clock - 1) & BLINK_BIT) != bool(index & 1)
-    beat = (world.clock - 2) >> 2 & 3
+    beat = (world.clock - 2) >> 2 & 3  # Of her mouth, in that picture: an index of `MOUTHS`.
     return 1 << index if is_lit and _TOUCHES[world.heading, beat, dy + _REACH, dx + _REACH] else 0
 
 
@@ -189,7 +189,8 @@ def eat_ghost(world: World, ghost: int) -> None:
 def _move_fruit(world: World, exits: Ints) -> None:
     """The fruit is taken to drift straight on as far as it can: its turns are not modelled."""
     heading = world.fruit_heading
-    if world.clock & 3 == 0 and not world.pause_ticks and heading != NO_DIRECTION:
+    is_its_turn = world.clock % 4 == 0
+    if is_its_turn and not world.pause_ticks and heading != NO_DIRECTION:
         ways = exits_at(exits, world.fruit_x, world.fruit_y)
         if not ways or ways >> heading & 1:
             world.fruit_x = wrapped(world.fruit_x + DX[heading])

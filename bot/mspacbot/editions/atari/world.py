@@ -30,6 +30,7 @@ from mspacbot.editions.worlds import (
 
 GHOST_NAMES = (GhostName.ORANGE, GhostName.CYAN, GhostName.PINK, GhostName.RED)
 RED = GHOST_NAMES.index(GhostName.RED)
+GHOST_STATES = (GhostState.NORMAL, GhostState.EDIBLE, GhostState.FLASHING, GhostState.EYES)
 
 # A ghost's mode. 0 to 3 head for a corner, clockwise from the top left.
 CORNERS = 4
@@ -122,7 +123,13 @@ def is_penned(mode: int) -> bool:
     return ENTERING_PEN <= mode <= LEAVING_PEN
 
 
-def ghost_state(world: World, ghost: int) -> GhostState:
+@inline_kernel
+def state_number(world: World, ghost: int) -> int:
+    """An index of `GHOST_STATES`."""
     if world.edible[ghost]:
-        return GhostState.FLASHING if world.fright_ticks <= FLASH_TICKS else GhostState.EDIBLE
-    return GhostState.EYES if world.mode[ghost] in (EYES, ENTERING_PEN) else GhostState.NORMAL
+        return 2 if world.fright_ticks <= FLASH_TICKS else 1
+    return 3 if is_eyes(world.mode[ghost]) else 0
+
+
+def ghost_state(world: World, ghost: int) -> GhostState:
+    return GHOST_STATES[state_number(world, ghost)]

@@ -8,9 +8,6 @@ import numpy as np
 from mspacbot.agents.neural.features import FEATURES
 from mspacbot.core.arrays import Floats, Ints
 
-SURVIVAL_FRAMES = 110
-"""A move is fatal if she is caught within this time: about nine links of the Atari maze."""
-
 
 class Examples(NamedTuple):
     features: Floats

@@ -11,8 +11,9 @@ from mspacbot.agents.neural.network import FATAL, IDLE, RIGHT_WAY, Network
 from mspacbot.agents.situation import Situation
 from mspacbot.core.errors import InputError
 from mspacbot.core.state import GameState, Phase
+from mspacbot.editions.worlds import SURVIVAL_FRAMES
 from mspacbot.recording.reader import SUFFIX, open_recording, peek
-from mspacbot.tune.train.examples import SURVIVAL_FRAMES, Examples
+from mspacbot.tune.train.examples import Examples
 
 FRAMES_AN_EXAMPLE = 5
 LATER_EXAMPLES = 4

@@ -8,11 +8,9 @@ from mspacbot.agents.neural.features import FEATURES, describe
 from mspacbot.agents.neural.network import FATAL, IDLE, RIGHT_WAY, Network
 from mspacbot.agents.situation import Situation, Way
 from mspacbot.core.arrays import Floats, Ints
-from mspacbot.editions.atari.lattice import COLUMNS, cells_of
+from mspacbot.editions.registry import new_practice
 from mspacbot.editions.scoring import PILL_POINTS
 from mspacbot.tune.train.examples import Examples
-from mspacbot.tune.train.playouts import CAUGHT_EVERY_TIME, best_playout
-from mspacbot.tune.train.practice import Practice
 
 DECISION_FRAMES = 6
 """Half a link, so that no junction passes without its turns being offered."""
@@ -29,13 +27,16 @@ _NEAR_PILL = FEATURES.index("near_pill")
 class SelfPlay:
     def __init__(self, seed: int) -> None:
         self._random = np.random.default_rng(seed)
-        self._game = Practice(self._random)
+        self._game = new_practice(self._random)
 
     def positions(self, player: Network | None) -> Iterator[Examples]:
         """Without end. With no network yet, she moves at random."""
         while True:
             for decision in range(DECISIONS_AN_EXAMPLE):
-                situation = self._game.situation()
+                state = self._game.state()
+                assert state.maze is not None
+                assert state.player is not None
+                situation = Situation(state, state.maze, state.player, on_the_way=())
                 features = describe(situation)
                 if decision == 0:
                     yield Examples(features, self._labels(situation, features))
@@ -48,13 +49,11 @@ class SelfPlay:
     def _labels(self, situation: Situation, features: Floats) -> Ints:
         """Where no move earns anything soon, the way to the nearest pill is the right one."""
         points = np.array([self._points(situation, way) for way in situation.ways])
-        is_fatal = points == CAUGHT_EVERY_TIME
+        is_fatal = points < 0
         worth = np.where(is_fatal, 0, points + PILL_POINTS * features[:, _NEAR_PILL])
         is_right = worth >= RIGHT_WAY_SHARE * worth.max()
         return np.select([is_fatal, is_right], [FATAL, RIGHT_WAY], IDLE)
 
     def _points(self, situation: Situation, way: Way) -> float:
-        rows, columns = cells_of(situation.maze)
-        node = situation.first_nodes(way)[-1]
-        cell, seed = int(rows[node] * COLUMNS + columns[node]), int(self._random.integers(2**31))
-        return best_playout(self._game.worlds, self._game.exits, int(way.direction), cell, seed)
+        node, seed = situation.first_nodes(way)[-1], int(self._random.integers(2**31))
+        return self._game.best_playout(way.direction, node, seed)

@@ -5,12 +5,17 @@ guess at those. Worlds that predict a picture worse than others are replaced by 
 when even the best is wrong, all are repaired, with fresh guesses where they failed.
 """
 
+from functools import lru_cache
+from typing import NamedTuple
+
 import numpy as np
 
-from mspacbot.core.arrays import Ints
+from mspacbot.core.arrays import Ints, Records
 from mspacbot.core.chance import draw
 from mspacbot.core.compiled import inner_kernel, kernel
-from mspacbot.editions.atari.lattice import NEAREST_COLUMN, NEAREST_ROW, ROWS
+from mspacbot.core.maze import Maze
+from mspacbot.editions.atari.lattice import NEAREST_COLUMN, NEAREST_ROW, ROWS, exits_of, tracks_of
+from mspacbot.editions.atari.layouts import layout_cells
 from mspacbot.editions.atari.model import CATCH_PIXELS, PAUSE_TICKS, advance, gap_to_ghost
 from mspacbot.editions.atari.shapes import BLINK_BIT
 from mspacbot.editions.atari.world import CORNERS, is_eyes, place_at_start
@@ -25,6 +30,7 @@ from mspacbot.editions.worlds import (
     Worlds,
 )
 from mspacbot.vision.atari.evidence import clock_fits, disagreement, identify, is_halted
+from mspacbot.vision.atari.notes import HISTORY_FRAMES, Notes
 from mspacbot.vision.atari.repair import (
     SHOWN_CLOCK_PERIOD,
     inside_pen,
@@ -34,6 +40,7 @@ from mspacbot.vision.atari.repair import (
 )
 from mspacbot.vision.atari.sighting import UNKNOWN, Sighting
 from mspacbot.vision.atari.steering import (
+    Trial,
     explain_her_path,
     measure_lag,
     pixels_apart,
@@ -42,7 +49,6 @@ from mspacbot.vision.atari.steering import (
     run_copy,
     sticks_at_lag,
 )
-from mspacbot.vision.atari.trail import HISTORY_FRAMES, Trail
 
 WORLDS = 32
 """One for each of the clock's eight hidden values with each corner that red may begin with."""
@@ -52,62 +58,75 @@ LONGEST_DARK_FRAMES = 12
 """A power pill blinks off for 8 frames."""
 
 
+class Floorplan(NamedTuple):
+    exits: Ints
+    tracks: Ints
+    all_pills: int
+    """How many a level begins with, since some of the ghosts' choices depend on the count eaten."""
+
+
+@lru_cache(maxsize=16)
+def floorplan_of(maze: Maze) -> Floorplan:
+    pills = np.isin(layout_cells(maze.number), (".", "o")).sum() if maze.number else len(maze)
+    return Floorplan(exits_of(maze), tracks_of(maze), int(pills))
+
+
 @kernel
-def start_life(worlds: Worlds, trails: Trail, is_at_start: bool, has_just_begun: bool) -> None:
+def start_life(worlds: Worlds, all_notes: Records, is_at_start: bool, has_just_begun: bool) -> None:
     """Forget the sprites. Unless they are known to be at the start, none has been seen.
 
     Red's first corner is set by the clock as the life begins, which is known if that was watched.
     """
-    trail = trails[0]
+    notes = all_notes[0]
     for index in range(len(worlds)):
         corner = (worlds[index].clock + 1) >> 4 if has_just_begun else index
         place_at_start(worlds[index], corner % CORNERS)
         worlds[index].outcome = WAITING if is_at_start else PLAYING
     for ghost in range(GHOSTS):
-        trail.last_x[ghost] = worlds[0].ghost_x[ghost] if is_at_start else 0
-        trail.last_y[ghost] = worlds[0].ghost_y[ghost]
-        trail.is_named[ghost], trail.unseen[ghost] = is_at_start, 0
-    trail.player_x, trail.player_y = worlds[0].x if is_at_start else 0, worlds[0].y
-    trail.still_frames = trail.halted_frames = trail.ghosts_unseen = trail.player_unseen = 0
+        notes.last_x[ghost] = worlds[0].ghost_x[ghost] if is_at_start else 0
+        notes.last_y[ghost] = worlds[0].ghost_y[ghost]
+        notes.is_named[ghost], notes.unseen[ghost] = is_at_start, 0
+    notes.player_x, notes.player_y = worlds[0].x if is_at_start else 0, worlds[0].y
+    notes.still_frames = notes.halted_frames = notes.ghosts_unseen = notes.player_unseen = 0
 
 
 @kernel
 def follow(
     worlds: Worlds,
-    trails: Trail,
-    sightings: Sighting,
-    exits: Ints,
-    tracks: Ints,
+    all_notes: Records,
+    sightings: Records,
+    floorplan: Floorplan,
     stick: int,
     frames_by_time: float,
     has_begun: bool,
-    all_pills: int,
 ) -> int:
     """Advance the worlds to a new picture. Returns how many frames that took."""
-    trail, seen, best = trails[0], sightings[0], worlds[0]
+    notes, seen, best = all_notes[0], sightings[0], worlds[0]
+    exits, tracks, all_pills = floorplan
     scratch, sticks = worlds[:1].copy(), np.zeros(HISTORY_FRAMES, dtype=np.int64)
+    trial = Trial(best, scratch, notes, seen, exits, sticks)
     identities, costs = np.zeros(GHOSTS, dtype=np.int64), np.zeros(len(worlds), dtype=np.int64)
     _drop_impossible(seen, tracks)
-    elapsed = _count_frames(best, scratch, trail, seen, exits, sticks, identities, frames_by_time)
-    remember_stick(trail, stick, elapsed)
+    elapsed = _count_frames(trial, identities, frames_by_time)
+    remember_stick(notes, stick, elapsed)
     frames = _begin_play(worlds, elapsed) if has_begun and best.outcome == WAITING else elapsed
-    _resume_if_moving(worlds, trail, seen, elapsed)
-    measure_lag(best, scratch, trail, seen, exits, sticks, frames)
-    explain_her_path(best, scratch, trail, seen, exits, sticks, frames)
+    _resume_if_moving(worlds, notes, seen, elapsed)
+    measure_lag(trial, frames)
+    explain_her_path(trial, frames)
     for index in range(len(worlds)):
         for frame in range(frames):
             advance(worlds[index], exits, sticks[frame])
-        costs[index] = disagreement(worlds[index], trail, seen, identities)
-    least_cost = _keep_the_best(worlds, trail, costs)
-    trail.surprises = player_miss(best, seen) > 2 and trail.player_x != 0
+        costs[index] = disagreement(worlds[index], notes, seen, identities)
+    least_cost = _keep_the_best(worlds, notes, costs)
+    notes.surprises = player_miss(best, seen) > 2 and notes.player_x != 0
     for index in range(len(worlds)):
         _place_player(worlds[index], seen, tracks)
         if least_cost:
-            _repair(worlds[index], index, trail, seen, tracks, identities)
-    identify(best, trail, seen, identities)
-    _extend_trail(trail, seen, identities, elapsed)
-    _update_pills(worlds, trail, seen, elapsed, all_pills)
-    _halt_if_still(worlds, trail, elapsed)
+            _repair(worlds[index], index, notes, seen, tracks, identities)
+    identify(best, notes, seen, identities)
+    _note_sprites(notes, seen, identities, elapsed)
+    _update_pills(worlds, notes, seen, elapsed, all_pills)
+    _halt_if_still(worlds, notes, elapsed)
     return elapsed
 
 
@@ -140,25 +159,16 @@ def _onto_track(tracks: Ints, x: int, y: int) -> tuple[int, int]:
 
 
 @inner_kernel
-def _count_frames(
-    best: World,
-    scratch: Worlds,
-    trail: Trail,
-    seen: Sighting,
-    exits: Ints,
-    sticks: Ints,
-    identities: Ints,
-    by_time: float,
-) -> int:
+def _count_frames(trial: Trial, identities: Ints, by_time: float) -> int:
     """Captures jitter: unless time gives a whole number, take the count that fits best."""
-    nearest = round(by_time)
+    notes, seen, nearest = trial.notes, trial.seen, round(by_time)
     if abs(by_time - nearest) < 1e-4:
         return nearest
     least, choice = np.inf, nearest
     for frames in range(max(nearest - 2, 0), nearest + 3):
-        sticks_at_lag(trail, max(trail.lag - frames, -1), frames, sticks)
-        world = run_copy(best, scratch, exits, sticks, frames)
-        cost = disagreement(world, trail, seen, identities) + min(player_miss(world, seen), 2)
+        sticks_at_lag(notes, max(notes.lag - frames, -1), frames, trial.sticks)
+        world = run_copy(trial, frames)
+        cost = disagreement(world, notes, seen, identities) + min(player_miss(world, seen), 2)
         doubt = 0.9 * abs(frames - by_time) + (0.6 if frames == 0 else 0.0)
         if cost + doubt < least:
             least, choice = cost + doubt, frames
@@ -176,36 +186,36 @@ def _begin_play(worlds: Worlds, elapsed: int) -> int:
 
 
 @inner_kernel
-def _resume_if_moving(worlds: Worlds, trail: Trail, seen: Sighting, elapsed: int) -> None:
+def _resume_if_moving(worlds: Worlds, notes: Notes, seen: Sighting, elapsed: int) -> None:
     """End a halt of the model if a sprite that was drawn during it has moved since."""
     if not is_halted(worlds[0]):
         return
     ticks_due = (worlds[0].clock % TICK_FRAMES + elapsed) // TICK_FRAMES
     if worlds[0].outcome == PLAYING and worlds[0].pause_ticks <= ticks_due:
         return
-    moved = seen.x != 0 and trail.player_unseen < trail.halted_frames
-    moved &= pixels_apart(seen.x, seen.y, trail.player_x, trail.player_y) > 0
+    moved = seen.x != 0 and notes.player_unseen < notes.halted_frames
+    moved &= pixels_apart(seen.x, seen.y, notes.player_x, notes.player_y) > 0
     for entry in range(seen.ghosts):
         ghost = seen.ghost_identity[entry]
-        if ghost != UNKNOWN and trail.unseen[ghost] < trail.halted_frames:
-            x, y = trail.last_x[ghost], trail.last_y[ghost]
+        if ghost != UNKNOWN and notes.unseen[ghost] < notes.halted_frames:
+            x, y = notes.last_x[ghost], notes.last_y[ghost]
             moved |= pixels_apart(seen.ghost_x[entry], seen.ghost_y[entry], x, y) > 0
     if moved:
-        trail.still_frames = 0
+        notes.still_frames = 0
         for index in range(len(worlds)):
             worlds[index].outcome, worlds[index].pause_ticks = PLAYING, 0
 
 
 @inner_kernel
-def _keep_the_best(worlds: Worlds, trail: Trail, costs: Ints) -> int:
+def _keep_the_best(worlds: Worlds, notes: Notes, costs: Ints) -> int:
     least = costs[0]
     for cost in costs:
         least = min(least, cost)
     for index in range(len(worlds)):
         if costs[index] > least:
-            donor = draw(trail, len(worlds))
+            donor = draw(notes, len(worlds))
             while costs[donor] > least:
-                donor = draw(trail, len(worlds))
+                donor = draw(notes, len(worlds))
             worlds[index] = worlds[donor]
     return int(least)
 
@@ -218,61 +228,61 @@ def _place_player(world: World, seen: Sighting, tracks: Ints) -> None:
     if seen.heading != UNKNOWN:
         world.heading = seen.heading
     if not is_along_track(tracks[seen.x, seen.y], world.heading):
-        world.heading ^= 1  # She was misread, or is spinning as she dies.
+        world.heading ^= 1  # A quarter turn: she was misread, or is spinning as she dies.
 
 
 @inner_kernel
 def _repair(
-    world: World, index: int, trail: Trail, seen: Sighting, tracks: Ints, identities: Ints
+    world: World, index: int, notes: Notes, seen: Sighting, tracks: Ints, identities: Ints
 ) -> None:
     clock_was_right = clock_fits(world.clock, seen)
     repair_clock(world, seen)
-    identify(world, trail, seen, identities)
+    identify(world, notes, seen, identities)
     strays = 0
     for entry in range(seen.ghosts):
         ghost = identities[entry]
         strays += (
-            repair_ghost(world, ghost, trail, seen, entry, tracks) and trail.last_x[ghost] != 0
+            repair_ghost(world, ghost, notes, seen, entry, tracks) and notes.last_x[ghost] != 0
         )
     if index == 0:
-        trail.surprises += strays
-    elif clock_was_right and world.outcome == PLAYING and draw(trail, 4) == 0:
+        notes.surprises += strays
+    elif clock_was_right and world.outcome == PLAYING and draw(notes, 4) == 0:
         # A wrong turn hints at the clock's hidden bits; a pixel's error, at its lowest ones.
-        shift = SHOWN_CLOCK_PERIOD * draw(trail, 8) if strays else draw(trail, 7) - 3
+        shift = SHOWN_CLOCK_PERIOD * draw(notes, 8) if strays else draw(notes, 7) - 3
         if clock_fits((world.clock + shift) & 255, seen):
             world.clock = (world.clock + shift) & 255
 
 
 @inner_kernel
-def _extend_trail(trail: Trail, seen: Sighting, identities: Ints, elapsed: int) -> None:
-    trail.still_frames += elapsed
-    trail.ghosts_unseen = 0 if seen.ghosts else trail.ghosts_unseen + elapsed
-    trail.player_unseen = 0 if seen.x else trail.player_unseen + elapsed
-    if seen.x and (seen.x != trail.player_x or seen.y != trail.player_y):
-        trail.player_x, trail.player_y, trail.still_frames = seen.x, seen.y, 0
+def _note_sprites(notes: Notes, seen: Sighting, identities: Ints, elapsed: int) -> None:
+    notes.still_frames += elapsed
+    notes.ghosts_unseen = 0 if seen.ghosts else notes.ghosts_unseen + elapsed
+    notes.player_unseen = 0 if seen.x else notes.player_unseen + elapsed
+    if seen.x and (seen.x != notes.player_x or seen.y != notes.player_y):
+        notes.player_x, notes.player_y, notes.still_frames = seen.x, seen.y, 0
     for ghost in range(GHOSTS):
-        trail.unseen[ghost] += elapsed
+        notes.unseen[ghost] += elapsed
     for entry in range(seen.ghosts):
         ghost, x, y = identities[entry], seen.ghost_x[entry], seen.ghost_y[entry]
-        if x != trail.last_x[ghost] or y != trail.last_y[ghost]:
-            trail.last_x[ghost], trail.last_y[ghost], trail.still_frames = x, y, 0
-        trail.unseen[ghost] = 0
-        trail.is_named[ghost] |= seen.ghost_identity[entry] != UNKNOWN
+        if x != notes.last_x[ghost] or y != notes.last_y[ghost]:
+            notes.last_x[ghost], notes.last_y[ghost], notes.still_frames = x, y, 0
+        notes.unseen[ghost] = 0
+        notes.is_named[ghost] |= seen.ghost_identity[entry] != UNKNOWN
 
 
 @inner_kernel
-def _update_pills(worlds: Worlds, trail: Trail, seen: Sighting, elapsed: int, total: int) -> None:
+def _update_pills(worlds: Worlds, notes: Notes, seen: Sighting, elapsed: int, total: int) -> None:
     """What is in view overrules the model, which alone knows what a sprite hides."""
     best = worlds[0]
     power_pills = best.power_pills | seen.power_pills
-    for index in range(4):
+    for index in range(4):  # Odd ones are on the right.
         if seen.power_pills >> index & 1:
-            trail.dark_frames[index] = 0
+            notes.dark_frames[index] = 0
         elif seen.no_power_pills >> index & 1:
             # Only turns to be lit count, in case every picture falls on the dark half of a blink.
             is_due = bool((best.clock + 1) & BLINK_BIT) != bool(index & 1)
-            trail.dark_frames[index] += min(elapsed, 4) * 3 if is_due else 0
-        if trail.dark_frames[index] > LONGEST_DARK_FRAMES:
+            notes.dark_frames[index] += min(elapsed, 4) * 3 if is_due else 0
+        if notes.dark_frames[index] > LONGEST_DARK_FRAMES:
             power_pills &= ~(1 << index)
     left = _count_bits(power_pills)
     # Pills are drawn a frame ahead of sprites: the one she is reaching is the model's to eat.
@@ -294,29 +304,29 @@ def _update_pills(worlds: Worlds, trail: Trail, seen: Sighting, elapsed: int, to
 def _count_bits(bits: int) -> int:
     count = 0
     while bits:
-        bits &= bits - 1
+        bits &= bits - 1  # Clears the lowest.
         count += 1
     return count
 
 
 @inner_kernel
-def _halt_if_still(worlds: Worlds, trail: Trail, elapsed: int) -> None:
+def _halt_if_still(worlds: Worlds, notes: Notes, elapsed: int) -> None:
     """Notice a halt that the model missed."""
     best = worlds[0]
     if (
         best.outcome == PLAYING
-        and trail.still_frames > LONGEST_STILL_FRAMES
+        and notes.still_frames > LONGEST_STILL_FRAMES
         and not is_halted(best)
     ):
         is_caught = False
         for ghost in range(GHOSTS):
             is_deadly = not best.edible[ghost] and not is_eyes(best.mode[ghost])
             is_caught |= is_deadly and gap_to_ghost(best, ghost) <= CATCH_PIXELS + 1
-        is_overdue = trail.still_frames > (PAUSE_TICKS + 1) * TICK_FRAMES
+        is_overdue = notes.still_frames > (PAUSE_TICKS + 1) * TICK_FRAMES
         for index in range(len(worlds)):
             worlds[index].pause_ticks = 1
             if is_overdue and is_caught:
                 worlds[index].outcome = CAUGHT
             elif best.pills_left == 0:
                 worlds[index].outcome = CLEARED
-    trail.halted_frames = trail.halted_frames + elapsed if is_halted(best) else 0
+    notes.halted_frames = notes.halted_frames + elapsed if is_halted(best) else 0

@@ -10,7 +10,7 @@ from mspacbot.core.arrays import Bools, Rgb
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.profile import Blur, Keys
-from mspacbot.vision.atari.normalise.looks import actor_looks
+from mspacbot.vision.atari.normalise.looks import cartridge_looks
 from mspacbot.vision.atari.normalise.palette import Palette
 from mspacbot.vision.atari.normaliser import OUTLINE, AtariNormaliser
 from mspacbot.vision.atari.palettes import profile_for_colours
@@ -55,8 +55,8 @@ class AtariCalibrator(Calibrator):
         return {"blends_frames": self._palette.nearest.blends_frames, "blur": self._blur}
 
     def seen_templates(self) -> dict[str, tuple[IntEnum, Rgb]]:
-        inks = {look.name: look.ink for look in actor_looks()}
-        return {name: (inks[name], image) for name, image in self._templates.seen.items()}
+        looks = cartridge_looks()
+        return {name: (looks[name].ink, image) for name, image in self._templates.seen.items()}
 
     def files(self) -> dict[str, Rgb]:
         return self._templates.files(self._palette, self._blur)

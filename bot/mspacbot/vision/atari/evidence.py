@@ -5,9 +5,9 @@ from mspacbot.core.compiled import inner_kernel
 from mspacbot.editions.atari.shapes import BLINK_BIT, MIRROR_BIT, MOUTHS
 from mspacbot.editions.atari.world import is_eyes
 from mspacbot.editions.worlds import GHOSTS, PLAYING, WAITING, World
+from mspacbot.vision.atari.notes import Notes
 from mspacbot.vision.atari.sighting import BLUE, EYES_ONLY, NORMAL, UNKNOWN, WHITE, Sighting
 from mspacbot.vision.atari.steering import pixels_apart
-from mspacbot.vision.atari.trail import Trail
 
 LEFT_POWER_PILLS, RIGHT_POWER_PILLS = 0b0101, 0b1010
 BLUE_TICK_BITS = 0x32
@@ -44,7 +44,7 @@ def ghost_distance(world: World, ghost: int, seen: Sighting, entry: int) -> int:
 
 
 @inner_kernel
-def identify(world: World, trail: Trail, seen: Sighting, identities: Ints) -> None:
+def identify(world: World, notes: Notes, seen: Sighting, identities: Ints) -> None:
     """Say which ghost each sprite is. An edible one is the nearest that is not accounted for."""
     taken = 0
     for entry in range(seen.ghosts):
@@ -58,7 +58,7 @@ def identify(world: World, trail: Trail, seen: Sighting, identities: Ints) -> No
                 if identities[entry] != UNKNOWN or taken >> ghost & 1:
                     continue
                 distance = ghost_distance(world, ghost, seen, entry)
-                if trail.last_x[ghost] == 0:
+                if notes.last_x[ghost] == 0:
                     distance = NEVER_SEEN_DISTANCE
                 elif not world.edible[ghost]:
                     distance += NOT_EDIBLE_HANDICAP
@@ -71,10 +71,10 @@ def identify(world: World, trail: Trail, seen: Sighting, identities: Ints) -> No
 
 
 @inner_kernel
-def disagreement(world: World, trail: Trail, seen: Sighting, identities: Ints) -> int:
+def disagreement(world: World, notes: Notes, seen: Sighting, identities: Ints) -> int:
     """0 if the ghosts and the clock are exactly as drawn."""
     total = 0 if clock_fits(world.clock, seen) else WRONG_CLOCK
-    identify(world, trail, seen, identities)
+    identify(world, notes, seen, identities)
     for entry in range(seen.ghosts):
         ghost = identities[entry]
         total += min(ghost_distance(world, ghost, seen, entry), 4)

@@ -10,8 +10,10 @@ from mspacbot.vision.atari.locate.patterns import BANNER, DRAWN, MAZE, WHOLE, ar
 from mspacbot.vision.atari.locate.search import SURE, Fit, find_games, fit_near
 from mspacbot.vision.atari.normalise.converter import Converter
 from mspacbot.vision.atari.normalise.exact import ExactColours
+from mspacbot.vision.atari.normalise.looks import Art
 from mspacbot.vision.atari.normalise.palette import Palette
 from mspacbot.vision.atari.palettes import reference_palettes
+from mspacbot.vision.atari.templates import art_of
 from mspacbot.vision.normaliser import Normaliser
 from mspacbot.vision.place import crop, within
 from mspacbot.vision.refusal import COVERED, Outline
@@ -27,7 +29,8 @@ class AtariNormaliser(Normaliser):
 
     def take_native(self, image: Rgb) -> Picture | None:
         """At once, if it has just the size and the colours of ale-py's, whatever it shows."""
-        picture = _ALE.to_inks(image) if image.shape[:2] == (ATARI.height, ATARI.width) else None
+        is_like_ale = image.shape[:2] == (ATARI.height, ATARI.width) and not self._art
+        picture = _ALE.to_inks(image) if is_like_ale else None
         if picture is not None:
             self.box, self.converter = WHOLE, None
         return picture
@@ -45,7 +48,7 @@ class AtariNormaliser(Normaliser):
         box = within(fit.box(WHOLE), image)
         inside = crop(image, box)
         fit_inside = fit._replace(place=fit.place - (box.left, box.top, 0, 0))
-        converter = Converter(inside, fit_inside, self._palette, blur)
+        converter = Converter(inside, fit_inside, self._palette, self._art, blur)
         # Even where colours are exact: so nothing is left to load or compile in mid-game.
         picture = None if converter.redraw(inside) is None else converter.read(inside)
         if picture is None and fit.pattern.maze is None:
@@ -59,6 +62,10 @@ class AtariNormaliser(Normaliser):
     def _fit_as_in_profile(self, image: Rgb) -> Fit | None:
         fit = self.profile.placement and fit_near(image, self.profile.placement)
         return fit if fit and fit.agreement >= SURE else None
+
+    @cached_property
+    def _art(self) -> Art:
+        return art_of(self.templates, self.profile.blur)
 
     @cached_property
     def _palette(self) -> Palette:

@@ -9,12 +9,13 @@ from mspacbot.core.arrays import Bools, Picture
 from mspacbot.core.compiled import kernel, records
 from mspacbot.core.maze import Maze
 from mspacbot.editions.atari.lattice import COLUMNS, ROWS, cells_of
+from mspacbot.editions.atari.mazes import CELLS, maze_from_cells
 from mspacbot.editions.atari.palette import Ink
 from mspacbot.vision.atari.panel import Panel, read_panel
 from mspacbot.vision.atari.pills import find_pills, scenery_mask
 from mspacbot.vision.atari.sighting import SIGHTING
 from mspacbot.vision.atari.sprites import all_shapes, find_sprites
-from mspacbot.vision.atari.walls import CELLS, maze_from_cells, wall_cells, wall_ink
+from mspacbot.vision.atari.walls import wall_cells, wall_ink
 
 
 class Reading(NamedTuple):

@@ -30,8 +30,8 @@ from mspacbot.editions.atari.world import (
 )
 from mspacbot.editions.worlds import DOWN, GHOSTS, LEFT, RIGHT, UP, World
 from mspacbot.vision.atari.evidence import BLUE_TICK_BITS, clock_fits, ghost_distance, look_of
+from mspacbot.vision.atari.notes import Notes
 from mspacbot.vision.atari.sighting import BLUE, EYES_ONLY, WHITE, Sighting
-from mspacbot.vision.atari.trail import Trail
 
 SHOWN_CLOCK_PERIOD = 32
 """The picture shows the clock's low five bits. The others are found by what the ghosts do."""
@@ -50,10 +50,16 @@ def is_along_track(track: int, heading: int) -> bool:
 
 
 @inner_kernel
+def _outward(attempt: int) -> int:
+    """0, 1, -1, 2, -2 and so on."""
+    return (attempt + 1) // 2 * (1 if attempt % 2 else -1)
+
+
+@inner_kernel
 def repair_clock(world: World, seen: Sighting) -> None:
     """Move the clock as little as makes it fit."""
     for attempt in range(SHOWN_CLOCK_PERIOD):
-        shift = (attempt + 1) // 2 * (1 if attempt & 1 else -1)
+        shift = _outward(attempt)
         if clock_fits((world.clock + shift) & 255, seen):
             world.clock = (world.clock + shift) & 255
             return
@@ -61,21 +67,21 @@ def repair_clock(world: World, seen: Sighting) -> None:
 
 @inner_kernel
 def repair_ghost(
-    world: World, ghost: int, trail: Trail, seen: Sighting, entry: int, tracks: Ints
+    world: World, ghost: int, notes: Notes, seen: Sighting, entry: int, tracks: Ints
 ) -> bool:
     """Returns whether the ghost had gone another way, rather than being a pixel early or late."""
     if look_of(world, ghost) != seen.ghost_look[entry]:
-        _repair_look(world, ghost, seen.ghost_look[entry], trail.last_x[ghost] == 0)
+        _repair_look(world, ghost, seen.ghost_look[entry], notes.last_x[ghost] == 0)
     distance = ghost_distance(world, ghost, seen, entry)
     if distance == 0:
         return False
     x, y = seen.ghost_x[entry], seen.ghost_y[entry]
     world.ghost_x[ghost], world.ghost_y[ghost] = x, y
     if inside_pen(x, y):
-        _repair_in_pen(world, ghost, trail, distance)
+        _repair_in_pen(world, ghost, notes, distance)
         return distance > 1
     was_penned, expected = is_penned(world.mode[ghost]), world.ghost_heading[ghost]
-    world.ghost_heading[ghost] = _heading_from_trail(world, ghost, trail, tracks[x, y])
+    world.ghost_heading[ghost] = _heading_since_seen(world, ghost, notes, tracks[x, y])
     is_jitter = distance == 1 and not was_penned and not world.edible[ghost]
     if is_jitter and world.ghost_heading[ghost] == expected ^ 2:
         world.ghost_heading[ghost] = expected  # Only fright turns a ghost back.
@@ -83,7 +89,7 @@ def repair_ghost(
     if is_eyes(world.mode[ghost]):
         world.mode[ghost] = EYES
     elif strayed:
-        _guess_mode(world, ghost, trail, was_penned and trail.last_x[ghost] != 0)
+        _guess_mode(world, ghost, notes, was_penned and notes.last_x[ghost] != 0)
     return bool(strayed)
 
 
@@ -122,52 +128,53 @@ def _take_near_power_pill(world: World) -> bool:
 @inner_kernel
 def _repair_fright_ticks(world: World, look: int) -> None:
     for attempt in range(128):
-        ticks = world.fright_ticks + (attempt + 1) // 2 * (-1 if attempt & 1 else 1)
+        ticks = world.fright_ticks - _outward(attempt)
         if 0 < ticks < 64 and look == (BLUE if ticks & BLUE_TICK_BITS else WHITE):
             world.fright_ticks = ticks
             return
 
 
 @inner_kernel
-def _repair_in_pen(world: World, ghost: int, trail: Trail, distance: int) -> None:
+def _repair_in_pen(world: World, ghost: int, notes: Notes, distance: int) -> None:
     mode, is_in_door = world.mode[ghost], world.ghost_y[ghost] < PEN_TOP
     if is_eyes(mode) and world.ghost_x[ghost] == DOOR_X and world.ghost_y[ghost] <= PEN_TOP:
-        world.mode[ghost], world.ghost_heading[ghost] = ENTERING_PEN, world.ghost_heading[ghost] | 1
+        world.mode[ghost] = ENTERING_PEN
+        world.ghost_heading[ghost] |= 1  # Eyes reach the door going across, and keep that heading.
     elif is_in_door:
         world.mode[ghost], world.ghost_heading[ghost] = LEAVING_PEN, 0
-    elif mode != IN_PEN or distance > 1 or draw(trail, 4) == 0:
-        world.mode[ghost], world.ghost_heading[ghost] = IN_PEN, draw(trail, 4)
+    elif mode != IN_PEN or distance > 1 or draw(notes, 4) == 0:
+        world.mode[ghost], world.ghost_heading[ghost] = IN_PEN, draw(notes, 4)
 
 
 @inner_kernel
-def _heading_from_trail(world: World, ghost: int, trail: Trail, track: int) -> int:
+def _heading_since_seen(world: World, ghost: int, notes: Notes, track: int) -> int:
     """The way it came from its last sighting, along a corridor that it is on."""
     dx = dy = 0
-    if trail.last_x[ghost]:
-        dx = (world.ghost_x[ghost] - trail.last_x[ghost] + WIDTH * 3 // 2) % WIDTH - WIDTH // 2
-        dy = world.ghost_y[ghost] - trail.last_y[ghost]
+    if notes.last_x[ghost]:
+        dx = (world.ghost_x[ghost] - notes.last_x[ghost] + WIDTH * 3 // 2) % WIDTH - WIDTH // 2
+        dy = world.ghost_y[ghost] - notes.last_y[ghost]
     if track & ACROSS and dx and (abs(dx) >= abs(dy) or not track & ALONG):
         return RIGHT if dx > 0 else LEFT
     if track & ALONG and dy:
         return DOWN if dy > 0 else UP
     heading = int(world.ghost_heading[ghost])
-    if trail.last_x[ghost] and is_along_track(track, heading):
+    if notes.last_x[ghost] and is_along_track(track, heading):
         return heading
-    return 2 * draw(trail, 2) + (1 if track & ACROSS else 0)
+    return 2 * draw(notes, 2) + (1 if track & ACROSS else 0)
 
 
 @inner_kernel
-def _guess_mode(world: World, ghost: int, trail: Trail, has_left_pen: bool) -> None:
-    guess = draw(trail, CORNERS if has_left_pen else 9)
+def _guess_mode(world: World, ghost: int, notes: Notes, has_left_pen: bool) -> None:
+    guess = draw(notes, CORNERS if has_left_pen else 9)
     if guess < CORNERS:
         world.mode[ghost] = guess
     else:
-        world.mode[ghost] = CHASE if guess < 7 else WANDER + draw(trail, 8)
+        world.mode[ghost] = CHASE if guess < 7 else WANDER + draw(notes, 8)
     world.chasers = 0
     for other in range(GHOSTS):
         world.chasers |= (world.mode[other] == CHASE) << other
     world.all_chase = world.chasers == ALL_GHOSTS
     if world.all_chase:
-        world.scatter_count = draw(trail, 8)
+        world.scatter_count = draw(notes, 8)
     else:
         world.scatter_count = min(world.scatter_count, 2)

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mspacbot.core.arrays import Bools, Ints
+from mspacbot.core.arrays import Bools, Ints, Records
 from mspacbot.core.compiled import inner_kernel, int64, kernel
 from mspacbot.core.joystick import Direction
 from mspacbot.core.maze import Maze
-from mspacbot.core.state import Ghost, GhostState, Player
+from mspacbot.core.state import Ghost, Player
 from mspacbot.editions.atari.lattice import (
     cells_of,
     exits_of,
@@ -16,12 +16,10 @@ from mspacbot.editions.atari.lattice import (
     to_screen,
 )
 from mspacbot.editions.atari.model import advance
-from mspacbot.editions.atari.world import FLASH_TICKS, GHOST_NAMES, is_eyes, is_penned
+from mspacbot.editions.atari.world import GHOST_NAMES, GHOST_STATES, is_penned, state_number
 from mspacbot.editions.worlds import GHOSTS, STICK_TOWARD, TICK_FRAMES, Worlds
-from mspacbot.vision.atari.trail import Trail
 
 _DIRECTIONS = (*Direction, None)
-_STATES = (GhostState.NORMAL, GhostState.EDIBLE, GhostState.FLASHING, GhostState.EYES)
 _NO_HEADING = len(Direction)
 
 
@@ -33,12 +31,12 @@ class Report(NamedTuple):
     fright_frames: int
 
 
-def report(worlds: Worlds, trails: Trail, maze: Maze, gain: int, is_moving: bool) -> Report:
+def report(worlds: Worlds, all_notes: Records, maze: Maze, gain: int, is_moving: bool) -> Report:
     """`gain` is what the score rose by on the picture's own frame, or -1 if that is unknown."""
     pills, power_pills = _pills_now(
-        worlds, trails, exits_of(maze), *cells_of(maze), power_pill_bits(maze), gain
+        worlds, all_notes, exits_of(maze), *cells_of(maze), power_pill_bits(maze), gain
     )
-    her, *ghosts = _sprites(worlds, trails).tolist()
+    her, *ghosts = _sprites(worlds, all_notes).tolist()
     x, y, heading, was_seen, fright_ticks, _ = her
     return Report(
         Player(*to_screen(x, y), _DIRECTIONS[heading]) if was_seen else None,
@@ -46,7 +44,7 @@ def report(worlds: Worlds, trails: Trail, maze: Maze, gain: int, is_moving: bool
             Ghost(
                 name if is_named else None,
                 *to_screen(x, y),
-                _STATES[state],
+                GHOST_STATES[state],
                 _DIRECTIONS[heading] if is_moving else None,
                 unseen,
             )
@@ -62,18 +60,17 @@ def report(worlds: Worlds, trails: Trail, maze: Maze, gain: int, is_moving: bool
 
 
 @kernel
-def _sprites(worlds: Worlds, trails: Trail) -> Ints:
+def _sprites(worlds: Worlds, all_notes: Records) -> Ints:
     """A row for her, then one for each ghost: reading records field by field is slow in Python."""
-    best, trail = worlds[0], trails[0]
+    best, notes = worlds[0], all_notes[0]
     rows = np.zeros((1 + GHOSTS, 6), dtype=np.int64)
-    _fill(rows[0], best.x, best.y, best.heading, trail.player_x, best.fright_ticks, 0)
+    _fill(rows[0], best.x, best.y, best.heading, notes.player_x, best.fright_ticks, 0)
     for ghost in range(GHOSTS):
-        mode = best.mode[ghost]
-        state = 3 * is_eyes(mode) + best.edible[ghost] * (1 + (best.fright_ticks <= FLASH_TICKS))
-        heading = _NO_HEADING if is_penned(mode) else best.ghost_heading[ghost]
-        if trail.last_x[ghost]:
+        state = state_number(best, ghost)
+        heading = _NO_HEADING if is_penned(best.mode[ghost]) else best.ghost_heading[ghost]
+        if notes.last_x[ghost]:
             x, y = best.ghost_x[ghost], best.ghost_y[ghost]
-            _fill(rows[1 + ghost], x, y, heading, state, trail.unseen[ghost], trail.is_named[ghost])
+            _fill(rows[1 + ghost], x, y, heading, state, notes.unseen[ghost], notes.is_named[ghost])
     return rows
 
 
@@ -85,7 +82,7 @@ def _fill(row: Ints, *values: int) -> None:
 @kernel
 def _pills_now(
     worlds: Worlds,
-    trails: Trail,
+    all_notes: Records,
     exits: Ints,
     rows: Ints,
     columns: Ints,
@@ -93,9 +90,9 @@ def _pills_now(
     gain: int,
 ) -> tuple[Bools, Bools]:
     """Sprites are drawn a frame late but the score is not, so it tells of a pill just eaten."""
-    scratch, trail = worlds[:1].copy(), trails[0]
+    scratch, notes = worlds[:1].copy(), all_notes[0]
     now = scratch[0]
-    expected = int64(trail.history[trail.lag])
+    expected = int64(notes.history[notes.lag])
     for stick in (expected, *STICK_TOWARD):
         advance(now, exits, stick)
         if gain < 0 or now.points - worlds[0].points == gain:

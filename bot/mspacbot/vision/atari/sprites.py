@@ -123,7 +123,7 @@ def _cut_patch(picture: Picture, wall: int, unexplained: Ints, x: int, y: int, p
 def _fit(shape: Any, patch: Ints, left: int, top: int) -> int:
     """Pixels that agree, less twice those that do not."""
     fit = 0
-    for row in range(SPRITE_HEIGHT):
+    for row in range(SPRITE_HEIGHT):  # The byte of the patch that lies under the shape's row.
         present, absent = patch[0, top + row] >> left & 255, patch[1, top + row] >> left & 255
         bits = np.int64(shape.rows[row])
         fit += _BITS_SET[bits & present] - 2 * _BITS_SET[bits & absent | present & ~bits]

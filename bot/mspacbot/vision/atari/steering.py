@@ -1,29 +1,43 @@
 """Work out when the joystick's moves reached the game, from where she went."""
 
+from typing import NamedTuple
+
 from mspacbot.core.arrays import Ints
 from mspacbot.core.compiled import inner_kernel
 from mspacbot.editions.atari.lattice import WIDTH
 from mspacbot.editions.atari.model import advance
 from mspacbot.editions.worlds import PLAYING, STICK_TOWARD, World, Worlds
+from mspacbot.vision.atari.notes import HISTORY_FRAMES, MOST_LAG_FRAMES, Notes
 from mspacbot.vision.atari.sighting import UNKNOWN, Sighting
-from mspacbot.vision.atari.trail import HISTORY_FRAMES, MOST_LAG_FRAMES, Trail
 
 LAG_ERROR = 1000
 LAG_MEMORY = 40
 """About how many telling moves the lag is averaged over."""
 
 
+class Trial(NamedTuple):
+    """What it takes to run the frames since the last picture again, under other moves."""
+
+    best: World
+    scratch: Worlds
+    notes: Notes
+    seen: Sighting
+    exits: Ints
+    sticks: Ints
+    """The moves being tried, oldest first."""
+
+
 @inner_kernel
-def remember_stick(trail: Trail, stick: int, frames: int) -> None:
+def remember_stick(notes: Notes, stick: int, frames: int) -> None:
     for age in range(HISTORY_FRAMES - 1, -1, -1):
-        trail.history[age] = stick if age < frames else trail.history[age - frames]
+        notes.history[age] = stick if age < frames else notes.history[age - frames]
 
 
 @inner_kernel
-def sticks_at_lag(trail: Trail, lag: int, frames: int, sticks: Ints) -> None:
+def sticks_at_lag(notes: Notes, lag: int, frames: int, sticks: Ints) -> None:
     """The joystick on each of the frames that led to the picture's sprites, oldest first."""
     for frame in range(frames):
-        sticks[frame] = trail.history[frames - frame + lag]
+        sticks[frame] = notes.history[frames - frame + lag]
 
 
 @inner_kernel
@@ -41,75 +55,61 @@ def player_miss(world: World, seen: Sighting) -> int:
 
 
 @inner_kernel
-def run_copy(best: World, scratch: Worlds, exits: Ints, sticks: Ints, frames: int) -> World:
-    scratch[0] = best
-    world: World = scratch[0]
+def run_copy(trial: Trial, frames: int) -> World:
+    trial.scratch[0] = trial.best
+    world: World = trial.scratch[0]
     for frame in range(frames):
-        advance(world, exits, sticks[frame])
+        advance(world, trial.exits, trial.sticks[frame])
     return world
 
 
 @inner_kernel
-def measure_lag(
-    best: World,
-    scratch: Worlds,
-    trail: Trail,
-    seen: Sighting,
-    exits: Ints,
-    sticks: Ints,
-    frames: int,
-) -> None:
+def measure_lag(trial: Trial, frames: int) -> None:
     """Credit each lag under which the moves made would have put her where she is."""
+    notes, seen = trial.notes, trial.seen
     has_moved = False
     for age in range(1, frames + MOST_LAG_FRAMES):
-        has_moved |= trail.history[age] != trail.history[age + 1]
-    if seen.x == 0 or best.outcome != PLAYING or not has_moved:
+        has_moved |= notes.history[age] != notes.history[age + 1]
+    if seen.x == 0 or trial.best.outcome != PLAYING or not has_moved:
         return
-    fitting = 0
+    fitting = 0  # A bit for each lag. If all or none fit, nothing is learnt.
     for lag in range(MOST_LAG_FRAMES + 1):
-        sticks_at_lag(trail, lag, frames, sticks)
-        fitting |= (player_miss(run_copy(best, scratch, exits, sticks, frames), seen) == 0) << lag
+        sticks_at_lag(notes, lag, frames, trial.sticks)
+        fitting |= (player_miss(run_copy(trial, frames), seen) == 0) << lag
     if fitting in (0, (2 << MOST_LAG_FRAMES) - 1):
         return
     for lag in range(MOST_LAG_FRAMES + 1):
-        trail.lag_errors[lag] -= trail.lag_errors[lag] // LAG_MEMORY
-        trail.lag_errors[lag] += 0 if fitting >> lag & 1 else LAG_ERROR
+        notes.lag_errors[lag] -= notes.lag_errors[lag] // LAG_MEMORY
+        notes.lag_errors[lag] += 0 if fitting >> lag & 1 else LAG_ERROR
     for lag in range(MOST_LAG_FRAMES + 1):
-        if trail.lag_errors[lag] < trail.lag_errors[trail.lag]:
-            trail.lag = lag
+        if notes.lag_errors[lag] < notes.lag_errors[notes.lag]:
+            notes.lag = lag
 
 
 @inner_kernel
-def explain_her_path(
-    best: World,
-    scratch: Worlds,
-    trail: Trail,
-    seen: Sighting,
-    exits: Ints,
-    sticks: Ints,
-    frames: int,
-) -> None:
+def explain_her_path(trial: Trial, frames: int) -> None:
     """Fill `sticks` with moves that take her to where she is seen.
 
     The ghosts' choices depend on her place on every frame, drawn or not. The moves really made come
     first, at each lag; then, as a person may be playing, any direction from any frame on.
     """
+    notes, seen, sticks = trial.notes, trial.seen, trial.sticks
     least_miss, choice = 1000, 0
     for attempt in range(2 + MOST_LAG_FRAMES + 4 * frames):
-        _fill_attempt(trail, attempt, frames, sticks)
-        miss = player_miss(run_copy(best, scratch, exits, sticks, frames), seen)
+        _fill_attempt(notes, attempt, frames, sticks)
+        miss = player_miss(run_copy(trial, frames), seen)
         if miss == 0:
             return
         if miss < least_miss:
             least_miss, choice = miss, attempt
-    _fill_attempt(trail, choice, frames, sticks)
+    _fill_attempt(notes, choice, frames, sticks)
 
 
 @inner_kernel
-def _fill_attempt(trail: Trail, attempt: int, frames: int, sticks: Ints) -> None:
+def _fill_attempt(notes: Notes, attempt: int, frames: int, sticks: Ints) -> None:
     guess = attempt - 2 - MOST_LAG_FRAMES
     if guess < 0:
-        sticks_at_lag(trail, attempt - 1 if attempt else trail.lag, frames, sticks)
+        sticks_at_lag(notes, attempt - 1 if attempt else notes.lag, frames, sticks)
     else:
         for frame in range(frames):
             sticks[frame] = STICK_TOWARD[guess % 4] if frame >= guess // 4 else 0

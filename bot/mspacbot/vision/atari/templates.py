@@ -6,16 +6,20 @@ from collections.abc import Mapping
 import numpy as np
 
 from mspacbot.core.arrays import Floats, Rgb
+from mspacbot.core.errors import InputError
 from mspacbot.core.profile import Blur
 from mspacbot.editions.atari.palette import Ink
-from mspacbot.vision.atari.normalise.blur import matte_of
-from mspacbot.vision.atari.normalise.looks import actor_looks
+from mspacbot.vision.atari.normalise.blur import MARGIN, matte_of
+from mspacbot.vision.atari.normalise.looks import Art, cartridge_looks
 from mspacbot.vision.atari.normalise.palette import Palette
-from mspacbot.vision.atari.normalise.sample import FROM_PLANES
+from mspacbot.vision.atari.normalise.sample import FROM_PLANES, TO_PLANES
 from mspacbot.vision.profiles import template_file
 
 _SIGHTINGS = 15
 """The latest count, because ghosts are named more surely as more of them are seen."""
+_SURELY_CHANGED = 0.7
+"""Of a pixel's cover. Blended frames and afterglow change it by a half."""
+_SHARP = Blur(brightness=(0.1, 0.1), colour=(0.1, 0.1))
 
 
 class Templates:
@@ -33,10 +37,38 @@ class Templates:
     def files(self, palette: Palette, blur: Blur) -> dict[str, Rgb]:
         """Every template, by its path in a profile's folder."""
         planes, inferred = palette.planes[..., None, None], {}
-        for look in actor_looks():
+        for look in cartridge_looks().values():
             contrast = planes[look.ink] - planes[Ink.FLOOR]
             inferred[look.name] = _rgb(planes[Ink.FLOOR] + matte_of(look.shape, blur) * contrast)
         return {template_file(name): image for name, image in (inferred | self.seen).items()}
+
+
+def art_of(templates: Mapping[str, Rgb], blur: Blur | None) -> Art:
+    """The templates' shapes, free of the `blur` that they were cut in, so good at any scale."""
+    art = {}
+    for name in templates.keys() & cartridge_looks().keys():
+        usual = cartridge_looks()[name].shape
+        matte = matte_of(usual, blur or _SHARP)
+        if templates[name].shape[:2] != matte.shape[1:]:
+            raise InputError(
+                f"The profile's {template_file(name)} should be {matte.shape[2]}×{matte.shape[1]} "
+                "pixels. To make the templates anew, calibrate again."
+            )
+        change = _change_of_cover(templates[name], matte)[MARGIN:-MARGIN, MARGIN:-MARGIN]
+        shape = np.where(np.abs(change) > _SURELY_CHANGED, change > 0, usual)
+        if not np.array_equal(shape, usual):
+            art[name] = shape
+    return art
+
+
+def _change_of_cover(template: Rgb, matte: Floats) -> Floats:
+    """How much more of each pixel the sprite covers than `matte` does, in whatever colours."""
+    planes = (template @ TO_PLANES.T).transpose(2, 0, 1)
+    planes -= np.median(planes[:, matte[0] <= np.quantile(matte[0], 0.2)], axis=1)[:, None, None]
+    contrast = np.linalg.norm(planes, axis=0)
+    ink = np.median(planes[:, contrast >= contrast.max() / 2], axis=1)
+    misses = planes - matte * ink[:, None, None]
+    return np.asarray(np.tensordot(ink, misses, axes=1) / (ink @ ink + 1))
 
 
 def _rgb(planes: Floats) -> Rgb:

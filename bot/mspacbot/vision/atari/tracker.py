@@ -1,7 +1,6 @@
 """From a stream of pictures to what the bot believes about the game."""
 
 from dataclasses import asdict
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -16,7 +15,7 @@ from mspacbot.core.state import GameState, Phase
 from mspacbot.editions.atari import lattice, world
 from mspacbot.editions.atari.edition import ATARI
 from mspacbot.editions.atari.forward_model import Belief
-from mspacbot.editions.atari.layouts import MAZE_BOTTOM, MAZE_TOP, layout_cells
+from mspacbot.editions.atari.layouts import MAZE_BOTTOM, MAZE_TOP
 from mspacbot.editions.atari.model import PAUSE_TICKS
 from mspacbot.editions.atari.palette import Ink
 from mspacbot.editions.atari.shapes import SPRITE_HEIGHT, SPRITE_WIDTH
@@ -24,12 +23,12 @@ from mspacbot.editions.scoring import FRUIT_POINTS, FRUITS
 from mspacbot.editions.worlds import CAUGHT, CLEARED, PLAYING, WAITING
 from mspacbot.vision.atari import belief
 from mspacbot.vision.atari.fruit import FruitTrack
+from mspacbot.vision.atari.notes import NOTES
 from mspacbot.vision.atari.progress import Progress
 from mspacbot.vision.atari.reader import Reading, read_picture
 from mspacbot.vision.atari.repair import SHOWN_CLOCK_PERIOD
 from mspacbot.vision.atari.report import report
 from mspacbot.vision.atari.sighting import SIGHTING, Sighting
-from mspacbot.vision.atari.trail import TRAIL
 from mspacbot.vision.scorekeeper import Shown
 from mspacbot.vision.tracker import (
     MOST_ELAPSED_FRAMES,
@@ -61,7 +60,7 @@ class Tracker(BaseTracker):
         super().__init__()
         self._worlds = world.new_worlds(belief.WORLDS)
         self._worlds["clock"] = np.arange(belief.WORLDS) // world.CORNERS * SHOWN_CLOCK_PERIOD
-        self._trails = records(TRAIL)
+        self._notes = records(NOTES)
         self._progress = Progress()
         self._fruit = FruitTrack()
 
@@ -84,7 +83,7 @@ class Tracker(BaseTracker):
         nothing = records(SIGHTING)
         nothing["mouth"] = nothing["mirrored"] = -1
         elapsed = self._follow(self._maze, nothing, held, frames, has_begun=False)
-        self._trails["still_frames"] = self._trails["ghosts_unseen"] = 0
+        self._notes["still_frames"] = self._notes["ghosts_unseen"] = 0
         fields = self._report(self._maze, elapsed, gain=-1)
         return self._state(Shown(frame.time, progress.phase), held, **fields)
 
@@ -110,7 +109,7 @@ class Tracker(BaseTracker):
         phase, maze = Phase.GAME_OVER if progress.is_over else progress.phase, read.maze.number
         level_before, level = self._keeper.level, progress.level_shown(maze)
         shown = Shown(frame.time, phase, read.panel.score, level, maze, pills_left)
-        doubts = {SURPRISE: self._trails[0]["surprises"]}
+        doubts = {SURPRISE: self._notes[0]["surprises"]}
         if is_lost and not progress.is_over:
             doubts = _doubts_of_a_still(frame.picture, read)
         state = self._state(shown, held, doubts, **self._report(read.maze, elapsed, gain))
@@ -125,7 +124,7 @@ class Tracker(BaseTracker):
         self._fruit = FruitTrack(came=self._fruit.came if read.panel.score else 0)
         self._maze = read.maze
         has_just_begun = self._progress.phase in (Phase.DYING, Phase.LEVEL_CLEAR)
-        belief.start_life(self._worlds, self._trails, is_at_start, has_just_begun)
+        belief.start_life(self._worlds, self._notes, is_at_start, has_just_begun)
         if self._progress.lives is None:  # The first picture's sprites are judged by its level.
             self._progress.fruit, self._progress.lives = read.panel.fruit, read.panel.lives
             self._keeper.level = self._progress.level_shown(read.maze.number)
@@ -143,6 +142,7 @@ class Tracker(BaseTracker):
         if None in (fruit, before.fruit) or before.phase is not Phase.LEVEL_CLEAR:
             return
         if before.is_late(self._keeper.level) or before.fruit == len(FRUITS) - 1:
+            # `next_late_fruit` backward gives bits 4 to 6. The picture shows bit 4 already.
             hidden_bits = ((fruit or 0) ^ (before.fruit or 0)) << 4 & 0x60
             now = (self._worlds["clock"] + 1) & ~0x60 | hidden_bits
             self._worlds["clock"] = (now - 1) & 255
@@ -152,14 +152,12 @@ class Tracker(BaseTracker):
     ) -> int:
         return belief.follow(
             self._worlds,
-            self._trails,
+            self._notes,
             sightings,
-            lattice.exits_of(maze),
-            lattice.tracks_of(maze),
+            belief.floorplan_of(maze),
             held.value,
             min(max(frames, 0.0), float(MOST_ELAPSED_FRAMES)),
             has_begun,
-            _pills_in(maze),
         )
 
     def _follow_fruit(self, seen: Sighting, gain: int) -> None:
@@ -178,28 +176,28 @@ class Tracker(BaseTracker):
             fruit.miss(int(best["y"]), int(best["clock"]))
 
     def _follow_phase(self, read: Reading, is_first: bool) -> None:
-        best, trail, seen = self._worlds[0], self._trails[0], read.sightings[0]
+        best, notes, seen = self._worlds[0], self._notes[0], read.sightings[0]
         progress = self._progress
         if read.wall is Ink.WHITE:
             self._worlds["outcome"] = CLEARED
-        elif trail["ghosts_unseen"] > GHOSTLESS_FRAMES and seen["x"] and best["pause_ticks"] <= 1:
+        elif notes["ghosts_unseen"] > GHOSTLESS_FRAMES and seen["x"] and best["pause_ticks"] <= 1:
             self._worlds["outcome"] = CAUGHT
-            self._trails["last_x"] = 0
+            self._notes["last_x"] = 0
             progress.is_over |= progress.is_last_life
         phase: Phase | None = _PHASE_OF_OUTCOME[int(best["outcome"])]
-        if progress.phase is Phase.LEVEL_CLEAR and (is_first or trail["still_frames"]):
+        if progress.phase is Phase.LEVEL_CLEAR and (is_first or notes["still_frames"]):
             phase = Phase.READY if phase is Phase.READY else Phase.LEVEL_CLEAR
-        elif phase is Phase.PLAY and not (seen["ghosts"] or trail["last_x"].any()):
+        elif phase is Phase.PLAY and not (seen["ghosts"] or notes["last_x"].any()):
             phase = None  # No ghost so far: she may be dying, or hiding the only one drawn.
         progress.enter(Phase.PAUSE if phase is Phase.PLAY and best["pause_ticks"] else phase)
 
     def _report(self, maze: Maze, elapsed: int, gain: int) -> dict[str, Any]:
         """The belief, as fields of a `GameState`."""
-        progress, trail, fruit = self._progress, self._trails[0], self._fruit
+        progress, notes, fruit = self._progress, self._notes[0], self._fruit
         is_moving = self._pictures > 0 and progress.phase is not Phase.READY
-        seen = report(self._worlds, self._trails, maze, gain if elapsed == 1 else -1, is_moving)
-        lag = int(trail["lag"])
-        worlds, coming = copy_records(self._worlds), trail["history"][lag::-1].copy()
+        seen = report(self._worlds, self._notes, maze, gain if elapsed == 1 else -1, is_moving)
+        lag = int(notes["lag"])
+        worlds, coming = copy_records(self._worlds), notes["history"][lag::-1].copy()
         return seen._asdict() | {
             "lives": progress.lives,
             "fruit": fruit.fruit,
@@ -211,7 +209,7 @@ class Tracker(BaseTracker):
     def save(self) -> Plain:
         return super().save() | {
             "worlds": records_to_text(self._worlds),
-            "trail": records_to_text(self._trails),
+            "trail": records_to_text(self._notes),
             "progress": asdict(self._progress),
             "fruit": asdict(self._fruit),
         }
@@ -219,7 +217,7 @@ class Tracker(BaseTracker):
     def restore(self, saved: Plain) -> None:
         super().restore(saved)
         fill_records(self._worlds, saved["worlds"])
-        fill_records(self._trails, saved["trail"])
+        fill_records(self._notes, saved["trail"])
         self._progress = checked(Progress, saved["progress"])
         self._fruit = checked(FruitTrack, saved["fruit"])
 
@@ -257,11 +255,3 @@ def _has_left_start(seen: Sighting) -> bool:
         x != lattice.DOOR_X or y not in (lattice.DOOR_Y, lattice.PEN_BOTTOM)
         for x, y in zip(seen["ghost_x"][: seen["ghosts"]], seen["ghost_y"], strict=False)
     )
-
-
-@lru_cache(maxsize=16)
-def _pills_in(maze: Maze) -> int:
-    """How many a level begins with, since some of the ghosts' choices depend on the count eaten."""
-    if maze.number is None:
-        return len(maze)
-    return int(np.isin(layout_cells(maze.number), (".", "o")).sum())

@@ -15,7 +15,7 @@ from mspacbot.core.arrays import Box, Floats, Ints, Rgb
 from mspacbot.core.profile import Placement
 from mspacbot.vision.atari.locate.fit import agreement, likeness, search, snap_to_edges
 from mspacbot.vision.atari.locate.patterns import MAZE, Pattern, maze_patterns, title_patterns
-from mspacbot.vision.place import box_at, place_of, placement_of
+from mspacbot.vision.place import box_at, place_of
 
 SURE = 0.94
 """Agreement from which a maze is believed. Sprites cost up to 0.03; a wrong maze gets under 0.8."""
@@ -34,10 +34,6 @@ class Fit(NamedTuple):
     pattern: Pattern
     place: Floats
     agreement: float
-
-    @property
-    def placement(self) -> Placement:
-        return placement_of(self.place)
 
     def box(self, part: Box) -> Box:
         return box_at(self.place, part)

@@ -30,7 +30,7 @@ class Canvas(NamedTuple):
     """For each plane and pixel, how much the sprites found so far leave uncovered."""
 
 
-class Match(NamedTuple):
+class SpriteFit(NamedTuple):
     look: int
     x: int
     y: int
@@ -48,32 +48,24 @@ class Match(NamedTuple):
 
 def best_match(
     canvas: Canvas, mattes: Floats, shapes: Ints, colours: Floats, xs: range, ys: range
-) -> Match:
+) -> SpriteFit:
     """Look `n` is matte `shapes[n]` in `colours[n]`. The last axis of `mattes` lists them."""
     colour = np.zeros(3, dtype=np.float32)
     span = np.array([xs.start, xs.stop, ys.start, ys.stop])
-    look, x, y, gain, error = _search(*canvas, mattes, shapes, colours, span, colour)
-    return Match(look, x, y, colour, gain, error)
+    look, x, y, gain, error = _search(canvas, mattes, shapes, colours, span, colour)
+    return SpriteFit(look, x, y, colour, gain, error)
 
 
 @kernel
 def _search(
-    seen: Floats,
-    scenery: Floats,
-    drawn: Floats,
-    clear: Floats,
-    mattes: Floats,
-    shapes: Ints,
-    colours: Floats,
-    span: Ints,
-    best_colour: Floats,
+    canvas: Canvas, mattes: Floats, shapes: Ints, colours: Floats, span: Ints, best_colour: Floats
 ) -> tuple[int, int, int, float, float]:
     pull = np.empty((3, mattes.shape[3]), dtype=np.float32)
     mass, loss = np.empty_like(pull), np.empty_like(pull)
     best, best_merit = (0, 0, 0, 0.0, 0.0), -np.inf
     for y in range(span[2], span[3]):
         for x in range(span[0], span[1]):
-            error = _sums(seen, scenery, drawn, clear, mattes, x, y, pull, mass, loss)
+            error = _sums(canvas, mattes, x, y, pull, mass, loss)
             for look in range(len(shapes)):
                 shape, gain, off_colour = shapes[look], 0.0, 0.0
                 for plane in range(3):
@@ -89,18 +81,10 @@ def _search(
 
 @inner_kernel
 def _sums(
-    seen: Floats,
-    scenery: Floats,
-    drawn: Floats,
-    clear: Floats,
-    mattes: Floats,
-    left: int,
-    top: int,
-    pull: Floats,
-    mass: Floats,
-    loss: Floats,
+    canvas: Canvas, mattes: Floats, left: int, top: int, pull: Floats, mass: Floats, loss: Floats
 ) -> float:
     """For every matte at once, which the compiler turns into vector instructions."""
+    seen, scenery, drawn, clear = canvas
     error, width = 0.0, seen.shape[2]
     for plane in range(3):
         pulls, masses, losses = pull[plane], mass[plane], loss[plane]
@@ -126,16 +110,15 @@ def _sums(
 def squared_errors(canvas: Canvas, top: int, bottom: int, border: int) -> Floats:
     """Of the maze's pixels on these lines, with a `border` of columns that wrap round."""
     squares = np.zeros((bottom - top, canvas.seen.shape[2] + 2 * border), dtype=np.float32)
-    _square(canvas.seen, canvas.drawn, canvas.clear, top, border, squares)
+    _square(canvas, top, border, squares)
     squares[:, :border] = squares[:, -2 * border : -border]
     squares[:, -border:] = squares[:, border : 2 * border]
     return squares
 
 
 @inner_kernel
-def _square(
-    seen: Floats, drawn: Floats, clear: Floats, top: int, border: int, squares: Floats
-) -> None:
+def _square(canvas: Canvas, top: int, border: int, squares: Floats) -> None:
+    seen, _, drawn, clear = canvas
     for y in range(max(top, MAZE_TOP), min(top + len(squares), MAZE_BOTTOM)):
         line = squares[y - top, border:-border]
         for plane in range(3):
@@ -144,22 +127,12 @@ def _square(
         line[0] = line[-1] = 0  # Whatever lies beside the game is blurred into these.
 
 
-def lay_sprite(canvas: Canvas, matte: Floats, match: Match, hides: bool) -> None:
-    """Beneath the sprites that are there already. A blended one `hides` nothing."""
-    _lay(*canvas[1:], matte, match.colour, match.x, match.y, hides)
-
-
 @inner_kernel
-def _lay(
-    scenery: Floats,
-    drawn: Floats,
-    clear: Floats,
-    matte: Floats,
-    colour: Floats,
-    left: int,
-    top: int,
-    hides: bool,
+def lay_sprite(
+    canvas: Canvas, matte: Floats, colour: Floats, left: int, top: int, hides: bool
 ) -> None:
+    """Beneath the sprites that are there already. A blended one `hides` nothing."""
+    _, scenery, drawn, clear = canvas
     for plane, row, column in np.ndindex(matte.shape):
         y, x = top - MARGIN + row, (left - MARGIN + column) % drawn.shape[2]
         cover = matte[plane, row, column] * clear[plane, y, x]
@@ -167,43 +140,37 @@ def _lay(
         clear[plane, y, x] -= cover * hides
 
 
-class Marks:
+class Marks(NamedTuple):
     """Blocks of one size at fixed places, each of which is there or not, such as pills."""
 
-    def __init__(self, boxes: Sequence[Box], blur: Blur, colour: Floats, bare: Floats) -> None:
-        block = np.ones((boxes[0].height, boxes[0].width), dtype=np.bool_)
-        self._matte, self._colour, self._bare = matte_of(block, blur), colour, bare
-        self.corners: Ints = np.array([box[:2] for box in boxes])
-        self.present: Bools = np.zeros(len(boxes), dtype=np.bool_)
-        self.lean: Floats = np.full(len(boxes), 0.5)
-        """What to believe of a mark that is hidden: 1 if it is there, 0 if not."""
-        rows, columns = np.nonzero(block)
-        self._pixels = (self.corners[:, 1:] + rows) * bare.shape[2] + self.corners[:, :1] + columns
-
-    def decide(self, canvas: Canvas, top: int = 0, bottom: int = MAZE_BOTTOM) -> None:
-        """Draw or rub out each mark that touches these lines."""
-        look = (self._bare, self._matte, self._colour)
-        _decide(*canvas, *look, self.corners, self.lean, self.present, top, bottom)
+    matte: Floats
+    colour: Floats
+    bare: Floats
+    """The drawing without them."""
+    corners: Ints
+    pixels: Ints
+    """Of each mark, as indices of a flat picture."""
+    present: Bools
+    lean: Floats
+    """What to believe of a mark that is hidden: 1 if it is there, 0 if not."""
 
     def paint(self, picture: Picture, ink: int) -> None:
-        picture.put(self._pixels[self.present], ink)
+        picture.put(self.pixels[self.present], ink)
+
+
+def new_marks(boxes: Sequence[Box], blur: Blur, colour: Floats, bare: Floats) -> Marks:
+    block = np.ones((boxes[0].height, boxes[0].width), dtype=np.bool_)
+    corners, (rows, columns) = np.array([box[:2] for box in boxes]), np.nonzero(block)
+    pixels = (corners[:, 1:] + rows) * bare.shape[2] + corners[:, :1] + columns
+    present, lean = np.zeros(len(boxes), dtype=np.bool_), np.full(len(boxes), 0.5)
+    return Marks(matte_of(block, blur), colour, bare, corners, pixels, present, lean)
 
 
 @inner_kernel
-def _decide(
-    seen: Floats,
-    scenery: Floats,
-    drawn: Floats,
-    clear: Floats,
-    bare: Floats,
-    matte: Floats,
-    colour: Floats,
-    corners: Ints,
-    lean: Floats,
-    present: Bools,
-    first_line: int,
-    last_line: int,
-) -> None:
+def decide_marks(canvas: Canvas, marks: Marks, first_line: int, last_line: int) -> None:
+    """Draw or rub out each mark that touches these lines."""
+    seen, scenery, drawn, clear = canvas
+    matte, colour, bare, corners, _, present, lean = marks
     for mark in range(len(corners)):
         left, top = corners[mark, 0] - MARGIN, corners[mark, 1] - MARGIN
         if top > last_line or top + matte.shape[1] < first_line:

@@ -1,7 +1,7 @@
 """Turn images of a game that has been located into pictures of inks.
 
-An image in a known palette's exact colours is looked up pixel by pixel. Any other is explained as
-walls, pills and sprites, and drawn afresh from those.
+An image of the cartridge's art in a known palette's exact colours is looked up pixel by pixel. Any
+other is explained as walls, pills and sprites, and drawn afresh from those.
 """
 
 from collections.abc import Callable, Sequence
@@ -16,6 +16,7 @@ from mspacbot.vision.atari.locate.fit import two_colours
 from mspacbot.vision.atari.locate.patterns import BANNER, DRAWN, MAZE, Pattern, area, maze_patterns
 from mspacbot.vision.atari.locate.search import Fit
 from mspacbot.vision.atari.normalise.exact import ExactColours
+from mspacbot.vision.atari.normalise.looks import Art
 from mspacbot.vision.atari.normalise.palette import Colours, Palette, apart
 from mspacbot.vision.atari.normalise.sample import FROM_PLANES, LINES, Sampler
 from mspacbot.vision.atari.normalise.scene import Scene, blur_of, learn_from_panel
@@ -41,8 +42,8 @@ _TITLE_INKS = np.array([Ink.BLACK, Ink.TITLE, Ink.BANANA], dtype=np.uint8)
 class Converter:
     """For images like `image`, in which `fit` says where the game is."""
 
-    def __init__(self, image: Rgb, fit: Fit, palette: Palette, blur: Blur | None) -> None:
-        self.palette = palette
+    def __init__(self, image: Rgb, fit: Fit, palette: Palette, art: Art, blur: Blur | None) -> None:
+        self.palette, self._art = palette, art
         self.blur = blur
         self._sampler = Sampler(fit.place, image.shape)
         # A fit to the title's lettering is too rough to read a maze by.
@@ -50,7 +51,8 @@ class Converter:
         self.scene: Scene | None = None
         self._scene_age = 0
         self._finder: SpriteFinder | None = None
-        self._exact = _exact_colours(image, fit, [each.colours for each in palette.references])
+        references = [] if art else [each.colours for each in palette.references]
+        self._exact = _exact_colours(image, fit, references)
 
     def read(self, image: Rgb) -> Picture | None:
         """`None` if the game is no longer where it was."""
@@ -94,7 +96,7 @@ class Converter:
         assert pattern.maze is not None
         black, floor, wall = surfaces = _surfaces(seen, pattern, 10 * _PROBES)
         self.blur = self.blur or blur_of(seen, pattern, floor, wall)
-        self._finder = self._finder or SpriteFinder(self.blur)
+        self._finder = self._finder or SpriteFinder(self._art, self.blur)
         if learns:
             if apart(floor, self.palette.planes[Ink.FLOOR]) > _NEW_COLOUR:
                 self.palette.forget()  # The emulator's palette has been changed.

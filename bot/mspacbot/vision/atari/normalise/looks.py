@@ -4,9 +4,10 @@ Ghosts that share lines take turns to be drawn. MAME shows the mean of two frame
 half transparent; under Stella's phosphor they leave an afterglow, which is not a sighting.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import cache
 from itertools import combinations
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -19,10 +20,13 @@ from mspacbot.editions.atari.shapes import FRUIT_INKS, GHOST_INKS, template
 from mspacbot.editions.scoring import FRUITS
 from mspacbot.vision.atari.locate.patterns import COPYRIGHT_AT, area, title_patterns
 from mspacbot.vision.atari.normalise.blur import matte_of
-from mspacbot.vision.atari.normalise.canvas import Canvas, Match, best_match, lay_sprite
+from mspacbot.vision.atari.normalise.canvas import Canvas, SpriteFit, best_match, lay_sprite
 from mspacbot.vision.atari.normalise.palette import Palette
 from mspacbot.vision.atari.normalise.sample import FROM_PLANES, TO_PLANES
 from mspacbot.vision.atari.panel import DIGIT_X, DIGITS
+
+Art: TypeAlias = Mapping[str, Bools]
+"""By a look's name, the shapes that a game shows in place of the cartridge's."""
 
 _EDIBLE_INKS = (Ink.EDIBLE_GHOST, Ink.WHITE)
 _MOST_DOUBT = 6.0
@@ -49,13 +53,13 @@ class Look(NamedTuple):
 
 class Sprite(NamedTuple):
     look: Look
-    match: Match
+    match: SpriteFit
 
     @property
     def shows_its_ink(self) -> bool:
         """Whether its colour can be learnt from it. Eyes are too thin for that."""
         is_plain = self.look.opacity == 1 and self.look.mixed_with is None
-        return self.match.is_clean and is_plain and self.look.shape is not template("eyes")
+        return self.match.is_clean and is_plain and not self.look.name.endswith("_eyes")
 
     def pixels_from(self, other: "Sprite") -> int:
         return max(abs(self.match.x - other.match.x), abs(self.match.y - other.match.y))
@@ -68,7 +72,8 @@ class Sprite(NamedTuple):
         return pixels < 4 and self.look.ink is not Ink.PLAYER and not self.match.is_clean
 
     def paint(self, picture: Picture) -> None:
-        rows, columns = np.nonzero(self.look.shape)
+        """In the cartridge's shape, so that no later stage need know the art."""
+        rows, columns = np.nonzero(cartridge_looks().get(self.look.name, self.look).shape)
         picture[self.match.y + rows, (self.match.x + columns) % WIDTH] = self.look.ink
 
 
@@ -95,13 +100,14 @@ class Looks:
             self._colours = np.array([_colour(look, palette) for look in self._looks], np.float32)
         return self._colours
 
-    def match(self, canvas: Canvas, palette: Palette, xs: range, ys: range) -> Match:
+    def match(self, canvas: Canvas, palette: Palette, xs: range, ys: range) -> SpriteFit:
         return best_match(canvas, self._stack, self._matte_of, self.colours(palette), xs, ys)
 
-    def lay(self, canvas: Canvas, match: Match) -> Sprite:
+    def lay(self, canvas: Canvas, match: SpriteFit) -> Sprite:
         look = self._looks[match.look]
         hides = look.opacity == 1 and not look.is_afterglow
-        lay_sprite(canvas, self._mattes[self._matte_of[match.look]], match, hides)
+        matte = self._mattes[self._matte_of[match.look]]
+        lay_sprite(canvas, matte, match.colour, match.x, match.y, hides)
         return Sprite(look, match)
 
 
@@ -118,15 +124,25 @@ def _colour(look: Look, palette: Palette) -> Floats:
     return np.asarray(colour)
 
 
-def actor_looks(fruits: Sequence[str] = FRUITS) -> list[Look]:
+@cache
+def cartridge_looks() -> dict[str, Look]:
+    """Every sprite of the maze, by the name that its template has in a profile."""
     looks = [Look(template("eyes"), ink, name=f"{ink.name.lower()}_eyes") for ink in GHOST_INKS]
-    looks += fruit_looks(fruits)
+    looks += [Look(template(name), FRUIT_INKS[name], name=name) for name in FRUITS]
     for name in (f"player_{heading.label}_{n}" for heading in Direction for n in range(3)):
         looks.append(Look(template(name), Ink.PLAYER, name=name))
     for name, inks in (("ghost", GHOST_INKS), ("edible", _EDIBLE_INKS)):
-        for n, shape in enumerate(_both_ways(name)):
+        for n, shape in enumerate((template(name), template(name)[:, ::-1])):
             looks += [Look(shape, ink, name=f"{ink.name.lower()}_{n}") for ink in inks]
-    return looks
+    return {look.name: look for look in looks}
+
+
+def actor_looks(art: Art, fruits: Sequence[str] = FRUITS) -> list[Look]:
+    return [
+        look._replace(shape=art.get(name, look.shape))
+        for name, look in cartridge_looks().items()
+        if name in fruits or name not in FRUITS
+    ]
 
 
 def with_afterglows(looks: list[Look]) -> list[Look]:
@@ -136,20 +152,17 @@ def with_afterglows(looks: list[Look]) -> list[Look]:
 def with_blends(looks: list[Look]) -> list[Look]:
     halves = [look._replace(opacity=0.5) for look in looks if look.ink is not Ink.PLAYER]
     moving = [look._replace(mixed_with=Ink.FLOOR, share=0.75) for look in looks]
+    ghosts = [look for look in looks if look.ink in GHOST_INKS and look.name[-1].isdigit()]
     pairs = [
-        Look(shape, ink, mixed_with=other, share=0.5)
-        for shape in _both_ways("ghost")
-        for ink, other in combinations(GHOST_INKS, 2)
+        look._replace(mixed_with=other.ink, share=0.5)
+        for look, other in combinations(ghosts, 2)
+        if look.name[-1] == other.name[-1]  # All are mirrored at once.
     ]
     return looks + halves + moving + pairs
 
 
-def _both_ways(name: str) -> tuple[Bools, Bools]:
-    return template(name), template(name)[:, ::-1]
-
-
-def fruit_looks(fruits: Sequence[str] = FRUITS) -> list[Look]:
-    return [Look(template(name), FRUIT_INKS[name], name=name) for name in fruits]
+def fruit_looks(art: Art) -> list[Look]:
+    return [look for look in actor_looks(art) if look.name in FRUITS]
 
 
 def life_looks() -> list[Look]:

@@ -8,7 +8,7 @@ from mspacbot.editions.atari.layouts import MAZE_BOTTOM, MAZE_TOP
 from mspacbot.editions.atari.palette import Ink
 from mspacbot.vision.atari.locate.patterns import COMB_WIDTH, MAZE, Pattern, area, pill_boxes
 from mspacbot.vision.atari.normalise.blur import MARGIN, cover_of, matte_of, measure_blur
-from mspacbot.vision.atari.normalise.canvas import Canvas, Marks
+from mspacbot.vision.atari.normalise.canvas import Canvas, decide_marks, new_marks
 from mspacbot.vision.atari.normalise.looks import Sprite
 from mspacbot.vision.atari.normalise.palette import Palette, apart
 from mspacbot.vision.atari.normalise.sample import FROM_PLANES, LINES
@@ -51,13 +51,13 @@ class Scene:
             + (wall - floor) * cover_of(pattern.lit[:LINES], blur)
         )
         self._pills, self._power_pills = (
-            Marks(
+            new_marks(
                 [b for b in pill_boxes(pattern.maze) if b.height == h], blur, self.wall, self._bare
             )
             for h in (2, 7)
         )
         teeth = [Box(0, y, COMB_WIDTH, 1) for y in range(MAZE_TOP, MAZE_BOTTOM)]
-        self._comb = Marks(teeth, blur, self.black, self._bare)
+        self._comb = new_marks(teeth, blur, self.black, self._bare)
         self._blur = blur
         self._canvas: Canvas | None = None
         self._actors: list[Sprite] = []
@@ -72,7 +72,7 @@ class Scene:
         pills = (self._pills, self._power_pills)
         for marks in (*pills, self._comb):
             marks.present[:] = False
-            marks.decide(canvas)
+            decide_marks(canvas, marks, 0, MAZE_BOTTOM)
         canvas.clear[:, self._comb.corners[self._comb.present, 1], :COMB_WIDTH] = 0
         sprites = _learning(finder.in_panel(canvas, palette), palette, _PANEL_ERROR)
         self._actors = _learning(finder.in_maze(canvas, palette, pills), palette, _SPRITE_ERROR)

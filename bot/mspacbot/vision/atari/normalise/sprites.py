@@ -18,8 +18,15 @@ from mspacbot.editions.atari.shapes import (
 from mspacbot.editions.scoring import FRUITS
 from mspacbot.vision.atari import panel
 from mspacbot.vision.atari.locate.patterns import COPYRIGHT_AT
-from mspacbot.vision.atari.normalise.canvas import Canvas, Marks, Match, squared_errors
+from mspacbot.vision.atari.normalise.canvas import (
+    Canvas,
+    Marks,
+    SpriteFit,
+    decide_marks,
+    squared_errors,
+)
 from mspacbot.vision.atari.normalise.looks import (
+    Art,
     Looks,
     Sprite,
     actor_looks,
@@ -43,12 +50,12 @@ _LOWEST_TOP = MAZE_BOTTOM - SPRITE_HEIGHT + 2
 
 
 class SpriteFinder:
-    def __init__(self, blur: Blur) -> None:
-        self._blur = blur
+    def __init__(self, art: Art, blur: Blur) -> None:
+        self._art, self._blur = art, blur
         self._fruit = FRUITS[-1]
         self._occasion: tuple[str, bool] | None = None
         self._actors: Looks
-        self._fruits = Looks(fruit_looks(), blur)
+        self._fruits = Looks(fruit_looks(art), blur)
         lives, digits = Looks(life_looks(), blur), Looks(letter_looks(), blur)
         self._cells = [(lives, x, panel.TOP) for x in panel.LIFE_X]
         self._cells += [(digits, x, COPYRIGHT_AT.top) for x in panel.DIGIT_X]
@@ -69,7 +76,7 @@ class SpriteFinder:
         """The maze has only the panel's fruit, or from the last fruit's level on, any."""
         occasion = self._fruit, palette.nearest.blends_frames
         if occasion != self._occasion:
-            looks = actor_looks(FRUITS if self._fruit == FRUITS[-1] else [self._fruit])
+            looks = actor_looks(self._art, FRUITS if self._fruit == FRUITS[-1] else [self._fruit])
             with_traces = with_blends if palette.nearest.blends_frames else with_afterglows
             self._occasion, self._actors = occasion, Looks(with_traces(looks), self._blur)
 
@@ -93,7 +100,7 @@ class SpriteFinder:
                 continue
             sprite = self._actors.lay(canvas, match)
             for marks in pills:  # What the sprite hides or imitates can now be told apart.
-                marks.decide(canvas, match.y, match.y + SPRITE_HEIGHT)
+                decide_marks(canvas, marks, match.y, match.y + SPRITE_HEIGHT)
             top, bottom = max(match.y - 10, 0), min(match.y + SPRITE_HEIGHT + 10, MAZE_BOTTOM)
             errors[top:bottom] = _errors(canvas, top, bottom)
             if self._is_sighting(sprite, palette):
@@ -110,7 +117,7 @@ class SpriteFinder:
         is_in_colour = apart(match.colour, expected) < tolerance
         return bool(is_in_colour and match.gain > least_gain and not look.is_afterglow)
 
-    def _match_near(self, canvas: Canvas, palette: Palette, x: int, y: int) -> Match:
+    def _match_near(self, canvas: Canvas, palette: Palette, x: int, y: int) -> SpriteFit:
         """Where two sprites touch, the error peaks between them: so follow the fit outward."""
         left, top = x - SPRITE_WIDTH // 2 + 1, y - SPRITE_HEIGHT // 2 + 1
         for reach in (1, 2, 2):

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from mspacbot.agents.situation import Situation
 from mspacbot.core.arrays import Ints
 from mspacbot.core.compiled import kernel
 from mspacbot.core.joystick import Direction
@@ -10,12 +9,13 @@ from mspacbot.core.maze import Maze
 from mspacbot.core.state import Fruit, GameState, Ghost, Phase, Player
 from mspacbot.editions.atari import lattice, world
 from mspacbot.editions.atari.edition import ATARI
-from mspacbot.editions.atari.layouts import CELL_WIDTH, LAYOUTS, layout_cells
+from mspacbot.editions.atari.layouts import LAYOUTS, layout_cells
+from mspacbot.editions.atari.mazes import CELL_OF_COLUMN, maze_from_cells
 from mspacbot.editions.atari.model import advance
+from mspacbot.editions.atari.playouts import best_playout
 from mspacbot.editions.atari.world import place_at_start
 from mspacbot.editions.scoring import FRUIT_POINTS, FRUITS
 from mspacbot.editions.worlds import CAUGHT, CLEARED, PLAYING, STICK_TOWARD, TICK_FRAMES, Worlds
-from mspacbot.vision.atari.walls import maze_from_cells
 
 FRUIT_AFTER_PILLS = (50, 100)
 FRUIT_FRAMES = 600
@@ -23,7 +23,6 @@ FRUIT_FRAMES = 600
 MOST_LEVEL_FRAMES = 6000
 """A player that eats nothing more must not fill the data with one level."""
 _POWER_PILL_ROWS, _POWER_PILL_COLUMNS = np.array(lattice.POWER_PILL_CELLS).T
-_CELL_OF_COLUMN = np.subtract(lattice.COLUMN_X, lattice.X_OFFSET) // CELL_WIDTH
 
 
 class Practice:
@@ -44,13 +43,19 @@ class Practice:
             self._begin_life()
         self._tend_fruit()
 
-    def situation(self) -> Situation:
+    def best_playout(self, way: Direction, node: int, seed: int) -> float:
+        """Her points for going `way` to `node` and on at random. Negative if she is caught."""
+        rows, columns = lattice.cells_of(self.maze)
+        cell = int(rows[node] * lattice.COLUMNS + columns[node])
+        return best_playout(self.worlds, self.exits, int(way), cell, seed)
+
+    def state(self) -> GameState:
         now, (rows, columns) = self._world, lattice.cells_of(self.maze)
         power_pills = np.zeros((lattice.ROWS, lattice.COLUMNS), dtype=np.bool_)
         power_pills[_POWER_PILL_ROWS, _POWER_PILL_COLUMNS] = now.power_pills >> np.arange(4) & 1
         fruit_place = lattice.to_screen(int(now.fruit_x), int(now.fruit_y))
         player = Player(*lattice.to_screen(int(now.x), int(now.y)), Direction(now.heading))
-        state = GameState(
+        return GameState(
             frame=self._level_frames,
             edition=ATARI.name,
             phase=Phase.PLAY,
@@ -62,7 +67,6 @@ class Practice:
             power_pills=power_pills[rows, columns],
             fright_frames=int(now.fright_ticks) * TICK_FRAMES,
         )
-        return Situation(state, self.maze, player, on_the_way=())
 
     def _ghosts(self) -> tuple[Ghost, ...]:
         now = self._world
@@ -72,7 +76,7 @@ class Practice:
                 world.GHOST_NAMES[ghost],
                 *lattice.to_screen(x, y),
                 world.ghost_state(now, ghost),
-                None if world.ENTERING_PEN <= mode <= world.LEAVING_PEN else Direction(heading),
+                None if world.is_penned(mode) else Direction(heading),
             )
             for ghost, (x, y, heading, mode) in enumerate(zip(*fields, strict=True))
         )
@@ -87,7 +91,7 @@ class Practice:
         assert maze is not None
         self.maze: Maze = maze
         self.exits = lattice.exits_of(maze)
-        pills = cells[:, _CELL_OF_COLUMN] == "."
+        pills = cells[:, CELL_OF_COLUMN] == "."
         now.pills[:], now.power_pills = pills @ (1 << np.arange(lattice.COLUMNS)), 0b1111
         now.pills_left, now.pills_eaten = pills.sum() + len(lattice.POWER_PILL_CELLS), 0
         now.points, now.fruit_points = 0, FRUIT_POINTS[FRUITS[fruit]]

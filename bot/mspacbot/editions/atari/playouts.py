@@ -9,8 +9,7 @@ from mspacbot.core.chance import draw
 from mspacbot.core.compiled import inner_kernel, kernel, record_type
 from mspacbot.editions.atari.lattice import COLUMNS, NEAREST_COLUMN, NEAREST_ROW, POWER_PILL_CELLS
 from mspacbot.editions.atari.model import advance
-from mspacbot.editions.worlds import CAUGHT, PLAYING, STICK_TOWARD, World, Worlds
-from mspacbot.tune.train.examples import SURVIVAL_FRAMES
+from mspacbot.editions.worlds import CAUGHT, PLAYING, STICK_TOWARD, SURVIVAL_FRAMES, World, Worlds
 
 PLAYOUTS = 16
 """More find narrower escapes, which the features cannot tell from traps."""

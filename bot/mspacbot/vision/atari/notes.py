@@ -1,0 +1,40 @@
+"""What the tracker remembers between pictures, besides its worlds."""
+
+from typing import Annotated, Protocol
+
+import numpy as np
+
+from mspacbot.core.arrays import Ints
+from mspacbot.core.compiled import fields_of
+from mspacbot.core.records import ANY, COUNT, FLAG, Limits, stored_record_type
+from mspacbot.editions.worlds import GHOSTS, STICKS
+from mspacbot.vision.tracker import MOST_ELAPSED_FRAMES
+
+MOST_LAG_FRAMES = 12
+HISTORY_FRAMES = MOST_LAG_FRAMES + MOST_ELAPSED_FRAMES + 4
+
+
+class Notes(Protocol):
+    chance: Annotated[int, np.int64, ANY]
+    # How badly each lag explains her moves.
+    lag_errors: Annotated[Ints, np.int32, (MOST_LAG_FRAMES + 1,), ANY]
+    unseen: Annotated[Ints, np.int32, (GHOSTS,), COUNT]  # Frames since each ghost was drawn.
+    player_unseen: Annotated[int, np.int32, COUNT]
+    ghosts_unseen: Annotated[int, np.int32, COUNT]  # Frames since any was.
+    still_frames: Annotated[int, np.int32, COUNT]  # Since anything was seen to move.
+    halted_frames: Annotated[int, np.int32, COUNT]  # For which the model has stood still.
+    dark_frames: Annotated[Ints, np.int32, (4,), COUNT]  # For which each power pill is out.
+    last_x: Annotated[Ints, np.int16, (GHOSTS,), ANY]  # Where last drawn; 0 if it never was.
+    last_y: Annotated[Ints, np.int16, (GHOSTS,), ANY]
+    player_x: Annotated[int, np.int16, ANY]
+    player_y: Annotated[int, np.int16, ANY]
+    # The joystick on each frame, newest first.
+    history: Annotated[Ints, np.int8, (HISTORY_FRAMES,), STICKS]
+    # Its colour has been seen, so it is not just any ghost.
+    is_named: Annotated[Ints, np.int8, (GHOSTS,), FLAG]
+    lag: Annotated[int, np.int8, Limits(0, MOST_LAG_FRAMES)]
+    # Sprites in this picture that no world expected where they are.
+    surprises: Annotated[int, np.int8, ANY]
+
+
+NOTES = stored_record_type(fields_of(Notes))
