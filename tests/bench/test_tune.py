@@ -57,8 +57,8 @@ def test_a_winner_that_is_not_confirmed_is_not_called_better():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ("--out mine.py", "add --force"),
-        ("--plot run.txt", "ends in .png"),
+        ("--out mine.py --force", "is the input"),
+        ("--plot run.txt", "End it with: .png"),
         ("--only zeal,motto", "no `motto` that can be tuned"),
         ("--scheduler tcp://127.0.0.1:1", "Leave out --jobs"),
     ],

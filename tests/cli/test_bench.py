@@ -79,7 +79,7 @@ def test_an_agent_against_itself_differs_by_nothing():
     ("options", "message"),
     [
         ("--against nobody", "no agent named 'nobody'"),
-        ("--plot scores.txt", "ends in .png"),
+        ("--plot scores.txt", "End it with: .png"),
         ("--plot gone/scores.png", "no folder gone"),
     ],
 )

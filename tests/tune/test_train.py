@@ -108,7 +108,7 @@ def test_recordings_are_learnt_from_until_they_run_out(run):
         ("--out drawn.toml", "drawn.png exists"),
         ("--out nowhere/new.toml", "no folder nowhere"),
         ("--out new.png", "another output"),
-        ("--plot new.gif", "Cannot plot"),
+        ("--plot new.gif", "End it with"),
         ("--plot new.png --games 0", "no scores to plot"),
         ("--recordings .", "holds no .mcap file"),
         ("--recordings gone.mcap", "Cannot read gone.mcap"),
