@@ -10,6 +10,7 @@ from PIL import Image
 from mspacbot.agents.registry import create_agent
 from mspacbot.bench.match import Entrant
 from mspacbot.cli.main import main
+from mspacbot.core.chance import seed_for
 from mspacbot.core.errors import InputError
 from tests.bench.commands import AGENT, games_played, read_until_games, run, run_json, start
 
@@ -42,7 +43,8 @@ def test_a_killed_run_loses_no_game_and_ends_with_a_confirmed_file():
 
 def test_a_winner_that_is_not_confirmed_is_not_called_better():
     # Zeal pays only on the seeds of the search.
-    lucky = "    def reset(self, seed):\n        if seed > 1003: self.params = Knobs()\n"
+    seeds = [seed_for("agent", seed) for seed in range(1000, 1004)]
+    lucky = f"    def reset(self, seed):\n        if seed not in {seeds}: self.params = Knobs()\n"
     Path("mine.py").write_text(
         AGENT.replace("    Params = Knobs\n", "    Params = Knobs\n" + lucky)
     )
