@@ -129,8 +129,8 @@ class Rerun:
         return True
 
     def _give_up(self, frame: int, why: str, is_damage: bool = False) -> None:
+        self.pipeline.art = self._resumed_at = None
         self.pipeline.reset()
-        self._resumed_at = None
         if is_damage or self._same_code:
             self.damaged_at = frame
             self._remark(f"The snapshot at frame {frame} is damaged ({why}): it starts afresh.")
