@@ -1,10 +1,11 @@
-"""A private X server and the programs on it, for benchmarks and tests."""
+"""A private desktop and the programs on it, for benchmarks and tests."""
 
+import getpass
 import os
 import subprocess
 import tempfile
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 from mspacbot.devices.console import cartridge_path
@@ -18,6 +19,23 @@ RETROARCH = {
     "menu_driver": "rgui",
     "vrr_runloop_enable": "true",  # Under Xvfb nothing else keeps it to 60 frames a second.
 }
+COMPOSITORS = {
+    "picom": ("picom", "--backend", "xrender", "--config", os.devnull),
+    "mutter": ("mutter", "--x11", "--sm-disable"),
+}
+KINDS = ("bare", "openbox", *COMPOSITORS, "sway")
+HEADLESS_WLROOTS = {
+    "WLR_BACKENDS": "headless",
+    "WLR_RENDERER": "pixman",
+    "WLR_LIBINPUT_NO_DEVICES": "1",
+}
+SWAY = """\
+output * mode {size}
+xwayland force
+for_window [all] floating enable
+exec xhost +si:localuser:{user} && env > new && mv new session
+"""
+NOBODY = 65534
 
 
 def wait_until(condition, seconds=30.0):
@@ -42,25 +60,59 @@ def stop(process):
 class VirtualDesktop(ExitStack):
     """Leaving the `with` block stops all that was started."""
 
-    def __init__(self, size="1280x1024"):
+    def __init__(self, size="1280x1024", kind="bare"):
+        """`kind` is one of KINDS."""
         super().__init__()
         self.home = self.enter_context(tempfile.TemporaryDirectory())
-        server = subprocess.Popen(
-            ["Xvfb", "-displayfd", "1", "-screen", "0", f"{size}x24", "-noreset"],
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            text=True,
-        )
-        self.callback(stop, server)
-        self.server = server
-        self.name = f":{self.enter_context(server.stdout).readline().strip()}"
+        self.session = {}
+        """The variables by which a program finds this desktop."""
+        if kind == "sway":
+            self._start_sway(size)
+        else:
+            self._start_xvfb(size)
+        if kind in ("openbox", "picom"):
+            self.start_window_manager()
+        if kind in COMPOSITORS:
+            self._start_compositor(COMPOSITORS[kind])
+
+    @property
+    def name(self):
+        return self.session["DISPLAY"]
 
     @property
     def env(self):
         """The environment of a program that is to appear on this desktop and no other."""
-        outside = ("WAYLAND_DISPLAY", "XDG_SESSION_TYPE", "WINDOWID", "SDL_VIDEODRIVER")
+        outside = ("DISPLAY", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE", "WINDOWID", "SDL_VIDEODRIVER")
         kept = {name: value for name, value in os.environ.items() if name not in outside}
-        return kept | {"DISPLAY": self.name, "SDL_AUDIODRIVER": "dummy"}
+        return kept | self.session | {"SDL_AUDIODRIVER": "dummy"}
+
+    def _start_xvfb(self, size):
+        screen = ("-screen", "0", f"{size}x24")
+        self.server = self.start(
+            "Xvfb", "-displayfd", "1", *screen, "-noreset", stdout=subprocess.PIPE, text=True
+        )
+        self.session["DISPLAY"] = f":{self.enter_context(self.server.stdout).readline().strip()}"
+
+    def _start_sway(self, size):
+        folder = Path(self.enter_context(tempfile.TemporaryDirectory()))
+        (folder / "config").write_text(SWAY.format(size=size, user=getpass.getuser()))
+        as_user = {"user": NOBODY, "group": NOBODY} if os.getuid() == 0 else {}  # It refuses root.
+        if as_user:
+            os.chown(folder, NOBODY, NOBODY)
+        env = HEADLESS_WLROOTS | {"XDG_RUNTIME_DIR": str(folder), "HOME": str(folder)}
+        self.server = self.start("sway", "-c", folder / "config", env=env, cwd=folder, **as_user)
+        wait_until((folder / "session").exists)
+        lines = (folder / "session").read_text().splitlines()
+        names = ("DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "SWAYSOCK")
+        self.session = dict(line.split("=", 1) for line in lines if line.split("=")[0] in names)
+        self.session["XDG_SESSION_TYPE"] = "wayland"
+
+    def _start_compositor(self, command):
+        from Xlib.display import Display
+
+        self.start(*command, env=self._private_settings)
+        with closing(Display(self.name)) as display:
+            wait_until(lambda: display.get_selection_owner(display.get_atom("_NET_WM_CM_S0")), 60)
 
     def start(self, *command, env=None, **options):
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}

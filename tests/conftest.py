@@ -79,11 +79,22 @@ def need():
 
 
 @pytest.fixture
-def x_server(need, monkeypatch):
-    """An empty `VirtualDesktop` with no window manager. DISPLAY names it."""
-    need("Xvfb")
-    with VirtualDesktop() as desktop:
-        monkeypatch.setenv("DISPLAY", desktop.name)
+def desktop_kind():
+    """Parametrize it to have `x_server` run a compositor."""
+    return "bare"
+
+
+@pytest.fixture
+def x_server(need, monkeypatch, desktop_kind):
+    """An empty `VirtualDesktop`, by default with no window manager. DISPLAY names it."""
+    need("Xvfb" if desktop_kind == "bare" else desktop_kind)
+    from Xlib.protocol import display, event
+
+    # python-xlib keeps one table for all servers, though each numbers its own events.
+    monkeypatch.setattr(display.Display, "event_classes", event.event_class.copy())
+    with VirtualDesktop(kind=desktop_kind) as desktop:
+        for name, value in desktop.session.items():
+            monkeypatch.setenv(name, value)
         yield desktop
 
 

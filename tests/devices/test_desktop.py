@@ -3,11 +3,12 @@ import time
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from Xlib.ext import shape
 
 from benchmarks.virtual_desktop import stop, wait_until
 from mspacbot.core.arrays import Box
 from mspacbot.devices.desktop import NoDisplayError, Obstacle, open_desktop, overlap
-from mspacbot.devices.screen import CaptureError, Screen
+from mspacbot.devices.screen import CaptureError, view_as_rgb
 from mspacbot.devices.windows import bring_forward, find_window
 
 boxes = st.builds(Box, *[st.integers(-9, 9)] * 2, *[st.integers(1, 9)] * 2)
@@ -68,20 +69,36 @@ def test_a_drawing_is_dated_when_it_happened_and_not_when_it_was_noticed(person,
     assert desktop.wait_for_drawing(window, 1) < drawn_at + 0.3
 
 
-def test_a_capture_is_the_rectangle_in_rgb(person):
-    person.open("Orange", (50, 60, 21, 10), colour=0xFF8001)
-    with Screen() as screen:
-        image = screen.grab(Box(49, 60, 22, 10))
-        with pytest.raises(CaptureError, match="doctor"):
-            screen.grab(Box(5000, 0, 10, 10))
-    assert image.shape == (10, 22, 3)
-    assert (image[:, 1:] == (255, 128, 1)).all()
-    assert not image[:, 0].any()
+@pytest.mark.parametrize("shares_memory", [True, False])
+def test_a_capture_is_that_part_of_the_window_in_rgb(person, desktop, shares_memory):
+    shown = person.open("Orange", (50, 60, 21, 10), colour=0xFF8001)
+    shown.fill_rectangle(shown.create_gc(foreground=0), 0, 0, 2, 10)
+    person.display.sync()
+    window = find_window(desktop, "Orange")
+    if not shares_memory:
+        desktop._capture._opcode = None
+    for area in (Box(51, 60, 5, 5), Box(51, 60, 20, 10)):
+        image = view_as_rgb(desktop.grab(window, area), area)
+        assert (image[:, 1:] == (255, 128, 1)).all()
+        assert not image[:, 0].any()
+    assert bool(desktop._capture._opcode) == shares_memory
+    with pytest.raises(CaptureError, match="in view"):
+        desktop.grab(window, Box(49, 60, 22, 10))
 
 
-def test_wayland_is_named(x_server, monkeypatch):
+def test_a_shaped_window_covers_only_what_it_shows(person, desktop):
+    person.focus(person.open("Game", (100, 100, 200, 150)))
+    window = find_window(desktop, "Game")
+    frame = person.open("Frame", (50, 50, 400, 400), popup=True)
+    for height, expected in ((50, None), (51, Obstacle.COVERED)):
+        frame.shape_rectangles(shape.SO.Set, shape.SK.Bounding, 0, 0, 0, [(0, 0, 400, height)])
+        person.display.sync()
+        assert desktop.obstacle(window, window.box) is expected
+
+
+def test_wayland_without_xwayland_is_named(monkeypatch):
     monkeypatch.setenv("WAYLAND_DISPLAY", "wayland-0")
-    with pytest.raises(NoDisplayError, match=r"Wayland.*X11"):
+    with pytest.raises(NoDisplayError, match="Install the xwayland"):
         open_desktop()
 
 

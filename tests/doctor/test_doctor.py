@@ -58,5 +58,5 @@ def test_two_builds_of_opencv_are_named(tmp_path, monkeypatch):
 def test_black_captures_and_wallpaper_are_told_apart():
     black = np.zeros((420, 640, 3), dtype=np.uint8)
     assert not is_the_pattern(black)
-    assert "Wayland" in explain_wrong_capture(black)
+    assert "Unlock" in explain_wrong_capture(black)
     assert "Screen Recording" in explain_wrong_capture(black + 90)

@@ -1,7 +1,6 @@
 import pytest
 
 from mspacbot.core.errors import NoGameError
-from mspacbot.devices.screen import Screen
 from mspacbot.devices.windows import find_window
 from mspacbot.live.window.camera import BlockedError, Camera
 from mspacbot.vision.lens import Lens
@@ -18,11 +17,10 @@ def test_a_popup_that_closes_during_a_search_is_not_kept(desktop, person):
             desktop.windows()  # A round trip, by which the server's news has arrived.
             return super().look(image)
 
-    with Screen() as screen:
-        camera = Camera(desktop, screen, SlowLens(), find_window(desktop, "Game"), None)
-        with pytest.raises(BlockedError, match="cover"):
-            camera.search()
-        assert camera.failed_image is None
-        with pytest.raises(NoGameError):
-            camera.search()
-        assert (camera.failed_image == (255, 128, 0)).all()
+    camera = Camera(desktop, SlowLens(), find_window(desktop, "Game"), None)
+    with pytest.raises(BlockedError, match="cover"):
+        camera.search()
+    assert camera.failed_image is None
+    with pytest.raises(NoGameError):
+        camera.search()
+    assert (camera.failed_image == (255, 128, 0)).all()

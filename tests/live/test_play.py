@@ -11,7 +11,7 @@ from mspacbot import Joystick, open_recording
 from mspacbot.core.arrays import Box
 from mspacbot.core.state import Phase
 from mspacbot.devices.desktop import overlap
-from mspacbot.devices.screen import Screen
+from mspacbot.devices.screen import view_as_rgb
 from mspacbot.devices.windows import find_window, windows_titled
 from mspacbot.editions.atari.edition import ATARI
 from mspacbot.live.layers_window import place_beside
@@ -121,8 +121,8 @@ def test_show_draws_beside_the_game_and_takes_no_focus(any_x_server, play, perso
         for w in person.root.query_tree().children
         if w.get_attributes().override_redirect and w.get_geometry().width > 100
     ]
-    with Screen() as screen:
-        bot.wait_for(lambda: screen.grab(person.box(layers)).std() > 20)
+    box = person.box(layers)
+    bot.wait_for(lambda: view_as_rgb(desktop.screen.grab(box), box).std() > 20)
     assert not overlap(person.box(layers), game.box)
     assert person.focused().id == game.id
     assert "Paused" not in bot.messages

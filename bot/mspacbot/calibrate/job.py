@@ -19,10 +19,10 @@ from mspacbot.core.arrays import Box, Plain, Rgb
 from mspacbot.core.errors import InputError, NoGameError
 from mspacbot.core.profile import Keys, Profile
 from mspacbot.core.step import Step
-from mspacbot.devices.desktop import open_desktop
+from mspacbot.devices.desktop import Desktop, Window, is_wayland, open_desktop
 from mspacbot.devices.files import read_images, save_picture
 from mspacbot.devices.output import check_free
-from mspacbot.devices.screen import Screen
+from mspacbot.devices.screen import view_as_rgb
 from mspacbot.devices.windows import OPENING_SECONDS, bring_forward, find_window, window_under
 from mspacbot.live.window.program import recognise
 from mspacbot.loop import WAIT
@@ -100,7 +100,7 @@ def _look(subject: Subject) -> Iterator[tuple[LiveWindow | None, Finding]]:
         calibration.see_all(chain([first], images))
         yield None, _result(calibration, f"{subject.file}: ", subject.save_failed)
         return
-    with open_desktop() as desktop, Screen() as screen:
+    with open_desktop() as desktop:
         desktop.require_permissions()
         window = None
         if subject.title is not None:
@@ -108,16 +108,25 @@ def _look(subject: Subject) -> Iterator[tuple[LiveWindow | None, Finding]]:
             bring_forward(desktop, window)
         region = subject.region
         if subject.by_dragging:
-            whole = LiveWindow(desktop, screen, window).box if window else screen.bounds
-            region = _dragged(screen.grab(whole)).moved(whole.left, whole.top)
+            region = _dragged_on(desktop, window)
         if window is None:
             assert region is not None
             window = window_under(desktop, region)
         bring_forward(desktop, window)
-        live = LiveWindow(desktop, screen, window)
+        live = LiveWindow(desktop, window)
         calibration = Calibration(region and region.moved(-live.box.left, -live.box.top))
         live.show_to(calibration)
         yield live, _result(calibration, f"{window.title!r}: ", subject.save_failed)
+
+
+def _dragged_on(desktop: Desktop, window: Window | None) -> Box:
+    if window is not None:
+        live = LiveWindow(desktop, window)
+        return _dragged(live.grab()).moved(live.box.left, live.box.top)
+    if is_wayland():
+        raise InputError("Wayland does not show the whole screen to a program. Add --window TITLE.")
+    whole = desktop.screen.bounds
+    return _dragged(view_as_rgb(desktop.screen.grab(whole), whole)).moved(whole.left, whole.top)
 
 
 def _result(calibration: Calibration, prefix: str, save_as: Path | None) -> Finding:

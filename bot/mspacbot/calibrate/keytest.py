@@ -79,7 +79,7 @@ def try_keys(
     switches, reverser = Switches(), Reverser()
     switches.stop_after(_PATIENCE_SECONDS)
     with exiting_on_signals(), Keyboard(live.desktop, live.window) as keyboard:
-        camera = Camera(live.desktop, live.screen, Lens(profile), live.window, None)
+        camera = Camera(live.desktop, Lens(profile), live.window, None)
         # Its own reversals are trial enough.
         window = GameWindow(live.desktop, camera, keyboard, Guard(takes_keys=True), switches, say)
         starter = Starter(window, program, _WAIT_SECONDS, prepare=lambda edition: False)

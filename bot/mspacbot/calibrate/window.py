@@ -7,8 +7,8 @@ import numpy as np
 from mspacbot.calibrate.calibration import Calibration
 from mspacbot.core.arrays import Box, Rgb
 from mspacbot.core.errors import MspacbotError, NoGameError
-from mspacbot.devices.desktop import Desktop, Window, overlap
-from mspacbot.devices.screen import Screen, view_as_rgb
+from mspacbot.devices.desktop import Desktop, Window
+from mspacbot.devices.screen import view_as_rgb
 
 _WATCH_SECONDS = 1.5
 _OPENING_SECONDS = 3.0
@@ -20,24 +20,27 @@ _TITLE_BRIGHTNESS = 8
 class LiveWindow:
     """Captures of a window. Nothing is captured while anything else is in the way."""
 
-    def __init__(self, desktop: Desktop, screen: Screen, window: Window) -> None:
+    def __init__(self, desktop: Desktop, window: Window) -> None:
         self.desktop, self.window = desktop, window
-        self.screen = screen
 
     @property
     def box(self) -> Box:
-        """The part of the window that is on the screen."""
-        box = overlap(self.desktop.box(self.window) or self.window.box, self.screen.bounds)
+        """The part of the window that can be captured."""
+        box = self.desktop.capturable(self.window, self.desktop.box(self.window) or self.window.box)
         if box is None:
             raise NoGameError("The game's window is off the screen. Bring it into view.")
         return box
 
     def grab(self) -> Rgb:
         box = None
-        while box != (now := self.box):  # Where a window just was, something else is captured.
-            box, raw = now, self.screen.grab_raw(now)
-        if obstacle := self.desktop.obstacle(self.window, box):
-            raise MspacbotError(f"Calibration stopped: {obstacle}. Leave it in front, and retry.")
+        try:
+            while box != (now := self.box):  # Where it just was, something else is captured.
+                box, raw = now, self.desktop.grab(self.window, now)
+        finally:
+            if obstacle := self.desktop.obstacle(self.window, box or self.window.box):
+                raise MspacbotError(
+                    f"Calibration stopped: {obstacle}. Leave it in front, and retry."
+                )
         return view_as_rgb(raw, box)
 
     def show_to(self, calibration: Calibration) -> None:

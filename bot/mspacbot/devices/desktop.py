@@ -6,10 +6,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection
 from contextlib import AbstractContextManager, nullcontext
 from enum import StrEnum
+from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 from mspacbot.core.arrays import Box
 from mspacbot.core.errors import MspacbotError
+from mspacbot.devices.screen import Raw, Screen
 
 
 class NoDisplayError(MspacbotError):
@@ -20,7 +22,7 @@ class Window(NamedTuple):
     id: int
     title: str
     box: Box
-    """Its inside, in the coordinates that `Screen.grab` takes."""
+    """Its inside, on the screen."""
     pid: int | None = None
     program: str = ""
     is_shown: bool = True
@@ -58,6 +60,21 @@ class Desktop(ABC):
     def obstacle(self, window: Window, area: Box) -> Obstacle | None:
         """What keeps the window from being played through `area` of the screen."""
 
+    @cached_property
+    def screen(self) -> Screen:
+        return Screen()
+
+    def capturable(self, window: Window, area: Box) -> Box | None:
+        """The part of `area` that `grab` can have."""
+        return overlap(area, self.screen.bounds)
+
+    def grab(self, window: Window, area: Box) -> Raw:
+        """The window's pixels in `area` of the screen, if `obstacle` finds none right after.
+
+        Raises CaptureError if the system will not hand them over just now.
+        """
+        return self.screen.grab(area)
+
     def wait_for_drawing(self, window: Window, seconds: float) -> float | None:
         """Sleep until the window draws, and tell when it did, on `time.perf_counter`'s clock.
 
@@ -88,8 +105,10 @@ class Desktop(ABC):
         if missing := self.missing_permissions():
             raise MspacbotError("\n".join(missing))
 
-    def close(self) -> None:  # noqa: B027
+    def close(self) -> None:
         """Let go of the connection to the window system."""
+        if screen := vars(self).pop("screen", None):
+            screen.close()
 
     def __enter__(self) -> Self:
         return self

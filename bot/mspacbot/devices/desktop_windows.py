@@ -6,7 +6,6 @@ from typing import Any
 
 from mspacbot.core.arrays import Box
 from mspacbot.devices.desktop import Desktop, Obstacle, Window
-from mspacbot.devices.screen import Screen
 
 _PROBES = (0.02, 0.26, 0.5, 0.74, 0.98)
 """Where, across and down the game, to ask which window shows. Unlike the stacking order, this
@@ -17,7 +16,7 @@ class WindowsDesktop(Desktop):
     def __init__(self) -> None:
         # A process sets its DPI awareness once. mss asks for it per monitor, which makes window
         # coordinates real pixels everywhere; importing pywinctl first would fix the main one's.
-        Screen().close()
+        _ = self.screen
         self._pywinctl = import_module("pywinctl")
 
     def windows(self) -> list[Window]:

@@ -1,4 +1,4 @@
-"""X11, with or without a window manager."""
+"""X11, with or without a window manager or a compositor, and XWayland."""
 
 import os
 import select
@@ -9,13 +9,15 @@ from typing import Any, NamedTuple
 
 from Xlib import X, Xatom
 from Xlib.display import Display
-from Xlib.error import ConnectionClosedError, DisplayError, XError
-from Xlib.ext import damage
+from Xlib.error import CatchError, ConnectionClosedError, DisplayError, XError
+from Xlib.ext import composite, damage, shape
 from Xlib.protocol.event import ClientMessage
 from Xlib.xobject.drawable import Window as XWindow
 
 from mspacbot.core.arrays import Box
 from mspacbot.devices.desktop import Desktop, NoDisplayError, Obstacle, Window, is_wayland, overlap
+from mspacbot.devices.screen import CaptureError, Raw
+from mspacbot.devices.x11_capture import WindowCapture
 
 _FRAME_DEPTH = 3
 """How many windows deep a window manager may wrap a program's own."""
@@ -30,6 +32,7 @@ class _Layout(NamedTuple):
     is_shown: bool
     outermost: int
     above: list[Box]
+    screen: Box
 
 
 class X11Desktop(Desktop):
@@ -43,6 +46,7 @@ class X11Desktop(Desktop):
         self._atom = self._display.get_atom
         self._repeating_keys = self._display.get_keyboard_control().auto_repeats
         self._drawing_event = getattr(self._display.extension_event, "DamageNotify", None)
+        self._capture = WindowCapture(self._display)
         self._watched: XWindow = self._root
         self._layout: _Layout | None = None
         self._is_stale = True
@@ -87,7 +91,9 @@ class X11Desktop(Desktop):
             return False
         if focus in (X.PointerRoot, self._root):
             pointed_at = self._root.query_pointer().child
-            return bool(pointed_at and pointed_at.id == layout.outermost)
+            is_pointed_at = bool(pointed_at and pointed_at.id == layout.outermost)
+            # XWayland does not see the pointer go to a Wayland window.
+            return is_pointed_at and not self._is_composited(layout)
         with suppress(XError):
             return any(ancestor.id == window.id for ancestor in self._lineage(focus))
         return False
@@ -101,7 +107,18 @@ class X11Desktop(Desktop):
             return Obstacle.HIDDEN
         if not has_focus:
             return Obstacle.UNFOCUSED
-        return Obstacle.COVERED if any(overlap(box, area) for box in self._layout.above) else None
+        is_covered = any(overlap(box, area) for box in self._layout.above)
+        return Obstacle.COVERED if is_covered and not self._is_composited(self._layout) else None
+
+    def capturable(self, window: Window, area: Box) -> Box | None:
+        layout = self._current_layout(window)
+        part = layout and overlap(area, layout.screen)
+        return area if layout and part != area and self._is_composited(layout) else part
+
+    def grab(self, window: Window, area: Box) -> Raw:
+        if (box := self.box(window)) is None:
+            raise CaptureError("The window has closed. Open it again.")
+        return self._capture.grab(self._watched, area.moved(-box.left, -box.top))
 
     def wait_for_drawing(self, window: Window, seconds: float) -> float | None:
         self._watch(window)
@@ -147,6 +164,8 @@ class X11Desktop(Desktop):
             self._display.flush()
 
     def close(self) -> None:
+        super().close()
+        self._capture.close()
         for display in filter(None, (self._display, self._grabber)):
             with suppress(ConnectionClosedError):
                 display.close()
@@ -207,10 +226,27 @@ class X11Desktop(Desktop):
                 break
             with suppress(XError):
                 if _is_shown(sibling):
-                    place = sibling.get_geometry()
-                    border = 2 * place.border_width
-                    above.append(Box(place.x, place.y, place.width + border, place.height + border))
-        return _Layout(self._inside(self._watched), _is_shown(self._watched), outermost.id, above)
+                    above += self._outline(sibling)
+        box, screen = self._inside(self._watched), self._inside(self._root)
+        return _Layout(box, _is_shown(self._watched), outermost.id, above, screen)
+
+    def _outline(self, window: XWindow) -> list[Box]:
+        """What a window covers. One with a shape, such as a round clock, is many rectangles."""
+        shape.select_input(window, True)
+        place = window.get_geometry()
+        left, top = place.x + place.border_width, place.y + place.border_width
+        parts = shape.get_rectangles(window, shape.SK.Bounding).rectangles
+        return [Box(left + part.x, top + part.y, part.width, part.height) for part in parts]
+
+    def _is_composited(self, layout: _Layout) -> bool:
+        """Then the window draws to a picture of its own, which nothing covers or cuts off."""
+        if not self._display.has_extension("Composite"):
+            return False
+        refusal = CatchError()
+        picture = composite.name_window_pixmap(self._resource(layout.outermost), refusal)
+        picture.free()
+        self._display.sync()
+        return refusal.get_error() is None
 
     def _lineage(self, window: XWindow) -> Iterator[XWindow]:
         """The window and those around it, short of the root."""
@@ -260,15 +296,12 @@ def _is_shown(window: XWindow) -> bool:
 
 
 def _connect() -> Display:
-    if is_wayland():
-        raise NoDisplayError(
-            "This is a Wayland session, where a program may not see or type into another's window."
-            " Log in to an X11 (Xorg) session, or run the emulator and mspacbot inside Xephyr with"
-            " WAYLAND_DISPLAY and XDG_SESSION_TYPE unset."
-        )
     if not os.environ.get("DISPLAY"):
         raise NoDisplayError(
-            "There is no display: DISPLAY is not set. Run on a desktop, or under `xvfb-run`."
+            "This Wayland session has no XWayland, through which mspacbot sees and types."
+            " Install the xwayland package, and log in again."
+            if is_wayland()
+            else "There is no display: DISPLAY is not set. Run on a desktop, or under `xvfb-run`."
         )
     try:
         return Display()

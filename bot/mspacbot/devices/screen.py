@@ -1,12 +1,15 @@
 """Capturing a rectangle of the screen."""
 
-from typing import Self
+from typing import TypeAlias
 
 import mss
 import numpy as np
 
 from mspacbot.core.arrays import Box, Rgb
 from mspacbot.core.errors import MspacbotError
+
+Raw: TypeAlias = bytes | bytearray
+"""For `view_as_rgb`. Comparing two captures is much cheaper than converting one."""
 
 
 class CaptureError(MspacbotError):
@@ -30,11 +33,7 @@ class Screen:
         )
         """`bounds` spans all monitors. Left of the main one, or above it, is negative."""
 
-    def grab(self, box: Box) -> Rgb:
-        return np.ascontiguousarray(view_as_rgb(self.grab_raw(box), box))
-
-    def grab_raw(self, box: Box) -> bytearray:
-        """Bytes for `view_as_rgb`. Comparing two captures is much cheaper than converting one."""
+    def grab(self, box: Box) -> Raw:
         try:
             return self._mss.grab(box._asdict()).raw
         except mss.ScreenShotError as error:
@@ -43,14 +42,8 @@ class Screen:
     def close(self) -> None:
         self._mss.close()
 
-    def __enter__(self) -> Self:
-        return self
 
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
-
-def view_as_rgb(raw: bytearray, box: Box) -> Rgb:
+def view_as_rgb(raw: Raw, box: Box) -> Rgb:
     """Nothing is copied, so a reader pays only for the pixels that it looks at."""
     bgra = np.frombuffer(raw, dtype=np.uint8).reshape(box.height, box.width, 4)
     return bgra[..., 2::-1]

@@ -8,10 +8,14 @@ import psutil
 
 from mspacbot.core.arrays import Box
 from mspacbot.core.errors import InputError
-from mspacbot.devices.desktop import Desktop, Window
+from mspacbot.devices.desktop import Desktop, Window, is_wayland
 
 OPENING_SECONDS = 3.0
 """For a user who starts the emulator and the bot in one line."""
+_WAYLAND_ADVICE = (
+    "Wayland hides its own windows: only those of XWayland can be played. Have one started by"
+    " `mspacbot play --emulator stella` (or mame, or retroarch)"
+)
 _TERMINAL_PROGRAMS = re.compile(
     r"term|[ck]onsole|kitty|alacritty|rxvt|tilix|ghostty|ptyxis|guake|yakuake|^st(-|$)", re.I
 )
@@ -33,7 +37,8 @@ def find_window(desktop: Desktop, title: str, wait_seconds: float = 0.0) -> Wind
         )
     others = [w for w in desktop.windows() if w.title and not is_terminal(w)]
     raise InputError(
-        f"No window has {title!r} in its title (terminals are never chosen). Open the game"
+        f"No window has {title!r} in its title (terminals are never chosen). "
+        + (_WAYLAND_ADVICE if is_wayland() else "Open the game")
         + (f", or choose one of these:{_listing(others)}" if others else " first.")
     )
 

@@ -15,9 +15,8 @@ import cv2
 from mspacbot.core.errors import MspacbotError
 from mspacbot.core.joystick import Joystick
 from mspacbot.devices.console import Console, cartridge_path
-from mspacbot.devices.desktop import Desktop, open_desktop
+from mspacbot.devices.desktop import Desktop, is_wayland, open_desktop
 from mspacbot.devices.keyboard import exiting_on_signals
-from mspacbot.devices.screen import Screen
 from mspacbot.doctor.probe import Probe
 from mspacbot.editions.registry import BUILT_IN
 from mspacbot.live.window.program import known_emulators
@@ -61,9 +60,10 @@ def _check(name: str, check: Callable[[], str]) -> Diagnosis:
 
 def _examine_desktop() -> list[Diagnosis]:
     try:
-        with open_desktop() as desktop, Screen() as screen:
-            sizes = ", ".join(f"{box.width}x{box.height}" for box in screen.monitors)
-            return [Diagnosis("display", "ok", sizes), *_examine_window(desktop, screen)]
+        with open_desktop() as desktop:
+            sizes = ", ".join(f"{box.width}x{box.height}" for box in desktop.screen.monitors)
+            kind = "; Wayland, so only XWayland windows can be played" if is_wayland() else ""
+            return [Diagnosis("display", "ok", sizes + kind), *_examine_window(desktop)]
     except MspacbotError as error:
         return [
             Diagnosis("display", "failed", f"{error} `mspacbot play --headless` needs no display."),
@@ -71,10 +71,10 @@ def _examine_desktop() -> list[Diagnosis]:
         ]
 
 
-def _examine_window(desktop: Desktop, screen: Screen) -> Iterator[Diagnosis]:
+def _examine_window(desktop: Desktop) -> Iterator[Diagnosis]:
     for sentence in desktop.missing_permissions():
         yield Diagnosis("permissions", "failed", sentence)
-    with exiting_on_signals(), Probe(desktop, screen) as probe:
+    with exiting_on_signals(), Probe(desktop) as probe:
         checks: tuple[Callable[[], str], ...] = (
             probe.check_capture,
             partial(_capture_speed, probe),

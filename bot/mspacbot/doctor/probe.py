@@ -12,7 +12,7 @@ from mspacbot.core.arrays import Box, Rgb
 from mspacbot.core.errors import MspacbotError
 from mspacbot.devices.desktop import Desktop
 from mspacbot.devices.keyboard import Hotkeys, Keyboard
-from mspacbot.devices.screen import Screen
+from mspacbot.devices.screen import view_as_rgb
 from mspacbot.devices.sdl import draw, pygame
 from mspacbot.devices.windows import bring_forward, windows_titled
 
@@ -36,34 +36,34 @@ _LEAVE_IT = "Leave the doctor's window in front while it runs."
 class Probe:
     """Each check returns what it found, or raises an error that names the fix."""
 
-    def __init__(self, desktop: Desktop, screen: Screen) -> None:
-        self._desktop, self._screen = desktop, screen
+    def __init__(self, desktop: Desktop) -> None:
+        self._desktop = desktop
         title = f"mspacbot doctor {os.getpid()}"
         try:
             pygame.display.init()
             self._canvas = pygame.Window(title, _SIZE)
         except pygame.error as error:
-            raise MspacbotError(f"No window opens ({error}). Unset SDL_VIDEODRIVER.") from error
+            raise MspacbotError(f"No window opens ({error}). Reinstall pygame-ce.") from error
         if not self._comes_true(lambda: any(w.is_shown for w in windows_titled(desktop, title))):
             self._canvas.destroy()
             raise MspacbotError(
                 " ".join(desktop.missing_permissions())
-                or "A new window does not appear on the display. Unset SDL_VIDEODRIVER."
+                or "A new window does not appear on the display. Unlock the screen."
             )
         self._window = windows_titled(desktop, title)[0]
         bring_forward(desktop, self._window)
         self._keyboard = Keyboard(desktop, self._window)
 
     def check_capture(self) -> str:
-        if not self._comes_true(lambda: is_the_pattern(self._screen.grab(self._box))):
+        if not self._comes_true(lambda: is_the_pattern(self._grab())):
             if obstacle := self._desktop.obstacle(self._window, self._box):
                 raise MspacbotError(f"It could not be tried: {obstacle}. {_LEAVE_IT}")
-            raise MspacbotError(explain_wrong_capture(self._screen.grab(self._box)))
+            raise MspacbotError(explain_wrong_capture(self._grab()))
         return "a window is captured as it was drawn"
 
     def time_capture(self) -> float:
-        box, began = self._box, time.perf_counter()
-        self._screen.grab_raw(box)
+        began = time.perf_counter()
+        self._grab()
         return time.perf_counter() - began
 
     def check_keys(self) -> str:
@@ -92,6 +92,10 @@ class Probe:
                     " click on the terminal to pause, and press Ctrl-C to stop."
                 )
         return "keys are heard in other windows"
+
+    def _grab(self) -> Rgb:
+        box = self._desktop.capturable(self._window, self._box) or self._box
+        return view_as_rgb(self._desktop.grab(self._window, box), box)
 
     def _arrives(self, name: str) -> bool:
         self._press(name)
@@ -134,10 +138,7 @@ def is_the_pattern(image: Rgb) -> bool:
 
 def explain_wrong_capture(image: Rgb) -> str:
     if not image.any():
-        return (
-            "Captures are black. On Linux, log in to an X11 (Xorg) session, not Wayland. Elsewhere,"
-            " unlock the screen and keep any remote desktop's window open."
-        )
+        return "Captures are black. Unlock the screen, and keep any remote desktop's window open."
     return (
         "Captures do not show the window. On macOS, grant Screen Recording to your terminal."
         " Elsewhere, turn off colour filters and screen magnifiers."

@@ -11,7 +11,6 @@ from mspacbot.core.errors import InputError, NoGameError
 from mspacbot.devices.desktop import Desktop, Window
 from mspacbot.devices.files import save_picture
 from mspacbot.devices.keyboard import Hotkeys, Keyboard, code_of
-from mspacbot.devices.screen import Screen
 from mspacbot.devices.windows import bring_forward
 from mspacbot.editions.registry import BUILT_IN, EDITIONS
 from mspacbot.live.headless import HeadlessStage
@@ -76,15 +75,14 @@ class LivePlay:
             request.stop_key: lambda: switches.stop("the stop key was pressed"),
         }
         with ExitStack() as stack:
-            screen = stack.enter_context(Screen())
             hotkeys = stack.enter_context(Hotkeys(desktop, actions))
             window = target.open_window()
             program = recognise(window, self._lens.profile)
             self._check_keys(program, desktop)
             lens = Lens(self._profile_for(window))
             session.pipeline.art = lens.art
-            camera = Camera(desktop, screen, lens, window, request.region)
-            self._show_layers(stack, target, camera, screen)
+            camera = Camera(desktop, lens, window, request.region)
+            self._show_layers(stack, target, camera)
             keyboard = stack.enter_context(Keyboard(desktop, window))
             keyboard.on_lapse = lambda: session.status.say("Paused: the agent does not answer.")
             hotkeys.withhold_from(window)
@@ -114,9 +112,7 @@ class LivePlay:
                 raise
             raise NoGameError(f"{error} {save_picture(image, request.save_failed)}") from error
 
-    def _show_layers(
-        self, stack: ExitStack, target: Target, camera: Camera, screen: Screen
-    ) -> None:
+    def _show_layers(self, stack: ExitStack, target: Target, camera: Camera) -> None:
         if not self._request.show:
             return
         from mspacbot.live.layers_window import LayersWindow  # pygame is slow to import.
@@ -124,7 +120,7 @@ class LivePlay:
         layers = stack.enter_context(
             LayersWindow(
                 lambda: target.desktop.box(camera.window),
-                screen.monitors,
+                target.desktop.screen.monitors,
                 self.session.status.say,
             )
         )

@@ -9,7 +9,7 @@ from mspacbot.core.edition import Edition
 from mspacbot.core.errors import NoGameError
 from mspacbot.core.frame import Frame
 from mspacbot.devices.desktop import Desktop, Obstacle, Window, overlap
-from mspacbot.devices.screen import Screen, view_as_rgb
+from mspacbot.devices.screen import CaptureError, Raw, view_as_rgb
 from mspacbot.loop import sample_frames
 from mspacbot.vision.lens import Lens
 
@@ -21,6 +21,7 @@ _POLL_SECONDS = 0.002
 _FIRST_REST_SECONDS, _LONGEST_REST_SECONDS = 0.02, 0.4
 """Between searches that find nothing. A window that was just resized is about to draw."""
 _OFF_SCREEN = "the game is partly off the screen"
+_NO_CAPTURE = "the window cannot be captured. If that lasts, run `mspacbot doctor`"
 
 
 class BlockedError(Exception):
@@ -30,19 +31,17 @@ class BlockedError(Exception):
 class Camera:
     """`capture` and `search` raise NoGameError if the window is in view but shows no game."""
 
-    def __init__(
-        self, desktop: Desktop, screen: Screen, lens: Lens, window: Window, region: Box | None
-    ) -> None:
+    def __init__(self, desktop: Desktop, lens: Lens, window: Window, region: Box | None) -> None:
         self.window = window
         self.captured_at = 0.0
         self.failed_image: Rgb | None = None
         """The latest image of the window, with nothing over it, in which no game was found."""
-        self._desktop, self._screen, self._lens = desktop, screen, lens
+        self._desktop, self._lens = desktop, lens
         self._size = window.box.width, window.box.height
         # Both are measured from the window's corner, so that they move with it.
         self._region = region and region.moved(-window.box.left, -window.box.top)
         self._game: Box | None = None
-        self._raw = bytearray()
+        self._raw: Raw = b""
         self._picture: Picture | None = None
         self._changed_at = self.frame_time = self._rest_seconds = 0.0
 
@@ -53,13 +52,13 @@ class Camera:
         if self._game is None:
             raise NoGameError("The game has not been found yet.")
         area = self._game.moved(box.left, box.top)
-        if overlap(area, self._screen.bounds) != area:
+        if self._desktop.capturable(self.window, area) != area:
             self._require_clear(area)
             raise BlockedError(_OFF_SCREEN)
-        raw = self._grab(area)
+        raw = self._grab(area, area)
         # Drawn to meanwhile: the capture may be half done, or newer than its time says.
         if redrawn_at := self._desktop.wait_for_drawing(self.window, 0.0):
-            drawn_at, raw = redrawn_at, self._grab(area)
+            drawn_at, raw = redrawn_at, self._grab(area, area)
         if self._desktop.box(self.window) != box:
             return None
         return self._frame(raw, area, drawn_at or self.captured_at)
@@ -69,11 +68,11 @@ class Camera:
         time.sleep(self._rest_seconds)
         box = self._window_box()
         whole = overlap(box, self._region.moved(box.left, box.top)) if self._region else box
-        view = whole and overlap(whole, self._screen.bounds)
+        view = whole and self._desktop.capturable(self.window, whole)
         self._require_clear(_middle(view or box))
         if view is None:
             raise BlockedError(_OFF_SCREEN)
-        image = view_as_rgb(self._screen.grab_raw(view), view)
+        image = view_as_rgb(self._grab(view, _middle(view)), view)
         # Asked at once: what was in the way may be gone by the end of the search.
         obstacle = self._desktop.obstacle(self.window, view)
         has_moved = self._desktop.box(self.window) != box
@@ -91,12 +90,14 @@ class Camera:
         self._game = self._lens.box.moved(view.left - box.left, view.top - box.top)
         self._picture, self._rest_seconds = None, 0.0
 
-    def _grab(self, area: Box) -> bytearray:
+    def _grab(self, area: Box, needed: Box) -> Raw:
         self.captured_at = time.perf_counter()
-        raw = self._screen.grab_raw(area)
-        # Asked after the capture, so that whatever was in the way during it is known.
-        self._require_clear(area)
-        return raw
+        try:
+            return self._desktop.grab(self.window, area)
+        except CaptureError as error:  # As while the screen is locked.
+            raise BlockedError(_NO_CAPTURE) from error
+        finally:  # Asked after the capture, so that whatever was in the way during it is known.
+            self._require_clear(needed)
 
     def _wait(self) -> float | None:
         """Returns when the window last drew, if the desktop tells."""
@@ -107,7 +108,7 @@ class Camera:
             time.sleep(max(0.0, due - time.perf_counter()))
         return drawn_at
 
-    def _frame(self, raw: bytearray, area: Box, seconds: float) -> Frame | None:
+    def _frame(self, raw: Raw, area: Box, seconds: float) -> Frame | None:
         if self._picture is None or raw != self._raw:
             self._picture = self._lens.look_inside(view_as_rgb(raw, area))
             self._raw, self._changed_at = raw, seconds
@@ -134,7 +135,7 @@ def warm_up_lens(edition: Edition) -> None:
     rgb = edition.to_rgb(next(sample_frames(edition)).picture).repeat(2, axis=0).repeat(2, axis=1)
     bgra = np.dstack([rgb[..., ::-1], rgb[..., :1]])
     box = Box(0, 0, rgb.shape[1], rgb.shape[0])
-    Lens().look(view_as_rgb(bytearray(bgra.tobytes()), box))
+    Lens().look(view_as_rgb(bgra.tobytes(), box))
 
 
 def _middle(box: Box) -> Box:
