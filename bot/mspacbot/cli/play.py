@@ -33,6 +33,9 @@ def play(
     region: Annotated[
         str | None, option("LEFT,TOP,WIDTH,HEIGHT", "Play this part of the screen.")
     ] = None,
+    emulator: Annotated[
+        str | None, option("NAME", "Start stella, mame or retroarch, play it, and close it.")
+    ] = None,
     headless: Annotated[
         bool, option(None, "Play with no window, at full speed.", "--headless")
     ] = False,
@@ -73,6 +76,7 @@ def play(
         seconds=math.inf if seconds is None else seconds,
         title=window,
         region=None if region is None else parse_region(region),
+        emulator=emulator and emulator.lower(),
         headless=headless,
         show=show,
         record=record,

@@ -68,6 +68,24 @@ Pattern = Annotated[str, StringConstraints(to_lower=True, min_length=1, max_leng
 """In any case, with `*` for any text."""
 
 
+class Launch(_Table):
+    """How `play --emulator` starts a program."""
+
+    program: str = Field(min_length=1)
+    folders: tuple[str, ...] = ()
+    """Where it may be, besides on PATH."""
+    arguments: tuple[str, ...] = ("{cartridge}",)
+    """`{cartridge}`, `{core}` and `{folder}`, a scratch folder, stand for their paths."""
+    windows_options: tuple[str, ...] = ()
+    settings: str = ""
+    """Written to `{folder}/settings`."""
+    install: str = "Install it."
+    cores: tuple[str, ...] = ()
+    """libretro cores, the best first. It needs one of them."""
+    core_folders: tuple[str, ...] = ()
+    install_core: str = "Install one."
+
+
 class Emulator(_Table):
     """How to know the program that a profile is for, and how to start it."""
 
@@ -77,8 +95,9 @@ class Emulator(_Table):
     """Titles that suggest it. They choose the keys, but any page or document may have one."""
     game_title: Pattern | None = None
     """Its title with Ms. Pac-Man loaded. A dark window is then the game's own title screen."""
-    command: tuple[Annotated[str, StringConstraints(max_length=500)], ...] = ()
-    """What starts it. `{cartridge}` stands for the cartridge's path."""
+    command: tuple[str, ...] = ()
+    """For a program that the user has to start: `doctor` prints it."""
+    launch: Launch | None = None
 
 
 class Placement(_Table):

@@ -14,8 +14,10 @@ import cv2
 
 from mspacbot.core.errors import MspacbotError
 from mspacbot.core.joystick import Joystick
+from mspacbot.core.profile import Launch
 from mspacbot.devices.console import Console, cartridge_path
 from mspacbot.devices.desktop import Desktop, is_wayland, open_desktop
+from mspacbot.devices.installed_emulator import InstalledEmulator
 from mspacbot.devices.keyboard import exiting_on_signals
 from mspacbot.doctor.probe import Probe
 from mspacbot.editions.registry import BUILT_IN
@@ -35,10 +37,12 @@ _OPENCV_BUILDS = (
 """The fullest first. All install the same `cv2` folder, and mspacbot runs on any."""
 _WINDOW_CHECKS = ("capture", "capture speed", "keys", "hotkeys")
 
+Status = Literal["ok", "failed", "skipped"]
+
 
 class Diagnosis(NamedTuple):
     check: str
-    status: Literal["ok", "failed", "skipped"]
+    status: Status
     detail: str
 
 
@@ -117,7 +121,7 @@ def _emulator() -> str:
     Lens().look(console.screen())
     if rate < 2 * BUILT_IN.frames_per_second:
         raise MspacbotError(f"It runs only {rate:.0f} frames a second. Close busy programs.")
-    return f"the built-in one runs {rate:,.0f} frames a second"
+    return f"the built-in one runs {rate:,.0f} frames a second; its cartridge is {cartridge_path()}"
 
 
 def _profiles() -> str:
@@ -151,10 +155,14 @@ def _recordings() -> str:
 
 def _examine_emulators() -> Iterator[Diagnosis]:
     """Each is optional, so none fails."""
-    for emulator in known_emulators().values():
-        command = [part.replace("{cartridge}", str(cartridge_path())) for part in emulator.command]
-        if command and shutil.which(command[0]):
-            yield Diagnosis(command[0], "ok", shlex.join(command))
-        elif command:
-            detail = f"It is optional, and not on PATH. To run it: {shlex.join(command)}"
-            yield Diagnosis(command[0], "skipped", detail)
+    for name, emulator in known_emulators().items():
+        if emulator.launch:
+            check = _check(name, partial(_installed, name, emulator.launch))
+            yield check if check.status == "ok" else check._replace(status="skipped")
+        elif command := emulator.command:
+            status: Status = "ok" if shutil.which(command[0]) else "skipped"
+            yield Diagnosis(command[0], status, f"It is optional. To run it: {shlex.join(command)}")
+
+
+def _installed(name: str, launch: Launch) -> str:
+    return f"{InstalledEmulator(launch).program}. To play it: mspacbot play --emulator {name}"

@@ -2,6 +2,7 @@
 
 import gc
 import sys
+from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -43,7 +44,7 @@ class LivePlay:
         session, request = self.session, self._request
         if not request.is_for_another_emulator:
             self._prepare(BUILT_IN, has_window=target is not None)
-        elif target and (name := self._profile_for(target.open_window())):
+        elif target and (name := self._profile_for(target.open_window)):
             self._prepare(EDITIONS[load_profile(name).edition])
         with session.switches.obeyed():
             if target is None:
@@ -52,8 +53,9 @@ class LivePlay:
             else:
                 self._play_in_window(target)
 
-    def _profile_for(self, window: Window) -> str | None:
-        return self._request.profile or next(iter(recognise(window).profiles), None)
+    def _profile_for(self, window: Callable[[], Window]) -> str | None:
+        named = self._request.profile or self._request.emulator
+        return named or next(iter(recognise(window()).profiles), None)
 
     def _prepare(self, edition: Edition, has_window: bool = True) -> bool:
         """Warm up, unless that is done. Where nothing foretells the edition, its picture does."""
@@ -78,8 +80,10 @@ class LivePlay:
             hotkeys = stack.enter_context(Hotkeys(desktop, actions))
             window = target.open_window()
             program = recognise(window, self._lens.profile)
+            if request.emulator:
+                program = program._replace(is_known=True, has_the_game_loaded=True)
             self._check_keys(program, desktop)
-            lens = Lens(self._profile_for(window))
+            lens = Lens(self._profile_for(lambda: window))
             session.pipeline.art = lens.art
             camera = Camera(desktop, lens, window, request.region)
             self._show_layers(stack, target, camera)

@@ -29,6 +29,7 @@ class Request:
     seconds: float
     title: str | None
     region: Box | None
+    emulator: str | None
     headless: bool
     show: bool
     record: Path | None
@@ -39,7 +40,9 @@ class Request:
     stop_key: str
 
     def __post_init__(self) -> None:
-        _at_most_one(window=self.title, region=self.region, headless=self.headless)
+        _at_most_one(
+            window=self.title, region=self.region, emulator=self.emulator, headless=self.headless
+        )
         _at_most_one(show=self.show, headless=self.headless)
         _at_most_one(record=self.record, no_record=self.no_record)
         for option, seconds in (("--seconds", self.seconds), ("--wait", self.wait_seconds)):
@@ -54,7 +57,7 @@ class Request:
 
     @property
     def is_for_another_emulator(self) -> bool:
-        return self.title is not None or self.region is not None
+        return (self.title, self.region, self.emulator) != (None, None, None)
 
     def named_recording(self, game: int) -> Path | None:
         """game.mcap, then game-2.mcap, and so on."""
@@ -85,7 +88,7 @@ def _at_most_one(**options: object) -> None:
 class Target(NamedTuple):
     desktop: Desktop
     open_window: Callable[[], Window]
-    """The built-in emulator's game begins with this call, so make it when ready to play."""
+    """An emulator that is ours to start begins with this call, so make it when ready to play."""
 
 
 @contextmanager
@@ -103,6 +106,12 @@ def open_target(request: Request, say: Callable[[str], None]) -> Iterator[Target
         elif request.region is not None:
             window = window_under(desktop, request.region)
             yield Target(desktop, lambda: window)
+        elif request.emulator is not None:
+            from mspacbot.devices.installed_emulator import InstalledEmulator
+            from mspacbot.live.window.program import launch_named
+
+            with InstalledEmulator(launch_named(request.emulator)) as installed:
+                yield Target(desktop, lambda: installed.open(desktop))
         else:
             with BuiltInEmulator(request.seed) as emulator:
                 yield Target(desktop, lambda: emulator.open(desktop))

@@ -10,7 +10,7 @@ import psutil
 
 from mspacbot.core.edition import Edition
 from mspacbot.core.errors import InputError
-from mspacbot.core.profile import Emulator, Keys, Profile
+from mspacbot.core.profile import Emulator, Keys, Launch, Profile
 from mspacbot.devices.desktop import Window
 from mspacbot.vision.profiles import list_profiles, load_profile, shipped_folder
 
@@ -80,6 +80,13 @@ def known_emulators() -> dict[str, Emulator]:
                 if emulator := load_profile(each).emulator:
                     found[name] = emulator
     return found
+
+
+def launch_named(name: str) -> Launch:
+    launches = {name: each.launch for name, each in known_emulators().items() if each.launch}
+    if name not in launches:
+        raise InputError(f"--emulator {name!r} is not known. Give one of {', '.join(launches)}.")
+    return launches[name]
 
 
 def _fits(texts: Iterable[str], patterns: Iterable[str]) -> bool:
