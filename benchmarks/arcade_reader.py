@@ -20,7 +20,6 @@ from mspacbot.devices.files import read_images
 from mspacbot.editions.arcade.edition import ARCADE
 from mspacbot.editions.arcade.lattice import on_nodes
 from mspacbot.editions.arcade.layouts import PILL, POWER_PILL, known_maze, layout_cells
-from mspacbot.vision.arcade.reader import read_picture
 from mspacbot.vision.arcade.tracker import Tracker
 from mspacbot.vision.lens import Lens
 
@@ -146,7 +145,7 @@ def measure(clips, scale):
         lens, tracker = Lens(), Tracker()
         for image, label in labelled_images(clip, scale):
             began = time.thread_time()
-            reading = read_picture(lens.look(image))
+            reading = tracker.learner.read(lens.look(image))
             read_at = time.thread_time()
             state = tracker.follow(reading, label["f"] / ARCADE.frames_per_second, Joystick.NOOP)
             seconds.append((read_at - began, time.thread_time() - began))

@@ -16,8 +16,7 @@ import numpy as np
 
 from mspacbot.devices.files import read_images
 from mspacbot.editions.scoring import FRUITS
-from mspacbot.vision.arcade.art import remake_art
-from mspacbot.vision.arcade.looks import CENTRE_X, CENTRE_Y, SIZE
+from mspacbot.vision.arcade.art import CENTRE_X, CENTRE_Y, SIZE, remake_art
 from mspacbot.vision.arcade.panel import DIGIT_HEIGHT, DIGIT_WIDTH
 from mspacbot.vision.profiles import shipped_folder
 
@@ -77,7 +76,7 @@ def main():
             if label["level"] >= len(FRUITS):
                 with_every_fruit = image
     for index, name in enumerate(FRUITS):
-        save(name, fruit_from_row(with_every_fruit, index))
+        save(f"{name}_0", fruit_from_row(with_every_fruit, index))
     for name, cuts in sorted(places.items()):
         poses = POSES.get(name.split("_")[0], 1)
         commonest = sorted(cuts, key=lambda pixels: -len(cuts[pixels]))[:poses]
@@ -86,7 +85,7 @@ def main():
             continue
         for pose, pixels in enumerate(sorted(commonest, key=sum)):
             image = np.frombuffer(pixels, np.uint8).reshape(2 * SIZE, 2 * SIZE, 3)
-            save(name if poses == 1 else f"{name}_{pose}", image)
+            save(f"{name}_{pose}", image)
 
 
 if __name__ == "__main__":

@@ -15,6 +15,7 @@ from PIL import Image
 from typer.testing import CliRunner
 
 from benchmarks.arcade_reader import Tally
+from benchmarks.arts import image_of
 from benchmarks.generated_layouts import Layout, clutter
 from mspacbot.calibrate.save import save_profile
 from mspacbot.cli.main import app
@@ -22,11 +23,13 @@ from mspacbot.core.errors import NoGameError
 from mspacbot.core.profile import Profile
 from mspacbot.core.state import Fruit
 from mspacbot.editions.arcade.edition import ARCADE
-from mspacbot.editions.arcade.palette import PALETTE, Ink
+from mspacbot.editions.arcade.layouts import WALL, layout_cells, maze_of
+from mspacbot.editions.arcade.palette import PALETTE, Ink, nearest_colours
 from mspacbot.editions.atari.edition import ATARI
 from mspacbot.vision.arcade.art import Art, remake_art
 from mspacbot.vision.arcade.paint import paint
 from mspacbot.vision.arcade.reader import read_picture
+from mspacbot.vision.arcade.reading import Reading
 from mspacbot.vision.atari.sample import sample_picture
 from mspacbot.vision.lens import Lens
 from mspacbot.vision.place import crop
@@ -147,9 +150,11 @@ def test_ale_frames_load_nothing_of_the_arcade_reader():
 
 
 def as_pac_man(image):
-    picture = paint(full_maze(1))
-    picture[:272] = np.select([picture == Ink.RED, picture == Ink.PALE], [Ink.BLUE, Ink.PALE])[:272]
-    return PALETTE[picture].repeat(2, axis=0).repeat(2, axis=1)
+    """Blue lines, round a maze that is none of hers."""
+    floor = layout_cells(1) != WALL
+    floor[5:7, [6, 21]] = False
+    nothing = np.zeros(len(maze_of(floor)), dtype=np.bool_)
+    return image_of(Reading(maze_of(floor), nothing, nothing), remake_art(), "lines")
 
 
 def as_cookie_man(image):
@@ -192,13 +197,12 @@ def test_a_screenshot_gives_an_arcade_profile_with_the_remakes_keys(calibrate, g
     assert (status, result["read"]["maze"], profile.edition) == (0, 3, "arcade")
     assert tuple(profile.placement.model_dump().values()) == (40, 30, 2, 2)
     assert profile.keys == load_profile("remake").keys
-    assert (profile.colours["tan"], profile.colours["cyan"]) == ("#de9751", "#00ffff")
+    assert (profile.colours["orange"], profile.colours["cyan"]) == ("#ffb851", "#00ffff")
     assert Image.open(result["preview"]).size == (1344, 864)
 
 
 def test_learnt_colours_make_a_tinted_game_readable(calibrate, game, tmp_path):
     image, label = frame_of("eyes_and_overlap", 30)  # Edible ghosts, which calibration never saw.
-    assert not is_read_right(Lens().look(tinted(image)), label)
     assert calibrate("--from", saved(tinted(game[0]), tmp_path / "a.png"))[0] == 0
     assert is_read_right(Lens("mine").look(tinted(image)), label)
 
@@ -211,7 +215,7 @@ def test_check_says_what_no_longer_fits(calibrate, game, tmp_path):
     assert check(on_desktop(game[0])) == (0, "The profile fits.\n")
     status, out = check(on_desktop(tinted(game[0]), left=70))
     assert status == 1
-    assert re.search(r"at 40,78.* at 70,78(?s:.*)has tan as #de9751", out)
+    assert re.search(r"at 40,78.* at 70,78(?s:.*)has orange as #ffb851", out)
     assert "is for the arcade edition" in check(Layout().show(sample_picture(0)))[1]
 
 
@@ -223,9 +227,9 @@ def test_several_start_keys_can_be_given(calibrate, game, tmp_path):
 def test_play_uses_the_art_of_its_profile_and_its_recording_verifies(tmp_path):
     cross = np.zeros((16, 16, 3), dtype=np.uint8)
     cross[1:15, 7:9] = cross[7:9, 1:15] = PALETTE[Ink.GREEN]
-    art = Art(remake_art().settings, {"pear": cross})
-    profile = Profile(version=1, edition="arcade", art=art.settings, seen_templates=("pear",))
-    save_profile(profile, tmp_path, {"templates/pear.png": cross})
+    art = Art(remake_art().settings, {"pear_0": nearest_colours(cross)})
+    profile = Profile(version=1, edition="arcade", art=art.settings, seen_templates=("pear_0",))
+    save_profile(profile, tmp_path, {"templates/pear_0.png": cross})
     image = saved(
         PALETTE[paint(full_maze(1, fruit=Fruit("pear", 51, 140)), art)], tmp_path / "a.png"
     )

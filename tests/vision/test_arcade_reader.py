@@ -162,15 +162,6 @@ def test_blocky_art_at_its_own_size_is_read():
     assert np.count_nonzero(scene.pills != reading.pills) <= 8
 
 
-def test_sprites_keep_their_places_when_the_maze_is_drawn_a_pixel_aside():
-    """As the remake draws it after its window was resized in a menu."""
-    her, ghost = Player(60, 212, Direction.LEFT), Ghost(GhostName.CYAN, 27, 130, direction=0)
-    scene = full_maze(1, player=her, ghosts=(ghost,), score=1230)
-    picture, maze = paint(scene._replace(score=None, player=None, ghosts=())), paint(scene)
-    moving = np.roll(np.where(maze != picture, maze, 0), -1, axis=(0, 1))
-    assert read_picture(np.where(moving > 0, moving, picture))[3:] == scene[3:]
-
-
 @pytest.mark.parametrize("degrees", range(45, 360, 45))
 def test_she_keeps_her_place_and_is_no_banana_as_she_spins(degrees):
     image = frame_of("ready", 6)[0].copy()

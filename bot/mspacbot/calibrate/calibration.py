@@ -15,14 +15,11 @@ from mspacbot.editions.registry import vision_of
 from mspacbot.vision.calibrator import LEAST_CONFIDENCE, Calibrator, Examination
 from mspacbot.vision.lens import Lens
 from mspacbot.vision.place import crop, placement_of
-from mspacbot.vision.refusal import COVERED
+from mspacbot.vision.refusal import COVERED, ONLY_THE_TITLE
 
 MOST_IMAGES = 1800
 """Of the game: half a minute's worth, in which the ghosts usually turn edible."""
 _SEARCH_EVERY = 15
-_ONLY_THE_TITLE = (
-    "The picture shows only Ms. Pac-Man's title screen. Start a game, so that the maze shows."
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +63,7 @@ class Calibration:
         self._lens = Lens()
         self._calibrators: dict[str, Calibrator] = {}
         self._best: Finding | None = None
-        self._refusal = NoGameError(_ONLY_THE_TITLE)
+        self._refusal = NoGameError(ONLY_THE_TITLE)
 
     def see(self, image: Rgb, seconds: float) -> GameState | None:
         """`None` if the image shows no maze."""
@@ -85,7 +82,7 @@ class Calibration:
         calibrator = self._calibrators[edition.name]
         examination = calibrator.examine(inside, Frame(picture, seconds, edition))
         if examination is None:
-            self._refusal = NoGameError(_ONLY_THE_TITLE)
+            self._refusal = NoGameError(ONLY_THE_TITLE)
             return None
         place = np.add(normaliser.place, (region.left, region.top, 0, 0))
         found = Finding(image, place, examination, calibrator)

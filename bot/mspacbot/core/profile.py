@@ -119,6 +119,8 @@ class Blur(_Table):
     colour: tuple[Spread, Spread]
 
 
+MOST_SHIFT = 4
+Shift = Annotated[int, Field(ge=-MOST_SHIFT, le=MOST_SHIFT)]
 Column = Annotated[int, Field(ge=0, le=224)]
 
 
@@ -132,8 +134,9 @@ class ArtSettings(_Table):
     """From left to right, below the maze."""
     may_slip: bool = False
     """Whether walls and pills may be drawn a pixel right of and below all else."""
-    edible_red_shift: Literal[0, 1] = 0
-    """Pixels to the right, while the red ghost is blue or white."""
+    player_shift: tuple[Shift, Shift] = (0, 0)
+    ghost_shift: tuple[Shift, Shift] = (0, 0)
+    """Right and down from the place in the maze to where the sprite is drawn."""
 
 
 class Profile(_Table):

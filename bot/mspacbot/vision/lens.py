@@ -93,8 +93,10 @@ class Lens:
                 self.normaliser, self._image_size = normaliser, image.shape
                 return picture
             if edition is expected and normaliser.is_interval(image):
-                raise NoGameError(NO_MAZE_YET)
-        raise no_game(image)
+                raise NoGameError(normaliser.refusal(image) or NO_MAZE_YET)
+        refusals = (each.refusal(image) for each in self._made.values() if image.size)
+        refusal = next(filter(None, refusals), None)
+        raise NoGameError(refusal) if refusal else no_game(image)
 
     def _expected_edition(self) -> Edition | None:
         if self.normaliser:

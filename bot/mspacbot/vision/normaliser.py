@@ -38,6 +38,10 @@ class Normaliser(ABC):
     def read(self, inside: Rgb) -> Picture | None:
         """From an image of `box` alone. `None` if the game is no longer to be seen there."""
 
+    def refusal(self, image: Rgb) -> str | None:
+        """What to say of an image in which no game was found, if it is known for something else."""
+        return None
+
     def is_interval(self, inside: Rgb) -> bool:
         """Whether an image with no maze may be the game's own menu or intermission."""
         return False

@@ -20,6 +20,9 @@ COVERED = (
     "Ms. Pac-Man is in the picture, but part of the maze or the score is covered or distorted. "
     "Move other windows and menus off it, and turn off any curved-screen effect."
 )
+ONLY_THE_TITLE = (
+    "The picture shows only Ms. Pac-Man's title screen. Start a game, so that the maze shows."
+)
 NO_MAZE_YET = "There is no Ms. Pac-Man maze in the picture. Start a game, so that the maze shows."
 
 

@@ -1,6 +1,7 @@
 """How one program draws the game. Whatever an art leaves open is as in the remake's."""
 
 import base64
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
@@ -9,45 +10,57 @@ from typing import Self
 import cv2
 import numpy as np
 
-from mspacbot.core.arrays import Plain, Rgb
+from mspacbot.core.arrays import Picture, Plain, Rgb
 from mspacbot.core.errors import InputError
 from mspacbot.core.profile import ArtSettings
-from mspacbot.core.records import checked
-from mspacbot.editions.arcade.palette import PALETTE, nearest_colours
+from mspacbot.core.records import checked, require
+from mspacbot.editions.arcade.palette import COLOURS
+from mspacbot.editions.scoring import FRUITS
 from mspacbot.vision.profiles import load_profile, shipped_folder
+
+SIZE = 16
+CENTRE_X, CENTRE_Y = 7, 8
+"""The pixel of a template that lies on the sprite's place."""
+MOST_POSES = 4
+
+_WAYS = "(up|right|down|left)"
+_SPRITE_NAME = re.compile(
+    f"((player|ghost|eyes)_{_WAYS}|edible|flashing|{'|'.join(FRUITS)})_[0-{MOST_POSES - 1}]"
+)
 
 
 @dataclass(frozen=True, eq=False)
 class Art:
     settings: ArtSettings
-    own: Mapping[str, Rgb] = field(default_factory=dict)
-    """Templates of sprites and digits, by name."""
+    sprites: Mapping[str, Picture] = field(default_factory=dict)
+    """Its own templates. A name is a subject and a pose: `player_left_0`, `cherry_1`."""
 
     def __post_init__(self) -> None:
-        for name, template in self.own.items():
-            if name not in remake_templates() or template.shape != remake_templates()[name].shape:
+        for name, template in self.sprites.items():
+            if not _SPRITE_NAME.fullmatch(name) or template.shape != (SIZE, SIZE):
                 raise InputError(
-                    f"The template {name} is of no name or size that the arcade edition uses. "
-                    "To make the templates anew, calibrate again."
+                    f"The template {name} has a name or a size that the arcade edition does not "
+                    "use. To make the templates anew, calibrate again."
                 )
 
-    def template(self, name: str) -> Rgb:
-        return self.own.get(name, remake_templates()[name])
+    def poses(self, subject: str) -> list[Picture]:
+        names = (f"{subject}_{pose}" for pose in range(MOST_POSES))
+        return [self.sprites[name] for name in names if name in self.sprites]
 
     def to_plain(self) -> Plain:
         texts = {
-            name: base64.b64encode(nearest_colours(template).tobytes()).decode()
-            for name, template in self.own.items()
+            name: base64.b64encode(each.tobytes()).decode() for name, each in self.sprites.items()
         }
-        return {"settings": self.settings.model_dump(mode="json"), "templates": texts}
+        return {"settings": self.settings.model_dump(mode="json"), "sprites": texts}
 
     @classmethod
     def from_plain(cls, plain: Plain) -> Self:
-        own = {}
-        for name, text in plain["templates"].items():
-            inks = np.frombuffer(base64.b64decode(text), np.uint8)
-            own[name] = PALETTE[inks].reshape(remake_templates()[name].shape)
-        return cls(checked(ArtSettings, plain["settings"]), own)
+        sprites = {
+            name: np.frombuffer(base64.b64decode(text), np.uint8).reshape(SIZE, SIZE)
+            for name, text in plain["sprites"].items()
+        }
+        require(all(each.max() < COLOURS for each in sprites.values()), "a template's colour")
+        return cls(checked(ArtSettings, plain["settings"]), sprites)
 
 
 @cache
@@ -57,8 +70,9 @@ def remake_art() -> Art:
 
 @cache
 def remake_templates() -> dict[str, Rgb]:
+    """Of sprites and digits, by name. `tools/cut_arcade_templates.py` makes them."""
     # From bytes, because OpenCV cannot open paths with accents on Windows.
-    files = (shipped_folder() / "remake" / "templates").glob("*.png")
+    files = sorted((shipped_folder() / "remake" / "templates").glob("*.png"))
     images = {
         file.stem: cv2.imdecode(np.fromfile(file, np.uint8), cv2.IMREAD_COLOR) for file in files
     }

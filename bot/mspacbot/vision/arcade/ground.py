@@ -27,6 +27,9 @@ MARGIN = -FIRST_X
 HIDDEN = 255
 """On a canvas: a pixel that says nothing of sprites, or that one has already explained."""
 
+MOST_STRAY_PIXELS = 2
+"""By which a sprite may be drawn off its track, besides the art's own shift."""
+
 PEN_INSIDE = Box(90, 129, 45, 22)
 _DOORWAY = np.ix_([123, 124, 127, 128], range(MARGIN + 106, MARGIN + 119))
 """Above the door and below it."""
@@ -34,6 +37,9 @@ _SEAT_PIXELS, _PACING_PIXELS = 16, 4
 _CLEAR_PIXELS = 7
 """From a corridor's middle line. Walls begin at 9, and may be blurred."""
 _CORNERING_PIXELS, _BOBBING_PIXELS = 3, 4
+POWER_PILL_COLUMNS = 1, COLUMNS - 2
+"""In the four mazes."""
+_POWER_PILL_XS = [MARGIN + column * TILE + MIDDLE_X for column in POWER_PILL_COLUMNS]
 
 
 class Ground(NamedTuple):
@@ -41,13 +47,25 @@ class Ground(NamedTuple):
 
     cover: Picture
     """`HIDDEN` where no sprite shows on black, and 0 elsewhere."""
-    places: Bools
-    """For each `Actor`, where its centre can be."""
+    strays: Picture
+    """For each `Actor`, how many pixels it is to the nearest place where its centre can be."""
+    across: Bools
+    down: Bools
+    """The middle lines of the level corridors, and of the upright ones."""
 
 
-def ground_of(floor: Bools, slip: int, red_shift: int) -> Ground:
-    """Sprites are drawn `slip` pixels left of their places in the maze, and as far above."""
-    return _ground_of(floor.tobytes(), slip, red_shift)
+def ground_of(floor: Bools) -> Ground:
+    return _ground_of(floor.tobytes())
+
+
+def on_track(ground: Ground, actor: int, x: int, y: int) -> tuple[int, int]:
+    """The nearest place in the picture where that actor can be."""
+    if not (reach := int(ground.strays[actor, y, MARGIN + x])):
+        return x, y
+    near = ground.strays[actor, y - reach : y + reach + 1, MARGIN + x - reach :][:, : 2 * reach + 1]
+    steps = np.argwhere(near == 0) - reach
+    down, right = steps[(steps**2).sum(axis=1).argmin()].tolist()
+    return x + right, y + down
 
 
 def canvas_of(picture: Picture, ground: Ground) -> Picture:
@@ -80,7 +98,7 @@ def widened(mask: Picture, across: int, down: int) -> Picture:
 
 
 @lru_cache(maxsize=8)
-def _ground_of(tiles: bytes, slip: int, red_shift: int) -> Ground:
+def _ground_of(tiles: bytes) -> Ground:
     tracks = tracks_of(np.frombuffer(tiles, np.bool_).reshape(ROWS, COLUMNS))
     # Corridors are drawn a pixel right of the middle line, and a pixel above it.
     is_clear = np.roll(widened(tracks, _CLEAR_PIXELS, _CLEAR_PIXELS), (-1, 1), axis=(0, 1))
@@ -95,9 +113,10 @@ def _ground_of(tiles: bytes, slip: int, red_shift: int) -> Ground:
     in_pen[PEN_Y, door] = 1
     in_pen = widened(in_pen, _SEAT_PIXELS, _PACING_PIXELS)
     in_pen[DOOR_Y:PEN_Y, door] = 1
-    ghosts, fruit = tracks | in_pen, widened(tracks, 1, _BOBBING_PIXELS)
-    places = np.array(
-        [tracks | corners, ghosts, fruit, ghosts | np.roll(ghosts, red_shift, axis=1)]
-    )
+    power_pills = np.zeros_like(tracks)
+    power_pills[MIDDLE_Y::TILE, _POWER_PILL_XS] = tracks[MIDDLE_Y::TILE, _POWER_PILL_XS]
+    places = tracks | corners, tracks | in_pen, widened(tracks, 1, _BOBBING_PIXELS), power_pills
+    strays = np.array([cv2.distanceTransform(1 - each, cv2.DIST_C, 3) for each in places])
+    strays[2:] *= MOST_STRAY_PIXELS  # Fruit has leeway already, and power pills stay put.
     cover = np.where(is_clear, 0, HIDDEN).astype(np.uint8)
-    return Ground(cover, np.roll(places, -slip, axis=(1, 2)).astype(np.bool_))
+    return Ground(cover, strays.clip(0, 255).astype(np.uint8), across > 0, down > 0)

@@ -14,14 +14,14 @@ _IS_LIT = (BRIGHTNESS > 0.25).astype(np.float64)
 # Strips are left, top, width and height.
 _WALLS = np.array(
     [
-        (16, 23, 192, 4),  # Above the maze,
-        (16, 268, 192, 4),  # below it,
-        (90, 151, 44, 4),  # and on three sides of the pen.
-        (84, 130, 4, 20),
-        (137, 130, 4, 20),
+        (16, 23, 192, 6),  # Above the maze,
+        (16, 267, 192, 6),  # below it,
+        (90, 150, 44, 7),  # and on three sides of the pen.
+        (83, 130, 6, 20),
+        (136, 130, 6, 20),
     ]
 )
-_BESIDE_WALLS = np.array([(16, 20, 192, 1), (16, 29, 192, 1), (16, 266, 192, 1), (76, 157, 72, 1)])
+_BESIDE_WALLS = np.array([(16, 31, 192, 1), (16, 264, 192, 1), (76, 158, 72, 1)])
 _LEAST_LIT, _MOST_LIT = 0.9, 0.7
 """Shares of a strip's length. Sprites and spurs of wall cross those beside the walls."""
 _EDGES = np.array(
@@ -29,11 +29,27 @@ _EDGES = np.array(
 )
 _UNLIKE_LEVELS, _MOST_UNLIKE_TILES = 110, 44
 """Six sprites may make about so many tiles unlike their twins."""
+_BELOW_THE_PEN = np.s_[158:170, 76:148:2]
+_BLUR_PIXELS = 2
+_ABOVE, _BELOW = 24 - _BLUR_PIXELS, 272 + _BLUR_PIXELS
+_MOST_PANEL_PIXELS = 180
+"""Lit in one row. Five spare lives and seven fruits have about 150."""
 
 
 def shows_a_maze(picture: Picture) -> bool:
     has_walls = _along(picture, _WALLS, _IS_LIT).min() >= _LEAST_LIT
     return bool(has_walls and _along(picture, _BESIDE_WALLS, _IS_LIT).max() <= _MOST_LIT)
+
+
+def shows_a_pen(picture: Picture) -> bool:
+    """With darkness below it, which the Atari's floor has not."""
+    return bool(
+        _along(picture, _WALLS[2:], _IS_LIT).min() >= _LEAST_LIT and not _IS_LIT[_floor(picture)]
+    )
+
+
+def _floor(picture: Picture) -> int:
+    return int(np.bincount(picture[_BELOW_THE_PEN].ravel()).argmax())
 
 
 def edge_levels(picture: Picture) -> Floats:
@@ -48,10 +64,19 @@ def is_mirrored(picture: Picture) -> bool:
     return bool(np.count_nonzero(gaps > _UNLIKE_LEVELS) <= _MOST_UNLIKE_TILES)
 
 
-def shows_pac_man(picture: Picture) -> bool:
-    """Its walls are blue lines and nothing else."""
+def rows_of_game(picture: Picture) -> slice:
+    """Above and below the maze, the game goes on for as long as its background does."""
+    floor = _floor(picture)
+    above = np.flatnonzero(np.sum(picture[:_ABOVE] != floor, axis=1) > _MOST_PANEL_PIXELS)
+    below = np.flatnonzero(np.sum(picture[_BELOW:] != floor, axis=1) > _MOST_PANEL_PIXELS)
+    top = above[-1] + 1 + _BLUR_PIXELS if len(above) else 0
+    return slice(top, _BELOW + below[0] - _BLUR_PIXELS if len(below) else len(picture))
+
+
+def has_blue_lines(picture: Picture) -> bool:
+    """As Pac-Man's walls are: blue lines and nothing else."""
     left, top, width, height = _WALLS[0]
-    wall = picture[top - 1 : top + height + 1, left : left + width]
+    wall = picture[top : top + height, left : left + width]
     colours = wall[wall != Ink.BLACK]
     return bool(len(colours) > width and HUE_GAPS[Ink.BLUE].take(colours).max() < 90)
 

@@ -50,16 +50,25 @@ class Grid(NamedTuple):
         shift = self.inset * self.place[2:] * (-1, 1)
         return np.concatenate([self.place[:2] + shift, self.place[2:]])
 
-    @property
-    def box(self) -> Box:
-        """The image's pixels that show the game, and those that are sampled."""
-        shown, sampled = box_at(self.place, WHOLE), box_at(self.sampled, WHOLE)
+    def box(self, rows: slice = slice(0, WHOLE.height)) -> Box:
+        """The image's pixels that show these rows of the game, and those that are sampled."""
+        part = WHOLE._replace(top=rows.start, height=rows.stop - rows.start)
+        shown, sampled = box_at(self.place, part), box_at(self.sampled, part)
         width = shown.left + shown.width - sampled.left
         return Box(sampled.left, shown.top, width, sampled.top + sampled.height - shown.top)
 
 
 def brightness_of(image: Rgb) -> Picture:
     return np.maximum(np.maximum(image[..., 0], image[..., 1]), image[..., 2])
+
+
+def without_scanlines(image: Picture, rows: int) -> Picture:
+    """Dark lines of up to so many rows are filled, and edges stay where they are."""
+    if not rows:
+        return image
+    column = np.ones((rows + 1, 1), dtype=np.uint8)
+    widened = cv2.dilate(image, column, anchor=(0, 0))
+    return np.asarray(cv2.erode(widened, column, anchor=(0, rows)), dtype=np.uint8)
 
 
 def guess_places(brightness: Picture) -> Iterator[Floats]:

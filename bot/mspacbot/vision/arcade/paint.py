@@ -11,18 +11,10 @@ from mspacbot.core.state import Ghost, GhostName, GhostState
 from mspacbot.editions.arcade.lattice import TILE, cells_of
 from mspacbot.editions.arcade.palette import MAZE_INKS, Ink, nearest_colours
 from mspacbot.editions.scoring import FRUITS
-from mspacbot.vision.arcade.art import Art, remake_art
+from mspacbot.vision.arcade.art import CENTRE_X, CENTRE_Y, SIZE, Art, remake_art, remake_templates
 from mspacbot.vision.arcade.ground import MARGIN, PEN_INSIDE, floor_of, tracks_of, widened
 from mspacbot.vision.arcade.lettering import BANNER_BOX, BANNER_INKS, POINTS_SHIFT
-from mspacbot.vision.arcade.looks import (
-    CENTRE_X,
-    CENTRE_Y,
-    FEET,
-    MOUTHS,
-    SIZE,
-    Actor,
-    looks_of,
-)
+from mspacbot.vision.arcade.looks import Actor, own_looks, remake_looks, subject_of
 from mspacbot.vision.arcade.panel import DIGIT_HEIGHT, DIGIT_WIDTH, MOST_DIGITS
 from mspacbot.vision.arcade.pills import PILL_RADIUS, POWER_PILL_RADIUS, ring
 from mspacbot.vision.arcade.reading import Reading
@@ -59,14 +51,19 @@ def paint(reading: Reading, art: Art | None = None) -> Picture:
     if reading.banner:
         middle = BANNER_BOX.left + BANNER_BOX.width // 2, BANNER_BOX.top + BANNER_BOX.height // 2
         _write(canvas, reading.banner, BANNER_INKS[reading.banner], *middle, gap=3)
+    right, down = art.settings.ghost_shift
     if fruit := reading.fruit:
-        _stamp(canvas, _sprite(art, Actor.FRUIT, name=fruit.kind), fruit.x, fruit.y)
+        _stamp(canvas, _sprite(art, Actor.FRUIT, name=fruit.kind), fruit.x + right, fruit.y + down)
     # She is drawn over the ghosts that she can eat, and under the others.
     ghosts = [(ghost.state is GhostState.NORMAL, ghost) for ghost in reading.ghosts]
     _paint_ghosts(canvas, art, [ghost for is_over, ghost in ghosts if not is_over])
+    right, down = art.settings.player_shift
     if her := reading.player:
         _stamp(
-            canvas, _sprite(art, Actor.PLAYER, her.direction, int(her.x + her.y) // 2), her.x, her.y
+            canvas,
+            _sprite(art, Actor.PLAYER, her.direction, int(her.x + her.y) // 2),
+            her.x + right,
+            her.y + down,
         )
     _paint_ghosts(canvas, art, [ghost for is_over, ghost in ghosts if is_over])
     if points := reading.ghost_points:
@@ -102,10 +99,15 @@ def _paint_pills(canvas: Picture, maze: Maze, nodes: Bools, shape: Ints) -> None
 
 
 def _paint_ghosts(canvas: Picture, art: Art, ghosts: list[Ghost]) -> None:
+    right, down = art.settings.ghost_shift
     for name, x, y, state, direction, *_ in ghosts:
         name = (name or GhostName.RED) if state is GhostState.NORMAL else None
-        actor = Actor.GHOST if name or state is GhostState.EYES else Actor.FRIGHTENED
-        _stamp(canvas, _sprite(art, actor, direction, int(x + y) // TILE, name, state), x, y)
+        _stamp(
+            canvas,
+            _sprite(art, Actor.GHOST, direction, int(x + y) // TILE, name, state),
+            x + right,
+            y + down,
+        )
 
 
 def _paint_panel(canvas: Picture, art: Art, reading: Reading) -> None:
@@ -129,25 +131,22 @@ def _sprite(
     name: str | None = None,
     state: GhostState | None = None,
 ) -> Picture:
-    poses = _poses(art, actor, Direction.LEFT if direction is None else direction, name, state)
-    return poses[pose % (MOUTHS if actor is Actor.PLAYER else FEET) % len(poses)]
+    subject = subject_of(actor, Direction.LEFT if direction is None else direction, name, state)
+    poses = _poses(art, subject, name)
+    return poses[pose % len(poses)]
 
 
 @lru_cache(maxsize=256)
-def _poses(
-    art: Art, actor: Actor, direction: Direction, name: str | None, state: GhostState | None
-) -> list[Picture]:
-    return [
-        look.picture
-        for look in looks_of(art)
-        if (look.actor, look.name, look.state) == (actor, name, state)
-        and (look.direction == direction or actor in (Actor.FRUIT, Actor.FRIGHTENED))
+def _poses(art: Art, subject: str, name: str | None) -> list[Picture]:
+    own = [
+        look for each in art.poses(subject) for look in own_looks(f"{subject}_0", each.tobytes())
     ]
+    return [look.picture for look in own or remake_looks(subject) if look.name == name]
 
 
 @lru_cache(maxsize=64)
 def _digit(art: Art, digit: str) -> Picture:
-    return nearest_colours(art.template(f"digit_{digit}"))
+    return nearest_colours(remake_templates()[f"digit_{digit}"])
 
 
 def _stamp(canvas: Picture, sprite: Picture, x: float, y: float) -> None:

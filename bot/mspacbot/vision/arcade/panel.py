@@ -7,7 +7,7 @@ import numpy as np
 
 from mspacbot.core.arrays import Floats, Picture
 from mspacbot.editions.arcade.palette import BRIGHTNESS, HUE_GAPS, Ink
-from mspacbot.vision.arcade.art import Art
+from mspacbot.vision.arcade.art import Art, remake_templates
 
 DIGIT_WIDTH, DIGIT_HEIGHT = 8, 9
 MOST_DIGITS = 7
@@ -95,7 +95,8 @@ def _digit_in(pixels: bytes, art: Art) -> tuple[float, int, int]:
 @lru_cache(maxsize=8)
 def _digits(art: Art) -> list[Floats]:
     return [
-        _doubled(art.template(f"digit_{digit}")[..., 0].astype(np.float32)) for digit in range(10)
+        _doubled(remake_templates()[f"digit_{digit}"][..., 0].astype(np.float32))
+        for digit in range(10)
     ]
 
 

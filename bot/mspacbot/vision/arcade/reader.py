@@ -3,103 +3,159 @@
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from mspacbot.core.arrays import Bools, Picture, Point
 from mspacbot.core.maze import Maze
-from mspacbot.core.state import Fruit, Ghost, GhostName, Player
+from mspacbot.core.state import Fruit, Ghost, GhostName, GhostState, Player
 from mspacbot.editions.arcade.lattice import COLUMNS, ROWS, TILE, on_nodes
 from mspacbot.editions.arcade.layouts import MAZES, WALL, layout_cells, maze_of
-from mspacbot.editions.arcade.palette import HUE_GAPS, Ink
-from mspacbot.vision.arcade.art import Art, remake_art
-from mspacbot.vision.arcade.ground import HIDDEN, MARGIN, Ground, canvas_of, ground_of
+from mspacbot.editions.arcade.palette import BRIGHTNESS, HUE_GAPS, Ink
+from mspacbot.vision.arcade.art import CENTRE_X, CENTRE_Y, Art, remake_art
+from mspacbot.vision.arcade.ground import HIDDEN, MARGIN, Ground, canvas_of, ground_of, on_track
 from mspacbot.vision.arcade.landmarks import shows_a_maze
 from mspacbot.vision.arcade.lettering import BANNER_BOX, find_banner, find_ghost_points
 from mspacbot.vision.arcade.looks import Actor
 from mspacbot.vision.arcade.panel import count_fruits, count_lives, read_score, read_slip
-from mspacbot.vision.arcade.pills import find_pills
+from mspacbot.vision.arcade.pills import find_pills, hide_power_pills
 from mspacbot.vision.arcade.reading import Reading
 from mspacbot.vision.arcade.sprites import Found, find_sprites
 from mspacbot.vision.arcade.walls import WallColours, find_walls, floor_within, wall_colours
 
 _WHITE_GAP = 55
+_IS_WHITE = ((HUE_GAPS[Ink.WHITE] < _WHITE_GAP) & (BRIGHTNESS > 0.7)).view(np.uint8)
+_FEWEST_SEEDS = 4
+_MOST_UNEXPLAINED_PIXELS = 24
+"""About half of what is counted of the smallest sprite."""
 _BANNER_ROW = (BANNER_BOX.top + BANNER_BOX.height // 2) // TILE
 _BANNER_COLUMNS = slice(BANNER_BOX.left // TILE, (BANNER_BOX.left + BANNER_BOX.width) // TILE)
 
 
-class _Scene(NamedTuple):
+class Scene(NamedTuple):
+    """A picture, taken apart."""
+
     floor: Bools
     ground: Ground
     sprites: list[Found]
+    power_pills: Bools
+    unexplained_pixels: int
+    """The most of one colour that lie together."""
     canvas: Picture
     """What is neither wall nor sprite."""
+    wall_colours: WallColours
 
 
 def read_picture(picture: Picture, art: Art | None = None) -> Reading | None:
-    """`None` if it shows no maze. The art is the remake's, unless one is given."""
+    """`None` if it shows no maze. Without an art, sprites are told by what all versions share."""
     art = art or remake_art()
-    picture = np.require(picture, requirements=("C", "W"))
-    if not shows_a_maze(picture):
-        return None
-    colours, slip = wall_colours(picture), read_slip(picture, art)
-    scene = _explain(picture, colours, slip, art)
-    if scene is None:
-        return None
-    maze, banner = _maze_of(scene.floor.tobytes()), find_banner(scene.canvas)
-    pills, power_pills = find_pills(scene.canvas, scene.floor)
-    if banner:
-        pills[_BANNER_ROW, _BANNER_COLUMNS] = False
-    player, ghosts, fruit = _actors(scene.sprites, slip)
-    points = None if player or banner else find_ghost_points(scene.canvas)
-    return Reading(
-        maze,
-        on_nodes(maze, pills),
-        on_nodes(maze, power_pills),
-        player,
-        ghosts,
-        fruit,
-        read_score(picture, slip, art),
-        count_lives(picture, art),
-        count_fruits(picture, art),
-        banner,
-        points and Point(points.x + slip, points.y + slip),
-        bool(HUE_GAPS[Ink.WHITE, colours.fill] < _WHITE_GAP),
-    )
+    scene = scene_of(picture, art)
+    return None if scene is None else reading_of(scene, picture, art)
 
 
-def _explain(picture: Picture, colours: WallColours, slip: int, art: Art) -> _Scene | None:
+def scene_of(picture: Picture, art: Art) -> Scene | None:
     """A sprite may pass for a wall, and sprites are sought on the floor: each needs the other.
 
     So the sprites are first sought on a guess at the floor, which stands only if the walls that
     are left without them enclose just that floor.
     """
-    known = _known_floors()
-    walls = find_walls(picture, colours, np.asarray(~known.any(axis=0)))
-    guess = known[np.count_nonzero(known & walls, axis=(1, 2)).argmin()]
-    scene = _scene_on(guess, picture, slip, art)
-    if _encloses(walls, guess) or _encloses(_walls_behind(scene, picture, colours), guess):
+    picture = np.require(picture, requirements=("C", "W"))
+    if not shows_a_maze(picture):
+        return None
+    colours = wall_colours(picture)
+    walls = find_walls(picture, colours, _never_floor())
+    guess = _likeliest_floor(walls.tobytes())
+    scene = _scene_on(guess, picture, colours, art)
+    if _encloses(find_walls(picture, colours, ~guess), guess) or _encloses(
+        _walls_behind(scene, picture), guess
+    ):
         return scene
-    scene = _scene_on(_open_floor(), picture, slip, art)
-    floor = floor_within(_walls_behind(scene, picture, colours))
-    return None if floor is None else _scene_on(floor, picture, slip, art)
+    floor = floor_within(walls)
+    return None if floor is None else _scene_on(floor, picture, colours, art)
 
 
-def _scene_on(floor: Bools, picture: Picture, slip: int, art: Art) -> _Scene:
-    ground = ground_of(floor, slip, art.settings.edible_red_shift)
+def reading_of(scene: Scene, picture: Picture, art: Art) -> Reading:
+    maze, banner = _maze_of(scene.floor.tobytes()), find_banner(scene.canvas)
+    pills, power_pills = find_pills(scene.canvas, scene.floor)
+    if banner:
+        pills[_BANNER_ROW, _BANNER_COLUMNS] = False
+    player, ghosts, fruit = _actors(scene)
+    points = None if player or banner else find_ghost_points(scene.canvas)
+    right, down = art.settings.player_shift
+    is_doubtful = scene.unexplained_pixels > _MOST_UNEXPLAINED_PIXELS and not (banner or points)
+    return Reading(
+        maze,
+        on_nodes(maze, pills),
+        on_nodes(maze, power_pills | scene.power_pills),
+        player,
+        ghosts,
+        fruit,
+        read_score(picture, read_slip(picture, art), art),
+        count_lives(picture, art),
+        count_fruits(picture, art),
+        banner,
+        points and Point(points.x - right, points.y - down),
+        bool(HUE_GAPS[Ink.WHITE, scene.wall_colours.fill] < _WHITE_GAP),
+        is_doubtful,
+    )
+
+
+def _scene_on(floor: Bools, picture: Picture, colours: WallColours, art: Art) -> Scene:
+    ground = ground_of(floor)
     canvas = canvas_of(picture, ground)
-    return _Scene(floor, ground, find_sprites(canvas, ground.places, art), canvas)
+    power_pills = hide_power_pills(canvas, floor)
+    sprites, unexplained = find_sprites(canvas, ground.strays, art)
+    sprites = [_told_by_seeds(sprite, picture) for sprite in sprites]
+    for look, x, y, _ in sprites:
+        power_pills[y // TILE, x // TILE % COLUMNS] |= look.actor is Actor.POWER_PILL
+    sprites = [sprite for sprite in sprites if sprite.look.actor is not Actor.POWER_PILL]
+    return Scene(floor, ground, sprites, power_pills, unexplained, canvas, colours)
+
+
+def _told_by_seeds(sprite: Found, picture: Picture) -> Found:
+    """A part of a strawberry has the shape of a part of any red fruit."""
+    if sprite.look.name not in ("apple", "cherry"):
+        return sprite
+    pixels = picture[
+        sprite.y - 6 : sprite.y + 6, min(max(sprite.x - 5, 0), 223) : max(sprite.x + 7, 1)
+    ]
+    sizes = cv2.connectedComponentsWithStats(_IS_WHITE.take(pixels))[2][1:, cv2.CC_STAT_AREA]
+    has_seeds = np.count_nonzero(sizes == 1) >= _FEWEST_SEEDS
+    return sprite._replace(look=sprite.look._replace(name="strawberry")) if has_seeds else sprite
 
 
 def _encloses(walls: Bools, floor: Bools) -> bool:
-    enclosed = floor_within(walls)
-    return enclosed is not None and enclosed.tobytes() == floor.tobytes()
+    return _enclosed_by(walls.tobytes()) == floor.tobytes()
 
 
-def _walls_behind(scene: _Scene, picture: Picture, colours: WallColours) -> Bools:
+@lru_cache(maxsize=16)
+def _enclosed_by(walls: bytes) -> bytes | None:
+    floor = floor_within(np.frombuffer(walls, np.bool_).reshape(ROWS, COLUMNS))
+    return None if floor is None else floor.tobytes()
+
+
+@lru_cache(maxsize=16)
+def _likeliest_floor(walls: bytes) -> Bools:
+    known = _known_floors()
+    clashes = (known.reshape(MAZES, -1) & np.frombuffer(walls, np.bool_)).sum(axis=1)
+    return np.asarray(known[clashes.argmin()])
+
+
+@cache
+def _never_floor() -> Bools:
+    return np.asarray(~_known_floors().any(axis=0))
+
+
+def _walls_behind(scene: Scene, picture: Picture) -> Bools:
     is_covered = scene.ground.cover == HIDDEN
     inside = np.s_[:, MARGIN:-MARGIN]
     bare = np.where(is_covered[inside], picture, scene.canvas[inside])
-    return find_walls(bare, colours, ~scene.floor)
+    for look, x, y, _ in scene.sprites:
+        if look.actor is Actor.PLAYER or look.state is GhostState.NORMAL:  # Their blurred fringes.
+            bare[y - CENTRE_Y : y + CENTRE_Y, max(x - CENTRE_X, 0) : max(x + CENTRE_X + 2, 0)] = (
+                HIDDEN
+            )
+    return find_walls(bare, scene.wall_colours, ~scene.floor)
 
 
 @cache
@@ -107,28 +163,22 @@ def _known_floors() -> Bools:
     return np.array([layout_cells(number + 1) != WALL for number in range(MAZES)])
 
 
-@cache
-def _open_floor() -> Bools:
-    return np.pad(np.ones((ROWS - 7, COLUMNS), dtype=np.bool_), ((4, 3), (0, 0)))
-
-
 @lru_cache(maxsize=8)
 def _maze_of(floor: bytes) -> Maze:
     return maze_of(np.frombuffer(floor, np.bool_).reshape(ROWS, COLUMNS))
 
 
-def _actors(
-    sprites: list[Found], slip: int
-) -> tuple[Player | None, tuple[Ghost, ...], Fruit | None]:
+def _actors(scene: Scene) -> tuple[Player | None, tuple[Ghost, ...], Fruit | None]:
     player, ghosts, fruit = None, [], None
-    for look, x, y, has_direction in sprites:
-        place = float(x + slip), float(y + slip)
+    for look, x, y, has_direction in scene.sprites:
         direction = look.direction if has_direction else None
-        if look.actor is Actor.PLAYER:
-            player = Player(*place, direction)
-        elif look.state is None:
-            fruit = Fruit(str(look.name), *place)
+        if look.actor is Actor.FRUIT:
+            fruit = Fruit(str(look.name), float(x), float(y))
         else:
-            name = None if look.name is None else GhostName(look.name)
-            ghosts.append(Ghost(name, *place, look.state, direction))
+            across, down = map(float, on_track(scene.ground, look.actor, x, y))
+            if look.state is None:
+                player = Player(across, down, direction)
+            else:
+                name = None if look.name is None else GhostName(look.name)
+                ghosts.append(Ghost(name, across, down, look.state, direction))
     return player, tuple(ghosts[: len(GhostName)]), fruit

@@ -37,3 +37,5 @@ class Reading(NamedTuple):
     """Where the points for an eaten ghost stand, in place of it and her, while the game pauses."""
     has_white_walls: bool = False
     """They flash when a level is cleared."""
+    has_strange_pixels: bool = False
+    """Whether something the size of a sprite lies in the maze, and is like none."""

@@ -1,46 +1,89 @@
 """From an image of the game at any scale to a picture."""
 
-from collections.abc import Mapping
 from functools import lru_cache
-from typing import TypeAlias
 
+import cv2
 import numpy as np
 
 from mspacbot.core.arrays import Floats, Ints, Picture, Rgb
 from mspacbot.core.compiled import inline_kernel, int64, kernel
+from mspacbot.editions.arcade.lattice import TILE
 from mspacbot.editions.arcade.palette import BRIGHTNESS, PALETTE, Ink, nearest_colours
-from mspacbot.vision.arcade.locate import WHOLE
-
-Colours: TypeAlias = Mapping[Ink, tuple[int, int, int]]
-"""How an emulator shows each ink."""
+from mspacbot.vision.arcade.colours import Colours
+from mspacbot.vision.arcade.locate import MAZE, WHOLE, brightness_of, without_scanlines
+from mspacbot.vision.place import crop, straightened
 
 _BITS = 5
 _STEP = 256 >> _BITS
 _ONE = 256
 """Weights and gains are fractions of this."""
-_HEADER_ROWS = 27
-"""Down to the top wall. In play they always hold a colour at full brightness."""
 _STIFFNESS = 0.02
 """How strongly colours that were not seen are held to their usual values."""
+_NEAR_LEVELS = 30
+"""How far round a colour that was seen its own correction reaches."""
+_DIMMEST = 0.35
+"""Of full brightness. Behind its menu the remake is dimmed to 0.2."""
+_SCANLINE_LOSS = 1.06
+"""Filling the dark lines of a picture without scanlines adds up to 3% of its light."""
+_LEAST_SHARPNESS = 0.66
+"""Below it thin strokes and pills grow too dim. Smooth enlarging alone leaves about 0.75."""
+_SHARPEN = np.array([[0, -0.3, 0], [-0.3, 2.2, -0.3], [0, -0.3, 0]])
 
 
 class Sampler:
-    """`place` is the picture's left, top and scales in images of `shape`."""
+    """`place` is the picture's left, top and scales in images like `example`."""
 
-    def __init__(self, place: Floats, shape: tuple[int, ...], colours: Colours) -> None:
-        self._columns = _taps(place[0], place[2], WHOLE.width, shape[1])
-        self._rows = _taps(place[1], place[3], WHOLE.height, shape[0])
-        self._table = _colour_table(tuple(sorted(colours.items())))
-        self._full_level = max(
-            (max(rgb) / BRIGHTNESS[ink] for ink, rgb in colours.items() if ink and any(rgb)),
-            default=255,
-        )
+    def __init__(self, place: Floats, example: Rgb, colours: Colours) -> None:
+        self._place = place
+        self._columns = _taps(place[0], place[2], WHOLE.width, example.shape[1])
+        self._rows = _taps(place[1], place[3], WHOLE.height, example.shape[0])
+        middles = place[1] + place[3] * (np.arange(WHOLE.height) + 0.5)
+        self._is_beyond = (middles < 0) | (middles > len(example))
+        self._scanline = scanline_in(example, place[3])
+        self._is_soft = sharpness_of(self.captured(example)) < _LEAST_SHARPNESS
+        self.use_colours(colours)
+
+    def use_colours(self, colours: Colours) -> None:
+        levels = (max(rgb) / BRIGHTNESS[ink] for ink, rgb in colours.items() if ink and any(rgb))
+        self._full_level = max(levels, default=255)
+        gain = 255 / self._full_level
+        bright = {ink: tuple(round(gain * level) for level in rgb) for ink, rgb in colours.items()}
+        self._table = _colour_table(tuple(sorted(bright.items())))
 
     def sample(self, image: Rgb) -> tuple[Picture, bool]:
         """A dim image is brightened. Also whether it is bright enough for that to be a game."""
-        level = _peak(image, self._rows[:_HEADER_ROWS], self._columns) / self._full_level
-        gain = round(_ONE / level) if 0.5 <= level < 0.95 else _ONE
-        return _sample(image, self._rows, self._columns, gain, self._table), level >= 0.5
+        image, rows, columns = without_scanlines(image, self._scanline), self._rows, self._columns
+        peak = _peak(image, rows[MAZE.top : MAZE.top + MAZE.height], columns[TILE:-TILE])
+        is_bright = peak >= _DIMMEST * self._full_level
+        is_steady = not is_bright or abs(peak / self._full_level - 1) < 0.05
+        gain = round(_ONE * 255 / (self._full_level if is_steady else peak))
+        if self._is_soft:
+            image = np.asarray(cv2.filter2D(straightened(image, self._place, WHOLE), -1, _SHARPEN))
+            rows, columns = _OWN_ROWS, _OWN_COLUMNS
+        picture = _sample(image, rows, columns, gain, self._table)
+        picture[self._is_beyond] = Ink.BLACK
+        return picture, is_bright
+
+    def captured(self, image: Rgb) -> Rgb:
+        """The game at the picture's size, in the emulator's own colours."""
+        return straightened(without_scanlines(image, self._scanline), self._place, WHOLE)
+
+
+def sharpness_of(captured: Rgb) -> float:
+    """Of the rise in brightness at the maze's edges, the share that comes within one pixel."""
+    levels = brightness_of(crop(captured, MAZE)).astype(np.int16)
+    steps = np.diff(levels, axis=0).clip(0)
+    rises = steps[:-2] + steps[1:-1] + steps[2:]
+    is_edge = (steps[1:-1] >= np.maximum(steps[:-2], steps[2:])) & (rises > levels.max() / 2)
+    return float(np.median(steps[1:-1][is_edge] / rises[is_edge])) if is_edge.any() else 1.0
+
+
+def scanline_in(image: Rgb, scale: float) -> int:
+    """The most rows that a dark line between the game's rows can have; 0 if there are none."""
+    rows = int(scale / 2 + 0.75) if scale > 1.4 else 0
+    middle = np.ascontiguousarray(image[len(image) // 4 : -len(image) // 4, ::4])
+    has_lines = without_scanlines(middle, rows).sum() > _SCANLINE_LOSS * middle.sum()
+    return rows if has_lines else 0
 
 
 def _taps(start: float, scale: float, count: int, limit: int) -> Ints:
@@ -52,8 +95,11 @@ def _taps(start: float, scale: float, count: int, limit: int) -> Ints:
     return np.column_stack([*taps, np.rint(_ONE * (middles - first) / gap)]).astype(np.uint32)
 
 
+_OWN_ROWS, _OWN_COLUMNS = (_taps(0, 1, size, size) for size in (WHOLE.height, WHOLE.width))
+
+
 @lru_cache(maxsize=4)
-def _colour_table(seen: tuple[tuple[Ink, tuple[int, int, int]], ...]) -> Picture:
+def _colour_table(seen: tuple[tuple[Ink, tuple[int, ...]], ...]) -> Picture:
     """The palette's colour for each of the image's, once the emulator's distortion is undone."""
     levels = np.linspace(0, 255, 1 << _BITS)
     cube = np.stack(np.meshgrid(levels, levels, levels, indexing="ij"), axis=-1).reshape(-1, 3)
@@ -62,6 +108,10 @@ def _colour_table(seen: tuple[tuple[Ink, tuple[int, int, int]], ...]) -> Picture
     terms = np.vstack([np.c_[shown / 255, np.ones(len(shown))], _STIFFNESS**0.5 * np.eye(4)])
     change = np.linalg.lstsq(terms, np.vstack([meant - shown, np.zeros((4, 3))]))[0]
     corrected = cube + cube / 255 @ change[:3] + change[3]
+    for sample, miss in zip(shown, meant - shown - terms[: len(shown)] @ change, strict=True):
+        corrected += (
+            miss * np.exp(-((cube - sample) ** 2).sum(axis=1) / _NEAR_LEVELS**2 / 2)[:, None]
+        )
     table = nearest_colours(corrected)
     # An ink must not give way to a blend that happens to lie beside it.
     for ink in Ink:
@@ -74,8 +124,8 @@ def _colour_table(seen: tuple[tuple[Ink, tuple[int, int, int]], ...]) -> Picture
 @kernel
 def _peak(image: Rgb, rows: Ints, columns: Ints) -> int:
     peak = 0
-    for row in range(len(rows)):
-        for column in range(len(columns)):
+    for row in range(0, len(rows), 2):
+        for column in range(0, len(columns), 2):
             y, x = rows[row, 0], columns[column, 0]
             peak = max(peak, image[y, x, 0], image[y, x, 1], image[y, x, 2])
             if peak == 255:

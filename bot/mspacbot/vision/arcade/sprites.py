@@ -1,59 +1,49 @@
 """Find the sprites, from the front to the back.
 
-The look and place that explain most pixels are taken first. Those pixels are then hidden, so that
-they count neither for nor against whatever lies behind, which is matched by what shows of it.
+Where most pixels of one colour lie, the look and place that explain most are taken. Those pixels
+are then hidden, so that they count neither for nor against whatever lies behind, which is matched
+by what shows of it.
 """
 
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from mspacbot.core.arrays import Bools, Ints, Picture
 from mspacbot.core.compiled import inline_kernel, inner_kernel, kernel, record_type, records
-from mspacbot.core.state import GhostState
 from mspacbot.editions.arcade.lattice import LOOP_COLUMNS, LOOP_PIXELS, ROWS, TILE
-from mspacbot.editions.arcade.palette import BRIGHTNESS, HUE_GAPS, Ink
-from mspacbot.vision.arcade.art import Art
-from mspacbot.vision.arcade.ground import HIDDEN, MARGIN
-from mspacbot.vision.arcade.looks import CENTRE_X, CENTRE_Y, SIZE, Actor, Look, looks_of
+from mspacbot.vision.arcade.art import CENTRE_X, CENTRE_Y, SIZE, Art
+from mspacbot.vision.arcade.ground import HIDDEN, MARGIN, MOST_STRAY_PIXELS
+from mspacbot.vision.arcade.look_tables import MAIN_INKS, PIXEL, LookTables, tables_of
+from mspacbot.vision.arcade.looks import Actor, Look
 
-# Tuned on the development clips and on screenshots at fractional scales.
-_PIXEL = 100
-"""The gain from one bright pixel of just the right colour."""
-_OTHER_HUE = 130.0
-_OTHER_HUE_COST = 0.25
-_LEAST_SHARE = 0.42
-"""Of the gain that a look's unhidden pixels could give."""
-_LEAST_GAIN, _LEAST_GAIN_OF_EYES = 9 * _PIXEL, 14 * _PIXEL
-_LEAST_OF_FRUIT, _LEAST_OF_SPIN = 0.55, 0.7
-"""Of the gain from the whole look. Half an apple may be a red power pill."""
-_SURE_LEAD = 2 * _PIXEL
-"""Over the best rival. With less, a sprite is left out, or only its direction."""
-_RIVAL_PIXELS, _UNRIVALLED_GAIN = 3, 60 * _PIXEL
-"""How far off rivals are sought, unless so much of a sprite shows that its place is plain."""
-_PATIENCE = 4 * _PIXEL
+# Tuned on the remake's development clips and on pictures of other programs.
+_EXACT_SHARE, _FLAWLESS_SHARE = 0.85, 0.96
+"""Of the gain that a look's unhidden pixels could give: to be this art's; to end the search."""
+_PATIENCE = 4 * PIXEL
 """How far short of its share a look may fall before its other pixels are skipped."""
+_STRAY_COST = 3 * PIXEL
+"""For each pixel off the track."""
+_SKETCH_COST = 3 * PIXEL
+"""So that a template which fits as well has no rival in a sketch."""
+_SURE_LEAD = 2 * PIXEL
+"""Over the best rival. With less, a sprite is left out, or only its direction."""
+_RIVAL_PIXELS = 3
+_PLAIN_GAIN = 40 * PIXEL
+"""Where less shows of a known sprite, a rival place leaves it out."""
+_FEWEST_PIXELS = 4
+"""Of one colour in four tiles, for a search there."""
+_NEAR_PIXELS, _REACH_PIXELS = 2, 12
+"""From the middle of those tiles. A sliver lies far from its sprite's place."""
 _MOST_LEFT_OVER = 20
 """Pixels of a fruit's colour round it. Pills may have that colour."""
-_MOST_SPRITES = 8
+_MOST_SEARCHES = 20
+_INKS, _ACTORS = len(MAIN_INKS), len(Actor)
+_FIRST_ROW, _LAST_ROW = 3, ROWS - 3
 
-_LOOK = record_type(
-    [
-        ("actor", np.int64),
-        ("ink_bit", np.int64),
-        ("identity", np.int64),  # Looks that differ only in pose or direction share one.
-        ("is_unique", np.bool_),
-        ("direction", np.int64),
-        ("least_gain", np.int64),
-        ("size", np.int64),
-        ("offsets", np.int16, SIZE * SIZE),  # Along the flattened canvas, from the place.
-        ("inks", np.uint8, SIZE * SIZE),
-    ]
-)
 _MATCH = record_type(
     [
-        ("gain", np.int64),
+        ("gain", np.int64),  # Less its costs.
         ("look", np.int64),
         ("x", np.int64),
         ("y", np.int64),
@@ -64,211 +54,253 @@ _MATCH = record_type(
 
 
 class Found(NamedTuple):
+    """The art's own shift is taken off the place, but it may still lie beside the track."""
+
     look: Look
     x: int
     y: int
     has_direction: bool
 
 
-class _Tables(NamedTuple):
-    looks: Any
-    gains: Ints
-    """By the colour expected and the colour seen."""
-    ink_bits: Ints
-    """For each colour, a bit for each ink that it may be."""
+class _Search(NamedTuple):
+    canvas: Picture
+    """Flattened."""
+    strays: Picture
+    is_sought: Bools
+    """For each look."""
+    places: Ints
+    """Room for each actor's places in one search."""
+    counts: Ints
+    """How many places that is."""
 
 
-def find_sprites(canvas: Picture, places: Bools, art: Art) -> list[Found]:
-    """Their pixels on `canvas` become `HIDDEN`."""
-    tiles, found = records(_MATCH, ROWS * LOOP_COLUMNS), records(_MATCH, _MOST_SPRITES)
-    count = _find(canvas.reshape(-1), places, *_tables(art), tiles, found)
-    sprites = []
-    for _, index, x, y, is_sure, has_direction in found[:count].tolist():
-        look = looks_of(art)[index]
-        is_drawn_aside = look.actor is Actor.FRIGHTENED and not places[Actor.GHOST, y, x]
-        if is_sure:
-            sprites.append(Found(look, x - MARGIN - is_drawn_aside, y, has_direction))
-    return sprites
+def find_sprites(canvas: Picture, strays: Picture, art: Art) -> tuple[list[Found], int]:
+    """Their pixels on `canvas` become `HIDDEN`.
 
-
-@lru_cache(maxsize=8)
-def _tables(art: Art) -> _Tables:
-    expected, seen = BRIGHTNESS[:, None], BRIGHTNESS
-    likeness = np.clip(1 - (HUE_GAPS / _OTHER_HUE) ** 2, 0, 1)
-    if_alike = expected * (2 * seen - expected)  # The squared error that is saved against black.
-    if_not = -expected * (np.maximum(expected - seen, 0) + _OTHER_HUE_COST * seen)
-    gains = np.rint(_PIXEL * (likeness * if_alike + (1 - likeness) * if_not)).astype(np.int8)
-    is_ink = (HUE_GAPS[:, : len(Ink)] < 70) & (BRIGHTNESS[:, None] > 0.45)
-    return _Tables(_look_records(looks_of(art)), gains, is_ink @ (1 << np.arange(len(Ink))))
-
-
-def _look_records(looks: tuple[Look, ...]) -> Any:
-    identities = [(look.actor, look.name, look.state) for look in looks]
-    table = records(_LOOK, len(looks))
-    for record, look, identity in zip(table, looks, identities, strict=True):
-        rows, columns = np.nonzero(look.picture)
-        scattered = np.argsort((rows * SIZE + columns) * 97 % 257)  # So a misfit shows early.
-        rows, columns = rows[scattered], columns[scattered]
-        record.actor, record.ink_bit = look.actor, 1 << look.ink
-        record.identity = identities.index(identity)
-        record.is_unique = look.state in (None, GhostState.NORMAL)
-        record.direction = -1 if look.direction is None else look.direction
-        record.least_gain = _least_gain(look)
-        record.size = len(rows)
-        record.offsets[: len(rows)] = (rows - CENTRE_Y) * LOOP_PIXELS + columns - CENTRE_X
-        record.inks[: len(rows)] = look.picture[rows, columns]
-    return table
-
-
-def _least_gain(look: Look) -> int:
-    whole = _PIXEL * float((BRIGHTNESS[look.picture] ** 2).sum())
-    if look.actor is Actor.FRUIT:
-        return round(_LEAST_OF_FRUIT * whole)
-    if look.actor is Actor.PLAYER and look.direction is None:
-        return round(_LEAST_OF_SPIN * whole)
-    return _LEAST_GAIN_OF_EYES if look.state is GhostState.EYES else _LEAST_GAIN
+    Also returns the most pixels of one colour that lie together and belong to no sprite.
+    """
+    looks, tables = tables_of(art)
+    found = records(_MATCH, _MOST_SEARCHES)
+    count, unexplained = _find(canvas.reshape(-1), strays.reshape(_ACTORS, -1), *tables, found)
+    sprites = [
+        Found(looks[index], x - MARGIN, y, has_direction)
+        for _, index, x, y, is_sure, has_direction in found[:count].tolist()
+        if is_sure
+    ]
+    return sprites, unexplained
 
 
 @kernel
 def _find(
-    canvas: Picture, places: Bools, looks: Any, gains: Ints, ink_bits: Ints, tiles: Any, found: Any
-) -> int:
-    """`tiles` is room for the best match in each tile."""
-    inks = np.zeros((ROWS, LOOP_COLUMNS), dtype=np.int64)
-    is_sought = np.ones(len(looks), dtype=np.bool_)
-    top, bottom, left, right = 4, ROWS - 3, 1, LOOP_COLUMNS - 1
-    for count in range(len(found)):
-        for row in range(top, bottom):
-            for column in range(left, right):
-                inks[row, column] = _inks_in(canvas, ink_bits, row, column)
-        best = 0
-        for row in range(4, ROWS - 3):
-            for column in range(1, LOOP_COLUMNS - 1):
-                index = row * LOOP_COLUMNS + column
-                is_stale = top <= row < bottom and left <= column < right
-                if is_stale or (tiles[index].gain and not is_sought[tiles[index].look]):
-                    near = _inks_near(inks, row, column)
-                    tile = tiles[index]
-                    _match_tile(canvas, places, looks, gains, is_sought, near, row, column, tile)
-                if tiles[index].gain > tiles[best].gain:
-                    best = index
-        if not tiles[best].gain:
-            return count
-        found[count] = tiles[best]
-        match, row, column = found[count], best // LOOP_COLUMNS, best % LOOP_COLUMNS
-        _judge(canvas, places, looks, gains, is_sought, _inks_near(inks, row, column), match)
-        _hide(canvas, looks[match.look], gains, match.y * LOOP_PIXELS + match.x)
-        if looks[match.look].actor == Actor.FRUIT.value:
-            match.is_sure &= _stands_alone(canvas, looks[match.look], ink_bits, match.x, match.y)
-        if match.is_sure:
-            _stop_seeking(looks, looks[match.look], is_sought)
-        top, bottom = max(row - 2, 4), min(row + 3, ROWS - 3)
-        left, right = max(column - 2, 1), min(column + 3, LOOP_COLUMNS - 1)
-    return len(found)
-
-
-@inline_kernel
-def _inks_in(canvas: Picture, ink_bits: Ints, row: int, column: int) -> int:
-    """But for the middle of the tile, where a pill may lie."""
-    bits = 0
-    for y in range(TILE):
-        start = (row * TILE + y) * LOOP_PIXELS + column * TILE
-        for x in range(TILE):
-            if not (2 <= x <= 5 and 2 <= y <= 5):
-                bits |= ink_bits[canvas[np.uintp(start + x)]]
-    return bits
-
-
-@inline_kernel
-def _inks_near(inks: Ints, row: int, column: int) -> int:
-    bits = 0
-    for y in range(row - 1, row + 2):
-        bits |= inks[y, column - 1] | inks[y, column] | inks[y, column + 1]
-    return bits
-
-
-@inner_kernel
-def _match_tile(
     canvas: Picture,
-    places: Bools,
+    strays: Picture,
     looks: Any,
     gains: Ints,
-    is_sought: Bools,
-    inks: int,
-    row: int,
-    column: int,
-    best: Any,
-) -> None:
-    best.gain = 0
-    if not inks:
-        return
-    for y in range(row * TILE, (row + 1) * TILE):
-        for x in range(column * TILE, (column + 1) * TILE):
-            if not places[Actor.FRUIT.value, y, x] and not places[Actor.FRIGHTENED.value, y, x]:
-                continue
-            for index in range(len(looks)):
-                look = looks[index]
-                if look.ink_bit & inks and places[look.actor, y, x] and is_sought[index]:
-                    gain = _gain(canvas, look, gains, y * LOOP_PIXELS + x)
-                    if gain > best.gain and gain >= look.least_gain:
-                        best.gain, best.look, best.x, best.y = gain, index, x, y
-
-
-@inline_kernel
-def _gain(canvas: Picture, look: Any, gains: Ints, place: int) -> int:
-    """0 if it does not fit."""
-    gain = possible = 0
-    for index in range(look.size):
-        expected, seen = look.inks[index], canvas[np.uintp(place + look.offsets[index])]
-        if seen != HIDDEN:
-            gain += gains[expected, seen]
-            possible += gains[expected, expected]
-            if gain + _PATIENCE < _LEAST_SHARE * possible:
-                return 0
-    return gain if gain >= _LEAST_SHARE * possible else 0
+    ink_bytes: Ints,
+    shifts: Ints,
+    found: Any,
+) -> tuple[int, int]:
+    tables = LookTables(looks, gains, ink_bytes, shifts)
+    places = np.empty((_ACTORS, (2 * _REACH_PIXELS + 1) ** 2), dtype=np.int64)
+    is_sought = np.ones(len(looks), dtype=np.bool_)
+    search = _Search(canvas, strays, is_sought, places, np.zeros(_ACTORS, dtype=np.int64))
+    inks = np.zeros((ROWS, LOOP_COLUMNS), dtype=np.int64)
+    _count_inks(canvas, ink_bytes, inks, 0, 0, ROWS)
+    untried, count = inks.copy(), 0
+    for _ in range(len(found)):
+        pixels, row, column = _fullest(untried)
+        if pixels < _FEWEST_PIXELS:
+            break
+        match, near = found[count], _inks_in(inks, row, column)
+        _match_round(search, tables, near, column * TILE, row * TILE, match)
+        if not match.gain:
+            untried[row - 1 : row + 1, column - 1 : column + 1] = 0
+            continue
+        _take(search, tables, near, match)
+        for counts in (inks, untried):
+            _count_inks(canvas, ink_bytes, counts, match.y // TILE, match.x // TILE, 2)
+        count += 1
+    return count, _fullest(inks)[0]
 
 
 @inner_kernel
-def _judge(
-    canvas: Picture, places: Bools, looks: Any, gains: Ints, is_sought: Bools, inks: int, match: Any
+def _count_inks(
+    canvas: Picture, ink_bytes: Ints, inks: Ints, row: int, column: int, reach: int
 ) -> None:
+    """In the tiles round that one, but for their middles, where a pill may lie."""
+    for down in range(max(row - reach, _FIRST_ROW), min(row + reach, _LAST_ROW) + 1):
+        for across in range(max(column - reach, 2), min(column + reach + 1, LOOP_COLUMNS - 2)):
+            total = 0
+            for y in range(TILE):
+                start = (down * TILE + y) * LOOP_PIXELS + across * TILE
+                for x in range(TILE):
+                    if not (2 <= x <= 5 and 2 <= y <= 5):
+                        total += ink_bytes[canvas[np.uintp(start + x)]]
+            inks[down, across] = total
+
+
+@inline_kernel
+def _inks_in(inks: Ints, row: int, column: int) -> int:
+    """The four tiles that meet at the top left corner of that one."""
+    above = inks[row - 1, column - 1] + inks[row - 1, column]
+    return int(above + inks[row, column - 1] + inks[row, column])
+
+
+@inline_kernel
+def _pixels_of(inks: int, ink: int) -> int:
+    return inks >> 8 * ink & 255
+
+
+@inner_kernel
+def _fullest(inks: Ints) -> tuple[int, int, int]:
+    """The most pixels of one ink in four tiles, and the row and column at which those meet."""
+    most = best_row = best_column = 0
+    for row in range(_FIRST_ROW + 1, _LAST_ROW + 1):
+        for column in range(2, LOOP_COLUMNS - 1):
+            near = _inks_in(inks, row, column)
+            if near:
+                for ink in range(_INKS):
+                    if _pixels_of(near, ink) > most:
+                        most, best_row, best_column = _pixels_of(near, ink), row, column
+    return most, best_row, best_column
+
+
+@inner_kernel
+def _match_round(search: _Search, tables: LookTables, near: int, x: int, y: int, best: Any) -> None:
+    """On the tracks first, and then beside them."""
+    best.gain = 0
+    for reach in (_NEAR_PIXELS, _REACH_PIXELS):  # A good match early cuts the others short.
+        _list_places(search, x, y, reach, 0, 0)
+        _match(search, tables, near, best)
+    if best.gain >= _FLAWLESS_SHARE * tables.looks[best.look].whole_gain:
+        return
+    if best.gain:
+        x, y, reach = best.x, best.y, MOST_STRAY_PIXELS + 1
+    _list_places(search, x, y, reach, 1, MOST_STRAY_PIXELS)
+    _match(search, tables, near, best)
+
+
+@inner_kernel
+def _list_places(search: _Search, x: int, y: int, reach: int, least: int, most: int) -> None:
+    """Those from `least` to `most` pixels off the track."""
+    for actor in range(_ACTORS):
+        count = 0
+        for row in range(y - reach, y + reach + 1):
+            for column in range(max(x - reach, TILE), min(x + reach + 1, LOOP_PIXELS - TILE)):
+                if least <= search.strays[actor, row * LOOP_PIXELS + column] <= most:
+                    search.places[actor, count] = row * LOOP_PIXELS + column
+                    count += 1
+        search.counts[actor] = count
+
+
+@inline_kernel
+def _is_likely(search: _Search, look: Any, index: int, near: int, to_beat: int) -> bool:
+    is_near = _pixels_of(near, look.ink) >= _FEWEST_PIXELS
+    return bool(is_near and search.is_sought[index] and look.whole_gain > to_beat)
+
+
+@inner_kernel
+def _match(search: _Search, tables: LookTables, near: int, best: Any) -> None:
+    for index in range(len(tables.looks)):
+        look = tables.looks[index]
+        if _is_likely(search, look, index, near, best.gain):
+            for each in range(search.counts[look.actor]):
+                place = search.places[look.actor, each]
+                gain = _gain(search, tables, look, place, best.gain)
+                if gain > best.gain:
+                    best.gain, best.look = gain, index
+                    best.y, best.x = divmod(place, LOOP_PIXELS)
+
+
+@inline_kernel
+def _drawn_at(tables: LookTables, look: Any, place: int) -> int:
+    return int(place + tables.shifts[look.actor, 1] * LOOP_PIXELS + tables.shifts[look.actor, 0])
+
+
+@inline_kernel
+def _gain(search: _Search, tables: LookTables, look: Any, place: int, to_beat: int) -> int:
+    """Less its costs. 0 if it does not fit, or cannot beat that gain."""
+    cost = _STRAY_COST * search.strays[look.actor, place] + _SKETCH_COST * look.is_sketch
+    spare = look.whole_gain - cost - max(to_beat, look.least_gain - cost - 1)
+    start = _drawn_at(tables, look, place)
+    gain = possible = 0
+    for index in range(look.size):
+        expected, seen = look.inks[index], search.canvas[np.uintp(start + look.offsets[index])]
+        won, most = tables.gains[expected, seen], look.gains[index]
+        gain, possible, spare = gain + won, possible + most * (seen != HIDDEN), spare - most + won
+        if spare <= 0 or gain + _PATIENCE < look.least_share * possible:
+            return 0
+    return int(gain - cost) if gain >= look.least_share * possible else 0
+
+
+@inner_kernel
+def _take(search: _Search, tables: LookTables, near: int, match: Any) -> None:
+    looks, look = tables.looks, tables.looks[match.look]
+    start = _drawn_at(tables, look, match.y * LOOP_PIXELS + match.x)
+    is_exact = (
+        not look.is_sketch and _share(search.canvas, look, tables.gains, start) >= _EXACT_SHARE
+    )
+    _judge(search, tables, near, match, is_exact)
+    _hide(search.canvas, look, tables.gains, start)
+    if look.actor == Actor.FRUIT.value:
+        # A banana also fits inside her when she spins, but leaves the rest of her unexplained.
+        left_over = _sweep(search.canvas, tables.ink_bytes, 1 << 8 * look.ink, start, False)
+        match.is_sure &= left_over <= _MOST_LEFT_OVER
+    if not is_exact and look.actor != Actor.POWER_PILL.value:
+        _sweep(search.canvas, tables.ink_bytes, look.own_inks, start, True)
+    for index in range(len(looks) if match.is_sure else 0):
+        both_fruit = looks[index].actor == look.actor == Actor.FRUIT.value
+        if both_fruit or (look.is_unique and looks[index].identity == look.identity):
+            search.is_sought[index] = False
+
+
+@inner_kernel
+def _share(canvas: Picture, look: Any, gains: Ints, start: int) -> float:
+    gain = possible = 0
+    for index in range(look.size):
+        expected, seen = look.inks[index], canvas[start + look.offsets[index]]
+        if seen != HIDDEN:
+            gain, possible = gain + gains[expected, seen], possible + gains[expected, expected]
+    return gain / possible
+
+
+@inner_kernel
+def _judge(search: _Search, tables: LookTables, near: int, match: Any, is_exact: bool) -> None:
     """Whether another place, identity or direction would explain as much."""
-    own = looks[match.look]
+    own, to_beat = tables.looks[match.look], match.gain - _SURE_LEAD
+    reach = 0 if match.gain >= _PLAIN_GAIN else _RIVAL_PIXELS
     match.is_sure = match.has_direction = True
-    reach = _RIVAL_PIXELS if match.gain < _UNRIVALLED_GAIN else 0
-    for y in range(match.y - reach, match.y + reach + 1):
-        for x in range(max(match.x - reach, TILE), min(match.x + reach + 1, LOOP_PIXELS - TILE)):
-            for index in range(len(looks)):
-                look = looks[index]
-                if not (look.ink_bit & inks and places[look.actor, y, x] and is_sought[index]):
-                    continue
-                if _gain(canvas, look, gains, y * LOOP_PIXELS + x) > match.gain - _SURE_LEAD:
-                    match.is_sure &= x == match.x and y == match.y and look.identity == own.identity
+    _list_places(search, match.x, match.y, reach, 0, MOST_STRAY_PIXELS)
+    for index in range(len(tables.looks)):
+        look = tables.looks[index]
+        # Fruit is rare, and any is better than none. A sketch casts no doubt on a template.
+        is_rival = look.is_sketch <= own.is_sketch and (is_exact or look.actor != Actor.FRUIT.value)
+        if is_rival and _is_likely(search, look, index, near, to_beat):
+            for each in range(search.counts[look.actor]):
+                place = search.places[look.actor, each]
+                if _gain(search, tables, look, place, to_beat):
+                    is_there = not is_exact or place == match.y * LOOP_PIXELS + match.x
+                    match.is_sure &= is_there and look.identity == own.identity
                     match.has_direction &= look.direction == own.direction
 
 
 @inner_kernel
-def _hide(canvas: Picture, look: Any, gains: Ints, place: int) -> None:
+def _hide(canvas: Picture, look: Any, gains: Ints, start: int) -> None:
     """Where a solid pixel shows another colour, something small lies in front, and stays."""
     for index in range(look.size):
-        expected, pixel = look.inks[index], place + look.offsets[index]
-        if gains[expected, canvas[pixel]] >= 0 or gains[expected, expected] < _PIXEL:
+        expected, pixel = look.inks[index], start + look.offsets[index]
+        if gains[expected, canvas[pixel]] >= 0 or gains[expected, expected] < PIXEL:
             canvas[pixel] = HIDDEN
 
 
 @inner_kernel
-def _stands_alone(canvas: Picture, look: Any, ink_bits: Ints, x: int, y: int) -> bool:
-    """A banana also fits inside her when she spins, but leaves the rest of her unexplained."""
-    left_over = 0
-    for row in range(y - CENTRE_Y, y - CENTRE_Y + SIZE):
-        for column in range(x - CENTRE_X, x - CENTRE_X + SIZE):
-            left_over += ink_bits[canvas[row * LOOP_PIXELS + column]] & look.ink_bit > 0
-    return left_over <= _MOST_LEFT_OVER
-
-
-@inner_kernel
-def _stop_seeking(looks: Any, seen: Any, is_sought: Bools) -> None:
-    for index in range(len(looks)):
-        both_fruit = looks[index].actor == seen.actor == Actor.FRUIT.value
-        if both_fruit or (seen.is_unique and looks[index].identity == seen.identity):
-            is_sought[index] = False
+def _sweep(canvas: Picture, ink_bytes: Ints, inks: int, start: int, hides: bool) -> int:
+    """Count the pixels of these inks in a template's square, and perhaps hide them."""
+    count = 0
+    for y in range(-CENTRE_Y, SIZE - CENTRE_Y):
+        for x in range(-CENTRE_X, SIZE - CENTRE_X):
+            pixel = start + y * LOOP_PIXELS + x
+            if ink_bytes[canvas[pixel]] & inks:
+                count += 1
+                canvas[pixel] = HIDDEN if hides else canvas[pixel]
+    return count

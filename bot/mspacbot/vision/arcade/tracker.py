@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from mspacbot.core.arrays import Bools, Picture, Plain
+from mspacbot.core.arrays import Bools, Plain
 from mspacbot.core.compiled import copy_records, records
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
@@ -13,7 +13,7 @@ from mspacbot.core.records import checked, fill_records, records_to_text
 from mspacbot.core.state import GameState, Phase
 from mspacbot.editions.arcade.edition import ARCADE
 from mspacbot.editions.arcade.forward_model import Belief
-from mspacbot.editions.arcade.lattice import TILE, loop_cells_of
+from mspacbot.editions.arcade.lattice import loop_cells_of
 from mspacbot.editions.arcade.layouts import PILL, POWER_PILL, layout_cells
 from mspacbot.editions.arcade.levels import (
     FIRST_CHASE_FRAMES,
@@ -21,7 +21,6 @@ from mspacbot.editions.arcade.levels import (
     PILLS_TO_LEAVE,
     SCATTER_FRAMES,
 )
-from mspacbot.editions.arcade.palette import BRIGHTNESS
 from mspacbot.editions.arcade.tiles import exits_of
 from mspacbot.editions.arcade.world import (
     POWER_PILLS,
@@ -35,10 +34,10 @@ from mspacbot.editions.scoring import FRUITS
 from mspacbot.vision.arcade import belief
 from mspacbot.vision.arcade.art import Art, remake_art
 from mspacbot.vision.arcade.fruit_track import FruitTrack
+from mspacbot.vision.arcade.learner import ArtLearner
 from mspacbot.vision.arcade.matching import Sprites, sprites_of
 from mspacbot.vision.arcade.pill_tracker import check_pills
 from mspacbot.vision.arcade.progress import Progress
-from mspacbot.vision.arcade.reader import read_picture
 from mspacbot.vision.arcade.reading import Banner, Reading
 from mspacbot.vision.arcade.report import NEVER_SEEN, ghosts_of, player_of
 from mspacbot.vision.arcade.timing import HISTORY, note_stick
@@ -54,8 +53,6 @@ from mspacbot.vision.tracker import (
 
 UNKNOWN_LEVEL = 13
 """Taken for a game joined late: it has the speeds of levels 5 to 20, and the shortest fright."""
-UNEXPLAINED_PIXELS = 60
-"""Lit, in the middles of corridors. A whole sprite lights about 64."""
 COAST_FRAMES = 30
 """For this long without a maze in the picture, the last belief is carried forward."""
 
@@ -70,17 +67,15 @@ class Tracker(BaseTracker):
         self._progress = Progress()
         self._fruit = FruitTrack()
         self._has_seen_her = False
-        self._art = remake_art()
+        self.learner = ArtLearner(remake_art())
 
     def use_art(self, art: Plain) -> None:
-        self._art = Art.from_plain(art)
+        self.learner = ArtLearner(Art.from_plain(art))
 
     def update(self, frame: Frame, held: Joystick) -> GameState:
-        return self.follow(read_picture(frame.picture, self._art), frame.time, held, frame.picture)
+        return self.follow(self.learner.read(frame.picture), frame.time, held)
 
-    def follow(
-        self, reading: Reading | None, time: float, held: Joystick, picture: Picture | None = None
-    ) -> GameState:
+    def follow(self, reading: Reading | None, time: float, held: Joystick) -> GameState:
         """The same for a picture that is read already. `None` is one with no maze."""
         frames, is_believed = self._take(time, reading.maze if reading else None)
         progress = self._progress
@@ -106,8 +101,9 @@ class Tracker(BaseTracker):
                 by_clock = 0.0
             played = self._play_on(reading, sprites, by_clock, held)
         doubts = {SURPRISE: self._history["surprise"] and not is_lost}
-        if is_lost and picture is not None and progress.phase is not Phase.GAME_OVER:
-            doubts = _doubts_of_a_still(picture, reading)
+        if is_lost and progress.phase is not Phase.GAME_OVER:
+            doubts = _doubts_of_a_still(reading)
+        doubts[UNEXPLAINED] = reading.has_strange_pixels
         fields = self._report(reading, sprites, played or max(round(by_clock), 1))
         left = int((fields["pills"] | fields["power_pills"]).sum()) if is_believed else None
         level, maze = _level_shown(reading), reading.maze.number
@@ -213,7 +209,7 @@ class Tracker(BaseTracker):
             "progress": asdict(self._progress),
             "fruit": asdict(self._fruit),
             "has_seen_her": self._has_seen_her,
-            "art": self._art.to_plain(),
+            "learner": self.learner.save(),
         }
 
     def restore(self, saved: Plain) -> None:
@@ -227,7 +223,8 @@ class Tracker(BaseTracker):
         self._progress = checked(Progress, saved["progress"])
         self._fruit = checked(FruitTrack, saved["fruit"])
         self._has_seen_her = checked(bool, saved["has_seen_her"])
-        self.use_art(saved.get("art") or remake_art().to_plain())
+        if "learner" in saved:  # 0.2.0 had none.
+            self.learner.restore(saved["learner"])
 
 
 def _level_shown(reading: Reading) -> int | None:
@@ -235,20 +232,10 @@ def _level_shown(reading: Reading) -> int | None:
     return reading.level_fruits if 0 < (reading.level_fruits or 0) < len(FRUITS) else None
 
 
-def _doubts_of_a_still(picture: Picture, reading: Reading) -> dict[str, Any]:
-    centres = reading.maze.centres
-    sprites = (reading.player, reading.fruit, reading.ghost_points, *reading.ghosts)
-    is_bare = ~(reading.pills | reading.power_pills) & (centres[:, 0] > 0)  # Not off the picture.
-    for sprite in filter(None, sprites):
-        is_bare &= abs(centres - (sprite.x, sprite.y)).max(axis=1) > 2 * TILE
-    half, is_lit = TILE // 2, BRIGHTNESS[picture] > 0.4
-    tiles = (
-        is_lit[y - half : y + half, x - half : x + half] for x, y in centres[is_bare].astype(int)
-    )
+def _doubts_of_a_still(reading: Reading) -> dict[str, Any]:
     return {
         NO_PLAYER: reading.ghosts and not (reading.player or reading.ghost_points),
         NO_SCORE: reading.score is None,
-        UNEXPLAINED: not reading.banner and sum(map(np.sum, tiles)) > UNEXPLAINED_PIXELS,
     }
 
 

@@ -56,7 +56,7 @@ def wall_colours(picture: Picture) -> WallColours:
 def find_walls(picture: Picture, colours: WallColours, expected: Bools) -> Bools:
     """By tile. `HIDDEN` pixels may be wall or not. The pen is wall, and the way round it floor.
 
-    Where a wall is `expected`, its colour may be further off, as lossy coding leaves thin walls.
+    Where a wall is `expected`, any light will do: blur and lossy coding discolour thin walls.
     """
     walls = _mirrored_walls(picture, _shades_of(colours), expected, _PROBES)
     walls[_ROUND_THE_PEN] = False
@@ -81,9 +81,8 @@ def _commonest(pixels: Picture) -> int:
 def _shades_of(colours: WallColours) -> Bools:
     """Those that surely are wall, and those that may be. The outline may be a ghost's colour."""
     fill, outline = PALETTE[list(colours)].astype(np.float64)
-    gaps = HUE_GAPS[nearest_colours(np.linspace(fill, outline, 6))]
-    is_alike = np.array([gaps[:3].min(axis=0) < 50, gaps.min(axis=0) < 100])
-    return np.asarray(is_alike & (0.55 * fill.max() / 255 < BRIGHTNESS))
+    gaps = HUE_GAPS[nearest_colours(np.linspace(fill, outline, 6)[:3])].min(axis=0)
+    return np.array([(gaps < 50) & (0.55 * fill.max() / 255 < BRIGHTNESS), BRIGHTNESS > 0.3])
 
 
 @kernel

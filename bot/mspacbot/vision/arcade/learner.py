@@ -1,0 +1,176 @@
+"""Learn a program's art while watching it play.
+
+A sprite that stands clear of all else, and that no template fits, becomes a template. Its motion
+tells which way it faces. How far sprites lie off their tracks tells the art's shifts.
+"""
+
+from dataclasses import replace
+from typing import Annotated
+
+import cv2
+import numpy as np
+from pydantic import Field
+
+from mspacbot.core.arrays import Picture, Plain
+from mspacbot.core.joystick import Direction
+from mspacbot.core.profile import MOST_SHIFT
+from mspacbot.core.records import checked
+from mspacbot.core.state import GhostName, GhostState
+from mspacbot.editions.arcade.lattice import COLUMNS, PEN, TILE
+from mspacbot.editions.arcade.palette import BRIGHTNESS
+from mspacbot.vision.arcade.art import CENTRE_X, CENTRE_Y, MOST_POSES, SIZE, Art
+from mspacbot.vision.arcade.ground import HIDDEN, MARGIN, Ground, on_track
+from mspacbot.vision.arcade.look_tables import pixel_gains
+from mspacbot.vision.arcade.looks import Actor, subject_of
+from mspacbot.vision.arcade.reader import Scene, reading_of, scene_of
+from mspacbot.vision.arcade.reading import Reading
+from mspacbot.vision.arcade.sprites import Found
+
+_SHIFTS = "player_shift", "ghost_shift"
+_VOTES_TO_SHIFT = 12
+"""A sprite off its track votes once for each picture; one on it takes two votes away."""
+_MOST_STEP_PIXELS = 6
+"""Between pictures, for two sprites to be taken for one."""
+_STEADY_STEPS = 3
+"""In one direction, before a sprite is trusted to face it."""
+_AHEAD_PIXELS, _BEHIND_PIXELS = 13, 5
+"""From any turning. A ghost's eyes show a turn a tile early, and she cuts corners."""
+_CLEAR_PIXELS = 20
+"""From other sprites and from pills. A hidden pill has a neighbour so near."""
+_GOOD_FIT = 0.9
+"""Of the gain that the sprite's own pixels would give as a template."""
+_POSES = 2
+"""Of all but her. In a noisy picture every view is new, and each template takes time."""
+_DIM = 0.3
+_RECOLOURED = GhostName.PINK, GhostName.CYAN, GhostName.ORANGE
+"""They are the red ghost in their own colours."""
+
+_Votes = Annotated[int, Field(gt=-_VOTES_TO_SHIFT, lt=_VOTES_TO_SHIFT)]
+_Walker = tuple[str, int, int, Direction, int]
+"""A sprite's kind, x and y, the way that it goes, and for how many steps it has."""
+
+
+class ArtLearner:
+    """Reads pictures in turn. Equal pictures teach it equal art."""
+
+    def __init__(self, art: Art) -> None:
+        self.art = art
+        self._votes = [0, 0, 0, 0]
+        """For each of the shifts, across and down."""
+        self._walkers: list[_Walker] = []
+
+    def read(self, picture: Picture) -> Reading | None:
+        scene = scene_of(picture, self.art)
+        if scene is None:
+            return None
+        reading = reading_of(scene, picture, self.art)
+        self._walkers = [self._followed(sprite) for sprite in scene.sprites]
+        art = self.art
+        for sprite, (*_, way, steps) in zip(scene.sprites, self._walkers, strict=True):
+            if steps >= _STEADY_STEPS and _is_on_a_straight(sprite, way, scene.ground):
+                if sprite.look.name not in _RECOLOURED or sprite.look.actor is Actor.FRUIT:
+                    self._cut(sprite, way, _pixels_of(sprite, picture, scene, art), reading)
+                self._vote(sprite, way, scene.ground)
+        return reading
+
+    def save(self) -> Plain:
+        walkers = [[kind, x, y, int(way), steps] for kind, x, y, way, steps in self._walkers]
+        return {"art": self.art.to_plain(), "votes": list(self._votes), "walkers": walkers}
+
+    def restore(self, saved: Plain) -> None:
+        self.art = Art.from_plain(saved["art"])
+        self._votes = list(checked(tuple[_Votes, _Votes, _Votes, _Votes], saved["votes"]))
+        self._walkers = checked(list[_Walker], saved["walkers"])
+
+    def _followed(self, sprite: Found) -> _Walker:
+        look, x, y, _ = sprite
+        kind = str(look.name or look.state or "her")
+        for was, from_x, from_y, way, steps in self._walkers:
+            right, down = x - from_x, y - from_y
+            if was == kind and abs(right) + abs(down) <= _MOST_STEP_PIXELS:
+                if way.dx * right + way.dy * down > 0:
+                    return kind, x, y, way, steps + 1
+                if abs(right) == abs(down):
+                    return kind, x, y, way, steps
+                turn = max(Direction, key=lambda each: each.dx * right + each.dy * down)
+                return kind, x, y, turn, 1
+        return kind, x, y, Direction.UP, 0
+
+    def _vote(self, sprite: Found, way: Direction, ground: Ground) -> None:
+        """Across a corridor the place is known, so any stray is the art's doing."""
+        look, x, y, _ = sprite
+        if look.actor is Actor.FRUIT or (look.state and not look.name):
+            return
+        axis = abs(way.dx)
+        stray = (x, y)[axis] - on_track(ground, look.actor, x, y)[axis]
+        index = 2 * look.actor + axis
+        votes = self._votes[index]
+        votes += int(np.sign(stray)) if stray else -min(max(votes, -2), 2)
+        self._votes[index] = votes if abs(votes) < _VOTES_TO_SHIFT else 0
+        if abs(votes) >= _VOTES_TO_SHIFT:
+            shift = list(getattr(self.art.settings, _SHIFTS[look.actor]))
+            shift[axis] = min(max(shift[axis] + votes // abs(votes), -MOST_SHIFT), MOST_SHIFT)
+            settings = self.art.settings.model_copy(update={_SHIFTS[look.actor]: tuple(shift)})
+            self.art = replace(self.art, settings=settings)
+
+    def _cut(self, sprite: Found, way: Direction, pixels: Picture, reading: Reading) -> None:
+        look = sprite.look
+        gains = pixel_gains()
+        own_gain = gains[pixels, pixels].sum()
+        fits = gains[look.picture, pixels].sum() >= _GOOD_FIT * own_gain and not look.is_sketch
+        # Eyes that never move make one template serve all ways. The remake's never mislead.
+        # A ghost that looks back is about to turn.
+        is_aside = sprite.has_direction and look.direction not in (None, way, way.opposite)
+        is_misled = is_aside and bool(self.art.sprites)
+        if (fits and not is_misled) or not self._stands_clear(sprite, reading):
+            return
+        if look.state not in (None, GhostState.EYES):
+            pixels = _centred(pixels)
+        subject = subject_of(look.actor, way, look.name, look.state)
+        free = (
+            f"{subject}_{pose}"
+            for pose in range(MOST_POSES if look.actor is Actor.PLAYER else _POSES)
+        )
+        is_known = any(
+            gains[pose, pixels].sum() >= _GOOD_FIT * own_gain for pose in self.art.poses(subject)
+        )
+        name = next((name for name in free if name not in self.art.sprites), None)
+        if name and not is_known:
+            self.art = replace(self.art, sprites={**self.art.sprites, name: pixels})
+
+    def _stands_clear(self, sprite: Found, reading: Reading) -> bool:
+        """Fruit is learnt only while she shows elsewhere, since she may pass for a banana."""
+        if reading.banner or reading.has_strange_pixels or reading.player is None:
+            return False
+        pills = reading.maze.centres[reading.pills | reading.power_pills]
+        places = np.vstack([pills, [walker[1:3] for walker in self._walkers]])
+        gaps = np.abs(places - (sprite.x, sprite.y)).max(axis=1)
+        return bool(np.count_nonzero(gaps < _CLEAR_PIXELS) == 1)
+
+
+def _is_on_a_straight(sprite: Found, way: Direction, ground: Ground) -> bool:
+    """And wholly in the picture, outside the pen."""
+    x, y, rim = sprite.x, sprite.y, CENTRE_X + MOST_SHIFT
+    if PEN.contains(x, y) or not rim <= x < COLUMNS * TILE - rim - 1:
+        return False
+    along, crossing = (ground.across, ground.down) if way.dx else (ground.down, ground.across)
+    ends = sorted((-_BEHIND_PIXELS * (way.dx + way.dy), _AHEAD_PIXELS * (way.dx + way.dy)))
+    (left, right), (top, bottom) = (ends, (-4, 4)) if way.dx else ((-4, 4), ends)
+    near = np.s_[y + top : y + bottom + 1, MARGIN + x + left : MARGIN + x + right + 1]
+    return bool(along[near].any() and not crossing[near].any())
+
+
+def _pixels_of(sprite: Found, picture: Picture, scene: Scene, art: Art) -> Picture:
+    """Without the walls, and without the faint noise that would swell a recording."""
+    right, down = getattr(art.settings, _SHIFTS[min(sprite.look.actor, Actor.GHOST)])
+    left, top = sprite.x + right - CENTRE_X, sprite.y + down - CENTRE_Y
+    pixels = picture[top : top + SIZE, left : left + SIZE]
+    is_wall = scene.ground.cover[top : top + SIZE, MARGIN + left :][:, :SIZE] == HIDDEN
+    return np.where(is_wall | (BRIGHTNESS[pixels] < _DIM), 0, pixels).astype(np.uint8)
+
+
+def _centred(ghost: Picture) -> Picture:
+    """By its outline. It was found by another art's template, which its eyes may have pulled."""
+    left, top, width, height = cv2.boundingRect((BRIGHTNESS[ghost] > 0.6).view(np.uint8))
+    right, down = int((SIZE - width) / 2 - left), int((SIZE - height) / 2 - top)
+    return np.roll(ghost, (down, right), axis=(0, 1))
