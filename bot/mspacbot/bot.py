@@ -35,7 +35,7 @@ class Bot:
             raise InputError("An Agent object has its parameters already. Leave out params=.")
         player = agent if isinstance(agent, Agent) else create_agent(agent, params)
         self._lens = Lens(profile)
-        self._pipeline = Pipeline(player, seed, art=self._lens.art)
+        self._pipeline = Pipeline(player, seed, art=self._lens.art, rules=self._lens.profile.rules)
         self._frames_per_call = frames_per_call
         self.reset()
 

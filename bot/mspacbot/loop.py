@@ -23,6 +23,8 @@ from mspacbot.core.edition import Edition
 from mspacbot.core.errors import InputError
 from mspacbot.core.frame import Controls, Frame
 from mspacbot.core.joystick import Direction, Joystick
+from mspacbot.core.records import checked
+from mspacbot.core.rules import MeasuredRules
 from mspacbot.core.state import GameState, Phase
 from mspacbot.core.step import Step
 from mspacbot.editions.registry import BUILT_IN, EDITIONS, vision_of
@@ -51,13 +53,19 @@ class Onlooker(Agent):
 class Pipeline:
     """From a picture to a decision, with no I/O and no clock: equal input gives equal output.
 
-    Without an `edition`, each game's first frame tells it. `art` is a lens's.
+    Without an `edition`, each game's first frame tells it. `art` is a lens's, and `rules`
+    its profile's.
     """
 
     def __init__(
-        self, agent: Agent, seed: int = 0, edition: Edition | None = None, art: Plain | None = None
+        self,
+        agent: Agent,
+        seed: int = 0,
+        edition: Edition | None = None,
+        art: Plain | None = None,
+        rules: MeasuredRules | None = None,
     ) -> None:
-        self.edition, self.art = edition, art
+        self.edition, self.art, self.rules = edition, art, rules
         self.agent = agent
         self.seed = seed
         self._is_edition_fixed = edition is not None
@@ -78,6 +86,8 @@ class Pipeline:
             self._tracker = vision_of(self.edition).tracker()
             if self.art:
                 self._tracker.use_art(self.art)
+            if self.rules:
+                self._tracker.use_rules(self.rules)
         return self._tracker
 
     def step(self, frame: Frame, held: Joystick) -> Step:
@@ -112,12 +122,14 @@ class Pipeline:
         return {
             "tracker": tracker,
             "art": None if tracker else self.art,
+            "rules": None if tracker or not self.rules else self.rules.model_dump(mode="json"),
             "agent": self.agent.save(),
         }
 
     def restore(self, saved: Plain) -> None:
         """A snapshot does not name its edition, so the pipeline must know it."""
         self._tracker, self.art = None, saved.get("art")
+        self.rules = checked(MeasuredRules | None, saved.get("rules"))
         if self.art:  # A damaged one must show now.
             self.tracker.use_art(self.art)
             self._tracker = None

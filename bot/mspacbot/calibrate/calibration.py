@@ -1,7 +1,7 @@
 """Watch images of one emulator, and write down what they teach as a profile."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from mspacbot.core.arrays import Box, Floats, Rgb
 from mspacbot.core.errors import InputError, NoGameError
 from mspacbot.core.frame import Frame
 from mspacbot.core.profile import Keys, Profile
+from mspacbot.core.rules import MeasuredRules
 from mspacbot.core.state import GameState
 from mspacbot.devices.desktop import overlap
 from mspacbot.editions.registry import vision_of
@@ -31,6 +32,7 @@ class Finding:
     """In the coordinates of `image`, whatever region of it was searched."""
     examination: Examination
     calibrator: Calibrator
+    rules: MeasuredRules | None = None
 
     def to_profile(self, keys: Keys | None = None) -> Profile:
         """With no `keys`, those of the emulator that the picture suggests."""
@@ -47,6 +49,7 @@ class Finding:
                 "keys": keys or calibrator.usual_keys(),
                 "placement": placement_of(self.place),
                 "colours": colours,
+                "rules": self.rules,
                 **calibrator.settings(),
             }
         )
@@ -63,6 +66,7 @@ class Calibration:
         self._lens = Lens()
         self._calibrators: dict[str, Calibrator] = {}
         self._best: Finding | None = None
+        self._rules: MeasuredRules | None = None
         self._refusal = NoGameError(ONLY_THE_TITLE)
 
     def see(self, image: Rgb, seconds: float) -> GameState | None:
@@ -87,6 +91,7 @@ class Calibration:
         place = np.add(normaliser.place, (region.left, region.top, 0, 0))
         found = Finding(image, place, examination, calibrator)
         self._best = max(filter(None, (found, self._best)), key=_merit)
+        self._rules = examination.state.rules or self._rules
         self.images += 1
         return examination.state
 
@@ -106,7 +111,7 @@ class Calibration:
         if self._best.examination.confidence < LEAST_CONFIDENCE:
             self.failed_on = self._best.image
             raise NoGameError(COVERED)
-        return self._best
+        return replace(self._best, rules=self._rules)
 
     def _region_in(self, image: Rgb) -> Box:
         whole = Box(0, 0, image.shape[1], image.shape[0])

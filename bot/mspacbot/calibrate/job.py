@@ -67,8 +67,9 @@ def calibrate(
         program = recognise(live.window, Profile(version=1, keys=chosen) if chosen else None)
         profile = finding.to_profile(program.keys(edition))
         if tries:
-            seconds, has_started = try_keys(live, profile, program, say)
-            profile = profile.model_copy(update={"lag_ms": round(1000 * seconds, 1)})
+            seconds, has_started, rules = try_keys(live, profile, program, say)
+            measured = {"lag_ms": round(1000 * seconds, 1), "rules": rules or profile.rules}
+            profile = profile.model_copy(update=measured)
             tried = (
                 f"{'all' if has_started else 'the first four'} arrive, lag {profile.lag_ms:.0f} ms"
             )
@@ -166,12 +167,14 @@ def _save(profile: Profile, finding: Finding, tried: str, folder: Path, name: st
     keys, maze = profile.keys, state.maze and state.maze.number
     names = f"{keys.up} {keys.down} {keys.left} {keys.right} {','.join(keys.start_keys)}"
     sprites = f"Templates:  {len(profile.seen_templates)} seen, the rest inferred\n"
+    rules = f"Rules:      {profile.rules}\n"
     text = (
         f"Edition:    {profile.edition}\n"
         f"Found:      {f'maze {maze}' if maze else 'an unknown maze'} at {left:z.1f},{top:z.1f}, "
         f"scale {scale_x:.3f}×{scale_y:.3f}\n"
         f"Colours:    {len(profile.colours)} seen, the rest inferred\n"
         f"{sprites if templates else ''}"
+        f"{rules if profile.rules else ''}"
         f"Keys:       {names} ({tried})\n"
         f"Confidence: {confidence:.1%}\n"
         f"Profile:    {paths['profile']}\n"

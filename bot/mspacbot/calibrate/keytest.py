@@ -13,6 +13,7 @@ from mspacbot.core.decision import Decision
 from mspacbot.core.errors import MspacbotError
 from mspacbot.core.joystick import Direction, Joystick
 from mspacbot.core.profile import Profile
+from mspacbot.core.rules import MeasuredRules
 from mspacbot.core.state import GameState, Phase
 from mspacbot.devices.keyboard import Keyboard, code_of, exiting_on_signals
 from mspacbot.live.switches import Switches
@@ -43,6 +44,7 @@ class Reverser(Agent):
 
     def reset(self, seed: int) -> None:
         self.lags: dict[Direction, list[float]] = {direction: [] for direction in Direction}
+        self.rules: MeasuredRules | None = None
         self._course = Course()
         self._way, self._asked_at, self._is_reversal = Direction.UP, 0.0, False
 
@@ -50,7 +52,7 @@ class Reverser(Agent):
         if state.phase is not Phase.PLAY or state.player is None:
             self._course, self._is_reversal = Course(), False
             return Decision(Joystick.NOOP)
-        course, now = self._course, state.time
+        course, now, self.rules = self._course, state.time, state.rules
         course.follow(state.player, now)
         heading, is_late = course.heading, now - self._asked_at > LONGEST_LAG_SECONDS
         if self._is_reversal and heading is self._way:
@@ -71,8 +73,8 @@ class Reverser(Agent):
 
 def try_keys(
     live: LiveWindow, profile: Profile, program: Program, say: Callable[[str], None]
-) -> tuple[float, bool]:
-    """The median lag in seconds, and whether the start key was tried as well."""
+) -> tuple[float, bool, MeasuredRules | None]:
+    """The median lag in seconds, whether the start key was tried as well, and the rules seen."""
     for name in profile.keys.names:
         code_of(name, live.desktop)
     say("Trying the keys. Leave the game's window in front.")
@@ -88,7 +90,7 @@ def try_keys(
             raise window.no_game()
         starter.title_in_play = None  # No key has been seen to arrive yet.
         has_started = starter.has_pressed_start or _restart(starter)
-        for step in run(stage.frames(), Pipeline(reverser), stage):
+        for step in run(stage.frames(), Pipeline(reverser, rules=profile.rules), stage):
             stage.watch(step)
             if not reverser.wants(*Direction) or window.guard.is_defied:
                 break
@@ -99,7 +101,7 @@ def try_keys(
         lost = [way for way in Direction if not lags[way]] or list(Direction)
         names = ", ".join(f"{way.label} ({getattr(profile.keys, way.label)!r})" for way in lost)
         raise MspacbotError(f"She did not answer these keys: {names}. {_ADVICE}")
-    return median(lag for each in lags.values() for lag in each), has_started
+    return median(lag for each in lags.values() for lag in each), has_started, reverser.rules
 
 
 def _restart(starter: Starter) -> bool:

@@ -12,6 +12,8 @@ from pydantic import (
     model_validator,
 )
 
+from mspacbot.core.rules import MeasuredRules
+
 KeyName = Annotated[
     str,
     StringConstraints(
@@ -157,6 +159,8 @@ class Profile(_Table):
     blur: Blur | None = None
     """It holds while the game is at `placement`. Elsewhere it is measured again."""
     art: ArtSettings | None = None
+    rules: MeasuredRules | None = None
+    """What the tracker starts from. It goes on measuring."""
     colours: dict[str, HexColour] = Field(default_factory=dict)
     """The inks that were seen, by name. The others are inferred from these."""
 

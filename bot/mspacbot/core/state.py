@@ -9,6 +9,7 @@ import numpy as np
 from mspacbot.core.arrays import Bools, Plain
 from mspacbot.core.joystick import Direction, Joystick
 from mspacbot.core.maze import Maze
+from mspacbot.core.rules import MeasuredRules
 
 
 class Phase(StrEnum):
@@ -110,9 +111,12 @@ class GameState:
     fright_frames: int = 0
     """For how much longer ghosts stay edible."""
     elapsed_frames: int = 1
-    """Game frames since the previous picture: more than 1 where frames were dropped."""
+    """Game frames since the previous picture: more than 1 where frames were dropped, and 0
+    between two ticks of a slow program."""
     lag_frames: int = 0
     """Measured: frames by which a move reaches the game later than the very next frame."""
+    rules: MeasuredRules | None = None
+    """The arcade's, once sprites have been seen to move."""
     held: Joystick = Joystick.NOOP
     """What was really held since the previous picture."""
     doubts: tuple[str, ...] = ()

@@ -30,6 +30,14 @@ ghost_slowness: Callable[[World, int], float] = by_record_type("ghost_slowness")
 """The ghost's least time for a way, over hers at full speed."""
 may_turn_back: Callable[[World, int], bool] = by_record_type("may_turn_back")
 """Whether the ghost has been seen to, when the model had no reason."""
+waywardness: Callable[[World, int], float] = by_record_type("waywardness")
+"""From 0 for a ghost that obeys the model to 1 for one that may take any way."""
+frames_to_door: Callable[[World, int], int] = by_record_type("frames_to_door")
+"""For a ghost that is leaving the pen."""
+chews: Callable[[World], bool] = by_record_type("chews")
+"""Whether pills slow her."""
+slack_pixels: Callable[[World], int] = by_record_type("slack_pixels")
+"""How far from the model's place a sprite may be with nothing amiss."""
 power_pill_place: Callable[[World, int], tuple[int, int]] = by_record_type("power_pill_place")
 make_rival: Callable[[World], None] = by_record_type("make_rival")
 """Change the world in what is most likely to be misjudged."""
@@ -69,6 +77,10 @@ class ForwardModel(ABC):
         """Give each kernel above its form for this edition's worlds."""
         register(self.new_worlds(1).dtype, kernels)
         MODELS.append(self)
+
+    def tunnel_cut(self, state: GameState) -> int:
+        """The pixels at each end of the model's x that this program leaves out."""
+        return 0
 
     @abstractmethod
     def pill_bits(self, maze: Maze) -> tuple[Ints, Ints, Ints]:

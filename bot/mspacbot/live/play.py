@@ -84,7 +84,7 @@ class LivePlay:
                 program = program._replace(is_known=True, has_the_game_loaded=True)
             self._check_keys(program, desktop)
             lens = Lens(self._profile_for(lambda: window))
-            session.pipeline.art = lens.art
+            session.pipeline.art, session.pipeline.rules = lens.art, lens.profile.rules
             camera = Camera(desktop, lens, window, request.region)
             self._show_layers(stack, target, camera)
             keyboard = stack.enter_context(Keyboard(desktop, window))

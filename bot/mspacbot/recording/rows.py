@@ -19,12 +19,14 @@ from mspacbot.core.records import (
     checked,
     require,
 )
+from mspacbot.core.rules import MeasuredRules
 from mspacbot.core.state import Fruit, GameState, Ghost, GhostName, GhostState, Phase, Player
 from mspacbot.core.step import Step
 
 READING_FIELDS = (
     *("time", "held", "phase", "maze", "level", "score", "lives", "player", "ghosts", "fruit"),
     *("pills", "power_pills", "fright_frames", "elapsed_frames", "lag_frames", "doubts"),
+    "rules",
 )
 DECISION_FIELDS = (
     *("move", "state", "why", "behaviours", "target", "path", "values", "ghost_paths", "notes"),
@@ -57,6 +59,7 @@ class _Reading(TypedDict, total=False):
     elapsed_frames: _Frames
     lag_frames: _Frames
     doubts: list[str]
+    rules: MeasuredRules | None
 
 
 def row_of(step: Step) -> Plain:
@@ -90,7 +93,7 @@ def load_rows(data: bytes, count: int, edition: Edition) -> list[Plain]:
     rows: list[Plain] = from_json(data)
     checked(list[_Reading], rows)
     require(len(rows) == count, "the number of rows")
-    require(rows[0].keys() >= {*READING_FIELDS, *DECISION_FIELDS}, "the first row")
+    require(rows[0].keys() >= {*READING_FIELDS, *DECISION_FIELDS} - {"rules"}, "the first row")
     for row in rows:
         if row.get("maze") is not None:
             edition.grid.maze(row["maze"])
@@ -100,7 +103,7 @@ def load_rows(data: bytes, count: int, edition: Edition) -> list[Plain]:
 def decode_steps(
     rows: Iterable[Plain], pictures: Iterable[Picture], first: int, edition: str
 ) -> Iterator[Step]:
-    fields: Plain = {}
+    fields: Plain = {"rules": None}  # 0.2.0 measured none.
     for frame, (row, picture) in enumerate(zip(rows, pictures, strict=True), first):
         for name, value in row.items():
             is_absent = value is None and name in _OPTIONAL
@@ -153,7 +156,7 @@ def _ghosts(rows: list[list[Any]]) -> tuple[Ghost, ...]:
     )
 
 
-_OPTIONAL = ("phase", "maze", "player", "fruit", "target", "behaviours", "path", "notes")
+_OPTIONAL = ("rules", "phase", "maze", "player", "fruit", "target", "behaviours", "path", "notes")
 _PARSE: dict[str, Callable[[Any], Any]] = {
     "held": Joystick.__getitem__,
     "phase": Phase,
@@ -162,6 +165,7 @@ _PARSE: dict[str, Callable[[Any], Any]] = {
     "ghosts": _ghosts,
     "fruit": Fruit._make,
     "doubts": tuple,
+    "rules": MeasuredRules.model_validate,
     "move": Joystick.__getitem__,
     "behaviours": tuple,
     "target": _point,

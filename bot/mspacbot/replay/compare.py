@@ -99,7 +99,7 @@ def _first_difference(pair: Pair) -> Difference | None:
     for field in changed_fields(again, recorded):
         # As stored, equal mazes are equal, and so are two numbers that are not numbers.
         before, now = from_json(dump(recorded[field])), from_json(dump(again[field]))
-        if before != now:
+        if before != now and (field, before) != ("rules", None):  # 0.2.0 measured none.
             stage = "reader" if field in READING_FIELDS else "agent"
             return Difference(pair.recorded.state.frame, stage, field, before, now)
     return None

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mspacbot.core.agent import Agent
 from mspacbot.core.errors import InputError, MspacbotError, NoGameError
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
@@ -37,11 +38,15 @@ class Source(NamedTuple):
             raise InputError("A recording holds the game alone. Leave out --region.")
         return Recording(self.path)
 
+    def pipeline(self, agent: Agent, seed: int = 0) -> Pipeline:
+        lens = Lens(self.profile)
+        return Pipeline(agent, seed, art=lens.art, rules=lens.profile.rules)
+
 
 def read_steps(source: Source) -> Iterator[Step]:
     """What today's reader makes of each frame."""
     if (recording := source.recording()) is None:
-        yield from _watch(_read_frames(*source), Pipeline(Onlooker(), art=Lens(source.profile).art))
+        yield from _watch(_read_frames(*source), source.pipeline(Onlooker()))
     else:
         rerun = Rerun(recording, Onlooker())
         yield from (pair.again for pair in rerun.pairs())

@@ -15,7 +15,6 @@ from mspacbot.core.step import Step
 from mspacbot.core.text import printable
 from mspacbot.devices.output import new_file
 from mspacbot.devices.terminal import tell, with_progress
-from mspacbot.loop import Pipeline
 from mspacbot.recording.reader import Recording
 from mspacbot.replay import expectations
 from mspacbot.replay.compare import Disagreement, describe_disagreements, find_disagreements, verify
@@ -25,7 +24,6 @@ from mspacbot.replay.export import export
 from mspacbot.replay.footage import Source, record_footage
 from mspacbot.replay.rerun import OWN_AGENT_HINT, Pair, Rerun, version_label
 from mspacbot.replay.timeline import Timeline
-from mspacbot.vision.lens import Lens
 
 
 class Replay(ExitStack):
@@ -46,10 +44,7 @@ class Replay(ExitStack):
         self.path, self.rival = source.path, named
         if (recording := source.recording()) is None:
             # Nothing was recorded to differ from, so the chosen agent is the one that is shown.
-            pipeline, self.rival = (
-                Pipeline(named or create_agent(), seed, art=Lens(source.profile).art),
-                None,
-            )
+            pipeline, self.rival = source.pipeline(named or create_agent(), seed), None
             recording = record_footage(source, pipeline, self._scratch_file())
         self.recording, header = recording, recording.header
         self._tell(*recording.missing)

@@ -10,6 +10,7 @@ from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.maze import Maze
 from mspacbot.core.records import Count, Seconds, checked
+from mspacbot.core.rules import MeasuredRules
 from mspacbot.core.state import Change, GameState
 from mspacbot.vision.scorekeeper import Scorekeeper, Shown
 
@@ -42,6 +43,9 @@ class BaseTracker(ABC):
     @abstractmethod
     def update(self, frame: Frame, held: Joystick) -> GameState:
         """`held` is what the joystick was sent since the previous picture."""
+
+    def use_rules(self, rules: MeasuredRules) -> None:  # noqa: B027
+        """Before the first picture: what was measured of this program earlier."""
 
     def use_art(self, art: Plain) -> None:  # noqa: B027
         """For an edition whose pictures still have the program's own sprites."""

@@ -11,6 +11,7 @@ from mspacbot.agents.planner.beam import beam_search
 from mspacbot.agents.planner.futures import DEATH
 from mspacbot.agents.planner.maze_tables import MazeTables, tables_of
 from mspacbot.agents.planner.params import PlannerParams
+from mspacbot.agents.planner.peril import slowness_by_leg
 from mspacbot.agents.planner.reasons import explain
 from mspacbot.agents.planner.terms import terms_for
 from mspacbot.agents.planner.tour import new_scratch
@@ -71,7 +72,8 @@ class Planner(Agent):
         if state.maze is None or state.inferred is None:
             return Decision(state.held, notes=("no belief to plan from: keeping on",))
         belief = cast(Plannable, state.inferred)
-        tables = tables_of(state.maze, model := belief.model)
+        model = belief.model
+        tables = tables_of(state.maze, model, model.tunnel_cut(state))
         if tables is not self._tables:
             self._tables, self._scratch = tables, new_scratch(len(state.maze))
         is_ready = state.phase is Phase.READY
@@ -87,7 +89,7 @@ class Planner(Agent):
             self._age += state.elapsed_frames
         steps_done = (int(self._course[0]["clock"]) % TICK_FRAMES + self._age) // TICK_FRAMES
         if steps_done or not follow.is_on_course(roots, self._course, self._age):
-            self._search(roots, steps_done, tables, self._prices(state))
+            self._search(roots, steps_done, tables, self._prices(state, tables))
         return self._act(state, tables)
 
     def _roots(self, state: GameState, coming: Ints, tables: MazeTables) -> Worlds:
@@ -144,9 +146,11 @@ class Planner(Agent):
             )
         return self._decision
 
-    def _prices(self, state: GameState) -> Prices:
+    def _prices(self, state: GameState, tables: MazeTables) -> Prices:
         params = self.params
-        terms = terms_for(params, self._model, self._model.full_fright_frames(state))
+        seen, fright_frames = self._model.best_world(state), self._model.full_fright_frames(state)
+        wayward = follow.mean_waywardness(seen)
+        terms = terms_for(params, self._model, fright_frames, wayward)
         patience = max(0.0, 1 - self._idle_frames / terms.patience_frames)
         # The longer nothing is eaten, the more she dares: she must never stand off for good.
         caution = 1 / (1 + (self._idle_frames / STAND_OFF_FRAMES) ** 2)
@@ -158,7 +162,10 @@ class Planner(Agent):
             reversal=float(params.reversal),
             margin_pixels=params.margin_pixels,
             closeness=float(params.closeness),
-            cornered=params.cornered * caution,
+            cornered=params.cornered * (1 - wayward) * caution,
+            wariness=params.wariness * wayward * caution,
+            exposure=params.exposure * wayward * caution,
+            has_refuges=wayward > 0 and fright_frames > 0,
             hedge=params.hedge * caution,
             reserve=terms.reserve * patience,
             lure=terms.lure * patience,
@@ -166,6 +173,8 @@ class Planner(Agent):
             discount=0.5 ** (TICK_FRAMES / params.half_life_frames),
             risk_discount=0.5 ** (TICK_FRAMES / params.risk_half_life_frames),
             level_end=self._level_end(state),
+            seen=seen,
+            slowness=slowness_by_leg(seen, tables),
             scratch=self._scratch,
         )
 

@@ -7,10 +7,20 @@ from mspacbot.agents.planner.safety import escape, is_deadly
 from mspacbot.agents.planner.value import lure_share
 from mspacbot.core.arrays import Floats, Ints
 from mspacbot.core.compiled import inner_kernel, int64, kernel
-from mspacbot.editions.forward import advance, intent, is_eyes, is_penned, make_rival
+from mspacbot.editions.forward import (
+    advance,
+    gap_to_ghost,
+    intent,
+    is_eyes,
+    is_penned,
+    make_rival,
+    slack_pixels,
+    waywardness,
+)
 from mspacbot.editions.worlds import GHOSTS, PLAYING, STICK_TOWARD, TICK_FRAMES, Worlds
 
 DANGER_FRAMES = 30
+FAR_PIXELS = 16
 SETTLE_FRAMES = 3
 """A turn's key is held this long after the turn, in case the turn comes late."""
 
@@ -50,13 +60,25 @@ def foresee(roots: Worlds, plan: Ints, exits: Ints, course: Worlds) -> None:
 @kernel
 def is_on_course(roots: Worlds, course: Worlds, frame: int) -> bool:
     root, expected = roots[0], course[frame]
-    same = root.clock == expected.clock and root.x == expected.x and root.y == expected.y
-    same &= root.heading == expected.heading
+    slack = slack_pixels(root)
+    same = abs(root.x - expected.x) + abs(root.y - expected.y) <= slack
+    same &= slack > 0 or (root.clock == expected.clock and root.heading == expected.heading)
+    same &= root.heading != expected.heading ^ 2
     for ghost in range(GHOSTS):
-        same &= root.ghost_x[ghost] == expected.ghost_x[ghost]
-        same &= root.ghost_y[ghost] == expected.ghost_y[ghost]
-        same &= intent(root, ghost) == intent(expected, ghost)
+        off = abs(root.ghost_x[ghost] - expected.ghost_x[ghost])
+        off += abs(root.ghost_y[ghost] - expected.ghost_y[ghost])
+        # Then the next search is soon enough for a ghost that is far away.
+        allowed = slack * (2 + gap_to_ghost(root, ghost) // FAR_PIXELS)
+        same &= off <= allowed and intent(root, ghost) == intent(expected, ghost)
     return bool(same)
+
+
+@kernel
+def mean_waywardness(worlds: Worlds) -> float:
+    total = 0.0
+    for ghost in range(GHOSTS):
+        total += waywardness(worlds[0], ghost)
+    return total / GHOSTS
 
 
 @kernel

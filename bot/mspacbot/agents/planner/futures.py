@@ -3,9 +3,10 @@
 from typing import Any, Protocol, TypeAlias
 
 from mspacbot.agents.planner.maze_tables import MazeTables
+from mspacbot.agents.planner.peril import has_refuge, peril
 from mspacbot.agents.planner.safety import CORNERED, WAY_OUT, escape
 from mspacbot.agents.planner.value import Prices, earnings, promise
-from mspacbot.core.compiled import inline_kernel, record_type
+from mspacbot.core.compiled import inline_kernel, inner_kernel, record_type
 from mspacbot.editions.forward import advance, fright_frames, gap_to_ghost, is_eyes, ways_ahead
 from mspacbot.editions.worlds import (
     CAUGHT,
@@ -21,6 +22,8 @@ DEATH = 1e6
 MOST_STEPS = 64
 HEDGE_STEPS = 12
 """By then the ghosts will have shown which world is true."""
+EXPOSED_STEPS, EXPOSURE_FADE = 5, 0.6
+"""Beyond its first steps a plan binds her to nothing: she will have seen where the ghosts went."""
 
 
 class Future(Protocol):
@@ -66,6 +69,11 @@ def take_step(
     if prices.cornered and world.outcome == PLAYING:
         proved = escape(world, tables)
         risk += prices.cornered * (1.0 if proved == CORNERED else 0.0 if proved == WAY_OUT else 0.3)
+    if prices.wariness and world.outcome == PLAYING:
+        risk += prices.wariness * _peril(world, world, tables, prices)
+        if step < EXPOSED_STEPS:
+            exposed = _peril(world, prices.seen[0], tables, prices)
+            risk += prices.exposure * EXPOSURE_FADE**step * exposed
     if world.heading == before.heading ^ 2:
         risk += prices.reversal
     if world.outcome == CLEARED:
@@ -76,6 +84,12 @@ def take_step(
     gain = earnings(before, world, prices) + promised - future.promised
     future.value += prices.discount**step * gain - prices.risk_discount**step * risk
     future.promised = promised
+
+
+@inner_kernel
+def _peril(world: World, seen: World, tables: MazeTables, prices: Prices) -> float:
+    share = peril(world, seen, tables, prices.slowness)
+    return 0.0 if share and prices.has_refuges and has_refuge(world, seen, tables) else share
 
 
 @inline_kernel

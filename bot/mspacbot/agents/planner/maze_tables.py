@@ -11,7 +11,7 @@ import networkx as nx
 import numpy as np
 
 from mspacbot.core.arrays import Floats, Ints
-from mspacbot.core.joystick import Direction
+from mspacbot.core.joystick import DIRECTIONS, Direction
 from mspacbot.core.maze import NO_NODE, Maze
 from mspacbot.editions.forward import ForwardModel
 
@@ -41,6 +41,8 @@ class MazeTables(NamedTuple):
     """By x, y and heading."""
     frames_to_leg_end: Ints
     """By x, y and heading."""
+    node_leg: Ints
+    """By node: a leg that leaves it."""
     leg_frames: Ints
     next_legs: Ints
     """By leg: up to three that follow without turning back, then `NO_LEG`."""
@@ -49,8 +51,13 @@ class MazeTables(NamedTuple):
 
 
 @lru_cache(maxsize=8)
-def tables_of(maze: Maze, model: ForwardModel) -> MazeTables:
+def tables_of(maze: Maze, model: ForwardModel, tunnel_cut: int = 0) -> MazeTables:
+    pixel_frames = np.tile(model.frames_a_pixel, (model.places[0], 1))
+    pixel_frames[:tunnel_cut] = pixel_frames[model.places[0] - tunnel_cut :] = 0
     frames = maze.link_pixels * model.frames_a_pixel
+    for node, way in np.argwhere(maze.link_pixels).tolist() if tunnel_cut else ():
+        link = _pixels_of(maze, (node, DIRECTIONS[way]), model)
+        frames[node, way] = sum(pixel_frames[x, way] for x, _ in link)
     legs = _legs(maze)
     ends = [int(maze.neighbours[leg[-1]]) for leg in legs]
     leg_frames = np.array([round(sum(frames[move] for move in leg)) for leg in legs])
@@ -60,6 +67,9 @@ def tables_of(maze: Maze, model: ForwardModel) -> MazeTables:
             other for other, leg in enumerate(legs) if leg[0][0] == end and other != index ^ 1
         ]
         next_legs[index, : len(onward)] = onward
+    node_leg = np.zeros(len(maze), dtype=np.int16)
+    for index, leg in enumerate(legs):
+        node_leg[[node for node, _ in leg]] = index
     frames_between = _frames_between(maze, frames)
     rows, columns, power_pill_bits = model.pill_bits(maze)
     return MazeTables(
@@ -74,7 +84,8 @@ def tables_of(maze: Maze, model: ForwardModel) -> MazeTables:
         np.argsort(frames_between, axis=1, kind="stable").astype(np.int16),
         maze.neighbours,
         power_pill_bits,
-        *_places_on_legs(maze, legs, model),
+        *_places_on_legs(maze, legs, model, pixel_frames),
+        node_leg,
         leg_frames,
         next_legs,
         _frames_between_legs(next_legs, leg_frames, np.array(ends)),
@@ -99,10 +110,14 @@ def _legs(maze: Maze) -> list[list[Move]]:
     return legs
 
 
-def _places_on_legs(maze: Maze, legs: list[list[Move]], model: ForwardModel) -> tuple[Ints, Ints]:
+def _places_on_legs(
+    maze: Maze, legs: list[list[Move]], model: ForwardModel, pixel_frames: Floats
+) -> tuple[Ints, Ints]:
     leg_at, frames_left = np.zeros((2, *model.places, 4), dtype=np.int16)
     corner = model.corner_pixels
-    pixels = [(i, *pixel) for i, leg in enumerate(legs) for pixel in _walk(maze, leg, model)]
+    pixels = [
+        (i, *at) for i, leg in enumerate(legs) for at in _walk(maze, leg, model, pixel_frames)
+    ]
     # First for any heading, since fright can turn a ghost on a node to face a wall.
     for any_heading in (True, False):
         for index, (x, y), way, left in pixels:
@@ -115,17 +130,23 @@ def _places_on_legs(maze: Maze, legs: list[list[Move]], model: ForwardModel) -> 
 
 
 def _walk(
-    maze: Maze, leg: list[Move], model: ForwardModel
+    maze: Maze, leg: list[Move], model: ForwardModel, pixel_frames: Floats
 ) -> Iterator[tuple[tuple[int, int], Direction, float]]:
     """Each pixel of a leg, with the heading there and the frames to its end."""
-    left = sum(maze.link_pixels[move] * model.frames_a_pixel[move[1]] for move in leg)
-    for node, way in leg:
-        x, y = maze.points[node]
+    links = [(move, _pixels_of(maze, move, model)) for move in leg]
+    left = sum(pixel_frames[x, way] for (_, way), link in links for x, _ in link)
+    for (node, way), link in links:
         if model.corner_pixels:  # Then a turn is made on arriving, and not on leaving.
-            yield model.from_screen(x, y), way, left
-        for pixel in range(1, int(maze.link_pixels[node, way]) + 1):
-            left -= model.frames_a_pixel[way]
-            yield model.from_screen(x + pixel * way.dx, y + pixel * way.dy), way, left
+            yield model.from_screen(*maze.points[node]), way, left
+        for x, y in link:
+            left -= pixel_frames[x, way]
+            yield (x, y), way, left
+
+
+def _pixels_of(maze: Maze, move: Move, model: ForwardModel) -> list[tuple[int, int]]:
+    (x, y), way = maze.points[move[0]], move[1]
+    steps = range(1, int(maze.link_pixels[move]) + 1)
+    return [model.from_screen(x + step * way.dx, y + step * way.dy) for step in steps]
 
 
 def _frames_between(maze: Maze, frames: Floats) -> Ints:

@@ -35,6 +35,15 @@ class PlannerParams(AgentParams):
     cornered: float = Field(
         120, ge=0, le=10000, description="Cost of a step on which no escape can be proved."
     )
+    wariness: float = Field(
+        600, ge=0, le=10000, description="The same among wayward ghosts, which defy the model."
+    )
+    exposure: float = Field(
+        4000,
+        ge=0,
+        le=50000,
+        description="Cost of a next step with no escape from all that wayward ghosts might do.",
+    )
     hedge: float = Field(
         3000,
         ge=0,
@@ -66,6 +75,18 @@ class PlannerParams(AgentParams):
     harvest_lure: float = Field(3000, ge=0, le=5000, description="In a harvest, the lure's worth.")
     harvest_patience_frames: float = Field(
         1200, ge=10, le=5000, description="In a harvest, how long she waits with nothing eaten."
+    )
+    wayward_haste: float = Field(
+        0.4,
+        ge=0.02,
+        le=1,
+        description="`harvest_haste` among ghosts that the model cannot foresee.",
+    )
+    wayward_share: float = Field(
+        0.7, ge=0, le=1, description="Among those, the share of the harvest's reserve and lure."
+    )
+    wayward_patience_frames: float = Field(
+        600, ge=10, le=5000, description="Among those, how long she waits with nothing eaten."
     )
     chase: float = Field(
         0.7, ge=0, le=1, description="Trust in the chain of ghosts expected beyond the search."

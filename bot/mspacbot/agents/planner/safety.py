@@ -5,8 +5,9 @@ guess at their modes is wrong.
 """
 
 from mspacbot.agents.planner.maze_tables import NO_LEG, MazeTables
-from mspacbot.core.compiled import inline_kernel
+from mspacbot.core.compiled import inline_kernel, int64
 from mspacbot.editions.forward import (
+    frames_to_door,
     fright_frames,
     ghost_slowness,
     is_eyes,
@@ -20,6 +21,7 @@ HER_SLOWNESS = 1.15
 """Her time along a corridor with some pills in it, over that at full speed."""
 SPARE_FRAMES = 8
 """She must be this far ahead at a junction, or she is caught on it."""
+NEVER = 1e4
 CORNERED, ONE_JUNCTION, WAY_OUT = range(3)
 
 
@@ -33,12 +35,9 @@ def is_deadly(world: World, ghost: int, frames_from_now: float) -> bool:
 @inline_kernel
 def escape(world: World, tables: MazeTables) -> int:
     """`ONE_JUNCTION` if she surely gets to a junction; `WAY_OUT` if to the next one too."""
-    ahead = tables.leg_at[world.x, world.y, world.heading]
-    frames_ahead = tables.frames_to_leg_end[world.x, world.y, world.heading]
     best = CORNERED
     for turn_back in range(2):
-        leg = ahead ^ turn_back
-        frames = tables.leg_frames[ahead] - frames_ahead if turn_back else frames_ahead
+        leg, frames = first_leg(world, tables, turn_back)
         if not _wins_race(world, tables, leg, frames, frames):
             continue
         best = ONE_JUNCTION
@@ -52,28 +51,41 @@ def escape(world: World, tables: MazeTables) -> int:
 
 
 @inline_kernel
+def first_leg(world: World, tables: MazeTables, turn_back: int) -> tuple[int, int]:
+    """The leg that she is on, onward or back, and the frames to its end."""
+    leg = tables.leg_at[world.x, world.y, world.heading]
+    frames = tables.frames_to_leg_end[world.x, world.y, world.heading]
+    return int64(leg ^ turn_back), int64(tables.leg_frames[leg] - frames if turn_back else frames)
+
+
+@inline_kernel
 def _wins_race(world: World, tables: MazeTables, leg: int, frames_on_leg: int, frames: int) -> bool:
     """Whether no ghost can meet her on the last `frames_on_leg` of a leg, `frames` from now."""
     arrival = frames * HER_SLOWNESS + SPARE_FRAMES
     for ghost in range(GHOSTS):
-        is_leaving = is_leaving_pen(world, ghost)
-        if not is_deadly(world, ghost, arrival) or (is_penned(world, ghost) and not is_leaving):
-            continue
-        if is_leaving:
-            door_x, door_y = tables.door
-            out = world.ghost_y[ghost] - door_y
-            soonest = out + min(
-                _ghost_frames(tables, door_x, door_y, LEFT, leg, frames_on_leg),
-                _ghost_frames(tables, door_x, door_y, RIGHT, leg, frames_on_leg),
-            )
-        else:
-            x, y, heading = world.ghost_x[ghost], world.ghost_y[ghost], world.ghost_heading[ghost]
-            soonest = _ghost_frames(tables, x, y, heading, leg, frames_on_leg)
-            if may_turn_back(world, ghost):
-                soonest = min(soonest, _ghost_frames(tables, x, y, heading ^ 2, leg, frames_on_leg))
-        if soonest * ghost_slowness(world, ghost) < arrival:
+        is_threat = is_deadly(world, ghost, arrival)
+        if is_threat and soonest(world, tables, ghost, leg, frames_on_leg) < arrival:
             return False
     return True
+
+
+@inline_kernel
+def soonest(world: World, tables: MazeTables, ghost: int, leg: int, frames_on_leg: int) -> float:
+    """When the ghost can first bar the end of her leg, by any route."""
+    if is_leaving_pen(world, ghost):
+        door_x, door_y = tables.door
+        frames = frames_to_door(world, ghost) + min(
+            _ghost_frames(tables, door_x, door_y, LEFT, leg, frames_on_leg),
+            _ghost_frames(tables, door_x, door_y, RIGHT, leg, frames_on_leg),
+        )
+    elif is_penned(world, ghost):
+        return NEVER
+    else:
+        x, y, heading = world.ghost_x[ghost], world.ghost_y[ghost], world.ghost_heading[ghost]
+        frames = _ghost_frames(tables, x, y, heading, leg, frames_on_leg)
+        if may_turn_back(world, ghost):
+            frames = min(frames, _ghost_frames(tables, x, y, heading ^ 2, leg, frames_on_leg))
+    return frames * ghost_slowness(world, ghost)
 
 
 @inline_kernel

@@ -8,7 +8,7 @@ from mspacbot.core.arrays import Floats
 from mspacbot.core.compiled import inline_kernel
 from mspacbot.editions.forward import fright_frames, is_eyes, is_penned, power_pill_place
 from mspacbot.editions.scoring import FIRST_GHOST_POINTS
-from mspacbot.editions.worlds import GHOSTS, World
+from mspacbot.editions.worlds import GHOSTS, World, Worlds
 
 FRAMES_TO_CATCH = 1.5
 """For each frame of distance to an edible ghost: it flees at half her speed, but not always."""
@@ -29,6 +29,10 @@ class Prices(NamedTuple):
     margin_pixels: int
     closeness: float
     cornered: float
+    wariness: float
+    exposure: float
+    has_refuges: bool
+    """Whether a power pill counts as an escape."""
     hedge: float
     reserve: float
     lure: float
@@ -38,6 +42,10 @@ class Prices(NamedTuple):
     risk_discount: float
     level_end: Floats
     """By the clock's tick: the worth of eating the last pill then."""
+    seen: Worlds
+    """One: the world of the last picture."""
+    slowness: Floats
+    """Hers, by leg."""
     scratch: Scratch
 
 

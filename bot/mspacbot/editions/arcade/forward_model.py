@@ -24,6 +24,7 @@ from mspacbot.editions.arcade.tiles import WAYS, exits_of, tile_at, wrapped
 from mspacbot.editions.arcade.world import (
     DOOR_X,
     GHOST_NAMES,
+    IN_PEN,
     LEAVING_PEN,
     fill_world,
     from_screen,
@@ -36,6 +37,15 @@ from mspacbot.editions.worlds import DX, DY, PLAYING, World, Worlds
 
 CATCH_PIXELS = 4
 """Sharing a tile, she and a ghost may be this much further apart than the Atari's catch."""
+OBEDIENT, WAYWARD = 85, 60
+"""Percent of a ghost's choices foreseen. Blind guesses get about 45."""
+FICKLE = 35
+"""Of `turns_back`. Ghosts that turn only as their modes change stay below it."""
+
+# Where the rules are inexact:
+INEXACT_WAYWARDNESS = 0.4
+SLACK_PIXELS = 2
+EARLY_RECOVERY_FRAMES = 12
 
 
 class ArcadeForwardModel(ForwardModel):
@@ -48,7 +58,12 @@ class ArcadeForwardModel(ForwardModel):
         return grid.repeat(TILE, axis=0).repeat(TILE, axis=1)
 
     def best_world(self, state: GameState) -> Worlds:
-        return copy_records(cast(Belief, state.inferred).worlds)
+        worlds = copy_records(cast(Belief, state.inferred).worlds)
+        _hasten_recovery(worlds)
+        return worlds
+
+    def tunnel_cut(self, state: GameState) -> int:
+        return int(cast(Belief, state.inferred).worlds["rules"]["tunnel_cut"][0])
 
     def full_fright_frames(self, state: GameState) -> int:
         return int(cast(Belief, state.inferred).worlds[0].rules.fright_frames)
@@ -87,6 +102,15 @@ class Belief(NamedTuple):
 
 
 @inner_kernel
+def _hasten_recovery(worlds: Worlds) -> None:
+    world = worlds[0]
+    if world.rules.is_inexact:
+        world.rules.fright_frames = max(world.rules.fright_frames - EARLY_RECOVERY_FRAMES, 0)
+        if world.fright_frames:
+            world.fright_frames = max(world.fright_frames - EARLY_RECOVERY_FRAMES, 1)
+
+
+@inner_kernel
 def advance_past_pause(world: World, exits: Ints, stick: int) -> None:
     """A pause lasts a second, in which nothing can be decided: a plan leaves it out."""
     advance(world, exits, stick)
@@ -105,7 +129,7 @@ def ways_ahead(world: World, exits: Ints) -> int:
 
 @inline_kernel
 def gap_to_ghost(world: World, ghost: int) -> int:
-    return pixels_to_ghost(world, ghost, world.x, world.y) - CATCH_PIXELS
+    return pixels_to_ghost(world, ghost, world.x, world.y) - CATCH_PIXELS - 2 * slack_pixels(world)
 
 
 @inline_kernel
@@ -120,11 +144,15 @@ def is_penned(world: World, ghost: int) -> bool:
 
 @inline_kernel
 def is_leaving_pen(world: World, ghost: int) -> bool:
-    return bool(world.mode[ghost] == LEAVING_PEN)
+    """Another program may let one go at any time."""
+    mode = world.mode[ghost]
+    return bool(mode == LEAVING_PEN or (mode == IN_PEN and world.rules.is_inexact))
 
 
 @inline_kernel
 def intent(world: World, ghost: int) -> int:
+    if world.rules.is_inexact:
+        return int(world.edible[ghost])
     return int(world.mode[ghost] * 4 + world.gaze[ghost])
 
 
@@ -140,7 +168,29 @@ def ghost_slowness(world: World, ghost: int) -> float:
 
 @inline_kernel
 def may_turn_back(world: World, ghost: int) -> bool:
-    return bool(world.rules.turns_back[ghost])
+    return bool(world.rules.turns_back[ghost] >= FICKLE)
+
+
+@inline_kernel
+def waywardness(world: World, ghost: int) -> float:
+    share = (OBEDIENT - world.rules.obedience[ghost]) / (OBEDIENT - WAYWARD)
+    least = INEXACT_WAYWARDNESS if world.rules.is_inexact else 0.0
+    return 1.0 if may_turn_back(world, ghost) else float(min(max(share, least), 1.0))
+
+
+@inline_kernel
+def frames_to_door(world: World, ghost: int) -> int:
+    return 0 if world.rules.ghosts_leap else int(world.ghost_y[ghost] - DOOR_Y)
+
+
+@inline_kernel
+def chews(world: World) -> bool:
+    return bool(world.rules.chews)
+
+
+@inline_kernel
+def slack_pixels(world: World) -> int:
+    return SLACK_PIXELS if world.rules.is_inexact else 0
 
 
 @inline_kernel
@@ -167,6 +217,10 @@ MODEL.register(
         forward.fright_frames: fright_frames,
         forward.ghost_slowness: ghost_slowness,
         forward.may_turn_back: may_turn_back,
+        forward.waywardness: waywardness,
+        forward.frames_to_door: frames_to_door,
+        forward.chews: chews,
+        forward.slack_pixels: slack_pixels,
         forward.power_pill_place: power_pill_place,
         forward.make_rival: make_rival,
     }

@@ -11,7 +11,7 @@ from mspacbot.editions.arcade.levels import (
 from mspacbot.editions.arcade.pen import steer_in_pen
 from mspacbot.editions.arcade.rules import EYES_SPEED, HURRY_SPEED, PEN_SPEED
 from mspacbot.editions.arcade.strides import SPEED_FRAMES, STRIDES
-from mspacbot.editions.arcade.tiles import IN_TUNNEL, WAYS, past_middle, tile_at, wrapped
+from mspacbot.editions.arcade.tiles import IN_TUNNEL, WAYS, past_middle, tile_ahead, tile_at
 from mspacbot.editions.arcade.world import (
     CYAN,
     DOOR_X,
@@ -26,6 +26,7 @@ from mspacbot.editions.arcade.world import (
     PINK,
     RED,
     is_eyes,
+    through_tunnel,
 )
 from mspacbot.editions.worlds import DOWN, DX, DY, GHOSTS, LEFT, RIGHT, UP, World
 
@@ -67,7 +68,8 @@ def move_ghost(world: World, exits: Ints, ghost: int, half: int) -> None:
     if STRIDES[speed_of(world, exits, ghost), world.clock % SPEED_FRAMES] <= half:
         return
     heading = world.ghost_heading[ghost]
-    x, y = wrapped(world.ghost_x[ghost] + DX[heading]), world.ghost_y[ghost] + DY[heading]
+    x = through_tunnel(world, world.ghost_x[ghost] + DX[heading])
+    y = world.ghost_y[ghost] + DY[heading]
     y = min(max(y, FIRST_Y), LAST_Y)  # No wall stops one that is wrongly taken to be in the pen.
     world.ghost_x[ghost], world.ghost_y[ghost] = x, y
     if world.mode[ghost] != OUTSIDE:
@@ -93,8 +95,7 @@ def move_ghost(world: World, exits: Ints, ghost: int, half: int) -> None:
 def choose_turn(world: World, exits: Ints, ghost: int) -> None:
     """For the tile whose middle the ghost comes to next."""
     heading, x, y = world.ghost_heading[ghost], world.ghost_x[ghost], world.ghost_y[ghost]
-    ahead = TILE if past_middle(x, y, heading) >= 0 else 0
-    column, row = wrapped(x + ahead * DX[heading]) // TILE, (y + ahead * DY[heading]) // TILE
+    column, row = tile_ahead(x, y, heading, past_middle(x, y, heading) >= 0)
     ways = exits[row, column] & WAYS & ~(1 << (heading ^ 2))
     if ways & (ways - 1) == 0:
         way = heading ^ 2  # A dead end, which only an unknown maze has.
@@ -105,9 +106,14 @@ def choose_turn(world: World, exits: Ints, ghost: int) -> None:
         while not ways >> way & 1:
             way = (way + 1) & 3
     else:
-        target_column, target_row = _target(world, ghost)
-        way = _nearest_way(int64(ways), target_column - column, target_row - row)
+        way = chosen_way(world, ghost, world.rules.hunts[ghost], ways, column, row)
     world.gaze[ghost] = way
+
+
+@inline_kernel
+def chosen_way(world: World, ghost: int, hunts: int, ways: int, column: int, row: int) -> int:
+    target_column, target_row = _target(world, ghost, hunts)
+    return _nearest_way(ways, target_column - column, target_row - row)
 
 
 @inline_kernel
@@ -127,15 +133,22 @@ def is_scattering(world: World) -> bool:
 def turns_at_random(world: World, ghost: int) -> bool:
     if world.mode[ghost] != OUTSIDE:
         return False
-    return bool(world.edible[ghost] or (ghost <= PINK and is_scattering(world)))
+    return bool(world.edible[ghost] or (wanders(world, ghost) and not world.rules.hunts[ghost]))
 
 
 @inline_kernel
-def _target(world: World, ghost: int) -> tuple[int, int]:
+def wanders(world: World, ghost: int) -> bool:
+    return ghost <= PINK and is_scattering(world)
+
+
+@inline_kernel
+def _target(world: World, ghost: int, hunts: int) -> tuple[int, int]:
     """Column and row."""
     if world.mode[ghost] != OUTSIDE:
         return DOOR_X // TILE, DOOR_Y // TILE
     column, row = int64(world.x) // TILE, int64(world.y) // TILE
+    if hunts:
+        return column, row
     dx, dy = int64(DX[world.heading]), int64(DY[world.heading])
     if world.heading == UP:
         dx = -1
@@ -184,7 +197,7 @@ def run_timers(world: World) -> None:
                 world.edible[ghost] = 0
         return
     chase_frames = world.mode_frames - SCATTER_FRAMES[world.level]
-    if chase_frames in (0, FIRST_CHASE_FRAMES):
+    if chase_frames in (0, FIRST_CHASE_FRAMES) and not world.rules.is_inexact:
         for ghost in range(GHOSTS):
             world.must_reverse[ghost] = 1
     if chase_frames <= FIRST_CHASE_FRAMES:

@@ -7,8 +7,16 @@ from mspacbot.editions.arcade.ghosts import frighten, hurry_red, move_ghost, run
 from mspacbot.editions.arcade.lattice import MIDDLE_X, MIDDLE_Y, TILE
 from mspacbot.editions.arcade.pen import count_pill, release_ghosts
 from mspacbot.editions.arcade.strides import SPEED_FRAMES, STRIDES
-from mspacbot.editions.arcade.tiles import past_middle, tile_at, wrapped
-from mspacbot.editions.arcade.world import EATEN, ENTERING_PEN, EYES, OUTSIDE, POWER_PILLS
+from mspacbot.editions.arcade.tiles import off_middle, past_middle, tile_at
+from mspacbot.editions.arcade.world import (
+    EATEN,
+    ENTERING_PEN,
+    EYES,
+    OUTSIDE,
+    POWER_PILLS,
+    pixels_to_ghost,
+    through_tunnel,
+)
 from mspacbot.editions.scoring import FIRST_GHOST_POINTS, PILL_POINTS, POWER_PILL_POINTS
 from mspacbot.editions.worlds import (
     CAUGHT,
@@ -23,6 +31,7 @@ from mspacbot.editions.worlds import (
 )
 
 PAUSE_FRAMES = 60
+TOUCH_PIXELS = TILE // 2
 CHEWING_FRAMES, POWER_CHEWING_FRAMES = 1, 3
 
 
@@ -74,10 +83,16 @@ def move_player(world: World, exits: Ints, stick: int, half: int) -> None:
     _step_player(world, exits)
     wanted = WAY_OF_STICK[stick, world.heading]
     may_turn = world.rules.cuts_corners or (wanted ^ world.heading) & 1 == 0
-    may_turn |= past_middle(world.x, world.y, world.heading) == 0
+    may_turn |= 0 <= past_middle(world.x, world.y, world.heading) <= 1
     if wanted != NO_DIRECTION and may_turn and tile_at(exits, world.x, world.y) >> wanted & 1:
         world.heading = wanted
-    if world.pills[world.y // TILE] >> (world.x // TILE) & 1:
+    eat_pill_in_reach(world)
+
+
+@inline_kernel
+def eat_pill_in_reach(world: World) -> None:
+    is_in_reach = world.rules.cuts_corners or off_middle(world.x, world.y) == 0
+    if is_in_reach and world.pills[world.y // TILE] >> (world.x // TILE) & 1:
         eat_pill(world, world.y // TILE, world.x // TILE)
 
 
@@ -86,7 +101,7 @@ def _step_player(world: World, exits: Ints) -> None:
     """She may turn anywhere in a junction's tile, and then cuts the corner aslant."""
     x, y, heading = world.x, world.y, world.heading
     if past_middle(x, y, heading) < 0 or tile_at(exits, x, y) >> heading & 1:
-        world.x, world.y = wrapped(x + DX[heading]), y + DY[heading]
+        world.x, world.y = through_tunnel(world, x + DX[heading]), y + DY[heading]
     if heading & 1:
         world.y += (y % TILE < MIDDLE_Y) - (y % TILE > MIDDLE_Y)
     else:
@@ -106,15 +121,19 @@ def eat_pill(world: World, row: int, column: int) -> None:
             world.power_pills ^= 1 << index
             world.chewing, points = POWER_CHEWING_FRAMES, POWER_PILL_POINTS
             frighten(world)
+    world.chewing *= world.rules.chews
     world.points += points
 
 
 @inline_kernel
 def meet_ghosts(world: World) -> bool:
-    """She meets a ghost that is in her tile."""
+    """She meets a ghost that is in her tile. Other programs may go by distance."""
     for ghost in range(GHOSTS):
-        apart = world.x ^ world.ghost_x[ghost] | world.y ^ world.ghost_y[ghost]
-        if apart < TILE and world.mode[ghost] == OUTSIDE:
+        meets = world.x ^ world.ghost_x[ghost] | world.y ^ world.ghost_y[ghost] < TILE
+        if world.rules.is_inexact:
+            touches = pixels_to_ghost(world, ghost, world.x, world.y) <= TOUCH_PIXELS
+            meets = touches or (meets and not world.edible[ghost])
+        if meets and world.mode[ghost] == OUTSIDE:
             if world.edible[ghost]:
                 eat_ghost(world, ghost)
             else:

@@ -1,10 +1,17 @@
-"""What may differ from one arcade program to the next. Every world carries its rules."""
+"""What may differ from one arcade program to the next. Every world carries its rules.
+
+A frame is the time in which ghosts make a stride of their known speed. So a program that runs
+faster or slower as a whole differs only in `frames_per_second`.
+"""
+
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from mspacbot.core.compiled import records
 from mspacbot.core.records import FLAG, Limits, stored_record_type
 from mspacbot.editions.arcade import levels
+from mspacbot.editions.arcade.lattice import FIRST_X
 from mspacbot.editions.arcade.strides import BEATS, SPEED_FRAMES, TOP_SPEED
 from mspacbot.editions.worlds import GHOSTS
 
@@ -12,6 +19,9 @@ PEN_SPEED, EYES_SPEED = SPEED_FRAMES // 2, TOP_SPEED
 HURRY_SPEED = BEATS
 """What each of red's two speed-ups adds."""
 
+MOST_TUNNEL_CUT = -FIRST_X
+
+PERCENT = Limits(0, 100)
 SPEED = Limits(1, TOP_SPEED - 2 * HURRY_SPEED)
 RULES = stored_record_type(
     [
@@ -21,10 +31,20 @@ RULES = stored_record_type(
         ("edible_speed", np.int16, SPEED),
         ("tunnel_speed", np.int16, Limits(0, SPEED.most)),  # 0 if tunnels slow no ghost.
         ("fright_frames", np.int16, Limits(0, 3600)),
-        ("cuts_corners", np.int8, FLAG),
-        ("turns_back", np.int8, (GHOSTS,), FLAG),  # It may do so at any time.
+        ("warning_frames", np.int16, Limits(0, 3600)),  # From the first flash to fright's end.
+        # Pixels that are left out at each end of the model's tunnels.
+        ("tunnel_cut", np.int16, Limits(0, MOST_TUNNEL_CUT)),
+        ("cuts_corners", np.int8, FLAG),  # If not, she turns and eats only on a tile's middle.
+        ("chews", np.int8, FLAG),  # Whether a pill slows her.
+        ("ghosts_leap", np.int8, FLAG),  # Out of the pen, in no time.
+        ("is_inexact", np.int8, FLAG),  # Sprites keep to these speeds only within a pixel or two.
+        ("hunts", np.int8, (GHOSTS,), FLAG),  # It is taken to head for her, whatever its colour.
+        ("obedience", np.int8, (GHOSTS,), PERCENT),  # Of its choices, those that the model foresaw.
+        ("turns_back", np.int8, (GHOSTS,), PERCENT),  # Its chance of that, in a few seconds.
     ]
 )
+Rules: TypeAlias = Any
+"""One `RULES` record."""
 
 KNOWN_RULES = records(RULES, levels.LAST_LEVEL + 1)
 """The remake's, by level."""
@@ -32,4 +52,5 @@ _speeds = BEATS * levels.SPEEDS
 KNOWN_RULES["her_speed"], KNOWN_RULES["ghost_speed"] = _speeds[:, :2], _speeds[:, 4:]
 KNOWN_RULES["edible_speed"], KNOWN_RULES["tunnel_speed"] = _speeds[:, 2], _speeds[:, 3]
 KNOWN_RULES["fright_frames"] = levels.FRIGHT_FRAMES
-KNOWN_RULES["frames_per_second"], KNOWN_RULES["cuts_corners"] = 60, True
+KNOWN_RULES["frames_per_second"], KNOWN_RULES["warning_frames"] = 60, levels.FLASHING_FRAMES
+KNOWN_RULES["cuts_corners"], KNOWN_RULES["chews"], KNOWN_RULES["obedience"] = True, True, 100

@@ -78,3 +78,15 @@ def past_middle(x: int, y: int, heading: int) -> int:
 @inline_kernel
 def wrapped(x: int) -> int:
     return x & (LOOP_COLUMNS * TILE - 1)
+
+
+@inline_kernel
+def off_middle(x: int, y: int) -> int:
+    return int(abs(x % TILE - MIDDLE_X) + abs(y % TILE - MIDDLE_Y))
+
+
+@inline_kernel
+def tile_ahead(x: int, y: int, heading: int, has_passed: bool) -> tuple[int, int]:
+    """The column and row of a place's tile, or of the next once its middle is passed."""
+    ahead = TILE if has_passed else 0
+    return int(wrapped(x + ahead * DX[heading]) // TILE), int((y + ahead * DY[heading]) // TILE)

@@ -6,7 +6,7 @@ Its x is the picture's plus 16, so that it runs from 0 to 255 and wraps round th
 import numpy as np
 
 from mspacbot.core.arrays import Bools, Point
-from mspacbot.core.compiled import inline_kernel, inner_kernel, records
+from mspacbot.core.compiled import inline_kernel, inner_kernel, int64, records
 from mspacbot.core.maze import Maze
 from mspacbot.core.records import (
     ANY,
@@ -183,8 +183,16 @@ def is_penned(mode: int) -> bool:
 @inline_kernel
 def pixels_to_ghost(world: World, ghost: int, x: int, y: int) -> int:
     """Across plus down, through a tunnel if that is shorter."""
-    across = abs(x - world.ghost_x[ghost])
-    return int(min(across, LOOP_PIXELS - across) + abs(y - world.ghost_y[ghost]))
+    across, loop = abs(x - world.ghost_x[ghost]), LOOP_PIXELS - 2 * world.rules.tunnel_cut
+    return int(min(across, abs(loop - across)) + abs(y - world.ghost_y[ghost]))
+
+
+@inline_kernel
+def through_tunnel(world: World, x: int) -> int:
+    """Where a step to `x` leads."""
+    cut = int64(world.rules.tunnel_cut)
+    loop = LOOP_PIXELS - 2 * cut
+    return x + loop if x < cut else x - loop if x >= cut + loop else x
 
 
 def look_of(mode: int, is_edible: bool, fright_frames: int) -> GhostState:

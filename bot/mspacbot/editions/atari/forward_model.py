@@ -162,6 +162,26 @@ def may_turn_back(world: World, ghost: int) -> bool:
 
 
 @inline_kernel
+def waywardness(world: World, ghost: int) -> float:
+    return 0.0
+
+
+@inline_kernel
+def frames_to_door(world: World, ghost: int) -> int:
+    return int(world.ghost_y[ghost] - lattice.DOOR_Y)
+
+
+@inline_kernel
+def chews(world: World) -> bool:
+    return True
+
+
+@inline_kernel
+def slack_pixels(world: World) -> int:
+    return 0
+
+
+@inline_kernel
 def power_pill_place(world: World, index: int) -> tuple[int, int]:
     return POWER_PILL_X[index], POWER_PILL_Y[index]
 
@@ -191,6 +211,10 @@ MODEL.register(
         forward.fright_frames: fright_frames,
         forward.ghost_slowness: ghost_slowness,
         forward.may_turn_back: may_turn_back,
+        forward.waywardness: waywardness,
+        forward.frames_to_door: frames_to_door,
+        forward.chews: chews,
+        forward.slack_pixels: slack_pixels,
         forward.power_pill_place: power_pill_place,
         forward.make_rival: make_rival,
     }

@@ -91,7 +91,21 @@ function showKeys(step) {
     key.classList.toggle("held", step.held.includes(key.id.replace("key-", "")));
   }
   const lag = `${counted(step.lag_frames, "frame")}, ${Math.round((step.lag_frames * 1000) / game.rate)} ms`;
-  fillList("timing", [["Move", step.move], ["Lag", lag]]);
+  fillList("timing", [["Move", step.move], ["Lag", lag], ...measuredRules(step.rules)]);
+}
+
+function measuredRules(rules) {
+  if (!rules) return [];
+  const corners = { true: " · cuts corners", false: " · cuts no corners" }[rules.cuts_corners] ?? "";
+  const fright = rules.fright_seconds == null ? "" : ` · fright ${rules.fright_seconds} s`;
+  const ghosts = ["red", "pink", "cyan", "orange"].map(
+    (name, at) => `${name} ${rules.obedience[at]}%${rules.turns_back[at] ? " ↩" : ""}`,
+  );
+  return [
+    ["Rules", `${rules.is_exact ? "known" : "measured"} · ${rules.ticks_per_second} ticks/s${corners}${fright}`],
+    ["Speeds", `her ${rules.her_speed} · ghosts ${rules.ghost_speed} pixels/s`],
+    ["Foreseen", ghosts.join(" · ")],
+  ];
 }
 
 function showReading(step) {

@@ -3,6 +3,7 @@
 from mspacbot.core.arrays import Ints
 from mspacbot.core.compiled import inner_kernel
 from mspacbot.editions.arcade.model import eat_ghost
+from mspacbot.editions.arcade.rules import Rules
 from mspacbot.editions.arcade.world import EATEN, OUTSIDE, pixels_to_ghost
 from mspacbot.editions.worlds import GHOSTS, PLAYING, World, Worlds
 from mspacbot.vision.arcade.matching import (
@@ -14,14 +15,18 @@ from mspacbot.vision.arcade.matching import (
     name_ghosts,
     pixels_off,
 )
+from mspacbot.vision.arcade.measure.fright import watch_fright
+from mspacbot.vision.arcade.measure.tallies import MOST_OWED_FRAMES, Measures
+from mspacbot.vision.arcade.measure.watch import watch_misses, watch_motion
 from mspacbot.vision.arcade.repair import repair_her, repair_look, repair_place
 from mspacbot.vision.arcade.timing import (
     History,
     count_frames,
     measure_lag,
-    note_stick,
     run_at_lag,
 )
+from mspacbot.vision.lag import remember_stick
+from mspacbot.vision.tracker import MOST_ELAPSED_FRAMES
 
 SURPRISE_PIXELS = 8
 COVERED_PIXELS = 2
@@ -36,6 +41,8 @@ def follow(
     worlds: Worlds,
     exits: Ints,
     history: History,
+    measures: Measures,
+    known: Rules,
     sprites: Sprites,
     stick: int,
     by_clock: float,
@@ -47,10 +54,17 @@ def follow(
     world.outcome = PLAYING  # Only the picture says that she is caught.
     if world.pause_frames:
         world.pause_frames = 0 if shows_her else max(world.pause_frames, int(by_clock) + 2)
-    frames = count_frames(worlds, exits, history, sprites, stick, by_clock)
-    note_stick(history, stick, frames)
+    measures.still_seconds += by_clock / world.rules.frames_per_second
+    due = max(by_clock + measures.owed_frames, 0.0)
+    frames = count_frames(worlds, exits, history, sprites, stick, min(due, MOST_ELAPSED_FRAMES))
+    # A slow program shows each tick for several frames, and then moves for all of them.
+    is_between_ticks = world.rules.is_inexact and abs(due - frames) < MOST_OWED_FRAMES
+    measures.owed_frames = due - frames if is_between_ticks else 0.0
+    remember_stick(history.sticks, stick, frames)
     run_at_lag(worlds, exits, history, frames, measure_lag(worlds, exits, history, sprites, frames))
     after = worlds[1]
+    if frames and len(sprites) > 1:  # With no ghosts to go by, a standstill passes for play.
+        watch_misses(measures, world, after, sprites)
     if after.pause_frames and shows_her:
         _spare_ghost(after, world)
     elif shows_points and not after.pause_frames:
@@ -58,6 +72,8 @@ def follow(
     mend(after, world, exits, history, sprites, max(frames, 1))
     if not shows_her and _is_under_a_deadly_ghost(world):
         after.x, after.y = world.x, world.y
+    watch_motion(measures, known, history, world, after, exits, sprites)
+    watch_fright(measures, world, after, sprites, frames)
     history.is_still = _is_still(after, world)
     worlds[0] = after
     return frames
@@ -84,6 +100,7 @@ def mend(
         history.unseen_frames[ghost] = (
             0 if seen >> ghost & 1 else history.unseen_frames[ghost] + frames
         )
+        world.must_reverse[ghost] &= not world.rules.is_inexact  # The picture will tell.
         is_in_view = PICTURE_LEFT + 8 < world.ghost_x[ghost] < PICTURE_RIGHT - 8
         if not seen >> ghost & 1 and world.edible[ghost] and is_in_view:
             _keep_under_another(world, ghost, seen)

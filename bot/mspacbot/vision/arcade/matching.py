@@ -7,7 +7,7 @@ import numpy as np
 from mspacbot.core.compiled import inner_kernel, record_type
 from mspacbot.core.state import GhostState
 from mspacbot.editions.arcade.lattice import LOOP_PIXELS
-from mspacbot.editions.arcade.world import EATEN, GHOST_NAMES, RED, from_screen, is_eyes
+from mspacbot.editions.arcade.world import EATEN, GHOST_NAMES, RED, from_screen, is_eyes, is_penned
 from mspacbot.editions.worlds import GHOSTS, NO_DIRECTION, World
 from mspacbot.vision.arcade.reading import Reading
 
@@ -84,7 +84,9 @@ def ghosts_miss(world: World, sprites: Sprites) -> int:
         if sprite.look != HER:
             for ghost in range(GHOSTS):
                 if sprite.ghost in (ghost, NO_GHOST):
-                    least = min(least, ghost_off(sprite, world, ghost))
+                    # How ghosts idle in the pen is each program's own.
+                    is_free = world.rules.is_inexact and is_penned(world.mode[ghost])
+                    least = 0 if is_free else min(least, ghost_off(sprite, world, ghost))
             miss += least
     return miss
 

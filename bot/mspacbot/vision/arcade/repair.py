@@ -4,9 +4,9 @@ from mspacbot.core.arrays import Ints
 from mspacbot.core.compiled import inner_kernel, int64
 from mspacbot.editions.arcade.ghosts import choose_turn
 from mspacbot.editions.arcade.lattice import DOOR_Y, MIDDLE_X, MIDDLE_Y, TILE
-from mspacbot.editions.arcade.levels import FLASH_FRAMES, FLASHING_FRAMES
-from mspacbot.editions.arcade.model import eat_pill
-from mspacbot.editions.arcade.tiles import WAYS, past_middle, tile_at, wrapped
+from mspacbot.editions.arcade.levels import FLASH_FRAMES
+from mspacbot.editions.arcade.model import eat_pill, eat_pill_in_reach
+from mspacbot.editions.arcade.tiles import WAYS, past_middle, tile_ahead, tile_at
 from mspacbot.editions.arcade.world import (
     DOOR_X,
     EATEN,
@@ -23,7 +23,7 @@ from mspacbot.editions.arcade.world import (
     is_eyes,
     is_penned,
 )
-from mspacbot.editions.worlds import DOWN, DX, DY, LEFT, NO_DIRECTION, RIGHT, UP, World
+from mspacbot.editions.worlds import DOWN, DX, DY, GHOSTS, LEFT, NO_DIRECTION, RIGHT, UP, World
 from mspacbot.vision.arcade.matching import BLUE, EYES_ONLY, NORMAL, Sprite, across, ghost_off
 
 PEN_REACH_PIXELS = 20
@@ -42,6 +42,8 @@ def repair_her(world: World, before: World, exits: Ints, her: Sprite) -> None:
     way = int64(her.way)
     if way == NO_DIRECTION and has_slipped:
         way = _way_gone(across(x, before.x), y - before.y)
+        if _is_jitter(world, her, before.x, before.y, world.heading):
+            x, y, way = int64(before.x), int64(before.y), NO_DIRECTION
     if way != NO_DIRECTION and (ways >> way & 1 or ways >> (way ^ 2) & 1):
         world.heading = way
     if not ways & (1 << UP | 1 << DOWN):
@@ -49,8 +51,14 @@ def repair_her(world: World, before: World, exits: Ints, her: Sprite) -> None:
     if not ways & (1 << LEFT | 1 << RIGHT):
         x = x // TILE * TILE + MIDDLE_X
     world.x, world.y = x, y
-    if world.pills[y // TILE] >> (x // TILE) & 1:
-        eat_pill(world, y // TILE, x // TILE)
+    eat_pill_in_reach(world)
+
+
+@inner_kernel
+def _is_jitter(world: World, sprite: Sprite, x: int, y: int, heading: int) -> bool:
+    """One pixel back from the last place is no reversal yet, unless the sprite faces that way."""
+    is_back = across(sprite.x, x) == -DX[heading] and sprite.y - y == -DY[heading]
+    return bool(world.rules.is_inexact and is_back and sprite.way != heading ^ 2)
 
 
 @inner_kernel
@@ -73,11 +81,15 @@ def repair_look(world: World, sprite: Sprite) -> None:
     is_edible = sprite.look != NORMAL and sprite.look != EYES_ONLY
     if is_edible and not world.edible[ghost]:
         _eat_missed_power_pill(world)
+    elif world.edible[ghost] and not is_edible and world.rules.is_inexact:
+        has_leapt = ghost_off(sprite, world, ghost) > LEAP_PIXELS
+        was_eaten = sprite.look == EYES_ONLY or has_leapt  # With no pause to tell of it.
+        world.chain = min(world.chain + int(was_eaten), GHOSTS)
     world.edible[ghost] = is_edible
     if sprite.look == BLUE:  # Fright ends on a white spell.
         world.fright_frames = max(world.fright_frames, FLASH_FRAMES + 1)
     elif is_edible:
-        world.fright_frames = min(max(world.fright_frames, 1), FLASHING_FRAMES)
+        world.fright_frames = max(min(world.fright_frames, world.rules.warning_frames), 1)
 
 
 @inner_kernel
@@ -91,7 +103,11 @@ def _eat_missed_power_pill(world: World) -> None:
 
 @inner_kernel
 def repair_place(world: World, before: World, exits: Ints, sprite: Sprite) -> None:
-    ghost, x, y = int64(sprite.ghost), int64(sprite.x), int64(sprite.y)
+    ghost = int64(sprite.ghost)
+    last_x, last_y = before.ghost_x[ghost], before.ghost_y[ghost]
+    if _is_jitter(world, sprite, last_x, last_y, before.ghost_heading[ghost]):
+        sprite.x, sprite.y = last_x, last_y
+    x, y = int64(sprite.x), int64(sprite.y)
     if ghost_off(sprite, world, ghost):
         right, down = across(x, before.ghost_x[ghost]), y - before.ghost_y[ghost]
         if abs(right) + abs(down) > LEAP_PIXELS and sprite.way != NO_DIRECTION:
@@ -103,7 +119,9 @@ def repair_place(world: World, before: World, exits: Ints, sprite: Sprite) -> No
             _put_in_pen(world, sprite, down)
         elif tile_at(exits, x, y) & WAYS:
             _put_in_corridor(world, exits, sprite, right, down)
-    if not is_penned(world.mode[ghost]) and sprite.way != NO_DIRECTION:
+    # In some programs a ghost only ever looks the way that it goes.
+    says_nothing = world.rules.is_inexact and sprite.way == before.ghost_heading[ghost]
+    if not is_penned(world.mode[ghost]) and sprite.way != NO_DIRECTION and not says_nothing:
         _take_gaze(world, exits, sprite)
 
 
@@ -181,8 +199,8 @@ def _take_gaze(world: World, exits: Ints, sprite: Sprite) -> None:
     ghost, way = sprite.ghost, sprite.way
     heading, x, y = world.ghost_heading[ghost], world.ghost_x[ghost], world.ghost_y[ghost]
     beyond = past_middle(x, y, heading)
-    ahead = TILE if beyond > 0 else 0
-    if tile_at(exits, wrapped(x + ahead * DX[heading]), y + ahead * DY[heading]) >> way & 1:
+    column, row = tile_ahead(x, y, heading, beyond > 0)
+    if exits[row, column] >> way & 1:
         if beyond == 0:
             world.ghost_heading[ghost] = world.gaze[ghost] = way
         elif way != heading ^ 2:

@@ -19,7 +19,8 @@ from mspacbot.editions.worlds import (
     STICKS,
     Worlds,
 )
-from mspacbot.vision.arcade.matching import Sprites, ghosts_miss, her_miss
+from mspacbot.vision.arcade.matching import WORST_MISS, Sprites, ghosts_miss, her_miss
+from mspacbot.vision.lag import charge_lags
 from mspacbot.vision.tracker import MOST_ELAPSED_FRAMES
 
 MOST_LAG_FRAMES = 15
@@ -33,7 +34,6 @@ FRAME_COST = 0.8
 STANDSTILL_COST = 2.0
 """The most that no frame at all costs: the game may be frozen."""
 BEAT_SLIP_COST = 8.0
-LAG_MEMORY = 0.98
 
 HISTORY = stored_record_type(
     [
@@ -52,14 +52,6 @@ HISTORY = stored_record_type(
 )
 History: TypeAlias = Any
 """What the tracker remembers besides the world."""
-
-
-@inner_kernel
-def note_stick(history: History, stick: int, frames: int) -> None:
-    for age in range(len(history.sticks) - 1, frames - 1, -1):
-        history.sticks[age] = history.sticks[age - frames]
-    for age in range(frames):
-        history.sticks[age] = stick
 
 
 @inner_kernel
@@ -108,18 +100,22 @@ def measure_lag(
     worlds: Worlds, exits: Ints, history: History, sprites: Sprites, frames: int
 ) -> int:
     """Charge each lag that would not have put her where she is. Returns the best for this time."""
-    fitting = 0
+    is_inexact = worlds[0].rules.is_inexact
+    fitting, least, headings = 0, WORST_MISS - 1 if is_inexact else 0, 0
     for lag in range(MOST_LAG_FRAMES + 1):
         run_at_lag(worlds, exits, history, frames, lag)
-        fitting |= int(her_miss(worlds[1], sprites) == 0) << lag
-    if fitting in (0, (2 << MOST_LAG_FRAMES) - 1) or worlds[0].outcome != PLAYING:
+        miss = her_miss(worlds[1], sprites)
+        if miss < least:
+            fitting, least = 0, miss
+        fitting |= int(miss == least) << lag
+        headings |= 1 << worlds[1].heading
+    # Where places are inexact, so are turns. A reversal still shows just when its key landed.
+    is_telling = not is_inexact or headings & headings >> 2
+    if not fitting or worlds[0].outcome != PLAYING or not is_telling:
         return int(history.lag)
     usual, this_time = int(history.lag), 1000
     for lag in range(MOST_LAG_FRAMES + 1):
-        history.lag_costs[lag] = history.lag_costs[lag] * LAG_MEMORY + (~fitting >> lag & 1)
         if fitting >> lag & 1 and abs(lag - usual) < abs(this_time - usual):
             this_time = lag
-    for lag in range(MOST_LAG_FRAMES + 1):
-        if history.lag_costs[lag] < history.lag_costs[history.lag]:
-            history.lag = lag
+    history.lag = charge_lags(history.lag_costs, fitting, usual)
     return this_time

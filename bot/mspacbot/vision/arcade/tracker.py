@@ -10,6 +10,7 @@ from mspacbot.core.compiled import copy_records, records
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.records import checked, fill_records, records_to_text
+from mspacbot.core.rules import MeasuredRules
 from mspacbot.core.state import GameState, Phase
 from mspacbot.editions.arcade.edition import ARCADE
 from mspacbot.editions.arcade.forward_model import Belief
@@ -21,6 +22,7 @@ from mspacbot.editions.arcade.levels import (
     PILLS_TO_LEAVE,
     SCATTER_FRAMES,
 )
+from mspacbot.editions.arcade.rules import KNOWN_RULES, Rules
 from mspacbot.editions.arcade.tiles import exits_of
 from mspacbot.editions.arcade.world import (
     POWER_PILLS,
@@ -28,7 +30,6 @@ from mspacbot.editions.arcade.world import (
     lay_pills,
     new_worlds,
     place_at_start,
-    set_level,
 )
 from mspacbot.editions.scoring import FRUITS
 from mspacbot.vision.arcade import belief
@@ -36,11 +37,15 @@ from mspacbot.vision.arcade.art import Art, remake_art
 from mspacbot.vision.arcade.fruit_track import FruitTrack
 from mspacbot.vision.arcade.learner import ArtLearner
 from mspacbot.vision.arcade.matching import Sprites, sprites_of
+from mspacbot.vision.arcade.measure.estimate import begin_level, estimate
+from mspacbot.vision.arcade.measure.summary import start_from, summarise
+from mspacbot.vision.arcade.measure.tallies import new_measures
 from mspacbot.vision.arcade.pill_tracker import check_pills
 from mspacbot.vision.arcade.progress import Progress
 from mspacbot.vision.arcade.reading import Banner, Reading
 from mspacbot.vision.arcade.report import NEVER_SEEN, ghosts_of, player_of
-from mspacbot.vision.arcade.timing import HISTORY, note_stick
+from mspacbot.vision.arcade.timing import HISTORY
+from mspacbot.vision.lag import remember_stick
 from mspacbot.vision.scorekeeper import Shown
 from mspacbot.vision.tracker import (
     MOST_ELAPSED_FRAMES,
@@ -64,10 +69,17 @@ class Tracker(BaseTracker):
         super().__init__()
         self._worlds, self._histories = new_worlds(2), records(HISTORY)
         self._world, self._history = self._worlds[0], self._histories[0]
+        self._tallies = new_measures()
+        self._measures = self._tallies[0]
         self._progress = Progress()
         self._fruit = FruitTrack()
         self._has_seen_her = False
         self.learner = ArtLearner(remake_art())
+
+    def use_rules(self, rules: MeasuredRules) -> None:
+        start_from(rules, self._history, self._measures)
+        self._world["level"] = self._measures["level"]
+        self._estimate()
 
     def use_art(self, art: Plain) -> None:
         self.learner = ArtLearner(Art.from_plain(art))
@@ -94,7 +106,7 @@ class Tracker(BaseTracker):
         is_lost = self._is_lost(reading.maze, frames)
         if reading.banner is Banner.READY:
             self._get_ready(reading, sprites)
-            note_stick(self._history, held.value, round(by_clock))
+            remember_stick(self._history["sticks"], held.value, round(by_clock))
         else:
             if is_lost:
                 self._join(reading)
@@ -104,24 +116,31 @@ class Tracker(BaseTracker):
         if is_lost and progress.phase is not Phase.GAME_OVER:
             doubts = _doubts_of_a_still(reading)
         doubts[UNEXPLAINED] = reading.has_strange_pixels
-        fields = self._report(reading, sprites, played or max(round(by_clock), 1))
+        fields = self._report(reading, sprites, played or self._idle_frames(by_clock))
         left = int((fields["pills"] | fields["power_pills"]).sum()) if is_believed else None
         level, maze = _level_shown(reading), reading.maze.number
         shown = Shown(time, progress.phase, reading.score, level, maze, left)
         state = self._state(shown, held, doubts, **fields)
-        set_level(self._world, self._level_to_model)
+        self._take_level()
         return state
 
     @property
     def _frames_per_second(self) -> float:
         return float(self._world.rules.frames_per_second)
 
+    def _idle_frames(self, by_clock: float) -> int:
+        """None pass between two ticks of a slow program."""
+        is_waiting = self._measures["owed_frames"] and self._progress.phase is Phase.PLAY
+        return 0 if is_waiting else max(round(by_clock), 1)
+
     def _play_on(self, reading: Reading, sprites: Sprites, by_clock: float, held: Joystick) -> int:
         """Returns how many frames the game has run."""
         exits, shows_points = exits_of(reading.maze), reading.ghost_points is not None
         played = belief.follow(
-            self._worlds, exits, self._history, sprites, held.value, by_clock, shows_points
+            *(self._worlds, exits, self._history, self._measures, self._known),
+            *(sprites, held.value, by_clock, shows_points),
         )
+        self._estimate()
         self._fruit.follow(reading.fruit, self._world, exits, played)
         if not self._blind_frames:
             still_frames = max(by_clock, 1.0) if self._history["is_still"] else 0.0
@@ -135,7 +154,7 @@ class Tracker(BaseTracker):
         if is_new_maze or progress.phase is not Phase.READY:
             self._forget_sprites()
         progress.phase, progress.still_frames = Phase.READY, 0.0
-        set_level(world, self._level_to_model)
+        self._take_level()
         # The power pills of a fresh maze may be dark, and so seem eaten.
         place_at_start(world, bool(world["pills_eaten"] > POWER_PILLS))
         belief.mend(world, world, exits_of(reading.maze), self._history, sprites, 1)
@@ -146,14 +165,25 @@ class Tracker(BaseTracker):
         self._lay_pills(reading)
         self._forget_sprites()
         place_at_start(world, False)
-        set_level(world, level := self._level_to_model)
+        level = self._take_level()
         world["mode_frames"] = SCATTER_FRAMES[level] + FIRST_CHASE_FRAMES + 1
         waits = PILLS_TO_LEAVE[level]
         world["pills_waited"] = np.clip(world["pills_eaten"] - (waits.cumsum() - waits), 0, waits)
 
     @property
-    def _level_to_model(self) -> int:
-        return min(max(self._keeper.level or UNKNOWN_LEVEL, 1), LAST_LEVEL)
+    def _known(self) -> Rules:
+        return KNOWN_RULES[self._measures["level"]]
+
+    def _take_level(self) -> int:
+        level = min(max(self._keeper.level or UNKNOWN_LEVEL, 1), LAST_LEVEL)
+        if level != self._measures["level"]:
+            begin_level(self._measures, level, self._known, KNOWN_RULES[level])
+            self._world["level"] = level
+            self._estimate()
+        return level
+
+    def _estimate(self) -> None:
+        estimate(self._world, self._history, self._measures, self._known)
 
     def _lay_pills(self, reading: Reading) -> None:
         self._maze = maze = reading.maze
@@ -189,6 +219,7 @@ class Tracker(BaseTracker):
             "fright_frames": int(world["fright_frames"]),
             "elapsed_frames": elapsed,
             "lag_frames": lag,
+            "rules": summarise(world, history, self._measures),
             "inferred": Belief(
                 copy_records(self._worlds[:1]), history["sticks"][:lag][::-1].copy()
             ),
@@ -206,6 +237,7 @@ class Tracker(BaseTracker):
         return super().save() | {
             "world": records_to_text(self._worlds[:1]),
             "trail": records_to_text(self._histories),
+            "measures": records_to_text(self._tallies),
             "progress": asdict(self._progress),
             "fruit": asdict(self._fruit),
             "has_seen_her": self._has_seen_her,
@@ -220,6 +252,11 @@ class Tracker(BaseTracker):
         super().restore(saved)
         fill_world(self._worlds[:1], saved["world"])
         fill_records(self._histories, saved["trail"])
+        if "measures" in saved:
+            fill_records(self._tallies, saved["measures"])
+        else:
+            self._tallies[:] = new_measures()
+            self._measures["level"] = self._world["level"]
         self._progress = checked(Progress, saved["progress"])
         self._fruit = checked(FruitTrack, saved["fruit"])
         self._has_seen_her = checked(bool, saved["has_seen_her"])

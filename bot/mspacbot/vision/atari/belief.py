@@ -45,10 +45,10 @@ from mspacbot.vision.atari.steering import (
     measure_lag,
     pixels_apart,
     player_miss,
-    remember_stick,
     run_copy,
     sticks_at_lag,
 )
+from mspacbot.vision.lag import remember_stick
 
 WORLDS = 32
 """One for each of the clock's eight hidden values with each corner that red may begin with."""
@@ -108,7 +108,7 @@ def follow(
     identities, costs = np.zeros(GHOSTS, dtype=np.int64), np.zeros(len(worlds), dtype=np.int64)
     _drop_impossible(seen, tracks)
     elapsed = _count_frames(trial, identities, frames_by_time)
-    remember_stick(notes, stick, elapsed)
+    remember_stick(notes.history, stick, elapsed)
     frames = _begin_play(worlds, elapsed) if has_begun and best.outcome == WAITING else elapsed
     _resume_if_moving(worlds, notes, seen, elapsed)
     measure_lag(trial, frames)

@@ -7,12 +7,9 @@ from mspacbot.core.compiled import inner_kernel
 from mspacbot.editions.atari.lattice import WIDTH
 from mspacbot.editions.atari.model import advance
 from mspacbot.editions.worlds import PLAYING, STICK_TOWARD, World, Worlds
-from mspacbot.vision.atari.notes import HISTORY_FRAMES, MOST_LAG_FRAMES, Notes
+from mspacbot.vision.atari.notes import MOST_LAG_FRAMES, Notes
 from mspacbot.vision.atari.sighting import UNKNOWN, Sighting
-
-LAG_ERROR = 1000
-LAG_MEMORY = 40
-"""About how many telling moves the lag is averaged over."""
+from mspacbot.vision.lag import charge_lags
 
 
 class Trial(NamedTuple):
@@ -25,12 +22,6 @@ class Trial(NamedTuple):
     exits: Ints
     sticks: Ints
     """The moves being tried, oldest first."""
-
-
-@inner_kernel
-def remember_stick(notes: Notes, stick: int, frames: int) -> None:
-    for age in range(HISTORY_FRAMES - 1, -1, -1):
-        notes.history[age] = stick if age < frames else notes.history[age - frames]
 
 
 @inner_kernel
@@ -72,18 +63,11 @@ def measure_lag(trial: Trial, frames: int) -> None:
         has_moved |= notes.history[age] != notes.history[age + 1]
     if seen.x == 0 or trial.best.outcome != PLAYING or not has_moved:
         return
-    fitting = 0  # A bit for each lag. If all or none fit, nothing is learnt.
+    fitting = 0
     for lag in range(MOST_LAG_FRAMES + 1):
         sticks_at_lag(notes, lag, frames, trial.sticks)
         fitting |= (player_miss(run_copy(trial, frames), seen) == 0) << lag
-    if fitting in (0, (2 << MOST_LAG_FRAMES) - 1):
-        return
-    for lag in range(MOST_LAG_FRAMES + 1):
-        notes.lag_errors[lag] -= notes.lag_errors[lag] // LAG_MEMORY
-        notes.lag_errors[lag] += 0 if fitting >> lag & 1 else LAG_ERROR
-    for lag in range(MOST_LAG_FRAMES + 1):
-        if notes.lag_errors[lag] < notes.lag_errors[notes.lag]:
-            notes.lag = lag
+    notes.lag = charge_lags(notes.lag_errors, fitting, notes.lag)
 
 
 @inner_kernel

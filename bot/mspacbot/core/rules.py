@@ -1,0 +1,43 @@
+"""A program's rules, as far as its pictures have shown them."""
+
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, Field
+
+Speed = Annotated[int, Field(ge=1, le=250)]
+"""In the edition's pixels a second."""
+Percent = Annotated[int, Field(ge=0, le=100)]
+
+
+class MeasuredRules(BaseModel):
+    """What has not been seen yet is `None`. Values for ghosts run red, pink, cyan, orange."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    level: int = Field(default=1, ge=1, le=255)
+    """The one that these speeds and this fright are for."""
+    ticks_per_second: int = Field(default=60, ge=1, le=250)
+    """It cannot be seen to exceed the pictures read."""
+    her_speed: Speed
+    ghost_speed: Speed
+    edible_speed: Speed | None = None
+    cuts_corners: bool | None = None
+    fright_seconds: float | None = Field(default=None, ge=0, le=60)
+    lag_frames: int = Field(default=0, ge=0, le=15)
+    is_exact: bool = False
+    """Whether sprites follow the known rules to the pixel."""
+    obedience: tuple[Percent, Percent, Percent, Percent] = (100, 100, 100, 100)
+    """Of each ghost's choices, those that the model foresaw."""
+    turns_back: tuple[Percent, Percent, Percent, Percent] = (0, 0, 0, 0)
+    """Each ghost's chance of turning back unforeseen within four seconds."""
+
+    def __str__(self) -> str:
+        corners = "cuts corners" if self.cuts_corners else "cuts no corners"
+        parts = [
+            f"{self.ticks_per_second} ticks a second",
+            f"she moves {self.her_speed} pixels a second and ghosts {self.ghost_speed}",
+            self.cuts_corners is not None and f"she {corners}",
+            self.fright_seconds is not None and f"fright lasts {self.fright_seconds:g} s",
+            "ghosts obey " + ", ".join(f"{share}%" for share in self.obedience),
+        ]
+        return "; ".join(part for part in parts if part)

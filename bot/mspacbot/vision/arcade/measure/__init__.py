@@ -1,0 +1,1 @@
+"""Measuring a program's rules from its pictures, while it is played."""

@@ -1,0 +1,93 @@
+"""What has been measured so far. Most of it is tallies: an amount seen, and that expected."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from mspacbot.core.compiled import inner_kernel, records
+from mspacbot.core.records import COUNT, FLAG, Limits, below, stored_record_type
+from mspacbot.editions.arcade.lattice import LOOP_COLUMNS, LOOP_PIXELS, ROWS
+from mspacbot.editions.arcade.levels import LAST_LEVEL
+from mspacbot.editions.worlds import GHOSTS, HEADINGS, NO_DIRECTION
+
+HER_INDEX = GHOSTS
+"""Among the movers, she comes after the ghosts."""
+UNKNOWN = -1
+MOST_FRAMES = 3600
+MOST_OWED_FRAMES = 4
+
+_SUM, _FRAMES = Limits(-1e6, 1e6), Limits(UNKNOWN, MOST_FRAMES)
+MEASURES = stored_record_type(
+    [
+        # Against the known rules at this level:
+        ("frames", np.float64, (2,), _SUM),
+        ("ticks", np.float64, (2,), _SUM),
+        ("her_feeding", np.float64, (2,), _SUM),  # Pixels, as are the next six.
+        ("her_chewing", np.float64, (2,), _SUM),  # Those of them that the known rules take off.
+        ("her_running", np.float64, (2,), _SUM),
+        ("her_in_fright", np.float64, (2,), _SUM),
+        ("edible", np.float64, (2,), _SUM),
+        ("tunnel", np.float64, (2,), _SUM),
+        ("ghosts", np.float64, (GHOSTS, 2), _SUM),
+        # Against the number of occasions:
+        ("ghost_misses", np.float64, (2,), _SUM),
+        ("her_misses", np.float64, (2,), _SUM),
+        ("corners_cut", np.float64, (2,), _SUM),
+        ("tunnel_cut", np.float64, (2,), _SUM),
+        ("choices", np.float64, (GHOSTS, 2, 2), _SUM),  # As the known rules say; then as a hunter.
+        ("reversals", np.float64, (GHOSTS, 2), _SUM),  # Against frames.
+        ("still_seconds", np.float64, COUNT),
+        (
+            "owed_frames",
+            np.float64,
+            Limits(-MOST_OWED_FRAMES, MOST_OWED_FRAMES),
+        ),  # By the clock, and not yet played.
+        ("hidden_frames", np.float64, (GHOSTS + 1,), _SUM),
+        ("last_x", np.int16, (GHOSTS + 1,), below(LOOP_PIXELS)),
+        ("junction", np.int16, (GHOSTS,), Limits(UNKNOWN, ROWS * LOOP_COLUMNS)),  # Its next one.
+        ("frames_since_pill", np.int16, _FRAMES),
+        ("fright_age", np.int16, _FRAMES),
+        ("age_at_warning", np.int16, _FRAMES),
+        ("fright_frames", np.int16, _FRAMES),
+        ("warning_frames", np.int16, _FRAMES),
+        ("has_seen_blue", np.int8, FLAG),
+        ("power_pills", np.int8, below(16)),
+        ("last_pace", np.int8, (GHOSTS + 1,), Limits(UNKNOWN, 3)),
+        ("way_in", np.int8, (GHOSTS,), HEADINGS),
+        ("foreseen", np.int8, (GHOSTS, 2), Limits(NO_DIRECTION, 3)),
+        ("seen", np.int8, below(2 << GHOSTS)),  # A bit for each mover in the last picture.
+        ("ghosts_leap", np.int8, FLAG),
+        ("level", np.int8, Limits(0, LAST_LEVEL)),
+    ]
+)
+BY_LEVEL = (
+    *("frames", "ghosts", "edible", "tunnel"),
+    *("her_feeding", "her_chewing", "her_running", "her_in_fright"),
+)
+Measures: TypeAlias = Any
+"""One `MEASURES` record."""
+Tally: TypeAlias = Any
+
+
+def new_measures() -> Any:
+    measures = records(MEASURES)
+    for name in ("junction", "fright_age", "fright_frames", "warning_frames", "last_pace"):
+        measures[name] = UNKNOWN
+    return measures
+
+
+@inner_kernel
+def add(tally: Tally, seen: float, expected: float, memory: float) -> None:
+    """Older entries fade, so that the expected amount levels off at `memory`."""
+    kept = max(0.0, 1 - abs(expected) / memory)
+    tally[0], tally[1] = tally[0] * kept + seen, tally[1] * kept + expected
+
+
+@inner_kernel
+def count(tally: Tally, has_happened: bool, memory: float) -> None:
+    add(tally, 1.0 * has_happened, 1.0, memory)
+
+
+@inner_kernel
+def share(tally: Tally, prior: float, prior_weight: float) -> float:
+    return float((tally[0] + prior * prior_weight) / (max(tally[1], 0.0) + prior_weight))

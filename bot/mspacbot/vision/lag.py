@@ -1,0 +1,27 @@
+"""Which delay of the keys explains her moves."""
+
+from mspacbot.core.arrays import Floats, Ints
+from mspacbot.core.compiled import inner_kernel
+
+LAG_ERROR = 1000
+LAG_MEMORY = 40
+"""About how many telling moves the lag is averaged over."""
+
+
+@inner_kernel
+def remember_stick(sticks: Ints, stick: int, frames: int) -> None:
+    """`sticks` has what was held on each frame, the latest first."""
+    for age in range(len(sticks) - 1, -1, -1):
+        sticks[age] = stick if age < frames else sticks[age - frames]
+
+
+@inner_kernel
+def charge_lags(errors: Ints | Floats, fitting: int, usual: int) -> int:
+    """`fitting` has a bit for each lag that explains a picture. Returns the best lag so far."""
+    if fitting in (0, (1 << len(errors)) - 1):
+        return usual
+    for lag in range(len(errors)):
+        errors[lag] += (~fitting >> lag & 1) * LAG_ERROR - errors[lag] // LAG_MEMORY
+    for lag in range(len(errors)):
+        usual = lag if errors[lag] < errors[usual] else usual
+    return usual

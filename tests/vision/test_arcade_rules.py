@@ -1,0 +1,124 @@
+import json
+import random
+from collections import deque
+from dataclasses import replace
+
+import pytest
+
+from benchmarks.clone import Clone
+from benchmarks.clone_rules import CloneRules
+from benchmarks.other_rules import play
+from mspacbot.agents.registry import create_agent
+from mspacbot.bench.match import Protocol
+from mspacbot.bench.rig import SimulatedRig
+from mspacbot.bench.simulation import reading_of
+from mspacbot.core.joystick import Joystick
+from mspacbot.core.records import DamageError, records_to_text
+from mspacbot.core.rules import MeasuredRules
+from mspacbot.editions.arcade.edition import ARCADE
+from mspacbot.editions.arcade.rules import KNOWN_RULES
+from mspacbot.editions.arcade.world import new_worlds
+from mspacbot.loop import Pipeline
+from mspacbot.vision.arcade.tracker import Tracker
+
+SLOW_AND_STRANGE = CloneRules(
+    ticks_per_second=25,
+    her_factor=0.9,
+    ghost_factor=0.8,
+    hidden_tunnel_pixels=0,
+    cuts_corners=False,
+    chews=False,
+    fright_factor=0.7,
+    pause_seconds=0.0,
+    habits=("hunting", "random", "reversing", "arcade"),
+    eyes_lead=False,
+)
+
+
+def pipeline(**options):
+    return Pipeline(create_agent("planner", {"depth": 16, "width": 8}), edition=ARCADE, **options)
+
+
+@pytest.mark.parametrize(("level", "drop"), [(1, 0.0), (6, 0.1)])
+def test_the_known_rules_are_measured_at_once_and_stay(level, drop):
+    protocol = Protocol(edition="arcade", from_pixels=False, max_frames=2500, delay=3, drop=drop)
+    fields = [name for name in KNOWN_RULES.dtype.names if name != "obedience"]
+    for step in SimulatedRig(protocol, 1000, level).steps(pipeline()):
+        world, rules = step.state.inferred.worlds[0], step.state.rules
+        assert world.rules[fields] == KNOWN_RULES[world.level][fields]
+        assert rules or step.state.time < 2.6
+        assert not rules or (rules.is_exact and min(rules.obedience) >= 85)
+    assert (rules.ticks_per_second, rules.cuts_corners, rules.lag_frames) == (60, True, 3)
+
+
+@pytest.mark.parametrize("shows_repeats", [False, True])
+def test_other_rules_are_measured_while_she_plays_by_them(shows_repeats):
+    game = Clone(SLOW_AND_STRANGE, 1000)
+    [state] = deque(play(game, pipeline(), 3600, shows_repeats=shows_repeats), maxlen=1)
+    rules, (hers, ghosts) = state.rules, SLOW_AND_STRANGE.speeds(game.level)
+    assert (rules.cuts_corners, rules.is_exact) == (False, False)
+    measured = rules.ticks_per_second, rules.her_speed, rules.ghost_speed
+    assert measured == pytest.approx((25, hers, ghosts), rel=0.07)
+    assert rules.fright_seconds == pytest.approx(4.2, rel=0.2)
+    assert 1 <= rules.lag_frames <= 4
+    assert rules.obedience[1] < 70 < rules.obedience[0]
+    assert rules.turns_back[2] > 2 * rules.turns_back[1]
+    assert game.score > 2000
+
+
+def test_a_game_that_runs_slow_as_a_whole_is_still_exact():
+    protocol = Protocol(edition="arcade", from_pixels=False, max_frames=900)
+    rig, tracker = SimulatedRig(protocol, 1000), Tracker()
+    for step in rig.steps(pipeline()):
+        rules = tracker.follow(reading_of(rig.console), step.state.time * 1.25, rig.held).rules
+    assert rules.is_exact
+    assert (rules.ticks_per_second, rules.ghost_speed) == pytest.approx((48, 45), abs=1)
+
+
+def test_a_ghost_read_a_pixel_off_is_not_taken_to_have_turned_back():
+    game, tracker, dice, wrong = Clone(SLOW_AND_STRANGE, 1), Tracker(), random.Random(0), []
+    game.rules = replace(game.rules, ticks_per_second=60, habits=("random",) * 4)
+    while game.frames < 600:
+        reading, red = game.reading(), game.ghosts[0]
+        off = dice.choice((-1, 0)) * (abs(red.to_middle) > 1)
+        ghosts = tuple(
+            each._replace(x=each.x + off * red.way.dx, y=each.y + off * red.way.dy, direction=None)
+            for each in reading.ghosts
+            if each.name == "red"
+        )
+        state = tracker.follow(reading._replace(ghosts=ghosts), game.frames / 60, Joystick.NOOP)
+        if game.frames > 240 and ghosts:
+            wrong.append(state.ghosts[0].direction is red.way.opposite)
+        game.advance(Joystick.NOOP)
+    assert len(wrong) > 100
+    assert sum(wrong) < 0.02 * len(wrong)
+
+
+def test_a_profiles_rules_are_the_starting_point_and_a_snapshot_keeps_them():
+    start = MeasuredRules(
+        ticks_per_second=25, her_speed=54, ghost_speed=45, cuts_corners=False, fright_seconds=4.0
+    )
+    twin = pipeline()
+    twin.restore(json.loads(json.dumps(pipeline(rules=start).save())))
+    first = next(play(Clone(SLOW_AND_STRANGE, 0), twin, 1)).rules
+    assert first.model_dump(exclude={"obedience"}) == start.model_dump(exclude={"obedience"})
+
+
+def test_a_restored_pipeline_measures_and_decides_alike():
+    game, ours, twin = Clone(SLOW_AND_STRANGE, 1001), pipeline(), None
+    for state in play(game, ours, 1200):
+        if twin:
+            again = twin.tracker.follow(game.reading(), state.time, state.held)
+            twin.decide(again)
+            assert (again.rules, twin.save()) == (state.rules, ours.save())
+        elif game.frames > 700:
+            twin = pipeline()
+            twin.restore(json.loads(json.dumps(ours.save())))
+    assert twin
+
+
+def test_stored_rules_are_checked():
+    worlds = new_worlds(1)
+    worlds["rules"]["ghost_speed"] = 3000
+    with pytest.raises(DamageError, match="ghost_speed"):
+        Tracker().restore(Tracker().save() | {"world": records_to_text(worlds)})
