@@ -1,12 +1,16 @@
 """Timing an agent alone."""
 
+import sys
+import time
 from collections import Counter
-from time import thread_time_ns
 
 from mspacbot.core.agent import Agent
 from mspacbot.core.arrays import Plain
 from mspacbot.core.decision import Decision
 from mspacbot.core.state import GameState
+
+_clock = time.perf_counter_ns if sys.platform == "win32" else time.thread_time_ns
+"""Windows counts a thread's time in steps of 16 ms."""
 
 
 class Stopwatch(Agent):
@@ -20,9 +24,9 @@ class Stopwatch(Agent):
         """Times are rounded to three digits, so that this stays small however long the game."""
 
     def decide(self, state: GameState) -> Decision:
-        start = thread_time_ns()
+        start = _clock()
         decision = self._agent.decide(state)
-        taken = (thread_time_ns() - start + 500) // 1000
+        taken = (_clock() - start + 500) // 1000
         self.microseconds[round(taken, 3 - len(str(taken)))] += 1
         return decision
 

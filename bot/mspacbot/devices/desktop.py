@@ -40,6 +40,9 @@ class Obstacle(StrEnum):
 class Desktop(ABC):
     """`box`, `has_focus` and `obstacle` are asked at every frame, so they must be quick."""
 
+    capture_budget_ms = 8.0
+    """A slower capture is a fault. This is half a frame."""
+
     @abstractmethod
     def windows(self) -> list[Window]:
         """Every program's windows, the topmost first."""
@@ -59,6 +62,10 @@ class Desktop(ABC):
     @abstractmethod
     def obstacle(self, window: Window, area: Box) -> Obstacle | None:
         """What keeps the window from being played through `area` of the screen."""
+
+    @abstractmethod
+    def keys_down(self, codes: Collection[Any]) -> set[object]:
+        """Those of these keys, as `key_code` names them, that are down now."""
 
     @cached_property
     def screen(self) -> Screen:
@@ -82,10 +89,9 @@ class Desktop(ABC):
         """
         return None
 
+    @abstractmethod
     def key_code(self, key: Any) -> object | None:
         """What a pynput `KeyCode` is known by. `None` if the keyboard's layout has no such key."""
-        code: object = key.char or key.vk
-        return code
 
     def withhold(self, window: Window, codes: Collection[Any]) -> None:  # noqa: B027
         """Keep these keys from `window`. Elsewhere than on X11, the hotkeys' listener does."""

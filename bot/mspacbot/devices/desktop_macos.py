@@ -1,60 +1,76 @@
-"""macOS, through Quartz. pywinctl starts an AppleScript for each question: too slow for a frame."""
+"""macOS, through Quartz."""
 
+from collections.abc import Collection
+from functools import cached_property
+from importlib import import_module
 from typing import Any
 
 import AppKit
 import HIServices
+import objc
 import Quartz
 
 from mspacbot.core.arrays import Box
 from mspacbot.devices.desktop import Desktop, Obstacle, Window, overlap
 
 _SETTINGS = "System Settings > Privacy & Security"
+_PROGRAMS_LAYER, _SCREEN_SAVER_LAYER = 0, 1000
+"""Menus and notifications lie between the two, and the pointer above both."""
 
 
 class MacDesktop(Desktop):
-    """Boxes are in points from the main display's top left corner, and include the title bar."""
+    """Boxes are in points from the main display's top left corner, and include the title bar.
+
+    No event loop drains what Cocoa hands out, so each question has an autorelease pool.
+    """
+
+    capture_budget_ms = 20.0  # A capture waits for the screen's refresh.
 
     def windows(self) -> list[Window]:
-        """Layer 0 holds programs' windows; the Dock and the menu bar lie above it."""
-        listed = Quartz.CGWindowListCopyWindowInfo(
-            Quartz.kCGWindowListOptionOnScreenOnly, Quartz.kCGNullWindowID
-        )
-        return [
-            _describe(info)
-            for info in listed
-            if info["kCGWindowLayer"] == 0 and info["kCGWindowAlpha"] > 0
-        ]
+        return [window for window, layer in _stack() if layer == _PROGRAMS_LAYER]
 
     def activate(self, window: Window) -> None:
-        program = AppKit.NSRunningApplication.runningApplicationWithProcessIdentifier_(window.pid)
-        if program is not None:
-            program.activateWithOptions_(AppKit.NSApplicationActivateIgnoringOtherApps)
+        # Since macOS 14, only Accessibility lets one program bring another to the front.
+        with objc.autorelease_pool():
+            program = HIServices.AXUIElementCreateApplication(window.pid)
+            HIServices.AXUIElementSetAttributeValue(program, "AXFrontmost", True)
 
     def box(self, window: Window) -> Box | None:
-        listed = Quartz.CGWindowListCopyWindowInfo(
-            Quartz.kCGWindowListOptionIncludingWindow, window.id
-        )
-        return _describe(listed[0]).box if listed else None
+        with objc.autorelease_pool():
+            option = Quartz.kCGWindowListOptionIncludingWindow
+            listed = Quartz.CGWindowListCopyWindowInfo(option, window.id)
+            return _describe(listed[0]).box if listed else None
 
     def has_focus(self, window: Window) -> bool:
-        workspace = AppKit.NSWorkspace.sharedWorkspace()
-        # The workspace learns of a change only while the run loop turns.
-        AppKit.NSRunLoop.currentRunLoop().runUntilDate_(AppKit.NSDate.date())
-        front = workspace.frontmostApplication()
-        if front is None or front.processIdentifier() != window.pid:
-            return False
+        with objc.autorelease_pool():
+            workspace = AppKit.NSWorkspace.sharedWorkspace()
+            # The workspace learns of a change only while the run loop turns.
+            AppKit.NSRunLoop.currentRunLoop().runUntilDate_(AppKit.NSDate.date())
+            front = workspace.frontmostApplication()
+            if front is None or front.processIdentifier() != window.pid:
+                return False
         return next((w.id for w in self.windows() if w.pid == window.pid), None) == window.id
 
     def obstacle(self, window: Window, area: Box) -> Obstacle | None:
-        stack = self.windows()
-        ids = [other.id for other in stack]
+        stack = _stack()
+        ids = [other.id for other, _ in stack]
         if window.id not in ids:
             return Obstacle.CLOSED if self.box(window) is None else Obstacle.HIDDEN
         if not self.has_focus(window):
             return Obstacle.UNFOCUSED
-        above = stack[: ids.index(window.id)]
-        return Obstacle.COVERED if any(overlap(other.box, area) for other in above) else None
+        for other, layer in stack[: ids.index(window.id)]:
+            # The Dock and other overlays keep a clear window as large as a monitor.
+            is_overlay = layer != _PROGRAMS_LAYER and other.box in self.screen.monitors
+            if overlap(other.box, area) and not is_overlay:
+                return Obstacle.COVERED
+        return None
+
+    def key_code(self, key: Any) -> object | None:
+        return self._letters.get(key.char) if key.vk is None else int(key.vk)
+
+    def keys_down(self, codes: Collection[Any]) -> set[object]:
+        source = Quartz.kCGEventSourceStateCombinedSessionState
+        return {code for code in codes if Quartz.CGEventSourceKeyState(source, code)}
 
     def missing_permissions(self) -> list[str]:
         granted = {
@@ -68,13 +84,29 @@ class MacDesktop(Desktop):
             if not is_granted
         ]
 
+    @cached_property
+    def _letters(self) -> dict[str, int]:
+        """Only the main thread may ask for the layout. Keys that are heard have their codes."""
+        return dict(import_module("pynput._util.darwin").get_unicode_to_keycode_map())
+
+
+def _stack() -> list[tuple[Window, int]]:
+    """What shows, the topmost first, with its layer."""
+    with objc.autorelease_pool():
+        option = Quartz.kCGWindowListOptionOnScreenOnly
+        return [
+            (_describe(info), int(info["kCGWindowLayer"]))
+            for info in Quartz.CGWindowListCopyWindowInfo(option, Quartz.kCGNullWindowID) or ()
+            if info["kCGWindowAlpha"] > 0 and info["kCGWindowLayer"] <= _SCREEN_SAVER_LAYER
+        ]
+
 
 def _describe(info: Any) -> Window:
     bounds = info["kCGWindowBounds"]
     return Window(
-        id=info["kCGWindowNumber"],
-        title=info.get("kCGWindowName") or "",
+        id=int(info["kCGWindowNumber"]),
+        title=str(info.get("kCGWindowName") or ""),
         box=Box(*(int(bounds[side]) for side in ("X", "Y", "Width", "Height"))),
-        pid=info["kCGWindowOwnerPID"],
-        program=info.get("kCGWindowOwnerName") or "",
+        pid=int(info["kCGWindowOwnerPID"]),
+        program=str(info.get("kCGWindowOwnerName") or ""),
     )

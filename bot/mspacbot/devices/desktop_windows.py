@@ -1,68 +1,120 @@
-"""Microsoft Windows, through pywinctl."""
+"""Microsoft Windows, through pywin32."""
 
-from importlib import import_module
+import ctypes
+from collections.abc import Collection, Iterator
+from contextlib import suppress
 from itertools import product
 from typing import Any
 
-from mspacbot.core.arrays import Box
-from mspacbot.devices.desktop import Desktop, Obstacle, Window
+import pywintypes
+import win32api
+import win32con
+import win32gui
+import win32process
 
+from mspacbot.core.arrays import Box
+from mspacbot.devices.desktop import Desktop, Obstacle, Window, overlap
+
+_dwmapi = ctypes.LibraryLoader(ctypes.CDLL).dwmapi  # pywin32 lacks it.
+_DWMWA_EXTENDED_FRAME_BOUNDS, _DWMWA_CLOAKED = 9, 14
+_CLICK_THROUGH = win32con.WS_EX_LAYERED | win32con.WS_EX_TRANSPARENT
+"""The style of the invisible overlays that graphics drivers keep over the whole screen."""
 _PROBES = (0.02, 0.26, 0.5, 0.74, 0.98)
-"""Where, across and down the game, to ask which window shows. Unlike the stacking order, this
-passes over invisible overlays and the windows of other virtual desktops."""
+"""Where, across and down the game, to ask which window shows. The Start menu and notifications
+are in no program's stacking order."""
+_IS_DOWN = 0x8000
 
 
 class WindowsDesktop(Desktop):
+    """A call that names a window raises once that has closed, which it may at any moment."""
+
+    capture_budget_ms = 20.0  # A capture waits for the screen's refresh.
+
     def __init__(self) -> None:
-        # A process sets its DPI awareness once. mss asks for it per monitor, which makes window
-        # coordinates real pixels everywhere; importing pywinctl first would fix the main one's.
-        _ = self.screen
-        self._pywinctl = import_module("pywinctl")
+        _ = self.screen  # mss sets the DPI awareness that makes all coordinates real pixels.
 
     def windows(self) -> list[Window]:
-        return [
-            Window(native.getHandle(), native.title, _inside(native), native.getPID())
-            for native in self._pywinctl.getAllWindows()
-            if native.title and not native.getParent()  # pywinctl lists buttons and panes too.
-        ]
+        handles: list[int] = []
+        win32gui.EnumWindows(lambda handle, _: handles.append(handle), None)
+        found = []
+        for handle in handles:
+            with suppress(pywintypes.error):
+                if win32gui.IsWindowVisible(handle) and (title := win32gui.GetWindowText(handle)):
+                    _, pid = win32process.GetWindowThreadProcessId(handle)
+                    kind = win32gui.GetClassName(handle) or ""
+                    found.append(
+                        Window(handle, title, _inside(handle), pid, kind, _is_shown(handle))
+                    )
+        return found
 
     def activate(self, window: Window) -> None:
-        native = self._pywinctl.Window(window.id)
-        if native.isMinimized:
-            native.restore()
-        native.activate()
+        with suppress(pywintypes.error):  # Also if Windows keeps the focus where it is.
+            if win32gui.IsIconic(window.id):
+                win32gui.ShowWindow(window.id, win32con.SW_RESTORE)
+            win32gui.SetForegroundWindow(window.id)
 
     def box(self, window: Window) -> Box | None:
-        native = self._native(window)
-        return None if native is None else _inside(native)
+        with suppress(pywintypes.error):
+            return _inside(window.id)
+        return None
 
     def has_focus(self, window: Window) -> bool:
-        active = self._pywinctl.getActiveWindow()
-        return active is not None and active.getHandle() == window.id
+        return win32gui.GetForegroundWindow() == window.id and _is_shown(window.id)
 
     def obstacle(self, window: Window, area: Box) -> Obstacle | None:
-        native = self._native(window)
-        if native is None:
+        if not win32gui.IsWindow(window.id):
             return Obstacle.CLOSED
-        if native.isMinimized:
+        if not _is_shown(window.id):
             return Obstacle.HIDDEN
         if not self.has_focus(window):
             return Obstacle.UNFOCUSED
-        for across, down in product(_PROBES, _PROBES):
-            x, y = area.left + int(across * area.width), area.top + int(down * area.height)
-            top = self._pywinctl.getTopWindowAt(x, y)
-            if top is not None and top.getHandle() != window.id:
-                return Obstacle.COVERED
-        return None
+        with suppress(pywintypes.error):
+            if not any(_covering(window.id, area)):
+                return None
+        return Obstacle.COVERED
 
-    def _native(self, window: Window) -> Any:
-        try:
-            native = self._pywinctl.Window(window.id)
-        except import_module("pywintypes").error:  # It asks a dead handle for its parent.
-            return None
-        return native if native.isAlive else None
+    def key_code(self, key: Any) -> object | None:
+        code: int = key.vk or win32api.VkKeyScan(key.char or "\0")
+        return None if code < 0 else code & 0xFF
+
+    def keys_down(self, codes: Collection[Any]) -> set[object]:
+        return {code for code in codes if win32api.GetAsyncKeyState(code) & _IS_DOWN}
 
 
-def _inside(native: Any) -> Box:
-    left, top, right, bottom = native.getClientFrame()
+def _covering(handle: int, area: Box) -> Iterator[int]:
+    above = handle
+    while above := win32gui.GetWindow(above, win32con.GW_HWNDPREV):
+        if _is_shown(above) and overlap(_outline(above), area):
+            style = win32gui.GetWindowLong(above, win32con.GWL_EXSTYLE)
+            if style & _CLICK_THROUGH != _CLICK_THROUGH:
+                yield above
+    for across, down in product(_PROBES, _PROBES):
+        point = area.left + int(across * area.width), area.top + int(down * area.height)
+        top = win32gui.WindowFromPoint(point)
+        if top and top != handle and not win32gui.IsChild(handle, top):
+            yield top
+
+
+def _is_shown(handle: int) -> bool:
+    """A cloaked window counts as visible, but is on another virtual desktop or suspended."""
+    if not win32gui.IsWindowVisible(handle) or win32gui.IsIconic(handle):
+        return False
+    return not any(_dwm_attribute(handle, _DWMWA_CLOAKED, 1) or ())
+
+
+def _inside(handle: int) -> Box:
+    *_, width, height = win32gui.GetClientRect(handle)
+    return Box(*win32gui.ClientToScreen(handle, (0, 0)), width, height)
+
+
+def _outline(handle: int) -> Box:
+    """GetWindowRect counts the invisible border by which a window is resized."""
+    sides = _dwm_attribute(handle, _DWMWA_EXTENDED_FRAME_BOUNDS, 4)
+    left, top, right, bottom = sides or win32gui.GetWindowRect(handle)
     return Box(left, top, right - left, bottom - top)
+
+
+def _dwm_attribute(handle: int, attribute: int, count: int) -> list[int] | None:
+    values = (ctypes.c_int32 * count)()
+    failure = _dwmapi.DwmGetWindowAttribute(ctypes.c_void_p(handle), attribute, values, 4 * count)
+    return None if failure else list(values)

@@ -134,6 +134,10 @@ class X11Desktop(Desktop):
         # By the key and not its letter, which changes with Shift and with the language.
         return self._display.keysym_to_keycode(key.vk or ord(key.char or "\0")) or None
 
+    def keys_down(self, codes: Collection[Any]) -> set[object]:
+        keymap = self._display.query_keymap()
+        return {code for code in codes if keymap[code // 8] >> code % 8 & 1}
+
     def withhold(self, window: Window, codes: Collection[Any]) -> None:
         self._grabber = self._grabber or _connect()
         self._grabber.set_error_handler(lambda *_: None)

@@ -46,14 +46,17 @@ def _stick() -> Joystick:
     return _STICKS[frozenset(direction for direction in held if direction.opposite not in held)]
 
 
-def _end_with_the_parent() -> None:
-    os.read(sys.stdin.fileno(), 1)
+def _end_with_the_parent(pipe: int) -> None:
+    os.read(pipe, 1)
     os._exit(0)
 
 
 if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to answer.
     loaded = Console(seed=int(sys.argv[2]))
-    if os.read(sys.stdin.fileno(), 1):
-        threading.Thread(target=_end_with_the_parent, daemon=True).start()
+    # On Windows, a library that loads while a thread waits on standard input hangs.
+    from_parent = os.dup(0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    if os.read(from_parent, 1):
+        threading.Thread(target=_end_with_the_parent, args=(from_parent,), daemon=True).start()
         show(loaded, title=sys.argv[1])

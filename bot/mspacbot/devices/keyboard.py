@@ -10,6 +10,7 @@ import threading
 import time
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
+from importlib import import_module
 from typing import Any, Self
 
 from mspacbot.core.errors import InputError
@@ -18,6 +19,8 @@ from mspacbot.devices.desktop import Desktop, Window
 _LAPSE_SECONDS = 1.0
 _WINDOWS_KEY_DOWN = (0x100, 0x104)
 """WM_KEYDOWN and WM_SYSKEYDOWN."""
+_MACOS_KEY_EVENTS = 1 << 10 | 1 << 11
+"""kCGEventKeyDown and kCGEventKeyUp."""
 
 
 class Keyboard:
@@ -98,6 +101,12 @@ class Hotkeys:
         from pynput.keyboard import Listener
 
         class QuietListener(Listener):
+            if Listener.__module__.endswith("darwin"):
+                # pynput's own loop asks for the layout, and reads media keys through AppKit.
+                # Off the main thread macOS aborts the process for either, and we need neither.
+                _EVENTS = _MACOS_KEY_EVENTS
+                _run = import_module("pynput._util.darwin").ListenerMixin._run
+
             def run(self) -> None:
                 try:
                     super().run()

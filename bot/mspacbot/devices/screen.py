@@ -35,9 +35,12 @@ class Screen:
 
     def grab(self, box: Box) -> Raw:
         try:
-            return self._mss.grab(box._asdict()).raw
+            shot = self._mss.grab(box._asdict())
         except mss.ScreenShotError as error:
             raise _failure(error) from error
+        if tuple(shot.size) != (box.width, box.height):  # macOS, while the monitors change.
+            raise _failure("it came in another size")
+        return shot.raw
 
     def close(self) -> None:
         self._mss.close()
@@ -49,6 +52,6 @@ def view_as_rgb(raw: Raw, box: Box) -> Rgb:
     return bgra[..., 2::-1]
 
 
-def _failure(error: Exception) -> CaptureError:
+def _failure(error: Exception | str) -> CaptureError:
     reason = str(error).partition("\n")[0]
     return CaptureError(f"The screen cannot be captured ({reason}). Run `mspacbot doctor`.")

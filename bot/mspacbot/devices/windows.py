@@ -17,7 +17,8 @@ _WAYLAND_ADVICE = (
     " `mspacbot play --emulator stella` (or mame, or retroarch)"
 )
 _TERMINAL_PROGRAMS = re.compile(
-    r"term|[ck]onsole|kitty|alacritty|rxvt|tilix|ghostty|ptyxis|guake|yakuake|^st(-|$)", re.I
+    r"term|[ck]onsole|kitty|alacritty|rxvt|tilix|ghostty|ptyxis|guake|yakuake|cascadia|^st(-|$)",
+    re.I,
 )
 
 

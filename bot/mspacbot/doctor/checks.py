@@ -26,8 +26,6 @@ from mspacbot.recording.store import recordings_folder
 from mspacbot.vision.lens import Lens
 from mspacbot.vision.profiles import list_profiles, load_profile
 
-_CAPTURE_BUDGET_MS = 8.0
-"""Half a frame."""
 _OPENCV_BUILDS = (
     "opencv-contrib-python",
     "opencv-python",
@@ -81,16 +79,16 @@ def _examine_window(desktop: Desktop) -> Iterator[Diagnosis]:
     with exiting_on_signals(), Probe(desktop) as probe:
         checks: tuple[Callable[[], str], ...] = (
             probe.check_capture,
-            partial(_capture_speed, probe),
+            partial(_capture_speed, probe, desktop.capture_budget_ms),
             probe.check_keys,
             probe.check_hotkeys,
         )
         yield from map(_check, _WINDOW_CHECKS, checks)
 
 
-def _capture_speed(probe: Probe) -> str:
+def _capture_speed(probe: Probe, budget_ms: float) -> str:
     milliseconds = 1000 * statistics.median(probe.time_capture() for _ in range(30))
-    if milliseconds > _CAPTURE_BUDGET_MS:
+    if milliseconds > budget_ms:
         raise MspacbotError(
             f"A capture takes {milliseconds:.0f} ms, so frames will be missed. Run mspacbot on the"
             " machine that has the display, close busy programs, and keep the game's window small."

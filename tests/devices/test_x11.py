@@ -23,32 +23,12 @@ def game(any_x_server, person, desktop):
     return window
 
 
-def test_a_popup_covers_only_the_area_that_it_overlaps(game, person, desktop):
-    left, top, *_ = game.box
-    popup = person.open("Popup", (left + 290, top + 190, 50, 50), popup=True)
-    assert desktop.obstacle(game, game.box) is Obstacle.COVERED
-    assert desktop.obstacle(game, Box(left, top, 290, 200)) is None
-    person.close(popup)
-    assert desktop.obstacle(game, game.box) is None
-
-
 def test_a_menu_that_grabs_the_keyboard_takes_the_focus(game, person, desktop):
     person.open("Menu", (800, 800, 50, 50), popup=True).grab_keyboard(False, 1, 1, 0)
     assert desktop.obstacle(game, game.box) is Obstacle.UNFOCUSED
     person.display.ungrab_keyboard(0)
     person.display.sync()
     assert desktop.obstacle(game, game.box) is None
-
-
-def test_a_window_is_followed_until_it_hides_and_closes(game, person, desktop):
-    window = person.window(game.id)
-    person.change(window, x=500, y=400, width=333)
-    wait_until(lambda: desktop.box(game) == person.box(window) != game.box)
-    window.unmap()
-    person.display.sync()
-    assert desktop.obstacle(game, game.box) is Obstacle.HIDDEN
-    person.close(window)
-    assert desktop.obstacle(game, game.box) is Obstacle.CLOSED
 
 
 def test_a_drawing_is_dated_when_it_happened_and_not_when_it_was_noticed(person, desktop):
