@@ -17,7 +17,7 @@ import numpy as np
 from mspacbot.devices.files import read_images
 from mspacbot.editions.scoring import FRUITS
 from mspacbot.vision.arcade.art import CENTRE_X, CENTRE_Y, SIZE, remake_art
-from mspacbot.vision.arcade.panel import DIGIT_HEIGHT, DIGIT_WIDTH
+from mspacbot.vision.arcade.numbers import DIGIT_HEIGHT, DIGIT_WIDTH
 from mspacbot.vision.profiles import shipped_folder
 
 FOLDER = shipped_folder() / "remake" / "templates"

@@ -124,18 +124,23 @@ class Blur(_Table):
 MOST_SHIFT = 4
 Shift = Annotated[int, Field(ge=-MOST_SHIFT, le=MOST_SHIFT)]
 Column = Annotated[int, Field(ge=0, le=224)]
+Row = Annotated[int, Field(ge=0, le=288)]
+GlyphText = Annotated[str, Field(pattern="^[0-9a-f]{120}$")]
+"""12 rows of 10 pixels, each a hexadecimal digit of brightness."""
 
 
 class ArtSettings(_Table):
     """Where an arcade program draws its panel, and its quirks. In the picture's pixels."""
 
     score: tuple[Annotated[int, Field(ge=8, le=214)], Annotated[int, Field(ge=2, le=278)]]
-    """The top left of the last digit."""
+    """The top left of the last digit, for a score that has no label and has not yet risen."""
     lives: tuple[Column, Column]
     fruits: tuple[Column, Column]
     """From left to right, below the maze."""
-    may_slip: bool = False
-    """Whether walls and pills may be drawn a pixel right of and below all else."""
+    score_places: tuple[tuple[Column, Row], ...] = ()
+    """A point in each number that was seen to rise as she ate."""
+    digits: tuple[()] | Annotated[tuple[GlyphText, ...], Field(min_length=10, max_length=10)] = ()
+    """The program's own, from 0 to 9, if they are unlike most."""
     player_shift: tuple[Shift, Shift] = (0, 0)
     ghost_shift: tuple[Shift, Shift] = (0, 0)
     """Right and down from the place in the maze to where the sprite is drawn."""

@@ -27,12 +27,16 @@ MOST_POINTS_AT_ONCE = 10_000
 """Bananas and four ghosts make 8,000."""
 MOST_POINTS_A_SECOND = 1000
 """The best level gives about 25,000 points, and takes over 30 seconds."""
+MOST_BONUS_POINTS = 20_000
+"""Some programs give points for the end of a level, or for the time that it took."""
 MOST_PILLS_A_SECOND = 12
 """She eats 9 a second on the arcade's fastest levels."""
 FEWEST_PILLS = 150
 """In a fresh maze, of the eight that the editions have."""
 HIDDEN_PILLS = 20
 """The most by which sprites, or a blurred picture, put the count of pills out."""
+SHORT_ROLLOVER = 100_000
+"""Where a program's counter has five digits."""
 NEAR_POINTS = 100_000
 """Two readings of the counter that lie closer than this are taken to share their millions."""
 OPENING_SECONDS, OPENING_POINTS_A_SECOND = 4, 200
@@ -79,6 +83,7 @@ class Scorekeeper:
     has_maze_changed: bool = False
     """Whether the first of those had other pills too, and not only another score."""
     other_level_pictures: int = 0
+    has_short_counter: bool = False
 
     def read(self, shown: Shown) -> Standing:
         if shown.phase is Phase.GAME_OVER:
@@ -87,7 +92,7 @@ class Scorekeeper:
         if shown.pills is None or (shown.score is None and self.odd_pictures):
             return Standing(self.score, self.level)
         if not self.recent or (self.score is None and shown.score is not None):
-            return self._start_from(shown, shown.score, self.level or shown.level)
+            return self._start_from(shown, shown.score, self.level or _first_level(shown))
         score = self._score_by_play(shown)
         ended = [] if score is None else self._levels_ended(shown, score)
         # A level's end that was not seen may be a misread, unless there was a pause to hide it.
@@ -113,10 +118,16 @@ class Scorekeeper:
             return self.score or 0
         # From the lowest of late, so that a digit that was misread for a moment is taken back.
         time, settled = min(self.recent, key=lambda entry: entry[1])
-        gain = (shown.score - settled) % ROLLOVER
         most = MOST_POINTS_AT_ONCE + MOST_POINTS_A_SECOND * max(shown.time - time, 0.0)
-        if shown.score % ROLLOVER < settled % ROLLOVER:
+        gain = (shown.score - settled) % ROLLOVER
+        short_gain = (shown.score - settled) % SHORT_ROLLOVER
+        wraps_early = shown.score < settled < SHORT_ROLLOVER and short_gain <= MOST_POINTS_AT_ONCE
+        if wraps_early or self.has_short_counter:
+            gain, most = short_gain, min(most, SHORT_ROLLOVER / 2)
+        elif shown.score % ROLLOVER < settled % ROLLOVER:
             most = min(most, NEAR_POINTS)
+        elif Phase.LEVEL_CLEAR is shown.phase or self.is_cleared:
+            most += MOST_BONUS_POINTS
         is_restart = shown.score == 0 and self._is_fresh(shown)
         return None if gain > (0 if is_restart or self.has_ended else most) else settled + gain
 
@@ -133,7 +144,8 @@ class Scorekeeper:
         most = min(gain / PILL_POINTS, self._seconds_to(shown) * MOST_PILLS_A_SECOND)
         of_next = max(FEWEST_PILLS - pills, 0)
         if is_next:
-            eaten = {int(score != self.level_began_at): 0, 2: FEWEST_PILLS + of_next}
+            was_played = shown.score is None or score != self.level_began_at
+            eaten = {int(was_played): 0, 2: FEWEST_PILLS + of_next}
         else:
             eaten = {0: self.pills - pills} if shown.maze == self.maze else {}
             of_this = (FEWEST_PILLS - HIDDEN_PILLS) * PILL_POINTS
@@ -144,15 +156,21 @@ class Scorekeeper:
     def _play_on(self, shown: Shown, score: int, ended: list[int]) -> Standing:
         if ended != [0]:
             self.level = self.level + 1 if self.level and ended == [1] else None
-            self.level_began_at, self.is_cleared = score, False
+            self.level_began_at, self.is_cleared, self.recent = score, False, []
+        if shown.score is not None and (self.score or 0) < SHORT_ROLLOVER:
+            self.has_short_counter = shown.score < SHORT_ROLLOVER <= score
         self._believe(shown, self.score if shown.score is None else score)
         if not self.is_cleared:
             self._check_level(shown.level)
         return Standing(self.score, self.level)
 
     def _check_level(self, shown: int | None) -> None:
-        """The fruits tell the level until there is one of each. From then on a count is surer."""
-        is_other = shown not in (None, self.level) and (self.level or 0) < len(FRUITS)
+        """The fruits tell the level until there is one of each. From then on a count is surer
+        than they are, though not than a level that is written out."""
+        is_told = (self.level or 0) < len(FRUITS) or (shown or 0) >= len(FRUITS)
+        # A program may show the present level's fruit alone.
+        is_lone = shown == 1 and (self.level_began_at or 0) >= FEWEST_PILLS * PILL_POINTS
+        is_other = shown not in (None, self.level) and is_told and not is_lone
         self.other_level_pictures = self.other_level_pictures + 1 if is_other else 0
         if self.level is None or self.other_level_pictures >= STEADY_PICTURES:
             self.level = shown
@@ -211,11 +229,17 @@ class Scorekeeper:
 
     def _believe(self, shown: Shown, score: int | None) -> None:
         self.recent = [*self.recent[1 - STEADY_PICTURES :], (shown.time, score or 0)]
-        stays_cleared = self.is_cleared and score == self.score != self.level_began_at
+        stays_cleared = self.is_cleared and score == self.score
+        stays_cleared &= score is None or score != self.level_began_at
         self.is_cleared = shown.phase is Phase.LEVEL_CLEAR or stays_cleared
         self.score, self.odd_pictures, self.has_ended = score, 0, False
         if not self.is_cleared or len(self.recent) == 1:
             self.maze, self.pills = shown.maze, shown.pills or 0
+
+
+def _first_level(shown: Shown) -> int | None:
+    is_early = shown.maze == 1 and shown.score is not None
+    return shown.level or (_level_by(shown.score or 0) if is_early else None)
 
 
 def _level_by(score: int) -> int | None:

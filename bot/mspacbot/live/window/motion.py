@@ -16,6 +16,8 @@ _STRIDE_PIXELS = 2, 16
 """Less is the jitter of a reading. More is another picture, not a ghost that walks."""
 _OUT_OF_PLAY_SHARE = 0.2
 """Deaths and ready screens hold still for seconds, so their time counts this much."""
+_LAST_DEATH_SHARE = 0.15
+"""A game with no last words is known to be over only after 8.5 s of this."""
 
 
 class Motion:
@@ -45,6 +47,8 @@ class Motion:
         self.is_animated = self._picture is None or not np.array_equal(step.frame, self._picture)
         if state.maze is not None:
             share = 1.0 if state.phase in (Phase.PLAY, Phase.PAUSE) else _OUT_OF_PLAY_SHARE
+            if state.phase is Phase.DYING and not state.lives:
+                share = _LAST_DEATH_SHARE
             self._still_seconds += share * min(state.time - self._time, _STILL_SECONDS / 4)
         if state.phase is not Phase.READY:
             self._runs_until = min(self._runs_until, state.time + _STILL_SECONDS)

@@ -4,7 +4,7 @@ A sprite that stands clear of all else, and that no template fits, becomes a tem
 tells which way it faces. How far sprites lie off their tracks tells the art's shifts.
 """
 
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Annotated
 
 import cv2
@@ -24,6 +24,7 @@ from mspacbot.vision.arcade.look_tables import pixel_gains
 from mspacbot.vision.arcade.looks import Actor, subject_of
 from mspacbot.vision.arcade.reader import Scene, reading_of, scene_of
 from mspacbot.vision.arcade.reading import Reading
+from mspacbot.vision.arcade.score_learner import ScoreLearner
 from mspacbot.vision.arcade.sprites import Found
 
 _SHIFTS = "player_shift", "ghost_shift"
@@ -58,11 +59,14 @@ class ArtLearner:
         self._votes = [0, 0, 0, 0]
         """For each of the shifts, across and down."""
         self._walkers: list[_Walker] = []
+        self._score = ScoreLearner()
 
     def read(self, picture: Picture) -> Reading | None:
         scene = scene_of(picture, self.art)
         if scene is None:
             return None
+        if (settings := self._score.watch(picture, self.art.settings)) is not self.art.settings:
+            self.art = replace(self.art, settings=settings)
         reading = reading_of(scene, picture, self.art)
         self._walkers = [self._followed(sprite) for sprite in scene.sprites]
         art = self.art
@@ -75,12 +79,18 @@ class ArtLearner:
 
     def save(self) -> Plain:
         walkers = [[kind, x, y, int(way), steps] for kind, x, y, way, steps in self._walkers]
-        return {"art": self.art.to_plain(), "votes": list(self._votes), "walkers": walkers}
+        return {
+            "art": self.art.to_plain(),
+            "votes": list(self._votes),
+            "walkers": walkers,
+            "score": asdict(self._score),
+        }
 
     def restore(self, saved: Plain) -> None:
         self.art = Art.from_plain(saved["art"])
         self._votes = list(checked(tuple[_Votes, _Votes, _Votes, _Votes], saved["votes"]))
         self._walkers = checked(list[_Walker], saved["walkers"])
+        self._score = checked(ScoreLearner, saved["score"])
 
     def _followed(self, sprite: Found) -> _Walker:
         look, x, y, _ = sprite

@@ -1,12 +1,15 @@
-"""Words and numbers in the maze, told by their colour among what no sprite explains."""
+"""Words and numbers in the maze, among what no sprite explains."""
+
+import re
 
 import cv2
 import numpy as np
 
-from mspacbot.core.arrays import Box, Picture, Point
+from mspacbot.core.arrays import Bools, Box, Picture, Point
 from mspacbot.editions.arcade.palette import BRIGHTNESS, HUE_GAPS, Ink
 from mspacbot.vision.arcade.ground import MARGIN
 from mspacbot.vision.arcade.reading import Banner
+from mspacbot.vision.arcade.text import words_in
 
 BANNER_BOX = Box(72, 159, 80, 10)
 PLAYER_BOX = BANNER_BOX._replace(top=111)
@@ -15,7 +18,9 @@ BANNER_INKS = {Banner.READY: Ink.YELLOW, Banner.GAME_OVER: Ink.RED}
 POINTS_SHIFT = 1
 """Measured: pixels by which an eaten ghost's points stand right of her place, and above it."""
 
-_IS_INK = (HUE_GAPS < 75) & (BRIGHTNESS > 0.4)
+_BANNER_LETTERS = {Banner.READY: re.compile("REA"), Banner.GAME_OVER: re.compile("AME|VER")}
+_IS_LIT = BRIGHTNESS > 0.4
+_IS_INK = (HUE_GAPS < 75) & _IS_LIT
 _IS_CYAN = ((HUE_GAPS[Ink.CYAN] < 75) & (BRIGHTNESS > 0.2)).view(np.uint8)
 """However dim: the points are drawn in thin lines."""
 _LEAST_BANNER_PIXELS, _LEAST_BANNER_COLUMNS = 70, 22
@@ -25,15 +30,20 @@ _LEAST_POINTS_PIXELS = 20
 
 
 def find_banner(canvas: Picture) -> Banner | None:
+    """Words that cannot be read are taken to have the machine's colours."""
     left, top, width, height = BANNER_BOX
     strip = canvas[top : top + height, MARGIN + left : MARGIN + left + width]
-    for banner, ink in BANNER_INKS.items():
-        is_ink = _IS_INK[ink].take(strip)
-        if np.count_nonzero(is_ink) >= _LEAST_BANNER_PIXELS and (
-            np.count_nonzero(is_ink.any(axis=0)) >= _LEAST_BANNER_COLUMNS
-        ):
-            return banner
-    return None
+    if not _is_lettering(_IS_LIT.take(strip)):
+        return None
+    text = "".join(word.text for word in words_in(strip))
+    by_letters = (banner for banner, letters in _BANNER_LETTERS.items() if letters.search(text))
+    by_ink = (each for each, ink in BANNER_INKS.items() if _is_lettering(_IS_INK[ink].take(strip)))
+    return next(by_letters, None) or next(by_ink, None)
+
+
+def _is_lettering(is_ink: Bools) -> bool:
+    has_ink = np.count_nonzero(is_ink) >= _LEAST_BANNER_PIXELS
+    return bool(has_ink and np.count_nonzero(is_ink.any(axis=0)) >= _LEAST_BANNER_COLUMNS)
 
 
 def find_ghost_points(canvas: Picture) -> Point | None:

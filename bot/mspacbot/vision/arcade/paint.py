@@ -15,7 +15,7 @@ from mspacbot.vision.arcade.art import CENTRE_X, CENTRE_Y, SIZE, Art, remake_art
 from mspacbot.vision.arcade.ground import MARGIN, PEN_INSIDE, floor_of, tracks_of, widened
 from mspacbot.vision.arcade.lettering import BANNER_BOX, BANNER_INKS, POINTS_SHIFT
 from mspacbot.vision.arcade.looks import Actor, own_looks, remake_looks, subject_of
-from mspacbot.vision.arcade.panel import DIGIT_HEIGHT, DIGIT_WIDTH, MOST_DIGITS
+from mspacbot.vision.arcade.numbers import DIGIT_HEIGHT, DIGIT_WIDTH, MOST_DIGITS
 from mspacbot.vision.arcade.pills import PILL_RADIUS, POWER_PILL_RADIUS, ring
 from mspacbot.vision.arcade.reading import Reading
 

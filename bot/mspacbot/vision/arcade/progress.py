@@ -1,15 +1,32 @@
-"""How the game stands: its phase and lives."""
+"""How the game stands: its phase and lives.
 
-from dataclasses import dataclass
+Lettering helps where there is some. But a program need have no ready screen, no death scene and no
+last words, so each phase is also known by what happens.
+"""
 
-from mspacbot.core.state import Phase
+from dataclasses import dataclass, field
+
+from mspacbot.core.arrays import Box
+from mspacbot.core.state import GhostName, GhostState, Phase
+from mspacbot.editions.arcade.lattice import PEN, START_X, START_Y, TILE
 from mspacbot.editions.arcade.world import OUTSIDE, pixels_to_ghost
 from mspacbot.editions.worlds import GHOSTS, World
 from mspacbot.vision.arcade.reading import Banner, Reading
+from mspacbot.vision.scorekeeper import HIDDEN_PILLS
 
 STILL_FRAMES = 6
 """In play, some ghost moves sooner than this."""
-TOUCH_PIXELS = 16
+TOUCH_PIXELS, CATCH_PIXELS = 16, 9
+"""From a ghost that may have caught her; and from one that surely has, if all stands still."""
+LAST_DEATH_SECONDS, BLANK_SECONDS = 8.0, 3.0
+"""Longer than a death scene, which took up to 6 on a busy computer; and a blank between lives."""
+
+_HOME = Box(PEN.left - TILE, PEN.top - 2 * TILE, PEN.width + 2 * TILE, PEN.height + TILE)
+"""The pen, and the corridor outside its door."""
+_LEAP_PIXELS = 3 * TILE
+_RUNNING = Phase.PLAY, Phase.PAUSE
+
+_Place = tuple[float, float]
 
 
 @dataclass
@@ -17,30 +34,102 @@ class Progress:
     phase: Phase | None = None
     lives: int | None = None
     still_frames: float = 0.0
+    is_caught: bool = False
+    plays_in_white: bool = False
+    """Most walls are white only as they flash."""
+    her: _Place | None = None
+    """Where she was last seen."""
+    has_ghost_abroad: bool = False
+    line_up: list[_Place] = field(default_factory=list)
+    """The sprites outside the pen, from when they were put at their start until one moves."""
+
+    def watch_lives(self, reading: Reading) -> None:
+        if reading.lives is not None or self.lives == 1:  # The last may leave its row empty.
+            before, self.lives = self.lives, reading.lives or 0
+            if before and not self.lives:  # That life is yet to be played.
+                self.still_frames = min(self.still_frames, STILL_FRAMES)
+
+    def phase_at_start(self, reading: Reading, world: World, is_new_maze: bool) -> Phase | None:
+        """`None` unless the sprites stand at their start. Where they were put there in mid-play,
+        the first such picture stands for the death or the end of a level that was not shown."""
+        was_put_back = self._was_put_back(reading)
+        if reading.banner is Banner.READY:
+            self.line_up, self.plays_in_white = [], reading.has_white_walls
+            return Phase.READY
+        if not was_put_back or reading.banner:
+            self.line_up = self.line_up if self.line_up == _line_up(reading) else []
+            return Phase.READY if self.line_up else None
+        self.line_up = _line_up(reading)
+        is_refilled = is_new_maze or reading.pills.sum() > world["pills_left"] + HIDDEN_PILLS
+        if is_refilled and self.phase in (*_RUNNING, Phase.DYING):
+            return Phase.LEVEL_CLEAR
+        return Phase.DYING if self.phase in _RUNNING else Phase.READY
 
     def watch_play(self, reading: Reading, world: World, still_frames: float) -> None:
         """`still_frames` is 0 if a sprite has moved since the last picture."""
         has_moved = not still_frames and bool(reading.ghosts)
         self.still_frames = 0.0 if has_moved else self.still_frames + max(still_frames, 1.0)
-        is_frozen = self.still_frames > STILL_FRAMES
+        self.plays_in_white = reading.has_white_walls if has_moved else self.plays_in_white
+        danger = _pixels_to_danger(world) if reading.ghosts else 0
+        self.is_caught = danger <= CATCH_PIXELS
+        is_last_life = self.is_caught and not self.lives and self.phase is not Phase.LEVEL_CLEAR
+        is_long_still = self.still_frames > LAST_DEATH_SECONDS * world.rules.frames_per_second
         has_pills = world["pills_left"] or reading.pills.any() or reading.power_pills.any()
+        is_flashing = reading.has_white_walls and not self.plays_in_white
         stays_clear = self.phase is Phase.LEVEL_CLEAR and not has_moved
-        if reading.banner is Banner.GAME_OVER:
+        if reading.banner is Banner.GAME_OVER or (is_last_life and is_long_still):
             self.phase = Phase.GAME_OVER
-        elif reading.has_white_walls or not has_pills or stays_clear:
+        elif is_flashing or not has_pills or stays_clear:
             self.phase = Phase.LEVEL_CLEAR
         elif world["pause_frames"]:
             self.phase, self.still_frames = Phase.PAUSE, 0.0
-        elif is_frozen and (not reading.ghosts or _is_touched(world)):
+        elif self.phase is Phase.GAME_OVER and not has_moved:
+            pass  # Its words may blink.
+        elif self.still_frames > STILL_FRAMES and danger <= TOUCH_PIXELS:
             self.phase = Phase.DYING
-        elif self.phase not in (Phase.DYING, Phase.GAME_OVER) or has_moved:
+        elif self.phase is not Phase.DYING or has_moved:
             self.phase = Phase.PLAY if reading.ghosts or self.phase else None
 
+    def phase_without_maze(self, seconds: float) -> Phase | None:
+        """An intermission after a level, or a title after the last life; otherwise a menu."""
+        is_dying, is_long = self.phase is Phase.DYING, seconds > BLANK_SECONDS
+        was_caught = is_dying or (self.is_caught and self.phase in _RUNNING)
+        is_over = (is_dying and self.lives == 0) or (was_caught and is_long and not self.lives)
+        if self.phase is None or is_over:
+            self.phase = Phase.GAME_OVER
+        return self.phase if self.phase in (Phase.LEVEL_CLEAR, Phase.GAME_OVER) else None
 
-def _is_touched(world: World) -> bool:
-    """Whether a deadly ghost is near enough to have caught her."""
-    return any(
-        pixels_to_ghost(world, ghost, world.x, world.y) <= TOUCH_PIXELS
-        for ghost in range(GHOSTS)
-        if world.mode[ghost] == OUTSIDE and not world.edible[ghost]
-    )
+    def _was_put_back(self, reading: Reading) -> bool:
+        """She may pass her start while the ghosts are home, so one of them must have leapt."""
+        her, ghosts = reading.player, reading.ghosts
+        has_leapt = self.has_ghost_abroad and len(ghosts) == len(GhostName)
+        if her and self.her:
+            has_leapt |= _apart(self.her, (her.x, her.y)) > _LEAP_PIXELS
+        self.her = (her.x, her.y) if her else self.her
+        abroad = [_apart(_nearest_home(*ghost[1:3]), ghost[1:3]) for ghost in ghosts]
+        self.has_ghost_abroad = max(abroad) > _LEAP_PIXELS if ghosts else self.has_ghost_abroad
+        are_home = bool(ghosts) and not any(abroad)
+        are_home &= all(ghost.state is GhostState.NORMAL for ghost in ghosts)
+        is_at_start = her is not None and _apart((her.x, her.y), (START_X, START_Y)) <= 2 * TILE
+        return has_leapt and are_home and is_at_start
+
+
+def _line_up(reading: Reading) -> list[_Place]:
+    """Ghosts may bob in the pen before play begins."""
+    sprites = filter(None, (reading.player, *reading.ghosts))
+    return sorted((each.x, each.y) for each in sprites if not PEN.contains(each.x, each.y))
+
+
+def _nearest_home(x: float, y: float) -> _Place:
+    left, top, width, height = _HOME
+    return min(max(x, left), left + width), min(max(y, top), top + height)
+
+
+def _apart(one: _Place, other: _Place) -> float:
+    return abs(one[0] - other[0]) + abs(one[1] - other[1])
+
+
+def _pixels_to_danger(world: World) -> float:
+    deadly = [g for g in range(GHOSTS) if world.mode[g] == OUTSIDE and not world.edible[g]]
+    gaps = (pixels_to_ghost(world, ghost, world.x, world.y) for ghost in deadly)
+    return min(gaps, default=float("inf"))

@@ -17,7 +17,8 @@ from mspacbot.vision.arcade.ground import HIDDEN, MARGIN, Ground, canvas_of, gro
 from mspacbot.vision.arcade.landmarks import shows_a_maze
 from mspacbot.vision.arcade.lettering import BANNER_BOX, find_banner, find_ghost_points
 from mspacbot.vision.arcade.looks import Actor
-from mspacbot.vision.arcade.panel import count_fruits, count_lives, read_score, read_slip
+from mspacbot.vision.arcade.numbers import read_panel
+from mspacbot.vision.arcade.panel import count_icons
 from mspacbot.vision.arcade.pills import find_pills, hide_power_pills
 from mspacbot.vision.arcade.reading import Reading
 from mspacbot.vision.arcade.sprites import Found, find_sprites
@@ -83,6 +84,7 @@ def reading_of(scene: Scene, picture: Picture, art: Art) -> Reading:
     points = None if player or banner else find_ghost_points(scene.canvas)
     right, down = art.settings.player_shift
     is_doubtful = scene.unexplained_pixels > _MOST_UNEXPLAINED_PIXELS and not (banner or points)
+    panel = read_panel(picture, art.settings)
     return Reading(
         maze,
         on_nodes(maze, pills),
@@ -90,13 +92,13 @@ def reading_of(scene: Scene, picture: Picture, art: Art) -> Reading:
         player,
         ghosts,
         fruit,
-        read_score(picture, read_slip(picture, art), art),
-        count_lives(picture, art),
-        count_fruits(picture, art),
+        panel.score(art.settings),
+        *count_icons(picture),
         banner,
         points and Point(points.x - right, points.y - down),
         bool(HUE_GAPS[Ink.WHITE, scene.wall_colours.fill] < _WHITE_GAP),
         is_doubtful,
+        panel.level,
     )
 
 

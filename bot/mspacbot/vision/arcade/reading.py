@@ -39,3 +39,5 @@ class Reading(NamedTuple):
     """They flash when a level is cleared."""
     has_strange_pixels: bool = False
     """Whether something the size of a sprite lies in the maze, and is like none."""
+    level: int | None = None
+    """If it is written as a number."""

@@ -42,7 +42,7 @@ from mspacbot.vision.arcade.measure.summary import start_from, summarise
 from mspacbot.vision.arcade.measure.tallies import new_measures
 from mspacbot.vision.arcade.pill_tracker import check_pills
 from mspacbot.vision.arcade.progress import Progress
-from mspacbot.vision.arcade.reading import Banner, Reading
+from mspacbot.vision.arcade.reading import Reading
 from mspacbot.vision.arcade.report import NEVER_SEEN, ghosts_of, player_of
 from mspacbot.vision.arcade.timing import HISTORY
 from mspacbot.vision.lag import remember_stick
@@ -92,7 +92,7 @@ class Tracker(BaseTracker):
         frames, is_believed = self._take(time, reading.maze if reading else None)
         progress = self._progress
         if reading and is_believed:
-            progress.lives = progress.lives if reading.lives is None else reading.lives
+            progress.watch_lives(reading)
             if self._keeper.level is None:  # A first picture's sprites are judged by its level.
                 self._keeper.level = _level_shown(reading)
         else:
@@ -104,9 +104,10 @@ class Tracker(BaseTracker):
         sprites, played = sprites_of(reading), 0
         by_clock = min(max(frames, 0.0), float(MOST_ELAPSED_FRAMES))
         is_lost = self._is_lost(reading.maze, frames)
-        if reading.banner is Banner.READY:
+        if phase := progress.phase_at_start(reading, self._world, reading.maze is not self._maze):
             self._get_ready(reading, sprites)
             remember_stick(self._history["sticks"], held.value, round(by_clock))
+            progress.phase = phase
         else:
             if is_lost:
                 self._join(reading)
@@ -226,12 +227,9 @@ class Tracker(BaseTracker):
         }
 
     def _without_maze(self, time: float, held: Joystick) -> GameState:
-        """An intermission after a level; otherwise a menu or a title."""
-        progress, self._maze = self._progress, None
-        if progress.phase is None or (progress.phase is Phase.DYING and not progress.lives):
-            progress.phase = Phase.GAME_OVER
-        is_known = progress.phase in (Phase.LEVEL_CLEAR, Phase.GAME_OVER)
-        return self._state(Shown(time, progress.phase if is_known else None), held)
+        self._maze = None
+        phase = self._progress.phase_without_maze(self._blind_frames / self._frames_per_second)
+        return self._state(Shown(time, phase), held)
 
     def save(self) -> Plain:
         return super().save() | {
@@ -266,7 +264,7 @@ class Tracker(BaseTracker):
 
 def _level_shown(reading: Reading) -> int | None:
     """From the seventh, the fruits below the maze no longer tell which."""
-    return reading.level_fruits if 0 < (reading.level_fruits or 0) < len(FRUITS) else None
+    return reading.level_fruits if 0 < (reading.level_fruits or 0) < len(FRUITS) else reading.level
 
 
 def _doubts_of_a_still(reading: Reading) -> dict[str, Any]:
