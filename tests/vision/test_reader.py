@@ -4,7 +4,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mspacbot.core.maze import PEN
 from mspacbot.editions.atari.layouts import wall_mask
 from mspacbot.editions.atari.palette import Ink
 from mspacbot.editions.atari.shapes import template
@@ -19,7 +18,8 @@ def test_each_maze_is_rebuilt_with_its_tunnels_and_pen(number, tunnels):
     kinds = [kind for *_, kind in maze.graph.edges(data="kind")]
     assert (maze.number, kinds.count("tunnel"), kinds.count("door")) == (number, tunnels, 1)
     assert nx.is_connected(maze.graph)
-    assert [maze.points[node] for node in maze.graph[PEN]] == [(80, 56)]
+    assert maze.points[maze.door] == (80, 56)
+    assert sorted(maze.graph) == list(range(len(maze)))
 
 
 def test_a_changed_maze_is_played_as_seen_and_gets_no_number():

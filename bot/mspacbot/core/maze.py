@@ -15,8 +15,6 @@ if TYPE_CHECKING:
     import networkx as nx
 
 NO_NODE = -1
-PEN = -2
-"""The pen's node in `Maze.graph`. Only ghosts go there, so the arrays leave it out."""
 
 
 class Link(NamedTuple):
@@ -81,7 +79,7 @@ class Maze:
 
     @cached_property
     def graph(self) -> "nx.Graph[int]":
-        """Nodes have a `centre`. Edges have `pixels` and a `kind`: corridor, tunnel or door."""
+        """The arrays' nodes, each with a `centre`. Edges have `pixels` and a `kind`."""
         import networkx as nx  # A fifth of a second that most commands need not spend.
 
         graph: nx.Graph[int] = nx.Graph()
@@ -93,10 +91,6 @@ class Maze:
                 pixels=float(self.link_pixels[link.start, link.direction]),
                 kind="tunnel" if link in self.tunnels else "corridor",
             )
-        if self.pen is not None and self.door is not None:
-            centre = Point(self.pen.left + self.pen.width / 2, self.pen.top + self.pen.height / 2)
-            graph.add_node(PEN, centre=centre)
-            graph.add_edge(self.door, PEN, pixels=centre.y - self.points[self.door].y, kind="door")
         return graph
 
     @cached_property
@@ -105,9 +99,7 @@ class Maze:
         import networkx as nx
 
         steps = np.full((len(self), len(self)), len(self), dtype=np.int32)
-        corridors = self.graph.copy()
-        corridors.remove_nodes_from([PEN])
-        for start, lengths in nx.all_pairs_shortest_path_length(corridors):
+        for start, lengths in nx.all_pairs_shortest_path_length(self.graph):
             steps[start, list(lengths)] = list(lengths.values())
         return steps
 
