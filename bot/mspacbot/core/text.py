@@ -6,3 +6,8 @@ def printable(text: str) -> str:
     return "".join(
         letter if letter.isprintable() else "\N{REPLACEMENT CHARACTER}" for letter in text
     )
+
+
+def counted(count: float, noun: str) -> str:
+    """Rounded, as in "1 link" and "2 links"."""
+    return f"{count:.0f} {noun}{'s' * (f'{count:.0f}' != '1')}"

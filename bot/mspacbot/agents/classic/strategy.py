@@ -11,6 +11,7 @@ from mspacbot.agents.classic.behaviours import (
 )
 from mspacbot.agents.classic.survey import Survey
 from mspacbot.core.arrays import Ints
+from mspacbot.core.text import counted
 
 WAITING_LINKS = 2
 """From a power pill. Any nearer, and her pacing would touch it."""
@@ -30,7 +31,7 @@ def edible_ghost_is_near(survey: Survey, slack: float) -> str | None:
     distance = survey.edible_ghost.distance
     if distance > min(survey.params.near_edible_ghost, survey.fright_left) + slack:
         return None
-    return f"an edible ghost is {distance:.0f} links away"
+    return f"an edible ghost is {counted(distance, 'link')} away"
 
 
 def power_pill_and_ghosts_are_near(survey: Survey, slack: float) -> str | None:
@@ -38,7 +39,7 @@ def power_pill_and_ghosts_are_near(survey: Survey, slack: float) -> str | None:
     ghosts = sum(seen.distance <= params.near_ghost + slack for _, seen in survey.hunters)
     if distance > params.near_power_pill + slack or ghosts < params.ghosts_for_power_pill:
         return None
-    return f"a power pill is {distance:.0f} links away and {ghosts} ghosts are near"
+    return f"a power pill is {counted(distance, 'link')} away with {counted(ghosts, 'ghost')} near"
 
 
 def ghosts_are_still_coming(survey: Survey, slack: float) -> str | None:
@@ -67,13 +68,13 @@ def fruit_is_worth_the_walk(survey: Survey, slack: float) -> str | None:
     distance, points = survey.fruit.distance, survey.fruit_points
     if distance >= survey.params.fruit_links * points / 1000 + slack:
         return None
-    return f"fruit worth {points:,} is {distance:.0f} links away"
+    return f"fruit worth {points:,} is {counted(distance, 'link')} away"
 
 
 def pills_are_out_of_range(survey: Survey, slack: float) -> str | None:
     if not survey.params.depth - slack < survey.pill.distance < float("inf"):
         return None
-    return f"the nearest pill is {survey.pill.distance:.0f} links away"
+    return f"the nearest pill is {counted(survey.pill.distance, 'link')} away"
 
 
 def always(survey: Survey, slack: float) -> str:
