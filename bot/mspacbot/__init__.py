@@ -10,7 +10,9 @@ if TYPE_CHECKING:
     from mspacbot.core.errors import InputError, MspacbotError, NoGameError
     from mspacbot.core.joystick import Direction, Joystick
     from mspacbot.core.state import GameState
+    from mspacbot.editions.forecast import Forecast
     from mspacbot.recording.reader import open_recording
+    from mspacbot.replay.rerun import reread
 
 __all__ = [
     "Agent",
@@ -18,12 +20,14 @@ __all__ = [
     "Bot",
     "Decision",
     "Direction",
+    "Forecast",
     "GameState",
     "InputError",
     "Joystick",
     "MspacbotError",
     "NoGameError",
     "open_recording",
+    "reread",
 ]
 
 _MODULES = {
@@ -32,12 +36,14 @@ _MODULES = {
     "Bot": "mspacbot.bot",
     "Decision": "mspacbot.core.decision",
     "Direction": "mspacbot.core.joystick",
+    "Forecast": "mspacbot.editions.forecast",
     "GameState": "mspacbot.core.state",
     "InputError": "mspacbot.core.errors",
     "Joystick": "mspacbot.core.joystick",
     "MspacbotError": "mspacbot.core.errors",
     "NoGameError": "mspacbot.core.errors",
     "open_recording": "mspacbot.recording.reader",
+    "reread": "mspacbot.replay.rerun",
 }
 
 

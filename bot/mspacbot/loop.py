@@ -16,7 +16,7 @@ from dataclasses import replace
 from typing import cast
 
 from mspacbot.core.agent import Agent
-from mspacbot.core.arrays import Plain
+from mspacbot.core.arrays import Picture, Plain
 from mspacbot.core.chance import seed_for
 from mspacbot.core.decision import Decision
 from mspacbot.core.edition import Edition
@@ -32,7 +32,7 @@ from mspacbot.editions.worlds import WAY_OF_STICK
 from mspacbot.vision.tracker import BaseTracker
 
 WAIT = Decision(Joystick.NOOP)
-_PHASES_WITH_A_MOVE = (Phase.READY, Phase.PLAY, Phase.PAUSE)
+PHASES_WITH_A_MOVE = (Phase.READY, Phase.PLAY, Phase.PAUSE)
 
 
 def sample_frames(edition: Edition) -> Iterator[Frame]:
@@ -92,16 +92,19 @@ class Pipeline:
 
     def step(self, frame: Frame, held: Joystick) -> Step:
         self._take_edition(frame.edition)
-        state, self.unanswered = self.tracker.update(frame, held), None
+        return self.answer(frame.picture, self.tracker.update(frame, held))
+
+    def answer(self, picture: Picture, state: GameState) -> Step:
+        self.unanswered = None
         try:
-            return Step(frame.picture, state, self.decide(state))
+            return Step(picture, state, self.decide(state))
         except BaseException:
-            self.unanswered = Step(frame.picture, state, WAIT)
+            self.unanswered = Step(picture, state, WAIT)
             raise
 
     def decide(self, state: GameState) -> Decision:
         """The agent is asked only while she has a move."""
-        if state.phase not in _PHASES_WITH_A_MOVE or state.player is None:
+        if state.phase not in PHASES_WITH_A_MOVE or state.player is None:
             return WAIT
         decision = _checked(self.agent.decide(state), self.agent)
         if len(decision.move.directions) < 2 or EDITIONS[state.edition].has_diagonals:

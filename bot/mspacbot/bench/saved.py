@@ -11,7 +11,6 @@ from pathlib import Path
 import platformdirs
 from pydantic import ValidationError
 
-import mspacbot
 from mspacbot.bench.match import Match, Result
 from mspacbot.core.errors import InputError
 from mspacbot.vision.profiles import find_profile
@@ -20,7 +19,7 @@ FORMAT_VERSION = 1
 
 
 @cache
-def package_digest(package: Path = Path(mspacbot.__file__).parent) -> str:
+def package_digest(package: Path = Path(__file__).parents[1]) -> str:
     """Changes with any file of the package, so that old code's games are never taken as new."""
     digest = hashlib.sha256(version("ale-py").encode())
     for name in sorted(path.relative_to(package).as_posix() for path in package.rglob("*")):

@@ -11,7 +11,7 @@ from typing import Any, Protocol
 from mspacbot.core.arrays import Floats, Ints, Point
 from mspacbot.core.compiled import by_record_type, register
 from mspacbot.core.maze import Maze
-from mspacbot.core.state import GameState, GhostName
+from mspacbot.core.state import GameState, Ghost, GhostName
 from mspacbot.editions.worlds import World, Worlds
 
 advance: Callable[[World, Ints, int], None] = by_record_type("advance")
@@ -78,6 +78,10 @@ class ForwardModel(ABC):
         register(self.new_worlds(1).dtype, kernels)
         MODELS.append(self)
 
+    def believed_world(self, state: GameState) -> Worlds:
+        """`best_world` without any margin of safety."""
+        return self.best_world(state)
+
     def tunnel_cut(self, state: GameState) -> int:
         """The pixels at each end of the model's x that this program leaves out."""
         return 0
@@ -93,6 +97,10 @@ class ForwardModel(ABC):
     @abstractmethod
     def best_world(self, state: GameState) -> Worlds:
         """A copy of what is believed, with the fruit in it."""
+
+    @abstractmethod
+    def ghosts_of(self, world: World) -> tuple[Ghost, ...]:
+        """As a `GameState` gives them."""
 
     @abstractmethod
     def full_fright_frames(self, state: GameState) -> int:

@@ -11,7 +11,7 @@ from mspacbot.core.errors import InputError
 from mspacbot.core.frame import Frame
 from mspacbot.core.records import DamageError
 from mspacbot.core.step import Step
-from mspacbot.loop import Pipeline
+from mspacbot.loop import Onlooker, Pipeline
 from mspacbot.recording.reader import EVERY_FRAME, Recording, Segment
 from mspacbot.recording.version import code_version
 
@@ -76,11 +76,15 @@ class Rerun:
                 if wanted:
                     yield Pair(step, again, anchored)
 
+    def run_up_to(self, frame: int) -> None:
+        """Leave the pipeline as it was just before that frame."""
+        next(self.pairs(range(frame, frame)), None)
+
     def _segments_leading_to(self, frames: range) -> list[Segment]:
         latest = frames.start - (0 if self.is_exact else RUN_IN_FRAMES)
         earlier = self.recording.segments_of(range(latest + 1))
         start = next((each.head.first for each in reversed(earlier) if each.has_snapshot), 0)
-        return self.recording.segments_of(range(start, frames.stop))
+        return self.recording.segments_of(range(start, max(frames.stop, frames.start + 1)))
 
     def _repeat(self, step: Step) -> Step:
         frame = Frame(step.frame, step.state.time, self.recording.edition)
@@ -109,7 +113,7 @@ class Rerun:
                     self._give_up(segment.head.first, "it cannot be restored")
                     return
                 if self._same_agent:
-                    self._remark("The agent's stored memory does not fit it: it starts afresh.")
+                    self.remark("The agent's stored memory does not fit it: it starts afresh.")
             self._resumed_at = segment.head.first
         except DamageError as error:
             self._give_up(segment.head.first, str(error), is_damage=True)
@@ -133,15 +137,15 @@ class Rerun:
         self.pipeline.reset()
         if is_damage or self._same_code:
             self.damaged_at = frame
-            self._remark(f"The snapshot at frame {frame} is damaged ({why}): it starts afresh.")
+            self.remark(f"The snapshot at frame {frame} is damaged ({why}): it starts afresh.")
         else:
-            self._remark("The stored snapshot does not fit this version: it starts afresh.")
+            self.remark("The stored snapshot does not fit this version: it starts afresh.")
 
     def _recorded_agent(self) -> Agent:
         header = self.recording.header
         if header.agent not in agent_names():  # A recording must never lead to a file.
             agent, self.has_stand_in = create_agent(), True
-            self._remark(
+            self.remark(
                 f"This version has no agent {header.agent!r}: {agent.name} stands in."
                 f" {OWN_AGENT_HINT}"
             )
@@ -149,16 +153,22 @@ class Rerun:
         try:
             agent = create_agent(header.agent, header.params)
         except InputError:
-            self._remark("The recorded parameters do not fit this version: defaults stand in.")
+            self.remark("The recorded parameters do not fit this version: defaults stand in.")
             self.has_stand_in = True
             return create_agent(header.agent)
         if added := [name for name in type(agent.params).model_fields if name not in header.params]:
-            self._remark(f"The recording predates {', '.join(added)}: today's defaults stand in.")
+            self.remark(f"The recording predates {', '.join(added)}: today's defaults stand in.")
         return agent
 
-    def _remark(self, text: str) -> None:
+    def remark(self, text: str) -> None:
         if text not in self.remarks:
             self.remarks.append(text)
+
+
+def reread(recording: Recording, frames: range = EVERY_FRAME) -> Iterator[Step]:
+    """The steps with today's reading, which has the belief that a `Forecast` starts from."""
+    for recorded, again, _ in Rerun(recording, Onlooker()).pairs(frames):
+        yield replace(recorded, state=again.state)
 
 
 def version_label(recording: Recording) -> str | None:

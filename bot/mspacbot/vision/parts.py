@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from mspacbot.core.arrays import Picture
+from mspacbot.core.state import GameState
 from mspacbot.vision.calibrator import Calibrator
 from mspacbot.vision.normaliser import Normaliser
 from mspacbot.vision.tracker import BaseTracker
@@ -18,3 +19,5 @@ class Vision(NamedTuple):
     """It takes that edition's normaliser."""
     sample_picture: Callable[[int], Picture]
     """By frame: a made-up moment of play, to run every kernel on before a real game begins."""
+    paint: Callable[[GameState], Picture]
+    """A picture of a moment that only the forward model has seen."""

@@ -6,8 +6,9 @@ import numpy as np
 
 from mspacbot.core.arrays import Floats, Ints
 from mspacbot.core.compiled import copy_records, inline_kernel, inner_kernel, int64
+from mspacbot.core.joystick import DIRECTIONS
 from mspacbot.core.maze import Maze
-from mspacbot.core.state import GameState
+from mspacbot.core.state import GameState, Ghost
 from mspacbot.editions import forward
 from mspacbot.editions.arcade import world as modes
 from mspacbot.editions.arcade.ghosts import hunting_speed
@@ -57,13 +58,25 @@ class ArcadeForwardModel(ForwardModel):
         grid.T[loop_cells_of(maze)] = np.arange(len(maze))
         return grid.repeat(TILE, axis=0).repeat(TILE, axis=1)
 
+    def believed_world(self, state: GameState) -> Worlds:
+        return copy_records(cast(Belief, state.inferred).worlds)
+
     def best_world(self, state: GameState) -> Worlds:
-        worlds = copy_records(cast(Belief, state.inferred).worlds)
+        worlds = self.believed_world(state)
         _hasten_recovery(worlds)
         return worlds
 
     def tunnel_cut(self, state: GameState) -> int:
         return int(cast(Belief, state.inferred).worlds["rules"]["tunnel_cut"][0])
+
+    def ghosts_of(self, world: World) -> tuple[Ghost, ...]:
+        fright = int(world["fright_frames"])
+        fields = ("ghost_x", "ghost_y", "ghost_heading", "mode", "edible")
+        rows = zip(GHOST_NAMES, *(world[field].tolist() for field in fields), strict=True)
+        return tuple(
+            Ghost(name, *to_screen(x, y), modes.look_of(mode, edible, fright), DIRECTIONS[heading])
+            for name, x, y, heading, mode, edible in rows
+        )
 
     def full_fright_frames(self, state: GameState) -> int:
         return int(cast(Belief, state.inferred).worlds[0].rules.fright_frames)

@@ -7,9 +7,10 @@ import numpy as np
 
 from mspacbot.core.arrays import Floats, Ints
 from mspacbot.core.compiled import copy_records, inline_kernel, inner_kernel, int64
+from mspacbot.core.joystick import DIRECTIONS
 from mspacbot.core.maze import Maze
 from mspacbot.core.records import fill_records
-from mspacbot.core.state import GameState
+from mspacbot.core.state import GameState, Ghost
 from mspacbot.editions import forward
 from mspacbot.editions.atari import lattice
 from mspacbot.editions.atari import world as modes
@@ -46,6 +47,18 @@ class AtariForwardModel(ForwardModel):
             heading, points = belief.fruit_heading, FRUIT_POINTS[state.fruit.kind]
         _put_fruit(worlds, x, y, heading, points)
         return worlds
+
+    def ghosts_of(self, world: World) -> tuple[Ghost, ...]:
+        fields = (world[name].tolist() for name in ("ghost_x", "ghost_y", "ghost_heading", "mode"))
+        return tuple(
+            Ghost(
+                GHOST_NAMES[ghost],
+                *lattice.to_screen(x, y),
+                modes.ghost_state(world, ghost),
+                None if modes.is_penned(mode) else DIRECTIONS[heading],
+            )
+            for ghost, (x, y, heading, mode) in enumerate(zip(*fields, strict=True))
+        )
 
     def full_fright_frames(self, state: GameState) -> int:
         return int(cast(Belief, state.inferred).worlds[0]["full_fright_ticks"]) * TICK_FRAMES

@@ -6,9 +6,10 @@ from mspacbot.core.arrays import Ints
 from mspacbot.core.compiled import kernel
 from mspacbot.core.joystick import Direction
 from mspacbot.core.maze import Maze
-from mspacbot.core.state import Fruit, GameState, Ghost, Phase, Player
+from mspacbot.core.state import Fruit, GameState, Phase, Player
 from mspacbot.editions.atari import lattice, world
 from mspacbot.editions.atari.edition import ATARI
+from mspacbot.editions.atari.forward_model import MODEL
 from mspacbot.editions.atari.layouts import LAYOUTS, layout_cells
 from mspacbot.editions.atari.mazes import CELL_OF_COLUMN, maze_from_cells
 from mspacbot.editions.atari.model import advance
@@ -61,24 +62,11 @@ class Practice:
             phase=Phase.PLAY,
             maze=self.maze,
             player=player,
-            ghosts=self._ghosts(),
+            ghosts=MODEL.ghosts_of(now),
             fruit=Fruit(self._fruit, *fruit_place) if now.fruit_x else None,
             pills=(now.pills[rows] >> columns & 1).astype(np.bool_),
             power_pills=power_pills[rows, columns],
             fright_frames=int(now.fright_ticks) * TICK_FRAMES,
-        )
-
-    def _ghosts(self) -> tuple[Ghost, ...]:
-        now = self._world
-        fields = (now[name].tolist() for name in ("ghost_x", "ghost_y", "ghost_heading", "mode"))
-        return tuple(
-            Ghost(
-                world.GHOST_NAMES[ghost],
-                *lattice.to_screen(x, y),
-                world.ghost_state(now, ghost),
-                None if world.is_penned(mode) else Direction(heading),
-            )
-            for ghost, (x, y, heading, mode) in enumerate(zip(*fields, strict=True))
         )
 
     def _begin_level(self) -> None:
