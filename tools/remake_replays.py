@@ -14,7 +14,7 @@ from mspacbot.loop import Pipeline
 from mspacbot.recording.reader import Recording, open_recording
 from mspacbot.recording.schema import FORMAT
 from mspacbot.replay.cut import cut
-from mspacbot.replay.expectations import parse_forbidden, parse_reading
+from mspacbot.replay.expectations import parse_expected, parse_forbidden
 from mspacbot.replay.rerun import Rerun
 from mspacbot.replay.timeline import Timeline
 
@@ -33,7 +33,7 @@ def first_event(game: Recording, kind: str) -> int:
 
 
 def clip(game: Recording, name: str, frames: range, *readings: str, forbid: str = "") -> None:
-    expectations = [parse_reading(text, frames) for text in readings]
+    expectations = [parse_expected(text, frames) for text in readings]
     expectations += [parse_forbidden(forbid, frames)] if forbid else []
     with new_file(REPLAYS / f"{name}.mcap", force=True) as draft:
         cut(Rerun(game), frames, draft, expectations)

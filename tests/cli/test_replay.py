@@ -72,12 +72,22 @@ def test_a_snapshot_that_no_longer_fits_starts_afresh_and_says_so(run, tmp_path)
 
 
 def test_the_same_agent_agrees_and_a_changed_move_is_found(run, tmp_path):
-    path = rewrite(tmp_path / "a.mcap", range(600), changing(420, move="DOWNLEFT"))
+    back = game().steps[420].state.player.direction.opposite.name
+    path = rewrite(tmp_path / "a.mcap", range(600), changing(420, move=back))
     comparison = json.loads(run("replay", path, "--agent", "classic", "--json").out)["comparison"]
     first = comparison["stretches"][0]
-    assert (first["start"], first["recorded"]) == (420, "DOWNLEFT")
+    assert (first["start"], first["recorded"]) == (420, back)
     assert first["other"] == game().steps[420].decision.move.name
     assert "otherwise on 0 of" in run("replay", game().path, "--agent", "classic").out
+
+
+def test_a_turn_that_is_only_pressed_early_is_no_difference(run, tmp_path):
+    """She starts out left along a corridor, in which up is closed."""
+    frame = next(step.state.frame for step in game().steps if step.state.phase is Phase.PLAY) + 2
+    path = rewrite(tmp_path / "a.mcap", range(frame + 1), changing(frame, move="UP"))
+    comparison = json.loads(run("replay", path, "--agent", "classic", "--json").out)["comparison"]
+    assert game().steps[frame].decision.move.name != "UP"
+    assert frame not in [stretch["start"] for stretch in comparison["stretches"]]
 
 
 def test_other_parameters_decide_otherwise(run, tmp_path):
@@ -163,6 +173,7 @@ def test_a_video_of_anyones_game_is_read_and_judged(run):
     assert (recording.header.source, len(recording)) == ("their game.mkv", 60)
     assert last.state.score == steps[-1].state.score
     assert last.decision.path
+    assert recording.header.is_footage
 
 
 def test_list_shows_the_stored_games_and_no_file_means_the_latest(run):
@@ -191,6 +202,11 @@ def test_list_shows_the_stored_games_and_no_file_means_the_latest(run):
         ("--cut 5:9 --out a.mcap --expect mood=good", "is not read"),
         ("--cut 5:9 --out a.mcap --expect score=lots", "a number"),
         ("--forbid up", "kept in a clip"),
+        ("--cut 5:9 --out a.mcap --expect move=back", "is no move"),
+        ("--play-from 1500", "within 0:1500"),
+        ("--play-from 400 --seconds nan", "above 0"),
+        ("--seconds 3", "goes with --play-from"),
+        ("other.mcap --verify", "Only --check"),
         ("--check", "no expectation"),
         ("--agent nobody", "no agent named"),
         ("--video a.txt", "End it with"),

@@ -7,52 +7,21 @@ import urllib.request
 
 import numpy as np
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from mspacbot import open_recording
-from mspacbot.replay.compare import Disagreement
 from mspacbot.replay.timeline import Timeline
 from mspacbot.viewer import page as page_module
-from mspacbot.viewer.page import Page
 from tests.recording.games import FRAMES, changing, game, rewrite
 from tests.replay.test_arcade import recorded
+from tests.viewer.pages import canvas, shows, write
 
-expect.set_options(timeout=30_000)
 MARKUP = '</script><img src=x onerror="document.title=1"><!-- parcels -->/* game */'
-
-
-@pytest.fixture(scope="module")
-def browser(need):
-    path = need("chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
-
-
-@pytest.fixture
-def page(browser):
-    page, errors = browser.new_page(), []
-    page.on("pageerror", lambda error: errors.append(error))
-    yield page
-    page.close()
-    assert errors == []
 
 
 @pytest.fixture(scope="module")
 def address(tmp_path_factory):
     return write(game().path, tmp_path_factory.mktemp("page"))
-
-
-def write(recording, folder, *arguments):
-    Page(open_recording(recording), *(arguments or ["game.mcap"])).write(folder / "page.html")
-    return (folder / "page.html").as_uri()
-
-
-def shows(page, frame):
-    expect(page.locator(f'body[data-frame="{frame}"][data-settled=true]')).to_be_attached()
-
-
-def canvas(page):
-    return page.evaluate("document.getElementById('screen').toDataURL()")
 
 
 def deaths():
@@ -67,13 +36,13 @@ def test_the_file_works_offline_and_opens_on_the_frame_in_its_address(page, addr
     page.goto(f"{address}#frame=450")
     shows(page, 450)
     state, decision = game().steps[450].state, game().steps[450].decision
-    expect(page.locator("#state")).to_have_text(decision.state)
-    expect(page.locator("#why")).to_have_text(decision.why)
-    expect(page.locator("#behaviours span")).to_have_text(list(decision.behaviours))
+    expect(page.locator("#decision .state")).to_have_text(decision.state)
+    expect(page.locator("#decision .why")).to_have_text(decision.why)
+    expect(page.locator("#decision .behaviours span")).to_have_text(list(decision.behaviours))
     for way, value in decision.values.items():
-        shown = page.locator("#values div").nth(way).locator("span").last.inner_text()
-        assert float(shown.replace(",", "")) == pytest.approx(value, abs=0.5)
-    expect(page.locator("#timing")).to_contain_text(decision.move.name)
+        shown = page.locator("#decision .values div").nth(way).locator("span").last.inner_text()
+        assert float(shown.replace(",", "").strip("★ ")) == pytest.approx(value, abs=0.5)
+    expect(page.locator("#decision .move")).to_have_text(decision.move.name)
     expect(page.locator("#keys .held")).to_have_id(f"key-{state.held.name}")
     assert [url.partition("#")[0] for url in requests] == [address]
 
@@ -141,15 +110,6 @@ def test_titles_and_file_names_stay_text(page, tmp_path):
     expect(page.locator("#name")).to_have_text(f"{MARKUP}.mcap")
     expect(page.locator("#weights-note")).to_contain_text(f"recorded by {MARKUP}")
     expect(page.locator("img")).to_have_count(0)
-
-
-def test_another_agents_move_is_shown(page, tmp_path):
-    recording = rewrite(tmp_path / "a.mcap", range(400, 420))
-    stretch = Disagreement(410, 411, "LEFT", "UP", None)
-    page.goto(write(recording, tmp_path, "a.mcap", "planner", [stretch]) + "#frame=410")
-    expect(page.locator("#rival")).to_have_text("planner would go UP")
-    page.keyboard.press("ArrowRight")
-    expect(page.locator("#rival")).to_have_text("planner agrees")
 
 
 def test_a_gap_is_announced_and_stepped_over(page, tmp_path):

@@ -1,44 +1,64 @@
 """Playing one benchmark game, from pixels."""
 
+import reprlib
 import secrets
+import shlex
+import traceback
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
+from dataclasses import replace
 from pathlib import Path
 from time import thread_time
 
 from mspacbot.agents.registry import create_agent
 from mspacbot.bench.deaths import DeathWatch
 from mspacbot.bench.match import Match, Result
+from mspacbot.bench.recent import Clip, RecentSteps
 from mspacbot.bench.rig import new_rig
 from mspacbot.bench.stopwatch import Stopwatch
-from mspacbot.core.arrays import Plain
 from mspacbot.core.errors import MspacbotError
 from mspacbot.core.state import Change
 from mspacbot.core.step import Step
 from mspacbot.loop import Pipeline
 from mspacbot.recording.reader import SUFFIX
+from mspacbot.recording.schema import Origin
+from mspacbot.recording.store import recordings_folder
 from mspacbot.recording.writer import Recorder, write_clip
 
 STEPS_PER_REPORT = 64
 
 
 class Game:
-    def __init__(self, match: Match) -> None:
-        self._match = match
+    def __init__(self, match: Match, failures_dir: Path | None = None) -> None:
+        self._match, self._failures_dir = match, failures_dir or recordings_folder()
         self._agent = create_agent(match.entrant.agent, match.entrant.params)
         self._stopwatch = Stopwatch(self._agent)
         self._rig = new_rig(match.protocol, match.seed, match.profile)
         self._pipeline = Pipeline(self._stopwatch, match.seed, self._rig.edition)
-        self._pipeline.warm_up()
+        with suppress(Exception):  # An agent's fault is better met in the game, which is recorded.
+            self._pipeline.warm_up()
+        self._pipeline.reset()
+        self._recent = RecentSteps(self._pipeline.save)
         # The last part keeps one run's files from meeting another's in the same folder.
         self._stem = f"{self._agent.name}-seed{match.seed}-{secrets.token_hex(3)}"
         self._source = "bench, simulated" if match.protocol.is_simulated else "bench"
         self._clips: list[Path] = []
 
     def play(self, report: Callable[[int], None]) -> Result:
+        try:
+            return self._play(report)
+        except MspacbotError:
+            raise
+        except (Exception, SystemExit):
+            if (step := self._pipeline.unanswered) is None:
+                raise
+            fault = traceback.format_exc().rstrip()
+            raise MspacbotError(f"{self._describe_failure(step)}\n{fault}") from None
+
+    def _play(self, report: Callable[[int], None]) -> Result:
         console, level = self._rig.console, None
         watch = self._death_watch(self._match.deaths_dir)
-        observers = [watch.observe] if watch else []
+        observers = [self._recent.observe, *([watch.observe] if watch else [])]
         with ExitStack() as stack:
             recorder = self._recorder(self._match.record_dir)
             if recorder:
@@ -76,21 +96,69 @@ class Game:
         if folder is None:
             return None
 
-        def keep(steps: list[Step], snapshot: Plain, name: str) -> None:
+        def keep(clip: Clip, name: str) -> None:
             self._clips.append(folder / f"{self._stem}-{name}{SUFFIX}")
-            write_clip(
-                self._clips[-1], steps, self._agent, self._match.seed, self._source, snapshot
-            )
+            self._write(self._clips[-1], clip)
 
-        return DeathWatch(self._rig.judge(), keep, self._pipeline.save)
+        return DeathWatch(self._rig.judge(), self._recent, keep)
+
+    def _write(self, path: Path, clip: Clip, unanswered: Step | None = None) -> None:
+        seed, origin = (
+            self._match.seed,
+            self._origin(clip.steps[0].state.frame if clip.steps else 0),
+        )
+        write_clip(
+            path, clip.steps, self._agent, seed, self._source, clip.snapshot, origin, unanswered
+        )
+
+    def _origin(self, first_frame: int) -> Origin:
+        return Origin.of(self._match.protocol.model_dump(), self._recent.held[:first_frame])
+
+    def _describe_failure(self, step: Step) -> str:
+        entrant, seed = self._match.entrant, self._match.seed
+        params = ", ".join(f"{name} = {reprlib.repr(it)}" for name, it in entrant.params.items())
+        try:
+            path = shlex.quote(str(self._keep_failure(step)))
+            advice = f"mspacbot replay {path} --agent {shlex.quote(entrant.agent)} --verify"
+            advice = f"Its recording ends on that frame. To meet the fault again: {advice}"
+        except MspacbotError as error:
+            advice = f"It could not be recorded. {error}"
+        return (
+            f"{entrant.label} failed on seed {seed}, at frame {step.state.frame}.\n"
+            f"Parameters: {params or 'none'}\n{advice}"
+        )
+
+    def _keep_failure(self, step: Step) -> Path:
+        match = self._match
+        if match.record_dir:
+            return match.record_dir / f"{self._stem}{SUFFIX}"
+        steps, snapshot = self._recent.clip()
+        steps.append(step)
+        if not match.protocol.from_pixels:  # Nothing was drawn, so the game is run again for that.
+            moves = [*self._recent.held, step.state.held][1:]
+            rig, first = new_rig(match.protocol, match.seed), steps[0].state.frame
+            for index, frame in zip(range(len(steps)), rig.frames(moves[:first]), strict=False):
+                steps[index] = replace(steps[index], frame=frame.picture)
+                rig.hold(steps[index].decision.move)
+        path = self._failures_dir / f"{self._stem}-failed{SUFFIX}"
+        self._write(path, Clip(steps[:-1], snapshot), steps[-1])
+        return path
 
     def _recorder(self, folder: Path | None) -> Recorder | None:
         if folder is None:
             return None
         path = folder / f"{self._stem}{SUFFIX}"
-        return Recorder(path, self._agent, self._match.seed, self._source, self._pipeline.save)
+        seed, save = self._match.seed, self._pipeline.save
+        return Recorder(path, self._agent, seed, self._source, save, origin=self._origin(0))
 
 
-def play_match(match: Match, report: Callable[[int], None] = lambda frames: None) -> Result:
-    """`report` is told now and then how many frames have been played, and may raise to stop."""
-    return Game(match).play(report)
+def play_match(
+    match: Match,
+    report: Callable[[int], None] = lambda frames: None,
+    failures_dir: Path | None = None,
+) -> Result:
+    """`report` is told now and then how many frames have been played, and may raise to stop.
+
+    If the agent raises, its last seconds go to `failures_dir`, or else to the stored games.
+    """
+    return Game(match, failures_dir).play(report)

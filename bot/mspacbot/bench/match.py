@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, model_validator
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from mspacbot.agents.registry import loadable_name, source_digest
 from mspacbot.bench.own_code import helpers_digest
@@ -27,11 +27,11 @@ class Protocol(Record):
     sticky: float = 0.25
     """The chance that the console ignores the stick for a frame. A simulated one never does."""
     max_frames: int = 108_000
-    delay: int = 0
+    delay: int = Field(default=0, ge=0, le=60)
     """Frames by which every move arrives late."""
-    drop: float = 0.0
+    drop: float = Field(default=0.0, ge=0, le=0.9)
     """The chance that the bot is not shown a frame."""
-    act_every: int = 1
+    act_every: int = Field(default=1, ge=1, le=60)
     """Every frame is read, but the stick moves only on each Nth."""
 
     @model_validator(mode="before")

@@ -1,5 +1,6 @@
 """A game on another machine, which shares no files with this one."""
 
+import shlex
 from functools import cache
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
@@ -11,8 +12,9 @@ from mspacbot.bench.saved import package_digest
 from mspacbot.bench.workers import play_in_worker
 from mspacbot.core.errors import InputError, MspacbotError
 from mspacbot.devices.output import new_file
+from mspacbot.recording.store import recordings_folder
 
-_RECORDINGS, _CLIPS = "recordings", "clips"
+_RECORDINGS, _CLIPS, _FAILURES = "recordings", "clips", "failures"
 
 
 class OtherCodeError(InputError):
@@ -45,16 +47,24 @@ class Delivery(NamedTuple):
 
     def unpack(self, match: Match) -> Result:
         """Writes the files where `match` asks for them, and then raises any failure."""
-        folders = {_RECORDINGS: match.record_dir, _CLIPS: match.deaths_dir}
+        folders = {
+            _RECORDINGS: match.record_dir,
+            _CLIPS: match.deaths_dir,
+            _FAILURES: recordings_folder(),
+        }
         paths = {}
         for name, content in self.files.items():
             kind, file_name = PurePosixPath(name).parts
             if folder := folders[kind]:
+                folder.mkdir(parents=True, exist_ok=True)
                 paths[file_name] = folder / file_name
                 with new_file(paths[file_name]) as draft:
                     draft.write_bytes(content)
         if isinstance(result := self.outcome, MspacbotError):
-            raise result
+            message = str(result)
+            for file_name, path in paths.items():
+                message = message.replace(shlex.quote(file_name), shlex.quote(str(path)))
+            raise type(result)(message)
         recording = result.recording and paths[result.recording.name]
         clips = [paths[clip.name] for clip in result.clips]
         return result.model_copy(update={"recording": recording, "clips": clips})
@@ -66,11 +76,16 @@ def fill(order: Order) -> Delivery:
         raise OtherCodeError
     outcome: Result | MspacbotError
     with TemporaryDirectory(prefix="mspacbot-") as name:
-        folder = Path(name)
+        match = _moved_to(folder := Path(name), order)
         try:
-            outcome = play_in_worker(_moved_to(folder, order), lambda frames: None)
+            outcome = play_in_worker(match, lambda frames: None, folder / _FAILURES)
         except MspacbotError as error:
-            outcome = type(error)(f"On a worker: {error}")
+            # This machine's paths mean nothing to the user.
+            names = {str(path): path.name for path in folder.glob("*/*")}
+            message = str(error)
+            for here, there in (names | {match.entrant.agent: order.match.entrant.agent}).items():
+                message = message.replace(shlex.quote(here), shlex.quote(there))
+            outcome = type(error)(f"On a worker: {message}")
         files = {
             f"{path.parent.name}/{path.name}": path.read_bytes() for path in folder.glob("*/*")
         }

@@ -3,7 +3,7 @@
 import random
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import cast
 
 import numpy as np
@@ -43,8 +43,11 @@ class Rig(ABC):
         self._wanted = stick
 
     @abstractmethod
-    def frames(self) -> Iterator[Frame]:
-        """The game advances only when the next picture is asked for."""
+    def frames(self, moves: Iterable[Joystick] = ()) -> Iterator[Frame]:
+        """The game advances only when the next picture is asked for.
+
+        `moves` answer its first pictures, which are then left out.
+        """
 
     @abstractmethod
     def judge(self) -> Judge: ...
@@ -52,8 +55,14 @@ class Rig(ABC):
     def steps(self, pipeline: Pipeline) -> Iterator[Step]:
         return run(self.frames(), pipeline, self)
 
-    def _times(self) -> Iterator[float]:
+    def _times(self, moves: Iterable[Joystick] = ()) -> Iterator[float]:
         """Of each frame that the bot is shown."""
+        times = self._all_times()
+        for move, _ in zip(moves, times, strict=False):
+            self.hold(move)
+        return times
+
+    def _all_times(self) -> Iterator[float]:
         console, protocol = self.console, self._protocol
         while not console.is_over and console.frames < protocol.max_frames:
             if self._random.random() >= protocol.drop:
@@ -72,8 +81,8 @@ class CartridgeRig(Rig):
         self.console = Console(seed, protocol.sticky)
         self._lens = Lens(profile)
 
-    def frames(self) -> Iterator[Frame]:
-        return (self._lens.frame(self.console.screen(), time) for time in self._times())
+    def frames(self, moves: Iterable[Joystick] = ()) -> Iterator[Frame]:
+        return (self._lens.frame(self.console.screen(), time) for time in self._times(moves))
 
     def judge(self) -> Judge:
         return CartridgeJudge(self.console)
@@ -86,9 +95,10 @@ class SimulatedRig(Rig):
         super().__init__(protocol, seed)
         self.console = SimulatedGame(seed, level)
 
-    def frames(self) -> Iterator[Frame]:
+    def frames(self, moves: Iterable[Joystick] = ()) -> Iterator[Frame]:
         return (
-            Frame(paint(reading_of(self.console)), time, self.edition) for time in self._times()
+            Frame(paint(reading_of(self.console)), time, self.edition)
+            for time in self._times(moves)
         )
 
     def judge(self) -> Judge:
@@ -102,9 +112,9 @@ class SimulatedRig(Rig):
         blank = np.zeros((self.edition.height, self.edition.width), dtype=np.uint8)
         for time in self._times():
             state = tracker.follow(reading_of(self.console), time, self.held)
-            decision = pipeline.decide(state)
-            self.hold(decision.move)
-            yield Step(blank, state, decision)
+            step = pipeline.answer(blank, state)
+            self.hold(step.decision.move)
+            yield step
 
 
 def new_rig(protocol: Protocol, seed: int, profile: str | None = None) -> Rig:

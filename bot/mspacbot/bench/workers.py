@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from multiprocessing import connection
+from pathlib import Path
 from typing import Any
 
 from mspacbot.agents.registry import source_digest
@@ -87,7 +88,7 @@ def as_they_end(
         tick()
 
 
-def play_in_worker(match: Match, report: Report) -> Result:
+def play_in_worker(match: Match, report: Report, failures_dir: Path | None = None) -> Result:
     """A fault comes back as text, since the parent may be unable to rebuild a user's exception."""
     from mspacbot.bench.game import play_match  # The parent need not load reader or emulator.
 
@@ -98,7 +99,7 @@ def play_in_worker(match: Match, report: Report) -> Result:
             "Run the command again, after restarting any cluster's workers."
         )
     try:
-        return play_match(match, report)
+        return play_match(match, report, failures_dir)
     except (MspacbotError, CancelledError):
         raise
     except (Exception, SystemExit):

@@ -4,16 +4,15 @@ import math
 import time
 from collections.abc import Iterator
 
+from mspacbot.bench.match import Protocol
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.step import Step
 from mspacbot.devices.console import Console
 from mspacbot.editions.registry import BUILT_IN
 from mspacbot.live.switches import Switches
+from mspacbot.recording.schema import Origin
 from mspacbot.vision.lens import Lens
-
-_STICKY = 0.25
-"""As in the benchmark. Without it the cartridge would play every seed alike."""
 
 
 class HeadlessStage:
@@ -24,12 +23,15 @@ class HeadlessStage:
     def __init__(self, lens: Lens, switches: Switches, seconds: float = math.inf) -> None:
         self.held = Joystick.NOOP
         self.captured_at = 0.0
+        # The benchmark's. Without its sticky stick the cartridge would play every seed alike.
+        self._protocol = Protocol()
+        self.origin: Origin | None = Origin.of(self._protocol.model_dump())
         self._lens = lens
         self._switches = switches
         self._frames_left = seconds * BUILT_IN.frames_per_second
 
     def start_game(self, seed: int) -> bool:
-        self._console = Console(seed, _STICKY)
+        self._console = Console(seed, self._protocol.sticky)
         return self._may_go_on()
 
     def frames(self) -> Iterator[Frame]:

@@ -19,6 +19,7 @@ from mspacbot.live.status import Status
 from mspacbot.live.switches import Switches
 from mspacbot.live.window.guard import NotPlayedError
 from mspacbot.loop import Pipeline, run
+from mspacbot.recording.schema import Origin
 from mspacbot.recording.writer import Recorder
 from mspacbot.vision.scorekeeper import JUMPED
 
@@ -30,6 +31,8 @@ class Stage(Controls, Protocol):
     """Where games are played."""
 
     source: str
+    origin: Origin | None
+    """How to run its games again, if that can be done."""
 
     @property
     def captured_at(self) -> float:
@@ -106,6 +109,7 @@ class Session:
                         pipeline.seed,
                         stage.source,
                         pipeline.save,
+                        origin=stage.origin,
                     )
                 )
                 stack.callback(setattr, self, "_recorder", None)

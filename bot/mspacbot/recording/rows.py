@@ -43,6 +43,7 @@ class _Reading(TypedDict, total=False):
     """Of a row, the fields that are computed with. The agent's are only ever shown."""
 
     time: Seconds
+    held: Annotated[str, Field(pattern="^(NOOP|UP|DOWN|(UP|DOWN)?(LEFT|RIGHT))$")]
     phase: Phase | None
     level: Count | None
     score: Count | None

@@ -1,5 +1,6 @@
 """The messages of a recording, as docs/recording-format.md describes them."""
 
+from collections.abc import Iterable
 from enum import IntEnum
 from typing import Annotated, Literal
 
@@ -7,6 +8,7 @@ from pydantic import AfterValidator, BaseModel, Field
 
 from mspacbot.core.agent import Agent
 from mspacbot.core.arrays import Plain
+from mspacbot.core.joystick import Joystick
 from mspacbot.core.records import (
     Count,
     Seconds,
@@ -34,7 +36,7 @@ class Topic(IntEnum):
 class Expectation(BaseModel, frozen=True):
     """What any later version must do on each frame from `start` up to, but not with, `stop`."""
 
-    kind: Literal["reading", "forbid"]
+    kind: Literal["reading", "forbid", "move", "survives"]
     start: int
     stop: int
     field: Text = "move"
@@ -44,8 +46,27 @@ class Expectation(BaseModel, frozen=True):
         frames = f"frame {self.start}"
         if self.stop > self.start + 1:
             frames = f"frames {self.start}:{self.stop}"
-        claim = "does not go" if self.kind == "forbid" else f"reads {self.field} as"
-        return f"{claim} {self.value} on {frames}"
+        if self.kind == "survives":
+            return f"survives from {frames}"
+        claims = {"forbid": "does not go", "move": "goes", "reading": f"reads {self.field} as"}
+        return f"{claims[self.kind]} {self.value} on {frames}"
+
+    @property
+    def tests_the_agent(self) -> bool:
+        return self.kind != "reading"
+
+
+class Origin(BaseModel, frozen=True):
+    """With the header's seed and the rows' `held`, all that it takes to run the game again."""
+
+    protocol: Plain
+    """The fields of bench's `Protocol`."""
+    earlier_held: str = Field("", pattern="^[0-8]*$")
+    """For a clip: on each frame before its first, the value of the `Joystick` that was held."""
+
+    @staticmethod
+    def of(protocol: Plain, earlier_held: Iterable[Joystick] = ()) -> "Origin":
+        return Origin(protocol=protocol, earlier_held="".join(str(it.value) for it in earlier_held))
 
 
 class Header(BaseModel, frozen=True):
@@ -61,6 +82,9 @@ class Header(BaseModel, frozen=True):
     created: Text = ""
     true_totals: bool = False
     """Whether scores and levels hold through a rollover or a loaded state. 0.2.0's do not."""
+    is_footage: bool = False
+    """Whether it was read from a video or from images."""
+    origin: Origin | None = None
     expectations: tuple[Expectation, ...] = ()
 
     @classmethod

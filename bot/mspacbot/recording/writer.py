@@ -21,7 +21,7 @@ from mspacbot.core.text import printable
 from mspacbot.recording.container import ChunkWriter, Messages
 from mspacbot.recording.pictures import encode_picture
 from mspacbot.recording.rows import changed_fields, dump, row_of
-from mspacbot.recording.schema import End, Expectation, Header, Note, SegmentHead, Topic
+from mspacbot.recording.schema import End, Expectation, Header, Note, Origin, SegmentHead, Topic
 
 SEGMENT_FRAMES = 48
 SEGMENT_SECONDS = 0.8
@@ -78,12 +78,15 @@ class Recorder:
         snapshot: Callable[[], Plain | None],
         *,
         expectations: Sequence[Expectation] = (),
+        origin: Origin | None = None,
+        is_footage: bool = False,
     ) -> None:
         self.path = Path(path)
         self.failure: str | None = None
         created = datetime.now().astimezone().isoformat(timespec="seconds")
         self._header = Header.describe(agent, seed, source).model_copy(
             update={"created": created, "expectations": tuple(expectations), "true_totals": True}
+            | {"origin": origin, "is_footage": is_footage}
         )
         self._take_snapshot = snapshot
         self._snapshot = snapshot()
@@ -220,11 +223,17 @@ def write_clip(
     seed: int,
     source: str,
     snapshot: Plain | None,
+    origin: Origin | None = None,
+    unanswered: Step | None = None,
 ) -> None:
     """Record steps that were kept in memory. `snapshot` was saved just before the first."""
     snapshots = iter([snapshot])
-    with Recorder(path, agent, seed, source, lambda: next(snapshots, None)) as recorder:
+    with Recorder(
+        path, agent, seed, source, lambda: next(snapshots, None), origin=origin
+    ) as recorder:
         for step in steps:
             recorder.add(step)
+        if unanswered:
+            recorder.add_unanswered(unanswered)
     if recorder.failure:
         raise MspacbotError(f"{path} is incomplete. Free some space and try again.")

@@ -2,7 +2,7 @@
 
 import json
 import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -11,13 +11,10 @@ from pydantic_core import from_json
 
 from mspacbot.agents.registry import create_agent
 from mspacbot.core.records import DamageError
-from mspacbot.core.state import Phase
 from mspacbot.loop import Onlooker, Pipeline
 from mspacbot.recording.reader import Segment
 from mspacbot.recording.rows import READING_FIELDS, changed_fields, dump, row_of
 from mspacbot.replay.rerun import Pair, Rerun
-
-_STRETCHES_SHOWN = 20
 
 
 @dataclass
@@ -44,17 +41,6 @@ class Verification:
             f"  recorded: {textwrap.shorten(json.dumps(found.recorded), 300)}",
             f"  now:      {textwrap.shorten(json.dumps(found.now), 300)}",
         ]
-
-
-@dataclass
-class Disagreement:
-    """From frame `start` up to, but not with, `stop`."""
-
-    start: int
-    stop: int
-    recorded: str
-    other: str
-    state: str | None
 
 
 def verify(rerun: Rerun, pairs: Iterable[Pair]) -> Verification:
@@ -103,32 +89,3 @@ def _first_difference(pair: Pair) -> Difference | None:
             stage = "reader" if field in READING_FIELDS else "agent"
             return Difference(pair.recorded.state.frame, stage, field, before, now)
     return None
-
-
-def find_disagreements(pairs: Iterable[Pair]) -> tuple[list[Disagreement], int]:
-    """The stretches of play with another move, and how many frames of play there were."""
-    stretches: list[Disagreement] = []
-    played = 0
-    for recorded, again, _ in pairs:
-        if recorded.state.phase is not Phase.PLAY:
-            continue
-        played += 1
-        frame, was, other = recorded.state.frame, recorded.decision.move, again.decision.move
-        if was is other:
-            continue
-        last = stretches[-1] if stretches else None
-        if last and (last.stop, last.recorded, last.other) == (frame, was.name, other.name):
-            last.stop += 1
-        else:
-            state = again.decision.state
-            stretches.append(Disagreement(frame, frame + 1, was.name, other.name, state))
-    return stretches, played
-
-
-def describe_disagreements(stretches: list[Disagreement]) -> Iterator[str]:
-    longest = sorted(stretches, key=lambda each: each.start - each.stop)[:_STRETCHES_SHOWN]
-    for each in sorted(longest, key=lambda each: each.start):
-        frames, reason = f"{each.start}:{each.stop}", f" ({each.state})" if each.state else ""
-        yield f"  frames {frames:<14} {each.other} instead of {each.recorded}{reason}"
-    if len(stretches) > len(longest):
-        yield f"Those are the longest of {len(stretches)}; --html and --json have all."

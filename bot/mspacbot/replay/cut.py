@@ -7,6 +7,7 @@ from pathlib import Path
 from mspacbot.core.errors import InputError, MspacbotError
 from mspacbot.recording.schema import Expectation
 from mspacbot.recording.writer import Recorder
+from mspacbot.replay.origin import origin_at
 from mspacbot.replay.rerun import OWN_AGENT_HINT, Rerun, version_label
 
 
@@ -23,9 +24,9 @@ def cut(rerun: Rerun, frames: range, path: Path, expectations: Sequence[Expectat
         for each in header.expectations
         if (part := range(max(each.start, frames.start), min(each.stop, frames.stop)))
     ]
-    if rerun.has_stand_in and any(each.kind == "forbid" for each in (*inherited, *expectations)):
+    if rerun.has_stand_in and any(each.tests_the_agent for each in (*inherited, *expectations)):
         raise InputError(
-            f"A forbidden move is a test of {header.agent!r}, which cannot be run as it was "
+            f"That expectation is a test of {header.agent!r}, which cannot be run as it was "
             f"recorded. {OWN_AGENT_HINT}"
         )
     with Recorder(
@@ -35,6 +36,8 @@ def cut(rerun: Rerun, frames: range, path: Path, expectations: Sequence[Expectat
         header.source,
         lambda: next(snapshots),
         expectations=[*inherited, *expectations],
+        origin=origin_at(recording, first.recorded.state.frame),
+        is_footage=header.is_footage,
     ) as recorder:
         for pair in chain([first], pairs):
             recorder.add(pair.again)

@@ -29,6 +29,7 @@ COLOURS: dict[str, Colour] = {
     "pill": (255, 255, 255),
     "maze": (92, 124, 214),
     "path": (94, 255, 158),
+    "other": (217, 166, 255),
     "heat": (255, 90, 31),
 }
 """The viewer's page takes its colours from here too."""

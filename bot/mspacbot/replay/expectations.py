@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, TypeAlias
@@ -16,6 +16,7 @@ from mspacbot.core.step import Step
 from mspacbot.editions.scoring import FRUITS
 from mspacbot.recording.reader import Recording
 from mspacbot.recording.schema import Expectation, Header
+from mspacbot.replay.continuation import Continuation
 from mspacbot.replay.rerun import Rerun
 
 PLACE_TOLERANCE = 2.0
@@ -61,24 +62,31 @@ def parse_forbidden(text: str, clip: range) -> Expectation:
     )
 
 
-def parse_reading(text: str, clip: range) -> Expectation:
-    """`score=120`, or `red.state=edible@1490`."""
+def parse_expected(text: str, clip: range) -> Expectation:
+    """`score=120`, `red.state=edible@1490`, `move=left@1490`, `survives` or `survives@1400`."""
     claim, frames = _split_frames(text, clip)
+    if claim == "survives":
+        start = frames.start if "@" in text else clip.start
+        return Expectation(kind="survives", start=start, stop=start + 1, value="")
     field, _, value = (part.strip() for part in claim.partition("="))
+    kind: Any = "move" if field == "move" else "reading"
     return _check_claim(
-        Expectation(kind="reading", start=frames.start, stop=frames.stop, field=field, value=value)
+        Expectation(kind=kind, start=frames.start, stop=frames.stop, field=field, value=value)
     )
 
 
 def _check_claim(expectation: Expectation) -> Expectation:
     """A claim that means nothing would always hold, whether it was typed or comes from a file."""
     field, value = expectation.field, expectation.value
-    if expectation.kind == "forbid":
-        if value not in _DIRECTIONS:
+    if expectation.tests_the_agent:
+        if expectation.kind != "survives" and value not in _DIRECTIONS:
             raise InputError(f"{value!r} is no move. Choose from: {', '.join(_DIRECTIONS)}.")
         return expectation
     if field not in FIELDS:
-        raise InputError(f"{field!r} is not read. Write FIELD=VALUE with: {', '.join(FIELDS)}.")
+        raise InputError(
+            f"{field!r} is not read. Write survives, move=DIRECTION, or FIELD=VALUE with: "
+            f"{', '.join(FIELDS)}."
+        )
     words = FIELDS[field]
     if not (value in (*words, "null") or (not words and re.fullmatch(r"[0-9]+(\.[0-9]+)?", value))):
         raise InputError(f"{field} cannot be {value!r}. Give {', '.join(words) or 'a number'}.")
@@ -99,8 +107,10 @@ def check(recording: Recording, agent: Agent | None = None) -> tuple[Failures, l
     failures: dict[Expectation, str] = {}
     frames_seen: Counter[Expectation] = Counter()
     for each in expectations:
-        if each.kind == "forbid" and rerun.has_stand_in:
+        if each.tests_the_agent and rerun.has_stand_in:
             failures[each] = "not checked, since the recorded agent could not be run"
+        elif each.kind == "survives" and (failure := _death(rerun, each.start)):
+            failures[each] = failure
     for _, step, _ in rerun.pairs():
         for each in dict.fromkeys(expectations):
             if each.start <= step.state.frame < each.stop:
@@ -111,6 +121,17 @@ def check(recording: Recording, agent: Agent | None = None) -> tuple[Failures, l
         if frames_seen[each] < max(each.stop - each.start, 1):
             failures.setdefault(each, "its frames are missing")
     return [(each, failures.get(each)) for each in expectations], rerun.remarks
+
+
+def _death(rerun: Rerun, start: int) -> str | None:
+    try:
+        future = Continuation(rerun, start)
+    except InputError as error:
+        return f"not checked. {error}".rstrip(".")
+    deque(future.steps(), maxlen=0)
+    if future.is_simulated:
+        rerun.remark(f"Her survival is simulated, since {future.why_simulated}.")
+    return None if future.survived else future.describe()
 
 
 def _retuned_agent(header: Header) -> Agent | None:
@@ -127,9 +148,10 @@ def _retuned_agent(header: Header) -> Agent | None:
 
 def _violation(expectation: Expectation, step: Step) -> str | None:
     """What was found instead, if the expectation fails on this step."""
-    if expectation.kind == "forbid":
+    if expectation.tests_the_agent:
         move = step.decision.move
-        return move.name if any(way.label == expectation.value for way in move.directions) else None
+        goes = any(way.label == expectation.value for way in move.directions)
+        return move.name if expectation.kind == ("forbid" if goes else "move") else None
     found = _read_field(step, expectation.field)
     if isinstance(found, int | float) and expectation.value != "null":
         tolerance = PLACE_TOLERANCE if expectation.field.endswith((".x", ".y")) else 0

@@ -86,7 +86,9 @@ def _watch(frames: Iterable[Frame], pipeline: Pipeline) -> Iterator[Step]:
 def record_footage(source: Source, pipeline: Pipeline, path: Path) -> Recording:
     """Record what the bot reads and would do. A video that breaks off gives what it holds."""
     name, step = source.path.absolute().name, None
-    with Recorder(path, pipeline.agent, pipeline.seed, name, pipeline.save) as recorder:
+    with Recorder(
+        path, pipeline.agent, pipeline.seed, name, pipeline.save, is_footage=True
+    ) as recorder:
         try:
             for step in _watch(with_progress(_read_frames(*source), "Reading"), pipeline):
                 recorder.add(step)

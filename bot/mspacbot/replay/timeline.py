@@ -65,7 +65,7 @@ class Timeline:
         ending = self.games[-1]
         return {
             "recording": str(recording.path),
-            **recording.header.model_dump(mode="json"),
+            **recording.header.model_dump(mode="json", exclude={"origin": {"earlier_held"}}),
             "score": ending.score,
             "level": ending.level,
             "games": [asdict(game) for game in self.games],
@@ -140,8 +140,8 @@ class Timeline:
             is_unbroken = False
         else:
             is_unbroken = before is not None
-        if before and now.elapsed_frames > 1:
-            run = self._extend("dropped", frame, now.elapsed_frames - 1)
+        if before and (dropped := self._dropped_before(now)) > 0:
+            run = self._extend("dropped", frame, dropped)
             run.text = f"{run.count} frame{'s' * (run.count > 1)} dropped"
         if score is not None and (not self.scores or score != self.scores[-1][1]):
             if is_unbroken and self.scores:
@@ -151,6 +151,14 @@ class Timeline:
             self._fruit_in_reach = frame, now.fruit[0]
         if is_unbroken:
             self._mark_changes(frame, now, before)
+
+    def _dropped_before(self, now: Any) -> int:
+        """A video, or a program with a slow tick, never had the frames between its pictures."""
+        if now.elapsed_frames < 2 or self.recording.header.is_footage:
+            return 0
+        rate = self.recording.edition.frames_per_second
+        ticks = (getattr(now, "rules", None) or {}).get("ticks_per_second", rate)
+        return int(round(now.elapsed_frames * min(ticks / rate, 1)) - 1)
 
     def _mark_changes(self, frame: int, now: Any, before: Any) -> None:
         if now.phase == Phase.DYING != before.phase:

@@ -3,11 +3,14 @@
 import base64
 import gzip
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from importlib.resources import files
-from itertools import groupby
+from itertools import count, groupby, pairwise
 from pathlib import Path
+from statistics import median
+
+from pydantic_core import from_json
 
 from mspacbot.core.agent import Agent
 from mspacbot.core.arrays import Plain
@@ -15,12 +18,11 @@ from mspacbot.core.text import printable
 from mspacbot.devices.output import new_file
 from mspacbot.devices.terminal import with_progress
 from mspacbot.recording.reader import Recording
-from mspacbot.recording.rows import dump
-from mspacbot.recording.schema import Topic
-from mspacbot.replay.compare import Disagreement
+from mspacbot.recording.rows import DECISION_FIELDS, dump
+from mspacbot.recording.schema import SegmentHead, Topic
 from mspacbot.replay.draw import COLOURS
 from mspacbot.replay.heat import heat_of
-from mspacbot.replay.jobs import Replay
+from mspacbot.replay.jobs import Alternative, Replay
 from mspacbot.replay.rerun import Pair, Rerun, version_label
 from mspacbot.replay.timeline import Timeline
 
@@ -35,25 +37,19 @@ class Page:
         self,
         recording: Recording,
         name: str,
-        rival: str | None = None,
-        disagreements: Sequence[Disagreement] = (),
+        other: Alternative | None = None,
         player: Agent | None = None,
     ) -> None:
         self.recording = recording
         self._timeline = Timeline(recording)
-        self._extra = {
-            "name": printable(name),
-            "rival": rival,
-            "disagreements": [asdict(stretch) for stretch in disagreements],
-        }
+        self._name, self._other = printable(name), other
         self._rerun = Rerun(recording, player)
         self._can_rerun = not self._rerun.has_stand_in
         self._rerunning = threading.Lock()
 
     @staticmethod
     def of(game: Replay) -> "Page":
-        name, rival = game.path.absolute().name, game.rival.name if game.rival else None
-        return Page(game.recording, name, rival, game.disagreements, game.player)
+        return Page(game.recording, game.path.absolute().name, game.alternative, game.player)
 
     def html(self, embedded: bool = False) -> str:
         """Text from the recording gets in only as JSON, which the scripts show only as text."""
@@ -66,12 +62,22 @@ class Page:
         page = page.replace("/* style */", style).replace("/* scripts */", "\n".join(scripts))
         return page.replace("/* game */", game)
 
-    def frames_parcel(self, index: int) -> bytes:
-        messages = self.recording.segments[index].messages()
+    def parcel(self, kind: str, index: int) -> bytes | None:
+        """One segment's `frames` or `weights`, or the same of the `other` agent's steps."""
+        other = self._other if kind == "other" else None
+        segments = other.recording.segments if other else self.recording.segments
+        if index >= len(segments) or (kind == "other" and other is None):
+            return None
+        if kind == "weights":
+            return self._weights_parcel(segments[index].head)
+        messages = segments[index].messages()
+        if other and not other.outcome:  # It has judged the recorded pictures.
+            rows = from_json(messages[Topic.STEPS])
+            decisions = [{key: row[key] for key in DECISION_FIELDS if key in row} for row in rows]
+            return _parcel(dump(decisions), b"")
         return _parcel(messages[Topic.STEPS], messages[Topic.PICTURES])
 
-    def weights_parcel(self, index: int) -> bytes:
-        head = self.recording.segments[index].head
+    def _weights_parcel(self, head: SegmentHead) -> bytes:
         with self._rerunning:
             frames = range(head.first, head.stop)
             return _weights_parcel(self._rerun.pairs(frames) if self._can_rerun else ())
@@ -85,8 +91,11 @@ class Page:
             file.write(after)
 
     def _embedded_parcels(self) -> Iterator[str]:
-        for index in range(len(self.recording.segments)):
-            yield _element(f"frames/{index}", self.frames_parcel(index))
+        for kind in ("frames", "other"):
+            for index in count():
+                if (parcel := self.parcel(kind, index)) is None:
+                    break
+                yield _element(f"{kind}/{index}", parcel)
         segments = self.recording.segments
         # Neighbouring segments share one rerun.
         wanted = enumerate(self._segments_with_weights())
@@ -116,7 +125,8 @@ class Page:
         recording, edition = self.recording, self.recording.edition
         return {
             **self._timeline.summary(),
-            **self._extra,
+            "name": self._name,
+            "other": self._other and _describe_other(self._other),
             "recording": None,  # A bug report need not show the user's folders.
             "expectations": [str(each) for each in recording.header.expectations],
             "recomputed": version_label(recording),
@@ -125,12 +135,41 @@ class Page:
             "height": edition.height,
             "sizes": edition.sizes._asdict(),
             "rate": edition.frames_per_second,
+            "pictures_a_second": _pictures_a_second(recording),
+            "floor": edition.inks.__members__.get("FLOOR", 0),
             "palette": edition.palette,
             "colours": COLOURS,
-            "segments": [[each.head.first, each.head.count] for each in recording.segments],
+            "segments": _segments(recording),
             "scores": self._timeline.scores,
             "states": self._timeline.states,
         }
+
+
+def _segments(recording: Recording) -> list[tuple[int, int]]:
+    return [(each.head.first, each.head.count) for each in recording.segments]
+
+
+def _pictures_a_second(recording: Recording) -> int:
+    """A video or a slow capture has fewer than the game has frames. A pause does not count."""
+    heads = [each.head for each in recording.segments]
+    spans = [(now.count, now.seconds - before.seconds) for before, now in pairwise(heads)]
+    spans.append((heads[0].count - 1, heads[0].seconds))
+    rates = [pictures / seconds for pictures, seconds in spans if seconds > 0]
+    return max(1, round(median(rates or [recording.edition.frames_per_second])))
+
+
+def _describe_other(other: Alternative) -> Plain:
+    frames = other.recording.frames
+    events = Timeline(other.recording).events if other.outcome else []
+    return {
+        "label": printable(other.label),
+        "outcome": other.outcome,
+        "first_frame": frames[0],
+        "last_frame": frames[-1],
+        "segments": _segments(other.recording),
+        "deaths": [event.frame for event in events if event.kind == "death"],
+        "differences": [asdict(stretch) for stretch in other.disagreements],
+    }
 
 
 def _weights_parcel(pairs: Iterable[Pair]) -> bytes:

@@ -25,11 +25,9 @@ class ViewerServer(ThreadingHTTPServer):
         """The body and the media type at `path`."""
         if path == self.root:
             return self.page.html().encode(), "text/html; charset=utf-8"
-        match = re.fullmatch(self.root + r"(frames|weights)/([0-9]{1,9})", path)
-        if match is None or int(match[2]) >= len(self.page.recording.segments):
-            return None
-        parcel = self.page.frames_parcel if match[1] == "frames" else self.page.weights_parcel
-        return parcel(int(match[2])), "application/gzip"
+        match = re.fullmatch(self.root + r"(frames|weights|other)/([0-9]{1,9})", path)
+        parcel = match and self.page.parcel(match[1], int(match[2]))
+        return (parcel, "application/gzip") if parcel else None
 
 
 def serve(page: Page, open_browser: bool) -> None:

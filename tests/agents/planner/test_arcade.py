@@ -3,6 +3,7 @@ import json
 from mspacbot.agents.planner.agent import Planner
 from mspacbot.bench.deaths import DeathWatch
 from mspacbot.bench.match import Protocol
+from mspacbot.bench.recent import RecentSteps
 from mspacbot.bench.rig import SimulatedRig
 from mspacbot.core.frame import Frame
 from mspacbot.core.state import Phase
@@ -43,7 +44,7 @@ def test_one_who_stands_still_dies_trapped():
     rig = rig_for(2000)
     rig.hold = lambda stick: None
     pipeline = Pipeline(Planner(), edition=ARCADE)
-    watch = DeathWatch(rig.judge(), None, pipeline.save)
+    watch = DeathWatch(rig.judge(), RecentSteps(pipeline.save), lambda *clip: None)
     for step in rig.steps(pipeline):
         watch.observe(step)
     assert watch.deaths[0]["cause"] == "trapped"

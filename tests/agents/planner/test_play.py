@@ -9,6 +9,7 @@ from mspacbot.bench import memory
 from mspacbot.bench.cartridge_judge import CartridgeJudge
 from mspacbot.bench.deaths import DeathWatch
 from mspacbot.bench.memory import Memory
+from mspacbot.bench.recent import RecentSteps
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.state import Phase
@@ -90,7 +91,8 @@ def test_a_stored_method_is_dropped_with_a_word_if_it_was_not_the_default(method
 @pytest.mark.parametrize(("shift", "cause"), [(0, "trapped"), (9, "misread")])
 def test_a_death_is_classed_by_its_cause(shift, cause):
     console, pipeline, kept = Console(), Pipeline(Planner()), []
-    watch = DeathWatch(CartridgeJudge(console), lambda *clip: kept.append(clip), pipeline.save)
+    recent = RecentSteps(pipeline.save)
+    watch = DeathWatch(CartridgeJudge(console), recent, lambda clip, name: kept.append(clip))
     while not watch.deaths:
         console.advance(Joystick.NOOP)
         step = pipeline.step(
@@ -98,9 +100,11 @@ def test_a_death_is_classed_by_its_cause(shift, cause):
         )
         ghosts = tuple(ghost._replace(y=ghost.y + shift) for ghost in step.state.ghosts)
         state, idle = replace(step.state, ghosts=ghosts), replace(step.decision, move=Joystick.NOOP)
+        recent.observe(step)
         watch.observe(replace(step, state=state, decision=idle))
     assert [death["cause"] for death in watch.deaths] == [cause]
-    ((steps, snapshot, _),) = kept
+    watch.finish()
+    ((steps, snapshot),) = kept
     pipeline.restore(snapshot)
     assert len(steps) >= 180
     assert pipeline.step(

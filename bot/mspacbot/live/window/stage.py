@@ -9,6 +9,7 @@ from mspacbot.core.step import Step
 from mspacbot.live.window.game_window import GameWindow
 from mspacbot.live.window.guard import NotPlayedError
 from mspacbot.live.window.starter import Spectator, Starter
+from mspacbot.recording.schema import Origin
 
 _LONGEST_INTERMISSION_SECONDS = 30
 _IN_A_MENU = "a menu is showing. Resume or start a game there"
@@ -16,6 +17,7 @@ _IN_A_MENU = "a menu is showing. Resume or start a game there"
 
 class WindowStage:
     def __init__(self, window: GameWindow, starter: Starter) -> None:
+        self.origin: Origin | None = None
         self.source = window.camera.window.title
         self._window, self._keyboard, self._guard = window, window.keyboard, window.guard
         self._starter = starter

@@ -1,7 +1,8 @@
 // Playing, seeking and the keyboard.
 
-const view = { frame: game.first_frame, depth: 3, playing: false, drawing: false, stale: false };
-const deaths = game.events.filter(({ kind }) => kind === "death").map(({ frame }) => frame);
+const view = { frame: future?.first_frame ?? game.first_frame, depth: 3, playing: false, drawing: false, stale: false };
+const framesOf = (events) => events.map(({ frame }) => frame);
+const STOPS = { death: framesOf(marks.filter(({ kind }) => kind === "death")), difference: framesOf(spans) };
 const WEIGHTS_PATIENCE_MS = 8;
 let pendingWeights = null;
 let addressTimer = null;
@@ -15,17 +16,25 @@ async function redraw() {
     while (view.stale) {
       view.stale = false;
       const { frame } = view;
-      const step = await stepAt(frame);
-      const heat = byId("layer-weights").checked ? await weightsIfQuick(frame) : null;
-      drawStage(step, heat, view.depth);
-      showPanel(step, frame);
-      showSearchTime(step, heat, view.depth);
+      const [step, otherStep] = await Promise.all([stepAt(frame), otherStepAt(frame)]);
+      const isLost = !step || (other && !otherStep);
+      warn("frame", isLost && `Frame ${frame} is in the part that is lost.`);
       movePlayhead(frame);
+      if (isLost) continue;
+      const hasWeights = byId("layer-weights").checked && frame <= game.last_frame;
+      const heat = hasWeights ? await weightsIfQuick(frame) : null;
+      drawStage(step, otherStep, heat, view.depth);
+      showPanel(step, otherStep, frame);
+      showSearchTime(step, heat, view.depth);
+      for (const name of Object.keys(STOPS)) {
+        byId(`next-${name}`).disabled = nextStop(name) === undefined;
+        byId(`previous-${name}`).disabled = previousStop(name) === undefined;
+      }
       Object.assign(document.body.dataset, { frame, settled: !pendingWeights });
     }
   } catch (error) {
     setPlaying(false);
-    warn(game.embedded ? `This file is damaged: ${error}` : "mspacbot replay has stopped. Run it again.");
+    warn("frame", game.embedded ? `This file is damaged: ${error}` : "mspacbot replay has stopped. Run it again.");
   }
   view.drawing = false;
 }
@@ -49,6 +58,7 @@ function weightsIfQuick(frame) {
 function seek(frame) {
   if (!Number.isFinite(frame)) return;
   view.frame = heldFrame(Math.round(frame), frame >= view.frame);
+  warn("asked", "");
   redraw();
   // Browsers refuse to change the address more than a few times a second for long.
   if (view.playing || view.dragging) addressTimer ??= setTimeout(writeAddress, 400);
@@ -61,9 +71,28 @@ function writeAddress() {
   history.replaceState(null, "", `#frame=${view.frame}`);
 }
 
+/** For a frame that someone has named, and so must be told of if it is not there. */
+function seekNamed(text) {
+  const wanted = /^-?\d+$/.test(text) ? Number(text) : NaN;
+  seek(Number.isNaN(wanted) ? view.frame : wanted);
+  if (view.frame === wanted || !text) return;
+  const held = `frames ${game.first_frame} to ${lastFrame}`;
+  warn("asked", `There is no frame ${text.slice(0, 20)} in this recording of ${held}. This is frame ${view.frame}.`);
+}
+
 function readAddress() {
-  const wanted = new URLSearchParams(location.hash.slice(1) || location.search).get("frame");
-  seek(/^\d+$/.test(wanted) ? Number(wanted) : view.frame);
+  seekNamed(new URLSearchParams(location.hash.slice(1) || location.search).get("frame"));
+}
+
+async function copyLink({ target }) {
+  writeAddress();
+  try {
+    await navigator.clipboard.writeText(location.href);
+    target.textContent = "Copied";
+    setTimeout(() => (target.textContent = "Copy link"), 1500);
+  } catch {
+    warn("asked", "The browser refuses to copy. Its address bar has the link.");
+  }
 }
 
 function pauseAt(frame) {
@@ -72,7 +101,7 @@ function pauseAt(frame) {
 }
 
 function setPlaying(playing) {
-  if (playing && view.frame === game.last_frame) seek(game.first_frame);
+  if (playing && view.frame === lastFrame) seek(game.first_frame);
   cancelAnimationFrame(view.animation);
   view.playing = playing;
   byId("play").textContent = playing ? "Pause" : "Play";
@@ -83,14 +112,15 @@ function setPlaying(playing) {
 /** `owed` is the game time, in frames, that has passed and is not yet shown. */
 async function advance(now, before, owed) {
   const { animation } = view;
-  const { elapsed_frames } = await stepAt(view.frame);
+  const { elapsed_frames = 1 } = (await stepAt(view.frame)) ?? {};
   if (!view.playing || animation !== view.animation) return;
   const pace = Math.min(Math.max(elapsed_frames, 1), 6); // A video may hold every second frame.
   owed += (Math.min(now - before, 100) / 1000) * game.rate * byId("speed").value;
   if (owed >= pace) seek(view.frame + Math.floor(owed / pace));
-  if (view.frame === game.last_frame) return setPlaying(false);
-  const ahead = heldFrame(view.frame + game.rate / 2, true);
+  if (view.frame === lastFrame) return setPlaying(false);
+  const ahead = heldFrame(view.frame + Math.round(game.rate / 2), true);
   stepAt(ahead);
+  otherStepAt(ahead);
   if (byId("layer-weights").checked && !pendingWeights) weightsAt(ahead);
   view.animation = requestAnimationFrame((next) => advance(next, now, owed % pace));
 }
@@ -105,13 +135,18 @@ function setDepth(depth) {
   redraw();
 }
 
-const stride = (event) => (event.shiftKey ? game.rate : 1);
+const stride = (event) => (event.shiftKey ? game.pictures_a_second : 1);
+const nextStop = (name) => STOPS[name].find((frame) => frame > view.frame);
+const previousStop = (name) => STOPS[name].findLast((frame) => frame < view.frame);
 const ACTIONS = {
   play: () => setPlaying(!view.playing),
   back: (event) => pauseAt(view.frame - stride(event)),
   forward: (event) => pauseAt(view.frame + stride(event)),
-  "next-death": () => pauseAt(deaths.find((frame) => frame > view.frame)),
-  "previous-death": () => pauseAt(deaths.findLast((frame) => frame < view.frame)),
+  "next-death": () => pauseAt(nextStop("death")),
+  "previous-death": () => pauseAt(previousStop("death")),
+  "next-difference": () => pauseAt(nextStop("difference")),
+  "previous-difference": () => pauseAt(previousStop("difference")),
+  "copy-link": copyLink,
 };
 const KEYS = {
   " ": ACTIONS.play,
@@ -119,40 +154,49 @@ const KEYS = {
   arrowright: ACTIONS.forward,
   n: ACTIONS["next-death"],
   p: ACTIONS["previous-death"],
+  k: ACTIONS["next-difference"],
+  j: ACTIONS["previous-difference"],
   arrowup: () => changeSpeed(1),
   arrowdown: () => changeSpeed(-1),
   home: () => pauseAt(game.first_frame),
-  end: () => pauseAt(game.last_frame),
+  end: () => pauseAt(lastFrame),
   "[": () => setDepth(view.depth - 1),
   "]": () => setDepth(view.depth + 1),
 };
 
 function onKey(event) {
   const action = KEYS[event.key.toLowerCase()];
-  const ownsKey = event.target === byId("frame") || (event.target === byId("depth") && event.key.length > 1);
+  const edits = /^(\d|Arrow|Home|End)/.test(event.key);
+  const ownsKey = edits && (event.target === byId("frame") || (event.target === byId("depth") && event.key.length > 1));
+  if (event.key === "Escape") event.target.blur();
   if (!action || ownsKey || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
+  if (event.target === byId("frame")) event.target.blur();
   action(event);
 }
 
 function connectControls() {
   for (const [id, action] of Object.entries(ACTIONS)) byId(id).onclick = action;
-  byId("layers").querySelectorAll("input").forEach((box, index) => {
+  byId("layers").querySelectorAll("[type=checkbox]").forEach((box, index) => {
     box.onchange = redraw;
     KEYS[index + 1] = () => box.click();
   });
   byId("depth").oninput = ({ target }) => setDepth(target.valueAsNumber);
+  // A control that keeps the focus after the mouse has used it would keep the arrow keys too.
+  byId("depth").onpointerup = ({ target }) => target.blur();
+  addEventListener("pointerdown", ({ target }) => target === byId("frame") || byId("frame").blur(), true);
   byId("frame").onfocus = () => setPlaying(false);
-  byId("frame").onchange = ({ target }) => seek(target.valueAsNumber);
+  byId("frame").onchange = ({ target }) => seekNamed(target.value);
   byId("frame").onkeyup = ({ key, target }) => key === "Enter" && target.blur();
   const track = byId("track");
   track.onpointerdown = (pointer) => {
     track.setPointerCapture(pointer.pointerId);
-    seek(frameUnder(pointer));
-    view.dragging = true;
+    seek(frameClicked(pointer));
+    view.pressedAt = pointer.clientX;
   };
-  track.onlostpointercapture = () => (view.dragging = false);
+  track.onlostpointercapture = () => Object.assign(view, { dragging: false, pressedAt: undefined });
   track.onpointermove = (pointer) => {
+    view.dragging ||= Math.abs(pointer.clientX - view.pressedAt) > 2;
     if (view.dragging) seek(frameUnder(pointer));
     else track.title = describeTimeline(pointer);
   };
@@ -166,9 +210,13 @@ function layOut() {
   redraw();
 }
 
-showHeader();
-showEvents(pauseAt);
-connectControls();
-readAddress();
-layOut();
-new ResizeObserver(layOut).observe(byId("stage"));
+// The parcels follow this script, so that a file which is cut short can still say so.
+addEventListener("DOMContentLoaded", () => {
+  showHeader();
+  prepareCards();
+  showEvents(pauseAt);
+  connectControls();
+  readAddress();
+  layOut();
+  new ResizeObserver(layOut).observe(byId("stage"));
+});

@@ -2,29 +2,43 @@
 
 const { sizes } = game;
 const PIXEL_ASPECT = sizes.pixel[0] / sizes.pixel[1];
-const stage = byId("screen");
-const pen = stage.getContext("2d");
+const CAPTION_HEIGHT = 34;
+const CHEVRONS = 7;
+const LEAST_LABEL_HEIGHT = 11;
+const screens = [byId("screen"), ...(future ? [byId("future-screen")] : [])];
 const native = new OffscreenCanvas(game.width, game.height).getContext("2d");
 const nativeImage = native.createImageData(game.width, game.height);
 const inks = new Uint32Array(Uint8Array.from(game.palette.flatMap((rgb) => [...rgb, 255])).buffer);
+let pen; // Of the screen that is being drawn.
 let unit = 1; // Canvas pixels to a line of the game.
+let nib = 1; // The same for widths of lines, which must not thin out in a small picture.
 
 const colourOf = (name, alpha = 1) =>
   `rgb(${(game.colours[name] ?? game.colours.unknown).join(" ")} / ${alpha})`;
 const onStage = ([x, y]) => [x * unit * PIXEL_ASPECT, y * unit];
 
+/** Two futures stand side by side, or one above the other if they are larger so. */
 function fitStage() {
-  const { clientWidth, clientHeight } = byId("stage");
-  const fit = Math.min(clientWidth / (game.width * PIXEL_ASPECT), clientHeight / game.height);
-  unit = fit * devicePixelRatio;
-  [stage.width, stage.height] = onStage([game.width, game.height]);
-  stage.style.width = `${stage.width / devicePixelRatio}px`;
+  const { clientWidth, clientHeight, style } = byId("stage");
+  const fit = (columns, rows) =>
+    Math.min(
+      (clientWidth / columns - 4) / (game.width * PIXEL_ASPECT),
+      (clientHeight / rows - 4 - (future ? CAPTION_HEIGHT : 0)) / game.height,
+    );
+  const [across, down] = [fit(screens.length, 1), fit(1, screens.length)];
+  style.flexDirection = across >= down ? "row" : "column";
+  unit = Math.max(across, down, 0.1) * devicePixelRatio;
+  nib = Math.max(unit, 2 * devicePixelRatio);
+  for (const screen of screens) {
+    [screen.width, screen.height] = onStage([game.width, game.height]);
+    screen.style.width = `${screen.width / devicePixelRatio}px`;
+  }
 }
 
 function stroke(colour, width, dashes = []) {
-  Object.assign(pen, { strokeStyle: colour, lineWidth: width * unit });
+  Object.assign(pen, { strokeStyle: colour, lineWidth: width * nib });
   pen.lineJoin = pen.lineCap = "round";
-  pen.setLineDash(dashes.map((length) => length * unit));
+  pen.setLineDash(dashes.map((length) => length * nib));
   pen.stroke();
 }
 
@@ -60,13 +74,54 @@ function drawSprite([x, y], colour, label, dashes) {
   outlineBox([x, y], sizes.sprite, 2);
   stroke(colour, 0.6, dashes);
   if (!label) return;
-  pen.font = `600 ${4 * unit}px Inter, system-ui, sans-serif`;
-  Object.assign(pen, { textAlign: "center", fillStyle: colour, strokeStyle: "#000", lineWidth: unit });
+  const letter = Math.max(4 * unit, LEAST_LABEL_HEIGHT * devicePixelRatio);
+  pen.font = `600 ${letter}px Inter, system-ui, sans-serif`;
+  Object.assign(pen, { textAlign: "center", fillStyle: colour, strokeStyle: "#000", lineWidth: 1.5 * nib });
   pen.setLineDash([]);
   const [, height] = sizes.sprite;
-  const place = onStage([x, y < height ? y + height / 2 + 4.5 : y - height / 2 - 1.5]);
+  const place = onStage([x, y < height ? y + height / 2 + letter / unit : y - height / 2 - 1.5]);
   pen.strokeText(label, ...place);
   pen.fillText(label, ...place);
+}
+
+/** Adds a chevron at a place, pointing along one of `DIRECTIONS`. */
+function traceChevron(place, way, size) {
+  const [[x, y], [dx, dy]] = [onStage(place), STEPS[way].map((step) => step * size * nib)];
+  pen.moveTo(x - dx - dy, y - dy - dx);
+  pen.lineTo(x, y);
+  pen.lineTo(x - dx + dy, y - dy + dx);
+}
+
+/** For each point of a path but the first, the index in `DIRECTIONS` that led to it, or -1. */
+function waysAlong({ path, maze }) {
+  const loop = maze?.width ?? game.width;
+  return path.slice(1).map(([x, y], index) => {
+    const [across, dy] = [x - path[index][0], y - path[index][1]];
+    const dx = across - Math.round(across / loop) * loop;
+    if (Math.abs(dx) > Math.abs(dy)) return dx > 0 ? 1 : 3;
+    return dy ? (dy > 0 ? 2 : 0) : -1;
+  });
+}
+
+/** A decision's path with its direction, its target, and an arrow for the keys that it presses. */
+function drawPlan(step, name, width) {
+  const { path, target, maze, player, move } = step;
+  pen.beginPath();
+  trace(path, maze);
+  const spacing = Math.ceil(path.length / CHEVRONS);
+  waysAlong(step).forEach((way, index, ways) => {
+    if (way >= 0 && (ways.length - 1 - index) % spacing === 0) traceChevron(path[index + 1], way, 2.6);
+  });
+  STEPS.forEach(([dx, dy], way) => {
+    if (!player || !isPressed(move, way)) return;
+    const reach = sizes.sprite[dy ? 1 : 0] / 2 + (5 * nib) / unit / (dy ? 1 : PIXEL_ASPECT);
+    traceChevron([player[0] + dx * reach, player[1] + dy * reach], way, 4);
+  });
+  stroke("#000a", width + 1);
+  stroke(colourOf(name), width);
+  if (!target) return;
+  outlineCircle(target, 3.2 + width);
+  stroke(colourOf(name), 1);
 }
 
 const LAYERS = {
@@ -95,24 +150,19 @@ const LAYERS = {
       if (!path.length) continue;
       pen.beginPath();
       trace(path, maze);
-      stroke(colourOf(name, 0.95), 0.9, [1.6, 2.2]);
+      stroke(colourOf(name), 1, [1.6, 2.2]);
       outlineCircle(path[Math.min(depth, path.length - 1)], 2.6);
       fill(colourOf(name));
       stroke("#000", 0.5);
     }
   },
 
-  path({ path, target, maze }, heat, depth) {
-    pen.beginPath();
-    trace(path, maze);
-    stroke(colourOf("path", 0.25), 3.6);
-    stroke(colourOf("path"), 1.3);
-    if (target) {
-      outlineCircle(target, 4.6);
-      stroke(colourOf("path"), 1);
-    }
-    if (depth < path.length) {
-      outlineCircle(path[depth], 2.6);
+  /** Where two plans share a corridor, the thinner runs inside the other. */
+  path(step, heat, depth, { colour, rival }) {
+    if (rival) drawPlan(rival, "other", 2.8);
+    drawPlan(step, colour, rival ? 0.9 : 1.3);
+    if (depth < step.path.length) {
+      outlineCircle(step.path[depth], 2.6);
       fill(colourOf("player"));
       stroke("#000", 0.5);
     }
@@ -121,7 +171,7 @@ const LAYERS = {
   read({ maze, pills, power_pills, ghosts, fruit, player }) {
     for (const node of maze ? flaggedNodes(pills) : []) {
       outlineBox(maze.centres[node], sizes.pill, 0.5);
-      stroke(colourOf("pill", 0.8), 0.35);
+      stroke(colourOf("pill", 0.6), 0.3);
     }
     for (const node of maze ? flaggedNodes(power_pills) : []) {
       const [x, y] = maze.centres[node];
@@ -149,16 +199,36 @@ function drawPicture(picture, hiddenInks = []) {
   for (let place = 0; place < pixels.length; place++) pixels[place] = colours[picture[place]];
   native.putImageData(nativeImage, 0, 0);
   pen.imageSmoothingEnabled = false;
-  pen.drawImage(native.canvas, 0, 0, stage.width, stage.height);
+  pen.drawImage(native.canvas, 0, 0, pen.canvas.width, pen.canvas.height);
 }
 
-function drawStage(step, heat, depth) {
+/** A sprite may have a wall's ink, as the arcade's red ghost has: so they are found by place. */
+function drawSpritesAgain({ picture, ghosts, fruit, player }) {
+  const places = [...ghosts.map((ghost) => ghost.slice(1)), fruit?.slice(1), player].filter(Boolean);
+  const [width, height] = sizes.sprite.map((side) => side - 2);
+  pen.save();
+  pen.beginPath();
+  for (const [x, y] of places) pen.rect(...onStage([x - width / 2, y - height / 2]), ...onStage([width, height]));
+  pen.clip();
+  drawPicture(picture, [0, game.floor]);
+  pen.restore();
+}
+
+/** `plans` has the `colour` of the step's own, and any `rival` step whose plan to draw with it. */
+function drawScreen(screen, step, heat, depth, plans) {
+  pen = screen.getContext("2d");
   const shown = Object.keys(LAYERS).filter((name) => byId(`layer-${name}`).checked);
   drawPicture(step.picture);
   if (!shown.length) return;
   // The scenery steps back behind the layers. The sprites and the score stay in front.
   pen.fillStyle = "rgb(6 10 34 / 0.66)";
-  pen.fillRect(0, 0, stage.width, stage.height);
-  for (const name of shown) LAYERS[name](step, heat, depth);
+  pen.fillRect(0, 0, screen.width, screen.height);
   drawPicture(step.picture, [0, ...sceneryInks(step.picture)]);
+  for (const name of shown) LAYERS[name](step, heat, depth, plans);
+  drawSpritesAgain(step);
+}
+
+function drawStage(step, otherStep, heat, depth) {
+  drawScreen(screens[0], step, heat, depth, { colour: "path", rival: !future && otherStep });
+  if (future) drawScreen(screens[1], otherStep, null, depth, { colour: "other" });
 }

@@ -1,6 +1,5 @@
 // The words and figures beside the picture. Whatever comes from the game is set as text.
 
-const DIRECTIONS = ["up", "right", "down", "left"];
 const STATE_COLOURS = [
   "#4f8cff", "#38d9a9", "#ffb454", "#b197fc", "#f783ac",
   "#a3e635", "#67e8f9", "#c2a878", "#ff4d4d", "#e8ebf7",
@@ -28,16 +27,25 @@ function figure(value) {
   return value.toLocaleString("en", { notation, maximumFractionDigits: size < 100 ? 2 : 0 });
 }
 
-const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+const counted = (count, noun) => `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
 const sentence = (name) => name[0].toUpperCase() + name.slice(1).replaceAll("_", " ");
-const clock = (seconds) => `${Math.floor(seconds / 60)}:${(seconds % 60).toFixed(1).padStart(4, "0")}`;
+
+function clock(seconds, decimals = 0) {
+  const rounded = Number(seconds.toFixed(decimals));
+  return `${Math.floor(rounded / 60)}:${(100 + (rounded % 60)).toFixed(decimals).slice(1)}`;
+}
 
 function fillList(id, entries) {
   const terms = entries.flatMap(([term, text]) => [element("dt", term), element("dd", text)]);
   byId(id).replaceChildren(...terms);
 }
 
-function warn(text) {
+const warnings = {};
+
+/** One text on each topic. An empty one withdraws it. */
+function warn(topic, words) {
+  warnings[topic] = words;
+  const text = Object.values(warnings).filter(Boolean).join(" ");
   Object.assign(byId("warnings"), { textContent: text, hidden: !text });
 }
 
@@ -50,40 +58,83 @@ function showHeader() {
     ["Score", figure(game.score)],
     ["Level", figure(game.level)],
     ["Deaths", figure(game.deaths)],
-    ["Length", clock(game.seconds).slice(0, -2)],
+    ["Length", clock(game.seconds)],
   ]);
   const expected = game.expectations.map((text) => `Expected: the bot ${text}.`);
-  warn([...game.missing, ...expected].join(" "));
+  warn("recording", [...game.missing, ...expected].join(" "));
+  if (!byId("end-of-file")) warn("file", "This file is cut short. Copy or write it again.");
 }
 
-function showDecision(step, frame) {
+function prepareCards() {
+  for (const id of ["decision", "other-decision"]) byId(id).append(byId("decision-card").content.cloneNode(true));
+  byId("other-decision").hidden = byId("other-key").hidden = !other;
+  byId("other-key").append(other ? `${other.label}'s` : "");
+  byId("differences").hidden = !other || Boolean(future);
+  byId("future").hidden = !future;
+  if (!future) return;
+  const death = game.events.find(({ kind, frame }) => kind === "death" && frame >= future.first_frame);
+  byId("caption").textContent = `${game.agent}, as recorded\n${death ? `she is caught on frame ${death.frame}` : "no death follows"}`;
+  byId("future-caption").textContent = `${future.label}, from frame ${future.first_frame}\n${future.outcome}`;
+}
+
+function showDecision(card, step, who) {
+  const part = (name) => card.querySelector(`.${name}`);
   const waiting = step.phase === "play" ? `Going ${step.move}` : sentence(step.phase ?? "no game");
-  byId("state").replaceChildren(dot(stateColour(step.state)), step.state ?? waiting);
-  byId("why").textContent = step.why ?? "";
-  byId("behaviours").replaceChildren(...step.behaviours.map((name) => element("span", name)));
-  if (game.rival) {
-    const other = game.disagreements.find(({ start, stop }) => start <= frame && frame < stop);
-    const text = `${game.rival} ${other ? `would go ${other.other}` : "agrees"}`;
-    Object.assign(byId("rival"), { textContent: text, hidden: false });
-  }
+  part("who").textContent = part("who").title = who;
+  part("move").textContent = step.move;
+  part("state").replaceChildren(dot(stateColour(step.state)), step.state ?? waiting);
+  part("why").textContent = step.why ?? "";
+  part("behaviours").replaceChildren(...step.behaviours.map((name) => element("span", name)));
+  part("values").replaceChildren(...valueRows(step));
+  part("values-note").textContent = noteOnValues(step);
 }
 
-function showValues({ values, move }) {
+/** The indices in `DIRECTIONS` that share the highest value. */
+function bestWays(values) {
+  const best = Math.max(...Object.values(values).map(Number));
+  return [...DIRECTIONS.keys()].filter((way) => Number(values[DIRECTIONS[way]]) === best);
+}
+
+/** Colour marks the keys that are pressed, and a star the best value. */
+function valueRows({ values, move }) {
   const finite = Object.values(values).filter(Number.isFinite);
   const [low, high] = [Math.min(...finite), Math.max(...finite)];
-  const isPressed = (direction) => move.includes(direction.toUpperCase());
-  // A turn may be pressed early, while it is still closed and has no value.
-  const isEarly = !Object.keys(values).some(isPressed);
-  const rows = DIRECTIONS.map((direction) => {
-    const value = values[direction];
-    const share = high > low ? (value - low) / (high - low) : 1;
+  return DIRECTIONS.map((direction, way) => {
+    const [value, isBest] = [values[direction], bestWays(values).includes(way)];
     const bar = element("i");
-    bar.style.width = Number.isFinite(value) ? `${6 + 94 * share}%` : 0;
-    const text = element("span", value === undefined ? "–" : figure(value));
-    const chosen = isEarly ? value === high : isPressed(direction);
-    return element("div", [element("span", sentence(direction)), bar, text], chosen ? "chosen" : "");
+    bar.style.width = Number.isFinite(value) ? `${6 + 94 * (high > low ? (value - low) / (high - low) : 1)}%` : 0;
+    const text = element("span", value === undefined ? "–" : `${isBest ? "★ " : ""}${figure(value)}`);
+    const marks = `${isBest ? "best" : ""} ${isPressed(move, way) ? "pressed" : ""}`;
+    return element("div", [element("span", sentence(direction)), bar, text], marks);
   });
-  byId("values").replaceChildren(...rows);
+}
+
+/** Why the move is not the best value, as far as the path tells. */
+function noteOnValues(step) {
+  const best = bestWays(step.values);
+  if (!best.length) return step.phase === "play" ? "This decision gives no values." : "";
+  if (best.some((way) => isPressed(step.move, way))) return "The move has the best value (★).";
+  const legs = waysAlong(step).filter((way, index, ways) => way >= 0 && way !== ways[index - 1]);
+  const [star, heading] = [DIRECTIONS[best[0]], step.player?.[2]];
+  const turn = legs.slice(0, 3).find((way) => isPressed(step.move, way));
+  const isAhead = heading !== null && heading !== undefined && isPressed(step.move, heading);
+  if (isAhead && legs.slice(0, 2).includes(best[0])) return `The best way (★) is ${star}, but that turn is not due on this frame.`;
+  if (turn !== undefined) return `The best way (★) is ${star}. The key is for the path's turn ${DIRECTIONS[turn]}, just after it.`;
+  if (!DIRECTIONS.some((name, way) => isPressed(step.move, way) && name in step.values)) {
+    return `The best way (★) is ${star}. The move has no value: the agent did not weigh it here.`;
+  }
+  return `The best way (★) is ${star}, but something besides the values chose the move.`;
+}
+
+function showOther(step, frame) {
+  const index = differenceAt(frame);
+  const isShared = frame < other.first_frame;
+  const verdict = future ? "plays on" : index < 0 ? "agrees" : "differs";
+  showDecision(byId("other-decision"), step, isShared ? `Before ${other.label} takes over` : `${other.label} ${verdict}`);
+  const count = counted(differences.length, "difference");
+  byId("difference-count").textContent = index < 0 ? count : `${index + 1} of ${count}`;
+  byId("screen").parentElement.classList.toggle("ended", frame > game.last_frame);
+  byId("future").classList.toggle("ended", frame > other.last_frame);
 }
 
 function showKeys(step) {
@@ -91,7 +142,8 @@ function showKeys(step) {
     key.classList.toggle("held", step.held.includes(key.id.replace("key-", "")));
   }
   const lag = `${counted(step.lag_frames, "frame")}, ${Math.round((step.lag_frames * 1000) / game.rate)} ms`;
-  fillList("timing", [["Move", step.move], ["Lag", lag], ...measuredRules(step.rules)]);
+  fillList("timing", [["Held", step.held], ["Lag", lag]]);
+  fillList("rules", measuredRules(step.rules));
 }
 
 function measuredRules(rules) {
@@ -131,27 +183,27 @@ function showSearchTime(step, heat, depth) {
   byId("depth").max = Math.max(steps - 1, depth);
   byId("depth").value = depth;
   byId("depth-text").textContent = `${counted(depth, "step")} ahead`;
-  if (heat) byId("heat-scale").hidden = false; // From then on the scale keeps its place.
   byId("heat-scale").style.visibility = heat ? "visible" : "hidden";
   if (heat) {
     byId("heat-low").textContent = figure(heat.low);
     byId("heat-high").textContent = figure(heat.high);
   }
-  byId("weights-note").textContent = byId("layer-weights").checked ? noteOnWeights(step, heat) : "";
+  const note = byId("weights-note");
+  note.textContent = note.title = byId("layer-weights").checked ? noteOnWeights(step, heat) : "";
 }
 
 function noteOnWeights(step, heat) {
   if (heat === undefined) return "No weights here: a long game's file has them only before its deaths.";
   if (game.recomputed) return `Weights: ${game.recomputed}`;
-  const hasNone = byId("heat-scale").hidden && step.phase === "play" && !pendingWeights;
+  const hasNone = !heat && step.phase === "play" && !pendingWeights;
   return hasNone ? "This decision has no node weights." : "";
 }
 
-function showPanel(step, frame) {
-  showDecision(step, frame);
-  showValues(step);
+function showPanel(step, otherStep, frame) {
+  showDecision(byId("decision"), step, other ? `${game.agent}, as recorded` : `${game.agent} decides`);
+  if (other) showOther(otherStep, frame);
   showKeys(step);
   showReading(step);
   byId("frame").value = frame;
-  byId("clock").textContent = clock(Math.max(0, step.time - game.start_time));
+  byId("clock").textContent = clock(Math.max(0, (frame > game.last_frame ? otherStep : step).time - game.start_time), 1);
 }

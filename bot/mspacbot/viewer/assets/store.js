@@ -3,6 +3,14 @@
 const byId = (id) => document.getElementById(id);
 const game = JSON.parse(byId("game").textContent);
 const KEPT_PARCELS = 8;
+const DIRECTIONS = ["up", "right", "down", "left"];
+const STEPS = [[0, -1], [1, 0], [0, 1], [-1, 0]];
+const isPressed = (move, way) => move.includes(DIRECTIONS[way].toUpperCase());
+/** Another agent: its decisions on the recorded frames, or with an `outcome`, a future of its own. */
+const { other } = game;
+const future = other?.outcome ? other : null;
+const differences = other?.differences ?? [];
+const lastFrame = Math.max(game.last_frame, future?.last_frame ?? 0);
 
 /** The index of the last entry whose first item is at most `frame`, or 0. */
 function indexAt(entries, frame) {
@@ -17,7 +25,8 @@ function indexAt(entries, frame) {
 
 /** The nearest frame that the recording holds. A gap is crossed in the given direction. */
 function heldFrame(frame, forwards) {
-  frame = Math.min(Math.max(frame, game.first_frame), game.last_frame);
+  frame = Math.min(Math.max(frame, game.first_frame), lastFrame);
+  if (frame > game.last_frame) return frame;
   const index = indexAt(game.segments, frame);
   const [first, count] = game.segments[index];
   if (frame < first + count) return frame;
@@ -27,7 +36,7 @@ function heldFrame(frame, forwards) {
 async function readParcel(name) {
   let source;
   if (game.embedded) {
-    if (!byId(name)) return null;
+    if (!byId(name)?.nextElementSibling) return null; // The last thing in a cut file is not whole.
     const text = atob(byId(name).textContent);
     source = new Response(Uint8Array.from(text, (letter) => letter.charCodeAt(0)));
   } else {
@@ -46,7 +55,7 @@ function decodeSteps({ description: rows, data }) {
   const word = (at) => data[at] | (data[at + 1] << 8);
   return rows.map((row, index) => {
     step = { ...step, ...row, picture: step.picture.slice() };
-    if (index > 0) {
+    if (index > 0 && data.length) {
       const count = word(offset);
       const inks = offset + 2 + 2 * count;
       for (let change = 0, place = 0; change < count; change++) {
@@ -64,21 +73,34 @@ function decodeWeights({ description: entries, data }) {
 }
 
 /** Looks up a frame's entry in parcels of one kind; undefined where the page has no parcel. */
-function parcelReader(kind, decode) {
+function parcelReader(kind, segments, decode) {
   const kept = new Map();
   return async (frame) => {
-    const index = indexAt(game.segments, frame);
+    const index = indexAt(segments, frame);
     if (!kept.has(index)) {
       kept.set(index, readParcel(`${kind}/${index}`).then((parcel) => parcel && decode(parcel)));
       if (kept.size > KEPT_PARCELS) kept.delete(kept.keys().next().value);
     }
     const entries = await kept.get(index);
-    return entries ? (entries[frame - game.segments[index][0]] ?? null) : undefined;
+    return entries ? (entries[frame - segments[index][0]] ?? null) : undefined;
   };
 }
 
-const stepAt = parcelReader("frames", decodeSteps);
-const weightsAt = parcelReader("weights", decodeWeights);
+const recordedAt = parcelReader("frames", game.segments, decodeSteps);
+const otherAt = parcelReader("other", other?.segments, decodeSteps);
+const weightsAt = parcelReader("weights", game.segments, decodeWeights);
+
+/** Where one future has ended and the other goes on, its last step stays. */
+const stepAt = (frame) => recordedAt(Math.min(frame, game.last_frame));
+
+async function otherStepAt(frame) {
+  if (!other) return null;
+  if (frame < other.first_frame) return stepAt(frame);
+  const step = await otherAt(Math.min(frame, other.last_frame));
+  return future || !step ? step : { ...(await stepAt(frame)), ...step };
+}
+
+const differenceAt = (frame) => differences.findIndex(({ start, stop }) => start <= frame && frame < stop);
 
 /** The nodes whose bits are set in a row's `pills` or `power_pills`. */
 function flaggedNodes(hex) {

@@ -6,14 +6,21 @@ const MARKS = {
   power_pill: "#ffe14d",
   ghost: "#6ea8ff",
   fruit: "#5eff9e",
-  note: "#c9a2ff",
+  note: "#67e8f9",
+  other_agent: "#d9a6ff",
   dropped: "#8f98ba",
   doubt: "#ffb454",
 };
-const ROWS = { marks: 7, scoreTop: 18, scoreBottom: 66, states: 69, stateHeight: 12, faults: 84 };
+const SNAP_PIXELS = 7;
 const isFault = ({ kind }) => kind === "dropped" || kind === "doubt";
-const listed = game.events.filter((event) => !isFault(event));
-const frameCount = game.last_frame - game.first_frame + 1;
+const byFrame = (one, another) => one.frame - another.frame;
+const marks = [...game.events.filter((event) => !isFault(event)), ...futureMarks()].sort(byFrame);
+const spans = differences.map(({ start, stop, recorded, other: move }) => {
+  const text = `${move}, not ${recorded} (${counted(stop - start, "frame")})`;
+  return { kind: "other_agent", frame: start, last_frame: stop - 1, text };
+});
+const listed = [...marks, ...spans].sort(byFrame);
+const frameCount = lastFrame - game.first_frame + 1;
 const shareOf = (frame) => (frame - game.first_frame) / frameCount;
 
 function frameUnder({ clientX }) {
@@ -21,7 +28,34 @@ function frameUnder({ clientX }) {
   return game.first_frame + Math.floor(((clientX - left) / width) * frameCount);
 }
 
+function futureMarks() {
+  if (!future) return [];
+  const mark = (kind, frame, text) => ({ kind, frame, last_frame: frame, text });
+  const deaths = future.deaths.map((frame) => mark("death", frame, `Caught, with ${future.label}`));
+  return [mark("other_agent", future.first_frame, `${future.label} takes over`), ...deaths];
+}
+
+/** From the top, in pixels. */
+function timelineRows() {
+  const height = byId("track").clientHeight;
+  const states = height - 17;
+  return { marks: 7, spans: 14, scoreTop: other ? 23 : 15, scoreBottom: states - 2, states, faults: height - 7 };
+}
+
+/** A dot or a difference is narrower than a click is exact: one that is near takes the click. */
+function frameClicked(pointer) {
+  const frame = frameUnder(pointer);
+  const down = pointer.clientY - byId("track").getBoundingClientRect().top;
+  const reach = (SNAP_PIXELS * frameCount) / byId("track").clientWidth;
+  const gap = (event) => Math.max(event.frame - frame, frame - (spans.includes(event) ? event.last_frame : event.frame), 0);
+  const { spans: spansTop, scoreTop } = timelineRows();
+  const near = (down < spansTop ? marks : down < scoreTop ? spans : []).filter((event) => gap(event) <= reach);
+  const death = near.filter(({ kind }) => kind === "death"); // Its dot hides the others.
+  return (death.length ? death : near).sort((one, another) => gap(one) - gap(another))[0]?.frame ?? frame;
+}
+
 function drawTimeline() {
+  const rows = timelineRows();
   const canvas = byId("timeline");
   const { clientWidth: width, clientHeight: height } = canvas;
   [canvas.width, canvas.height] = [width * devicePixelRatio, height * devicePixelRatio];
@@ -33,35 +67,36 @@ function drawTimeline() {
     chart.fillRect(shareOf(start) * width, top, length, thickness);
   };
 
-  drawScore(chart, width);
+  drawScore(chart, width, rows);
   game.states.forEach(([frame, name], index) => {
     const stop = game.states[index + 1]?.[0] ?? game.last_frame + 1;
-    band(stateColour(name) ?? "#252c46", frame, stop, ROWS.states, ROWS.stateHeight);
+    band(stateColour(name) ?? "#252c46", frame, stop, rows.states, 9);
   });
-  for (const { start, stop } of game.disagreements) band(MARKS.note, start, stop, ROWS.scoreBottom - 3, 4);
+  for (const { frame, last_frame } of spans) band(MARKS.other_agent, frame, last_frame + 1, rows.spans, 7);
+  if (future) band(MARKS.other_agent, future.first_frame, future.last_frame + 1, rows.spans, 7);
   for (const { kind, frame, last_frame } of game.events.filter(isFault)) {
-    band(MARKS[kind], frame, last_frame + 1, ROWS.faults + (kind === "doubt" ? 4 : 0), 3);
+    band(MARKS[kind], frame, last_frame + 1, rows.faults + (kind === "doubt" ? 4 : 0), 3);
   }
   // Deaths last, so that nothing hides them.
   for (const kind of Object.keys(MARKS).reverse()) {
-    for (const { frame } of listed.filter((event) => event.kind === kind)) {
+    for (const { frame } of marks.filter((event) => event.kind === kind)) {
       const major = kind === "death" || kind === "level";
-      if (major) band(`${MARKS[kind]}70`, frame, frame, ROWS.marks, ROWS.states - ROWS.marks);
+      if (major) band(`${MARKS[kind]}70`, frame, frame, rows.marks, rows.states - rows.marks);
       chart.beginPath();
-      chart.arc(shareOf(frame) * width, ROWS.marks, kind === "death" ? 5.5 : 3, 0, 2 * Math.PI);
+      chart.arc(shareOf(frame) * width, rows.marks, kind === "death" ? 5.5 : 3, 0, 2 * Math.PI);
       chart.fillStyle = MARKS[kind];
       chart.fill();
     }
   }
 }
 
-function drawScore(chart, width) {
+function drawScore(chart, width, rows) {
   if (!game.scores.length) return;
   const scores = game.scores.map(([, score]) => score);
   const low = scores.reduce((a, b) => Math.min(a, b));
   const high = scores.reduce((a, b) => Math.max(a, b));
   const heightOf = (score) =>
-    ROWS.scoreBottom - ((score - low) / (high - low || 1)) * (ROWS.scoreBottom - ROWS.scoreTop);
+    rows.scoreBottom - ((score - low) / (high - low || 1)) * (rows.scoreBottom - rows.scoreTop);
   chart.beginPath();
   chart.moveTo(0, heightOf(scores[0]));
   game.scores.forEach(([frame, score], index) => {
@@ -71,8 +106,8 @@ function drawScore(chart, width) {
   chart.lineTo(width, heightOf(scores.at(-1)));
   Object.assign(chart, { strokeStyle: "#ffe14d", lineWidth: 1.5, fillStyle: "#ffe14d18" });
   chart.stroke();
-  chart.lineTo(width, ROWS.scoreBottom);
-  chart.lineTo(0, ROWS.scoreBottom);
+  chart.lineTo(width, rows.scoreBottom);
+  chart.lineTo(0, rows.scoreBottom);
   chart.fill();
 }
 
@@ -82,9 +117,11 @@ function showEvents(seek) {
     return Object.assign(element("button", parts), { onclick: () => seek(frame) });
   });
   byId("events").replaceChildren(...buttons);
+  if (other && !future) byId("events-title").textContent = `Events and ${counted(spans.length, "difference")}`;
 
-  const kinds = Object.keys(MARKS).filter((kind) => game.events.some((event) => event.kind === kind));
-  const keys = kinds.map((kind) => element("span", [dot(MARKS[kind]), sentence(kind)]));
+  const kinds = Object.keys(MARKS).filter((kind) => [...game.events, ...listed].some((event) => event.kind === kind));
+  const meaning = (kind) => (kind === "other_agent" ? `${other.label} ${future ? "plays on" : "differs"}` : sentence(kind));
+  const keys = kinds.map((kind) => element("span", [dot(MARKS[kind]), meaning(kind)]));
   for (const name of stateNames) {
     const swatch = dot(stateColour(name));
     swatch.style.borderRadius = 0;
@@ -109,7 +146,7 @@ function movePlayhead(frame) {
 function describeTimeline(pointer) {
   const frame = frameUnder(pointer);
   const reach = (4 * frameCount) / byId("track").clientWidth;
-  const near = game.events.filter((event) => event.frame - reach <= frame && frame <= event.last_frame + reach);
+  const near = [...listed, ...game.events.filter(isFault)].filter((event) => event.frame - reach <= frame && frame <= event.last_frame + reach);
   const state = game.states[indexAt(game.states, frame)][1];
   const events = near.slice(0, 6).map((event) => `${event.frame}: ${event.text}`);
   return [`Frame ${frame}${state ? `, ${state}` : ""}`, ...events].join("\n");

@@ -1,0 +1,114 @@
+"""Lets an agent play on from a recorded moment, to see whether she survives."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import takewhile
+
+from mspacbot.bench.rig import Rig
+from mspacbot.core.errors import InputError
+from mspacbot.core.frame import Frame
+from mspacbot.core.state import Phase
+from mspacbot.core.step import Step
+from mspacbot.loop import PHASES_WITH_A_MOVE, run
+from mspacbot.recording.schema import Origin
+from mspacbot.replay.origin import NotRepeatableError, rig_at
+from mspacbot.replay.rerun import Rerun
+from mspacbot.replay.simulate import simulate
+from mspacbot.replay.timeline import Timeline
+
+OUTLIVE_SECONDS = 5
+"""She must live this much longer than she did: a death that is only put off is no fix."""
+
+
+class Continuation:
+    """The rerun's agent takes over at frame `start`. Go through `steps` once, then read the result.
+
+    Without `seconds`, it ends when she is caught or has outlived the next recorded death; if none
+    follows, where the recording ends.
+    """
+
+    def __init__(self, rerun: Rerun, start: int, seconds: float | None = None) -> None:
+        self.start, self.pipeline, recording = start, rerun.pipeline, rerun.recording
+        self._first = first = _playable_step(rerun, start)
+        deaths = (event.frame for event in Timeline(recording).events if event.kind == "death")
+        self.recorded_death = next((frame for frame in deaths if frame >= start), None)
+        self._plays_through_deaths = seconds is not None
+        if seconds is None:
+            *_, end = recording.steps(range(start, start + 1 + self._recorded_frames(rerun))[-1:])
+            seconds = end.state.time - first.state.time
+            seconds = max(seconds + OUTLIVE_SECONDS * bool(self.recorded_death), OUTLIVE_SECONDS)
+        self._rate, self._seconds = recording.edition.frames_per_second, seconds
+        self.origin: Origin | None = None
+        self.why_simulated: str | None = None
+        self.caught_at: int | None = None
+        """Her last frame alive."""
+        self.last = first
+        rerun.run_up_to(start)
+        try:
+            rig, frames, self.origin = rig_at(recording, first)
+            self._steps = self._emulate(rig, frames)
+        except NotRepeatableError as error:
+            self.why_simulated = str(error)
+            self._steps = self._simulate(rerun)
+
+    @property
+    def survived(self) -> bool:
+        return self.caught_at is None
+
+    @property
+    def is_simulated(self) -> bool:
+        return self.why_simulated is not None
+
+    def steps(self) -> Iterator[Step]:
+        for frame, step in enumerate(self._steps, self.start):
+            if step.state.frame != frame:  # A pipeline that began afresh counts from 0.
+                step = replace(step, state=replace(step.state, frame=frame))
+            self.last = step
+            yield step
+            if step.state.phase is Phase.DYING and self.survived:
+                self.caught_at = frame - 1
+                if not self._plays_through_deaths:
+                    return
+
+    def describe(self) -> str:
+        state = self.last.state
+        if not self.survived:
+            outcome = f"is caught on frame {self.caught_at}"
+        elif self.is_simulated and state.phase is Phase.LEVEL_CLEAR:
+            outcome = f"survives, and clears the maze on frame {state.frame}"
+        else:
+            outcome = f"survives to frame {state.frame}"
+        return f"she {outcome}{' (simulated)' * self.is_simulated}"
+
+    def _recorded_frames(self, rerun: Rerun) -> int:
+        return (self.recorded_death or rerun.recording.frames[-1]) - self.start
+
+    def _emulate(self, rig: Rig, frames: Iterable[Frame]) -> Iterator[Step]:
+        end = self._first.state.time + self._seconds + 0.5 / self._rate
+        yield from run(takewhile(lambda frame: frame.time < end, frames), self.pipeline, rig)
+        if rig.console.is_over and self.survived:  # Before any picture has shown it.
+            self.caught_at = self.last.state.frame
+
+    def _simulate(self, rerun: Rerun) -> Iterator[Step]:
+        first = self._first
+        frame = Frame(first.frame, first.state.time, rerun.recording.edition)
+        state = self.pipeline.tracker.update(frame, first.state.held)
+        if state.phase not in PHASES_WITH_A_MOVE or state.player is None:
+            raise InputError(
+                f"Today's reader finds no game in play on frame {self.start}. Choose another."
+            )
+        return simulate(state, self.pipeline, 1 + round(self._seconds * self._rate))
+
+
+def _playable_step(rerun: Rerun, frame: int) -> Step:
+    frames = rerun.recording.frames
+    step = next(rerun.recording.steps(range(frame, frame + 1)), None)
+    if step is None:
+        raise InputError(
+            f"The recording lacks frame {frame}. Choose one that it has, within "
+            f"{frames.start}:{frames.stop}."
+        )
+    if step.state.phase not in PHASES_WITH_A_MOVE:
+        phase = (step.state.phase or "no game").replace("_", " ")
+        raise InputError(f"She has no move on frame {frame} ({phase}). Choose a frame of play.")
+    return step

@@ -1,0 +1,74 @@
+"""Where another agent would have sent her another way."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import groupby
+
+from mspacbot.core.joystick import Joystick
+from mspacbot.core.state import GameState, Phase
+from mspacbot.editions.forecast import Forecast
+from mspacbot.replay.rerun import Pair
+
+_STRETCHES_SHOWN = 20
+_TURN_FRAMES = 2
+"""In either edition, a key that can turn her has done so within this many frames."""
+_TIMING_FRAMES = 4
+"""Agents that take one turn no further apart than this agree."""
+
+
+@dataclass
+class Disagreement:
+    """From frame `start` up to, but not with, `stop`."""
+
+    start: int
+    stop: int
+    recorded: str
+    other: str
+    state: str | None
+
+
+def find_disagreements(pairs: Iterable[Pair]) -> tuple[list[Disagreement], int]:
+    """The stretches of play with another move, and how many frames of play there were.
+
+    A move counts from the frame on which it would matter, so a turn that is pressed early, or
+    taken a moment sooner, is none.
+    """
+    stretches: list[Disagreement] = []
+    played = 0
+    for (is_play, was, other), run in groupby(pairs, _moves):
+        stretch = None
+        for recorded, again, _ in run:
+            frame, played = recorded.state.frame, played + is_play
+            if stretches and _is_only_sooner(stretches[-1], frame, was):
+                stretches.pop()
+            if stretch and stretch.stop == frame:
+                stretch.stop += 1
+            elif is_play and was is not other and _matters(again.state, was, other):
+                stretch = Disagreement(frame, frame + 1, was.name, other.name, again.decision.state)
+                stretches.append(stretch)
+    return stretches, played
+
+
+def _moves(pair: Pair) -> tuple[bool, Joystick, Joystick]:
+    recorded, again, _ = pair
+    return recorded.state.phase is Phase.PLAY, recorded.decision.move, again.decision.move
+
+
+def _matters(state: GameState, one: Joystick, other: Joystick) -> bool:
+    if state.inferred is None:
+        return True
+    now = Forecast(state)
+    return now.after(one, _TURN_FRAMES).player != now.after(other, _TURN_FRAMES).player
+
+
+def _is_only_sooner(stretch: Disagreement, frame: int, recorded: Joystick) -> bool:
+    return stretch.other == recorded.name and frame - stretch.start <= _TIMING_FRAMES
+
+
+def describe_disagreements(stretches: list[Disagreement]) -> Iterator[str]:
+    longest = sorted(stretches, key=lambda each: each.start - each.stop)[:_STRETCHES_SHOWN]
+    for each in sorted(longest, key=lambda each: each.start):
+        frames, reason = f"{each.start}:{each.stop}", f" ({each.state})" if each.state else ""
+        yield f"  frames {frames:<14} {each.other} instead of {each.recorded}{reason}"
+    if len(stretches) > len(longest):
+        yield f"Those are the longest of {len(stretches)}; the viewer and --json have all."

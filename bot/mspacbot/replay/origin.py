@@ -1,0 +1,53 @@
+"""Runs a `bench` or headless game again, by giving the emulator the recorded moves."""
+
+from collections.abc import Iterator
+from itertools import chain
+
+import numpy as np
+
+from mspacbot.bench.match import Protocol
+from mspacbot.bench.rig import Rig, new_rig
+from mspacbot.core.errors import InputError
+from mspacbot.core.frame import Frame
+from mspacbot.core.joystick import Joystick
+from mspacbot.core.step import Step
+from mspacbot.devices.terminal import with_progress
+from mspacbot.recording.reader import Recording
+from mspacbot.recording.schema import Origin
+
+
+class NotRepeatableError(Exception):
+    """It says why, as a clause."""
+
+
+def origin_at(recording: Recording, frame: int) -> Origin | None:
+    """For a clip that begins at `frame`. None if a move before it is not known."""
+    if (origin := recording.header.origin) is None:
+        return None
+    held = [Joystick(int(digit)) for digit in origin.earlier_held]
+    for segment in recording.segments_of(range(frame)):
+        if segment.head.first != len(held):
+            return None
+        for row in segment.rows():
+            held.append(Joystick[row["held"]] if "held" in row else held[-1])
+    return Origin.of(origin.protocol, held[:frame]) if len(held) >= frame else None
+
+
+def rig_at(recording: Recording, step: Step) -> tuple[Rig, Iterator[Frame], Origin]:
+    """The game at one of its steps, its frames from that one on, and what led there."""
+    if recording.header.origin is None:
+        raise NotRepeatableError("the recording does not say how to run its game again")
+    if (origin := origin_at(recording, step.state.frame)) is None:
+        raise NotRepeatableError("moves before that frame are lost")
+    try:
+        protocol = Protocol.model_validate(origin.protocol | {"from_pixels": True})
+        rig = new_rig(protocol.model_copy(update={"max_frames": 2**62}), recording.header.seed)
+    except (ValueError, TypeError, AttributeError, InputError) as error:
+        raise NotRepeatableError("this version cannot set up its game") from error
+    # Each step tells what was held since the one before.
+    moves = [*map(Joystick, map(int, origin.earlier_held)), step.state.held][1:]
+    frames = rig.frames(with_progress(moves, "Running the game again"))
+    first = next(frames, None)
+    if first is None or not np.array_equal(first.picture, step.frame):
+        raise NotRepeatableError("the recorded moves no longer lead to the recorded picture")
+    return rig, chain([first], frames), origin

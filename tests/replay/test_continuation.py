@@ -1,0 +1,154 @@
+"""`replay --play-from`, and the expectations that rest on an agent's play."""
+
+import json
+import shlex
+from pathlib import Path
+
+import pytest
+
+from mspacbot import MspacbotError, open_recording
+from mspacbot.agents.registry import create_agent
+from mspacbot.bench.game import play_match
+from mspacbot.bench.match import Entrant, Match, Protocol
+from mspacbot.core.state import Phase
+from mspacbot.recording.schema import Origin
+from mspacbot.replay.timeline import Timeline
+from tests.recording.games import game, rewrite, run_fixture, same_steps  # noqa: F401
+
+ROOT = Path(__file__).parents[2]
+HANDICAPS = {"delay": 3, "drop": 0.2, "act_every": 2}
+FAULTY = """
+from mspacbot import Agent, AgentParams, Decision, Joystick
+
+class Faulty(Agent):
+    class Params(AgentParams):
+        patience: int = 10_000
+
+    def decide(self, state):
+        assert state.frame < self.params.patience, "out of patience"
+        return Decision(Joystick.LEFT if state.frame // 50 % 2 else Joystick.RIGHT)
+"""
+
+
+def bench(agent, folders, **protocol):
+    return play_match(
+        Match(entrant=Entrant.of(agent), seed=1000, protocol=Protocol(**protocol), **folders)
+    )
+
+
+def deaths(path):
+    return [event.frame for event in Timeline(open_recording(path)).events if event.kind == "death"]
+
+
+@pytest.fixture(scope="module")
+def death_clip(tmp_path_factory):
+    folders = {"deaths_dir": tmp_path_factory.mktemp("deaths")}
+    return bench(create_agent("random"), folders, max_frames=700, delay=3, drop=0.1).clips[0]
+
+
+def answer(run, *arguments):
+    status, out, _ = run("replay", *arguments, "--json")
+    assert status == 0
+    return json.loads(out)
+
+
+def test_the_recorded_agent_plays_a_headless_game_again(run):
+    run("play", "--headless", "--agent", "planner", "--seconds", 12, "--record", "a.mcap")
+    result = answer(run, "a.mcap", "--play-from", 400, "--out", "b.mcap")
+    recorded = list(open_recording("a.mcap"))[400:]
+    assert same_steps(open_recording("b.mcap"), recorded)
+    assert (result["survived"], result["simulated"]) == (True, False)
+    assert result["score"] == recorded[-1].state.score
+
+
+@pytest.mark.parametrize("protocol", [{}, {"edition": "arcade"}])
+def test_a_clip_of_a_clip_of_a_handicapped_bench_game_is_played_again(run, tmp_path, protocol):
+    folders = {"record_dir": tmp_path}
+    path = bench(
+        create_agent("classic"), folders, max_frames=700, **HANDICAPS, **protocol
+    ).recording
+    run("replay", path, "--cut", "330:500", "--out", "a.mcap")
+    run("replay", "a.mcap", "--cut", "377:400", "--out", "b.mcap")
+    result = answer(run, "b.mcap", "--play-from", 390, "--seconds", 2, "--out", "c.mcap")
+    again = list(open_recording("c.mcap"))
+    assert (result["simulated"], again[0].state.frame, len(again) > 80) == (False, 390, True)
+    assert same_steps(again, open_recording(path).steps(range(390, 390 + len(again))))
+
+
+def test_the_planner_survives_a_death_that_the_recorded_agent_meets_again(run, death_clip):
+    (death,) = deaths(death_clip)
+    again = answer(run, death_clip, "--play-from", death - 120)
+    assert (again["survived"], again["simulated"]) == (False, False)
+    assert again["play_from"]["caught_at"] == again["play_from"]["recorded_death"] == death
+    saved = answer(run, death_clip, "--play-from", death - 120, "--agent", "planner")
+    assert (saved["survived"], saved["simulated"]) == (True, False)
+    assert saved["play_from"]["last_frame"] > death + 200
+
+
+def test_a_clip_that_expects_survival_fails_until_the_agent_is_better(run, death_clip):
+    start = deaths(death_clip)[0] - 120
+    run("replay", death_clip, "--cut", f"{start}:", "--out", "a.mcap", "--expect", "survives")
+    status, out, _ = run("replay", "a.mcap", "--check")
+    assert (status, f"Fails: survives from frame {start}; she is caught" in out) == (1, True)
+    assert run("replay", "a.mcap", "--check", "--agent", "planner").status == 0
+
+
+def test_many_clips_are_checked_and_none_stops_the_rest(run):
+    way = game().steps[430].decision.move.directions[0]
+    for name, each in (("good.mcap", way), ("bad.mcap", way.opposite)):
+        wish = f"move={each.label}@430"
+        run("replay", game().path, "--cut", "420:440", "--out", name, "--expect", wish)
+    assert run("replay", "good.mcap", "good.mcap", "--check").status == 0
+    status, out, _ = run("replay", "bad.mcap", "good.mcap", "--check")
+    assert (status, out.endswith("1 of 2 files pass.\n")) == (1, True)
+    status, out, _ = run("replay", "absent.mcap", "bad.mcap", "--check", "--json")
+    absent, bad = json.loads(out)["files"]
+    assert (status, "error" in absent) == (2, True)
+    assert bad["check"][0]["failure"].startswith("frame 430 gives")
+
+
+@pytest.mark.parametrize("path", ["replays/format-1.mcap", "tests/stored/0.2.0/arcade.mcap"])
+def test_an_old_recording_is_simulated_and_says_so(run, path):
+    start = next(s.state.frame for s in open_recording(ROOT / path) if s.state.phase is Phase.PLAY)
+    options = "--play-from", start + 20, "--agent", "planner", "--seconds", 3, "--out", "a.mcap"
+    status, out, err = run("replay", ROOT / path, *options)
+    assert (status, "survives" in out, "(simulated)" in out, "simulated" in err) == (0, *[True] * 3)
+    first, *_, last = open_recording("a.mcap")
+    assert (last.state.frame, last.state.score > first.state.score) == (start + 200, True)
+
+
+@pytest.mark.parametrize(
+    ("protocol", "frames", "why"),
+    [
+        ({"delay": 9}, range(450), "no longer lead"),
+        ({"drop": 1.0}, range(450), "cannot set up"),
+        ({"weather": "wet"}, range(450), "cannot set up"),
+        ({}, range(390, 450), "are lost"),
+    ],
+)
+def test_a_game_that_does_not_come_out_the_same_is_not_called_exact(run, protocol, frames, why):
+    rewrite(Path("a.mcap"), frames, origin=Origin(protocol=protocol))
+    status, out, err = run("replay", "a.mcap", "--play-from", 440, "--seconds", 0.1, "--json")
+    assert (status, json.loads(out)["simulated"], why in err) == (0, True, True)
+
+
+def test_there_is_no_playing_on_from_a_death(run):
+    status, _, err = run("replay", game().path, "--play-from", deaths(game().path)[0] + 20)
+    assert (status, "(dying)" in err) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("protocol", "frame"), [({}, 0), ({}, 420), ({"edition": "arcade", "from_pixels": False}, 420)]
+)
+def test_an_agent_that_raises_in_a_bench_game_leaves_all_that_repeats_it(run, protocol, frame):
+    Path("my agent.py").write_text(FAULTY)
+    with pytest.raises(MspacbotError) as failure:
+        bench(create_agent("my agent.py:Faulty", {"patience": frame}), {}, **protocol)
+    headline, params, advice, *_, last = str(failure.value).splitlines()
+    assert headline == f"Faulty failed on seed 1000, at frame {frame}."
+    assert (params, last) == (f"Parameters: patience = {frame}", "AssertionError: out of patience")
+    _, _, path, *options = shlex.split(advice.partition(": ")[2])
+    *_, step = open_recording(path)
+    assert (step.state.frame, step.frame.any()) == (frame, True)
+    with pytest.raises(AssertionError, match="out of patience"):
+        run("replay", path, *options)
