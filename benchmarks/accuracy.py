@@ -4,25 +4,52 @@ import random
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
 
 from mspacbot.agents.registry import create_agent
 from mspacbot.bench import memory
 from mspacbot.bench.cartridge_judge import GHOST_PIXELS, PLAYER_PIXELS, pixels_off
 from mspacbot.bench.memory import Memory
+from mspacbot.core.arrays import Rgb
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.state import GameState, Phase
 from mspacbot.devices.console import Console
 from mspacbot.editions.atari.lattice import PILL_COLUMNS, cells_of
 from mspacbot.editions.atari.world import GHOST_NAMES
+from mspacbot.editions.worlds import GHOSTS
 from mspacbot.loop import Pipeline
 from mspacbot.vision.lens import Lens
 
 FRUIT_PIXELS = 4
+POOLINGS = {
+    "max": np.maximum,
+    "mean": lambda first, second: ((first + second.astype(np.uint16)) // 2).astype(np.uint8),
+}
+
+
+class Viewing(NamedTuple):
+    """Which game is played, and what the reader is given of it."""
+
+    every: int = 1
+    first: int = 0
+    """It reads this frame, and each `every`th after."""
+    pooling: str | None = None
+    """A key of `POOLINGS`: each image is made so from its frame and the one before."""
+    ghosts: int = GHOSTS
+    shows_keys: bool = True
+    """A video does not."""
+
+    def image(self, before: Rgb, now: Rgb) -> Rgb:
+        return now if self.pooling is None else POOLINGS[self.pooling](before, now)
 
 
 def checks(state: GameState, drawn: Memory, now: Memory) -> Iterator[tuple[str, bool]]:
     """Sprites show memory as the frame before left it (`drawn`); all else shows it as it is."""
     yield "phase", state.phase is drawn.phase
+    are_in_game = all(ghost.name in (None, *GHOST_NAMES[: drawn.ghosts]) for ghost in state.ghosts)
+    yield "none invented", are_in_game and len(state.ghosts) <= drawn.ghosts
     if drawn.phase is not Phase.PLAY or now.phase is not Phase.PLAY:
         return
     yield "maze", state.maze is not None and state.maze.number == now.maze
@@ -31,7 +58,7 @@ def checks(state: GameState, drawn: Memory, now: Memory) -> Iterator[tuple[str, 
     her = state.player
     yield "player", her is not None and pixels_off(drawn.player, her.x, her.y) <= PLAYER_PIXELS
     read = {ghost.name: ghost for ghost in state.ghosts}
-    for index, name in enumerate(GHOST_NAMES):
+    for index, name in enumerate(GHOST_NAMES[: drawn.ghosts]):
         place, ghost = drawn.ghost(index), read.get(name)
         if not state.maze.in_pen(*place):
             is_there = ghost is not None and pixels_off(place, ghost.x, ghost.y) <= GHOST_PIXELS
@@ -66,26 +93,27 @@ class Accuracy:
 
 
 def tour(
-    frames: int, seed: int, every: int = 1, level_frames: int = 3000, agent: str = "classic"
+    frames: int, seed: int, viewing: Viewing, level_frames: int = 3000, agent: str = "classic"
 ) -> Iterator[tuple[GameState, Memory, Memory]]:
-    """Play through the levels, reading each `every`th frame.
+    """Play through the levels.
 
     Memory is written to keep her alive and to end levels early, and the agent is overruled now and
     then, so that there are deaths, sudden turns and all four mazes.
     """
-    console, chance = Console(seed, sticky=0.25), random.Random(seed)
+    console, chance = Console(seed, 0.25, viewing.ghosts), random.Random(seed)
     pipeline, lens = Pipeline(create_agent(agent, None), seed), Lens(None)
-    stick, level_began = Joystick.NOOP, 0
+    stick, level_began, screen = Joystick.NOOP, 0, console.screen()
     for frame in range(frames):
         drawn = Memory.of(console)
         console.advance(stick)
-        now = Memory.of(console)
-        if frame % every == 0:
-            step = pipeline.step(lens.frame(console.screen(), frame / 60), stick)
+        now, before, screen = Memory.of(console), screen, console.screen()
+        if frame % viewing.every == viewing.first:
+            held = stick if viewing.shows_keys else Joystick.NOOP
+            step = pipeline.step(lens.frame(viewing.image(before, screen), frame / 60), held)
             yield step.state, drawn, now
             if frame % 400 >= 40:
                 stick = step.decision.move
-            elif frame % 8 == 0:
+            elif frame % 8 == viewing.first:
                 stick = chance.choice(list(Joystick))
         if now.phase is Phase.LEVEL_CLEAR:
             level_began = frame
@@ -95,9 +123,9 @@ def tour(
             memory.skip_level(console)
 
 
-def measure(frames: int, seed: int, every: int = 1, level_frames: int = 3000) -> Accuracy:
+def measure(frames: int, seed: int, viewing: Viewing, level_frames: int = 3000) -> Accuracy:
     accuracy = Accuracy()
-    for state, drawn, now in tour(frames, seed, every, level_frames):
+    for state, drawn, now in tour(frames, seed, viewing, level_frames):
         for check, is_right in checks(state, drawn, now):
             accuracy.tried[check] += 1
             accuracy.wrong[check] += not is_right

@@ -1,6 +1,7 @@
 """The reader against the cartridge's memory, and its speed beside OCAtari's vision mode.
 
-python benchmarks/reader.py accuracy [--frames N] [--seed N] [--every N]
+python benchmarks/reader.py accuracy [--frames N] [--seed N] [--every N] [--first N]
+    [--pooling max|mean] [--ghosts N] [--no-keys]
 pip install --no-deps ocatari scikit-image lazy-loader scipy termcolor
 python benchmarks/reader.py speed
 """
@@ -8,7 +9,7 @@ python benchmarks/reader.py speed
 import argparse
 import time
 
-from accuracy import measure
+from accuracy import POOLINGS, Viewing, measure
 
 from mspacbot.bot import Bot
 from mspacbot.core.joystick import Joystick
@@ -18,7 +19,8 @@ from mspacbot.vision.lens import Lens
 
 
 def accuracy(options):
-    result = measure(options.frames, options.seed, options.every)
+    viewing = Viewing(options.every, options.first, options.pooling, options.ghosts, options.keys)
+    result = measure(options.frames, options.seed, viewing)
     print("pictures of play, by maze:", dict(sorted(result.mazes.items())))
     for check, tried in result.tried.items():
         print(f"{check}: {result.share_right(check):.3%} ({result.wrong[check]} wrong of {tried})")
@@ -53,5 +55,9 @@ if __name__ == "__main__":
     parser.add_argument("--frames", type=int, default=130_000)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--every", type=int, default=1, help="Read only each Nth frame.")
+    parser.add_argument("--first", type=int, default=0, help="Begin at this frame, below --every.")
+    parser.add_argument("--pooling", choices=POOLINGS, help="Make each image of two frames.")
+    parser.add_argument("--ghosts", type=int, choices=range(1, 5), default=4)
+    parser.add_argument("--no-keys", dest="keys", action="store_false", help="As in a video.")
     arguments = parser.parse_args()
     {"accuracy": accuracy, "speed": speed}[arguments.what](arguments)

@@ -19,6 +19,7 @@ from mspacbot.core.state import GhostState, Phase
 from mspacbot.devices.console import Console
 from mspacbot.editions.atari import shapes
 from mspacbot.editions.atari.palette import Ink
+from mspacbot.vision.atari.panel import BEAR_X, TOP
 
 OUT = Path(shapes.__file__).with_name("templates")
 LOOKS = {GhostState.NORMAL: "ghost", GhostState.EDIBLE: "edible", GhostState.EYES: "eyes"}
@@ -62,6 +63,10 @@ def main():
                 console.ale.setRAM(memory.PILLS_EATEN, 50)  # Calls the fruit.
             if drawn[memory.FRUIT_AND_LIVES] >> 4 < min(frame // 6000, 6):
                 memory.skip_level(console)
+    console = Console(ghosts=1)
+    console.advance(Joystick.NOOP)
+    panel = console.ale.getScreen()[TOP : TOP + 10]
+    cuts["bear"][(panel[:, BEAR_X[0][0] : BEAR_X[0][0] + 8] != Ink.BLACK).tobytes()] += 1
     for name, counts in sorted(cuts.items()):
         commonest, count = counts.most_common(1)[0]
         print(f"{name}: {count} of {counts.total()} cuts agree")

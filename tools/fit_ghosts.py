@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from benchmarks.accuracy import tour
+from benchmarks.accuracy import Viewing, tour
 from mspacbot.core.state import Phase
 from mspacbot.editions.atari import ghosts
 from mspacbot.editions.atari.lattice import COLUMN_X, ROW_Y, exits_of
@@ -37,7 +37,7 @@ class Choice(NamedTuple):
 def log_games(frames, seed):
     """Choices at junctions by mode, and each ghost's steps across by the clock's beat."""
     choices, steps = defaultdict(list), defaultdict(list)
-    for state, before, after in tour(frames, seed):
+    for state, before, after in tour(frames, seed, Viewing()):
         was, now = before.world, after.world
         if {before.phase, after.phase} != {Phase.PLAY} or not now.clock & 1:
             continue

@@ -12,7 +12,7 @@ from benchmarks.generated_layouts import Layout, clutter, shifted_palette
 from mspacbot.core.errors import NoGameError
 from mspacbot.editions.atari.palette import PALETTE, Ink
 from mspacbot.editions.atari.shapes import GHOST_INKS
-from mspacbot.vision.atari.locate.patterns import BANNER, MAZE, area, title_patterns
+from mspacbot.vision.atari.locate.patterns import BANNER, MAZE, PANEL, area, title_patterns
 from mspacbot.vision.atari.palettes import colours_of
 from mspacbot.vision.lens import Lens
 from mspacbot.vision.place import crop
@@ -177,6 +177,23 @@ def test_other_games_and_desktops_are_refused():
             Lens().follow(image)
 
 
+@pytest.mark.parametrize("blur", [0, 0.4])
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda image: image[:378],
+        lambda image: image[:405, :-47],
+        lambda image: cv2.rectangle(image, (0, 378), (560, 480), (230, 230, 230), -1),
+        lambda image: cv2.rectangle(image, (200, 400), (330, 420), (90, 160, 90), -1),
+    ],
+    ids=["panel cut off", "score and side cut", "panel covered", "score covered"],
+)
+def test_the_maze_alone_is_enough_and_the_panel_is_left_blank(picture, spoil, blur):
+    seen = Lens().look(spoil(Layout(blur=blur).show(picture)))
+    assert wrong_pixels(seen[area(MAZE)], picture[area(MAZE)]) <= 8
+    assert not seen[area(PANEL)].any()
+
+
 def covered(image):
     image[100:250, 60:220] = 200
     return image
@@ -188,7 +205,7 @@ def covered(image):
         (lambda image: np.hstack([image, image]), "2 games"),
         (lambda image: image[:, 200:], "partly off .* left"),
         (lambda image: image[:, :230], "partly off .* right"),
-        (lambda image: image[:390], "partly off .* bottom"),
+        (lambda image: image[:340], "partly off .* bottom"),
         (lambda image: image[230:], "partly off .* top"),
         (lambda image: cv2.resize(image, (150, 140), interpolation=cv2.INTER_AREA), "too small"),
         (covered, "covered"),

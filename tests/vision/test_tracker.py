@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmarks.accuracy import measure
+from benchmarks.accuracy import Viewing, measure
 from mspacbot.bench.memory import Memory
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
@@ -32,7 +32,7 @@ def watch(shots, tracker=None, first=0):
 
 @pytest.mark.parametrize(("every", "least"), [(1, 0.999), (2, 0.99), (4, 0.99)])
 def test_all_four_mazes_are_tracked_through_flicker_and_dropped_frames(every, least):
-    accuracy = measure(frames=11_000, seed=1000, every=every, level_frames=1400)
+    accuracy = measure(frames=11_000, seed=1000, viewing=Viewing(every), level_frames=1400)
     assert all(accuracy.mazes[number] for number in (1, 2, 3, 4))
     assert accuracy.share_right("ghosts") >= least
     assert accuracy.share_right("player") >= least

@@ -13,7 +13,7 @@ from mspacbot.devices.console import Console
 from mspacbot.editions.atari import world as worlds
 from mspacbot.editions.atari.lattice import PILL_COLUMNS, POWER_PILL_CELLS, ROWS, to_screen
 from mspacbot.editions.scoring import FRUIT_POINTS, FRUITS
-from mspacbot.editions.worlds import World
+from mspacbot.editions.worlds import GHOSTS, World
 
 MAZE = 0
 GHOST_FLAGS = 1  # Four ghosts, in the order of `world.GHOST_NAMES`.
@@ -25,6 +25,7 @@ GHOST_Y = 12
 PLAYER_Y = 16
 FRUIT_Y = 17
 TUNNEL_AND_CHASE_BITS = 18
+VARIATION = 19  # The number of ghosts, less one.
 CLOCK = 30
 TUNE = 39  # The note being played, which also drives every pause. 255 while she can move.
 PILLS = 59  # Three bytes a row.
@@ -75,6 +76,10 @@ class Memory:
         return self[FRUIT_AND_LIVES] & 3
 
     @property
+    def ghosts(self) -> int:
+        return self[VARIATION] + 1
+
+    @property
     def score(self) -> int:
         """As shown: the last digit in memory only notes that the spare life was given."""
         return int(self.ram[SCORE : SCORE + 3][::-1].tobytes().hex()) // 10 * 10
@@ -117,7 +122,7 @@ class Memory:
     def world(self) -> World:
         """The forward model's state, with nothing to infer. Pills in walls are left in."""
         world: World = worlds.new_worlds(1)[0]
-        world.clock = self[CLOCK]
+        world.clock, world.absent_ghosts = self[CLOCK], GHOSTS - self.ghosts
         world.pause_ticks = 0x36 - self[TUNE] if self.phase is Phase.PAUSE else 0
         world.x, world.y = self[PLAYER_X], self[PLAYER_Y]
         world.heading = self.player_direction

@@ -7,6 +7,7 @@ from ale_py import Action, ALEInterface, LoggerMode, roms
 from mspacbot.core.arrays import Rgb
 from mspacbot.core.joystick import Joystick
 from mspacbot.editions.scoring import ROLLOVER
+from mspacbot.editions.worlds import GHOSTS
 
 _ACTIONS = {stick: Action.__members__[stick.name] for stick in Joystick}
 
@@ -18,13 +19,16 @@ def cartridge_path() -> Path:
 class Console:
     """A game that has just been started. `sticky` is the chance that a frame ignores the stick."""
 
-    def __init__(self, seed: int = 0, sticky: float = 0.0) -> None:
+    def __init__(self, seed: int = 0, sticky: float = 0.0, ghosts: int = GHOSTS) -> None:
         ALEInterface.setLoggerMode(LoggerMode.Error)
         self.ale = ALEInterface()
         """Its memory is ground truth for tests and benchmarks. No player may look."""
         self.ale.setInt("random_seed", seed)
         self.ale.setFloat("repeat_action_probability", sticky)
         self.ale.loadROM(str(cartridge_path()))
+        if ghosts != GHOSTS:  # ale-py's modes 1 to 3 have that many ghosts.
+            self.ale.setMode(ghosts)
+            self.ale.reset_game()
         self.score = 0
         self.frames = 0
 

@@ -23,6 +23,7 @@ NO_MAZE = "no maze in the picture: going by the last one read"
 SURPRISE = "a sprite is not where it was expected"
 BREAK = "play cannot have led to this score: a misread, a restart or a loaded state"
 NO_PLAYER = "she is not to be seen, though the game seems to be running"
+HIDDEN = "a sprite has not been drawn for a while, and may have gone another way"
 NO_SCORE = "the score cannot be read"
 UNEXPLAINED = "the maze holds something that was not recognised"
 

@@ -146,12 +146,13 @@ def is_eyes(world: World, ghost: int) -> bool:
 
 @inline_kernel
 def is_penned(world: World, ghost: int) -> bool:
-    return modes.is_penned(world.mode[ghost])
+    """To a planner, an absent ghost is one that never leaves the pen."""
+    return modes.is_penned(world.mode[ghost]) or modes.is_absent(world, ghost)
 
 
 @inline_kernel
 def is_leaving_pen(world: World, ghost: int) -> bool:
-    return bool(world.mode[ghost] == LEAVING_PEN)
+    return world.mode[ghost] == LEAVING_PEN and not modes.is_absent(world, ghost)
 
 
 @inline_kernel

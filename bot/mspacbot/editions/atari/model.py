@@ -22,7 +22,7 @@ from mspacbot.editions.atari.lattice import (
     ROW_Y,
 )
 from mspacbot.editions.atari.shapes import BLINK_BIT, MOUTHS, template
-from mspacbot.editions.atari.world import EYES, RED, is_eyes
+from mspacbot.editions.atari.world import EYES, RED, is_absent, is_eyes
 from mspacbot.editions.scoring import FIRST_GHOST_POINTS, PILL_POINTS, POWER_PILL_POINTS
 from mspacbot.editions.worlds import (
     CAUGHT,
@@ -41,6 +41,7 @@ CATCH_PIXELS = 4
 """She meets a ghost when the distances across and along add up to no more than this."""
 PAUSE_TICKS = 3
 STEPS_LOST_TO_A_PILL = 2
+OUT_OF_REACH = 1000
 _REACH = 10
 
 
@@ -160,6 +161,8 @@ def _count_pill(world: World, points: int) -> None:
 
 @inner_kernel
 def gap_to_ghost(world: World, ghost: int) -> int:
+    if is_absent(world, ghost):
+        return OUT_OF_REACH
     return int(abs(world.x - world.ghost_x[ghost]) + abs(world.y - world.ghost_y[ghost]))
 
 

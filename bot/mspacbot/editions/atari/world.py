@@ -80,6 +80,7 @@ WORLD = stored_record_type(
         ("full_fright_ticks", np.int8, ANY),  # This and the rest hold for a whole level.
         ("slow_ghosts", np.int8, FLAG),
         ("chase_tick_frames", np.int16, COUNT),
+        ("absent_ghosts", np.int8, below(GHOSTS)),
     ]
 )
 
@@ -111,6 +112,15 @@ def place_at_start(world: World, red_corner: int) -> None:
     world.outcome = PLAYING
     world.fruit_x = world.pause_ticks = world.fright_ticks = world.chain = 0
     world.chasers = world.all_chase = world.scatter_count = 0
+
+
+@inline_kernel
+def is_absent(world: World, ghost: int) -> bool:
+    """The cartridge's easier variations leave out red, then pink, then cyan.
+
+    Those are not drawn and touch no one, but they still move, and so hold up and time the others.
+    """
+    return bool(ghost >= GHOSTS - world.absent_ghosts)
 
 
 @inline_kernel

@@ -14,9 +14,20 @@ from mspacbot.core.arrays import Ints, Records
 from mspacbot.core.chance import draw
 from mspacbot.core.compiled import inner_kernel, kernel
 from mspacbot.core.maze import Maze
-from mspacbot.editions.atari.lattice import NEAREST_COLUMN, NEAREST_ROW, ROWS, exits_of, tracks_of
+from mspacbot.editions.atari.lattice import (
+    NEAREST_COLUMN,
+    NEAREST_ROW,
+    ROWS,
+    exits_of,
+    tracks_of,
+)
 from mspacbot.editions.atari.layouts import layout_cells
-from mspacbot.editions.atari.model import CATCH_PIXELS, PAUSE_TICKS, advance, gap_to_ghost
+from mspacbot.editions.atari.model import (
+    CATCH_PIXELS,
+    PAUSE_TICKS,
+    advance,
+    gap_to_ghost,
+)
 from mspacbot.editions.atari.shapes import BLINK_BIT
 from mspacbot.editions.atari.world import CORNERS, is_eyes, place_at_start
 from mspacbot.editions.worlds import (
@@ -29,8 +40,15 @@ from mspacbot.editions.worlds import (
     World,
     Worlds,
 )
-from mspacbot.vision.atari.evidence import clock_fits, disagreement, identify, is_halted
+from mspacbot.vision.atari.evidence import (
+    clock_fits,
+    disagreement,
+    identify,
+    is_halted,
+    is_missing,
+)
 from mspacbot.vision.atari.notes import HISTORY_FRAMES, Notes
+from mspacbot.vision.atari.pooling import discount, discount_clock
 from mspacbot.vision.atari.repair import (
     SHOWN_CLOCK_PERIOD,
     inside_pen,
@@ -38,16 +56,15 @@ from mspacbot.vision.atari.repair import (
     repair_clock,
     repair_ghost,
 )
-from mspacbot.vision.atari.sighting import UNKNOWN, Sighting
+from mspacbot.vision.atari.sighting import UNKNOWN, Sighting, keep_ghost
 from mspacbot.vision.atari.steering import (
     Trial,
     explain_her_path,
     measure_lag,
     pixels_apart,
     player_miss,
-    run_copy,
-    sticks_at_lag,
 )
+from mspacbot.vision.atari.timing import count_frames, notice_haste, paced, run_blind
 from mspacbot.vision.lag import remember_stick
 
 WORLDS = 32
@@ -106,8 +123,13 @@ def follow(
     scratch, sticks = worlds[:1].copy(), np.zeros(HISTORY_FRAMES, dtype=np.int64)
     trial = Trial(best, scratch, notes, seen, exits, sticks)
     identities, costs = np.zeros(GHOSTS, dtype=np.int64), np.zeros(len(worlds), dtype=np.int64)
-    _drop_impossible(seen, tracks)
-    elapsed = _count_frames(trial, identities, frames_by_time)
+    _drop_impossible(seen, tracks, GHOSTS - best.absent_ghosts)
+    if seen.is_pooled:
+        discount(trial, run_blind(trial, round(paced(notes, frames_by_time))), identities)
+    elapsed = count_frames(trial, identities, frames_by_time)
+    if seen.is_pooled:
+        discount_clock(notes, seen, best.clock + elapsed)
+    notice_haste(notes, seen, elapsed)
     remember_stick(notes.history, stick, elapsed)
     frames = _begin_play(worlds, elapsed) if has_begun and best.outcome == WAITING else elapsed
     _resume_if_moving(worlds, notes, seen, elapsed)
@@ -117,21 +139,24 @@ def follow(
         for frame in range(frames):
             advance(worlds[index], exits, sticks[frame])
         costs[index] = disagreement(worlds[index], notes, seen, identities)
-    least_cost = _keep_the_best(worlds, notes, costs)
+        for ghost in range(GHOSTS if elapsed > 1 else 0):
+            costs[index] += is_missing(worlds[index], ghost, notes, seen)
+    _keep_the_best(worlds, notes, costs)
+    is_wrong = disagreement(best, notes, seen, identities) > 0
     notes.surprises = player_miss(best, seen) > 2 and notes.player_x != 0
     for index in range(len(worlds)):
         _place_player(worlds[index], seen, tracks)
-        if least_cost:
+        if is_wrong:
             _repair(worlds[index], index, notes, seen, tracks, identities)
     identify(best, notes, seen, identities)
     _note_sprites(notes, seen, identities, elapsed)
     _update_pills(worlds, notes, seen, elapsed, all_pills)
-    _halt_if_still(worlds, notes, elapsed)
+    _halt_if_still(worlds, notes, seen, elapsed)
     return elapsed
 
 
 @inner_kernel
-def _drop_impossible(seen: Sighting, tracks: Ints) -> None:
+def _drop_impossible(seen: Sighting, tracks: Ints, ghosts: int) -> None:
     """A sprite inside a wall is a misreading, and would lead the model out of the maze."""
     if seen.x:
         seen.x, seen.y = _onto_track(tracks, seen.x, seen.y)
@@ -140,11 +165,10 @@ def _drop_impossible(seen: Sighting, tracks: Ints) -> None:
     kept = 0
     for entry in range(seen.ghosts):
         x, y = _onto_track(tracks, seen.ghost_x[entry], seen.ghost_y[entry])
-        if tracks[x, y] or inside_pen(x, y):
-            seen.ghost_x[kept], seen.ghost_y[kept] = x, y
-            seen.ghost_look[kept] = seen.ghost_look[entry]
-            seen.ghost_identity[kept] = seen.ghost_identity[entry]
-            kept += 1
+        is_in_game = kept < ghosts and seen.ghost_identity[entry] < ghosts
+        if is_in_game and (tracks[x, y] or inside_pen(x, y)):
+            seen.ghost_x[entry], seen.ghost_y[entry] = x, y
+            kept = keep_ghost(seen, entry, kept)
     seen.ghosts = kept
 
 
@@ -156,23 +180,6 @@ def _onto_track(tracks: Ints, x: int, y: int) -> tuple[int, int]:
             if tracks[x + dx, y + dy]:
                 return x + dx, y + dy
     return x, y
-
-
-@inner_kernel
-def _count_frames(trial: Trial, identities: Ints, by_time: float) -> int:
-    """Captures jitter: unless time gives a whole number, take the count that fits best."""
-    notes, seen, nearest = trial.notes, trial.seen, round(by_time)
-    if abs(by_time - nearest) < 1e-4:
-        return nearest
-    least, choice = np.inf, nearest
-    for frames in range(max(nearest - 2, 0), nearest + 3):
-        sticks_at_lag(notes, max(notes.lag - frames, -1), frames, trial.sticks)
-        world = run_copy(trial, frames)
-        cost = disagreement(world, notes, seen, identities) + min(player_miss(world, seen), 2)
-        doubt = 0.9 * abs(frames - by_time) + (0.6 if frames == 0 else 0.0)
-        if cost + doubt < least:
-            least, choice = cost + doubt, frames
-    return choice
 
 
 @inner_kernel
@@ -193,11 +200,13 @@ def _resume_if_moving(worlds: Worlds, notes: Notes, seen: Sighting, elapsed: int
     ticks_due = (worlds[0].clock % TICK_FRAMES + elapsed) // TICK_FRAMES
     if worlds[0].outcome == PLAYING and worlds[0].pause_ticks <= ticks_due:
         return
-    moved = seen.x != 0 and notes.player_unseen < notes.halted_frames
-    moved &= pixels_apart(seen.x, seen.y, notes.player_x, notes.player_y) > 0
+    # A pooled picture may still show the frame before the halt.
+    halted = notes.halted_frames - 2 * seen.is_pooled
+    moved = seen.x != 0 and notes.player_unseen < halted
+    moved &= pixels_apart(seen.x, seen.y, notes.player_x, notes.player_y) > seen.is_pooled
     for entry in range(seen.ghosts):
         ghost = seen.ghost_identity[entry]
-        if ghost != UNKNOWN and notes.unseen[ghost] < notes.halted_frames:
+        if ghost != UNKNOWN and notes.unseen[ghost] < halted and not seen.ghost_slack[entry]:
             x, y = notes.last_x[ghost], notes.last_y[ghost]
             moved |= pixels_apart(seen.ghost_x[entry], seen.ghost_y[entry], x, y) > 0
     if moved:
@@ -207,7 +216,7 @@ def _resume_if_moving(worlds: Worlds, notes: Notes, seen: Sighting, elapsed: int
 
 
 @inner_kernel
-def _keep_the_best(worlds: Worlds, notes: Notes, costs: Ints) -> int:
+def _keep_the_best(worlds: Worlds, notes: Notes, costs: Ints) -> None:
     least = costs[0]
     for cost in costs:
         least = min(least, cost)
@@ -217,12 +226,11 @@ def _keep_the_best(worlds: Worlds, notes: Notes, costs: Ints) -> int:
             while costs[donor] > least:
                 donor = draw(notes, len(worlds))
             worlds[index] = worlds[donor]
-    return int(least)
 
 
 @inner_kernel
 def _place_player(world: World, seen: Sighting, tracks: Ints) -> None:
-    if seen.x == 0:
+    if player_miss(world, seen) == 0 and (seen.x == 0 or seen.is_pooled):
         return
     world.x, world.y = seen.x, seen.y
     if seen.heading != UNKNOWN:
@@ -256,7 +264,7 @@ def _repair(
 @inner_kernel
 def _note_sprites(notes: Notes, seen: Sighting, identities: Ints, elapsed: int) -> None:
     notes.still_frames += elapsed
-    notes.ghosts_unseen = 0 if seen.ghosts else notes.ghosts_unseen + elapsed
+    notes.ghosts_unseen = 0 if seen.ghosts + seen.has_more_ghosts else notes.ghosts_unseen + elapsed
     notes.player_unseen = 0 if seen.x else notes.player_unseen + elapsed
     if seen.x and (seen.x != notes.player_x or seen.y != notes.player_y):
         notes.player_x, notes.player_y, notes.still_frames = seen.x, seen.y, 0
@@ -310,14 +318,14 @@ def _count_bits(bits: int) -> int:
 
 
 @inner_kernel
-def _halt_if_still(worlds: Worlds, notes: Notes, elapsed: int) -> None:
+def _halt_if_still(worlds: Worlds, notes: Notes, seen: Sighting, elapsed: int) -> None:
     """Notice a halt that the model missed."""
     best = worlds[0]
-    if (
-        best.outcome == PLAYING
-        and notes.still_frames > LONGEST_STILL_FRAMES
-        and not is_halted(best)
-    ):
+    # A pooled picture shows a pause's end late, and may have left out the ghosts that move.
+    if seen.is_pooled and (best.pause_ticks > 1 or (seen.has_more_ghosts and not seen.ghosts)):
+        notes.still_frames = 0
+    is_still = notes.still_frames > LONGEST_STILL_FRAMES + 4 * seen.is_pooled
+    if best.outcome == PLAYING and is_still and not is_halted(best):
         is_caught = False
         for ghost in range(GHOSTS):
             is_deadly = not best.edible[ghost] and not is_eyes(best.mode[ghost])

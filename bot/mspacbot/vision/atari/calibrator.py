@@ -11,7 +11,7 @@ from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.profile import Blur, Keys
 from mspacbot.vision.atari.normalise.looks import cartridge_looks
-from mspacbot.vision.atari.normalise.palette import Palette
+from mspacbot.vision.atari.normalise.palette import Palette, Pooling
 from mspacbot.vision.atari.normaliser import OUTLINE, AtariNormaliser
 from mspacbot.vision.atari.palettes import profile_for_colours
 from mspacbot.vision.atari.templates import Templates
@@ -52,7 +52,7 @@ class AtariCalibrator(Calibrator):
         return like.keys if like else Keys()
 
     def settings(self) -> dict[str, Any]:
-        return {"blends_frames": self._palette.nearest.blends_frames, "blur": self._blur}
+        return {"blends_frames": self._palette.pooling is Pooling.MEAN, "blur": self._blur}
 
     def seen_templates(self) -> dict[str, tuple[IntEnum, Rgb]]:
         looks = cartridge_looks()

@@ -2,11 +2,11 @@
 
 from functools import cached_property
 
-from mspacbot.core.arrays import Picture, Rgb
+from mspacbot.core.arrays import Box, Picture, Rgb
 from mspacbot.core.errors import NoGameError
 from mspacbot.editions.atari.edition import ATARI
 from mspacbot.editions.atari.palette import ALE_COLOURS
-from mspacbot.vision.atari.locate.patterns import BANNER, DRAWN, MAZE, WHOLE, area
+from mspacbot.vision.atari.locate.patterns import DRAWN, MAZE, WHOLE
 from mspacbot.vision.atari.locate.search import SURE, Fit, find_games, fit_near
 from mspacbot.vision.atari.normalise.converter import Converter
 from mspacbot.vision.atari.normalise.exact import ExactColours
@@ -19,6 +19,8 @@ from mspacbot.vision.place import crop, within
 from mspacbot.vision.refusal import COVERED, Outline
 
 OUTLINE = Outline(WHOLE, DRAWN, MAZE)
+_NEEDED = Box(3, MAZE.top, MAZE.width - 6, MAZE.height)
+"""The side walls are four pixels thick, and a little of them is enough."""
 _ALE = ExactColours({colour: ink for ink, colour in ALE_COLOURS.items()})
 
 
@@ -30,6 +32,7 @@ class AtariNormaliser(Normaliser):
     def take_native(self, image: Rgb) -> Picture | None:
         """At once, if it has just the size and the colours of ale-py's, whatever it shows."""
         is_like_ale = image.shape[:2] == (ATARI.height, ATARI.width) and not self._art
+        is_like_ale &= not (self.converter and self.converter.palette.pooling)
         picture = _ALE.to_inks(image) if is_like_ale else None
         if picture is not None:
             self.box, self.converter = WHOLE, None
@@ -53,8 +56,7 @@ class AtariNormaliser(Normaliser):
         picture = None if converter.redraw(inside) is None else converter.read(inside)
         if picture is None and fit.pattern.maze is None:
             return None
-        scene = converter.scene
-        if picture is None or (scene and scene.unexplained()[area(BANNER)].mean() > 0.25):
+        if picture is None:
             raise NoGameError(COVERED)
         self.box, self.place, self.converter = box, fit.place, converter
         return picture
@@ -80,7 +82,7 @@ def _the_one_game(image: Rgb, fits: list[Fit]) -> Fit:
         OUTLINE.require_one([each.place for each in fits], image)
     OUTLINE.require_size(fit.place)
     if not is_title:
-        OUTLINE.require_whole(fit.place, image)
+        OUTLINE._replace(drawn=_NEEDED).require_whole(fit.place, image)
         if fit.agreement < SURE:
             raise NoGameError(COVERED)
         OUTLINE.require_colour(fit.place, image)

@@ -35,6 +35,13 @@ class Notes(Protocol):
     lag: Annotated[int, np.int8, Limits(0, MOST_LAG_FRAMES)]
     # Sprites in this picture that no world expected where they are.
     surprises: Annotated[int, np.int8, ANY]
+    # By which the capture times are ahead of the frames counted.
+    frames_owed: Annotated[float, np.float32, Limits(-1, 1)]
+    # The game's frames for each frame by the pictures' times, less one.
+    haste: Annotated[float, np.float32, Limits(0, MOST_ELAPSED_FRAMES)]
+    speeds: Annotated[float, np.float32, COUNT]  # The sum of the ghosts' speeds of late.
+    speeds_taken: Annotated[int, np.int8, COUNT]
+    clock_misfits: Annotated[int, np.int32, COUNT]  # Of late, in pooled pictures.
 
 
 NOTES = stored_record_type(fields_of(Notes))

@@ -1,4 +1,4 @@
-"""Read the panel below the maze: spare lives, the level's fruit and the score."""
+"""Read the panel below the maze: spare lives, the score, and the level's fruit or the bears."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -12,12 +12,15 @@ from mspacbot.editions.atari.lattice import WIDTH
 from mspacbot.editions.atari.palette import Ink
 from mspacbot.editions.atari.shapes import SPRITE_HEIGHT, SPRITE_WIDTH, template
 from mspacbot.editions.scoring import FRUITS
+from mspacbot.editions.worlds import GHOSTS
 
 TOP, BOTTOM = 173, 194
 SCORE_LINE = 187 - TOP
 DIGIT_X = range(55, 103, 8)
 LIFE_X = (12, 28, 44)
 FRUIT_X = 126
+BEAR_X = ((138,), (139, 123), (140, 124, 108))
+"""A variation with one to three ghosts shows as many teddy bears in place of the fruit."""
 DIGITS = tuple(f"digit_{digit}" for digit in range(10))
 MOST_WRONG_PIXELS = 9
 """In a digit or a fruit. The copyright notice, shown in the score's place, has more."""
@@ -26,9 +29,12 @@ MOST_STRAY_PIXELS = 5
 
 class Panel(NamedTuple):
     score: int | None
-    lives: int
+    lives: int | None
+    """`None` if the whole panel is blank, which the cartridge never leaves it."""
     fruit: int | None
     """An index of `FRUITS`."""
+    ghosts: int | None
+    """How many the game has."""
 
 
 def read_panel(picture: Picture) -> Panel:
@@ -39,15 +45,24 @@ def read_panel(picture: Picture) -> Panel:
 def _read(pixels: bytes) -> Panel:
     lit = np.frombuffer(pixels, dtype=np.uint8).reshape(-1, WIDTH) != Ink.BLACK
     icons = lit[:SPRITE_HEIGHT]
+    if np.count_nonzero(lit) <= MOST_STRAY_PIXELS:
+        return Panel(None, None, None, None)
+    fruit = _closest(_cell(icons, FRUIT_X).tobytes(), FRUITS)
+    bears = (len(places) for places in BEAR_X if all(_is_bear(_cell(icons, x)) for x in places))
     return Panel(
         score=_score([_cell(lit[SCORE_LINE:], x) for x in DIGIT_X]),
         lives=sum(int(np.count_nonzero(_cell(icons, x))) > 20 for x in LIFE_X),
-        fruit=_closest(_cell(icons, FRUIT_X).tobytes(), FRUITS),
+        fruit=fruit,
+        ghosts=GHOSTS if fruit is not None else max(bears, default=None),
     )
 
 
 def _cell(strip: Bools, x: int) -> Bools:
     return strip[:, x : x + SPRITE_WIDTH]
+
+
+def _is_bear(cell: Bools) -> bool:
+    return bool(np.count_nonzero(cell != template("bear")) <= MOST_WRONG_PIXELS)
 
 
 def _score(cells: Sequence[Bools]) -> int | None:

@@ -1,13 +1,21 @@
 """Follow a game as a whole: its phase, and what its panel last showed."""
 
 from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import Field
 
 from mspacbot.core.state import Phase
+from mspacbot.editions.scoring import FRUITS, PILL_POINTS
+from mspacbot.editions.worlds import GHOSTS
 from mspacbot.vision.atari.panel import Panel
+from mspacbot.vision.scorekeeper import FEWEST_PILLS
 
 REFILL_PILLS = 20
 DEMO_PILLS = 4
 """This many pills eaten for no score give away the cartridge's demo."""
+BANANA = len(FRUITS) - 1
+Fruit = Annotated[int, Field(ge=0, le=BANANA)]
 
 
 @dataclass
@@ -15,7 +23,10 @@ class Progress:
     phase: Phase | None = None
     score: int | None = None
     lives: int | None = None
-    fruit: int | None = None
+    fruit: Fruit | None = None
+    """This level's, as the panel shows it. Where it shows none, as the maze did."""
+    late_fruit: Fruit | None = None
+    """That of the level last played, if the next one's follows from it."""
     pills_left: int = 0
     pills_at_last_score: int = 0
     is_last_life: bool = False
@@ -23,13 +34,16 @@ class Progress:
 
     def is_refilled(self, panel: Panel, pills_left: int) -> bool:
         """Full of pills again. That shows even when the level's end itself was not seen."""
-        return bool(self.score and panel.score and pills_left > self.pills_left + REFILL_PILLS)
+        is_in_game = panel.lives is None or bool(self.score and panel.score)
+        return is_in_game and pills_left > self.pills_left + REFILL_PILLS
 
     def read(self, panel: Panel, pills_left: int) -> None:
+        if panel.ghosts != GHOSTS and pills_left > self.pills_left + REFILL_PILLS:
+            self.fruit = None
         self.pills_left = pills_left
         if panel.score != self.score or pills_left > self.pills_at_last_score:
             self.pills_at_last_score = pills_left
-        if panel.lives or (panel.score or 0) > (self.score or 0) > 0:
+        if panel.lives != 0 or (panel.score or 0) > (self.score or 0) > 0:
             self.is_over = False  # The title and the demo have no spare lives and earn no score.
         elif panel.score is None:
             self.is_over |= self.score is None  # After power-on a notice stands in its place.
@@ -39,18 +53,25 @@ class Progress:
         self.score = self.score if panel.score is None else panel.score
         self.fruit = self.fruit if panel.fruit is None else panel.fruit
 
-    def level_shown(self, maze: int | None) -> int | None:
+    def level_shown(self, maze: int | None, counted: int | None) -> int | None:
         """Mazes 1 and 2 name their level by its fruit. The others come back with any fruit."""
         if maze in (1, 2) and self.fruit is not None and self.fruit // 2 + 1 == maze:
             return self.fruit + 1
-        return None
+        is_early = self.score is not None and self.score < FEWEST_PILLS * PILL_POINTS
+        return 1 if maze == 1 and is_early and counted is None else None
 
     def enter(self, phase: Phase | None) -> None:
         # A spare life leaves the panel before her death is over.
-        if phase is not Phase.DYING or self.phase is None or self.lives:
+        if phase is not Phase.DYING or self.phase is None or self.lives != 0:
             self.is_last_life = self.lives == 0
         self.phase = phase
 
+    def fruit_of(self, level: int | None, maze: int | None) -> int:
+        """Unseen, it is taken to be the usual one of the level, or of the maze's first level."""
+        if self.fruit is not None:
+            return self.fruit
+        return min(level - 1, BANANA) if level else {1: 0, 2: 2}.get(maze or 0, BANANA)
+
     def is_late(self, level: int | None) -> bool:
         """From level 8, or if the level is in doubt: short fright is the safe guess."""
-        return level is None or level - 1 != self.fruit
+        return level is None or level - 1 != self.fruit_of(level, None)

@@ -13,7 +13,14 @@ from mspacbot.editions.atari.mazes import CELLS, maze_from_cells
 from mspacbot.editions.atari.palette import Ink
 from mspacbot.vision.atari.panel import Panel, read_panel
 from mspacbot.vision.atari.pills import find_pills, scenery_mask
-from mspacbot.vision.atari.sighting import SIGHTING
+from mspacbot.vision.atari.sighting import (
+    GHOSTS_LEFT_OUT,
+    ON_EVEN_FRAME,
+    ON_ODD_FRAME,
+    POOLED,
+    POOLED_PIXEL,
+    SIGHTING,
+)
 from mspacbot.vision.atari.sprites import all_shapes, find_sprites
 from mspacbot.vision.atari.walls import wall_cells, wall_ink
 
@@ -51,5 +58,9 @@ def _masks(cells: bytes, maze: Maze) -> tuple[Bools, Bools]:
 def _find_contents(
     picture: Picture, wall: int, scenery: Bools, is_node: Bools, shapes: Any, sightings: Any
 ) -> None:
-    find_sprites(picture, wall, scenery, shapes, sightings[0])
-    find_pills(picture, wall, is_node, sightings[0])
+    seen, flags = sightings[0], picture[POOLED_PIXEL]
+    if flags & POOLED:
+        seen.is_pooled, seen.has_more_ghosts = True, flags & GHOSTS_LEFT_OUT != 0
+        seen.parity = flags & (ON_EVEN_FRAME | ON_ODD_FRAME)
+    find_sprites(picture, wall, scenery, shapes, seen)
+    find_pills(picture, wall, is_node, seen)

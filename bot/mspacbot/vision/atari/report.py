@@ -16,9 +16,18 @@ from mspacbot.editions.atari.lattice import (
     to_screen,
 )
 from mspacbot.editions.atari.model import advance
-from mspacbot.editions.atari.world import GHOST_NAMES, GHOST_STATES, is_penned, state_number
+from mspacbot.editions.atari.world import (
+    GHOST_NAMES,
+    GHOST_STATES,
+    is_absent,
+    is_penned,
+    state_number,
+)
 from mspacbot.editions.worlds import GHOSTS, STICK_TOWARD, TICK_FRAMES, Worlds
+from mspacbot.vision.atari.evidence import is_missing
 
+HIDDEN_FRAMES = 16
+"""In this time a ghost passes a node or two."""
 _DIRECTIONS = (*Direction, None)
 _NO_HEADING = len(Direction)
 
@@ -60,6 +69,18 @@ def report(worlds: Worlds, all_notes: Records, maze: Maze, gain: int, is_moving:
 
 
 @kernel
+def is_any_hidden(worlds: Worlds, all_notes: Records, sightings: Records) -> bool:
+    """Whether she, or a ghost in the maze, has been out of sight for long enough to be lost."""
+    best, notes = worlds[0], all_notes[0]
+    is_hidden = notes.player_x != 0 and notes.player_unseen > HIDDEN_FRAMES
+    for ghost in range(GHOSTS - best.absent_ghosts):
+        is_out = notes.last_x[ghost] != 0 and not is_penned(best.mode[ghost])
+        is_hidden |= is_out and notes.unseen[ghost] > HIDDEN_FRAMES
+        is_hidden |= is_missing(best, ghost, notes, sightings[0])
+    return bool(is_hidden)
+
+
+@kernel
 def _sprites(worlds: Worlds, all_notes: Records) -> Ints:
     """A row for her, then one for each ghost: reading records field by field is slow in Python."""
     best, notes = worlds[0], all_notes[0]
@@ -68,7 +89,7 @@ def _sprites(worlds: Worlds, all_notes: Records) -> Ints:
     for ghost in range(GHOSTS):
         state = state_number(best, ghost)
         heading = _NO_HEADING if is_penned(best.mode[ghost]) else best.ghost_heading[ghost]
-        if notes.last_x[ghost]:
+        if notes.last_x[ghost] and not is_absent(best, ghost):
             x, y = best.ghost_x[ghost], best.ghost_y[ghost]
             _fill(rows[1 + ghost], x, y, heading, state, notes.unseen[ghost], notes.is_named[ghost])
     return rows

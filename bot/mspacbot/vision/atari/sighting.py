@@ -5,12 +5,19 @@ from typing import Annotated, Any, Protocol
 import numpy as np
 
 from mspacbot.core.arrays import Ints
-from mspacbot.core.compiled import fields_of, record_type
+from mspacbot.core.compiled import fields_of, inner_kernel, record_type
 from mspacbot.editions.atari.lattice import ROWS
 from mspacbot.editions.worlds import GHOSTS
 
 UNKNOWN = -1
 NORMAL, BLUE, WHITE, EYES_ONLY = range(4)
+POOLED_PIXEL = (-1, -1)
+"""Of a picture made from two frames, it holds the flags below. No ink is odd, so it shows black."""
+POOLED = 1
+ON_EVEN_FRAME, ON_ODD_FRAME = 2, 4
+"""The later frame's clock, where that shows: on even frames she moves, on odd ones the ghosts."""
+GHOSTS_LEFT_OUT = 8
+"""Some were too mixed to be told apart."""
 
 
 class Sighting(Protocol):
@@ -23,17 +30,30 @@ class Sighting(Protocol):
     heading: Annotated[int, np.int16]
     mouth: Annotated[int, np.int16]
     mirrored: Annotated[int, np.int16]
-    ghosts: Annotated[int, np.int16]  # How many entries of the next four are filled.
+    ghosts: Annotated[int, np.int16]  # How many entries of the next five are filled.
     ghost_x: Annotated[Ints, np.int16, (GHOSTS,)]
     ghost_y: Annotated[Ints, np.int16, (GHOSTS,)]
     ghost_look: Annotated[Ints, np.int16, (GHOSTS,)]
     ghost_identity: Annotated[Ints, np.int16, (GHOSTS,)]  # Unknown if edible: those look alike.
+    ghost_slack: Annotated[Ints, np.int16, (GHOSTS,)]  # Pixels by which it may be misplaced.
     fruit_x: Annotated[int, np.int16]  # 0 if none is drawn.
     fruit_y: Annotated[int, np.int16]
     fruit_kind: Annotated[int, np.int16]
+    is_pooled: Annotated[int, np.int16]
+    parity: Annotated[int, np.int16]  # `ON_EVEN_FRAME`, `ON_ODD_FRAME` or 0.
+    has_more_ghosts: Annotated[int, np.int16]
 
     def __getitem__(self, field: str) -> Any:
         """In Python this is many times as fast as an attribute."""
 
 
 SIGHTING = record_type(fields_of(Sighting))
+
+
+@inner_kernel
+def keep_ghost(seen: Sighting, entry: int, kept: int) -> int:
+    """Move an entry up behind those `kept` so far, and count it."""
+    seen.ghost_x[kept], seen.ghost_y[kept] = seen.ghost_x[entry], seen.ghost_y[entry]
+    for field in (seen.ghost_look, seen.ghost_identity, seen.ghost_slack):
+        field[kept] = field[entry]
+    return kept + 1

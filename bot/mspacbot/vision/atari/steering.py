@@ -6,10 +6,13 @@ from mspacbot.core.arrays import Ints
 from mspacbot.core.compiled import inner_kernel
 from mspacbot.editions.atari.lattice import WIDTH
 from mspacbot.editions.atari.model import advance
-from mspacbot.editions.worlds import PLAYING, STICK_TOWARD, World, Worlds
+from mspacbot.editions.worlds import DX, DY, PLAYING, STICK_TOWARD, World, Worlds
 from mspacbot.vision.atari.notes import MOST_LAG_FRAMES, Notes
 from mspacbot.vision.atari.sighting import UNKNOWN, Sighting
 from mspacbot.vision.lag import charge_lags
+
+LONGEST_STRIDE = 2
+"""In pixels, of anyone on one frame."""
 
 
 class Trial(NamedTuple):
@@ -38,11 +41,25 @@ def pixels_apart(x: int, y: int, other_x: int, other_y: int) -> int:
 
 
 @inner_kernel
+def is_behind(dx: int, dy: int, heading: int) -> bool:
+    across = (dx + WIDTH // 2) % WIDTH - WIDTH // 2
+    return bool(across * DX[heading] + dy * DY[heading] < 0)
+
+
+@inner_kernel
+def is_she_smeared(clock: int, seen: Sighting) -> bool:
+    return bool(seen.is_pooled and clock % 2 == 0)
+
+
+@inner_kernel
 def player_miss(world: World, seen: Sighting) -> int:
     if seen.x == 0:
         return 0
-    turned = seen.heading != UNKNOWN and seen.heading != world.heading
-    return pixels_apart(world.x, world.y, seen.x, seen.y) + int(turned)
+    distance = pixels_apart(world.x, world.y, seen.x, seen.y)
+    if is_she_smeared(world.clock, seen):
+        was_there = is_behind(seen.x - world.x, seen.y - world.y, world.heading)
+        return 0 if was_there and distance <= LONGEST_STRIDE else distance
+    return distance + int(seen.heading != UNKNOWN and seen.heading != world.heading)
 
 
 @inner_kernel

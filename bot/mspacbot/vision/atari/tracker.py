@@ -20,17 +20,18 @@ from mspacbot.editions.atari.model import PAUSE_TICKS
 from mspacbot.editions.atari.palette import Ink
 from mspacbot.editions.atari.shapes import SPRITE_HEIGHT, SPRITE_WIDTH
 from mspacbot.editions.scoring import FRUIT_POINTS, FRUITS
-from mspacbot.editions.worlds import CAUGHT, CLEARED, PLAYING, WAITING
+from mspacbot.editions.worlds import CAUGHT, CLEARED, GHOSTS, PLAYING, WAITING
 from mspacbot.vision.atari import belief
 from mspacbot.vision.atari.fruit import FruitTrack
 from mspacbot.vision.atari.notes import NOTES
-from mspacbot.vision.atari.progress import Progress
+from mspacbot.vision.atari.progress import BANANA, Progress
 from mspacbot.vision.atari.reader import Reading, read_picture
 from mspacbot.vision.atari.repair import SHOWN_CLOCK_PERIOD
-from mspacbot.vision.atari.report import report
+from mspacbot.vision.atari.report import is_any_hidden, report
 from mspacbot.vision.atari.sighting import SIGHTING, Sighting
 from mspacbot.vision.scorekeeper import Shown
 from mspacbot.vision.tracker import (
+    HIDDEN,
     MOST_ELAPSED_FRAMES,
     NO_PLAYER,
     NO_SCORE,
@@ -45,6 +46,7 @@ GHOSTLESS_FRAMES = 12
 """The ghosts vanish as she dies. In play, one is drawn sooner than this."""
 UNEXPLAINED_PIXELS = 80
 """More than a ghost has. One that is half under another is often left out."""
+_START_PLACES = (lattice.DOOR_X, lattice.PEN_BOTTOM), (lattice.DOOR_X, lattice.DOOR_Y)
 _PHASE_OF_OUTCOME = {
     PLAYING: Phase.PLAY,
     CAUGHT: Phase.DYING,
@@ -91,8 +93,15 @@ class Tracker(BaseTracker):
         self, frame: Frame, held: Joystick, frames: float, read: Reading
     ) -> GameState:
         progress, seen = self._progress, read.sightings[0]
-        is_at_start = _is_at_start(seen)
-        is_lost = self._is_lost(read.maze, frames)
+        absent = GHOSTS - read.panel.ghosts if read.panel.ghosts else self._absent_ghosts
+        is_lost = self._is_lost(read.maze, frames) or absent != self._absent_ghosts
+        if is_lost:
+            self._worlds["absent_ghosts"] = absent
+        # Without red at the door, that sight can also come about in play.
+        is_playing = progress.phase in (Phase.PLAY, Phase.PAUSE) and read.panel.score != 0
+        is_at_start = _is_at_start(seen, absent) and (is_lost or not (absent and is_playing))
+        if is_at_start and progress.phase is Phase.LEVEL_CLEAR:
+            self._tell_clock_by_fruit(read.panel.fruit, round(frames))
         if is_lost or (is_at_start and progress.phase is not Phase.READY):
             self._begin(read, is_at_start)
         has_begun = not is_at_start and _has_left_start(seen)
@@ -100,22 +109,36 @@ class Tracker(BaseTracker):
         gain = (read.panel.score or 0) - (progress.score or 0)
         pills_left, fruit_before = int(self._worlds[0]["pills_left"]), progress.fruit
         if progress.is_refilled(read.panel, pills_left):
-            self._begin_level(read.panel.fruit)
+            self._fruit = FruitTrack()
         progress.read(read.panel, pills_left)
         self._follow_fruit(seen, gain)
+        if seen["fruit_x"] and read.panel.ghosts != GHOSTS:
+            progress.fruit = self._fruit.kind
         self._follow_phase(read, is_first=is_lost)
+        if progress.phase is Phase.PLAY:
+            is_late = progress.is_late(self._keeper.level) or progress.fruit == BANANA
+            progress.late_fruit = progress.fruit if is_late else None
         if progress.phase is Phase.READY or fruit_before != progress.fruit:
             self._set_level(read.maze)
         phase, maze = Phase.GAME_OVER if progress.is_over else progress.phase, read.maze.number
-        level_before, level = self._keeper.level, progress.level_shown(maze)
+        level_before, level = self._keeper.level, progress.level_shown(maze, self._keeper.level)
         shown = Shown(frame.time, phase, read.panel.score, level, maze, pills_left)
-        doubts = {SURPRISE: self._notes[0]["surprises"]}
+        is_in_play = phase is Phase.PLAY
+        doubts = {
+            SURPRISE: self._notes[0]["surprises"],
+            HIDDEN: is_in_play and is_any_hidden(self._worlds, self._notes, read.sightings),
+        }
         if is_lost and not progress.is_over:
             doubts = _doubts_of_a_still(frame.picture, read)
+        gain = -1 if seen["is_pooled"] else gain  # Its score may be a frame late.
         state = self._state(shown, held, doubts, **self._report(read.maze, elapsed, gain))
         if self._keeper.level != level_before:
             self._set_level(read.maze)
         return state
+
+    @property
+    def _absent_ghosts(self) -> int:
+        return int(self._worlds["absent_ghosts"][0])
 
     def _begin(self, read: Reading, is_at_start: bool) -> None:
         """A new life, a new maze, or a game joined part-way."""
@@ -125,27 +148,24 @@ class Tracker(BaseTracker):
         self._maze = read.maze
         has_just_begun = self._progress.phase in (Phase.DYING, Phase.LEVEL_CLEAR)
         belief.start_life(self._worlds, self._notes, is_at_start, has_just_begun)
-        if self._progress.lives is None:  # The first picture's sprites are judged by its level.
-            self._progress.fruit, self._progress.lives = read.panel.fruit, read.panel.lives
-            self._keeper.level = self._progress.level_shown(read.maze.number)
+        progress, panel = self._progress, read.panel
+        if progress.lives is None and panel.lives is not None:
+            # The first picture's sprites are judged by its level.
+            progress.fruit, progress.lives = panel.fruit, panel.lives
+            self._keeper.level = self._keeper.level or progress.level_shown(read.maze.number, None)
         self._set_level(read.maze)
 
     def _set_level(self, maze: Maze) -> None:
-        fruit, lives = self._progress.fruit or 0, self._progress.lives or 0
-        is_late = self._progress.is_late(self._keeper.level)
-        world.set_level(self._worlds, maze.number or 1, fruit, lives, is_late)
+        progress, level = self._progress, self._keeper.level
+        fruit, is_late = progress.fruit_of(level, maze.number), progress.is_late(level)
+        world.set_level(self._worlds, maze.number or 1, fruit, progress.lives or 0, is_late)
 
-    def _begin_level(self, fruit: int | None) -> None:
-        """A late level's fruit is the last one's mixed with the clock, so it tells the clock."""
-        self._fruit = FruitTrack()
-        before = self._progress
-        if None in (fruit, before.fruit) or before.phase is not Phase.LEVEL_CLEAR:
-            return
-        if before.is_late(self._keeper.level) or before.fruit == len(FRUITS) - 1:
-            # `next_late_fruit` backward gives bits 4 to 6. The picture shows bit 4 already.
-            hidden_bits = ((fruit or 0) ^ (before.fruit or 0)) << 4 & 0x60
-            now = (self._worlds["clock"] + 1) & ~0x60 | hidden_bits
-            self._worlds["clock"] = (now - 1) & 255
+    def _tell_clock_by_fruit(self, fruit: int | None, frames: int) -> None:
+        """`next_late_fruit` backward gives its bits 4 to 6. The picture shows bit 4 already."""
+        before = self._progress.late_fruit
+        if fruit is not None and before is not None:
+            now = (self._worlds["clock"] + frames) & ~0x60 | (fruit ^ before) << 4 & 0x60
+            self._worlds["clock"] = (now - frames) & 255
 
     def _follow(
         self, maze: Maze, sightings: Any, held: Joystick, frames: float, has_begun: bool
@@ -180,9 +200,9 @@ class Tracker(BaseTracker):
         progress = self._progress
         if read.wall is Ink.WHITE:
             self._worlds["outcome"] = CLEARED
-        elif notes["ghosts_unseen"] > GHOSTLESS_FRAMES and seen["x"] and best["pause_ticks"] <= 1:
+        elif notes["ghosts_unseen"] > GHOSTLESS_FRAMES and seen["x"] and self._may_be_dying():
             self._worlds["outcome"] = CAUGHT
-            self._notes["last_x"] = 0
+            self._notes["last_x"] = self._fruit.x = 0
             progress.is_over |= progress.is_last_life
         phase: Phase | None = _PHASE_OF_OUTCOME[int(best["outcome"])]
         if progress.phase is Phase.LEVEL_CLEAR and (is_first or notes["still_frames"]):
@@ -191,11 +211,18 @@ class Tracker(BaseTracker):
             phase = None  # No ghost so far: she may be dying, or hiding the only one drawn.
         progress.enter(Phase.PAUSE if phase is Phase.PLAY and best["pause_ticks"] else phase)
 
+    def _may_be_dying(self) -> bool:
+        """In a pause, or if only eyes are left, the ghosts may all be under her."""
+        best = self._worlds[0]
+        modes = best["mode"][: GHOSTS - self._absent_ghosts]
+        return bool(best["pause_ticks"] <= 1 and (modes != world.EYES).any())
+
     def _report(self, maze: Maze, elapsed: int, gain: int) -> dict[str, Any]:
         """The belief, as fields of a `GameState`."""
         progress, notes, fruit = self._progress, self._notes[0], self._fruit
         is_moving = self._pictures > 0 and progress.phase is not Phase.READY
         seen = report(self._worlds, self._notes, maze, gain if elapsed == 1 else -1, is_moving)
+        kind = progress.fruit_of(self._keeper.level, maze.number)
         lag = int(notes["lag"])
         worlds, coming = copy_records(self._worlds), notes["history"][lag::-1].copy()
         return seen._asdict() | {
@@ -203,7 +230,7 @@ class Tracker(BaseTracker):
             "fruit": fruit.fruit,
             "elapsed_frames": elapsed,
             "lag_frames": lag,
-            "inferred": Belief(worlds, coming, fruit.heading, fruit.came, progress.fruit or 0),
+            "inferred": Belief(worlds, coming, fruit.heading, fruit.came, kind),
         }
 
     def save(self) -> Plain:
@@ -242,16 +269,20 @@ def _is_title(picture: Picture) -> bool:
     return bool(0.002 < np.count_nonzero(picture) / picture.size < 0.2)
 
 
-def _is_at_start(seen: Sighting) -> bool:
+def _is_at_start(seen: Sighting, absent_ghosts: int) -> bool:
+    """Red is at the door, and the others are on one spot in the pen, where one at a time shows."""
     if seen["x"] != lattice.START_X or seen["y"] != lattice.START_Y:
         return False
-    return bool(seen["ghosts"] == 2 and not _has_left_start(seen))
+    places = set(zip(seen["ghost_x"][: seen["ghosts"]], seen["ghost_y"], strict=False))
+    if seen["has_more_ghosts"]:
+        places.add(_START_PLACES[0])
+    return places == set(_START_PLACES[: 1 if absent_ghosts else 2])
 
 
 def _has_left_start(seen: Sighting) -> bool:
     if seen["x"] and (seen["x"], seen["y"]) != (lattice.START_X, lattice.START_Y):
         return True
-    return any(
-        x != lattice.DOOR_X or y not in (lattice.DOOR_Y, lattice.PEN_BOTTOM)
-        for x, y in zip(seen["ghost_x"][: seen["ghosts"]], seen["ghost_y"], strict=False)
-    )
+    if seen["is_pooled"]:
+        return False  # The ghosts in the pen are mixed, and may be misplaced.
+    places = zip(seen["ghost_x"][: seen["ghosts"]], seen["ghost_y"], strict=False)
+    return any(place not in _START_PLACES for place in places)

@@ -22,6 +22,7 @@ MAZE = Box(0, MAZE_TOP - 1, ATARI.width, MAZE_BOTTOM - MAZE_TOP + 3)
 FLOOR = Box(0, MAZE_TOP, ATARI.width, MAZE_BOTTOM - MAZE_TOP)
 DRAWN = Box(0, MAZE.top, ATARI.width, 193)
 """The maze and the panel below it. The rest of the picture is always black."""
+PANEL = Box(0, MAZE.top + MAZE.height, ATARI.width, DRAWN.height - MAZE.height)
 COMB_WIDTH = 8
 """Real consoles, Stella and MAME blank the start of some lines."""
 BANNER = Box(48, 183, 64, 11)

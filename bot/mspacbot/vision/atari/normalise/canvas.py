@@ -42,8 +42,12 @@ class SpriteFit(NamedTuple):
     """The squared error that was there to be removed."""
 
     @property
+    def share(self) -> float:
+        return self.gain / (self.error + 1e-9)
+
+    @property
     def is_clean(self) -> bool:
-        return self.gain > 0.8 * self.error
+        return self.share > 0.8
 
 
 def best_match(
@@ -158,12 +162,14 @@ class Marks(NamedTuple):
         picture.put(self.pixels[self.present], ink)
 
 
-def new_marks(boxes: Sequence[Box], blur: Blur, colour: Floats, bare: Floats) -> Marks:
+def new_marks(
+    boxes: Sequence[Box], blur: Blur, colour: Floats, bare: Floats, opacity: float = 1.0
+) -> Marks:
     block = np.ones((boxes[0].height, boxes[0].width), dtype=np.bool_)
     corners, (rows, columns) = np.array([box[:2] for box in boxes]), np.nonzero(block)
     pixels = (corners[:, 1:] + rows) * bare.shape[2] + corners[:, :1] + columns
     present, lean = np.zeros(len(boxes), dtype=np.bool_), np.full(len(boxes), 0.5)
-    return Marks(matte_of(block, blur), colour, bare, corners, pixels, present, lean)
+    return Marks(opacity * matte_of(block, blur), colour, bare, corners, pixels, present, lean)
 
 
 @inner_kernel

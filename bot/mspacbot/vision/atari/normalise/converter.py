@@ -5,6 +5,7 @@ other is explained as walls, pills and sprites, and drawn afresh from those.
 """
 
 from collections.abc import Callable, Sequence
+from itertools import combinations_with_replacement
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from mspacbot.vision.atari.locate.patterns import BANNER, DRAWN, MAZE, Pattern, 
 from mspacbot.vision.atari.locate.search import Fit
 from mspacbot.vision.atari.normalise.exact import ExactColours
 from mspacbot.vision.atari.normalise.looks import Art
-from mspacbot.vision.atari.normalise.palette import Colours, Palette, apart
+from mspacbot.vision.atari.normalise.palette import Colours, Palette, Pooling, apart
 from mspacbot.vision.atari.normalise.sample import FROM_PLANES, LINES, Sampler
 from mspacbot.vision.atari.normalise.scene import Scene, blur_of, learn_from_panel
 from mspacbot.vision.atari.normalise.sprites import SpriteFinder
@@ -52,17 +53,25 @@ class Converter:
         self._scene_age = 0
         self._finder: SpriteFinder | None = None
         references = [] if art else [each.colours for each in palette.references]
-        self._exact = _exact_colours(image, fit, references)
+        self._tables = _exact_tables(image, fit, references)
 
     def read(self, image: Rgb) -> Picture | None:
         """`None` if the game is no longer where it was."""
-        picture = self._exact.sample(image, self._sampler) if self._exact else None
+        picture = None if self.palette.pooling else self._look_up(image)
         if picture is None:
             return self.redraw(image)
         wall = np.bincount(picture[MAZE.top]).argmax()
         if self._find_maze(lambda x, y, lit: (picture[y, x] == wall) == lit):
             return picture
         return picture if _is_title(picture != Ink.BLACK) else None
+
+    def _look_up(self, image: Rgb) -> Picture | None:
+        """Colours that are exactly those of two frames give their pooling away."""
+        for pooling, table in self._tables.items():
+            if (picture := table.sample(image, self._sampler)) is not None:
+                self.palette.pooling_seen = pooling
+                return None if pooling else picture
+        return None
 
     def redraw(self, image: Rgb) -> Picture | None:
         """The long way, which also learns colours."""
@@ -136,7 +145,11 @@ def _surfaces(seen: Floats, pattern: Pattern, probes: int) -> Floats:
     x, y, lit = pattern.inner_points[:probes].T
     panel = seen[:, MAZE.height + 4 : LINES - 2 : 4, 4:-4:8].reshape(3, -1)
     samples = (panel, *(seen[:, y[lit == n], x[lit == n]] for n in (0, 1)))
-    return np.array([np.sort(each)[:, each.shape[1] // 2] for each in samples])
+    colours = np.array([np.sort(each)[:, each.shape[1] // 2] for each in samples])
+    colours[0] *= (
+        colours[0, 0] < colours[1:, 0].min() + _LIT
+    )  # So bright, it is something over the panel.
+    return colours
 
 
 def _is_title(is_lit: Bools) -> bool:
@@ -153,13 +166,22 @@ def _splits(colours: Floats, lit: Ints) -> Bools:
     return np.asarray(np.where(lit, lightness, -lightness) > -_LEEWAY)
 
 
-def _exact_colours(image: Rgb, fit: Fit, references: Sequence[Colours]) -> ExactColours | None:
-    """The palette that has both of the pattern's colours, to the last bit."""
+def _exact_tables(
+    image: Rgb, fit: Fit, references: Sequence[Colours]
+) -> dict[Pooling | None, ExactColours]:
+    """For the palette that has both of the pattern's colours, to the last bit."""
     if any(0.003 < abs(scale - 1) < _SCALE_FOR_LOOKING_UP - 1 for scale in fit.place[2:]):
-        return None
+        return {}
     colours = two_colours(image, fit.place, fit.pattern.points[:_PROBES])
     for reference in references:
         if all(tuple(colour) in reference.values() for colour in colours):
+            pairs = np.array(list(combinations_with_replacement(reference.values(), 2)))
+            sums = pairs.sum(axis=1)
+            means = np.vstack([sums // 2, (sums + 1) // 2, np.rint(sums / 2).astype(int)])
             # Backward, so that of two inks with one colour the first wins: PAL's walls are grey.
-            return ExactColours({reference[ink]: ink for ink in reversed(Ink)})
-    return None
+            return {
+                None: ExactColours({reference[ink]: ink for ink in reversed(Ink)}),
+                Pooling.MAXIMUM: ExactColours(dict.fromkeys(map(tuple, pairs.max(axis=1)), 0)),
+                Pooling.MEAN: ExactColours(dict.fromkeys(map(tuple, means), 0)),
+            }
+    return {}

@@ -40,7 +40,8 @@ class ExactColours:
     def sample(self, image: Rgb, sampler: Sampler) -> Picture | None:
         """The same for an image of any scale."""
         picture = np.zeros((ATARI.height, ATARI.width), dtype=np.uint8)
-        known = _sample(image, sampler.rows, sampler.columns, self._colours, self._inks, picture)
+        rows = np.ascontiguousarray(sampler.rows[:, : sampler.lines])
+        known = _sample(image, rows, sampler.columns, self._colours, self._inks, picture)
         return picture if known else None
 
 
@@ -77,7 +78,7 @@ def _look_up(
 def _sample(
     image: Rgb, rows: Ints, columns: Ints, colours: Ints, inks: Picture, picture: Picture
 ) -> bool:
-    for y in range(_FIRST_LINE, _LAST_LINE + 1):
+    for y in range(_FIRST_LINE, min(_LAST_LINE + 1, rows.shape[1])):
         for row in rows[:, y]:
             last_colour = ink = _EMPTY
             for x in range(len(columns)):

@@ -1,7 +1,8 @@
 """Every way in which a sprite can appear.
 
 Ghosts that share lines take turns to be drawn. MAME shows the mean of two frames, so there they are
-half transparent; under Stella's phosphor they leave an afterglow, which is not a sighting.
+half transparent, and the maximum of two frames tints them. Under Stella's phosphor they leave an
+afterglow, which is not a sighting.
 """
 
 from collections.abc import Mapping, Sequence
@@ -16,12 +17,18 @@ from mspacbot.core.joystick import Direction
 from mspacbot.core.profile import Blur
 from mspacbot.editions.atari.lattice import WIDTH
 from mspacbot.editions.atari.palette import Ink
-from mspacbot.editions.atari.shapes import FRUIT_INKS, GHOST_INKS, template
+from mspacbot.editions.atari.shapes import (
+    FRUIT_INKS,
+    GHOST_INKS,
+    SPRITE_HEIGHT,
+    SPRITE_WIDTH,
+    template,
+)
 from mspacbot.editions.scoring import FRUITS
 from mspacbot.vision.atari.locate.patterns import COPYRIGHT_AT, area, title_patterns
 from mspacbot.vision.atari.normalise.blur import matte_of
 from mspacbot.vision.atari.normalise.canvas import Canvas, SpriteFit, best_match, lay_sprite
-from mspacbot.vision.atari.normalise.palette import Palette
+from mspacbot.vision.atari.normalise.palette import Palette, Pooling
 from mspacbot.vision.atari.normalise.sample import FROM_PLANES, TO_PLANES
 from mspacbot.vision.atari.panel import DIGIT_X, DIGITS
 
@@ -31,6 +38,8 @@ Art: TypeAlias = Mapping[str, Bools]
 _EDIBLE_INKS = (Ink.EDIBLE_GHOST, Ink.WHITE)
 _MOST_DOUBT = 6.0
 """While an ink is less sure, a ghost that is off colour would pass for two, or for an afterglow."""
+_THIN_TINT = 0.35
+"""Measured on eyes in H.264 at the game's own size."""
 _AFTERGLOW = 0.5
 """Stella's default: each channel keeps the greater of its new value and half its last."""
 
@@ -43,8 +52,24 @@ class Look(NamedTuple):
     """Where frames are blended: a second ghost's ink, or the floor's under a sprite that moves."""
     share: float = 1.0
     """Of `ink` in that mixture."""
-    is_afterglow: bool = False
+    glow: float | None = None
+    """Each channel has the greater of the floor's value and this share of the ink's."""
+    tint: float = 1.0
+    """Of its hue, against the floor's. Video keeps little colour in thin lines."""
     name: str = ""
+
+    @property
+    def is_ghost(self) -> bool:
+        return self.ink in GHOST_INKS or self.ink in _EDIBLE_INKS
+
+    @property
+    def is_afterglow(self) -> bool:
+        return self.glow == _AFTERGLOW
+
+    @property
+    def pooling(self) -> Pooling | None:
+        """That which alone can show a sprite so."""
+        return Pooling.MAXIMUM if self.glow == 1 else Pooling.MEAN if self.share == 0.5 else None
 
     @property
     def matte_key(self) -> tuple[bytes, float]:
@@ -58,11 +83,15 @@ class Sprite(NamedTuple):
     @property
     def shows_its_ink(self) -> bool:
         """Whether its colour can be learnt from it. Eyes are too thin for that."""
-        is_plain = self.look.opacity == 1 and self.look.mixed_with is None
-        return self.match.is_clean and is_plain and not self.look.name.endswith("_eyes")
+        is_plain = self.look.opacity == 1 and self.look.mixed_with is self.look.glow is None
+        return self.match.is_clean and is_plain and not self.look.name.endswith(("eyes", "bear"))
 
     def pixels_from(self, other: "Sprite") -> int:
         return max(abs(self.match.x - other.match.x), abs(self.match.y - other.match.y))
+
+    def touches(self, other: "Sprite") -> bool:
+        across = abs(self.match.x - other.match.x)
+        return across <= SPRITE_WIDTH and abs(self.match.y - other.match.y) <= SPRITE_HEIGHT
 
     def echoes(self, other: "Sprite") -> bool:
         """Whether this is `other` again, as an earlier frame showed it."""
@@ -105,7 +134,7 @@ class Looks:
 
     def lay(self, canvas: Canvas, match: SpriteFit) -> Sprite:
         look = self._looks[match.look]
-        hides = look.opacity == 1 and not look.is_afterglow
+        hides = look.opacity == 1 and look.glow is None
         matte = self._mattes[self._matte_of[match.look]]
         lay_sprite(canvas, matte, match.colour, match.x, match.y, hides)
         return Sprite(look, match)
@@ -114,14 +143,15 @@ class Looks:
 def _colour(look: Look, palette: Palette) -> Floats:
     colour = palette.planes[look.ink]
     doubt = max(palette.doubt[look.ink], palette.doubt[look.mixed_with or look.ink])
-    if (look.mixed_with or look.is_afterglow) and doubt > _MOST_DOUBT:
+    if (look.mixed_with or look.glow) and doubt > _MOST_DOUBT:
         return np.full(3, 1e4)
     if look.mixed_with is not None:
         return np.asarray(look.share * colour + (1 - look.share) * palette.planes[look.mixed_with])
-    if look.is_afterglow:
+    if look.glow:
         floor = FROM_PLANES @ palette.planes[Ink.FLOOR]
-        return np.asarray(TO_PLANES @ np.maximum(floor, _AFTERGLOW * FROM_PLANES @ colour))
-    return np.asarray(colour)
+        return np.asarray(TO_PLANES @ np.maximum(floor, look.glow * FROM_PLANES @ colour))
+    floor = palette.planes[Ink.FLOOR]
+    return np.asarray(floor + (1, look.tint, look.tint) * (colour - floor))
 
 
 @cache
@@ -145,12 +175,25 @@ def actor_looks(art: Art, fruits: Sequence[str] = FRUITS) -> list[Look]:
     ]
 
 
-def with_afterglows(looks: list[Look]) -> list[Look]:
-    return looks + [look._replace(is_afterglow=True) for look in looks if look.shape.sum() > 50]
+def with_traces(looks: list[Look], pooling: Pooling | None) -> list[Look]:
+    """The looks, and what two frames make of them. With no `pooling`, enough to notice one."""
+    if pooling is Pooling.MEAN:
+        return _with_blends(looks)
+    if pooling is Pooling.MAXIMUM:
+        return looks + [look._replace(glow=1) for look in looks]
+    large = [look for look in looks if look.shape.sum() > 50]
+    ghosts = [look for look in large if look.ink in GHOST_INKS]
+    return [
+        *looks,
+        *(look._replace(tint=_THIN_TINT) for look in looks if look.name.endswith("eyes")),
+        *(look._replace(glow=_AFTERGLOW) for look in large),
+        *(look._replace(glow=1) for look in ghosts),
+        *(look._replace(mixed_with=Ink.FLOOR, share=0.5) for look in ghosts),
+    ]
 
 
-def with_blends(looks: list[Look]) -> list[Look]:
-    halves = [look._replace(opacity=0.5) for look in looks if look.ink is not Ink.PLAYER]
+def _with_blends(looks: list[Look]) -> list[Look]:
+    halves = [look._replace(opacity=0.5) for look in looks]
     moving = [look._replace(mixed_with=Ink.FLOOR, share=0.75) for look in looks]
     ghosts = [look for look in looks if look.ink in GHOST_INKS and look.name[-1].isdigit()]
     pairs = [
@@ -167,6 +210,11 @@ def fruit_looks(art: Art) -> list[Look]:
 
 def life_looks() -> list[Look]:
     return [Look(template("player_right_1"), Ink.SPARE_LIFE)]
+
+
+def bear_looks() -> list[Look]:
+    """Theirs is the orange ghost's ink, but a bear is no evidence of a ghost's colour."""
+    return [Look(template("bear"), Ink.ORANGE_GHOST, name="bear")]
 
 
 def letter_looks() -> list[Look]:

@@ -7,6 +7,7 @@ likelihood also tells which known palette to start from and how large the distor
 
 import math
 from collections.abc import Mapping, Sequence
+from enum import Enum, auto
 from itertools import permutations
 from typing import NamedTuple, TypeAlias
 
@@ -35,6 +36,15 @@ _MOST_NAMINGS = 16
 """Each takes some milliseconds, and smeared ghosts would ask for one on every frame."""
 
 
+class Pooling(Enum):
+    """How each image is made of two frames, to hide the flicker."""
+
+    MEAN = auto()
+    """As in MAME."""
+    MAXIMUM = auto()
+    """In each channel, as Gymnasium's wrappers do."""
+
+
 class Reference(NamedTuple):
     """A known emulator's way of drawing, with a colour for every ink."""
 
@@ -61,6 +71,7 @@ class Palette:
         self._seen: dict[Ink, _Seen] = {}
         self._namings_left = _MOST_NAMINGS
         self._is_stale = False
+        self.pooling_seen: Pooling | None = None
         self.planes: Floats = np.zeros((256, 3), dtype=np.float32)
         """Each ink's colour, as in `TO_PLANES`."""
         self.doubt: Floats = np.full(256, np.inf, dtype=np.float32)
@@ -72,6 +83,10 @@ class Palette:
     def colours(self) -> Colours:
         rounded = np.clip(np.rint(self.rgb), 0, 255).astype(int).tolist()
         return dict(zip(INKS, map(tuple, rounded), strict=True))
+
+    @property
+    def pooling(self) -> Pooling | None:
+        return self.pooling_seen or (Pooling.MEAN if self.nearest.blends_frames else None)
 
     @property
     def seen(self) -> tuple[Ink, ...]:

@@ -5,7 +5,7 @@ import numpy as np
 from mspacbot.core.arrays import Floats, Ints, Rgb
 from mspacbot.core.compiled import kernel
 from mspacbot.editions.atari.edition import ATARI
-from mspacbot.vision.atari.locate.patterns import DRAWN
+from mspacbot.vision.atari.locate.patterns import DRAWN, PANEL
 
 TO_PLANES = np.array([[0.299, 0.587, 0.114], [-0.169, -0.331, 0.5], [0.5, -0.419, -0.081]])
 """From red, green and blue to brightness and two colour differences, which blur differently."""
@@ -25,6 +25,8 @@ class Sampler:
         runner_up = y + np.where(y % 1 < 0.5, -1, 1) * (scale_y >= 2)
         self.rows: Ints = np.clip(np.floor([y, runner_up]), 0, size[0] - 1).astype(np.intp)
         """The two rows nearest each line's middle: where lines are blended, one is still pure."""
+        self.lines = LINES if y[DRAWN.top + DRAWN.height - 1] < size[0] + scale_y else PANEL.top
+        """Those to read. A panel that is cut off is left out whole."""
         self._across = _taps(x, 1.0, size[1])
         # Scanlines this fine would beat against a narrower window.
         self._down = _taps(y, 1.0 if scale_y > 4 else min(max(0.75 * scale_y, 1), 2), size[0])
@@ -33,6 +35,7 @@ class Sampler:
         """Three planes of lines and columns, averaged round the middle of each pixel."""
         planes = np.empty((3, LINES, ATARI.width), dtype=np.float32)
         _average(image, *self._down, *self._across, planes)
+        planes[:, self.lines :] = 0
         return planes
 
 

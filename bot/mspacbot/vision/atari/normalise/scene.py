@@ -6,16 +6,35 @@ from mspacbot.core.arrays import Bools, Box, Floats, Picture
 from mspacbot.core.profile import Blur
 from mspacbot.editions.atari.layouts import MAZE_BOTTOM, MAZE_TOP
 from mspacbot.editions.atari.palette import Ink
-from mspacbot.vision.atari.locate.patterns import COMB_WIDTH, MAZE, Pattern, area, pill_boxes
+from mspacbot.vision.atari.locate.patterns import (
+    BANNER,
+    COMB_WIDTH,
+    MAZE,
+    PANEL,
+    Pattern,
+    area,
+    pill_boxes,
+)
 from mspacbot.vision.atari.normalise.blur import MARGIN, cover_of, matte_of, measure_blur
 from mspacbot.vision.atari.normalise.canvas import Canvas, decide_marks, new_marks
 from mspacbot.vision.atari.normalise.looks import Sprite
-from mspacbot.vision.atari.normalise.palette import Palette, apart
+from mspacbot.vision.atari.normalise.palette import Palette, Pooling, apart
 from mspacbot.vision.atari.normalise.sample import FROM_PLANES, LINES
 from mspacbot.vision.atari.normalise.sprites import SpriteFinder
+from mspacbot.vision.atari.sighting import (
+    GHOSTS_LEFT_OUT,
+    ON_EVEN_FRAME,
+    ON_ODD_FRAME,
+    POOLED,
+    POOLED_PIXEL,
+)
 
 _SPRITE_ERROR, _PANEL_ERROR = 7.0, 12.0
 """How far off, in levels of 255, a colour measured on a sprite tends to be."""
+_SMEARED, _STEADY = 0.875, 0.96
+"""Shares of a sprite that one look explains. With a pill half eaten beside her, she has 0.88."""
+_MOST_MISSED = 0.2
+"""Of the pixels round the score. A pooled picture of changing digits misses a tenth."""
 
 
 def blur_of(seen: Floats, pattern: Pattern, floor: Floats, wall: Floats) -> Blur:
@@ -50,12 +69,11 @@ class Scene:
             + (floor - black) * cover_of(in_maze[:LINES], blur)
             + (wall - floor) * cover_of(pattern.lit[:LINES], blur)
         )
-        self._pills, self._power_pills = (
-            new_marks(
-                [b for b in pill_boxes(pattern.maze) if b.height == h], blur, self.wall, self._bare
-            )
-            for h in (2, 7)
-        )
+        small, large = ([b for b in pill_boxes(pattern.maze) if b.height == h] for h in (2, 7))
+        self._pills = new_marks(small, blur, self.wall, self._bare)
+        self._power_pills = [new_marks(large, blur, self.wall, self._bare)]
+        self._half_pills = [new_marks(large, blur, self.wall, self._bare, 0.5) for _ in range(2)]
+        """The power pills of two frames. As they blink, the mean has them half lit."""
         teeth = [Box(0, y, COMB_WIDTH, 1) for y in range(MAZE_TOP, MAZE_BOTTOM)]
         self._comb = new_marks(teeth, blur, self.black, self._bare)
         self._blur = blur
@@ -69,13 +87,18 @@ class Scene:
         canvas = self._canvas = Canvas(
             seen, self._bare.copy(), self._bare.copy(), np.ones_like(seen)
         )
-        pills = (self._pills, self._power_pills)
+        is_mean = palette.pooling is Pooling.MEAN
+        pills = (self._pills, *(self._half_pills if is_mean else self._power_pills))
         for marks in (*pills, self._comb):
             marks.present[:] = False
             decide_marks(canvas, marks, 0, MAZE_BOTTOM)
         canvas.clear[:, self._comb.corners[self._comb.present, 1], :COMB_WIDTH] = 0
-        sprites = _learning(finder.in_panel(canvas, palette), palette, _PANEL_ERROR)
-        self._actors = _learning(finder.in_maze(canvas, palette, pills), palette, _SPRITE_ERROR)
+        sprites = finder.in_panel(canvas, palette)
+        if self._is_panel_covered(canvas):
+            sprites, canvas.drawn[:, PANEL.top :] = [], seen[:, PANEL.top :]
+        _learning(sprites, palette, _PANEL_ERROR)
+        actors, has_left_out = finder.in_maze(canvas, palette, pills)
+        self._actors = _learning(actors, palette, _SPRITE_ERROR)
         self._pills.lean[:] = self._pills.present
 
         picture = self._empty.copy()
@@ -83,7 +106,20 @@ class Scene:
             marks.paint(picture, self.wall_ink)
         for sprite in reversed(sprites + self._actors):
             sprite.paint(picture)
+        if palette.pooling:
+            flags = _parity(actors, sprites) | GHOSTS_LEFT_OUT * has_left_out
+            picture[POOLED_PIXEL] = POOLED | flags
         return picture
+
+    def _is_panel_covered(self, canvas: Canvas) -> bool:
+        """Then it is left blank, since part of a score is worse than none."""
+        misses = self._misses(canvas, PANEL.top)
+        banner = area(BANNER._replace(top=BANNER.top - PANEL.top))
+        return bool(misses.mean() > _MOST_MISSED / 2 or misses[banner].mean() > _MOST_MISSED)
+
+    def _misses(self, canvas: Canvas, top: int) -> Bools:
+        squares = np.square(canvas.seen[:, top:] - canvas.drawn[:, top:]).sum(axis=0)
+        return np.asarray(squares > (0.4 * apart(self.wall, self.floor)) ** 2)
 
     def cut_outs(self) -> dict[str, Floats]:
         """By name, the last image's sprites that stand clear, with plain floor put behind them."""
@@ -103,9 +139,21 @@ class Scene:
     def unexplained(self) -> Bools:
         """The pixels of the last image that its drawing misses by much."""
         assert self._canvas is not None
-        misses = np.linalg.norm(self._canvas.seen - self._canvas.drawn, axis=0)
-        misses[:, [0, -1]] = misses[: MAZE.top + 1] = misses[-2:] = 0
-        return np.asarray(misses > 0.4 * apart(self.wall, self.floor))
+        misses = self._misses(self._canvas, 0)
+        misses[:, [0, -1]] = misses[: MAZE.top + 1] = misses[-2:] = False
+        return misses
+
+
+def _parity(actors: list[Sprite], in_panel: list[Sprite]) -> int:
+    """Whoever moved between the two frames is smeared, and fits worse than noise explains."""
+    if max((each.match.share for each in actors + in_panel), default=0) < _STEADY:
+        return 0
+    clear = [one for one in actors if sum(one.touches(each) for each in actors) == 1]
+    her = next((each.match.share for each in clear if each.look.ink is Ink.PLAYER), _STEADY - 0.01)
+    if her < _SMEARED:
+        return ON_EVEN_FRAME
+    ghosts = (each.match.share for each in clear if each.look.is_ghost)
+    return ON_ODD_FRAME if her >= _STEADY and min(ghosts, default=1) < _SMEARED else 0
 
 
 def _learning(sprites: list[Sprite], palette: Palette, error: float) -> list[Sprite]:

@@ -30,13 +30,13 @@ from mspacbot.vision.atari.normalise.looks import (
     Looks,
     Sprite,
     actor_looks,
+    bear_looks,
     fruit_looks,
     letter_looks,
     life_looks,
-    with_afterglows,
-    with_blends,
+    with_traces,
 )
-from mspacbot.vision.atari.normalise.palette import Palette, apart
+from mspacbot.vision.atari.normalise.palette import Palette, Pooling, apart
 
 _MOST_SEARCHES = 10
 """The maze holds six sprites at most. This bounds the time spent on a noisy picture."""
@@ -46,6 +46,10 @@ _COLOUR_TOLERANCE = 0.4
 """As a share of the ink's distance from the floor."""
 _TAPER = np.convolve(np.ones(7), np.ones(3) / 3), np.convolve(np.ones(9), np.ones(3) / 3)
 _REACH = 5
+_SMEAR, _MIXTURE = 0.35, 0.05
+"""What a true sprite may leave unexplained, if it moved between two frames, and among others."""
+_POOLED_COLOUR, _POOLED_SIGHTINGS = 6.0, 3
+"""So many ghosts, within so many levels of a pooled colour, give the pooling away."""
 _LOWEST_TOP = MAZE_BOTTOM - SPRITE_HEIGHT + 2
 
 
@@ -53,35 +57,47 @@ class SpriteFinder:
     def __init__(self, art: Art, blur: Blur) -> None:
         self._art, self._blur = art, blur
         self._fruit = FRUITS[-1]
-        self._occasion: tuple[str, bool] | None = None
+        self._occasion: tuple[str, Pooling | None] | None = None
+        self._pooled_sightings = 0
         self._actors: Looks
         self._fruits = Looks(fruit_looks(art), blur)
         lives, digits = Looks(life_looks(), blur), Looks(letter_looks(), blur)
         self._cells = [(lives, x, panel.TOP) for x in panel.LIFE_X]
         self._cells += [(digits, x, COPYRIGHT_AT.top) for x in panel.DIGIT_X]
-        self._cells += [(self._fruits, panel.FRUIT_X, panel.TOP)]
+        self._bears = Looks(bear_looks(), blur)
 
     def in_panel(self, canvas: Canvas, palette: Palette) -> list[Sprite]:
-        black, found = palette.planes[Ink.BLACK], []
-        for looks, x, y in self._cells:
-            match = looks.match(canvas, palette, range(x, x + 1), range(y, y + 1))
+        def find(looks: Looks, x: int, y: int, places: int = 1) -> list[Sprite]:
+            match = looks.match(canvas, palette, range(x, x + places), range(y, y + 1))
+            black = palette.planes[Ink.BLACK]
             contrast = apart(looks.colours(palette)[match.look], black)
-            if match.gain > 0.45 * match.error and apart(match.colour, black) > 0.35 * contrast:
-                found.append(looks.lay(canvas, match))
-                if looks is self._fruits and match.is_clean:
-                    self._fruit = FRUITS[match.look]
-        return found
+            is_lit = apart(match.colour, black) > 0.35 * contrast
+            return [looks.lay(canvas, match)] if is_lit and match.share > 0.45 else []
+
+        # The last bear's place, one of three, tells how many there are.
+        if icons := find(self._bears, panel.BEAR_X[0][0], panel.TOP, len(panel.BEAR_X)):
+            others = next(xs[1:] for xs in panel.BEAR_X if xs[0] == icons[0].match.x)
+            icons += [bear for x in others for bear in find(self._bears, x, panel.TOP)]
+            self._fruit = FRUITS[-1]
+        elif (icons := find(self._fruits, panel.FRUIT_X, panel.TOP)) and icons[0].match.is_clean:
+            self._fruit = icons[0].look.name
+        return [sprite for cell in self._cells for sprite in find(*cell)] + icons
 
     def _choose_actors(self, palette: Palette) -> None:
         """The maze has only the panel's fruit, or from the last fruit's level on, any."""
-        occasion = self._fruit, palette.nearest.blends_frames
+        occasion = self._fruit, palette.pooling
         if occasion != self._occasion:
             looks = actor_looks(self._art, FRUITS if self._fruit == FRUITS[-1] else [self._fruit])
-            with_traces = with_blends if palette.nearest.blends_frames else with_afterglows
-            self._occasion, self._actors = occasion, Looks(with_traces(looks), self._blur)
+            self._occasion = occasion
+            self._actors = Looks(with_traces(looks, palette.pooling), self._blur)
 
-    def in_maze(self, canvas: Canvas, palette: Palette, pills: Sequence[Marks]) -> list[Sprite]:
-        """From the top one down. Each search begins where the drawing is furthest off."""
+    def in_maze(
+        self, canvas: Canvas, palette: Palette, pills: Sequence[Marks]
+    ) -> tuple[list[Sprite], bool]:
+        """From the top one down, and whether a ghost was left out as unsure.
+
+        Each search begins where the drawing is furthest off.
+        """
         self._choose_actors(palette)
         floor = palette.planes[Ink.FLOOR]
         faintest = min(apart(palette.planes[ink], floor) for ink in GHOST_INKS)
@@ -90,6 +106,7 @@ class SpriteFinder:
         least_gain = max(0.4 * self._actors.masses.min() * faintest**2, 0.8 * noise)
         untried = np.ones_like(errors)
         found: list[Sprite] = []
+        laid: list[Sprite] = []
         for _ in range(_MOST_SEARCHES):
             y, x = divmod(int((errors * untried).argmax()), WIDTH)
             if errors[y, x] * untried[y, x] < noise + least_gain:
@@ -99,23 +116,42 @@ class SpriteFinder:
                 untried[max(y - 5, 0) : y + 6, max(x - 4, 0) : x + 5] = 0
                 continue
             sprite = self._actors.lay(canvas, match)
+            laid.append(sprite)
             for marks in pills:  # What the sprite hides or imitates can now be told apart.
                 decide_marks(canvas, marks, match.y, match.y + SPRITE_HEIGHT)
             top, bottom = max(match.y - 10, 0), min(match.y + SPRITE_HEIGHT + 10, MAZE_BOTTOM)
             errors[top:bottom] = _errors(canvas, top, bottom)
             if self._is_sighting(sprite, palette):
+                self._note_pooling(sprite, palette)
                 _add(sprite, found)
-        return found
+        sure = [
+            each for each in found if not palette.pooling or _is_sure(each, laid, canvas, noise)
+        ]
+        strays = (one for one in laid if one.look.is_ghost and not any(map(one.touches, sure)))
+        lost = sum(one.look.is_ghost for one in found) - sum(one.look.is_ghost for one in sure)
+        return sure, lost > 0 or any(strays)
 
     def _is_sighting(self, sprite: Sprite, palette: Palette) -> bool:
         """Not a smear in no ink's colour, nor the edge of a trail, nor an afterglow."""
         look, match = sprite
         expected = self._actors.colours(palette)[match.look]
         contrast = apart(expected, palette.planes[Ink.FLOOR])
-        tolerance = _COLOUR_TOLERANCE * contrast + 2 * palette.doubt[look.ink]
+        share = _COLOUR_TOLERANCE / 2 if look.glow == 1 else _COLOUR_TOLERANCE
+        tolerance = share * contrast + 2 * palette.doubt[look.ink]
         least_gain = _LEAST_IN_VIEW * self._actors.masses[match.look] * contrast**2
         is_in_colour = apart(match.colour, expected) < tolerance
+        if look.pooling and not palette.pooling and look.glow != 1:
+            is_in_colour = apart(match.colour, expected) < _POOLED_COLOUR  # Or it is a smear.
         return bool(is_in_colour and match.gain > least_gain and not look.is_afterglow)
+
+    def _note_pooling(self, sprite: Sprite, palette: Palette) -> None:
+        look, match = sprite
+        if look.pooling and not palette.pooling and match.is_clean:
+            expected = self._actors.colours(palette)[match.look]
+            is_telling = apart(expected, palette.planes[look.ink]) > 4 * _POOLED_COLOUR
+            self._pooled_sightings += is_telling and apart(match.colour, expected) < _POOLED_COLOUR
+            if self._pooled_sightings >= _POOLED_SIGHTINGS:
+                palette.pooling_seen = look.pooling
 
     def _match_near(self, canvas: Canvas, palette: Palette, x: int, y: int) -> SpriteFit:
         """Where two sprites touch, the error peaks between them: so follow the fit outward."""
@@ -126,10 +162,21 @@ class SpriteFinder:
             ys = range(max(top - reach, MAZE_TOP - 1), min(top + reach, _LOWEST_TOP) + 1)
             match = self._actors.match(canvas, palette, xs, ys)
             has_settled = reach > 1 and (match.x, match.y) == (left, top)
-            if has_settled or match.gain > _SURELY_EXPLAINED * match.error:
+            if has_settled or match.share > _SURELY_EXPLAINED:
                 break
             left, top = match.x, match.y
         return match
+
+
+def _is_sure(sprite: Sprite, laid: list[Sprite], canvas: Canvas, noise: float) -> bool:
+    """Pooling mixes sprites into false ones. One left out does no harm, as they flicker anyway."""
+    look, match = sprite
+    if look.ink is Ink.PLAYER:
+        return True
+    is_alone = sum(sprite.touches(other) for other in laid) == 1
+    errors = squared_errors(canvas, match.y, match.y + SPRITE_HEIGHT, SPRITE_WIDTH)
+    left_over = errors[:, SPRITE_WIDTH:][:, match.x % WIDTH :][:, :SPRITE_WIDTH].sum() - 2 * noise
+    return bool(left_over < match.gain * (_SMEAR if is_alone and look.opacity == 1 else _MIXTURE))
 
 
 def _add(sprite: Sprite, found: list[Sprite]) -> None:
@@ -138,7 +185,7 @@ def _add(sprite: Sprite, found: list[Sprite]) -> None:
     if twin is None:
         found.append(sprite)
     elif sprite.pixels_from(found[twin]) > SPRITE_WIDTH:
-        found[twin] = max(found[twin], sprite, key=lambda each: each.match.gain / each.match.error)
+        found[twin] = max(found[twin], sprite, key=lambda each: each.match.share)
 
 
 def _errors(canvas: Canvas, top: int, bottom: int) -> Floats:

@@ -1,0 +1,83 @@
+"""Leave out what a pooled picture may have wrong.
+
+Pooling two frames mixes the colours of sprites that overlap, and keeps for a frame a look that has
+changed or a pill that has been eaten. Sprites that stand clear are read as well as ever.
+"""
+
+from mspacbot.core.arrays import Ints
+from mspacbot.core.compiled import inner_kernel
+from mspacbot.editions.atari.lattice import COLUMN_X, COLUMNS, ROW_Y, ROWS
+from mspacbot.editions.atari.model import POWER_PILL_X, POWER_PILL_Y
+from mspacbot.editions.worlds import GHOSTS, PLAYING, World
+from mspacbot.vision.atari.evidence import (
+    clock_fits,
+    ghost_distance,
+    identify,
+    is_halted,
+    look_of,
+    overlap,
+)
+from mspacbot.vision.atari.notes import Notes
+from mspacbot.vision.atari.sighting import UNKNOWN, Sighting, keep_ghost
+from mspacbot.vision.atari.steering import Trial
+
+SLACK_PIXELS = 3
+DISBELIEF_FRAMES = 4
+"""For this long the model is believed before a ghost in a crowd that contradicts it."""
+
+
+@inner_kernel
+def discount(trial: Trial, expected: World, identities: Ints) -> None:
+    """`expected` is the best world at about the picture's time."""
+    notes, seen = trial.notes, trial.seen
+    identify(expected, notes, seen, identities)
+    kept = 0
+    for entry in range(seen.ghosts):
+        ghost, look = identities[entry], seen.ghost_look[entry]
+        is_odd = look != look_of(expected, ghost)
+        is_doubtful = is_odd and look == look_of(trial.best, ghost)
+        x, y = seen.ghost_x[entry], seen.ghost_y[entry]
+        if notes.last_x[ghost] and _is_crowded(expected, ghost, x, y):
+            seen.ghost_slack[entry] = SLACK_PIXELS
+            is_odd |= ghost_distance(expected, ghost, seen, entry) > 0
+            is_model_sure = notes.unseen[ghost] < DISBELIEF_FRAMES or is_halted(expected)
+            is_doubtful |= is_odd and is_model_sure
+        if not is_doubtful:
+            kept = keep_ghost(seen, entry, kept)
+    seen.has_more_ghosts |= kept < seen.ghosts
+    seen.ghosts = kept
+    if expected.outcome == PLAYING and notes.player_x:
+        _discount_pills(expected, seen)
+
+
+@inner_kernel
+def discount_clock(notes: Notes, seen: Sighting, clock: int) -> None:
+    """One picture in a hundred has a false sign of the clock, so it takes three to move it."""
+    if clock_fits(clock & 255, seen):
+        notes.clock_misfits = max(notes.clock_misfits - 1, 0)
+        return
+    notes.clock_misfits = min(notes.clock_misfits + 3, 9)
+    if notes.clock_misfits < 7 and notes.player_x:
+        seen.mouth = seen.mirrored = UNKNOWN
+        seen.parity = seen.power_pills = 0
+
+
+@inner_kernel
+def _discount_pills(expected: World, seen: Sighting) -> None:
+    for row in range(ROWS):
+        for column in range(COLUMNS):
+            if seen.pills[row] >> column & 1:
+                is_touched = _is_crowded(expected, UNKNOWN, COLUMN_X[column], ROW_Y[row])
+                seen.pills[row] ^= is_touched << column
+    for index in range(len(POWER_PILL_X)):
+        if _is_crowded(expected, UNKNOWN, POWER_PILL_X[index], POWER_PILL_Y[index]):
+            seen.power_pills &= ~(1 << index)
+
+
+@inner_kernel
+def _is_crowded(world: World, who: int, x: int, y: int) -> bool:
+    """Whether she, or any ghost but `who`, touches a sprite at this place."""
+    is_crowded = overlap(x, y, world.x, world.y)
+    for ghost in range(GHOSTS - world.absent_ghosts):
+        is_crowded |= ghost != who and overlap(x, y, world.ghost_x[ghost], world.ghost_y[ghost])
+    return is_crowded
