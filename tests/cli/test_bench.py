@@ -32,6 +32,14 @@ def bench_json(options):
     return json.loads(done.stdout), done.stderr
 
 
+def test_a_variation_is_played_with_its_own_ghosts_and_only_on_the_cartridge(tmp_path):
+    result, _ = bench_json(f"--games 1 --max-frames 400 --ghosts 2 --record {tmp_path}/games")
+    *_, last = open_recording(result["games"][0]["recording"])
+    assert [ghost.name.value for ghost in last.state.ghosts] == ["cyan", "orange"]
+    refused = bench("--edition arcade --ghosts 2")
+    assert (refused.returncode, "always has 4 ghosts" in refused.stderr) == (2, True)
+
+
 def test_a_longer_run_resumes_from_the_games_that_are_saved():
     first, _ = bench_json("--games 1 --max-frames 700")
     second, progress = bench_json("--games 2 --max-frames 700")

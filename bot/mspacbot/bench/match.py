@@ -11,6 +11,7 @@ from mspacbot.core.agent import Agent
 from mspacbot.core.arrays import Plain
 from mspacbot.core.errors import InputError
 from mspacbot.editions.registry import BUILT_IN, EDITIONS
+from mspacbot.editions.worlds import GHOSTS
 
 
 class Record(BaseModel):
@@ -22,6 +23,8 @@ class Protocol(Record):
 
     edition: str = BUILT_IN.name
     """The built-in emulator's runs on the cartridge, and any other in its forward model."""
+    ghosts: int = Field(default=GHOSTS, ge=1, le=GHOSTS)
+    """Fewer than four are the cartridge's easier variations."""
     from_pixels: bool = True
     """Without it, a simulated game hands its readings straight to the tracker."""
     sticky: float = 0.25
@@ -40,6 +43,8 @@ class Protocol(Record):
         name = (fields.get("edition") or BUILT_IN.name).strip().lower()
         if name not in EDITIONS:
             raise InputError(f"There is no edition {name!r}. Give {' or '.join(EDITIONS)}.")
+        if name != BUILT_IN.name and fields.get("ghosts", GHOSTS) != GHOSTS:
+            raise InputError(f"The {name} edition always has {GHOSTS} ghosts. Leave out --ghosts.")
         return fields | {"edition": name} | ({} if name == BUILT_IN.name else {"sticky": 0.0})
 
     @property

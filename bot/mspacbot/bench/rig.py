@@ -78,7 +78,7 @@ class CartridgeRig(Rig):
 
     def __init__(self, protocol: Protocol, seed: int, profile: str | None = None) -> None:
         super().__init__(protocol, seed)
-        self.console = Console(seed, protocol.sticky)
+        self.console = Console(seed, protocol.sticky, protocol.ghosts)
         self._lens = Lens(profile)
 
     def frames(self, moves: Iterable[Joystick] = ()) -> Iterator[Frame]:

@@ -9,6 +9,7 @@ import typer
 from mspacbot.cli.options import (
     AgentOption,
     ForceOption,
+    GhostsOption,
     JsonOption,
     ParamsOption,
     ProfileOption,
@@ -36,6 +37,7 @@ def bench(
     agent: AgentOption = None,
     params: ParamsOption = None,
     edition: EditionName = "",
+    ghosts: GhostsOption = 4,
     profile: ProfileOption = None,
     seed: SeedOption = 0,
     games: Games = 30,
@@ -69,7 +71,12 @@ def bench(
     inputs = [params, against_params, *files_named(agent, against, profile=profile)]
     check_outputs([plot], inputs, force)
     protocol = Protocol(
-        edition=edition, max_frames=max_frames, delay=delay, drop=drop, act_every=act_every
+        edition=edition,
+        ghosts=ghosts,
+        max_frames=max_frames,
+        delay=delay,
+        drop=drop,
+        act_every=act_every,
     )
     matches = plan_matches(entrants, range(seed, seed + games), protocol, profile, record, deaths)
     summary = summarise_run(labels, matches, run_matches(labels, matches, jobs, fresh, scheduler))

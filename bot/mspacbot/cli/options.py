@@ -36,6 +36,9 @@ RegionOption = Annotated[
 SeedOption = Annotated[
     int, typer.Option("--seed", min=0, max=2**30, metavar="N", help="The first game's seed.")
 ]
+GhostsOption = Annotated[
+    int, option("N", "The cartridge's variation with this many ghosts.", min=1, max=4)
+]
 GamesOption = Annotated[int, typer.Option("--games", min=1, metavar="N", help="How many games.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")]
 ForceOption = Annotated[bool, typer.Option("--force", help="Replace an output file that exists.")]

@@ -10,6 +10,7 @@ import typer
 from mspacbot.cli.options import (
     AgentOption,
     GamesOption,
+    GhostsOption,
     JsonOption,
     ParamsOption,
     ProfileOption,
@@ -47,6 +48,7 @@ def play(
     profile: ProfileOption = None,
     seed: SeedOption = 0,
     games: GamesOption = 1,
+    ghosts: GhostsOption = 4,
     seconds: Annotated[float | None, option("S", "Stop after this long.")] = None,
     wait: Annotated[
         float, option("S", "How long to wait for a game to appear in the window.")
@@ -73,6 +75,7 @@ def play(
         profile=profile,
         seed=seed,
         games=games,
+        ghosts=ghosts,
         seconds=math.inf if seconds is None else seconds,
         title=window,
         region=None if region is None else parse_region(region),
@@ -90,7 +93,7 @@ def play(
         raise typer.Exit(_let_the_bot_play(request, as_json))
     if request.is_for_another_emulator or headless or show or record or agent or as_json:
         raise InputError("--human opens the built-in emulator and no bot. Give it by itself.")
-    _let_a_person_play(seed)
+    _let_a_person_play(seed, ghosts)
 
 
 def _let_the_bot_play(request: "Request", as_json: bool) -> int:
@@ -117,12 +120,12 @@ def _let_the_bot_play(request: "Request", as_json: bool) -> int:
     return session.switches.exit_status
 
 
-def _let_a_person_play(seed: int) -> None:
+def _let_a_person_play(seed: int, ghosts: int) -> None:
     from mspacbot.devices.desktop import open_desktop
     from mspacbot.devices.emulator import BuiltInEmulator
     from mspacbot.devices.windows import bring_forward
 
-    with open_desktop() as desktop, BuiltInEmulator(seed) as emulator:
+    with open_desktop() as desktop, BuiltInEmulator(seed, ghosts) as emulator:
         bring_forward(desktop, emulator.open(desktop))
         typer.echo("Arrow keys move, F2 starts a new game. Close the window to end.", err=True)
         emulator.wait_until_closed()

@@ -21,10 +21,11 @@ class BuiltInEmulator:
     Nothing but the word to open passes between the two: the game is seen and played from outside.
     """
 
-    def __init__(self, seed: int = 0) -> None:
+    def __init__(self, seed: int, ghosts: int) -> None:
         self.title = f"Ms. Pac-Man (mspacbot {os.getpid()})"
+        arguments = self.title, str(seed), str(ghosts)
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "mspacbot.devices.emulator_window", self.title, str(seed)],
+            [sys.executable, "-P", "-m", "mspacbot.devices.emulator_window", *arguments],
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             bufsize=0,

@@ -53,7 +53,7 @@ def _end_with_the_parent(pipe: int) -> None:
 
 if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to answer.
-    loaded = Console(seed=int(sys.argv[2]))
+    loaded = Console(seed=int(sys.argv[2]), ghosts=int(sys.argv[3]))
     # On Windows, a library that loads while a thread waits on standard input hangs.
     from_parent = os.dup(0)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)

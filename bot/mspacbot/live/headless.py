@@ -10,6 +10,7 @@ from mspacbot.core.joystick import Joystick
 from mspacbot.core.step import Step
 from mspacbot.devices.console import Console
 from mspacbot.editions.registry import BUILT_IN
+from mspacbot.editions.worlds import GHOSTS
 from mspacbot.live.switches import Switches
 from mspacbot.recording.schema import Origin
 from mspacbot.vision.lens import Lens
@@ -20,18 +21,20 @@ class HeadlessStage:
 
     source = "built-in emulator, headless"
 
-    def __init__(self, lens: Lens, switches: Switches, seconds: float = math.inf) -> None:
+    def __init__(
+        self, lens: Lens, switches: Switches, seconds: float = math.inf, ghosts: int = GHOSTS
+    ) -> None:
         self.held = Joystick.NOOP
         self.captured_at = 0.0
         # The benchmark's. Without its sticky stick the cartridge would play every seed alike.
-        self._protocol = Protocol()
+        self._protocol = Protocol(ghosts=ghosts)
         self.origin: Origin | None = Origin.of(self._protocol.model_dump())
         self._lens = lens
         self._switches = switches
         self._frames_left = seconds * BUILT_IN.frames_per_second
 
     def start_game(self, seed: int) -> bool:
-        self._console = Console(seed, self._protocol.sticky)
+        self._console = Console(seed, self._protocol.sticky, self._protocol.ghosts)
         return self._may_go_on()
 
     def frames(self) -> Iterator[Frame]:

@@ -48,7 +48,7 @@ class LivePlay:
             self._prepare(EDITIONS[load_profile(name).edition])
         with session.switches.obeyed():
             if target is None:
-                stage = HeadlessStage(self._lens, session.switches, request.seconds)
+                stage = HeadlessStage(self._lens, session.switches, request.seconds, request.ghosts)
                 session.play(stage, request.games)
             else:
                 self._play_in_window(target)

@@ -17,6 +17,7 @@ from mspacbot.devices.desktop import Desktop, NoDisplayError, Window, open_deskt
 from mspacbot.devices.emulator import BuiltInEmulator
 from mspacbot.devices.output import check_free
 from mspacbot.devices.windows import OPENING_SECONDS, find_window, window_under
+from mspacbot.editions.worlds import GHOSTS
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class Request:
     profile: str | None
     seed: int
     games: int
+    ghosts: int
     seconds: float
     title: str | None
     region: Box | None
@@ -48,6 +50,11 @@ class Request:
         for option, seconds in (("--seconds", self.seconds), ("--wait", self.wait_seconds)):
             if not seconds > 0:
                 raise InputError(f"{option} is {seconds:g}. Give a number above 0.")
+        if self.ghosts != GHOSTS and self.is_for_another_emulator:
+            raise InputError(
+                "--ghosts sets up the built-in emulator. In another, choose the variation with the "
+                "console's Select switch and leave out --ghosts: the bot reads it from the screen."
+            )
         if self.pause_key == self.stop_key:
             raise InputError("--pause-key and --stop-key are the same. Give two different keys.")
         if self.save_failed:
@@ -113,7 +120,7 @@ def open_target(request: Request, say: Callable[[str], None]) -> Iterator[Target
             with InstalledEmulator(launch_named(request.emulator)) as installed:
                 yield Target(desktop, lambda: installed.open(desktop))
         else:
-            with BuiltInEmulator(request.seed) as emulator:
+            with BuiltInEmulator(request.seed, request.ghosts) as emulator:
                 yield Target(desktop, lambda: emulator.open(desktop))
 
 
