@@ -7,7 +7,6 @@ Each set-up gets one game, which is stopped when the second level begins.
 
 import argparse
 import json
-import shutil
 import signal
 import subprocess
 import sys
@@ -19,7 +18,6 @@ import numpy as np
 
 from benchmarks.virtual_desktop import VirtualDesktop
 from mspacbot.core.errors import NoGameError
-from mspacbot.devices.console import cartridge_path
 from mspacbot.vision.atari.panel import read_panel
 from mspacbot.vision.lens import Lens
 
@@ -31,17 +29,6 @@ STELLA = {
     "stella-composite-scanlines": "-tv.filter 3 -tv.scanlines 40",
 }
 _MOST_SECONDS = 240
-
-
-def start_mame(desktop):
-    program = shutil.which("mame") or "/usr/games/mame"
-    options = "-window -nomaximize -resolution 640x480 -video soft -sound none -skip_gameinfo"
-    command = (program, "a2600", "-cart", str(cartridge_path()), *options.split())
-    process = desktop.start(
-        *command, env={"HOME": desktop.home, "SDL_FRAMEBUFFER_ACCELERATION": "0"}, cwd=desktop.home
-    )
-    desktop.callback(process.kill)  # It ignores SIGTERM.
-    return process
 
 
 def wait_for_second_level(desktop, bot):
@@ -63,7 +50,7 @@ def play(name, agent, recordings):
     with VirtualDesktop() as desktop:
         desktop.start_window_manager()
         if name == "mame":
-            start_mame(desktop)
+            desktop.start_mame()
         else:
             desktop.start_stella(*STELLA[name].split())
         time.sleep(6 if name == "mame" else 2)

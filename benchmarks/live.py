@@ -1,7 +1,8 @@
-"""Live games in Stella on a private X server: scores, frame rate, latency, start-up and memory.
+"""Live games on a private X server: scores, frame rate, latency, start-up and memory.
 
 python benchmarks/live.py --agent classic --games 5
-python benchmarks/live.py --seconds 60 -- -tia.zoom 3    # Options after -- go to Stella.
+python benchmarks/live.py --emulator mame --seconds 600
+python benchmarks/live.py --seconds 60 -- -tia.zoom 3    # Options after -- go to the emulator.
 """
 
 import argparse
@@ -34,9 +35,12 @@ def play(arguments):
             command += [f"--{name}", value]
     with VirtualDesktop() as desktop:
         if not arguments.builtin:
-            desktop.start_stella(*arguments.stella_options)
-            command += ["--window", "Stella"]
-            time.sleep(2)  # Stella's own start is not the bot's.
+            is_mame = arguments.emulator == "mame"
+            if is_mame:
+                desktop.start_window_manager()
+            (desktop.start_mame if is_mame else desktop.start_stella)(*arguments.emulator_options)
+            command += ["--window", arguments.emulator]
+            time.sleep(6 if is_mame else 2)  # The emulator's own start is not the bot's.
         before = os.times()
         env = desktop.env | {"XDG_DATA_HOME": desktop.home}
         bot = subprocess.run(command, env=env, stdout=subprocess.PIPE, check=False)
@@ -66,9 +70,10 @@ if __name__ == "__main__":
     )
     for option in PASSED_ON:
         parser.add_argument(f"--{option}", help="as for `mspacbot play`")
-    parser.add_argument("--builtin", action="store_true", help="the built-in window, not Stella")
+    parser.add_argument("--emulator", choices=["stella", "mame"], default="stella")
+    parser.add_argument("--builtin", action="store_true", help="the built-in window instead")
     parser.add_argument("--json", action="store_true")
-    parser.add_argument("stella_options", nargs="*")
+    parser.add_argument("emulator_options", nargs="*")
     parsed = parser.parse_args()
     outcome = play(parsed)
     print(json.dumps(outcome)) if parsed.json else report(outcome)

@@ -2,6 +2,7 @@
 
 import getpass
 import os
+import shutil
 import subprocess
 import tempfile
 import time
@@ -10,6 +11,7 @@ from pathlib import Path
 
 from mspacbot.devices.console import cartridge_path
 
+CHEAP_MAME = "-window -nomaximize -resolution 640x480 -video soft -sound none -skip_gameinfo"
 CHEAP_STELLA = ("-video", "software", "-audio.enabled", "0", "-tia.zoom", "2")
 NO_OPENGL = {"SDL_FRAMEBUFFER_ACCELERATION": "0", "SDL_RENDER_DRIVER": "software"}
 RETROARCH = {
@@ -132,6 +134,17 @@ class VirtualDesktop(ExitStack):
             *("stella", *CHEAP_STELLA, *options, str(cartridge_path())),
             env=self._private_settings | NO_OPENGL,
         )
+
+    def start_mame(self, *options):
+        """Later options win over the cheap defaults. The window takes some seconds to open."""
+        program = shutil.which("mame") or "/usr/games/mame"
+        process = self.start(
+            *(program, "a2600", "-cart", str(cartridge_path()), *CHEAP_MAME.split(), *options),
+            env=self._private_settings | {"SDL_FRAMEBUFFER_ACCELERATION": "0"},
+            cwd=self.home,
+        )
+        self.callback(process.kill)  # It ignores SIGTERM.
+        return process
 
     def start_chromium(self, page, *options):
         """The sandbox does not start as root, and without --test-type a bar warns of that."""
