@@ -92,7 +92,7 @@ class Pipeline:
 
     def step(self, frame: Frame, held: Joystick) -> Step:
         self._take_edition(frame.edition)
-        return self.answer(frame.picture, self.tracker.update(frame, held))
+        return self.answer(frame.picture, _read(self.tracker, frame, held))
 
     def answer(self, picture: Picture, state: GameState) -> Step:
         self.unanswered = None
@@ -117,7 +117,7 @@ class Pipeline:
         self.edition = edition or self.edition or BUILT_IN
         tracker = vision_of(self.edition).tracker()
         for frame in sample_frames(self.edition):
-            self.decide(replace(tracker.update(frame, Joystick.NOOP), phase=Phase.PLAY))
+            self.decide(replace(_read(tracker, frame, Joystick.NOOP), phase=Phase.PLAY))
         self.reset()
 
     def save(self) -> Plain:
@@ -147,6 +147,10 @@ class Pipeline:
                 "Begin a new game for it."
             )
         self.edition = edition
+
+
+def _read(tracker: BaseTracker, frame: Frame, held: Joystick) -> GameState:
+    return replace(tracker.update(frame, held), draw=frame.edition.drawing(frame.picture))
 
 
 def _checked(decision: object, agent: Agent) -> Decision:

@@ -1,9 +1,12 @@
 """The facts about one edition of the game that agents and tools may rely on."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import partial
 from typing import NamedTuple
+
+import numpy as np
 
 from mspacbot.core.arrays import Picture, Rgb
 from mspacbot.core.maze import Grid
@@ -43,3 +46,7 @@ class Edition:
 
     def to_rgb(self, picture: Picture) -> Rgb:
         return self.palette.take(picture, axis=0)
+
+    def drawing(self, picture: Picture) -> Callable[[], Rgb]:
+        """`to_rgb`, put off until it is needed. It can be sent to another process."""
+        return partial(np.take, self.palette, picture, axis=0)

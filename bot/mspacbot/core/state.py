@@ -1,12 +1,13 @@
 """What the bot believes about the game at one moment."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from mspacbot.core.arrays import Bools, Plain
+from mspacbot.core.arrays import Bools, Plain, Rgb
 from mspacbot.core.joystick import Direction, Joystick
 from mspacbot.core.maze import Maze
 from mspacbot.core.rules import MeasuredRules
@@ -125,6 +126,24 @@ class GameState:
     """Set on the one picture that settles it, but for `UNSURE`. Not recorded."""
     inferred: Inferred | None = None
     """Not recorded: reading the same pictures again gives it back."""
+    draw: Callable[[], Rgb] | None = field(default=None, repr=False)
+    """Makes `image`, which few agents ask for."""
+
+    @property
+    def image(self) -> Rgb | None:
+        """The picture that this was read from, in RGB at the edition's size. A new array."""
+        return None if self.draw is None else self.draw()
+
+    def __eq__(self, other: object) -> bool:
+        """By what is believed. Gymnasium's checker compares the states of two equal runs."""
+        return isinstance(other, GameState) and self._essence() == other._essence()
+
+    def __hash__(self) -> int:
+        return hash((self.frame, self.time))
+
+    def _essence(self) -> tuple[object, ...]:
+        timers = self.time, self.fright_frames, self.elapsed_frames, self.lag_frames
+        return self.to_dict(), timers, self.ghosts, self.held
 
     def to_dict(self) -> Plain:
         """A line of `mspacbot read`."""

@@ -92,7 +92,7 @@ class Recording:
         with _understood(self.path):
             messages, edition = segment.messages(), self.edition
             pictures = decode_pictures(messages[Topic.PICTURES], edition.height, edition.width)
-            return list(decode_steps(segment.rows(), pictures, segment.head.first, edition.name))
+            return list(decode_steps(segment.rows(), pictures, segment.head.first, edition))
 
     @property
     def missing(self) -> list[str]:

@@ -102,7 +102,7 @@ def load_rows(data: bytes, count: int, edition: Edition) -> list[Plain]:
 
 
 def decode_steps(
-    rows: Iterable[Plain], pictures: Iterable[Picture], first: int, edition: str
+    rows: Iterable[Plain], pictures: Iterable[Picture], first: int, edition: Edition
 ) -> Iterator[Step]:
     fields: Plain = {"rules": None}  # 0.2.0 measured none.
     for frame, (row, picture) in enumerate(zip(rows, pictures, strict=True), first):
@@ -114,7 +114,8 @@ def decode_steps(
         for name in ("pills", "power_pills"):
             reading[name] = from_hex(fields[name], nodes)
         decision = Decision(**{name: fields[name] for name in DECISION_FIELDS})
-        yield Step(picture, GameState(frame, edition, **reading), decision)
+        state = GameState(frame, edition.name, **reading, draw=edition.drawing(picture))
+        yield Step(picture, state, decision)
 
 
 def from_hex(digits: str, count: int) -> Bools:
