@@ -2,10 +2,12 @@ import random
 from itertools import cycle
 
 import numpy as np
+import pytest
 
 from mspacbot.bench.match import Protocol
-from mspacbot.bench.rig import CartridgeRig, SimulatedRig
+from mspacbot.bench.rig import CartridgeRig, SimulatedRig, new_rig
 from mspacbot.core.joystick import Joystick
+from mspacbot.loop import Onlooker, Pipeline
 
 UP, LEFT, RIGHT, NOOP = Joystick.UP, Joystick.LEFT, Joystick.RIGHT, Joystick.NOOP
 
@@ -53,3 +55,28 @@ def test_held_is_what_was_sent_on_every_nth_frame_before_any_delay():
         held.append(rig.held)
         rig.hold(stick)
     assert held == [NOOP, UP, UP, RIGHT, RIGHT, LEFT, LEFT]
+
+
+@pytest.mark.parametrize("edition", ["atari", "arcade"])
+def test_noops_follow_the_seed_and_count_from_when_she_can_move(edition):
+    def first_move(seed):
+        rig, pipeline = new_rig(Protocol(edition=edition, noops=30), seed), Pipeline(Onlooker())
+        for frame in rig.frames():
+            state = pipeline.step(frame, rig.held).state
+            if rig.held is RIGHT:
+                return state.frame, state.player.x
+            rig.hold(RIGHT)
+        return None
+
+    starts = [first_move(seed) for seed in (0, 0, 1, 2)]
+    assert starts[0] == starts[1]
+    assert len({x for _, x in starts}) == 3
+
+
+def test_a_simulated_game_that_is_not_painted_still_gives_its_image():
+    def image(from_pixels):
+        rig = SimulatedRig(Protocol(edition="arcade", from_pixels=from_pixels, max_frames=140), 0)
+        return list(rig.steps(Pipeline(Onlooker(), edition=rig.edition)))[130].state.image
+
+    assert image(False).shape == (288, 224, 3)
+    assert np.array_equal(image(False), image(True))

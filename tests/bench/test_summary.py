@@ -1,8 +1,18 @@
+import csv
+
 import pytest
 
 from mspacbot.bench.match import Entrant, Match, Protocol, Result
 from mspacbot.bench.saved import SavedGames, package_digest
-from mspacbot.bench.summary import interval, paired_difference, student_bound, summarise
+from mspacbot.bench.sheet import write_csv
+from mspacbot.bench.summary import (
+    interval,
+    paired_difference,
+    student_bound,
+    summarise,
+    summarise_run,
+)
+from mspacbot.bench.table import print_summary
 
 ENTRANT = Entrant(agent="classic", params={"depth": 9})
 MATCH = Match(entrant=ENTRANT, seed=1)
@@ -87,3 +97,28 @@ def test_a_game_is_played_again_if_its_file_is_cut_off_or_its_recording_gone(tmp
     [file] = saved.folder.iterdir()
     file.write_text('{"seed": 1, "sco')
     assert saved.load(MATCH) is None
+
+
+@pytest.mark.parametrize(
+    ("games", "is_alike"),
+    [
+        ([(100, 751, True), (120, 752, True), (140, 753, True), (900, 2000, True)], True),
+        ([(100, 700, True), (100, 900, True), (100, 1100, True)], True),
+        ([(100, 700, True), (120, 900, True), (140, 1100, True)], False),
+        ([(100, 700, False), (120, 700, False), (140, 700, False)], False),
+        ([(100, 700, True), (100, 700, True)], False),
+    ],
+)
+def test_games_that_hardly_differ_are_said_to(games, is_alike, capsys):
+    results = [result(score, frames=frames, is_over=over) for score, frames, over in games]
+    print_summary(summarise_run(["classic"], [MATCH], results))
+    assert ("hardly differ" in capsys.readouterr().out) == is_alike
+
+
+@pytest.mark.parametrize(
+    ("label", "cell"), [('é, "b"', 'é, "b"'), ("=1+1", "'=1+1"), (" @a", "' @a"), ("-a\n", "'-a�")]
+)
+def test_in_a_csv_an_agents_name_stays_text(label, cell, tmp_path):
+    write_csv(summarise_run([label], [MATCH], [result(10)]), tmp_path / "a.csv", force=False)
+    with (tmp_path / "a.csv").open(encoding="utf-8", newline="") as file:
+        assert [row["agent"] for row in csv.DictReader(file)] == [cell]

@@ -1,9 +1,11 @@
+import csv
 import errno
 import json
 import os
 import signal
 import subprocess
 import sys
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
@@ -168,3 +170,16 @@ def test_tuning_does_not_replace_the_parameters_that_it_starts_from(run):
     Path("p.toml").write_text(run("agents", "classic").out)
     status, _, err = run("tune", "--params", "p.toml", "--out", "p.toml", "--force")
     assert (status, "is the input" in err) == (2, True)
+
+
+def test_a_result_can_be_cited(run):
+    ours, ale = version("mspacbot"), version("ale-py")
+    assert run("--version")[:2] == (0, f"mspacbot {ours}, ale-py {ale}\n")
+    assert f"\nversion: {ours}\n" in (Path(__file__).parents[2] / "CITATION.cff").read_text()
+    summary, _ = bench_json("--games 2 --max-frames 400 --noops 30 --csv games.csv --jobs 1")
+    assert summary["versions"] == {"mspacbot": ours, "ale-py": ale}
+    rows = csv.DictReader(Path("games.csv").read_text("utf-8").splitlines())
+    assert [(row["seed"], row["score"], row["noops"], row["ale_py_version"]) for row in rows] == [
+        (str(game["seed"]), str(game["score"]), "30", ale) for game in summary["games"]
+    ]
+    assert "--force" in run("bench", "--csv", "games.csv").err

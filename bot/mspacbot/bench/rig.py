@@ -4,7 +4,9 @@ import random
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Iterable, Iterator
-from typing import cast
+from dataclasses import replace
+from functools import partial
+from typing import ClassVar, cast
 
 import numpy as np
 
@@ -13,21 +15,26 @@ from mspacbot.bench.deaths import Judge
 from mspacbot.bench.match import Protocol
 from mspacbot.bench.simulation import reading_of
 from mspacbot.bench.simulation_judge import SimulationJudge
+from mspacbot.core.arrays import Rgb
 from mspacbot.core.chance import seed_for
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
+from mspacbot.core.state import Phase
 from mspacbot.core.step import Step
 from mspacbot.devices.console import Console
-from mspacbot.editions.arcade.game import SimulatedGame
+from mspacbot.editions.arcade.game import WAIT_FRAMES, SimulatedGame
 from mspacbot.editions.registry import EDITIONS
 from mspacbot.loop import Pipeline, run
 from mspacbot.vision.arcade.paint import paint
+from mspacbot.vision.arcade.reading import Reading
 from mspacbot.vision.arcade.tracker import Tracker
 from mspacbot.vision.lens import Lens
 
 
 class Rig(ABC):
     console: Console | SimulatedGame
+    opening_frames: ClassVar[int]
+    """Before she can first move. No-ops spent in them would change nothing."""
 
     def __init__(self, protocol: Protocol, seed: int) -> None:
         self.edition = EDITIONS[protocol.edition]
@@ -36,6 +43,8 @@ class Rig(ABC):
         self._wanted = Joystick.NOOP
         self._on_the_way = deque([Joystick.NOOP] * protocol.delay)
         self._protocol = protocol
+        noops = random.Random(seed_for("noops", seed)).randint(0, protocol.noops)
+        self._first_move = self.opening_frames + noops if protocol.noops else 0
         # A simulated game rolls `Random(seed)` itself. The console's generator is seeded otherwise.
         self._random = random.Random(seed_for("drops", seed) if protocol.is_simulated else seed)
 
@@ -67,7 +76,7 @@ class Rig(ABC):
         while not console.is_over and console.frames < protocol.max_frames:
             if self._random.random() >= protocol.drop:
                 yield console.frames / self.edition.frames_per_second
-            if console.frames % protocol.act_every == 0:
+            if console.frames % protocol.act_every == 0 and console.frames >= self._first_move:
                 self.held = self._wanted
             self._on_the_way.append(self.held)
             console.advance(self._on_the_way.popleft())
@@ -75,6 +84,7 @@ class Rig(ABC):
 
 class CartridgeRig(Rig):
     console: Console
+    opening_frames = 264
 
     def __init__(self, protocol: Protocol, seed: int, profile: str | None = None) -> None:
         super().__init__(protocol, seed)
@@ -90,6 +100,7 @@ class CartridgeRig(Rig):
 
 class SimulatedRig(Rig):
     console: SimulatedGame
+    opening_frames = WAIT_FRAMES[Phase.READY]
 
     def __init__(self, protocol: Protocol, seed: int, level: int = 1) -> None:
         super().__init__(protocol, seed)
@@ -111,10 +122,14 @@ class SimulatedRig(Rig):
         tracker = cast(Tracker, pipeline.tracker)
         blank = np.zeros((self.edition.height, self.edition.width), dtype=np.uint8)
         for time in self._times():
-            state = tracker.follow(reading_of(self.console), time, self.held)
-            step = pipeline.answer(blank, state)
+            reading = reading_of(self.console)
+            state = tracker.follow(reading, time, self.held)
+            step = pipeline.answer(blank, replace(state, draw=partial(self._image_of, reading)))
             self.hold(step.decision.move)
             yield step
+
+    def _image_of(self, reading: Reading) -> Rgb:
+        return self.edition.to_rgb(paint(reading))
 
 
 def new_rig(protocol: Protocol, seed: int, profile: str | None = None) -> Rig:

@@ -9,6 +9,10 @@ import numpy as np
 
 from mspacbot.bench.match import Entrant, Match, Protocol, Result
 from mspacbot.core.arrays import Plain
+from mspacbot.core.versions import versions
+
+_ALIKE_LENGTHS = 0.005
+"""Games whose lengths differ by less than this share ended in the same way."""
 
 
 def summarise_run(
@@ -31,6 +35,7 @@ def describe_protocol(protocol: Protocol) -> Plain:
         "edition": protocol.edition,
         "simulated": protocol.is_simulated,
         "protocol": protocol.model_dump(),
+        "versions": versions(),
     }
 
 
@@ -77,6 +82,7 @@ def summarise(entrant: Entrant, results: Sequence[Result]) -> Plain:
         "params": entrant.params,
         "mean_score": statistics.fmean(scores),
         "interval": interval(scores),
+        "hardly_differ": hardly_differ(results),
         "median_score": statistics.median(scores),
         "best_score": max(scores),
         "mean_level": statistics.fmean(levels) if levels else None,
@@ -93,6 +99,15 @@ def summarise(entrant: Entrant, results: Sequence[Result]) -> Plain:
         causes = Counter(death["cause"] for result in results for death in result.deaths or ())
         summary["death_causes"] = dict(causes.most_common())
     return summary
+
+
+def hardly_differ(results: Sequence[Result]) -> bool:
+    """Whether two thirds of the games, and at least 3, share a score or the moment of their end."""
+    same_score = max(Counter(result.score for result in results).values())
+    lengths = np.sort([result.frames for result in results if result.is_over])
+    alike = np.searchsorted(lengths, lengths * (1 + _ALIKE_LENGTHS), side="right")
+    same_end = (alike - np.arange(len(lengths))).max(initial=0)
+    return bool(max(same_score, same_end) >= max(3, len(results) * 2 / 3))
 
 
 def _decide_ms(results: Sequence[Result]) -> Plain | None:

@@ -6,6 +6,7 @@ from rich.table import Table
 from rich.text import Text
 
 from mspacbot.core.arrays import Plain
+from mspacbot.core.versions import versions_line
 from mspacbot.devices.terminal import plain_console
 
 
@@ -61,6 +62,17 @@ def print_summary(summary: Plain, with_difference: bool = True) -> None:
             f"{simulated_mark(summary['simulated'])}.",
             soft_wrap=True,
         )
+    for side in sides:
+        if side["hardly_differ"]:
+            console.print(f"\n{_alike(side, summary['protocol']['noops'])}", soft_wrap=True)
+    console.print(f"\n{versions_line(summary['versions'])}")
+
+
+def _alike(side: Plain, noops: int) -> str:
+    return (
+        f"The games of {side['label']} hardly differ: most have the same score or length, so the "
+        f"interval means little. Vary their starts with bench --noops {min(2 * noops or 30, 600)}."
+    )
 
 
 def _table(title: str, sides: Sequence[Plain]) -> Table:

@@ -23,6 +23,8 @@ MaxFrames = Annotated[int, option("N", "End a game after this many frames.", min
 Delay = Annotated[int, option("FRAMES", "Every move arrives this late.", min=0, max=60)]
 Drop = Annotated[float, option("RATE", "The share of frames not shown.", min=0, max=0.9)]
 ActEvery = Annotated[int, option("N", "Move the stick on each Nth frame only.", min=1, max=60)]
+Noops = Annotated[int, option("N", "Let go for up to N frames as play begins.", min=0, max=600)]
+Csv = Annotated[Path | None, option("OUT", "Write a row for each game.")]
 Against = Annotated[str | None, option("NAME", "Compare with this agent, on the same seeds.")]
 AgainstParams = Annotated[Path | None, option("FILE", "Compare with these parameters.")]
 Plot = Annotated[Path | None, option("OUT", "Draw the scores, as PNG, SVG or PDF.")]
@@ -45,9 +47,11 @@ def bench(
     delay: Delay = 0,
     drop: Drop = 0.0,
     act_every: ActEvery = 1,
+    noops: Noops = 0,
     against: Against = None,
     against_params: AgainstParams = None,
     plot: Plot = None,
+    csv: Csv = None,
     force: ForceOption = False,
     record: Record = None,
     deaths: Deaths = None,
@@ -61,6 +65,7 @@ def bench(
     from mspacbot.bench.plot import PLOT_SUFFIXES, plot_scores
     from mspacbot.bench.run import choose_entrants, plan_matches
     from mspacbot.bench.session import run_matches
+    from mspacbot.bench.sheet import write_csv
     from mspacbot.bench.summary import summarise_run
     from mspacbot.bench.table import print_summary
     from mspacbot.cli.inputs import files_named
@@ -69,7 +74,7 @@ def bench(
     entrants, labels = choose_entrants(agent, params, against, against_params)
     check_suffix(plot, PLOT_SUFFIXES)
     inputs = [params, against_params, *files_named(agent, against, profile=profile)]
-    check_outputs([plot], inputs, force)
+    check_outputs([plot, csv], inputs, force)
     protocol = Protocol(
         edition=edition,
         ghosts=ghosts,
@@ -77,6 +82,7 @@ def bench(
         delay=delay,
         drop=drop,
         act_every=act_every,
+        noops=noops,
     )
     matches = plan_matches(entrants, range(seed, seed + games), protocol, profile, record, deaths)
     summary = summarise_run(labels, matches, run_matches(labels, matches, jobs, fresh, scheduler))
@@ -84,5 +90,7 @@ def bench(
         print(json.dumps(summary))
     else:
         print_summary(summary)
+    if csv:
+        write_csv(summary, csv, force)
     if plot:
         plot_scores(summary, plot, force)

@@ -19,6 +19,7 @@ from mspacbot.cli.options import (
     option,
 )
 from mspacbot.core.errors import InputError
+from mspacbot.core.versions import versions
 
 if TYPE_CHECKING:
     from mspacbot.live.request import Request
@@ -133,7 +134,7 @@ def _let_a_person_play(seed: int, ghosts: int) -> None:
 
 def _report(result: dict[str, Any], as_json: bool) -> None:
     if as_json:
-        print(json.dumps(result))
+        print(json.dumps(result | {"versions": versions()}))
         return
     for number, game in enumerate(result["games"], 1):
         score = "unknown" if game["score"] is None else f"{game['score']:,}"

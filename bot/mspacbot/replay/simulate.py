@@ -20,7 +20,8 @@ def simulate(state: GameState, pipeline: Pipeline, frames: int) -> Iterator[Step
     edition, dice = EDITIONS[state.edition], random.Random(pipeline.seed)
     paint = vision_of(edition).paint
     for _ in range(frames):
-        yield (step := pipeline.answer(paint(state), state))
+        picture = paint(state)
+        yield (step := pipeline.answer(picture, replace(state, draw=edition.drawing(picture))))
         if state.phase in (Phase.DYING, Phase.LEVEL_CLEAR):
             return
         state = next_state(state, step.decision.move, dice.getrandbits(31))
