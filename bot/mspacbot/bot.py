@@ -2,20 +2,43 @@
 
 import math
 import os
+import reprlib
+import warnings
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from mspacbot.agents.registry import DEFAULT_AGENT, create_agent
 from mspacbot.core.agent import Agent, AgentParams
-from mspacbot.core.arrays import Rgb
+from mspacbot.core.arrays import Picture, Rgb
 from mspacbot.core.errors import InputError
 from mspacbot.core.joystick import Joystick
-from mspacbot.core.state import GameState
+from mspacbot.core.state import GameState, Phase
+from mspacbot.core.step import Step
 from mspacbot.editions.registry import BUILT_IN, EDITIONS
 from mspacbot.loop import WAIT, Pipeline
 from mspacbot.vision.lens import Lens
+from mspacbot.vision.obedience import Obedience
+from mspacbot.vision.pace import Pace
+
+_IN_FULL_SET = tuple(
+    Joystick[name]
+    for name in ("NOOP", "NOOP", "UP", "RIGHT", "LEFT", "DOWN", "UPRIGHT", "UPLEFT", "DOWNRIGHT")
+)
+"""What each `Joystick.value` does among ale-py's 18 actions, where 1 is FIRE."""
+_FRAMES_TO_BLAME_FULL_SET = 120
+"""Of play that it alone explains. Random moves can fit it for a moment."""
+_FULL_SET = (
+    "Ms. Pac-Man does not follow the bot's moves. She goes as if Joystick.value were run in an "
+    "environment with full_action_space=True, which numbers its actions otherwise. Choose the "
+    "action by Joystick.name, or use mspacbot.gym.Teacher. If other moves run, pass each as held=."
+)
+_OTHER_MOVES = (
+    "Ms. Pac-Man does not follow the bot's moves: other moves run in their place, or they arrive "
+    "over half a second late. Pass the move that really ran as held=, or use mspacbot.gym.Teacher."
+)
 
 
 class Bot:
@@ -27,9 +50,9 @@ class Bot:
         seed: int = 0,
         profile: str | os.PathLike[str] | None = None,
         params: AgentParams | Mapping[str, Any] | str | os.PathLike[str] | None = None,
-        frames_per_call: int = 1,
+        frames_per_call: int | None = None,
     ) -> None:
-        if frames_per_call < 1:
+        if frames_per_call is not None and frames_per_call < 1:
             raise InputError(f"frames_per_call is {frames_per_call}. Give 1 or more.")
         if isinstance(agent, Agent) and params is not None:
             raise InputError("An Agent object has its parameters already. Leave out params=.")
@@ -37,6 +60,7 @@ class Bot:
         self._lens = Lens(profile)
         self._pipeline = Pipeline(player, seed, art=self._lens.art, rules=self._lens.profile.rules)
         self._frames_per_call = frames_per_call
+        self._has_warned = False
         self.reset()
 
     def reset(self) -> None:
@@ -45,18 +69,66 @@ class Bot:
         self.state = GameState(frame=0, edition=(self._pipeline.edition or BUILT_IN).name)
         self.decision = WAIT
         self._time: float | None = None
+        self._pace = Pace()
+        self._picture: Picture = np.zeros(0, dtype=np.uint8)
+        self._as_told, self._as_full_set = Obedience(is_proven=True), Obedience(is_proven=True)
+        self._frames_defied = 0
 
-    def act(self, frame: Rgb, time: float | None = None) -> Joystick:
-        """The move for an RGB image taken at `time` seconds."""
+    def act(self, frame: Rgb, time: float | None = None, held: Joystick | None = None) -> Joystick:
+        """The move for an RGB image taken at `time` seconds.
+
+        `held` is what really ran since the last call, if that was not the bot's move.
+        """
         is_rgb = isinstance(frame, np.ndarray) and frame.ndim == 3 and frame.shape[2] == 3
         if not is_rgb or frame.dtype != np.uint8:
-            raise InputError("Bot.act takes an RGB image: a uint8 array of (height, width, 3).")
-        if time is None:
-            seconds = self._frames_per_call / EDITIONS[self.state.edition].frames_per_second
-            time = 0.0 if self._time is None else self._time + seconds
-        elif not math.isfinite(time) or (self._time is not None and time < self._time):
+            raise InputError(
+                "Bot.act takes an RGB image: a uint8 array of (height, width, 3). "
+                "For an environment with other observations, use mspacbot.gym.Teacher."
+            )
+        if not isinstance(held, Joystick | None):
+            raise InputError(
+                f"held is {reprlib.repr(held)}. Give a Joystick, such as Joystick.LEFT, "
+                "or Joystick(action) for an action of the minimal set."
+            )
+        seconds = self._next_time() if time is None else time
+        if not math.isfinite(seconds) or (self._time is not None and seconds < self._time):
             raise InputError(f"time is {time}, after {self._time}. Give seconds that only rise.")
-        self._time = time
-        step = self._pipeline.step(self._lens.frame(frame, time), self.decision.move)
+        self._time = seconds
+        step = self._pipeline.step(self._lens.frame(frame, seconds), held or self.decision.move)
         self.state, self.decision = step.state, step.decision
+        self._pace.watch(step.state)
+        if not self._has_warned and (fault := self._time_fault(time) or self._move_fault(step)):
+            self._has_warned = True
+            warnings.warn(fault, RuntimeWarning, stacklevel=2)
         return step.decision.move
+
+    def _next_time(self) -> float:
+        if self._time is None:
+            return 0.0
+        frames = self._frames_per_call or self._pace.frames
+        return self._time + frames / EDITIONS[self.state.edition].frames_per_second
+
+    def _time_fault(self, time: float | None) -> str | None:
+        if time is None and self._frames_per_call is None:
+            return None
+        if (misstated := self._pace.misstated()) is None:
+            return None
+        stated, seen = misstated
+        argument = "frames_per_call" if time is None else "time"
+        return (
+            f"The game moves about {max(seen, 1):.0f} frames between calls of Bot.act, but by "
+            f"`{argument}` it moves {stated:.2g}, so the bot will play badly. Leave that out."
+        )
+
+    def _move_fault(self, step: Step) -> str | None:
+        """Her course is judged twice: by the moves as told, and as the full action set has them."""
+        state, is_running = step.state, not np.array_equal(step.frame, self._picture)
+        self._picture = step.frame
+        self._as_told.watch(state, is_running)
+        self._as_full_set.watch(replace(state, held=_IN_FULL_SET[state.held.value]), is_running)
+        if not self._as_told.is_defied:
+            return None
+        if self._as_full_set.is_defied:
+            return _OTHER_MOVES
+        self._frames_defied += state.elapsed_frames * (state.phase is Phase.PLAY)
+        return _FULL_SET if self._frames_defied > _FRAMES_TO_BLAME_FULL_SET else None

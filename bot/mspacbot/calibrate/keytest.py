@@ -20,12 +20,12 @@ from mspacbot.live.switches import Switches
 from mspacbot.live.window.camera import Camera
 from mspacbot.live.window.game_window import GameWindow
 from mspacbot.live.window.guard import Guard
-from mspacbot.live.window.obedience import LONGEST_LAG_SECONDS, Course
 from mspacbot.live.window.program import Program
 from mspacbot.live.window.stage import WindowStage
 from mspacbot.live.window.starter import Spectator, Starter
 from mspacbot.loop import Pipeline, run
 from mspacbot.vision.lens import Lens
+from mspacbot.vision.obedience import LONGEST_LAG_SECONDS, Course
 
 _REVERSALS_EACH_WAY = 2
 _PATIENCE_SECONDS = 30.0

@@ -4,7 +4,7 @@ from mspacbot.core.joystick import Joystick
 from mspacbot.core.state import Phase
 from mspacbot.core.step import Step
 from mspacbot.live.window.motion import Motion
-from mspacbot.live.window.obedience import Obedience
+from mspacbot.vision.obedience import Obedience
 
 _STRIDE_SECONDS = 0.2
 """In play some ghost takes a stride sooner than this."""

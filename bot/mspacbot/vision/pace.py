@@ -1,0 +1,77 @@
+"""How many of the game's frames pass between pictures that come with no time.
+
+Her strides tell it roughly. The tracker, given a count that is nearly right, finds the exact one.
+"""
+
+from collections import deque
+from statistics import median_low
+from typing import NamedTuple
+
+from mspacbot.core.state import GameState, Phase, Player
+from mspacbot.editions.registry import EDITIONS
+from mspacbot.vision.tracker import MOST_ELAPSED_FRAMES
+
+_INEXACT = 0.001
+"""A tracker believes a whole number of frames, and checks any other against the picture."""
+_COUNTS, _STRIDES_TO_GUESS, _STRIDES_TO_JUDGE = 7, 4, 40
+_RESTING_PICTURES = 3
+"""She does not move on every frame. After more pictures than this, she had stopped."""
+_TRUE_SHARE = 0.4, 1.7
+"""Of the stated frames, what her strides may come to. Pills and walls slow her down."""
+_LONGEST_JUDGED_FRAMES = 20
+"""In a longer stride she often meets a wall."""
+
+
+class _Stride(NamedTuple):
+    frames: float
+    """That she needs for it."""
+    pictures: int
+    stated_frames: float
+
+
+class Pace:
+    def __init__(self) -> None:
+        self._counts = deque([1] * _COUNTS, maxlen=_COUNTS)
+        self._strides: deque[_Stride] = deque(maxlen=_STRIDES_TO_JUDGE)
+        self._start: tuple[Player, GameState] | None = None
+
+    @property
+    def frames(self) -> float:
+        """The best guess for the next picture."""
+        return median_low(self._counts) + _INEXACT
+
+    def watch(self, state: GameState) -> None:
+        if state.phase is not Phase.PLAY or state.player is None:
+            self._start = None
+            return
+        self._counts.append(max(state.elapsed_frames, 1))
+        if self._start and self._start[0][:2] == state.player[:2]:
+            return
+        if self._start:
+            self._add_stride(*self._start, state.player, state)
+        self._start = state.player, state
+
+    def misstated(self) -> tuple[float, float] | None:
+        """The frames a picture by the pictures' times and by her strides, if far apart."""
+        if len(self._strides) < _STRIDES_TO_JUDGE:
+            return None
+        frames, pictures, stated = map(sum, zip(*self._strides, strict=True))
+        least, most = _TRUE_SHARE
+        is_short = frames < least * stated and stated <= _LONGEST_JUDGED_FRAMES * pictures
+        is_wrong = is_short or frames > most * stated
+        return (stated / pictures, frames / pictures) if is_wrong else None
+
+    def _add_stride(self, start: Player, before: GameState, end: Player, now: GameState) -> None:
+        edition, pictures = EDITIONS[now.edition], now.frame - before.frame
+        across, down = edition.sizes.cell
+        links = abs(end.x - start.x) / across + abs(end.y - start.y) / down
+        frames = links * edition.frames_per_link
+        if pictures > _RESTING_PICTURES or frames > MOST_ELAPSED_FRAMES:  # Or took a tunnel.
+            return
+        stated = (now.time - before.time) * edition.frames_per_second
+        self._strides.append(_Stride(frames, pictures, stated))
+        if len(self._strides) >= _STRIDES_TO_GUESS:
+            rough = sum(s.frames for s in self._strides) / sum(s.pictures for s in self._strides)
+            # The tracker looks two frames to either side, so it cannot come back from further.
+            if not rough - 1.5 < self.frames < 1.5 * rough + 1:
+                self._counts.extend([max(round(rough), 1)] * _COUNTS)
