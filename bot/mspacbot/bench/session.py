@@ -11,7 +11,7 @@ from mspacbot.bench.saved import SavedGames
 from mspacbot.bench.table import simulated_mark
 from mspacbot.bench.workers import LocalWorkers, Workers, usable_cores
 from mspacbot.core.errors import InputError
-from mspacbot.core.extras import require_tune_extra
+from mspacbot.core.extras import require_extra
 from mspacbot.devices.terminal import plain_console
 
 
@@ -78,7 +78,7 @@ def _workers(jobs: int | None, scheduler: str | None, console: Console) -> Worke
         return LocalWorkers(jobs or usable_cores())
     if jobs:
         raise InputError("A cluster plays a game on each of its workers. Leave out --jobs.")
-    require_tune_extra("--scheduler", "distributed")
+    require_extra("tune", "--scheduler", "distributed")
     from mspacbot.bench.cluster import Cluster
 
     return Cluster(scheduler.strip(), console.print)

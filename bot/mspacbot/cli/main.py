@@ -4,11 +4,11 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
-from typing import Any, TextIO
+from typing import Annotated, Any, TextIO
 
 import typer
 
-from mspacbot.cli import agents, bench, calibrate, doctor, play, read, replay, train, tune
+from mspacbot.cli import agents, bench, calibrate, doctor, export, play, read, replay, train, tune
 from mspacbot.core.compile_notice import compile_notice
 from mspacbot.core.errors import MspacbotError
 from mspacbot.core.text import printable
@@ -26,8 +26,26 @@ app.command()(calibrate.calibrate)
 app.command()(bench.bench)
 app.command()(tune.tune)
 app.command()(train.train)
+app.command()(export.export)
 app.command()(agents.agents)
 app.command()(doctor.doctor)
+
+
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        from mspacbot.core.versions import versions, versions_line
+
+        print(versions_line(versions()))
+        raise typer.Exit
+
+
+@app.callback()
+def _common_options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

@@ -7,7 +7,8 @@ from typing import Annotated
 from mspacbot.cli.bench import Jobs, MaxFrames
 from mspacbot.cli.options import ForceOption, JsonOption, option
 from mspacbot.core.errors import InputError
-from mspacbot.core.extras import require_tune_extra
+from mspacbot.core.extras import require_extra
+from mspacbot.core.versions import versions
 
 Out = Annotated[Path, option("FILE", "Where the weights go, for --params.")]
 Moves = Annotated[int, option("N", "Labelled moves to learn from.", min=100, max=1_000_000)]
@@ -33,7 +34,7 @@ def train(
     as_json: JsonOption = False,
 ) -> None:
     """Train the neural agent's network, and plot its score against the amount of data."""
-    require_tune_extra("Training", "sklearn")
+    require_extra("tune", "Training", "sklearn")
     from mspacbot.bench.match import Protocol
     from mspacbot.bench.plot import PLOT_SUFFIXES
     from mspacbot.devices.output import check_outputs, check_suffix
@@ -47,6 +48,6 @@ def train(
     trial = Trial(games, Protocol(max_frames=max_frames), jobs, plot) if plot else None
     summary = run_training(Recipe(moves, seed, recordings or ()), out, trial, force)
     if as_json:
-        print(json.dumps(summary))
+        print(json.dumps(summary | {"versions": versions()}))
     else:
         print_training(summary)

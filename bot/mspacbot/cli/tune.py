@@ -13,7 +13,7 @@ from mspacbot.cli.options import (
     SeedOption,
     option,
 )
-from mspacbot.core.extras import require_tune_extra
+from mspacbot.core.extras import require_extra
 
 Out = Annotated[Path | None, option("FILE", "The parameter file; by default AGENT-tuned.toml.")]
 Only = Annotated[list[str] | None, option("NAME,...", "Tune these parameters alone.")]
@@ -52,7 +52,7 @@ def tune(
     as_json: JsonOption = False,
 ) -> None:
     """Breed better parameters for an agent, and confirm them on fresh seeds."""
-    require_tune_extra("Tuning", "pymoo")
+    require_extra("tune", "Tuning", "pymoo")
     from mspacbot.agents.registry import create_agent
     from mspacbot.bench.match import Protocol
     from mspacbot.bench.plot import PLOT_SUFFIXES

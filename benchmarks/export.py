@@ -1,0 +1,62 @@
+"""Exporting to Minari: the memory for a 30-minute game, and the policy of docs/export.md.
+
+python -m benchmarks.export memory [--frames 108000]
+python -m benchmarks.export policy
+"""
+
+import argparse
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from collections import deque
+from pathlib import Path
+
+from benchmarks.recorded_game import SOURCE, play
+from mspacbot.agents.registry import create_agent
+from mspacbot.loop import Pipeline
+from mspacbot.recording.writer import Recorder
+
+PAGE = Path(__file__).parents[1] / "docs/export.md"
+
+
+def examples(language):
+    return re.findall(f"```{language}\n(.*?)```", PAGE.read_text("utf-8"), re.S)
+
+
+def memory(frames):
+    """The game is given spare lives, so that a quick agent lasts."""
+    pipeline = Pipeline(create_agent("random"))
+    with Recorder(Path("game.mcap"), pipeline.agent, 0, SOURCE, pipeline.save) as recorder:
+        deque(map(recorder.add, play(pipeline, frames, endless=True)), maxlen=0)
+    command = [sys.executable, "-m", "mspacbot", "export", "game.mcap", "--minari", "long-v0"]
+    # By a small parent: a child's peak counts what it had before it became the command.
+    subprocess.run([sys.executable, "-c", _MEASURED, *command], check=True)
+    size = sum(file.stat().st_size for file in Path("long-v0/data").iterdir())
+    print(f"  {size / 1e6:.0f} MB on disk")
+
+
+_MEASURED = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(f"  {used.ru_maxrss * 1024 / 1e6:.0f} MB at most, {used.ru_utime:.0f} s of CPU")
+"""
+
+
+def policy():
+    Path("pixels.py").write_text(examples("python")[0], "utf-8")
+    for line in "".join(examples("sh")).splitlines():
+        subprocess.run(line + " --jobs 1" * ("mspacbot bench" in line), shell=True, check=True)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("what", choices=["memory", "policy"])
+    parser.add_argument("--frames", type=int, default=108_000)
+    given = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        os.environ["MINARI_DATASETS_PATH"] = folder
+        memory(given.frames) if given.what == "memory" else policy()

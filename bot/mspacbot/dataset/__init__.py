@@ -1,0 +1,1 @@
+"""Recordings as data to learn from. Needs the `minari` extra."""

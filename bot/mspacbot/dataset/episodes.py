@@ -1,0 +1,109 @@
+"""A recording as reinforcement learning has it: episodes of pictures, actions and rewards."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from mspacbot.core.arrays import Picture
+from mspacbot.core.joystick import Joystick
+from mspacbot.core.state import GameState, Phase
+from mspacbot.core.step import Step
+from mspacbot.recording.reader import Recording
+from mspacbot.replay.timeline import Timeline
+from mspacbot.vision.scorekeeper import JUMPED
+
+_GAP_SECONDS = 0.7
+"""Between pictures further apart, what was held is not known."""
+
+
+class Transition(NamedTuple):
+    before: Picture
+    action: Joystick
+    reward: int
+    after: Picture
+    terminated: bool = False
+    truncated: bool = False
+
+
+def transitions(recording: Recording, frame_skip: int) -> Iterator[Transition]:
+    """Of one episode after another. The last of each is either terminated or truncated."""
+    timeline = Timeline(recording)
+    breaks = {event.frame for event in timeline.events if event.text == JUMPED}
+    breaks |= {game.first_frame for game in timeline.games}
+    scores = _sure_scores(timeline.scores, breaks)
+    episode: _Episode | None = None
+    score = None
+    for step in recording:
+        state = step.state
+        score = scores.get(state.frame, None if state.frame in breaks else score)
+        if episode and (state.frame in breaks or episode.is_broken_by(state)):
+            yield from episode.finish()
+            episode = None
+        if episode:
+            yield from episode.add(step, score)
+            if state.phase is Phase.GAME_OVER:
+                yield from episode.finish()
+                episode = None
+        elif state.phase not in (None, Phase.GAME_OVER):
+            episode = _Episode(step, score, frame_skip)
+    if episode:
+        yield from episode.finish()
+
+
+def _sure_scores(changes: list[tuple[int, int]], breaks: set[int]) -> dict[int, int]:
+    """By the frame on which each appears. A rise that is taken back was a misread digit."""
+    kept: list[tuple[int, int]] = []
+    starts = sorted(breaks)
+    for start, stop in pairwise([*starts, 2**62]):
+        first = len(kept)
+        for frame, score in changes:
+            if start <= frame < stop:
+                while len(kept) > first + 1 and kept[-1][1] > score:
+                    kept.pop()
+                kept.append((frame, score))
+    return dict(kept)
+
+
+class _Episode:
+    """Holds each transition back until it is known whether it is the last."""
+
+    def __init__(self, first: Step, score: int | None, frame_skip: int) -> None:
+        self._frame_skip = frame_skip
+        self._start = self._latest = first
+        self._score, self._reward, self._frames = score, 0, 0
+        self._held: Counter[Joystick] = Counter()
+        self._pending: Transition | None = None
+
+    def is_broken_by(self, state: GameState) -> bool:
+        latest = self._latest.state
+        is_long = state.time - latest.time > _GAP_SECONDS
+        # A screen that holds still between lives or levels may be recorded only once.
+        return state.frame != latest.frame + 1 or (is_long and latest.phase is Phase.PLAY)
+
+    def add(self, step: Step, score: int | None) -> Iterator[Transition]:
+        if score is not None:
+            known = score if self._score is None else self._score
+            self._score = max(score, known)
+            self._reward += self._score - known
+        self._latest = step
+        self._held[step.state.held] += step.state.elapsed_frames
+        self._frames += step.state.elapsed_frames
+        if self._frames >= self._frame_skip:
+            self._frames %= self._frame_skip
+            yield from self._end_step()
+
+    def finish(self) -> Iterator[Transition]:
+        if self._held:
+            yield from self._end_step()
+        if self._pending:
+            last = self._latest.state  # A recording may stop as her last life ends.
+            is_over = last.phase is Phase.GAME_OVER or (last.phase, last.lives) == (Phase.DYING, 0)
+            yield self._pending._replace(terminated=is_over, truncated=not is_over)
+
+    def _end_step(self) -> Iterator[Transition]:
+        if self._pending:
+            yield self._pending
+        action = max(reversed(self._held), key=self._held.__getitem__)
+        self._pending = Transition(self._start.frame, action, self._reward, self._latest.frame)
+        self._start, self._reward, self._held = self._latest, 0, Counter()

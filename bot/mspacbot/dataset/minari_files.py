@@ -1,0 +1,183 @@
+"""Writes a Minari dataset a few steps at a time, so that a long game takes no more memory."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+import ale_py
+import cv2
+import gymnasium
+import h5py
+import minari
+import numpy as np
+from gymnasium.envs.registration import EnvSpec
+from minari.data_collector import EpisodeBuffer
+from minari.dataset.minari_dataset import DATASET_ID_RE
+from minari.dataset.minari_storage import MinariStorage
+from minari.namespace import create_namespace, list_local_namespaces
+from minari.storage import get_dataset_path
+
+from mspacbot.core.arrays import Picture, Rgb
+from mspacbot.core.edition import Edition
+from mspacbot.core.errors import InputError, MspacbotError
+from mspacbot.core.joystick import Joystick
+from mspacbot.core.text import printable
+from mspacbot.core.versions import versions, versions_line
+from mspacbot.dataset.episodes import Transition, transitions
+from mspacbot.editions.registry import BUILT_IN, EDITIONS
+from mspacbot.recording.reader import open_recording, peek
+
+_STEPS_AT_ONCE = 128
+_MOST_PIXELS = 320
+"""Across or down: more than either edition has."""
+
+
+class _View(NamedTuple):
+    """What an observation is."""
+
+    edition: Edition
+    width: int
+    height: int
+    is_grey: bool
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return (self.height, self.width) if self.is_grey else (self.height, self.width, 3)
+
+    def of(self, picture: Picture) -> Rgb:
+        image = self.edition.to_rgb(picture)
+        shaded = cv2.cvtColor(image, cv2.COLOR_RGB2GRAY) if self.is_grey else image
+        small = cv2.resize(shaded, (self.width, self.height), interpolation=cv2.INTER_AREA)
+        return np.asarray(small, dtype=np.uint8)
+
+
+def export_dataset(
+    files: Sequence[Path], name: str, frame_skip: int, size: str | None, is_grey: bool, force: bool
+) -> str:
+    """Returns a report for the user."""
+    headers = [peek(file)[0] for file in files]
+    if len(editions := {header.edition for header in headers}) > 1:
+        raise InputError("The recordings are of different editions. Export each edition by itself.")
+    edition = EDITIONS[editions.pop()]
+    view = _View(edition, *_parse_size(size, edition), is_grey)
+    agents = ", ".join(sorted({header.agent for header in headers}))
+    warnings: list[str] = []
+    with _new_dataset(name, force) as folder:
+        storage = MinariStorage.new(
+            folder,
+            gymnasium.spaces.Box(0, 255, view.shape, np.uint8),
+            gymnasium.spaces.Discrete(len(Joystick)),
+            _env_spec(view, frame_skip),
+            jpeg_encoding=False,
+        )
+        storage.update_metadata(
+            {
+                "dataset_id": name,
+                "minari_version": minari.__version__,
+                "algorithm_name": agents,
+                "description": f"Ms. Pac-Man, {edition.name} edition, {frame_skip} frames a step. "
+                f"Exported by {versions_line(versions())}.",
+            }
+        )
+        for file in files:
+            recording = open_recording(file)
+            warnings += [f"{printable(file.name)}: {loss}" for loss in recording.missing]
+            _write_episodes(storage, transitions(recording, frame_skip), view)
+        episodes, steps = storage.total_episodes, storage.total_steps
+        if not episodes:
+            raise InputError("The recordings hold no play. `mspacbot replay --list` shows others.")
+    counts = f"{episodes:,} episode{'s' * (episodes > 1)}, {steps:,} steps"
+    return "\n".join([*warnings, f"{name}: {counts}, in {get_dataset_path(name)}"])
+
+
+def _parse_size(size: str | None, edition: Edition) -> tuple[int, int]:
+    if size is None:
+        return edition.width, edition.height
+    if match := re.fullmatch(r"\s*([0-9]{1,3})\s*(?:[xX×,]\s*([0-9]{1,3})\s*)?", size):
+        width, height = int(match[1]), int(match[2] or match[1])
+        if min(width, height) > 0 and max(width, height) <= _MOST_PIXELS:
+            return width, height
+    raise InputError(f"--size is {size!r}. Give a width and height up to {_MOST_PIXELS}, as 84x84.")
+
+
+def _env_spec(view: _View, frame_skip: int) -> EnvSpec | None:
+    """The environment that gives such observations, where Gymnasium has one."""
+    # Gymnasium's ResizeObservation cannot be made again from the JSON that Minari keeps.
+    if view[:3] != (BUILT_IN, BUILT_IN.width, BUILT_IN.height):
+        return None
+    gymnasium.register_envs(ale_py)
+    spec, colours = gymnasium.spec("ALE/MsPacman-v5"), "grayscale" if view.is_grey else "rgb"
+    return replace(spec, kwargs=spec.kwargs | {"frameskip": frame_skip, "obs_type": colours})
+
+
+@contextmanager
+def _new_dataset(name: str, force: bool) -> Iterator[Path]:
+    """Yields where to write its data. Minari finds it only if all goes well."""
+    parts = DATASET_ID_RE.fullmatch(name)
+    if not (parts and parts["version"]):
+        raise InputError(f"{name!r} is no Minari dataset id. Give one like mspacman/planner-v0.")
+    try:
+        path = get_dataset_path(name)
+        if path.exists() and not (path / "data/metadata.json").exists():
+            raise InputError(f"{path} exists, and is no dataset. Choose another id.")
+        if path.exists() and not force:
+            raise InputError(f"{name} exists. Choose another id, or add --force to replace it.")
+        with TemporaryDirectory(prefix=".mspacbot-", dir=get_dataset_path()) as folder:
+            draft = Path(folder, "new")
+            draft.mkdir()
+            yield draft / "data"
+            if parts["namespace"] and parts["namespace"] not in list_local_namespaces():
+                create_namespace(parts["namespace"])
+            if path.exists():
+                path.rename(Path(folder, "old"))
+            draft.rename(path)
+    except OSError as error:
+        raise MspacbotError(
+            f"Cannot write the dataset {name}: {error.strerror or error}. "
+            "Free some space, or set MINARI_DATASETS_PATH to another folder."
+        ) from error
+
+
+def _write_episodes(storage: MinariStorage, steps: Iterator[Transition], view: _View) -> None:
+    for first in steps:
+        number, length = storage.total_episodes, 0
+        _begin_episode(storage, number, view.of(first.before))
+        episode = _until_the_end(first, steps)
+        while batch := list(islice(episode, _STEPS_AT_ONCE)):
+            length += len(batch)
+            more = EpisodeBuffer(
+                id=number,
+                observations=[view.of(step.after) for step in batch],
+                actions=[step.action.value for step in batch],
+                rewards=[float(step.reward) for step in batch],
+                terminations=[step.terminated for step in batch],
+                truncations=[step.truncated for step in batch],
+            )
+            storage.update_episodes([more])
+        # Minari keeps only the length of the last batch.
+        storage.update_episode_metadata([{"total_steps": length}], [number])
+
+
+def _until_the_end(first: Transition, rest: Iterable[Transition]) -> Iterator[Transition]:
+    step, following = first, iter(rest)
+    yield step
+    while not (step.terminated or step.truncated):
+        yield (step := next(following))
+
+
+def _begin_episode(storage: MinariStorage, number: int, observation: Rgb) -> None:
+    """Minari would store the pictures raw or as JPEG. It appends to a compressed array as well."""
+    with h5py.File(storage.data_path / "main_data.hdf5", "a", track_order=True) as file:
+        file.create_group(f"episode_{number}").create_dataset(
+            "observations",
+            data=observation[None],
+            maxshape=(None, *observation.shape),
+            chunks=(1, *observation.shape),
+            compression="gzip",
+            compression_opts=1,
+        )

@@ -1,0 +1,55 @@
+"""A `GameState` as a vector of fixed size. docs/gymnasium.md gives its layout."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mspacbot.core.arrays import Ints
+from mspacbot.core.joystick import Direction
+from mspacbot.core.maze import Grid, Maze
+from mspacbot.core.state import Fruit, GameState, Ghost, GhostName, GhostState, Phase, Player
+from mspacbot.editions.registry import EDITIONS
+
+_FULL_SCALE = {"fright_frames": 600, "lives": 4, "level": 20}
+"""Each counts as 1 from here on."""
+
+
+def state_vector(state: GameState) -> NDArray[np.float32]:
+    """Numbers from 0 to 1, as many for every state of an edition. What is unknown is 0."""
+    edition = EDITIONS[state.edition]
+
+    def place(sprite: Player | Ghost | Fruit | None) -> list[float]:
+        return [1, sprite.x / edition.width, sprite.y / edition.height] if sprite else [0, 0, 0]
+
+    numbers = place(state.player) + _one_hot(Direction, state.player and state.player.direction)
+    for ghost in _in_order(state.ghosts):
+        numbers += place(ghost) + _one_hot(Direction, ghost and ghost.direction)
+        numbers += _one_hot(GhostState, ghost and ghost.state)
+    numbers += place(state.fruit) + _one_hot(Phase, state.phase)
+    numbers += [(getattr(state, name) or 0) / most for name, most in _FULL_SCALE.items()]
+    grids = np.zeros((3, len(edition.grid.rows_y) * len(edition.grid.columns_x)))
+    if state.maze is not None:
+        cells = _cells_of(state.maze, edition.grid)
+        grids[0, cells], grids[1, cells], grids[2, cells] = 1, state.pills, state.power_pills
+    return np.concatenate([numbers, grids.ravel()], dtype=np.float32).clip(0, 1)
+
+
+def _one_hot(choices: Iterable[object], value: object) -> list[float]:
+    return [float(choice is value) for choice in choices]
+
+
+def _in_order(ghosts: tuple[Ghost, ...]) -> list[Ghost | None]:
+    """By colour. One whose colour has not been seen yet takes a place that is left."""
+    named = {ghost.name: ghost for ghost in ghosts}
+    unnamed = (ghost for ghost in ghosts if ghost.name is None)
+    return [named.get(name) or next(unnamed, None) for name in GhostName]
+
+
+@lru_cache(maxsize=8)
+def _cells_of(maze: Maze, grid: Grid) -> Ints:
+    width = len(grid.columns_x)
+    return np.array(
+        [grid.rows_y.index(y) * width + grid.columns_x.index(x) for x, y in maze.points]
+    )

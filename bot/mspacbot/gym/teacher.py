@@ -1,0 +1,150 @@
+"""Wrappers that add the bot's advice to each step's `info`.
+
+Of the emulator they read the screen and the count of frames, and never the memory.
+"""
+
+from collections.abc import Sequence
+from copy import deepcopy
+from typing import Any, Literal, SupportsFloat, cast
+
+import gymnasium
+import numpy as np
+from ale_py.env import AtariEnv
+from gymnasium.utils import RecordConstructorArgs
+from gymnasium.vector import AsyncVectorEnv, SyncVectorEnv, VectorEnv, VectorWrapper
+
+from mspacbot.agents.registry import DEFAULT_AGENT
+from mspacbot.bot import Bot
+from mspacbot.core.agent import Agent
+from mspacbot.core.arrays import Plain, Rgb
+from mspacbot.core.errors import InputError
+from mspacbot.editions.registry import BUILT_IN
+from mspacbot.gym.actions import Actions
+from mspacbot.gym.observation import state_vector
+
+_WRAP_EACH = (
+    "Wrap each environment instead: gymnasium.make_vec(id, count, "
+    'vectorization_mode="sync" or "async", wrappers=[Teacher]).'
+)
+
+
+class _Adviser:
+    """The bot for one environment."""
+
+    def __init__(self, bot: Bot, actions: Actions) -> None:
+        self._bot, self._actions, self._frame_number = bot, actions, 0
+
+    def advise(self, screen: Rgb, frame_number: int, action: Any = None) -> Plain:
+        """`action` led to `screen`. There is none after a reset."""
+        if action is None or frame_number < self._frame_number:  # An autoreset.
+            self._bot.reset()
+            action = None
+        self._frame_number = frame_number
+        held = None if action is None else self._actions.stick_of(action)
+        move = self._bot.act(screen, frame_number / BUILT_IN.frames_per_second, held)
+        return {"teacher_action": self._actions.action_of(move), "state": self._bot.state}
+
+
+class Teacher(gymnasium.Wrapper[Any, Any, Any, Any], RecordConstructorArgs):
+    """`info["teacher_action"]` is the agent's next move, and `info["state"]` its `GameState`.
+
+    With `observation="state"`, observations are that state's `state_vector`.
+    """
+
+    def __new__(cls, env: Any = None, *args: Any, **kwargs: Any) -> Any:
+        if isinstance(env, VectorEnv):
+            return _VectorTeacher(env, *args, **kwargs)
+        return super().__new__(cls)
+
+    def __init__(
+        self,
+        env: gymnasium.Env[Any, Any],
+        agent: str | Agent = DEFAULT_AGENT,
+        params: Any = None,
+        observation: Literal["state"] | None = None,
+    ) -> None:
+        RecordConstructorArgs.__init__(self, agent=agent, params=params, observation=observation)
+        gymnasium.Wrapper.__init__(self, env)
+        console = env.unwrapped
+        _check_game(console._game if isinstance(console, AtariEnv) else console)
+        if observation not in (None, "state"):
+            raise InputError(f'observation is {observation!r}. Give "state", or leave it out.')
+        # A vector of environments may be made with one agent object for all.
+        bot = Bot(deepcopy(agent), params=params)
+        meanings = env.get_wrapper_attr("get_action_meanings")()
+        threshold = env.get_wrapper_attr("continuous_action_threshold")
+        self._adviser = _Adviser(bot, Actions(env.action_space, meanings, threshold))
+        self._observes_state = observation == "state"
+        if self._observes_state:
+            self.observation_space = gymnasium.spaces.Box(0, 1, state_vector(bot.state).shape)
+
+    def reset(self, *, seed: int | None = None, options: Plain | None = None) -> tuple[Any, Plain]:
+        return self._advised(*self.env.reset(seed=seed, options=options))
+
+    def step(self, action: Any) -> tuple[Any, SupportsFloat, bool, bool, Plain]:
+        observation, reward, terminated, truncated, info = self.env.step(action)
+        observation, info = self._advised(observation, info, action)
+        return observation, reward, terminated, truncated, info
+
+    def _advised(self, observation: Any, info: Plain, action: Any = None) -> tuple[Any, Plain]:
+        ale = self.env.unwrapped.get_wrapper_attr("ale")
+        info = info | self._adviser.advise(ale.getScreenRGB(), ale.getEpisodeFrameNumber(), action)
+        return state_vector(info["state"]) if self._observes_state else observation, info
+
+
+class _VectorTeacher(VectorWrapper):
+    """What `Teacher` gives for a whole vector of environments."""
+
+    def __init__(
+        self,
+        env: VectorEnv[Any, Any, Any],
+        agent: str | Agent = DEFAULT_AGENT,
+        params: Any = None,
+        observation: None = None,
+    ) -> None:
+        super().__init__(env)
+        vector = env.unwrapped
+        is_drawn = isinstance(vector, AsyncVectorEnv) and vector.render_mode == "rgb_array"
+        if not (is_drawn or isinstance(vector, SyncVectorEnv)):
+            raise InputError(f"This {type(vector).__name__} hides its screens. {_WRAP_EACH}")
+        if observation is not None:
+            raise InputError(f"Teacher cannot change a whole vector's observations. {_WRAP_EACH}")
+        self._vector = cast(SyncVectorEnv | AsyncVectorEnv, vector)
+        for game in self._vector.call("_game"):
+            _check_game(game)
+        meanings = self._vector.call("get_action_meanings")[0]
+        threshold = self._vector.call("continuous_action_threshold")[0]
+        actions = Actions(env.single_action_space, meanings, threshold)
+        self._advisers = [
+            _Adviser(Bot(deepcopy(agent), params=params), actions) for _ in range(env.num_envs)
+        ]
+
+    def reset(self, *, seed: Any = None, options: Plain | None = None) -> tuple[Any, Plain]:
+        observations, info = self.env.reset(seed=seed, options=options)
+        return observations, self._advised(info, [None] * self.num_envs)
+
+    def step(self, actions: Any) -> tuple[Any, Any, Any, Any, Plain]:
+        observations, rewards, terminations, truncations, info = self.env.step(actions)
+        return observations, rewards, terminations, truncations, self._advised(info, actions)
+
+    def _advised(self, info: Plain, actions: Sequence[Any]) -> Plain:
+        screens = self._screens()
+        # A reset may be of only some.
+        for index in np.flatnonzero(info["_episode_frame_number"]).tolist():
+            frame_number = int(info["episode_frame_number"][index])
+            advice = self._advisers[index].advise(screens[index], frame_number, actions[index])
+            info = self._vector._add_info(info, advice, index)
+        return info
+
+    def _screens(self) -> Sequence[Rgb]:
+        if isinstance(self._vector, SyncVectorEnv):
+            return [ale.getScreenRGB() for ale in self._vector.call("ale")]
+        return self._vector.call("render")
+
+
+def _check_game(game: object) -> None:
+    if game != "ms_pacman":
+        raise InputError(
+            f"Teacher plays ale-py's Ms. Pac-Man, and this is {game}. "
+            'Give it gymnasium.make("ALE/MsPacman-v5").'
+        )
