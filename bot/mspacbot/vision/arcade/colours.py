@@ -8,6 +8,7 @@ import numpy as np
 from mspacbot.core.arrays import Bools, Rgb
 from mspacbot.editions.arcade.lattice import TILE
 from mspacbot.editions.arcade.palette import Ink
+from mspacbot.vision.arcade.landmarks import BELOW_THE_PEN
 
 Colours: TypeAlias = dict[Ink, tuple[int, int, int]]
 """How an emulator shows each ink."""
@@ -24,7 +25,15 @@ _TURNS = np.arange(-30, 31, 2)
 _TURN_COST = 1 / 20
 _FLAT_SHARE, _LIT_SHARE = 0.15, 0.45
 """Of the brightest level."""
+_FLOOR_LEVELS = range(16, 64)
 _FEWEST_PIXELS, _FEWEST_INKS = 8, 3
+
+
+def floor_colours(captured: Rgb) -> Colours:
+    """Enough to see the maze by, where the floor is dark but not black."""
+    red, green, blue = map(int, np.median(captured[BELOW_THE_PEN], axis=(0, 1)))
+    is_tinted = max(red, green, blue) in _FLOOR_LEVELS
+    return {Ink.BLACK: (red, green, blue), Ink.WHITE: (255, 255, 255)} if is_tinted else {}
 
 
 def see_colours(captured: Rgb, is_corridor: Bools) -> Colours:

@@ -29,7 +29,7 @@ _EDGES = np.array(
 )
 _UNLIKE_LEVELS, _MOST_UNLIKE_TILES = 110, 44
 """Six sprites may make about so many tiles unlike their twins."""
-_BELOW_THE_PEN = np.s_[158:170, 76:148:2]
+BELOW_THE_PEN = np.s_[158:170, 76:148:2]
 _BLUR_PIXELS = 2
 _ABOVE, _BELOW = 24 - _BLUR_PIXELS, 272 + _BLUR_PIXELS
 _MOST_PANEL_PIXELS = 180
@@ -43,13 +43,8 @@ def shows_a_maze(picture: Picture) -> bool:
 
 def shows_a_pen(picture: Picture) -> bool:
     """With darkness below it, which the Atari's floor has not."""
-    return bool(
-        _along(picture, _WALLS[2:], _IS_LIT).min() >= _LEAST_LIT and not _IS_LIT[_floor(picture)]
-    )
-
-
-def _floor(picture: Picture) -> int:
-    return int(np.bincount(picture[_BELOW_THE_PEN].ravel()).argmax())
+    has_walls = _along(picture, _WALLS[2:], _IS_LIT).min() >= _LEAST_LIT
+    return bool(has_walls and _IS_LIT[picture[BELOW_THE_PEN]].mean() < 0.5)
 
 
 def edge_levels(picture: Picture) -> Floats:
@@ -66,9 +61,8 @@ def is_mirrored(picture: Picture) -> bool:
 
 def rows_of_game(picture: Picture) -> slice:
     """Above and below the maze, the game goes on for as long as its background does."""
-    floor = _floor(picture)
-    above = np.flatnonzero(np.sum(picture[:_ABOVE] != floor, axis=1) > _MOST_PANEL_PIXELS)
-    below = np.flatnonzero(np.sum(picture[_BELOW:] != floor, axis=1) > _MOST_PANEL_PIXELS)
+    above = np.flatnonzero(np.count_nonzero(picture[:_ABOVE], axis=1) > _MOST_PANEL_PIXELS)
+    below = np.flatnonzero(np.count_nonzero(picture[_BELOW:], axis=1) > _MOST_PANEL_PIXELS)
     top = above[-1] + 1 + _BLUR_PIXELS if len(above) else 0
     return slice(top, _BELOW + below[0] - _BLUR_PIXELS if len(below) else len(picture))
 

@@ -29,7 +29,7 @@ from mspacbot.vision.arcade.sprites import Found
 
 _SHIFTS = "player_shift", "ghost_shift"
 _VOTES_TO_SHIFT = 12
-"""A sprite off its track votes once for each picture; one on it takes two votes away."""
+"""A sprite off its track votes once for each pixel; one on it takes two votes away."""
 _MOST_STEP_PIXELS = 6
 """Between pictures, for two sprites to be taken for one."""
 _STEADY_STEPS = 3
@@ -115,11 +115,11 @@ class ArtLearner:
         stray = (x, y)[axis] - on_track(ground, look.actor, x, y)[axis]
         index = 2 * look.actor + axis
         votes = self._votes[index]
-        votes += int(np.sign(stray)) if stray else -min(max(votes, -2), 2)
+        votes += stray or -min(max(votes, -2), 2)
         self._votes[index] = votes if abs(votes) < _VOTES_TO_SHIFT else 0
         if abs(votes) >= _VOTES_TO_SHIFT:
             shift = list(getattr(self.art.settings, _SHIFTS[look.actor]))
-            shift[axis] = min(max(shift[axis] + votes // abs(votes), -MOST_SHIFT), MOST_SHIFT)
+            shift[axis] = min(max(shift[axis] + stray, -MOST_SHIFT), MOST_SHIFT)
             settings = self.art.settings.model_copy(update={_SHIFTS[look.actor]: tuple(shift)})
             self.art = replace(self.art, settings=settings)
 

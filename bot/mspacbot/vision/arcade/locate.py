@@ -22,10 +22,14 @@ _PEN_MIDDLE = np.array([112.0, 140.0])
 _PEN_OUTSIDE, _PEN_INSIDE = np.array([55.0, 31.0]), np.array([47.0, 23.0])
 _LEVELS = (50, 170)
 _SMALLEST_SCALE, _MOST_STRETCH = 0.4, 1.5
-_MOST_GUESSES = 8
+_MOST_GUESSES = 10
 _LEAST_RESEMBLANCE = 0.3
 _STRAIGHT_PIXELS = 10
 """Pills, power pills and letters have no edge so long."""
+_HOLLOW_PIXELS = 7
+"""Of a wall that is darker within than at its outline. That inside has no edge of the grid."""
+_INSETS = 0.25, -1.0, 1.75
+"""By which walls may stop short of the middles of tiles."""
 _EDGE_REACH = 1.5
 _SNAP_PIXELS = 0.3
 _FEWEST_LINES, _ON_LINES_SHARE = 9, 0.5
@@ -42,7 +46,7 @@ class Grid(NamedTuple):
     place: Floats
     """The picture's left and top in the image, then its scale across and down."""
     inset: float
-    """How far walls stop short of the middles of tiles: 0.5 in the remake, 0 on the machine."""
+    """How far the edges of walls lie from those of pixels: 0.5 in the remake, 0 on the machine."""
 
     @property
     def sampled(self) -> Floats:
@@ -78,9 +82,15 @@ def guess_places(brightness: Picture) -> Iterator[Floats]:
     least, most = scales.min(axis=1), scales.max(axis=1)
     guesses = guesses[(least >= _SMALLEST_SCALE) & (most <= _MOST_STRETCH * least)]
     merits = _resemblance(brightness, guesses)
-    for index in np.argsort(-merits)[:_MOST_GUESSES]:
-        if merits[index] >= _LEAST_RESEMBLANCE:
-            yield guesses[index]
+    middles = guesses[:, :2] + guesses[:, 2:] * _PEN_MIDDLE
+    for _ in range(min(_MOST_GUESSES, len(guesses))):
+        best = int(merits.argmax())
+        if merits[best] < _LEAST_RESEMBLANCE:
+            return
+        yield guesses[best]
+        # The fit would end the same from any guess that is nearly this one.
+        is_near = (np.abs(middles - middles[best]) < guesses[best, 2:]).all(axis=1)
+        merits[is_near & (np.abs(guesses[:, 2:] / guesses[best, 2:] - 1) < 0.02).all(axis=1)] = 0
 
 
 def fit_grid(brightness: Picture, guess: Floats) -> Grid | None:
@@ -95,7 +105,7 @@ def fit_grid(brightness: Picture, guess: Floats) -> Grid | None:
     if across is None or down is None:
         return None
     place = np.array([across.start + left, down.start + top, across.scale, down.scale])
-    return _snapped(Grid(place, 0.5 if across.inset + down.inset > 0.5 else 0.0))
+    return _snapped(Grid(place, round(across.inset + down.inset) % 2 / 2))
 
 
 def _snapped(grid: Grid) -> Grid:
@@ -113,7 +123,12 @@ def _pens(is_lit: Bools) -> Iterator[Floats]:
     long = [outline for outline in outlines if len(outline) > 50]
     boxes = np.array([cv2.boundingRect(outline) for outline in long], dtype=float).reshape(-1, 4)
     # A hole's outline runs on the pixels round it.
-    for pen, rim in ((_PEN_OUTSIDE, 0), (_PEN_INSIDE, 1)):
+    for pen, rim in (
+        (_PEN_OUTSIDE, 0),
+        (_PEN_OUTSIDE + 3, 0),
+        (_PEN_OUTSIDE - 3, 0),
+        (_PEN_INSIDE, 1),
+    ):
         size, end = boxes[:, 2:] - 2 * rim, boxes[:, :2] + boxes[:, 2:] - rim
         # A ghost in the door spoils the height, so square pixels are tried as well.
         for scales in (size / pen, size[:, [0, 0]] / pen[0]):
@@ -133,28 +148,33 @@ def _resemblance(brightness: Picture, places: Floats) -> Floats:
 
     half_width, half_height = _PEN_OUTSIDE / 2
     walls = np.any([lit_share(half_width - gap, half_height - gap) for gap in (0.5, 1.5, 3.5)], 0)
-    corridor = lit_share(half_width + 3, half_height + 3)
-    beyond = np.any([lit_share(half_width + gap, half_height + gap) for gap in (17, 18, 19)], 0)
+    corridor = lit_share(half_width + 4, half_height + 4)
+    beyond = np.any([lit_share(half_width + gap, half_height + gap) for gap in (17, 18, 19, 20)], 0)
     merit = walls.mean(axis=1) - corridor.mean(axis=1) + np.minimum(beyond.mean(axis=1), 0.5)
-    return np.asarray(merit - 0.5)
+    # Blocks of wall pass for small pens, but are solid.
+    return np.asarray(merit - 0.5 - 0.3 * lit_share(half_width - 6, half_height - 6).mean(axis=1))
 
 
 def _fit_axis(maze: Picture, start: float, scale: float, pivot: float) -> _Axis | None:
     """Along the rows of `maze`. `None` unless its edges keep to a grid."""
     upright = np.ones((round(_STRAIGHT_PIXELS * scale), 1), dtype=np.uint8)
-    across = np.ones((1, 2 * round(scale) + 1), dtype=np.uint8)
-    profile = np.asarray(cv2.erode(np.ascontiguousarray(maze), upright)).mean(axis=0)
-    # Lossy coding leaves a dim line between a wall's fill and its outline, which is no edge.
-    steps = np.diff(cv2.morphologyEx(profile[None], cv2.MORPH_CLOSE, across)[0])
+    across = np.ones((1, 2 * round(_HOLLOW_PIXELS * scale / 2) + 1), dtype=np.uint8)
+    lines = cv2.erode(np.ascontiguousarray(maze), upright)
+    steps = np.diff(np.asarray(cv2.morphologyEx(lines, cv2.MORPH_CLOSE, across)).mean(axis=0))
+    if not steps.any():
+        return None
     at, weights, signs = np.arange(1.0, len(steps) + 1), np.abs(steps), np.sign(steps)
 
     # The guess is best at the pivot, so the scale is varied about it.
     scales = scale * np.linspace(0.95, 1.05, 41)[:, None, None]
     middles = start + scale * (pivot + np.linspace(-2, 2, 9)[:, None])
-    phases = 2 * np.pi * ((at - middles) / scales + pivot - TILE / 2) / TILE
-    row, column = divmod(int(np.argmax(np.exp(3 * np.cos(phases)) @ weights)), len(middles))
+    is_edge = weights > 0.02 * weights.max()
+    at, weights, signs = at[is_edge], weights[is_edge], signs[is_edge]
+    pixels = (at - middles) / scales + pivot - np.multiply.outer(_INSETS, signs)[:, None, None]
+    fits = np.exp(-3 * np.cos(2 * np.pi * pixels / TILE)) @ weights
+    style, row, column = np.unravel_index(fits.argmax(), fits.shape)
     scale = float(scales[row, 0, 0])
-    start, inset = float(middles[column, 0]) - scale * pivot, 0.25
+    start, inset = float(middles[column, 0]) - scale * pivot, _INSETS[style]
 
     for _ in range(4):
         pixels = (at - start) / scale - signs * inset

@@ -30,7 +30,7 @@ MAIN_INKS = (Ink.RED, Ink.PINK, Ink.CYAN, Ink.ORANGE, Ink.YELLOW, Ink.BLUE, Ink.
 """Their pixels are counted all at once, in a byte each of one 64-bit number."""
 _DETAILS = {
     Actor.PLAYER: (Ink.RED, Ink.BLUE),
-    Actor.FRUIT: (Ink.GREEN, Ink.WHITE, Ink.ORANGE),
+    Actor.FRUIT: (Ink.GREEN, Ink.ORANGE),
     Actor.POWER_PILL: (),
     GhostState.NORMAL: (Ink.WHITE, Ink.BLUE),
     GhostState.EDIBLE: (Ink.WHITE, Ink.PINK, Ink.ORANGE),

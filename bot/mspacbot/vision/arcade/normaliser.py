@@ -90,7 +90,9 @@ class ArcadeNormaliser(Normaliser):
             return None
         readable = [each for each in candidates if each.picture is not None]
         OUTLINE.require_one([each.grid.place for each in readable], image)
-        grid, box, sampler, picture = (readable or candidates)[0]
+        grid, box, sampler, picture = (
+            readable[0] if readable else max(candidates, key=lambda each: each.box.width)
+        )
         OUTLINE.require_size(grid.place)
         OUTLINE._replace(drawn=_NEEDED).require_whole(grid.place, image)
         if picture is None:

@@ -9,6 +9,8 @@ from mspacbot.editions.arcade.palette import BRIGHTNESS
 from mspacbot.vision.arcade.ground import HIDDEN, MARGIN, POWER_PILL_COLUMNS
 
 PILL_RADIUS, POWER_PILL_RADIUS = 1.0, 4.0
+_WIDEST_PILL, _WIDEST_SPOT = 5, 8
+"""A wider spot may be a fruit."""
 _LIT = 0.4
 _IS_LIT = BRIGHTNESS > _LIT
 _IS_USUAL = np.isin(np.arange(COLUMNS), POWER_PILL_COLUMNS)
@@ -24,17 +26,27 @@ def ring(inner: float, outer: float) -> Ints:
 _RINGS = ring(0, PILL_RADIUS), ring(2.4, 3.3), ring(5.1, 5.8)
 
 
-def find_pills(canvas: Picture, floor: Bools) -> tuple[Bools, Bools]:
-    """Pills and power pills, by tile. Each is a bright spot with darkness round it."""
-    return _find(canvas, floor, _IS_LIT, *_RINGS, 2)
+def find_pills(canvas: Picture, floor: Bools, specks: Bools) -> tuple[Bools, Bools]:
+    """Pills and power pills, by tile. Each is a bright spot with darkness round it.
+
+    `specks` were found before the sprites were hidden, and some may have been their eyes.
+    """
+    specks = specks & (canvas[TILE // 2 :: TILE, MARGIN + TILE // 2 : -MARGIN : TILE] != HIDDEN)
+    pills, power_pills = _find(canvas, floor & ~specks, _IS_LIT, *_RINGS, 2)
+    return pills | specks, power_pills
 
 
-def hide_power_pills(canvas: Picture, floor: Bools) -> Bools:
-    """Those that stand alone in their usual columns, which need not be tried as sprites."""
+def set_pills_aside(canvas: Picture, floor: Bools) -> tuple[Bools, Bools]:
+    """By tile, the pills that nothing touches, and such power pills in their usual columns.
+
+    They need not be tried as sprites. The power pills become `HIDDEN`.
+    """
+    widths = _spot_widths(canvas, floor)
     power_pills = _find(canvas, floor & _IS_USUAL, _IS_LIT, *_RINGS, 0)[1]
+    power_pills |= _IS_USUAL & (widths > _WIDEST_PILL)
     for row, column in np.argwhere(power_pills).tolist():
         canvas[row * TILE : (row + 1) * TILE, MARGIN + column * TILE :][:, :TILE] = HIDDEN
-    return power_pills
+    return (widths > 0) & (widths <= _WIDEST_PILL), power_pills
 
 
 @kernel
@@ -54,34 +66,63 @@ def _find(
                 continue
             top, left = row * TILE, MARGIN + column * TILE
             lit_middle, dark_middle = _count(canvas, is_lit, middle, top, left)
-            pills[row, column] = _holds_a_speck(canvas, top, left)
             if dark_middle > lit_middle:
                 continue
             lit, dark = _count(canvas, is_lit, between, top, left)
             # Beside a sprite, part of a pill is not enough: it may be the sprite's own fringe.
             is_whole = lit_middle >= 3 + (lit + dark < between.shape[1])
-            pills[row, column] |= is_whole and lit <= 2 and dark >= 3
+            pills[row, column] = is_whole and lit <= 2 and dark >= 3
             if lit >= 6 and dark <= 1:
                 lit, dark = _count(canvas, is_lit, outside, top, left)
                 power_pills[row, column] = lit <= most_outside and dark >= 6
     return pills, power_pills
 
 
+@kernel
+def _spot_widths(canvas: Picture, floor: Bools) -> Ints:
+    widths = np.zeros(floor.shape, dtype=np.int8)
+    for row in range(ROWS):
+        for column in range(COLUMNS):
+            if floor[row, column]:
+                widths[row, column] = _spot_width(canvas, row * TILE, MARGIN + column * TILE)
+    return widths
+
+
 @inner_kernel
-def _holds_a_speck(canvas: Picture, top: int, left: int) -> bool:
-    """A pill that is blurred, tiny or a pixel aside, in a tile that nothing else touches."""
-    peak = light = 0.0
+def _spot_width(canvas: Picture, top: int, left: int) -> int:
+    """Of a bright spot in a tile, which may be blurred or a pixel or two aside. Otherwise 0."""
+    peak, peak_y, peak_x = _LIT, 0, 0
     for y in range(top + 2, top + TILE - 2):
         for x in range(left + 2, left + TILE - 2):
-            peak, light = max(peak, BRIGHTNESS[canvas[y, x]]), light + BRIGHTNESS[canvas[y, x]]
-    if peak < _LIT or light < 0.8:
-        return False
-    for step in range(TILE):
-        for y, x in ((0, step), (TILE - 1, step), (step, 0), (step, TILE - 1)):
-            colour = canvas[top + y, left + x]
-            if colour == HIDDEN or BRIGHTNESS[colour] > 0.55 * peak:
-                return False
-    return True
+            if BRIGHTNESS[canvas[y, x]] > peak:
+                peak, peak_y, peak_x = BRIGHTNESS[canvas[y, x]], y, x
+    if not peak_y:
+        return 0
+    # A box grows from the brightest pixel until darkness lies all round it.
+    top, bottom, left, right, dark = peak_y - 1, peak_y + 1, peak_x - 1, peak_x + 1, 0.55 * peak
+    while max(bottom - top, right - left) <= _WIDEST_SPOT + 1:
+        if _is_touched(canvas, top, top, left, right, dark):
+            top -= 1
+        elif _is_touched(canvas, bottom, bottom, left, right, dark):
+            bottom += 1
+        elif _is_touched(canvas, top, bottom, left, left, dark):
+            left -= 1
+        elif _is_touched(canvas, top, bottom, right, right, dark):
+            right += 1
+        else:
+            narrow, wide = min(bottom - top, right - left) - 1, max(bottom - top, right - left) - 1
+            is_noise = wide == 1 and peak < 2 * _LIT
+            return 0 if is_noise or wide > narrow + 2 else wide
+    return 0
+
+
+@inline_kernel
+def _is_touched(canvas: Picture, top: int, bottom: int, left: int, right: int, dark: float) -> bool:
+    for y in range(top, bottom + 1):
+        for x in range(left, right + 1):
+            if canvas[y, x] == HIDDEN or BRIGHTNESS[canvas[y, x]] > dark:
+                return True
+    return False
 
 
 @inline_kernel

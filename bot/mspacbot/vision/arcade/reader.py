@@ -19,7 +19,7 @@ from mspacbot.vision.arcade.lettering import BANNER_BOX, find_banner, find_ghost
 from mspacbot.vision.arcade.looks import Actor
 from mspacbot.vision.arcade.numbers import read_panel
 from mspacbot.vision.arcade.panel import count_icons
-from mspacbot.vision.arcade.pills import find_pills, hide_power_pills
+from mspacbot.vision.arcade.pills import find_pills, set_pills_aside
 from mspacbot.vision.arcade.reading import Reading
 from mspacbot.vision.arcade.sprites import Found, find_sprites
 from mspacbot.vision.arcade.walls import WallColours, find_walls, floor_within, wall_colours
@@ -39,6 +39,7 @@ class Scene(NamedTuple):
     floor: Bools
     ground: Ground
     sprites: list[Found]
+    specks: Bools
     power_pills: Bools
     unexplained_pixels: int
     """The most of one colour that lie together."""
@@ -77,7 +78,7 @@ def scene_of(picture: Picture, art: Art) -> Scene | None:
 
 def reading_of(scene: Scene, picture: Picture, art: Art) -> Reading:
     maze, banner = _maze_of(scene.floor.tobytes()), find_banner(scene.canvas)
-    pills, power_pills = find_pills(scene.canvas, scene.floor)
+    pills, power_pills = find_pills(scene.canvas, scene.floor, scene.specks)
     if banner:
         pills[_BANNER_ROW, _BANNER_COLUMNS] = False
     player, ghosts, fruit = _actors(scene)
@@ -105,13 +106,13 @@ def reading_of(scene: Scene, picture: Picture, art: Art) -> Reading:
 def _scene_on(floor: Bools, picture: Picture, colours: WallColours, art: Art) -> Scene:
     ground = ground_of(floor)
     canvas = canvas_of(picture, ground)
-    power_pills = hide_power_pills(canvas, floor)
-    sprites, unexplained = find_sprites(canvas, ground.strays, art)
+    specks, power_pills = set_pills_aside(canvas, floor)
+    sprites, unexplained = find_sprites(canvas, ground.strays, specks, art)
     sprites = [_told_by_seeds(sprite, picture) for sprite in sprites]
     for look, x, y, _ in sprites:
         power_pills[y // TILE, x // TILE % COLUMNS] |= look.actor is Actor.POWER_PILL
     sprites = [sprite for sprite in sprites if sprite.look.actor is not Actor.POWER_PILL]
-    return Scene(floor, ground, sprites, power_pills, unexplained, canvas, colours)
+    return Scene(floor, ground, sprites, specks, power_pills, unexplained, canvas, colours)
 
 
 def _told_by_seeds(sprite: Found, picture: Picture) -> Found:

@@ -9,7 +9,7 @@ from mspacbot.core.arrays import Floats, Ints, Picture, Rgb
 from mspacbot.core.compiled import inline_kernel, int64, kernel
 from mspacbot.editions.arcade.lattice import TILE
 from mspacbot.editions.arcade.palette import BRIGHTNESS, PALETTE, Ink, nearest_colours
-from mspacbot.vision.arcade.colours import Colours
+from mspacbot.vision.arcade.colours import Colours, floor_colours
 from mspacbot.vision.arcade.locate import MAZE, WHOLE, brightness_of, without_scanlines
 from mspacbot.vision.place import crop, straightened
 
@@ -40,8 +40,9 @@ class Sampler:
         middles = place[1] + place[3] * (np.arange(WHOLE.height) + 0.5)
         self._is_beyond = (middles < 0) | (middles > len(example))
         self._scanline = scanline_in(example, place[3])
-        self._is_soft = sharpness_of(self.captured(example)) < _LEAST_SHARPNESS
-        self.use_colours(colours)
+        captured = self.captured(example)
+        self._is_soft = sharpness_of(captured) < _LEAST_SHARPNESS
+        self.use_colours(colours or floor_colours(captured))
 
     def use_colours(self, colours: Colours) -> None:
         levels = (max(rgb) / BRIGHTNESS[ink] for ink, rgb in colours.items() if ink and any(rgb))

@@ -20,7 +20,7 @@ _MOUTHS = (25, 1.5), (45, 1.5), (58, 2.6)
 _FRUIT_SCALES = 1.0, 0.85
 _DIM_ORANGE = int(nearest_colours(np.array([191, 128, 64], dtype=np.uint8)))
 """A pretzel's thin loops lie differently in each art, and average to this."""
-_POWER_PILL_RADII = 3.2, 4.1, 5.1
+_POWER_PILL_RADII = 3.2, 4.1, 5.1, 5.9
 
 
 def players() -> Iterator[tuple[Direction | None, Picture]]:

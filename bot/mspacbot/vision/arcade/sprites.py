@@ -74,26 +74,35 @@ class _Search(NamedTuple):
     """How many places that is."""
 
 
-def find_sprites(canvas: Picture, strays: Picture, art: Art) -> tuple[list[Found], int]:
-    """Their pixels on `canvas` become `HIDDEN`.
+def find_sprites(
+    canvas: Picture, strays: Picture, specks: Bools, art: Art
+) -> tuple[list[Found], int]:
+    """Their pixels on `canvas` become `HIDDEN`. `specks` are the tiles that surely hold a pill.
 
     Also returns the most pixels of one colour that lie together and belong to no sprite.
     """
     looks, tables = tables_of(art)
     found = records(_MATCH, _MOST_SEARCHES)
-    count, unexplained = _find(canvas.reshape(-1), strays.reshape(_ACTORS, -1), *tables, found)
+    count, unexplained = _find(
+        canvas.reshape(-1), strays.reshape(_ACTORS, -1), specks, *tables, found
+    )
+    matches = found[:count].tolist()
     sprites = [
         Found(looks[index], x - MARGIN, y, has_direction)
-        for _, index, x, y, is_sure, has_direction in found[:count].tolist()
+        for _, index, x, y, is_sure, has_direction in matches
         if is_sure
     ]
-    return sprites, unexplained
+    unsure = (
+        gain // PIXEL for gain, *_, is_sure, _ in matches if not is_sure and gain >= _PLAIN_GAIN
+    )
+    return sprites, max([unexplained, *unsure])
 
 
 @kernel
 def _find(
     canvas: Picture,
     strays: Picture,
+    specks: Bools,
     looks: Any,
     gains: Ints,
     ink_bytes: Ints,
@@ -105,7 +114,7 @@ def _find(
     is_sought = np.ones(len(looks), dtype=np.bool_)
     search = _Search(canvas, strays, is_sought, places, np.zeros(_ACTORS, dtype=np.int64))
     inks = np.zeros((ROWS, LOOP_COLUMNS), dtype=np.int64)
-    _count_inks(canvas, ink_bytes, inks, 0, 0, ROWS)
+    _count_inks(canvas, specks, ink_bytes, inks, 0, 0, ROWS)
     untried, count = inks.copy(), 0
     for _ in range(len(found)):
         pixels, row, column = _fullest(untried)
@@ -118,23 +127,23 @@ def _find(
             continue
         _take(search, tables, near, match)
         for counts in (inks, untried):
-            _count_inks(canvas, ink_bytes, counts, match.y // TILE, match.x // TILE, 2)
+            _count_inks(canvas, specks, ink_bytes, counts, match.y // TILE, match.x // TILE, 2)
         count += 1
     return count, _fullest(inks)[0]
 
 
 @inner_kernel
 def _count_inks(
-    canvas: Picture, ink_bytes: Ints, inks: Ints, row: int, column: int, reach: int
+    canvas: Picture, specks: Bools, ink_bytes: Ints, inks: Ints, row: int, column: int, reach: int
 ) -> None:
     """In the tiles round that one, but for their middles, where a pill may lie."""
     for down in range(max(row - reach, _FIRST_ROW), min(row + reach, _LAST_ROW) + 1):
         for across in range(max(column - reach, 2), min(column + reach + 1, LOOP_COLUMNS - 2)):
-            total = 0
+            total, rim = 0, 1 if specks[down, across - 2] else 2
             for y in range(TILE):
                 start = (down * TILE + y) * LOOP_PIXELS + across * TILE
                 for x in range(TILE):
-                    if not (2 <= x <= 5 and 2 <= y <= 5):
+                    if not (rim <= x < TILE - rim and rim <= y < TILE - rim):
                         total += ink_bytes[canvas[np.uintp(start + x)]]
             inks[down, across] = total
 

@@ -73,8 +73,8 @@ def floor_within(walls: Bools) -> Bools | None:
 
 
 def _commonest(pixels: Picture) -> int:
-    """But for dark colours."""
-    return int(np.argmax(np.bincount(pixels.ravel(), minlength=256) * (BRIGHTNESS > 0.3)))
+    """Dark colours count for less."""
+    return int(np.argmax(np.bincount(pixels.ravel(), minlength=256) * BRIGHTNESS))
 
 
 @lru_cache(maxsize=16)
@@ -82,7 +82,8 @@ def _shades_of(colours: WallColours) -> Bools:
     """Those that surely are wall, and those that may be. The outline may be a ghost's colour."""
     fill, outline = PALETTE[list(colours)].astype(np.float64)
     gaps = HUE_GAPS[nearest_colours(np.linspace(fill, outline, 6)[:3])].min(axis=0)
-    return np.array([(gaps < 50) & (0.55 * fill.max() / 255 < BRIGHTNESS), BRIGHTNESS > 0.3])
+    least = 0.55 * fill.max() / 255
+    return np.array([(gaps < 50) & (least < BRIGHTNESS), min(least, 0.3) < BRIGHTNESS])
 
 
 @kernel
