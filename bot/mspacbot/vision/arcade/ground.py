@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from mspacbot.core.arrays import Bools, Box, Picture
+from mspacbot.core.joystick import Direction
 from mspacbot.core.maze import Maze
 from mspacbot.editions.arcade.lattice import (
     COLUMNS,
@@ -15,12 +16,14 @@ from mspacbot.editions.arcade.lattice import (
     FIRST_X,
     MIDDLE_X,
     MIDDLE_Y,
+    PEN,
     PEN_Y,
     ROWS,
     TILE,
     TUNNEL_COLUMNS,
     cells_of,
 )
+from mspacbot.vision.place import crop
 
 MARGIN = -FIRST_X
 """A canvas is a picture with this much more on each side, for sprites that are partly off it."""
@@ -37,6 +40,10 @@ _SEAT_PIXELS, _PACING_PIXELS = 16, 4
 _CLEAR_PIXELS = 7
 """From a corridor's middle line. Walls begin at 9, and may be blurred."""
 _CORNERING_PIXELS, _BOBBING_PIXELS = 3, 4
+_TURNING_PIXELS = 9
+"""Round a point half a tile ahead. Eyes show a turn a tile early, and she cuts corners."""
+_RIM_PIXELS = 11
+"""Half a template, and the most that an art may shift it."""
 POWER_PILL_COLUMNS = 1, COLUMNS - 2
 """In the four mazes."""
 _POWER_PILL_XS = [MARGIN + column * TILE + MIDDLE_X for column in POWER_PILL_COLUMNS]
@@ -49,9 +56,8 @@ class Ground(NamedTuple):
     """`HIDDEN` where no sprite shows on black, and 0 elsewhere."""
     strays: Picture
     """For each `Actor`, how many pixels it is to the nearest place where its centre can be."""
-    across: Bools
-    down: Bools
-    """The middle lines of the level corridors, and of the upright ones."""
+    straights: Bools
+    """For each direction, where a sprite that goes so is far from any turning, and all in view."""
 
 
 def ground_of(floor: Bools) -> Ground:
@@ -119,4 +125,18 @@ def _ground_of(tiles: bytes) -> Ground:
     strays = np.array([cv2.distanceTransform(1 - each, cv2.DIST_C, 3) for each in places])
     strays[2:] *= MOST_STRAY_PIXELS  # Fruit has leeway already, and power pills stay put.
     cover = np.where(is_clear, 0, HIDDEN).astype(np.uint8)
-    return Ground(cover, strays.clip(0, 255).astype(np.uint8), across > 0, down > 0)
+    return Ground(cover, strays.clip(0, 255).astype(np.uint8), _straights(across, down))
+
+
+def _straights(across: Picture, down: Picture) -> Bools:
+    is_in_view = np.zeros(across.shape, dtype=np.bool_)
+    is_in_view[:, MARGIN + _RIM_PIXELS : -MARGIN - _RIM_PIXELS - 1] = True
+    crop(is_in_view[:, MARGIN:], PEN)[:] = False
+    straights = []
+    for way in Direction:
+        along, crossing = (across, down) if way.dx else (down, across)
+        reach = (_TURNING_PIXELS, TILE // 2) if way.dx else (TILE // 2, _TURNING_PIXELS)
+        back = -TILE // 2 * way.dy, -TILE // 2 * way.dx
+        is_near_a_turning = np.roll(widened(crossing, *reach), back, axis=(0, 1))
+        straights.append(is_in_view & (widened(along, *reach) > is_near_a_turning))
+    return np.array(straights)

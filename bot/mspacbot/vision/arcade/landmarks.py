@@ -5,11 +5,12 @@ import numpy as np
 
 from mspacbot.core.arrays import Floats, Ints, Picture
 from mspacbot.core.compiled import kernel
-from mspacbot.editions.arcade.lattice import COLUMNS, MAZE_ROWS, ROWS
+from mspacbot.editions.arcade.lattice import COLUMNS, MAZE_ROWS, ROWS, TILE
 from mspacbot.editions.arcade.palette import BRIGHTNESS, HUE_GAPS, Ink
 
 _LEVELS = np.rint(255 * BRIGHTNESS).astype(np.uint8)
 _IS_LIT = (BRIGHTNESS > 0.25).astype(np.float64)
+_IS_DRAWN = (BRIGHTNESS > 0).astype(np.float64)
 
 # Strips are left, top, width and height.
 _WALLS = np.array(
@@ -32,8 +33,9 @@ _UNLIKE_LEVELS, _MOST_UNLIKE_TILES = 110, 44
 BELOW_THE_PEN = np.s_[158:170, 76:148:2]
 _BLUR_PIXELS = 2
 _ABOVE, _BELOW = 24 - _BLUR_PIXELS, 272 + _BLUR_PIXELS
-_MOST_PANEL_PIXELS = 180
-"""Lit in one row. Five spare lives and seven fruits have about 150."""
+_PANEL_ROWS = np.array([(0, y, COLUMNS * TILE, 1) for y in (*range(_ABOVE), *range(_BELOW, 288))])
+_MOST_PANEL_SHARE = 0.8
+"""Of a row. Five spare lives and seven fruits cover about two thirds."""
 
 
 def shows_a_maze(picture: Picture) -> bool:
@@ -61,10 +63,10 @@ def is_mirrored(picture: Picture) -> bool:
 
 def rows_of_game(picture: Picture) -> slice:
     """Above and below the maze, the game goes on for as long as its background does."""
-    above = np.flatnonzero(np.count_nonzero(picture[:_ABOVE], axis=1) > _MOST_PANEL_PIXELS)
-    below = np.flatnonzero(np.count_nonzero(picture[_BELOW:], axis=1) > _MOST_PANEL_PIXELS)
-    top = above[-1] + 1 + _BLUR_PIXELS if len(above) else 0
-    return slice(top, _BELOW + below[0] - _BLUR_PIXELS if len(below) else len(picture))
+    is_foreign = (_along(picture, _PANEL_ROWS, _IS_DRAWN) > _MOST_PANEL_SHARE).tobytes()
+    above, below = is_foreign.rfind(1, 0, _ABOVE), is_foreign.find(1, _ABOVE)
+    top = 0 if above < 0 else above + 1 + _BLUR_PIXELS
+    return slice(top, len(picture) if below < 0 else _BELOW + below - _ABOVE - _BLUR_PIXELS)
 
 
 def has_blue_lines(picture: Picture) -> bool:
@@ -86,5 +88,6 @@ def _along(picture: Picture, strips: Ints, values: Floats) -> Floats:
             for side in range(min(width, height)):
                 x, y = (step, side) if width > height else (side, step)
                 highest = max(highest, values[picture[top + y, left + x]])
-            means[index] += highest / max(width, height)
+            means[index] += highest
+        means[index] /= max(width, height)
     return means

@@ -16,7 +16,6 @@ from mspacbot.core.joystick import Direction
 from mspacbot.core.profile import MOST_SHIFT
 from mspacbot.core.records import checked
 from mspacbot.core.state import GhostName, GhostState
-from mspacbot.editions.arcade.lattice import COLUMNS, PEN, TILE
 from mspacbot.editions.arcade.palette import BRIGHTNESS
 from mspacbot.vision.arcade.art import CENTRE_X, CENTRE_Y, MOST_POSES, SIZE, Art
 from mspacbot.vision.arcade.ground import HIDDEN, MARGIN, Ground, on_track
@@ -34,8 +33,6 @@ _MOST_STEP_PIXELS = 6
 """Between pictures, for two sprites to be taken for one."""
 _STEADY_STEPS = 3
 """In one direction, before a sprite is trusted to face it."""
-_AHEAD_PIXELS, _BEHIND_PIXELS = 13, 5
-"""From any turning. A ghost's eyes show a turn a tile early, and she cuts corners."""
 _CLEAR_PIXELS = 20
 """From other sprites and from pills. A hidden pill has a neighbour so near."""
 _GOOD_FIT = 0.9
@@ -71,7 +68,7 @@ class ArtLearner:
         self._walkers = [self._followed(sprite) for sprite in scene.sprites]
         art = self.art
         for sprite, (*_, way, steps) in zip(scene.sprites, self._walkers, strict=True):
-            if steps >= _STEADY_STEPS and _is_on_a_straight(sprite, way, scene.ground):
+            if steps >= _STEADY_STEPS and scene.ground.straights[way, sprite.y, MARGIN + sprite.x]:
                 if sprite.look.name not in _RECOLOURED or sprite.look.actor is Actor.FRUIT:
                     self._cut(sprite, way, _pixels_of(sprite, picture, scene, art), reading)
                 self._vote(sprite, way, scene.ground)
@@ -132,7 +129,10 @@ class ArtLearner:
         # A ghost that looks back is about to turn.
         is_aside = sprite.has_direction and look.direction not in (None, way, way.opposite)
         is_misled = is_aside and bool(self.art.sprites)
-        if (fits and not is_misled) or not self._stands_clear(sprite, reading):
+        # Templates of ghosts are used once there is one for each way.
+        is_awaited = look.name is GhostName.RED and not self.art.poses(f"ghost_{way.label}")
+        is_awaited &= any(name.startswith("ghost") for name in self.art.sprites)
+        if (fits and not is_misled and not is_awaited) or not self._stands_clear(sprite, reading):
             return
         if look.state not in (None, GhostState.EYES):
             pixels = _centred(pixels)
@@ -156,18 +156,6 @@ class ArtLearner:
         places = np.vstack([pills, [walker[1:3] for walker in self._walkers]])
         gaps = np.abs(places - (sprite.x, sprite.y)).max(axis=1)
         return bool(np.count_nonzero(gaps < _CLEAR_PIXELS) == 1)
-
-
-def _is_on_a_straight(sprite: Found, way: Direction, ground: Ground) -> bool:
-    """And wholly in the picture, outside the pen."""
-    x, y, rim = sprite.x, sprite.y, CENTRE_X + MOST_SHIFT
-    if PEN.contains(x, y) or not rim <= x < COLUMNS * TILE - rim - 1:
-        return False
-    along, crossing = (ground.across, ground.down) if way.dx else (ground.down, ground.across)
-    ends = sorted((-_BEHIND_PIXELS * (way.dx + way.dy), _AHEAD_PIXELS * (way.dx + way.dy)))
-    (left, right), (top, bottom) = (ends, (-4, 4)) if way.dx else ((-4, 4), ends)
-    near = np.s_[y + top : y + bottom + 1, MARGIN + x + left : MARGIN + x + right + 1]
-    return bool(along[near].any() and not crossing[near].any())
 
 
 def _pixels_of(sprite: Found, picture: Picture, scene: Scene, art: Art) -> Picture:

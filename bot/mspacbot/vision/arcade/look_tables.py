@@ -7,6 +7,7 @@ import numpy as np
 
 from mspacbot.core.arrays import Ints
 from mspacbot.core.compiled import record_type, records
+from mspacbot.core.joystick import Direction
 from mspacbot.core.state import GhostName, GhostState
 from mspacbot.editions.arcade.lattice import LOOP_PIXELS
 from mspacbot.editions.arcade.palette import BRIGHTNESS, HUE_GAPS, Ink
@@ -29,8 +30,8 @@ _LEAST_OF_FRUIT, _LEAST_OF_SPIN = 0.3, 0.7
 MAIN_INKS = (Ink.RED, Ink.PINK, Ink.CYAN, Ink.ORANGE, Ink.YELLOW, Ink.BLUE, Ink.WHITE, Ink.GREEN)
 """Their pixels are counted all at once, in a byte each of one 64-bit number."""
 _DETAILS = {
-    Actor.PLAYER: (Ink.RED, Ink.BLUE),
     Actor.FRUIT: (Ink.GREEN, Ink.ORANGE),
+    Actor.PLAYER: (Ink.RED,),
     Actor.POWER_PILL: (),
     GhostState.NORMAL: (Ink.WHITE, Ink.BLUE),
     GhostState.EDIBLE: (Ink.WHITE, Ink.PINK, Ink.ORANGE),
@@ -73,7 +74,13 @@ class LookTables(NamedTuple):
 @lru_cache(maxsize=4)
 def tables_of(art: Art) -> tuple[tuple[Look, ...], LookTables]:
     """The art's own looks come first, since a good early match cuts the others short."""
-    own = [(name, template.tobytes()) for name, template in art.sprites.items()]
+    # A ghost's own body would outweigh its eyes, so one way's template waits for the others.
+    knows_ghost = all(art.poses(f"ghost_{way.label}") for way in Direction)
+    own = [
+        (name, template.tobytes())
+        for name, template in art.sprites.items()
+        if knows_ghost or not name.startswith("ghost")
+    ]
     looks = (*(look for each in own for look in own_looks(*each)), *common_looks())
     rows = bytearray().join([*(_own_records(*each) for each in own), _common_records()])
     hers, theirs = art.settings.player_shift, art.settings.ghost_shift

@@ -5,7 +5,7 @@ import numpy as np
 from mspacbot.core.arrays import Bools, Ints, Picture
 from mspacbot.core.compiled import inline_kernel, inner_kernel, kernel
 from mspacbot.editions.arcade.lattice import COLUMNS, ROWS, TILE
-from mspacbot.editions.arcade.palette import BRIGHTNESS
+from mspacbot.editions.arcade.palette import BRIGHTNESS, HUE_GAPS, Ink
 from mspacbot.vision.arcade.ground import HIDDEN, MARGIN, POWER_PILL_COLUMNS
 
 PILL_RADIUS, POWER_PILL_RADIUS = 1.0, 4.0
@@ -13,6 +13,7 @@ _WIDEST_PILL, _WIDEST_SPOT = 5, 8
 """A wider spot may be a fruit."""
 _LIT = 0.4
 _IS_LIT = BRIGHTNESS > _LIT
+_IS_BLUE = _IS_LIT & (HUE_GAPS[Ink.BLUE] < 110)
 _IS_USUAL = np.isin(np.arange(COLUMNS), POWER_PILL_COLUMNS)
 
 
@@ -112,8 +113,18 @@ def _spot_width(canvas: Picture, top: int, left: int) -> int:
         else:
             narrow, wide = min(bottom - top, right - left) - 1, max(bottom - top, right - left) - 1
             is_noise = wide == 1 and peak < 2 * _LIT
-            return 0 if is_noise or wide > narrow + 2 else wide
+            is_eye = _holds_blue(canvas, top, bottom, left, right)
+            return 0 if is_noise or is_eye or wide > narrow + 2 else wide
     return 0
+
+
+@inline_kernel
+def _holds_blue(canvas: Picture, top: int, bottom: int, left: int, right: int) -> bool:
+    for y in range(top + 1, bottom):
+        for x in range(left + 1, right):
+            if _IS_BLUE[canvas[y, x]]:
+                return True
+    return False
 
 
 @inline_kernel

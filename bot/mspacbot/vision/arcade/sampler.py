@@ -141,8 +141,11 @@ def _sample(image: Rgb, rows: Ints, columns: Ints, gain: int, table: Picture) ->
         upper, lower, down = image[rows[y, 0]], image[rows[y, 1]], int64(rows[y, 2])
         for x in range(len(columns)):
             left, right, across = columns[x, 0], columns[x, 1], int64(columns[x, 2])
-            index = 0
-            for channel in range(3):
+            index = light = 0
+            for channel in range(3):  # Most of a picture is black, and needs no mixing.
+                light |= upper[left, channel] | upper[right, channel]
+                light |= lower[left, channel] | lower[right, channel]
+            for channel in range(3 if light else 0):
                 above = _mix(upper[left, channel], upper[right, channel], across)
                 below = _mix(lower[left, channel], lower[right, channel], across)
                 level = _mix(above, below, down) * gain >> (32 - _BITS)
