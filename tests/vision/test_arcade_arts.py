@@ -184,5 +184,14 @@ def test_calibrate_saves_the_learnt_art_and_play_starts_from_it(tmp_path):
     assert done.exit_code == 0, done.output
     art = Art.from_plain(Lens(folder).art)
     assert art.settings.ghost_shift == (2, 0)
-    assert {"ghost_left_0", "player_up_0"} <= set(load_profile(folder).seen_templates)
+    assert {"ghost_up_0", "player_up_0"} <= set(load_profile(folder).seen_templates)
     assert sorted(art.sprites) == list(load_profile(folder).seen_templates)
+
+
+def test_lettering_that_she_passes_is_not_learnt_as_part_of_her():
+    learner = ArtLearner(remake_art())
+    for scene in walk():
+        picture = paint(scene)
+        cv2.putText(picture, "100", (104, 263), 0, 0.3, int(Ink.WHITE))
+        learner.read(picture)
+    assert not learner.art.sprites

@@ -48,19 +48,23 @@ class Art:
         return [self.sprites[name] for name in names if name in self.sprites]
 
     def to_plain(self) -> Plain:
-        texts = {
-            name: base64.b64encode(each.tobytes()).decode() for name, each in self.sprites.items()
-        }
+        texts = {name: template_text(each) for name, each in self.sprites.items()}
         return {"settings": self.settings.model_dump(mode="json"), "sprites": texts}
 
     @classmethod
     def from_plain(cls, plain: Plain) -> Self:
-        sprites = {
-            name: np.frombuffer(base64.b64decode(text), np.uint8).reshape(SIZE, SIZE)
-            for name, text in plain["sprites"].items()
-        }
-        require(all(each.max() < COLOURS for each in sprites.values()), "a template's colour")
+        sprites = {name: template_from(text) for name, text in plain["sprites"].items()}
         return cls(checked(ArtSettings, plain["settings"]), sprites)
+
+
+def template_text(template: Picture) -> str:
+    return base64.b64encode(template.tobytes()).decode()
+
+
+def template_from(text: str) -> Picture:
+    template = np.frombuffer(base64.b64decode(text), np.uint8).reshape(SIZE, SIZE)
+    require(template.max() < COLOURS, "a template's colour")
+    return template
 
 
 @cache

@@ -1,11 +1,11 @@
 """Learn a program's art while watching it play.
 
-A sprite that stands clear of all else, and that no template fits, becomes a template. Its motion
+A sprite that no template fits becomes one, once it has stood clear in two places. Its motion
 tells which way it faces. How far sprites lie off their tracks tells the art's shifts.
 """
 
 from dataclasses import asdict, replace
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import cv2
 import numpy as np
@@ -17,7 +17,15 @@ from mspacbot.core.profile import MOST_SHIFT
 from mspacbot.core.records import checked
 from mspacbot.core.state import GhostName, GhostState
 from mspacbot.editions.arcade.palette import BRIGHTNESS
-from mspacbot.vision.arcade.art import CENTRE_X, CENTRE_Y, MOST_POSES, SIZE, Art
+from mspacbot.vision.arcade.art import (
+    CENTRE_X,
+    CENTRE_Y,
+    MOST_POSES,
+    SIZE,
+    Art,
+    template_from,
+    template_text,
+)
 from mspacbot.vision.arcade.ground import HIDDEN, MARGIN, Ground, on_track
 from mspacbot.vision.arcade.look_tables import pixel_gains
 from mspacbot.vision.arcade.looks import Actor, subject_of
@@ -39,6 +47,7 @@ _GOOD_FIT = 0.9
 """Of the gain that the sprite's own pixels would give as a template."""
 _POSES = 2
 """Of all but her. In a noisy picture every view is new, and each template takes time."""
+_MOST_DRAFTS, _APART_PIXELS = 8, 4
 _DIM = 0.3
 _RECOLOURED = GhostName.PINK, GhostName.CYAN, GhostName.ORANGE
 """They are the red ghost in their own colours."""
@@ -46,6 +55,15 @@ _RECOLOURED = GhostName.PINK, GhostName.CYAN, GhostName.ORANGE
 _Votes = Annotated[int, Field(gt=-_VOTES_TO_SHIFT, lt=_VOTES_TO_SHIFT)]
 _Walker = tuple[str, int, int, Direction, int]
 """A sprite's kind, x and y, the way that it goes, and for how many steps it has."""
+
+
+class _Draft(NamedTuple):
+    """A template that has been seen once."""
+
+    subject: str
+    text: str
+    x: int
+    y: int
 
 
 class ArtLearner:
@@ -56,6 +74,7 @@ class ArtLearner:
         self._votes = [0, 0, 0, 0]
         """For each of the shifts, across and down."""
         self._walkers: list[_Walker] = []
+        self._drafts: list[_Draft] = []
         self._score = ScoreLearner()
 
     def read(self, picture: Picture) -> Reading | None:
@@ -80,6 +99,7 @@ class ArtLearner:
             "art": self.art.to_plain(),
             "votes": list(self._votes),
             "walkers": walkers,
+            "drafts": [list(draft) for draft in self._drafts],
             "score": asdict(self._score),
         }
 
@@ -87,6 +107,9 @@ class ArtLearner:
         self.art = Art.from_plain(saved["art"])
         self._votes = list(checked(tuple[_Votes, _Votes, _Votes, _Votes], saved["votes"]))
         self._walkers = checked(list[_Walker], saved["walkers"])
+        self._drafts = checked(list[_Draft], saved["drafts"])
+        for draft in self._drafts:
+            template_from(draft.text)
         self._score = checked(ScoreLearner, saved["score"])
 
     def _followed(self, sprite: Found) -> _Walker:
@@ -122,31 +145,37 @@ class ArtLearner:
 
     def _cut(self, sprite: Found, way: Direction, pixels: Picture, reading: Reading) -> None:
         look = sprite.look
-        gains = pixel_gains()
-        own_gain = gains[pixels, pixels].sum()
-        fits = gains[look.picture, pixels].sum() >= _GOOD_FIT * own_gain and not look.is_sketch
-        # Eyes that never move make one template serve all ways. The remake's never mislead.
-        # A ghost that looks back is about to turn.
-        is_aside = sprite.has_direction and look.direction not in (None, way, way.opposite)
-        is_misled = is_aside and bool(self.art.sprites)
-        # Templates of ghosts are used once there is one for each way.
-        is_awaited = look.name is GhostName.RED and not self.art.poses(f"ghost_{way.label}")
-        is_awaited &= any(name.startswith("ghost") for name in self.art.sprites)
-        if (fits and not is_misled and not is_awaited) or not self._stands_clear(sprite, reading):
+        subject = subject_of(look.actor, way, look.name, look.state)
+        most = MOST_POSES if look.actor is Actor.PLAYER else _POSES
+        free = [
+            name for pose in range(most) if (name := f"{subject}_{pose}") not in self.art.sprites
+        ]
+        if not (free and self._is_new(sprite, way, pixels) and self._stands_clear(sprite, reading)):
             return
         if look.state not in (None, GhostState.EYES):
             pixels = _centred(pixels)
-        subject = subject_of(look.actor, way, look.name, look.state)
-        free = (
-            f"{subject}_{pose}"
-            for pose in range(MOST_POSES if look.actor is Actor.PLAYER else _POSES)
-        )
-        is_known = any(
-            gains[pose, pixels].sum() >= _GOOD_FIT * own_gain for pose in self.art.poses(subject)
-        )
-        name = next((name for name in free if name not in self.art.sprites), None)
-        if name and not is_known:
-            self.art = replace(self.art, sprites={**self.art.sprites, name: pixels})
+        if any(_fits(pose, pixels) for pose in self.art.poses(subject)):
+            return
+        # Lettering, or another sprite that was missed, does not lie the same in two places.
+        for draft in self._drafts:
+            if draft.subject == subject and _fits(template_from(draft.text), pixels):
+                if abs(draft.x - sprite.x) + abs(draft.y - sprite.y) >= _APART_PIXELS:
+                    self._drafts.remove(draft)
+                    self.art = replace(self.art, sprites={**self.art.sprites, free[0]: pixels})
+                return
+        draft = _Draft(subject, template_text(pixels), sprite.x, sprite.y)
+        self._drafts = [*self._drafts, draft][-_MOST_DRAFTS:]
+
+    def _is_new(self, sprite: Found, way: Direction, pixels: Picture) -> bool:
+        look, known = sprite.look, self.art.sprites
+        if look.is_sketch or not _fits(look.picture, pixels):
+            return True
+        if look.name is GhostName.RED and f"ghost_{way.label}_0" not in known:
+            return any(name.startswith("ghost") for name in known)  # They wait for this one.
+        # Eyes that never move make one template serve all ways. A ghost that looks back is about
+        # to turn, and the remake's templates do not mislead in the remake.
+        is_aside = sprite.has_direction and look.direction not in (None, way, way.opposite)
+        return is_aside and bool(known)
 
     def _stands_clear(self, sprite: Found, reading: Reading) -> bool:
         """Fruit is learnt only while she shows elsewhere, since she may pass for a banana."""
@@ -156,6 +185,11 @@ class ArtLearner:
         places = np.vstack([pills, [walker[1:3] for walker in self._walkers]])
         gaps = np.abs(places - (sprite.x, sprite.y)).max(axis=1)
         return bool(np.count_nonzero(gaps < _CLEAR_PIXELS) == 1)
+
+
+def _fits(template: Picture, pixels: Picture) -> bool:
+    gains = pixel_gains()
+    return bool(gains[template, pixels].sum() >= _GOOD_FIT * gains[pixels, pixels].sum())
 
 
 def _pixels_of(sprite: Found, picture: Picture, scene: Scene, art: Art) -> Picture:

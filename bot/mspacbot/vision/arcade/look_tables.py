@@ -49,6 +49,7 @@ _LOOK = record_type(
         ("identity", np.int64),  # Looks that differ only in pose or direction share one.
         ("is_unique", np.bool_),
         ("is_sketch", np.bool_),
+        ("is_eyes", np.bool_),
         ("direction", np.int64),
         ("least_gain", np.int64),
         ("least_share", np.float64),
@@ -128,7 +129,7 @@ def _records(looks: tuple[Look, ...]) -> bytes:
         record.own_inks = sum(1 << 8 * MAIN_INKS.index(ink) for ink in own_inks)
         record.identity = _IDENTITIES.index(name or look.state or look.actor)
         record.is_unique = look.actor is Actor.PLAYER or look.state is GhostState.NORMAL
-        record.is_sketch = look.is_sketch
+        record.is_sketch, record.is_eyes = look.is_sketch, look.state is GhostState.EYES
         record.direction = -1 if look.direction is None else look.direction
         record.whole_gain = whole = int(pixel_gains()[inks, inks].sum())
         record.least_gain = _least_gain(look, whole)

@@ -158,6 +158,8 @@ def _sample(sampler: Sampler, inside: Rgb) -> tuple[Picture, bool]:
     picture, is_bright = sampler.sample(inside)
     rows = rows_of_game(picture)
     picture[: rows.start] = picture[rows.stop :] = Ink.BLACK
+    for panel in (picture[: MAZE.top - 1], picture[MAZE.top + MAZE.height :]):
+        panel[:, 0] = panel[:, -1] = Ink.BLACK  # These are blends with what lies beside it.
     return picture, is_bright
 
 

@@ -27,8 +27,6 @@ from mspacbot.vision.arcade.walls import WallColours, find_walls, floor_within, 
 _WHITE_GAP = 55
 _IS_WHITE = ((HUE_GAPS[Ink.WHITE] < _WHITE_GAP) & (BRIGHTNESS > 0.7)).view(np.uint8)
 _FEWEST_SEEDS = 4
-_MOST_UNEXPLAINED_PIXELS = 24
-"""About half of what is counted of the smallest sprite."""
 _BANNER_ROW = (BANNER_BOX.top + BANNER_BOX.height // 2) // TILE
 _BANNER_COLUMNS = slice(BANNER_BOX.left // TILE, (BANNER_BOX.left + BANNER_BOX.width) // TILE)
 
@@ -41,8 +39,7 @@ class Scene(NamedTuple):
     sprites: list[Found]
     specks: Bools
     power_pills: Bools
-    unexplained_pixels: int
-    """The most of one colour that lie together."""
+    has_strange_pixels: bool
     canvas: Picture
     """What is neither wall nor sprite."""
     wall_colours: WallColours
@@ -84,7 +81,7 @@ def reading_of(scene: Scene, picture: Picture, art: Art) -> Reading:
     player, ghosts, fruit = _actors(scene)
     points = None if player or banner else find_ghost_points(scene.canvas)
     right, down = art.settings.player_shift
-    is_doubtful = scene.unexplained_pixels > _MOST_UNEXPLAINED_PIXELS and not (banner or points)
+    is_doubtful = scene.has_strange_pixels and not (banner or points)
     panel = read_panel(picture, art.settings)
     return Reading(
         maze,
@@ -107,12 +104,12 @@ def _scene_on(floor: Bools, picture: Picture, colours: WallColours, art: Art) ->
     ground = ground_of(floor)
     canvas = canvas_of(picture, ground)
     specks, power_pills = set_pills_aside(canvas, floor)
-    sprites, unexplained = find_sprites(canvas, ground.strays, specks, art)
+    sprites, is_strange = find_sprites(canvas, ground.strays, specks, art)
     sprites = [_told_by_seeds(sprite, picture) for sprite in sprites]
     for look, x, y, _ in sprites:
         power_pills[y // TILE, x // TILE % COLUMNS] |= look.actor is Actor.POWER_PILL
     sprites = [sprite for sprite in sprites if sprite.look.actor is not Actor.POWER_PILL]
-    return Scene(floor, ground, sprites, specks, power_pills, unexplained, canvas, colours)
+    return Scene(floor, ground, sprites, specks, power_pills, is_strange, canvas, colours)
 
 
 def _told_by_seeds(sprite: Found, picture: Picture) -> Found:

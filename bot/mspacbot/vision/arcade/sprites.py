@@ -37,6 +37,8 @@ _NEAR_PIXELS, _REACH_PIXELS = 2, 12
 """From the middle of those tiles. A sliver lies far from its sprite's place."""
 _MOST_LEFT_OVER = 20
 """Pixels of a fruit's colour round it. Pills may have that colour."""
+_MOST_UNEXPLAINED = 24
+"""Pixels of one colour in four tiles: about half of what is counted of the smallest sprite."""
 _MOST_SEARCHES = 20
 _INKS, _ACTORS = len(MAIN_INKS), len(Actor)
 _FIRST_ROW, _LAST_ROW = 3, ROWS - 3
@@ -49,6 +51,7 @@ _MATCH = record_type(
         ("y", np.int64),
         ("is_sure", np.bool_),
         ("has_direction", np.bool_),
+        ("is_strange", np.bool_),
     ]
 )
 
@@ -76,26 +79,21 @@ class _Search(NamedTuple):
 
 def find_sprites(
     canvas: Picture, strays: Picture, specks: Bools, art: Art
-) -> tuple[list[Found], int]:
+) -> tuple[list[Found], bool]:
     """Their pixels on `canvas` become `HIDDEN`. `specks` are the tiles that surely hold a pill.
 
-    Also returns the most pixels of one colour that lie together and belong to no sprite.
+    Also returns whether something of a sprite's size is left that is like none.
     """
     looks, tables = tables_of(art)
-    found = records(_MATCH, _MOST_SEARCHES)
-    count, unexplained = _find(
-        canvas.reshape(-1), strays.reshape(_ACTORS, -1), specks, *tables, found
-    )
+    found, flat = records(_MATCH, _MOST_SEARCHES), strays.reshape(_ACTORS, -1)
+    count, unexplained = _find(canvas.reshape(-1), flat, specks, *tables, found)
     matches = found[:count].tolist()
     sprites = [
         Found(looks[index], x - MARGIN, y, has_direction)
-        for _, index, x, y, is_sure, has_direction in matches
+        for _, index, x, y, is_sure, has_direction, _ in matches
         if is_sure
     ]
-    unsure = (
-        gain // PIXEL for gain, *_, is_sure, _ in matches if not is_sure and gain >= _PLAIN_GAIN
-    )
-    return sprites, max([unexplained, *unsure])
+    return sprites, unexplained > _MOST_UNEXPLAINED or any(match[-1] for match in matches)
 
 
 @kernel
@@ -251,10 +249,12 @@ def _take(search: _Search, tables: LookTables, near: int, match: Any) -> None:
     )
     _judge(search, tables, near, match, is_exact)
     _hide(search.canvas, look, tables.gains, start)
-    if look.actor == Actor.FRUIT.value:
-        # A banana also fits inside her when she spins, but leaves the rest of her unexplained.
+    match.is_strange = not match.is_sure and match.gain >= _PLAIN_GAIN
+    if look.actor == Actor.FRUIT.value or (look.is_eyes and not is_exact):
+        # These are small, and fit inside larger things, as a banana does in her when she spins.
         left_over = _sweep(search.canvas, tables.ink_bytes, 1 << 8 * look.ink, start, False)
-        match.is_sure &= left_over <= _MOST_LEFT_OVER
+        match.is_strange |= left_over > _MOST_LEFT_OVER
+        match.is_sure &= not match.is_strange
     if not is_exact and look.actor != Actor.POWER_PILL.value:
         _sweep(search.canvas, tables.ink_bytes, look.own_inks, start, True)
     for index in range(len(looks) if match.is_sure else 0):
