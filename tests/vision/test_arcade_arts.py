@@ -195,3 +195,10 @@ def test_lettering_that_she_passes_is_not_learnt_as_part_of_her():
         cv2.putText(picture, "100", (104, 263), 0, 0.3, int(Ink.WHITE))
         learner.read(picture)
     assert not learner.art.sprites
+
+
+@pytest.mark.parametrize("stray", [-4, -3, 3, 4])
+def test_a_ghost_far_off_its_track_is_put_back_on_it(stray):
+    ghost = Ghost(GhostName.ORANGE, 60, 116, direction=Direction.LEFT)
+    reading = read_picture(paint(full_maze(1, ghosts=(ghost._replace(y=116 + stray),))))
+    assert (reading.ghosts, reading.fruit) == ((ghost,), None)

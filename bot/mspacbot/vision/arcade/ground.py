@@ -30,8 +30,9 @@ MARGIN = -FIRST_X
 HIDDEN = 255
 """On a canvas: a pixel that says nothing of sprites, or that one has already explained."""
 
-MOST_STRAY_PIXELS = 2
-"""By which a sprite may be drawn off its track, besides the art's own shift."""
+USUAL_STRAY_PIXELS, MOST_STRAY_PIXELS = 2, 4
+"""By which a sprite may be drawn off its track, besides the art's own shift. One program runs
+a whole corridor half a tile too low."""
 
 PEN_INSIDE = Box(90, 129, 45, 22)
 _DOORWAY = np.ix_([123, 124, 127, 128], range(MARGIN + 106, MARGIN + 119))
@@ -123,7 +124,7 @@ def _ground_of(tiles: bytes) -> Ground:
     power_pills[MIDDLE_Y::TILE, _POWER_PILL_XS] = tracks[MIDDLE_Y::TILE, _POWER_PILL_XS]
     places = tracks | corners, tracks | in_pen, widened(tracks, 1, _BOBBING_PIXELS), power_pills
     strays = np.array([cv2.distanceTransform(1 - each, cv2.DIST_C, 3) for each in places])
-    strays[2:] *= MOST_STRAY_PIXELS  # Fruit has leeway already, and power pills stay put.
+    strays[2:] *= USUAL_STRAY_PIXELS  # Fruit has leeway already, and power pills stay put.
     cover = np.where(is_clear, 0, HIDDEN).astype(np.uint8)
     return Ground(cover, strays.clip(0, 255).astype(np.uint8), _straights(across, down))
 

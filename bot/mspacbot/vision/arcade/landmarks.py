@@ -23,6 +23,8 @@ _WALLS = np.array(
     ]
 )
 _BESIDE_WALLS = np.array([(16, 31, 192, 1), (16, 264, 192, 1), (76, 158, 72, 1)])
+_ROUND_THE_PEN = np.array([(76, 110, 72, 1), (76, 158, 72, 1), (70, 112, 1, 56), (153, 112, 1, 56)])
+_BEYOND = np.array([(76, 101, 72, 8), (76, 171, 72, 8), (61, 112, 8, 56), (155, 112, 8, 56)])
 _LEAST_LIT, _MOST_LIT = 0.9, 0.7
 """Shares of a strip's length. Sprites and spurs of wall cross those beside the walls."""
 _EDGES = np.array(
@@ -44,9 +46,10 @@ def shows_a_maze(picture: Picture) -> bool:
 
 
 def shows_a_pen(picture: Picture) -> bool:
-    """With darkness below it, which the Atari's floor has not."""
+    """With a corridor round it, and walls beyond that."""
     has_walls = _along(picture, _WALLS[2:], _IS_LIT).min() >= _LEAST_LIT
-    return bool(has_walls and _IS_LIT[picture[BELOW_THE_PEN]].mean() < 0.5)
+    has_corridor = _along(picture, _ROUND_THE_PEN, _IS_LIT).max() <= _MOST_LIT
+    return bool(has_walls and has_corridor and _along(picture, _BEYOND, _IS_LIT).min() > 0.25)
 
 
 def edge_levels(picture: Picture) -> Floats:

@@ -26,7 +26,7 @@ from mspacbot.vision.arcade.art import (
     template_from,
     template_text,
 )
-from mspacbot.vision.arcade.ground import HIDDEN, MARGIN, Ground, on_track
+from mspacbot.vision.arcade.ground import HIDDEN, MARGIN, USUAL_STRAY_PIXELS, Ground, on_track
 from mspacbot.vision.arcade.look_tables import pixel_gains
 from mspacbot.vision.arcade.looks import Actor, subject_of
 from mspacbot.vision.arcade.reader import Scene, reading_of, scene_of
@@ -133,6 +133,8 @@ class ArtLearner:
             return
         axis = abs(way.dx)
         stray = (x, y)[axis] - on_track(ground, look.actor, x, y)[axis]
+        if abs(stray) > USUAL_STRAY_PIXELS:
+            return  # That is the corridor's doing.
         index = 2 * look.actor + axis
         votes = self._votes[index]
         votes += stray or -min(max(votes, -2), 2)

@@ -11,15 +11,18 @@ import numpy as np
 
 from mspacbot.core.arrays import Bools, Ints, Picture
 from mspacbot.core.compiled import inline_kernel, inner_kernel, kernel, record_type, records
+from mspacbot.core.state import GhostState
 from mspacbot.editions.arcade.lattice import LOOP_COLUMNS, LOOP_PIXELS, ROWS, TILE
 from mspacbot.vision.arcade.art import CENTRE_X, CENTRE_Y, SIZE, Art
-from mspacbot.vision.arcade.ground import HIDDEN, MARGIN, MOST_STRAY_PIXELS
+from mspacbot.vision.arcade.ground import HIDDEN, MARGIN, MOST_STRAY_PIXELS, USUAL_STRAY_PIXELS
 from mspacbot.vision.arcade.look_tables import MAIN_INKS, PIXEL, LookTables, tables_of
 from mspacbot.vision.arcade.looks import Actor, Look
 
 # Tuned on the remake's development clips and on pictures of other programs.
-_EXACT_SHARE, _FLAWLESS_SHARE = 0.85, 0.96
-"""Of the gain that a look's unhidden pixels could give: to be this art's; to end the search."""
+_EXACT_SHARE = 0.85
+"""Of the gain that a look's unhidden pixels could give, for it to be this art's."""
+_STRAYS = (1, USUAL_STRAY_PIXELS, 0.96), (USUAL_STRAY_PIXELS + 1, MOST_STRAY_PIXELS, 0.7)
+"""Pixels off the track, and the share of its whole gain with which a match spares that search."""
 _PATIENCE = 4 * PIXEL
 """How far short of its share a look may fall before its other pixels are skipped."""
 _STRAY_COST = 3 * PIXEL
@@ -29,7 +32,7 @@ _SKETCH_COST = 3 * PIXEL
 _SURE_LEAD = 2 * PIXEL
 """Over the best rival. With less, a sprite is left out, or only its direction."""
 _RIVAL_PIXELS = 3
-_PLAIN_GAIN = 40 * PIXEL
+_PLAIN_GAIN = 30 * PIXEL
 """Where less shows of a known sprite, a rival place leaves it out."""
 _FEWEST_PIXELS = 4
 """Of one colour in four tiles, for a search there."""
@@ -92,6 +95,14 @@ def find_sprites(
         Found(looks[index], x - MARGIN, y, has_direction)
         for _, index, x, y, is_sure, has_direction, _ in matches
         if is_sure
+    ]
+    # A strange ghost's eyes may lie where its template's do not, and be left over.
+    bodies = [(x, y) for look, x, y, _ in sprites if look.state is GhostState.NORMAL]
+    sprites = [
+        sprite
+        for sprite in sprites
+        if not (sprite.look.is_sketch and sprite.look.state is GhostState.EYES)
+        or all(abs(sprite.x - x) + abs(sprite.y - y) > TILE // 2 for x, y in bodies)
     ]
     return sprites, unexplained > _MOST_UNEXPLAINED or any(match[-1] for match in matches)
 
@@ -179,12 +190,14 @@ def _match_round(search: _Search, tables: LookTables, near: int, x: int, y: int,
     for reach in (_NEAR_PIXELS, _REACH_PIXELS):  # A good match early cuts the others short.
         _list_places(search, x, y, reach, 0, 0)
         _match(search, tables, near, best)
-    if best.gain >= _FLAWLESS_SHARE * tables.looks[best.look].whole_gain:
-        return
-    if best.gain:
-        x, y, reach = best.x, best.y, MOST_STRAY_PIXELS + 1
-    _list_places(search, x, y, reach, 1, MOST_STRAY_PIXELS)
-    _match(search, tables, near, best)
+    for least, most, share in _STRAYS:
+        look = tables.looks[best.look]
+        if best.gain >= share * look.whole_gain and (least == 1 or not look.is_sketch):
+            return
+        if best.gain:
+            x, y, reach = best.x, best.y, most + 1
+        _list_places(search, x, y, reach, least, most)
+        _match(search, tables, near, best)
 
 
 @inner_kernel
@@ -279,7 +292,7 @@ def _judge(search: _Search, tables: LookTables, near: int, match: Any, is_exact:
     own, to_beat = tables.looks[match.look], match.gain - _SURE_LEAD
     reach = 0 if match.gain >= _PLAIN_GAIN else _RIVAL_PIXELS
     match.is_sure = match.has_direction = True
-    _list_places(search, match.x, match.y, reach, 0, MOST_STRAY_PIXELS)
+    _list_places(search, match.x, match.y, reach, 0, USUAL_STRAY_PIXELS)
     for index in range(len(tables.looks)):
         look = tables.looks[index]
         # Fruit is rare, and any is better than none. A sketch casts no doubt on a template.
