@@ -18,9 +18,11 @@ def player_of(world: World) -> Player:
 def ghosts_of(
     world: World, history: History, sprites: Sprites, carry_unseen: bool
 ) -> tuple[Ghost, ...]:
-    """Edible ghosts all flash together, so any that is seen tells how the others look."""
+    """An edible ghost that is hidden is taken to look like one that is seen."""
     fright_frames = int(world["fright_frames"])
-    shown = next(filter(None, map(_FRIGHT_LOOKS.get, sprites["look"].tolist())), None)
+    seen = zip(sprites["ghost"].tolist(), sprites["look"].tolist(), strict=True)
+    looks = {ghost: _FRIGHT_LOOKS[look] for ghost, look in seen if look in _FRIGHT_LOOKS}
+    shown = next(iter(looks.values()), None)
     named = int(history["named"])
     names = [name if named >> index & 1 else None for index, name in enumerate(GHOST_NAMES)]
     fields = ("ghost_x", "ghost_y", "ghost_heading", "gaze", "mode", "edible")
@@ -28,12 +30,13 @@ def ghosts_of(
         Ghost(
             name,
             *to_screen(x, y),
-            shown if shown and edible else look_of(mode, edible, fright_frames),
+            looks.get(index, shown) if shown and edible else look_of(mode, edible, fright_frames),
             DIRECTIONS[heading],
             unseen,
             None if edible else DIRECTIONS[gaze],
         )
-        for name, unseen, x, y, heading, gaze, mode, edible in zip(
+        for index, name, unseen, x, y, heading, gaze, mode, edible in zip(
+            range(len(names)),
             names,
             history["unseen_frames"].tolist(),
             *(world[field].tolist() for field in fields),
