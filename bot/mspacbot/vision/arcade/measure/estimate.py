@@ -25,6 +25,8 @@ OBEDIENCE_PRIOR, REVERSAL_PRIOR_FRAMES = 8.0, 600
 ENOUGH_PIXELS = 60.0
 """Pixels of a pace that must be seen before it is set against another."""
 USUAL_LAG_FRAMES = 3
+NO_CUTS, CUTS = 0.14, 0.22
+"""Of her turns. Between two pictures of a slow program, most cuts pass unseen."""
 SLOWED_SHARE = 0.85
 FRIGHT_FADE = 0.9
 KEPT_ACROSS_LEVELS = 0.25
@@ -38,7 +40,7 @@ def estimate(world: World, history: History, measures: Measures, known: Rules) -
     rules = world.rules
     rate = KNOWN_RATE * _ratio(measures.frames[0], measures.frames[1])
     rules.frames_per_second = min(max(round(rate), 10), 120)
-    cuts_corners = share(measures.corners_cut, 1.0, 1.0) > (0.22 if rules.cuts_corners else 0.35)
+    cuts_corners = share(measures.corners_cut, 1.0, 0.5) > (NO_CUTS if rules.cuts_corners else CUTS)
     if cuts_corners != rules.cuts_corners:  # Her late turns were blamed on lag.
         for lag in range(len(history.lag_costs)):
             history.lag_costs[lag] = 0.0
@@ -93,9 +95,10 @@ def _estimate_speeds(rules: Rules, measures: Measures, known: Rules) -> None:
 @inner_kernel
 def _estimate_her_speed(rules: Rules, measures: Measures, known: Rules) -> None:
     feeding, running, chewed = measures.her_feeding, measures.her_running, measures.her_chewing[0]
-    if min(feeding[1], running[1]) > ENOUGH_PIXELS:
+    is_compared = min(feeding[1], running[1]) > ENOUGH_PIXELS
+    if is_compared:
         rules.chews = feeding[1] - feeding[0] * running[1] / max(running[0], 1.0) > chewed / 2
-    ratio = _her_ratio(measures, rules.chews > 0)
+    ratio = _her_ratio(measures, is_compared and rules.chews > 0)  # In doubt she is slow.
     rules.her_speed[0] = rules.her_speed[1] = _speed(known.her_speed[0], ratio)
     if measures.her_in_fright[1] > ENOUGH_PIXELS:
         rules.her_speed[1] = _scaled(known.her_speed[1], measures.her_in_fright)

@@ -5,7 +5,7 @@ The ghosts are the clock: all else is timed against them, so a busy machine misl
 
 from mspacbot.core.arrays import Ints
 from mspacbot.core.compiled import inner_kernel
-from mspacbot.editions.arcade.lattice import LOOP_PIXELS
+from mspacbot.editions.arcade.lattice import LOOP_PIXELS, TILE
 from mspacbot.editions.arcade.rules import HURRY_SPEED, Rules
 from mspacbot.editions.arcade.strides import SPEED_FRAMES
 from mspacbot.editions.arcade.tiles import IN_TUNNEL, past_middle, tile_at
@@ -108,7 +108,13 @@ def _step(right: int, down: int, was: int, heading: int) -> int:
 def _time_her(
     measures: Measures, known: Rules, before: World, after: World, exits: Ints, frames: float
 ) -> None:
-    pills = max(before.pills_left - after.pills_left, 0)
+    # The model may eat a pill again and again while the picture still shows it.
+    is_new_tile = before.x ^ after.x | before.y ^ after.y >= TILE
+    pills = (
+        max(before.pills_left - after.pills_left, 0)
+        if is_new_tile or not after.rules.cuts_corners
+        else 0
+    )
     hungry_frames = min(measures.frames_since_pill + round(frames), MOST_FRAMES)
     measures.frames_since_pill = 0 if pills else max(hungry_frames, 0)
     step = _step(after.x - before.x, after.y - before.y, before.heading, after.heading)
@@ -138,8 +144,7 @@ def watch_corner(measures: Measures, history: History, before: World, after: Wor
     is_early = True
     for age in range(min(history.lag, EARLY_KEY_FRAMES) + EARLY_KEY_FRAMES):
         is_early &= WAY_OF_STICK[history.sticks[age], before.heading] == after.heading
-    short = -past_middle(after.x, after.y, before.heading)
-    is_cut = short > 0 and short + past_middle(after.x, after.y, after.heading) > 1
+    is_cut = past_middle(after.x, after.y, before.heading) <= -2  # One may be a misreading.
     if is_cut or is_early:
         count(measures.corners_cut, is_cut, 8.0)
 
