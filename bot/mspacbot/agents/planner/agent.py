@@ -150,7 +150,7 @@ class Planner(Agent):
         params = self.params
         seen, fright_frames = self._model.best_world(state), self._model.full_fright_frames(state)
         wayward = follow.mean_waywardness(seen)
-        terms = terms_for(params, self._model, fright_frames, wayward)
+        terms = terms_for(params, self._model, fright_frames, wayward, state.fright_frames > 0)
         patience = max(0.0, 1 - self._idle_frames / terms.patience_frames)
         # The longer nothing is eaten, the more she dares: she must never stand off for good.
         caution = 1 / (1 + (self._idle_frames / STAND_OFF_FRAMES) ** 2)

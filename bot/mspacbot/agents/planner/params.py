@@ -77,7 +77,7 @@ class PlannerParams(AgentParams):
         1200, ge=10, le=5000, description="In a harvest, how long she waits with nothing eaten."
     )
     wayward_haste: float = Field(
-        0.4,
+        0.9,
         ge=0.02,
         le=1,
         description="`harvest_haste` among ghosts that the model cannot foresee.",
@@ -86,7 +86,7 @@ class PlannerParams(AgentParams):
         0.7, ge=0, le=1, description="Among those, the share of the harvest's reserve and lure."
     )
     wayward_patience_frames: float = Field(
-        600, ge=10, le=5000, description="Among those, how long she waits with nothing eaten."
+        250, ge=10, le=5000, description="Among those, how long she waits with nothing eaten."
     )
     chase: float = Field(
         0.7, ge=0, le=1, description="Trust in the chain of ghosts expected beyond the search."

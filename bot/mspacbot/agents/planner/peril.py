@@ -17,6 +17,8 @@ from mspacbot.editions.worlds import GHOSTS, World, Worlds
 SAFE_LEAD_FRAMES, LOST_LEAD_FRAMES = 12.0, 2.0
 FIRST, SECOND, THIRD = 0.5, 0.33, 0.17
 """The share of the peril that lies in losing the race to each junction."""
+RECOVERY_FRAMES = 32.0
+"""An edible ghost is no peril while more fright than this is left: there is time to leave it."""
 FULL_SPEED_SHARE = 0.85
 """The tables' frames in a real one: she reaches full speed only on later levels."""
 
@@ -68,7 +70,7 @@ def _loss(
     """From 0 if she is surely first at the leg's end to 1 if she need not be."""
     first_ghost = NEVER
     for ghost in range(GHOSTS):
-        if is_deadly(world, ghost, arrival + SAFE_LEAD_FRAMES):
+        if is_deadly(world, ghost, min(arrival + SAFE_LEAD_FRAMES, RECOVERY_FRAMES)):
             head_start = _head_start(world, seen, ghost)
             frames = soonest(seen if head_start else world, tables, ghost, leg, frames_on_leg)
             first_ghost = min(first_ghost, frames - head_start)

@@ -25,14 +25,14 @@ class Terms(NamedTuple):
 
 
 def terms_for(
-    params: PlannerParams, model: ForwardModel, fright_frames: int, wayward: float
+    params: PlannerParams, model: ForwardModel, fright_frames: int, wayward: float, is_chasing: bool
 ) -> Terms:
     if not fright_frames:
         haste, reserve, lure, patience_frames = 1.0, 0.0, 0.0, params.patience_frames
     elif model.fright_runs_out:
         share = min(fright_frames / AMPLE_FRIGHT_FRAMES, 1.0) ** 0.5
         haste, patience_frames = params.harvest_haste, params.harvest_patience_frames
-        haste += wayward * (params.wayward_haste - haste)
+        haste += 0.0 if is_chasing else wayward * (params.wayward_haste - haste)
         patience_frames += wayward * (params.wayward_patience_frames - patience_frames)
         share *= 1 + wayward * (params.wayward_share - 1)
         reserve, lure = share * params.harvest_reserve, share * params.harvest_lure
