@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from math import ceil
 from typing import cast
 
 import numpy as np
@@ -39,6 +40,8 @@ STAND_OFF_FRAMES = 600
 NO_PLAN_AGE = 1000
 DESPERATE_WIDTH = 3
 """How many times wider to search again when every future is fatal."""
+WAYWARD_CUT = 0.4
+"""Among wayward ghosts the far future is guesswork, so the search is this much smaller."""
 
 
 class Planner(Agent):
@@ -104,14 +107,14 @@ class Planner(Agent):
         return roots
 
     def _search(self, roots: Worlds, steps_done: int, tables: MazeTables, prices: Prices) -> None:
-        roots = follow.with_rival(roots)
-        rest = self._plan[steps_done:].copy()
+        roots, share = follow.with_rival(roots), 1 - WAYWARD_CUT * follow.mean_waywardness(roots)
+        plan, width = self._plan[: ceil(share * len(self._plan))], ceil(share * self.params.width)
+        rest = self._plan[steps_done:][: len(plan)].copy()
         self._plan[:] = NO_DIRECTION
-        self._plan[: len(rest)] = rest
-        self._values = beam_search(roots, self._plan, self.params.width, tables, prices)
+        plan[: len(rest)] = rest
+        self._values = beam_search(roots, plan, width, tables, prices)
         if self._values.max() < -DEATH / 100:
-            width = self.params.width * DESPERATE_WIDTH
-            self._values = beam_search(roots, self._plan, width, tables, prices)
+            self._values = beam_search(roots, plan, width * DESPERATE_WIDTH, tables, prices)
         follow.foresee(roots, self._plan, tables.exits, self._course)
         self._age, self._decision = 0, None
 

@@ -17,7 +17,14 @@ from mspacbot.editions.forward import (
     slack_pixels,
     waywardness,
 )
-from mspacbot.editions.worlds import GHOSTS, PLAYING, STICK_TOWARD, TICK_FRAMES, Worlds
+from mspacbot.editions.worlds import (
+    GHOSTS,
+    NO_DIRECTION,
+    PLAYING,
+    STICK_TOWARD,
+    TICK_FRAMES,
+    Worlds,
+)
 
 DANGER_FRAMES = 30
 FAR_PIXELS = 16
@@ -54,7 +61,8 @@ def foresee(roots: Worlds, plan: Ints, exits: Ints, course: Worlds) -> None:
     for frame in range(1, len(course)):
         course[frame] = course[frame - 1]
         step = min((roots[0].clock % TICK_FRAMES + frame - 1) // TICK_FRAMES, len(plan) - 1)
-        advance(course[frame], exits, STICK_TOWARD[plan[step]])
+        if plan[step] != NO_DIRECTION:
+            advance(course[frame], exits, STICK_TOWARD[plan[step]])
 
 
 @kernel
