@@ -92,7 +92,7 @@ class Planner(Agent):
             self._age += state.elapsed_frames
         steps_done = (int(self._course[0]["clock"]) % TICK_FRAMES + self._age) // TICK_FRAMES
         if steps_done or not follow.is_on_course(roots, self._course, self._age):
-            self._search(roots, steps_done, tables, self._prices(state, tables))
+            self._search(roots, steps_done, tables, self._prices(state, roots, tables))
         return self._act(state, tables)
 
     def _roots(self, state: GameState, coming: Ints, tables: MazeTables) -> Worlds:
@@ -149,11 +149,13 @@ class Planner(Agent):
             )
         return self._decision
 
-    def _prices(self, state: GameState, tables: MazeTables) -> Prices:
+    def _prices(self, state: GameState, roots: Worlds, tables: MazeTables) -> Prices:
         params = self.params
         seen, fright_frames = self._model.best_world(state), self._model.full_fright_frames(state)
-        wayward = follow.mean_waywardness(seen)
-        terms = terms_for(params, self._model, fright_frames, wayward, state.fright_frames > 0)
+        wayward, is_inexact = follow.mean_waywardness(seen), follow.is_inexact(seen)
+        terms = terms_for(
+            params, self._model, fright_frames, max(wayward, is_inexact), state.fright_frames > 0
+        )
         patience = max(0.0, 1 - self._idle_frames / terms.patience_frames)
         # The longer nothing is eaten, the more she dares: she must never stand off for good.
         caution = 1 / (1 + (self._idle_frames / STAND_OFF_FRAMES) ** 2)
@@ -162,7 +164,7 @@ class Planner(Agent):
             stranding=terms.stranding * caution,
             frames_a_gap=params.frames_a_gap,
             pill_distance=terms.pill_distance,
-            reversal=float(params.reversal),
+            reversal=float(params.reversal + is_inexact * params.inexact_reversal),
             margin_pixels=params.margin_pixels,
             closeness=float(params.closeness),
             cornered=params.cornered * (1 - wayward) * caution,
@@ -176,6 +178,9 @@ class Planner(Agent):
             discount=0.5 ** (TICK_FRAMES / params.half_life_frames),
             risk_discount=0.5 ** (TICK_FRAMES / params.risk_half_life_frames),
             level_end=self._level_end(state),
+            held=state.held.value,
+            landing_clock=int(roots[0]["clock"]),
+            late_frames=is_inexact * params.late_frames,
             seen=seen,
             slowness=slowness_by_leg(seen, tables),
             scratch=self._scratch,

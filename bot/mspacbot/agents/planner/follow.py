@@ -82,6 +82,11 @@ def is_on_course(roots: Worlds, course: Worlds, frame: int) -> bool:
 
 
 @kernel
+def is_inexact(worlds: Worlds) -> bool:
+    return slack_pixels(worlds[0]) > 0
+
+
+@kernel
 def mean_waywardness(worlds: Worlds) -> float:
     total = 0.0
     for ghost in range(GHOSTS):

@@ -22,6 +22,7 @@ DEATH = 1e6
 MOST_STEPS = 64
 HEDGE_STEPS = 12
 """By then the ghosts will have shown which world is true."""
+LATE_STEPS = 2
 EXPOSED_STEPS, EXPOSURE_FADE = 5, 0.6
 """Beyond its first steps a plan binds her to nothing: she will have seen where the ghosts went."""
 
@@ -94,13 +95,19 @@ def _peril(world: World, seen: World, tables: MazeTables, prices: Prices) -> flo
 
 @inline_kernel
 def hedge_step(rival: World, future: Future, step: int, tables: MazeTables, prices: Prices) -> None:
-    """Take the same step in the rival world, and charge for being caught there."""
+    """Take the same step in the rival world, and charge for being caught there.
+
+    Where the rules are inexact, the old key stays down there a little longer.
+    """
     if rival.outcome != PLAYING:
         return
     for _ in range(TICK_FRAMES - rival.clock % TICK_FRAMES):
-        advance(rival, tables.exits, STICK_TOWARD[future.way])
+        is_late = (rival.clock - prices.landing_clock) & 255 < prices.late_frames
+        advance(rival, tables.exits, prices.held if is_late else STICK_TOWARD[future.way])
     if rival.outcome == CAUGHT:
         future.value -= prices.hedge * (1 - step / (HEDGE_STEPS + 2))
+    elif prices.late_frames and step < LATE_STEPS and rival.outcome == PLAYING:
+        future.value -= prices.exposure / LATE_STEPS * _peril(rival, prices.seen[0], tables, prices)
 
 
 @inline_kernel

@@ -28,6 +28,12 @@ class PlannerParams(AgentParams):
     reversal: float = Field(
         15, ge=0, le=500, description="Cost of turning back, the one move that lag makes inexact."
     )
+    inexact_reversal: float = Field(
+        150, ge=0, le=2000, description="What it costs besides where the rules are inexact."
+    )
+    late_frames: int = Field(
+        3, ge=0, le=8, description="There, how much later than measured a key may land."
+    )
     margin_pixels: int = Field(
         10, ge=5, le=15, description="Nearer than this to a deadly ghost has a cost."
     )

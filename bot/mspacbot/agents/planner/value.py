@@ -42,6 +42,10 @@ class Prices(NamedTuple):
     risk_discount: float
     level_end: Floats
     """By the clock's tick: the worth of eating the last pill then."""
+    held: int
+    landing_clock: int
+    late_frames: int
+    """For how long after that clock the stick may yet stay as `held`."""
     seen: Worlds
     """One: the world of the last picture."""
     slowness: Floats

@@ -2,6 +2,7 @@
 
 from mspacbot.core.arrays import Ints
 from mspacbot.core.compiled import inner_kernel
+from mspacbot.editions.arcade.lattice import TILE
 from mspacbot.editions.arcade.model import eat_ghost
 from mspacbot.editions.arcade.rules import Rules
 from mspacbot.editions.arcade.world import EATEN, OUTSIDE, pixels_to_ghost
@@ -102,7 +103,8 @@ def mend(
         )
         world.must_reverse[ghost] &= not world.rules.is_inexact  # The picture will tell.
         is_in_view = PICTURE_LEFT + 8 < world.ghost_x[ghost] < PICTURE_RIGHT - 8
-        if not seen >> ghost & 1 and world.edible[ghost] and is_in_view:
+        is_unforeseen = world.edible[ghost] or world.rules.is_inexact
+        if not seen >> ghost & 1 and is_unforeseen and is_in_view:
             _keep_under_another(world, ghost, seen)
     history.named = history.named & ~_mingled(world) | coloured
 
@@ -168,11 +170,11 @@ def _eat_nearest_ghost(world: World) -> None:
 
 @inner_kernel
 def _keep_under_another(world: World, ghost: int, seen: int) -> None:
-    """Its turns are random, so the model would soon lead it out to where it would be seen."""
-    cover, least = NO_GHOST, STACK_PIXELS
+    """Its turns are not foreseen, so the model would soon lead it out to where it would be seen."""
+    cover, least = NO_GHOST, STACK_PIXELS if world.edible[ghost] else TILE
     for other in range(GHOSTS):
         off = pixels_to_ghost(world, ghost, world.ghost_x[other], world.ghost_y[other])
-        if seen >> other & 1 and world.edible[other] and off < least:
+        if seen >> other & 1 and world.edible[other] == world.edible[ghost] and off < least:
             cover, least = other, off
     if cover != NO_GHOST and least > 2 and world.mode[ghost] == world.mode[cover] == OUTSIDE:
         world.ghost_x[ghost], world.ghost_y[ghost] = world.ghost_x[cover], world.ghost_y[cover]
