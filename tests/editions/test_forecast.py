@@ -1,6 +1,7 @@
 """The forward model as users see it, against the games themselves."""
 
 import re
+from dataclasses import replace
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
@@ -16,7 +17,7 @@ from mspacbot.core.frame import Frame
 from mspacbot.core.state import Phase
 from mspacbot.editions.registry import EDITIONS, vision_of
 from mspacbot.loop import Pipeline
-from mspacbot.replay.simulate import survives
+from mspacbot.replay.simulate import simulate, survives
 
 ROOT = Path(__file__).parents[2]
 SEARCH, SCRIPT = re.findall(r"(?s)```python\n(.*?)```", (ROOT / "docs/look-ahead.md").read_text())
@@ -70,6 +71,15 @@ def test_a_painted_state_reads_back(edition):
     assert (read.pills != state.pills).sum() <= len(state.ghosts)
 
 
+def test_a_simulation_shows_each_new_picture_and_only_the_ghosts_that_play():
+    rig = new_rig(Protocol(ghosts=2, max_frames=500), 1000)
+    *_, last = rig.steps(pipeline := Pipeline(create_agent("classic")))
+    first, *_, end = simulate(last.state, pipeline, 20)
+    assert len(end.state.ghosts) == 2
+    assert np.array_equal(end.state.image, rig.edition.to_rgb(end.frame))
+    assert not np.array_equal(end.frame, first.frame)
+
+
 @each_edition
 def test_the_search_agent_of_the_docs_eats_and_stays_alive(edition, tmp_path):
     assert len(SEARCH.splitlines()) <= 30
@@ -87,3 +97,19 @@ def test_a_recording_is_reread_to_look_ahead_in_it(monkeypatch, capsys):
     assert len(capsys.readouterr().out.splitlines()) == 10
     with pytest.raises(InputError, match="reread"):
         Forecast(next(iter(open_recording("replays/caught.mcap"))).state)
+
+
+def test_a_frame_of_a_plan_moves_the_clock_by_one_even_from_within_a_pause():
+    """Else the planner's search and the course that it shows part ways."""
+    state = states("arcade")[20]
+    worlds = state.inferred.worlds.copy()
+    worlds["pause_frames"] = 30
+    paused = replace(state, inferred=state.inferred._replace(worlds=worlds))
+    assert (
+        Forecast(paused).after(Direction.LEFT).player
+        == Forecast(state).after(Direction.LEFT).player
+    )
+    clocks = [
+        Forecast(it).after(Direction.LEFT).state.inferred.worlds["clock"] for it in (paused, state)
+    ]
+    assert clocks[0] == clocks[1]

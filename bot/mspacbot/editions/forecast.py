@@ -105,6 +105,7 @@ class Forecast:
             elapsed_frames=1,
             doubts=(),
             change=None,
+            draw=None,
             inferred=belief._replace(worlds=copy_records(self._worlds), coming=coming),
         )
 

@@ -26,12 +26,13 @@ def explain(
     """The fields of a `Decision`, but for its move."""
     proved, lure_share = escape_and_lure(course, tables)
     state, why, frame = _purpose(course, lure_share)
+    escape = "Escape Proved" if proved == WAY_OUT else "Escape Estimated"
     ghosts = course[: GHOST_PATH_FRAMES + 1 : POINT_FRAMES]
     ghost_x, ghost_y = ghosts["ghost_x"].T, ghosts["ghost_y"].T
     return {
         "state": state,
         "why": why,
-        "behaviours": ("Escape Proved" if proved == WAY_OUT else "Escape Estimated",),
+        "behaviours": ("Play For Time" if state == DOOMED else escape,),
         "target": model.to_screen(int(course["x"][frame]), int(course["y"][frame])),
         "path": _line(model, course["x"][::POINT_FRAMES], course["y"][::POINT_FRAMES]),
         "weights": danger_map(ghosts, tables),

@@ -125,9 +125,12 @@ def _hasten_recovery(worlds: Worlds) -> None:
 
 @inner_kernel
 def advance_past_pause(world: World, exits: Ints, stick: int) -> None:
-    """A pause lasts a second, in which nothing can be decided: a plan leaves it out."""
-    advance(world, exits, stick)
-    while world.pause_frames and world.outcome == PLAYING:
+    """A pause lasts a second, in which nothing can be decided: a plan leaves it out.
+
+    Each call must move the clock by one, even from within a pause, or plans lose their beat.
+    """
+    clock = world.clock
+    while (world.clock == clock or world.pause_frames) and world.outcome == PLAYING:
         advance(world, exits, stick)
 
 

@@ -58,6 +58,7 @@ class AtariForwardModel(ForwardModel):
                 None if modes.is_penned(mode) else DIRECTIONS[heading],
             )
             for ghost, (x, y, heading, mode) in enumerate(zip(*fields, strict=True))
+            if ghost < GHOSTS - world["absent_ghosts"]
         )
 
     def full_fright_frames(self, state: GameState) -> int:
