@@ -180,7 +180,7 @@ def test_footage_of_two_games_gives_both(tmp_path):
 
 
 class Projector:
-    source, held, captured_at = "test", Joystick.NOOP, 0.0
+    source, origin, held, captured_at = "test", None, Joystick.NOOP, 0.0
 
     def __init__(self, frames):
         self._frames = iter(frames)

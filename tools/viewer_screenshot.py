@@ -14,12 +14,14 @@ from mspacbot.agents.registry import create_agent
 from mspacbot.core.state import GhostState, Phase
 from mspacbot.core.step import Step
 from mspacbot.loop import Pipeline
-from mspacbot.recording.reader import open_recording
+from mspacbot.replay.footage import Source
+from mspacbot.replay.jobs import Replay
 from mspacbot.viewer.page import Page
 from mspacbot.viewer.server import ViewerServer
 
 PICTURE = Path(__file__).parent.parent / "docs" / "viewer.png"
-FRAMES = 9000
+FRAMES = 3600
+RIVAL = "classic"
 
 
 def interest(step: Step) -> float:
@@ -44,14 +46,18 @@ def interest(step: Step) -> float:
 
 def main() -> None:
     pipeline = Pipeline(create_agent(sys.argv[1] if sys.argv[1:] else "planner"), seed=1)
-    with TemporaryDirectory() as folder:
+    with TemporaryDirectory() as folder, Replay(lambda line: None) as game:
         path = Path(folder, "game.mcap")
-        frame = max(record(path, pipeline, FRAMES), key=interest).state.frame
-        page = Page(open_recording(path), path.name)
+        interests = [interest(step) for step in record(path, pipeline, FRAMES)]
+        game.open(Source(path), RIVAL, None, 0)
+        game.compare(for_viewer=True)
+        assert game.alternative is not None
+        starts = (each.start + 2 for each in game.alternative.disagreements if each.frames > 5)
+        frame, page = max(starts, key=interests.__getitem__), Page.of(game)
     with ViewerServer(page) as server, sync_playwright() as playwright:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        tab = browser.new_page(viewport={"width": 1280, "height": 800}, device_scale_factor=1.5)
+        tab = browser.new_page(viewport={"width": 1280, "height": 760}, device_scale_factor=1.5)
         tab.goto(f"{server.url}#frame={frame}")
         tab.wait_for_selector("body[data-settled=true]")
         slider = tab.locator("#depth")

@@ -16,7 +16,7 @@ from mspacbot.loop import Pipeline
 class QuitAndRestart:
     """Some play, a menu, and then the ready screen of a new game."""
 
-    source, held, captured_at = "test", Joystick.NOOP, 0.0
+    source, origin, held, captured_at = "test", None, Joystick.NOOP, 0.0
 
     def __init__(self):
         rig = new_rig(Protocol(edition="arcade"), 1000)

@@ -53,7 +53,18 @@ def answer(run, *arguments):
 
 
 def test_the_recorded_agent_plays_a_headless_game_again(run):
-    run("play", "--headless", "--agent", "planner", "--seconds", 12, "--record", "a.mcap")
+    run(
+        "play",
+        "--headless",
+        "--agent",
+        "planner",
+        "--ghosts",
+        3,
+        "--seconds",
+        12,
+        "--record",
+        "a.mcap",
+    )
     result = answer(run, "a.mcap", "--play-from", 400, "--out", "b.mcap")
     recorded = list(open_recording("a.mcap"))[400:]
     assert same_steps(open_recording("b.mcap"), recorded)
@@ -61,7 +72,7 @@ def test_the_recorded_agent_plays_a_headless_game_again(run):
     assert result["score"] == recorded[-1].state.score
 
 
-@pytest.mark.parametrize("protocol", [{}, {"edition": "arcade"}])
+@pytest.mark.parametrize("protocol", [{"ghosts": 2, "noops": 30}, {"edition": "arcade"}])
 def test_a_clip_of_a_clip_of_a_handicapped_bench_game_is_played_again(run, tmp_path, protocol):
     folders = {"record_dir": tmp_path}
     path = bench(

@@ -4,17 +4,28 @@ import subprocess
 import sys
 import urllib.error
 import urllib.request
+from collections import deque
+from dataclasses import replace
+from pathlib import Path
+from urllib.request import url2pathname
 
 import numpy as np
 import pytest
 from playwright.sync_api import expect
 
 from mspacbot import open_recording
+from mspacbot.bench.match import Protocol
+from mspacbot.bench.rig import SimulatedRig
+from mspacbot.core.state import Phase
+from mspacbot.editions.arcade.edition import ARCADE
+from mspacbot.loop import Onlooker, Pipeline
+from mspacbot.recording.schema import Topic
+from mspacbot.recording.writer import Recorder, write_clip
 from mspacbot.replay.timeline import Timeline
 from mspacbot.viewer import page as page_module
-from tests.recording.games import FRAMES, changing, game, rewrite
+from tests.recording.games import FRAMES, LET_GO_AT, changing, game, rewrite
 from tests.replay.test_arcade import recorded
-from tests.viewer.pages import canvas, shows, write
+from tests.viewer.pages import canvas, colours, shows, write
 
 MARKUP = '</script><img src=x onerror="document.title=1"><!-- parcels -->/* game */'
 
@@ -162,3 +173,121 @@ def test_an_arcade_game_is_shown_with_square_pixels(page, tmp_path):
     shows(page, 400)
     box = page.locator("#screen").bounding_box()
     assert box["width"] / box["height"] == pytest.approx(224 / 288, abs=0.01)
+
+
+def arcade_clip(folder, level):
+    """She stands still until she is caught. Returns the clip's path and its steps."""
+    rig = SimulatedRig(Protocol(edition="arcade", max_frames=2000), 1000, level)
+    steps = deque(maxlen=60)
+    for step in rig.steps(Pipeline(Onlooker())):
+        steps.append(step)
+        if step.state.phase is Phase.DYING:
+            break
+    write_clip(folder / "a.mcap", steps, Onlooker(), 0, "", None)
+    return folder / "a.mcap", list(steps)
+
+
+@pytest.mark.parametrize("level", [1, 6])
+def test_an_arcade_death_is_found_in_any_maze_with_every_ghost_bright(page, tmp_path, level):
+    path, steps = arcade_clip(tmp_path, level)
+    first, last = steps[0].state, steps[-2].state
+    page.goto(write(path, tmp_path))
+    shows(page, first.frame)
+    expect(page.locator("#reading")).to_contain_text(f"level {level}")
+    assert page.evaluate("async () => (await stepAt(view.frame)).maze.number") == (1, 3)[level > 1]
+    for ghost in first.ghosts:
+        left, top = int(ghost.x) - 5, int(ghost.y) - 5
+        inks = steps[0].frame[top : top + 10, max(left, 0) : left + 10]
+        if inks.size:
+            body = ARCADE.palette[np.bincount(inks.ravel()).argmax()]
+            assert tuple(body) in colours(page, box=[left, top, 10, 10]), ghost
+    expect(page.locator("#previous-death")).to_be_disabled()
+    box = page.locator("#track").bounding_box()
+    page.mouse.click(box["x"] + box["width"] * 58 / 60 - 5, box["y"] + 7)
+    shows(page, last.frame)
+    expect(page.locator("#events .current")).to_contain_text("Caught by")
+    expect(page.locator("#next-death")).to_be_disabled()
+
+
+def test_a_slow_video_keeps_its_own_time_and_drops_no_frame(page, tmp_path):
+    steps = (
+        replace(step, state=replace(step.state, time=index / 30, elapsed_frames=2))
+        for index, step in enumerate(game().steps[400:500])
+    )
+    with Recorder(tmp_path / "a.mcap", Onlooker(), 0, "", dict, is_footage=True) as recorder:
+        for step in steps:
+            recorder.add(step)
+    page.goto(write(tmp_path / "a.mcap", tmp_path))
+    shows(page, 400)
+    page.keyboard.press("Shift+ArrowRight")
+    shows(page, 430)
+    expect(page.locator("#legend")).not_to_contain_text("Dropped")
+    assert page.evaluate("[clock(119.98), clock(59.96, 1), clock(5.04, 1)]") == [
+        "2:00",
+        "1:00.0",
+        "0:05.0",
+    ]
+
+
+@pytest.mark.parametrize("wanted", ["9999", "-3", "soon"])
+def test_a_link_to_a_frame_that_is_not_there_says_so(page, address, wanted):
+    page.goto(f"{address}#frame={wanted}")
+    expect(page.locator("#warnings")).to_contain_text(f"There is no frame {wanted}")
+    page.keyboard.press("Home")
+    expect(page.locator("#warnings")).to_be_hidden()
+
+
+def test_a_file_that_is_cut_short_says_so_and_shows_what_it_has(page, address, tmp_path):
+    whole = Path(url2pathname(address.removeprefix("file://"))).read_text(encoding="utf-8")
+    for end in ("function heldFrame", 'id="frames/12">'):
+        (tmp_path / "a.html").write_text(whole[: whole.index(end) + 99], encoding="utf-8")
+        page.goto((tmp_path / "a.html").as_uri())
+        expect(page.locator("#warnings")).to_contain_text("cut short")
+    shows(page, 0)
+    page.keyboard.press("End")
+    expect(page.locator("#warnings")).to_contain_text("in the part that is lost")
+
+
+def test_a_damaged_recording_opens_with_what_it_has(page, tmp_path):
+    """A snapshot holds what no tracker can, and the file ends in mid-chunk."""
+    wrong = {Topic.SNAPSHOT: b'{"tracker": {"maze": 7}, "agent": []}'}
+    path = rewrite(tmp_path / "a.mcap", range(390, 520), lambda messages: messages | wrong)
+    last = open_recording(path).segments[-1]
+    path.write_bytes(path.read_bytes().partition(last.chunk.data[99:199])[0])
+    page.goto(write(path, tmp_path))
+    expect(page.locator("#warnings")).to_contain_text("cut off")
+    page.keyboard.press("End")
+    shows(page, last.head.first - 1)
+    expect(page.locator("#decision .state")).to_have_text(
+        game().steps[last.head.first - 1].decision.state
+    )
+
+
+def test_no_control_keeps_the_keys_and_the_link_can_be_copied(page, address):
+    page.goto(f"{address}#frame=450")
+    shows(page, 450)
+    page.locator("#depth").click()
+    page.keyboard.press("ArrowRight")
+    shows(page, 451)
+    page.locator("#frame").fill("300")
+    page.locator("#screen").click()
+    page.keyboard.press("ArrowRight")
+    shows(page, 301)
+    page.locator("#frame").click()
+    page.keyboard.press("n")
+    shows(page, deaths()[0])
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.locator("#copy-link").click()
+    expect(page.locator("#copy-link")).to_have_text("Copied")
+    assert page.evaluate("navigator.clipboard.readText()") == f"{address}#frame={deaths()[0]}"
+
+
+def test_colour_marks_only_the_move_and_any_other_best_value_is_explained(page, address):
+    steps = [step for step in game().steps[:LET_GO_AT] if step.decision.values]
+    early = next(s for s in steps if s.decision.move.directions[0] not in s.decision.values)
+    page.goto(f"{address}#frame={early.state.frame}")
+    shows(page, early.state.frame)
+    move, values = early.decision.move.name, early.decision.values
+    expect(page.locator(".values .pressed")).to_contain_text(move.title())
+    expect(page.locator(".values .best")).to_contain_text(max(values, key=values.get).name.title())
+    expect(page.locator("#decision .values-note")).to_contain_text(f"path's turn {move.lower()}")

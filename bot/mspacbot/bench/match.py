@@ -36,7 +36,7 @@ class Protocol(Record):
     """The chance that the bot is not shown a frame."""
     act_every: int = Field(default=1, ge=1, le=60)
     """Every frame is read, but the stick moves only on each Nth."""
-    noops: int = 0
+    noops: int = Field(default=0, ge=0)
     """The stick is let go for up to this many frames of play, drawn from the seed."""
 
     @model_validator(mode="before")

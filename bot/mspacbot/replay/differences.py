@@ -25,6 +25,8 @@ class Disagreement:
     recorded: str
     other: str
     state: str | None
+    frames: int = 1
+    """Those that differ: a stretch goes on over a moment's agreement."""
 
 
 def find_disagreements(pairs: Iterable[Pair]) -> tuple[list[Disagreement], int]:
@@ -36,17 +38,29 @@ def find_disagreements(pairs: Iterable[Pair]) -> tuple[list[Disagreement], int]:
     stretches: list[Disagreement] = []
     played = 0
     for (is_play, was, other), run in groupby(pairs, _moves):
-        stretch = None
+        matters = False
         for recorded, again, _ in run:
             frame, played = recorded.state.frame, played + is_play
             if stretches and _is_only_sooner(stretches[-1], frame, was):
                 stretches.pop()
-            if stretch and stretch.stop == frame:
-                stretch.stop += 1
-            elif is_play and was is not other and _matters(again.state, was, other):
-                stretch = Disagreement(frame, frame + 1, was.name, other.name, again.decision.state)
-                stretches.append(stretch)
+            matters = matters or (
+                is_play and was is not other and _matters(again.state, was, other)
+            )
+            if matters:
+                _add(
+                    stretches,
+                    Disagreement(frame, frame + 1, was.name, other.name, again.decision.state),
+                )
     return stretches, played
+
+
+def _add(stretches: list[Disagreement], new: Disagreement) -> None:
+    last = stretches[-1] if stretches else None
+    is_near = last is not None and new.start - last.stop <= _TIMING_FRAMES
+    if last and is_near and (last.recorded, last.other) == (new.recorded, new.other):
+        last.stop, last.frames = new.stop, last.frames + 1
+    else:
+        stretches.append(new)
 
 
 def _moves(pair: Pair) -> tuple[bool, Joystick, Joystick]:

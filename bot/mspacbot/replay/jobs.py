@@ -122,7 +122,7 @@ class Replay(ExitStack):
         else:
             stretches, played = find_disagreements(pairs)
         self._tell(version_label(self.recording), *rerun.remarks)
-        differing = sum(each.stop - each.start for each in stretches)
+        differing = sum(each.frames for each in stretches)
         self._results["comparison"] = {
             "agent": name,
             "frames_of_play": played,

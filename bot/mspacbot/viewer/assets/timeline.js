@@ -15,18 +15,21 @@ const SNAP_PIXELS = 7;
 const isFault = ({ kind }) => kind === "dropped" || kind === "doubt";
 const byFrame = (one, another) => one.frame - another.frame;
 const marks = [...game.events.filter((event) => !isFault(event)), ...futureMarks()].sort(byFrame);
-const spans = differences.map(({ start, stop, recorded, other: move }) => {
-  const text = `${move}, not ${recorded} (${counted(stop - start, "frame")})`;
+const spans = differences.map(({ start, stop, recorded, other: move, frames }) => {
+  const text = `${move}, not ${recorded} (${counted(frames, "frame")})`;
   return { kind: "other_agent", frame: start, last_frame: stop - 1, text };
 });
 const listed = [...marks, ...spans].sort(byFrame);
 const frameCount = lastFrame - game.first_frame + 1;
 const shareOf = (frame) => (frame - game.first_frame) / frameCount;
 
-function frameUnder({ clientX }) {
+/** In frames, with their fractions. */
+function placeOf({ clientX }) {
   const { left, width } = byId("track").getBoundingClientRect();
-  return game.first_frame + Math.floor(((clientX - left) / width) * frameCount);
+  return game.first_frame + ((clientX - left) / width) * frameCount;
 }
+
+const frameUnder = (pointer) => Math.floor(placeOf(pointer));
 
 function futureMarks() {
   if (!future) return [];
@@ -44,14 +47,14 @@ function timelineRows() {
 
 /** A dot or a difference is narrower than a click is exact: one that is near takes the click. */
 function frameClicked(pointer) {
-  const frame = frameUnder(pointer);
+  const frame = placeOf(pointer);
   const down = pointer.clientY - byId("track").getBoundingClientRect().top;
   const reach = (SNAP_PIXELS * frameCount) / byId("track").clientWidth;
   const gap = (event) => Math.max(event.frame - frame, frame - (spans.includes(event) ? event.last_frame : event.frame), 0);
   const { spans: spansTop, scoreTop } = timelineRows();
   const near = (down < spansTop ? marks : down < scoreTop ? spans : []).filter((event) => gap(event) <= reach);
   const death = near.filter(({ kind }) => kind === "death"); // Its dot hides the others.
-  return (death.length ? death : near).sort((one, another) => gap(one) - gap(another))[0]?.frame ?? frame;
+  return (death.length ? death : near).sort((one, another) => gap(one) - gap(another))[0]?.frame ?? frameUnder(pointer);
 }
 
 function drawTimeline() {
@@ -103,10 +106,11 @@ function drawScore(chart, width, rows) {
     chart.lineTo(shareOf(frame) * width, heightOf(scores[index - 1] ?? score));
     chart.lineTo(shareOf(frame) * width, heightOf(score));
   });
-  chart.lineTo(width, heightOf(scores.at(-1)));
+  const end = shareOf(game.last_frame + 1) * width;
+  chart.lineTo(end, heightOf(scores.at(-1)));
   Object.assign(chart, { strokeStyle: "#ffe14d", lineWidth: 1.5, fillStyle: "#ffe14d18" });
   chart.stroke();
-  chart.lineTo(width, rows.scoreBottom);
+  chart.lineTo(end, rows.scoreBottom);
   chart.lineTo(0, rows.scoreBottom);
   chart.fill();
 }
