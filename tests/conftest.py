@@ -20,6 +20,9 @@ os.environ["NUMBA_CACHE_DIR"] = str(cache_folder().parent)
 # Seeded, with no database for the workers to share, and no deadline for a busy machine to miss.
 hypothesis.settings.load_profile("ci")
 
+if sys.platform != "linux":  # These cannot even be imported there.
+    collect_ignore = ["devices/test_x11.py", "live/test_compositors.py", "live/test_safety.py"]
+
 
 @pytest.hookimpl(wrapper=True)
 def pytest_xdist_auto_num_workers(config):
@@ -54,9 +57,9 @@ def pytest_make_collect_report():
 
 
 def _fail_a_skip_in_ci(report):
-    if report.skipped and os.environ.get("CI") and not hasattr(report, "wasxfail"):
+    if report.skipped and os.environ.get("NO_SKIPS") and not hasattr(report, "wasxfail"):
         report.outcome = "failed"
-        report.longrepr = f"In CI nothing may be skipped. {report.longrepr[2]}"
+        report.longrepr = f"With NO_SKIPS nothing may be skipped. {report.longrepr[2]}"
     return report
 
 
@@ -66,6 +69,7 @@ def _away_from_the_users_desktop_and_files(monkeypatch, tmp_path_factory):
         monkeypatch.delenv(name, raising=False)
     for name in ("XDG_DATA_HOME", "XDG_CONFIG_HOME"):
         monkeypatch.setenv(name, str(tmp_path_factory.mktemp("user")))
+    monkeypatch.setenv("WIN_PD_OVERRIDE_LOCAL_APPDATA", os.environ["XDG_CONFIG_HOME"])  # Windows.
 
 
 @pytest.fixture(scope="session")

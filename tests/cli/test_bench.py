@@ -100,6 +100,7 @@ def test_a_bad_option_is_refused_before_any_game(options, message):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such signals.")
 @pytest.mark.parametrize(("name", "status"), [("SIGINT", 130), ("SIGKILL", -9)])
 def test_workers_end_with_the_parent(name, status):
     command = [*BENCH, "--games", "500", "--max-frames", "700", "--jobs", "1"]

@@ -3,7 +3,6 @@
 import importlib
 import os
 import random
-import resource
 import shutil
 import subprocess
 import sys
@@ -166,6 +165,7 @@ def test_a_cache_that_cannot_be_made_costs_a_compile(toy):
 
 
 def test_a_full_disk_costs_a_compile_and_leaves_no_scraps(tmp_path):
+    resource = pytest.importorskip("resource")
     toy = Toy(tmp_path)
     process = toy.start(preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (99, 99)))
     assert process.communicate()[0] == f"{SCORES}\n"

@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 from mspacbot.doctor.probe import explain_wrong_capture, is_the_pattern
 
@@ -36,6 +37,7 @@ def test_a_key_that_a_shortcut_swallows_is_named(x_server, person):
     assert examine()["keys"].startswith("failed: These keys never arrive: up. On X11")
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="Other systems always have a display.")
 def test_no_display_and_a_broken_profile_each_get_their_fix():
     profile = Path(os.environ["XDG_CONFIG_HOME"], "mspacbot/profiles/mine/profile.toml")
     profile.parent.mkdir(parents=True)

@@ -26,6 +26,7 @@ def steps_of(game):
     return list(open_recording(game["recording"]))
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="Other systems always have a display.")
 def test_with_no_display_it_says_so_and_plays_game_after_game(play, tmp_path):
     bot = play("--agent", "steady", "--games", 2, "--record", tmp_path / "partie é.mcap")
     result = bot.finish()

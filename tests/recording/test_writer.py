@@ -35,6 +35,7 @@ with Recorder(path, Idle(), 0, "test", dict) as recorder:
 
 
 def start_copying(path, frames, room=10**9):
+    pytest.importorskip("resource")
     command = [sys.executable, "-c", COPY_THE_GAME, game().path, path, str(frames), str(room)]
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     return subprocess.Popen(command, text=True, **pipes)

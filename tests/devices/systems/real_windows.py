@@ -16,7 +16,8 @@ class RealWindows(AbstractContextManager):
     def open(self, title, box, colour=0xFF8001, popup=False):
         kind = win32gui.WNDCLASS()
         kind.lpszClassName, kind.lpfnWndProc = f"Test window {len(self._classes)}", {}
-        kind.hbrBackground = win32gui.CreateSolidBrush(win32api.RGB(*colour.to_bytes(3)))
+        brush = win32gui.CreateSolidBrush(win32api.RGB(*colour.to_bytes(3)))
+        kind.hbrBackground = brush.Detach()  # The class frees it.
         win32gui.RegisterClass(kind)
         extra = (win32con.WS_EX_TOPMOST | win32con.WS_EX_TOOLWINDOW) * popup
         handle = win32gui.CreateWindowEx(
@@ -41,6 +42,7 @@ class RealWindows(AbstractContextManager):
         win32gui.UnregisterClass(self._classes.pop(handle), None)
 
     def press(self, code):
+        self.settle()  # On taking the focus, Wine reads the real keyboard anew.
         win32api.keybd_event(code, 0)
 
     def release(self, code):
