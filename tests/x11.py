@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager
 from Xlib import XK, X, Xatom
 from Xlib.display import Display
 from Xlib.ext import xtest
+from Xlib.protocol.event import ClientMessage
 
 from benchmarks.virtual_desktop import wait_until
 from mspacbot.core.arrays import Box
@@ -54,6 +55,13 @@ class Person(AbstractContextManager):
 
     def close(self, window):
         window.destroy()
+        self.display.sync()
+
+    def ask_to_close(self, window):
+        """As a click on its close button does."""
+        atom = self.display.get_atom
+        data = 32, [atom("WM_DELETE_WINDOW"), X.CurrentTime, 0, 0, 0]
+        window.send_event(ClientMessage(window=window, client_type=atom("WM_PROTOCOLS"), data=data))
         self.display.sync()
 
     def change(self, window, **geometry):

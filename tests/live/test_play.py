@@ -3,18 +3,11 @@ import sys
 import time
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from benchmarks.virtual_desktop import wait_until
 from mspacbot import Joystick, open_recording
-from mspacbot.core.arrays import Box
 from mspacbot.core.state import Phase
-from mspacbot.devices.desktop import overlap
-from mspacbot.devices.screen import view_as_rgb
-from mspacbot.devices.windows import find_window, windows_titled
-from mspacbot.editions.atari.edition import ATARI
-from mspacbot.live.layers_window import place_beside
+from mspacbot.devices.windows import find_window
 from mspacbot.recording.store import stored_recordings
 from tests.live.late_game import BARE_TITLE_FRAME, DEMO_FRAME, LAST_LIFE_FRAME, TITLE_FRAME
 
@@ -111,32 +104,6 @@ def test_a_profile_chooses_the_keys(x_server, play, person, tmp_path):
     (tmp_path / "profile.toml").write_text('version = 1\n[keys]\nup = "w"\nleft = "a"\n')
     bot = play("--agent", "steady", "--profile", tmp_path)
     assert bot.wait_for(lambda: len(keys := person.keys_down()) == 2 and keys) == {"w", "a"}
-
-
-def test_show_draws_beside_the_game_and_takes_no_focus(any_x_server, play, person, desktop):
-    bot = play("--agent", "steady", "--show")
-    bot.wait_for(lambda: person.keys_down() == {"up", "left"})
-    [game] = windows_titled(desktop, "Ms. Pac-Man")
-    [layers] = [
-        w
-        for w in person.root.query_tree().children
-        if w.get_attributes().override_redirect and w.get_geometry().width > 100
-    ]
-    box = person.box(layers)
-    bot.wait_for(lambda: view_as_rgb(desktop.screen.grab(box), box).std() > 20)
-    assert not overlap(person.box(layers), game.box)
-    assert person.focused().id == game.id
-    assert "Paused" not in bot.messages
-
-
-@given(
-    st.builds(Box, st.integers(-2000, 1900), st.integers(-300, 1000), *[st.integers(99, 1500)] * 2)
-)
-def test_the_layers_lie_on_one_monitor_and_never_on_the_game(game):
-    monitors = [Box(0, 0, 1920, 1080), Box(-1920, -200, 1920, 1080)]
-    place = place_beside(game, monitors, ATARI)
-    assert not overlap(place, game)
-    assert any(overlap(place, monitor) == place for monitor in monitors)
 
 
 @pytest.mark.parametrize(

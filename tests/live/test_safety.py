@@ -75,7 +75,9 @@ def test_one_hotkey_pauses_and_another_stops(playing, person):
     person.tap("Home")
     stays_paused(bot, person, "the pause key was pressed")
     person.tap("Home")
-    resume_and_stop(bot, person)
+    bot.wait_for(lambda: person.keys_down() == HELD)
+    person.tap("End")
+    assert bot.finish()["stopped"] == "the stop key was pressed"
 
 
 def test_a_game_pushed_off_the_screen_pauses(playing, person):

@@ -17,6 +17,7 @@ class QuitAndRestart:
     """Some play, a menu, and then the ready screen of a new game."""
 
     source, origin, held, captured_at = "test", None, Joystick.NOOP, 0.0
+    by_person = False
 
     def __init__(self):
         rig = new_rig(Protocol(edition="arcade"), 1000)

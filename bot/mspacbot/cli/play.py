@@ -44,6 +44,9 @@ def play(
     human: Annotated[
         bool, option(None, "Open the built-in emulator for you to play.", "--human")
     ] = False,
+    watch: Annotated[
+        bool, option(None, "You play. The bot advises and records, and presses no key.", "--watch")
+    ] = False,
     agent: AgentOption = None,
     params: ParamsOption = None,
     profile: ProfileOption = None,
@@ -60,44 +63,48 @@ def play(
     no_record: Annotated[bool, option(None, "Record nothing.", "--no-record")] = False,
     save_failed: SaveFailedOption = None,
     show: Annotated[
-        bool, option(None, "Draw what the bot sees, beside the game.", "--show")
-    ] = False,
-    pause_key: Annotated[str, option("KEY", "Pauses and resumes.")] = "home",
+        bool | None,
+        option(None, "Show the bot's advice in a window, as --watch does.", "--show/--no-show"),
+    ] = None,
+    pause_key: Annotated[str, option("KEY", "Hands the game to you, and back.")] = "home",
     stop_key: Annotated[str, option("KEY", "Stops.")] = "end",
     as_json: JsonOption = False,
 ) -> None:
     """Play the built-in emulator, or another emulator's window, by screen and keys."""
     from mspacbot.devices.windows import parse_region
-    from mspacbot.live.request import Request
+    from mspacbot.live.request import ENDLESS, Request
 
+    if human and (headless or (window, region, emulator) != (None, None, None)):
+        raise InputError("--human opens the built-in emulator's window. For another, use --watch.")
     request = Request(
         agent=agent,
         params=params,
         profile=profile,
         seed=seed,
-        games=games,
+        games=ENDLESS if human else games,
         ghosts=ghosts,
         seconds=math.inf if seconds is None else seconds,
         title=window,
         region=None if region is None else parse_region(region),
         emulator=emulator and emulator.lower(),
         headless=headless,
-        show=show,
+        watch=watch or human,
+        show=watch if show is None else show,
         record=record,
-        no_record=no_record,
+        no_record=no_record or (human and not watch and record is None),
         save_failed=save_failed,
         wait_seconds=wait,
         pause_key=pause_key.lower(),
         stop_key=stop_key.lower(),
     )
-    if not human:
-        raise typer.Exit(_let_the_bot_play(request, as_json))
-    if request.is_for_another_emulator or headless or show or record or agent or as_json:
-        raise InputError("--human opens the built-in emulator and no bot. Give it by itself.")
+    if not human or watch or show or record:
+        raise typer.Exit(_run_session(request, as_json))
+    if agent or as_json:
+        raise InputError("--human by itself runs no bot. Add --show or --record, or use --watch.")
     _let_a_person_play(seed, ghosts)
 
 
-def _let_the_bot_play(request: "Request", as_json: bool) -> int:
+def _run_session(request: "Request", as_json: bool) -> int:
     from mspacbot.live.request import open_target
     from mspacbot.live.status import Status
 

@@ -14,3 +14,5 @@ class Step:
     frame: Picture
     state: GameState
     decision: Decision
+    by_person: bool = False
+    """Then `state.held` is a person's move, and the decision was only advice."""

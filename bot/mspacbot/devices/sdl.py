@@ -12,9 +12,9 @@ if sys.platform == "linux":  # A Wayland window could be neither seen nor typed 
 
 import pygame
 
-from mspacbot.core.arrays import Rgb
+from mspacbot.core.arrays import Box, Rgb
 
-__all__ = ["draw", "pygame"]
+__all__ = ["draw", "open_unfocused", "pygame"]
 
 
 def draw(window: pygame.Window, image: Rgb) -> None:
@@ -23,3 +23,18 @@ def draw(window: pygame.Window, image: Rgb) -> None:
     source = pygame.image.frombuffer(image.tobytes(), image.shape[1::-1], "RGB").convert(target)
     pygame.transform.scale(source, target.get_size(), target)
     window.flip()
+
+
+def open_unfocused(title: str, place: Box) -> None:
+    """Open pygame's display as an ordinary window that leaves the keyboard where it is."""
+    os.environ["SDL_VIDEO_WINDOW_POS"] = f"{place.left},{place.top}"
+    os.environ["SDL_WINDOW_NO_ACTIVATION_WHEN_SHOWN"] = os.environ["SDL_MAC_BACKGROUND_APP"] = "1"
+    pygame.display.init()
+    pygame.display.set_caption(title)
+    if sys.platform == "linux":
+        from mspacbot.devices.x11_unfocused import show_unfocused
+
+        pygame.display.set_mode(place[2:], pygame.RESIZABLE | pygame.HIDDEN)
+        show_unfocused(pygame.display.get_wm_info()["window"], place)
+    else:
+        pygame.display.set_mode(place[2:], pygame.RESIZABLE)

@@ -24,7 +24,7 @@ class GameFigures:
         self.score: int | None = None
         self.level: int | None = None
         self.lives: int | None = None
-        self.frames = 0
+        self.frames = self.person_frames = 0
         self.is_finished = False
         self._process = psutil.Process()
         self._first_move_seconds: float | None = None
@@ -37,16 +37,18 @@ class GameFigures:
     def add(self, step: Step, held: Joystick, captured_at: float) -> None:
         """Call it as soon as the step's keys are sent. `captured_at` is a `perf_counter`."""
         now, state = time.perf_counter(), step.state
-        if self._first_move_seconds is None and held is not Joystick.NOOP:
+        if self._first_move_seconds is None and held is not Joystick.NOOP and not step.by_person:
             self._first_move_seconds = process_age()
         if self.frames % _STEPS_PER_MEMORY_SAMPLE == 0:
             self._peak_bytes = max(self._peak_bytes, self._process.memory_info().rss)
         self.frames += 1
+        self.person_frames += step.by_person
         if state.change is not Change.UNSURE:
             self.score, self.level = state.score, state.level
         self.lives = self.lives if state.lives is None else state.lives
         if state.phase is Phase.PLAY:
-            self._latencies_ms[float(f"{1000 * (now - captured_at):.3g}")] += 1
+            if not step.by_person:
+                self._latencies_ms[float(f"{1000 * (now - captured_at):.3g}")] += 1
             self._lags[state.lag_frames] += 1
             if self._play_read_at is not None:
                 self._play_frames += 1
@@ -66,6 +68,7 @@ class GameFigures:
             "score": self.score,
             "level": self.level,
             "frames": self.frames,
+            "person_frames": self.person_frames,
             "finished": self.is_finished,
             "recording": self.recording and str(self.recording),
             "frames_per_second": _rounded(self.frames_per_second),

@@ -20,6 +20,7 @@ class HeadlessStage:
     """`seconds` are the game's own, over all games, so that a seed always plays the same."""
 
     source = "built-in emulator, headless"
+    by_person = False
 
     def __init__(
         self, lens: Lens, switches: Switches, seconds: float = math.inf, ghosts: int = GHOSTS

@@ -2,8 +2,8 @@
 
 import gc
 import sys
-from collections.abc import Callable
-from contextlib import ExitStack
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack, nullcontext
 from pathlib import Path
 
 from mspacbot.agents.registry import create_agent
@@ -14,9 +14,11 @@ from mspacbot.devices.files import save_picture
 from mspacbot.devices.keyboard import Hotkeys, Keyboard, code_of
 from mspacbot.devices.windows import bring_forward
 from mspacbot.editions.registry import BUILT_IN, EDITIONS
+from mspacbot.live.advice import warm_up_advice
 from mspacbot.live.headless import HeadlessStage
 from mspacbot.live.request import Request, Target
 from mspacbot.live.session import Session
+from mspacbot.live.show.window import ShowWindow
 from mspacbot.live.status import Status
 from mspacbot.live.switches import Switches
 from mspacbot.live.window.camera import Camera, warm_up_lens
@@ -42,16 +44,19 @@ class LivePlay:
 
     def play(self, target: Target | None) -> None:
         session, request = self.session, self._request
-        if not request.is_for_another_emulator:
-            self._prepare(BUILT_IN, has_window=target is not None)
-        elif target and (name := self._profile_for(target.open_window)):
-            self._prepare(EDITIONS[load_profile(name).edition])
-        with session.switches.obeyed():
-            if target is None:
-                stage = HeadlessStage(self._lens, session.switches, request.seconds, request.ghosts)
-                session.play(stage, request.games)
-            else:
-                self._play_in_window(target)
+        with ShowWindow(session.status.say) if request.show else nullcontext() as show:
+            if not request.is_for_another_emulator:
+                self._prepare(BUILT_IN, has_window=target is not None)
+            elif target and (name := self._profile_for(target.open_window)):
+                self._prepare(EDITIONS[load_profile(name).edition])
+            with session.switches.obeyed():
+                if target is None:
+                    stage = HeadlessStage(
+                        self._lens, session.switches, request.seconds, request.ghosts
+                    )
+                    session.play(stage, request.games)
+                else:
+                    self._play_in_window(target, show)
 
     def _profile_for(self, window: Callable[[], Window]) -> str | None:
         named = self._request.profile or self._request.emulator
@@ -64,36 +69,36 @@ class LivePlay:
         self.session.pipeline.warm_up(edition)
         if has_window:
             warm_up_lens(edition)
+            warm_up_advice(edition)
         # Neither a sweep of all that was imported nor the recorder's thread may delay a key.
         gc.freeze()
         sys.setswitchinterval(0.001)
         return True
 
-    def _play_in_window(self, target: Target) -> None:
+    def _play_in_window(self, target: Target, show: ShowWindow | None) -> None:
         session, request, desktop = self.session, self._request, target.desktop
         switches = session.switches
-        actions = {
-            request.pause_key: switches.toggle_pause,
-            request.stop_key: lambda: switches.stop("the stop key was pressed"),
-        }
+        actions = {request.stop_key: lambda: switches.stop("the stop key was pressed")}
+        if not request.watch:
+            actions[request.pause_key] = switches.toggle_pause
         with ExitStack() as stack:
             hotkeys = stack.enter_context(Hotkeys(desktop, actions))
             window = target.open_window()
             program = recognise(window, self._lens.profile)
             if request.emulator:
                 program = program._replace(is_known=True, has_the_game_loaded=True)
-            self._check_keys(program, desktop)
+            _check_keys(program, actions, desktop)
             lens = Lens(self._profile_for(lambda: window))
             session.pipeline.art, session.pipeline.rules = lens.art, lens.profile.rules
             camera = Camera(desktop, lens, window, request.region)
-            self._show_layers(stack, target, camera)
-            keyboard = stack.enter_context(Keyboard(desktop, window))
-            keyboard.on_lapse = lambda: session.status.say("Paused: the agent does not answer.")
-            hotkeys.withhold_from(window)
-            session.status.say(
-                f"Playing {window.title!r}. {request.pause_key.title()} pauses and resumes;"
-                f" {request.stop_key.title()} stops."
+            if show is not None:
+                show.open(desktop, window)
+                session.show = show.show
+            keyboard = (
+                None if request.watch else stack.enter_context(self._keyboard(target, window))
             )
+            hotkeys.withhold_from(window)
+            session.status.say(self._greeting(window, program))
             bring_forward(desktop, window)
             switches.stop_after(request.seconds)
             guard = Guard(takes_keys=program.is_known)
@@ -101,7 +106,25 @@ class LivePlay:
             game_window = GameWindow(
                 desktop, camera, keyboard, guard, switches, session.announce, hotkeys.withhold_from
             )
+            game_window.may_reopen = request.is_for_another_emulator
             self._play_games(game_window, program)
+
+    def _keyboard(self, target: Target, window: Window) -> Keyboard:
+        keyboard = Keyboard(target.desktop, window)
+        keyboard.on_lapse = lambda: self.session.status.say("Paused: the agent does not answer.")
+        return keyboard
+
+    def _greeting(self, window: Window, program: Program) -> str:
+        request = self._request
+        pause, stop = request.pause_key.title(), request.stop_key.title()
+        if not request.watch:
+            return (
+                f"Playing {window.title!r}. {pause} hands the game to you, and back; {stop} stops."
+            )
+        edition = self.session.pipeline.edition or BUILT_IN
+        keys = () if edition.has_menus else program.start_keys(edition, was_played=False)
+        start = f"{', '.join(keys).title()} starts a game; " if keys else ""
+        return f"Watching {window.title!r}, which you play. {start}{stop} stops."
 
     def _play_games(self, window: GameWindow, program: Program) -> None:
         session, request = self.session, self._request
@@ -116,32 +139,17 @@ class LivePlay:
                 raise
             raise NoGameError(f"{error} {save_picture(image, request.save_failed)}") from error
 
-    def _show_layers(self, stack: ExitStack, target: Target, camera: Camera) -> None:
-        if not self._request.show:
-            return
-        from mspacbot.live.layers_window import LayersWindow  # pygame is slow to import.
-
-        layers = stack.enter_context(
-            LayersWindow(
-                lambda: target.desktop.box(camera.window),
-                target.desktop.screen.monitors,
-                self.session.status.say,
-            )
-        )
-        self.session.watch = layers.show
-
-    def _check_keys(self, program: Program, desktop: Desktop) -> None:
-        hotkeys = {
-            code_of(name, desktop) for name in (self._request.pause_key, self._request.stop_key)
-        }
-        for edition in EDITIONS.values():
-            for name in program.keys(edition).names:
-                if code_of(name, desktop) in hotkeys:
-                    raise InputError(
-                        f"The game needs the key {name!r}. Give another --pause-key or --stop-key."
-                    )
-
     def _recording_path(self, game: int) -> Path | None:
         if self._request.no_record:
             return None
         return self._request.named_recording(game) or new_recording_path()
+
+
+def _check_keys(program: Program, hotkeys: Iterable[str], desktop: Desktop) -> None:
+    codes = {code_of(name, desktop) for name in hotkeys}
+    for edition in EDITIONS.values():
+        for name in program.keys(edition).names:
+            if code_of(name, desktop) in codes:
+                raise InputError(
+                    f"The game needs the key {name!r}. Give another --pause-key or --stop-key."
+                )

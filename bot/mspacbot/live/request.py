@@ -5,6 +5,7 @@ It is light to import: mistakes are answered at once, and the emulator loads bes
 
 import os
 import re
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -18,6 +19,9 @@ from mspacbot.devices.emulator import BuiltInEmulator
 from mspacbot.devices.output import check_free
 from mspacbot.devices.windows import OPENING_SECONDS, find_window, window_under
 from mspacbot.editions.worlds import GHOSTS
+
+ENDLESS = sys.maxsize
+"""As a number of games."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,8 @@ class Request:
     region: Box | None
     emulator: str | None
     headless: bool
+    watch: bool
+    """A person plays, and the bot presses no key."""
     show: bool
     record: Path | None
     no_record: bool
@@ -45,6 +51,7 @@ class Request:
         _at_most_one(
             window=self.title, region=self.region, emulator=self.emulator, headless=self.headless
         )
+        _at_most_one(watch=self.watch, headless=self.headless)
         _at_most_one(show=self.show, headless=self.headless)
         _at_most_one(record=self.record, no_record=self.no_record)
         for option, seconds in (("--seconds", self.seconds), ("--wait", self.wait_seconds)):
@@ -129,7 +136,7 @@ def _desktop_for(request: Request, say: Callable[[str], None]) -> Desktop | None
         try:
             return open_desktop()
         except NoDisplayError as error:
-            if request.is_for_another_emulator or request.show:
+            if request.is_for_another_emulator or request.show or request.watch:
                 raise
             say(str(error))
     say("Playing headless: the built-in emulator runs in this process, with no window.")

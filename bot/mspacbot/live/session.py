@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain, count
 from pathlib import Path
 from statistics import fmean
@@ -15,6 +15,7 @@ from mspacbot.core.joystick import Joystick
 from mspacbot.core.state import Change
 from mspacbot.core.step import Step
 from mspacbot.live.figures import GameFigures
+from mspacbot.live.request import ENDLESS
 from mspacbot.live.status import Status
 from mspacbot.live.switches import Switches
 from mspacbot.live.window.guard import NotPlayedError
@@ -38,6 +39,10 @@ class Stage(Controls, Protocol):
     def captured_at(self) -> float:
         """When, by `time.perf_counter`, the capture of the latest frame began."""
 
+    @property
+    def by_person(self) -> bool:
+        """Whether a person has the stick on the latest frame."""
+
     def start_game(self, seed: int) -> bool:
         """Return once a game is running, or `False` if the session is to stop first."""
 
@@ -55,7 +60,8 @@ class Session:
     switches: Switches
     recording_path: Callable[[int], Path | None]
     """Where to record a game, by its number from 1."""
-    watch: Callable[[Step], None] = lambda step: None
+    show: Callable[[Step | str], None] = lambda news: None
+    """Is given each step, and each announcement."""
     games: list[GameFigures] = field(default_factory=list)
     _recorder: Recorder | None = None
 
@@ -75,11 +81,13 @@ class Session:
                     recording.unlink(missing_ok=True)
                 continue
             if len(self.games) < games and self.games[-1].is_finished:
-                self.status.say(f"Game {len(self.games)} of {games}: {self.games[-1].score}.")
+                of = "" if games == ENDLESS else f" of {games}"
+                self.announce(f"Game {len(self.games)}{of}: {self.games[-1].score}.")
 
     def announce(self, message: str) -> None:
         """Tell of a pause or its end, on the terminal and on the recording's timeline."""
         self.status.say(message)
+        self.show(message)
         if self.games:
             self.games[-1].skip_pause()
         if self._recorder is not None:
@@ -118,7 +126,8 @@ class Session:
             stack.callback(stage.hold, Joystick.NOOP)
             self.games.append(figures)
             jumped_at = -math.inf
-            for step in run(frames, pipeline, stage):
+            for decided in run(frames, pipeline, stage):
+                step = replace(decided, by_person=True) if stage.by_person else decided
                 stage.watch(step)
                 change = step.state.change
                 if change is Change.NEW_GAME:
@@ -132,7 +141,7 @@ class Session:
                 if self._recorder is not None:
                     self._recorder.add(step)
                 self.status.show(number, figures, step)
-                self.watch(step)
+                self.show(step)
                 if change is Change.END:
                     break
             figures.is_finished = self.switches.stop_reason is None

@@ -7,6 +7,7 @@ from rich.console import Console
 from rich.live import Live
 from rich.text import Text
 
+from mspacbot.core.state import Phase
 from mspacbot.core.step import Step
 from mspacbot.live.figures import GameFigures
 
@@ -41,6 +42,11 @@ class Status:
             f"{rate or 0:.0f} frames/s": rate is not None,
             f"{step.decision.state or step.state.phase}": step.state.phase is not None,
         }
+        if step.by_person and step.state.phase is Phase.PLAY:
+            from mspacbot.live.advice import Advice  # Late, as this module must load quickly.
+
+            advice = Advice.of(step)
+            parts = {f"go {advice.way}": bool(advice.now), advice.danger: True} | parts
         line = "  ".join(part for part, is_known in parts.items() if is_known)
         if self._console.is_interactive:
             self._live.update(Text(line, no_wrap=True, overflow="ellipsis"), refresh=True)

@@ -1,4 +1,4 @@
-"""The ways in which a session is told to pause or to stop."""
+"""The ways in which a session is told to hand over or to stop."""
 
 import math
 import signal
@@ -20,14 +20,15 @@ class Switches:
     """Set from hotkeys and signals, and obeyed between two frames, where stopping is clean."""
 
     def __init__(self) -> None:
-        self.is_paused = False
+        self.is_handed_over = False
+        """Whether the pause key has given the game to a person."""
         self.stop_reason: str | None = None
         self.exit_status = 0
         self._deadline = math.inf
         self._has_obeyed = self._is_overdue = False
 
     def toggle_pause(self) -> None:
-        self.is_paused = not self.is_paused
+        self.is_handed_over = not self.is_handed_over
 
     def stop(self, reason: str, exit_status: int = 0) -> None:
         if self.stop_reason is None:

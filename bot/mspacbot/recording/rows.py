@@ -42,6 +42,7 @@ _Name: TypeAlias = GhostName | None
 class _Reading(TypedDict, total=False):
     """Of a row, the fields that are computed with. The agent's are only ever shown."""
 
+    by_person: bool
     time: Seconds
     held: Annotated[str, Field(pattern="^(NOOP|UP|DOWN|(UP|DOWN)?(LEFT|RIGHT))$")]
     phase: Phase | None
@@ -69,6 +70,7 @@ def row_of(step: Step) -> Plain:
     row = {name: getattr(state, name) for name in READING_FIELDS}
     row |= {name: getattr(decision, name) for name in DECISION_FIELDS}
     row["held"], row["move"] = state.held.name, decision.move.name
+    row["by_person"] = step.by_person
     row["ghosts"] = tuple(ghost[:-1] if ghost.gaze is None else ghost for ghost in state.ghosts)
     row["pills"], row["power_pills"] = _to_hex(state.pills), _to_hex(state.power_pills)
     row["values"] = {Direction(way).label: value for way, value in decision.values.items()}
@@ -115,7 +117,7 @@ def decode_steps(
             reading[name] = from_hex(fields[name], nodes)
         decision = Decision(**{name: fields[name] for name in DECISION_FIELDS})
         state = GameState(frame, edition.name, **reading, draw=edition.drawing(picture))
-        yield Step(picture, state, decision)
+        yield Step(picture, state, decision, bool(fields.get("by_person")))
 
 
 def from_hex(digits: str, count: int) -> Bools:

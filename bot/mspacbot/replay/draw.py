@@ -30,6 +30,7 @@ COLOURS: dict[str, Colour] = {
     "maze": (92, 124, 214),
     "path": (94, 255, 158),
     "other": (217, 166, 255),
+    "last_chance": (255, 157, 226),
     "heat": (255, 90, 31),
 }
 """The viewer's page takes its colours from here too."""
@@ -54,7 +55,8 @@ def has_wild_places(decision: Decision) -> bool:
 class _Canvas:
     """Takes places in the edition's pixels."""
 
-    def __init__(self, step: Step, scale: int) -> None:
+    def __init__(self, step: Step, scale: int, has_captions: bool) -> None:
+        self._has_captions = has_captions
         edition = EDITIONS[step.state.edition]
         self.scale, self.sizes, self.height = scale, edition.sizes, edition.height
         self.loop_pixels = step.state.maze.width if step.state.maze else edition.width
@@ -97,6 +99,8 @@ class _Canvas:
 
     def caption(self, words: str, lines_up: int, colour: Colour) -> None:
         """At the foot of the picture, on black: spare lives may stand there."""
+        if not self._has_captions:
+            return
         x, y = 3, self.height - 2 - 6 * lines_up
         (width, _), _ = cv2.getTextSize(words, _FONT, _FONT_SIZE * self.scale, 1)
         corners = self.at(x - 1, y - 4.5), self.at(x + 1 + width / self.scale, y + 1.5)
@@ -173,9 +177,11 @@ def parse_layers(text: str) -> list[str]:
     return names
 
 
-def draw_layers(step: Step, scale: int = 3, layers: Collection[str] = LAYERS) -> Rgb:
+def draw_layers(
+    step: Step, scale: int = 3, layers: Collection[str] = LAYERS, captions: bool = True
+) -> Rgb:
     """The picture, `scale` times as wide and as high, with the named layers over it."""
-    canvas = _Canvas(step, scale)
+    canvas = _Canvas(step, scale, captions)
     for name, draw in LAYERS.items():
         if name in layers:
             draw(canvas, step)

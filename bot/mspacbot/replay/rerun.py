@@ -98,7 +98,7 @@ class Rerun:
             again = self.pipeline.step(frame, step.state.held)
         if again.state.frame != step.state.frame:  # A fresh pipeline counts from 0.
             again = replace(again, state=replace(again.state, frame=step.state.frame))
-        return again
+        return replace(again, by_person=True) if step.by_person else again
 
     def _resume(self, segment: Segment, first: Step) -> None:
         """Restore as much of the segment's snapshot as this code and this agent can use."""

@@ -13,7 +13,7 @@ from mspacbot.live.window.camera import BlockedError, Camera
 from mspacbot.live.window.guard import Guard
 
 NO_GAME = "the window does not show the game"
-BY_HOTKEY = "the pause key was pressed"
+BY_HOTKEY = "the pause key was pressed. The game is yours until you press it again"
 FROZEN = "the picture is still. Resume the game, and close any menu over it"
 DEFIED = (
     "she does not answer the keys, as in a video or a demo. If it is a game, click on it and press"
@@ -33,15 +33,19 @@ class GameWindow:
 
     desktop: Desktop
     camera: Camera
-    keyboard: Keyboard
+    keyboard: Keyboard | None
+    """`None` if the bot only watches."""
     guard: Guard
     switches: Switches
     announce: Callable[[str], None]
     on_new_window: Callable[[Window], None] = lambda window: None
+    may_reopen: bool = True
+    """The built-in emulator is gone once its window is."""
     pause_reason: str | None = None
     no_game_error: NoGameError | None = None
     """What the latest search of the window came to."""
     has_played: bool = False
+    _is_handed_over: bool = False
     _reason_since: float = 0.0
     _blocked_at: float = 0.0
     _objection: str | None = None
@@ -56,6 +60,25 @@ class GameWindow:
     def paused_seconds(self) -> float:
         """For how long the present reason has held."""
         return time.monotonic() - self._reason_since if self.pause_reason else 0.0
+
+    @property
+    def is_persons_turn(self) -> bool:
+        """As of the latest frame."""
+        return self.keyboard is None or self._is_handed_over
+
+    @property
+    def keys(self) -> Keyboard | None:
+        """The keyboard, unless the game is a person's or has just been asked for."""
+        return None if self.is_persons_turn or self.switches.is_handed_over else self.keyboard
+
+    @property
+    def is_patient(self) -> bool:
+        """Whether a person may take any time over starting a game."""
+        return self._is_handed_over or (self.keyboard is None and self.has_played)
+
+    def release_keys(self) -> None:
+        if self.keyboard is not None:
+            self.keyboard.release_all()
 
     def __iter__(self) -> Iterator[Frame | None]:
         """Yields `None` again and again during a pause."""
@@ -79,7 +102,7 @@ class GameWindow:
             self._tell(self._objection)
         elif self._announced and guard.motion.is_running(self.camera.frame_time):
             self._announced = None
-            self.announce("Playing.")
+            self.announce("Watching." if self.is_persons_turn else "Playing.")
 
     def title(self) -> str | None:
         """The window's, as it is now."""
@@ -97,15 +120,12 @@ class GameWindow:
         )
 
     def _capture(self) -> Frame | None:
-        if self.switches.is_paused and self.guard.is_defied:  # Then the pause key resumes.
-            self.switches.is_paused = False
-            self.guard.forgive()
-        if self.switches.is_paused:
-            raise BlockedError(BY_HOTKEY)
+        if self.switches.is_handed_over != self._is_handed_over:
+            self._change_hands()
         try:
             return self.camera.capture()
         except NoGameError:
-            self.keyboard.release_all()
+            self.release_keys()
         try:
             self.camera.search()
             return self.camera.capture()
@@ -113,8 +133,18 @@ class GameWindow:
             self.no_game_error = error
             raise BlockedError(NO_GAME) from error
 
+    def _change_hands(self) -> None:
+        if self.guard.is_defied:  # Then the pause key resumes.
+            self.switches.is_handed_over = False
+        self.guard.forgive()
+        self.release_keys()  # Before any frame whose keys count as the person's.
+        self.desktop.before_release()  # Or the pause key, while down, keeps theirs from the game.
+        self._is_handed_over = self.switches.is_handed_over
+        self._announced = None
+        self.announce(f"Paused: {BY_HOTKEY}." if self._is_handed_over else "Playing.")
+
     def _pause(self, reason: str) -> None:
-        self.keyboard.release_all()
+        self.release_keys()
         if reason != NO_GAME:
             self._blocked_at = time.monotonic()
         if reason != self.pause_reason:
@@ -136,10 +166,13 @@ class GameWindow:
         old = self.camera.window
         twins = [w for w in self.desktop.windows() if _is_twin(w, old) and w.id not in self._others]
         if len(twins) == 1:
-            self.camera.window = self.keyboard.window = twins[0]
+            self.camera.window = twins[0]
+            if self.keyboard is not None:
+                self.keyboard.window = twins[0]
             self.on_new_window(twins[0])
-        elif self.paused_seconds > _REOPEN_SECONDS:
-            self.switches.stop(Obstacle.CLOSED, exit_status=1)
+        elif self.paused_seconds > _REOPEN_SECONDS * self.may_reopen:
+            # That is how a person ends a session.
+            self.switches.stop(Obstacle.CLOSED, exit_status=int(self.keyboard is not None))
 
 
 def _is_twin(new: Window, old: Window) -> bool:

@@ -26,6 +26,8 @@ class Guard:
     def watch(self, step: Step) -> None:
         state = step.state
         self.motion.watch(step)
+        if step.by_person:  # Who may steer with a gamepad too.
+            return
         self.obedience.watch(state, state.time - self.motion.strode_at < _STRIDE_SECONDS)
         is_new_game = state.phase is Phase.READY and not state.score
         if is_new_game and not self._was_new_game:

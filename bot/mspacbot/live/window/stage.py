@@ -8,6 +8,7 @@ from mspacbot.core.joystick import Joystick
 from mspacbot.core.step import Step
 from mspacbot.live.window.game_window import GameWindow
 from mspacbot.live.window.guard import NotPlayedError
+from mspacbot.live.window.person import PersonsStick
 from mspacbot.live.window.starter import Spectator, Starter
 from mspacbot.recording.schema import Origin
 
@@ -19,7 +20,7 @@ class WindowStage:
     def __init__(self, window: GameWindow, starter: Starter) -> None:
         self.origin: Origin | None = None
         self.source = window.camera.window.title
-        self._window, self._keyboard, self._guard = window, window.keyboard, window.guard
+        self._window, self._guard = window, window.guard
         self._starter = starter
         self._keys: dict[Joystick, frozenset[str]] = {}
         self._ready_frame: Frame | None = None
@@ -30,8 +31,14 @@ class WindowStage:
         return self._window.camera.captured_at
 
     @property
+    def by_person(self) -> bool:
+        return self._window.is_persons_turn
+
+    @property
     def held(self) -> Joystick:
-        held = self._keyboard.held
+        if self.by_person or self._window.keyboard is None:
+            return self._persons_stick.read(self._window.camera.window)
+        held = self._window.keyboard.held
         return next((stick for stick, keys in self._keys.items() if keys == held), Joystick.NOOP)
 
     def start_game(self, seed: int) -> bool:
@@ -43,6 +50,7 @@ class WindowStage:
             stick: frozenset(getattr(keys, direction.label) for direction in stick.directions)
             for stick in Joystick
         }
+        self._persons_stick = PersonsStick(self._window.desktop, keys, starter.edition)
         self._ready_frame = spectator.ready_frame
         starter.title_in_play, self._window.has_played = self._window.title(), True
         return True
@@ -61,16 +69,19 @@ class WindowStage:
                 spectator = None
                 yield frame
                 continue
-            self._keyboard.release_all()
+            self._window.release_keys()
             spectator = spectator or Spectator()
             spectator.watch(frame, self._guard)
             self._window.tell_of_guard()
 
     def hold(self, stick: Joystick) -> None:
         """A blank picture stands for a menu or an intermission, where an arrow would choose."""
-        switches = self._window.switches
-        is_barred = self._maze_seen_at < self._time or switches.is_paused or switches.stop_reason
-        self._keyboard.hold(() if is_barred else self._keys[self._guard.allow(stick, self._time)])
+        window = self._window
+        keyboard = window.keys
+        if keyboard is None or self._maze_seen_at < self._time or window.switches.stop_reason:
+            window.release_keys()
+        else:
+            keyboard.hold(self._keys[self._guard.allow(stick, self._time)])
 
     def watch(self, step: Step) -> None:
         guard, window = self._guard, self._window
@@ -78,7 +89,7 @@ class WindowStage:
             return
         guard.watch(step)
         if not guard.allows_keys(self._time):
-            self._keyboard.release_all()
+            window.release_keys()
         is_in_a_menu = self._time - self._maze_seen_at > _LONGEST_INTERMISSION_SECONDS
         window.tell_of_guard(otherwise=_IN_A_MENU if is_in_a_menu else None)
         if guard.is_defied and not guard.obedience.is_proven:

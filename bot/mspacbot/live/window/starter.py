@@ -111,7 +111,7 @@ class Starter:
         """Those that may be pressed to start a game just now."""
         foretold = (EDITIONS[each.edition] for each in self.program.profiles.values())
         edition = self.edition or next(foretold, None)
-        if edition is None or self.window.guard.is_defied:
+        if edition is None or self.window.guard.is_defied or self.window.keys is None:
             return ()
         was_played = self._was_played
         if edition.has_menus and not was_played:  # Any dark window would pass for its menu.
@@ -120,9 +120,9 @@ class Starter:
 
     def tap_keys(self) -> bool:
         """Whether all were pressed. Once one is not, the rest would choose something else."""
-        keyboard, keys = self.window.keyboard, self.keys
+        keys = self.keys
         for index, key in enumerate(keys):
-            if index and not self._rest_between_keys():
+            if (index and not self._rest_between_keys()) or not (keyboard := self.window.keys):
                 return False
             keyboard.hold({key})
             is_down = key in keyboard.held
@@ -148,7 +148,7 @@ class Starter:
                 spectator.watch(frame, guard)
                 if spectator.sees_a_game and guard.allows_keys(frame.time):
                     return True
-            elif frame is None and window.pause_reason != NO_GAME:
+            if window.is_patient or (frame is None and window.pause_reason != NO_GAME):
                 in_view_since = time.monotonic()
             if self._is_between_games(frame, spectator) and self.keys:
                 if time.monotonic() > began + patience:

@@ -1,0 +1,103 @@
+"""The window of --show, and the advice in it."""
+
+import signal
+import time
+from dataclasses import replace
+
+import psutil
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from mspacbot import Decision, Direction, Joystick, open_recording, reread
+from mspacbot.core.arrays import Box, Point
+from mspacbot.core.state import Phase
+from mspacbot.devices.desktop import overlap
+from mspacbot.devices.screen import view_as_rgb
+from mspacbot.devices.sdl import pygame
+from mspacbot.devices.windows import windows_titled
+from mspacbot.live.advice import Advice
+from mspacbot.live.show.picture import draw_message, draw_step
+from mspacbot.live.show.window import place_beside
+from mspacbot.replay.draw import COLOURS
+from tests.live.test_compositors import tell_sway
+from tests.live.test_safety import HELD
+
+
+@pytest.fixture(scope="module")
+def last_moments():
+    steps = list(reread(open_recording("replays/caught.mcap")))
+    death = next(index for index, step in enumerate(steps) if step.state.phase is Phase.DYING)
+    return steps[:death]
+
+
+@pytest.mark.parametrize("desktop_kind", ["bare", "openbox", "picom", "sway"])
+def test_it_takes_no_focus_and_can_be_resized_and_closed(x_server, play, person, desktop):
+    def arrow_pixels():
+        time.sleep(0.1)
+        box = desktop.capturable(shown, desktop.box(shown))
+        return (view_as_rgb(desktop.grab(shown, box), box) == COLOURS["path"]).all(axis=2).sum()
+
+    bot = play("--agent", "steady", "--show", "--games", 9)
+    bot.wait_for(lambda: person.keys_down() == HELD)
+    [game] = windows_titled(desktop, "Ms. Pac-Man")
+    [shown] = windows_titled(desktop, "mspacbot: advice")
+    window = person.window(shown.id)
+    assert not window.get_attributes().override_redirect
+    assert not overlap(shown.box, game.box)
+    large = bot.wait_for(arrow_pixels)
+    width, height = shown.box.width // 2, shown.box.height // 2
+    if "SWAYSOCK" in x_server.session:
+        tell_sway(x_server, f'[title="advice"] floating enable, resize set {width} {height}')
+    else:
+        person.change(window, width=width, height=height)
+    bot.wait_for(lambda: 0 < arrow_pixels() < large / 2)
+    person.ask_to_close(window)
+    bot.wait_for(lambda: not windows_titled(desktop, "mspacbot: advice"))
+    assert person.focused().id == game.id
+    bot.wait_for(lambda: person.keys_down() == HELD)
+    person.tap("End")
+    bot.finish()
+    assert "focus" not in bot.messages
+    assert "Traceback" not in bot.messages
+
+
+def test_a_window_that_hangs_holds_up_nothing(play, person):
+    bot = play("--agent", "steady", "--show", "--seconds", 7)
+    bot.wait_for(lambda: person.keys_down() == HELD)
+    children = psutil.Process(bot.process.pid).children()
+    [drawer] = [child for child in children if "show" in child.cmdline()[-1]]
+    drawer.send_signal(signal.SIGSTOP)
+    assert bot.finish()["games"][0]["score"] > 0
+    assert not drawer.is_running()
+
+
+@given(
+    st.builds(Box, st.integers(-2000, 1900), st.integers(-300, 1000), *[st.integers(99, 1500)] * 2)
+)
+def test_it_lies_on_one_monitor_and_never_on_the_game(game):
+    monitors = [Box(0, 0, 1920, 1080), Box(-1920, -200, 1920, 1080)]
+    place = place_beside(game, monitors)
+    assert not overlap(place, game)
+    assert any(overlap(place, monitor) == place for monitor in monitors)
+
+
+@given(st.integers(1, 1500), st.integers(1, 1000), st.text())
+def test_any_words_are_drawn_at_any_size(last_moments, width, height, words):
+    pygame.font.init()
+    surface, step = pygame.Surface((width, height), depth=32), last_moments[-1]
+    step = replace(step, decision=replace(step.decision, why=words))
+    draw_step(surface, step, Advice.of(step))
+    draw_message(surface, words)
+    assert min(width, height) < 100 or pygame.surfarray.array3d(surface).any()
+
+
+def test_the_danger_counts_down_to_a_death(last_moments):
+    assert Advice.of(last_moments[-6]).caught_in == pytest.approx(0.1, abs=0.07)
+    assert "safe" in {Advice.of(step).danger for step in last_moments}
+
+
+def test_the_advice_names_the_next_turn_also_through_a_tunnel(last_moments):
+    path = tuple(Point(*at) for at in ((6, 50), (2, 50), (158, 50), (154, 50), (154, 44)))
+    advice = Advice.of(replace(last_moments[0], decision=Decision(Joystick.LEFT, path=path)))
+    assert (advice.then, advice.way) == (Direction.UP, "left, then up")
