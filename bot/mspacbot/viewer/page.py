@@ -24,6 +24,7 @@ from mspacbot.replay.draw import COLOURS
 from mspacbot.replay.heat import heat_of
 from mspacbot.replay.jobs import Alternative, Replay
 from mspacbot.replay.rerun import Pair, Rerun, version_label
+from mspacbot.replay.rescue import find_rescues
 from mspacbot.replay.timeline import Timeline
 
 EMBEDDED_WEIGHT_FRAMES = 3600
@@ -42,6 +43,7 @@ class Page:
     ) -> None:
         self.recording = recording
         self._timeline = Timeline(recording)
+        self._rescues = [each._asdict() for each in find_rescues(self._timeline)]
         self._name, self._other = printable(name), other
         self._rerun = Rerun(recording, player)
         self._can_rerun = not self._rerun.has_stand_in
@@ -127,6 +129,7 @@ class Page:
             **self._timeline.summary(),
             "name": self._name,
             "other": self._other and _describe_other(self._other),
+            "rescues": self._rescues,
             "recording": None,  # A bug report need not show the user's folders.
             "expectations": [str(each) for each in recording.header.expectations],
             "recomputed": version_label(recording),

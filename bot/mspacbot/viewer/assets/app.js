@@ -23,7 +23,7 @@ async function redraw() {
       if (isLost) continue;
       const hasWeights = byId("layer-weights").checked && frame <= game.last_frame;
       const heat = hasWeights ? await weightsIfQuick(frame) : null;
-      drawStage(step, otherStep, heat, view.depth);
+      drawStage(step, otherStep, heat, view.depth, rescueAt(frame));
       showPanel(step, otherStep, frame);
       showSearchTime(step, heat, view.depth);
       for (const name of Object.keys(STOPS)) {

@@ -158,7 +158,8 @@ const LAYERS = {
   },
 
   /** Where two plans share a corridor, the thinner runs inside the other. */
-  path(step, heat, depth, { colour, rival }) {
+  path(step, heat, depth, { colour, rival, rescue }) {
+    if (rescue) drawPlan({ path: rescue.path, maze: step.maze }, "last_chance", 2.8);
     if (rival) drawPlan(rival, "other", 2.8);
     drawPlan(step, colour, rival ? 0.9 : 1.3);
     if (depth < step.path.length) {
@@ -228,7 +229,7 @@ function drawScreen(screen, step, heat, depth, plans) {
   drawSpritesAgain(step);
 }
 
-function drawStage(step, otherStep, heat, depth) {
-  drawScreen(screens[0], step, heat, depth, { colour: "path", rival: !future && otherStep });
+function drawStage(step, otherStep, heat, depth, rescue) {
+  drawScreen(screens[0], step, heat, depth, { colour: "path", rival: !future && otherStep, rescue });
   if (future) drawScreen(screens[1], otherStep, null, depth, { colour: "other" });
 }

@@ -200,7 +200,11 @@ function noteOnWeights(step, heat) {
 }
 
 function showPanel(step, otherStep, frame) {
-  showDecision(byId("decision"), step, other ? `${game.agent}, as recorded` : `${game.agent} decides`);
+  const role = step.by_person ? " advises a person" : other ? ", as recorded" : " decides";
+  showDecision(byId("decision"), step, game.agent + role);
+  const rescue = rescueAt(frame);
+  byId("rescue").hidden = !rescue;
+  byId("rescue").replaceChildren(dot(MARKS.last_chance), rescue ? `Frame ${rescue.frame}. ${rescue.text}` : "");
   if (other) showOther(otherStep, frame);
   showKeys(step);
   showReading(step);

@@ -102,6 +102,9 @@ async function otherStepAt(frame) {
 
 const differenceAt = (frame) => differences.findIndex(({ start, stop }) => start <= frame && frame < stop);
 
+/** From a last chance until the death that followed it. */
+const rescueAt = (frame) => game.rescues.find((each) => each.frame <= frame && frame <= each.death);
+
 /** The nodes whose bits are set in a row's `pills` or `power_pills`. */
 function flaggedNodes(hex) {
   const nodes = [];

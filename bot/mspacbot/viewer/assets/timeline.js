@@ -2,6 +2,7 @@
 
 const MARKS = {
   death: "#ff5c5c",
+  last_chance: "#ff9de2",
   level: "#ffffff",
   power_pill: "#ffe14d",
   ghost: "#6ea8ff",
@@ -14,7 +15,8 @@ const MARKS = {
 const SNAP_PIXELS = 7;
 const isFault = ({ kind }) => kind === "dropped" || kind === "doubt";
 const byFrame = (one, another) => one.frame - another.frame;
-const marks = [...game.events.filter((event) => !isFault(event)), ...futureMarks()].sort(byFrame);
+const chances = game.rescues.map(({ frame, text }) => ({ kind: "last_chance", frame, last_frame: frame, text }));
+const marks = [...game.events.filter((event) => !isFault(event)), ...chances, ...futureMarks()].sort(byFrame);
 const spans = differences.map(({ start, stop, recorded, other: move, frames }) => {
   const text = `${move}, not ${recorded} (${counted(frames, "frame")})`;
   return { kind: "other_agent", frame: start, last_frame: stop - 1, text };
