@@ -7,6 +7,7 @@ import random
 from dataclasses import dataclass
 
 from benchmarks.clone_rules import CloneRules
+from mspacbot.core.arrays import Point
 from mspacbot.core.joystick import Direction
 from mspacbot.core.state import Fruit, Ghost, GhostName, GhostState, Phase, Player
 from mspacbot.editions.arcade import layouts
@@ -50,7 +51,7 @@ class Mover:
 
     @property
     def shown(self):
-        return float(round(self.x)), float(round(self.y))
+        return Point(float(round(self.x)), float(round(self.y)))
 
     def slide(self, x, y, pixels):
         """Toward a place. Returns whether it is there."""

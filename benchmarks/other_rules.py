@@ -11,6 +11,7 @@ import statistics
 from collections import deque
 from pathlib import Path
 
+from benchmarks.arts import ARTS
 from benchmarks.clone import Clone
 from benchmarks.clone_rules import CloneRules
 from mspacbot.agents.registry import create_agent
@@ -56,13 +57,9 @@ def main():
     parser.add_argument("--minutes", type=float, default=10)
     parser.add_argument("--agent")
     parser.add_argument("--params", type=Path)
-    parser.add_argument("--art", help="A name from benchmarks/arts.py.")
+    parser.add_argument("--art", choices=ARTS)
     options = parser.parse_args()
-    frames, scores, art = round(options.minutes * 3600), [], None
-    if options.art:
-        from benchmarks.arts import ARTS
-
-        art = ARTS[options.art]
+    frames, scores, art = round(options.minutes * 3600), [], ARTS.get(options.art)
 
     def pipeline():
         return Pipeline(create_agent(options.agent, options.params), edition=ARCADE)

@@ -49,7 +49,9 @@ def estimate(world: World, history: History, measures: Measures, known: Rules) -
     if _her_ratio(measures, True) != 1.0:  # Hers may also come of keys that the bot did not press.
         misses = max(misses, share(measures.her_misses, 0.0, 100.0))
     is_missed = misses > (EXACT_MISSES if rules.is_inexact else INEXACT_MISSES)
-    rules.is_inexact = is_missed or not cuts_corners
+    # Ghosts that all move in step can pass for exact, so what is measured later counts too.
+    is_strange = abs(_ratio(measures.edible[0], measures.edible[1]) - 1) > 1 - SLOWED_SHARE
+    rules.is_inexact = is_missed or is_strange or not cuts_corners
     cut = TILE * round(share(measures.tunnel_cut, 0.0, 0.2) / TILE)
     rules.tunnel_cut, rules.ghosts_leap = min(max(cut, 0), MOST_TUNNEL_CUT), measures.ghosts_leap
     _estimate_speeds(rules, measures, known)

@@ -24,6 +24,8 @@ from mspacbot.vision.arcade.timing import History
 
 LEAST_FRAMES = 20
 """Of motion, before anything counts as measured."""
+LEAST_CUTS = 3
+"""Fewer may be misreadings."""
 FULL_RATE_SHARE = 0.85
 """A game at the full rate shows fewer ticks: frames are dropped, and on some no sprite moves."""
 START_WEIGHT = 200.0
@@ -44,7 +46,7 @@ def _facts(world: World, history: History, measures: Measures) -> tuple[int, ...
         max(int64(world.level), 1),
         int64(history.lag),
         int64(measures.edible[1] > 0),
-        int64(measures.corners_cut[0] > 0 or not world.rules.cuts_corners),
+        int64(measures.corners_cut[0] > LEAST_CUTS or not world.rules.cuts_corners),
         int64(measures.fright_frames != UNKNOWN),
     )
 
