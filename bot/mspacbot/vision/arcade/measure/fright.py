@@ -8,6 +8,8 @@ from mspacbot.vision.arcade.matching import BLUE, NORMAL, WHITE, Sprites, ghost_
 from mspacbot.vision.arcade.measure.tallies import MOST_FRAMES, UNKNOWN, Measures
 
 SAME_GHOST_PIXELS = 6
+NEAR_PIXELS = 24
+"""A power pill that goes further from her than this was only misread."""
 NO_FRIGHT_FRAMES = 45
 """With no blue ghost this long after a power pill, the level has no fright."""
 
@@ -32,6 +34,7 @@ def watch_fright(
         _watch_flashing(measures, after, looks >> WHITE & 1 > 0)
     elif has_recovered and measures.has_seen_blue:
         warning = 0 if measures.age_at_warning == UNKNOWN else age - measures.age_at_warning
+        # A fright that flashes from its start is too short to show the warning's length.
         if measures.age_at_warning == UNKNOWN or measures.age_at_warning > 2:
             measures.warning_frames = min(max(warning, 0), MOST_FRAMES)
         measures.fright_frames, measures.fright_age = min(age, MOST_FRAMES), UNKNOWN
@@ -44,7 +47,7 @@ def _has_eaten_power_pill(measures: Measures, world: World) -> bool:
     gone, measures.power_pills = measures.power_pills & ~world.power_pills, world.power_pills
     for index in range(POWER_PILLS):
         off = abs(world.power_x[index] - world.x) + abs(world.power_y[index] - world.y)
-        if gone >> index & 1 and off <= 24:
+        if gone >> index & 1 and off <= NEAR_PIXELS:
             return True
     return False
 

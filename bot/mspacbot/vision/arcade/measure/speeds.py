@@ -26,7 +26,9 @@ LONGEST_TICK_SECONDS = 0.12
 """After a longer standstill, the game was paused."""
 MEMORY = 360.0
 """In pixels or frames: about six seconds."""
+TURNS_REMEMBERED, PASSAGES_REMEMBERED = 8.0, 4.0
 FEEDING_FRAMES = 10
+"""After a pill, in which she counts as among pills."""
 EARLY_KEY_FRAMES = 5
 MOST_HIDDEN_FRAMES = 150
 HUNTING, EDIBLE, SLOWED = range(3)
@@ -123,12 +125,8 @@ def _time_her(
         return
     speed = known.her_speed[1 if after.fright_frames else 0] / SPEED_FRAMES
     if after.fright_frames:
-        add(
-            measures.her_in_fright,
-            float(step),
-            (frames - pills * after.rules.chews) * speed,
-            MEMORY,
-        )
+        running_frames = frames - pills * after.rules.chews
+        add(measures.her_in_fright, float(step), running_frames * speed, MEMORY)
     elif measures.frames_since_pill < FEEDING_FRAMES:
         add(measures.her_feeding, float(step), frames * speed, MEMORY)
         add(measures.her_chewing, pills * speed, frames * speed, MEMORY)
@@ -146,7 +144,7 @@ def watch_corner(measures: Measures, history: History, before: World, after: Wor
         is_early &= WAY_OF_STICK[history.sticks[age], before.heading] == after.heading
     is_cut = past_middle(after.x, after.y, before.heading) <= -2  # One may be a misreading.
     if is_cut or is_early:
-        count(measures.corners_cut, is_cut, 8.0)
+        count(measures.corners_cut, is_cut, TURNS_REMEMBERED)
 
 
 @inner_kernel
@@ -167,5 +165,5 @@ def watch_tunnels(measures: Measures, world: World, exits: Ints, seen: int, fram
         is_plain = pace == measures.last_pace[mover] == (0 if mover == HER_INDEX else SLOWED)
         if is_plain and gap < LOOP_PIXELS // 3 and hidden_frames < MOST_HIDDEN_FRAMES:
             cut = (gap - hidden_frames * speed / SPEED_FRAMES) / 2
-            add(measures.tunnel_cut, max(cut, 0.0), 1.0, 4.0)
+            add(measures.tunnel_cut, max(cut, 0.0), 1.0, PASSAGES_REMEMBERED)
         measures.last_x[mover], measures.last_pace[mover] = x, pace
