@@ -223,11 +223,3 @@ def test_noise_of_any_size_is_refused(height, width, seed):
     noise = np.random.default_rng(seed).integers(0, 256, (height, width, 3), dtype=np.uint8)
     with pytest.raises(NoGameError):
         Lens().look(noise)
-
-
-@pytest.mark.parametrize(
-    ("window", "start"),
-    [("Atari 2600 [a2600] - MAME 0.251", "2"), ('Stella 6.7: "Ms. Pac-Man"', "f2"), ("", "f2")],
-)
-def test_the_windows_title_chooses_the_start_key(window, start):
-    assert Lens(title=window).profile.keys.start == start

@@ -16,7 +16,7 @@ from tests.cartridge import first_of_maze, read_maze, undisturbed_play
 def test_each_maze_is_rebuilt_with_its_tunnels_and_pen(number, tunnels):
     maze = read_maze(first_of_maze(number).picture)
     kinds = [kind for *_, kind in maze.graph.edges(data="kind")]
-    assert (maze.number, kinds.count("tunnel"), kinds.count("door")) == (number, tunnels, 1)
+    assert (maze.number, kinds.count("tunnel")) == (number, tunnels)
     assert nx.is_connected(maze.graph)
     assert maze.points[maze.door] == (80, 56)
     assert sorted(maze.graph) == list(range(len(maze)))

@@ -69,7 +69,9 @@ class Converter:
         """Colours that are exactly those of two frames give their pooling away."""
         for pooling, table in self._tables.items():
             if (picture := table.sample(image, self._sampler)) is not None:
-                self.palette.pooling_seen = pooling
+                # On the title's black, an afterglow has the colours of a mean.
+                if pooling and np.mean(picture == Ink.FLOOR) > 0.25:
+                    self.palette.pooling_seen = pooling
                 return None if pooling else picture
         return None
 
@@ -178,10 +180,13 @@ def _exact_tables(
             pairs = np.array(list(combinations_with_replacement(reference.values(), 2)))
             sums = pairs.sum(axis=1)
             means = np.vstack([sums // 2, (sums + 1) // 2, np.rint(sums / 2).astype(int)])
+            floor = {reference[Ink.FLOOR]: Ink.FLOOR}
             # Backward, so that of two inks with one colour the first wins: PAL's walls are grey.
             return {
                 None: ExactColours({reference[ink]: ink for ink in reversed(Ink)}),
-                Pooling.MAXIMUM: ExactColours(dict.fromkeys(map(tuple, pairs.max(axis=1)), 0)),
-                Pooling.MEAN: ExactColours(dict.fromkeys(map(tuple, means), 0)),
+                Pooling.MAXIMUM: ExactColours(
+                    dict.fromkeys(map(tuple, pairs.max(axis=1)), 0) | floor
+                ),
+                Pooling.MEAN: ExactColours(dict.fromkeys(map(tuple, means), 0) | floor),
             }
     return {}
