@@ -17,7 +17,7 @@ _MOST_TINT = 8
 """Levels of 255 between the channels of a pixel that is grey but for lossy coding."""
 
 COVERED = (
-    "Ms. Pac-Man is in the picture, but part of the maze or the score is covered or distorted. "
+    "Ms. Pac-Man is in the picture, but part of the maze is covered or distorted. "
     "Move other windows and menus off it, and turn off any curved-screen effect."
 )
 ONLY_THE_TITLE = (
@@ -63,7 +63,7 @@ class Outline(NamedTuple):
         if sides := [side for side, pixels in overhangs.items() if pixels > _OVERHANG]:
             raise NoGameError(
                 f"The game is partly off the screen or the picture, at the {' and '.join(sides)}. "
-                "Bring the whole maze and the score into view."
+                "Bring the whole maze into view."
             )
 
     def require_colour(self, place: Floats, image: Rgb) -> None:
