@@ -48,7 +48,7 @@ from mspacbot.vision.atari.evidence import (
     is_missing,
 )
 from mspacbot.vision.atari.notes import HISTORY_FRAMES, Notes
-from mspacbot.vision.atari.pooling import discount, discount_clock
+from mspacbot.vision.atari.pooling import discount, discount_clock, take_back_meal
 from mspacbot.vision.atari.repair import (
     SHOWN_CLOCK_PERIOD,
     inside_pen,
@@ -64,7 +64,7 @@ from mspacbot.vision.atari.steering import (
     pixels_apart,
     player_miss,
 )
-from mspacbot.vision.atari.timing import count_frames, notice_haste, paced, run_blind
+from mspacbot.vision.atari.timing import count_frames, notice_haste, paced
 from mspacbot.vision.lag import remember_stick
 
 WORLDS = 32
@@ -125,7 +125,7 @@ def follow(
     identities, costs = np.zeros(GHOSTS, dtype=np.int64), np.zeros(len(worlds), dtype=np.int64)
     _drop_impossible(seen, tracks, GHOSTS - best.absent_ghosts)
     if seen.is_pooled:
-        discount(trial, run_blind(trial, round(paced(notes, frames_by_time))), identities)
+        discount(trial, round(paced(notes, frames_by_time)), identities)
     elapsed = count_frames(trial, identities, frames_by_time)
     if seen.is_pooled:
         discount_clock(notes, seen, best.clock + elapsed)
@@ -212,6 +212,8 @@ def _resume_if_moving(worlds: Worlds, notes: Notes, seen: Sighting, elapsed: int
     if moved:
         notes.still_frames = 0
         for index in range(len(worlds)):
+            if seen.is_pooled:
+                take_back_meal(worlds[index])
             worlds[index].outcome, worlds[index].pause_ticks = PLAYING, 0
 
 

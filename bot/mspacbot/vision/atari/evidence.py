@@ -96,7 +96,9 @@ def identify(world: World, notes: Notes, seen: Sighting, identities: Ints) -> No
             for ghost in range(GHOSTS):
                 if identities[entry] != UNKNOWN or taken >> ghost & 1 or is_absent(world, ghost):
                     continue
-                distance = ghost_distance(world, ghost, seen, entry)
+                x, y = world.ghost_x[ghost], world.ghost_y[ghost]
+                distance = pixels_apart(x, y, seen.ghost_x[entry], seen.ghost_y[entry])
+                distance += ghost_distance(world, ghost, seen, entry) * seen.is_pooled
                 if notes.last_x[ghost] == 0:
                     distance = NEVER_SEEN_DISTANCE
                 elif not world.edible[ghost]:

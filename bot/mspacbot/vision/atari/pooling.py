@@ -7,7 +7,8 @@ changed or a pill that has been eaten. Sprites that stand clear are read as well
 from mspacbot.core.arrays import Ints
 from mspacbot.core.compiled import inner_kernel
 from mspacbot.editions.atari.lattice import COLUMN_X, COLUMNS, ROW_Y, ROWS
-from mspacbot.editions.atari.model import POWER_PILL_X, POWER_PILL_Y
+from mspacbot.editions.atari.model import CATCH_PIXELS, POWER_PILL_X, POWER_PILL_Y, gap_to_ghost
+from mspacbot.editions.atari.world import CHASE, EYES
 from mspacbot.editions.worlds import GHOSTS, PLAYING, World
 from mspacbot.vision.atari.evidence import (
     clock_fits,
@@ -19,7 +20,8 @@ from mspacbot.vision.atari.evidence import (
 )
 from mspacbot.vision.atari.notes import Notes
 from mspacbot.vision.atari.sighting import UNKNOWN, Sighting, keep_ghost
-from mspacbot.vision.atari.steering import Trial
+from mspacbot.vision.atari.steering import Trial, pixels_apart
+from mspacbot.vision.atari.timing import run_blind
 
 SLACK_PIXELS = 3
 DISBELIEF_FRAMES = 4
@@ -27,20 +29,25 @@ DISBELIEF_FRAMES = 4
 
 
 @inner_kernel
-def discount(trial: Trial, expected: World, identities: Ints) -> None:
-    """`expected` is the best world at about the picture's time."""
+def discount(trial: Trial, frames: int, identities: Ints) -> None:
+    """`frames` is about how many have passed."""
     notes, seen = trial.notes, trial.seen
+    before = run_blind(trial, max(frames - 1, 0))
+    old_looks = look_of(before, 0), look_of(before, 1), look_of(before, 2), look_of(before, 3)
+    expected = run_blind(trial, frames)
     identify(expected, notes, seen, identities)
     kept = 0
     for entry in range(seen.ghosts):
         ghost, look = identities[entry], seen.ghost_look[entry]
         is_odd = look != look_of(expected, ghost)
-        is_doubtful = is_odd and look == look_of(trial.best, ghost)
+        is_doubtful = is_odd and look == old_looks[ghost]
         x, y = seen.ghost_x[entry], seen.ghost_y[entry]
         if notes.last_x[ghost] and _is_crowded(expected, ghost, x, y):
             seen.ghost_slack[entry] = SLACK_PIXELS
             is_odd |= ghost_distance(expected, ghost, seen, entry) > 0
             is_model_sure = notes.unseen[ghost] < DISBELIEF_FRAMES or is_halted(expected)
+            leap = pixels_apart(x, y, notes.last_x[ghost], notes.last_y[ghost])
+            is_model_sure |= leap > notes.unseen[ghost] + frames + SLACK_PIXELS  # None is so fast.
             is_doubtful |= is_odd and is_model_sure
         if not is_doubtful:
             kept = keep_ghost(seen, entry, kept)
@@ -60,6 +67,16 @@ def discount_clock(notes: Notes, seen: Sighting, clock: int) -> None:
     if notes.clock_misfits < 7 and notes.player_x:
         seen.mouth = seen.mirrored = UNKNOWN
         seen.parity = seen.power_pills = 0
+
+
+@inner_kernel
+def take_back_meal(world: World) -> None:
+    """The game has not paused, so the ghost that is hidden beside her has not been eaten yet."""
+    for ghost in range(GHOSTS):
+        is_beside = gap_to_ghost(world, ghost) <= CATCH_PIXELS + SLACK_PIXELS
+        if is_beside and world.pause_ticks and world.mode[ghost] == EYES and world.chain:
+            world.edible[ghost], world.mode[ghost], world.chain = 1, CHASE, world.chain - 1
+            return
 
 
 @inner_kernel

@@ -80,10 +80,14 @@ def measure_lag(trial: Trial, frames: int) -> None:
         has_moved |= notes.history[age] != notes.history[age + 1]
     if seen.x == 0 or trial.best.outcome != PLAYING or not has_moved:
         return
+    if seen.is_pooled and seen.x == trial.best.x and seen.y == trial.best.y:
+        return  # That may be the earlier of its two frames.
     fitting = 0
     for lag in range(MOST_LAG_FRAMES + 1):
         sticks_at_lag(notes, lag, frames, trial.sticks)
-        fitting |= (player_miss(run_copy(trial, frames), seen) == 0) << lag
+        world = run_copy(trial, frames)
+        is_there = world.x == seen.x and world.y == seen.y
+        fitting |= (is_there and player_miss(world, seen) == 0) << lag
     notes.lag = charge_lags(notes.lag_errors, fitting, notes.lag)
 
 
