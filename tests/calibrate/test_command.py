@@ -116,12 +116,12 @@ def test_a_failure_keeps_its_picture_only_if_asked_and_leaves_the_old_profile_wh
     assert {file: file.read_bytes() for file in (tmp_path / "p").rglob("*.*")} == before
 
 
-def test_a_covered_score_is_refused(calibrate, screenshot, picture):
+def test_a_covered_score_is_read_as_unknown(calibrate, screenshot, picture):
     image = Layout().show(picture)
     image[398:, 200:400] = 200
-    status, _, err = calibrate("--from", screenshot(image))
-    assert status == 2
-    assert "covered" in err
+    status, out, _ = calibrate("--from", screenshot(image), "--json")
+    read = json.loads(out)["read"]
+    assert (status, read["score"], read["lives"], read["phase"]) == (0, None, None, "play")
 
 
 def test_the_region_that_a_refusal_offers_picks_one_of_two_games(calibrate, screenshot, picture):

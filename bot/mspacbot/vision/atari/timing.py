@@ -11,6 +11,8 @@ from mspacbot.vision.atari.sighting import NORMAL, Sighting
 from mspacbot.vision.atari.steering import Trial, pixels_apart, player_miss, run_copy, sticks_at_lag
 from mspacbot.vision.tracker import MOST_ELAPSED_FRAMES
 
+FRAME_COST = 1.3
+"""In pixels of miss, for each frame of difference from the time. One pixel does not overrule it."""
 OWED_SHARE = 0.75
 """Of a count's difference from the time, this much is carried on: jitter does not add up."""
 # In pixels a frame, by the model's steps. No ghost but eyes averages over 0.95.
@@ -46,10 +48,11 @@ def count_frames(trial: Trial, identities: Ints, by_time: float) -> int:
     for frames in range(max(round(due) - reach, 0), min(round(due) + reach, _MOST_FRAMES) + 1):
         world = run_blind(trial, frames)
         cost = disagreement(world, notes, seen, identities) + min(player_miss(world, seen), 2)
-        doubt = 0.9 * abs(frames - due) / (1 + notes.haste) + (0.6 if frames == 0 else 0.0)
+        doubt = FRAME_COST * abs(frames - due) / (1 + notes.haste) + (0.6 if frames == 0 else 0.0)
         if cost + doubt < least:
             least, choice = cost + doubt, frames
-    notes.frames_owed = OWED_SHARE * min(max(due - choice, -1.0), 1.0)
+    # Where the picture overruled the time, it has put an earlier count right, and nothing is owed.
+    notes.frames_owed = OWED_SHARE * (due - choice) if choice == round(due) else 0
     if notes.haste and by_time:
         _set_haste(notes, notes.haste + HASTE_GAIN * (choice - due) / max(by_time, 1.0))
     return choice

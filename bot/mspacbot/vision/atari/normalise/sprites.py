@@ -141,7 +141,7 @@ class SpriteFinder:
         least_gain = _LEAST_IN_VIEW * self._actors.masses[match.look] * contrast**2
         is_in_colour = apart(match.colour, expected) < tolerance
         if look.pooling and not palette.pooling and look.glow != 1:
-            is_in_colour = apart(match.colour, expected) < _POOLED_COLOUR  # Or it is a smear.
+            is_in_colour = match.is_clean and apart(match.colour, expected) < _POOLED_COLOUR
         return bool(is_in_colour and match.gain > least_gain and not look.is_afterglow)
 
     def _note_pooling(self, sprite: Sprite, palette: Palette) -> None:
