@@ -1,6 +1,6 @@
 """`replay --play-from`: is it exact, how quick is it, and how often does `planner` save her?
 
-python -m benchmarks.play_from [--deaths 30]
+python -m benchmarks.play_from [--deaths 30] [--only-deaths]
 """
 
 import argparse
@@ -61,11 +61,14 @@ def deaths_of_classic(folder: Path) -> Iterator[tuple[Path, int]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--deaths", type=int, default=30)
-    deaths = parser.parse_args().deaths
+    parser.add_argument("--only-deaths", action="store_true")
+    arguments = parser.parse_args()
+    deaths = arguments.deaths
     saved, walls, cpus = 0, [], []
     with TemporaryDirectory() as name:
-        play_again(Path(name), "planner", 60)
-        play_again(Path(name), "classic", 600)
+        if not arguments.only_deaths:
+            play_again(Path(name), "planner", 60)
+            play_again(Path(name), "classic", 600)
         for path, frame in islice(deaths_of_classic(Path(name)), deaths):
             options = "--play-from", frame - LEAD_FRAMES, "--agent", "planner"
             result, wall, cpu = command("replay", path, *options)

@@ -75,7 +75,9 @@ def replay(
     from mspacbot.viewer.page import Page
     from mspacbot.viewer.server import serve
 
-    plays_on, serves = play_from is not None, serves or no_browser
+    if serves and as_json:
+        raise InputError("--serve prints only the viewer's address. Leave out --json.")
+    plays_on, serves = play_from is not None, serves or (no_browser and not as_json)
     has_job = any((out, html, video, verify, check, agent, params, plays_on))
     if list_games:
         if files or cut or has_job:
@@ -100,7 +102,6 @@ def replay(
     file, layer_names = find_game(files[0] if files else None), parse_layers(layers)
     check_outputs([out, html, video], [file, params, *files_named(agent, profile=profile)], force)
     check_suffix(video, VIDEO_SUFFIXES)
-    serves = serves and not as_json
     with Replay(_say_nothing if as_json else tell if serves else print, force) as game:
         game.open(Source(file, profile, region), agent, params, seed)
         if cut is not None or (out and not plays_on):

@@ -10,6 +10,7 @@ from mspacbot.core.frame import Frame
 from mspacbot.core.state import Phase
 from mspacbot.core.step import Step
 from mspacbot.loop import PHASES_WITH_A_MOVE, run
+from mspacbot.recording.reader import Recording
 from mspacbot.recording.schema import Origin
 from mspacbot.replay.origin import NotRepeatableError, rig_at
 from mspacbot.replay.rerun import Rerun
@@ -29,14 +30,12 @@ class Continuation:
 
     def __init__(self, rerun: Rerun, start: int, seconds: float | None = None) -> None:
         self.start, self.pipeline, recording = start, rerun.pipeline, rerun.recording
-        self._first = first = _playable_step(rerun, start)
+        self._first = first = _playable_step(recording, start)
         deaths = (event.frame for event in Timeline(recording).events if event.kind == "death")
         self.recorded_death = next((frame for frame in deaths if frame >= start), None)
         self._plays_through_deaths = seconds is not None
         if seconds is None:
-            *_, end = recording.steps(range(start, start + 1 + self._recorded_frames(rerun))[-1:])
-            seconds = end.state.time - first.state.time
-            seconds = max(seconds + OUTLIVE_SECONDS * bool(self.recorded_death), OUTLIVE_SECONDS)
+            seconds = self._seconds_to_prove(recording)
         self._rate, self._seconds = recording.edition.frames_per_second, seconds
         self.origin: Origin | None = None
         self.why_simulated: str | None = None
@@ -80,8 +79,12 @@ class Continuation:
             outcome = f"survives to frame {state.frame}"
         return f"she {outcome}{' (simulated)' * self.is_simulated}"
 
-    def _recorded_frames(self, rerun: Rerun) -> int:
-        return (self.recorded_death or rerun.recording.frames[-1]) - self.start
+    def _seconds_to_prove(self, recording: Recording) -> float:
+        death = self.recorded_death
+        frame = recording.frames[-1] if death is None else death
+        end = next(recording.steps(range(frame, frame + 1)))
+        seconds = end.state.time - self._first.state.time
+        return max(seconds if death is None else seconds + OUTLIVE_SECONDS, OUTLIVE_SECONDS)
 
     def _emulate(self, rig: Rig, frames: Iterable[Frame]) -> Iterator[Step]:
         end = self._first.state.time + self._seconds + 0.5 / self._rate
@@ -100,9 +103,9 @@ class Continuation:
         return simulate(state, self.pipeline, 1 + round(self._seconds * self._rate))
 
 
-def _playable_step(rerun: Rerun, frame: int) -> Step:
-    frames = rerun.recording.frames
-    step = next(rerun.recording.steps(range(frame, frame + 1)), None)
+def _playable_step(recording: Recording, frame: int) -> Step:
+    frames = recording.frames
+    step = next(recording.steps(range(frame, frame + 1)), None)
     if step is None:
         raise InputError(
             f"The recording lacks frame {frame}. Choose one that it has, within "

@@ -69,7 +69,7 @@ def test_a_decision_carries_its_reasons():
     state = scene("#.o >    GGG  #")
     decision = classic().decide(state)
     points = state.maze.points
-    assert decision.why == "a power pill is 2 links away and 3 ghosts are near"
+    assert decision.why == "a power pill is 2 links away with 3 ghosts near"
     assert decision.behaviours == ("Avoid Ghosts",)
     assert (decision.target, decision.path) == (points[1], (points[2], points[1]))
     assert decision.values[Direction.LEFT] > decision.values[Direction.RIGHT]

@@ -110,7 +110,7 @@ function drawPlan(step, name, width) {
   trace(path, maze);
   const spacing = Math.ceil(path.length / CHEVRONS);
   waysAlong(step).forEach((way, index, ways) => {
-    if (way >= 0 && (ways.length - 1 - index) % spacing === 0) traceChevron(path[index + 1], way, 2.6);
+    if (way >= 0 && (ways.length - 1 - index) % spacing === 0) traceChevron(path[index + 1], way, 1.6 + width);
   });
   STEPS.forEach(([dx, dy], way) => {
     if (!player || !isPressed(move, way)) return;
