@@ -48,7 +48,7 @@ def open_program(desktop, arguments, seed, log):
     return program
 
 
-def play(arguments, folder, seed):
+def play(arguments, folder, seed, tries=3):
     """What `play --json` reports of one game, with its deaths."""
     recording = folder / f"game_{seed}.mcap"
     command = [sys.executable, "-m", "mspacbot", "play", "--window", arguments.window, "--json"]
@@ -62,9 +62,10 @@ def play(arguments, folder, seed):
             program.send_signal(signal.SIGSTOP)
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
         bot = desktop.start(*command, env={"XDG_DATA_HOME": desktop.home}, **pipes)
-        has_begun = False
+        has_begun = has_played = False
         for line in bot.stderr:
             print(f"{seed}: {line}", end="", file=sys.stderr)
+            has_played |= line.startswith("Playing.")
             if line.startswith("Waiting") and not has_begun:
                 program.send_signal(signal.SIGCONT)
                 xdotool(desktop, "key", "--delay", "400", *arguments.keys)
@@ -72,8 +73,9 @@ def play(arguments, folder, seed):
         with mss.MSS(display=desktop.name) as screen:
             screen.shot(output=str(recording.with_suffix(".png")))
         games = json.loads(bot.communicate()[0] or "{}").get("games")
-    if not games:
-        return {"seed": seed}
+    if not games:  # A program may hang as it starts. A game that began is never played again.
+        may_retry = tries > 1 and not has_played
+        return play(arguments, folder, seed, tries - 1) if may_retry else {"seed": seed}
     events = Timeline(open_recording(recording)).events
     return games[-1] | {"seed": seed, "deaths": sum(event.kind == "death" for event in events)}
 
