@@ -78,6 +78,12 @@ def test_a_slow_death_that_takes_the_last_spare_life_is_no_end():
     assert phases(states) == [Phase.PLAY, Phase.DYING]
 
 
+def test_a_halt_for_which_she_gets_a_ghosts_points_is_no_death():
+    run = chase(score=500)
+    states = watch([*run, *[run[-1]._replace(score=700)] * 30, *chase(score=700)[-2::-1]])
+    assert phases(states) == [Phase.PLAY, Phase.PAUSE, Phase.PLAY]
+
+
 def test_walls_that_are_always_white_do_not_stop_play():
     ready = scene(banner=Banner.READY, has_white_walls=True)
     assert phases(watch([ready, *opening(has_white_walls=True)])) == [Phase.READY, Phase.PLAY]

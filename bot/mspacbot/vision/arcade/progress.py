@@ -10,6 +10,7 @@ from mspacbot.core.arrays import Box
 from mspacbot.core.state import GhostName, GhostState, Phase
 from mspacbot.editions.arcade.lattice import PEN, START_X, START_Y, TILE
 from mspacbot.editions.arcade.world import OUTSIDE, pixels_to_ghost
+from mspacbot.editions.scoring import FIRST_GHOST_POINTS
 from mspacbot.editions.worlds import GHOSTS, World
 from mspacbot.vision.arcade.reading import Banner, Reading
 from mspacbot.vision.scorekeeper import HIDDEN_PILLS
@@ -20,6 +21,8 @@ TOUCH_PIXELS, CATCH_PIXELS = 16, 9
 """From a ghost that may have caught her; and from one that surely has, if all stands still."""
 LAST_DEATH_SECONDS, BLANK_SECONDS = 8.0, 3.0
 """Longer than a death scene, which took up to 6 on a busy computer; and a blank between lives."""
+MEAL_SECONDS = 1.2
+"""The machine halts for 1."""
 
 _HOME = Box(PEN.left - TILE, PEN.top - 2 * TILE, PEN.width + 2 * TILE, PEN.height + TILE)
 """The pen, and the corridor outside its door."""
@@ -35,6 +38,9 @@ class Progress:
     lives: int | None = None
     still_frames: float = 0.0
     is_caught: bool = False
+    score: int | None = None
+    has_just_eaten: bool = False
+    """A ghost, as the score tells, and nothing has moved since."""
     plays_in_white: bool = False
     """Most walls are white only as they flash."""
     her: _Place | None = None
@@ -70,6 +76,7 @@ class Progress:
         has_moved = not still_frames and bool(reading.ghosts)
         self.still_frames = 0.0 if has_moved else self.still_frames + max(still_frames, 1.0)
         self.plays_in_white = reading.has_white_walls if has_moved else self.plays_in_white
+        is_meal = self._watch_meals(reading.score, has_moved, world)
         danger = _pixels_to_danger(world) if reading.ghosts else 0
         self.is_caught = danger <= CATCH_PIXELS
         is_last_life = self.is_caught and not self.lives and self.phase is not Phase.LEVEL_CLEAR
@@ -86,7 +93,7 @@ class Progress:
         elif self.phase is Phase.GAME_OVER and not has_moved:
             pass  # Its words may blink.
         elif self.still_frames > STILL_FRAMES and danger <= TOUCH_PIXELS:
-            self.phase = Phase.DYING
+            self.phase = Phase.PAUSE if is_meal else Phase.DYING
         elif self.phase is not Phase.DYING or has_moved:
             self.phase = Phase.PLAY if reading.ghosts or self.phase else None
 
@@ -98,6 +105,14 @@ class Progress:
         if self.phase is None or is_over:
             self.phase = Phase.GAME_OVER
         return self.phase if self.phase in (Phase.LEVEL_CLEAR, Phase.GAME_OVER) else None
+
+    def _watch_meals(self, score: int | None, has_moved: bool, world: World) -> bool:
+        """Whether the game may be standing still because she has eaten a ghost."""
+        gain = 0 if score is None or self.score is None else score - self.score
+        self.has_just_eaten = gain >= FIRST_GHOST_POINTS or (self.has_just_eaten and not has_moved)
+        self.score = score
+        is_brief = self.still_frames <= MEAL_SECONDS * world.rules.frames_per_second
+        return self.has_just_eaten and bool(is_brief)
 
     def _was_put_back(self, reading: Reading) -> bool:
         """She may pass her start while the ghosts are home, so one of them must have leapt."""
