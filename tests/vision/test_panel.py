@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.records import checked
-from mspacbot.editions.arcade.palette import Ink
+from mspacbot.editions.arcade.palette import Ink, nearest_colours
 from mspacbot.vision.arcade.art import remake_art
 from mspacbot.vision.arcade.ground import MARGIN
 from mspacbot.vision.arcade.lettering import find_banner
@@ -73,12 +73,19 @@ def scores_read(pictures):
         ([("1UP", 20, 10), ("770", 20, 21), ("2UP", 180, 10), ("30", 180, 21)], 770, None),
         ([("HIGH SCORE", 20, 10), ("500", 36, 21)], None, None),
         ([("120", 100, 12), ("4500", 180, 12)], None, None),
+        ([("SCORE", 30, 10), ("750", 36, 21), ("20", 8, 21)], 750, None),
         ([], None, None),
     ],
 )
 def test_a_still_gives_the_numbers_that_its_labels_name(texts, score, level):
     panel = read_panel(written(*texts), SETTINGS)
     assert (panel.score(SETTINGS), panel.level) == (score, level)
+
+
+def test_a_digit_too_faint_to_read_leaves_no_smaller_number():
+    picture = written(("SCORE", 30, 10), ("730", 36, 21))
+    picture[14:21, 33] = nearest_colours(np.array([64, 64, 64]))
+    assert read_panel(picture, SETTINGS).score(SETTINGS) is None
 
 
 @pytest.mark.parametrize("high", [0, 5000])

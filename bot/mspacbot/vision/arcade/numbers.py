@@ -9,6 +9,7 @@ import numpy as np
 
 from mspacbot.core.arrays import Box, Picture
 from mspacbot.core.profile import ArtSettings
+from mspacbot.editions.scoring import PILL_POINTS
 from mspacbot.vision.arcade.glyphs import LOOKALIKES
 from mspacbot.vision.arcade.text import Word, words_in
 
@@ -34,9 +35,9 @@ _ANY_LABEL = "|".join(_LABELS.values()).translate(LOOKALIKES)
 _TOKEN = re.compile(
     rf"(?:{_ANY_LABEL}):?|(?P<digits>\d{{1,9}})(?=$|{_ANY_LABEL})|.+?(?=$|{_ANY_LABEL})"
 )
-_PHRASE_GAP, _LABEL_GAP, _PLACE_GAP = 2, 6, 2
-"""In heights of the line: between words of a label, from it to its number, and from a number that
-has grown or shrunk to where it was learnt."""
+_PHRASE_GAP, _LABEL_GAP, _ASKEW_GAP, _PLACE_GAP = 2, 6, 1.5, 2
+"""Across, in heights of the line: between words of a label; from it to a number after it, and to
+one below it; and from a number that has grown or shrunk to where it was learnt."""
 _SLACK_PIXELS = 3
 _LEAST_EVENNESS = 0.65
 _MOST_LEVELS = 999
@@ -65,8 +66,9 @@ class Panel(NamedTuple):
 
     def score(self, settings: ArtSettings) -> int | None:
         """The high score may rise with it, but is never the lower."""
-        bare = [number for number in self.numbers if number.meaning is None]
-        if labelled := self.labelled(Meaning.SCORE):
+        bare = [number for number in self.numbers if not number.meaning and number.text[-1] == "0"]
+        # A lone digit other than 0 is more likely a part of a frame.
+        if labelled := [n for n in self.labelled(Meaning.SCORE) if not 0 < n < PILL_POINTS]:
             return min(labelled)
         if places := settings.score_places:
             at = [[int(each.text) for each in bare if each.lies_at(*place)] for place in places]
@@ -74,7 +76,7 @@ class Panel(NamedTuple):
         left, top = settings.score
         for text, box, _ in bare:
             stray = max(abs(box.left + box.width - left - DIGIT_WIDTH), abs(box.top - top))
-            if stray <= _SLACK_PIXELS and text.endswith("0"):
+            if stray <= _SLACK_PIXELS:
                 return int(text)
         return None
 
@@ -98,6 +100,7 @@ def read_panel(picture: Picture, settings: ArtSettings) -> Panel:
 @lru_cache(maxsize=8)
 def _panel_in(pixels: bytes, top: int, bottom: int, digits: tuple[str, ...]) -> Panel:
     strip = np.frombuffer(pixels, np.uint8).reshape(bottom - top, -1)
+    strip = np.pad(strip[:, 1:-1], ((0, 0), (1, 1)))  # What lies round the game may bleed in.
     words = words_in(strip, top, digits)
     tokens = _tokens_of(words)
     numbers: list[Number] = []
@@ -130,21 +133,25 @@ def _tokens_of(words: list[Word]) -> list[Token]:
 def _is_even(number: Word) -> bool:
     """All digits but 1 are about equally wide, unlike the halves of one that was cut in two."""
     widths = [glyph.right - glyph.left for glyph in number.glyphs if glyph.name != "1"]
-    return not widths or min(widths) >= _LEAST_EVENNESS * max(widths)
+    return not widths or min(widths) >= _LEAST_EVENNESS * min(max(widths), number.height)
 
 
 def _label_of(box: Box, tokens: list[Token]) -> str:
-    """The phrase just before it, or else the one above it."""
+    """The phrase just before it, or else the one above, if nothing is nearer below that."""
     before = [token for token in tokens if _follows(box, token.box)]
     if before and not (nearest := max(before, key=lambda token: token.box.left)).is_number:
         return nearest.text
-    above = [
-        (_gap(box, token.box), token.text)
-        for token in tokens
-        if not token.is_number and token.box.top + token.box.height <= box.top
-    ]
-    gap, text = min(above, default=(0, ""))
-    return text if gap <= _PHRASE_GAP * box.height else ""
+    above = [token for token in tokens if not token.is_number and _is_above(token.box, box)]
+    label = min(above, key=lambda token: _gap(box, token.box), default=None)
+    if label is None or _gap(box, label.box) > _ASKEW_GAP * box.height:
+        return ""
+    below = [token.box for token in tokens if _is_above(label.box, token.box)]
+    nearest_below = min(below, key=lambda each: (max(_gap(each, label.box), 0), each.left))
+    return label.text if box == nearest_below else ""
+
+
+def _is_above(box: Box, other: Box) -> bool:
+    return box.top + box.height <= other.top
 
 
 @lru_cache(maxsize=64)

@@ -83,6 +83,7 @@ def reading_of(scene: Scene, picture: Picture, art: Art) -> Reading:
     right, down = art.settings.player_shift
     is_doubtful = scene.has_strange_pixels and not (banner or points)
     panel = read_panel(picture, art.settings)
+    score = panel.score(art.settings)
     return Reading(
         maze,
         on_nodes(maze, pills),
@@ -90,13 +91,14 @@ def reading_of(scene: Scene, picture: Picture, art: Art) -> Reading:
         player,
         ghosts,
         fruit,
-        panel.score(art.settings),
+        score,
         *count_icons(picture),
         banner,
         points and Point(points.x - right, points.y - down),
         bool(HUE_GAPS[Ink.WHITE, scene.wall_colours.fill] < _WHITE_GAP),
         is_doubtful,
         panel.level,
+        score is None and bool(panel.words),
     )
 
 

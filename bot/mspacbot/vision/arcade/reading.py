@@ -41,3 +41,5 @@ class Reading(NamedTuple):
     """Whether something the size of a sprite lies in the maze, and is like none."""
     level: int | None = None
     """If it is written as a number."""
+    may_have_score: bool = False
+    """Whether none was read, though something stands above or below the maze."""

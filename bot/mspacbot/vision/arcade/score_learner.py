@@ -123,4 +123,4 @@ def _tail_of(word: Word) -> Tail:
 
 @lru_cache(maxsize=1024)
 def _is_same(glyph: str, other: str) -> bool:
-    return bool(gaps_to(glyph, (other,))[0] < _SAME_GAP)
+    return glyph == other or bool(gaps_to(glyph, (other,))[0] < _SAME_GAP)

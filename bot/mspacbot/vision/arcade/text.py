@@ -1,5 +1,6 @@
 """Finding lines of lettering on black, and parting them into words and glyphs."""
 
+import re
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -20,7 +21,7 @@ _BLOCK_GAP = 16
 """Columns of black that part texts whose lines need not be level."""
 _SURE, _SURE_ALONE = 0.8, 0.97
 """The least chance at which a glyph is named; and at which it is not tried as several."""
-_COMMA_CHANCE = 0.3
+_COMMA_CHANCE, _THICKEST_CUT_CHANCE = 0.3, 0.02
 # These are in heights of the line.
 _WIDEST, _NARROWEST, _WIDEST_BROKEN = 1.5, 0.3, 0.85
 _WIDEST_PITCH, _NARROWEST_SPACE = 1.65, 0.35
@@ -51,6 +52,7 @@ class Word(NamedTuple):
 def words_in(strip: Picture, top: int = 0, digits: tuple[Shape, ...] = ()) -> list[Word]:
     """`top` is the strip's, in the picture."""
     levels = np.asarray(cv2.LUT(strip, _LEVELS), np.uint8)
+    levels[_is_faint_stroke(levels)] = _LIT
     words = []
     for left, right in runs_of(levels.max(axis=0) >= _LIT, _BLOCK_GAP):
         for first, last in _lines_of(levels[:, left:right]):
@@ -61,16 +63,20 @@ def words_in(strip: Picture, top: int = 0, digits: tuple[Shape, ...] = ()) -> li
 
 def runs_of(flags: Bools, gap: int = 1) -> list[tuple[int, int]]:
     """The start and the end of each, where it takes `gap` false ones to end a run."""
-    runs: list[tuple[int, int]] = []
-    for index in np.flatnonzero(flags).tolist():
-        start = runs.pop()[0] if runs and index - runs[-1][1] < gap else index
-        runs.append((start, index + 1))
-    return runs
+    pattern = rb"\x01+(?:\x00{1,%d}\x01+)*" % (gap - 1) if gap > 1 else rb"\x01+"
+    return [run.span() for run in re.finditer(pattern, flags.tobytes())]
 
 
 def cut_close(levels: Picture) -> Picture:
     left, top, width, height = cv2.boundingRect((levels >= _LIT).view(np.uint8))
     return levels[top : top + height, left : left + width]
+
+
+def _is_faint_stroke(levels: Picture) -> Bools:
+    """An upright one that is no fringe. It counts as a glyph with no name, since a thin 1 that
+    went unseen would leave another number."""
+    is_upright = cv2.morphologyEx(levels, cv2.MORPH_OPEN, np.ones((_HEIGHTS[0], 1), np.uint8)) > 0
+    return np.asarray(is_upright & (cv2.dilate(levels, np.ones((1, 3), np.uint8)) < _LIT))
 
 
 def _lines_of(block: Picture) -> list[tuple[int, int]]:
@@ -129,11 +135,13 @@ def _glyphs_of(pixels: bytes, height: int, digits: tuple[Shape, ...]) -> list[Gl
     cuts = sorted({0, width, *faint, *(x + 1 for x in faint)})
     best = {0: (1.0, list[Glyph]())}
     for end in cuts[1:]:
+        severed = min(ink[end - 1], ink[end]) / max(ink) if end < width else 0.0
         for start in [each for each in best if end - each <= _WIDEST * height]:
             glyph, chance = _glyph_at(run, start, end, digits)
             is_narrow = end - start < _NARROWEST * height
             is_comma = not glyph.name and run[: height // 2, start:end].max() < _LIT
             chance *= best[start][0] * (_COMMA_CHANCE * is_comma if is_narrow else bool(glyph.name))
+            chance *= _THICKEST_CUT_CHANCE**severed
             if chance > best.get(end, (0.0,))[0]:
                 best[end] = chance, [*best[start][1], glyph]
     glyphs = best.get(width, (0.0, [whole]))[1]
@@ -148,6 +156,6 @@ def _glyph_at(run: Picture, start: int, end: int, digits: tuple[Shape, ...]) -> 
         return Glyph(start, end, "", ""), 1.0
     shape = shape_of(pixels)
     name, chance = name_of(shape, digits)
-    if name == UNKNOWN or pixels.shape[1] > _WIDEST * len(run):
+    if name == UNKNOWN or pixels.max() == _LIT or pixels.shape[1] > _WIDEST * len(run):
         name, chance = UNKNOWN, 0.05
     return Glyph(start, end, name if chance >= _SURE else UNKNOWN, shape), chance

@@ -270,7 +270,7 @@ def _level_shown(reading: Reading) -> int | None:
 def _doubts_of_a_still(reading: Reading) -> dict[str, Any]:
     return {
         NO_PLAYER: reading.ghosts and not (reading.player or reading.ghost_points),
-        NO_SCORE: reading.score is None,
+        NO_SCORE: reading.may_have_score,
     }
 
 
