@@ -29,7 +29,7 @@ PASSED_ON = ("agent", "params", "games", "seconds", "record")
 
 def play(arguments):
     """What `play --json` reports, and the share of one core that the bot used."""
-    command = [sys.executable, "-m", "mspacbot", "play", "--json"]
+    command = [sys.executable, "-m", "mspacbot", "play", "--json", *["--show"] * arguments.show]
     for name in PASSED_ON:
         if (value := getattr(arguments, name)) is not None:
             command += [f"--{name}", value]
@@ -72,6 +72,7 @@ if __name__ == "__main__":
         parser.add_argument(f"--{option}", help="as for `mspacbot play`")
     parser.add_argument("--emulator", choices=["stella", "mame"], default="stella")
     parser.add_argument("--builtin", action="store_true", help="the built-in window instead")
+    parser.add_argument("--show", action="store_true", help="as for `mspacbot play`")
     parser.add_argument("--json", action="store_true")
     parser.add_argument("emulator_options", nargs="*")
     parsed = parser.parse_args()

@@ -71,7 +71,7 @@ def _try(states: Sequence[GameState], death: int) -> Rescue | None:
     landing = Forecast(start).frames
     path = places[landing : round((seconds + _PATH_SECONDS) * rate) : _POINT_FRAMES]
     way = in_words(route_of(path)[:_TOLD_WAYS]) or "wait"
-    return Rescue(start.frame, death, f"Last chance, {seconds:.1f} s before: {way}", tuple(path))
+    return Rescue(start.frame, death, f"Last chance, {seconds:.2f} s before: {way}", tuple(path))
 
 
 def _is_foreseen(states: Sequence[GameState]) -> bool:

@@ -2,7 +2,7 @@
 
 const MARKS = {
   death: "#ff5c5c",
-  last_chance: "#ff9de2",
+  last_chance: "#c6ff4d",
   level: "#ffffff",
   power_pill: "#ffe14d",
   ghost: "#6ea8ff",
