@@ -16,7 +16,7 @@ from mspacbot.core.joystick import Direction
 from mspacbot.core.profile import MOST_SHIFT
 from mspacbot.core.records import checked
 from mspacbot.core.state import GhostName, GhostState
-from mspacbot.editions.arcade.palette import BRIGHTNESS
+from mspacbot.editions.arcade.palette import BRIGHTNESS, HUE_GAPS
 from mspacbot.vision.arcade.art import (
     CENTRE_X,
     CENTRE_Y,
@@ -28,15 +28,16 @@ from mspacbot.vision.arcade.art import (
 )
 from mspacbot.vision.arcade.ground import HIDDEN, MARGIN, USUAL_STRAY_PIXELS, Ground, on_track
 from mspacbot.vision.arcade.look_tables import pixel_gains
-from mspacbot.vision.arcade.looks import Actor, subject_of
+from mspacbot.vision.arcade.looks import GHOST_INKS, Actor, subject_of
 from mspacbot.vision.arcade.reader import Scene, reading_of, scene_of
 from mspacbot.vision.arcade.reading import Reading
 from mspacbot.vision.arcade.score_learner import ScoreLearner
 from mspacbot.vision.arcade.sprites import Found
 
 _SHIFTS = "player_shift", "ghost_shift"
-_VOTES_TO_SHIFT = 12
-"""A sprite off its track votes once for each pixel; one on it takes two votes away."""
+_LEAST_VOTES, _MOST_VOTES = -11, 120
+"""For a shift to stand. A sprite on its track gives two, and one off it takes one for each pixel:
+her poses for opposite ways may differ by a pixel, and the shift must not swing between them."""
 _MOST_STEP_PIXELS = 6
 """Between pictures, for two sprites to be taken for one."""
 _STEADY_STEPS = 3
@@ -51,8 +52,10 @@ _MOST_DRAFTS, _APART_PIXELS = 8, 4
 _DIM = 0.3
 _RECOLOURED = GhostName.PINK, GhostName.CYAN, GhostName.ORANGE
 """They are the red ghost in their own colours."""
+_IS_OTHER_GHOST = HUE_GAPS[[GHOST_INKS[name] for name in _RECOLOURED]].min(axis=0) < 35
+_MOST_STRAY_INK = 2
 
-_Votes = Annotated[int, Field(gt=-_VOTES_TO_SHIFT, lt=_VOTES_TO_SHIFT)]
+_Votes = Annotated[int, Field(ge=_LEAST_VOTES, le=_MOST_VOTES)]
 _Walker = tuple[str, int, int, Direction, int]
 """A sprite's kind, x and y, the way that it goes, and for how many steps it has."""
 
@@ -136,10 +139,9 @@ class ArtLearner:
         if abs(stray) > USUAL_STRAY_PIXELS:
             return  # That is the corridor's doing.
         index = 2 * look.actor + axis
-        votes = self._votes[index]
-        votes += stray or -min(max(votes, -2), 2)
-        self._votes[index] = votes if abs(votes) < _VOTES_TO_SHIFT else 0
-        if abs(votes) >= _VOTES_TO_SHIFT:
+        self._votes[index] = min(self._votes[index] + (-abs(stray) or 2), _MOST_VOTES)
+        if self._votes[index] < _LEAST_VOTES:
+            self._votes[index] = 0
             shift = list(getattr(self.art.settings, _SHIFTS[look.actor]))
             shift[axis] = min(max(shift[axis] + stray, -MOST_SHIFT), MOST_SHIFT)
             settings = self.art.settings.model_copy(update={_SHIFTS[look.actor]: tuple(shift)})
@@ -154,6 +156,8 @@ class ArtLearner:
         ]
         if not (free and self._is_new(sprite, way, pixels) and self._stands_clear(sprite, reading)):
             return
+        if look.state is GhostState.NORMAL and _IS_OTHER_GHOST[pixels].sum() > _MOST_STRAY_INK:
+            return  # Another goes along beneath it.
         if look.state not in (None, GhostState.EYES):
             pixels = _centred(pixels)
         if any(_fits(pose, pixels) for pose in self.art.poses(subject)):
