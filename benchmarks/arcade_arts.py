@@ -2,8 +2,8 @@
 
     python -m benchmarks.arcade_arts [--arts boxy bold] [--spoilers sharp soft] [--frames 1500]
 
-A game is drawn from each of four levels, one for each maze, and every third frame is read: with
-what has been learnt so far, and with no learning. No tracker helps.
+A game is drawn from each of four levels, one for each maze, and every third frame is read.
+Each game begins with nothing learnt, and no tracker helps.
 """
 
 import argparse
@@ -96,21 +96,18 @@ def verdicts(read, truth):
     yield "no doubt", not read.has_strange_pixels
 
 
-def measure(art, spoil, walls, frames, levels=LEVELS):
-    """Counts of right and wrong by column: with learning, and without."""
-    learnt, unlearnt = Counter(), Counter()
-    for level in levels:
-        lens, learner = Lens(), ArtLearner(remake_art())
-        for truth in game_of(level, frames):
+def measure(art, spoil, options):
+    """Counts of right and wrong by column."""
+    counts = Counter()
+    for level in LEVELS:
+        lens, read = Lens(), read_picture if options.no_learning else ArtLearner(remake_art()).read
+        for truth in game_of(level, options.frames):
             try:
-                picture = lens.look(spoil(image_of(truth, art, walls)))
+                reading = read(lens.look(spoil(image_of(truth, art, options.walls))))
             except NoGameError:
-                learnt["maze", False] += 1
-                unlearnt["maze", False] += 1
-                continue
-            learnt.update(verdicts(learner.read(picture), truth))
-            unlearnt.update(verdicts(read_picture(picture), truth))
-    return learnt, unlearnt
+                reading = None
+            counts.update(verdicts(reading, truth))
+    return counts
 
 
 def share(counts, column):
@@ -123,15 +120,14 @@ def main():
     parser.add_argument("--spoilers", nargs="+", choices=SPOILERS, default=list(SPOILERS))
     parser.add_argument("--walls", choices=("thin", "thick", "white", "lines"), default="thick")
     parser.add_argument("--frames", type=int, default=1500)
+    parser.add_argument("--no-learning", action="store_true")
     options = parser.parse_args()
     cv2.setNumThreads(1)
-    print("Per cent right with learning, then without.\n\n| Art |", " | ".join(COLUMNS), "|")
+    print("| Per cent right |", " | ".join(COLUMNS), "|")
     print("| --- " * (len(COLUMNS) + 1) + "|")
     for art, spoiler in product(options.arts, options.spoilers):
-        both = measure(ARTS[art], SPOILERS[spoiler], options.walls, options.frames)
-        cells = (
-            "; ".join(f"{100 * share(each, column):.1f}" for each in both) for column in COLUMNS
-        )
+        counts = measure(ARTS[art], SPOILERS[spoiler], options)
+        cells = (f"{100 * share(counts, column):.1f}" for column in COLUMNS)
         print(f"| {art}, {spoiler} |", " | ".join(cells), "|", flush=True)
 
 

@@ -126,7 +126,7 @@ class Tally:
 
 ROWS = {
     "frames": "Frames with her and each visible ghost within 3 pixels, in the right state",
-    "ghosts": "Ghosts so, even those wholly under another",
+    "ghosts": "Ghosts, counting those wholly under another",
     "pills": "Pills and power pills, even those under a sprite",
     "her exact": "Her, on the very pixel",
     "ghosts exact": "Of ghosts found: on the very pixel",
@@ -165,18 +165,18 @@ def main():
         parser.error(f"{options.clips} holds no {options.only}.mkv")
     cv2.setNumThreads(1)
     read, tracked, seconds = zip(*(measure(clips, scale) for scale in options.scales), strict=True)
-    print(f"{len(seconds[0])} frames. Each figure is tracked, then from the one picture alone.\n")
-    print("| Scale |", " | ".join(f"{scale:g}" for scale in options.scales), "|")
-    print("| --- " * (len(options.scales) + 1) + "|")
+    print(f"{len(seconds[0])} frames.\n")
+    heads = (
+        f"{how}, scale {scale:g}" for how in ("Tracked", "One picture") for scale in options.scales
+    )
+    print("| Right |", " | ".join(heads), "|")
+    print("| --- " * (2 * len(options.scales) + 1) + "|")
     for what, title in ROWS.items():
-        pairs = zip(tracked, read, strict=True)
-        cells = (f"{a.share(what):.2%}; {b.share(what):.2%}" for a, b in pairs if b.tried[what])
+        cells = (f"{each.share(what):.2%}" for each in (*tracked, *read) if each.tried[what])
         print(f"| {title} |", " | ".join(cells), "|")
     for title, percent in (("median", 50), ("99th percentile", 99)):
-        times = (1000 * np.percentile(each, percent, axis=0) for each in seconds)
-        print(
-            f"| CPU ms a frame, {title} |", " | ".join(f"{b:.2f}; {a:.2f}" for a, b in times), "|"
-        )
+        times = 1000 * np.percentile(seconds, percent, axis=1).T[::-1].ravel()
+        print(f"| CPU ms a frame, {title} |", " | ".join(f"{each:.2f}" for each in times), "|")
 
 
 if __name__ == "__main__":
