@@ -23,7 +23,7 @@ from mspacbot.vision.arcade.landmarks import (
 )
 from mspacbot.vision.arcade.locate import MAZE, WHOLE, Grid, brightness_of, fit_grid, guess_places
 from mspacbot.vision.arcade.panel import shows_cookie_man
-from mspacbot.vision.arcade.reader import read_picture, scene_of
+from mspacbot.vision.arcade.reader import read_picture, resembles_a_maze, scene_of
 from mspacbot.vision.arcade.sampler import Sampler
 from mspacbot.vision.arcade.title import shows_title
 from mspacbot.vision.normaliser import Normaliser
@@ -35,7 +35,7 @@ OUTLINE = Outline(WHOLE, Box(0, 8, WHOLE.width, 278), MAZE)
 _NEEDED = Box(1, MAZE.top + 1, MAZE.width - 2, MAZE.height - 2)
 """The maze alone, less the outer edge of its walls."""
 
-_RECOLOUR_EVERY = 60
+_RECOLOUR_EVERY = 120
 _BRIGHT = 160
 _MOST_BRIGHT_SHARE = 0.05
 """Of an interval. Measured: the remake's menus have up to 0.03, and a maze has 0.2."""
@@ -147,6 +147,8 @@ class ArcadeNormaliser(Normaliser):
         if other := _other_game(picture):
             raise NoGameError(f"This is {other}, not Ms. Pac-Man. Quit it, and start Ms. Pac-Man.")
         is_readable = is_mirrored(picture) and scene_of(picture, remake_art()) is not None
+        if not is_readable and not resembles_a_maze(picture):
+            return None
         return _Candidate(grid, box, sampler, picture if is_readable else None)
 
     def _sampler_for(self, grid: Grid, box: Box, image: Rgb) -> Sampler:

@@ -114,7 +114,8 @@ def _spot_width(canvas: Picture, top: int, left: int) -> int:
             narrow, wide = min(bottom - top, right - left) - 1, max(bottom - top, right - left) - 1
             is_noise = wide == 1 and peak < 2 * _LIT
             is_eye = _holds_blue(canvas, top, bottom, left, right)
-            return 0 if is_noise or is_eye or wide > narrow + 2 else wide
+            is_digit = BRIGHTNESS[canvas[(top + bottom) // 2, (left + right) // 2]] <= dark
+            return 0 if is_noise or is_eye or is_digit or wide > narrow + 1 else wide
     return 0
 
 

@@ -27,6 +27,7 @@ from mspacbot.vision.arcade.walls import WallColours, find_walls, floor_within, 
 _WHITE_GAP = 55
 _IS_WHITE = ((HUE_GAPS[Ink.WHITE] < _WHITE_GAP) & (BRIGHTNESS > 0.7)).view(np.uint8)
 _FEWEST_SEEDS = 4
+_MOST_BLOCKED = 0.2
 _BANNER_ROW = (BANNER_BOX.top + BANNER_BOX.height // 2) // TILE
 _BANNER_COLUMNS = slice(BANNER_BOX.left // TILE, (BANNER_BOX.left + BANNER_BOX.width) // TILE)
 
@@ -100,6 +101,12 @@ def reading_of(scene: Scene, picture: Picture, art: Art) -> Reading:
         panel.level,
         score is None and bool(panel.words),
     )
+
+
+def resembles_a_maze(picture: Picture) -> bool:
+    """For one that cannot be read: whether what shows of it leaves a known maze's floor free."""
+    walls = find_walls(picture, wall_colours(picture), np.ones_like(_never_floor()))
+    return bool(walls[_likeliest_floor(walls.tobytes())].mean() <= _MOST_BLOCKED)
 
 
 def _scene_on(floor: Bools, picture: Picture, colours: WallColours, art: Art) -> Scene:

@@ -49,7 +49,11 @@ class Sampler:
         self._full_level = max(levels, default=255)
         gain = 255 / self._full_level
         bright = {ink: tuple(round(gain * level) for level in rgb) for ink, rgb in colours.items()}
-        self._table = _colour_table(tuple(sorted(bright.items())))
+        # A new table takes several frames' time, and most programs have the usual colours.
+        is_usual = all(
+            np.abs(PALETTE[ink] - np.array(rgb)).max() < _STEP for ink, rgb in bright.items()
+        )
+        self._table = _colour_table(() if is_usual else tuple(sorted(bright.items())))
 
     def sample(self, image: Rgb) -> tuple[Picture, bool]:
         """A dim image is brightened. Also whether it is bright enough for that to be a game."""

@@ -21,7 +21,7 @@ from mspacbot.vision.arcade.looks import Actor, Look
 # Tuned on the remake's development clips and on pictures of other programs.
 _EXACT_SHARE = 0.85
 """Of the gain that a look's unhidden pixels could give, for it to be this art's."""
-_STRAYS = (1, USUAL_STRAY_PIXELS, 0.96), (USUAL_STRAY_PIXELS + 1, MOST_STRAY_PIXELS, 0.7)
+_STRAYS = (1, USUAL_STRAY_PIXELS, 0.88), (USUAL_STRAY_PIXELS + 1, MOST_STRAY_PIXELS, 0.7)
 """Pixels off the track, and the share of its whole gain with which a match spares that search."""
 _PATIENCE = 4 * PIXEL
 """How far short of its share a look may fall before its other pixels are skipped."""
@@ -192,7 +192,8 @@ def _match_round(search: _Search, tables: LookTables, near: int, x: int, y: int,
         _match(search, tables, near, best)
     for least, most, share in _STRAYS:
         look = tables.looks[best.look]
-        if best.gain >= share * look.whole_gain and (least == 1 or not look.is_sketch):
+        is_small = look.actor == Actor.FRUIT.value or look.is_eyes  # It may be part of a ghost.
+        if best.gain >= share * look.whole_gain and not is_small:
             return
         if best.gain:
             x, y, reach = best.x, best.y, most + 1
