@@ -49,6 +49,17 @@ def test_a_real_game_passes_its_trial_and_is_never_stopped(game):
     assert (was_stopped, guard.obedience.is_proven) == (False, True)
 
 
+def test_a_game_on_a_busy_machine_passes_its_trial_too():
+    rig = new_rig(Protocol(edition="arcade", delay=3, drop=0.75, max_frames=600), 1000)
+    guard, pipeline = Guard(), Pipeline(create_agent("planner"))
+    for frame in rig.frames():
+        step = pipeline.step(frame, rig.held)
+        rig.hold(guard.allow(step.decision.move, frame.time))
+        guard.watch(step)
+        assert not guard.is_defied
+    assert guard.obedience.is_proven
+
+
 @pytest.mark.parametrize("frame", [20, IN_PLAY], ids=["ready", "play"])
 def test_a_still_picture_gets_no_key(game, frame):
     watched = Watched()

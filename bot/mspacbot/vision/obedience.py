@@ -25,6 +25,9 @@ _TRIAL_REVERSALS = 6
 """In pairs, each of which puts her back on her way."""
 _TRIAL_SPREAD_SECONDS, _TRIAL_REST_SECONDS = 0.1, 0.2
 """A game takes the same time over each, however long the rest between pairs. A video does not."""
+_TRIAL_SPREAD_PICTURES = 4
+"""The spread in a slow program, or on a busy machine, where that is longer."""
+_PICTURES_AVERAGED = 8
 _TRIAL_CLEAR_PIXELS = 24
 """From every deadly ghost, which gains about 16 during a pair. One that is due waits no more."""
 
@@ -70,6 +73,8 @@ class Obedience:
         self._asked_at = dict.fromkeys(Direction, -math.inf)
         self._defiance = self._steered_seconds = self._trial_changed_at = self._time = 0.0
         self._answer_seconds: list[float] = []
+        self._picture_seconds = 0.0
+        """The usual time between pictures."""
 
     @property
     def is_defied(self) -> bool:
@@ -90,6 +95,7 @@ class Obedience:
         if state.held is Joystick.NOOP:
             return
         self._steered_seconds += seconds
+        self._picture_seconds += (seconds - self._picture_seconds) / _PICTURES_AVERAGED
         heading = self.course.heading
         if before is not None and heading not in (before, None) and not self._was_asked(heading):
             self._defiance += _UNASKED_TURN
@@ -121,7 +127,8 @@ class Obedience:
             answers.append(waited)
             if heading is not self.trial:
                 self._defiance += _FAILED_TRIAL
-            if heading is not self.trial or max(answers) - min(answers) > _TRIAL_SPREAD_SECONDS:
+            spread = max(_TRIAL_SPREAD_SECONDS, _TRIAL_SPREAD_PICTURES * self._picture_seconds)
+            if heading is not self.trial or max(answers) - min(answers) > spread:
                 answers.clear()
             self.trial, self._trial_changed_at, waited = None, self._time, 0.0
             self.is_proven = len(answers) >= _TRIAL_REVERSALS
