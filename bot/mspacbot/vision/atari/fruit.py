@@ -44,8 +44,8 @@ class FruitTrack:
             return
         self.anchor_x, self.anchor_y = x, y
 
-    def miss(self, player_y: int, clock: int) -> None:
-        if clock & 1 or abs(self.y - player_y) > SHARED_LINES:
+    def miss(self, player_y: int, has_odd_frame: bool) -> None:
+        if has_odd_frame or abs(self.y - player_y) > SHARED_LINES:
             self.misses += 1
         if self.misses > 2:
             self.x = 0

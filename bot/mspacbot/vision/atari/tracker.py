@@ -193,7 +193,7 @@ class Tracker(BaseTracker):
             self._worlds["pause_ticks"] = PAUSE_TICKS
             fruit.x = 0
         elif not seen["fruit_x"]:
-            fruit.miss(int(best["y"]), int(best["clock"]))
+            fruit.miss(int(best["y"]), bool(best["clock"] % 2 or seen["is_pooled"]))
 
     def _follow_phase(self, read: Reading, is_first: bool) -> None:
         best, notes, seen = self._worlds[0], self._notes[0], read.sightings[0]

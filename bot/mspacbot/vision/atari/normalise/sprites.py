@@ -136,7 +136,9 @@ class SpriteFinder:
         look, match = sprite
         expected = self._actors.colours(palette)[match.look]
         contrast = apart(expected, palette.planes[Ink.FLOOR])
-        share = _COLOUR_TOLERANCE / 2 if look.glow == 1 else _COLOUR_TOLERANCE
+        # Pooling gives two ghosts a third's tint, and smears her into the shape of an orange.
+        is_mimicked = look.glow == 1 or (palette.pooling and look.name in FRUITS)
+        share = _COLOUR_TOLERANCE / 2 if is_mimicked else _COLOUR_TOLERANCE
         tolerance = share * contrast + 2 * palette.doubt[look.ink]
         least_gain = _LEAST_IN_VIEW * self._actors.masses[match.look] * contrast**2
         is_in_colour = apart(match.colour, expected) < tolerance
@@ -171,9 +173,10 @@ class SpriteFinder:
 def _is_sure(sprite: Sprite, laid: list[Sprite], canvas: Canvas, noise: float) -> bool:
     """Pooling mixes sprites into false ones. One left out does no harm, as they flicker anyway."""
     look, match = sprite
-    if look.ink is Ink.PLAYER:
+    touching = [other.look for other in laid if sprite.touches(other)]
+    if look.ink is Ink.PLAYER or not any(each.is_ghost for each in touching):
         return True
-    is_alone = sum(sprite.touches(other) for other in laid) == 1
+    is_alone = len(touching) == 1
     errors = squared_errors(canvas, match.y, match.y + SPRITE_HEIGHT, SPRITE_WIDTH)
     left_over = errors[:, SPRITE_WIDTH:][:, match.x % WIDTH :][:, :SPRITE_WIDTH].sum() - 2 * noise
     return bool(left_over < match.gain * (_SMEAR if is_alone and look.opacity == 1 else _MIXTURE))
