@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from benchmarks.accuracy import Viewing, measure, tour
+from mspacbot.bench import memory
 from mspacbot.bench.memory import Memory
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
@@ -97,3 +98,18 @@ def test_a_ghost_that_should_be_drawn_and_is_not_brings_a_doubt():
     without_red = [np.where(each == GHOST_INKS[-1], Ink.FLOOR, each) for each in pictures[360:]]
     assert HIDDEN not in watch(pictures)[-1].doubts
     assert HIDDEN in watch(pictures[:360] + [p.astype(np.uint8) for p in without_red])[-1].doubts
+
+
+def test_a_variation_does_not_take_the_last_levels_fruit_for_the_next_ones():
+    console, pictures = Console(ghosts=1), []
+    for frame in range(600):
+        console.advance(Joystick.NOOP)
+        pictures.append(console.ale.getScreen())
+        if frame == 280:
+            console.ale.setRAM(memory.PILLS_EATEN, 50)  # Calls the fruit.
+        if frame == 420:
+            assert Memory.of(console).fruit
+            memory.skip_level(console)
+    truth = Memory.of(console)
+    assert (truth.phase, truth.fruit_kind) == (Phase.READY, "strawberry")
+    assert watch(pictures)[-1].inferred.level_fruit != 0

@@ -38,7 +38,8 @@ class Progress:
         return is_in_game and pills_left > self.pills_left + REFILL_PILLS
 
     def read(self, panel: Panel, pills_left: int) -> None:
-        if panel.ghosts != GHOSTS and pills_left > self.pills_left + REFILL_PILLS:
+        is_past = self.phase is Phase.LEVEL_CLEAR or pills_left > self.pills_left + REFILL_PILLS
+        if panel.ghosts != GHOSTS and is_past:
             self.fruit = None
         self.pills_left = pills_left
         if panel.score != self.score or pills_left > self.pills_at_last_score:

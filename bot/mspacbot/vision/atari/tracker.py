@@ -112,7 +112,9 @@ class Tracker(BaseTracker):
             self._fruit = FruitTrack()
         progress.read(read.panel, pills_left)
         self._follow_fruit(seen, gain)
-        if seen["fruit_x"] and read.panel.ghosts != GHOSTS:
+        # The first picture of a new maze still has the last one's sprites.
+        is_current = progress.phase is not Phase.LEVEL_CLEAR
+        if seen["fruit_x"] and is_current and read.panel.ghosts != GHOSTS:
             progress.fruit = self._fruit.kind
         self._follow_phase(read, is_first=is_lost)
         if progress.phase is Phase.PLAY:
