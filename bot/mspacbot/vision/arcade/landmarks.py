@@ -59,7 +59,8 @@ def edge_levels(picture: Picture) -> Floats:
 
 def is_mirrored(picture: Picture) -> bool:
     """Every maze is, unless something lies over it."""
-    tiles = cv2.resize(cv2.LUT(picture, _LEVELS), (COLUMNS, ROWS), interpolation=cv2.INTER_AREA)
+    levels = cv2.LUT(picture[::2], _LEVELS)  # Half the rows tell as much.
+    tiles = cv2.resize(levels, (COLUMNS, ROWS), interpolation=cv2.INTER_AREA)
     gaps = cv2.absdiff(tiles, cv2.flip(tiles, 1))[MAZE_ROWS]
     return bool(np.count_nonzero(gaps > _UNLIKE_LEVELS) <= _MOST_UNLIKE_TILES)
 

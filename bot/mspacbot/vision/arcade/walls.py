@@ -49,7 +49,7 @@ class WallColours(NamedTuple):
 def wall_colours(picture: Picture) -> WallColours:
     outline = _commonest(picture[_OUTLINE_ROW]) or _commonest(picture[_OUTLINE_ROW + 1])
     is_hollow = BRIGHTNESS.take(picture[_FILL_ROW]).mean() < 0.45
-    maze = picture[3 * TILE : 34 * TILE : 5, ::3]
+    maze = picture[3 * TILE : 34 * TILE : 5, ::7]
     return WallColours(outline if is_hollow else _commonest(maze), outline)
 
 
