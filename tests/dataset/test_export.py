@@ -112,7 +112,6 @@ def test_a_dataset_is_replaced_only_by_force_and_only_by_a_whole_one(run):
     assert len(minari.load_dataset("a-v0")) == 2
 
 
-@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 def test_the_pixel_policy_of_the_docs_learns_the_moves_that_it_is_shown(run):
     run("export", rewrite(Path("a.mcap"), range(600)), "--minari", "mspacman/classic-v0")
     Path("pixels.py").write_text(examples("python")[0], "utf-8")
