@@ -37,7 +37,7 @@ ANY = Limits(-math.inf, math.inf)
 COUNT = Limits(0, math.inf)
 FLAG = Limits(0, 1)
 
-_LIMITS: dict[str, dict[str, Limits]] = {}
+_FIELDS: dict[str, list[tuple[Any, ...]]] = {}
 
 
 def below(count: int) -> Limits:
@@ -45,11 +45,14 @@ def below(count: int) -> Limits:
 
 
 def stored_record_type(fields: list[tuple[Any, ...]]) -> np.dtype[np.void]:
-    """A `record_type` in which each field ends with its `Limits`. A record within has its own."""
+    """A `record_type` in which each field ends with its `Limits`. A record within has its own.
+
+    Add new fields at the end. Then what an earlier release stored still fills the others.
+    """
     if not all(isinstance(field[-1], Limits) for field in fields):
         raise TypeError("Each field of a stored record must end with its limits.")
     dtype = record_type([field[:-1] for field in fields])
-    _LIMITS[_layout_mark(dtype)] = {field[0]: field[-1] for field in fields}
+    _FIELDS[_layout_mark(dtype)] = fields
     return dtype
 
 
@@ -57,25 +60,33 @@ def records_to_text(array: Any) -> str:
     return _layout_mark(array.dtype) + base64.b64encode(array.view(np.uint8).tobytes()).decode()
 
 
-def fits(array: Any, text: str) -> bool:
-    """Whether the text was made from records with the same fields."""
-    return text.startswith(_layout_mark(array.dtype))
+def fill_records(array: Any, text: str) -> bool:
+    """The reverse of `records_to_text`. If it raises, the array is as it was.
+
+    Returns whether the text had every field.
+    """
+    mark, colon, encoded = text.partition(":")
+    dtype, data = _first_fields(array.dtype, mark + colon), base64.b64decode(encoded)
+    require(len(data) == len(array) * dtype.itemsize, "its size")
+    stored = np.frombuffer(data, dtype)
+    _require_limits(stored, _FIELDS[_layout_mark(array.dtype)])
+    for name in dtype.names or ():
+        array[name] = stored[name]
+    return bool(dtype.names == array.dtype.names)
 
 
-def fill_records(array: Any, text: str) -> None:
-    """The reverse of `records_to_text`. If it raises, the array is as it was."""
-    if not fits(array, text):
-        raise LayoutError
-    data = np.frombuffer(base64.b64decode(text.partition(":")[2]), dtype=np.uint8)
-    require(len(data) == array.nbytes, "its size")
-    _require_limits(data.view(array.dtype))
-    array.view(np.uint8)[:] = data
+def _first_fields(dtype: np.dtype[np.void], mark: str) -> np.dtype[np.void]:
+    fields = [field[:-1] for field in _FIELDS[_layout_mark(dtype)]]
+    for count in range(len(fields), 0, -1):
+        if _layout_mark(shorter := record_type(fields[:count])) == mark:
+            return shorter
+    raise LayoutError
 
 
-def _require_limits(array: Any) -> None:
-    for name, (least, most) in _LIMITS[_layout_mark(array.dtype)].items():
+def _require_limits(array: Any, fields: list[tuple[Any, ...]]) -> None:
+    for name, *_, (least, most) in fields[: len(array.dtype)]:
         if array.dtype[name].names:
-            _require_limits(array[name])
+            _require_limits(array[name], _FIELDS[_layout_mark(array.dtype[name])])
         else:
             require(least <= array[name].min() and array[name].max() <= most, name)
 

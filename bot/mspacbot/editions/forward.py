@@ -51,7 +51,7 @@ class ForwardModel(ABC):
     """The part that runs in Python. Places are in its own coordinates, not the screen's."""
 
     new_worlds: Callable[[int], Worlds]
-    fill_world: Callable[[Worlds, str], None]
+    fill_world: Callable[[Worlds, str], object]
     """The reverse of `records_to_text`, for a world of any version."""
     ghost_names: tuple[GhostName, ...]
     to_screen: Callable[[float, float], Point]

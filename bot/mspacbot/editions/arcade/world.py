@@ -15,7 +15,6 @@ from mspacbot.core.records import (
     Limits,
     below,
     fill_records,
-    fits,
     stored_record_type,
 )
 from mspacbot.core.state import GhostName, GhostState
@@ -106,8 +105,6 @@ _STATE = [
 # A dtype of `np.record` forgets its alignment.
 _ALIGNED_RULES = np.dtype([(name, RULES[name]) for name in RULES.names or ()], align=True)
 WORLD = stored_record_type([*_STATE, ("rules", _ALIGNED_RULES, ANY)])
-_WORLD_WITHOUT_RULES = stored_record_type(_STATE)
-"""As 0.2.0 stored it."""
 
 
 def new_worlds(count: int) -> Worlds:
@@ -124,12 +121,8 @@ def set_level(world: World, level: int) -> None:
 
 def fill_world(worlds: Worlds, text: str) -> None:
     """One world, from `records_to_text`."""
-    if not fits(old := records(_WORLD_WITHOUT_RULES), text):
-        fill_records(worlds, text)
-        return
-    fill_records(old, text)
-    worlds[list(old.dtype.names)] = old
-    set_level(worlds[0], old[0].level)
+    if not fill_records(worlds, text):  # 0.2.0 stored no rules.
+        set_level(worlds[0], worlds[0].level)
 
 
 def to_screen(x: float, y: float) -> Point:
