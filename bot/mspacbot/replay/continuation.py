@@ -15,7 +15,7 @@ from mspacbot.recording.schema import Origin
 from mspacbot.replay.origin import NotRepeatableError, rig_at
 from mspacbot.replay.rerun import Rerun
 from mspacbot.replay.simulate import simulate
-from mspacbot.replay.timeline import Timeline
+from mspacbot.replay.timeline import timeline_of
 
 OUTLIVE_SECONDS = 5
 """She must live this much longer than she did: a death that is only put off is no fix."""
@@ -31,7 +31,7 @@ class Continuation:
     def __init__(self, rerun: Rerun, start: int, seconds: float | None = None) -> None:
         self.start, self.pipeline, recording = start, rerun.pipeline, rerun.recording
         self._first = first = _playable_step(recording, start)
-        deaths = (event.frame for event in Timeline(recording).events if event.kind == "death")
+        deaths = (event.frame for event in timeline_of(recording).events if event.kind == "death")
         self.recorded_death = next((frame for frame in deaths if frame >= start), None)
         self._plays_through_deaths = seconds is not None
         if seconds is None:

@@ -27,7 +27,7 @@ from mspacbot.replay.draw import has_wild_places
 from mspacbot.replay.export import export
 from mspacbot.replay.footage import Source, record_footage
 from mspacbot.replay.rerun import OWN_AGENT_HINT, Pair, Rerun, version_label
-from mspacbot.replay.timeline import Timeline
+from mspacbot.replay.timeline import timeline_of
 
 
 class Alternative(NamedTuple):
@@ -190,7 +190,7 @@ class Replay(ExitStack):
         self._say(f"Wrote {path}")
 
     def summary(self) -> Plain:
-        return Timeline(self.recording).summary() | {"recording": str(self.path)} | self._results
+        return timeline_of(self.recording).summary() | {"recording": str(self.path)} | self._results
 
     def _report_expectations(self) -> bool:
         failures, remarks = expectations.check(self.recording, self.rival or self.player)

@@ -1,6 +1,7 @@
 """A game's summary and events, from what was recorded."""
 
 from dataclasses import asdict, dataclass
+from functools import lru_cache
 from types import SimpleNamespace
 from typing import Any
 
@@ -201,6 +202,12 @@ class Timeline:
         run.count += count
         run.last_frame = frame
         return run
+
+
+@lru_cache(maxsize=1)
+def timeline_of(recording: Recording) -> Timeline:
+    """For jobs that only read it: the scan of a long game takes seconds."""
+    return Timeline(recording)
 
 
 def _cause_of_death(before: Any) -> str:
