@@ -77,7 +77,7 @@ def replay(
 
     if serves and as_json:
         raise InputError("--serve prints only the viewer's address. Leave out --json.")
-    plays_on, serves = play_from is not None, serves or (no_browser and not as_json)
+    plays_on = play_from is not None
     has_job = any((out, html, video, verify, check, agent, params, plays_on))
     if list_games:
         if files or cut or has_job:
