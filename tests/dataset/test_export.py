@@ -34,7 +34,7 @@ def test_minari_loads_the_pictures_moves_and_points_of_the_game(run):
     for start, action in zip(range(1, FRAMES, 5), episode.actions, strict=True):
         held = [step.state.held.value for step in steps[start : start + 5]]
         assert held.count(action) == max(map(held.count, held))
-    assert (episode.truncations.nonzero()[0].tolist(), episode.terminations.any()) == ([299], False)
+    assert (episode.truncations ^ episode.terminations).nonzero()[0].tolist() == [299]
     assert [each["total_steps"] for each in dataset.storage.get_episode_metadata([0])] == [300]
     assert list(minari.list_local_datasets()) == ["tests/game-v0"]
 
@@ -120,3 +120,11 @@ def test_the_pixel_policy_of_the_docs_learns_the_moves_that_it_is_shown(run):
     same = [bot.act(step.state.image) is step.decision.move for step in steps]
     commonest = max(sum(step.decision.move is stick for step in steps) for stick in Joystick)
     assert sum(same) > commonest + 30
+
+
+def test_a_game_cut_off_as_she_takes_her_last_life_is_truncated(run):
+    states = (step.state for step in game().steps)
+    frame = next(state.frame for state in states if state.lives == 0)
+    assert run("replay", game().path, "--cut", f"900:{frame + 1}", "--out", "cut.mcap").status == 0
+    *_, last = transitions(open_recording("cut.mcap"), frame_skip=4)
+    assert (last.terminated, last.truncated) == (False, True)

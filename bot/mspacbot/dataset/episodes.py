@@ -74,6 +74,8 @@ class _Episode:
         self._score, self._reward, self._frames = score, 0, 0
         self._held: Counter[Joystick] = Counter()
         self._pending: Transition | None = None
+        self._spare_lives: int | None = None
+        """As they were in play: one leaves the panel before her death is over."""
 
     def is_broken_by(self, state: GameState) -> bool:
         latest = self._latest.state
@@ -87,6 +89,8 @@ class _Episode:
             self._score = max(score, known)
             self._reward += self._score - known
         self._latest = step
+        if step.state.phase is Phase.PLAY:
+            self._spare_lives = step.state.lives
         self._held[step.state.held] += step.state.elapsed_frames
         self._frames += step.state.elapsed_frames
         if self._frames >= self._frame_skip:
@@ -97,8 +101,8 @@ class _Episode:
         if self._held:
             yield from self._end_step()
         if self._pending:
-            last = self._latest.state  # A recording may stop as her last life ends.
-            is_over = last.phase is Phase.GAME_OVER or (last.phase, last.lives) == (Phase.DYING, 0)
+            phase = self._latest.state.phase  # A recording may stop as her last life ends.
+            is_over = phase is Phase.GAME_OVER or (phase, self._spare_lives) == (Phase.DYING, 0)
             yield self._pending._replace(terminated=is_over, truncated=not is_over)
 
     def _end_step(self) -> Iterator[Transition]:
