@@ -28,6 +28,8 @@ _IN_FULL_SET = tuple(
     for name in ("NOOP", "NOOP", "UP", "RIGHT", "LEFT", "DOWN", "UPRIGHT", "UPLEFT", "DOWNRIGHT")
 )
 """What each `Joystick.value` does among ale-py's 18 actions, where 1 is FIRE."""
+_LAG_SECONDS = 0.25
+"""The longest from a move to her turn. An environment answers sooner than a window."""
 _FRAMES_TO_BLAME_FULL_SET = 120
 """Of play that it alone explains. Random moves can fit it for a moment."""
 _FULL_SET = (
@@ -71,7 +73,7 @@ class Bot:
         self._time: float | None = None
         self._pace = Pace()
         self._picture: Picture = np.zeros(0, dtype=np.uint8)
-        self._as_told, self._as_full_set = Obedience(is_proven=True), Obedience(is_proven=True)
+        self._as_told, self._as_full_set = (Obedience(True, _LAG_SECONDS) for _ in range(2))
         self._frames_defied = 0
 
     def act(self, frame: Rgb, time: float | None = None, held: Joystick | None = None) -> Joystick:

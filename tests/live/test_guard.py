@@ -1,5 +1,7 @@
 """The guard on keys, on the real cartridge's pictures but with no window."""
 
+from collections import deque
+from dataclasses import replace
 from itertools import islice
 
 import pytest
@@ -58,6 +60,19 @@ def test_a_game_on_a_busy_machine_passes_its_trial_too():
         guard.watch(step)
         assert not guard.is_defied
     assert guard.obedience.is_proven
+
+
+def test_a_place_that_slips_back_is_no_turn():
+    rig = new_rig(Protocol(max_frames=900), 1000)
+    guard, pipeline = Guard(takes_keys=True), Pipeline(create_agent("classic"))
+    places = deque(maxlen=5)
+    for index, frame in enumerate(rig.frames()):
+        step = pipeline.step(frame, rig.held)
+        rig.hold(step.decision.move)
+        places.append(step.state.player)
+        late = replace(step.state, player=places[0 if index % 15 == 0 else -1])
+        guard.watch(replace(step, state=late))
+        assert not guard.is_defied
 
 
 @pytest.mark.parametrize("frame", [20, IN_PLAY], ids=["ready", "play"])

@@ -12,6 +12,8 @@ from mspacbot.core.state import GameState, Phase, Player
 LONGEST_LAG_SECONDS = 0.5
 _STRIDE_PIXELS = 2, 12
 """Less is the jitter of a reading. More is a tunnel or a new life."""
+_SURE_PIXELS, _SURE_SECONDS = 6, 0.12
+"""On a new heading. When blended pictures come late, she may seem to slip back for an instant."""
 _STANDING_SECONDS = 0.3
 
 # Defiance is counted in seconds for which she refuses a key. `benchmarks/guards.py` tests these.
@@ -39,6 +41,8 @@ class Course:
         self.heading: Direction | None = None
         self.turned_at = self.moved_at = -math.inf
         """When she first showed on this heading; when she last changed her place."""
+        self.pixels = 0.0
+        """Gone on this heading."""
         self._corner: Player | None = None
         self._last: Player | None = None
         self._left_corner_at = -math.inf
@@ -59,12 +63,14 @@ class Course:
             self._corner = corner
             return
         elif heading is not self.heading and gone[heading] - gone[second] >= shortest:
-            self.heading, self.turned_at = heading, self._left_corner_at
+            self.heading, self.turned_at, self.pixels = heading, self._left_corner_at, 0.0
+        self.pixels += gone[heading] * (heading is self.heading)
         self._corner = her
 
 
 class Obedience:
-    def __init__(self, is_proven: bool) -> None:
+    def __init__(self, is_proven: bool, lag_seconds: float = LONGEST_LAG_SECONDS) -> None:
+        self._lag_seconds = lag_seconds
         self.is_proven = is_proven
         """Whether this window is known to take the keys."""
         self.course = Course()
@@ -72,6 +78,8 @@ class Obedience:
         """A way to hold in place of the agent's, to see whether she takes it."""
         self._asked_at = dict.fromkeys(Direction, -math.inf)
         self._defiance = self._steered_seconds = self._trial_changed_at = self._time = 0.0
+        self._sure_heading: Direction | None = None
+        self._was_turn_asked = True
         self._answer_seconds: list[float] = []
         self._picture_seconds = 0.0
         """The usual time between pictures."""
@@ -87,25 +95,35 @@ class Obedience:
         self._asked_at |= dict.fromkeys(state.held.directions, state.time)
         is_in_play = state.phase is Phase.PLAY and ghosts_move and seconds < _STANDING_SECONDS
         if not is_in_play or state.player is None:
-            self.course, self.trial = Course(), None
+            self.course, self.trial, self._sure_heading = Course(), None, None
             return
         before = self.course.heading
         self.course.follow(state.player, state.time)
         self._defiance = max(0.0, self._defiance - _FORGIVEN_A_SECOND * seconds)
+        has_turned_unasked = self._note_turn(before)
         if state.held is Joystick.NOOP:
             return
         self._steered_seconds += seconds
         self._picture_seconds += (seconds - self._picture_seconds) / _PICTURES_AVERAGED
-        heading = self.course.heading
-        if before is not None and heading not in (before, None) and not self._was_asked(heading):
-            self._defiance += _UNASKED_TURN
+        self._defiance += _UNASKED_TURN * has_turned_unasked
         if self._refuses(state, state.player):
             self._defiance += seconds
         if not self.is_proven and self._steered_seconds > _TRIAL_AFTER_SECONDS:
             self._try(state, state.player)
 
+    def _note_turn(self, before: Direction | None) -> bool:
+        """Whether it has just become sure that she turned unasked."""
+        heading, sure = self.course.heading, self._sure_heading
+        if heading is not before:
+            self._was_turn_asked = self._was_asked(heading)
+        is_new = self._time - self.course.turned_at < _SURE_SECONDS
+        if None not in (heading, sure) and is_new and self.course.pixels < _SURE_PIXELS:
+            return False
+        self._sure_heading = heading
+        return sure is not None and heading not in (sure, None) and not self._was_turn_asked
+
     def _was_asked(self, way: Direction | None) -> bool:
-        return way is not None and self._time - self._asked_at[way] < LONGEST_LAG_SECONDS
+        return way is not None and self._time - self._asked_at[way] < self._lag_seconds
 
     def _refuses(self, state: GameState, her: Player) -> bool:
         held, heading = state.held.directions, self.course.heading

@@ -45,6 +45,8 @@ class Motion:
     def watch(self, step: Step) -> None:
         state, is_first = step.state, self._picture is None
         self.is_animated = self._picture is None or not np.array_equal(step.frame, self._picture)
+        if state.phase is Phase.DYING and self._phase in (Phase.PLAY, Phase.PAUSE):
+            self._still_seconds = 0.0  # A death may follow a meal's halt with no stride between.
         if state.maze is not None:
             share = 1.0 if state.phase in (Phase.PLAY, Phase.PAUSE) else _OUT_OF_PLAY_SHARE
             if state.phase is Phase.DYING and not state.lives:
