@@ -9,7 +9,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Collection, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from typing import Any, Self
 
@@ -153,7 +153,9 @@ class Hotkeys:
     def __exit__(self, *_: object) -> None:
         self._actions = {}
         if self._listener.is_alive():
-            self._listener.stop()
+            # A key that comes just now ends it too, and closes the connection that `stop` uses.
+            with suppress(Exception):
+                self._listener.stop()
 
 
 def code_of(name: str, desktop: Desktop) -> object:
