@@ -20,6 +20,7 @@ MATCH = Match(entrant=ENTRANT, seed=1)
 
 def result(score, **fields):
     usual = {"seed": 1, "level": 2, "frames": 1000, "is_over": True, "cpu_seconds": 0.5}
+    usual["ending"] = "game over" if fields.get("is_over", True) else "max frames"
     return Result(score=score, **{**usual, "decide_microseconds": {100: 50}, **fields})
 
 

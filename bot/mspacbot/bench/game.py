@@ -38,6 +38,8 @@ class Game:
         with suppress(Exception):  # An agent's fault is better met in the game, which is recorded.
             self._pipeline.warm_up()
         self._pipeline.reset()
+        if match.protocol.from_level > 1:
+            tell_level(self._pipeline, match.protocol.from_level)
         self._recent = RecentSteps(self._pipeline.save)
         # The last part keeps one run's files from meeting another's in the same folder.
         self._stem = f"{self._agent.name}-seed{match.seed}-{secrets.token_hex(3)}"
@@ -75,17 +77,20 @@ class Game:
             watch.finish()
         if recorder and recorder.failure:
             raise MspacbotError(f"{recorder.path} is incomplete. Free some space and run again.")
+        assert self._rig.ending is not None
         return Result(
             seed=self._match.seed,
             score=console.score,
             level=level,
             frames=console.frames,
             is_over=console.is_over,
+            ending=self._rig.ending,
             cpu_seconds=thread_time() - start,
             decide_microseconds=self._stopwatch.microseconds,
             recording=recorder.path if recorder else None,
             deaths=watch.deaths if watch else None,
             clips=self._clips,
+            account=self._rig.ledger.levels,
         )
 
     def _record_failure(self, recorder: Recorder) -> None:
@@ -150,6 +155,13 @@ class Game:
         path = folder / f"{self._stem}{SUFFIX}"
         seed, save = self._match.seed, self._pipeline.save
         return Recorder(path, self._agent, seed, self._source, save, origin=self._origin(0))
+
+
+def tell_level(pipeline: Pipeline, level: int) -> None:
+    """No picture shows a late level, so the tracker is given the count that it would have kept."""
+    saved = pipeline.tracker.save()
+    saved["scorekeeper"]["level"] = level
+    pipeline.tracker.restore(saved)
 
 
 def play_match(

@@ -1,11 +1,13 @@
 """What a benchmark game is, and what comes of it."""
 
+from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from mspacbot.agents.registry import loadable_name, source_digest
+from mspacbot.bench.account import LevelAccount
 from mspacbot.bench.own_code import helpers_digest
 from mspacbot.core.agent import Agent
 from mspacbot.core.arrays import Plain
@@ -13,13 +15,17 @@ from mspacbot.core.errors import InputError
 from mspacbot.editions.registry import BUILT_IN, EDITIONS
 from mspacbot.editions.worlds import GHOSTS
 
+STALL_FRAMES = 36_000
+"""With `max_level`, a level that takes this long ends the game. It is ten times a usual level."""
+HIGHEST_LEVEL = 1000
+
 
 class Record(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
 
 class Protocol(Record):
-    """The conditions of play. A game runs until the last life is lost, or for `max_frames`."""
+    """The conditions of play. A game runs until the last life is lost, or to a limit."""
 
     edition: str = BUILT_IN.name
     """The built-in emulator's runs on the cartridge, and any other in its forward model."""
@@ -30,6 +36,11 @@ class Protocol(Record):
     sticky: float = 0.25
     """The chance that the console ignores the stick for a frame. A simulated one never does."""
     max_frames: int = 108_000
+    """With `max_level` the default is so high that only a stall cuts a game."""
+    from_level: int = Field(default=1, ge=1, le=HIGHEST_LEVEL)
+    """Where a simulated game begins."""
+    max_level: int | None = Field(default=None, ge=1, le=HIGHEST_LEVEL)
+    """The game ends once this level is cleared."""
     delay: int = Field(default=0, ge=0, le=60)
     """Frames by which every move arrives late."""
     drop: float = Field(default=0.0, ge=0, le=0.9)
@@ -47,7 +58,30 @@ class Protocol(Record):
             raise InputError(f"There is no edition {name!r}. Give {' or '.join(EDITIONS)}.")
         if name != BUILT_IN.name and fields.get("ghosts", GHOSTS) != GHOSTS:
             raise InputError(f"The {name} edition always has {GHOSTS} ghosts. Leave out --ghosts.")
+        if name == BUILT_IN.name and fields.get("from_level", 1) != 1:
+            raise InputError(
+                "The cartridge always begins on level 1. "
+                "Leave out --from-level, or add --edition arcade."
+            )
         return fields | {"edition": name} | ({} if name == BUILT_IN.name else {"sticky": 0.0})
+
+    @model_validator(mode="before")
+    @classmethod
+    def _fit_to_the_levels(cls, fields: Any) -> Any:
+        if fields.get("max_level") is None:
+            return fields
+        first, last = fields.get("from_level", 1), fields["max_level"]
+        if last < first:
+            raise InputError(
+                f"--max-level {last} comes before --from-level {first}. "
+                f"For that one level, give --max-level {first}."
+            )
+        return {"max_frames": (last - first + 1) * STALL_FRAMES} | fields
+
+    @staticmethod
+    def of(**options: object) -> "Protocol":
+        """An option that is None was left out."""
+        return Protocol.model_validate({name: it for name, it in options.items() if it is not None})
 
     @property
     def is_simulated(self) -> bool:
@@ -92,13 +126,21 @@ class Match(Record):
     deaths_dir: Path | None = None
 
 
+class Ending(StrEnum):
+    GAME_OVER = "game over"
+    MAX_LEVEL = "max level"
+    STALLED = "stalled"
+    MAX_FRAMES = "max frames"
+
+
 class Result(Record):
     seed: int
     score: int
     level: int | None
     frames: int
     is_over: bool
-    """False if the limit on frames ended the game."""
+    """False if a limit ended the game."""
+    ending: Ending
     cpu_seconds: float
     """Of the whole loop: emulator, reader and agent."""
     decide_microseconds: dict[int, int]
@@ -106,6 +148,7 @@ class Result(Record):
     recording: Path | None = None
     deaths: list[Plain] | None = None
     clips: list[Path] = []
+    account: list[LevelAccount] = []
 
     @property
     def files(self) -> list[Path]:

@@ -6,12 +6,20 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from mspacbot.bench.account import LevelRules, Truth
 from mspacbot.core.arrays import Point
 from mspacbot.core.joystick import Direction
 from mspacbot.core.state import GhostState, Phase
 from mspacbot.devices.console import Console
 from mspacbot.editions.atari import world as worlds
-from mspacbot.editions.atari.lattice import PILL_COLUMNS, POWER_PILL_CELLS, ROWS, to_screen
+from mspacbot.editions.atari.lattice import (
+    NEAREST_COLUMN,
+    NEAREST_ROW,
+    PILL_COLUMNS,
+    POWER_PILL_CELLS,
+    ROWS,
+    to_screen,
+)
 from mspacbot.editions.scoring import FRUIT_POINTS, FRUITS
 from mspacbot.editions.worlds import GHOSTS, World
 
@@ -48,6 +56,13 @@ _PHASE_FROM_NOTE = (
     (0x33, Phase.PAUSE),
     (0x00, Phase.READY),
 )
+_PHASES = [next(phase for first, phase in _PHASE_FROM_NOTE if note >= first) for note in range(256)]
+_ARE_EYES = bytes(not flags & 4 and flags >> 4 & 7 == worlds.EYES for flags in range(256))
+
+OPENING_FRAMES, READY_FRAMES, LEVEL_CLEAR_FRAMES = 264, 120, 129
+"""Measured: the waits before the first level, before any other, and at least after each."""
+PILL_FRAMES = (8 + 2) / 0.75
+"""Pills lie 8 pixels apart across, where she goes 0.75 a frame, and each costs her 2 more."""
 
 
 @dataclass(frozen=True)
@@ -65,7 +80,7 @@ class Memory:
 
     @property
     def phase(self) -> Phase:
-        return next(phase for note, phase in _PHASE_FROM_NOTE if self[TUNE] >= note)
+        return _PHASES[self[TUNE]]
 
     @property
     def maze(self) -> int:
@@ -154,6 +169,36 @@ class Memory:
         elif mode == worlds.IN_PEN and flags & 8:
             mode = worlds.LEAVING_PEN
         world.mode[index] = mode
+
+
+def cartridge_truth(console: Console) -> Truth:
+    """From plain bytes, since it is asked on every frame."""
+    ram = console.ale.getRAM().tobytes()
+    ghosts = ram[GHOST_FLAGS : GHOST_FLAGS + ram[VARIATION] + 1]
+    return Truth(
+        phase=_PHASES[ram[TUNE]],
+        score=console.score,
+        cell=(NEAREST_ROW.item(ram[PLAYER_Y]), NEAREST_COLUMN.item(ram[PLAYER_X])),
+        pills_eaten=ram[PILLS_EATEN],
+        power_pills_left=(ram[POWER_PILLS] & sum(_POWER_PILL_BITS)).bit_count(),
+        is_fright=max(ghosts) >> 7 > 0,
+        eyes=ghosts.translate(_ARE_EYES),
+        fruit_points=FRUIT_POINTS[FRUITS[ram[FRUIT_AND_LIVES] >> 4]] if ram[FRUIT_X] else 0,
+    )
+
+
+def cartridge_rules(console: Console, level: int) -> LevelRules:
+    """As the level begins. Any late one has bananas if she ends the one before on time."""
+    memory = Memory.of(console)
+    return LevelRules(
+        pills=PILLS_IN_MAZE[memory[MAZE]],
+        edible_ghosts=memory.ghosts,
+        fruit_points=FRUIT_POINTS[FRUITS[min(level, len(FRUITS)) - 1]],
+        is_fruit_random=False,
+        pill_frames=PILL_FRAMES,
+        fixed_frames=(OPENING_FRAMES if level == 1 else READY_FRAMES) + LEVEL_CLEAR_FRAMES,
+        is_late=level > len(FRUITS),
+    )
 
 
 def skip_level(console: Console) -> None:

@@ -10,10 +10,12 @@ from typing import ClassVar, cast
 
 import numpy as np
 
+from mspacbot.bench.account import Ledger, LevelRules, Truth
 from mspacbot.bench.cartridge_judge import CartridgeJudge
 from mspacbot.bench.deaths import Judge
-from mspacbot.bench.match import Protocol
-from mspacbot.bench.simulation import reading_of
+from mspacbot.bench.match import STALL_FRAMES, Ending, Protocol
+from mspacbot.bench.memory import OPENING_FRAMES, cartridge_rules, cartridge_truth
+from mspacbot.bench.simulation import reading_of, simulated_rules, simulated_truth
 from mspacbot.bench.simulation_judge import SimulationJudge
 from mspacbot.core.arrays import Rgb
 from mspacbot.core.chance import seed_for
@@ -36,7 +38,8 @@ class Rig(ABC):
     opening_frames: ClassVar[int]
     """Before she can first move. No-ops spent in them would change nothing."""
 
-    def __init__(self, protocol: Protocol, seed: int) -> None:
+    def __init__(self, protocol: Protocol, seed: int, level: int = 1) -> None:
+        self.ledger = Ledger(self._truth(), level, self._rules)
         self.edition = EDITIONS[protocol.edition]
         self.held = Joystick.NOOP
         """What was last sent, which the delay may not have delivered yet."""
@@ -61,8 +64,26 @@ class Rig(ABC):
     @abstractmethod
     def judge(self) -> Judge: ...
 
+    @abstractmethod
+    def _truth(self) -> Truth: ...
+
+    @abstractmethod
+    def _rules(self, level: int) -> LevelRules: ...
+
     def steps(self, pipeline: Pipeline) -> Iterator[Step]:
         return run(self.frames(), pipeline, self)
+
+    @property
+    def ending(self) -> Ending | None:
+        """None while the game goes on."""
+        if self.console.is_over:
+            return Ending.GAME_OVER
+        if (max_level := self._protocol.max_level) is not None:
+            if self.ledger.level > max_level:
+                return Ending.MAX_LEVEL
+            if self.ledger.level_frames >= STALL_FRAMES:
+                return Ending.STALLED
+        return Ending.MAX_FRAMES if self.console.frames >= self._protocol.max_frames else None
 
     def _times(self, moves: Iterable[Joystick] = ()) -> Iterator[float]:
         """Of each frame that the bot is shown."""
@@ -73,22 +94,23 @@ class Rig(ABC):
 
     def _all_times(self) -> Iterator[float]:
         console, protocol = self.console, self._protocol
-        while not console.is_over and console.frames < protocol.max_frames:
+        while not self.ending:
             if self._random.random() >= protocol.drop:
                 yield console.frames / self.edition.frames_per_second
             if console.frames % protocol.act_every == 0 and console.frames >= self._first_move:
                 self.held = self._wanted
             self._on_the_way.append(self.held)
             console.advance(self._on_the_way.popleft())
+            self.ledger.observe(self._truth())
 
 
 class CartridgeRig(Rig):
     console: Console
-    opening_frames = 264
+    opening_frames = OPENING_FRAMES
 
     def __init__(self, protocol: Protocol, seed: int, profile: str | None = None) -> None:
-        super().__init__(protocol, seed)
         self.console = Console(seed, protocol.sticky, protocol.ghosts)
+        super().__init__(protocol, seed)
         self._lens = Lens(profile)
 
     def frames(self, moves: Iterable[Joystick] = ()) -> Iterator[Frame]:
@@ -97,14 +119,20 @@ class CartridgeRig(Rig):
     def judge(self) -> Judge:
         return CartridgeJudge(self.console)
 
+    def _truth(self) -> Truth:
+        return cartridge_truth(self.console)
+
+    def _rules(self, level: int) -> LevelRules:
+        return cartridge_rules(self.console, level)
+
 
 class SimulatedRig(Rig):
     console: SimulatedGame
     opening_frames = WAIT_FRAMES[Phase.READY]
 
-    def __init__(self, protocol: Protocol, seed: int, level: int = 1) -> None:
-        super().__init__(protocol, seed)
-        self.console = SimulatedGame(seed, level)
+    def __init__(self, protocol: Protocol, seed: int, level: int | None = None) -> None:
+        self.console = SimulatedGame(seed, level or protocol.from_level)
+        super().__init__(protocol, seed, self.console.level)
 
     def frames(self, moves: Iterable[Joystick] = ()) -> Iterator[Frame]:
         return (
@@ -114,6 +142,12 @@ class SimulatedRig(Rig):
 
     def judge(self) -> Judge:
         return SimulationJudge(self.console)
+
+    def _truth(self) -> Truth:
+        return simulated_truth(self.console)
+
+    def _rules(self, level: int) -> LevelRules:
+        return simulated_rules(self.console, level)
 
     def steps(self, pipeline: Pipeline) -> Iterator[Step]:
         return super().steps(pipeline) if self._protocol.from_pixels else self._unpainted(pipeline)

@@ -47,7 +47,8 @@ class MatchRunner:
             self.say(f"This game cannot be saved for resuming: {error}")
         self.say(
             f"{label}, seed {match.seed}: {result.score:,} points, level {result.level or '?'}, "
-            f"{result.frames:,} frames{simulated_mark(match.protocol.is_simulated)}"
+            f"{result.frames:,} frames{', game over' * result.is_over}"
+            f"{simulated_mark(match.protocol.is_simulated)}"
         )
         self._progress.advance(self._task)
 

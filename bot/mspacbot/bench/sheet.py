@@ -9,7 +9,7 @@ from mspacbot.core.arrays import Plain
 from mspacbot.core.text import printable
 from mspacbot.devices.output import new_file
 
-_OF_A_GAME = ("seed", "score", "level", "frames", "is_over")
+_OF_A_GAME = ("seed", "score", "level", "frames", "is_over", "ending")
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 

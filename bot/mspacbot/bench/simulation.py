@@ -1,25 +1,31 @@
-"""What a simulated arcade game shows: no more than a picture of it would."""
+"""What a simulated arcade game shows, which is no more than a picture would; and its truth."""
 
 from functools import lru_cache
+from statistics import fmean
 
 import numpy as np
 
+from mspacbot.bench.account import LevelRules, Truth
 from mspacbot.core.arrays import Bools
 from mspacbot.core.joystick import DIRECTIONS
 from mspacbot.core.maze import Maze
 from mspacbot.core.state import Fruit, Ghost, GhostState, Phase, Player
 from mspacbot.editions.arcade.edition import ARCADE
-from mspacbot.editions.arcade.game import SimulatedGame
-from mspacbot.editions.arcade.lattice import loop_cells_of, on_nodes
+from mspacbot.editions.arcade.game import WAIT_FRAMES, SimulatedGame
+from mspacbot.editions.arcade.lattice import TILE, loop_cells_of, on_nodes
 from mspacbot.editions.arcade.layouts import POWER_PILL, layout_cells
+from mspacbot.editions.arcade.levels import LAST_LEVEL
+from mspacbot.editions.arcade.model import CHEWING_FRAMES
+from mspacbot.editions.arcade.strides import SPEED_FRAMES
 from mspacbot.editions.arcade.world import EATEN, GHOST_NAMES, look_of, to_screen
-from mspacbot.editions.scoring import FRUITS
-from mspacbot.editions.worlds import World
+from mspacbot.editions.scoring import FRUIT_POINTS, FRUITS
+from mspacbot.editions.worlds import GHOSTS, World
 from mspacbot.vision.arcade.reading import Banner, Reading
 
 GHOSTS_LINGER_FRAMES = 60
 """After she is caught, or has cleared the maze."""
 _BANNERS = {Phase.READY: Banner.READY, Phase.GAME_OVER: Banner.GAME_OVER}
+_ARE_EATEN = bytes(mode == EATEN for mode in range(256))
 
 
 def reading_of(game: SimulatedGame) -> Reading:
@@ -39,6 +45,36 @@ def reading_of(game: SimulatedGame) -> Reading:
         level_fruits=min(game.level, len(FRUITS)),
         banner=_BANNERS.get(game.phase),
         ghost_points=place if is_paused else None,
+    )
+
+
+def simulated_truth(game: SimulatedGame) -> Truth:
+    worlds = game.worlds  # An array's fields are quicker to get than a record's.
+    is_paused = game.phase is Phase.PLAY and worlds["pause_frames"].item()
+    return Truth(
+        phase=Phase.PAUSE if is_paused else game.phase,
+        score=worlds["points"].item(),
+        cell=(worlds["y"].item() // TILE, worlds["x"].item() // TILE),
+        pills_eaten=worlds["pills_eaten"].item(),
+        power_pills_left=worlds["power_pills"].item().bit_count(),
+        is_fright=any(worlds["edible"].tobytes()),
+        eyes=worlds["mode"].tobytes().translate(_ARE_EATEN),
+        fruit_points=worlds["fruit_points"].item() if worlds["fruit_x"].item() else 0,
+    )
+
+
+def simulated_rules(game: SimulatedGame, level: int) -> LevelRules:
+    """As the level begins."""
+    rules, is_fruit_random = game.world["rules"], level > len(FRUITS)
+    kinds = FRUITS if is_fruit_random else [FRUITS[level - 1]]
+    return LevelRules(
+        pills=int(game.world["pills_left"]),
+        edible_ghosts=GHOSTS if rules["fright_frames"] else 0,
+        fruit_points=round(fmean(FRUIT_POINTS[kind] for kind in kinds)),
+        is_fruit_random=is_fruit_random,
+        pill_frames=TILE * SPEED_FRAMES / int(rules["her_speed"][0]) + CHEWING_FRAMES,
+        fixed_frames=WAIT_FRAMES[Phase.READY] + WAIT_FRAMES[Phase.LEVEL_CLEAR],
+        is_late=level >= LAST_LEVEL,
     )
 
 

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mspacbot.bench.match import Entrant, Match, Protocol, Result
+from mspacbot.bench.account_summary import summarise_accounts
+from mspacbot.bench.match import Ending, Entrant, Match, Protocol, Result
 from mspacbot.core.arrays import Plain
 from mspacbot.core.versions import versions
 
@@ -87,6 +88,8 @@ def summarise(entrant: Entrant, results: Sequence[Result]) -> Plain:
         "best_score": max(scores),
         "mean_level": statistics.fmean(levels) if levels else None,
         "best_level": max(levels, default=None),
+        "endings": {end.value: sum(game.ending is end for game in results) for end in Ending},
+        "account": summarise_accounts([result.account for result in results]),
         "decide_ms": _decide_ms(results),
         "frame_ms": 1000 * cpu_seconds / frames,
         "frames_per_core_second": frames / cpu_seconds,

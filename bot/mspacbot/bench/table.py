@@ -1,10 +1,13 @@
 """A benchmark's summary, for people."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from rich.table import Table
 from rich.text import Text
 
+from mspacbot.bench.account_table import print_accounts
+from mspacbot.bench.match import Ending
 from mspacbot.core.arrays import Plain
 from mspacbot.core.versions import versions_line
 from mspacbot.devices.terminal import plain_console
@@ -18,14 +21,33 @@ def _decide(side: Plain, figure: str) -> str:
     return "-" if side["decide_ms"] is None else f"{side['decide_ms'][figure]:.3f} ms"
 
 
-_ROWS: dict[str, Callable[[Plain], str]] = {
+def _ended(side: Plain, ending: Ending) -> str:
+    return f"{side['endings'][ending]} of {len(side['games'])}"
+
+
+def _account(side: Plain, figure: str, form: str) -> str:
+    return "-" if side["account"][figure] is None else format(side["account"][figure], form)
+
+
+_LIMITS = {
+    Ending.MAX_LEVEL: "Games that cleared --max-level",
+    Ending.STALLED: "Games cut as they stalled",
+    Ending.MAX_FRAMES: "Games cut by --max-frames",
+}
+_SCORES: dict[str, Callable[[Plain], str]] = {
     "Mean score": lambda side: f"{side['mean_score']:,.0f}",
     "95% interval": lambda side: span(side["interval"]),
     "Median": lambda side: f"{side['median_score']:,.0f}",
     "Best": lambda side: f"{side['best_score']:,}",
     "Level, mean": lambda side: f"{side['mean_level']:.1f}" if side["mean_level"] else "-",
     "Level, best": lambda side: str(side["best_level"] or "-"),
-    "Games cut by --max-frames": lambda side: str(sum(not g["is_over"] for g in side["games"])),
+    "Games that ended in game over": lambda side: _ended(side, Ending.GAME_OVER),
+}
+_FIGURES: dict[str, Callable[[Plain], str]] = {
+    "Ghosts' points taken": lambda side: _account(side, "ghost_share", ".1%"),
+    "Fruit's points taken": lambda side: _account(side, "fruit_share", ".1%"),
+    "Frames a finished level": lambda side: _account(side, "frames_a_level", ",.0f"),
+    "Frames that it needs at least": lambda side: _account(side, "least_frames_a_level", ",.0f"),
     "Time to decide, mean": lambda side: _decide(side, "mean"),
     "Time to decide, 99th percentile": lambda side: _decide(side, "p99"),
     "Time a frame, in all": lambda side: f"{side['frame_ms']:.3f} ms",
@@ -42,13 +64,20 @@ def sides_of(summary: Plain) -> list[Plain]:
     return [summary, summary["against"]] if "against" in summary else [summary]
 
 
-def print_summary(summary: Plain, with_difference: bool = True) -> None:
+def print_summary(summary: Plain, with_difference: bool = True, with_account: bool = False) -> None:
     console = plain_console()
     sides = sides_of(summary)
+    if with_account:
+        print_accounts(sides, simulated_mark(summary["simulated"]))
     first, last = summary["games"][0]["seed"], summary["games"][-1]["seed"]
     seeds = f"Seed {first}" if first == last else f"Seeds {first} to {last}"
     table = _table(seeds + simulated_mark(summary["simulated"]), sides)
-    for title, cell in _ROWS.items():
+    limits = {
+        title: partial(_ended, ending=ending)
+        for ending, title in _LIMITS.items()
+        if any(side["endings"][ending] for side in sides)
+    }
+    for title, cell in (_SCORES | limits | _FIGURES).items():
         table.add_row(title, *map(cell, sides))
     console.print(table)
     if "death_causes" in summary:

@@ -20,6 +20,17 @@ from mspacbot.cli.options import (
 EditionName = Annotated[str, option("NAME", "atari, on the cartridge; or arcade, simulated.")]
 Games = Annotated[int, option("N", "How many games.", min=1, max=10_000)]
 MaxFrames = Annotated[int, option("N", "End a game after this many frames.", min=1)]
+FrameLimit = Annotated[
+    int | None,
+    option("N", "End a game after this many frames: 108,000, unless --max-level is given.", min=1),
+]
+FromLevel = Annotated[int, option("N", "Begin a simulated game on this level.", min=1, max=1000)]
+MaxLevel = Annotated[
+    int | None, option("N", "End a game once this level is cleared.", min=1, max=1000)
+]
+Account = Annotated[
+    bool, typer.Option("--account", help="Show where points and frames went, level by level.")
+]
 Delay = Annotated[int, option("FRAMES", "Every move arrives this late.", min=0, max=60)]
 Drop = Annotated[float, option("RATE", "The share of frames not shown.", min=0, max=0.9)]
 ActEvery = Annotated[int, option("N", "Move the stick on each Nth frame only.", min=1, max=60)]
@@ -43,13 +54,16 @@ def bench(
     profile: ProfileOption = None,
     seed: SeedOption = 0,
     games: Games = 30,
-    max_frames: MaxFrames = 108_000,
+    max_frames: FrameLimit = None,
+    from_level: FromLevel = 1,
+    max_level: MaxLevel = None,
     delay: Delay = 0,
     drop: Drop = 0.0,
     act_every: ActEvery = 1,
     noops: Noops = 0,
     against: Against = None,
     against_params: AgainstParams = None,
+    account: Account = False,
     plot: Plot = None,
     csv: Csv = None,
     force: ForceOption = False,
@@ -75,10 +89,12 @@ def bench(
     check_suffix(plot, PLOT_SUFFIXES)
     inputs = [params, against_params, *files_named(agent, against, profile=profile)]
     check_outputs([plot, csv], inputs, force)
-    protocol = Protocol(
+    protocol = Protocol.of(
         edition=edition,
         ghosts=ghosts,
         max_frames=max_frames,
+        from_level=from_level,
+        max_level=max_level,
         delay=delay,
         drop=drop,
         act_every=act_every,
@@ -89,7 +105,7 @@ def bench(
     if as_json:
         print(json.dumps(summary))
     else:
-        print_summary(summary)
+        print_summary(summary, with_account=account)
     if csv:
         write_csv(summary, csv, force)
     if plot:

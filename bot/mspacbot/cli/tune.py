@@ -4,7 +4,17 @@ import json
 from pathlib import Path
 from typing import Annotated
 
-from mspacbot.cli.bench import Delay, Drop, EditionName, Fresh, Jobs, MaxFrames, Scheduler
+from mspacbot.cli.bench import (
+    Delay,
+    Drop,
+    EditionName,
+    FrameLimit,
+    Fresh,
+    FromLevel,
+    Jobs,
+    MaxLevel,
+    Scheduler,
+)
 from mspacbot.cli.options import (
     AgentOption,
     ForceOption,
@@ -41,7 +51,9 @@ def tune(
     spread: Spread = 0.12,
     seed: SeedOption = 1000,
     edition: EditionName = "",
-    max_frames: MaxFrames = 108_000,
+    max_frames: FrameLimit = None,
+    from_level: FromLevel = 1,
+    max_level: MaxLevel = None,
     delay: Delay = 0,
     drop: Drop = 0.0,
     plot: Plot = None,
@@ -69,7 +81,14 @@ def tune(
     check_suffix(plot, PLOT_SUFFIXES)
     check_outputs([out, plot], [params, *files_named(agent)], force)
     plan = Plan(population, generations, games, confirm, spread, seed)
-    protocol = Protocol(edition=edition, max_frames=max_frames, delay=delay, drop=drop)
+    protocol = Protocol.of(
+        edition=edition,
+        max_frames=max_frames,
+        from_level=from_level,
+        max_level=max_level,
+        delay=delay,
+        drop=drop,
+    )
     with open_session(plan.most_games, jobs, fresh, scheduler) as session:
         report = Tuning(start, genome, protocol, plan, session).run() | {"file": str(out)}
     write_tuned_params(type(start), report, force)

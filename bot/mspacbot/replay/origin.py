@@ -41,7 +41,8 @@ def rig_at(recording: Recording, step: Step) -> tuple[Rig, Iterator[Frame], Orig
         raise NotRepeatableError("moves before that frame are lost")
     try:
         protocol = Protocol.model_validate(origin.protocol | {"from_pixels": True})
-        rig = new_rig(protocol.model_copy(update={"max_frames": 2**62}), recording.header.seed)
+        endless = protocol.model_copy(update={"max_frames": 2**62, "max_level": None})
+        rig = new_rig(endless, recording.header.seed)
     except (ValueError, TypeError, AttributeError, InputError) as error:
         raise NotRepeatableError("this version cannot set up its game") from error
     # Each step tells what was held since the one before.

@@ -1,0 +1,198 @@
+"""Where a game's points and frames went, level by level, by its ground truth."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable
+from typing import NamedTuple
+
+from pydantic import BaseModel
+
+from mspacbot.core.state import Phase
+from mspacbot.editions.scoring import (
+    FIRST_GHOST_POINTS,
+    FRUITS_A_LEVEL,
+    PILL_POINTS,
+    POWER_PILL_POINTS,
+)
+
+POWER_PILLS = 4
+SLOWEST_LINK = 1.5
+"""In pills' times: more than any one link of a maze takes her, and less than two do."""
+_FRAMES_WITH_NO_MOVE = {
+    Phase.READY: "ready_frames",
+    Phase.PAUSE: "pause_frames",
+    Phase.DYING: "dying_frames",
+    Phase.LEVEL_CLEAR: "level_change_frames",
+}
+
+
+class Truth(NamedTuple):
+    """How a game stands after a frame."""
+
+    phase: Phase
+    score: int
+    cell: Hashable
+    """The node of the maze that she is on."""
+    pills_eaten: int
+    """In this level, power pills too."""
+    power_pills_left: int
+    is_fright: bool
+    """Whether some ghost is edible."""
+    eyes: bytes
+    """For each ghost, 1 if it has been eaten."""
+    fruit_points: int
+    """Of the fruit in the maze, or 0."""
+
+
+class LevelRules(NamedTuple):
+    pills: int
+    """Power pills too."""
+    edible_ghosts: int
+    """For each power pill."""
+    fruit_points: int
+    """What one fruit is worth at best; or on average, if `is_fruit_random`."""
+    is_fruit_random: bool
+    pill_frames: float
+    """From one pill to the next, at her speed."""
+    fixed_frames: int
+    """The waits before and after the level."""
+    is_late: bool
+    """Whether all later levels have these rules too, but for their maze."""
+
+
+class LevelAccount(BaseModel, frozen=True, extra="forbid"):
+    """docs/bench.md defines each figure. The most and the least are a whole level's."""
+
+    level: int
+    is_finished: bool
+    is_late: bool
+
+    pill_points: int = 0
+    ghost_points: int = 0
+    fruit_points: int = 0
+    other_points: int = 0
+    most_pill_points: int
+    most_ghost_points: int
+    most_fruit_points: int
+    ghosts_eaten: int = 0
+    most_ghosts: int
+    fruit_eaten: int = 0
+    fruit_came: int = 0
+    fruit_came_points: int = 0
+    deaths: int = 0
+
+    eating_frames: int = 0
+    walking_frames: int = 0
+    waiting_frames: int = 0
+    chasing_frames: int = 0
+    ready_frames: int = 0
+    pause_frames: int = 0
+    dying_frames: int = 0
+    level_change_frames: int = 0
+    least_frames: int
+
+    points: int = 0
+    frames: int = 0
+
+
+class Ledger:
+    """Call `observe` after every frame of a game."""
+
+    def __init__(self, first: Truth, level: int, rules_of: Callable[[int], LevelRules]) -> None:
+        self._last, self._rules_of = first, rules_of
+        self._finished: list[LevelAccount] = []
+        self._chain = 0
+        self._route: dict[Hashable, int] = {}
+        """The frames on each cell of her way since she last ate, less any loops in it."""
+        self._begin(level)
+
+    def observe(self, now: Truth) -> None:
+        last, self._last = self._last, now
+        self.level_frames += 1
+        if last.phase is Phase.PLAY:
+            self._move(now.cell, last.is_fright)
+        else:
+            self._counts[_FRAMES_WITH_NO_MOVE[last.phase]] += 1
+        if now.score != last.score:
+            self._score(last, now)
+        if now.score != last.score or now.is_fright != last.is_fright or now.phase != last.phase:
+            self._counts.update(self._route_frames(last, now.pills_eaten > last.pills_eaten))
+            self._route.clear()
+            self._counts["deaths"] += now.phase is Phase.DYING and last.phase is not Phase.DYING
+        if now.fruit_points and not last.fruit_points:
+            self._counts.update(fruit_came=1, fruit_came_points=now.fruit_points)
+        if now.pills_eaten < last.pills_eaten:
+            self._finished.append(self._account(is_finished=True))
+            self._begin(self.level + 1)
+
+    @property
+    def levels(self) -> list[LevelAccount]:
+        return self._finished + [self._account(is_finished=False)] * (self.level_frames > 0)
+
+    def _begin(self, level: int) -> None:
+        self.level, self.level_frames = level, 0
+        self._rules, self._counts = self._rules_of(level), Counter[str]()
+        self._link_frames = round(SLOWEST_LINK * self._rules.pill_frames)
+
+    def _move(self, cell: Hashable, is_fright: bool) -> None:
+        """She has waited if she is back on a cell of her route, or lingers on one."""
+        route, waited = self._route, 0
+        if cell in route:
+            while next(reversed(route)) != cell:
+                waited += route.popitem()[1]
+        if route.setdefault(cell, 0) < self._link_frames:
+            route[cell] += 1
+        else:
+            waited += 1
+        if waited:
+            self._counts["chasing_frames" if is_fright else "waiting_frames"] += waited
+
+    def _route_frames(self, during: Truth, ends_on_a_pill: bool) -> dict[str, int]:
+        frames, eating = sum(self._route.values()), 0
+        if ends_on_a_pill:
+            eating = frames if frames <= self._link_frames else round(self._rules.pill_frames)
+        rest = "chasing_frames" if during.is_fright else "walking_frames"
+        return {"eating_frames": eating, rest: frames - eating}
+
+    def _score(self, last: Truth, now: Truth) -> None:
+        counts, gain = self._counts, now.score - last.score
+        pills = _pill_points(
+            now.pills_eaten - last.pills_eaten, last.power_pills_left - now.power_pills_left
+        )
+        if now.power_pills_left < last.power_pills_left:
+            self._chain = 0
+        eaten = sum(after > before for before, after in zip(last.eyes, now.eyes, strict=True))
+        ghosts = _chain_points(self._chain + eaten) - _chain_points(self._chain)
+        self._chain += eaten
+        rest = gain - pills - ghosts
+        fruit = last.fruit_points if not now.fruit_points and rest >= last.fruit_points else 0
+        counts.update(points=gain, pill_points=pills, other_points=rest - fruit)
+        counts.update(ghost_points=ghosts, ghosts_eaten=eaten)
+        counts.update(fruit_points=fruit, fruit_eaten=int(fruit > 0))
+
+    def _account(self, is_finished: bool) -> LevelAccount:
+        rules, counts = self._rules, self._counts.copy()
+        counts.update(self._route_frames(self._last, ends_on_a_pill=False))
+        to_come = max(FRUITS_A_LEVEL - counts["fruit_came"], 0)
+        best = counts["fruit_came"] * rules.fruit_points
+        of_those_that_came = counts["fruit_came_points"] if rules.is_fruit_random else best
+        return LevelAccount(
+            level=self.level,
+            is_finished=is_finished,
+            is_late=rules.is_late,
+            most_pill_points=_pill_points(rules.pills, POWER_PILLS),
+            most_ghost_points=POWER_PILLS * _chain_points(rules.edible_ghosts),
+            most_fruit_points=of_those_that_came + to_come * rules.fruit_points,
+            most_ghosts=POWER_PILLS * rules.edible_ghosts,
+            least_frames=round(rules.pills * rules.pill_frames) + rules.fixed_frames,
+            frames=self.level_frames,
+            **counts,
+        )
+
+
+def _pill_points(pills: int, power_pills: int) -> int:
+    return (pills - power_pills) * PILL_POINTS + power_pills * POWER_PILL_POINTS
+
+
+def _chain_points(ghosts: int) -> int:
+    """Each ghost is worth twice the one before."""
+    return FIRST_GHOST_POINTS * ((1 << ghosts) - 1)
