@@ -114,6 +114,14 @@ def test_a_ghost_is_not_taken_for_a_fruit_that_leaves_as_it_is_eaten():
     assert (level.ghost_points, level.fruit_points, level.fruit_came) == (200, 0, 1)
 
 
+def test_a_fruit_that_comes_as_the_last_is_eaten_counts_too():
+    ledger = Ledger(START, 1, lambda level: RULES)
+    ledger.observe(START._replace(fruit_points=500))
+    ledger.observe(START._replace(fruit_points=500, score=500))
+    [level] = ledger.levels
+    assert (level.fruit_points, level.fruit_eaten, level.fruit_came) == (500, 1, 2)
+
+
 @pytest.mark.parametrize(("is_random", "most"), [(True, 100 + 500), (False, 500 + 500)])
 def test_luck_with_the_fruit_is_no_loss(is_random, most):
     ledger = Ledger(START, 9, lambda level: RULES._replace(is_fruit_random=is_random))

@@ -112,13 +112,12 @@ class Ledger:
             self._move(now.cell, last.is_fright)
         else:
             self._counts[_FRAMES_WITH_NO_MOVE[last.phase]] += 1
-        if now.score != last.score:
-            self._score(last, now)
+        ate_fruit = now.score != last.score and self._score(last, now)
         if now.score != last.score or now.is_fright != last.is_fright or now.phase != last.phase:
             self._counts.update(self._route_frames(last, now.pills_eaten > last.pills_eaten))
             self._route.clear()
             self._counts["deaths"] += now.phase is Phase.DYING and last.phase is not Phase.DYING
-        if now.fruit_points and not last.fruit_points:
+        if now.fruit_points and (ate_fruit or not last.fruit_points):
             self._counts.update(fruit_came=1, fruit_came_points=now.fruit_points)
         if now.pills_eaten < last.pills_eaten:
             self._finished.append(self._account(is_finished=True))
@@ -153,7 +152,8 @@ class Ledger:
         rest = "chasing_frames" if during.is_fright else "walking_frames"
         return {"eating_frames": eating, rest: frames - eating}
 
-    def _score(self, last: Truth, now: Truth) -> None:
+    def _score(self, last: Truth, now: Truth) -> bool:
+        """Returns whether she ate a fruit. The next may come on the same frame."""
         counts, gain = self._counts, now.score - last.score
         pills = _pill_points(
             now.pills_eaten - last.pills_eaten, last.power_pills_left - now.power_pills_left
@@ -164,10 +164,11 @@ class Ledger:
         ghosts = _chain_points(self._chain + eaten) - _chain_points(self._chain)
         self._chain += eaten
         rest = gain - pills - ghosts
-        fruit = last.fruit_points if not now.fruit_points and rest >= last.fruit_points else 0
+        fruit = last.fruit_points if rest >= last.fruit_points else 0
         counts.update(points=gain, pill_points=pills, other_points=rest - fruit)
         counts.update(ghost_points=ghosts, ghosts_eaten=eaten)
         counts.update(fruit_points=fruit, fruit_eaten=int(fruit > 0))
+        return fruit > 0
 
     def _account(self, is_finished: bool) -> LevelAccount:
         rules, counts = self._rules, self._counts.copy()
