@@ -15,7 +15,8 @@ from mspacbot.core.joystick import Direction, Joystick
 from mspacbot.core.profile import Profile
 from mspacbot.core.rules import MeasuredRules
 from mspacbot.core.state import GameState, Phase
-from mspacbot.devices.keyboard import Keyboard, code_of, exiting_on_signals
+from mspacbot.devices.keyboard import Keyboard, code_of
+from mspacbot.devices.signals import exiting_on_signals
 from mspacbot.live.switches import Switches
 from mspacbot.live.window.camera import Camera
 from mspacbot.live.window.game_window import GameWindow

@@ -4,12 +4,11 @@ pynput is imported late, because importing it fails where there is no display.
 """
 
 import logging
-import signal
 import sys
 import threading
 import time
-from collections.abc import Callable, Collection, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
 from importlib import import_module
 from typing import Any, Self
 
@@ -76,22 +75,6 @@ class Keyboard:
     def __exit__(self, *_: object) -> None:
         self._is_closed.set()
         self.release_all()
-
-
-@contextmanager
-def exiting_on_signals() -> Iterator[None]:
-    """Left to themselves, these signals end the process at once, with its keys still down."""
-    previous = {
-        number: signal.signal(number, lambda number, _: sys.exit(128 + number))
-        for number in signal.Signals
-        if number.name in ("SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK")
-        and signal.getsignal(number) != signal.SIG_IGN
-    }
-    try:
-        yield
-    finally:
-        for number, handler in previous.items():
-            signal.signal(number, handler)
 
 
 class Hotkeys:

@@ -18,7 +18,7 @@ from mspacbot.core.profile import Launch
 from mspacbot.devices.console import Console, cartridge_path
 from mspacbot.devices.desktop import Desktop, is_wayland, open_desktop
 from mspacbot.devices.installed_emulator import InstalledEmulator
-from mspacbot.devices.keyboard import exiting_on_signals
+from mspacbot.devices.signals import exiting_on_signals
 from mspacbot.doctor.probe import Probe
 from mspacbot.editions.registry import BUILT_IN
 from mspacbot.live.window.program import known_emulators

@@ -8,7 +8,8 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK")
+from mspacbot.devices.signals import handling_signals
+
 _GRACE_SECONDS = 2.0
 
 
@@ -48,20 +49,14 @@ class Switches:
     @contextmanager
     def obeyed(self) -> Iterator[None]:
         """Signals ask to stop. A loop that hangs instead, however it was asked, is interrupted."""
-        numbers = [getattr(signal, name) for name in _SIGNALS if hasattr(signal, name)]
-        previous = {number: signal.getsignal(number) for number in numbers}
-        for number, handler in previous.items():
-            if handler != signal.SIG_IGN or number == signal.SIGINT:  # Respects nohup.
-                signal.signal(number, self._on_signal)
         has_ended = threading.Event()
-        threading.Thread(target=self._interrupt_if_hung, args=(has_ended,), daemon=True).start()
-        try:
-            with suppress(OverdueError):
+        watchdog = threading.Thread(target=self._interrupt_if_hung, args=(has_ended,), daemon=True)
+        with handling_signals(self._on_signal, signal.SIGINT), suppress(OverdueError):
+            watchdog.start()
+            try:
                 yield
-        finally:
-            has_ended.set()
-            for number, handler in previous.items():
-                signal.signal(number, handler)
+            finally:
+                has_ended.set()
 
     def _is_due(self) -> bool:
         if self.is_out_of_time:
