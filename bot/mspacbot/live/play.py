@@ -4,6 +4,7 @@ import gc
 import sys
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack, nullcontext
+from functools import cache, partial
 from pathlib import Path
 
 from mspacbot.agents.registry import create_agent
@@ -39,6 +40,7 @@ class LivePlay:
     def __init__(self, request: Request, status: Status) -> None:
         self._request = request
         self._lens = Lens(request.profile)
+        self._recognise = cache(partial(recognise, given=self._lens.profile))
         pipeline = Pipeline(create_agent(request.agent, request.params), request.seed)
         self.session = Session(pipeline, status, Switches(), self._recording_path)
 
@@ -60,7 +62,7 @@ class LivePlay:
 
     def _profile_for(self, window: Callable[[], Window]) -> str | None:
         named = self._request.profile or self._request.emulator
-        return named or next(iter(recognise(window()).profiles), None)
+        return named or next(iter(self._recognise(window()).profiles), None)
 
     def _prepare(self, edition: Edition, has_window: bool = True) -> bool:
         """Warm up, unless that is done. Where nothing foretells the edition, its picture does."""
@@ -84,7 +86,7 @@ class LivePlay:
         with ExitStack() as stack:
             hotkeys = stack.enter_context(Hotkeys(desktop, actions))
             window = target.open_window()
-            program = recognise(window, self._lens.profile)
+            program = self._recognise(window)
             if request.emulator:
                 program = program._replace(is_known=True, has_the_game_loaded=True)
             _check_keys(program, actions, desktop)

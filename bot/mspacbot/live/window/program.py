@@ -75,7 +75,7 @@ def known_emulators() -> dict[str, Emulator]:
     """By profile. One of the user's that says nothing of it keeps that of the one it replaces."""
     found = {}
     for name, folder in list_profiles().items():
-        for each in (shipped_folder() / name, folder):
+        for each in dict.fromkeys((shipped_folder() / name, folder)):
             with suppress(InputError):  # It is reported if it is ever used.
                 if emulator := load_profile(each).emulator:
                     found[name] = emulator
