@@ -4,6 +4,7 @@ In a game she reverses as soon as she is asked to, and never turns unasked.
 """
 
 import math
+from collections.abc import Collection
 
 from mspacbot.core.joystick import Direction, Joystick
 from mspacbot.core.maze import NO_NODE
@@ -43,11 +44,28 @@ class Course:
         """When she first showed on this heading; when she last changed her place."""
         self.pixels = 0.0
         """Gone on this heading."""
+        self.has_turned_unasked = False
+        """Whether the latest place has made it sure that she did."""
+        self._sure_heading: Direction | None = None
+        self._was_turn_asked = True
         self._corner: Player | None = None
         self._last: Player | None = None
         self._left_corner_at = -math.inf
 
-    def follow(self, her: Player, time: float) -> None:
+    def follow(self, her: Player, time: float, asked: Collection[Direction] = ()) -> None:
+        """`asked` has the ways whose keys she may be answering by now."""
+        before, sure = self.heading, self._sure_heading
+        self._move(her, time)
+        heading = self.heading
+        if heading is not before:
+            self._was_turn_asked = heading in asked
+        may_be_a_slip = time - self.turned_at < _SURE_SECONDS and self.pixels < _SURE_PIXELS
+        if None in (heading, sure) or not may_be_a_slip:
+            self._sure_heading = heading
+        has_turned = sure is not None and self._sure_heading not in (sure, None)
+        self.has_turned_unasked = has_turned and not self._was_turn_asked
+
+    def _move(self, her: Player, time: float) -> None:
         corner, last, self._last = self._corner or her, self._last, her
         if last is None:
             self.moved_at = time
@@ -78,8 +96,6 @@ class Obedience:
         """A way to hold in place of the agent's, to see whether she takes it."""
         self._asked_at = dict.fromkeys(Direction, -math.inf)
         self._defiance = self._steered_seconds = self._trial_changed_at = self._time = 0.0
-        self._sure_heading: Direction | None = None
-        self._was_turn_asked = True
         self._answer_seconds: list[float] = []
         self._picture_seconds = 0.0
         """The usual time between pictures."""
@@ -95,40 +111,28 @@ class Obedience:
         self._asked_at |= dict.fromkeys(state.held.directions, state.time)
         is_in_play = state.phase is Phase.PLAY and ghosts_move and seconds < _STANDING_SECONDS
         if not is_in_play or state.player is None:
-            self.course, self.trial, self._sure_heading = Course(), None, None
+            self.course, self.trial = Course(), None
             return
-        before = self.course.heading
-        self.course.follow(state.player, state.time)
+        self.course.follow(state.player, state.time, self._asked)
         self._defiance = max(0.0, self._defiance - _FORGIVEN_A_SECOND * seconds)
-        has_turned_unasked = self._note_turn(before)
         if state.held is Joystick.NOOP:
             return
         self._steered_seconds += seconds
         self._picture_seconds += (seconds - self._picture_seconds) / _PICTURES_AVERAGED
-        self._defiance += _UNASKED_TURN * has_turned_unasked
+        self._defiance += _UNASKED_TURN * self.course.has_turned_unasked
         if self._refuses(state, state.player):
             self._defiance += seconds
         if not self.is_proven and self._steered_seconds > _TRIAL_AFTER_SECONDS:
             self._try(state, state.player)
 
-    def _note_turn(self, before: Direction | None) -> bool:
-        """Whether it has just become sure that she turned unasked."""
-        heading, sure = self.course.heading, self._sure_heading
-        if heading is not before:
-            self._was_turn_asked = self._was_asked(heading)
-        is_new = self._time - self.course.turned_at < _SURE_SECONDS
-        if None not in (heading, sure) and is_new and self.course.pixels < _SURE_PIXELS:
-            return False
-        self._sure_heading = heading
-        return sure is not None and heading not in (sure, None) and not self._was_turn_asked
-
-    def _was_asked(self, way: Direction | None) -> bool:
-        return way is not None and self._time - self._asked_at[way] < self._lag_seconds
+    @property
+    def _asked(self) -> list[Direction]:
+        return [way for way, at in self._asked_at.items() if self._time - at < self._lag_seconds]
 
     def _refuses(self, state: GameState, her: Player) -> bool:
         held, heading = state.held.directions, self.course.heading
         if self._time - self.course.moved_at < _STANDING_SECONDS:
-            return heading is not None and heading.opposite in held and not self._was_asked(heading)
+            return heading is not None and heading.opposite in held and heading not in self._asked
         if state.maze is None:
             return False
         ways = state.maze.neighbours[state.maze.nearest_node(her.x, her.y)]
