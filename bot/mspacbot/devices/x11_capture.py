@@ -5,6 +5,9 @@ python-xlib lacks MIT-SHM, so its three requests are spelt out here.
 """
 
 import ctypes
+import mmap
+import os
+import socket
 from typing import Any
 
 from Xlib import X
@@ -17,22 +20,18 @@ from mspacbot.core.arrays import Box
 from mspacbot.devices.screen import CaptureError
 
 _ALL_PLANES = 0xFFFFFFFF
-_IPC_PRIVATE = _IPC_RMID = 0
-_CREATE_FOR_THIS_USER = 0o1600
-_UNWRITTEN = b"\x01\x02\x03\x5a"
-"""No opaque pixel is like it. It stays if the server, as outside a container, wrote elsewhere."""
+_CLOSE_ON_EXEC = 1
 
 _libc = ctypes.CDLL(None)
-_libc.shmget.argtypes = ctypes.c_int, ctypes.c_size_t, ctypes.c_int
-_libc.shmat.restype = ctypes.c_ssize_t
+"""Many builds of Python leave out `os.memfd_create`."""
 
 
 def _header(number: int) -> tuple[Any, ...]:
     return rq.Card8("opcode"), rq.Opcode(number), rq.RequestLength()
 
 
-class _Attach(rq.Request):
-    _request = rq.Struct(*_header(1), rq.Card32("segment"), rq.Card32("shmid"), rq.Pad(4))
+class _AttachFile(rq.Request):
+    _request = rq.Struct(*_header(6), rq.Card32("segment"), rq.Pad(4))
 
 
 class _Detach(rq.Request):
@@ -59,7 +58,7 @@ class WindowCapture:
         extension = display.query_extension("MIT-SHM")
         self._opcode = extension and extension.major_opcode
         self._segment = display.display.allocate_resource_id()
-        self._address = self._size = 0
+        self._memory: mmap.mmap | None = None
 
     def grab(self, window: XWindow, area: Box) -> bytes:
         """`area` is measured from the window's corner."""
@@ -72,35 +71,33 @@ class WindowCapture:
         return raw
 
     def close(self) -> None:
-        if self._address:
-            _libc.shmdt(ctypes.c_void_p(self._address))
-        self._address = self._size = 0
+        self._memory = None
 
     def _shared_image(self, window: XWindow, area: Box) -> tuple[int, bytes] | None:
         size = 4 * area.width * area.height
-        if not self._opcode or not (size <= self._size or self._share(size)):
+        if self._opcode and (self._memory is None or len(self._memory) < size):
+            self._share(size)
+        if self._memory is None:
             return None
-        ctypes.memmove(self._address, _UNWRITTEN, 4)
         fields = area._asdict() | {"planes": _ALL_PLANES, "format": X.ZPixmap}
-        depth = self._send(_GetImage, drawable=window, **fields).depth
-        raw = ctypes.string_at(self._address, size)
-        return None if raw.startswith(_UNWRITTEN) else (depth, raw)
+        return self._send(_GetImage, drawable=window, **fields).depth, self._memory[:size]
 
-    def _share(self, size: int) -> bool:
-        if self._address:
+    def _share(self, size: int) -> None:
+        """As an open file, which also reaches a server of another user or outside a container."""
+        if self._memory is not None:
             self._send(_Detach)
-        self.close()
-        shmid = _libc.shmget(_IPC_PRIVATE, size, _CREATE_FOR_THIS_USER)
-        address, refusal = _libc.shmat(shmid, None, 0), CatchError()
-        # Linux lets the server attach it still, and frees it however this process ends.
-        _libc.shmctl(shmid, _IPC_RMID, None)
-        if address != -1:
-            self._address, self._size = address, size
-            self._send(_Attach, shmid=shmid, onerror=refusal)
-            self._display.sync()
-        if address == -1 or refusal.get_error():
-            self._opcode = None
-        return bool(self._opcode)
+        self._display.sync()
+        refusal = CatchError()
+        with os.fdopen(_libc.memfd_create(b"mspacbot", _CLOSE_ON_EXEC), "r+b") as file:
+            file.truncate(size)
+            self._memory = mmap.mmap(file.fileno(), size)
+            # python-xlib cannot send a file along. It numbers the request, and we send the bytes.
+            request = self._send(_AttachFile, onerror=refusal)
+            socket.send_fds(self._display.display.socket, [request._binary], [file.fileno()])
+            request._binary = b""
+        self._display.sync()
+        if refusal.get_error():
+            self._opcode = self._memory = None
 
     def _send(self, request: type[Any], **fields: Any) -> Any:
         return request(self._display.display, opcode=self._opcode, segment=self._segment, **fields)
