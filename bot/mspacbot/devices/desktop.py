@@ -4,7 +4,6 @@ import os
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Collection
-from contextlib import AbstractContextManager, nullcontext
 from enum import StrEnum
 from functools import cached_property
 from typing import Any, NamedTuple, Self
@@ -96,12 +95,24 @@ class Desktop(ABC):
     def withhold(self, window: Window, codes: Collection[Any]) -> None:  # noqa: B027
         """Keep these keys from `window`. Elsewhere than on X11, the hotkeys' listener does."""
 
-    def before_release(self) -> None:  # noqa: B027
-        """See to it that a key's release reaches the window. Any one thread at a time may call."""
+    def stop_diverting_keys(self) -> None:  # noqa: B027
+        """See to it that other keys reach the window while a withheld one is still down."""
 
-    def without_repeat(self, code: Any) -> AbstractContextManager[None]:
-        """A key pressed inside this block does not repeat while it is held."""
-        return nullcontext()  # Only X11 repeats keys that a program holds.
+    def send_keys(self, releases: Collection[Any], presses: Collection[Any]) -> None:
+        """Release some pynput `KeyCode`s and press others, which do not repeat while held.
+
+        Any one thread at a time may call.
+        """
+        for key in releases:
+            self._controller.release(key)
+        for key in presses:
+            self._controller.press(key)
+
+    @cached_property
+    def _controller(self) -> Any:
+        from pynput.keyboard import Controller  # Importing it fails where there is no display.
+
+        return Controller()
 
     def missing_permissions(self) -> list[str]:
         """A sentence for each permission that the user has yet to grant."""

@@ -3,8 +3,8 @@
 import os
 import select
 import time
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from Xlib import X, Xatom
@@ -15,9 +15,10 @@ from Xlib.protocol.event import ClientMessage
 from Xlib.xobject.drawable import Window as XWindow
 
 from mspacbot.core.arrays import Box
-from mspacbot.devices.desktop import Desktop, NoDisplayError, Obstacle, Window, is_wayland, overlap
+from mspacbot.devices.desktop import NoDisplayError, Obstacle, Window, is_wayland, overlap
 from mspacbot.devices.screen import CaptureError, Raw
 from mspacbot.devices.x11_capture import WindowCapture
+from mspacbot.devices.x11_keys import X11Keys
 
 _FRAME_DEPTH = 3
 """How many windows deep a window manager may wrap a program's own."""
@@ -35,16 +36,14 @@ class _Layout(NamedTuple):
     screen: Box
 
 
-class X11Desktop(Desktop):
+class X11Desktop(X11Keys):
     """Events tell when the layout has changed, so that a frame costs one round trip."""
 
     def __init__(self) -> None:
+        super().__init__(_connect())
         self._display = _connect()
-        # Windows vanish at any moment; a request that names one then has nothing left to do.
-        self._display.set_error_handler(lambda *_: None)
         self._root = self._display.screen().root
         self._atom = self._display.get_atom
-        self._repeating_keys = self._display.get_keyboard_control().auto_repeats
         self._drawing_event = getattr(self._display.extension_event, "DamageNotify", None)
         self._capture = WindowCapture(self._display)
         self._watched: XWindow = self._root
@@ -53,8 +52,6 @@ class X11Desktop(Desktop):
         self._is_grabbed = False
         self._drawn_at = self._server_clock_offset = float("-inf")
         self._has_drawn = False
-        self._grabber: Display | None = None
-        """A connection of its own, since keys are released from other threads too."""
 
     def windows(self) -> list[Window]:
         found = []
@@ -130,49 +127,11 @@ class X11Desktop(Desktop):
         has_drawn, self._has_drawn = self._has_drawn, False
         return self._drawn_at if has_drawn else None
 
-    def key_code(self, key: Any) -> object | None:
-        # By the key and not its letter, which changes with Shift and with the language.
-        return self._display.keysym_to_keycode(key.vk or ord(key.char or "\0")) or None
-
-    def keys_down(self, codes: Collection[Any]) -> set[object]:
-        keymap = self._display.query_keymap()
-        return {code for code in codes if keymap[code // 8] >> code % 8 & 1}
-
-    def withhold(self, window: Window, codes: Collection[Any]) -> None:
-        self._grabber = self._grabber or _connect()
-        self._grabber.set_error_handler(lambda *_: None)
-        target = self._grabber.create_resource_object("window", window.id)
-        for code in codes:
-            target.grab_key(code, X.AnyModifier, False, X.GrabModeAsync, X.GrabModeAsync)
-        self._grabber.sync()
-
-    def before_release(self) -> None:
-        # While a withheld key is down, every key's events would come to us and not to the game.
-        if self._grabber is not None:
-            self._grabber.ungrab_keyboard(X.CurrentTime)
-            self._grabber.sync()
-
-    @contextmanager
-    def without_repeat(self, code: Any) -> Iterator[None]:
-        # Repeats would go to whichever window takes the focus next. The server decides at the
-        # press whether a key repeats, so the user's setting is back a moment later.
-        if not self._repeating_keys[code // 8] >> code % 8 & 1:
-            yield
-            return
-        try:
-            self._display.change_keyboard_control(key=code, auto_repeat_mode=X.AutoRepeatModeOff)
-            self._display.sync()
-            yield
-        finally:
-            self._display.change_keyboard_control(key=code, auto_repeat_mode=X.AutoRepeatModeOn)
-            self._display.flush()
-
     def close(self) -> None:
         super().close()
         self._capture.close()
-        for display in filter(None, (self._display, self._grabber)):
-            with suppress(ConnectionClosedError):
-                display.close()
+        with suppress(ConnectionClosedError):
+            self._display.close()
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         self.close()
@@ -308,8 +267,11 @@ def _connect() -> Display:
             else "There is no display: DISPLAY is not set. Run on a desktop, or under `xvfb-run`."
         )
     try:
-        return Display()
+        display = Display()
     except (DisplayError, ConnectionClosedError, OSError, OverflowError) as error:
         raise NoDisplayError(
             f"The display {os.environ['DISPLAY']} does not answer. Check DISPLAY and XAUTHORITY."
         ) from error
+    # Windows vanish at any moment; a request that names one then has nothing left to do.
+    display.set_error_handler(lambda *_: None)
+    return display

@@ -4,7 +4,6 @@ pynput is imported late, because importing it fails where there is no display.
 """
 
 import logging
-import sys
 import threading
 import time
 from collections.abc import Callable, Collection, Mapping
@@ -29,14 +28,11 @@ class Keyboard:
     """
 
     def __init__(self, desktop: Desktop, window: Window) -> None:
-        from pynput.keyboard import Controller
-
         self.window = window
         self.held: frozenset[str] = frozenset()
         self.on_lapse: Callable[[], None] = lambda: None
         """Called, on another thread, when keys have come up for want of renewal."""
         self._desktop = desktop
-        self._controller = Controller()
         self._lock, self._is_closed = threading.RLock(), threading.Event()
         self._renewed_at = 0.0
 
@@ -44,23 +40,20 @@ class Keyboard:
         """Hold these keys and no others. `held` tells whether that could be done."""
         with self._lock:
             self._renewed_at = time.monotonic()
-            for name in self.held.difference(names):
-                self._desktop.before_release()
-                self._controller.release(_key(name))
-                self.held -= {name}
-            for name in names:
-                if name not in self.held:
-                    self._press(name)
+            releases = self.held.difference(names)
+            presses = [name for name in names if name not in self.held]
+            for name in presses:
+                code_of(name, self._desktop)
+            if presses and not self._desktop.has_focus(self.window):
+                presses = []
+            if releases or presses:
+                self.held = self.held.union(presses)  # First: an interrupted press is released too.
+                self._desktop.send_keys([*map(_key, releases)], [*map(_key, presses)])
+                self.held -= releases
 
     def release_all(self) -> None:
         """From any thread."""
         self.hold(())
-
-    def _press(self, name: str) -> None:
-        with self._desktop.without_repeat(code_of(name, self._desktop)):
-            if self._desktop.has_focus(self.window):
-                self.held |= {name}  # First, so that an interrupted press is released too.
-                self._controller.press(_key(name))
 
     def _release_lapsed_keys(self) -> None:
         while not self._is_closed.wait(_LAPSE_SECONDS / 4):
@@ -155,9 +148,7 @@ def _key(name: str) -> Any:
     from pynput.keyboard import Key, KeyCode
 
     if len(name) == 1:
-        # On X11 pynput sends a bare character as a made-up event, which emulators that read
-        # the keyboard's state never see. With a key code it presses the real key.
-        return KeyCode.from_char(name, vk=ord(name) if sys.platform == "linux" else None)
+        return KeyCode.from_char(name)
     if name not in Key.__members__:
         raise InputError(
             f"There is no key named {name!r}. Give one character, or a name such as home or f8."

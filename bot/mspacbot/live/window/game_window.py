@@ -138,7 +138,7 @@ class GameWindow:
             self.switches.is_handed_over = False
         self.guard.forgive()
         self.release_keys()  # Before any frame whose keys count as the person's.
-        self.desktop.before_release()  # Or the pause key, while down, keeps theirs from the game.
+        self.desktop.stop_diverting_keys()  # The pause key may still be down.
         self._is_handed_over = self.switches.is_handed_over
         self._announced = None
         self.announce(f"Paused: {BY_HOTKEY}." if self._is_handed_over else "Playing.")
