@@ -180,7 +180,7 @@ def test_footage_of_two_games_gives_both(tmp_path):
 
 
 class Projector:
-    source, origin, held, captured_at = "test", None, Joystick.NOOP, 0.0
+    source, origin, held, latency_seconds = "test", None, Joystick.NOOP, 0.0
     by_person = False
 
     def __init__(self, frames):

@@ -16,7 +16,7 @@ from mspacbot.loop import Pipeline
 class QuitAndRestart:
     """Some play, a menu, and then the ready screen of a new game."""
 
-    source, origin, held, captured_at = "test", None, Joystick.NOOP, 0.0
+    source, origin, held, latency_seconds = "test", None, Joystick.NOOP, 0.0
     by_person = False
 
     def __init__(self):

@@ -34,8 +34,7 @@ class GameFigures:
         self._play_frames, self._play_seconds = 0, 0.0
         self._play_read_at: float | None = None
 
-    def add(self, step: Step, held: Joystick, captured_at: float) -> None:
-        """Call it as soon as the step's keys are sent. `captured_at` is a `perf_counter`."""
+    def add(self, step: Step, held: Joystick, latency_seconds: float) -> None:
         now, state = time.perf_counter(), step.state
         if self._first_move_seconds is None and held is not Joystick.NOOP and not step.by_person:
             self._first_move_seconds = process_age()
@@ -48,7 +47,7 @@ class GameFigures:
         self.lives = self.lives if state.lives is None else state.lives
         if state.phase is Phase.PLAY:
             if not step.by_person:
-                self._latencies_ms[float(f"{1000 * (now - captured_at):.3g}")] += 1
+                self._latencies_ms[float(f"{1000 * latency_seconds:.3g}")] += 1
             self._lags[state.lag_frames] += 1
             if self._play_read_at is not None:
                 self._play_frames += 1

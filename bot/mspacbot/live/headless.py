@@ -26,7 +26,7 @@ class HeadlessStage:
         self, lens: Lens, switches: Switches, seconds: float = math.inf, ghosts: int = GHOSTS
     ) -> None:
         self.held = Joystick.NOOP
-        self.captured_at = 0.0
+        self.latency_seconds = self._captured_at = 0.0
         # The benchmark's. Without its sticky stick the cartridge would play every seed alike.
         self._protocol = Protocol(ghosts=ghosts)
         self.origin: Origin | None = Origin.of(self._protocol.model_dump())
@@ -41,13 +41,13 @@ class HeadlessStage:
     def frames(self) -> Iterator[Frame]:
         console = self._console
         while not console.is_over and self._may_go_on():
-            self.captured_at = time.perf_counter()
+            self._captured_at = time.perf_counter()
             yield self._lens.frame(console.screen(), console.frames / BUILT_IN.frames_per_second)
             console.advance(self.held)
             self._frames_left -= 1
 
     def hold(self, stick: Joystick) -> None:
-        self.held = stick
+        self.held, self.latency_seconds = stick, time.perf_counter() - self._captured_at
 
     def watch(self, step: Step) -> None:
         """No key leaves this process, so there is nothing to guard."""

@@ -34,10 +34,8 @@ class Stage(Controls, Protocol):
     source: str
     origin: Origin | None
     """How to run its games again, if that can be done."""
-
-    @property
-    def captured_at(self) -> float:
-        """When, by `time.perf_counter`, the capture of the latest frame began."""
+    latency_seconds: float
+    """From the start of the latest frame's capture until its move was made."""
 
     @property
     def by_person(self) -> bool:
@@ -137,7 +135,7 @@ class Session:
                     if step.state.time - jumped_at > _JUMP_SECONDS:
                         self.status.say(f"{JUMPED}.")
                     jumped_at = step.state.time
-                figures.add(step, stage.held, stage.captured_at)
+                figures.add(step, stage.held, stage.latency_seconds)
                 if self._recorder is not None:
                     self._recorder.add(step)
                 self.status.show(number, figures, step)

@@ -1,6 +1,7 @@
 """Games in an emulator's window, seen on the screen and played with the keyboard."""
 
 import math
+import time
 from collections.abc import Iterator
 
 from mspacbot.core.frame import Frame
@@ -20,15 +21,12 @@ class WindowStage:
     def __init__(self, window: GameWindow, starter: Starter) -> None:
         self.origin: Origin | None = None
         self.source = window.camera.window.title
+        self.latency_seconds = 0.0
         self._window, self._guard = window, window.guard
         self._starter = starter
         self._keys: dict[Joystick, frozenset[str]] = {}
         self._ready_frame: Frame | None = None
         self._time = self._maze_seen_at = -math.inf
-
-    @property
-    def captured_at(self) -> float:
-        return self._window.camera.captured_at
 
     @property
     def by_person(self) -> bool:
@@ -82,6 +80,7 @@ class WindowStage:
             window.release_keys()
         else:
             keyboard.hold(self._keys[self._guard.allow(stick, self._time)])
+        self.latency_seconds = time.perf_counter() - window.camera.captured_at
 
     def watch(self, step: Step) -> None:
         guard, window = self._guard, self._window
