@@ -53,7 +53,7 @@ def play(name, agent, recordings):
             desktop.start_mame()
         else:
             desktop.start_stella(*STELLA[name].split())
-        time.sleep(6 if name == "mame" else 2)
+        time.sleep(2)
         record = ["--record", recordings / f"{name}.mcap"] if recordings else ["--no-record"]
         options = ["--window", name.split("-")[0], "--agent", agent, "--json", *record]
         command = (sys.executable, "-m", "mspacbot", "play", *options)

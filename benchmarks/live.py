@@ -40,7 +40,7 @@ def play(arguments):
                 desktop.start_window_manager()
             (desktop.start_mame if is_mame else desktop.start_stella)(*arguments.emulator_options)
             command += ["--window", arguments.emulator]
-            time.sleep(6 if is_mame else 2)  # The emulator's own start is not the bot's.
+            time.sleep(2)  # The emulator's own start is not the bot's.
         before = os.times()
         env = desktop.env | {"XDG_DATA_HOME": desktop.home}
         bot = subprocess.run(command, env=env, stdout=subprocess.PIPE, check=False)

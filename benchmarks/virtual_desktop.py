@@ -2,25 +2,21 @@
 
 import getpass
 import os
-import shutil
 import subprocess
 import tempfile
 import time
 from contextlib import ExitStack, closing
 from pathlib import Path
+from unittest.mock import patch
 
 from mspacbot.devices.console import cartridge_path
+from mspacbot.devices.desktop import open_desktop
+from mspacbot.devices.installed_emulator import InstalledEmulator
+from mspacbot.live.window.program import launch_named
 
-CHEAP_MAME = "-window -nomaximize -resolution 640x480 -video soft -sound none -skip_gameinfo"
+CHEAP_MAME = ("-video", "soft", "-sound", "none")
 CHEAP_STELLA = ("-video", "software", "-audio.enabled", "0", "-tia.zoom", "2")
 NO_OPENGL = {"SDL_FRAMEBUFFER_ACCELERATION": "0", "SDL_RENDER_DRIVER": "software"}
-RETROARCH = {
-    "video_driver": "sdl2",
-    "video_scale": "2",
-    "audio_driver": "null",
-    "menu_driver": "rgui",
-    "vrr_runloop_enable": "true",  # Under Xvfb nothing else keeps it to 60 frames a second.
-}
 COMPOSITORS = {
     "picom": ("picom", "--backend", "xrender", "--config", os.devnull),
     "mutter": ("mutter", "--x11", "--sm-disable"),
@@ -136,15 +132,11 @@ class VirtualDesktop(ExitStack):
         )
 
     def start_mame(self, *options):
-        """Later options win over the cheap defaults. The window takes some seconds to open."""
-        program = shutil.which("mame") or "/usr/games/mame"
-        process = self.start(
-            *(program, "a2600", "-cart", str(cartridge_path()), *CHEAP_MAME.split(), *options),
-            env=self._private_settings | {"SDL_FRAMEBUFFER_ACCELERATION": "0"},
-            cwd=self.home,
-        )
-        self.callback(process.kill)  # It ignores SIGTERM.
-        return process
+        """As its profile says. Later options win. Returns once the window is open."""
+        launch = launch_named("mame")
+        launch = launch.model_copy(update={"arguments": (*launch.arguments, *CHEAP_MAME, *options)})
+        with patch.dict(os.environ, self.env, clear=True), open_desktop() as desktop:
+            self.enter_context(InstalledEmulator(launch)).open(desktop)
 
     def start_chromium(self, page, *options):
         """The sandbox does not start as root, and without --test-type a bar warns of that."""
@@ -154,15 +146,6 @@ class VirtualDesktop(ExitStack):
             *("chromium", "--disable-gpu", *unattended, *offline, *options),
             *(f"--user-data-dir={self.home}/chromium", f"--app={page.resolve().as_uri()}"),
             env={"HOME": self.home},
-        )
-
-    def start_retroarch(self, core):
-        """`core` is the path of a libretro core for the Atari 2600."""
-        settings = Path(self.home, "retroarch.cfg")
-        settings.write_text("".join(f'{name} = "{value}"\n' for name, value in RETROARCH.items()))
-        return self.start(
-            *("retroarch", "--config", settings, "--libretro", core, cartridge_path()),
-            env=self._private_settings | NO_OPENGL,
         )
 
     @property
