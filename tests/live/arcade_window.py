@@ -74,10 +74,13 @@ def show():
     pygame.display.init()
     window = pygame.Window("Pac-Man", (2 * ARCADE.width + 40, 2 * ARCADE.height + 40))
     menus, scenes, games = Menus(None), iter(()), 0
+    due = time.monotonic()
     while True:
         scene, image = next(scenes, ("menu", WORDS))
         draw(window, np.pad(image, ((10, 10), (10, 10), (0, 0))))
-        time.sleep(1 / RATE)
+        # On a busy machine a game that ignores the keys must not last long enough to be given up.
+        due = max(due + 1 / RATE, time.monotonic() - 0.2)
+        time.sleep(max(0.0, due - time.monotonic()))
         for event in pygame.event.get(pygame.KEYDOWN):
             report(scene=scene, key=(key := pygame.key.name(event.key)))
             if scene == "menu" and (started := menus.press(key)):

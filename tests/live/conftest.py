@@ -3,12 +3,16 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
+import psutil
 import pytest
 
 from benchmarks.virtual_desktop import stop, wait_until
+from mspacbot import InputError, open_recording
 from mspacbot.devices.windows import find_window
+from mspacbot.recording.store import stored_recordings
 
 COMMAND = (sys.executable, "-P", str(Path(__file__).with_name("agents.py")), "play", "--json")
 PATIENCE_SECONDS = 150
@@ -43,6 +47,20 @@ class Bot:
     def wait_to_hear(self, text):
         self.wait_for(lambda: text in self.messages)
 
+    def wait_to_record(self, condition, path=None):
+        """Until the latest step on disk meets it. By default, that of the latest stored game."""
+
+        def is_recorded():
+            time.sleep(0.1)  # Decoding without a rest would take a core from the game.
+            with suppress(InputError, IndexError):  # It has no frames yet.
+                recording = open_recording(path or stored_recordings()[-1])
+                return condition(recording.decode(recording.segments[-1])[-1])
+
+        self.wait_for(is_recorded)
+
+    def wait_to_score(self, more_than=0):
+        self.wait_to_record(lambda step: (step.state.score or 0) > more_than)
+
     def finish(self, status=0):
         """What it printed as its result, if anything."""
         assert self.process.wait(PATIENCE_SECONDS) == status, self.messages
@@ -64,30 +82,37 @@ def play(tmp_path_factory):
 
 @pytest.fixture
 def presses(person):
-    """Every key that goes down on the display, in any window, as its time and its name."""
+    """Every key that goes down on the display, in any window, as its time and its name.
+
+    Shift is left out, since it tells when the listener has begun.
+    """
     from pynput.keyboard import Listener  # Importing it needs the display.
 
-    heard = []
+    heard, shifts = [], []
 
     def note(key):
-        heard.append((time.monotonic(), getattr(key, "name", None) or key.char))
+        name = getattr(key, "name", None) or key.char
+        (shifts if name == "shift" else heard).append((time.monotonic(), name))
 
     with Listener(on_press=note) as listener:
-        wait_until(lambda: person.tap("Shift_L") or time.sleep(0.1) or heard)
-        heard.clear()
+        wait_until(lambda: person.tap("Shift_L") or shifts)
         yield heard
     wait_until(lambda: person.tap("Shift_L") or not listener.is_alive())  # It ends at a key.
 
 
 @pytest.fixture
 def open_late_game(x_server, desktop):
-    """The cartridge, left alone for `frames`, in a window of that title and class."""
+    """The cartridge, left alone for `frames`, in a window of that title and class.
+
+    Its process has stopped itself, and goes on at SIGCONT.
+    """
 
     def start(frames, title="Late game", program="unheard-of"):
         script = Path(__file__).with_name("late_game.py")
         emulator = x_server.start(
             sys.executable, script, str(frames), title, env={"SDL_VIDEO_X11_WMCLASS": program}
         )
+        wait_until(lambda: psutil.Process(emulator.pid).status() == psutil.STATUS_STOPPED, 60)
         find_window(desktop, title, 60)
         return emulator
 
@@ -100,7 +125,6 @@ def join(open_late_game, play):
 
     def start(frames, *arguments, title="Late game", program="unheard-of"):
         emulator = open_late_game(frames, title, program)
-        emulator.send_signal(signal.SIGSTOP)
         bot = play("--window", title, *arguments)
         bot.wait_to_hear("Playing")
         emulator.send_signal(signal.SIGCONT)

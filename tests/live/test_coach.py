@@ -24,11 +24,8 @@ def turns(path):
 
 
 def wait_until_recorded(bot, path, by_person, held):
-    def is_recorded():
-        size = path.stat().st_size if path.exists() else 0
-        return size > 3000 and turns(path)[-1] == (by_person, held)
-
-    bot.wait_for(is_recorded)
+    turn = by_person, held
+    bot.wait_to_record(lambda step: (step.by_person, step.state.held.name) == turn, path)
 
 
 def test_only_direction_keys_in_the_games_window_are_recorded(play, person, presses, tmp_path):
@@ -64,7 +61,6 @@ def test_no_key_starts_the_next_game_and_games_are_told_apart(
     open_late_game, play, person, presses, desktop
 ):
     emulator = open_late_game(LAST_LIFE_FRAME, 'Stella 6.7: "Ms. Pac-Man"', "stella")
-    emulator.send_signal(signal.SIGSTOP)
     bot = play(*WATCH, "--window", "Stella", "--games", 3, "--wait", 1)
     bot.wait_to_hear("F2 starts a game")
     emulator.send_signal(signal.SIGCONT)
@@ -79,7 +75,7 @@ def test_no_key_starts_the_next_game_and_games_are_told_apart(
 
 
 def test_no_key_is_pressed_at_a_title_screen(open_late_game, play, presses):
-    open_late_game(TITLE_FRAME, program="stella")
+    open_late_game(TITLE_FRAME, program="stella").send_signal(signal.SIGCONT)
     bot = play(*WATCH, "--window", "Late game", "--seconds", 3)
     bot.finish(status=2)
     assert "No game appeared" in bot.messages
@@ -96,7 +92,8 @@ def test_after_the_pause_key_the_persons_moves_are_recorded(play, person, tmp_pa
     wait_until_recorded(bot, path, True, "DOWN")
     person.release("Down")
     person.tap("Home")
-    bot.wait_for(lambda: not turns(path)[-1][0] and person.keys_down())
+    bot.wait_to_record(lambda step: not step.by_person, path)
+    bot.wait_for(person.keys_down)
     person.tap("End")
     bot.finish()
     assert {held for by_person, held in turns(path) if by_person} == {"NOOP", "DOWN"}
@@ -112,16 +109,12 @@ def test_after_the_pause_key_the_persons_moves_are_recorded(play, person, tmp_pa
 def test_human_records_game_after_game_until_the_window_closes(play, person, desktop, tmp_path):
     path = tmp_path / "game.mcap"
     bot = play("--human", "--record", path, "--agent", "steady")
-    bot.wait_for(lambda: path.exists() and path.stat().st_size > 3000 and last_score(path))
+    bot.wait_to_record(lambda step: step.state.score, path)
     person.tap("F2")
     wait_until((tmp_path / "game-2.mcap").exists)
     person.ask_to_close(person.window(find_window(desktop, "Ms. Pac-Man").id))
     first, second = bot.finish()["games"]
     assert first["score"] > second["score"] == 0
-
-
-def last_score(path):
-    return open_recording(path).segments[-1].head.score
 
 
 @pytest.mark.parametrize(

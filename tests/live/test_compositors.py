@@ -36,9 +36,11 @@ def test_a_capture_is_what_the_window_has_just_drawn_whatever_covers_it(person, 
 
 
 @under_both
-def test_the_built_in_emulator_is_played(x_server, play, monkeypatch):
+def test_the_built_in_emulator_is_played(person, play, monkeypatch):
     monkeypatch.setenv("SDL_VIDEODRIVER", "wayland")
-    bot = play("--agent", "classic", "--seconds", 8)
+    bot = play("--agent", "classic")
+    bot.wait_to_score()
+    person.tap("End")
     [game] = bot.finish()["games"]
     assert "headless" not in bot.messages
     assert game["score"] > 0

@@ -19,19 +19,21 @@ def install(folder, name, script):
 
 @pytest.mark.parametrize("desktop_kind", ["bare", "sway"])
 def test_stella_is_played_and_closed_and_its_settings_are_left_alone(
-    x_server, need, play, monkeypatch
+    person, need, play, monkeypatch
 ):
     need("stella")
     monkeypatch.setenv("SDL_VIDEODRIVER", "wayland")
     settings = Path(os.environ["XDG_CONFIG_HOME"], "stella/stella.sqlite3")
     settings.parent.mkdir()
     settings.write_text("mine")
-    bot = play("--emulator", "Stella", "--agent", "classic", "--seconds", 9)
+    bot = play("--emulator", "Stella", "--agent", "classic")
     bot.wait_to_hear("Playing")
     [stella] = [
         each for each in psutil.Process(bot.process.pid).children() if each.name() == "stella"
     ]
     scratch = Path(stella.cwd())
+    bot.wait_to_score()
+    person.tap("End")
     assert bot.finish()["games"][0]["score"] > 0
     assert not stella.is_running()
     assert not scratch.exists()

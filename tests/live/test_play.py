@@ -41,9 +41,11 @@ def test_headless_seconds_are_the_games_own(play):
     assert (game["frames"], game["finished"], game["recording"]) == (120, False, None)
 
 
-def test_it_starts_stella_and_plays_a_game_that_replays_exactly(start_stella, play):
+def test_it_starts_stella_and_plays_a_game_that_replays_exactly(start_stella, play, person):
     start_stella()
-    bot = play("--window", "Stella", "--agent", "classic", "--seconds", 11)
+    bot = play("--window", "Stella", "--agent", "classic")
+    bot.wait_to_score(more_than=WITHOUT_KEYS)
+    person.tap("End")
     [game] = bot.finish()["games"]
     assert game["score"] > WITHOUT_KEYS
     assert "game 1  score" in bot.messages
@@ -90,20 +92,24 @@ def test_a_region_is_followed_as_its_window_moves_and_grows(x_server, play, pers
     wait_until(lambda: person.focused() == window)
     region = ",".join(map(str, person.box(window)))
     bot = play("--agent", "steady", "--region", region, "--games", 9)
-    for geometry in ({"x": 37, "y": 11}, {"width": 900, "height": 700}):
-        bot.wait_for(lambda: person.keys_down() == {"up", "left"})
-        person.change(window, **geometry)
-        time.sleep(0.5)  # Had it lost the game, it would have let go by now.
+
+    def is_steered_after(moment):
+        return lambda step: step.state.time > moment and step.state.held is Joystick.UPLEFT
+
     bot.wait_for(lambda: person.keys_down() == {"up", "left"})
+    for geometry in ({"x": 37, "y": 11}, {"width": 900, "height": 700}):
+        person.change(window, **geometry)
+        lost_by = time.perf_counter() + 0.5  # Had it lost the game, it would have let go by then.
+        bot.wait_to_record(is_steered_after(lost_by))
     person.tap("End")
-    last = steps_of(bot.finish()["games"][-1])[-1].state
-    assert (last.maze.number, last.held) == (1, Joystick.UPLEFT)
+    assert steps_of(bot.finish()["games"][-1])[-1].state.maze.number == 1
 
 
-def test_a_profile_chooses_the_keys(x_server, play, person, tmp_path):
+def test_a_profile_chooses_the_keys_and_the_clock_ends_the_game(x_server, play, person, tmp_path):
     (tmp_path / "profile.toml").write_text('version = 1\n[keys]\nup = "w"\nleft = "a"\n')
-    bot = play("--agent", "steady", "--profile", tmp_path)
+    bot = play("--agent", "steady", "--profile", tmp_path, "--seconds", 4)
     assert bot.wait_for(lambda: len(keys := person.keys_down()) == 2 and keys) == {"w", "a"}
+    assert (bot.finish()["stopped"], person.keys_down()) == ("the time is up", set())
 
 
 @pytest.mark.parametrize(

@@ -115,9 +115,13 @@ def test_a_closed_window_pauses_until_it_is_back(any_x_server, start_stella, pla
 def test_a_signal_releases_the_keys_and_keeps_the_game(playing, person, number):
     bot = playing()
     [emulator] = psutil.Process(bot.process.pid).children()
+    person.display.grab_server()  # The bot waits for it, so it cannot end between the two.
+    person.display.sync()
     for _ in range(2):  # As `timeout` does.
         bot.process.send_signal(number)
-        time.sleep(0.002)
+        time.sleep(0.05)
+    person.display.ungrab_server()
+    person.display.sync()
     [game] = bot.finish(status=128 + number)["games"]
     assert person.keys_down() == set()
     assert "Traceback" not in bot.messages

@@ -13,7 +13,7 @@ from mspacbot import Decision, Direction, Joystick, open_recording, reread
 from mspacbot.core.arrays import Box, Point
 from mspacbot.core.state import Phase
 from mspacbot.devices.desktop import overlap
-from mspacbot.devices.screen import view_as_rgb
+from mspacbot.devices.screen import CaptureError, view_as_rgb
 from mspacbot.devices.sdl import pygame
 from mspacbot.devices.windows import windows_titled
 from mspacbot.live.advice import Advice
@@ -36,7 +36,11 @@ def test_it_takes_no_focus_and_can_be_resized_and_closed(x_server, play, person,
     def arrow_pixels():
         time.sleep(0.1)
         box = desktop.capturable(shown, desktop.box(shown))
-        return (view_as_rgb(desktop.grab(shown, box), box) == COLOURS["path"]).all(axis=2).sum()
+        try:
+            image = view_as_rgb(desktop.grab(shown, box), box)
+        except CaptureError:  # It has shrunk just now.
+            return 0
+        return (image == COLOURS["path"]).all(axis=2).sum()
 
     bot = play("--agent", "steady", "--show", "--games", 9)
     bot.wait_for(lambda: person.keys_down() == HELD)
@@ -63,11 +67,13 @@ def test_it_takes_no_focus_and_can_be_resized_and_closed(x_server, play, person,
 
 
 def test_a_window_that_hangs_holds_up_nothing(play, person):
-    bot = play("--agent", "steady", "--show", "--seconds", 7)
+    bot = play("--agent", "steady", "--show")
     bot.wait_for(lambda: person.keys_down() == HELD)
     children = psutil.Process(bot.process.pid).children()
     [drawer] = [child for child in children if "show" in child.cmdline()[-1]]
     drawer.send_signal(signal.SIGSTOP)
+    bot.wait_to_score(more_than=20)
+    person.tap("End")
     assert bot.finish()["games"][0]["score"] > 0
     assert not drawer.is_running()
 

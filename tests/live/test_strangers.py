@@ -56,10 +56,11 @@ def calibrate(*arguments):
 
 def test_a_still_picture_gets_no_key_and_is_no_game(browse, play, presses):
     browse("<img src=game.png>")
-    bot = play("--window", "Stella", "--agent", "steady", "--seconds", 4)
+    bot = play("--window", "Stella", "--agent", "steady", "--wait", 3)
+    bot.wait_to_hear("Waiting: the picture is still")
+    calibrated = calibrate("--window", "Stella")
     assert bot.finish(status=2) is None
     assert "The picture is still" in bot.messages.splitlines()[-1]
-    calibrated = calibrate("--window", "Stella")
     assert (calibrated.returncode, "The picture is still" in calibrated.stderr) == (2, True)
     assert presses == stored_recordings() == []
 
@@ -70,17 +71,18 @@ def test_a_video_is_given_up_within_four_seconds_and_is_no_game(browse, play, pr
     bot.wait_to_hear("Waiting: the picture is still")
     person.tap("space")
     bot.wait_to_hear("she does not answer the keys")
-    given_up_at = time.monotonic()
+    person.tap("F8")  # Keys are heard late, but in order.
     time.sleep(2)
     assert person.keys_down() == set()
-    arrows = [at for at, key in presses if key != "space"]
-    assert arrows[-1] < min(given_up_at, arrows[0] + 4)
+    _, *arrows, last = presses
+    assert last[1] == "f8"
+    assert arrows[-1][0] < arrows[0][0] + 4
     person.tap("End")
     assert bot.finish()["games"] == stored_recordings() == []
 
 
 def test_a_picture_that_freezes_beside_a_text_box_gets_no_more_keys(browse, play, presses, person):
-    freeze = "onplay='setTimeout(() => (clip.pause(), draft.focus()), 700)'"
+    freeze = "ontimeupdate='clip.currentTime > 0.6 && (clip.pause(), draft.focus())'"
     browse(f"<video id=clip src=game.webm muted {freeze}></video>{PLAY_ON_SPACE}")
     bot = play("--window", "Stella", "--agent", "steady")
     bot.wait_to_hear("Waiting: the picture is still")

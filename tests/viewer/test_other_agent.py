@@ -89,6 +89,7 @@ def test_a_click_beside_the_shortest_difference_lands_on_one(page, comparison):
     address, replay = comparison
     stretches = replay.alternative.disagreements
     page.goto(address)
+    shows(page, 300)
     box, last = page.locator("#track").bounding_box(), min(stretches, key=lambda it: it.frames)
     page.mouse.click(box["x"] + box["width"] * (last.stop - 300) / 500 + 4, box["y"] + 17)
     assert page.evaluate("view.frame") in [each.start for each in stretches]

@@ -78,7 +78,7 @@ def test_keys_step_jump_and_keep_the_address_current(page, address):
     ]:
         page.keyboard.press(key)
         shows(page, frame)
-        assert page.url.endswith(f"#frame={frame}")
+        expect(page).to_have_url(f"{address}#frame={frame}")
 
 
 def test_it_plays_at_the_chosen_speed_and_stops_at_the_end(page, address):
@@ -93,8 +93,11 @@ def test_it_plays_at_the_chosen_speed_and_stops_at_the_end(page, address):
 
 def test_the_timeline_and_the_events_seek(page, address):
     page.goto(address)
+    shows(page, 0)
     page.locator("#track").click()
-    assert int(page.url.rpartition("=")[2]) == pytest.approx(FRAMES / 2, abs=3)
+    assert int(page.evaluate("location.hash").removeprefix("#frame=")) == pytest.approx(
+        FRAMES / 2, abs=3
+    )
     page.get_by_role("button", name="Caught").first.click()
     shows(page, deaths()[0])
 
