@@ -36,6 +36,11 @@ def pytest_xdist_setupnodes():
     subprocess.run([sys.executable, "-P", Path(__file__).with_name("warm_up.py")], check=True)
 
 
+def pytest_itemcollected(item):
+    if "x_server" in item.fixturenames:
+        item.add_marker("desktop")
+
+
 def pytest_configure():
     """Under nohup or `&` these are ignored, which the programs under test would inherit."""
     for number in signal.Signals:
