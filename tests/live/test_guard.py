@@ -1,15 +1,19 @@
 """The guard on keys, on the real cartridge's pictures but with no window."""
 
 from collections import deque
+from copy import copy
 from dataclasses import replace
 from itertools import islice
 
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 
 from mspacbot import Joystick
 from mspacbot.agents.registry import create_agent
 from mspacbot.bench.match import Protocol
 from mspacbot.bench.rig import new_rig
+from mspacbot.core.state import Phase
 from mspacbot.live.window.guard import Guard
 from mspacbot.loop import Pipeline
 
@@ -25,7 +29,7 @@ class Watched:
 
     def see(self, frame):
         frame = frame._replace(time=len(self.held) / 60)
-        step = self._pipeline.step(frame, self.held[-1])
+        self.step = step = self._pipeline.step(frame, self.held[-1])
         self.held.append(self.guard.allow(step.decision.move, frame.time))
         self.guard.watch(step)
         return self.held[-1]
@@ -96,6 +100,37 @@ def test_keys_come_up_within_two_seconds_of_a_freeze_and_go_on_with_the_game(gam
     assert watched.guard.motion.is_frozen
     after = [watched.see(picture) for picture in game[0][IN_PLAY + 30 : IN_PLAY + 45]]
     assert after[-1] is not Joystick.NOOP
+
+
+@pytest.fixture(scope="module", params=[20, IN_PLAY], ids=["ready", "play"])
+def frozen(request, game):
+    """The motion of a game that has been paused for long, and its last step."""
+    watched, played = Watched(guard=Guard(takes_keys=True)), game[0][: request.param]
+    watched.guard.motion.expects_ready = True
+    for picture in played:
+        watched.see(picture)
+    assert watched.guard.motion.is_running(watched.step.state.time)
+    for _ in range(500):
+        watched.see(played[-1])
+    assert watched.guard.motion.is_frozen
+    return watched.guard.motion, watched.step, request.param < IN_PLAY
+
+
+@given(st.lists(st.tuples(st.sampled_from([*Phase, None]), st.integers(0, 1), st.booleans())))
+@example([(Phase.PLAY, 0, False), (Phase.DYING, 0, False)])
+@example([(Phase.PLAY, 0, True), (Phase.READY, 0, False)])
+def test_a_freeze_lasts_however_the_picture_is_misread(frozen, readings):
+    """Stella dims a paused game, and now and then lays a message over it."""
+    motion, step, is_at_start = copy(frozen[0]), *frozen[1:]
+    with_message = step.frame.copy()
+    with_message[100:110, 60:100] = 0
+    for index, (phase, score, has_message) in enumerate(readings, 1):
+        if phase is Phase.READY and not is_at_start:
+            continue  # That would be a new game.
+        state = replace(step.state, phase=phase, score=score, time=step.state.time + index / 20)
+        motion.watch(replace(step, frame=with_message if has_message else step.frame, state=state))
+        assert motion.is_frozen
+        assert not motion.is_running(state.time)
 
 
 @pytest.mark.parametrize("agent", ["classic", "planner", "random"])

@@ -21,7 +21,11 @@ _LAST_DEATH_SHARE = 0.15
 
 
 class Motion:
-    """It goes by the ghosts, which never stand, whatever the keys do."""
+    """It goes by the ghosts, which never stand, whatever the keys do.
+
+    A paused game is often dimmed or has words over it, and may be read as anything. So only
+    strides end a freeze, or a ready screen that is news.
+    """
 
     def __init__(self) -> None:
         self.expects_ready = False
@@ -36,7 +40,7 @@ class Motion:
         self._time = self._still_seconds = 0.0
 
     def is_running(self, time: float) -> bool:
-        return time < self._runs_until
+        return time < self._runs_until and not self.is_frozen
 
     @property
     def is_frozen(self) -> bool:
@@ -45,7 +49,8 @@ class Motion:
     def watch(self, step: Step) -> None:
         state, is_first = step.state, self._picture is None
         self.is_animated = self._picture is None or not np.array_equal(step.frame, self._picture)
-        if state.phase is Phase.DYING and self._phase in (Phase.PLAY, Phase.PAUSE):
+        is_caught = state.phase is Phase.DYING and self._phase in (Phase.PLAY, Phase.PAUSE)
+        if is_caught and not self.is_frozen:
             self._still_seconds = 0.0  # A death may follow a meal's halt with no stride between.
         if state.maze is not None:
             share = 1.0 if state.phase in (Phase.PLAY, Phase.PAUSE) else _OUT_OF_PLAY_SHARE
@@ -56,6 +61,7 @@ class Motion:
             self._runs_until = min(self._runs_until, state.time + _STILL_SECONDS)
         elif self._phase is not Phase.READY and self.expects_ready and self.is_animated:
             self._run_until(state.time + READY_SECONDS)
+            self.expects_ready = False
         if state.score != self._score and self.is_running(state.time):  # Halt may follow halt.
             self._run_until(state.time + _STILL_SECONDS)
         if self.is_animated:
