@@ -50,13 +50,13 @@ def test_a_drawing_is_dated_when_it_happened_and_not_when_it_was_noticed(person,
 
 
 @pytest.mark.parametrize("shares_memory", [True, False])
-def test_a_capture_is_that_part_of_the_window_in_rgb(person, desktop, shares_memory):
+def test_a_capture_is_that_part_of_the_window_in_rgb(person, desktop, shares_memory, monkeypatch):
     shown = person.open("Orange", (50, 60, 21, 10), colour=0xFF8001)
     shown.fill_rectangle(shown.create_gc(foreground=0), 0, 0, 2, 10)
     person.display.sync()
     window = find_window(desktop, "Orange")
-    if not shares_memory:
-        desktop._capture._opcode = None
+    if not shares_memory:  # As through ssh, which passes on the bytes but not the file.
+        monkeypatch.setattr("socket.send_fds", lambda link, parts, files: link.sendmsg(parts))
     for area in (Box(51, 60, 5, 5), Box(51, 60, 20, 10)):
         image = view_as_rgb(desktop.grab(window, area), area)
         assert (image[:, 1:] == (255, 128, 1)).all()

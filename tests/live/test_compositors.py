@@ -33,6 +33,7 @@ def test_a_capture_is_what_the_window_has_just_drawn_whatever_covers_it(person, 
         person.display.sync()
         assert (view_as_rgb(desktop.grab(window, box), box) == (0, 0, blue)).all()
     assert desktop.obstacle(window, box) is None
+    assert desktop._capture._memory is not None  # Though for root, sway runs as another user.
 
 
 @under_both
