@@ -115,6 +115,23 @@ def test_a_capture_is_the_window_in_rgb(system, game, soon):
     soon(lambda: (view_as_rgb(system.desktop.grab(game, box), box) == (255, 128, 1)).all())
 
 
+def test_whatever_was_in_the_way_of_a_capture_is_known_right_after_it(system, game, soon):
+    def obstacles():
+        for _ in range(3):  # The later ones have no news to go by.
+            system.desktop.grab(game, game.box)
+            yield system.desktop.obstacle_to_grab(game, game.box)
+
+    assert set(obstacles()) == {None}
+    popup = system.open("", (*game.box[:2], 12, 12), popup=True)
+    assert set(obstacles()) == {Obstacle.COVERED}
+    system.close(popup)
+    assert set(obstacles()) == {None}
+    system.focus(system.open("Editor", (600, 500, 100, 100)))
+    assert set(obstacles()) == {Obstacle.UNFOCUSED}
+    system.desktop.activate(game)
+    soon(lambda: set(obstacles()) == {None})
+
+
 def test_what_is_off_the_screen_cannot_be_captured(system, game):
     assert system.desktop.capturable(game, game.box) == game.box
     assert system.desktop.capturable(game, Box(-10, 50, 30, 30)) == Box(0, 50, 20, 30)

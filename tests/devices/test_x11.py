@@ -3,6 +3,7 @@ import time
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from Xlib import X
 from Xlib.ext import shape
 
 from benchmarks.virtual_desktop import stop, wait_until
@@ -25,10 +26,29 @@ def game(any_x_server, person, desktop):
 
 def test_a_menu_that_grabs_the_keyboard_takes_the_focus(game, person, desktop):
     person.open("Menu", (800, 800, 50, 50), popup=True).grab_keyboard(False, 1, 1, 0)
+    desktop.grab(game, game.box)
+    assert desktop.obstacle_to_grab(game, game.box) is Obstacle.UNFOCUSED
     assert desktop.obstacle(game, game.box) is Obstacle.UNFOCUSED
     person.display.ungrab_keyboard(0)
     person.display.sync()
     assert desktop.obstacle(game, game.box) is None
+
+
+@pytest.mark.parametrize("thief", ["editor", "nobody", "pointer"])
+def test_a_focus_that_leaves_a_part_of_the_window_is_missed_by_no_capture(person, desktop, thief):
+    shown, editor = person.open("Game"), person.open("Editor", (900, 50, 100, 100))
+    canvas = shown.create_window(0, 0, 50, 50, 0, X.CopyFromParent)
+    canvas.map()
+    person.focus(canvas)
+    game = find_window(desktop, "Game")
+    for _ in range(2):
+        desktop.grab(game, game.box)
+        assert desktop.obstacle_to_grab(game, game.box) is None
+    focus = {"editor": editor, "nobody": X.NONE, "pointer": X.PointerRoot}[thief]
+    person.display.set_input_focus(focus, X.RevertToParent, X.CurrentTime)
+    person.display.sync()
+    desktop.grab(game, game.box)
+    assert desktop.obstacle_to_grab(game, game.box) is Obstacle.UNFOCUSED
 
 
 def test_a_drawing_is_dated_when_it_happened_and_not_when_it_was_noticed(person, desktop):

@@ -75,11 +75,15 @@ class Desktop(ABC):
         return overlap(area, self.screen.bounds)
 
     def grab(self, window: Window, area: Box) -> Raw:
-        """The window's pixels in `area` of the screen, if `obstacle` finds none right after.
+        """The window's pixels in `area` of the screen, if `obstacle_to_grab` finds none.
 
         Raises CaptureError if the system will not hand them over just now.
         """
         return self.screen.grab(area)
+
+    def obstacle_to_grab(self, window: Window, area: Box) -> Obstacle | None:
+        """As `obstacle`, for the moment of the latest `grab`. Ask right after it."""
+        return self.obstacle(window, area)
 
     def wait_for_drawing(self, window: Window, seconds: float) -> float | None:
         """Sleep until the window draws, and tell when it did, on `time.perf_counter`'s clock.

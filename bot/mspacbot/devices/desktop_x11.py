@@ -37,7 +37,7 @@ class _Layout(NamedTuple):
 
 
 class X11Desktop(X11Keys):
-    """Events tell when the layout has changed, so that a frame costs one round trip."""
+    """Events tell of changes to the layout and the focus, so a frame costs one round trip."""
 
     def __init__(self) -> None:
         super().__init__(_connect())
@@ -49,7 +49,7 @@ class X11Desktop(X11Keys):
         self._watched: XWindow = self._root
         self._layout: _Layout | None = None
         self._is_stale = True
-        self._is_grabbed = False
+        self._is_grabbed = self._has_kept_focus = False
         self._drawn_at = self._server_clock_offset = float("-inf")
         self._has_drawn = False
 
@@ -83,29 +83,27 @@ class X11Desktop(X11Keys):
     def has_focus(self, window: Window) -> bool:
         self._watch(window)
         focus = self._display.get_input_focus().focus
+        # Noted before the events are read, since one of them may undo it.
+        has_focus = self._has_kept_focus = self._is_within(focus, window)
         layout = self._current_layout(window)
-        if layout is None or self._is_grabbed or focus == X.NONE:
+        if layout is None or self._is_grabbed:
             return False
         if focus in (X.PointerRoot, self._root):
             pointed_at = self._root.query_pointer().child
             is_pointed_at = bool(pointed_at and pointed_at.id == layout.outermost)
             # XWayland does not see the pointer go to a Wayland window.
             return is_pointed_at and not self._is_composited(layout)
-        with suppress(XError):
-            return any(ancestor.id == window.id for ancestor in self._lineage(focus))
-        return False
+        return has_focus
 
     def obstacle(self, window: Window, area: Box) -> Obstacle | None:
-        # This round trip also brings in every event that came before the caller's last capture.
-        has_focus = self.has_focus(window)
-        if self._layout is None:
-            return Obstacle.CLOSED
-        if not self._layout.is_shown:
-            return Obstacle.HIDDEN
-        if not has_focus:
-            return Obstacle.UNFOCUSED
-        is_covered = any(overlap(box, area) for box in self._layout.above)
-        return Obstacle.COVERED if is_covered and not self._is_composited(self._layout) else None
+        # This round trip also brings in every event that came before it.
+        return self._obstacle(area, self.has_focus(window))
+
+    def obstacle_to_grab(self, window: Window, area: Box) -> Obstacle | None:
+        # The capture's own round trip has done that, and a busy server may keep another waiting.
+        self._current_layout(window)
+        has_kept_focus = self._has_kept_focus and not self._is_grabbed
+        return self._obstacle(area, has_kept_focus or self.has_focus(window))
 
     def capturable(self, window: Window, area: Box) -> Box | None:
         layout = self._current_layout(window)
@@ -138,6 +136,23 @@ class X11Desktop(X11Keys):
         if isinstance(error, ConnectionClosedError):
             raise NoDisplayError("The display has gone away. Start it again.") from error
 
+    def _obstacle(self, area: Box, has_focus: bool) -> Obstacle | None:
+        if self._layout is None:
+            return Obstacle.CLOSED
+        if not self._layout.is_shown:
+            return Obstacle.HIDDEN
+        if not has_focus:
+            return Obstacle.UNFOCUSED
+        is_covered = any(overlap(box, area) for box in self._layout.above)
+        return Obstacle.COVERED if is_covered and not self._is_composited(self._layout) else None
+
+    def _is_within(self, focus: XWindow | int, window: Window) -> bool:
+        if isinstance(focus, int):  # None, or whatever is pointed at.
+            return False
+        with suppress(XError):
+            return any(ancestor.id == window.id for ancestor in self._lineage(focus))
+        return False
+
     def _watch(self, window: Window) -> None:
         if self._watched.id == window.id:
             return
@@ -147,7 +162,7 @@ class X11Desktop(X11Keys):
         if self._drawing_event is not None:
             self._display.damage_query_version()
             damage.damage_create(self._watched, damage.DamageReportRawRectangles)
-        self._is_stale, self._is_grabbed = True, False
+        self._is_stale, self._is_grabbed, self._has_kept_focus = True, False, False
 
     def _read_events(self) -> None:
         for _ in range(self._display.pending_events()):
@@ -155,6 +170,7 @@ class X11Desktop(X11Keys):
             if event.type == self._drawing_event:
                 self._note_drawing(event.timestamp / 1000)
             elif event.type in (X.FocusIn, X.FocusOut):
+                self._has_kept_focus = False
                 # A menu or a screen lock takes the keyboard without taking the focus.
                 if event.mode != X.NotifyWhileGrabbed:
                     self._is_grabbed = event.type == X.FocusOut and event.mode == X.NotifyGrab

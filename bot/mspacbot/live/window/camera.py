@@ -97,7 +97,8 @@ class Camera:
         except CaptureError as error:  # As while the screen is locked.
             raise BlockedError(_NO_CAPTURE) from error
         finally:  # Asked after the capture, so that whatever was in the way during it is known.
-            self._require_clear(needed)
+            if obstacle := self._desktop.obstacle_to_grab(self.window, needed):
+                raise BlockedError(obstacle)
 
     def _wait(self) -> float | None:
         """Returns when the window last drew, if the desktop tells."""
