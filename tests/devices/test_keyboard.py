@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks.virtual_desktop import wait_until
 from mspacbot.core.errors import InputError
-from mspacbot.devices.desktop import open_desktop
+from mspacbot.devices.desktop import Desktop, open_desktop
 from mspacbot.devices.keyboard import Hotkeys, Keyboard
 from mspacbot.devices.signals import exiting_on_signals
 from mspacbot.devices.windows import find_window
@@ -32,6 +32,14 @@ def test_a_key_stays_down_while_another_joins_it_for_a_diagonal(keyboard, person
     keyboard.hold({"left"})
     assert person.keys_down() == {"left"}
     assert person.typed_into(game) == ["up", "left"]
+
+
+def test_pynput_holds_keys_as_it_must_on_other_systems(keyboard, person, desktop, monkeypatch):
+    monkeypatch.setattr(type(desktop), "send_keys", Desktop.send_keys)
+    for names in ({"up", "left"}, {"left", "down"}, set()):
+        keyboard.hold(names)
+        assert person.keys_down() == names
+    del desktop._controller  # It closes its connection, which must be before the server stops.
 
 
 def test_letters_are_really_held(keyboard, person):

@@ -1,6 +1,6 @@
 """The keyboard on X11."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -65,5 +65,5 @@ class X11Keys(Desktop):
             self._keyboard.change_keyboard_control(key=code, auto_repeat_mode=usual)
 
 
-def _has_key(bits: list[int], code: int) -> bool:
+def _has_key(bits: Sequence[int], code: int) -> bool:
     return bool(bits[code // 8] >> code % 8 & 1)
