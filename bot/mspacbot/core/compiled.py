@@ -59,12 +59,18 @@ def fields_of(protocol: type) -> list[Any]:
 
 
 def records(fields: np.dtype[np.void], count: int = 1) -> Any:
-    return np.zeros(count, dtype=fields)
+    """All zero. `np.zeros` takes several times as long, since it visits each field."""
+    return np.frombuffer(bytearray(count * fields.itemsize), fields)
 
 
 def copy_records(array: Any) -> Any:
     """As bytes, which is many times faster than numpy's copy field by field."""
-    return array.view(np.uint8).copy().view(array.dtype)
+    return np.frombuffer(bytearray(array.tobytes()), array.dtype)
+
+
+def first(array: Any, field: str) -> Any:
+    """The first record's number. In Python a lone record is slow to read, and to give a kernel."""
+    return array[field].item(0)
 
 
 def _compile(function: Function, **options: Any) -> Function:

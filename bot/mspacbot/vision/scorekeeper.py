@@ -6,6 +6,7 @@ several pictures in a row, the game was restarted or it jumped: a state was load
 """
 
 from dataclasses import dataclass, field
+from operator import itemgetter
 from typing import NamedTuple
 
 from mspacbot.core.records import Count, Seconds
@@ -117,7 +118,9 @@ class Scorekeeper:
         if shown.score is None:
             return self.score or 0
         # From the lowest of late, so that a digit that was misread for a moment is taken back.
-        time, settled = min(self.recent, key=lambda entry: entry[1])
+        time, settled = min(self.recent, key=itemgetter(1))
+        if shown.score == settled % ROLLOVER:
+            return settled
         most = MOST_POINTS_AT_ONCE + MOST_POINTS_A_SECOND * max(shown.time - time, 0.0)
         gain = (shown.score - settled) % ROLLOVER
         short_gain = (shown.score - settled) % SHORT_ROLLOVER
@@ -136,6 +139,9 @@ class Scorekeeper:
 
     def _levels_ended(self, shown: Shown, score: int) -> list[int]:
         """Each count of levels, up to 2, whose pills she had the time and the points to eat."""
+        is_same = score == self.score and shown.pills == self.pills and shown.maze == self.maze
+        if is_same and not self.is_cleared:
+            return [0]
         is_next = self.is_cleared and (self._is_fresh(shown) or shown.maze != self.maze)
         is_flashing = shown.phase is Phase.LEVEL_CLEAR or (self.is_cleared and not is_next)
         if is_flashing and self._seconds_to(shown) <= GAP_SECONDS:

@@ -85,7 +85,7 @@ class BaseTracker(ABC):
             score=score,
             change=change,
             held=held,
-            doubts=tuple(doubt for doubt, applies in doubts.items() if applies),
+            doubts=tuple(filter(doubts.get, doubts)),
             **fields,
         )
 

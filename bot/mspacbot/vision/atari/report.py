@@ -1,11 +1,9 @@
 """Turn the best world into the plain terms of a `GameState`."""
 
-from typing import NamedTuple
-
 import numpy as np
 
-from mspacbot.core.arrays import Bools, Ints, Records
-from mspacbot.core.compiled import inner_kernel, int64, kernel
+from mspacbot.core.arrays import Bools, Ints, Plain, Records
+from mspacbot.core.compiled import first, inner_kernel, int64, kernel
 from mspacbot.core.joystick import Direction
 from mspacbot.core.maze import Maze
 from mspacbot.core.state import Ghost, Player
@@ -28,44 +26,31 @@ from mspacbot.vision.atari.evidence import is_missing
 
 HIDDEN_FRAMES = 16
 """In this time a ghost passes a node or two."""
+_to_screen = inner_kernel(to_screen)
 _DIRECTIONS = (*Direction, None)
 _NO_HEADING = len(Direction)
 
 
-class Report(NamedTuple):
-    player: Player | None
-    ghosts: tuple[Ghost, ...]
-    pills: Bools
-    power_pills: Bools
-    fright_frames: int
-
-
-def report(worlds: Worlds, all_notes: Records, maze: Maze, gain: int, is_moving: bool) -> Report:
+def report(worlds: Worlds, all_notes: Records, maze: Maze, gain: int, is_moving: bool) -> Plain:
     """`gain` is what the score rose by on the picture's own frame, or -1 if that is unknown."""
     pills, power_pills = _pills_now(
         worlds, all_notes, exits_of(maze), *cells_of(maze), power_pill_bits(maze), gain
     )
-    her, *ghosts = _sprites(worlds, all_notes).tolist()
-    x, y, heading, was_seen, fright_ticks, _ = her
-    return Report(
-        Player(*to_screen(x, y), _DIRECTIONS[heading]) if was_seen else None,
-        tuple(
-            Ghost(
-                name if is_named else None,
-                *to_screen(x, y),
-                GHOST_STATES[state],
-                _DIRECTIONS[heading] if is_moving else None,
-                unseen,
-            )
-            for name, (x, y, heading, state, unseen, is_named) in zip(
-                GHOST_NAMES, ghosts, strict=True
-            )
-            if x
-        )[::-1],
-        pills,
-        power_pills,
-        fright_ticks * TICK_FRAMES,
-    )
+    ghosts = []
+    for ghost in reversed(range(GHOSTS)):
+        is_known, is_named, x, y, state, heading, unseen = _ghost(worlds, all_notes, ghost)
+        if is_known:
+            name = GHOST_NAMES[ghost] if is_named else None
+            direction = _DIRECTIONS[heading] if is_moving else None
+            ghosts.append(Ghost(name, x, y, GHOST_STATES[state], direction, unseen))
+    is_known, x, y, heading = _player(worlds, all_notes)
+    return {
+        "player": Player(x, y, _DIRECTIONS[heading]) if is_known else None,
+        "ghosts": tuple(ghosts),
+        "pills": pills,
+        "power_pills": power_pills,
+        "fright_frames": first(worlds, "fright_ticks") * TICK_FRAMES,
+    }
 
 
 @kernel
@@ -80,24 +65,23 @@ def is_any_hidden(worlds: Worlds, all_notes: Records, sightings: Records) -> boo
     return bool(is_hidden)
 
 
-@kernel
-def _sprites(worlds: Worlds, all_notes: Records) -> Ints:
-    """A row for her, then one for each ghost: reading records field by field is slow in Python."""
-    best, notes = worlds[0], all_notes[0]
-    rows = np.zeros((1 + GHOSTS, 6), dtype=np.int64)
-    _fill(rows[0], best.x, best.y, best.heading, notes.player_x, best.fright_ticks, 0)
-    for ghost in range(GHOSTS):
-        state = state_number(best, ghost)
-        heading = _NO_HEADING if is_penned(best.mode[ghost]) else best.ghost_heading[ghost]
-        if notes.last_x[ghost] and not is_absent(best, ghost):
-            x, y = best.ghost_x[ghost], best.ghost_y[ghost]
-            _fill(rows[1 + ghost], x, y, heading, state, notes.unseen[ghost], notes.is_named[ghost])
-    return rows
+@inner_kernel
+def _player(worlds: Worlds, all_notes: Records) -> tuple[bool, float, float, int]:
+    best = worlds[0]
+    x, y = _to_screen(best.x, best.y)
+    return all_notes[0].player_x != 0, x, y, best.heading
 
 
 @inner_kernel
-def _fill(row: Ints, *values: int) -> None:
-    row[0], row[1], row[2], row[3], row[4], row[5] = values
+def _ghost(
+    worlds: Worlds, all_notes: Records, ghost: int
+) -> tuple[bool, bool, float, float, int, int, int]:
+    best, notes = worlds[0], all_notes[0]
+    is_known = notes.last_x[ghost] != 0 and best.ghost_x[ghost] != 0 and not is_absent(best, ghost)
+    x, y = _to_screen(best.ghost_x[ghost], best.ghost_y[ghost])
+    heading = _NO_HEADING if is_penned(best.mode[ghost]) else best.ghost_heading[ghost]
+    state = state_number(best, ghost)
+    return is_known, notes.is_named[ghost] != 0, x, y, state, heading, notes.unseen[ghost]
 
 
 @kernel

@@ -120,6 +120,15 @@ def _cut_patch(picture: Picture, wall: int, unexplained: Ints, x: int, y: int, p
 
 
 @inner_kernel
+def _count_present(patch: Ints, left: int, top: int) -> int:
+    """No shape can fit better there."""
+    count = 0
+    for row in range(SPRITE_HEIGHT):
+        count += _BITS_SET[patch[0, top + row] >> left & 255]
+    return count
+
+
+@inner_kernel
 def _fit(shape: Any, patch: Ints, left: int, top: int) -> int:
     """Pixels that agree, less twice those that do not."""
     fit = 0
@@ -135,27 +144,31 @@ def _match_patch(
     picture: Picture, unexplained: Ints, x: int, y: int, patch: Ints, shapes: Any, seen: Sighting
 ) -> None:
     best_fit, best, best_left, best_top = FEWEST_PIXELS - 1, UNKNOWN, 0, 0
-    place_is_sure = shape_is_sure = False
-    for index in range(len(shapes)):
-        if shapes[index].ink != picture[y, x]:
-            continue
-        # Nothing is drawn over her or the fruit, so their first pixel is near their top.
-        for top in range(0 if shapes[index].kind == GHOST else 6, SPRITE_HEIGHT):
-            for left in range(SPRITE_WIDTH):
+    ink, place_is_sure, shape_is_sure = picture[y, x], False, False
+    for top in range(SPRITE_HEIGHT - 1, -1, -1):  # The first pixel is most often in the top row.
+        for left in range(SPRITE_WIDTH):
+            if _count_present(patch, left, top) < best_fit:
+                continue
+            for index in range(len(shapes)):
+                # Nothing is drawn over her or the fruit, so their first pixel is near their top.
+                if shapes[index].ink != ink or (top < 6 and shapes[index].kind != GHOST):
+                    continue
                 fit = _fit(shapes[index], patch, left, top)
-                if fit > best_fit:
+                if fit < best_fit:
+                    continue
+                shape_is_sure = fit > best_fit
+                is_same_place = left == best_left and top == best_top
+                place_is_sure = shape_is_sure or (place_is_sure and is_same_place)
+                # Of equals, the first shape wins, and then the highest place.
+                if shape_is_sure or index < best or (index == best and top < best_top):
                     best_fit, best, best_left, best_top = fit, index, left, top
-                    place_is_sure = shape_is_sure = True
-                elif fit == best_fit:
-                    shape_is_sure = False
-                    place_is_sure &= left == best_left and top == best_top
     if best == UNKNOWN:
         return
     left = (x + best_left - (SPRITE_WIDTH - 1) + WIDTH) % WIDTH
     top = y + best_top - (SPRITE_HEIGHT - 1)
     for line in range(max(top, 0), top + SPRITE_HEIGHT):
         for column in range(left, left + SPRITE_WIDTH):
-            if picture[line, column % WIDTH] == picture[y, x]:
+            if picture[line, column % WIDTH] == ink:
                 unexplained[line, column % WIDTH] = 0
     if place_is_sure and top >= MAZE_TOP:
         _note(seen, shapes[best], left + FIRST_X, top - 1, shape_is_sure)

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from mspacbot.core.arrays import Picture, Plain
-from mspacbot.core.compiled import copy_records, records
+from mspacbot.core.arrays import Picture, Plain, Records
+from mspacbot.core.compiled import copy_records, first, records
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.maze import Maze
@@ -28,7 +28,8 @@ from mspacbot.vision.atari.progress import BANANA, Progress
 from mspacbot.vision.atari.reader import Reading, read_picture
 from mspacbot.vision.atari.repair import SHOWN_CLOCK_PERIOD
 from mspacbot.vision.atari.report import is_any_hidden, report
-from mspacbot.vision.atari.sighting import SIGHTING, Sighting
+from mspacbot.vision.atari.sighting import SIGHTING
+from mspacbot.vision.atari.start import signs_of_start
 from mspacbot.vision.scorekeeper import Shown
 from mspacbot.vision.tracker import (
     HIDDEN,
@@ -46,7 +47,6 @@ GHOSTLESS_FRAMES = 12
 """The ghosts vanish as she dies. In play, one is drawn sooner than this."""
 UNEXPLAINED_PIXELS = 80
 """More than a ghost has. One that is half under another is often left out."""
-_START_PLACES = (lattice.DOOR_X, lattice.PEN_BOTTOM), (lattice.DOOR_X, lattice.DOOR_Y)
 _PHASE_OF_OUTCOME = {
     PLAYING: Phase.PLAY,
     CAUGHT: Phase.DYING,
@@ -92,29 +92,28 @@ class Tracker(BaseTracker):
     def _with_picture(
         self, frame: Frame, held: Joystick, frames: float, read: Reading
     ) -> GameState:
-        progress, seen = self._progress, read.sightings[0]
-        absent = GHOSTS - read.panel.ghosts if read.panel.ghosts else self._absent_ghosts
-        is_lost = self._is_lost(read.maze, frames) or absent != self._absent_ghosts
+        progress, seen, was_absent = self._progress, read.sightings, self._absent_ghosts
+        absent = GHOSTS - read.panel.ghosts if read.panel.ghosts else was_absent
+        is_lost = self._is_lost(read.maze, frames) or absent != was_absent
         if is_lost:
             self._worlds["absent_ghosts"] = absent
-        # Without red at the door, that sight can also come about in play.
-        is_playing = progress.phase in (Phase.PLAY, Phase.PAUSE) and read.panel.score != 0
-        is_at_start = _is_at_start(seen, absent) and (is_lost or not (absent and is_playing))
+        is_at_start, has_begun = signs_of_start(seen, absent)
+        if absent and not is_lost:  # Without red at the door, that sight can come about in play.
+            is_at_start &= progress.phase not in (Phase.PLAY, Phase.PAUSE) or read.panel.score == 0
         if is_at_start and progress.phase is Phase.LEVEL_CLEAR:
             self._tell_clock_by_fruit(read.panel.fruit, round(frames))
         if is_lost or (is_at_start and progress.phase is not Phase.READY):
             self._begin(read, is_at_start)
-        has_begun = not is_at_start and _has_left_start(seen)
-        elapsed = self._follow(read.maze, read.sightings, held, frames, has_begun)
+        elapsed = self._follow(read.maze, seen, held, frames, has_begun)
         gain = (read.panel.score or 0) - (progress.score or 0)
-        pills_left, fruit_before = int(self._worlds[0]["pills_left"]), progress.fruit
+        pills_left, fruit_before = first(self._worlds, "pills_left"), progress.fruit
         if progress.is_refilled(read.panel, pills_left):
             self._fruit = FruitTrack()
         progress.read(read.panel, pills_left)
         self._follow_fruit(seen, gain)
         # The first picture of a new maze still has the last one's sprites.
         is_current = progress.phase is not Phase.LEVEL_CLEAR
-        if seen["fruit_x"] and is_current and read.panel.ghosts != GHOSTS:
+        if read.panel.ghosts != GHOSTS and is_current and first(seen, "fruit_x"):
             progress.fruit = self._fruit.kind
         self._follow_phase(read, is_first=is_lost)
         if progress.phase is Phase.PLAY:
@@ -127,12 +126,12 @@ class Tracker(BaseTracker):
         shown = Shown(frame.time, phase, read.panel.score, level, maze, pills_left)
         is_in_play = phase is Phase.PLAY
         doubts = {
-            SURPRISE: self._notes[0]["surprises"],
-            HIDDEN: is_in_play and is_any_hidden(self._worlds, self._notes, read.sightings),
+            SURPRISE: first(self._notes, "surprises"),
+            HIDDEN: is_in_play and is_any_hidden(self._worlds, self._notes, seen),
         }
         if is_lost and not progress.is_over:
             doubts = _doubts_of_a_still(frame.picture, read)
-        gain = -1 if seen["is_pooled"] else gain  # Its score may be a frame late.
+        gain = -1 if first(seen, "is_pooled") else gain  # Its score may be a frame late.
         state = self._state(shown, held, doubts, **self._report(read.maze, elapsed, gain))
         if self._keeper.level != level_before:
             self._set_level(read.maze)
@@ -140,7 +139,7 @@ class Tracker(BaseTracker):
 
     @property
     def _absent_ghosts(self) -> int:
-        return int(self._worlds["absent_ghosts"][0])
+        return int(first(self._worlds, "absent_ghosts"))
 
     def _begin(self, read: Reading, is_at_start: bool) -> None:
         """A new life, a new maze, or a game joined part-way."""
@@ -182,36 +181,37 @@ class Tracker(BaseTracker):
             has_begun,
         )
 
-    def _follow_fruit(self, seen: Sighting, gain: int) -> None:
+    def _follow_fruit(self, seen: Records, gain: int) -> None:
         """The worlds hold no fruit, as its path is not modelled. The score shows it eaten."""
-        fruit = self._fruit
-        if seen["fruit_x"]:
-            fruit.see(int(seen["fruit_x"]), int(seen["fruit_y"]), int(seen["fruit_kind"]))
+        fruit, worlds = self._fruit, self._worlds
+        if seen_x := first(seen, "fruit_x"):
+            fruit.see(seen_x, first(seen, "fruit_y"), first(seen, "fruit_kind"))
         if not fruit.x:
             return
-        best = self._worlds[0]
-        is_near = max(abs(fruit.x - best["x"]), abs(fruit.y - best["y"])) <= 8
-        if is_near and not best["pause_ticks"] and gain >= FRUIT_POINTS[FRUITS[fruit.kind]]:
-            self._worlds["pause_ticks"] = PAUSE_TICKS
+        x, y = first(worlds, "x"), first(worlds, "y")
+        is_eaten = gain >= FRUIT_POINTS[FRUITS[fruit.kind]] and not first(worlds, "pause_ticks")
+        if is_eaten and max(abs(fruit.x - x), abs(fruit.y - y)) <= 8:
+            worlds["pause_ticks"] = PAUSE_TICKS
             fruit.x = 0
-        elif not seen["fruit_x"]:
-            fruit.miss(int(best["y"]), bool(best["clock"] % 2 or seen["is_pooled"]))
+        elif not seen_x:
+            fruit.miss(y, bool(first(worlds, "clock") % 2 or first(seen, "is_pooled")))
 
     def _follow_phase(self, read: Reading, is_first: bool) -> None:
-        best, notes, seen = self._worlds[0], self._notes[0], read.sightings[0]
-        progress = self._progress
+        worlds, notes, seen, progress = self._worlds, self._notes, read.sightings, self._progress
+        is_ghostless = first(notes, "ghosts_unseen") > GHOSTLESS_FRAMES
         if read.wall is Ink.WHITE:
-            self._worlds["outcome"] = CLEARED
-        elif notes["ghosts_unseen"] > GHOSTLESS_FRAMES and seen["x"] and self._may_be_dying():
-            self._worlds["outcome"] = CAUGHT
-            self._notes["last_x"] = self._fruit.x = 0
+            worlds["outcome"] = CLEARED
+        elif is_ghostless and first(seen, "x") and self._may_be_dying():
+            worlds["outcome"] = CAUGHT
+            notes["last_x"] = self._fruit.x = 0
             progress.is_over |= progress.is_last_life
-        phase: Phase | None = _PHASE_OF_OUTCOME[int(best["outcome"])]
-        if progress.phase is Phase.LEVEL_CLEAR and (is_first or notes["still_frames"]):
+        phase: Phase | None = _PHASE_OF_OUTCOME[first(worlds, "outcome")]
+        if progress.phase is Phase.LEVEL_CLEAR and (is_first or first(notes, "still_frames")):
             phase = Phase.READY if phase is Phase.READY else Phase.LEVEL_CLEAR
-        elif phase is Phase.PLAY and not (seen["ghosts"] or notes["last_x"].any()):
+        elif phase is Phase.PLAY and not (first(seen, "ghosts") or notes["last_x"].any()):
             phase = None  # No ghost so far: she may be dying, or hiding the only one drawn.
-        progress.enter(Phase.PAUSE if phase is Phase.PLAY and best["pause_ticks"] else phase)
+        is_paused = phase is Phase.PLAY and first(worlds, "pause_ticks")
+        progress.enter(Phase.PAUSE if is_paused else phase)
 
     def _may_be_dying(self) -> bool:
         """In a pause, or if only eyes are left, the ghosts may all be under her."""
@@ -221,13 +221,13 @@ class Tracker(BaseTracker):
 
     def _report(self, maze: Maze, elapsed: int, gain: int) -> dict[str, Any]:
         """The belief, as fields of a `GameState`."""
-        progress, notes, fruit = self._progress, self._notes[0], self._fruit
+        progress, notes, fruit = self._progress, self._notes, self._fruit
         is_moving = self._pictures > 0 and progress.phase is not Phase.READY
-        seen = report(self._worlds, self._notes, maze, gain if elapsed == 1 else -1, is_moving)
+        seen = report(self._worlds, notes, maze, gain if elapsed == 1 else -1, is_moving)
         kind = progress.fruit_of(self._keeper.level, maze.number)
-        lag = int(notes["lag"])
-        worlds, coming = copy_records(self._worlds), notes["history"][lag::-1].copy()
-        return seen._asdict() | {
+        lag = first(notes, "lag")
+        worlds, coming = copy_records(self._worlds), notes["history"][0, lag::-1].copy()
+        return seen | {
             "lives": progress.lives,
             "fruit": fruit.fruit,
             "elapsed_frames": elapsed,
@@ -269,22 +269,3 @@ def _doubts_of_a_still(picture: Picture, read: Reading) -> dict[str, Any]:
 def _is_title(picture: Picture) -> bool:
     """The title screen is lettering and a few sprites on black."""
     return bool(0.002 < np.count_nonzero(picture) / picture.size < 0.2)
-
-
-def _is_at_start(seen: Sighting, absent_ghosts: int) -> bool:
-    """Red is at the door, and the others are on one spot in the pen, where one at a time shows."""
-    if seen["x"] != lattice.START_X or seen["y"] != lattice.START_Y:
-        return False
-    places = set(zip(seen["ghost_x"][: seen["ghosts"]], seen["ghost_y"], strict=False))
-    if seen["has_more_ghosts"]:
-        places.add(_START_PLACES[0])
-    return places == set(_START_PLACES[: 1 if absent_ghosts else 2])
-
-
-def _has_left_start(seen: Sighting) -> bool:
-    if seen["x"] and (seen["x"], seen["y"]) != (lattice.START_X, lattice.START_Y):
-        return True
-    if seen["is_pooled"]:
-        return False  # The ghosts in the pen are mixed, and may be misplaced.
-    places = zip(seen["ghost_x"][: seen["ghosts"]], seen["ghost_y"], strict=False)
-    return any(place not in _START_PLACES for place in places)

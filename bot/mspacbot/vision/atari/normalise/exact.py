@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mspacbot.core.arrays import Ints, Picture, Rgb
 from mspacbot.core.compiled import inner_kernel
@@ -31,10 +30,8 @@ class ExactColours:
 
     def to_inks(self, native: Rgb) -> Picture | None:
         """The inks of an image of the edition's own size, or None if it has an unknown colour."""
-        native = np.ascontiguousarray(native)
         picture = np.empty(native.shape[:2], dtype=np.uint8)
-        words = native.reshape(len(native), -1).view(np.uint64)
-        known = _look_up(native, words, self._colours, self._inks, picture, picture.view(np.uint64))
+        known = _look_up(np.ascontiguousarray(native), self._colours, self._inks, picture)
         return picture if known else None
 
     def sample(self, image: Rgb, sampler: Sampler) -> Picture | None:
@@ -46,15 +43,10 @@ class ExactColours:
 
 
 @inner_kernel
-def _look_up(
-    native: Rgb,
-    native_words: NDArray[np.uint64],
-    colours: NDArray[np.int32],
-    inks: NDArray[np.uint8],
-    picture: Picture,
-    picture_words: NDArray[np.uint64],
-) -> bool:
+def _look_up(native: Rgb, colours: Ints, inks: Picture, picture: Picture) -> bool:
     """Works in groups of eight pixels, most of which repeat the row above."""
+    native_words = native.reshape(len(native), -1).view(np.uint64)
+    picture_words = picture.view(np.uint64)
     last_colour, ink = _EMPTY, 0
     for y in range(picture_words.shape[0]):
         row, above = native_words[y], native_words[y - 1]
