@@ -76,8 +76,9 @@ def on_track(ground: Ground, actor: int, x: int, y: int) -> tuple[int, int]:
 
 
 def canvas_of(picture: Picture, ground: Ground) -> Picture:
-    canvas = ground.cover.copy()
-    canvas[:, MARGIN:-MARGIN] |= picture
+    padded = cv2.copyMakeBorder(picture, 0, 0, MARGIN, MARGIN, cv2.BORDER_CONSTANT)
+    canvas = np.asarray(padded, dtype=np.uint8)
+    canvas |= ground.cover
     return canvas
 
 

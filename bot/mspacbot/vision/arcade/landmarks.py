@@ -1,16 +1,15 @@
 """What every maze on this grid has: a wall above, a wall below, the pen, and symmetry."""
 
-import cv2
 import numpy as np
 
 from mspacbot.core.arrays import Floats, Ints, Picture
-from mspacbot.core.compiled import kernel
-from mspacbot.editions.arcade.lattice import COLUMNS, MAZE_ROWS, ROWS, TILE
+from mspacbot.core.compiled import inner_kernel, kernel
+from mspacbot.editions.arcade.lattice import COLUMNS, MAZE_ROWS, TILE
 from mspacbot.editions.arcade.palette import BRIGHTNESS, HUE_GAPS, Ink
 
 _LEVELS = np.rint(255 * BRIGHTNESS).astype(np.uint8)
 _IS_LIT = (BRIGHTNESS > 0.25).astype(np.float64)
-_IS_DRAWN = (BRIGHTNESS > 0).astype(np.float64)
+_IS_DRAWN = BRIGHTNESS > 0
 
 # Strips are left, top, width and height.
 _WALLS = np.array(
@@ -32,17 +31,18 @@ _EDGES = np.array(
 )
 _UNLIKE_LEVELS, _MOST_UNLIKE_TILES = 110, 44
 """Six sprites may make about so many tiles unlike their twins."""
+_FIRST_ROW, _END_ROW = MAZE_ROWS.start, MAZE_ROWS.stop
 BELOW_THE_PEN = np.s_[158:170, 76:148:2]
 _BLUR_PIXELS = 2
 _ABOVE, _BELOW = 24 - _BLUR_PIXELS, 272 + _BLUR_PIXELS
-_PANEL_ROWS = np.array([(0, y, COLUMNS * TILE, 1) for y in (*range(_ABOVE), *range(_BELOW, 288))])
 _MOST_PANEL_SHARE = 0.8
 """Of a row. Five spare lives and seven fruits cover about two thirds."""
 
 
+@kernel
 def shows_a_maze(picture: Picture) -> bool:
-    has_walls = _along(picture, _WALLS, _IS_LIT).min() >= _LEAST_LIT
-    return bool(has_walls and _along(picture, _BESIDE_WALLS, _IS_LIT).max() <= _MOST_LIT)
+    has_walls = min(_along(picture, _WALLS, _IS_LIT)) >= _LEAST_LIT
+    return bool(has_walls and max(_along(picture, _BESIDE_WALLS, _IS_LIT)) <= _MOST_LIT)
 
 
 def shows_a_pen(picture: Picture) -> bool:
@@ -57,20 +57,49 @@ def edge_levels(picture: Picture) -> Floats:
     return _along(picture, _EDGES, BRIGHTNESS)
 
 
+@inner_kernel
 def is_mirrored(picture: Picture) -> bool:
     """Every maze is, unless something lies over it."""
-    levels = cv2.LUT(picture[::2], _LEVELS)  # Half the rows tell as much.
-    tiles = cv2.resize(levels, (COLUMNS, ROWS), interpolation=cv2.INTER_AREA)
-    gaps = cv2.absdiff(tiles, cv2.flip(tiles, 1))[MAZE_ROWS]
-    return bool(np.count_nonzero(gaps > _UNLIKE_LEVELS) <= _MOST_UNLIKE_TILES)
+    unlike = 0
+    for row in range(_FIRST_ROW, _END_ROW):
+        for column in range(COLUMNS // 2):
+            gap = _level_of(picture, row, column) - _level_of(picture, row, COLUMNS - 1 - column)
+            unlike += 2 * (abs(gap) > _UNLIKE_LEVELS)
+    return unlike <= _MOST_UNLIKE_TILES
+
+
+@inner_kernel
+def _level_of(picture: Picture, row: int, column: int) -> int:
+    total, top, left = 0, np.uintp(row * TILE), np.uintp(column * TILE)
+    for y in range(TILE // 2):  # Half the rows tell as much.
+        for x in range(TILE):
+            total += _LEVELS[picture[top + np.uintp(2 * y), left + np.uintp(x)]]
+    return round(total / (TILE * TILE // 2))
 
 
 def rows_of_game(picture: Picture) -> slice:
     """Above and below the maze, the game goes on for as long as its background does."""
-    is_foreign = (_along(picture, _PANEL_ROWS, _IS_DRAWN) > _MOST_PANEL_SHARE).tobytes()
-    above, below = is_foreign.rfind(1, 0, _ABOVE), is_foreign.find(1, _ABOVE)
-    top = 0 if above < 0 else above + 1 + _BLUR_PIXELS
-    return slice(top, len(picture) if below < 0 else _BELOW + below - _ABOVE - _BLUR_PIXELS)
+    return slice(*_ends_of_game(picture))
+
+
+@inner_kernel
+def _ends_of_game(picture: Picture) -> tuple[int, int]:
+    top = 0
+    for y in range(_ABOVE):
+        if _is_foreign(picture, y):
+            top = y + 1 + _BLUR_PIXELS
+    for y in range(_BELOW, len(picture)):
+        if _is_foreign(picture, y):
+            return top, y - _BLUR_PIXELS
+    return top, len(picture)
+
+
+@inner_kernel
+def _is_foreign(picture: Picture, y: int) -> bool:
+    drawn = 0
+    for colour in picture[y]:
+        drawn += _IS_DRAWN[colour]
+    return bool(drawn > _MOST_PANEL_SHARE * picture.shape[1])
 
 
 def has_blue_lines(picture: Picture) -> bool:
@@ -87,11 +116,12 @@ def _along(picture: Picture, strips: Ints, values: Floats) -> Floats:
     means = np.zeros(len(strips))
     for index in range(len(strips)):
         left, top, width, height = strips[index]
-        for step in range(max(width, height)):
+        length, breadth, total = max(width, height), min(width, height), 0.0
+        for step in range(length):
             highest = 0.0
-            for side in range(min(width, height)):
+            for side in range(breadth):
                 x, y = (step, side) if width > height else (side, step)
-                highest = max(highest, values[picture[top + y, left + x]])
-            means[index] += highest
-        means[index] /= max(width, height)
+                highest = max(highest, values[picture[np.uintp(top + y), np.uintp(left + x)]])
+            total += highest
+        means[index] = total / length
     return means

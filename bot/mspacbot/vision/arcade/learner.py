@@ -26,7 +26,7 @@ from mspacbot.vision.arcade.art import (
     template_from,
     template_text,
 )
-from mspacbot.vision.arcade.ground import HIDDEN, MARGIN, USUAL_STRAY_PIXELS, Ground, on_track
+from mspacbot.vision.arcade.ground import MARGIN, USUAL_STRAY_PIXELS, Ground, on_track
 from mspacbot.vision.arcade.look_tables import pixel_gains
 from mspacbot.vision.arcade.looks import GHOST_INKS, Actor, subject_of
 from mspacbot.vision.arcade.reader import Scene, reading_of, scene_of
@@ -49,7 +49,8 @@ _GOOD_FIT = 0.9
 _POSES = 2
 """Of all but her. In a noisy picture every view is new, and each template takes time."""
 _MOST_DRAFTS, _APART_PIXELS = 8, 4
-_DIM = 0.3
+_IF_BRIGHT = np.where(BRIGHTNESS < 0.3, 0, np.arange(len(BRIGHTNESS))).astype(np.uint8)
+"""Each colour itself, or black if it is dim or hidden."""
 _RECOLOURED = GhostName.PINK, GhostName.CYAN, GhostName.ORANGE
 """They are the red ghost in their own colours."""
 _IS_OTHER_GHOST = HUE_GAPS[[GHOST_INKS[name] for name in _RECOLOURED]].min(axis=0) < 35
@@ -203,8 +204,8 @@ def _pixels_of(sprite: Found, picture: Picture, scene: Scene, art: Art) -> Pictu
     right, down = getattr(art.settings, _SHIFTS[min(sprite.look.actor, Actor.GHOST)])
     left, top = sprite.x + right - CENTRE_X, sprite.y + down - CENTRE_Y
     pixels = picture[top : top + SIZE, left : left + SIZE]
-    is_wall = scene.ground.cover[top : top + SIZE, MARGIN + left :][:, :SIZE] == HIDDEN
-    return np.where(is_wall | (BRIGHTNESS[pixels] < _DIM), 0, pixels).astype(np.uint8)
+    cover = scene.ground.cover[top : top + SIZE, MARGIN + left : MARGIN + left + SIZE]
+    return np.asarray(_IF_BRIGHT.take(pixels | cover))
 
 
 def _centred(ghost: Picture) -> Picture:

@@ -22,7 +22,7 @@ PIXEL = 100
 _OTHER_HUE, _OTHER_HUE_COST = 130.0, 0.25
 _SAME_HUE, _LIT = 70, 0.45
 _LEAST_GAIN, _LEAST_GAIN_OF_EYES, _LEAST_GAIN_OF_SKETCH = 9 * PIXEL, 14 * PIXEL, 15 * PIXEL
-_LEAST_SHARE, _LEAST_SHARE_OF_SKETCH = 0.42, 0.28
+_LEAST_PERCENT, _LEAST_PERCENT_OF_SKETCH = 42, 28
 """Of the gain that a look's unhidden pixels could give."""
 _LEAST_OF_FRUIT, _LEAST_OF_SPIN = 0.3, 0.7
 """Of the gain from the whole look."""
@@ -52,12 +52,10 @@ _LOOK = record_type(
         ("is_eyes", np.bool_),
         ("direction", np.int64),
         ("least_gain", np.int64),
-        ("least_share", np.float64),
         ("whole_gain", np.int64),
         ("size", np.int64),
         ("offsets", np.int16, SIZE * SIZE),  # Along the flattened canvas, from the place.
         ("inks", np.uint8, SIZE * SIZE),
-        ("gains", np.int8, SIZE * SIZE),  # If each is seen just so.
     ]
 )
 
@@ -66,6 +64,9 @@ class LookTables(NamedTuple):
     looks: Any
     gains: Ints
     """By the colour expected and the colour seen."""
+    steps: Ints
+    """For a template or a sketch, and those two colours: the gain less the most that it could be,
+    and 100 times its surplus over the least share."""
     ink_bytes: Ints
     """For each colour, a byte for each of MAIN_INKS: 1 if it may be that ink."""
     shifts: Ints
@@ -86,7 +87,8 @@ def tables_of(art: Art) -> tuple[tuple[Look, ...], LookTables]:
     rows = bytearray().join([*(_own_records(*each) for each in own), _common_records()])
     hers, theirs = art.settings.player_shift, art.settings.ghost_shift
     shifts = np.array([hers, theirs, theirs, (0, 0)])
-    return looks, LookTables(np.frombuffer(rows, _LOOK), pixel_gains(), _ink_bytes(), shifts)
+    table = np.frombuffer(rows, _LOOK)
+    return looks, LookTables(table, pixel_gains(), _steps(), _ink_bytes(), shifts)
 
 
 @cache
@@ -98,6 +100,15 @@ def pixel_gains() -> Ints:
     gains = np.rint(PIXEL * (likeness * if_alike + (1 - likeness) * if_not)).astype(np.int8)
     gains[:, HIDDEN] = 0
     return np.asarray(gains)
+
+
+@cache
+def _steps() -> Ints:
+    gains = pixel_gains().astype(np.int16)
+    most = gains.diagonal()[:, None]
+    possible = most * (np.arange(len(gains)) != HIDDEN)
+    percents = _LEAST_PERCENT, _LEAST_PERCENT_OF_SKETCH
+    return np.array([np.dstack([gains - most, 100 * gains - each * possible]) for each in percents])
 
 
 @cache
@@ -133,10 +144,9 @@ def _records(looks: tuple[Look, ...]) -> bytes:
         record.direction = -1 if look.direction is None else look.direction
         record.whole_gain = whole = int(pixel_gains()[inks, inks].sum())
         record.least_gain = _least_gain(look, whole)
-        record.least_share = _LEAST_SHARE_OF_SKETCH if look.is_sketch else _LEAST_SHARE
         record.size = len(rows)
         record.offsets[: len(rows)] = (rows - CENTRE_Y) * LOOP_PIXELS + columns - CENTRE_X
-        record.inks[: len(rows)], record.gains[: len(rows)] = inks, pixel_gains()[inks, inks]
+        record.inks[: len(rows)] = inks
     return bytes(table.tobytes())
 
 

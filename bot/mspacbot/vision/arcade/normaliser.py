@@ -73,7 +73,7 @@ class ArcadeNormaliser(Normaliser):
 
     def read(self, inside: Rgb) -> Picture | None:
         picture, is_bright = _sample(self.sampler, inside)
-        is_in_place = np.abs(edge_levels(picture) - self._edge_levels).max() < _MOST_EDGE_CHANGE
+        is_in_place = max(abs(edge_levels(picture) - self._edge_levels)) < _MOST_EDGE_CHANGE
         is_whole = is_bright and is_in_place and shows_a_maze(picture) and is_mirrored(picture)
         if not is_whole or (not self._pictures and _other_game(picture)):
             self._pictures = 0

@@ -1,8 +1,9 @@
 """The numbers above and below the maze, and which of them are the score and the level."""
 
 import re
+from dataclasses import dataclass
 from enum import Enum, auto
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -60,16 +61,18 @@ class Number(NamedTuple):
         return is_level and _gap(self.box, Box(x, y, 1, 1)) <= _PLACE_GAP * self.box.height
 
 
-class Panel(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Panel:
+    """Equal pixels give the same object, so what follows from them is worked out once."""
+
     words: list[Word]
     numbers: list[Number]
 
     def score(self, settings: ArtSettings) -> int | None:
         """The high score may rise with it, but is never the lower."""
+        if self._labelled_score is not None:
+            return self._labelled_score
         bare = [number for number in self.numbers if not number.meaning and number.text[-1] == "0"]
-        # A lone digit other than 0 is more likely a part of a frame.
-        if labelled := [n for n in self.labelled(Meaning.SCORE) if not 0 < n < PILL_POINTS]:
-            return min(labelled)
         if places := settings.score_places:
             at = [[int(each.text) for each in bare if each.lies_at(*place)] for place in places]
             return min(at)[0] if all(len(values) == 1 for values in at) else None
@@ -80,7 +83,13 @@ class Panel(NamedTuple):
                 return int(text)
         return None
 
-    @property
+    @cached_property
+    def _labelled_score(self) -> int | None:
+        """A lone digit other than 0 is more likely a part of a frame."""
+        scores = self.labelled(Meaning.SCORE)
+        return min((score for score in scores if not 0 < score < PILL_POINTS), default=None)
+
+    @cached_property
     def level(self) -> int | None:
         levels = set(self.labelled(Meaning.LEVEL))
         return levels.pop() if len(levels) == 1 and 0 < min(levels) <= _MOST_LEVELS else None
@@ -90,10 +99,13 @@ class Panel(NamedTuple):
 
 
 def read_panel(picture: Picture, settings: ArtSettings) -> Panel:
-    above, below = (
-        _panel_in(picture[rows].tobytes(), rows.start, rows.stop, settings.digits)
-        for rows in (ABOVE, BELOW)
-    )
+    return _whole_panel(picture[ABOVE].tobytes(), picture[BELOW].tobytes(), settings.digits)
+
+
+@lru_cache(maxsize=4)
+def _whole_panel(upper: bytes, lower: bytes, digits: tuple[str, ...]) -> Panel:
+    above = _panel_in(upper, ABOVE.start, ABOVE.stop, digits)
+    below = _panel_in(lower, BELOW.start, BELOW.stop, digits)
     return Panel(above.words + below.words, above.numbers + below.numbers)
 
 

@@ -1,11 +1,10 @@
 """Which pills are left. The model eats them as she goes, and the picture has the last word."""
 
-from mspacbot.core.arrays import Bools, Ints
+from mspacbot.core.arrays import Bools, Ints, Records
 from mspacbot.core.compiled import inner_kernel
 from mspacbot.editions.arcade.lattice import MIDDLE_X, MIDDLE_Y, TILE
 from mspacbot.editions.arcade.world import POWER_PILLS
-from mspacbot.editions.worlds import GHOSTS, World
-from mspacbot.vision.arcade.timing import History
+from mspacbot.editions.worlds import GHOSTS, World, Worlds
 
 COVER_PIXELS = 12
 """A sprite this near may hide a pill. So may the points that stand where one was eaten."""
@@ -15,8 +14,8 @@ DARK_FRAMES = 30
 
 @inner_kernel
 def check_pills(
-    world: World,
-    history: History,
+    worlds: Worlds,
+    histories: Records,
     cells: tuple[Ints, Ints],
     pills: Bools,
     power_pills: Bools,
@@ -24,6 +23,7 @@ def check_pills(
     is_blind: bool,
 ) -> None:
     """`cells` has each node's row and column. Afterwards the two arrays hold what is believed."""
+    world, history = worlds[0], histories[0]
     for node in range(len(pills)):
         row, column = cells[0][node], cells[1][node]
         is_there, is_seen = world.pills[row] >> column & 1, pills[node] or power_pills[node]

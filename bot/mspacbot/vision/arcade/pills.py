@@ -14,7 +14,6 @@ _WIDEST_PILL, _WIDEST_SPOT = 5, 8
 _LIT = 0.4
 _IS_LIT = BRIGHTNESS > _LIT
 _IS_BLUE = _IS_LIT & (HUE_GAPS[Ink.BLUE] < 110)
-_IS_USUAL = np.isin(np.arange(COLUMNS), POWER_PILL_COLUMNS)
 
 
 def ring(inner: float, outer: float) -> Ints:
@@ -24,69 +23,63 @@ def ring(inner: float, outer: float) -> Ints:
     return np.array([y, x])[:, (radii >= inner) & (radii < outer)].copy()
 
 
-_RINGS = ring(0, PILL_RADIUS), ring(2.4, 3.3), ring(5.1, 5.8)
+_MIDDLE, _BETWEEN, _OUTSIDE = ring(0, PILL_RADIUS), ring(2.4, 3.3), ring(5.1, 5.8)
 
 
+@kernel
 def find_pills(canvas: Picture, floor: Bools, specks: Bools) -> tuple[Bools, Bools]:
     """Pills and power pills, by tile. Each is a bright spot with darkness round it.
 
     `specks` were found before the sprites were hidden, and some may have been their eyes.
     """
-    specks = specks & (canvas[TILE // 2 :: TILE, MARGIN + TILE // 2 : -MARGIN : TILE] != HIDDEN)
-    pills, power_pills = _find(canvas, floor & ~specks, _IS_LIT, *_RINGS, 2)
-    return pills | specks, power_pills
+    pills, power_pills = np.zeros_like(floor), np.zeros_like(floor)
+    for row in range(ROWS):
+        for column in range(COLUMNS):
+            top, left = row * TILE, MARGIN + column * TILE
+            if specks[row, column] and canvas[top + TILE // 2, left + TILE // 2] != HIDDEN:
+                pills[row, column] = True
+            elif floor[row, column]:
+                pills[row, column], power_pills[row, column] = _by_rings(canvas, top, left, 2)
+    return pills, power_pills
 
 
+@kernel
 def set_pills_aside(canvas: Picture, floor: Bools) -> tuple[Bools, Bools]:
     """By tile, the pills that nothing touches, and such power pills in their usual columns.
 
     They need not be tried as sprites. The power pills become `HIDDEN`.
     """
-    widths = _spot_widths(canvas, floor)
-    power_pills = _find(canvas, floor & _IS_USUAL, _IS_LIT, *_RINGS, 0)[1]
-    power_pills |= _IS_USUAL & (widths > _WIDEST_PILL)
-    for row, column in np.argwhere(power_pills).tolist():
-        canvas[row * TILE : (row + 1) * TILE, MARGIN + column * TILE :][:, :TILE] = HIDDEN
-    return (widths > 0) & (widths <= _WIDEST_PILL), power_pills
-
-
-@kernel
-def _find(
-    canvas: Picture,
-    floor: Bools,
-    is_lit: Bools,
-    middle: Ints,
-    between: Ints,
-    outside: Ints,
-    most_outside: int,
-) -> tuple[Bools, Bools]:
-    pills, power_pills = np.zeros_like(floor), np.zeros_like(floor)
-    for row in range(ROWS):
-        for column in range(COLUMNS):
-            if not floor[row, column]:
-                continue
-            top, left = row * TILE, MARGIN + column * TILE
-            lit_middle, dark_middle = _count(canvas, is_lit, middle, top, left)
-            if dark_middle > lit_middle:
-                continue
-            lit, dark = _count(canvas, is_lit, between, top, left)
-            # Beside a sprite, part of a pill is not enough: it may be the sprite's own fringe.
-            is_whole = lit_middle >= 3 + (lit + dark < between.shape[1])
-            pills[row, column] = is_whole and lit <= 2 and dark >= 3
-            if lit >= 6 and dark <= 1:
-                lit, dark = _count(canvas, is_lit, outside, top, left)
-                power_pills[row, column] = lit <= most_outside and dark >= 6
-    return pills, power_pills
-
-
-@kernel
-def _spot_widths(canvas: Picture, floor: Bools) -> Ints:
-    widths = np.zeros(floor.shape, dtype=np.int8)
+    specks, power_pills = np.zeros_like(floor), np.zeros_like(floor)
     for row in range(ROWS):
         for column in range(COLUMNS):
             if floor[row, column]:
-                widths[row, column] = _spot_width(canvas, row * TILE, MARGIN + column * TILE)
-    return widths
+                top, left = row * TILE, MARGIN + column * TILE
+                width = _spot_width(canvas, top, left)
+                specks[row, column] = 0 < width <= _WIDEST_PILL
+                if column in POWER_PILL_COLUMNS:
+                    is_wide = width > _WIDEST_PILL
+                    power_pills[row, column] = is_wide or _by_rings(canvas, top, left, 0)[1]
+    for row in range(ROWS):
+        for column in POWER_PILL_COLUMNS:
+            if power_pills[row, column]:
+                top, left = row * TILE, MARGIN + column * TILE
+                canvas[top : top + TILE, left : left + TILE] = HIDDEN
+    return specks, power_pills
+
+
+@inner_kernel
+def _by_rings(canvas: Picture, top: int, left: int, most_outside: int) -> tuple[bool, bool]:
+    """Whether a tile has a pill, and whether a power pill."""
+    lit_middle, dark_middle = _count(canvas, _MIDDLE, top, left)
+    if dark_middle > lit_middle:
+        return False, False
+    lit, dark = _count(canvas, _BETWEEN, top, left)
+    # Beside a sprite, part of a pill is not enough: it may be the sprite's own fringe.
+    is_whole = lit_middle >= 3 + (lit + dark < _BETWEEN.shape[1])
+    if lit < 6 or dark > 1:
+        return is_whole and lit <= 2 and dark >= 3, False
+    lit, dark = _count(canvas, _OUTSIDE, top, left)
+    return False, lit <= most_outside and dark >= 6
 
 
 @inner_kernel
@@ -138,11 +131,11 @@ def _is_touched(canvas: Picture, top: int, bottom: int, left: int, right: int, d
 
 
 @inline_kernel
-def _count(canvas: Picture, is_lit: Bools, pixels: Ints, top: int, left: int) -> tuple[int, int]:
+def _count(canvas: Picture, pixels: Ints, top: int, left: int) -> tuple[int, int]:
     """The lit pixels and the dark ones."""
     lit = shown = 0
     for index in range(pixels.shape[1]):
         colour = canvas[top + pixels[0, index], left + pixels[1, index]]
-        lit += is_lit[colour]
+        lit += _IS_LIT[colour]
         shown += colour != HIDDEN
     return lit, shown - lit

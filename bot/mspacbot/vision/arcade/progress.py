@@ -4,14 +4,16 @@ Lettering helps where there is some. But a program need have no ready screen, no
 last words, so each phase is also known by what happens.
 """
 
+import math
 from dataclasses import dataclass, field
 
 from mspacbot.core.arrays import Box
+from mspacbot.core.compiled import first, inner_kernel
 from mspacbot.core.state import GhostName, GhostState, Phase
 from mspacbot.editions.arcade.lattice import PEN, START_X, START_Y, TILE
 from mspacbot.editions.arcade.world import OUTSIDE, pixels_to_ghost
 from mspacbot.editions.scoring import FIRST_GHOST_POINTS
-from mspacbot.editions.worlds import GHOSTS, World
+from mspacbot.editions.worlds import GHOSTS, Worlds
 from mspacbot.vision.arcade.reading import Banner, Reading
 from mspacbot.vision.scorekeeper import HIDDEN_PILLS
 
@@ -55,7 +57,7 @@ class Progress:
             if before and not self.lives:  # That life is yet to be played.
                 self.still_frames = min(self.still_frames, STILL_FRAMES)
 
-    def phase_at_start(self, reading: Reading, world: World, is_new_maze: bool) -> Phase | None:
+    def phase_at_start(self, reading: Reading, worlds: Worlds, is_new_maze: bool) -> Phase | None:
         """`None` unless the sprites stand at their start. Where they were put there in mid-play,
         the first such picture stands for the death or the end of a level that was not shown."""
         was_put_back = self._was_put_back(reading)
@@ -63,32 +65,35 @@ class Progress:
             self.line_up, self.plays_in_white = [], reading.has_white_walls
             return Phase.READY
         if not was_put_back or reading.banner:
-            self.line_up = self.line_up if self.line_up == _line_up(reading) else []
+            if self.line_up and self.line_up != _line_up(reading):
+                self.line_up = []
             return Phase.READY if self.line_up else None
         self.line_up = _line_up(reading)
-        is_refilled = is_new_maze or reading.pills.sum() > world["pills_left"] + HIDDEN_PILLS
+        is_refilled = (
+            is_new_maze or reading.pills.sum() > first(worlds, "pills_left") + HIDDEN_PILLS
+        )
         if is_refilled and self.phase in (*_RUNNING, Phase.DYING):
             return Phase.LEVEL_CLEAR
         return Phase.DYING if self.phase in _RUNNING else Phase.READY
 
-    def watch_play(self, reading: Reading, world: World, still_frames: float) -> None:
+    def watch_play(self, reading: Reading, worlds: Worlds, still_frames: float) -> None:
         """`still_frames` is 0 if a sprite has moved since the last picture."""
         has_moved = not still_frames and bool(reading.ghosts)
         self.still_frames = 0.0 if has_moved else self.still_frames + max(still_frames, 1.0)
         self.plays_in_white = reading.has_white_walls if has_moved else self.plays_in_white
-        is_meal = self._watch_meals(reading.score, has_moved, world)
-        danger = _pixels_to_danger(world) if reading.ghosts else 0
+        is_meal = self._watch_meals(reading.score, has_moved, worlds)
+        danger = _pixels_to_danger(worlds) if reading.ghosts else 0
         self.is_caught = danger <= CATCH_PIXELS
         is_last_life = self.is_caught and not self.lives and self.phase is not Phase.LEVEL_CLEAR
-        is_long_still = self.still_frames > LAST_DEATH_SECONDS * world.rules.frames_per_second
-        has_pills = world["pills_left"] or reading.pills.any() or reading.power_pills.any()
+        is_long_still = self.still_frames > LAST_DEATH_SECONDS * frames_per_second(worlds)
+        has_pills = first(worlds, "pills_left") or reading.pills.any() or reading.power_pills.any()
         is_flashing = reading.has_white_walls and not self.plays_in_white
         stays_clear = self.phase is Phase.LEVEL_CLEAR and not has_moved
         if reading.banner is Banner.GAME_OVER or (is_last_life and is_long_still):
             self.phase = Phase.GAME_OVER
         elif is_flashing or not has_pills or stays_clear:
             self.phase = Phase.LEVEL_CLEAR
-        elif world["pause_frames"]:
+        elif first(worlds, "pause_frames"):
             self.phase, self.still_frames = Phase.PAUSE, 0.0
         elif self.phase is Phase.GAME_OVER and not has_moved:
             pass  # Its words may blink.
@@ -106,12 +111,12 @@ class Progress:
             self.phase = Phase.GAME_OVER
         return self.phase if self.phase in (Phase.LEVEL_CLEAR, Phase.GAME_OVER) else None
 
-    def _watch_meals(self, score: int | None, has_moved: bool, world: World) -> bool:
+    def _watch_meals(self, score: int | None, has_moved: bool, worlds: Worlds) -> bool:
         """Whether the game may be standing still because she has eaten a ghost."""
         gain = 0 if score is None or self.score is None else score - self.score
         self.has_just_eaten = gain >= FIRST_GHOST_POINTS or (self.has_just_eaten and not has_moved)
         self.score = score
-        is_brief = self.still_frames <= MEAL_SECONDS * world.rules.frames_per_second
+        is_brief = self.still_frames <= MEAL_SECONDS * frames_per_second(worlds)
         return self.has_just_eaten and bool(is_brief)
 
     def _was_put_back(self, reading: Reading) -> bool:
@@ -121,12 +126,16 @@ class Progress:
         if her and self.her:
             has_leapt |= _apart(self.her, (her.x, her.y)) > _LEAP_PIXELS
         self.her = (her.x, her.y) if her else self.her
-        abroad = [_apart(_nearest_home(*ghost[1:3]), ghost[1:3]) for ghost in ghosts]
+        abroad = [_pixels_from_home(ghost.x, ghost.y) for ghost in ghosts]
         self.has_ghost_abroad = max(abroad) > _LEAP_PIXELS if ghosts else self.has_ghost_abroad
         are_home = bool(ghosts) and not any(abroad)
         are_home &= all(ghost.state is GhostState.NORMAL for ghost in ghosts)
         is_at_start = her is not None and _apart((her.x, her.y), (START_X, START_Y)) <= 2 * TILE
         return has_leapt and are_home and is_at_start
+
+
+def frames_per_second(worlds: Worlds) -> float:
+    return float(first(worlds["rules"], "frames_per_second"))
 
 
 def _line_up(reading: Reading) -> list[_Place]:
@@ -135,16 +144,19 @@ def _line_up(reading: Reading) -> list[_Place]:
     return sorted((each.x, each.y) for each in sprites if not PEN.contains(each.x, each.y))
 
 
-def _nearest_home(x: float, y: float) -> _Place:
+def _pixels_from_home(x: float, y: float) -> float:
     left, top, width, height = _HOME
-    return min(max(x, left), left + width), min(max(y, top), top + height)
+    return max(left - x, x - left - width, 0) + max(top - y, y - top - height, 0)
 
 
 def _apart(one: _Place, other: _Place) -> float:
     return abs(one[0] - other[0]) + abs(one[1] - other[1])
 
 
-def _pixels_to_danger(world: World) -> float:
-    deadly = [g for g in range(GHOSTS) if world.mode[g] == OUTSIDE and not world.edible[g]]
-    gaps = (pixels_to_ghost(world, ghost, world.x, world.y) for ghost in deadly)
-    return min(gaps, default=float("inf"))
+@inner_kernel
+def _pixels_to_danger(worlds: Worlds) -> float:
+    world, least = worlds[0], math.inf
+    for ghost in range(GHOSTS):
+        if world.mode[ghost] == OUTSIDE and not world.edible[ghost]:
+            least = min(least, pixels_to_ghost(world, ghost, world.x, world.y))
+    return least

@@ -22,7 +22,13 @@ from mspacbot.vision.arcade.panel import count_icons
 from mspacbot.vision.arcade.pills import find_pills, set_pills_aside
 from mspacbot.vision.arcade.reading import Reading
 from mspacbot.vision.arcade.sprites import Found, find_sprites
-from mspacbot.vision.arcade.walls import WallColours, find_walls, floor_within, wall_colours
+from mspacbot.vision.arcade.walls import (
+    WallColours,
+    find_walls,
+    floor_within,
+    wall_colours,
+    with_expected,
+)
 
 _WHITE_GAP = 55
 _IS_WHITE = ((HUE_GAPS[Ink.WHITE] < _WHITE_GAP) & (BRIGHTNESS > 0.7)).view(np.uint8)
@@ -59,14 +65,14 @@ def scene_of(picture: Picture, art: Art) -> Scene | None:
     So the sprites are first sought on a guess at the floor, which stands only if the walls that
     are left without them enclose just that floor.
     """
-    picture = np.require(picture, requirements=("C", "W"))
+    picture = picture if picture.flags.carray else picture.copy()  # So kernels compile only once.
     if not shows_a_maze(picture):
         return None
     colours = wall_colours(picture)
     walls = find_walls(picture, colours, _never_floor())
     guess = _likeliest_floor(walls.tobytes())
     scene = _scene_on(guess, picture, colours, art)
-    if _encloses(find_walls(picture, colours, ~guess), guess) or _encloses(
+    if _encloses(with_expected(walls, picture, colours, ~guess), guess) or _encloses(
         _walls_behind(scene, picture), guess
     ):
         return scene
@@ -113,11 +119,13 @@ def _scene_on(floor: Bools, picture: Picture, colours: WallColours, art: Art) ->
     ground = ground_of(floor)
     canvas = canvas_of(picture, ground)
     specks, power_pills = set_pills_aside(canvas, floor)
-    sprites, is_strange = find_sprites(canvas, ground.strays, specks, art)
-    sprites = [_told_by_seeds(sprite, picture) for sprite in sprites]
-    for look, x, y, _ in sprites:
-        power_pills[y // TILE, x // TILE % COLUMNS] |= look.actor is Actor.POWER_PILL
-    sprites = [sprite for sprite in sprites if sprite.look.actor is not Actor.POWER_PILL]
+    found, is_strange = find_sprites(canvas, ground.strays, specks, art)
+    sprites = []
+    for sprite in found:
+        if sprite.look.actor is Actor.POWER_PILL:
+            power_pills[sprite.y // TILE, sprite.x // TILE % COLUMNS] = True
+        else:
+            sprites.append(_told_by_seeds(sprite, picture))
     return Scene(floor, ground, sprites, specks, power_pills, is_strange, canvas, colours)
 
 

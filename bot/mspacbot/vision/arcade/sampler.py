@@ -5,8 +5,8 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from mspacbot.core.arrays import Floats, Ints, Picture, Rgb
-from mspacbot.core.compiled import inline_kernel, int64, kernel
+from mspacbot.core.arrays import Bools, Floats, Ints, Picture, Rgb
+from mspacbot.core.compiled import inline_kernel, inner_kernel, int64
 from mspacbot.editions.arcade.lattice import TILE
 from mspacbot.editions.arcade.palette import BRIGHTNESS, PALETTE, Ink, nearest_colours
 from mspacbot.vision.arcade.colours import Colours, floor_colours
@@ -27,21 +27,27 @@ _SCANLINE_LOSS = 1.06
 """Filling the dark lines of a picture without scanlines adds up to 3% of its light."""
 _LEAST_SHARPNESS = 0.66
 """Below it thin strokes and pills grow too dim. Smooth enlarging alone leaves about 0.75."""
+_BLOCK = 2 * TILE
+"""Pixels of a row that are sampled anew together, if any has changed."""
 _SHARPEN = np.array([[0, -0.3, 0], [-0.3, 2.2, -0.3], [0, -0.3, 0]])
 
 
 class Sampler:
-    """`place` is the picture's left, top and scales in images like `example`."""
+    """`place` is the picture's left, top and scales in images like `example`.
+
+    Little changes from one image to the next, so it keeps the last, and samples only what differs.
+    """
 
     def __init__(self, place: Floats, example: Rgb, colours: Colours) -> None:
         self._place = place
         self._columns = _taps(place[0], place[2], WHOLE.width, example.shape[1])
         self._rows = _taps(place[1], place[3], WHOLE.height, example.shape[0])
         middles = place[1] + place[3] * (np.arange(WHOLE.height) + 0.5)
-        self._is_beyond = (middles < 0) | (middles > len(example))
+        self._rows_beyond = np.flatnonzero((middles < 0) | (middles > len(example)))
         self._scanline = scanline_in(example, place[3])
         captured = self.captured(example)
         self._is_soft = sharpness_of(captured) < _LEAST_SHARPNESS
+        self._picture = np.empty((WHOLE.height, WHOLE.width), dtype=np.uint8)
         self.use_colours(colours or floor_colours(captured))
 
     def use_colours(self, colours: Colours) -> None:
@@ -54,10 +60,13 @@ class Sampler:
             np.abs(PALETTE[ink] - np.array(rgb)).max() < _STEP for ink, rgb in bright.items()
         )
         self._table = _colour_table(() if is_usual else tuple(sorted(bright.items())))
+        self._gain: int | None = None
+        """With which `_picture` was made, if it was by this table."""
 
     def sample(self, image: Rgb) -> tuple[Picture, bool]:
         """A dim image is brightened. Also whether it is bright enough for that to be a game."""
-        image, rows, columns = without_scanlines(image, self._scanline), self._rows, self._columns
+        image = np.ascontiguousarray(without_scanlines(image, self._scanline))
+        rows, columns = self._rows, self._columns
         peak = _peak(image, rows[MAZE.top : MAZE.top + MAZE.height], columns[TILE:-TILE])
         is_bright = peak >= _DIMMEST * self._full_level
         is_steady = not is_bright or abs(peak / self._full_level - 1) < 0.05
@@ -65,8 +74,15 @@ class Sampler:
         if self._is_soft:
             image = np.asarray(cv2.filter2D(straightened(image, self._place, WHOLE), -1, _SHARPEN))
             rows, columns = _OWN_ROWS, _OWN_COLUMNS
-        picture = _sample(image, rows, columns, gain, self._table)
-        picture[self._is_beyond] = Ink.BLACK
+        lines = image.reshape(len(image), -1)
+        if gain != self._gain:
+            self._gain, self._last_lines = gain, ~lines  # So that all of it differs.
+        has_changed = np.zeros((len(lines), WHOLE.width // _BLOCK), dtype=np.bool_)
+        _take_changes(lines, self._last_lines, rows, columns, has_changed)
+        _sample(image, has_changed, rows, columns, gain, self._table, self._picture)
+        picture = self._picture.copy()
+        if len(self._rows_beyond):
+            picture[self._rows_beyond] = Ink.BLACK
         return picture, is_bright
 
     def captured(self, image: Rgb) -> Rgb:
@@ -126,7 +142,7 @@ def _colour_table(seen: tuple[tuple[Ink, tuple[int, ...]], ...]) -> Picture:
     return table
 
 
-@kernel
+@inner_kernel
 def _peak(image: Rgb, rows: Ints, columns: Ints) -> int:
     peak = 0
     for row in range(0, len(rows), 2):
@@ -138,24 +154,57 @@ def _peak(image: Rgb, rows: Ints, columns: Ints) -> int:
     return peak
 
 
-@kernel
-def _sample(image: Rgb, rows: Ints, columns: Ints, gain: int, table: Picture) -> Picture:
-    picture = np.empty((len(rows), len(columns)), dtype=np.uint8)
+@inner_kernel
+def _take_changes(lines: Ints, last: Ints, rows: Ints, columns: Ints, has_changed: Bools) -> None:
+    """For each of the image's lines that is sampled, mark the blocks that differ, and keep it."""
+    for tap in range(2 * len(rows)):
+        y = rows[tap // 2, tap % 2]
+        line, old = lines[y], last[y]
+        if _differ(line, old):
+            for block in range(has_changed.shape[1]):
+                start = 3 * columns[block * _BLOCK, 0]
+                end = 3 * columns[(block + 1) * _BLOCK - 1, 1] + 3
+                has_changed[y, block] = _differ(line[start:end], old[start:end])
+            for index in range(len(line)):
+                old[index] = line[index]
+
+
+@inline_kernel
+def _differ(levels: Ints, others: Ints) -> bool:
+    bits = np.uint8(0)
+    for index in range(len(levels)):  # No branches, so that the compiler uses vector instructions.
+        bits = np.uint8(bits | levels[index] ^ others[index])
+    return bool(bits)
+
+
+@inner_kernel
+def _sample(
+    image: Rgb,
+    has_changed: Bools,
+    rows: Ints,
+    columns: Ints,
+    gain: int,
+    table: Picture,
+    picture: Picture,
+) -> None:
     for y in range(len(rows)):
         upper, lower, down = image[rows[y, 0]], image[rows[y, 1]], int64(rows[y, 2])
-        for x in range(len(columns)):
-            left, right, across = columns[x, 0], columns[x, 1], int64(columns[x, 2])
-            index = light = 0
-            for channel in range(3):  # Most of a picture is black, and needs no mixing.
-                light |= upper[left, channel] | upper[right, channel]
-                light |= lower[left, channel] | lower[right, channel]
-            for channel in range(3 if light else 0):
-                above = _mix(upper[left, channel], upper[right, channel], across)
-                below = _mix(lower[left, channel], lower[right, channel], across)
-                level = _mix(above, below, down) * gain >> (32 - _BITS)
-                index = index << _BITS | min(level, (1 << _BITS) - 1)
-            picture[y, x] = table[np.uintp(index)]
-    return picture
+        for block in range(has_changed.shape[1]):
+            if has_changed[rows[y, 0], block] or has_changed[rows[y, 1], block]:
+                for x in range(block * _BLOCK, (block + 1) * _BLOCK):
+                    picture[y, x] = table[_colour_at(upper, lower, down, columns[x], gain)]
+
+
+@inline_kernel
+def _colour_at(upper: Rgb, lower: Rgb, down: int, taps: Ints, gain: int) -> np.uintp:
+    """As an index of a colour table."""
+    left, right, across, index = taps[0], taps[1], int64(taps[2]), 0
+    for channel in range(3):
+        above = _mix(upper[left, channel], upper[right, channel], across)
+        below = _mix(lower[left, channel], lower[right, channel], across)
+        level = _mix(above, below, down) * gain >> (32 - _BITS)
+        index = index << _BITS | min(level, (1 << _BITS) - 1)
+    return np.uintp(index)
 
 
 @inline_kernel

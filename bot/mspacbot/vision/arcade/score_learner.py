@@ -59,7 +59,7 @@ class ScoreLearner:
         if self.knows_digits and settings.score_places:
             return settings
         panel = read_panel(picture, settings)
-        old, self.tails = self.tails, [_tail_of(word) for word in panel.words]
+        old, self.tails = self.tails, _tails_in(panel)
         if self.tails == old or not (rises := self._rises_from(old)):
             return settings
         self.rises = [*self.rises, *rises][-_MOST_RISES:]
@@ -113,6 +113,11 @@ def _digits_of(rises: list[Rise]) -> tuple[str, ...] | None:
         if len(set(digits)) == 10 and follows.get(digits[-1]) == (zero, True):
             return tuple(digits)
     return None
+
+
+@lru_cache(maxsize=1)
+def _tails_in(panel: Panel) -> list[Tail]:
+    return [_tail_of(word) for word in panel.words]
 
 
 def _tail_of(word: Word) -> Tail:

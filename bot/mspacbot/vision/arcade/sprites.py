@@ -11,11 +11,12 @@ import numpy as np
 
 from mspacbot.core.arrays import Bools, Ints, Picture
 from mspacbot.core.compiled import inline_kernel, inner_kernel, kernel, record_type, records
+from mspacbot.core.profile import MOST_SHIFT
 from mspacbot.core.state import GhostState
 from mspacbot.editions.arcade.lattice import LOOP_COLUMNS, LOOP_PIXELS, ROWS, TILE
 from mspacbot.vision.arcade.art import CENTRE_X, CENTRE_Y, SIZE, Art
 from mspacbot.vision.arcade.ground import HIDDEN, MARGIN, MOST_STRAY_PIXELS, USUAL_STRAY_PIXELS
-from mspacbot.vision.arcade.look_tables import MAIN_INKS, PIXEL, LookTables, tables_of
+from mspacbot.vision.arcade.look_tables import MAIN_INKS, PIXEL, LookTables, pixel_gains, tables_of
 from mspacbot.vision.arcade.looks import Actor, Look
 
 # Tuned on the remake's development clips and on pictures of other programs.
@@ -45,6 +46,14 @@ _MOST_UNEXPLAINED = 24
 _MOST_SEARCHES = 20
 _INKS, _ACTORS = len(MAIN_INKS), len(Actor)
 _FIRST_ROW, _LAST_ROW = 3, ROWS - 3
+_LIGHT = pixel_gains().max(axis=0).astype(np.int32)
+"""For each colour, the most that a pixel of it can give any look."""
+_SUMMED_REACH = _REACH_PIXELS + MOST_SHIFT
+_SUMMED_SIZE = 2 * _SUMMED_REACH + SIZE
+_ALL_LIGHT = SIZE * SIZE * PIXEL
+_RIMS = np.array([2**64 - 1, 0xFF000000000000FF, 0xFFFF00000000FFFF], dtype=np.uint64)
+"""Of a tile's row of eight pixels: all, one at each end, and two."""
+_LOW_BITS = np.uint64(0x7F7F7F7F7F7F7F7F)
 
 _MATCH = record_type(
     [
@@ -76,8 +85,14 @@ class _Search(NamedTuple):
     """For each look."""
     places: Ints
     """Room for each actor's places in one search."""
+    lights: Ints
+    """At each of those, the most that any look could gain. Most places are too dark to try."""
     counts: Ints
     """How many places that is."""
+    sums: Ints
+    """Room for the light round one search, summed from the top left corner."""
+    corner: Ints
+    """Its x and y."""
 
 
 def find_sprites(
@@ -114,16 +129,21 @@ def _find(
     specks: Bools,
     looks: Any,
     gains: Ints,
+    steps: Ints,
     ink_bytes: Ints,
     shifts: Ints,
     found: Any,
 ) -> tuple[int, int]:
-    tables = LookTables(looks, gains, ink_bytes, shifts)
+    tables = LookTables(looks, gains, steps, ink_bytes, shifts)
     places = np.empty((_ACTORS, (2 * _REACH_PIXELS + 1) ** 2), dtype=np.int64)
     is_sought = np.ones(len(looks), dtype=np.bool_)
-    search = _Search(canvas, strays, is_sought, places, np.zeros(_ACTORS, dtype=np.int64))
+    lights, counts = np.empty(places.shape, dtype=np.int64), np.zeros(_ACTORS, dtype=np.int64)
+    sums = np.zeros((_SUMMED_SIZE + 1, _SUMMED_SIZE + 1), dtype=np.int32)
+    corner = np.zeros(2, dtype=np.int64)
+    search = _Search(canvas, strays, is_sought, places, lights, counts, sums, corner)
     inks = np.zeros((ROWS, LOOP_COLUMNS), dtype=np.int64)
-    _count_inks(canvas, specks, ink_bytes, inks, 0, 0, ROWS)
+    words = canvas.view(np.uint64)
+    _count_inks(words, specks, ink_bytes, inks, 0, 0, ROWS)
     untried, count = inks.copy(), 0
     for _ in range(len(found)):
         pixels, row, column = _fullest(untried)
@@ -135,25 +155,30 @@ def _find(
             untried[row - 1 : row + 1, column - 1 : column + 1] = 0
             continue
         _take(search, tables, near, match)
-        for counts in (inks, untried):
-            _count_inks(canvas, specks, ink_bytes, counts, match.y // TILE, match.x // TILE, 2)
+        for tiles in (inks, untried):
+            _count_inks(words, specks, ink_bytes, tiles, match.y // TILE, match.x // TILE, 2)
         count += 1
     return count, _fullest(inks)[0]
 
 
 @inner_kernel
 def _count_inks(
-    canvas: Picture, specks: Bools, ink_bytes: Ints, inks: Ints, row: int, column: int, reach: int
+    words: Ints, specks: Bools, ink_bytes: Ints, inks: Ints, row: int, column: int, reach: int
 ) -> None:
-    """In the tiles round that one, but for their middles, where a pill may lie."""
+    """In the tiles round that one, but for their middles, where a pill may lie.
+
+    Each of `words` is a tile's row of the canvas.
+    """
     for down in range(max(row - reach, _FIRST_ROW), min(row + reach, _LAST_ROW) + 1):
         for across in range(max(column - reach, 2), min(column + reach + 1, LOOP_COLUMNS - 2)):
             total, rim = 0, 1 if specks[down, across - 2] else 2
             for y in range(TILE):
-                start = (down * TILE + y) * LOOP_PIXELS + across * TILE
-                for x in range(TILE):
-                    if not (rim <= x < TILE - rim and rim <= y < TILE - rim):
-                        total += ink_bytes[canvas[np.uintp(start + x)]]
+                word = words[np.uintp((down * TILE + y) * LOOP_COLUMNS + across)]
+                word &= _RIMS[rim if rim <= y < TILE - rim else 0]
+                # Most are black or hidden all along, and then each byte's bits are all alike.
+                if (word ^ word >> np.uint64(1)) & _LOW_BITS:
+                    for x in range(TILE):
+                        total += ink_bytes[np.uint8(word >> np.uint64(8 * x))]
             inks[down, across] = total
 
 
@@ -187,8 +212,9 @@ def _fullest(inks: Ints) -> tuple[int, int, int]:
 def _match_round(search: _Search, tables: LookTables, near: int, x: int, y: int, best: Any) -> None:
     """On the tracks first, and then beside them."""
     best.gain = 0
+    _sum_light(search, x, y)
     for reach in (_NEAR_PIXELS, _REACH_PIXELS):  # A good match early cuts the others short.
-        _list_places(search, x, y, reach, 0, 0)
+        _list_places(search, tables, x, y, reach, 0, 0)
         _match(search, tables, near, best)
     for least, most, share in _STRAYS:
         look = tables.looks[best.look]
@@ -197,21 +223,46 @@ def _match_round(search: _Search, tables: LookTables, near: int, x: int, y: int,
             return
         if best.gain:
             x, y, reach = best.x, best.y, most + 1
-        _list_places(search, x, y, reach, least, most)
+        _list_places(search, tables, x, y, reach, least, most)
         _match(search, tables, near, best)
 
 
 @inner_kernel
-def _list_places(search: _Search, x: int, y: int, reach: int, least: int, most: int) -> None:
+def _list_places(
+    search: _Search, tables: LookTables, x: int, y: int, reach: int, least: int, most: int
+) -> None:
     """Those from `least` to `most` pixels off the track."""
     for actor in range(_ACTORS):
-        count = 0
+        count, right, down = 0, tables.shifts[actor, 0], tables.shifts[actor, 1]
         for row in range(y - reach, y + reach + 1):
             for column in range(max(x - reach, TILE), min(x + reach + 1, LOOP_PIXELS - TILE)):
-                if least <= search.strays[actor, row * LOOP_PIXELS + column] <= most:
-                    search.places[actor, count] = row * LOOP_PIXELS + column
+                place = row * LOOP_PIXELS + column
+                if least <= search.strays[actor, np.uintp(place)] <= most:
+                    search.places[actor, count] = place
+                    search.lights[actor, count] = _light(search, column + right, row + down)
                     count += 1
         search.counts[actor] = count
+
+
+@inline_kernel
+def _sum_light(search: _Search, x: int, y: int) -> None:
+    left, top, sums = x - _SUMMED_REACH - CENTRE_X, y - _SUMMED_REACH - CENTRE_Y, search.sums
+    search.corner[0], search.corner[1] = left, top
+    for row in range(_SUMMED_SIZE):
+        start, in_row = (top + row) * LOOP_PIXELS + left, 0
+        for column in range(_SUMMED_SIZE):
+            in_row += _LIGHT[search.canvas[np.uintp(start + column)]]
+            sums[row + 1, column + 1] = sums[row, column + 1] + in_row
+
+
+@inline_kernel
+def _light(search: _Search, x: int, y: int) -> int:
+    """Under a template that is drawn there. Beyond the sums it may be anything."""
+    left, top = x - CENTRE_X - search.corner[0], y - CENTRE_Y - search.corner[1]
+    if min(left, top) < 0 or max(left, top) + SIZE > _SUMMED_SIZE:
+        return _ALL_LIGHT
+    above, below = search.sums[top], search.sums[top + SIZE]
+    return int(below[left + SIZE] - below[left] - above[left + SIZE] + above[left])
 
 
 @inline_kernel
@@ -226,6 +277,8 @@ def _match(search: _Search, tables: LookTables, near: int, best: Any) -> None:
         look = tables.looks[index]
         if _is_likely(search, look, index, near, best.gain):
             for each in range(search.counts[look.actor]):
+                if search.lights[look.actor, each] <= max(best.gain, look.least_gain - 1):
+                    continue
                 place = search.places[look.actor, each]
                 gain = _gain(search, tables, look, place, best.gain)
                 if gain > best.gain:
@@ -242,16 +295,15 @@ def _drawn_at(tables: LookTables, look: Any, place: int) -> int:
 def _gain(search: _Search, tables: LookTables, look: Any, place: int, to_beat: int) -> int:
     """Less its costs. 0 if it does not fit, or cannot beat that gain."""
     cost = _STRAY_COST * search.strays[look.actor, place] + _SKETCH_COST * look.is_sketch
-    spare = look.whole_gain - cost - max(to_beat, look.least_gain - cost - 1)
-    start = _drawn_at(tables, look, place)
-    gain = possible = 0
+    to_beat = max(to_beat, look.least_gain - cost - 1)
+    start, steps = _drawn_at(tables, look, place), tables.steps[int(look.is_sketch)]
+    gain, surplus = look.whole_gain - cost, 0  # As if the pixels still to come were just right.
     for index in range(look.size):
         expected, seen = look.inks[index], search.canvas[np.uintp(start + look.offsets[index])]
-        won, most = tables.gains[expected, seen], look.gains[index]
-        gain, possible, spare = gain + won, possible + most * (seen != HIDDEN), spare - most + won
-        if spare <= 0 or gain + _PATIENCE < look.least_share * possible:
+        gain, surplus = gain + steps[expected, seen, 0], surplus + steps[expected, seen, 1]
+        if gain <= to_beat or surplus < -100 * _PATIENCE:
             return 0
-    return int(gain - cost) if gain >= look.least_share * possible else 0
+    return int(gain) if surplus >= 0 else 0
 
 
 @inner_kernel
@@ -293,7 +345,7 @@ def _judge(search: _Search, tables: LookTables, near: int, match: Any, is_exact:
     own, to_beat = tables.looks[match.look], match.gain - _SURE_LEAD
     reach = 0 if match.gain >= _PLAIN_GAIN else _RIVAL_PIXELS
     match.is_sure = match.has_direction = True
-    _list_places(search, match.x, match.y, reach, 0, USUAL_STRAY_PIXELS)
+    _list_places(search, tables, match.x, match.y, reach, 0, USUAL_STRAY_PIXELS)
     for index in range(len(tables.looks)):
         look = tables.looks[index]
         # Fruit is rare, and any is better than none. A sketch casts no doubt on a template.

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from mspacbot.core.arrays import Bools, Plain
-from mspacbot.core.compiled import copy_records, records
+from mspacbot.core.compiled import copy_records, first, records
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.records import checked, fill_records, records_to_text
@@ -41,7 +41,7 @@ from mspacbot.vision.arcade.measure.estimate import begin_level, estimate
 from mspacbot.vision.arcade.measure.summary import start_from, summarise
 from mspacbot.vision.arcade.measure.tallies import new_measures
 from mspacbot.vision.arcade.pill_tracker import check_pills
-from mspacbot.vision.arcade.progress import Progress
+from mspacbot.vision.arcade.progress import Progress, frames_per_second
 from mspacbot.vision.arcade.reading import Reading
 from mspacbot.vision.arcade.report import NEVER_SEEN, ghosts_of, player_of
 from mspacbot.vision.arcade.timing import HISTORY
@@ -104,7 +104,7 @@ class Tracker(BaseTracker):
         sprites, played = sprites_of(reading), 0
         by_clock = min(max(frames, 0.0), float(MOST_ELAPSED_FRAMES))
         is_lost = self._is_lost(reading.maze, frames)
-        if phase := progress.phase_at_start(reading, self._world, reading.maze is not self._maze):
+        if phase := progress.phase_at_start(reading, self._worlds, reading.maze is not self._maze):
             self._get_ready(reading, sprites)
             remember_stick(self._history["sticks"], held.value, round(by_clock))
             progress.phase = phase
@@ -113,12 +113,14 @@ class Tracker(BaseTracker):
                 self._join(reading)
                 by_clock = 0.0
             played = self._play_on(reading, sprites, by_clock, held)
-        doubts = {SURPRISE: self._history["surprise"] and not is_lost}
+        doubts = {SURPRISE: first(self._histories, "surprise") and not is_lost}
         if is_lost and progress.phase is not Phase.GAME_OVER:
             doubts = _doubts_of_a_still(reading)
         doubts[UNEXPLAINED] = reading.has_strange_pixels
         fields = self._report(reading, sprites, played or self._idle_frames(by_clock))
-        left = int((fields["pills"] | fields["power_pills"]).sum()) if is_believed else None
+        left = (
+            int(np.count_nonzero(fields["pills"] | fields["power_pills"])) if is_believed else None
+        )
         level, maze = _level_shown(reading), reading.maze.number
         shown = Shown(time, progress.phase, reading.score, level, maze, left)
         state = self._state(shown, held, doubts, **fields)
@@ -127,7 +129,7 @@ class Tracker(BaseTracker):
 
     @property
     def _frames_per_second(self) -> float:
-        return float(self._world.rules.frames_per_second)
+        return frames_per_second(self._worlds)
 
     def _idle_frames(self, by_clock: float) -> int:
         """None pass between two ticks of a slow program."""
@@ -144,8 +146,8 @@ class Tracker(BaseTracker):
         self._estimate()
         self._fruit.follow(reading.fruit, self._world, exits, played)
         if not self._blind_frames:
-            still_frames = max(by_clock, 1.0) if self._history["is_still"] else 0.0
-            self._progress.watch_play(reading, self._world, still_frames)
+            still_frames = max(by_clock, 1.0) if first(self._histories, "is_still") else 0.0
+            self._progress.watch_play(reading, self._worlds, still_frames)
         return played
 
     def _get_ready(self, reading: Reading, sprites: Sprites) -> None:
@@ -173,11 +175,11 @@ class Tracker(BaseTracker):
 
     @property
     def _known(self) -> Rules:
-        return KNOWN_RULES[self._measures["level"]]
+        return KNOWN_RULES[first(self._tallies, "level")]
 
     def _take_level(self) -> int:
         level = min(max(self._keeper.level or UNKNOWN_LEVEL, 1), LAST_LEVEL)
-        if level != self._measures["level"]:
+        if level != first(self._tallies, "level"):
             begin_level(self._measures, level, self._known, KNOWN_RULES[level])
             self._world["level"] = level
             self._estimate()
@@ -200,30 +202,28 @@ class Tracker(BaseTracker):
     def _pills(self, reading: Reading, elapsed: int) -> tuple[Bools, Bools]:
         pills, power_pills = reading.pills.copy(), reading.power_pills.copy()
         cells, is_blind = loop_cells_of(reading.maze), self._blind_frames > 0
-        check_pills(self._world, self._history, cells, pills, power_pills, elapsed, is_blind)
+        check_pills(self._worlds, self._histories, cells, pills, power_pills, elapsed, is_blind)
         return pills, power_pills
 
     def _report(self, reading: Reading, sprites: Sprites, elapsed: int) -> dict[str, Any]:
         """The belief, as fields of a `GameState`."""
-        world, history, progress = self._world, self._history, self._progress
+        worlds, histories, progress = self._worlds, self._histories, self._progress
         pills, power_pills = self._pills(reading, elapsed)
         self._has_seen_her |= reading.player is not None
         is_running = progress.phase in (Phase.PLAY, Phase.PAUSE)
-        lag = int(history["lag"])
+        lag = first(histories, "lag")
         return {
             "lives": progress.lives,
-            "player": player_of(world) if self._has_seen_her else None,
-            "ghosts": ghosts_of(world, history, sprites, carry_unseen=is_running),
+            "player": player_of(worlds) if self._has_seen_her else None,
+            "ghosts": ghosts_of(worlds, histories, sprites, carry_unseen=is_running),
             "fruit": self._fruit.fruit,
             "pills": pills,
             "power_pills": power_pills,
-            "fright_frames": int(world["fright_frames"]),
+            "fright_frames": first(worlds, "fright_frames"),
             "elapsed_frames": elapsed,
             "lag_frames": lag,
-            "rules": summarise(world, history, self._measures),
-            "inferred": Belief(
-                copy_records(self._worlds[:1]), history["sticks"][:lag][::-1].copy()
-            ),
+            "rules": summarise(self._world, self._history, self._measures),
+            "inferred": Belief(copy_records(worlds[:1]), histories["sticks"][0, :lag][::-1].copy()),
         }
 
     def _without_maze(self, time: float, held: Joystick) -> GameState:

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from mspacbot.core.arrays import Bools, Ints, Picture
-from mspacbot.core.compiled import inline_kernel, kernel
+from mspacbot.core.compiled import inline_kernel, inner_kernel, kernel
 from mspacbot.editions.arcade.lattice import COLUMNS, DOOR_X, DOOR_Y, PEN, ROWS, TILE
 from mspacbot.editions.arcade.palette import BRIGHTNESS, HUE_GAPS, PALETTE, nearest_colours
 from mspacbot.vision.arcade.ground import HIDDEN
@@ -19,6 +19,10 @@ _PEN = np.s_[
     PEN.left // TILE : (PEN.left + PEN.width) // TILE,
 ]
 _ROUND_THE_PEN = tuple(slice(part.start - 1, part.stop + 1) for part in _PEN)
+_MAY_BE_WALL = np.ones((ROWS, COLUMNS), dtype=np.bool_)
+_MAY_BE_WALL[_ROUND_THE_PEN] = False
+_IS_JUDGED = _MAY_BE_WALL.copy()
+_MAY_BE_WALL[_PEN] = True
 _OUTLINE_ROW, _FILL_ROW = 23, 25
 """Of the top wall. On the machine its outline is a row lower."""
 _LEAST_PIXELS = 3
@@ -26,18 +30,20 @@ _LEAST_FLOOR_TILES = 150
 """The four mazes have about 300."""
 
 
-def _probes() -> Ints:
+def _probes() -> tuple[Ints, int]:
     """A tile and 2 pixels beyond, where no wall reaches if the tile is floor.
 
-    Its own pill is left out, and so are its neighbours' power pills.
+    Its own pill is left out, and so are its neighbours' power pills. Those beyond it come first.
     """
     y, x = np.mgrid[-2 : TILE + 2, -2 : TILE + 2]
     is_inside = (y // TILE == 0) & (x // TILE == 0)
-    is_used = np.hypot(x % TILE - 3.5, y % TILE - 3.5) > np.where(is_inside, 2.5, 4.4)
-    return np.column_stack([y[is_used], x[is_used]])
+    radii, pixels = np.hypot(x % TILE - 3.5, y % TILE - 3.5), np.dstack([y * _WIDTH + x, x])
+    beyond, inside = pixels[~is_inside & (radii > 4.4)], pixels[is_inside & (radii > 2.5)]
+    return np.vstack([beyond, inside]), len(beyond)
 
 
-_PROBES = _probes()
+_PROBES, _PROBES_BEYOND = _probes()
+"""From a tile's corner: each one's place along the flattened picture, and its x."""
 
 
 class WallColours(NamedTuple):
@@ -47,10 +53,7 @@ class WallColours(NamedTuple):
 
 
 def wall_colours(picture: Picture) -> WallColours:
-    outline = _commonest(picture[_OUTLINE_ROW]) or _commonest(picture[_OUTLINE_ROW + 1])
-    is_hollow = BRIGHTNESS.take(picture[_FILL_ROW]).mean() < 0.45
-    maze = picture[3 * TILE : 34 * TILE : 5, ::7]
-    return WallColours(outline if is_hollow else _commonest(maze), outline)
+    return WallColours(*_wall_colours(picture))
 
 
 def find_walls(picture: Picture, colours: WallColours, expected: Bools) -> Bools:
@@ -58,9 +61,15 @@ def find_walls(picture: Picture, colours: WallColours, expected: Bools) -> Bools
 
     Where a wall is `expected`, any light will do: blur and lossy coding discolour thin walls.
     """
-    walls = _mirrored_walls(picture, _shades_of(colours), expected, _PROBES)
-    walls[_ROUND_THE_PEN] = False
-    walls[_PEN] = True
+    walls = np.ones((ROWS, COLUMNS), dtype=np.bool_)
+    _judge(picture.reshape(-1), _shades_of(colours), expected, _IS_JUDGED, walls)
+    return walls & _MAY_BE_WALL
+
+
+def with_expected(walls: Bools, picture: Picture, colours: WallColours, expected: Bools) -> Bools:
+    """`walls`, found in the same picture, once more of them are expected."""
+    walls = walls.copy()
+    _judge(picture.reshape(-1), _shades_of(colours), expected, expected & _IS_JUDGED, walls)
     return walls
 
 
@@ -72,9 +81,28 @@ def floor_within(walls: Bools) -> Bools | None:
     return None if is_wide.any() or np.count_nonzero(floor) < _LEAST_FLOOR_TILES else floor
 
 
-def _commonest(pixels: Picture) -> int:
-    """Dark colours count for less."""
-    return int(np.argmax(np.bincount(pixels.ravel(), minlength=256) * BRIGHTNESS))
+@kernel
+def _wall_colours(picture: Picture) -> tuple[int, int]:
+    outline = _commonest(picture, _OUTLINE_ROW, _OUTLINE_ROW + 1, 1, 1)
+    outline = outline or _commonest(picture, _OUTLINE_ROW + 1, _OUTLINE_ROW + 2, 1, 1)
+    light = 0.0
+    for colour in picture[_FILL_ROW]:
+        light += BRIGHTNESS[colour]
+    is_hollow = light / _WIDTH < 0.45
+    return outline if is_hollow else _commonest(picture, 3 * TILE, 34 * TILE, 5, 7), outline
+
+
+@kernel
+def _commonest(picture: Picture, top: int, bottom: int, down: int, across: int) -> int:
+    """Of pixels so far apart. Dark colours count for less."""
+    counts, best = np.zeros(len(BRIGHTNESS), dtype=np.int64), 0
+    for y in range(top, bottom, down):
+        for x in range(0, _WIDTH, across):
+            counts[picture[y, x]] += 1
+    for colour in range(len(counts)):
+        if counts[colour] * BRIGHTNESS[colour] > counts[best] * BRIGHTNESS[best]:
+            best = colour
+    return best
 
 
 @lru_cache(maxsize=16)
@@ -86,32 +114,32 @@ def _shades_of(colours: WallColours) -> Bools:
     return np.array([(gaps < 50) & (least < BRIGHTNESS), min(least, 0.3) < BRIGHTNESS])
 
 
-@kernel
-def _mirrored_walls(picture: Picture, shades: Bools, expected: Bools, probes: Ints) -> Bools:
+@inner_kernel
+def _judge(pixels: Picture, shades: Bools, expected: Bools, tiles: Bools, walls: Bools) -> None:
     """Mazes are symmetrical, so what shows on one side alone is a sprite."""
-    walls = np.ones((ROWS, COLUMNS), dtype=np.bool_)
     for row in range(_FIRST_ROW, _LAST_ROW + 1):
         for left in range(COLUMNS // 2):
-            right, is_wall_colour = COLUMNS - 1 - left, shades[int(expected[row, left])]
-            vote = _vote(picture, is_wall_colour, probes, row, left)
-            is_wall = vote >= 0 and vote + _vote(picture, is_wall_colour, probes, row, right) > 0
-            walls[row, left] = walls[row, right] = is_wall
-    return walls
+            if tiles[row, left]:
+                right, is_wall_colour = COLUMNS - 1 - left, shades[int(expected[row, left])]
+                vote = _vote(pixels, is_wall_colour, row, left)
+                is_wall = vote >= 0 and vote + _vote(pixels, is_wall_colour, row, right) > 0
+                walls[row, left] = walls[row, right] = is_wall
 
 
 @inline_kernel
-def _vote(picture: Picture, is_wall_colour: Bools, probes: Ints, row: int, column: int) -> int:
+def _vote(pixels: Picture, is_wall_colour: Bools, row: int, column: int) -> int:
     """1 for wall, -1 for floor, and 0 if too much is hidden to tell."""
     seen = hidden = 0
-    top, left = row * TILE, column * TILE
+    left = column * TILE
+    corner, is_at_side = row * TILE * _WIDTH + left, column in (0, COLUMNS - 1)
     is_power_pill = True  # Or solid wall, which shows beyond the tile as well.
     for y, x in ((2, 2), (2, 5), (5, 2), (5, 5)):
-        is_power_pill &= is_wall_colour[picture[top + y, left + x]]
-    for probe in range(len(probes)):
-        y, x = top + probes[probe, 0], left + probes[probe, 1]
-        if 0 <= x < _WIDTH and not (is_power_pill and y // TILE == row and x // TILE == column):
-            hidden += picture[y, x] == HIDDEN
-            seen += is_wall_colour[picture[y, x]]
+        is_power_pill &= is_wall_colour[pixels[corner + y * _WIDTH + x]]
+    for probe in range(_PROBES_BEYOND if is_power_pill else len(_PROBES)):
+        if not is_at_side or 0 <= left + _PROBES[probe, 1] < _WIDTH:
+            colour = pixels[np.uintp(corner + _PROBES[probe, 0])]
+            hidden += colour == HIDDEN
+            seen += is_wall_colour[colour]
             if seen >= _LEAST_PIXELS:
                 return 1
     return 0 if seen + hidden >= _LEAST_PIXELS else -1
