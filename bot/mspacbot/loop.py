@@ -150,7 +150,10 @@ class Pipeline:
 
 
 def _read(tracker: BaseTracker, frame: Frame, held: Joystick) -> GameState:
-    return replace(tracker.update(frame, held), draw=frame.edition.drawing(frame.picture))
+    state = tracker.update(frame, held)
+    # No one else has it yet, and `replace` is slow.
+    object.__setattr__(state, "draw", frame.edition.drawing(frame.picture))
+    return state
 
 
 def _checked(decision: object, agent: Agent) -> Decision:

@@ -1,10 +1,9 @@
 """One step of belief: run the model up to the picture, then mend what the picture shows amiss."""
 
-from mspacbot.core.arrays import Ints
+from mspacbot.core.arrays import Ints, Records
 from mspacbot.core.compiled import inner_kernel
 from mspacbot.editions.arcade.lattice import TILE
 from mspacbot.editions.arcade.model import eat_ghost
-from mspacbot.editions.arcade.rules import Rules
 from mspacbot.editions.arcade.world import EATEN, OUTSIDE, pixels_to_ghost
 from mspacbot.editions.worlds import GHOSTS, PLAYING, World, Worlds
 from mspacbot.vision.arcade.matching import (
@@ -17,7 +16,7 @@ from mspacbot.vision.arcade.matching import (
     pixels_off,
 )
 from mspacbot.vision.arcade.measure.fright import watch_fright
-from mspacbot.vision.arcade.measure.tallies import MOST_OWED_FRAMES, Measures
+from mspacbot.vision.arcade.measure.tallies import MOST_OWED_FRAMES
 from mspacbot.vision.arcade.measure.watch import watch_misses, watch_motion
 from mspacbot.vision.arcade.repair import repair_her, repair_look, repair_place
 from mspacbot.vision.arcade.timing import (
@@ -41,16 +40,16 @@ PICTURE_LEFT, PICTURE_RIGHT = 16, 240
 def follow(
     worlds: Worlds,
     exits: Ints,
-    history: History,
-    measures: Measures,
-    known: Rules,
+    histories: Records,
+    tallies: Records,
+    known_rules: Records,
     sprites: Sprites,
     stick: int,
     by_clock: float,
     shows_points: bool,
 ) -> int:
     """`worlds[0]` is the belief and `worlds[1]` is room to work. Returns the frames played."""
-    world = worlds[0]
+    world, history, measures = worlds[0], histories[0], tallies[0]
     shows_her = len(sprites) > 0 and sprites[len(sprites) - 1].look == HER
     world.outcome = PLAYING  # Only the picture says that she is caught.
     if world.pause_frames:
@@ -73,7 +72,7 @@ def follow(
     mend(after, world, exits, history, sprites, max(frames, 1))
     if not shows_her and _is_under_a_deadly_ghost(world):
         after.x, after.y = world.x, world.y
-    watch_motion(measures, known, history, world, after, exits, sprites)
+    watch_motion(measures, known_rules[measures.level], history, world, after, exits, sprites)
     watch_fright(measures, world, after, sprites, frames)
     history.is_still = _is_still(after, world)
     worlds[0] = after

@@ -1,10 +1,12 @@
 """A reading's sprites as records, and how far a world is from showing them."""
 
+from array import array
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from mspacbot.core.compiled import inner_kernel, record_type
+from mspacbot.core.joystick import Direction
 from mspacbot.core.state import GhostState
 from mspacbot.editions.arcade.lattice import LOOP_PIXELS
 from mspacbot.editions.arcade.world import EATEN, GHOST_NAMES, RED, from_screen, is_eyes, is_penned
@@ -20,6 +22,7 @@ _LOOKS = {
 }
 NO_GHOST = -1
 _INDICES = {None: NO_GHOST} | {name: index for index, name in enumerate(GHOST_NAMES)}
+_WAYS = {None: NO_DIRECTION} | {way: int(way) for way in Direction}
 
 SPRITE = record_type([(name, np.int16) for name in ("x", "y", "look", "way", "ghost")])
 """`way` is her heading or its gaze. `ghost` is an index of `GHOST_NAMES`, once that is known."""
@@ -32,19 +35,12 @@ WRONG_LOOK_PIXELS = 6
 
 
 def sprites_of(reading: Reading) -> Sprites:
-    rows = [
-        (*from_screen(ghost.x, ghost.y), _LOOKS[ghost.state], ghost.direction, _INDICES[ghost.name])
-        for ghost in reading.ghosts[:GHOSTS]
-    ]
-    if player := reading.player:
-        rows.append((*from_screen(player.x, player.y), HER, player.direction, NO_GHOST))
-    return np.array(
-        [
-            (x, y, look, NO_DIRECTION if way is None else way, ghost)
-            for x, y, look, way, ghost in rows
-        ],
-        dtype=SPRITE,
-    )
+    numbers = array("h")
+    for name, x, y, state, gaze, *_ in reading.ghosts[:GHOSTS]:
+        numbers.extend((*from_screen(x, y), _LOOKS[state], _WAYS[gaze], _INDICES[name]))
+    if her := reading.player:
+        numbers.extend((*from_screen(her.x, her.y), HER, _WAYS[her.direction], NO_GHOST))
+    return np.frombuffer(numbers, SPRITE)
 
 
 @inner_kernel

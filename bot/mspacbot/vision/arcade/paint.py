@@ -39,15 +39,16 @@ _LETTERS = {
     "2": "#### ...# ...# #### #... #... ####",
     "0": "#### #..# #..# #..# #..# #..# ####",
 }
+_Panel = tuple[int | None, int, int]
+"""The score, the spare lives, and how many fruits."""
 
 
 def paint(reading: Reading, art: Art | None = None) -> Picture:
     """A sprite with no direction looks left, and an eaten ghost's points are always 200."""
     maze, art = reading.maze, art or remake_art()
-    canvas = _walls(maze, reading.has_white_walls).copy()
-    for nodes, shape in ((reading.pills, _PILL), (reading.power_pills, _POWER_PILL)):
-        _paint_pills(canvas, maze, nodes, shape)
-    _paint_panel(canvas, art, reading)
+    pills = reading.pills.tobytes(), reading.power_pills.tobytes()
+    panel = reading.score, reading.lives or 0, reading.level_fruits or 0
+    canvas = _background(maze, art, reading.has_white_walls, pills, panel).copy()
     if reading.banner:
         middle = BANNER_BOX.left + BANNER_BOX.width // 2, BANNER_BOX.top + BANNER_BOX.height // 2
         _write(canvas, reading.banner, BANNER_INKS[reading.banner], *middle, gap=3)
@@ -76,6 +77,17 @@ def paint(reading: Reading, art: Art | None = None) -> Picture:
             gap=1,
         )
     return canvas[:, MARGIN:-MARGIN].copy()
+
+
+@lru_cache(maxsize=1)
+def _background(
+    maze: Maze, art: Art, is_white: bool, pills: tuple[bytes, bytes], panel: _Panel
+) -> Picture:
+    canvas = _walls(maze, is_white).copy()
+    for nodes, shape in zip(pills, (_PILL, _POWER_PILL), strict=True):
+        _paint_pills(canvas, maze, np.frombuffer(nodes, np.bool_), shape)
+    _paint_panel(canvas, art, *panel)
+    return canvas
 
 
 @lru_cache(maxsize=16)
@@ -110,15 +122,15 @@ def _paint_ghosts(canvas: Picture, art: Art, ghosts: list[Ghost]) -> None:
         )
 
 
-def _paint_panel(canvas: Picture, art: Art, reading: Reading) -> None:
+def _paint_panel(canvas: Picture, art: Art, score: int | None, lives: int, fruits: int) -> None:
     (left, top), width, height = art.settings.score, DIGIT_WIDTH, DIGIT_HEIGHT
-    digits = "" if reading.score is None else f"{reading.score:02}"[-MOST_DIGITS:]
+    digits = "" if score is None else f"{score:02}"[-MOST_DIGITS:]
     for index, digit in enumerate(reversed(digits)):
         canvas[top : top + height, MARGIN + left - index * width :][:, :width] = _digit(art, digit)
-    for index in range(min(reading.lives or 0, _MOST_LIVES)):
+    for index in range(min(lives, _MOST_LIVES)):
         life = _sprite(art, Actor.PLAYER, Direction.RIGHT, pose=1)
         _stamp(canvas, life, art.settings.lives[0] + SIZE * (index + 1) - 1, _ICON_Y)
-    for index, kind in enumerate(FRUITS[: reading.level_fruits or 0]):
+    for index, kind in enumerate(FRUITS[:fruits]):
         x = art.settings.fruits[1] - SIZE * (index + 1) + CENTRE_X
         _stamp(canvas, _sprite(art, Actor.FRUIT, name=kind), x, _ICON_Y)
 

@@ -22,7 +22,7 @@ from mspacbot.editions.arcade.levels import (
     PILLS_TO_LEAVE,
     SCATTER_FRAMES,
 )
-from mspacbot.editions.arcade.rules import KNOWN_RULES, Rules
+from mspacbot.editions.arcade.rules import KNOWN_RULES
 from mspacbot.editions.arcade.tiles import exits_of
 from mspacbot.editions.arcade.world import (
     POWER_PILLS,
@@ -133,14 +133,14 @@ class Tracker(BaseTracker):
 
     def _idle_frames(self, by_clock: float) -> int:
         """None pass between two ticks of a slow program."""
-        is_waiting = self._measures["owed_frames"] and self._progress.phase is Phase.PLAY
+        is_waiting = first(self._tallies, "owed_frames") and self._progress.phase is Phase.PLAY
         return 0 if is_waiting else max(round(by_clock), 1)
 
     def _play_on(self, reading: Reading, sprites: Sprites, by_clock: float, held: Joystick) -> int:
         """Returns how many frames the game has run."""
         exits, shows_points = exits_of(reading.maze), reading.ghost_points is not None
         played = belief.follow(
-            *(self._worlds, exits, self._history, self._measures, self._known),
+            *(self._worlds, exits, self._histories, self._tallies, KNOWN_RULES),
             *(sprites, held.value, by_clock, shows_points),
         )
         self._estimate()
@@ -173,20 +173,16 @@ class Tracker(BaseTracker):
         waits = PILLS_TO_LEAVE[level]
         world["pills_waited"] = np.clip(world["pills_eaten"] - (waits.cumsum() - waits), 0, waits)
 
-    @property
-    def _known(self) -> Rules:
-        return KNOWN_RULES[first(self._tallies, "level")]
-
     def _take_level(self) -> int:
         level = min(max(self._keeper.level or UNKNOWN_LEVEL, 1), LAST_LEVEL)
-        if level != first(self._tallies, "level"):
-            begin_level(self._measures, level, self._known, KNOWN_RULES[level])
+        if level != (before := first(self._tallies, "level")):
+            begin_level(self._measures, level, KNOWN_RULES[before], KNOWN_RULES[level])
             self._world["level"] = level
             self._estimate()
         return level
 
     def _estimate(self) -> None:
-        estimate(self._world, self._history, self._measures, self._known)
+        estimate(self._worlds, self._histories, self._tallies, KNOWN_RULES)
 
     def _lay_pills(self, reading: Reading) -> None:
         self._maze = maze = reading.maze
@@ -222,7 +218,7 @@ class Tracker(BaseTracker):
             "fright_frames": first(worlds, "fright_frames"),
             "elapsed_frames": elapsed,
             "lag_frames": lag,
-            "rules": summarise(self._world, self._history, self._measures),
+            "rules": summarise(worlds, histories, self._tallies),
             "inferred": Belief(copy_records(worlds[:1]), histories["sticks"][0, :lag][::-1].copy()),
         }
 

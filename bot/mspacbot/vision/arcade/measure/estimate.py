@@ -1,9 +1,10 @@
 """From the tallies to rules. Each keeps its known value until that is plainly wrong."""
 
+from mspacbot.core.arrays import Records
 from mspacbot.core.compiled import inner_kernel
 from mspacbot.editions.arcade.lattice import TILE
 from mspacbot.editions.arcade.rules import MOST_TUNNEL_CUT, SPEED, Rules
-from mspacbot.editions.worlds import GHOSTS, World
+from mspacbot.editions.worlds import GHOSTS, Worlds
 from mspacbot.vision.arcade.measure.speeds import KNOWN_RATE
 from mspacbot.vision.arcade.measure.tallies import (
     BY_LEVEL,
@@ -13,7 +14,6 @@ from mspacbot.vision.arcade.measure.tallies import (
     Tally,
     share,
 )
-from mspacbot.vision.arcade.timing import History
 
 NOISE_PIXELS, NOISE_SHARE = 5.0, 0.025
 """Together, more than whole pixels and uneven strides put a tally out by."""
@@ -36,8 +36,9 @@ TOP_SPEED = int(SPEED.most)
 
 
 @inner_kernel
-def estimate(world: World, history: History, measures: Measures, known: Rules) -> None:
-    rules = world.rules
+def estimate(worlds: Worlds, histories: Records, tallies: Records, known_rules: Records) -> None:
+    rules, history, measures = worlds[0].rules, histories[0], tallies[0]
+    known = known_rules[measures.level]
     rate = KNOWN_RATE * _ratio(measures.frames[0], measures.frames[1])
     rules.frames_per_second = min(max(round(rate), 10), 120)
     cuts_corners = share(measures.corners_cut, 1.0, 0.5) > (NO_CUTS if rules.cuts_corners else CUTS)

@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from mspacbot.core.arrays import Ints
+from mspacbot.core.arrays import Ints, Records
 from mspacbot.core.compiled import inner_kernel, int64
 from mspacbot.core.rules import MeasuredRules
 from mspacbot.editions.arcade.levels import LAST_LEVEL
 from mspacbot.editions.arcade.rules import KNOWN_RULES, RULES
 from mspacbot.editions.arcade.strides import SPEED_FRAMES
-from mspacbot.editions.worlds import World
+from mspacbot.editions.worlds import Worlds
 from mspacbot.vision.arcade.measure.estimate import (
     INEXACT_MISSES,
     OBEDIENCE_PRIOR,
@@ -32,13 +32,14 @@ START_WEIGHT = 200.0
 """A profile counts as this many pixels or frames of evidence, which play soon outweighs."""
 
 
-def summarise(world: World, history: History, measures: Measures) -> MeasuredRules | None:
-    facts = _facts(world, history, measures)
-    return _summary(world["rules"].tobytes(), *facts) if facts[0] else None
+def summarise(worlds: Worlds, histories: Records, tallies: Records) -> MeasuredRules | None:
+    facts = _facts(worlds, histories, tallies)
+    return _summary(worlds["rules"][:1].tobytes(), *facts) if facts[0] else None
 
 
 @inner_kernel
-def _facts(world: World, history: History, measures: Measures) -> tuple[int, ...]:
+def _facts(worlds: Worlds, histories: Records, tallies: Records) -> tuple[int, ...]:
+    world, history, measures = worlds[0], histories[0], tallies[0]
     ticks, expected = measures.ticks[0], max(measures.ticks[1], 1.0)
     rate = KNOWN_RATE if ticks > FULL_RATE_SHARE * expected else KNOWN_RATE * ticks / expected
     return (
