@@ -75,9 +75,11 @@ class BaseTracker(ABC):
     ) -> GameState:
         """End a picture. `doubts` says of each whether it applies."""
         score, level, change = self._keeper.read(shown)
-        doubts = (doubts or {}) | {BREAK: change is Change.UNSURE}
+        reasons = tuple(filter(doubts.get, doubts)) if doubts else ()
         if self._blind_frames and self._maze is not None:
-            doubts = {NO_MAZE: True}
+            reasons = (NO_MAZE,)
+        elif change is Change.UNSURE:
+            reasons += (BREAK,)
         self._pictures += 1
         return GameState(
             *(self._pictures - 1, self.edition.name, shown.phase, shown.time, self._maze),
@@ -85,7 +87,7 @@ class BaseTracker(ABC):
             score=score,
             change=change,
             held=held,
-            doubts=tuple(filter(doubts.get, doubts)),
+            doubts=reasons,
             **fields,
         )
 

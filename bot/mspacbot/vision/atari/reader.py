@@ -35,6 +35,7 @@ class Reading(NamedTuple):
 
 def read_picture(picture: Picture) -> Reading | None:
     """`None` if the picture shows no maze."""
+    picture = np.ascontiguousarray(picture)
     wall = wall_ink(picture)
     if wall is None:
         return None

@@ -45,6 +45,9 @@ MOST_SEARCHES = 40
 # The patch searched reaches from a sprite's size before the pixel found to the same after it.
 PATCH_ROWS = 2 * SPRITE_HEIGHT - 1
 PATCH_COLUMNS = 2 * SPRITE_WIDTH - 1
+_FIRST_PIXEL, _END_PIXEL = MAZE_TOP * WIDTH, MAZE_BOTTOM * WIDTH
+_PATCH_XS = (np.arange(1 - SPRITE_WIDTH, WIDTH + SPRITE_WIDTH) % WIDTH).astype(np.uint8)
+"""From index x on, the picture's columns under a patch round x. A tunnel wraps round."""
 _BITS_SET = np.array([byte.bit_count() for byte in range(256)], dtype=np.int8)
 
 
@@ -78,44 +81,52 @@ def find_sprites(picture: Picture, wall: int, scenery: Bools, shapes: Any, seen:
     seen.heading = seen.mouth = seen.mirrored = UNKNOWN
     unexplained = np.zeros(picture.shape, dtype=np.uint8)
     patch = np.zeros((2, PATCH_ROWS), dtype=np.int64)
-    rows_used = _mark_sprite_pixels(picture, wall, scenery, unexplained)
-    searches = 0
-    for y in range(MAZE_TOP, MAZE_BOTTOM):
-        for x in range(WIDTH if rows_used[y] else 0):
-            if unexplained[y, x] and searches < MOST_SEARCHES:
-                searches += 1
-                _cut_patch(picture, wall, unexplained, x, y, patch)
-                _match_patch(picture, unexplained, x, y, patch, shapes, seen)
+    marks = unexplained.reshape(-1)[_FIRST_PIXEL:_END_PIXEL]
+    _mark_sprite_pixels(picture.reshape(-1), wall, scenery.reshape(-1), marks)
+    groups, pixel = marks.view(np.uint64), -1
+    for _ in range(MOST_SEARCHES):
+        pixel = _next_mark(marks, groups, pixel + 1)
+        if pixel == len(marks):
+            return
+        y, x = divmod(_FIRST_PIXEL + pixel, WIDTH)
+        _cut_patch(picture, wall, unexplained, x, y, patch)
+        _match_patch(picture, unexplained, x, y, patch, shapes, seen)
 
 
-@kernel
-def _mark_sprite_pixels(picture: Picture, wall: int, scenery: Bools, marks: Ints) -> Ints:
-    rows_used = np.zeros(len(picture), dtype=np.uint8)
+@inner_kernel
+def _next_mark(marks: Ints, groups: Ints, first: int) -> int:
+    """`groups` are the same eight at a time, since few pixels are marked."""
+    for group in range(first // 8, len(groups)):
+        if groups[np.uintp(group)]:
+            for pixel in range(max(8 * group, first), 8 * group + 8):
+                if marks[pixel]:
+                    return pixel
+    return len(marks)
+
+
+@inner_kernel
+def _mark_sprite_pixels(pixels: Picture, wall: int, scenery: Bools, marks: Ints) -> None:
     floor, black, wall_ink = np.uint8(FLOOR), np.uint8(BLACK), np.uint8(wall)
-    for y in range(MAZE_TOP, MAZE_BOTTOM):
-        used = False
-        for x in range(WIDTH):  # No branches, so that the compiler uses vector instructions.
-            ink = picture[y, x]
-            marked = (ink != floor) & (ink != black) & ((ink != wall_ink) | ~scenery[y, x])
-            marks[y, x] = marked
-            used |= marked
-        rows_used[y] = used
-    return rows_used
+    for index in range(len(marks)):  # No branches, so that the compiler uses vector instructions.
+        pixel = np.uintp(_FIRST_PIXEL + index)
+        ink = pixels[pixel]
+        marks[index] = (ink != floor) & (ink != black) & ((ink != wall_ink) | ~scenery[pixel])
 
 
 @inner_kernel
 def _cut_patch(picture: Picture, wall: int, unexplained: Ints, x: int, y: int, patch: Ints) -> None:
     """Row 0 of `patch` gets the pixels of this ink, and row 1 those where it is surely absent."""
     ink = picture[y, x]
+    solid = FLOOR if ink == wall else wall
     for row in range(PATCH_ROWS):
         line = y + row - (SPRITE_HEIGHT - 1)
         present = absent = 0
         if line >= MAZE_TOP:
             for column in range(PATCH_COLUMNS):
-                across = (x + column - (SPRITE_WIDTH - 1) + WIDTH) % WIDTH
+                across = _PATCH_XS[np.uintp(x + column)]
                 pixel = picture[line, across]
-                present |= (pixel == ink and unexplained[line, across] != 0) << column
-                absent |= (pixel == FLOOR or (pixel == wall and wall != ink)) << column
+                present |= ((pixel == ink) & (unexplained[line, across] != 0)) << column
+                absent |= ((pixel == FLOOR) | (pixel == solid)) << column
         patch[0, row], patch[1, row] = present, absent
 
 
