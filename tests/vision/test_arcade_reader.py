@@ -16,6 +16,7 @@ from mspacbot.editions.scoring import FRUITS
 from mspacbot.vision.arcade.paint import paint
 from mspacbot.vision.arcade.reader import read_picture
 from mspacbot.vision.arcade.reading import Banner, Reading
+from mspacbot.vision.arcade.sampler import Sampler
 from mspacbot.vision.lens import Lens
 from tests.vision.arcade_art import CLIPS, frame_of, full_maze, pixel_art
 
@@ -181,3 +182,20 @@ def test_a_picture_with_no_maze_gives_nothing():
     noise = np.random.default_rng(0).integers(0, 256, picture.shape, dtype=np.uint8)
     for other in (np.zeros_like(picture), np.full_like(picture, 9), noise, picture[::-1]):
         assert read_picture(other) is None
+
+
+@pytest.mark.parametrize("scale", [1, 1.5, 3.3])
+def test_a_picture_does_not_depend_on_the_images_before_it(scale):
+    """The sampler keeps the last image, and a caller may draw the next in the same array."""
+    image = cv2.resize(frame_of("ready", 6)[0], None, fx=scale / 2, fy=scale / 2)
+    place, first = np.array([0, 0, scale, scale]), image.copy()
+    sampler, random = Sampler(place, first, {}), np.random.default_rng(0)
+    for step in range(8):
+        before = sampler.sample(image)[0]
+        rows, columns = (random.integers(size, size=300) for size in image.shape[:2])
+        image[rows, columns, step % 3] = 255
+        if step == 4:
+            image //= 2
+        picture = sampler.sample(image)[0]
+        assert np.array_equal(picture, Sampler(place, first, {}).sample(image)[0])
+        assert not np.array_equal(picture, before)

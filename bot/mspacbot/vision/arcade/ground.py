@@ -6,7 +6,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from mspacbot.core.arrays import Bools, Box, Picture
+from mspacbot.core.arrays import Bools, Box, Ints, Picture
+from mspacbot.core.compiled import inner_kernel
 from mspacbot.core.joystick import Direction
 from mspacbot.core.maze import Maze
 from mspacbot.editions.arcade.lattice import (
@@ -14,6 +15,7 @@ from mspacbot.editions.arcade.lattice import (
     DOOR_X,
     DOOR_Y,
     FIRST_X,
+    LOOP_COLUMNS,
     MIDDLE_X,
     MIDDLE_Y,
     PEN,
@@ -67,7 +69,7 @@ def ground_of(floor: Bools) -> Ground:
 
 def on_track(ground: Ground, actor: int, x: int, y: int) -> tuple[int, int]:
     """The nearest place in the picture where that actor can be."""
-    if not (reach := int(ground.strays[actor, y, MARGIN + x])):
+    if not (reach := ground.strays.item(int(actor), y, MARGIN + x)):
         return x, y
     near = ground.strays[actor, y - reach : y + reach + 1, MARGIN + x - reach :][:, : 2 * reach + 1]
     steps = np.argwhere(near == 0) - reach
@@ -76,10 +78,19 @@ def on_track(ground: Ground, actor: int, x: int, y: int) -> tuple[int, int]:
 
 
 def canvas_of(picture: Picture, ground: Ground) -> Picture:
-    padded = cv2.copyMakeBorder(picture, 0, 0, MARGIN, MARGIN, cv2.BORDER_CONSTANT)
-    canvas = np.asarray(padded, dtype=np.uint8)
-    canvas |= ground.cover
+    canvas = np.empty_like(ground.cover)
+    _cover(picture.view(np.uint64), ground.cover.view(np.uint64), canvas.view(np.uint64))
     return canvas
+
+
+@inner_kernel
+def _cover(picture: Ints, cover: Ints, canvas: Ints) -> None:
+    """Each number is a tile's row of eight pixels."""
+    for y in range(len(canvas)):
+        for column in range(LOOP_COLUMNS):
+            canvas[y, column] = cover[y, column]
+        for column in range(COLUMNS):
+            canvas[y, TUNNEL_COLUMNS + column] |= picture[y, column]
 
 
 def floor_of(maze: Maze) -> Bools:

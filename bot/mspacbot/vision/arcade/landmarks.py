@@ -57,6 +57,15 @@ def edge_levels(picture: Picture) -> Floats:
     return _along(picture, _EDGES, BRIGHTNESS)
 
 
+@kernel
+def edge_change(picture: Picture, before: Floats) -> float:
+    """The most by which any of `edge_levels` has changed."""
+    levels, most = _along(picture, _EDGES, BRIGHTNESS), 0.0
+    for index in range(len(levels)):
+        most = max(most, abs(levels[index] - before[index]))
+    return most
+
+
 @inner_kernel
 def is_mirrored(picture: Picture) -> bool:
     """Every maze is, unless something lies over it."""

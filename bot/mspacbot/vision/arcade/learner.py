@@ -89,9 +89,9 @@ class ArtLearner:
             self.art = replace(self.art, settings=settings)
         reading = reading_of(scene, picture, self.art)
         self._walkers = [self._followed(sprite) for sprite in scene.sprites]
-        art = self.art
+        art, is_straight = self.art, scene.ground.straights.item
         for sprite, (*_, way, steps) in zip(scene.sprites, self._walkers, strict=True):
-            if steps >= _STEADY_STEPS and scene.ground.straights[way, sprite.y, MARGIN + sprite.x]:
+            if steps >= _STEADY_STEPS and is_straight(int(way), sprite.y, MARGIN + sprite.x):
                 if sprite.look.name not in _RECOLOURED or sprite.look.actor is Actor.FRUIT:
                     self._cut(sprite, way, _pixels_of(sprite, picture, scene, art), reading)
                 self._vote(sprite, way, scene.ground)

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from mspacbot.core.arrays import Bools, Box, Picture, Point
+from mspacbot.core.compiled import inner_kernel
 from mspacbot.editions.arcade.palette import BRIGHTNESS, HUE_GAPS, Ink
 from mspacbot.vision.arcade.ground import MARGIN
 from mspacbot.vision.arcade.reading import Banner
@@ -33,17 +34,23 @@ def find_banner(canvas: Picture) -> Banner | None:
     """Words that cannot be read are taken to have the machine's colours."""
     left, top, width, height = BANNER_BOX
     strip = canvas[top : top + height, MARGIN + left : MARGIN + left + width]
-    if not _is_lettering(_IS_LIT.take(strip)):
+    if not _is_lettering(strip, _IS_LIT):
         return None
     text = "".join(word.text for word in words_in(strip))
     by_letters = (banner for banner, letters in _BANNER_LETTERS.items() if letters.search(text))
-    by_ink = (each for each, ink in BANNER_INKS.items() if _is_lettering(_IS_INK[ink].take(strip)))
+    by_ink = (each for each, ink in BANNER_INKS.items() if _is_lettering(strip, _IS_INK[ink]))
     return next(by_letters, None) or next(by_ink, None)
 
 
-def _is_lettering(is_ink: Bools) -> bool:
-    has_ink = np.count_nonzero(is_ink) >= _LEAST_BANNER_PIXELS
-    return bool(has_ink and np.count_nonzero(is_ink.any(axis=0)) >= _LEAST_BANNER_COLUMNS)
+@inner_kernel
+def _is_lettering(strip: Picture, is_ink: Bools) -> bool:
+    pixels = columns = 0
+    for x in range(strip.shape[1]):
+        before = pixels
+        for y in range(len(strip)):
+            pixels += is_ink[strip[y, x]]
+        columns += pixels > before
+    return pixels >= _LEAST_BANNER_PIXELS and columns >= _LEAST_BANNER_COLUMNS
 
 
 def find_ghost_points(canvas: Picture) -> Point | None:

@@ -58,15 +58,20 @@ _LOOK = record_type(
         ("inks", np.uint8, SIZE * SIZE),
     ]
 )
+_STEP = record_type(
+    [
+        ("loss", np.int16),  # Of gain, against a pixel that is just right.
+        ("surplus", np.int16),  # Over the least share, in hundredths of a gain.
+    ]
+)
 
 
 class LookTables(NamedTuple):
     looks: Any
     gains: Ints
     """By the colour expected and the colour seen."""
-    steps: Ints
-    """For a template or a sketch, and those two colours: the gain less the most that it could be,
-    and 100 times its surplus over the least share."""
+    steps: Any
+    """By whether the look is a sketch, and those two colours."""
     ink_bytes: Ints
     """For each colour, a byte for each of MAIN_INKS: 1 if it may be that ink."""
     shifts: Ints
@@ -103,12 +108,14 @@ def pixel_gains() -> Ints:
 
 
 @cache
-def _steps() -> Ints:
+def _steps() -> Any:
     gains = pixel_gains().astype(np.int16)
     most = gains.diagonal()[:, None]
     possible = most * (np.arange(len(gains)) != HIDDEN)
-    percents = _LEAST_PERCENT, _LEAST_PERCENT_OF_SKETCH
-    return np.array([np.dstack([gains - most, 100 * gains - each * possible]) for each in percents])
+    percents = np.array([_LEAST_PERCENT, _LEAST_PERCENT_OF_SKETCH])[:, None, None]
+    steps = np.empty((len(percents), *gains.shape), dtype=_STEP)
+    steps["loss"], steps["surplus"] = most - gains, 100 * gains - percents * possible
+    return steps
 
 
 @cache

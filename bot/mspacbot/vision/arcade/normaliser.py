@@ -14,6 +14,7 @@ from mspacbot.vision.arcade.art import Art, remake_art
 from mspacbot.vision.arcade.colours import CAST, see_colours
 from mspacbot.vision.arcade.ground import HIDDEN, MARGIN
 from mspacbot.vision.arcade.landmarks import (
+    edge_change,
     edge_levels,
     has_blue_lines,
     is_mirrored,
@@ -35,6 +36,7 @@ OUTLINE = Outline(WHOLE, Box(0, 8, WHOLE.width, 278), MAZE)
 _NEEDED = Box(1, MAZE.top + 1, MAZE.width - 2, MAZE.height - 2)
 """The maze alone, less the outer edge of its walls."""
 
+_BLACK = int(Ink.BLACK)
 _RECOLOUR_EVERY = 120
 _BRIGHT = 160
 _MOST_BRIGHT_SHARE = 0.05
@@ -73,7 +75,7 @@ class ArcadeNormaliser(Normaliser):
 
     def read(self, inside: Rgb) -> Picture | None:
         picture, is_bright = _sample(self.sampler, inside)
-        is_in_place = max(abs(edge_levels(picture) - self._edge_levels)) < _MOST_EDGE_CHANGE
+        is_in_place = edge_change(picture, self._edge_levels) < _MOST_EDGE_CHANGE
         is_whole = is_bright and is_in_place and shows_a_maze(picture) and is_mirrored(picture)
         if not is_whole or (not self._pictures and _other_game(picture)):
             self._pictures = 0
@@ -159,9 +161,9 @@ def _sample(sampler: Sampler, inside: Rgb) -> tuple[Picture, bool]:
     """Whatever lies above or below the game is left out."""
     picture, is_bright = sampler.sample(inside)
     rows = rows_of_game(picture)
-    picture[: rows.start] = picture[rows.stop :] = Ink.BLACK
-    for panel in (picture[: MAZE.top - 1], picture[MAZE.top + MAZE.height :]):
-        panel[:, 0] = panel[:, -1] = Ink.BLACK  # These are blends with what lies beside it.
+    picture[: rows.start] = picture[rows.stop :] = _BLACK
+    sides = picture[:, :: WHOLE.width - 1]  # These are blends with what lies beside it.
+    sides[: MAZE.top - 1] = sides[MAZE.top + MAZE.height :] = _BLACK
     return picture, is_bright
 
 

@@ -43,6 +43,8 @@ _SLACK_PIXELS = 3
 _LEAST_EVENNESS = 0.65
 _MOST_LEVELS = 999
 
+_Place = tuple[int, int]
+
 
 class Token(NamedTuple):
     text: str
@@ -70,24 +72,7 @@ class Panel:
 
     def score(self, settings: ArtSettings) -> int | None:
         """The high score may rise with it, but is never the lower."""
-        if self._labelled_score is not None:
-            return self._labelled_score
-        bare = [number for number in self.numbers if not number.meaning and number.text[-1] == "0"]
-        if places := settings.score_places:
-            at = [[int(each.text) for each in bare if each.lies_at(*place)] for place in places]
-            return min(at)[0] if all(len(values) == 1 for values in at) else None
-        left, top = settings.score
-        for text, box, _ in bare:
-            stray = max(abs(box.left + box.width - left - DIGIT_WIDTH), abs(box.top - top))
-            if stray <= _SLACK_PIXELS:
-                return int(text)
-        return None
-
-    @cached_property
-    def _labelled_score(self) -> int | None:
-        """A lone digit other than 0 is more likely a part of a frame."""
-        scores = self.labelled(Meaning.SCORE)
-        return min((score for score in scores if not 0 < score < PILL_POINTS), default=None)
+        return _score_in(self, settings.score_places, settings.score)
 
     @cached_property
     def level(self) -> int | None:
@@ -96,6 +81,23 @@ class Panel:
 
     def labelled(self, meaning: Meaning) -> list[int]:
         return [int(number.text) for number in self.numbers if number.meaning is meaning]
+
+
+@lru_cache(maxsize=1)
+def _score_in(panel: Panel, places: tuple[_Place, ...], usual: _Place) -> int | None:
+    # A lone digit other than 0 is more likely a part of a frame.
+    if labelled := [n for n in panel.labelled(Meaning.SCORE) if not 0 < n < PILL_POINTS]:
+        return min(labelled)
+    bare = [number for number in panel.numbers if not number.meaning and number.text[-1] == "0"]
+    if places:
+        at = [[int(each.text) for each in bare if each.lies_at(*place)] for place in places]
+        return min(at)[0] if all(len(values) == 1 for values in at) else None
+    left, top = usual
+    for text, box, _ in bare:
+        stray = max(abs(box.left + box.width - left - DIGIT_WIDTH), abs(box.top - top))
+        if stray <= _SLACK_PIXELS:
+            return int(text)
+    return None
 
 
 def read_panel(picture: Picture, settings: ArtSettings) -> Panel:

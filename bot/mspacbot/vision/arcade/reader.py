@@ -6,10 +6,10 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from mspacbot.core.arrays import Bools, Picture, Point
+from mspacbot.core.arrays import Bools, Ints, Picture, Point
 from mspacbot.core.maze import Maze
 from mspacbot.core.state import Fruit, Ghost, GhostName, GhostState, Player
-from mspacbot.editions.arcade.lattice import COLUMNS, ROWS, TILE, on_nodes
+from mspacbot.editions.arcade.lattice import COLUMNS, ROWS, TILE, cells_of
 from mspacbot.editions.arcade.layouts import MAZES, WALL, layout_cells, maze_of
 from mspacbot.editions.arcade.palette import BRIGHTNESS, HUE_GAPS, Ink
 from mspacbot.vision.arcade.art import CENTRE_X, CENTRE_Y, Art, remake_art
@@ -33,6 +33,7 @@ from mspacbot.vision.arcade.walls import (
 _WHITE_GAP = 55
 _IS_WHITE = ((HUE_GAPS[Ink.WHITE] < _WHITE_GAP) & (BRIGHTNESS > 0.7)).view(np.uint8)
 _FEWEST_SEEDS = 4
+_GHOST_NAMES: dict[str | None, GhostName] = {name: name for name in GhostName}
 _MOST_BLOCKED = 0.2
 _BANNER_ROW = (BANNER_BOX.top + BANNER_BOX.height // 2) // TILE
 _BANNER_COLUMNS = slice(BANNER_BOX.left // TILE, (BANNER_BOX.left + BANNER_BOX.width) // TILE)
@@ -81,7 +82,7 @@ def scene_of(picture: Picture, art: Art) -> Scene | None:
 
 
 def reading_of(scene: Scene, picture: Picture, art: Art) -> Reading:
-    maze, banner = _maze_of(scene.floor.tobytes()), find_banner(scene.canvas)
+    (maze, tiles), banner = _maze_of(scene.floor.tobytes()), find_banner(scene.canvas)
     pills, power_pills = find_pills(scene.canvas, scene.floor, scene.specks)
     if banner:
         pills[_BANNER_ROW, _BANNER_COLUMNS] = False
@@ -93,8 +94,8 @@ def reading_of(scene: Scene, picture: Picture, art: Art) -> Reading:
     score = panel.score(art.settings)
     return Reading(
         maze,
-        on_nodes(maze, pills),
-        on_nodes(maze, power_pills | scene.power_pills),
+        pills.take(tiles),
+        (power_pills | scene.power_pills).take(tiles),
         player,
         ghosts,
         fruit,
@@ -181,8 +182,11 @@ def _known_floors() -> Bools:
 
 
 @lru_cache(maxsize=8)
-def _maze_of(floor: bytes) -> Maze:
-    return maze_of(np.frombuffer(floor, np.bool_).reshape(ROWS, COLUMNS))
+def _maze_of(floor: bytes) -> tuple[Maze, Ints]:
+    """With the index of each node's tile. Those off the picture get the first, which is wall."""
+    maze = maze_of(np.frombuffer(floor, np.bool_).reshape(ROWS, COLUMNS))
+    rows, columns = cells_of(maze)
+    return maze, np.where((columns >= 0) & (columns < COLUMNS), rows * COLUMNS + columns, 0)
 
 
 def _actors(scene: Scene) -> tuple[Player | None, tuple[Ghost, ...], Fruit | None]:
@@ -192,10 +196,10 @@ def _actors(scene: Scene) -> tuple[Player | None, tuple[Ghost, ...], Fruit | Non
         if look.actor is Actor.FRUIT:
             fruit = Fruit(str(look.name), float(x), float(y))
         else:
-            across, down = map(float, on_track(scene.ground, look.actor, x, y))
+            x, y = on_track(scene.ground, look.actor, x, y)
             if look.state is None:
-                player = Player(across, down, direction)
+                player = Player(float(x), float(y), direction)
             else:
-                name = None if look.name is None else GhostName(look.name)
-                ghosts.append(Ghost(name, across, down, look.state, direction))
-    return player, tuple(ghosts[: len(GhostName)]), fruit
+                name = _GHOST_NAMES.get(look.name)
+                ghosts.append(Ghost(name, float(x), float(y), look.state, direction))
+    return player, tuple(ghosts[: len(_GHOST_NAMES)]), fruit

@@ -52,7 +52,7 @@ class Sampler:
 
     def use_colours(self, colours: Colours) -> None:
         levels = (max(rgb) / BRIGHTNESS[ink] for ink, rgb in colours.items() if ink and any(rgb))
-        self._full_level = max(levels, default=255)
+        self._full_level = float(max(levels, default=255))
         gain = 255 / self._full_level
         bright = {ink: tuple(round(gain * level) for level in rgb) for ink, rgb in colours.items()}
         # A new table takes several frames' time, and most programs have the usual colours.

@@ -11,12 +11,12 @@ import numpy as np
 
 from mspacbot.core.arrays import Bools, Ints, Picture
 from mspacbot.core.compiled import inline_kernel, inner_kernel, kernel, record_type, records
-from mspacbot.core.profile import MOST_SHIFT
 from mspacbot.core.state import GhostState
 from mspacbot.editions.arcade.lattice import LOOP_COLUMNS, LOOP_PIXELS, ROWS, TILE
 from mspacbot.vision.arcade.art import CENTRE_X, CENTRE_Y, SIZE, Art
 from mspacbot.vision.arcade.ground import HIDDEN, MARGIN, MOST_STRAY_PIXELS, USUAL_STRAY_PIXELS
-from mspacbot.vision.arcade.look_tables import MAIN_INKS, PIXEL, LookTables, pixel_gains, tables_of
+from mspacbot.vision.arcade.light import Light, light_at, new_light, sum_light
+from mspacbot.vision.arcade.look_tables import MAIN_INKS, PIXEL, LookTables, tables_of
 from mspacbot.vision.arcade.looks import Actor, Look
 
 # Tuned on the remake's development clips and on pictures of other programs.
@@ -46,11 +46,6 @@ _MOST_UNEXPLAINED = 24
 _MOST_SEARCHES = 20
 _INKS, _ACTORS = len(MAIN_INKS), len(Actor)
 _FIRST_ROW, _LAST_ROW = 3, ROWS - 3
-_LIGHT = pixel_gains().max(axis=0).astype(np.int32)
-"""For each colour, the most that a pixel of it can give any look."""
-_SUMMED_REACH = _REACH_PIXELS + MOST_SHIFT
-_SUMMED_SIZE = 2 * _SUMMED_REACH + SIZE
-_ALL_LIGHT = SIZE * SIZE * PIXEL
 _RIMS = np.array([2**64 - 1, 0xFF000000000000FF, 0xFFFF00000000FFFF], dtype=np.uint64)
 """Of a tile's row of eight pixels: all, one at each end, and two."""
 _LOW_BITS = np.uint64(0x7F7F7F7F7F7F7F7F)
@@ -89,10 +84,7 @@ class _Search(NamedTuple):
     """At each of those, the most that any look could gain. Most places are too dark to try."""
     counts: Ints
     """How many places that is."""
-    sums: Ints
-    """Room for the light round one search, summed from the top left corner."""
-    corner: Ints
-    """Its x and y."""
+    light: Light
 
 
 def find_sprites(
@@ -129,7 +121,7 @@ def _find(
     specks: Bools,
     looks: Any,
     gains: Ints,
-    steps: Ints,
+    steps: Any,
     ink_bytes: Ints,
     shifts: Ints,
     found: Any,
@@ -138,9 +130,7 @@ def _find(
     places = np.empty((_ACTORS, (2 * _REACH_PIXELS + 1) ** 2), dtype=np.int64)
     is_sought = np.ones(len(looks), dtype=np.bool_)
     lights, counts = np.empty(places.shape, dtype=np.int64), np.zeros(_ACTORS, dtype=np.int64)
-    sums = np.zeros((_SUMMED_SIZE + 1, _SUMMED_SIZE + 1), dtype=np.int32)
-    corner = np.zeros(2, dtype=np.int64)
-    search = _Search(canvas, strays, is_sought, places, lights, counts, sums, corner)
+    search = _Search(canvas, strays, is_sought, places, lights, counts, new_light())
     inks = np.zeros((ROWS, LOOP_COLUMNS), dtype=np.int64)
     words = canvas.view(np.uint64)
     _count_inks(words, specks, ink_bytes, inks, 0, 0, ROWS)
@@ -212,7 +202,7 @@ def _fullest(inks: Ints) -> tuple[int, int, int]:
 def _match_round(search: _Search, tables: LookTables, near: int, x: int, y: int, best: Any) -> None:
     """On the tracks first, and then beside them."""
     best.gain = 0
-    _sum_light(search, x, y)
+    sum_light(search.light, search.canvas, x, y)
     for reach in (_NEAR_PIXELS, _REACH_PIXELS):  # A good match early cuts the others short.
         _list_places(search, tables, x, y, reach, 0, 0)
         _match(search, tables, near, best)
@@ -239,30 +229,9 @@ def _list_places(
                 place = row * LOOP_PIXELS + column
                 if least <= search.strays[actor, np.uintp(place)] <= most:
                     search.places[actor, count] = place
-                    search.lights[actor, count] = _light(search, column + right, row + down)
+                    search.lights[actor, count] = light_at(search.light, column + right, row + down)
                     count += 1
         search.counts[actor] = count
-
-
-@inline_kernel
-def _sum_light(search: _Search, x: int, y: int) -> None:
-    left, top, sums = x - _SUMMED_REACH - CENTRE_X, y - _SUMMED_REACH - CENTRE_Y, search.sums
-    search.corner[0], search.corner[1] = left, top
-    for row in range(_SUMMED_SIZE):
-        start, in_row = (top + row) * LOOP_PIXELS + left, 0
-        for column in range(_SUMMED_SIZE):
-            in_row += _LIGHT[search.canvas[np.uintp(start + column)]]
-            sums[row + 1, column + 1] = sums[row, column + 1] + in_row
-
-
-@inline_kernel
-def _light(search: _Search, x: int, y: int) -> int:
-    """Under a template that is drawn there. Beyond the sums it may be anything."""
-    left, top = x - CENTRE_X - search.corner[0], y - CENTRE_Y - search.corner[1]
-    if min(left, top) < 0 or max(left, top) + SIZE > _SUMMED_SIZE:
-        return _ALL_LIGHT
-    above, below = search.sums[top], search.sums[top + SIZE]
-    return int(below[left + SIZE] - below[left] - above[left + SIZE] + above[left])
 
 
 @inline_kernel
@@ -299,8 +268,8 @@ def _gain(search: _Search, tables: LookTables, look: Any, place: int, to_beat: i
     start, steps = _drawn_at(tables, look, place), tables.steps[int(look.is_sketch)]
     gain, surplus = look.whole_gain - cost, 0  # As if the pixels still to come were just right.
     for index in range(look.size):
-        expected, seen = look.inks[index], search.canvas[np.uintp(start + look.offsets[index])]
-        gain, surplus = gain + steps[expected, seen, 0], surplus + steps[expected, seen, 1]
+        step = steps[look.inks[index], search.canvas[np.uintp(start + look.offsets[index])]]
+        gain, surplus = gain - step.loss, surplus + step.surplus
         if gain <= to_beat or surplus < -100 * _PATIENCE:
             return 0
     return int(gain) if surplus >= 0 else 0

@@ -61,9 +61,9 @@ def find_walls(picture: Picture, colours: WallColours, expected: Bools) -> Bools
 
     Where a wall is `expected`, any light will do: blur and lossy coding discolour thin walls.
     """
-    walls = np.ones((ROWS, COLUMNS), dtype=np.bool_)
+    walls = _MAY_BE_WALL.copy()
     _judge(picture.reshape(-1), _shades_of(colours), expected, _IS_JUDGED, walls)
-    return walls & _MAY_BE_WALL
+    return walls
 
 
 def with_expected(walls: Bools, picture: Picture, colours: WallColours, expected: Bools) -> Bools:

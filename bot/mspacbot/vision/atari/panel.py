@@ -25,6 +25,8 @@ DIGITS = tuple(f"digit_{digit}" for digit in range(10))
 MOST_WRONG_PIXELS = 9
 """In a digit or a fruit. The copyright notice, shown in the score's place, has more."""
 MOST_STRAY_PIXELS = 5
+_BLACK = int(Ink.BLACK)
+"""Numpy is slow to compare with an enum."""
 
 
 class Panel(NamedTuple):
@@ -43,18 +45,21 @@ def read_panel(picture: Picture) -> Panel:
 
 @lru_cache(maxsize=4)
 def _read(pixels: bytes) -> Panel:
-    lit = np.frombuffer(pixels, dtype=np.uint8).reshape(-1, WIDTH) != Ink.BLACK
-    icons = lit[:SPRITE_HEIGHT]
+    lit = np.frombuffer(pixels, dtype=np.uint8).reshape(-1, WIDTH) != _BLACK
     if np.count_nonzero(lit) <= MOST_STRAY_PIXELS:
         return Panel(None, None, None, None)
+    score = _score([_cell(lit[SCORE_LINE:], x) for x in DIGIT_X])
+    return Panel(score, *_read_icons(lit[:SPRITE_HEIGHT].tobytes()))
+
+
+@lru_cache(maxsize=4)
+def _read_icons(lit: bytes) -> tuple[int, int | None, int | None]:
+    """They change far less often than the score."""
+    icons = np.frombuffer(lit, dtype=np.bool_).reshape(-1, WIDTH)
     fruit = _closest(_cell(icons, FRUIT_X).tobytes(), FRUITS)
     bears = (len(places) for places in BEAR_X if all(_is_bear(_cell(icons, x)) for x in places))
-    return Panel(
-        score=_score([_cell(lit[SCORE_LINE:], x) for x in DIGIT_X]),
-        lives=sum(int(np.count_nonzero(_cell(icons, x))) > 20 for x in LIFE_X),
-        fruit=fruit,
-        ghosts=GHOSTS if fruit is not None else max(bears, default=None),
-    )
+    lives = sum(int(np.count_nonzero(_cell(icons, x))) > 20 for x in LIFE_X)
+    return lives, fruit, GHOSTS if fruit is not None else max(bears, default=None)
 
 
 def _cell(strip: Bools, x: int) -> Bools:
