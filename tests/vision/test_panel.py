@@ -138,6 +138,14 @@ def test_lives_are_counted_above_or_below_and_on_either_side():
     assert count_icons(np.roll(picture * (np.arange(288) > 272)[:, None], 20, axis=0)) == (3, 7)
 
 
+def test_a_pretzel_of_thin_strokes_counts_at_the_end_of_the_row():
+    picture = paint(full_maze(1, score=None, lives=2, level_fruits=3))
+    left = 80 + np.flatnonzero(picture[272:, 80:].any(axis=0))[0] - 16
+    picture[274:286, left : left + 12] = Ink.ORANGE
+    picture[276:284, left + 2 : left + 10] = 0
+    assert count_icons(picture) == (2, 4)
+
+
 def test_lettering_is_neither_lives_nor_fruit():
     for ink in (Ink.YELLOW, Ink.RED):
         picture = written(("SCORE 1200  LIVES 2  LEVEL 3", 4, 285), ink=ink)

@@ -22,6 +22,8 @@ _IS_SKY = _IS_LIT & (HUE_GAPS[Ink.SKY] < 60)
 _CORE = np.ones((3, 3), dtype=np.uint8)
 """What fits in an icon, and not in the strokes of a letter."""
 _NARROWEST_ICON, _WIDEST_ICON, _LEAST_ICON_ROWS = 5, 17, 8
+_PRETZEL_PIXELS = 11
+"""Its strokes are as thin as a letter's, but it is larger each way."""
 
 
 class Icons(NamedTuple):
@@ -72,7 +74,8 @@ def _kind_of(icon: Picture) -> str:
     """ "y" for her yellow, "r" for red, "o" for any other; a space if it is more like a letter."""
     is_lit = _IS_LIT.take(icon)
     has_core = cv2.erode(is_lit.view(np.uint8), _CORE, borderValue=(0,)).any()
-    if not has_core or np.count_nonzero(is_lit.any(axis=1)) < _LEAST_ICON_ROWS:
-        return " "
+    rows = np.count_nonzero(is_lit.any(axis=1))
+    if not has_core or rows < _LEAST_ICON_ROWS:
+        return "o" if min(rows, icon.shape[1]) >= _PRETZEL_PIXELS else " "
     yellow, red = (table.take(icon).sum() / is_lit.sum() for table in (_IS_YELLOW, _IS_RED))
     return "y" if yellow > 0.5 else "r" if red > 0.3 else "o"
