@@ -162,3 +162,22 @@ def test_a_pause_of_any_length_at_a_levels_end_does_not_end_the_game():
     for frame, reading in enumerate(readings):
         tracker.follow(reading, frame / 60, Joystick.NOOP)
     assert tracker.follow(None, 3600.0, Joystick.NOOP).phase is Phase.LEVEL_CLEAR
+
+
+@pytest.mark.parametrize("place", ["behind a ghost", "on the fruit's way"])
+def test_no_power_pill_is_invented(place):
+    protocol = Protocol(edition="arcade", from_pixels=False, max_frames=1800)
+    rig, tracker, invented = SimulatedRig(protocol, 1000), Tracker(), []
+    for step in rig.steps(Pipeline(create_agent("planner", {"far_width": 4}), edition=ARCADE)):
+        reading, maze = reading_of(rig.console), step.state.maze
+        seen = reading.power_pills.copy()
+        if place == "behind a ghost" and step.state.time > 3 and reading.ghosts:
+            seen[maze.nearest_node(*reading.ghosts[0][1:3])] = True
+        elif place != "behind a ghost" and reading.fruit and 40 < reading.fruit.x < 180:
+            seen[maze.nearest_node(reading.fruit.x, reading.fruit.y)] = True
+            reading = reading._replace(fruit=None)
+        state = tracker.follow(reading._replace(power_pills=seen), step.state.time, rig.held)
+        if (seen != reading.power_pills).any():
+            invented.append((state.power_pills & ~reading.power_pills).any())
+    assert len(invented) > 50
+    assert not any(invented)

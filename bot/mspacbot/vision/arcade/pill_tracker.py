@@ -2,9 +2,11 @@
 
 from mspacbot.core.arrays import Bools, Ints, Records
 from mspacbot.core.compiled import inner_kernel
-from mspacbot.editions.arcade.lattice import MIDDLE_X, MIDDLE_Y, TILE
+from mspacbot.editions.arcade.lattice import MIDDLE_X, MIDDLE_Y, TILE, TUNNEL_COLUMNS
+from mspacbot.editions.arcade.levels import PILLS_FOR_FRUIT
 from mspacbot.editions.arcade.world import POWER_PILLS
 from mspacbot.editions.worlds import GHOSTS, World, Worlds
+from mspacbot.vision.arcade.ground import POWER_PILL_COLUMNS
 
 COVER_PIXELS = 12
 """A sprite this near may hide a pill. So may the points that stand where one was eaten."""
@@ -27,10 +29,11 @@ def check_pills(
     for node in range(len(pills)):
         row, column = cells[0][node], cells[1][node]
         is_there, is_seen = world.pills[row] >> column & 1, pills[node] or power_pills[node]
-        if not is_there and not is_seen:
+        if not is_there and not (is_seen and _may_be_new(world, row, column, power_pills[node])):
+            pills[node] = power_pills[node] = False
             continue
         slot = _slot_of(world, row, column)
-        if power_pills[node] and slot < 0:
+        if power_pills[node] and slot < 0 and _may_be_new(world, row, column, True):
             slot = _add_power_pill(world, row, column)
         is_gone = not is_seen and not is_blind and not _is_covered(world, row, column)
         if slot >= 0:
@@ -43,6 +46,16 @@ def check_pills(
             world.pills_left += change
             world.pills_eaten -= change
         pills[node], power_pills[node] = not is_gone and slot < 0, not is_gone and slot >= 0
+
+
+@inner_kernel
+def _may_be_new(world: World, row: int, column: int, is_power_pill: bool) -> bool:
+    """What shows from behind a ghost may be another. A round fruit can pass for a power pill."""
+    is_expected = not is_power_pill or column - TUNNEL_COLUMNS in POWER_PILL_COLUMNS
+    is_expected |= world.pills_eaten < PILLS_FOR_FRUIT[0]
+    for slot in range(POWER_PILLS):  # The model may have eaten it too soon.
+        is_expected |= world.power_x[slot] // TILE == column and world.power_y[slot] // TILE == row
+    return bool(is_expected and not _is_covered_by_another(world, row, column))
 
 
 @inner_kernel
@@ -70,7 +83,13 @@ def _add_power_pill(world: World, row: int, column: int) -> int:
 @inner_kernel
 def _is_covered(world: World, row: int, column: int) -> bool:
     x, y = column * TILE + MIDDLE_X, row * TILE + MIDDLE_Y
-    nearest = max(abs(x - world.x), abs(y - world.y))
+    is_under_her = max(abs(x - world.x), abs(y - world.y)) <= COVER_PIXELS
+    return bool(is_under_her or _is_covered_by_another(world, row, column))
+
+
+@inner_kernel
+def _is_covered_by_another(world: World, row: int, column: int) -> bool:
+    x, y, nearest = column * TILE + MIDDLE_X, row * TILE + MIDDLE_Y, COVER_PIXELS + 1
     if world.fruit_x:
         nearest = min(nearest, max(abs(x - world.fruit_x), abs(y - world.fruit_y)) - 4)
     for ghost in range(GHOSTS):
