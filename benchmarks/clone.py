@@ -16,7 +16,7 @@ from mspacbot.editions.scoring import FRUIT_POINTS, FRUITS
 from mspacbot.vision.arcade.reading import Banner, Reading
 
 UP, RIGHT, DOWN, LEFT = Direction
-WIDTH = 224
+WIDTH, LAST_COLUMN = 224, 29
 START, DOOR, PEN_Y = (111, 212), (111, 116), 140
 SEATS_X = (111, 111, 95, 127)
 CORNERS = ((25, 0), (2, 0), (27, 34), (0, 34))
@@ -41,7 +41,7 @@ class Mover:
 
     @property
     def tile(self):
-        return int((self.x + 0.5) // 8), int((self.y + 0.5) // 8)
+        return min(int((self.x + 0.5) // 8), LAST_COLUMN), int((self.y + 0.5) // 8)
 
     @property
     def to_middle(self):

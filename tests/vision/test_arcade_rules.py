@@ -35,6 +35,13 @@ SLOW_AND_STRANGE = CloneRules(
 )
 
 
+class DrawnAhead(Clone):
+    def reading(self):
+        reading = super().reading()
+        her = reading.player
+        return reading._replace(player=her and her._replace(x=her.x + her.direction.dx))
+
+
 def pipeline(**options):
     return Pipeline(create_agent("planner", {"depth": 16, "width": 8}), edition=ARCADE, **options)
 
@@ -122,3 +129,20 @@ def test_stored_rules_are_checked():
     worlds["rules"]["ghost_speed"] = 3000
     with pytest.raises(DamageError, match="ghost_speed"):
         Tracker().restore(Tracker().save() | {"world": records_to_text(worlds)})
+
+
+@pytest.mark.parametrize("delay", [1, 3])
+def test_the_lag_is_steady_though_she_is_drawn_a_pixel_ahead(delay, monkeypatch):
+    monkeypatch.setattr("benchmarks.other_rules.DELAY_FRAMES", delay)
+    states = list(play(DrawnAhead(CloneRules(cuts_corners=False), 1000), pipeline(), 2400))
+    assert {state.lag_frames for state in states[1500:]} <= {delay - 1, delay, delay + 1}
+
+
+def test_a_turn_is_not_taken_for_missed_because_she_is_drawn_a_pixel_ahead():
+    game, tracker, stick = DrawnAhead(CloneRules(cuts_corners=False), 0), Tracker(), Joystick.LEFT
+    tracker.use_rules(MeasuredRules(her_speed=60, ghost_speed=56, cuts_corners=False))
+    while game.her.y == 212:  # From the start, left to the first way up.
+        state = tracker.follow(game.reading(), game.frames / 60, stick)
+        stick = Joystick.UP if game.her.x < 106 else Joystick.LEFT
+        game.advance(stick)
+    assert state.player.x == game.her.x == 75

@@ -24,6 +24,7 @@ from mspacbot.vision.arcade.timing import (
     count_frames,
     measure_lag,
     run_at_lag,
+    time_reversal,
 )
 from mspacbot.vision.lag import remember_stick
 from mspacbot.vision.tracker import MOST_ELAPSED_FRAMES
@@ -72,6 +73,7 @@ def follow(
     mend(after, world, exits, history, sprites, max(frames, 1))
     if not shows_her and _is_under_a_deadly_ghost(world):
         after.x, after.y = world.x, world.y
+    time_reversal(history, world, after, frames)
     watch_motion(measures, known_rules[measures.level], history, world, after, exits, sprites)
     watch_fright(measures, world, after, sprites, frames)
     history.is_still = _is_still(after, world)
@@ -89,7 +91,7 @@ def mend(
         sprite, ghost = sprites[index], sprites[index].ghost
         if sprite.look == HER:
             history.surprise |= pixels_off(sprite, world.x, world.y) > SURPRISE_PIXELS
-            repair_her(world, before, exits, sprite)
+            repair_her(world, before, exits, sprite, history.sticks[history.lag])
         elif ghost != NO_GHOST:
             off = ghost_off(sprite, world, ghost)
             history.surprise |= off > SURPRISE_PIXELS

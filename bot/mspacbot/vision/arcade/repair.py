@@ -23,7 +23,18 @@ from mspacbot.editions.arcade.world import (
     is_eyes,
     is_penned,
 )
-from mspacbot.editions.worlds import DOWN, DX, DY, GHOSTS, LEFT, NO_DIRECTION, RIGHT, UP, World
+from mspacbot.editions.worlds import (
+    DOWN,
+    DX,
+    DY,
+    GHOSTS,
+    LEFT,
+    NO_DIRECTION,
+    RIGHT,
+    UP,
+    WAY_OF_STICK,
+    World,
+)
 from mspacbot.vision.arcade.matching import BLUE, EYES_ONLY, NORMAL, Sprite, across, ghost_off
 
 PEN_REACH_PIXELS = 20
@@ -33,7 +44,7 @@ LEAP_PIXELS = 12
 
 
 @inner_kernel
-def repair_her(world: World, before: World, exits: Ints, her: Sprite) -> None:
+def repair_her(world: World, before: World, exits: Ints, her: Sprite, stick: int) -> None:
     x, y = int64(her.x), int64(her.y)
     ways = tile_at(exits, x, y) & WAYS
     if not ways:
@@ -46,6 +57,11 @@ def repair_her(world: World, before: World, exits: Ints, her: Sprite) -> None:
             x, y, way = int64(before.x), int64(before.y), NO_DIRECTION
     if way != NO_DIRECTION and (ways >> way & 1 or ways >> (way ^ 2) & 1):
         world.heading = way
+    # She may be drawn a pixel ahead. To take a turn for missed would cancel its key.
+    wanted = WAY_OF_STICK[stick, world.heading]
+    is_turning = wanted != NO_DIRECTION and (wanted ^ world.heading) & ways >> wanted & 1
+    if world.rules.is_inexact and is_turning and past_middle(x, y, world.heading) == 1:
+        x, y = x - DX[world.heading], y - DY[world.heading]
     if not ways & (1 << UP | 1 << DOWN):
         y = y // TILE * TILE + MIDDLE_Y
     if not ways & (1 << LEFT | 1 << RIGHT):

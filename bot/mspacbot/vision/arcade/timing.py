@@ -16,10 +16,12 @@ from mspacbot.editions.arcade.strides import BEAT_FRAMES
 from mspacbot.editions.worlds import (
     GHOSTS,
     PLAYING,
+    STICK_TOWARD,
     STICKS,
+    World,
     Worlds,
 )
-from mspacbot.vision.arcade.matching import WORST_MISS, Sprites, ghosts_miss, her_miss
+from mspacbot.vision.arcade.matching import Sprites, ghosts_miss, her_miss
 from mspacbot.vision.lag import charge_lags
 from mspacbot.vision.tracker import MOST_ELAPSED_FRAMES
 
@@ -100,18 +102,13 @@ def measure_lag(
     worlds: Worlds, exits: Ints, history: History, sprites: Sprites, frames: int
 ) -> int:
     """Charge each lag that would not have put her where she is. Returns the best for this time."""
-    is_inexact = worlds[0].rules.is_inexact
-    fitting, least, headings = 0, WORST_MISS - 1 if is_inexact else 0, 0
+    if worlds[0].rules.is_inexact or worlds[0].outcome != PLAYING:
+        return int(history.lag)
+    fitting = 0
     for lag in range(MOST_LAG_FRAMES + 1):
         run_at_lag(worlds, exits, history, frames, lag)
-        miss = her_miss(worlds[1], sprites)
-        if miss < least:
-            fitting, least = 0, miss
-        fitting |= int(miss == least) << lag
-        headings |= 1 << worlds[1].heading
-    # Where places are inexact, so are turns. A reversal still shows just when its key landed.
-    is_telling = not is_inexact or headings & headings >> 2
-    if not fitting or worlds[0].outcome != PLAYING or not is_telling:
+        fitting |= int(her_miss(worlds[1], sprites) == 0) << lag
+    if not fitting:
         return int(history.lag)
     usual, this_time = int(history.lag), 1000
     for lag in range(MOST_LAG_FRAMES + 1):
@@ -119,3 +116,16 @@ def measure_lag(
             this_time = lag
     history.lag = charge_lags(history.lag_costs, fitting, usual)
     return this_time
+
+
+@inner_kernel
+def time_reversal(history: History, before: World, after: World, frames: int) -> None:
+    """Where places are inexact, so are turns. A reversal still shows just when its key landed."""
+    if not after.rules.is_inexact or after.heading != before.heading ^ 2:
+        return
+    held = 0
+    while held < HISTORY_FRAMES and history.sticks[held] == STICK_TOWARD[after.heading]:
+        held += 1
+    if held <= MOST_LAG_FRAMES:
+        fitting = (1 << held) - (1 << max(held - frames, 0))
+        history.lag = charge_lags(history.lag_costs, fitting, int(history.lag))

@@ -42,17 +42,19 @@ def estimate(worlds: Worlds, histories: Records, tallies: Records, known_rules: 
     rate = KNOWN_RATE * _ratio(measures.frames[0], measures.frames[1])
     rules.frames_per_second = min(max(round(rate), 10), 120)
     cuts_corners = share(measures.corners_cut, 1.0, 0.5) > (NO_CUTS if rules.cuts_corners else CUTS)
-    if cuts_corners != rules.cuts_corners:  # Her late turns were blamed on lag.
-        for lag in range(len(history.lag_costs)):
-            history.lag_costs[lag] = 0.0
-        rules.cuts_corners, history.lag = cuts_corners, min(history.lag, USUAL_LAG_FRAMES)
+    rules.cuts_corners = cuts_corners
     misses = share(measures.ghost_misses, 0.0, 200.0)
     if _her_ratio(measures, True) != 1.0:  # Hers may also come of keys that the bot did not press.
         misses = max(misses, share(measures.her_misses, 0.0, 100.0))
     is_missed = misses > (EXACT_MISSES if rules.is_inexact else INEXACT_MISSES)
     # Ghosts that all move in step can pass for exact, so what is measured later counts too.
     is_strange = abs(_ratio(measures.edible[0], measures.edible[1]) - 1) > 1 - SLOWED_SHARE
-    rules.is_inexact = is_missed or is_strange or not cuts_corners
+    is_inexact = is_missed or is_strange or not cuts_corners
+    if is_inexact and not rules.is_inexact:  # What the model got wrong was blamed on lag.
+        for lag in range(len(history.lag_costs)):
+            history.lag_costs[lag] = 0.0
+        history.lag = min(history.lag, USUAL_LAG_FRAMES)
+    rules.is_inexact = is_inexact
     cut = TILE * round(share(measures.tunnel_cut, 0.0, 0.2) / TILE)
     rules.tunnel_cut, rules.ghosts_leap = min(max(cut, 0), MOST_TUNNEL_CUT), measures.ghosts_leap
     _estimate_speeds(rules, measures, known)
