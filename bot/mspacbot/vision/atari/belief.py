@@ -56,6 +56,7 @@ from mspacbot.vision.atari.repair import (
     repair_clock,
     repair_ghost,
 )
+from mspacbot.vision.atari.resampling import keep_the_best
 from mspacbot.vision.atari.sighting import UNKNOWN, Sighting, keep_ghost
 from mspacbot.vision.atari.steering import (
     Trial,
@@ -124,6 +125,8 @@ def follow(
     trial = Trial(best, scratch, notes, seen, exits, sticks)
     identities, costs = np.zeros(GHOSTS, dtype=np.int64), np.zeros(len(worlds), dtype=np.int64)
     _drop_impossible(seen, tracks, GHOSTS - best.absent_ghosts)
+    if best.outcome == CAUGHT:  # Her mouth stands still, and would hold the clock back.
+        seen.mouth = UNKNOWN
     if seen.is_pooled:
         discount(trial, round(paced(notes, frames_by_time)), identities)
     elapsed = count_frames(trial, identities, frames_by_time)
@@ -141,7 +144,7 @@ def follow(
         costs[index] = disagreement(worlds[index], notes, seen, identities)
         for ghost in range(GHOSTS if elapsed > 1 else 0):
             costs[index] += is_missing(worlds[index], ghost, notes, seen)
-    _keep_the_best(worlds, notes, costs)
+    keep_the_best(worlds, notes, costs)
     is_wrong = disagreement(best, notes, seen, identities) > 0
     notes.surprises = player_miss(best, seen) > 2 and notes.player_x != 0
     for index in range(len(worlds)):
@@ -218,19 +221,6 @@ def _resume_if_moving(worlds: Worlds, notes: Notes, seen: Sighting, elapsed: int
 
 
 @inner_kernel
-def _keep_the_best(worlds: Worlds, notes: Notes, costs: Ints) -> None:
-    least = costs[0]
-    for cost in costs:
-        least = min(least, cost)
-    for index in range(len(worlds)):
-        if costs[index] > least:
-            donor = draw(notes, len(worlds))
-            while costs[donor] > least:
-                donor = draw(notes, len(worlds))
-            worlds[index] = worlds[donor]
-
-
-@inner_kernel
 def _place_player(world: World, seen: Sighting, tracks: Ints) -> None:
     if player_miss(world, seen) == 0 and (seen.x == 0 or seen.is_pooled):
         return
@@ -257,8 +247,8 @@ def _repair(
     if index == 0:
         notes.surprises += strays
     elif clock_was_right and world.outcome == PLAYING and draw(notes, 4) == 0:
-        # A wrong turn hints at the clock's hidden bits; a pixel's error, at its lowest ones.
-        shift = SHOWN_CLOCK_PERIOD * draw(notes, 8) if strays else draw(notes, 7) - 3
+        # A wrong turn hints at the clock's next bit; a pixel's error, at its lowest ones.
+        shift = SHOWN_CLOCK_PERIOD * (draw(notes, 3) - 1) if strays else draw(notes, 7) - 3
         if clock_fits((world.clock + shift) & 255, seen):
             world.clock = (world.clock + shift) & 255
 

@@ -10,6 +10,7 @@ from mspacbot.core.records import ANY, COUNT, FLAG, Limits, stored_record_type
 from mspacbot.editions.worlds import GHOSTS, STICKS
 from mspacbot.vision.tracker import MOST_ELAPSED_FRAMES
 
+QUARTERS, MOST_BLAME = 4, 6
 MOST_LAG_FRAMES = 12
 HISTORY_FRAMES = MOST_LAG_FRAMES + MOST_ELAPSED_FRAMES + 4
 
@@ -42,6 +43,8 @@ class Notes(Protocol):
     speeds: Annotated[float, np.float32, COUNT]  # The sum of the ghosts' speeds of late.
     speeds_taken: Annotated[int, np.int8, COUNT]
     clock_misfits: Annotated[int, np.int32, COUNT]  # Of late, in pooled pictures.
+    # For each quarter of the worlds, how often its clock has been worse than another's.
+    clock_blame: Annotated[Ints, np.int8, (QUARTERS,), Limits(0, MOST_BLAME)]
 
 
 NOTES = stored_record_type(fields_of(Notes))

@@ -23,7 +23,7 @@ from mspacbot.editions.scoring import FRUIT_POINTS, FRUITS
 from mspacbot.editions.worlds import CAUGHT, CLEARED, GHOSTS, PLAYING, WAITING
 from mspacbot.vision.atari import belief
 from mspacbot.vision.atari.fruit import FruitTrack
-from mspacbot.vision.atari.notes import NOTES
+from mspacbot.vision.atari.notes import MOST_BLAME, NOTES
 from mspacbot.vision.atari.progress import BANANA, Progress
 from mspacbot.vision.atari.reader import Reading, read_picture
 from mspacbot.vision.atari.repair import SHOWN_CLOCK_PERIOD
@@ -54,6 +54,9 @@ _PHASE_OF_OUTCOME = {
     WAITING: Phase.READY,
 }
 
+FIRST_CLOCK_GUESS = 64
+"""Where ale-py has the clock as it starts a game. Elsewhere one guess is as good as another."""
+
 
 class Tracker(BaseTracker):
     edition = ATARI
@@ -61,7 +64,8 @@ class Tracker(BaseTracker):
     def __init__(self) -> None:
         super().__init__()
         self._worlds = world.new_worlds(belief.WORLDS)
-        self._worlds["clock"] = np.arange(belief.WORLDS) // world.CORNERS * SHOWN_CLOCK_PERIOD
+        guesses = np.arange(belief.WORLDS) // world.CORNERS * SHOWN_CLOCK_PERIOD
+        self._worlds["clock"] = (FIRST_CLOCK_GUESS + guesses) & 255
         self._notes = records(NOTES)
         self._progress = Progress()
         self._fruit = FruitTrack()
@@ -165,8 +169,12 @@ class Tracker(BaseTracker):
         """`next_late_fruit` backward gives its bits 4 to 6. The picture shows bit 4 already."""
         before = self._progress.late_fruit
         if fruit is not None and before is not None:
-            now = (self._worlds["clock"] + frames) & ~0x60 | (fruit ^ before) << 4 & 0x60
-            self._worlds["clock"] = (now - frames) & 255
+            now = first(self._worlds, "clock") + frames
+            shift = ((fruit ^ before) << 4 & 0x60) - (now & 0x60)
+            self._worlds["clock"] = (self._worlds["clock"] + shift) & 255
+            # Of the quarters, only the first and the third now have bit 6 right.
+            blame = self._notes["clock_blame"][0]
+            blame[1:] = MOST_BLAME, 0 if shift else blame[2], MOST_BLAME
 
     def _follow(
         self, maze: Maze, sightings: Any, held: Joystick, frames: float, has_begun: bool

@@ -1,0 +1,52 @@
+"""Replace the worlds that a picture speaks against, and find the clock's top two bits.
+
+Those bits show only when the ghosts scatter, so chance would weed out the true ones first. Instead
+each quarter of the worlds always keeps its own guess, and is blamed whenever it falls behind.
+"""
+
+from mspacbot.core.arrays import Ints
+from mspacbot.core.compiled import inner_kernel
+from mspacbot.editions.worlds import Worlds
+from mspacbot.vision.atari.notes import MOST_BLAME, QUARTERS, Notes
+from mspacbot.vision.atari.repair import draw
+
+QUARTER_FRAMES = 256 // QUARTERS
+"""By which each quarter's clock is ahead of the one before."""
+
+
+@inner_kernel
+def keep_the_best(worlds: Worlds, notes: Notes, costs: Ints) -> None:
+    least, size, has_best = costs[0], len(worlds) // QUARTERS, 0
+    for cost in costs:
+        least = min(least, cost)
+    for index in range(len(worlds)):
+        has_best |= int(costs[index] == least) << index // size
+        if costs[index] > least:
+            donor = draw(notes, len(worlds))
+            while costs[donor] > least:
+                donor = draw(notes, len(worlds))
+            worlds[index] = worlds[donor]
+            ahead = (index // size - donor // size) * QUARTER_FRAMES
+            worlds[index].clock = (worlds[index].clock + ahead) & 255
+    _blame(notes.clock_blame, has_best)
+    while notes.clock_blame[0]:
+        _turn_clocks(worlds, notes.clock_blame)
+
+
+@inner_kernel
+def _blame(blame: Ints, has_best: int) -> None:
+    """The least blamed quarter has none."""
+    least = MOST_BLAME + 1
+    for quarter in range(QUARTERS):
+        blame[quarter] += ~has_best >> quarter & 1
+        least = min(least, blame[quarter])
+    for quarter in range(QUARTERS):
+        blame[quarter] = min(blame[quarter] - least, MOST_BLAME)
+
+
+@inner_kernel
+def _turn_clocks(worlds: Worlds, blame: Ints) -> None:
+    """Each quarter takes the next one's guess, with its blame."""
+    for index in range(len(worlds)):
+        worlds[index].clock = (worlds[index].clock + QUARTER_FRAMES) & 255
+    blame[0], blame[1], blame[2], blame[3] = blame[1], blame[2], blame[3], blame[0]
