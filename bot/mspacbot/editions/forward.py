@@ -40,7 +40,7 @@ slack_pixels: Callable[[World], int] = by_record_type("slack_pixels")
 """How far from the model's place a sprite may be with nothing amiss."""
 power_pill_place: Callable[[World, int], tuple[int, int]] = by_record_type("power_pill_place")
 make_rival: Callable[[World], None] = by_record_type("make_rival")
-"""Change the world in what is most likely to be misjudged."""
+"""Give the world other luck."""
 
 MODELS: list["ForwardModel"] = []
 """Of the editions that are loaded."""
@@ -64,12 +64,15 @@ class ForwardModel(ABC):
     frames_a_pixel: tuple[float, float, float, float]
     """By direction, at her full speed."""
     link_frames: int
-    longest_link_frames: int
     corner_pixels: int
     """How far from the middle of a corridor she may be as she cuts a corner."""
     turn_frames: int
     """A key must be down this many frames before the turn that it makes."""
     pause_stops_clock: bool
+    fruit_frames: int
+    """About how long a fruit stays."""
+    has_dice: bool
+    """Whether ghosts turn by chance when edible, and at some other times."""
     fright_runs_out: bool
     """Whether late levels have none. Then power pills are a scarce harvest, and time is cheap."""
 

@@ -81,11 +81,16 @@ def test_with_no_belief_she_keeps_on_and_says_so():
     assert decision.notes
 
 
-@pytest.mark.parametrize(("method", "messages"), [("beam", 0), ("rollouts", 1)])
-def test_a_stored_method_is_dropped_with_a_word_if_it_was_not_the_default(method, messages, caplog):
+@pytest.mark.parametrize(
+    ("name", "value", "messages"),
+    [("method", "beam", 0), ("method", "rollouts", 1), ("pill", 140.0, 0), ("stranding", 9, 1)],
+)
+def test_a_retired_parameter_is_dropped_with_a_word_if_it_was_changed(
+    name, value, messages, caplog
+):
     for _ in range(2):
-        assert create_agent("planner", {"method": method, "width": 9}).params.width == 9
-    assert caplog.text.count("beam search") == messages
+        assert create_agent("planner", {name: value, "width": 9}).params.width == 9
+    assert caplog.text.count(f"no longer has `{name}`") == messages
 
 
 @pytest.mark.parametrize(("shift", "cause"), [(0, "trapped"), (9, "misread")])

@@ -1,22 +1,16 @@
-import networkx as nx
-import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from mspacbot.agents.planner.maze_tables import tables_of
 from mspacbot.agents.planner.safety import CORNERED, WAY_OUT, escape
-from mspacbot.agents.planner.tour import gap_frames, new_scratch
 from mspacbot.editions.atari import world as worlds
 from mspacbot.editions.atari.forward_model import MODEL
-from mspacbot.editions.atari.lattice import cells_of
 from mspacbot.editions.atari.world import CHASE
 from mspacbot.editions.worlds import LEFT, RIGHT
 from tests.cartridge import first_of_maze, read_maze
 
 
-def maze(number=1):
-    return read_maze(first_of_maze(number).picture)
+def maze():
+    return read_maze(first_of_maze(1).picture)
 
 
 def on_the_bottom_row(*ghosts):
@@ -48,18 +42,3 @@ def test_edible_ghosts_count_as_soon_as_fright_may_end(ticks, proof):
     world = on_the_bottom_row((78, RIGHT), (98, LEFT))
     world.edible[:], world.fright_ticks = 1, ticks
     assert escape(world, tables_of(maze(), MODEL)) == proof
-
-
-@settings(max_examples=40, deadline=None, derandomize=True)
-@given(st.integers(1, 4), st.sets(st.integers(0, 150), min_size=1, max_size=40))
-def test_the_gaps_between_pills_are_near_those_of_their_minimum_spanning_tree(number, nodes):
-    tables, world = tables_of(maze(number), MODEL), worlds.new_worlds(1)[0]
-    rows, columns = cells_of(maze(number))
-    for node in nodes:
-        world.pills[rows[node]] |= 1 << columns[node]
-    pairs = nx.from_numpy_array(tables.frames_between[np.ix_(list(nodes), list(nodes))].astype(int))
-    lengths = [frames for *_, frames in nx.minimum_spanning_tree(pairs).edges(data="weight")]
-    least = sum(
-        frames - tables.link_frames for frames in lengths if frames > tables.longest_link_frames
-    )
-    assert least <= gap_frames(world, tables, new_scratch(len(rows)), 0) <= 1.1 * least + 8

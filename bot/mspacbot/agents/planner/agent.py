@@ -1,51 +1,51 @@
-"""The planner: search once a tick of the game's clock, or at once when the game leaves the plan."""
+"""The planner. A quick search answers a surprise at once; a far one thinks ahead meanwhile."""
 
-from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from math import ceil
 from typing import cast
 
 import numpy as np
 
 from mspacbot.agents.planner import follow
-from mspacbot.agents.planner.beam import beam_search
-from mspacbot.agents.planner.futures import DEATH
 from mspacbot.agents.planner.maze_tables import MazeTables, tables_of
 from mspacbot.agents.planner.params import PlannerParams
-from mspacbot.agents.planner.peril import slowness_by_leg
+from mspacbot.agents.planner.plan import Plan, Search
 from mspacbot.agents.planner.reasons import explain
-from mspacbot.agents.planner.terms import terms_for
-from mspacbot.agents.planner.tour import new_scratch
-from mspacbot.agents.planner.value import Prices
+from mspacbot.agents.planner.terms import prices_for
+from mspacbot.agents.planner.tour import updated
 from mspacbot.core.agent import Agent
-from mspacbot.core.arrays import Floats, Ints, Plain
+from mspacbot.core.arrays import Plain
+from mspacbot.core.compiled import first
 from mspacbot.core.decision import Decision
-from mspacbot.core.joystick import Direction, Joystick
-from mspacbot.core.records import (
-    Count,
-    LayoutError,
-    checked,
-    records_to_text,
-    require,
-)
+from mspacbot.core.joystick import Joystick
+from mspacbot.core.records import Count, checked
 from mspacbot.core.state import GameState, Phase
-from mspacbot.editions.forward import MODELS, ForwardModel, Plannable
-from mspacbot.editions.worlds import NO_DIRECTION, TICK_FRAMES, Worlds
+from mspacbot.editions.forward import ForwardModel, Plannable
+from mspacbot.editions.worlds import NO_DIRECTION, Worlds
 
-LEVEL_POINTS = 1500.0
-"""What ending a level is worth beyond its last pill, so that she does not linger."""
-FRUIT_PATIENCE_FRAMES = 900
-"""She puts off the end of a level, for the sake of fruit, no longer than this."""
-STAND_OFF_FRAMES = 600
-NO_PLAN_AGE = 1000
+SETTLED_STEPS, THINKING_FRAMES = 3, 16
+"""A far search takes this many frames, so it leaves the steps that cover them as they are."""
 DESPERATE_WIDTH = 3
 """How many times wider to search again when every future is fatal."""
 WAYWARD_CUT = 0.4
 """Among wayward ghosts the far future is guesswork, so the search is this much smaller."""
 
 
+@dataclass
+class Counts:
+    idle_frames: Count = 0
+    """Since she last ate a pill."""
+    pills_left: int = 0
+    heading: Count = 0
+    frames_since_turn: Count = 0
+    fruit_frames: Count = 0
+    """Since the fruit came."""
+    think_at_step: Count = 1
+    """Of the plan: when a far search is to begin."""
+
+
 class Planner(Agent):
-    """Searches four seconds ahead with a model of the game's rules."""
+    """Plans a tour of the level, and searches 13 seconds ahead with a model of the rules."""
 
     name = "planner"
     Params = PlannerParams
@@ -53,179 +53,156 @@ class Planner(Agent):
 
     def __init__(self, params: PlannerParams | None = None) -> None:
         super().__init__(params)
-        self._tables: MazeTables | None = None
         self.reset(0)
 
     def reset(self, seed: int) -> None:
-        self._course: Worlds = None
-        """The world on each frame of the plan."""
-        self._plan = np.full(self.params.depth, NO_DIRECTION, dtype=np.int64)
-        self._values: Floats = np.zeros(4)
-        self._age = NO_PLAN_AGE
-        self._idle_frames = self._pills_left = 0
-        self._heading = self._frames_since_turn = 0
-        self._decision: Decision | None = None
-
-    def _begin(self, model: ForwardModel) -> None:
-        self.reset(0)
-        self._model = model
-        self._course = model.new_worlds(self.params.depth * TICK_FRAMES)
+        self._plan: Plan | None = None
+        self._next_plan: Plan | None = None
+        self._far_search: Search | None = None
+        """The one that is making `_next_plan`, unless a snapshot gave that whole."""
+        self._counts = Counts()
+        self._explained: tuple[Plan, int, Decision] | None = None
 
     def decide(self, state: GameState) -> Decision:
         if state.maze is None or state.inferred is None:
             return Decision(state.held, notes=("no belief to plan from: keeping on",))
-        belief = cast(Plannable, state.inferred)
-        model = belief.model
-        tables = tables_of(state.maze, model, model.tunnel_cut(state))
-        if tables is not self._tables:
-            self._tables, self._scratch = tables, new_scratch(len(state.maze))
-        is_ready = state.phase is Phase.READY
-        is_new = self._course is None or model is not self._model
-        if is_new or (is_ready and self._age != NO_PLAN_AGE):
-            self._begin(model)
-        if is_ready:
+        if state.phase is Phase.READY:
+            self.reset(0)
+            _tables_for(state)  # Now, while there is time.
             return Decision(Joystick.LEFT, "Wait", "the game has not begun; she starts out left")
-        if self._decision is None and self._age < TICK_FRAMES:  # Just restored.
-            follow.foresee(self._course[:1], self._plan, tables.exits, self._course)
-        roots = self._roots(state, belief.coming, tables)
-        if not (model.pause_stops_clock and state.phase is Phase.PAUSE):
-            self._age += state.elapsed_frames
-        steps_done = (int(self._course[0]["clock"]) % TICK_FRAMES + self._age) // TICK_FRAMES
-        if steps_done or not follow.is_on_course(roots, self._course, self._age):
-            self._search(roots, steps_done, tables, self._prices(state, roots, tables))
-        return self._act(state, tables)
+        return self._act(state, *self.think(state))
 
-    def _roots(self, state: GameState, coming: Ints, tables: MazeTables) -> Worlds:
+    def think(self, state: GameState) -> tuple[Plan, MazeTables]:
+        """Bring the plan up to date."""
+        model, tables = cast(Plannable, state.inferred).model, _tables_for(state)
+        roots, plan = self._roots(state, model, tables), self._aged_plan(state, model)
+        is_inexact = follow.is_inexact(roots)
+        if (
+            plan is None
+            or (is_inexact and plan.steps_done)
+            or len(plan.ways) - plan.steps_done < self.params.depth // 2
+            or not follow.is_on_course(roots, plan.course(tables))
+        ):
+            plan = self._plan = self._search_quickly(state, roots, plan, model, tables)
+            self._next_plan, self._far_search, self._counts.think_at_step = None, None, 1
+        elif self._next_plan is None and plan.steps_done >= self._counts.think_at_step:
+            self._begin_far_search(state, roots, plan, tables)
+        return plan, tables
+
+    def _roots(self, state: GameState, model: ForwardModel, tables: MazeTables) -> Worlds:
         """The best world, as it will be when the next key lands."""
-        roots = self._model.best_world(state)
+        roots, coming = model.best_world(state), cast(Plannable, state.inferred).coming
         if not self.params.use_lag:
             coming = coming[state.lag_frames :]
-        pills_left = follow.move_to_landing(roots, tables.exits, coming, float(self.params.fruit))
-        has_eaten = pills_left != self._pills_left
-        self._idle_frames = 0 if has_eaten else self._idle_frames + state.elapsed_frames
-        self._pills_left = pills_left
+        pills_left, has_fruit = follow.move_to_landing(
+            roots, tables.exits, coming, float(self.params.fruit)
+        )
+        counts, frames = self._counts, state.elapsed_frames
+        counts.idle_frames = counts.idle_frames + frames if pills_left == counts.pills_left else 0
+        counts.fruit_frames = counts.fruit_frames + frames if has_fruit else 0
+        counts.pills_left = pills_left
         return roots
 
-    def _search(self, roots: Worlds, steps_done: int, tables: MazeTables, prices: Prices) -> None:
-        roots, share = follow.with_rival(roots), 1 - WAYWARD_CUT * follow.mean_waywardness(roots)
-        plan, width = self._plan[: ceil(share * len(self._plan))], ceil(share * self.params.width)
-        rest = self._plan[steps_done:][: len(plan)].copy()
-        self._plan[:] = NO_DIRECTION
-        plan[: len(rest)] = rest
-        self._values = beam_search(roots, plan, width, tables, prices)
-        if self._values.max() < -DEATH / 100:
-            self._values = beam_search(roots, plan, width * DESPERATE_WIDTH, tables, prices)
-        follow.foresee(roots, self._plan, tables.exits, self._course)
-        self._age, self._decision = 0, None
+    def _aged_plan(self, state: GameState, model: ForwardModel) -> Plan | None:
+        if self._plan is None or self._plan.model is not model:
+            return None
+        is_stopped = model.pause_stops_clock and state.phase is Phase.PAUSE
+        frames = 0 if is_stopped else state.elapsed_frames
+        self._plan.age += frames
+        if (coming := self._next_plan) is not None:
+            coming.age += frames
+            if self._far_search is not None:
+                self._far_search.run(coming.age / THINKING_FRAMES)
+            if coming.age >= THINKING_FRAMES:
+                self._plan, self._next_plan, self._far_search = coming, None, None
+                self._counts.think_at_step = self.params.far_every_steps
+        return self._plan
 
-    def _act(self, state: GameState, tables: MazeTables) -> Decision:
-        heading = int(self._course[self._age]["heading"])
-        is_straight = heading == self._heading
-        self._frames_since_turn = (
-            self._frames_since_turn + state.elapsed_frames if is_straight else 0
-        )
-        self._heading = heading
-        settled = self._frames_since_turn >= follow.SETTLE_FRAMES
-        move = Joystick.toward(
-            follow.way_to_press(
-                self._course,
-                self._age,
-                tables.exits,
-                self._model.turn_frames,
-                self.params.lead_frames,
-                settled,
-            )
-        )
-        if self._decision is None:
-            self._decision = Decision(
-                move, **explain(self._course, self._values, tables, self._model)
-            )
-        is_early = move not in (Joystick.toward(int(self._plan[0])), Joystick.toward(heading))
-        behaviours = self._decision.behaviours[:1] + (("Press Turn Early",) if is_early else ())
-        told = self._decision.move, self._decision.behaviours, self._decision.notes
-        if told != (move, behaviours, state.doubts):
-            self._decision = replace(
-                self._decision, move=move, behaviours=behaviours, notes=state.doubts
-            )
-        return self._decision
+    def _search_quickly(
+        self,
+        state: GameState,
+        roots: Worlds,
+        old: Plan | None,
+        model: ForwardModel,
+        tables: MazeTables,
+    ) -> Plan:
+        share = 1 - WAYWARD_CUT * follow.mean_waywardness(roots)
+        depth, width = ceil(share * self.params.depth), ceil(share * self.params.width)
+        prices = prices_for(self.params, state, roots, tables, self._counts, depth)
+        for times in (1, DESPERATE_WIDTH):
+            plan = _draft(model, roots, old, depth, tables)
+            search = Search(plan, times * width, 0, tables, prices)
+            search.run()
+            if not search.is_fatal:
+                break
+        return plan
 
-    def _prices(self, state: GameState, roots: Worlds, tables: MazeTables) -> Prices:
+    def _begin_far_search(
+        self, state: GameState, roots: Worlds, old: Plan, tables: MazeTables
+    ) -> None:
         params = self.params
-        seen, fright_frames = self._model.best_world(state), self._model.full_fright_frames(state)
-        wayward, is_inexact = follow.mean_waywardness(seen), follow.is_inexact(seen)
-        terms = terms_for(
-            params, self._model, fright_frames, max(wayward, is_inexact), state.fright_frames > 0
-        )
-        patience = max(0.0, 1 - self._idle_frames / terms.patience_frames)
-        # The longer nothing is eaten, the more she dares: she must never stand off for good.
-        caution = 1 / (1 + (self._idle_frames / STAND_OFF_FRAMES) ** 2)
-        return Prices(
-            pill=terms.pill,
-            stranding=terms.stranding * caution,
-            frames_a_gap=params.frames_a_gap,
-            pill_distance=terms.pill_distance,
-            reversal=float(params.reversal + is_inexact * params.inexact_reversal),
-            margin_pixels=params.margin_pixels,
-            closeness=float(params.closeness),
-            cornered=params.cornered * (1 - wayward) * caution,
-            wariness=params.wariness * wayward * caution,
-            exposure=params.exposure * wayward * caution,
-            has_refuges=wayward > 0 and fright_frames > 0,
-            hedge=params.hedge * caution,
-            reserve=terms.reserve * patience,
-            lure=terms.lure * patience,
-            chase=float(params.chase),
-            discount=0.5 ** (TICK_FRAMES / params.half_life_frames),
-            risk_discount=0.5 ** (TICK_FRAMES / params.risk_half_life_frames),
-            level_end=self._level_end(state),
-            held=state.held.value,
-            landing_clock=int(roots[0]["clock"]),
-            late_frames=is_inexact * params.late_frames,
-            seen=seen,
-            slowness=slowness_by_leg(seen, tables),
-            scratch=self._scratch,
-        )
+        has_prey = first(roots, "power_pills") and old.model.full_fright_frames(state)
+        width, depth = params.far_width, params.far_depth
+        if not has_prey and not state.fright_frames:  # The tour has found the pills' order.
+            width, depth = min(width, params.width), min(depth, 2 * params.depth)
+        prices = prices_for(params, state, roots, tables, self._counts, depth)
+        self._next_plan = _draft(old.model, roots, old, depth, tables)
+        self._far_search = Search(self._next_plan, width, SETTLED_STEPS, tables, prices)
 
-    def _level_end(self, state: GameState) -> Floats:
-        """By tick, what ending the level then is worth, with the fruit that it brings or loses."""
-        worth = np.full(256 // TICK_FRAMES, LEVEL_POINTS)
-        if self._idle_frames > FRUIT_PATIENCE_FRAMES:
-            return worth
-        this_level, next_level = self._model.fruit_lost_by_ending(state)
-        worth -= self.params.fruit * this_level + self.params.next_fruit * next_level
-        return worth
+    def _act(self, state: GameState, plan: Plan, tables: MazeTables) -> Decision:
+        course, counts, step = plan.course(tables), self._counts, plan.steps_done
+        heading = first(course, "heading")
+        is_straight = heading == counts.heading
+        counts.frames_since_turn = is_straight * (counts.frames_since_turn + state.elapsed_frames)
+        counts.heading = heading
+        settled = counts.frames_since_turn >= follow.SETTLE_FRAMES
+        lead_frames = self.params.lead_frames
+        move = Joystick.toward(
+            follow.way_to_press(course, tables.exits, plan.model.turn_frames, lead_frames, settled)
+        )
+        if self._explained is None or self._explained[0] is not plan or self._explained[1] != step:
+            self._explained = plan, step, Decision(move, **explain(plan, tables))
+        decision = self._explained[2]
+        is_early = move not in (Joystick.toward(int(plan.ways[step])), Joystick.toward(heading))
+        behaviours = decision.behaviours[:1] + (("Press Turn Early",) if is_early else ())
+        if (decision.move, decision.behaviours, decision.notes) != (move, behaviours, state.doubts):
+            decision = replace(decision, move=move, behaviours=behaviours, notes=state.doubts)
+            self._explained = plan, step, decision
+        return decision
 
     def save(self) -> Plain:
-        return {
-            "root": None if self._age == NO_PLAN_AGE else records_to_text(self._course[:1]),
-            "plan": self._plan.tolist(),
-            "values": [value if np.isfinite(value) else None for value in self._values.tolist()],
-            "counts": [
-                self._age,
-                self._idle_frames,
-                self._pills_left,
-                self._heading,
-                self._frames_since_turn,
-            ],
-        }
+        if self._plan is None:
+            return {"root": None}
+        saved = self._plan.save() | {"counts": [self._plan.age, *vars(self._counts).values()]}
+        if self._far_search is not None:
+            self._far_search.run()
+        if self._next_plan is not None:
+            saved["next"] = self._next_plan.save() | {"age": self._next_plan.age}
+        return saved
 
     def restore(self, saved: Plain) -> None:
         self.reset(0)
-        if saved["counts"][0] == NO_PLAN_AGE:
+        if saved["root"] is None:
             return
-        self._restore_root(saved["root"])
-        require(all(way in (NO_DIRECTION, *Direction) for way in saved["plan"]), "the plan")
-        self._plan[:] = saved["plan"]
-        self._values[:] = [-np.inf if value is None else value for value in saved["values"]]
-        counts = checked(tuple[Count, Count, int, Count, Count], saved["counts"])
-        self._age, self._idle_frames, self._pills_left, *turning = counts
-        self._heading, self._frames_since_turn = turning
+        age, *counts = saved["counts"]
+        self._plan = Plan.restored(saved, age)
+        self._counts = checked(Counts, dict(zip(vars(self._counts), counts, strict=False)))
+        if coming := saved.get("next"):
+            self._next_plan = Plan.restored(coming, coming["age"])
 
-    def _restore_root(self, text: str) -> None:
-        """A snapshot does not name its edition, but only one model's worlds fit it."""
-        for model in MODELS:
-            self._begin(model)
-            with suppress(LayoutError):
-                model.fill_world(self._course[:1], text)
-                return
-        raise LayoutError
+
+def _tables_for(state: GameState) -> MazeTables:
+    model = cast(Plannable, state.inferred).model
+    return tables_of(state.maze, model, model.tunnel_cut(state))
+
+
+def _draft(
+    model: ForwardModel, roots: Worlds, old: Plan | None, depth: int, tables: MazeTables
+) -> Plan:
+    """What is left of the old plan, for a search to improve."""
+    ways = np.full(depth, NO_DIRECTION, dtype=np.int64)
+    tour = np.zeros(0, dtype=np.int16) if old is None else old.tour
+    if old is not None:
+        rest = old.ways[old.steps_done :][:depth]
+        ways[: len(rest)] = rest
+    return Plan(model, roots, ways, np.full((depth, 4), -np.inf), updated(tour, roots, tables))

@@ -1,5 +1,7 @@
 """Beam search: at each step keep the best future for each place, and of those the best few."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from mspacbot.agents.planner.futures import (
@@ -7,115 +9,143 @@ from mspacbot.agents.planner.futures import (
     HEDGE_STEPS,
     Futures,
     hedge_step,
+    prospect,
     take_step,
     ways_worth_trying,
 )
 from mspacbot.agents.planner.maze_tables import MazeTables
-from mspacbot.agents.planner.value import Prices, promise
+from mspacbot.agents.planner.selection import PLACE_SLOTS, most_kept, select
+from mspacbot.agents.planner.tour import Tours, length_of, shorten
+from mspacbot.agents.planner.value import Prices
 from mspacbot.core.arrays import Floats, Ints
-from mspacbot.core.compiled import inner_kernel, kernel
-from mspacbot.editions.worlds import CAUGHT, NO_DIRECTION, World, Worlds
+from mspacbot.core.compiled import inner_kernel, kernel, record_type
+from mspacbot.editions.forward import make_rival
+from mspacbot.editions.worlds import NO_DIRECTION, Worlds
 
-PLACE_SLOTS = 4093
+BIRTH = record_type([("value", np.float32), ("parent", np.int16), ("way", np.int8)])
+TOUR_TRIES_A_FUTURE = 24
+"""For each future of the beam's width, so that the tour's share of a search's time is fixed."""
+_A_STEP_LONGER = 1e7
+"""More than any two values differ by."""
+
+
+class Beam(NamedTuple):
+    """A search under way. The first three hold two generations, which take turns as parents."""
+
+    worlds: Worlds
+    rivals: Worlds
+    futures: Futures
+    births: Futures
+    """By step: every future that was tried."""
+    born: Ints
+    """By step: how many. The root counts as a step."""
+    kept: Ints
+    """The futures to go on with, then -1. The best is first."""
+    slots: Ints
+    tours: Tours
+    width: int
+
+
+def new_beam(roots: Worlds, pills: int, width: int, depth: int) -> Beam:
+    room = 4 * most_kept(width)
+    rows = np.empty((room * depth + 1, pills), dtype=np.int16)
+    return Beam(
+        np.empty((2, room), dtype=roots.dtype),
+        np.empty((2, room), dtype=roots.dtype),
+        np.empty((2, room), dtype=FUTURE),
+        np.empty((depth, room), dtype=BIRTH),
+        np.zeros(depth + 1, dtype=np.int64),
+        np.full(room + 1, -1, dtype=np.int64),
+        np.zeros(PLACE_SLOTS, dtype=np.int16),
+        Tours(rows, np.ones(1, dtype=np.int64)),
+        width,
+    )
+
+
+@inner_kernel
+def plant(beam: Beam, roots: Worlds, tour: Ints, tables: MazeTables, prices: Prices) -> None:
+    beam.worlds[0, 0] = beam.rivals[0, 0] = roots[0]
+    make_rival(beam.rivals[0, 0])
+    for index in range(len(tour)):
+        beam.tours.rows[0, index] = tour[index]
+    root = beam.futures[0, 0]
+    root.value = root.tour = root.eaten = root.first_way = beam.kept[0] = 0
+    root.is_old_plan, root.tour_frames = 1, length_of(tour, tables.frames_between)
+    root.promised = prospect(roots[0], root, 0, beam.tours, tables, prices)
 
 
 @kernel
-def beam_search(
-    roots: Worlds, plan: Ints, width: int, tables: MazeTables, prices: Prices
-) -> Floats:
-    """Replace `plan` with the best found, and return the value of each first direction.
+def grow(
+    beam: Beam,
+    roots: Worlds,
+    steps: tuple[int, int],
+    old_ways: Ints,
+    settled_steps: int,
+    tables: MazeTables,
+    prices: Prices,
+) -> None:
+    """Search from one step up to another. The first `settled_steps` go the old ways.
 
-    `roots` holds the world believed and its rival, and so does each row of `worlds`.
     The old plan always stays in the beam, so she changes her mind only for something better.
-    So does the best future of each first direction.
     """
-    room = 4 * (width + 5)
-    worlds, parents = np.zeros((room, 2), dtype=roots.dtype), np.zeros((room, 2), dtype=roots.dtype)
-    futures = np.zeros((len(plan) + 1, room), dtype=FUTURE)
-    kept, slots = np.zeros(room, dtype=np.int64), np.zeros(PLACE_SLOTS, dtype=np.int16)
-    parents[0, 0], parents[0, 1] = roots[0], roots[1]
-    futures[0, 0].is_old_plan = count = 1
-    futures[0, 0].promised = promise(roots[0], tables, prices)
-    for step in range(len(plan)):
-        before, after = futures[step], futures[step + 1]
-        born = _branch(
-            parents, before, kept, count, worlds, after, step, plan[step], tables, prices
-        )
-        count = _select(worlds, after, born, width, slots, kept)
-        parents, worlds = worlds, parents
-    values = np.full(4, -np.inf)
-    for index in kept[:count]:
-        last = futures[len(plan), index]
-        values[last.first_way] = max(values[last.first_way], last.value)
-    index = kept[0]
-    for step in range(len(plan), 0, -1):
-        plan[step - 1], index = futures[step, index].way, futures[step, index].parent
-    return values
+    values = np.empty(beam.futures.shape[1])
+    for step in range(steps[0], steps[1]):
+        old_way = old_ways[step] if step < len(old_ways) else NO_DIRECTION
+        born = beam.born[step + 1] = _branch(beam, step, settled_steps, old_way, tables, prices)
+        worlds, futures = beam.worlds[~step & 1, :born], beam.futures[~step & 1, :born]
+        select(worlds, futures, roots[0], beam.width, beam.slots, values, beam.kept)
 
 
 @inner_kernel
 def _branch(
-    parents: Worlds,
-    before: Futures,
-    kept: Ints,
-    count: int,
-    worlds: Worlds,
-    after: Futures,
-    step: int,
-    old_way: int,
-    tables: MazeTables,
-    prices: Prices,
+    beam: Beam, step: int, settled_steps: int, old_way: int, tables: MazeTables, prices: Prices
 ) -> int:
-    born = 0
-    for rank in range(count):
-        parent = kept[rank]
-        ways = ways_worth_trying(parents[parent, 0], tables)
-        is_old_plan = before[parent].is_old_plan and old_way != NO_DIRECTION
-        if is_old_plan:
-            ways |= 1 << old_way
+    old, new, born = step & 1, ~step & 1, 0
+    for parent in beam.kept:
+        if parent < 0:
+            break
+        before = beam.worlds[old, parent]
+        own_way = old_way if beam.futures[old, parent].is_old_plan else NO_DIRECTION
+        ways = ways_worth_trying(before, own_way, tables, prices)
+        if step < settled_steps and own_way != NO_DIRECTION:
+            ways = 1 << own_way
         for way in range(4):
             if ways >> way & 1:
-                worlds[born, 0], after[born] = parents[parent, 0], before[parent]
-                future = after[born]
-                future.parent, future.way = parent, way
-                future.first_way = future.first_way if step else way
-                future.is_old_plan = is_old_plan and way == old_way
-                take_step(parents[parent, 0], worlds[born, 0], future, step, tables, prices)
+                beam.worlds[new, born], beam.futures[new, born] = before, beam.futures[old, parent]
+                future, birth = beam.futures[new, born], beam.births[step, born]
+                future.first_way = future.first_way if step > settled_steps else way
+                future.is_old_plan = way == own_way
+                take_step(
+                    before, beam.worlds[new, born], future, way, step, beam.tours, tables, prices
+                )
                 if step < HEDGE_STEPS and prices.hedge:
-                    worlds[born, 1] = parents[parent, 1]
-                    hedge_step(worlds[born, 1], future, step, tables, prices)
+                    beam.rivals[new, born] = beam.rivals[old, parent]
+                    hedge_step(beam.rivals[new, born], future, way, step, tables, prices)
+                birth.value, birth.parent, birth.way = future.value, parent, way
                 born += 1
     return born
 
 
-@inner_kernel
-def _select(
-    worlds: Worlds, futures: Futures, born: int, width: int, slots: Ints, kept: Ints
-) -> int:
-    """Fill `kept` with the futures to go on with, best first."""
-    for index in range(born):
-        rank = index
-        while rank and futures[kept[rank - 1]].value < futures[index].value:
-            kept[rank] = kept[rank - 1]
-            rank -= 1
-        kept[rank] = index
-    count = first_ways = 0
-    for rank in range(born):
-        index = kept[rank]
-        future, slot = futures[index], _slot(worlds[index, 0])
-        is_new_place = count < width and not slots[slot] and worlds[index, 0].outcome != CAUGHT
-        if is_new_place or future.is_old_plan or not first_ways >> future.first_way & 1:
-            slots[slot], kept[count] = 1, index
-            first_ways |= 1 << future.first_way
-            count += 1
-    for rank in range(count):
-        slots[_slot(worlds[kept[rank], 0])] = 0
-    return count
-
-
-@inner_kernel
-def _slot(world: World) -> int:
-    """Futures compete if she is at about the same place with the same prizes."""
-    place = ((world.x + 2) // 4 * 48 + (world.y + 2) // 4) * 4 + world.heading
-    prizes = world.power_pills * 8 + world.chain * 2 + (world.fruit_x > 0)
-    return int(((place * 128 + prizes) * 4 + world.outcome) % PLACE_SLOTS)
+@kernel
+def read_best(beam: Beam, ways: Ints, values: Floats, tour: Ints, tables: MazeTables) -> None:
+    """Fill in the best future's ways, the value of each way at each of its steps, and its tour."""
+    depth, index = len(ways), beam.kept[0]
+    best, end = beam.futures[depth & 1, index], beam.worlds[depth & 1, index]
+    for place in range(len(tour)):
+        tour[place] = beam.tours.rows[best.tour, place]
+    tries = TOUR_TRIES_A_FUTURE * beam.width
+    shorten(tour[best.eaten :], tables.node_at[end.x, end.y], tries, tables)
+    # A way is as far behind the best as its last future was behind the leader of its time.
+    lasts, parents_lasts = np.zeros(beam.births.shape[1]), np.zeros(beam.births.shape[1])
+    for step in range(depth - 1, -1, -1):
+        births, lead = beam.births[step, : beam.born[step + 1]], -np.inf
+        ways[step], chosen_parent = births[index].way, births[index].parent
+        for birth in births:
+            lead = max(lead, birth.value)
+        for child in range(len(births)):
+            birth = births[child]
+            last = max(lasts[child], (step + 1) * _A_STEP_LONGER + birth.value - lead)
+            parents_lasts[birth.parent], lasts[child] = max(parents_lasts[birth.parent], last), 0
+            if birth.parent == chosen_parent:
+                values[step, birth.way] = best.value - (-last) % _A_STEP_LONGER
+        index, lasts, parents_lasts = chosen_parent, parents_lasts, lasts

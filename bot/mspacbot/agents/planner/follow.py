@@ -13,7 +13,6 @@ from mspacbot.editions.forward import (
     intent,
     is_eyes,
     is_penned,
-    make_rival,
     slack_pixels,
     waywardness,
 )
@@ -27,14 +26,19 @@ from mspacbot.editions.worlds import (
 )
 
 DANGER_FRAMES = 30
+LURE_FRAMES = 80.0
 FAR_PIXELS = 16
+NEAR_FRUIT_PIXELS, FRUIT_SLACK_PIXELS = 24, 6
+"""A fruit bobs, and takes turns that are not foreseen. Further off, that can wait."""
 SETTLE_FRAMES = 3
 """A turn's key is held this long after the turn, in case the turn comes late."""
 
 
 @kernel
-def move_to_landing(roots: Worlds, exits: Ints, coming: Ints, fruit_share: float) -> int:
-    """Run the frames before a new key lands. Returns the pills left."""
+def move_to_landing(
+    roots: Worlds, exits: Ints, coming: Ints, fruit_share: float
+) -> tuple[int, bool]:
+    """Run the frames before a new key lands. Returns the pills left, and whether there is fruit."""
     root = roots[0]
     root.fruit_points = np.rint(root.fruit_points * fruit_share)
     root.fruit_x = root.fruit_x if fruit_share else 0
@@ -42,16 +46,7 @@ def move_to_landing(roots: Worlds, exits: Ints, coming: Ints, fruit_share: float
         advance(root, exits, stick)
     if root.pills_left:
         root.outcome = PLAYING  # If she seems lost already, play on: the model may be wrong.
-    return int(root.pills_left)
-
-
-@kernel
-def with_rival(roots: Worlds) -> Worlds:
-    """The root, and a world that differs from it where it is most likely to be wrong."""
-    pair = np.zeros(2, dtype=roots.dtype)
-    pair[0] = pair[1] = roots[0]
-    make_rival(pair[1])
-    return pair
+    return int(root.pills_left), bool(root.fruit_x)
 
 
 @kernel
@@ -66,12 +61,18 @@ def foresee(roots: Worlds, plan: Ints, exits: Ints, course: Worlds) -> None:
 
 
 @kernel
-def is_on_course(roots: Worlds, course: Worlds, frame: int) -> bool:
-    root, expected = roots[0], course[frame]
+def is_on_course(roots: Worlds, course: Worlds) -> bool:
+    root, expected = roots[0], course[0]
     slack = slack_pixels(root)
     same = abs(root.x - expected.x) + abs(root.y - expected.y) <= slack
     same &= slack > 0 or (root.clock == expected.clock and root.heading == expected.heading)
     same &= root.heading != expected.heading ^ 2
+    if (
+        root.fruit_x
+        and abs(root.fruit_x - root.x) + abs(root.fruit_y - root.y) <= NEAR_FRUIT_PIXELS
+    ):
+        off = abs(root.fruit_x - expected.fruit_x) + abs(root.fruit_y - expected.fruit_y)
+        same &= off <= FRUIT_SLACK_PIXELS
     for ghost in range(GHOSTS):
         off = abs(root.ghost_x[ghost] - expected.ghost_x[ghost])
         off += abs(root.ghost_y[ghost] - expected.ghost_y[ghost])
@@ -96,15 +97,15 @@ def mean_waywardness(worlds: Worlds) -> float:
 
 @kernel
 def way_to_press(
-    course: Worlds, now: int, exits: Ints, turn_frames: int, lead_frames: int, settled: bool
+    course: Worlds, exits: Ints, turn_frames: int, lead_frames: int, settled: bool
 ) -> int:
     """Her next turn if it is due, or if pressing it early changes nothing; else her heading."""
-    heading = course[now].heading
-    for frame in range(now + 1, min(now + max(lead_frames, turn_frames) + 1, len(course))):
+    heading = course[0].heading
+    for frame in range(1, min(max(lead_frames, turn_frames) + 1, len(course))):
         turn = course[frame].heading
         if turn != heading:
-            is_due = frame - now <= turn_frames
-            is_early = settled and _is_harmless(course[now : frame + 1].copy(), exits, turn)
+            is_due = frame <= turn_frames
+            is_early = settled and _is_harmless(course[: frame + 1].copy(), exits, turn)
             return int(turn if is_due or is_early else heading)
     return int(heading)
 
@@ -126,7 +127,8 @@ def escape_and_lure(course: Worlds, tables: MazeTables) -> tuple[int, float]:
     for frame in range(TICK_FRAMES, min(4 * TICK_FRAMES, len(course)), TICK_FRAMES):
         proved = min(proved, escape(course[frame], tables))
     end = course[len(course) - 1]
-    return proved, lure_share(end, tables, int64(tables.node_at[end.x, end.y]))
+    here = int64(tables.node_at[end.x, end.y])
+    return proved, lure_share(end, tables, here, LURE_FRAMES, LURE_FRAMES)
 
 
 @kernel

@@ -4,7 +4,7 @@ from typing import Any, Protocol, TypeAlias
 
 from mspacbot.agents.planner.maze_tables import MazeTables
 from mspacbot.agents.planner.peril import has_refuge, peril
-from mspacbot.agents.planner.safety import CORNERED, WAY_OUT, escape
+from mspacbot.agents.planner.tour import Tours, frames_to_finish, take_off_tour
 from mspacbot.agents.planner.value import Prices, earnings, promise
 from mspacbot.core.compiled import inline_kernel, inner_kernel, record_type
 from mspacbot.editions.forward import advance, fright_frames, gap_to_ghost, is_eyes, ways_ahead
@@ -12,6 +12,7 @@ from mspacbot.editions.worlds import (
     CAUGHT,
     CLEARED,
     GHOSTS,
+    NO_DIRECTION,
     PLAYING,
     STICK_TOWARD,
     TICK_FRAMES,
@@ -19,9 +20,11 @@ from mspacbot.editions.worlds import (
 )
 
 DEATH = 1e6
-MOST_STEPS = 64
+MOST_STEPS = 128
 HEDGE_STEPS = 12
 """By then the ghosts will have shown which world is true."""
+BITE_FRAMES = 7
+"""Where the rules are inexact, turning this soon after a power pill may miss it."""
 LATE_STEPS = 2
 EXPOSED_STEPS, EXPOSURE_FADE = 5, 0.6
 """Beyond its first steps a plan binds her to nothing: she will have seen where the ghosts went."""
@@ -32,11 +35,15 @@ class Future(Protocol):
     """Discounted gains less risks, so far."""
     promised: float
     """What its position promises, which the value includes."""
-    parent: int
-    """Its index among the futures of the step before."""
-    way: int
     first_way: int
     is_old_plan: int
+    tour: int
+    eaten: int
+    tour_frames: int
+    """These three are its `Progress`."""
+    slot: int
+    stage: int
+    is_kept: int
 
 
 FUTURE = record_type(list(Future.__annotations__.items()))
@@ -44,32 +51,41 @@ Futures: TypeAlias = Any
 
 
 @inline_kernel
-def ways_worth_trying(world: World, tables: MazeTables) -> int:
+def ways_worth_trying(world: World, old_way: int, tables: MazeTables, prices: Prices) -> int:
     """As bits."""
-    return ways_ahead(world, tables.exits) if world.outcome == PLAYING else int(1 << world.heading)
+    is_biting = fright_frames(world) > max(prices.full_fright - BITE_FRAMES, 0)
+    if world.outcome != PLAYING or (is_biting and prices.late_frames):
+        return int(1 << world.heading)
+    return int(ways_ahead(world, tables.exits) | (0 if old_way == NO_DIRECTION else 1 << old_way))
 
 
 @inline_kernel
 def take_step(
-    before: World, world: World, future: Future, step: int, tables: MazeTables, prices: Prices
+    before: World,
+    world: World,
+    future: Future,
+    way: int,
+    step: int,
+    tours: Tours,
+    tables: MazeTables,
+    prices: Prices,
 ) -> None:
-    """Advance `world`, a copy of `before`, the way that `future` says, and value the result."""
+    """Advance `world`, a copy of `before`, one way, and value the result."""
     if world.outcome != PLAYING:
         return
     crowding = 0.0
     for _ in range(TICK_FRAMES - world.clock % TICK_FRAMES):
-        advance(world, tables.exits, STICK_TOWARD[future.way])
+        advance(world, tables.exits, STICK_TOWARD[way])
         if world.outcome != PLAYING:
             break
         if world.clock & 3 == 0:
             crowding += _crowding(world, prices.margin_pixels)
     if world.outcome == CAUGHT:
-        future.value -= DEATH * (1 - step / MOST_STEPS)  # Later is better: it may not come true.
+        future.value -= DEATH * (
+            1 - step / (2 * MOST_STEPS)
+        )  # Later is better: it may not come true.
         return
     risk = prices.closeness * crowding
-    if prices.cornered and world.outcome == PLAYING:
-        proved = escape(world, tables)
-        risk += prices.cornered * (1.0 if proved == CORNERED else 0.0 if proved == WAY_OUT else 0.3)
     if prices.wariness and world.outcome == PLAYING:
         risk += prices.wariness * _peril(world, world, tables, prices)
         if step < EXPOSED_STEPS:
@@ -77,14 +93,24 @@ def take_step(
             risk += prices.exposure * EXPOSURE_FADE**step * exposed
     if world.heading == before.heading ^ 2:
         risk += prices.reversal
+    if world.pills_left != before.pills_left:
+        take_off_tour(before, world, future, tours, tables)
     if world.outcome == CLEARED:
         promised = prices.level_end[world.clock // TICK_FRAMES]
     else:
-        promised = promise(world, tables, prices)
+        promised = prospect(world, future, step + 1, tours, tables, prices)
     # A gain in promise counts when it is made, so that putting it off never pays.
-    gain = earnings(before, world, prices) + promised - future.promised
+    gain = earnings(before, world, step, prices) + promised - future.promised
     future.value += prices.discount**step * gain - prices.risk_discount**step * risk
     future.promised = promised
+
+
+@inline_kernel
+def prospect(
+    world: World, future: Future, step: int, tours: Tours, tables: MazeTables, prices: Prices
+) -> float:
+    frames = frames_to_finish(world, future, tours, tables)
+    return promise(world, step, tables, prices) - prices.haste * frames
 
 
 @inner_kernel
@@ -94,7 +120,9 @@ def _peril(world: World, seen: World, tables: MazeTables, prices: Prices) -> flo
 
 
 @inline_kernel
-def hedge_step(rival: World, future: Future, step: int, tables: MazeTables, prices: Prices) -> None:
+def hedge_step(
+    rival: World, future: Future, way: int, step: int, tables: MazeTables, prices: Prices
+) -> None:
     """Take the same step in the rival world, and charge for being caught there.
 
     Where the rules are inexact, the old key stays down there a little longer.
@@ -103,7 +131,7 @@ def hedge_step(rival: World, future: Future, step: int, tables: MazeTables, pric
         return
     for _ in range(TICK_FRAMES - rival.clock % TICK_FRAMES):
         is_late = (rival.clock - prices.landing_clock) & 255 < prices.late_frames
-        advance(rival, tables.exits, prices.held if is_late else STICK_TOWARD[future.way])
+        advance(rival, tables.exits, prices.held if is_late else STICK_TOWARD[way])
     if rival.outcome == CAUGHT:
         future.value -= prices.hedge * (1 - step / (HEDGE_STEPS + 2))
     elif prices.late_frames and step < LATE_STEPS and rival.outcome == PLAYING:

@@ -24,17 +24,17 @@ class MazeTables(NamedTuple):
     exits: Ints
     door: tuple[int, int]
     link_frames: int
-    longest_link_frames: int
-    """Pills this near are one run."""
     node_row: Ints
     node_column: Ints
     node_at: Ints
     """By x and y: the nearest node. For the pen, its door."""
+    node_beside: Ints
+    frames_off_node: Floats
+    """By x and y: the other end of the link that she is on, and how far toward it she is."""
     frames_between: Ints
     """By node and node."""
     nodes_by_distance: Ints
     """By node: every node, nearest first."""
-    neighbours: Ints
     power_pill_bit: Ints
     """By node: its bit in a world's `power_pills`, or 0."""
     leg_at: Ints
@@ -72,17 +72,17 @@ def tables_of(maze: Maze, model: ForwardModel, tunnel_cut: int = 0) -> MazeTable
         node_leg[[node for node, _ in leg]] = index
     frames_between = _frames_between(maze, frames)
     rows, columns, power_pill_bits = model.pill_bits(maze)
+    node_at = model.nearest_nodes(maze)
     return MazeTables(
         model.exits_of(maze),
         model.door,
         model.link_frames,
-        model.longest_link_frames,
         rows,
         columns,
-        model.nearest_nodes(maze),
+        node_at,
+        *_places_on_links(maze, model, node_at, pixel_frames),
         frames_between,
         np.argsort(frames_between, axis=1, kind="stable").astype(np.int16),
-        maze.neighbours,
         power_pill_bits,
         *_places_on_legs(maze, legs, model, pixel_frames),
         node_leg,
@@ -108,6 +108,19 @@ def _legs(maze: Maze) -> list[list[Move]]:
             leg += [(node, way) for way in _ways(maze, node) if way != leg[-1][1].opposite]
         legs += [leg, [(int(maze.neighbours[move]), move[1].opposite) for move in reversed(leg)]]
     return legs
+
+
+def _places_on_links(
+    maze: Maze, model: ForwardModel, node_at: Ints, pixel_frames: Floats
+) -> tuple[Ints, Floats]:
+    beside, off = node_at.copy(), np.zeros(model.places, dtype=np.float32)
+    for node, way in np.argwhere(maze.link_pixels).tolist():
+        frames = 0.0
+        for place in _pixels_of(maze, (node, DIRECTIONS[way]), model):
+            frames += pixel_frames[place[0], way]
+            if node_at[place] == node:
+                beside[place], off[place] = maze.neighbours[node, way], frames
+    return beside, off
 
 
 def _places_on_legs(

@@ -8,28 +8,47 @@ from pydantic import Field, model_validator
 
 from mspacbot.core.agent import AgentParams
 
+_RETIRED = {
+    "method": "beam",
+    "pill": 140,
+    "stranding": 5.3,
+    "frames_a_gap": 27,
+    "pill_distance": 5,
+    "cornered": 120,
+}
+"""With their defaults. Files and recordings of 0.2.0 have them."""
+
 
 class PlannerParams(AgentParams):
-    width: int = Field(24, ge=4, le=400, description="Futures kept at each step.")
-    depth: int = Field(32, ge=2, le=60, description="Steps of 8 frames to look ahead.")
+    width: int = Field(24, ge=4, le=400, description="Futures kept at each step of a quick search.")
+    depth: int = Field(32, ge=2, le=60, description="Steps of 8 frames that it looks ahead.")
+    far_width: int = Field(66, ge=4, le=400, description="The same for a far search.")
+    far_depth: int = Field(96, ge=4, le=128, description="The steps that a far search looks ahead.")
+    far_every_steps: int = Field(10, ge=2, le=60, description="From one far search to the next.")
     half_life_frames: float = Field(
-        300, ge=30, le=5000, description="A reward this far off counts half."
+        1500, ge=30, le=5000, description="A reward this far off counts half."
     )
-    pill: float = Field(
-        140, ge=1, le=1000, description="A pill's worth: its points, and the time that it saves."
+    haste: float = Field(3.9, ge=0.1, le=50, description="The points that a frame is worth.")
+    lure_reach_frames: float = Field(
+        38, ge=5, le=200, description="With no fright, a ghost this far from the bait counts half."
     )
-    stranding: float = Field(
-        5.3, ge=0, le=50, description="Cost of each frame of empty floor between the pills left."
+    lure_wait_frames: float = Field(
+        65, ge=5, le=500, description="A lure counts half with her this far from its power pill."
     )
-    frames_a_gap: int = Field(27, ge=0, le=100, description="What each such gap counts besides.")
-    pill_distance: float = Field(
-        5, ge=0, le=20, description="Cost of each frame's distance from the nearest pill."
+    sure_frames: float = Field(
+        200,
+        ge=30,
+        le=5000,
+        description="Where edible ghosts turn at random, a catch this far off counts half.",
+    )
+    inexact_closeness: float = Field(
+        22, ge=0, le=2000, description="Besides, where the rules are inexact."
     )
     reversal: float = Field(
-        15, ge=0, le=500, description="Cost of turning back, the one move that lag makes inexact."
+        10, ge=0, le=500, description="Cost of turning back, the one move that lag makes inexact."
     )
     inexact_reversal: float = Field(
-        150, ge=0, le=2000, description="What it costs besides where the rules are inexact."
+        130, ge=0, le=2000, description="What it costs besides where the rules are inexact."
     )
     late_frames: int = Field(
         3, ge=0, le=8, description="There, how much later than measured a key may land."
@@ -37,15 +56,15 @@ class PlannerParams(AgentParams):
     margin_pixels: int = Field(
         10, ge=5, le=15, description="Nearer than this to a deadly ghost has a cost."
     )
-    closeness: float = Field(30, ge=0, le=2000, description="That cost, by squared pixels within.")
-    cornered: float = Field(
-        120, ge=0, le=10000, description="Cost of a step on which no escape can be proved."
-    )
+    closeness: float = Field(8, ge=0, le=2000, description="That cost, by squared pixels within.")
     wariness: float = Field(
-        600, ge=0, le=10000, description="The same among wayward ghosts, which defy the model."
+        300,
+        ge=0,
+        le=10000,
+        description="Cost of a step with no escape from wayward ghosts.",
     )
     exposure: float = Field(
-        4000,
+        3000,
         ge=0,
         le=50000,
         description="Cost of a next step with no escape from all that wayward ghosts might do.",
@@ -54,48 +73,44 @@ class PlannerParams(AgentParams):
         3000,
         ge=0,
         le=50000,
-        description="Cost of dying if the ghosts' modes or random turns are misjudged.",
+        description="In the arcade, the cost of dying if random turns go otherwise.",
     )
     risk_half_life_frames: float = Field(
         80, ge=10, le=2000, description="Risk this far off counts half: there is time to replan."
     )
     reserve_early: float = Field(
-        550, ge=0, le=3000, description="What a power pill must earn when fright is longest."
+        900, ge=0, le=3000, description="What a power pill must earn when fright is longest."
     )
     reserve_late: float = Field(
-        100, ge=0, le=3000, description="What it must earn when fright is shortest."
+        300, ge=0, le=3000, description="What it must earn when fright is shortest."
     )
     patience_frames: float = Field(
-        170, ge=10, le=5000, description="With nothing eaten for this long, any power pill will do."
+        250, ge=10, le=5000, description="With nothing eaten for this long, any power pill will do."
     )
     lure_early: float = Field(
-        1150, ge=0, le=5000, description="Worth of being at a power pill with all ghosts near."
+        2000, ge=0, le=5000, description="Worth of being at a power pill with all ghosts near."
     )
-    lure_late: float = Field(350, ge=0, le=5000, description="The same when fright is shortest.")
+    lure_late: float = Field(1400, ge=0, le=5000, description="The same when fright is shortest.")
     harvest_haste: float = Field(
-        0.3, ge=0.02, le=1, description="In a harvest, the share of the pills' prices that applies."
+        0.28, ge=0.02, le=1, description="In a harvest, the share of `haste` that applies."
     )
     harvest_reserve: float = Field(
-        2000, ge=0, le=3000, description="In a harvest, what a power pill must earn at best."
+        2200, ge=0, le=3000, description="In a harvest, what a power pill must earn."
     )
-    harvest_lure: float = Field(3000, ge=0, le=5000, description="In a harvest, the lure's worth.")
+    harvest_lure: float = Field(2100, ge=0, le=5000, description="In a harvest, the lure's worth.")
     harvest_patience_frames: float = Field(
-        1200, ge=10, le=5000, description="In a harvest, how long she waits with nothing eaten."
+        5000, ge=10, le=20000, description="In a harvest, how long she waits with nothing eaten."
     )
     wayward_haste: float = Field(
-        0.9,
-        ge=0.02,
-        le=1,
-        description="`harvest_haste` among ghosts that the model cannot foresee.",
+        1.8, ge=0.02, le=5, description="`harvest_haste` where the model cannot foresee the ghosts."
     )
-    wayward_share: float = Field(
-        0.7, ge=0, le=1, description="Among those, the share of the harvest's reserve and lure."
-    )
+    wayward_reserve: float = Field(1200, ge=0, le=3000, description="There, the reserve.")
+    wayward_lure: float = Field(2500, ge=0, le=5000, description="There, the lure's worth.")
     wayward_patience_frames: float = Field(
-        250, ge=10, le=5000, description="Among those, how long she waits with nothing eaten."
+        700, ge=10, le=5000, description="There, how long she waits with nothing eaten."
     )
     chase: float = Field(
-        0.7, ge=0, le=1, description="Trust in the chain of ghosts expected beyond the search."
+        0.9, ge=0, le=1, description="Trust in the chain of ghosts expected beyond the search."
     )
     fruit: float = Field(1, ge=0, le=1, description="Share of the fruit's points that she seeks.")
     next_fruit: float = Field(
@@ -106,18 +121,18 @@ class PlannerParams(AgentParams):
 
     @model_validator(mode="before")
     @classmethod
-    def _drop_method(cls, values: Any) -> Any:
-        """Files and recordings of 0.2.0 have it."""
-        if not isinstance(values, dict) or values.get("method") not in ("beam", "rollouts"):
+    def _drop_retired(cls, values: Any) -> Any:
+        if not isinstance(values, dict):
             return values
-        if values["method"] == "rollouts":
-            _say_rollouts_are_gone()
-        return {name: value for name, value in values.items() if name != "method"}
+        if changed := tuple(name for name, old in _RETIRED.items() if values.get(name, old) != old):
+            _say_they_are_gone(changed)
+        return {name: value for name, value in values.items() if name not in _RETIRED}
 
 
 @cache
-def _say_rollouts_are_gone() -> None:
+def _say_they_are_gone(names: tuple[str, ...]) -> None:
     logging.getLogger(__name__).warning(
-        'The planner no longer has `method = "rollouts"`, and plays with its beam search. '
-        "Delete `method` from its parameters."
+        "The planner no longer has %s: it plays with its beam search, and `haste` prices the "
+        "pills. Take that out of its parameters.",
+        " or ".join(f"`{name}`" for name in names),
     )

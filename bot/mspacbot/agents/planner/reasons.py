@@ -8,22 +8,24 @@ import numpy as np
 
 from mspacbot.agents.planner.follow import danger_map, escape_and_lure, first_ghost_eaten
 from mspacbot.agents.planner.maze_tables import MazeTables
+from mspacbot.agents.planner.plan import Plan
 from mspacbot.agents.planner.safety import WAY_OUT
-from mspacbot.core.arrays import Floats, Ints, Point
+from mspacbot.core.arrays import Ints, Point
 from mspacbot.core.joystick import Direction
 from mspacbot.editions.forward import ForwardModel
 from mspacbot.editions.worlds import CAUGHT, CLEARED, Worlds
 
+SHOWN_FRAMES = 256
 POINT_FRAMES = 4
 GHOST_PATH_FRAMES = 96
 LURE_SHARE = 0.3
 DOOMED = "No Way Out"
 
 
-def explain(
-    course: Worlds, values: Floats, tables: MazeTables, model: ForwardModel
-) -> dict[str, Any]:
-    """The fields of a `Decision`, but for its move."""
+def explain(plan: Plan, tables: MazeTables) -> dict[str, Any]:
+    """The fields of a `Decision`, but for its move. They hold from the start of the plan's step."""
+    step, model = plan.steps_done, plan.model
+    course, values = plan.course(tables, step)[:SHOWN_FRAMES], plan.values[step]
     proved, lure_share = escape_and_lure(course, tables)
     state, why, frame = _purpose(course, lure_share)
     escape = "Escape Proved" if proved == WAY_OUT else "Escape Estimated"

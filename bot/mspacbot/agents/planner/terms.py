@@ -1,45 +1,131 @@
-"""What pills and power pills are worth on one level.
+"""What time, risk and power pills are worth at one moment.
 
 Where every level has fright, the late ones pay best, and she races to them. Where fright runs
 out, each power pill is one of a few dozen in the game, and she takes time to harvest it.
 """
 
-from typing import NamedTuple
+from typing import NamedTuple, Protocol, cast
 
+import numpy as np
+
+from mspacbot.agents.planner import follow
+from mspacbot.agents.planner.maze_tables import MazeTables
 from mspacbot.agents.planner.params import PlannerParams
-from mspacbot.editions.forward import ForwardModel
+from mspacbot.agents.planner.peril import slowness_by_leg
+from mspacbot.agents.planner.value import Prices
+from mspacbot.core.arrays import Floats
+from mspacbot.core.compiled import first
+from mspacbot.core.state import GameState
+from mspacbot.editions.forward import ForwardModel, Plannable
+from mspacbot.editions.worlds import TICK_FRAMES, Worlds
 
 LONG_FRIGHT_FRAMES, SHORT_FRIGHT_FRAMES = 496, 64
 """In a race, the frights at which the early and the late parameters apply in full."""
-AMPLE_FRIGHT_FRAMES = 180
-"""In a harvest, this is long enough to eat four ghosts that have gathered."""
+LEVEL_END_FRAMES = 120
+"""Ending a level is worth this much time beyond its last pill, so that she does not linger."""
+FRUIT_PATIENCE_FRAMES = 900
+"""She puts off the end of a level, for the sake of fruit, no longer than this."""
+STAND_OFF_FRAMES = 600
+
+
+class Waits(Protocol):
+    idle_frames: int
+    fruit_frames: int
 
 
 class Terms(NamedTuple):
-    pill: float
-    stranding: float
-    pill_distance: float
+    haste: float
+    """As a share of the parameter."""
     reserve: float
     lure: float
     patience_frames: float
 
 
-def terms_for(
+def prices_for(
+    params: PlannerParams,
+    state: GameState,
+    roots: Worlds,
+    tables: MazeTables,
+    waits: Waits,
+    depth: int,
+) -> Prices:
+    model = cast(Plannable, state.inferred).model
+    seen, fright_frames = model.best_world(state), model.full_fright_frames(state)
+    wayward, is_inexact = follow.mean_waywardness(seen), follow.is_inexact(seen)
+    terms = _terms(params, model, fright_frames, max(wayward, is_inexact), state.fright_frames > 0)
+    haste = params.haste * terms.haste
+    patience = max(0.0, 1 - waits.idle_frames / terms.patience_frames)
+    # The longer nothing is eaten, the more she dares: she must never stand off for good.
+    caution = 1 / (1 + (waits.idle_frames / STAND_OFF_FRAMES) ** 2 * (1 - patience))
+    return Prices(
+        haste=haste,
+        reversal=float(params.reversal + is_inexact * params.inexact_reversal),
+        margin_pixels=params.margin_pixels,
+        closeness=float(params.closeness + is_inexact * params.inexact_closeness),
+        wariness=params.wariness * wayward * caution,
+        exposure=params.exposure * wayward * caution,
+        has_refuges=wayward > 0 and fright_frames > 0,
+        hedge=params.hedge * caution * model.has_dice,
+        reserve=terms.reserve * patience,
+        lure=terms.lure * patience,
+        lure_reach=params.lure_reach_frames + 0.1 * fright_frames,
+        lure_wait=float(params.lure_wait_frames),
+        chase=float(params.chase),
+        full_fright=fright_frames,
+        sure_frames=float(params.sure_frames if model.has_dice else np.inf),
+        fruit_age=min(waits.fruit_frames, model.fruit_frames // 2),
+        fruit_life=model.fruit_frames,
+        depth=depth,
+        discount=0.5 ** (TICK_FRAMES / params.half_life_frames),
+        risk_discount=0.5 ** (TICK_FRAMES / params.risk_half_life_frames),
+        level_end=_level_end(params, model, state, waits.idle_frames, haste),
+        held=state.held.value,
+        landing_clock=first(roots, "clock"),
+        late_frames=is_inexact * params.late_frames,
+        seen=seen,
+        slowness=slowness_by_leg(seen, tables),
+    )
+
+
+def _terms(
     params: PlannerParams, model: ForwardModel, fright_frames: int, wayward: float, is_chasing: bool
 ) -> Terms:
-    if not fright_frames:
-        haste, reserve, lure, patience_frames = 1.0, 0.0, 0.0, params.patience_frames
-    elif model.fright_runs_out:
-        share = min(fright_frames / AMPLE_FRIGHT_FRAMES, 1.0) ** 0.5
-        haste, patience_frames = params.harvest_haste, params.harvest_patience_frames
-        haste += 0.0 if is_chasing else wayward * (params.wayward_haste - haste)
-        patience_frames += wayward * (params.wayward_patience_frames - patience_frames)
-        share *= 1 + wayward * (params.wayward_share - 1)
-        reserve, lure = share * params.harvest_reserve, share * params.harvest_lure
-    else:
+    if not model.fright_runs_out:
         early = (fright_frames - SHORT_FRIGHT_FRAMES) / (LONG_FRIGHT_FRAMES - SHORT_FRIGHT_FRAMES)
-        haste, patience_frames = 1.0, params.patience_frames
-        reserve = params.reserve_late + early * (params.reserve_early - params.reserve_late)
-        lure = params.lure_late + early * (params.lure_early - params.lure_late)
-    pills = haste * params.pill, haste * params.stranding, haste * params.pill_distance
-    return Terms(*pills, float(reserve), float(lure), float(patience_frames))
+        return _between(
+            Terms(1.0, params.reserve_late, params.lure_late, params.patience_frames),
+            Terms(1.0, params.reserve_early, params.lure_early, params.patience_frames),
+            early,
+        )
+    terms = _between(
+        Terms(
+            params.harvest_haste,
+            params.harvest_reserve,
+            params.harvest_lure,
+            params.harvest_patience_frames,
+        ),
+        Terms(
+            params.harvest_haste if is_chasing else params.wayward_haste,
+            params.wayward_reserve,
+            params.wayward_lure,
+            params.wayward_patience_frames,
+        ),
+        wayward,
+    )
+    return terms if fright_frames else Terms(terms.haste, 0.0, 0.0, params.patience_frames)
+
+
+def _between(one: Terms, other: Terms, share: float) -> Terms:
+    return Terms(*(a + share * (b - a) for a, b in zip(one, other, strict=True)))
+
+
+def _level_end(
+    params: PlannerParams, model: ForwardModel, state: GameState, idle_frames: int, haste: float
+) -> Floats:
+    """By tick, what ending the level then is worth, with the fruit that it brings or loses."""
+    worth = np.full(256 // TICK_FRAMES, haste * LEVEL_END_FRAMES)
+    if idle_frames > FRUIT_PATIENCE_FRAMES:
+        return worth
+    this_level, next_level = model.fruit_lost_by_ending(state)
+    worth -= params.fruit * this_level + params.next_fruit * next_level
+    return worth

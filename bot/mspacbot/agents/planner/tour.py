@@ -1,38 +1,57 @@
-"""How much walking over empty floor the remaining pills still demand.
+"""The order in which to eat all the pills left, and how long that takes with no ghost in the way.
 
-It is the gaps in their minimum spanning tree. A plan that strands a pill lengthens them at once,
-long before the walk back would show in a search.
+Each future has its own tour. When she bites a pill out of turn, the tour is mended to begin there.
+So a turn that strands a pill costs at once, and one that is as good as the planned turn is free.
 """
 
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from mspacbot.agents.planner.maze_tables import MazeTables
 from mspacbot.core.arrays import Ints
-from mspacbot.core.compiled import inline_kernel
-from mspacbot.core.maze import NO_NODE
-from mspacbot.editions.worlds import DOWN, RIGHT, World
+from mspacbot.core.compiled import inline_kernel, inner_kernel, int64, kernel
+from mspacbot.editions.worlds import World, Worlds
 
-MEMO_BITS = 15
-RESULT_BITS = 16
-
-
-class Scratch(NamedTuple):
-    """Room to work in, for one maze."""
-
-    memo: Ints
-    """Futures mostly share their pills with others. A slot holds a hash, then its result."""
-    queue: Ints
-    nearest_pill: Ints
-    group: Ints
-    gaps: Ints
+NO_PILL = -1
+NEAR_PILLS = 4
+"""A change to a tour links a pill to one of this many nearest."""
+TRIES_A_NEW_PILL = 120
+"""On a whole maze, this finds a tour within about 1% of the shortest."""
+STEP_NODES = 9
+"""What she eats in a step is among this many nodes nearest to where it began."""
+CHEWING_SHARE = 0.18
+"""What a pill adds to the time along its link, in either edition."""
+STRAIGHT, BACKWARD, TURNED = range(3)
 
 
-def new_scratch(node_count: int) -> Scratch:
-    nodes = [np.zeros(node_count, dtype=np.int64) for _ in range(3)]
-    gaps = np.zeros(2 * node_count, dtype=np.int64)
-    return Scratch(np.zeros(1 << MEMO_BITS, dtype=np.int64), nodes[0], nodes[1], nodes[2], gaps)
+class Mend(NamedTuple):
+    """A stretch that begins or ends at a pill is moved to the front of a tour."""
+
+    frames: int
+    """By how much that lengthens the tour."""
+    first: int
+    last: int
+    kind: int
+    """`BACKWARD` if the stretch is reversed; `TURNED` if what it jumps over is."""
+
+
+class Tours(NamedTuple):
+    """Those of one search. Futures share a row until one of them leaves it."""
+
+    rows: Ints
+    used: Ints
+    """One number."""
+
+
+class Progress(Protocol):
+    """A future's place on its tour."""
+
+    tour: int
+    """A row of `Tours`."""
+    eaten: int
+    tour_frames: int
+    """From the next pill to the last."""
 
 
 @inline_kernel
@@ -42,90 +61,165 @@ def has_pill(world: World, tables: MazeTables, node: int) -> bool:
     return bool(is_plain or world.power_pills & tables.power_pill_bit[node])
 
 
-@inline_kernel
-def frames_to_pill(world: World, tables: MazeTables, here: int) -> int:
-    for rank in range(len(tables.node_row)):
-        node = tables.nodes_by_distance[here, rank]
-        if has_pill(world, tables, node):
-            return int(tables.frames_between[here, node])
-    return 0
+@inner_kernel
+def take_off_tour(
+    before: World, after: World, progress: Progress, tours: Tours, tables: MazeTables
+) -> None:
+    """The pills that she has eaten in one step."""
+    frames, count, shared = tables.frames_between, tours.rows.shape[1], progress.tour
+    for node in tables.nodes_by_distance[tables.node_at[before.x, before.y], :STEP_NODES]:
+        if has_pill(after, tables, node) or not has_pill(before, tables, node):
+            continue
+        tour, lead = tours.rows[progress.tour], progress.eaten
+        while lead < count and tour[lead] != node:
+            lead += 1
+        if lead == count:
+            continue
+        if lead > progress.eaten:
+            if progress.tour == shared:
+                progress.tour, tours.used[0] = tours.used[0], tours.used[0] + 1
+                for index in range(count):
+                    tours.rows[progress.tour, index] = tour[index]
+                tour = tours.rows[progress.tour]
+            mend = best_mend(tour[progress.eaten :], lead - progress.eaten, frames)
+            apply_mend(tour[progress.eaten :], mend)
+            progress.tour_frames += mend.frames
+        progress.eaten += 1
+        if progress.eaten < count:
+            progress.tour_frames -= frames[node, tour[progress.eaten]]
 
 
 @inline_kernel
-def gap_frames(world: World, tables: MazeTables, scratch: Scratch, frames_a_gap: int) -> int:
-    """Each gap counts its length and `frames_a_gap` more, for the turning back that it may need."""
-    key = np.int64(world.power_pills) + 1
-    for row in range(len(world.pills)):
-        key = (key ^ key >> 29 ^ np.int64(world.pills[row])) * 0x5851F42D4C957F2D
-    slot = key >> (64 - MEMO_BITS) & (len(scratch.memo) - 1)
-    if scratch.memo[slot] >> RESULT_BITS != key >> RESULT_BITS:
-        _spread_from_pills(world, tables, scratch)
-        frames = _join_runs(tables, scratch, frames_a_gap)
-        scratch.memo[slot] = key >> RESULT_BITS << RESULT_BITS | frames
-    return int(scratch.memo[slot] & ((1 << RESULT_BITS) - 1))
+def frames_to_finish(world: World, progress: Progress, tours: Tours, tables: MazeTables) -> float:
+    """She may take the tour from either end."""
+    count = tours.rows.shape[1]
+    if progress.eaten == count:
+        return 0.0
+    first, last = tours.rows[progress.tour, progress.eaten], tours.rows[progress.tour, count - 1]
+    to_either_end = min(_frames_to(world, first, tables), _frames_to(world, last, tables))
+    return (
+        to_either_end + progress.tour_frames + CHEWING_SHARE * tables.link_frames * world.pills_left
+    )
 
 
 @inline_kernel
-def _spread_from_pills(world: World, tables: MazeTables, scratch: Scratch) -> None:
-    """Give every node its nearest pill. The tree's gaps cross the borders between those areas."""
-    queued = 0
-    for node in range(len(tables.node_row)):
-        scratch.nearest_pill[node], scratch.group[node] = NO_NODE, node
-        if has_pill(world, tables, node):
-            scratch.nearest_pill[node] = scratch.queue[queued] = node
-            queued += 1
-    done = 0
-    while done < queued:
-        node = scratch.queue[done]
-        done += 1
-        for way in range(4):
-            other = tables.neighbours[node, way]
-            if other != NO_NODE and scratch.nearest_pill[other] == NO_NODE:
-                scratch.nearest_pill[other], scratch.queue[queued] = (
-                    scratch.nearest_pill[node],
-                    other,
-                )
-                queued += 1
+def _frames_to(world: World, node: int, tables: MazeTables) -> float:
+    here, beside = tables.node_at[world.x, world.y], tables.node_beside[world.x, world.y]
+    off, frames = tables.frames_off_node[world.x, world.y], tables.frames_between[node]
+    return float(frames[here] + (off if frames[beside] > frames[here] else -off))
 
 
-@inline_kernel
-def _join_runs(tables: MazeTables, scratch: Scratch, frames_a_gap: int) -> int:
-    """Kruskal's algorithm. A gap is packed as its length, then its two pills, so that it sorts."""
-    count = 0
-    for node in range(len(tables.node_row)):
-        for way in (RIGHT, DOWN):
-            other = tables.neighbours[node, way]
-            if other == NO_NODE or scratch.nearest_pill[node] == scratch.nearest_pill[other]:
-                continue
-            one, two = scratch.nearest_pill[node], scratch.nearest_pill[other]
-            frames = np.int64(tables.frames_between[one, two])
-            if frames <= tables.longest_link_frames:
-                _unite(scratch.group, one, two)
-            else:
-                _insert_sorted(scratch.gaps, count, frames << 32 | one << 16 | two)
-                count += 1
+@inner_kernel
+def length_of(tour: Ints, frames: Ints) -> int:
     total = 0
-    for index in range(count):
-        gap = scratch.gaps[index]
-        if _unite(scratch.group, gap >> 16 & 0xFFFF, gap & 0xFFFF):
-            total += (gap >> 32) - tables.link_frames + frames_a_gap
+    for index in range(1, len(tour)):
+        total += frames[tour[index - 1], tour[index]]
     return total
 
 
-@inline_kernel
-def _insert_sorted(items: Ints, count: int, item: int) -> None:
-    while count and items[count - 1] > item:
-        items[count] = items[count - 1]
-        count -= 1
-    items[count] = item
+@inner_kernel
+def best_mend(tour: Ints, lead: int, frames: Ints) -> Mend:
+    """The cheapest way to make `tour[lead]` the first."""
+    end, head, before = len(tour) - 1, frames[tour[0]], frames[tour[lead - 1]]
+    after = tour[min(lead + 1, end)]
+    cut = frames[tour[lead], after]
+    best = Mend(int64(head[after] - cut if lead < end else 0), 0, lead, BACKWARD)
+    for first in range(1, lead):
+        outer, inner = tour[first - 1], tour[first]
+        joined = head[inner] - frames[outer, inner] + (frames[after, outer] - cut) * (lead < end)
+        if joined < best.frames:
+            best = Mend(int64(joined), first, lead, BACKWARD)
+    opened = before[tour[lead]]
+    for last in range(lead, end + 1):
+        inner, outer, goes_on = tour[last], tour[min(last + 1, end)], last < end
+        cuts = opened + frames[inner, outer]
+        straight = head[inner] + before[outer] * goes_on - cuts
+        turned = before[inner] + head[outer] * goes_on - cuts
+        if min(straight, turned) < best.frames:
+            kind = STRAIGHT if straight <= turned else TURNED
+            best = Mend(int64(min(straight, turned)), lead, last, kind)
+    return best
+
+
+@inner_kernel
+def apply_mend(tour: Ints, mend: Mend) -> None:
+    _reverse(tour, 0, mend.last)
+    if mend.kind != BACKWARD:
+        _reverse(tour, 0, mend.last - mend.first)
+    if mend.kind != TURNED:
+        _reverse(tour, mend.last - mend.first + 1, mend.last)
 
 
 @inline_kernel
-def _unite(group: Ints, one: int, two: int) -> bool:
-    """Returns whether they were apart."""
-    while group[one] != one:
-        one = group[one]
-    while group[two] != two:
-        two = group[two]
-    group[max(one, two)] = min(one, two)
-    return one != two
+def _reverse(tour: Ints, first: int, last: int) -> None:
+    while first < last:
+        tour[first], tour[last] = tour[last], tour[first]
+        first, last = first + 1, last - 1
+
+
+@kernel
+def updated(tour: Ints, worlds: Worlds, tables: MazeTables) -> Ints:
+    """Without the pills that are gone, and with any that are new."""
+    world, frames = worlds[0], tables.frames_between
+    is_in, new = np.zeros(len(frames), dtype=np.bool_), np.zeros(len(frames), dtype=np.int16)
+    count = 0
+    for node in tour:
+        if node < len(frames) and has_pill(world, tables, node) and not is_in[node]:
+            new[count], is_in[node] = node, True
+            count += 1
+    here = tables.node_at[world.x, world.y]
+    old_count = count
+    for node in tables.nodes_by_distance[here]:
+        if has_pill(world, tables, node) and not is_in[node]:
+            _insert(new[: count + 1], node, here, frames)
+            count += 1
+    shorten(new[:count], here, (count - old_count) * TRIES_A_NEW_PILL, tables)
+    return new[:count]
+
+
+@inline_kernel
+def _insert(tour: Ints, node: int, here: int, frames: Ints) -> None:
+    """The tour's last place is free."""
+    end = place = len(tour) - 1
+    least = int64(frames[tour[end - 1] if end else here, node])
+    for index in range(end):
+        before = tour[index - 1] if index else here
+        added = frames[node, before] + frames[node, tour[index]] - frames[before, tour[index]]
+        if added < least:
+            place, least = index, added
+    for index in range(end, place, -1):
+        tour[index] = tour[index - 1]
+    tour[place] = node
+
+
+@kernel
+def shorten(tour: Ints, start: int, tries: int, tables: MazeTables) -> None:
+    """Anneal a tour that begins from the node `start`. Equal input gives equal output."""
+    frames, trial = tables.frames_between, tour.copy()
+    places = np.full(len(frames), NO_PILL, dtype=np.int16)
+    for index in range(len(tour)):
+        places[tour[index]] = index
+    dice, excess = int64(start * 256 + len(tour)), 0
+    for attempt in range(min(tries, len(tour) * (len(tour) - 1) * NEAR_PILLS)):
+        dice = dice * 0x5851F42D4C957F2D + 1
+        cut, rank = (dice >> 48 & 0x7FFF) % len(tour), (dice >> 40 & 0xFF) % NEAR_PILLS
+        before = trial[cut - 1] if cut else start
+        heat = tables.link_frames * (dice >> 32 & 0xFF) * (tries - attempt) // (128 * tries)
+        farthest = frames[before, trial[cut]] + tables.link_frames + heat
+        for node in tables.nodes_by_distance[before]:
+            rank -= places[node] > cut
+            if rank < 0 or frames[before, node] > farthest:
+                break
+        if rank >= 0:
+            continue
+        mend = best_mend(trial[cut:], places[node] - cut, frames)
+        added = mend.frames + frames[before, node] - frames[before, trial[cut]]
+        if added <= heat // 2:
+            apply_mend(trial[cut:], mend)
+            for index in range(cut, cut + mend.last + 1):
+                places[trial[index]] = index
+            excess += added
+            if excess < 0:
+                for index in range(len(tour)):
+                    tour[index] = trial[index]
+                excess = 0

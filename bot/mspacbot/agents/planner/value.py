@@ -3,32 +3,33 @@
 from typing import NamedTuple
 
 from mspacbot.agents.planner.maze_tables import MazeTables
-from mspacbot.agents.planner.tour import Scratch, frames_to_pill, gap_frames
 from mspacbot.core.arrays import Floats
 from mspacbot.core.compiled import inline_kernel
 from mspacbot.editions.forward import fright_frames, is_eyes, is_penned, power_pill_place
 from mspacbot.editions.scoring import FIRST_GHOST_POINTS
-from mspacbot.editions.worlds import GHOSTS, World, Worlds
+from mspacbot.editions.worlds import GHOSTS, TICK_FRAMES, World, Worlds
 
 FRAMES_TO_CATCH = 1.5
 """For each frame of distance to an edible ghost: it flees at half her speed, but not always."""
-FRUIT_REACH_FRAMES = 250.0
-LURE_WAIT_FRAMES = 70.0
-"""From further than this, a power pill is no bait."""
-LURE_GHOST_FRAMES = 160.0
+FRUIT_DETOUR_FRAMES = 100
+"""What a fruit will cost her if she leaves it for later."""
+FRAMES_TO_FRUIT = 2.0
+"""For each frame of distance to it: it moves, and ghosts bar the way."""
+BAIT_SHARE = 0.65
+"""A ghost's distance is this much to the power pill, and the rest to her."""
+LURE_FADE = 0.5
+"""At a search's end a lure counts this much less, or she would put off the meal for ever."""
+FULL_CHAIN = 2**GHOSTS - 1
 
 
 class Prices(NamedTuple):
     """The parameters as they apply at this moment."""
 
-    pill: float
-    stranding: float
-    frames_a_gap: int
-    pill_distance: float
+    haste: float
+    """The points that a frame is worth."""
     reversal: float
     margin_pixels: int
     closeness: float
-    cornered: float
     wariness: float
     exposure: float
     has_refuges: bool
@@ -36,7 +37,14 @@ class Prices(NamedTuple):
     hedge: float
     reserve: float
     lure: float
+    lure_reach: float
+    lure_wait: float
     chase: float
+    full_fright: int
+    sure_frames: float
+    fruit_age: int
+    fruit_life: int
+    depth: int
     discount: float
     """Of rewards, for each step; then of risks."""
     risk_discount: float
@@ -50,29 +58,54 @@ class Prices(NamedTuple):
     """One: the world of the last picture."""
     slowness: Floats
     """Hers, by leg."""
-    scratch: Scratch
 
 
 @inline_kernel
-def earnings(before: World, after: World, prices: Prices) -> float:
-    earned = after.points - before.points + prices.pill * (before.pills_left - after.pills_left)
-    return float(earned - (prices.reserve if after.power_pills != before.power_pills else 0.0))
+def earnings(before: World, after: World, step: int, prices: Prices) -> float:
+    earned = float(after.points - before.points)
+    if after.chain > before.chain:
+        earned *= _trust(_blind_frames(after, step, prices), prices)
+    if after.power_pills != before.power_pills:
+        earned -= prices.reserve
+    return float(earned - prices.haste * ((after.clock - before.clock) & 255))
 
 
 @inline_kernel
-def promise(world: World, tables: MazeTables, prices: Prices) -> float:
-    here = tables.node_at[world.x, world.y]
-    worth = -prices.pill_distance * frames_to_pill(world, tables, here)
-    if prices.stranding:
-        worth -= prices.stranding * gap_frames(world, tables, prices.scratch, prices.frames_a_gap)
+def promise(world: World, step: int, tables: MazeTables, prices: Prices) -> float:
+    here, worth, power_pills = tables.node_at[world.x, world.y], 0.0, 0
+    for index in range(4):
+        power_pills += world.power_pills >> index & 1
+    if world.pills_left == power_pills:  # Then the last of them ends the level, and is wasted.
+        worth -= prices.reserve
     if world.fruit_x:
-        frames = tables.frames_between[here, fruit_node(world, tables)]
-        worth += 0.9 * world.fruit_points / (1 + frames / FRUIT_REACH_FRAMES)
+        worth += _fruit_points(world, step, tables, here, prices)
     if fright_frames(world):
-        worth += prices.chase * _chain_points(world, tables, here)
-    elif world.power_pills and prices.lure:
-        worth += prices.lure * lure_share(world, tables, here)
-    return float(worth)
+        worth += prices.chase * _chain_points(world, step, tables, here, prices)
+    elif power_pills and prices.lure and world.pills_left > 1:
+        lure = prices.lure * (1 - LURE_FADE * (step / prices.depth) ** 4)
+        worth += lure * lure_share(world, tables, here, prices.lure_reach, prices.lure_wait)
+    return worth
+
+
+@inline_kernel
+def _blind_frames(world: World, step: int, prices: Prices) -> int:
+    """Of a fright: those that no picture has shown yet."""
+    return min(step * TICK_FRAMES, prices.full_fright - fright_frames(world))
+
+
+@inline_kernel
+def _trust(blind_frames: float, prices: Prices) -> float:
+    """In a catch. Where edible ghosts turn at random, a search picks the luck that suits it."""
+    return 1 / (1 + (blind_frames / prices.sure_frames) ** 2)
+
+
+@inline_kernel
+def _fruit_points(world: World, step: int, tables: MazeTables, here: int, prices: Prices) -> float:
+    """A fresh fruit can wait until the tour passes it. An old one draws her."""
+    frames = tables.frames_between[here, fruit_node(world, tables)] * FRAMES_TO_FRUIT
+    lateness = (prices.fruit_age + step * TICK_FRAMES + frames) / prices.fruit_life
+    points = max(world.fruit_points - prices.haste * FRUIT_DETOUR_FRAMES, world.fruit_points / 2)
+    return float(points / (1 + lateness**3))
 
 
 @inline_kernel
@@ -93,7 +126,7 @@ def _nearest_power_pill(world: World, tables: MazeTables, here: int) -> tuple[in
 
 
 @inline_kernel
-def _chain_points(world: World, tables: MazeTables, here: int) -> float:
+def _chain_points(world: World, step: int, tables: MazeTables, here: int, prices: Prices) -> float:
     """The points of eating ghost after nearest ghost, each by its chance before fright ends."""
     points, frames, chance, eaten = 0.0, 0.0, 1.0, 0
     for link in range(world.chain, GHOSTS):
@@ -107,20 +140,23 @@ def _chain_points(world: World, tables: MazeTables, here: int) -> float:
             break
         frames += least * FRAMES_TO_CATCH
         chance = min(chance, max(0.0, 1 - (frames / fright_frames(world)) ** 2))
-        points += chance * (FIRST_GHOST_POINTS << link)
+        trust = _trust(_blind_frames(world, step, prices) + frames, prices)
+        points += chance * trust * (FIRST_GHOST_POINTS << link)
         here, eaten = nearest_node, eaten | 1 << nearest
     return points
 
 
 @inline_kernel
-def lure_share(world: World, tables: MazeTables, here: int) -> float:
-    """1 with her and all four ghosts at a power pill, falling to 0 as either is far from it."""
+def lure_share(world: World, tables: MazeTables, here: int, reach: float, wait: float) -> float:
+    """1 with her and all four ghosts at a power pill, falling to 0 as any is far from it.
+
+    Each ghost eaten doubles the chain. So with a chance for each, the points are a product.
+    """
     bait, frames = _nearest_power_pill(world, tables, here)
-    if frames >= LURE_WAIT_FRAMES:
-        return 0.0
-    gathered = 0.0
+    to_bait, to_her, chain = tables.frames_between[bait], tables.frames_between[here], 1.0
     for ghost in range(GHOSTS):
         if not is_eyes(world, ghost) and not is_penned(world, ghost):
             node = tables.node_at[world.ghost_x[ghost], world.ghost_y[ghost]]
-            gathered += max(0.0, 1 - tables.frames_between[bait, node] / LURE_GHOST_FRAMES) / GHOSTS
-    return gathered * (1 - frames / LURE_WAIT_FRAMES)
+            away = BAIT_SHARE * to_bait[node] + (1 - BAIT_SHARE) * to_her[node]
+            chain *= 1 + reach**2 / (reach**2 + away**2)
+    return float((chain - 1) / FULL_CHAIN / (1 + (frames / wait) ** 2))

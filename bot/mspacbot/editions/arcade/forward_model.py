@@ -79,7 +79,7 @@ class ArcadeForwardModel(ForwardModel):
         )
 
     def full_fright_frames(self, state: GameState) -> int:
-        return int(cast(Belief, state.inferred).worlds[0].rules.fright_frames)
+        return int(self.best_world(state)["rules"]["fright_frames"][0])
 
     def fruit_lost_by_ending(self, state: GameState) -> tuple[float, Floats | float]:
         """The second fruit comes while dozens of pills are left, and late fruit is by chance."""
@@ -97,10 +97,11 @@ MODEL = ArcadeForwardModel(
     door=(DOOR_X, DOOR_Y),
     frames_a_pixel=(0.8, 0.8, 0.8, 0.8),  # From level 5.
     link_frames=6,
-    longest_link_frames=7,
     corner_pixels=TILE // 2,
     turn_frames=1,
     pause_stops_clock=True,
+    fruit_frames=600,
+    has_dice=True,
     fright_runs_out=True,
 )
 

@@ -15,9 +15,9 @@ from mspacbot.editions import forward
 from mspacbot.editions.atari import lattice
 from mspacbot.editions.atari import world as modes
 from mspacbot.editions.atari.edition import next_late_fruit
-from mspacbot.editions.atari.ghosts import exits_at, scatter, within_rows, wrapped
+from mspacbot.editions.atari.ghosts import exits_at, within_rows, wrapped
 from mspacbot.editions.atari.model import POWER_PILL_X, POWER_PILL_Y, advance, gap_to_ghost
-from mspacbot.editions.atari.world import CHASE, EYES, GHOST_NAMES, LEAVING_PEN, new_worlds
+from mspacbot.editions.atari.world import GHOST_NAMES, LEAVING_PEN, new_worlds
 from mspacbot.editions.forward import ForwardModel
 from mspacbot.editions.scoring import FRUIT_POINTS, FRUITS, FRUITS_A_LEVEL
 from mspacbot.editions.worlds import DX, DY, GHOSTS, NO_DIRECTION, TICK_FRAMES, World, Worlds
@@ -85,10 +85,11 @@ MODEL = AtariForwardModel(
     door=(lattice.DOOR_X, lattice.DOOR_Y),
     frames_a_pixel=(1.0, 4 / 3, 1.0, 4 / 3),
     link_frames=12,
-    longest_link_frames=16,  # The pair of pills astride the middle are the furthest apart.
     corner_pixels=0,
     turn_frames=2,  # She moves on every second frame.
     pause_stops_clock=False,
+    fruit_frames=1200,
+    has_dice=False,
     fright_runs_out=False,
 )
 
@@ -203,15 +204,7 @@ def power_pill_place(world: World, index: int) -> tuple[int, int]:
 
 @inner_kernel
 def make_rival(world: World) -> None:
-    """Under lag and dropped frames, the tracker most often mistakes when chasers will scatter."""
-    is_scatter_due = world.scatter_count * world.chase_tick_frames < 100
-    if world.all_chase and not is_scatter_due:
-        scatter(world)
-        return
-    for ghost in range(GHOSTS):
-        if not is_penned(world, ghost) and world.mode[ghost] != EYES and not world.edible[ghost]:
-            world.mode[ghost] = CHASE
-    world.chasers = world.all_chase = world.scatter_count = 0
+    """The cartridge has no dice."""
 
 
 MODEL.register(

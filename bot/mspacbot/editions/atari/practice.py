@@ -16,7 +16,15 @@ from mspacbot.editions.atari.model import advance
 from mspacbot.editions.atari.playouts import best_playout
 from mspacbot.editions.atari.world import place_at_start
 from mspacbot.editions.scoring import FRUIT_POINTS, FRUITS
-from mspacbot.editions.worlds import CAUGHT, CLEARED, PLAYING, STICK_TOWARD, TICK_FRAMES, Worlds
+from mspacbot.editions.worlds import (
+    CAUGHT,
+    CLEARED,
+    PLAYING,
+    STICK_TOWARD,
+    TICK_FRAMES,
+    World,
+    Worlds,
+)
 
 FRUIT_AFTER_PILLS = (50, 100)
 FRUIT_FRAMES = 600
@@ -73,23 +81,15 @@ class Practice:
         now, number = self._world, int(self._random.choice(list(LAYOUTS)))
         level = int(self._random.integers(len(FRUITS) + 1))
         fruit = min(level, len(FRUITS) - 1)
-        world.set_level(now, number, fruit, lives=2, is_late=level > fruit)
-        cells = layout_cells(number)
-        maze = maze_from_cells((cells == "#").tobytes())
-        assert maze is not None
-        self.maze: Maze = maze
-        self.exits = lattice.exits_of(maze)
-        pills = cells[:, CELL_OF_COLUMN] == "."
-        now.pills[:], now.power_pills = pills @ (1 << np.arange(lattice.COLUMNS)), 0b1111
-        now.pills_left, now.pills_eaten = pills.sum() + len(lattice.POWER_PILL_CELLS), 0
-        now.points, now.fruit_points = 0, FRUIT_POINTS[FRUITS[fruit]]
+        self.maze = lay_level(now, number, fruit, is_late=level > fruit)
+        self.exits = lattice.exits_of(self.maze)
         self._fruit, self._fruits_due = FRUITS[fruit], list(FRUIT_AFTER_PILLS)
         self._level_frames = self._fruit_gone_frame = 0
         self._begin_life()
 
     def _begin_life(self) -> None:
         self._world.clock = self._random.integers(256)
-        _restart(self.worlds, int(self._random.integers(world.CORNERS)))
+        restart(self.worlds, int(self._random.integers(world.CORNERS)))
 
     def _tend_fruit(self) -> None:
         now = self._world
@@ -103,6 +103,26 @@ class Practice:
             now.fruit_x = 0
 
 
+def lay_level(now: World, number: int, fruit: int, is_late: bool) -> Maze:
+    """Fill a world with the pills of maze `number`, and that level's rules."""
+    world.set_level(now, number, fruit, lives=2, is_late=is_late)
+    cells = layout_cells(number)
+    maze = maze_from_cells((cells == "#").tobytes())
+    assert maze is not None
+    pills = cells[:, CELL_OF_COLUMN] == "."
+    now.pills[:], now.power_pills = pills @ (1 << np.arange(lattice.COLUMNS)), 0b1111
+    now.pills_left, now.pills_eaten = pills.sum() + len(lattice.POWER_PILL_CELLS), 0
+    now.points, now.fruit_points = 0, FRUIT_POINTS[FRUITS[fruit]]
+    return maze
+
+
+@kernel
+def run_frames(worlds: Worlds, exits: Ints, stick: int, frames: int) -> None:
+    for _ in range(frames):
+        if worlds[0].outcome == PLAYING:
+            advance(worlds[0], exits, stick)
+
+
 @kernel
 def _run(worlds: Worlds, exits: Ints, stick: int, frames: int) -> None:
     """The frames of a pause are not counted."""
@@ -113,5 +133,5 @@ def _run(worlds: Worlds, exits: Ints, stick: int, frames: int) -> None:
 
 
 @kernel
-def _restart(worlds: Worlds, red_corner: int) -> None:
+def restart(worlds: Worlds, red_corner: int) -> None:
     place_at_start(worlds[0], red_corner)

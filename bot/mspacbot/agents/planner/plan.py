@@ -1,0 +1,106 @@
+"""A plan, and the search that makes one. A search can be spread over several frames."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from mspacbot.agents.planner import follow
+from mspacbot.agents.planner.beam import grow, new_beam, plant, read_best
+from mspacbot.agents.planner.futures import MOST_STEPS
+from mspacbot.agents.planner.maze_tables import MazeTables
+from mspacbot.agents.planner.value import Prices
+from mspacbot.core.arrays import Floats, Ints, Plain
+from mspacbot.core.compiled import first
+from mspacbot.core.joystick import Direction
+from mspacbot.core.records import Count, LayoutError, checked, records_to_text
+from mspacbot.editions.forward import MODELS, ForwardModel
+from mspacbot.editions.worlds import CAUGHT, TICK_FRAMES, Worlds
+
+_Ways = Annotated[list[Direction], Field(min_length=1, max_length=MOST_STEPS)]
+_Nodes = list[Annotated[int, Field(ge=0, lt=2**15)]]
+
+
+@dataclass
+class Plan:
+    model: ForwardModel
+    roots: Worlds
+    """One: the world in which it begins."""
+    ways: Ints
+    """The stick for each step."""
+    values: Floats
+    """By step and direction."""
+    tour: Ints
+    age: int = 0
+    """Frames since it began."""
+    _course: Worlds = None
+
+    def __post_init__(self) -> None:
+        self._first_frame = int(first(self.roots, "clock")) % TICK_FRAMES
+        """Of its first step, which is that much shorter."""
+
+    @property
+    def steps_done(self) -> int:
+        return (self._first_frame + self.age) // TICK_FRAMES
+
+    def course(self, tables: MazeTables, step: int | None = None) -> Worlds:
+        """The world on each frame from now on, or from the start of a step."""
+        if self._course is None:
+            self._course = self.model.new_worlds(len(self.ways) * TICK_FRAMES)
+            follow.foresee(self.roots, self.ways, tables.exits, self._course)
+        if step is None:
+            return self._course[self.age :]
+        return self._course[max(step * TICK_FRAMES - self._first_frame, 0) :]
+
+    def save(self) -> Plain:
+        values = self.values.ravel().tolist()
+        return {
+            "root": records_to_text(self.roots),
+            "plan": self.ways.tolist(),
+            "values": [value if np.isfinite(value) else None for value in values],
+            "tour": self.tour.tolist(),
+        }
+
+    @staticmethod
+    def restored(saved: Plain, age: object) -> "Plan":
+        """0.2.0 stored no tour, and only the first step's values."""
+        ways = np.array(checked(_Ways, saved["plan"]), dtype=np.int64)
+        values = np.full(4 * len(ways), -np.inf)
+        values[: len(saved["values"])] = [-np.inf if v is None else v for v in saved["values"]]
+        tour = np.array(checked(_Nodes, saved.get("tour", [])), dtype=np.int16)
+        for model in MODELS:  # A snapshot names no edition, but only one model's worlds fit it.
+            with suppress(LayoutError):
+                model.fill_world(roots := model.new_worlds(1), saved["root"])
+                return Plan(model, roots, ways, values.reshape(-1, 4), tour, checked(Count, age))
+        raise LayoutError
+
+
+class Search:
+    """It fills in `plan`, whose ways are at first the old plan's."""
+
+    def __init__(
+        self, plan: Plan, width: int, settled_steps: int, tables: MazeTables, prices: Prices
+    ) -> None:
+        self.plan, self._step = plan, 0
+        self._settled_steps, self._tables, self._prices = settled_steps, tables, prices
+        self._beam = new_beam(plan.roots, len(plan.tour), width, len(plan.ways))
+        plant(self._beam, plan.roots, plan.tour, tables, prices)
+
+    @property
+    def is_fatal(self) -> bool:
+        """Whether she is caught even in the best future."""
+        best = self._beam.worlds[self._step & 1, self._beam.kept[0] :]
+        return bool(first(best, "outcome") == CAUGHT)
+
+    def run(self, share: float = 1.0) -> None:
+        """Up to this share of its steps. However it is divided, the plan is the same."""
+        plan, tables = self.plan, self._tables
+        steps = self._step, min(int(share * len(plan.ways)), len(plan.ways))
+        if steps[0] >= steps[1]:
+            return
+        grow(self._beam, plan.roots, steps, plan.ways, self._settled_steps, tables, self._prices)
+        self._step = steps[1]
+        if self._step == len(plan.ways):
+            read_best(self._beam, plan.ways, plan.values, plan.tour, tables)
