@@ -17,7 +17,7 @@ from mspacbot.replay.simulate import simulate
 from mspacbot.replay.timeline import Timeline
 
 _FRAMES_BACK = 240
-"""As far as the planner looks ahead."""
+"""As far as the planner's quick search looks ahead."""
 _STRIDE_FRAMES = 6
 """Moments are tried this far apart, and then those just after the first that succeeds."""
 _SLACK_FRAMES = 20

@@ -44,6 +44,7 @@ class Future(Protocol):
     slot: int
     stage: int
     is_kept: int
+    """These three are `select`'s."""
 
 
 FUTURE = record_type(list(Future.__annotations__.items()))
@@ -81,9 +82,7 @@ def take_step(
         if world.clock & 3 == 0:
             crowding += _crowding(world, prices.margin_pixels)
     if world.outcome == CAUGHT:
-        future.value -= DEATH * (
-            1 - step / (2 * MOST_STEPS)
-        )  # Later is better: it may not come true.
+        future.value -= DEATH * (1 - step / MOST_STEPS / 2)  # A late one may not come true.
         return
     risk = prices.closeness * crowding
     if prices.wariness and world.outcome == PLAYING:

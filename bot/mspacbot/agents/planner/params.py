@@ -1,4 +1,4 @@
-"""The planner's parameters. Rewards and costs are in points of score; all are tuned."""
+"""The planner's parameters. Rewards and costs are in points of score."""
 
 import logging
 from functools import cache
@@ -29,21 +29,6 @@ class PlannerParams(AgentParams):
         1500, ge=30, le=5000, description="A reward this far off counts half."
     )
     haste: float = Field(3.9, ge=0.1, le=50, description="The points that a frame is worth.")
-    lure_reach_frames: float = Field(
-        38, ge=5, le=200, description="With no fright, a ghost this far from the bait counts half."
-    )
-    lure_wait_frames: float = Field(
-        65, ge=5, le=500, description="A lure counts half with her this far from its power pill."
-    )
-    sure_frames: float = Field(
-        200,
-        ge=30,
-        le=5000,
-        description="Where edible ghosts turn at random, a catch this far off counts half.",
-    )
-    inexact_closeness: float = Field(
-        22, ge=0, le=2000, description="Besides, where the rules are inexact."
-    )
     reversal: float = Field(
         10, ge=0, le=500, description="Cost of turning back, the one move that lag makes inexact."
     )
@@ -57,11 +42,11 @@ class PlannerParams(AgentParams):
         10, ge=5, le=15, description="Nearer than this to a deadly ghost has a cost."
     )
     closeness: float = Field(8, ge=0, le=2000, description="That cost, by squared pixels within.")
+    inexact_closeness: float = Field(
+        22, ge=0, le=2000, description="What it costs besides where the rules are inexact."
+    )
     wariness: float = Field(
-        300,
-        ge=0,
-        le=10000,
-        description="Cost of a step with no escape from wayward ghosts.",
+        300, ge=0, le=10000, description="Cost of a step with no escape from wayward ghosts."
     )
     exposure: float = Field(
         3000,
@@ -91,6 +76,21 @@ class PlannerParams(AgentParams):
         2000, ge=0, le=5000, description="Worth of being at a power pill with all ghosts near."
     )
     lure_late: float = Field(1400, ge=0, le=5000, description="The same when fright is shortest.")
+    lure_reach_frames: float = Field(
+        38,
+        ge=5,
+        le=200,
+        description="A ghost this far from the bait counts half; further in a long fright.",
+    )
+    lure_wait_frames: float = Field(
+        65, ge=5, le=500, description="A lure counts half with her this far from its power pill."
+    )
+    sure_frames: float = Field(
+        200,
+        ge=30,
+        le=5000,
+        description="Where edible ghosts turn at random, a catch this far off counts half.",
+    )
     harvest_haste: float = Field(
         0.28, ge=0.02, le=1, description="In a harvest, the share of `haste` that applies."
     )

@@ -1,7 +1,7 @@
 """Proof of escape: whatever the ghosts choose, can she reach a junction and leave it first?
 
 The proof uses only their speeds and whether they turn back, so it holds where the model's
-guess at their modes is wrong.
+guess at their modes is wrong. A decision tells of it, and `peril` grades it for the search.
 """
 
 from mspacbot.agents.planner.maze_tables import NO_LEG, MazeTables

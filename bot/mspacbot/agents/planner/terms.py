@@ -25,6 +25,7 @@ LEVEL_END_FRAMES = 120
 """Ending a level is worth this much time beyond its last pill, so that she does not linger."""
 FRUIT_PATIENCE_FRAMES = 900
 """She puts off the end of a level, for the sake of fruit, no longer than this."""
+LURE_REACH_A_FRIGHT_FRAME = 0.1
 STAND_OFF_FRAMES = 600
 
 
@@ -68,7 +69,7 @@ def prices_for(
         hedge=params.hedge * caution * model.has_dice,
         reserve=terms.reserve * patience,
         lure=terms.lure * patience,
-        lure_reach=params.lure_reach_frames + 0.1 * fright_frames,
+        lure_reach=params.lure_reach_frames + LURE_REACH_A_FRIGHT_FRAME * fright_frames,
         lure_wait=float(params.lure_wait_frames),
         chase=float(params.chase),
         full_fright=fright_frames,

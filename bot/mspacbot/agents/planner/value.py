@@ -39,12 +39,14 @@ class Prices(NamedTuple):
     lure: float
     lure_reach: float
     lure_wait: float
+    """The frames from the bait at which a ghost counts half; then at which she does."""
     chase: float
     full_fright: int
     sure_frames: float
     fruit_age: int
     fruit_life: int
     depth: int
+    """Of this search, in steps."""
     discount: float
     """Of rewards, for each step; then of risks."""
     risk_discount: float

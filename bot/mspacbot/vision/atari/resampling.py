@@ -5,10 +5,10 @@ each quarter of the worlds always keeps its own guess, and is blamed whenever it
 """
 
 from mspacbot.core.arrays import Ints
+from mspacbot.core.chance import draw
 from mspacbot.core.compiled import inner_kernel
 from mspacbot.editions.worlds import Worlds
 from mspacbot.vision.atari.notes import MOST_BLAME, QUARTERS, Notes
-from mspacbot.vision.atari.repair import draw
 
 QUARTER_FRAMES = 256 // QUARTERS
 """By which each quarter's clock is ahead of the one before."""
