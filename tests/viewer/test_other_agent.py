@@ -116,14 +116,14 @@ def test_all_that_is_needed_is_in_view(page, comparison, futures, width, height)
 
 def test_firefox_shows_the_same(need, comparison, futures, tmp_path):
     address, replay = comparison
-    first, *_ = stretches = replay.alternative.disagreements
+    first, second, *_ = stretches = replay.alternative.disagreements
     with open_firefox(need("firefox-esr"), tmp_path) as firefox, served(futures[1]) as url:
-        firefox.call("Navigate", url=address)
-        firefox.shows(300)
-        firefox.press("k")
+        firefox.call("Navigate", url=f"{address}#frame={first.start}")
         firefox.shows(first.start)
-        assert firefox.text("#difference-count") == f"1 of {len(stretches)} differences"
-        assert firefox.text("#other-decision .move") == first.other
+        firefox.press("k")
+        firefox.shows(second.start)
+        assert firefox.text("#difference-count") == f"2 of {len(stretches)} differences"
+        assert firefox.text("#other-decision .move") == second.other
         drawn = as_colours(firefox.evaluate(f"({FIND_COLOURS})(['screen'])"))
         assert {COLOURS["path"], COLOURS["other"]} <= drawn
 
