@@ -146,6 +146,8 @@ class Planner(Agent):
         if not has_prey and not state.fright_frames:  # The tour has found the pills' order.
             width, depth = min(width, params.width), min(depth, 2 * params.depth)
         prices = prices_for(params, state, roots, tables, self._counts, depth)
+        # She keeps to this plan until the next is ready, so those steps are hedged as well.
+        prices = prices._replace(hedge_steps=prices.hedge_steps + params.far_every_steps)
         self._next_plan = _draft(old.model, roots, old, depth, tables)
         self._far_search = Search(self._next_plan, width, SETTLED_STEPS, tables, prices)
 

@@ -6,7 +6,6 @@ import numpy as np
 
 from mspacbot.agents.planner.futures import (
     FUTURE,
-    HEDGE_STEPS,
     Futures,
     hedge_step,
     prospect,
@@ -118,7 +117,7 @@ def _branch(
                 take_step(
                     before, beam.worlds[new, born], future, way, step, beam.tours, tables, prices
                 )
-                if step < HEDGE_STEPS and prices.hedge:
+                if step < prices.hedge_steps and prices.hedge:
                     beam.rivals[new, born] = beam.rivals[old, parent]
                     hedge_step(beam.rivals[new, born], future, way, step, tables, prices)
                 birth.value, birth.parent, birth.way = future.value, parent, way

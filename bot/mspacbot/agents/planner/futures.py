@@ -23,6 +23,8 @@ DEATH = 1e6
 MOST_STEPS = 128
 HEDGE_STEPS = 12
 """By then the ghosts will have shown which world is true."""
+LATE_REVERSAL_FRAMES = 2
+"""A turn can be pressed early. A reversal cannot, so it suffers every jitter of the lag."""
 BITE_FRAMES = 7
 """Where the rules are inexact, turning this soon after a power pill may miss it."""
 LATE_STEPS = 2
@@ -124,15 +126,17 @@ def hedge_step(
 ) -> None:
     """Take the same step in the rival world, and charge for being caught there.
 
-    Where the rules are inexact, the old key stays down there a little longer.
+    She turns back late there. Where the rules are inexact, it is the first key that is late.
     """
     if rival.outcome != PLAYING:
         return
-    for _ in range(TICK_FRAMES - rival.clock % TICK_FRAMES):
+    is_reversal = way == rival.heading ^ 2 and not prices.late_frames
+    for frame in range(TICK_FRAMES - rival.clock % TICK_FRAMES):
+        stick = STICK_TOWARD[way ^ 2 if is_reversal and frame < LATE_REVERSAL_FRAMES else way]
         is_late = (rival.clock - prices.landing_clock) & 255 < prices.late_frames
-        advance(rival, tables.exits, prices.held if is_late else STICK_TOWARD[way])
+        advance(rival, tables.exits, prices.held if is_late else stick)
     if rival.outcome == CAUGHT:
-        future.value -= prices.hedge * (1 - step / (HEDGE_STEPS + 2))
+        future.value -= prices.hedge * (1 - step / (prices.hedge_steps + 2))
     elif prices.late_frames and step < LATE_STEPS and rival.outcome == PLAYING:
         future.value -= prices.exposure / LATE_STEPS * _peril(rival, prices.seen[0], tables, prices)
 

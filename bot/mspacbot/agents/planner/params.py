@@ -41,10 +41,7 @@ class PlannerParams(AgentParams):
     margin_pixels: int = Field(
         10, ge=5, le=15, description="Nearer than this to a deadly ghost has a cost."
     )
-    closeness: float = Field(8, ge=0, le=2000, description="That cost, by squared pixels within.")
-    inexact_closeness: float = Field(
-        22, ge=0, le=2000, description="What it costs besides where the rules are inexact."
-    )
+    closeness: float = Field(30, ge=0, le=2000, description="That cost, by squared pixels within.")
     wariness: float = Field(
         300, ge=0, le=10000, description="Cost of a step with no escape from wayward ghosts."
     )

@@ -9,6 +9,7 @@ from typing import NamedTuple, Protocol, cast
 import numpy as np
 
 from mspacbot.agents.planner import follow
+from mspacbot.agents.planner.futures import HEDGE_STEPS
 from mspacbot.agents.planner.maze_tables import MazeTables
 from mspacbot.agents.planner.params import PlannerParams
 from mspacbot.agents.planner.peril import slowness_by_leg
@@ -62,11 +63,12 @@ def prices_for(
         haste=haste,
         reversal=float(params.reversal + is_inexact * params.inexact_reversal),
         margin_pixels=params.margin_pixels,
-        closeness=float(params.closeness + is_inexact * params.inexact_closeness),
+        closeness=float(params.closeness),
         wariness=params.wariness * wayward * caution,
         exposure=params.exposure * wayward * caution,
         has_refuges=wayward > 0 and fright_frames > 0,
         hedge=params.hedge * caution * model.has_dice,
+        hedge_steps=HEDGE_STEPS,
         reserve=terms.reserve * patience,
         lure=terms.lure * patience,
         lure_reach=params.lure_reach_frames + LURE_REACH_A_FRIGHT_FRAME * fright_frames,

@@ -35,6 +35,7 @@ class Prices(NamedTuple):
     has_refuges: bool
     """Whether a power pill counts as an escape."""
     hedge: float
+    hedge_steps: int
     reserve: float
     lure: float
     lure_reach: float
