@@ -28,10 +28,16 @@ def test_a_capture_is_what_the_window_has_just_drawn_whatever_covers_it(person, 
     bring_forward(desktop, window)
     box = desktop.box(window)
     person.open("Private message", (box.left + 20, box.top + 20, 50, 50), popup=True)
-    for blue in range(30):
+
+    def shows_at_once(blue):
         shown.fill_rectangle(shown.create_gc(foreground=blue), 0, 0, 2000, 2000)
         person.display.sync()
-        assert (view_as_rgb(desktop.grab(window, box), box) == (0, 0, blue)).all()
+        captured = view_as_rgb(desktop.grab(window, box), box)
+        assert not captured[..., 0].any()  # The popup is orange.
+        return (captured == (0, 0, blue)).all()
+
+    wait_until(lambda: shows_at_once(255))  # Until picom takes over, a covered part is black.
+    assert all(map(shows_at_once, range(1, 31)))
     assert desktop.obstacle(window, box) is None
     assert desktop._capture._memory is not None  # Though for root, sway runs as another user.
 
