@@ -53,10 +53,12 @@ def follow(
     world, history, measures = worlds[0], histories[0], tallies[0]
     shows_her = len(sprites) > 0 and sprites[len(sprites) - 1].look == HER
     world.outcome = PLAYING  # Only the picture says that she is caught.
-    if world.pause_frames:
-        world.pause_frames = 0 if shows_her else max(world.pause_frames, int(by_clock) + 2)
     measures.still_seconds += by_clock / world.rules.frames_per_second
     due = max(by_clock + measures.owed_frames, 0.0)
+    if shows_her:  # Under the known rules she is back on a pause's last frame.
+        world.pause_frames = min(world.pause_frames, 0 if world.rules.is_inexact else 1)
+    elif world.pause_frames and (shows_points or _is_in_view(world.x)):
+        world.pause_frames = max(world.pause_frames, round(due) + 1)
     frames = count_frames(worlds, exits, history, sprites, stick, min(due, MOST_ELAPSED_FRAMES))
     # A slow program shows each tick for several frames, and then moves for all of them.
     is_between_ticks = world.rules.is_inexact and abs(due - frames) < MOST_OWED_FRAMES
@@ -64,7 +66,9 @@ def follow(
     remember_stick(history.sticks, stick, frames)
     run_at_lag(worlds, exits, history, frames, measure_lag(worlds, exits, history, sprites, frames))
     after = worlds[1]
-    if frames and len(sprites) > 1:  # With no ghosts to go by, a standstill passes for play.
+    # With no ghosts to go by, or in a cleared maze, a standstill passes for play.
+    played = frames if world.pills_left else 0
+    if played and len(sprites) > 1:
         watch_misses(measures, world, after, sprites)
     if after.pause_frames and shows_her:
         _spare_ghost(after, world)
@@ -75,7 +79,7 @@ def follow(
         after.x, after.y = world.x, world.y
     time_reversal(history, world, after, frames)
     watch_motion(measures, known_rules[measures.level], history, world, after, exits, sprites)
-    watch_fright(measures, world, after, sprites, frames)
+    watch_fright(measures, world, after, sprites, played)
     history.is_still = _is_still(after, world)
     worlds[0] = after
     return frames
@@ -103,11 +107,15 @@ def mend(
             0 if seen >> ghost & 1 else history.unseen_frames[ghost] + frames
         )
         world.must_reverse[ghost] &= not world.rules.is_inexact  # The picture will tell.
-        is_in_view = PICTURE_LEFT + 8 < world.ghost_x[ghost] < PICTURE_RIGHT - 8
         is_unforeseen = world.edible[ghost] or world.rules.is_inexact
-        if not seen >> ghost & 1 and is_unforeseen and is_in_view:
+        if not seen >> ghost & 1 and is_unforeseen and _is_in_view(world.ghost_x[ghost]):
             _keep_under_another(world, ghost, seen)
     history.named = history.named & ~_mingled(world) | coloured
+
+
+@inner_kernel
+def _is_in_view(x: int) -> bool:
+    return PICTURE_LEFT + TILE < x < PICTURE_RIGHT - TILE
 
 
 @inner_kernel

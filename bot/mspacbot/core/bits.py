@@ -1,0 +1,12 @@
+"""Whole numbers as sets of bits, in kernels."""
+
+from mspacbot.core.compiled import inline_kernel
+
+
+@inline_kernel
+def count_bits(bits: int) -> int:
+    count = 0
+    while bits:
+        bits &= bits - 1  # Clears the lowest.
+        count += 1
+    return count
