@@ -20,6 +20,7 @@ VARIANTS = {
     "The whole planner": {},
     "No far search": {"far_depth": 32, "far_width": 24, "far_every_steps": 2},
     "No margin": {"closeness": 0},
+    "No rival world": {"hedge": 0},
     "No allowance for lag": {"use_lag": False, "lead_frames": 0},
     "No lure": {"lure_early": 0, "lure_late": 0},
     "No reserve": {"reserve_early": 0, "reserve_late": 0},

@@ -17,7 +17,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mspacbot.agents.registry import create_agent
-from mspacbot.core.compiled import copy_records
+from mspacbot.core.compiled import copy_records, kernel
 from mspacbot.core.joystick import DIRECTIONS, Joystick
 from mspacbot.core.state import Fruit, GameState, Phase
 from mspacbot.editions.arcade import forward_model as arcade
@@ -26,7 +26,8 @@ from mspacbot.editions.atari import forward_model as atari
 from mspacbot.editions.atari import lattice
 from mspacbot.editions.atari.edition import next_late_fruit
 from mspacbot.editions.atari.ghosts import exits_at
-from mspacbot.editions.atari.practice import FRUIT_AFTER_PILLS, lay_level, restart, run_frames
+from mspacbot.editions.atari.model import advance
+from mspacbot.editions.atari.practice import FRUIT_AFTER_PILLS, lay_level, restart
 from mspacbot.editions.atari.world import new_worlds
 from mspacbot.editions.scoring import FRUIT_POINTS, FRUITS, FRUITS_A_LEVEL
 from mspacbot.editions.worlds import CAUGHT, LEFT, PLAYING, RIGHT, STICK_TOWARD, TICK_FRAMES
@@ -41,6 +42,13 @@ class Outcome(NamedTuple):
     fruit_missed: int
     frames: int
     deaths: int
+
+
+@kernel
+def run_frames(worlds, exits, stick, frames):
+    for _ in range(frames):
+        if worlds[0].outcome == PLAYING:
+            advance(worlds[0], exits, stick)
 
 
 class AtariLevel:

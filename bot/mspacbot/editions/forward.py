@@ -16,6 +16,8 @@ from mspacbot.editions.worlds import World, Worlds
 
 advance: Callable[[World, Ints, int], None] = by_record_type("advance")
 """One frame of the world's clock."""
+run_keys: Callable[[World, Ints, Ints], None] = by_record_type("run_keys")
+"""One frame of the screen for each joystick given. A pause uses them up too."""
 ways_ahead: Callable[[World, Ints], int] = by_record_type("ways_ahead")
 """As bits: on, back, and any turn that she can reach within a tick."""
 gap_to_ghost: Callable[[World, int], int] = by_record_type("gap_to_ghost")
@@ -26,6 +28,8 @@ is_leaving_pen: Callable[[World, int], bool] = by_record_type("is_leaving_pen")
 intent: Callable[[World, int], int] = by_record_type("intent")
 """A number that differs between two worlds if the ghost, from one place, will move differently."""
 fright_frames: Callable[[World], int] = by_record_type("fright_frames")
+guesses: Callable[[World], int] = by_record_type("guesses")
+"""How many random turns of edible ghosts the model has guessed at, in this fright."""
 ghost_slowness: Callable[[World, int], float] = by_record_type("ghost_slowness")
 """The ghost's least time for a way, over hers at full speed."""
 may_turn_back: Callable[[World, int], bool] = by_record_type("may_turn_back")
@@ -71,8 +75,6 @@ class ForwardModel(ABC):
     pause_stops_clock: bool
     fruit_frames: int
     """About how long a fruit stays."""
-    has_dice: bool
-    """Whether ghosts turn by chance when edible, and at some other times."""
     fright_runs_out: bool
     """Whether late levels have none. Then power pills are a scarce harvest, and time is cheap."""
 
@@ -106,7 +108,7 @@ class ForwardModel(ABC):
         """As a `GameState` gives them."""
 
     @abstractmethod
-    def full_fright_frames(self, state: GameState) -> int:
+    def full_fright_frames(self, worlds: Worlds) -> int:
         """What a power pill gives on this level."""
 
     @abstractmethod

@@ -1,6 +1,6 @@
 """The planner. A quick search answers a surprise at once; a far one thinks ahead meanwhile."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from math import ceil
 from typing import cast
 
@@ -11,37 +11,26 @@ from mspacbot.agents.planner.maze_tables import MazeTables, tables_of
 from mspacbot.agents.planner.params import PlannerParams
 from mspacbot.agents.planner.plan import Plan, Search
 from mspacbot.agents.planner.reasons import explain
-from mspacbot.agents.planner.terms import prices_for
+from mspacbot.agents.planner.terms import Counts, prices_for
 from mspacbot.agents.planner.tour import updated
 from mspacbot.core.agent import Agent
 from mspacbot.core.arrays import Plain
 from mspacbot.core.compiled import first
 from mspacbot.core.decision import Decision
 from mspacbot.core.joystick import Joystick
-from mspacbot.core.records import Count, checked
+from mspacbot.core.records import checked
 from mspacbot.core.state import GameState, Phase
 from mspacbot.editions.forward import ForwardModel, Plannable
 from mspacbot.editions.worlds import NO_DIRECTION, Worlds
 
 SETTLED_STEPS, THINKING_FRAMES = 3, 16
 """A far search takes this many frames, so it leaves the steps that cover them as they are."""
+HEDGE_STEPS = 12
+"""By then the ghosts will have shown which world is true."""
 DESPERATE_WIDTH = 3
 """How many times wider to search again when every future is fatal."""
 WAYWARD_CUT = 0.4
 """Among wayward ghosts the far future is guesswork, so the search is this much smaller."""
-
-
-@dataclass
-class Counts:
-    idle_frames: Count = 0
-    """Since she last ate a pill."""
-    pills_left: int = 0
-    heading: Count = 0
-    frames_since_turn: Count = 0
-    fruit_frames: Count = 0
-    """Since the fruit came."""
-    think_at_step: Count = 1
-    """Of the plan: when a far search is to begin."""
 
 
 class Planner(Agent):
@@ -75,7 +64,8 @@ class Planner(Agent):
     def think(self, state: GameState) -> tuple[Plan, MazeTables]:
         """Bring the plan up to date."""
         model, tables = cast(Plannable, state.inferred).model, _tables_for(state)
-        roots, plan = self._roots(state, model, tables), self._aged_plan(state, model)
+        roots = self._roots(state, model, tables)
+        plan = self._aged_plan(state, roots, model)
         is_inexact = follow.is_inexact(roots)
         if (
             plan is None
@@ -103,11 +93,12 @@ class Planner(Agent):
         counts.pills_left = pills_left
         return roots
 
-    def _aged_plan(self, state: GameState, model: ForwardModel) -> Plan | None:
+    def _aged_plan(self, state: GameState, roots: Worlds, model: ForwardModel) -> Plan | None:
         if self._plan is None or self._plan.model is not model:
             return None
-        is_stopped = model.pause_stops_clock and state.phase is Phase.PAUSE
-        frames = 0 if is_stopped else state.elapsed_frames
+        frames = state.elapsed_frames
+        if model.pause_stops_clock:
+            frames = min(frames, self._plan.frames_until(first(roots, "clock")))
         self._plan.age += frames
         if (coming := self._next_plan) is not None:
             coming.age += frames
@@ -128,9 +119,9 @@ class Planner(Agent):
     ) -> Plan:
         share = 1 - WAYWARD_CUT * follow.mean_waywardness(roots)
         depth, width = ceil(share * self.params.depth), ceil(share * self.params.width)
-        prices = prices_for(self.params, state, roots, tables, self._counts, depth)
+        prices = prices_for(self.params, state, roots, tables, self._counts, depth, HEDGE_STEPS)
+        plan = _draft(model, roots, old, depth, tables)
         for times in (1, DESPERATE_WIDTH):
-            plan = _draft(model, roots, old, depth, tables)
             search = Search(plan, times * width, 0, tables, prices)
             search.run()
             if not search.is_fatal:
@@ -141,13 +132,13 @@ class Planner(Agent):
         self, state: GameState, roots: Worlds, old: Plan, tables: MazeTables
     ) -> None:
         params = self.params
-        has_prey = first(roots, "power_pills") and old.model.full_fright_frames(state)
+        has_prey = first(roots, "power_pills") and old.model.full_fright_frames(roots)
         width, depth = params.far_width, params.far_depth
         if not has_prey and not state.fright_frames:  # The tour has found the pills' order.
             width, depth = min(width, params.width), min(depth, 2 * params.depth)
-        prices = prices_for(params, state, roots, tables, self._counts, depth)
         # She keeps to this plan until the next is ready, so those steps are hedged as well.
-        prices = prices._replace(hedge_steps=prices.hedge_steps + params.far_every_steps)
+        hedge_steps = HEDGE_STEPS + params.far_every_steps
+        prices = prices_for(params, state, roots, tables, self._counts, depth, hedge_steps)
         self._next_plan = _draft(old.model, roots, old, depth, tables)
         self._far_search = Search(self._next_plan, width, SETTLED_STEPS, tables, prices)
 
@@ -158,9 +149,9 @@ class Planner(Agent):
         counts.frames_since_turn = is_straight * (counts.frames_since_turn + state.elapsed_frames)
         counts.heading = heading
         settled = counts.frames_since_turn >= follow.SETTLE_FRAMES
-        lead_frames = self.params.lead_frames
+        frames = plan.model.turn_frames, self.params.lead_frames
         move = Joystick.toward(
-            follow.way_to_press(course, tables.exits, plan.model.turn_frames, lead_frames, settled)
+            follow.way_to_press(plan.course(tables, 0), plan.age, tables.exits, *frames, settled)
         )
         if self._explained is None or self._explained[0] is not plan or self._explained[1] != step:
             self._explained = plan, step, Decision(move, **explain(plan, tables))

@@ -37,7 +37,7 @@ class Beam(NamedTuple):
     births: Futures
     """By step: every future that was tried."""
     born: Ints
-    """By step: how many. The root counts as a step."""
+    """By step: how many."""
     kept: Ints
     """The futures to go on with, then -1. The best is first."""
     slots: Ints
@@ -53,7 +53,7 @@ def new_beam(roots: Worlds, pills: int, width: int, depth: int) -> Beam:
         np.empty((2, room), dtype=roots.dtype),
         np.empty((2, room), dtype=FUTURE),
         np.empty((depth, room), dtype=BIRTH),
-        np.zeros(depth + 1, dtype=np.int64),
+        np.zeros(depth, dtype=np.int64),
         np.full(room + 1, -1, dtype=np.int64),
         np.zeros(PLACE_SLOTS, dtype=np.int16),
         Tours(rows, np.ones(1, dtype=np.int64)),
@@ -89,8 +89,7 @@ def grow(
     """
     values = np.empty(beam.futures.shape[1])
     for step in range(steps[0], steps[1]):
-        old_way = old_ways[step] if step < len(old_ways) else NO_DIRECTION
-        born = beam.born[step + 1] = _branch(beam, step, settled_steps, old_way, tables, prices)
+        born = beam.born[step] = _branch(beam, step, settled_steps, old_ways[step], tables, prices)
         worlds, futures = beam.worlds[~step & 1, :born], beam.futures[~step & 1, :born]
         select(worlds, futures, roots[0], beam.width, beam.slots, values, beam.kept)
 
@@ -137,7 +136,7 @@ def read_best(beam: Beam, ways: Ints, values: Floats, tour: Ints, tables: MazeTa
     # A way is as far behind the best as its last future was behind the leader of its time.
     lasts, parents_lasts = np.zeros(beam.births.shape[1]), np.zeros(beam.births.shape[1])
     for step in range(depth - 1, -1, -1):
-        births, lead = beam.births[step, : beam.born[step + 1]], -np.inf
+        births, lead = beam.births[step, : beam.born[step]], -np.inf
         ways[step], chosen_parent = births[index].way, births[index].parent
         for birth in births:
             lead = max(lead, birth.value)

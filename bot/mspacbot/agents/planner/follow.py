@@ -13,6 +13,7 @@ from mspacbot.editions.forward import (
     intent,
     is_eyes,
     is_penned,
+    run_keys,
     slack_pixels,
     waywardness,
 )
@@ -42,8 +43,7 @@ def move_to_landing(
     root = roots[0]
     root.fruit_points = np.rint(root.fruit_points * fruit_share)
     root.fruit_x = root.fruit_x if fruit_share else 0
-    for stick in coming:
-        advance(root, exits, stick)
+    run_keys(root, exits, coming)
     if root.pills_left:
         root.outcome = PLAYING  # If she seems lost already, play on: the model may be wrong.
     return int(root.pills_left), bool(root.fruit_x)
@@ -97,15 +97,18 @@ def mean_waywardness(worlds: Worlds) -> float:
 
 @kernel
 def way_to_press(
-    course: Worlds, exits: Ints, turn_frames: int, lead_frames: int, settled: bool
+    course: Worlds, now: int, exits: Ints, turn_frames: int, lead_frames: int, settled: bool
 ) -> int:
-    """Her next turn if it is due, or if pressing it early changes nothing; else her heading."""
-    heading = course[0].heading
-    for frame in range(1, min(max(lead_frames, turn_frames) + 1, len(course))):
+    """Her next turn if it is due, or if pressing it early changes nothing; else her heading.
+
+    An early key must be harmless a frame before `now` too, since it may land sooner than usual.
+    """
+    heading = course[now].heading
+    for frame in range(now + 1, min(now + max(lead_frames, turn_frames) + 1, len(course))):
         turn = course[frame].heading
         if turn != heading:
-            is_due = frame <= turn_frames
-            is_early = settled and _is_harmless(course[: frame + 1].copy(), exits, turn)
+            is_due, may_lead = frame - now <= turn_frames, settled and now > 0
+            is_early = may_lead and _is_harmless(course[now - 1 : frame + 1].copy(), exits, turn)
             return int(turn if is_due or is_early else heading)
     return int(heading)
 

@@ -7,7 +7,14 @@ from mspacbot.agents.planner.peril import has_refuge, peril
 from mspacbot.agents.planner.tour import Tours, frames_to_finish, take_off_tour
 from mspacbot.agents.planner.value import Prices, earnings, promise
 from mspacbot.core.compiled import inline_kernel, inner_kernel, record_type
-from mspacbot.editions.forward import advance, fright_frames, gap_to_ghost, is_eyes, ways_ahead
+from mspacbot.editions.forward import (
+    advance,
+    fright_frames,
+    gap_to_ghost,
+    is_eyes,
+    slack_pixels,
+    ways_ahead,
+)
 from mspacbot.editions.worlds import (
     CAUGHT,
     CLEARED,
@@ -21,10 +28,8 @@ from mspacbot.editions.worlds import (
 
 DEATH = 1e6
 MOST_STEPS = 128
-HEDGE_STEPS = 12
-"""By then the ghosts will have shown which world is true."""
-LATE_REVERSAL_FRAMES = 2
-"""A turn can be pressed early. A reversal cannot, so it suffers every jitter of the lag."""
+LATE_KEY_FRAMES = 2
+"""The lag jitters by a frame, and she may lose another by it."""
 BITE_FRAMES = 7
 """Where the rules are inexact, turning this soon after a power pill may miss it."""
 LATE_STEPS = 2
@@ -39,6 +44,8 @@ class Future(Protocol):
     """What its position promises, which the value includes."""
     first_way: int
     is_old_plan: int
+    is_timed: int
+    """Whether its last step's key acts at once. Such a key cannot be pressed early."""
     tour: int
     eaten: int
     tour_frames: int
@@ -57,7 +64,7 @@ Futures: TypeAlias = Any
 def ways_worth_trying(world: World, old_way: int, tables: MazeTables, prices: Prices) -> int:
     """As bits."""
     is_biting = fright_frames(world) > max(prices.full_fright - BITE_FRAMES, 0)
-    if world.outcome != PLAYING or (is_biting and prices.late_frames):
+    if world.outcome != PLAYING or (is_biting and slack_pixels(world)):
         return int(1 << world.heading)
     return int(ways_ahead(world, tables.exits) | (0 if old_way == NO_DIRECTION else 1 << old_way))
 
@@ -76,9 +83,11 @@ def take_step(
     """Advance `world`, a copy of `before`, one way, and value the result."""
     if world.outcome != PLAYING:
         return
-    crowding = 0.0
-    for _ in range(TICK_FRAMES - world.clock % TICK_FRAMES):
+    crowding, is_exact = 0.0, not slack_pixels(world)
+    future.is_timed = way == before.heading ^ 2
+    for frame in range(TICK_FRAMES - world.clock % TICK_FRAMES):
         advance(world, tables.exits, STICK_TOWARD[way])
+        future.is_timed |= frame == 0 and step > 0 and world.heading != before.heading and is_exact
         if world.outcome != PLAYING:
             break
         if world.clock & 3 == 0:
@@ -92,7 +101,7 @@ def take_step(
         if step < EXPOSED_STEPS:
             exposed = _peril(world, prices.seen[0], tables, prices)
             risk += prices.exposure * EXPOSURE_FADE**step * exposed
-    if world.heading == before.heading ^ 2:
+    if future.is_timed:
         risk += prices.reversal
     if world.pills_left != before.pills_left:
         take_off_tour(before, world, future, tours, tables)
@@ -101,7 +110,7 @@ def take_step(
     else:
         promised = prospect(world, future, step + 1, tours, tables, prices)
     # A gain in promise counts when it is made, so that putting it off never pays.
-    gain = earnings(before, world, step, prices) + promised - future.promised
+    gain = earnings(before, world, prices) + promised - future.promised
     future.value += prices.discount**step * gain - prices.risk_discount**step * risk
     future.promised = promised
 
@@ -126,18 +135,18 @@ def hedge_step(
 ) -> None:
     """Take the same step in the rival world, and charge for being caught there.
 
-    She turns back late there. Where the rules are inexact, it is the first key that is late.
+    Timed keys are late there. Where the rules are inexact it is the first alone, and by more.
     """
     if rival.outcome != PLAYING:
         return
-    is_reversal = way == rival.heading ^ 2 and not prices.late_frames
+    old_way = rival.heading if future.is_timed and not slack_pixels(rival) else way
     for frame in range(TICK_FRAMES - rival.clock % TICK_FRAMES):
-        stick = STICK_TOWARD[way ^ 2 if is_reversal and frame < LATE_REVERSAL_FRAMES else way]
+        stick = STICK_TOWARD[old_way if frame < LATE_KEY_FRAMES else way]
         is_late = (rival.clock - prices.landing_clock) & 255 < prices.late_frames
         advance(rival, tables.exits, prices.held if is_late else stick)
     if rival.outcome == CAUGHT:
         future.value -= prices.hedge * (1 - step / (prices.hedge_steps + 2))
-    elif prices.late_frames and step < LATE_STEPS and rival.outcome == PLAYING:
+    elif slack_pixels(rival) and step < LATE_STEPS and rival.outcome == PLAYING:
         future.value -= prices.exposure / LATE_STEPS * _peril(rival, prices.seen[0], tables, prices)
 
 

@@ -30,7 +30,7 @@ class PlannerParams(AgentParams):
     )
     haste: float = Field(3.9, ge=0.1, le=50, description="The points that a frame is worth.")
     reversal: float = Field(
-        10, ge=0, le=500, description="Cost of turning back, the one move that lag makes inexact."
+        10, ge=0, le=500, description="Cost of a key that cannot be pressed early."
     )
     inexact_reversal: float = Field(
         130, ge=0, le=2000, description="What it costs besides where the rules are inexact."
@@ -52,10 +52,10 @@ class PlannerParams(AgentParams):
         description="Cost of a next step with no escape from all that wayward ghosts might do.",
     )
     hedge: float = Field(
-        3000,
+        5000,
         ge=0,
         le=50000,
-        description="In the arcade, the cost of dying if random turns go otherwise.",
+        description="Cost of dying if keys land late, or random turns go otherwise.",
     )
     risk_half_life_frames: float = Field(
         80, ge=10, le=2000, description="Risk this far off counts half: there is time to replan."
@@ -82,19 +82,16 @@ class PlannerParams(AgentParams):
     lure_wait_frames: float = Field(
         65, ge=5, le=500, description="A lure counts half with her this far from its power pill."
     )
-    sure_frames: float = Field(
-        200,
-        ge=30,
-        le=5000,
-        description="Where edible ghosts turn at random, a catch this far off counts half.",
+    doubt: float = Field(
+        0.18, ge=0, le=1, description="What a catch loses for each random turn that it counts on."
     )
     harvest_haste: float = Field(
-        0.28, ge=0.02, le=1, description="In a harvest, the share of `haste` that applies."
+        0.4, ge=0.02, le=1, description="In a harvest, the share of `haste` that applies."
     )
     harvest_reserve: float = Field(
-        2200, ge=0, le=3000, description="In a harvest, what a power pill must earn."
+        1700, ge=0, le=3000, description="In a harvest, what a power pill must earn."
     )
-    harvest_lure: float = Field(2100, ge=0, le=5000, description="In a harvest, the lure's worth.")
+    harvest_lure: float = Field(1900, ge=0, le=5000, description="In a harvest, the lure's worth.")
     harvest_patience_frames: float = Field(
         5000, ge=10, le=20000, description="In a harvest, how long she waits with nothing eaten."
     )

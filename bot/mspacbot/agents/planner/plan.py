@@ -45,6 +45,11 @@ class Plan:
     def steps_done(self) -> int:
         return (self._first_frame + self.age) // TICK_FRAMES
 
+    def frames_until(self, clock: int) -> int:
+        """0 if it is there already, or beyond."""
+        ahead = (clock - first(self.roots, "clock") - self.age + 128) % 256 - 128
+        return max(int(ahead), 0)
+
     def course(self, tables: MazeTables, step: int | None = None) -> Worlds:
         """The world on each frame from now on, or from the start of a step."""
         if self._course is None:

@@ -4,18 +4,19 @@ Where every level has fright, the late ones pay best, and she races to them. Whe
 out, each power pill is one of a few dozen in the game, and she takes time to harvest it.
 """
 
-from typing import NamedTuple, Protocol, cast
+from dataclasses import dataclass
+from typing import NamedTuple, cast
 
 import numpy as np
 
 from mspacbot.agents.planner import follow
-from mspacbot.agents.planner.futures import HEDGE_STEPS
 from mspacbot.agents.planner.maze_tables import MazeTables
 from mspacbot.agents.planner.params import PlannerParams
 from mspacbot.agents.planner.peril import slowness_by_leg
 from mspacbot.agents.planner.value import Prices
 from mspacbot.core.arrays import Floats
 from mspacbot.core.compiled import first
+from mspacbot.core.records import Count
 from mspacbot.core.state import GameState
 from mspacbot.editions.forward import ForwardModel, Plannable
 from mspacbot.editions.worlds import TICK_FRAMES, Worlds
@@ -30,9 +31,17 @@ LURE_REACH_A_FRIGHT_FRAME = 0.1
 STAND_OFF_FRAMES = 600
 
 
-class Waits(Protocol):
-    idle_frames: int
-    fruit_frames: int
+@dataclass
+class Counts:
+    idle_frames: Count = 0
+    """Since she last ate a pill."""
+    pills_left: int = 0
+    heading: Count = 0
+    frames_since_turn: Count = 0
+    fruit_frames: Count = 0
+    """Since the fruit came."""
+    think_at_step: Count = 1
+    """Of the plan: when a far search is to begin."""
 
 
 class Terms(NamedTuple):
@@ -48,17 +57,18 @@ def prices_for(
     state: GameState,
     roots: Worlds,
     tables: MazeTables,
-    waits: Waits,
+    counts: Counts,
     depth: int,
+    hedge_steps: int,
 ) -> Prices:
     model = cast(Plannable, state.inferred).model
-    seen, fright_frames = model.best_world(state), model.full_fright_frames(state)
+    seen, fright_frames = model.best_world(state), model.full_fright_frames(roots)
     wayward, is_inexact = follow.mean_waywardness(seen), follow.is_inexact(seen)
     terms = _terms(params, model, fright_frames, max(wayward, is_inexact), state.fright_frames > 0)
     haste = params.haste * terms.haste
-    patience = max(0.0, 1 - waits.idle_frames / terms.patience_frames)
+    patience = max(0.0, 1 - counts.idle_frames / terms.patience_frames)
     # The longer nothing is eaten, the more she dares: she must never stand off for good.
-    caution = 1 / (1 + (waits.idle_frames / STAND_OFF_FRAMES) ** 2 * (1 - patience))
+    caution = 1 / (1 + (counts.idle_frames / STAND_OFF_FRAMES) ** 2 * (1 - patience))
     return Prices(
         haste=haste,
         reversal=float(params.reversal + is_inexact * params.inexact_reversal),
@@ -67,21 +77,21 @@ def prices_for(
         wariness=params.wariness * wayward * caution,
         exposure=params.exposure * wayward * caution,
         has_refuges=wayward > 0 and fright_frames > 0,
-        hedge=params.hedge * caution * model.has_dice,
-        hedge_steps=HEDGE_STEPS,
+        hedge=params.hedge * caution,
+        hedge_steps=hedge_steps,
         reserve=terms.reserve * patience,
         lure=terms.lure * patience,
         lure_reach=params.lure_reach_frames + LURE_REACH_A_FRIGHT_FRAME * fright_frames,
         lure_wait=float(params.lure_wait_frames),
         chase=float(params.chase),
+        doubt=float(params.doubt),
         full_fright=fright_frames,
-        sure_frames=float(params.sure_frames if model.has_dice else np.inf),
-        fruit_age=min(waits.fruit_frames, model.fruit_frames // 2),
+        fruit_age=min(counts.fruit_frames, model.fruit_frames // 2),
         fruit_life=model.fruit_frames,
         depth=depth,
         discount=0.5 ** (TICK_FRAMES / params.half_life_frames),
         risk_discount=0.5 ** (TICK_FRAMES / params.risk_half_life_frames),
-        level_end=_level_end(params, model, state, waits.idle_frames, haste),
+        level_end=_level_end(params, model, state, counts.idle_frames, haste),
         held=state.held.value,
         landing_clock=first(roots, "clock"),
         late_frames=is_inexact * params.late_frames,

@@ -4,13 +4,16 @@ from typing import NamedTuple
 
 from mspacbot.agents.planner.maze_tables import MazeTables
 from mspacbot.core.arrays import Floats
+from mspacbot.core.bits import count_bits
 from mspacbot.core.compiled import inline_kernel
-from mspacbot.editions.forward import fright_frames, is_eyes, is_penned, power_pill_place
+from mspacbot.editions.forward import fright_frames, guesses, is_eyes, is_penned, power_pill_place
 from mspacbot.editions.scoring import FIRST_GHOST_POINTS
 from mspacbot.editions.worlds import GHOSTS, TICK_FRAMES, World, Worlds
 
 FRAMES_TO_CATCH = 1.5
 """For each frame of distance to an edible ghost: it flees at half her speed, but not always."""
+SPARE_FRAMES = 60
+"""With this much fright left, she makes up for half of a ghost's unforeseen turns."""
 FRUIT_DETOUR_FRAMES = 100
 """What a fruit will cost her if she leaves it for later."""
 FRAMES_TO_FRUIT = 2.0
@@ -42,8 +45,8 @@ class Prices(NamedTuple):
     lure_wait: float
     """The frames from the bait at which a ghost counts half; then at which she does."""
     chase: float
+    doubt: float
     full_fright: int
-    sure_frames: float
     fruit_age: int
     fruit_life: int
     depth: int
@@ -64,10 +67,10 @@ class Prices(NamedTuple):
 
 
 @inline_kernel
-def earnings(before: World, after: World, step: int, prices: Prices) -> float:
+def earnings(before: World, after: World, prices: Prices) -> float:
     earned = float(after.points - before.points)
     if after.chain > before.chain:
-        earned *= _trust(_blind_frames(after, step, prices), prices)
+        earned *= _trust(after, prices)
     if after.power_pills != before.power_pills:
         earned -= prices.reserve
     return float(earned - prices.haste * ((after.clock - before.clock) & 255))
@@ -75,15 +78,13 @@ def earnings(before: World, after: World, step: int, prices: Prices) -> float:
 
 @inline_kernel
 def promise(world: World, step: int, tables: MazeTables, prices: Prices) -> float:
-    here, worth, power_pills = tables.node_at[world.x, world.y], 0.0, 0
-    for index in range(4):
-        power_pills += world.power_pills >> index & 1
+    here, worth, power_pills = tables.node_at[world.x, world.y], 0.0, count_bits(world.power_pills)
     if world.pills_left == power_pills:  # Then the last of them ends the level, and is wasted.
         worth -= prices.reserve
     if world.fruit_x:
         worth += _fruit_points(world, step, tables, here, prices)
     if fright_frames(world):
-        worth += prices.chase * _chain_points(world, step, tables, here, prices)
+        worth += prices.chase * _trust(world, prices) * _chain_points(world, tables, here)
     elif power_pills and prices.lure and world.pills_left > 1:
         lure = prices.lure * (1 - LURE_FADE * (step / prices.depth) ** 4)
         worth += lure * lure_share(world, tables, here, prices.lure_reach, prices.lure_wait)
@@ -91,15 +92,10 @@ def promise(world: World, step: int, tables: MazeTables, prices: Prices) -> floa
 
 
 @inline_kernel
-def _blind_frames(world: World, step: int, prices: Prices) -> int:
-    """Of a fright: those that no picture has shown yet."""
-    return min(step * TICK_FRAMES, prices.full_fright - fright_frames(world))
-
-
-@inline_kernel
-def _trust(blind_frames: float, prices: Prices) -> float:
-    """In a catch. Where edible ghosts turn at random, a search picks the luck that suits it."""
-    return 1 / (1 + (blind_frames / prices.sure_frames) ** 2)
+def _trust(world: World, prices: Prices) -> float:
+    """In a catch. Each guess may be wrong, which matters less with fright to spare."""
+    doubt = prices.doubt / (1 + (fright_frames(world) / SPARE_FRAMES) ** 2)
+    return 1 / (1 + doubt * guesses(world))
 
 
 @inline_kernel
@@ -129,7 +125,7 @@ def _nearest_power_pill(world: World, tables: MazeTables, here: int) -> tuple[in
 
 
 @inline_kernel
-def _chain_points(world: World, step: int, tables: MazeTables, here: int, prices: Prices) -> float:
+def _chain_points(world: World, tables: MazeTables, here: int) -> float:
     """The points of eating ghost after nearest ghost, each by its chance before fright ends."""
     points, frames, chance, eaten = 0.0, 0.0, 1.0, 0
     for link in range(world.chain, GHOSTS):
@@ -143,8 +139,7 @@ def _chain_points(world: World, step: int, tables: MazeTables, here: int, prices
             break
         frames += least * FRAMES_TO_CATCH
         chance = min(chance, max(0.0, 1 - (frames / fright_frames(world)) ** 2))
-        trust = _trust(_blind_frames(world, step, prices) + frames, prices)
-        points += chance * trust * (FIRST_GHOST_POINTS << link)
+        points += chance * (FIRST_GHOST_POINTS << link)
         here, eaten = nearest_node, eaten | 1 << nearest
     return points
 

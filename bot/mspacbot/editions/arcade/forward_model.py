@@ -5,13 +5,13 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from mspacbot.core.arrays import Floats, Ints
-from mspacbot.core.compiled import copy_records, inline_kernel, inner_kernel, int64
+from mspacbot.core.compiled import copy_records, first, inline_kernel, inner_kernel, int64
 from mspacbot.core.joystick import DIRECTIONS
 from mspacbot.core.maze import Maze
 from mspacbot.core.state import GameState, Ghost
 from mspacbot.editions import forward
 from mspacbot.editions.arcade import world as modes
-from mspacbot.editions.arcade.ghosts import hunting_speed
+from mspacbot.editions.arcade.ghosts import BAD_LUCK, hunting_speed, put_off_reversal
 from mspacbot.editions.arcade.lattice import (
     DOOR_Y,
     LOOP_COLUMNS,
@@ -34,10 +34,11 @@ from mspacbot.editions.arcade.world import (
     to_screen,
 )
 from mspacbot.editions.forward import ForwardModel
-from mspacbot.editions.worlds import DX, DY, PLAYING, World, Worlds
+from mspacbot.editions.worlds import DX, DY, PLAYING, STICK_TOWARD, World, Worlds
 
-CATCH_PIXELS = 4
-"""Sharing a tile, she and a ghost may be this much further apart than the Atari's catch."""
+CATCH_PIXELS = 2
+"""Sharing a tile, she and a ghost may be about this much further apart than the Atari's catch."""
+TIMER_SLIP_FRAMES = 4
 OBEDIENT, WAYWARD = 85, 60
 """Percent of a ghost's choices foreseen. Blind guesses get about 45."""
 FICKLE = 35
@@ -63,7 +64,7 @@ class ArcadeForwardModel(ForwardModel):
 
     def best_world(self, state: GameState) -> Worlds:
         worlds = self.believed_world(state)
-        _hasten_recovery(worlds)
+        _assume_the_worst(worlds)
         return worlds
 
     def tunnel_cut(self, state: GameState) -> int:
@@ -78,8 +79,8 @@ class ArcadeForwardModel(ForwardModel):
             for name, x, y, heading, mode, edible in rows
         )
 
-    def full_fright_frames(self, state: GameState) -> int:
-        return int(self.best_world(state)["rules"]["fright_frames"][0])
+    def full_fright_frames(self, worlds: Worlds) -> int:
+        return int(first(worlds["rules"], "fright_frames"))
 
     def fruit_lost_by_ending(self, state: GameState) -> tuple[float, Floats | float]:
         """The second fruit comes while dozens of pills are left, and late fruit is by chance."""
@@ -101,7 +102,6 @@ MODEL = ArcadeForwardModel(
     turn_frames=1,
     pause_stops_clock=True,
     fruit_frames=600,
-    has_dice=True,
     fright_runs_out=True,
 )
 
@@ -116,8 +116,10 @@ class Belief(NamedTuple):
 
 
 @inner_kernel
-def _hasten_recovery(worlds: Worlds) -> None:
+def _assume_the_worst(worlds: Worlds) -> None:
+    """With any one set of dice, a search would pick the luck that suits it."""
     world = worlds[0]
+    world.chance = BAD_LUCK
     if world.rules.is_inexact:
         world.rules.fright_frames = max(world.rules.fright_frames - EARLY_RECOVERY_FRAMES, 0)
         if world.fright_frames:
@@ -135,6 +137,15 @@ def advance_past_pause(world: World, exits: Ints, stick: int) -> None:
         advance(world, exits, stick)
 
 
+@inner_kernel
+def run_keys(world: World, exits: Ints, sticks: Ints) -> None:
+    """What is then left of a pause is skipped, since the next key will be down at its end."""
+    for stick in sticks:
+        advance(world, exits, stick)
+    while world.pause_frames and world.outcome == PLAYING:
+        advance(world, exits, STICK_TOWARD[world.heading])
+
+
 @inline_kernel
 def ways_ahead(world: World, exits: Ints) -> int:
     x, y, heading = int64(world.x), int64(world.y), world.heading
@@ -146,7 +157,7 @@ def ways_ahead(world: World, exits: Ints) -> int:
 
 @inline_kernel
 def gap_to_ghost(world: World, ghost: int) -> int:
-    return pixels_to_ghost(world, ghost, world.x, world.y) - CATCH_PIXELS - 2 * slack_pixels(world)
+    return pixels_to_ghost(world, ghost, world.x, world.y) - CATCH_PIXELS - 3 * slack_pixels(world)
 
 
 @inline_kernel
@@ -176,6 +187,11 @@ def intent(world: World, ghost: int) -> int:
 @inline_kernel
 def fright_frames(world: World) -> int:
     return int(world.fright_frames)
+
+
+@inline_kernel
+def guesses(world: World) -> int:
+    return int(BAD_LUCK - world.chance)
 
 
 @inline_kernel
@@ -217,14 +233,17 @@ def power_pill_place(world: World, index: int) -> tuple[int, int]:
 
 @inner_kernel
 def make_rival(world: World) -> None:
-    """Other dice for the random turns; and she is a frame late, as after a key that lagged."""
-    world.chance ^= 0x2545F491
+    """Dice for the random turns; she is a frame late; and the believed timers are a little out."""
+    world.chance = world.clock
     world.chewing += 1
+    put_off_reversal(world, TIMER_SLIP_FRAMES)
+    world.fright_frames = max(world.fright_frames - TIMER_SLIP_FRAMES, min(world.fright_frames, 1))
 
 
 MODEL.register(
     {
         forward.advance: advance_past_pause,
+        forward.run_keys: run_keys,
         forward.ways_ahead: ways_ahead,
         forward.gap_to_ghost: gap_to_ghost,
         forward.is_eyes: is_eyes,
@@ -232,6 +251,7 @@ MODEL.register(
         forward.is_leaving_pen: is_leaving_pen,
         forward.intent: intent,
         forward.fright_frames: fright_frames,
+        forward.guesses: guesses,
         forward.ghost_slowness: ghost_slowness,
         forward.may_turn_back: may_turn_back,
         forward.waywardness: waywardness,

@@ -34,6 +34,9 @@ SHY_TILES = 8
 """Nearer to her than this, orange makes for its corner."""
 CORNER_ROW = 34
 CYAN_CORNER_COLUMN, ORANGE_CORNER_COLUMN = 27 + TUNNEL_COLUMNS, TUNNEL_COLUMNS
+BAD_LUCK = -1
+"""A world's `chance`: in place of a random turn, an edible ghost flees and any other hunts.
+It falls by one for each such turn in a fright."""
 PREFERENCE = (UP, LEFT, DOWN, RIGHT)
 """Among ways that are equally good."""
 
@@ -102,9 +105,7 @@ def choose_turn(world: World, exits: Ints, ghost: int) -> None:
         for each in range(4):
             way = each if ways >> each & 1 else way
     elif turns_at_random(world, ghost):
-        way = _roll(world, ghost, row, column)
-        while not ways >> way & 1:
-            way = (way + 1) & 3
+        way = _random_way(world, ghost, ways, column, row)
     else:
         way = chosen_way(world, ghost, world.rules.hunts[ghost], ways, column, row)
     world.gaze[ghost] = way
@@ -114,6 +115,18 @@ def choose_turn(world: World, exits: Ints, ghost: int) -> None:
 def chosen_way(world: World, ghost: int, hunts: int, ways: int, column: int, row: int) -> int:
     target_column, target_row = _target(world, ghost, hunts)
     return _nearest_way(ways, target_column - column, target_row - row)
+
+
+@inline_kernel
+def _random_way(world: World, ghost: int, ways: int, column: int, row: int) -> int:
+    if world.chance <= BAD_LUCK:
+        world.chance -= world.edible[ghost]
+        sign = -1 if world.edible[ghost] else 1
+        return _nearest_way(ways, sign * (world.x // TILE - column), sign * (world.y // TILE - row))
+    way = _roll(world, ghost, row, column)
+    while not ways >> way & 1:
+        way = (way + 1) & 3
+    return way
 
 
 @inline_kernel
@@ -181,7 +194,7 @@ def _nearest_way(ways: int, across: int, down: int) -> int:
 @inner_kernel
 def frighten(world: World) -> None:
     """On levels with no fright, the ghosts only turn back."""
-    frames = world.rules.fright_frames
+    frames, world.chance = world.rules.fright_frames, max(world.chance, BAD_LUCK)
     world.fright_frames, world.chain = frames + 1 if frames else 0, 0
     for ghost in range(GHOSTS):
         world.must_reverse[ghost] = 1
@@ -202,3 +215,11 @@ def run_timers(world: World) -> None:
             world.must_reverse[ghost] = 1
     if chase_frames <= FIRST_CHASE_FRAMES:
         world.mode_frames += 1
+
+
+@inline_kernel
+def put_off_reversal(world: World, frames: int) -> None:
+    """Set the modes' timer back, but not to before a change that has been."""
+    chase_frames = world.mode_frames - SCATTER_FRAMES[world.level]
+    since = world.mode_frames if chase_frames <= 0 else (chase_frames - 1) % FIRST_CHASE_FRAMES
+    world.mode_frames -= min(frames, since)

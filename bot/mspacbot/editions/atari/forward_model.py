@@ -6,7 +6,7 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from mspacbot.core.arrays import Floats, Ints
-from mspacbot.core.compiled import copy_records, inline_kernel, inner_kernel, int64
+from mspacbot.core.compiled import copy_records, first, inline_kernel, inner_kernel, int64
 from mspacbot.core.joystick import DIRECTIONS
 from mspacbot.core.maze import Maze
 from mspacbot.core.records import fill_records
@@ -61,8 +61,8 @@ class AtariForwardModel(ForwardModel):
             if ghost < GHOSTS - world["absent_ghosts"]
         )
 
-    def full_fright_frames(self, state: GameState) -> int:
-        return int(cast(Belief, state.inferred).worlds[0]["full_fright_ticks"]) * TICK_FRAMES
+    def full_fright_frames(self, worlds: Worlds) -> int:
+        return int(first(worlds, "full_fright_ticks")) * TICK_FRAMES
 
     def fruit_lost_by_ending(self, state: GameState) -> tuple[float, Floats | float]:
         belief = cast(Belief, state.inferred)
@@ -89,7 +89,6 @@ MODEL = AtariForwardModel(
     turn_frames=2,  # She moves on every second frame.
     pause_stops_clock=False,
     fruit_frames=1200,
-    has_dice=False,
     fright_runs_out=False,
 )
 
@@ -124,6 +123,12 @@ def _put_fruit(worlds: Worlds, x: int, y: int, heading: int, points: int) -> Non
     is_bobbing = heading & 1 and abs(y - row_y) <= BOB_PIXELS
     world.fruit_x, world.fruit_y = x, row_y if is_bobbing else y
     world.fruit_heading, world.fruit_points = heading, points
+
+
+@inner_kernel
+def run_keys(world: World, exits: Ints, sticks: Ints) -> None:
+    for stick in sticks:
+        advance(world, exits, stick)
 
 
 @inline_kernel
@@ -165,6 +170,11 @@ def intent(world: World, ghost: int) -> int:
 @inline_kernel
 def fright_frames(world: World) -> int:
     return int(world.fright_ticks * TICK_FRAMES)
+
+
+@inline_kernel
+def guesses(world: World) -> int:
+    return 0
 
 
 @inline_kernel
@@ -210,6 +220,7 @@ def make_rival(world: World) -> None:
 MODEL.register(
     {
         forward.advance: advance,
+        forward.run_keys: run_keys,
         forward.ways_ahead: ways_ahead,
         forward.gap_to_ghost: gap_to_ghost,
         forward.is_eyes: is_eyes,
@@ -217,6 +228,7 @@ MODEL.register(
         forward.is_leaving_pen: is_leaving_pen,
         forward.intent: intent,
         forward.fright_frames: fright_frames,
+        forward.guesses: guesses,
         forward.ghost_slowness: ghost_slowness,
         forward.may_turn_back: may_turn_back,
         forward.waywardness: waywardness,

@@ -117,13 +117,6 @@ def lay_level(now: World, number: int, fruit: int, is_late: bool) -> Maze:
 
 
 @kernel
-def run_frames(worlds: Worlds, exits: Ints, stick: int, frames: int) -> None:
-    for _ in range(frames):
-        if worlds[0].outcome == PLAYING:
-            advance(worlds[0], exits, stick)
-
-
-@kernel
 def _run(worlds: Worlds, exits: Ints, stick: int, frames: int) -> None:
     """The frames of a pause are not counted."""
     now = worlds[0]

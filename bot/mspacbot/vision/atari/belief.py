@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mspacbot.core.arrays import Ints, Records
+from mspacbot.core.bits import count_bits
 from mspacbot.core.chance import draw
 from mspacbot.core.compiled import inner_kernel, kernel
 from mspacbot.core.maze import Maze
@@ -284,13 +285,13 @@ def _update_pills(worlds: Worlds, notes: Notes, seen: Sighting, elapsed: int, to
             notes.dark_frames[index] += min(elapsed, 4) * 3 if is_due else 0
         if notes.dark_frames[index] > LONGEST_DARK_FRAMES:
             power_pills &= ~(1 << index)
-    left = _count_bits(power_pills)
+    left = count_bits(power_pills)
     # Pills are drawn a frame ahead of sprites: the one she is reaching is the model's to eat.
     for dx, dy in ((-4, 0), (4, 0), (0, -2), (0, 6)):
         seen.no_pills[NEAREST_ROW[best.y + dy]] &= ~(1 << NEAREST_COLUMN[best.x + dx])
     for row in range(ROWS):
         best.pills[row] = (best.pills[row] | seen.pills[row]) & ~seen.no_pills[row]
-        left += _count_bits(best.pills[row])
+        left += count_bits(best.pills[row])
     for index in range(len(worlds)):
         world = worlds[index]
         for row in range(ROWS):
@@ -298,15 +299,6 @@ def _update_pills(worlds: Worlds, notes: Notes, seen: Sighting, elapsed: int, to
         world.power_pills, world.pills_left, world.pills_eaten = power_pills, left, total - left
         if left and world.outcome == CLEARED:
             world.outcome = PLAYING
-
-
-@inner_kernel
-def _count_bits(bits: int) -> int:
-    count = 0
-    while bits:
-        bits &= bits - 1  # Clears the lowest.
-        count += 1
-    return count
 
 
 @inner_kernel
