@@ -97,7 +97,8 @@ class Planner(Agent):
         if self._plan is None or self._plan.model is not model:
             return None
         frames = state.elapsed_frames
-        if model.pause_stops_clock:
+        # Under inexact rules the believed clock slips, so it counts only in a pause.
+        if model.pause_stops_clock and (state.phase is Phase.PAUSE or not follow.is_inexact(roots)):
             frames = min(frames, self._plan.frames_until(first(roots, "clock")))
         self._plan.age += frames
         if (coming := self._next_plan) is not None:

@@ -83,15 +83,15 @@ class PlannerParams(AgentParams):
         65, ge=5, le=500, description="A lure counts half with her this far from its power pill."
     )
     doubt: float = Field(
-        0.18, ge=0, le=1, description="What a catch loses for each random turn that it counts on."
+        0.14, ge=0, le=1, description="What a catch loses for each random turn that it counts on."
     )
     harvest_haste: float = Field(
         0.4, ge=0.02, le=1, description="In a harvest, the share of `haste` that applies."
     )
     harvest_reserve: float = Field(
-        1700, ge=0, le=3000, description="In a harvest, what a power pill must earn."
+        2250, ge=0, le=3000, description="In a harvest, what a power pill must earn."
     )
-    harvest_lure: float = Field(1900, ge=0, le=5000, description="In a harvest, the lure's worth.")
+    harvest_lure: float = Field(2100, ge=0, le=5000, description="In a harvest, the lure's worth.")
     harvest_patience_frames: float = Field(
         5000, ge=10, le=20000, description="In a harvest, how long she waits with nothing eaten."
     )
