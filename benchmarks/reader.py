@@ -36,17 +36,23 @@ def speed(options):
         console.advance(stick)
         game.append((console.screen(), stick))
         stick = bot.act(game[-1][0])
-    lens, tracker, objects = Lens(None), Tracker(), init_objects("MsPacman", True, vision=True)
+    objects = init_objects("MsPacman", True, vision=True)
     detect_objects_vision(objects, game[0][0], "MsPacman", True)  # The bot has warmed ours.
-    ours = theirs = 0.0
-    for index, (image, held) in enumerate(game):
-        start = time.thread_time()
-        tracker.update(lens.frame(image, index / 60), held)
-        middle = time.thread_time()
-        detect_objects_vision(objects, image, "MsPacman", True)
-        ours, theirs = ours + middle - start, theirs + time.thread_time() - middle
-    print(f"mspacbot, from RGB to a tracked state: {ours / len(game) * 1e3:.3f} ms a frame")
-    print(f"OCAtari's vision mode: {theirs / len(game) * 1e3:.3f} ms ({theirs / ours:.1f} times)")
+    # Taking turns, each finds the processor's caches full of the other's code.
+    for manner, stretch in (("Frame by frame in turn", 1), ("Each by itself", len(game))):
+        lens, tracker, ours, theirs = Lens(None), Tracker(), 0.0, 0.0
+        for first in range(0, len(game), stretch):
+            frames, start = game[first : first + stretch], time.thread_time()
+            for index, (image, held) in enumerate(frames, first):
+                tracker.update(lens.frame(image, index / 60), held)
+            middle = time.thread_time()
+            for image, _ in frames:
+                detect_objects_vision(objects, image, "MsPacman", True)
+            ours, theirs = ours + middle - start, theirs + time.thread_time() - middle
+        print(
+            f"{manner}: mspacbot {ours / len(game) * 1e3:.3f} ms from RGB to a tracked state, "
+            f"OCAtari's vision mode {theirs / len(game) * 1e3:.3f} ms ({theirs / ours:.1f} times)"
+        )
 
 
 if __name__ == "__main__":

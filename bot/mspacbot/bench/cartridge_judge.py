@@ -88,7 +88,7 @@ def _took_unforeseen_way(moment: _Moment, killer: int) -> bool:
     state = moment.step.state
     if state.maze is None or not isinstance(state.inferred, Belief):
         return False
-    believed, true = copy_records(state.inferred.worlds[:1])[0], moment.drawn.world.copy()
+    believed, true = copy_records(state.inferred.worlds)[0], moment.drawn.world.copy()
     for _ in range(FORESIGHT_STEPS):
         for world in (believed, true):
             advance(world, exits_of(state.maze), STICK_TOWARD[moment.drawn.player_direction])
@@ -100,7 +100,7 @@ def _was_key_late(moment: _Moment, later: list[_Moment]) -> bool:
     state = moment.step.state
     if state.maze is None or not isinstance(state.inferred, Belief):
         return False
-    expected = copy_records(state.inferred.worlds[:1])[0]
+    expected = copy_records(state.inferred.worlds)[0]
     sticks = [*state.inferred.coming.tolist(), moment.step.decision.move.value]
     for stick in sticks:
         advance(expected, exits_of(state.maze), stick)

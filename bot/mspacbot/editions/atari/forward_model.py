@@ -40,7 +40,7 @@ class AtariForwardModel(ForwardModel):
 
     def best_world(self, state: GameState) -> Worlds:
         belief = cast(Belief, state.inferred)
-        worlds = copy_records(belief.worlds[:1])
+        worlds = copy_records(belief.worlds)
         x, y, heading, points = 0, 0, NO_DIRECTION, 0
         if state.fruit is not None:
             x, y = lattice.from_screen(state.fruit.x, state.fruit.y)
@@ -94,10 +94,10 @@ MODEL = AtariForwardModel(
 
 
 class Belief(NamedTuple):
-    """The tracker's `GameState.inferred`: worlds that all explain the pictures so far."""
+    """The tracker's `GameState.inferred`."""
 
     worlds: Worlds
-    """As the picture's sprites show them, which is one frame before now. The first is the best."""
+    """One: the best, as the picture's sprites show it, which is one frame before now."""
     coming: Ints
     """The joystick on the frames after that, as far as moves already made decide it."""
     fruit_heading: int

@@ -22,7 +22,7 @@ from mspacbot.vision.atari.sighting import (
     SIGHTING,
 )
 from mspacbot.vision.atari.sprites import all_shapes, find_sprites
-from mspacbot.vision.atari.walls import wall_cells, wall_ink
+from mspacbot.vision.atari.walls import read_walls
 
 
 class Reading(NamedTuple):
@@ -36,12 +36,8 @@ class Reading(NamedTuple):
 def read_picture(picture: Picture) -> Reading | None:
     """`None` if the picture shows no maze."""
     picture = np.ascontiguousarray(picture)
-    wall = wall_ink(picture)
-    if wall is None:
-        return None
-    cells = wall_cells(picture, int(wall)).tobytes()
-    maze = maze_from_cells(cells)
-    if maze is None:
+    wall, cells = read_walls(picture)
+    if wall is None or (maze := maze_from_cells(cells)) is None:
         return None
     sightings = records(SIGHTING)
     _find_contents(picture, int(wall), *_masks(cells, maze), all_shapes(), sightings)

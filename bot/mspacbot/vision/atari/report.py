@@ -1,9 +1,12 @@
 """Turn the best world into the plain terms of a `GameState`."""
 
+from functools import lru_cache
+from typing import Any
+
 import numpy as np
 
 from mspacbot.core.arrays import Bools, Ints, Plain, Records
-from mspacbot.core.compiled import first, inner_kernel, int64, kernel
+from mspacbot.core.compiled import inner_kernel, int64, kernel
 from mspacbot.core.joystick import Direction
 from mspacbot.core.maze import Maze
 from mspacbot.core.state import Ghost, Player
@@ -21,8 +24,9 @@ from mspacbot.editions.atari.world import (
     is_penned,
     state_number,
 )
-from mspacbot.editions.worlds import GHOSTS, STICK_TOWARD, TICK_FRAMES, Worlds
+from mspacbot.editions.worlds import GHOSTS, STICK_TOWARD, TICK_FRAMES, World, Worlds
 from mspacbot.vision.atari.evidence import is_missing
+from mspacbot.vision.atari.notes import Notes
 
 HIDDEN_FRAMES = 16
 """In this time a ghost passes a node or two."""
@@ -33,24 +37,28 @@ _NO_HEADING = len(Direction)
 
 def report(worlds: Worlds, all_notes: Records, maze: Maze, gain: int, is_moving: bool) -> Plain:
     """`gain` is what the score rose by on the picture's own frame, or -1 if that is unknown."""
-    pills, power_pills = _pills_now(
-        worlds, all_notes, exits_of(maze), *cells_of(maze), power_pill_bits(maze), gain
-    )
+    pills, power_pills = np.empty(len(maze), np.bool_), np.empty(len(maze), np.bool_)
+    _find_pills(worlds, all_notes, *_tables_of(maze), gain, pills, power_pills)
+    fright_frames, her, *all_ghosts = _sprites(worlds, all_notes)
     ghosts = []
-    for ghost in reversed(range(GHOSTS)):
-        is_known, is_named, x, y, state, heading, unseen = _ghost(worlds, all_notes, ghost)
+    for ghost, is_known, is_named, x, y, state, heading, unseen in all_ghosts:
         if is_known:
             name = GHOST_NAMES[ghost] if is_named else None
             direction = _DIRECTIONS[heading] if is_moving else None
             ghosts.append(Ghost(name, x, y, GHOST_STATES[state], direction, unseen))
-    is_known, x, y, heading = _player(worlds, all_notes)
+    is_known, x, y, heading = her
     return {
         "player": Player(x, y, _DIRECTIONS[heading]) if is_known else None,
         "ghosts": tuple(ghosts),
         "pills": pills,
         "power_pills": power_pills,
-        "fright_frames": first(worlds, "fright_ticks") * TICK_FRAMES,
+        "fright_frames": fright_frames,
     }
+
+
+@lru_cache(maxsize=16)
+def _tables_of(maze: Maze) -> tuple[Ints, Ints, Ints, Ints]:
+    return exits_of(maze), *cells_of(maze), power_pill_bits(maze)
 
 
 @kernel
@@ -66,26 +74,31 @@ def is_any_hidden(worlds: Worlds, all_notes: Records, sightings: Records) -> boo
 
 
 @inner_kernel
-def _player(worlds: Worlds, all_notes: Records) -> tuple[bool, float, float, int]:
-    best = worlds[0]
+def _sprites(worlds: Worlds, all_notes: Records) -> tuple[Any, ...]:
+    """All in one call, since a call costs more than the work."""
+    best, notes = worlds[0], all_notes[0]
     x, y = _to_screen(best.x, best.y)
-    return all_notes[0].player_x != 0, x, y, best.heading
+    return (
+        best.fright_ticks * TICK_FRAMES,
+        (notes.player_x != 0, x, y, best.heading),
+        _ghost(best, notes, 3),
+        _ghost(best, notes, 2),
+        _ghost(best, notes, 1),
+        _ghost(best, notes, 0),
+    )
 
 
 @inner_kernel
-def _ghost(
-    worlds: Worlds, all_notes: Records, ghost: int
-) -> tuple[bool, bool, float, float, int, int, int]:
-    best, notes = worlds[0], all_notes[0]
+def _ghost(best: World, notes: Notes, ghost: int) -> tuple[Any, ...]:
     is_known = notes.last_x[ghost] != 0 and best.ghost_x[ghost] != 0 and not is_absent(best, ghost)
     x, y = _to_screen(best.ghost_x[ghost], best.ghost_y[ghost])
     heading = _NO_HEADING if is_penned(best.mode[ghost]) else best.ghost_heading[ghost]
     state = state_number(best, ghost)
-    return is_known, notes.is_named[ghost] != 0, x, y, state, heading, notes.unseen[ghost]
+    return ghost, is_known, notes.is_named[ghost] != 0, x, y, state, heading, notes.unseen[ghost]
 
 
 @kernel
-def _pills_now(
+def _find_pills(
     worlds: Worlds,
     all_notes: Records,
     exits: Ints,
@@ -93,7 +106,9 @@ def _pills_now(
     columns: Ints,
     power_bits: Ints,
     gain: int,
-) -> tuple[Bools, Bools]:
+    pills: Bools,
+    power_pills: Bools,
+) -> None:
     """Sprites are drawn a frame late but the score is not, so it tells of a pill just eaten."""
     scratch, notes = worlds[:1].copy(), all_notes[0]
     now = scratch[0]
@@ -103,9 +118,6 @@ def _pills_now(
         if gain < 0 or now.points - worlds[0].points == gain:
             break
         scratch[0] = worlds[0]
-    pills = np.zeros(len(rows), dtype=np.bool_)
-    power_pills = np.zeros(len(rows), dtype=np.bool_)
     for node in range(len(rows)):
         pills[node] = now.pills[rows[node]] >> columns[node] & 1
         power_pills[node] = now.power_pills & power_bits[node]
-    return pills, power_pills

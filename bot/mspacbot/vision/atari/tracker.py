@@ -234,7 +234,7 @@ class Tracker(BaseTracker):
         seen = report(self._worlds, notes, maze, gain if elapsed == 1 else -1, is_moving)
         kind = progress.fruit_of(self._keeper.level, maze.number)
         lag = first(notes, "lag")
-        worlds, coming = copy_records(self._worlds), notes["history"][0, lag::-1].copy()
+        worlds, coming = copy_records(self._worlds[:1]), notes["history"][0, lag::-1].copy()
         return seen | {
             "lives": progress.lives,
             "fruit": fruit.fruit,

@@ -3,7 +3,7 @@
 import numpy as np
 
 from mspacbot.core.arrays import Bools, Picture
-from mspacbot.core.compiled import inline_kernel, kernel
+from mspacbot.core.compiled import inline_kernel, inner_kernel
 from mspacbot.editions.atari.lattice import ROW_HEIGHT, ROWS, WIDTH
 from mspacbot.editions.atari.layouts import CELL_WIDTH, MAZE_TOP, PEN
 from mspacbot.editions.atari.mazes import CELLS
@@ -14,11 +14,13 @@ _WALL_INKS = {int(ink): ink for ink in WALL_INKS}
 _PEN_WALL_TOPS = (MAZE_TOP + 5 * ROW_HEIGHT, MAZE_TOP + 7 * ROW_HEIGHT)
 
 
-def wall_ink(picture: Picture) -> Ink | None:
-    return _WALL_INKS.get(_top_wall_ink(picture))
+def read_walls(picture: Picture) -> tuple[Ink | None, bytes]:
+    """Their ink, and a flag for each cell."""
+    walls = np.zeros((ROWS, CELLS), dtype=np.bool_)
+    return _WALL_INKS.get(_find_walls(picture, walls)), walls.tobytes()
 
 
-@kernel
+@inner_kernel
 def _top_wall_ink(picture: Picture) -> int:
     """The ink of most of the line above the maze, or -1."""
     line = picture[MAZE_TOP - 1]
@@ -31,13 +33,13 @@ def _top_wall_ink(picture: Picture) -> int:
     return -1
 
 
-@kernel
-def wall_cells(picture: Picture, ink: int) -> Bools:
+@inner_kernel
+def _find_walls(picture: Picture, walls: Bools) -> int:
     """Walls are mirrored, so each cell is judged with its twin, and a sprite on one does no harm.
 
     Only a cell's first and last lines count: pills lie between, and the pen's walls fill one each.
     """
-    walls = np.zeros((ROWS, CELLS), dtype=np.bool_)
+    ink = _top_wall_ink(picture)
     for row in range(ROWS):
         top = MAZE_TOP + row * ROW_HEIGHT
         for cell in range(CELLS // 2):
@@ -47,14 +49,15 @@ def wall_cells(picture: Picture, ink: int) -> Bools:
             for y in (top, top + ROW_HEIGHT - 1):
                 if _wall_votes(picture, ink, cell, y) > (-1 if is_pen else CELL_WIDTH):
                     walls[row, cell] = walls[row, CELLS - 1 - cell] = True
-    return walls
+    return ink
 
 
 @inline_kernel
 def _wall_votes(picture: Picture, ink: int, cell: int, y: int) -> int:
     """Stella's black comb on the left edge goes with the twin."""
     votes = 0
-    for x in range(cell * CELL_WIDTH, (cell + 1) * CELL_WIDTH):
-        for pixel in (picture[y, x], picture[y, WIDTH - 1 - x]):
-            votes += 1 if pixel in (ink, BLACK) else -2 if pixel == FLOOR else 0
+    for left in (cell * CELL_WIDTH, WIDTH - (cell + 1) * CELL_WIDTH):
+        for x in range(CELL_WIDTH):  # No branches, since it runs for every picture.
+            pixel = picture[np.uintp(y), np.uintp(left + x)]
+            votes += ((pixel == ink) | (pixel == BLACK)) - 2 * (pixel == FLOOR)
     return votes
