@@ -42,6 +42,34 @@ def test_it_infers_the_lag_the_timers_and_the_names_of_blue_ghosts(delay, drop):
     assert np.mean(named_right) > 0.97
 
 
+def test_through_pauses_and_a_levels_end_the_timers_and_the_known_rules_hold():
+    protocol = Protocol(edition="arcade", from_pixels=False, delay=3, from_level=4, max_level=4)
+    rig, pipeline = SimulatedRig(protocol, 1000), Pipeline(create_agent(), edition=ARCADE)
+    timers_off, misses = [], []
+    for step in rig.steps(pipeline):
+        believed, true = step.state.inferred.worlds[0], rig.console.world
+        assert believed.rules.fright_frames == true.rules.fright_frames
+        misses.append(pipeline.tracker._measures["her_misses"][0])
+        if true.fright_frames and rig.console.phase is Phase.PLAY:
+            timers_off.append(abs(believed.fright_frames - true.fright_frames))
+    assert len(timers_off) > 600
+    assert max(timers_off) <= 1
+    assert max(misses) < 5
+
+
+def test_a_pause_ends_on_time_though_a_tunnel_hides_her():
+    game, tracker = SimulatedGame(0), Tracker()
+    for frame in range(170):
+        if frame == 140:
+            for world in (game.world, tracker._world):
+                world.x, world.y, world.pause_frames, world.fright_frames = 8, 92, 20, 100
+        state = tracker.follow(reading_of(game), frame / 60, Joystick.NOOP)
+        truth = int(game.world.fright_frames)
+        game.advance(Joystick.NOOP)
+    assert truth < 95
+    assert abs(state.fright_frames - truth) <= 1
+
+
 def test_phases_follow_a_whole_game():
     shown, true = [], []
     for state, game in play(108_000, level=5, delay=12):
