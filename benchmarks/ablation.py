@@ -1,6 +1,6 @@
 """The planner with one part taken out at a time, on the same seeds, as a Markdown table.
 
-    python benchmarks/ablation.py [--games N] [--max-frames N]
+    python benchmarks/ablation.py [--games N] [--max-frames N] [--seed N]
 
 The games have lag and dropped frames, or the parts that deal with those would show nothing.
 """
@@ -34,13 +34,14 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=4)
     parser.add_argument("--max-frames", type=int, default=40_000)
+    parser.add_argument("--seed", type=int, default=1000)
     options = parser.parse_args()
     protocol = Protocol(max_frames=options.max_frames, delay=2, drop=0.05)
     entrants = [Entrant.of(create_agent("planner", params)) for params in VARIANTS.values()]
     with tempfile.TemporaryDirectory() as folder:
         matches = [
             Match(entrant=entrant, seed=seed, protocol=protocol, deaths_dir=Path(folder))
-            for seed in range(options.games)
+            for seed in range(options.seed, options.seed + options.games)
             for entrant in entrants
         ]
         results = run_matches(list(VARIANTS), matches, usable_cores(), True)

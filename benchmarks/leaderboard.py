@@ -24,6 +24,7 @@ PROTOCOLS = {
     "atari": Protocol(),
     "arcade": Protocol(edition="arcade", from_pixels=False, delay=3),
 }
+GAMES = {"atari": 30, "arcade": 10}
 PAPER = files("mspacbot.agents.classic") / "paper.toml"
 HEADINGS = ("95% interval", "Median", "Best", "Mean level", "Time a decision", "99th percentile")
 
@@ -66,7 +67,7 @@ def parse_options():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--agents", nargs="+", choices=AGENTS, default=list(AGENTS))
     parser.add_argument("--editions", nargs="+", choices=PROTOCOLS, default=list(PROTOCOLS))
-    parser.add_argument("--games", type=int, default=30)
+    parser.add_argument("--games", type=int, help=f"For each agent. By default {GAMES}.")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--max-frames", type=int, default=Protocol().max_frames)
     parser.add_argument("--jobs", type=int)
@@ -78,10 +79,12 @@ def parse_options():
 
 def main():
     options = parse_options()
-    entrants, seeds = entrants_of(options.agents), range(options.seed, options.seed + options.games)
-    games, tables = len(options.editions) * len(entrants) * len(seeds), {}
+    entrants, tables = entrants_of(options.agents), {}
+    counts = {edition: options.games or GAMES[edition] for edition in options.editions}
+    games = len(entrants) * sum(counts.values())
     with open_session(games, options.jobs, options.fresh, options.scheduler) as session:
-        for edition in options.editions:
+        for edition, count in counts.items():
+            seeds = range(options.seed, options.seed + count)
             protocol = PROTOCOLS[edition].model_copy(update={"max_frames": options.max_frames})
             matches = [
                 Match(entrant=entrant, seed=seed, protocol=protocol)

@@ -83,11 +83,11 @@ def take_step(
     """Advance `world`, a copy of `before`, one way, and value the result."""
     if world.outcome != PLAYING:
         return
-    crowding, is_exact = 0.0, not slack_pixels(world)
-    future.is_timed = way == before.heading ^ 2
+    crowding, future.is_timed = 0.0, way == before.heading ^ 2
     for frame in range(TICK_FRAMES - world.clock % TICK_FRAMES):
         advance(world, tables.exits, STICK_TOWARD[way])
-        future.is_timed |= frame == 0 and step > 0 and world.heading != before.heading and is_exact
+        if frame == 0 and step > 0 and not slack_pixels(world):  # The first key may be down by now.
+            future.is_timed |= world.heading != before.heading
         if world.outcome != PLAYING:
             break
         if world.clock & 3 == 0:
