@@ -9,11 +9,15 @@ from mspacbot.bench.match import Protocol
 from mspacbot.bench.rig import SimulatedRig
 from mspacbot.bench.simulation import reading_of
 from mspacbot.core.joystick import Joystick
-from mspacbot.core.state import GhostState, Phase
+from mspacbot.core.state import GhostState, Phase, Player
 from mspacbot.editions.arcade.edition import ARCADE
 from mspacbot.editions.arcade.game import SimulatedGame
+from mspacbot.editions.arcade.lattice import TILE
+from mspacbot.editions.arcade.layouts import WALL, layout_cells, maze_of
 from mspacbot.editions.arcade.world import GHOST_NAMES, to_screen
+from mspacbot.editions.worlds import DOWN, UP
 from mspacbot.loop import Pipeline
+from mspacbot.vision.arcade.measure.tallies import UNKNOWN
 from mspacbot.vision.arcade.reading import Banner
 from mspacbot.vision.arcade.tracker import Tracker
 
@@ -68,6 +72,51 @@ def test_a_pause_ends_on_time_though_a_tunnel_hides_her():
         game.advance(Joystick.NOOP)
     assert truth < 95
     assert abs(state.fright_frames - truth) <= 1
+
+
+def test_ghosts_that_pass_for_a_tunnels_walls_cost_neither_the_maze_nor_the_level():
+    cells, game, tracker = layout_cells(4), SimulatedGame(0, 11), tracker_at_level(11)
+    floor = cells != WALL
+    floor[np.flatnonzero(floor[:, 0])[0], [0, -1]] = False
+    walled = maze_of(floor)
+    assert (game.maze.number, walled.number) == (4, None)
+    for frame in range(240):
+        reading = true = reading_of(game)
+        if frame >= 150:
+            nodes = [game.maze.nearest_node(*centre) for centre in walled.centres]
+            pills, power_pills = true.pills[nodes], true.power_pills[nodes]
+            reading = true._replace(maze=walled, pills=pills, power_pills=power_pills)
+        state = tracker.follow(reading, frame / 60, Joystick.NOOP)
+        game.advance(Joystick.NOOP)
+    assert (state.maze, state.level, state.phase) == (game.maze, 11, Phase.PLAY)
+    assert np.array_equal(state.pills, true.pills)
+
+
+def test_a_power_pill_that_passes_for_her_is_not_eaten():
+    game, tracker = SimulatedGame(0, 3), Tracker()
+    for frame in range(160):
+        reading = true = reading_of(game)
+        if frame >= 150:
+            x, y = game.maze.centres[true.power_pills][0]
+            reading = true._replace(player=Player(x + 1, y, None))
+        state = tracker.follow(reading, frame / 60, Joystick.NOOP)
+        game.advance(Joystick.NOOP)
+    assert (state.player.x, state.player.y) == (true.player.x, true.player.y)
+    assert (state.power_pills.sum(), state.fright_frames) == (4, 0)
+
+
+def test_a_power_pill_that_she_stops_short_of_starts_no_fright():
+    game, tracker = SimulatedGame(0), Tracker()
+    for frame in range(142):
+        if frame == 140:
+            x, y = game.world.power_x[0], game.world.power_y[0] // TILE * TILE + TILE
+            for world, heading in ((game.world, DOWN), (tracker._world, UP)):
+                world.x, world.y, world.heading = x, y, heading
+            game.advance(Joystick.NOOP)
+        state = tracker.follow(reading_of(game), frame / 60, Joystick.NOOP)
+        game.advance(Joystick.NOOP)
+    assert (state.power_pills.sum(), state.fright_frames) == (4, 0)
+    assert tracker._measures["fright_age"] == UNKNOWN
 
 
 def test_phases_follow_a_whole_game():

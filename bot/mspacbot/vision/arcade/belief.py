@@ -4,11 +4,12 @@ from mspacbot.core.arrays import Ints, Records
 from mspacbot.core.compiled import inner_kernel
 from mspacbot.editions.arcade.lattice import TILE
 from mspacbot.editions.arcade.model import eat_ghost
-from mspacbot.editions.arcade.world import EATEN, OUTSIDE, pixels_to_ghost
+from mspacbot.editions.arcade.world import EATEN, OUTSIDE, POWER_PILLS, pixels_to_ghost
 from mspacbot.editions.worlds import GHOSTS, PLAYING, World, Worlds
 from mspacbot.vision.arcade.matching import (
     HER,
     NO_GHOST,
+    Sprite,
     Sprites,
     ghost_off,
     ghosts_named,
@@ -74,6 +75,8 @@ def follow(
         _spare_ghost(after, world)
     elif shows_points and not after.pause_frames:
         _eat_nearest_ghost(after)
+    if shows_her and after.chewing and not after.rules.is_inexact:
+        _spare_power_pill(after, world, sprites[len(sprites) - 1], frames)
     mend(after, world, exits, history, sprites, max(frames, 1))
     if not shows_her and _is_under_a_deadly_ghost(world):
         after.x, after.y = world.x, world.y
@@ -162,6 +165,22 @@ def _spare_ghost(world: World, before: World) -> None:
     for ghost in range(GHOSTS):
         if world.mode[ghost] == EATEN and before.edible[ghost]:
             world.mode[ghost], world.edible[ghost] = OUTSIDE, 1
+
+
+@inner_kernel
+def _spare_power_pill(world: World, before: World, her: Sprite, frames: int) -> None:
+    """The model has her chewing one, but the picture has her short of it."""
+    for slot in range(POWER_PILLS):
+        x, y = world.power_x[slot], world.power_y[slot]
+        is_elsewhere = x // TILE != her.x // TILE or y // TILE != her.y // TILE
+        if (before.power_pills & ~world.power_pills) >> slot & 1 and is_elsewhere:
+            world.pills[y // TILE] |= 1 << x // TILE
+            world.pills_left, world.pills_eaten = world.pills_left + 1, world.pills_eaten - 1
+            world.power_pills, world.chain, world.chewing = before.power_pills, before.chain, 0
+            world.fright_frames = max(before.fright_frames - frames, 0)
+            for ghost in range(GHOSTS):
+                world.edible[ghost] = before.edible[ghost]
+                world.must_reverse[ghost] = before.must_reverse[ghost]
 
 
 @inner_kernel

@@ -40,6 +40,7 @@ from mspacbot.vision.arcade.matching import Sprites, sprites_of
 from mspacbot.vision.arcade.measure.estimate import begin_level, estimate
 from mspacbot.vision.arcade.measure.summary import start_from, summarise
 from mspacbot.vision.arcade.measure.tallies import new_measures
+from mspacbot.vision.arcade.misreads import without_misreads
 from mspacbot.vision.arcade.pill_tracker import check_pills
 from mspacbot.vision.arcade.progress import Progress, frames_per_second
 from mspacbot.vision.arcade.reading import Reading
@@ -89,14 +90,16 @@ class Tracker(BaseTracker):
 
     def follow(self, reading: Reading | None, time: float, held: Joystick) -> GameState:
         """The same for a picture that is read already. `None` is one with no maze."""
-        frames, is_believed = self._take(time, reading.maze if reading else None)
         progress = self._progress
+        is_running = progress.phase in (Phase.PLAY, Phase.PAUSE)
+        if reading and is_running and self._maze:
+            reading = without_misreads(reading, self._maze, self._worlds)
+        frames, is_believed = self._take(time, reading.maze if reading else None)
         if reading and is_believed:
             progress.watch_lives(reading)
             if self._keeper.level is None:  # A first picture's sprites are judged by its level.
                 self._keeper.level = _level_shown(reading)
         else:
-            is_running = progress.phase in (Phase.PLAY, Phase.PAUSE)
             if self._maze is None or not is_running or self._blind_frames > COAST_FRAMES:
                 return self._without_maze(time, held)
             nothing = np.zeros(len(self._maze), dtype=np.bool_)

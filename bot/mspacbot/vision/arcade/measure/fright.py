@@ -18,6 +18,8 @@ NO_FRIGHT_FRAMES = 45
 def watch_fright(
     measures: Measures, before: World, after: World, sprites: Sprites, frames: int
 ) -> None:
+    if after.power_pills & ~measures.power_pills:  # It is back, so she had not eaten it.
+        measures.fright_age = UNKNOWN
     if _has_eaten_power_pill(measures, after):
         measures.fright_age, measures.age_at_warning, measures.has_seen_blue = 0, UNKNOWN, False
     if measures.fright_age == UNKNOWN:
@@ -34,8 +36,9 @@ def watch_fright(
         _watch_flashing(measures, after, looks >> WHITE & 1 > 0)
     elif has_recovered and measures.has_seen_blue:
         warning = 0 if measures.age_at_warning == UNKNOWN else age - measures.age_at_warning
-        # A fright that flashes from its start is too short to show the warning's length.
-        if measures.age_at_warning == UNKNOWN or measures.age_at_warning > 2:
+        # A fright that flashes from its start shows only that the warning is at least as long.
+        is_whole = measures.age_at_warning == UNKNOWN or measures.age_at_warning > 2
+        if is_whole or warning > after.rules.warning_frames:
             measures.warning_frames = min(max(warning, 0), MOST_FRAMES)
         measures.fright_frames, measures.fright_age = min(age, MOST_FRAMES), UNKNOWN
     elif age > NO_FRIGHT_FRAMES and not measures.has_seen_blue and looks >> NORMAL & 1:
