@@ -72,6 +72,8 @@ class ForwardModel(ABC):
     """How far from the middle of a corridor she may be as she cuts a corner."""
     turn_frames: int
     """A key must be down this many frames before the turn that it makes."""
+    most_stall_pixels: int
+    """On a computer that stalls, she keeps a pixel further from ghosts for each frame, to this."""
     pause_stops_clock: bool
     fruit_frames: int
     """About how long a fruit stays."""

@@ -1,18 +1,29 @@
 """What a plan may not count on: random turns, and the very frame on which a key lands."""
 
+import json
+from dataclasses import replace
+from itertools import islice
+
 import numpy as np
 import pytest
 
 from mspacbot.agents.planner import follow
 from mspacbot.agents.planner.maze_tables import tables_of
+from mspacbot.agents.planner.terms import prices_for
+from mspacbot.agents.registry import create_agent
+from mspacbot.bench.match import Protocol
+from mspacbot.bench.rig import SimulatedRig
 from mspacbot.core.joystick import Joystick
+from mspacbot.core.state import Phase
 from mspacbot.editions import forward
+from mspacbot.editions.arcade.edition import ARCADE
 from mspacbot.editions.arcade.forward_model import MODEL
 from mspacbot.editions.arcade.game import SimulatedGame
 from mspacbot.editions.arcade.ghosts import BAD_LUCK, choose_turn, frighten
 from mspacbot.editions.arcade.levels import FIRST_CHASE_FRAMES, SCATTER_FRAMES
 from mspacbot.editions.arcade.world import RED, from_screen
 from mspacbot.editions.worlds import DOWN, LEFT, RIGHT, UP
+from mspacbot.loop import Pipeline
 
 
 def first_frame():
@@ -69,3 +80,23 @@ def test_an_early_key_does_not_cost_her_the_power_pill_if_it_lands_a_frame_soone
     keys = [follow.way_to_press(course, now, exits, 1, 8, True) for now in range(bite + 2)]
     assert bite > 5
     assert keys == [UP] * (bite + 1) + [DOWN]
+
+
+@pytest.mark.parametrize(("elapsed_frames", "margin"), [(1, 10), (4, 13), (40, 16)])
+def test_a_stall_widens_the_margin_for_the_rest_of_the_game(elapsed_frames, margin):
+    planner, twin = create_agent(), create_agent()
+    rig = SimulatedRig(Protocol(edition="arcade", from_pixels=False), 1000)
+    state = next(islice(rig.steps(Pipeline(planner, edition=ARCADE)), 200, None)).state
+
+    def margin_of(agent):
+        plan, tables = agent.think(state)
+        return prices_for(
+            agent.params, state, plan.roots, tables, agent._counts, 8, 8
+        ).margin_pixels
+
+    planner.decide(replace(state, elapsed_frames=elapsed_frames))
+    planner.decide(replace(state, phase=Phase.READY))
+    twin.restore(json.loads(json.dumps(planner.save())))
+    assert (margin_of(planner), margin_of(twin)) == (margin, margin)
+    planner.reset(0)
+    assert margin_of(planner) == 10

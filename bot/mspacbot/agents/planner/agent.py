@@ -18,7 +18,7 @@ from mspacbot.core.arrays import Plain
 from mspacbot.core.compiled import first
 from mspacbot.core.decision import Decision
 from mspacbot.core.joystick import Joystick
-from mspacbot.core.records import checked
+from mspacbot.core.records import Count, checked
 from mspacbot.core.state import GameState, Phase
 from mspacbot.editions.forward import ForwardModel, Plannable
 from mspacbot.editions.worlds import NO_DIRECTION, Worlds
@@ -45,20 +45,25 @@ class Planner(Agent):
         self.reset(0)
 
     def reset(self, seed: int) -> None:
+        self._start_life(0)
+
+    def _start_life(self, stall_frames: int) -> None:
         self._plan: Plan | None = None
         self._next_plan: Plan | None = None
         self._far_search: Search | None = None
         """The one that is making `_next_plan`, unless a snapshot gave that whole."""
-        self._counts = Counts()
+        self._counts = Counts(stall_frames=stall_frames)
         self._explained: tuple[Plan, int, Decision] | None = None
 
     def decide(self, state: GameState) -> Decision:
         if state.maze is None or state.inferred is None:
             return Decision(state.held, notes=("no belief to plan from: keeping on",))
         if state.phase is Phase.READY:
-            self.reset(0)
+            self._start_life(self._counts.stall_frames)
             _tables_for(state)  # Now, while there is time.
             return Decision(Joystick.LEFT, "Wait", "the game has not begun; she starts out left")
+        if state.phase is Phase.PLAY:
+            self._counts.stall_frames = max(self._counts.stall_frames, state.elapsed_frames - 1)
         return self._act(state, *self.think(state))
 
     def think(self, state: GameState) -> tuple[Plan, MazeTables]:
@@ -166,7 +171,7 @@ class Planner(Agent):
 
     def save(self) -> Plain:
         if self._plan is None:
-            return {"root": None}
+            return {"root": None, "stall_frames": self._counts.stall_frames}
         saved = self._plan.save() | {"counts": [self._plan.age, *vars(self._counts).values()]}
         if self._far_search is not None:
             self._far_search.run()
@@ -175,7 +180,7 @@ class Planner(Agent):
         return saved
 
     def restore(self, saved: Plain) -> None:
-        self.reset(0)
+        self._start_life(checked(Count, saved.get("stall_frames", 0)))
         if saved["root"] is None:
             return
         age, *counts = saved["counts"]

@@ -42,6 +42,8 @@ class Counts:
     """Since the fruit came."""
     think_at_step: Count = 1
     """Of the plan: when a far search is to begin."""
+    stall_frames: Count = 0
+    """The most that have passed unseen at once in this game. It may happen again at any key."""
 
 
 class Terms(NamedTuple):
@@ -69,10 +71,13 @@ def prices_for(
     patience = max(0.0, 1 - counts.idle_frames / terms.patience_frames)
     # The longer nothing is eaten, the more she dares: she must never stand off for good.
     caution = 1 / (1 + (counts.idle_frames / STAND_OFF_FRAMES) ** 2 * (1 - patience))
+    # Only luring runs the risk. With no fright a wider margin slows her, and saves no life.
+    lures_closely = fright_frames > 0 and not is_inexact
+    stall_pixels = lures_closely * min(counts.stall_frames, model.most_stall_pixels)
     return Prices(
         haste=haste,
         reversal=float(params.reversal + is_inexact * params.inexact_reversal),
-        margin_pixels=params.margin_pixels,
+        margin_pixels=params.margin_pixels + stall_pixels,
         closeness=float(params.closeness),
         wariness=params.wariness * wayward * caution,
         exposure=params.exposure * wayward * caution,

@@ -100,6 +100,7 @@ MODEL = ArcadeForwardModel(
     link_frames=6,
     corner_pixels=TILE // 2,
     turn_frames=1,
+    most_stall_pixels=6,
     pause_stops_clock=True,
     fruit_frames=600,
     fright_runs_out=True,

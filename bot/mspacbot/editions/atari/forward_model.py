@@ -87,6 +87,7 @@ MODEL = AtariForwardModel(
     link_frames=12,
     corner_pixels=0,
     turn_frames=2,  # She moves on every second frame.
+    most_stall_pixels=0,
     pause_stops_clock=False,
     fruit_frames=1200,
     fright_runs_out=False,
