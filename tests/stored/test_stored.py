@@ -10,12 +10,16 @@ import cv2
 import numpy as np
 import pytest
 
+from benchmarks.arts import ARTS, image_of
 from mspacbot import Bot, Joystick, open_recording
+from mspacbot.bench.simulation import reading_of
 from mspacbot.core.frame import Frame
 from mspacbot.devices.console import Console
+from mspacbot.editions.arcade.game import SimulatedGame
 from mspacbot.editions.registry import EDITIONS, vision_of
+from mspacbot.vision.lens import Lens
 
-STORED = Path(__file__).with_name("0.2.0")
+STORED, STORED_0_3 = (Path(__file__).with_name(release) for release in ("0.2.0", "0.3.0"))
 ATARI_CLIP = Path(__file__).parents[2] / "replays" / "ghost-ahead.mcap"
 ARCADE_CLIP = Path(__file__).parents[1] / "vision" / "clips" / "tunnel_and_overlap.mkv"
 
@@ -47,7 +51,29 @@ def test_an_arcade_recording_opens_whole():
     assert (summary["edition"], summary["score"], summary["level"]) == ("arcade", 650, 1)
 
 
-@pytest.mark.parametrize("path", [STORED / "arcade.mcap", ATARI_CLIP], ids=["arcade", "atari"])
+@pytest.mark.parametrize(
+    ("name", "frames", "score"), [("arcade", 600, 560), ("atari", 500, 170), ("watched", 706, 180)]
+)
+def test_a_recording_of_0_3_opens_whole(name, frames, score):
+    recording = open_recording(STORED_0_3 / f"{name}.mcap")
+    steps = list(recording)
+    assert (recording.missing, len(steps), steps[-1].state.score) == ([], frames, score)
+    assert {step.by_person for step in steps} == {name == "watched"}
+    assert {"LEFT", "UP", "DOWN"} <= {step.state.held.name for step in steps}
+    assert (steps[-1].state.rules is not None) == (name == "arcade")
+
+
+@pytest.mark.parametrize("name", ["arcade", "atari"])
+def test_a_bench_game_of_0_3_is_played_on_exactly(name):
+    options = "--play-from", 400, "--seconds", 1, "--json"
+    assert not json.loads(mspacbot("replay", STORED_0_3 / f"{name}.mcap", *options))["simulated"]
+
+
+@pytest.mark.parametrize(
+    "path",
+    [STORED / "arcade.mcap", ATARI_CLIP, STORED_0_3 / "arcade.mcap", STORED_0_3 / "watched.mcap"],
+    ids=["arcade", "atari", "arcade of 0.3", "watched"],
+)
 def test_a_trackers_snapshot_restores(path):
     recording = open_recording(path)
     segment = next(each for each in reversed(recording.segments) if each.has_snapshot)
@@ -74,6 +100,18 @@ def test_an_arcade_profile_fits_and_reads_its_emulator():
     assert (last["player"]["x"], last["player"]["y"]) == (label["pac"]["x"], label["pac"]["y"])
 
 
+def test_a_learnt_arcade_profile_keeps_its_art_and_reads_it():
+    profile = STORED_0_3 / "arcade-profile"
+    art = Lens(profile).art
+    assert (len(art["sprites"]), len(art["settings"]["digits"])) == (7, 10)
+    bot, game = Bot("planner", profile=profile), SimulatedGame(0)
+    for _ in range(250):
+        shown = reading_of(game)
+        game.advance(bot.act(image_of(shown, ARTS["boxy"])))
+    assert bot.state.score == shown.score > 50
+    assert bot.state.player[:2] == pytest.approx(shown.player[:2], abs=1)
+
+
 @pytest.mark.parametrize("size", [(480, 420), (700, 560)], ids=["as calibrated", "resized"])
 def test_an_atari_profile_plays(size):
     def enlarge(screen):
@@ -86,7 +124,8 @@ def test_an_atari_profile_plays(size):
     assert score - bot.state.score in (0, 10)  # The console is a frame ahead.
 
 
-@pytest.mark.parametrize("name", ["network.toml", "planner.toml"])
+@pytest.mark.parametrize("name", ["0.2.0/network.toml", "0.2.0/planner.toml", "0.3.0/planner.toml"])
 def test_a_parameter_file_plays(name):
-    agent = tomllib.loads((STORED / name).read_text())["agent"]
-    assert play(Bot(agent, params=STORED / name), 400) > 60  # She makes 60 by herself.
+    path = STORED.parent / name
+    agent = tomllib.loads(path.read_text())["agent"]
+    assert play(Bot(agent, params=path), 400) > 60  # She makes 60 by herself.
