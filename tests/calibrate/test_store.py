@@ -6,6 +6,7 @@ from mspacbot.core.errors import InputError
 from mspacbot.core.profile import Keys, Profile
 from mspacbot.editions.atari.palette import ALE_COLOURS, Ink
 from mspacbot.vision.atari.palettes import reference_palettes
+from mspacbot.vision.lens import Lens
 from mspacbot.vision.profiles import folder_for_name, list_profiles, load_profile, user_folder
 
 WASD = 'version = 1\n[keys]\nup = "W"\ndown = "s"\nleft = "a"\nright = "d"\n'
@@ -70,6 +71,17 @@ def test_a_save_that_fails_midway_replaces_nothing(tmp_path):
     with pytest.raises(InputError, match="Cannot write"):
         save_profile(Profile(version=1), tmp_path, {"preview.png": new, "templates/a.png": new})
     assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
+
+
+@pytest.mark.parametrize("edition", ["atari", "arcade"])
+@pytest.mark.parametrize("size", [(65, 16), (3840, 2160), (14_000, 14_000)])
+def test_an_oversized_template_is_refused_before_it_is_decoded(tmp_path, edition, size):
+    written(tmp_path, f'version = 1\nedition = "{edition}"\nseen_templates = ["player_left_0"]')
+    (tmp_path / "templates").mkdir()
+    file = tmp_path / "templates" / "player_left_0.png"
+    file.write_bytes(b"P5 %d %d 255\n" % size)  # A header alone, so decoding would fail.
+    with pytest.raises(InputError, match=r"player_left_0\.png is over 64 pixels"):
+        Lens(tmp_path)
 
 
 def test_an_unknown_name_lists_the_known_ones():

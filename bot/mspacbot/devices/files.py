@@ -24,7 +24,7 @@ UNTIMED_SECONDS = 1 / 60
 """How far apart pictures are taken to be when nothing says."""
 
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".gif", ".webp", ".tif", ".tiff", ".ppm")
-_IMAGE_FORMATS = ("PNG", "JPEG", "BMP", "GIF", "WEBP", "TIFF", "PPM")
+IMAGE_FORMATS = ("PNG", "JPEG", "BMP", "GIF", "WEBP", "TIFF", "PPM")
 # FFmpeg would otherwise draw text files as video, and follow playlists to other files and hosts.
 _VIDEO_FORMATS = "mov,matroska,avi,flv,mpeg,mpegts,ogg,asf,nut"
 # A stated length is rounded, and some files leave out how long their last frame lasts. MPEG
@@ -84,7 +84,7 @@ def _read_file(path: Path) -> Iterator[tuple[Rgb, float]]:
     with path.open("rb") as file:
         try:
             with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
-                image = Image.open(file, formats=_IMAGE_FORMATS)
+                image = Image.open(file, formats=IMAGE_FORMATS)
             yield from _read_animation(image, path)
         except UnidentifiedImageError:
             yield from _read_video(path)

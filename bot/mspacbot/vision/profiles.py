@@ -6,18 +6,23 @@ import tomllib
 from enum import IntEnum
 from pathlib import Path
 from typing import TypeVar
+from warnings import catch_warnings
 
+import numpy as np
+from PIL import Image
 from platformdirs import user_config_path
 from pydantic import ValidationError
 
 from mspacbot.core.arrays import Rgb
 from mspacbot.core.errors import InputError
 from mspacbot.core.profile import Profile
-from mspacbot.devices.files import read_images
+from mspacbot.devices.files import IMAGE_FORMATS
 from mspacbot.editions.registry import EDITIONS
 
 FILE_NAME = "profile.toml"
 MAX_BYTES = 64 * 1024
+MAX_TEMPLATE_PIXELS = 64
+TEMPLATE_ADVICE = "To make it anew, delete it and calibrate again."
 _NAME = re.compile(r"\w[\w .-]{0,63}")
 _PACKAGE = Path(__file__).parents[1]
 _WANTED = {"colours": '"#rrggbb"', "seen_templates": 'a name such as "red_ghost_0"'}
@@ -94,14 +99,24 @@ def load_profile(name_or_path: str | os.PathLike[str]) -> Profile:
 
 def load_templates(name_or_path: str | os.PathLike[str], strict: bool = False) -> dict[str, Rgb]:
     """Those that the profile has seen. Unless `strict`, one whose file is lost is left out."""
-    folder, templates = find_profile(name_or_path).parent, {}
-    for name in load_profile(name_or_path).seen_templates:
-        try:
-            templates[name], _ = next(read_images(folder / template_file(name)))
-        except InputError as error:
-            if strict:
-                raise InputError(f"{error} To make the templates anew, calibrate again.") from None
-    return templates
+    folder = find_profile(name_or_path).parent
+    names = load_profile(name_or_path).seen_templates
+    files = {each: folder / template_file(each) for each in names}
+    return {name: _read_template(file) for name, file in files.items() if strict or file.exists()}
+
+
+def _read_template(file: Path) -> Rgb:
+    """Its size is checked before it is decoded, since a small file can hold a huge image."""
+    fault = f"is over {MAX_TEMPLATE_PIXELS} pixels wide or high"
+    try:
+        with catch_warnings(action="ignore"), Image.open(file, formats=IMAGE_FORMATS) as image:
+            if max(image.size) <= MAX_TEMPLATE_PIXELS:
+                return np.array(image.convert("RGBA").convert("RGB"))
+    except Image.DecompressionBombError:
+        pass
+    except (OSError, SyntaxError, ValueError):
+        fault = "cannot be read as an image" if file.exists() else "does not exist"
+    raise InputError(f"The template {file} {fault}. {TEMPLATE_ADVICE}")
 
 
 def template_file(name: str) -> str:

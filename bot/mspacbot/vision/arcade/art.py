@@ -16,7 +16,7 @@ from mspacbot.core.profile import ArtSettings
 from mspacbot.core.records import checked, require
 from mspacbot.editions.arcade.palette import COLOURS
 from mspacbot.editions.scoring import FRUITS
-from mspacbot.vision.profiles import load_profile, shipped_folder
+from mspacbot.vision.profiles import TEMPLATE_ADVICE, load_profile, shipped_folder
 
 SIZE = 16
 CENTRE_X, CENTRE_Y = 7, 8
@@ -40,7 +40,7 @@ class Art:
             if not _SPRITE_NAME.fullmatch(name) or template.shape != (SIZE, SIZE):
                 raise InputError(
                     f"The template {name} has a name or a size that the arcade edition does not "
-                    "use. To make the templates anew, calibrate again."
+                    f"use. {TEMPLATE_ADVICE}"
                 )
 
     def poses(self, subject: str) -> list[Picture]:

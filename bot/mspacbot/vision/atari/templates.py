@@ -13,7 +13,7 @@ from mspacbot.vision.atari.normalise.blur import MARGIN, matte_of
 from mspacbot.vision.atari.normalise.looks import Art, cartridge_looks
 from mspacbot.vision.atari.normalise.palette import Palette
 from mspacbot.vision.atari.normalise.sample import FROM_PLANES, TO_PLANES
-from mspacbot.vision.profiles import template_file
+from mspacbot.vision.profiles import TEMPLATE_ADVICE, template_file
 
 _SIGHTINGS = 15
 """The latest count, because ghosts are named more surely as more of them are seen."""
@@ -52,7 +52,7 @@ def art_of(templates: Mapping[str, Rgb], blur: Blur | None) -> Art:
         if templates[name].shape[:2] != matte.shape[1:]:
             raise InputError(
                 f"The profile's {template_file(name)} should be {matte.shape[2]}×{matte.shape[1]} "
-                "pixels. To make the templates anew, calibrate again."
+                f"pixels. {TEMPLATE_ADVICE}"
             )
         change = _change_of_cover(templates[name], matte)[MARGIN:-MARGIN, MARGIN:-MARGIN]
         shape = np.where(np.abs(change) > _SURELY_CHANGED, change > 0, usual)
