@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -137,6 +138,76 @@ def test_keys_outlive_a_new_calibration(calibrate, screenshot):
     calibrate("--from", screenshot(), "--keys", "w,s,a,d,Enter")
     calibrate("--from", screenshot())
     assert tuple(load_profile("mine").keys.model_dump().values()) == ("w", "s", "a", "d", "enter")
+
+
+LAUNCHER = '\n# my launcher\n[emulator]\nprograms = ["myemu"]  # as ps shows it\n'
+
+
+def contents(folder):
+    return {file: file.read_bytes() for file in folder.rglob("*.*")}
+
+
+def test_calibrating_again_renews_what_was_measured_and_keeps_the_users_work(
+    calibrate, screenshot, picture
+):
+    calibrate("--from", screenshot())
+    folder, first = folder_for_name("mine"), load_profile("mine")
+    text = (folder / "profile.toml").read_text() + LAUNCHER
+    text = re.sub(r"(?m)^(left = [\d.]+)$", r"\1  # on the laptop", text)
+    text = text.replace(first.colours["floor"], "#010203")
+    (folder / "profile.toml").write_text(text.replace("templates = [", 'templates = ["pear", '))
+    Image.new("RGB", (10, 12), "white").save(folder / "templates/pear.png")
+    (folder / "notes.txt").write_text("mine")
+    before = contents(folder)
+    dimmed = Layout(left=70, palette=(PALETTE * 0.7).astype(np.uint8)).show(picture)
+    for _ in range(2):
+        status, out, _ = calibrate("--from", screenshot(dimmed), "--json")
+        assert (status, json.loads(out)["kept"]) == (0, ["templates/pear.png", "colours.floor"])
+    second, text = load_profile("mine"), (folder / "profile.toml").read_text()
+    assert LAUNCHER in text
+    assert re.search(r"left = (70|69)\.\d+  # on the laptop", text)
+    assert second.colours["floor"] == "#010203"
+    assert second.colours["salmon"] != first.colours["salmon"]
+    assert "pear" in second.seen_templates
+    same = {file.name for file, data in contents(folder).items() if data == before[file]}
+    assert same == {"pear.png", "notes.txt"}
+
+
+def test_calibrating_over_an_older_versions_profile_loses_nothing(calibrate, screenshot, tmp_path):
+    folder = shutil.copytree(
+        Path(__file__).parents[1] / "stored/0.2.0/atari-profile", tmp_path / "p"
+    )
+    Image.new("RGB", (10, 12), "white").save(folder / "templates/red_ghost_0.png")
+    text, templates = (folder / "profile.toml").read_text(), contents(folder / "templates")
+    assert calibrate("--from", screenshot(), "--out", folder)[0] == 0
+    assert round(load_profile(folder).placement.left) == 40
+    assert "red_ghost_0" in load_profile(folder).seen_templates
+    assert contents(folder / "templates") == templates
+    assert (folder / "profile.old.toml").read_text() == text
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("profile.toml", "[terminal]\nfont = 12", "terminal is an unknown key"),
+        ("profile.toml", 'version = 1\nedition = "arcade"', "a profile for the arcade edition"),
+        ("preview.png", "a holiday", "not calibration's own preview"),
+        ("calibrated.json", "{}", "not calibration's record"),
+    ],
+)
+def test_a_file_in_the_way_is_not_replaced(calibrate, screenshot, tmp_path, name, text, message):
+    (tmp_path / name).write_text(text)
+    image, before = screenshot(), contents(tmp_path)
+    status, out, err = calibrate("--from", image, "--out", tmp_path)
+    assert (status, out, err.count("\n"), contents(tmp_path)) == (2, "", 1, before)
+    assert message in err
+
+
+def test_a_profiles_preview_cannot_be_both_input_and_output(calibrate, screenshot):
+    calibrate("--from", screenshot())
+    status, _, err = calibrate("--from", folder_for_name("mine") / "preview.png")
+    assert status == 2
+    assert "is the input" in err
 
 
 def test_check_says_what_no_longer_fits(calibrate, screenshot, picture):

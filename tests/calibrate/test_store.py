@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -59,18 +61,28 @@ def test_a_name_cannot_reach_outside_the_profile_folder(name):
 
 def test_the_users_profile_takes_the_place_of_a_shipped_one():
     mine = Profile(version=1, keys=Keys(start="enter"))
-    assert save_profile(mine, folder_for_name("stella"), {}).is_relative_to(user_folder())
+    save_profile(mine, user_folder() / "stella", {})
     assert load_profile("stella") == mine
 
 
-def test_a_save_that_fails_midway_replaces_nothing(tmp_path):
+@pytest.mark.parametrize("failing_move", range(5))
+@pytest.mark.parametrize("fault", [OSError(28, "No space"), KeyboardInterrupt()], ids=repr)
+def test_a_save_that_is_stopped_midway_changes_nothing(tmp_path, monkeypatch, failing_move, fault):
     old, new = np.zeros((2, 2, 3), np.uint8), np.ones((2, 2, 3), np.uint8)
-    save_profile(Profile(version=1), tmp_path, {"preview.png": old})
-    (tmp_path / "templates").touch()
-    before = {file: file.read_bytes() for file in tmp_path.iterdir()}
-    with pytest.raises(InputError, match="Cannot write"):
-        save_profile(Profile(version=1), tmp_path, {"preview.png": new, "templates/a.png": new})
-    assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
+    save_profile(Profile(version=1), tmp_path, {"preview.png": old, "templates/a.png": old})
+    before = {file: file.read_bytes() for file in tmp_path.rglob("*.*")}
+    moves, replace = iter(range(99)), Path.replace
+
+    def move_then_fail(*paths):
+        replace(*paths)
+        if next(moves) == failing_move:
+            raise fault
+
+    monkeypatch.setattr(Path, "replace", move_then_fail)
+    pictures = dict.fromkeys(("preview.png", "templates/a.png", "templates/b.png"), new)
+    with pytest.raises((InputError, KeyboardInterrupt)):
+        save_profile(Profile(version=1, confidence=1), tmp_path, pictures)
+    assert {file: file.read_bytes() for file in tmp_path.rglob("*.*")} == before
 
 
 @pytest.mark.parametrize("edition", ["atari", "arcade"])

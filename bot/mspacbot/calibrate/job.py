@@ -1,7 +1,7 @@
 """`mspacbot calibrate`: from a file or a window to a saved profile, or to a check of one."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from mspacbot.calibrate.calibration import Calibration, Finding
 from mspacbot.calibrate.check import find_misfits
 from mspacbot.calibrate.keytest import try_keys
 from mspacbot.calibrate.pictures import misfit_picture, preview
-from mspacbot.calibrate.save import save_profile
+from mspacbot.calibrate.save import ELSEWHERE, PREVIEW, former_profile, save_profile
 from mspacbot.calibrate.window import LiveWindow
 from mspacbot.core.arrays import Box, Plain, Rgb
 from mspacbot.core.errors import InputError, NoGameError
@@ -21,13 +21,19 @@ from mspacbot.core.profile import Keys, Profile
 from mspacbot.core.step import Step
 from mspacbot.devices.desktop import Desktop, Window, is_wayland, open_desktop
 from mspacbot.devices.files import read_images, save_picture
-from mspacbot.devices.output import check_free
+from mspacbot.devices.output import check_free, check_outputs
 from mspacbot.devices.screen import view_as_rgb
 from mspacbot.devices.windows import OPENING_SECONDS, bring_forward, find_window, window_under
 from mspacbot.live.window.program import recognise
 from mspacbot.loop import WAIT
 from mspacbot.replay.draw import draw_layers
-from mspacbot.vision.profiles import explain, folder_for_name, load_profile, load_templates
+from mspacbot.vision.profiles import (
+    FILE_NAME,
+    explain,
+    folder_for_name,
+    load_profile,
+    load_templates,
+)
 
 _KEY_ORDER = ("up", "down", "left", "right", "start")
 Say = Callable[[str], None]
@@ -57,11 +63,16 @@ def calibrate(
     """`place` is a folder or a name. The keys are those given, or those of the profile `like`."""
     folder = place if isinstance(place, Path) else folder_for_name(place)
     chosen = _parse_keys(keys) if keys is not None else load_profile(like).keys if like else None
+    if former := former_profile(folder):
+        check_outputs([folder / PREVIEW], [subject.file], force=True)
+        chosen = chosen or (former.keys if "keys" in former.model_fields_set else None)
     with _look(subject) as (live, finding):
         edition, tried = finding.calibrator.edition, "not tried"
-        with suppress(InputError):  # Keys that were set by hand outlive a new calibration.
-            old = load_profile(folder)
-            chosen = chosen or (old.keys if old.edition == edition.name else None)
+        if former and former.edition != edition.name:
+            raise InputError(
+                f"{folder} holds a profile for the {former.edition} edition, and this game is the "
+                f"{edition.name} edition. {ELSEWHERE}"
+            )
         if live is None:
             return _save(finding.to_profile(chosen), finding, tried, folder, str(place))
         program = recognise(live.window, Profile(version=1, keys=chosen) if chosen else None)
@@ -161,8 +172,9 @@ def _save(profile: Profile, finding: Finding, tried: str, folder: Path, name: st
     picture, state, _, confidence = finding.examination
     reading = draw_layers(Step(picture, state, WAIT), layers=("read",))
     templates = finding.calibrator.files()
-    file = save_profile(profile, folder, {"preview.png": preview(finding, reading), **templates})
-    paths = {"profile": str(file), "preview": str(folder / "preview.png")}
+    kept = save_profile(profile, folder, {PREVIEW: preview(finding, reading), **templates})
+    profile = load_profile(folder)
+    paths = {"profile": str(folder / FILE_NAME), "preview": str(folder / PREVIEW)}
     left, top, scale_x, scale_y = finding.place
     keys, maze = profile.keys, state.maze and state.maze.number
     names = f"{keys.up} {keys.down} {keys.left} {keys.right} {','.join(keys.start_keys)}"
@@ -180,5 +192,6 @@ def _save(profile: Profile, finding: Finding, tried: str, folder: Path, name: st
         f"Profile:    {paths['profile']}\n"
         f"Preview:    {paths['preview']}"
     )
-    fields = profile.model_dump() | {"read": state.to_dict()} | paths
-    return Printout(fields, text, f"Use it with --profile {name!r}.")
+    fields = profile.model_dump() | {"read": state.to_dict(), "kept": kept} | paths
+    note = f"Kept as yours: {', '.join(kept)}. Delete any that calibration should make anew.\n"
+    return Printout(fields, text, f"{note if kept else ''}Use it with --profile {name!r}.")

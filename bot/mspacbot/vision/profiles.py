@@ -75,7 +75,7 @@ def find_profile(name_or_path: str | os.PathLike[str]) -> Path:
 
 def load_profile(name_or_path: str | os.PathLike[str]) -> Profile:
     file = find_profile(name_or_path)
-    advice = "Correct it, or make a new profile with `mspacbot calibrate`."
+    advice = "Correct it, or calibrate a new profile under another --name or --out."
     try:
         if file.stat().st_size > MAX_BYTES:
             raise InputError(f"{file} is over {MAX_BYTES // 1024} KB: it is no profile. {advice}")
