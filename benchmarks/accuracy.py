@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from mspacbot.agents.registry import create_agent
 from mspacbot.bench import memory
 from mspacbot.bench.cartridge_judge import GHOST_PIXELS, PLAYER_PIXELS, pixels_off
 from mspacbot.bench.memory import Memory
+from mspacbot.bot import Bot
 from mspacbot.core.arrays import Rgb
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.state import GameState, Phase
@@ -87,9 +88,16 @@ class Accuracy:
     tried: Counter[str] = field(default_factory=Counter)
     wrong: Counter[str] = field(default_factory=Counter)
     mazes: Counter[int] = field(default_factory=Counter)
+    pictures: Counter[tuple[bool, bool]] = field(default_factory=Counter)
+    """By whether she or a ghost is wrong in it, and whether it has a doubt."""
 
     def share_right(self, check: str) -> float:
         return 1 - self.wrong[check] / self.tried[check]
+
+    def share_doubted(self, only_wrong: bool = False) -> float:
+        kinds = (True,) if only_wrong else (True, False)
+        doubted, rest = (sum(self.pictures[kind, has] for kind in kinds) for has in (True, False))
+        return doubted / max(doubted + rest, 1)
 
 
 def tour(
@@ -123,11 +131,29 @@ def tour(
             memory.skip_level(console)
 
 
+def game_by_bot(frames: int, seed: int, every: int) -> Iterator[tuple[GameState, Memory, Memory]]:
+    """A plain game of `planner`, as in Gymnasium. The `Bot` is told neither times nor moves."""
+    console, bot = Console(seed, 0.25), Bot()
+    while console.frames < frames and not console.is_over:
+        for _ in range(every):
+            drawn = Memory.of(console)
+            console.advance(bot.decision.move)
+        bot.act(console.screen())
+        yield bot.state, drawn, Memory.of(console)
+
+
 def measure(frames: int, seed: int, viewing: Viewing, level_frames: int = 3000) -> Accuracy:
+    return judge(tour(frames, seed, viewing, level_frames))
+
+
+def judge(game: Iterable[tuple[GameState, Memory, Memory]]) -> Accuracy:
     accuracy = Accuracy()
-    for state, drawn, now in tour(frames, seed, viewing, level_frames):
+    for state, drawn, now in game:
+        is_wrong = False
         for check, is_right in checks(state, drawn, now):
             accuracy.tried[check] += 1
             accuracy.wrong[check] += not is_right
+            is_wrong |= not is_right and check in ("player", "ghosts")
+        accuracy.pictures[is_wrong, bool(state.doubts)] += 1
         accuracy.mazes[now.maze] += now.phase is Phase.PLAY
     return accuracy

@@ -2,6 +2,7 @@
 
 python benchmarks/reader.py accuracy [--frames N] [--seed N] [--every N] [--first N]
     [--pooling max|mean] [--ghosts N] [--no-keys]
+python benchmarks/reader.py accuracy --bot [--frames N] [--seed N] [--every N]
 pip install --no-deps ocatari scikit-image lazy-loader scipy termcolor
 python benchmarks/reader.py speed
 """
@@ -9,7 +10,7 @@ python benchmarks/reader.py speed
 import argparse
 import time
 
-from accuracy import POOLINGS, Viewing, measure
+from accuracy import POOLINGS, Viewing, game_by_bot, judge, tour
 
 from mspacbot.bot import Bot
 from mspacbot.core.joystick import Joystick
@@ -20,10 +21,16 @@ from mspacbot.vision.lens import Lens
 
 def accuracy(options):
     viewing = Viewing(options.every, options.first, options.pooling, options.ghosts, options.keys)
-    result = measure(options.frames, options.seed, viewing)
+    if options.bot:
+        result = judge(game_by_bot(options.frames, options.seed, options.every))
+    else:
+        result = judge(tour(options.frames, options.seed, viewing))
     print("pictures of play, by maze:", dict(sorted(result.mazes.items())))
     for check, tried in result.tried.items():
         print(f"{check}: {result.share_right(check):.3%} ({result.wrong[check]} wrong of {tried})")
+    wrong = result.pictures[True, True] + result.pictures[True, False]
+    print(f"doubted: {result.share_doubted():.2%} of {result.pictures.total()} pictures")
+    print(f"doubted: {result.share_doubted(True):.0%} of the {wrong} with her or a ghost wrong")
 
 
 def speed(options):
@@ -65,5 +72,6 @@ if __name__ == "__main__":
     parser.add_argument("--pooling", choices=POOLINGS, help="Make each image of two frames.")
     parser.add_argument("--ghosts", type=int, choices=range(1, 5), default=4)
     parser.add_argument("--no-keys", dest="keys", action="store_false", help="As in a video.")
+    parser.add_argument("--bot", action="store_true", help="A plain game through Bot.")
     arguments = parser.parse_args()
     {"accuracy": accuracy, "speed": speed}[arguments.what](arguments)

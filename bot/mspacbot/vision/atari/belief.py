@@ -25,6 +25,7 @@ from mspacbot.editions.atari.lattice import (
 from mspacbot.editions.atari.layouts import layout_cells
 from mspacbot.editions.atari.model import (
     CATCH_PIXELS,
+    OUT_OF_REACH,
     PAUSE_TICKS,
     advance,
     gap_to_ghost,
@@ -44,11 +45,12 @@ from mspacbot.editions.worlds import (
 from mspacbot.vision.atari.evidence import (
     clock_fits,
     disagreement,
+    ghost_distance,
     identify,
     is_halted,
     is_missing,
 )
-from mspacbot.vision.atari.notes import HISTORY_FRAMES, Notes
+from mspacbot.vision.atari.notes import HIDDEN_FRAMES, HISTORY_FRAMES, Notes
 from mspacbot.vision.atari.pooling import discount, discount_clock, take_back_meal
 from mspacbot.vision.atari.repair import (
     SHOWN_CLOCK_PERIOD,
@@ -75,6 +77,8 @@ LONGEST_STILL_FRAMES = 8
 """In play some ghost moves within this time."""
 LONGEST_DARK_FRAMES = 12
 """A power pill blinks off for 8 frames."""
+STRAY_PIXELS = 3
+"""A sprite that is further than this from a place is not just a frame or two early or late."""
 
 
 class Floorplan(NamedTuple):
@@ -147,7 +151,7 @@ def follow(
             costs[index] += is_missing(worlds[index], ghost, notes, seen)
     keep_the_best(worlds, notes, costs)
     is_wrong = disagreement(best, notes, seen, identities) > 0
-    notes.surprises = player_miss(best, seen) > 2 and notes.player_x != 0
+    _note_doubts(worlds, notes, seen, identities)
     for index in range(len(worlds)):
         _place_player(worlds[index], seen, tracks)
         if is_wrong:
@@ -245,13 +249,32 @@ def _repair(
         strays += (
             repair_ghost(world, ghost, notes, seen, entry, tracks) and notes.last_x[ghost] != 0
         )
+    if seen.ghosts and world.outcome == CAUGHT and _gap_to_danger(world) > 2 * CATCH_PIXELS:
+        world.outcome = PLAYING  # A near miss.
     if index == 0:
-        notes.surprises += strays
+        for ghost in range(GHOSTS if strays else 0):
+            notes.is_unsure[ghost] = True
     elif clock_was_right and world.outcome == PLAYING and draw(notes, 4) == 0:
         # A wrong turn hints at the clock's next bit; a pixel's error, at its lowest ones.
         shift = SHOWN_CLOCK_PERIOD * (draw(notes, 3) - 1) if strays else draw(notes, 7) - 3
         if clock_fits((world.clock + shift) & 255, seen):
             world.clock = (world.clock + shift) & 255
+
+
+@inner_kernel
+def _note_doubts(worlds: Worlds, notes: Notes, seen: Sighting, identities: Ints) -> None:
+    """A ghost that comes out of hiding is no surprise anywhere: there the picture is believed."""
+    best = worlds[0]
+    notes.surprises = player_miss(best, seen) > STRAY_PIXELS and notes.player_x != 0
+    for entry in range(seen.ghosts):
+        ghost = identities[entry]
+        was_drawn = notes.last_x[ghost] != 0 and notes.unseen[ghost] <= HIDDEN_FRAMES
+        notes.surprises += was_drawn and ghost_distance(best, ghost, seen, entry) > STRAY_PIXELS
+    for ghost in range(GHOSTS):
+        x, y = best.ghost_x[ghost], best.ghost_y[ghost]
+        for index in range(len(worlds)):
+            apart = pixels_apart(x, y, worlds[index].ghost_x[ghost], worlds[index].ghost_y[ghost])
+            notes.is_unsure[ghost] |= apart > STRAY_PIXELS
 
 
 @inner_kernel
@@ -267,7 +290,7 @@ def _note_sprites(notes: Notes, seen: Sighting, identities: Ints, elapsed: int) 
         ghost, x, y = identities[entry], seen.ghost_x[entry], seen.ghost_y[entry]
         if x != notes.last_x[ghost] or y != notes.last_y[ghost]:
             notes.last_x[ghost], notes.last_y[ghost], notes.still_frames = x, y, 0
-        notes.unseen[ghost] = 0
+        notes.unseen[ghost] = notes.is_unsure[ghost] = 0
         notes.is_named[ghost] |= seen.ghost_identity[entry] != UNKNOWN
 
 
@@ -310,10 +333,7 @@ def _halt_if_still(worlds: Worlds, notes: Notes, seen: Sighting, elapsed: int) -
         notes.still_frames = 0
     is_still = notes.still_frames > LONGEST_STILL_FRAMES + 4 * seen.is_pooled
     if best.outcome == PLAYING and is_still and not is_halted(best):
-        is_caught = False
-        for ghost in range(GHOSTS):
-            is_deadly = not best.edible[ghost] and not is_eyes(best.mode[ghost])
-            is_caught |= is_deadly and gap_to_ghost(best, ghost) <= CATCH_PIXELS + 1
+        is_caught = _gap_to_danger(best) <= CATCH_PIXELS + 1
         is_overdue = notes.still_frames > (PAUSE_TICKS + 1) * TICK_FRAMES
         for index in range(len(worlds)):
             worlds[index].pause_ticks = 1
@@ -322,3 +342,12 @@ def _halt_if_still(worlds: Worlds, notes: Notes, seen: Sighting, elapsed: int) -
             elif best.pills_left == 0:
                 worlds[index].outcome = CLEARED
     notes.halted_frames = notes.halted_frames + elapsed if is_halted(best) else 0
+
+
+@inner_kernel
+def _gap_to_danger(world: World) -> int:
+    gap = OUT_OF_REACH
+    for ghost in range(GHOSTS):
+        if not world.edible[ghost] and not is_eyes(world.mode[ghost]):
+            gap = min(gap, gap_to_ghost(world, ghost))
+    return gap

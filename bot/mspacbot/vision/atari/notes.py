@@ -11,6 +11,8 @@ from mspacbot.editions.worlds import GHOSTS, STICKS
 from mspacbot.vision.tracker import MOST_ELAPSED_FRAMES
 
 QUARTERS, MOST_BLAME = 4, 6
+HIDDEN_FRAMES = 24
+"""In this time a ghost passes two or three nodes, at which it may turn."""
 MOST_LAG_FRAMES = 12
 HISTORY_FRAMES = MOST_LAG_FRAMES + MOST_ELAPSED_FRAMES + 4
 
@@ -34,7 +36,7 @@ class Notes(Protocol):
     # Its colour has been seen, so it is not just any ghost.
     is_named: Annotated[Ints, np.int8, (GHOSTS,), FLAG]
     lag: Annotated[int, np.int8, Limits(0, MOST_LAG_FRAMES)]
-    # Sprites in this picture that no world expected where they are.
+    # Sprites that were drawn of late, and are now far from where the model had them.
     surprises: Annotated[int, np.int8, ANY]
     # By which the capture times are ahead of the frames counted.
     frames_owed: Annotated[float, np.float32, Limits(-1, 1)]
@@ -45,6 +47,8 @@ class Notes(Protocol):
     clock_misfits: Annotated[int, np.int32, COUNT]  # Of late, in pooled pictures.
     # For each quarter of the worlds, how often its clock has been worse than another's.
     clock_blame: Annotated[Ints, np.int8, (QUARTERS,), Limits(0, MOST_BLAME)]
+    # Since the ghost was last drawn, the model has erred, or the worlds have disagreed about it.
+    is_unsure: Annotated[Ints, np.int8, (GHOSTS,), FLAG]
 
 
 NOTES = stored_record_type(fields_of(Notes))
