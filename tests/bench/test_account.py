@@ -66,7 +66,7 @@ def test_a_simulated_fruit_counts_by_its_own_kind():
             world.fruit_x, world.fruit_y, world.fruit_points = world.x - 12, world.y, 700
     [level] = rig.ledger.levels
     assert (level.fruit_points, level.fruit_eaten, level.fruit_came) == (700, 1, 1)
-    assert level.most_fruit_points == 700 + 9500 // 7
+    assert level.most_fruit_points == 700 + (5 * 1500 + 4 * 8000) // 32
 
 
 def walk(cells, is_fright=False):

@@ -1,3 +1,5 @@
+from collections import Counter
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -12,6 +14,7 @@ from mspacbot.editions.arcade.layouts import WALL, known_maze, layout_cells, maz
 from mspacbot.editions.arcade.model import advance
 from mspacbot.editions.arcade.tiles import WAYS, exits_of
 from mspacbot.editions.arcade.world import CYAN, ORANGE, PINK, RED, from_screen, to_screen
+from mspacbot.editions.scoring import FRUITS
 from mspacbot.editions.worlds import CAUGHT, DOWN, LEFT, RIGHT, UP
 
 CHASING = 2000
@@ -196,3 +199,11 @@ def test_the_model_follows_the_rules_that_it_is_given():
     scene.world.pills[:] = 0
     scene.run(64, Joystick.UP)
     assert (scene.her, 111 - scene.ghost(RED).x) == ((75, 154), 23)
+
+
+def test_late_fruit_has_the_machines_odds():
+    game, kinds = SimulatedGame(seed=0, level=8), Counter()
+    for _ in range(32_000):
+        game._bring_fruit()
+        kinds[game.fruit_kind] += 1
+    assert [round(kinds[kind] / 1000) for kind in FRUITS] == [5, 5, 5, 5, 4, 4, 4]

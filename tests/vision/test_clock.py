@@ -3,8 +3,9 @@
 import numpy as np
 import pytest
 
+from mspacbot.agents.registry import create_agent
 from mspacbot.bench.match import Protocol
-from mspacbot.bench.memory import Memory
+from mspacbot.bench.memory import CLOCK, Memory, set_clock, skip_level
 from mspacbot.bench.rig import new_rig
 from mspacbot.core.compiled import records
 from mspacbot.core.state import Phase
@@ -14,14 +15,39 @@ from mspacbot.vision.atari.notes import NOTES
 from mspacbot.vision.atari.resampling import keep_the_best
 
 
-def test_the_clock_is_kept_through_her_deaths():
-    rig, misses = new_rig(Protocol(max_frames=1800), 1), []
+def clock_error(rig, step):
+    """The picture shows the frame before the one that memory has."""
+    return (int(step.state.inferred.worlds[0].clock) - Memory.of(rig.console)[CLOCK] + 1) % 256
+
+
+def test_a_benchmark_starts_the_clock_anywhere():
+    clocks = [Memory.of(new_rig(Protocol(), seed).console)[CLOCK] for seed in range(6)]
+    assert len({clock // 64 for clock in clocks}) > 1
+    assert len({clock % 8 for clock in clocks}) > 1
+
+
+@pytest.mark.parametrize("clock", [33, 64, 150, 255])
+def test_the_low_six_bits_are_found_from_any_start_and_kept_through_her_deaths(clock):
+    rig, errors = new_rig(Protocol(max_frames=2600), 1), []
+    set_clock(rig.console, clock)
     for step in rig.steps(Pipeline(Onlooker(), edition=rig.edition)):
         if step.state.phase is Phase.PLAY:
-            shown = (Memory.of(rig.console).world.clock - 1) % 256
-            misses.append(step.state.inferred.worlds[0].clock != shown)
+            errors.append(clock_error(rig, step) % 64)
     assert step.state.lives == 0
-    assert not any(misses)
+    assert set(errors[300:]) == {0}  # The sixth shows in the ghosts' first turns.
+
+
+@pytest.mark.parametrize("clock", [97, 200])
+def test_the_seventh_bit_is_found_in_the_maze_where_it_times_the_ghosts(clock):
+    rig = new_rig(Protocol(max_frames=6000), 1)
+    set_clock(rig.console, clock)
+    for step in rig.steps(Pipeline(create_agent("planner"), edition=rig.edition)):
+        memory = Memory.of(rig.console)
+        if memory.maze < 4 and memory.phase is Phase.PLAY:
+            skip_level(rig.console)
+        elif step.state.phase is Phase.PLAY:
+            error = clock_error(rig, step)
+    assert error % 128 == 0
 
 
 @pytest.mark.parametrize("true_clock", [0, 64, 128, 192])

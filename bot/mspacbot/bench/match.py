@@ -49,6 +49,8 @@ class Protocol(Record):
     """Every frame is read, but the stick moves only on each Nth."""
     noops: int = Field(default=0, ge=0)
     """The stick is let go for up to this many frames of play, drawn from the seed."""
+    any_clock: bool = True
+    """The cartridge's frame counter starts at a value drawn from the seed, not at ale-py's own."""
 
     @model_validator(mode="before")
     @classmethod

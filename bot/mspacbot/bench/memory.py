@@ -201,6 +201,11 @@ def cartridge_rules(console: Console, level: int) -> LevelRules:
     )
 
 
+def set_clock(console: Console, clock: int) -> None:
+    """Before a game's first frame. On a console the counter has run since it was switched on."""
+    console.ale.setRAM(CLOCK, clock)
+
+
 def skip_level(console: Console) -> None:
     """Write memory so that the level ends. For tests of the reader: never in a scored game."""
     console.ale.setRAM(PILLS_EATEN, PILLS_IN_MAZE[Memory.of(console)[MAZE]])

@@ -14,7 +14,7 @@ from mspacbot.bench.account import Ledger, LevelRules, Truth
 from mspacbot.bench.cartridge_judge import CartridgeJudge
 from mspacbot.bench.deaths import Judge
 from mspacbot.bench.match import STALL_FRAMES, Ending, Protocol
-from mspacbot.bench.memory import OPENING_FRAMES, cartridge_rules, cartridge_truth
+from mspacbot.bench.memory import OPENING_FRAMES, cartridge_rules, cartridge_truth, set_clock
 from mspacbot.bench.simulation import reading_of, simulated_rules, simulated_truth
 from mspacbot.bench.simulation_judge import SimulationJudge
 from mspacbot.core.arrays import Rgb
@@ -109,7 +109,7 @@ class CartridgeRig(Rig):
     opening_frames = OPENING_FRAMES
 
     def __init__(self, protocol: Protocol, seed: int, profile: str | None = None) -> None:
-        self.console = Console(seed, protocol.sticky, protocol.ghosts)
+        self.console = new_console(protocol, seed)
         super().__init__(protocol, seed)
         self._lens = Lens(profile)
 
@@ -164,6 +164,13 @@ class SimulatedRig(Rig):
 
     def _image_of(self, reading: Reading) -> Rgb:
         return self.edition.to_rgb(paint(reading))
+
+
+def new_console(protocol: Protocol, seed: int) -> Console:
+    console = Console(seed, protocol.sticky, protocol.ghosts)
+    if protocol.any_clock:
+        set_clock(console, random.Random(seed_for("clock", seed)).randrange(256))
+    return console
 
 
 def new_rig(protocol: Protocol, seed: int, profile: str | None = None) -> Rig:

@@ -11,7 +11,7 @@ from mspacbot.core.joystick import DIRECTIONS
 from mspacbot.core.maze import Maze
 from mspacbot.core.state import Fruit, Ghost, GhostState, Phase, Player
 from mspacbot.editions.arcade.edition import ARCADE
-from mspacbot.editions.arcade.game import WAIT_FRAMES, SimulatedGame
+from mspacbot.editions.arcade.game import LATE_FRUIT_ODDS, WAIT_FRAMES, SimulatedGame
 from mspacbot.editions.arcade.lattice import TILE, loop_cells_of, on_nodes
 from mspacbot.editions.arcade.layouts import POWER_PILL, layout_cells
 from mspacbot.editions.arcade.levels import LAST_LEVEL
@@ -66,11 +66,13 @@ def simulated_truth(game: SimulatedGame) -> Truth:
 def simulated_rules(game: SimulatedGame, level: int) -> LevelRules:
     """As the level begins."""
     rules, is_fruit_random = game.world["rules"], level > len(FRUITS)
-    kinds = FRUITS if is_fruit_random else [FRUITS[level - 1]]
+    points = list(FRUIT_POINTS.values())
     return LevelRules(
         pills=int(game.world["pills_left"]),
         edible_ghosts=GHOSTS if rules["fright_frames"] else 0,
-        fruit_points=round(fmean(FRUIT_POINTS[kind] for kind in kinds)),
+        fruit_points=round(fmean(points, LATE_FRUIT_ODDS))
+        if is_fruit_random
+        else points[level - 1],
         is_fruit_random=is_fruit_random,
         pill_frames=TILE * SPEED_FRAMES / int(rules["her_speed"][0]) + CHEWING_FRAMES,
         fixed_frames=WAIT_FRAMES[Phase.READY] + WAIT_FRAMES[Phase.LEVEL_CLEAR],

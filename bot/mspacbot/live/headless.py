@@ -5,10 +5,10 @@ import time
 from collections.abc import Iterator
 
 from mspacbot.bench.match import Protocol
+from mspacbot.bench.rig import new_console
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.step import Step
-from mspacbot.devices.console import Console
 from mspacbot.editions.registry import BUILT_IN
 from mspacbot.editions.worlds import GHOSTS
 from mspacbot.live.switches import Switches
@@ -35,7 +35,7 @@ class HeadlessStage:
         self._frames_left = seconds * BUILT_IN.frames_per_second
 
     def start_game(self, seed: int) -> bool:
-        self._console = Console(seed, self._protocol.sticky, self._protocol.ghosts)
+        self._console = new_console(self._protocol, seed)
         return self._may_go_on()
 
     def frames(self) -> Iterator[Frame]:

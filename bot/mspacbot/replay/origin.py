@@ -40,7 +40,9 @@ def rig_at(recording: Recording, step: Step) -> tuple[Rig, Iterator[Frame], Orig
     if (origin := origin_at(recording, step.state.frame)) is None:
         raise NotRepeatableError("moves before that frame are lost")
     try:
-        protocol = Protocol.model_validate(origin.protocol | {"from_pixels": True})
+        # Releases up to 0.3.0 left the clock alone, and their recordings lack the field.
+        stored = {"any_clock": False} | origin.protocol
+        protocol = Protocol.model_validate(stored | {"from_pixels": True})
         endless = protocol.model_copy(update={"max_frames": 2**62, "max_level": None})
         rig = new_rig(endless, recording.header.seed)
     except (ValueError, TypeError, AttributeError, InputError) as error:

@@ -25,6 +25,8 @@ WAIT_FRAMES = {Phase.READY: 121, Phase.DYING: 241, Phase.LEVEL_CLEAR: 240}
 """Measured on the remake. Its intermissions are left out."""
 SPARE_LIVES = 2
 FRUIT_ENTRY_PIXELS = 11
+LATE_FRUIT_ODDS = (5, 5, 5, 5, 4, 4, 4)
+"""In 32, for each of `FRUITS` from level 8 on. They are the machine's (Mark Spaeth, 2002)."""
 
 
 class SimulatedGame:
@@ -94,7 +96,10 @@ class SimulatedGame:
 
     def _bring_fruit(self) -> None:
         world, choose = self.world, self._random.choice
-        self.fruit_kind = FRUITS[self.level - 1] if self.level <= len(FRUITS) else choose(FRUITS)
+        if self.level <= len(FRUITS):
+            self.fruit_kind = FRUITS[self.level - 1]
+        else:
+            [self.fruit_kind] = self._random.choices(FRUITS, LATE_FRUIT_ODDS)
         row = choose(np.flatnonzero(self._exits[:, 0]).tolist())
         entries = (FRUIT_ENTRY_PIXELS, RIGHT), (LOOP_PIXELS - 2 - FRUIT_ENTRY_PIXELS, LEFT)
         world["fruit_x"], world["fruit_heading"] = choose(entries)

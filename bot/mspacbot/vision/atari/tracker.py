@@ -54,9 +54,6 @@ _PHASE_OF_OUTCOME = {
     WAITING: Phase.READY,
 }
 
-FIRST_CLOCK_GUESS = 64
-"""Where ale-py has the clock as it starts a game. Elsewhere one guess is as good as another."""
-
 
 class Tracker(BaseTracker):
     edition = ATARI
@@ -64,8 +61,7 @@ class Tracker(BaseTracker):
     def __init__(self) -> None:
         super().__init__()
         self._worlds = world.new_worlds(belief.WORLDS)
-        guesses = np.arange(belief.WORLDS) // world.CORNERS * SHOWN_CLOCK_PERIOD
-        self._worlds["clock"] = (FIRST_CLOCK_GUESS + guesses) & 255
+        self._worlds["clock"] = np.arange(belief.WORLDS) // world.CORNERS * SHOWN_CLOCK_PERIOD
         self._notes = records(NOTES)
         self._progress = Progress()
         self._fruit = FruitTrack()
