@@ -12,6 +12,7 @@ from mspacbot.cli import agents, bench, calibrate, doctor, export, play, read, r
 from mspacbot.core.compile_notice import compile_notice
 from mspacbot.core.errors import MspacbotError
 from mspacbot.core.text import printable
+from mspacbot.devices.signals import exiting_on_signals
 
 app = typer.Typer(
     help="Play Ms. Pac-Man from an emulator's window: pixels in, keys out.",
@@ -50,7 +51,8 @@ def _common_options(
 
 def main() -> None:
     try:
-        with redirect_stdout(results := _Results(sys.stdout)), compile_notice():
+        results = _Results(sys.stdout)
+        with exiting_on_signals(), redirect_stdout(results), compile_notice():
             try:
                 app(prog_name="mspacbot")
             finally:

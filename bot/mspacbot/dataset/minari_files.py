@@ -1,5 +1,6 @@
 """Writes a Minari dataset a few steps at a time, so that a long game takes no more memory."""
 
+import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -32,7 +33,10 @@ from mspacbot.dataset.episodes import Transition, transitions
 from mspacbot.editions.registry import BUILT_IN, EDITIONS
 from mspacbot.recording.reader import open_recording, peek
 
-_STEPS_AT_ONCE = 128
+_STEPS_AT_ONCE = 32
+_DATA_FILE = "main_data.hdf5"
+_SPARE_BYTES = 1 << 20
+"""Room for all that a write adds besides the pictures."""
 _MOST_PIXELS = 320
 """Across or down: more than either edition has."""
 
@@ -75,6 +79,8 @@ def export_dataset(
             _env_spec(view, frame_skip),
             jpeg_encoding=False,
         )
+        _reserve_room(storage)
+        h5py.File(folder / _DATA_FILE, "w", track_order=True).close()
         storage.update_metadata(
             {
                 "dataset_id": name,
@@ -128,14 +134,18 @@ def _new_dataset(name: str, force: bool) -> Iterator[Path]:
         if path.exists() and not force:
             raise InputError(f"{name} exists. Choose another id, or add --force to replace it.")
         with TemporaryDirectory(prefix=".mspacbot-", dir=get_dataset_path()) as folder:
-            draft = Path(folder, "new")
+            draft, old = Path(folder, "new"), Path(folder, "old")
             draft.mkdir()
             yield draft / "data"
             if parts["namespace"] and parts["namespace"] not in list_local_namespaces():
                 create_namespace(parts["namespace"])
-            if path.exists():
-                path.rename(Path(folder, "old"))
-            draft.rename(path)
+            try:
+                if path.exists():
+                    path.rename(old)
+                draft.rename(path)
+            finally:
+                if old.exists() and not path.exists():  # Stopped between the two.
+                    old.rename(path)
     except OSError as error:
         raise MspacbotError(
             f"Cannot write the dataset {name}: {error.strerror or error}. "
@@ -158,8 +168,10 @@ def _write_episodes(storage: MinariStorage, steps: Iterator[Transition], view: _
                 terminations=[step.terminated for step in batch],
                 truncations=[step.truncated for step in batch],
             )
+            _reserve_room(storage, len(batch) * math.prod(view.shape))
             storage.update_episodes([more])
         # Minari keeps only the length of the last batch.
+        _reserve_room(storage)
         storage.update_episode_metadata([{"total_steps": length}], [number])
 
 
@@ -170,9 +182,16 @@ def _until_the_end(first: Transition, rest: Iterable[Transition]) -> Iterator[Tr
         yield (step := next(following))
 
 
+def _reserve_room(storage: MinariStorage, picture_bytes: int = 0) -> None:
+    """HDF5 crashes when a write fails. It writes over this padding, and cuts off what is left."""
+    with (storage.data_path / _DATA_FILE).open("ab") as file:
+        file.write(bytes(picture_bytes + _SPARE_BYTES))
+
+
 def _begin_episode(storage: MinariStorage, number: int, observation: Rgb) -> None:
     """Minari would store the pictures raw or as JPEG. It appends to a compressed array as well."""
-    with h5py.File(storage.data_path / "main_data.hdf5", "a", track_order=True) as file:
+    _reserve_room(storage, observation.nbytes)
+    with h5py.File(storage.data_path / _DATA_FILE, "a", track_order=True) as file:
         file.create_group(f"episode_{number}").create_dataset(
             "observations",
             data=observation[None],

@@ -1,11 +1,13 @@
-"""Answering the signals that would otherwise end the process at once, with its keys still down."""
+"""Answering the signals that would end the process at once, with keys down and drafts on disk."""
 
 import signal
 import sys
+import threading
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 
 _ENDING = ("SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK")
+_REPEAT_SECONDS = 0.5
 
 
 @contextmanager
@@ -21,6 +23,33 @@ def handling_signals(handler: Callable[[int, object], None], *also: int) -> Iter
             signal.signal(number, earlier)
 
 
-def exiting_on_signals() -> AbstractContextManager[None]:
-    """They raise SystemExit, so that `with` blocks clean up."""
-    return handling_signals(lambda number, _: sys.exit(128 + number))
+@contextmanager
+def exiting_on_signals() -> Iterator[None]:
+    """They unwind the block as Ctrl-C does, and the process then exits with their own status."""
+    received: list[int] = []
+    has_ended = threading.Event()
+
+    def repeat(number: int) -> None:
+        # Python drops an exception that is raised in a finaliser, and h5py runs many of those.
+        while not has_ended.wait(_REPEAT_SECONDS):
+            signal.raise_signal(number)
+
+    def interrupt(number: int, _: object) -> None:
+        if not received:
+            threading.Thread(target=repeat, args=(number,), daemon=True).start()
+        received.append(number)
+        if not (has_ended.is_set() or _is_unwinding(sys.exception())):
+            raise KeyboardInterrupt
+
+    with handling_signals(interrupt):
+        try:
+            yield
+        finally:
+            has_ended.set()
+            if received:
+                sys.exit(128 + received[0])
+
+
+def _is_unwinding(error: BaseException | None) -> bool:
+    """Then another interruption would cut the clean-up short."""
+    return isinstance(error, KeyboardInterrupt) or bool(error and _is_unwinding(error.__context__))

@@ -69,7 +69,9 @@ class GameFigures:
             "frames": self.frames,
             "person_frames": self.person_frames,
             "finished": self.is_finished,
-            "recording": self.recording and str(self.recording),
+            "recording": str(self.recording)
+            if self.recording and self.recording.exists()
+            else None,
             "frames_per_second": _rounded(self.frames_per_second),
             "capture_to_key_ms": {
                 "median": _percentile(self._latencies_ms, 50),

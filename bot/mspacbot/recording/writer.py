@@ -190,14 +190,19 @@ class Recorder:
     def _write(self, file: BinaryIO | None) -> None:
         if file is None:
             return
+        has_frames = False
         try:
             with file:
                 chunks = ChunkWriter(file)
                 chunks.write({Topic.HEADER: dump(self._header)}, 0.0)
                 for messages, seconds in iter(self._next_chunk, None):
                     chunks.write(messages, seconds)
+                    has_frames |= Topic.SEGMENT in messages
                 chunks.finish()
         except OSError as error:
+            if not has_frames:
+                with suppress(OSError):
+                    self.path.unlink()
             self._fail(error)
 
     def _next_chunk(self) -> tuple[Messages, float] | None:
@@ -210,9 +215,8 @@ class Recorder:
                     self._end_segment()
 
     def _fail(self, error: OSError) -> None:
-        self.failure = (
-            f"Recording to {self.path} has stopped: {error.strerror}. What was written still opens."
-        )
+        kept = "What was written still opens" if os.path.exists(self.path) else "Nothing is kept"
+        self.failure = f"Recording to {self.path} has stopped: {error.strerror}. {kept}."
         logging.getLogger(__name__).warning(self.failure)
 
 

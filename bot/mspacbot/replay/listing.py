@@ -19,14 +19,19 @@ from mspacbot.replay.timeline import Timeline
 
 
 def find_game(file: Path | None) -> Path:
-    """A name from the list is enough. Without one, the latest."""
+    """A name from the list is enough. Without one, the latest that opens."""
     if file is not None:
         stored = recordings_folder() / file
         return stored if not os.path.lexists(file) and is_recording(stored) else file
-    if not (games := stored_recordings()):
-        raise InputError("No game has been recorded yet. Run `mspacbot play`, or give a file.")
-    tell(f"The latest game is {games[-1]}")
-    return games[-1]
+    for game in reversed(stored_recordings()):
+        try:
+            if peek(game)[1]:
+                tell(f"The latest game is {game}")
+                return game
+            tell(f"Passed over: {game} holds no frames.")
+        except InputError as error:
+            tell(f"Passed over: {error}")
+    raise InputError("No game has been recorded yet. Run `mspacbot play`, or give a file.")
 
 
 def list_recordings(as_json: bool) -> None:
