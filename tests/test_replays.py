@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from mspacbot import open_recording
+from mspacbot.agents.registry import agent_names, create_agent
 from mspacbot.core.state import Phase
 from mspacbot.loop import Onlooker
 from mspacbot.replay.expectations import check
@@ -27,8 +28,11 @@ def test_it_opens_whole(path):
 
 @each_replay
 def test_its_expectations_hold(path):
-    outcomes, _ = check(open_recording(path))
-    assert [f"{expectation}: {failure}" for expectation, failure in outcomes if failure] == []
+    """With today's defaults, but for the parameters that were chosen."""
+    header = (recording := open_recording(path)).header
+    chosen = {name: header.params[name] for name in header.changed_params}
+    agent = create_agent(header.agent, chosen) if header.agent in agent_names() else None
+    assert [str(outcome) for outcome in check(recording, agent)[0] if outcome.failure] == []
 
 
 # Not a clip that someone has added: that may have been cut because its readings are wrong.

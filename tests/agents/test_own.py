@@ -69,7 +69,8 @@ def test_the_second_example_adds_a_state_and_a_behaviour_to_classic():
 def test_the_documented_commands_play_verify_and_print_parameters(run):
     play, verify, defaults = (shlex.split(line)[1:] for line in examples("sh")[0].splitlines()[:3])
     assert json.loads(run(*play, "--json").out)["agent"] == "NearestPill"
-    assert run(*verify) == (0, "Identical on 1,200 of 1,200 frames.\n", "")
+    status, out, err = run(*verify)
+    assert (status, out.splitlines()[0], err) == (0, "Identical on 1,200 of 1,200 frames.", "")
     Path("mine.toml").write_text(run(*defaults[:2]).out.replace("= 4", "= 7"))
     assert create_agent(NEAREST_PILL, "mine.toml").params.fear == 7
 

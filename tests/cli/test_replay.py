@@ -23,7 +23,7 @@ from tests.recording.games import FRAMES, changing, game, rewrite, run_fixture, 
 def test_verify_passes_on_a_fresh_recording(run):
     assert run("replay", game().path, "--verify") == (
         0,
-        "Identical on 1,500 of 1,500 frames.\n",
+        "Identical on 1,500 of 1,500 frames.\nVerified with classic (recorded parameters).\n",
         "",
     )
 
@@ -56,7 +56,8 @@ def test_verify_does_not_pass_frames_that_it_could_not_check(run, tmp_path):
         return messages
 
     path = rewrite(tmp_path / "a.mcap", range(400, 450), without_the_first_snapshot)
-    assert run("replay", path, "--verify")[:2] == (1, "Identical on 48 of 96 frames.\n")
+    status, out, _ = run("replay", path, "--verify")
+    assert (status, out.splitlines()[0]) == (1, "Identical on 48 of 96 frames.")
 
 
 def test_a_snapshot_that_no_longer_fits_starts_afresh_and_says_so(run, tmp_path):
@@ -187,6 +188,7 @@ def test_list_shows_the_stored_games_and_no_file_means_the_latest(run):
     assert played["score"] == game().steps[-1].state.score
     assert played["bytes"] == game().path.stat().st_size
     assert "[bold]junk.mcap" in run("replay", "--list").out
+    (recordings_folder() / "later, on a full disk.mcap").touch()
     assert json.loads(run("replay", "--json").out)["recording"] == latest
     assert json.loads(run("replay", "game.mcap", "--json").out)["recording"] == latest
 

@@ -9,6 +9,8 @@ import pytest
 from gymnasium.utils.env_checker import check_env
 from gymnasium.vector import AutoresetMode
 from gymnasium.wrappers import Autoreset, TransformAction
+from minari.data_collector import EpisodeBuffer
+from minari.dataset.minari_storage import MinariStorage
 
 from mspacbot import Agent, Decision, GameState, InputError, Joystick
 from mspacbot.gym import Teacher, state_vector
@@ -46,6 +48,22 @@ def test_the_example_plays_well_on_grey_stacks(capsys):
     page = (Path(__file__).parents[2] / "docs/gymnasium.md").read_text("utf-8")
     exec(re.search(r"```python\n(.*?)```", page, re.S)[1], {})
     assert int(capsys.readouterr().out) > 1000
+
+
+def test_minari_can_store_what_the_examples_callback_keeps(tmp_path):
+    """`DataCollector` itself needs jax, which is large. Its storage is what refuses an object."""
+    page = (Path(__file__).parents[2] / "docs/gymnasium.md").read_text("utf-8")
+    exec(
+        re.findall(r"```python\n(.*?)env = DataCollector", page.split("## Coll")[1], re.S)[0],
+        names := {},
+    )
+    env, (observation, info) = names["env"], names["env"].reset(seed=0)
+    kept = names["Advice"]()(env=env, obs=observation, info=info)["info"]
+    storage = MinariStorage.new(tmp_path / "data", env.observation_space, env.action_space)
+    infos = {name: [value] * 2 for name, value in kept.items()}
+    step = {"actions": [0], "rewards": [0], "terminations": [True], "truncations": [False]}
+    storage.update_episodes([EpisodeBuffer(observations=[observation] * 2, infos=infos, **step)])
+    assert next(storage.get_episodes([0]))["infos"]["teacher_action"][0] == info["teacher_action"]
 
 
 def test_every_action_space_and_observation_gives_the_same_game():

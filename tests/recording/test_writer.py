@@ -75,6 +75,13 @@ def test_a_disk_that_fills_ends_the_recording_and_not_the_game(tmp_path):
     assert same_steps(recording, game().steps[: len(recording)])
 
 
+@pytest.mark.parametrize("room", [0, 900])
+def test_a_full_disk_leaves_no_recording_without_frames(tmp_path, room):
+    with start_copying(tmp_path / "full.mcap", 60, room) as process:
+        _, err = process.communicate("")
+    assert (process.returncode, "Nothing is kept" in err, [*tmp_path.iterdir()]) == (0, True, [])
+
+
 def test_a_disk_that_is_full_from_the_start_does_not_stop_the_game(tmp_path, monkeypatch):
     steps = game().steps[:60]
 

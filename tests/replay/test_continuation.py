@@ -11,7 +11,8 @@ from mspacbot.agents.registry import create_agent
 from mspacbot.bench.game import play_match
 from mspacbot.bench.match import Entrant, Match, Protocol
 from mspacbot.core.state import Phase
-from mspacbot.recording.schema import Origin
+from mspacbot.recording.schema import Expectation, Origin
+from mspacbot.replay.rerun import Rerun
 from mspacbot.replay.timeline import Timeline
 from tests.recording.games import game, rewrite, run_fixture, same_steps  # noqa: F401
 
@@ -27,6 +28,20 @@ class Faulty(Agent):
     def decide(self, state):
         assert state.frame < self.params.patience, "out of patience"
         return Decision(Joystick.LEFT if state.frame // 50 % 2 else Joystick.RIGHT)
+"""
+STILL = """
+from mspacbot import Decision, Joystick
+from mspacbot.agents.classic import Classic
+
+class Still(Classic):
+    class Params(Classic.Params):
+        moves: bool = True
+
+    def decide(self, state):
+        return super().decide(state) if self.params.moves else Decision(Joystick.NOOP)
+
+class Renamed(Still):
+    pass
 """
 
 
@@ -102,6 +117,64 @@ def test_a_clip_that_expects_survival_fails_until_the_agent_is_better(run, death
     status, out, _ = run("replay", "a.mcap", "--check")
     assert (status, f"Fails: survives from frame {start}; she is caught" in out) == (1, True)
     assert run("replay", "a.mcap", "--check", "--agent", "planner").status == 0
+
+
+def test_naming_the_agent_or_its_subclass_keeps_the_recorded_parameters(run, tmp_path):
+    Path("mine.py").write_text(STILL)
+    Path("defaults.toml").write_text(run("agents", "mine.py:Still").out)
+    still = create_agent("mine.py:Still", {"moves": False})
+    clip = bench(still, {"deaths_dir": tmp_path}, max_frames=1000).clips[0]
+    start, named = deaths(clip)[0] - 120, ("--agent", "mine.py:Still")
+    for agent in ("mine.py:Still", "mine.py:Renamed"):
+        again = answer(run, clip, "--play-from", start, "--agent", agent)["play_from"]
+        assert (again["caught_at"], again["params_from"]) == (start + 120, "recorded")
+    assert answer(run, clip, *named)["comparison"]["frames_differing"] == 0
+    run("replay", clip, *named, "--cut", f"{start}:", "--out", "a.mcap", "--expect", "survives")
+    status, out, _ = run("replay", "a.mcap", "--check", *named)
+    assert (status, "Still (recorded parameters)" in out) == (1, True)
+    status, out, _ = run("replay", "a.mcap", "--check", *named, "--params", "defaults.toml")
+    assert (status, "Still (defaults.toml)" in out) == (0, True)
+
+
+def test_a_check_keeps_recorded_values_that_were_the_defaults_then(run, tmp_path):
+    header = open_recording(game().path).header
+    steps = game().steps[300:600]
+    other = Rerun(open_recording(game().path), create_agent("classic", {"depth": 2}))
+    step = next(
+        again
+        for (_, again, _), was in zip(other.pairs(range(300, 600)), steps, strict=True)
+        if not {*again.decision.move.directions} & {*was.decision.move.directions}
+    )
+    frame, way = step.state.frame, step.decision.move.directions[0].label
+    wish = Expectation(kind="move", start=frame, stop=frame + 1, value=way)
+    params = header.params | {"depth": 2}
+    path = rewrite(tmp_path / "a.mcap", range(frame + 1), params=params, expectations=(wish,))
+    assert run("replay", path, "--check").status == 0
+
+
+def test_a_clip_cut_without_its_agent_is_still_that_agents(run):
+    rewrite(Path("a.mcap"), range(400, 450), agent="mine")
+    run("replay", "a.mcap", "--cut", "410:440", "--out", "b.mcap")
+    assert same_steps(open_recording("b.mcap"), game().steps[410:440])
+    assert answer(run, "b.mcap")["played_by"] == ["mine"]
+    assert run("replay", "b.mcap", "--play-from", 420).status == 2
+
+
+@pytest.mark.parametrize(("seconds", "when"), [(1, "before"), (3, "less than 5 s after")])
+def test_stopping_early_is_no_survival(run, death_clip, seconds, when):
+    options = "--play-from", deaths(death_clip)[0] - 120, "--agent", "classic", "--seconds", seconds
+    assert f"{when} the recorded death" in run("replay", death_clip, *options).out
+    assert answer(run, death_clip, *options)["survived"] is None
+
+
+def test_an_unchanged_agent_is_not_saved_by_a_simulation(run):
+    """The game cannot be run again. In the model, where its keys arrive, `classic` would live."""
+    death = deaths(game().path)[0]
+    again = answer(run, game().path, "--play-from", death - 60)
+    assert (again["survived"], again["simulated"]) == (False, False)
+    assert again["play_from"]["caught_at"] == death
+    cut = "--cut", f"{death - 60}:{death + 9}", "--out", "a.mcap", "--expect", "survives"
+    assert "Holds in a simulation" in run("replay", game().path, *cut, "--agent", "planner").out
 
 
 def test_many_clips_are_checked_and_none_stops_the_rest(run):

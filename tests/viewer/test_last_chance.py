@@ -7,6 +7,7 @@ from tests.viewer.pages import canvas, write
 def test_a_persons_death_has_its_last_chance_with_the_way_out(page, tmp_path):
     page.goto(write(watched(tmp_path / "game.mcap").path, tmp_path))
     expect(page.locator("#decision .who")).to_have_text("random advises a person")
+    expect(page.locator("#totals")).to_contain_text("Playerperson")
     expect(page.locator("#rescue")).to_be_hidden()
     page.locator("#events button", has_text="Last chance").first.click()
     expect(page.locator("#rescue")).to_contain_text("s before: ")

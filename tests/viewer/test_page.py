@@ -282,7 +282,7 @@ def test_no_control_keeps_the_keys_and_the_link_can_be_copied(page, address):
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     page.locator("#copy-link").click()
     expect(page.locator("#copy-link")).to_have_text("Copied")
-    assert page.evaluate("navigator.clipboard.readText()") == f"{address}#frame={deaths()[0]}"
+    assert page.evaluate("navigator.clipboard.readText()") == f"page.html#frame={deaths()[0]}"
 
 
 def test_colour_marks_only_the_move_and_any_other_best_value_is_explained(page, address):

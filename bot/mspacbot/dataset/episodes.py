@@ -10,7 +10,7 @@ from mspacbot.core.joystick import Joystick
 from mspacbot.core.state import GameState, Phase
 from mspacbot.core.step import Step
 from mspacbot.recording.reader import Recording
-from mspacbot.replay.timeline import Timeline
+from mspacbot.replay.timeline import timeline_of
 from mspacbot.vision.scorekeeper import JUMPED
 
 _GAP_SECONDS = 0.7
@@ -22,13 +22,17 @@ class Transition(NamedTuple):
     action: Joystick
     reward: int
     after: Picture
+    player: str
     terminated: bool = False
     truncated: bool = False
 
 
 def transitions(recording: Recording, frame_skip: int) -> Iterator[Transition]:
-    """Of one episode after another. The last of each is either terminated or truncated."""
-    timeline = Timeline(recording)
+    """Of one episode after another. The last of each is either terminated or truncated.
+
+    An episode has one player, and no frame whose move was not seen.
+    """
+    timeline = timeline_of(recording)
     breaks = {event.frame for event in timeline.events if event.text == JUMPED}
     breaks |= {game.first_frame for game in timeline.games}
     scores = _sure_scores(timeline.scores, breaks)
@@ -37,7 +41,9 @@ def transitions(recording: Recording, frame_skip: int) -> Iterator[Transition]:
     for step in recording:
         state = step.state
         score = scores.get(state.frame, None if state.frame in breaks else score)
-        if episode and (state.frame in breaks or episode.is_broken_by(state)):
+        stretch = timeline.players.at(state.frame)
+        is_break = state.frame in breaks or state.frame == stretch.first_frame
+        if episode and (is_break or episode.is_broken_by(state)):
             yield from episode.finish()
             episode = None
         if episode:
@@ -45,8 +51,8 @@ def transitions(recording: Recording, frame_skip: int) -> Iterator[Transition]:
             if state.phase is Phase.GAME_OVER:
                 yield from episode.finish()
                 episode = None
-        elif state.phase not in (None, Phase.GAME_OVER):
-            episode = _Episode(step, score, frame_skip)
+        elif stretch.moves_seen and state.phase not in (None, Phase.GAME_OVER):
+            episode = _Episode(step, score, frame_skip, stretch.player)
     if episode:
         yield from episode.finish()
 
@@ -68,8 +74,8 @@ def _sure_scores(changes: list[tuple[int, int]], breaks: set[int]) -> dict[int, 
 class _Episode:
     """Holds each transition back until it is known whether it is the last."""
 
-    def __init__(self, first: Step, score: int | None, frame_skip: int) -> None:
-        self._frame_skip = frame_skip
+    def __init__(self, first: Step, score: int | None, frame_skip: int, player: str) -> None:
+        self._frame_skip, self._player = frame_skip, player
         self._start = self._latest = first
         self._score, self._reward, self._frames = score, 0, 0
         self._held: Counter[Joystick] = Counter()
@@ -109,5 +115,6 @@ class _Episode:
         if self._pending:
             yield self._pending
         action = max(reversed(self._held), key=self._held.__getitem__)
-        self._pending = Transition(self._start.frame, action, self._reward, self._latest.frame)
+        before, after = self._start.frame, self._latest.frame
+        self._pending = Transition(before, action, self._reward, after, self._player)
         self._start, self._reward, self._held = self._latest, 0, Counter()

@@ -32,6 +32,7 @@ from mspacbot.core.versions import versions, versions_line
 from mspacbot.dataset.episodes import Transition, transitions
 from mspacbot.editions.registry import BUILT_IN, EDITIONS
 from mspacbot.recording.reader import open_recording, peek
+from mspacbot.replay.timeline import timeline_of
 
 _STEPS_AT_ONCE = 32
 _DATA_FILE = "main_data.hdf5"
@@ -69,8 +70,8 @@ def export_dataset(
         raise InputError("The recordings are of different editions. Export each edition by itself.")
     edition = EDITIONS[editions.pop()]
     view = _View(edition, *_parse_size(size, edition), is_grey)
-    agents = ", ".join(sorted({header.agent for header in headers}))
     warnings: list[str] = []
+    names: set[str] = set()
     with _new_dataset(name, force) as folder:
         storage = MinariStorage.new(
             folder,
@@ -81,19 +82,23 @@ def export_dataset(
         )
         _reserve_room(storage)
         h5py.File(folder / _DATA_FILE, "w", track_order=True).close()
+        for file in files:
+            recording, shown = open_recording(file), printable(file.name)
+            players = timeline_of(recording).players
+            players.require_moves(shown)
+            warnings += [f"{shown}: {loss}" for loss in recording.missing]
+            if unseen := players.unseen_frames:
+                warnings.append(f"{shown}: {unseen:,} frames of unseen moves are left out.")
+            names.update(_write_episodes(storage, transitions(recording, frame_skip), view))
         storage.update_metadata(
             {
                 "dataset_id": name,
                 "minari_version": minari.__version__,
-                "algorithm_name": agents,
+                "algorithm_name": ", ".join(sorted(names)),
                 "description": f"Ms. Pac-Man, {edition.name} edition, {frame_skip} frames a step. "
                 f"Exported by {versions_line(versions())}.",
             }
         )
-        for file in files:
-            recording = open_recording(file)
-            warnings += [f"{printable(file.name)}: {loss}" for loss in recording.missing]
-            _write_episodes(storage, transitions(recording, frame_skip), view)
         episodes, steps = storage.total_episodes, storage.total_steps
         if not episodes:
             raise InputError("The recordings hold no play. `mspacbot replay --list` shows others.")
@@ -153,7 +158,9 @@ def _new_dataset(name: str, force: bool) -> Iterator[Path]:
         ) from error
 
 
-def _write_episodes(storage: MinariStorage, steps: Iterator[Transition], view: _View) -> None:
+def _write_episodes(storage: MinariStorage, steps: Iterator[Transition], view: _View) -> set[str]:
+    """Returns their players."""
+    players = set()
     for first in steps:
         number, length = storage.total_episodes, 0
         _begin_episode(storage, number, view.of(first.before))
@@ -172,7 +179,9 @@ def _write_episodes(storage: MinariStorage, steps: Iterator[Transition], view: _
             storage.update_episodes([more])
         # Minari keeps only the length of the last batch.
         _reserve_room(storage)
-        storage.update_episode_metadata([{"total_steps": length}], [number])
+        storage.update_episode_metadata([{"total_steps": length, "player": first.player}], [number])
+        players.add(first.player)
+    return players
 
 
 def _until_the_end(first: Transition, rest: Iterable[Transition]) -> Iterator[Transition]:

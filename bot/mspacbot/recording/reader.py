@@ -2,6 +2,7 @@
 
 import mmap
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -117,7 +118,8 @@ class Recording:
                 raise ValueError("frames out of order")
             self.segments.append(Segment(head, Topic.SNAPSHOT in messages, chunk, self))
         if Topic.NOTE in messages:
-            self.notes.append(Note.model_validate_json(messages[Topic.NOTE]))
+            note = Note.model_validate_json(messages[Topic.NOTE])
+            self.notes.append(Note(frame=note.frame, text=self.header.without_folders(note.text)))
         if Topic.END in messages:
             self._end = End.model_validate_json(messages[Topic.END])
 
@@ -135,6 +137,16 @@ def peek(path: Path) -> tuple[Header, SegmentHead | None]:
             if Topic.SEGMENT in messages:
                 return header, SegmentHead.model_validate_json(messages[Topic.SEGMENT])
     return header, None
+
+
+def find_players(path: Path) -> list[str]:
+    """Where `SegmentHead.players` is empty. The rows are searched, as to parse them is slow."""
+    with _mapped(path) as data, _understood(path):
+        header, found = _find_header(data, path), set()
+        for _, messages in find_chunks(data):
+            if rows := messages.get(Topic.STEPS):
+                found.update(re.findall(rb'"by_person":(true|false)', rows) or [b"false"])
+    return sorted({header.player(word == b"true") for word in found})
 
 
 def is_recording(path: Path) -> bool:

@@ -1,5 +1,6 @@
 """The messages of a recording, as docs/recording-format.md describes them."""
 
+import re
 from collections.abc import Iterable
 from enum import IntEnum
 from typing import Annotated, Literal
@@ -17,6 +18,9 @@ from mspacbot.core.text import printable
 from mspacbot.recording.version import code_version
 
 FORMAT = 1
+PERSON, UNKNOWN = "person", "unknown"
+"""The players that are not agents."""
+_OWN_SOURCE = re.compile(r"bench(, simulated)?|built-in emulator(, headless)?|played on from .*")
 
 Text = Annotated[str, AfterValidator(printable)]
 
@@ -79,6 +83,8 @@ class Header(BaseModel, frozen=True):
     """The names of the parameters that were not at their defaults."""
     seed: int
     source: Text
+    untitled: bool = False
+    """Whether `source` is sure to be no window's title. Up to 0.3.0, a live game's was one."""
     created: Text = ""
     true_totals: bool = False
     """Whether scores and levels hold through a rollover or a loaded state. 0.2.0's do not."""
@@ -96,7 +102,22 @@ class Header(BaseModel, frozen=True):
             changed_params=tuple(agent.params.model_dump(exclude_defaults=True)),
             seed=seed,
             source=printable(source),
+            untitled=True,
         )
+
+    @property
+    def public_source(self) -> str:
+        """For a file that is made to be passed on."""
+        is_safe = self.untitled or self.is_footage or _OWN_SOURCE.fullmatch(self.source)
+        return self.source if is_safe else "a window"
+
+    def without_folders(self, note: str) -> str:
+        """A note on broken footage begins with the path that the user gave."""
+        folders = rf"^.*[/\\](?={re.escape(self.source)})"
+        return re.sub(folders, "", note) if self.is_footage else note
+
+    def player(self, by_person: bool) -> str:
+        return UNKNOWN if self.is_footage else PERSON if by_person else self.agent
 
 
 class SegmentHead(BaseModel, frozen=True):
@@ -108,6 +129,8 @@ class SegmentHead(BaseModel, frozen=True):
     """Since the recording's first frame."""
     score: Count | None
     level: Count | None
+    players: tuple[Text, ...] = ()
+    """All who have played since the recording's first frame. Empty up to 0.3.0."""
 
     @property
     def stop(self) -> int:

@@ -27,6 +27,7 @@ SEGMENT_FRAMES = 48
 SEGMENT_SECONDS = 0.8
 """Of the wall clock. With the time to write, a kill loses less than a second."""
 _POLL_SECONDS = 0.05
+_AGENT_FIELDS = ("agent", "params", "changed_params")
 _MAX_WAITING = 600
 """Segments, or eight minutes of play. If the disk is stuck for longer, frames are left out."""
 
@@ -67,6 +68,7 @@ class Recorder:
 
     `snapshot` is the pipeline's `save`. A thread compresses and writes. If the disk fails, the
     game goes on: `failure` then says what happened, and a warning is logged once.
+    `decided_by` names the agent instead, for steps that are copied from another recording.
     """
 
     def __init__(
@@ -80,6 +82,7 @@ class Recorder:
         expectations: Sequence[Expectation] = (),
         origin: Origin | None = None,
         is_footage: bool = False,
+        decided_by: Header | None = None,
     ) -> None:
         self.path = Path(path)
         self.failure: str | None = None
@@ -87,6 +90,7 @@ class Recorder:
         self._header = Header.describe(agent, seed, source).model_copy(
             update={"created": created, "expectations": tuple(expectations), "true_totals": True}
             | {"origin": origin, "is_footage": is_footage}
+            | {name: getattr(decided_by, name) for name in _AGENT_FIELDS if decided_by}
         )
         self._take_snapshot = snapshot
         self._snapshot = snapshot()
@@ -95,6 +99,7 @@ class Recorder:
         self._start_time = self._seconds = 0.0
         self._score: int | None = None
         self._level: int | None = None
+        self._players: set[str] = set()
         self._lock = threading.Lock()
         self._waiting: queue.SimpleQueue[tuple[Messages, float] | None] = queue.SimpleQueue()
         self._thread = threading.Thread(target=self._write, args=(self._create(),), daemon=True)
@@ -133,8 +138,8 @@ class Recorder:
 
     def note(self, text: str) -> None:
         """Mark the present moment on the timeline, such as a pause and its reason."""
-        note = Note(frame=max(0, self._frames.stop - 1), text=printable(text))
-        self._send({Topic.NOTE: dump(note)})
+        text = printable(self._header.without_folders(text))
+        self._send({Topic.NOTE: dump(Note(frame=max(0, self._frames.stop - 1), text=text))})
 
     def close(self) -> None:
         with self._lock:
@@ -153,6 +158,7 @@ class Recorder:
             self._frames, self._start_time = range(state.frame, state.frame), state.time
         self._frames = range(self._frames.start, state.frame + 1)
         self._seconds = state.time - self._start_time
+        self._players.add(self._header.player(step.by_person))
         if state.change is not Change.UNSURE:
             self._score, self._level = state.score, state.level
 
@@ -165,6 +171,7 @@ class Recorder:
                 seconds=self._seconds,
                 score=self._score,
                 level=self._level,
+                players=tuple(sorted(self._players)),
             )
             self._send(segment.messages(head))
 
@@ -215,7 +222,7 @@ class Recorder:
                     self._end_segment()
 
     def _fail(self, error: OSError) -> None:
-        kept = "What was written still opens" if os.path.exists(self.path) else "Nothing is kept"
+        kept = "What was written still opens" if self.path.exists() else "Nothing is kept"
         self.failure = f"Recording to {self.path} has stopped: {error.strerror}. {kept}."
         logging.getLogger(__name__).warning(self.failure)
 

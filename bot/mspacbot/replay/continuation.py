@@ -34,25 +34,33 @@ class Continuation:
         deaths = (event.frame for event in timeline_of(recording).events if event.kind == "death")
         self.recorded_death = next((frame for frame in deaths if frame >= start), None)
         self._plays_through_deaths = seconds is not None
-        if seconds is None:
-            seconds = self._seconds_to_prove(recording)
+        self._enough = enough = self._seconds_to_prove(recording)
+        seconds = enough if seconds is None else seconds
+        self._stops_early = self.recorded_death is not None and seconds < enough
         self._rate, self._seconds = recording.edition.frames_per_second, seconds
+        self._end_time = first.state.time + seconds + 0.5 / self._rate
         self.origin: Origin | None = None
         self.why_simulated: str | None = None
         self.caught_at: int | None = None
         """Her last frame alive."""
-        self.last = first
+        self.last, self._has_cleared = first, False
         rerun.run_up_to(start)
         try:
             rig, frames, self.origin = rig_at(recording, first)
             self._steps = self._emulate(rig, frames)
         except NotRepeatableError as error:
-            self.why_simulated = str(error)
-            self._steps = self._simulate(rerun)
+            if self._repeats_the_death(rerun):
+                self._steps = self._follow(rerun)
+            else:
+                self.why_simulated = str(error)
+                self._steps = self._simulate(rerun)
 
     @property
-    def survived(self) -> bool:
-        return self.caught_at is None
+    def survived(self) -> bool | None:
+        """None if it stopped too soon to tell."""
+        if self.caught_at is not None:
+            return False
+        return None if self._stops_early and not self._has_cleared else True
 
     @property
     def is_simulated(self) -> bool:
@@ -63,15 +71,22 @@ class Continuation:
             if step.state.frame != frame:  # A pipeline that began afresh counts from 0.
                 step = replace(step, state=replace(step.state, frame=frame))
             self.last = step
+            self._has_cleared |= step.state.phase is Phase.LEVEL_CLEAR
             yield step
-            if step.state.phase is Phase.DYING and self.survived:
+            if step.state.phase is Phase.DYING and self.caught_at is None:
                 self.caught_at = frame - 1
                 if not self._plays_through_deaths:
                     return
 
     def describe(self) -> str:
         state = self.last.state
-        if not self.survived:
+        if self.survived is None:
+            is_before = state.time - self._first.state.time < self._enough - OUTLIVE_SECONDS
+            when = "before" if is_before else f"less than {OUTLIVE_SECONDS} s after"
+            outcome = (
+                f"is stopped on frame {state.frame}, {when} the recorded death: too soon to tell"
+            )
+        elif not self.survived:
             outcome = f"is caught on frame {self.caught_at}"
         elif self.is_simulated and state.phase is Phase.LEVEL_CLEAR:
             outcome = f"survives, and clears the maze on frame {state.frame}"
@@ -86,10 +101,27 @@ class Continuation:
         seconds = end.state.time - self._first.state.time
         return max(seconds if death is None else seconds + OUTLIVE_SECONDS, OUTLIVE_SECONDS)
 
+    def _repeats_the_death(self, rerun: Rerun) -> bool:
+        """An agent that makes every recorded move has fixed nothing, whatever a simulation says."""
+        if (death := self.recorded_death) is None or rerun.recording.header.is_footage:
+            return False
+        is_same = all(
+            not recorded.by_person and again.decision.move is recorded.decision.move
+            for recorded, again, _ in rerun.pairs(range(self.start, death + 1))
+        )
+        rerun.run_up_to(self.start)
+        return is_same
+
+    def _follow(self, rerun: Rerun) -> Iterator[Step]:
+        for _, step, _ in rerun.pairs(range(self.start, rerun.recording.frames.stop)):
+            if step.state.time >= self._end_time or self.caught_at is not None:
+                return
+            yield step
+
     def _emulate(self, rig: Rig, frames: Iterable[Frame]) -> Iterator[Step]:
-        end = self._first.state.time + self._seconds + 0.5 / self._rate
-        yield from run(takewhile(lambda frame: frame.time < end, frames), self.pipeline, rig)
-        if rig.console.is_over and self.survived:  # Before any picture has shown it.
+        in_time = takewhile(lambda frame: frame.time < self._end_time, frames)
+        yield from run(in_time, self.pipeline, rig)
+        if rig.console.is_over and self.caught_at is None:  # Before any picture has shown it.
             self.caught_at = self.last.state.frame
 
     def _simulate(self, rerun: Rerun) -> Iterator[Step]:

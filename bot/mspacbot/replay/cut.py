@@ -1,9 +1,11 @@
 """Cuts a clip that replays and verifies by itself."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
+from mspacbot.core.arrays import Plain
 from mspacbot.core.errors import InputError, MspacbotError
 from mspacbot.recording.schema import Expectation
 from mspacbot.recording.writer import Recorder
@@ -19,6 +21,13 @@ def cut(rerun: Rerun, frames: range, path: Path, expectations: Sequence[Expectat
     if first is None:
         raise InputError(f"Frames {frames.start}:{frames.stop} are missing. Choose others.")
     snapshots = chain([rerun.opening_snapshot], iter(rerun.pipeline.save, None))
+    forgotten: Plain = {}
+    if rerun.has_stand_in:  # Nothing of the stand-in's may pass for the recorded agent's.
+        forgotten = {"agent": {}}
+        rerun.remarks[0] = (
+            f"The clip has the decisions of {header.agent!r} but not its memory, since it cannot "
+            f"be run as it was recorded. {OWN_AGENT_HINT}"
+        )
     inherited = [
         each.model_copy(update={"start": part.start, "stop": part.stop})
         for each in header.expectations
@@ -33,14 +42,16 @@ def cut(rerun: Rerun, frames: range, path: Path, expectations: Sequence[Expectat
         path,
         rerun.agent,
         header.seed,
-        header.source,
-        lambda: next(snapshots),
+        header.public_source,
+        lambda: (saved := next(snapshots)) and saved | forgotten,
         expectations=[*inherited, *expectations],
         origin=origin_at(recording, first.recorded.state.frame),
         is_footage=header.is_footage,
+        decided_by=header if rerun.has_stand_in else None,
     ) as recorder:
         for pair in chain([first], pairs):
-            recorder.add(pair.again)
+            decision = (pair.recorded if rerun.has_stand_in else pair.again).decision
+            recorder.add(replace(pair.again, decision=decision))
             frame = pair.again.state.frame
             notes = [note.text for note in recording.notes if note.frame == frame]
             labels = [version_label(recording), *rerun.remarks] if pair is first else []

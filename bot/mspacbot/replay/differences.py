@@ -65,7 +65,8 @@ def _add(stretches: list[Disagreement], new: Disagreement) -> None:
 
 def _moves(pair: Pair) -> tuple[bool, Joystick, Joystick]:
     recorded, again, _ = pair
-    return recorded.state.phase is Phase.PLAY, recorded.decision.move, again.decision.move
+    played = recorded.state.held if recorded.by_person else recorded.decision.move
+    return recorded.state.phase is Phase.PLAY, played, again.decision.move
 
 
 def _matters(state: GameState, one: Joystick, other: Joystick) -> bool:

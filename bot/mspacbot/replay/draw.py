@@ -158,7 +158,8 @@ def _draw_path(canvas: _Canvas, step: Step) -> None:
     if decision.target and _is_drawable(decision.target):
         cv2.circle(canvas.image, canvas.at(*decision.target), 4 * canvas.scale, colour, 2)
     if decision.state:
-        canvas.caption(f"{decision.state}: {decision.move.name}", 0, colour)
+        role = "Advice. " * step.by_person
+        canvas.caption(f"{role}{decision.state}: {decision.move.name}", 0, colour)
 
 
 LAYERS: dict[str, Callable[[_Canvas, Step], None]] = {

@@ -4,10 +4,8 @@ import json
 import re
 from collections import Counter, deque
 from collections.abc import Mapping
-from contextlib import suppress
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple
 
-from mspacbot.agents.registry import agent_names, create_agent
 from mspacbot.core.agent import Agent
 from mspacbot.core.errors import InputError
 from mspacbot.core.joystick import Direction
@@ -15,7 +13,7 @@ from mspacbot.core.state import GhostName, GhostState, Phase
 from mspacbot.core.step import Step
 from mspacbot.editions.scoring import FRUITS
 from mspacbot.recording.reader import Recording
-from mspacbot.recording.schema import Expectation, Header
+from mspacbot.recording.schema import Expectation
 from mspacbot.replay.continuation import Continuation
 from mspacbot.replay.rerun import Rerun
 
@@ -35,8 +33,20 @@ FIELDS: Mapping[str, tuple[str, ...]] = {
 }
 """What can be expected of a reading, with the words that each field takes."""
 
-Failures: TypeAlias = list[tuple[Expectation, str | None]]
-"""Each expectation, with how it fails if it does."""
+
+class Outcome(NamedTuple):
+    expectation: Expectation
+    failure: str | None
+    simulated: bool
+
+    @property
+    def was_played(self) -> bool:
+        return self.expectation.tests_the_agent and not str(self.failure).startswith("not checked")
+
+    def __str__(self) -> str:
+        if self.failure:
+            return f"Fails: {self.expectation}; {self.failure}."
+        return f"Holds{' in a simulation' * self.simulated}: {self.expectation}."
 
 
 def parse_frames(text: str, within: range) -> range:
@@ -98,19 +108,30 @@ def _split_frames(text: str, clip: range) -> tuple[str, range]:
     return claim.strip().lower(), parse_frames(frames, clip) if at else clip[-1:]
 
 
-def check(recording: Recording, agent: Agent | None = None) -> tuple[Failures, list[str]]:
+def check(recording: Recording, agent: Agent | None = None) -> tuple[list[Outcome], list[str]]:
     """Each expectation against today's code, and remarks on the rerun. Nothing else is compared."""
-    rerun = Rerun(recording, agent or _retuned_agent(recording.header))
+    rerun = Rerun(recording, agent)
     expectations = recording.header.expectations
     for each in expectations:
         _check_claim(each)
     failures: dict[Expectation, str] = {}
+    simulated = set()
     frames_seen: Counter[Expectation] = Counter()
     for each in expectations:
         if each.tests_the_agent and rerun.has_stand_in:
             failures[each] = "not checked, since the recorded agent could not be run"
-        elif each.kind == "survives" and (failure := _death(rerun, each.start)):
-            failures[each] = failure
+        elif each.kind == "survives":
+            try:
+                future = Continuation(rerun, each.start)
+            except InputError as error:
+                failures[each] = f"not checked. {error}".rstrip(".")
+                continue
+            deque(future.steps(), maxlen=0)
+            if future.is_simulated:
+                simulated.add(each)
+                rerun.remark(f"Her survival is simulated, since {future.why_simulated}.")
+            if not future.survived:
+                failures[each] = future.describe()
     for _, step, _ in rerun.pairs():
         for each in dict.fromkeys(expectations):
             if each.start <= step.state.frame < each.stop:
@@ -120,30 +141,8 @@ def check(recording: Recording, agent: Agent | None = None) -> tuple[Failures, l
     for each in expectations:
         if frames_seen[each] < max(each.stop - each.start, 1):
             failures.setdefault(each, "its frames are missing")
-    return [(each, failures.get(each)) for each in expectations], rerun.remarks
-
-
-def _death(rerun: Rerun, start: int) -> str | None:
-    try:
-        future = Continuation(rerun, start)
-    except InputError as error:
-        return f"not checked. {error}".rstrip(".")
-    deque(future.steps(), maxlen=0)
-    if future.is_simulated:
-        rerun.remark(f"Her survival is simulated, since {future.why_simulated}.")
-    return None if future.survived else future.describe()
-
-
-def _retuned_agent(header: Header) -> Agent | None:
-    """The recorded agent with today's defaults, where they have changed since."""
-    if header.agent not in agent_names():  # Or the recording could name a file to be run.
-        return None
-    with suppress(InputError):
-        chosen = {name: header.params.get(name) for name in header.changed_params}
-        agent = create_agent(header.agent, chosen)
-        if agent.params.model_dump(mode="json") != header.params:
-            return agent
-    return None
+    outcomes = [Outcome(each, failures.get(each), each in simulated) for each in expectations]
+    return outcomes, rerun.remarks
 
 
 def _violation(expectation: Expectation, step: Step) -> str | None:

@@ -1,13 +1,13 @@
 """What `mspacbot replay` does with a game."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from mspacbot.agents.registry import create_agent, loadable_name
+from mspacbot.agents.registry import create_agent
 from mspacbot.core.agent import Agent
 from mspacbot.core.arrays import Plain
 from mspacbot.core.errors import InputError, MspacbotError
@@ -16,7 +16,7 @@ from mspacbot.core.text import printable
 from mspacbot.devices.output import new_file
 from mspacbot.devices.terminal import tell, with_progress
 from mspacbot.recording.reader import Recording
-from mspacbot.recording.schema import Origin
+from mspacbot.recording.schema import PERSON, UNKNOWN, Origin
 from mspacbot.recording.writer import Recorder
 from mspacbot.replay import expectations
 from mspacbot.replay.compare import verify
@@ -26,8 +26,10 @@ from mspacbot.replay.differences import Disagreement, describe_disagreements, fi
 from mspacbot.replay.draw import has_wild_places
 from mspacbot.replay.export import export
 from mspacbot.replay.footage import Source, record_footage
-from mspacbot.replay.rerun import OWN_AGENT_HINT, Pair, Rerun, version_label
+from mspacbot.replay.rerun import OWN_AGENT_HINT, Pair, Rerun, version_label, with_recorded_params
 from mspacbot.replay.timeline import timeline_of
+
+_RECORDED, _DEFAULT = "recorded", "default"
 
 
 class Alternative(NamedTuple):
@@ -55,21 +57,22 @@ class Replay(ExitStack):
 
     def open(self, source: Source, agent: str | None, params: Path | None, seed: int) -> None:
         named = create_agent(agent, params) if agent is not None or params else None
-        self.path, self.rival = source.path, named
-        self._params_label = f" ({params.name})" if params else ""
-        self._named = named
-        if (recording := source.recording()) is None:
+        self.path, recording = source.path, source.recording()
+        self._params_from: str | Path = params or _DEFAULT
+        if recording is not None and params is None:
+            recorded = named and with_recorded_params(named, recording.header)
+            if recorded or named is None:
+                named, self._params_from = recorded, _RECORDED
+        self.rival = self._named = named
+        if recording is None:
             # Nothing was recorded to differ from, so the chosen agent is the one that is shown.
             pipeline, self.rival = source.pipeline(named or create_agent(), seed), None
             recording = record_footage(source, pipeline, self._scratch_file())
-        self.recording, header = recording, recording.header
+        self.recording = recording
         self._tell(*recording.missing)
-        if named and named.loaded_as and named.name == header.agent:
-            try:
-                self.player = create_agent(loadable_name(named), header.params)
-            except InputError:
-                tell("The recorded parameters do not fit this agent any more: today's stand in.")
-                self.player = named
+        if named and named.loaded_as and named.name == recording.header.agent:
+            with suppress(InputError):  # Then it cannot be run as it was recorded.
+                self.player = with_recorded_params(named, recording.header)
 
     def cut(self, span: str, out: Path | None, claims: list[str], moves: list[str]) -> None:
         frames = expectations.parse_frames(span, self.recording.frames)
@@ -81,26 +84,30 @@ class Replay(ExitStack):
         self._tell(version_label(self.recording), *rerun.remarks)
         self.recording, self.path = Recording(path), out or self.path
         if out:
-            self._say(f"Wrote {out}: frames {frames.start}:{frames.stop}.")
+            self._results["cut"] = {"params_from": _RECORDED}
+            agent = _label(self.recording.header.agent, _RECORDED)
+            self._say(f"Wrote {out}: frames {frames.start}:{frames.stop}, with {agent}.")
         if expected:
             self._report_expectations()
 
     def verify(self) -> None:
         rerun = Rerun(self.recording, self.player)
-        if rerun.has_stand_in or self.player is self.rival is not None:
+        if rerun.has_stand_in:
             raise InputError(
                 f"This version cannot run {self.recording.header.agent!r} as it was recorded. "
                 f"{OWN_AGENT_HINT} Or compare it with another by --agent NAME."
             )
-        if self.player:  # It was named in order to be verified, not as a rival.
+        if self.player and self._params_from == _RECORDED:  # It was named only to be verified.
             self.rival = None
         result = verify(rerun, self._pairs(rerun, "Verifying"))
         self._tell(version_label(self.recording), *rerun.remarks)
         if result.unchecked:
             tell(f"{result.unchecked} frames after a gap have no snapshot to be checked from.")
         self.has_failed |= bool(result.difference or result.unchecked)
-        self._results["verify"] = asdict(result) | {"same_version": rerun.is_exact}
+        used = {"same_version": rerun.is_exact, "params_from": _RECORDED}
+        self._results["verify"] = asdict(result) | used
         self._say(*result.describe(len(self.recording)))
+        self._say(f"Verified with {_label(rerun.agent.name, _RECORDED)}.")
 
     def check(self) -> None:
         if not self.recording.header.expectations:
@@ -112,24 +119,30 @@ class Replay(ExitStack):
     def compare(self, for_viewer: bool) -> None:
         rerun = Rerun(self.recording, self.rival)
         pairs, name = self._pairs(rerun, "Comparing"), rerun.agent.name
-        label = name + self._params_label
+        label, players = _label(name, self._params_from), timeline_of(self.recording).players
+        with ExitStack() as stack:
+            if for_viewer:
+                recorder = self._recorder(path := self._scratch_file(), rerun.agent, lambda: None)
+                pairs = _recording_reruns(pairs, stack.enter_context(recorder))
+            seen = (pair for pair in pairs if players.at(pair.recorded.state.frame).moves_seen)
+            stretches, played = find_disagreements(seen)
         if for_viewer:
-            with self._recorder(
-                path := self._scratch_file(), rerun.agent, lambda: None
-            ) as recorder:
-                stretches, played = find_disagreements(_recording_reruns(pairs, recorder))
             self.alternative = Alternative(label, Recording(path), stretches)
-        else:
-            stretches, played = find_disagreements(pairs)
         self._tell(version_label(self.recording), *rerun.remarks)
         differing = sum(each.frames for each in stretches)
         self._results["comparison"] = {
             "agent": name,
+            "params_from": str(self._params_from),
+            "frames_unseen": players.unseen_frames,
             "frames_of_play": played,
             "frames_differing": differing,
             "stretches": [asdict(each) for each in stretches],
         }
         self._say(f"{label} decides otherwise on {differing:,} of {played:,} frames of play.")
+        if PERSON in players.names:
+            self._say("Where a person plays, it is compared with the keys that they held.")
+        if players.unseen_frames:
+            self._say(f"{players.unseen_frames:,} frames are left out: their moves were not seen.")
         self._say(*describe_disagreements(stretches))
 
     def play_from(self, frame: int, seconds: float | None, out: Path | None) -> None:
@@ -152,7 +165,7 @@ class Replay(ExitStack):
         ):
             for step in with_progress(future.steps(), "Playing on"):
                 recorder.add(step)
-        label, score = rerun.agent.name + self._params_label, future.last.state.score
+        label, score = _label(rerun.agent.name, self._params_from), future.last.state.score
         self.alternative = Alternative(label, Recording(path), outcome=future.describe())
         self._results |= {
             "survived": future.survived,
@@ -160,6 +173,7 @@ class Replay(ExitStack):
             "score": score,
             "play_from": {
                 "agent": rerun.agent.name,
+                "params_from": str(self._params_from),
                 "first_frame": frame,
                 "last_frame": future.last.state.frame,
                 "caught_at": future.caught_at,
@@ -167,8 +181,10 @@ class Replay(ExitStack):
             },
         }
         self._say(f"With {label} from frame {frame}, {future.describe()}. Score: {score or 0:,}.")
-        if future.recorded_death is not None:
-            self._say(f"In the recording she is caught on frame {future.recorded_death}.")
+        if (death := future.recorded_death) is not None:
+            player = timeline_of(self.recording).players.at(death).player
+            who = {PERSON: "a person", UNKNOWN: "someone"}.get(player, player)
+            self._say(f"In the recording she is caught on frame {death}, as {who} plays.")
         if out:
             self.wrote("out", out)
 
@@ -193,11 +209,17 @@ class Replay(ExitStack):
         return timeline_of(self.recording).summary() | {"recording": str(self.path)} | self._results
 
     def _report_expectations(self) -> bool:
-        failures, remarks = expectations.check(self.recording, self.rival or self.player)
+        outcomes, remarks = expectations.check(self.recording, self._named)
         self._tell(*remarks)
-        self._results["check"] = [{"expectation": str(it), "failure": why} for it, why in failures]
-        self._say(*(f"Fails: {it}; {why}." if why else f"Holds: {it}." for it, why in failures))
-        return not any(why for _, why in failures)
+        used = {"params_from": str(self._params_from)}
+        self._results["check"] = [
+            each._asdict() | {"expectation": str(each.expectation)} | used for each in outcomes
+        ]
+        name = self._named.name if self._named else self.recording.header.agent
+        self._say(*map(str, outcomes))
+        if any(each.was_played for each in outcomes):
+            self._say(f"Checked with {_label(name, self._params_from)}.")
+        return not any(each.failure for each in outcomes)
 
     def _noting_wild_places(self, step: Step) -> Step:
         if has_wild_places(step.decision):
@@ -233,6 +255,12 @@ class Replay(ExitStack):
         """Each once, however many jobs meet it."""
         tell(*(remark for remark in remarks if remark not in self._told))
         self._told.update(remarks)
+
+
+def _label(agent: str, params_from: str | Path) -> str:
+    """A page may be passed on, so a file goes by its name alone."""
+    params = params_from.name if isinstance(params_from, Path) else f"{params_from} parameters"
+    return f"{agent} ({params})"
 
 
 def _recording_reruns(pairs: Iterable[Pair], recorder: Recorder) -> Iterator[Pair]:

@@ -13,7 +13,7 @@ from mspacbot.core.arrays import Plain
 from mspacbot.core.errors import InputError
 from mspacbot.core.text import printable
 from mspacbot.devices.terminal import plain_console, tell
-from mspacbot.recording.reader import is_recording, open_recording, peek
+from mspacbot.recording.reader import find_players, is_recording, open_recording, peek
 from mspacbot.recording.store import recordings_folder, stored_recordings
 from mspacbot.replay.timeline import Timeline
 
@@ -44,12 +44,12 @@ def list_recordings(as_json: bool) -> None:
         return
     figures = (Column(name, justify="right") for name in ("Score", "Level", "Length", "Size"))
     table = Table(
-        Column("File", overflow="fold"), "Agent", "Edition", *figures, box=None, pad_edge=False
+        Column("File", overflow="fold"), "Player", "Edition", *figures, box=None, pad_edge=False
     )
     for game in games:
         table.add_row(
             printable(Path(game["recording"]).name),
-            game["agent"] or "unreadable",
+            " and ".join(game["played_by"]) or "unreadable",
             game["edition"] or "",
             " and ".join(f"{score:,}" for score in game["scores"] if score is not None),
             str(game["level"] or ""),
@@ -63,9 +63,11 @@ def list_recordings(as_json: bool) -> None:
 def _describe(path: Path) -> Plain:
     header = ending = None
     games: list[Any] = []
+    players: list[str] = []
     with suppress(InputError):  # It is listed as unreadable.
         header, ending = peek(path)
         games = [ending] if ending else []
+        players = list(ending.players if ending else ()) or find_players(path)
         if ending and not header.true_totals:
             games = _counted_again(path) or games
     return {
@@ -73,6 +75,7 @@ def _describe(path: Path) -> Plain:
         "bytes": path.stat().st_size,
         **{name: getattr(header, name, None) for name in ("agent", "edition", "source", "created")},
         **{name: getattr(games[-1], name) if games else None for name in ("score", "level")},
+        "played_by": players,
         "scores": [game.score for game in games],
         "seconds": ending and ending.seconds,
     }

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from mspacbot.agents.registry import agent_names, create_agent
+from mspacbot.agents.registry import agent_names, create_agent, loadable_name
 from mspacbot.core.agent import Agent
 from mspacbot.core.arrays import Plain
 from mspacbot.core.errors import InputError
@@ -13,6 +13,7 @@ from mspacbot.core.records import DamageError
 from mspacbot.core.step import Step
 from mspacbot.loop import Onlooker, Pipeline
 from mspacbot.recording.reader import EVERY_FRAME, Recording, Segment
+from mspacbot.recording.schema import Header
 from mspacbot.recording.version import code_version
 
 OWN_AGENT_HINT = "If it is your own, add --agent FILE.py:CLASS."
@@ -43,6 +44,8 @@ class Rerun:
         header = recording.header
         self.agent = agent or self._recorded_agent()
         self.pipeline = Pipeline(self.agent, header.seed, recording.edition)
+        if self.agent.name == header.agent and not self.has_stand_in:
+            self._remark_on_parameters()
         self._same_code = header.code == code_version()
         self._same_agent = self.agent.name == header.agent and (
             agent.params.model_dump(mode="json") == header.params
@@ -151,18 +154,37 @@ class Rerun:
             )
             return agent
         try:
-            agent = create_agent(header.agent, header.params)
+            return create_agent(header.agent, header.params)
         except InputError:
             self.remark("The recorded parameters do not fit this version: defaults stand in.")
             self.has_stand_in = True
             return create_agent(header.agent)
-        if added := [name for name in type(agent.params).model_fields if name not in header.params]:
-            self.remark(f"The recording predates {', '.join(added)}: today's defaults stand in.")
-        return agent
+
+    def _remark_on_parameters(self) -> None:
+        recorded, known = self.recording.header.params, type(self.agent.params).model_fields
+        if added := [name for name in known if name not in recorded]:
+            self.remark(f"The recording predates, and has no value for: {', '.join(added)}.")
+        if gone := [name for name in recorded if name not in known]:
+            self.remark(f"The agent no longer has: {', '.join(gone)}.")
 
     def remark(self, text: str) -> None:
         if text not in self.remarks:
             self.remarks.append(text)
+
+
+def with_recorded_params(agent: Agent, header: Header) -> Agent | None:
+    """The same agent, if it is the recorded one or is built on it. A fix keeps the parameters."""
+    known, recorded = type(agent.params).model_fields.keys(), header.params.keys()
+    is_related = known >= recorded if agent.loaded_as else known == recorded
+    if agent.name != header.agent and not (recorded and is_related):
+        return None
+    try:
+        values = {name: header.params[name] for name in recorded if name in known}
+        return create_agent(loadable_name(agent), values)
+    except InputError as error:
+        raise InputError(
+            f"The recorded parameters do not fit {agent.name}. {error} Give others with --params."
+        ) from error
 
 
 def reread(recording: Recording, frames: range = EVERY_FRAME) -> Iterator[Step]:

@@ -10,6 +10,7 @@ from mspacbot.editions.forecast import Forecast
 from mspacbot.editions.registry import EDITIONS
 from mspacbot.loop import Pipeline
 from mspacbot.recording.reader import Recording
+from mspacbot.recording.schema import PERSON
 from mspacbot.replay.continuation import OUTLIVE_SECONDS
 from mspacbot.replay.rerun import reread
 from mspacbot.replay.route import in_words, route_of
@@ -35,11 +36,9 @@ class Rescue(NamedTuple):
 
 
 def find_rescues(timeline: Timeline) -> Iterator[Rescue]:
-    recording = timeline.recording
     for event in timeline.events:
-        frames = range(event.frame, event.frame + 1)
-        if event.kind == "death" and any(step.by_person for step in recording.steps(frames)):
-            yield _rescue(recording, event.frame)
+        if event.kind == "death" and event.played_by == PERSON:
+            yield _rescue(timeline.recording, event.frame)
 
 
 def _rescue(recording: Recording, death: int) -> Rescue:

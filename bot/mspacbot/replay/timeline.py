@@ -1,5 +1,6 @@
 """A game's summary and events, from what was recorded."""
 
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from functools import lru_cache
 from types import SimpleNamespace
@@ -8,6 +9,7 @@ from typing import Any
 from mspacbot.core.arrays import Plain
 from mspacbot.core.state import Change, Phase
 from mspacbot.recording.reader import Recording
+from mspacbot.replay.players import Moment, Players
 from mspacbot.vision.scorekeeper import JUMPED, STEADY_PICTURES, Scorekeeper, Shown, Standing
 
 _MERGE_FRAMES = 30
@@ -40,6 +42,7 @@ class Event:
     text: str
     count: int = 1
     last_frame: int | None = None
+    played_by: str | None = None
 
 
 class Timeline:
@@ -57,8 +60,10 @@ class Timeline:
         self._has_died = False
         self._runs: dict[str, Event] = {}
         self._fruit_in_reach: tuple[int, str] | None = None
-        self._scan()
+        self.players = Players(recording.header, list(self._scan()))
         self.events.sort(key=lambda event: event.frame)
+        for event in self.events:
+            event.played_by = self.players.at(event.frame).player
 
     def summary(self) -> Plain:
         """What `replay --json` prints."""
@@ -67,6 +72,8 @@ class Timeline:
         return {
             "recording": str(recording.path),
             **recording.header.model_dump(mode="json", exclude={"origin": {"earlier_held"}}),
+            "played_by": self.players.names,
+            "stretches": [each._asdict() for each in self.players.stretches],
             "score": ending.score,
             "level": ending.level,
             "games": [asdict(game) for game in self.games],
@@ -82,15 +89,17 @@ class Timeline:
             ],
         }
 
-    def _scan(self) -> None:
+    def _scan(self) -> Iterator[Moment]:
         # From the rows themselves: making a `Step` of each would take five times as long.
-        fields: Plain = {}
+        fields: Plain = {"by_person": False}
         next_frame = None
         for segment in self.recording.segments:
             for frame, row in enumerate(segment.rows(), segment.head.first):
                 before = SimpleNamespace(**fields) if frame == next_frame else None
                 fields |= row
-                self._visit(frame, SimpleNamespace(**fields), before)
+                self._visit(frame, now := SimpleNamespace(**fields), before)
+                heading = now.player[2] if now.player and now.phase == Phase.PLAY else None
+                yield Moment(frame, now.by_person, now.held, heading)
                 next_frame = frame + 1
 
     def _visit(self, frame: int, now: Any, before: Any) -> None:

@@ -30,6 +30,8 @@ from mspacbot.replay.timeline import Timeline
 EMBEDDED_WEIGHT_FRAMES = 3600
 """Weights take a rerun and much room, so a file holds them for no more frames than this."""
 FRAMES_BEFORE_DEATH = 600
+_PRIVATE = ("recording", "params", "origin")
+"""A page is made to be passed on, and these can name the user's folders."""
 _SCRIPTS = ("store.js", "layers.js", "panel.js", "timeline.js", "app.js")
 
 
@@ -125,12 +127,13 @@ class Page:
 
     def _describe(self) -> Plain:
         recording, edition = self.recording, self.recording.edition
+        summary = self._timeline.summary()
         return {
-            **self._timeline.summary(),
+            **{key: value for key, value in summary.items() if key not in _PRIVATE},
+            "source": recording.header.public_source,
             "name": self._name,
             "other": self._other and _describe_other(self._other),
             "rescues": self._rescues,
-            "recording": None,  # A bug report need not show the user's folders.
             "expectations": [str(each) for each in recording.header.expectations],
             "recomputed": version_label(recording),
             "start_time": recording.segments[0].rows()[0]["time"],

@@ -12,7 +12,9 @@ from mspacbot.agents.situation import Situation
 from mspacbot.core.errors import InputError
 from mspacbot.core.state import GameState, Phase
 from mspacbot.editions.worlds import SURVIVAL_FRAMES
-from mspacbot.recording.reader import SUFFIX, open_recording, peek
+from mspacbot.recording.reader import SUFFIX, open_recording
+from mspacbot.replay.players import Players
+from mspacbot.replay.timeline import Timeline
 from mspacbot.tune.train.examples import Examples
 
 FRAMES_AN_EXAMPLE = 5
@@ -26,7 +28,9 @@ class RecordedGames:
     def __init__(self, places: Sequence[Path]) -> None:
         """Each place is a recording, or a folder of them."""
         files = [file for place in places for file in _recordings_at(place)]
-        self._positions = (position for file in files for position in _positions_in(file))
+        # Every file is read first, so that a bad one is refused before any work is done.
+        games = [(file, _players_of(file)) for file in files]
+        self._positions = (position for game in games for position in _positions_in(*game))
 
     def positions(self, player: Network | None) -> Iterator[Examples]:
         """On from where the last call stopped. The games are over, so `player` has no say."""
@@ -37,15 +41,19 @@ def _recordings_at(place: Path) -> list[Path]:
     files = sorted(place.glob(f"*{SUFFIX}")) if place.is_dir() else [place]
     if not files:
         raise InputError(f"{place} holds no {SUFFIX} file. {_HINT}")
-    for file in files:
-        peek(file)  # So that a bad one is refused before any work is done.
     return files
 
 
-def _positions_in(file: Path) -> Iterator[Examples]:
+def _players_of(file: Path) -> Players:
+    players = Timeline(open_recording(file)).players
+    players.require_moves(str(file))
+    return players
+
+
+def _positions_in(file: Path, players: Players) -> Iterator[Examples]:
     window: list[GameState] = []
     for step in islice(open_recording(file), 0, None, FRAMES_AN_EXAMPLE):
-        window = [*window[-_WINDOW:], step.state]
+        window = [*window[-_WINDOW:], step.state] if players.at(step.state.frame).moves_seen else []
         if len(window) > _WINDOW and (examples := label_position(window)):
             yield examples
 

@@ -86,12 +86,14 @@ function readAddress() {
 
 async function copyLink({ target }) {
   writeAddress();
+  // The whole address of a file would give away the sender's folders.
+  const link = location.protocol === "file:" ? `${location.pathname.split("/").pop()}#frame=${view.frame}` : location.href;
   try {
-    await navigator.clipboard.writeText(location.href);
+    await navigator.clipboard.writeText(link);
     target.textContent = "Copied";
     setTimeout(() => (target.textContent = "Copy link"), 1500);
   } catch {
-    warn("asked", "The browser refuses to copy. Its address bar has the link.");
+    warn("asked", `The browser refuses to copy. The link is ${link}`);
   }
 }
 

@@ -6,6 +6,7 @@ const STATE_COLOURS = [
 ];
 const stateNames = [...new Set(game.states.map(([, name]) => name))].filter(Boolean);
 const stateColour = (name) => STATE_COLOURS[stateNames.indexOf(name) % STATE_COLOURS.length];
+const stretchAt = (frame) => game.stretches.findLast(({ first_frame }) => first_frame <= frame) ?? game.stretches[0];
 
 function element(tag, children = [], className = "") {
   const made = document.createElement(tag);
@@ -54,7 +55,7 @@ function showHeader() {
   byId("name").textContent = game.name;
   byId("source").textContent = game.source === game.name ? "" : game.source;
   fillList("totals", [
-    ["Agent", game.agent],
+    ["Player", game.played_by.join(" and ")],
     ["Score", figure(game.score)],
     ["Level", figure(game.level)],
     ["Deaths", figure(game.deaths)],
@@ -73,7 +74,8 @@ function prepareCards() {
   byId("future").hidden = !future;
   if (!future) return;
   const death = game.events.find(({ kind, frame }) => kind === "death" && frame >= future.first_frame);
-  byId("caption").textContent = `${game.agent}, as recorded\n${death ? `she is caught on frame ${death.frame}` : "no death follows"}`;
+  const { player } = stretchAt(death?.frame ?? future.first_frame);
+  byId("caption").textContent = `${player}, as recorded\n${death ? `she is caught on frame ${death.frame}` : "no death follows"}`;
   byId("future-caption").textContent = `${future.label}, from frame ${future.first_frame}\n${future.outcome}`;
 }
 
@@ -129,7 +131,7 @@ function noteOnValues(step) {
 function showOther(step, frame) {
   const index = differenceAt(frame);
   const isShared = frame < other.first_frame;
-  const verdict = future ? "plays on" : index < 0 ? "agrees" : "differs";
+  const verdict = future ? "plays on" : !stretchAt(frame).moves_seen ? "advises" : index < 0 ? "agrees" : "differs";
   showDecision(byId("other-decision"), step, isShared ? `Before ${other.label} takes over` : `${other.label} ${verdict}`);
   const count = counted(differences.length, "difference");
   byId("difference-count").textContent = index < 0 ? count : `${index + 1} of ${count}`;
@@ -142,7 +144,7 @@ function showKeys(step) {
     key.classList.toggle("held", step.held.includes(key.id.replace("key-", "")));
   }
   const lag = `${counted(step.lag_frames, "frame")}, ${Math.round((step.lag_frames * 1000) / game.rate)} ms`;
-  fillList("timing", [["Held", step.held], ["Lag", lag]]);
+  fillList("timing", [["Held", stretchAt(view.frame).moves_seen ? step.held : "not seen"], ["Lag", lag]]);
   fillList("rules", measuredRules(step.rules));
 }
 
@@ -200,7 +202,7 @@ function noteOnWeights(step, heat) {
 }
 
 function showPanel(step, otherStep, frame) {
-  const role = step.by_person ? " advises a person" : other ? ", as recorded" : " decides";
+  const role = step.by_person ? " advises a person" : !stretchAt(frame).moves_seen ? " advises" : other ? ", as recorded" : " decides";
   showDecision(byId("decision"), step, game.agent + role);
   const rescue = rescueAt(frame);
   byId("rescue").hidden = !rescue;

@@ -16,7 +16,8 @@ const SNAP_PIXELS = 7;
 const isFault = ({ kind }) => kind === "dropped" || kind === "doubt";
 const byFrame = (one, another) => one.frame - another.frame;
 const chances = game.rescues.map(({ frame, text }) => ({ kind: "last_chance", frame, last_frame: frame, text }));
-const marks = [...game.events.filter((event) => !isFault(event)), ...chances, ...futureMarks()].sort(byFrame);
+const withPlayer = (event) => (event.kind === "death" && game.played_by.length > 1 ? { ...event, text: `${event.text} (${event.played_by})` } : event);
+const marks = [...game.events.filter((event) => !isFault(event)).map(withPlayer), ...chances, ...futureMarks()].sort(byFrame);
 const spans = differences.map(({ start, stop, recorded, other: move, frames }) => {
   const text = `${move}, not ${recorded} (${counted(frames, "frame")})`;
   return { kind: "other_agent", frame: start, last_frame: stop - 1, text };
