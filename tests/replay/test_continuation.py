@@ -58,7 +58,7 @@ def deaths(path):
 @pytest.fixture(scope="module")
 def death_clip(tmp_path_factory):
     folders = {"deaths_dir": tmp_path_factory.mktemp("deaths")}
-    return bench(create_agent("random"), folders, max_frames=1500, delay=3, drop=0.1).clips[0]
+    return bench(create_agent("random"), folders, max_frames=2500, delay=3, drop=0.1).clips[0]
 
 
 def answer(run, *arguments):
