@@ -37,6 +37,7 @@ LAYOUTS = {
 }
 PILLS, LEARNING_PILLS = 150, 40
 SCALE = 3
+VERDICTS = "right", "absent", "doubted", "wrong"
 
 
 def picture_of(layout, font, colour, **numbers):
@@ -49,7 +50,7 @@ def picture_of(layout, font, colour, **numbers):
 
 
 def play(layout, font, random):
-    """For each pill: the score, and what was read."""
+    """For each pill: the score, what was read, and whether that is doubted."""
     colour = [(255, 255, 255), (222, 222, 255), (255, 255, 0), (0, 255, 255)][random.integers(4)]
     learner, settings = ScoreLearner(), remake_art().settings
     score, high = 0, 10 * int(random.integers(500))
@@ -57,7 +58,8 @@ def play(layout, font, random):
         numbers = {"score": score, "high": max(high, score), "level": 1, "clock": 900 - pill // 6}
         picture = picture_of(layout, font, colour, **numbers)
         settings = learner.watch(picture, settings)
-        yield score, read_panel(picture, settings).score(settings)
+        read = read_panel(picture, settings).score(settings)
+        yield score, read, learner.is_unsure_of(read, picture, settings)
         score += int(random.choice([10, 20, 50, 200, 1600], p=[0.9, 0.04, 0.02, 0.02, 0.02]))
 
 
@@ -68,16 +70,17 @@ def main():
     arguments = parser.parse_args()
     files = [file for family in font_families(HELD_OUT) for file in family]
     random = np.random.default_rng(arguments.seed)
-    print("| Layout | Pills | Right | Absent | Wrong |\n| --- | --- | --- | --- | --- |")
+    print("| Layout | Pills | Right | Absent | Wrong, doubted | Wrong |\n" + "| --- " * 6 + "|")
     for name, layout in LAYOUTS.items():
         early, late = Counter(), Counter()
         for _ in range(arguments.games):
             font = ImageFont.truetype(random.choice(files), SCALE * random.uniform(9.5, 12))
-            for pill, (score, read) in enumerate(play(layout, font, random)):
-                verdict = "absent" if read is None else "right" if read == score else "wrong"
+            for pill, (score, read, is_doubted) in enumerate(play(layout, font, random)):
+                fault = "absent" if read is None else "doubted" if is_doubted else "wrong"
+                verdict = "right" if read == score else fault
                 (early if pill < LEARNING_PILLS else late)[verdict] += 1
         for pills, tally in ((f"The first {LEARNING_PILLS}", early), ("Later", late)):
-            shares = (f"{tally[each] / tally.total():.1%}" for each in ("right", "absent", "wrong"))
+            shares = (f"{tally[each] / tally.total():.1%}" for each in VERDICTS)
             print(f"| {name} | {pills} | {' | '.join(shares)} |")
 
 

@@ -123,6 +123,18 @@ def test_a_game_that_is_not_as_told_gets_one_warning_with_its_cause(options, run
     assert len(warned) == 1
 
 
+@pytest.mark.parametrize(
+    ("skip", "frames_per_call", "words"),
+    [(16, None, "16 frames or more.*frame skip"), (16, 16, "frame skip"), (4, 16, "about 4")],
+)
+def test_a_skip_too_long_to_play_gets_one_warning_unless_it_is_misstated(
+    skip, frames_per_call, words
+):
+    with pytest.warns(RuntimeWarning, match=words) as warned:
+        play(Bot("classic", frames_per_call=frames_per_call), skip, 1200)
+    assert len(warned) == 1
+
+
 @pytest.mark.filterwarnings("error")
 def test_other_moves_that_are_passed_as_held_get_no_warning():
     states = play(Bot("classic"), 4, 1200, at_random(), says_so=True)

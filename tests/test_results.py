@@ -36,9 +36,10 @@ from mspacbot.replay.listing import _describe
 from mspacbot.replay.timeline import Timeline
 from mspacbot.vision.arcade.paint import paint
 from mspacbot.vision.lens import Lens
-from mspacbot.vision.scorekeeper import JUMPED
+from mspacbot.vision.scorekeeper import JOINED_LATE, JUMPED, PAUSED, RESTARTED
 from tests.calibrate.test_lens import palette_of
 from tests.cartridge import random_play
+from tests.vision.test_progress import scene
 
 
 class Film:
@@ -177,6 +178,30 @@ def test_footage_of_two_games_gives_both(tmp_path):
         (300, film.scores[-1], 1),
     ]
     assert texts(game, "note") == ["Game 2 begins"]
+    assert [each["doubts"] for each in game["games"]] == [[RESTARTED], []]
+
+
+def test_a_restart_during_a_pause_is_doubted(tmp_path):
+    film = restarted()
+    later = [each._replace(time=each.time + 60) for each in film.frames[600:]]
+    game = summary(watch(film.frames[:300] + later), tmp_path / "a.mcap")
+    assert [each["doubts"] for each in game["games"]] == [[PAUSED], []]
+
+
+def test_a_million_that_is_carried_over_a_long_pause_is_doubted():
+    frames = past_a_million().frames
+    steps = watch([*frames[:-1], frames[-1]._replace(time=frames[-1].time + 600)])
+    assert [PAUSED in step.state.doubts for step in steps[-2:]] == [False, True]
+
+
+@pytest.mark.parametrize("speed", [1, 8])
+def test_a_session_tells_once_of_a_game_that_runs_too_fast(speed):
+    shots = [shot.picture for shot in random_play()[: 500 * speed : speed]]
+    news = []
+    session = Session(Pipeline(Onlooker()), Status(), Switches(), lambda _: None, news.append)
+    session.play(Projector(Frame(shot, n / 60, ATARI) for n, shot in enumerate(shots)), games=1)
+    warnings = [each for each in news if isinstance(each, str) and "play badly" in each]
+    assert ["turbo" in each for each in warnings] == [True] * (speed > 1)
 
 
 class Projector:
@@ -198,6 +223,8 @@ def test_a_game_left_by_a_restart_keeps_its_score_and_its_recording(tmp_path):
     scores = [film.scores[299], film.scores[-1]]
     assert [game.score for game in session.games] == scores
     assert not session.games[0].is_finished
+    assert [game["doubts"] for game in session.to_dict()["games"]] == [[RESTARTED], []]
+    assert Timeline(open_recording(tmp_path / "1.mcap")).games[0].doubts == [RESTARTED]
     for game, score in zip(session.games, scores, strict=True):
         assert _describe(game.recording)["scores"] == [score]
         assert [each.score for each in Timeline(open_recording(game.recording)).games] == [score]
@@ -279,6 +306,28 @@ def test_a_late_level_is_kept_by_a_rewind_and_lost_by_a_long_hand_over():
     assert (state.score, state.level) == (film.scores[-1], None)
 
 
+def test_a_game_that_is_joined_late_may_lack_its_millions(tmp_path):
+    film = game_at(5)
+    film.set_score(123_450)
+    frames = film.play(10).frames
+    assert JOINED_LATE not in watch(frames[:-10])[-1].state.doubts
+    steps = watch(frames[-10:])
+    assert JOINED_LATE in steps[-1].state.doubts
+    assert summary(steps, tmp_path / "a.mcap")["games"][0]["doubts"] == [JOINED_LATE]
+
+
+@pytest.mark.parametrize("skip", [24, 31, 37])
+def test_the_deaths_of_a_fast_clip_are_its_lives_lost(skip, tmp_path):
+    shots = random_play()[::skip]
+    steps = watch(Frame(shot.picture, n / 10, ATARI) for n, shot in enumerate(shots))
+    lives = [step.state.lives for step in steps]
+    lost = [n for n in range(1, len(lives)) if (lives[n] or 0) < (lives[n - 1] or 0)]
+    events = summary(steps[: lost[-1] + 3], tmp_path / "a.mcap")["events"]
+    deaths = [event["frame"] for event in events if event["kind"] == "death"]
+    assert len(deaths) == len(lost) > 1
+    assert all(0 <= later - death < 8 for death, later in zip(deaths, lost, strict=True))
+
+
 def test_levels_are_counted_where_frames_are_blended():
     """As MAME shows the game."""
 
@@ -301,10 +350,28 @@ def test_a_maze_that_fills_over_two_pictures_is_one_new_level():
     assert [level for level, _ in groupby(step.state.level for step in watch(frames))] == [1, 2, 3]
 
 
+@pytest.mark.parametrize("zero_pictures", [2, 10, 60])
+def test_a_counter_that_is_wiped_as_the_game_is_won_does_not_take_the_score(
+    zero_pictures, tmp_path
+):
+    last = scene((40, 260), (120, 260), eaten=218, score=6190, lives=2, level_fruits=1)
+    last = last._replace(power_pills=np.zeros_like(last.pills))
+    won = paint(last._replace(pills=last.power_pills, score=0))
+    pictures = [paint(last)] * 10 + [won] * zero_pictures + [np.zeros_like(won)] * 60
+    frames = [Frame(picture, n / 60, ARCADE) for n, picture in enumerate(pictures)]
+    steps = watch(frames)
+    assert {step.state.score for step in steps} == {6190}
+    [game] = summary(steps, tmp_path / "a.mcap")["games"]
+    assert (game["score"], game["finished"]) == (6190, True)
+    session = Session(Pipeline(Onlooker()), Status(), Switches(), lambda _: None)
+    session.play(Projector(frames), games=1)
+    assert (changes(steps), session.games[0].score) == ([Change.END], 6190)
+
+
 def test_a_game_cut_short_does_not_dilute_the_mean():
     switches = Switches()
     session = Session(Pipeline(Onlooker()), Status(), switches, lambda game: None)
-    session.play(HeadlessStage(Lens(), switches, seconds=35), games=2)
+    session.play(HeadlessStage(Lens(), switches, seconds=42), games=2)
     first, second = session.games
     assert (first.is_finished, second.is_finished, second.score) == (True, False, 0)
     assert session.to_dict()["mean_score"] == first.score > 0

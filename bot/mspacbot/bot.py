@@ -111,6 +111,11 @@ class Bot:
         return self._time + frames / EDITIONS[self.state.edition].frames_per_second
 
     def _time_fault(self, time: float | None) -> str | None:
+        if frames := self._pace.unplayable_skip():
+            return (
+                f"The game moves {frames} frames or more between calls of Bot.act, which is too "
+                "far to steer her, so the bot will play badly. Use a frame skip of 4 or less."
+            )
         if time is None and self._frames_per_call is None:
             return None
         if (misstated := self._pace.misstated()) is None:

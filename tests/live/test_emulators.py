@@ -55,6 +55,13 @@ def test_a_signal_closes_an_emulator_that_a_script_started(
     assert all(each.status() == psutil.STATUS_ZOMBIE for each in alive)
 
 
+def test_stellas_turbo_is_named(x_server, need, play, tmp_path, monkeypatch):
+    install(tmp_path, "stella", f'exec {need("stella")} -turbo 1 "$@"')
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
+    bot = play("--emulator", "stella", "--agent", "classic", "--games", "2", "--seconds", "20")
+    bot.wait_to_hear("turbo")
+
+
 def test_an_emulator_that_fails_is_quoted(x_server, play, tmp_path, monkeypatch):
     install(tmp_path, "mame", "echo 'No video driver' >&2")
     monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)

@@ -39,6 +39,21 @@ def test_a_death_that_flickers_is_one_death(tmp_path):
     assert [event[:2] for event in events_of(tmp_path, changes)] == [("death", 0), ("death", 50)]
 
 
+def test_a_near_miss_is_no_death(tmp_path):
+    def changes(frame, state):
+        player = state.player._replace(x=state.player.x + frame)
+        return {"phase": Phase.DYING if frame == 20 else Phase.PLAY, "player": player}
+
+    assert events_of(tmp_path, changes) == []
+
+
+def test_a_life_that_is_lost_unseen_is_a_death(tmp_path):
+    def changes(frame, _):
+        return {"phase": Phase.READY if frame > 20 else Phase.PLAY, "lives": 2 - (frame > 22)}
+
+    assert events_of(tmp_path, changes) == [("death", 20, 20, "Caught")]
+
+
 def test_dropped_frames_and_doubts_close_together_are_one_mark(tmp_path):
     def changes(frame, _):
         doubts = ("blurred",) if 40 <= frame <= 45 else ()

@@ -6,7 +6,7 @@ from itertools import groupby
 import numpy as np
 import pytest
 
-from benchmarks.accuracy import Viewing, measure, tour
+from benchmarks.accuracy import Viewing, game_by_bot, judge, measure, tour
 from mspacbot.bench import memory
 from mspacbot.bench.memory import Memory
 from mspacbot.core.frame import Frame
@@ -98,6 +98,13 @@ def test_a_ghost_that_should_be_drawn_and_is_not_brings_a_doubt():
     without_red = [np.where(each == GHOST_INKS[-1], Ink.FLOOR, each) for each in pictures[360:]]
     assert HIDDEN not in watch(pictures)[-1].doubts
     assert HIDDEN in watch(pictures[:360] + [p.astype(np.uint8) for p in without_red])[-1].doubts
+
+
+def test_a_ghost_that_only_waits_for_its_turn_to_be_drawn_brings_no_doubt():
+    game = list(game_by_bot(2400, 1000, every=4))[150:]  # By then the skip is worked out.
+    waits = [any(ghost.unseen_frames > 24 for ghost in state.ghosts) for state, *_ in game]
+    assert np.mean(waits) > 0.2
+    assert judge(game).share_doubted() < 0.02
 
 
 def test_a_variation_does_not_take_the_last_levels_fruit_for_the_next_ones():

@@ -7,8 +7,10 @@ import numpy as np
 import pytest
 from pydantic import ValidationError
 
+from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.records import checked
+from mspacbot.editions.arcade.edition import ARCADE
 from mspacbot.editions.arcade.palette import Ink, nearest_colours
 from mspacbot.vision.arcade.art import remake_art
 from mspacbot.vision.arcade.ground import MARGIN
@@ -19,6 +21,7 @@ from mspacbot.vision.arcade.panel import count_icons
 from mspacbot.vision.arcade.reading import Banner
 from mspacbot.vision.arcade.score_learner import ScoreLearner
 from mspacbot.vision.arcade.tracker import Tracker
+from mspacbot.vision.scorekeeper import STRANGE_DIGITS
 from tests.vision.arcade_art import full_maze
 from tools.train_glyphs import DOTS
 
@@ -116,6 +119,17 @@ def test_unknown_digits_are_learnt_by_counting_and_kept_in_a_snapshot():
             saved, tracker = json.dumps(tracker.save()), Tracker()
             tracker.restore(json.loads(saved))
     assert read == [None] * 20 + scores[20:]
+
+
+def test_a_score_in_digits_that_are_not_plain_is_doubted():
+    def doubts(picture):
+        return Tracker().update(Frame(picture, 0.0, ARCADE), Joystick.NOOP).doubts
+
+    picture = paint(full_maze(1, score=1230))
+    assert STRANGE_DIGITS not in doubts(picture)
+    picture[:22] = written(("SCORE 1230", 20, 16))[:22]
+    picture[11, 70] = Ink.WHITE  # A speck, which makes the 3 look like a 5.
+    assert STRANGE_DIGITS in doubts(picture)
 
 
 def test_a_count_in_other_steps_teaches_no_digits():

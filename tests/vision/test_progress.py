@@ -9,7 +9,7 @@ from mspacbot.core.joystick import Direction, Joystick
 from mspacbot.core.state import Change, Ghost, GhostName, GhostState, Phase, Player
 from mspacbot.vision.arcade.reading import Banner
 from mspacbot.vision.arcade.tracker import Tracker
-from mspacbot.vision.scorekeeper import Scorekeeper, Shown
+from mspacbot.vision.scorekeeper import NO_LAST_WORDS, Scorekeeper, Shown
 from tests.vision.arcade_art import full_maze
 
 HOMES = (111, 116), (111, 140), (95, 140), (127, 140)
@@ -70,6 +70,19 @@ def test_a_game_with_no_last_words_ends_only_if_she_was_caught_on_her_last_life(
     run = chase(gap, score=500, lives=lives)
     states = watch([*run, *[run[-1] if after == "stillness" else None] * 540])
     assert [state.score for state in states if state.change is Change.END] == [500] * ends
+    assert (NO_LAST_WORDS in states[-1].doubts) == (ends and after == "stillness")
+
+
+def test_last_words_that_blink_leave_no_doubt():
+    run = chase(score=500, lives=0)
+    states = watch([*run, run[-1]._replace(banner=Banner.GAME_OVER), *run[-1:] * 540])
+    assert (states[-1].phase, states[-1].doubts) == (Phase.GAME_OVER, ())
+
+
+def test_a_counter_that_is_wiped_at_the_last_death_does_not_take_the_score():
+    run = chase(score=500, eaten=50, lives=0)
+    states = watch([*run, *run[-1:] * 20, *[run[-1]._replace(score=0)] * 60])
+    assert [state.score for state in states if state.change is Change.END] == [500]
 
 
 def test_a_slow_death_that_takes_the_last_spare_life_is_no_end():
@@ -91,8 +104,8 @@ def test_walls_that_are_always_white_do_not_stop_play():
 
 def test_a_counter_of_five_digits_goes_on_past_its_end():
     keeper, totals = Scorekeeper(), range(99_000, 320_000, 500)
-    shown = (Shown(n / 2, Phase.PLAY, t % 100_000, None, 3, 100) for n, t in enumerate(totals))
-    assert [keeper.read(each) for each in shown] == [(total, None, None) for total in totals]
+    shown = (Shown(n / 2, Phase.PLAY, t % 100_000, None, 1, 100) for n, t in enumerate(totals))
+    assert [keeper.read(each) for each in shown] == [(total, None, None, ()) for total in totals]
 
 
 def test_levels_are_counted_in_a_program_with_no_score():
@@ -100,4 +113,4 @@ def test_levels_are_counted_in_a_program_with_no_score():
     level = [(Phase.PLAY, pills) for pills in range(220, 0, -10)] + [(Phase.LEVEL_CLEAR, 0)] * 5
     for n, (phase, pills) in enumerate(level * 3 + level[:5]):
         standing = keeper.read(Shown(n / 60, phase, None, 1 if n < 5 else None, 1, pills))
-    assert standing == (None, 4, None)
+    assert standing == (None, 4, None, ())

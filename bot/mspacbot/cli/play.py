@@ -147,6 +147,8 @@ def _report(result: dict[str, Any], as_json: bool) -> None:
         score = "unknown" if game["score"] is None else f"{game['score']:,}"
         level = f", level {game['level']}" if game["level"] else ""
         print(f"Game {number}: score {score}{level}{'' if game['finished'] else ' (unfinished)'}")
+        for doubt in game["doubts"]:
+            print(f"  Unsure: {doubt}.")
         if game["recording"]:
             print(f"  Recording: {game['recording']}")
     if len(result["games"]) > 1 and result["mean_score"] is not None:

@@ -121,6 +121,7 @@ def replay(
             game.wrote("html", html)
         if video:
             game.write_video(video, layer_names)
+        game.tell_doubts()
         if as_json:
             print(json.dumps(game.summary()))
         elif serves or not any((out, html, video, verify, check, game.rival, plays_on)):

@@ -12,6 +12,7 @@ from mspacbot.core.arrays import Plain
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.state import Change, Phase
 from mspacbot.core.step import Step
+from mspacbot.vision.scorekeeper import result_doubts
 
 _STEPS_PER_MEMORY_SAMPLE = 60
 
@@ -26,6 +27,7 @@ class GameFigures:
         self.lives: int | None = None
         self.frames = self.person_frames = 0
         self.is_finished = False
+        self.doubts: list[str] = []
         self._process = psutil.Process()
         self._first_move_seconds: float | None = None
         self._peak_bytes = 0
@@ -44,6 +46,7 @@ class GameFigures:
         self.person_frames += step.by_person
         if state.change is not Change.UNSURE:
             self.score, self.level = state.score, state.level
+            self.doubts = result_doubts(self.doubts, state.doubts)
         self.lives = self.lives if state.lives is None else state.lives
         if state.phase is Phase.PLAY:
             if not step.by_person:
@@ -72,6 +75,7 @@ class GameFigures:
             "recording": str(self.recording)
             if self.recording and self.recording.exists()
             else None,
+            "doubts": self.doubts,
             "frames_per_second": _rounded(self.frames_per_second),
             "capture_to_key_ms": {
                 "median": _percentile(self._latencies_ms, 50),

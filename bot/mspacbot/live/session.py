@@ -22,7 +22,8 @@ from mspacbot.live.window.guard import NotPlayedError
 from mspacbot.loop import Pipeline, run
 from mspacbot.recording.schema import Origin
 from mspacbot.recording.writer import Recorder
-from mspacbot.vision.scorekeeper import JUMPED
+from mspacbot.vision.pace import Pace
+from mspacbot.vision.scorekeeper import JUMPED, OF_BREAKS
 
 _JUMP_SECONDS = 2.0
 """A rewind is a run of jumps. Those closer together than this are told once."""
@@ -62,6 +63,8 @@ class Session:
     """Is given each step, and each announcement."""
     games: list[GameFigures] = field(default_factory=list)
     _recorder: Recorder | None = None
+    _pace: Pace | None = field(default_factory=Pace)
+    """Until it has had to be told of."""
 
     def play(self, stage: Stage, games: int) -> None:
         for seed in count(self.pipeline.seed):
@@ -126,10 +129,12 @@ class Session:
             jumped_at = -math.inf
             for decided in run(frames, pipeline, stage):
                 step = replace(decided, by_person=True) if stage.by_person else decided
+                self._watch_pace(step)
                 stage.watch(step)
                 change = step.state.change
                 if change is Change.NEW_GAME:
                     self.announce(f"Game {number} was left unfinished, and another has begun.")
+                    self._doubt_the_break(figures, step)
                     return
                 if change is Change.JUMP:
                     if step.state.time - jumped_at > _JUMP_SECONDS:
@@ -143,6 +148,28 @@ class Session:
                 if change is Change.END:
                     break
             figures.is_finished = self.switches.stop_reason is None
+
+    def _doubt_the_break(self, figures: GameFigures, step: Step) -> None:
+        """The step is the next game's, so this one's recording gets its doubt as a note."""
+        for doubt in set(step.state.doubts).intersection(OF_BREAKS):
+            figures.doubts.append(doubt)
+            if self._recorder is not None:
+                self._recorder.note(doubt)
+
+    def _watch_pace(self, step: Step) -> None:
+        if self._pace is None:
+            return
+        self._pace.watch(step.state)
+        if speed := self._pace.unplayable_speed():
+            cause = f"The game runs about {speed:.0f} times too fast"
+            remedy = "Turn off the emulator's turbo, and set its speed to 100%."
+        elif frames := self._pace.unplayable_skip():
+            cause = f"Only one frame in {frames} is seen"
+            remedy = "Turn off the emulator's frame skip, or close other programs."
+        else:
+            return
+        self._pace = None
+        self.announce(f"{cause}, so the bot will play badly. {remedy}")
 
     def _record_failure(self, recorder: Recorder, figures: GameFigures) -> None:
         if (step := self.pipeline.unanswered) is not None:

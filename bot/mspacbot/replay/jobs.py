@@ -205,6 +205,10 @@ class Replay(ExitStack):
         self._results[kind] = str(path)
         self._say(f"Wrote {path}")
 
+    def tell_doubts(self) -> None:
+        for number, game in enumerate(timeline_of(self.recording).games, 1):
+            tell(*(f"Game {number} is unsure: {doubt}." for doubt in game.doubts))
+
     def summary(self) -> Plain:
         return timeline_of(self.recording).summary() | {"recording": str(self.path)} | self._results
 

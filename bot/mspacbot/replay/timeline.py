@@ -1,7 +1,7 @@
 """A game's summary and events, from what was recorded."""
 
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from functools import lru_cache
 from types import SimpleNamespace
 from typing import Any
@@ -10,12 +10,23 @@ from mspacbot.core.arrays import Plain
 from mspacbot.core.state import Change, Phase
 from mspacbot.recording.reader import Recording
 from mspacbot.replay.players import Moment, Players
-from mspacbot.vision.scorekeeper import JUMPED, STEADY_PICTURES, Scorekeeper, Shown, Standing
+from mspacbot.vision.scorekeeper import (
+    JUMPED,
+    OF_BREAKS,
+    OF_RESULTS,
+    STEADY_PICTURES,
+    Scorekeeper,
+    Shown,
+    Standing,
+    result_doubts,
+)
 
 _MERGE_FRAMES = 30
 """Dropped frames or doubts this close together are one event."""
 _FRUIT_REACH = 16
 """Pixels. She eats a fruit from within 8; the rest allows for dropped frames."""
+_ESCAPE_PIXELS = 8
+"""She dies where she was caught. If she gets further than this from there, it was a near miss."""
 _GAP_SECONDS = 0.7
 """Between pictures further apart, what she ate is not known."""
 _GHOST_POINTS = {200, 400, 800, 1600, 600, 1200, 2400, 1400, 2800, 3000}
@@ -31,6 +42,7 @@ class GameResult:
     score: int | None = None
     level: int | None = None
     finished: bool = False
+    doubts: list[str] = field(default_factory=list)
 
 
 @dataclass
@@ -57,10 +69,14 @@ class Timeline:
         self._keeper = Scorekeeper()
         self._pauses = {note.frame for note in recording.notes}
         self._odd_since: int | None = None
-        self._has_died = False
+        self._alive: tuple[int, Any] | None = None
+        """This life's last frame of play, and its row."""
+        self._death: tuple[Event, Any] | None = None
+        """This life's, with the row on which she was first seen dying."""
         self._runs: dict[str, Event] = {}
         self._fruit_in_reach: tuple[int, str] | None = None
         self.players = Players(recording.header, list(self._scan()))
+        self.games[-1].doubts += [note.text for note in recording.notes if note.text in OF_BREAKS]
         self.events.sort(key=lambda event: event.frame)
         for event in self.events:
             event.played_by = self.players.at(event.frame).player
@@ -106,11 +122,17 @@ class Timeline:
         if not self.states or now.state != self.states[-1][1]:
             self.states.append((frame, now.state))
         standing = self._standing(now)
-        if now.doubts and now.phase not in (None, Phase.GAME_OVER):
-            self._extend("doubt", frame, 1).text = now.doubts[0]
+        doubt = next((doubt for doubt in now.doubts if doubt not in OF_RESULTS), None)
+        if doubt and now.phase not in (None, Phase.GAME_OVER):
+            self._extend("doubt", frame, 1).text = doubt
         if standing.change is Change.UNSURE:
             self._odd_since = self._odd_since or frame
             return
+        doubts = now.doubts
+        if standing.change is Change.NEW_GAME:  # It is the last game's end that is in doubt.
+            if not self.games[-1].finished:
+                self.games[-1].doubts += [doubt for doubt in doubts if doubt in OF_BREAKS]
+            doubts = [doubt for doubt in doubts if doubt not in OF_BREAKS]
         if self._odd_since:
             self._mark_break(self._odd_since, standing.change)
             before, self._odd_since = None, None
@@ -118,6 +140,7 @@ class Timeline:
         if game.level and (standing.level or 0) > game.level and not standing.change:
             self.events.append(Event(frame, "level", f"Level {standing.level}"))
         game.last_frame, game.score, game.level = frame, standing.score, standing.level
+        game.doubts = result_doubts(game.doubts, doubts)
         if now.phase is not None:
             game.finished = now.phase == Phase.GAME_OVER
         if now.phase not in (None, Phase.GAME_OVER):
@@ -131,6 +154,7 @@ class Timeline:
         phase = now.phase and Phase(now.phase)
         shown = Shown(now.time, phase, now.score, level, maze, now.maze and pills)
         standing = self._keeper.read(shown)
+        is_true &= not self._keeper.is_wiped  # 0.3.0 stored such a counter's 0.
         return standing._replace(score=now.score, level=now.level) if is_true else standing
 
     def _mark_break(self, frame: int, change: Change | None) -> None:
@@ -141,11 +165,8 @@ class Timeline:
             self.events.append(Event(frame, "note", f"Game {len(self.games)} begins"))
 
     def _visit_play(self, frame: int, now: Any, before: Any, score: int | None) -> None:
-        if before is None or now.phase == Phase.READY or now.score != before.score:
-            self._has_died = False
+        self._follow_life(frame, now, before)
         if before and now.time - before.time > _GAP_SECONDS:  # Someone else may have played.
-            if now.phase == Phase.DYING != before.phase:
-                self._mark_death(frame - 1, "Caught")
             before = None if frame - 1 in self._pauses else before
             is_unbroken = False
         else:
@@ -171,19 +192,34 @@ class Timeline:
         return int(round(now.elapsed_frames * min(ticks / rate, 1)) - 1)
 
     def _mark_changes(self, frame: int, now: Any, before: Any) -> None:
-        if now.phase == Phase.DYING != before.phase:
-            # On the frame before, which has her last decision.
-            self._mark_death(frame - 1, _cause_of_death(before))
         if before.phase == Phase.PLAY and _count(now.power_pills) < _count(before.power_pills):
             # One that was believed eaten a moment early is seen again, and is eaten twice.
             run = self._extend("power_pill", frame, 0)
             run.text, run.count = "Power pill", 1
 
-    def _mark_death(self, frame: int, text: str) -> None:
-        """Once a life: in blended pictures her death flickers into play and back."""
-        if not self._has_died:
-            self.events.append(Event(frame, "death", text))
-        self._has_died = True
+    def _follow_life(self, frame: int, now: Any, before: Any) -> None:
+        """A death is a life lost. A fast video may skip her dying, or make a near miss look like
+        it, and in blended pictures it flickers into play and back."""
+        if before is None or before.phase == Phase.GAME_OVER:
+            self._alive = self._death = None
+        if now.phase == Phase.READY:
+            if self._alive and not self._death and _lives_lost(self._alive[1], now):
+                self._mark_death(self._alive[0], "Caught", now)
+            if self._death:
+                self._alive = self._death = None
+        elif now.phase == Phase.DYING:
+            if before and before.phase != Phase.DYING and not self._death:
+                is_seen = now.time - before.time <= _GAP_SECONDS
+                # On the frame before, which has her last decision.
+                self._mark_death(frame - 1, _cause_of_death(before) if is_seen else "Caught", now)
+        elif not self._death or _has_played_on(self._death[1], now):
+            if self._death and self._alive and _lives_lost(self._alive[1], now) == 0:
+                self.events.remove(self._death[0])
+            self._alive, self._death = (frame, now), None
+
+    def _mark_death(self, frame: int, text: str, now: Any) -> None:
+        self._death = Event(frame, "death", text), now
+        self.events.append(self._death[0])
 
     def _mark_meal(self, frame: int, gain: int) -> None:
         points = gain - gain % 100  # The rest is pills.
@@ -217,6 +253,15 @@ class Timeline:
 def timeline_of(recording: Recording) -> Timeline:
     """For jobs that only read it: the scan of a long game takes seconds."""
     return Timeline(recording)
+
+
+def _lives_lost(before: Any, now: Any) -> int | None:
+    return None if None in (before.lives, now.lives) else max(before.lives - now.lives, 0)
+
+
+def _has_played_on(before: Any, now: Any) -> bool:
+    has_left = before.player and now.player and _apart(before.player, now.player) > _ESCAPE_PIXELS
+    return bool(has_left or now.score != before.score)
 
 
 def _cause_of_death(before: Any) -> str:

@@ -20,6 +20,11 @@ _TRUE_SHARE = 0.4, 1.7
 """Of the stated frames, what her strides may come to. Pills and walls slow her down."""
 _LONGEST_JUDGED_FRAMES = 20
 """In a longer stride she often meets a wall."""
+_PICTURES_TO_JUDGE = 15
+_UNPLAYABLE_FRAMES = 12
+"""Between pictures. By then she has passed a turn before any move can be made for it."""
+_UNPLAYABLE_SPEED = 2.0
+"""Times the game's own."""
 
 
 class _Stride(NamedTuple):
@@ -34,6 +39,9 @@ class Pace:
         self._counts = deque([1] * _COUNTS, maxlen=_COUNTS)
         self._strides: deque[_Stride] = deque(maxlen=_STRIDES_TO_JUDGE)
         self._start: tuple[Player, GameState] | None = None
+        self._gaps: deque[tuple[int, float]] = deque(maxlen=_PICTURES_TO_JUDGE)
+        """Between pictures of play: the frames as counted, and by the pictures' times."""
+        self._time: float | None = None
 
     @property
     def frames(self) -> float:
@@ -42,14 +50,37 @@ class Pace:
 
     def watch(self, state: GameState) -> None:
         if state.phase is not Phase.PLAY or state.player is None:
-            self._start = None
+            self._start = self._time = None
             return
+        if self._time is not None:
+            stated = (state.time - self._time) * EDITIONS[state.edition].frames_per_second
+            self._gaps.append((state.elapsed_frames, stated))
+        self._time = state.time
         self._counts.append(max(state.elapsed_frames, 1))
         if self._start and self._start[0][:2] == state.player[:2]:
             return
         if self._start:
             self._add_stride(*self._start, state.player, state)
         self._start = state.player, state
+
+    def unplayable_skip(self) -> int | None:
+        """The frames a picture, if they are too many to steer her by."""
+        frames, _ = self._usual_gap()
+        if frames < _UNPLAYABLE_FRAMES:
+            return None
+        # The count follows the pictures' times, which may be misstated. Her strides do not.
+        return frames if self._frames_by_strides() >= _UNPLAYABLE_FRAMES / 2 else None
+
+    def unplayable_speed(self) -> float | None:
+        """How many times as fast as it should the game runs, by the pictures' times."""
+        frames, stated = self._usual_gap()
+        return frames / stated if frames > _UNPLAYABLE_SPEED * max(stated, 1) and stated else None
+
+    def _usual_gap(self) -> tuple[int, float]:
+        if len(self._gaps) < _PICTURES_TO_JUDGE:
+            return 0, 0.0
+        frames, stated = zip(*self._gaps, strict=True)
+        return median_low(frames), median_low(stated)
 
     def misstated(self) -> tuple[float, float] | None:
         """The frames a picture by the pictures' times and by her strides, if far apart."""
@@ -61,6 +92,10 @@ class Pace:
         is_wrong = is_short or frames > most * stated
         return (stated / pictures, frames / pictures) if is_wrong else None
 
+    def _frames_by_strides(self) -> float:
+        strides = self._strides
+        return sum(each.frames for each in strides) / max(sum(each.pictures for each in strides), 1)
+
     def _add_stride(self, start: Player, before: GameState, end: Player, now: GameState) -> None:
         edition, pictures = EDITIONS[now.edition], now.frame - before.frame
         across, down = edition.sizes.cell
@@ -71,7 +106,7 @@ class Pace:
         stated = (now.time - before.time) * edition.frames_per_second
         self._strides.append(_Stride(frames, pictures, stated))
         if len(self._strides) >= _STRIDES_TO_GUESS:
-            rough = sum(s.frames for s in self._strides) / sum(s.pictures for s in self._strides)
+            rough = self._frames_by_strides()
             # The tracker looks two frames to either side, so it cannot come back from further.
             if not rough - 1.5 < self.frames < 1.5 * rough + 1:
                 self._counts.extend([max(round(rough), 1)] * _COUNTS)

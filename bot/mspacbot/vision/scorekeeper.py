@@ -5,6 +5,7 @@ picture to picture, for as long as play could have led from each to the next. Wh
 several pictures in a row, the game was restarted or it jumped: a state was loaded, or it rewound.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from operator import itemgetter
 from typing import NamedTuple
@@ -14,6 +15,16 @@ from mspacbot.core.state import Change, Phase
 from mspacbot.editions.scoring import FIRST_GHOST_POINTS, FRUITS, PILL_POINTS, ROLLOVER
 
 JUMPED = "The game jumped: a state was loaded, or it was rewound"
+
+RESTARTED = "the game may have been restarted, or a state saved at its start may have been loaded"
+PAUSED = "during a pause the game may have been restarted, or a state may have been loaded"
+JOINED_LATE = "the game was not seen from its start, so the score may lack whole millions"
+STRANGE_DIGITS = "the score's digits are not learnt yet, and may be misread"
+NO_LAST_WORDS = "the game was taken to be over because it stood still, but it may only be paused"
+OF_BREAKS = RESTARTED, PAUSED
+"""Only the picture that settles the break has these doubts."""
+OF_RESULTS = (*OF_BREAKS, JOINED_LATE, STRANGE_DIGITS, NO_LAST_WORDS)
+"""Doubts about a game's result, and not only about one picture."""
 
 GAME_OVER_SECONDS = 0.5
 """A game has ended once it has looked so for this long."""
@@ -28,6 +39,8 @@ MOST_POINTS_AT_ONCE = 10_000
 """Bananas and four ghosts make 8,000."""
 MOST_POINTS_A_SECOND = 1000
 """The best level gives about 25,000 points, and takes over 30 seconds."""
+FIRST_MILLION_LEVEL = 30
+"""No game has a million points sooner."""
 MOST_BONUS_POINTS = 20_000
 """Some programs give points for the end of a level, or for the time that it took."""
 MOST_PILLS_A_SECOND = 12
@@ -55,12 +68,14 @@ class Shown(NamedTuple):
     maze: int | None = None
     pills: int | None = None
     """How many are left. `None` if the picture has no maze."""
+    has_strange_digits: bool = False
 
 
 class Standing(NamedTuple):
     score: int | None
     level: int | None
     change: Change | None = None
+    doubts: tuple[str, ...] = ()
 
 
 @dataclass
@@ -85,15 +100,32 @@ class Scorekeeper:
     """Whether the first of those had other pills too, and not only another score."""
     other_level_pictures: int = 0
     has_short_counter: bool = False
+    is_wiped: bool = False
+    """Whether the counter went to 0 with no fresh maze. Some programs end a game so."""
+    may_lack_millions: bool = False
+    has_strange_digits: bool = False
 
     def read(self, shown: Shown) -> Standing:
-        if shown.phase is Phase.GAME_OVER:
+        standing = self._read(shown)
+        lasting = (JOINED_LATE,) * self.may_lack_millions
+        lasting += (STRANGE_DIGITS,) * self.has_strange_digits
+        return standing._replace(doubts=standing.doubts + lasting) if lasting else standing
+
+    def _read(self, shown: Shown) -> Standing:
+        if shown.score is not None and shown.pills is not None:
+            self.is_wiped = self._shows_wiped_counter(shown)
+        is_running = shown.phase in (Phase.PLAY, Phase.PAUSE)
+        if shown.phase is Phase.GAME_OVER or (self.is_wiped and not is_running):
             return self._read_game_over(shown)
         self.over_since = None
+        if self.is_wiped:
+            return Standing(self.score, self.level, Change.UNSURE)
         if shown.pills is None or (shown.score is None and self.odd_pictures):
             return Standing(self.score, self.level)
         if not self.recent or (self.score is None and shown.score is not None):
-            return self._start_from(shown, shown.score, self.level or _first_level(shown))
+            level = self.level or _first_level(shown)
+            self.may_lack_millions = _may_be_past_a_million(shown, level)
+            return self._start_from(shown, shown.score, level)
         score = self._score_by_play(shown)
         ended = [] if score is None else self._levels_ended(shown, score)
         # A level's end that was not seen may be a misread, unless there was a pause to hide it.
@@ -101,6 +133,11 @@ class Scorekeeper:
         if score is not None and ended and is_plain:
             return self._play_on(shown, score, ended)
         return self._read_odd(shown, score, ended)
+
+    def _shows_wiped_counter(self, shown: Shown) -> bool:
+        if shown.score or not self.score or self._is_fresh(shown):
+            return False
+        return self.is_wiped or (not self.has_ended and self._score_by_play(shown) is None)
 
     def _read_game_over(self, shown: Shown) -> Standing:
         """The demo that follows a game has a score and a level of its own, which do not count."""
@@ -112,6 +149,10 @@ class Scorekeeper:
 
     def _seconds_to(self, shown: Shown) -> float:
         return max(shown.time - self.recent[-1][0], 0.0)
+
+    def _new_games_reach(self, shown: Shown) -> float:
+        """The most that one can have scored since the last picture."""
+        return max(self._seconds_to(shown) - OPENING_SECONDS, 0.0) * OPENING_POINTS_A_SECOND
 
     def _score_by_play(self, shown: Shown) -> int | None:
         """The total that the counter stands for, if she can have earned it."""
@@ -160,6 +201,8 @@ class Scorekeeper:
         return [n for n, count in eaten.items() if -HIDDEN_PILLS <= count <= most + HIDDEN_PILLS]
 
     def _play_on(self, shown: Shown, score: int, ended: list[int]) -> Standing:
+        # A restart would take away the millions that are carried on here.
+        may_be_new = score >= ROLLOVER and score % ROLLOVER < self._new_games_reach(shown)
         if ended != [0]:
             self.level = self.level + 1 if self.level and ended == [1] else None
             self.level_began_at, self.is_cleared, self.recent = score, False, []
@@ -168,7 +211,7 @@ class Scorekeeper:
         self._believe(shown, self.score if shown.score is None else score)
         if not self.is_cleared:
             self._check_level(shown.level)
-        return Standing(self.score, self.level)
+        return Standing(self.score, self.level, doubts=(PAUSED,) * may_be_new)
 
     def _check_level(self, shown: int | None) -> None:
         """The fruits tell the level until there is one of each. From then on a count is surer
@@ -206,12 +249,14 @@ class Scorekeeper:
 
     def _break(self, shown: Shown) -> Standing:
         before, counter = self.score or 0, shown.score or 0
+        doubts = (PAUSED,) if self._new_games_reach(shown) else ()
         # After a pause, a lower score that a new game had the time to reach is taken for one.
-        unseen = max(self._seconds_to(shown) - OPENING_SECONDS, 0.0)
-        if self.has_ended or counter <= min(unseen * OPENING_POINTS_A_SECOND, before):
-            self.level_began_at = None
+        if self.has_ended or counter <= min(self._new_games_reach(shown), before):
             change = Change.NEW_GAME if before else None  # With no score, it was only a demo.
-            return self._start_from(shown, counter, shown.level or _level_by(counter), change)
+            reasons = (doubts or (RESTARTED,)) if change and not self.has_ended else ()
+            level, self.level_began_at = shown.level or _level_by(counter), None
+            self.may_lack_millions = _may_be_past_a_million(shown, level)
+            return self._start_from(shown, counter, level, change)._replace(doubts=reasons)
         step = (counter - before + NEAR_POINTS) % ROLLOVER - NEAR_POINTS
         is_near = step <= NEAR_POINTS and before + step >= 0 and shown.level in (None, self.level)
         score = before + step if is_near else counter
@@ -219,7 +264,9 @@ class Scorekeeper:
             level = shown.level or self.level
         else:
             level, self.level_began_at = shown.level or _level_by(score), None
-        return self._start_from(shown, score, level, Change.JUMP)
+        if not is_near:
+            self.may_lack_millions = _may_be_past_a_million(shown, level)
+        return self._start_from(shown, score, level, Change.JUMP)._replace(doubts=doubts)
 
     def _is_earlier_in_level(self, shown: Shown, score: int) -> bool:
         began_at, back = self.level_began_at, (shown.pills or 0) - self.pills
@@ -239,8 +286,24 @@ class Scorekeeper:
         stays_cleared &= score is None or score != self.level_began_at
         self.is_cleared = shown.phase is Phase.LEVEL_CLEAR or stays_cleared
         self.score, self.odd_pictures, self.has_ended = score, 0, False
+        if shown.score is not None:
+            self.has_strange_digits = shown.has_strange_digits
         if not self.is_cleared or len(self.recent) == 1:
             self.maze, self.pills = shown.maze, shown.pills or 0
+
+
+def result_doubts(so_far: Sequence[str], latest: Sequence[str]) -> list[str]:
+    """A game's doubts, brought up to date with those of its latest picture."""
+    kept = [doubt for doubt in so_far if doubt in OF_BREAKS]
+    return kept + [doubt for doubt in latest if doubt in OF_RESULTS and doubt not in kept]
+
+
+def _may_be_past_a_million(shown: Shown, level: int | None) -> bool:
+    """Mazes 1 and 2 come only at the start. A strange maze may come at any time."""
+    if shown.score is None or shown.maze in (1, 2):
+        return False
+    level = level if shown.maze else level or _level_by(shown.score)
+    return level is None or level >= FIRST_MILLION_LEVEL
 
 
 def _first_level(shown: Shown) -> int | None:

@@ -11,7 +11,7 @@ from mspacbot.core.joystick import Joystick
 from mspacbot.core.maze import Maze
 from mspacbot.core.records import Count, Seconds, checked
 from mspacbot.core.rules import MeasuredRules
-from mspacbot.core.state import Change, GameState
+from mspacbot.core.state import Change, GameState, Phase
 from mspacbot.vision.scorekeeper import Scorekeeper, Shown
 
 NEW_MAZE_PICTURES = 20
@@ -74,7 +74,9 @@ class BaseTracker(ABC):
         self, shown: Shown, held: Joystick, doubts: dict[str, Any] | None = None, **fields: Any
     ) -> GameState:
         """End a picture. `doubts` says of each whether it applies."""
-        score, level, change = self._keeper.read(shown)
+        keeper = self._keeper
+        score, level, change, of_result = keeper.read(shown)
+        phase = Phase.GAME_OVER if keeper.is_wiped and keeper.has_ended else shown.phase
         reasons = tuple(filter(doubts.get, doubts)) if doubts else ()
         if self._blind_frames and self._maze is not None:
             reasons = (NO_MAZE,)
@@ -82,12 +84,12 @@ class BaseTracker(ABC):
             reasons += (BREAK,)
         self._pictures += 1
         return GameState(
-            *(self._pictures - 1, self.edition.name, shown.phase, shown.time, self._maze),
+            *(self._pictures - 1, self.edition.name, phase, shown.time, self._maze),
             level=level,
             score=score,
             change=change,
             held=held,
-            doubts=reasons,
+            doubts=reasons + of_result,
             **fields,
         )
 

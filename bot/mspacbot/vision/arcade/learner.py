@@ -95,6 +95,8 @@ class ArtLearner:
                 if sprite.look.name not in _RECOLOURED or sprite.look.actor is Actor.FRUIT:
                     self._cut(sprite, way, _pixels_of(sprite, picture, scene, art), reading)
                 self._vote(sprite, way, scene.ground)
+        if self._score.is_unsure_of(reading.score, picture, art.settings):
+            return reading._replace(has_strange_digits=True)
         return reading
 
     def save(self) -> Plain:

@@ -50,6 +50,8 @@ class Progress:
     has_ghost_abroad: bool = False
     line_up: list[_Place] = field(default_factory=list)
     """The sprites outside the pen, from when they were put at their start until one moves."""
+    has_shown_game_over: bool = False
+    """In words, since anything last moved."""
 
     def watch_lives(self, reading: Reading) -> None:
         if reading.lives is not None or self.lives == 1:  # The last may leave its row empty.
@@ -89,6 +91,8 @@ class Progress:
         has_pills = first(worlds, "pills_left") or reading.pills.any() or reading.power_pills.any()
         is_flashing = reading.has_white_walls and not self.plays_in_white
         stays_clear = self.phase is Phase.LEVEL_CLEAR and not has_moved
+        self.has_shown_game_over &= not has_moved
+        self.has_shown_game_over |= reading.banner is Banner.GAME_OVER
         if reading.banner is Banner.GAME_OVER or (is_last_life and is_long_still):
             self.phase = Phase.GAME_OVER
         elif is_flashing or not has_pills or stays_clear:

@@ -43,3 +43,5 @@ class Reading(NamedTuple):
     """If it is written as a number."""
     may_have_score: bool = False
     """Whether none was read, though something stands above or below the maze."""
+    has_strange_digits: bool = False
+    """Whether the score was read in a font that is neither learnt nor plain to the network."""

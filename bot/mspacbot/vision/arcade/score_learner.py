@@ -23,6 +23,8 @@ _RISES_TO_PLACE = 3
 _VOTES_TO_FOLLOW = 2
 _MOST_RISES = 100
 _SURE = 0.99
+_PLAIN = 0.985
+"""Measured: the network is surer than this of the remake's digits, and less so of a misread one."""
 
 
 class Tail(NamedTuple):
@@ -72,6 +74,13 @@ class ScoreLearner:
             places = self._places(rises, read_panel(picture, settings))
             settings = settings.model_copy(update={"score_places": places}) if places else settings
         return settings
+
+    def is_unsure_of(self, score: int | None, picture: Picture, settings: ArtSettings) -> bool:
+        if score is None or self.knows_digits or settings.digits:
+            return False
+        words = [word for word in read_panel(picture, settings).words if str(score) in word.text]
+        names = (name_of(glyph.shape) for word in words for glyph in word.glyphs)
+        return any(name.isdigit() and chance < _PLAIN for name, chance in names)
 
     def _rises_from(self, old: list[Tail]) -> list[Rise]:
         rises = []

@@ -47,7 +47,7 @@ from mspacbot.vision.arcade.reading import Reading
 from mspacbot.vision.arcade.report import NEVER_SEEN, ghosts_of, player_of
 from mspacbot.vision.arcade.timing import HISTORY
 from mspacbot.vision.lag import remember_stick
-from mspacbot.vision.scorekeeper import Shown
+from mspacbot.vision.scorekeeper import NO_LAST_WORDS, Shown
 from mspacbot.vision.tracker import (
     MOST_ELAPSED_FRAMES,
     NO_PLAYER,
@@ -120,12 +120,16 @@ class Tracker(BaseTracker):
         if is_lost and progress.phase is not Phase.GAME_OVER:
             doubts = _doubts_of_a_still(reading)
         doubts[UNEXPLAINED] = reading.has_strange_pixels
+        is_over = progress.phase is Phase.GAME_OVER
+        doubts[NO_LAST_WORDS] = is_over and progress.is_caught and not progress.has_shown_game_over
         fields = self._report(reading, sprites, played or self._idle_frames(by_clock))
         left = (
             int(np.count_nonzero(fields["pills"] | fields["power_pills"])) if is_believed else None
         )
         level, maze = _level_shown(reading), reading.maze.number
-        shown = Shown(time, progress.phase, reading.score, level, maze, left)
+        shown = Shown(
+            time, progress.phase, reading.score, level, maze, left, reading.has_strange_digits
+        )
         state = self._state(shown, held, doubts, **fields)
         self._take_level()
         return state
