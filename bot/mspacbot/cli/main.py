@@ -1,16 +1,16 @@
 """The `mspacbot` command. Subcommands import what they need when they run, to start fast."""
 
-import os
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
-from typing import Annotated, Any, TextIO
+from contextlib import redirect_stderr, redirect_stdout
+from typing import Annotated
 
 import typer
 
 from mspacbot.cli import agents, bench, calibrate, doctor, export, play, read, replay, train, tune
+from mspacbot.cli.options import StrictCommand
 from mspacbot.core.compile_notice import compile_notice
 from mspacbot.core.errors import MspacbotError
+from mspacbot.core.stream import Stream
 from mspacbot.core.text import printable
 from mspacbot.devices.signals import exiting_on_signals
 
@@ -20,16 +20,19 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-app.command()(play.play)
-app.command()(read.read)
-app.command()(replay.replay)
-app.command()(calibrate.calibrate)
-app.command()(bench.bench)
-app.command()(tune.tune)
-app.command()(train.train)
-app.command()(export.export)
-app.command()(agents.agents)
-app.command()(doctor.doctor)
+for command in (
+    play.play,
+    read.read,
+    replay.replay,
+    calibrate.calibrate,
+    bench.bench,
+    tune.tune,
+    train.train,
+    export.export,
+    agents.agents,
+    doctor.doctor,
+):
+    app.command(cls=StrictCommand)(command)
 
 
 def _print_version(is_asked: bool) -> None:
@@ -50,44 +53,17 @@ def _common_options(
 
 
 def main() -> None:
+    results, messages = Stream(sys.stdout), Stream(sys.stderr)
     try:
-        results = _Results(sys.stdout)
-        with exiting_on_signals(), redirect_stdout(results), compile_notice():
+        with exiting_on_signals(), redirect_stdout(results), redirect_stderr(messages):
             try:
-                app(prog_name="mspacbot")
+                with compile_notice():
+                    app(prog_name="mspacbot")
+            except SystemExit:  # Typer always ends with one.
+                results.raise_failure()
+                raise
             finally:
                 results.flush()
     except MspacbotError as error:
         print("mspacbot:", "\n".join(map(printable, str(error).split("\n"))), file=sys.stderr)
         sys.exit(error.exit_status)
-
-
-class _Results:
-    """Standard output, whose failure must not be taken for that of a file being written."""
-
-    def __init__(self, stream: TextIO) -> None:
-        self._stream = stream
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._stream, name)
-
-    def write(self, text: str) -> int:
-        with self._explaining():
-            return self._stream.write(text)
-
-    def flush(self) -> None:
-        with self._explaining():
-            self._stream.flush()
-
-    @contextmanager
-    def _explaining(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            # Or Python would try again as it exits.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), self._stream.fileno())
-            if isinstance(error, BrokenPipeError):  # As after `| head`, which needs no word.
-                sys.exit(1)
-            raise MspacbotError(
-                f"Cannot print the results: {error.strerror}. Send them somewhere else."
-            ) from error

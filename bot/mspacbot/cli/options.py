@@ -4,6 +4,21 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand, TyperOption
+
+from mspacbot.core.errors import InputError
+
+
+class StrictCommand(TyperCommand):
+    """It refuses a second value for an option that takes one. Typer would keep only the last."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        *_, given = self.make_parser(ctx).parse_args(list(args))
+        for each in given:
+            takes_one = isinstance(each, TyperOption) and not (each.multiple or each.is_flag)
+            if takes_one and given.count(each) > 1:
+                raise InputError(f"{each.opts[0]} takes one value, but is repeated. Give it once.")
+        return super().parse_args(ctx, args)
 
 
 def option(metavar: str | None, text: str, *names: str, **limits: Any) -> Any:

@@ -1,7 +1,7 @@
 """Writes steps as lines of JSON, or with layers drawn over them as a video, a GIF or images."""
 
 import json
-from collections import deque
+import sys
 from collections.abc import Collection, Iterable, Iterator
 from fractions import Fraction
 from itertools import chain, product
@@ -33,7 +33,9 @@ def print_readings(steps: Iterable[Step], overlay: Path | None, force: bool) -> 
 
     check_suffix(overlay, (*IMAGE_SUFFIXES, *VIDEO_SUFFIXES, ""))
     if overlay is None:
-        deque(map(printed, steps), maxlen=0)
+        for _ in map(printed, steps):
+            if getattr(sys.stdout, "failure", None):  # As after `| head`: nobody reads the rest.
+                break
         return
     with new_file(overlay, force) as draft:
         export(map(printed, steps), draft, layers=("maze", "read"))
