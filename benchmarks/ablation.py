@@ -44,7 +44,7 @@ def main():
             for seed in range(options.seed, options.seed + options.games)
             for entrant in entrants
         ]
-        results = run_matches(list(VARIANTS), matches, usable_cores(), True)
+        results = run_matches(list(VARIANTS), matches, usable_cores(), reuse=False)
     print("| Planner | Mean score | Difference, 95% interval | Deaths |\n| --- | --- | --- | --- |")
     for index, name in enumerate(VARIANTS):
         games = results[index :: len(VARIANTS)]

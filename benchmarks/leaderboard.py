@@ -1,8 +1,8 @@
 """Every agent in both editions. It rewrites the tables of docs/leaderboard.md.
 
-    python benchmarks/leaderboard.py [--jobs N | --scheduler ADDRESS] [--fresh]
+    python benchmarks/leaderboard.py [--jobs N | --scheduler ADDRESS] [--fresh | --reuse]
 
-Games that are saved are not played again, so it can be stopped and resumed.
+An interrupted run is resumed. --reuse takes the games of finished runs too, and --fresh none.
 """
 
 import argparse
@@ -72,7 +72,8 @@ def parse_options():
     parser.add_argument("--max-frames", type=int, default=Protocol().max_frames)
     parser.add_argument("--jobs", type=int)
     parser.add_argument("--scheduler")
-    parser.add_argument("--fresh", action="store_true")
+    parser.add_argument("--reuse", action="store_true", default=None)
+    parser.add_argument("--fresh", action="store_false", default=None, dest="reuse")
     parser.add_argument("--out", type=Path, default=PAGE, help="Replace this file instead.")
     return parser.parse_args()
 
@@ -82,7 +83,7 @@ def main():
     entrants, tables = entrants_of(options.agents), {}
     counts = {edition: options.games or GAMES[edition] for edition in options.editions}
     games = len(entrants) * sum(counts.values())
-    with open_session(games, options.jobs, options.fresh, options.scheduler) as session:
+    with open_session(games, options.jobs, options.reuse, options.scheduler) as session:
         for edition, count in counts.items():
             seeds = range(options.seed, options.seed + count)
             protocol = PROTOCOLS[edition].model_copy(update={"max_frames": options.max_frames})

@@ -69,7 +69,7 @@ def test_a_worker_with_other_code_is_refused_whenever_it_joins_and_a_lost_schedu
         with pytest.raises(InputError, match=r"The worker at tcp://127.0.0.1:\d+ .* other code"):
             Cluster(cluster.address, print)
         cluster.scheduler.kill()
-        with pytest.raises(MspacbotError, match=r"is gone.*resume"):
+        with pytest.raises(MspacbotError, match=r"is gone.*--reuse"):
             session.play(["random"], [match_of("random")])
 
 

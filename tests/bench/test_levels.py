@@ -43,7 +43,7 @@ def test_one_level_is_scored_for_two_agents_and_its_account_is_saved(run):
     assert (game["ending"], game["is_over"], game["level"]) == ("max level", False, 2)
     assert [(it["level"], it["points"]) for it in game["account"]] == [(2, game["score"])]
     assert summary["against"]["account"]["ghost_share"] is None
-    _, out, err = run(*options, "--account")
+    _, out, err = run(*options, "--account", "--reuse")
     assert "2 of 2 games were saved" in err
     lines = [" ".join(line.split()) for line in out.splitlines()]
     assert "Games that ended in game over 0 of 1 1 of 1" in lines

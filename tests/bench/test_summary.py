@@ -80,6 +80,12 @@ def test_a_saved_game_does_not_outlive_a_change_of_its_profile(name, tmp_path):
     assert SavedGames(tmp_path).load(match) is None
 
 
+def test_a_fresh_run_forgets_the_interrupted_one(tmp_path):
+    SavedGames(tmp_path).save(MATCH, result(10))
+    assert SavedGames(tmp_path, reuse=False).load(MATCH) is None
+    assert SavedGames(tmp_path).load(MATCH) is None
+
+
 def test_a_saved_game_does_not_outlive_a_change_of_the_source(tmp_path):
     digests = []
     for text in ("speed = 1", "speed = 2"):

@@ -15,7 +15,7 @@ from mspacbot import open_recording
 from mspacbot.replay.timeline import Timeline
 from tests.recording.games import run_fixture  # noqa: F401
 
-BENCH = [sys.executable, "-m", "mspacbot", "bench", "--agent", "classic"]
+BENCH = [sys.executable, "-m", "mspacbot", "bench"]
 
 
 @pytest.fixture(autouse=True)
@@ -25,6 +25,7 @@ def _own_folders(tmp_path, monkeypatch):
 
 
 def bench(options):
+    options += "" if "--agent" in options else " --agent classic"
     return subprocess.run([*BENCH, *options.split()], capture_output=True, text=True, check=False)
 
 
@@ -42,9 +43,9 @@ def test_a_variation_is_played_with_its_own_ghosts_and_only_on_the_cartridge(tmp
     assert (refused.returncode, "always has 4 ghosts" in refused.stderr) == (2, True)
 
 
-def test_a_longer_run_resumes_from_the_games_that_are_saved():
+def test_a_longer_run_takes_the_games_of_a_finished_one_if_asked():
     first, _ = bench_json("--games 1 --max-frames 700")
-    second, progress = bench_json("--games 2 --max-frames 700")
+    second, progress = bench_json("--games 2 --max-frames 700 --reuse")
     assert (first["agent"], first["edition"]) == ("classic", "atari")
     assert first["games"][0].items() >= {"level": 1, "frames": 700, "recording": None}.items()
     assert first["mean_score"] >= 150
@@ -76,7 +77,21 @@ def test_every_death_of_a_whole_game_is_counted_and_kept_as_a_clip_that_replays(
         assert Timeline(open_recording(clip)).summary()["deaths"] == 1
     verify = [sys.executable, "-m", "mspacbot", "replay", game["clips"][-1], "--verify"]
     assert subprocess.run(verify, check=False).returncode == 0
-    assert "Deaths" in bench("--games 1 --act-every 60 --deaths deaths").stdout
+    assert "Deaths" in bench("--games 1 --act-every 60 --deaths deaths --reuse").stdout
+
+
+def test_every_agent_named_by_against_is_played_and_written_though_nobody_reads_the_table():
+    options = "--agent random --games 1 --max-frames 400 --against fuzzy --against random"
+    command = [*BENCH, *options.split(), "--account", "--csv", "a.csv", "--plot", "a.svg"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:
+        process.stdout.close()
+    agents = [line.split(",")[6] for line in Path("a.csv").read_text().splitlines()]
+    assert agents == ["agent", "random", "fuzzy", "random"]
+    assert Path("a.svg").exists()
+    summary, _ = bench_json(f"{options} --reuse")
+    [third] = summary["more_comparisons"]
+    assert (summary["against"]["agent"], third["against"]["agent"]) == ("fuzzy", "random")
+    assert third["difference"]["mean"] == 0 != summary["difference"]["mean"]
 
 
 def test_an_agent_against_itself_differs_by_nothing():
@@ -89,6 +104,8 @@ def test_an_agent_against_itself_differs_by_nothing():
     ("options", "message"),
     [
         ("--against nobody", "no agent named 'nobody'"),
+        ("--agent fuzzy --agent random", "--agent takes one value"),
+        ("--against fuzzy --against random --against-params a.toml", "for each --against"),
         ("--plot scores.txt", "End it with: .png"),
         ("--plot gone/scores.png", "no folder gone"),
     ],

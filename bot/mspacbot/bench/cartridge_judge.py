@@ -1,11 +1,11 @@
 """Why she died on the Atari, with the cartridge's memory as the witness."""
 
 from collections import deque
-from typing import NamedTuple
 
 from mspacbot.bench.deaths import BLAME_STEPS, Death
+from mspacbot.bench.last_chance import LastChance, Moment
 from mspacbot.bench.memory import Memory
-from mspacbot.core.arrays import Point
+from mspacbot.core.arrays import Ints, Point
 from mspacbot.core.compiled import copy_records
 from mspacbot.core.state import Phase
 from mspacbot.core.step import Step
@@ -13,8 +13,8 @@ from mspacbot.devices.console import Console
 from mspacbot.editions.atari.forward_model import Belief
 from mspacbot.editions.atari.lattice import WIDTH, exits_of, to_screen
 from mspacbot.editions.atari.model import advance, gap_to_ghost
-from mspacbot.editions.atari.world import GHOST_NAMES
-from mspacbot.editions.worlds import GHOSTS, STICK_TOWARD
+from mspacbot.editions.atari.world import GHOST_NAMES, ghost_state
+from mspacbot.editions.worlds import GHOSTS, STICK_TOWARD, World
 
 PLAYER_PIXELS = 2
 GHOST_PIXELS = 3
@@ -22,90 +22,77 @@ GHOST_PIXELS = 3
 FORESIGHT_STEPS = 16
 
 
-class _Moment(NamedTuple):
-    step: Step
-    frame: int
-    drawn: Memory
-    """What the step's sprites show."""
-
-
 class CartridgeJudge:
-    """The first cause that applies, in this order, is the one given.
+    """It looks at her last chance to escape. `docs/planner.md` defines the causes.
 
-    misread: she or the ghost that caught her was read in the wrong place or state.
-    model error: that ghost went where the tracker's model, given her true path, did not take it.
-    lag: she strayed from where the moves made, at the measured lag, should have taken her.
-    trapped: none of those. All went as foreseen, and the agent saw the danger too late.
+    `delay` is the most frames by which the protocol holds a move back.
     """
 
-    def __init__(self, console: Console) -> None:
-        self._console = console
-        self._moments: deque[_Moment] = deque(maxlen=BLAME_STEPS)
+    def __init__(self, console: Console, delay: int = 0) -> None:
+        self._console, self._delay = console, delay
+        self._moments: deque[Moment] = deque(maxlen=BLAME_STEPS)
         self._last, self._last_frame = Memory.of(console), console.frames
 
     def observe(self, step: Step) -> Death | None:
         now, frame = Memory.of(self._console), self._console.frames
         # After dropped frames the memory behind the sprites was not seen. This is 2 pixels on.
-        drawn = self._last if frame == self._last_frame + 1 else now
-        if drawn.phase is Phase.PLAY:
-            self._moments.append(_Moment(step, frame, drawn))
+        shown = self._last if frame == self._last_frame + 1 else now
+        if now.phase is Phase.PLAY and shown.phase is Phase.PLAY:
+            self._moments.append(Moment(step, frame, now.world, shown.world))
         has_died = now.phase is Phase.DYING and self._last.phase is not Phase.DYING
         self._last, self._last_frame = now, frame
         if not has_died:
             return None
+        moments, self._moments = list(self._moments), deque(maxlen=BLAME_STEPS)
+        return Death(step.state.frame, *self._cause(moments, now))
+
+    def _cause(self, moments: list[Moment], now: Memory) -> tuple[str, str]:
         killer = min(range(GHOSTS), key=lambda ghost: gap_to_ghost(now.world, ghost))
-        return Death(frame, *_cause(list(self._moments), killer))
+        name = GHOST_NAMES[killer]
+        maze = next(filter(None, (each.step.state.maze for each in reversed(moments))), None)
+        if maze is None:
+            return "misread", "the maze was not read"
+        exits = exits_of(maze)
+        chance = LastChance(moments, self._console.frames, advance, exits)
+        if chance.index is None:
+            return "trapped", f"{name} caught her, and she had long had no way out"
+        when = f"at frame {moments[chance.index].step.state.frame}, her last chance"
+        if chance.was_move_right:
+            cause = "lag" if self._delay else "sticky action"
+            return cause, f"the move chosen {when}, was right but landed late"
+        deciding = moments[max(chance.index - self._delay, 0)]
+        if not _is_read_right(deciding, killer):
+            return "misread", f"she or {name} was misread {when}"
+        if _took_unforeseen_way(deciding, killer, exits):
+            return "model error", f"{name} was misjudged {when}"
+        return "trapped", f"the agent did not take the way out {when}, and {name} caught her"
 
 
-def _cause(moments: list[_Moment], killer: int) -> tuple[str, str]:
-    name = GHOST_NAMES[killer]
-    for moment in moments:
-        if not _is_read_right(moment, killer):
-            return "misread", f"she or {name} was misread at frame {moment.frame}"
-    for moment in moments:
-        if _took_unforeseen_way(moment, killer):
-            return "model error", f"{name} had been misjudged by frame {moment.frame}"
-    for index, moment in enumerate(moments[:-1]):
-        if _was_key_late(moment, moments[index + 1 : index + FORESIGHT_STEPS]):
-            return "lag", f"a move made by frame {moment.frame} landed late"
-    return "trapped", f"{name} caught her with nothing unforeseen"
-
-
-def _is_read_right(moment: _Moment, killer: int) -> bool:
-    state, drawn = moment.step.state, moment.drawn
+def _is_read_right(moment: Moment, killer: int) -> bool:
+    state, true = moment.step.state, moment.shown
     ghost = next((ghost for ghost in state.ghosts if ghost.name is GHOST_NAMES[killer]), None)
     return (
         state.player is not None
         and ghost is not None
-        and pixels_off(drawn.player, state.player.x, state.player.y) <= PLAYER_PIXELS
-        and pixels_off(drawn.ghost(killer), ghost.x, ghost.y) <= GHOST_PIXELS
-        and ghost.state is drawn.ghost_state(killer)
+        and pixels_off(to_screen(true.x, true.y), state.player.x, state.player.y) <= PLAYER_PIXELS
+        and pixels_off(_place_of(killer, true), ghost.x, ghost.y) <= GHOST_PIXELS
+        and ghost.state is ghost_state(true, killer)
     )
 
 
-def _took_unforeseen_way(moment: _Moment, killer: int) -> bool:
+def _took_unforeseen_way(moment: Moment, killer: int, exits: Ints) -> bool:
     """Whether belief and truth, given the same moves, soon have that ghost in different places."""
-    state = moment.step.state
-    if state.maze is None or not isinstance(state.inferred, Belief):
+    if not isinstance(belief := moment.step.state.inferred, Belief):
         return False
-    believed, true = copy_records(state.inferred.worlds)[0], moment.drawn.world.copy()
+    believed, true = copy_records(belief.worlds)[0], moment.shown.copy()
     for _ in range(FORESIGHT_STEPS):
         for world in (believed, true):
-            advance(world, exits_of(state.maze), STICK_TOWARD[moment.drawn.player_direction])
-    place = to_screen(believed.ghost_x[killer], believed.ghost_y[killer])
-    return pixels_off(place, *to_screen(true.ghost_x[killer], true.ghost_y[killer])) > GHOST_PIXELS
+            advance(world, exits, STICK_TOWARD[moment.shown.heading])
+    return pixels_off(_place_of(killer, believed), *_place_of(killer, true)) > GHOST_PIXELS
 
 
-def _was_key_late(moment: _Moment, later: list[_Moment]) -> bool:
-    state = moment.step.state
-    if state.maze is None or not isinstance(state.inferred, Belief):
-        return False
-    expected = copy_records(state.inferred.worlds)[0]
-    sticks = [*state.inferred.coming.tolist(), moment.step.decision.move.value]
-    for stick in sticks:
-        advance(expected, exits_of(state.maze), stick)
-    landed = next((m.drawn for m in later if m.drawn.world.clock == expected.clock), None)
-    return landed is not None and landed.player_direction != expected.heading
+def _place_of(ghost: int, world: World) -> Point:
+    return to_screen(int(world.ghost_x[ghost]), int(world.ghost_y[ghost]))
 
 
 def pixels_off(place: Point, x: float, y: float) -> float:

@@ -13,7 +13,7 @@ from mspacbot.bench.workers import Report, Workers, as_they_end
 from mspacbot.core.errors import InputError, MspacbotError
 
 CONNECT_SECONDS = 5
-_RESUME = "Finished games are saved: run the command again to resume."
+_RESUME = "Finished games are saved: run the command again with --reuse."
 
 
 class Cluster(Workers):

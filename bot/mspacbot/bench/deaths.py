@@ -10,12 +10,13 @@ from mspacbot.core.step import Step
 
 AFTER_STEPS = 120
 """A clip runs on until the picture shows the death, for this many steps at most."""
-BLAME_STEPS = 60
-"""A cause is looked for this far back."""
+BLAME_STEPS = 180
+"""Her last chance is looked for this far back. A clip holds at least as many."""
 
 
 class Death(NamedTuple):
     frame: int
+    """As the recording counts frames, which leaves out those that were dropped."""
     cause: str
     detail: str
 

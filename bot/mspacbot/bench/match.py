@@ -86,6 +86,11 @@ class Protocol(Record):
         return Protocol.model_validate({name: it for name, it in options.items() if it is not None})
 
     @property
+    def most_delay(self) -> int:
+        """Frames for which a move may be held back."""
+        return self.delay + self.act_every - 1
+
+    @property
     def is_simulated(self) -> bool:
         return self.edition != BUILT_IN.name
 
@@ -103,13 +108,13 @@ class Entrant(Record):
 
     @staticmethod
     def of(agent: Agent) -> "Entrant":
-        loadable = loadable_name(agent)
+        loadable, params = loadable_name(agent), agent.params.model_dump(mode="json")
         return Entrant(
             agent=loadable,
-            params=agent.params.model_dump(mode="json"),
+            params=params,
             name=agent.name,
             source=source_digest(loadable),
-            helpers=helpers_digest(loadable),
+            helpers=helpers_digest(loadable, params),
         )
 
     @property
@@ -151,6 +156,8 @@ class Result(Record):
     deaths: list[Plain] | None = None
     clips: list[Path] = []
     account: list[LevelAccount] = []
+    files_read: dict[str, str] | None = None
+    """By a user's agent, each with its stamp. None on a cluster, whose files are out of sight."""
 
     @property
     def files(self) -> list[Path]:

@@ -1,27 +1,71 @@
-"""Telling one version of a user's agent from another, so that no stale game is taken as new."""
+"""What a user's agent depends on, so that no stale game is taken as new."""
 
 import hashlib
+import json
+import os
+import re
 import sys
+from contextlib import suppress
+from importlib.util import source_from_cache
 from pathlib import Path
+from typing import Any
 
 from mspacbot.agents.helpers import helpers_of
 from mspacbot.agents.own import agent_file
-from mspacbot.agents.registry import AGENTS, agent_class
+from mspacbot.core.arrays import Plain
+from mspacbot.core.jit.cache import cache_folder
+
+_QUOTED = re.compile(r"""(?=["']([^"'\n\0]+)["'])""")
+_NOT_DATA = re.compile(r"^/(proc|sys|dev)/|\.nb[ic]$")
+"""These change by themselves. The last are numba's cache."""
+_LIBRARY_MODULE = re.compile(r"(.*-packages[\\/][^\\/]+[\\/]).*\.py$")
+"""A library has hundreds of modules, and installing it anew rewrites them all."""
 
 
-def helpers_digest(name: str) -> str:
-    """Of the modules that are imported from beside a user's agent, or from its package."""
-    if name in AGENTS:
+def stamp_of(path: str | Path) -> str:
+    """Changes with a file's contents or a folder's list. Empty if there is neither."""
+    try:
+        status = Path(path).stat()
+    except (OSError, ValueError):
         return ""
-    file, package = agent_file(name), agent_class(name).__module__.partition(".")[0]
-    digest = hashlib.sha256()
-    for helper in helpers_of(file.path) if file else ():
-        digest.update(helper.read_bytes())
-    for module_name, module in sorted(sys.modules.items()):
-        top, path = module_name.partition(".")[0], Path(getattr(module, "__file__", None) or "")
-        is_beside = file is not None and any(
-            path.is_relative_to(file.path.parent / each) for each in (top, f"{top}.py")
-        )
-        if (is_beside or top == package) and path.is_file():
-            digest.update(path.read_bytes())
-    return digest.hexdigest()[:16]
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+
+
+def helpers_digest(name: str, params: Plain) -> str:
+    """Of the modules beside an agent's file, and the files and environment variables it names.
+
+    `FilesRead` sees neither variables nor the files that a library opens from C.
+    """
+    if (file := agent_file(name)) is None:
+        return ""
+    code = b"".join(each.read_bytes() for each in (file.path, *helpers_of(file.path)))
+    words = sorted(set(_QUOTED.findall(code.decode(errors="replace") + json.dumps(params))))
+    paths = [folder / word for word in words for folder in (Path(), file.path.parent)]
+    named = [*map(stamp_of, filter(os.path.isfile, paths)), *map(os.environ.get, words)]
+    return hashlib.sha256(code + repr(named).encode()).hexdigest()[:16]
+
+
+class FilesRead:
+    """Every file that this process reads from now on, and every folder that it lists."""
+
+    def __init__(self) -> None:
+        self.stamps: dict[str, str] = {}
+        """By path, as each was before it was first read."""
+        self._ours = str(Path(__file__).parents[1]) + os.sep, str(cache_folder().absolute())
+        sys.addaudithook(self._hear)
+
+    def _hear(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "open":
+            is_read = not arguments[2] & (os.O_WRONLY | os.O_CREAT)
+        elif event in ("os.listdir", "os.scandir"):
+            # The import system lists the working folder, where results are written too.
+            is_read = not sys._getframe(1).f_globals.get("__name__", "").startswith("importlib")
+        else:
+            return
+        if is_read and not isinstance(arguments[0], int):
+            path = str(Path(os.fsdecode(arguments[0] or ".")).absolute())
+            with suppress(ValueError):
+                path = source_from_cache(path)
+            path = _LIBRARY_MODULE.sub(r"\1__init__.py", path)
+            if not (_NOT_DATA.search(path) or path.startswith(self._ours)):
+                self.stamps.setdefault(path, stamp_of(path))

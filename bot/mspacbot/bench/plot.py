@@ -25,7 +25,8 @@ def plot_scores(summary: Plain, path: Path, force: bool) -> None:
 
 def draw_scores(axes: "Axes", summary: Plain) -> None:
     """A dot for each game, a line for each mean and a band for its interval."""
-    for side, colour, marker in zip(sides_of(summary), ("C0", "C1"), "os", strict=False):
+    for index, side in enumerate(sides_of(summary)):
+        colour, marker = f"C{index}", "os^D"[index % 4]
         label = f"{side['label']}: mean {side['mean_score']:,.0f}".replace("$", r"\$")
         seeds, scores = ([game[key] for game in side["games"]] for key in ("seed", "score"))
         axes.scatter(seeds, scores, color=colour, marker=marker, label=label, zorder=2)

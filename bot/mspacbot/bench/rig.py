@@ -117,7 +117,7 @@ class CartridgeRig(Rig):
         return (self._lens.frame(self.console.screen(), time) for time in self._times(moves))
 
     def judge(self) -> Judge:
-        return CartridgeJudge(self.console)
+        return CartridgeJudge(self.console, self._protocol.most_delay)
 
     def _truth(self) -> Truth:
         return cartridge_truth(self.console)
@@ -141,7 +141,7 @@ class SimulatedRig(Rig):
         )
 
     def judge(self) -> Judge:
-        return SimulationJudge(self.console)
+        return SimulationJudge(self.console, self._protocol.most_delay)
 
     def _truth(self) -> Truth:
         return simulated_truth(self.console)

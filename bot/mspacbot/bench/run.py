@@ -1,6 +1,7 @@
 """The games of a `mspacbot bench` run."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 from pathlib import Path
 
 from mspacbot.agents.own import agent_file
@@ -11,12 +12,20 @@ from mspacbot.core.errors import InputError
 
 
 def choose_entrants(
-    agent: str | None, params: Path | None, against: str | None, against_params: Path | None
+    agent: str | None, params: Path | None, against: list[str], against_params: list[Path]
 ) -> tuple[list[Entrant], list[str]]:
-    """One or two, and their labels. The user's own agent may be set against its own parameters."""
-    if against_params and not against and agent and agent_file(agent):
-        against = agent if read_params_file(against_params)[0] not in agent_names() else None
-    chosen = [(agent, params)] + [(against, against_params)] * bool(against or against_params)
+    """The first side and those that it is compared with, and their labels."""
+    if len(against) > 1 and len(against_params) not in (0, len(against)):
+        raise InputError(
+            "Give one --against-params for each --against, in the same order, or none."
+        )
+    chosen = [(agent, params)]
+    for name, file in zip_longest(against, against_params):
+        name = name or (against[0] if against else None)
+        if not name and file and agent and agent_file(agent):
+            # The user's own agent may be set against its own parameters.
+            name = agent if read_params_file(file)[0] not in agent_names() else None
+        chosen.append((name, file))
     entrants = [Entrant.of(create_agent(name, file)) for name, file in chosen]
     return entrants, [
         f"{entrant.label} ({file.name})" if file else entrant.label

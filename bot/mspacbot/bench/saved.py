@@ -1,9 +1,10 @@
-"""Finished games, kept so that an interrupted run can resume."""
+"""Games that were played, kept to resume an interrupted run or for `--reuse`."""
 
 import hashlib
 import os
 import re
 import secrets
+from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -11,11 +12,15 @@ from pathlib import Path
 import platformdirs
 from pydantic import ValidationError
 
+from mspacbot.agents.registry import AGENTS
 from mspacbot.bench.match import Match, Result
+from mspacbot.bench.own_code import stamp_of
 from mspacbot.core.errors import InputError
 from mspacbot.vision.profiles import find_profile
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+_FINISHED = ".finished"
+"""The suffix of a game whose run came to its end."""
 
 
 @cache
@@ -42,19 +47,40 @@ def _profile_digest(profile: str | None) -> str:
 
 
 class SavedGames:
-    def __init__(self, folder: Path | None = None, source: str | None = None) -> None:
+    """`reuse` is True to take any saved game, False for none, and None to resume a run."""
+
+    def __init__(
+        self, folder: Path | None = None, source: str | None = None, reuse: bool | None = None
+    ) -> None:
         root = folder or platformdirs.user_cache_path("mspacbot") / "bench"
         self.folder = root / f"v{FORMAT_VERSION}" / (source or package_digest())[:16]
+        self.reuse = reuse
+        self._of_this_run: set[Path] = set()
         # Once a run, so that an edit meanwhile does not claim the games played before it.
         self._profile_digest = cache(_profile_digest)
 
     def load(self, match: Match) -> Result | None:
-        """None unless the game was saved whole and the recordings asked for are still there."""
+        """None unless the game was saved whole, with the same inputs and with its recordings."""
+        self._of_this_run.add(path := self._path(match))
         try:
-            result = Result.model_validate_json(self._path(match).read_bytes())
+            if self.reuse is False:
+                path.unlink()  # Or it would return if this run were interrupted and resumed.
+            if self.reuse and not path.exists():
+                path = path.with_suffix(_FINISHED)
+            result = Result.model_validate_json(path.read_bytes())
         except (OSError, ValidationError):
             return None
-        return result if all(file.is_file() for file in result.files) else None
+        if result.files_read is None:
+            is_current = match.entrant.agent in AGENTS or self.reuse
+        else:
+            is_current = all(stamp_of(file) == was for file, was in result.files_read.items())
+        return result if is_current and all(file.is_file() for file in result.files) else None
+
+    def finish(self) -> None:
+        """The run is over, so nothing of it is left to resume."""
+        for path in self._of_this_run:
+            with suppress(OSError):
+                path.replace(path.with_suffix(_FINISHED))
 
     def save(self, match: Match, result: Result) -> None:
         self.folder.mkdir(parents=True, exist_ok=True)

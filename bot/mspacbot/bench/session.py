@@ -16,20 +16,22 @@ from mspacbot.devices.terminal import plain_console
 
 
 class MatchRunner:
-    def __init__(self, workers: Workers, progress: Progress, games: int, fresh: bool) -> None:
-        self._workers, self._progress, self._fresh = workers, progress, fresh
+    def __init__(self, workers: Workers, progress: Progress, games: int, saved: SavedGames) -> None:
+        self._workers, self._progress, self._saved = workers, progress, saved
         self._task = progress.add_task("", total=games, frames=0)
-        self._saved = SavedGames()
 
     def say(self, text: str) -> None:
         self._progress.console.print(text)
 
     def play(self, labels: Sequence[str], matches: Sequence[Match]) -> list[Result]:
         """Results in the order of `matches`, whose entrants take turns as their `labels` do."""
-        results = [None if self._fresh else self._saved.load(match) for match in matches]
+        results = [self._saved.load(match) for match in matches]
         unplayed = [index for index, result in enumerate(results) if result is None]
         if done := len(matches) - len(unplayed):
-            self.say(f"{done} of {len(matches)} games were saved. --fresh plays them again.")
+            run = "an earlier run" if self._saved.reuse else "an interrupted run"
+            self.say(
+                f"{done} of {len(matches)} games were saved by {run}. --fresh plays them again."
+            )
         self._progress.advance(self._task, done)
         for place, result in self._workers.play([matches[i] for i in unplayed], self._show_frames):
             index = unplayed[place]
@@ -55,22 +57,23 @@ class MatchRunner:
 
 @contextmanager
 def open_session(
-    games: int, jobs: int | None = None, fresh: bool = False, scheduler: str | None = None
+    games: int, jobs: int | None = None, reuse: bool | None = None, scheduler: str | None = None
 ) -> Iterator[MatchRunner]:
     """For about so many `games`: on a cluster, or `jobs` at once here, or else one a core."""
-    console = plain_console(stderr=True)
+    console, saved = plain_console(stderr=True), SavedGames(reuse=reuse)
     with closing(_workers(jobs, scheduler, console)) as workers, _progress(console) as progress:
-        yield MatchRunner(workers, progress, games, fresh)
+        yield MatchRunner(workers, progress, games, saved)
+    saved.finish()
 
 
 def run_matches(
     labels: Sequence[str],
     matches: Sequence[Match],
     jobs: int | None = None,
-    fresh: bool = False,
+    reuse: bool | None = None,
     scheduler: str | None = None,
 ) -> list[Result]:
-    with open_session(len(matches), jobs, fresh, scheduler) as session:
+    with open_session(len(matches), jobs, reuse, scheduler) as session:
         return session.play(labels, matches)
 
 

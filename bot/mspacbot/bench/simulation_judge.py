@@ -1,51 +1,70 @@
 """Why she died in a simulated arcade game."""
 
 from collections import deque
+from itertools import pairwise
 
 from mspacbot.bench.deaths import BLAME_STEPS, Death
+from mspacbot.bench.last_chance import LastChance, Moment
 from mspacbot.core.state import Phase
 from mspacbot.core.step import Step
 from mspacbot.editions.arcade.forward_model import Belief
 from mspacbot.editions.arcade.game import SimulatedGame
 from mspacbot.editions.arcade.ghosts import turns_at_random
+from mspacbot.editions.arcade.model import advance
+from mspacbot.editions.arcade.tiles import exits_of
 from mspacbot.editions.arcade.world import GHOST_NAMES, pixels_to_ghost
-from mspacbot.editions.worlds import GHOSTS, World
+from mspacbot.editions.worlds import GHOSTS
 
 MISREAD_PIXELS = 3
 
 
 class SimulationJudge:
-    """The first cause that applies, in this order, is the one given.
+    """It looks at her last chance to escape. `docs/arcade.md` defines the causes.
 
-    chance: the ghost that caught her had lately been turning at random.
-    misread: the tracker had that ghost in the wrong place.
-    trapped: neither. The agent saw the danger too late.
+    `delay` is the most frames by which the protocol holds a move back.
     """
 
-    def __init__(self, game: SimulatedGame) -> None:
-        self._game = game
-        self._moments: deque[tuple[Step, World]] = deque(maxlen=BLAME_STEPS)
+    def __init__(self, game: SimulatedGame, delay: int = 0) -> None:
+        self._game, self._delay = game, delay
+        self._moments: deque[Moment] = deque(maxlen=BLAME_STEPS)
 
     def observe(self, step: Step) -> Death | None:
         game = self._game
         if game.phase is Phase.PLAY:
-            self._moments.append((step, game.world.copy()))
+            world = game.world.copy()
+            self._moments.append(Moment(step, game.frames, world, world))
         if game.phase is not Phase.DYING or not self._moments:
             return None
-        moments, self._moments = self._moments, deque(maxlen=BLAME_STEPS)
-        her = game.world.x, game.world.y
-        killer = min(range(GHOSTS), key=lambda ghost: pixels_to_ghost(game.world, ghost, *her))
+        moments, self._moments = list(self._moments), deque(maxlen=BLAME_STEPS)
+        return Death(step.state.frame, *self._cause(moments))
+
+    def _cause(self, moments: list[Moment]) -> tuple[str, str]:
+        game, world = self._game, self._game.world
+        killer = min(range(GHOSTS), key=lambda each: pixels_to_ghost(world, each, world.x, world.y))
         name = GHOST_NAMES[killer]
-        if any(turns_at_random(world, killer) for _, world in moments):
-            return Death(game.frames, "chance", f"{name} had been turning at random")
-        if not all(_is_read_right(*moment, killer) for moment in moments):
-            return Death(game.frames, "misread", f"{name} was believed to be elsewhere")
-        return Death(game.frames, "trapped", f"{name} caught her with nothing unforeseen")
+        chance = LastChance(moments, game.frames, advance, exits_of(game.maze))
+        if chance.index is None:
+            return "trapped", f"{name} caught her, and she had long had no way out"
+        when = f"at frame {moments[chance.index].step.state.frame}, her last chance"
+        if chance.was_move_right and self._delay:
+            return "lag", f"the move chosen {when}, was right but landed late"
+        if chance.was_move_right:
+            return "chance", f"the move chosen {when}, was right until a ghost turned at random"
+        since = moments[max(chance.index - self._delay, 0) :]
+        if not _is_read_right(since[0], killer):
+            return "misread", f"{name} was believed to be elsewhere {when}"
+        if any(_has_turned_at_random(*pair, killer) for pair in pairwise(since)):
+            return "chance", f"{name} turned at random after the move chosen {when}"
+        return "trapped", f"the agent did not take the way out {when}, and {name} caught her"
 
 
-def _is_read_right(step: Step, true: World, ghost: int) -> bool:
-    if not isinstance(step.state.inferred, Belief):
+def _is_read_right(moment: Moment, ghost: int) -> bool:
+    if not isinstance(belief := moment.step.state.inferred, Belief):
         return False
-    believed = step.state.inferred.worlds[0]
-    place = true.ghost_x[ghost], true.ghost_y[ghost]
-    return pixels_to_ghost(believed, ghost, *place) <= MISREAD_PIXELS
+    place = moment.shown.ghost_x[ghost], moment.shown.ghost_y[ghost]
+    return pixels_to_ghost(belief.worlds[0], ghost, *place) <= MISREAD_PIXELS
+
+
+def _has_turned_at_random(before: Moment, after: Moment, ghost: int) -> bool:
+    has_turned = before.world.ghost_heading[ghost] != after.world.ghost_heading[ghost]
+    return bool(has_turned) and turns_at_random(before.world, ghost)

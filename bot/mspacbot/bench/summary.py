@@ -14,20 +14,25 @@ from mspacbot.core.versions import versions
 
 _ALIKE_LENGTHS = 0.005
 """Games whose lengths differ by less than this share ended in the same way."""
+_NOT_PRINTED = {"cpu_seconds", "decide_microseconds", "files_read"}
 
 
 def summarise_run(
     labels: Sequence[str], matches: Sequence[Match], results: Sequence[Result]
 ) -> Plain:
-    """One label for each entrant. Where there are two, their matches alternate."""
+    """One label for each entrant. Their matches take turns."""
     games = [results[side :: len(labels)] for side in range(len(labels))]
     sides = [
         {"label": label, **summarise(matches[side].entrant, games[side])}
         for side, label in enumerate(labels)
     ]
     summary = describe_protocol(matches[0].protocol) | sides[0]
-    if len(sides) == 2:
-        summary |= {"against": sides[1], "difference": paired_difference(*games)}
+    comparisons = [
+        {"against": side, "difference": paired_difference(games[0], theirs)}
+        for side, theirs in zip(sides[1:], games[1:], strict=True)
+    ]
+    if comparisons:
+        summary |= comparisons[0] | {"more_comparisons": comparisons[1:]}
     return summary
 
 
@@ -93,10 +98,7 @@ def summarise(entrant: Entrant, results: Sequence[Result]) -> Plain:
         "decide_ms": _decide_ms(results),
         "frame_ms": 1000 * cpu_seconds / frames,
         "frames_per_core_second": frames / cpu_seconds,
-        "games": [
-            result.model_dump(mode="json", exclude={"cpu_seconds", "decide_microseconds"})
-            for result in results
-        ],
+        "games": [result.model_dump(mode="json", exclude=_NOT_PRINTED) for result in results],
     }
     if any(result.deaths is not None for result in results):
         causes = Counter(death["cause"] for result in results for death in result.deaths or ())

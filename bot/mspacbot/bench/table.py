@@ -61,7 +61,11 @@ def simulated_mark(is_simulated: bool) -> str:
 
 
 def sides_of(summary: Plain) -> list[Plain]:
-    return [summary, summary["against"]] if "against" in summary else [summary]
+    return [summary, *(each["against"] for each in _comparisons(summary))]
+
+
+def _comparisons(summary: Plain) -> list[Plain]:
+    return [summary, *summary["more_comparisons"]] if "against" in summary else []
 
 
 def print_summary(summary: Plain, with_difference: bool = True, with_account: bool = False) -> None:
@@ -83,9 +87,10 @@ def print_summary(summary: Plain, with_difference: bool = True, with_account: bo
     if "death_causes" in summary:
         console.print()
         console.print(_deaths(sides))
-    if with_difference and (difference := summary.get("difference")):
+    for comparison in _comparisons(summary) if with_difference else ():
+        other, difference = comparison["against"], comparison["difference"]
         console.print(
-            f"\n{sides[0]['label']} less {sides[1]['label']}: {difference['mean']:+,.0f} "
+            f"\n{sides[0]['label']} less {other['label']}: {difference['mean']:+,.0f} "
             f"(95% interval {span(difference['interval'])}); "
             f"won {difference['wins']}, lost {difference['losses']}"
             f"{simulated_mark(summary['simulated'])}.",

@@ -11,13 +11,16 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
+from functools import cache
 from multiprocessing import connection
 from pathlib import Path
 from typing import Any
 
-from mspacbot.agents.registry import source_digest
+from mspacbot.agents.registry import AGENTS, source_digest
 from mspacbot.bench.match import Match, Result
+from mspacbot.bench.own_code import FilesRead
 from mspacbot.core.errors import MspacbotError
+from mspacbot.core.stream import Stream
 
 SECONDS_PER_REPORT = 0.25
 SECONDS_TO_STOP = 3
@@ -113,6 +116,7 @@ def _start_worker(frames: Any, stop: Any) -> None:
     _frames, _stop = frames, stop
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent stops us, so that files are closed.
     os.dup2(2, 1)  # What an agent prints must not spoil the results.
+    sys.stdout, sys.stderr = Stream(sys.stdout), Stream(sys.stderr)
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
 
@@ -133,4 +137,11 @@ def _play(match: Match) -> Result:
             raise CancelledError
 
     report(0)
-    return play_in_worker(match, report)
+    stamps = {} if match.entrant.agent in AGENTS else _files_read().stamps
+    return play_in_worker(match, report).model_copy(update={"files_read": stamps})
+
+
+@cache
+def _files_read() -> FilesRead:
+    """One for the worker's life, since an agent may read a file once for all its games."""
+    return FilesRead()

@@ -36,14 +36,19 @@ Drop = Annotated[float, option("RATE", "The share of frames not shown.", min=0, 
 ActEvery = Annotated[int, option("N", "Move the stick on each Nth frame only.", min=1, max=60)]
 Noops = Annotated[int, option("N", "Let go for up to N frames as play begins.", min=0, max=600)]
 Csv = Annotated[Path | None, option("OUT", "Write a row for each game.")]
-Against = Annotated[str | None, option("NAME", "Compare with this agent, on the same seeds.")]
-AgainstParams = Annotated[Path | None, option("FILE", "Compare with these parameters.")]
+Against = Annotated[list[str] | None, option("NAME", "Compare with this agent. May be repeated.")]
+AgainstParams = Annotated[list[Path] | None, option("FILE", "Compare with these parameters.")]
 Plot = Annotated[Path | None, option("OUT", "Draw the scores, as PNG, SVG or PDF.")]
 Record = Annotated[Path | None, option("DIR", "Record every game here.")]
 Deaths = Annotated[Path | None, option("DIR", "Keep the seconds before each death; list causes.")]
 Jobs = Annotated[int | None, option("N", "Games at once; by default one a core.", min=1, max=256)]
 Scheduler = Annotated[str | None, option("ADDRESS", "Play on this dask.distributed cluster.")]
-Fresh = Annotated[bool, typer.Option("--fresh", help="Play again the games that are saved.")]
+Reuse = Annotated[
+    bool | None,
+    option(
+        None, "Take every saved game, or none. By default, an interrupted run's.", "--reuse/--fresh"
+    ),
+]
 
 
 def bench(
@@ -71,7 +76,7 @@ def bench(
     deaths: Deaths = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
-    fresh: Fresh = False,
+    reuse: Reuse = None,
     as_json: JsonOption = False,
 ) -> None:
     """Score an agent: seeded games from pixels on the built-in emulator, or simulated ones."""
@@ -85,9 +90,10 @@ def bench(
     from mspacbot.cli.inputs import files_named
     from mspacbot.devices.output import check_outputs, check_suffix
 
+    against, against_params = against or [], against_params or []
     entrants, labels = choose_entrants(agent, params, against, against_params)
     check_suffix(plot, PLOT_SUFFIXES)
-    inputs = [params, against_params, *files_named(agent, against, profile=profile)]
+    inputs = [params, *against_params, *files_named(agent, *against, profile=profile)]
     check_outputs([plot, csv], inputs, force)
     protocol = Protocol.of(
         edition=edition,
@@ -101,7 +107,7 @@ def bench(
         noops=noops,
     )
     matches = plan_matches(entrants, range(seed, seed + games), protocol, profile, record, deaths)
-    summary = summarise_run(labels, matches, run_matches(labels, matches, jobs, fresh, scheduler))
+    summary = summarise_run(labels, matches, run_matches(labels, matches, jobs, reuse, scheduler))
     if as_json:
         print(json.dumps(summary))
     else:

@@ -9,10 +9,10 @@ from mspacbot.cli.bench import (
     Drop,
     EditionName,
     FrameLimit,
-    Fresh,
     FromLevel,
     Jobs,
     MaxLevel,
+    Reuse,
     Scheduler,
 )
 from mspacbot.cli.options import (
@@ -60,7 +60,7 @@ def tune(
     force: ForceOption = False,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
-    fresh: Fresh = False,
+    reuse: Reuse = None,
     as_json: JsonOption = False,
 ) -> None:
     """Breed better parameters for an agent, and confirm them on fresh seeds."""
@@ -89,7 +89,7 @@ def tune(
         delay=delay,
         drop=drop,
     )
-    with open_session(plan.most_games, jobs, fresh, scheduler) as session:
+    with open_session(plan.most_games, jobs, reuse, scheduler) as session:
         report = Tuning(start, genome, protocol, plan, session).run() | {"file": str(out)}
     write_tuned_params(type(start), report, force)
     if as_json:

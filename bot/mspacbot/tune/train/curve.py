@@ -24,7 +24,7 @@ def score_rounds(
         for seed in seeds
         for entrant in entrants
     ]
-    results = run_matches([f"{each.moves:,} moves" for each in rounds], matches, jobs, fresh=False)
+    results = run_matches([f"{each.moves:,} moves" for each in rounds], matches, jobs)
     summaries = (summarise(each, results[i :: len(rounds)]) for i, each in enumerate(entrants))
     return [{name: summary[name] for name in _FIGURES} for summary in summaries]
 
