@@ -67,7 +67,8 @@ class Recorder:
     """One game's recording. Make it before the first step to record, and `add` each one at once.
 
     `snapshot` is the pipeline's `save`. A thread compresses and writes. If the disk fails, the
-    game goes on: `failure` then says what happened, and a warning is logged once.
+    game goes on: `failure` then says what happened, and a warning is logged once. With
+    `must_be_whole`, the end of the `with` block raises instead.
     `decided_by` names the agent instead, for steps that are copied from another recording.
     """
 
@@ -83,9 +84,11 @@ class Recorder:
         origin: Origin | None = None,
         is_footage: bool = False,
         decided_by: Header | None = None,
+        must_be_whole: bool = False,
     ) -> None:
         self.path = Path(path)
         self.failure: str | None = None
+        self._must_be_whole = must_be_whole
         created = datetime.now().astimezone().isoformat(timespec="seconds")
         self._header = Header.describe(agent, seed, source).model_copy(
             update={"created": created, "expectations": tuple(expectations), "true_totals": True}
@@ -107,8 +110,10 @@ class Recorder:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, kind: object, *_: object) -> None:
         self.close()
+        if self.failure and self._must_be_whole and kind is None:
+            raise MspacbotError(self.failure)
 
     def add(self, step: Step) -> None:
         if self.failure:
@@ -222,6 +227,9 @@ class Recorder:
                     self._end_segment()
 
     def _fail(self, error: OSError) -> None:
+        if self._must_be_whole:
+            self.failure = f"Cannot write {self.path}: {error.strerror}. Free some space."
+            return
         kept = "What was written still opens" if self.path.exists() else "Nothing is kept"
         self.failure = f"Recording to {self.path} has stopped: {error.strerror}. {kept}."
         logging.getLogger(__name__).warning(self.failure)
@@ -240,11 +248,9 @@ def write_clip(
     """Record steps that were kept in memory. `snapshot` was saved just before the first."""
     snapshots = iter([snapshot])
     with Recorder(
-        path, agent, seed, source, lambda: next(snapshots, None), origin=origin
+        path, agent, seed, source, lambda: next(snapshots, None), origin=origin, must_be_whole=True
     ) as recorder:
         for step in steps:
             recorder.add(step)
         if unanswered:
             recorder.add_unanswered(unanswered)
-    if recorder.failure:
-        raise MspacbotError(f"{path} is incomplete. Free some space and try again.")

@@ -6,7 +6,7 @@ from itertools import chain
 from pathlib import Path
 
 from mspacbot.core.arrays import Plain
-from mspacbot.core.errors import InputError, MspacbotError
+from mspacbot.core.errors import InputError
 from mspacbot.recording.schema import Expectation
 from mspacbot.recording.writer import Recorder
 from mspacbot.replay.origin import origin_at
@@ -48,6 +48,7 @@ def cut(rerun: Rerun, frames: range, path: Path, expectations: Sequence[Expectat
         origin=origin_at(recording, first.recorded.state.frame),
         is_footage=header.is_footage,
         decided_by=header if rerun.has_stand_in else None,
+        must_be_whole=True,
     ) as recorder:
         for pair in chain([first], pairs):
             decision = (pair.recorded if rerun.has_stand_in else pair.again).decision
@@ -57,5 +58,3 @@ def cut(rerun: Rerun, frames: range, path: Path, expectations: Sequence[Expectat
             labels = [version_label(recording), *rerun.remarks] if pair is first else []
             for text in filter(None, labels + notes):
                 recorder.note(text)
-    if recorder.failure:
-        raise MspacbotError("The clip could not be written. Free some space and try again.")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mspacbot.core.agent import Agent
-from mspacbot.core.errors import InputError, MspacbotError, NoGameError
+from mspacbot.core.errors import InputError, NoGameError
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.step import Step
@@ -87,7 +87,13 @@ def record_footage(source: Source, pipeline: Pipeline, path: Path) -> Recording:
     """Record what the bot reads and would do. A video that breaks off gives what it holds."""
     name, step = source.path.absolute().name, None
     with Recorder(
-        path, pipeline.agent, pipeline.seed, name, pipeline.save, is_footage=True
+        path,
+        pipeline.agent,
+        pipeline.seed,
+        name,
+        pipeline.save,
+        is_footage=True,
+        must_be_whole=True,
     ) as recorder:
         try:
             for step in _watch(with_progress(_read_frames(*source), "Reading"), pipeline):
@@ -97,6 +103,4 @@ def record_footage(source: Source, pipeline: Pipeline, path: Path) -> Recording:
                 raise
             recorder.note(str(error))
             tell(str(error))
-    if recorder.failure:
-        raise MspacbotError(f"Cannot write in {path.parent}. Free some space and try again.")
     return Recording(path)

@@ -1,7 +1,7 @@
 """What `mspacbot replay` does with a game."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, suppress
 from dataclasses import asdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,7 +10,7 @@ from typing import NamedTuple
 from mspacbot.agents.registry import create_agent
 from mspacbot.core.agent import Agent
 from mspacbot.core.arrays import Plain
-from mspacbot.core.errors import InputError, MspacbotError
+from mspacbot.core.errors import InputError
 from mspacbot.core.step import Step
 from mspacbot.core.text import printable
 from mspacbot.devices.output import new_file
@@ -233,7 +233,6 @@ class Replay(ExitStack):
     def _pairs(self, rerun: Rerun, doing: str) -> Iterator[Pair]:
         return with_progress(rerun.pairs(), doing, len(self.recording))
 
-    @contextmanager
     def _recorder(
         self,
         path: Path,
@@ -241,12 +240,9 @@ class Replay(ExitStack):
         snapshot: Callable[[], Plain | None],
         source: str = "",
         origin: Origin | None = None,
-    ) -> Iterator[Recorder]:
+    ) -> Recorder:
         seed = self.recording.header.seed
-        with Recorder(path, agent, seed, source, snapshot, origin=origin) as recorder:
-            yield recorder
-        if recorder.failure:
-            raise MspacbotError(f"Cannot write in {path.parent}. Free some space and try again.")
+        return Recorder(path, agent, seed, source, snapshot, origin=origin, must_be_whole=True)
 
     def _scratch_file(self) -> Path:
         return Path(self.enter_context(TemporaryDirectory(prefix="mspacbot-"))) / "game.mcap"

@@ -131,7 +131,9 @@ function noteOnValues(step) {
 function showOther(step, frame) {
   const index = differenceAt(frame);
   const isShared = frame < other.first_frame;
-  const verdict = future ? "plays on" : !stretchAt(frame).moves_seen ? "advises" : index < 0 ? "agrees" : "differs";
+  const { player, moves_seen } = stretchAt(frame);
+  const [agrees, differs] = player === "person" ? ["agrees with the person", "differs from the person"] : ["agrees", "differs"];
+  const verdict = future ? "plays on" : !moves_seen ? "advises" : index < 0 ? agrees : differs;
   showDecision(byId("other-decision"), step, isShared ? `Before ${other.label} takes over` : `${other.label} ${verdict}`);
   const count = counted(differences.length, "difference");
   byId("difference-count").textContent = index < 0 ? count : `${index + 1} of ${count}`;
