@@ -37,7 +37,8 @@ class ArcadeCalibrator(Calibrator):
         reading = self._tracker.learner.read(frame.picture)
         if reading is None:
             return None
-        is_lit = _lit_in_corridors(frame.picture, reading)
+        # The frame has been cleared of what could not be explained, so it is sampled again.
+        is_lit = _lit_in_corridors(self._normaliser.sampler.sample(inside)[0], reading)
         unexplained = is_lit & (
             widened(paint(reading, self._art), _SLACK_PIXELS, _SLACK_PIXELS) == 0
         )

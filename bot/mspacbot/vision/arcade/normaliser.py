@@ -25,6 +25,7 @@ from mspacbot.vision.arcade.landmarks import (
 from mspacbot.vision.arcade.locate import MAZE, WHOLE, Grid, brightness_of, fit_grid, guess_places
 from mspacbot.vision.arcade.panel import shows_cookie_man
 from mspacbot.vision.arcade.reader import read_picture, resembles_a_maze, scene_of
+from mspacbot.vision.arcade.redaction import Redactor
 from mspacbot.vision.arcade.sampler import Sampler
 from mspacbot.vision.arcade.title import shows_title
 from mspacbot.vision.normaliser import Normaliser
@@ -65,10 +66,12 @@ class ArcadeNormaliser(Normaliser):
         self._has_fixed_colours = bool(self.colours)
         self._pictures = 0
         """In a row."""
+        sprites = {name: nearest_colours(template) for name, template in self.templates.items()}
+        self._art = Art(self.profile.art, sprites) if self.profile.art else remake_art()
+        self._redactor = Redactor(self._art)
 
     def art(self) -> Plain:
-        sprites = {name: nearest_colours(template) for name, template in self.templates.items()}
-        return Art(self.profile.art or remake_art().settings, sprites).to_plain()
+        return self._art.to_plain()
 
     def refusal(self, image: Rgb) -> str | None:
         return ONLY_THE_TITLE if shows_title(image) else None
@@ -81,7 +84,9 @@ class ArcadeNormaliser(Normaliser):
             self._pictures = 0
             return None
         self._pictures += 1
-        return picture if self._pictures % _RECOLOUR_EVERY else self._recoloured(picture, inside)
+        if self._pictures % _RECOLOUR_EVERY == 0:
+            picture = self._recoloured(picture, inside)
+        return self._redactor.redact(picture)
 
     def is_interval(self, inside: Rgb) -> bool:
         return bool(np.mean(brightness_of(inside[::3, ::3]) >= _BRIGHT) <= _MOST_BRIGHT_SHARE)
@@ -102,7 +107,7 @@ class ArcadeNormaliser(Normaliser):
         OUTLINE.require_colour(grid.place, image)
         self._edge_levels = edge_levels(picture)
         self.grid, self.place, self.box, self.sampler = grid, grid.place, box, sampler
-        return self._recoloured(picture, crop(image, box))
+        return self._redactor.redact(self._recoloured(picture, crop(image, box)))
 
     def _recoloured(self, picture: Picture, inside: Rgb) -> Picture:
         """Until she and all the ghosts have been seen, look for their colours."""

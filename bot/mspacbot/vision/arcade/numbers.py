@@ -57,6 +57,7 @@ class Number(NamedTuple):
     box: Box
     meaning: Meaning | None
     """By its label."""
+    label: Box | None
 
     def lies_at(self, x: int, y: int) -> bool:
         is_level = self.box.top <= y < self.box.top + self.box.height
@@ -93,7 +94,7 @@ def _score_in(panel: Panel, places: tuple[_Place, ...], usual: _Place) -> int | 
         at = [[int(each.text) for each in bare if each.lies_at(*place)] for place in places]
         return min(at)[0] if all(len(values) == 1 for values in at) else None
     left, top = usual
-    for text, box, _ in bare:
+    for text, box, *_ in bare:
         stray = max(abs(box.left + box.width - left - DIGIT_WIDTH), abs(box.top - top))
         if stray <= _SLACK_PIXELS:
             return int(text)
@@ -119,11 +120,12 @@ def _panel_in(pixels: bytes, top: int, bottom: int, digits: tuple[str, ...]) -> 
     tokens = _tokens_of(words)
     numbers: list[Number] = []
     for token in filter(lambda token: token.is_number, tokens):
-        meaning = _meaning_of(_label_of(token.box, tokens))
+        label = _label_of(token.box, tokens)
+        meaning = label and _meaning_of(label.text)
         before = numbers[-1] if numbers and _follows(token.box, numbers[-1].box) else None
         if meaning is Meaning.LEVEL and before and before.meaning is Meaning.OTHER:
             meaning = Meaning.OTHER  # The level at which the high score was made.
-        numbers.append(Number(token.text, token.box, meaning))
+        numbers.append(Number(token.text, token.box, meaning, label and label.box))
     return Panel(words, numbers)
 
 
@@ -150,18 +152,18 @@ def _is_even(number: Word) -> bool:
     return not widths or min(widths) >= _LEAST_EVENNESS * min(max(widths), number.height)
 
 
-def _label_of(box: Box, tokens: list[Token]) -> str:
+def _label_of(box: Box, tokens: list[Token]) -> Token | None:
     """The phrase just before it, or else the one above, if nothing is nearer below that."""
     before = [token for token in tokens if _follows(box, token.box)]
     if before and not (nearest := max(before, key=lambda token: token.box.left)).is_number:
-        return nearest.text
+        return nearest
     above = [token for token in tokens if not token.is_number and _is_above(token.box, box)]
     label = min(above, key=lambda token: _gap(box, token.box), default=None)
     if label is None or _gap(box, label.box) > _ASKEW_GAP * box.height:
-        return ""
+        return None
     below = [token.box for token in tokens if _is_above(label.box, token.box)]
     nearest_below = min(below, key=lambda each: (max(_gap(each, label.box), 0), each.left))
-    return label.text if box == nearest_below else ""
+    return label if box == nearest_below else None
 
 
 def _is_above(box: Box, other: Box) -> bool:

@@ -20,7 +20,7 @@ from mspacbot.vision.arcade.pills import PILL_RADIUS, POWER_PILL_RADIUS, ring
 from mspacbot.vision.arcade.reading import Reading
 
 _PILL, _POWER_PILL = ring(0, PILL_RADIUS), ring(0, POWER_PILL_RADIUS)
-_MAZE_TOP, _MAZE_BOTTOM = 23, 272
+MAZE_LINES = slice(23, 272)
 _WALL_PIXELS = 8
 """From a corridor's middle line to its walls."""
 _DOOR = np.s_[125:128, MARGIN + 104 : MARGIN + 121]
@@ -96,7 +96,7 @@ def _walls(maze: Maze, are_white: bool) -> Picture:
     is_open = np.roll(widened(tracks_of(floor), _WALL_PIXELS, _WALL_PIXELS), (-1, 1), axis=(0, 1))
     left, top, width, height = PEN_INSIDE
     is_open[top - 1 : top + height + 1, MARGIN + left - 1 : MARGIN + left + width + 1] = 1
-    is_open[:_MAZE_TOP] = is_open[_MAZE_BOTTOM:] = 1
+    is_open[: MAZE_LINES.start] = is_open[MAZE_LINES.stop :] = 1
     fill, outline, _ = MAZE_INKS[maze.number or 1]
     canvas = np.full(is_open.shape, Ink.BLACK if are_white else fill, dtype=np.uint8)
     canvas[widened(is_open, 1, 1) > 0] = Ink.WHITE if are_white else outline

@@ -30,6 +30,9 @@ from mspacbot.vision.arcade.walls import (
     with_expected,
 )
 
+COVERED_MARK = 254
+"""As a picture's last pixel: something lay over the maze, and has been cleared. It shows black."""
+
 _WHITE_GAP = 55
 _IS_WHITE = ((HUE_GAPS[Ink.WHITE] < _WHITE_GAP) & (BRIGHTNESS > 0.7)).view(np.uint8)
 _FEWEST_SEEDS = 4
@@ -89,7 +92,8 @@ def reading_of(scene: Scene, picture: Picture, art: Art) -> Reading:
     player, ghosts, fruit = _actors(scene)
     points = None if player or banner else find_ghost_points(scene.canvas)
     right, down = art.settings.player_shift
-    is_doubtful = scene.has_strange_pixels and not (banner or points)
+    is_covered = bool(picture[-1, -1] == COVERED_MARK)
+    is_doubtful = (scene.has_strange_pixels or is_covered) and not (banner or points)
     panel = read_panel(picture, art.settings)
     score = panel.score(art.settings)
     return Reading(

@@ -8,6 +8,7 @@ ten digits in turn, carrying to the next as it comes to 0.
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import product
 from typing import NamedTuple
 
 from mspacbot.core.arrays import Picture
@@ -81,6 +82,12 @@ class ScoreLearner:
         words = [word for word in read_panel(picture, settings).words if str(score) in word.text]
         names = (name_of(glyph.shape) for word in words for glyph in word.glyphs)
         return any(name.isdigit() and chance < _PLAIN for name, chance in names)
+
+    def is_counting(self, word: Word) -> bool:
+        """Whether the word has risen as a score does, more than once."""
+        tail = _tail_of(word)
+        risen = [rise.after for rise in self.rises if tail.is_near(rise.x, rise.y)]
+        return len(risen) > 1 and any(_is_same(*pair) for pair in product(risen, tail.glyphs[1:2]))
 
     def _rises_from(self, old: list[Tail]) -> list[Rise]:
         rises = []

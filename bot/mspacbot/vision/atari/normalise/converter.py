@@ -4,17 +4,24 @@ An image of the cartridge's art in a known palette's exact colours is looked up 
 other is explained as walls, pills and sprites, and drawn afresh from those.
 """
 
+import zlib
 from collections.abc import Callable, Sequence
 from itertools import combinations_with_replacement
 
 import numpy as np
 
-from mspacbot.core.arrays import Bools, Box, Floats, Ints, Picture, Rgb
+from mspacbot.core.arrays import Bools, Floats, Ints, Picture, Rgb
 from mspacbot.core.profile import Blur
-from mspacbot.editions.atari.edition import ATARI
 from mspacbot.editions.atari.palette import WALL_INKS, Ink
 from mspacbot.vision.atari.locate.fit import two_colours
-from mspacbot.vision.atari.locate.patterns import BANNER, DRAWN, MAZE, Pattern, area, maze_patterns
+from mspacbot.vision.atari.locate.patterns import (
+    BANNER,
+    MAZE,
+    Pattern,
+    area,
+    maze_patterns,
+    title_patterns,
+)
 from mspacbot.vision.atari.locate.search import Fit
 from mspacbot.vision.atari.normalise.exact import ExactColours
 from mspacbot.vision.atari.normalise.looks import Art
@@ -37,7 +44,6 @@ _SCALE_FOR_LOOKING_UP = 1.75
 """Below it, unless it is 1, a single pixel may belong to the next line."""
 _LIT = 25.0
 _LEAST_TINT = 2.0
-_TITLE_INKS = np.array([Ink.BLACK, Ink.TITLE, Ink.BANANA], dtype=np.uint8)
 
 
 class Converter:
@@ -63,7 +69,7 @@ class Converter:
         wall = np.bincount(picture[MAZE.top]).argmax()
         if self._find_maze(lambda x, y, lit: (picture[y, x] == wall) == lit):
             return picture
-        return picture if _is_title(picture != Ink.BLACK) else None
+        return _title_picture(picture) if _is_title(picture != Ink.BLACK) else None
 
     def _look_up(self, image: Rgb) -> Picture | None:
         """Colours that are exactly those of two frames give their pooling away."""
@@ -84,7 +90,7 @@ class Converter:
         surfaces = _surfaces(seen, pattern, _PROBES)
         if min(apart(surfaces[0], colour) for colour in surfaces[1:]) < _NEW_COLOUR / 2:
             # On its way to or from the title, the cartridge blacks out walls or floor for a frame.
-            return self._in_title_inks(seen, BANNER) if self.scene else None
+            return _title_picture(seen) if self.scene else None
         scene, self._scene_age = self.scene, self._scene_age + 1
         if not scene or scene.pattern is not pattern or scene.apart_from(surfaces) > _NEW_COLOUR:
             if np.abs(seen[1:, *area(MAZE)][:, 8:-8, 8:-8]).max() < _LEAST_TINT:
@@ -132,14 +138,17 @@ class Converter:
         background = np.median(seen[:, MAZE.top : MAZE.height : 8, ::8], axis=(1, 2))
         is_lit = np.linalg.norm(seen - background[:, None, None], axis=0) > _LIT
         is_dark = apart(background, self.palette.planes[Ink.BLACK]) < _LIT
-        return self._in_title_inks(seen, DRAWN) if is_dark and _is_title(is_lit) else None
+        return _title_picture(is_lit) if is_dark and _is_title(is_lit) else None
 
-    def _in_title_inks(self, seen: Floats, part: Box) -> Picture:
-        lines = area(part)[0]
-        misses = seen[:, lines] - self.palette.planes[_TITLE_INKS][..., None, None]
-        picture = np.zeros((ATARI.height, ATARI.width), dtype=np.uint8)
-        picture[lines] = _TITLE_INKS[(misses**2).sum(axis=1).argmin(axis=0)]
-        return picture
+
+def _title_picture(shown: Floats | Picture | Bools) -> Picture:
+    """Any dark screen with a little lettering passes for the title, so none of it is kept.
+
+    The copyright notice stands for it, and one pixel moves whenever what is shown changes.
+    """
+    picture = title_patterns()[0].lit * np.uint8(Ink.BANANA)
+    picture[0, zlib.crc32(shown.tobytes()) % picture.shape[1]] = Ink.TITLE
+    return picture
 
 
 def _surfaces(seen: Floats, pattern: Pattern, probes: int) -> Floats:

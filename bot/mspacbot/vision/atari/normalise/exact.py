@@ -2,17 +2,21 @@
 
 from collections.abc import Mapping
 
+import cv2
 import numpy as np
 
 from mspacbot.core.arrays import Ints, Picture, Rgb
 from mspacbot.core.compiled import inner_kernel
 from mspacbot.editions.atari.edition import ATARI
-from mspacbot.vision.atari.locate.patterns import DRAWN
+from mspacbot.vision.atari.locate.patterns import COMB_WIDTH, DRAWN, FLOOR
 from mspacbot.vision.atari.normalise.sample import Sampler
 
 _SLOTS = 1021
 _EMPTY = -1
 _FIRST_LINE, _LAST_LINE = DRAWN.top, DRAWN.top + DRAWN.height - 1
+_INSIDE = np.s_[FLOOR.top : FLOOR.top + FLOOR.height, COMB_WIDTH:]
+_LEAST_BLACKOUT = 0.2
+"""Of the maze. The cartridge has black there only as the whole of its walls or its floor."""
 
 
 class ExactColours:
@@ -32,14 +36,20 @@ class ExactColours:
         """The inks of an image of the edition's own size, or None if it has an unknown colour."""
         picture = np.empty(native.shape[:2], dtype=np.uint8)
         known = _look_up(np.ascontiguousarray(native), self._colours, self._inks, picture)
-        return picture if known else None
+        return picture if known and not _has_black_marks(picture) else None
 
     def sample(self, image: Rgb, sampler: Sampler) -> Picture | None:
         """The same for an image of any scale."""
         picture = np.zeros((ATARI.height, ATARI.width), dtype=np.uint8)
         rows = np.ascontiguousarray(sampler.rows[:, : sampler.lines])
         known = _sample(image, rows, sampler.columns, self._colours, self._inks, picture)
-        return picture if known else None
+        return picture if known and not _has_black_marks(picture) else None
+
+
+def _has_black_marks(picture: Picture) -> bool:
+    """Black is in every palette, so black lettering over the maze would pass for the game's."""
+    inside = picture[_INSIDE]
+    return 0 < inside.size - cv2.countNonZero(inside) < _LEAST_BLACKOUT * inside.size
 
 
 @inner_kernel
