@@ -8,7 +8,8 @@ from collections.abc import Collection
 
 from mspacbot.core.joystick import Direction, Joystick
 from mspacbot.core.maze import NO_NODE
-from mspacbot.core.state import GameState, Phase, Player
+from mspacbot.core.state import GameState, GhostState, Phase, Player
+from mspacbot.editions.forecast import Forecast
 
 LONGEST_LAG_SECONDS = 0.5
 _STRIDE_PIXELS = 2, 12
@@ -22,7 +23,7 @@ _UNASKED_TURN, _FAILED_TRIAL = 0.6, 0.9
 _MOST_DEFIANCE = 1.4
 _FORGIVEN_A_SECOND = 0.1
 
-_TRIAL_AFTER_SECONDS, _TRIAL_DUE_SECONDS = 1.5, 2.0
+_TRIAL_AFTER_SECONDS = 0.3
 """Of steering. A video of the bot's own play agrees with its keys, so only a trial shows it up."""
 _TRIAL_REVERSALS = 6
 """In pairs, each of which puts her back on her way."""
@@ -32,7 +33,11 @@ _TRIAL_SPREAD_PICTURES = 4
 """The spread in a slow program, or on a busy machine, where that is longer."""
 _PICTURES_AVERAGED = 8
 _TRIAL_CLEAR_PIXELS = 24
-"""From every deadly ghost, which gains about 16 during a pair. One that is due waits no more."""
+"""From every deadly ghost, which gains about 16 during a pair, whatever the model expects of it."""
+_TRIAL_FRAMES, _ESCAPE_TICKS = 16, 12
+"""She must be able to go the trial's way for so long, and then to stay alive for 1.6 s."""
+_MOST_FORECASTS = 60
+"""An escape that is harder to find than this is too narrow to risk."""
 
 
 class Course:
@@ -116,6 +121,7 @@ class Obedience:
         self.course.follow(state.player, state.time, self._asked)
         self._defiance = max(0.0, self._defiance - _FORGIVEN_A_SECOND * seconds)
         if state.held is Joystick.NOOP:
+            self.trial = None  # Its key was kept back.
             return
         self._steered_seconds += seconds
         self._picture_seconds += (seconds - self._picture_seconds) / _PICTURES_AVERAGED
@@ -145,6 +151,7 @@ class Obedience:
             self.trial = None  # A key that was on its way has taken her round a corner.
         if self.trial is not None:
             if heading is not self.trial and waited < LONGEST_LAG_SECONDS:
+                self.trial = self.trial if _is_safe(state, her, self.trial) else None
                 return
             answers.append(waited)
             if heading is not self.trial:
@@ -154,10 +161,28 @@ class Obedience:
                 answers.clear()
             self.trial, self._trial_changed_at, waited = None, self._time, 0.0
             self.is_proven = len(answers) >= _TRIAL_REVERSALS
-        is_safe = self._steered_seconds > _TRIAL_DUE_SECONDS or all(
-            ghost.is_edible or abs(ghost.x - her.x) + abs(ghost.y - her.y) > _TRIAL_CLEAR_PIXELS
-            for ghost in state.ghosts
-        )
-        is_rested = not answers or waited > _TRIAL_REST_SECONDS
-        if heading is not None and (len(answers) % 2 or (is_safe and is_rested)):
+        is_due = len(answers) % 2 or not answers or waited > _TRIAL_REST_SECONDS
+        if heading is not None and is_due and _is_safe(state, her, heading.opposite):
             self.trial, self._trial_changed_at = heading.opposite, self._time
+
+
+def _is_safe(state: GameState, her: Player, way: Direction) -> bool:
+    """Whether no ghost is near, and the model finds her an escape after she has gone that way."""
+    harmless = GhostState.EDIBLE, GhostState.EYES
+    if state.inferred is None or any(
+        abs(ghost.x - her.x) + abs(ghost.y - her.y) <= _TRIAL_CLEAR_PIXELS
+        for ghost in state.ghosts
+        if ghost.state not in harmless
+    ):
+        return False
+    futures = [(Forecast(state), way, _TRIAL_FRAMES, 0)]
+    for _ in range(_MOST_FORECASTS):
+        if not futures:
+            break
+        future, way, frames, ticks = futures.pop()
+        future = future.after(way, frames)
+        if not future.is_caught and (future.is_cleared or ticks == _ESCAPE_TICKS):
+            return True
+        onward = sorted(future.ways, key=lambda each: each is not way.opposite)
+        futures += [(future, each, 8, ticks + 1) for each in onward]
+    return False
