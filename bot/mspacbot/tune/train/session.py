@@ -33,7 +33,8 @@ class Recipe(NamedTuple):
     def command(self) -> str:
         words = ["mspacbot", "train", "--moves", str(self.moves), "--seed", str(self.seed)]
         for place in self.recordings:
-            words += ["--recordings", printable(str(place))]
+            # By name alone: the network's parameters go into every recording that it plays.
+            words += ["--recordings", printable(place.absolute().name)]
         return shlex.join(words)
 
 
