@@ -149,6 +149,35 @@ def test_a_letter_has_one_code_whether_named_or_heard_and_is_seen_down(system, g
     soon(lambda: not desktop.keys_down([code]))
 
 
+def test_a_modifier_is_seen_down(system, soon):
+    codes = {"FakeMac": 58, "RealX11": 64}
+    alt = codes.get(type(system).__name__, 0x12)
+    assert not system.desktop.is_modifier_down()
+    system.press(alt)
+    soon(system.desktop.is_modifier_down)
+    system.release(alt)
+    soon(lambda: not system.desktop.is_modifier_down())
+
+
+def test_the_window_of_a_hotkey_is_known(system, game, soon):
+    assert system.desktop.is_active(game)
+    system.focus(system.open("Editor", (600, 500, 100, 100)))
+    assert not system.desktop.is_active(game)
+
+
+@pytest.mark.parametrize(
+    ("system", "char", "code"),
+    [("fake Windows", "5", 0x35), ("fake macOS", "5", 23), ("fake macOS", "-", 24)],
+    indirect=["system"],
+)
+def test_a_character_is_sent_as_its_key_on_the_main_keyboard(system, char, code):
+    sent = []
+    system.desktop._controller = SimpleNamespace(touch=lambda *event: sent.append(event))
+    key = SimpleNamespace(char=char, vk=None, from_vk=lambda vk: vk)
+    system.desktop.send_keys([key], [key])
+    assert sent == [(code, False), (code, True)]
+
+
 @only_fakes
 def test_a_window_on_another_virtual_desktop_is_hidden_and_covers_nothing(system, shown, game):
     other = system.open("Editor", PLACE)

@@ -55,6 +55,37 @@ def test_nothing_is_pressed_without_the_focus(keyboard, person):
     assert person.typed_into(thief) == []
 
 
+@pytest.mark.parametrize("modifier", ["Shift_R", "Control_L", "Alt_L", "Super_L"])
+def test_a_modifier_releases_the_keys_and_keeps_others_back(keyboard, person, game, modifier):
+    keyboard.hold({"up"})
+    person.press(modifier)
+    keyboard.hold({"up", "left"})
+    person.release(modifier)
+    assert keyboard.held == person.keys_down() == set()
+    assert "left" not in person.typed_into(game)
+
+
+def test_a_lock_is_no_modifier(keyboard, person):
+    person.tap("Caps_Lock")
+    person.tap("Num_Lock")
+    keyboard.hold({"up"})
+    assert person.keys_down() == {"up"}
+
+
+def test_a_window_that_has_the_id_of_a_closed_one_gets_no_key(x_server, desktop):
+    from tests.x11 import Person  # python-xlib is installed on Linux only.
+
+    with Person() as first:
+        first.open("Game", pid=100)
+        window = find_window(desktop, "Game")
+    wait_until(lambda: not desktop.windows())
+    with Person() as second, Keyboard(desktop, window) as keyboard:
+        second.focus(other := second.open("Game", pid=200))
+        assert other.id == window.id
+        keyboard.hold({"up"})
+        assert second.typed_into(other) == []
+
+
 def test_a_held_key_does_not_repeat_into_the_next_window(keyboard, person):
     thief = person.open("Thief")
     keyboard.hold({"up"})

@@ -23,7 +23,7 @@ import pynput._util.darwin as darwin
 layout_calls = darwin.CarbonExtra.TISCopyCurrentKeyboardInputSource = MagicMock()
 desktop, heard, home, letter = MagicMock(key_code=lambda key: key.vk), threading.Event(), 0x73, 0
 with keyboard.Hotkeys(desktop, {"home": heard.set}) as hotkeys:
-    hotkeys.withhold_from(None)
+    hotkeys.withhold_from(MagicMock())
     deadline = time.monotonic() + 20
     while not (quartz.CGEventTapCreate.called or layout_calls.called):
         assert time.monotonic() < deadline

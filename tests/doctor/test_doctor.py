@@ -21,7 +21,11 @@ def examine():
     return {check["check"]: f"{check['status']}: {check['detail']}" for check in report["checks"]}
 
 
-def test_a_sound_desktop_passes_and_only_the_doctors_window_is_typed_into(any_x_server, person):
+def test_a_sound_desktop_passes_and_only_the_doctors_window_is_typed_into(
+    any_x_server, person, tmp_path, monkeypatch
+):
+    (tmp_path / "empty").touch()  # python-xlib warns of that, which must not spoil the JSON.
+    monkeypatch.setenv("XAUTHORITY", str(tmp_path / "empty"))
     editor = person.open("Editor")
     person.focus(editor)
     found = examine()

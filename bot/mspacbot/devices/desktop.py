@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Self
 
 from mspacbot.core.arrays import Box
 from mspacbot.core.errors import MspacbotError
-from mspacbot.devices.screen import Raw, Screen
+from mspacbot.devices.screen import Screen
 
 
 class NoDisplayError(MspacbotError):
@@ -41,6 +41,7 @@ class Desktop(ABC):
 
     capture_budget_ms = 8.0
     """A slower capture is a fault. This is half a frame."""
+    _modifier_codes: tuple[int, ...] = ()
 
     @abstractmethod
     def windows(self) -> list[Window]:
@@ -66,6 +67,14 @@ class Desktop(ABC):
     def keys_down(self, codes: Collection[Any]) -> set[object]:
         """Those of these keys, as `key_code` names them, that are down now."""
 
+    def is_modifier_down(self) -> bool:
+        """Shift, Ctrl, Alt or the system's own key. Caps Lock and Num Lock do not count."""
+        return bool(self.keys_down(self._modifier_codes))
+
+    def is_active(self, window: Window) -> bool:
+        """Whether a hotkey that was just heard was pressed in the window. From any thread."""
+        return self.has_focus(window)
+
     @cached_property
     def screen(self) -> Screen:
         return Screen()
@@ -74,7 +83,7 @@ class Desktop(ABC):
         """The part of `area` that `grab` can have."""
         return overlap(area, self.screen.bounds)
 
-    def grab(self, window: Window, area: Box) -> Raw:
+    def grab(self, window: Window, area: Box) -> bytes:
         """The window's pixels in `area` of the screen, if `obstacle_to_grab` finds none.
 
         Raises CaptureError if the system will not hand them over just now.
@@ -107,10 +116,11 @@ class Desktop(ABC):
 
         Any one thread at a time may call.
         """
-        for key in releases:
-            self._controller.release(key)
-        for key in presses:
-            self._controller.press(key)
+        for keys, is_press in ((releases, False), (presses, True)):
+            for key in keys:
+                # Given a character, pynput may choose the keypad, or send text and no key.
+                coded = key.from_vk(self.key_code(key)) if key.vk is None else key
+                self._controller.touch(coded, is_press)
 
     @cached_property
     def _controller(self) -> Any:

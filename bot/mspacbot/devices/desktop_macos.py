@@ -16,6 +16,10 @@ from mspacbot.devices.desktop import Desktop, Obstacle, Window, overlap
 _SETTINGS = "System Settings > Privacy & Security"
 _PROGRAMS_LAYER, _SCREEN_SAVER_LAYER = 0, 1000
 """Menus and notifications lie between the two, and the pointer above both."""
+_MAIN_KEYS = range(51)
+"""The codes of the keys that type a character, without the keypad's."""
+_NUMBER_ROW = dict(zip("1234567890", (18, 19, 20, 21, 23, 22, 26, 28, 25, 29), strict=True))
+"""In every layout, though AZERTY types their digits only with Shift."""
 
 
 class MacDesktop(Desktop):
@@ -25,6 +29,7 @@ class MacDesktop(Desktop):
     """
 
     capture_budget_ms = 20.0  # A capture waits for the screen's refresh.
+    _modifier_codes = 54, 55, 56, 58, 59, 60, 61, 62  # Both Command, Shift, Option and Control.
 
     def windows(self) -> list[Window]:
         return [window for window, layer in _stack() if layer == _PROGRAMS_LAYER]
@@ -50,6 +55,10 @@ class MacDesktop(Desktop):
             if front is None or front.processIdentifier() != window.pid:
                 return False
         return next((w.id for w in self.windows() if w.pid == window.pid), None) == window.id
+
+    def is_active(self, window: Window) -> bool:
+        # Only the main thread turns the run loop that `has_focus` needs.
+        return [front.id for front in self.windows()[:1]] == [window.id]
 
     def obstacle(self, window: Window, area: Box) -> Obstacle | None:
         stack = _stack()
@@ -87,7 +96,10 @@ class MacDesktop(Desktop):
     @cached_property
     def _letters(self) -> dict[str, int]:
         """Only the main thread may ask for the layout. Keys that are heard have their codes."""
-        return dict(import_module("pynput._util.darwin").get_unicode_to_keycode_map())
+        darwin = import_module("pynput._util.darwin")
+        with darwin.keycode_context() as layout:
+            letters = {darwin.keycode_to_string(layout, code): code for code in _MAIN_KEYS}
+        return letters | _NUMBER_ROW
 
 
 def _stack() -> list[tuple[Window, int]]:

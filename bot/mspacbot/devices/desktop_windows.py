@@ -29,6 +29,7 @@ class WindowsDesktop(Desktop):
     """A call that names a window raises once that has closed, which it may at any moment."""
 
     capture_budget_ms = 20.0  # A capture waits for the screen's refresh.
+    _modifier_codes = 0x10, 0x11, 0x12, 0x5B, 0x5C  # Shift, Ctrl, Alt and both Windows keys.
 
     def __init__(self) -> None:
         _ = self.screen  # mss sets the DPI awareness that makes all coordinates real pixels.

@@ -1,13 +1,14 @@
 """X11, with or without a window manager or a compositor, and XWayland."""
 
+import logging
 import os
 import select
 import time
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from typing import Any, NamedTuple
 
-from Xlib import X, Xatom
+from Xlib import X, Xatom, xauth
 from Xlib.display import Display
 from Xlib.error import CatchError, ConnectionClosedError, DisplayError, XError
 from Xlib.ext import composite, damage, shape
@@ -16,7 +17,7 @@ from Xlib.xobject.drawable import Window as XWindow
 
 from mspacbot.core.arrays import Box
 from mspacbot.devices.desktop import NoDisplayError, Obstacle, Window, is_wayland, overlap
-from mspacbot.devices.screen import CaptureError, Raw
+from mspacbot.devices.screen import CaptureError
 from mspacbot.devices.x11_capture import WindowCapture
 from mspacbot.devices.x11_keys import X11Keys
 
@@ -26,6 +27,10 @@ _FROM_A_PAGER = 2
 """EWMH's mark for a request made on the user's behalf, which focus-stealing rules let through."""
 _DRAWING_SECONDS = 1.0
 """A window that has reported no drawing for this long is polled instead."""
+
+# On every connection, pynput's too, python-xlib prints a warning about an empty ~/.Xauthority.
+# On standard output that would spoil --json, and there is no setting for it.
+vars(xauth)["print"] = logging.getLogger(__name__).debug
 
 
 class _Layout(NamedTuple):
@@ -95,6 +100,11 @@ class X11Desktop(X11Keys):
             return is_pointed_at and not self._is_composited(layout)
         return has_focus
 
+    def is_active(self, window: Window) -> bool:
+        with closing(_connect()) as display:  # The other connections belong to other threads.
+            focus = display.get_input_focus().focus
+            return focus == X.PointerRoot or self._is_within(focus, window)
+
     def obstacle(self, window: Window, area: Box) -> Obstacle | None:
         # This round trip also brings in every event that came before it.
         return self._obstacle(area, self.has_focus(window))
@@ -110,7 +120,7 @@ class X11Desktop(X11Keys):
         part = layout and overlap(area, layout.screen)
         return area if layout and part != area and self._is_composited(layout) else part
 
-    def grab(self, window: Window, area: Box) -> Raw:
+    def grab(self, window: Window, area: Box) -> bytes:
         if (box := self.box(window)) is None:
             raise CaptureError("The window has closed. Open it again.")
         return self._capture.grab(self._watched, area.moved(-box.left, -box.top))
@@ -192,7 +202,9 @@ class X11Desktop(X11Keys):
         if self._is_stale:
             self._is_stale = False
             try:
-                self._layout = self._measure_layout()
+                # Once a program has ended, the next to start may be given its windows' ids.
+                is_same = window.pid in (None, self._pid(self._watched))
+                self._layout = self._measure_layout() if is_same else None
             except XError:
                 self._layout = None
         return self._layout
@@ -229,7 +241,7 @@ class X11Desktop(X11Keys):
 
     def _lineage(self, window: XWindow) -> Iterator[XWindow]:
         """The window and those around it, short of the root."""
-        while window != self._root:
+        while window.id != self._root.id:
             yield window
             window = window.query_tree().parent
 
@@ -241,15 +253,18 @@ class X11Desktop(X11Keys):
 
     def _describe(self, window: XWindow) -> Window:
         title = self._property(window, "_NET_WM_NAME") or self._property(window, "WM_NAME")
-        pid = self._property(window, "_NET_WM_PID")
         return Window(
             id=window.id,
             title=bytes(title or b"").decode(errors="replace"),
             box=self._inside(window),
-            pid=pid[0] if pid else None,
+            pid=self._pid(window),
             program=(window.get_wm_class() or ("", ""))[1],
             is_shown=_is_shown(window),
         )
+
+    def _pid(self, window: XWindow) -> int | None:
+        pid = self._property(window, "_NET_WM_PID")
+        return pid[0] if pid else None
 
     def _inside(self, window: XWindow) -> Box:
         size, corner = window.get_geometry(), self._root.translate_coords(window, 0, 0)

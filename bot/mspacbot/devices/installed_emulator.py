@@ -17,8 +17,11 @@ from mspacbot.core.profile import Launch
 from mspacbot.core.text import printable
 from mspacbot.devices.console import cartridge_path
 from mspacbot.devices.desktop import Desktop, Window
+from mspacbot.devices.watchdog import Watchdog
 
 _OPENING_SECONDS = 30.0
+_ENDING_SECONDS = 2.0
+"""An orphan may stay listed for good, where nothing collects it."""
 _STEADY_SECONDS = 0.5
 """Emulators replace or rename their first window once the cartridge is loaded."""
 _CORE_SUFFIX = {"win32": ".dll", "darwin": ".dylib"}.get(sys.platform, ".so")
@@ -31,7 +34,7 @@ _ON_LINUX = {
 
 
 class InstalledEmulator(ExitStack):
-    """Its settings and saves go to a scratch folder. Leaving the `with` block ends it."""
+    """Its settings and saves go to a scratch folder. Both go when the `with` block or we end."""
 
     def __init__(self, launch: Launch) -> None:
         """Raises InputError if the program or its core is missing. Nothing is started yet."""
@@ -42,9 +45,13 @@ class InstalledEmulator(ExitStack):
 
     def open(self, desktop: Desktop) -> Window:
         if self._window is None:
-            scratch = tempfile.TemporaryDirectory(prefix="mspacbot-", ignore_cleanup_errors=True)
-            folder = Path(self.enter_context(scratch))
-            self._window = _steady_window(desktop, self._start(folder))
+            watchdog = Watchdog()
+            self.callback(watchdog.dismiss)
+            folder = Path(tempfile.mkdtemp(prefix="mspacbot-"))
+            self.callback(shutil.rmtree, folder, ignore_errors=True)
+            process = self._start(folder)
+            watchdog.on_death(_clean_up, process.pid, str(folder))
+            self._window = _steady_window(desktop, process)
             if self._window is None:
                 said = (folder / "log").read_text(errors="replace").strip().splitlines()[-3:]
                 raise MspacbotError(
@@ -97,19 +104,26 @@ def _steady_window(desktop: Desktop, process: psutil.Popen) -> Window | None:
     return None
 
 
-def _family(process: psutil.Popen) -> list[psutil.Process]:
+def _family(process: psutil.Process) -> list[psutil.Process]:
     """What is installed may be a script that starts the real program."""
     with suppress(psutil.NoSuchProcess):
         return [*process.children(recursive=True), process]
     return []
 
 
-def _end(process: psutil.Popen) -> None:
+def _end(process: psutil.Process) -> None:
     """By force, since it has nothing to save."""
     for each in _family(process):
         with suppress(psutil.NoSuchProcess):
             each.kill()
-    process.wait()
+    with suppress(psutil.TimeoutExpired):
+        process.wait(_ENDING_SECONDS)
+
+
+def _clean_up(pid: int, folder: str) -> None:
+    with suppress(psutil.NoSuchProcess):
+        _end(psutil.Process(pid))
+    shutil.rmtree(folder, ignore_errors=True)
 
 
 def _find_program(launch: Launch) -> Path:

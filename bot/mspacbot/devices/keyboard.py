@@ -12,7 +12,8 @@ from importlib import import_module
 from typing import Any, Self
 
 from mspacbot.core.errors import InputError
-from mspacbot.devices.desktop import Desktop, Window
+from mspacbot.devices.desktop import Desktop, Window, open_desktop
+from mspacbot.devices.watchdog import Watchdog
 
 _LAPSE_SECONDS = 1.0
 _WINDOWS_KEY_DOWN = (0x100, 0x104)
@@ -22,17 +23,20 @@ _MACOS_KEY_EVENTS = 1 << 10 | 1 << 11
 
 
 class Keyboard:
-    """Keys go down only while `window` has the focus, and come up when the `with` block ends.
+    """Keys go down only while `window` has the focus, and never stay down under a modifier.
 
-    They also come up when their owner stops renewing them with `hold`, as when an agent hangs.
+    They come up when the `with` block ends, when this process is killed, and when their owner
+    stops renewing them with `hold`, as when an agent hangs.
     """
 
     def __init__(self, desktop: Desktop, window: Window) -> None:
         self.window = window
         self.held: frozenset[str] = frozenset()
+        self.is_under_modifier = False
+        """Whether a modifier kept back the keys that were last asked for."""
         self.on_lapse: Callable[[], None] = lambda: None
         """Called, on another thread, when keys have come up for want of renewal."""
-        self._desktop = desktop
+        self._desktop, self._watchdog = desktop, Watchdog()
         self._lock, self._is_closed = threading.RLock(), threading.Event()
         self._renewed_at = 0.0
 
@@ -40,6 +44,9 @@ class Keyboard:
         """Hold these keys and no others. `held` tells whether that could be done."""
         with self._lock:
             self._renewed_at = time.monotonic()
+            if names:  # With a modifier an arrow is a shortcut: it rewinds, or switches desktops.
+                self.is_under_modifier = self._desktop.is_modifier_down()
+                names = () if self.is_under_modifier else names
             releases = self.held.difference(names)
             presses = [name for name in names if name not in self.held]
             for name in presses:
@@ -48,6 +55,7 @@ class Keyboard:
                 presses = []
             if releases or presses:
                 self.held = self.held.union(presses)  # First: an interrupted press is released too.
+                self._watchdog.on_death(_release, *self.held)
                 self._desktop.send_keys([*map(_key, releases)], [*map(_key, presses)])
                 self.held -= releases
 
@@ -67,7 +75,15 @@ class Keyboard:
 
     def __exit__(self, *_: object) -> None:
         self._is_closed.set()
-        self.release_all()
+        try:
+            self.release_all()
+        finally:
+            self._watchdog.dismiss()
+
+
+def _release(*names: str) -> None:
+    with open_desktop() as desktop:
+        desktop.send_keys([*map(_key, names)], ())
 
 
 class Hotkeys:
@@ -91,36 +107,43 @@ class Hotkeys:
 
         self._desktop = desktop
         self._actions = {code_of(name, desktop): action for name, action in actions.items()}
-        self._down: set[object] = set()
-        self._is_ours = self._withholds = False
+        self.is_for_window = False
+        """For an action to read: whether its key was pressed in the game's window."""
+        self._window: Window | None = None
+        self._down: dict[object, bool] = {}
+        """The hotkeys that are down, and whether each is withheld."""
+        self._is_withheld = False
         self._listener = QuietListener(
             on_press=lambda key: self._hear(key, is_down=True),
             on_release=lambda key: self._hear(key, is_down=False),
             win32_event_filter=self._filter_on_windows,
-            darwin_intercept=lambda _, event: None if self._is_ours else event,
+            darwin_intercept=lambda _, event: None if self._is_withheld else event,
         )
 
     def withhold_from(self, window: Window) -> None:
         """Emulators have uses of their own for most keys: Home and End change Stella's settings."""
-        self._withholds = True
+        self._window = window
         self._desktop.withhold(window, self._actions)
 
     def _hear(self, key: Any, is_down: bool) -> None:
         code = key and self._desktop.key_code(getattr(key, "value", key))
-        self._is_ours = self._withholds and code in self._actions
-        if not is_down:
-            self._down.discard(code)
-        elif code in self._actions and code not in self._down:  # Not on a repeat.
-            self._down.add(code)
+        if is_down and code in self._actions and code not in self._down:  # Not on a repeat.
+            self.is_for_window = self._window is not None and self._desktop.is_active(self._window)
+            self._down[code] = self.is_for_window
             self._actions[code]()
+        self._is_withheld = self._down.get(code, False)
+        if not is_down:
+            self._down.pop(code, None)
 
-    def _filter_on_windows(self, message: int, event: Any) -> None:
-        """A key that is suppressed here never reaches `on_press`."""
+    def _filter_on_windows(self, message: int, event: Any) -> bool:
+        """Only here can a key be withheld. `False` keeps `on_press` from hearing it again."""
         from pynput.keyboard import KeyCode
 
-        if self._withholds and event.vkCode in self._actions:
+        if event.vkCode in self._actions:
             self._hear(KeyCode.from_vk(event.vkCode), is_down=message in _WINDOWS_KEY_DOWN)
-            self._listener.suppress_event()  # type: ignore[attr-defined]
+            if self._is_withheld:
+                self._listener.suppress_event()  # type: ignore[attr-defined]
+        return False
 
     def __enter__(self) -> Self:
         self._listener.start()

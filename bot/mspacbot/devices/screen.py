@@ -1,15 +1,10 @@
 """Capturing a rectangle of the screen."""
 
-from typing import TypeAlias
-
 import mss
 import numpy as np
 
 from mspacbot.core.arrays import Box, Rgb
 from mspacbot.core.errors import MspacbotError
-
-Raw: TypeAlias = bytes | bytearray
-"""For `view_as_rgb`. Comparing two captures is much cheaper than converting one."""
 
 
 class CaptureError(MspacbotError):
@@ -33,20 +28,21 @@ class Screen:
         )
         """`bounds` spans all monitors. Left of the main one, or above it, is negative."""
 
-    def grab(self, box: Box) -> Raw:
+    def grab(self, box: Box) -> bytes:
+        """For `view_as_rgb`. Comparing two captures is much cheaper than converting one."""
         try:
             shot = self._mss.grab(box._asdict())
         except mss.ScreenShotError as error:
             raise _failure(error) from error
         if tuple(shot.size) != (box.width, box.height):  # macOS, while the monitors change.
             raise _failure("it came in another size")
-        return shot.raw
+        return bytes(shot.bgra)  # From mss 11 it is a memoryview, which is slow to compare.
 
     def close(self) -> None:
         self._mss.close()
 
 
-def view_as_rgb(raw: Raw, box: Box) -> Rgb:
+def view_as_rgb(raw: bytes, box: Box) -> Rgb:
     """Nothing is copied, so a reader pays only for the pixels that it looks at."""
     bgra = np.frombuffer(raw, dtype=np.uint8).reshape(box.height, box.width, 4)
     return bgra[..., 2::-1]

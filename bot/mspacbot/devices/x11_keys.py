@@ -11,6 +11,9 @@ from Xlib.ext import xtest
 
 from mspacbot.devices.desktop import Desktop, Window
 
+_MODIFIERS = X.ShiftMask | X.ControlMask | X.Mod1Mask | X.Mod4Mask | X.Mod5Mask
+"""Mod1 is Alt, Mod4 Super and Mod5 AltGr. The others are locks."""
+
 
 class X11Keys(Desktop):
     """A connection of its own, since keys are released from other threads too.
@@ -29,6 +32,10 @@ class X11Keys(Desktop):
     def keys_down(self, codes: Collection[Any]) -> set[object]:
         keymap = self._keyboard.query_keymap()
         return {code for code in codes if _has_key(keymap, code)}
+
+    def is_modifier_down(self) -> bool:
+        # Unlike the keys' own state, this has a modifier that sticky keys have latched.
+        return bool(self._keyboard.screen().root.query_pointer().mask & _MODIFIERS)
 
     def send_keys(self, releases: Collection[Any], presses: Collection[Any]) -> None:
         for code in filter(None, map(self.key_code, releases)):

@@ -107,6 +107,8 @@ class Probe:
         if not self._comes_true(lambda: self._desktop.has_focus(self._window)):
             raise MspacbotError(f"Nothing was typed, for want of the focus. {_LEAVE_IT}")
         self._keyboard.hold({name})
+        if self._keyboard.is_under_modifier:
+            raise MspacbotError("Nothing was typed, since a modifier key is down. Let go of it.")
 
     @property
     def _box(self) -> Box:
@@ -126,7 +128,7 @@ class Probe:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._keyboard.release_all()
+        self._keyboard.__exit__()
         self._canvas.destroy()
 
 

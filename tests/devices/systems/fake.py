@@ -87,7 +87,7 @@ class FakeSystem:
             if window.shows and not window.is_overlay:
                 pixels[_slices(window.box)] = window.colour
         part = pixels[_slices(area)]
-        return SimpleNamespace(raw=bytearray(part.tobytes()), size=part.shape[::-1])
+        return SimpleNamespace(bgra=memoryview(part.tobytes()), size=part.shape[::-1])
 
 
 def _slices(box):

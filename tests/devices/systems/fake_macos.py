@@ -1,7 +1,7 @@
 """Quartz and AppKit, as Apple's reference and pyobjc's source describe them."""
 
 import sys
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from types import SimpleNamespace
 
 from mspacbot.core.arrays import Box
@@ -9,6 +9,8 @@ from tests.devices.systems.fake import MONITOR, FakeSystem, FakeWindow
 
 ON_SCREEN_ONLY, INCLUDING_WINDOW = 1, 8
 POINTER_LAYER, MENU_LAYER, DOCK_LAYER = 2_147_483_630, 101, 20
+AZERTY = {12: "a", 23: "(", 24: "-", 78: "-", 87: "5"}
+"""By key code. The last two are the keypad's."""
 
 
 class FakeMac(FakeSystem):
@@ -40,7 +42,10 @@ class FakeMac(FakeSystem):
                 CGPreflightScreenCaptureAccess=lambda: self.is_granted,
                 CGEventSourceKeyState=lambda _, code: code in self.down,
             ),
-            "pynput._util.darwin": SimpleNamespace(get_unicode_to_keycode_map=lambda: {"a": 0}),
+            "pynput._util.darwin": SimpleNamespace(
+                keycode_context=lambda: nullcontext(AZERTY),
+                keycode_to_string=lambda layout, code: layout.get(code, ""),
+            ),
         }
         for name, module in modules.items():
             monkeypatch.setitem(sys.modules, name, module)

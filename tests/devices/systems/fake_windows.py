@@ -27,7 +27,7 @@ class FakeWindows(FakeSystem):
                 GWL_EXSTYLE=-20,
             ),
             "win32api": SimpleNamespace(
-                VkKeyScan=lambda char: ord(char.upper()) if char.isascii() else -1,
+                VkKeyScan=_key_on_azerty,
                 GetAsyncKeyState=lambda code: -0x8000 if code in self.down else 1,
             ),
             "win32process": SimpleNamespace(
@@ -84,6 +84,11 @@ class FakeWindows(FakeSystem):
         assert size == ctypes.sizeof(values)
         values[:] = {9: _sides(window.box), 14: [2 * window.is_elsewhere]}[attribute]
         return 0
+
+
+def _key_on_azerty(char):
+    """The high byte says that Shift is needed, as it is for the digits."""
+    return ord(char.upper()) | 0x100 * char.isdigit() if char.isascii() else -1
 
 
 def _sides(box, border=0):

@@ -9,7 +9,7 @@ from mspacbot.core.edition import Edition
 from mspacbot.core.errors import NoGameError
 from mspacbot.core.frame import Frame
 from mspacbot.devices.desktop import Desktop, Obstacle, Window, overlap
-from mspacbot.devices.screen import CaptureError, Raw, view_as_rgb
+from mspacbot.devices.screen import CaptureError, view_as_rgb
 from mspacbot.loop import sample_frames
 from mspacbot.vision.lens import Lens
 
@@ -41,7 +41,7 @@ class Camera:
         # Both are measured from the window's corner, so that they move with it.
         self._region = region and region.moved(-window.box.left, -window.box.top)
         self._game: Box | None = None
-        self._raw: Raw = b""
+        self._raw: bytes = b""
         self._picture: Picture | None = None
         self._changed_at = self.frame_time = self._rest_seconds = 0.0
 
@@ -90,7 +90,7 @@ class Camera:
         self._game = self._lens.box.moved(view.left - box.left, view.top - box.top)
         self._picture, self._rest_seconds = None, 0.0
 
-    def _grab(self, area: Box, needed: Box) -> Raw:
+    def _grab(self, area: Box, needed: Box) -> bytes:
         self.captured_at = time.perf_counter()
         try:
             return self._desktop.grab(self.window, area)
@@ -109,7 +109,7 @@ class Camera:
             time.sleep(max(0.0, due - time.perf_counter()))
         return drawn_at
 
-    def _frame(self, raw: Raw, area: Box, seconds: float) -> Frame | None:
+    def _frame(self, raw: bytes, area: Box, seconds: float) -> Frame | None:
         if self._picture is None or raw != self._raw:
             self._picture = self._lens.look_inside(view_as_rgb(raw, area))
             self._raw, self._changed_at = raw, seconds
