@@ -9,10 +9,13 @@ from pathlib import Path
 import pytest
 
 from mspacbot import Joystick, open_recording
+from mspacbot.calibrate.save import save_profile
+from mspacbot.core.profile import Emulator
 from mspacbot.devices.windows import find_window
+from mspacbot.vision.profiles import folder_for_name, load_profile
 from tests.live.arcade_window import INTERMISSION_SECONDS
 
-TITLE = "Pac-Man"
+TITLE, PROGRAM = "Pac-Man", "painted"
 TO_THE_READY_SCREEN = ("Down", "Down", "Return", "Down", "Return")
 
 
@@ -21,7 +24,8 @@ def events(x_server, desktop, tmp_path):
     """Opens the window. `events(name)` gives that field of all that it has reported."""
     log = tmp_path / "events"
     with log.open("w") as file:
-        x_server.start(sys.executable, Path(__file__).with_name("arcade_window.py"), stdout=file)
+        script = Path(__file__).with_name("arcade_window.py")
+        x_server.start(sys.executable, script, stdout=file, env={"SDL_VIDEO_X11_WMCLASS": PROGRAM})
     find_window(desktop, TITLE, 60)
 
     def reported(name, scene=None):
@@ -32,6 +36,9 @@ def events(x_server, desktop, tmp_path):
 
 
 def test_it_waits_for_a_game_sits_out_an_intermission_and_works_the_menus(events, play, person):
+    # Its games ignore the keys and would fail their trial, which a known program is spared.
+    known = load_profile("remake").model_copy(update={"emulator": Emulator(programs=[PROGRAM])})
+    save_profile(known, folder_for_name("remake"), {})
     wait = INTERMISSION_SECONDS - 1
     bot = play("--window", TITLE, "--agent", "steady", "--games", 2, "--wait", wait)
     bot.wait_to_hear("Waiting")
@@ -40,8 +47,7 @@ def test_it_waits_for_a_game_sits_out_an_intermission_and_works_the_menus(events
         time.sleep(0.05)  # SDL takes a quicker second press for a repeat.
     result = bot.finish()
     assert events("started") == ["Ms Pac-Man: Play"] * 2
-    # Of up and left, the one that turns her. On a slow machine the trial of the keys begins too.
-    assert set(events("key", "game")) - {"right"} == {"up"}
+    assert set(events("key", "game")) == {"up"}  # Of up and left, the one that turns her.
     assert events("key", "intermission") == events("key", "over") == []
     assert (result["edition"], person.keys_down()) == ("arcade", set())
     assert [(game["finished"], game["level"]) for game in result["games"]] == [(True, 2), (True, 1)]

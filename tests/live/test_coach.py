@@ -8,7 +8,6 @@ from itertools import groupby
 
 import pytest
 
-from benchmarks.virtual_desktop import wait_until
 from mspacbot import Joystick, open_recording
 from mspacbot.devices.windows import find_window
 from mspacbot.recording.store import stored_recordings
@@ -41,6 +40,7 @@ def test_only_direction_keys_in_the_games_window_are_recorded(play, person, pres
     editor = person.open("Editor", (1100, 900, 100, 80))
     person.focus(editor)
     bot.wait_to_hear("lost the focus")
+    person.tap("End")  # It is the editor's, and ends nothing.
     person.press("Down")
     time.sleep(0.3)
     for key in ("w", "Right", "Up", "Left", "Down"):
@@ -54,7 +54,7 @@ def test_only_direction_keys_in_the_games_window_are_recorded(play, person, pres
     assert result["person_frames"] == result["frames"]
     assert {held for _, held in turns(path)} <= {"NOOP", "RIGHT", "UPRIGHT", "UPLEFT"}
     pressed = [name for name, _ in groupby(name for _, name in presses)]
-    assert pressed == ["w", "right", "up", "left", "down", "home", "end"]
+    assert pressed == ["w", "right", "up", "left", "end", "down", "home", "end"]
 
 
 def test_no_key_starts_the_next_game_and_games_are_told_apart(
@@ -88,6 +88,14 @@ def test_after_the_pause_key_the_persons_moves_are_recorded(play, person, tmp_pa
     wait_until_recorded(bot, path, False, "LEFT")
     person.tap("Home")
     wait_until_recorded(bot, path, True, "NOOP")
+    game = person.focused()
+    person.focus(editor := person.open("Editor", (1100, 900, 100, 80)))
+    for key in ("Home", "End"):
+        person.tap(key)
+    bot.wait_to_hear("lost the focus")
+    assert len(person.typed_into(editor)) == 2
+    time.sleep(0.3)
+    person.focus(game)
     person.press("Down")
     wait_until_recorded(bot, path, True, "DOWN")
     person.release("Down")
@@ -106,12 +114,15 @@ def test_after_the_pause_key_the_persons_moves_are_recorded(play, person, tmp_pa
     assert [step.by_person for step in open_recording(clip)] == [False, False, True, True]
 
 
-def test_human_records_game_after_game_until_the_window_closes(play, person, desktop, tmp_path):
+@pytest.mark.parametrize("mode", [("--human",), ("--watch", "--no-show")], ids=lambda m: m[0])
+def test_a_game_that_a_person_restarts_is_followed_by_the_next(
+    play, person, desktop, tmp_path, mode
+):
     path = tmp_path / "game.mcap"
-    bot = play("--human", "--record", path, "--agent", "steady")
+    bot = play(*mode, "--record", path, "--agent", "steady")
     bot.wait_to_record(lambda step: step.state.score, path)
     person.tap("F2")
-    wait_until((tmp_path / "game-2.mcap").exists)
+    bot.wait_for((tmp_path / "game-2.mcap").exists)
     person.ask_to_close(person.window(find_window(desktop, "Ms. Pac-Man").id))
     first, second = bot.finish()["games"]
     assert first["score"] > second["score"] == 0

@@ -3,7 +3,6 @@
 from collections import deque
 from copy import copy
 from dataclasses import replace
-from itertools import islice
 
 import pytest
 from hypothesis import example, given
@@ -16,6 +15,7 @@ from mspacbot.bench.rig import new_rig
 from mspacbot.core.state import Phase
 from mspacbot.live.window.guard import Guard
 from mspacbot.loop import Pipeline
+from mspacbot.vision.obedience import Obedience
 
 IN_PLAY = 330
 
@@ -66,9 +66,27 @@ def test_a_game_on_a_busy_machine_passes_its_trial_too():
     assert guard.obedience.is_proven
 
 
+@pytest.mark.parametrize("edition", ["atari", "arcade"])
+def test_trial_after_trial_keeps_clear_of_ghosts_and_costs_no_life(edition):
+    rig = new_rig(Protocol(edition=edition, delay=3, max_frames=1500), 1000)
+    guard, pipeline, proofs = Guard(), Pipeline(create_agent("planner")), 0
+    for frame in rig.frames():
+        step = pipeline.step(frame, rig.held)
+        rig.hold(guard.allow(step.decision.move, frame.time))
+        guard.watch(step)
+        state, her = step.state, step.state.player
+        assert state.phase is not Phase.DYING
+        if guard.obedience.trial is not None:
+            deadly = [ghost for ghost in state.ghosts if ghost.state == "normal"]
+            assert all(abs(ghost.x - her.x) + abs(ghost.y - her.y) > 16 for ghost in deadly)
+        if guard.obedience.is_proven:
+            guard.obedience, proofs = Obedience(is_proven=False), proofs + 1
+    assert proofs >= 3
+
+
 def test_a_place_that_slips_back_is_no_turn():
     rig = new_rig(Protocol(max_frames=900), 1000)
-    guard, pipeline = Guard(takes_keys=True), Pipeline(create_agent("classic"))
+    guard, pipeline = Guard(is_known=True), Pipeline(create_agent("classic"))
     places = deque(maxlen=5)
     for index, frame in enumerate(rig.frames()):
         step = pipeline.step(frame, rig.held)
@@ -93,7 +111,7 @@ def test_a_slide_show_gets_no_key(game):
 
 
 def test_keys_come_up_within_two_seconds_of_a_freeze_and_go_on_with_the_game(game):
-    watched, before = Watched(guard=Guard(takes_keys=True)), game[0][IN_PLAY : IN_PLAY + 30]
+    watched, before = Watched(guard=Guard(is_known=True)), game[0][IN_PLAY : IN_PLAY + 30]
     for picture in before + before[-1:] * 300:
         watched.see(picture)
     assert 0 < watched.seconds_to_last_key(since=30) < 2
@@ -105,7 +123,7 @@ def test_keys_come_up_within_two_seconds_of_a_freeze_and_go_on_with_the_game(gam
 @pytest.fixture(scope="module", params=[20, IN_PLAY], ids=["ready", "play"])
 def frozen(request, game):
     """The motion of a game that has been paused for long, and its last step."""
-    watched, played = Watched(guard=Guard(takes_keys=True)), game[0][: request.param]
+    watched, played = Watched(guard=Guard(is_known=True)), game[0][: request.param]
     watched.guard.motion.expects_ready = True
     for picture in played:
         watched.see(picture)
@@ -134,12 +152,24 @@ def test_a_freeze_lasts_however_the_picture_is_misread(frozen, readings):
 
 
 @pytest.mark.parametrize("agent", ["classic", "planner", "random"])
-def test_a_video_gets_keys_for_under_four_seconds_and_then_none_until_a_new_game(game, agent):
+def test_a_video_gets_keys_for_under_four_seconds_and_none_when_it_loops(game, agent):
     watched = Watched(agent)
     for picture in game[0][IN_PLAY:]:
         watched.see(picture)
     assert watched.guard.is_defied
     assert watched.seconds_to_last_key(since=0) < 4
-    for picture in islice(game[0], 30):
+    assert {watched.see(picture) for picture in game[0][: IN_PLAY + 60]} == {Joystick.NOOP}
+
+
+@pytest.mark.parametrize("is_known", [False, True])
+def test_a_new_game_ends_a_refusal_if_we_started_it_or_know_the_program(game, is_known):
+    watched = Watched("planner", Guard(is_known))
+    for picture in game[0][IN_PLAY:]:
+        if not watched.guard.is_defied:
+            watched.see(picture)
+    assert watched.guard.is_defied
+    if not is_known:
+        watched.guard.expect_game()
+    for picture in game[0][:30]:
         watched.see(picture)
     assert not watched.guard.is_defied

@@ -51,12 +51,13 @@ def test_it_starts_stella_and_plays_a_game_that_replays_exactly(start_stella, pl
     assert "game 1  score" in bot.messages
     assert 0 < game["capture_to_key_ms"]["median"] <= game["capture_to_key_ms"]["p99"]
     assert min(game["frames_per_second"], game["first_move_seconds"], game["peak_memory_mb"]) > 0
+    assert open_recording(game["recording"]).header.source == "stella"
     verify = [sys.executable, "-m", "mspacbot", "replay", game["recording"], "--verify"]
     subprocess.run(verify, check=True, capture_output=True)
 
 
 def test_a_last_life_is_joined_and_the_next_game_is_started(join, person):
-    bot = join(LAST_LIFE_FRAME, "--agent", "idle", "--games", 2)
+    bot = join(LAST_LIFE_FRAME, "--agent", "idle", "--games", 2, program="stella")
     bot.wait_to_hear("Game 1 of 2")
     bot.wait_for(lambda: len(stored_recordings()) == 2)
     person.tap("End")

@@ -13,6 +13,7 @@ from PIL import Image
 
 from benchmarks.virtual_desktop import stop, wait_until
 from mspacbot import open_recording
+from mspacbot.devices.windows import find_window
 
 HELD = {"up", "left"}
 PAUSE_SECONDS = 0.8
@@ -97,24 +98,34 @@ def test_stellas_menu_is_neither_played_nor_stored(start_stella, playing, person
     resume_and_stop(bot, person)
 
 
-def test_a_closed_window_pauses_until_it_is_back(any_x_server, start_stella, playing, person):
+def test_it_pauses_for_alt_and_follows_stellas_zoom_but_plays_no_other_stella(
+    any_x_server, start_stella, playing, person, desktop
+):
     editor = person.open("Editor", (0, 0, 1280, 1024))
     stella = start_stella()
     bot = playing("--window", "Stella", "--games", 2)
-    stop(stella)
-    stays_paused(bot, person, "the game's window")
-    stella = start_stella()
+    first = find_window(desktop, "Stella")
+    person.press("Alt_L")
+    bot.wait_to_hear("Paused: a modifier key")
+    assert not person.keys_down() & HELD
+    person.tap("equal")  # The next zoom, for which Stella may open another window.
+    person.release("Alt_L")
+    wait_until(lambda: [w for w in desktop.windows() if w.pid == first.pid and w.box != first.box])
     bot.wait_for(lambda: person.keys_down() == HELD)
     stop(stella)
+    stays_paused(bot, person, "the game's window")
+    start_stella()
+    while bot.process.poll() is None:
+        assert person.keys_down() == set()
+        time.sleep(0.02)
     assert bot.finish(status=1)["stopped"] == "the game's window has closed"
-    assert person.keys_down() == set()
     assert person.typed_into(editor) == []
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_a_signal_releases_the_keys_and_keeps_the_game(playing, person, number):
     bot = playing()
-    [emulator] = psutil.Process(bot.process.pid).children()
+    children = psutil.Process(bot.process.pid).children()
     person.display.grab_server()  # The bot waits for it, so it cannot end between the two.
     person.display.sync()
     for _ in range(2):  # As `timeout` does.
@@ -125,7 +136,8 @@ def test_a_signal_releases_the_keys_and_keeps_the_game(playing, person, number):
     [game] = bot.finish(status=128 + number)["games"]
     assert person.keys_down() == set()
     assert "Traceback" not in bot.messages
-    assert not emulator.is_running()
+    assert children
+    assert not any(child.is_running() for child in children)
     assert len(list(open_recording(game["recording"]))) == game["frames"] > 0
 
 
@@ -156,9 +168,19 @@ def test_an_exception_releases_the_keys_and_keeps_the_game(x_server, play, perso
     assert len(list(open_recording(game["recording"]))) == game["frames"] > 60
 
 
-def test_the_emulator_ends_with_a_bot_that_is_killed(playing, desktop):
-    playing().process.kill()
-    wait_until(lambda: not desktop.windows())
+@pytest.mark.parametrize("arguments", [(), ("--emulator", "stella")], ids=["built in", "Stella"])
+def test_a_bot_that_is_killed_leaves_no_key_no_emulator_and_no_folder(
+    playing, need, person, desktop, tmp_path, monkeypatch, arguments
+):
+    need("stella")
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    bot = playing(*arguments)
+    folders = list(tmp_path.glob("mspacbot-*"))
+    assert bool(folders) == bool(arguments)
+    bot.process.kill()
+    wait_until(
+        lambda: not (desktop.windows() or person.keys_down() or any(map(Path.exists, folders)))
+    )
 
 
 def test_the_terminal_is_not_chosen_though_it_has_the_title(any_x_server, need, tmp_path):

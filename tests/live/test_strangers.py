@@ -24,16 +24,18 @@ PLAY_ON_SPACE = "<script>onkeydown = event => event.key == ' ' && clip.play()</s
 
 @pytest.fixture(scope="module")
 def footage(tmp_path_factory):
-    """A folder with a video of a game in play, and a still of it."""
+    """A folder with videos of a game in play and of its start, and a still of it."""
     folder, rig = tmp_path_factory.mktemp("page"), new_rig(Protocol(), 1000)
-    steps = islice(rig.steps(Pipeline(create_agent("classic"))), 330, 930)
-    with av.open(folder / "game.webm", "w") as video:
-        stream = video.add_stream("libvpx", 60, {"deadline": "realtime", "b": "8M"})
-        stream.width, stream.height = 320, 420
-        for step in steps:
-            image = rig.edition.to_rgb(step.frame).repeat(2, axis=0).repeat(2, axis=1)
-            video.mux(stream.encode(av.VideoFrame.from_ndarray(image, format="rgb24")))
-        video.mux(stream.encode())
+    pictures = [step.frame for step in islice(rig.steps(Pipeline(create_agent("classic"))), 930)]
+    for name, part in (("loop.webm", pictures[230:440]), ("game.webm", pictures[330:])):
+        with av.open(folder / name, "w") as video:
+            stream = video.add_stream("libvpx", 60, {"deadline": "realtime", "b": "8M"})
+            stream.width, stream.height = 320, 420
+            stream.thread_count = 1  # Its threads spin, which takes minutes on a busy machine.
+            for picture in part:
+                image = rig.edition.to_rgb(picture).repeat(2, axis=0).repeat(2, axis=1)
+                video.mux(stream.encode(av.VideoFrame.from_ndarray(image, format="rgb24")))
+            video.mux(stream.encode())
     Image.fromarray(image).save(folder / "game.png")
     return folder
 
@@ -65,20 +67,15 @@ def test_a_still_picture_gets_no_key_and_is_no_game(browse, play, presses):
     assert presses == stored_recordings() == []
 
 
-def test_a_video_is_given_up_within_four_seconds_and_is_no_game(browse, play, presses, person):
-    browse(f"<video id=clip src=game.webm muted></video>{PLAY_ON_SPACE}")
-    bot = play("--window", "Stella", "--agent", "classic")
-    bot.wait_to_hear("Waiting: the picture is still")
-    person.tap("space")
+def test_a_looping_video_gets_no_key_after_its_first_refusal_and_is_no_game(browse, play, presses):
+    # From the end of the ready screen, so that each loop looks like a new game.
+    browse("<video src=loop.webm autoplay muted loop></video>")
+    bot = play("--window", "Stella", "--agent", "classic", "--wait", 0.1)
     bot.wait_to_hear("she does not answer the keys")
-    person.tap("F8")  # Keys are heard late, but in order.
-    time.sleep(2)
-    assert person.keys_down() == set()
-    _, *arrows, last = presses
-    assert last[1] == "f8"
-    assert arrows[-1][0] < arrows[0][0] + 4
-    person.tap("End")
-    assert bot.finish()["games"] == stored_recordings() == []
+    refused_at = time.monotonic()
+    assert bot.finish(status=2) is None
+    assert presses[-1][0] < refused_at + 0.5
+    assert stored_recordings() == []
 
 
 def test_a_picture_that_freezes_beside_a_text_box_gets_no_more_keys(browse, play, presses, person):

@@ -83,8 +83,9 @@ def try_keys(
     switches.stop_after(_PATIENCE_SECONDS)
     with exiting_on_signals(), Keyboard(live.desktop, live.window) as keyboard:
         camera = Camera(live.desktop, Lens(profile), live.window, None)
-        # Its own reversals are trial enough.
-        window = GameWindow(live.desktop, camera, keyboard, Guard(takes_keys=True), switches, say)
+        guard = Guard(program.is_known)
+        guard.obedience.is_proven = True  # Its own reversals are trial enough.
+        window = GameWindow(live.desktop, camera, keyboard, guard, switches, say)
         starter = Starter(window, program, _WAIT_SECONDS, prepare=lambda edition: False)
         stage = WindowStage(window, starter)
         if not stage.start_game(0):

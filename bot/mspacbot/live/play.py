@@ -80,11 +80,19 @@ class LivePlay:
     def _play_in_window(self, target: Target, show: ShowWindow | None) -> None:
         session, request, desktop = self.session, self._request, target.desktop
         switches = session.switches
-        actions = {request.stop_key: lambda: switches.stop("the stop key was pressed")}
-        if not request.watch:
-            actions[request.pause_key] = switches.toggle_pause
+
+        def stop() -> None:
+            """The bot can be stopped from any window, but a person's game only from its own."""
+            if hotkeys.is_for_window or not (request.watch or switches.is_handed_over):
+                switches.stop("the stop key was pressed")
+
+        def pause() -> None:
+            switches.is_handed_over ^= hotkeys.is_for_window
+
+        actions = {request.stop_key: stop} | ({} if request.watch else {request.pause_key: pause})
         with ExitStack() as stack:
-            hotkeys = stack.enter_context(Hotkeys(desktop, actions))
+            hotkeys = Hotkeys(desktop, actions)
+            stack.enter_context(hotkeys)
             window = target.open_window()
             program = self._recognise(window)
             if request.emulator:
@@ -103,7 +111,7 @@ class LivePlay:
             session.status.say(self._greeting(window, program))
             bring_forward(desktop, window)
             switches.stop_after(request.seconds)
-            guard = Guard(takes_keys=program.is_known)
+            guard = Guard(program.is_known)
             guard.motion.expects_ready = not request.is_for_another_emulator
             game_window = GameWindow(
                 desktop, camera, keyboard, guard, switches, session.announce, hotkeys.withhold_from

@@ -83,8 +83,9 @@ class Request:
         if self.record is None or os.path.lexists(self.record):
             return self.record
         later = re.compile(rf"{re.escape(self.record.stem)}-(\d+){re.escape(self.record.suffix)}")
-        for path in self.record.parent.glob("*") if self.games > 1 else ():
-            if (match := later.fullmatch(path.name)) and 2 <= int(match[1]) <= self.games:
+        games = ENDLESS if self.watch else self.games  # A person may restart any number of times.
+        for path in self.record.parent.glob("*") if games > 1 else ():
+            if (match := later.fullmatch(path.name)) and 2 <= int(match[1]) <= games:
                 return path
         return None
 

@@ -67,8 +67,10 @@ class Session:
     """Until it has had to be told of."""
 
     def play(self, stage: Stage, games: int) -> None:
+        """A game that a person leaves for a new one is kept, but is not one of the `games`."""
+        counted = 0
         for seed in count(self.pipeline.seed):
-            if len(self.games) == games or not stage.start_game(seed):
+            if counted == games or not stage.start_game(seed):
                 return
             self.pipeline.seed = seed
             self.pipeline.reset()
@@ -81,8 +83,10 @@ class Session:
                 if recording := self.games.pop().recording:
                     recording.unlink(missing_ok=True)
                 continue
-            if len(self.games) < games and self.games[-1].is_finished:
-                of = "" if games == ENDLESS else f" of {games}"
+            is_finished = self.games[-1].is_finished
+            counted += is_finished or not stage.by_person
+            if counted < games and is_finished:
+                of = "" if games == ENDLESS else f" of {games + len(self.games) - counted}"
                 self.announce(f"Game {len(self.games)}{of}: {self.games[-1].score}.")
 
     def announce(self, message: str) -> None:

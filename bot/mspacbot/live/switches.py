@@ -28,9 +28,6 @@ class Switches:
         self._deadline = math.inf
         self._has_obeyed = self._is_overdue = False
 
-    def toggle_pause(self) -> None:
-        self.is_handed_over = not self.is_handed_over
-
     def stop(self, reason: str, exit_status: int = 0) -> None:
         if self.stop_reason is None:
             self.stop_reason, self.exit_status = reason, exit_status

@@ -19,6 +19,7 @@ DEFIED = (
     "she does not answer the keys, as in a video or a demo. If it is a game, click on it and press"
     " the pause key to resume"
 )
+UNDER_MODIFIER = "a modifier key such as Alt is down, and would make shortcuts of the game's keys"
 _NEWS_SECONDS, _BLANK_NEWS_SECONDS = 0.05, 0.3
 """A hotkey takes the focus for an instant. A window that opens or is resized is blank for one."""
 _PAUSED_POLL_SECONDS = 0.02
@@ -53,7 +54,7 @@ class GameWindow:
     _announced: str | None = None
 
     def __post_init__(self) -> None:
-        # A second emulator that was open all along is someone else's game.
+        # A browser's other windows may have the game's title too.
         self._others = {window.id for window in self.desktop.windows()} - {self.camera.window.id}
 
     @property
@@ -96,6 +97,8 @@ class GameWindow:
     def tell_of_guard(self, otherwise: str | None = None) -> None:
         """Call it once the guard has seen a frame: say why keys are held back, or that they go."""
         guard = self.guard
+        if self.keys is not None and self.keys.is_under_modifier:
+            otherwise = UNDER_MODIFIER
         frozen = FROZEN if guard.motion.is_frozen else None
         self._objection = DEFIED if guard.is_defied else otherwise or frozen
         if self._objection:
@@ -162,7 +165,7 @@ class GameWindow:
             self.announce(f"{'Paused' if self.has_played else 'Waiting'}: {reason}.")
 
     def _look_for_a_new_window(self) -> None:
-        """Stella opens a new window to change its zoom, and a user may start it again."""
+        """Stella opens a new window to change its zoom. Another process's is another game."""
         old = self.camera.window
         twins = [w for w in self.desktop.windows() if _is_twin(w, old) and w.id not in self._others]
         if len(twins) == 1:
@@ -176,4 +179,4 @@ class GameWindow:
 
 
 def _is_twin(new: Window, old: Window) -> bool:
-    return new.is_shown and (new.title, new.program) == (old.title, old.program)
+    return new.is_shown and old.pid is not None and (new.title, new.pid) == (old.title, old.pid)

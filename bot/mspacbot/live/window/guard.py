@@ -17,11 +17,12 @@ class NotPlayedError(Exception):
 class Guard:
     """It watches one window, between games as well as in them. It reads no clock."""
 
-    def __init__(self, takes_keys: bool = False) -> None:
-        """`takes_keys` spares an emulator the trial that a window of any other program gets."""
+    def __init__(self, is_known: bool = False) -> None:
+        """`is_known` spares an emulator the trial that a window of any other program gets."""
         self.motion = Motion()
-        self.obedience = Obedience(takes_keys)
-        self._was_new_game = False
+        self.obedience = Obedience(is_proven=is_known)
+        self._is_known = is_known
+        self._was_new_game = self._has_pressed_start = False
 
     def watch(self, step: Step) -> None:
         state = step.state
@@ -30,13 +31,19 @@ class Guard:
             return
         self.obedience.watch(state, state.time - self.motion.strode_at < _STRIDE_SECONDS)
         is_new_game = state.phase is Phase.READY and not state.score
-        if is_new_game and not self._was_new_game:
+        # In any other program it may be a video that has begun again.
+        if is_new_game and not self._was_new_game and (self._is_known or self._has_pressed_start):
             self.forgive()
         self._was_new_game = is_new_game
+        self._has_pressed_start &= not is_new_game
+
+    def expect_game(self) -> None:
+        """The start keys have been pressed."""
+        self.motion.expects_ready = self._has_pressed_start = True
 
     @property
     def is_defied(self) -> bool:
-        """It lasts until a new game begins, or `forgive` is called."""
+        """It lasts until `forgive`, or a new game in a known emulator or of our own starting."""
         return self.obedience.is_defied
 
     def forgive(self) -> None:

@@ -1,5 +1,6 @@
 """Which program a window belongs to, and so which keys it takes."""
 
+import sys
 from collections.abc import Iterable
 from contextlib import suppress
 from fnmatch import fnmatchcase
@@ -16,6 +17,8 @@ from mspacbot.vision.profiles import list_profiles, load_profile, shipped_folder
 
 
 class Program(NamedTuple):
+    name: str
+    """All that a recording says of the window, whose title may be private."""
     profiles: dict[str, Profile]
     """By name: those that describe it, one for each edition that it runs."""
     is_known: bool
@@ -55,7 +58,9 @@ def recognise(window: Window, given: Profile | None = None) -> Program:
         keys = None
     game_titles = [each.game_title for each in known.values() if each.game_title]
     profiles = {name: _profile_named(name) for name in known or suggested}
-    return Program(profiles, bool(known), _fits([window.title], game_titles), keys)
+    # On Windows a class names the toolkit, and not the program.
+    program = names[-1] if sys.platform == "win32" else window.program or names[-1]
+    return Program(program, profiles, bool(known), _fits([window.title], game_titles), keys)
 
 
 def _profile_named(name: str) -> Profile:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
+from mspacbot.core.state import Change
 from mspacbot.core.step import Step
 from mspacbot.live.window.game_window import GameWindow
 from mspacbot.live.window.guard import NotPlayedError
@@ -20,12 +21,13 @@ _IN_A_MENU = "a menu is showing. Resume or start a game there"
 class WindowStage:
     def __init__(self, window: GameWindow, starter: Starter) -> None:
         self.origin: Origin | None = None
-        self.source = window.camera.window.title
+        self.source = starter.program.name
         self.latency_seconds = 0.0
         self._window, self._guard = window, window.guard
         self._starter = starter
         self._keys: dict[Joystick, frozenset[str]] = {}
         self._ready_frame: Frame | None = None
+        self._has_person_played = False
         self._time = self._maze_seen_at = -math.inf
 
     @property
@@ -50,6 +52,7 @@ class WindowStage:
         }
         self._persons_stick = PersonsStick(self._window.desktop, keys, starter.edition)
         self._ready_frame = spectator.ready_frame
+        self._has_person_played = False
         starter.title_in_play, self._window.has_played = self._window.title(), True
         return True
 
@@ -91,6 +94,9 @@ class WindowStage:
             window.release_keys()
         is_in_a_menu = self._time - self._maze_seen_at > _LONGEST_INTERMISSION_SECONDS
         window.tell_of_guard(otherwise=_IN_A_MENU if is_in_a_menu else None)
-        if guard.is_defied and not guard.obedience.is_proven:
+        self._has_person_played |= step.by_person
+        # A short video may begin again before it has refused enough keys.
+        is_over = guard.is_defied or step.state.change is Change.NEW_GAME
+        if is_over and not guard.obedience.is_proven and not self._has_person_played:
             self._starter.title_in_play, window.has_played = None, False
             raise NotPlayedError

@@ -81,7 +81,7 @@ class Starter:
     """Called before an edition's picture is read. Returns whether that took any time."""
     edition: Edition | None = None
     title_in_play: str | None = None
-    """The window's, when a game in it last answered the keys. Another tab has another."""
+    """The window's, when a game in it last began. Another tab has another."""
     has_pressed_start: bool = False
     """Whether the latest game was started by the keys, rather than joined."""
     _mazeless_since: float | None = None
@@ -93,11 +93,11 @@ class Starter:
             spectator = Spectator()
             if self._sees_a_game(spectator, patience):
                 self.has_pressed_start = tries > 0
-                self.window.guard.obedience.is_proven |= self.has_pressed_start
                 return spectator
             if self.window.switches.should_stop():
                 return None
-            if tries == _TRIES:
+            # After a refusal a text box may have the focus, so the keys get a single try.
+            if tries >= (1 if self.window.guard.is_defied else _TRIES):
                 raise MspacbotError(
                     f"Pressing {', '.join(self.keys).upper()} does not start a game. Set the"
                     " emulator's start key in a profile (keys.start), or try the keys with"
@@ -111,10 +111,11 @@ class Starter:
         """Those that may be pressed to start a game just now."""
         foretold = (EDITIONS[each.edition] for each in self.program.profiles.values())
         edition = self.edition or next(foretold, None)
-        if edition is None or self.window.guard.is_defied or self.window.keys is None:
+        if edition is None or self.window.keys is None:
             return ()
         was_played = self._was_played
-        if edition.has_menus and not was_played:  # Any dark window would pass for its menu.
+        # Any dark window would pass for a menu, and what has only refused keys for a video.
+        if not was_played and (edition.has_menus or self.window.guard.is_defied):
             return ()
         return self.program.start_keys(edition, was_played)
 
@@ -129,8 +130,10 @@ class Starter:
             time.sleep(_TAP_SECONDS)
             keyboard.release_all()
             if not is_down:
+                self.window.tell_of_guard()
                 return False
-        self.window.guard.motion.expects_ready |= bool(keys)
+        if keys:
+            self.window.guard.expect_game()
         return bool(keys)
 
     def _sees_a_game(self, spectator: Spectator, patience: float) -> bool:
@@ -206,7 +209,8 @@ class Starter:
 
     @property
     def _was_played(self) -> bool:
-        return self.title_in_play is not None and self.window.title() == self.title_in_play
+        has_answered = self.title_in_play is not None and self.window.guard.obedience.is_proven
+        return has_answered and self.window.title() == self.title_in_play
 
     @property
     def _mazeless_seconds(self) -> float:
