@@ -94,7 +94,7 @@ def test_a_blank_panel_is_no_game_over():
 
 
 def test_a_ghost_that_should_be_drawn_and_is_not_brings_a_doubt():
-    pictures = [shot.picture for shot in random_play()[:400]]
+    pictures = [shot.picture for shot in random_play()[:410]]
     without_red = [np.where(each == GHOST_INKS[-1], Ink.FLOOR, each) for each in pictures[360:]]
     assert HIDDEN not in watch(pictures)[-1].doubts
     assert HIDDEN in watch(pictures[:360] + [p.astype(np.uint8) for p in without_red])[-1].doubts

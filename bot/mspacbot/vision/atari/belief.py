@@ -50,7 +50,7 @@ from mspacbot.vision.atari.evidence import (
     is_halted,
     is_missing,
 )
-from mspacbot.vision.atari.notes import HIDDEN_FRAMES, HISTORY_FRAMES, Notes
+from mspacbot.vision.atari.notes import HISTORY_FRAMES, Notes
 from mspacbot.vision.atari.pooling import discount, discount_clock, take_back_meal
 from mspacbot.vision.atari.repair import (
     SHOWN_CLOCK_PERIOD,
@@ -268,7 +268,7 @@ def _note_doubts(worlds: Worlds, notes: Notes, seen: Sighting, identities: Ints)
     notes.surprises = player_miss(best, seen) > STRAY_PIXELS and notes.player_x != 0
     for entry in range(seen.ghosts):
         ghost = identities[entry]
-        was_drawn = notes.last_x[ghost] != 0 and notes.unseen[ghost] <= HIDDEN_FRAMES
+        was_drawn = notes.last_x[ghost] != 0 and notes.unseen[ghost] == 0
         notes.surprises += was_drawn and ghost_distance(best, ghost, seen, entry) > STRAY_PIXELS
     for ghost in range(GHOSTS):
         x, y = best.ghost_x[ghost], best.ghost_y[ghost]

@@ -11,8 +11,6 @@ from mspacbot.editions.worlds import GHOSTS, STICKS
 from mspacbot.vision.tracker import MOST_ELAPSED_FRAMES
 
 QUARTERS, MOST_BLAME = 4, 6
-HIDDEN_FRAMES = 24
-"""In this time a ghost passes two or three nodes, at which it may turn."""
 MOST_LAG_FRAMES = 12
 HISTORY_FRAMES = MOST_LAG_FRAMES + MOST_ELAPSED_FRAMES + 4
 
@@ -36,7 +34,7 @@ class Notes(Protocol):
     # Its colour has been seen, so it is not just any ghost.
     is_named: Annotated[Ints, np.int8, (GHOSTS,), FLAG]
     lag: Annotated[int, np.int8, Limits(0, MOST_LAG_FRAMES)]
-    # Sprites that were drawn of late, and are now far from where the model had them.
+    # Sprites that were in the last picture, and are now far from where the model had them.
     surprises: Annotated[int, np.int8, ANY]
     # By which the capture times are ahead of the frames counted.
     frames_owed: Annotated[float, np.float32, Limits(-1, 1)]

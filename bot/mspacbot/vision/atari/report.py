@@ -26,8 +26,12 @@ from mspacbot.editions.atari.world import (
 )
 from mspacbot.editions.worlds import GHOSTS, STICK_TOWARD, TICK_FRAMES, World, Worlds
 from mspacbot.vision.atari.evidence import is_missing
-from mspacbot.vision.atari.notes import HIDDEN_FRAMES, Notes
+from mspacbot.vision.atari.notes import Notes
 
+PLAYER_HIDDEN_FRAMES = 16
+"""In this time she passes a node or two."""
+GHOST_HIDDEN_FRAMES = 40
+"""Tuned, from 24 to 40. Fewer catch more lost ghosts, and doubt more that are right."""
 _to_screen = inner_kernel(to_screen)
 _DIRECTIONS = (*Direction, None)
 _NO_HEADING = len(Direction)
@@ -63,12 +67,12 @@ def _tables_of(maze: Maze) -> tuple[Ints, Ints, Ints, Ints]:
 def is_any_hidden(worlds: Worlds, all_notes: Records, sightings: Records) -> bool:
     """Whether she, or a ghost in the maze, is long out of sight and may not be where it is put."""
     best, notes = worlds[0], all_notes[0]
-    is_hidden = notes.player_x != 0 and notes.player_unseen > HIDDEN_FRAMES
+    is_hidden = notes.player_x != 0 and notes.player_unseen > PLAYER_HIDDEN_FRAMES
     for stick in notes.history:
         is_hidden &= stick == 0  # The model follows her by her keys, unless this is a video.
     for ghost in range(GHOSTS - best.absent_ghosts):
         is_out = notes.last_x[ghost] != 0 and not is_penned(best.mode[ghost])
-        if is_out and notes.unseen[ghost] > HIDDEN_FRAMES:
+        if is_out and notes.unseen[ghost] > GHOST_HIDDEN_FRAMES:
             is_hidden |= notes.is_unsure[ghost] or is_missing(best, ghost, notes, sightings[0])
     return bool(is_hidden)
 
