@@ -191,7 +191,6 @@ def saved(image, path):
 
 
 def test_a_screenshot_gives_an_arcade_profile_with_the_remakes_keys(calibrate, game, tmp_path):
-    calibrate("--from", saved(Layout().show(sample_picture(0)), tmp_path / "atari.png"))
     status, out, _ = calibrate("--from", saved(on_desktop(game[0]), tmp_path / "a.png"), "--json")
     result, profile = json.loads(out), load_profile("mine")
     assert (status, result["read"]["maze"], profile.edition) == (0, 3, "arcade")

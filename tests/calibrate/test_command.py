@@ -18,7 +18,7 @@ from benchmarks.virtual_desktop import wait_until
 from mspacbot.calibrate.calibration import Calibration
 from mspacbot.calibrate.check import Misfits
 from mspacbot.calibrate.drag import TITLE
-from mspacbot.calibrate.pictures import misfit_picture
+from mspacbot.calibrate.pictures import misfit_picture, preview
 from mspacbot.devices.windows import windows_titled
 from mspacbot.editions.atari.palette import PALETTE, Ink
 from mspacbot.vision.atari.normalise.looks import cartridge_looks
@@ -82,13 +82,17 @@ def test_check_compares_sprites_with_their_templates(calibrate, screenshot, pict
     assert lost in err
 
 
-def test_a_check_saves_nothing_but_the_game(picture):
-    calibration = Calibration()
-    calibration.see(Layout().show(picture), 0.0)
+def test_the_saved_pictures_show_nothing_but_the_maze(picture):
+    image, calibration = Layout().show(picture), Calibration()
+    image[398:, 200:400] = 200  # Another window, where the score would be.
+    calibration.see(image, 0.0)
     saved = misfit_picture(calibration.result(), Misfits(None, (), ()))
-    assert saved[40:400, 50:500].any()
+    assert saved[40:370, 50:500].any()
     assert not saved[:25].any()
     assert not saved[:, :35].any()
+    assert not saved[390:].any()
+    shown = preview(calibration.result(), np.zeros((210, 160, 3), np.uint8))
+    assert (shown[:170].any(), shown[180:].any()) == (True, False)
 
 
 def test_a_video_that_begins_without_the_game_is_enough(calibrate, tmp_path, clips):

@@ -35,7 +35,7 @@ def test_a_profile_saved_by_notepad_loads_the_same(tmp_path):
     [
         (WASD.replace("left", "lfet"), "keys.lfet is an unknown key"),
         (WASD.replace("version = 1", ""), "version is missing"),
-        (WASD.replace("version = 1", "version = 2"), "version"),
+        (WASD.replace("version = 1", 'version = "1"'), "version is '1', but should be 1"),
         (WASD.replace('"a"', '"arrow"'), "keys.left is 'arrow'"),
         (WASD.replace('"a"', '"s"'), "'s' is given two jobs"),
         (WASD + '[colours]\nflor = "#000000"', "colours.flor is unknown"),

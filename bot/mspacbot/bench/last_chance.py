@@ -62,7 +62,7 @@ class LastChance:
         return False
 
     def _after(self, world: World, stick: Joystick, frames: int) -> World:
-        world = world.copy()
+        later: World = world.copy()
         for _ in range(frames):
-            self._advance(world, self._exits, stick.value)
-        return world
+            self._advance(later, self._exits, stick.value)
+        return later

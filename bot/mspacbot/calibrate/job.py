@@ -94,7 +94,9 @@ def check(subject: Subject, name_or_path: str | Path) -> Printout:
     fields: Plain = {"fits": not misfits.sentences, "misfits": misfits.sentences}
     fields["confidence"] = round(finding.examination.confidence, 3)
     if not misfits.sentences:
-        return Printout(fields, "The profile fits.")
+        is_partial = templates and not finding.calibrator.seen_templates()
+        note = " Its sprites could not be compared." if is_partial else ""
+        return Printout(fields, f"The profile fits.{note}")
     file = user_data_path("mspacbot", appauthor=False) / "calibration" / "misfit.png"
     saved = save_picture(misfit_picture(finding, misfits), file)
     advice = f"The profile no longer fits. Calibrate again. What differs is marked in red.\n{saved}"

@@ -12,10 +12,10 @@ _FOUND, _WRONG = (60, 255, 60), (255, 40, 40)
 
 
 def preview(finding: Finding, reading: Rgb) -> Rgb:
-    """The game as it was captured, with what is unexplained in red, beside `reading`."""
+    """The maze as it was captured, with what is unexplained in red, beside `reading`."""
     whole, unexplained = finding.calibrator.outline.whole, finding.examination.unexplained
     height, width, _ = reading.shape
-    captured = straightened(finding.image, finding.place, whole, width // whole.width)
+    captured = straightened(_maze_alone(finding), finding.place, whole, width // whole.width)
     missed = np.zeros((whole.height, whole.width), dtype=np.uint8)
     missed[: len(unexplained)] = unexplained
     missed_large = cv2.resize(missed, (width, height), interpolation=cv2.INTER_NEAREST)
@@ -24,11 +24,8 @@ def preview(finding: Finding, reading: Rgb) -> Rgb:
 
 
 def misfit_picture(finding: Finding, misfits: Misfits) -> Rgb:
-    """The game alone, its maze boxed in green; in red, the profile's box and wrong colours."""
-    image, outline = finding.image.copy(), finding.calibrator.outline
-    is_game = np.zeros(image.shape[:2], dtype=np.uint8)
-    cv2.rectangle(is_game, tuple(box_at(finding.place, outline.drawn)), 1, cv2.FILLED)
-    image[is_game == 0] = 0
+    """The maze alone, boxed in green; in red, the profile's box and wrong colours."""
+    image, outline = _maze_alone(finding), finding.calibrator.outline
     left, top, scale_x, scale_y = finding.place
     is_wrong = np.isin(finding.examination.picture, misfits.inks).astype(np.uint8)
     to_image = np.array([[scale_x, 0, left + scale_x / 2], [0, scale_y, top + scale_y / 2]])
@@ -39,6 +36,14 @@ def misfit_picture(finding: Finding, misfits: Misfits) -> Rgb:
     if misfits.expected is not None:
         _outline(image, box_at(misfits.expected, outline.maze), _WRONG)
     return image
+
+
+def _maze_alone(finding: Finding) -> Rgb:
+    """Where a panel would be, there may be another window or a page's text."""
+    is_maze = np.zeros(finding.image.shape[:2], dtype=np.uint8)
+    box = box_at(finding.place, finding.calibrator.outline.maze)
+    cv2.rectangle(is_maze, tuple(box), 1, cv2.FILLED)
+    return finding.image * is_maze[..., None]
 
 
 def _outline(image: Rgb, box: Box, colour: tuple[int, int, int]) -> None:

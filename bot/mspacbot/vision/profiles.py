@@ -142,6 +142,8 @@ def explain(error: ValidationError) -> str:
         elif fault["type"] == "string_pattern_mismatch":
             wanted = _WANTED.get(str(fault["loc"][0]), 'a key such as "w", "up" or "f2"')
             faults.append(f"{key} is {fault['input']!r}, but should be {wanted}")
+        elif fault["type"] == "literal_error":
+            faults.append(f"{key} is {fault['input']!r}, but should be {fault['ctx']['expected']}")
         else:
             faults.append(f"{key or 'keys'}: {fault['msg'].removeprefix('Value error, ')}")
     return "; ".join(faults)
