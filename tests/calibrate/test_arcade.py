@@ -238,6 +238,8 @@ def test_play_uses_the_art_of_its_profile_and_its_recording_verifies(tmp_path):
 
     assert json.loads(mspacbot("read", image))["fruit"] is None
     assert json.loads(mspacbot("read", image, "--profile", tmp_path))["fruit"]["kind"] == "pear"
+    checked = mspacbot("calibrate", "--from", image, "--check", "--profile", tmp_path)
+    assert checked == "The profile fits. Its sprites could not be compared.\n"
     mspacbot("replay", image, "--profile", tmp_path, "--cut", "0:1", "--out", tmp_path / "a.mcap")
     assert json.loads(mspacbot("read", tmp_path / "a.mcap"))["fruit"]["kind"] == "pear"
     assert "Identical on 1 of 1" in mspacbot("replay", tmp_path / "a.mcap", "--verify")
