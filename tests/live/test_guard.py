@@ -164,6 +164,7 @@ def test_a_video_gets_keys_for_under_four_seconds_and_none_when_it_loops(game, a
 @pytest.mark.parametrize("is_known", [False, True])
 def test_a_new_game_ends_a_refusal_if_we_started_it_or_know_the_program(game, is_known):
     watched = Watched("planner", Guard(is_known))
+    watched.guard.obedience.is_proven = False  # The trial brings the refusal on soonest.
     for picture in game[0][IN_PLAY:]:
         if not watched.guard.is_defied:
             watched.see(picture)
