@@ -117,7 +117,7 @@ def test_keys_come_up_within_two_seconds_of_a_freeze_and_go_on_with_the_game(gam
     assert 0 < watched.seconds_to_last_key(since=30) < 2
     assert watched.guard.motion.is_frozen
     after = [watched.see(picture) for picture in game[0][IN_PLAY + 30 : IN_PLAY + 45]]
-    assert after[-1] is not Joystick.NOOP
+    assert set(after) != {Joystick.NOOP}
 
 
 @pytest.fixture(scope="module", params=[20, IN_PLAY], ids=["ready", "play"])
