@@ -15,7 +15,6 @@ from PIL import Image
 from typer.testing import CliRunner
 
 from benchmarks.arcade_reader import Tally
-from benchmarks.arts import image_of
 from benchmarks.generated_layouts import Layout, clutter
 from mspacbot.calibrate.save import save_profile
 from mspacbot.cli.main import app
@@ -35,6 +34,7 @@ from mspacbot.vision.lens import Lens
 from mspacbot.vision.place import crop
 from mspacbot.vision.profiles import load_profile
 from tests.vision.arcade_art import frame_of, full_maze
+from tests.vision.strange_arts import image_of
 
 
 def on_desktop(game, left=40, top=30):

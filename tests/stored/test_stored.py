@@ -10,7 +10,6 @@ import cv2
 import numpy as np
 import pytest
 
-from benchmarks.arts import ARTS, image_of
 from mspacbot import Bot, Joystick, open_recording
 from mspacbot.bench.simulation import reading_of
 from mspacbot.core.frame import Frame
@@ -18,6 +17,7 @@ from mspacbot.devices.console import Console
 from mspacbot.editions.arcade.game import SimulatedGame
 from mspacbot.editions.registry import EDITIONS, vision_of
 from mspacbot.vision.lens import Lens
+from tests.vision.strange_arts import ARTS, image_of
 
 STORED, STORED_0_3 = (Path(__file__).with_name(release) for release in ("0.2.0", "0.3.0"))
 ATARI_CLIP = Path(__file__).parents[2] / "replays" / "ghost-ahead.mcap"

@@ -9,8 +9,6 @@ import pytest
 from PIL import Image
 from typer.testing import CliRunner
 
-from benchmarks.arcade_arts import gap, sprites_of
-from benchmarks.arts import ARTS, SPOILERS, image_of
 from mspacbot.cli.main import app
 from mspacbot.core.errors import NoGameError
 from mspacbot.core.joystick import Direction
@@ -26,6 +24,7 @@ from mspacbot.vision.arcade.reading import Reading
 from mspacbot.vision.lens import Lens
 from mspacbot.vision.profiles import load_profile
 from tests.vision.arcade_art import full_maze
+from tests.vision.strange_arts import ARTS, SPOILERS, image_of
 
 GHOSTS = (
     Ghost(GhostName.RED, 111, 116, direction=Direction.LEFT),
@@ -36,12 +35,17 @@ GHOSTS = (
 START = full_maze(1, player=Player(110, 212, Direction.LEFT), ghosts=GHOSTS)
 
 
+def places_of(reading):
+    sprites = {ghost.name or ghost.state: ghost for ghost in reading.ghosts}
+    sprites |= {"her": reading.player, reading.fruit and reading.fruit.kind: reading.fruit}
+    return {what: (sprite.x, sprite.y) for what, sprite in sprites.items() if sprite}
+
+
 def assert_read(reading, scene):
     assert reading.maze is scene.maze
-    seen = {(column, what): sprite for column, what, sprite in sprites_of(reading)}
-    shown = {(column, what): sprite for column, what, sprite in sprites_of(scene)}
+    seen, shown = places_of(reading), places_of(scene)
     assert seen.keys() == shown.keys()
-    assert max(gap(seen[key], shown[key]) for key in shown) <= 3
+    assert max(np.abs(np.subtract(seen[key], shown[key])).max() for key in shown) <= 3
     assert not (reading.pills & ~scene.pills).any()
     assert np.count_nonzero(scene.pills & ~reading.pills) <= 12  # Under the sprites.
     assert np.array_equal(reading.power_pills, scene.power_pills)

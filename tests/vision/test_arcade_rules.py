@@ -1,13 +1,10 @@
 import json
 import random
 from collections import deque
-from dataclasses import replace
+from functools import partial
 
 import pytest
 
-from benchmarks.clone import Clone
-from benchmarks.clone_rules import CloneRules
-from benchmarks.other_rules import play
 from mspacbot.agents.registry import create_agent
 from mspacbot.bench.match import Protocol
 from mspacbot.bench.rig import SimulatedRig
@@ -20,12 +17,15 @@ from mspacbot.editions.arcade.rules import KNOWN_RULES
 from mspacbot.editions.arcade.world import new_worlds
 from mspacbot.loop import Pipeline
 from mspacbot.vision.arcade.tracker import Tracker
+from tests.machine_games import machine_game, play
+from tests.machine_games import reading_of as perfect_reading
 
-SLOW_AND_STRANGE = CloneRules(
+slow_and_strange = partial(
+    machine_game,
     ticks_per_second=25,
     her_factor=0.9,
     ghost_factor=0.8,
-    hidden_tunnel_pixels=0,
+    hidden_tiles=0,
     cuts_corners=False,
     chews=False,
     fright_factor=0.7,
@@ -35,11 +35,10 @@ SLOW_AND_STRANGE = CloneRules(
 )
 
 
-class DrawnAhead(Clone):
-    def reading(self):
-        reading = super().reading()
-        her = reading.player
-        return reading._replace(player=her and her._replace(x=her.x + her.direction.dx))
+def drawn_ahead(game):
+    reading = perfect_reading(game)
+    her = reading.player
+    return reading._replace(player=her and her._replace(x=her.x + her.direction.dx))
 
 
 def pipeline(**options):
@@ -60,12 +59,12 @@ def test_the_known_rules_are_measured_at_once_and_stay(level, drop):
 
 @pytest.mark.parametrize("shows_repeats", [False, True])
 def test_other_rules_are_measured_while_she_plays_by_them(shows_repeats):
-    game = Clone(SLOW_AND_STRANGE, 1000)
+    game = slow_and_strange(1002)
     [state] = deque(play(game, pipeline(), 3600, shows_repeats=shows_repeats), maxlen=1)
-    rules, (hers, ghosts) = state.rules, SLOW_AND_STRANGE.speeds(game.level)
+    rules, (hers, ghosts) = state.rules, game.rules.speeds(game.level)
     assert (rules.cuts_corners, rules.is_exact) == (False, False)
     measured = rules.ticks_per_second, rules.her_speed, rules.ghost_speed
-    assert measured == pytest.approx((25, hers, ghosts), rel=0.07)
+    assert measured == pytest.approx((25, 8 * hers, 8 * ghosts), rel=0.07)
     assert rules.fright_seconds == pytest.approx(4.2, rel=0.2)
     assert 1 <= rules.lag_frames <= 4
     assert rules.obedience[1] < 70 < rules.obedience[0]
@@ -83,11 +82,11 @@ def test_a_game_that_runs_slow_as_a_whole_is_still_exact():
 
 
 def test_a_ghost_read_a_pixel_off_is_not_taken_to_have_turned_back():
-    game, tracker, dice, wrong = Clone(SLOW_AND_STRANGE, 1), Tracker(), random.Random(0), []
-    game.rules = replace(game.rules, ticks_per_second=60, habits=("random",) * 4)
+    game, tracker, dice, wrong = slow_and_strange(1), Tracker(), random.Random(0), []
+    game.rules.ticks_per_second, game.rules.habits = 60, ["random"] * 4
     while game.frames < 600:
-        reading, red = game.reading(), game.ghosts[0]
-        off = dice.choice((-1, 0)) * (abs(red.to_middle) > 1)
+        reading, red = perfect_reading(game), game.ghosts[0]
+        off = dice.choice((-1, 0)) * (abs(red.to_middle) > 1 / 8)
         ghosts = tuple(
             each._replace(x=each.x + off * red.way.dx, y=each.y + off * red.way.dy, direction=None)
             for each in reading.ghosts
@@ -107,15 +106,15 @@ def test_a_profiles_rules_are_the_starting_point_and_a_snapshot_keeps_them():
     )
     twin = pipeline()
     twin.restore(json.loads(json.dumps(pipeline(rules=start).save())))
-    first = next(play(Clone(SLOW_AND_STRANGE, 0), twin, 1)).rules
+    first = next(play(slow_and_strange(0), twin, 1)).rules
     assert first.model_dump(exclude={"obedience"}) == start.model_dump(exclude={"obedience"})
 
 
 def test_a_restored_pipeline_measures_and_decides_alike():
-    game, ours, twin = Clone(SLOW_AND_STRANGE, 1001), pipeline(), None
+    game, ours, twin = slow_and_strange(1001), pipeline(), None
     for state in play(game, ours, 1200):
         if twin:
-            again = twin.tracker.follow(game.reading(), state.time, state.held)
+            again = twin.tracker.follow(perfect_reading(game), state.time, state.held)
             twin.decide(again)
             assert (again.rules, twin.save()) == (state.rules, ours.save())
         elif game.frames > 700:
@@ -132,17 +131,18 @@ def test_stored_rules_are_checked():
 
 
 @pytest.mark.parametrize("delay", [1, 3])
-def test_the_lag_is_steady_though_she_is_drawn_a_pixel_ahead(delay, monkeypatch):
-    monkeypatch.setattr("benchmarks.other_rules.DELAY_FRAMES", delay)
-    states = list(play(DrawnAhead(CloneRules(cuts_corners=False), 1000), pipeline(), 2400))
+def test_the_lag_is_steady_though_she_is_drawn_a_pixel_ahead(delay):
+    states = list(
+        play(machine_game(1000, cuts_corners=False), pipeline(), 2400, drawn_ahead, delay)
+    )
     assert {state.lag_frames for state in states[1500:]} <= {delay - 1, delay, delay + 1}
 
 
 def test_a_turn_is_not_taken_for_missed_because_she_is_drawn_a_pixel_ahead():
-    game, tracker, stick = DrawnAhead(CloneRules(cuts_corners=False), 0), Tracker(), Joystick.LEFT
+    game, tracker, stick = machine_game(0, cuts_corners=False), Tracker(), Joystick.LEFT
     tracker.use_rules(MeasuredRules(her_speed=60, ghost_speed=56, cuts_corners=False))
-    while game.her.y == 212:  # From the start, left to the first way up.
-        state = tracker.follow(game.reading(), game.frames / 60, stick)
-        stick = Joystick.UP if game.her.x < 106 else Joystick.LEFT
+    while game.her.y == 23:  # From the start, left to the first way up.
+        state = tracker.follow(drawn_ahead(game), game.frames / 60, stick)
+        stick = Joystick.UP if 8 * game.her.x + 3 < 106 else Joystick.LEFT
         game.advance(stick)
-    assert state.player.x == game.her.x == 75
+    assert state.player.x == 8 * game.her.x + 3 == 75

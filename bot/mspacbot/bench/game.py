@@ -12,9 +12,11 @@ from time import thread_time
 
 from mspacbot.agents.registry import create_agent
 from mspacbot.bench.deaths import DeathWatch
+from mspacbot.bench.generated.game import GeneratedGame
 from mspacbot.bench.match import Match, Result
 from mspacbot.bench.recent import Clip, RecentSteps
 from mspacbot.bench.rig import new_rig
+from mspacbot.bench.sight import SightJudge
 from mspacbot.bench.stopwatch import Stopwatch
 from mspacbot.core.errors import MspacbotError
 from mspacbot.core.state import Change
@@ -60,7 +62,8 @@ class Game:
     def _play(self, report: Callable[[int], None]) -> Result:
         console, level = self._rig.console, None
         watch = self._death_watch(self._match.deaths_dir)
-        observers = [self._recent.observe, *([watch.observe] if watch else [])]
+        sight = SightJudge(console) if isinstance(console, GeneratedGame) else None
+        observers = [each.observe for each in (self._recent, watch, sight) if each]
         with ExitStack() as stack:
             recorder = self._recorder(self._match.record_dir)
             if recorder:
@@ -81,7 +84,7 @@ class Game:
         return Result(
             seed=self._match.seed,
             score=console.score,
-            level=level,
+            level=self._rig.ledger.level if sight else level,
             frames=console.frames,
             is_over=console.is_over,
             ending=self._rig.ending,
@@ -90,7 +93,8 @@ class Game:
             recording=recorder.path if recorder else None,
             deaths=watch.deaths if watch else None,
             clips=self._clips,
-            account=self._rig.ledger.levels,
+            account=[] if sight else self._rig.ledger.levels,
+            sight=sight.sight if sight else None,
         )
 
     def _record_failure(self, recorder: Recorder) -> None:

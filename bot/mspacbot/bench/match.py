@@ -31,6 +31,8 @@ class Protocol(Record):
     """The built-in emulator's runs on the cartridge, and any other in its forward model."""
     ghosts: int = Field(default=GHOSTS, ge=1, le=GHOSTS)
     """Fewer than four are the cartridge's easier variations."""
+    generated: bool = False
+    """Each seed draws its own maze, art and rules, in place of the forward model's."""
     from_pixels: bool = True
     """Without it, a simulated game hands its readings straight to the tracker."""
     sticky: float = 0.25
@@ -59,7 +61,11 @@ class Protocol(Record):
         if name not in EDITIONS:
             raise InputError(f"There is no edition {name!r}. Give {' or '.join(EDITIONS)}.")
         if name != BUILT_IN.name and fields.get("ghosts", GHOSTS) != GHOSTS:
-            raise InputError(f"The {name} edition always has {GHOSTS} ghosts. Leave out --ghosts.")
+            fixed = f"The {name} edition always has {GHOSTS} ghosts."
+            drawn = "A generated game's seed draws its ghosts."
+            raise InputError(f"{drawn if fields.get('generated') else fixed} Leave out --ghosts.")
+        if name == BUILT_IN.name and fields.get("generated"):
+            raise InputError("Only the arcade's games are generated. Add --edition arcade.")
         if name == BUILT_IN.name and fields.get("from_level", 1) != 1:
             raise InputError(
                 "The cartridge always begins on level 1. "
@@ -140,6 +146,17 @@ class Ending(StrEnum):
     MAX_FRAMES = "max frames"
 
 
+class Sight(Record):
+    """How much of a generated game the bot saw."""
+
+    found_maze: bool
+    is_floor_right: bool
+    """Whether the last maze that it believed in had exactly the true floor."""
+    sprites: int
+    """The sum of those in view, over the pictures of play that it was shown."""
+    sprites_right: int
+
+
 class Result(Record):
     seed: int
     score: int
@@ -156,6 +173,7 @@ class Result(Record):
     deaths: list[Plain] | None = None
     clips: list[Path] = []
     account: list[LevelAccount] = []
+    sight: Sight | None = None
     files_read: dict[str, str] | None = None
     """By a user's agent, each with its stamp. None on a cluster, whose files are out of sight."""
 

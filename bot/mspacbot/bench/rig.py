@@ -4,6 +4,7 @@ import random
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import ClassVar, cast
@@ -13,12 +14,15 @@ import numpy as np
 from mspacbot.bench.account import Ledger, LevelRules, Truth
 from mspacbot.bench.cartridge_judge import CartridgeJudge
 from mspacbot.bench.deaths import Judge
+from mspacbot.bench.generated.game import FRAMES_PER_SECOND, WAITS, GeneratedGame
+from mspacbot.bench.generated.screen import Screen
 from mspacbot.bench.match import STALL_FRAMES, Ending, Protocol
 from mspacbot.bench.memory import OPENING_FRAMES, cartridge_rules, cartridge_truth, set_clock
 from mspacbot.bench.simulation import reading_of, simulated_rules, simulated_truth
 from mspacbot.bench.simulation_judge import SimulationJudge
 from mspacbot.core.arrays import Rgb
 from mspacbot.core.chance import seed_for
+from mspacbot.core.errors import NoGameError
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.state import Phase
@@ -32,9 +36,12 @@ from mspacbot.vision.arcade.reading import Reading
 from mspacbot.vision.arcade.tracker import Tracker
 from mspacbot.vision.lens import Lens
 
+SEARCH_SECONDS = 0.1, 10.0
+"""After a search that finds no game, the wait for the next doubles from the least to the most."""
+
 
 class Rig(ABC):
-    console: Console | SimulatedGame
+    console: Console | SimulatedGame | GeneratedGame
     opening_frames: ClassVar[int]
     """Before she can first move. No-ops spent in them would change nothing."""
 
@@ -61,8 +68,8 @@ class Rig(ABC):
         `moves` answer its first pictures, which are then left out.
         """
 
-    @abstractmethod
-    def judge(self) -> Judge: ...
+    def judge(self) -> Judge:
+        raise NotImplementedError
 
     @abstractmethod
     def _truth(self) -> Truth: ...
@@ -166,6 +173,51 @@ class SimulatedRig(Rig):
         return self.edition.to_rgb(paint(reading))
 
 
+class GeneratedRig(Rig):
+    console: GeneratedGame
+    opening_frames = round(WAITS[Phase.READY] * FRAMES_PER_SECOND)
+
+    def __init__(self, protocol: Protocol, seed: int) -> None:
+        self.console, self._seed = GeneratedGame.of(seed, protocol.from_level), seed
+        super().__init__(protocol, seed, protocol.from_level)
+
+    def frames(self, moves: Iterable[Joystick] = ()) -> Iterator[Frame]:
+        frames = self._frames()  # The lens must see those that are left out too.
+        for move, _ in zip(moves, frames, strict=False):
+            self.hold(move)
+        return frames
+
+    def _frames(self) -> Iterator[Frame]:
+        """While no game is found the pictures are black, and so no key is held."""
+        screen, lens, edition = Screen.of(self.console, self._seed), Lens(), self.edition
+        black = np.zeros((edition.height, edition.width), dtype=np.uint8)
+        (least, most), wait, next_search = SEARCH_SECONDS, 0.0, 0.0
+        for time in self._times():
+            frame = None
+            if time >= next_search:
+                with suppress(NoGameError):
+                    frame = lens.frame(screen.image(), time)
+                frame = frame if frame and frame.edition is edition else None
+                wait = 0.0 if frame else min(max(2 * wait, least), most)
+                next_search = time + wait
+            yield frame or Frame(black, time, edition)
+
+    def _all_times(self) -> Iterator[float]:
+        """As in a live capture, a picture that repeats the last is dropped."""
+        shown = None
+        for time in super()._all_times():
+            if shown != self.console.ticks:
+                shown = self.console.ticks
+                yield time
+
+    def _truth(self) -> Truth:
+        """Enough to count levels. The rest of an account rests on the machine's scoring."""
+        return Truth(self.console.phase, 0, None, len(self.console.eaten), 0, False, b"", 0)
+
+    def _rules(self, level: int) -> LevelRules:
+        return LevelRules(self.console.all_pills, 0, 0, False, 0.0, 0, False)
+
+
 def new_console(protocol: Protocol, seed: int) -> Console:
     console = Console(seed, protocol.sticky, protocol.ghosts)
     if protocol.any_clock:
@@ -174,6 +226,8 @@ def new_console(protocol: Protocol, seed: int) -> Console:
 
 
 def new_rig(protocol: Protocol, seed: int, profile: str | None = None) -> Rig:
+    if protocol.generated:
+        return GeneratedRig(protocol, seed)
     if protocol.is_simulated:
         return SimulatedRig(protocol, seed)
     return CartridgeRig(protocol, seed, profile)

@@ -41,11 +41,14 @@ def plan_matches(
     record: Path | None,
     deaths: Path | None,
 ) -> list[Match]:
-    """The entrants take turns. A simulated game is drawn only if it is to be kept."""
+    """The entrants take turns. A game in the forward model is drawn only if it is to be kept."""
     if protocol.is_simulated:
         if profile:
             raise InputError("A simulated game has no emulator to read. Leave out --profile.")
-        protocol = protocol.model_copy(update={"from_pixels": bool(record or deaths)})
+        if protocol.generated and deaths:
+            raise InputError("No cause of death is known in a generated game. Leave out --deaths.")
+        if not protocol.generated:
+            protocol = protocol.model_copy(update={"from_pixels": bool(record or deaths)})
     shared = {"profile": profile, "record_dir": _folder(record), "deaths_dir": _folder(deaths)}
     return [
         Match.model_validate(shared | {"entrant": entrant, "seed": seed, "protocol": protocol})

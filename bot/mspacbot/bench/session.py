@@ -50,7 +50,7 @@ class MatchRunner:
         self.say(
             f"{label}, seed {match.seed}: {result.score:,} points, level {result.level or '?'}, "
             f"{result.frames:,} frames{', game over' * result.is_over}"
-            f"{simulated_mark(match.protocol.is_simulated)}"
+            f"{simulated_mark(match.protocol.is_simulated, match.protocol.model_dump())}"
         )
         self._progress.advance(self._task)
 

@@ -100,6 +100,14 @@ def summarise(entrant: Entrant, results: Sequence[Result]) -> Plain:
         "frames_per_core_second": frames / cpu_seconds,
         "games": [result.model_dump(mode="json", exclude=_NOT_PRINTED) for result in results],
     }
+    if sights := [result.sight for result in results if result.sight]:
+        sprites = sum(each.sprites for each in sights)
+        right = sum(each.sprites_right for each in sights)
+        summary["sight"] = {
+            "mazes_found": sum(each.found_maze for each in sights),
+            "floors_right": sum(each.is_floor_right for each in sights),
+            "sprite_share": right / sprites if sprites else None,
+        }
     if any(result.deaths is not None for result in results):
         causes = Counter(death["cause"] for result in results for death in result.deaths or ())
         summary["death_causes"] = dict(causes.most_common())

@@ -21,12 +21,16 @@ def _decide(side: Plain, figure: str) -> str:
     return "-" if side["decide_ms"] is None else f"{side['decide_ms'][figure]:.3f} ms"
 
 
+def _games(side: Plain, count: int) -> str:
+    return f"{count} of {len(side['games'])}"
+
+
 def _ended(side: Plain, ending: Ending) -> str:
-    return f"{side['endings'][ending]} of {len(side['games'])}"
+    return _games(side, side["endings"][ending])
 
 
-def _account(side: Plain, figure: str, form: str) -> str:
-    return "-" if side["account"][figure] is None else format(side["account"][figure], form)
+def _figure(side: Plain, figure: str, form: str, part: str = "account") -> str:
+    return "-" if side[part][figure] is None else format(side[part][figure], form)
 
 
 _LIMITS = {
@@ -43,11 +47,18 @@ _SCORES: dict[str, Callable[[Plain], str]] = {
     "Level, best": lambda side: str(side["best_level"] or "-"),
     "Games that ended in game over": lambda side: _ended(side, Ending.GAME_OVER),
 }
-_FIGURES: dict[str, Callable[[Plain], str]] = {
-    "Ghosts' points taken": lambda side: _account(side, "ghost_share", ".1%"),
-    "Fruit's points taken": lambda side: _account(side, "fruit_share", ".1%"),
-    "Frames a finished level": lambda side: _account(side, "frames_a_level", ",.0f"),
-    "Frames that it needs at least": lambda side: _account(side, "least_frames_a_level", ",.0f"),
+_SIGHT: dict[str, Callable[[Plain], str]] = {
+    "Games in which a maze was found": lambda side: _games(side, side["sight"]["mazes_found"]),
+    "Games with the floor exactly right": lambda side: _games(side, side["sight"]["floors_right"]),
+    "Sprites right within half a tile": lambda side: _figure(side, "sprite_share", ".1%", "sight"),
+}
+_ACCOUNT: dict[str, Callable[[Plain], str]] = {
+    "Ghosts' points taken": lambda side: _figure(side, "ghost_share", ".1%"),
+    "Fruit's points taken": lambda side: _figure(side, "fruit_share", ".1%"),
+    "Frames a finished level": lambda side: _figure(side, "frames_a_level", ",.0f"),
+    "Frames that it needs at least": lambda side: _figure(side, "least_frames_a_level", ",.0f"),
+}
+_TIMES: dict[str, Callable[[Plain], str]] = {
     "Time to decide, mean": lambda side: _decide(side, "mean"),
     "Time to decide, 99th percentile": lambda side: _decide(side, "p99"),
     "Time a frame, in all": lambda side: f"{side['frame_ms']:.3f} ms",
@@ -55,8 +66,10 @@ _FIGURES: dict[str, Callable[[Plain], str]] = {
 }
 
 
-def simulated_mark(is_simulated: bool) -> str:
+def simulated_mark(is_simulated: bool, protocol: Plain | None = None) -> str:
     """What follows a score, or the title over some."""
+    if protocol and protocol["generated"]:
+        return " (generated)" if protocol["from_pixels"] else " (generated, perfect readings)"
     return " (simulated arcade)" if is_simulated else ""
 
 
@@ -70,18 +83,19 @@ def _comparisons(summary: Plain) -> list[Plain]:
 
 def print_summary(summary: Plain, with_difference: bool = True, with_account: bool = False) -> None:
     console = plain_console()
-    sides = sides_of(summary)
+    sides, mark = sides_of(summary), simulated_mark(summary["simulated"], summary["protocol"])
     if with_account:
-        print_accounts(sides, simulated_mark(summary["simulated"]))
+        print_accounts(sides, mark)
     first, last = summary["games"][0]["seed"], summary["games"][-1]["seed"]
     seeds = f"Seed {first}" if first == last else f"Seeds {first} to {last}"
-    table = _table(seeds + simulated_mark(summary["simulated"]), sides)
+    table = _table(seeds + mark, sides)
     limits = {
         title: partial(_ended, ending=ending)
         for ending, title in _LIMITS.items()
         if any(side["endings"][ending] for side in sides)
     }
-    for title, cell in (_SCORES | limits | _FIGURES).items():
+    figures = _SIGHT if "sight" in summary else _ACCOUNT
+    for title, cell in (_SCORES | limits | figures | _TIMES).items():
         table.add_row(title, *map(cell, sides))
     console.print(table)
     if "death_causes" in summary:
@@ -92,8 +106,7 @@ def print_summary(summary: Plain, with_difference: bool = True, with_account: bo
         console.print(
             f"\n{sides[0]['label']} less {other['label']}: {difference['mean']:+,.0f} "
             f"(95% interval {span(difference['interval'])}); "
-            f"won {difference['wins']}, lost {difference['losses']}"
-            f"{simulated_mark(summary['simulated'])}.",
+            f"won {difference['wins']}, lost {difference['losses']}{mark}.",
             soft_wrap=True,
         )
     for side in sides:

@@ -16,8 +16,12 @@ from mspacbot.cli.options import (
     SeedOption,
     option,
 )
+from mspacbot.core.errors import InputError
 
 EditionName = Annotated[str, option("NAME", "atari, on the cartridge; or arcade, simulated.")]
+Generated = Annotated[
+    bool, typer.Option("--generated", help="Each seed draws its own arcade maze, art and rules.")
+]
 Games = Annotated[int, option("N", "How many games.", min=1, max=10_000)]
 MaxFrames = Annotated[int, option("N", "End a game after this many frames.", min=1)]
 FrameLimit = Annotated[
@@ -55,6 +59,7 @@ def bench(
     agent: AgentOption = None,
     params: ParamsOption = None,
     edition: EditionName = "",
+    generated: Generated = False,
     ghosts: GhostsOption = 4,
     profile: ProfileOption = None,
     seed: SeedOption = 0,
@@ -90,6 +95,8 @@ def bench(
     from mspacbot.cli.inputs import files_named
     from mspacbot.devices.output import check_outputs, check_suffix
 
+    if generated and account:
+        raise InputError("An account needs the machine's scoring. Leave out --account.")
     against, against_params = against or [], against_params or []
     entrants, labels = choose_entrants(agent, params, against, against_params)
     check_suffix(plot, PLOT_SUFFIXES)
@@ -97,6 +104,7 @@ def bench(
     check_outputs([plot, csv], inputs, force)
     protocol = Protocol.of(
         edition=edition,
+        generated=generated,
         ghosts=ghosts,
         max_frames=max_frames,
         from_level=from_level,

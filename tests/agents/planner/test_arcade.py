@@ -2,9 +2,6 @@ import json
 
 import pytest
 
-from benchmarks.clone import Clone
-from benchmarks.clone_rules import CloneRules
-from benchmarks.other_rules import play
 from mspacbot.agents.planner.agent import Planner
 from mspacbot.agents.planner.maze_tables import tables_of
 from mspacbot.agents.planner.peril import peril, slowness_by_leg
@@ -21,6 +18,7 @@ from mspacbot.editions.arcade.layouts import WALL, layout_cells, maze_of
 from mspacbot.editions.arcade.world import OUTSIDE, from_screen
 from mspacbot.editions.worlds import LEFT, RIGHT
 from mspacbot.loop import Pipeline
+from tests.machine_games import machine_game, play
 
 
 def rig_for(frames, level=1, from_pixels=False):
@@ -88,8 +86,9 @@ def test_ghosts_that_are_going_away_cut_her_off_only_if_they_turn_back(turns_bac
 
 def test_she_clears_a_maze_among_slow_ticks_and_wayward_ghosts():
     habits = ("hunting", "random", "reversing", "random")
-    rules = CloneRules(ticks_per_second=30, her_factor=1.1, cuts_corners=False, habits=habits)
-    game = Clone(rules, 1000)
+    game = machine_game(
+        1000, ticks_per_second=30, her_factor=1.1, cuts_corners=False, habits=habits
+    )
     for _ in play(game, Pipeline(Planner(), edition=ARCADE), 7000):
         if game.level == 2:
             break

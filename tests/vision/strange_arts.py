@@ -1,6 +1,6 @@
 """Arts of our own, for `paint(reading, art)`, and ways to spoil the picture that it gives.
 
-The reader was developed on `blocky` and `discs`. `boxy` and `bold` were set aside meanwhile.
+`boxy` is the art that the stored profile of 0.3.0 has learnt.
 """
 
 from functools import partial
@@ -137,17 +137,6 @@ ARTS = {
         fruit_size=0.85,
         player_shift=(1, 1),
         ghost_shift=(-1, -1),
-    ),
-    "bold": _art(
-        [(Ink.YELLOW, "oval", 0, 0, 7.4, 7.4), (Ink.PINK, "oval", -3, -5, 2.6, 2)],
-        [(0, 0.2), (2, 6), (2, 11), (2, 20)],
-        partial(_dome, 7),
-        partial(_eyes, 2.6, 3.2, 0.5),
-        lambda ink: _face(Ink.WHITE if ink is Ink.SALMON else Ink.BLUE),
-        fruit_size=1.1,
-        is_smooth=True,
-        player_shift=(0, -1),
-        ghost_shift=(0, 1),
     ),
 }
 
