@@ -17,7 +17,7 @@ from PIL import Image, ImageDraw, ImageFont
 from mspacbot.editions.arcade.palette import nearest_colours
 from mspacbot.vision.arcade.art import remake_art
 from mspacbot.vision.arcade.numbers import read_panel
-from mspacbot.vision.arcade.score_learner import ScoreLearner
+from mspacbot.vision.arcade.score_learner import ScoreLearner, may_be_misread
 from tools.train_glyphs import HELD_OUT, font_families
 
 # Each text has its x and y, and the side by which it is anchored there.
@@ -59,7 +59,7 @@ def play(layout, font, random):
         picture = picture_of(layout, font, colour, **numbers)
         settings = learner.watch(picture, settings)
         read = read_panel(picture, settings).score(settings)
-        yield score, read, learner.is_unsure_of(read, picture, settings)
+        yield score, read, may_be_misread(read, picture, settings)
         score += int(random.choice([10, 20, 50, 200, 1600], p=[0.9, 0.04, 0.02, 0.02, 0.02]))
 
 
@@ -70,7 +70,8 @@ def main():
     arguments = parser.parse_args()
     files = [file for family in font_families(HELD_OUT) for file in family]
     random = np.random.default_rng(arguments.seed)
-    print("| Layout | Pills | Right | Absent | Wrong, doubted | Wrong |\n" + "| --- " * 6 + "|")
+    print("| Layout | Pills | Right | Absent | Wrong, doubted | Wrong, not doubted |")
+    print("| --- " * 6 + "|")
     for name, layout in LAYOUTS.items():
         early, late = Counter(), Counter()
         for _ in range(arguments.games):

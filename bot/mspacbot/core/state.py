@@ -121,7 +121,7 @@ class GameState:
     held: Joystick = Joystick.NOOP
     """What was really held since the previous picture."""
     doubts: tuple[str, ...] = ()
-    """Why this reading may be wrong, in words."""
+    """Why this reading, or the game's result so far, may be wrong, in words."""
     change: Change | None = None
     """Set on the one picture that settles it, but for `UNSURE`. Not recorded."""
     inferred: Inferred | None = None

@@ -19,7 +19,7 @@ JUMPED = "The game jumped: a state was loaded, or it was rewound"
 RESTARTED = "the game may have been restarted, or a state saved at its start may have been loaded"
 PAUSED = "during a pause the game may have been restarted, or a state may have been loaded"
 JOINED_LATE = "the game was not seen from its start, so the score may lack whole millions"
-STRANGE_DIGITS = "the score's digits are not learnt yet, and may be misread"
+STRANGE_DIGITS = "the score has a digit that is not plain, and may be misread"
 NO_LAST_WORDS = "the game was taken to be over because it stood still, but it may only be paused"
 OF_BREAKS = RESTARTED, PAUSED
 """Only the picture that settles the break has these doubts."""

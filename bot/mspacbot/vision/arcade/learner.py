@@ -31,7 +31,7 @@ from mspacbot.vision.arcade.look_tables import pixel_gains
 from mspacbot.vision.arcade.looks import GHOST_INKS, Actor, subject_of
 from mspacbot.vision.arcade.reader import Scene, reading_of, scene_of
 from mspacbot.vision.arcade.reading import Reading
-from mspacbot.vision.arcade.score_learner import ScoreLearner
+from mspacbot.vision.arcade.score_learner import ScoreLearner, may_be_misread
 from mspacbot.vision.arcade.sprites import Found
 
 _SHIFTS = "player_shift", "ghost_shift"
@@ -95,7 +95,7 @@ class ArtLearner:
                 if sprite.look.name not in _RECOLOURED or sprite.look.actor is Actor.FRUIT:
                     self._cut(sprite, way, _pixels_of(sprite, picture, scene, art), reading)
                 self._vote(sprite, way, scene.ground)
-        if self._score.is_unsure_of(reading.score, picture, art.settings):
+        if may_be_misread(reading.score, picture, art.settings):
             return reading._replace(has_strange_digits=True)
         return reading
 

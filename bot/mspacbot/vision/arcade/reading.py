@@ -44,4 +44,4 @@ class Reading(NamedTuple):
     may_have_score: bool = False
     """Whether none was read, though something stands above or below the maze."""
     has_strange_digits: bool = False
-    """Whether the score was read in a font that is neither learnt nor plain to the network."""
+    """Whether the score has a digit that could not be named for sure."""

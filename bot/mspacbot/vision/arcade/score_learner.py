@@ -76,13 +76,6 @@ class ScoreLearner:
             settings = settings.model_copy(update={"score_places": places}) if places else settings
         return settings
 
-    def is_unsure_of(self, score: int | None, picture: Picture, settings: ArtSettings) -> bool:
-        if score is None or self.knows_digits or settings.digits:
-            return False
-        words = [word for word in read_panel(picture, settings).words if str(score) in word.text]
-        names = (name_of(glyph.shape) for word in words for glyph in word.glyphs)
-        return any(name.isdigit() and chance < _PLAIN for name, chance in names)
-
     def is_counting(self, word: Word) -> bool:
         """Whether the word has risen as a score does, more than once."""
         tail = _tail_of(word)
@@ -115,6 +108,14 @@ class ScoreLearner:
         )
         counts = Counter((rise.x, rise.y) for rise in self.rises)
         return places if any(counts[place] >= _RISES_TO_PLACE for place in places) else ()
+
+
+def may_be_misread(score: int | None, picture: Picture, settings: ArtSettings) -> bool:
+    if score is None:
+        return False
+    words = (word for word in read_panel(picture, settings).words if str(score) in word.text)
+    names = (name_of(glyph.shape, settings.digits) for word in words for glyph in word.glyphs)
+    return any(name.isdigit() and chance < _PLAIN for name, chance in names)
 
 
 def _digits_of(rises: list[Rise]) -> tuple[str, ...] | None:
