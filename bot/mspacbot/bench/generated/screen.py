@@ -57,8 +57,9 @@ class Screen:
         self._line_pixels = round(1.4 * max(art.text_pixels, self._life.height))
         self._walls = draw_walls(game.board, art)
         self._lay_out()
-        self._pills_drawn: tuple[int, int] = (0, 0)
-        """The level, and how many of its pills have been rubbed out."""
+        self._powers = np.argwhere(game.board.power_pills)[:, ::-1].tolist()
+        self._pills_drawn = 0, 0, False
+        """The level, how many of its pills are rubbed out, and whether power pills are lit."""
         self._panels_drawn: tuple[int, int] | None = None
 
     @staticmethod
@@ -97,17 +98,12 @@ class Screen:
     def image(self) -> Rgb:
         """A new array. It changes only when the game ticks."""
         game, art = self._game, self.art
-        self._update_pills()
+        frames = game.ticks * FRAMES_PER_SECOND // game.rules.ticks_per_second
+        is_blinking = art.power_pills_blink and game.phase is Phase.PLAY
+        self._update_pills(are_lit=not (is_blinking and frames // _BLINK_FRAMES % 2))
         self._update_panels()
         image = self._still.copy()
-        maze, frames = (
-            image[self._maze],
-            game.ticks * FRAMES_PER_SECOND // game.rules.ticks_per_second,
-        )
-        if not (art.power_pills_blink and game.phase is Phase.PLAY and frames // _BLINK_FRAMES % 2):
-            for x, y in self._power_tiles:
-                if game.power_pills[y, x]:
-                    self._power_pill.put(maze, *self._in_maze(x, y))
+        maze = image[self._maze]
         for sprite in game.sprites():
             stamp = self._stamp_of(sprite, frames // art.pose_frames % POSES)
             stamp.put(maze, *self._in_maze(sprite.x, sprite.y))
@@ -129,17 +125,22 @@ class Screen:
             return self._player(Direction(int(game.phase_seconds * 6) % 4), 1)
         return self._player(sprite.direction, pose if game.phase is Phase.PLAY else 1)
 
-    def _update_pills(self) -> None:
-        game, maze, (level, rubbed_out) = self._game, self._still[self._maze], self._pills_drawn
+    def _update_pills(self, are_lit: bool) -> None:
+        game, (level, rubbed_out, _) = self._game, self._pills_drawn
+        if self._pills_drawn == (game.level, len(game.eaten), are_lit):
+            return
+        self._pills_drawn, maze = (game.level, len(game.eaten), are_lit), self._still[self._maze]
         if level != game.level:
             maze[:], rubbed_out = self._walls, 0
-            self._power_tiles = np.argwhere(game.board.power_pills)[:, ::-1].tolist()
             for y, x in np.argwhere(game.board.pills).tolist():
                 self._pill.put(maze, *self._in_maze(x, y))
-        for tile in game.eaten[rubbed_out:]:
-            box = self._pill.box(*self._in_maze(*tile))
-            maze[box] = self._walls[box]
-        self._pills_drawn = game.level, len(game.eaten)
+        for stamp, tiles in (self._pill, game.eaten[rubbed_out:]), (self._power_pill, self._powers):
+            for tile in tiles:
+                box = stamp.box(*self._in_maze(*tile))
+                maze[box] = self._walls[box]
+        for x, y in self._powers:
+            if are_lit and game.power_pills[y, x]:
+                self._power_pill.put(maze, *self._in_maze(x, y))
 
     def _update_panels(self) -> None:
         game, art = self._game, self.art

@@ -1,6 +1,7 @@
 """Small pictures to lay on a large one: sprites, pills and text."""
 
 from functools import cache
+from typing import Any
 
 import cv2
 import numpy as np
@@ -31,7 +32,7 @@ _SMALL_DIGITS = "75557 26227 71747 71317 55711 74717 74757 71111 75757 75717"
 
 class Stamp:
     def __init__(self, colours: Rgb, opacity: NDArray[np.float32]) -> None:
-        self._colours, self._opacity, self._rest = colours, opacity, 1 - opacity
+        self._layers: list[NDArray[Any]] = [colours, opacity, 1 - opacity]
         self.height, self.width = opacity.shape
 
     def box(self, x: float, y: float) -> tuple[slice, slice]:
@@ -41,14 +42,15 @@ class Stamp:
 
     def put(self, image: Rgb, x: float, y: float) -> None:
         rows, columns = self.box(x, y)
-        top, left = max(rows.start, 0), max(columns.start, 0)
-        under = image[top : max(rows.stop, 0), left : max(columns.stop, 0)]
+        under, layers = image[rows, columns], self._layers
+        if under.shape != layers[0].shape or min(rows.start, columns.start) < 0:  # At an edge.
+            top, left = max(-rows.start, 0), max(-columns.start, 0)
+            under = image[rows.start + top :, columns.start + left :]
+            under = under[: max(self.height - top, 0), : max(self.width - left, 0)]
+            height, width = under.shape[:2]
+            layers = [each[top : top + height, left : left + width] for each in layers]
         if under.size:
-            top, left = top - rows.start, left - columns.start
-            part = slice(top, top + under.shape[0]), slice(left, left + under.shape[1])
-            under[:] = cv2.blendLinear(
-                self._colours[part], under, self._opacity[part], self._rest[part]
-            )
+            cv2.blendLinear(layers[0], under, layers[1], layers[2], dst=under)
 
 
 def _stamp(art: Art, tiles: float, *layers: tuple[Bools, Colour]) -> Stamp:
