@@ -89,6 +89,8 @@ def test_a_picture_that_freezes_beside_a_text_box_gets_no_more_keys(browse, play
     time.sleep(1)
     assert (person.keys_down(), len(presses)) == (set(), count)
     assert {key for _, key in presses} > {"space"}
+    person.tap("End")
+    assert "may be a video" in bot.finish()["games"][0]["doubts"][-1]
 
 
 @pytest.mark.parametrize("frames", [TITLE_FRAME, DEMO_FRAME], ids=["title", "demo"])

@@ -143,6 +143,9 @@ class LivePlay:
             session.play(WindowStage(window, starter), request.games)
             if not session.games and session.switches.is_out_of_time:
                 raise window.no_game()
+            for game in session.games:
+                if not window.guard.obedience.is_proven and game.person_frames < game.frames:
+                    game.doubts.append("she was not seen to answer the keys, so it may be a video")
         except NoGameError as error:
             image = window.camera.failed_image
             if image is None or request.save_failed is None:
