@@ -9,6 +9,7 @@ a picture would show. The model runs on from the tracker's belief, with her true
 import argparse
 import gzip
 import json
+import math
 from pathlib import Path
 
 import numpy as np
@@ -21,7 +22,6 @@ from mspacbot.editions.arcade.layouts import PILL, POWER_PILL, known_maze, layou
 from mspacbot.editions.arcade.model import advance
 from mspacbot.editions.arcade.tiles import WAYS, exits_of, past_middle
 from mspacbot.editions.arcade.world import GHOST_NAMES, PINK, from_screen, to_screen
-from mspacbot.vision.arcade.matching import across
 from mspacbot.vision.arcade.reading import Banner, Reading
 from mspacbot.vision.arcade.tracker import Tracker
 
@@ -116,9 +116,11 @@ def errors(trace, worlds, exits):
             world = copy_records(worlds[start])[0]
             for frame in trace[start + 1 : start + AHEAD_FRAMES + 1]:
                 advance(world, exits, stick_of(frame).value)
-            places = map(to_screen, (world.x, *world.ghost_x), (world.y, *world.ghost_y))
+            places = map(
+                to_screen, (world.x, *world.ghost_x[: world.ghosts]), (world.y, *world.ghost_y)
+            )
             yield [
-                abs(across(int(x), true["x"])) + abs(y - true["y"])
+                abs(math.remainder(x - true["x"], world.width)) + abs(y - true["y"])
                 for (x, y), true in zip(places, (frame["pac"], *frame["ghosts"]), strict=True)
             ]
 

@@ -50,7 +50,8 @@ def shows(world, frame):
         if not is_random(frame, index):
             found += [to_screen(world.ghost_x[index], world.ghost_y[index]), world.gaze[index]]
             true += [(ghost["x"], ghost["y"]), WAYS_BY_LETTER[ghost["face"]]]
-    return found == true and world.edible.tolist() == [each["scared"] for each in frame["ghosts"]]
+    scared = [each["scared"] for each in frame["ghosts"]]
+    return found == true and world.edible[: world.ghosts].tolist() == scared
 
 
 def main():

@@ -37,7 +37,9 @@ def test_it_infers_the_lag_the_timers_and_the_names_of_blue_ghosts(delay, drop):
         if game.phase is Phase.PLAY:
             believed, true = state.inferred.worlds[0], game.world
             timers_off += [abs(believed[t] - true[t]) for t in ("mode_frames", "fright_frames")]
-            places = dict(zip(GHOST_NAMES, map(to_screen, true.ghost_x, true.ghost_y), strict=True))
+            places = dict(
+                zip(GHOST_NAMES, map(to_screen, true.ghost_x, true.ghost_y), strict=False)
+            )
             blue = [ghost for ghost in state.ghosts if ghost.is_edible and ghost.name]
             named_right += [places[ghost.name] == (ghost.x, ghost.y) for ghost in blue]
     assert state.lag_frames == delay
@@ -152,7 +154,7 @@ def test_a_game_joined_part_way_finds_the_beat_and_does_not_guess_a_late_level()
 
 def test_blue_ghosts_that_were_never_seen_in_colour_have_no_names():
     for _, game in play(3000):
-        if game.world.edible.all():
+        if game.world.edible.sum() == 4:
             break
     state = Tracker().follow(reading_of(game), 0.0, Joystick.NOOP)
     assert {(ghost.name, ghost.state) for ghost in state.ghosts} == {(None, GhostState.EDIBLE)}
@@ -211,7 +213,7 @@ def test_a_restored_tracker_reads_alike():
 
 def test_a_simulated_reading_hides_what_a_picture_would():
     for _, game in play(3000):
-        if game.world.edible.all():
+        if game.world.edible.sum() == 4:
             break
     ghosts = reading_of(game).ghosts
     assert {(g.name, g.state, g.direction) for g in ghosts} == {(None, GhostState.EDIBLE, None)}

@@ -66,8 +66,7 @@ class Situation:
 
     def offset_to(self, x: float, y: float) -> Point:
         """In pixels from the pivot, by the tunnel's side if that is nearer."""
-        half = self.maze.width / 2
-        return Point((x - self.pivot.x + half) % self.maze.width - half, y - self.pivot.y)
+        return self.maze.offset(self.pivot, x, y)
 
     def points(self, nodes: Iterable[int]) -> tuple[Point, ...]:
         return tuple(self.maze.points[node] for node in nodes)

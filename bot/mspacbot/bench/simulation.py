@@ -10,14 +10,19 @@ from mspacbot.core.arrays import Bools
 from mspacbot.core.joystick import DIRECTIONS
 from mspacbot.core.maze import Maze
 from mspacbot.core.state import Fruit, Ghost, GhostState, Phase, Player
-from mspacbot.editions.arcade.edition import ARCADE
 from mspacbot.editions.arcade.game import LATE_FRUIT_ODDS, WAIT_FRAMES, SimulatedGame
-from mspacbot.editions.arcade.lattice import TILE, loop_cells_of, on_nodes
-from mspacbot.editions.arcade.layouts import POWER_PILL, layout_cells
+from mspacbot.editions.arcade.lattice import TILE, is_on_board
 from mspacbot.editions.arcade.levels import LAST_LEVEL
 from mspacbot.editions.arcade.model import CHEWING_FRAMES
 from mspacbot.editions.arcade.strides import SPEED_FRAMES
-from mspacbot.editions.arcade.world import EATEN, GHOST_NAMES, look_of, to_screen
+from mspacbot.editions.arcade.world import (
+    ABSENT,
+    EATEN,
+    GHOST_NAMES_OR_NONE,
+    look_of,
+    pill_bits_of,
+    to_screen,
+)
 from mspacbot.editions.scoring import FRUIT_POINTS, FRUITS
 from mspacbot.editions.worlds import GHOSTS, World
 from mspacbot.vision.arcade.reading import Banner, Reading
@@ -33,12 +38,12 @@ def reading_of(game: SimulatedGame) -> Reading:
     has_ended = game.phase in (Phase.DYING, Phase.LEVEL_CLEAR, Phase.GAME_OVER)
     is_empty = has_ended and game.frames_in_phase > GHOSTS_LINGER_FRAMES
     place = to_screen(world["x"], world["y"])
-    shows_her = not is_paused and _is_in_view(place.x)
+    shows_her = not is_paused and is_on_board(game.maze, *place)
     return Reading(
         game.maze,
-        *_pills(game.maze, world["pills"].tobytes()),
+        *_pills(game.maze, game.board.power_pills.tobytes(), world["pills"].tobytes()),
         player=Player(*place, DIRECTIONS[world["heading"]]) if shows_her else None,
-        ghosts=() if is_empty else _ghosts(world),
+        ghosts=() if is_empty else _ghosts(game.maze, world),
         fruit=None if is_empty else _fruit(game),
         score=game.score,
         lives=game.lives,
@@ -80,16 +85,12 @@ def simulated_rules(game: SimulatedGame, level: int) -> LevelRules:
     )
 
 
-def _is_in_view(x: float) -> bool:
-    return 0 <= x < ARCADE.width
-
-
-def _ghosts(world: World) -> tuple[Ghost, ...]:
+def _ghosts(maze: Maze, world: World) -> tuple[Ghost, ...]:
     ghosts, fright_frames = [], int(world["fright_frames"])
     columns = (world[name].tolist() for name in ("ghost_x", "ghost_y", "gaze", "mode", "edible"))
-    for name, x, y, gaze, mode, edible in zip(GHOST_NAMES, *columns, strict=True):
+    for name, x, y, gaze, mode, edible in zip(GHOST_NAMES_OR_NONE, *columns, strict=True):
         place, look = to_screen(x, y), look_of(mode, edible, fright_frames)
-        if mode != EATEN and _is_in_view(place.x):
+        if mode not in (EATEN, ABSENT) and is_on_board(maze, *place):
             shown_name = name if look is GhostState.NORMAL else None
             ghosts.append(Ghost(shown_name, *place, look, None if edible else DIRECTIONS[gaze]))
     # By place, since their order would give away the names.
@@ -98,12 +99,12 @@ def _ghosts(world: World) -> tuple[Ghost, ...]:
 
 def _fruit(game: SimulatedGame) -> Fruit | None:
     place = to_screen(game.world["fruit_x"], game.world["fruit_y"])
-    return Fruit(game.fruit_kind, *place) if _is_in_view(place.x) else None
+    return Fruit(game.fruit_kind, *place) if is_on_board(game.maze, *place) else None
 
 
 @lru_cache(maxsize=1)
-def _pills(maze: Maze, bits: bytes) -> tuple[Bools, Bools]:
-    rows, columns = loop_cells_of(maze)
-    left = np.frombuffer(bits, dtype=np.uint32)[rows] >> columns & 1 > 0
-    is_power = on_nodes(maze, layout_cells(maze.number) == POWER_PILL)
+def _pills(maze: Maze, power_pills: bytes, pills: bytes) -> tuple[Bools, Bools]:
+    words, bits = pill_bits_of(maze)
+    left = np.frombuffer(pills, dtype=np.uint32)[words] >> bits & 1 > 0
+    is_power = np.frombuffer(power_pills, dtype=np.bool_)
     return left & ~is_power, left & is_power

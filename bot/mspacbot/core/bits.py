@@ -10,3 +10,11 @@ def count_bits(bits: int) -> int:
         bits &= bits - 1  # Clears the lowest.
         count += 1
     return count
+
+
+@inline_kernel
+def bit_length(bits: int) -> int:
+    length = 0
+    while bits >> length:
+        length += 1
+    return length

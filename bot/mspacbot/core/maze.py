@@ -1,6 +1,7 @@
 """A maze as a graph of places where she can stand."""
 
-from collections.abc import Iterable, Sequence
+import math
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Annotated, NamedTuple, TypeAlias
 
@@ -9,6 +10,7 @@ from pydantic import Field
 
 from mspacbot.core.arrays import Box, Floats, Ints, Plain, Point
 from mspacbot.core.joystick import Direction
+from mspacbot.core.paths import all_distances
 from mspacbot.core.records import checked, require
 
 if TYPE_CHECKING:
@@ -28,7 +30,7 @@ class Link(NamedTuple):
 class Maze:
     """Nodes are numbered from 0; arrays with a value for each node follow that order.
 
-    A link that leaves by one side of the picture and returns by the other is a tunnel.
+    A link that leaves by one edge of the maze and returns by the opposite one is a tunnel.
     """
 
     def __init__(
@@ -39,11 +41,19 @@ class Maze:
         pen: Box | None = None,
         number: int | None = None,
         power_pill_rise: float = 0.0,
+        height: float = math.inf,
+        doorway: Point | None = None,
+        picture_size: tuple[int, int] | None = None,
     ) -> None:
         self.points = tuple(centres)
         self.links = tuple(links)
-        self.width = width
+        self.width, self.height = width, height
+        """Once round through a tunnel. With no upright tunnel, the height is infinite."""
         self.pen = pen
+        self.doorway = doorway
+        """Where ghosts come out of the pen, unless that is above its middle."""
+        self.picture_size = picture_size
+        """The width and height of this maze's pictures, unless they are the edition's."""
         self.number = number
         self.power_pill_rise = power_pill_rise
         """How many pixels above its node a power pill's centre is drawn."""
@@ -54,7 +64,7 @@ class Maze:
         """For each node and direction, how far that next node is."""
         for start, end, direction in self.links:
             dx, dy = self.centres[end] - self.centres[start]
-            pixels = (dx * direction.dx) % width if direction.dx else abs(dy)
+            pixels = (dx * direction.dx) % width if direction.dx else (dy * direction.dy) % height
             self.neighbours[start, direction] = end
             self.neighbours[end, direction.opposite] = start
             self.link_pixels[start, direction] = self.link_pixels[end, direction.opposite] = pixels
@@ -65,17 +75,19 @@ class Maze:
     @cached_property
     def tunnels(self) -> tuple[Link, ...]:
         return tuple(
-            link
-            for link in self.links
-            if (self.points[link.end].x - self.points[link.start].x) * link.direction.dx < 0
+            Link(start, end, way)
+            for start, end, way in self.links
+            if (self.centres[end] - self.centres[start]) @ (way.dx, way.dy) < 0
         )
 
     @cached_property
     def door(self) -> int | None:
-        """The node above the pen, where ghosts come out."""
+        """The node outside the pen, where ghosts come out."""
         if self.pen is None:
             return None
-        return self.nearest_node(self.pen.left + self.pen.width / 2, self.pen.top)
+        return self.nearest_node(
+            *self.doorway or (self.pen.left + self.pen.width / 2, self.pen.top)
+        )
 
     @cached_property
     def graph(self) -> "nx.Graph[int]":
@@ -96,22 +108,29 @@ class Maze:
     @cached_property
     def steps_between(self) -> Ints:
         """The fewest links from each node to each other; the number of nodes where none lead."""
-        import networkx as nx
-
-        steps = np.full((len(self), len(self)), len(self), dtype=np.int32)
-        for start, lengths in nx.all_pairs_shortest_path_length(self.graph):
-            steps[start, list(lengths)] = list(lengths.values())
-        return steps
+        lengths = np.ones(self.neighbours.shape)
+        return all_distances(self.neighbours, lengths, len(self)).astype(np.int32)
 
     def nearest_node(self, x: float, y: float) -> int:
-        across = np.abs(self.centres[:, 0] - x)
-        across = np.minimum(across, self.width - across)
-        return int(np.argmin(across + np.abs(self.centres[:, 1] - y)))
+        apart = np.abs(self.centres - (x, y))
+        return int(np.minimum(apart, (self.width, self.height) - apart).sum(axis=1).argmin())
+
+    def offset(self, start: Point, x: float, y: float) -> Point:
+        """From `start` to a place, through a tunnel if that is shorter."""
+        right, down = (x - start.x + self.width / 2) % self.width - self.width / 2, y - start.y
+        if self.height < math.inf:
+            down = (down + self.height / 2) % self.height - self.height / 2
+        return Point(right, down)
 
     def in_pen(self, x: float, y: float) -> bool:
         return self.pen is not None and self.pen.contains(x, y)
 
     def to_plain(self) -> Plain:
+        unusual = {
+            "height": None if self.height == math.inf else self.height,
+            "doorway": self.doorway and list(self.doorway),
+            "picture_size": self.picture_size and list(self.picture_size),
+        }
         return {
             "centres": [list(point) for point in self.points],
             "links": [[start, end, int(direction)] for start, end, direction in self.links],
@@ -119,7 +138,7 @@ class Maze:
             "pen": None if self.pen is None else list(self.pen),
             "number": self.number,
             "power_pill_rise": self.power_pill_rise,
-        }
+        } | {name: value for name, value in unusual.items() if value}
 
     @staticmethod
     def from_plain(plain: Plain) -> "Maze":
@@ -130,6 +149,9 @@ class Maze:
             None if plain["pen"] is None else Box(*plain["pen"]),
             plain["number"],
             plain["power_pill_rise"],
+            plain.get("height") or math.inf,
+            Point(*plain["doorway"]) if plain.get("doorway") else None,
+            tuple(plain["picture_size"]) if plain.get("picture_size") else None,
         )
 
 
@@ -139,6 +161,10 @@ class Grid(NamedTuple):
     columns_x: tuple[float, ...]
     rows_y: tuple[float, ...]
     width: float
+    height: float | None = None
+    """Given if tunnels may lead from the last row to the first."""
+    fitted: "Callable[[tuple[int, int] | None, bool], Grid] | None" = None
+    """Where mazes differ in size: the grid for a picture's size, and upright tunnels or none."""
 
     def maze(self, plain: Plain) -> Maze:
         """`Maze.from_plain` for what comes from a file."""
@@ -155,13 +181,20 @@ class _StoredMaze(NamedTuple):
     pen: tuple[_Pixels, _Pixels, _Pixels, _Pixels] | None
     number: Annotated[int, Field(ge=1, le=4)] | None
     power_pill_rise: Annotated[float, Field(ge=0, le=8)]
+    height: float | None = None
+    doorway: tuple[_Pixels, _Pixels] | None = None
+    picture_size: tuple[_Pixels, _Pixels] | None = None
 
 
 @lru_cache(maxsize=16)
 def _maze_on(grid: Grid, stored: _StoredMaze) -> Maze:
     import networkx as nx
 
-    columns = len(grid.columns_x)
+    if grid.fitted:
+        grid = grid.fitted(stored.picture_size, stored.height is not None)
+    else:
+        require(stored.picture_size is None, "the size of the maze's picture")
+    rows, columns = len(grid.rows_y), len(grid.columns_x)
     cell_at = {
         (x, y): (row, column)
         for row, y in enumerate(grid.rows_y)
@@ -169,11 +202,12 @@ def _maze_on(grid: Grid, stored: _StoredMaze) -> Maze:
     }
     cells = {node: cell_at[at] for node, at in enumerate(stored.centres) if at in cell_at}
     require(len(set(cells.values())) == len(stored.centres) > 1, "a node of the maze")
-    require(stored.width == grid.width, "the maze's width")
+    require((stored.width, stored.height) == (grid.width, grid.height), "the maze's size")
     for start, end, way in stored.links:
         require(start in cells and end in cells, "a link of the maze")
         row, column = cells[start]
-        require(cells[end] == (row + way.dy, (column + way.dx) % columns), "a link of the maze")
+        row = (row + way.dy) % rows if grid.height else row + way.dy
+        require(cells[end] == (row, (column + way.dx) % columns), "a link of the maze")
     maze = Maze.from_plain(stored._asdict() | {"width": grid.width})
     require(nx.is_connected(maze.graph), "a maze in pieces")
     return maze

@@ -7,10 +7,11 @@ from pydantic import BaseModel, ConfigDict, Field
 Speed = Annotated[int, Field(ge=1, le=250)]
 """In the edition's pixels a second."""
 Percent = Annotated[int, Field(ge=0, le=100)]
+ByGhost = Annotated[tuple[Percent, ...], Field(min_length=4, max_length=8)]
 
 
 class MeasuredRules(BaseModel):
-    """What has not been seen yet is `None`. Values for ghosts run red, pink, cyan, orange."""
+    """What has not been seen yet is `None`. Ghosts run red, pink, cyan, orange, then others."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
@@ -26,9 +27,9 @@ class MeasuredRules(BaseModel):
     lag_frames: int = Field(default=0, ge=0, le=15)
     is_exact: bool = False
     """Whether sprites follow the known rules to the pixel."""
-    obedience: tuple[Percent, Percent, Percent, Percent] = (100, 100, 100, 100)
+    obedience: ByGhost = (100, 100, 100, 100)
     """Of each ghost's choices, those that the model foresaw."""
-    turns_back: tuple[Percent, Percent, Percent, Percent] = (0, 0, 0, 0)
+    turns_back: ByGhost = (0, 0, 0, 0)
     """Each ghost's chance of turning back unforeseen within four seconds."""
 
     def __str__(self) -> str:

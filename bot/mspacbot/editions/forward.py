@@ -20,6 +20,8 @@ run_keys: Callable[[World, Ints, Ints], None] = by_record_type("run_keys")
 """One frame of the screen for each joystick given. A pause uses them up too."""
 ways_ahead: Callable[[World, Ints], int] = by_record_type("ways_ahead")
 """As bits: on, back, and any turn that she can reach within a tick."""
+ghost_count: Callable[[World], int] = by_record_type("ghost_count")
+"""Ghosts are numbered below this. One that the game lacks is penned for good."""
 gap_to_ghost: Callable[[World, int], int] = by_record_type("gap_to_ghost")
 """In pixels. At about 4 they meet."""
 is_eyes: Callable[[World, int], bool] = by_record_type("is_eyes")
@@ -57,14 +59,13 @@ class ForwardModel(ABC):
     new_worlds: Callable[[int], Worlds]
     fill_world: Callable[[Worlds, str], object]
     """The reverse of `records_to_text`, for a world of any version."""
-    ghost_names: tuple[GhostName, ...]
+    ghost_names: tuple[GhostName | None, ...]
     to_screen: Callable[[float, float], Point]
     from_screen: Callable[[float, float], tuple[int, int]]
     exits_of: Callable[[Maze], Ints]
     """The table that `advance` takes."""
     places: tuple[int, int]
     """Every x and every y is below these."""
-    door: tuple[int, int]
     frames_a_pixel: tuple[float, float, float, float]
     """By direction, at her full speed."""
     link_frames: int
@@ -90,12 +91,20 @@ class ForwardModel(ABC):
         return self.best_world(state)
 
     def tunnel_cut(self, state: GameState) -> int:
-        """The pixels at each end of the model's x that this program leaves out."""
+        """The pixels at each end of the model's tunnels that this program leaves out."""
         return 0
+
+    def pixel_on(self, maze: Maze, x: float, y: float, cut: int) -> tuple[tuple[int, int], bool]:
+        """`from_screen` along a link, and whether sprites pass there with that `tunnel_cut`."""
+        return self.from_screen(x, y), True
+
+    @abstractmethod
+    def door_of(self, maze: Maze) -> tuple[int, int, int]:
+        """Where ghosts come out of the pen, and a direction of the corridor there."""
 
     @abstractmethod
     def pill_bits(self, maze: Maze) -> tuple[Ints, Ints, Ints]:
-        """For each node: its row and bit in a world's `pills`, and its mask in `power_pills`."""
+        """For each node: its word and bit in a world's `pills`, and its mask in `power_pills`."""
 
     @abstractmethod
     def nearest_nodes(self, maze: Maze) -> Ints:

@@ -1,8 +1,10 @@
-"""What things are worth, which is the same in every edition."""
+"""What things are worth, on the cartridge and on the machine."""
 
 PILL_POINTS = 10
 POWER_PILL_POINTS = 50
 FIRST_GHOST_POINTS = 200
+MOST_DOUBLINGS = 3
+"""Each ghost of a chain is worth twice the last, up to the fourth."""
 FRUIT_POINTS = {
     "cherry": 100,
     "strawberry": 200,

@@ -49,6 +49,7 @@ DY = np.array([direction.dy for direction in Direction], dtype=np.int8)
 STICK_TOWARD = tuple(Joystick.toward(way).value for way in Direction)
 
 GHOSTS = 4
+"""Those that have names. The arcade may have fewer, or more."""
 PLAYING, CAUGHT, CLEARED, WAITING = range(4)
 """A world's `outcome`."""
 HEADINGS, OUTCOMES, STICKS = below(len(Direction)), below(WAITING + 1), below(len(Joystick))

@@ -54,7 +54,7 @@ class Corridors:
         self.neighbours: list[list[int]] = maze.neighbours.tolist()
 
     def nearest_node(self, x: float, y: float) -> int:
-        return _nearest(self.maze.centres, self.maze.width, x, y)
+        return _nearest(self.maze.centres, self.maze.width, self.maze.height, x, y)
 
     def next_node(self, place: Place) -> int:
         """The node that `place` is at, or else the one that it is coming to."""
@@ -63,8 +63,7 @@ class Corridors:
     def locate(self, x: float, y: float, heading: Direction | None) -> Place:
         node = self.nearest_node(x, y)
         nearby = self.neighbours[node]
-        centre, half = self.maze.points[node], self.maze.width / 2
-        dx, dy = (x - centre.x + half) % self.maze.width - half, y - centre.y
+        dx, dy = self.maze.offset(self.maze.points[node], x, y)
         offsets = [
             (pixels, way)
             for way, pixels in zip(DIRECTIONS, (-dy, dx, dy, -dx), strict=True)
@@ -134,12 +133,12 @@ corridors_of = lru_cache(maxsize=8)(Corridors)
 
 
 @kernel
-def _nearest(centres: Floats, width: float, x: float, y: float) -> int:
+def _nearest(centres: Floats, width: float, height: float, x: float, y: float) -> int:
     """`Maze.nearest_node`, in a tenth of its time."""
     nearest, least = 0, np.inf
     for node in range(len(centres)):
-        across = abs(centres[node, 0] - x)
-        pixels = min(across, abs(width - across)) + abs(centres[node, 1] - y)
+        across, down = abs(centres[node, 0] - x), abs(centres[node, 1] - y)
+        pixels = min(across, abs(width - across)) + min(down, abs(height - down))
         if pixels < least:
             nearest, least = node, pixels
     return nearest

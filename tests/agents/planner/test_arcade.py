@@ -14,7 +14,6 @@ from mspacbot.core.state import Phase
 from mspacbot.editions.arcade.edition import ARCADE
 from mspacbot.editions.arcade.forward_model import MODEL
 from mspacbot.editions.arcade.game import SimulatedGame
-from mspacbot.editions.arcade.layouts import WALL, layout_cells, maze_of
 from mspacbot.editions.arcade.world import OUTSIDE, from_screen
 from mspacbot.editions.worlds import LEFT, RIGHT
 from mspacbot.loop import Pipeline
@@ -57,18 +56,6 @@ def test_one_who_stands_still_dies_trapped():
     for step in rig.steps(pipeline):
         watch.observe(step)
     assert watch.deaths[0]["cause"] == "trapped"
-
-
-def test_she_plays_an_unknown_maze_from_its_rebuilt_graph(monkeypatch):
-    cells = layout_cells(1).copy()
-    cells[7, 10:18] = WALL  # The corridor along the top is cut in the middle.
-    maze = maze_of(cells != WALL)
-    monkeypatch.setattr("mspacbot.editions.arcade.game.known_maze", lambda number: maze)
-    for module in ("editions.arcade.game", "bench.simulation"):
-        monkeypatch.setattr(f"mspacbot.{module}.layout_cells", lambda number: cells)
-    *_, step = rig_for(1200).steps(Pipeline(Planner(), edition=ARCADE))
-    assert (step.state.maze, step.state.to_dict()["maze"], step.state.lives) == (maze, None, 2)
-    assert step.state.score > 500
 
 
 @pytest.mark.parametrize(("turns_back", "is_cut_off"), [(0, False), (100, True)])

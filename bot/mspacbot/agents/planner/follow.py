@@ -10,6 +10,7 @@ from mspacbot.core.compiled import inner_kernel, int64, kernel
 from mspacbot.editions.forward import (
     advance,
     gap_to_ghost,
+    ghost_count,
     intent,
     is_eyes,
     is_penned,
@@ -18,7 +19,6 @@ from mspacbot.editions.forward import (
     waywardness,
 )
 from mspacbot.editions.worlds import (
-    GHOSTS,
     NO_DIRECTION,
     PLAYING,
     STICK_TOWARD,
@@ -73,7 +73,8 @@ def is_on_course(roots: Worlds, course: Worlds) -> bool:
     ):
         off = abs(root.fruit_x - expected.fruit_x) + abs(root.fruit_y - expected.fruit_y)
         same &= off <= FRUIT_SLACK_PIXELS
-    for ghost in range(GHOSTS):
+    same &= ghost_count(root) == ghost_count(expected)
+    for ghost in range(ghost_count(root)):
         off = abs(root.ghost_x[ghost] - expected.ghost_x[ghost])
         off += abs(root.ghost_y[ghost] - expected.ghost_y[ghost])
         # Then the next search is soon enough for a ghost that is far away.
@@ -88,11 +89,16 @@ def is_inexact(worlds: Worlds) -> bool:
 
 
 @kernel
+def count_ghosts(worlds: Worlds) -> int:
+    return ghost_count(worlds[0])
+
+
+@kernel
 def mean_waywardness(worlds: Worlds) -> float:
     total = 0.0
-    for ghost in range(GHOSTS):
+    for ghost in range(ghost_count(worlds[0])):
         total += waywardness(worlds[0], ghost)
-    return total / GHOSTS
+    return total / ghost_count(worlds[0])
 
 
 @kernel
@@ -138,7 +144,7 @@ def escape_and_lure(course: Worlds, tables: MazeTables) -> tuple[int, float]:
 def first_ghost_eaten(course: Worlds) -> int:
     """The frame, or 0."""
     for frame in range(1, len(course)):
-        for ghost in range(GHOSTS):
+        for ghost in range(ghost_count(course[0])):
             if course[frame - 1].edible[ghost] and is_eyes(course[frame], ghost):
                 return frame
     return 0
@@ -150,7 +156,7 @@ def danger_map(course: Worlds, tables: MazeTables) -> Floats:
     nearness = np.zeros((len(course), len(tables.node_row)), dtype=np.int16)
     for step in range(len(course)):
         world = course[step]
-        for ghost in range(GHOSTS):
+        for ghost in range(ghost_count(world)):
             if is_deadly(world, ghost, 0.0) and not is_penned(world, ghost):
                 frames = tables.frames_between[
                     tables.node_at[world.ghost_x[ghost], world.ghost_y[ghost]]

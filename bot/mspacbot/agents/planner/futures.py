@@ -11,6 +11,7 @@ from mspacbot.editions.forward import (
     advance,
     fright_frames,
     gap_to_ghost,
+    ghost_count,
     is_eyes,
     slack_pixels,
     ways_ahead,
@@ -18,7 +19,6 @@ from mspacbot.editions.forward import (
 from mspacbot.editions.worlds import (
     CAUGHT,
     CLEARED,
-    GHOSTS,
     NO_DIRECTION,
     PLAYING,
     STICK_TOWARD,
@@ -153,7 +153,7 @@ def hedge_step(
 @inline_kernel
 def _crowding(world: World, margin_pixels: int) -> int:
     crowding = 0
-    for ghost in range(GHOSTS):
+    for ghost in range(ghost_count(world)):
         within = margin_pixels - gap_to_ghost(world, ghost)
         is_harmless = world.edible[ghost] and fright_frames(world) > TICK_FRAMES
         if within > 0 and not is_harmless and not is_eyes(world, ghost):

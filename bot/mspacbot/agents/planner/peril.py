@@ -10,9 +10,17 @@ from mspacbot.agents.planner.maze_tables import NO_LEG, MazeTables
 from mspacbot.agents.planner.safety import HER_SLOWNESS, NEVER, first_leg, is_deadly, soonest
 from mspacbot.agents.planner.tour import has_pill
 from mspacbot.core.arrays import Floats
+from mspacbot.core.bits import bit_length
 from mspacbot.core.compiled import inline_kernel, inner_kernel, kernel
-from mspacbot.editions.forward import chews, ghost_slowness, is_eyes, power_pill_place, waywardness
-from mspacbot.editions.worlds import GHOSTS, World, Worlds
+from mspacbot.editions.forward import (
+    chews,
+    ghost_count,
+    ghost_slowness,
+    is_eyes,
+    power_pill_place,
+    waywardness,
+)
+from mspacbot.editions.worlds import World, Worlds
 
 SAFE_LEAD_FRAMES, LOST_LEAD_FRAMES = 12.0, 2.0
 FIRST, SECOND, THIRD = 0.5, 0.33, 0.17
@@ -69,7 +77,7 @@ def _loss(
 ) -> float:
     """From 0 if she is surely first at the leg's end to 1 if she need not be."""
     first_ghost = NEVER
-    for ghost in range(GHOSTS):
+    for ghost in range(ghost_count(world)):
         if is_deadly(world, ghost, min(arrival + SAFE_LEAD_FRAMES, RECOVERY_FRAMES)):
             head_start = _head_start(world, seen, ghost)
             frames = soonest(seen if head_start else world, tables, ghost, leg, frames_on_leg)
@@ -89,12 +97,12 @@ def _head_start(world: World, seen: World, ghost: int) -> float:
 def has_refuge(world: World, seen: World, tables: MazeTables) -> bool:
     """Whether she is surely nearer to a power pill than any ghost."""
     here = tables.node_at[world.x, world.y]
-    for index in range(4):
+    for index in range(bit_length(world.power_pills)):
         if world.power_pills >> index & 1:
             pill = tables.node_at[power_pill_place(world, index)]
             arrival = tables.frames_between[here, pill] * HER_SLOWNESS + SAFE_LEAD_FRAMES
             is_first = True
-            for ghost in range(GHOSTS):
+            for ghost in range(ghost_count(world)):
                 head_start = _head_start(world, seen, ghost)
                 known = seen if head_start else world
                 node = tables.node_at[known.ghost_x[ghost], known.ghost_y[ghost]]

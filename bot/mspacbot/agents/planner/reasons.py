@@ -44,8 +44,11 @@ def explain(plan: Plan, tables: MazeTables) -> dict[str, Any]:
             if np.isfinite(value)
         },
         "ghost_paths": {
-            name.value: _line(model, x, y)
-            for name, x, y in zip(model.ghost_names, ghost_x, ghost_y, strict=True)
+            name.value if name else f"ghost {index + 1}": _line(
+                model, ghost_x[index], ghost_y[index]
+            )
+            for index, name in enumerate(model.ghost_names)
+            if ghost_x[index, 0] or ghost_y[index, 0]  # An absent one is at (0, 0).
         },
     }
 

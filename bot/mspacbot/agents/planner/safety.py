@@ -9,13 +9,14 @@ from mspacbot.core.compiled import inline_kernel, int64
 from mspacbot.editions.forward import (
     frames_to_door,
     fright_frames,
+    ghost_count,
     ghost_slowness,
     is_eyes,
     is_leaving_pen,
     is_penned,
     may_turn_back,
 )
-from mspacbot.editions.worlds import GHOSTS, LEFT, RIGHT, TICK_FRAMES, World
+from mspacbot.editions.worlds import TICK_FRAMES, World
 
 HER_SLOWNESS = 1.15
 """Her time along a corridor with some pills in it, over that at full speed."""
@@ -62,7 +63,7 @@ def first_leg(world: World, tables: MazeTables, turn_back: int) -> tuple[int, in
 def _wins_race(world: World, tables: MazeTables, leg: int, frames_on_leg: int, frames: int) -> bool:
     """Whether no ghost can meet her on the last `frames_on_leg` of a leg, `frames` from now."""
     arrival = frames * HER_SLOWNESS + SPARE_FRAMES
-    for ghost in range(GHOSTS):
+    for ghost in range(ghost_count(world)):
         is_threat = is_deadly(world, ghost, arrival)
         if is_threat and soonest(world, tables, ghost, leg, frames_on_leg) < arrival:
             return False
@@ -73,10 +74,10 @@ def _wins_race(world: World, tables: MazeTables, leg: int, frames_on_leg: int, f
 def soonest(world: World, tables: MazeTables, ghost: int, leg: int, frames_on_leg: int) -> float:
     """When the ghost can first bar the end of her leg, by any route."""
     if is_leaving_pen(world, ghost):
-        door_x, door_y = tables.door
+        door_x, door_y, way = tables.door
         frames = frames_to_door(world, ghost) + min(
-            _ghost_frames(tables, door_x, door_y, LEFT, leg, frames_on_leg),
-            _ghost_frames(tables, door_x, door_y, RIGHT, leg, frames_on_leg),
+            _ghost_frames(tables, door_x, door_y, way, leg, frames_on_leg),
+            _ghost_frames(tables, door_x, door_y, way ^ 2, leg, frames_on_leg),
         )
     elif is_penned(world, ghost):
         return NEVER
@@ -96,4 +97,4 @@ def _ghost_frames(
     own, left = tables.leg_at[x, y, heading], tables.frames_to_leg_end[x, y, heading]
     if own == leg ^ 1 and tables.leg_frames[leg] - left <= frames_on_leg:
         return 0
-    return int(left + tables.frames_between_legs[own, leg])
+    return int(left + tables.frames_to_junction[own, tables.leg_end[leg]])

@@ -13,6 +13,7 @@ BEFORE_FRIGHT, IN_FRIGHT, AFTER_FRIGHT = range(3)
 """A future's stage. Their values are too unlike to compete, so each has its own room."""
 OTHER_STAGE_SHARE = 3
 """A stage that she is not in now has the beam's width over this."""
+_SCATTER = 1_000_003
 _ALWAYS_KEPT = 6
 """The best, the old plan, and the best of each first way."""
 
@@ -109,4 +110,5 @@ def _slot(world: World) -> int:
     """Futures compete if she is at about the same place with the same prizes."""
     place = ((world.x + 2) // 4 * 72 + (world.y + 2) // 4) * 4 + world.heading
     prizes = world.power_pills * 16 + world.chain * 2 + (world.fruit_x > 0)
+    prizes += (world.power_pills >> 4) * _SCATTER  # Those beyond four would overlap the place.
     return int(((place * 256 + prizes) * 4 + world.outcome) % PLACE_SLOTS)

@@ -19,7 +19,7 @@ from mspacbot.core.compiled import first
 from mspacbot.core.records import Count
 from mspacbot.core.state import GameState
 from mspacbot.editions.forward import ForwardModel, Plannable
-from mspacbot.editions.worlds import TICK_FRAMES, Worlds
+from mspacbot.editions.worlds import GHOSTS, TICK_FRAMES, Worlds
 
 LONG_FRIGHT_FRAMES, SHORT_FRIGHT_FRAMES = 496, 64
 """In a race, the frights at which the early and the late parameters apply in full."""
@@ -67,6 +67,8 @@ def prices_for(
     seen, fright_frames = model.best_world(state), model.full_fright_frames(roots)
     wayward, is_inexact = follow.mean_waywardness(seen), follow.is_inexact(seen)
     terms = _terms(params, model, fright_frames, max(wayward, is_inexact), state.fright_frames > 0)
+    # With fewer ghosts than the parameters were tuned for, a power pill is worth less.
+    chain = min((2 ** follow.count_ghosts(seen) - 1) / (2**GHOSTS - 1), 1.0)
     haste = params.haste * terms.haste
     patience = max(0.0, 1 - counts.idle_frames / terms.patience_frames)
     # The longer nothing is eaten, the more she dares: she must never stand off for good.
@@ -84,8 +86,8 @@ def prices_for(
         has_refuges=wayward > 0 and fright_frames > 0,
         hedge=params.hedge * caution,
         hedge_steps=hedge_steps,
-        reserve=terms.reserve * patience,
-        lure=terms.lure * patience,
+        reserve=terms.reserve * patience * chain,
+        lure=terms.lure * patience * chain,
         lure_reach=params.lure_reach_frames + LURE_REACH_A_FRIGHT_FRAME * fright_frames,
         lure_wait=float(params.lure_wait_frames),
         chase=float(params.chase),

@@ -18,8 +18,8 @@ NEAR_PILLS = 4
 """A change to a tour links a pill to one of this many nearest."""
 TRIES_A_NEW_PILL = 120
 """On a whole maze, this finds a tour within about 1% of the shortest."""
-STEP_NODES = 9
-"""What she eats in a step is among this many nodes nearest to where it began."""
+STEP_NODES = 13
+"""What she eats in a step is among this many nodes nearest to where it began, even in a room."""
 CHEWING_SHARE = 0.18
 """What a pill adds to the time along its link, in either edition."""
 STRAIGHT, BACKWARD, TURNED = range(3)

@@ -4,11 +4,18 @@ from typing import NamedTuple
 
 from mspacbot.agents.planner.maze_tables import MazeTables
 from mspacbot.core.arrays import Floats
-from mspacbot.core.bits import count_bits
+from mspacbot.core.bits import bit_length, count_bits
 from mspacbot.core.compiled import inline_kernel
-from mspacbot.editions.forward import fright_frames, guesses, is_eyes, is_penned, power_pill_place
-from mspacbot.editions.scoring import FIRST_GHOST_POINTS
-from mspacbot.editions.worlds import GHOSTS, TICK_FRAMES, World, Worlds
+from mspacbot.editions.forward import (
+    fright_frames,
+    ghost_count,
+    guesses,
+    is_eyes,
+    is_penned,
+    power_pill_place,
+)
+from mspacbot.editions.scoring import FIRST_GHOST_POINTS, MOST_DOUBLINGS
+from mspacbot.editions.worlds import TICK_FRAMES, World, Worlds
 
 FRAMES_TO_CATCH = 1.5
 """For each frame of distance to an edible ghost: it flees at half her speed, but not always."""
@@ -22,7 +29,6 @@ BAIT_SHARE = 0.65
 """A ghost's distance is this much to the power pill, and the rest to her."""
 LURE_FADE = 0.5
 """At a search's end a lure counts this much less, or she would put off the meal for ever."""
-FULL_CHAIN = 2**GHOSTS - 1
 
 
 class Prices(NamedTuple):
@@ -117,7 +123,7 @@ def fruit_node(world: World, tables: MazeTables) -> int:
 def _nearest_power_pill(world: World, tables: MazeTables, here: int) -> tuple[int, int]:
     """Its node, and the frames to it."""
     nearest, least = here, 9999
-    for index in range(4):
+    for index in range(bit_length(world.power_pills)):
         node = tables.node_at[power_pill_place(world, index)]
         if world.power_pills >> index & 1 and tables.frames_between[here, node] < least:
             nearest, least = node, tables.frames_between[here, node]
@@ -128,9 +134,9 @@ def _nearest_power_pill(world: World, tables: MazeTables, here: int) -> tuple[in
 def _chain_points(world: World, tables: MazeTables, here: int) -> float:
     """The points of eating ghost after nearest ghost, each by its chance before fright ends."""
     points, frames, chance, eaten = 0.0, 0.0, 1.0, 0
-    for link in range(world.chain, GHOSTS):
+    for link in range(world.chain, ghost_count(world)):
         nearest, nearest_node, least = -1, here, 9999
-        for ghost in range(GHOSTS):
+        for ghost in range(ghost_count(world)):
             if world.edible[ghost] and not is_penned(world, ghost) and not eaten >> ghost & 1:
                 node = tables.node_at[world.ghost_x[ghost], world.ghost_y[ghost]]
                 if tables.frames_between[here, node] < least:
@@ -139,22 +145,22 @@ def _chain_points(world: World, tables: MazeTables, here: int) -> float:
             break
         frames += least * FRAMES_TO_CATCH
         chance = min(chance, max(0.0, 1 - (frames / fright_frames(world)) ** 2))
-        points += chance * (FIRST_GHOST_POINTS << link)
+        points += chance * (FIRST_GHOST_POINTS << min(link, MOST_DOUBLINGS))
         here, eaten = nearest_node, eaten | 1 << nearest
     return points
 
 
 @inline_kernel
 def lure_share(world: World, tables: MazeTables, here: int, reach: float, wait: float) -> float:
-    """1 with her and all four ghosts at a power pill, falling to 0 as any is far from it.
+    """1 with her and all the ghosts at a power pill, falling to 0 as any is far from it.
 
     Each ghost eaten doubles the chain. So with a chance for each, the points are a product.
     """
     bait, frames = _nearest_power_pill(world, tables, here)
     to_bait, to_her, chain = tables.frames_between[bait], tables.frames_between[here], 1.0
-    for ghost in range(GHOSTS):
+    for ghost in range(ghost_count(world)):
         if not is_eyes(world, ghost) and not is_penned(world, ghost):
             node = tables.node_at[world.ghost_x[ghost], world.ghost_y[ghost]]
             away = BAIT_SHARE * to_bait[node] + (1 - BAIT_SHARE) * to_her[node]
             chain *= 1 + reach**2 / (reach**2 + away**2)
-    return float((chain - 1) / FULL_CHAIN / (1 + (frames / wait) ** 2))
+    return float((chain - 1) / ((1 << ghost_count(world)) - 1) / (1 + (frames / wait) ** 2))

@@ -1,7 +1,7 @@
 """The arcade game's size and speed."""
 
 from mspacbot.core.edition import Edition
-from mspacbot.editions.arcade.lattice import GRID
+from mspacbot.editions.arcade.lattice import grid_for
 from mspacbot.editions.arcade.palette import PALETTE, Ink
 from mspacbot.editions.scoring import FRUIT_POINTS
 
@@ -14,5 +14,5 @@ ARCADE = Edition(
     inks=Ink,
     frames_per_link=7.3,  # 8 pixels at 1 to 1.25 a frame, and a frame for a pill.
     fruit_points=FRUIT_POINTS,
-    grid=GRID,
+    grid=grid_for(None, has_upright_tunnels=False),
 )

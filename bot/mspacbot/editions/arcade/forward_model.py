@@ -12,33 +12,34 @@ from mspacbot.core.state import GameState, Ghost
 from mspacbot.editions import forward
 from mspacbot.editions.arcade import world as modes
 from mspacbot.editions.arcade.ghosts import BAD_LUCK, hunting_speed, put_off_reversal
-from mspacbot.editions.arcade.lattice import (
-    DOOR_Y,
-    LOOP_COLUMNS,
-    LOOP_PIXELS,
-    ROWS,
-    TILE,
-    loop_cells_of,
-)
+from mspacbot.editions.arcade.lattice import FIRST_Y, MOST_COLUMNS, MOST_ROWS, TILE, loop_cells_of
 from mspacbot.editions.arcade.model import advance
-from mspacbot.editions.arcade.tiles import WAYS, exits_of, tile_at, wrapped
+from mspacbot.editions.arcade.tiles import WAYS, exits_of, tile_ahead, tile_at
 from mspacbot.editions.arcade.world import (
-    DOOR_X,
-    GHOST_NAMES,
+    ABSENT,
+    GHOST_NAMES_OR_NONE,
     IN_PEN,
     LEAVING_PEN,
+    PLACES,
+    board_fields,
     fill_world,
     from_screen,
+    loops_of,
     new_worlds,
+    pen_place,
+    pill_bits_of,
     pixels_to_ghost,
+    place_on,
     to_screen,
 )
 from mspacbot.editions.forward import ForwardModel
-from mspacbot.editions.worlds import DX, DY, PLAYING, STICK_TOWARD, World, Worlds
+from mspacbot.editions.scoring import FIRST_GHOST_POINTS
+from mspacbot.editions.worlds import PLAYING, STICK_TOWARD, World, Worlds
 
 CATCH_PIXELS = 2
 """Sharing a tile, she and a ghost may be about this much further apart than the Atari's catch."""
 TIMER_SLIP_FRAMES = 4
+MOST_SCALED_POINTS = 1000
 OBEDIENT, WAYWARD = 85, 60
 """Percent of a ghost's choices foreseen. Blind guesses get about 45."""
 FICKLE = 35
@@ -52,12 +53,20 @@ EARLY_RECOVERY_FRAMES = 12
 
 class ArcadeForwardModel(ForwardModel):
     def pill_bits(self, maze: Maze) -> tuple[Ints, Ints, Ints]:
-        return *loop_cells_of(maze), np.zeros(len(maze), dtype=np.int8)
+        return *pill_bits_of(maze), np.zeros(len(maze), dtype=np.int8)
 
     def nearest_nodes(self, maze: Maze) -> Ints:
-        grid = np.full((LOOP_COLUMNS, ROWS), maze.door or 0, dtype=np.int16)
+        grid = np.full((MOST_COLUMNS, MOST_ROWS), maze.door or 0, dtype=np.int16)
         grid.T[loop_cells_of(maze)] = np.arange(len(maze))
         return grid.repeat(TILE, axis=0).repeat(TILE, axis=1)
+
+    def door_of(self, maze: Maze) -> tuple[int, int, int]:
+        board = board_fields(maze)
+        return board["door_x"], board["door_y"], board["door_heading"]
+
+    def pixel_on(self, maze: Maze, x: float, y: float, cut: int) -> tuple[tuple[int, int], bool]:
+        place, (width, height) = place_on(maze, x, y), loops_of(maze)
+        return place, cut <= place[0] < width - cut and cut <= place[1] - FIRST_Y < height - cut
 
     def believed_world(self, state: GameState) -> Worlds:
         return copy_records(cast(Belief, state.inferred).worlds)
@@ -73,10 +82,11 @@ class ArcadeForwardModel(ForwardModel):
     def ghosts_of(self, world: World) -> tuple[Ghost, ...]:
         fright = int(world["fright_frames"])
         fields = ("ghost_x", "ghost_y", "ghost_heading", "mode", "edible")
-        rows = zip(GHOST_NAMES, *(world[field].tolist() for field in fields), strict=True)
+        rows = zip(GHOST_NAMES_OR_NONE, *(world[field].tolist() for field in fields), strict=True)
         return tuple(
             Ghost(name, *to_screen(x, y), modes.look_of(mode, edible, fright), DIRECTIONS[heading])
             for name, x, y, heading, mode, edible in rows
+            if mode != ABSENT
         )
 
     def full_fright_frames(self, worlds: Worlds) -> int:
@@ -90,12 +100,11 @@ class ArcadeForwardModel(ForwardModel):
 MODEL = ArcadeForwardModel(
     new_worlds=new_worlds,
     fill_world=fill_world,
-    ghost_names=GHOST_NAMES,
+    ghost_names=GHOST_NAMES_OR_NONE,
     to_screen=to_screen,
     from_screen=from_screen,
     exits_of=exits_of,
-    places=(LOOP_PIXELS, ROWS * TILE),
-    door=(DOOR_X, DOOR_Y),
+    places=PLACES,
     frames_a_pixel=(0.8, 0.8, 0.8, 0.8),  # From level 5.
     link_frames=6,
     corner_pixels=TILE // 2,
@@ -121,6 +130,11 @@ def _assume_the_worst(worlds: Worlds) -> None:
     """With any one set of dice, a search would pick the luck that suits it."""
     world = worlds[0]
     world.chance = BAD_LUCK
+    # A planner's prices are in points of which a first ghost gives the machine's number.
+    scale = FIRST_GHOST_POINTS / max(world.ghost_points, 1)
+    world.pill_points = min(round(world.pill_points * scale), MOST_SCALED_POINTS)
+    world.power_pill_points = min(round(world.power_pill_points * scale), MOST_SCALED_POINTS)
+    world.ghost_points = FIRST_GHOST_POINTS
     if world.rules.is_inexact:
         world.rules.fright_frames = max(world.rules.fright_frames - EARLY_RECOVERY_FRAMES, 0)
         if world.fright_frames:
@@ -152,8 +166,14 @@ def ways_ahead(world: World, exits: Ints) -> int:
     x, y, heading = int64(world.x), int64(world.y), world.heading
     ways = tile_at(exits, x, y) & WAYS
     if ways >> heading & 1:
-        ways |= tile_at(exits, wrapped(x + TILE * DX[heading]), y + TILE * DY[heading]) & WAYS
+        column, row = tile_ahead(world, x, y, heading, True)
+        ways |= exits[row, column] & WAYS
     return int(ways | 1 << heading)
+
+
+@inline_kernel
+def ghost_count(world: World) -> int:
+    return int64(world.ghosts)
 
 
 @inline_kernel
@@ -214,7 +234,8 @@ def waywardness(world: World, ghost: int) -> float:
 
 @inline_kernel
 def frames_to_door(world: World, ghost: int) -> int:
-    return 0 if world.rules.ghosts_leap else int(world.ghost_y[ghost] - DOOR_Y)
+    _, depth = pen_place(world, world.ghost_x[ghost], world.ghost_y[ghost])
+    return 0 if world.rules.ghosts_leap else depth
 
 
 @inline_kernel
@@ -246,6 +267,7 @@ MODEL.register(
         forward.advance: advance_past_pause,
         forward.run_keys: run_keys,
         forward.ways_ahead: ways_ahead,
+        forward.ghost_count: ghost_count,
         forward.gap_to_ghost: gap_to_ghost,
         forward.is_eyes: is_eyes,
         forward.is_penned: is_penned,

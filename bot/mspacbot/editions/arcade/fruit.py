@@ -5,19 +5,17 @@ The game has a few fixed ways in and out. The model takes the shortest, which is
 
 from mspacbot.core.arrays import Ints
 from mspacbot.core.compiled import inner_kernel
-from mspacbot.editions.arcade.lattice import LOOP_COLUMNS, TILE, TUNNEL_COLUMNS
+from mspacbot.editions.arcade.lattice import FIRST_Y, TILE
 from mspacbot.editions.arcade.tiles import (
-    RING_BOTTOM,
-    RING_RIGHT,
+    ENDS_LAP,
     TO_PEN_SHIFT,
     TO_TUNNEL_SHIFT,
     WAYS,
+    moved,
     past_middle,
     tile_at,
-    wrapped,
 )
-from mspacbot.editions.arcade.world import FIRST_Y, LAST_Y
-from mspacbot.editions.worlds import DX, DY, NO_DIRECTION, World
+from mspacbot.editions.worlds import NO_DIRECTION, World
 
 LAPS = 2
 """How often it passes the bottom right corner of the pen before it leaves."""
@@ -30,9 +28,10 @@ def move_fruit(world: World, exits: Ints) -> None:
     if world.clock & 1 and world.fruit_heading != NO_DIRECTION:
         if past_middle(world.fruit_x, world.fruit_y, world.fruit_heading) == 0:
             _turn(world, exits)
-        world.fruit_x = wrapped(world.fruit_x + DX[world.fruit_heading])
-        world.fruit_y = min(max(world.fruit_y + DY[world.fruit_heading], FIRST_Y), LAST_Y)
-    if not 0 < world.fruit_x // TILE < LOOP_COLUMNS - 1:
+        x, y, heading = world.fruit_x, world.fruit_y, world.fruit_heading
+        world.fruit_x, world.fruit_y = moved(world, x, y, heading, 1, 0)
+    x, y = world.fruit_x, world.fruit_y - FIRST_Y
+    if not (TILE <= x < world.width - TILE and TILE <= y < world.height - TILE):
         world.fruit_x = 0
     elif max(abs(world.x - world.fruit_x), abs(world.y - world.fruit_y)) <= REACH_PIXELS:
         world.fruit_x = 0
@@ -41,10 +40,8 @@ def move_fruit(world: World, exits: Ints) -> None:
 
 @inner_kernel
 def _turn(world: World, exits: Ints) -> None:
-    row, column = world.fruit_y // TILE, world.fruit_x // TILE - TUNNEL_COLUMNS
-    if row == RING_BOTTOM and column == RING_RIGHT:
-        world.fruit_laps += 1
     tile, heading = tile_at(exits, world.fruit_x, world.fruit_y), world.fruit_heading
+    world.fruit_laps += tile & ENDS_LAP > 0
     ways = tile & WAYS & ~(1 << (heading ^ 2))
     wanted = tile >> (TO_PEN_SHIFT if world.fruit_laps < LAPS else TO_TUNNEL_SHIFT) & 3
     for way in (wanted, heading + 0, heading ^ 1, heading ^ 3):

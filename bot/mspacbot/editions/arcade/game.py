@@ -6,20 +6,20 @@ import numpy as np
 
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.state import Phase
-from mspacbot.editions.arcade.lattice import LOOP_PIXELS, MIDDLE_Y, TILE, on_nodes
-from mspacbot.editions.arcade.layouts import (
-    PILL,
-    POWER_PILL,
-    known_maze,
-    layout_cells,
-    maze_of_level,
-)
+from mspacbot.editions.arcade.lattice import MIDDLE_Y, TILE
+from mspacbot.editions.arcade.layouts import Board, known_board, maze_of_level
 from mspacbot.editions.arcade.levels import PILLS_FOR_FRUIT
 from mspacbot.editions.arcade.model import advance
 from mspacbot.editions.arcade.tiles import exits_of
-from mspacbot.editions.arcade.world import lay_pills, new_worlds, place_at_start, set_level
+from mspacbot.editions.arcade.world import (
+    lay_pills,
+    new_worlds,
+    place_at_start,
+    set_ghosts,
+    set_level,
+)
 from mspacbot.editions.scoring import FRUIT_POINTS, FRUITS, SPARE_LIFE_SCORE
-from mspacbot.editions.worlds import CAUGHT, CLEARED, LEFT, RIGHT
+from mspacbot.editions.worlds import CAUGHT, CLEARED, GHOSTS, LEFT, RIGHT
 
 WAIT_FRAMES = {Phase.READY: 121, Phase.DYING: 241, Phase.LEVEL_CLEAR: 240}
 """Measured on the remake. Its intermissions are left out."""
@@ -30,9 +30,14 @@ LATE_FRUIT_ODDS = (5, 5, 5, 5, 4, 4, 4)
 
 
 class SimulatedGame:
-    def __init__(self, seed: int, level: int = 1) -> None:
+    def __init__(
+        self, seed: int, level: int = 1, board: Board | None = None, ghosts: int = GHOSTS
+    ) -> None:
+        """With a `board`, every level is played on it."""
         self.worlds = new_worlds(1)
         self.world = self.worlds[0]
+        set_ghosts(self.world, ghosts)
+        self._only_board = board
         self.level, self.lives, self.frames = level, SPARE_LIVES, 0
         self.fruit_kind = FRUITS[0]
         self._random = random.Random(seed)
@@ -82,12 +87,11 @@ class SimulatedGame:
             self._enter(Phase.GAME_OVER)
 
     def _begin_level(self) -> None:
-        number = maze_of_level(self.level)
-        self.maze, cells = known_maze(number), layout_cells(number)
+        self.board = self._only_board or known_board(maze_of_level(self.level))
+        self.maze = self.board.maze
         self._exits = exits_of(self.maze)
         set_level(self.world, self.level)
-        pills, power_pills = (on_nodes(self.maze, cells == kind) for kind in (PILL, POWER_PILL))
-        lay_pills(self.world, self.maze, pills, power_pills, eaten=0)
+        lay_pills(self.world, *self.board, eaten=0)
         place_at_start(self.world, False)
         self._enter(Phase.READY)
 
@@ -96,12 +100,14 @@ class SimulatedGame:
 
     def _bring_fruit(self) -> None:
         world, choose = self.world, self._random.choice
+        if not (tunnel_rows := np.flatnonzero(self._exits[:, 0]).tolist()):
+            return
         if self.level <= len(FRUITS):
             self.fruit_kind = FRUITS[self.level - 1]
         else:
             [self.fruit_kind] = self._random.choices(FRUITS, LATE_FRUIT_ODDS)
-        row = choose(np.flatnonzero(self._exits[:, 0]).tolist())
-        entries = (FRUIT_ENTRY_PIXELS, RIGHT), (LOOP_PIXELS - 2 - FRUIT_ENTRY_PIXELS, LEFT)
+        row = choose(tunnel_rows)
+        entries = (FRUIT_ENTRY_PIXELS, RIGHT), (world["width"] - 2 - FRUIT_ENTRY_PIXELS, LEFT)
         world["fruit_x"], world["fruit_heading"] = choose(entries)
         world["fruit_y"], world["fruit_laps"] = row * TILE + MIDDLE_Y, 0
         world["fruit_points"] = FRUIT_POINTS[self.fruit_kind]

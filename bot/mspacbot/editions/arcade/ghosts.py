@@ -2,7 +2,7 @@
 
 from mspacbot.core.arrays import Ints
 from mspacbot.core.compiled import inline_kernel, inner_kernel, int64
-from mspacbot.editions.arcade.lattice import DOOR_Y, TILE, TUNNEL_COLUMNS
+from mspacbot.editions.arcade.lattice import ROWS_ABOVE, TILE, TUNNEL_TILES
 from mspacbot.editions.arcade.levels import (
     FIRST_CHASE_FRAMES,
     PILLS_TO_HURRY,
@@ -11,29 +11,24 @@ from mspacbot.editions.arcade.levels import (
 from mspacbot.editions.arcade.pen import steer_in_pen
 from mspacbot.editions.arcade.rules import EYES_SPEED, HURRY_SPEED, PEN_SPEED
 from mspacbot.editions.arcade.strides import SPEED_FRAMES, STRIDES
-from mspacbot.editions.arcade.tiles import IN_TUNNEL, WAYS, past_middle, tile_ahead, tile_at
+from mspacbot.editions.arcade.tiles import IN_TUNNEL, WAYS, moved, past_middle, tile_ahead, tile_at
 from mspacbot.editions.arcade.world import (
+    ABSENT,
     CYAN,
-    DOOR_X,
     EATEN,
     ENTERING_PEN,
     EYES,
-    FIRST_Y,
     IN_PEN,
-    LAST_Y,
     ORANGE,
     OUTSIDE,
     PINK,
     RED,
     is_eyes,
-    through_tunnel,
 )
-from mspacbot.editions.worlds import DOWN, DX, DY, GHOSTS, LEFT, RIGHT, UP, World
+from mspacbot.editions.worlds import DOWN, DX, DY, LEFT, RIGHT, UP, World
 
 SHY_TILES = 8
 """Nearer to her than this, orange makes for its corner."""
-CORNER_ROW = 34
-CYAN_CORNER_COLUMN, ORANGE_CORNER_COLUMN = 27 + TUNNEL_COLUMNS, TUNNEL_COLUMNS
 BAD_LUCK = -1
 """A world's `chance`: in place of a random turn, an edible ghost flees and any other hunts.
 It falls by one for each such turn in a fright."""
@@ -52,7 +47,7 @@ def hurry_red(world: World) -> None:
 def speed_of(world: World, exits: Ints, ghost: int) -> int:
     mode, rules = world.mode[ghost], world.rules
     if mode != OUTSIDE:
-        return PEN_SPEED if mode >= IN_PEN else EYES_SPEED
+        return 0 if mode == ABSENT else PEN_SPEED if mode >= IN_PEN else EYES_SPEED
     x, y = world.ghost_x[ghost], world.ghost_y[ghost]
     if rules.tunnel_speed and tile_at(exits, x, y) & IN_TUNNEL:
         return int(rules.tunnel_speed)
@@ -71,9 +66,9 @@ def move_ghost(world: World, exits: Ints, ghost: int, half: int) -> None:
     if STRIDES[speed_of(world, exits, ghost), world.clock % SPEED_FRAMES] <= half:
         return
     heading = world.ghost_heading[ghost]
-    x = through_tunnel(world, world.ghost_x[ghost] + DX[heading])
-    y = world.ghost_y[ghost] + DY[heading]
-    y = min(max(y, FIRST_Y), LAST_Y)  # No wall stops one that is wrongly taken to be in the pen.
+    x, y = moved(
+        world, world.ghost_x[ghost], world.ghost_y[ghost], heading, 1, world.rules.tunnel_cut
+    )
     world.ghost_x[ghost], world.ghost_y[ghost] = x, y
     if world.mode[ghost] != OUTSIDE:
         if world.mode[ghost] == EATEN:
@@ -81,14 +76,18 @@ def move_ghost(world: World, exits: Ints, ghost: int, half: int) -> None:
         if world.mode[ghost] != EYES:
             steer_in_pen(world, ghost)
             return
-        if x == DOOR_X and y == DOOR_Y:
-            world.mode[ghost] = ENTERING_PEN
-            world.ghost_heading[ghost] = world.gaze[ghost] = DOWN
-            return
+        if x == world.door_x and y == world.door_y:
+            world.mode[ghost] = ENTERING_PEN if world.pen_depth else OUTSIDE
+            if world.pen_depth:
+                world.ghost_heading[ghost] = world.gaze[ghost] = world.inward
+                return
     beyond = past_middle(x, y, heading)
     if beyond == 0:
         if world.must_reverse[ghost]:
             world.gaze[ghost], world.must_reverse[ghost] = heading ^ 2, 0
+        ways = tile_at(exits, x, y) & WAYS
+        if ways and not ways >> world.gaze[ghost] & 1:  # Fresh from the pen, it has not chosen.
+            world.gaze[ghost] = _nearest_way(ways, DX[heading], DY[heading])
         world.ghost_heading[ghost] = world.gaze[ghost]
     elif beyond == 1:
         choose_turn(world, exits, ghost)
@@ -98,10 +97,10 @@ def move_ghost(world: World, exits: Ints, ghost: int, half: int) -> None:
 def choose_turn(world: World, exits: Ints, ghost: int) -> None:
     """For the tile whose middle the ghost comes to next."""
     heading, x, y = world.ghost_heading[ghost], world.ghost_x[ghost], world.ghost_y[ghost]
-    column, row = tile_ahead(x, y, heading, past_middle(x, y, heading) >= 0)
+    column, row = tile_ahead(world, x, y, heading, past_middle(x, y, heading) >= 0)
     ways = exits[row, column] & WAYS & ~(1 << (heading ^ 2))
     if ways & (ways - 1) == 0:
-        way = heading ^ 2  # A dead end, which only an unknown maze has.
+        way = heading ^ 2  # In a dead end.
         for each in range(4):
             way = each if ways >> each & 1 else way
     elif turns_at_random(world, ghost):
@@ -156,9 +155,9 @@ def wanders(world: World, ghost: int) -> bool:
 
 @inline_kernel
 def _target(world: World, ghost: int, hunts: int) -> tuple[int, int]:
-    """Column and row."""
+    """Column and row. The corners lie just below the board. A ghost with no name hunts."""
     if world.mode[ghost] != OUTSIDE:
-        return DOOR_X // TILE, DOOR_Y // TILE
+        return world.door_x // TILE, world.door_y // TILE
     column, row = int64(world.x) // TILE, int64(world.y) // TILE
     if hunts:
         return column, row
@@ -169,7 +168,7 @@ def _target(world: World, ghost: int, hunts: int) -> tuple[int, int]:
         return column + 4 * dx, row + 4 * dy
     if ghost == CYAN:
         if is_scattering(world):
-            return CYAN_CORNER_COLUMN, CORNER_ROW
+            return TUNNEL_TILES + world.columns - 1, ROWS_ABOVE + world.rows
         red_column, red_row = world.ghost_x[RED] // TILE, world.ghost_y[RED] // TILE
         return 2 * (column + 2 * dx) - red_column, 2 * (row + 2 * dy) - red_row
     if ghost == ORANGE:
@@ -177,7 +176,7 @@ def _target(world: World, ghost: int, hunts: int) -> tuple[int, int]:
         across = column - world.ghost_x[ghost] // TILE - DX[heading]
         down = row - world.ghost_y[ghost] // TILE - DY[heading]
         if is_scattering(world) or across * across + down * down < SHY_TILES * SHY_TILES:
-            return ORANGE_CORNER_COLUMN, CORNER_ROW
+            return TUNNEL_TILES, ROWS_ABOVE + world.rows
     return column, row
 
 
@@ -196,9 +195,10 @@ def frighten(world: World) -> None:
     """On levels with no fright, the ghosts only turn back."""
     frames, world.chance = world.rules.fright_frames, max(world.chance, BAD_LUCK)
     world.fright_frames, world.chain = frames + 1 if frames else 0, 0
-    for ghost in range(GHOSTS):
+    for ghost in range(world.ghosts):
         world.must_reverse[ghost] = 1
-        world.edible[ghost] = frames > 0 and not is_eyes(world.mode[ghost])
+        mode = world.mode[ghost]
+        world.edible[ghost] = frames > 0 and not is_eyes(mode) and mode != ABSENT
 
 
 @inline_kernel
@@ -206,12 +206,12 @@ def run_timers(world: World) -> None:
     if world.fright_frames:
         world.fright_frames -= 1
         if not world.fright_frames:
-            for ghost in range(GHOSTS):
+            for ghost in range(world.ghosts):
                 world.edible[ghost] = 0
         return
     chase_frames = world.mode_frames - SCATTER_FRAMES[world.level]
     if chase_frames in (0, FIRST_CHASE_FRAMES) and not world.rules.is_inexact:
-        for ghost in range(GHOSTS):
+        for ghost in range(world.ghosts):
             world.must_reverse[ghost] = 1
     if chase_frames <= FIRST_CHASE_FRAMES:
         world.mode_frames += 1

@@ -1,16 +1,19 @@
-"""The four mazes. The reader rebuilds a maze from pixels, and only numbers it by these."""
+"""Boards: any, from its tiles or from text; and the machine's four, which have numbers."""
 
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mspacbot.core.arrays import Bools
+from mspacbot.core.errors import InputError
 from mspacbot.core.maze import Maze
-from mspacbot.editions.arcade.lattice import COLUMNS, MAZE_ROWS, ROWS, build_maze
+from mspacbot.editions.arcade.building import build_maze
+from mspacbot.editions.arcade.lattice import COLUMNS, MAZE_ROWS, ROWS, on_nodes
 
 MAZES = 4
-PILL, POWER_PILL, BARE_FLOOR, WALL = ".o+#"
+_MARKS = PILL, POWER_PILL, BARE_FLOOR, WALL, PEN_FLOOR, DOOR = ".o+#=-"
 
 # The left half of each. The pen counts as wall.
 _HALVES = """
@@ -46,6 +49,15 @@ _HALVES = """
 #.............  #.............  #......##.....  #............#
 ##############  ##############  ##############  ##############
 """
+_MACHINES_PEN = np.pad(np.ones((3, 6), dtype=np.bool_), ((13, 15), (11, 11)))
+
+
+class Board(NamedTuple):
+    """A maze as a level begins. The pills have a flag for each node, as in a `Reading`."""
+
+    maze: Maze
+    pills: Bools
+    power_pills: Bools
 
 
 @cache
@@ -59,15 +71,44 @@ def layout_cells(number: int) -> NDArray[np.str_]:
 
 @cache
 def known_maze(number: int) -> Maze:
-    return build_maze(layout_cells(number) != WALL, number)
+    return build_maze(layout_cells(number)[MAZE_ROWS] != WALL, _MACHINES_PEN, None, number)
+
+
+@cache
+def known_board(number: int) -> Board:
+    return _with_pills(known_maze(number), layout_cells(number))
+
+
+def maze_from_tiles(floor: Bools, pen: Bools | None = None, door: Bools | None = None) -> Maze:
+    """Each array has a flag for each tile of the board, by row and column, outer walls included.
+
+    `floor` is where she can walk; what is cut off from most of it is left out. Floor at both ends
+    of a row or column is a tunnel. `pen` is the pen's inside, and with no `door` ghosts leave it
+    upward. The maze has a number if its floor is one of the machine's in every tile.
+    """
+    for number in range(1, MAZES + 1):
+        if np.array_equal(floor, layout_cells(number)[MAZE_ROWS] != WALL):
+            return known_maze(number)
+    return build_maze(floor, pen, door, None)
+
+
+def board_from_text(text: str) -> Board:
+    """`#` is wall, `.` a pill, `o` a power pill, `+` bare floor, `=` the pen and `-` its door."""
+    lines = text.split()
+    if len(set(map(len, lines))) != 1 or not set("".join(lines)) <= set(_MARKS):
+        raise InputError(f"Draw a board as lines of equal length, with only the marks {_MARKS}")
+    cells = np.array([list(line) for line in lines])
+    floor = np.isin(cells, (PILL, POWER_PILL, BARE_FLOOR))
+    return _with_pills(maze_from_tiles(floor, cells == PEN_FLOOR, cells == DOOR), cells)
+
+
+def _with_pills(maze: Maze, cells: NDArray[np.str_]) -> Board:
+    return Board(maze, on_nodes(maze, cells == PILL), on_nodes(maze, cells == POWER_PILL))
 
 
 def maze_of(floor: Bools) -> Maze:
-    """The maze with this floor, by row and column. It has a number only if every tile agrees."""
-    for number in range(1, MAZES + 1):
-        if np.array_equal(floor, layout_cells(number) != WALL):
-            return known_maze(number)
-    return build_maze(floor, None)
+    """For a floor by row and column of the machine's picture, round the machine's pen."""
+    return maze_from_tiles(floor[MAZE_ROWS], _MACHINES_PEN)
 
 
 def maze_of_level(level: int) -> int:

@@ -54,7 +54,8 @@ PILLS_TO_HURRY = 244 - _by_level(
 """How many must be eaten for red's two speed-ups. They are counted from 244 in any maze."""
 
 PILLS_TO_LEAVE = _by_level({1: (0, 0, 30, 60), 2: (0, 0, 0, 50), 3: (0, 0, 0, 0)})
-"""By ghost: how many she must eat while it is the next to leave the pen."""
+"""By ghost: how many she must eat while it is the next to leave the pen.
+A ghost beyond the four waits as the last of them does."""
 PILLS_TO_LEAVE_AFTER_A_DEATH = (0, 7, 17, 32)
 HUNGRY_FRAMES = _by_level({1: 240, 5: 180})
 """When she eats nothing for this long, the next ghost leaves anyway."""

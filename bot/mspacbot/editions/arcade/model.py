@@ -1,29 +1,29 @@
 """The forward model: one frame of the arcade game, in the order that `tools/fit_order.py` finds."""
 
 from mspacbot.core.arrays import Ints
+from mspacbot.core.bits import bit_length
 from mspacbot.core.compiled import inline_kernel, inner_kernel
 from mspacbot.editions.arcade.fruit import move_fruit
 from mspacbot.editions.arcade.ghosts import frighten, hurry_red, move_ghost, run_timers
 from mspacbot.editions.arcade.lattice import MIDDLE_X, MIDDLE_Y, TILE
 from mspacbot.editions.arcade.pen import count_pill, release_ghosts
 from mspacbot.editions.arcade.strides import SPEED_FRAMES, STRIDES
-from mspacbot.editions.arcade.tiles import off_middle, past_middle, tile_at
+from mspacbot.editions.arcade.tiles import moved, off_middle, past_middle, tile_at
 from mspacbot.editions.arcade.world import (
     EATEN,
     ENTERING_PEN,
     EYES,
     OUTSIDE,
-    POWER_PILLS,
+    change_pill,
+    has_pill,
     pixels_to_ghost,
-    through_tunnel,
 )
-from mspacbot.editions.scoring import FIRST_GHOST_POINTS, PILL_POINTS, POWER_PILL_POINTS
+from mspacbot.editions.scoring import (
+    MOST_DOUBLINGS,
+)
 from mspacbot.editions.worlds import (
     CAUGHT,
     CLEARED,
-    DX,
-    DY,
-    GHOSTS,
     NO_DIRECTION,
     PLAYING,
     WAY_OF_STICK,
@@ -52,7 +52,7 @@ def advance(world: World, exits: Ints, stick: int) -> None:
             world.outcome = CLEARED
         if world.outcome != PLAYING or meet_ghosts(world):
             break
-        for ghost in range(GHOSTS):
+        for ghost in range(world.ghosts):
             move_ghost(world, exits, ghost, half)
         if meet_ghosts(world):
             break
@@ -66,7 +66,7 @@ def _pause(world: World, exits: Ints) -> None:
     """While the points for a ghost are shown, only the eyes of those eaten before it move."""
     world.pause_frames -= 1
     for half in range(2):
-        for ghost in range(GHOSTS):
+        for ghost in range(world.ghosts):
             if world.mode[ghost] == EYES or world.mode[ghost] == ENTERING_PEN:
                 move_ghost(world, exits, ghost, half)
 
@@ -92,7 +92,7 @@ def move_player(world: World, exits: Ints, stick: int, half: int) -> None:
 @inline_kernel
 def eat_pill_in_reach(world: World) -> None:
     is_in_reach = world.rules.cuts_corners or off_middle(world.x, world.y) == 0
-    if is_in_reach and world.pills[world.y // TILE] >> (world.x // TILE) & 1:
+    if is_in_reach and has_pill(world, world.y // TILE, world.x // TILE):
         eat_pill(world, world.y // TILE, world.x // TILE)
 
 
@@ -101,7 +101,7 @@ def _step_player(world: World, exits: Ints) -> None:
     """She may turn anywhere in a junction's tile, and then cuts the corner aslant."""
     x, y, heading = world.x, world.y, world.heading
     if past_middle(x, y, heading) < 0 or tile_at(exits, x, y) >> heading & 1:
-        world.x, world.y = through_tunnel(world, x + DX[heading]), y + DY[heading]
+        world.x, world.y = moved(world, x, y, heading, 1, world.rules.tunnel_cut)
     if heading & 1:
         world.y += (y % TILE < MIDDLE_Y) - (y % TILE > MIDDLE_Y)
     else:
@@ -110,16 +110,14 @@ def _step_player(world: World, exits: Ints) -> None:
 
 @inner_kernel
 def eat_pill(world: World, row: int, column: int) -> None:
-    world.pills[row] ^= 1 << column
-    world.pills_eaten += 1
-    world.pills_left -= 1
+    change_pill(world, row, column, -1)
     count_pill(world)
-    world.chewing, points = CHEWING_FRAMES, PILL_POINTS
-    for index in range(POWER_PILLS):
+    world.chewing, points = CHEWING_FRAMES, world.pill_points
+    for index in range(bit_length(world.power_pills)):
         is_here = world.power_x[index] // TILE == column and world.power_y[index] // TILE == row
         if is_here and world.power_pills >> index & 1:
             world.power_pills ^= 1 << index
-            world.chewing, points = POWER_CHEWING_FRAMES, POWER_PILL_POINTS
+            world.chewing, points = POWER_CHEWING_FRAMES, world.power_pill_points
             frighten(world)
     world.chewing *= world.rules.chews
     world.points += points
@@ -128,7 +126,7 @@ def eat_pill(world: World, row: int, column: int) -> None:
 @inline_kernel
 def meet_ghosts(world: World) -> bool:
     """She meets a ghost that is in her tile. Other programs may go by distance."""
-    for ghost in range(GHOSTS):
+    for ghost in range(world.ghosts):
         meets = world.x ^ world.ghost_x[ghost] | world.y ^ world.ghost_y[ghost] < TILE
         if world.rules.is_inexact:
             touches = pixels_to_ghost(world, ghost, world.x, world.y) <= TOUCH_PIXELS
@@ -145,6 +143,6 @@ def meet_ghosts(world: World) -> bool:
 @inner_kernel
 def eat_ghost(world: World, ghost: int) -> None:
     world.edible[ghost], world.mode[ghost] = 0, EATEN
-    world.points += FIRST_GHOST_POINTS << min(world.chain, GHOSTS - 1)
+    world.points += world.ghost_points << min(world.chain, MOST_DOUBLINGS)
     world.chain += 1
     world.pause_frames = PAUSE_FRAMES

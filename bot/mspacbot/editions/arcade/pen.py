@@ -1,52 +1,58 @@
 """The pen. The ways in and out are the traces'; what lets a ghost go is the Pac-Man Dossier's."""
 
-from mspacbot.core.compiled import inline_kernel, inner_kernel
-from mspacbot.editions.arcade.lattice import DOOR_Y
+from mspacbot.core.compiled import inline_kernel, inner_kernel, int64
 from mspacbot.editions.arcade.levels import (
     HUNGRY_FRAMES,
     PILLS_TO_LEAVE,
     PILLS_TO_LEAVE_AFTER_A_DEATH,
 )
 from mspacbot.editions.arcade.world import (
-    DOOR_X,
     ENTERING_PEN,
     IN_PEN,
     LEAVING_PEN,
     ORANGE,
     OUTSIDE,
-    PEN_BOTTOM,
-    PEN_TOP,
+    PACING_PIXELS,
     PINK,
     RED,
-    SEAT_X,
+    SEATS,
+    pen_place,
 )
-from mspacbot.editions.worlds import DOWN, GHOSTS, LEFT, RIGHT, UP, World
+from mspacbot.editions.worlds import DOWN, RIGHT, World
 
 
 @inner_kernel
 def steer_in_pen(world: World, ghost: int) -> None:
-    x, y, mode = world.ghost_x[ghost], world.ghost_y[ghost], world.mode[ghost]
-    way = world.ghost_heading[ghost]
+    aside, depth = pen_place(world, world.ghost_x[ghost], world.ghost_y[ghost])
+    way, mode, inward = int64(world.ghost_heading[ghost]), world.mode[ghost], int64(world.inward)
+    front, back = world.pen_depth - PACING_PIXELS, world.pen_depth + PACING_PIXELS
     if mode == ENTERING_PEN:
-        if y >= PEN_BOTTOM and x == SEAT_X[ghost]:
-            way, mode = UP, LEAVING_PEN if ghost == RED else IN_PEN
-        elif y >= PEN_BOTTOM:
-            way = RIGHT if x < SEAT_X[ghost] else LEFT
+        seat = SEATS[ghost] * world.seat_pixels
+        if depth >= back and aside == seat:
+            way, mode = inward ^ 2, LEAVING_PEN if ghost == RED else IN_PEN
+        elif depth >= back:
+            way = sideways(world, seat - aside)
     elif mode == IN_PEN and not world.may_leave[ghost]:
-        way = DOWN if y <= PEN_TOP else UP if y >= PEN_BOTTOM else way
-    elif y <= DOOR_Y:
-        way, mode = LEFT, OUTSIDE
+        way = inward if depth <= front else inward ^ 2 if depth >= back else way
+    elif depth <= 0:
+        way, mode = int64(world.door_heading), OUTSIDE
     else:
-        way = UP if x == DOOR_X else RIGHT if x < DOOR_X else LEFT
+        way = sideways(world, -aside) if aside else inward ^ 2
         mode, world.may_leave[ghost] = LEAVING_PEN, 0
     world.ghost_heading[ghost] = world.gaze[ghost] = way
     world.mode[ghost] = mode
 
 
 @inline_kernel
+def sideways(world: World, pixels: int) -> int:
+    """The way that leads so many pixels to the side, as `pen_place` counts them."""
+    return (DOWN if world.inward & 1 else RIGHT) ^ (0 if pixels > 0 else 2)
+
+
+@inline_kernel
 def next_to_leave(world: World) -> int:
     """`RED`, which never waits, if the pen is empty."""
-    for ghost in range(PINK, GHOSTS):
+    for ghost in range(PINK, world.ghosts):
         if world.mode[ghost] == IN_PEN:
             return ghost
     return RED
@@ -66,15 +72,16 @@ def release_ghosts(world: World) -> None:
     """A count of pills lets a ghost go, and so does a long time without one."""
     first, is_hungry = next_to_leave(world), world.hungry_frames > HUNGRY_FRAMES[world.level]
     world.hungry_frames = 0 if is_hungry else world.hungry_frames + 1
-    for ghost in range(PINK, GHOSTS):
+    for ghost in range(PINK, world.ghosts):
         if world.mode[ghost] != IN_PEN:
             continue
+        turn = min(ghost, ORANGE)
         if world.pills_since_death < 0:
             is_due = (
-                ghost == first and world.pills_waited[ghost] >= PILLS_TO_LEAVE[world.level, ghost]
+                ghost == first and world.pills_waited[ghost] >= PILLS_TO_LEAVE[world.level, turn]
             )
         else:
-            is_due = world.pills_since_death == PILLS_TO_LEAVE_AFTER_A_DEATH[ghost]
+            is_due = world.pills_since_death == PILLS_TO_LEAVE_AFTER_A_DEATH[turn]
         world.may_leave[ghost] |= is_due or (is_hungry and ghost == first)
         if is_due and ghost == ORANGE:  # The ghosts' own counts apply again.
             world.pills_since_death = -1

@@ -9,11 +9,14 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from mspacbot.core.compiled import records
-from mspacbot.core.records import FLAG, Limits, stored_record_type
+from mspacbot.core.records import FLAG, Grown, Limits, stored_record_type
 from mspacbot.editions.arcade import levels
 from mspacbot.editions.arcade.lattice import FIRST_X
 from mspacbot.editions.arcade.strides import BEATS, SPEED_FRAMES, TOP_SPEED
 from mspacbot.editions.worlds import GHOSTS
+
+MOST_GHOSTS = 8
+BY_GHOST = Grown((MOST_GHOSTS,), (GHOSTS,))
 
 PEN_SPEED, EYES_SPEED = SPEED_FRAMES // 2, TOP_SPEED
 HURRY_SPEED = BEATS
@@ -27,7 +30,7 @@ RULES = stored_record_type(
     [
         ("frames_per_second", np.float32, Limits(10, 120)),
         ("her_speed", np.int16, (2,), SPEED),  # As a rule, and in a fright.
-        ("ghost_speed", np.int16, (GHOSTS,), SPEED),
+        ("ghost_speed", np.int16, BY_GHOST, SPEED),
         ("edible_speed", np.int16, SPEED),
         ("tunnel_speed", np.int16, Limits(0, SPEED.most)),  # 0 if tunnels slow no ghost.
         ("fright_frames", np.int16, Limits(0, 3600)),
@@ -38,9 +41,9 @@ RULES = stored_record_type(
         ("chews", np.int8, FLAG),  # Whether a pill slows her.
         ("ghosts_leap", np.int8, FLAG),  # Out of the pen, in no time.
         ("is_inexact", np.int8, FLAG),  # Sprites keep to these speeds only within a pixel or two.
-        ("hunts", np.int8, (GHOSTS,), FLAG),  # It is taken to head for her, whatever its colour.
-        ("obedience", np.int8, (GHOSTS,), PERCENT),  # Of its choices, those that the model foresaw.
-        ("turns_back", np.int8, (GHOSTS,), PERCENT),  # Its chance of that, in a few seconds.
+        ("hunts", np.int8, BY_GHOST, FLAG),  # It is taken to head for her, whatever its colour.
+        ("obedience", np.int8, BY_GHOST, PERCENT),  # Of its choices, those that the model foresaw.
+        ("turns_back", np.int8, BY_GHOST, PERCENT),  # Its chance of that, in a few seconds.
     ]
 )
 Rules: TypeAlias = Any

@@ -4,62 +4,67 @@ from functools import lru_cache
 
 import numpy as np
 
-from mspacbot.core.arrays import Ints
-from mspacbot.core.compiled import inline_kernel
+from mspacbot.core.arrays import Bools, Ints
+from mspacbot.core.compiled import inline_kernel, int64
 from mspacbot.core.maze import NO_NODE, Maze
 from mspacbot.editions.arcade.lattice import (
-    COLUMNS,
-    LOOP_COLUMNS,
+    FIRST_Y,
     MIDDLE_X,
     MIDDLE_Y,
-    ROWS,
+    MOST_COLUMNS,
+    MOST_ROWS,
     TILE,
-    cells_of,
+    TUNNEL_TILES,
+    is_on_board,
     loop_cells_of,
 )
-from mspacbot.editions.worlds import DOWN, DX, DY, LEFT, RIGHT, UP
+from mspacbot.editions.worlds import DOWN, DX, DY, LEFT, RIGHT, UP, World
 
 WAYS = 15
 """The low bits: one for each direction in which a corridor leads."""
 IN_TUNNEL = 16
 TO_PEN_SHIFT, TO_TUNNEL_SHIFT = 5, 7
 """Where the two bits lie that give the fruit's way in, and its way out."""
-
-RING_TOP, RING_BOTTOM, RING_LEFT, RING_RIGHT = 14, 20, 9, 18
-"""The rows and columns of the corridor round the pen."""
+ENDS_LAP = 512
+"""The bottom right corner of the corridor round the pen."""
+PEN_TILE = 1024
 
 
 @lru_cache(maxsize=16)
 def exits_of(maze: Maze) -> Ints:
-    """By row, and column from the tunnel's far end."""
-    rows, columns = cells_of(maze)
-    is_open = maze.neighbours != NO_NODE
-    clockwise = np.array([_round_the_pen(*cell) for cell in zip(rows, columns, strict=True)])
-    on_ring = clockwise >= 0
-    to_pen = np.where(on_ring, clockwise, _ways_toward(maze, np.flatnonzero(on_ring)))
-    to_tunnel = _ways_toward(maze, np.flatnonzero((columns < 0) | (columns >= COLUMNS)))
-    exits = np.zeros((ROWS, LOOP_COLUMNS), dtype=np.int16)
-    exits[loop_cells_of(maze)] = (
-        is_open @ (1 << np.arange(4)) | to_pen << TO_PEN_SHIFT | to_tunnel << TO_TUNNEL_SHIFT
-    )
-    for row in np.flatnonzero(exits[:, 0]):
-        for tiles in (exits[row], exits[row, ::-1]):
-            tiles[: np.argmax(tiles & (1 << UP | 1 << DOWN) > 0)] |= IN_TUNNEL
+    """By the picture's row, and column from the tunnel's far end."""
+    exits = np.zeros((MOST_ROWS, MOST_COLUMNS), dtype=np.int16)
+    cells, clockwise = loop_cells_of(maze), np.full_like(exits, -1)
+    if maze.pen:
+        left, top, width, height = (pixels // TILE for pixels in maze.pen)
+        left += TUNNEL_TILES
+        exits[top : top + height, left : left + width] = PEN_TILE
+        ring = clockwise[top - 1 : top + height + 1, left - 1 : left + width + 1]
+        ring[:] = UP
+        ring[-1:, 1:], ring[:-1, -1:], ring[:1, :-1] = LEFT, DOWN, RIGHT
+    on_ring = clockwise[cells] >= 0
+    to_pen = np.where(on_ring, clockwise[cells], _ways_toward(maze, on_ring))
+    to_tunnel = _ways_toward(maze, np.array([not is_on_board(maze, *at) for at in maze.points]))
+    ways = (maze.neighbours != NO_NODE) @ (1 << np.arange(4))
+    exits[cells] = ways | to_pen << TO_PEN_SHIFT | to_tunnel << TO_TUNNEL_SHIFT
+    if maze.pen:
+        exits[top + height :, left + width :][:1, :1] |= ENDS_LAP
+    for start, end, way in maze.tunnels:
+        for node, inward in ((start, way.opposite), (end, way)):
+            _mark_tunnel(exits, maze, node, inward)
     return exits
 
 
-def _round_the_pen(row: int, column: int) -> int:
-    if not (RING_TOP <= row <= RING_BOTTOM and RING_LEFT <= column <= RING_RIGHT):
-        return -1
-    if row == RING_TOP and column < RING_RIGHT:
-        return RIGHT
-    if column == RING_RIGHT and row < RING_BOTTOM:
-        return DOWN
-    return LEFT if row == RING_BOTTOM and column > RING_LEFT else UP
+def _mark_tunnel(exits: Ints, maze: Maze, node: int, inward: int) -> None:
+    """From its far end to the first corner or junction."""
+    rows, columns = loop_cells_of(maze)
+    while exits[rows[node], columns[node]] & (WAYS | IN_TUNNEL) == 1 << inward | 1 << (inward ^ 2):
+        exits[rows[node], columns[node]] |= IN_TUNNEL
+        node = maze.neighbours[node, inward]
 
 
-def _ways_toward(maze: Maze, goals: Ints) -> Ints:
-    steps = maze.steps_between[:, goals].min(axis=1, initial=len(maze))
+def _ways_toward(maze: Maze, is_goal: Bools) -> Ints:
+    steps = maze.steps_between[:, is_goal].min(axis=1, initial=len(maze))
     beside = np.where(maze.neighbours == NO_NODE, len(maze) + 1, steps[maze.neighbours])
     return np.asarray(beside.argmin(axis=1))
 
@@ -76,17 +81,25 @@ def past_middle(x: int, y: int, heading: int) -> int:
 
 
 @inline_kernel
-def wrapped(x: int) -> int:
-    return x & (LOOP_COLUMNS * TILE - 1)
-
-
-@inline_kernel
 def off_middle(x: int, y: int) -> int:
     return int(abs(x % TILE - MIDDLE_X) + abs(y % TILE - MIDDLE_Y))
 
 
 @inline_kernel
-def tile_ahead(x: int, y: int, heading: int, has_passed: bool) -> tuple[int, int]:
+def moved(world: World, x: int, y: int, heading: int, pixels: int, cut: int) -> tuple[int, int]:
+    """Up to a tile further on, through a tunnel that lacks `cut` pixels at each end."""
+    if heading & 1:
+        return _wrapped(x + pixels * DX[heading], cut, world.width - 2 * cut), y
+    return x, _wrapped(y + pixels * DY[heading], FIRST_Y + cut, world.height - 2 * cut)
+
+
+@inline_kernel
+def _wrapped(at: int, first: int, loop: int) -> int:
+    return at + loop if at < first else at - loop if at >= first + loop else at
+
+
+@inline_kernel
+def tile_ahead(world: World, x: int, y: int, heading: int, has_passed: bool) -> tuple[int, int]:
     """The column and row of a place's tile, or of the next once its middle is passed."""
-    ahead = TILE if has_passed else 0
-    return int(wrapped(x + ahead * DX[heading]) // TILE), int((y + ahead * DY[heading]) // TILE)
+    x, y = moved(world, x, y, heading, TILE * int64(has_passed), 0)
+    return x // TILE, y // TILE

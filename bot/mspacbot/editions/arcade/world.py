@@ -1,69 +1,89 @@
 """The whole state of an arcade game.
 
-Its x is the picture's plus 16, so that it runs from 0 to 255 and wraps round through a tunnel.
+Its x is the picture's plus 16, so that it runs from 0 at the far end of a sideways tunnel.
 """
+
+from functools import cache, lru_cache
 
 import numpy as np
 
-from mspacbot.core.arrays import Bools, Point
+from mspacbot.core.arrays import Bools, Ints, Point
 from mspacbot.core.compiled import inline_kernel, inner_kernel, int64, records
-from mspacbot.core.maze import Maze
+from mspacbot.core.maze import NO_NODE, Maze
 from mspacbot.core.records import (
     ANY,
     COUNT,
     FLAG,
+    Grown,
     Limits,
     below,
     fill_records,
+    nested,
     stored_record_type,
 )
 from mspacbot.core.state import GhostName, GhostState
-from mspacbot.editions.arcade import lattice
 from mspacbot.editions.arcade.lattice import (
-    DOOR_Y,
     FIRST_X,
-    LOOP_COLUMNS,
-    LOOP_PIXELS,
-    PEN_Y,
+    FIRST_Y,
+    MOST_COLUMNS,
+    MOST_ROWS,
+    MOST_TILES,
+    PEN,
     ROWS,
+    ROWS_ABOVE,
+    START_X,
     START_Y,
     TILE,
+    TUNNEL_TILES,
+    above_middle,
+    is_on_board,
     loop_cells_of,
+    shape_of,
+    tile_centre,
 )
+from mspacbot.editions.arcade.layouts import known_maze
 from mspacbot.editions.arcade.levels import FLASH_FRAMES, FLASHING_FRAMES, LAST_LEVEL
-from mspacbot.editions.arcade.rules import KNOWN_RULES, RULES
+from mspacbot.editions.arcade.rules import BY_GHOST, KNOWN_RULES, MOST_GHOSTS, RULES
+from mspacbot.editions.scoring import FIRST_GHOST_POINTS, PILL_POINTS, POWER_PILL_POINTS
 from mspacbot.editions.worlds import (
     DOWN,
+    DX,
+    DY,
     GHOSTS,
     HEADINGS,
     LEFT,
     NO_DIRECTION,
     OUTCOMES,
     PLAYING,
+    RIGHT,
     UP,
     World,
     Worlds,
 )
 
 GHOST_NAMES = (GhostName.RED, GhostName.PINK, GhostName.CYAN, GhostName.ORANGE)
+GHOST_NAMES_OR_NONE = (*GHOST_NAMES, *[None] * (MOST_GHOSTS - GHOSTS))
 RED, PINK, CYAN, ORANGE = range(GHOSTS)
 
-OUTSIDE, EATEN, EYES, ENTERING_PEN, IN_PEN, LEAVING_PEN = range(6)
-"""A ghost's mode. One that is `EATEN` is hidden until the pause ends."""
+OUTSIDE, EATEN, EYES, ENTERING_PEN, IN_PEN, LEAVING_PEN, ABSENT = range(7)
+"""A ghost's mode. One that is `EATEN` is hidden until the pause ends.
+One that the game does not have is `ABSENT`: it counts as penned, and stays at (0, 0)."""
 
-START_X = lattice.START_X - FIRST_X
-DOOR_X = lattice.DOOR_X - FIRST_X
-SEAT_X = (DOOR_X, DOOR_X, DOOR_X - 16, DOOR_X + 16)
-PEN_TOP, PEN_BOTTOM = PEN_Y - 4, PEN_Y + 4
-POWER_PILLS = 4
+SEATS = (0, 0, -2, 2, -1, 1, -2, 2)
+"""By ghost: how many `seat_pixels` to the side of the pen's door it waits."""
+PACING_PIXELS = 4
+"""How far a ghost in the pen goes to and fro from its seat."""
+MOST_POWER_PILLS = 16
+"""Any more are taken for plain pills."""
+BY_POWER_PILL, POWER_PILL_BITS = Grown((MOST_POWER_PILLS,), (4,)), Grown(np.int32, np.int8)
 
-FIRST_Y, LAST_Y = TILE, (ROWS - 1) * TILE - 1
-"""Sprites look a tile ahead, so they must keep a tile from the picture's top and bottom."""
-
-_X, _Y = below(LOOP_PIXELS), Limits(0, LAST_Y)
+PLACES = MOST_COLUMNS * TILE, MOST_ROWS * TILE
+X_LIMITS, Y_LIMITS = _X, _Y = below(PLACES[0]), below(PLACES[1])
+_LOOP = Limits((1 + 2 * TUNNEL_TILES) * TILE, PLACES[0])
 _STATE = [
     ("chance", np.int64, ANY),
-    ("pills", np.uint32, (ROWS,), ANY),  # A bit for each column. Power pills are here too.
+    # A bit for each tile, as `pill_bit` has it. Power pills are here too.
+    ("pills", np.uint32, Grown((2 * MOST_ROWS,), (ROWS,)), ANY),
     ("points", np.int32, ANY),
     ("fruit_points", np.int16, COUNT),
     ("pills_eaten", np.int16, ANY),
@@ -78,39 +98,66 @@ _STATE = [
     ("fright_frames", np.int16, COUNT),
     ("hungry_frames", np.int16, COUNT),
     ("pills_since_death", np.int16, ANY),  # -1 while each ghost's own count lets it out.
-    ("pills_waited", np.int16, (GHOSTS,), ANY),
-    ("ghost_x", np.int16, (GHOSTS,), _X),
-    ("ghost_y", np.int16, (GHOSTS,), _Y),
-    ("power_x", np.int16, (POWER_PILLS,), _X),
-    ("power_y", np.int16, (POWER_PILLS,), _Y),
-    ("ghost_heading", np.int8, (GHOSTS,), HEADINGS),
+    ("pills_waited", np.int16, BY_GHOST, ANY),
+    ("ghost_x", np.int16, BY_GHOST, _X),
+    ("ghost_y", np.int16, BY_GHOST, _Y),
+    ("power_x", np.int16, BY_POWER_PILL, _X),
+    ("power_y", np.int16, BY_POWER_PILL, _Y),
+    ("ghost_heading", np.int8, BY_GHOST, HEADINGS),
     # The way that it will take at the next tile's middle.
-    ("gaze", np.int8, (GHOSTS,), HEADINGS),
-    ("mode", np.int8, (GHOSTS,), Limits(OUTSIDE, LEAVING_PEN)),
-    ("edible", np.int8, (GHOSTS,), FLAG),
-    ("must_reverse", np.int8, (GHOSTS,), FLAG),
-    ("may_leave", np.int8, (GHOSTS,), FLAG),
+    ("gaze", np.int8, BY_GHOST, HEADINGS),
+    ("mode", np.int8, BY_GHOST, Limits(OUTSIDE, ABSENT)),
+    ("edible", np.int8, BY_GHOST, FLAG),
+    ("must_reverse", np.int8, BY_GHOST, FLAG),
+    ("may_leave", np.int8, BY_GHOST, FLAG),
     ("heading", np.int8, HEADINGS),
     ("chewing", np.int8, COUNT),  # Frames that she will still lose to the last pill.
     ("fruit_heading", np.int8, Limits(NO_DIRECTION, LEFT)),
     ("fruit_laps", np.int8, ANY),
-    ("power_pills", np.int8, below(1 << POWER_PILLS)),  # A bit for each of `power_x`.
+    ("power_pills", POWER_PILL_BITS, below(1 << MOST_POWER_PILLS)),  # A bit for each of `power_x`.
     ("outcome", np.int8, OUTCOMES),
     ("pause_frames", np.int8, COUNT),
     ("chain", np.int8, COUNT),  # Ghosts eaten on this power pill.
     ("level", np.int8, Limits(0, LAST_LEVEL)),
     ("red_hurry", np.int8, Limits(0, 2)),  # 0, or which of its two speed-ups it has.
     ("red_is_calm", np.int8, FLAG),  # After a death, until orange has left the pen.
+    ("rules", nested(RULES), ANY),
+    ("ghosts", np.int8, Limits(1, MOST_GHOSTS)),  # All after so many are absent.
+    ("pill_points", np.int16, COUNT),
+    ("power_pill_points", np.int16, COUNT),
+    ("ghost_points", np.int16, COUNT),  # For the first of a chain.
+    # The board:
+    ("inward", np.int8, HEADINGS),  # From the door into the pen.
+    ("door_heading", np.int8, HEADINGS),  # Of a ghost that has come out.
+    ("rows", np.int8, Limits(1, MOST_TILES)),
+    ("columns", np.int8, Limits(1, MOST_TILES)),
+    ("width", np.int16, _LOOP),  # Once round through a tunnel.
+    ("height", np.int16, _LOOP),  # With no upright tunnel, as much as the tables allow.
+    ("start_x", np.int16, _X),
+    ("start_y", np.int16, _Y),
+    ("door_x", np.int16, _X),  # With no pen, where ghosts begin and come back to life.
+    ("door_y", np.int16, _Y),
+    ("pen_depth", np.int16, COUNT),  # From the door to the seats. 0 with no pen.
+    ("seat_pixels", np.int16, COUNT),
 ]
-# A dtype of `np.record` forgets its alignment.
-_ALIGNED_RULES = np.dtype([(name, RULES[name]) for name in RULES.names or ()], align=True)
-WORLD = stored_record_type([*_STATE, ("rules", _ALIGNED_RULES, ANY)])
+WORLD = stored_record_type(_STATE)
 
 
 def new_worlds(count: int) -> Worlds:
-    worlds = records(WORLD, count)
-    worlds["rules"] = KNOWN_RULES[0]
-    return worlds
+    """On a board of the machine's shape, with its ghosts and its points."""
+    return np.frombuffer(bytearray(_machines_world()) * count, WORLD)
+
+
+@cache
+def _machines_world() -> bytes:
+    worlds = records(WORLD)
+    world = worlds[0]
+    set_board(world, known_maze(1))
+    set_level(world, 0)
+    set_ghosts(world, GHOSTS)
+    world.pill_points, world.power_pill_points = PILL_POINTS, POWER_PILL_POINTS
+    world.ghost_points = FIRST_GHOST_POINTS
+    return bytes(worlds.tobytes())
 
 
 def set_level(world: World, level: int) -> None:
@@ -121,8 +168,10 @@ def set_level(world: World, level: int) -> None:
 
 def fill_world(worlds: Worlds, text: str) -> None:
     """One world, from `records_to_text`."""
-    if not fill_records(worlds, text):  # 0.2.0 stored no rules.
-        set_level(worlds[0], worlds[0].level)
+    filled = new_worlds(1)  # Up to 0.3.0 every board was the machine's.
+    if "rules" not in fill_records(filled, text):  # 0.2.0 stored none.
+        set_level(filled[0], filled[0].level)
+    worlds[:] = filled
 
 
 def to_screen(x: float, y: float) -> Point:
@@ -130,33 +179,150 @@ def to_screen(x: float, y: float) -> Point:
 
 
 def from_screen(x: float, y: float) -> tuple[int, int]:
-    return (round(x) - FIRST_X) % LOOP_PIXELS, round(y)
+    return round(x) - FIRST_X, round(y)
+
+
+def place_on(maze: Maze, x: float, y: float) -> tuple[int, int]:
+    """`from_screen` for a place that may lie beyond a tunnel's far end."""
+    (x, y), (width, height) = from_screen(x, y), loops_of(maze)
+    return x % width, FIRST_Y + (y - FIRST_Y) % height
+
+
+def loops_of(maze: Maze) -> tuple[int, int]:
+    """A world's `width` and `height`."""
+    return int(maze.width), int(min(maze.height, _LOOP.most))
+
+
+@lru_cache(maxsize=16)
+def board_fields(maze: Maze) -> dict[str, int]:
+    (rows, columns), (width, height), pen = shape_of(maze), loops_of(maze), maze.pen
+    node = maze.nearest_node(*tile_centre(ROWS_ABOVE + rows // 2, columns // 2))
+    node = node if maze.door is None else maze.door
+    door = centre = maze.points[node]
+    heading = next(way for way in (LEFT, RIGHT, UP, DOWN) if maze.neighbours[node, way] != NO_NODE)
+    inward, depth, breadth = DOWN, 0.0, 0
+    if pen:
+        doorway = maze.doorway or above_middle(pen)
+        if 0 < abs(doorway.x - centre.x) + abs(doorway.y - centre.y) <= TILE // 2:
+            door, heading = doorway, LEFT if doorway.y == centre.y else DOWN  # Between two tiles.
+        right, down = pen.left + pen.width / 2 - door.x, pen.top + pen.height / 2 - door.y
+        if pen.top <= door.y < pen.top + pen.height:
+            inward, depth, breadth = RIGHT if right > 0 else LEFT, abs(right), pen.height
+        else:
+            inward, depth, breadth = DOWN if down > 0 else UP, abs(down), pen.width
+    start = _start_on(maze, node)
+    return {
+        **{"rows": rows, "columns": columns, "width": width, "height": height},
+        **dict(zip(("start_x", "start_y"), from_screen(*start), strict=True)),
+        **dict(zip(("door_x", "door_y"), from_screen(*door), strict=True)),
+        **{"inward": inward, "door_heading": heading, "pen_depth": int(depth)},
+        "seat_pixels": min(max(breadth // 4 - TILE, 0), TILE),
+    }
+
+
+def _start_on(maze: Maze, door: int) -> Point:
+    """The machine's if the board has it, or else as far as can be from the ghosts."""
+    if maze.pen == PEN and tile_centre(START_Y // TILE, START_X // TILE) in maze.points:
+        return Point(START_X, START_Y)
+    is_seen = [is_on_board(maze, *point) for point in maze.points]
+    return maze.points[np.argmax(maze.steps_between[door] * is_seen)]
+
+
+@lru_cache(maxsize=16)
+def pill_bits_of(maze: Maze) -> tuple[Ints, Ints]:
+    """For each node, its `pill_bit`."""
+    rows, columns = (cells.tolist() for cells in loop_cells_of(maze))
+    words, bits = np.array(list(map(pill_bit, rows, columns))).T.copy()
+    return words, bits
+
+
+def set_board(world: World, maze: Maze) -> None:
+    for name, value in board_fields(maze).items():
+        world[name] = value
 
 
 def lay_pills(world: World, maze: Maze, pills: Bools, power_pills: Bools, eaten: int) -> None:
-    """From a flag for each node."""
-    tiles = np.zeros((ROWS, LOOP_COLUMNS), dtype=np.bool_)
-    tiles[loop_cells_of(maze)] = pills | power_pills
-    world["pills"] = np.packbits(tiles, axis=1, bitorder="little").view("<u4")[:, 0]
-    world["pills_left"], world["pills_eaten"] = tiles.sum(), eaten
-    nodes = np.flatnonzero(power_pills)[:POWER_PILLS]
+    """Put the world on this maze. The pills have a flag for each node."""
+    set_board(world, maze)
+    (words, bits), laid = pill_bits_of(maze), pills | power_pills
+    world["pills"] = np.bincount(words[laid], 1 << bits[laid], len(world["pills"]))
+    world["pills_left"], world["pills_eaten"] = laid.sum(), eaten
+    nodes = np.flatnonzero(power_pills)[:MOST_POWER_PILLS]
     world["power_pills"] = (1 << len(nodes)) - 1
     for index, node in enumerate(nodes):
         world["power_x"][index], world["power_y"][index] = from_screen(*maze.points[node])
 
 
+def set_ghosts(world: World, count: int) -> None:
+    """Only so many are in the game. `place_at_start` seats them."""
+    world["ghosts"], world["mode"][:count], world["mode"][count:] = max(count, 1), IN_PEN, ABSENT
+    world["ghost_x"][count:] = world["ghost_y"][count:] = world["edible"][count:] = 0
+
+
+@inline_kernel
+def pill_bit(row: int, column: int) -> tuple[int, int]:
+    """The word of a world's `pills` that has a tile, and its bit there.
+
+    A row has two words, which just cover the widest board. Beyond that it is the empty row 0.
+    """
+    is_covered = TUNNEL_TILES <= column < TUNNEL_TILES + MOST_TILES
+    return (row + MOST_ROWS * (column >> 5 & 1)) * is_covered, column & 31
+
+
+@inline_kernel
+def has_pill(world: World, row: int, column: int) -> bool:
+    word, bit = pill_bit(row, column)
+    return bool(world.pills[word] >> bit & 1)
+
+
+@inline_kernel
+def change_pill(world: World, row: int, column: int, change: int) -> None:
+    """1 to lay one where there is none, or -1 to take one away."""
+    word, bit = pill_bit(row, column)
+    world.pills[word] ^= 1 << bit
+    world.pills_left += change
+    world.pills_eaten -= change
+
+
+@inline_kernel
+def pen_place(world: World, x: int, y: int) -> tuple[int, int]:
+    """From the door: the pixels to the side, which is right or down; and those inward."""
+    right, down, inward = x - world.door_x, y - world.door_y, world.inward
+    return (down, right * DX[inward]) if inward & 1 else (right, down * DY[inward])
+
+
+@inline_kernel
+def put_in_pen(world: World, ghost: int, aside: int, depth: int) -> None:
+    """The reverse of `pen_place`."""
+    inward = world.inward
+    right, down = (depth * DX[inward], aside) if inward & 1 else (aside, depth * DY[inward])
+    world.ghost_x[ghost] = (world.door_x + right) % world.width
+    world.ghost_y[ghost] = FIRST_Y + (world.door_y + down - FIRST_Y) % world.height
+
+
+@inner_kernel
+def seat_ghost(world: World, ghost: int) -> None:
+    """Where it begins. One that was absent is in the game from now on."""
+    if ghost == RED or not world.pen_depth:
+        put_in_pen(world, ghost, 0, 0)
+        world.mode[ghost], way = OUTSIDE, int64(world.door_heading)
+    else:
+        put_in_pen(world, ghost, SEATS[ghost] * world.seat_pixels, world.pen_depth)
+        world.mode[ghost], way = IN_PEN, world.inward ^ (0 if ghost == PINK else 2)
+    world.ghost_heading[ghost] = world.gaze[ghost] = way
+    world.edible[ghost] = world.must_reverse[ghost] = world.may_leave[ghost] = 0
+    world.ghosts = max(world.ghosts, ghost + 1)
+
+
 @inner_kernel
 def place_at_start(world: World, after_a_death: bool) -> None:
     """Put everyone where each life and each level begins."""
-    world.x, world.y, world.heading = START_X, START_Y, LEFT
-    for ghost in range(GHOSTS):
-        world.ghost_x[ghost], world.ghost_y[ghost] = SEAT_X[ghost], PEN_Y
-        world.ghost_heading[ghost] = world.gaze[ghost] = (LEFT, DOWN, UP, UP)[ghost]
-        world.mode[ghost] = IN_PEN
-        world.edible[ghost] = world.must_reverse[ghost] = world.may_leave[ghost] = 0
+    world.x, world.y, world.heading = world.start_x, world.start_y, LEFT
+    for ghost in range(MOST_GHOSTS):
+        if world.mode[ghost] != ABSENT:
+            seat_ghost(world, ghost)
         if not after_a_death:
             world.pills_waited[ghost] = 0
-    world.ghost_y[RED], world.mode[RED] = DOOR_Y, OUTSIDE
     world.outcome, world.red_is_calm = PLAYING, after_a_death
     world.pills_since_death = 0 if after_a_death else -1
     world.clock = world.mode_frames = world.fright_frames = world.hungry_frames = 0
@@ -176,16 +342,10 @@ def is_penned(mode: int) -> bool:
 @inline_kernel
 def pixels_to_ghost(world: World, ghost: int, x: int, y: int) -> int:
     """Across plus down, through a tunnel if that is shorter."""
-    across, loop = abs(x - world.ghost_x[ghost]), LOOP_PIXELS - 2 * world.rules.tunnel_cut
-    return int(min(across, abs(loop - across)) + abs(y - world.ghost_y[ghost]))
-
-
-@inline_kernel
-def through_tunnel(world: World, x: int) -> int:
-    """Where a step to `x` leads."""
-    cut = int64(world.rules.tunnel_cut)
-    loop = LOOP_PIXELS - 2 * cut
-    return x + loop if x < cut else x - loop if x >= cut + loop else x
+    across, down = abs(x - world.ghost_x[ghost]), abs(y - world.ghost_y[ghost])
+    cut = 2 * world.rules.tunnel_cut
+    across = min(across, abs(world.width - cut - across))
+    return int(across + min(down, abs(world.height - cut - down)))
 
 
 def look_of(mode: int, is_edible: bool, fright_frames: int) -> GhostState:

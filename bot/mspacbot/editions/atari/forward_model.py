@@ -20,7 +20,7 @@ from mspacbot.editions.atari.model import POWER_PILL_X, POWER_PILL_Y, advance, g
 from mspacbot.editions.atari.world import GHOST_NAMES, LEAVING_PEN, new_worlds
 from mspacbot.editions.forward import ForwardModel
 from mspacbot.editions.scoring import FRUIT_POINTS, FRUITS, FRUITS_A_LEVEL
-from mspacbot.editions.worlds import DX, DY, GHOSTS, NO_DIRECTION, TICK_FRAMES, World, Worlds
+from mspacbot.editions.worlds import DX, DY, GHOSTS, LEFT, NO_DIRECTION, TICK_FRAMES, World, Worlds
 
 GHOST_SLOWNESS = (1.33, 1.23, 1.14, 1.09)
 """From the model's steps."""
@@ -37,6 +37,9 @@ class AtariForwardModel(ForwardModel):
         width, height = self.places
         columns, rows = lattice.NEAREST_COLUMN[:width], lattice.NEAREST_ROW[:height]
         return np.ascontiguousarray(grid[np.ix_(rows, columns)].T)
+
+    def door_of(self, maze: Maze) -> tuple[int, int, int]:
+        return lattice.DOOR_X, lattice.DOOR_Y, LEFT
 
     def best_world(self, state: GameState) -> Worlds:
         belief = cast(Belief, state.inferred)
@@ -82,7 +85,6 @@ MODEL = AtariForwardModel(
     from_screen=lattice.from_screen,
     exits_of=lattice.exits_of,
     places=(lattice.LAST_X + 1, lattice.ROW_Y[-1] + 1),
-    door=(lattice.DOOR_X, lattice.DOOR_Y),
     frames_a_pixel=(1.0, 4 / 3, 1.0, 4 / 3),
     link_frames=12,
     corner_pixels=0,
@@ -145,6 +147,11 @@ def ways_ahead(world: World, exits: Ints) -> int:
             break
         x, y = wrapped(x + DX[world.heading]), within_rows(y + DY[world.heading])
     return int(ways)
+
+
+@inline_kernel
+def ghost_count(world: World) -> int:
+    return GHOSTS
 
 
 @inline_kernel
@@ -223,6 +230,7 @@ MODEL.register(
         forward.advance: advance,
         forward.run_keys: run_keys,
         forward.ways_ahead: ways_ahead,
+        forward.ghost_count: ghost_count,
         forward.gap_to_ghost: gap_to_ghost,
         forward.is_eyes: is_eyes,
         forward.is_penned: is_penned,

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from mspacbot.core.arrays import Ints
 from mspacbot.core.state import Fruit
-from mspacbot.editions.arcade.lattice import LOOP_PIXELS, MIDDLE_X, MIDDLE_Y, TILE
+from mspacbot.editions.arcade.lattice import MIDDLE_X, MIDDLE_Y, TILE
 from mspacbot.editions.arcade.tiles import WAYS
 from mspacbot.editions.arcade.world import from_screen
 from mspacbot.editions.scoring import FRUIT_POINTS
@@ -41,7 +41,10 @@ class FruitTrack:
         if not is_news or not exits[y // TILE, x // TILE] & WAYS:
             return
         if self.landing is None:
-            world["fruit_heading"], world["fruit_laps"] = RIGHT if x < LOOP_PIXELS / 2 else LEFT, 0
+            world["fruit_heading"], world["fruit_laps"] = (
+                RIGHT if x < world["width"] / 2 else LEFT,
+                0,
+            )
         elif middle != self.landing:
             right, down = middle[0] - self.landing[0], middle[1] - self.landing[1]
             level, upright = RIGHT if right > 0 else LEFT, DOWN if down > 0 else UP

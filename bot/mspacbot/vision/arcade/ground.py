@@ -22,7 +22,7 @@ from mspacbot.editions.arcade.lattice import (
     PEN_Y,
     ROWS,
     TILE,
-    TUNNEL_COLUMNS,
+    TUNNEL_TILES,
     cells_of,
 )
 from mspacbot.vision.place import crop
@@ -90,7 +90,7 @@ def _cover(picture: Ints, cover: Ints, canvas: Ints) -> None:
         for column in range(LOOP_COLUMNS):
             canvas[y, column] = cover[y, column]
         for column in range(COLUMNS):
-            canvas[y, TUNNEL_COLUMNS + column] |= picture[y, column]
+            canvas[y, TUNNEL_TILES + column] |= picture[y, column]
 
 
 def floor_of(maze: Maze) -> Bools:
@@ -102,7 +102,7 @@ def floor_of(maze: Maze) -> Bools:
 
 def tracks_of(floor: Bools) -> Picture:
     """1 on the middle lines of the corridors."""
-    loop = np.pad(floor, ((0, 0), (TUNNEL_COLUMNS, TUNNEL_COLUMNS)), mode="edge")
+    loop = np.pad(floor, ((0, 0), (TUNNEL_TILES, TUNNEL_TILES)), mode="edge")
     tracks = np.zeros(np.multiply(loop.shape, TILE), dtype=np.uint8)
     for row, column in np.argwhere(loop).tolist():
         x, y = column * TILE + MIDDLE_X, row * TILE + MIDDLE_Y

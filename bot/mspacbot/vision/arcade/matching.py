@@ -5,12 +5,22 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from mspacbot.core.compiled import inner_kernel, record_type
+from mspacbot.core.compiled import inner_kernel, int64, record_type
+from mspacbot.core.errors import InputError
 from mspacbot.core.joystick import Direction
 from mspacbot.core.state import GhostState
-from mspacbot.editions.arcade.lattice import LOOP_PIXELS
-from mspacbot.editions.arcade.world import EATEN, GHOST_NAMES, RED, from_screen, is_eyes, is_penned
-from mspacbot.editions.worlds import GHOSTS, NO_DIRECTION, World
+from mspacbot.editions.arcade.rules import MOST_GHOSTS
+from mspacbot.editions.arcade.world import (
+    ABSENT,
+    EATEN,
+    GHOST_NAMES,
+    RED,
+    is_eyes,
+    is_penned,
+    place_on,
+    seat_ghost,
+)
+from mspacbot.editions.worlds import NO_DIRECTION, World
 from mspacbot.vision.arcade.reading import Reading
 
 HER, NORMAL, BLUE, WHITE, EYES_ONLY = range(5)
@@ -25,7 +35,7 @@ _INDICES = {None: NO_GHOST} | {name: index for index, name in enumerate(GHOST_NA
 _WAYS = {None: NO_DIRECTION} | {way: int(way) for way in Direction}
 
 SPRITE = record_type([(name, np.int16) for name in ("x", "y", "look", "way", "ghost")])
-"""`way` is her heading or its gaze. `ghost` is an index of `GHOST_NAMES`, once that is known."""
+"""`way` is her heading or its gaze. `ghost` is its number in the world, once that is known."""
 Sprite: TypeAlias = Any
 Sprites: TypeAlias = Any
 
@@ -35,31 +45,43 @@ WRONG_LOOK_PIXELS = 6
 
 
 def sprites_of(reading: Reading) -> Sprites:
-    numbers = array("h")
-    for name, x, y, state, gaze, *_ in reading.ghosts[:GHOSTS]:
-        numbers.extend((*from_screen(x, y), _LOOKS[state], _WAYS[gaze], _INDICES[name]))
+    if len(reading.ghosts) > MOST_GHOSTS:
+        raise InputError(
+            f"This game has {len(reading.ghosts)} ghosts. "
+            f"Only games with up to {MOST_GHOSTS} can be played."
+        )
+    numbers, maze, names = array("h"), reading.maze, [ghost.name for ghost in reading.ghosts]
+    for name, x, y, state, gaze, *_ in reading.ghosts:
+        ghost = _INDICES[name] if names.count(name) == 1 else NO_GHOST
+        numbers.extend((*place_on(maze, x, y), _LOOKS[state], _WAYS[gaze], ghost))
     if her := reading.player:
-        numbers.extend((*from_screen(her.x, her.y), HER, _WAYS[her.direction], NO_GHOST))
+        numbers.extend((*place_on(maze, her.x, her.y), HER, _WAYS[her.direction], NO_GHOST))
     return np.frombuffer(numbers, SPRITE)
 
 
 @inner_kernel
-def across(x: int, from_x: int) -> int:
-    """The shorter way, which may be through a tunnel."""
-    return int((x - from_x + LOOP_PIXELS // 2) % LOOP_PIXELS - LOOP_PIXELS // 2)
+def offset_of(sprite: Sprite, world: World, x: int, y: int) -> tuple[int, int]:
+    """How far right of a place it is and how far below, through a tunnel if that is shorter."""
+    return _shorter(sprite.x - x, world.width), _shorter(sprite.y - y, world.height)
 
 
 @inner_kernel
-def pixels_off(sprite: Sprite, x: int, y: int) -> int:
-    return int(abs(across(sprite.x, x)) + abs(sprite.y - y))
+def _shorter(pixels: int, loop: int) -> int:
+    return pixels - loop if 2 * pixels >= loop else pixels + loop if 2 * pixels < -loop else pixels
+
+
+@inner_kernel
+def pixels_off(sprite: Sprite, world: World, x: int, y: int) -> int:
+    right, down = offset_of(sprite, world, x, y)
+    return abs(right) + abs(down)
 
 
 @inner_kernel
 def ghost_off(sprite: Sprite, world: World, ghost: int) -> int:
     """The remake draws red a pixel to the right while it is edible."""
-    x, y = world.ghost_x[ghost], world.ghost_y[ghost]
-    is_shifted = ghost == RED and BLUE <= sprite.look <= WHITE and across(sprite.x, x) == 1
-    return pixels_off(sprite, x, y) - int(is_shifted)
+    right, down = offset_of(sprite, world, world.ghost_x[ghost], world.ghost_y[ghost])
+    is_shifted = ghost == RED and BLUE <= sprite.look <= WHITE and right == 1
+    return abs(right) + abs(down) - int(is_shifted)
 
 
 @inner_kernel
@@ -68,7 +90,7 @@ def her_miss(world: World, sprites: Sprites) -> int:
         her = sprites[index]
         if her.look == HER:
             has_turned = her.way != NO_DIRECTION and her.way != world.heading
-            return min(pixels_off(her, world.x, world.y) + int(has_turned), WORST_MISS)
+            return min(pixels_off(her, world, world.x, world.y) + int(has_turned), WORST_MISS)
     return 0
 
 
@@ -78,8 +100,8 @@ def ghosts_miss(world: World, sprites: Sprites) -> int:
     for index in range(len(sprites)):
         sprite, least = sprites[index], WORST_MISS
         if sprite.look != HER:
-            for ghost in range(GHOSTS):
-                if sprite.ghost in (ghost, NO_GHOST):
+            for ghost in range(world.ghosts):
+                if sprite.ghost in (int64(ghost), NO_GHOST) and world.mode[ghost] != ABSENT:
                     # How ghosts idle in the pen is each program's own.
                     is_free = world.rules.is_inexact and is_penned(world.mode[ghost])
                     least = 0 if is_free else min(least, ghost_off(sprite, world, ghost))
@@ -98,6 +120,22 @@ def ghosts_named(sprites: Sprites) -> int:
 
 
 @inner_kernel
+def admit_ghosts(world: World, sprites: Sprites) -> None:
+    """A game has the ghosts that it has shown: each by name, and as many as were seen at once."""
+    named, lacking = ghosts_named(sprites), 0
+    for index in range(len(sprites)):
+        lacking += sprites[index].look != HER
+    for ghost in range(MOST_GHOSTS):
+        if named >> ghost & 1 and world.mode[ghost] == ABSENT:
+            seat_ghost(world, ghost)
+        lacking -= world.mode[ghost] != ABSENT
+    for ghost in range(MOST_GHOSTS):
+        if lacking > 0 and world.mode[ghost] == ABSENT:
+            seat_ghost(world, ghost)
+            lacking -= 1
+
+
+@inner_kernel
 def name_ghosts(world: World, sprites: Sprites) -> int:
     """Give each nameless one the nearest ghost left. Returns a bit for each ghost that is seen."""
     seen = ghosts_named(sprites)
@@ -105,8 +143,9 @@ def name_ghosts(world: World, sprites: Sprites) -> int:
         least, chosen, owner = 1 << 20, 0, NO_GHOST
         for index in range(len(sprites)):
             sprite = sprites[index]
-            for ghost in range(GHOSTS):
-                if sprite.look != HER and sprite.ghost == NO_GHOST and not seen >> ghost & 1:
+            for ghost in range(world.ghosts):
+                is_free = not seen >> ghost & 1 and world.mode[ghost] != ABSENT
+                if sprite.look != HER and sprite.ghost == NO_GHOST and is_free:
                     unlikeness = _unlikeness(world, ghost, sprite)
                     if unlikeness < least:
                         least, chosen, owner = unlikeness, index, ghost
@@ -120,6 +159,8 @@ def name_ghosts(world: World, sprites: Sprites) -> int:
 def _unlikeness(world: World, ghost: int, sprite: Sprite) -> int:
     mode = world.mode[ghost]
     is_alike = is_eyes(mode) if sprite.look == EYES_ONLY else world.edible[ghost] > 0
+    if sprite.look == NORMAL:
+        is_alike = not (is_eyes(mode) or world.edible[ghost])
     is_hidden = mode == EATEN and world.pause_frames > 0
     return ghost_off(sprite, world, ghost) + WRONG_LOOK_PIXELS * (
         int(not is_alike) + int(is_hidden)

@@ -1,12 +1,12 @@
 """Which pills are left. The model eats them as she goes, and the picture has the last word."""
 
 from mspacbot.core.arrays import Bools, Ints, Records
+from mspacbot.core.bits import bit_length
 from mspacbot.core.compiled import inner_kernel
-from mspacbot.editions.arcade.lattice import MIDDLE_X, MIDDLE_Y, TILE, TUNNEL_COLUMNS
+from mspacbot.editions.arcade.lattice import MIDDLE_X, MIDDLE_Y, TILE, TUNNEL_TILES
 from mspacbot.editions.arcade.levels import PILLS_FOR_FRUIT
-from mspacbot.editions.arcade.world import POWER_PILLS
-from mspacbot.editions.worlds import GHOSTS, World, Worlds
-from mspacbot.vision.arcade.ground import POWER_PILL_COLUMNS
+from mspacbot.editions.arcade.world import MOST_POWER_PILLS, change_pill, has_pill
+from mspacbot.editions.worlds import World, Worlds
 
 COVER_PIXELS = 12
 """A sprite this near may hide a pill. So may the points that stand where one was eaten."""
@@ -28,7 +28,7 @@ def check_pills(
     world, history = worlds[0], histories[0]
     for node in range(len(pills)):
         row, column = cells[0][node], cells[1][node]
-        is_there, is_seen = world.pills[row] >> column & 1, pills[node] or power_pills[node]
+        is_there, is_seen = has_pill(world, row, column), pills[node] or power_pills[node]
         if not is_there and not (is_seen and _may_be_new(world, row, column, power_pills[node])):
             pills[node] = power_pills[node] = False
             continue
@@ -41,26 +41,23 @@ def check_pills(
             is_gone = history.dark_frames[slot] > DARK_FRAMES
             world.power_pills ^= int(is_gone) << slot
         if is_gone or not is_there:
-            change = -1 if is_gone else 1
-            world.pills[row] ^= 1 << column
-            world.pills_left += change
-            world.pills_eaten -= change
+            change_pill(world, row, column, -1 if is_gone else 1)
         pills[node], power_pills[node] = not is_gone and slot < 0, not is_gone and slot >= 0
 
 
 @inner_kernel
 def _may_be_new(world: World, row: int, column: int, is_power_pill: bool) -> bool:
     """What shows from behind a ghost may be another. A round fruit can pass for a power pill."""
-    is_expected = not is_power_pill or column - TUNNEL_COLUMNS in POWER_PILL_COLUMNS
+    is_expected = not is_power_pill or column - TUNNEL_TILES in (1, world.columns - 2)
     is_expected |= world.pills_eaten < PILLS_FOR_FRUIT[0]
-    for slot in range(POWER_PILLS):  # The model may have eaten it too soon.
+    for slot in range(MOST_POWER_PILLS):  # The model may have eaten it too soon.
         is_expected |= world.power_x[slot] // TILE == column and world.power_y[slot] // TILE == row
     return bool(is_expected and not _is_covered_by_another(world, row, column))
 
 
 @inner_kernel
 def _slot_of(world: World, row: int, column: int) -> int:
-    for slot in range(POWER_PILLS):
+    for slot in range(bit_length(world.power_pills)):
         is_here = world.power_x[slot] // TILE == column and world.power_y[slot] // TILE == row
         if is_here and world.power_pills >> slot & 1:
             return slot
@@ -69,7 +66,7 @@ def _slot_of(world: World, row: int, column: int) -> int:
 
 @inner_kernel
 def _add_power_pill(world: World, row: int, column: int) -> int:
-    for slot in range(POWER_PILLS):
+    for slot in range(MOST_POWER_PILLS):
         if not world.power_pills >> slot & 1:
             world.power_pills |= 1 << slot
             world.power_x[slot], world.power_y[slot] = (
@@ -92,6 +89,6 @@ def _is_covered_by_another(world: World, row: int, column: int) -> bool:
     x, y, nearest = column * TILE + MIDDLE_X, row * TILE + MIDDLE_Y, COVER_PIXELS + 1
     if world.fruit_x:
         nearest = min(nearest, max(abs(x - world.fruit_x), abs(y - world.fruit_y)) - 4)
-    for ghost in range(GHOSTS):
+    for ghost in range(world.ghosts):
         nearest = min(nearest, max(abs(x - world.ghost_x[ghost]), abs(y - world.ghost_y[ghost])))
     return bool(nearest <= COVER_PIXELS)

@@ -7,13 +7,16 @@ last words, so each phase is also known by what happens.
 import math
 from dataclasses import dataclass, field
 
-from mspacbot.core.arrays import Box
+import numpy as np
+
+from mspacbot.core.arrays import Point
 from mspacbot.core.compiled import first, inner_kernel
-from mspacbot.core.state import GhostName, GhostState, Phase
-from mspacbot.editions.arcade.lattice import PEN, START_X, START_Y, TILE
-from mspacbot.editions.arcade.world import OUTSIDE, pixels_to_ghost
+from mspacbot.core.maze import Maze
+from mspacbot.core.state import GhostState, Phase
+from mspacbot.editions.arcade.lattice import START_X, START_Y, TILE, TUNNEL_TILES, above_middle
+from mspacbot.editions.arcade.world import ABSENT, OUTSIDE, pixels_to_ghost
 from mspacbot.editions.scoring import FIRST_GHOST_POINTS
-from mspacbot.editions.worlds import GHOSTS, Worlds
+from mspacbot.editions.worlds import Worlds
 from mspacbot.vision.arcade.reading import Banner, Reading
 from mspacbot.vision.scorekeeper import HIDDEN_PILLS
 
@@ -26,8 +29,6 @@ LAST_DEATH_SECONDS, BLANK_SECONDS = 8.0, 3.0
 MEAL_SECONDS = 1.2
 """The machine halts for 1."""
 
-_HOME = Box(PEN.left - TILE, PEN.top - 2 * TILE, PEN.width + 2 * TILE, PEN.height + TILE)
-"""The pen, and the corridor outside its door."""
 _LEAP_PIXELS = 3 * TILE
 _RUNNING = Phase.PLAY, Phase.PAUSE
 
@@ -52,6 +53,8 @@ class Progress:
     """The sprites outside the pen, from when they were put at their start until one moves."""
     has_shown_game_over: bool = False
     """In words, since anything last moved."""
+    start: _Place | None = None
+    """Where she begins on this maze, once that has been seen."""
 
     def watch_lives(self, reading: Reading) -> None:
         if reading.lives is not None or self.lives == 1:  # The last may leave its row empty.
@@ -62,7 +65,11 @@ class Progress:
     def phase_at_start(self, reading: Reading, worlds: Worlds, is_new_maze: bool) -> Phase | None:
         """`None` unless the sprites stand at their start. Where they were put there in mid-play,
         the first such picture stands for the death or the end of a level that was not shown."""
-        was_put_back = self._was_put_back(reading)
+        if is_new_maze:
+            self.start = None
+        was_put_back = self._was_put_back(reading, worlds)
+        if reading.player and (was_put_back or reading.banner is Banner.READY):
+            self.start = self.her
         if reading.banner is Banner.READY:
             self.line_up, self.plays_in_white = [], reading.has_white_walls
             return Phase.READY
@@ -123,19 +130,22 @@ class Progress:
         is_brief = self.still_frames <= MEAL_SECONDS * frames_per_second(worlds)
         return self.has_just_eaten and bool(is_brief)
 
-    def _was_put_back(self, reading: Reading) -> bool:
+    def _was_put_back(self, reading: Reading, worlds: Worlds) -> bool:
         """She may pass her start while the ghosts are home, so one of them must have leapt."""
-        her, ghosts = reading.player, reading.ghosts
-        has_leapt = self.has_ghost_abroad and len(ghosts) == len(GhostName)
-        if her and self.her:
-            has_leapt |= _apart(self.her, (her.x, her.y)) > _LEAP_PIXELS
-        self.her = (her.x, her.y) if her else self.her
-        abroad = [_pixels_from_home(ghost.x, ghost.y) for ghost in ghosts]
-        self.has_ghost_abroad = max(abroad) > _LEAP_PIXELS if ghosts else self.has_ghost_abroad
-        are_home = bool(ghosts) and not any(abroad)
-        are_home &= all(ghost.state is GhostState.NORMAL for ghost in ghosts)
-        is_at_start = her is not None and _apart((her.x, her.y), (START_X, START_Y)) <= 2 * TILE
-        return has_leapt and are_home and is_at_start
+        maze, ghosts, before = reading.maze, reading.ghosts, self.her
+        her = reading.player and (reading.player.x, reading.player.y)
+        self.her = her or before
+        she_leapt = her is not None and before is not None and _is_leap(maze, before, her)
+        were_abroad = self.has_ghost_abroad
+        abroad = [_pixels_from_home(maze, ghost.x, ghost.y) for ghost in ghosts]
+        self.has_ghost_abroad = max(abroad) > _LEAP_PIXELS if ghosts else were_abroad
+        if not (her and ghosts) or any(abroad):
+            return False
+        they_leapt = were_abroad and len(ghosts) >= np.count_nonzero(worlds["mode"][0] != ABSENT)
+        start = (START_X, START_Y) if maze.number else self.start
+        is_at_start = _apart(her, start) <= 2 * TILE if start else she_leapt
+        are_normal = all(ghost.state is GhostState.NORMAL for ghost in ghosts)
+        return (she_leapt or bool(they_leapt)) and are_normal and is_at_start
 
 
 def frames_per_second(worlds: Worlds) -> float:
@@ -145,12 +155,24 @@ def frames_per_second(worlds: Worlds) -> float:
 def _line_up(reading: Reading) -> list[_Place]:
     """Ghosts may bob in the pen before play begins."""
     sprites = filter(None, (reading.player, *reading.ghosts))
-    return sorted((each.x, each.y) for each in sprites if not PEN.contains(each.x, each.y))
+    return sorted((each.x, each.y) for each in sprites if not reading.maze.in_pen(each.x, each.y))
 
 
-def _pixels_from_home(x: float, y: float) -> float:
-    left, top, width, height = _HOME
-    return max(left - x, x - left - width, 0) + max(top - y, y - top - height, 0)
+def _pixels_from_home(maze: Maze, x: float, y: float) -> float:
+    """Home is the pen and the corridor outside its door. With no pen it may be anywhere."""
+    if maze.pen is None:
+        return 0.0
+    (left, top, width, height), door = maze.pen, maze.doorway or above_middle(maze.pen)
+    from_pen = max(left - TILE - x, x - left - width - TILE, 0) + max(top - y, y - top - height, 0)
+    across, down = max(abs(x - door.x) - width / 2 - TILE, 0), max(abs(y - door.y) - 1.5 * TILE, 0)
+    return min(from_pen, across + down)
+
+
+def _is_leap(maze: Maze, before: _Place, after: _Place) -> bool:
+    """Passing through a tunnel is none."""
+    apart, round_about = _apart(before, after), sum(map(abs, maze.offset(Point(*before), *after)))
+    is_by_tunnel = round_about < apart and round_about <= _LEAP_PIXELS + 2 * TUNNEL_TILES * TILE
+    return apart > _LEAP_PIXELS and not is_by_tunnel
 
 
 def _apart(one: _Place, other: _Place) -> float:
@@ -160,7 +182,7 @@ def _apart(one: _Place, other: _Place) -> float:
 @inner_kernel
 def _pixels_to_danger(worlds: Worlds) -> float:
     world, least = worlds[0], math.inf
-    for ghost in range(GHOSTS):
+    for ghost in range(world.ghosts):
         if world.mode[ghost] == OUTSIDE and not world.edible[ghost]:
             least = min(least, pixels_to_ghost(world, ghost, world.x, world.y))
     return least

@@ -1,33 +1,33 @@
 """Put a world's sprites where the picture has them, and work out what that implies."""
 
 from mspacbot.core.arrays import Ints
+from mspacbot.core.bits import bit_length
 from mspacbot.core.compiled import inner_kernel, int64
 from mspacbot.editions.arcade.ghosts import choose_turn
-from mspacbot.editions.arcade.lattice import DOOR_Y, MIDDLE_X, MIDDLE_Y, TILE
+from mspacbot.editions.arcade.lattice import MIDDLE_X, MIDDLE_Y, TILE
 from mspacbot.editions.arcade.levels import FLASH_FRAMES
 from mspacbot.editions.arcade.model import eat_pill, eat_pill_in_reach
-from mspacbot.editions.arcade.tiles import WAYS, past_middle, tile_ahead, tile_at
+from mspacbot.editions.arcade.pen import sideways
+from mspacbot.editions.arcade.tiles import PEN_TILE, WAYS, moved, past_middle, tile_ahead, tile_at
 from mspacbot.editions.arcade.world import (
-    DOOR_X,
     EATEN,
     ENTERING_PEN,
     EYES,
     IN_PEN,
     LEAVING_PEN,
     OUTSIDE,
-    PEN_BOTTOM,
-    PEN_TOP,
-    POWER_PILLS,
+    PACING_PIXELS,
     RED,
-    SEAT_X,
+    SEATS,
     is_eyes,
     is_penned,
+    pen_place,
+    put_in_pen,
 )
 from mspacbot.editions.worlds import (
     DOWN,
     DX,
     DY,
-    GHOSTS,
     LEFT,
     NO_DIRECTION,
     RIGHT,
@@ -35,9 +35,8 @@ from mspacbot.editions.worlds import (
     WAY_OF_STICK,
     World,
 )
-from mspacbot.vision.arcade.matching import BLUE, EYES_ONLY, NORMAL, Sprite, across, ghost_off
+from mspacbot.vision.arcade.matching import BLUE, EYES_ONLY, NORMAL, Sprite, ghost_off, offset_of
 
-PEN_REACH_PIXELS = 20
 NEAR_POWER_PILL_PIXELS = 20
 LEAP_PIXELS = 12
 """A ghost that seems to have come further than this shows nothing of its heading."""
@@ -52,7 +51,8 @@ def repair_her(world: World, before: World, exits: Ints, her: Sprite, stick: int
     has_slipped = x != world.x or y != world.y
     way = int64(her.way)
     if way == NO_DIRECTION and has_slipped:
-        way = _way_gone(across(x, before.x), y - before.y)
+        right, down = offset_of(her, world, before.x, before.y)
+        way = _way_gone(right, down)
         if _is_jitter(world, her, before.x, before.y, world.heading):
             x, y, way = int64(before.x), int64(before.y), NO_DIRECTION
     if way != NO_DIRECTION and (ways >> way & 1 or ways >> (way ^ 2) & 1):
@@ -61,7 +61,7 @@ def repair_her(world: World, before: World, exits: Ints, her: Sprite, stick: int
     wanted = WAY_OF_STICK[stick, world.heading]
     is_turning = wanted != NO_DIRECTION and (wanted ^ world.heading) & ways >> wanted & 1
     if world.rules.is_inexact and is_turning and past_middle(x, y, world.heading) == 1:
-        x, y = x - DX[world.heading], y - DY[world.heading]
+        x, y = moved(world, x, y, world.heading, -1, 0)
     if not ways & (1 << UP | 1 << DOWN):
         y = y // TILE * TILE + MIDDLE_Y
     if not ways & (1 << LEFT | 1 << RIGHT):
@@ -73,7 +73,8 @@ def repair_her(world: World, before: World, exits: Ints, her: Sprite, stick: int
 @inner_kernel
 def _is_jitter(world: World, sprite: Sprite, x: int, y: int, heading: int) -> bool:
     """One pixel back from the last place is no reversal yet, unless the sprite faces that way."""
-    is_back = across(sprite.x, x) == -DX[heading] and sprite.y - y == -DY[heading]
+    right, down = offset_of(sprite, world, x, y)
+    is_back = right == -DX[heading] and down == -DY[heading]
     return bool(world.rules.is_inexact and is_back and sprite.way != heading ^ 2)
 
 
@@ -100,7 +101,7 @@ def repair_look(world: World, sprite: Sprite) -> None:
     elif world.edible[ghost] and not is_edible and world.rules.is_inexact:
         has_leapt = ghost_off(sprite, world, ghost) > LEAP_PIXELS
         was_eaten = sprite.look == EYES_ONLY or has_leapt  # With no pause to tell of it.
-        world.chain = min(world.chain + int(was_eaten), GHOSTS)
+        world.chain = min(world.chain + int(was_eaten), world.ghosts)
     world.edible[ghost] = is_edible
     if sprite.look == BLUE:  # Fright ends on a white spell.
         world.fright_frames = max(world.fright_frames, FLASH_FRAMES + 1)
@@ -110,7 +111,7 @@ def repair_look(world: World, sprite: Sprite) -> None:
 
 @inner_kernel
 def _eat_missed_power_pill(world: World) -> None:
-    for index in range(POWER_PILLS):
+    for index in range(bit_length(world.power_pills)):
         x, y = int64(world.power_x[index]), int64(world.power_y[index])
         is_near = abs(x - world.x) + abs(y - world.y) <= NEAR_POWER_PILL_PIXELS
         if world.power_pills >> index & 1 and is_near and not world.fright_frames:
@@ -125,14 +126,14 @@ def repair_place(world: World, before: World, exits: Ints, sprite: Sprite) -> No
         sprite.x, sprite.y = last_x, last_y
     x, y = int64(sprite.x), int64(sprite.y)
     if ghost_off(sprite, world, ghost):
-        right, down = across(x, before.ghost_x[ghost]), y - before.ghost_y[ghost]
+        right, down = offset_of(sprite, world, last_x, last_y)
         if abs(right) + abs(down) > LEAP_PIXELS and sprite.way != NO_DIRECTION:
             right, down = int64(DX[sprite.way]), int64(DY[sprite.way])
-        is_at_door = abs(x - DOOR_X) <= 1 and DOOR_Y < y < PEN_TOP
-        if is_at_door or (
-            abs(x - DOOR_X) <= PEN_REACH_PIXELS and PEN_TOP - 2 <= y <= PEN_BOTTOM + 2
-        ):
-            _put_in_pen(world, sprite, down)
+        aside, depth = pen_place(world, x, y)
+        is_at_door = abs(aside) <= 1 and 0 < depth < world.pen_depth - PACING_PIXELS
+        if is_at_door or tile_at(exits, x, y) & PEN_TILE:
+            sunk = right * DX[world.inward] + down * DY[world.inward]
+            _put_in_pen(world, sprite, 0 if is_at_door else aside, depth, sunk)
         elif tile_at(exits, x, y) & WAYS:
             _put_in_corridor(world, exits, sprite, right, down)
     # In some programs a ghost only ever looks the way that it goes.
@@ -142,22 +143,25 @@ def repair_place(world: World, before: World, exits: Ints, sprite: Sprite) -> No
 
 
 @inner_kernel
-def _put_in_pen(world: World, sprite: Sprite, down: int) -> None:
-    ghost, x, y = sprite.ghost, int64(sprite.x), min(int64(sprite.y), PEN_BOTTOM)
-    x = DOOR_X if y < PEN_TOP else min(max(x, DOOR_X - 16), DOOR_X + 16)
-    seat = SEAT_X[ghost]
-    is_sinking = sprite.way == DOWN or (sprite.way == NO_DIRECTION and down > 0)
+def _put_in_pen(world: World, sprite: Sprite, aside: int, depth: int, sunk: int) -> None:
+    """At a `pen_place`. It has come `sunk` pixels further in since the last picture."""
+    ghost, inward, seat = sprite.ghost, int64(world.inward), SEATS[sprite.ghost] * world.seat_pixels
+    front, back = world.pen_depth - PACING_PIXELS, world.pen_depth + PACING_PIXELS
+    is_sinking = sprite.way == inward or (sprite.way == NO_DIRECTION and sunk > 0)
+    is_pacing = sprite.way == NO_DIRECTION or (sprite.way ^ inward) & 1 == 0
     if sprite.look == EYES_ONLY:
-        mode, way = ENTERING_PEN, DOWN if y < PEN_BOTTOM else RIGHT if x < seat else LEFT
-        if y == PEN_BOTTOM and x == seat:
-            y, way = y - 1, DOWN
-    elif x == seat and y >= PEN_TOP and ghost != RED and sprite.way not in (LEFT, RIGHT):
-        is_leaving = x == DOOR_X and world.mode[ghost] == LEAVING_PEN and not is_sinking
+        mode, way = ENTERING_PEN, inward if depth < back else sideways(world, seat - aside)
+        if depth == back and aside == seat:
+            depth, way = depth - 1, inward
+    elif aside == seat and depth >= front and ghost != RED and is_pacing:
+        is_leaving = not aside and world.mode[ghost] == LEAVING_PEN and not is_sinking
         mode = LEAVING_PEN if is_leaving else IN_PEN
-        way = DOWN if y < PEN_BOTTOM and (is_sinking or y == PEN_TOP) and not is_leaving else UP
+        goes_in = depth < back and (is_sinking or depth == front) and not is_leaving
+        way = inward if goes_in else inward ^ 2
     else:
-        mode, way = LEAVING_PEN, UP if x == DOOR_X else RIGHT if x < DOOR_X else LEFT
-    world.ghost_x[ghost], world.ghost_y[ghost], world.mode[ghost] = x, y, mode
+        mode, way = LEAVING_PEN, sideways(world, -aside) if aside else inward ^ 2
+    put_in_pen(world, ghost, aside, depth)
+    world.mode[ghost] = mode
     world.ghost_heading[ghost] = world.gaze[ghost] = way
 
 
@@ -215,7 +219,7 @@ def _take_gaze(world: World, exits: Ints, sprite: Sprite) -> None:
     ghost, way = sprite.ghost, sprite.way
     heading, x, y = world.ghost_heading[ghost], world.ghost_x[ghost], world.ghost_y[ghost]
     beyond = past_middle(x, y, heading)
-    column, row = tile_ahead(x, y, heading, beyond > 0)
+    column, row = tile_ahead(world, x, y, heading, beyond > 0)
     if exits[row, column] >> way & 1:
         if beyond == 0:
             world.ghost_heading[ghost] = world.gaze[ghost] = way

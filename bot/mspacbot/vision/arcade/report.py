@@ -6,7 +6,7 @@ from mspacbot.core.arrays import Records
 from mspacbot.core.compiled import first, inner_kernel
 from mspacbot.core.joystick import DIRECTIONS
 from mspacbot.core.state import Ghost, GhostState, Player
-from mspacbot.editions.arcade.world import EATEN, GHOST_NAMES, look_of, to_screen
+from mspacbot.editions.arcade.world import ABSENT, EATEN, GHOST_NAMES_OR_NONE, look_of, to_screen
 from mspacbot.editions.worlds import Worlds
 from mspacbot.vision.arcade.matching import BLUE, WHITE, Sprites
 
@@ -27,9 +27,9 @@ def ghosts_of(
     seen = zip(sprites["ghost"].tolist(), sprites["look"].tolist(), strict=True)
     looks = {ghost: _FRIGHT_LOOKS[look] for ghost, look in seen if look in _FRIGHT_LOOKS}
     shown = next(iter(looks.values()), None)
-    for index, name in enumerate(GHOST_NAMES):
+    for index, name in enumerate(GHOST_NAMES_OR_NONE[: first(worlds, "ghosts")]):
         is_named, unseen, x, y, heading, gaze, mode, edible = _ghost(worlds, histories, index)
-        if unseen and not (carry_unseen and unseen < NEVER_SEEN and mode != EATEN):
+        if unseen and not (carry_unseen and unseen < NEVER_SEEN and mode not in (EATEN, ABSENT)):
             continue
         look = looks.get(index, shown) if shown and edible else look_of(mode, edible, fright_frames)
         ways = DIRECTIONS[heading], unseen, None if edible else DIRECTIONS[gaze]

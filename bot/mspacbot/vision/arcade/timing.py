@@ -12,7 +12,9 @@ from mspacbot.core.arrays import Ints
 from mspacbot.core.compiled import inner_kernel
 from mspacbot.core.records import COUNT, FLAG, Limits, below, stored_record_type
 from mspacbot.editions.arcade.model import advance
+from mspacbot.editions.arcade.rules import BY_GHOST
 from mspacbot.editions.arcade.strides import BEAT_FRAMES
+from mspacbot.editions.arcade.world import BY_POWER_PILL
 from mspacbot.editions.worlds import (
     GHOSTS,
     PLAYING,
@@ -42,8 +44,8 @@ HISTORY = stored_record_type(
         # By how far it is ahead; then room to work.
         ("beat_costs", np.float64, (2, BEAT_FRAMES), COUNT),
         ("lag_costs", np.float64, (MOST_LAG_FRAMES + 1,), COUNT),
-        ("unseen_frames", np.int32, (GHOSTS,), COUNT),
-        ("dark_frames", np.int32, (4,), COUNT),  # For each power pill.
+        ("unseen_frames", np.int32, BY_GHOST, COUNT),
+        ("dark_frames", np.int32, BY_POWER_PILL, COUNT),
         ("sticks", np.int8, (HISTORY_FRAMES,), STICKS),  # What was held, the latest frame first.
         ("lag", np.int8, Limits(0, MOST_LAG_FRAMES)),
         # A bit for each ghost that is surely not mistaken for another.

@@ -15,7 +15,7 @@ from mspacbot.core.state import GameState, Phase
 from mspacbot.editions.arcade.edition import ARCADE
 from mspacbot.editions.arcade.forward_model import Belief
 from mspacbot.editions.arcade.lattice import loop_cells_of
-from mspacbot.editions.arcade.layouts import PILL, POWER_PILL, layout_cells
+from mspacbot.editions.arcade.layouts import known_board
 from mspacbot.editions.arcade.levels import (
     FIRST_CHASE_FRAMES,
     LAST_LEVEL,
@@ -25,18 +25,19 @@ from mspacbot.editions.arcade.levels import (
 from mspacbot.editions.arcade.rules import KNOWN_RULES
 from mspacbot.editions.arcade.tiles import exits_of
 from mspacbot.editions.arcade.world import (
-    POWER_PILLS,
     fill_world,
     lay_pills,
     new_worlds,
     place_at_start,
+    set_ghosts,
 )
 from mspacbot.editions.scoring import FRUITS
+from mspacbot.editions.worlds import GHOSTS
 from mspacbot.vision.arcade import belief
 from mspacbot.vision.arcade.art import Art, remake_art
 from mspacbot.vision.arcade.fruit_track import FruitTrack
 from mspacbot.vision.arcade.learner import ArtLearner
-from mspacbot.vision.arcade.matching import Sprites, sprites_of
+from mspacbot.vision.arcade.matching import Sprites, admit_ghosts, sprites_of
 from mspacbot.vision.arcade.measure.estimate import begin_level, estimate
 from mspacbot.vision.arcade.measure.summary import start_from, summarise
 from mspacbot.vision.arcade.measure.tallies import new_measures
@@ -59,6 +60,7 @@ from mspacbot.vision.tracker import (
 
 UNKNOWN_LEVEL = 13
 """Taken for a game joined late: it has the speeds of levels 5 to 20, and the shortest fright."""
+MACHINES_POWER_PILLS = 4
 COAST_FRAMES = 30
 """For this long without a maze in the picture, the last belief is carried forward."""
 
@@ -166,7 +168,8 @@ class Tracker(BaseTracker):
         progress.phase, progress.still_frames = Phase.READY, 0.0
         self._take_level()
         # The power pills of a fresh maze may be dark, and so seem eaten.
-        place_at_start(world, bool(world["pills_eaten"] > POWER_PILLS))
+        place_at_start(world, bool(world["pills_eaten"] > MACHINES_POWER_PILLS))
+        admit_ghosts(world, sprites)
         belief.mend(world, world, exits_of(reading.maze), self._history, sprites, 1)
 
     def _join(self, reading: Reading) -> None:
@@ -178,7 +181,8 @@ class Tracker(BaseTracker):
         level = self._take_level()
         world["mode_frames"] = SCATTER_FRAMES[level] + FIRST_CHASE_FRAMES + 1
         waits = PILLS_TO_LEAVE[level]
-        world["pills_waited"] = np.clip(world["pills_eaten"] - (waits.cumsum() - waits), 0, waits)
+        waited = world["pills_eaten"] - (waits.cumsum() - waits)
+        world["pills_waited"][:GHOSTS] = np.clip(waited, 0, waits)
 
     def _take_level(self) -> int:
         level = min(max(self._keeper.level or UNKNOWN_LEVEL, 1), LAST_LEVEL)
@@ -199,6 +203,7 @@ class Tracker(BaseTracker):
 
     def _forget_sprites(self) -> None:
         self._fruit, self._has_seen_her = FruitTrack(), False
+        set_ghosts(self._world, 0)
         self._history["unseen_frames"] = NEVER_SEEN
         self._history["named"] = self._history["dark_frames"] = self._history["beat_costs"] = 0
 
@@ -278,4 +283,5 @@ def _doubts_of_a_still(reading: Reading) -> dict[str, Any]:
 
 
 def _pills_in(number: int) -> int:
-    return int(np.isin(layout_cells(number), (PILL, POWER_PILL)).sum())
+    board = known_board(number)
+    return int((board.pills | board.power_pills).sum())

@@ -3,8 +3,8 @@
 from mspacbot.core.arrays import Records
 from mspacbot.core.compiled import inner_kernel
 from mspacbot.editions.arcade.lattice import TILE
-from mspacbot.editions.arcade.rules import MOST_TUNNEL_CUT, SPEED, Rules
-from mspacbot.editions.worlds import GHOSTS, Worlds
+from mspacbot.editions.arcade.rules import MOST_GHOSTS, MOST_TUNNEL_CUT, SPEED, Rules
+from mspacbot.editions.worlds import Worlds
 from mspacbot.vision.arcade.measure.speeds import KNOWN_RATE
 from mspacbot.vision.arcade.measure.tallies import (
     BY_LEVEL,
@@ -59,7 +59,7 @@ def estimate(worlds: Worlds, histories: Records, tallies: Records, known_rules: 
     rules.tunnel_cut, rules.ghosts_leap = min(max(cut, 0), MOST_TUNNEL_CUT), measures.ghosts_leap
     _estimate_speeds(rules, measures, known)
     _estimate_fright(rules, measures, known)
-    for ghost in range(GHOSTS):
+    for ghost in range(MOST_GHOSTS):
         _estimate_habit(rules, measures, ghost)
 
 
@@ -87,7 +87,7 @@ def _estimate_speeds(rules: Rules, measures: Measures, known: Rules) -> None:
     is_slowed = in_tunnel < SLOWED_SHARE * usual
     is_slowed &= measures.tunnel[1] > TILE or not rules.is_inexact
     rules.tunnel_speed = in_tunnel if is_slowed else 0
-    for ghost in range(GHOSTS):
+    for ghost in range(MOST_GHOSTS):
         measured = _scaled(usual, measures.ghosts[ghost])
         rules.ghost_speed[ghost] = measured if rules.is_inexact else usual
     if rules.is_inexact:

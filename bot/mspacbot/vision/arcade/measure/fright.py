@@ -1,8 +1,9 @@
 """How long a fright lasts, and how long before its end the ghosts begin to flash."""
 
+from mspacbot.core.bits import bit_length
 from mspacbot.core.compiled import inner_kernel
 from mspacbot.editions.arcade.levels import FLASHING_FRAMES
-from mspacbot.editions.arcade.world import OUTSIDE, POWER_PILLS
+from mspacbot.editions.arcade.world import OUTSIDE
 from mspacbot.editions.worlds import World
 from mspacbot.vision.arcade.matching import BLUE, NORMAL, WHITE, Sprites, ghost_off
 from mspacbot.vision.arcade.measure.tallies import MOST_FRAMES, UNKNOWN, Measures
@@ -48,7 +49,7 @@ def watch_fright(
 @inner_kernel
 def _has_eaten_power_pill(measures: Measures, world: World) -> bool:
     gone, measures.power_pills = measures.power_pills & ~world.power_pills, world.power_pills
-    for index in range(POWER_PILLS):
+    for index in range(bit_length(gone)):
         off = abs(world.power_x[index] - world.x) + abs(world.power_y[index] - world.y)
         if gone >> index & 1 and off <= NEAR_PIXELS:
             return True
@@ -57,7 +58,7 @@ def _has_eaten_power_pill(measures: Measures, world: World) -> bool:
 
 @inner_kernel
 def _watch_flashing(measures: Measures, world: World, is_white: bool) -> None:
-    """She may eat all four before the end, so what is seen on the way counts too."""
+    """She may eat them all before the end, so what is seen on the way counts too."""
     age, rules = measures.fright_age, world.rules
     measures.has_seen_blue, frames = True, max(rules.fright_frames, age)
     if rules.is_inexact and measures.age_at_warning == UNKNOWN:

@@ -3,10 +3,15 @@
 from mspacbot.core.arrays import Ints
 from mspacbot.core.compiled import inner_kernel
 from mspacbot.editions.arcade.ghosts import chosen_way, wanders
-from mspacbot.editions.arcade.lattice import DOOR_Y, LOOP_COLUMNS, TILE
+from mspacbot.editions.arcade.lattice import MOST_COLUMNS, TILE
 from mspacbot.editions.arcade.tiles import WAYS, off_middle, past_middle, tile_ahead
-from mspacbot.editions.arcade.world import DOOR_X, OUTSIDE, PEN_TOP, is_penned
-from mspacbot.editions.worlds import DX, DY, GHOSTS, NO_DIRECTION, World
+from mspacbot.editions.arcade.world import (
+    OUTSIDE,
+    PACING_PIXELS,
+    is_penned,
+    pen_place,
+)
+from mspacbot.editions.worlds import DX, DY, NO_DIRECTION, World
 from mspacbot.vision.arcade.measure.tallies import UNKNOWN, Measures, add, count
 
 CHOICES_REMEMBERED = 30.0
@@ -17,11 +22,13 @@ REVERSAL_MEMORY_FRAMES = 1800.0
 def watch_habits(
     measures: Measures, before: World, after: World, exits: Ints, seen: int, frames: float
 ) -> None:
-    for ghost in range(GHOSTS):
+    for ghost in range(after.ghosts):
         x, y, heading = after.ghost_x[ghost], after.ghost_y[ghost], after.ghost_heading[ghost]
         is_followed = (seen & measures.seen) >> ghost & 1 and after.mode[ghost] == OUTSIDE
-        if is_followed and is_penned(before.mode[ghost]) and before.ghost_y[ghost] >= PEN_TOP:
-            measures.ghosts_leap |= frames > 0 and abs(x - DOOR_X) + abs(y - DOOR_Y) < TILE
+        last_x, last_y = before.ghost_x[ghost], before.ghost_y[ghost]
+        was_seated = pen_place(before, last_x, last_y)[1] >= before.pen_depth - PACING_PIXELS
+        if is_followed and is_penned(before.mode[ghost]) and was_seated:
+            measures.ghosts_leap |= frames > 0 and _pixels_to_door(after, x, y) < TILE
         is_hunting = before.mode[ghost] == OUTSIDE and not (
             before.edible[ghost] or after.edible[ghost]
         )
@@ -30,18 +37,20 @@ def watch_habits(
             continue
         was_due = before.must_reverse[ghost] and not after.rules.is_inexact
         # At a junction or the door, its last heading may have been only the model's guess.
-        last_x, last_y = before.ghost_x[ghost], before.ghost_y[ghost]
-        was_sure = (
-            off_middle(last_x, last_y) > 1 and abs(last_x - DOOR_X) + abs(last_y - DOOR_Y) > 1
-        )
+        was_sure = off_middle(last_x, last_y) > 1 and _pixels_to_door(after, last_x, last_y) > 1
         turns_back = heading == before.ghost_heading[ghost] ^ 2 and was_sure and not was_due
         add(measures.reversals[ghost], 1.0 * turns_back, frames, REVERSAL_MEMORY_FRAMES)
         if (
             measures.junction[ghost]
-            == (y // TILE - DY[heading]) * LOOP_COLUMNS + x // TILE - DX[heading]
+            == (y // TILE - DY[heading]) * MOST_COLUMNS + x // TILE - DX[heading]
         ):
             _judge_choice(measures, ghost, heading)
         _foresee_choice(measures, after, exits, ghost)
+
+
+@inner_kernel
+def _pixels_to_door(world: World, x: int, y: int) -> int:
+    return int(abs(x - world.door_x) + abs(y - world.door_y))
 
 
 @inner_kernel
@@ -58,8 +67,8 @@ def _foresee_choice(measures: Measures, world: World, exits: Ints, ghost: int) -
     """A tile before a junction, as the model does."""
     x, y, heading = world.ghost_x[ghost], world.ghost_y[ghost], world.ghost_heading[ghost]
     beyond = past_middle(x, y, heading)
-    column, row = tile_ahead(x, y, heading, beyond > 0)
-    ways, junction = exits[row, column] & WAYS & ~(1 << (heading ^ 2)), row * LOOP_COLUMNS + column
+    column, row = tile_ahead(world, x, y, heading, beyond > 0)
+    ways, junction = exits[row, column] & WAYS & ~(1 << (heading ^ 2)), row * MOST_COLUMNS + column
     if beyond == 0 or ways & (ways - 1) == 0 or junction == measures.junction[ghost]:
         return
     measures.junction[ghost], measures.way_in[ghost] = junction, heading

@@ -5,12 +5,12 @@ The ghosts are the clock: all else is timed against them, so a busy machine misl
 
 from mspacbot.core.arrays import Ints
 from mspacbot.core.compiled import inner_kernel
-from mspacbot.editions.arcade.lattice import LOOP_PIXELS, TILE
+from mspacbot.editions.arcade.lattice import TILE
 from mspacbot.editions.arcade.rules import HURRY_SPEED, Rules
 from mspacbot.editions.arcade.strides import SPEED_FRAMES
 from mspacbot.editions.arcade.tiles import IN_TUNNEL, past_middle, tile_at
 from mspacbot.editions.arcade.world import OUTSIDE, RED
-from mspacbot.editions.worlds import DX, DY, GHOSTS, WAY_OF_STICK, World
+from mspacbot.editions.worlds import DX, DY, WAY_OF_STICK, World
 from mspacbot.vision.arcade.measure.tallies import (
     HER_INDEX,
     MOST_FRAMES,
@@ -30,7 +30,7 @@ TURNS_REMEMBERED, PASSAGES_REMEMBERED = 8.0, 4.0
 FEEDING_FRAMES = 10
 """After a pill, in which she counts as among pills."""
 EARLY_KEY_FRAMES = 5
-MOST_HIDDEN_FRAMES = 150
+MOST_HIDDEN_FRAMES, MOST_HIDDEN_PIXELS = 150, 85
 HUNTING, EDIBLE, SLOWED = range(3)
 NO_STEP = 1 << 10
 
@@ -44,7 +44,7 @@ def time_picture(
     if seconds > LONGEST_TICK_SECONDS:
         return 0.0
     pixels = speeds = 0
-    for ghost in range(GHOSTS):
+    for ghost in range(after.ghosts):
         step = _ghost_step(before, after, exits, ghost, both)
         if step != NO_STEP and _pace(after, exits, ghost) == HUNTING:
             pixels, speeds = pixels + step, speeds + _known_speed(known, after, ghost, HUNTING)
@@ -52,7 +52,7 @@ def time_picture(
     if speeds:
         add(measures.frames, frames, seconds * KNOWN_RATE, MEMORY)
         add(measures.ticks, 1.0, seconds * KNOWN_RATE, MEMORY)
-    for ghost in range(GHOSTS):
+    for ghost in range(after.ghosts):
         step, pace = _ghost_step(before, after, exits, ghost, both), _pace(after, exits, ghost)
         if step == NO_STEP:
             continue
@@ -151,19 +151,21 @@ def watch_corner(measures: Measures, history: History, before: World, after: Wor
 def watch_tunnels(measures: Measures, world: World, exits: Ints, seen: int, frames: float) -> None:
     """The time that a sprite takes from one side to the other gives the length that is hidden."""
     rules = world.rules
-    for mover in range(GHOSTS + 1):
+    for mover in range(HER_INDEX + 1):
         hidden_frames = min(measures.hidden_frames[mover] + frames, MOST_FRAMES)
         measures.hidden_frames[mover] = 0.0 if seen >> mover & 1 else hidden_frames
         if not seen >> mover & 1:
             continue
         if mover == HER_INDEX:
-            x, pace, speed = world.x, int(world.fright_frames > 0), rules.her_speed[0]
+            x, y, pace, speed = world.x, world.y, int(world.fright_frames > 0), rules.her_speed[0]
         else:
-            x, pace = world.ghost_x[mover], _pace(world, exits, mover)
+            x, y, pace = world.ghost_x[mover], world.ghost_y[mover], _pace(world, exits, mover)
             speed = rules.tunnel_speed or rules.ghost_speed[mover]
-        gap = LOOP_PIXELS - abs(x - measures.last_x[mover])
+        across, down = abs(x - measures.last_x[mover]), abs(y - measures.last_y[mover])
+        gap = world.width - across if across >= down else world.height - down
+        is_by_tunnel = gap < min(max(across, down), MOST_HIDDEN_PIXELS)
         is_plain = pace == measures.last_pace[mover] == (0 if mover == HER_INDEX else SLOWED)
-        if is_plain and gap < LOOP_PIXELS // 3 and hidden_frames < MOST_HIDDEN_FRAMES:
+        if is_plain and is_by_tunnel and hidden_frames < MOST_HIDDEN_FRAMES:
             cut = (gap - hidden_frames * speed / SPEED_FRAMES) / 2
             add(measures.tunnel_cut, max(cut, 0.0), 1.0, PASSAGES_REMEMBERED)
-        measures.last_x[mover], measures.last_pace[mover] = x, pace
+        measures.last_x[mover], measures.last_y[mover], measures.last_pace[mover] = x, y, pace

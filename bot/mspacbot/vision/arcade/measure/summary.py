@@ -11,7 +11,7 @@ from mspacbot.core.rules import MeasuredRules
 from mspacbot.editions.arcade.levels import LAST_LEVEL
 from mspacbot.editions.arcade.rules import KNOWN_RULES, RULES
 from mspacbot.editions.arcade.strides import SPEED_FRAMES
-from mspacbot.editions.worlds import Worlds
+from mspacbot.editions.worlds import GHOSTS, Worlds
 from mspacbot.vision.arcade.measure.estimate import (
     INEXACT_MISSES,
     OBEDIENCE_PRIOR,
@@ -49,12 +49,20 @@ def _facts(worlds: Worlds, histories: Records, tallies: Records) -> tuple[int, .
         int64(measures.edible[1] > 0),
         int64(measures.corners_cut[0] > LEAST_CUTS or not world.rules.cuts_corners),
         int64(measures.fright_frames != UNKNOWN),
+        int64(world.ghosts),
     )
 
 
 @lru_cache(maxsize=1)
 def _summary(
-    data: bytes, ticks: int, level: int, lag: int, saw_edible: int, saw_turns: int, saw_fright: int
+    data: bytes,
+    ticks: int,
+    level: int,
+    lag: int,
+    saw_edible: int,
+    saw_turns: int,
+    saw_fright: int,
+    ghosts: int,
 ) -> MeasuredRules:
     rules: Any = np.frombuffer(data, RULES)[0]
     rate = float(rules.frames_per_second)
@@ -66,14 +74,14 @@ def _summary(
         level=level,
         ticks_per_second=ticks,
         her_speed=a_second(rules.her_speed[0]),
-        ghost_speed=a_second(rules.ghost_speed),
+        ghost_speed=a_second(rules.ghost_speed[:ghosts]),
         edible_speed=a_second(rules.edible_speed) if saw_edible else None,
         cuts_corners=bool(rules.cuts_corners) if saw_turns else None,
         fright_seconds=min(round(int(rules.fright_frames) / rate, 1), 60) if saw_fright else None,
         lag_frames=lag,
         is_exact=not rules.is_inexact,
-        obedience=rules.obedience.tolist(),
-        turns_back=rules.turns_back.tolist(),
+        obedience=rules.obedience[: max(ghosts, GHOSTS)].tolist(),
+        turns_back=rules.turns_back[: max(ghosts, GHOSTS)].tolist(),
     )
 
 
@@ -97,8 +105,10 @@ def start_from(start: MeasuredRules, history: History, measures: Measures) -> No
         measures["fright_frames"] = min(round(start.fright_seconds * rate), MOST_FRAMES)
     measures["ghost_misses"] = tally(0 if start.is_exact else 4 * INEXACT_MISSES, 1)
     shares = np.array(start.obedience)[:, None] / 100
-    measures["choices"][:, 0] = np.hstack([shares, np.ones_like(shares)]) * OBEDIENCE_PRIOR
-    measures["reversals"][:, 0] = (
+    measures["choices"][: len(shares), 0] = (
+        np.hstack([shares, np.ones_like(shares)]) * OBEDIENCE_PRIOR
+    )
+    measures["reversals"][: len(start.turns_back), 0] = (
         np.array(start.turns_back) / 100 * REVERSAL_PRIOR_FRAMES / TURN_FRAMES
     )
     history["lag"] = start.lag_frames

@@ -5,18 +5,24 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from mspacbot.core.compiled import inner_kernel, records
-from mspacbot.core.records import COUNT, FLAG, Limits, below, stored_record_type
-from mspacbot.editions.arcade.lattice import LOOP_COLUMNS, LOOP_PIXELS, ROWS
+from mspacbot.core.records import COUNT, FLAG, Grown, Limits, below, stored_record_type
+from mspacbot.editions.arcade.lattice import (
+    MOST_COLUMNS,
+    MOST_ROWS,
+)
 from mspacbot.editions.arcade.levels import LAST_LEVEL
+from mspacbot.editions.arcade.rules import BY_GHOST, MOST_GHOSTS
+from mspacbot.editions.arcade.world import MOST_POWER_PILLS, POWER_PILL_BITS, X_LIMITS, Y_LIMITS
 from mspacbot.editions.worlds import GHOSTS, HEADINGS, NO_DIRECTION
 
-HER_INDEX = GHOSTS
+HER_INDEX = MOST_GHOSTS
 """Among the movers, she comes after the ghosts."""
 UNKNOWN = -1
 MOST_FRAMES = 3600
 MOST_OWED_FRAMES = 4
 
 _SUM, _FRAMES = Limits(-1e6, 1e6), Limits(UNKNOWN, MOST_FRAMES)
+_BY_MOVER, _PAIRS = Grown((MOST_GHOSTS + 1,), (GHOSTS + 1,)), Grown((MOST_GHOSTS, 2), (GHOSTS, 2))
 MEASURES = stored_record_type(
     [
         # Against the known rules at this level:
@@ -28,36 +34,44 @@ MEASURES = stored_record_type(
         ("her_in_fright", np.float64, (2,), _SUM),
         ("edible", np.float64, (2,), _SUM),
         ("tunnel", np.float64, (2,), _SUM),
-        ("ghosts", np.float64, (GHOSTS, 2), _SUM),
+        ("ghosts", np.float64, _PAIRS, _SUM),
         # Against the number of occasions:
         ("ghost_misses", np.float64, (2,), _SUM),
         ("her_misses", np.float64, (2,), _SUM),
         ("corners_cut", np.float64, (2,), _SUM),
         ("tunnel_cut", np.float64, (2,), _SUM),
-        ("choices", np.float64, (GHOSTS, 2, 2), _SUM),  # As the known rules say; then as a hunter.
-        ("reversals", np.float64, (GHOSTS, 2), _SUM),  # Against frames.
+        # As the known rules say; then as a hunter.
+        ("choices", np.float64, Grown((MOST_GHOSTS, 2, 2), (GHOSTS, 2, 2)), _SUM),
+        ("reversals", np.float64, _PAIRS, _SUM),  # Against frames.
         ("still_seconds", np.float64, COUNT),
         (
             "owed_frames",
             np.float64,
             Limits(-MOST_OWED_FRAMES, MOST_OWED_FRAMES),
         ),  # By the clock, and not yet played.
-        ("hidden_frames", np.float64, (GHOSTS + 1,), _SUM),
-        ("last_x", np.int16, (GHOSTS + 1,), below(LOOP_PIXELS)),
-        ("junction", np.int16, (GHOSTS,), Limits(UNKNOWN, ROWS * LOOP_COLUMNS)),  # Its next one.
+        ("hidden_frames", np.float64, _BY_MOVER, _SUM),
+        ("last_x", np.int16, _BY_MOVER, X_LIMITS),
+        (
+            "junction",
+            np.int16,
+            BY_GHOST,
+            Limits(UNKNOWN, MOST_ROWS * MOST_COLUMNS),
+        ),  # Its next one.
         ("frames_since_pill", np.int16, _FRAMES),
         ("fright_age", np.int16, _FRAMES),
         ("age_at_warning", np.int16, _FRAMES),
         ("fright_frames", np.int16, _FRAMES),
         ("warning_frames", np.int16, _FRAMES),
         ("has_seen_blue", np.int8, FLAG),
-        ("power_pills", np.int8, below(16)),
-        ("last_pace", np.int8, (GHOSTS + 1,), Limits(UNKNOWN, 3)),
-        ("way_in", np.int8, (GHOSTS,), HEADINGS),
-        ("foreseen", np.int8, (GHOSTS, 2), Limits(NO_DIRECTION, 3)),
-        ("seen", np.int8, below(2 << GHOSTS)),  # A bit for each mover in the last picture.
+        ("power_pills", POWER_PILL_BITS, below(1 << MOST_POWER_PILLS)),
+        ("last_pace", np.int8, _BY_MOVER, Limits(UNKNOWN, 3)),
+        ("way_in", np.int8, BY_GHOST, HEADINGS),
+        ("foreseen", np.int8, _PAIRS, Limits(NO_DIRECTION, 3)),
+        # A bit for each mover in the last picture.
+        ("seen", Grown(np.int16, np.int8), below(2 << MOST_GHOSTS)),
         ("ghosts_leap", np.int8, FLAG),
         ("level", np.int8, Limits(0, LAST_LEVEL)),
+        ("last_y", np.int16, (MOST_GHOSTS + 1,), Y_LIMITS),
     ]
 )
 BY_LEVEL = (

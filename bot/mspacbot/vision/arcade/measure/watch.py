@@ -5,7 +5,15 @@ from mspacbot.core.compiled import inner_kernel
 from mspacbot.editions.arcade.rules import Rules
 from mspacbot.editions.arcade.world import OUTSIDE
 from mspacbot.editions.worlds import GHOSTS, World
-from mspacbot.vision.arcade.matching import HER, NORMAL, Sprites, ghost_off, pixels_off
+from mspacbot.vision.arcade.matching import (
+    HER,
+    NO_GHOST,
+    NORMAL,
+    Sprite,
+    Sprites,
+    ghost_off,
+    pixels_off,
+)
 from mspacbot.vision.arcade.measure.habits import watch_habits
 from mspacbot.vision.arcade.measure.speeds import time_picture, watch_corner, watch_tunnels
 from mspacbot.vision.arcade.measure.tallies import HER_INDEX, Measures, count
@@ -19,12 +27,23 @@ def watch_misses(measures: Measures, before: World, foreseen: World, sprites: Sp
     """How often the model has a sprite nearly right, but not quite."""
     for index in range(len(sprites)):
         sprite = sprites[index]
-        if sprite.look == NORMAL and foreseen.mode[sprite.ghost] == OUTSIDE:
-            is_near = 0 < ghost_off(sprite, foreseen, sprite.ghost) <= 2
-            count(measures.ghost_misses, is_near, GHOSTS * MISSES_REMEMBERED)
+        if sprite.look == NORMAL:
+            ghost = _likeliest_ghost(sprite, foreseen)
+            if foreseen.mode[ghost] == OUTSIDE:
+                is_near = 0 < ghost_off(sprite, foreseen, ghost) <= 2
+                count(measures.ghost_misses, is_near, GHOSTS * MISSES_REMEMBERED)
         elif sprite.look == HER and foreseen.heading == before.heading == sprite.way:
-            is_near = 0 < pixels_off(sprite, foreseen.x, foreseen.y) <= 2
+            is_near = 0 < pixels_off(sprite, foreseen, foreseen.x, foreseen.y) <= 2
             count(measures.her_misses, is_near, MISSES_REMEMBERED)
+
+
+@inner_kernel
+def _likeliest_ghost(sprite: Sprite, world: World) -> int:
+    nearest = 0
+    for ghost in range(1, world.ghosts):
+        if ghost_off(sprite, world, ghost) < ghost_off(sprite, world, nearest):
+            nearest = ghost
+    return nearest if sprite.ghost == NO_GHOST else int(sprite.ghost)
 
 
 @inner_kernel
@@ -40,7 +59,7 @@ def watch_motion(
     """A picture in which nothing has moved lies between two ticks, or in a pause."""
     seen = int(len(sprites) > 0 and sprites[len(sprites) - 1].look == HER) << HER_INDEX
     has_moved = seen and (after.x != before.x or after.y != before.y)
-    for ghost in range(GHOSTS):
+    for ghost in range(after.ghosts):
         if not history.unseen_frames[ghost]:
             seen |= 1 << ghost
             is_elsewhere = after.ghost_x[ghost] != before.ghost_x[ghost]
