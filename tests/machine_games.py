@@ -7,13 +7,10 @@ import numpy as np
 from mspacbot.bench.generated.board import Board
 from mspacbot.bench.generated.game import GeneratedGame
 from mspacbot.bench.generated.rules import FRUIT_POINTS, Rules
+from mspacbot.bench.perfect import perfect_reading
 from mspacbot.core.arrays import Point
 from mspacbot.core.joystick import Joystick
-from mspacbot.core.state import Fruit, Ghost, GhostName, GhostState, Phase, Player
 from mspacbot.editions.arcade import layouts
-from mspacbot.editions.arcade.lattice import on_nodes
-from mspacbot.editions.scoring import FRUITS
-from mspacbot.vision.arcade.reading import Banner, Reading
 
 NEARLY_THE_MACHINES = {
     "ticks_per_second": 60,
@@ -57,32 +54,8 @@ def machine_game(seed, **changes):
 
 
 def reading_of(game):
-    def place(sprite):
-        return Point(float(round(8 * sprite.x + 3)), float(round(8 * sprite.y + 28)))
-
-    maze, shown = layouts.known_maze(1), {"player": [None], "ghost": [], "fruit": [None]}
-    for sprite in filter(game.is_in_view, game.sprites()):
-        if sprite.kind == "ghost":
-            name = list(GhostName)[sprite.number] if sprite.state is GhostState.NORMAL else None
-            seen = Ghost(name, *place(sprite), sprite.state)
-            seen = seen if seen.is_edible else seen._replace(direction=sprite.direction)
-        elif sprite.kind == "fruit":
-            seen = Fruit(FRUITS[sprite.number], *place(sprite))
-        else:
-            seen = Player(*place(sprite), sprite.direction)
-        shown[sprite.kind].append(seen)
-    return Reading(
-        maze,
-        *(on_nodes(maze, np.pad(p, ((3, 2), (0, 0)))) for p in (game.pills, game.power_pills)),
-        player=shown["player"][-1],
-        ghosts=tuple(sorted(shown["ghost"], key=lambda ghost: (ghost.y, ghost.x))),
-        fruit=shown["fruit"][-1],
-        score=game.score,
-        lives=game.lives,
-        level_fruits=min(game.level, len(FRUITS)),
-        banner={Phase.READY: Banner.READY, Phase.GAME_OVER: Banner.GAME_OVER}.get(game.phase),
-        ghost_points=place(game.her) if game.pause > 0 else None,
-    )
+    """With the row of fruit by which the machine shows its level."""
+    return perfect_reading(game)._replace(level_fruits=game.level)
 
 
 def play(game, pipeline, frames, read=reading_of, delay=3, shows_repeats=False):

@@ -26,9 +26,9 @@ from mspacbot.vision.arcade.paint import paint
 from tests.machine_games import machine_game, reading_of
 
 
-def match(frames, **options):
+def match(frames, seed=1000, **options):
     protocol = Protocol(edition="arcade", generated=True, max_frames=frames, **options)
-    return Match(entrant=Entrant.of(create_agent("classic")), seed=1000, protocol=protocol)
+    return Match(entrant=Entrant.of(create_agent("classic")), seed=seed, protocol=protocol)
 
 
 def test_a_game_that_is_not_found_is_played_out_with_no_keys_and_few_searches(monkeypatch, capsys):
@@ -65,6 +65,14 @@ def test_a_game_that_is_found_is_played_and_judged_from_its_pixels(monkeypatch):
     assert result.score > 150
 
 
+@pytest.mark.parametrize("seed", [1003, 1008, 1010], ids=["no pen", "one ghost", "six ghosts"])
+def test_from_perfect_readings_she_plays_any_board(seed):
+    result = play_match(match(600, seed, from_pixels=False))
+    assert result.sight.is_floor_right
+    assert result.sight.sprites_right > 0.95 * result.sight.sprites
+    assert result.score >= 20 * GeneratedGame.of(seed).rules.pill_points
+
+
 def test_a_sprite_is_right_only_within_half_a_tile_and_a_floor_only_if_whole():
     game = machine_game(0)
     game.phase = Phase.PLAY
@@ -92,6 +100,8 @@ def test_a_sprite_is_right_only_within_half_a_tile_and_a_floor_only_if_whole():
     [
         ({"edition": "atari"}, "Add --edition arcade"),
         ({"ghosts": 2}, "draws its ghosts"),
+        ({"perfect": True, "record": Path("games")}, "Leave out --record"),
+        ({"perfect": True, "generated": False}, "Add --generated"),
         ({"account": True}, "Leave out --account"),
         ({"deaths": Path("deaths")}, "Leave out --deaths"),
     ],

@@ -141,6 +141,8 @@ class Game:
         match = self._match
         if match.record_dir:
             return match.record_dir / f"{self._stem}{SUFFIX}"
+        if match.protocol.generated and not match.protocol.from_pixels:
+            raise MspacbotError("Perfect readings have no pictures. Run the same seed again.")
         steps, snapshot = self._recent.clip()
         steps.append(step)
         if not match.protocol.from_pixels:  # Nothing was drawn, so the game is run again for that.

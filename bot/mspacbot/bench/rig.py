@@ -3,10 +3,9 @@
 import random
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from typing import ClassVar, cast
 
 import numpy as np
@@ -14,10 +13,12 @@ import numpy as np
 from mspacbot.bench.account import Ledger, LevelRules, Truth
 from mspacbot.bench.cartridge_judge import CartridgeJudge
 from mspacbot.bench.deaths import Judge
+from mspacbot.bench.generated.art import Art
 from mspacbot.bench.generated.game import FRAMES_PER_SECOND, WAITS, GeneratedGame
 from mspacbot.bench.generated.screen import Screen
 from mspacbot.bench.match import STALL_FRAMES, Ending, Protocol
 from mspacbot.bench.memory import OPENING_FRAMES, cartridge_rules, cartridge_truth, set_clock
+from mspacbot.bench.perfect import perfect_reading
 from mspacbot.bench.simulation import reading_of, simulated_rules, simulated_truth
 from mspacbot.bench.simulation_judge import SimulationJudge
 from mspacbot.core.arrays import Rgb
@@ -133,7 +134,30 @@ class CartridgeRig(Rig):
         return cartridge_rules(self.console, level)
 
 
-class SimulatedRig(Rig):
+class ArcadeRig(Rig):
+    """Unless the protocol asks for pixels, it hands its readings straight to the tracker."""
+
+    @abstractmethod
+    def _reading(self) -> Reading: ...
+
+    def _drawing(self, reading: Reading) -> Callable[[], Rgb] | None:
+        return None
+
+    def steps(self, pipeline: Pipeline) -> Iterator[Step]:
+        return super().steps(pipeline) if self._protocol.from_pixels else self._unpainted(pipeline)
+
+    def _unpainted(self, pipeline: Pipeline) -> Iterator[Step]:
+        tracker = cast(Tracker, pipeline.tracker)
+        blank = np.zeros((self.edition.height, self.edition.width), dtype=np.uint8)
+        for time in self._times():
+            reading = self._reading()
+            state = tracker.follow(reading, time, self.held)
+            step = pipeline.answer(blank, replace(state, draw=self._drawing(reading)))
+            self.hold(step.decision.move)
+            yield step
+
+
+class SimulatedRig(ArcadeRig):
     console: SimulatedGame
     opening_frames = WAIT_FRAMES[Phase.READY]
 
@@ -156,29 +180,20 @@ class SimulatedRig(Rig):
     def _rules(self, level: int) -> LevelRules:
         return simulated_rules(self.console, level)
 
-    def steps(self, pipeline: Pipeline) -> Iterator[Step]:
-        return super().steps(pipeline) if self._protocol.from_pixels else self._unpainted(pipeline)
+    def _reading(self) -> Reading:
+        return reading_of(self.console)
 
-    def _unpainted(self, pipeline: Pipeline) -> Iterator[Step]:
-        tracker = cast(Tracker, pipeline.tracker)
-        blank = np.zeros((self.edition.height, self.edition.width), dtype=np.uint8)
-        for time in self._times():
-            reading = reading_of(self.console)
-            state = tracker.follow(reading, time, self.held)
-            step = pipeline.answer(blank, replace(state, draw=partial(self._image_of, reading)))
-            self.hold(step.decision.move)
-            yield step
-
-    def _image_of(self, reading: Reading) -> Rgb:
-        return self.edition.to_rgb(paint(reading))
+    def _drawing(self, reading: Reading) -> Callable[[], Rgb]:
+        return lambda: self.edition.to_rgb(paint(reading))
 
 
-class GeneratedRig(Rig):
+class GeneratedRig(ArcadeRig):
     console: GeneratedGame
     opening_frames = round(WAITS[Phase.READY] * FRAMES_PER_SECOND)
 
     def __init__(self, protocol: Protocol, seed: int) -> None:
-        self.console, self._seed = GeneratedGame.of(seed, protocol.from_level), seed
+        self.console = GeneratedGame.of(seed, protocol.from_level)
+        self._art = Art(seed, self.console.board)
         super().__init__(protocol, seed, protocol.from_level)
 
     def frames(self, moves: Iterable[Joystick] = ()) -> Iterator[Frame]:
@@ -189,7 +204,7 @@ class GeneratedRig(Rig):
 
     def _frames(self) -> Iterator[Frame]:
         """While no game is found the pictures are black, and so no key is held."""
-        screen, lens, edition = Screen.of(self.console, self._seed), Lens(), self.edition
+        screen, lens, edition = Screen(self.console, self._art), Lens(), self.edition
         black = np.zeros((edition.height, edition.width), dtype=np.uint8)
         (least, most), wait, next_search = SEARCH_SECONDS, 0.0, 0.0
         for time in self._times():
@@ -209,6 +224,9 @@ class GeneratedRig(Rig):
             if shown != self.console.ticks:
                 shown = self.console.ticks
                 yield time
+
+    def _reading(self) -> Reading:
+        return perfect_reading(self.console, self._art)
 
     def _truth(self) -> Truth:
         """Enough to count levels. The rest of an account rests on the machine's scoring."""

@@ -47,6 +47,8 @@ def plan_matches(
             raise InputError("A simulated game has no emulator to read. Leave out --profile.")
         if protocol.generated and deaths:
             raise InputError("No cause of death is known in a generated game. Leave out --deaths.")
+        if protocol.generated and record and not protocol.from_pixels:
+            raise InputError("Perfect readings have no pictures. Leave out --record or --perfect.")
         if not protocol.generated:
             protocol = protocol.model_copy(update={"from_pixels": bool(record or deaths)})
     shared = {"profile": profile, "record_dir": _folder(record), "deaths_dir": _folder(deaths)}

@@ -22,6 +22,9 @@ EditionName = Annotated[str, option("NAME", "atari, on the cartridge; or arcade,
 Generated = Annotated[
     bool, typer.Option("--generated", help="Each seed draws its own arcade maze, art and rules.")
 ]
+Perfect = Annotated[
+    bool, typer.Option("--perfect", help="With --generated: perfect readings in place of pixels.")
+]
 Games = Annotated[int, option("N", "How many games.", min=1, max=10_000)]
 MaxFrames = Annotated[int, option("N", "End a game after this many frames.", min=1)]
 FrameLimit = Annotated[
@@ -60,6 +63,7 @@ def bench(
     params: ParamsOption = None,
     edition: EditionName = "",
     generated: Generated = False,
+    perfect: Perfect = False,
     ghosts: GhostsOption = 4,
     profile: ProfileOption = None,
     seed: SeedOption = 0,
@@ -95,6 +99,8 @@ def bench(
     from mspacbot.cli.inputs import files_named
     from mspacbot.devices.output import check_outputs, check_suffix
 
+    if perfect and not generated:
+        raise InputError("--perfect is for generated games. Add --generated, or leave it out.")
     if generated and account:
         raise InputError("An account needs the machine's scoring. Leave out --account.")
     against, against_params = against or [], against_params or []
@@ -105,6 +111,7 @@ def bench(
     protocol = Protocol.of(
         edition=edition,
         generated=generated,
+        from_pixels=not perfect,
         ghosts=ghosts,
         max_frames=max_frames,
         from_level=from_level,
