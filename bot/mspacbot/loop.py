@@ -27,8 +27,9 @@ from mspacbot.core.records import checked
 from mspacbot.core.rules import MeasuredRules
 from mspacbot.core.state import GameState, Phase
 from mspacbot.core.step import Step
-from mspacbot.editions.registry import BUILT_IN, EDITIONS, vision_of
+from mspacbot.editions.registry import BUILT_IN, EDITIONS
 from mspacbot.editions.worlds import WAY_OF_STICK
+from mspacbot.vision.readers import vision_of
 from mspacbot.vision.tracker import BaseTracker
 
 WAIT = Decision(Joystick.NOOP)

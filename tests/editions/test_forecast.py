@@ -15,9 +15,10 @@ from mspacbot.bench.match import Protocol
 from mspacbot.bench.rig import new_rig
 from mspacbot.core.frame import Frame
 from mspacbot.core.state import Phase
-from mspacbot.editions.registry import EDITIONS, vision_of
+from mspacbot.editions.registry import EDITIONS
 from mspacbot.loop import Pipeline
 from mspacbot.replay.simulate import simulate, survives
+from mspacbot.vision.readers import vision_of
 
 ROOT = Path(__file__).parents[2]
 SEARCH, SCRIPT = re.findall(r"(?s)```python\n(.*?)```", (ROOT / "docs/look-ahead.md").read_text())

@@ -15,8 +15,9 @@ from mspacbot.bench.simulation import reading_of
 from mspacbot.core.frame import Frame
 from mspacbot.devices.console import Console
 from mspacbot.editions.arcade.game import SimulatedGame
-from mspacbot.editions.registry import EDITIONS, vision_of
+from mspacbot.editions.registry import EDITIONS
 from mspacbot.vision.lens import Lens
+from mspacbot.vision.readers import vision_of
 from tests.vision.strange_arts import ARTS, image_of
 
 STORED, STORED_0_3 = (Path(__file__).with_name(release) for release in ("0.2.0", "0.3.0"))

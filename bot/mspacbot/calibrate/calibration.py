@@ -12,10 +12,10 @@ from mspacbot.core.profile import Keys, Profile
 from mspacbot.core.rules import MeasuredRules
 from mspacbot.core.state import GameState
 from mspacbot.devices.desktop import overlap
-from mspacbot.editions.registry import vision_of
 from mspacbot.vision.calibrator import LEAST_CONFIDENCE, Calibrator, Examination
 from mspacbot.vision.lens import Lens
 from mspacbot.vision.place import crop, placement_of
+from mspacbot.vision.readers import vision_of
 from mspacbot.vision.refusal import COVERED, ONLY_THE_TITLE
 
 MOST_IMAGES = 1800

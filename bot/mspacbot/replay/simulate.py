@@ -8,8 +8,9 @@ from mspacbot.core.agent import Agent
 from mspacbot.core.state import GameState, Phase
 from mspacbot.core.step import Step
 from mspacbot.editions.forecast import next_state
-from mspacbot.editions.registry import EDITIONS, vision_of
+from mspacbot.editions.registry import EDITIONS
 from mspacbot.loop import Pipeline
+from mspacbot.vision.readers import vision_of
 
 
 def simulate(state: GameState, pipeline: Pipeline, frames: int) -> Iterator[Step]:

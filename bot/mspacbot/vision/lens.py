@@ -9,10 +9,11 @@ from mspacbot.core.edition import Edition
 from mspacbot.core.errors import NoGameError
 from mspacbot.core.frame import Frame
 from mspacbot.core.profile import Profile
-from mspacbot.editions.registry import EDITIONS, vision_of
+from mspacbot.editions.registry import EDITIONS
 from mspacbot.vision.normaliser import Normaliser
 from mspacbot.vision.place import crop
 from mspacbot.vision.profiles import load_profile, load_templates
+from mspacbot.vision.readers import vision_of
 from mspacbot.vision.refusal import NO_MAZE_YET, no_game
 
 
