@@ -7,6 +7,7 @@ from mspacbot.core.joystick import Joystick
 from mspacbot.editions.arcade.edition import ARCADE
 from mspacbot.editions.arcade.layouts import board_from_text
 from mspacbot.loop import Pipeline
+from mspacbot.vision.arcade.paint import paint
 
 LOPSIDED = board_from_text("""
     #######+#######
@@ -54,6 +55,6 @@ def play(game, agent, frames):
     pipeline, held = Pipeline(agent, edition=ARCADE), Joystick.NOOP
     for frame in range(frames):
         reading = reading_of(game)
-        step = pipeline.answer(None, pipeline.tracker.follow(reading, frame / 60, held))
+        step = pipeline.answer(paint(reading), pipeline.tracker.follow(reading, frame / 60, held))
         yield reading, step
         game.advance(held := step.decision.move)

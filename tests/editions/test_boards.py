@@ -11,7 +11,7 @@ from mspacbot.core.joystick import Direction, Joystick
 from mspacbot.core.state import Ghost, GhostName, Phase
 from mspacbot.editions.arcade.edition import ARCADE
 from mspacbot.editions.arcade.game import SimulatedGame
-from mspacbot.editions.arcade.lattice import MAZE_ROWS
+from mspacbot.editions.arcade.lattice import MAZE_ROWS, is_on_board
 from mspacbot.editions.arcade.layouts import (
     WALL,
     board_from_text,
@@ -19,9 +19,13 @@ from mspacbot.editions.arcade.layouts import (
     layout_cells,
     maze_from_tiles,
 )
+from mspacbot.editions.arcade.palette import Ink
 from mspacbot.editions.arcade.tiles import WAYS, exits_of
-from mspacbot.editions.arcade.world import EYES, OUTSIDE
+from mspacbot.editions.arcade.world import EYES, OUTSIDE, from_screen
 from mspacbot.editions.forecast import Forecast
+from mspacbot.gym.observation import state_vector
+from mspacbot.vision.arcade.paint import paint
+from mspacbot.vision.arcade.reading import Reading
 from mspacbot.vision.arcade.tracker import Tracker
 from tests.editions.boards import LOPSIDED, play, random_board
 
@@ -35,11 +39,16 @@ def test_a_board_has_the_tunnels_and_the_pen_that_are_drawn():
     assert maze.centres[LOPSIDED.power_pills].tolist() == [[11, 36], [107, 116]]
     top, bottom = maze.nearest_node(59, 28), maze.nearest_node(59, 124)
     assert maze.steps_between[top, bottom] == 5
-    assert ARCADE.grid.maze(maze.to_plain()).to_plain() == maze.to_plain()
 
 
 def test_the_machines_tiles_give_its_maze():
     assert maze_from_tiles(layout_cells(3)[MAZE_ROWS] != WALL) is known_maze(3)
+
+
+def test_a_stored_maze_is_the_same_object_however_many_came_between():
+    for length in range(2, 22):
+        board_from_text("." * length + "#")
+    assert ARCADE.grid.maze(LOPSIDED.maze.to_plain()) is LOPSIDED.maze
 
 
 def test_floor_that_is_cut_off_is_left_out():
@@ -110,3 +119,52 @@ def test_every_agent_eats_on_a_random_board(seed, name):
     game = SimulatedGame(seed, 3, random_board(seed), ghosts=(3 * seed) % 8 + 1)
     *_, (reading, step) = play(game, agent_class(name)(), 400)
     assert step.state.score == reading.score >= 50
+
+
+def test_a_games_own_points_are_measured():
+    game = SimulatedGame(0, board=LOPSIDED)
+    world = game.world
+    world.pill_points, world.power_pill_points, world.ghost_points = points = 5, 100, 60
+    for _, step in play(game, Planner(), 9000):
+        believed = step.state.inferred.worlds[0]
+        if (believed.pill_points, believed.power_pill_points, believed.ghost_points) == points:
+            break
+    else:
+        pytest.fail("The points were not learnt.")
+
+
+def test_a_ghost_that_was_a_misreading_is_forgotten():
+    game, tracker, counts = SimulatedGame(0, ghosts=1), Tracker(), []
+    for frame in range(460):
+        reading = reading_of(game)
+        if frame == 130:
+            reading = reading._replace(ghosts=(*reading.ghosts, Ghost(None, 211, 36)))
+        counts.append(len(tracker.follow(reading, frame / 60, Joystick.NOOP).ghosts))
+        game.advance(Joystick.NOOP)
+    assert (counts[129], counts[140], counts[-1]) == (1, 2, 1)
+
+
+@pytest.mark.parametrize("board", [LOPSIDED, board_from_text("..#"), random_board(1, 63)])
+def test_any_board_is_painted_and_has_a_vector_of_the_usual_length(board):
+    maze, nothing = board.maze, np.zeros_like(board.pills)
+    reading = reading_of(SimulatedGame(0, board=board, ghosts=8))
+    assert paint(reading).shape[::-1] == maze.picture_size
+    picture = paint(Reading(maze, board.pills, nothing))
+    is_seen = [is_on_board(maze, *point) for point in maze.points]
+    x, y = maze.centres[is_seen].astype(int).T
+    assert (picture[y, x] != Ink.BLACK).tolist() == board.pills[is_seen].tolist()
+    readings = reading, reading_of(SimulatedGame(0))
+    vector, usual = (state_vector(Tracker().follow(each, 0.0, Joystick.NOOP)) for each in readings)
+    assert vector.shape == usual.shape
+    assert 0 < vector[-2 * 31 * 32 : -31 * 32].sum() <= board.pills.sum()
+
+
+def test_play_goes_on_while_the_only_ghost_is_in_a_tunnel():
+    game, phases = SimulatedGame(0, ghosts=1), []
+    for reading, step in play(game, Planner(), 260):
+        if game.frames == 130:
+            game.world.ghost_x[0], game.world.ghost_y[0] = from_screen(9, 92)
+            game.world.ghost_heading[0] = game.world.gaze[0] = Direction.LEFT
+        if not reading.ghosts:
+            phases.append(step.state.phase)
+    assert (len(phases) > 30, set(phases)) == (True, {Phase.PLAY})

@@ -62,7 +62,7 @@ def test_every_chunk_has_its_message_indexes():
 @given(st.lists(arrays(np.uint8, (210, 160)), min_size=1, max_size=4))
 def test_any_pictures_survive(pictures):
     data = b"".join(map(encode_picture, pictures, [None, *pictures]))
-    assert np.array_equal(list(decode_pictures(data, 210, 160)), pictures)
+    assert np.array_equal(list(decode_pictures(data, [(160, 210)] * len(pictures))), pictures)
 
 
 def test_infinite_values_and_numpy_numbers_survive(tmp_path):
@@ -150,7 +150,7 @@ def huge(path):
         (lambda path: path.write_text("Dear diary"), "not an mspacbot recording"),
         (foreign_mcap, "not an mspacbot recording"),
         (huge, "over 2 GiB"),
-        (lambda path: rewrite(path, range(9), format=2), "newer mspacbot.*Upgrade"),
+        (lambda path: rewrite(path, range(9), format=3), "newer mspacbot.*Upgrade"),
         (lambda path: write_clip(path, [], create_agent("classic"), 0, "", None), "no frames"),
         (lambda path: rewrite(path, range(9), lambda m: m | {Topic.STEPS: b"[{}]"}), "format"),
     ],

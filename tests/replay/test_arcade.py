@@ -17,11 +17,13 @@ from mspacbot.core.state import Phase
 from mspacbot.devices.console import Console
 from mspacbot.devices.files import read_images
 from mspacbot.editions.arcade.edition import ARCADE
+from mspacbot.editions.arcade.game import SimulatedGame
 from mspacbot.editions.registry import EDITIONS
 from mspacbot.loop import Pipeline
 from mspacbot.recording.writer import write_clip
 from mspacbot.replay.draw import COLOURS, draw_layers
 from mspacbot.replay.export import SCALE
+from tests.editions.boards import LOPSIDED, play, random_board
 from tests.recording.games import run_fixture, same_steps  # noqa: F401
 
 
@@ -34,6 +36,27 @@ def steps():
 def recorded(folder):
     write_clip(folder / "game.mcap", steps(), create_agent("classic"), 0, "test", None)
     return folder / "game.mcap"
+
+
+def recorded_on_two_boards(folder):
+    """20 frames on a small board, and then 20 on one whose picture has over 65,536 pixels."""
+    played = [
+        step
+        for board in (LOPSIDED, random_board(1, 63))
+        for _, step in play(SimulatedGame(0, board=board, ghosts=7), create_agent("planner"), 140)
+        if step.state.frame >= 120
+    ]
+    played = [replace(step, state=replace(step.state, frame=at)) for at, step in enumerate(played)]
+    assert played[-1].frame.size > 2**16
+    write_clip(folder / "boards.mcap", played, create_agent("planner"), 0, "test", None)
+    return folder / "boards.mcap", played
+
+
+def test_a_recording_holds_boards_of_any_size(tmp_path, run):
+    path, played = recorded_on_two_boards(tmp_path)
+    assert same_steps(open_recording(path), played)
+    assert draw_layers(played[0], 2).shape == (288, 240, 3)
+    assert run("replay", path, "--video", tmp_path / "boards.mp4").status == 0
 
 
 def image(step):

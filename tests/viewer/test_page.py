@@ -24,7 +24,7 @@ from mspacbot.recording.writer import Recorder, write_clip
 from mspacbot.replay.timeline import Timeline
 from mspacbot.viewer import page as page_module
 from tests.recording.games import FRAMES, LET_GO_AT, changing, game, rewrite
-from tests.replay.test_arcade import recorded
+from tests.replay.test_arcade import recorded, recorded_on_two_boards
 from tests.viewer.pages import canvas, colours, shows, write
 
 MARKUP = '</script><img src=x onerror="document.title=1"><!-- parcels -->/* game */'
@@ -294,3 +294,16 @@ def test_colour_marks_only_the_move_and_any_other_best_value_is_explained(page, 
     expect(page.locator(".values .pressed")).to_contain_text(move.title())
     expect(page.locator(".values .best")).to_contain_text(max(values, key=values.get).name.title())
     expect(page.locator("#decision .values-note")).to_contain_text(f"path's turn {move.lower()}")
+
+
+def test_the_stage_takes_the_size_of_each_board(page, tmp_path):
+    path, played = recorded_on_two_boards(tmp_path)
+    address = write(path, tmp_path)
+    for frame in (19, 39):
+        page.goto(f"{address}#frame={frame}")
+        shows(page, frame)
+        height, width = played[frame].frame.shape
+        shape = page.evaluate("screens[0].width / screens[0].height")
+        assert shape == pytest.approx(width / height, abs=0.01)
+        picture = page.evaluate("async (frame) => [...(await stepAt(frame)).picture]", frame)
+        assert picture == played[frame].frame.ravel().tolist()

@@ -3,7 +3,8 @@
 import math
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, Annotated, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, TypeAlias
+from weakref import WeakValueDictionary
 
 import numpy as np
 from pydantic import Field
@@ -213,5 +214,10 @@ def _maze_on(grid: Grid, stored: _StoredMaze) -> Maze:
     return maze
 
 
-# Equal mazes are one object, so that tables derived from a maze are built once.
-_shared_maze = lru_cache(maxsize=16)(Maze)
+_in_use: WeakValueDictionary[tuple[Any, ...], Maze] = WeakValueDictionary()
+
+
+@lru_cache(maxsize=16)
+def _shared_maze(*arguments: Any) -> Maze:
+    """Equal mazes are one object: trackers tell mazes apart so, and tables are built once."""
+    return _in_use.setdefault(arguments, Maze(*arguments))

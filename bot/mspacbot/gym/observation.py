@@ -19,12 +19,13 @@ _FULL_SCALE = {"fright_frames": 600, "lives": 4, "level": 20}
 def state_vector(state: GameState) -> NDArray[np.float32]:
     """Numbers from 0 to 1, as many for every state of an edition. What is unknown is 0."""
     edition = EDITIONS[state.edition]
+    width, height = (state.maze and state.maze.picture_size) or (edition.width, edition.height)
 
     def place(sprite: Player | Ghost | Fruit | None) -> list[float]:
-        return [1, sprite.x / edition.width, sprite.y / edition.height] if sprite else [0, 0, 0]
+        return [1, sprite.x / width, sprite.y / height] if sprite else [0, 0, 0]
 
     numbers = place(state.player) + _one_hot(Direction, state.player and state.player.direction)
-    for ghost in _in_order(state.ghosts):
+    for ghost in _in_order(state):
         numbers += place(ghost) + _one_hot(Direction, ghost and ghost.direction)
         numbers += _one_hot(GhostState, ghost and ghost.state)
     numbers += place(state.fruit) + _one_hot(Phase, state.phase)
@@ -32,7 +33,7 @@ def state_vector(state: GameState) -> NDArray[np.float32]:
     grids = np.zeros((3, len(edition.grid.rows_y) * len(edition.grid.columns_x)))
     if state.maze is not None:
         cells = _cells_of(state.maze, edition.grid)
-        grids[0, cells], grids[1, cells], grids[2, cells] = 1, state.pills, state.power_pills
+        grids[0, cells] = grids[1, cells[state.pills]] = grids[2, cells[state.power_pills]] = 1
     return np.concatenate([numbers, grids.ravel()], dtype=np.float32).clip(0, 1)
 
 
@@ -40,8 +41,15 @@ def _one_hot(choices: Iterable[object], value: object) -> list[float]:
     return [float(choice is value) for choice in choices]
 
 
-def _in_order(ghosts: tuple[Ghost, ...]) -> list[Ghost | None]:
-    """By colour. One whose colour has not been seen yet takes a place that is left."""
+def _in_order(state: GameState) -> list[Ghost | None]:
+    """By colour. One whose colour has not been seen yet takes a place that is left.
+
+    Of more ghosts than there are colours, those nearest to her are kept.
+    """
+    ghosts, her = list(state.ghosts), state.player
+    if her and len(ghosts) > len(GhostName):
+        ghosts = sorted(ghosts, key=lambda ghost: abs(ghost.x - her.x) + abs(ghost.y - her.y))
+        del ghosts[len(GhostName) :]
     named = {ghost.name: ghost for ghost in ghosts}
     unnamed = (ghost for ghost in ghosts if ghost.name is None)
     return [named.get(name) or next(unnamed, None) for name in GhostName]
@@ -49,7 +57,9 @@ def _in_order(ghosts: tuple[Ghost, ...]) -> list[Ghost | None]:
 
 @lru_cache(maxsize=8)
 def _cells_of(maze: Maze, grid: Grid) -> Ints:
-    width = len(grid.columns_x)
-    return np.array(
-        [grid.rows_y.index(y) * width + grid.columns_x.index(x) for x, y in maze.points]
-    )
+    """A board of another size is stretched or shrunk to the edition's grid."""
+    own = grid.fitted(maze.picture_size, maze.height < np.inf) if grid.fitted else grid
+    x, y = maze.centres.T
+    rows = np.searchsorted(own.rows_y, y) * len(grid.rows_y) // len(own.rows_y)
+    columns = np.searchsorted(own.columns_x, x) * len(grid.columns_x) // len(own.columns_x)
+    return np.asarray(rows * len(grid.columns_x) + columns)

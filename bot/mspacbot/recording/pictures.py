@@ -1,20 +1,18 @@
-"""A run of pictures as bytes: the first one whole, then the pixels that change in each."""
+"""A run of pictures as bytes: the first of each size whole, then the pixels that change in each."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from mspacbot.core.arrays import Picture
 
-_WORD = np.dtype("<u2")
-
 
 def encode_picture(picture: Picture, previous: Picture | None) -> bytes:
     """A change is a count, that many gaps between changed pixels, and that many inks."""
-    if previous is None:
+    if previous is None or previous.shape != picture.shape:
         return picture.tobytes()
     changed = np.flatnonzero(picture != previous)
-    words = np.empty(len(changed) + 1, _WORD)
+    words = np.empty(len(changed) + 1, _word_for(picture))
     words[0] = len(changed)
     words[1:] = changed
     # A sprite has the same gaps wherever it stands, so gaps compress and places do not.
@@ -22,14 +20,24 @@ def encode_picture(picture: Picture, previous: Picture | None) -> bytes:
     return words.tobytes() + picture.take(changed).tobytes()
 
 
-def decode_pictures(data: bytes, height: int, width: int) -> Iterator[Picture]:
-    offset = height * width
-    picture = np.frombuffer(data, np.uint8, offset).reshape(height, width).copy()
-    yield picture.copy()
-    while offset < len(data):
-        count = int.from_bytes(data[offset : offset + 2], "little")
-        gaps = np.frombuffer(data, _WORD, count, offset + 2)
-        inks = np.frombuffer(data, np.uint8, count, offset + 2 + gaps.nbytes)
-        picture.put(gaps.cumsum(dtype=np.intp), inks)
-        offset += 2 + gaps.nbytes + inks.nbytes
+def decode_pictures(data: bytes, sizes: Iterable[tuple[int, int]]) -> Iterator[Picture]:
+    """`sizes` has each one's width and height."""
+    picture, offset = np.zeros((0, 0), np.uint8), 0
+    for width, height in sizes:
+        if picture.shape != (height, width):
+            whole = np.frombuffer(data, np.uint8, height * width, offset)
+            picture, offset = whole.reshape(height, width).copy(), offset + whole.size
+        else:
+            word = _word_for(picture)
+            count = int(np.frombuffer(data, word, 1, offset)[0])
+            gaps = np.frombuffer(data, word, count, offset + word.itemsize)
+            inks = np.frombuffer(data, np.uint8, count, offset + word.itemsize + gaps.nbytes)
+            picture.put(gaps.cumsum(dtype=np.intp), inks)
+            offset += word.itemsize + gaps.nbytes + inks.nbytes
         yield picture.copy()
+    if offset != len(data):
+        raise ValueError("more pictures than rows")
+
+
+def _word_for(picture: Picture) -> np.dtype[np.unsignedinteger]:
+    return np.dtype("<u2" if picture.size < 2**16 else "<u4")

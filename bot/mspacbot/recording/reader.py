@@ -21,7 +21,7 @@ from mspacbot.core.step import Step
 from mspacbot.editions.registry import EDITIONS
 from mspacbot.recording.container import MAGIC, Messages, find_chunks, unpack
 from mspacbot.recording.pictures import decode_pictures
-from mspacbot.recording.rows import decode_steps, load_rows
+from mspacbot.recording.rows import decode_steps, load_rows, picture_sizes
 from mspacbot.recording.schema import FORMAT, End, Header, Note, SegmentHead, Topic
 
 SUFFIX = ".mcap"
@@ -91,9 +91,9 @@ class Recording:
 
     def decode(self, segment: Segment) -> list[Step]:
         with _understood(self.path):
-            messages, edition = segment.messages(), self.edition
-            pictures = decode_pictures(messages[Topic.PICTURES], edition.height, edition.width)
-            return list(decode_steps(segment.rows(), pictures, segment.head.first, edition))
+            messages, rows, edition = segment.messages(), segment.rows(), self.edition
+            pictures = decode_pictures(messages[Topic.PICTURES], picture_sizes(rows, edition))
+            return list(decode_steps(rows, pictures, segment.head.first, edition))
 
     @property
     def missing(self) -> list[str]:

@@ -32,7 +32,8 @@ DECISION_FIELDS = (
     *("move", "state", "why", "behaviours", "target", "path", "values", "ghost_paths", "notes"),
 )
 
-_Pixels: TypeAlias = Annotated[float, Field(strict=True, ge=-64, le=512)]
+_Pixels: TypeAlias = Annotated[float, Field(strict=True, ge=-64, le=640)]
+_Side: TypeAlias = Annotated[int, Field(strict=True, ge=1, le=640)]
 _Frames: TypeAlias = Annotated[int, Field(strict=True, ge=0, le=10_000)]
 _Way: TypeAlias = Literal[0, 1, 2, 3]
 _Flags: TypeAlias = Annotated[str, Field(pattern="^([0-9a-fA-F]{2})*$")]
@@ -43,6 +44,7 @@ class _Reading(TypedDict, total=False):
     """Of a row, the fields that are computed with. The agent's are only ever shown."""
 
     by_person: bool
+    size: tuple[_Side, _Side]
     time: Seconds
     held: Annotated[str, Field(pattern="^(NOOP|UP|DOWN|(UP|DOWN)?(LEFT|RIGHT))$")]
     phase: Phase | None
@@ -70,7 +72,7 @@ def row_of(step: Step) -> Plain:
     row = {name: getattr(state, name) for name in READING_FIELDS}
     row |= {name: getattr(decision, name) for name in DECISION_FIELDS}
     row["held"], row["move"] = state.held.name, decision.move.name
-    row["by_person"] = step.by_person
+    row["by_person"], row["size"] = step.by_person, step.frame.shape[::-1]
     row["ghosts"] = tuple(ghost[:-1] if ghost.gaze is None else ghost for ghost in state.ghosts)
     row["pills"], row["power_pills"] = _to_hex(state.pills), _to_hex(state.power_pills)
     row["values"] = {Direction(way).label: value for way, value in decision.values.items()}
@@ -101,6 +103,12 @@ def load_rows(data: bytes, count: int, edition: Edition) -> list[Plain]:
         if row.get("maze") is not None:
             edition.grid.maze(row["maze"])
     return rows
+
+
+def picture_sizes(rows: Iterable[Plain], edition: Edition) -> Iterator[tuple[int, int]]:
+    size = edition.width, edition.height  # Format 1 has no other.
+    for row in rows:
+        yield (size := row.get("size", size))
 
 
 def decode_steps(

@@ -17,7 +17,7 @@ from mspacbot.core.records import (
 from mspacbot.core.text import printable
 from mspacbot.recording.version import code_version
 
-FORMAT = 1
+FORMAT = 2
 PERSON, UNKNOWN = "person", "unknown"
 """The players that are not agents."""
 _OWN_SOURCE = re.compile(r"bench(, simulated)?|built-in emulator(, headless)?|played on from .*")

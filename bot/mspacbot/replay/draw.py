@@ -35,6 +35,7 @@ COLOURS: dict[str, Colour] = {
 }
 """The viewer's page takes its colours from here too."""
 _FURTHEST_PIXELS = 5000
+_NO_LOOP = 5 * _FURTHEST_PIXELS
 _HEAT_OPACITY = 0.7
 _FONT, _FONT_SIZE = cv2.FONT_HERSHEY_SIMPLEX, 0.13
 
@@ -58,9 +59,13 @@ class _Canvas:
     def __init__(self, step: Step, scale: int, has_captions: bool) -> None:
         self._has_captions = has_captions
         edition = EDITIONS[step.state.edition]
-        self.scale, self.sizes, self.height = scale, edition.sizes, edition.height
-        self.loop_pixels = step.state.maze.width if step.state.maze else edition.width
-        self.size = (edition.width * scale, edition.height * scale)
+        (self.height, width), maze = step.frame.shape, step.state.maze
+        self.scale, self.sizes, self.size = (
+            scale,
+            edition.sizes,
+            (width * scale, self.height * scale),
+        )
+        self.loops = np.minimum((maze.width, maze.height) if maze else (width, np.inf), _NO_LOOP)
         small = edition.palette.take(step.frame, axis=0)
         self.image = np.asarray(
             cv2.resize(small, self.size, interpolation=cv2.INTER_NEAREST), np.uint8
@@ -72,11 +77,10 @@ class _Canvas:
     def lines(self, pairs: Iterable[tuple[Point, Point]], colour: Colour, width: int = 1) -> None:
         ends = np.array(list(pairs), float).reshape(-1, 2, 2)
         ends = ends[_is_drawable(ends).all(axis=1)]
-        # What wraps through a tunnel leaves by one side and returns by the other.
-        wraps = np.round((ends[:, 1, 0] - ends[:, 0, 0]) / self.loop_pixels) * self.loop_pixels
-        ends[:, 1, 0] -= wraps
-        returning = ends[wraps != 0]
-        returning[..., 0] += wraps[wraps != 0, None]
+        # What wraps through a tunnel leaves by one edge and returns by the other.
+        wraps = np.round((ends[:, 1] - ends[:, 0]) / self.loops) * self.loops
+        ends[:, 1] -= wraps
+        returning = (ends + wraps[:, None])[wraps.any(axis=1)]
         ends = np.concatenate([ends, returning])
         cv2.polylines(self.image, list((ends * self.scale).astype(np.int32)), False, colour, width)
 

@@ -8,7 +8,7 @@ from itertools import chain, product
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageOps
 
 from mspacbot.core.edition import Edition
 from mspacbot.core.step import Step
@@ -68,7 +68,7 @@ def _write_video(steps: Iterator[Step], path: Path, layers: Collection[str]) -> 
             stream = video.add_stream("gif", rate)
         else:
             stream = video.add_stream("h264", rate, {"preset": "veryfast", "crf": "20"})
-        stream.width, stream.height = edition.width * SCALE, edition.height * SCALE
+        stream.height, stream.width = (side * SCALE for side in first.frame.shape)
         stream.pix_fmt = "pal8" if is_gif else "yuv420p"
         tick = due = 0
         for index, step in enumerate(chain([first], steps)):
@@ -77,6 +77,10 @@ def _write_video(steps: Iterator[Step], path: Path, layers: Collection[str]) -> 
                 continue
             due = tick + (_GIF_STRIDE if is_gif else 1)
             image = draw_layers(step, SCALE, layers)
+            if step.frame.shape != first.frame.shape:  # A later maze may have another size.
+                image = np.array(
+                    ImageOps.pad(Image.fromarray(image), (stream.width, stream.height))
+                )
             if is_gif:
                 frame = av.VideoFrame.from_ndarray(_indexed(image, colours), format="pal8")  # type: ignore[arg-type]
             else:

@@ -307,7 +307,8 @@ def _may_be_past_a_million(shown: Shown, level: int | None) -> bool:
 
 
 def _first_level(shown: Shown) -> int | None:
-    is_early = shown.maze == 1 and shown.score is not None
+    """On a strange maze pills may be worth little, so only a score of 0 tells."""
+    is_early = shown.score is not None if shown.maze == 1 else not shown.maze and shown.score == 0
     return shown.level or (_level_by(shown.score or 0) if is_early else None)
 
 

@@ -88,14 +88,10 @@ def off_middle(x: int, y: int) -> int:
 @inline_kernel
 def moved(world: World, x: int, y: int, heading: int, pixels: int, cut: int) -> tuple[int, int]:
     """Up to a tile further on, through a tunnel that lacks `cut` pixels at each end."""
-    if heading & 1:
-        return _wrapped(x + pixels * DX[heading], cut, world.width - 2 * cut), y
-    return x, _wrapped(y + pixels * DY[heading], FIRST_Y + cut, world.height - 2 * cut)
-
-
-@inline_kernel
-def _wrapped(at: int, first: int, loop: int) -> int:
-    return at + loop if at < first else at - loop if at >= first + loop else at
+    x, y = x + pixels * DX[heading], y + pixels * DY[heading] - FIRST_Y
+    if not (cut <= x < world.width - cut and cut <= y < world.height - cut):
+        x, y = cut + (x - cut) % (world.width - 2 * cut), cut + (y - cut) % (world.height - 2 * cut)
+    return x, y + FIRST_Y
 
 
 @inline_kernel

@@ -85,13 +85,13 @@ def draw_message(surface: pygame.Surface, message: str) -> None:
 
 def _draw_game(surface: pygame.Surface, area: pygame.Rect, step: Step) -> None:
     edition = EDITIONS[step.state.edition]
-    across, down = edition.sizes.pixel
-    place = pygame.Rect(0, 0, edition.width * across, edition.height * down).fit(area)
-    scale = min(max(2, round(place.height / edition.height)), _MOST_SCALE)
+    (across, down), (height, width) = edition.sizes.pixel, step.frame.shape
+    place = pygame.Rect(0, 0, width * across, height * down).fit(area)
+    scale = min(max(2, round(place.height / height)), _MOST_SCALE)
     image = draw_layers(step, scale, _PERSONS_LAYERS if step.by_person else LAYERS, captions=False)
     source = pygame.image.frombuffer(image.tobytes(), image.shape[1::-1], "RGB").convert(surface)
     surface.blit(pygame.transform.scale(source, place.size), place)
-    zoom = pygame.Vector2(place.width / edition.width, place.height / edition.height).elementwise()
+    zoom = pygame.Vector2(place.width / width, place.height / height).elementwise()
     for ghost in step.state.ghosts if step.by_person else ():  # The Atari draws them in turns.
         outline = pygame.Rect((0, 0), zoom * pygame.Vector2(edition.sizes.sprite))
         outline.center = zoom * pygame.Vector2(ghost.x, ghost.y) + place.topleft

@@ -7,8 +7,8 @@ const CHEVRONS = 7;
 const LEAST_LABEL_HEIGHT = 11;
 const screens = [byId("screen"), ...(future ? [byId("future-screen")] : [])];
 const native = new OffscreenCanvas(game.width, game.height).getContext("2d");
-const nativeImage = native.createImageData(game.width, game.height);
 const inks = new Uint32Array(Uint8Array.from(game.palette.flatMap((rgb) => [...rgb, 255])).buffer);
+let stageSize = [game.width, game.height]; // In the game's pixels: the largest picture shown.
 let pen; // Of the screen that is being drawn.
 let unit = 1; // Canvas pixels to a line of the game.
 let nib = 1; // The same for widths of lines, which must not thin out in a small picture.
@@ -22,15 +22,15 @@ function fitStage() {
   const { clientWidth, clientHeight, style } = byId("stage");
   const fit = (columns, rows) =>
     Math.min(
-      (clientWidth / columns - 4) / (game.width * PIXEL_ASPECT),
-      (clientHeight / rows - 4 - (future ? CAPTION_HEIGHT : 0)) / game.height,
+      (clientWidth / columns - 4) / (stageSize[0] * PIXEL_ASPECT),
+      (clientHeight / rows - 4 - (future ? CAPTION_HEIGHT : 0)) / stageSize[1],
     );
   const [across, down] = [fit(screens.length, 1), fit(1, screens.length)];
   style.flexDirection = across >= down ? "row" : "column";
   unit = Math.max(across, down, 0.1) * devicePixelRatio;
   nib = Math.max(unit, 2 * devicePixelRatio);
   for (const screen of screens) {
-    [screen.width, screen.height] = onStage([game.width, game.height]);
+    [screen.width, screen.height] = onStage(stageSize);
     screen.style.width = `${screen.width / devicePixelRatio}px`;
   }
 }
@@ -47,14 +47,19 @@ function fill(colour) {
   pen.fill();
 }
 
-/** Adds a line to the path. Through a tunnel it leaves by one side and returns by the other. */
+/** What a step from one place to another owes to going through a tunnel, across and down. */
+function wrapOf(from, to, maze) {
+  const loops = [maze?.width ?? game.width, maze?.height];
+  return loops.map((loop, axis) => (loop ? Math.round((to[axis] - from[axis]) / loop) * loop : 0));
+}
+
+/** Adds a line to the path. Through a tunnel it leaves by one edge and returns by the other. */
 function trace(points, maze) {
-  const loop = maze?.width ?? game.width;
   points.forEach(([x, y], index) => {
     const [lastX, lastY] = points[index - 1] ?? [x, y];
-    const wrap = Math.round((x - lastX) / loop) * loop;
-    if (wrap) pen.lineTo(...onStage([x - wrap, y]));
-    if (wrap || index === 0) pen.moveTo(...onStage([lastX + wrap, lastY]));
+    const [across, down] = wrapOf([lastX, lastY], [x, y], maze);
+    if (across || down) pen.lineTo(...onStage([x - across, y - down]));
+    if (across || down || index === 0) pen.moveTo(...onStage([lastX + across, lastY + down]));
     pen.lineTo(...onStage([x, y]));
   });
 }
@@ -94,10 +99,8 @@ function traceChevron(place, way, size) {
 
 /** For each point of a path but the first, the index in `DIRECTIONS` that led to it, or -1. */
 function waysAlong({ path, maze }) {
-  const loop = maze?.width ?? game.width;
-  return path.slice(1).map(([x, y], index) => {
-    const [across, dy] = [x - path[index][0], y - path[index][1]];
-    const dx = across - Math.round(across / loop) * loop;
+  return path.slice(1).map((place, index) => {
+    const [dx, dy] = wrapOf(path[index], place, maze).map((wrap, axis) => place[axis] - path[index][axis] - wrap);
     if (Math.abs(dx) > Math.abs(dy)) return dx > 0 ? 1 : 3;
     return dy ? (dy > 0 ? 2 : 0) : -1;
   });
@@ -194,24 +197,27 @@ function sceneryInks(picture) {
   return [...counts.keys()].sort((a, b) => counts[b] - counts[a]).slice(0, 2);
 }
 
-function drawPicture(picture, hiddenInks = []) {
+function drawPicture({ picture, size }, hiddenInks = []) {
+  [native.canvas.width, native.canvas.height] = size;
+  const nativeImage = native.createImageData(...size);
   const colours = inks.map((colour, ink) => (hiddenInks.includes(ink) ? 0 : colour));
   const pixels = new Uint32Array(nativeImage.data.buffer);
   for (let place = 0; place < pixels.length; place++) pixels[place] = colours[picture[place]];
   native.putImageData(nativeImage, 0, 0);
   pen.imageSmoothingEnabled = false;
-  pen.drawImage(native.canvas, 0, 0, pen.canvas.width, pen.canvas.height);
+  pen.drawImage(native.canvas, 0, 0, ...onStage(size).map(Math.floor));
 }
 
 /** A sprite may have a wall's ink, as the arcade's red ghost has: so they are found by place. */
-function drawSpritesAgain({ picture, ghosts, fruit, player }) {
+function drawSpritesAgain(step) {
+  const { ghosts, fruit, player } = step;
   const places = [...ghosts.map((ghost) => ghost.slice(1)), fruit?.slice(1), player].filter(Boolean);
   const [width, height] = sizes.sprite.map((side) => side - 2);
   pen.save();
   pen.beginPath();
   for (const [x, y] of places) pen.rect(...onStage([x - width / 2, y - height / 2]), ...onStage([width, height]));
   pen.clip();
-  drawPicture(picture, [0, game.floor]);
+  drawPicture(step, [0, game.floor]);
   pen.restore();
 }
 
@@ -219,17 +225,23 @@ function drawSpritesAgain({ picture, ghosts, fruit, player }) {
 function drawScreen(screen, step, heat, depth, plans) {
   pen = screen.getContext("2d");
   const shown = Object.keys(LAYERS).filter((name) => byId(`layer-${name}`).checked);
-  drawPicture(step.picture);
+  pen.clearRect(0, 0, screen.width, screen.height);
+  drawPicture(step);
   if (!shown.length) return;
   // The scenery steps back behind the layers. The sprites and the score stay in front.
   pen.fillStyle = "rgb(6 10 34 / 0.66)";
   pen.fillRect(0, 0, screen.width, screen.height);
-  drawPicture(step.picture, [0, ...sceneryInks(step.picture)]);
+  drawPicture(step, [0, ...sceneryInks(step.picture)]);
   for (const name of shown) LAYERS[name](step, heat, depth, plans);
   drawSpritesAgain(step);
 }
 
 function drawStage(step, otherStep, heat, depth, rescue) {
+  const size = step.size.map((side, axis) => Math.max(side, future ? otherStep.size[axis] : 0));
+  if (String(size) !== String(stageSize)) {
+    stageSize = size;
+    fitStage();
+  }
   drawScreen(screens[0], step, heat, depth, { colour: "path", rival: !future && otherStep, rescue });
   if (future) drawScreen(screens[1], otherStep, null, depth, { colour: "other" });
 }

@@ -154,8 +154,8 @@ function measuredRules(rules) {
   if (!rules) return [];
   const corners = { true: " · cuts corners", false: " · cuts no corners" }[rules.cuts_corners] ?? "";
   const fright = rules.fright_seconds == null ? "" : ` · fright ${rules.fright_seconds} s`;
-  const ghosts = ["red", "pink", "cyan", "orange"].map(
-    (name, at) => `${name} ${rules.obedience[at]}%${rules.turns_back[at] ? " ↩" : ""}`,
+  const ghosts = rules.obedience.map(
+    (share, at) => `${["red", "pink", "cyan", "orange"][at] ?? `ghost ${at + 1}`} ${share}%${rules.turns_back[at] ? " ↩" : ""}`,
   );
   return [
     ["Rules", `${rules.is_exact ? "known" : "measured"} · ${rules.ticks_per_second} ticks/s${corners}${fright}`],

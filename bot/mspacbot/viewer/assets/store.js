@@ -50,16 +50,21 @@ async function readParcel(name) {
 }
 
 function decodeSteps({ description: rows, data }) {
-  let offset = game.width * game.height;
-  let step = { picture: data.slice(0, offset) };
-  const word = (at) => data[at] | (data[at + 1] << 8);
+  const numbers = new DataView(data.buffer, data.byteOffset);
+  let [offset, step] = [0, data.length ? { size: [game.width, game.height] } : {}];
   return rows.map((row, index) => {
-    step = { ...step, ...row, picture: step.picture.slice() };
-    if (index > 0 && data.length) {
-      const count = word(offset);
-      const inks = offset + 2 + 2 * count;
+    const isWhole = index === 0 || row.size;
+    step = { ...step, ...row };
+    if (!data.length) return step; // Only decisions.
+    const pixels = step.size[0] * step.size[1];
+    step.picture = isWhole ? data.slice(offset, (offset += pixels)) : step.picture.slice();
+    if (!isWhole) {
+      const bytes = pixels < 2 ** 16 ? 2 : 4;
+      const word = (at) => numbers[`getUint${8 * bytes}`](offset + bytes * at, true);
+      const count = word(0);
+      const inks = offset + bytes * (1 + count);
       for (let change = 0, place = 0; change < count; change++) {
-        place += word(offset + 2 + 2 * change);
+        place += word(1 + change);
         step.picture[place] = data[inks + change];
       }
       offset = inks + count;

@@ -20,6 +20,7 @@ from mspacbot.editions.arcade.lattice import (
     MIDDLE_Y,
     PEN,
     PEN_Y,
+    PICTURE_SIZE,
     ROWS,
     TILE,
     TUNNEL_TILES,
@@ -94,9 +95,11 @@ def _cover(picture: Ints, cover: Ints, canvas: Ints) -> None:
 
 
 def floor_of(maze: Maze) -> Bools:
-    floor = np.zeros((ROWS, COLUMNS), dtype=np.bool_)
+    """By the tiles of its picture."""
+    width, height = maze.picture_size or PICTURE_SIZE
+    floor = np.zeros((height // TILE, width // TILE), dtype=np.bool_)
     rows, columns = cells_of(maze)
-    floor[rows, columns.clip(0, COLUMNS - 1)] = True
+    floor[rows, columns.clip(0, width // TILE - 1)] = True
     return floor
 
 

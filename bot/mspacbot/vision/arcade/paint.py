@@ -8,11 +8,20 @@ from mspacbot.core.arrays import Bools, Ints, Picture
 from mspacbot.core.joystick import Direction
 from mspacbot.core.maze import Maze
 from mspacbot.core.state import Ghost, GhostName, GhostState
-from mspacbot.editions.arcade.lattice import TILE, cells_of
+from mspacbot.editions.arcade.lattice import (
+    PEN,
+    PICTURE_SIZE,
+    ROWS_ABOVE,
+    ROWS_BELOW,
+    TILE,
+    above_middle,
+    cells_of,
+)
 from mspacbot.editions.arcade.palette import MAZE_INKS, Ink, nearest_colours
+from mspacbot.editions.arcade.world import board_fields
 from mspacbot.editions.scoring import FRUITS
 from mspacbot.vision.arcade.art import CENTRE_X, CENTRE_Y, SIZE, Art, remake_art, remake_templates
-from mspacbot.vision.arcade.ground import MARGIN, PEN_INSIDE, floor_of, tracks_of, widened
+from mspacbot.vision.arcade.ground import MARGIN, floor_of, tracks_of, widened
 from mspacbot.vision.arcade.lettering import BANNER_BOX, BANNER_INKS, POINTS_SHIFT
 from mspacbot.vision.arcade.looks import Actor, own_looks, remake_looks, subject_of
 from mspacbot.vision.arcade.numbers import DIGIT_HEIGHT, DIGIT_WIDTH, MOST_DIGITS
@@ -21,10 +30,11 @@ from mspacbot.vision.arcade.reading import Reading
 
 _PILL, _POWER_PILL = ring(0, PILL_RADIUS), ring(0, POWER_PILL_RADIUS)
 MAZE_LINES = slice(23, 272)
-_WALL_PIXELS = 8
-"""From a corridor's middle line to its walls."""
-_DOOR = np.s_[125:128, MARGIN + 104 : MARGIN + 121]
-_ICON_Y, _MOST_LIVES = 280, 5
+_WALL_PIXELS, _THIN_WALL_PIXELS = 8, 5
+"""From a corridor's middle line to its walls: the machine's, and walls that may be one tile."""
+_DOOR_PIXELS = 10
+"""From the corridor's middle line."""
+_MOST_LIVES = 5
 _LETTERS = {
     "a": ".###. #...# #...# ##### #...# #...# #...#",
     "d": "####. #...# #...# #...# #...# #...# ####.",
@@ -44,14 +54,17 @@ _Panel = tuple[int | None, int, int]
 
 
 def paint(reading: Reading, art: Art | None = None) -> Picture:
-    """A sprite with no direction looks left, and an eaten ghost's points are always 200."""
+    """A sprite with no direction looks left, a ghost with no name is red, and an eaten ghost's
+    points are always 200."""
     maze, art = reading.maze, art or remake_art()
     pills = reading.pills.tobytes(), reading.power_pills.tobytes()
     panel = reading.score, reading.lives or 0, reading.level_fruits or 0
+    width, height = maze.picture_size or PICTURE_SIZE
     canvas = _background(maze, art, reading.has_white_walls, pills, panel).copy()
     if reading.banner:
         middle = BANNER_BOX.left + BANNER_BOX.width // 2, BANNER_BOX.top + BANNER_BOX.height // 2
-        _write(canvas, reading.banner, BANNER_INKS[reading.banner], *middle, gap=3)
+        x, y = np.multiply(middle, (width, height)) // PICTURE_SIZE
+        _write(canvas, reading.banner, BANNER_INKS[reading.banner], x, y, gap=3)
     right, down = art.settings.ghost_shift
     if fruit := reading.fruit:
         _stamp(canvas, _sprite(art, Actor.FRUIT, name=fruit.kind), fruit.x + right, fruit.y + down)
@@ -76,32 +89,40 @@ def paint(reading: Reading, art: Art | None = None) -> Picture:
             int(points.y) - POINTS_SHIFT,
             gap=1,
         )
-    return canvas[:, MARGIN:-MARGIN].copy()
+    return canvas[:, MARGIN : MARGIN + width].copy()
 
 
 @lru_cache(maxsize=1)
 def _background(
     maze: Maze, art: Art, is_white: bool, pills: tuple[bytes, bytes], panel: _Panel
 ) -> Picture:
-    canvas = _walls(maze, is_white).copy()
+    """At least as wide as the machine's, so that any lettering fits before it is cropped."""
+    walls = _walls(maze, is_white)
+    canvas = np.pad(walls, ((0, 0), (0, max(PICTURE_SIZE[0] + 2 * MARGIN - walls.shape[1], 0))))
     for nodes, shape in zip(pills, (_PILL, _POWER_PILL), strict=True):
         _paint_pills(canvas, maze, np.frombuffer(nodes, np.bool_), shape)
-    _paint_panel(canvas, art, *panel)
+    _paint_panel(canvas, art, walls.shape[1] - 2 * MARGIN, *panel)
     return canvas
 
 
 @lru_cache(maxsize=16)
 def _walls(maze: Maze, are_white: bool) -> Picture:
-    floor = floor_of(maze)
-    is_open = np.roll(widened(tracks_of(floor), _WALL_PIXELS, _WALL_PIXELS), (-1, 1), axis=(0, 1))
-    left, top, width, height = PEN_INSIDE
-    is_open[top - 1 : top + height + 1, MARGIN + left - 1 : MARGIN + left + width + 1] = 1
-    is_open[: MAZE_LINES.start] = is_open[MAZE_LINES.stop :] = 1
+    pen = maze.pen
+    reach = _WALL_PIXELS if (pen, maze.picture_size) == (PEN, None) else _THIN_WALL_PIXELS
+    is_open = np.roll(widened(tracks_of(floor_of(maze)), reach, reach), (-1, 1), axis=(0, 1))
+    if pen:
+        left, right = MARGIN + pen.left + TILE + 1, MARGIN + pen.left + pen.width - TILE
+        is_open[pen.top + TILE : pen.top + pen.height - TILE, left:right] = 1
+    is_open[: ROWS_ABOVE * TILE - 1] = is_open[-ROWS_BELOW * TILE :] = 1
     fill, outline, _ = MAZE_INKS[maze.number or 1]
     canvas = np.full(is_open.shape, Ink.BLACK if are_white else fill, dtype=np.uint8)
     canvas[widened(is_open, 1, 1) > 0] = Ink.WHITE if are_white else outline
     canvas[is_open > 0] = Ink.BLACK
-    canvas[_DOOR] = Ink.DOOR
+    if pen:
+        (x, y), inward = maze.doorway or above_middle(pen), Direction(board_fields(maze)["inward"])
+        x, y = MARGIN + int(x) + 1 + _DOOR_PIXELS * inward.dx, int(y) + _DOOR_PIXELS * inward.dy
+        across, down = (1, reach) if inward.dx else (reach, 1)
+        canvas[y - down : y + down + 1, x - across : x + across + 1] = Ink.DOOR
     return canvas
 
 
@@ -122,17 +143,23 @@ def _paint_ghosts(canvas: Picture, art: Art, ghosts: list[Ghost]) -> None:
         )
 
 
-def _paint_panel(canvas: Picture, art: Art, score: int | None, lives: int, fruits: int) -> None:
+def _paint_panel(
+    canvas: Picture, art: Art, picture_width: int, score: int | None, lives: int, fruits: int
+) -> None:
+    icon_y, fruits_end = (
+        len(canvas) - TILE,
+        art.settings.fruits[1] + picture_width - PICTURE_SIZE[0],
+    )
     (left, top), width, height = art.settings.score, DIGIT_WIDTH, DIGIT_HEIGHT
     digits = "" if score is None else f"{score:02}"[-MOST_DIGITS:]
     for index, digit in enumerate(reversed(digits)):
         canvas[top : top + height, MARGIN + left - index * width :][:, :width] = _digit(art, digit)
     for index in range(min(lives, _MOST_LIVES)):
         life = _sprite(art, Actor.PLAYER, Direction.RIGHT, pose=1)
-        _stamp(canvas, life, art.settings.lives[0] + SIZE * (index + 1) - 1, _ICON_Y)
+        _stamp(canvas, life, art.settings.lives[0] + SIZE * (index + 1) - 1, icon_y)
     for index, kind in enumerate(FRUITS[:fruits]):
-        x = art.settings.fruits[1] - SIZE * (index + 1) + CENTRE_X
-        _stamp(canvas, _sprite(art, Actor.FRUIT, name=kind), x, _ICON_Y)
+        x = fruits_end - SIZE * (index + 1) + CENTRE_X
+        _stamp(canvas, _sprite(art, Actor.FRUIT, name=kind), x, icon_y)
 
 
 def _sprite(
@@ -163,7 +190,7 @@ def _digit(art: Art, digit: str) -> Picture:
 
 def _stamp(canvas: Picture, sprite: Picture, x: float, y: float) -> None:
     left, top = MARGIN + int(x) - CENTRE_X, int(y) - CENTRE_Y
-    if 0 <= left <= canvas.shape[1] - SIZE:
+    if 0 <= left <= canvas.shape[1] - SIZE and 0 <= top <= len(canvas) - SIZE:
         np.copyto(canvas[top : top + SIZE, left : left + SIZE], sprite, where=sprite > 0)
 
 

@@ -15,7 +15,6 @@ from mspacbot.core.maze import Maze
 from mspacbot.core.state import GhostState, Phase
 from mspacbot.editions.arcade.lattice import START_X, START_Y, TILE, TUNNEL_TILES, above_middle
 from mspacbot.editions.arcade.world import ABSENT, OUTSIDE, pixels_to_ghost
-from mspacbot.editions.scoring import FIRST_GHOST_POINTS
 from mspacbot.editions.worlds import Worlds
 from mspacbot.vision.arcade.reading import Banner, Reading
 from mspacbot.vision.scorekeeper import HIDDEN_PILLS
@@ -87,11 +86,13 @@ class Progress:
 
     def watch_play(self, reading: Reading, worlds: Worlds, still_frames: float) -> None:
         """`still_frames` is 0 if a sprite has moved since the last picture."""
-        has_moved = not still_frames and bool(reading.ghosts)
+        danger = _pixels_to_danger(worlds)
+        # Where ghosts are few, all may be in tunnels. Otherwise they vanish only when play ends.
+        has_ghosts = bool(reading.ghosts) or (self.phase in _RUNNING and danger > TOUCH_PIXELS)
+        has_moved, danger = not still_frames and has_ghosts, danger if has_ghosts else 0
         self.still_frames = 0.0 if has_moved else self.still_frames + max(still_frames, 1.0)
         self.plays_in_white = reading.has_white_walls if has_moved else self.plays_in_white
         is_meal = self._watch_meals(reading.score, has_moved, worlds)
-        danger = _pixels_to_danger(worlds) if reading.ghosts else 0
         self.is_caught = danger <= CATCH_PIXELS
         is_last_life = self.is_caught and not self.lives and self.phase is not Phase.LEVEL_CLEAR
         is_long_still = self.still_frames > LAST_DEATH_SECONDS * frames_per_second(worlds)
@@ -125,7 +126,8 @@ class Progress:
     def _watch_meals(self, score: int | None, has_moved: bool, worlds: Worlds) -> bool:
         """Whether the game may be standing still because she has eaten a ghost."""
         gain = 0 if score is None or self.score is None else score - self.score
-        self.has_just_eaten = gain >= FIRST_GHOST_POINTS or (self.has_just_eaten and not has_moved)
+        is_meal = gain >= first(worlds, "ghost_points")
+        self.has_just_eaten = is_meal or (self.has_just_eaten and not has_moved)
         self.score = score
         is_brief = self.still_frames <= MEAL_SECONDS * frames_per_second(worlds)
         return self.has_just_eaten and bool(is_brief)

@@ -39,6 +39,7 @@ from mspacbot.vision.arcade.fruit_track import FruitTrack
 from mspacbot.vision.arcade.learner import ArtLearner
 from mspacbot.vision.arcade.matching import Sprites, admit_ghosts, sprites_of
 from mspacbot.vision.arcade.measure.estimate import begin_level, estimate
+from mspacbot.vision.arcade.measure.points import Points
 from mspacbot.vision.arcade.measure.summary import start_from, summarise
 from mspacbot.vision.arcade.measure.tallies import new_measures
 from mspacbot.vision.arcade.misreads import without_misreads
@@ -75,7 +76,7 @@ class Tracker(BaseTracker):
         self._tallies = new_measures()
         self._measures = self._tallies[0]
         self._progress = Progress()
-        self._fruit = FruitTrack()
+        self._fruit, self._points = FruitTrack(), Points()
         self._has_seen_her = False
         self.learner = ArtLearner(remake_art())
 
@@ -125,6 +126,7 @@ class Tracker(BaseTracker):
         is_over = progress.phase is Phase.GAME_OVER
         doubts[NO_LAST_WORDS] = is_over and progress.is_caught and not progress.has_shown_game_over
         fields = self._report(reading, sprites, played or self._idle_frames(by_clock))
+        self._points.watch(reading.score, self._worlds, fields["elapsed_frames"])
         left = (
             int(np.count_nonzero(fields["pills"] | fields["power_pills"])) if is_believed else None
         )
@@ -246,6 +248,7 @@ class Tracker(BaseTracker):
             "measures": records_to_text(self._tallies),
             "progress": asdict(self._progress),
             "fruit": asdict(self._fruit),
+            "points": asdict(self._points),
             "has_seen_her": self._has_seen_her,
             "learner": self.learner.save(),
         }
@@ -265,6 +268,7 @@ class Tracker(BaseTracker):
             self._measures["level"] = self._world["level"]
         self._progress = checked(Progress, saved["progress"])
         self._fruit = checked(FruitTrack, saved["fruit"])
+        self._points = checked(Points, saved.get("points", {}))  # 0.3.0 measured none.
         self._has_seen_her = checked(bool, saved["has_seen_her"])
         if "learner" in saved:  # 0.2.0 had none.
             self.learner.restore(saved["learner"])
