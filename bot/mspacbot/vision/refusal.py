@@ -23,6 +23,10 @@ COVERED = (
 ONLY_THE_TITLE = (
     "The picture shows only Ms. Pac-Man's title screen. Start a game, so that the maze shows."
 )
+ANOTHER_VERSION = (
+    "The picture shows a maze with pills, but not one that mspacbot can read. It reads the mazes "
+    "and sprites of the Atari 2600 and of the arcade machine, whole and upright. Load one of those."
+)
 NO_MAZE_YET = "There is no Ms. Pac-Man maze in the picture. Start a game, so that the maze shows."
 
 

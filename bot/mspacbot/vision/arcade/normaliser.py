@@ -12,6 +12,7 @@ from mspacbot.editions.arcade.edition import ARCADE
 from mspacbot.editions.arcade.palette import Ink, nearest_colours
 from mspacbot.vision.arcade.art import Art, remake_art
 from mspacbot.vision.arcade.colours import CAST, see_colours
+from mspacbot.vision.arcade.find.board import find_board
 from mspacbot.vision.arcade.ground import HIDDEN, MARGIN
 from mspacbot.vision.arcade.landmarks import (
     edge_change,
@@ -31,7 +32,7 @@ from mspacbot.vision.arcade.title import shows_title
 from mspacbot.vision.normaliser import Normaliser
 from mspacbot.vision.place import crop, place_of, within
 from mspacbot.vision.profiles import seen_colours
-from mspacbot.vision.refusal import COVERED, ONLY_THE_TITLE, Outline
+from mspacbot.vision.refusal import ANOTHER_VERSION, COVERED, ONLY_THE_TITLE, Outline
 
 OUTLINE = Outline(WHOLE, Box(0, 8, WHOLE.width, 278), MAZE)
 _NEEDED = Box(1, MAZE.top + 1, MAZE.width - 2, MAZE.height - 2)
@@ -74,7 +75,9 @@ class ArcadeNormaliser(Normaliser):
         return self._art.to_plain()
 
     def refusal(self, image: Rgb) -> str | None:
-        return ONLY_THE_TITLE if shows_title(image) else None
+        if shows_title(image):
+            return ONLY_THE_TITLE
+        return ANOTHER_VERSION if find_board(image) else None
 
     def read(self, inside: Rgb) -> Picture | None:
         picture, is_bright = _sample(self.sampler, inside)
