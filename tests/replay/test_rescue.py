@@ -18,7 +18,7 @@ from mspacbot.replay.rescue import find_rescues
 from mspacbot.replay.timeline import Timeline
 
 
-def watched(path, seed=1000, frames=1200, **protocol):
+def watched(path, seed=1000, frames=1800, **protocol):
     """A game of random moves, marked as a person's."""
     protocol = Protocol(sticky=0, **protocol)
     rig, pipeline = new_rig(protocol, seed), Pipeline(create_agent("random"), seed)
