@@ -233,7 +233,7 @@ def test_check_says_what_no_longer_fits(calibrate, screenshot, picture):
         ((), "Say where the game is"),
         (("--from", "a.png", "--window", "b"), "not both"),
         (("--from", "a.png", "--name", "../a"), "cannot name a profile"),
-        (("--from", "a.png", "--keys", "w,s"), "not five keys"),
+        (("--from", "a.png", "--keys", "w,s"), "not four keys"),
         (("--from", "a.png", "--keys", "w,s,a,d,return"), "start is 'return'"),
         (("--from", "nowhere.png"), "does not exist"),
         (("--from", "a.png", "--check", "--profile", "nope"), "no profile 'nope'"),

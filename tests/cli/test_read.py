@@ -9,11 +9,16 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from mspacbot.core.joystick import Direction
+from mspacbot.core.state import Player
 from mspacbot.devices.files import read_images
+from mspacbot.editions.arcade.palette import PALETTE
 from mspacbot.editions.atari.edition import ATARI
 from mspacbot.replay.draw import COLOURS
 from mspacbot.replay.export import SCALE
+from mspacbot.vision.arcade.paint import paint
 from tests.recording.games import game, rewrite, run_fixture  # noqa: F401
+from tests.vision.arcade_art import full_maze
 
 
 def save_frames(folder, frames):
@@ -124,3 +129,20 @@ def test_a_full_standard_output_gets_one_message(command):
         done = subprocess.run(words, stdout=full, stderr=subprocess.PIPE, text=True, check=False)
     assert (done.returncode, done.stderr.count("\n")) == (1, 1)
     assert "No space left" in done.stderr
+
+
+@pytest.mark.parametrize("region", [(), ("--region", "20,10,560,640")])
+def test_source_pixels_are_those_of_the_file(run, tmp_path, region):
+    her = Player(51, 212, Direction.RIGHT)
+    image = PALETTE[paint(full_maze(1, player=her))].repeat(2, axis=0).repeat(2, axis=1)
+    Image.fromarray(np.pad(image, ((30, 50), (70, 70), (0, 0)))).save(tmp_path / "desk.png")
+    (line,) = lines_of(run("read", tmp_path / "desk.png", "--source-pixels", *region))
+    assert (line["player"]["x"], line["player"]["y"]) == pytest.approx((174, 454), abs=0.3)
+    # The first pill is in the middle of the second tile of the fifth row.
+    assert line["pills"][0] == pytest.approx([70 + 2 * 12, 30 + 2 * 36], abs=0.3)
+
+
+def test_source_pixels_of_a_frame_at_the_games_own_size_are_the_games(run, tmp_path):
+    image = save_frames(tmp_path / "shots", [400]) / "400.png"
+    assert lines_of(run("read", image, "--source-pixels")) == lines_of(run("read", image))
+    assert run("read", game().path, "--source-pixels").status == 2

@@ -80,3 +80,10 @@ def test_a_region_may_begin_at_negative_coordinates(box):
 def test_a_bad_region_is_refused(text):
     with pytest.raises(InputError, match="--region"):
         parse_region(text)
+
+
+def test_a_window_with_no_title_is_listed_and_named_by_its_program(person, desktop):
+    game = person.open("", (10, 20, 30, 40), program="Maze")
+    with pytest.raises(InputError, match=r"'Maze' \(no title\)  --region 10,20,30,40"):
+        find_window(desktop, "Stella")
+    assert find_window(desktop, "maze").id == game.id

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from platformdirs import user_data_path
-from pydantic import ValidationError
 
 from mspacbot.calibrate.calibration import Calibration, Finding
 from mspacbot.calibrate.check import find_misfits
@@ -17,7 +16,7 @@ from mspacbot.calibrate.save import ELSEWHERE, PREVIEW, former_profile, save_pro
 from mspacbot.calibrate.window import LiveWindow
 from mspacbot.core.arrays import Box, Plain, Rgb
 from mspacbot.core.errors import InputError, NoGameError
-from mspacbot.core.profile import Keys, Profile
+from mspacbot.core.profile import Profile
 from mspacbot.core.step import Step
 from mspacbot.devices.desktop import Desktop, Window, is_wayland, open_desktop
 from mspacbot.devices.files import read_images, save_picture
@@ -29,13 +28,12 @@ from mspacbot.loop import WAIT
 from mspacbot.replay.draw import draw_layers
 from mspacbot.vision.profiles import (
     FILE_NAME,
-    explain,
     folder_for_name,
     load_profile,
     load_templates,
+    parse_keys,
 )
 
-_KEY_ORDER = ("up", "down", "left", "right", "start")
 Say = Callable[[str], None]
 
 
@@ -62,7 +60,7 @@ def calibrate(
 ) -> Printout:
     """`place` is a folder or a name. The keys are those given, or those of the profile `like`."""
     folder = place if isinstance(place, Path) else folder_for_name(place)
-    chosen = _parse_keys(keys) if keys is not None else load_profile(like).keys if like else None
+    chosen = parse_keys(keys) if keys is not None else load_profile(like).keys if like else None
     if former := former_profile(folder):
         check_outputs([folder / PREVIEW], [subject.file], force=True)
         chosen = chosen or (former.keys if "keys" in former.model_fields_set else None)
@@ -156,18 +154,6 @@ def _dragged(image: Rgb) -> Box:
     from mspacbot.calibrate.drag import drag_box  # pygame is slow to import.
 
     return drag_box(image)
-
-
-def _parse_keys(text: str) -> Keys:
-    names = [name.strip() for name in text.split(",")]
-    if len(names) < len(_KEY_ORDER):
-        raise InputError(f"--keys {text!r} is not five keys. Give UP,DOWN,LEFT,RIGHT,START.")
-    start = names[len(_KEY_ORDER) - 1 :]
-    table = dict(zip(_KEY_ORDER, names, strict=False)) | ({"start": start} if start[1:] else {})
-    try:
-        return Keys.model_validate(table)
-    except ValidationError as error:
-        raise InputError(f"--keys: {explain(error)}.") from None
 
 
 def _save(profile: Profile, finding: Finding, tried: str, folder: Path, name: str) -> Printout:

@@ -13,6 +13,7 @@ class StrictCommand(TyperCommand):
     """It refuses a second value for an option that takes one. Typer would keep only the last."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        ctx.meta["arguments"] = list(args)
         *_, given = self.make_parser(ctx).parse_args(list(args))
         for each in given:
             takes_one = isinstance(each, TyperOption) and not (each.multiple or each.is_flag)

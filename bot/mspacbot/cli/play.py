@@ -29,8 +29,15 @@ _WAIT_SECONDS = 30.0
 
 
 def play(
+    context: typer.Context,
+    command: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[-- COMMAND...]", help="Start this program, play it, and close it."
+        ),
+    ] = None,
     window: Annotated[
-        str | None, option("TITLE", "Play the window whose title contains this.")
+        str | None, option("TITLE", "Play the window with this in its title, or of this program.")
     ] = None,
     region: Annotated[
         str | None, option("LEFT,TOP,WIDTH,HEIGHT", "Play this part of the screen.")
@@ -50,6 +57,9 @@ def play(
     agent: AgentOption = None,
     params: ParamsOption = None,
     profile: ProfileOption = None,
+    keys: Annotated[
+        str | None, option("KEYS", "The game's keys: wasd, or UP,DOWN,LEFT,RIGHT,START.")
+    ] = None,
     seed: SeedOption = 0,
     games: GamesOption = 1,
     ghosts: GhostsOption = 4,
@@ -74,7 +84,12 @@ def play(
     from mspacbot.devices.windows import parse_region
     from mspacbot.live.request import ENDLESS, Request
 
-    if human and (headless or (window, region, emulator) != (None, None, None)):
+    if command and context.meta["arguments"][-len(command) - 1 :] != ["--", *command]:
+        raise InputError(
+            f"{command[0]!r} is no option. To start a program, put it last, after --. "
+            "To play an open window, use --window."
+        )
+    if human and (headless or command or (window, region, emulator) != (None, None, None)):
         raise InputError("--human opens the built-in emulator's window. For another, use --watch.")
     request = Request(
         agent=agent,
@@ -87,6 +102,8 @@ def play(
         title=window,
         region=None if region is None else parse_region(region),
         emulator=emulator and emulator.lower(),
+        command=tuple(command or ()),
+        keys=keys,
         headless=headless,
         watch=watch or human,
         show=watch if show is None else show,

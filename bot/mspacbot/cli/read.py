@@ -16,6 +16,9 @@ def read(
     overlay: Annotated[Path | None, option("OUT", _OVERLAY)] = None,
     profile: ProfileOption = None,
     region: RegionOption = None,
+    source_pixels: Annotated[
+        bool, option(None, "Give places in the file's pixels, not the game's.", "--source-pixels")
+    ] = False,
     force: ForceOption = False,
     _json: Annotated[bool, typer.Option("--json", hidden=True)] = False,
 ) -> None:
@@ -23,7 +26,7 @@ def read(
     from mspacbot.cli.inputs import files_named
     from mspacbot.devices.output import check_outputs
     from mspacbot.replay.export import print_readings
-    from mspacbot.replay.footage import Source, read_steps
+    from mspacbot.replay.footage import Source, read_lines
 
     check_outputs([overlay], [file, *files_named(profile=profile)], force)
-    print_readings(read_steps(Source(file, profile, region)), overlay, force)
+    print_readings(read_lines(Source(file, profile, region), source_pixels), overlay, force)

@@ -3,6 +3,9 @@
 import os
 import re
 import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import PurePath
 
 import psutil
 
@@ -23,7 +26,7 @@ _TERMINAL_PROGRAMS = re.compile(
 
 
 def find_window(desktop: Desktop, title: str, wait_seconds: float = 0.0) -> Window:
-    """The one window whose title contains `title`, in any case. It may still be opening."""
+    """The one window with that in its title, or else of that program. It may still be opening."""
     if not title.strip():
         raise InputError("The window's title is empty. Give a part of it, as in --window Stella.")
     deadline = time.monotonic() + wait_seconds
@@ -33,12 +36,12 @@ def find_window(desktop: Desktop, title: str, wait_seconds: float = 0.0) -> Wind
         return matches[0]
     if matches:
         raise InputError(
-            f"{len(matches)} windows have {title!r} in their title. Give more of the title,"
+            f"{len(matches)} windows fit {title!r}. Give more of a title,"
             f" or one window's --region:{_listing(matches)}"
         )
-    others = [w for w in desktop.windows() if w.title and not is_terminal(w)]
+    others = [w for w in desktop.windows() if (w.title or w.program) and not is_terminal(w)]
     raise InputError(
-        f"No window has {title!r} in its title (terminals are never chosen). "
+        f"No window has {title!r} in its title or as its program (terminals are never chosen). "
         + (_WAYLAND_ADVICE if is_wayland() else "Open the game")
         + (f", or choose one of these:{_listing(others)}" if others else " first.")
     )
@@ -46,9 +49,22 @@ def find_window(desktop: Desktop, title: str, wait_seconds: float = 0.0) -> Wind
 
 def windows_titled(desktop: Desktop, title: str) -> list[Window]:
     """A whole title wins over a part of one, so that every window can be named."""
-    wanted = title.casefold()
-    matches = [w for w in desktop.windows() if wanted in w.title.casefold() and not is_terminal(w)]
-    return [w for w in matches if w.title.casefold() == wanted] or matches
+    wanted, windows = title.casefold(), desktop.windows()
+    tests: tuple[Callable[[Window], bool], ...] = (
+        lambda window: wanted == window.title.casefold(),
+        lambda window: wanted in window.title.casefold(),
+        lambda window: wanted in map(str.casefold, program_names(window)),
+    )
+    found = ([w for w in windows if fits(w) and not is_terminal(w)] for fits in tests)
+    return next(filter(None, found), [])
+
+
+def program_names(window: Window) -> list[str]:
+    """Its class, and then its process's name if that is known."""
+    with suppress(psutil.Error):
+        if window.pid is not None:
+            return [window.program, PurePath(psutil.Process(window.pid).name()).stem]
+    return [window.program]
 
 
 def window_under(desktop: Desktop, region: Box) -> Window:
@@ -101,4 +117,6 @@ def parse_region(text: str) -> Box:
 
 
 def _listing(windows: list[Window]) -> str:
-    return "".join(f"\n  {w.title!r}  --region {','.join(map(str, w.box))}" for w in windows)
+    names = (repr(w.title) if w.title else f"{w.program!r} (no title)" for w in windows)
+    regions = (",".join(map(str, w.box)) for w in windows)
+    return "".join(f"\n  {name}  --region {at}" for name, at in zip(names, regions, strict=True))

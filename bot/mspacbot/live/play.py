@@ -26,12 +26,12 @@ from mspacbot.live.window.camera import Camera, warm_up_lens
 from mspacbot.live.window.game_window import GameWindow
 from mspacbot.live.window.guard import Guard
 from mspacbot.live.window.program import Program, recognise
-from mspacbot.live.window.stage import WindowStage
+from mspacbot.live.window.stage import SHE_IS_NOT_FOUND, WindowStage
 from mspacbot.live.window.starter import Starter
 from mspacbot.loop import Pipeline
 from mspacbot.recording.store import new_recording_path
 from mspacbot.vision.lens import Lens
-from mspacbot.vision.profiles import load_profile
+from mspacbot.vision.profiles import load_profile, parse_keys
 
 
 class LivePlay:
@@ -40,7 +40,10 @@ class LivePlay:
     def __init__(self, request: Request, status: Status) -> None:
         self._request = request
         self._lens = Lens(request.profile)
-        self._recognise = cache(partial(recognise, given=self._lens.profile))
+        keys = {} if request.keys is None else {"keys": parse_keys(request.keys)}
+        self._recognise = cache(
+            partial(recognise, given=self._lens.profile.model_copy(update=keys))
+        )
         pipeline = Pipeline(create_agent(request.agent, request.params), request.seed)
         self.session = Session(pipeline, status, Switches(), self._recording_path)
 
@@ -140,7 +143,9 @@ class LivePlay:
         session, request = self.session, self._request
         try:
             starter = Starter(window, program, request.wait_seconds, self._prepare)
-            session.play(WindowStage(window, starter), request.games)
+            session.play(stage := WindowStage(window, starter), request.games)
+            if stage.has_only_missed_her:
+                raise NoGameError(f"Nothing was played: {SHE_IS_NOT_FOUND}.")
             if not session.games and session.switches.is_out_of_time:
                 raise window.no_game()
             for game in session.games:

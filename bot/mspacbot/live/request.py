@@ -17,6 +17,7 @@ from mspacbot.core.errors import InputError
 from mspacbot.devices.desktop import Desktop, NoDisplayError, Window, open_desktop
 from mspacbot.devices.emulator import BuiltInEmulator
 from mspacbot.devices.output import check_free
+from mspacbot.devices.started_program import StartedProgram
 from mspacbot.devices.windows import OPENING_SECONDS, find_window, window_under
 from mspacbot.editions.worlds import GHOSTS
 
@@ -36,6 +37,8 @@ class Request:
     title: str | None
     region: Box | None
     emulator: str | None
+    command: tuple[str, ...]
+    keys: str | None
     headless: bool
     watch: bool
     """A person plays, and the bot presses no key."""
@@ -51,6 +54,15 @@ class Request:
         _at_most_one(
             window=self.title, region=self.region, emulator=self.emulator, headless=self.headless
         )
+        if self.command and (
+            self.headless or (self.title, self.region, self.emulator) != (None,) * 3
+        ):
+            raise InputError(
+                "The command after -- is the game to play. "
+                "Leave out --window, --region, --emulator and --headless."
+            )
+        if self.keys is not None and not self.is_for_another_emulator:
+            raise InputError("The built-in emulator's keys are the arrows. Leave out --keys.")
         _at_most_one(watch=self.watch, headless=self.headless)
         _at_most_one(show=self.show, headless=self.headless)
         _at_most_one(record=self.record, no_record=self.no_record)
@@ -71,7 +83,7 @@ class Request:
 
     @property
     def is_for_another_emulator(self) -> bool:
-        return (self.title, self.region, self.emulator) != (None, None, None)
+        return bool(self.command) or (self.title, self.region, self.emulator) != (None, None, None)
 
     def named_recording(self, game: int) -> Path | None:
         """game.mcap, then game-2.mcap, and so on."""
@@ -121,6 +133,9 @@ def open_target(request: Request, say: Callable[[str], None]) -> Iterator[Target
         elif request.region is not None:
             window = window_under(desktop, request.region)
             yield Target(desktop, lambda: window)
+        elif request.command:
+            with StartedProgram(request.command) as program:
+                yield Target(desktop, lambda: program.open(desktop))
         elif request.emulator is not None:
             from mspacbot.devices.installed_emulator import InstalledEmulator
             from mspacbot.live.window.program import launch_named

@@ -4,12 +4,13 @@ import json
 import sys
 from collections.abc import Collection, Iterable, Iterator
 from fractions import Fraction
-from itertools import chain, product
+from itertools import chain, product, starmap
 from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageOps
 
+from mspacbot.core.arrays import Plain
 from mspacbot.core.edition import Edition
 from mspacbot.core.step import Step
 from mspacbot.devices.output import check_suffix, new_file
@@ -24,21 +25,21 @@ _GIF_STRIDE = 3
 """Browsers slow down a GIF that is much faster. Odd, so that ghosts that take turns all show."""
 
 
-def print_readings(steps: Iterable[Step], overlay: Path | None, force: bool) -> None:
+def print_readings(lines: Iterable[tuple[Step, Plain]], overlay: Path | None, force: bool) -> None:
     """A line of JSON for each step, and with an `overlay` a drawing of what they say."""
 
-    def printed(step: Step) -> Step:
-        print(json.dumps(step.state.to_dict()))
+    def printed(step: Step, line: Plain) -> Step:
+        print(json.dumps(line))
         return step
 
     check_suffix(overlay, (*IMAGE_SUFFIXES, *VIDEO_SUFFIXES, ""))
     if overlay is None:
-        for _ in map(printed, steps):
+        for _ in starmap(printed, lines):
             if getattr(sys.stdout, "failure", None):  # As after `| head`: nobody reads the rest.
                 break
         return
     with new_file(overlay, force) as draft:
-        export(map(printed, steps), draft, layers=("maze", "read"))
+        export(starmap(printed, lines), draft, layers=("maze", "read"))
     tell(f"Wrote {overlay}")
 
 

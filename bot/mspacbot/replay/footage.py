@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mspacbot.core.agent import Agent
+from mspacbot.core.arrays import Plain
 from mspacbot.core.errors import InputError, NoGameError
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
@@ -43,19 +44,38 @@ class Source(NamedTuple):
         return Pipeline(agent, seed, art=lens.art, rules=lens.profile.rules)
 
 
-def read_steps(source: Source) -> Iterator[Step]:
-    """What today's reader makes of each frame."""
+def read_lines(source: Source, in_source_pixels: bool = False) -> Iterator[tuple[Step, Plain]]:
+    """What today's reader makes of each frame, and that as a line of `mspacbot read`."""
     if (recording := source.recording()) is None:
-        yield from _watch(_read_frames(*source), source.pipeline(Onlooker()))
+        lens = Lens(source.profile)
+        for step in _watch(_read_frames(source, lens), source.pipeline(Onlooker())):
+            line = step.state.to_dict()
+            yield step, _in_source_pixels(line, source, lens) if in_source_pixels else line
+    elif in_source_pixels:
+        raise InputError("A recording holds the game alone. Leave out --source-pixels.")
     else:
         rerun = Rerun(recording, Onlooker())
-        yield from (pair.again for pair in rerun.pairs())
+        yield from ((pair.again, pair.again.state.to_dict()) for pair in rerun.pairs())
         tell(version_label(recording), *rerun.remarks, *recording.missing)
 
 
-def _read_frames(path: Path, profile: str | None, region: str | None) -> Iterator[Frame]:
+def _in_source_pixels(line: Plain, source: Source, lens: Lens) -> Plain:
+    left, top = (0, 0) if source.region is None else parse_region(source.region)[:2]
+
+    def moved(x: float, y: float) -> list[float]:
+        assert lens.normaliser is not None
+        x, y = lens.normaliser.to_image(x, y).tolist()
+        return [round(left + x, 2), round(top + y, 2)]
+
+    for sprite in filter(None, (line["player"], *line["ghosts"], line["fruit"])):
+        sprite["x"], sprite["y"] = moved(sprite["x"], sprite["y"])
+    kinds = ("pills", "power_pills")
+    return line | {kind: line[kind] and [moved(*pill) for pill in line[kind]] for kind in kinds}
+
+
+def _read_frames(source: Source, lens: Lens) -> Iterator[Frame]:
     """One frame for each image; a blank one where the game is not to be seen."""
-    lens, is_video = Lens(profile), not path.is_dir()
+    path, region, is_video = source.path, source.region, not source.path.is_dir()
     held_back: list[float] = []
     blank: Frame | None = None
     misses, reason = 0, ""
@@ -96,7 +116,9 @@ def record_footage(source: Source, pipeline: Pipeline, path: Path) -> Recording:
         must_be_whole=True,
     ) as recorder:
         try:
-            for step in _watch(with_progress(_read_frames(*source), "Reading"), pipeline):
+            for step in _watch(
+                with_progress(_read_frames(source, Lens(source.profile)), "Reading"), pipeline
+            ):
                 recorder.add(step)
         except InputError as error:
             if step is None:

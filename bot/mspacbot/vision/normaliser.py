@@ -4,6 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import ClassVar
 
+import numpy as np
+
 from mspacbot.core.arrays import Box, Floats, Picture, Plain, Rgb
 from mspacbot.core.edition import Edition
 from mspacbot.core.profile import Profile
@@ -16,11 +18,17 @@ class Normaliser(ABC):
     box: Box
     """The image's pixels that show the game."""
     place: Floats
+    middle: ClassVar[tuple[int, int]] = (0, 0)
+    """From a sprite's place to its true middle, in the picture's pixels."""
 
     def __init__(self, profile: Profile, templates: Mapping[str, Rgb]) -> None:
         """Another edition's profile says nothing of this one."""
         is_ours = profile.edition == self.edition.name
         self.profile, self.templates = (profile, templates) if is_ours else (Profile(version=1), {})
+
+    def to_image(self, x: float, y: float) -> Floats:
+        """A place in the picture, in the pixels of the image in which the game was last found."""
+        return np.asarray(self.place[:2] + self.place[2:] * np.add((x, y), self.middle))
 
     def art(self) -> Plain | None:
         """What the tracker must know of the profile."""

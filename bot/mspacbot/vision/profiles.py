@@ -15,7 +15,7 @@ from pydantic import ValidationError
 
 from mspacbot.core.arrays import Rgb
 from mspacbot.core.errors import InputError
-from mspacbot.core.profile import Profile
+from mspacbot.core.profile import Keys, Profile
 from mspacbot.devices.files import IMAGE_FORMATS
 from mspacbot.editions.registry import EDITIONS
 
@@ -23,6 +23,7 @@ FILE_NAME = "profile.toml"
 MAX_BYTES = 64 * 1024
 MAX_TEMPLATE_PIXELS = 64
 TEMPLATE_ADVICE = "To make it anew, delete it and calibrate again."
+_WAYS, _KEY_SETS = ("up", "down", "left", "right"), {"wasd": "w,s,a,d"}
 _NAME = re.compile(r"\w[\w .-]{0,63}")
 _PACKAGE = Path(__file__).parents[1]
 _WANTED = {"colours": '"#rrggbb"', "seen_templates": 'a name such as "red_ghost_0"'}
@@ -117,6 +118,22 @@ def _read_template(file: Path) -> Rgb:
     except (OSError, SyntaxError, ValueError):
         fault = "cannot be read as an image" if file.exists() else "does not exist"
     raise InputError(f"The template {file} {fault}. {TEMPLATE_ADVICE}")
+
+
+def parse_keys(text: str) -> Keys:
+    """As `--keys` gives them. With no start key, that of the program stands."""
+    names = [name.strip() for name in _KEY_SETS.get(text.strip().lower(), text).split(",")]
+    if len(names) < len(_WAYS):
+        raise InputError(
+            f"--keys {text!r} is not four keys or more. Give wasd, or UP,DOWN,LEFT,RIGHT,START."
+        )
+    table: dict[str, object] = dict(zip(_WAYS, names, strict=False))
+    if start := names[len(_WAYS) :]:
+        table["start"] = start if start[1:] else start[0]
+    try:
+        return Keys.model_validate(table)
+    except ValidationError as error:
+        raise InputError(f"--keys: {explain(error)}.") from None
 
 
 def template_file(name: str) -> str:

@@ -17,7 +17,7 @@ BY_HOTKEY = "the pause key was pressed. The game is yours until you press it aga
 FROZEN = "the picture is still. Resume the game, and close any menu over it"
 DEFIED = (
     "she does not answer the keys, as in a video or a demo. If it is a game, click on it and press"
-    " the pause key to resume"
+    " the pause key to resume. If it has other keys than these, give them, as in --keys wasd"
 )
 UNDER_MODIFIER = "a modifier key such as Alt is down, and would make shortcuts of the game's keys"
 _NEWS_SECONDS, _BLANK_NEWS_SECONDS = 0.05, 0.3

@@ -4,15 +4,13 @@ import sys
 from collections.abc import Iterable
 from contextlib import suppress
 from fnmatch import fnmatchcase
-from pathlib import PurePath
 from typing import NamedTuple
-
-import psutil
 
 from mspacbot.core.edition import Edition
 from mspacbot.core.errors import InputError
 from mspacbot.core.profile import Emulator, Keys, Launch, Profile
 from mspacbot.devices.desktop import Window
+from mspacbot.devices.windows import program_names
 from mspacbot.vision.profiles import list_profiles, load_profile, shipped_folder
 
 
@@ -47,10 +45,7 @@ class Program(NamedTuple):
 
 def recognise(window: Window, given: Profile | None = None) -> Program:
     """`given` is the profile that the user chose."""
-    emulators, names = known_emulators(), [window.program]
-    if window.pid is not None:
-        with suppress(psutil.Error):
-            names.append(PurePath(psutil.Process(window.pid).name()).stem)
+    emulators, names = known_emulators(), program_names(window)
     known = {name: each for name, each in emulators.items() if _fits(names, each.programs)}
     suggested = [name for name, each in emulators.items() if _fits([window.title], each.titles)]
     keys = given.keys if given and "keys" in given.model_fields_set else None

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
-from mspacbot.core.state import Change
+from mspacbot.core.state import Change, Phase
 from mspacbot.core.step import Step
 from mspacbot.live.window.game_window import GameWindow
 from mspacbot.live.window.guard import NotPlayedError
@@ -16,6 +16,12 @@ from mspacbot.recording.schema import Origin
 
 _LONGEST_INTERMISSION_SECONDS = 30
 _IN_A_MENU = "a menu is showing. Resume or start a game there"
+_LONGEST_UNSEEN_SECONDS = 3
+"""When a game is joined, a tunnel or the points for a ghost hide her for less."""
+SHE_IS_NOT_FOUND = (
+    "the maze is in view, but Ms. Pac-Man is not found in it. Her sprite must be about as the"
+    " arcade machine's: `mspacbot read` on a screenshot shows what is recognised"
+)
 
 
 class WindowStage:
@@ -27,7 +33,8 @@ class WindowStage:
         self._starter = starter
         self._keys: dict[Joystick, frozenset[str]] = {}
         self._ready_frame: Frame | None = None
-        self._has_person_played = False
+        self._has_person_played = self._has_seen_her = False
+        self._missed_since: float | None = None
         self._time = self._maze_seen_at = -math.inf
 
     @property
@@ -40,6 +47,11 @@ class WindowStage:
             return self._persons_stick.read(self._window.camera.window)
         held = self._window.keyboard.held
         return next((stick for stick, keys in self._keys.items() if keys == held), Joystick.NOOP)
+
+    @property
+    def has_only_missed_her(self) -> bool:
+        since = self._missed_since
+        return since is not None and self._time - since > _LONGEST_UNSEEN_SECONDS
 
     def start_game(self, seed: int) -> bool:
         starter = self._starter
@@ -93,7 +105,12 @@ class WindowStage:
         if not guard.allows_keys(self._time):
             window.release_keys()
         is_in_a_menu = self._time - self._maze_seen_at > _LONGEST_INTERMISSION_SECONDS
-        window.tell_of_guard(otherwise=_IN_A_MENU if is_in_a_menu else None)
+        if step.state.player is not None:
+            self._has_seen_her, self._missed_since = True, None
+        elif step.state.phase is Phase.PLAY and not self._has_seen_her:
+            self._missed_since = self._missed_since or self._time
+        missed = SHE_IS_NOT_FOUND if self.has_only_missed_her else None
+        window.tell_of_guard(otherwise=_IN_A_MENU if is_in_a_menu else missed)
         self._has_person_played |= step.by_person
         # A short video may begin again before it has refused enough keys.
         is_over = guard.is_defied or step.state.change is Change.NEW_GAME

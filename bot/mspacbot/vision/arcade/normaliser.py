@@ -56,7 +56,7 @@ class _Candidate(NamedTuple):
 
 
 class ArcadeNormaliser(Normaliser):
-    edition = ARCADE
+    edition, middle = ARCADE, (1, 0)
     grid: Grid
     sampler: Sampler
     _edge_levels: Floats

@@ -2,6 +2,8 @@
 
 from functools import cached_property
 
+import numpy as np
+
 from mspacbot.core.arrays import Box, Picture, Rgb
 from mspacbot.core.errors import NoGameError
 from mspacbot.editions.atari.edition import ATARI
@@ -21,6 +23,7 @@ from mspacbot.vision.refusal import COVERED, Outline
 OUTLINE = Outline(WHOLE, DRAWN, MAZE)
 _NEEDED = Box(3, MAZE.top, MAZE.width - 6, MAZE.height)
 """The side walls are four pixels thick, and a little of them is enough."""
+_NATIVE_PLACE = np.array([0.0, 0.0, 1.0, 1.0])
 _ALE = ExactColours({colour: ink for ink, colour in ALE_COLOURS.items()})
 
 
@@ -35,7 +38,7 @@ class AtariNormaliser(Normaliser):
         is_like_ale &= not (self.converter and self.converter.palette.pooling)
         picture = _ALE.to_inks(image) if is_like_ale else None
         if picture is not None:
-            self.box, self.converter = WHOLE, None
+            self.box, self.place, self.converter = WHOLE, _NATIVE_PLACE, None
         return picture
 
     def read(self, inside: Rgb) -> Picture | None:

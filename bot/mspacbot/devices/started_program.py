@@ -1,0 +1,122 @@
+"""A program that we start, and end again however we end."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+import psutil
+
+from mspacbot.core.errors import InputError, MspacbotError
+from mspacbot.core.text import printable
+from mspacbot.devices.desktop import Desktop, Window
+from mspacbot.devices.watchdog import Watchdog
+
+_OPENING_SECONDS = 30.0
+_ENDING_SECONDS = 2.0
+"""An orphan may stay listed for good, where nothing collects it."""
+_STEADY_SECONDS = 0.5
+"""Emulators replace or rename their first window once the cartridge is loaded."""
+_ON_LINUX = {
+    "SDL_VIDEODRIVER": "x11",
+    "SDL_VIDEO_DRIVER": "x11",
+    "WAYLAND_DISPLAY": "none",  # With none at all, a program would try wayland-0.
+    "SDL_FRAMEBUFFER_ACCELERATION": "0",  # OpenGL with no graphics card takes most of a core.
+}
+
+
+class StartedProgram(ExitStack):
+    """It and its scratch folder go when the `with` block ends, or when this process is killed."""
+
+    def __init__(self, command: Sequence[str], advice: str = "Check the command after --.") -> None:
+        """Nothing is started yet. `advice` is for a program that does not start."""
+        super().__init__()
+        self.program, *self._arguments = command
+        self._advice = advice
+        self._window: Window | None = None
+
+    def open(self, desktop: Desktop) -> Window:
+        if self._window is None:
+            watchdog = Watchdog()
+            self.callback(watchdog.dismiss)
+            folder = Path(tempfile.mkdtemp(prefix="mspacbot-"))
+            self.callback(shutil.rmtree, folder, ignore_errors=True)
+            process = self._start(folder)
+            watchdog.on_death(_clean_up, process.pid, str(folder))
+            self._window = _steady_window(desktop, process)
+            if self._window is None:
+                said = (folder / "log").read_text(errors="replace").strip().splitlines()[-3:]
+                raise MspacbotError(
+                    f"{self.program} opened no window. Start it yourself, and use --window."
+                    + "".join(f"\n  It said: {printable(line)}" for line in said)
+                )
+        return self._window
+
+    def _set_up(self, folder: Path) -> tuple[list[str], Path | None]:
+        """Returns the program's arguments, and its own home if it is to leave the user's alone."""
+        return self._arguments, None
+
+    def _start(self, folder: Path) -> psutil.Popen:
+        arguments, home = self._set_up(folder)
+        linux = _ON_LINUX | ({"XDG_CONFIG_HOME": str(home)} if home else {})
+        with (folder / "log").open("wb") as log:
+            try:
+                process = psutil.Popen(
+                    [self.program, *arguments],
+                    stdin=subprocess.DEVNULL,
+                    stdout=log,
+                    stderr=log,
+                    cwd=home,
+                    env=os.environ | (linux if sys.platform == "linux" else {}),
+                    start_new_session=True,  # Ctrl-C is ours to answer: keys come up first.
+                )
+            except OSError as error:
+                kind = MspacbotError if home else InputError
+                raise kind(
+                    f"{self.program} does not start: {error.strerror}. {self._advice}"
+                ) from error
+        self.callback(_end, process)
+        return process
+
+
+def _steady_window(desktop: Desktop, process: psutil.Popen) -> Window | None:
+    seen, since = None, time.monotonic()
+    deadline = since + _OPENING_SECONDS
+    while process.poll() is None and (now := time.monotonic()) < deadline:
+        pids = {each.pid for each in _family(process)}
+        window = next((w for w in desktop.windows() if w.pid in pids and w.is_shown), None)
+        if (mark := window and (window.id, window.title)) != seen:
+            seen, since = mark, now
+        elif window and now - since > _STEADY_SECONDS:
+            return window
+        time.sleep(0.05)
+    return None
+
+
+def _family(process: psutil.Process) -> list[psutil.Process]:
+    """What is installed may be a script that starts the real program."""
+    with suppress(psutil.NoSuchProcess):
+        return [*process.children(recursive=True), process]
+    return []
+
+
+def _end(process: psutil.Process) -> None:
+    """It is asked first, so that it can save its settings."""
+    family = _family(process)
+    for end in (psutil.Process.terminate, psutil.Process.kill):
+        for each in family:
+            with suppress(psutil.NoSuchProcess):
+                end(each)
+        with suppress(psutil.TimeoutExpired):
+            process.wait(_ENDING_SECONDS)
+
+
+def _clean_up(pid: int, folder: str) -> None:
+    with suppress(psutil.NoSuchProcess):
+        _end(psutil.Process(pid))
+    shutil.rmtree(folder, ignore_errors=True)
