@@ -113,6 +113,7 @@ def test_it_pauses_for_alt_and_follows_stellas_zoom_but_plays_no_other_stella(
     wait_until(lambda: [w for w in desktop.windows() if w.pid == first.pid and w.box != first.box])
     bot.wait_for(lambda: person.keys_down() == HELD)
     stop(stella)
+    wait_until(lambda: not person.keys_down())  # The zoom may have brought the same words before.
     stays_paused(bot, person, "the game's window")
     start_stella()
     while bot.process.poll() is None:

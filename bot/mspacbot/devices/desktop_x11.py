@@ -24,6 +24,7 @@ from mspacbot.devices.x11_keys import X11Keys
 _FRAME_DEPTH = 3
 """How many windows deep a window manager may wrap a program's own."""
 _FROM_A_PAGER = 2
+_PROPERTY_WORDS = 4096
 """EWMH's mark for a request made on the user's behalf, which focus-stealing rules let through."""
 _DRAWING_SECONDS = 1.0
 """A window that has reported no drawing for this long is polled instead."""
@@ -277,7 +278,8 @@ class X11Desktop(X11Keys):
         return False
 
     def _property(self, window: XWindow, name: str) -> Any:
-        found = window.get_full_property(self._atom(name), X.AnyPropertyType)
+        # In one request: a title that shrinks between two gives an error that python-xlib mangles.
+        found = window.get_property(self._atom(name), X.AnyPropertyType, 0, _PROPERTY_WORDS)
         return None if found is None else found.value
 
     def _resource(self, window_id: int) -> XWindow:
