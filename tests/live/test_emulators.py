@@ -84,6 +84,6 @@ def test_what_is_missing_is_named_with_how_to_get_it(tmp_path, monkeypatch):
         InstalledEmulator(launch)
     for suffix in (".so", ".dll", ".dylib"):
         (tmp_path / f"stella2014_libretro{suffix}").touch()
-    assert InstalledEmulator(launch).program.parent == tmp_path
+    assert Path(InstalledEmulator(launch).program).parent == tmp_path
     with pytest.raises(InputError, match="Give one of mame, retroarch, stella"):
         launch_named("remake")

@@ -27,6 +27,8 @@ _ON_LATTICE_TILES = 0.22
 _LEAST_CLEAR_SHARE = 0.75
 _LOOP_LINKS = 15
 """What a loop is worth, in links. Tiles of wall can be equal dots too, but seldom make loops."""
+_FEWEST_LINKS, _LEAST_LINKS_A_PILL = 25, 0.75
+"""Pills lie in chains. Letters in lines of text are on a lattice too, but scattered over it."""
 
 
 class Blobs(NamedTuple):
@@ -142,7 +144,10 @@ def _fit(blobs: Blobs, dots: Ints) -> Lattice | None:
     x, y = round_them.clip(0, np.array(blobs.labels.shape[::-1]) - 1).astype(int).T
     if np.mean(blobs.labels[y, x] == 0) < _LEAST_CLEAR_SHARE:
         return None
-    return lattice._replace(pills=pills, merit=_merit(lattice.tiles_of(blobs.middles[pills])))
+    merit = _merit(lattice.tiles_of(blobs.middles[pills]))
+    if merit < max(_FEWEST_LINKS, _LEAST_LINKS_A_PILL * len(pills)):
+        return None
+    return lattice._replace(pills=pills, merit=merit)
 
 
 def _tints(blobs: Blobs) -> Floats:
