@@ -24,8 +24,8 @@ from mspacbot.devices.x11_keys import X11Keys
 _FRAME_DEPTH = 3
 """How many windows deep a window manager may wrap a program's own."""
 _FROM_A_PAGER = 2
-_PROPERTY_WORDS = 4096
 """EWMH's mark for a request made on the user's behalf, which focus-stealing rules let through."""
+_PROPERTY_WORDS = 4096
 _DRAWING_SECONDS = 1.0
 """A window that has reported no drawing for this long is polled instead."""
 

@@ -19,7 +19,8 @@ class InstalledEmulator(StartedProgram):
 
     def __init__(self, launch: Launch) -> None:
         """Raises InputError if the program or its core is missing. Nothing is started yet."""
-        program, options = _find_program(launch), launch.windows_options * (sys.platform == "win32")
+        program = _find_program(launch)
+        options = launch.windows_options if sys.platform == "win32" else ()
         super().__init__([str(program), *options, *launch.arguments], launch.install)
         self._settings = launch.settings
         self._core = _find_core(launch, program) if launch.cores else ""
