@@ -17,7 +17,7 @@ from virtual_desktop import KINDS, VirtualDesktop
 from Xlib import X
 from Xlib.display import Display
 
-from mspacbot.devices.desktop import open_desktop
+from mspacbot.devices.desktop.system import open_desktop
 from mspacbot.devices.installed_emulator import InstalledEmulator
 from mspacbot.devices.keyboard import Keyboard
 from mspacbot.devices.screen import view_as_rgb

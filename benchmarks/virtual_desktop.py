@@ -10,7 +10,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 from mspacbot.devices.console import cartridge_path
-from mspacbot.devices.desktop import open_desktop
+from mspacbot.devices.desktop.system import open_desktop
 from mspacbot.devices.installed_emulator import InstalledEmulator
 from mspacbot.live.window.program import launch_named
 

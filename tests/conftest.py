@@ -12,7 +12,7 @@ import pytest
 
 from benchmarks.virtual_desktop import VirtualDesktop
 from mspacbot.core.jit.cache import cache_folder
-from mspacbot.devices.desktop import open_desktop
+from mspacbot.devices.desktop.system import open_desktop
 
 # Tests move the user's folders, but the programs that they start should not compile afresh.
 os.environ["NUMBA_CACHE_DIR"] = str(cache_folder().parent)

@@ -11,7 +11,7 @@ import pytest
 
 from mspacbot.core.arrays import Box
 from mspacbot.core.errors import MspacbotError
-from mspacbot.devices.desktop import Obstacle
+from mspacbot.devices.desktop.interface import Obstacle
 from mspacbot.devices.screen import CaptureError, view_as_rgb
 from mspacbot.devices.windows import bring_forward, find_window, window_under
 from tests.devices.systems.fake import MONITOR

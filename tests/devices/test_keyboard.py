@@ -6,7 +6,8 @@ import pytest
 
 from benchmarks.virtual_desktop import wait_until
 from mspacbot.core.errors import InputError
-from mspacbot.devices.desktop import Desktop, open_desktop
+from mspacbot.devices.desktop.interface import Desktop
+from mspacbot.devices.desktop.system import open_desktop
 from mspacbot.devices.keyboard import Hotkeys, Keyboard
 from mspacbot.devices.signals import exiting_on_signals
 from mspacbot.devices.windows import find_window

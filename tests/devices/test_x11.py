@@ -8,7 +8,8 @@ from Xlib.ext import shape
 
 from benchmarks.virtual_desktop import stop, wait_until
 from mspacbot.core.arrays import Box
-from mspacbot.devices.desktop import NoDisplayError, Obstacle, open_desktop, overlap
+from mspacbot.devices.desktop.interface import NoDisplayError, Obstacle, overlap
+from mspacbot.devices.desktop.system import open_desktop
 from mspacbot.devices.screen import CaptureError, view_as_rgb
 from mspacbot.devices.windows import bring_forward, find_window
 

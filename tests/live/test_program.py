@@ -5,7 +5,7 @@ import pytest
 from mspacbot.calibrate.save import save_profile
 from mspacbot.core.arrays import Box
 from mspacbot.core.profile import Emulator, Keys, Profile
-from mspacbot.devices.desktop import Window
+from mspacbot.devices.desktop.interface import Window
 from mspacbot.editions.registry import EDITIONS
 from mspacbot.live.window.program import recognise
 from mspacbot.vision.profiles import folder_for_name, load_profile

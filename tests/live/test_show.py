@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from mspacbot import Decision, Direction, Joystick, open_recording, reread
 from mspacbot.core.arrays import Box, Point
 from mspacbot.core.state import Phase
-from mspacbot.devices.desktop import overlap
+from mspacbot.devices.desktop.interface import overlap
 from mspacbot.devices.screen import CaptureError, view_as_rgb
 from mspacbot.devices.sdl import pygame
 from mspacbot.devices.windows import windows_titled

@@ -11,7 +11,7 @@ from mspacbot.core.frame import Frame
 from mspacbot.core.profile import Keys, Profile
 from mspacbot.core.rules import MeasuredRules
 from mspacbot.core.state import GameState
-from mspacbot.devices.desktop import overlap
+from mspacbot.devices.desktop.interface import overlap
 from mspacbot.vision.calibrator import LEAST_CONFIDENCE, Calibrator, Examination
 from mspacbot.vision.lens import Lens
 from mspacbot.vision.place import crop, placement_of

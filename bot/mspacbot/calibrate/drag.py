@@ -7,7 +7,7 @@ import numpy as np
 
 from mspacbot.core.arrays import Box, Rgb
 from mspacbot.core.errors import MspacbotError
-from mspacbot.devices.desktop import open_desktop
+from mspacbot.devices.desktop.system import open_desktop
 from mspacbot.devices.sdl import draw, pygame
 
 TITLE = "Drag a box around the maze and the score. Esc cancels."

@@ -18,7 +18,8 @@ from mspacbot.core.arrays import Box, Plain, Rgb
 from mspacbot.core.errors import InputError, NoGameError
 from mspacbot.core.profile import Profile
 from mspacbot.core.step import Step
-from mspacbot.devices.desktop import Desktop, Window, is_wayland, open_desktop
+from mspacbot.devices.desktop.interface import Desktop, Window, is_wayland
+from mspacbot.devices.desktop.system import open_desktop
 from mspacbot.devices.files import read_images, save_picture
 from mspacbot.devices.output import check_free, check_outputs
 from mspacbot.devices.screen import view_as_rgb

@@ -7,7 +7,7 @@ import numpy as np
 from mspacbot.calibrate.calibration import Calibration
 from mspacbot.core.arrays import Box, Rgb
 from mspacbot.core.errors import MspacbotError, NoGameError
-from mspacbot.devices.desktop import Desktop, Window
+from mspacbot.devices.desktop.interface import Desktop, Window
 from mspacbot.devices.screen import view_as_rgb
 
 _WATCH_SECONDS = 1.5

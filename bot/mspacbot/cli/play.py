@@ -146,7 +146,7 @@ def _run_session(request: "Request", as_json: bool) -> int:
 
 
 def _let_a_person_play(seed: int, ghosts: int) -> None:
-    from mspacbot.devices.desktop import open_desktop
+    from mspacbot.devices.desktop.system import open_desktop
     from mspacbot.devices.emulator import BuiltInEmulator
     from mspacbot.devices.windows import bring_forward
 

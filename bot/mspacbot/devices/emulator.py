@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Self
 
 from mspacbot.core.errors import MspacbotError
-from mspacbot.devices.desktop import Desktop, Window
+from mspacbot.devices.desktop.interface import Desktop, Window
 
 PROGRAM = "mspacbot"
 """Its window's class, by which the profile `builtin` knows it."""

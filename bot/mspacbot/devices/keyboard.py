@@ -12,7 +12,8 @@ from importlib import import_module
 from typing import Any, Self
 
 from mspacbot.core.errors import InputError
-from mspacbot.devices.desktop import Desktop, Window, open_desktop
+from mspacbot.devices.desktop.interface import Desktop, Window
+from mspacbot.devices.desktop.system import open_desktop
 from mspacbot.devices.watchdog import Watchdog
 
 _LAPSE_SECONDS = 1.0

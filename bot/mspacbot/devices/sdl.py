@@ -32,7 +32,7 @@ def open_unfocused(title: str, place: Box) -> None:
     pygame.display.init()
     pygame.display.set_caption(title)
     if sys.platform == "linux":
-        from mspacbot.devices.x11_unfocused import show_unfocused
+        from mspacbot.devices.desktop.x11.unfocused import show_unfocused
 
         pygame.display.set_mode(place[2:], pygame.RESIZABLE | pygame.HIDDEN)
         show_unfocused(pygame.display.get_wm_info()["window"], place)

@@ -14,7 +14,7 @@ import psutil
 
 from mspacbot.core.errors import InputError, MspacbotError
 from mspacbot.core.text import printable
-from mspacbot.devices.desktop import Desktop, Window
+from mspacbot.devices.desktop.interface import Desktop, Window
 from mspacbot.devices.watchdog import Watchdog
 
 _OPENING_SECONDS = 30.0

@@ -11,7 +11,7 @@ import psutil
 
 from mspacbot.core.arrays import Box
 from mspacbot.core.errors import InputError
-from mspacbot.devices.desktop import Desktop, Window, is_wayland
+from mspacbot.devices.desktop.interface import Desktop, Window, is_wayland
 
 OPENING_SECONDS = 3.0
 """For a user who starts the emulator and the bot in one line."""

@@ -16,7 +16,8 @@ from mspacbot.core.errors import MspacbotError
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.profile import Launch
 from mspacbot.devices.console import Console, cartridge_path
-from mspacbot.devices.desktop import Desktop, is_wayland, open_desktop
+from mspacbot.devices.desktop.interface import Desktop, is_wayland
+from mspacbot.devices.desktop.system import open_desktop
 from mspacbot.devices.installed_emulator import InstalledEmulator
 from mspacbot.devices.signals import exiting_on_signals
 from mspacbot.doctor.probe import Probe

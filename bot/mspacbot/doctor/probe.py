@@ -10,7 +10,7 @@ import numpy as np
 
 from mspacbot.core.arrays import Box, Rgb
 from mspacbot.core.errors import MspacbotError
-from mspacbot.devices.desktop import Desktop
+from mspacbot.devices.desktop.interface import Desktop
 from mspacbot.devices.keyboard import Hotkeys, Keyboard
 from mspacbot.devices.screen import view_as_rgb
 from mspacbot.devices.sdl import draw, pygame

@@ -10,7 +10,7 @@ from pathlib import Path
 from mspacbot.agents.registry import create_agent
 from mspacbot.core.edition import Edition
 from mspacbot.core.errors import InputError, NoGameError
-from mspacbot.devices.desktop import Desktop, Window
+from mspacbot.devices.desktop.interface import Desktop, Window
 from mspacbot.devices.files import save_picture
 from mspacbot.devices.keyboard import Hotkeys, Keyboard, code_of
 from mspacbot.devices.windows import bring_forward

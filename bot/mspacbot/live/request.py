@@ -14,7 +14,8 @@ from typing import NamedTuple
 
 from mspacbot.core.arrays import Box
 from mspacbot.core.errors import InputError
-from mspacbot.devices.desktop import Desktop, NoDisplayError, Window, open_desktop
+from mspacbot.devices.desktop.interface import Desktop, NoDisplayError, Window
+from mspacbot.devices.desktop.system import open_desktop
 from mspacbot.devices.emulator import BuiltInEmulator
 from mspacbot.devices.output import check_free
 from mspacbot.devices.started_program import StartedProgram

@@ -44,7 +44,7 @@ class FakeSystem:
 
     def load(self, name):
         """A copy of the module that no other test sees."""
-        spec = importlib.util.find_spec(f"mspacbot.devices.{name}")
+        spec = importlib.util.find_spec(f"mspacbot.devices.desktop.{name}")
         spec.loader.exec_module(module := importlib.util.module_from_spec(spec))
         return module
 

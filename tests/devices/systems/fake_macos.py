@@ -49,7 +49,7 @@ class FakeMac(FakeSystem):
         }
         for name, module in modules.items():
             monkeypatch.setitem(sys.modules, name, module)
-        self.desktop = self.load("desktop_macos").MacDesktop()
+        self.desktop = self.load("macos").MacDesktop()
 
     @contextmanager
     def _pool(self):

@@ -39,7 +39,7 @@ class FakeWindows(FakeSystem):
             monkeypatch.setitem(sys.modules, name, module)
         dwmapi = SimpleNamespace(DwmGetWindowAttribute=self._attribute)
         monkeypatch.setattr(ctypes, "LibraryLoader", lambda _: SimpleNamespace(dwmapi=dwmapi))
-        self.desktop = self.load("desktop_windows").WindowsDesktop()
+        self.desktop = self.load("windows").WindowsDesktop()
 
     def _win32gui(self):
         live, find = self._live, self.find

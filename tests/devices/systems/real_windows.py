@@ -6,7 +6,7 @@ import win32api
 import win32con
 import win32gui
 
-from mspacbot.devices.desktop import open_desktop
+from mspacbot.devices.desktop.system import open_desktop
 
 
 class RealWindows(AbstractContextManager):

@@ -13,7 +13,7 @@ from typing import NamedTuple, Self
 
 from mspacbot.core.arrays import Box, Floats, Picture, Plain
 from mspacbot.core.step import Step
-from mspacbot.devices.desktop import Desktop, Window, overlap
+from mspacbot.devices.desktop.interface import Desktop, Window, overlap
 from mspacbot.live.advice import Advice
 from mspacbot.recording.rows import changed_fields, dump, row_of
 

@@ -8,7 +8,7 @@ from mspacbot.core.arrays import Box, Picture, Rgb
 from mspacbot.core.edition import Edition
 from mspacbot.core.errors import NoGameError
 from mspacbot.core.frame import Frame
-from mspacbot.devices.desktop import Desktop, Obstacle, Window, overlap
+from mspacbot.devices.desktop.interface import Desktop, Obstacle, Window, overlap
 from mspacbot.devices.screen import CaptureError, view_as_rgb
 from mspacbot.loop import sample_frames
 from mspacbot.vision.lens import Lens

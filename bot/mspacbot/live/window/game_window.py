@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from mspacbot.core.errors import MspacbotError, NoGameError
 from mspacbot.core.frame import Frame
-from mspacbot.devices.desktop import Desktop, Obstacle, Window
+from mspacbot.devices.desktop.interface import Desktop, Obstacle, Window
 from mspacbot.devices.keyboard import Keyboard
 from mspacbot.live.switches import Switches
 from mspacbot.live.window.camera import BlockedError, Camera

@@ -3,7 +3,7 @@
 from mspacbot.core.edition import Edition
 from mspacbot.core.joystick import Direction, Joystick
 from mspacbot.core.profile import Keys
-from mspacbot.devices.desktop import Desktop, Window
+from mspacbot.devices.desktop.interface import Desktop, Window
 from mspacbot.devices.keyboard import code_of
 
 _STICKS = {frozenset(stick.directions): stick for stick in Joystick}

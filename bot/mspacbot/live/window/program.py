@@ -9,7 +9,7 @@ from typing import NamedTuple
 from mspacbot.core.edition import Edition
 from mspacbot.core.errors import InputError
 from mspacbot.core.profile import Emulator, Keys, Launch, Profile
-from mspacbot.devices.desktop import Window
+from mspacbot.devices.desktop.interface import Window
 from mspacbot.devices.windows import program_names
 from mspacbot.vision.profiles import list_profiles, load_profile, shipped_folder
 

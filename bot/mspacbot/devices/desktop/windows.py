@@ -13,7 +13,7 @@ import win32gui
 import win32process
 
 from mspacbot.core.arrays import Box
-from mspacbot.devices.desktop import Desktop, Obstacle, Window, overlap
+from mspacbot.devices.desktop.interface import Desktop, Obstacle, Window, overlap
 
 _dwmapi = ctypes.LibraryLoader(ctypes.CDLL).dwmapi  # pywin32 lacks it.
 _DWMWA_EXTENDED_FRAME_BOUNDS, _DWMWA_CLOAKED = 9, 14

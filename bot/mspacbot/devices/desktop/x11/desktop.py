@@ -16,10 +16,10 @@ from Xlib.protocol.event import ClientMessage
 from Xlib.xobject.drawable import Window as XWindow
 
 from mspacbot.core.arrays import Box
-from mspacbot.devices.desktop import NoDisplayError, Obstacle, Window, is_wayland, overlap
+from mspacbot.devices.desktop.interface import NoDisplayError, Obstacle, Window, is_wayland, overlap
+from mspacbot.devices.desktop.x11.capture import WindowCapture
+from mspacbot.devices.desktop.x11.keys import X11Keys
 from mspacbot.devices.screen import CaptureError
-from mspacbot.devices.x11_capture import WindowCapture
-from mspacbot.devices.x11_keys import X11Keys
 
 _FRAME_DEPTH = 3
 """How many windows deep a window manager may wrap a program's own."""

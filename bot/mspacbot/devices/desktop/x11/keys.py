@@ -9,7 +9,7 @@ from Xlib.display import Display
 from Xlib.error import ConnectionClosedError
 from Xlib.ext import xtest
 
-from mspacbot.devices.desktop import Desktop, Window
+from mspacbot.devices.desktop.interface import Desktop, Window
 
 _MODIFIERS = X.ShiftMask | X.ControlMask | X.Mod1Mask | X.Mod4Mask | X.Mod5Mask
 """Mod1 is Alt, Mod4 Super and Mod5 AltGr. The others are locks."""

@@ -1,7 +1,6 @@
 """What the bot needs from a window system."""
 
 import os
-import sys
 from abc import ABC, abstractmethod
 from collections.abc import Collection
 from enum import StrEnum
@@ -150,17 +149,6 @@ class Desktop(ABC):
 
 def is_wayland() -> bool:
     return os.environ.get("XDG_SESSION_TYPE") == "wayland" or "WAYLAND_DISPLAY" in os.environ
-
-
-def open_desktop() -> Desktop:
-    """Only this system's module is imported: the others' libraries are not installed."""
-    if sys.platform == "win32":
-        from mspacbot.devices.desktop_windows import WindowsDesktop as SystemDesktop
-    elif sys.platform == "darwin":
-        from mspacbot.devices.desktop_macos import MacDesktop as SystemDesktop
-    else:
-        from mspacbot.devices.desktop_x11 import X11Desktop as SystemDesktop
-    return SystemDesktop()
 
 
 def overlap(first: Box, second: Box) -> Box | None:

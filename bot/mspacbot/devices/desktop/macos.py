@@ -11,7 +11,7 @@ import objc
 import Quartz
 
 from mspacbot.core.arrays import Box
-from mspacbot.devices.desktop import Desktop, Obstacle, Window, overlap
+from mspacbot.devices.desktop.interface import Desktop, Obstacle, Window, overlap
 
 _SETTINGS = "System Settings > Privacy & Security"
 _PROGRAMS_LAYER, _SCREEN_SAVER_LAYER = 0, 1000

@@ -1,0 +1,1 @@
+"""X11 and XWayland, through python-xlib."""
