@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, Literal
 
 import tomlkit
 from pydantic import BaseModel, ValidationError
@@ -29,6 +29,7 @@ _CORRECTABLE = ("blends_frames", "blur", "art", "rules", "colours")
 class _Record(BaseModel, extra="forbid"):
     """What calibration last wrote. Whatever differs from it is the user's work."""
 
+    version: Literal[1] = 1
     digests: dict[str, str]
     values: Plain
 
