@@ -54,18 +54,17 @@ class CartridgeJudge:
             return "misread", "the maze was not read"
         exits = exits_of(maze)
         chance = LastChance(moments, self._console.frames, advance, exits)
-        if chance.index is None:
-            return "trapped", f"{name} caught her, and she had long had no way out"
-        when = f"at frame {moments[chance.index].step.state.frame}, her last chance"
+        if not chance.exists:
+            return "trapped", chance.trapped_by(name)
         if chance.was_move_right:
             cause = "lag" if self._delay else "sticky action"
-            return cause, f"the move chosen {when}, was right but landed late"
-        deciding = moments[max(chance.index - self._delay, 0)]
+            return cause, chance.landed_late()
+        deciding = chance.since(self._delay)[0]
         if not _is_read_right(deciding, killer):
-            return "misread", f"she or {name} was misread {when}"
+            return "misread", f"she or {name} was misread {chance.when}"
         if _took_unforeseen_way(deciding, killer, exits):
-            return "model error", f"{name} was misjudged {when}"
-        return "trapped", f"the agent did not take the way out {when}, and {name} caught her"
+            return "model error", f"{name} was misjudged {chance.when}"
+        return "trapped", chance.trapped_by(name)
 
 
 def _is_read_right(moment: Moment, killer: int) -> bool:

@@ -36,7 +36,8 @@ class LastChance:
     ) -> None:
         self._advance, self._exits, self._end = advance, exits, death_frame + OUTLIVE_FRAMES
         self._doomed: set[tuple[object, ...]] = set()
-        self.index: int | None = None
+        self._moments = moments
+        self._index: int | None = None
         """Of the last moment with a way out. What happened next was fatal."""
         self.was_move_right = False
         """Whether the move chosen then would have left a way out, had it acted at once."""
@@ -44,9 +45,30 @@ class LastChance:
         for index, (step, frame, world, _) in reversed(list(enumerate(moments))):
             if self._has_way_out(world, frame):
                 moved = self._after(world, step.decision.move, next_frame - frame)
-                self.index, self.was_move_right = index, self._has_way_out(moved, next_frame)
+                self._index, self.was_move_right = index, self._has_way_out(moved, next_frame)
                 return
             next_frame = frame
+
+    @property
+    def exists(self) -> bool:
+        return self._index is not None
+
+    @property
+    def when(self) -> str:
+        return f"at frame {self.since(0)[0].step.state.frame}, her last chance"
+
+    def since(self, delay: int) -> Sequence[Moment]:
+        """From the one that chose the move which acted then, `delay` frames before it."""
+        assert self._index is not None
+        return self._moments[max(self._index - delay, 0) :]
+
+    def landed_late(self) -> str:
+        return f"the move chosen {self.when}, was right but landed late"
+
+    def trapped_by(self, ghost: str) -> str:
+        if not self.exists:
+            return f"{ghost} caught her, and she had long had no way out"
+        return f"the agent did not take the way out {self.when}, and {ghost} caught her"
 
     def _has_way_out(self, world: World, frame: int) -> bool:
         fields = ("x", "y", "heading", "ghost_x", "ghost_y")

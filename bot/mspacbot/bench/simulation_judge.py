@@ -43,19 +43,19 @@ class SimulationJudge:
         killer = min(range(GHOSTS), key=lambda each: pixels_to_ghost(world, each, world.x, world.y))
         name = GHOST_NAMES[killer]
         chance = LastChance(moments, game.frames, advance, exits_of(game.maze))
-        if chance.index is None:
-            return "trapped", f"{name} caught her, and she had long had no way out"
-        when = f"at frame {moments[chance.index].step.state.frame}, her last chance"
+        if not chance.exists:
+            return "trapped", chance.trapped_by(name)
         if chance.was_move_right and self._delay:
-            return "lag", f"the move chosen {when}, was right but landed late"
+            return "lag", chance.landed_late()
         if chance.was_move_right:
-            return "chance", f"the move chosen {when}, was right until a ghost turned at random"
-        since = moments[max(chance.index - self._delay, 0) :]
+            move = f"the move chosen {chance.when}"
+            return "chance", f"{move}, was right until a ghost turned at random"
+        since = chance.since(self._delay)
         if not _is_read_right(since[0], killer):
-            return "misread", f"{name} was believed to be elsewhere {when}"
+            return "misread", f"{name} was believed to be elsewhere {chance.when}"
         if any(_has_turned_at_random(*pair, killer) for pair in pairwise(since)):
-            return "chance", f"{name} turned at random after the move chosen {when}"
-        return "trapped", f"the agent did not take the way out {when}, and {name} caught her"
+            return "chance", f"{name} turned at random after the move chosen {chance.when}"
+        return "trapped", chance.trapped_by(name)
 
 
 def _is_read_right(moment: Moment, ghost: int) -> bool:
