@@ -62,11 +62,11 @@ def sprites_of(reading: Reading) -> Sprites:
 @inner_kernel
 def offset_of(sprite: Sprite, world: World, x: int, y: int) -> tuple[int, int]:
     """How far right of a place it is and how far below, through a tunnel if that is shorter."""
-    return _shorter(sprite.x - x, world.width), _shorter(sprite.y - y, world.height)
+    return shorter_way(sprite.x - x, world.width), shorter_way(sprite.y - y, world.height)
 
 
 @inner_kernel
-def _shorter(pixels: int, loop: int) -> int:
+def shorter_way(pixels: int, loop: int) -> int:
     return pixels - loop if 2 * pixels >= loop else pixels + loop if 2 * pixels < -loop else pixels
 
 

@@ -8,6 +8,7 @@ from mspacbot.core.maze import Maze
 from mspacbot.editions.arcade.lattice import TILE
 from mspacbot.editions.arcade.world import MOST_POWER_PILLS, from_screen
 from mspacbot.editions.worlds import Worlds
+from mspacbot.vision.arcade.matching import shorter_way
 from mspacbot.vision.arcade.reading import Reading
 
 LEAP_PIXELS = 3 * TILE
@@ -41,8 +42,7 @@ def _carried(flags: Bools, source: Maze, target: Maze) -> Bools:
 def _is_a_far_power_pill(worlds: Worlds, x: int, y: int) -> bool:
     """While she is hidden, a yellow one that ghosts half cover can pass for her."""
     world = worlds[0]
-    across = abs(x - world.x)
-    if min(across, world.width - across) + abs(y - world.y) > LEAP_PIXELS:
+    if abs(shorter_way(x - world.x, world.width)) + abs(y - world.y) > LEAP_PIXELS:
         for slot in range(MOST_POWER_PILLS):
             off = max(abs(x - world.power_x[slot]), abs(y - world.power_y[slot]))
             if world.power_pills >> slot & 1 and off <= TILE:

@@ -44,10 +44,10 @@ def icon_boxes(picture: Picture) -> list[Box]:
 def shows_cookie_man(picture: Picture, art: Art) -> bool:
     """The remake's own game, whose spare lives are blue."""
     spare_lives = _IS_SKY.take(picture[BELOW, slice(*art.settings.lives)])
-    return _has_core(spare_lives, _CORE_PIXELS)
+    return has_core(spare_lives)
 
 
-def _has_core(is_lit: Bools, side: int) -> bool:
+def has_core(is_lit: Bools, side: int = _CORE_PIXELS) -> bool:
     square = np.ones((side, side), np.uint8)
     return bool(cv2.erode(is_lit.view(np.uint8), square, borderValue=(0,)).any())
 
@@ -89,9 +89,9 @@ def _kind_of(icon: Picture) -> str:
     """ "y" for her yellow, "r" for red, "o" for any other; a space if it is more like a letter."""
     is_lit = _IS_LIT.take(icon)
     rows = int(np.count_nonzero(is_lit.any(axis=1)))
-    if not _has_core(is_lit, _CORE_PIXELS) or rows < _LEAST_ICON_ROWS:
+    if not has_core(is_lit) or rows < _LEAST_ICON_ROWS:
         return "o" if min(rows, icon.shape[1]) >= _PRETZEL_PIXELS else " "
     yellow, red = (table.take(icon).sum() / is_lit.sum() for table in (_IS_YELLOW, _IS_RED))
-    if not _has_core(is_lit, max(rows // 3, _CORE_PIXELS + 1)):  # A banana, or a bold letter.
+    if not has_core(is_lit, max(rows // 3, _CORE_PIXELS + 1)):  # A banana, or a bold letter.
         return "o" if yellow > 0.5 else " "
     return "y" if yellow > 0.5 else "r" if red > 0.3 else "o"

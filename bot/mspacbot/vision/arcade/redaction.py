@@ -20,7 +20,7 @@ from mspacbot.vision.arcade.ground import widened
 from mspacbot.vision.arcade.lettering import BANNER_BOX
 from mspacbot.vision.arcade.numbers import Meaning, read_panel
 from mspacbot.vision.arcade.paint import MAZE_LINES, paint
-from mspacbot.vision.arcade.panel import icon_boxes
+from mspacbot.vision.arcade.panel import has_core, icon_boxes
 from mspacbot.vision.arcade.reader import COVERED_MARK, read_picture
 from mspacbot.vision.arcade.reading import Reading
 from mspacbot.vision.arcade.score_learner import ScoreLearner
@@ -38,8 +38,6 @@ _FEWEST_PIXELS, _LOWEST_PIXELS = 12, 3
 """In a word, and its height. Anything less is noise, or the edge of a wall."""
 _UNLIKE_LEVELS = 70
 """Between a wall and its mirror image: more than one step of the palette's blends."""
-_CORE = np.ones((3, 3), np.uint8)
-"""What fits in a sprite, and not in the strokes of small letters."""
 _NEAR = np.ones((1, 3), np.uint8)
 _CHANNELS, _IS_BRIGHT = PALETTE.T.copy(), (BRIGHTNESS > 0.3).view(np.uint8)
 
@@ -123,7 +121,7 @@ def _foreign_to(reading: Reading, picture: Picture, art: Art) -> tuple[Bools, bo
 def _is_one_sprite(strays: Picture) -> bool:
     """One that no template fits, such as she is while she dies."""
     is_small = max(strays.shape[1] - _JOINED_PIXELS, len(strays)) <= _SPRITE_PIXELS + _JOINED_PIXELS
-    return is_small and bool(cv2.erode(strays, _CORE, borderValue=(0,)).any())
+    return is_small and has_core(strays > 0)
 
 
 def _strays_on_floor(reading: Reading, picture: Picture, art: Art) -> Picture:
