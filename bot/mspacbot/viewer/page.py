@@ -25,7 +25,7 @@ from mspacbot.replay.heat import heat_of
 from mspacbot.replay.jobs import Alternative, Replay
 from mspacbot.replay.rerun import Pair, Rerun, version_label
 from mspacbot.replay.rescue import find_rescues
-from mspacbot.replay.timeline import Timeline
+from mspacbot.replay.timeline import Timeline, timeline_of
 
 EMBEDDED_WEIGHT_FRAMES = 3600
 """Weights take a rerun and much room, so a file holds them for no more frames than this."""
@@ -44,7 +44,7 @@ class Page:
         player: Agent | None = None,
     ) -> None:
         self.recording = recording
-        self._timeline = Timeline(recording)
+        self._timeline = timeline_of(recording)
         self._rescues = [each._asdict() for each in find_rescues(self._timeline)]
         self._name, self._other = printable(name), other
         self._rerun = Rerun(recording, player)

@@ -39,11 +39,13 @@ def watch_misses(measures: Measures, before: World, foreseen: World, sprites: Sp
 
 @inner_kernel
 def _likeliest_ghost(sprite: Sprite, world: World) -> int:
+    if sprite.ghost != NO_GHOST:
+        return int(sprite.ghost)
     nearest = 0
     for ghost in range(1, world.ghosts):
         if ghost_off(sprite, world, ghost) < ghost_off(sprite, world, nearest):
             nearest = ghost
-    return nearest if sprite.ghost == NO_GHOST else int(sprite.ghost)
+    return nearest
 
 
 @inner_kernel
