@@ -40,7 +40,7 @@ def test_boards_cover_their_range(boards):
         lambda board: np.array_equal(board.floor, board.floor[:, ::-1]),
         lambda board: board.pen.any(),
         lambda board: board.tunnel_rows,
-        lambda board: board.tunnel_columns,
+        lambda board: board.floor[0].any(),
         lambda board: cv2.erode(board.floor.astype(np.uint8), np.ones((3, 3))).any(),
         lambda board: (board.floor & ~board.pills).sum() > 30,
     ):

@@ -16,7 +16,6 @@ from mspacbot.core.profile import Profile
 from mspacbot.core.rules import MeasuredRules
 from mspacbot.core.state import GameState, Phase
 from mspacbot.devices.keyboard import Keyboard, code_of
-from mspacbot.devices.signals import exiting_on_signals
 from mspacbot.live.switches import Switches
 from mspacbot.live.window.camera import Camera
 from mspacbot.live.window.game_window import GameWindow
@@ -81,7 +80,7 @@ def try_keys(
     say("Trying the keys. Leave the game's window in front.")
     switches, reverser = Switches(), Reverser()
     switches.stop_after(_PATIENCE_SECONDS)
-    with exiting_on_signals(), Keyboard(live.desktop, live.window) as keyboard:
+    with Keyboard(live.desktop, live.window) as keyboard:
         camera = Camera(live.desktop, Lens(profile), live.window, None)
         guard = Guard(program.is_known)
         guard.obedience.is_proven = True  # Its own reversals are trial enough.

@@ -19,7 +19,6 @@ from mspacbot.devices.console import Console, cartridge_path
 from mspacbot.devices.desktop.interface import Desktop, is_wayland
 from mspacbot.devices.desktop.system import open_desktop
 from mspacbot.devices.installed_emulator import InstalledEmulator
-from mspacbot.devices.signals import exiting_on_signals
 from mspacbot.doctor.probe import Probe
 from mspacbot.editions.registry import BUILT_IN
 from mspacbot.live.window.program import known_emulators
@@ -77,7 +76,7 @@ def _examine_desktop() -> list[Diagnosis]:
 def _examine_window(desktop: Desktop) -> Iterator[Diagnosis]:
     for sentence in desktop.missing_permissions():
         yield Diagnosis("permissions", "failed", sentence)
-    with exiting_on_signals(), Probe(desktop) as probe:
+    with Probe(desktop) as probe:
         checks: tuple[Callable[[], str], ...] = (
             probe.check_capture,
             partial(_capture_speed, probe, desktop.capture_budget_ms),

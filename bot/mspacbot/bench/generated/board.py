@@ -41,10 +41,6 @@ class Board:
     def tunnel_rows(self) -> list[int]:
         return np.flatnonzero(self.floor[:, 0]).tolist()
 
-    @property
-    def tunnel_columns(self) -> list[int]:
-        return np.flatnonzero(self.floor[0]).tolist()
-
 
 def draw_board(seed: int) -> Board:
     dice = Dice(f"board {seed}")

@@ -39,9 +39,6 @@ class Tiles(NamedTuple):
     def to_pixels(self, x: float, y: float) -> Point:
         return Point(self.left + (x + 0.5) * self.width, self.top + (y + 0.5) * self.height)
 
-    def from_pixels(self, x: float, y: float) -> Point:
-        return Point((x - self.left) / self.width - 0.5, (y - self.top) / self.height - 0.5)
-
 
 class Screen:
     """What seldom changes is kept drawn, so that a frame costs one copy and a few stamps."""
