@@ -27,7 +27,7 @@ from mspacbot.devices.files import read_images
 from mspacbot.editions.atari.edition import ATARI
 from mspacbot.editions.atari.lattice import PILL_COLUMNS, cells_of
 from mspacbot.editions.atari.world import GHOST_NAMES
-from mspacbot.vision.atari.tracker import Tracker
+from mspacbot.vision.atari.track.tracker import Tracker
 from mspacbot.vision.lens import Lens
 from mspacbot.vision.place import crop
 

@@ -18,7 +18,7 @@ import numpy as np
 
 from benchmarks.virtual_desktop import VirtualDesktop
 from mspacbot.core.errors import NoGameError
-from mspacbot.vision.atari.panel import read_panel
+from mspacbot.vision.atari.read.panel import read_panel
 from mspacbot.vision.lens import Lens
 
 STELLA = {

@@ -15,7 +15,7 @@ from accuracy import POOLINGS, Viewing, game_by_bot, judge, tour
 from mspacbot.bot import Bot
 from mspacbot.core.joystick import Joystick
 from mspacbot.devices.console import Console
-from mspacbot.vision.atari.tracker import Tracker
+from mspacbot.vision.atari.track.tracker import Tracker
 from mspacbot.vision.lens import Lens
 
 

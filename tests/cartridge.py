@@ -10,7 +10,7 @@ from mspacbot.bench.memory import Memory
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.state import Phase
 from mspacbot.devices.console import Console
-from mspacbot.vision.atari.reader import read_picture
+from mspacbot.vision.atari.read.reader import read_picture
 
 Shot = namedtuple("Shot", "picture stick drawn now")
 LEVEL_FRAMES = 900

@@ -19,7 +19,7 @@ from mspacbot.core.state import GhostState, Phase
 from mspacbot.devices.console import Console
 from mspacbot.editions.atari import shapes
 from mspacbot.editions.atari.palette import Ink
-from mspacbot.vision.atari.panel import BEAR_X, TOP
+from mspacbot.vision.atari.read.panel import BEAR_X, TOP
 
 OUT = Path(shapes.__file__).with_name("templates")
 LOOKS = {GhostState.NORMAL: "ghost", GhostState.EDIBLE: "edible", GhostState.EYES: "eyes"}

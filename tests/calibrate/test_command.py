@@ -21,7 +21,7 @@ from mspacbot.calibrate.drag import TITLE
 from mspacbot.calibrate.pictures import misfit_picture, preview
 from mspacbot.devices.windows import windows_titled
 from mspacbot.editions.atari.palette import PALETTE, Ink
-from mspacbot.vision.atari.normalise.looks import cartridge_looks
+from mspacbot.vision.atari.read.normalise.looks import cartridge_looks
 from mspacbot.vision.profiles import folder_for_name, load_profile
 
 

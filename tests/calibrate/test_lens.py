@@ -12,8 +12,8 @@ from benchmarks.generated_layouts import Layout, clutter, shifted_palette
 from mspacbot.core.errors import NoGameError
 from mspacbot.editions.atari.palette import PALETTE, Ink
 from mspacbot.editions.atari.shapes import GHOST_INKS
-from mspacbot.vision.atari.locate.patterns import BANNER, MAZE, PANEL, area, title_patterns
-from mspacbot.vision.atari.palettes import colours_of
+from mspacbot.vision.atari.find.patterns import BANNER, MAZE, PANEL, area, title_patterns
+from mspacbot.vision.atari.read.normalise.palettes import colours_of
 from mspacbot.vision.lens import Lens
 from mspacbot.vision.place import crop
 from mspacbot.vision.profiles import list_profiles, load_profile

@@ -18,7 +18,7 @@ from mspacbot.editions.atari.lattice import exits_of
 from mspacbot.editions.atari.model import advance
 from mspacbot.editions.atari.palette import Ink
 from mspacbot.editions.atari.shapes import GHOST_INKS
-from mspacbot.vision.atari.tracker import Tracker
+from mspacbot.vision.atari.track.tracker import Tracker
 from mspacbot.vision.tracker import HIDDEN
 from tests.cartridge import random_play, read_maze
 

@@ -11,8 +11,8 @@ from mspacbot.core.compiled import records
 from mspacbot.core.state import Phase
 from mspacbot.editions.atari.world import new_worlds
 from mspacbot.loop import Onlooker, Pipeline
-from mspacbot.vision.atari.notes import NOTES
-from mspacbot.vision.atari.resampling import keep_the_best
+from mspacbot.vision.atari.track.notes import NOTES
+from mspacbot.vision.atari.track.resampling import keep_the_best
 
 
 def clock_error(rig, step):

@@ -8,7 +8,7 @@ from mspacbot.editions.atari.layouts import wall_mask
 from mspacbot.editions.atari.palette import Ink
 from mspacbot.editions.atari.shapes import template
 from mspacbot.editions.scoring import FRUITS
-from mspacbot.vision.atari.reader import read_picture
+from mspacbot.vision.atari.read.reader import read_picture
 from tests.cartridge import first_of_maze, read_maze, undisturbed_play
 
 

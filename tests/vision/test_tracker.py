@@ -18,7 +18,7 @@ from mspacbot.editions.atari.edition import ATARI
 from mspacbot.editions.atari.palette import Ink
 from mspacbot.editions.atari.shapes import template
 from mspacbot.vision.atari.sample import sample_picture
-from mspacbot.vision.atari.tracker import Tracker
+from mspacbot.vision.atari.track.tracker import Tracker
 from tests.cartridge import random_play, undisturbed_play
 
 

@@ -10,12 +10,12 @@ from mspacbot.core.arrays import Bools, Rgb
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.profile import Blur, Keys
-from mspacbot.vision.atari.normalise.looks import cartridge_looks
-from mspacbot.vision.atari.normalise.palette import Palette, Pooling
 from mspacbot.vision.atari.normaliser import OUTLINE, AtariNormaliser
-from mspacbot.vision.atari.palettes import profile_for_colours
-from mspacbot.vision.atari.templates import Templates
-from mspacbot.vision.atari.tracker import Tracker
+from mspacbot.vision.atari.read.normalise.looks import cartridge_looks
+from mspacbot.vision.atari.read.normalise.palette import Palette, Pooling
+from mspacbot.vision.atari.read.normalise.palettes import profile_for_colours
+from mspacbot.vision.atari.read.normalise.templates import Templates
+from mspacbot.vision.atari.track.tracker import Tracker
 from mspacbot.vision.calibrator import LEAST_CONFIDENCE, Calibrator, Examination
 
 _CELL = (8, 12)

@@ -8,14 +8,14 @@ from mspacbot.core.arrays import Box, Picture, Rgb
 from mspacbot.core.errors import NoGameError
 from mspacbot.editions.atari.edition import ATARI
 from mspacbot.editions.atari.palette import ALE_COLOURS
-from mspacbot.vision.atari.locate.patterns import DRAWN, MAZE, WHOLE
-from mspacbot.vision.atari.locate.search import SURE, Fit, find_games, fit_near
-from mspacbot.vision.atari.normalise.converter import Converter
-from mspacbot.vision.atari.normalise.exact import ExactColours
-from mspacbot.vision.atari.normalise.looks import Art
-from mspacbot.vision.atari.normalise.palette import Palette
-from mspacbot.vision.atari.palettes import reference_palettes
-from mspacbot.vision.atari.templates import art_of
+from mspacbot.vision.atari.find.patterns import DRAWN, MAZE, WHOLE
+from mspacbot.vision.atari.find.search import SURE, Fit, find_games, fit_near
+from mspacbot.vision.atari.read.normalise.converter import Converter
+from mspacbot.vision.atari.read.normalise.exact import ExactColours
+from mspacbot.vision.atari.read.normalise.looks import Art
+from mspacbot.vision.atari.read.normalise.palette import Palette
+from mspacbot.vision.atari.read.normalise.palettes import reference_palettes
+from mspacbot.vision.atari.read.normalise.templates import art_of
 from mspacbot.vision.normaliser import Normaliser
 from mspacbot.vision.place import crop, within
 from mspacbot.vision.refusal import COVERED, Outline

@@ -20,7 +20,7 @@ from mspacbot.editions.atari.shapes import (
     template,
 )
 from mspacbot.editions.atari.world import GHOST_NAMES
-from mspacbot.vision.atari.panel import DIGIT_X, LIFE_X, SCORE_LINE, TOP
+from mspacbot.vision.atari.read.panel import DIGIT_X, LIFE_X, SCORE_LINE, TOP
 
 _LOOKS = {
     GhostState.EDIBLE: ("edible", Ink.EDIBLE_GHOST),

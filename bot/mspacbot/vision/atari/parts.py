@@ -4,7 +4,7 @@ from mspacbot.vision.atari.calibrator import AtariCalibrator
 from mspacbot.vision.atari.normaliser import AtariNormaliser
 from mspacbot.vision.atari.paint import paint_state
 from mspacbot.vision.atari.sample import sample_picture
-from mspacbot.vision.atari.tracker import Tracker
+from mspacbot.vision.atari.track.tracker import Tracker
 from mspacbot.vision.parts import Vision
 
 VISION = Vision(AtariNormaliser, Tracker, AtariCalibrator, sample_picture, paint_state)

@@ -6,7 +6,7 @@ from mspacbot.core.arrays import Picture
 from mspacbot.editions.atari.layouts import MAZE_BOTTOM, MAZE_TOP, wall_mask
 from mspacbot.editions.atari.palette import Ink
 from mspacbot.editions.atari.shapes import template
-from mspacbot.vision.atari.panel import DIGIT_X, LIFE_X, SCORE_LINE, TOP
+from mspacbot.vision.atari.read.panel import DIGIT_X, LIFE_X, SCORE_LINE, TOP
 
 
 def sample_picture(index: int) -> Picture:

@@ -5,7 +5,7 @@ import numpy as np
 from mspacbot.core.arrays import Floats, Ints, Rgb
 from mspacbot.core.compiled import kernel
 from mspacbot.editions.atari.edition import ATARI
-from mspacbot.vision.atari.locate.patterns import DRAWN, PANEL
+from mspacbot.vision.atari.find.patterns import DRAWN, PANEL
 
 TO_PLANES = np.array([[0.299, 0.587, 0.114], [-0.169, -0.331, 0.5], [0.5, -0.419, -0.081]])
 """From red, green and blue to brightness and two colour differences, which blur differently."""

@@ -25,8 +25,8 @@ from mspacbot.editions.atari.world import (
     state_number,
 )
 from mspacbot.editions.worlds import GHOSTS, STICK_TOWARD, TICK_FRAMES, World, Worlds
-from mspacbot.vision.atari.evidence import is_missing
-from mspacbot.vision.atari.notes import Notes
+from mspacbot.vision.atari.track.evidence import is_missing
+from mspacbot.vision.atari.track.notes import Notes
 
 PLAYER_HIDDEN_FRAMES = 16
 """In this time she passes a node or two."""

@@ -5,10 +5,16 @@ import numpy as np
 from mspacbot.core.arrays import Ints
 from mspacbot.core.compiled import inner_kernel
 from mspacbot.editions.worlds import World
-from mspacbot.vision.atari.evidence import disagreement
-from mspacbot.vision.atari.notes import Notes
-from mspacbot.vision.atari.sighting import NORMAL, Sighting
-from mspacbot.vision.atari.steering import Trial, pixels_apart, player_miss, run_copy, sticks_at_lag
+from mspacbot.vision.atari.read.sighting import NORMAL, Sighting
+from mspacbot.vision.atari.track.evidence import disagreement
+from mspacbot.vision.atari.track.notes import Notes
+from mspacbot.vision.atari.track.steering import (
+    Trial,
+    pixels_apart,
+    player_miss,
+    run_copy,
+    sticks_at_lag,
+)
 from mspacbot.vision.tracker import MOST_ELAPSED_FRAMES
 
 FRAME_COST = 1.3

@@ -11,9 +11,9 @@ from mspacbot.core.maze import Maze
 from mspacbot.editions.atari.lattice import COLUMNS, ROWS, cells_of
 from mspacbot.editions.atari.mazes import CELLS, maze_from_cells
 from mspacbot.editions.atari.palette import Ink
-from mspacbot.vision.atari.panel import Panel, read_panel
-from mspacbot.vision.atari.pills import find_pills, scenery_mask
-from mspacbot.vision.atari.sighting import (
+from mspacbot.vision.atari.read.panel import Panel, read_panel
+from mspacbot.vision.atari.read.pills import find_pills, scenery_mask
+from mspacbot.vision.atari.read.sighting import (
     GHOSTS_LEFT_OUT,
     ON_EVEN_FRAME,
     ON_ODD_FRAME,
@@ -21,8 +21,8 @@ from mspacbot.vision.atari.sighting import (
     POOLED_PIXEL,
     SIGHTING,
 )
-from mspacbot.vision.atari.sprites import all_shapes, find_sprites
-from mspacbot.vision.atari.walls import read_walls
+from mspacbot.vision.atari.read.sprites import all_shapes, find_sprites
+from mspacbot.vision.atari.read.walls import read_walls
 
 
 class Reading(NamedTuple):

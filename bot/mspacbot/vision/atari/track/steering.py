@@ -7,8 +7,8 @@ from mspacbot.core.compiled import inner_kernel
 from mspacbot.editions.atari.lattice import WIDTH
 from mspacbot.editions.atari.model import advance
 from mspacbot.editions.worlds import DX, DY, PLAYING, STICK_TOWARD, World, Worlds
-from mspacbot.vision.atari.notes import MOST_LAG_FRAMES, Notes
-from mspacbot.vision.atari.sighting import UNKNOWN, Sighting
+from mspacbot.vision.atari.read.sighting import UNKNOWN, Sighting
+from mspacbot.vision.atari.track.notes import MOST_LAG_FRAMES, Notes
 from mspacbot.vision.lag import charge_lags
 
 LONGEST_STRIDE = 2

@@ -8,8 +8,8 @@ import numpy as np
 from mspacbot.core.arrays import Ints, Picture, Rgb
 from mspacbot.core.compiled import inner_kernel
 from mspacbot.editions.atari.edition import ATARI
-from mspacbot.vision.atari.locate.patterns import COMB_WIDTH, DRAWN, FLOOR
-from mspacbot.vision.atari.normalise.sample import Sampler
+from mspacbot.vision.atari.find.patterns import COMB_WIDTH, DRAWN, FLOOR
+from mspacbot.vision.atari.find.sampler import Sampler
 
 _SLOTS = 1021
 _EMPTY = -1

@@ -8,7 +8,7 @@ from pydantic import Field
 from mspacbot.core.state import Phase
 from mspacbot.editions.scoring import FRUITS, PILL_POINTS
 from mspacbot.editions.worlds import GHOSTS
-from mspacbot.vision.atari.panel import Panel
+from mspacbot.vision.atari.read.panel import Panel
 from mspacbot.vision.scorekeeper import FEWEST_PILLS
 
 REFILL_PILLS = 20

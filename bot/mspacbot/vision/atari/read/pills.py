@@ -15,7 +15,7 @@ from mspacbot.editions.atari.lattice import (
 )
 from mspacbot.editions.atari.layouts import paint_walls
 from mspacbot.editions.atari.palette import Ink
-from mspacbot.vision.atari.sighting import Sighting
+from mspacbot.vision.atari.read.sighting import Sighting
 
 FLOOR = int(Ink.FLOOR)
 PILL_WIDTH, PILL_HEIGHT = 4, 2

@@ -42,7 +42,8 @@ from mspacbot.editions.worlds import (
     World,
     Worlds,
 )
-from mspacbot.vision.atari.evidence import (
+from mspacbot.vision.atari.read.sighting import UNKNOWN, Sighting, keep_ghost
+from mspacbot.vision.atari.track.evidence import (
     clock_fits,
     disagreement,
     ghost_distance,
@@ -50,25 +51,24 @@ from mspacbot.vision.atari.evidence import (
     is_halted,
     is_missing,
 )
-from mspacbot.vision.atari.notes import HISTORY_FRAMES, Notes
-from mspacbot.vision.atari.pooling import discount, discount_clock, take_back_meal
-from mspacbot.vision.atari.repair import (
+from mspacbot.vision.atari.track.notes import HISTORY_FRAMES, Notes
+from mspacbot.vision.atari.track.pooling import discount, discount_clock, take_back_meal
+from mspacbot.vision.atari.track.repair import (
     SHOWN_CLOCK_PERIOD,
     inside_pen,
     is_along_track,
     repair_clock,
     repair_ghost,
 )
-from mspacbot.vision.atari.resampling import keep_the_best
-from mspacbot.vision.atari.sighting import UNKNOWN, Sighting, keep_ghost
-from mspacbot.vision.atari.steering import (
+from mspacbot.vision.atari.track.resampling import keep_the_best
+from mspacbot.vision.atari.track.steering import (
     Trial,
     explain_her_path,
     measure_lag,
     pixels_apart,
     player_miss,
 )
-from mspacbot.vision.atari.timing import count_frames, notice_haste, paced
+from mspacbot.vision.atari.track.timing import count_frames, notice_haste, paced
 from mspacbot.vision.lag import remember_stick
 
 WORLDS = 32

@@ -16,16 +16,16 @@ from mspacbot.editions.atari.shapes import (
     SPRITE_WIDTH,
 )
 from mspacbot.editions.scoring import FRUITS
-from mspacbot.vision.atari import panel
-from mspacbot.vision.atari.locate.patterns import COPYRIGHT_AT
-from mspacbot.vision.atari.normalise.canvas import (
+from mspacbot.vision.atari.find.patterns import COPYRIGHT_AT
+from mspacbot.vision.atari.read import panel
+from mspacbot.vision.atari.read.normalise.canvas import (
     Canvas,
     Marks,
     SpriteFit,
     decide_marks,
     squared_errors,
 )
-from mspacbot.vision.atari.normalise.looks import (
+from mspacbot.vision.atari.read.normalise.looks import (
     Art,
     Looks,
     Sprite,
@@ -36,7 +36,7 @@ from mspacbot.vision.atari.normalise.looks import (
     life_looks,
     with_traces,
 )
-from mspacbot.vision.atari.normalise.palette import Palette, Pooling, apart
+from mspacbot.vision.atari.read.normalise.palette import Palette, Pooling, apart
 
 _MOST_SEARCHES = 10
 """The maze holds six sprites at most. This bounds the time spent on a noisy picture."""

@@ -15,8 +15,7 @@ from mspacbot.editions.atari.shapes import (
 )
 from mspacbot.editions.atari.world import is_absent, is_eyes, is_penned
 from mspacbot.editions.worlds import GHOSTS, PLAYING, WAITING, World
-from mspacbot.vision.atari.notes import Notes
-from mspacbot.vision.atari.sighting import (
+from mspacbot.vision.atari.read.sighting import (
     BLUE,
     EYES_ONLY,
     NORMAL,
@@ -26,7 +25,13 @@ from mspacbot.vision.atari.sighting import (
     WHITE,
     Sighting,
 )
-from mspacbot.vision.atari.steering import LONGEST_STRIDE, is_behind, is_she_smeared, pixels_apart
+from mspacbot.vision.atari.track.notes import Notes
+from mspacbot.vision.atari.track.steering import (
+    LONGEST_STRIDE,
+    is_behind,
+    is_she_smeared,
+    pixels_apart,
+)
 
 LEFT_POWER_PILLS, RIGHT_POWER_PILLS = 0b0101, 0b1010
 BLUE_TICK_BITS = 0x32

@@ -8,7 +8,7 @@ from mspacbot.core.arrays import Ints
 from mspacbot.core.chance import draw
 from mspacbot.core.compiled import inner_kernel
 from mspacbot.editions.worlds import Worlds
-from mspacbot.vision.atari.notes import MOST_BLAME, QUARTERS, Notes
+from mspacbot.vision.atari.track.notes import MOST_BLAME, QUARTERS, Notes
 
 QUARTER_FRAMES = 256 // QUARTERS
 """By which each quarter's clock is ahead of the one before."""

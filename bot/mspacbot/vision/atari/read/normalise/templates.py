@@ -9,10 +9,10 @@ from mspacbot.core.arrays import Floats, Rgb
 from mspacbot.core.errors import InputError
 from mspacbot.core.profile import Blur
 from mspacbot.editions.atari.palette import Ink
-from mspacbot.vision.atari.normalise.blur import MARGIN, matte_of
-from mspacbot.vision.atari.normalise.looks import Art, cartridge_looks
-from mspacbot.vision.atari.normalise.palette import Palette
-from mspacbot.vision.atari.normalise.sample import FROM_PLANES, TO_PLANES
+from mspacbot.vision.atari.find.sampler import FROM_PLANES, TO_PLANES
+from mspacbot.vision.atari.read.normalise.blur import MARGIN, matte_of
+from mspacbot.vision.atari.read.normalise.looks import Art, cartridge_looks
+from mspacbot.vision.atari.read.normalise.palette import Palette
 from mspacbot.vision.profiles import TEMPLATE_ADVICE, template_file
 
 _SIGHTINGS = 15

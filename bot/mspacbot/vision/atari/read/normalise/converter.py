@@ -13,8 +13,8 @@ import numpy as np
 from mspacbot.core.arrays import Bools, Floats, Ints, Picture, Rgb
 from mspacbot.core.profile import Blur
 from mspacbot.editions.atari.palette import WALL_INKS, Ink
-from mspacbot.vision.atari.locate.fit import two_colours
-from mspacbot.vision.atari.locate.patterns import (
+from mspacbot.vision.atari.find.fit import two_colours
+from mspacbot.vision.atari.find.patterns import (
     BANNER,
     MAZE,
     Pattern,
@@ -22,13 +22,13 @@ from mspacbot.vision.atari.locate.patterns import (
     maze_patterns,
     title_patterns,
 )
-from mspacbot.vision.atari.locate.search import Fit
-from mspacbot.vision.atari.normalise.exact import ExactColours
-from mspacbot.vision.atari.normalise.looks import Art
-from mspacbot.vision.atari.normalise.palette import Colours, Palette, Pooling, apart
-from mspacbot.vision.atari.normalise.sample import FROM_PLANES, LINES, Sampler
-from mspacbot.vision.atari.normalise.scene import Scene, blur_of, learn_from_panel
-from mspacbot.vision.atari.normalise.sprites import SpriteFinder
+from mspacbot.vision.atari.find.sampler import FROM_PLANES, LINES, Sampler
+from mspacbot.vision.atari.find.search import Fit
+from mspacbot.vision.atari.read.normalise.exact import ExactColours
+from mspacbot.vision.atari.read.normalise.looks import Art
+from mspacbot.vision.atari.read.normalise.palette import Colours, Palette, Pooling, apart
+from mspacbot.vision.atari.read.normalise.scene import Scene, blur_of, learn_from_panel
+from mspacbot.vision.atari.read.normalise.sprites import SpriteFinder
 
 _PROBES = 300
 _STILL_FITS = 0.88

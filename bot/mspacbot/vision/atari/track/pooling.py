@@ -10,7 +10,8 @@ from mspacbot.editions.atari.lattice import COLUMN_X, COLUMNS, ROW_Y, ROWS
 from mspacbot.editions.atari.model import CATCH_PIXELS, POWER_PILL_X, POWER_PILL_Y, gap_to_ghost
 from mspacbot.editions.atari.world import CHASE, EYES
 from mspacbot.editions.worlds import GHOSTS, PLAYING, World
-from mspacbot.vision.atari.evidence import (
+from mspacbot.vision.atari.read.sighting import UNKNOWN, Sighting, keep_ghost
+from mspacbot.vision.atari.track.evidence import (
     clock_fits,
     ghost_distance,
     identify,
@@ -18,10 +19,9 @@ from mspacbot.vision.atari.evidence import (
     look_of,
     overlap,
 )
-from mspacbot.vision.atari.notes import Notes
-from mspacbot.vision.atari.sighting import UNKNOWN, Sighting, keep_ghost
-from mspacbot.vision.atari.steering import Trial, pixels_apart
-from mspacbot.vision.atari.timing import run_blind
+from mspacbot.vision.atari.track.notes import Notes
+from mspacbot.vision.atari.track.steering import Trial, pixels_apart
+from mspacbot.vision.atari.track.timing import run_blind
 
 SLACK_PIXELS = 3
 DISBELIEF_FRAMES = 4

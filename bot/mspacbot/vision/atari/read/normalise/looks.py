@@ -25,12 +25,12 @@ from mspacbot.editions.atari.shapes import (
     template,
 )
 from mspacbot.editions.scoring import FRUITS
-from mspacbot.vision.atari.locate.patterns import COPYRIGHT_AT, area, title_patterns
-from mspacbot.vision.atari.normalise.blur import matte_of
-from mspacbot.vision.atari.normalise.canvas import Canvas, SpriteFit, best_match, lay_sprite
-from mspacbot.vision.atari.normalise.palette import Palette, Pooling
-from mspacbot.vision.atari.normalise.sample import FROM_PLANES, TO_PLANES
-from mspacbot.vision.atari.panel import DIGIT_X, DIGITS
+from mspacbot.vision.atari.find.patterns import COPYRIGHT_AT, area, title_patterns
+from mspacbot.vision.atari.find.sampler import FROM_PLANES, TO_PLANES
+from mspacbot.vision.atari.read.normalise.blur import matte_of
+from mspacbot.vision.atari.read.normalise.canvas import Canvas, SpriteFit, best_match, lay_sprite
+from mspacbot.vision.atari.read.normalise.palette import Palette, Pooling
+from mspacbot.vision.atari.read.panel import DIGIT_X, DIGITS
 
 Art: TypeAlias = Mapping[str, Bools]
 """By a look's name, the shapes that a game shows in place of the cartridge's."""

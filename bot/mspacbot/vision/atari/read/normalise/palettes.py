@@ -7,7 +7,7 @@ import numpy as np
 
 from mspacbot.core.profile import Profile
 from mspacbot.editions.atari.palette import Ink
-from mspacbot.vision.atari.normalise.palette import Colours, Palette, Reference
+from mspacbot.vision.atari.read.normalise.palette import Colours, Palette, Reference
 from mspacbot.vision.profiles import FILE_NAME, load_profile, seen_colours, shipped_folder
 
 

@@ -29,9 +29,9 @@ from mspacbot.editions.atari.world import (
     is_penned,
 )
 from mspacbot.editions.worlds import DOWN, GHOSTS, LEFT, RIGHT, UP, World
-from mspacbot.vision.atari.evidence import BLUE_TICK_BITS, clock_fits, ghost_distance, look_of
-from mspacbot.vision.atari.notes import Notes
-from mspacbot.vision.atari.sighting import BLUE, EYES_ONLY, WHITE, Sighting
+from mspacbot.vision.atari.read.sighting import BLUE, EYES_ONLY, WHITE, Sighting
+from mspacbot.vision.atari.track.evidence import BLUE_TICK_BITS, clock_fits, ghost_distance, look_of
+from mspacbot.vision.atari.track.notes import Notes
 
 SHOWN_CLOCK_PERIOD = 32
 """The picture shows the clock's low five bits. The others are found by what the ghosts do."""

@@ -16,7 +16,7 @@ import numpy as np
 from mspacbot.core.arrays import Floats
 from mspacbot.editions.atari.palette import Ink
 from mspacbot.editions.atari.shapes import GHOST_INKS
-from mspacbot.vision.atari.normalise.sample import TO_PLANES
+from mspacbot.vision.atari.find.sampler import TO_PLANES
 
 Colours: TypeAlias = Mapping[Ink, tuple[int, int, int]]
 

@@ -10,8 +10,8 @@ import numpy as np
 
 from mspacbot.core.arrays import Bools, Floats, Ints, Rgb
 from mspacbot.core.compiled import kernel
-from mspacbot.vision.atari.locate.patterns import Pattern
-from mspacbot.vision.atari.normalise.sample import TO_PLANES
+from mspacbot.vision.atari.find.patterns import Pattern
+from mspacbot.vision.atari.find.sampler import TO_PLANES
 
 LEAST_IN_VIEW = 0.3
 _SEARCH_POINTS = 400

@@ -21,15 +21,15 @@ from mspacbot.editions.atari.palette import Ink
 from mspacbot.editions.atari.shapes import SPRITE_HEIGHT, SPRITE_WIDTH
 from mspacbot.editions.scoring import FRUIT_POINTS, FRUITS
 from mspacbot.editions.worlds import CAUGHT, CLEARED, GHOSTS, PLAYING, WAITING
-from mspacbot.vision.atari import belief
-from mspacbot.vision.atari.fruit import FruitTrack
-from mspacbot.vision.atari.notes import MOST_BLAME, NOTES
-from mspacbot.vision.atari.progress import BANANA, Progress
-from mspacbot.vision.atari.reader import Reading, read_picture
-from mspacbot.vision.atari.repair import SHOWN_CLOCK_PERIOD
-from mspacbot.vision.atari.report import is_any_hidden, report
-from mspacbot.vision.atari.sighting import SIGHTING
-from mspacbot.vision.atari.start import signs_of_start
+from mspacbot.vision.atari.read.reader import Reading, read_picture
+from mspacbot.vision.atari.read.sighting import SIGHTING
+from mspacbot.vision.atari.track import belief
+from mspacbot.vision.atari.track.fruit import FruitTrack
+from mspacbot.vision.atari.track.notes import MOST_BLAME, NOTES
+from mspacbot.vision.atari.track.progress import BANANA, Progress
+from mspacbot.vision.atari.track.repair import SHOWN_CLOCK_PERIOD
+from mspacbot.vision.atari.track.report import is_any_hidden, report
+from mspacbot.vision.atari.track.start import signs_of_start
 from mspacbot.vision.scorekeeper import Shown
 from mspacbot.vision.tracker import (
     HIDDEN,

@@ -13,8 +13,8 @@ import numpy as np
 
 from mspacbot.core.arrays import Box, Floats, Ints, Rgb
 from mspacbot.core.profile import Placement
-from mspacbot.vision.atari.locate.fit import agreement, likeness, search, snap_to_edges
-from mspacbot.vision.atari.locate.patterns import MAZE, Pattern, maze_patterns, title_patterns
+from mspacbot.vision.atari.find.fit import agreement, likeness, search, snap_to_edges
+from mspacbot.vision.atari.find.patterns import MAZE, Pattern, maze_patterns, title_patterns
 from mspacbot.vision.place import box_at, place_of
 
 SURE = 0.94

@@ -24,7 +24,7 @@ from mspacbot.editions.atari.shapes import (
 )
 from mspacbot.editions.scoring import FRUITS
 from mspacbot.editions.worlds import GHOSTS
-from mspacbot.vision.atari.sighting import BLUE, EYES_ONLY, NORMAL, UNKNOWN, WHITE, Sighting
+from mspacbot.vision.atari.read.sighting import BLUE, EYES_ONLY, NORMAL, UNKNOWN, WHITE, Sighting
 
 PLAYER, GHOST, FRUIT = range(3)
 SHAPE = record_type(

@@ -6,7 +6,7 @@ from mspacbot.core.arrays import Bools, Box, Floats, Picture
 from mspacbot.core.profile import Blur
 from mspacbot.editions.atari.layouts import MAZE_BOTTOM, MAZE_TOP
 from mspacbot.editions.atari.palette import Ink
-from mspacbot.vision.atari.locate.patterns import (
+from mspacbot.vision.atari.find.patterns import (
     BANNER,
     COMB_WIDTH,
     MAZE,
@@ -15,13 +15,13 @@ from mspacbot.vision.atari.locate.patterns import (
     area,
     pill_boxes,
 )
-from mspacbot.vision.atari.normalise.blur import MARGIN, cover_of, matte_of, measure_blur
-from mspacbot.vision.atari.normalise.canvas import Canvas, decide_marks, new_marks
-from mspacbot.vision.atari.normalise.looks import Sprite
-from mspacbot.vision.atari.normalise.palette import Palette, Pooling, apart
-from mspacbot.vision.atari.normalise.sample import FROM_PLANES, LINES
-from mspacbot.vision.atari.normalise.sprites import SpriteFinder
-from mspacbot.vision.atari.sighting import (
+from mspacbot.vision.atari.find.sampler import FROM_PLANES, LINES
+from mspacbot.vision.atari.read.normalise.blur import MARGIN, cover_of, matte_of, measure_blur
+from mspacbot.vision.atari.read.normalise.canvas import Canvas, decide_marks, new_marks
+from mspacbot.vision.atari.read.normalise.looks import Sprite
+from mspacbot.vision.atari.read.normalise.palette import Palette, Pooling, apart
+from mspacbot.vision.atari.read.normalise.sprites import SpriteFinder
+from mspacbot.vision.atari.read.sighting import (
     GHOSTS_LEFT_OUT,
     ON_EVEN_FRAME,
     ON_ODD_FRAME,

@@ -1,0 +1,1 @@
+"""Read one picture: its walls, pills, sprites and panel."""
