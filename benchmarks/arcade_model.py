@@ -23,7 +23,7 @@ from mspacbot.editions.arcade.model import advance
 from mspacbot.editions.arcade.tiles import WAYS, exits_of, past_middle
 from mspacbot.editions.arcade.world import GHOST_NAMES, PINK, from_screen, to_screen
 from mspacbot.vision.arcade.reading import Banner, Reading
-from mspacbot.vision.arcade.tracker import Tracker
+from mspacbot.vision.arcade.track.tracker import Tracker
 
 AHEAD_FRAMES = 120
 WAYS_BY_LETTER = {way.name[0]: way for way in Direction}

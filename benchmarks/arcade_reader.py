@@ -20,7 +20,7 @@ from mspacbot.devices.files import read_images
 from mspacbot.editions.arcade.edition import ARCADE
 from mspacbot.editions.arcade.lattice import on_nodes
 from mspacbot.editions.arcade.layouts import PILL, POWER_PILL, known_maze, layout_cells
-from mspacbot.vision.arcade.tracker import Tracker
+from mspacbot.vision.arcade.track.tracker import Tracker
 from mspacbot.vision.lens import Lens
 
 STATES = {"normal": "normal", "blue": "edible", "white": "flashing", "eyes": "eyes"}

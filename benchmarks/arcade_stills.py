@@ -16,7 +16,7 @@ from mspacbot.core.errors import NoGameError
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
 from mspacbot.devices.files import read_images
-from mspacbot.vision.arcade.tracker import Tracker
+from mspacbot.vision.arcade.track.tracker import Tracker
 from mspacbot.vision.lens import Lens
 
 NEAR_PIXELS = 3.5

@@ -26,7 +26,7 @@ from mspacbot.editions.forecast import Forecast
 from mspacbot.gym.observation import state_vector
 from mspacbot.vision.arcade.paint import paint
 from mspacbot.vision.arcade.reading import Reading
-from mspacbot.vision.arcade.tracker import Tracker
+from mspacbot.vision.arcade.track.tracker import Tracker
 from tests.editions.boards import LOPSIDED, play, random_board
 
 

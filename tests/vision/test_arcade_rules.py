@@ -16,7 +16,7 @@ from mspacbot.editions.arcade.edition import ARCADE
 from mspacbot.editions.arcade.rules import KNOWN_RULES
 from mspacbot.editions.arcade.world import new_worlds
 from mspacbot.loop import Pipeline
-from mspacbot.vision.arcade.tracker import Tracker
+from mspacbot.vision.arcade.track.tracker import Tracker
 from tests.machine_games import machine_game, play
 from tests.machine_games import reading_of as perfect_reading
 

@@ -20,7 +20,7 @@ from mspacbot.vision.arcade.paint import paint
 from mspacbot.vision.arcade.panel import count_icons
 from mspacbot.vision.arcade.reading import Banner
 from mspacbot.vision.arcade.score_learner import ScoreLearner
-from mspacbot.vision.arcade.tracker import Tracker
+from mspacbot.vision.arcade.track.tracker import Tracker
 from mspacbot.vision.scorekeeper import STRANGE_DIGITS
 from tests.vision.arcade_art import full_maze
 from tools.train_glyphs import DOTS

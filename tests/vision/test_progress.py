@@ -8,7 +8,7 @@ import pytest
 from mspacbot.core.joystick import Direction, Joystick
 from mspacbot.core.state import Change, Ghost, GhostName, GhostState, Phase, Player
 from mspacbot.vision.arcade.reading import Banner
-from mspacbot.vision.arcade.tracker import Tracker
+from mspacbot.vision.arcade.track.tracker import Tracker
 from mspacbot.vision.scorekeeper import NO_LAST_WORDS, Scorekeeper, Shown
 from tests.vision.arcade_art import full_maze
 

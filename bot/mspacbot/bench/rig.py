@@ -34,7 +34,7 @@ from mspacbot.editions.registry import EDITIONS
 from mspacbot.loop import Pipeline, run
 from mspacbot.vision.arcade.paint import paint
 from mspacbot.vision.arcade.reading import Reading
-from mspacbot.vision.arcade.tracker import Tracker
+from mspacbot.vision.arcade.track.tracker import Tracker
 from mspacbot.vision.lens import Lens
 
 SEARCH_SECONDS = 0.1, 10.0

@@ -132,10 +132,10 @@ GlyphText = Annotated[str, Field(pattern="^[0-9a-f]{120}$")]
 class ArtSettings(_Table):
     """Where an arcade program draws its panel, and its quirks. In the picture's pixels."""
 
-    score: tuple[Annotated[int, Field(ge=8, le=214)], Annotated[int, Field(ge=2, le=278)]]
+    score: tuple[Annotated[int, Field(ge=8, le=214)], Annotated[int, Field(ge=2, le=278)]] = (48, 8)
     """The top left of the last digit, for a score that has no label and has not yet risen."""
-    lives: tuple[Column, Column]
-    fruits: tuple[Column, Column]
+    lives: tuple[Column, Column] = (8, 96)
+    fruits: tuple[Column, Column] = (96, 208)
     """From left to right, below the maze."""
     score_places: tuple[tuple[Column, Row], ...] = ()
     """A point in each number that was seen to rise as she ate."""

@@ -10,8 +10,8 @@ if TYPE_CHECKING:
 
     from mspacbot.editions.atari.practice import Practice
 
-EDITIONS = {edition.name: edition for edition in (ARCADE, ATARI)}
-"""An image is searched for them in this order, the quickest search first."""
+EDITIONS = {edition.name: edition for edition in (ATARI, ARCADE)}
+"""An image is searched for them in this order, since the arcade's finder takes any maze."""
 BUILT_IN = ATARI
 """The one that the built-in emulator runs. The others are benchmarked in simulation."""
 

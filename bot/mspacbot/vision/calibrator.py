@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from enum import IntEnum
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, NamedTuple
 
 from mspacbot.core.arrays import Bools, Picture, Rgb
 from mspacbot.core.frame import Frame
@@ -28,10 +28,12 @@ class Examination(NamedTuple):
 class Calibrator(ABC):
     """Each edition has one, in `vision/NAME/calibrator.py`. It learns from every image."""
 
-    outline: ClassVar[Outline]
-
     def __init__(self, normaliser: Normaliser) -> None:
         self.edition = normaliser.edition
+
+    @property
+    @abstractmethod
+    def outline(self) -> Outline: ...
 
     @abstractmethod
     def examine(self, inside: Rgb, frame: Frame) -> Examination | None:

@@ -14,8 +14,6 @@ from mspacbot.core.rules import MeasuredRules
 from mspacbot.core.state import Change, GameState, Phase
 from mspacbot.vision.scorekeeper import Scorekeeper, Shown
 
-NEW_MAZE_PICTURES = 20
-"""An unknown maze replaces a known one only when read this often in a row."""
 MOST_ELAPSED_FRAMES = 40
 """After a longer gap the tracker starts afresh."""
 
@@ -26,12 +24,15 @@ NO_PLAYER = "she is not to be seen, though the game seems to be running"
 HIDDEN = "a sprite has not been drawn for a while, and may have gone another way"
 NO_SCORE = "the score cannot be read"
 UNEXPLAINED = "the maze holds something that was not recognised"
+UNSURE = "a sprite's looks do not plainly tell what it is, or whether it can be eaten"
 
 
 class BaseTracker(ABC):
     """From a stream of pictures to what the bot believes about the game."""
 
     edition: ClassVar[Edition]
+    new_maze_pictures: ClassVar[int] = 20
+    """An unknown maze replaces a known one only when read this often in a row."""
 
     def __init__(self) -> None:
         self._maze: Maze | None = None
@@ -60,7 +61,7 @@ class BaseTracker(ABC):
         frames = 1.0 if self._time is None else (time - self._time) * self._frames_per_second
         is_strange = maze is not None and self._maze not in (None, maze)
         self._strange_pictures = self._strange_pictures + 1 if is_strange else 0
-        is_new = self._strange_pictures >= NEW_MAZE_PICTURES
+        is_new = self._strange_pictures >= self.new_maze_pictures
         is_believed = maze is not None and (not is_strange or maze.number is not None or is_new)
         self._blind_frames = 0 if is_believed else self._blind_frames + max(round(frames), 1)
         self._time = time

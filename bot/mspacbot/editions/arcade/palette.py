@@ -1,6 +1,7 @@
 """The colours that the arcade game is drawn with.
 
-The inks come first. A coarse cube of colours follows, for the blends at smooth edges.
+The inks come first, and then a coarse cube of colours for blends and other arts. Those are for
+sprites. Walls and pills have colours of their own, so that a picture tells the two apart.
 """
 
 from enum import IntEnum
@@ -34,15 +35,17 @@ _INKS = bytes.fromhex(
     "000000 ff0000 ffb8ff 00ffff ffb851 ffff00 2121ff ffffff "
     "dedeff ffb8ae 47b8ff de9751 ffb8de 00ff00 ffcc33"
 )
-_BLENDS = bytes(np.ravel(list(product((0, 64, 128, 191, 255), repeat=3))).tolist())
-COLOURS = len(_INKS + _BLENDS) // 3
+_BLENDS, _SCENERY_BLENDS = (
+    bytes(np.ravel(list(product(levels, repeat=3))).tolist())
+    for levels in ((0, 64, 128, 191, 255), (0, 85, 170, 255))
+)
+_SPRITES, _SCENERY = _INKS + _BLENDS, _INKS + _SCENERY_BLENDS
+COLOURS = len(_SPRITES) // 3
+"""So many are for sprites."""
 
-PALETTE: Rgb = np.frombuffer((_INKS + _BLENDS).ljust(3 * 256, b"\0"), np.uint8).reshape(256, 3)
-BRIGHTNESS: Floats = PALETTE.max(axis=1) / 255
-
-_HUES = PALETTE / np.maximum(BRIGHTNESS, 1e-6)[:, None]
-HUE_GAPS: Floats = np.linalg.norm(_HUES[:, None] - _HUES, axis=2)
-"""Between each two colours at full brightness, in levels of 255."""
+PALETTE: Rgb = np.frombuffer((_SPRITES + _SCENERY).ljust(3 * 256, b"\0"), np.uint8).reshape(256, 3)
+GAPS: Picture = np.abs(PALETTE[:, None].astype(int) - PALETTE).max(axis=2).astype(np.uint8)
+"""Between each two colours, in the channel in which they differ most."""
 
 MAZE_INKS = {
     1: (Ink.SALMON, Ink.RED, Ink.PALE),
@@ -53,7 +56,11 @@ MAZE_INKS = {
 """Of each maze's walls, their outline, and its pills."""
 
 
-def nearest_colours(image: Rgb | Floats) -> Picture:
-    colours = PALETTE[:COLOURS].astype(np.float32)
+def nearest_colours(image: Rgb | Floats, among: Rgb = PALETTE[:COLOURS]) -> Picture:
+    colours = among.astype(np.float32)
     gaps = (colours**2).sum(axis=1) - 2 * image.astype(np.float32) @ colours.T
     return np.asarray(gaps.argmin(axis=-1), dtype=np.uint8)
+
+
+AS_SCENERY: Picture = COLOURS + nearest_colours(PALETTE, PALETTE[COLOURS:][: len(_SCENERY) // 3])
+"""For each colour, the likest of those for walls and pills."""

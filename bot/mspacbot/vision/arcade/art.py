@@ -1,22 +1,20 @@
-"""How one program draws the game. Whatever an art leaves open is as in the remake's."""
+"""How one program draws the game. Whatever an art leaves open is as in our own."""
 
 import base64
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cache
 from typing import Self
 
-import cv2
 import numpy as np
 
-from mspacbot.core.arrays import Picture, Plain, Rgb
+from mspacbot.core.arrays import Picture, Plain
 from mspacbot.core.errors import InputError
 from mspacbot.core.profile import ArtSettings
 from mspacbot.core.records import checked, require
 from mspacbot.editions.arcade.palette import COLOURS
 from mspacbot.editions.scoring import FRUITS
-from mspacbot.vision.profiles import TEMPLATE_ADVICE, load_profile, shipped_folder
+from mspacbot.vision.profiles import TEMPLATE_ADVICE
 
 SIZE = 16
 CENTRE_X, CENTRE_Y = 7, 8
@@ -31,7 +29,7 @@ _SPRITE_NAME = re.compile(
 
 @dataclass(frozen=True, eq=False)
 class Art:
-    settings: ArtSettings
+    settings: ArtSettings = field(default_factory=ArtSettings)
     sprites: Mapping[str, Picture] = field(default_factory=dict)
     """Its own templates. A name is a subject and a pose: `player_left_0`, `cherry_1`."""
 
@@ -61,23 +59,7 @@ def template_text(template: Picture) -> str:
     return base64.b64encode(template.tobytes()).decode()
 
 
-def template_from(text: str) -> Picture:
-    template = np.frombuffer(base64.b64decode(text), np.uint8).reshape(SIZE, SIZE)
+def template_from(text: str, size: int = SIZE) -> Picture:
+    template = np.frombuffer(base64.b64decode(text), np.uint8).reshape(size, size)
     require(template.max() < COLOURS, "a template's colour")
     return template
-
-
-@cache
-def remake_art() -> Art:
-    return Art(checked(ArtSettings, load_profile(shipped_folder() / "remake").art))
-
-
-@cache
-def remake_templates() -> dict[str, Rgb]:
-    """Of sprites and digits, by name. `tools/cut_arcade_templates.py` makes them."""
-    # From bytes, because OpenCV cannot open paths with accents on Windows.
-    files = sorted((shipped_folder() / "remake" / "templates").glob("*.png"))
-    images = {
-        file.stem: cv2.imdecode(np.fromfile(file, np.uint8), cv2.IMREAD_COLOR) for file in files
-    }
-    return {name: np.asarray(image, np.uint8)[..., ::-1] for name, image in images.items()}

@@ -3,72 +3,82 @@
 from enum import IntEnum
 from typing import Any
 
-from mspacbot.core.arrays import Bools, Picture, Rgb
-from mspacbot.core.frame import Frame
-from mspacbot.core.joystick import Joystick
-from mspacbot.core.profile import Keys
-from mspacbot.editions.arcade.palette import BRIGHTNESS, PALETTE
-from mspacbot.vision.arcade.art import Art
-from mspacbot.vision.arcade.ground import HIDDEN, MARGIN, floor_of, ground_of, widened
-from mspacbot.vision.arcade.lettering import BANNER_BOX, PLAYER_BOX
-from mspacbot.vision.arcade.normaliser import OUTLINE, ArcadeNormaliser
-from mspacbot.vision.arcade.paint import paint
-from mspacbot.vision.arcade.reading import Reading
-from mspacbot.vision.arcade.tracker import Tracker
-from mspacbot.vision.calibrator import Calibrator, Examination
-from mspacbot.vision.place import crop
-from mspacbot.vision.profiles import load_profile, template_file
+import numpy as np
 
-_LIT = 0.45
-_SLACK_PIXELS = 2
-"""By which a sprite may reach beyond its template."""
+from mspacbot.core.arrays import Picture, Rgb
+from mspacbot.core.frame import Frame
+from mspacbot.core.joystick import Direction, Joystick
+from mspacbot.core.profile import Keys
+from mspacbot.editions.arcade.palette import PALETTE, Ink
+from mspacbot.vision.arcade.art import MOST_POSES, SIZE
+from mspacbot.vision.arcade.normaliser import ArcadeNormaliser
+from mspacbot.vision.arcade.read.blobs import Blob
+from mspacbot.vision.arcade.read.cast import Character
+from mspacbot.vision.arcade.read.guess import Role
+from mspacbot.vision.arcade.read.overlaps import anchor_of
+from mspacbot.vision.arcade.scenery import BOARD_LINES, stamp
+from mspacbot.vision.arcade.track.tracker import Tracker
+from mspacbot.vision.calibrator import Calibrator, Examination
+from mspacbot.vision.profiles import template_file
+from mspacbot.vision.refusal import Outline
+
 _MAME_KEYS = Keys(start=("5", "1"))
 """A coin, then one player."""
+_FEWEST_SIGHTINGS = 10
+"""Before then, only its looks may have told what a character is."""
 
 
 class ArcadeCalibrator(Calibrator):
-    outline = OUTLINE
-
     def __init__(self, normaliser: ArcadeNormaliser) -> None:
         super().__init__(normaliser)
         self._normaliser, self._tracker = normaliser, Tracker()
 
+    @property
+    def outline(self) -> Outline:
+        return self._normaliser.outline
+
     def examine(self, inside: Rgb, frame: Frame) -> Examination | None:
-        reading = self._tracker.learner.read(frame.picture)
-        if reading is None:
+        state = self._tracker.update(frame, Joystick.NOOP)
+        if state.maze is None:
             return None
-        # The frame has been cleared of what could not be explained, so it is sampled again.
-        is_lit = _lit_in_corridors(self._normaliser.sampler.sample(inside)[0], reading)
-        unexplained = is_lit & (
-            widened(paint(reading, self._art), _SLACK_PIXELS, _SLACK_PIXELS) == 0
-        )
-        share = 1 - int(unexplained.sum()) / max(int(is_lit.sum()), 1)
-        state = self._tracker.follow(reading, frame.time, Joystick.NOOP)
-        return Examination(frame.picture, state, unexplained, share)
+        unexplained = np.zeros(frame.picture.shape, np.bool_)
+        unexplained[BOARD_LINES] = self._normaliser.foreign
+        return Examination(frame.picture, state, unexplained, 1 - float(unexplained[BOARD_LINES].mean()))
 
     @property
     def colours(self) -> dict[IntEnum, tuple[int, int, int]]:
-        return dict(sorted(self._normaliser.colours.items()))
+        """Hers and the ghosts', by which `--check` tells whether they have changed."""
+        cast = (who for who in self._tracker.reader.cast.characters if who.name or who.role is Role.PLAYER)
+        seen = {Ink[who.name.name] if who.name else Ink.YELLOW: who.looks[0].colour for who in cast}
+        return {ink: tuple(PALETTE[colour].tolist()) for ink, colour in sorted(seen.items())}
 
     def usual_keys(self) -> Keys:
-        """Only the remake sets its walls in from the grid."""
-        return load_profile("remake").keys if self._normaliser.grid.inset else _MAME_KEYS
+        return _MAME_KEYS
 
     def settings(self) -> dict[str, Any]:
         """Poses are numbered as they turn up, so `--check` has nothing to compare them by."""
-        return {"art": self._art.settings, "seen_templates": sorted(self._art.sprites)}
+        return {"art": self._normaliser.panel.settings, "seen_templates": sorted(self._templates())}
 
     def files(self) -> dict[str, Rgb]:
-        return {template_file(name): PALETTE[each] for name, each in self._art.sprites.items()}
+        return {template_file(name): PALETTE[each] for name, each in self._templates().items()}
 
-    @property
-    def _art(self) -> Art:
-        return self._tracker.learner.art
+    def _templates(self) -> dict[str, Picture]:
+        poses: dict[str, list[Picture]] = {}
+        for who in self._tracker.reader.cast.characters:
+            for look in who.looks if who.record.sightings >= _FEWEST_SIGHTINGS else ():
+                if max(look.pixels.shape) <= SIZE and (subject := _subject_of(who, look)):
+                    template, (x, y) = np.zeros((SIZE, SIZE), np.uint8), anchor_of(look, who.role)
+                    stamp(template, look.pixels, round(SIZE / 2 - x), round(SIZE / 2 - y))
+                    poses.setdefault(subject, []).append(template)
+        return {
+            f"{subject}_{pose}": template
+            for subject, templates in poses.items()
+            for pose, template in enumerate(templates[:MOST_POSES])
+        }
 
 
-def _lit_in_corridors(picture: Picture, reading: Reading) -> Bools:
-    is_clear = ground_of(floor_of(reading.maze)).cover[:, MARGIN:-MARGIN] != HIDDEN
-    is_lit: Bools = is_clear & (BRIGHTNESS[picture] > _LIT)
-    if reading.banner:
-        crop(is_lit, BANNER_BOX)[:] = crop(is_lit, PLAYER_BOX)[:] = False
-    return is_lit
+def _subject_of(who: Character, look: Blob) -> str | None:
+    role, way = who.role.name.lower(), look.mouth if who.role is Role.PLAYER else look.gaze
+    if who.role in (Role.PLAYER, Role.GHOST, Role.EYES):
+        return f"{role}_{(Direction.LEFT if way is None else way).label}"
+    return {Role.FRUIT: who.record.fruit, Role.EDIBLE: role, Role.FLASHING: role}.get(who.role)

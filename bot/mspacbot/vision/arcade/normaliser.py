@@ -1,183 +1,189 @@
-"""Finding and reading the arcade edition."""
+"""Finding a board in an image, and making pictures of it that hold the game and nothing else."""
 
-from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Mapping
+from functools import lru_cache
 
+import cv2
 import numpy as np
 
-from mspacbot.core.arrays import Box, Floats, Picture, Plain, Rgb
+from mspacbot.core.arrays import Bools, Box, Floats, Picture, Plain, Rgb
 from mspacbot.core.errors import NoGameError
 from mspacbot.core.profile import Profile
 from mspacbot.editions.arcade.edition import ARCADE
-from mspacbot.editions.arcade.palette import Ink, nearest_colours
-from mspacbot.vision.arcade.art import Art, remake_art
-from mspacbot.vision.arcade.colours import CAST, see_colours
-from mspacbot.vision.arcade.find.board import find_board
-from mspacbot.vision.arcade.ground import HIDDEN, MARGIN
-from mspacbot.vision.arcade.landmarks import (
-    edge_change,
-    edge_levels,
-    has_blue_lines,
-    is_mirrored,
-    rows_of_game,
-    shows_a_maze,
-    shows_a_pen,
-)
-from mspacbot.vision.arcade.locate import MAZE, WHOLE, Grid, brightness_of, fit_grid, guess_places
-from mspacbot.vision.arcade.panel import shows_cookie_man
-from mspacbot.vision.arcade.reader import read_picture, resembles_a_maze, scene_of
-from mspacbot.vision.arcade.redaction import Redactor
-from mspacbot.vision.arcade.sampler import Sampler
-from mspacbot.vision.arcade.title import shows_title
+from mspacbot.editions.arcade.lattice import MOST_TILES, ROWS_ABOVE, ROWS_BELOW, TILE
+from mspacbot.editions.arcade.palette import nearest_colours
+from mspacbot.vision.arcade.art import Art
+from mspacbot.vision.arcade.find.board import FoundBoard, find_board, find_boards
+from mspacbot.vision.arcade.find.title import shows_title
+from mspacbot.vision.arcade.legend import Head, Tile, write_legend
+from mspacbot.vision.arcade.panel.banner import banner_of
+from mspacbot.vision.arcade.panel.reader import PanelReader, surroundings
+from mspacbot.vision.arcade.read.redaction import clear_foreign
+from mspacbot.vision.arcade.read.survey import Survey, box_of
+from mspacbot.vision.arcade.reading import Banner, Figures
+from mspacbot.vision.arcade.scenery import BOARD_LINES
 from mspacbot.vision.normaliser import Normaliser
-from mspacbot.vision.place import crop, place_of, within
-from mspacbot.vision.profiles import seen_colours
-from mspacbot.vision.refusal import ANOTHER_VERSION, COVERED, ONLY_THE_TITLE, Outline
+from mspacbot.vision.place import box_at, crop, within
+from mspacbot.vision.refusal import ONLY_THE_TITLE, Outline
 
-OUTLINE = Outline(WHOLE, Box(0, 8, WHOLE.width, 278), MAZE)
-_NEEDED = Box(1, MAZE.top + 1, MAZE.width - 2, MAZE.height - 2)
-"""The maze alone, less the outer edge of its walls."""
-
-_BLACK = int(Ink.BLACK)
-_RECOLOUR_EVERY = 120
-_BRIGHT = 160
-_MOST_BRIGHT_SHARE = 0.05
+_BRIGHT, _MOST_BRIGHT_SHARE = 160, 0.05
 """Of an interval. Measured: the remake's menus have up to 0.03, and a maze has 0.2."""
-_MOST_EDGE_CHANGE = 0.45
-"""Of full brightness. A shift of a pixel makes at least 0.6, and another maze's colours 0.15."""
-
-
-class _Candidate(NamedTuple):
-    grid: Grid
-    box: Box
-    sampler: Sampler
-    picture: Picture | None
-    """`None` if it cannot be read."""
+_SEARCH_EVERY = 10
+"""Images, while the board is not where it was."""
+_FEWEST_PILLS, _REFILL_PILLS = 12, 40
+_LOST_WALL_PIXELS = 24
 
 
 class ArcadeNormaliser(Normaliser):
     edition, middle = ARCADE, (1, 0)
-    grid: Grid
-    sampler: Sampler
-    _edge_levels: Floats
 
     def __init__(self, profile: Profile, templates: Mapping[str, Rgb]) -> None:
         super().__init__(profile, templates)
-        self.colours = seen_colours(self.profile, Ink)
-        self._has_fixed_colours = bool(self.colours)
-        self._pictures = 0
-        """In a row."""
         sprites = {name: nearest_colours(template) for name, template in self.templates.items()}
-        self._art = Art(self.profile.art, sprites) if self.profile.art else remake_art()
-        self._redactor = Redactor(self._art)
+        self._art = Art(self.profile.art, sprites) if self.profile.art else Art()
+        self.panel = PanelReader(self.profile.art)
+        self._survey: Survey | None = None
+        self._misses = self._fewest_pills = 0
+        self.foreign: Bools | bool = False
+        """The pixels of the last board from which something was cleared."""
+
+    @property
+    def outline(self) -> Outline:
+        assert self._survey is not None
+        return _outline_of(self._survey.background.board)
 
     def art(self) -> Plain:
         return self._art.to_plain()
 
     def refusal(self, image: Rgb) -> str | None:
-        if shows_title(image):
-            return ONLY_THE_TITLE
-        return ANOTHER_VERSION if find_board(image) else None
-
-    def read(self, inside: Rgb) -> Picture | None:
-        picture, is_bright = _sample(self.sampler, inside)
-        is_in_place = edge_change(picture, self._edge_levels) < _MOST_EDGE_CHANGE
-        is_whole = is_bright and is_in_place and shows_a_maze(picture) and is_mirrored(picture)
-        if not is_whole or (not self._pictures and _other_game(picture)):
-            self._pictures = 0
-            return None
-        self._pictures += 1
-        if self._pictures % _RECOLOUR_EVERY == 0:
-            picture = self._recoloured(picture, inside)
-        return self._redactor.redact(picture)
+        return ONLY_THE_TITLE if shows_title(image) else None
 
     def is_interval(self, inside: Rgb) -> bool:
-        return bool(np.mean(brightness_of(inside[::3, ::3]) >= _BRIGHT) <= _MOST_BRIGHT_SHARE)
+        return bool(np.mean(inside[::3, ::3].max(axis=2) >= _BRIGHT) <= _MOST_BRIGHT_SHARE)
+
+    def follow(self, image: Rgb) -> Picture | None:
+        """From the whole of each image, in turn."""
+        picture = self._survey and self.read(crop(image, self.box))
+        return self.find(image) if picture is None else picture
 
     def find(self, image: Rgb) -> Picture | None:
-        candidates = list(self._candidates(image))
-        if not candidates:
+        image = np.ascontiguousarray(image)
+        if (survey := self._survey) and (board := survey.moved_to(image)):
+            box, inside, placed = _framed(board, image)
+            if survey.move(placed, inside):
+                return self._settle(survey, box, inside)
+        if not (boards := find_boards(image)):
             return None
-        readable = [each for each in candidates if each.picture is not None]
-        OUTLINE.require_one([each.grid.place for each in readable], image)
-        grid, box, sampler, picture = (
-            readable[0] if readable else max(candidates, key=lambda each: each.box.width)
-        )
-        OUTLINE.require_size(grid.place)
-        OUTLINE._replace(drawn=_NEEDED).require_whole(grid.place, image)
-        if picture is None:
-            raise NoGameError(COVERED)
-        OUTLINE.require_colour(grid.place, image)
-        self._edge_levels = edge_levels(picture)
-        self.grid, self.place, self.box, self.sampler = grid, grid.place, box, sampler
-        return self._redactor.redact(self._recoloured(picture, crop(image, box)))
+        _outline_of(boards[0]).require_one([_place_of(board) for board in boards], image)
+        _require_playable(boards[0], image)
+        box, inside, placed = _framed(boards[0], image)
+        survey = Survey(placed, inside)
+        return self._settle(survey, box, inside) if survey.background.is_bright else None
 
-    def _recoloured(self, picture: Picture, inside: Rgb) -> Picture:
-        """Until she and all the ghosts have been seen, look for their colours."""
-        is_done = self._has_fixed_colours or all(ink in self.colours for ink in CAST)
-        if is_done or not (scene := scene_of(picture, remake_art())):
-            return picture
-        is_corridor = scene.ground.cover[:, MARGIN:-MARGIN] != HIDDEN
-        seen = see_colours(self.sampler.captured(inside), is_corridor)
-        if len(seen) > len(self.colours):
-            self.colours = seen
-            self.sampler.use_colours(seen)
-            picture, _ = _sample(self.sampler, inside)
-            self._edge_levels = edge_levels(picture)
+    def read(self, inside: Rgb) -> Picture | None:
+        picture = self._picture_of(inside)
+        if picture is None and self._misses % _SEARCH_EVERY == 0 and self._find_inside(inside):
+            picture = self._picture_of(inside)
+        self._misses = self._misses + 1 if picture is None else 0
         return picture
 
-    def _candidates(self, image: Rgb) -> Iterator[_Candidate]:
-        """The profile's place is tried first. Each game is read once."""
-        brightness, taken = brightness_of(image), list[Box]()
-        if self.profile.placement:
-            candidate = self._try(image, brightness, place_of(self.profile.placement))
-            if candidate and candidate.picture is not None:
-                yield candidate
-                return
-        for guess in guess_places(brightness):
-            if any(box.contains(*(guess[:2] + guess[2:] * WHOLE[2:] / 2)) for box in taken):
-                continue
-            if candidate := self._try(image, brightness, guess):
-                taken += [] if candidate.picture is None else [candidate.box]
-                yield candidate
+    def _settle(self, survey: Survey, box: Box, inside: Rgb) -> Picture | None:
+        self._survey, self.box, self._misses, self._fewest_pills = survey, box, 0, 1 << 20
+        return self._picture_of(inside)
 
-    def _try(self, image: Rgb, brightness: Picture, guess: Floats) -> _Candidate | None:
-        grid = fit_grid(brightness, guess)
-        if grid is None:
+    def _find_inside(self, inside: Rgb) -> bool:
+        """A page may have scrolled a little, or a new maze begun."""
+        assert self._survey is not None
+        survey, image = self._survey, np.ascontiguousarray(inside)
+        if survey.is_current and (board := survey.moved_to(image)) and survey.move(board, image):
+            return True
+        board = find_board(image) or (None if survey.is_current else survey.background.board)
+        if board is None:
+            return False
+        try:
+            _require_playable(board, image)
+        except NoGameError:
+            return False
+        survey = Survey(board, image)
+        if survey.background.is_bright:
+            self._survey, self._fewest_pills = survey, 1 << 20
+        return survey.background.is_bright
+
+    def _picture_of(self, inside: Rgb) -> Picture | None:
+        """`None` if the background no longer holds."""
+        assert self._survey is not None
+        background = self._survey.background
+        colours = background.colours_of(inside)
+        lost, drawn = background.lost_walls(colours), background.drawn(colours)
+        self._survey.is_current = True
+        if not background.is_in_place(colours, lost):
             return None
-        box = within(grid.box(), image)
-        rows = rows_of_game(self._sampler_for(grid, box, image).sample(crop(image, box))[0])
-        box = within(grid.box(rows), image)
-        sampler = self._sampler_for(grid, box, image)
-        picture, is_bright = _sample(sampler, crop(image, box))
-        if not is_bright:
-            return None  # It is fading in or out, or dimmed behind a menu.
-        if not shows_a_pen(picture):
+        pill_pixels = np.zeros_like(drawn)
+        pills = background.pills.take(drawn, pill_pixels)
+        count, is_recoloured = int(np.count_nonzero(pills)), background.is_recoloured(colours)
+        has_lost_walls = len(lost) > _LOST_WALL_PIXELS
+        is_refilled = count > self._fewest_pills + _REFILL_PILLS and has_lost_walls
+        if is_refilled or (is_recoloured and count >= _FEWEST_PILLS):
+            self._survey.is_current = False
             return None
-        if other := _other_game(picture):
-            raise NoGameError(f"This is {other}, not Ms. Pac-Man. Quit it, and start Ms. Pac-Man.")
-        is_readable = is_mirrored(picture) and scene_of(picture, remake_art()) is not None
-        if not is_readable and not resembles_a_maze(picture):
-            return None
-        return _Candidate(grid, box, sampler, picture if is_readable else None)
+        lines, covers = clear_foreign(
+            drawn, has_lost_walls and not is_recoloured, lambda: background.hidden_tiles(colours)
+        )
+        board = background.board
+        self.place = _place_of(board) + (self.box.left, self.box.top, 0, 0)
+        banner = self._banner_among(lines, inside) if lines else None
+        is_covered = covers is not None and not banner
+        self.foreign = covers if is_covered and covers is not None else False
+        self._fewest_pills = count if is_covered else min(count, self._fewest_pills + 1)
+        figures = Figures(*self.panel.read(inside, box_of(board), board.pitch, count))
+        head = Head(figures, background.floor_colour, banner, is_recoloured, is_covered)
+        picture = background.scenery.drawn(head).copy()
+        drawn |= pill_pixels
+        cv2.copyTo(drawn, drawn, picture[BOARD_LINES])
+        write_legend(picture, head, background.tiles | pills * np.uint8(Tile.PILL))
+        if not is_covered and not is_recoloured:
+            self._survey.watch(inside, count)
+        return picture
 
-    def _sampler_for(self, grid: Grid, box: Box, image: Rgb) -> Sampler:
-        return Sampler(grid.sampled - (box.left, box.top, 0, 0), crop(image, box), self.colours)
+    def _banner_among(self, lines: list[Box], inside: Rgb) -> Banner | None:
+        assert self._survey is not None
+        background = self._survey.background
+        place = np.r_[background.board.corner, background.board.pitch / TILE]
+        for left, top, width, height in sorted(lines, key=lambda line: -line.top):
+            words = crop(inside, within(box_at(place, Box(left - 2, top - 1, width + 4, height + 2)), inside))
+            if banner := _banner_in(words.tobytes(), words.shape, tuple(background.floor_rgb)):
+                return banner
+        return None
 
 
-def _sample(sampler: Sampler, inside: Rgb) -> tuple[Picture, bool]:
-    """Whatever lies above or below the game is left out."""
-    picture, is_bright = sampler.sample(inside)
-    rows = rows_of_game(picture)
-    picture[: rows.start] = picture[rows.stop :] = _BLACK
-    sides = picture[:, :: WHOLE.width - 1]  # These are blends with what lies beside it.
-    sides[: MAZE.top - 1] = sides[MAZE.top + MAZE.height :] = _BLACK
-    return picture, is_bright
+@lru_cache(maxsize=16)
+def _banner_in(pixels: bytes, shape: tuple[int, ...], floor: tuple[float, ...]) -> Banner | None:
+    return banner_of(np.frombuffer(pixels, np.uint8).reshape(shape), np.array(floor))
 
 
-def _other_game(picture: Picture) -> str | None:
-    if has_blue_lines(picture):
-        reading = read_picture(picture)
-        if reading is None or reading.maze.number is None:
-            return "Pac-Man"
-    return "Cookie-Man" if shows_cookie_man(picture, remake_art()) else None
+def _framed(board: FoundBoard, image: Rgb) -> tuple[Box, Rgb, FoundBoard]:
+    """The box that the game takes, that part of the image, and the board as it lies in it."""
+    box = surroundings(image, within(box_of(board), image), board.pitch)
+    return box, crop(image, box), board._replace(corner=board.corner - box[:2])
+
+
+def _place_of(board: FoundBoard) -> Floats:
+    return np.r_[board.corner - (0, ROWS_ABOVE * board.pitch[1]), board.pitch / TILE]
+
+
+def _outline_of(board: FoundBoard) -> Outline:
+    height, width = np.multiply(board.floor.shape, TILE).tolist()
+    whole = Box(0, 0, width, height + (ROWS_ABOVE + ROWS_BELOW) * TILE)
+    return Outline(whole, whole, Box(0, ROWS_ABOVE * TILE, width, height))
+
+
+def _require_playable(board: FoundBoard, image: Rgb) -> None:
+    rows, columns = board.floor.shape
+    if max(rows, columns) > MOST_TILES:
+        raise NoGameError(
+            f"This maze is {columns} tiles wide and {rows} high. "
+            f"Choose one of up to {MOST_TILES} tiles a side."
+        )
+    maze = _outline_of(board).maze
+    corridors = Box(maze.left + TILE, maze.top + TILE, maze.width - 2 * TILE, maze.height - 2 * TILE)
+    _outline_of(board)._replace(drawn=corridors).require_whole(_place_of(board), image)

@@ -1,209 +1,215 @@
-"""What one picture shows, with no memory of any other."""
+"""From pictures to readings. The legend has the board, the pills and the panel; the sprites are
+read here."""
 
-from functools import cache, lru_cache
-from typing import NamedTuple
+import zlib
+from collections import Counter
+from contextlib import suppress
+from dataclasses import asdict
+from functools import lru_cache
+from typing import Annotated
 
-import cv2
 import numpy as np
+from pydantic import Field
 
-from mspacbot.core.arrays import Bools, Ints, Picture, Point
+from mspacbot.core.arrays import Bools, Picture, Plain, Point
+from mspacbot.core.errors import NoGameError
+from mspacbot.core.joystick import Joystick
 from mspacbot.core.maze import Maze
+from mspacbot.core.profile import Profile
+from mspacbot.core.records import Count, checked
 from mspacbot.core.state import Fruit, Ghost, GhostName, GhostState, Player
-from mspacbot.editions.arcade.lattice import COLUMNS, ROWS, TILE, cells_of
-from mspacbot.editions.arcade.layouts import MAZES, WALL, layout_cells, maze_of
-from mspacbot.editions.arcade.palette import BRIGHTNESS, HUE_GAPS, Ink
-from mspacbot.vision.arcade.art import CENTRE_X, CENTRE_Y, Art, remake_art
-from mspacbot.vision.arcade.ground import HIDDEN, MARGIN, Ground, canvas_of, ground_of, on_track
-from mspacbot.vision.arcade.landmarks import shows_a_maze
-from mspacbot.vision.arcade.lettering import BANNER_BOX, find_banner, find_ghost_points
-from mspacbot.vision.arcade.looks import Actor
-from mspacbot.vision.arcade.numbers import read_panel
-from mspacbot.vision.arcade.panel import count_icons
-from mspacbot.vision.arcade.pills import find_pills, set_pills_aside
-from mspacbot.vision.arcade.reading import Reading
-from mspacbot.vision.arcade.sprites import Found, find_sprites
-from mspacbot.vision.arcade.walls import (
-    WallColours,
-    find_walls,
-    floor_within,
-    wall_colours,
-    with_expected,
-)
+from mspacbot.editions.arcade.edition import ARCADE
+from mspacbot.editions.arcade.lattice import MIDDLE_X, MIDDLE_Y, ROWS_ABOVE, TILE
+from mspacbot.editions.arcade.rules import MOST_GHOSTS
+from mspacbot.vision.arcade.art import Art
+from mspacbot.vision.arcade.legend import Head, Tile, read_legend
+from mspacbot.vision.arcade.normaliser import ArcadeNormaliser
+from mspacbot.vision.arcade.read.behaviour import Behaviour
+from mspacbot.vision.arcade.read.cast import Cast, Character, Sighting
+from mspacbot.vision.arcade.read.guess import Role, role_of, trimmed
+from mspacbot.vision.arcade.read.mending import Mender
+from mspacbot.vision.arcade.read.sprites import Scene, off_middle
+from mspacbot.vision.arcade.reading import Banner, Reading
 
-COVERED_MARK = 254
-"""As a picture's last pixel: something lay over the maze, and has been cleared. It shows black."""
+_STATES = {
+    Role.GHOST: GhostState.NORMAL,
+    Role.EDIBLE: GhostState.EDIBLE,
+    Role.FLASHING: GhostState.FLASHING,
+    Role.EYES: GhostState.EYES,
+}
+_MOST_UNEXPLAINED = 0.4
+"""Of a sprite's square."""
+_SURE_LEAD, _SURE_TRAVEL = 0.05, 4 * TILE
+_OFFSET_PRIOR = 4
+"""A character is taken to have been seen on the corridors' very middle so many times."""
 
-_WHITE_GAP = 55
-_IS_WHITE = ((HUE_GAPS[Ink.WHITE] < _WHITE_GAP) & (BRIGHTNESS > 0.7)).view(np.uint8)
-_FEWEST_SEEDS = 4
-_GHOST_NAMES: dict[str | None, GhostName] = {name: name for name in GhostName}
-_MOST_BLOCKED = 0.2
-_BANNER_ROW = (BANNER_BOX.top + BANNER_BOX.height // 2) // TILE
-_BANNER_COLUMNS = slice(BANNER_BOX.left // TILE, (BANNER_BOX.left + BANNER_BOX.width) // TILE)
-
-
-class Scene(NamedTuple):
-    """A picture, taken apart."""
-
-    floor: Bools
-    ground: Ground
-    sprites: list[Found]
-    specks: Bools
-    power_pills: Bools
-    has_strange_pixels: bool
-    canvas: Picture
-    """What is neither wall nor sprite."""
-    wall_colours: WallColours
+_Pixels = Annotated[float, Field(ge=-1000, le=1000)]
+_SavedSighting = tuple[Count, _Pixels, _Pixels, bool]
 
 
 def read_picture(picture: Picture, art: Art | None = None) -> Reading | None:
-    """`None` if it shows no maze. Without an art, sprites are told by what all versions share."""
-    art = art or remake_art()
-    scene = scene_of(picture, art)
-    return None if scene is None else reading_of(scene, picture, art)
+    """With no memory of any other. `None` if it shows no maze."""
+    return Reader(art).read(picture)
 
 
-def scene_of(picture: Picture, art: Art) -> Scene | None:
-    """A sprite may pass for a wall, and sprites are sought on the floor: each needs the other.
+class Reader:
+    """For the pictures of one game, in turn. An `art` tells it who is who from the start."""
 
-    So the sprites are first sought on a guess at the floor, which stands only if the walls that
-    are left without them enclose just that floor.
-    """
-    picture = picture if picture.flags.carray else picture.copy()  # So kernels compile only once.
-    if not shows_a_maze(picture):
-        return None
-    colours = wall_colours(picture)
-    walls = find_walls(picture, colours, _never_floor())
-    guess = _likeliest_floor(walls.tobytes())
-    scene = _scene_on(guess, picture, colours, art)
-    if _encloses(with_expected(walls, picture, colours, ~guess), guess) or _encloses(
-        _walls_behind(scene, picture), guess
-    ):
-        return scene
-    floor = floor_within(walls)
-    return None if floor is None else _scene_on(floor, picture, colours, art)
+    def __init__(self, art: Art | None = None) -> None:
+        self.cast, self._behaviour, self._mender = Cast(), Behaviour(), Mender()
+        self._sightings: list[Sighting] = []
+        self._board, self._pills = 0, np.zeros(0, np.bool_)
+        """A checksum of the last picture's board, and the tiles that may still have a pill."""
+        self._unwatched = art.sprites if art else {}
+        self._normaliser: ArcadeNormaliser | None = None
 
+    def read(self, picture: Picture, held: Joystick = Joystick.NOOP) -> Reading | None:
+        if (legend := read_legend(picture)) is None:
+            picture = self._with_legend(picture)
+        if (legend := legend or read_legend(picture)) is None:
+            return None
+        (head, tiles), pills = legend, legend[1].ravel() >= Tile.PILL
+        if (board := zlib.crc32(tiles & ~np.uint8(Tile.PILL))) != self._board or pills.shape != self._pills.shape:
+            self._board, self._pills, self._mender, self._sightings = board, pills, Mender(), []
+        if (found := self._mender.maze_of(tiles)) is None:
+            return None
+        maze, node_tiles = found
+        self._take_art(head.floor_colour)
+        characters = len(self.cast.characters)
+        scene = Scene(picture, head.floor_colour, self.cast, self._sightings)
+        eaten, is_ready = self._eaten(pills, picture, head), head.banner is Banner.READY
+        self._behaviour.watch(scene.sightings, self._sightings, maze, held, eaten, is_ready)
+        self.cast.settle(self._behaviour.pictures)
+        if len(self.cast.characters) != characters:
+            self.cast.take_size()
+            scene = Scene(picture, head.floor_colour, self.cast, [])  # Now that roles are known.
+        self._sightings = [each for each in scene.sightings if each.who in self.cast.characters]
+        reading = self._reading_of(scene, head, maze, pills.take(node_tiles))
+        self._mender.watch(reading, tiles, held)
+        return reading
 
-def reading_of(scene: Scene, picture: Picture, art: Art) -> Reading:
-    (maze, tiles), banner = _maze_of(scene.floor.tobytes()), find_banner(scene.canvas)
-    pills, power_pills = find_pills(scene.canvas, scene.floor, scene.specks)
-    if banner:
-        pills[_BANNER_ROW, _BANNER_COLUMNS] = False
-    player, ghosts, fruit = _actors(scene)
-    points = None if player or banner else find_ghost_points(scene.canvas)
-    right, down = art.settings.player_shift
-    is_covered = bool(picture[-1, -1] == COVERED_MARK)
-    is_doubtful = (scene.has_strange_pixels or is_covered) and not (banner or points)
-    panel = read_panel(picture, art.settings)
-    score = panel.score(art.settings)
-    return Reading(
-        maze,
-        pills.take(tiles),
-        (power_pills | scene.power_pills).take(tiles),
-        player,
-        ghosts,
-        fruit,
-        score,
-        *count_icons(picture),
-        banner,
-        points and Point(points.x - right, points.y - down),
-        bool(HUE_GAPS[Ink.WHITE, scene.wall_colours.fill] < _WHITE_GAP),
-        is_doubtful,
-        panel.level,
-        score is None and bool(panel.words),
-    )
+    def _reading_of(self, scene: Scene, head: Head, maze: Maze, pills: Bools) -> Reading:
+        power_pills, sprites = np.zeros_like(pills), _without_doubles(scene.sightings)
+        ghosts, player, fruit = list[Ghost](), None, None
+        for sighting in sprites:
+            who, blob = sighting.who, sighting.blob
+            x, y = _place_of(sighting)
+            is_candid = blob and who.record.candour >= 0
+            if who.role is Role.POWER_PILL and off_middle(x, y) <= 3:
+                node = _node_at(maze, x, y)
+                power_pills[node : node + 1] = True
+            elif who.role is Role.PLAYER:
+                player = player or Player(x, y, blob.mouth if blob and is_candid else None)
+            elif who.role is Role.FRUIT:
+                fruit = fruit or Fruit(who.record.fruit, x, y)
+            elif who.role in _STATES:
+                looks_about = blob and is_candid and who.role in (Role.GHOST, Role.EYES)
+                gaze = blob.gaze if blob and looks_about else None
+                ghosts.append(Ghost(who.name, x, y, _STATES[who.role], gaze))
+        points = None if player or head.banner or not scene.points else scene.points[0]
+        is_strange = scene.unexplained > _MOST_UNEXPLAINED * self.cast.usual_size**2
+        return Reading(
+            *(maze, pills & ~power_pills, power_pills, player, _within_count(ghosts, self.cast)),
+            fruit=fruit,
+            banner=head.banner,
+            ghost_points=points and Point(float(round(points.x)), float(round(points.y))),
+            has_white_walls=head.has_white_walls,
+            has_strange_pixels=head.is_covered or (is_strange and not head.banner),
+            has_unsure_sprites=any(map(_is_unsure, sprites)),
+            **head.figures._asdict(),
+        )
 
+    def _eaten(self, pills: Bools, picture: Picture, head: Head) -> list[Point]:
+        """The pills that were there, and in whose place the floor now shows."""
+        self._pills, places = self._pills | pills, []
+        for tile in np.flatnonzero(self._pills != pills).tolist():
+            row, column = divmod(tile, picture.shape[1] // TILE)
+            x, y = column * TILE + MIDDLE_X, (ROWS_ABOVE + row) * TILE + MIDDLE_Y
+            if picture.item(y, x) == picture.item(y - 1, x + 1) == head.floor_colour:
+                self._pills[tile] = False
+                places.append(Point(x, y))
+        return places
 
-def resembles_a_maze(picture: Picture) -> bool:
-    """For one that cannot be read: whether what shows of it leaves a known maze's floor free."""
-    walls = find_walls(picture, wall_colours(picture), np.ones_like(_never_floor()))
-    return bool(walls[_likeliest_floor(walls.tobytes())].mean() <= _MOST_BLOCKED)
+    def _take_art(self, floor: int) -> None:
+        """A template is measured against the floor, so that must be seen first."""
+        for name, template in self._unwatched.items():
+            if template.any():
+                blob, role = trimmed(template, floor), role_of(name)
+                who = self.cast.known(blob) or self.cast.learn(blob)
+                who.lean(role, 1.0)
+                who.record.fruit = name.partition("_")[0] if role is Role.FRUIT else who.record.fruit
+        if self._unwatched:
+            self.cast.settle(0)
+            self.cast.take_size()
+            self._unwatched = {}
 
+    def _with_legend(self, picture: Picture) -> Picture:
+        """A recording of format 1 has none, so its pictures are normalised as any image is."""
+        if picture.any():
+            self._normaliser = self._normaliser or ArcadeNormaliser(Profile(version=1), {})
+            with suppress(NoGameError):
+                return self._normaliser.follow(ARCADE.to_rgb(picture))
+        return picture
 
-def _scene_on(floor: Bools, picture: Picture, colours: WallColours, art: Art) -> Scene:
-    ground = ground_of(floor)
-    canvas = canvas_of(picture, ground)
-    specks, power_pills = set_pills_aside(canvas, floor)
-    found, is_strange = find_sprites(canvas, ground.strays, specks, art)
-    sprites = []
-    for sprite in found:
-        if sprite.look.actor is Actor.POWER_PILL:
-            power_pills[sprite.y // TILE, sprite.x // TILE % COLUMNS] = True
-        else:
-            sprites.append(_told_by_seeds(sprite, picture))
-    return Scene(floor, ground, sprites, specks, power_pills, is_strange, canvas, colours)
+    def save(self) -> Plain:
+        index_of = self.cast.characters.index
+        return {
+            "cast": self.cast.save(),
+            "behaviour": asdict(self._behaviour),
+            "mender": asdict(self._mender),
+            "sightings": [[index_of(who), x, y, bool(blob)] for who, x, y, blob in self._sightings],
+            "board": self._board,
+            "pills": [np.packbits(self._pills).tobytes().hex(), len(self._pills)],
+        }
 
-
-def _told_by_seeds(sprite: Found, picture: Picture) -> Found:
-    """A part of a strawberry has the shape of a part of any red fruit."""
-    if sprite.look.name not in ("apple", "cherry"):
-        return sprite
-    pixels = picture[
-        sprite.y - 6 : sprite.y + 6, min(max(sprite.x - 5, 0), 223) : max(sprite.x + 7, 1)
-    ]
-    sizes = cv2.connectedComponentsWithStats(_IS_WHITE.take(pixels))[2][1:, cv2.CC_STAT_AREA]
-    has_seeds = np.count_nonzero(sizes == 1) >= _FEWEST_SEEDS
-    return sprite._replace(look=sprite.look._replace(name="strawberry")) if has_seeds else sprite
-
-
-def _encloses(walls: Bools, floor: Bools) -> bool:
-    return _enclosed_by(walls.tobytes()) == floor.tobytes()
-
-
-@lru_cache(maxsize=16)
-def _enclosed_by(walls: bytes) -> bytes | None:
-    floor = floor_within(np.frombuffer(walls, np.bool_).reshape(ROWS, COLUMNS))
-    return None if floor is None else floor.tobytes()
-
-
-@lru_cache(maxsize=16)
-def _likeliest_floor(walls: bytes) -> Bools:
-    known = _known_floors()
-    clashes = (known.reshape(MAZES, -1) & np.frombuffer(walls, np.bool_)).sum(axis=1)
-    return np.asarray(known[clashes.argmin()])
-
-
-@cache
-def _never_floor() -> Bools:
-    return np.asarray(~_known_floors().any(axis=0))
-
-
-def _walls_behind(scene: Scene, picture: Picture) -> Bools:
-    is_covered = scene.ground.cover == HIDDEN
-    inside = np.s_[:, MARGIN:-MARGIN]
-    bare = np.where(is_covered[inside], picture, scene.canvas[inside])
-    for look, x, y, _ in scene.sprites:
-        if look.actor is Actor.PLAYER or look.state is GhostState.NORMAL:  # Their blurred fringes.
-            bare[y - CENTRE_Y : y + CENTRE_Y, max(x - CENTRE_X, 0) : max(x + CENTRE_X + 2, 0)] = (
-                HIDDEN
-            )
-    return find_walls(bare, scene.wall_colours, ~scene.floor)
-
-
-@cache
-def _known_floors() -> Bools:
-    return np.array([layout_cells(number + 1) != WALL for number in range(MAZES)])
-
-
-@lru_cache(maxsize=8)
-def _maze_of(floor: bytes) -> tuple[Maze, Ints]:
-    """With the index of each node's tile. Those off the picture get the first, which is wall."""
-    maze = maze_of(np.frombuffer(floor, np.bool_).reshape(ROWS, COLUMNS))
-    rows, columns = cells_of(maze)
-    return maze, np.where((columns >= 0) & (columns < COLUMNS), rows * COLUMNS + columns, 0)
+    def restore(self, saved: Plain) -> None:
+        self.cast.restore(saved["cast"])
+        self._behaviour = checked(Behaviour, saved["behaviour"])
+        self._mender, self._board = checked(Mender, saved["mender"]), checked(Count, saved["board"])
+        self.cast.settle(self._behaviour.pictures)
+        self._sightings = [
+            Sighting(who := self.cast.characters[index], x, y, who.looks[0] if is_clear else None)
+            for index, x, y, is_clear in checked(list[_SavedSighting], saved["sightings"])
+        ]
+        bits, count = checked(tuple[str, Count], saved["pills"])
+        self._pills = np.unpackbits(np.frombuffer(bytes.fromhex(bits), np.uint8))[:count] > 0
 
 
-def _actors(scene: Scene) -> tuple[Player | None, tuple[Ghost, ...], Fruit | None]:
-    player, ghosts, fruit = None, [], None
-    for look, x, y, has_direction in scene.sprites:
-        direction = look.direction if has_direction else None
-        if look.actor is Actor.FRUIT:
-            fruit = Fruit(str(look.name), float(x), float(y))
-        else:
-            x, y = on_track(scene.ground, look.actor, x, y)
-            if look.state is None:
-                player = Player(float(x), float(y), direction)
-            else:
-                name = _GHOST_NAMES.get(look.name)
-                ghosts.append(Ghost(name, float(x), float(y), look.state, direction))
-    return player, tuple(ghosts[: len(_GHOST_NAMES)]), fruit
+def _place_of(sighting: Sighting) -> Point:
+    """Less the distance by which that character is always drawn aside."""
+    who, x, y, _ = sighting
+    (right, down), (across, upright) = who.record.offsets, who.record.offset_counts
+    x, y = x - right / (across + _OFFSET_PRIOR), y - down / (upright + _OFFSET_PRIOR)
+    return Point(float(round(x)), float(round(y)))
+
+
+@lru_cache(maxsize=64)
+def _node_at(maze: Maze, x: float, y: float) -> int:
+    """One past the last if that is no floor."""
+    node = maze.nearest_node(x, y)
+    return node if np.abs(maze.centres[node] - (x, y)).max() < TILE / 2 else len(maze)
+
+
+def _without_doubles(sightings: list[Sighting]) -> list[Sighting]:
+    """Those that stand clear come first. A part of a cherry can pass for a second red ghost."""
+    counts, kept = Counter[Character](), []
+    for each in sorted(sightings, key=lambda each: (not each.blob, -each.who.record.meals)):
+        counts[each.who] += 1
+        is_double = each.who.name and counts[each.who] > each.who.record.most_at_once
+        kept += [] if is_double and not each.blob else [each]
+    return kept
+
+
+def _within_count(ghosts: list[Ghost], cast: Cast) -> tuple[Ghost, ...]:
+    """Any small thing can pass for eyes, so they are believed only of ghosts that are missing."""
+    bodies = [ghost for ghost in ghosts if ghost.state is not GhostState.EYES]
+    if len(bodies) < len(ghosts):
+        most = sum(who.record.most_at_once for who in cast.characters if who.role is Role.GHOST)
+        eyes = [ghost for ghost in ghosts if ghost.state is GhostState.EYES]
+        bodies += eyes[: max(max(most, len(GhostName)) - len(bodies), 0)]
+    return tuple(bodies[:MOST_GHOSTS])
+
+
+def _is_unsure(sighting: Sighting) -> bool:
+    who = sighting.who
+    return who.lead < _SURE_LEAD and who.record.travel < _SURE_TRAVEL and who.role in _STATES

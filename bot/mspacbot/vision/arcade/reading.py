@@ -9,10 +9,21 @@ from mspacbot.core.state import Fruit, Ghost, Player
 
 
 class Banner(StrEnum):
-    """The words below the pen."""
+    """The words over the maze."""
 
     READY = "ready"
     GAME_OVER = "game over"
+
+
+class Figures(NamedTuple):
+    """What the panel shows. The fields are those of a `Reading`."""
+
+    score: int | None = None
+    lives: int | None = None
+    level_fruits: int | None = None
+    level: int | None = None
+    may_have_score: bool = False
+    has_strange_digits: bool = False
 
 
 class Reading(NamedTuple):
@@ -42,6 +53,8 @@ class Reading(NamedTuple):
     level: int | None = None
     """If it is written as a number."""
     may_have_score: bool = False
-    """Whether none was read, though something stands above or below the maze."""
+    """Whether none was read, though something stands beside the maze."""
     has_strange_digits: bool = False
     """Whether the score has a digit that could not be named for sure."""
+    has_unsure_sprites: bool = False
+    """Whether only its looks tell what some sprite is, and they are not plain."""

@@ -2,7 +2,7 @@
 
 from mspacbot.core.arrays import Picture
 from mspacbot.core.joystick import Direction
-from mspacbot.core.state import GameState, Ghost, GhostName, Player
+from mspacbot.core.state import Ghost, GhostName, Player
 from mspacbot.editions.arcade.lattice import DOOR_X, DOOR_Y, PEN_Y, START_X, START_Y, on_nodes
 from mspacbot.editions.arcade.layouts import PILL, POWER_PILL, known_maze, layout_cells
 from mspacbot.vision.arcade.paint import paint
@@ -20,10 +20,3 @@ def sample_picture(index: int) -> Picture:
     pills, power_pills = on_nodes(maze, cells == PILL), on_nodes(maze, cells == POWER_PILL)
     her = Player(START_X - index, START_Y, Direction.LEFT)
     return paint(Reading(maze, pills, power_pills, her, ghosts, score=0, lives=2, level_fruits=1))
-
-
-def paint_state(state: GameState) -> Picture:
-    assert state.maze is not None
-    sprites = state.player, state.ghosts, state.fruit
-    panel = state.score, state.lives, state.level
-    return paint(Reading(state.maze, state.pills, state.power_pills, *sprites, *panel))

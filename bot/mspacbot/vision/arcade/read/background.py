@@ -1,0 +1,132 @@
+"""What a board looks like with no sprite on it, learnt from one image.
+
+Sprites are read only where the background is floor. Whatever differs from the floor there is a
+pill, a sprite or something foreign.
+"""
+
+from copy import copy
+
+import cv2
+import numpy as np
+
+from mspacbot.core.arrays import Bools, Floats, Ints, Picture, Rgb
+from mspacbot.editions.arcade.lattice import TILE
+from mspacbot.editions.arcade.palette import AS_SCENERY, GAPS, Ink, nearest_colours
+from mspacbot.vision.arcade.find.board import FoundBoard
+from mspacbot.vision.arcade.legend import Tile
+from mspacbot.vision.arcade.read.pills import Pills
+from mspacbot.vision.arcade.read.warp import CUBE, Warp, colour_table
+from mspacbot.vision.arcade.scenery import Scenery, WallColours, in_pixels, tracks_of, widened
+
+_FLOOR_LEVELS, _DRAWN_LEVELS, _PLAIN_LEVELS = 26, 48, 70
+"""From the floor's colour. The gaps between them keep noise from changing what a pixel is."""
+_DARK_LEVELS, _FULL_LEVELS, _DIMMEST_LEVELS = 40, 225, 90
+"""Behind its menu the remake is dimmed to 50."""
+_CLEAR_SHARE = 0.8
+"""Of the pixels at one distance from the corridors' middle, that are floor where no wall is."""
+_REGIONS, _MOST_LOST_SHARE, _MOST_LOST_REGIONS = 4, 0.08, 0.6
+"""Something over the maze takes away walls in a few regions. A move or a new maze, in most."""
+_MOST_DRAWN_SHARE = 0.6
+
+
+class Background:
+    def __init__(self, board: FoundBoard, image: Rgb) -> None:
+        self.board = board
+        self.warp = Warp(board.corner, board.pitch, board.floor.shape, image)
+        kinds = board.floor, board.pen, board.door
+        self.tiles = np.select(kinds, (Tile.FLOOR, Tile.PEN, Tile.DOOR)).astype(np.uint8)
+        cube, tracks = self.warp(image), tracks_of(board.floor)
+        floor = np.median(CUBE[cube[widened(tracks, 2, 2)][::7]], axis=0)
+        contrasts, peak = np.abs(CUBE - floor).max(axis=1), CUBE[cube[::2, ::2]].max()
+        self.is_bright = peak >= _DIMMEST_LEVELS
+        gain = 1.0 if peak >= _FULL_LEVELS else round(255 / max(peak, _DIMMEST_LEVELS), 1)
+        self.floor_rgb: Floats = floor
+        self.floor_colour = int(AS_SCENERY[nearest_colours(gain * floor)])
+        self.floor_colour *= bool(floor.max() > _DARK_LEVELS)
+        self._table = colour_table(gain) * (contrasts > _DRAWN_LEVELS)
+        self._colours, contrast = self._table[cube], contrasts[cube]
+
+        zone = _zone(contrast <= _FLOOR_LEVELS, self._colours, tracks, board.pen)
+        self._zone = zone * np.uint8(255)
+        is_wall = ~zone & (contrast > _PLAIN_LEVELS)
+        # Only the outline, since the rest of a wall may go dark as it flashes.
+        self._is_probe = is_wall & widened(~is_wall, 1, 1) & widened(tracks, TILE, TILE)
+        self._probes = np.flatnonzero(self._is_probe)
+        rows, columns = np.divmod(self._probes, zone.shape[1])
+        self._regions = rows * _REGIONS // len(zone) * _REGIONS + columns * _REGIONS // len(zone.T)
+        self._probe_colours = self._colours.take(self._probes)
+        is_open = zone & widened(tracks | tracks_of(board.pen), TILE, TILE)
+        fill = _commonest(self._colours[~widened(is_open, 2, 2)]) or self.floor_colour
+        colours = WallColours(fill, _commonest(self._probe_colours) or Ink.WHITE)
+        self.scenery = Scenery(is_open, self.tiles, colours, self.floor_colour)
+        self.pills = Pills(self.drawn(self._colours), board.pills, self.floor_colour)
+
+    def moved(self, board: FoundBoard, image: Rgb) -> "Background":
+        """The same, where `board` now lies."""
+        other = copy(self)
+        other.board, other.warp = board, Warp(board.corner, board.pitch, board.floor.shape, image)
+        return other
+
+    def colours_of(self, image: Rgb) -> Picture:
+        """Of each pixel of the board. The floor is 0."""
+        return self._table.take(self.warp(image))
+
+    def drawn(self, colours: Picture) -> Picture:
+        """Only what lies on the floor."""
+        return colours & self._zone
+
+    def lost_walls(self, colours: Picture) -> Ints:
+        return np.flatnonzero(colours.take(self._probes) == 0)
+
+    def is_in_place(self, colours: Picture, lost: Ints) -> bool:
+        if cv2.countNonZero(self.drawn(colours)) > _MOST_DRAWN_SHARE * cv2.countNonZero(self._zone):
+            return False
+        if len(lost) <= _MOST_LOST_SHARE * _MOST_LOST_REGIONS * len(self._probes):
+            return True
+        probes, gone = (
+            np.bincount(each, minlength=_REGIONS**2) for each in (self._regions, self._regions[lost])
+        )
+        return bool(np.mean(gone >= _MOST_LOST_SHARE * probes) <= _MOST_LOST_REGIONS)
+
+    def is_recoloured(self, colours: Picture) -> bool:
+        gaps = GAPS[colours.take(self._probes[::32]), self._probe_colours[::32]]
+        return 3 * np.count_nonzero(gaps > _PLAIN_LEVELS) > 2 * len(gaps)
+
+    def hidden_tiles(self, colours: Picture) -> Bools:
+        """Those of the walls that are unlike the background. No sprite hides a whole one."""
+        is_changed, probes = GAPS[colours, self._colours] > _FLOOR_LEVELS, _sums(self._is_probe)
+        is_lost = 2 * _sums(self._is_probe & (colours == 0)) > np.maximum(probes, 4)
+        return np.asarray((is_lost | (_sums(is_changed) > 0.9 * TILE**2)) & ~self.board.floor)
+
+
+def _zone(is_floor: Bools, colours: Picture, tracks: Bools, pen: Bools) -> Bools:
+    """The floor, with that under the sprites: the corridors as wide as most are, and beyond that
+    whatever has bulk and is not of the walls' colours."""
+    across, down = (_clearance(is_floor, tracks, way) for way in ((1, 0), (0, 1)))
+    oval = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * across + 1, 2 * down + 1))
+    zone = is_floor | (cv2.dilate(tracks.view(np.uint8), oval) > 0) | widened(tracks_of(pen), 1, 1)
+    is_near = widened(tracks, across, down) | in_pixels(pen)
+    counts = np.bincount(colours[~zone], minlength=256)
+    is_other = (counts < 0.04 * counts.sum())[colours] & ~is_floor
+    bulk = cv2.morphologyEx(is_other.view(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
+    return np.asarray(zone | (is_near & widened(bulk > 0, 1, 1) & is_other))
+
+
+def _clearance(is_floor: Bools, tracks: Bools, way: tuple[int, int]) -> int:
+    """Pixels from the middle lines to the walls, that way. No wall may reach within it."""
+    inner = widened(tracks, *np.multiply(way, 2))
+    for reach in range(3, TILE):
+        outer = widened(tracks, *np.multiply(way, reach))
+        if is_floor[outer & ~inner].mean() < _CLEAR_SHARE:
+            return reach - 1
+        inner = outer
+    return TILE - 1
+
+
+def _commonest(colours: Picture) -> int:
+    return int(np.bincount(colours, minlength=1).argmax())
+
+
+def _sums(mask: Bools) -> Ints:
+    """By tile."""
+    return np.asarray(mask.reshape(len(mask) // TILE, TILE, -1, TILE).sum(axis=(1, 3)))

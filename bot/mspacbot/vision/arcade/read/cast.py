@@ -1,0 +1,201 @@
+"""The characters of one game: their looks, which are learnt while watching, and their roles."""
+
+import base64
+from dataclasses import asdict, dataclass, field
+from statistics import median
+from typing import Annotated, NamedTuple
+
+import numpy as np
+from pydantic import Field
+
+from mspacbot.core.arrays import Plain
+from mspacbot.core.records import Count, checked, require
+from mspacbot.core.state import GhostName
+from mspacbot.editions.arcade.palette import COLOURS, GAPS
+from mspacbot.editions.scoring import FRUITS
+from mspacbot.vision.arcade.read.blobs import Blob, blob_of
+from mspacbot.vision.arcade.read.guess import Role, guess, names_for
+from mspacbot.vision.arcade.read.tints import shares_of
+
+MOST_SPRITE_PIXELS = 28
+SAME_COLOUR_LEVELS = 45
+
+_MOST_LOOKS = 48
+_SAME_SIZE_PIXELS, _SAME_AREA_SHARE, _SAME_MARKS_SHARE = 1.3, 0.18, 0.13
+_MEAL_COST, _MEALS_TO_PROVE = 0.3, 2.5
+_HER_LEEWAY, _LEEWAY_A_PICTURE = 0.03, 0.02
+"""In a still she must look like herself. As a game goes on, someone has to be her."""
+
+_Number = Annotated[float, Field(ge=-1e6, le=1e6)]
+_ByRole = Annotated[list[_Number], Field(min_length=len(Role), max_length=len(Role))]
+_Pair = Annotated[list[_Number], Field(min_length=2, max_length=2)]
+
+
+@dataclass
+class Record:
+    """What is known of a character. It is all plain data."""
+
+    costs: _ByRole
+    """By its first look."""
+    fruit: Annotated[str, Field(pattern=f"^({'|'.join(FRUITS)})$")]
+    leanings: _ByRole = field(default_factory=lambda: [0.0] * len(Role))
+    """What its behaviour adds to those."""
+    meals: _Number = 0.0
+    """Its count of the latest pills."""
+    sightings: Count = 0
+    most_at_once: Count = 1
+    travel: _Number = 0.0
+    velocity: _Pair = field(default_factory=lambda: [0.0, 0.0])
+    offsets: _Pair = field(default_factory=lambda: [0.0, 0.0])
+    """The sums of how far right of the corridors' middle it was drawn, and how far below."""
+    offset_counts: _Pair = field(default_factory=lambda: [0.0, 0.0])
+    candour: _Number = 0.0
+    """Negative if it does not face the way that it goes."""
+
+
+@dataclass(eq=False)
+class Character:
+    """Ghosts that look alike are one character, and a ghost that turns blue becomes another."""
+
+    record: Record
+    looks: list[Blob]
+    role: Role = Role.NOTHING
+    name: GhostName | None = None
+    lead: float = 0.0
+    """By how much its role costs less than the next."""
+
+    def lean(self, role: Role, amount: float, most: float = 1.0) -> None:
+        """Toward that role, or away if `amount` is negative; but no further than `most` in all."""
+        now = self.record.leanings[role]
+        moved = min(now + amount, most) if amount > 0 else max(now + amount, -most)
+        self.record.leanings[role] = max(now, moved) if amount > 0 else min(now, moved)
+
+
+class Sighting(NamedTuple):
+    who: Character
+    x: float
+    y: float
+    """As places are counted, but as it is drawn and to a fraction."""
+    blob: Blob | None = None
+    """If it stands clear of all else."""
+
+
+class Cast:
+    def __init__(self) -> None:
+        self.characters: list[Character] = []
+        self.usual_size = 0.0
+        self._known: dict[Blob, Character | None] = {}
+
+    def known(self, blob: Blob) -> Character | None:
+        if blob not in self._known:
+            self._known = self._known if len(self._known) < 4096 else {}
+            gaps = ((_gap(blob, look), who) for who in self.characters for look in who.looks)
+            gap, who = min(gaps, key=lambda each: each[0], default=(1.0, None))
+            self._known[blob] = who if gap < 1 else None
+        return self._known[blob]
+
+    def stranger(self, blob: Blob) -> Character:
+        """One that is not of the cast."""
+        who = Character(Record(*guess(blob, self.usual_size or blob.size)), [blob])
+        _cast_alone(who)
+        return who
+
+    def learn(self, blob: Blob, who: Character | None = None) -> Character:
+        """A new look: of that character, of one that it resembles, or of a new one."""
+        new = self.stranger(blob)
+        alike = (each for each in self.characters if _is_twin(each, new))
+        who = who or next(alike, None)
+        if sum(len(each.looks) for each in self.characters) >= _MOST_LOOKS:
+            self._forget_one(sparing=who)
+        if who:
+            who.looks.append(blob)
+        else:
+            self.characters.append(new)
+        self._known = {}
+        return who or new
+
+    def settle(self, pictures: int) -> None:
+        """Give each character its role, and the ghosts their names."""
+        margins = {who: _cast_alone(who) for who in self.characters}
+        her = min(margins, key=margins.__getitem__, default=None)
+        for who, margin in margins.items():
+            is_best = who is her and margin < _HER_LEEWAY + _LEEWAY_A_PICTURE * max(pictures - 8, 0)
+            if is_best or who.record.meals > _MEALS_TO_PROVE:
+                who.role, who.lead = Role.PLAYER, -margin
+        ghosts = [who for who in self.characters if who.role is Role.GHOST]
+        if len(ghosts) > len(GhostName):
+            ghosts.sort(key=lambda who: -who.record.sightings.bit_length())
+        colours = tuple(who.looks[0].colour for who in ghosts[: len(GhostName)])
+        for who, name in zip(ghosts, names_for(colours), strict=False):
+            who.name = name
+
+    def take_size(self) -> None:
+        movers = (Role.GHOST, Role.PLAYER)
+        if sizes := [who.looks[0].size for who in self.characters if who.role in movers]:
+            self.usual_size = round(median(sizes), 1)
+
+    def _forget_one(self, sparing: Character | None) -> None:
+        """The rarest character, or the latest look of the one that has most."""
+        rarest = min(self.characters, key=lambda who: (who is sparing, who.record.sightings))
+        fullest = max(self.characters, key=lambda who: len(who.looks))
+        if len(fullest.looks) > 4:
+            fullest.looks.pop(len(fullest.looks) // 2)
+        else:
+            self.characters.remove(rarest)
+
+    def save(self) -> Plain:
+        def plain(who: Character) -> Plain:
+            looks = [
+                [base64.b64encode(look.pixels).decode(), len(look.pixels), look.floor]
+                for look in who.looks
+            ]
+            return {"record": asdict(who.record), "looks": looks}
+
+        return {"characters": list(map(plain, self.characters)), "usual_size": self.usual_size}
+
+    def restore(self, saved: Plain) -> None:
+        self.usual_size = checked(Annotated[float, Field(ge=0, le=100)], saved["usual_size"])
+        self.characters, self._known = [], {}
+        for each in saved["characters"]:
+            looks = [_look_from(*look) for look in each["looks"]]
+            require(0 < len(looks) <= _MOST_LOOKS, "a character's looks")
+            self.characters.append(Character(checked(Record, each["record"]), looks))
+
+
+def is_same_colour(one: Blob, other: Blob) -> bool:
+    is_near = GAPS[one.colour, other.colour] <= SAME_COLOUR_LEVELS
+    return bool(is_near or shares_of(other.colour, other.floor)[one.colour] > 0.8)
+
+
+def _cast_alone(who: Character) -> float:
+    """Give it its best role but hers. Returns how much more hers costs."""
+    record = who.record
+    *costs, hers = (cost - less for cost, less in zip(record.costs, record.leanings, strict=True))
+    best, second = sorted(costs)[:2]
+    who.role, who.name, who.lead = Role(costs.index(best)), None, second - best
+    return hers - _MEAL_COST * record.meals - best
+
+
+def _gap(blob: Blob, look: Blob) -> float:
+    """Under 1 if it is that look."""
+    if not is_same_colour(blob, look):
+        return 1.0
+    return max(
+        abs(blob.size - look.size) / _SAME_SIZE_PIXELS,
+        abs(blob.area / look.area - 1) / _SAME_AREA_SHARE,
+        abs(blob.marked - look.marked) / _SAME_MARKS_SHARE,
+    )
+
+
+def _is_twin(who: Character, new: Character) -> bool:
+    """Whether looks alone would make the same of both."""
+    first, second = (int(np.argmin(each.record.costs)) for each in (who, new))
+    is_same = first == second and (first != Role.FRUIT or who.record.fruit == new.record.fruit)
+    return is_same and is_same_colour(who.looks[0], new.looks[0])
+
+
+def _look_from(text: str, rows: int, floor: int) -> Blob:
+    pixels = np.frombuffer(base64.b64decode(text), np.uint8).reshape(checked(Count, rows), -1)
+    is_sound = 0 < pixels.max() < COLOURS and max(pixels.shape) <= MOST_SPRITE_PIXELS
+    require(is_sound and checked(Count, floor) < len(GAPS), "a character's look")
+    return blob_of(pixels, floor)

@@ -1,0 +1,125 @@
+"""What a sprite is likely to be, by its looks alone. What it then does has the last word."""
+
+from enum import IntEnum
+from functools import cache, lru_cache
+from itertools import permutations
+
+import cv2
+import numpy as np
+
+from mspacbot.core.arrays import Floats, Picture
+from mspacbot.core.state import GhostName
+from mspacbot.editions.arcade.palette import PALETTE, Ink
+from mspacbot.editions.scoring import FRUITS
+from mspacbot.vision.arcade.own_art import own_art
+from mspacbot.vision.arcade.read.blobs import IS_PALE, Blob, blob_of
+from mspacbot.vision.arcade.read.tints import shares_of
+
+_SIDE = 12
+_SMALL, _FLAT = 0.58, 0.64
+"""Of a usual sprite's size."""
+_HUES = PALETTE / np.maximum(PALETTE.max(axis=1, keepdims=True), 1)
+
+
+class Role(IntEnum):
+    GHOST = 0
+    EDIBLE = 1
+    FLASHING = 2
+    EYES = 3
+    FRUIT = 4
+    POWER_PILL = 5
+    NOTHING = 6
+    PLAYER = 7
+
+
+def role_of(template_name: str) -> Role:
+    return Role.__members__.get(template_name.partition("_")[0].upper(), Role.FRUIT)
+
+
+def trimmed(template: Picture, floor: int = 0) -> Blob:
+    left, top, width, height = cv2.boundingRect(template)
+    return blob_of(template[top : top + height, left : left + width], floor)
+
+
+def is_plain_spot(blob: Blob) -> bool:
+    return blob.marked < 0.1 and _lopsidedness(blob) < 0.12
+
+
+def is_flat(blob: Blob, usual_size: float) -> bool:
+    """As eyes and points are."""
+    return blob.height < _FLAT * usual_size and blob.width > 1.25 * blob.height
+
+
+@lru_cache(maxsize=64)
+def guess(blob: Blob, usual_size: float) -> tuple[list[float], str]:
+    """A cost for each `Role`, of which 0.1 is much; and the fruit that it is most like."""
+    shape, size = _shape_of(blob), blob.size / usual_size
+    misfits = dict.fromkeys(Role, 1.0)
+    fruits = dict.fromkeys(FRUITS, 1.0)
+    for name, own, own_shape in _own_sprites():
+        misfit, role = float(np.abs(shape[0] - own_shape[0]).mean()), role_of(name)
+        misfits[role] = min(misfits[role], misfit)
+        if role is Role.FRUIT:
+            marks = float(np.abs(shape[1:] - own_shape[1:]).mean())
+            fruits[name.partition("_")[0]] = misfit + marks + 0.6 * _hue_gap(blob.colour, own.colour)
+    fruit = min(fruits, key=fruits.__getitem__)
+    upper, lower = (float(half.mean()) for half in np.split(shape[1], [_SIDE * 2 // 3 - 1]))
+    eyes = min(max(upper - 3 * lower, 0) / 0.08, 1)
+    ghost = min(misfits[Role.GHOST], 0.25) - 0.1 * eyes
+    body = misfits[Role.GHOST] + 0.1 * eyes
+    small = 0.5 * (size < _SMALL or is_flat(blob, usual_size))
+    costs = {
+        Role.GHOST: ghost + 0.16 + small,
+        Role.EDIBLE: body + 0.6 * _hue_gap(blob.colour, Ink.BLUE) + small,
+        Role.FLASHING: body + 0.07 + 0.4 * (not IS_PALE[blob.colour]) + small,
+        Role.EYES: 0.1 + 0.7 * (not is_flat(blob, usual_size) or not IS_PALE[blob.pixels].any()),
+        Role.FRUIT: fruits[fruit] + 0.05 + max(size - 0.95, 0) / 2 + small,
+        Role.POWER_PILL: _lopsidedness(blob) + blob.marked + 0.8 * max(size - 0.7, 0),
+        Role.NOTHING: 0.9 - small,
+        Role.PLAYER: misfits[Role.PLAYER] + 0.5 * _hue_gap(blob.colour, Ink.YELLOW) + small,
+    }
+    return [round(float(costs[role]), 3) for role in Role], fruit
+
+
+@lru_cache(maxsize=16)
+def names_for(colours: tuple[int, ...]) -> tuple[GhostName, ...]:
+    """For up to four ghosts, by the colours that are most like the machine's."""
+
+    def cost(names: tuple[GhostName, ...]) -> float:
+        return sum(_hue_gap(colour, Ink[name.name]) ** 0.5 for colour, name in zip(colours, names, strict=True))
+
+    return min(permutations(GhostName, len(colours)), key=cost)
+
+
+def _hue_gap(colour: int, other: int) -> float:
+    """Whatever their brightness. Paleness counts for less than hue."""
+    gaps = _HUES[colour] - _HUES[other]
+    return float(np.ptp(gaps) * 0.75 + np.abs(gaps).max() * 0.25)
+
+
+def _lopsidedness(blob: Blob) -> float:
+    return float(np.abs((cover := _shape_of(blob)[0]) - cover[::-1, ::-1]).mean())
+
+
+@lru_cache(maxsize=64)
+def _shape_of(blob: Blob) -> Floats:
+    """At one size: its cover, its pale marks, and its green ones."""
+    is_mark = (shares_of(blob.colour, blob.floor) == 0)[blob.pixels]
+    is_green = (_HUES[:, 1] > _HUES[:, ::2].max(axis=1) + 0.2)[blob.pixels]
+    layers = np.dstack([blob.cover, IS_PALE[blob.pixels] & is_mark, is_green & is_mark])
+    x, y = (
+        np.average(np.arange(len(line)), weights=line + 1e-6)
+        for line in (blob.cover.max(axis=0), blob.cover.max(axis=1))
+    )
+    step = max(blob.size, 1) / _SIDE / 2
+    back = step * (_SIDE - 0.5)
+    to_blob = np.array([[step, 0, x - back], [0, step, y - back]])
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    fine = cv2.warpAffine(layers, to_blob, (2 * _SIDE, 2 * _SIDE), flags=flags)
+    return np.moveaxis(cv2.resize(fine, (_SIDE, _SIDE), interpolation=cv2.INTER_AREA), 2, 0)
+
+
+@cache
+def _own_sprites() -> list[tuple[str, Blob, Floats]]:
+    blobs = {name: trimmed(template) for name, template in own_art().sprites.items()}
+    return [(name, blob, _shape_of(blob)) for name, blob in blobs.items()]

@@ -1,0 +1,114 @@
+"""Sprites that touch or are partly hidden, found by their templates from the front to the back."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from mspacbot.core.arrays import Bools, Floats, Picture, Point
+from mspacbot.vision.arcade.read.blobs import Blob
+from mspacbot.vision.arcade.read.cast import Character, Sighting
+from mspacbot.vision.arcade.read.guess import Role
+from mspacbot.vision.arcade.read.tints import shares_of
+
+MARGIN = 12
+"""Round a blob, for the rest of a sprite of which only a part shows."""
+
+_FEWEST_PIXELS, _LEAST_SHARE = 7, 0.1
+"""That must show of a sprite."""
+_MOST_FLOOR_SHARE, _MOUTH_WEIGHT, _RIM_WEIGHT = 0.17, 0.25, 0.15
+_TIE, _MOST_TIE_PIXELS = 0.3, 3
+"""Places that score within the first are all as good. If they lie far apart, none is given."""
+_MOST_SPRITES = 9
+
+
+class _Template(NamedTuple):
+    gains: Floats
+    """For each pixel: by its share of the sprite's colour, by being known, and by being floor."""
+    cover: Floats
+    reach: Bools
+    anchor: Point
+    is_own: Bools
+    """For each colour, whether the sprite has it."""
+
+
+class _Match(NamedTuple):
+    score: float
+    who: Character
+    template: _Template
+    left: int
+    top: int
+    place: Point | None
+
+
+def anchor_of(blob: Blob, role: Role) -> Point:
+    """The point of a blob that lies on its sprite's middle."""
+    if role in (Role.PLAYER, Role.FRUIT):
+        return blob.centre
+    if role is Role.EYES:  # They are high in the face, and move a little as they look.
+        x, y = (0, 0) if blob.gaze is None else (blob.gaze.dx, blob.gaze.dy)
+        return Point(blob.centroid.x - x, blob.centroid.y + 1 - y)
+    return blob.centroid
+
+
+def take_apart(drawn: Picture, is_floor: Bools, cast: list[Character], floor: int) -> list[Sighting]:
+    """Places are in `drawn`, which loses the pixels that are explained. What is neither in it nor
+    floor is unknown: a wall, a pill, or beyond the board."""
+    sightings = []
+    for _ in range(_MOST_SPRITES):
+        counts = np.bincount(drawn.ravel(), minlength=256)
+        best = None
+        hopes = [(float(counts @ shares_of(who.looks[0].colour, floor)), who) for who in cast]
+        for hope, who in sorted(hopes, key=lambda each: -each[0]):
+            is_enough = hope >= max(_FEWEST_PIXELS, _LEAST_SHARE * who.looks[0].area)
+            if is_enough and (best is None or best.score < hope):
+                match = _match(drawn, is_floor, who, floor)
+                best = match if match and (best is None or match.score > best.score) else best
+        if best is None:
+            break
+        reach, is_own = best.template.reach, best.template.is_own
+        area = drawn[best.top :, best.left :][: len(reach), : reach.shape[1]]
+        area[reach & is_own.take(area)] = 0
+        sightings += [Sighting(best.who, *best.place)] if best.place else []
+    return sightings
+
+
+def _match(drawn: Picture, is_floor: Bools, who: Character, floor: int) -> _Match | None:
+    """The score is how much a sprite there lessens the squared error of the known pixels."""
+    template, look = _template_of(who.looks[0], who.role), who.looks[0]
+    shares = shares_of(look.colour, floor).take(drawn)
+    if any(np.less(drawn.shape, template.cover.shape)):
+        return None
+    layers = cv2.merge([shares, np.sign(shares), is_floor.astype(np.float32)])
+    # Rounded, so that the order of a sum cannot settle a tie.
+    scores = np.round(cv2.matchTemplate(layers, template.gains, cv2.TM_CCORR), 2)
+    _, score, _, (left, top) = cv2.minMaxLoc(scores)
+    rows, columns = template.cover.shape
+    under = np.s_[top : top + rows, left : left + columns]
+    bare = (template.cover**2)[is_floor[under]].sum() * (_MOUTH_WEIGHT if who.role is Role.PLAYER else 1)
+    shown = float((shares[under] * template.cover).sum())
+    if shown < max(_FEWEST_PIXELS, _LEAST_SHARE * look.area) or bare > _MOST_FLOOR_SHARE * shown + 3:
+        return None
+    ties = np.argwhere(scores >= score - _TIE)
+    ties = ties[np.abs(ties - (top, left)).max(axis=1) <= 2 * _MOST_TIE_PIXELS]
+    y, x = ties.mean(axis=0) + template.anchor[::-1]
+    place = Point(float(x), float(y)) if np.ptp(ties, axis=0).max() <= _MOST_TIE_PIXELS else None
+    return _Match(score, who, template, left, top, place)
+
+
+@lru_cache(maxsize=128)
+def _template_of(look: Blob, role: Role) -> _Template:
+    cover, (x, y), weight = np.pad(look.cover, 2), np.add(anchor_of(look, role), 2), 1.0
+    if role is Role.PLAYER:  # Her mouth may be anywhere, so she is a disc that may show floor.
+        side = 2 * round(look.size / 2) + 4
+        x = y = side / 2
+        radii = np.hypot(*np.indices((side, side), np.float32) + 0.5 - x)
+        cover, weight = (look.size / 2 + 0.5 - radii).clip(0, 1).astype(np.float32), _MOUTH_WEIGHT
+    reach = cv2.dilate((cover > 0).view(np.uint8), np.ones((3, 3), np.uint8)) > 0
+    # Of sprites that share a colour, only those at the ends of their row have a place of their own.
+    on_floor = _RIM_WEIGHT * (reach & (cover == 0)) - weight * cover**2
+    gains = np.dstack([2 * cover, -(cover**2), on_floor]).astype(np.float32)
+    colours = np.flatnonzero(np.bincount(look.pixels.ravel())[1:]) + 1
+    is_own = np.any([shares_of(int(each), look.floor) > 0 for each in colours], axis=0)
+    return _Template(gains, cover, reach, Point(float(x), float(y)), is_own)

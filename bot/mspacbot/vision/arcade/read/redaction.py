@@ -1,0 +1,70 @@
+"""Clear all that is not a sprite from what lies on a board's floor, before it is read or stored."""
+
+from collections.abc import Callable
+
+import cv2
+import numpy as np
+
+from mspacbot.core.arrays import Bools, Box, Picture
+from mspacbot.editions.arcade.lattice import TILE
+from mspacbot.vision.arcade.scenery import in_pixels, widened
+from mspacbot.vision.place import crop
+
+_SPRITE_PIXELS = 3 * TILE
+"""Across the widest sprite, or the points for a ghost."""
+_LETTER_GAP_PIXELS = 3
+"""Twice this joins letters and words into lines."""
+_CORE_PIXELS, _LIMB_PIXELS = 4, 6
+"""A sprite has a square of this side in it, as no letter has; and nothing further from that."""
+_FEWEST_LINE_PIXELS, _LOWEST_LINE_PIXELS = 30, 3
+_FEWEST_HIDDEN_TILES = 6
+
+
+def clear_foreign(
+    drawn: Picture, has_lost_walls: bool, hidden_tiles: Callable[[], Bools]
+) -> tuple[list[Box], Bools | None]:
+    """Returns the lines of lettering that were cleared, and all the pixels that are covered, if any."""
+    joined = widened(drawn > 0, _LETTER_GAP_PIXELS, 0)
+    boxes = [box for box in boxes_of(joined) if box.width > _SPRITE_PIXELS + 2 * _LETTER_GAP_PIXELS]
+    lines = [line for box in boxes if (line := _lettering_in(crop(drawn, box), box))]
+    is_large = any(box.height > _SPRITE_PIXELS for box in boxes)
+    if not (has_lost_walls or lines or is_large):
+        return lines, None
+    covers = in_pixels(_covers_of(hidden_tiles()))
+    if not (lines or covers.any()):
+        return lines, None
+    # Where text crosses upright corridors it shows in small pieces, so all such go too.
+    drawn *= _bodies(drawn * ~covers)
+    for line in lines:
+        crop(covers, line)[:] = True
+    return lines, covers
+
+
+def boxes_of(mask: Bools) -> list[Box]:
+    outlines = cv2.findContours(mask.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+    return [Box(*cv2.boundingRect(outline)) for outline in outlines]
+
+
+def _lettering_in(part: Picture, box: Box) -> Box | None:
+    strokes = (part > 0) & ~_bodies(part)
+    line = Box(*cv2.boundingRect(strokes.view(np.uint8)))
+    is_line = line.width > _SPRITE_PIXELS and line.height >= _LOWEST_LINE_PIXELS
+    is_line &= 2 * strokes.any(axis=0).sum() > line.width and strokes.sum() >= _FEWEST_LINE_PIXELS
+    return line.moved(box.left, box.top) if is_line else None
+
+
+def _bodies(drawn: Picture) -> Bools:
+    """The solid things, with what is joined to them."""
+    is_drawn, square = drawn > 0, np.ones((_CORE_PIXELS, _CORE_PIXELS), np.uint8)
+    cores = cv2.erode(is_drawn.view(np.uint8), square, borderValue=(0,)) > 0
+    count, parts = cv2.connectedComponents(is_drawn.view(np.uint8))
+    is_solid = np.bincount(parts[cores], minlength=count) > 0
+    return np.asarray(is_solid[parts] & widened(cores, _LIMB_PIXELS + 2, _LIMB_PIXELS + 2))
+
+
+def _covers_of(hidden: Bools) -> Bools:
+    """Each box in which many walls are hidden."""
+    covers = np.zeros_like(hidden)
+    for box in boxes_of(widened(hidden, 1, 1)):
+        crop(covers, box)[:] |= crop(hidden, box).sum() >= _FEWEST_HIDDEN_TILES
+    return covers

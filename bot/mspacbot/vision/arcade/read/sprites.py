@@ -1,0 +1,171 @@
+"""Which characters a picture shows, and where. A look that is new joins the cast."""
+
+from statistics import median
+
+import cv2
+import numpy as np
+
+from mspacbot.core.arrays import Box, Picture, Point
+from mspacbot.editions.arcade.lattice import MIDDLE_X, MIDDLE_Y, TILE
+from mspacbot.editions.arcade.palette import COLOURS, GAPS, Ink
+from mspacbot.vision.arcade.own_art import own_art
+from mspacbot.vision.arcade.read.blobs import IS_PALE, Blob, blobs_in
+from mspacbot.vision.arcade.read.cast import (
+    MOST_SPRITE_PIXELS,
+    Cast,
+    Character,
+    Sighting,
+    is_same_colour,
+)
+from mspacbot.vision.arcade.read.guess import Role, is_flat, is_plain_spot, trimmed
+from mspacbot.vision.arcade.read.overlaps import MARGIN, anchor_of, take_apart
+from mspacbot.vision.arcade.read.tints import shares_of
+from mspacbot.vision.arcade.scenery import BOARD_LINES
+
+STEP_PIXELS = 6
+"""The most that a sprite is taken to move between two pictures."""
+
+_SPRITE_COLOURS = np.where(np.arange(256) < COLOURS, np.arange(256), 0).astype(np.uint8)
+_MACHINES_SIZE = 14.0
+_MOST_LEFT_SHARE, _BODY_SHARE = 0.25, 0.22
+"""Of a blob, that known sprites may leave unexplained; of a sprite's square, that is a body."""
+_POINTS_SHARE = 0.85
+"""Of a sprite's size. Points are wider than this, and eyes are not."""
+
+
+class Scene:
+    """One picture, taken apart."""
+
+    def __init__(self, picture: Picture, floor: int, cast: Cast, before: list[Sighting]) -> None:
+        self._board, self._floor, self._cast = picture[BOARD_LINES], floor, cast
+        self._drawn = np.asarray(cv2.LUT(self._board, _SPRITE_COLOURS))
+        self.sightings: list[Sighting] = []
+        self.points: list[Point] = []
+        self.unexplained = 0
+        """Pixels."""
+        blobs = blobs_in(self._drawn, floor)
+        if blobs and not cast.characters:
+            cast.usual_size = _usual_size(blobs)
+        strange = [each for each in blobs if not self._take_known(*each)]
+        known = [who for who in cast.characters if who.role is not Role.NOTHING]
+        for box, blob in [each for each in strange if not self._take_new(*each, known, before)]:
+            self._take_crowd(box, blob)
+
+    def _take_known(self, box: Box, blob: Blob) -> bool:
+        size = self._cast.usual_size
+        if is_flat(blob, size) and _POINTS_SHARE * size < blob.width < MOST_SPRITE_PIXELS:
+            if not self._is_cut(box) and blob.area < 0.7 * blob.width * blob.height:
+                self.points.append(_placed(box, blob.centre))
+                return True
+        if who := self._cast.known(blob):
+            self.sightings.append(Sighting(who, *_placed(box, anchor_of(blob, who.role)), blob))
+        return who is not None
+
+    def _take_new(self, box: Box, blob: Blob, known: list[Character], before: list[Sighting]) -> bool:
+        """Unless it is plainly several sprites, or is made up of those that are known."""
+        cast, size = self._cast, self._cast.usual_size
+        is_long = blob.size > 1.45 * min(blob.width, blob.height) and blob.size > 1.2 * size
+        is_mixed = blob.size > 1.15 * size and len(self._bodies(blob.pixels)) > 1
+        if max(box[2:]) > MOST_SPRITE_PIXELS or self._is_cut(box) or is_long or is_mixed:
+            return False
+        sizes = [each.size for who in known for each in who.looks if is_same_colour(blob, each)]
+        if sizes and (blob.size > max(sizes) + 1 or blob.marked > 0.35):
+            sightings, left = self._fit(box, known)
+            if len(sightings) and np.count_nonzero(left) < _MOST_LEFT_SHARE * blob.area:
+                self.sightings += sightings
+                return True
+        place = _placed(box, blob.centre)
+        who = cast.known(blob) or cast.learn(blob, self._changed_pose(blob, place, before))
+        self.sightings.append(Sighting(who, *_placed(box, anchor_of(blob, who.role)), blob))
+        return True
+
+    def _take_crowd(self, box: Box, blob: Blob) -> None:
+        """A body of a colour that no character has is taken to have a ghost's shape, or hers."""
+        cast = [who for who in self._cast.characters if who.role is not Role.NOTHING]
+        for colour in self._bodies(blob.pixels):
+            stranger = self._cast.stranger(self._sketch(colour))
+            movers = (who for who in cast if who.looks[0].size > 0.8 * self._cast.usual_size)
+            if not any(is_same_colour(stranger.looks[0], who.looks[0]) for who in movers):
+                is_her = np.argmin(stranger.record.costs) == Role.PLAYER
+                is_her &= all(who.role is not Role.PLAYER for who in cast)
+                stranger.role = Role.PLAYER if is_her else stranger.role
+                cast.append(stranger)
+        sightings, left = self._fit(box, cast)
+        self.sightings += sightings
+        self.unexplained += np.count_nonzero(left) * (not self._is_cut(box))
+
+    def _changed_pose(self, blob: Blob, place: Point, before: list[Sighting]) -> Character | None:
+        """The one that stood there in the last picture, unless it has turned into another."""
+        for who, x, y, was_clear in before:
+            is_there = was_clear and abs(x - place.x) + abs(y - place.y) <= STEP_PIXELS
+            if not (is_there and 0.7 < blob.size / who.looks[0].size < 1.4):
+                continue
+            if who.role is Role.PLAYER:
+                is_kin = all(each.who is not who for each in self.sightings)
+            else:
+                is_kin = is_same_colour(blob, who.looks[0])
+            if is_kin and who in self._cast.characters:
+                return who
+        return None
+
+    def _fit(self, box: Box, cast: list[Character]) -> tuple[list[Sighting], Picture]:
+        """With the pixels that are left over."""
+        left, top, width, height = box
+        drawn = np.pad(self._drawn[top : top + height, left : left + width], MARGIN)
+        near = self._board[max(top - MARGIN, 0) :, max(left - MARGIN, 0) :]
+        is_floor = np.zeros(drawn.shape, np.bool_)
+        part = is_floor[max(MARGIN - top, 0) :, max(MARGIN - left, 0) :][: len(near), : near.shape[1]]
+        part[:] = near[: len(part), : part.shape[1]] == self._floor
+        corner = box.moved(-MARGIN, -MARGIN)
+        found = take_apart(drawn, is_floor, cast, self._floor)
+        return [Sighting(each.who, *_placed(corner, Point(*each[1:3]))) for each in found], drawn
+
+    def _bodies(self, pixels: Picture) -> list[int]:
+        """The colours of which there is enough for a sprite."""
+        counts, colours = np.bincount(pixels.ravel(), minlength=256), list[int]()
+        counts[0] = 0
+        least = _BODY_SHARE * self._cast.usual_size**2
+        while counts.max() >= least / 2:
+            colour = int(counts.argmax())
+            is_like = (shares_of(colour, self._floor) > 0) | (GAPS[colour] < 20)
+            is_eyes = colours and IS_PALE[colour]
+            colours += [colour] * int(counts[is_like].sum() >= least * (3 if is_eyes else 1))
+            counts[is_like] = 0
+        return colours
+
+    def _sketch(self, colour: int) -> Blob:
+        is_yellow = shares_of(Ink.YELLOW, 0)[colour] > 0.6
+        own = trimmed(own_art().sprites["player_left_0" if is_yellow else "ghost_left_0"])
+        side = max(round(self._cast.usual_size), 4)
+        pixels = np.where(own.pixels == own.colour, colour, own.pixels).astype(np.uint8)
+        resized = cv2.resize(pixels, (side, side), interpolation=cv2.INTER_NEAREST_EXACT)
+        return trimmed(np.asarray(resized), self._floor)
+
+    def _is_cut(self, box: Box) -> bool:
+        """By the board's edge."""
+        rows, columns = self._board.shape
+        return min(box.left, box.top, columns - box.left - box.width, rows - box.top - box.height) < 2
+
+
+def off_middle(x: float, y: float) -> float:
+    """From a place to the middle of its tile."""
+    half = TILE / 2
+    return max(abs((x - MIDDLE_X + half) % TILE - half), abs((y - MIDDLE_Y + half) % TILE - half))
+
+
+def _placed(box: Box, point: Point) -> Point:
+    """A sprite's middle is the top right corner of the pixel that is its place."""
+    return Point(box.left + point.x - 1, BOARD_LINES.start + box.top + point.y)
+
+
+def _usual_size(blobs: list[tuple[Box, Blob]]) -> float:
+    """Of the sprites, before any is known. Power pills are left out, if anything else is there."""
+    round_ones = [each for each in blobs if 4 < each[1].size < 1.3 * min(each[1].width, each[1].height)]
+    sizes = [
+        blob.size
+        for box, blob in round_ones
+        if not (is_plain_spot(blob) and off_middle(*_placed(box, blob.centroid)) < 1.5)
+    ]
+    largest = max((blob.size for _, blob in round_ones), default=0.0)
+    sizes = [size for size in sizes if 0.6 * largest < size < MOST_SPRITE_PIXELS]
+    return round(median(sizes), 1) if sizes else max(min(largest, _MACHINES_SIZE), 10.0)

@@ -1,0 +1,93 @@
+"""Keeping a board's background true while it is played."""
+
+import cv2
+import numpy as np
+
+from mspacbot.core.arrays import Box, Floats, Rgb
+from mspacbot.vision.arcade.find.board import FoundBoard, find_board
+from mspacbot.vision.arcade.read.background import Background
+from mspacbot.vision.place import crop, within
+
+_LOOKS_AT = (0, 15, 30, 45, 60, 120, 180, 240)
+"""Pictures of play. The median of the last five is surveyed, twice."""
+_MEDIAN_OF, _SURVEYS_AFTER = 5, (5, 8)
+_IDLE_PACE = 0.25
+"""Until a pill is eaten the game may be waiting, and its pictures count for only so much."""
+_LEAST_FLOOR_SHARE, _SAME_PITCH_SHARE = 0.85, 0.02
+_LEAST_LIKENESS = 0.6
+
+
+class Survey:
+    """One image has sprites and words that hide walls, or pass for them. Later ones mend that."""
+
+    def __init__(self, board: FoundBoard, image: Rgb) -> None:
+        self.background = Background(board, image)
+        box = within(box_of(board), image)
+        self._maze, self._maze_corner = _grey(crop(image, box)), board.corner - box[:2]
+        self.is_current = True
+        """False once a new level may have begun on walls that are much the same."""
+        self._images: list[Rgb] = []
+        self._looks, self._pictures, self._most_pills = 0, 0.0, 0
+
+    def watch(self, image: Rgb, pills: int) -> None:
+        if self._looks == len(_LOOKS_AT):
+            return
+        self._most_pills = max(self._most_pills, pills)
+        self._pictures += 1 if pills < self._most_pills - 2 else _IDLE_PACE
+        if self._pictures > _LOOKS_AT[self._looks]:
+            self._images = [*self._images[1 - _MEDIAN_OF :], np.array(image)]
+            self._looks += 1
+            if self._looks in _SURVEYS_AFTER:
+                self._mend(_median(self._images))
+
+    def moved_to(self, image: Rgb) -> FoundBoard | None:
+        """The same board at another place in an image, as when a page has scrolled."""
+        if (np.array(image.shape[:2]) < self._maze.shape).any():
+            return None
+        likenesses = cv2.matchTemplate(_grey(image), self._maze, cv2.TM_CCOEFF_NORMED)
+        _, likeness, _, place = cv2.minMaxLoc(likenesses)
+        if likeness < _LEAST_LIKENESS:
+            return None
+        return self.background.board._replace(corner=self._maze_corner + place)
+
+    def move(self, board: FoundBoard, image: Rgb) -> bool:
+        """Follow it there, if its walls are as they were."""
+        background = self.background.moved(board, image)
+        colours = background.colours_of(image)
+        if not background.is_in_place(colours, background.lost_walls(colours)):
+            return False
+        self.background, self._images = background, []
+        return True
+
+    def _mend(self, image: Rgb) -> None:
+        known, board = self.background.board, find_board(image)
+        is_alike = board and np.allclose(board.pitch, known.pitch, rtol=_SAME_PITCH_SHARE)
+        if not (board and is_alike and board.floor.sum() >= _LEAST_FLOOR_SHARE * known.floor.sum()):
+            board = known
+        elif board.floor.shape == known.floor.shape and _is_near(board.corner, known):
+            board = board._replace(corner=known.corner, pitch=known.pitch)  # More pills told those.
+        self.background = Background(board, image)
+
+
+def box_of(board: FoundBoard) -> Box:
+    corner, end = np.rint([board.corner, board.corner + board.pitch * board.floor.shape[::-1]])
+    return Box(*map(int, corner), *map(int, end - corner))
+
+
+def _is_near(corner: Floats, board: FoundBoard) -> bool:
+    return bool((np.abs(corner - board.corner) < board.pitch / 4).all())
+
+
+def _grey(image: Rgb) -> Rgb:
+    return np.asarray(cv2.cvtColor(image, cv2.COLOR_RGB2GRAY))
+
+
+def _median(images: list[Rgb]) -> Rgb:
+    """By sorting whole images, which is many times faster than numpy's."""
+    rest = list(images)
+    for _ in range(len(images) // 2 + 1):
+        for index in range(len(rest) - 1):
+            pair = rest[index : index + 2]
+            rest[index : index + 2] = np.minimum(*pair), np.maximum(*pair)
+        median = rest.pop()
+    return median

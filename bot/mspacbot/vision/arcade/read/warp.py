@@ -1,0 +1,95 @@
+"""From an image of a board at any scale to 8 pixels a tile."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from mspacbot.core.arrays import Floats, Ints, Picture, Rgb
+from mspacbot.editions.arcade.lattice import TILE
+from mspacbot.editions.arcade.palette import COLOURS, PALETTE, Ink, nearest_colours
+
+CUBE = np.transpose(np.unravel_index(np.arange(32**3), (32, 32, 32))) * (255 / 31)
+"""The colour that each of a warp's numbers stands for."""
+
+_MOST_SCALE_AT_ONCE = 2.3
+"""Shrinking by more in one step would skip pixels, and so small pills."""
+_SCANLINE_LOSS = 1.06
+"""Filling the dark lines of a picture without scanlines adds up to 3% of its light."""
+
+
+class _Span(NamedTuple):
+    """Along one axis."""
+
+    source: slice
+    size: int
+    """What that is resized to."""
+    kept: slice
+    missing: tuple[int, int]
+    """Pixels of the board before the image begins, and after it ends."""
+
+
+class Warp:
+    """`corner` and `pitch` are those of a board of this `shape`, in images like `example`."""
+
+    def __init__(self, corner: Floats, pitch: Floats, shape: tuple[int, ...], example: Rgb) -> None:
+        sizes = np.multiply(shape[::-1], TILE)
+        self._across, self._down = map(_span, corner, pitch / TILE, sizes, example.shape[1::-1])
+        self._steps = 1 + (pitch / TILE > _MOST_SCALE_AT_ONCE)
+        part = np.ascontiguousarray(example[self._down.source, self._across.source][:, ::4])
+        self._scanline = _scanline_in(part, pitch[1] / TILE)
+
+    def __call__(self, image: Rgb) -> Ints:
+        """Each pixel as an index of `CUBE`."""
+        across, down = self._across, self._down
+        part, to_cube = image[down.source, across.source], cv2.COLOR_RGB2BGR555
+        if part.strides[1:] == (4, -1):  # A view of a capture, which OpenCV would copy slowly.
+            part = np.lib.stride_tricks.as_strided(part[..., ::-1], (*part.shape[:2], 4))
+            to_cube = cv2.COLOR_BGRA2BGR555
+        size = across.size, down.size
+        board = cv2.resize(_without_scanlines(part, self._scanline), self._steps * size)
+        if board.shape[1::-1] != size:
+            board = cv2.resize(board, size, interpolation=cv2.INTER_AREA)
+        colours = cv2.cvtColor(board[down.kept, across.kept], to_cube).view(np.uint16)[..., 0]
+        is_whole = not any(down.missing + across.missing)
+        return colours if is_whole else np.pad(colours, (down.missing, across.missing), "edge")
+
+
+@lru_cache(maxsize=4)
+def colour_table(gain: float) -> Picture:
+    """The palette's colour for each of `CUBE`, made that much brighter. None is index 0."""
+    colours = (CUBE * gain).clip(0, 255)
+    table = 1 + nearest_colours(colours, PALETTE[1:COLOURS])
+    for ink in list(Ink)[1:]:  # An ink must not give way to a blend that happens to lie beside it.
+        table[np.abs(colours - PALETTE[ink]).max(axis=1) < 8] = ink
+    return table
+
+
+def _span(start: float, scale: float, count: int, limit: int) -> _Span:
+    """Resizing is several times as fast as a warp, but takes whole pixels of the image. So it
+    begins and ends at the edges, near the board's own, that fall best on those."""
+    ends = []
+    for near in -np.arange(TILE), count + np.arange(TILE):
+        within = near.clip(np.ceil((-0.5 - start) / scale), np.floor((limit + 0.5 - start) / scale))
+        places = start + scale * within
+        best = np.argmin(np.abs(places - np.rint(places)) + 0.01 * np.arange(TILE))
+        ends.append((int(within[best]), min(max(round(places[best]), 0), limit)))
+    (first, source_start), (last, source_end) = ends
+    kept = slice(max(-first, 0), min(last, count) - first)
+    missing = max(first, 0), max(count - last, 0)
+    return _Span(slice(source_start, source_end), last - first, kept, missing)
+
+
+def _scanline_in(image: Rgb, scale: float) -> int:
+    """The most rows that a dark line between the game's rows can have; 0 if there are none."""
+    rows = int(scale / 2 + 0.75) if scale > 1.4 else 0
+    return rows if _without_scanlines(image, rows).sum() > _SCANLINE_LOSS * image.sum() else 0
+
+
+def _without_scanlines(image: Rgb, rows: int) -> Rgb:
+    """Dark lines of up to so many rows are filled, and edges stay where they are."""
+    if not rows:
+        return image
+    column = np.ones((rows + 1, 1), dtype=np.uint8)
+    return np.asarray(cv2.erode(cv2.dilate(image, column, anchor=(0, 0)), column, anchor=(0, rows)))

@@ -1,0 +1,224 @@
+"""One step of belief: run the model up to the picture, then mend what the picture shows amiss."""
+
+from mspacbot.core.arrays import Ints, Records
+from mspacbot.core.bits import bit_length
+from mspacbot.core.compiled import inner_kernel
+from mspacbot.editions.arcade.lattice import FIRST_Y, TILE, TUNNEL_TILES
+from mspacbot.editions.arcade.model import eat_ghost
+from mspacbot.editions.arcade.world import (
+    ABSENT,
+    EATEN,
+    OUTSIDE,
+    change_pill,
+    pixels_to_ghost,
+)
+from mspacbot.editions.worlds import PLAYING, World, Worlds
+from mspacbot.vision.arcade.track.matching import (
+    HER,
+    NO_GHOST,
+    Sprite,
+    Sprites,
+    admit_ghosts,
+    ghost_off,
+    ghosts_named,
+    name_ghosts,
+    pixels_off,
+)
+from mspacbot.vision.arcade.track.measure.fright import watch_fright
+from mspacbot.vision.arcade.track.measure.tallies import MOST_OWED_FRAMES
+from mspacbot.vision.arcade.track.measure.watch import watch_misses, watch_motion
+from mspacbot.vision.arcade.track.repair import repair_her, repair_look, repair_place
+from mspacbot.vision.arcade.track.timing import (
+    History,
+    count_frames,
+    measure_lag,
+    run_at_lag,
+    time_reversal,
+)
+from mspacbot.vision.lag import remember_stick
+from mspacbot.vision.tracker import MOST_ELAPSED_FRAMES
+
+SURPRISE_PIXELS = 8
+COVERED_PIXELS = 2
+STACK_PIXELS = 20
+"""An edible ghost that is not seen is taken to be under another within this distance."""
+MINGLE_PIXELS = 3
+FORGOTTEN_FRAMES = 300
+"""A ghost with no name that is unseen for this long was a misreading, or has left the game."""
+
+
+@inner_kernel
+def follow(
+    worlds: Worlds,
+    exits: Ints,
+    histories: Records,
+    tallies: Records,
+    known_rules: Records,
+    sprites: Sprites,
+    stick: int,
+    by_clock: float,
+    shows_points: bool,
+) -> int:
+    """`worlds[0]` is the belief and `worlds[1]` is room to work. Returns the frames played."""
+    world, history, measures = worlds[0], histories[0], tallies[0]
+    admit_ghosts(world, sprites)
+    shows_her = len(sprites) > 0 and sprites[len(sprites) - 1].look == HER
+    world.outcome = PLAYING  # Only the picture says that she is caught.
+    measures.still_seconds += by_clock / world.rules.frames_per_second
+    due = max(by_clock + measures.owed_frames, 0.0)
+    if shows_her:  # Under the known rules she is back on a pause's last frame.
+        world.pause_frames = min(world.pause_frames, 0 if world.rules.is_inexact else 1)
+    elif world.pause_frames and (shows_points or _is_in_view(world, world.x, world.y)):
+        world.pause_frames = max(world.pause_frames, round(due) + 1)
+    frames = count_frames(worlds, exits, history, sprites, stick, min(due, MOST_ELAPSED_FRAMES))
+    # A slow program shows each tick for several frames, and then moves for all of them.
+    is_between_ticks = world.rules.is_inexact and abs(due - frames) < MOST_OWED_FRAMES
+    measures.owed_frames = due - frames if is_between_ticks else 0.0
+    remember_stick(history.sticks, stick, frames)
+    run_at_lag(worlds, exits, history, frames, measure_lag(worlds, exits, history, sprites, frames))
+    after = worlds[1]
+    # With no ghosts to go by, or in a cleared maze, a standstill passes for play.
+    played = frames if world.pills_left else 0
+    if played and len(sprites) > 1:
+        watch_misses(measures, world, after, sprites)
+    if after.pause_frames and shows_her:
+        _spare_ghost(after, world)
+    elif shows_points and not after.pause_frames:
+        _eat_nearest_ghost(after)
+    if shows_her and after.chewing and not after.rules.is_inexact:
+        _spare_power_pill(after, world, sprites[len(sprites) - 1], frames)
+    mend(after, world, exits, history, sprites, max(frames, 1))
+    if not shows_her and _is_under_a_deadly_ghost(world):
+        after.x, after.y = world.x, world.y
+    time_reversal(history, world, after, frames)
+    watch_motion(measures, known_rules[measures.level], history, world, after, exits, sprites)
+    watch_fright(measures, world, after, sprites, played)
+    history.is_still = _is_still(after, world)
+    worlds[0] = after
+    return frames
+
+
+@inner_kernel
+def mend(
+    world: World, before: World, exits: Ints, history: History, sprites: Sprites, frames: int
+) -> None:
+    coloured = ghosts_named(sprites)
+    seen, history.surprise = name_ghosts(world, sprites), 0
+    for index in range(len(sprites) - 1, -1, -1):
+        sprite, ghost = sprites[index], sprites[index].ghost
+        if sprite.look == HER:
+            history.surprise |= pixels_off(sprite, world, world.x, world.y) > SURPRISE_PIXELS
+            repair_her(world, before, exits, sprite, history.sticks[history.lag])
+        elif ghost != NO_GHOST:
+            off = ghost_off(sprite, world, ghost)
+            history.surprise |= off > SURPRISE_PIXELS
+            history.named &= ~(int(off > SURPRISE_PIXELS) << ghost)
+            repair_look(world, sprite)
+            repair_place(world, before, exits, sprite)
+    for ghost in range(world.ghosts):
+        history.unseen_frames[ghost] = (
+            0 if seen >> ghost & 1 else history.unseen_frames[ghost] + frames
+        )
+        world.must_reverse[ghost] &= not world.rules.is_inexact  # The picture will tell.
+        is_unforeseen = world.edible[ghost] or world.rules.is_inexact
+        is_in_view = _is_in_view(world, world.ghost_x[ghost], world.ghost_y[ghost])
+        if history.unseen_frames[ghost] > FORGOTTEN_FRAMES and not history.named >> ghost & 1:
+            world.mode[ghost] = ABSENT
+            world.ghost_x[ghost] = world.ghost_y[ghost] = world.edible[ghost] = 0
+        elif not seen >> ghost & 1 and is_unforeseen and is_in_view:
+            _keep_under_another(world, ghost, seen)
+    history.named = history.named & ~_mingled(world) | coloured
+
+
+@inner_kernel
+def _is_in_view(world: World, x: int, y: int) -> bool:
+    edge = (TUNNEL_TILES + 1) * TILE
+    return bool(edge < x < world.width - edge and edge < y - FIRST_Y < world.height - edge)
+
+
+@inner_kernel
+def _mingled(world: World) -> int:
+    """A bit for each edible ghost that goes along with another. Either may take either's way."""
+    mingled = 0
+    for one in range(world.ghosts):
+        for other in range(one):
+            apart = pixels_to_ghost(world, one, world.ghost_x[other], world.ghost_y[other])
+            is_pair = world.edible[one] and world.edible[other]
+            if (
+                is_pair
+                and apart <= MINGLE_PIXELS
+                and world.mode[one] == world.mode[other] == OUTSIDE
+            ):
+                goes_along = world.ghost_heading[one] != world.ghost_heading[other] ^ 2
+                mingled |= goes_along * (1 << one | 1 << other)
+    return mingled
+
+
+@inner_kernel
+def _is_still(world: World, before: World) -> bool:
+    is_still = world.x == before.x and world.y == before.y
+    for ghost in range(world.ghosts):
+        is_still &= world.ghost_x[ghost] == before.ghost_x[ghost]
+        is_still &= world.ghost_y[ghost] == before.ghost_y[ghost]
+    return bool(is_still)
+
+
+@inner_kernel
+def _is_under_a_deadly_ghost(world: World) -> bool:
+    """Then she is caught, and stays where she is though she cannot be seen."""
+    for ghost in range(world.ghosts):
+        off = pixels_to_ghost(world, ghost, world.x, world.y)
+        if off <= COVERED_PIXELS and world.mode[ghost] == OUTSIDE and not world.edible[ghost]:
+            return True
+    return False
+
+
+@inner_kernel
+def _spare_ghost(world: World, before: World) -> None:
+    """The model had her eat one a little early."""
+    world.pause_frames, world.chain = 0, before.chain
+    for ghost in range(world.ghosts):
+        if world.mode[ghost] == EATEN and before.edible[ghost]:
+            world.mode[ghost], world.edible[ghost] = OUTSIDE, 1
+
+
+@inner_kernel
+def _spare_power_pill(world: World, before: World, her: Sprite, frames: int) -> None:
+    """The model has her chewing one, but the picture has her short of it."""
+    for slot in range(bit_length(before.power_pills)):
+        x, y = world.power_x[slot], world.power_y[slot]
+        is_elsewhere = x // TILE != her.x // TILE or y // TILE != her.y // TILE
+        if (before.power_pills & ~world.power_pills) >> slot & 1 and is_elsewhere:
+            change_pill(world, y // TILE, x // TILE, 1)
+            world.power_pills, world.chain, world.chewing = before.power_pills, before.chain, 0
+            world.fright_frames = max(before.fright_frames - frames, 0)
+            for ghost in range(world.ghosts):
+                world.edible[ghost] = before.edible[ghost]
+                world.must_reverse[ghost] = before.must_reverse[ghost]
+
+
+@inner_kernel
+def _eat_nearest_ghost(world: World) -> None:
+    nearest, least = NO_GHOST, 1 << 20
+    for ghost in range(world.ghosts):
+        off = pixels_to_ghost(world, ghost, world.x, world.y)
+        if world.edible[ghost] and off < least:
+            nearest, least = ghost, off
+    if least < STACK_PIXELS:
+        eat_ghost(world, nearest)
+    else:
+        world.pause_frames = 1
+
+
+@inner_kernel
+def _keep_under_another(world: World, ghost: int, seen: int) -> None:
+    """Its turns are not foreseen, so the model would soon lead it out to where it would be seen."""
+    cover, least = NO_GHOST, STACK_PIXELS if world.edible[ghost] else TILE
+    for other in range(world.ghosts):
+        off = pixels_to_ghost(world, ghost, world.ghost_x[other], world.ghost_y[other])
+        if seen >> other & 1 and world.edible[other] == world.edible[ghost] and off < least:
+            cover, least = other, off
+    if cover != NO_GHOST and least > 2 and world.mode[ghost] == world.mode[cover] == OUTSIDE:
+        world.ghost_x[ghost], world.ghost_y[ghost] = world.ghost_x[cover], world.ghost_y[cover]
+        world.ghost_heading[ghost] = world.ghost_heading[cover]
+        world.gaze[ghost] = world.gaze[cover]

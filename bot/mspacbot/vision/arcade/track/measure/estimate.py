@@ -1,0 +1,167 @@
+"""From the tallies to rules. Each keeps its known value until that is plainly wrong."""
+
+from mspacbot.core.arrays import Records
+from mspacbot.core.compiled import inner_kernel
+from mspacbot.editions.arcade.lattice import TILE
+from mspacbot.editions.arcade.rules import MOST_GHOSTS, MOST_TUNNEL_CUT, SPEED, Rules
+from mspacbot.editions.worlds import Worlds
+from mspacbot.vision.arcade.track.measure.speeds import KNOWN_RATE
+from mspacbot.vision.arcade.track.measure.tallies import (
+    BY_LEVEL,
+    MOST_FRAMES,
+    UNKNOWN,
+    Measures,
+    Tally,
+    share,
+)
+
+NOISE_PIXELS, NOISE_SHARE = 5.0, 0.025
+"""Together, more than whole pixels and uneven strides put a tally out by."""
+INEXACT_MISSES, EXACT_MISSES = 0.05, 0.025
+UNKNOWN_WARNING_FRAMES = 50
+UNKNOWN_OBEDIENCE = 0.6
+OBEDIENCE_PRIOR, REVERSAL_PRIOR_FRAMES = 8.0, 600
+"""What is assumed of a ghost weighs as much as so many choices, and so many frames."""
+ENOUGH_PIXELS = 60.0
+"""Pixels of a pace that must be seen before it is set against another."""
+USUAL_LAG_FRAMES = 3
+NO_CUTS, CUTS = 0.14, 0.22
+"""Of her turns. Between two pictures of a slow program, most cuts pass unseen."""
+SLOWED_SHARE = 0.85
+FRIGHT_FADE = 0.9
+KEPT_ACROSS_LEVELS = 0.25
+TURN_FRAMES = 240
+"""The "few seconds" of `turns_back`."""
+TOP_SPEED = int(SPEED.most)
+
+
+@inner_kernel
+def estimate(worlds: Worlds, histories: Records, tallies: Records, known_rules: Records) -> None:
+    rules, history, measures = worlds[0].rules, histories[0], tallies[0]
+    known = known_rules[measures.level]
+    rate = KNOWN_RATE * _ratio(measures.frames[0], measures.frames[1])
+    rules.frames_per_second = min(max(round(rate), 10), 120)
+    cuts_corners = share(measures.corners_cut, 1.0, 0.5) > (NO_CUTS if rules.cuts_corners else CUTS)
+    rules.cuts_corners = cuts_corners
+    misses = share(measures.ghost_misses, 0.0, 200.0)
+    if _her_ratio(measures, True) != 1.0:  # Hers may also come of keys that the bot did not press.
+        misses = max(misses, share(measures.her_misses, 0.0, 100.0))
+    is_missed = misses > (EXACT_MISSES if rules.is_inexact else INEXACT_MISSES)
+    # Ghosts that all move in step can pass for exact, so what is measured later counts too.
+    is_strange = abs(_ratio(measures.edible[0], measures.edible[1]) - 1) > 1 - SLOWED_SHARE
+    is_inexact = is_missed or is_strange or not cuts_corners
+    if is_inexact and not rules.is_inexact:  # What the model got wrong was blamed on lag.
+        for lag in range(len(history.lag_costs)):
+            history.lag_costs[lag] = 0.0
+        history.lag = min(history.lag, USUAL_LAG_FRAMES)
+    rules.is_inexact = is_inexact
+    cut = TILE * round(share(measures.tunnel_cut, 0.0, 0.2) / TILE)
+    rules.tunnel_cut, rules.ghosts_leap = min(max(cut, 0), MOST_TUNNEL_CUT), measures.ghosts_leap
+    _estimate_speeds(rules, measures, known)
+    _estimate_fright(rules, measures, known)
+    for ghost in range(MOST_GHOSTS):
+        _estimate_habit(rules, measures, ghost)
+
+
+@inner_kernel
+def _ratio(seen: float, expected: float) -> float:
+    is_noise = abs(seen - expected) <= NOISE_PIXELS + NOISE_SHARE * expected
+    return 1.0 if is_noise or expected < NOISE_PIXELS else seen / expected
+
+
+@inner_kernel
+def _speed(known: int, ratio: float) -> int:
+    return min(max(round(known * ratio), 1), TOP_SPEED)
+
+
+@inner_kernel
+def _scaled(known: int, tally: Tally) -> int:
+    return _speed(known, _ratio(tally[0], tally[1]))
+
+
+@inner_kernel
+def _estimate_speeds(rules: Rules, measures: Measures, known: Rules) -> None:
+    usual = known.ghost_speed[0]
+    rules.edible_speed = _scaled(known.edible_speed, measures.edible)
+    in_tunnel = _scaled(known.tunnel_speed or usual, measures.tunnel)
+    is_slowed = in_tunnel < SLOWED_SHARE * usual
+    is_slowed &= measures.tunnel[1] > TILE or not rules.is_inexact
+    rules.tunnel_speed = in_tunnel if is_slowed else 0
+    for ghost in range(MOST_GHOSTS):
+        measured = _scaled(usual, measures.ghosts[ghost])
+        rules.ghost_speed[ghost] = measured if rules.is_inexact else usual
+    if rules.is_inexact:
+        _estimate_her_speed(rules, measures, known)
+    else:
+        rules.her_speed[0], rules.her_speed[1] = known.her_speed[0], known.her_speed[1]
+        rules.chews = True
+
+
+@inner_kernel
+def _estimate_her_speed(rules: Rules, measures: Measures, known: Rules) -> None:
+    feeding, running, chewed = measures.her_feeding, measures.her_running, measures.her_chewing[0]
+    is_compared = min(feeding[1], running[1]) > ENOUGH_PIXELS
+    if is_compared:
+        rules.chews = feeding[1] - feeding[0] * running[1] / max(running[0], 1.0) > chewed / 2
+    ratio = _her_ratio(measures, is_compared and rules.chews > 0)  # In doubt she is slow.
+    rules.her_speed[0] = rules.her_speed[1] = _speed(known.her_speed[0], ratio)
+    if measures.her_in_fright[1] > ENOUGH_PIXELS:
+        rules.her_speed[1] = _scaled(known.her_speed[1], measures.her_in_fright)
+
+
+@inner_kernel
+def _her_ratio(measures: Measures, chews: bool) -> float:
+    feeding, running, chewed = measures.her_feeding, measures.her_running, measures.her_chewing[0]
+    return _ratio(feeding[0] + running[0], feeding[1] - chews * chewed + running[1])
+
+
+@inner_kernel
+def _estimate_fright(rules: Rules, measures: Measures, known: Rules) -> None:
+    is_known = _is_about(measures.fright_frames, known.fright_frames)
+    rules.fright_frames = known.fright_frames if is_known else measures.fright_frames
+    if measures.warning_frames == UNKNOWN and rules.is_inexact:
+        rules.warning_frames = UNKNOWN_WARNING_FRAMES
+    else:
+        is_known = _is_about(measures.warning_frames, known.warning_frames)
+        rules.warning_frames = known.warning_frames if is_known else measures.warning_frames
+
+
+@inner_kernel
+def _is_about(frames: int, known: int) -> bool:
+    return frames == UNKNOWN or abs(frames - known) <= 8 + NOISE_SHARE * known
+
+
+@inner_kernel
+def _estimate_habit(rules: Rules, measures: Measures, ghost: int) -> None:
+    """A ghost that neither habit foresees is taken for a hunter, which is the safer mistake."""
+    obeys = share(
+        measures.choices[ghost, 0], UNKNOWN_OBEDIENCE if rules.is_inexact else 1.0, OBEDIENCE_PRIOR
+    )
+    hunts = share(measures.choices[ghost, 1], UNKNOWN_OBEDIENCE, OBEDIENCE_PRIOR)
+    rules.hunts[ghost] = obeys < max(hunts - 0.05, UNKNOWN_OBEDIENCE + 0.05)
+    rules.obedience[ghost] = _percent(hunts if rules.hunts[ghost] else obeys)
+    reversals = measures.reversals[ghost]
+    # Under the known rules, a timer that is a few frames out makes one or two look unforeseen.
+    unforeseen = reversals[0] - (0 if rules.is_inexact else 2)
+    rules.turns_back[ghost] = _percent(
+        unforeseen * TURN_FRAMES / (abs(reversals[1]) + REVERSAL_PRIOR_FRAMES)
+    )
+
+
+@inner_kernel
+def _percent(share: float) -> int:
+    """In steps of 5, so that it seldom changes."""
+    return min(max(5 * round(20 * share), 0), 100)
+
+
+def begin_level(measures: Measures, level: int, was: Rules, known: Rules) -> None:
+    """Speeds are taken to change as the known ones do, until this level shows otherwise."""
+    for name in BY_LEVEL:
+        measures[name] *= KEPT_ACROSS_LEVELS
+    frames = int(measures.fright_frames)
+    if level < measures.level or not frames or _is_about(frames, int(was.fright_frames)):
+        measures.fright_frames = UNKNOWN
+    else:
+        fade = min(FRIGHT_FADE, known.fright_frames / max(was.fright_frames, 1))
+        measures.fright_frames = min(round(frames * fade), MOST_FRAMES)
+    measures.level, measures.fright_age = level, UNKNOWN

@@ -1,0 +1,73 @@
+"""How long a fright lasts, and how long before its end the ghosts begin to flash."""
+
+from mspacbot.core.bits import bit_length
+from mspacbot.core.compiled import inner_kernel
+from mspacbot.editions.arcade.levels import FLASHING_FRAMES
+from mspacbot.editions.arcade.world import OUTSIDE
+from mspacbot.editions.worlds import World
+from mspacbot.vision.arcade.track.matching import BLUE, NORMAL, WHITE, Sprites, ghost_off
+from mspacbot.vision.arcade.track.measure.tallies import MOST_FRAMES, UNKNOWN, Measures
+
+SAME_GHOST_PIXELS = 6
+NEAR_PIXELS = 24
+"""A power pill that goes further from her than this was only misread."""
+NO_FRIGHT_FRAMES = 45
+"""With no blue ghost this long after a power pill, the level has no fright."""
+
+
+@inner_kernel
+def watch_fright(
+    measures: Measures, before: World, after: World, sprites: Sprites, frames: int
+) -> None:
+    if after.power_pills & ~measures.power_pills:  # It is back, so she had not eaten it.
+        measures.fright_age = UNKNOWN
+    if _has_eaten_power_pill(measures, after):
+        measures.fright_age, measures.age_at_warning, measures.has_seen_blue = 0, UNKNOWN, False
+    if measures.fright_age == UNKNOWN:
+        return
+    age = measures.fright_age + (0 if after.pause_frames else frames)
+    looks, has_recovered = 0, False
+    for index in range(len(sprites)):
+        sprite, ghost = sprites[index], sprites[index].ghost
+        looks |= 1 << sprite.look
+        if sprite.look == NORMAL and before.edible[ghost] and before.mode[ghost] == OUTSIDE:
+            has_recovered |= ghost_off(sprite, before, ghost) <= SAME_GHOST_PIXELS
+    measures.fright_age = age if age < MOST_FRAMES else UNKNOWN
+    if looks & (1 << BLUE | 1 << WHITE):
+        _watch_flashing(measures, after, looks >> WHITE & 1 > 0)
+    elif has_recovered and measures.has_seen_blue:
+        warning = 0 if measures.age_at_warning == UNKNOWN else age - measures.age_at_warning
+        # A fright that flashes from its start shows only that the warning is at least as long.
+        is_whole = measures.age_at_warning == UNKNOWN or measures.age_at_warning > 2
+        if is_whole or warning > after.rules.warning_frames:
+            measures.warning_frames = min(max(warning, 0), MOST_FRAMES)
+        measures.fright_frames, measures.fright_age = min(age, MOST_FRAMES), UNKNOWN
+    elif age > NO_FRIGHT_FRAMES and not measures.has_seen_blue and looks >> NORMAL & 1:
+        measures.fright_frames, measures.fright_age = 0, UNKNOWN
+
+
+@inner_kernel
+def _has_eaten_power_pill(measures: Measures, world: World) -> bool:
+    gone, measures.power_pills = measures.power_pills & ~world.power_pills, world.power_pills
+    for index in range(bit_length(gone)):
+        off = abs(world.power_x[index] - world.x) + abs(world.power_y[index] - world.y)
+        if gone >> index & 1 and off <= NEAR_PIXELS:
+            return True
+    return False
+
+
+@inner_kernel
+def _watch_flashing(measures: Measures, world: World, is_white: bool) -> None:
+    """She may eat them all before the end, so what is seen on the way counts too."""
+    age, rules = measures.fright_age, world.rules
+    measures.has_seen_blue, frames = True, max(rules.fright_frames, age)
+    if rules.is_inexact and measures.age_at_warning == UNKNOWN:
+        is_measured = measures.warning_frames != UNKNOWN
+        if is_white:
+            frames = min(frames, age + (rules.warning_frames if is_measured else FLASHING_FRAMES))
+        if is_white or is_measured:
+            frames = max(frames, age + rules.warning_frames)
+            world.fright_frames = max(min(frames - age, rules.warning_frames), world.fright_frames)
+    if is_white and measures.age_at_warning == UNKNOWN:
+        measures.age_at_warning = age
+    measures.fright_frames = min(frames, MOST_FRAMES)

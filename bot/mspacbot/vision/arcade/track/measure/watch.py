@@ -1,0 +1,77 @@
+"""One picture's evidence."""
+
+from mspacbot.core.arrays import Ints
+from mspacbot.core.compiled import inner_kernel
+from mspacbot.editions.arcade.rules import Rules
+from mspacbot.editions.arcade.world import OUTSIDE
+from mspacbot.editions.worlds import GHOSTS, World
+from mspacbot.vision.arcade.track.matching import (
+    HER,
+    NO_GHOST,
+    NORMAL,
+    Sprite,
+    Sprites,
+    ghost_off,
+    pixels_off,
+)
+from mspacbot.vision.arcade.track.measure.habits import watch_habits
+from mspacbot.vision.arcade.track.measure.speeds import time_picture, watch_corner, watch_tunnels
+from mspacbot.vision.arcade.track.measure.tallies import HER_INDEX, Measures, count
+from mspacbot.vision.arcade.track.timing import History
+
+MISSES_REMEMBERED = 400.0
+
+
+@inner_kernel
+def watch_misses(measures: Measures, before: World, foreseen: World, sprites: Sprites) -> None:
+    """How often the model has a sprite nearly right, but not quite."""
+    for index in range(len(sprites)):
+        sprite = sprites[index]
+        if sprite.look == NORMAL:
+            ghost = _likeliest_ghost(sprite, foreseen)
+            if foreseen.mode[ghost] == OUTSIDE:
+                is_near = 0 < ghost_off(sprite, foreseen, ghost) <= 2
+                count(measures.ghost_misses, is_near, GHOSTS * MISSES_REMEMBERED)
+        elif sprite.look == HER and foreseen.heading == before.heading == sprite.way:
+            is_near = 0 < pixels_off(sprite, foreseen, foreseen.x, foreseen.y) <= 2
+            count(measures.her_misses, is_near, MISSES_REMEMBERED)
+
+
+@inner_kernel
+def _likeliest_ghost(sprite: Sprite, world: World) -> int:
+    if sprite.ghost != NO_GHOST:
+        return int(sprite.ghost)
+    nearest = 0
+    for ghost in range(1, world.ghosts):
+        if ghost_off(sprite, world, ghost) < ghost_off(sprite, world, nearest):
+            nearest = ghost
+    return nearest
+
+
+@inner_kernel
+def watch_motion(
+    measures: Measures,
+    known: Rules,
+    history: History,
+    before: World,
+    after: World,
+    exits: Ints,
+    sprites: Sprites,
+) -> None:
+    """A picture in which nothing has moved lies between two ticks, or in a pause."""
+    seen = int(len(sprites) > 0 and sprites[len(sprites) - 1].look == HER) << HER_INDEX
+    has_moved = seen and (after.x != before.x or after.y != before.y)
+    for ghost in range(after.ghosts):
+        if not history.unseen_frames[ghost]:
+            seen |= 1 << ghost
+            is_elsewhere = after.ghost_x[ghost] != before.ghost_x[ghost]
+            is_elsewhere |= after.ghost_y[ghost] != before.ghost_y[ghost]
+            has_moved |= is_elsewhere and after.mode[ghost] == OUTSIDE
+    if has_moved:
+        frames = time_picture(measures, known, before, after, exits, seen)
+        watch_habits(measures, before, after, exits, seen, frames)
+        watch_tunnels(measures, after, exits, seen, frames)
+        measures.still_seconds = 0.0
+    if (seen & measures.seen) >> HER_INDEX & 1:
+        watch_corner(measures, history, before, after)
+    measures.seen = seen
