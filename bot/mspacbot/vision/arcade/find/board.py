@@ -39,6 +39,18 @@ class FoundBoard(NamedTuple):
     """The x and y in the image of the first tile's top left corner."""
     pitch: Floats
     """A tile's width and height."""
+    floor_colour: Floats
+
+
+def find_boards(image: Rgb) -> list[FoundBoard]:
+    """One for each separate game, the likeliest first."""
+    boards, image = [], image.copy()
+    while board := find_board(image):
+        boards.append(board)
+        corners = board.corner, board.corner + board.pitch * board.floor.shape[::-1]
+        (left, top), (right, bottom) = np.rint(corners).clip(0).astype(int)
+        image[top:bottom, left:right] = board.floor_colour
+    return boards
 
 
 def find_board(image: Rgb) -> FoundBoard | None:
@@ -68,7 +80,8 @@ def _board_on(lattice: Lattice, image: Rgb) -> FoundBoard | None:
         view[0] = view[-1] = view[1] & view[-2] & (view[0] | view[-1])
     corner = tiles.first + tiles.pitch * (np.array([box[1].start, box[0].start]) - 0.5)
     pills, power_pills = (floor & pills & ~power_pills)[box], (floor & power_pills)[box]
-    return FoundBoard(floor[box], pills, power_pills, pen[box], door[box], corner, tiles.pitch)
+    layers = floor[box], pills, power_pills, pen[box], door[box]
+    return FoundBoard(*layers, corner, tiles.pitch, lattice.blobs.floor)
 
 
 def _open_places(walls: Counter, least: float, clearance: Floats, pills: Bools) -> Bools:
