@@ -21,7 +21,7 @@ from mspacbot.editions.atari.edition import ATARI
 from mspacbot.editions.registry import EDITIONS
 from mspacbot.loop import Pipeline
 from mspacbot.recording.schema import Expectation
-from mspacbot.vision.atari.sample import sample_picture
+from mspacbot.vision.atari.paint import sample_picture
 from tests.recording.games import rewrite, run_fixture  # noqa: F401
 
 DOC = Path(__file__).parents[2] / "docs" / "own-agent.md"

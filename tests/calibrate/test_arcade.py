@@ -29,7 +29,7 @@ from mspacbot.vision.arcade.art import Art, remake_art
 from mspacbot.vision.arcade.paint import paint
 from mspacbot.vision.arcade.reader import read_picture
 from mspacbot.vision.arcade.reading import Reading
-from mspacbot.vision.atari.sample import sample_picture
+from mspacbot.vision.atari.paint import sample_picture
 from mspacbot.vision.lens import Lens
 from mspacbot.vision.place import crop
 from mspacbot.vision.profiles import load_profile

@@ -13,17 +13,16 @@ from mspacbot.core.errors import NoGameError
 from mspacbot.editions.atari.palette import PALETTE, Ink
 from mspacbot.editions.atari.shapes import GHOST_INKS
 from mspacbot.vision.atari.find.patterns import BANNER, MAZE, PANEL, area, title_patterns
-from mspacbot.vision.atari.read.normalise.palettes import colours_of
 from mspacbot.vision.lens import Lens
 from mspacbot.vision.place import crop
-from mspacbot.vision.profiles import list_profiles, load_profile
+from mspacbot.vision.profiles import list_profiles, load_profile, seen_colours
 
 SEEDED = settings(max_examples=15, deadline=None, derandomize=True, database=None)
 
 
 def palette_of(name):
     palette = np.zeros((256, 3), dtype=np.uint8)
-    for ink, colour in colours_of(load_profile(name)).items():
+    for ink, colour in seen_colours(load_profile(name), Ink).items():
         palette[ink] = colour
     return palette
 

@@ -17,7 +17,7 @@ from mspacbot.devices.console import Console
 from mspacbot.editions.atari.edition import ATARI
 from mspacbot.editions.atari.palette import Ink
 from mspacbot.editions.atari.shapes import template
-from mspacbot.vision.atari.sample import sample_picture
+from mspacbot.vision.atari.paint import sample_picture
 from mspacbot.vision.atari.track.tracker import Tracker
 from tests.cartridge import random_play, undisturbed_play
 

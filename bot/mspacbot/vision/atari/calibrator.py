@@ -12,8 +12,7 @@ from mspacbot.core.joystick import Joystick
 from mspacbot.core.profile import Blur, Keys
 from mspacbot.vision.atari.normaliser import OUTLINE, AtariNormaliser
 from mspacbot.vision.atari.read.normalise.looks import cartridge_looks
-from mspacbot.vision.atari.read.normalise.palette import Palette, Pooling
-from mspacbot.vision.atari.read.normalise.palettes import profile_for_colours
+from mspacbot.vision.atari.read.normalise.palette import Palette, Pooling, profile_for_colours
 from mspacbot.vision.atari.read.normalise.templates import Templates
 from mspacbot.vision.atari.track.tracker import Tracker
 from mspacbot.vision.calibrator import LEAST_CONFIDENCE, Calibrator, Examination

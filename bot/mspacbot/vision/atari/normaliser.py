@@ -13,11 +13,10 @@ from mspacbot.vision.atari.find.search import SURE, Fit, find_games, fit_near
 from mspacbot.vision.atari.read.normalise.converter import Converter
 from mspacbot.vision.atari.read.normalise.exact import ExactColours
 from mspacbot.vision.atari.read.normalise.looks import Art
-from mspacbot.vision.atari.read.normalise.palette import Palette
-from mspacbot.vision.atari.read.normalise.palettes import reference_palettes
+from mspacbot.vision.atari.read.normalise.palette import Palette, reference_palettes
 from mspacbot.vision.atari.read.normalise.templates import art_of
 from mspacbot.vision.normaliser import Normaliser
-from mspacbot.vision.place import crop, within
+from mspacbot.vision.place import box_at, crop, within
 from mspacbot.vision.refusal import COVERED, Outline
 
 OUTLINE = Outline(WHOLE, DRAWN, MAZE)
@@ -51,7 +50,7 @@ class AtariNormaliser(Normaliser):
             return None
         fit = _the_one_game(image, fits)
         blur = self.profile.blur if as_before else None
-        box = within(fit.box(WHOLE), image)
+        box = within(box_at(fit.place, WHOLE), image)
         inside = crop(image, box)
         fit_inside = fit._replace(place=fit.place - (box.left, box.top, 0, 0))
         converter = Converter(inside, fit_inside, self._palette, self._art, blur)

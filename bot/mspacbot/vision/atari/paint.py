@@ -2,13 +2,10 @@
 
 from functools import lru_cache
 
-import numpy as np
-
-from mspacbot.core.arrays import Picture
+from mspacbot.core.arrays import Bools, Picture
 from mspacbot.core.joystick import Direction
 from mspacbot.core.maze import Maze
 from mspacbot.core.state import GameState, GhostName, GhostState
-from mspacbot.editions.atari.edition import ATARI
 from mspacbot.editions.atari.layouts import LAYOUTS, wall_mask
 from mspacbot.editions.atari.palette import WALL_INKS, Ink
 from mspacbot.editions.atari.shapes import (
@@ -20,6 +17,7 @@ from mspacbot.editions.atari.shapes import (
     template,
 )
 from mspacbot.editions.atari.world import GHOST_NAMES
+from mspacbot.vision.atari.find.patterns import MAZE, empty_maze, mask_of, stamp
 from mspacbot.vision.atari.read.panel import DIGIT_X, LIFE_X, SCORE_LINE, TOP
 
 _LOOKS = {
@@ -27,14 +25,13 @@ _LOOKS = {
     GhostState.FLASHING: ("edible", Ink.WHITE),
     GhostState.EYES: ("eyes", Ink.WHITE),
 }
-_MAZE_ROWS = np.s_[1:172]
 _HALF_CORRIDOR = 6
 
 
 def paint_state(state: GameState) -> Picture:
     assert state.maze is not None
-    maze, wall = state.maze, _wall_ink(state.maze)
-    picture = _walls(maze).copy()
+    maze, wall = state.maze, WALL_INKS[(state.maze.number or 1) - 1]
+    picture = empty_maze(_walls(maze), wall)
     for x, y in maze.centres[state.pills].astype(int).tolist():
         picture[y - 1 : y + 1, x - 2 : x + 2] = wall
     for x, y in maze.centres[state.power_pills].astype(int).tolist():
@@ -48,36 +45,37 @@ def paint_state(state: GameState) -> Picture:
         way = Direction.LEFT if her.direction is None else her.direction
         mouth = MOUTHS[state.frame // 4 % len(MOUTHS)]
         _sprite(picture, f"player_{way.label}_{mouth}", Ink.PLAYER, her.x, her.y)
-    for left in LIFE_X[: state.lives or 0]:
-        _stamp(picture, "player_right_1", Ink.SPARE_LIFE, left, TOP)
-    for left, digit in zip(DIGIT_X[::-1], str(state.score or 0)[::-1], strict=False):
-        _stamp(picture, f"digit_{digit}", Ink.BANANA, left, TOP + SCORE_LINE)
+    _panel(picture, state.lives or 0, state.score or 0)
     return picture
 
 
-def _wall_ink(maze: Maze) -> Ink:
-    return WALL_INKS[(maze.number or 1) - 1]
+def sample_picture(index: int) -> Picture:
+    """A made-up picture of a game in play, to run every kernel on before a real game begins."""
+    picture = empty_maze(wall_mask(1), Ink.SALMON)
+    picture[7:9, 8:12] = Ink.SALMON
+    stamp(picture, template("player_left_0"), Ink.PLAYER, 70 - index, 99)
+    stamp(picture, template("ghost"), Ink.RED_GHOST, 70 - index, 51)
+    _panel(picture, lives=1, score=0)
+    return picture
 
 
 @lru_cache(maxsize=16)
-def _walls(maze: Maze) -> Picture:
+def _walls(maze: Maze) -> Bools:
     """An unknown maze is cut out of solid wall, round its nodes."""
-    picture = np.zeros((ATARI.height, ATARI.width), dtype=np.uint8)
     if maze.number in LAYOUTS:
-        picture[_MAZE_ROWS] = np.where(wall_mask(maze.number), _wall_ink(maze), Ink.FLOOR)[
-            _MAZE_ROWS
-        ]
-        return picture
-    picture[_MAZE_ROWS], half = _wall_ink(maze), _HALF_CORRIDOR
+        return wall_mask(maze.number)
+    walls, half = mask_of(MAZE), _HALF_CORRIDOR
     for x, y in maze.centres.astype(int).tolist():
-        picture[y - half : y + half, x - half : x + half] = Ink.FLOOR
-    return picture
+        walls[y - half : y + half, x - half : x + half] = False
+    return walls
+
+
+def _panel(picture: Picture, lives: int, score: int) -> None:
+    for left in LIFE_X[:lives]:
+        stamp(picture, template("player_right_1"), Ink.SPARE_LIFE, left, TOP)
+    for left, digit in zip(DIGIT_X[::-1], str(score)[::-1], strict=False):
+        stamp(picture, template(f"digit_{digit}"), Ink.BANANA, left, TOP + SCORE_LINE)
 
 
 def _sprite(picture: Picture, name: str, ink: Ink, x: float, y: float) -> None:
-    _stamp(picture, name, ink, int(x) - SPRITE_WIDTH // 2, int(y) - SPRITE_HEIGHT // 2)
-
-
-def _stamp(picture: Picture, name: str, ink: Ink, left: int, top: int) -> None:
-    rows, columns = template(name).nonzero()
-    picture[(top + rows) % ATARI.height, (left + columns) % ATARI.width] = ink
+    stamp(picture, template(name), ink, int(x) - SPRITE_WIDTH // 2, int(y) - SPRITE_HEIGHT // 2)

@@ -2,8 +2,7 @@
 
 from mspacbot.vision.atari.calibrator import AtariCalibrator
 from mspacbot.vision.atari.normaliser import AtariNormaliser
-from mspacbot.vision.atari.paint import paint_state
-from mspacbot.vision.atari.sample import sample_picture
+from mspacbot.vision.atari.paint import paint_state, sample_picture
 from mspacbot.vision.atari.track.tracker import Tracker
 from mspacbot.vision.parts import Vision
 

@@ -21,17 +21,11 @@ _LUMA_FIRST = TO_PLANES.T @ np.diag([1, 0.3, 0.3]) @ TO_PLANES
 """Video and television keep brightness sharper than colour."""
 
 
+@kernel
 def likeness(image: Rgb, places: Floats, points: Ints) -> Floats:
     """For each place, the share of the variance in colour that lit and unlit explain."""
-    shares = np.zeros(len(places))
-    _explain_variance(image, np.ascontiguousarray(places), points, shares)
-    return shares
-
-
-@kernel
-def _explain_variance(image: Rgb, places: Floats, points: Ints, shares: Floats) -> None:
     height, width, _ = image.shape
-    sums, counts = np.zeros((2, 3)), np.zeros(2)
+    shares, sums, counts = np.zeros(len(places)), np.zeros((2, 3)), np.zeros(2)
     for index in range(len(places)):
         left, top, scale_x, scale_y = places[index]
         sums[:], counts[:], squares = 0, 0, 0.0
@@ -55,6 +49,7 @@ def _explain_variance(image: Rgb, places: Floats, points: Ints, shares: Floats) 
         # The added variance keeps faint noise on a plain surface from counting as a fit.
         share = (between - within) / (squares - within + 25 * count)
         shares[index] = share * (count / len(points)) ** 0.25
+    return shares
 
 
 def search(image: Rgb, pattern: Pattern, place: Floats) -> Floats:

@@ -5,7 +5,7 @@ from functools import cache, cached_property
 import cv2
 import numpy as np
 
-from mspacbot.core.arrays import Bools, Box, Floats, Ints
+from mspacbot.core.arrays import Bools, Box, Floats, Ints, Picture
 from mspacbot.editions.atari.edition import ATARI
 from mspacbot.editions.atari.lattice import (
     COLUMN_X,
@@ -16,6 +16,7 @@ from mspacbot.editions.atari.lattice import (
     Y_OFFSET,
 )
 from mspacbot.editions.atari.layouts import LAYOUTS, MAZE_BOTTOM, MAZE_TOP, PEN, wall_mask
+from mspacbot.editions.atari.palette import Ink
 
 WHOLE = Box(0, 0, ATARI.width, ATARI.height)
 MAZE = Box(0, MAZE_TOP - 1, ATARI.width, MAZE_BOTTOM - MAZE_TOP + 3)
@@ -119,13 +120,13 @@ def title_patterns() -> tuple[Pattern, Pattern]:
     """The copyright notice, and the logo on its banner."""
     round_c = COPYRIGHT_AT._replace(width=7)
     return (
-        Pattern(None, _lettering(_COPYRIGHT, COPYRIGHT_AT), _mask(BANNER), [round_c]),
-        Pattern(None, _lettering(_LOGO, _LOGO_AT), _mask(BANNER), [BANNER]),
+        Pattern(None, _lettering(_COPYRIGHT, COPYRIGHT_AT), mask_of(BANNER), [round_c]),
+        Pattern(None, _lettering(_LOGO, _LOGO_AT), mask_of(BANNER), [BANNER]),
     )
 
 
 def _maze_pattern(maze: int) -> Pattern:
-    walls, known = wall_mask(maze), _mask(MAZE)
+    walls, known = wall_mask(maze), mask_of(MAZE)
     known[:, :COMB_WIDTH] = False
     for box in pill_boxes(maze):
         known[area(box)] = False
@@ -134,14 +135,25 @@ def _maze_pattern(maze: int) -> Pattern:
     return Pattern(maze, walls, known, [WHOLE, DRAWN, MAZE, FLOOR, PEN, *islands])
 
 
-def _mask(box: Box) -> Bools:
+def mask_of(box: Box) -> Bools:
     mask = np.zeros((ATARI.height, ATARI.width), dtype=np.bool_)
     mask[area(box)] = True
     return mask
 
 
+def empty_maze(walls: Bools, ink: Ink) -> Picture:
+    picture = mask_of(MAZE) * np.uint8(Ink.FLOOR)
+    picture[walls] = ink
+    return picture
+
+
+def stamp(picture: Picture, shape: Bools, ink: Ink, left: int, top: int) -> None:
+    rows, columns = shape.nonzero()
+    picture[(top + rows) % ATARI.height, (left + columns) % ATARI.width] = ink
+
+
 def _lettering(text: str, box: Box) -> Bools:
-    mask = _mask(box)
+    mask = mask_of(box)
     lines = [line.ljust(box.width)[: box.width] for line in text.strip("\n").splitlines()]
     mask[area(box)] = [[letter == "#" for letter in line] for line in lines]
     return mask

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from mspacbot.core.arrays import Box, Floats, Ints, Rgb
+from mspacbot.core.arrays import Floats, Ints, Rgb
 from mspacbot.core.profile import Placement
 from mspacbot.vision.atari.find.fit import agreement, likeness, search, snap_to_edges
 from mspacbot.vision.atari.find.patterns import MAZE, Pattern, maze_patterns, title_patterns
@@ -34,9 +34,6 @@ class Fit(NamedTuple):
     pattern: Pattern
     place: Floats
     agreement: float
-
-    def box(self, part: Box) -> Box:
-        return box_at(self.place, part)
 
 
 def find_games(image: Rgb) -> list[Fit]:
@@ -99,7 +96,8 @@ def _distinct(fits: list[Fit]) -> list[Fit]:
 
 
 def _same_game(fit: Fit, place: Floats) -> bool:
-    return fit.box(MAZE).contains(*(place[:2] + place[2:] * (MAZE.width / 2, MAZE.height / 2)))
+    middle = place[:2] + place[2:] * (MAZE.width / 2, MAZE.height / 2)
+    return box_at(fit.place, MAZE).contains(*middle)
 
 
 def _guesses(

@@ -5,6 +5,9 @@ import numpy as np
 
 from mspacbot.core.arrays import Bools, Floats
 from mspacbot.core.profile import Blur
+from mspacbot.editions.atari.layouts import MAZE_BOTTOM, MAZE_TOP
+from mspacbot.vision.atari.find.patterns import Pattern
+from mspacbot.vision.atari.find.sampler import LINES
 
 MARGIN = 1
 """Pixels by which a matte reaches beyond its shape on every side."""
@@ -21,14 +24,18 @@ def matte_of(shape: Bools, blur: Blur) -> Floats:
     return np.ascontiguousarray(cover_of(np.pad(shape, MARGIN + 3), blur)[:, 3:-3, 3:-3])
 
 
-def measure_blur(cover: Floats, weights: Floats, shape: Bools, known: Bools) -> Blur:
-    """`cover` is `shape` as each plane shows it, and `weights` how clearly that plane does."""
+def measure_blur(seen: Floats, pattern: Pattern, floor: Floats, wall: Floats) -> Blur:
+    """On the walls. Each plane counts by how clearly it shows them."""
+    contrast = np.where(np.abs(wall - floor) < 1, 1, wall - floor)
+    cover, weights = (seen - floor[:, None, None]) / contrast[:, None, None], contrast**2
+    shape, known = pattern.lit[:LINES], pattern.known[:LINES].copy()
+    known[: MAZE_TOP + 2] = known[MAZE_BOTTOM - 2 :] = known[:, -2:] = False
 
     def best(planes: slice) -> tuple[float, float]:
-        seen = np.average(cover[planes], axis=0, weights=weights[planes] + 1e-6)[known]
+        shown = np.average(cover[planes], axis=0, weights=weights[planes] + 1e-6)[known]
 
         def error(across: float, down: float) -> float:
-            return float(np.minimum((_blurred(shape, across, down)[known] - seen) ** 2, 0.1).sum())
+            return float(np.minimum((_blurred(shape, across, down)[known] - shown) ** 2, 0.1).sum())
 
         across = min(_SPREADS, key=lambda spread: error(spread, 0.5))
         return across, min(_SPREADS, key=lambda spread: error(across, spread))

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from mspacbot.core.arrays import Bools, Box, Floats, Ints, Picture
 from mspacbot.core.compiled import inner_kernel, kernel
@@ -50,25 +51,20 @@ class SpriteFit(NamedTuple):
         return self.share > 0.8
 
 
-def best_match(
-    canvas: Canvas, mattes: Floats, shapes: Ints, colours: Floats, xs: range, ys: range
-) -> SpriteFit:
-    """Look `n` is matte `shapes[n]` in `colours[n]`. The last axis of `mattes` lists them."""
-    colour = np.zeros(3, dtype=np.float32)
-    span = np.array([xs.start, xs.stop, ys.start, ys.stop])
-    look, x, y, gain, error = _search(canvas, mattes, shapes, colours, span, colour)
-    return SpriteFit(look, x, y, colour, gain, error)
-
-
 @kernel
-def _search(
-    canvas: Canvas, mattes: Floats, shapes: Ints, colours: Floats, span: Ints, best_colour: Floats
-) -> tuple[int, int, int, float, float]:
+def best_match(
+    canvas: Canvas, mattes: Floats, shapes: Ints, colours: Floats, span: Box
+) -> tuple[int, int, int, Floats, float, float]:
+    """A `SpriteFit` with its corner in `span`. Look `n` is matte `shapes[n]` in `colours[n]`.
+
+    The last axis of `mattes` lists them.
+    """
     pull = np.empty((3, mattes.shape[3]), dtype=np.float32)
     mass, loss = np.empty_like(pull), np.empty_like(pull)
+    best_colour = np.zeros(3, dtype=np.float32)
     best, best_merit = (0, 0, 0, 0.0, 0.0), -np.inf
-    for y in range(span[2], span[3]):
-        for x in range(span[0], span[1]):
+    for y in range(span.top, span.top + span.height):
+        for x in range(span.left, span.left + span.width):
             error = _sums(canvas, mattes, x, y, pull, mass, loss)
             for look in range(len(shapes)):
                 shape, gain, off_colour = shapes[look], 0.0, 0.0
@@ -76,11 +72,12 @@ def _search(
                     colour = pull[plane, shape] / mass[plane, shape]
                     gain += colour * pull[plane, shape] - loss[plane, shape]
                     off_colour += mass[plane, shape] * (colour - colours[look, plane]) ** 2
-                if gain - _COLOUR_WEIGHT * off_colour > best_merit:
-                    best, best_merit = (look, x, y, gain, error), gain - _COLOUR_WEIGHT * off_colour
+                merit = gain - _COLOUR_WEIGHT * off_colour
+                if merit > best_merit:
+                    best, best_merit = (look, x, y, gain, error), merit
                     for plane in range(3):
                         best_colour[plane] = pull[plane, shape] / mass[plane, shape]
-    return best
+    return best[0], best[1], best[2], best_colour, best[3], best[4]
 
 
 @inner_kernel
@@ -111,24 +108,18 @@ def _sums(
     return error
 
 
-def squared_errors(canvas: Canvas, top: int, bottom: int, border: int) -> Floats:
-    """Of the maze's pixels on these lines, with a `border` of columns that wrap round."""
-    squares = np.zeros((bottom - top, canvas.seen.shape[2] + 2 * border), dtype=np.float32)
-    _square(canvas, top, border, squares)
-    squares[:, :border] = squares[:, -2 * border : -border]
-    squares[:, -border:] = squares[:, border : 2 * border]
-    return squares
-
-
-@inner_kernel
-def _square(canvas: Canvas, top: int, border: int, squares: Floats) -> None:
+@kernel
+def squared_errors(canvas: Canvas, top: int, bottom: int) -> Floats:
+    """Of the maze's pixels on these lines."""
     seen, _, drawn, clear = canvas
-    for y in range(max(top, MAZE_TOP), min(top + len(squares), MAZE_BOTTOM)):
-        line = squares[y - top, border:-border]
+    squares = np.zeros((bottom - top, seen.shape[2]), dtype=np.float32)
+    for y in range(max(top, MAZE_TOP), min(bottom, MAZE_BOTTOM)):
+        line = squares[y - top]
         for plane in range(3):
             for x in range(len(line)):
                 line[x] += (seen[plane, y, x] - drawn[plane, y, x]) ** 2 * clear[plane, y, x]
         line[0] = line[-1] = 0  # Whatever lies beside the game is blurred into these.
+    return squares
 
 
 @inner_kernel
@@ -147,10 +138,8 @@ def lay_sprite(
 class Marks(NamedTuple):
     """Blocks of one size at fixed places, each of which is there or not, such as pills."""
 
-    matte: Floats
-    colour: Floats
-    bare: Floats
-    """The drawing without them."""
+    changes: Floats
+    """What each adds to the drawing, from a `MARGIN` before its corner."""
     corners: Ints
     pixels: Ints
     """Of each mark, as indices of a flat picture."""
@@ -165,41 +154,43 @@ class Marks(NamedTuple):
 def new_marks(
     boxes: Sequence[Box], blur: Blur, colour: Floats, bare: Floats, opacity: float = 1.0
 ) -> Marks:
+    """`bare` is the drawing without them."""
     block = np.ones((boxes[0].height, boxes[0].width), dtype=np.bool_)
     corners, (rows, columns) = np.array([box[:2] for box in boxes]), np.nonzero(block)
     pixels = (corners[:, 1:] + rows) * bare.shape[2] + corners[:, :1] + columns
-    present, lean = np.zeros(len(boxes), dtype=np.bool_), np.full(len(boxes), 0.5)
-    return Marks(opacity * matte_of(block, blur), colour, bare, corners, pixels, present, lean)
+    matte = opacity * matte_of(block, blur)
+    contrast = np.pad(colour[:, None, None] - bare, ((0,), (MARGIN,), (MARGIN,)))
+    changes = matte * sliding_window_view(contrast, matte.shape)[0, corners[:, 1], corners[:, 0]]
+    return Marks(changes, corners, pixels, np.zeros(len(boxes), np.bool_), np.full(len(boxes), 0.5))
 
 
 @inner_kernel
 def decide_marks(canvas: Canvas, marks: Marks, first_line: int, last_line: int) -> None:
     """Draw or rub out each mark that touches these lines."""
     seen, scenery, drawn, clear = canvas
-    matte, colour, bare, corners, _, present, lean = marks
+    changes, corners, _, present, lean = marks
     for mark in range(len(corners)):
-        left, top = corners[mark, 0] - MARGIN, corners[mark, 1] - MARGIN
-        if top > last_line or top + matte.shape[1] < first_line:
+        change, left, top = changes[mark], corners[mark, 0] - MARGIN, corners[mark, 1] - MARGIN
+        if top > last_line or top + change.shape[1] < first_line:
             continue
-        columns = range(max(left, 0), left + matte.shape[2])
+        columns = range(max(left, 0), left + change.shape[2])
         evidence = in_view = whole = 0.0
         for plane in range(3):
-            for y in range(top, top + matte.shape[1]):
+            for y in range(top, top + change.shape[1]):
                 for x in columns:
-                    change = matte[plane, y - top, x - left] * (colour[plane] - bare[plane, y, x])
-                    shown = change * clear[plane, y, x]
+                    shown = change[plane, y - top, x - left] * clear[plane, y, x]
                     evidence += shown * (seen[plane, y, x] - drawn[plane, y, x])
                     in_view += shown * shown
-                    whole += change * change
+                    whole += change[plane, y - top, x - left] ** 2
         doubt = 0.12 * whole + 1
         amount = (evidence + present[mark] * in_view + lean[mark] * doubt) / (in_view + doubt)
         if (amount > 0.5) == present[mark]:
             continue
         present[mark] = not present[mark]
+        sign = np.float32(1 if present[mark] else -1)
         for plane in range(3):
-            for y in range(top, top + matte.shape[1]):
+            for y in range(top, top + change.shape[1]):
                 for x in columns:
-                    change = matte[plane, y - top, x - left] * (colour[plane] - bare[plane, y, x])
-                    change = change if present[mark] else -change
-                    scenery[plane, y, x] += change
-                    drawn[plane, y, x] += change * clear[plane, y, x]
+                    added = sign * change[plane, y - top, x - left]
+                    scenery[plane, y, x] += added
+                    drawn[plane, y, x] += added * clear[plane, y, x]

@@ -24,10 +24,11 @@ from mspacbot.vision.atari.find.patterns import (
 )
 from mspacbot.vision.atari.find.sampler import FROM_PLANES, LINES, Sampler
 from mspacbot.vision.atari.find.search import Fit
+from mspacbot.vision.atari.read.normalise.blur import measure_blur
 from mspacbot.vision.atari.read.normalise.exact import ExactColours
 from mspacbot.vision.atari.read.normalise.looks import Art
 from mspacbot.vision.atari.read.normalise.palette import Colours, Palette, Pooling, apart
-from mspacbot.vision.atari.read.normalise.scene import Scene, blur_of, learn_from_panel
+from mspacbot.vision.atari.read.normalise.scene import Scene, learn_from_panel
 from mspacbot.vision.atari.read.normalise.sprites import SpriteFinder
 
 _PROBES = 300
@@ -112,7 +113,7 @@ class Converter:
     def _new_scene(self, seen: Floats, pattern: Pattern, learns: bool) -> Scene:
         assert pattern.maze is not None
         black, floor, wall = surfaces = _surfaces(seen, pattern, 10 * _PROBES)
-        self.blur = self.blur or blur_of(seen, pattern, floor, wall)
+        self.blur = self.blur or measure_blur(seen, pattern, floor, wall)
         self._finder = self._finder or SpriteFinder(self._art, self.blur)
         if learns:
             if apart(floor, self.palette.planes[Ink.FLOOR]) > _NEW_COLOUR:

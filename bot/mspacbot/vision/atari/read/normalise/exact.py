@@ -6,13 +6,14 @@ import cv2
 import numpy as np
 
 from mspacbot.core.arrays import Ints, Picture, Rgb
-from mspacbot.core.compiled import inner_kernel
+from mspacbot.core.compiled import inline_kernel, inner_kernel, int64
 from mspacbot.editions.atari.edition import ATARI
 from mspacbot.vision.atari.find.patterns import COMB_WIDTH, DRAWN, FLOOR
 from mspacbot.vision.atari.find.sampler import Sampler
 
 _SLOTS = 1021
 _EMPTY = -1
+_GROUP = np.arange(8)
 _FIRST_LINE, _LAST_LINE = DRAWN.top, DRAWN.top + DRAWN.height - 1
 _INSIDE = np.s_[FLOOR.top : FLOOR.top + FLOOR.height, COMB_WIDTH:]
 _LEAST_BLACKOUT = 0.2
@@ -35,14 +36,14 @@ class ExactColours:
     def to_inks(self, native: Rgb) -> Picture | None:
         """The inks of an image of the edition's own size, or None if it has an unknown colour."""
         picture = np.empty(native.shape[:2], dtype=np.uint8)
-        known = _look_up(np.ascontiguousarray(native), self._colours, self._inks, picture)
+        known = _read_native(np.ascontiguousarray(native), self._colours, self._inks, picture)
         return picture if known and not _has_black_marks(picture) else None
 
     def sample(self, image: Rgb, sampler: Sampler) -> Picture | None:
         """The same for an image of any scale."""
         picture = np.zeros((ATARI.height, ATARI.width), dtype=np.uint8)
         rows = np.ascontiguousarray(sampler.rows[:, : sampler.lines])
-        known = _sample(image, rows, sampler.columns, self._colours, self._inks, picture)
+        known = _read_scaled(image, rows, sampler.columns, self._colours, self._inks, picture)
         return picture if known and not _has_black_marks(picture) else None
 
 
@@ -53,61 +54,45 @@ def _has_black_marks(picture: Picture) -> bool:
 
 
 @inner_kernel
-def _look_up(native: Rgb, colours: Ints, inks: Picture, picture: Picture) -> bool:
+def _read_native(native: Rgb, colours: Ints, inks: Picture, picture: Picture) -> bool:
     """Works in groups of eight pixels, most of which repeat the row above."""
     native_words = native.reshape(len(native), -1).view(np.uint64)
     picture_words = picture.view(np.uint64)
-    last_colour, ink = _EMPTY, 0
     for y in range(picture_words.shape[0]):
         row, above = native_words[y], native_words[y - 1]
         for group in range(picture_words.shape[1]):
-            word = 3 * group
+            word, x = 3 * group, 8 * group
             change = (row[word] ^ above[word]) | (row[word + 1] ^ above[word + 1])
             if y > 0 and not change | (row[word + 2] ^ above[word + 2]):
                 picture_words[y, group] = picture_words[y - 1, group]
-                continue
-            for x in range(8 * group, 8 * group + 8):
-                colour = _colour_at(native, y, x)
-                if colour != last_colour:
-                    last_colour, ink = colour, _ink_of(colour, colours, inks)
-                    if ink == _EMPTY:
-                        return False
-                picture[y, x] = ink
+            elif not _look_up(native[y, x:], _GROUP, colours, inks, picture[y, x:]):
+                return False
     return True
 
 
 @inner_kernel
-def _sample(
+def _read_scaled(
     image: Rgb, rows: Ints, columns: Ints, colours: Ints, inks: Picture, picture: Picture
 ) -> bool:
     for y in range(_FIRST_LINE, min(_LAST_LINE + 1, rows.shape[1])):
-        for row in rows[:, y]:
-            last_colour = ink = _EMPTY
-            for x in range(len(columns)):
-                colour = _colour_at(image, row, columns[x])
-                if colour != last_colour:
-                    last_colour, ink = colour, _ink_of(colour, colours, inks)
-                    if ink == _EMPTY:
-                        break
-                picture[y, x] = ink
-            if ink != _EMPTY:
-                break
-        if ink == _EMPTY:
+        is_known = _look_up(image[rows[0, y]], columns, colours, inks, picture[y])
+        if not (is_known or _look_up(image[rows[1, y]], columns, colours, inks, picture[y])):
             return False
     return True
 
 
-@inner_kernel
-def _colour_at(image: Rgb, y: int, x: int) -> int:
-    red, green, blue = np.int64(image[y, x, 0]), np.int64(image[y, x, 1]), np.int64(image[y, x, 2])
-    return int(red << 16 | green << 8 | blue)
-
-
-@inner_kernel
-def _ink_of(colour: int, colours: Ints, inks: Picture) -> int:
-    slot = colour % _SLOTS
-    while colours[slot] != colour:
-        if colours[slot] == _EMPTY:
-            return _EMPTY
-        slot = (slot + 1) % _SLOTS
-    return int(np.int64(inks[slot]))
+@inline_kernel
+def _look_up(row: Rgb, columns: Ints, colours: Ints, inks: Picture, line: Picture) -> bool:
+    """Fill `line` from these columns of `row`, unless one has an unknown colour."""
+    last_colour, slot = _EMPTY, 0
+    for index in range(len(columns)):
+        x = np.uintp(columns[index])
+        colour = int64(row[x, 0]) << 16 | int64(row[x, 1]) << 8 | int64(row[x, 2])
+        if colour != last_colour:
+            last_colour, slot = colour, colour % _SLOTS
+            while colours[slot] != colour:
+                if colours[slot] == _EMPTY:
+                    return False
+                slot = (slot + 1) % _SLOTS
+        line[index] = inks[slot]
+    return True

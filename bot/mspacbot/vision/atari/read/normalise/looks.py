@@ -12,10 +12,9 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from mspacbot.core.arrays import Bools, Floats, Picture
+from mspacbot.core.arrays import Bools, Box, Floats, Picture
 from mspacbot.core.joystick import Direction
 from mspacbot.core.profile import Blur
-from mspacbot.editions.atari.lattice import WIDTH
 from mspacbot.editions.atari.palette import Ink
 from mspacbot.editions.atari.shapes import (
     FRUIT_INKS,
@@ -25,12 +24,11 @@ from mspacbot.editions.atari.shapes import (
     template,
 )
 from mspacbot.editions.scoring import FRUITS
-from mspacbot.vision.atari.find.patterns import COPYRIGHT_AT, area, title_patterns
+from mspacbot.vision.atari.find.patterns import stamp
 from mspacbot.vision.atari.find.sampler import FROM_PLANES, TO_PLANES
 from mspacbot.vision.atari.read.normalise.blur import matte_of
 from mspacbot.vision.atari.read.normalise.canvas import Canvas, SpriteFit, best_match, lay_sprite
 from mspacbot.vision.atari.read.normalise.palette import Palette, Pooling
-from mspacbot.vision.atari.read.panel import DIGIT_X, DIGITS
 
 Art: TypeAlias = Mapping[str, Bools]
 """By a look's name, the shapes that a game shows in place of the cartridge's."""
@@ -102,8 +100,8 @@ class Sprite(NamedTuple):
 
     def paint(self, picture: Picture) -> None:
         """In the cartridge's shape, so that no later stage need know the art."""
-        rows, columns = np.nonzero(cartridge_looks().get(self.look.name, self.look).shape)
-        picture[self.match.y + rows, (self.match.x + columns) % WIDTH] = self.look.ink
+        shape = cartridge_looks().get(self.look.name, self.look).shape
+        stamp(picture, shape, self.look.ink, self.match.x, self.match.y)
 
 
 class Looks:
@@ -129,8 +127,9 @@ class Looks:
             self._colours = np.array([_colour(look, palette) for look in self._looks], np.float32)
         return self._colours
 
-    def match(self, canvas: Canvas, palette: Palette, xs: range, ys: range) -> SpriteFit:
-        return best_match(canvas, self._stack, self._matte_of, self.colours(palette), xs, ys)
+    def match(self, canvas: Canvas, palette: Palette, span: Box) -> SpriteFit:
+        colours = self.colours(palette)
+        return SpriteFit(*best_match(canvas, self._stack, self._matte_of, colours, span))
 
     def lay(self, canvas: Canvas, match: SpriteFit) -> Sprite:
         look = self._looks[match.look]
@@ -202,22 +201,3 @@ def _with_blends(looks: list[Look]) -> list[Look]:
         if look.name[-1] == other.name[-1]  # All are mirrored at once.
     ]
     return looks + halves + moving + pairs
-
-
-def fruit_looks(art: Art) -> list[Look]:
-    return [look for look in actor_looks(art) if look.name in FRUITS]
-
-
-def life_looks() -> list[Look]:
-    return [Look(template("player_right_1"), Ink.SPARE_LIFE)]
-
-
-def bear_looks() -> list[Look]:
-    """Theirs is the orange ghost's ink, but a bear is no evidence of a ghost's colour."""
-    return [Look(template("bear"), Ink.ORANGE_GHOST, name="bear")]
-
-
-def letter_looks() -> list[Look]:
-    """The digits, and the copyright notice cut into pieces of their size."""
-    notice = np.hsplit(title_patterns()[0].lit[area(COPYRIGHT_AT)], len(DIGIT_X))
-    return [Look(shape, Ink.BANANA) for shape in (*map(template, DIGITS), *notice)]

@@ -8,15 +8,18 @@ likelihood also tells which known palette to start from and how large the distor
 import math
 from collections.abc import Mapping, Sequence
 from enum import Enum, auto
+from functools import cache
 from itertools import permutations
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from mspacbot.core.arrays import Floats
+from mspacbot.core.profile import Profile
 from mspacbot.editions.atari.palette import Ink
 from mspacbot.editions.atari.shapes import GHOST_INKS
 from mspacbot.vision.atari.find.sampler import TO_PLANES
+from mspacbot.vision.profiles import FILE_NAME, load_profile, seen_colours, shipped_folder
 
 Colours: TypeAlias = Mapping[Ink, tuple[int, int, int]]
 
@@ -172,6 +175,36 @@ class Palette:
         misfit = (gaps * np.linalg.solve(among_seen, gaps)).sum(axis=(2, 3, 4))
         costs = misfit + np.linalg.slogdet(among_seen)[1].sum(axis=2)
         return among_seen, gaps, costs + np.arange(len(costs))[:, None]
+
+
+def profile_for_colours(colours: Colours) -> Profile | None:
+    """The shipped profile of the emulator that draws in just these colours."""
+    for profile in _atari_profiles():
+        if all(
+            math.dist(colours[ink], own) < 10 for ink, own in seen_colours(profile, Ink).items()
+        ):
+            return profile
+    return None
+
+
+@cache
+def _atari_profiles() -> tuple[Profile, ...]:
+    profiles = map(load_profile, sorted(shipped_folder().glob(f"*/{FILE_NAME}")))
+    return tuple(profile for profile in profiles if profile.edition == "atari" and profile.colours)
+
+
+def reference_palettes(profile: Profile) -> list[Reference]:
+    """Whole palettes to start from: the profile's own, with its gaps filled, then those shipped."""
+    shipped = [Reference(seen_colours(each, Ink), each.blends_frames) for each in _atari_profiles()]
+    if "blends_frames" in profile.model_fields_set:
+        shipped = [each._replace(blends_frames=profile.blends_frames) for each in shipped]
+    own = seen_colours(profile, Ink)
+    if not own:
+        return shipped
+    inferred = Palette(shipped)
+    for ink, colour in own.items():
+        inferred.fix(ink, np.array(colour))
+    return [inferred.nearest._replace(colours={**inferred.colours, **own}), *shipped]
 
 
 def apart(colour: Floats, other: Floats) -> float:

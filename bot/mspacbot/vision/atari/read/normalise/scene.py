@@ -13,10 +13,12 @@ from mspacbot.vision.atari.find.patterns import (
     PANEL,
     Pattern,
     area,
+    empty_maze,
+    mask_of,
     pill_boxes,
 )
 from mspacbot.vision.atari.find.sampler import FROM_PLANES, LINES
-from mspacbot.vision.atari.read.normalise.blur import MARGIN, cover_of, matte_of, measure_blur
+from mspacbot.vision.atari.read.normalise.blur import MARGIN, cover_of, matte_of
 from mspacbot.vision.atari.read.normalise.canvas import Canvas, decide_marks, new_marks
 from mspacbot.vision.atari.read.normalise.looks import Sprite
 from mspacbot.vision.atari.read.normalise.palette import Palette, Pooling, apart
@@ -37,14 +39,6 @@ _MOST_MISSED = 0.2
 """Of the pixels round the score. A pooled picture of changing digits misses a tenth."""
 
 
-def blur_of(seen: Floats, pattern: Pattern, floor: Floats, wall: Floats) -> Blur:
-    contrast = np.where(np.abs(wall - floor) < 1, 1, wall - floor)
-    cover = (seen - floor[:, None, None]) / contrast[:, None, None]
-    known = pattern.known[:LINES].copy()
-    known[: MAZE_TOP + 2] = known[MAZE_BOTTOM - 2 :] = known[:, -2:] = False
-    return measure_blur(cover, contrast**2, pattern.lit[:LINES], known)
-
-
 def learn_from_panel(seen: Floats, black: Floats, finder: SpriteFinder, palette: Palette) -> None:
     blank = np.empty_like(seen)
     blank[:] = black[:, None, None]
@@ -59,14 +53,11 @@ class Scene:
         assert pattern.maze is not None
         self.pattern, self.wall_ink = pattern, wall_ink
         self.black, self.floor, self.wall = colours
-        in_maze = np.zeros_like(pattern.lit)
-        in_maze[area(MAZE)] = True
-        inks = np.where(pattern.lit, wall_ink, np.where(in_maze, Ink.FLOOR, Ink.BLACK))
-        self._empty: Picture = inks.astype(np.uint8)
+        self._empty = empty_maze(pattern.lit, wall_ink)
         black, floor, wall = colours[..., None, None]
         self._bare = (
             black
-            + (floor - black) * cover_of(in_maze[:LINES], blur)
+            + (floor - black) * cover_of(mask_of(MAZE)[:LINES], blur)
             + (wall - floor) * cover_of(pattern.lit[:LINES], blur)
         )
         small, large = ([b for b in pill_boxes(pattern.maze) if b.height == h] for h in (2, 7))

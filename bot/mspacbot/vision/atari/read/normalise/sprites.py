@@ -5,18 +5,14 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from mspacbot.core.arrays import Floats
+from mspacbot.core.arrays import Box, Floats
 from mspacbot.core.profile import Blur
 from mspacbot.editions.atari.lattice import WIDTH
 from mspacbot.editions.atari.layouts import MAZE_BOTTOM, MAZE_TOP
 from mspacbot.editions.atari.palette import Ink
-from mspacbot.editions.atari.shapes import (
-    GHOST_INKS,
-    SPRITE_HEIGHT,
-    SPRITE_WIDTH,
-)
+from mspacbot.editions.atari.shapes import GHOST_INKS, SPRITE_HEIGHT, SPRITE_WIDTH, template
 from mspacbot.editions.scoring import FRUITS
-from mspacbot.vision.atari.find.patterns import COPYRIGHT_AT
+from mspacbot.vision.atari.find.patterns import COPYRIGHT_AT, area, title_patterns
 from mspacbot.vision.atari.read import panel
 from mspacbot.vision.atari.read.normalise.canvas import (
     Canvas,
@@ -27,13 +23,10 @@ from mspacbot.vision.atari.read.normalise.canvas import (
 )
 from mspacbot.vision.atari.read.normalise.looks import (
     Art,
+    Look,
     Looks,
     Sprite,
     actor_looks,
-    bear_looks,
-    fruit_looks,
-    letter_looks,
-    life_looks,
     with_traces,
 )
 from mspacbot.vision.atari.read.normalise.palette import Palette, Pooling, apart
@@ -60,15 +53,20 @@ class SpriteFinder:
         self._occasion: tuple[str, Pooling | None] | None = None
         self._pooled_sightings = 0
         self._actors: Looks
-        self._fruits = Looks(fruit_looks(art), blur)
-        lives, digits = Looks(life_looks(), blur), Looks(letter_looks(), blur)
+        self._fruits = Looks([look for look in actor_looks(art) if look.name in FRUITS], blur)
+        lives = Looks([Look(template("player_right_1"), Ink.SPARE_LIFE)], blur)
+        # The copyright notice stands in the score's place, so it is cut into pieces like digits.
+        notice = np.hsplit(title_patterns()[0].lit[area(COPYRIGHT_AT)], len(panel.DIGIT_X))
+        letters = (*map(template, panel.DIGITS), *notice)
+        digits = Looks([Look(shape, Ink.BANANA) for shape in letters], blur)
         self._cells = [(lives, x, panel.TOP) for x in panel.LIFE_X]
         self._cells += [(digits, x, COPYRIGHT_AT.top) for x in panel.DIGIT_X]
-        self._bears = Looks(bear_looks(), blur)
+        # Theirs is the orange ghost's ink, but a bear is no evidence of a ghost's colour.
+        self._bears = Looks([Look(template("bear"), Ink.ORANGE_GHOST, name="bear")], blur)
 
     def in_panel(self, canvas: Canvas, palette: Palette) -> list[Sprite]:
         def find(looks: Looks, x: int, y: int, places: int = 1) -> list[Sprite]:
-            match = looks.match(canvas, palette, range(x, x + places), range(y, y + 1))
+            match = looks.match(canvas, palette, Box(x, y, places, 1))
             black = palette.planes[Ink.BLACK]
             contrast = apart(looks.colours(palette)[match.look], black)
             is_lit = apart(match.colour, black) > 0.35 * contrast
@@ -160,9 +158,9 @@ class SpriteFinder:
         left, top = x - SPRITE_WIDTH // 2 + 1, y - SPRITE_HEIGHT // 2 + 1
         for reach in (1, 2, 2):
             top = min(max(top, MAZE_TOP), _LOWEST_TOP)
-            xs = range(left - reach, left + reach + 1)
-            ys = range(max(top - reach, MAZE_TOP - 1), min(top + reach, _LOWEST_TOP) + 1)
-            match = self._actors.match(canvas, palette, xs, ys)
+            first, last = max(top - reach, MAZE_TOP - 1), min(top + reach, _LOWEST_TOP)
+            span = Box(left - reach, first, 2 * reach + 1, last - first + 1)
+            match = self._actors.match(canvas, palette, span)
             has_settled = reach > 1 and (match.x, match.y) == (left, top)
             if has_settled or match.share > _SURELY_EXPLAINED:
                 break
@@ -177,8 +175,9 @@ def _is_sure(sprite: Sprite, laid: list[Sprite], canvas: Canvas, noise: float) -
     if look.ink is Ink.PLAYER or not any(each.is_ghost for each in touching):
         return True
     is_alone = len(touching) == 1
-    errors = squared_errors(canvas, match.y, match.y + SPRITE_HEIGHT, SPRITE_WIDTH)
-    left_over = errors[:, SPRITE_WIDTH:][:, match.x % WIDTH :][:, :SPRITE_WIDTH].sum() - 2 * noise
+    errors = squared_errors(canvas, match.y, match.y + SPRITE_HEIGHT)
+    columns = np.arange(match.x, match.x + SPRITE_WIDTH) % WIDTH
+    left_over = errors[:, columns].sum() - 2 * noise
     return bool(left_over < match.gain * (_SMEAR if is_alone and look.opacity == 1 else _MIXTURE))
 
 
@@ -193,6 +192,7 @@ def _add(sprite: Sprite, found: list[Sprite]) -> None:
 
 def _errors(canvas: Canvas, top: int, bottom: int) -> Floats:
     """For lines `top` to `bottom`, the squared error within a sprite's reach of each pixel."""
-    squares = squared_errors(canvas, top - _REACH, bottom + _REACH, _REACH)
-    errors = cv2.sepFilter2D(squares, -1, *_TAPER)
+    squares = squared_errors(canvas, top - _REACH, bottom + _REACH)
+    wrapped = cv2.copyMakeBorder(squares, 0, 0, _REACH, _REACH, cv2.BORDER_WRAP)
+    errors = cv2.sepFilter2D(wrapped, -1, *_TAPER)
     return np.asarray(errors[_REACH:-_REACH, _REACH:-_REACH], dtype=np.float32)
