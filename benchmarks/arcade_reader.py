@@ -145,7 +145,7 @@ def measure(clips, scale):
         lens, tracker = Lens(), Tracker()
         for image, label in labelled_images(clip, scale):
             began = time.thread_time()
-            reading = tracker.learner.read(lens.look(image))
+            reading = tracker.reader.read(lens.look(image))
             read_at = time.thread_time()
             state = tracker.follow(reading, label["f"] / ARCADE.frames_per_second, Joystick.NOOP)
             seconds.append((read_at - began, time.thread_time() - began))

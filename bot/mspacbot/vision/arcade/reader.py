@@ -114,7 +114,7 @@ class Reader:
             banner=head.banner,
             ghost_points=points and Point(float(round(points.x)), float(round(points.y))),
             has_white_walls=head.has_white_walls,
-            has_strange_pixels=head.is_covered or (is_strange and not head.banner),
+            has_strange_pixels=head.is_covered or bool(is_strange and not head.banner),
             has_unsure_sprites=any(map(_is_unsure, sprites)),
             **head.figures._asdict(),
         )

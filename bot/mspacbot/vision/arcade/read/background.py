@@ -16,7 +16,7 @@ from mspacbot.vision.arcade.find.board import FoundBoard
 from mspacbot.vision.arcade.legend import Tile
 from mspacbot.vision.arcade.read.pills import Pills
 from mspacbot.vision.arcade.read.warp import CUBE, Warp, colour_table
-from mspacbot.vision.arcade.scenery import Scenery, WallColours, in_pixels, tracks_of, widened
+from mspacbot.vision.arcade.scenery import Scenery, WallColours, tracks_of, widened
 
 _FLOOR_LEVELS, _DRAWN_LEVELS, _PLAIN_LEVELS = 26, 48, 70
 """From the floor's colour. The gaps between them keep noise from changing what a pixel is."""
@@ -26,7 +26,7 @@ _CLEAR_SHARE = 0.8
 """Of the pixels at one distance from the corridors' middle, that are floor where no wall is."""
 _REGIONS, _MOST_LOST_SHARE, _MOST_LOST_REGIONS = 4, 0.08, 0.6
 """Something over the maze takes away walls in a few regions. A move or a new maze, in most."""
-_MOST_DRAWN_SHARE = 0.6
+_MOST_DRAWN_SHARE, _LEAST_WALL_SHARE = 0.6, 0.04
 
 
 class Background:
@@ -35,7 +35,7 @@ class Background:
         self.warp = Warp(board.corner, board.pitch, board.floor.shape, image)
         kinds = board.floor, board.pen, board.door
         self.tiles = np.select(kinds, (Tile.FLOOR, Tile.PEN, Tile.DOOR)).astype(np.uint8)
-        cube, tracks = self.warp(image), tracks_of(board.floor)
+        cube, tracks, pen = self.warp(image), tracks_of(board.floor), tracks_of(board.pen)
         floor = np.median(CUBE[cube[widened(tracks, 2, 2)][::7]], axis=0)
         contrasts, peak = np.abs(CUBE - floor).max(axis=1), CUBE[cube[::2, ::2]].max()
         self.is_bright = peak >= _DIMMEST_LEVELS
@@ -46,7 +46,7 @@ class Background:
         self._table = colour_table(gain) * (contrasts > _DRAWN_LEVELS)
         self._colours, contrast = self._table[cube], contrasts[cube]
 
-        zone = _zone(contrast <= _FLOOR_LEVELS, self._colours, tracks, board.pen)
+        zone = _zone(contrast <= _FLOOR_LEVELS, self._colours, tracks, pen)
         self._zone = zone * np.uint8(255)
         is_wall = ~zone & (contrast > _PLAIN_LEVELS)
         # Only the outline, since the rest of a wall may go dark as it flashes.
@@ -55,7 +55,7 @@ class Background:
         rows, columns = np.divmod(self._probes, zone.shape[1])
         self._regions = rows * _REGIONS // len(zone) * _REGIONS + columns * _REGIONS // len(zone.T)
         self._probe_colours = self._colours.take(self._probes)
-        is_open = zone & widened(tracks | tracks_of(board.pen), TILE, TILE)
+        is_open = _joined_to(zone & widened(tracks | pen, TILE, TILE), tracks | pen)
         fill = _commonest(self._colours[~widened(is_open, 2, 2)]) or self.floor_colour
         colours = WallColours(fill, _commonest(self._probe_colours) or Ink.WHITE)
         self.scenery = Scenery(is_open, self.tiles, colours, self.floor_colour)
@@ -90,7 +90,7 @@ class Background:
 
     def is_recoloured(self, colours: Picture) -> bool:
         gaps = GAPS[colours.take(self._probes[::32]), self._probe_colours[::32]]
-        return 3 * np.count_nonzero(gaps > _PLAIN_LEVELS) > 2 * len(gaps)
+        return bool(3 * np.count_nonzero(gaps > _PLAIN_LEVELS) > 2 * len(gaps))
 
     def hidden_tiles(self, colours: Picture) -> Bools:
         """Those of the walls that are unlike the background. No sprite hides a whole one."""
@@ -100,16 +100,23 @@ class Background:
 
 
 def _zone(is_floor: Bools, colours: Picture, tracks: Bools, pen: Bools) -> Bools:
-    """The floor, with that under the sprites: the corridors as wide as most are, and beyond that
-    whatever has bulk and is not of the walls' colours."""
+    """The floor, with that under the sprites. A sprite has bulk, lies on a track or in the pen, and
+    beyond the corridors' usual width it has colours that the walls have not."""
     across, down = (_clearance(is_floor, tracks, way) for way in ((1, 0), (0, 1)))
     oval = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * across + 1, 2 * down + 1))
-    zone = is_floor | (cv2.dilate(tracks.view(np.uint8), oval) > 0) | widened(tracks_of(pen), 1, 1)
-    is_near = widened(tracks, across, down) | in_pixels(pen)
-    counts = np.bincount(colours[~zone], minlength=256)
-    is_other = (counts < 0.04 * counts.sum())[colours] & ~is_floor
-    bulk = cv2.morphologyEx(is_other.view(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
-    return np.asarray(zone | (is_near & widened(bulk > 0, 1, 1) & is_other))
+    is_clear = (cv2.dilate(tracks.view(np.uint8), oval) > 0) | widened(pen, 1, 1)
+    counts = np.bincount(colours[~is_clear & ~is_floor], minlength=256)
+    is_other = (counts < _LEAST_WALL_SHARE * counts.sum())[colours]
+    may_be_sprite = ~is_floor & (is_clear | (is_other & widened(tracks | pen, TILE, TILE)))
+    bulk = widened(~widened(~may_be_sprite, 1, 1), 1, 1)
+    sprites = widened(_joined_to(bulk, tracks | pen), 2, 2) & may_be_sprite
+    return np.asarray(is_floor | sprites | _joined_to(~is_floor & is_clear, tracks | pen) | widened(tracks, 2, 2))
+
+
+def _joined_to(mask: Bools, seeds: Bools) -> Bools:
+    """The parts of a mask that have a seed in them."""
+    count, parts = cv2.connectedComponents(mask.view(np.uint8), connectivity=4)
+    return np.asarray((np.bincount(parts[seeds], minlength=count) > 0)[parts] & mask)
 
 
 def _clearance(is_floor: Bools, tracks: Bools, way: tuple[int, int]) -> int:

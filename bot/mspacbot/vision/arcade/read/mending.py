@@ -50,7 +50,7 @@ class Mender:
         maze, her = reading.maze, reading.player and reading.player[:2]
         if maze.number or len(self.opened) + len(self.closed) > _MOST_CHANGES:
             return
-        ghosts = [ghost[:2] for ghost in reading.ghosts if ghost.state is GhostState.NORMAL]
+        ghosts = [(ghost.x, ghost.y) for ghost in reading.ghosts if ghost.state is GhostState.NORMAL]
         walkers = [place for place in ghosts if place not in self.ghosts]
         for x, y in walkers + [her] if her and her != self.her else walkers:
             if off_middle(x, y) <= _NEAR_MIDDLE_PIXELS and (tile := _tile_at(tiles, x, y)) is not None:
