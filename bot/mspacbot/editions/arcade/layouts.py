@@ -86,10 +86,13 @@ def maze_from_tiles(floor: Bools, pen: Bools | None = None, door: Bools | None =
     of a row or column is a tunnel. `pen` is the pen's inside, and with no `door` ghosts leave it
     upward. The maze has a number if its floor is one of the machine's in every tile.
     """
-    for number in range(1, MAZES + 1):
-        if np.array_equal(floor, layout_cells(number)[MAZE_ROWS] != WALL):
-            return known_maze(number)
-    return build_maze(floor, pen, door, None)
+    number = number_of(floor)
+    return known_maze(number) if number else build_maze(floor, pen, door, None)
+
+
+def number_of(floor: Bools) -> int | None:
+    numbers = range(1, MAZES + 1)
+    return next((n for n in numbers if np.array_equal(floor, layout_cells(n)[MAZE_ROWS] != WALL)), None)
 
 
 def board_from_text(text: str) -> Board:

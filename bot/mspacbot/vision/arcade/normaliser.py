@@ -114,13 +114,13 @@ class ArcadeNormaliser(Normaliser):
         assert self._survey is not None
         background = self._survey.background
         colours = background.colours_of(inside)
-        lost, drawn = background.lost_walls(colours), background.drawn(colours)
+        lost, is_recoloured = background.lost_walls(colours), background.is_recoloured(colours)
         self._survey.is_current = True
         if not background.is_in_place(colours, lost):
             return None
-        pill_pixels = np.zeros_like(drawn)
+        drawn, pill_pixels = background.drawn(colours, is_recoloured), np.zeros_like(colours)
         pills = background.pills.take(drawn, pill_pixels)
-        count, is_recoloured = int(np.count_nonzero(pills)), background.is_recoloured(colours)
+        count = int(np.count_nonzero(pills))
         has_lost_walls = len(lost) > _LOST_WALL_PIXELS
         is_refilled = count > self._fewest_pills + _REFILL_PILLS and has_lost_walls
         if is_refilled or (is_recoloured and count >= _FEWEST_PILLS):
@@ -141,7 +141,7 @@ class ArcadeNormaliser(Normaliser):
         drawn |= pill_pixels
         cv2.copyTo(drawn, drawn, picture[BOARD_LINES])
         write_legend(picture, head, background.tiles | pills * np.uint8(Tile.PILL))
-        if not is_covered and not is_recoloured:
+        if not (lines or is_recoloured):
             self._survey.watch(inside, count)
         return picture
 

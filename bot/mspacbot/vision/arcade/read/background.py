@@ -1,7 +1,6 @@
 """What a board looks like with no sprite on it, learnt from one image.
 
-Sprites are read only where the background is floor. Whatever differs from the floor there is a
-pill, a sprite or something foreign.
+Whatever differs from it is a pill, a sprite or something foreign.
 """
 
 from copy import copy
@@ -26,6 +25,7 @@ _CLEAR_SHARE = 0.8
 """Of the pixels at one distance from the corridors' middle, that are floor where no wall is."""
 _REGIONS, _MOST_LOST_SHARE, _MOST_LOST_REGIONS = 4, 0.08, 0.6
 """Something over the maze takes away walls in a few regions. A move or a new maze, in most."""
+_REACH_PIXELS, _FEWEST_WALL_PIXELS = 10, 60
 _MOST_DRAWN_SHARE, _LEAST_WALL_SHARE = 0.6, 0.04
 
 
@@ -59,7 +59,10 @@ class Background:
         fill = _commonest(self._colours[~widened(is_open, 2, 2)]) or self.floor_colour
         colours = WallColours(fill, _commonest(self._probe_colours) or Ink.WHITE)
         self.scenery = Scenery(is_open, self.tiles, colours, self.floor_colour)
-        self.pills = Pills(self.drawn(self._colours), board.pills, self.floor_colour)
+        self._reach = widened(tracks | pen, _REACH_PIXELS, _REACH_PIXELS) * np.uint8(255)
+        counts = np.bincount(self._colours[~zone], minlength=256)
+        self._unlike_walls = (np.arange(256) * (counts < _FEWEST_WALL_PIXELS)).astype(np.uint8)
+        self.pills = Pills(self._colours & self._zone, board.pills, self.floor_colour)
 
     def moved(self, board: FoundBoard, image: Rgb) -> "Background":
         """The same, where `board` now lies."""
@@ -71,15 +74,19 @@ class Background:
         """Of each pixel of the board. The floor is 0."""
         return self._table.take(self.warp(image))
 
-    def drawn(self, colours: Picture) -> Picture:
-        """Only what lies on the floor."""
-        return colours & self._zone
+    def drawn(self, colours: Picture, is_recoloured: bool) -> Picture:
+        """What lies on the floor, and what has come over the walls beside it."""
+        drawn = colours & self._zone
+        if not is_recoloured:
+            is_new = cv2.compare(colours, self._colours, cv2.CMP_NE) & self._reach
+            drawn |= cv2.LUT(colours, self._unlike_walls) & is_new
+        return drawn
 
     def lost_walls(self, colours: Picture) -> Ints:
         return np.flatnonzero(colours.take(self._probes) == 0)
 
     def is_in_place(self, colours: Picture, lost: Ints) -> bool:
-        if cv2.countNonZero(self.drawn(colours)) > _MOST_DRAWN_SHARE * cv2.countNonZero(self._zone):
+        if cv2.countNonZero(colours & self._zone) > _MOST_DRAWN_SHARE * cv2.countNonZero(self._zone):
             return False
         if len(lost) <= _MOST_LOST_SHARE * _MOST_LOST_REGIONS * len(self._probes):
             return True

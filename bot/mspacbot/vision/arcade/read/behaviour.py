@@ -10,7 +10,7 @@ from mspacbot.core.joystick import Joystick
 from mspacbot.core.maze import Maze
 from mspacbot.core.records import Count
 from mspacbot.editions.arcade.lattice import MIDDLE_X, MIDDLE_Y, TILE
-from mspacbot.vision.arcade.read.cast import Character, Sighting
+from mspacbot.vision.arcade.read.cast import Sighting
 from mspacbot.vision.arcade.read.guess import Role
 from mspacbot.vision.arcade.read.sprites import STEP_PIXELS, off_middle
 
@@ -19,8 +19,8 @@ _MEAL_PIXELS, _MEAL_MEMORY = 2.5 * TILE, 0.9
 _POWER_PIXELS, _TURNING_PICTURES, _LONGEST_FRIGHT_PICTURES = 12, 20, 1500
 _SETTLING_PICTURES, _LATE_PICTURES = 12, 240
 _MOST_OFFSETS = 200
-_FRUIT_PACE = 0.8
-"""Of the ghosts'. Fruit is slower."""
+_FRUIT_PACE = 0.72
+"""Of hers and the ghosts'. Fruit is slower."""
 _FRIGHTENED = Role.EDIBLE, Role.FLASHING
 
 
@@ -105,7 +105,7 @@ class Behaviour:
                 who.record.leanings[Role.EDIBLE], self.since_power_pill = 1.0, 0
                 who.lean(Role.POWER_PILL, -1.0)
         for step in changes if not is_fresh else ():
-            if step.now.who.role is Role.EDIBLE and step.before.who.role is not Role.PLAYER:
+            if step.now.who.role is Role.EDIBLE and step.before.who.role is Role.GHOST:
                 if step.before.blob and step.now.blob:
                     step.before.who.lean(Role.FLASHING, 0.8)
         frightened = [each.who for each in now if each.who.role in _FRIGHTENED]
@@ -137,15 +137,18 @@ def _steps(now: list[Sighting], before: list[Sighting]) -> list[Step]:
 def _watch_move(step: Step, held: Joystick) -> None:
     (who, x, y, blob), (right, down) = step.now, step.gone
     record, pixels = who.record, abs(right) + abs(down)
-    record.velocity = [0.9 * old + 0.1 * new for old, new in zip(record.velocity, step.gone, strict=True)]
+    record.velocity = [0.95 * old + 0.05 * new for old, new in zip(record.velocity, step.gone, strict=True)]
+    record.pace = max(0.999 * record.pace, sum(map(abs, record.velocity)))
     if pixels < _LEAST_STEP or blob is None:
-        if record.travel < 2 * TILE:  # It may be a ghost that waits, so this takes a while.
-            is_power_pill = off_middle(x, y) <= _OFF_MIDDLE_PIXELS and record.leanings[Role.POWER_PILL] >= 0
-            who.lean(Role.POWER_PILL if is_power_pill else Role.FRUIT, 0.002)
+        # It may be a ghost that waits, so this takes a while.
+        if off_middle(x, y) <= _OFF_MIDDLE_PIXELS and record.travel < record.sightings / 20:
+            who.lean(Role.POWER_PILL, 0.003)
+        elif record.travel < 2 * TILE:
+            who.lean(Role.FRUIT, 0.002)
         return
     if off_middle(x, y) > _OFF_MIDDLE_PIXELS:  # One that throbs may seem to move a little.
         record.travel = min(record.travel + pixels, 1e5)
-        who.lean(Role.POWER_PILL, -0.5)
+        who.lean(Role.POWER_PILL, -0.12 * pixels)
     for way in held.directions:  # She goes the way of the key, and never against it for long.
         along = (right * way.dx + down * way.dy) / pixels
         who.lean(Role.PLAYER, 0.004 if along > 0.5 else -0.02 * (along < -0.5), most=0.4)
@@ -162,15 +165,11 @@ def _watch_move(step: Step, held: Joystick) -> None:
 
 
 def _watch_paces(now: list[Sighting]) -> None:
-    fruits = [each.who for each in now if each.who.role is Role.FRUIT]
-    paces = fruits and [_pace(each.who) for each in now if each.who.role is Role.GHOST]
-    for who in fruits:
-        if _pace(who) > _FRUIT_PACE * max(paces or [1.0], key=lambda pace: pace) > _LEAST_STEP / 2:
+    hunters = (each.who for each in now if each.who.role in (Role.GHOST, Role.PLAYER))
+    pace = max((who.record.pace for who in hunters), default=0.0)
+    for who, *_ in now:
+        if who.role is Role.FRUIT and who.record.pace > _FRUIT_PACE * pace > 0:
             who.lean(Role.FRUIT, -0.02)
-
-
-def _pace(who: Character) -> float:
-    return sum(map(abs, who.record.velocity))
 
 
 def _feed_nearest(now: list[Sighting], x: float, y: float) -> None:

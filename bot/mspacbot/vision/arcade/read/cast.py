@@ -46,6 +46,8 @@ class Record:
     most_at_once: Count = 1
     travel: _Number = 0.0
     velocity: _Pair = field(default_factory=lambda: [0.0, 0.0])
+    pace: _Number = 0.0
+    """Its highest speed of late, in pixels a picture."""
     offsets: _Pair = field(default_factory=lambda: [0.0, 0.0])
     """The sums of how far right of the corridors' middle it was drawn, and how far below."""
     offset_counts: _Pair = field(default_factory=lambda: [0.0, 0.0])

@@ -14,8 +14,8 @@ _SPRITE_PIXELS = 3 * TILE
 """Across the widest sprite, or the points for a ghost."""
 _LETTER_GAP_PIXELS = 3
 """Twice this joins letters and words into lines."""
-_CORE_PIXELS, _LIMB_PIXELS = 4, 6
-"""A sprite has a square of this side in it, as no letter has; and nothing further from that."""
+_CORE_PIXELS, _LIMB_PIXELS = 5, 8
+"""A sprite has a square of this side in it, as few letters have; and nothing further from that."""
 _FEWEST_LINE_PIXELS, _LOWEST_LINE_PIXELS = 30, 3
 _FEWEST_HIDDEN_TILES = 6
 
@@ -27,16 +27,17 @@ def clear_foreign(
     joined = widened(drawn > 0, _LETTER_GAP_PIXELS, 0)
     boxes = [box for box in boxes_of(joined) if box.width > _SPRITE_PIXELS + 2 * _LETTER_GAP_PIXELS]
     lines = [line for box in boxes if (line := _lettering_in(crop(drawn, box), box))]
-    is_large = any(box.height > _SPRITE_PIXELS for box in boxes)
-    if not (has_lost_walls or lines or is_large):
+    is_tall = any(box.height > _SPRITE_PIXELS for box in boxes)
+    if not (has_lost_walls or lines or is_tall):
         return lines, None
     covers = in_pixels(_covers_of(hidden_tiles()))
     if not (lines or covers.any()):
         return lines, None
     # Where text crosses upright corridors it shows in small pieces, so all such go too.
-    drawn *= _bodies(drawn * ~covers)
+    is_kept, is_large = (_bodies(drawn * ~covers, _CORE_PIXELS + more) for more in (-1, 2))
     for line in lines:
-        crop(covers, line)[:] = True
+        crop(is_kept, line)[:], crop(covers, line)[:] = crop(is_large, line), True
+    drawn *= is_kept
     return lines, covers
 
 
@@ -46,20 +47,20 @@ def boxes_of(mask: Bools) -> list[Box]:
 
 
 def _lettering_in(part: Picture, box: Box) -> Box | None:
-    strokes = (part > 0) & ~_bodies(part)
+    strokes = (part > 0) & ~_bodies(part, _CORE_PIXELS)
     line = Box(*cv2.boundingRect(strokes.view(np.uint8)))
     is_line = line.width > _SPRITE_PIXELS and line.height >= _LOWEST_LINE_PIXELS
     is_line &= 2 * strokes.any(axis=0).sum() > line.width and strokes.sum() >= _FEWEST_LINE_PIXELS
     return line.moved(box.left, box.top) if is_line else None
 
 
-def _bodies(drawn: Picture) -> Bools:
+def _bodies(drawn: Picture, core: int) -> Bools:
     """The solid things, with what is joined to them."""
-    is_drawn, square = drawn > 0, np.ones((_CORE_PIXELS, _CORE_PIXELS), np.uint8)
+    is_drawn, square = drawn > 0, np.ones((core, core), np.uint8)
     cores = cv2.erode(is_drawn.view(np.uint8), square, borderValue=(0,)) > 0
     count, parts = cv2.connectedComponents(is_drawn.view(np.uint8))
     is_solid = np.bincount(parts[cores], minlength=count) > 0
-    return np.asarray(is_solid[parts] & widened(cores, _LIMB_PIXELS + 2, _LIMB_PIXELS + 2))
+    return np.asarray(is_solid[parts] & widened(cores, _LIMB_PIXELS, _LIMB_PIXELS))
 
 
 def _covers_of(hidden: Bools) -> Bools:

@@ -26,7 +26,8 @@ STEP_PIXELS = 6
 """The most that a sprite is taken to move between two pictures."""
 
 _SPRITE_COLOURS = np.where(np.arange(256) < COLOURS, np.arange(256), 0).astype(np.uint8)
-_MACHINES_SIZE = 14.0
+_MACHINES_SIZE, _THINNEST_PIXELS = 14.0, 2.5
+_MOVERS = Role.PLAYER, Role.GHOST, Role.EDIBLE, Role.FLASHING
 _MOST_LEFT_SHARE, _BODY_SHARE = 0.25, 0.22
 """Of a blob, that known sprites may leave unexplained; of a sprite's square, that is a body."""
 _POINTS_SHARE = 0.85
@@ -54,7 +55,7 @@ class Scene:
     def _take_known(self, box: Box, blob: Blob) -> bool:
         size = self._cast.usual_size
         if is_flat(blob, size) and _POINTS_SHARE * size < blob.width < MOST_SPRITE_PIXELS:
-            if not self._is_cut(box) and blob.area < 0.7 * blob.width * blob.height:
+            if not self._is_cut(box) and blob.height > 4 and blob.area < 0.9 * blob.width * blob.height:
                 self.points.append(_placed(box, blob.centre))
                 return True
         if who := self._cast.known(blob):
@@ -68,10 +69,15 @@ class Scene:
         is_mixed = blob.size > 1.15 * size and len(self._bodies(blob.pixels)) > 1
         if max(box[2:]) > MOST_SPRITE_PIXELS or self._is_cut(box) or is_long or is_mixed:
             return False
-        sizes = [each.size for who in known for each in who.looks if is_same_colour(blob, each)]
+        if min(blob.width, blob.height) < _THINNEST_PIXELS:
+            return True
+        kin = [who for who in known if is_same_colour(blob, who.looks[0])]
+        sizes = [look.size for who in kin for look in who.looks]
         if sizes and (blob.size > max(sizes) + 1 or blob.marked > 0.35):
             sightings, left = self._fit(box, known)
-            if len(sightings) and np.count_nonzero(left) < _MOST_LEFT_SHARE * blob.area:
+            is_explained = np.count_nonzero(left) < _MOST_LEFT_SHARE * blob.area
+            has_kin = any(each.who in kin and each.who.role in _MOVERS for each in sightings)
+            if sightings and (is_explained or (has_kin and blob.size > max(sizes) + 1)):
                 self.sightings += sightings
                 return True
         place = _placed(box, blob.centre)

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from mspacbot.core.arrays import Box, Floats, Rgb
+from mspacbot.editions.arcade.layouts import number_of
 from mspacbot.vision.arcade.find.board import FoundBoard, find_board
 from mspacbot.vision.arcade.read.background import Background
 from mspacbot.vision.place import crop, within
@@ -60,7 +61,8 @@ class Survey:
         return True
 
     def _mend(self, image: Rgb) -> None:
-        known, board = self.background.board, find_board(image)
+        known = self.background.board
+        board = None if number_of(known.floor) else find_board(image)
         is_alike = board and np.allclose(board.pitch, known.pitch, rtol=_SAME_PITCH_SHARE)
         if not (board and is_alike and board.floor.sum() >= _LEAST_FLOOR_SHARE * known.floor.sum()):
             board = known
