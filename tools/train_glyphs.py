@@ -1,11 +1,11 @@
-"""Train the network that names the glyphs of an arcade program's panel.
+"""Train the network that names the glyphs of a game's panel. It takes about four minutes.
 
     python -m tools.train_glyphs [--leave-out REGEX]
 
-It learns from the upright fonts that fontconfig lists, the dot patterns below and the remake's
-digits, each shrunk, stretched and blurred at random. The shipped one left out the families that
-`benchmarks/scores.py` is measured on, and had Debian's fonts-dejavu-core,
-fonts-dejavu-extra, fonts-noto-extra and fonts-urw-base35.
+It learns from the upright fonts that fontconfig lists, the dot patterns below and icons that it
+draws, each shrunk, stretched, slanted and blurred at random. The shipped one had Debian's
+fonts-comic-neue, -dejavu-core, -dejavu-extra, -dotgothic16, -jura, -lato, -league-spartan,
+-liberation2, -oxygen, -pc, -pc-extra, -play, -tomsontalks and -urw-base35.
 """
 
 import argparse
@@ -13,38 +13,36 @@ import re
 import subprocess
 from collections import defaultdict
 from functools import cache
-from pathlib import Path
+from itertools import pairwise
 
 import cv2
 import numpy as np
 from PIL import ImageFont
 
-from mspacbot.vision.arcade import glyphs
-from mspacbot.vision.arcade.art import remake_templates
-from mspacbot.vision.arcade.glyphs import (
-    LOOKALIKES,
-    NAMES,
-    UNKNOWN,
-    chances_of,
-    inputs_of,
-    shape_of,
-)
-from mspacbot.vision.arcade.text import cut_close
+from mspacbot.core.arrays import Box
+from mspacbot.vision.arcade.panel import glyphs
+from mspacbot.vision.arcade.panel.glyphs import ICON, LOOKALIKES, NAMES, UNKNOWN
+from mspacbot.vision.arcade.panel.text import LIT, cut
 
-SAMPLES, HIDDEN, EPOCHS, BATCH = 240_000, 192, 24, 256
-HELD_OUT = "Roboto|Nimbus|Bookman"
-NO_LETTERING = "Symbol|D050000L|Z003|Math|Display"
-DIGITS, LETTERS, STRANGERS = "0123456789", "ACEFHLMNPRTUVOIS:acehmnprtuvi", "KWXYkwxy#%&+=<>/"
+SAMPLES, HIDDEN, EPOCHS, BATCH = 400_000, (256, 128), 20, 256
+HELD_OUT = "Roboto|Bookman"
+NO_LETTERING = "Symbol|D050000L|Z003|Math|Display|DSEG"
+PIXEL_FONTS = "Px"
+DIGITS, STRANGERS = "0123456789", "#%&+<>*"
+LETTERS = "ACEFHKLMNPRTUVWXY" * 2 + "OISGDB" + "aceehimnoprrstuvy"
 TALL = 42
 """Rows in which a glyph is drawn before it is shrunk."""
 DOTS = {
     "0": [
+        "..###.. .#..##. ##...## ##...## ##...## .##..#. ..###..",
+        ".#####. #....## #....## #....## #....## #....## .#####.",
         ".###. #...# #...# #...# #...# #...# .###.",
         ".###. #...# #..## #.#.# ##..# #...# .###.",
         "..#.. .#.#. #...# #...# #...# .#.#. ..#..",
         "### #.# #.# #.# ###",
     ],
     "1": [
+        "..##.. .###.. ..##.. ..##.. ..##.. ..##.. ######",
         "..#.. .##.. ..#.. ..#.. ..#.. ..#.. .###.",
         "..#.. .##.. #.#.. ..#.. ..#.. ..#.. #####",
         ".#. ##. .#. .#. ###",
@@ -52,11 +50,13 @@ DOTS = {
         "# # # # #",
     ],
     "2": [
+        ".#####. ##...## ....### ..####. .####.. ###.... #######",
         ".###. #...# ....# ...#. ..#.. .#... #####",
         ".###. #...# ....# .###. #.... #.... #####",
         "### ..# ### #.. ###",
     ],
     "3": [
+        ".###### ....##. ...##.. ..####. .....## ##...## .#####.",
         ".###. #...# ....# ..##. ....# #...# .###.",
         "##### ...#. ..#.. ...#. ....# #...# .###.",
         "####. ....# ....# .###. ....# ....# ####.",
@@ -64,23 +64,35 @@ DOTS = {
         "### ..# .## ..# ###",
     ],
     "4": [
+        "...###. ..####. .##.##. ##..##. ####### ....##. ....##.",
         "...#. ..##. .#.#. #..#. ##### ...#. ...#.",
         "#..#. #..#. #..#. #..#. ##### ...#. ...#.",
         "#.# #.# ### ..# ..#",
     ],
-    "5": ["##### #.... ####. ....# ....# #...# .###.", "### #.. ### ..# ###"],
+    "5": [
+        "######. ##..... ######. .....## .....## ##...## .#####.",
+        "##### #.... ####. ....# ....# #...# .###.",
+        "### #.. ### ..# ###",
+    ],
     "6": [
+        "..####. .##.... ##..... ######. ##...## ##...## .#####.",
         "..##. .#... #.... ####. #...# #...# .###.",
         ".###. #...# #.... ####. #...# #...# .###.",
         "### #.. ### #.# ###",
     ],
     "7": [
+        "####### ##...## ....##. ...##.. ..##... ..##... ..##...",
         "##### ....# ...#. ..#.. .#... .#... .#...",
         "##### #...# ....# ...#. ..#.. ..#.. ..#..",
         "### ..# ..# ..# ..#",
     ],
-    "8": [".###. #...# #...# .###. #...# #...# .###.", "### #.# ### #.# ###"],
+    "8": [
+        ".####.. ##...#. ###..#. .####.. #..#### #....## .#####.",
+        ".###. #...# #...# .###. #...# #...# .###.",
+        "### #.# ### #.# ###",
+    ],
     "9": [
+        ".#####. ##...## ##...## .###### .....## ....##. .####..",
         ".###. #...# #...# .#### ....# ...#. .##..",
         ".###. #...# #...# .#### ....# #...# .###.",
         "### #.# ### ..# ###",
@@ -104,19 +116,27 @@ DOTS = {
 
 
 def font_families(pattern):
-    """The files of each family whose name matches."""
+    """The files of the families that match, by the first word of their names."""
     command = ["fc-list", ":charset=30-39 41-5a 61-7a:slant=0", "-f", "%{family[0]}\t%{file}\n"]
     families = defaultdict(list)
     for line in sorted(subprocess.check_output(command, text=True).splitlines()):
         family, file = line.split("\t")
         if re.search(pattern, family) and not re.search(NO_LETTERING, family):
-            families[family].append(file)
-    return list(families.values())
+            families[family.split()[0]].append(file)
+    return families
+
+
+def one_of(choices, random):
+    return choices[random.integers(len(choices))]
+
+
+def cut_close(levels):
+    return cut(levels, Box(*cv2.boundingRect((levels >= LIT).view(np.uint8))))
 
 
 @cache
 def typeset(file, letter):
-    mask = ImageFont.truetype(file, 1.4 * TALL).getmask(letter)
+    mask = ImageFont.truetype(file, 64).getmask(letter)
     return np.array(mask, np.uint8).reshape(mask.size[::-1])
 
 
@@ -124,78 +144,110 @@ def dotted(pattern, random):
     """Bold as old machines made it: by drawing each dot again, one to the right."""
     dots = np.array([[255 * (mark == "#") for mark in row] for row in pattern.split()], np.uint8)
     large = np.pad(dots.repeat(6, axis=0).repeat(6, axis=1), 6)
+    if dots.shape[1] > 5:
+        return large
     if len(dots) == 7:
-        return cv2.dilate(large, np.ones((1, random.choice([1, 7])), np.uint8))
-    return cv2.erode(large, np.ones(random.integers(1, 4, 2), np.uint8))
+        return cv2.dilate(large, np.ones((1, one_of([1, 7, 7], random)), np.uint8))
+    return cv2.erode(large, np.ones(random.integers(1, 3, 2), np.uint8))
 
 
 def drawn(letter, families, random):
     luck = random.random()
-    if luck < 0.1 and letter in DIGITS:
-        large = remake_templates()[f"digit_{letter}"][..., 0].repeat(6, axis=0).repeat(6, axis=1)
-    elif luck < 0.4 and letter in DOTS:
-        large = dotted(random.choice(DOTS[letter]), random)
+    if luck < 0.3 and letter in DOTS:
+        large = dotted(one_of(DOTS[letter], random), random)
     else:
-        files = families[random.integers(len(families))]
-        large = typeset(files[random.integers(len(files))], letter)
-    if luck > 0.75:  # Few fonts are thin, but many programs' are.
-        thinner = cv2.erode(np.pad(large, 2), np.ones((2, 3), np.uint8))
-        large = thinner if thinner.sum() > 0.55 * large.sum() else large
-    large = cut_close(large)
+        family = PIXEL_FONTS if luck < 0.48 else one_of(list(families), random)
+        large = np.pad(typeset(one_of(families[family], random), letter), 4)
+        # Few fonts are as thin or as fat as many programs' are.
+        change = one_of([cv2.erode, cv2.dilate], random)
+        changed = change(large, np.ones(random.integers(1, 6, 2), np.uint8))
+        large = changed if luck > 0.7 and changed.sum() > 0.6 * large.sum() else large
+    large = cut_close(cv2.normalize(large, None, 255, norm_type=cv2.NORM_INF))
     return cv2.resize(large, (max(large.shape[1] * TALL // len(large), 1), TALL))
 
 
+def icon(random):
+    """A disc with a mouth, a heart, a box, a ghost or a fruit, with a few darker spots."""
+    y, x = np.mgrid[-1 : 1 : TALL * 1j, -1 : 1 : TALL * 1j]
+    disc, kind, size = np.hypot(x, y) < 1, max(random.integers(-3, 7), 0), random.random()
+    mouth = np.abs(y - random.uniform(0, 0.1)) < (0.2 + size) * (x + random.uniform(-0.1, 0.6))
+    stalk = (np.abs(x + y * size - 0.2) < 0.12) & (y < 0.2)
+    if kind < 3:
+        bow = (np.abs(x + y + 1.1) < 0.3) & (np.abs(x - y) < 0.8) & (random.random() < 0.5)
+        solid = (disc | bow | (kind == 2)) & ~(mouth & (random.random() < 0.85))
+    elif kind == 3:
+        solid = (np.hypot(np.abs(x) - 0.48, y + 0.45) < 0.53) | ((np.abs(x) + y < 0.9) & (y > -0.2))
+    elif kind == 4:
+        solid = disc | ((y > 0) & (y < 0.8 + 0.2 * np.cos(x * (6 + 6 * size))))
+    elif kind == 5:
+        solid = stalk | (np.hypot(x + 0.5, y - 0.25) < 0.5) | (np.hypot(x - 0.4, y - 0.5) < 0.5)
+    else:
+        solid = stalk | (np.hypot(x * (1 + (size - 0.5) * y), y - 0.2) < 0.8)
+    large = solid * 255.0
+    for _ in range(random.integers(4)):
+        across, down = random.uniform(-0.8, 0.8), random.uniform(-0.9, -0.2)
+        large[np.hypot(x - across, y - down) < random.uniform(0.1, 0.25)] *= random.random()
+    large = cut_close(large.astype(np.uint8))[:, :: one_of([1, -1], random)]
+    return cv2.resize(large, (large.shape[1] * TALL // len(large), TALL))
+
+
 def worn(large, random):
-    """As it may stand in a picture: small, off the grid, soft, and in the palette's few levels."""
-    rows = random.uniform(6.5, 9) if random.random() < 0.6 else random.uniform(5, 14)
-    down, across = rows / TALL, rows / TALL * random.uniform(0.68, 1.3)
-    blur = (0.25 + random.exponential(0.12)) / down
-    soft = cv2.GaussianBlur(
-        cv2.copyMakeBorder(large, 12, 12, 12, 12, 0), (0, 0), min(blur, 0.6 / down)
-    )
+    """As it may stand in an image: small, off the grid, slanted, warped and soft."""
+    rows = random.uniform(6.5, 10) if random.random() < 0.5 else random.uniform(5, 22)
+    down, across = rows / TALL, rows / TALL * random.uniform(0.7, 1.4)
+    padded = cv2.copyMakeBorder(large, 12, 12, 18, 18, 0)
+    bends = cv2.resize(random.normal(0, 1.3, (5, 5, 2)).astype(np.float32), padded.shape[::-1])
+    y, x = np.indices(padded.shape, np.float32)
+    slant = random.uniform(0, 0.3) * (random.random() < 0.15)
+    bent = cv2.remap(padded, x + bends[..., 0] + slant * (y - 33), y + bends[..., 1], 1)
+    soft = cv2.GaussianBlur(bent, (0, 0), min(0.2 + random.exponential(0.14), 0.6) / down)
     move = np.array([[across, 0, random.random()], [0, down, random.random()]])
     small = cv2.warpAffine(soft, move, (int(soft.shape[1] * across) + 2, int(len(soft) * down) + 2))
-    if small.shape[1] > 8 and random.random() < 0.15:  # A column went to the glyph beside it.
+    if small.shape[1] > 12 and random.random() < 0.1:  # A column went to the glyph beside it.
         lit = np.flatnonzero(small.max(axis=0) > small.max() / 2)
-        small[:, lit[-random.integers(2)]] //= random.choice([2, 255]).astype(np.uint8)
-    gain = random.uniform(170, 310) / max(int(small.max()), 1)
-    return cut_close(np.minimum(np.rint(small * gain / 64) * 64, 255).astype(np.uint8))
+        small[:, lit[-random.integers(2)]] //= one_of([2, 255], random)
+    gain = random.uniform(230, 320) / max(int(small.max()), 1)
+    return cut_close(np.minimum(small * gain, 255).astype(np.uint8))
 
 
 def sample(families, random):
     def any_of(letters):
-        letter = letters[random.integers(len(letters))]
+        letter = one_of(letters, random)
         return drawn(letter, families, random), letter.upper().translate(LOOKALIKES)
 
     luck = random.random()
-    large, name = any_of(DIGITS if luck < 0.58 else LETTERS if luck < 0.88 else STRANGERS)
-    if luck > 0.91:  # Two that touch, or one and a part of the next.
-        first, second = any_of(DIGITS)[0], any_of(DIGITS)[0]
+    if luck < 0.1:
+        large, name = icon(random), ICON
+    elif luck < 0.9:
+        large, name = any_of(DIGITS if luck < 0.55 else LETTERS if luck < 0.88 else STRANGERS)
+    else:  # Two that touch, or one and a part of the next.
+        letters = one_of([DIGITS, DIGITS, LETTERS], random)
+        first, second = (icon(random) if luck > 0.99 else any_of(letters)[0] for _ in range(2))
         part = second[:, : int(second.shape[1] * random.uniform(0.6, 1.5)) + 1]
-        large = np.hstack([first, np.zeros((TALL, random.integers(2, 7)), np.uint8), part])
-        large = large[::-1, ::-1].copy() if random.random() < 0.3 else large
-    return shape_of(worn(large, random)), NAMES.index(name if name in NAMES else UNKNOWN)
+        large = np.hstack([first, np.zeros((TALL, random.integers(1, 7)), np.uint8), part])
+        large, name = large[::-1, ::-1].copy() if random.random() < 0.3 else large, UNKNOWN
+    return glyphs.shape_of(worn(large, random)), NAMES.index(name if name in NAMES else UNKNOWN)
 
 
 def train(inputs, names, random):
     """Adam on the cross-entropy, with weight decay."""
-    sizes = (inputs.shape[1], HIDDEN), HIDDEN, (HIDDEN, len(NAMES)), len(NAMES)
-    weights = [random.normal(0, 0.1, size).astype(np.float32) for size in sizes]
+    sizes = pairwise([inputs.shape[1], *HIDDEN, len(NAMES)])
+    weights = [random.normal(0, 0.1, (rows + 1, size)).astype(np.float32) for rows, size in sizes]
     means, squares = ([np.zeros_like(each) for each in weights] for _ in range(2))
     steps = EPOCHS * len(inputs) // BATCH
     for step in range(steps):
         batch = random.integers(len(inputs), size=BATCH)
-        seen = inputs[batch]
-        hidden = np.maximum(seen @ weights[0] + weights[1], 0)
-        error = chances_of(seen, weights)
+        *layers, error = glyphs.layers_of(inputs[batch], weights)
         error[np.arange(BATCH), names[batch]] -= 1
-        back = error @ weights[2].T * (hidden > 0)
-        slopes = seen.T @ back, back.sum(axis=0), hidden.T @ error, error.sum(axis=0)
-        rate = 0.004 * min(1 - step / steps, (step + 1) / 200)
-        for weight, slope, mean, square in zip(weights, slopes, means, squares, strict=True):
+        rate = 0.003 * min(1 - step / steps, (step + 1) / 200)
+        for layer, weight, mean, square in [*zip(layers, weights, means, squares, strict=True)][
+            ::-1
+        ]:
+            slope = np.vstack([layer.T @ error, error.sum(axis=0)])
+            error = error @ weight[:-1].T * (layer > 0)
             mean += 0.1 * (slope - mean)
             square += 0.005 * (slope**2 - square)
-            weight -= rate * (mean / (np.sqrt(square) + 1e-4) + 0.05 * weight)
+            weight -= rate * (mean / (np.sqrt(square) + 1e-4) + 0.08 * weight)
     return weights
 
 
@@ -203,14 +255,16 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--leave-out", default=HELD_OUT, metavar="REGEX", help="font families")
     families = font_families(f"^(?!.*({parser.parse_args().leave_out}))")
+    if PIXEL_FONTS not in families:
+        parser.error("install fonts-pc and the other fonts that are named above")
     cv2.setNumThreads(1)
     random = np.random.default_rng(0)
     shapes, names = zip(*(sample(families, random) for _ in range(SAMPLES)), strict=True)
-    inputs, names = inputs_of(list(shapes)).astype(np.float32), np.array(names)
+    inputs, names = np.array([glyphs.inputs_of(shape) for shape in shapes]), np.array(names)
     weights = train(inputs, names, random)
-    print(f"{np.mean(chances_of(inputs, weights).argmax(axis=1) == names):.2%} of samples right")
-    file = Path(glyphs.__file__).with_name(glyphs.WEIGHTS_FILE)
-    np.savez_compressed(file, *(each.astype(np.float16) for each in weights))
+    named = glyphs.layers_of(inputs[::10], weights)[-1].argmax(axis=1)
+    print(f"{np.mean(named == names[::10]):.2%} of samples right")
+    np.savez_compressed(glyphs.WEIGHTS_FILE, *(each.astype(np.float16) for each in weights))
 
 
 if __name__ == "__main__":

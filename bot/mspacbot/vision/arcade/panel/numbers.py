@@ -1,0 +1,84 @@
+"""The words of a panel, and what the labels among them say of the numbers."""
+
+import re
+from itertools import pairwise, product
+from typing import NamedTuple
+
+from mspacbot.core.arrays import Box
+from mspacbot.vision.arcade.panel.glyphs import LOOKALIKES
+from mspacbot.vision.arcade.panel.text import Glyph, Line, gaps, is_near, union
+
+# A dot stands for a letter that is often misread.
+_LABELS = {
+    "other": "(?:HI.H|H..H|HI|TOP|BEST)(?:SC.RE)?|RECORD|2UP|TIME|CREDITS?|FPS",
+    "score": "SC.RE|[^0-9]CORE|S.ORE|SCO.E|SCOR[^0-9]|POINTS|1UP",
+    "lives": "L.VES|LI.ES|LIV.S|LIFE",
+    "level": "L.VE[LI]|LE.E[LI]|STAGE|ROUND|LVL?|L(?=[0-9]+$|$)",
+}
+_ANY = "|".join(_LABELS.values())
+_NAMED = "|".join(f"(?P<{meaning}>{labels})" for meaning, labels in _LABELS.items())
+_WORD = re.compile(rf"{_NAMED}|\d+(?=$|{_ANY})|.+?(?=$|{_ANY})".translate(LOOKALIKES))
+_LEAST_CHANCE, _LEAST_EVENNESS, _MOST_DIGITS = 0.8, 0.65, 9
+_WIDEST_PITCH, _NARROWEST_SPACE, _PHRASE_GAP = 1.65, 0.45, 1.7
+_AFTER_GAP, _BELOW_GAP, _ASKEW_GAP = 8, 4, 2
+"""These six are in heights of the lettering."""
+
+
+class Word(NamedTuple):
+    text: str
+    box: Box
+    glyphs: list[Glyph]
+    meaning: str | None
+    value: int | None
+
+
+def labelled_words(lines: list[Line]) -> list[Word]:
+    """All but the labels, which pass on their meanings. The closest pairs are made first."""
+    everything = [word for line in lines for word in _words_of(line)]
+    labels = dict(enumerate(word for word in everything if word.meaning))
+    words, pairs = [word for word in everything if not word.meaning], []
+    for (key, label), (index, word) in product(labels.items(), enumerate(words)):
+        across, down = (gap / label.box.height for gap in gaps(label.box, word.box))
+        doubt = 2 * any(map(str.isalpha, word.text))
+        if label.box.left < word.box.left and is_near(label.box, word.box, _AFTER_GAP):
+            pairs.append((doubt + across / 4, key, index))
+        elif label.box.top < word.box.top and -0.5 < down <= _BELOW_GAP and across <= _ASKEW_GAP:
+            pairs.append((doubt + 1 + down / 4 + max(across, 0), key, index))
+    for _, key, index in sorted(pairs):
+        if key in labels and not words[index].meaning:
+            words[index] = words[index]._replace(meaning=labels.pop(key).meaning)
+    return words
+
+
+def _words_of(line: Line) -> list[Word]:
+    glyphs, words = line.glyphs, list[Word]()
+    spaces = [at for at in range(1, len(glyphs)) if _is_space(*glyphs[at - 1 : at + 1], line.box)]
+    names = "".join(glyph.name for glyph in glyphs)
+    for start, end in pairwise([0, *spaces, len(glyphs)]):
+        for match in _WORD.finditer(names, start, end):
+            part, meaning = glyphs[slice(*match.span())], match.lastgroup
+            box = union(*(glyph.box for glyph in part))
+            # A word just before SCORE says whose it is, as HIGH does.
+            is_phrase = meaning == "score" and words and is_near(words[-1].box, box, _PHRASE_GAP)
+            if is_phrase and words[-1].value is None and len(words[-1].text) > 1:
+                box, meaning = union(words[-1].box, box), words.pop().meaning
+            words.append(Word(match[0], box, part, meaning, _value_of(match[0], part, box.height)))
+    return words
+
+
+def _value_of(text: str, glyphs: list[Glyph], height: int) -> int | None:
+    """Digits are equally tall and, but for 1, equally wide, unlike the halves of one."""
+    widths = [glyph.box.width for glyph in glyphs if glyph.name != "1"] or [1]
+    is_even = min(widths) >= _LEAST_EVENNESS * min(max(widths), height)
+    is_plain = all(g.chance >= _LEAST_CHANCE and g.box.height >= 0.75 * height for g in glyphs)
+    is_number = text.isdigit() and len(text) <= _MOST_DIGITS
+    return int(text) if is_number and is_even and is_plain else None
+
+
+def _is_space(before: Glyph, glyph: Glyph, line: Box) -> bool:
+    """A thin 1 may stand well clear of other digits, so those go by their middles."""
+    a, b = before.box, glyph.box
+    size, gap = max(line.height, a.width, b.width), gaps(a, b)[0]
+    if before.name.isalpha():
+        return gap >= _NARROWEST_SPACE * size
+    return gap + (a.width + b.width) / 2 > _WIDEST_PITCH * size

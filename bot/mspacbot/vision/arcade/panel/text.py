@@ -1,0 +1,130 @@
+"""Finding lines of lettering or icons on any plain background, and parting them into glyphs."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache, reduce
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from mspacbot.core.arrays import Box, Floats, Picture, Rgb
+from mspacbot.vision.arcade.panel.glyphs import UNKNOWN, Digits, Shape, name_of, shape_of
+
+LIT, _FLAT, _LEAST_CONTRAST = 105, 16, 64
+"""Of 255. Contrast is scaled by the strongest nearby, unless that is as faint as noise."""
+_MOST_BACKGROUNDS, _TALLEST_TILES, _WIDEST_TILES, _FRAME_TILES = 3, 3, 14, 2.5
+_SURE_ALONE, _UNKNOWN_CHANCE, _STUB_CHANCE, _THICKEST_CUT_CHANCE = 0.97, 0.05, 0.3, 0.02
+_WIDEST, _NARROWEST, _LOWEST, _LINE_GAP = 2.2, 0.3, 0.45, 1.6
+"""In heights of the line."""
+
+
+class Glyph(NamedTuple):
+    box: Box
+    name: str
+    chance: float
+    shape: Shape
+
+
+class Line(NamedTuple):
+    box: Box
+    glyphs: list[Glyph]
+
+
+def backgrounds(image: Rgb, tile: int) -> Iterator[Floats]:
+    """The colours of flat stretches that are longer than any glyph or icon."""
+    samples = np.ascontiguousarray(image[:: tile // 3 + 1, :: tile // 2 + 1])
+    spread = cv2.morphologyEx(samples, cv2.MORPH_GRADIENT, np.ones((2, 7), np.uint8))
+    flat = samples[_contrast(spread, np.zeros(3)) <= _FLAT][None]
+    for _ in range(_MOST_BACKGROUNDS):
+        if flat.size:
+            yield (colour := flat[0, flat.shape[1] // 2])
+            flat = flat[:, _contrast(flat, colour)[0] > _FLAT]
+
+
+def lines_on(colour: Floats, image: Rgb, at: Box, tile: int, digits: Digits = ()) -> Iterator[Line]:
+    """What stands out from that colour. The image lies `at` a place in a larger one."""
+    ink = _contrast(image, colour)
+    nearby = cv2.max(cv2.dilate(ink, np.ones((5, tile | 1), np.uint8)), (_LEAST_CONTRAST,))
+    levels, blocks = np.asarray(cv2.divide(ink, nearby, scale=255), np.uint8), list[Box]()
+    for mark in sorted(_marks_in((levels >= LIT).view(np.uint8), tile)):
+        near = [block for block in blocks if is_near(mark, block, _LINE_GAP)]
+        blocks = [block for block in blocks if block not in near] + [union(mark, *near)]
+    for block in blocks:
+        line, box = cut(levels, block), block.moved(at.left, at.top)
+        glyphs = [
+            Glyph(glyph.box.moved(box.left + blot.start(), box.top), *glyph[1:])
+            for blot in re.finditer(b"\x01+", (line.max(axis=0) >= LIT).tobytes())
+            for glyph in _glyphs_of(line[:, slice(*blot.span())].tobytes(), len(line), digits)
+        ]
+        if glyphs:
+            yield Line(box, glyphs)
+
+
+def _contrast(image: Rgb, colour: Floats) -> Picture:
+    return np.asarray(reduce(cv2.max, cv2.split(cv2.absdiff(image, (*colour.tolist(), 0)))))
+
+
+def _marks_in(is_lit: Picture, tile: int) -> Iterator[Box]:
+    """Not holes, walls, other backgrounds, buttons, frames or a window's edge."""
+    for outline in cv2.findContours(is_lit, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        left, _, width, height = box = Box(*cv2.boundingRect(outline))
+        is_large = height > _TALLEST_TILES * tile or width > _WIDEST_TILES * tile
+        is_frame = width > _FRAME_TILES * tile and cut(is_lit, box)[[0, -1]].mean() > 0.7
+        is_edge = width <= 2 and left in (0, is_lit.shape[1] - width)
+        if cv2.contourArea(outline, oriented=True) <= 0 and not (is_large or is_frame or is_edge):
+            yield box
+
+
+@lru_cache(maxsize=1024)
+def _glyphs_of(pixels: bytes, height: int, digits: Digits) -> list[Glyph]:
+    """Glyphs may touch. Of the ways to part them at faint columns, the likeliest is taken."""
+    blot = np.frombuffer(pixels, np.uint8).reshape(height, -1)
+    ink, width = blot.sum(axis=0).tolist(), blot.shape[1]
+    whole = _glyph_at(blot, 0, width, digits)
+    faint = [x for x in range(1, width - 1) if ink[x - 1] > ink[x] <= ink[x + 1]]
+    best = {0: (1.0, list[Glyph]())}
+    for end in sorted({width, *faint, *(x + 1 for x in faint)}) * (whole.chance < _SURE_ALONE):
+        severed = min(ink[end - 1], ink[end]) / max(ink) if end < width else 0.0
+        for start in [each for each in best if end - each <= _WIDEST * height]:
+            glyph = _glyph_at(blot, start, end, digits)
+            chance = best[start][0] * glyph.chance * _THICKEST_CUT_CHANCE**severed
+            if not glyph.name or end - start < _NARROWEST * height:
+                chance *= _STUB_CHANCE * (bool(glyph.name) or 2 * (end - start) < height)
+            if chance > best.get(end, (0.0,))[0]:
+                best[end] = chance, [*best[start][1], glyph]
+    return [glyph for glyph in best.get(width, (0.0, [whole]))[1] if glyph.name]
+
+
+def _glyph_at(blot: Picture, start: int, end: int, digits: Digits) -> Glyph:
+    """A speck or a comma has an empty name. So has a colon, whose middle is unlit."""
+    box = Box(*cv2.boundingRect((blot[:, start:end] >= LIT).view(np.uint8))).moved(start, 0)
+    pixels = cut(blot, box)
+    if box.height < max(_LOWEST * len(blot), 5) or pixels[box.height // 2].max() < LIT / 2:
+        return Glyph(box, "", 1.0, "")
+    name, chance = name_of(shape := shape_of(pixels), digits)
+    if name == UNKNOWN or box.width > _WIDEST * len(blot):
+        name, chance = UNKNOWN, _UNKNOWN_CHANCE
+    return Glyph(box, name, chance, shape)
+
+
+def cut(image: Picture, box: Box) -> Picture:
+    return image[box.top : box.top + box.height, box.left : box.left + box.width]
+
+
+def union(*boxes: Box) -> Box:
+    left, top = min(box.left for box in boxes), min(box.top for box in boxes)
+    right = max(box.left + box.width for box in boxes)
+    return Box(left, top, right - left, max(box.top + box.height for box in boxes) - top)
+
+
+def gaps(a: Box, b: Box) -> tuple[int, int]:
+    """Across and down. Negative where they overlap."""
+    across = max(a.left, b.left) - min(a.left + a.width, b.left + b.width)
+    return across, max(a.top, b.top) - min(a.top + a.height, b.top + b.height)
+
+
+def is_near(a: Box, b: Box, heights: float) -> bool:
+    """Whether they are on one line, and less than so many heights apart."""
+    across, down = gaps(a, b)
+    return across < heights * max(a.height, b.height) and -2 * down >= min(a.height, b.height)
