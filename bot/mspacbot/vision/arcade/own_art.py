@@ -62,9 +62,9 @@ def _her(way: Direction, degrees: int) -> Picture:
 
 def _eyes(way: Direction) -> tuple[tuple[Bools, int], ...]:
     """The whites follow the pupils a little, as they do on the machine."""
-    x, y = _X - way.dx, _Y + 1 - way.dy
-    pupils = _oval(np.abs(x - way.dx) - 3, y - way.dy, 1, 1)
-    return (_oval(np.abs(x) - 3, y, 2.1, 2.1), Ink.PALE), (pupils, Ink.BLUE)
+    x, y = _X - way.dx, _Y + 1.5 - way.dy
+    pupils = _oval(np.abs(x - way.dx) - 3, y - 1.5 * way.dy - 0.5 * abs(way.dx), 1, 1)
+    return (_oval(np.abs(x) - 3, y, 2.1, 2.6), Ink.PALE), (pupils, Ink.BLUE)
 
 
 def _fruits(x: Floats, y: Floats) -> dict[str, Picture]:

@@ -13,7 +13,7 @@ from pydantic import Field
 
 from mspacbot.core.arrays import Bools, Picture, Plain, Point
 from mspacbot.core.errors import NoGameError
-from mspacbot.core.joystick import Joystick
+from mspacbot.core.joystick import Direction, Joystick
 from mspacbot.core.maze import Maze
 from mspacbot.core.profile import Profile
 from mspacbot.core.records import Count, checked
@@ -40,6 +40,7 @@ _STATES = {
 _MOST_UNEXPLAINED = 0.4
 """Of a sprite's square."""
 _SURE_LEAD, _SURE_TRAVEL = 0.05, 4 * TILE
+_SIGHTINGS_TO_BELIEVE, _POWER_PILL_STRAY_PIXELS = 8, 3
 _OFFSET_PRIOR = 4
 """A character is taken to have been seen on the corridors' very middle so many times."""
 
@@ -90,27 +91,24 @@ class Reader:
 
     def _reading_of(self, scene: Scene, head: Head, maze: Maze, pills: Bools) -> Reading:
         power_pills, sprites = np.zeros_like(pills), _without_doubles(scene.sightings)
-        ghosts, player, fruit = list[Ghost](), None, None
+        player = fruit = None
         for sighting in sprites:
-            who, blob = sighting.who, sighting.blob
-            x, y = _place_of(sighting)
-            is_candid = blob and who.record.candour >= 0
-            if who.role is Role.POWER_PILL and off_middle(x, y) <= 3:
+            role, (x, y) = sighting.who.role, _place_of(sighting)
+            if role is Role.POWER_PILL and off_middle(x, y) <= _POWER_PILL_STRAY_PIXELS:
                 node = _node_at(maze, x, y)
                 power_pills[node : node + 1] = True
-            elif who.role is Role.PLAYER:
-                player = player or Player(x, y, blob.mouth if blob and is_candid else None)
-            elif who.role is Role.FRUIT:
-                fruit = fruit or Fruit(who.record.fruit, x, y)
-            elif who.role in _STATES:
-                looks_about = blob and is_candid and who.role in (Role.GHOST, Role.EYES)
-                gaze = blob.gaze if blob and looks_about else None
-                ghosts.append(Ghost(who.name, x, y, _STATES[who.role], gaze))
+            elif role is Role.PLAYER:
+                player = player or Player(x, y, _facing(sighting))
+            elif role is Role.FRUIT:
+                fruit = fruit or Fruit(sighting.who.record.fruit, x, y)
+        ghosts = tuple(
+            Ghost(each.who.name, *_place_of(each), _STATES[each.who.role], _facing(each))
+            for each in _within_count(sprites, self.cast)
+        )
         points = None if player or head.banner or not scene.points else scene.points[0]
         is_strange = scene.unexplained > _MOST_UNEXPLAINED * self.cast.usual_size**2
         return Reading(
-            *(maze, pills & ~power_pills, power_pills, player, _within_count(ghosts, self.cast)),
-            fruit=fruit,
+            *(maze, pills & ~power_pills, power_pills, player, ghosts, fruit),
             banner=head.banner,
             ghost_points=points and Point(float(round(points.x)), float(round(points.y))),
             has_white_walls=head.has_white_walls,
@@ -183,6 +181,13 @@ def _place_of(sighting: Sighting) -> Point:
     return Point(float(round(x)), float(round(y)))
 
 
+def _facing(sighting: Sighting) -> Direction | None:
+    who, _, _, blob = sighting
+    if blob is None or who.record.candour < 0 or who.role in (Role.EDIBLE, Role.FLASHING):
+        return None
+    return blob.mouth if who.role is Role.PLAYER else blob.gaze
+
+
 @lru_cache(maxsize=64)
 def _node_at(maze: Maze, x: float, y: float) -> int:
     """One past the last if that is no floor."""
@@ -200,14 +205,16 @@ def _without_doubles(sightings: list[Sighting]) -> list[Sighting]:
     return kept
 
 
-def _within_count(ghosts: list[Ghost], cast: Cast) -> tuple[Ghost, ...]:
-    """Any small thing can pass for eyes, so they are believed only of ghosts that are missing."""
-    bodies = [ghost for ghost in ghosts if ghost.state is not GhostState.EYES]
-    if len(bodies) < len(ghosts):
-        most = sum(who.record.most_at_once for who in cast.characters if who.role is Role.GHOST)
-        eyes = [ghost for ghost in ghosts if ghost.state is GhostState.EYES]
-        bodies += eyes[: max(max(most, len(GhostName)) - len(bodies), 0)]
-    return tuple(bodies[:MOST_GHOSTS])
+def _within_count(sightings: list[Sighting], cast: Cast) -> list[Sighting]:
+    """Any small thing can pass for eyes, and a jumble of sprites for a new ghost. So those are
+    believed only while ghosts are missing."""
+    known = [who for who in cast.characters if who.record.sightings >= _SIGHTINGS_TO_BELIEVE]
+    most = sum(who.record.most_at_once for who in known if who.role is Role.GHOST)
+    ghosts = [each for each in sightings if each.who.role in _STATES]
+    sure = [each for each in ghosts if each.who in known and each.who.role is not Role.EYES]
+    rest = sorted((each for each in ghosts if each not in sure), key=lambda each: each.who.role)
+    room = max(most, len(GhostName)) if known else MOST_GHOSTS
+    return (sure + rest[: max(room - len(sure), 0)])[:MOST_GHOSTS]
 
 
 def _is_unsure(sighting: Sighting) -> bool:

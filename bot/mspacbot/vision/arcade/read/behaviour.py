@@ -18,7 +18,8 @@ _LEAST_STEP, _OFF_MIDDLE_PIXELS = 0.45, 2.0
 _MEAL_PIXELS, _MEAL_MEMORY = 2.5 * TILE, 0.9
 _POWER_PIXELS, _TURNING_PICTURES, _LONGEST_FRIGHT_PICTURES = 12, 20, 1500
 _SETTLING_PICTURES, _LATE_PICTURES = 12, 240
-_MOST_OFFSETS = 200
+_MOST_OFFSETS, _MOST_OFFSET_PIXELS = 200, 3.2
+"""A ghost that leaves the pen may go between two tiles."""
 _FRUIT_PACE = 0.72
 """Of hers and the ghosts'. Fruit is slower."""
 _FRIGHTENED = Role.EDIBLE, Role.FLASHING
@@ -152,10 +153,10 @@ def _watch_move(step: Step, held: Joystick) -> None:
     for way in held.directions:  # She goes the way of the key, and never against it for long.
         along = (right * way.dx + down * way.dy) / pixels
         who.lean(Role.PLAYER, 0.004 if along > 0.5 else -0.02 * (along < -0.5), most=0.4)
-    if min(abs(right), abs(down)) < _LEAST_STEP:
-        axis = int(abs(right) > abs(down))
+    axis = int(abs(right) > abs(down))
+    offset = ((x - MIDDLE_X, y - MIDDLE_Y)[axis] + TILE / 2) % TILE - TILE / 2
+    if min(abs(right), abs(down)) < _LEAST_STEP and abs(offset) < _MOST_OFFSET_PIXELS:
         keep = min(_MOST_OFFSETS / (record.offset_counts[axis] + 1), 1.0)
-        offset = ((x - MIDDLE_X, y - MIDDLE_Y)[axis] + TILE / 2) % TILE - TILE / 2
         record.offsets[axis] = keep * (record.offsets[axis] + offset)
         record.offset_counts[axis] = keep * (record.offset_counts[axis] + 1)
     facing = blob.mouth if who.role is Role.PLAYER else blob.gaze

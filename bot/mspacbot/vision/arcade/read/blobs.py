@@ -41,6 +41,7 @@ class Blob:
     centroid: Point
     centre: Point
     """Of the smallest circle round its body, which an open mouth does not move."""
+    radius: float
     gaze: Direction | None
     mouth: Direction | None
 
@@ -98,12 +99,12 @@ def _measure(data: bytes, rows: int, floor: int) -> Blob:
     marked = np.count_nonzero(is_drawn & (body == 0)) / max(np.count_nonzero(is_drawn), 1)
     centroid = Point(*(0.5 + moments[each] / max(area, 1e-6) for each in ("m10", "m01")))
     points = cv2.findNonZero(((body if marked < 0.4 else cover) >= 0.5).view(np.uint8))
-    (x, y), _ = cv2.minEnclosingCircle(points) if points is not None else ((0, 0), 0)
+    (x, y), radius = cv2.minEnclosingCircle(points) if points is not None else ((0, 0), 0)
     width, height = (float(cover.max(axis=axis).sum()) for axis in (0, 1))
     mouth = _way(x + 0.5 - centroid.x, y + 0.5 - centroid.y, _LEAST_MOUTH_SHARE * max(width, height))
     return Blob(
         *(pixels, floor, colour, cover.astype(np.float32), width, height, area, marked, centroid),
-        Point(x + 0.5, y + 0.5),
+        *(Point(x + 0.5, y + 0.5), radius),
         _gaze(pixels, solid & (is_inner | is_drawn) & (body == 0), colour),
         mouth,
     )

@@ -22,6 +22,7 @@ SAME_COLOUR_LEVELS = 45
 
 _MOST_LOOKS = 48
 _SAME_SIZE_PIXELS, _SAME_AREA_SHARE, _SAME_MARKS_SHARE = 1.3, 0.18, 0.13
+_SAME_SHAPE_SHARE = 0.3
 _MEAL_COST, _MEALS_TO_PROVE = 0.3, 2.5
 _HER_LEEWAY, _LEEWAY_A_PICTURE = 0.03, 0.02
 """In a still she must look like herself. As a game goes on, someone has to be her."""
@@ -185,6 +186,7 @@ def _gap(blob: Blob, look: Blob) -> float:
     return max(
         abs(blob.size - look.size) / _SAME_SIZE_PIXELS,
         abs(blob.area / look.area - 1) / _SAME_AREA_SHARE,
+        abs(blob.height / blob.width - look.height / look.width) / _SAME_SHAPE_SHARE,
         abs(blob.marked - look.marked) / _SAME_MARKS_SHARE,
     )
 

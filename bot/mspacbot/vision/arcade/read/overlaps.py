@@ -48,7 +48,7 @@ def anchor_of(blob: Blob, role: Role) -> Point:
         return blob.centre
     if role is Role.EYES:  # They are high in the face, and move a little as they look.
         x, y = (0, 0) if blob.gaze is None else (blob.gaze.dx, blob.gaze.dy)
-        return Point(blob.centroid.x - x, blob.centroid.y + 1 - y)
+        return Point(blob.centroid.x - x, blob.centroid.y + 1.5 - y)
     return blob.centroid
 
 
@@ -101,10 +101,10 @@ def _match(drawn: Picture, is_floor: Bools, who: Character, floor: int) -> _Matc
 def _template_of(look: Blob, role: Role) -> _Template:
     cover, (x, y), weight = np.pad(look.cover, 2), np.add(anchor_of(look, role), 2), 1.0
     if role is Role.PLAYER:  # Her mouth may be anywhere, so she is a disc that may show floor.
-        side = 2 * round(look.size / 2) + 4
+        side = 2 * round(look.radius) + 4
         x = y = side / 2
         radii = np.hypot(*np.indices((side, side), np.float32) + 0.5 - x)
-        cover, weight = (look.size / 2 + 0.5 - radii).clip(0, 1).astype(np.float32), _MOUTH_WEIGHT
+        cover, weight = (look.radius + 0.7 - radii).clip(0, 1).astype(np.float32), _MOUTH_WEIGHT
     reach = cv2.dilate((cover > 0).view(np.uint8), np.ones((3, 3), np.uint8)) > 0
     # Of sprites that share a colour, only those at the ends of their row have a place of their own.
     on_floor = _RIM_WEIGHT * (reach & (cover == 0)) - weight * cover**2

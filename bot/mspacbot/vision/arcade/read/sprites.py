@@ -72,12 +72,13 @@ class Scene:
         if min(blob.width, blob.height) < _THINNEST_PIXELS:
             return True
         kin = [who for who in known if is_same_colour(blob, who.looks[0])]
-        sizes = [look.size for who in kin for look in who.looks]
-        if sizes and (blob.size > max(sizes) + 1 or blob.marked > 0.35):
+        is_larger = all(blob.size > median(look.size for look in who.looks) + 1 for who in kin)
+        if kin and (is_larger or blob.marked > 0.35):
             sightings, left = self._fit(box, known)
             is_explained = np.count_nonzero(left) < _MOST_LEFT_SHARE * blob.area
-            has_kin = any(each.who in kin and each.who.role in _MOVERS for each in sightings)
-            if sightings and (is_explained or (has_kin and blob.size > max(sizes) + 1)):
+            found = {each.who for each in sightings if each.who in kin and each.who.role in _MOVERS}
+            is_missing = found - {each.who for each in self.sightings}
+            if sightings and (is_explained or is_missing or (found and is_larger)):
                 self.sightings += sightings
                 return True
         place = _placed(box, blob.centre)
@@ -104,7 +105,8 @@ class Scene:
         """The one that stood there in the last picture, unless it has turned into another."""
         for who, x, y, was_clear in before:
             is_there = was_clear and abs(x - place.x) + abs(y - place.y) <= STEP_PIXELS
-            if not (is_there and 0.7 < blob.size / who.looks[0].size < 1.4):
+            is_as_large = 0.7 < blob.size / who.looks[0].size < 1.4
+            if not (is_there and is_as_large and who.role in (*_MOVERS, Role.FRUIT)):
                 continue
             if who.role is Role.PLAYER:
                 is_kin = all(each.who is not who for each in self.sightings)
