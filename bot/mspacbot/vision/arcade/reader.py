@@ -28,7 +28,7 @@ from mspacbot.vision.arcade.read.behaviour import Behaviour
 from mspacbot.vision.arcade.read.cast import Cast, Character, Sighting
 from mspacbot.vision.arcade.read.guess import Role, role_of, trimmed
 from mspacbot.vision.arcade.read.mending import Mender
-from mspacbot.vision.arcade.read.sprites import Scene, off_middle
+from mspacbot.vision.arcade.read.sprites import Scene
 from mspacbot.vision.arcade.reading import Banner, Reading
 
 _STATES = {
@@ -40,7 +40,8 @@ _STATES = {
 _MOST_UNEXPLAINED = 0.4
 """Of a sprite's square."""
 _SURE_LEAD, _SURE_TRAVEL = 0.05, 4 * TILE
-_SIGHTINGS_TO_BELIEVE, _POWER_PILL_STRAY_PIXELS = 8, 3
+_SIGHTINGS_TO_BELIEVE = 8
+_REFILL_PILLS = 15
 _OFFSET_PRIOR = 4
 """A character is taken to have been seen on the corridors' very middle so many times."""
 
@@ -77,13 +78,17 @@ class Reader:
         maze, node_tiles = found
         self._take_art(head.floor_colour)
         characters = len(self.cast.characters)
-        scene = Scene(picture, head.floor_colour, self.cast, self._sightings)
+        may_turn = self._behaviour.may_turn_edible  # Then a new look need not be a new pose.
+        posing = [each for each in self._sightings if each.who.role is Role.PLAYER or not may_turn]
+        scene = Scene(picture, head.floor_colour, self.cast, posing)
         eaten, is_ready = self._eaten(pills, picture, head), head.banner is Banner.READY
         self._behaviour.watch(scene.sightings, self._sightings, maze, held, eaten, is_ready)
         self.cast.settle(self._behaviour.pictures)
         if len(self.cast.characters) != characters:
             self.cast.take_size()
             scene = Scene(picture, head.floor_colour, self.cast, [])  # Now that roles are known.
+            self.cast.settle(self._behaviour.pictures)
+        self._behaviour.note_power_pills(scene.sightings)
         self._sightings = [each for each in scene.sightings if each.who in self.cast.characters]
         reading = self._reading_of(scene, head, maze, pills.take(node_tiles))
         self._mender.watch(reading, tiles, held)
@@ -94,7 +99,7 @@ class Reader:
         player = fruit = None
         for sighting in sprites:
             role, (x, y) = sighting.who.role, _place_of(sighting)
-            if role is Role.POWER_PILL and off_middle(x, y) <= _POWER_PILL_STRAY_PIXELS:
+            if role is Role.POWER_PILL and (x // TILE, y // TILE) in self._behaviour.power_places:
                 node = _node_at(maze, x, y)
                 power_pills[node : node + 1] = True
             elif role is Role.PLAYER:
@@ -119,8 +124,10 @@ class Reader:
 
     def _eaten(self, pills: Bools, picture: Picture, head: Head) -> list[Point]:
         """The pills that were there, and in whose place the floor now shows."""
-        self._pills, places = self._pills | pills, []
-        for tile in np.flatnonzero(self._pills != pills).tolist():
+        places = []
+        if np.count_nonzero(pills > self._pills) > _REFILL_PILLS:  # Fewer are parts of sprites.
+            self._pills = pills
+        for tile in np.flatnonzero(self._pills > pills).tolist():
             row, column = divmod(tile, picture.shape[1] // TILE)
             x, y = column * TILE + MIDDLE_X, (ROWS_ABOVE + row) * TILE + MIDDLE_Y
             if picture.item(y, x) == picture.item(y - 1, x + 1) == head.floor_colour:

@@ -17,6 +17,7 @@ from mspacbot.vision.arcade.read.sprites import STEP_PIXELS, off_middle
 _LEAST_STEP, _OFF_MIDDLE_PIXELS = 0.45, 2.0
 _MEAL_PIXELS, _MEAL_MEMORY = 2.5 * TILE, 0.9
 _POWER_PIXELS, _TURNING_PICTURES, _LONGEST_FRIGHT_PICTURES = 12, 20, 1500
+_MOST_POWER_PLACES = 24
 _SETTLING_PICTURES, _LATE_PICTURES = 12, 240
 _MOST_OFFSETS, _MOST_OFFSET_PIXELS = 200, 3.2
 """A ghost that leaves the pen may go between two tiles."""
@@ -39,9 +40,14 @@ class Behaviour:
     """Every field is plain data, so `asdict` saves it."""
 
     pictures: Count = 0
+    running_pictures: Count = 0
     power_places: list[tuple[int, int]] = field(default_factory=list)
     since_power_pill: Count | None = None
     """Pictures since she was last where one has lain."""
+
+    @property
+    def may_turn_edible(self) -> bool:
+        return self.since_power_pill is not None and self.since_power_pill < _TURNING_PICTURES
 
     def watch(
         self,
@@ -56,6 +62,7 @@ class Behaviour:
         steps = _steps(now, before)
         moves = [step for step in steps if step.now.who is step.before.who and step.now.blob and step.before.blob]
         is_running = any(math.hypot(*step.gone) > _LEAST_STEP for step in moves)
+        self.running_pictures += is_running
         self._watch_places(now, maze, is_ready)
         for step in moves:
             if is_running and not maze.in_pen(step.now.x, step.now.y):
@@ -77,7 +84,7 @@ class Behaviour:
                 elif counts[who] > 1:
                     who.lean(Role.POWER_PILL, 0.7 if who.role is not Role.EDIBLE else 0.0)
                 # Ghosts are there from the start, or come out of the pen.
-                is_late = self.pictures > _LATE_PICTURES and not is_penned
+                is_late = self.running_pictures > _LATE_PICTURES and not is_penned
                 who.lean(Role.FRUIT, 0.15 if is_late else -0.3 * is_ready)
                 who.lean(Role.POWER_PILL, -0.3 * (is_late and counts[who] == 1))
             if is_penned:
@@ -85,9 +92,14 @@ class Behaviour:
                 who.lean(Role.PLAYER, -0.3, most=0.3)
             record.sightings += 1
             record.most_at_once = max(record.most_at_once, counts[who])
-            place = round(x / TILE), round(y / TILE - 0.5)
-            if who.role is Role.POWER_PILL and place not in self.power_places:
-                self.power_places = [*self.power_places[-15:], place]
+
+    def note_power_pills(self, now: list[Sighting]) -> None:
+        """Only where one stands clear. A part of a ghost may fit its template anywhere."""
+        for who, x, y, blob in now:
+            if who.role is Role.POWER_PILL and blob and off_middle(x, y) <= _OFF_MIDDLE_PIXELS:
+                place = int(x // TILE), int(y // TILE)
+                if place not in self.power_places:
+                    self.power_places = [*self.power_places[-_MOST_POWER_PLACES:], place]
 
     def _watch_fright(self, now: list[Sighting], changes: list[Step], is_ready: bool) -> None:
         if self.since_power_pill is not None:
@@ -99,7 +111,7 @@ class Behaviour:
             ):
                 self.since_power_pill = 0
         turned = Counter(step.now.who for step in changes if step.before.who.role is Role.GHOST)
-        is_fresh = self.since_power_pill is not None and self.since_power_pill < _TURNING_PICTURES
+        is_fresh = self.may_turn_edible
         for who, count in turned.items():
             is_new = who.record.sightings <= _TURNING_PICTURES or who.record.leanings[Role.EDIBLE]
             if who.role not in (Role.PLAYER, Role.FLASHING) and is_new and count + is_fresh > 1:
@@ -109,6 +121,11 @@ class Behaviour:
             if step.now.who.role is Role.EDIBLE and step.before.who.role is Role.GHOST:
                 if step.before.blob and step.now.blob:
                     step.before.who.lean(Role.FLASHING, 0.8)
+        paled = Counter(step.now.who for step in changes if step.before.who.role in _FRIGHTENED)
+        for who, count in paled.items():  # Ghosts that recover take looks that are known already.
+            if 1 < count >= who.record.sightings and self.since_power_pill is not None:
+                who.lean(Role.FLASHING, 0.8)
+                who.lean(Role.POWER_PILL, -1.0)
         frightened = [each.who for each in now if each.who.role in _FRIGHTENED]
         if self.since_power_pill is None:  # The game may have been joined during a fright.
             ghosts = sum(each.who.role is Role.GHOST for each in now)

@@ -31,6 +31,7 @@ class Blob:
     floor: int
     colour: int
     """Of its body."""
+    mean_rgb: tuple[float, ...]
     cover: Floats
     """How much of each pixel it takes up."""
     width: float
@@ -96,6 +97,7 @@ def _measure(data: bytes, rows: int, floor: int) -> Blob:
     cover = np.maximum(np.minimum(contrasts / max(GAPS[floor, colour], 1), 1), is_inner)
     body = shares_of(colour, floor).take(pixels)
     area, moments = float(cover.sum()), cv2.moments(cover)
+    mean_rgb = (PALETTE[pixels[is_drawn]] - PALETTE[floor].astype(float)).sum(axis=0) / max(area, 1)
     marked = np.count_nonzero(is_drawn & (body == 0)) / max(np.count_nonzero(is_drawn), 1)
     centroid = Point(*(0.5 + moments[each] / max(area, 1e-6) for each in ("m10", "m01")))
     points = cv2.findNonZero(((body if marked < 0.4 else cover) >= 0.5).view(np.uint8))
@@ -103,7 +105,7 @@ def _measure(data: bytes, rows: int, floor: int) -> Blob:
     width, height = (float(cover.max(axis=axis).sum()) for axis in (0, 1))
     mouth = _way(x + 0.5 - centroid.x, y + 0.5 - centroid.y, _LEAST_MOUTH_SHARE * max(width, height))
     return Blob(
-        *(pixels, floor, colour, cover.astype(np.float32), width, height, area, marked, centroid),
+        *(pixels, floor, colour, tuple(mean_rgb.tolist()), cover.astype(np.float32), width, height, area, marked, centroid),
         *(Point(x + 0.5, y + 0.5), radius),
         _gaze(pixels, solid & (is_inner | is_drawn) & (body == 0), colour),
         mouth,

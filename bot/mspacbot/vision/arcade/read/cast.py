@@ -18,10 +18,10 @@ from mspacbot.vision.arcade.read.guess import Role, guess, names_for
 from mspacbot.vision.arcade.read.tints import shares_of
 
 MOST_SPRITE_PIXELS = 28
-SAME_COLOUR_LEVELS = 45
 
-_MOST_LOOKS = 48
-_SAME_SIZE_PIXELS, _SAME_AREA_SHARE, _SAME_MARKS_SHARE = 1.3, 0.18, 0.13
+_SAME_COLOUR_LEVELS, _PLAIN_SHARE = 26, 0.4
+_MOST_LOOKS = 64
+_SAME_SIZE_PIXELS, _SAME_AREA_SHARE = 1.3, 0.18
 _SAME_SHAPE_SHARE = 0.3
 _MEAL_COST, _MEALS_TO_PROVE = 0.3, 2.5
 _HER_LEEWAY, _LEEWAY_A_PICTURE = 0.03, 0.02
@@ -123,7 +123,7 @@ class Cast:
         her = min(margins, key=margins.__getitem__, default=None)
         for who, margin in margins.items():
             is_best = who is her and margin < _HER_LEEWAY + _LEEWAY_A_PICTURE * max(pictures - 8, 0)
-            if is_best or who.record.meals > _MEALS_TO_PROVE:
+            if is_best or (who.record.meals > _MEALS_TO_PROVE and who.record.most_at_once == 1):
                 who.role, who.lead = Role.PLAYER, -margin
         ghosts = [who for who in self.characters if who.role is Role.GHOST]
         if len(ghosts) > len(GhostName):
@@ -166,8 +166,14 @@ class Cast:
 
 
 def is_same_colour(one: Blob, other: Blob) -> bool:
-    is_near = GAPS[one.colour, other.colour] <= SAME_COLOUR_LEVELS
-    return bool(is_near or shares_of(other.colour, other.floor)[one.colour] > 0.8)
+    """On the whole, or in the body where both have a plain one."""
+    is_plain = max(one.marked, other.marked) < _PLAIN_SHARE
+    is_alike = is_plain and shares_of(other.colour, other.floor)[one.colour] > 0.8
+    return bool(is_alike or colour_gap(one, other) <= _SAME_COLOUR_LEVELS)
+
+
+def colour_gap(one: Blob, other: Blob) -> float:
+    return max(abs(mine - its) for mine, its in zip(one.mean_rgb, other.mean_rgb, strict=True))
 
 
 def _cast_alone(who: Character) -> float:
@@ -181,13 +187,11 @@ def _cast_alone(who: Character) -> float:
 
 def _gap(blob: Blob, look: Blob) -> float:
     """Under 1 if it is that look."""
-    if not is_same_colour(blob, look):
-        return 1.0
     return max(
         abs(blob.size - look.size) / _SAME_SIZE_PIXELS,
         abs(blob.area / look.area - 1) / _SAME_AREA_SHARE,
         abs(blob.height / blob.width - look.height / look.width) / _SAME_SHAPE_SHARE,
-        abs(blob.marked - look.marked) / _SAME_MARKS_SHARE,
+        colour_gap(blob, look) / _SAME_COLOUR_LEVELS,
     )
 
 

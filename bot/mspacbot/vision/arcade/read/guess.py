@@ -65,8 +65,7 @@ def guess(blob: Blob, usual_size: float) -> tuple[list[float], str]:
     fruit = min(fruits, key=fruits.__getitem__)
     upper, lower = (float(half.mean()) for half in np.split(shape[1], [_SIDE * 2 // 3 - 1]))
     eyes = min(max(upper - 3 * lower, 0) / 0.08, 1)
-    ghost = min(misfits[Role.GHOST], 0.25) - 0.1 * eyes
-    body = misfits[Role.GHOST] + 0.1 * eyes
+    ghost, body = (min(misfits[Role.GHOST], 0.25) + side * 0.1 * eyes for side in (-1, 1))
     small = 0.5 * (size < _SMALL or is_flat(blob, usual_size))
     spot = _lopsidedness(blob) + blob.marked + 2 * (min(blob.width, blob.height) < max(0.7 * blob.size, 2.5))
     costs = {
@@ -74,7 +73,7 @@ def guess(blob: Blob, usual_size: float) -> tuple[list[float], str]:
         Role.EDIBLE: body + 0.6 * _hue_gap(blob.colour, Ink.BLUE) + small,
         Role.FLASHING: body + 0.07 + 0.4 * (not IS_PALE[blob.colour]) + small,
         Role.EYES: 0.1 + 0.7 * (not is_flat(blob, usual_size) or not IS_PALE[blob.pixels].any()),
-        Role.FRUIT: fruits[fruit] + 0.05 + max(size - 0.95, 0) / 2 + small,
+        Role.FRUIT: fruits[fruit] + 0.07 + 0.1 * eyes + max(size - 0.95, 0) / 2 + small,
         Role.POWER_PILL: spot + 0.8 * max(size - 0.7, 0),
         Role.NOTHING: 0.9 - small,
         Role.PLAYER: misfits[Role.PLAYER] + 0.5 * _hue_gap(blob.colour, Ink.YELLOW) + small,

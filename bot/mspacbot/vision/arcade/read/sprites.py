@@ -15,6 +15,7 @@ from mspacbot.vision.arcade.read.cast import (
     Cast,
     Character,
     Sighting,
+    colour_gap,
     is_same_colour,
 )
 from mspacbot.vision.arcade.read.guess import Role, is_flat, is_plain_spot, trimmed
@@ -27,6 +28,7 @@ STEP_PIXELS = 6
 
 _SPRITE_COLOURS = np.where(np.arange(256) < COLOURS, np.arange(256), 0).astype(np.uint8)
 _MACHINES_SIZE, _THINNEST_PIXELS = 14.0, 2.5
+_POSE_LEVELS = 55
 _MOVERS = Role.PLAYER, Role.GHOST, Role.EDIBLE, Role.FLASHING
 _MOST_LEFT_SHARE, _BODY_SHARE = 0.25, 0.22
 """Of a blob, that known sprites may leave unexplained; of a sprite's square, that is a body."""
@@ -71,13 +73,14 @@ class Scene:
             return False
         if min(blob.width, blob.height) < _THINNEST_PIXELS:
             return True
-        kin = [who for who in known if is_same_colour(blob, who.looks[0])]
+        kin = [who for who in known if shares_of(who.looks[0].colour, self._floor)[blob.colour] > 0.8]
         is_larger = all(blob.size > median(look.size for look in who.looks) + 1 for who in kin)
         if kin and (is_larger or blob.marked > 0.35):
             sightings, left = self._fit(box, known)
             is_explained = np.count_nonzero(left) < _MOST_LEFT_SHARE * blob.area
             found = {each.who for each in sightings if each.who in kin and each.who.role in _MOVERS}
             is_missing = found - {each.who for each in self.sightings}
+            is_explained &= any(each.who.role in _MOVERS for each in sightings)
             if sightings and (is_explained or is_missing or (found and is_larger)):
                 self.sightings += sightings
                 return True
@@ -111,7 +114,7 @@ class Scene:
             if who.role is Role.PLAYER:
                 is_kin = all(each.who is not who for each in self.sightings)
             else:
-                is_kin = is_same_colour(blob, who.looks[0])
+                is_kin = min(colour_gap(blob, look) for look in who.looks) < _POSE_LEVELS
             if is_kin and who in self._cast.characters:
                 return who
         return None
