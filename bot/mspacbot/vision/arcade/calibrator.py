@@ -48,8 +48,8 @@ class ArcadeCalibrator(Calibrator):
     @property
     def colours(self) -> dict[IntEnum, tuple[int, int, int]]:
         """Hers and the ghosts', by which `--check` tells whether they have changed."""
-        cast = (who for who in self._tracker.reader.cast.characters if who.name or who.role is Role.PLAYER)
-        seen = {Ink[who.name.name] if who.name else Ink.YELLOW: who.looks[0].colour for who in cast}
+        cast = (who for who in self._tracker.reader.cast.characters if who.record.name or who.role is Role.PLAYER)
+        seen = {Ink[who.record.name.name] if who.record.name else Ink.YELLOW: who.looks[0].colour for who in cast}
         return {ink: tuple(PALETTE[colour].tolist()) for ink, colour in sorted(seen.items())}
 
     def usual_keys(self) -> Keys:

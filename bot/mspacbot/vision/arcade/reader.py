@@ -25,7 +25,7 @@ from mspacbot.vision.arcade.art import Art
 from mspacbot.vision.arcade.legend import Head, Tile, read_legend
 from mspacbot.vision.arcade.normaliser import ArcadeNormaliser
 from mspacbot.vision.arcade.read.behaviour import Behaviour
-from mspacbot.vision.arcade.read.cast import Cast, Character, Sighting
+from mspacbot.vision.arcade.read.cast import SIGHTINGS_TO_BELIEVE, Cast, Character, Sighting
 from mspacbot.vision.arcade.read.guess import Role, role_of, trimmed
 from mspacbot.vision.arcade.read.mending import Mender
 from mspacbot.vision.arcade.read.sprites import Scene
@@ -40,7 +40,6 @@ _STATES = {
 _MOST_UNEXPLAINED = 0.4
 """Of a sprite's square."""
 _SURE_LEAD, _SURE_TRAVEL = 0.05, 4 * TILE
-_SIGHTINGS_TO_BELIEVE = 8
 _REFILL_PILLS = 15
 _OFFSET_PRIOR = 4
 """A character is taken to have been seen on the corridors' very middle so many times."""
@@ -107,7 +106,7 @@ class Reader:
             elif role is Role.FRUIT:
                 fruit = fruit or Fruit(sighting.who.record.fruit, x, y)
         ghosts = tuple(
-            Ghost(each.who.name, *_place_of(each), _STATES[each.who.role], _facing(each))
+            Ghost(each.who.record.name, *_place_of(each), _STATES[each.who.role], _facing(each))
             for each in _within_count(sprites, self.cast)
         )
         points = None if player or head.banner or not scene.points else scene.points[0]
@@ -207,7 +206,7 @@ def _without_doubles(sightings: list[Sighting]) -> list[Sighting]:
     counts, kept = Counter[Character](), []
     for each in sorted(sightings, key=lambda each: (not each.blob, -each.who.record.meals)):
         counts[each.who] += 1
-        is_double = each.who.name and counts[each.who] > each.who.record.most_at_once
+        is_double = each.who.record.name and counts[each.who] > each.who.record.most_at_once
         kept += [] if is_double and not each.blob else [each]
     return kept
 
@@ -215,7 +214,7 @@ def _without_doubles(sightings: list[Sighting]) -> list[Sighting]:
 def _within_count(sightings: list[Sighting], cast: Cast) -> list[Sighting]:
     """Any small thing can pass for eyes, and a jumble of sprites for a new ghost. So those are
     believed only while ghosts are missing."""
-    known = [who for who in cast.characters if who.record.sightings >= _SIGHTINGS_TO_BELIEVE]
+    known = [who for who in cast.characters if who.record.sightings >= SIGHTINGS_TO_BELIEVE]
     most = sum(who.record.most_at_once for who in known if who.role is Role.GHOST)
     ghosts = [each for each in sightings if each.who.role in _STATES]
     sure = [each for each in ghosts if each.who in known and each.who.role is not Role.EYES]

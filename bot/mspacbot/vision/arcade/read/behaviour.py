@@ -10,7 +10,7 @@ from mspacbot.core.joystick import Joystick
 from mspacbot.core.maze import Maze
 from mspacbot.core.records import Count
 from mspacbot.editions.arcade.lattice import MIDDLE_X, MIDDLE_Y, TILE
-from mspacbot.vision.arcade.read.cast import Sighting
+from mspacbot.vision.arcade.read.cast import Character, Sighting
 from mspacbot.vision.arcade.read.guess import Role
 from mspacbot.vision.arcade.read.sprites import STEP_PIXELS, off_middle
 
@@ -79,6 +79,7 @@ class Behaviour:
         for who, x, y, _ in clear:
             record, is_penned = who.record, maze.in_pen(x, y)
             if not record.sightings:
+                record.is_of_fright = not self._is_calm and self.pictures > 1
                 if who in is_off or is_penned:
                     who.lean(Role.POWER_PILL, -0.4)
                 elif counts[who] > 1:
@@ -110,31 +111,36 @@ class Behaviour:
                 for column, row in self.power_places
             ):
                 self.since_power_pill = 0
-        turned = Counter(step.now.who for step in changes if step.before.who.role is Role.GHOST)
-        is_fresh = self.may_turn_edible
-        for who, count in turned.items():
-            is_new = who.record.sightings <= _TURNING_PICTURES or who.record.leanings[Role.EDIBLE]
-            if who.role not in (Role.PLAYER, Role.FLASHING) and is_new and count + is_fresh > 1:
-                who.record.leanings[Role.EDIBLE], self.since_power_pill = 1.0, 0
-                who.lean(Role.POWER_PILL, -1.0)
-        for step in changes if not is_fresh else ():
-            if step.now.who.role is Role.EDIBLE and step.before.who.role is Role.GHOST:
-                if step.before.blob and step.now.blob:
-                    step.before.who.lean(Role.FLASHING, 0.8)
-        paled = Counter(step.now.who for step in changes if step.before.who.role in _FRIGHTENED)
-        for who, count in paled.items():  # Ghosts that recover take looks that are known already.
-            if 1 < count >= who.record.sightings and self.since_power_pill is not None:
-                who.lean(Role.FLASHING, 0.8)
-                who.lean(Role.POWER_PILL, -1.0)
+        for (was, who), count in Counter((each.before.who.role, each.now.who) for each in changes).items():
+            is_new = who.record.sightings <= _TURNING_PICTURES
+            if was is Role.GHOST and (is_new or who.role is Role.EDIBLE) and count + self.may_turn_edible > 1:
+                self._turn(who, Role.EDIBLE)
+            elif was in _FRIGHTENED and 1 < count >= who.record.sightings and not self._is_calm:
+                self._turn(who, Role.FLASHING)  # Ghosts that recover take looks that are known.
+        for after, before in changes if not self.may_turn_edible else ():
+            is_plain = before.blob and after.blob and before.who.record.is_of_fright
+            if is_plain and before.who.role is Role.GHOST and after.who.role is Role.EDIBLE:
+                self._turn(before.who, Role.FLASHING)
         frightened = [each.who for each in now if each.who.role in _FRIGHTENED]
-        if self.since_power_pill is None:  # The game may have been joined during a fright.
+        if self.since_power_pill is None and self.pictures > _SETTLING_PICTURES:
+            # The game may have been joined during a fright, but not if it has yet to begin.
             ghosts = sum(each.who.role is Role.GHOST for each in now)
-            is_calm = self.pictures > _SETTLING_PICTURES and ghosts > len(frightened)
-            is_calm |= self.pictures > _LONGEST_FRIGHT_PICTURES / 2
-        else:
-            is_calm = self.since_power_pill > _LONGEST_FRIGHT_PICTURES
-        for who in frightened if is_calm or is_ready else ():
-            who.lean(who.role, -0.05)
+            is_ready |= ghosts > len(frightened) or 4 * self.running_pictures < self.pictures
+            is_ready |= self.pictures > _LONGEST_FRIGHT_PICTURES / 2
+        if is_ready:
+            self.since_power_pill = _LONGEST_FRIGHT_PICTURES
+        for who in frightened if self._is_calm else ():
+            who.lean(who.role, -0.1)
+
+    def _turn(self, who: Character, role: Role) -> None:
+        if who.role not in (Role.PLAYER, *_FRIGHTENED) or role is Role.EDIBLE is who.role:
+            who.record.leanings[role] = 1.0
+            who.lean(Role.POWER_PILL, -1.0)
+        self.since_power_pill = 0 if role is Role.EDIBLE else self.since_power_pill
+
+    @property
+    def _is_calm(self) -> bool:
+        return (self.since_power_pill or 0) >= _LONGEST_FRIGHT_PICTURES
 
 
 def _steps(now: list[Sighting], before: list[Sighting]) -> list[Step]:

@@ -18,6 +18,7 @@ from mspacbot.vision.arcade.read.guess import Role, guess, names_for
 from mspacbot.vision.arcade.read.tints import shares_of
 
 MOST_SPRITE_PIXELS = 28
+SIGHTINGS_TO_BELIEVE = 8
 
 _SAME_COLOUR_LEVELS, _PLAIN_SHARE = 26, 0.4
 _MOST_LOOKS = 64
@@ -41,6 +42,9 @@ class Record:
     fruit: Annotated[str, Field(pattern=f"^({'|'.join(FRUITS)})$")]
     leanings: _ByRole = field(default_factory=lambda: [0.0] * len(Role))
     """What its behaviour adds to those."""
+    name: GhostName | None = None
+    is_of_fright: bool = False
+    """Whether it first showed while ghosts may have been edible."""
     meals: _Number = 0.0
     """Its count of the latest pills."""
     sightings: Count = 0
@@ -63,7 +67,6 @@ class Character:
     record: Record
     looks: list[Blob]
     role: Role = Role.NOTHING
-    name: GhostName | None = None
     lead: float = 0.0
     """By how much its role costs less than the next."""
 
@@ -125,12 +128,22 @@ class Cast:
             is_best = who is her and margin < _HER_LEEWAY + _LEEWAY_A_PICTURE * max(pictures - 8, 0)
             if is_best or (who.record.meals > _MEALS_TO_PROVE and who.record.most_at_once == 1):
                 who.role, who.lead = Role.PLAYER, -margin
-        ghosts = [who for who in self.characters if who.role is Role.GHOST]
-        if len(ghosts) > len(GhostName):
-            ghosts.sort(key=lambda who: -who.record.sightings.bit_length())
-        colours = tuple(who.looks[0].colour for who in ghosts[: len(GhostName)])
-        for who, name in zip(ghosts, names_for(colours), strict=False):
-            who.name = name
+        self._name_ghosts(is_first=pictures <= 1)
+
+    def _name_ghosts(self, is_first: bool) -> None:
+        """A name is kept, since the tracker goes by it. Ghosts that look alike have none."""
+        nameless, free = [], list(GhostName)
+        for who in self.characters:
+            record = who.record
+            if who.role is not Role.GHOST or record.most_at_once > 1:
+                record.name = None
+            elif record.name in free:
+                free.remove(record.name)
+            elif is_first or record.sightings >= SIGHTINGS_TO_BELIEVE:
+                nameless.append(who)
+        colours = tuple(who.looks[0].colour for who in nameless[: len(free)])
+        for who, name in zip(nameless, names_for(colours, tuple(free)), strict=False):
+            who.record.name = name
 
     def take_size(self) -> None:
         movers = (Role.GHOST, Role.PLAYER)
@@ -181,7 +194,7 @@ def _cast_alone(who: Character) -> float:
     record = who.record
     *costs, hers = (cost - less for cost, less in zip(record.costs, record.leanings, strict=True))
     best, second = sorted(costs)[:2]
-    who.role, who.name, who.lead = Role(costs.index(best)), None, second - best
+    who.role, who.lead = Role(costs.index(best)), second - best
     return hers - _MEAL_COST * record.meals - best
 
 
@@ -196,10 +209,11 @@ def _gap(blob: Blob, look: Blob) -> float:
 
 
 def _is_twin(who: Character, new: Character) -> bool:
-    """Whether looks alone would make the same of both."""
-    first, second = (int(np.argmin(each.record.costs)) for each in (who, new))
-    is_same = first == second and (first != Role.FRUIT or who.record.fruit == new.record.fruit)
-    return is_same and is_same_colour(who.looks[0], new.looks[0])
+    """Of one colour and size, unless looks tell a fruit from a ghost, or one fruit from another."""
+    mine, its = who.looks[0], new.looks[0]
+    fruits = {each.record.fruit if each.role is Role.FRUIT else None for each in (who, new)}
+    is_as_large = 0.8 < mine.size / its.size < 1.25 and 0.6 < mine.area / its.area < 1.6
+    return is_as_large and len(fruits) == 1 and any(is_same_colour(its, each) for each in who.looks)
 
 
 def _look_from(text: str, rows: int, floor: int) -> Blob:

@@ -82,13 +82,13 @@ def guess(blob: Blob, usual_size: float) -> tuple[list[float], str]:
 
 
 @lru_cache(maxsize=16)
-def names_for(colours: tuple[int, ...]) -> tuple[GhostName, ...]:
+def names_for(colours: tuple[int, ...], free: tuple[GhostName, ...]) -> tuple[GhostName, ...]:
     """For up to four ghosts, by the colours that are most like the machine's."""
 
     def cost(names: tuple[GhostName, ...]) -> float:
         return sum(_hue_gap(colour, Ink[name.name]) ** 0.5 for colour, name in zip(colours, names, strict=True))
 
-    return min(permutations(GhostName, len(colours)), key=cost)
+    return min(permutations(free, len(colours)), key=cost)
 
 
 def _hue_gap(colour: int, other: int) -> float:

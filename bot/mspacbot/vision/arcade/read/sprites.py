@@ -30,7 +30,7 @@ _SPRITE_COLOURS = np.where(np.arange(256) < COLOURS, np.arange(256), 0).astype(n
 _MACHINES_SIZE, _THINNEST_PIXELS = 14.0, 2.5
 _POSE_LEVELS = 55
 _MOVERS = Role.PLAYER, Role.GHOST, Role.EDIBLE, Role.FLASHING
-_MOST_LEFT_SHARE, _BODY_SHARE = 0.25, 0.22
+_MOST_LEFT_SHARE, _BODY_SHARE = 0.25, 0.16
 """Of a blob, that known sprites may leave unexplained; of a sprite's square, that is a body."""
 _POINTS_SHARE = 0.85
 """Of a sprite's size. Points are wider than this, and eyes are not."""

@@ -43,8 +43,9 @@ COVERED_PIXELS = 2
 STACK_PIXELS = 20
 """An edible ghost that is not seen is taken to be under another within this distance."""
 MINGLE_PIXELS = 3
-FORGOTTEN_FRAMES = 300
-"""A ghost with no name that is unseen for this long was a misreading, or has left the game."""
+FORGOTTEN_FRAMES, EXPOSED_FRAMES = 300, 30
+"""A ghost that is unseen for the first was a misreading, or has left the game. So is one that is
+unseen for the second though nothing could hide it."""
 
 
 @inner_kernel
@@ -122,7 +123,9 @@ def mend(
         world.must_reverse[ghost] &= not world.rules.is_inexact  # The picture will tell.
         is_unforeseen = world.edible[ghost] or world.rules.is_inexact
         is_in_view = _is_in_view(world, world.ghost_x[ghost], world.ghost_y[ghost])
-        if history.unseen_frames[ghost] > FORGOTTEN_FRAMES and not history.named >> ghost & 1:
+        is_exposed = seen and is_in_view and not _may_be_hidden(world, ghost, sprites)
+        patience = EXPOSED_FRAMES if is_exposed else FORGOTTEN_FRAMES
+        if history.unseen_frames[ghost] > patience and (seen or not history.named >> ghost & 1):
             world.mode[ghost] = ABSENT
             world.ghost_x[ghost] = world.ghost_y[ghost] = world.edible[ghost] = 0
         elif not seen >> ghost & 1 and is_unforeseen and is_in_view:
@@ -134,6 +137,14 @@ def mend(
 def _is_in_view(world: World, x: int, y: int) -> bool:
     edge = (TUNNEL_TILES + 1) * TILE
     return bool(edge < x < world.width - edge and edge < y - FIRST_Y < world.height - edge)
+
+
+@inner_kernel
+def _may_be_hidden(world: World, ghost: int, sprites: Sprites) -> bool:
+    is_hidden = world.mode[ghost] != OUTSIDE or not world.rules.is_inexact
+    for index in range(len(sprites)):
+        is_hidden |= ghost_off(sprites[index], world, ghost) < STACK_PIXELS
+    return bool(is_hidden)
 
 
 @inner_kernel
