@@ -1,83 +1,187 @@
-"""Live games of the arcade remake in Chromium, on a private X server.
+"""Live games of any arcade program, each from a fresh start on a private X server.
 
-python benchmarks/arcade_live.py --page pacman/index.htm --agent classic --games 5
+python benchmarks/arcade_live.py --window Swing --keys 5 1 --games 5 --first-maze -- ./clone
+python benchmarks/arcade_live.py --window Ghosts --screen 1600x1000 -- ./game -seed {seed}
+
+In the command, {seed} is the game's seed and {home} an empty folder. With no --keys the program is
+taken to begin by itself, and is held still until the bot watches. Every figure is the bot's own
+reading, so each game leaves its recording, the program's output, and a picture of the last screen.
 """
 
 import argparse
 import json
-import os
+import re
+import signal
 import subprocess
 import sys
+import tempfile
 import time
+from argparse import Namespace
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial, reduce
+from operator import or_
 from pathlib import Path
+from statistics import fmean
+from subprocess import Popen
+from threading import Event
 
-from live import print_games
+import mss
 from virtual_desktop import VirtualDesktop, wait_until
 
-TITLE = "Pac-Man"
-SIZE = "--window-size=640,718"
-"""As in docs/play.md."""
-TO_THE_READY_SCREEN = ("Down", "Down", "Return", "Down", "Return")
-_LOAD_SECONDS = 3.0
-PASSED_ON = ("agent", "params", "games", "seconds")
+from mspacbot.agents.registry import create_agent
+from mspacbot.core.arrays import Plain
+from mspacbot.core.errors import InputError
+from mspacbot.core.state import Phase
+from mspacbot.editions.arcade.edition import ARCADE
+from mspacbot.live.window.camera import warm_up_lens
+from mspacbot.loop import Pipeline
+from mspacbot.recording.reader import Segment, open_recording
+from mspacbot.replay.timeline import Timeline
+
+COLUMNS = (
+    *("seed", "cleared", "score", "level", "lives_lost"),
+    *("finished", "frames_per_second", "lag_frames"),
+)
+_DRAW_SECONDS = 0.5
+_OPENING_SECONDS = 90
+_LOOK_SECONDS = 2
+"""Longer than any halt in play. The key that resumes a program may also be the one that pauses."""
 
 
-def xdotool(desktop, *arguments):
+def xdotool(desktop: VirtualDesktop, *arguments: str) -> bytes:
     command = ["xdotool", *arguments]
     return subprocess.run(command, env=desktop.env, capture_output=True, check=False).stdout
 
 
-def open_remake(desktop, page, options):
+def press(desktop: VirtualDesktop, keys: list[str]) -> None:
+    xdotool(desktop, "key", "--delay", "400", *keys)
+
+
+def open_program(desktop: VirtualDesktop, arguments: Namespace, seed: int, log: Path) -> Popen:
     desktop.start_window_manager()
-    xdotool(desktop, "mousemove", "0", "0")  # Or it would rest on a button of the menu.
-    desktop.start_chromium(page, SIZE, *options)
-    wait_until(lambda: xdotool(desktop, "search", "--onlyvisible", "--name", f"^{TITLE}$"), 60)
-    time.sleep(_LOAD_SECONDS)
+    xdotool(desktop, "mousemove", "0", "0")  # Or it would rest on a button of a menu.
+    command = [
+        word.replace("{seed}", str(seed)).replace("{home}", desktop.home)
+        for word in arguments.command
+    ]
+    with log.open("w") as output:
+        program = desktop.start(*command, stdout=output, stderr=output)
+    desktop.callback(program.send_signal, signal.SIGCONT)
+    search = ("search", "--onlyvisible", "--name", re.escape(arguments.window))
+    wait_until(lambda: xdotool(desktop, *search), _OPENING_SECONDS)
+    time.sleep(arguments.load if arguments.keys else _DRAW_SECONDS)
+    if not arguments.keys:
+        program.send_signal(signal.SIGSTOP)
+    return program
 
 
-def play(arguments):
-    """What `play --json` reports, and its exit status."""
-    command = [sys.executable, "-m", "mspacbot", "play", "--window", TITLE, "--json"]
-    for name in PASSED_ON:
-        if (value := getattr(arguments, name)) is not None:
-            command += [f"--{name}", value]
-    if arguments.record:
-        command += ["--record", os.fspath(arguments.record / "game.mcap")]
-    with VirtualDesktop("800x800") as desktop:
-        open_remake(desktop, arguments.page, arguments.chromium_options)
+def is_past_first_maze(segment: Segment) -> bool:
+    """Not every program flashes its maze, or has a second one."""
+    last = reduce(or_, segment.rows())
+    has_pills = int(f"0{last['pills']}{last['power_pills']}", 16) > 0
+    is_bare = last["phase"] == Phase.PLAY and last["maze"] is not None and not has_pills
+    return is_bare or last["phase"] == Phase.LEVEL_CLEAR or (last["level"] or 0) > 1
+
+
+def attend(desktop: VirtualDesktop, arguments: Namespace, recording: Path, ended: Event) -> None:
+    """Press the keys that a program waits for, until the game has ended or is to be cut short."""
+    before, seen = None, 0
+    with mss.MSS(display=desktop.name) as screen:
+        while not ended.wait(_LOOK_SECONDS):
+            if arguments.after_death:
+                picture = screen.grab(screen.monitors[0]).raw
+                if picture == before:
+                    press(desktop, arguments.after_death)
+                before = picture
+            if arguments.first_maze:
+                with suppress(InputError):  # Nothing is recorded yet.
+                    segments = open_recording(recording).segments
+                    if any(map(is_past_first_maze, segments[seen:])):
+                        return
+                    seen = len(segments)
+
+
+def play(arguments: Namespace, seed: int, tries: int = 3) -> Plain:
+    """What `play --json` reports of one game, and what its recording adds."""
+    recording = arguments.keep / f"game_{seed}.mcap"
+    command = [sys.executable, "-m", "mspacbot", "play", "--window", arguments.window, "--json"]
+    command += ["--agent", arguments.agent, "--seconds", arguments.seconds, "--record", recording]
+    command += ["--params", arguments.params] if arguments.params else []
+    with ThreadPoolExecutor(1) as attendant, VirtualDesktop(arguments.screen) as desktop:
+        program = open_program(desktop, arguments, seed, recording.with_suffix(".log"))
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
         bot = desktop.start(*command, env={"XDG_DATA_HOME": desktop.home}, **pipes)
-        has_begun = False
+        ended, attending, has_played = Event(), None, False
+        desktop.callback(ended.set)
         for line in bot.stderr:
-            print(line, end="", file=sys.stderr)
-            if line.startswith("Waiting") and not has_begun:  # It has compiled, and is watching.
-                xdotool(desktop, "key", "--delay", "200", *TO_THE_READY_SCREEN)
-                has_begun = True
-        output, _ = bot.communicate()
-    if not output:
-        sys.exit(bot.returncode)
-    return json.loads(output), bot.returncode
+            print(f"{seed}: {line}", end="", file=sys.stderr)
+            has_played |= line.startswith("Playing.")
+            if line.startswith("Waiting") and not attending:  # It has compiled, and is watching.
+                program.send_signal(signal.SIGCONT)
+                press(desktop, arguments.keys)
+                attending = attendant.submit(attend, desktop, arguments, recording, ended)
+                attending.add_done_callback(lambda _: bot.send_signal(signal.SIGINT))
+        with mss.MSS(display=desktop.name) as screen:
+            screen.shot(output=str(recording.with_suffix(".png")))
+        games = json.loads(bot.communicate()[0] or "{}").get("games")
+        ended.set()
+        if attending:
+            attending.result()
+    if not games:  # A program may hang as it starts. A game that began is never played again.
+        return play(arguments, seed, tries - 1) if tries > 1 and not has_played else {"seed": seed}
+    timeline = Timeline(open_recording(recording))
+    return games[-1] | {
+        "seed": seed,
+        "cleared": any(map(is_past_first_maze, timeline.recording.segments)),
+        "lives_lost": sum(event.kind == "death" for event in timeline.events),
+    }
 
 
-def report(result):
-    print_games(result)
-    if scores := [game["score"] for game in result["games"] if game["score"] is not None]:
-        print(f"{result['agent']}: mean score {result['mean_score']:,.0f}, best {max(scores):,}")
+def report(games: list[Plain], folder: Path) -> None:
+    print("".join(f"{name:>{len(name) + 4}}" for name in COLUMNS))
+    for game in games:
+        print("".join(f"{game.get(name)!s:>{len(name) + 4}}" for name in COLUMNS))
+    print(f"First maze cleared in {sum(game.get('cleared', 0) for game in games)} of {len(games)}")
+    print(f"Mean score {fmean(game.get('score') or 0 for game in games):,.0f}; None counts as 0")
+    print(f"Recordings and last screens: {folder}")
 
 
-if __name__ == "__main__":
+def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("--page", type=Path, required=True, help="the remake's index.htm")
-    for option in PASSED_ON:
-        parser.add_argument(f"--{option}", help="as for `mspacbot play`")
-    parser.add_argument("--record", type=Path, metavar="DIR", help="keep the recordings here")
+    parser.add_argument("--window", required=True, metavar="TITLE", help="a part of its title")
+    parser.add_argument("--keys", nargs="*", default=[], help="start a game; in xdotool's names")
+    parser.add_argument("--load", type=float, default=3, help="seconds until it takes those keys")
+    parser.add_argument(
+        "--after-death", nargs="+", metavar="KEY", help="pressed whenever the screen stands still"
+    )
+    parser.add_argument("--screen", default="800x800", metavar="WIDTHxHEIGHT")
+    parser.add_argument("--games", type=int, default=1)
+    parser.add_argument("--seed", type=int, default=1, help="the first game's")
+    parser.add_argument("--seconds", default="600", help="the most for each game")
+    parser.add_argument("--first-maze", action="store_true", help="stop once that is cleared")
+    parser.add_argument("--agent", default="planner")
+    parser.add_argument("--params", help="as for `mspacbot play`")
+    parser.add_argument("--jobs", type=int, default=1, help="games to play side by side")
+    parser.add_argument("--keep", type=Path, metavar="DIR", help="else a new temporary folder")
     parser.add_argument("--json", action="store_true")
-    parser.add_argument("chromium_options", nargs="*", help="after --")
-    parsed = parser.parse_args()
-    if not parsed.page.is_file():
-        parser.error(f"{parsed.page} is no file. Give the remake's index.htm.")
-    outcome, status = play(parsed)
-    print(json.dumps(outcome)) if parsed.json else report(outcome)
-    sys.exit(status)
+    parser.add_argument("command", nargs="+", help="starts the program; give it after --")
+    arguments = parser.parse_args()
+    arguments.keep = arguments.keep or Path(tempfile.mkdtemp(prefix="arcade_live_"))
+    arguments.keep.mkdir(parents=True, exist_ok=True)
+    if any(arguments.keep.glob("game_*.mcap")):
+        parser.error(f"{arguments.keep} holds earlier games. Choose another folder.")
+    # A game does not wait for the compiler.
+    Pipeline(create_agent(arguments.agent, None)).warm_up(ARCADE)
+    warm_up_lens(ARCADE)
+    with ThreadPoolExecutor(arguments.jobs) as pool:
+        seeds = range(arguments.seed, arguments.seed + arguments.games)
+        games = list(pool.map(partial(play, arguments), seeds))
+    print(json.dumps(games)) if arguments.json else report(games, arguments.keep)
+    sys.exit(not all("frames" in game for game in games))
+
+
+if __name__ == "__main__":
+    main()

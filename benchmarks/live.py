@@ -51,14 +51,10 @@ def play(arguments):
     return json.loads(bot.stdout) | {"cores": cpu_seconds / (after.elapsed - before.elapsed)}
 
 
-def print_games(result):
+def report(result):
     print("".join(f"{name:>{len(name) + 4}}" for name in COLUMNS))
     for game in result["games"]:
         print("".join(f"{get(game)!s:>{len(name) + 4}}" for name, get in COLUMNS.items()))
-
-
-def report(result):
-    print_games(result)
     print(f"{result['agent']}: mean score {result['mean_score']:,.0f}")
     print(f"First move {result['games'][0]['first_move_seconds']} s after the process began")
     print(f"CPU: {result['cores']:.0%} of one core")
