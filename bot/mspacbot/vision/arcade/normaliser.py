@@ -1,7 +1,6 @@
 """Finding a board in an image, and making pictures of it that hold the game and nothing else."""
 
 from collections.abc import Mapping
-from functools import lru_cache
 
 import cv2
 import numpy as np
@@ -32,6 +31,7 @@ _SEARCH_EVERY = 10
 """Images, while the board is not where it was."""
 _FEWEST_PILLS, _REFILL_PILLS = 12, 40
 _LOST_WALL_PIXELS = 24
+_UNREAD = "unread"
 
 
 class ArcadeNormaliser(Normaliser):
@@ -43,6 +43,7 @@ class ArcadeNormaliser(Normaliser):
         self._art = Art(self.profile.art, sprites) if self.profile.art else Art()
         self.panel = PanelReader(self.profile.art)
         self._survey: Survey | None = None
+        self._lines: dict[Box, Banner | str | None] = {}
         self._misses = self._fewest_pills = 0
         self.foreign: Bools | bool = False
         """The pixels of the last board from which something was cleared."""
@@ -131,7 +132,7 @@ class ArcadeNormaliser(Normaliser):
         )
         board = background.board
         self.place = _place_of(board) + (self.box.left, self.box.top, 0, 0)
-        banner = self._banner_among(lines, inside) if lines else None
+        banner = self._banner_among(lines, inside)
         is_covered = covers is not None and not banner
         self.foreign = covers if is_covered and covers is not None else False
         self._fewest_pills = count if is_covered else min(count, self._fewest_pills + 1)
@@ -146,19 +147,21 @@ class ArcadeNormaliser(Normaliser):
         return picture
 
     def _banner_among(self, lines: list[Box], inside: Rgb) -> Banner | None:
+        """Reading is slow, so each line is read once, and only if it stands still or is the first."""
+        known, self._lines = self._lines, {}
+        for line in lines:
+            banner = known.get(line)
+            if not known or banner is _UNREAD:
+                banner = self._banner_at(line, inside)
+            self._lines[line] = banner if line in known or not known else _UNREAD
+        return next((each for each in self._lines.values() if isinstance(each, Banner)), None)
+
+    def _banner_at(self, line: Box, inside: Rgb) -> Banner | None:
         assert self._survey is not None
-        background = self._survey.background
+        background, (left, top, width, height) = self._survey.background, line
         place = np.r_[background.board.corner, background.board.pitch / TILE]
-        for left, top, width, height in sorted(lines, key=lambda line: -line.top):
-            words = crop(inside, within(box_at(place, Box(left - 2, top - 1, width + 4, height + 2)), inside))
-            if banner := _banner_in(words.tobytes(), words.shape, tuple(background.floor_rgb)):
-                return banner
-        return None
-
-
-@lru_cache(maxsize=16)
-def _banner_in(pixels: bytes, shape: tuple[int, ...], floor: tuple[float, ...]) -> Banner | None:
-    return banner_of(np.frombuffer(pixels, np.uint8).reshape(shape), np.array(floor))
+        box = within(box_at(place, Box(left - 2, top - 1, width + 4, height + 2)), inside)
+        return banner_of(crop(inside, box), background.floor_rgb)
 
 
 def _framed(board: FoundBoard, image: Rgb) -> tuple[Box, Rgb, FoundBoard]:

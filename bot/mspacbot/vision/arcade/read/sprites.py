@@ -47,7 +47,7 @@ class Scene:
         self.unexplained = 0
         """Pixels."""
         blobs = blobs_in(self._drawn, floor)
-        if blobs and not cast.characters:
+        if blobs and not (cast.characters and cast.usual_size):
             cast.usual_size = _usual_size(blobs)
         strange = [each for each in blobs if not self._take_known(*each)]
         known = [who for who in cast.characters if who.role is not Role.NOTHING]
@@ -136,7 +136,7 @@ class Scene:
         counts, colours = np.bincount(pixels.ravel(), minlength=256), list[int]()
         counts[0] = 0
         least = _BODY_SHARE * self._cast.usual_size**2
-        while counts.max() >= least / 2:
+        while counts.max() > least / 2:
             colour = int(counts.argmax())
             is_like = (shares_of(colour, self._floor) > 0) | (GAPS[colour] < 20)
             is_eyes = colours and IS_PALE[colour]
