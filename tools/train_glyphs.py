@@ -1,11 +1,12 @@
-"""Train the network that names the glyphs of a game's panel. It takes about four minutes.
+"""Train the network that names the glyphs of a game's panel. It takes about three minutes.
 
     python -m tools.train_glyphs [--leave-out REGEX]
 
-It learns from the upright fonts that fontconfig lists, the dot patterns below and icons that it
-draws, each shrunk, stretched, slanted and blurred at random. The shipped one had Debian's
-fonts-comic-neue, -dejavu-core, -dejavu-extra, -dotgothic16, -jura, -lato, -league-spartan,
--liberation2, -oxygen, -pc, -pc-extra, -play, -tomsontalks and -urw-base35.
+It learns from the upright fonts that fontconfig lists, Pillow's two, the dot patterns below and
+icons that it draws, each shrunk, stretched, slanted and blurred at random.
+
+The shipped one had Debian's fonts-comic-neue, -dejavu-core, -dejavu-extra, -dotgothic16, -jura,
+-lato, -league-spartan, -liberation2, -oxygen, -pc, -pc-extra, -play, -tomsontalks and -urw-base35.
 """
 
 import argparse
@@ -17,24 +18,36 @@ from itertools import pairwise
 
 import cv2
 import numpy as np
-from PIL import ImageFont
+from PIL import Image, ImageDraw, ImageFont
 
 from mspacbot.core.arrays import Box
 from mspacbot.vision.arcade.panel import glyphs
 from mspacbot.vision.arcade.panel.glyphs import ICON, LOOKALIKES, NAMES, UNKNOWN
 from mspacbot.vision.arcade.panel.text import LIT, cut
 
-SAMPLES, HIDDEN, EPOCHS, BATCH = 400_000, (256, 128), 20, 256
+SAMPLES, HIDDEN, EPOCHS, BATCH = 320_000, (256, 128), 24, 256
 HELD_OUT = "Roboto|Bookman"
 NO_LETTERING = "Symbol|D050000L|Z003|Math|Display|DSEG"
-PIXEL_FONTS = "Px"
+PIXEL_FONTS, PILLOWS = "Px", ("bitmap", "outline")
 DIGITS, STRANGERS = "0123456789", "#%&+<>*"
-LETTERS = "ACEFHKLMNPRTUVWXY" * 2 + "OISGDB" + "aceehimnoprrstuvy"
-TALL = 42
-"""Rows in which a glyph is drawn before it is shrunk."""
+LETTERS = "CEFHLMNPRTUV" * 2 + "KWXYOISGDBA" + "aceehimnoprrstuvy"
+LARGE, TALL = 64, 42
+"""The size of font, and then the rows, in which a glyph is drawn before it is shrunk."""
+HEAVY_DOTS = {
+    "0": "..###.. .#..##. ##...## ##...## ##...## .##..#. ..###..",
+    "1": "..##.. .###.. ..##.. ..##.. ..##.. ..##.. ######",
+    "2": ".#####. ##...## ....### ..####. .####.. ###.... #######",
+    "3": ".###### ....##. ...##.. ..####. .....## ##...## .#####.",
+    "4": "...###. ..####. .##.##. ##..##. ####### ....##. ....##.",
+    "5": "######. ##..... ######. .....## .....## ##...## .#####.",
+    "6": "..####. .##.... ##..... ######. ##...## ##...## .#####.",
+    "7": "####### ##...## ....##. ...##.. ..##... ..##... ..##...",
+    "8": ".####.. ##...#. ###..#. .####.. #..#### #....## .#####.",
+    "9": ".#####. ##...## ##...## .###### .....## ....##. .####..",
+}
+"""The style of the old arcade machines, which most of these games follow."""
 DOTS = {
     "0": [
-        "..###.. .#..##. ##...## ##...## ##...## .##..#. ..###..",
         ".#####. #....## #....## #....## #....## #....## .#####.",
         ".###. #...# #...# #...# #...# #...# .###.",
         ".###. #...# #..## #.#.# ##..# #...# .###.",
@@ -42,7 +55,6 @@ DOTS = {
         "### #.# #.# #.# ###",
     ],
     "1": [
-        "..##.. .###.. ..##.. ..##.. ..##.. ..##.. ######",
         "..#.. .##.. ..#.. ..#.. ..#.. ..#.. .###.",
         "..#.. .##.. #.#.. ..#.. ..#.. ..#.. #####",
         ".#. ##. .#. .#. ###",
@@ -50,13 +62,11 @@ DOTS = {
         "# # # # #",
     ],
     "2": [
-        ".#####. ##...## ....### ..####. .####.. ###.... #######",
         ".###. #...# ....# ...#. ..#.. .#... #####",
         ".###. #...# ....# .###. #.... #.... #####",
         "### ..# ### #.. ###",
     ],
     "3": [
-        ".###### ....##. ...##.. ..####. .....## ##...## .#####.",
         ".###. #...# ....# ..##. ....# #...# .###.",
         "##### ...#. ..#.. ...#. ....# #...# .###.",
         "####. ....# ....# .###. ....# ....# ####.",
@@ -64,35 +74,26 @@ DOTS = {
         "### ..# .## ..# ###",
     ],
     "4": [
-        "...###. ..####. .##.##. ##..##. ####### ....##. ....##.",
         "...#. ..##. .#.#. #..#. ##### ...#. ...#.",
         "#..#. #..#. #..#. #..#. ##### ...#. ...#.",
         "#.# #.# ### ..# ..#",
+        "#...# #...# #...# ##### ....# ....# ....#",
+        "#...# #...# #...# .#### ....# ....# ....#",
+        "#..#. #..#. #..#. ##### ...#. ...#. ...#.",
     ],
-    "5": [
-        "######. ##..... ######. .....## .....## ##...## .#####.",
-        "##### #.... ####. ....# ....# #...# .###.",
-        "### #.. ### ..# ###",
-    ],
+    "5": ["##### #.... ####. ....# ....# #...# .###.", "### #.. ### ..# ###"],
     "6": [
-        "..####. .##.... ##..... ######. ##...## ##...## .#####.",
         "..##. .#... #.... ####. #...# #...# .###.",
         ".###. #...# #.... ####. #...# #...# .###.",
         "### #.. ### #.# ###",
     ],
     "7": [
-        "####### ##...## ....##. ...##.. ..##... ..##... ..##...",
         "##### ....# ...#. ..#.. .#... .#... .#...",
         "##### #...# ....# ...#. ..#.. ..#.. ..#..",
         "### ..# ..# ..# ..#",
     ],
-    "8": [
-        ".####.. ##...#. ###..#. .####.. #..#### #....## .#####.",
-        ".###. #...# #...# .###. #...# #...# .###.",
-        "### #.# ### #.# ###",
-    ],
+    "8": [".###. #...# #...# .###. #...# #...# .###.", "### #.# ### #.# ###"],
     "9": [
-        ".#####. ##...## ##...## .###### .....## ....##. .####..",
         ".###. #...# #...# .#### ....# ...#. .##..",
         ".###. #...# #...# .#### ....# #...# .###.",
         "### #.# ### ..# ###",
@@ -135,9 +136,18 @@ def cut_close(levels):
 
 
 @cache
-def typeset(file, letter):
-    mask = ImageFont.truetype(file, 64).getmask(letter)
-    return np.array(mask, np.uint8).reshape(mask.size[::-1])
+def typeset(file, letter, size):
+    """A small size is drawn in whole dots, as programs do that have no smoothing."""
+    if file == PILLOWS[0]:
+        font, size = ImageFont.load_default_imagefont(), 10
+    else:
+        font = (
+            ImageFont.load_default(size) if file == PILLOWS[1] else ImageFont.truetype(file, size)
+        )
+    page = ImageDraw.Draw(image := Image.new("L", (2 * size, 2 * size)))
+    page.fontmode = "L" if size == LARGE else "1"
+    page.text((size // 4, 0), letter, 255, font)
+    return cut_close(np.array(image)).repeat(LARGE // size, axis=0).repeat(LARGE // size, axis=1)
 
 
 def dotted(pattern, random):
@@ -145,19 +155,23 @@ def dotted(pattern, random):
     dots = np.array([[255 * (mark == "#") for mark in row] for row in pattern.split()], np.uint8)
     large = np.pad(dots.repeat(6, axis=0).repeat(6, axis=1), 6)
     if dots.shape[1] > 5:
-        return large
+        change = one_of([cv2.erode, cv2.dilate], random)
+        return change(large, np.ones(random.integers(1, 4, 2), np.uint8))
     if len(dots) == 7:
         return cv2.dilate(large, np.ones((1, one_of([1, 7, 7], random)), np.uint8))
-    return cv2.erode(large, np.ones(random.integers(1, 3, 2), np.uint8))
+    return cv2.erode(large, np.ones(random.integers(1, 5, 2), np.uint8))
 
 
 def drawn(letter, families, random):
     luck = random.random()
-    if luck < 0.3 and letter in DOTS:
+    if luck < 0.12 and letter in HEAVY_DOTS:
+        large = dotted(HEAVY_DOTS[letter], random)
+    elif luck < 0.32 and letter in DOTS:
         large = dotted(one_of(DOTS[letter], random), random)
     else:
         family = PIXEL_FONTS if luck < 0.48 else one_of(list(families), random)
-        large = np.pad(typeset(one_of(families[family], random), letter), 4)
+        size = int(random.integers(11, 17)) if 0.5 < luck < 0.6 else LARGE
+        large = np.pad(typeset(one_of(families[family], random), letter, size), 4)
         # Few fonts are as thin or as fat as many programs' are.
         change = one_of([cv2.erode, cv2.dilate], random)
         changed = change(large, np.ones(random.integers(1, 6, 2), np.uint8))
@@ -171,7 +185,7 @@ def icon(random):
     y, x = np.mgrid[-1 : 1 : TALL * 1j, -1 : 1 : TALL * 1j]
     disc, kind, size = np.hypot(x, y) < 1, max(random.integers(-3, 7), 0), random.random()
     mouth = np.abs(y - random.uniform(0, 0.1)) < (0.2 + size) * (x + random.uniform(-0.1, 0.6))
-    stalk = (np.abs(x + y * size - 0.2) < 0.12) & (y < 0.2)
+    stalk = (np.abs(x + y * size * 1.5 + 0.3 * size) < 0.12) & (y < 0.2)
     if kind < 3:
         bow = (np.abs(x + y + 1.1) < 0.3) & (np.abs(x - y) < 0.8) & (random.random() < 0.5)
         solid = (disc | bow | (kind == 2)) & ~(mouth & (random.random() < 0.85))
@@ -180,7 +194,9 @@ def icon(random):
     elif kind == 4:
         solid = disc | ((y > 0) & (y < 0.8 + 0.2 * np.cos(x * (6 + 6 * size))))
     elif kind == 5:
-        solid = stalk | (np.hypot(x + 0.5, y - 0.25) < 0.5) | (np.hypot(x - 0.4, y - 0.5) < 0.5)
+        stalk |= (np.abs(x + 0.4 * y - 0.4) < 0.1) & (y < 0.2)
+        ball = random.uniform(0.4, 0.52)
+        solid = stalk | (np.hypot(x + 0.5, y - 0.25) < ball) | (np.hypot(x - 0.3, y - 0.5) < ball)
     else:
         solid = stalk | (np.hypot(x * (1 + (size - 0.5) * y), y - 0.2) < 0.8)
     large = solid * 255.0
@@ -194,16 +210,16 @@ def icon(random):
 def worn(large, random):
     """As it may stand in an image: small, off the grid, slanted, warped and soft."""
     rows = random.uniform(6.5, 10) if random.random() < 0.5 else random.uniform(5, 22)
-    down, across = rows / TALL, rows / TALL * random.uniform(0.7, 1.4)
+    down, across = rows / TALL, rows / TALL * np.exp(random.normal(0.02, 0.22))
     padded = cv2.copyMakeBorder(large, 12, 12, 18, 18, 0)
     bends = cv2.resize(random.normal(0, 1.3, (5, 5, 2)).astype(np.float32), padded.shape[::-1])
     y, x = np.indices(padded.shape, np.float32)
-    slant = random.uniform(0, 0.3) * (random.random() < 0.15)
+    slant = random.uniform(0.1, 0.33) * (random.random() < 0.25)
     bent = cv2.remap(padded, x + bends[..., 0] + slant * (y - 33), y + bends[..., 1], 1)
     soft = cv2.GaussianBlur(bent, (0, 0), min(0.2 + random.exponential(0.14), 0.6) / down)
     move = np.array([[across, 0, random.random()], [0, down, random.random()]])
     small = cv2.warpAffine(soft, move, (int(soft.shape[1] * across) + 2, int(len(soft) * down) + 2))
-    if small.shape[1] > 12 and random.random() < 0.1:  # A column went to the glyph beside it.
+    if small.shape[1] > 12 and random.random() < 0.15:  # A column went to the glyph beside it.
         lit = np.flatnonzero(small.max(axis=0) > small.max() / 2)
         small[:, lit[-random.integers(2)]] //= one_of([2, 255], random)
     gain = random.uniform(230, 320) / max(int(small.max()), 1)
@@ -216,7 +232,10 @@ def sample(families, random):
         return drawn(letter, families, random), letter.upper().translate(LOOKALIKES)
 
     luck = random.random()
-    if luck < 0.1:
+    if luck < 0.01:
+        large, name = icon(random)[:, : int(TALL * random.uniform(0.3, 0.55))], UNKNOWN
+        large = large[:, :: one_of([1, -1], random)].copy()
+    elif luck < 0.11:
         large, name = icon(random), ICON
     elif luck < 0.9:
         large, name = any_of(DIGITS if luck < 0.55 else LETTERS if luck < 0.88 else STRANGERS)
@@ -257,6 +276,7 @@ def main():
     families = font_families(f"^(?!.*({parser.parse_args().leave_out}))")
     if PIXEL_FONTS not in families:
         parser.error("install fonts-pc and the other fonts that are named above")
+    families |= {name: [name] for name in PILLOWS}
     cv2.setNumThreads(1)
     random = np.random.default_rng(0)
     shapes, names = zip(*(sample(families, random) for _ in range(SAMPLES)), strict=True)

@@ -7,8 +7,8 @@ from mspacbot.vision.arcade.panel.icons import yellow_and_red
 from mspacbot.vision.arcade.panel.text import lines_on
 from mspacbot.vision.arcade.reading import Banner
 
-_LETTERS = {Banner.READY: "REA|EA0Y", Banner.GAME_OVER: "AME|0VER", None: "PLA|AYE|PAU"}
-"""Enough of READY; of GAME OVER; and of PLAYER ONE and PAUSED, which are neither."""
+_LETTERS = {Banner.READY: "RE4|E40Y", Banner.GAME_OVER: "4ME|0VER", None: "PL4|4YE|P4U"}
+"""In lookalikes: READY; GAME OVER; and PLAYER ONE and PAUSED, which are neither."""
 
 
 def banner_of(lettering: Rgb, floor_colour: Floats) -> Banner | None:

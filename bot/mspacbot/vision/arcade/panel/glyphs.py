@@ -1,6 +1,6 @@
 """Naming one glyph in any font, with the small network that `tools/train_glyphs.py` makes."""
 
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path
 
 import cv2
@@ -9,10 +9,11 @@ import numpy as np
 from mspacbot.core.arrays import Floats, Picture
 
 UNKNOWN, ICON = "?", "@"
-NAMES = "0123456789ACEFHKLMNPRTUVWXY" + ICON + UNKNOWN
-LOOKALIKES = str.maketrans("ODIZSGB", "0012568")
+NAMES = "0123456789CEFHKLMNPRTUVWXY" + ICON + UNKNOWN
+LOOKALIKES = str.maketrans("ODIZASGB", "00124568")
 """At 7 pixels these letters are digits. So SCORE reads 5C0RE."""
 WIDTH, HEIGHT, WEIGHTS_FILE = 10, 12, Path(__file__).with_name("glyphs.npz")
+_WEIGHTS = [array.astype(np.float32) for array in np.load(WEIGHTS_FILE).values()]
 _OWN_GAP, _OWN_SPREAD, _LEAST_BELIEF = 0.15, 0.02, 0.02
 """Within the first gap a glyph may be one of the program's own digits, and each of the second that
 it lies nearer makes that e times as likely. The network gives each at least the third chance."""
@@ -34,7 +35,7 @@ def shape_of(glyph: Picture) -> Shape:
 @lru_cache(maxsize=4096)
 def name_of(shape: Shape, digits: Digits = ()) -> tuple[str, float]:
     """The likeliest name, and its chance. The program's own digits overrule the network."""
-    odds = layers_of(inputs_of(shape), _weights())[-1]
+    odds = layers_of(inputs_of(shape), _WEIGHTS)[-1]
     if digits and (gaps := np.array([gap(shape, digit) for digit in digits])).min() < _OWN_GAP:
         odds[:10] = np.maximum(odds[:10], _LEAST_BELIEF) * np.exp((_OWN_GAP - gaps) / _OWN_SPREAD)
     return NAMES[odds.argmax()], float(odds.max() / odds.sum())
@@ -58,9 +59,3 @@ def layers_of(inputs: Floats, weights: list[Floats]) -> list[Floats]:
     logits = layers[-1] @ weights[-1][:-1] + weights[-1][-1]
     odds = np.exp(logits - logits.max(axis=-1, keepdims=True))
     return [*layers, odds / odds.sum(axis=-1, keepdims=True)]
-
-
-@cache
-def _weights() -> list[Floats]:
-    with np.load(WEIGHTS_FILE) as arrays:
-        return [array.astype(np.float32) for array in arrays.values()]

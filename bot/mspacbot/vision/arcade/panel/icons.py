@@ -1,6 +1,7 @@
 """The spare lives and the row of fruit."""
 
-from itertools import pairwise
+from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 import cv2
@@ -8,7 +9,7 @@ import numpy as np
 
 from mspacbot.core.arrays import Box, Floats, Rgb
 from mspacbot.vision.arcade.panel.glyphs import ICON
-from mspacbot.vision.arcade.panel.text import Line, cut, gaps
+from mspacbot.vision.arcade.panel.text import Line, cut, gaps, union
 
 _HER_SHARE, _RED_SHARE = 0.33, 0.12
 """Of an icon's box, in yellow and in red. A banana has less yellow than she has."""
@@ -23,41 +24,55 @@ class Icon(NamedTuple):
 
     def is_like(self, other: "Icon") -> bool:
         gap = cv2.norm(self.thumbnail, other.thumbnail, cv2.NORM_L1) / self.thumbnail.size
-        return abs(self.size - other.size) <= _LIKE_SIZE * self.size and gap <= _LIKE_COLOUR
+        most = _LIKE_COLOUR * (2 if self.is_yellow and other.is_yellow else 1)
+        return abs(self.size - other.size) <= _LIKE_SIZE * self.size and gap <= most
 
 
 class IconCounter:
     life: Icon | None = None
 
-    def count(self, lines: list[Line], image: Rgb, maze: Box, tile: float) -> tuple[int, int]:
+    def count(self, lines: list[Line], image: Rgb, maze: Box, tile: float) -> list[int | None]:
         """The spare lives and the fruits. Lives are a row of equal icons, or a yellow one."""
-        rows = [(line, icons) for line in lines if (icons := _icons_in(line, image, tile))]
-        offers = [(self.life.is_yellow, np.inf, self.life)] if self.life else []
-        for line, (first, *rest) in rows:
-            alike = sum(map(first.is_like, rest))
+        rows = [
+            (line, [_icon_of(cut(image, box).tobytes(), box.height) for box in boxes])
+            for line in lines
+            if (boxes := [*icons_in(line, tile)])
+        ]
+        offers = [(self.life.is_yellow, 1, self.life)] if self.life else []
+        for line, icons, icon in ((*row, it) for row in rows for it in row[1]):
+            alike = sum(map(icon.is_like, icons))
             # A lone icon that heads a text is a window's, or a bullet.
-            if alike == len(rest) > 0 or (first.is_yellow and (alike or len(line.glyphs) == 1)):
-                offers.append((first.is_yellow, alike, first))
+            if alike == len(icons) > 1 or (icon.is_yellow and (alike > 1 or len(line.blots) == 1)):
+                offers.append((icon.is_yellow, alike, icon))
         self.life = max(offers, key=lambda offer: offer[:2])[2] if offers else None
-        lives = fruits = 0
+        lives, fruits, has_row = 0, None, bool(self.life)
         for line, icons in rows:
             others = [icon for icon in icons if not (self.life and self.life.is_like(icon))]
-            lives += (spare := len(icons) - len(others))
+            lives += len(icons) - len(others)
             # A window's buttons may be red too, but they stand above the game.
             if line.box.top > maze.top and any(icon.is_red for icon in others):
-                tall = [box for box, *_ in line.glyphs if box.height >= 0.7 * line.box.height]
-                fruits = 1 + sum(gaps(*pair)[0] > 0 for pair in pairwise(tall)) - spare
-        return lives, min(fruits, _MOST_FRUITS)
+                fruits = min(len(others), _MOST_FRUITS)
+                has_row |= gaps(line.box, maze)[1] >= 0  # The machine has both below the maze.
+        return [lives if has_row else None, fruits]
 
 
-def _icons_in(line: Line, image: Rgb, tile: float) -> list[Icon]:
-    icons = []
-    for box in (box for box, name, *_ in line.glyphs if name == ICON):
-        if min(box.width, box.height) >= _LEAST_TILES * tile:
-            yellow, red = yellow_and_red(pixels := cut(image, box))
-            small = cv2.resize(pixels.astype(np.float32), (3, 3), interpolation=cv2.INTER_AREA)
-            icons.append(Icon(box.height, small, yellow >= _HER_SHARE, red >= _RED_SHARE))
-    return icons
+def icons_in(line: Line, tile: float) -> Iterator[Box]:
+    """A pretzel or a strange creature may pass for letters, but it stands in a row of icons."""
+    names = "".join(glyph.name for glyph in line.glyphs)
+    is_row = not names.isdigit() and len(set(names) - {ICON}) <= max(names.count(ICON), 1) + 1
+    for blot in (each for each in line.blots if is_row or all(it.name == ICON for it in each)):
+        left, top, width, height = union(*(glyph.box for glyph in blot))
+        if min(width, height) >= _LEAST_TILES * tile and height >= 0.7 * line.box.height:
+            step = width // min(max(round(width / height), 1), len(blot))  # Icons may touch.
+            yield from (Box(left + at * step, top, step, height) for at in range(width // step))
+
+
+@lru_cache(maxsize=64)
+def _icon_of(pixels: bytes, height: int) -> Icon:
+    yellow, red = yellow_and_red(icon := np.frombuffer(pixels, np.uint8).reshape(height, -1, 3))
+    # It is brightened, since a game may fade in.
+    small = cv2.resize(icon, (3, 3), interpolation=cv2.INTER_AREA).astype(np.float32)
+    return Icon(height, small * 200 / max(small.max(), 1), yellow >= _HER_SHARE, red >= _RED_SHARE)
 
 
 def yellow_and_red(image: Rgb) -> list[float]:

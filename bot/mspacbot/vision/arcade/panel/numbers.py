@@ -12,13 +12,13 @@ from mspacbot.vision.arcade.panel.text import Glyph, Line, gaps, is_near, union
 _LABELS = {
     "other": "(?:HI.H|H..H|HI|TOP|BEST)(?:SC.RE)?|RECORD|2UP|TIME|CREDITS?|FPS",
     "score": "SC.RE|[^0-9]CORE|S.ORE|SCO.E|SCOR[^0-9]|POINTS|1UP",
-    "lives": "L.VES|LI.ES|LIV.S|LIFE",
+    "lives": "L.VES|LI.ES|LIV.S|UVES|LIFE",
     "level": "L.VE[LI]|LE.E[LI]|STAGE|ROUND|LVL?|L(?=[0-9]+$|$)",
 }
 _ANY = "|".join(_LABELS.values())
 _NAMED = "|".join(f"(?P<{meaning}>{labels})" for meaning, labels in _LABELS.items())
 _WORD = re.compile(rf"{_NAMED}|\d+(?=$|{_ANY})|.+?(?=$|{_ANY})".translate(LOOKALIKES))
-_LEAST_CHANCE, _LEAST_EVENNESS, _MOST_DIGITS = 0.8, 0.65, 9
+_LEAST_CHANCE, _LEAST_EVENNESS, _MOST_DIGITS = 0.5, 0.65, 9
 _WIDEST_PITCH, _NARROWEST_SPACE, _PHRASE_GAP = 1.65, 0.45, 1.7
 _AFTER_GAP, _BELOW_GAP, _ASKEW_GAP = 8, 4, 2
 """These six are in heights of the lettering."""
@@ -52,7 +52,7 @@ def labelled_words(lines: list[Line]) -> list[Word]:
 
 def _words_of(line: Line) -> list[Word]:
     glyphs, words = line.glyphs, list[Word]()
-    spaces = [at for at in range(1, len(glyphs)) if _is_space(*glyphs[at - 1 : at + 1], line.box)]
+    spaces = [at for at, pair in enumerate(pairwise(glyphs), 1) if _is_space(*pair, line.box)]
     names = "".join(glyph.name for glyph in glyphs)
     for start, end in pairwise([0, *spaces, len(glyphs)]):
         for match in _WORD.finditer(names, start, end):

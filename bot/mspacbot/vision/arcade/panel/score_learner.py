@@ -1,7 +1,7 @@
 """Which number is the score, and what its digits look like, learnt by watching it count."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from mspacbot.vision.arcade.panel.glyphs import Digits, Shape, gap
 from mspacbot.vision.arcade.panel.numbers import Word
@@ -9,8 +9,9 @@ from mspacbot.vision.arcade.panel.text import is_near
 
 _SAME_GAP = 0.02
 """Between two views of one glyph. The likest digits, such as 0 and 8, lie over 0.05 apart."""
-_LEAST_RISES, _LEAST_RISES_BY_ONE, _VOTES_TO_FOLLOW, _MOST_TRACKS = 3, 15, 2, 64
+_LEAST_RISES, _LEAST_RISES_BY_ONE, _VOTES_TO_FOLLOW, _MOST_KEPT = 3, 15, 2, 64
 """A clock rises by one too, and may keep pace with the pills for a while."""
+_PLAIN_CHANCE = 0.985
 
 
 @dataclass(eq=False)
@@ -22,14 +23,16 @@ class Track:
     meaning: str | None = None
     value: int | None = None
     changes: int = 0
-    rises: int = 0
-    step: int = 0
+    steps: Counter[int] = field(default_factory=Counter)
     is_counting: bool = False
+    is_plain: bool = False
 
 
 class ScoreLearner:
     def __init__(self, digits: Digits) -> None:
-        self.digits, self.tracks, self._steps = digits, list[Track](), Counter[tuple[str, str]]()
+        self.digits, self.tracks, self._tens = digits, list[Track](), Counter[tuple[str, str]]()
+        self._proven = list[Shape]()
+        """Digits that the network was unsure of, but that went on with a count as they should."""
 
     def watch(self, words: list[Word], eaten: int) -> Track | None:
         """The score's track, if it is known. `eaten` counts all pills that ever went."""
@@ -45,28 +48,33 @@ class ScoreLearner:
     def _follow(self, word: Word, eaten: int) -> Track:
         track = next((each for each in self.tracks if is_near(each.word.box, word.box, 0)), None)
         if track is None:
-            self.tracks = [track := Track(word, eaten), *self.tracks[:_MOST_TRACKS]]
+            self.tracks = [track := Track(word, eaten), *self.tracks[:_MOST_KEPT]]
         old, new = ([glyph.shape for glyph in each.glyphs[::-1]] for each in (track.word, word))
         same = [gap(*pair) < _SAME_GAP for pair in zip(old, new, strict=False)]
         track.word, track.meaning = word, word.meaning or track.meaning
         track.changes += not all(same) or len(old) != len(new)
-        pills = eaten - track.first_eaten
+        pills, usual = eaten - track.first_eaten, (track.steps.most_common(1) or [(10, 0)])[0][0]
         keeps_pace = pills / 3 <= track.changes <= 1.5 * pills + 2
-        if word.value is not None and word.value != track.value:
-            track.step = 0 if track.value is None else word.value - track.value
-            track.value, track.rises = word.value, track.rises + (track.step > 0)
-            least = _LEAST_RISES if track.step > 2 else _LEAST_RISES_BY_ONE
-            track.is_counting |= keeps_pace and track.rises >= max(least, track.changes / 2)
-        if keeps_pace and not self.digits and same[:2] == [True, False]:
-            self._count_step(old[1], new[1], zero=new[0])
+        if word.value is not None:
+            step, track.value = 0 if track.value is None else word.value - track.value, word.value
+            track.steps.update([step] if step else [])
+            unsure = [glyph.shape for glyph in word.glyphs if glyph.chance < _PLAIN_CHANCE]
+            unsure = [it for it in unsure if all(gap(it, own) > _SAME_GAP for own in self._proven)]
+            if track.is_plain and step == usual:
+                self._proven, unsure = [*self._proven[-_MOST_KEPT:], *unsure], []
+            track.is_plain = not unsure and not step < 0 < word.value
+            least = max(_LEAST_RISES if usual > 2 else _LEAST_RISES_BY_ONE, track.changes / 3)
+            track.is_counting |= keeps_pace and usual > 0 and track.steps.total() >= least
+        if keeps_pace and usual == 10 and not self.digits and same[:2] == [True, False]:
+            self._count_tens(old[1], new[1], zero=new[0])
         return track
 
-    def _count_step(self, *shapes: Shape, zero: Shape) -> None:
+    def _count_tens(self, *shapes: Shape, zero: Shape) -> None:
         """Where a pill is 10 points, the last digit is 0, and the one before goes through all."""
-        seen = [*{shape: 0 for step in self._steps for shape in step}, *shapes, zero]
+        seen = [*{shape: 0 for step in self._tens for shape in step}, *shapes, zero]
         old, new, zero = (next(s for s in seen if gap(s, it) < _SAME_GAP) for it in (*shapes, zero))
-        self._steps[old, new] += 1
-        steps = reversed(self._steps.most_common())
+        self._tens[old, new] += 1
+        steps = reversed(self._tens.most_common())
         follows, digits = dict(step for step, votes in steps if votes >= _VOTES_TO_FOLLOW), [zero]
         while digits[-1] in follows and len(digits) <= 10:
             digits.append(follows[digits[-1]])

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache, reduce
+from functools import lru_cache
 from typing import NamedTuple
 
 import cv2
@@ -13,8 +13,8 @@ from mspacbot.vision.arcade.panel.glyphs import UNKNOWN, Digits, Shape, name_of,
 
 LIT, _FLAT, _LEAST_CONTRAST = 105, 16, 64
 """Of 255. Contrast is scaled by the strongest nearby, unless that is as faint as noise."""
-_MOST_BACKGROUNDS, _TALLEST_TILES, _WIDEST_TILES, _FRAME_TILES = 3, 3, 14, 2.5
-_SURE_ALONE, _UNKNOWN_CHANCE, _STUB_CHANCE, _THICKEST_CUT_CHANCE = 0.97, 0.05, 0.3, 0.02
+_MOST_BACKGROUNDS, _TALLEST_TILES, _WIDEST_TILES, _FRAME_TILES, _LEAST_ROWS = 3, 3, 14, 2.5, 5
+_SURE_ALONE, _UNKNOWN_CHANCE, _STUB_CHANCE, _THICKEST_CUT_CHANCE = 0.97, 0.05, 0.3, 0.1
 _WIDEST, _NARROWEST, _LOWEST, _LINE_GAP = 2.2, 0.3, 0.45, 1.6
 """In heights of the line."""
 
@@ -29,16 +29,18 @@ class Glyph(NamedTuple):
 class Line(NamedTuple):
     box: Box
     glyphs: list[Glyph]
+    blots: list[list[Glyph]]
+    """The same, with those that touch kept together."""
 
 
-def backgrounds(image: Rgb, tile: int) -> Iterator[Floats]:
-    """The colours of flat stretches that are longer than any glyph or icon."""
+def lines_in(image: Rgb, at: Box, tile: int, digits: Digits) -> Iterator[Line]:
+    """On each background, which is the colour of a flat stretch longer than any glyph or icon."""
     samples = np.ascontiguousarray(image[:: tile // 3 + 1, :: tile // 2 + 1])
     spread = cv2.morphologyEx(samples, cv2.MORPH_GRADIENT, np.ones((2, 7), np.uint8))
-    flat = samples[_contrast(spread, np.zeros(3)) <= _FLAT][None]
+    flat = samples[_contrast(np.asarray(spread), np.zeros(3)) <= _FLAT][None]
     for _ in range(_MOST_BACKGROUNDS):
         if flat.size:
-            yield (colour := flat[0, flat.shape[1] // 2])
+            yield from lines_on(colour := flat[0, flat.shape[1] // 2], image, at, tile, digits)
             flat = flat[:, _contrast(flat, colour)[0] > _FLAT]
 
 
@@ -51,28 +53,32 @@ def lines_on(colour: Floats, image: Rgb, at: Box, tile: int, digits: Digits = ()
         near = [block for block in blocks if is_near(mark, block, _LINE_GAP)]
         blocks = [block for block in blocks if block not in near] + [union(mark, *near)]
     for block in blocks:
-        line, box = cut(levels, block), block.moved(at.left, at.top)
-        glyphs = [
-            Glyph(glyph.box.moved(box.left + blot.start(), box.top), *glyph[1:])
-            for blot in re.finditer(b"\x01+", (line.max(axis=0) >= LIT).tobytes())
-            for glyph in _glyphs_of(line[:, slice(*blot.span())].tobytes(), len(line), digits)
-        ]
-        if glyphs:
-            yield Line(box, glyphs)
+        behind = cut(ink, grown(block, 2, 2, ink)) <= 2 * _FLAT
+        if block.height < _LEAST_ROWS or 5 * np.count_nonzero(behind) < behind.size:
+            continue  # It is a speck, or it stands on another background.
+        line, box, blots = cut(levels, block), block.moved(at.left, at.top), []
+        for run in re.finditer(b"\x01+", (line.max(axis=0) >= LIT).tobytes()):
+            found = _glyphs_of(line[:, run.start() : run.end()].tobytes(), len(line), digits)
+            blot = [Glyph(g.box.moved(box.left + run.start(), box.top), *g[1:]) for g in found]
+            blots += [blot] if blot else []
+        if blots:
+            yield Line(box, [glyph for blot in blots for glyph in blot], blots)
 
 
 def _contrast(image: Rgb, colour: Floats) -> Picture:
-    return np.asarray(reduce(cv2.max, cv2.split(cv2.absdiff(image, (*colour.tolist(), 0)))))
+    red, green, blue = cv2.split(cv2.absdiff(image, np.append(colour, 0).astype(float)))
+    return np.asarray(cv2.max(cv2.max(red, green), blue))
 
 
 def _marks_in(is_lit: Picture, tile: int) -> Iterator[Box]:
-    """Not holes, walls, other backgrounds, buttons, frames or a window's edge."""
+    """Not holes, walls, other backgrounds, frames, buttons or a window's edge."""
     for outline in cv2.findContours(is_lit, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
         left, _, width, height = box = Box(*cv2.boundingRect(outline))
+        mark, corner = cut(is_lit, box), height // 4 + 1
+        is_edge = left in (0, is_lit.shape[1] - width) and (width <= 2 or mark.mean() > 0.85)
+        is_frame = width > _FRAME_TILES * tile and mark[[0, -1], corner:-corner].all()
         is_large = height > _TALLEST_TILES * tile or width > _WIDEST_TILES * tile
-        is_frame = width > _FRAME_TILES * tile and cut(is_lit, box)[[0, -1]].mean() > 0.7
-        is_edge = width <= 2 and left in (0, is_lit.shape[1] - width)
-        if cv2.contourArea(outline, oriented=True) <= 0 and not (is_large or is_frame or is_edge):
+        if cv2.contourArea(outline, oriented=True) <= 0 and not (is_edge or is_frame or is_large):
             yield box
 
 
@@ -82,7 +88,7 @@ def _glyphs_of(pixels: bytes, height: int, digits: Digits) -> list[Glyph]:
     blot = np.frombuffer(pixels, np.uint8).reshape(height, -1)
     ink, width = blot.sum(axis=0).tolist(), blot.shape[1]
     whole = _glyph_at(blot, 0, width, digits)
-    faint = [x for x in range(1, width - 1) if ink[x - 1] > ink[x] <= ink[x + 1]]
+    faint = [x for x in range(1, width - 1) if min(it := ink[x - 1 : x + 2]) == ink[x] < max(it)]
     best = {0: (1.0, list[Glyph]())}
     for end in sorted({width, *faint, *(x + 1 for x in faint)}) * (whole.chance < _SURE_ALONE):
         severed = min(ink[end - 1], ink[end]) / max(ink) if end < width else 0.0
@@ -100,11 +106,14 @@ def _glyph_at(blot: Picture, start: int, end: int, digits: Digits) -> Glyph:
     """A speck or a comma has an empty name. So has a colon, whose middle is unlit."""
     box = Box(*cv2.boundingRect((blot[:, start:end] >= LIT).view(np.uint8))).moved(start, 0)
     pixels = cut(blot, box)
-    if box.height < max(_LOWEST * len(blot), 5) or pixels[box.height // 2].max() < LIT / 2:
+    if (
+        box.height < max(_LOWEST * len(blot), _LEAST_ROWS)
+        or pixels[box.height // 2].max() < LIT / 2
+    ):
         return Glyph(box, "", 1.0, "")
     name, chance = name_of(shape := shape_of(pixels), digits)
     if name == UNKNOWN or box.width > _WIDEST * len(blot):
-        name, chance = UNKNOWN, _UNKNOWN_CHANCE
+        name, chance = UNKNOWN, _UNKNOWN_CHANCE ** max(box.width / box.height, 1)
     return Glyph(box, name, chance, shape)
 
 
@@ -120,11 +129,17 @@ def union(*boxes: Box) -> Box:
 
 def gaps(a: Box, b: Box) -> tuple[int, int]:
     """Across and down. Negative where they overlap."""
-    across = max(a.left, b.left) - min(a.left + a.width, b.left + b.width)
-    return across, max(a.top, b.top) - min(a.top + a.height, b.top + b.height)
+    (x, y, width, height), (left, top, across, down) = a, b
+    return max(x, left) - min(x + width, left + across), max(y, top) - min(y + height, top + down)
 
 
 def is_near(a: Box, b: Box, heights: float) -> bool:
     """Whether they are on one line, and less than so many heights apart."""
     across, down = gaps(a, b)
     return across < heights * max(a.height, b.height) and -2 * down >= min(a.height, b.height)
+
+
+def grown(box: Box, across: int, down: int, image: Rgb) -> Box:
+    box = Box(box.left - across, box.top - down, box.width + 2 * across, box.height + 2 * down)
+    across, down = gaps(box, Box(0, 0, image.shape[1], len(image)))
+    return Box(max(box.left, 0), max(box.top, 0), -across, -down)
