@@ -17,6 +17,7 @@ from mspacbot.vision.arcade.find.title import shows_title
 from mspacbot.vision.arcade.legend import Head, Tile, write_legend
 from mspacbot.vision.arcade.panel.banner import banner_of
 from mspacbot.vision.arcade.panel.reader import PanelReader, surroundings
+from mspacbot.vision.arcade.read.background import View
 from mspacbot.vision.arcade.read.redaction import clear_foreign
 from mspacbot.vision.arcade.read.survey import Survey, box_of
 from mspacbot.vision.arcade.reading import Banner, Figures
@@ -30,7 +31,6 @@ _BRIGHT, _MOST_BRIGHT_SHARE = 160, 0.05
 _SEARCH_EVERY = 10
 """Images, while the board is not where it was."""
 _FEWEST_PILLS, _REFILL_PILLS = 12, 40
-_LOST_WALL_PIXELS = 24
 _UNREAD = "unread"
 
 
@@ -78,54 +78,48 @@ class ArcadeNormaliser(Normaliser):
         _outline_of(boards[0]).require_one([_place_of(board) for board in boards], image)
         _require_playable(boards[0], image)
         box, inside, placed = _framed(boards[0], image)
-        survey = Survey(placed, inside)
-        return self._settle(survey, box, inside) if survey.background.is_bright else None
+        return self._settle(Survey(placed, inside), box, inside)
 
     def read(self, inside: Rgb) -> Picture | None:
-        picture = self._picture_of(inside)
-        if picture is None and self._misses % _SEARCH_EVERY == 0 and self._find_inside(inside):
-            picture = self._picture_of(inside)
+        assert self._survey is not None
+        survey, picture = self._survey, None
+        if view := survey.background.view_of(inside):
+            picture = self._picture_of(inside, view)
+        if picture is None and self._misses % _SEARCH_EVERY == 0:
+            picture = self._renewed(survey, np.ascontiguousarray(inside), view)
         self._misses = self._misses + 1 if picture is None else 0
         return picture
 
-    def _settle(self, survey: Survey, box: Box, inside: Rgb) -> Picture | None:
-        self._survey, self.box, self._misses, self._fewest_pills = survey, box, 0, 1 << 20
-        return self._picture_of(inside)
-
-    def _find_inside(self, inside: Rgb) -> bool:
-        """A page may have scrolled a little, or a new maze begun."""
-        assert self._survey is not None
-        survey, image = self._survey, np.ascontiguousarray(inside)
-        if survey.is_current and (board := survey.moved_to(image)) and survey.move(board, image):
-            return True
-        board = find_board(image) or (None if survey.is_current else survey.background.board)
-        if board is None:
-            return False
-        try:
-            _require_playable(board, image)
-        except NoGameError:
-            return False
-        survey = Survey(board, image)
-        if survey.background.is_bright:
-            self._survey, self._fewest_pills = survey, 1 << 20
-        return survey.background.is_bright
-
-    def _picture_of(self, inside: Rgb) -> Picture | None:
-        """`None` if the background no longer holds."""
-        assert self._survey is not None
-        background = self._survey.background
-        colours = background.colours_of(inside)
-        lost, is_recoloured = background.lost_walls(colours), background.is_recoloured(colours)
-        self._survey.is_current = True
-        if not background.is_in_place(colours, lost):
+    def _renewed(self, survey: Survey, inside: Rgb, view: View | None) -> Picture | None:
+        """A page may have scrolled a little, or a new level have begun."""
+        if view is None and (moved := survey.moved_to(inside)) and survey.move(moved, inside):
+            return self._settle(survey, self.box, inside)
+        is_same = view is not None and not view.has_lost_walls
+        board = survey.background.board if is_same else find_board(inside)
+        if (board := board or (view and survey.background.board)) is None:
             return None
-        drawn, pill_pixels = background.drawn(colours, is_recoloured), np.zeros_like(colours)
+        try:
+            _require_playable(board, inside)
+        except NoGameError:
+            return None
+        return self._settle(Survey(board, inside), self.box, inside)
+
+    def _settle(self, survey: Survey, box: Box, inside: Rgb) -> Picture | None:
+        """A dim maze is one that fades in or out, or lies behind a menu."""
+        if not survey.background.is_bright or not (view := survey.background.view_of(inside)):
+            return None
+        self._survey, self.box, self._misses, self._fewest_pills = survey, box, 0, 1 << 20
+        return self._picture_of(inside, view)
+
+    def _picture_of(self, inside: Rgb, view: View) -> Picture | None:
+        """`None` if a new level has begun on walls that are much the same."""
+        assert self._survey is not None
+        background, (colours, drawn, has_lost_walls, is_recoloured) = self._survey.background, view
+        pill_pixels = np.zeros_like(drawn)
         pills = background.pills.take(drawn, pill_pixels)
         count = int(np.count_nonzero(pills))
-        has_lost_walls = len(lost) > _LOST_WALL_PIXELS
         is_refilled = count > self._fewest_pills + _REFILL_PILLS and has_lost_walls
         if is_refilled or (is_recoloured and count >= _FEWEST_PILLS):
-            self._survey.is_current = False
             return None
         lines, covers = clear_foreign(
             drawn, has_lost_walls and not is_recoloured, lambda: background.hidden_tiles(colours)

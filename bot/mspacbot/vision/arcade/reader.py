@@ -81,6 +81,7 @@ class Reader:
         posing = [each for each in self._sightings if each.who.role is Role.PLAYER or not may_turn]
         scene = Scene(picture, head.floor_colour, self.cast, posing)
         eaten, is_ready = self._eaten(pills, picture, head), head.banner is Banner.READY
+        eaten *= not head.is_covered
         self._behaviour.watch(scene.sightings, self._sightings, maze, held, eaten, is_ready)
         self.cast.settle(self._behaviour.pictures)
         if len(self.cast.characters) != characters:

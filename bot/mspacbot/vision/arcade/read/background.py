@@ -4,6 +4,7 @@ Whatever differs from it is a pill, a sprite or something foreign.
 """
 
 from copy import copy
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -25,8 +26,19 @@ _CLEAR_SHARE = 0.8
 """Of the pixels at one distance from the corridors' middle, that are floor where no wall is."""
 _REGIONS, _MOST_LOST_SHARE, _MOST_LOST_REGIONS = 4, 0.08, 0.6
 """Something over the maze takes away walls in a few regions. A move or a new maze, in most."""
+_SAMPLES, _LOST_WALL_PIXELS = 64, 24
 _REACH_PIXELS, _FEWEST_WALL_PIXELS = 10, 60
 _MOST_DRAWN_SHARE, _LEAST_WALL_SHARE = 0.6, 0.04
+
+
+class View(NamedTuple):
+    """Of one image, by the board's pixels. The floor is 0."""
+
+    colours: Picture
+    drawn: Picture
+    """Only what lies on the floor, and what has come over the walls beside it."""
+    has_lost_walls: bool
+    is_recoloured: bool
 
 
 class Background:
@@ -47,22 +59,23 @@ class Background:
         self._colours, contrast = self._table[cube], contrasts[cube]
 
         zone = _zone(contrast <= _FLOOR_LEVELS, self._colours, tracks, pen)
-        self._zone = zone * np.uint8(255)
+        self._zone, self._most_drawn = zone * np.uint8(255), _MOST_DRAWN_SHARE * zone.sum()
         is_wall = ~zone & (contrast > _PLAIN_LEVELS)
         # Only the outline, since the rest of a wall may go dark as it flashes.
         self._is_probe = is_wall & widened(~is_wall, 1, 1) & widened(tracks, TILE, TILE)
         self._probes = np.flatnonzero(self._is_probe)
         rows, columns = np.divmod(self._probes, zone.shape[1])
         self._regions = rows * _REGIONS // len(zone) * _REGIONS + columns * _REGIONS // len(zone.T)
-        self._probe_colours = self._colours.take(self._probes)
+        self._samples = np.flatnonzero(is_wall)[:: 1 + np.count_nonzero(is_wall) // _SAMPLES]
+        self._sample_colours = CUBE[cube.take(self._samples)]
         is_open = _joined_to(zone & widened(tracks | pen, TILE, TILE), tracks | pen)
         fill = _commonest(self._colours[~widened(is_open, 2, 2)]) or self.floor_colour
-        colours = WallColours(fill, _commonest(self._probe_colours) or Ink.WHITE)
+        colours = WallColours(fill, _commonest(self._colours[self._is_probe]) or Ink.WHITE)
         self.scenery = Scenery(is_open, self.tiles, colours, self.floor_colour)
         self._reach = widened(tracks | pen, _REACH_PIXELS, _REACH_PIXELS) * np.uint8(255)
         counts = np.bincount(self._colours[~zone], minlength=256)
         self._unlike_walls = (np.arange(256) * (counts < _FEWEST_WALL_PIXELS)).astype(np.uint8)
-        self.pills = Pills(self._colours & self._zone, board.pills, self.floor_colour)
+        self.pills = Pills(self._colours & self._zone, board.floor, self.floor_colour)
 
     def moved(self, board: FoundBoard, image: Rgb) -> "Background":
         """The same, where `board` now lies."""
@@ -70,34 +83,26 @@ class Background:
         other.board, other.warp = board, Warp(board.corner, board.pitch, board.floor.shape, image)
         return other
 
-    def colours_of(self, image: Rgb) -> Picture:
-        """Of each pixel of the board. The floor is 0."""
-        return self._table.take(self.warp(image))
-
-    def drawn(self, colours: Picture, is_recoloured: bool) -> Picture:
-        """What lies on the floor, and what has come over the walls beside it."""
-        drawn = colours & self._zone
+    def view_of(self, image: Rgb) -> View | None:
+        """`None` if its walls are not where these are."""
+        cube = self.warp(image)
+        colours = self._table.take(cube)
+        drawn, lost = colours & self._zone, np.flatnonzero(colours.take(self._probes) == 0)
+        if cv2.countNonZero(drawn) > self._most_drawn or self._is_spread(lost):
+            return None
+        gaps = np.abs(CUBE[cube.take(self._samples)] - self._sample_colours).max(axis=1)
+        is_recoloured = 3 * int(np.count_nonzero(gaps > _FLOOR_LEVELS)) > 2 * len(gaps)
         if not is_recoloured:
             is_new = cv2.compare(colours, self._colours, cv2.CMP_NE) & self._reach
             drawn |= cv2.LUT(colours, self._unlike_walls) & is_new
-        return drawn
+        return View(colours, drawn, len(lost) > _LOST_WALL_PIXELS, is_recoloured)
 
-    def lost_walls(self, colours: Picture) -> Ints:
-        return np.flatnonzero(colours.take(self._probes) == 0)
-
-    def is_in_place(self, colours: Picture, lost: Ints) -> bool:
-        if cv2.countNonZero(colours & self._zone) > _MOST_DRAWN_SHARE * cv2.countNonZero(self._zone):
-            return False
+    def _is_spread(self, lost: Ints) -> bool:
         if len(lost) <= _MOST_LOST_SHARE * _MOST_LOST_REGIONS * len(self._probes):
-            return True
-        probes, gone = (
-            np.bincount(each, minlength=_REGIONS**2) for each in (self._regions, self._regions[lost])
-        )
-        return bool(np.mean(gone >= _MOST_LOST_SHARE * probes) <= _MOST_LOST_REGIONS)
-
-    def is_recoloured(self, colours: Picture) -> bool:
-        gaps = GAPS[colours.take(self._probes[::32]), self._probe_colours[::32]]
-        return bool(3 * np.count_nonzero(gaps > _PLAIN_LEVELS) > 2 * len(gaps))
+            return False
+        regions = self._regions, self._regions[lost]
+        probes, gone = (np.bincount(each, minlength=_REGIONS**2) for each in regions)
+        return bool(np.mean(gone >= _MOST_LOST_SHARE * probes) > _MOST_LOST_REGIONS)
 
     def hidden_tiles(self, colours: Picture) -> Bools:
         """Those of the walls that are unlike the background. No sprite hides a whole one."""

@@ -134,7 +134,7 @@ class Behaviour:
 
     def _turn(self, who: Character, role: Role) -> None:
         if who.role not in (Role.PLAYER, *_FRIGHTENED) or role is Role.EDIBLE is who.role:
-            who.record.leanings[role] = 1.0
+            who.lean(role, 2.0)
             who.lean(Role.POWER_PILL, -1.0)
         self.since_power_pill = 0 if role is Role.EDIBLE else self.since_power_pill
 

@@ -1,7 +1,10 @@
 """The characters of one game: their looks, which are learnt while watching, and their roles."""
 
 import base64
+import math
+import operator
 from dataclasses import asdict, dataclass, field
+from functools import lru_cache
 from statistics import median
 from typing import Annotated, NamedTuple
 
@@ -69,12 +72,15 @@ class Character:
     role: Role = Role.NOTHING
     lead: float = 0.0
     """By how much its role costs less than the next."""
+    alone: tuple[Role, float, float] | None = None
+    """Its best role but hers, that one's lead, and how much more hers costs; until it leans."""
 
     def lean(self, role: Role, amount: float, most: float = 1.0) -> None:
         """Toward that role, or away if `amount` is negative; but no further than `most` in all."""
         now = self.record.leanings[role]
-        moved = min(now + amount, most) if amount > 0 else max(now + amount, -most)
-        self.record.leanings[role] = max(now, moved) if amount > 0 else min(now, moved)
+        if amount and (now < most if amount > 0 else now > -most):
+            moved = min(now + amount, most) if amount > 0 else max(now + amount, -most)
+            self.record.leanings[role], self.alone = moved, None
 
 
 class Sighting(NamedTuple):
@@ -90,15 +96,18 @@ class Cast:
     def __init__(self) -> None:
         self.characters: list[Character] = []
         self.usual_size = 0.0
-        self._known: dict[Blob, Character | None] = {}
+        self._index_looks()
 
-    def known(self, blob: Blob) -> Character | None:
-        if blob not in self._known:
-            self._known = self._known if len(self._known) < 4096 else {}
-            gaps = ((_gap(blob, look), who) for who in self.characters for look in who.looks)
-            gap, who = min(gaps, key=lambda each: each[0], default=(1.0, None))
-            self._known[blob] = who if gap < 1 else None
-        return self._known[blob]
+    def _index_looks(self) -> None:
+        self._owners = [who for who in self.characters for _ in who.looks]
+        self._traits = np.array([_traits(look) for who in self.characters for look in who.looks])
+        self.known = lru_cache(maxsize=1024)(self._owner_of)
+
+    def _owner_of(self, blob: Blob) -> Character | None:
+        if not self._owners:
+            return None
+        gaps = np.abs(self._traits - _traits(blob)).max(axis=1)
+        return self._owners[gaps.argmin()] if gaps.min() < 1 else None
 
     def stranger(self, blob: Blob) -> Character:
         """One that is not of the cast."""
@@ -117,7 +126,7 @@ class Cast:
             who.looks.append(blob)
         else:
             self.characters.append(new)
-        self._known = {}
+        self._index_looks()
         return who or new
 
     def settle(self, pictures: int) -> None:
@@ -171,11 +180,12 @@ class Cast:
 
     def restore(self, saved: Plain) -> None:
         self.usual_size = checked(Annotated[float, Field(ge=0, le=100)], saved["usual_size"])
-        self.characters, self._known = [], {}
+        self.characters = []
         for each in saved["characters"]:
             looks = [_look_from(*look) for look in each["looks"]]
             require(0 < len(looks) <= _MOST_LOOKS, "a character's looks")
             self.characters.append(Character(checked(Record, each["record"]), looks))
+        self._index_looks()
 
 
 def is_same_colour(one: Blob, other: Blob) -> bool:
@@ -192,20 +202,22 @@ def colour_gap(one: Blob, other: Blob) -> float:
 def _cast_alone(who: Character) -> float:
     """Give it its best role but hers. Returns how much more hers costs."""
     record = who.record
-    *costs, hers = (cost - less for cost, less in zip(record.costs, record.leanings, strict=True))
-    best, second = sorted(costs)[:2]
-    who.role, who.lead = Role(costs.index(best)), second - best
-    return hers - _MEAL_COST * record.meals - best
+    if who.alone is None:
+        *costs, hers = map(operator.sub, record.costs, record.leanings)
+        best, second = sorted(costs)[:2]
+        who.alone = Role(costs.index(best)), second - best, hers - best
+    who.role, who.lead, margin = who.alone
+    return margin - _MEAL_COST * record.meals
 
 
-def _gap(blob: Blob, look: Blob) -> float:
-    """Under 1 if it is that look."""
-    return max(
-        abs(blob.size - look.size) / _SAME_SIZE_PIXELS,
-        abs(blob.area / look.area - 1) / _SAME_AREA_SHARE,
-        abs(blob.height / blob.width - look.height / look.width) / _SAME_SHAPE_SHARE,
-        colour_gap(blob, look) / _SAME_COLOUR_LEVELS,
-    )
+def _traits(blob: Blob) -> list[float]:
+    """Two blobs are one look if no trait differs by 1."""
+    return [
+        blob.size / _SAME_SIZE_PIXELS,
+        math.log(blob.area) / _SAME_AREA_SHARE,
+        math.log(blob.height / blob.width) / _SAME_SHAPE_SHARE,
+        *(level / _SAME_COLOUR_LEVELS for level in blob.mean_rgb),
+    ]
 
 
 def _is_twin(who: Character, new: Character) -> bool:

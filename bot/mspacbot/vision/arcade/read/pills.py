@@ -14,12 +14,14 @@ _STRAY_PIXELS = 1
 
 
 class Pills:
-    """`drawn` is what lies on the floor of an image in which the tiles of `known` have a pill."""
+    """`drawn` is what lies on the floor of one image, and `floor` has the tiles of the corridors."""
 
-    def __init__(self, drawn: Picture, known: Bools, floor_colour: int) -> None:
-        self._may_have = np.ones_like(known)
+    def __init__(self, drawn: Picture, floor: Bools, floor_colour: int) -> None:
+        self._may_have = np.ones_like(floor)
         self._contrasts = GAPS[floor_colour] * (np.arange(len(GAPS)) > 0)
-        tiles = drawn.reshape(len(known), TILE, -1, TILE).swapaxes(1, 2)[known]
+        tiles = drawn.reshape(len(floor), TILE, -1, TILE).swapaxes(1, 2)[floor]
+        is_speck = np.count_nonzero(tiles, axis=(1, 2)) == np.count_nonzero(tiles[:, 1:-1, 1:-1], axis=(1, 2))
+        tiles = tiles[is_speck & tiles[:, 3:5, 3:5].any(axis=(1, 2))]
         pixels = self._contrasts[tiles[:, 1:-1, 1:-1]].sum(axis=(1, 2))
         self._mass = float(np.median(pixels)) if len(tiles) else 4.0 * 255
         light = np.bincount(tiles.ravel(), self._contrasts[tiles].ravel() ** 2.0, minlength=1)

@@ -25,8 +25,6 @@ class Survey:
         self.background = Background(board, image)
         box = within(box_of(board), image)
         self._maze, self._maze_corner = _grey(crop(image, box)), board.corner - box[:2]
-        self.is_current = True
-        """False once a new level may have begun on walls that are much the same."""
         self._images: list[Rgb] = []
         self._looks, self._pictures, self._most_pills = 0, 0.0, 0
 
@@ -54,8 +52,7 @@ class Survey:
     def move(self, board: FoundBoard, image: Rgb) -> bool:
         """Follow it there, if its walls are as they were."""
         background = self.background.moved(board, image)
-        colours = background.colours_of(image)
-        if not background.is_in_place(colours, background.lost_walls(colours)):
+        if background.view_of(image) is None:
             return False
         self.background, self._images = background, []
         return True
