@@ -1,29 +1,32 @@
-"""From an image to a board. Its corridors are the floor that can be reached from the pills."""
+"""From an image to its boards: a lattice, a first floor, the likeliest floor, and the pen."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from mspacbot.core.arrays import Bools, Floats, Ints, Rgb
-from mspacbot.vision.arcade.find.lattice import Lattice, find_lattices
-from mspacbot.vision.arcade.find.pen import Signs, find_pen
-from mspacbot.vision.arcade.find.scenery import scenery_of
-from mspacbot.vision.arcade.find.tiles import Counter, Tiles
+from mspacbot.core.arrays import Bools, Floats, Rgb
+from mspacbot.editions.arcade.lattice import MAZE_ROWS, MOST_TILES
+from mspacbot.editions.arcade.layouts import MAZES, WALL, layout_cells
+from mspacbot.vision.arcade.find.corridors import lattices_of_corridors
+from mspacbot.vision.arcade.find.flood import extent, flood, neighbours, seeded
+from mspacbot.vision.arcade.find.lattice import Drawing, Lattice, drawings_in, is_within
+from mspacbot.vision.arcade.find.mending import cost_by_tile, costs_of, mended
+from mspacbot.vision.arcade.find.pen import find_pen
+from mspacbot.vision.arcade.find.pills import lattices_of_pills
+from mspacbot.vision.arcade.find.scenery import SQUARE, Scenery, TileBox, scenery_of
 
-_CLEAR_SHARE = 0.7
-"""Of a corridor's width, the middle part that no wall reaches into."""
-_LEAST_WALL_TILES = 0.22
-"""A line of wall that counts in a tile is at least this long."""
-_INNER_TILES = 0.43
-"""From a tile's middle. Further out, the edges of its neighbours' walls may show."""
-_HIDDEN_SHARE = 0.12
-"""Of a tile, that a sprite or lettering must cover to hide a wall there."""
+_SURE_SPAN_TILES = 9.5
+"""If the pills lie within fewer tiles, the walls give a better lattice."""
+_MOST_UNLIKE_SHARE, _MOST_KNOWN_COST = 0.06, 1.5
+"""One of the machine's mazes is taken if so few tiles differ, and no spot costs so much more."""
+_KNOWN_FLOORS = [layout_cells(number + 1)[MAZE_ROWS] != WALL for number in range(MAZES)]
+_KNOWN_PEN = np.pad(np.ones((3, 6), np.bool_), ((13, 15), (11, 11)))
+_KNOWN_DOOR = np.pad(np.ones((1, 2), np.bool_), ((12, 18), (13, 13)))
 
-_FEWEST_LINES, _MOST_FLOOR_SHARE = 3, 0.7
-"""Of corridors each way; and of a maze. With more floor, it is only a pattern of dots."""
-
-_Box = tuple[slice, slice]
+_Layout = tuple[TileBox, Bools, Bools, Bools]
+"""Where it lies among the scenery's tiles; and its floor, pen and door."""
 
 
 class FoundBoard(NamedTuple):
@@ -42,100 +45,93 @@ class FoundBoard(NamedTuple):
     floor_colour: Floats
 
 
+def find_board(image: Rgb) -> FoundBoard | None:
+    return next(_boards(np.ascontiguousarray(image)), None)
+
+
 def find_boards(image: Rgb) -> list[FoundBoard]:
     """One for each separate game, the likeliest first."""
-    boards, image = [], image.copy()
-    while board := find_board(image):
-        boards.append(board)
-        corners = board.corner, board.corner + board.pitch * board.floor.shape[::-1]
-        (left, top), (right, bottom) = np.rint(corners).clip(0).astype(int)
-        image[top:bottom, left:right] = board.floor_colour
-    return boards
+    return list(_boards(np.ascontiguousarray(image)))
 
 
-def find_board(image: Rgb) -> FoundBoard | None:
-    image = np.ascontiguousarray(image)
-    boards = (_board_on(lattice, image) for lattice in find_lattices(image))
-    return next(filter(None, boards), None)
+def _boards(image: Rgb) -> Iterator[FoundBoard]:
+    drawings = list(drawings_in(image))
+    while board := next(filter(None, (_board_on(it, image) for it in _lattices(drawings))), None):
+        yield board
+        end = board.corner + board.pitch * board.floor.shape[::-1]
+        drawings = [each.without(board.corner, end) for each in drawings]
+
+
+def _lattices(drawings: list[Drawing]) -> Iterator[Lattice]:
+    """The likeliest first."""
+    of_pills = lattices_of_pills(drawings)
+    while of_pills and min(np.ptp(of_pills[0].pills, 0) / of_pills[0].pitch) > _SURE_SPAN_TILES:
+        yield of_pills.pop(0)
+    yield from (lattice for each in drawings for lattice in lattices_of_corridors(each))
+    yield from of_pills
 
 
 def _board_on(lattice: Lattice, image: Rgb) -> FoundBoard | None:
-    tiles, scenery = Tiles(lattice), scenery_of(image, lattice)
-    pills, power_pills = map(
-        tiles.marked, (lattice.blobs.middles[lattice.pills], scenery.power_pills)
+    scenery, corner = scenery_of(image, lattice)
+    if not (layout := _layout_seen(scenery)):
+        return None
+    box, floor, pen, door = _known_layout(layout, scenery) or layout
+    if not (pen.any() or lattice.seeds is lattice.pills):
+        return None  # Many other games have mazes, but with neither pills nor a pen.
+    is_lettering = neighbours(floor & (scenery.others[box].mean(axis=(2, 3)) > 0.15)) > 0
+    power_pills = floor & scenery.spots[box] & ~is_lettering
+    pills = floor & scenery.dots[box] & ~power_pills
+    corner = corner + lattice.pitch * (box[1].start, box[0].start)
+    own = lattice.pills[is_within(lattice.pills, corner, corner + lattice.pitch * floor.T.shape)]
+    lattice = lattice._replace(origin=corner + lattice.pitch / 2).fitted(own)
+    place = lattice.origin - lattice.pitch / 2, lattice.pitch
+    return FoundBoard(floor, pills, power_pills, pen, door, *place, lattice.floor_colour)
+
+
+def _layout_seen(scenery: Scenery) -> _Layout | None:
+    if not (box := extent(floor := flood(scenery), scenery)):
+        return None
+    floor, scenery = seeded(floor[box], scenery.seeds[box]), scenery.part(box)
+    dead_ends = np.sum((floor & (neighbours(floor) < 2))[1:-1, 1:-1])
+    if dead_ends > 0.08 * floor.sum() or (costs := costs_of(scenery, floor)) is None:
+        return None
+    pen = door = np.zeros_like(floor)
+    if max(floor.shape) <= MOST_TILES:  # A larger board is not played, and would take long.
+        floor = seeded(mended(floor, costs, pen), scenery.seeds)
+        pen, door = find_pen(floor, scenery)
+        floor = mended(floor, costs, cv2.dilate(pen.view(np.uint8), SQUARE) > 0)
+    floor = seeded(floor, scenery.seeds)
+    for view in (floor, floor.T):  # A tunnel has two ends.
+        view[0] = view[-1] = view[[0, 1, -2, -1]].all(axis=0)
+    return (box, floor, pen, door) if _is_maze(floor, scenery, costs) else None
+
+
+def _is_maze(floor: Bools, scenery: Scenery, costs: Floats) -> bool:
+    """It has loops, holds the seeds, is clear of wall, and nearly all its walls look alike."""
+    ways, inner = neighbours(floor), np.s_[1:-1, 1:-1]
+    blocks = cv2.connectedComponents((~floor).view(np.uint8))[0] - 2
+    return bool(
+        blocks >= 3
+        and floor.mean() < 0.8
+        and floor[scenery.seeds].sum() > 0.8 * scenery.seeds.sum()
+        and scenery.walls[floor, 3:-3, 3:-3].any(axis=(1, 2)).mean() < 0.15
+        and np.mean(cost_by_tile(costs, floor)[inner][(~floor & (ways > 0))[inner]] < -0.1) > 0.75
     )
-    walls, least = Counter(scenery.walls, tiles), _LEAST_WALL_TILES * tiles.pitch.min()
-    has_wall = walls.round_each(_INNER_TILES, _INNER_TILES) >= least
-    others = Counter(scenery.others, tiles).round_each(_INNER_TILES, _INNER_TILES)
-    is_hidden = others > _HIDDEN_SHARE * tiles.pitch.prod()
 
-    floor = _reached(_open_places(walls, least, scenery.clearance, pills), has_wall, pills)
-    ways = (walls.round_each(*reach) == 0 for reach in ((0.1, 0.6), (0.6, 0.1)))
-    pen, door = find_pen(Signs(floor, pills, has_wall, is_hidden, *ways))
-    floor &= cv2.dilate(pen.view(np.uint8), np.ones((3, 3), np.uint8)) == 0
-    _close_hidden_walls(floor, is_hidden & ~pills & ~power_pills, walls.round_each(0.75, 0.75))
-    if (box := _with_outer_wall(floor)) is None:
+
+def _known_layout(seen: _Layout, scenery: Scenery) -> _Layout | None:
+    """The machine's maze that is nearly the one seen, unless the picture speaks against it."""
+    floor, (height, width) = np.zeros_like(scenery.seeds), _KNOWN_PEN.shape
+    floor[seen[0]] = seen[1]
+    if floor.shape[0] < height or floor.shape[1] < width:
         return None
-    for view in (floor[box], floor[box].T):  # A tunnel has two ends.
-        view[0] = view[-1] = view[1] & view[-2] & (view[0] | view[-1])
-    corner = tiles.first + tiles.pitch * (np.array([box[1].start, box[0].start]) - 0.5)
-    pills, power_pills = (floor & pills & ~power_pills)[box], (floor & power_pills)[box]
-    layers = floor[box], pills, power_pills, pen[box], door[box]
-    return FoundBoard(*layers, corner, tiles.pitch, lattice.blobs.floor)
-
-
-def _open_places(walls: Counter, least: float, clearance: Floats, pills: Bools) -> Bools:
-    """On a grid twice as fine as the tiles, where the links between tiles are places too."""
-    is_open = np.zeros(np.multiply(pills.shape, 2), np.bool_)
-    across, down = np.clip(_CLEAR_SHARE * clearance, 0.3, 0.75)
-    is_open[::2, ::2] = pills | (walls.round_each(across, down) < least)
-    is_open[::2, 1::2] = walls.round_each(0.5, 0.3, right=0.5) < least
-    is_open[1::2, ::2] = walls.round_each(0.3, 0.5, below=0.5) < least
-    is_open[::2, 1:-1:2] |= pills[:, 1:] & pills[:, :-1]
-    is_open[1:-1:2, ::2] |= pills[1:] & pills[:-1]
-    return is_open
-
-
-def _reached(is_open: Bools, has_wall: Bools, pills: Bools) -> Bools:
-    """A tunnel leads out of the maze, so the search is bounded, and widened as walls go on."""
-    bounds = np.zeros_like(pills)
-    left, top, width, height = cv2.boundingRect(pills.view(np.uint8))
-    bounds[top : top + height, left : left + width] = True
-    while True:
-        inside = is_open & bounds.repeat(2, axis=0).repeat(2, axis=1)
-        parts = cv2.connectedComponents(inside.view(np.uint8), connectivity=4)[1][::2, ::2]
-        floor = parts == np.bincount(parts[pills]).argmax()
-        size = bounds.sum()
-        for turns in range(4):  # Each side in turn is put on top.
-            within, reached, walls = (np.rot90(each, turns) for each in (bounds, floor, has_wall))
-            edge = int(within.any(axis=1).argmax())
-            beyond = (walls[edge - 1] | walls[edge - 2]) & within[edge]
-            is_flanked = np.convolve(beyond, np.ones(5), "same") > 0
-            if edge > 1 and beyond.sum() >= 2 and (reached[edge] & is_flanked).any():
-                within[edge - 1] = within[edge]
-        if bounds.sum() == size:
-            return np.asarray(floor)
-
-
-def _close_hidden_walls(floor: Bools, is_hidden: Bools, wall_pixels: Ints) -> None:
-    """A wall under a sprite looks like floor. It would make a dead end, or a corridor too wide."""
-    doubtful = np.argwhere(floor & is_hidden).tolist()
-    doubtful.sort(key=lambda tile: -wall_pixels[*tile])
-    for row, column in doubtful * 2:
-        near = floor[row - 1 : row + 2, column - 1 : column + 2]
-        if near.shape == (3, 3) and near[1, 1] and not near.all():
-            near[1, 1] = False
-            parts = cv2.connectedComponents(near.astype(np.uint8), connectivity=4)[1]
-            neighbours = parts[(0, 1, 1, 2), (1, 0, 2, 1)]
-            # It stays floor if it joins its neighbours, or lies in a room.
-            near[1, 1] = len(set(neighbours) - {0}) > 1 or near.sum() >= 7
-
-
-def _with_outer_wall(floor: Bools) -> _Box | None:
-    """The rows with corridors across and the columns with corridors down, and one more each way."""
-    rows = np.flatnonzero((floor[:, 1:] & floor[:, :-1]).any(axis=1))
-    columns = np.flatnonzero((floor[1:] & floor[:-1]).any(axis=0))
-    if min(len(rows), len(columns)) < _FEWEST_LINES:
+    windows = np.lib.stride_tricks.sliding_window_view(floor, (height, width))
+    misses = np.array([np.not_equal(windows, known).mean(axis=(2, 3)) for known in _KNOWN_FLOORS])
+    number, top, left = np.unravel_index(misses.argmin(), misses.shape)
+    box, known = np.s_[top : top + height, left : left + width], _KNOWN_FLOORS[number].copy()
+    if misses.min() > _MOST_UNLIKE_SHARE or (costs := costs_of(scenery.part(box), known)) is None:
         return None
-    box = np.s_[max(rows[0] - 1, 0) : rows[-1] + 2, max(columns[0] - 1, 0) : columns[-1] + 2]
-    return box if floor[box].mean() <= _MOST_FLOOR_SHARE else None
+    more = cost_by_tile(costs, known) - cost_by_tile(costs, floor[box])
+    spots = cv2.connectedComponents(cv2.dilate((known != floor[box]).view(np.uint8), SQUARE))[1]
+    is_belied = np.bincount(spots.ravel(), more.ravel()).max() > _MOST_KNOWN_COST
+    return None if is_belied else (box, known, _KNOWN_PEN.copy(), _KNOWN_DOOR.copy())

@@ -1,91 +1,77 @@
-"""Finding the ghosts' pen: an empty box of wall with no pills, and with a door or ghosts in it."""
+"""Finding the ghosts' pen: a box of wall with a corridor round it, unlike the other blocks."""
 
 from collections.abc import Iterator
 from itertools import product
-from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from mspacbot.core.arrays import Bools, Ints
+from mspacbot.core.arrays import Bools, Floats
+from mspacbot.vision.arcade.find.scenery import CELLS, SQUARE, Scenery
 
-_HEIGHTS, _WIDTHS = range(3, 13), range(3, 17)
+_HEIGHTS, _WIDTHS = range(3, 14), range(4, 18)
 """In tiles, with its walls."""
-_WIDEST_DOOR, _LEAST_RIM_SHARE = 2, 0.6
-_SIGN_TILES = 10
-"""Ghosts inside, or a door on top, each count for as much as so many tiles of wall."""
-
-_Box = tuple[slice, slice]
+_MOST_BOXES, _LEAST_SIGNS = 30, 0.45
+"""The weights of signs and flaws were tuned on generated games. A plain sign counts 1."""
 
 
-class Signs(NamedTuple):
-    """By tile."""
-
-    floor: Bools
-    pills: Bools
-    has_wall: Bools
-    has_other: Bools
-    """A sprite or lettering, which may hide a wall."""
-    is_way_down: Bools
-    """Whether no wall crosses the line down through its middle."""
-    is_way_across: Bools
-
-
-class _Candidate(NamedTuple):
-    merit: int
-    box: _Box
-    door: Bools
-    """Among the tiles of the box."""
-
-
-def find_pen(signs: Signs) -> tuple[Bools, Bools]:
+def find_pen(floor: Bools, scenery: Scenery) -> tuple[Bools, Bools]:
     """Its inside and its door. Both are all false if there is none."""
-    pen, door = np.zeros_like(signs.floor), np.zeros_like(signs.floor)
-    candidates = filter(None, (_judge(signs, box) for box in _empty_boxes(signs)))
-    if best := max(candidates, key=lambda each: each.merit, default=None):
-        pen[best.box][1:-1, 1:-1], door[best.box] = True, best.door
+    pen, door, best = np.zeros_like(floor), np.zeros_like(floor), -0.6
+    walls, others = scenery.walls.mean(axis=(2, 3)), scenery.others.mean(axis=(2, 3))
+    is_deep = cv2.dilate(floor.view(np.uint8), SQUARE) == 0
+    gaps = np.select([~floor, walls > 0.1, others > 0.25], [0, 0.02, 0.15], 1.0)
+    for flaws, top, left, bottom, right in sorted(_boxes(floor, gaps))[:_MOST_BOXES]:
+        inside, box, ring = (np.s_[top - n : bottom + n, left - n : right + n] for n in (-1, 0, 1))
+        gap, signs = _door(floor[ring], scenery.part(box))
+        # Other signs are ghosts, a hollow where other walls are solid, and no pills round about.
+        is_elsewhere = is_deep.copy()
+        is_elsewhere[box] = False
+        usual = np.quantile(walls[is_elsewhere], 0.9) if is_elsewhere.any() else 0
+        signs += min(np.sum((others[inside] > 0.4) | (walls[inside] > usual + 0.5)) / 3, 1)
+        signs += np.mean(walls[inside] < usual / 2 - 0.15)
+        signs += 0.6 * (not scenery.pills[ring].any() and walls[inside].mean() < 0.2)
+        flaws += 0.6 * (gaps[box][~gap].sum() - gaps[inside].sum())
+        flaws += 0.15 * scenery.pills[box].sum() + 1.5 * np.mean(walls[inside] > 0.8)
+        flaws += 1.2 * np.abs(np.divide((top + bottom, left + right), floor.shape) - 1).sum()
+        if signs - flaws > _LEAST_SIGNS and (merit := min(signs, 2) / 5 - flaws) > best:
+            best, pen[:], door[:] = merit, False, False
+            pen[inside], door[box] = True, gap
     return pen, door
 
 
-def _empty_boxes(signs: Signs) -> Iterator[_Box]:
-    """Those with no pill, with wall or sprites nearly all along the rim, and with none inside."""
-    is_covered = signs.has_wall | signs.has_other
-    layers = (
-        cv2.integral(each.view(np.uint8)) for each in (signs.pills, signs.has_wall, is_covered)
-    )
-    sums = np.array(list(layers))
+def _boxes(floor: Bools, gaps: Floats) -> Iterator[tuple[float, int, int, int, int]]:
+    """Those with few gaps in their rims, each with the flaw of having wall instead of corridor."""
+    sums = cv2.integral(np.dstack([floor, gaps]))
     for height, width in product(_HEIGHTS, _WIDTHS):
-        pills, walls, covered = _in_boxes(sums, height, width)
-        _, walls_inside, covered_inside = _in_boxes(sums[:, 1:-1, 1:-1], height - 2, width - 2)
-        rim = 2 * (height + width) - 4
-        fits = (pills == 0) & (walls_inside <= (height > 3))  # A ghost may have the walls' colour.
-        fits &= (covered - covered_inside >= rim - _WIDEST_DOOR) & (walls >= _LEAST_RIM_SHARE * rim)
-        yield from (np.s_[y : y + height, x : x + width] for y, x in np.argwhere(fits).tolist())
+        outer = _in_boxes(sums, height + 2, width + 2)
+        box = _in_boxes(sums[1:-1, 1:-1], height, width)
+        inner = _in_boxes(sums[2:-2, 2:-2], height - 2, width - 2)
+        flaws = 4 - 4 * (outer - box)[..., 0] / (2 * (height + width) + 4)
+        for y, x in (np.argwhere((flaws < 1.5) & ((box - inner)[..., 1] < 3.5)) + 1).tolist():
+            yield flaws[y - 1, x - 1], y, x, y + height, x + width
 
 
-def _in_boxes(sums: Ints, height: int, width: int) -> Ints:
-    lines = sums[:, height:] - sums[:, :-height]
-    return np.asarray(lines[..., width:] - lines[..., :-width])
+def _in_boxes(sums: cv2.typing.MatLike, height: int, width: int) -> Floats:
+    lines = sums[height:] - sums[:-height]
+    return np.asarray(lines[:, width:] - lines[:, :-width])
 
 
-def _judge(signs: Signs, box: _Box) -> _Candidate | None:
-    rows, columns = box
-    outside = np.pad(signs.floor, 1)[rows.start : rows.stop + 2, columns.start : columns.stop + 2]
-    door, walls = np.zeros_like(signs.floor[box]), int(signs.has_wall[box].sum())
-    ghosts = int(signs.has_other[box][1:-1, 1:-1].sum())
+def _door(around: Bools, box: Scenery) -> tuple[Bools, float]:
+    """Among the tiles of the box, and how plainly it shows."""
+    door = np.zeros_like(box.pills)
     for turns in (0, 2, 1, 3):  # Each side in turn is put on top.
-        is_way = (signs.is_way_across if turns % 2 else signs.is_way_down)[box]
-        leads_out = np.rot90(outside, turns)[0, 2:-2]
-        gap = np.flatnonzero(np.rot90(is_way, turns)[0, 1:-1] & leads_out) + 1
-        if len(gap) and gap[-1] - gap[0] < _WIDEST_DOOR and len(gap) < len(leads_out):
-            np.rot90(door, turns)[0, gap] = True
-            # Lettering may hide a pen's wall, but a sprite may as well stand in a corridor.
-            may_hide = signs.has_other[box] & (ghosts >= 2 and min(door.shape) > _HEIGHTS[0])
-            is_open = signs.floor[box] & ~door & ~may_hide
-            if is_open.sum() > is_open[1:-1, 1:-1].sum():
-                return None  # A corridor goes through it.
-            return _Candidate(walls + _SIGN_TILES * (bool(ghosts) + (turns == 0)), box, door)
-    # A door of the walls' own colour does not show. It is usually in the middle of the top.
+        walls, others = (np.rot90(np.rot90(it, turns)[0, 1:-1], turns, (1, 2)) for it in box[:2])
+        is_way = walls[:, :, CELLS // 2 - 2 : CELLS // 2 + 2].any(axis=1).mean(axis=1) < 0.5
+        is_way &= np.rot90(around, turns)[0, 2:-2]
+        is_middle = np.abs(np.arange(len(walls)) - (len(walls) - 1) / 2) < 1
+        is_plain = is_way.any() and others[is_way].mean() < 0.4
+        if is_way[is_middle].any() and (is_plain or not turns):
+            np.rot90(door, turns)[0, 1:-1] = is_middle
+            return door, 0.6 + 0.4 * is_plain - 0.3 * bool(turns)
+        if is_plain and np.ptp(np.flatnonzero(is_way)) < 2:
+            np.rot90(door, turns)[0, 1:-1] = is_way
+            return door, 0.4
+    # A door that has the walls' own colour is usually in the middle of the top.
     door[0, (door.shape[1] - 1) // 2 : door.shape[1] // 2 + 1] = True
-    is_pen = ghosts >= 2 and outside[0, 1:-1][door[0]].all()
-    return _Candidate(walls, box, door) if is_pen else None
+    return door, 0.0 if around[0, 1:-1][door[0]].all() else -1.0

@@ -1,4 +1,4 @@
-"""Which pixels are wall, learnt from what stands beside the pills."""
+"""Which pixels are wall, learnt from what stands beside the corridors, and brought onto tiles."""
 
 from typing import NamedTuple
 
@@ -6,113 +6,121 @@ import cv2
 import numpy as np
 
 from mspacbot.core.arrays import Bools, Box, Floats, Ints, Rgb
-from mspacbot.vision.arcade.find.lattice import BINS, Lattice, bins_of
+from mspacbot.vision.arcade.find.lattice import BINS, Lattice, bins_of, is_within, unlike
 from mspacbot.vision.place import crop
 
-_PROBE_TILES = 1.4
-"""From a pill, the wall beside it is nearer than this."""
-_FEWEST_WALL_TILES, _LEAST_WALL_SHARE = 10, 0.04
-"""A colour of the walls shows in so many of the tiles beside pills. A sprite's shows in fewer."""
-_SAME_TINT_LEVELS = 22
-_BIN_COLOURS = np.transpose(np.unravel_index(np.arange(BINS), (16, 16, 16))) * 16 + 8
-_MOST_POWER_PILLS, _PLAIN_LEVELS = 12, 90
-_SPRITE_TILES, _POWER_PILL_TILES = 2.4, 1.35
-"""Across the widest."""
+TileBox = tuple[slice, slice]
+
+CELLS = 12
+"""Along a tile's side."""
+SQUARE = np.ones((3, 3), np.uint8)
+
+_MARGIN_TILES, _LEAST_TILES, _BEYOND_TILES = 8, 32, 3
+"""The board is sought so far round the seeds, so far from the farthest, and past the image."""
+_PATCH_TILES, _FEWEST_PATCHES, _LEAST_PATCH_SHARE = 3, 10, 0.14
+"""A colour of the walls shows in so many square patches of the maze. A sprite's shows in fewer."""
+_SPRITE_TILES, _POWER_PILL_TILES, _PLAIN_LEVELS = 2.4, 1.35, 90
 
 
 class Scenery(NamedTuple):
+    """By row and column of tiles. The first two go on by row and column of a tile's cells."""
+
     walls: Bools
     others: Bools
-    """Neither floor, pill nor wall: sprites, a door, lettering."""
-    power_pills: Floats
-    """Their middles."""
-    clearance: Floats
-    """From a corridor's middle to its walls, across and down, in tiles."""
+    """Neither floor, pill nor wall: sprites, a door, lettering, and what is beyond the image."""
+    seeds: Bools
+    pills: Bools
+    dots: Bools
+    """Pills, and what is much like one but may be a small wall."""
+    spots: Bools
+    """Those on the floor are power pills."""
+
+    def part(self, box: TileBox) -> "Scenery":
+        return Scenery(*(layer[box] for layer in self))
 
 
-def scenery_of(image: Rgb, lattice: Lattice) -> Scenery:
-    is_kept = np.ones(len(lattice.blobs.areas), np.bool_)
-    is_kept[[0, *lattice.pills]] = False
-    is_drawn, bins = is_kept[lattice.blobs.labels], bins_of(image)
-    x, y = _probes(lattice)
-    # A few equal spots are power pills, though the probes meet them often. Many are wall.
-    labels, spots, middles = _spots(image, is_drawn, lattice)
-    colours = bins[*middles[:, ::-1].astype(int).T]
-    is_few = np.bincount(colours, minlength=BINS)[colours] <= _MOST_POWER_PILLS
-    hits = is_drawn[y, x] & ~np.isin(labels[y, x], spots[is_few])
-    # Each colour counts once for each tile that it shows in.
-    met = lattice.tiles_of(np.c_[x[hits], y[hits]]) @ (1, 1 << 12)
-    counts = np.bincount(np.unique(met * BINS + bins[y, x][hits]) % BINS, minlength=BINS)
-    is_wall_colour = counts >= max(_FEWEST_WALL_TILES, _LEAST_WALL_SHARE * len(set(met)))
-    walls = is_drawn & is_wall_colour[bins]
-    # A thin line has another shade wherever it falls otherwise on the pixels.
-    is_thin = (
-        cv2.morphologyEx(is_drawn.view(np.uint8), cv2.MORPH_TOPHAT, np.ones((3, 3), np.uint8)) > 0
-    )
-    walls |= is_thin & _is_tint_of(_BIN_COLOURS[counts.argmax()], lattice.blobs.floor)[bins]
-    walls = _without_sprites(walls, is_drawn, lattice.pitch)
-    gaps = [each[each.any(axis=1)].argmax(axis=1) for each in walls[y, x]]
-    reaches = [np.quantile(each, 0.3) if len(each) else 0 for each in gaps]
+def scenery_of(image: Rgb, lattice: Lattice) -> tuple[Scenery, Floats]:
+    """And the place in the image of its first tile's top left corner."""
+    pitch, seeds = lattice.pitch, lattice.tiles_of(lattice.seeds)
+    margin = np.maximum(_MARGIN_TILES, _LEAST_TILES - np.ptp(seeds, axis=0))
+    first, last = lattice.tiles_of(np.array([(0, 0), image.shape[1::-1]]))
+    first = np.maximum(seeds.min(axis=0) - margin, first - _BEYOND_TILES)
+    counts = np.minimum(seeds.max(axis=0) + margin, last + _BEYOND_TILES) + 1 - first
+    corner = lattice.origin + pitch * (first - 0.5)
+    start, end = np.maximum([corner, corner + pitch * counts + 1], 0).astype(int)
+    image, dots = image[start[1] : end[1], start[0] : end[0]], lattice.pills - start
+    seeds, lattice = lattice.seeds - start, lattice._replace(origin=corner + pitch / 2 - start)
+
+    def marked(places: Floats) -> Bools:
+        marks, tiles = np.zeros(counts[::-1], np.bool_), lattice.tiles_of(places)
+        marks[*tiles[is_within(tiles, 0 * counts, counts - 1)].T[::-1]] = True
+        return marks
+
+    is_drawn, reach = unlike(image, lattice.floor_colour), lattice.pill_size / 2 + 1
+    pills = dots[_is_typical(image, dots, reach)] if len(dots) else dots
+    for left, top, right, bottom in np.c_[pills - reach, pills + reach].round().clip(0).astype(int):
+        is_drawn[top:bottom, left:right] = False
+    walls = _walls(image, is_drawn, lattice, marked(seeds))
+    walls &= ~_sprites(is_drawn, walls, pitch)
     others = is_drawn & ~walls
-    return Scenery(
-        walls,
-        others,
-        _spots(image, others, lattice)[2],
-        np.array(reaches) * _PROBE_TILES / x.shape[-1],
+    spots = np.r_[_spots(image, is_drawn, lattice), _spots(image, others, lattice)]
+    cells = _on_cells(walls, lattice, counts, False), _on_cells(others, lattice, counts, True)
+    return Scenery(*cells, *map(marked, (seeds, pills, dots, spots))), corner
+
+
+def _is_typical(image: Rgb, dots: Floats, reach: Floats) -> Bools:
+    size = np.ceil(2 * reach).astype(int).tolist()
+    colours = [cv2.mean(cv2.getRectSubPix(image, size, dot)) for dot in (dots - 0.5).tolist()]
+    misses = np.abs(colours - np.median(colours, axis=0)).max(axis=1)
+    return np.asarray(misses <= 1.5 * np.quantile(misses, 0.9) + 3)
+
+
+def _walls(image: Rgb, is_drawn: Bools, lattice: Lattice, seeds: Bools) -> Bools:
+    columns, rows = lattice.tiles_of(np.arange(max(is_drawn.shape))[:, None] + 0.5).T
+    is_near = np.pad(cv2.dilate(seeds.view(np.uint8), SQUARE) > 0, (0, 2))
+    y, x = np.nonzero(is_drawn & is_near[rows[: len(image)]][:, columns[: image.shape[1]]])
+    shows = np.zeros((*np.floor_divide(is_near.shape, _PATCH_TILES) + 1, BINS), np.bool_)
+    shows[rows[y] // _PATCH_TILES, columns[x] // _PATCH_TILES, (bins := bins_of(image))[y, x]] = (
+        True
     )
+    least = max(_FEWEST_PATCHES, _LEAST_PATCH_SHARE * shows.any(axis=2).sum())
+    return np.asarray(is_drawn & (shows.sum(axis=(0, 1)) >= least)[bins])
 
 
-def _spots(image: Rgb, mask: Bools, lattice: Lattice) -> tuple[Ints, Ints, Floats]:
-    """Plain ones on a tile's middle, where a sprite would have eyes or a mouth.
-
-    Returns a label for each pixel, the labels of the spots, and their middles.
-    """
-    # The blurred edges of walls are taken away, since they may touch it.
-    solid = cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
-    _, labels, stats, middles = cv2.connectedComponentsWithStats(solid)
-    sizes, pill = stats[:, 2:4] / lattice.pitch, np.median(lattice.blobs.areas[lattice.pills])
-    is_spot = (sizes.max(axis=1) <= _POWER_PILL_TILES) & (sizes.min(axis=1) > sizes.max(axis=1) / 2)
-    is_spot &= lattice.is_on(middles + 0.5) & (stats[:, 4] > 1.3 * pill)
-    for spot in np.flatnonzero(is_spot):
-        box = Box(*stats[spot, :4])
-        shape = crop(labels, box) == spot
-        inner = cv2.erode(shape.view(np.uint8), np.ones((3, 3), np.uint8), borderValue=(0,)) > 0
-        is_plain = np.ptp(crop(image, box)[inner], axis=0).max() < _PLAIN_LEVELS
-        is_spot[spot] = is_plain and np.mean(shape == shape[::-1, ::-1]) > 0.85
-    return np.asarray(labels), np.flatnonzero(is_spot), middles[is_spot] + 0.5
-
-
-def _is_tint_of(colour: Floats, floor: Floats) -> Bools:
-    """For each bin, whether it is that colour, or has more or less of it against the floor."""
-    middles, tint = _BIN_COLOURS - floor, colour - floor
-    shares = (middles @ tint / max(float(tint @ tint), 1)).clip(0, 2)
-    return np.asarray(np.abs(middles - shares[:, None] * tint).max(axis=1) < _SAME_TINT_LEVELS)
-
-
-def _probes(lattice: Lattice) -> Ints:
-    """The x and y of the pixels on short lines from each pill: those across, then those down."""
-    pitch, limits = lattice.pitch, np.array(lattice.blobs.labels.shape[::-1]) - 1
-    middles = lattice.origin + pitch * lattice.tiles_of(lattice.blobs.middles[lattice.pills])
-    steps = np.linspace(0, _PROBE_TILES, round(_PROBE_TILES * pitch.max()) + 1)[:, None]
-    lines = [
-        np.concatenate([middles[:, None] + side * steps * way for side in (-1, 1)])
-        for way in np.diag(pitch)
-    ]
-    return np.moveaxis(np.asarray(np.clip(lines, 0, limits), np.int64), -1, 0)
-
-
-def _without_sprites(walls: Bools, is_drawn: Bools, pitch: Floats) -> Bools:
+def _sprites(is_drawn: Bools, walls: Bools, pitch: Floats) -> Bools:
     """A sprite may have the walls' colour, but then it has eyes of another."""
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(walls.view(np.uint8))
-    # Its thin parts are left out, since the blurred edges of a small wall have other colours too.
-    eyes = cv2.erode((is_drawn & ~walls).view(np.uint8), np.ones((2, 2), np.uint8))
-    sums, (left, top, width, height, area) = cv2.integral(eyes), stats.T
-    right, bottom = left + width, top + height
-    within = sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left]
-    is_wall = (stats[:, 2:4] > _SPRITE_TILES * pitch).any(axis=1) | (within <= area / 40)
-    is_wall[0] = False
-    # A mouth of the walls' colour may touch a wall, but has the sprite's body round it.
-    bodies = cv2.morphologyEx(
-        eyes, cv2.MORPH_CLOSE, np.ones(np.ceil(pitch[::-1] * 0.7).astype(int))
-    )
-    return np.asarray(is_wall[labels] & (bodies == 0))
+    count, labels, stats, _ = cv2.connectedComponentsWithStats(is_drawn.view(np.uint8))
+    eyes = cv2.erode((is_drawn & ~walls).view(np.uint8), SQUARE[1:, 1:]) > 0
+    shares = np.bincount(labels[eyes], minlength=count) / np.maximum(stats[:, 4], 1)
+    is_small = (stats[:, 2:4] < _SPRITE_TILES * pitch).all(axis=1)
+    return np.asarray(np.take(is_small & (shares > 0.01) & (shares < 0.2), labels.astype(int)))
+
+
+def _spots(image: Rgb, mask: Bools, lattice: Lattice) -> Floats:
+    """The middles of those that have no eyes or mouth, or that have a twin across the maze."""
+    # The blurred edges of walls are taken away, since they may touch it.
+    solid = cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_OPEN, SQUARE)
+    _, labels, stats, middles = cv2.connectedComponentsWithStats(solid)
+    narrowest, widest = np.sort(stats[:, 2:4] / lattice.pitch).T
+    is_spot = (widest <= _POWER_PILL_TILES) & (narrowest > widest / 2)
+    is_spot &= lattice.is_on(middles + 0.5) & (stats[:, 4] > 1.3 * lattice.pill_size.prod())
+    for spot in (spots := np.flatnonzero(is_spot)):
+        shape = crop(labels, box := Box(*stats[spot, :4])) == spot
+        inner = cv2.erode(shape.view(np.uint8), SQUARE, borderValue=(0,)) > 0
+        is_plain = inner.any() and np.ptp(crop(image, box)[inner], axis=0).max() < _PLAIN_LEVELS
+        is_even = np.mean((shape == shape[::-1]) & (shape == shape[:, ::-1])) > 0.8
+        across, down = np.abs((middles[spots] - middles[spot]) / lattice.pitch).T
+        is_twin = (across > 12) & (down < 0.1) & (np.abs(stats[spots, 4] / shape.sum() - 1) < 0.1)
+        is_spot[spot] = (is_plain and is_even and shape.mean() > 0.45) or is_twin.any()
+    return np.asarray(middles[is_spot] + 0.5)
+
+
+def _on_cells(mask: Bools, lattice: Lattice, counts: Ints, beyond: bool) -> Bools:
+    """A cell is set if one of its pixels is, so that no thin line is lost."""
+    cell = lattice.pitch / CELLS
+    pixels = np.ceil(cell - 0.01).astype(int)
+    grown = cv2.dilate(mask.view(np.uint8), np.ones(pixels[::-1], np.uint8), anchor=(0, 0))
+    warp = np.c_[np.diag(cell), lattice.origin + (cell - lattice.pitch - pixels) / 2]
+    how = cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP
+    cells = cv2.warpAffine(grown, warp, (counts * CELLS).tolist(), flags=how, borderValue=(beyond,))
+    return np.asarray(cells.reshape(counts[1], CELLS, counts[0], CELLS).swapaxes(1, 2) > 0)
