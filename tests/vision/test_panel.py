@@ -1,180 +1,183 @@
-"""The score, the level and the lives of arcade programs, wherever and however they are drawn."""
+"""The score, the level and the lives of any game, wherever and however they are drawn."""
 
-import json
-from dataclasses import asdict
-
+import cv2
 import numpy as np
 import pytest
-from pydantic import ValidationError
+from PIL import Image, ImageDraw, ImageFont
 
-from mspacbot.core.frame import Frame
-from mspacbot.core.joystick import Joystick
-from mspacbot.core.records import checked
-from mspacbot.editions.arcade.edition import ARCADE
-from mspacbot.editions.arcade.palette import Ink, nearest_colours
-from mspacbot.vision.arcade.art import remake_art
-from mspacbot.vision.arcade.ground import MARGIN
-from mspacbot.vision.arcade.lettering import find_banner
-from mspacbot.vision.arcade.numbers import read_panel
-from mspacbot.vision.arcade.paint import paint
-from mspacbot.vision.arcade.panel import count_icons
+from mspacbot.core.arrays import Box
+from mspacbot.core.profile import ArtSettings
+from mspacbot.vision.arcade.panel.banner import banner_of
+from mspacbot.vision.arcade.panel.reader import Figures, PanelReader, surroundings
 from mspacbot.vision.arcade.reading import Banner
-from mspacbot.vision.arcade.score_learner import ScoreLearner
-from mspacbot.vision.arcade.tracker import Tracker
-from mspacbot.vision.scorekeeper import STRANGE_DIGITS
-from tests.vision.arcade_art import full_maze
-from tools.train_glyphs import DOTS
 
-FONT = {letter: patterns[0] for letter, patterns in DOTS.items()} | {
-    "D": "####. #...# #...# #...# #...# #...# ####.",
-    "G": ".###. #.... #.... #..## #...# #...# .####",
-    "O": DOTS["0"][0],
-    "Y": "#...# #...# .#.#. ..#.. ..#.. ..#.. ..#..",
-    ":": ".. ## ## .. .. ## ##",
-    ",": ".. .. .. .. .. .# #.",
-    " ": " ".join(["......"] * 7),
-}
-SETTINGS = remake_art().settings
+MAZE, PITCH = Box(200, 100, 448, 300), np.array([16.0, 16.0])
+ABOVE, BELOW, LEFT, RIGHT = (400, 40), (220, 404), (60, 200), (660, 120)
+BLACK, WHITE, YELLOW, RED, GREEN = (0, 0, 0), (255,) * 3, (255, 255, 0), (255, 0, 0), (0, 200, 0)
 # Digits from 0 to 9 like none that there are, 5 dots by 7.
 RUNES = np.random.default_rng(4).random((10, 7, 5)) < 0.5
-RUNES[:, 3] = RUNES[:, :, 2] = True
+RUNES[:, 3] = RUNES[:, :, 2] = RUNES[:, 0] = True
 
 
-def written(*texts, ink=Ink.WHITE):
-    """Each is a text, its left and its baseline."""
-    picture = np.zeros((288, 224), np.uint8)
-    for text, left, bottom in texts:
-        rows = zip(*(FONT[letter].split() for letter in text), strict=True)
-        dots = np.array([[mark == "#" for mark in ".".join(row)] for row in rows])
-        picture[bottom - 7 : bottom, left : left + dots.shape[1]][dots] = ink
-    return picture
+def written(*texts, ink=WHITE, paper=BLACK, size=20):
+    """Each is a text and its top left."""
+    image = Image.new("RGB", (840, 500), paper)
+    for text, place in texts:
+        ImageDraw.Draw(image).text(place, text, ink, ImageFont.load_default(size))
+    return np.array(image)
 
 
-def in_runes(*numbers):
-    """Each is a number and its right end."""
-    picture = paint(full_maze(1, score=None))
-    for number, right in numbers:
-        for place, digit in enumerate(reversed(str(number)), 1):
-            picture[6:13, right - 7 * place :][:, :5][RUNES[int(digit)]] = Ink.WHITE
-    return picture
+def with_icons(image, colours, left, top):
+    """Discs with mouths."""
+    for index, colour in enumerate(colours):
+        cv2.ellipse(image, (left + 30 * index, top + 14), (12, 12), 0, 35, 325, colour, cv2.FILLED)
+    return image
 
 
-def scores_read(pictures):
-    learner, settings = ScoreLearner(), SETTINGS
-    for picture in pictures:
-        settings = learner.watch(picture, settings)
-        yield read_panel(picture, settings).score(settings)
+def in_runes(number):
+    image = written()
+    for place, digit in enumerate(str(number)):
+        image[50:64, 400 + 14 * place :][:, :10][RUNES[int(digit)].repeat(2, 0).repeat(2, 1)] = 255
+    return image
+
+
+def still(image, settings=None):
+    return PanelReader(settings).read(image, MAZE, PITCH, 200)
+
+
+def watched(images, reader=None):
+    """A pill goes between each image and the next."""
+    reader = reader or PanelReader(None)
+    return [reader.read(image, MAZE, PITCH, 200 - n) for n, image in enumerate(images)]
+
+
+@pytest.mark.parametrize("place", [ABOVE, BELOW, LEFT, RIGHT, (150, 40), (660, 85)])
+@pytest.mark.parametrize(("ink", "paper"), [(WHITE, BLACK), ((0, 0, 120), (250, 240, 200))])
+def test_a_labelled_score_is_read_on_any_side_and_in_any_colours(place, ink, paper):
+    assert still(written(("Score: 4890", place), ink=ink, paper=paper)) == Figures(score=4890)
 
 
 @pytest.mark.parametrize(
-    ("texts", "score", "level"),
+    ("texts", "figures"),
     [
-        ([("SCORE", 100, 10), ("12340", 100, 21), ("LEVEL", 4, 10), ("10", 14, 21)], 12340, 10),
-        ([("HIGH SCORE", 4, 10), ("9000", 4, 21), ("SCORE", 150, 10), ("560", 150, 21)], 560, None),
-        ([("SCORE: 7,895", 4, 285), ("TIME: 120", 140, 285)], 7895, None),
-        ([("SCORE", 4, 10), ("40 L2", 4, 21), ("HI SCORE", 120, 10), ("990 L5", 120, 21)], 40, 2),
-        ([("1UP", 20, 10), ("770", 20, 21), ("2UP", 180, 10), ("30", 180, 21)], 770, None),
-        ([("HIGH SCORE", 20, 10), ("500", 36, 21)], None, None),
-        ([("120", 100, 12), ("4500", 180, 12)], None, None),
-        ([("SCORE", 30, 10), ("750", 36, 21), ("20", 8, 21)], 750, None),
-        ([], None, None),
+        ([("SCORE\n12340", ABOVE), ("LEVEL\n10", LEFT)], (12340, None, None, 10)),
+        ([("HIGH SCORE\n9000", (200, 40)), ("SCORE\n560", ABOVE)], (560, None, None, None)),
+        ([("Score: 7,895    Lives: 2    Time: 120", BELOW)], (7895, 2, None, None)),
+        ([("SCORE\n000040 L2", (200, 40)), ("HI SCORE\n990 L5", ABOVE)], (40, None, None, 2)),
+        ([("1UP\n770", (200, 40)), ("2UP\n30", ABOVE)], (770, None, None, None)),
+        ([("HIGH SCORE\n500", ABOVE)], (None, None, None, None)),
+        ([], (None, None, None, None)),
     ],
 )
-def test_a_still_gives_the_numbers_that_its_labels_name(texts, score, level):
-    panel = read_panel(written(*texts), SETTINGS)
-    assert (panel.score(SETTINGS), panel.level) == (score, level)
+def test_a_still_gives_the_numbers_that_its_labels_name(texts, figures):
+    assert still(written(*texts)) == Figures(*figures)
 
 
-def test_a_digit_too_faint_to_read_leaves_no_smaller_number():
-    picture = written(("SCORE", 30, 10), ("730", 36, 21))
-    picture[14:21, 33] = nearest_colours(np.array([64, 64, 64]))
-    assert read_panel(picture, SETTINGS).score(SETTINGS) is None
+def test_a_number_with_no_label_may_be_the_score():
+    assert still(written(("120", ABOVE), ("4500", LEFT))) == Figures(may_have_score=True)
 
 
-@pytest.mark.parametrize("high", [0, 5000])
-def test_a_score_with_no_label_is_told_from_other_numbers_by_how_it_rises(high):
-    def picture(frame, score):
-        texts = max(high, score), 300 - frame // 4, 1000 + 3 * frame, score
-        return written(*((str(text), 4 + 56 * index, 18) for index, text in enumerate(texts)))
-
-    scores = [100 + frame // 2 * 10 for frame in range(24)] + [0]  # And then a new game.
-    read = list(scores_read(picture(*each) for each in enumerate(scores)))
-    assert read == [None] * 6 + scores[6:]
+def test_a_panel_is_read_on_a_page_of_another_colour():
+    image = written(("SCORE 250", BELOW))
+    image[440:] = image[:, :195] = image[:, 655:] = image[:95] = WHITE
+    assert still(image).score == 250
 
 
-def test_the_other_players_score_is_never_given():
-    turns = [(score, 0) for score in range(10, 90, 10)] + [(80, n) for n in range(10, 150, 10)]
-    pictures = (written((f"{one}", 90, 18), (f"{two}", 180, 18)) for one, two in turns)
-    assert list(scores_read(pictures))[4:] == [one for one, _ in turns][4:]
+def test_a_view_of_captured_memory_is_read():
+    captured = cv2.cvtColor(written(("SCORE 250", ABOVE)), cv2.COLOR_RGB2BGRA)
+    assert still(captured[..., 2::-1]).score == 250
 
 
-def test_unknown_digits_are_learnt_by_counting_and_kept_in_a_snapshot():
-    scores = [*range(10, 300, 10), 1870, 96540]
-    tracker, read = Tracker(), []
-    for frame, score in enumerate(scores):
-        reading = tracker.learner.read(in_runes((score, 150), (999 - frame, 210)))
-        tracker.follow(reading, frame / 8, Joystick.NOOP)
-        read.append(reading.score)
-        if frame % 9 == 0:
-            saved, tracker = json.dumps(tracker.save()), Tracker()
-            tracker.restore(json.loads(saved))
-    assert read == [None] * 20 + scores[20:]
+@pytest.mark.parametrize(("worth", "high"), [(10, 0), (10, 5000), (25, 100), (1, 5000)])
+def test_a_score_with_no_label_is_the_number_that_rises_as_pills_go(worth, high):
+    scores = [*range(0, 20 * worth, worth), 0]
+    read = watched(
+        written(
+            (f"{score}", RIGHT),
+            (f"{max(high, 19 * worth * (n == 20), score)}", LEFT),
+            (f"{n // 7}", ABOVE),
+        )
+        for n, score in enumerate(scores)
+    )
+    assert all(figures.score in (score, None) for figures, score in zip(read, scores, strict=True))
+    assert [figures.score for figures in read[-3:]] == scores[-3:]
 
 
-def test_a_score_in_digits_that_are_not_plain_is_doubted():
-    def doubts(picture):
-        return Tracker().update(Frame(picture, 0.0, ARCADE), Joystick.NOOP).doubts
+def test_a_clock_is_no_score():
+    reader = PanelReader(None)
+    images = (written((f"{seconds}", (275, 62))) for seconds in range(1, 25))
+    assert {reader.read(image, MAZE, PITCH, 200).score for image in images} == {None}
 
-    picture = paint(full_maze(1, score=1230))
-    assert STRANGE_DIGITS not in doubts(picture)
-    picture[:22] = written(("SCORE 1230", 20, 16))[:22]
-    picture[11, 70] = Ink.WHITE  # A speck, which makes the 3 look like a 5.
-    assert STRANGE_DIGITS in doubts(picture)
+
+def test_a_label_may_blink():
+    read = watched([written(("1UP\n70", ABOVE)), written(("\n80", ABOVE))])
+    assert [figures.score for figures in read] == [70, 80]
+
+
+def test_a_score_that_falls_is_doubted_unless_to_nothing():
+    read = watched(written((f"SCORE {score}", ABOVE)) for score in (120, 30, 0))
+    assert [figures.has_strange_digits for figures in read] == [False, True, False]
+
+
+def test_unknown_digits_and_the_place_are_learnt_by_counting_and_kept_for_a_profile():
+    reader = PanelReader(None)
+    assert watched(map(in_runes, range(1000, 1300, 10)), reader)[-1] == Figures(score=1290)
+    settings = ArtSettings.model_validate(reader.settings.model_dump())
+    assert still(in_runes(4780), settings).score == 4780
 
 
 def test_a_count_in_other_steps_teaches_no_digits():
-    assert set(scores_read(in_runes((30 * n, 150)) for n in range(1, 60))) == {None}
+    reader = PanelReader(None)
+    read = watched((written((f"SCORE {score}", ABOVE)) for score in range(0, 900, 30)), reader)
+    assert (read[-1].score, reader.settings.digits) == (870, ())
 
 
-def test_a_damaged_glyph_in_a_snapshot_is_refused():
-    learner = ScoreLearner()
-    learner.watch(in_runes((10, 150)), SETTINGS)
-    saved = json.loads(json.dumps(asdict(learner)))
-    assert checked(ScoreLearner, saved) == learner
-    saved["tails"][0][2][0] = "12"
-    with pytest.raises(ValidationError):
-        checked(ScoreLearner, saved)
+@pytest.mark.parametrize("place", [ABOVE, BELOW, LEFT])
+@pytest.mark.parametrize("colour", [YELLOW, RED, GREEN])
+def test_lives_are_counted_down_to_none_left(place, colour):
+    read = watched(with_icons(written(), [colour] * lives, *place) for lives in (0, 3, 2, 1, 0))
+    assert [figures.lives for figures in read] == [None, 3, 2, 1, 0]
 
 
-def test_lives_are_counted_above_or_below_and_on_either_side():
-    picture = paint(full_maze(1, score=None, lives=3, level_fruits=7))
-    assert count_icons(picture) == count_icons(picture[:, ::-1].copy()) == (3, 7)
-    assert count_icons(np.roll(picture * (np.arange(288) > 272)[:, None], 20, axis=0)) == (3, 7)
+def test_a_row_of_different_icons_is_fruit():
+    image = with_icons(written(), [YELLOW], *BELOW)
+    figures = still(with_icons(image, [GREEN, (255, 150, 0), RED], 560, BELOW[1]))
+    assert (figures.lives, figures.level_fruits) == (1, 3)
 
 
-def test_a_pretzel_of_thin_strokes_counts_at_the_end_of_the_row():
-    picture = paint(full_maze(1, score=None, lives=2, level_fruits=3))
-    left = 80 + np.flatnonzero(picture[272:, 80:].any(axis=0))[0] - 16
-    picture[274:286, left : left + 12] = Ink.ORANGE
-    picture[276:284, left + 2 : left + 10] = 0
-    assert count_icons(picture) == (2, 4)
+@pytest.mark.parametrize("ink", [YELLOW, RED])
+def test_lettering_is_neither_lives_nor_fruit(ink):
+    assert still(written(("SCORE 1100   LEVEL 3", BELOW), ink=ink)) == Figures(1100, level=3)
 
 
-def test_lettering_is_neither_lives_nor_fruit():
-    for ink in (Ink.YELLOW, Ink.RED):
-        picture = written(("SCORE 1200  LIVES 2  LEVEL 3", 4, 285), ink=ink)
-        assert count_icons(picture) == (None, 0)
+def test_the_surroundings_hold_the_panel_with_room_to_grow_and_little_else():
+    box = surroundings(written(("SCORE\n0", RIGHT)), MAZE, PITCH)
+    assert (box.left, box.top, box.height) == (MAZE.left, MAZE.top - 48, MAZE.height + 96)
+    later = written(("SCORE\n888880", RIGHT))[box.top :, box.left :][: box.height, : box.width]
+    assert box.left + box.width < 800
+    assert PanelReader(None).read(later, MAZE.moved(-box.left, -box.top), PITCH, 9).score == 888880
+
+
+def test_with_no_score_yet_the_surroundings_reach_all_round():
+    assert surroundings(written(), MAZE, PITCH) == Box(0, 0, 840, 500)
+
+
+def test_a_maze_that_fills_the_image_has_no_figures():
+    assert PanelReader(None).read(written(), Box(-4, -4, 850, 510), PITCH, 200) == Figures()
 
 
 @pytest.mark.parametrize(
     ("text", "ink", "banner"),
     [
-        ("GAME OVER", Ink.WHITE, Banner.GAME_OVER),
-        ("GAME OVER", Ink.YELLOW, Banner.GAME_OVER),
-        ("GET READY", Ink.RED, Banner.READY),
-        ("PAUSED", Ink.WHITE, None),
+        ("GAME OVER", WHITE, Banner.GAME_OVER),
+        ("Game Over", YELLOW, Banner.GAME_OVER),
+        ("GET READY", RED, Banner.READY),
+        ("Ready!", GREEN, Banner.READY),
+        ("FIN DU JEU", RED, Banner.GAME_OVER),
+        ("PAUSED", YELLOW, None),
+        ("1600", YELLOW, None),
+        ("", WHITE, None),
     ],
 )
-def test_a_banner_is_known_by_its_letters_in_any_colour(text, ink, banner):
-    canvas = np.pad(written((text, 85, 168), ink=ink), ((0, 0), (MARGIN, MARGIN)))
-    assert find_banner(canvas) is banner
+def test_a_banner_is_known_by_its_letters_or_else_its_colour(text, ink, banner):
+    assert banner_of(written((text, (4, 0)), ink=ink)[:26, :130], np.zeros(3)) is banner

@@ -14,7 +14,7 @@ LOOKALIKES = str.maketrans("ODIZASGB", "00124568")
 """At 7 pixels these letters are digits. So SCORE reads 5C0RE."""
 WIDTH, HEIGHT, WEIGHTS_FILE = 10, 12, Path(__file__).with_name("glyphs.npz")
 _WEIGHTS = [array.astype(np.float32) for array in np.load(WEIGHTS_FILE).values()]
-_OWN_GAP, _OWN_SPREAD, _LEAST_BELIEF = 0.15, 0.02, 0.02
+_OWN_GAP, _OWN_SPREAD, _LEAST_BELIEF = 0.15, 0.016, 0.02
 """Within the first gap a glyph may be one of the program's own digits, and each of the second that
 it lies nearer makes that e times as likely. The network gives each at least the third chance."""
 

@@ -13,17 +13,17 @@ from mspacbot.vision.arcade.panel.text import Line, cut, gaps, union
 
 _HER_SHARE, _RED_SHARE = 0.33, 0.12
 """Of an icon's box, in yellow and in red. A banana has less yellow than she has."""
-_LIKE_COLOUR, _LIKE_SIZE, _LEAST_TILES, _MOST_FRUITS = 22, 0.25, 0.6, 7
+_LIKE_COLOUR, _LIKE_SIZE, _LEAST_TILES, _MOST_FRUITS = 26, 0.25, 0.6, 7
 
 
 class Icon(NamedTuple):
     size: int
-    thumbnail: Floats
+    thumbnail: Floats  # At full brightness, since a game may fade in.
     is_yellow: bool
     is_red: bool
 
     def is_like(self, other: "Icon") -> bool:
-        gap = cv2.norm(self.thumbnail, other.thumbnail, cv2.NORM_L1) / self.thumbnail.size
+        gap = cv2.norm(self.thumbnail, other.thumbnail, cv2.NORM_L2) / self.thumbnail.size**0.5
         most = _LIKE_COLOUR * (2 if self.is_yellow and other.is_yellow else 1)
         return abs(self.size - other.size) <= _LIKE_SIZE * self.size and gap <= most
 
@@ -33,16 +33,11 @@ class IconCounter:
 
     def count(self, lines: list[Line], image: Rgb, maze: Box, tile: float) -> list[int | None]:
         """The spare lives and the fruits. Lives are a row of equal icons, or a yellow one."""
-        rows = [
-            (line, [_icon_of(cut(image, box).tobytes(), box.height) for box in boxes])
-            for line in lines
-            if (boxes := [*icons_in(line, tile)])
-        ]
+        rows = [(line, icons) for line in lines if (icons := [*icons_in(line, image, tile)])]
         offers = [(self.life.is_yellow, 1, self.life)] if self.life else []
         for line, icons, icon in ((*row, it) for row in rows for it in row[1]):
-            alike = sum(map(icon.is_like, icons))
-            # A lone icon that heads a text is a window's, or a bullet.
-            if alike == len(icons) > 1 or (icon.is_yellow and (alike > 1 or len(line.blots) == 1)):
+            alike, is_alone = sum(map(icon.is_like, icons)), len(line.blots) == 1  # Unlike a logo.
+            if alike == len(icons) > 1 or (icon.is_yellow and (alike > 1 or is_alone)):
                 offers.append((icon.is_yellow, alike, icon))
         self.life = max(offers, key=lambda offer: offer[:2])[2] if offers else None
         lives, fruits, has_row = 0, None, bool(self.life)
@@ -56,21 +51,21 @@ class IconCounter:
         return [lives if has_row else None, fruits]
 
 
-def icons_in(line: Line, tile: float) -> Iterator[Box]:
+def icons_in(line: Line, image: Rgb, tile: float) -> Iterator[Icon]:
     """A pretzel or a strange creature may pass for letters, but it stands in a row of icons."""
     names = "".join(glyph.name for glyph in line.glyphs)
     is_row = not names.isdigit() and len(set(names) - {ICON}) <= max(names.count(ICON), 1) + 1
     for blot in (each for each in line.blots if is_row or all(it.name == ICON for it in each)):
-        left, top, width, height = union(*(glyph.box for glyph in blot))
+        *_, width, height = box = union(*(glyph.box for glyph in blot))
         if min(width, height) >= _LEAST_TILES * tile and height >= 0.7 * line.box.height:
-            step = width // min(max(round(width / height), 1), len(blot))  # Icons may touch.
-            yield from (Box(left + at * step, top, step, height) for at in range(width // step))
+            touching = max(min(round(width / height), sum(it.name == ICON for it in blot)), 1)
+            for pixels in np.array_split(cut(image, box), touching, axis=1):
+                yield _icon_of(pixels.tobytes(), height)
 
 
 @lru_cache(maxsize=64)
 def _icon_of(pixels: bytes, height: int) -> Icon:
     yellow, red = yellow_and_red(icon := np.frombuffer(pixels, np.uint8).reshape(height, -1, 3))
-    # It is brightened, since a game may fade in.
     small = cv2.resize(icon, (3, 3), interpolation=cv2.INTER_AREA).astype(np.float32)
     return Icon(height, small * 200 / max(small.max(), 1), yellow >= _HER_SHARE, red >= _RED_SHARE)
 

@@ -18,7 +18,7 @@ _LABELS = {
 _ANY = "|".join(_LABELS.values())
 _NAMED = "|".join(f"(?P<{meaning}>{labels})" for meaning, labels in _LABELS.items())
 _WORD = re.compile(rf"{_NAMED}|\d+(?=$|{_ANY})|.+?(?=$|{_ANY})".translate(LOOKALIKES))
-_LEAST_CHANCE, _LEAST_EVENNESS, _MOST_DIGITS = 0.5, 0.65, 9
+_LEAST_CHANCE, _LEAST_EVENNESS, _DIGITS = 0.5, 0.65, 9
 _WIDEST_PITCH, _NARROWEST_SPACE, _PHRASE_GAP = 1.65, 0.45, 1.7
 _AFTER_GAP, _BELOW_GAP, _ASKEW_GAP = 8, 4, 2
 """These six are in heights of the lettering."""
@@ -71,8 +71,7 @@ def _value_of(text: str, glyphs: list[Glyph], height: int) -> int | None:
     widths = [glyph.box.width for glyph in glyphs if glyph.name != "1"] or [1]
     is_even = min(widths) >= _LEAST_EVENNESS * min(max(widths), height)
     is_plain = all(g.chance >= _LEAST_CHANCE and g.box.height >= 0.75 * height for g in glyphs)
-    is_number = text.isdigit() and len(text) <= _MOST_DIGITS
-    return int(text) if is_number and is_even and is_plain else None
+    return int(text) if text.isdigit() and len(text) <= _DIGITS and is_even and is_plain else None
 
 
 def _is_space(before: Glyph, glyph: Glyph, line: Box) -> bool:

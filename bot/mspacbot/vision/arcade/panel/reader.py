@@ -17,7 +17,7 @@ from mspacbot.vision.arcade.panel.text import Line, cut, gaps, grown, is_near, l
 _MACHINE = ArtSettings(score=(48, 8), lives=(8, 96), fruits=(96, 208))
 _REACH_TILES, _NEAR_TILES, _DIGITS = 16, 3, 7
 """How far a panel is sought; how far above and below one is awaited; the room for a number."""
-_NOISE, _HIDDEN_PILLS = 32, 20
+_NOISE, _HIDDEN_PILLS, _TOO_MANY = 32, 20, 100  # Of 255; under sprites; of lives or levels.
 
 
 class Figures(NamedTuple):
@@ -25,8 +25,7 @@ class Figures(NamedTuple):
     lives: int | None = None
     level_fruits: int | None = None
     level: int | None = None
-    may_have_score: bool = False
-    """Whether none was read, though something that may be one stands there."""
+    may_have_score: bool = False  # None was read, though something that may be one stands there.
     has_strange_digits: bool = False
 
 
@@ -39,7 +38,7 @@ def surroundings(image: Rgb, maze: Box, pitch: Floats) -> Box:
     if not (scores := scores or [w for w in words if w.value is not None and not w.meaning]):
         return reach
     parts = [word.box for word in words if word.meaning] + [word.box for word in scores]
-    parts += [line.box for line in lines if any(icons_in(line, min(pitch)))]
+    parts += [line.box for line in lines if any(icons_in(line, image, min(pitch)))]
     # Those near them may be their labels.
     near = [box for box, *_ in lines if any(max(gaps(box, it)) < 4 * box.height for it in parts)]
     rooms = [grown(box, box.height, box.height // 2, image) for box in near]
@@ -68,7 +67,7 @@ class PanelReader:
         score = track.word.value if track else None
         is_strange = track is not None and score is not None and not track.is_plain
         # The first from the left, since the high score may have a level too.
-        written = {word.meaning: word.value for word in reversed(words) if word.value is not None}
+        written = {w.meaning: w.value for w in reversed(words) if w.value in range(_TOO_MANY)}
         icons, fruits = self._icons.count(lines, image, maze, min(pitch))
         lives, level = written.get("lives", icons), written.get("level") or None
         may_be = score is None and any(word.meaning in (None, "score") for word in words)
@@ -87,7 +86,8 @@ class PanelReader:
         spots = (self.settings.score_places or [np.add(self.settings.score, 4)]) * scale + zero
         bare = (t for t in tracks if t.word in words and not t.meaning and t.word.text[-1] == "0")
         at = (t for t in bare if any(is_near(t.word.box, Box(x, y, 1, 1), 1) for x, y in spots))
-        return track or min(at, key=lambda each: each.word.value or 0, default=None)
+        no_clocks = (each for each in at if not each.steps.keys() & {1, -1})
+        return track or min(no_clocks, key=lambda each: each.word.value or 0, default=None)
 
 
 class _Sides:

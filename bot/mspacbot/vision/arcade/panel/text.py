@@ -15,7 +15,7 @@ LIT, _FLAT, _LEAST_CONTRAST = 105, 16, 64
 """Of 255. Contrast is scaled by the strongest nearby, unless that is as faint as noise."""
 _MOST_BACKGROUNDS, _TALLEST_TILES, _WIDEST_TILES, _FRAME_TILES, _LEAST_ROWS = 3, 3, 14, 2.5, 5
 _SURE_ALONE, _UNKNOWN_CHANCE, _STUB_CHANCE, _THICKEST_CUT_CHANCE = 0.97, 0.05, 0.3, 0.1
-_WIDEST, _NARROWEST, _LOWEST, _LINE_GAP = 2.2, 0.3, 0.45, 1.6
+_WIDEST, _NARROWEST, _NARROWEST_PAIR, _LOWEST, _LINE_GAP = 2.2, 0.3, 0.9, 0.45, 1.6
 """In heights of the line."""
 
 
@@ -29,8 +29,7 @@ class Glyph(NamedTuple):
 class Line(NamedTuple):
     box: Box
     glyphs: list[Glyph]
-    blots: list[list[Glyph]]
-    """The same, with those that touch kept together."""
+    blots: list[list[Glyph]]  # The same, with those that touch kept together.
 
 
 def lines_in(image: Rgb, at: Box, tile: int, digits: Digits) -> Iterator[Line]:
@@ -87,10 +86,9 @@ def _glyphs_of(pixels: bytes, height: int, digits: Digits) -> list[Glyph]:
     """Glyphs may touch. Of the ways to part them at faint columns, the likeliest is taken."""
     blot = np.frombuffer(pixels, np.uint8).reshape(height, -1)
     ink, width = blot.sum(axis=0).tolist(), blot.shape[1]
-    whole = _glyph_at(blot, 0, width, digits)
+    whole, best = _glyph_at(blot, 0, width, digits), {0: (1.0, list[Glyph]())}
     faint = [x for x in range(1, width - 1) if min(it := ink[x - 1 : x + 2]) == ink[x] < max(it)]
-    best = {0: (1.0, list[Glyph]())}
-    for end in sorted({width, *faint, *(x + 1 for x in faint)}) * (whole.chance < _SURE_ALONE):
+    for end in [] if whole.chance >= _SURE_ALONE else sorted({width, *faint, *(x + 1 for x in faint)}):
         severed = min(ink[end - 1], ink[end]) / max(ink) if end < width else 0.0
         for start in [each for each in best if end - each <= _WIDEST * height]:
             glyph = _glyph_at(blot, start, end, digits)
@@ -99,17 +97,15 @@ def _glyphs_of(pixels: bytes, height: int, digits: Digits) -> list[Glyph]:
                 chance *= _STUB_CHANCE * (bool(glyph.name) or 2 * (end - start) < height)
             if chance > best.get(end, (0.0,))[0]:
                 best[end] = chance, [*best[start][1], glyph]
-    return [glyph for glyph in best.get(width, (0.0, [whole]))[1] if glyph.name]
+    named = [glyph for glyph in best.get(width, (0.0, [whole]))[1] if glyph.name]
+    return [whole] if len(named) > 1 and width < _NARROWEST_PAIR * height else named
 
 
 def _glyph_at(blot: Picture, start: int, end: int, digits: Digits) -> Glyph:
     """A speck or a comma has an empty name. So has a colon, whose middle is unlit."""
     box = Box(*cv2.boundingRect((blot[:, start:end] >= LIT).view(np.uint8))).moved(start, 0)
-    pixels = cut(blot, box)
-    if (
-        box.height < max(_LOWEST * len(blot), _LEAST_ROWS)
-        or pixels[box.height // 2].max() < LIT / 2
-    ):
+    pixels, least = cut(blot, box), max(_LOWEST * len(blot), _LEAST_ROWS)
+    if box.height < least or pixels[box.height // 2].max() < LIT / 2:
         return Glyph(box, "", 1.0, "")
     name, chance = name_of(shape := shape_of(pixels), digits)
     if name == UNKNOWN or box.width > _WIDEST * len(blot):
