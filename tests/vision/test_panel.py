@@ -121,7 +121,7 @@ def test_a_score_that_falls_is_doubted_unless_to_nothing():
 
 def test_unknown_digits_and_the_place_are_learnt_by_counting_and_kept_for_a_profile():
     reader = PanelReader(None)
-    assert watched(map(in_runes, range(1000, 1300, 10)), reader)[-1] == Figures(score=1290)
+    assert watched(map(in_runes, range(1000, 1400, 10)), reader)[-1] == Figures(score=1390)
     settings = ArtSettings.model_validate(reader.settings.model_dump())
     assert still(in_runes(4780), settings).score == 4780
 
@@ -175,6 +175,7 @@ def test_a_maze_that_fills_the_image_has_no_figures():
         ("Ready!", GREEN, Banner.READY),
         ("FIN DU JEU", RED, Banner.GAME_OVER),
         ("PAUSED", YELLOW, None),
+        ("NEW GAME", WHITE, None),
         ("1600", YELLOW, None),
         ("", WHITE, None),
     ],

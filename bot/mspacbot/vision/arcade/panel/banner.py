@@ -7,8 +7,8 @@ from mspacbot.vision.arcade.panel.icons import yellow_and_red
 from mspacbot.vision.arcade.panel.text import lines_on
 from mspacbot.vision.arcade.reading import Banner
 
-_LETTERS = {Banner.READY: "RE4|E40Y", Banner.GAME_OVER: "4ME|0VER", None: "PL4|4YE|P4U"}
-"""In lookalikes: READY; GAME OVER; and PLAYER ONE and PAUSED, which are neither."""
+_LETTERS = {Banner.GAME_OVER: "ME0|VER$", Banner.READY: "RE4|E40|0Y|RE..Y", None: "PL4|P4U|PRE5"}
+"""In lookalikes: GAME OVER; READY; and PLAYER, PAUSED and PRESS, which tell of neither."""
 
 
 def banner_of(lettering: Rgb, floor_colour: Floats) -> Banner | None:

@@ -11,8 +11,7 @@ from mspacbot.core.arrays import Box, Floats, Rgb
 from mspacbot.vision.arcade.panel.glyphs import ICON
 from mspacbot.vision.arcade.panel.text import Line, cut, gaps, union
 
-_HER_SHARE, _RED_SHARE = 0.33, 0.12
-"""Of an icon's box, in yellow and in red. A banana has less yellow than she has."""
+_HER_SHARE, _RED_SHARE = 0.33, 0.12  # Of an icon's box. A banana has less yellow than she has.
 _LIKE_COLOUR, _LIKE_SIZE, _LEAST_TILES, _MOST_FRUITS = 26, 0.25, 0.6, 7
 
 
@@ -57,7 +56,7 @@ def icons_in(line: Line, image: Rgb, tile: float) -> Iterator[Icon]:
     is_row = not names.isdigit() and len(set(names) - {ICON}) <= max(names.count(ICON), 1) + 1
     for blot in (each for each in line.blots if is_row or all(it.name == ICON for it in each)):
         *_, width, height = box = union(*(glyph.box for glyph in blot))
-        if min(width, height) >= _LEAST_TILES * tile and height >= 0.7 * line.box.height:
+        if min(width, height) >= _LEAST_TILES * tile and height >= 0.75 * line.box.height:
             touching = max(min(round(width / height), sum(it.name == ICON for it in blot)), 1)
             for pixels in np.array_split(cut(image, box), touching, axis=1):
                 yield _icon_of(pixels.tobytes(), height)

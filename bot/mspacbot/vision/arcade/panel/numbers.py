@@ -8,7 +8,7 @@ from mspacbot.core.arrays import Box
 from mspacbot.vision.arcade.panel.glyphs import LOOKALIKES
 from mspacbot.vision.arcade.panel.text import Glyph, Line, gaps, is_near, union
 
-# A dot stands for a letter that is often misread.
+# A dot stands for a letter that is often misread. A blurred colon after a label has no name.
 _LABELS = {
     "other": "(?:HI.H|H..H|HI|TOP|BEST)(?:SC.RE)?|RECORD|2UP|TIME|CREDITS?|FPS",
     "score": "SC.RE|[^0-9]CORE|S.ORE|SCO.E|SCOR[^0-9]|POINTS|1UP",
@@ -16,7 +16,7 @@ _LABELS = {
     "level": "L.VE[LI]|LE.E[LI]|STAGE|ROUND|LVL?|L(?=[0-9]+$|$)",
 }
 _ANY = "|".join(_LABELS.values())
-_NAMED = "|".join(f"(?P<{meaning}>{labels})" for meaning, labels in _LABELS.items())
+_NAMED = "|".join(rf"(?P<{meaning}>{labels})(?:\?$)?" for meaning, labels in _LABELS.items())
 _WORD = re.compile(rf"{_NAMED}|\d+(?=$|{_ANY})|.+?(?=$|{_ANY})".translate(LOOKALIKES))
 _LEAST_CHANCE, _LEAST_EVENNESS, _DIGITS = 0.5, 0.65, 9
 _WIDEST_PITCH, _NARROWEST_SPACE, _PHRASE_GAP = 1.65, 0.45, 1.7
@@ -60,7 +60,7 @@ def _words_of(line: Line) -> list[Word]:
             box = union(*(glyph.box for glyph in part))
             # A word just before SCORE says whose it is, as HIGH does.
             is_phrase = meaning == "score" and words and is_near(words[-1].box, box, _PHRASE_GAP)
-            if is_phrase and words[-1].value is None and len(words[-1].text) > 1:
+            if is_phrase and (len(words[-1].text) > 1 or words[-2:][0].meaning == "other"):
                 box, meaning = union(words[-1].box, box), words.pop().meaning
             words.append(Word(match[0], box, part, meaning, _value_of(match[0], part, box.height)))
     return words
@@ -76,8 +76,7 @@ def _value_of(text: str, glyphs: list[Glyph], height: int) -> int | None:
 
 def _is_space(before: Glyph, glyph: Glyph, line: Box) -> bool:
     """A thin 1 may stand well clear of other digits, so those go by their middles."""
-    a, b = before.box, glyph.box
-    size, gap = max(line.height, a.width, b.width), gaps(a, b)[0]
+    widths, gap = (before.box.width, glyph.box.width), gaps(before.box, glyph.box)[0]
     if before.name.isalpha():
-        return gap >= _NARROWEST_SPACE * size
-    return gap + (a.width + b.width) / 2 > _WIDEST_PITCH * size
+        return gap >= _NARROWEST_SPACE * max(line.height, *widths)
+    return gap + sum(widths) / 2 > _WIDEST_PITCH * max(line.height, *widths)

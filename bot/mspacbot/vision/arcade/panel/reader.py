@@ -39,9 +39,8 @@ def surroundings(image: Rgb, maze: Box, pitch: Floats) -> Box:
         return reach
     parts = [word.box for word in words if word.meaning] + [word.box for word in scores]
     parts += [line.box for line in lines if any(icons_in(line, image, min(pitch)))]
-    # Those near them may be their labels.
-    near = [box for box, *_ in lines if any(max(gaps(box, it)) < 4 * box.height for it in parts)]
-    rooms = [grown(box, box.height, box.height // 2, image) for box in near]
+    labels = [box for box, *_ in lines if any(max(gaps(box, it)) < 4 * box.height for it in parts)]
+    rooms = [grown(box, box.height, box.height // 2, image) for box in parts + labels]
     rooms += [grown(w.box, (_DIGITS - len(w.text)) * w.box.height, 0, image) for w in scores]
     return union(grown(maze, 0, round(_NEAR_TILES * pitch[1]), image), *rooms).moved(*reach[:2])
 
@@ -64,14 +63,15 @@ class PanelReader:
             return self._figures
         words = sorted(labelled_words(lines), key=lambda word: word.box)
         track = self._score_track(words, pitch / 8, maze[:2] - pitch * (0, 3))
-        score = track.word.value if track else None
-        is_strange = track is not None and score is not None and not track.is_plain
+        score, is_plain = (track.word.value, track.is_plain) if track else (None, True)
         # The first from the left, since the high score may have a level too.
         written = {w.meaning: w.value for w in reversed(words) if w.value in range(_TOO_MANY)}
         icons, fruits = self._icons.count(lines, image, maze, min(pitch))
         lives, level = written.get("lives", icons), written.get("level") or None
         may_be = score is None and any(word.meaning in (None, "score") for word in words)
-        self._figures = Figures(score, lives, fruits, level, may_be, is_strange)
+        self._figures = Figures(
+            score, lives, fruits, level, may_be, score is not None and not is_plain
+        )
         return self._figures
 
     def _score_track(self, words: list[Word], scale: Floats, zero: Floats) -> Track | None:
@@ -84,10 +84,10 @@ class PanelReader:
             update = {"score_places": places, "digits": self._learner.digits}
             self.settings = self.settings.model_copy(update=update)
         spots = (self.settings.score_places or [np.add(self.settings.score, 4)]) * scale + zero
-        bare = (t for t in tracks if t.word in words and not t.meaning and t.word.text[-1] == "0")
+        bare = [t for t in tracks if t.word in words and not t.meaning and t.word.text[-1] == "0"]
+        bare = [each for each in bare if not each.steps.keys() & {1, -1}]  # Those are clocks.
         at = (t for t in bare if any(is_near(t.word.box, Box(x, y, 1, 1), 1) for x, y in spots))
-        no_clocks = (each for each in at if not each.steps.keys() & {1, -1})
-        return track or min(no_clocks, key=lambda each: each.word.value or 0, default=None)
+        return track or min(at, key=lambda each: each.word.value or 0, default=None)
 
 
 class _Sides:

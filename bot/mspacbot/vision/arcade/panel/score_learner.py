@@ -31,8 +31,7 @@ class Track:
 class ScoreLearner:
     def __init__(self, digits: Digits) -> None:
         self.digits, self.tracks, self._tens = digits, list[Track](), Counter[tuple[str, str]]()
-        self._proven = list[Shape]()
-        """Digits that the network was unsure of, but that went on with a count as they should."""
+        self._proven = list[Shape]()  # Unsure digits that went on with a count as they should.
 
     def watch(self, words: list[Word], eaten: int) -> Track | None:
         """The score's track, if it is known. `eaten` counts all pills that ever went."""

@@ -13,7 +13,8 @@ from mspacbot.vision.arcade.panel.glyphs import UNKNOWN, Digits, Shape, name_of,
 
 LIT, _FLAT, _LEAST_CONTRAST = 105, 16, 64
 """Of 255. Contrast is scaled by the strongest nearby, unless that is as faint as noise."""
-_MOST_BACKGROUNDS, _TALLEST_TILES, _WIDEST_TILES, _FRAME_TILES, _LEAST_ROWS = 3, 3, 14, 2.5, 5
+_MOST_BACKGROUNDS, _MOST_MARKS, _LEAST_ROWS = 3, 400, 5
+_TALLEST_TILES, _WIDEST_TILES, _FRAME_TILES = 3, 14, 2.5
 _SURE_ALONE, _UNKNOWN_CHANCE, _STUB_CHANCE, _THICKEST_CUT_CHANCE = 0.97, 0.05, 0.3, 0.1
 _WIDEST, _NARROWEST, _NARROWEST_PAIR, _LOWEST, _LINE_GAP = 2.2, 0.3, 0.9, 0.45, 1.6
 """In heights of the line."""
@@ -48,20 +49,20 @@ def lines_on(colour: Floats, image: Rgb, at: Box, tile: int, digits: Digits = ()
     ink = _contrast(image, colour)
     nearby = cv2.max(cv2.dilate(ink, np.ones((5, tile | 1), np.uint8)), (_LEAST_CONTRAST,))
     levels, blocks = np.asarray(cv2.divide(ink, nearby, scale=255), np.uint8), list[Box]()
-    for mark in sorted(_marks_in((levels >= LIT).view(np.uint8), tile)):
+    marks = sorted(_marks_in((levels >= LIT).view(np.uint8), tile))
+    for mark in marks if len(marks) <= _MOST_MARKS else []:  # More make a picture, and no panel.
         near = [block for block in blocks if is_near(mark, block, _LINE_GAP)]
         blocks = [block for block in blocks if block not in near] + [union(mark, *near)]
     for block in blocks:
         behind = cut(ink, grown(block, 2, 2, ink)) <= 2 * _FLAT
         if block.height < _LEAST_ROWS or 5 * np.count_nonzero(behind) < behind.size:
             continue  # It is a speck, or it stands on another background.
-        line, box, blots = cut(levels, block), block.moved(at.left, at.top), []
+        line, left, top, blots = cut(levels, block), at.left + block.left, at.top + block.top, []
         for run in re.finditer(b"\x01+", (line.max(axis=0) >= LIT).tobytes()):
             found = _glyphs_of(line[:, run.start() : run.end()].tobytes(), len(line), digits)
-            blot = [Glyph(g.box.moved(box.left + run.start(), box.top), *g[1:]) for g in found]
-            blots += [blot] if blot else []
-        if blots:
-            yield Line(box, [glyph for blot in blots for glyph in blot], blots)
+            blots.append([Glyph(g.box.moved(left + run.start(), top), *g[1:]) for g in found])
+        if glyphs := [glyph for blot in blots for glyph in blot]:
+            yield Line(block.moved(at.left, at.top), glyphs, [blot for blot in blots if blot])
 
 
 def _contrast(image: Rgb, colour: Floats) -> Picture:
@@ -88,7 +89,9 @@ def _glyphs_of(pixels: bytes, height: int, digits: Digits) -> list[Glyph]:
     ink, width = blot.sum(axis=0).tolist(), blot.shape[1]
     whole, best = _glyph_at(blot, 0, width, digits), {0: (1.0, list[Glyph]())}
     faint = [x for x in range(1, width - 1) if min(it := ink[x - 1 : x + 2]) == ink[x] < max(it)]
-    for end in [] if whole.chance >= _SURE_ALONE else sorted({width, *faint, *(x + 1 for x in faint)}):
+    for end in (
+        [] if whole.chance >= _SURE_ALONE else sorted({width, *faint, *(x + 1 for x in faint)})
+    ):
         severed = min(ink[end - 1], ink[end]) / max(ink) if end < width else 0.0
         for start in [each for each in best if end - each <= _WIDEST * height]:
             glyph = _glyph_at(blot, start, end, digits)
