@@ -87,8 +87,7 @@ class Lens:
     def _find(self, image: Rgb) -> Picture:
         """Seek the game afresh. If there is none, the last find is kept for its return."""
         expected = self._expected_edition()
-        editions = sorted(EDITIONS.values(), key=lambda edition: edition is not expected)
-        for edition in editions if image.size else ():
+        for edition in EDITIONS.values() if image.size else ():
             normaliser = self._normaliser_of(edition)
             if (picture := normaliser.find(image)) is not None:
                 self.normaliser, self._image_size = normaliser, image.shape

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from dataclasses import asdict
 from typing import Any, ClassVar
 
-from mspacbot.core.arrays import Plain
+from mspacbot.core.arrays import Picture, Plain
 from mspacbot.core.edition import Edition
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
@@ -51,6 +51,10 @@ class BaseTracker(ABC):
 
     def use_art(self, art: Plain) -> None:  # noqa: B027
         """For an edition whose pictures still have the program's own sprites."""
+
+    def renewed(self, picture: Picture) -> Picture:
+        """A picture that an earlier release stored, as this one would have made it."""
+        return picture
 
     @property
     def _frames_per_second(self) -> float:

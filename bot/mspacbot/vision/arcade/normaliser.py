@@ -20,7 +20,7 @@ from mspacbot.vision.arcade.panel.reader import PanelReader, surroundings
 from mspacbot.vision.arcade.read.background import View
 from mspacbot.vision.arcade.read.redaction import clear_foreign
 from mspacbot.vision.arcade.read.survey import Survey, box_of
-from mspacbot.vision.arcade.reading import Banner, Figures
+from mspacbot.vision.arcade.reading import Banner
 from mspacbot.vision.arcade.scenery import BOARD_LINES
 from mspacbot.vision.normaliser import Normaliser
 from mspacbot.vision.place import box_at, crop, within
@@ -31,6 +31,8 @@ _BRIGHT, _MOST_BRIGHT_SHARE = 160, 0.05
 _SEARCH_EVERY = 10
 """Images, while the board is not where it was."""
 _FEWEST_PILLS, _REFILL_PILLS = 12, 40
+_MOST_COVERED_SHARE = 0.05
+"""Of a board that is surveyed again."""
 _UNREAD = "unread"
 
 
@@ -130,13 +132,13 @@ class ArcadeNormaliser(Normaliser):
         is_covered = covers is not None and not banner
         self.foreign = covers if is_covered and covers is not None else False
         self._fewest_pills = count if is_covered else min(count, self._fewest_pills + 1)
-        figures = Figures(*self.panel.read(inside, box_of(board), board.pitch, count))
+        figures = self.panel.read(inside, box_of(board), board.pitch, count)
         head = Head(figures, background.floor_colour, banner, is_recoloured, is_covered)
         picture = background.scenery.drawn(head).copy()
         drawn |= pill_pixels
         cv2.copyTo(drawn, drawn, picture[BOARD_LINES])
         write_legend(picture, head, background.tiles | pills * np.uint8(Tile.PILL))
-        if not (lines or is_recoloured):
+        if not (banner or is_recoloured or np.mean(self.foreign) > _MOST_COVERED_SHARE):
             self._survey.watch(inside, count)
         return picture
 

@@ -5,6 +5,7 @@ Lengths are in pixels from a template's middle, with y downwards.
 
 from functools import cache
 
+import cv2
 import numpy as np
 
 from mspacbot.core.arrays import Bools, Floats, Picture
@@ -29,7 +30,7 @@ _LETTERS = dict(
 
 @cache
 def own_art() -> Art:
-    sprites = {f"{kind}_0": fruit for kind, fruit in _fruits(_X, _Y).items()}
+    sprites = {f"{kind}_0": _centred(fruit) for kind, fruit in _fruits(_X, _Y).items()}
     for pose, degrees in enumerate(_MOUTH_DEGREES):
         hem = (_Y < 6) | ((np.abs(_X) // 2 + pose) % 2 == 0)
         body = _oval(_X, _Y, 7, 7) | ((np.abs(_X) < 7) & (_Y > 0) & (_Y < 7) & hem)
@@ -87,6 +88,11 @@ def _fruits(x: Floats, y: Floats) -> dict[str, Picture]:
         "pear": _inked((_oval(x, y - 2.5, 4.6, 3.8) | _oval(x, y + 1.5, 2.7, 4.6), Ink.GREEN)),
         "banana": _inked((banana, Ink.YELLOW)),
     }
+
+
+def _centred(picture: Picture) -> Picture:
+    left, top, width, height = cv2.boundingRect(picture)
+    return np.roll(picture, (SIZE // 2 - top - height // 2, SIZE // 2 - left - width // 2), (0, 1))
 
 
 def _oval(x: Floats, y: Floats, across: float, down: float) -> Bools:

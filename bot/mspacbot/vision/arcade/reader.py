@@ -40,7 +40,7 @@ _STATES = {
 _MOST_UNEXPLAINED = 0.4
 """Of a sprite's square."""
 _SURE_LEAD, _SURE_TRAVEL = 0.05, 4 * TILE
-_REFILL_PILLS = 15
+_REFILL_PILLS, _PROFILES_SIGHTINGS = 15, 50.0
 _OFFSET_PRIOR = 4
 """A character is taken to have been seen on the corridors' very middle so many times."""
 
@@ -61,13 +61,11 @@ class Reader:
         self._sightings: list[Sighting] = []
         self._board, self._pills = 0, np.zeros(0, np.bool_)
         """A checksum of the last picture's board, and the tiles that may still have a pill."""
-        self._unwatched = art.sprites if art else {}
+        self._art = art
         self._normaliser: ArcadeNormaliser | None = None
 
     def read(self, picture: Picture, held: Joystick = Joystick.NOOP) -> Reading | None:
-        if (legend := read_legend(picture)) is None:
-            picture = self._with_legend(picture)
-        if (legend := legend or read_legend(picture)) is None:
+        if (legend := read_legend(picture) or read_legend(picture := self.with_legend(picture))) is None:
             return None
         (head, tiles), pills = legend, legend[1].ravel() >= Tile.PILL
         if (board := zlib.crc32(tiles & ~np.uint8(Tile.PILL))) != self._board or pills.shape != self._pills.shape:
@@ -137,23 +135,28 @@ class Reader:
 
     def _take_art(self, floor: int) -> None:
         """A template is measured against the floor, so that must be seen first."""
-        for name, template in self._unwatched.items():
+        art, self._art = self._art, None
+        if art is None:
+            return
+        for name, template in art.sprites.items():
             if template.any():
                 blob, role = trimmed(template, floor), role_of(name)
                 who = self.cast.known(blob) or self.cast.learn(blob)
                 who.lean(role, 1.0)
                 who.record.fruit = name.partition("_")[0] if role is Role.FRUIT else who.record.fruit
-        if self._unwatched:
-            self.cast.settle(0)
-            self.cast.take_size()
-            self._unwatched = {}
+                shift = art.settings.player_shift if role is Role.PLAYER else art.settings.ghost_shift
+                who.record.offsets = [_PROFILES_SIGHTINGS * pixels for pixels in shift]
+                who.record.offset_counts = [_PROFILES_SIGHTINGS] * 2
+        self.cast.settle(0)
+        self.cast.take_size()
 
-    def _with_legend(self, picture: Picture) -> Picture:
+    def with_legend(self, picture: Picture) -> Picture:
         """A recording of format 1 has none, so its pictures are normalised as any image is."""
-        if picture.any():
+        if read_legend(picture) is None and picture.any():
             self._normaliser = self._normaliser or ArcadeNormaliser(Profile(version=1), {})
             with suppress(NoGameError):
-                return self._normaliser.follow(ARCADE.to_rgb(picture))
+                found = self._normaliser.follow(ARCADE.to_rgb(picture))
+                return picture if found is None else found
         return picture
 
     def save(self) -> Plain:

@@ -1,7 +1,6 @@
 """The figures round the maze, frame by frame. Only a side that has changed is read again."""
 
 from itertools import chain, combinations
-from typing import NamedTuple
 
 import numpy as np
 
@@ -13,20 +12,11 @@ from mspacbot.vision.arcade.panel.icons import IconCounter, icons_in
 from mspacbot.vision.arcade.panel.numbers import Word, labelled_words
 from mspacbot.vision.arcade.panel.score_learner import ScoreLearner, Track
 from mspacbot.vision.arcade.panel.text import Line, cut, gaps, grown, is_near, lines_in, union
+from mspacbot.vision.arcade.reading import Figures
 
-_MACHINE = ArtSettings(score=(48, 8), lives=(8, 96), fruits=(96, 208))
 _REACH_TILES, _NEAR_TILES, _DIGITS = 16, 3, 7
 """How far a panel is sought; how far above and below one is awaited; the room for a number."""
 _NOISE, _HIDDEN_PILLS, _TOO_MANY = 32, 20, 100  # Of 255; under sprites; of lives or levels.
-
-
-class Figures(NamedTuple):
-    score: int | None = None
-    lives: int | None = None
-    level_fruits: int | None = None
-    level: int | None = None
-    may_have_score: bool = False  # None was read, though something that may be one stands there.
-    has_strange_digits: bool = False
 
 
 def surroundings(image: Rgb, maze: Box, pitch: Floats) -> Box:
@@ -47,7 +37,7 @@ def surroundings(image: Rgb, maze: Box, pitch: Floats) -> Box:
 
 class PanelReader:
     def __init__(self, settings: ArtSettings | None) -> None:
-        self.settings = settings or _MACHINE
+        self.settings = settings or ArtSettings()
         self._learner, self._icons = ScoreLearner(self.settings.digits), IconCounter()
         self._sides: _Sides | None = None
         self._figures, self._fewest_pills, self._eaten = Figures(), 0, 0

@@ -20,7 +20,7 @@ from mspacbot.vision.arcade.scenery import Scenery, WallColours, tracks_of, wide
 
 _FLOOR_LEVELS, _DRAWN_LEVELS, _PLAIN_LEVELS = 26, 48, 70
 """From the floor's colour. The gaps between them keep noise from changing what a pixel is."""
-_DARK_LEVELS, _FULL_LEVELS, _DIMMEST_LEVELS = 40, 225, 90
+_DARK_LEVELS, _FULL_LEVELS, _DIMMEST_LEVELS = 40, 180, 90
 """Behind its menu the remake is dimmed to 50."""
 _CLEAR_SHARE = 0.8
 """Of the pixels at one distance from the corridors' middle, that are floor where no wall is."""
@@ -58,7 +58,9 @@ class Background:
         self._table = colour_table(gain) * (contrasts > _DRAWN_LEVELS)
         self._colours, contrast = self._table[cube], contrasts[cube]
 
-        zone = _zone(contrast <= _FLOOR_LEVELS, self._colours, tracks, pen)
+        is_floor = contrast <= _FLOOR_LEVELS
+        reach = [_clearance(is_floor, tracks, way) for way in ((1, 0), (0, 1))]
+        zone = _zone(is_floor, self._colours, tracks, pen, reach)
         self._zone, self._most_drawn = zone * np.uint8(255), _MOST_DRAWN_SHARE * zone.sum()
         is_wall = ~zone & (contrast > _PLAIN_LEVELS)
         # Only the outline, since the rest of a wall may go dark as it flashes.
@@ -68,13 +70,14 @@ class Background:
         self._regions = rows * _REGIONS // len(zone) * _REGIONS + columns * _REGIONS // len(zone.T)
         self._samples = np.flatnonzero(is_wall)[:: 1 + np.count_nonzero(is_wall) // _SAMPLES]
         self._sample_colours = CUBE[cube.take(self._samples)]
-        is_open = _joined_to(zone & widened(tracks | pen, TILE, TILE), tracks | pen)
+        is_open = widened(tracks, *reach) | widened(pen, *np.minimum(reach, TILE // 2))
         fill = _commonest(self._colours[~widened(is_open, 2, 2)]) or self.floor_colour
         colours = WallColours(fill, _commonest(self._colours[self._is_probe]) or Ink.WHITE)
         self.scenery = Scenery(is_open, self.tiles, colours, self.floor_colour)
         self._reach = widened(tracks | pen, _REACH_PIXELS, _REACH_PIXELS) * np.uint8(255)
         counts = np.bincount(self._colours[~zone], minlength=256)
-        self._unlike_walls = (np.arange(256) * (counts < _FEWEST_WALL_PIXELS)).astype(np.uint8)
+        is_unlike = GAPS[counts >= _FEWEST_WALL_PIXELS].min(axis=0, initial=255) >= _PLAIN_LEVELS
+        self._unlike_walls = (np.arange(256) * is_unlike).astype(np.uint8)
         self.pills = Pills(self._colours & self._zone, board.floor, self.floor_colour)
 
     def moved(self, board: FoundBoard, image: Rgb) -> "Background":
@@ -91,7 +94,7 @@ class Background:
         if cv2.countNonZero(drawn) > self._most_drawn or self._is_spread(lost):
             return None
         gaps = np.abs(CUBE[cube.take(self._samples)] - self._sample_colours).max(axis=1)
-        is_recoloured = 3 * int(np.count_nonzero(gaps > _FLOOR_LEVELS)) > 2 * len(gaps)
+        is_recoloured = 2 * int(np.count_nonzero(gaps > _FLOOR_LEVELS)) > len(gaps)
         if not is_recoloured:
             is_new = cv2.compare(colours, self._colours, cv2.CMP_NE) & self._reach
             drawn |= cv2.LUT(colours, self._unlike_walls) & is_new
@@ -111,10 +114,10 @@ class Background:
         return np.asarray((is_lost | (_sums(is_changed) > 0.9 * TILE**2)) & ~self.board.floor)
 
 
-def _zone(is_floor: Bools, colours: Picture, tracks: Bools, pen: Bools) -> Bools:
+def _zone(is_floor: Bools, colours: Picture, tracks: Bools, pen: Bools, reach: list[int]) -> Bools:
     """The floor, with that under the sprites. A sprite has bulk, lies on a track or in the pen, and
     beyond the corridors' usual width it has colours that the walls have not."""
-    across, down = (_clearance(is_floor, tracks, way) for way in ((1, 0), (0, 1)))
+    across, down = reach
     oval = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * across + 1, 2 * down + 1))
     is_clear = (cv2.dilate(tracks.view(np.uint8), oval) > 0) | widened(pen, 1, 1)
     counts = np.bincount(colours[~is_clear & ~is_floor], minlength=256)

@@ -11,13 +11,13 @@ from mspacbot.core.maze import Maze
 from mspacbot.core.records import Count
 from mspacbot.editions.arcade.lattice import MIDDLE_X, MIDDLE_Y, TILE
 from mspacbot.vision.arcade.read.cast import Character, Sighting
-from mspacbot.vision.arcade.read.guess import Role
+from mspacbot.vision.arcade.read.guess import Role, is_plain_spot
 from mspacbot.vision.arcade.read.sprites import STEP_PIXELS, off_middle
 
 _LEAST_STEP, _OFF_MIDDLE_PIXELS = 0.45, 2.0
 _MEAL_PIXELS, _MEAL_MEMORY = 2.5 * TILE, 0.9
 _POWER_PIXELS, _TURNING_PICTURES, _LONGEST_FRIGHT_PICTURES = 12, 20, 1500
-_MOST_POWER_PLACES = 24
+_MOST_POWER_PLACES, _POWER_PILL_PIXELS = 24, 10.5
 _SETTLING_PICTURES, _LATE_PICTURES = 12, 240
 _MOST_OFFSETS, _MOST_OFFSET_PIXELS = 200, 3.2
 """A ghost that leaves the pen may go between two tiles."""
@@ -82,8 +82,8 @@ class Behaviour:
                 record.is_of_fright = not self._is_calm and self.pictures > 1
                 if who in is_off or is_penned:
                     who.lean(Role.POWER_PILL, -0.4)
-                elif counts[who] > 1:
-                    who.lean(Role.POWER_PILL, 0.7 if who.role is not Role.EDIBLE else 0.0)
+                elif counts[who] > 1 and self._may_be_power_pills(who):
+                    who.lean(Role.POWER_PILL, 0.7)
                 # Ghosts are there from the start, or come out of the pen.
                 is_late = self.running_pictures > _LATE_PICTURES and not is_penned
                 who.lean(Role.FRUIT, 0.15 if is_late else -0.3 * is_ready)
@@ -93,6 +93,10 @@ class Behaviour:
                 who.lean(Role.PLAYER, -0.3, most=0.3)
             record.sightings += 1
             record.most_at_once = max(record.most_at_once, counts[who])
+
+    def _may_be_power_pills(self, who: Character) -> bool:
+        is_small = who.looks[0].size < _POWER_PILL_PIXELS and not self.may_turn_edible
+        return is_small or is_plain_spot(who.looks[0])
 
     def note_power_pills(self, now: list[Sighting]) -> None:
         """Only where one stands clear. A part of a ghost may fit its template anywhere."""

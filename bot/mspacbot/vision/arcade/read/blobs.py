@@ -12,6 +12,7 @@ from mspacbot.core.joystick import Direction
 from mspacbot.editions.arcade.palette import GAPS, PALETTE
 from mspacbot.vision.arcade.read.redaction import boxes_of
 from mspacbot.vision.arcade.read.tints import shares_of
+from mspacbot.vision.arcade.scenery import widened
 from mspacbot.vision.place import crop
 
 IS_PALE: Bools = PALETTE.min(axis=1) > 185
@@ -115,10 +116,9 @@ def _measure(data: bytes, rows: int, floor: int) -> Blob:
 def _gaze(pixels: Picture, is_mark: Bools, colour: int) -> Direction | None:
     """From the whites of the eyes to the pupils."""
     is_white = IS_PALE.take(pixels) & (is_mark | IS_PALE[colour])
-    near = cv2.dilate(is_white.view(np.uint8), np.ones((3, 3), np.uint8)) > 0
-    whites, pupils = (
-        cv2.moments(each.view(np.uint8)) for each in (is_white, _IS_PUPIL.take(pixels) & is_mark & near)
-    )
+    is_pupil = _IS_PUPIL.take(pixels) & is_mark & widened(is_white, 1, 1)
+    is_white &= widened(is_pupil, 3, 3)  # A pale pill may touch it.
+    whites, pupils = (cv2.moments(each.view(np.uint8)) for each in (is_white, is_pupil))
     if min(whites["m00"], pupils["m00"]) < 2:
         return None
     right, down = (pupils[k] / pupils["m00"] - whites[k] / whites["m00"] for k in ("m10", "m01"))

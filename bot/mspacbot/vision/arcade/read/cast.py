@@ -225,6 +225,7 @@ def _is_twin(who: Character, new: Character) -> bool:
     mine, its = who.looks[0], new.looks[0]
     fruits = {each.record.fruit if each.role is Role.FRUIT else None for each in (who, new)}
     is_as_large = 0.8 < mine.size / its.size < 1.25 and 0.6 < mine.area / its.area < 1.6
+    is_as_large &= (who.role is Role.EYES) == (new.role is Role.EYES)
     return is_as_large and len(fruits) == 1 and any(is_same_colour(its, each) for each in who.looks)
 
 

@@ -63,8 +63,10 @@ class Mender:
         if her and self.has_moved and self.pushing[1] == _STOPPED_PICTURES:
             for way in held.directions:
                 tile = _tile_at(tiles, her[0] + way.dx * TILE, her[1] + way.dy * TILE)
-                if tile is not None and tile not in self.closed and tiles.flat[tile] < Tile.PILL:
-                    self.closed += [tile] * (tiles.flat[tile] == Tile.FLOOR or tile in self.opened)
+                if tile is None or tile in self.closed:
+                    continue
+                if tiles.flat[tile] == Tile.FLOOR or tile in self.opened:  # Never one with a pill.
+                    self.closed.append(tile)
 
     def _walk_on(self, tile: int, tiles: Picture, is_her: bool, is_penned: bool) -> None:
         if tile in self.closed:  # A ghost may pass where she cannot, as through a door.

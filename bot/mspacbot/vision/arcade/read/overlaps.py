@@ -44,8 +44,10 @@ class _Match(NamedTuple):
 
 def anchor_of(blob: Blob, role: Role) -> Point:
     """The point of a blob that lies on its sprite's middle."""
-    if role in (Role.PLAYER, Role.FRUIT):
+    if role is Role.PLAYER:
         return blob.centre
+    if role is Role.FRUIT:
+        return Point(blob.pixels.shape[1] // 2, len(blob.pixels) // 2)
     if role is Role.EYES:  # They are high in the face, and move a little as they look.
         x, y = (0, 0) if blob.gaze is None else (blob.gaze.dx, blob.gaze.dy)
         return Point(blob.centroid.x - x, blob.centroid.y + 1.5 - y)

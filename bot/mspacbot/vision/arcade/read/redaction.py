@@ -7,6 +7,7 @@ import numpy as np
 
 from mspacbot.core.arrays import Bools, Box, Picture
 from mspacbot.editions.arcade.lattice import TILE
+from mspacbot.editions.arcade.palette import PALETTE
 from mspacbot.vision.arcade.scenery import in_pixels, widened
 from mspacbot.vision.place import crop
 
@@ -18,6 +19,8 @@ _CORE_PIXELS, _LIMB_PIXELS = 5, 8
 """A sprite has a square of this side in it, as few letters have; and nothing further from that."""
 _FEWEST_LINE_PIXELS, _LOWEST_LINE_PIXELS = 30, 3
 _FEWEST_HIDDEN_TILES = 6
+_PALE_LABEL_PIXELS, _LABEL_PIXELS = 30, 56
+"""Most boxes are pale, and most ghosts are not."""
 
 
 def clear_foreign(
@@ -28,6 +31,10 @@ def clear_foreign(
     boxes = [box for box in boxes_of(joined) if box.width > _SPRITE_PIXELS + 2 * _LETTER_GAP_PIXELS]
     lines = [line for box in boxes if (line := _lettering_in(crop(drawn, box), box))]
     is_tall = any(box.height > _SPRITE_PIXELS for box in boxes)
+    labels = [box for box in boxes if _is_label(crop(drawn, box))]
+    for box in labels:
+        crop(drawn, box)[:] = 0
+    lines += labels
     if not (has_lost_walls or lines or is_tall):
         return lines, None
     covers = in_pixels(_covers_of(hidden_tiles()))
@@ -52,6 +59,13 @@ def _lettering_in(part: Picture, box: Box) -> Box | None:
     is_line = line.width > _SPRITE_PIXELS and line.height >= _LOWEST_LINE_PIXELS
     is_line &= 2 * strokes.any(axis=0).sum() > line.width and strokes.sum() >= _FEWEST_LINE_PIXELS
     return line.moved(box.left, box.top) if is_line else None
+
+
+def _is_label(part: Picture) -> bool:
+    """Words in a box of their own have a longer line of one colour than sprites in a row make."""
+    colour = np.bincount(part.ravel(), minlength=2)[1:].argmax() + 1
+    line = np.ones((1, _PALE_LABEL_PIXELS if PALETTE[colour].min() > 150 else _LABEL_PIXELS), np.uint8)
+    return bool(cv2.erode((part == colour).view(np.uint8), line, borderValue=(0,)).any())
 
 
 def _bodies(drawn: Picture, core: int) -> Bools:

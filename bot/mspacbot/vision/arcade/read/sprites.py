@@ -28,6 +28,7 @@ STEP_PIXELS = 6
 
 _SPRITE_COLOURS = np.where(np.arange(256) < COLOURS, np.arange(256), 0).astype(np.uint8)
 _MACHINES_SIZE, _THINNEST_PIXELS = 14.0, 2.5
+_SKETCHES = {Ink.YELLOW: "player_left_0", Ink.BLUE: "edible_0", Ink.WHITE: "flashing_0"}
 _POSE_LEVELS = 55
 _MOVERS = Role.PLAYER, Role.GHOST, Role.EDIBLE, Role.FLASHING
 _MOST_LEFT_SHARE, _BODY_SHARE = 0.25, 0.16
@@ -60,7 +61,7 @@ class Scene:
             if not self._is_cut(box) and blob.height > 4 and blob.area < 0.9 * blob.width * blob.height:
                 self.points.append(_placed(box, blob.centre))
                 return True
-        if who := self._cast.known(blob):
+        if who := None if self._is_cut(box, within=1) else self._cast.known(blob):
             self.sightings.append(Sighting(who, *_placed(box, anchor_of(blob, who.role)), blob))
         return who is not None
 
@@ -90,7 +91,7 @@ class Scene:
         return True
 
     def _take_crowd(self, box: Box, blob: Blob) -> None:
-        """A body of a colour that no character has is taken to have a ghost's shape, or hers."""
+        """A body of a colour that no character has is taken to have one of our own shapes."""
         cast = [who for who in self._cast.characters if who.role is not Role.NOTHING]
         for colour in self._bodies(blob.pixels):
             stranger = self._cast.stranger(self._sketch(colour))
@@ -145,17 +146,17 @@ class Scene:
         return colours
 
     def _sketch(self, colour: int) -> Blob:
-        is_yellow = shares_of(Ink.YELLOW, 0)[colour] > 0.6
-        own = trimmed(own_art().sprites["player_left_0" if is_yellow else "ghost_left_0"])
+        names = (name for ink, name in _SKETCHES.items() if shares_of(ink, 0)[colour] > 0.6)
+        own = trimmed(own_art().sprites[next(names, "ghost_left_0")])
         side = max(round(self._cast.usual_size), 4)
         pixels = np.where(own.pixels == own.colour, colour, own.pixels).astype(np.uint8)
         resized = cv2.resize(pixels, (side, side), interpolation=cv2.INTER_NEAREST_EXACT)
         return trimmed(np.asarray(resized), self._floor)
 
-    def _is_cut(self, box: Box) -> bool:
+    def _is_cut(self, box: Box, within: int = 2) -> bool:
         """By the board's edge."""
         rows, columns = self._board.shape
-        return min(box.left, box.top, columns - box.left - box.width, rows - box.top - box.height) < 2
+        return min(box.left, box.top, columns - box.left - box.width, rows - box.top - box.height) < within
 
 
 def off_middle(x: float, y: float) -> float:
@@ -171,12 +172,10 @@ def _placed(box: Box, point: Point) -> Point:
 
 def _usual_size(blobs: list[tuple[Box, Blob]]) -> float:
     """Of the sprites, before any is known. Power pills are left out, if anything else is there."""
-    round_ones = [each for each in blobs if 4 < each[1].size < 1.3 * min(each[1].width, each[1].height)]
-    sizes = [
-        blob.size
-        for box, blob in round_ones
-        if not (is_plain_spot(blob) and off_middle(*_placed(box, blob.centroid)) < 1.5)
-    ]
-    largest = max((blob.size for _, blob in round_ones), default=0.0)
-    sizes = [size for size in sizes if 0.6 * largest < size < MOST_SPRITE_PIXELS]
-    return round(median(sizes), 1) if sizes else max(min(largest, _MACHINES_SIZE), 10.0)
+    sizes = []
+    for box, blob in blobs:
+        is_spot = is_plain_spot(blob) and off_middle(*_placed(box, blob.centroid)) < 1.5
+        breadth = min(blob.width, blob.height)  # Of a row of sprites, that is one's size.
+        sizes += [blob.size if blob.size < 1.3 * breadth else breadth] * (not is_spot)
+    sizes = [size for size in sizes if max(0.6 * max(sizes), 5.5) < size < MOST_SPRITE_PIXELS]
+    return round(median(sizes), 1) if sizes else _MACHINES_SIZE

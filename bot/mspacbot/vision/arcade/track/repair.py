@@ -35,7 +35,14 @@ from mspacbot.editions.worlds import (
     WAY_OF_STICK,
     World,
 )
-from mspacbot.vision.arcade.track.matching import BLUE, EYES_ONLY, NORMAL, Sprite, ghost_off, offset_of
+from mspacbot.vision.arcade.track.matching import (
+    BLUE,
+    EYES_ONLY,
+    NORMAL,
+    Sprite,
+    ghost_off,
+    offset_of,
+)
 
 NEAR_POWER_PILL_PIXELS = 20
 LEAP_PIXELS = 12

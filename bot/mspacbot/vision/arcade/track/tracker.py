@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from mspacbot.core.arrays import Bools, Plain
+from mspacbot.core.arrays import Bools, Picture, Plain
 from mspacbot.core.compiled import copy_records, first, records
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
@@ -33,10 +33,11 @@ from mspacbot.editions.arcade.world import (
 )
 from mspacbot.editions.scoring import FRUITS
 from mspacbot.editions.worlds import GHOSTS
-from mspacbot.vision.arcade.track import belief
 from mspacbot.vision.arcade.art import Art
-from mspacbot.vision.arcade.track.fruit_track import FruitTrack
 from mspacbot.vision.arcade.reader import Reader
+from mspacbot.vision.arcade.reading import Reading
+from mspacbot.vision.arcade.track import belief
+from mspacbot.vision.arcade.track.fruit_track import FruitTrack
 from mspacbot.vision.arcade.track.matching import Sprites, admit_ghosts, sprites_of
 from mspacbot.vision.arcade.track.measure.estimate import begin_level, estimate
 from mspacbot.vision.arcade.track.measure.points import Points
@@ -44,7 +45,6 @@ from mspacbot.vision.arcade.track.measure.summary import start_from, summarise
 from mspacbot.vision.arcade.track.measure.tallies import new_measures
 from mspacbot.vision.arcade.track.pill_tracker import check_pills
 from mspacbot.vision.arcade.track.progress import Progress, frames_per_second
-from mspacbot.vision.arcade.reading import Reading
 from mspacbot.vision.arcade.track.report import NEVER_SEEN, ghosts_of, player_of
 from mspacbot.vision.arcade.track.timing import HISTORY
 from mspacbot.vision.lag import remember_stick
@@ -87,6 +87,9 @@ class Tracker(BaseTracker):
 
     def use_art(self, art: Plain) -> None:
         self.reader = Reader(Art.from_plain(art))
+
+    def renewed(self, picture: Picture) -> Picture:
+        return self.reader.with_legend(picture)
 
     def update(self, frame: Frame, held: Joystick) -> GameState:
         return self.follow(self.reader.read(frame.picture, held), frame.time, held)
