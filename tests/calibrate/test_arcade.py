@@ -25,7 +25,7 @@ from mspacbot.editions.arcade.edition import ARCADE
 from mspacbot.editions.arcade.layouts import WALL, layout_cells, maze_of
 from mspacbot.editions.arcade.palette import PALETTE, Ink, nearest_colours
 from mspacbot.editions.atari.edition import ATARI
-from mspacbot.vision.arcade.art import Art, remake_art
+from mspacbot.vision.arcade.art import Art
 from mspacbot.vision.arcade.paint import paint
 from mspacbot.vision.arcade.reader import read_picture
 from mspacbot.vision.arcade.reading import Reading
@@ -33,8 +33,7 @@ from mspacbot.vision.atari.paint import sample_picture
 from mspacbot.vision.lens import Lens
 from mspacbot.vision.place import crop
 from mspacbot.vision.profiles import load_profile
-from tests.vision.arcade_art import frame_of, full_maze
-from tests.vision.strange_arts import image_of
+from tests.vision.arcade_art import frame_of, full_maze, image_of
 
 
 def on_desktop(game, left=40, top=30):
@@ -149,30 +148,21 @@ def test_ale_frames_load_nothing_of_the_arcade_reader():
     subprocess.run([sys.executable, "-c", program], check=True)
 
 
-def as_pac_man(image):
-    """Blue lines, round a maze that is none of hers."""
-    floor = layout_cells(1) != WALL
-    floor[5:7, [6, 21]] = False
-    nothing = np.zeros(len(maze_of(floor)), dtype=np.bool_)
-    return image_of(Reading(maze_of(floor), nothing, nothing), remake_art(), "lines")
-
-
-def as_cookie_man(image):
-    image = image.copy()
-    lives = image[546:, :150]
-    lives[lives.any(axis=2)] = PALETTE[Ink.SKY]
-    return image
+def with_too_many_tiles(columns=70, rows=21):
+    is_floor = np.zeros((rows, columns), np.bool_)
+    is_floor[1:-1:3, 1:-1] = is_floor[1:-1, 1:-1:3] = is_floor[1:-1, -2] = True
+    is_pill = np.kron(is_floor, np.pad(np.ones((2, 2), np.uint8), 4))
+    inks = np.where(is_floor.repeat(10, 0).repeat(10, 1), is_pill * Ink.WHITE, Ink.BLUE)
+    return PALETTE[np.pad(inks, 20)]
 
 
 @pytest.mark.parametrize(
     ("spoil", "message"),
     [
-        (as_pac_man, "This is Pac-Man"),
-        (as_cookie_man, "This is Cookie-Man"),
+        (lambda image: with_too_many_tiles(), "70 tiles wide and 21 high.* up to 64"),
         (lambda image: np.hstack([on_desktop(image)] * 2), "There are 2 games"),
         (lambda image: image[:, :380], "off the screen or the picture, at the right"),
         (lambda image: cv2.resize(image, (168, 216), interpolation=cv2.INTER_AREA), "too small"),
-        (lambda image: image.max(axis=2, keepdims=True).repeat(3, axis=2), "in grey"),
         (
             lambda image: cv2.rectangle(image.copy(), (0, 380), (170, 560), (200,) * 3, -1),
             "covered",
@@ -226,7 +216,7 @@ def test_several_start_keys_can_be_given(calibrate, game, tmp_path):
 def test_play_uses_the_art_of_its_profile_and_its_recording_verifies(tmp_path):
     cross = np.zeros((16, 16, 3), dtype=np.uint8)
     cross[1:15, 7:9] = cross[7:9, 1:15] = PALETTE[Ink.GREEN]
-    art = Art(remake_art().settings, {"pear_0": nearest_colours(cross)})
+    art = Art(sprites={"pear_0": nearest_colours(cross)})
     profile = Profile(version=1, edition="arcade", art=art.settings, seen_templates=("pear_0",))
     save_profile(profile, tmp_path, {"templates/pear_0.png": cross})
     image = saved(

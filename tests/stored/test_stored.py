@@ -16,9 +16,10 @@ from mspacbot.core.frame import Frame
 from mspacbot.devices.console import Console
 from mspacbot.editions.arcade.game import SimulatedGame
 from mspacbot.editions.registry import EDITIONS
+from mspacbot.vision.arcade.art import Art
 from mspacbot.vision.lens import Lens
 from mspacbot.vision.readers import vision_of
-from tests.vision.strange_arts import ARTS, image_of
+from tests.vision.arcade_art import image_of
 
 STORED, STORED_0_3 = (Path(__file__).with_name(release) for release in ("0.2.0", "0.3.0"))
 ATARI_CLIP = Path(__file__).parents[2] / "replays" / "ghost-ahead.mcap"
@@ -108,7 +109,7 @@ def test_a_learnt_arcade_profile_keeps_its_art_and_reads_it():
     bot, game = Bot("planner", profile=profile), SimulatedGame(0)
     for _ in range(250):
         shown = reading_of(game)
-        game.advance(bot.act(image_of(shown, ARTS["boxy"])))
+        game.advance(bot.act(image_of(shown, Art.from_plain(art))))
     assert bot.state.score == shown.score > 50
     assert bot.state.player[:2] == pytest.approx(shown.player[:2], abs=1)
 

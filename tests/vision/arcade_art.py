@@ -12,7 +12,7 @@ from mspacbot.core.joystick import Direction
 from mspacbot.core.state import Ghost, GhostName, GhostState, Player
 from mspacbot.editions.arcade.lattice import on_nodes
 from mspacbot.editions.arcade.layouts import PILL, POWER_PILL, known_maze, layout_cells
-from mspacbot.editions.arcade.palette import PALETTE, Ink
+from mspacbot.editions.arcade.palette import PALETTE, Ink, nearest_colours
 from mspacbot.vision.arcade.paint import paint
 from mspacbot.vision.arcade.reading import Reading
 
@@ -88,6 +88,10 @@ def full_maze(number, **rest):
     return Reading(maze, pills, power_pills, **{"score": 0, "lives": 2, "level_fruits": 1} | rest)
 
 
+def image_of(reading, art=None, scale=2):
+    return PALETTE[paint(reading, art)].repeat(scale, axis=0).repeat(scale, axis=1)
+
+
 def pixel_art():
     """A scene and its image at 1:1 in blocky art of our own, on a grid with no half pixels."""
     her = Player(51, 212, Direction.RIGHT)
@@ -96,10 +100,10 @@ def pixel_art():
         Ghost(None, 27, 130, GhostState.EDIBLE),
         Ghost(None, 150, 260, GhostState.EYES, Direction.LEFT),
     )
-    picture = paint(full_maze(1))
+    picture = nearest_colours(image_of(full_maze(1), scale=1))
     # The walls grow by a pixel to the left and downwards, so that corridors are 16 wide.
     is_wall = np.isin(picture, (Ink.RED, Ink.SALMON)).astype(np.uint8)
-    is_wall[272:] = 0
+    is_wall[:24] = is_wall[272:] = 0
     is_wall[:, :-1] |= is_wall[:, 1:].copy()
     is_wall[1:272] |= is_wall[:271].copy()
     is_wall[23] = picture[23] = 0

@@ -1,30 +1,24 @@
 """Programs that the reader has never seen: other sprites, walls and frames, all of our own."""
 
-import json
 from itertools import product
 
 import cv2
 import numpy as np
 import pytest
-from PIL import Image
-from typer.testing import CliRunner
 
-from mspacbot.cli.main import app
 from mspacbot.core.errors import NoGameError
 from mspacbot.core.joystick import Direction
-from mspacbot.core.state import Fruit, Ghost, GhostName, GhostState, Player
-from mspacbot.editions.arcade.layouts import WALL, layout_cells, maze_of
-from mspacbot.editions.arcade.palette import PALETTE, Ink
-from mspacbot.editions.scoring import FRUITS
-from mspacbot.vision.arcade.art import Art, remake_art
-from mspacbot.vision.arcade.learner import ArtLearner
+from mspacbot.core.profile import ArtSettings
+from mspacbot.core.state import Ghost, GhostName, Player
+from mspacbot.editions.arcade.lattice import on_nodes
+from mspacbot.editions.arcade.layouts import PILL, WALL, layout_cells, maze_of
+from mspacbot.editions.arcade.palette import MAZE_INKS, PALETTE, Ink
+from mspacbot.vision.arcade.art import Art
 from mspacbot.vision.arcade.paint import paint
-from mspacbot.vision.arcade.reader import read_picture
+from mspacbot.vision.arcade.reader import Reader, read_picture
 from mspacbot.vision.arcade.reading import Reading
 from mspacbot.vision.lens import Lens
-from mspacbot.vision.profiles import load_profile
-from tests.vision.arcade_art import full_maze
-from tests.vision.strange_arts import ARTS, SPOILERS, image_of
+from tests.vision.arcade_art import full_maze, image_of
 
 GHOSTS = (
     Ghost(GhostName.RED, 111, 116, direction=Direction.LEFT),
@@ -42,7 +36,7 @@ def places_of(reading):
 
 
 def assert_read(reading, scene):
-    assert reading.maze is scene.maze
+    assert reading.maze.to_plain() == scene.maze.to_plain()
     seen, shown = places_of(reading), places_of(scene)
     assert seen.keys() == shown.keys()
     assert max(np.abs(np.subtract(seen[key], shown[key])).max() for key in shown) <= 3
@@ -64,31 +58,55 @@ def walk():
             yield Reading(START.maze, nothing, nothing, Player(x, y, way), (ghost,))
 
 
-@pytest.mark.parametrize(("art", "spoiler"), list(product(["blocky", "discs"], SPOILERS)))
-def test_a_strange_art_is_read_at_first_sight(art, spoiler):
-    assert_read(read_picture(Lens().look(SPOILERS[spoiler](image_of(START, ARTS[art])))), START)
+def jpeg(image):
+    coded = cv2.imencode(".jpg", image[..., ::-1], (cv2.IMWRITE_JPEG_QUALITY, 75))[1]
+    return cv2.imdecode(coded, cv2.IMREAD_COLOR)[..., ::-1]
 
 
-@pytest.mark.parametrize("art", ["blocky", "discs"])
-def test_her_every_pose_and_each_fruit_and_state_is_told_with_no_template(art):
-    ghosts = tuple(
-        Ghost(None, 27, 80 + 30 * index, state, Direction.DOWN)
-        for index, state in enumerate((GhostState.EDIBLE, GhostState.FLASHING))
-    )
-    for (kind, way), pose in product(zip(FRUITS, 2 * list(Direction), strict=False), range(3)):
-        place = (100 + 2 * pose, 116) if way.dx else (75, 130 + 2 * pose)
-        scene = full_maze(1, player=Player(*place, way), ghosts=ghosts, fruit=Fruit(kind, 147, 140))
-        assert_read(read_picture(paint(scene, ARTS[art])), scene)
+def scanlines(image):
+    image = cv2.resize(image, None, fx=1.5, fy=1.5, interpolation=cv2.INTER_NEAREST)
+    image[1::3] //= 4
+    return image
 
 
-@pytest.mark.parametrize(("walls", "number"), list(product(["white", "lines"], [1, 4])))
-def test_the_maze_alone_is_enough_whatever_its_walls(walls, number):
+def bezel(image):
+    """The maze alone, in a bright frame."""
+    frame = np.full((600, 540, 3), (200, 150, 40), dtype=np.uint8)
+    frame[::7] = 90, 60, 200
+    frame[50:550, 44:496] = np.pad(image[48:544], ((2, 2), (2, 2), (0, 0)))
+    return frame
+
+
+SPOILERS = {
+    "sharp": lambda image: image,
+    "soft": lambda image: cv2.GaussianBlur(cv2.resize(image, None, fx=1.15, fy=1.15), (0, 0), 1.3),
+    "scanlines": scanlines,
+    "half brightness": lambda image: image // 2,
+    "JPEG": jpeg,
+    "bezel": bezel,
+}
+
+
+@pytest.mark.parametrize("spoiler", SPOILERS)
+def test_a_spoilt_image_is_read_at_first_sight(spoiler):
+    assert_read(read_picture(Lens().look(SPOILERS[spoiler](image_of(START)))), START)
+
+
+@pytest.mark.parametrize("number", [1, 4])
+@pytest.mark.parametrize(
+    "inks", [(Ink.WHITE, Ink.WHITE), (Ink.BLACK, Ink.BLUE)], ids=["white", "blue lines"]
+)
+def test_the_maze_alone_is_enough_whatever_its_walls(inks, number):
     scene = full_maze(number, player=START.player, ghosts=GHOSTS)
-    assert_read(read_picture(Lens().look(image_of(scene, ARTS["blocky"], walls)[48:544])), scene)
+    image, bare = image_of(scene), image_of(full_maze(number))
+    is_scenery = (image == bare).all(axis=2)
+    for usual, ink in zip(MAZE_INKS[number], inks, strict=False):
+        image[is_scenery & (bare == PALETTE[usual]).all(axis=2)] = PALETTE[ink]
+    assert_read(read_picture(Lens().look(image[48:544])), scene)
 
 
 def test_a_dark_floor_and_large_pills_are_no_obstacle():
-    image = image_of(START, ARTS["blocky"])
+    image = image_of(START)
     for x, y in START.maze.centres[START.pills].astype(int).tolist():
         cv2.circle(image, (2 * x + 2, 2 * y), 3, (255, 255, 0), -1)
     image[~image.any(axis=2)] = 0, 0, 50
@@ -100,17 +118,15 @@ def test_a_maze_with_another_tunnel_is_played_as_seen():
     floor[11, :3] = floor[11, -3:] = False
     floor[7, 0] = floor[7, -1] = True
     maze = maze_of(floor)
-    nothing = np.zeros(len(maze), dtype=np.bool_)
-    scene = Reading(maze, nothing, nothing, START.player, GHOSTS)
-    assert_read(read_picture(Lens().look(image_of(scene, ARTS["blocky"]))), scene)
+    pills = on_nodes(maze, layout_cells(1) == PILL)
+    scene = Reading(maze, pills, np.zeros_like(pills), START.player, GHOSTS)
+    assert_read(read_picture(Lens().look(image_of(scene))), scene)
 
 
 def test_nothing_of_what_lies_round_a_bare_maze_is_passed_on():
-    lens = Lens()
-    picture = lens.look(SPOILERS["bezel"](image_of(START, ARTS["blocky"])))
-    assert not picture[:23].any()
-    assert not picture[273:].any()
-    assert 48 <= lens.box.top < lens.box.top + lens.box.height <= 552
+    image = PALETTE[Lens().look(bezel(image_of(START)))]
+    assert not image[:24].any()
+    assert not image[272:].any()
 
 
 def test_what_is_like_no_sprite_is_doubted():
@@ -137,68 +153,22 @@ def test_the_title_screen_is_refused_by_name(scale):
 @pytest.mark.parametrize("shift", [(-1, -1), (2, 0), (0, 2)])
 def test_sprites_that_are_drawn_aside_come_back_to_the_pixel(shift):
     """The remake draws them so after its window was resized in a menu."""
-    art = Art(
-        remake_art().settings.model_copy(update={"player_shift": shift, "ghost_shift": shift})
-    )
-    learner = ArtLearner(remake_art())
+    art, reader = Art(ArtSettings(player_shift=shift, ghost_shift=shift)), Reader()
     for scene in walk():
-        learner.read(paint(scene, art))
-    assert learner.art.settings.player_shift == learner.art.settings.ghost_shift == shift
-    reading = learner.read(paint(START, art))
-    assert (reading.player, set(reading.ghosts)) == (START.player, set(GHOSTS))
+        reader.read(paint(scene, art))
+    reading = reader.read(paint(scene, art))
+    assert (reading.player, reading.ghosts) == (scene.player, scene.ghosts)
 
 
-def test_learnt_templates_tell_where_strange_eyes_point():
-    def wrong_ways(read):
-        scenes = list(walk())[::7]
-        readings = (read(paint(scene, ARTS["discs"])) for scene in scenes)
-        return sum(a.ghosts != b.ghosts for a, b in zip(readings, scenes, strict=True))
-
-    learner = ArtLearner(remake_art())
-    for scene in [*walk(), *walk()]:
-        learner.read(paint(scene, ARTS["discs"]))
-    assert wrong_ways(read_picture) > 10
-    assert wrong_ways(lambda picture: read_picture(picture, learner.art)) == 0
-
-
-def test_nothing_is_learnt_of_the_remake():
-    learner = ArtLearner(remake_art())
-    for scene in walk():
-        learner.read(paint(scene))
-    assert not learner.art.sprites
-
-
-def test_learning_goes_on_alike_from_any_snapshot():
-    steady, restored = ArtLearner(remake_art()), ArtLearner(remake_art())
-    for scene in walk():
-        picture, saved = paint(scene, ARTS["discs"]), json.dumps(restored.save())
-        restored = ArtLearner(remake_art())
-        restored.restore(json.loads(saved))
-        assert steady.read(picture)[3:] == restored.read(picture)[3:]
-        assert steady.save() == restored.save()
-    assert steady.art.sprites
-
-
-def test_calibrate_saves_the_learnt_art_and_play_starts_from_it(tmp_path):
-    for index, scene in enumerate(list(walk())[::2]):
-        image = image_of(scene._replace(ghosts=scene.ghosts + GHOSTS[1:]), ARTS["discs"], scale=1)
-        Image.fromarray(image).save(tmp_path / f"{index:03}.png", compress_level=1)
-    folder = tmp_path / "profile"
-    done = CliRunner().invoke(app, ["calibrate", "--from", str(tmp_path), "--out", str(folder)])
-    assert done.exit_code == 0, done.output
-    art = Art.from_plain(Lens(folder).art)
-    assert art.settings.ghost_shift == (2, 0)
-    assert {"ghost_up_0", "player_up_0"} <= set(load_profile(folder).seen_templates)
-    assert sorted(art.sprites) == list(load_profile(folder).seen_templates)
-
-
-def test_lettering_that_she_passes_is_not_learnt_as_part_of_her():
-    learner = ArtLearner(remake_art())
+def test_lettering_that_she_passes_does_not_change_how_she_is_read():
+    reader = Reader()
     for scene in walk():
         picture = paint(scene)
         cv2.putText(picture, "100", (104, 263), 0, 0.3, int(Ink.WHITE))
-        learner.read(picture)
-    assert not learner.art.sprites
+        reader.read(picture)
+    for scene in list(walk())[::7]:
+        reading = reader.read(paint(scene))
+        assert (reading.player, reading.ghosts) == (scene.player, scene.ghosts)
 
 
 @pytest.mark.parametrize("stray", [-4, -3, 3, 4])

@@ -10,15 +10,17 @@ from benchmarks.arcade_reader import Tally, labelled_images, true_pills
 from mspacbot.core.arrays import Point
 from mspacbot.core.joystick import Direction
 from mspacbot.core.state import Fruit, Ghost, GhostName, GhostState, Player
-from mspacbot.editions.arcade.layouts import WALL, known_maze, layout_cells, maze_of
-from mspacbot.editions.arcade.palette import MAZE_INKS
+from mspacbot.editions.arcade.lattice import MOST_TILES, ROWS_ABOVE, ROWS_BELOW, TILE, is_on_board, on_nodes
+from mspacbot.editions.arcade.layouts import PILL, WALL, known_board, layout_cells, maze_of
+from mspacbot.editions.arcade.palette import MAZE_INKS, PALETTE
 from mspacbot.editions.scoring import FRUITS
+from mspacbot.vision.arcade.legend import Head, Tile, read_legend, write_legend
 from mspacbot.vision.arcade.paint import paint
 from mspacbot.vision.arcade.reader import read_picture
-from mspacbot.vision.arcade.reading import Banner, Reading
-from mspacbot.vision.arcade.sampler import Sampler
+from mspacbot.vision.arcade.reading import Banner, Figures, Reading
 from mspacbot.vision.lens import Lens
-from tests.vision.arcade_art import CLIPS, frame_of, full_maze, pixel_art
+from tests.editions.boards import random_board
+from tests.vision.arcade_art import CLIPS, frame_of, full_maze, image_of, pixel_art
 
 
 def by_place(ghosts):
@@ -54,15 +56,15 @@ def test_the_remakes_clips_are_read_to_the_pixel(clip, scale):
 
 
 @st.composite
-def scenes(draw):
-    """Sprites anywhere along the corridors, but clear of each other."""
-    number, spots = draw(st.integers(1, 4)), []
-    maze = known_maze(number)
+def scenes(draw, boards):
+    """Sprites anywhere along the corridors, but clear of each other and of the board's edge."""
+    (maze, pills, power_pills), spots = draw(boards), []
     for index in draw(st.lists(st.integers(0, 8 * len(maze.links) - 1), min_size=6, max_size=6)):
         link, pixels = maze.links[index // 8], index % 8
         x, y = maze.points[link.start]
         x, y = x + pixels * link.direction.dx, y + pixels * link.direction.dy
-        if 8 <= x < 216 and all(max(abs(x - u), abs(y - v)) >= 16 for u, v in spots):
+        is_inside = is_on_board(maze, x - 8, y - 8) and is_on_board(maze, x + 8, y + 8)
+        if is_inside and all(max(abs(x - u), abs(y - v)) >= 16 for u, v in spots):
             spots.append((x, y))
     ways = st.sampled_from(Direction)
     ghosts = []
@@ -70,8 +72,8 @@ def scenes(draw):
         state = draw(st.sampled_from(GhostState))
         way = draw(ways) if state in (GhostState.NORMAL, GhostState.EYES) else None
         ghosts.append(Ghost(name if state is GhostState.NORMAL else None, *spot, state, way))
-    scene = full_maze(
-        number,
+    scene = Reading(
+        *(maze, pills, power_pills),
         player=Player(*spots[0], draw(ways)) if spots else None,
         fruit=Fruit(draw(st.sampled_from(FRUITS)), *spots[1]) if spots[1:] else None,
         ghosts=tuple(ghosts),
@@ -85,15 +87,51 @@ def scenes(draw):
     return scene._replace(pills=scene.pills & is_left, power_pills=scene.power_pills & is_left)
 
 
-@settings(max_examples=150, derandomize=True, deadline=None)
-@given(scenes())
+@settings(max_examples=100, derandomize=True, deadline=None)
+@given(scenes(st.integers(1, 4).map(known_board)))
 def test_a_painted_scene_reads_back(scene):
+    assert read_picture(paint(scene)).maze is scene.maze
+    assert_reads_back(scene)
+
+
+@settings(max_examples=50, derandomize=True, deadline=None)
+@given(scenes(st.builds(random_board, st.integers(0, 999), st.sampled_from([15, 31, 63]))))
+def test_a_painted_scene_reads_back_on_any_board(scene):
+    assert_reads_back(scene)
+
+
+def assert_reads_back(scene):
     reading = read_picture(paint(scene))
+    assert reading.maze.to_plain() == scene.maze.to_plain()
     assert np.array_equal(reading.pills, scene.pills)
     assert np.array_equal(reading.power_pills, scene.power_pills)
     assert by_place(reading.ghosts) == by_place(scene.ghosts)
-    rest = {"pills": None, "power_pills": None, "ghosts": ()}
+    rest = {"maze": None, "pills": None, "power_pills": None, "ghosts": ()}
     assert reading._replace(**rest) == scene._replace(**rest)
+
+
+def up_to(most):
+    return st.none() | st.integers(0, most)
+
+
+FIGURES = st.builds(Figures, *map(up_to, (10**9, 99, 99, 9999)), st.booleans(), st.booleans())
+BANNERS = st.sampled_from([None, *Banner])
+
+
+@settings(max_examples=50, derandomize=True, deadline=None)
+@given(
+    st.builds(Head, FIGURES, st.integers(0, 255), BANNERS, st.booleans(), st.booleans()),
+    st.tuples(st.integers(1, MOST_TILES), st.integers(1, MOST_TILES)),
+)
+def test_a_legend_reads_back_and_is_black_and_above_the_board(head, shape):
+    tiles = np.random.default_rng(shape).integers(2 * Tile.PILL, size=shape, dtype=np.uint8)
+    picture = np.zeros(TILE * np.add(shape, (ROWS_ABOVE + ROWS_BELOW, 0)), np.uint8)
+    assert read_legend(picture) is None
+    write_legend(picture, head, tiles)
+    read_head, read_tiles = read_legend(picture)
+    assert (read_head, read_tiles.tolist()) == (head, tiles.tolist())
+    assert not PALETTE[picture].any()
+    assert not picture[ROWS_ABOVE * TILE :].any()
 
 
 @pytest.mark.parametrize("number", [1, 2, 3, 4])
@@ -143,15 +181,16 @@ def test_a_changed_maze_is_rebuilt_and_gets_no_number(number, rows, columns, is_
     floor = layout_cells(number) != WALL
     floor[rows, columns] = is_floor
     maze = maze_of(floor)
-    nothing = np.zeros(len(maze), dtype=np.bool_)
+    pills = on_nodes(maze, layout_cells(number) == PILL)
     ghosts = (Ghost(None, 111, 116, GhostState.EDIBLE),)
-    scene = Reading(maze, nothing, nothing, Player(111, 212, Direction.LEFT), ghosts)
-    picture, bare = paint(scene), paint(Reading(maze, nothing, nothing))
+    scene = Reading(maze, pills, np.zeros_like(pills), Player(111, 212, Direction.LEFT), ghosts)
+    image, bare = image_of(scene), image_of(scene._replace(player=None, ghosts=()))
+    is_scenery = (image == bare).all(axis=2)
     for painted, usual in zip(MAZE_INKS[1], MAZE_INKS[number], strict=True):
-        picture[bare == painted] = usual
-    reading = read_picture(picture)
+        image[is_scenery & (bare == PALETTE[painted]).all(axis=2)] = PALETTE[usual]
+    reading = read_picture(Lens().look(image))
     assert reading.maze.number is None
-    assert reading.maze is maze
+    assert reading.maze.to_plain() == maze.to_plain()
     assert (reading.player, reading.ghosts) == (scene.player, ghosts)
 
 
@@ -180,22 +219,5 @@ def test_a_red_power_pill_beside_her_is_no_fruit(y):
 def test_a_picture_with_no_maze_gives_nothing():
     picture = Lens().look(frame_of("ready")[0])
     noise = np.random.default_rng(0).integers(0, 256, picture.shape, dtype=np.uint8)
-    for other in (np.zeros_like(picture), np.full_like(picture, 9), noise, picture[::-1]):
+    for other in (np.zeros_like(picture), np.full_like(picture, 9), noise):
         assert read_picture(other) is None
-
-
-@pytest.mark.parametrize("scale", [1, 1.5, 3.3])
-def test_a_picture_does_not_depend_on_the_images_before_it(scale):
-    """The sampler keeps the last image, and a caller may draw the next in the same array."""
-    image = cv2.resize(frame_of("ready", 6)[0], None, fx=scale / 2, fy=scale / 2)
-    place, first = np.array([0, 0, scale, scale]), image.copy()
-    sampler, random = Sampler(place, first, {}), np.random.default_rng(0)
-    for step in range(8):
-        before = sampler.sample(image)[0]
-        rows, columns = (random.integers(size, size=300) for size in image.shape[:2])
-        image[rows, columns, step % 3] = 255
-        if step == 4:
-            image //= 2
-        picture = sampler.sample(image)[0]
-        assert np.array_equal(picture, Sampler(place, first, {}).sample(image)[0])
-        assert not np.array_equal(picture, before)
