@@ -16,6 +16,8 @@ from mspacbot.core.frame import Frame
 from mspacbot.devices.console import Console
 from mspacbot.editions.arcade.game import SimulatedGame
 from mspacbot.editions.registry import EDITIONS
+from mspacbot.loop import Onlooker
+from mspacbot.replay.rerun import Rerun
 from mspacbot.vision.arcade.art import Art
 from mspacbot.vision.lens import Lens
 from mspacbot.vision.readers import vision_of
@@ -85,6 +87,22 @@ def test_a_trackers_snapshot_restores(path):
         Frame(step.frame, step.state.time, EDITIONS[step.state.edition]), step.state.held
     )
     assert state.to_dict() == step.state.to_dict()
+
+
+@pytest.mark.parametrize("folder", [STORED, STORED_0_3], ids=["0.2", "0.3"])
+def test_an_arcade_recording_is_read_again_as_it_was_then(folder):
+    """Its pictures have no legend."""
+    pairs = list(Rerun(open_recording(folder / "arcade.mcap"), Onlooker()).pairs(range(400)))
+    same = [what_is_seen(then.state) == what_is_seen(now.state) for then, now, _ in pairs]
+    assert len(same) == 400
+    assert np.mean(same) > 0.95
+
+
+def what_is_seen(state):
+    line = state.to_dict()
+    ghosts = sorted((ghost.x, ghost.y, ghost.state) for ghost in state.ghosts)
+    names = "phase", "maze", "level", "score", "lives", "pills", "power_pills"
+    return [line[name] for name in names], state.player and state.player[:2], ghosts
 
 
 def test_an_arcade_recording_can_be_cut_and_the_clip_verifies(tmp_path):

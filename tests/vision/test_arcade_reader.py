@@ -16,7 +16,7 @@ from mspacbot.editions.arcade.palette import MAZE_INKS, PALETTE
 from mspacbot.editions.scoring import FRUITS
 from mspacbot.vision.arcade.legend import Head, Tile, read_legend, write_legend
 from mspacbot.vision.arcade.paint import paint
-from mspacbot.vision.arcade.reader import read_picture
+from mspacbot.vision.arcade.reader import Reader, read_picture
 from mspacbot.vision.arcade.reading import Banner, Figures, Reading
 from mspacbot.vision.lens import Lens
 from tests.editions.boards import random_board
@@ -30,9 +30,10 @@ def by_place(ghosts):
 @pytest.mark.parametrize("scale", [1.5, 2, 2.7])
 @pytest.mark.parametrize("clip", sorted(CLIPS.glob("*.mkv")), ids=lambda clip: clip.stem)
 def test_the_remakes_clips_are_read_to_the_pixel(clip, scale):
-    lens, tally = Lens(), Tally()
+    lens, reader, tally = Lens(), Reader(), Tally()
     for image, label in labelled_images(clip, scale):
-        reading = read_picture(lens.look(image))
+        reading = reader.read(lens.look(image))
+        assert reading.maze.number == label["maze"]
         tally.add(reading, label)
         pills, power_pills = true_pills(label)
         sprites = [(s["x"], s["y"]) for s in (label["pac"], label["fruit"], *label["ghosts"]) if s]
@@ -164,7 +165,9 @@ def test_ghosts_of_one_colour_are_told_apart_where_they_overlap(state, apart):
 @pytest.mark.parametrize("x", [-4, 0, 223, 227])
 def test_a_ghost_half_out_of_the_picture_has_its_true_place(x):
     ghost = Ghost(GhostName.RED, x, 92, direction=Direction.LEFT)
-    (read,) = read_picture(paint(full_maze(1, ghosts=(ghost,)))).ghosts
+    reader = Reader()
+    reader.read(paint(full_maze(1, ghosts=(ghost._replace(x=27),))))
+    (read,) = reader.read(paint(full_maze(1, ghosts=(ghost,)))).ghosts
     assert read[:4] == ghost[:4]
 
 

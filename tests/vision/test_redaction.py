@@ -11,11 +11,11 @@ from PIL import Image, ImageDraw, ImageFont
 from mspacbot import Bot, Joystick
 from mspacbot.core.errors import NoGameError
 from mspacbot.devices.console import Console
-from mspacbot.editions.arcade.palette import PALETTE
+from mspacbot.editions.arcade.palette import PALETTE, Ink
 from mspacbot.vision.arcade.paint import paint
+from mspacbot.vision.arcade.reader import read_picture
 from mspacbot.vision.lens import Lens
-from tests.vision.arcade_art import frame_of, full_maze
-from tests.vision.test_panel import in_runes
+from tests.vision.arcade_art import frame_of, full_maze, image_of
 
 WHITE, BLACK, YELLOW, RED = (255, 255, 255), (0, 0, 0), (255, 255, 0), (255, 0, 0)
 SECRETS = ("Dear Jo, call 555 0120", "my PIN is 4820 ok", "THE TOP SALARY: 90000", "meet at 10")
@@ -35,6 +35,18 @@ def written(image, text, middle, size=16, colour=WHITE, box=None, is_bold=False,
 
 def on_a_desktop(picture):
     return np.pad(PALETTE[picture].repeat(2, 0).repeat(2, 1), ((40, 40), (60, 60), (0, 0)))
+
+
+def in_runes(*numbers, eaten):
+    """Each is a number and its right end, in digits like none that there are."""
+    runes = np.random.default_rng(4).random((10, 7, 5)) < 0.5
+    runes[:, 3] = runes[:, :, 2] = True
+    scene = full_maze(1, score=None)
+    picture = paint(scene._replace(pills=scene.pills & (np.cumsum(scene.pills) > eaten)))
+    for number, right in numbers:
+        for place, digit in enumerate(reversed(str(number)), 1):
+            picture[10:17, right - 7 * place :][:, :5][runes[int(digit)]] = Ink.WHITE
+    return picture
 
 
 BARE_MAZE = on_a_desktop(paint(full_maze(1, score=None, lives=None, level_fruits=0)))
@@ -67,18 +79,16 @@ def test_the_panels_figures_stay_and_text_among_them_goes():
     )
 
 
-def test_a_score_in_strange_digits_is_kept_once_it_counts_and_a_clock_never():
-    lens, bot = Lens(), Bot()
+def test_a_score_in_strange_digits_is_stored_in_our_own_and_a_clock_never():
+    lens = Lens()
     for frame, score in enumerate(range(110, 400, 10)):
-        desktop = on_a_desktop(in_runes((score, 150), (999 - frame, 210)))
-        picture = lens.look(desktop)
-        assert picture[:22, 120:155].any() == (frame >= 2)
-        assert not picture[:22, 160:].any()
-        bot.act(desktop, time=frame / 2)
-    assert bot.state.score == score
+        picture = lens.look(on_a_desktop(in_runes((score, 150), (999 - frame, 210), eaten=frame)))
+        read = read_picture(picture).score
+        assert np.array_equal(PALETTE[picture[:24]], image_of(full_maze(1, score=read), scale=1)[:24])
+    assert read == score
 
 
-def legibility(image, middle, **style):
+def legibility(image, middle, is_watched_first=True, **style):
     """How the difference of two stored pictures follows that of the texts in them: 0.8 if kept."""
     texts = [
         written(image, text, middle, **style) for text in ("hunter 4820 won", "Salary 7193 is it")
@@ -86,7 +96,8 @@ def legibility(image, middle, **style):
     pictures = []
     for each in texts:
         lens = Lens()
-        lens.look(image)
+        if is_watched_first:
+            lens.look(image)
         try:
             pictures.append(lens.edition.to_rgb(lens.look(each)).astype(int))
         except NoGameError:
@@ -118,6 +129,12 @@ STYLES = [
 def test_text_over_the_arcades_maze_is_not_legible(style, middle, size):
     image = cv2.resize(frame_of("flashing_and_fruit")[0], (448, 576))
     assert legibility(image, middle, size=size, **style) < 0.4
+
+
+@pytest.mark.parametrize("style", STYLES[:3])
+def test_text_that_lay_over_the_maze_from_the_first_image_is_not_legible(style):
+    image = frame_of("ready", 6)[0]
+    assert legibility(image, (224, 426), is_watched_first=False, **style) < 0.4
 
 
 def test_a_notice_over_the_maze_brings_a_doubt():
