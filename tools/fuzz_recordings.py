@@ -23,9 +23,12 @@ from typing import Any
 from unittest.mock import patch
 
 from mspacbot.agents.registry import agent_names, create_agent
+from mspacbot.bench.match import Protocol
+from mspacbot.bench.rig import new_rig
 from mspacbot.core.errors import MspacbotError
 from mspacbot.core.frame import Frame
-from mspacbot.editions.registry import EDITIONS
+from mspacbot.core.step import Step
+from mspacbot.editions.registry import BUILT_IN, EDITIONS
 from mspacbot.loop import Pipeline
 from mspacbot.recording.container import ChunkWriter
 from mspacbot.recording.reader import open_recording, peek
@@ -38,7 +41,7 @@ from mspacbot.replay.rerun import Rerun
 from mspacbot.viewer.page import Page
 
 ROOT = Path(__file__).parents[1]
-GAMES = (ROOT / "replays/power-pill.mcap", ROOT / "tests/stored/0.2.0/arcade.mcap")
+ATARI_GAME, GENERATED_SEED = ROOT / "replays/power-pill.mcap", 1000
 RUN_IN_FRAMES, FRAMES = 40, 12
 NUMBERS = (0, -1, 1, 2, 3, 4, 5, 9, 22, 127, -128, 255, 256, 1000, -1000, 2**31, 2**63, -(2**70))
 ODDITIES = (None, True, "", "\x1b[2J", "NaN", [], {}, [[]], 0.5, 1e308, float("nan"), *NUMBERS)
@@ -47,15 +50,22 @@ Chunks = list[dict[int, bytes]]
 
 
 @cache
-def sample(game: Path, agent: str) -> Chunks:
-    """A moment in the middle of the game, as today's code records it."""
-    old = open_recording(game)
-    pipeline = Pipeline(create_agent(agent), 0, old.edition)
+def moment(edition: str) -> list[Step]:
+    """From the middle of a game. The arcade's board and art are not the machine's."""
+    if edition == BUILT_IN.name:
+        old = open_recording(ATARI_GAME)
+        return list(islice(old.steps(old.frames[len(old) // 2 :]), RUN_IN_FRAMES + FRAMES))
+    rig = new_rig(Protocol(edition=edition, generated=True, max_frames=240), GENERATED_SEED)
+    return list(rig.steps(Pipeline(create_agent("random"))))[-RUN_IN_FRAMES - FRAMES :]
+
+
+@cache
+def sample(edition: str, agent: str) -> Chunks:
+    """That moment, as today's code records it."""
+    pipeline = Pipeline(create_agent(agent), 0, EDITIONS[edition])
     steps = (
-        pipeline.step(
-            Frame(step.frame, step.state.time, EDITIONS[step.state.edition]), step.state.held
-        )
-        for step in old.steps(old.frames[len(old) // 2 :])
+        pipeline.step(Frame(step.frame, step.state.time, EDITIONS[edition]), step.state.held)
+        for step in moment(edition)
     )
     list(islice(steps, RUN_IN_FRAMES))
     wish = Expectation(kind="reading", start=0, stop=99, field="player.x", value="80")
@@ -89,6 +99,9 @@ def alter(value: Any, dice: random.Random) -> Any:
         return value
     if isinstance(value, str) and value[8:9] == ":" and len(value) > 80:  # Stored records.
         return value[:9] + base64.b64encode(scramble(base64.b64decode(value[9:]), dice)).decode()
+    if isinstance(value, str) and len(value) > 20 and dice.random() < 0.7:  # A look, or pills.
+        at = dice.randrange(len(value))
+        return value[:at] + dice.choice("0A/f") * dice.choice((0, 1, 5)) + value[at + 1 :]
     if isinstance(value, int | float) and dice.random() < 0.7:
         return dice.choice((value + dice.randint(-12, 12), dice.choice(NUMBERS)))
     return dice.choice(ODDITIES)
@@ -152,7 +165,7 @@ def altered_recordings(path: Path, agents: list[str], first_seed: int = 0) -> It
     topics = (None, Topic.HEADER, Topic.SEGMENT, Topic.PICTURES, *[Topic.STEPS, Topic.SNAPSHOT] * 2)
     for seed in count(first_seed):
         dice = random.Random(seed)
-        chunks = sample(dice.choice(GAMES), dice.choice(agents))
+        chunks = sample(dice.choice(list(EDITIONS)), dice.choice(agents))
         write_altered(path, chunks, dice.choice((*topics, Topic.SNAPSHOT)), dice)
         yield seed
 
@@ -164,9 +177,9 @@ def main() -> None:
     options = parser.parse_args()
     agents = [*agent_names(), *["planner"] * 4]  # It has the most kernels.
     outcomes: Counter[str] = Counter()
-    for game in GAMES:  # Compile before the clock starts.
+    for edition in EDITIONS:  # Compile before the clock starts.
         for agent in agents:
-            sample(game, agent)
+            sample(edition, agent)
     deadline = time.monotonic() + options.seconds
     with TemporaryDirectory() as folder:
         path = Path(folder, "altered.mcap")

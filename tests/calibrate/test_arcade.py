@@ -24,13 +24,12 @@ from mspacbot.core.joystick import Direction
 from mspacbot.core.profile import Profile
 from mspacbot.core.state import Fruit, Player
 from mspacbot.editions.arcade.edition import ARCADE
-from mspacbot.editions.arcade.layouts import WALL, layout_cells, maze_of
-from mspacbot.editions.arcade.palette import PALETTE, Ink, nearest_colours
+from mspacbot.editions.arcade.palette import MAZE_INKS, PALETTE, Ink, nearest_colours
 from mspacbot.editions.atari.edition import ATARI
+from mspacbot.live.window.program import Program
 from mspacbot.vision.arcade.art import Art
 from mspacbot.vision.arcade.paint import paint
 from mspacbot.vision.arcade.reader import read_picture
-from mspacbot.vision.arcade.reading import Reading
 from mspacbot.vision.atari.paint import sample_picture
 from mspacbot.vision.lens import Lens
 from mspacbot.vision.place import crop
@@ -105,8 +104,10 @@ def test_a_picture_shown_at_a_whole_scale_comes_back_unchanged(scale):
 def test_the_lock_outlasts_new_mazes_white_walls_fades_and_menus(game):
     lens = Lens()
     lens.look(game[0])
-    white = PALETTE[paint(full_maze(3, has_white_walls=True))].repeat(2, axis=0).repeat(2, axis=1)
-    assert read_picture(lens.look_inside(np.roll(white, (1, -1), axis=(0, 1)))).has_white_walls
+    white, (fill, outline, _) = game[0].copy(), PALETTE[list(MAZE_INKS[3])]
+    for usual, flashed in ((fill, 0), (outline, 255)):
+        white[np.abs(game[0] - usual.astype(int)).max(axis=2) < 40] = flashed
+    assert read_picture(lens.look_inside(white)).has_white_walls
     assert is_read_right(lens.look_inside((game[0] * 0.7).astype(np.uint8)), game[1])
     for dark in (menu(), game[0] // 5):
         assert not lens.look_inside(dark).any()
@@ -119,9 +120,11 @@ def test_nothing_but_the_game_is_passed_on(game):
     lens, covered = Lens(), game[0].copy()
     lens.look(game[0])
     covered[330:480, 10:140] = 240
-    for other in (covered, clutter(random.Random(3), 448, 576)):
-        with pytest.raises(NoGameError):
-            lens.look_inside(other)
+    picture = lens.look_inside(covered)
+    assert read_picture(picture).has_strange_pixels
+    assert not (PALETTE[picture[165:240, 5:70]] > 230).all(axis=2).any()
+    with pytest.raises(NoGameError):
+        lens.look_inside(clutter(random.Random(3), 448, 576))
 
 
 @pytest.mark.parametrize("shift", [2, 9, -20])
@@ -147,7 +150,7 @@ def test_a_game_that_moves_far_is_lost_and_found_again(game):
     "spoil",
     [
         lambda image: cv2.resize(image, (168, 216), interpolation=cv2.INTER_AREA),
-        lambda image: image.max(axis=2, keepdims=True).repeat(3, axis=2),
+        lambda image: np.dstack([cv2.cvtColor(image, cv2.COLOR_RGB2GRAY)] * 3),
     ],
     ids=["small", "grey"],
 )
@@ -212,18 +215,19 @@ def saved(image, path):
     return path
 
 
-def test_a_screenshot_gives_an_arcade_profile_with_the_remakes_keys(calibrate, game, tmp_path):
+def test_a_screenshot_gives_a_profile_that_leaves_the_remake_its_keys(calibrate, game, tmp_path):
     status, out, _ = calibrate("--from", saved(on_desktop(game[0]), tmp_path / "a.png"), "--json")
     result, profile = json.loads(out), load_profile("mine")
     assert (status, result["read"]["maze"], profile.edition) == (0, 3, "arcade")
     assert tuple(profile.placement.model_dump().values()) == pytest.approx((40, 30, 2, 2), rel=0.04)
-    assert profile.keys == load_profile("remake").keys
+    program = Program("chromium", {"remake": load_profile("remake")}, False, False, profile.keys)
+    assert program.keys(ARCADE) == load_profile("remake").keys
     assert (profile.colours["orange"], profile.colours["cyan"]) == ("#ffb851", "#00ffff")
     assert Image.open(result["preview"]).size == (1344, 864)
 
 
-def test_learnt_colours_make_a_tinted_game_readable(calibrate, game, tmp_path):
-    image, label = frame_of("eyes_and_overlap", 30)  # Edible ghosts, which calibration never saw.
+def test_a_tinted_game_is_readable_in_colours_that_calibration_never_saw(calibrate, game, tmp_path):
+    image, label = frame_of("eyes_and_overlap", 30)  # Edible ghosts.
     assert calibrate("--from", saved(tinted(game[0]), tmp_path / "a.png"))[0] == 0
     assert is_read_right(Lens("mine").look(tinted(image)), label)
 

@@ -10,7 +10,14 @@ from benchmarks.arcade_reader import Tally, labelled_images, true_pills
 from mspacbot.core.arrays import Point
 from mspacbot.core.joystick import Direction
 from mspacbot.core.state import Fruit, Ghost, GhostName, GhostState, Player
-from mspacbot.editions.arcade.lattice import MOST_TILES, ROWS_ABOVE, ROWS_BELOW, TILE, is_on_board, on_nodes
+from mspacbot.editions.arcade.lattice import (
+    MOST_TILES,
+    ROWS_ABOVE,
+    ROWS_BELOW,
+    TILE,
+    is_on_board,
+    on_nodes,
+)
 from mspacbot.editions.arcade.layouts import PILL, WALL, known_board, layout_cells, maze_of
 from mspacbot.editions.arcade.palette import MAZE_INKS, PALETTE
 from mspacbot.editions.scoring import FRUITS

@@ -17,8 +17,8 @@ from mspacbot.editions.arcade.layouts import WALL, layout_cells, maze_of
 from mspacbot.editions.arcade.world import GHOST_NAMES, to_screen
 from mspacbot.editions.worlds import DOWN, UP
 from mspacbot.loop import Pipeline
-from mspacbot.vision.arcade.track.measure.tallies import UNKNOWN
 from mspacbot.vision.arcade.reading import Banner
+from mspacbot.vision.arcade.track.measure.tallies import UNKNOWN
 from mspacbot.vision.arcade.track.tracker import Tracker
 
 

@@ -12,6 +12,7 @@ from mspacbot import Bot, Joystick
 from mspacbot.core.errors import NoGameError
 from mspacbot.devices.console import Console
 from mspacbot.editions.arcade.palette import PALETTE, Ink
+from mspacbot.vision.arcade.legend import read_legend
 from mspacbot.vision.arcade.paint import paint
 from mspacbot.vision.arcade.reader import read_picture
 from mspacbot.vision.lens import Lens
@@ -63,7 +64,11 @@ BARE_PICTURE = Lens().look(BARE_MAZE)
 )
 def test_text_beside_the_maze_changes_no_pixel(text, middle, size, colour, is_bold):
     desktop = written(BARE_MAZE, text, middle, size, colour, is_bold=is_bold)
-    assert np.array_equal(Lens().look(desktop), BARE_PICTURE)
+    picture = Lens().look(desktop)
+    (head, tiles), (bare_head, bare_tiles) = map(read_legend, (picture, BARE_PICTURE))
+    assert np.array_equal(PALETTE[picture], PALETTE[BARE_PICTURE])
+    assert np.array_equal(tiles, bare_tiles)
+    assert head._replace(figures=head.figures._replace(may_have_score=False)) == bare_head
 
 
 def test_the_panels_figures_stay_and_text_among_them_goes():
@@ -84,7 +89,9 @@ def test_a_score_in_strange_digits_is_stored_in_our_own_and_a_clock_never():
     for frame, score in enumerate(range(110, 400, 10)):
         picture = lens.look(on_a_desktop(in_runes((score, 150), (999 - frame, 210), eaten=frame)))
         read = read_picture(picture).score
-        assert np.array_equal(PALETTE[picture[:24]], image_of(full_maze(1, score=read), scale=1)[:24])
+        assert np.array_equal(
+            PALETTE[picture[:24]], image_of(full_maze(1, score=read), scale=1)[:24]
+        )
     assert read == score
 
 

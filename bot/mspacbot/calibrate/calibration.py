@@ -16,7 +16,7 @@ from mspacbot.vision.calibrator import LEAST_CONFIDENCE, Calibrator, Examination
 from mspacbot.vision.lens import Lens
 from mspacbot.vision.place import crop, placement_of
 from mspacbot.vision.readers import vision_of
-from mspacbot.vision.refusal import COVERED, ONLY_THE_TITLE
+from mspacbot.vision.refusal import COVERED, ONLY_THE_TITLE, Outline
 
 MOST_IMAGES = 1800
 """Of the game: half a minute's worth, in which the ghosts usually turn edible."""
@@ -30,6 +30,8 @@ class Finding:
     image: Rgb
     place: Floats
     """In the coordinates of `image`, whatever region of it was searched."""
+    outline: Outline
+    """Of that image's board. A later level's may have another size."""
     examination: Examination
     calibrator: Calibrator
     rules: MeasuredRules | None = None
@@ -89,7 +91,7 @@ class Calibration:
             self._refusal = NoGameError(ONLY_THE_TITLE)
             return None
         place = np.add(normaliser.place, (region.left, region.top, 0, 0))
-        found = Finding(image, place, examination, calibrator)
+        found = Finding(image, place, calibrator.outline, examination, calibrator)
         self._best = max(filter(None, (found, self._best)), key=_merit)
         self._rules = examination.state.rules or self._rules
         self.images += 1

@@ -30,7 +30,7 @@ def find_misfits(profile: Profile, templates: Mapping[str, Rgb], finding: Findin
     if profile.edition != (name := calibrator.edition.name):
         other = f"The profile is for the {profile.edition} edition; this is {name}."
         return Misfits(None, (), (other,))
-    maze = calibrator.outline.maze
+    maze = finding.outline.maze
     expected = _misplaced(profile, finding.place, maze)
     if expected is not None:
         before, now = _describe(expected, maze), _describe(finding.place, maze)

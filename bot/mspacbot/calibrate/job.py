@@ -166,14 +166,17 @@ def _save(profile: Profile, finding: Finding, tried: str, folder: Path, name: st
     paths = {"profile": str(folder / FILE_NAME), "preview": str(folder / PREVIEW)}
     left, top, scale_x, scale_y = finding.place
     keys, maze = profile.keys, state.maze and state.maze.number
-    names = f"{keys.up} {keys.down} {keys.left} {keys.right} {','.join(keys.start_keys)}"
-    sprites = f"Templates:  {len(profile.seen_templates)} seen, the rest inferred\n"
+    names = f"{keys.up} {keys.down} {keys.left} {keys.right}"
+    if "start" in keys.model_fields_set or not finding.calibrator.edition.has_menus:
+        names += f" {','.join(keys.start_keys)}"
+    seen = "seen, the rest inferred" if len(templates) > len(profile.seen_templates) else "seen"
+    sprites = f"Templates:  {len(profile.seen_templates)} {seen}\n"
     rules = f"Rules:      {profile.rules}\n"
     text = (
         f"Edition:    {profile.edition}\n"
         f"Found:      {f'maze {maze}' if maze else 'an unknown maze'} at {left:z.1f},{top:z.1f}, "
         f"scale {scale_x:.3f}×{scale_y:.3f}\n"
-        f"Colours:    {len(profile.colours)} seen, the rest inferred\n"
+        f"Colours:    {len(profile.colours)} {seen}\n"
         f"{sprites if templates else ''}"
         f"{rules if profile.rules else ''}"
         f"Keys:       {names} ({tried})\n"

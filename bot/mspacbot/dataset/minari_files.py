@@ -39,7 +39,7 @@ _DATA_FILE = "main_data.hdf5"
 _SPARE_BYTES = 1 << 20
 """Room for all that a write adds besides the pictures."""
 _MOST_PIXELS = 320
-"""Across or down: more than either edition has."""
+"""Across or down: more than either edition's usual picture has."""
 
 
 class _View(NamedTuple):

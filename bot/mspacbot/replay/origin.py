@@ -6,7 +6,8 @@ from itertools import chain
 import numpy as np
 
 from mspacbot.bench.match import Protocol
-from mspacbot.bench.rig import Rig, new_rig
+from mspacbot.bench.rig import Rig, SimulatedRig, new_rig
+from mspacbot.bench.simulation import reading_of
 from mspacbot.core.errors import InputError
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
@@ -14,6 +15,7 @@ from mspacbot.core.step import Step
 from mspacbot.devices.terminal import with_progress
 from mspacbot.recording.reader import Recording
 from mspacbot.recording.schema import Origin
+from mspacbot.recording.version import code_version
 
 
 class NotRepeatableError(Exception):
@@ -51,6 +53,18 @@ def rig_at(recording: Recording, step: Step) -> tuple[Rig, Iterator[Frame], Orig
     moves = [*map(Joystick, map(int, origin.earlier_held)), step.state.held][1:]
     frames = rig.frames(with_progress(moves, "Running the game again"))
     first = next(frames, None)
-    if first is None or not np.array_equal(first.picture, step.frame):
+    if first is None or not _shows_the_same(rig, first, step, recording):
         raise NotRepeatableError("the recorded moves no longer lead to the recorded picture")
     return rig, chain([first], frames), origin
+
+
+def _shows_the_same(rig: Rig, frame: Frame, step: Step, recording: Recording) -> bool:
+    """Another version may have painted a simulated game otherwise, so its reading is compared."""
+    if np.array_equal(frame.picture, step.frame):
+        return True
+    if not isinstance(rig, SimulatedRig) or recording.header.code == code_version():
+        return False
+    now, then = reading_of(rig.console), step.state
+    places = {(each.x, each.y) for each in (then.player, *then.ghosts) if each}
+    shown = {(each.x, each.y) for each in (now.player, *now.ghosts) if each}
+    return now.score == then.score and bool(shown) and shown <= places

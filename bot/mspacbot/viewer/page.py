@@ -139,6 +139,7 @@ class Page:
             "start_time": recording.segments[0].rows()[0]["time"],
             "width": edition.width,
             "height": edition.height,
+            "first_size": next(iter(recording)).frame.shape[::-1],
             "sizes": edition.sizes._asdict(),
             "rate": edition.frames_per_second,
             "pictures_a_second": _pictures_a_second(recording),

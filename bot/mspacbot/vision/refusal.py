@@ -17,17 +17,13 @@ _MOST_TINT = 8
 """Levels of 255 between the channels of a pixel that is grey but for lossy coding."""
 
 COVERED = (
-    "Ms. Pac-Man is in the picture, but part of the maze is covered or distorted. "
+    "The game is in the picture, but part of the maze is covered or distorted. "
     "Move other windows and menus off it, and turn off any curved-screen effect."
 )
 ONLY_THE_TITLE = (
     "The picture shows only Ms. Pac-Man's title screen. Start a game, so that the maze shows."
 )
-ANOTHER_VERSION = (
-    "The picture shows a maze with pills, but not one that mspacbot can read. It reads the mazes "
-    "and sprites of the Atari 2600 and of the arcade machine, whole and upright. Load one of those."
-)
-NO_MAZE_YET = "There is no Ms. Pac-Man maze in the picture. Start a game, so that the maze shows."
+NO_MAZE_YET = "There is no maze in the picture. Start a game, so that the maze shows."
 
 
 class Outline(NamedTuple):
@@ -82,15 +78,15 @@ class Outline(NamedTuple):
 
 
 def no_game(image: Rgb) -> NoGameError:
-    advice = "the Atari 2600 or the arcade Ms. Pac-Man"
+    advice = "Ms. Pac-Man or a game like it"
     if _looks_like_a_console(image):
         return NoGameError(
-            "The picture seems to show another game, not Ms. Pac-Man. "
+            "The picture seems to show another game: no maze with pills was found in it. "
             f"Load {advice}, and start a game so that the maze shows."
         )
     return NoGameError(
-        f"There is no Ms. Pac-Man in the picture. If another game is running, load {advice} "
-        "instead. Close any menu over it, and start a game so that the maze shows."
+        f"There is no Ms. Pac-Man in the picture. If another game is running, load {advice}. "
+        "Close any menu over it, and start a game so that the maze shows."
     )
 
 

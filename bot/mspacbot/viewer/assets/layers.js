@@ -8,7 +8,7 @@ const LEAST_LABEL_HEIGHT = 11;
 const screens = [byId("screen"), ...(future ? [byId("future-screen")] : [])];
 const native = new OffscreenCanvas(game.width, game.height).getContext("2d");
 const inks = new Uint32Array(Uint8Array.from(game.palette.flatMap((rgb) => [...rgb, 255])).buffer);
-let stageSize = [game.width, game.height]; // In the game's pixels: the largest picture shown.
+let stageSize = game.first_size; // In the game's pixels: the largest picture shown.
 let pen; // Of the screen that is being drawn.
 let unit = 1; // Canvas pixels to a line of the game.
 let nib = 1; // The same for widths of lines, which must not thin out in a small picture.

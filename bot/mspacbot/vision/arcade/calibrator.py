@@ -1,15 +1,18 @@
 """Calibrating the arcade edition: what play would learn by itself is written down."""
 
+from collections import deque
 from enum import IntEnum
 from typing import Any
 
 import numpy as np
 
-from mspacbot.core.arrays import Picture, Rgb
+from mspacbot.core.arrays import Box, Floats, Picture, Rgb
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Direction, Joystick
-from mspacbot.core.profile import Keys
-from mspacbot.editions.arcade.palette import PALETTE, Ink
+from mspacbot.core.profile import MOST_SHIFT, Keys
+from mspacbot.core.state import GameState, GhostState
+from mspacbot.editions.arcade.lattice import TILE
+from mspacbot.editions.arcade.palette import COLOURS, PALETTE, Ink
 from mspacbot.vision.arcade.art import MOST_POSES, SIZE
 from mspacbot.vision.arcade.normaliser import ArcadeNormaliser
 from mspacbot.vision.arcade.read.blobs import Blob
@@ -19,19 +22,21 @@ from mspacbot.vision.arcade.read.overlaps import anchor_of
 from mspacbot.vision.arcade.scenery import BOARD_LINES, stamp
 from mspacbot.vision.arcade.track.tracker import Tracker
 from mspacbot.vision.calibrator import Calibrator, Examination
+from mspacbot.vision.place import crop, straightened
 from mspacbot.vision.profiles import template_file
 from mspacbot.vision.refusal import Outline
 
-_MAME_KEYS = Keys(start=("5", "1"))
-"""A coin, then one player."""
 _FEWEST_SIGHTINGS = 10
 """Before then, only its looks may have told what a character is."""
+_LATEST_COLOURS = 99
+"""Of each sprite. Their median leaves out the pictures in which another lay over it."""
 
 
 class ArcadeCalibrator(Calibrator):
     def __init__(self, normaliser: ArcadeNormaliser) -> None:
         super().__init__(normaliser)
         self._normaliser, self._tracker = normaliser, Tracker()
+        self._colours: dict[Ink, deque[Floats]] = {}
 
     @property
     def outline(self) -> Outline:
@@ -39,25 +44,52 @@ class ArcadeCalibrator(Calibrator):
 
     def examine(self, inside: Rgb, frame: Frame) -> Examination | None:
         state = self._tracker.update(frame, Joystick.NOOP)
-        if state.maze is None:
+        if state.maze is None or not frame.picture.any():
             return None
+        self._measure_colours(inside, frame.picture, state)
         unexplained = np.zeros(frame.picture.shape, np.bool_)
         unexplained[BOARD_LINES] = self._normaliser.foreign
-        return Examination(frame.picture, state, unexplained, 1 - float(unexplained[BOARD_LINES].mean()))
+        confidence = 1 - float(unexplained[BOARD_LINES].mean())
+        return Examination(frame.picture, state, unexplained, confidence)
+
+    def _measure_colours(self, inside: Rgb, picture: Picture, state: GameState) -> None:
+        """In the image itself, since a picture's palette is coarse."""
+        place = self._normaliser.place - (*self._normaliser.box[:2], 0, 0)
+        image = straightened(np.ascontiguousarray(inside), place, self.outline.whole)
+        ghosts = (each for each in state.ghosts if each.state is GhostState.NORMAL)
+        sprites = {Ink[each.name.name]: (each.x, each.y) for each in ghosts if each.name}
+        sprites |= {Ink.YELLOW: state.player[:2]} if state.player else {}
+        for ink, (x, y) in sprites.items():
+            middle = Box(max(round(x) - TILE // 2, 0), max(round(y) - TILE // 2, 0), TILE, TILE)
+            colours = crop(picture, middle)
+            if (drawn := colours[(colours > 0) & (colours < COLOURS)]).size > TILE:
+                body = crop(image, middle)[colours == np.bincount(drawn).argmax()]
+                seen = self._colours.setdefault(ink, deque(maxlen=_LATEST_COLOURS))
+                seen.append(np.median(body, axis=0))
 
     @property
     def colours(self) -> dict[IntEnum, tuple[int, int, int]]:
         """Hers and the ghosts', by which `--check` tells whether they have changed."""
-        cast = (who for who in self._tracker.reader.cast.characters if who.record.name or who.role is Role.PLAYER)
-        seen = {Ink[who.record.name.name] if who.record.name else Ink.YELLOW: who.looks[0].colour for who in cast}
-        return {ink: tuple(PALETTE[colour].tolist()) for ink, colour in sorted(seen.items())}
+        medians = {ink: np.median(seen, axis=0) for ink, seen in self._colours.items()}
+        return {ink: tuple(medians[ink].astype(int).tolist()) for ink in sorted(medians)}
 
     def usual_keys(self) -> Keys:
-        return _MAME_KEYS
+        """No picture tells the start keys. Left open, they are those of the window's program."""
+        return Keys()
 
     def settings(self) -> dict[str, Any]:
         """Poses are numbered as they turn up, so `--check` has nothing to compare them by."""
-        return {"art": self._normaliser.panel.settings, "seen_templates": sorted(self._templates())}
+        shifts = {"player_shift": self._shift(Role.PLAYER), "ghost_shift": self._shift(Role.GHOST)}
+        art = self._normaliser.panel.settings.model_copy(update=shifts)
+        return {"art": art, "seen_templates": sorted(self._templates())}
+
+    def _shift(self, role: Role) -> tuple[int, ...]:
+        """Right and down, from the corridors' middle to where such sprites were drawn."""
+        records = [who.record for who in self._tracker.reader.cast.characters if who.role is role]
+        sums = np.sum([(0, 0), *(each.offsets for each in records)], axis=0)
+        counts = np.sum([(0, 0), *(each.offset_counts for each in records)], axis=0)
+        means = sums / np.maximum(counts, _FEWEST_SIGHTINGS)
+        return tuple(np.rint(means).astype(int).clip(-MOST_SHIFT, MOST_SHIFT).tolist())
 
     def files(self) -> dict[str, Rgb]:
         return {template_file(name): PALETTE[each] for name, each in self._templates().items()}
