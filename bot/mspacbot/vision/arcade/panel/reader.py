@@ -17,7 +17,7 @@ from mspacbot.vision.arcade.panel.text import Line, cut, gaps, grown, is_near, l
 _MACHINE = ArtSettings(score=(48, 8), lives=(8, 96), fruits=(96, 208))
 _REACH_TILES, _NEAR_TILES, _DIGITS = 16, 3, 7
 """How far a panel is sought; how far above and below one is awaited; the room for a number."""
-_NOISE, _HIDDEN_PILLS = 32, 20
+_NOISE, _HIDDEN_PILLS, _TOO_MANY = 32, 20, 100  # Of 255; under sprites; of lives or levels.
 
 
 class Figures(NamedTuple):
@@ -25,8 +25,7 @@ class Figures(NamedTuple):
     lives: int | None = None
     level_fruits: int | None = None
     level: int | None = None
-    may_have_score: bool = False
-    """Whether none was read, though something that may be one stands there."""
+    may_have_score: bool = False  # None was read, though something that may be one stands there.
     has_strange_digits: bool = False
 
 
@@ -39,10 +38,9 @@ def surroundings(image: Rgb, maze: Box, pitch: Floats) -> Box:
     if not (scores := scores or [w for w in words if w.value is not None and not w.meaning]):
         return reach
     parts = [word.box for word in words if word.meaning] + [word.box for word in scores]
-    parts += [line.box for line in lines if any(icons_in(line, min(pitch)))]
-    # Those near them may be their labels.
-    near = [box for box, *_ in lines if any(max(gaps(box, it)) < 4 * box.height for it in parts)]
-    rooms = [grown(box, box.height, box.height // 2, image) for box in near]
+    parts += [line.box for line in lines if any(icons_in(line, image, min(pitch)))]
+    labels = [box for box, *_ in lines if any(max(gaps(box, it)) < 4 * box.height for it in parts)]
+    rooms = [grown(box, box.height, box.height // 2, image) for box in parts + labels]
     rooms += [grown(w.box, (_DIGITS - len(w.text)) * w.box.height, 0, image) for w in scores]
     return union(grown(maze, 0, round(_NEAR_TILES * pitch[1]), image), *rooms).moved(*reach[:2])
 
@@ -65,14 +63,15 @@ class PanelReader:
             return self._figures
         words = sorted(labelled_words(lines), key=lambda word: word.box)
         track = self._score_track(words, pitch / 8, maze[:2] - pitch * (0, 3))
-        score = track.word.value if track else None
-        is_strange = track is not None and score is not None and not track.is_plain
+        score, is_plain = (track.word.value, track.is_plain) if track else (None, True)
         # The first from the left, since the high score may have a level too.
-        written = {word.meaning: word.value for word in reversed(words) if word.value is not None}
+        written = {w.meaning: w.value for w in reversed(words) if w.value in range(_TOO_MANY)}
         icons, fruits = self._icons.count(lines, image, maze, min(pitch))
         lives, level = written.get("lives", icons), written.get("level") or None
         may_be = score is None and any(word.meaning in (None, "score") for word in words)
-        self._figures = Figures(score, lives, fruits, level, may_be, is_strange)
+        self._figures = Figures(
+            score, lives, fruits, level, may_be, score is not None and not is_plain
+        )
         return self._figures
 
     def _score_track(self, words: list[Word], scale: Floats, zero: Floats) -> Track | None:
@@ -85,7 +84,8 @@ class PanelReader:
             update = {"score_places": places, "digits": self._learner.digits}
             self.settings = self.settings.model_copy(update=update)
         spots = (self.settings.score_places or [np.add(self.settings.score, 4)]) * scale + zero
-        bare = (t for t in tracks if t.word in words and not t.meaning and t.word.text[-1] == "0")
+        bare = [t for t in tracks if t.word in words and not t.meaning and t.word.text[-1] == "0"]
+        bare = [each for each in bare if not each.steps.keys() & {1, -1}]  # Those are clocks.
         at = (t for t in bare if any(is_near(t.word.box, Box(x, y, 1, 1), 1) for x, y in spots))
         return track or min(at, key=lambda each: each.word.value or 0, default=None)
 
