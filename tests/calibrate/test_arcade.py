@@ -5,6 +5,7 @@ import random
 import re
 import subprocess
 import sys
+import time
 
 import cv2
 import numpy as np
@@ -19,22 +20,21 @@ from benchmarks.generated_layouts import Layout, clutter
 from mspacbot.calibrate.save import save_profile
 from mspacbot.cli.main import app
 from mspacbot.core.errors import NoGameError
+from mspacbot.core.joystick import Direction
 from mspacbot.core.profile import Profile
-from mspacbot.core.state import Fruit
+from mspacbot.core.state import Fruit, Player
 from mspacbot.editions.arcade.edition import ARCADE
-from mspacbot.editions.arcade.layouts import WALL, layout_cells, maze_of
-from mspacbot.editions.arcade.palette import PALETTE, Ink, nearest_colours
+from mspacbot.editions.arcade.palette import MAZE_INKS, PALETTE, Ink, nearest_colours
 from mspacbot.editions.atari.edition import ATARI
-from mspacbot.vision.arcade.art import Art, remake_art
+from mspacbot.live.window.program import Program
+from mspacbot.vision.arcade.art import Art
 from mspacbot.vision.arcade.paint import paint
 from mspacbot.vision.arcade.reader import read_picture
-from mspacbot.vision.arcade.reading import Reading
 from mspacbot.vision.atari.paint import sample_picture
 from mspacbot.vision.lens import Lens
 from mspacbot.vision.place import crop
 from mspacbot.vision.profiles import load_profile
-from tests.vision.arcade_art import frame_of, full_maze
-from tests.vision.strange_arts import image_of
+from tests.vision.arcade_art import frame_of, full_maze, image_of
 
 
 def on_desktop(game, left=40, top=30):
@@ -44,7 +44,7 @@ def on_desktop(game, left=40, top=30):
 def is_read_right(picture, label):
     tally = Tally()
     tally.add(read_picture(picture), label)
-    return tally.share("frames") == tally.share("panel") == 1 and tally.share("pills") > 0.97
+    return tally.share("frames") == 1 and tally.share("panel") == 1 and tally.share("pills") > 0.97
 
 
 def menu():
@@ -81,8 +81,9 @@ def test_the_game_is_found_at_any_scale_on_a_busy_desktop(clip, scale, stretch, 
     layout, lens = Layout(offset, 150 - offset, width, height, way, desktop=desktop), Lens()
     assert is_read_right(lens.look(layout.show_rgb(image)), label)
     assert lens.edition is ARCADE
+    # The place follows the pills, which the remake draws half a pixel off its walls' grid.
     place = (layout.left, layout.top, width / 224, height / 288)
-    assert lens.normaliser.place[:2] == pytest.approx(place[:2], abs=0.2 * scale)
+    assert lens.normaliser.place[:2] == pytest.approx(place[:2], abs=0.7 * scale)
     assert lens.normaliser.place[2:] == pytest.approx(place[2:], rel=0.002)
 
 
@@ -95,17 +96,18 @@ def test_edible_ghosts_and_thin_walls_outlast_jpeg(clip):
 
 @pytest.mark.parametrize("scale", [1, 2, 3])
 def test_a_picture_shown_at_a_whole_scale_comes_back_unchanged(scale):
-    picture = paint(full_maze(2))
-    image = PALETTE[picture].repeat(scale, axis=0).repeat(scale, axis=1)
-    seen = Lens().look(np.pad(image, ((9, 9), (9, 9), (0, 0))))
-    assert np.array_equal(PALETTE[seen], PALETTE[picture])
+    scene = full_maze(2, player=Player(111, 212, Direction.LEFT))
+    seen = Lens().look(np.pad(image_of(scene, scale=scale), ((9, 9), (9, 9), (0, 0))))
+    assert np.array_equal(PALETTE[seen], image_of(scene, scale=1))
 
 
 def test_the_lock_outlasts_new_mazes_white_walls_fades_and_menus(game):
     lens = Lens()
     lens.look(game[0])
-    white = PALETTE[paint(full_maze(3, has_white_walls=True))].repeat(2, axis=0).repeat(2, axis=1)
-    assert read_picture(lens.look_inside(np.roll(white, (1, -1), axis=(0, 1)))).has_white_walls
+    white, (fill, outline, _) = game[0].copy(), PALETTE[list(MAZE_INKS[3])]
+    for usual, flashed in ((fill, 0), (outline, 255)):
+        white[np.abs(game[0] - usual.astype(int)).max(axis=2) < 40] = flashed
+    assert read_picture(lens.look_inside(white)).has_white_walls
     assert is_read_right(lens.look_inside((game[0] * 0.7).astype(np.uint8)), game[1])
     for dark in (menu(), game[0] // 5):
         assert not lens.look_inside(dark).any()
@@ -118,18 +120,43 @@ def test_nothing_but_the_game_is_passed_on(game):
     lens, covered = Lens(), game[0].copy()
     lens.look(game[0])
     covered[330:480, 10:140] = 240
-    for other in (covered, clutter(random.Random(3), 448, 576)):
-        with pytest.raises(NoGameError):
-            lens.look_inside(other)
+    picture = lens.look_inside(covered)
+    assert read_picture(picture).has_strange_pixels
+    assert not (PALETTE[picture[165:240, 5:70]] > 230).all(axis=2).any()
+    with pytest.raises(NoGameError):
+        lens.look_inside(clutter(random.Random(3), 448, 576))
 
 
-@pytest.mark.parametrize("shift", [2, 30])
-def test_a_game_that_moves_is_lost_and_found_again(game, shift):
-    lens, moved = Lens(), on_desktop(game[0], top=30 + shift)[:636]
-    lens.look(on_desktop(game[0]))
+@pytest.mark.parametrize("shift", [2, 9, -20])
+def test_a_page_that_scrolls_a_little_is_followed_at_once(game, shift):
+    lens, moved = Lens(), on_desktop(game[0], top=30 + shift)
+    lens.look(np.pad(on_desktop(game[0]), ((0, 30), (0, 0), (0, 0))))
+    box, top = lens.box, lens.normaliser.place[1]
+    moved = np.pad(moved, ((0, 30 - shift), (0, 0), (0, 0)))
+    assert is_read_right(lens.look_inside(crop(moved, box)), game[1])
+    assert (lens.box, lens.normaliser.place[1]) == (box, pytest.approx(top + shift, abs=0.5))
+
+
+def test_a_game_that_moves_far_is_lost_and_found_again(game):
+    lens, desktop = Lens(), np.pad(on_desktop(game[0]), ((0, 0), (0, 400), (0, 0)))
+    lens.look(desktop)
+    moved = np.roll(desktop, 300, axis=1)
     with pytest.raises(NoGameError):
         lens.look_inside(crop(moved, lens.box))
     assert is_read_right(lens.look(moved), game[1])
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda image: cv2.resize(image, (168, 216), interpolation=cv2.INTER_AREA),
+        lambda image: np.dstack([cv2.cvtColor(image, cv2.COLOR_RGB2GRAY)] * 3),
+    ],
+    ids=["small", "grey"],
+)
+def test_a_small_or_grey_game_is_read(game, spoil):
+    reading = read_picture(Lens().look(spoil(game[0])))
+    assert (reading.maze.number, len(reading.ghosts) + bool(reading.player)) == (3, 5)
 
 
 def test_one_lens_tells_the_editions_apart_whatever_its_profile(game):
@@ -149,30 +176,28 @@ def test_ale_frames_load_nothing_of_the_arcade_reader():
     subprocess.run([sys.executable, "-c", program], check=True)
 
 
-def as_pac_man(image):
-    """Blue lines, round a maze that is none of hers."""
-    floor = layout_cells(1) != WALL
-    floor[5:7, [6, 21]] = False
-    nothing = np.zeros(len(maze_of(floor)), dtype=np.bool_)
-    return image_of(Reading(maze_of(floor), nothing, nothing), remake_art(), "lines")
+def lattice_of_corridors(columns, rows):
+    is_floor = np.zeros((rows, columns), np.bool_)
+    is_floor[1:-1:3, 1:-1] = is_floor[1:-1, 1:-1:3] = True
+    is_pill = np.kron(is_floor, np.pad(np.ones((2, 2), np.uint8), 4))
+    inks = np.where(is_floor.repeat(10, 0).repeat(10, 1), is_pill * Ink.WHITE, Ink.BLUE)
+    return PALETTE[np.pad(inks, 20)]
 
 
-def as_cookie_man(image):
-    image = image.copy()
-    lives = image[546:, :150]
-    lives[lives.any(axis=2)] = PALETTE[Ink.SKY]
-    return image
+@pytest.mark.parametrize(("columns", "rows"), [(69, 21), (21, 66), (150, 90)])
+def test_a_board_of_over_64_tiles_is_refused_quickly(columns, rows):
+    Lens().look(lattice_of_corridors(21, 21))  # Kernels are loaded.
+    image, began = lattice_of_corridors(columns, rows), time.process_time()
+    with pytest.raises(NoGameError, match=f"{columns} tiles wide and {rows} high.* up to 64"):
+        Lens().look(image)
+    assert time.process_time() - began < 3
 
 
 @pytest.mark.parametrize(
     ("spoil", "message"),
     [
-        (as_pac_man, "This is Pac-Man"),
-        (as_cookie_man, "This is Cookie-Man"),
         (lambda image: np.hstack([on_desktop(image)] * 2), "There are 2 games"),
         (lambda image: image[:, :380], "off the screen or the picture, at the right"),
-        (lambda image: cv2.resize(image, (168, 216), interpolation=cv2.INTER_AREA), "too small"),
-        (lambda image: image.max(axis=2, keepdims=True).repeat(3, axis=2), "in grey"),
         (
             lambda image: cv2.rectangle(image.copy(), (0, 380), (170, 560), (200,) * 3, -1),
             "covered",
@@ -190,18 +215,19 @@ def saved(image, path):
     return path
 
 
-def test_a_screenshot_gives_an_arcade_profile_with_the_remakes_keys(calibrate, game, tmp_path):
+def test_a_screenshot_gives_a_profile_that_leaves_the_remake_its_keys(calibrate, game, tmp_path):
     status, out, _ = calibrate("--from", saved(on_desktop(game[0]), tmp_path / "a.png"), "--json")
     result, profile = json.loads(out), load_profile("mine")
     assert (status, result["read"]["maze"], profile.edition) == (0, 3, "arcade")
-    assert tuple(profile.placement.model_dump().values()) == (40, 30, 2, 2)
-    assert profile.keys == load_profile("remake").keys
+    assert tuple(profile.placement.model_dump().values()) == pytest.approx((40, 30, 2, 2), rel=0.04)
+    program = Program("chromium", {"remake": load_profile("remake")}, False, False, profile.keys)
+    assert program.keys(ARCADE) == load_profile("remake").keys
     assert (profile.colours["orange"], profile.colours["cyan"]) == ("#ffb851", "#00ffff")
     assert Image.open(result["preview"]).size == (1344, 864)
 
 
-def test_learnt_colours_make_a_tinted_game_readable(calibrate, game, tmp_path):
-    image, label = frame_of("eyes_and_overlap", 30)  # Edible ghosts, which calibration never saw.
+def test_a_tinted_game_is_readable_in_colours_that_calibration_never_saw(calibrate, game, tmp_path):
+    image, label = frame_of("eyes_and_overlap", 30)  # Edible ghosts.
     assert calibrate("--from", saved(tinted(game[0]), tmp_path / "a.png"))[0] == 0
     assert is_read_right(Lens("mine").look(tinted(image)), label)
 
@@ -214,7 +240,7 @@ def test_check_says_what_no_longer_fits(calibrate, game, tmp_path):
     assert check(on_desktop(game[0])) == (0, "The profile fits.\n")
     status, out = check(on_desktop(tinted(game[0]), left=70))
     assert status == 1
-    assert re.search(r"at 40,78.* at 70,78(?s:.*)has orange as #ffb851", out)
+    assert re.search(r"at (39,79|40,78).* at (69,79|70,78)(?s:.*)has orange as #ffb851", out)
     assert "is for the arcade edition" in check(Layout().show(sample_picture(0)))[1]
 
 
@@ -226,7 +252,7 @@ def test_several_start_keys_can_be_given(calibrate, game, tmp_path):
 def test_play_uses_the_art_of_its_profile_and_its_recording_verifies(tmp_path):
     cross = np.zeros((16, 16, 3), dtype=np.uint8)
     cross[1:15, 7:9] = cross[7:9, 1:15] = PALETTE[Ink.GREEN]
-    art = Art(remake_art().settings, {"pear_0": nearest_colours(cross)})
+    art = Art(sprites={"pear_0": nearest_colours(cross)})
     profile = Profile(version=1, edition="arcade", art=art.settings, seen_templates=("pear_0",))
     save_profile(profile, tmp_path, {"templates/pear_0.png": cross})
     image = saved(

@@ -16,9 +16,12 @@ from mspacbot.core.frame import Frame
 from mspacbot.devices.console import Console
 from mspacbot.editions.arcade.game import SimulatedGame
 from mspacbot.editions.registry import EDITIONS
+from mspacbot.loop import Onlooker
+from mspacbot.replay.rerun import Rerun
+from mspacbot.vision.arcade.art import Art
 from mspacbot.vision.lens import Lens
 from mspacbot.vision.readers import vision_of
-from tests.vision.strange_arts import ARTS, image_of
+from tests.vision.arcade_art import image_of
 
 STORED, STORED_0_3 = (Path(__file__).with_name(release) for release in ("0.2.0", "0.3.0"))
 ATARI_CLIP = Path(__file__).parents[2] / "replays" / "ghost-ahead.mcap"
@@ -86,6 +89,22 @@ def test_a_trackers_snapshot_restores(path):
     assert state.to_dict() == step.state.to_dict()
 
 
+@pytest.mark.parametrize("folder", [STORED, STORED_0_3], ids=["0.2", "0.3"])
+def test_an_arcade_recording_is_read_again_as_it_was_then(folder):
+    """Its pictures have no legend."""
+    pairs = list(Rerun(open_recording(folder / "arcade.mcap"), Onlooker()).pairs(range(400)))
+    same = [what_is_seen(then.state) == what_is_seen(now.state) for then, now, _ in pairs]
+    assert len(same) == 400
+    assert np.mean(same) > 0.95
+
+
+def what_is_seen(state):
+    line = state.to_dict()
+    ghosts = sorted((ghost.x, ghost.y, ghost.state) for ghost in state.ghosts)
+    names = "phase", "maze", "level", "score", "lives", "pills", "power_pills"
+    return [line[name] for name in names], state.player and state.player[:2], ghosts
+
+
 def test_an_arcade_recording_can_be_cut_and_the_clip_verifies(tmp_path):
     clip = tmp_path / "clip.mcap"
     mspacbot("replay", STORED / "arcade.mcap", "--cut", "500:560", "--out", clip)
@@ -108,7 +127,7 @@ def test_a_learnt_arcade_profile_keeps_its_art_and_reads_it():
     bot, game = Bot("planner", profile=profile), SimulatedGame(0)
     for _ in range(250):
         shown = reading_of(game)
-        game.advance(bot.act(image_of(shown, ARTS["boxy"])))
+        game.advance(bot.act(image_of(shown, Art.from_plain(art))))
     assert bot.state.score == shown.score > 50
     assert bot.state.player[:2] == pytest.approx(shown.player[:2], abs=1)
 
