@@ -75,16 +75,15 @@ class Reader:
         maze, node_tiles = found
         self._take_art(head.floor_colour)
         characters = len(self.cast.characters)
-        may_turn = self._behaviour.may_turn_edible  # Then a new look need not be a new pose.
-        posing = [each for each in self._sightings if each.who.role is Role.PLAYER or not may_turn]
-        scene = Scene(picture, head.floor_colour, self.cast, posing)
+        may_turn = self._behaviour.may_turn_edible
+        scene = Scene(picture, head.floor_colour, self.cast, self._sightings, may_turn)
         eaten, is_ready = self._eaten(pills, picture, head), head.banner is Banner.READY
         eaten *= not head.is_covered
         self._behaviour.watch(scene.sightings, self._sightings, maze, held, eaten, is_ready)
         self.cast.settle(self._behaviour.pictures)
         if len(self.cast.characters) != characters:
             self.cast.take_size()
-            scene = Scene(picture, head.floor_colour, self.cast, [])  # Now that roles are known.
+            scene = Scene(picture, head.floor_colour, self.cast, [], may_turn)  # Now that roles are known.
             self.cast.settle(self._behaviour.pictures)
         self._behaviour.note_power_pills(scene.sightings)
         self._sightings = [each for each in scene.sightings if each.who in self.cast.characters]

@@ -115,10 +115,12 @@ class Cast:
         _cast_alone(who)
         return who
 
-    def learn(self, blob: Blob, who: Character | None = None) -> Character:
-        """A new look: of that character, of one that it resembles, or of a new one."""
+    def learn(self, blob: Blob, who: Character | None = None, may_turn: bool = False) -> Character:
+        """A new look: of that character, of one that it resembles, or of a new one. While ghosts
+        `may_turn` edible, a likeness to one says little."""
         new = self.stranger(blob)
         alike = (each for each in self.characters if _is_twin(each, new))
+        alike = (each for each in alike if not (may_turn and each.role is Role.GHOST))
         who = who or next(alike, None)
         if sum(len(each.looks) for each in self.characters) >= _MOST_LOOKS:
             self._forget_one(sparing=who)

@@ -40,7 +40,8 @@ _POINTS_SHARE = 0.85
 class Scene:
     """One picture, taken apart."""
 
-    def __init__(self, picture: Picture, floor: int, cast: Cast, before: list[Sighting]) -> None:
+    def __init__(self, picture: Picture, floor: int, cast: Cast, before: list[Sighting], may_turn: bool) -> None:
+        self._may_turn = may_turn
         self._board, self._floor, self._cast = picture[BOARD_LINES], floor, cast
         self._drawn = np.asarray(cv2.LUT(self._board, _SPRITE_COLOURS))
         self.sightings: list[Sighting] = []
@@ -86,7 +87,7 @@ class Scene:
                 self.sightings += sightings
                 return True
         place = _placed(box, blob.centre)
-        who = cast.known(blob) or cast.learn(blob, self._changed_pose(blob, place, before))
+        who = cast.known(blob) or cast.learn(blob, self._changed_pose(blob, place, before), self._may_turn)
         self.sightings.append(Sighting(who, *_placed(box, anchor_of(blob, who.role)), blob))
         return True
 
@@ -116,6 +117,7 @@ class Scene:
                 is_kin = all(each.who is not who for each in self.sightings)
             else:
                 is_kin = min(colour_gap(blob, look) for look in who.looks) < _POSE_LEVELS
+                is_kin &= not self._may_turn
             if is_kin and who in self._cast.characters:
                 return who
         return None

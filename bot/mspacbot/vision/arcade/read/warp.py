@@ -52,6 +52,7 @@ class Warp:
         if board.shape[1::-1] != size:
             board = cv2.resize(board, size, interpolation=cv2.INTER_AREA)
         colours = cv2.cvtColor(board[down.kept, across.kept], to_cube).view(np.uint16)[..., 0]
+        colours &= len(CUBE) - 1  # The top bit is opacity.
         is_whole = not any(down.missing + across.missing)
         return colours if is_whole else np.pad(colours, (down.missing, across.missing), "edge")
 
