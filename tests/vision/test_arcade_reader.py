@@ -155,9 +155,11 @@ def test_a_legend_reads_back_and_is_black_and_above_the_board(head, shape):
 )
 def test_words_points_and_white_walls_are_told_in_every_maze(number, shown):
     scene = full_maze(number, **shown)
-    reading = read_picture(paint(scene))
-    assert reading[3:] == scene[3:]
-    assert reading.maze is scene.maze
+    lens = Lens()
+    lens.look(image_of(full_maze(number, player=Player(111, 212, Direction.LEFT))))
+    for picture in (paint(scene), lens.look(image_of(scene))):
+        reading = read_picture(picture)
+        assert (reading.maze, reading[3:]) == (scene.maze, scene[3:])
 
 
 @pytest.mark.parametrize("state", [GhostState.EDIBLE, GhostState.FLASHING])

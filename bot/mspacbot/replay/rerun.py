@@ -90,7 +90,8 @@ class Rerun:
         return self.recording.segments_of(range(start, max(frames.stop, frames.start + 1)))
 
     def _repeat(self, step: Step) -> Step:
-        frame = Frame(step.frame, step.state.time, self.recording.edition)
+        picture = self.pipeline.tracker.renewed(step.frame)  # So a clip needs no other to verify.
+        frame = Frame(picture, step.state.time, self.recording.edition)
         try:
             again = self.pipeline.step(frame, step.state.held)
         except Exception:
