@@ -86,7 +86,9 @@ def test_a_trackers_snapshot_restores(path):
     state = tracker.update(
         Frame(step.frame, step.state.time, EDITIONS[step.state.edition]), step.state.held
     )
-    assert state.to_dict() == step.state.to_dict()
+    # The middle of a fruit is found afresh, and no longer by the template that drew it.
+    assert state.fruit == (step.state.fruit and pytest.approx(step.state.fruit, abs=1))
+    assert state.to_dict() | {"fruit": None} == step.state.to_dict() | {"fruit": None}
 
 
 @pytest.mark.parametrize("folder", [STORED, STORED_0_3], ids=["0.2", "0.3"])

@@ -85,12 +85,17 @@ def test_what_hid_a_corridor_in_the_first_images_is_gone_from_a_later_survey():
         for row, column in np.argwhere(game.board.pills).tolist()
         if game.board.pills[row, column - 2 : column + 3].sum() == 5
     )
-    (left, top), (right, bottom) = (
-        map(round, screen.tiles.to_pixels(column + edge, row + edge)) for edge in (-0.5, 0.5)
-    )
+    columns = column, game.board.floor.shape[1] - 1 - column  # A finder may go by symmetry.
+    corners = [
+        [
+            np.rint(screen.tiles.to_pixels(x + edge, row + edge / 3)).astype(int)
+            for edge in (-1.5, 1.5)
+        ]
+        for x in columns
+    ]
     for _ in steered(game, 330):
         image = screen.image()
-        if game.frames < 20:
+        for (left, top), (right, bottom) in corners if game.frames < 20 else ():
             image[top:bottom, left:right] = screen.art.colours.wall
         picture = lens.look(image)
         floors = floors or [read_picture(picture).maze.points]
