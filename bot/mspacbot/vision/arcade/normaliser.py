@@ -21,7 +21,7 @@ from mspacbot.vision.arcade.read.background import View
 from mspacbot.vision.arcade.read.redaction import clear_foreign
 from mspacbot.vision.arcade.read.survey import Survey, box_of
 from mspacbot.vision.arcade.reading import Banner
-from mspacbot.vision.arcade.scenery import BOARD_LINES
+from mspacbot.vision.arcade.scenery import BOARD_LINES, widened
 from mspacbot.vision.normaliser import Normaliser
 from mspacbot.vision.place import box_at, crop, within
 from mspacbot.vision.refusal import ONLY_THE_TITLE, Outline
@@ -33,6 +33,7 @@ _SEARCH_EVERY = 10
 _FEWEST_PILLS, _REFILL_PILLS = 12, 40
 _MOST_COVERED_SHARE = 0.05
 """Of a board that is surveyed again."""
+_WORDS_PIXELS, _INK_LEVELS = 8 * TILE, 70
 _UNREAD = "unread"
 
 
@@ -156,8 +157,15 @@ class ArcadeNormaliser(Normaliser):
         assert self._survey is not None
         background, (left, top, width, height) = self._survey.background, line
         place = np.r_[background.board.corner, background.board.pitch / TILE]
-        box = within(box_at(place, Box(left - 2, top - 1, width + 4, height + 2)), inside)
-        return banner_of(crop(inside, box), background.floor_rgb)
+        # Bold letters pass for sprites, so the line may be only a part of the words.
+        whole = Box(left - _WORDS_PIXELS, top - 2, width + 2 * _WORDS_PIXELS, height + 4)
+        words, part = (crop(inside, within(box_at(place, each), inside)) for each in (whole, line))
+        contrasts = np.abs(part - background.floor_rgb).max(axis=2)
+        ink = np.median(part[contrasts >= 0.8 * contrasts.max()], axis=0)
+        is_ink = np.abs(words - ink).max(axis=2) < np.abs(words - background.floor_rgb).max(axis=2)
+        is_ink &= np.abs(words - ink).max(axis=2) < _INK_LEVELS
+        words = np.where(widened(is_ink, 1, 1)[..., None], words, background.floor_rgb)
+        return banner_of(words.astype(np.uint8), background.floor_rgb)
 
 
 def _framed(board: FoundBoard, image: Rgb) -> tuple[Box, Rgb, FoundBoard]:

@@ -45,6 +45,9 @@ class Record:
     fruit: Annotated[str, Field(pattern=f"^({'|'.join(FRUITS)})$")]
     leanings: _ByRole = field(default_factory=lambda: [0.0] * len(Role))
     """What its behaviour adds to those."""
+    number: Count = 0
+    company: list[Count] = field(default_factory=list)
+    """The numbers of those that it has been seen with."""
     name: GhostName | None = None
     is_of_fright: bool = False
     """Whether it first showed while ghosts may have been edible."""
@@ -91,6 +94,20 @@ class Sighting(NamedTuple):
     blob: Blob | None = None
     """If it stands clear of all else."""
 
+    def pixels_to(self, x: float, y: float) -> float:
+        return abs(self.x - x) + abs(self.y - y)
+
+
+class Step(NamedTuple):
+    """One sprite, in two pictures."""
+
+    now: Sighting
+    before: Sighting
+
+    @property
+    def pixels(self) -> float:
+        return self.now.pixels_to(self.before.x, self.before.y)
+
 
 class Cast:
     def __init__(self) -> None:
@@ -115,21 +132,36 @@ class Cast:
         _cast_alone(who)
         return who
 
-    def learn(self, blob: Blob, who: Character | None = None, may_turn: bool = False) -> Character:
-        """A new look: of that character, of one that it resembles, or of a new one. While ghosts
+    def learn(self, blob: Blob, may_turn: bool = False) -> Character:
+        """A new look: of a character that it resembles, or of a new one. While ghosts
         `may_turn` edible, a likeness to one says little."""
         new = self.stranger(blob)
         alike = (each for each in self.characters if _is_twin(each, new))
         alike = (each for each in alike if not (may_turn and each.role is Role.GHOST))
-        who = who or next(alike, None)
+        who = next(alike, None)
         if sum(len(each.looks) for each in self.characters) >= _MOST_LOOKS:
             self._forget_one(sparing=who)
         if who:
             who.looks.append(blob)
         else:
+            known = (n for each in self.characters for n in (each.record.number, *each.record.company))
+            new.record.number = max(known, default=0) + 1
             self.characters.append(new)
         self._index_looks()
         return who or new
+
+    def join(self, one: Character, other: Character) -> None:
+        """They are one character. What is known of the better known is kept."""
+        if one in self.characters and other in self.characters:
+            lost, kept = sorted((one, other), key=lambda who: (who.role is Role.PLAYER, who.record.sightings))
+            kept.looks += lost.looks
+            kept.record.meals += lost.record.meals
+            kept.record.company = sorted({*kept.record.company, *lost.record.company})
+            self.characters.remove(lost)
+            for who in self.characters:
+                renamed = (kept.record.number if n == lost.record.number else n for n in who.record.company)
+                who.record.company = sorted(set(renamed))
+            self._index_looks()
 
     def settle(self, pictures: int) -> None:
         """Give each character its role, and the ghosts their names."""
@@ -228,7 +260,10 @@ def _is_twin(who: Character, new: Character) -> bool:
     fruits = {each.record.fruit if each.role is Role.FRUIT else None for each in (who, new)}
     is_as_large = 0.8 < mine.size / its.size < 1.25 and 0.6 < mine.area / its.area < 1.6
     is_as_large &= (who.role is Role.EYES) == (new.role is Role.EYES)
-    return is_as_large and len(fruits) == 1 and any(is_same_colour(its, each) for each in who.looks)
+    alike = [look for look in who.looks if is_same_colour(its, look)]
+    if who.role in (Role.PLAYER, Role.GHOST) and who.record.most_at_once == 1:  # Moves tell more.
+        alike = [look for look in alike if look.colour == its.colour and look.marked < _PLAIN_SHARE]
+    return is_as_large and len(fruits) == 1 and bool(alike)
 
 
 def _look_from(text: str, rows: int, floor: int) -> Blob:

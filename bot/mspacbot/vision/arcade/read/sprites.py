@@ -15,7 +15,6 @@ from mspacbot.vision.arcade.read.cast import (
     Cast,
     Character,
     Sighting,
-    colour_gap,
     is_same_colour,
 )
 from mspacbot.vision.arcade.read.guess import Role, is_flat, is_plain_spot, trimmed
@@ -29,10 +28,10 @@ STEP_PIXELS = 6
 _SPRITE_COLOURS = np.where(np.arange(256) < COLOURS, np.arange(256), 0).astype(np.uint8)
 _MACHINES_SIZE, _THINNEST_PIXELS = 14.0, 2.5
 _SKETCHES = {Ink.YELLOW: "player_left_0", Ink.BLUE: "edible_0", Ink.WHITE: "flashing_0"}
-_POSE_LEVELS = 55
 _MOVERS = Role.PLAYER, Role.GHOST, Role.EDIBLE, Role.FLASHING
 _MOST_LEFT_SHARE, _BODY_SHARE = 0.25, 0.16
 """Of a blob, that known sprites may leave unexplained; of a sprite's square, that is a body."""
+_PLAIN_SHARE = 0.35
 _POINTS_SHARE = 0.85
 """Of a sprite's size. Points are wider than this, and eyes are not."""
 
@@ -41,7 +40,7 @@ class Scene:
     """One picture, taken apart."""
 
     def __init__(self, picture: Picture, floor: int, cast: Cast, before: list[Sighting], may_turn: bool) -> None:
-        self._may_turn = may_turn
+        self._before, self._may_turn = before, may_turn
         self._board, self._floor, self._cast = picture[BOARD_LINES], floor, cast
         self._drawn = np.asarray(cv2.LUT(self._board, _SPRITE_COLOURS))
         self.sightings: list[Sighting] = []
@@ -53,7 +52,7 @@ class Scene:
             cast.usual_size = _usual_size(blobs)
         strange = [each for each in blobs if not self._take_known(*each)]
         known = [who for who in cast.characters if who.role is not Role.NOTHING]
-        for box, blob in [each for each in strange if not self._take_new(*each, known, before)]:
+        for box, blob in [each for each in strange if not self._take_new(*each, known)]:
             self._take_crowd(box, blob)
 
     def _take_known(self, box: Box, blob: Blob) -> bool:
@@ -66,28 +65,35 @@ class Scene:
             self.sightings.append(Sighting(who, *_placed(box, anchor_of(blob, who.role)), blob))
         return who is not None
 
-    def _take_new(self, box: Box, blob: Blob, known: list[Character], before: list[Sighting]) -> bool:
+    def _take_new(self, box: Box, blob: Blob, known: list[Character]) -> bool:
         """Unless it is plainly several sprites, or is made up of those that are known."""
         cast, size = self._cast, self._cast.usual_size
-        is_long = blob.size > 1.45 * min(blob.width, blob.height) and blob.size > 1.2 * size
-        is_mixed = blob.size > 1.15 * size and len(self._bodies(blob.pixels)) > 1
-        if max(box[2:]) > MOST_SPRITE_PIXELS or self._is_cut(box) or is_long or is_mixed:
+        if max(box[2:]) > MOST_SPRITE_PIXELS or self._is_cut(box):
             return False
         if min(blob.width, blob.height) < _THINNEST_PIXELS:
             return True
+        x, y = _placed(box, blob.centroid)
+        near = [each for each in self._before if each.pixels_to(x, y) < blob.size / 2 + size / 2]
+        was_alone = len(near) == 1 and near[0].blob and near[0].pixels_to(x, y) <= STEP_PIXELS
+        is_long = blob.size > 1.45 * min(blob.width, blob.height) and blob.size > 1.2 * size
+        is_mixed = blob.size > 1.15 * size and len(self._bodies(blob.pixels)) > 1
+        if (is_long or is_mixed) and not was_alone:
+            return False
         kin = [who for who in known if shares_of(who.looks[0].colour, self._floor)[blob.colour] > 0.8]
         is_larger = all(blob.size > median(look.size for look in who.looks) + 1 for who in kin)
-        if kin and (is_larger or blob.marked > 0.35):
+        if kin and (is_larger or blob.marked > _PLAIN_SHARE):
             sightings, left = self._fit(box, known)
-            is_explained = np.count_nonzero(left) < _MOST_LEFT_SHARE * blob.area
-            found = {each.who for each in sightings if each.who in kin and each.who.role in _MOVERS}
-            is_missing = found - {each.who for each in self.sightings}
-            is_explained &= any(each.who.role in _MOVERS for each in sightings)
-            if sightings and (is_explained or is_missing or (found and is_larger)):
+            found = {each.who for each in sightings if each.who.role in _MOVERS}
+            is_explained = found and np.count_nonzero(left) < _MOST_LEFT_SHARE * blob.area
+            if was_alone:  # Then it is a new pose, or another sprite comes out from under it.
+                is_crowd = is_explained and near[0].who in found
+            else:
+                is_missing = (found & set(kin)) - {each.who for each in self.sightings}
+                is_crowd = is_explained or is_missing or (found & set(kin) and is_larger)
+            if is_crowd:
                 self.sightings += sightings
                 return True
-        place = _placed(box, blob.centre)
-        who = cast.known(blob) or cast.learn(blob, self._changed_pose(blob, place, before), self._may_turn)
+        who = cast.known(blob) or cast.learn(blob, self._may_turn)
         self.sightings.append(Sighting(who, *_placed(box, anchor_of(blob, who.role)), blob))
         return True
 
@@ -105,22 +111,6 @@ class Scene:
         sightings, left = self._fit(box, cast)
         self.sightings += sightings
         self.unexplained += np.count_nonzero(left) * (not self._is_cut(box))
-
-    def _changed_pose(self, blob: Blob, place: Point, before: list[Sighting]) -> Character | None:
-        """The one that stood there in the last picture, unless it has turned into another."""
-        for who, x, y, was_clear in before:
-            is_there = was_clear and abs(x - place.x) + abs(y - place.y) <= STEP_PIXELS
-            is_as_large = 0.7 < blob.size / who.looks[0].size < 1.4
-            if not (is_there and is_as_large and who.role in (*_MOVERS, Role.FRUIT)):
-                continue
-            if who.role is Role.PLAYER:
-                is_kin = all(each.who is not who for each in self.sightings)
-            else:
-                is_kin = min(colour_gap(blob, look) for look in who.looks) < _POSE_LEVELS
-                is_kin &= not self._may_turn
-            if is_kin and who in self._cast.characters:
-                return who
-        return None
 
     def _fit(self, box: Box, cast: list[Character]) -> tuple[list[Sighting], Picture]:
         """With the pixels that are left over."""

@@ -1,0 +1,80 @@
+"""From a picture's sightings to the sprites that a reading gives."""
+
+from collections import Counter
+
+from mspacbot.core.arrays import Point
+from mspacbot.core.joystick import Direction
+from mspacbot.core.state import Fruit, Ghost, GhostName, GhostState, Player
+from mspacbot.editions.arcade.lattice import TILE
+from mspacbot.editions.arcade.rules import MOST_GHOSTS
+from mspacbot.vision.arcade.read.cast import SIGHTINGS_TO_BELIEVE, Cast, Character, Sighting
+from mspacbot.vision.arcade.read.fright import FRIGHTENED
+from mspacbot.vision.arcade.read.guess import Role
+
+_STATES = {
+    Role.GHOST: GhostState.NORMAL,
+    Role.EDIBLE: GhostState.EDIBLE,
+    Role.FLASHING: GhostState.FLASHING,
+    Role.EYES: GhostState.EYES,
+}
+_SURE_LEAD, _SURE_TRAVEL = 0.05, 4 * TILE
+_OFFSET_PRIOR = 4
+"""A character is taken to have been seen on the corridors' very middle so many times."""
+
+
+def sprites_of(
+    sightings: list[Sighting], her: Sighting | None, cast: Cast
+) -> tuple[Player | None, tuple[Ghost, ...], Fruit | None]:
+    """Another that looks like her is taken for a ghost."""
+    ghosts, fruit, counts = [], None, Counter[Character]()
+    for each in sorted(sightings, key=lambda each: not each.blob):
+        who = each.who
+        counts[who] += 1
+        if who.role is Role.FRUIT:
+            fruit = fruit or Fruit(who.record.fruit, *_place_of(each))
+        elif who.role is Role.PLAYER:
+            ghosts += [each] * bool(each.blob and each is not her)
+        elif who.role in _STATES:  # A part of a cherry can pass for a second red ghost.
+            ghosts += [each] * bool(each.blob or not who.record.name or counts[who] == 1)
+    player = her and Player(*_place_of(her), _facing(her))
+    return player, tuple(map(_ghost_of, _within_count(ghosts, cast))), fruit
+
+
+def is_unsure(sighting: Sighting) -> bool:
+    who = sighting.who
+    return who.lead < _SURE_LEAD and who.record.travel < _SURE_TRAVEL and who.role in _STATES
+
+
+def _within_count(ghosts: list[Sighting], cast: Cast) -> list[Sighting]:
+    """Any small thing can pass for eyes, and a jumble of sprites for a new ghost. So those are
+    believed only while ghosts are missing."""
+    sure, rest = list[Sighting](), list[Sighting]()
+    for each in ghosts:
+        is_known = each.who.record.sightings >= SIGHTINGS_TO_BELIEVE
+        (sure if is_known and each.who.role is not Role.EYES else rest).append(each)
+    if rest:
+        known = [who for who in cast.characters if who.record.sightings >= SIGHTINGS_TO_BELIEVE]
+        most = sum(who.record.most_at_once for who in known if who.role is Role.GHOST)
+        room = max(most, len(GhostName)) if known else MOST_GHOSTS
+        sure += sorted(rest, key=lambda each: each.who.role)[: max(room - len(sure), 0)]
+    return sure[:MOST_GHOSTS]
+
+
+def _ghost_of(sighting: Sighting) -> Ghost:
+    state = _STATES.get(sighting.who.role, GhostState.NORMAL)
+    return Ghost(sighting.who.record.name, *_place_of(sighting), state, _facing(sighting))
+
+
+def _place_of(sighting: Sighting) -> Point:
+    """Less the distance by which that character is always drawn aside."""
+    who, x, y, _ = sighting
+    (right, down), (across, upright) = who.record.offsets, who.record.offset_counts
+    x, y = x - right / (across + _OFFSET_PRIOR), y - down / (upright + _OFFSET_PRIOR)
+    return Point(float(round(x)), float(round(y)))
+
+
+def _facing(sighting: Sighting) -> Direction | None:
+    who, _, _, blob = sighting
+    if blob is None or who.record.candour < 0 or who.role in FRIGHTENED:
+        return None
+    return blob.mouth if who.role is Role.PLAYER else blob.gaze
