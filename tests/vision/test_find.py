@@ -108,6 +108,17 @@ def test_two_games_side_by_side_are_two_boards(gap):
         assert_is_board(board, MARKS)
 
 
+def test_a_game_is_found_among_text_on_nearly_its_own_floors_colour():
+    desktop, game = np.full((500, 700, 3), 24, np.uint8), drawn((15, 15))
+    for y in range(14, 500, 14):
+        line = f"{y**5} i.e. text, in lines. " * 4
+        cv2.putText(desktop, line, (-y % 9, y), cv2.FONT_HERSHEY_PLAIN, 0.9, WHITE)
+    desktop[90 : 90 + len(game), 150 : 150 + game.shape[1]] = game
+    (board,) = find_boards(desktop)
+    assert_is_board(board, MARKS)
+    assert board.floor_colour.tolist() == list(BLACK)
+
+
 def test_a_board_too_large_to_play_is_found_all_the_same():
     marks = np.pad(np.full((70, 70), "#"), 1, constant_values="#")
     marks[1:-1:3, 1:-1] = marks[1:-1, 1:-1:3] = "."

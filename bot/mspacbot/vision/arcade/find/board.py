@@ -1,6 +1,7 @@
 """From an image to its boards: a lattice, a first floor, the likeliest floor, and the pen."""
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 import cv2
@@ -11,14 +12,12 @@ from mspacbot.editions.arcade.lattice import MAZE_ROWS, MOST_TILES
 from mspacbot.editions.arcade.layouts import MAZES, WALL, layout_cells
 from mspacbot.vision.arcade.find.corridors import lattices_of_corridors
 from mspacbot.vision.arcade.find.flood import extent, flood, neighbours, seeded
-from mspacbot.vision.arcade.find.lattice import Drawing, Lattice, drawings_in, is_within
+from mspacbot.vision.arcade.find.lattice import Lattice, drawings_in, is_within, unlike
 from mspacbot.vision.arcade.find.mending import cost_by_tile, costs_of, mended
 from mspacbot.vision.arcade.find.pen import find_pen
 from mspacbot.vision.arcade.find.pills import lattices_of_pills
 from mspacbot.vision.arcade.find.scenery import SQUARE, Scenery, TileBox, scenery_of
 
-_SURE_SPAN_TILES = 9.5
-"""If the pills lie within fewer tiles, the walls give a better lattice."""
 _MOST_UNLIKE_SHARE, _MOST_KNOWN_COST = 0.06, 1.5
 """One of the machine's mazes is taken if so few tiles differ, and no spot costs so much more."""
 _KNOWN_FLOORS = [layout_cells(number + 1)[MAZE_ROWS] != WALL for number in range(MAZES)]
@@ -56,36 +55,35 @@ def find_boards(image: Rgb) -> list[FoundBoard]:
 
 def _boards(image: Rgb) -> Iterator[FoundBoard]:
     drawings = list(drawings_in(image))
-    while board := next(filter(None, (_board_on(it, image) for it in _lattices(drawings))), None):
+    while True:
+        lattices = chain(lattices_of_pills(drawings), *map(lattices_of_corridors, drawings))
+        if not (board := next(filter(None, (_board_on(it, image) for it in lattices)), None)):
+            return
         yield board
         end = board.corner + board.pitch * board.floor.shape[::-1]
         drawings = [each.without(board.corner, end) for each in drawings]
 
 
-def _lattices(drawings: list[Drawing]) -> Iterator[Lattice]:
-    """The likeliest first."""
-    of_pills = lattices_of_pills(drawings)
-    while of_pills and min(np.ptp(of_pills[0].pills, 0) / of_pills[0].pitch) > _SURE_SPAN_TILES:
-        yield of_pills.pop(0)
-    yield from (lattice for each in drawings for lattice in lattices_of_corridors(each))
-    yield from of_pills
-
-
 def _board_on(lattice: Lattice, image: Rgb) -> FoundBoard | None:
-    scenery, corner = scenery_of(image, lattice)
+    # A desktop may have nearly the floor's colour, and more of it.
+    x, y = (lattice.seeds - (0.42 * lattice.pitch[0], 0)).astype(int).T
+    colours = np.vstack([image[y % image.shape[0], x % image.shape[1]], lattice.floor_colour])
+    colour = np.median(colours[~unlike(colours[None], lattice.floor_colour)[0]], axis=0)
+    scenery, corner = scenery_of(image, lattice._replace(floor_colour=colour))
     if not (layout := _layout_seen(scenery)):
         return None
     box, floor, pen, door = _known_layout(layout, scenery) or layout
-    if not (pen.any() or lattice.seeds is lattice.pills):
-        return None  # Many other games have mazes, but with neither pills nor a pen.
+    corner += lattice.pitch * (box[1].start, box[0].start)
+    own = lattice.pills[is_within(lattice.pills, corner, corner + lattice.pitch * floor.T.shape)]
+    lattice = lattice._replace(origin=corner + lattice.pitch / 2).fitted(own)
+    centred = lattice.is_on(own, max(0.08, 0.8 / min(lattice.pitch))).sum()
+    if centred < max(0.75 * len(own) - 5, 0 if pen.any() else 25):
+        return None  # Other games have mazes too, but with uneven dots, or no dots and no pen.
     is_lettering = neighbours(floor & (scenery.others[box].mean(axis=(2, 3)) > 0.15)) > 0
     power_pills = floor & scenery.spots[box] & ~is_lettering
     pills = floor & scenery.dots[box] & ~power_pills
-    corner = corner + lattice.pitch * (box[1].start, box[0].start)
-    own = lattice.pills[is_within(lattice.pills, corner, corner + lattice.pitch * floor.T.shape)]
-    lattice = lattice._replace(origin=corner + lattice.pitch / 2).fitted(own)
     place = lattice.origin - lattice.pitch / 2, lattice.pitch
-    return FoundBoard(floor, pills, power_pills, pen, door, *place, lattice.floor_colour)
+    return FoundBoard(floor, pills, power_pills, pen, door, *place, colour)
 
 
 def _layout_seen(scenery: Scenery) -> _Layout | None:
@@ -93,12 +91,15 @@ def _layout_seen(scenery: Scenery) -> _Layout | None:
         return None
     floor, scenery = seeded(floor[box], scenery.seeds[box]), scenery.part(box)
     dead_ends = np.sum((floor & (neighbours(floor) < 2))[1:-1, 1:-1])
-    if dead_ends > 0.08 * floor.sum() or (costs := costs_of(scenery, floor)) is None:
+    is_unlikely = dead_ends > 0.08 * floor.sum() or floor.mean() > 0.71
+    if is_unlikely or (costs := costs_of(scenery, floor)) is None:
         return None
     pen = door = np.zeros_like(floor)
     if max(floor.shape) <= MOST_TILES:  # A larger board is not played, and would take long.
         floor = seeded(mended(floor, costs, pen), scenery.seeds)
         pen, door = find_pen(floor, scenery)
+        floor |= neighbours(door) > 0  # A ghost often hides the corridor that the door leads to.
+        costs[door] = 0
         floor = mended(floor, costs, cv2.dilate(pen.view(np.uint8), SQUARE) > 0)
     floor = seeded(floor, scenery.seeds)
     for view in (floor, floor.T):  # A tunnel has two ends.
@@ -107,12 +108,10 @@ def _layout_seen(scenery: Scenery) -> _Layout | None:
 
 
 def _is_maze(floor: Bools, scenery: Scenery, costs: Floats) -> bool:
-    """It has loops, holds the seeds, is clear of wall, and nearly all its walls look alike."""
+    """It has blocks, holds the seeds, is clear of wall, and nearly all its walls look alike."""
     ways, inner = neighbours(floor), np.s_[1:-1, 1:-1]
-    blocks = cv2.connectedComponents((~floor).view(np.uint8))[0] - 2
     return bool(
-        blocks >= 3
-        and floor.mean() < 0.8
+        cv2.connectedComponents((~floor).view(np.uint8))[0] >= 5
         and floor[scenery.seeds].sum() > 0.8 * scenery.seeds.sum()
         and scenery.walls[floor, 3:-3, 3:-3].any(axis=(1, 2)).mean() < 0.15
         and np.mean(cost_by_tile(costs, floor)[inner][(~floor & (ways > 0))[inner]] < -0.1) > 0.75

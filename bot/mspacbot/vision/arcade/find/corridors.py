@@ -11,8 +11,8 @@ from mspacbot.vision.arcade.find.lattice import PILL_TILES, Drawing, Lattice, co
 _ROW_STEP, _NARROWEST_PIXELS, _FEWEST_GAPS, _MOST_STRETCH = 2, 7, 30, 1.6
 _WIDTHS = 3
 """So many of the commonest widths are tried as the upright corridors'."""
-_CORRIDOR_TILES = np.array([2.3, 0.9])
-"""The widest and the narrowest. The machine's corridors are drawn two tiles wide."""
+_CORRIDOR_TILES, _LEEWAY = np.array([(2.3, 0.9), (0.87, 1.15)])
+"""The widest and narrowest corridor (the machine's is 2), and how that may differ by axis."""
 
 
 def lattices_of_corridors(drawing: Drawing) -> Iterator[Lattice]:
@@ -34,14 +34,13 @@ def _fit(drawing: Drawing, *gaps: Floats) -> Iterator[Lattice]:
     axes = [(each[:, axis], float(np.median(each[:, 2]))) for axis, each in enumerate(gaps)]
     # Corridors often lie three tiles apart, so one axis alone may fit a step of one and a half.
     tiles = max(width / comb(places, *width / _CORRIDOR_TILES)[1] for places, width in axes)
-    combs = [comb(places, 0.87 * width / tiles, 1.15 * width / tiles) for places, width in axes]
-    origin, pitch = np.transpose(combs)
+    origin, pitch = np.transpose([comb(at, *width / tiles * _LEEWAY) for at, width in axes])
     # Along its corridor, a gap is moved to the middle of its tile.
     seeds, is_along = np.vstack(gaps)[:, :2], np.repeat([(0, 1), (1, 0)], [*map(len, gaps)], axis=0)
     seeds = np.where(is_along, origin + pitch * np.rint((seeds - origin) / pitch), seeds)
     lattice = Lattice(drawing.floor_colour, origin, pitch, seeds, pitch, seeds).fitted(seeds)
     is_on, lines = lattice.is_on(seeds), np.unique(seeds[is_along == 0], return_index=True)[1]
-    if is_on[lines].mean() > 0.7:
+    if max(is_on.mean(), is_on[lines].mean()) > 0.7:
         is_near = np.abs(drawing.middles - seeds.mean(axis=0)) < 0.7 * np.ptp(seeds, axis=0)
         is_pill = (is_near & (drawing.sizes < PILL_TILES * pitch)).all(axis=1)
         is_pill &= lattice.is_on(drawing.middles)
@@ -63,6 +62,6 @@ def _gaps(is_drawn: Bools) -> Floats:
 def _is_usual(middles: Floats, widths: Floats) -> Bools:
     """Of the width that has most corridor. One long gap, as beside a window, counts for little."""
     kinds, counts = np.unique(widths * 2**16 + middles, return_counts=True)
-    weights = np.bincount((kinds // 2**16).astype(int), np.sqrt(counts))
+    weights = np.bincount((kinds // 2**16).astype(int), np.sqrt(counts * (kinds // 2**16)))
     usual = np.convolve(weights, (1, 2, 1), "same").argmax()
     return np.asarray(np.abs(widths - usual) <= 1 + usual // 12)

@@ -7,12 +7,13 @@ from mspacbot.core.arrays import Bools, Ints
 from mspacbot.vision.arcade.find.scenery import CELLS, Scenery, TileBox
 
 _LEAST_WALL_CELLS = 4
-_SIDES = np.array([[0, 1, 0], [1, 0, 1], [0, 1, 0]], np.float32)
 
 
 def flood(scenery: Scenery) -> Bools:
     """On a grid twice as fine as the tiles, where the links between tiles are places too."""
-    walls, pills = scenery.walls, scenery.pills
+    # A few spots are power pills, even in the walls' colour. Many are blocks of wall.
+    spots, pills = scenery.spots & (scenery.spots.sum() <= 12), scenery.pills
+    walls = scenery.walls & ~spots[..., None, None]
     middle, half = slice(CELLS // 2 - 3, CELLS // 2 + 3), CELLS // 2
     is_open = np.zeros(np.multiply(pills.shape, 2) - 1, np.bool_)
     # A tile is open if it has no wall where the seeds' tiles seldom have any.
@@ -46,7 +47,8 @@ def extent(floor: Bools, scenery: Scenery) -> TileBox | None:
 
 
 def neighbours(floor: Bools) -> Ints:
-    return np.asarray(cv2.filter2D(floor.astype(np.uint8), -1, _SIDES, borderType=0))
+    sides = np.array([[0, 1, 0], [1, 0, 1], [0, 1, 0]], np.float32)
+    return np.asarray(cv2.filter2D(floor.astype(np.uint8), -1, sides, borderType=0))
 
 
 def _wide(tiles: Bools, side: int) -> Bools:

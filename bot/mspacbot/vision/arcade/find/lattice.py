@@ -48,7 +48,7 @@ class Lattice(NamedTuple):
     pills: Floats
     pill_size: Floats
     seeds: Floats
-    """Places in corridors: the pills, or else places between parallel walls."""
+    """Places in corridors: most pills, or else places between parallel walls."""
 
     def tiles_of(self, places: Floats) -> Ints:
         """Column and row."""
@@ -116,7 +116,6 @@ def comb(places: Floats, least: float, most: float) -> tuple[float, float]:
     places, counts = np.unique(np.rint(places * 4) / 4, return_counts=True)
     steps = np.geomspace(most, least, 600)
     sums = np.exp(2j * np.pi * (places - places[0]) / steps[:, None]) @ np.log1p(counts)
-    # Half the step fits as well as the step, so the first high peak is taken.
-    fits = np.abs(sums)
+    fits = np.abs(sums)  # Half the step fits as well as the step, so the first high peak is taken.
     best = np.argmax((fits >= 0.98 * fits.max()) & (fits >= np.r_[fits[1:], 0]))
     return places[0] + np.angle(sums[best]) / (2 * np.pi) * steps[best], steps[best]

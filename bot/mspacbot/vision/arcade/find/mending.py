@@ -15,12 +15,11 @@ from mspacbot.vision.arcade.find.scenery import CELLS, Scenery
 
 _STRAY_SHARE, _SURE_SHARE = 0.15, 0.98
 """The least and the most chance that a cell has the walls' colour."""
-_DEAD_END, _ROOM_EDGE, _PILL_IN_WALL = 0.9, 0.07, 3.0
+_DEAD_END, _ROOM_EDGE, _TUNNEL, _PILL_IN_WALL = 0.9, 0.07, 0.2, 3.0
 """Costs, where a tile of wall in plain sight gains 1. Tuned on generated games."""
 _MOVES = (1, 1), (1, 2), (2, 1), (1, 3), (3, 1), (2, 2), (1, 4), (4, 1)
 """The boxes of tiles that are tried as all floor, and as all wall."""
 _MOST_ROUNDS = 12
-
 _BITS = 1 << np.arange(9).reshape(3, 3)
 _PATTERNS = (np.arange(512)[:, None, None] & _BITS) > 0
 _IS_FLOOR = _PATTERNS[:, 1, 1]
@@ -38,10 +37,9 @@ _KINDS = _NEAREST * CELLS**2 + np.arange(CELLS**2)
 
 def costs_of(scenery: Scenery, floor: Bools) -> Floats | None:
     """By row, column and pattern. `None` if the floor has next to no walls beside it."""
-    patterns = _patterns(floor).ravel()
+    kinds = _KINDS[patterns := _patterns(floor).ravel()].ravel()
     walls = scenery.walls.reshape(floor.size, -1).astype(np.float32)
     clear = (1 - walls) * ~scenery.others.reshape(walls.shape)
-    kinds = _KINDS[patterns].ravel()
     seen, met = (np.bincount(kinds, it.ravel(), _KINDS.max() + 1) for it in (walls, walls + clear))
     chances = (seen / (met + 1)).clip(_STRAY_SHARE, _SURE_SHARE).astype(np.float32)[_KINDS]
     chances[_IS_FLOOR] = _STRAY_SHARE
@@ -51,8 +49,9 @@ def costs_of(scenery: Scenery, floor: Bools) -> Floats | None:
     gains = -costs[np.arange(floor.size), patterns][~floor.ravel() & (patterns > 0)]
     if not len(gains) or (gain := np.median(gains)) < CELLS / 2:
         return None
-    costs = (costs / gain + np.float32(_ROOM_EDGE * _ROOM_EDGES)).reshape(*floor.shape, -1)
-    costs[1:-1, 1:-1] += _DEAD_END * _IS_DEAD_END  # In the outer wall, that is a tunnel.
+    costs = (costs / gain).reshape(*floor.shape, -1)
+    costs += _ROOM_EDGE * _ROOM_EDGES + _TUNNEL * _IS_FLOOR
+    costs[1:-1, 1:-1] += _DEAD_END * _IS_DEAD_END - _TUNNEL * _IS_FLOOR  # Within the outer wall.
     costs[scenery.pills & floor] += _PILL_IN_WALL * ~_IS_FLOOR
     return np.asarray(costs)
 

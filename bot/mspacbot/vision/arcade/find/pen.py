@@ -23,7 +23,7 @@ def find_pen(floor: Bools, scenery: Scenery) -> tuple[Bools, Bools]:
     gaps = np.select([~floor, walls > 0.1, others > 0.25], [0, 0.02, 0.15], 1.0)
     for flaws, top, left, bottom, right in sorted(_boxes(floor, gaps))[:_MOST_BOXES]:
         inside, box, ring = (np.s_[top - n : bottom + n, left - n : right + n] for n in (-1, 0, 1))
-        gap, signs = _door(floor[ring], scenery.part(box))
+        gap, signs = _door(floor[ring] | (others[ring] > 0.4), scenery.part(box))
         # Other signs are ghosts, a hollow where other walls are solid, and no pills round about.
         is_elsewhere = is_deep.copy()
         is_elsewhere[box] = False
@@ -42,19 +42,15 @@ def find_pen(floor: Bools, scenery: Scenery) -> tuple[Bools, Bools]:
 
 def _boxes(floor: Bools, gaps: Floats) -> Iterator[tuple[float, int, int, int, int]]:
     """Those with few gaps in their rims, each with the flaw of having wall instead of corridor."""
-    sums = cv2.integral(np.dstack([floor, gaps]))
+    layers, (rows, columns) = np.dstack([floor, gaps]), floor.shape
     for height, width in product(_HEIGHTS, _WIDTHS):
-        outer = _in_boxes(sums, height + 2, width + 2)
-        box = _in_boxes(sums[1:-1, 1:-1], height, width)
-        inner = _in_boxes(sums[2:-2, 2:-2], height - 2, width - 2)
+        sizes = ((width + more, height + more) for more in (2, 0, -2))
+        outer, box, inner = (cv2.boxFilter(layers, -1, size, normalize=False) for size in sizes)
         flaws = 4 - 4 * (outer - box)[..., 0] / (2 * (height + width) + 4)
-        for y, x in (np.argwhere((flaws < 1.5) & ((box - inner)[..., 1] < 3.5)) + 1).tolist():
-            yield flaws[y - 1, x - 1], y, x, y + height, x + width
-
-
-def _in_boxes(sums: cv2.typing.MatLike, height: int, width: int) -> Floats:
-    lines = sums[height:] - sums[:-height]
-    return np.asarray(lines[:, width:] - lines[:, :-width])
+        for y, x in np.argwhere((flaws < 1.5) & ((box - inner)[..., 1] < 3.5)).tolist():
+            top, left = y - height // 2, x - width // 2
+            if 0 < top < rows - height and 0 < left < columns - width:
+                yield flaws[y, x], top, left, top + height, left + width
 
 
 def _door(around: Bools, box: Scenery) -> tuple[Bools, float]:

@@ -103,7 +103,8 @@ def _spots(image: Rgb, mask: Bools, lattice: Lattice) -> Floats:
     _, labels, stats, middles = cv2.connectedComponentsWithStats(solid)
     narrowest, widest = np.sort(stats[:, 2:4] / lattice.pitch).T
     is_spot = (widest <= _POWER_PILL_TILES) & (narrowest > widest / 2)
-    is_spot &= lattice.is_on(middles + 0.5) & (stats[:, 4] > 1.3 * lattice.pill_size.prod())
+    is_spot &= stats[:, 4] > 1.6 * lattice.pill_size.prod()
+    is_spot[is_spot] = lattice.is_on(middles[is_spot] + 0.5)
     for spot in (spots := np.flatnonzero(is_spot)):
         shape = crop(labels, box := Box(*stats[spot, :4])) == spot
         inner = cv2.erode(shape.view(np.uint8), SQUARE, borderValue=(0,)) > 0
