@@ -124,13 +124,13 @@ class ArcadeNormaliser(Normaliser):
         is_refilled = count > self._fewest_pills + _REFILL_PILLS and has_lost_walls
         if is_refilled or (is_recoloured and count >= _FEWEST_PILLS):
             return None
-        lines, covers = clear_foreign(
+        lines, covers, hides_walls = clear_foreign(
             drawn, has_lost_walls and not is_recoloured, lambda: background.hidden_tiles(colours)
         )
         board = background.board
         self.place = _place_of(board) + (self.box.left, self.box.top, 0, 0)
         banner = self._banner_among(lines, inside)
-        is_covered = covers is not None and not banner
+        is_covered = hides_walls or bool(lines and not banner)
         self.foreign = covers if is_covered and covers is not None else False
         self._fewest_pills = count if is_covered else min(count, self._fewest_pills + 1)
         figures = self.panel.read(inside, box_of(board), board.pitch, count)

@@ -26,7 +26,7 @@ from mspacbot.vision.arcade.read.cast import Cast, Sighting
 from mspacbot.vision.arcade.read.guess import Role, role_of, trimmed
 from mspacbot.vision.arcade.read.mending import Mender
 from mspacbot.vision.arcade.read.roll_call import is_unsure, sprites_of
-from mspacbot.vision.arcade.read.sprites import Scene
+from mspacbot.vision.arcade.read.sprites import Scene, Watch
 from mspacbot.vision.arcade.reading import Banner, Reading
 
 _MOST_UNEXPLAINED = 0.4
@@ -88,15 +88,16 @@ class Reader:
     def _watch(self, picture: Picture, head: Head, maze: Maze, held: Joystick, eaten: list[Point]) -> Scene:
         """Take a picture apart, and learn from what its sprites have done."""
         cast, behaviour, former = self.cast, self._behaviour, self.cast.characters.copy()
-        scene = Scene(picture, head.floor_colour, cast, self._sightings, behaviour.fright.may_begin)
+        watch = Watch(self._sightings, behaviour.her, behaviour.fright.may_begin)
+        scene = Scene(picture, head.floor_colour, cast, watch)
         if head.banner is Banner.READY:
-            behaviour.fright.rule_out()
+            behaviour.watch_ready(scene.sightings)
         behaviour.watch(scene.sightings, self._sightings, cast, maze, held)
         behaviour.watch_meals(scene.sightings, eaten)
         cast.settle(behaviour.pictures)
         if cast.characters != former:  # Roles decide where a sprite's middle is.
             cast.take_size()
-            scene = Scene(picture, head.floor_colour, cast, self._sightings, behaviour.fright.may_begin)
+            scene = Scene(picture, head.floor_colour, cast, watch)
             cast.settle(behaviour.pictures)
         self._sightings = [each for each in scene.sightings if each.who in cast.characters]
         return scene

@@ -21,7 +21,7 @@ BOARD_LINES = slice(ROWS_ABOVE * TILE, -ROWS_BELOW * TILE)
 _BANNER_INKS = {Banner.READY: Ink.YELLOW, Banner.GAME_OVER: Ink.RED}
 _BANNER_DEPTH = 0.567
 """Of the board. On the machine, that is below the pen."""
-_SCORE_X, _SCORE_Y = 32, 15
+_SCORE_END, _SCORE_TOP = 55, 9
 _MOST_LIVES = 5
 
 
@@ -87,7 +87,8 @@ def write(picture: Picture, text: str, ink: int, x: int, y: int) -> None:
 def _draw_panel(picture: Picture, figures: Figures) -> None:
     sprites, (height, width) = own_art().sprites, picture.shape
     if figures.score is not None:
-        write(picture, f"{figures.score:02}", Ink.PALE, _SCORE_X, _SCORE_Y)
+        digits = strokes_of(f"{figures.score:02}") * np.uint8(Ink.PALE)
+        stamp(picture, digits, max(_SCORE_END - digits.shape[1], 0), _SCORE_TOP)
     for index in range(min(figures.lives or 0, _MOST_LIVES)):
         stamp(picture, sprites["player_right_1"], SIZE * (index + 1), height - SIZE)
     for index, kind in enumerate(FRUITS[: figures.level_fruits or 0]):

@@ -55,6 +55,12 @@ class Behaviour:
             if after.blob and former.blob and self._is_one(after.who, former.who):
                 cast.join(after.who, former.who)
 
+    def watch_ready(self, now: list[Sighting]) -> None:
+        """Before play begins there is neither fright nor fruit."""
+        self.fright.rule_out()
+        for each in now:
+            each.who.lean(Role.FRUIT, -0.3, most=0.3)
+
     def watch_meals(self, now: list[Sighting], eaten: list[Point]) -> None:
         """Only she eats pills, whoever holds the keys."""
         eaters = [each for each in now if each.who.role is not Role.POWER_PILL]
@@ -109,7 +115,8 @@ class Behaviour:
             who.lean(Role.POWER_PILL, -0.4)
         elif not is_alone and (is_small or is_plain_spot(look)):
             who.lean(Role.POWER_PILL, 0.7)
-        who.lean(Role.FRUIT, 0.15 * is_late)
+        is_at_door = maze.door is not None and sightings[0].pixels_to(*maze.points[maze.door]) < TILE
+        who.lean(Role.FRUIT, -0.15 if is_at_door else 0.15 * is_late)
         who.record.is_of_fright = self.fright.may_begin or self.fright.is_on
 
     def _is_no_fright(self, now: list[Sighting]) -> bool:

@@ -20,6 +20,7 @@ IS_PALE: Bools = PALETTE.min(axis=1) > 185
 _IS_PUPIL = (PALETTE[:, 2] > PALETTE[:, :2].max(axis=1).astype(int) + 55) | (GAPS[0] < 70)
 _BIT_WIDTH, _BIT_HEIGHT, _BIT_GAP = 6, 9, 4
 """Parts as small as an eye or a digit belong together, up to that far apart."""
+_SPREAD_WEIGHT = 0.8
 _FEWEST_PIXELS, _MOST_PARTS = 6, 60
 _LEAST_GLANCE_PIXELS, _LEAST_MOUTH_SHARE = 0.5, 0.025
 
@@ -32,7 +33,8 @@ class Blob:
     floor: int
     colour: int
     """Of its body."""
-    mean_rgb: tuple[float, ...]
+    colouring: tuple[float, ...]
+    """Its mean red, green and blue against the floor, and how much its hues vary."""
     cover: Floats
     """How much of each pixel it takes up."""
     width: float
@@ -99,6 +101,8 @@ def _measure(data: bytes, rows: int, floor: int) -> Blob:
     body = shares_of(colour, floor).take(pixels)
     area, moments = float(cover.sum()), cv2.moments(cover)
     mean_rgb = (PALETTE[pixels[is_drawn]] - PALETTE[floor].astype(float)).sum(axis=0) / max(area, 1)
+    chroma = np.diff(PALETTE[pixels[is_inner & is_drawn]].astype(float), axis=1)
+    spreads = _SPREAD_WEIGHT * chroma.std(axis=0) if len(chroma) else np.zeros(2)
     marked = np.count_nonzero(is_drawn & (body == 0)) / max(np.count_nonzero(is_drawn), 1)
     centroid = Point(*(0.5 + moments[each] / max(area, 1e-6) for each in ("m10", "m01")))
     points = cv2.findNonZero(((body if marked < 0.4 else cover) >= 0.5).view(np.uint8))
@@ -106,7 +110,7 @@ def _measure(data: bytes, rows: int, floor: int) -> Blob:
     width, height = (float(cover.max(axis=axis).sum()) for axis in (0, 1))
     mouth = _way(x + 0.5 - centroid.x, y + 0.5 - centroid.y, _LEAST_MOUTH_SHARE * max(width, height))
     return Blob(
-        *(pixels, floor, colour, tuple(mean_rgb.tolist()), cover.astype(np.float32), width, height, area, marked, centroid),
+        *(pixels, floor, colour, (*mean_rgb.tolist(), *spreads.tolist()), cover.astype(np.float32), width, height, area, marked, centroid),
         *(Point(x + 0.5, y + 0.5), radius),
         _gaze(pixels, solid & (is_inner | is_drawn) & (body == 0), colour),
         mouth,

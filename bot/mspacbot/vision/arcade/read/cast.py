@@ -230,7 +230,7 @@ def is_same_colour(one: Blob, other: Blob) -> bool:
 
 
 def colour_gap(one: Blob, other: Blob) -> float:
-    return max(abs(mine - its) for mine, its in zip(one.mean_rgb, other.mean_rgb, strict=True))
+    return max(abs(mine - its) for mine, its in zip(one.colouring, other.colouring, strict=True))
 
 
 def _cast_alone(who: Character) -> float:
@@ -250,7 +250,7 @@ def _traits(blob: Blob) -> list[float]:
         blob.size / _SAME_SIZE_PIXELS,
         math.log(blob.area) / _SAME_AREA_SHARE,
         math.log(blob.height / blob.width) / _SAME_SHAPE_SHARE,
-        *(level / _SAME_COLOUR_LEVELS for level in blob.mean_rgb),
+        *(level / _SAME_COLOUR_LEVELS for level in blob.colouring),
     ]
 
 

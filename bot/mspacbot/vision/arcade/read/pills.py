@@ -56,7 +56,7 @@ def _take(
             for rim in (1, 0):  # Most pills are small, and so stand clear of sprites for longer.
                 mass, is_alone = _mass_within(tile, rim, contrasts, is_tint)
                 # Beside a sprite it is known by its colour, and by having been there before.
-                is_known = is_alone or may_have[row, column]
+                is_known = may_have[row, column] or (is_alone and not rim)
                 if is_known and _LEAST_MASS * usual_mass < mass < _MOST_MASS * usual_mass:
                     seen[row, column] = may_have[row, column] = True
                     for down in range(rim, TILE - rim):

@@ -1,6 +1,7 @@
 """Clear all that is not a sprite from what lies on a board's floor, before it is read or stored."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -23,10 +24,17 @@ _PALE_LABEL_PIXELS, _LABEL_PIXELS = 30, 56
 """Most boxes are pale, and most ghosts are not."""
 
 
+class Cleared(NamedTuple):
+    lines: list[Box]
+    """Of lettering."""
+    pixels: Bools | None = None
+    """Those lines, and whatever hides the walls."""
+    hides_walls: bool = False
+
+
 def clear_foreign(
     drawn: Picture, has_lost_walls: bool, hidden_tiles: Callable[[], Bools]
-) -> tuple[list[Box], Bools | None]:
-    """Returns the lines of lettering that were cleared, and all the pixels that are covered, if any."""
+) -> Cleared:
     joined = widened(drawn > 0, _LETTER_GAP_PIXELS, 0)
     boxes = [box for box in boxes_of(joined) if box.width > _SPRITE_PIXELS + 2 * _LETTER_GAP_PIXELS]
     lines = [line for box in boxes if (line := _lettering_in(crop(drawn, box), box))]
@@ -36,16 +44,17 @@ def clear_foreign(
         crop(drawn, box)[:] = 0
     lines += labels
     if not (has_lost_walls or lines or is_tall):
-        return lines, None
+        return Cleared([])
     covers = in_pixels(_covers_of(hidden_tiles()))
     if not (lines or covers.any()):
-        return lines, None
+        return Cleared([])
     # Where text crosses upright corridors it shows in small pieces, so all such go too.
+    is_hidden = bool(covers.any())
     is_kept, is_large = (_bodies(drawn * ~covers, _CORE_PIXELS + more) for more in (-1, 2))
     for line in lines:
         crop(is_kept, line)[:], crop(covers, line)[:] = crop(is_large, line), True
     drawn *= is_kept
-    return lines, covers
+    return Cleared(lines, covers, is_hidden)
 
 
 def boxes_of(mask: Bools) -> list[Box]:

@@ -1,6 +1,7 @@
 """Which characters a picture shows, and where. A look that is new joins the cast."""
 
 from statistics import median
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -36,11 +37,20 @@ _POINTS_SHARE = 0.85
 """Of a sprite's size. Points are wider than this, and eyes are not."""
 
 
+class Watch(NamedTuple):
+    """What the pictures before have shown."""
+
+    sightings: list[Sighting]
+    her: tuple[float, float] | None
+    may_turn: bool
+    """Whether ghosts may turn edible now."""
+
+
 class Scene:
     """One picture, taken apart."""
 
-    def __init__(self, picture: Picture, floor: int, cast: Cast, before: list[Sighting], may_turn: bool) -> None:
-        self._before, self._may_turn = before, may_turn
+    def __init__(self, picture: Picture, floor: int, cast: Cast, watch: Watch) -> None:
+        self._watch = watch
         self._board, self._floor, self._cast = picture[BOARD_LINES], floor, cast
         self._drawn = np.asarray(cv2.LUT(self._board, _SPRITE_COLOURS))
         self.sightings: list[Sighting] = []
@@ -73,7 +83,12 @@ class Scene:
         if min(blob.width, blob.height) < _THINNEST_PIXELS:
             return True
         x, y = _placed(box, blob.centroid)
-        near = [each for each in self._before if each.pixels_to(x, y) < blob.size / 2 + size / 2]
+        her = self._watch.her
+        is_hers = her and abs(x - her[0]) + abs(y - her[1]) <= TILE and blob.height < 0.7 * size
+        if is_hers and all(each.who.role is not Role.PLAYER for each in self.sightings):
+            self.points.append(Point(x, y))  # They take her place, however blur has left them.
+            return True
+        near = [each for each in self._watch.sightings if each.pixels_to(x, y) < blob.size / 2 + size / 2]
         was_alone = len(near) == 1 and near[0].blob and near[0].pixels_to(x, y) <= STEP_PIXELS
         is_long = blob.size > 1.45 * min(blob.width, blob.height) and blob.size > 1.2 * size
         is_mixed = blob.size > 1.15 * size and len(self._bodies(blob.pixels)) > 1
@@ -93,7 +108,7 @@ class Scene:
             if is_crowd:
                 self.sightings += sightings
                 return True
-        who = cast.known(blob) or cast.learn(blob, self._may_turn)
+        who = cast.known(blob) or cast.learn(blob, self._watch.may_turn)
         self.sightings.append(Sighting(who, *_placed(box, anchor_of(blob, who.role)), blob))
         return True
 
