@@ -228,6 +228,21 @@ def test_a_red_power_pill_beside_her_is_no_fruit(y):
     assert read_picture(paint(full_maze(3, player=Player(11, y, Direction.UP)))).fruit is None
 
 
+@pytest.mark.parametrize("apart", range(3, 12, 2))
+def test_a_yellow_power_pill_that_a_ghost_half_covers_is_not_her(apart):
+    ghost, reader = Ghost(GhostName.RED, 11, 100, direction=Direction.UP), Reader()
+    reader.read(paint(full_maze(2, player=Player(111, 212, Direction.LEFT), ghosts=(ghost,))))
+    assert reader.read(paint(full_maze(2, ghosts=(ghost._replace(y=60 + apart),)))).player is None
+
+
+def test_blue_ghosts_at_both_ends_of_a_tunnel_are_not_its_walls():
+    lens, reader = Lens(), Reader()
+    for out in range(-12, 8):
+        ghosts = tuple(Ghost(None, x, 132, GhostState.EDIBLE) for x in (-out, 223 + out))
+        scene = full_maze(4, player=Player(111, 212, Direction.LEFT), ghosts=ghosts)
+        assert reader.read(lens.look(image_of(scene))).maze is scene.maze
+
+
 def test_a_picture_with_no_maze_gives_nothing():
     picture = Lens().look(frame_of("ready")[0])
     noise = np.random.default_rng(0).integers(0, 256, picture.shape, dtype=np.uint8)

@@ -9,7 +9,7 @@ from mspacbot.bench.match import Protocol
 from mspacbot.bench.rig import SimulatedRig
 from mspacbot.bench.simulation import reading_of
 from mspacbot.core.joystick import Joystick
-from mspacbot.core.state import GhostState, Phase, Player
+from mspacbot.core.state import GhostState, Phase
 from mspacbot.editions.arcade.edition import ARCADE
 from mspacbot.editions.arcade.game import SimulatedGame
 from mspacbot.editions.arcade.lattice import TILE
@@ -76,7 +76,7 @@ def test_a_pause_ends_on_time_though_a_tunnel_hides_her():
     assert abs(state.fright_frames - truth) <= 1
 
 
-def test_ghosts_that_pass_for_a_tunnels_walls_cost_neither_the_maze_nor_the_level():
+def test_a_board_that_is_mended_in_play_costs_neither_the_level_nor_the_pills():
     cells, game, tracker = layout_cells(4), SimulatedGame(0, 11), tracker_at_level(11)
     floor = cells != WALL
     floor[np.flatnonzero(floor[:, 0])[0], [0, -1]] = False
@@ -84,7 +84,7 @@ def test_ghosts_that_pass_for_a_tunnels_walls_cost_neither_the_maze_nor_the_leve
     assert (game.maze.number, walled.number) == (4, None)
     for frame in range(240):
         reading = true = reading_of(game)
-        if frame >= 150:
+        if frame < 150:
             nodes = [game.maze.nearest_node(*centre) for centre in walled.centres]
             pills, power_pills = true.pills[nodes], true.power_pills[nodes]
             reading = true._replace(maze=walled, pills=pills, power_pills=power_pills)
@@ -92,19 +92,6 @@ def test_ghosts_that_pass_for_a_tunnels_walls_cost_neither_the_maze_nor_the_leve
         game.advance(Joystick.NOOP)
     assert (state.maze, state.level, state.phase) == (game.maze, 11, Phase.PLAY)
     assert np.array_equal(state.pills, true.pills)
-
-
-def test_a_power_pill_that_passes_for_her_is_not_eaten():
-    game, tracker = SimulatedGame(0, 3), Tracker()
-    for frame in range(160):
-        reading = true = reading_of(game)
-        if frame >= 150:
-            x, y = game.maze.centres[true.power_pills][0]
-            reading = true._replace(player=Player(x + 1, y, None))
-        state = tracker.follow(reading, frame / 60, Joystick.NOOP)
-        game.advance(Joystick.NOOP)
-    assert (state.player.x, state.player.y) == (true.player.x, true.player.y)
-    assert (state.power_pills.sum(), state.fright_frames) == (4, 0)
 
 
 def test_a_power_pill_that_she_stops_short_of_starts_no_fright():
