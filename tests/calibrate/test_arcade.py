@@ -24,6 +24,7 @@ from mspacbot.core.joystick import Direction
 from mspacbot.core.profile import Profile
 from mspacbot.core.state import Fruit, Player
 from mspacbot.editions.arcade.edition import ARCADE
+from mspacbot.editions.arcade.lattice import PEN
 from mspacbot.editions.arcade.palette import MAZE_INKS, PALETTE, Ink, nearest_colours
 from mspacbot.editions.atari.edition import ATARI
 from mspacbot.live.window.program import Program
@@ -98,14 +99,16 @@ def test_edible_ghosts_and_thin_walls_outlast_jpeg(clip):
 def test_a_picture_shown_at_a_whole_scale_comes_back_unchanged(scale):
     scene = full_maze(2, player=Player(111, 212, Direction.LEFT))
     seen = Lens().look(np.pad(image_of(scene, scale=scale), ((9, 9), (9, 9), (0, 0))))
-    assert np.array_equal(PALETTE[seen], image_of(scene, scale=1))
+    is_same = (PALETTE[seen] == image_of(scene, scale=1)).all(axis=2)
+    crop(is_same, PEN)[:] = True  # Its walls are drawn afresh, and thinner.
+    assert is_same.all()
 
 
 def test_the_lock_outlasts_new_mazes_white_walls_fades_and_menus(game):
     lens = Lens()
     lens.look(game[0])
-    white, (fill, outline, _) = game[0].copy(), PALETTE[list(MAZE_INKS[3])]
-    for usual, flashed in ((fill, 0), (outline, 255)):
+    white, (fill, outline, pill) = game[0].copy(), PALETTE[list(MAZE_INKS[3])]
+    for usual, flashed in ((fill, 0), (outline, 255), (pill, 0)):
         white[np.abs(game[0] - usual.astype(int)).max(axis=2) < 40] = flashed
     assert read_picture(lens.look_inside(white)).has_white_walls
     assert is_read_right(lens.look_inside((game[0] * 0.7).astype(np.uint8)), game[1])

@@ -45,10 +45,9 @@ def test_the_remakes_clips_are_read_to_the_pixel(clip, scale):
         pills, power_pills = true_pills(label)
         sprites = [(s["x"], s["y"]) for s in (label["pac"], label["fruit"], *label["ghosts"]) if s]
         is_clear = np.abs(reading.maze.centres[:, None] - sprites).max(axis=2).min(axis=1) > 10
-        assert np.array_equal(reading.pills[is_clear], pills[is_clear])
-        assert np.array_equal(reading.power_pills[is_clear], power_pills[is_clear])
-        assert not (reading.pills & ~pills).any()
-        assert not (reading.power_pills & ~power_pills).any()
+        for seen, true in ((reading.pills, pills), (reading.power_pills, power_pills)):
+            assert places_of(seen & ~true, reading) == []
+            assert places_of(true & ~seen & is_clear, reading) == []
         assert len(reading.ghosts) <= sum(ghost["look"] != "hidden" for ghost in label["ghosts"])
         assert (reading.banner is Banner.READY) == (label["phase"] in ("player_one", "ready"))
         assert reading.level_fruits == min(label["level"], 7)
@@ -108,11 +107,15 @@ def test_a_painted_scene_reads_back_on_any_board(scene):
     assert_reads_back(scene)
 
 
+def places_of(flags, reading):
+    return reading.maze.centres[flags].tolist()
+
+
 def assert_reads_back(scene):
     reading = read_picture(paint(scene))
     assert reading.maze.to_plain() == scene.maze.to_plain()
-    assert np.array_equal(reading.pills, scene.pills)
-    assert np.array_equal(reading.power_pills, scene.power_pills)
+    assert places_of(reading.pills != scene.pills, scene) == []
+    assert places_of(reading.power_pills != scene.power_pills, scene) == []
     assert by_place(reading.ghosts) == by_place(scene.ghosts)
     rest = {"maze": None, "pills": None, "power_pills": None, "ghosts": ()}
     assert reading._replace(**rest) == scene._replace(**rest)
@@ -155,6 +158,8 @@ def test_a_legend_reads_back_and_is_black_and_above_the_board(head, shape):
 )
 def test_words_points_and_white_walls_are_told_in_every_maze(number, shown):
     scene = full_maze(number, **shown)
+    if scene.has_white_walls:  # With pills in it, it would be a new maze.
+        scene = scene._replace(pills=scene.pills & False, power_pills=scene.pills & False)
     lens = Lens()
     lens.look(image_of(full_maze(number, player=Player(111, 212, Direction.LEFT))))
     for picture in (paint(scene), lens.look(image_of(scene))):

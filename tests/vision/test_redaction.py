@@ -106,9 +106,10 @@ def legibility(image, middle, is_watched_first=True, **style):
         if is_watched_first:
             lens.look(image)
         try:
-            pictures.append(lens.edition.to_rgb(lens.look(each)).astype(int))
+            picture = lens.look(each)
         except NoGameError:
             return 0.0
+        pictures.append(lens.edition.to_rgb(picture).astype(int))
     height, width = pictures[0].shape[:2]
     small = [cv2.resize(each, (width, height), interpolation=cv2.INTER_AREA) for each in texts]
     shown = small[0].astype(int) - small[1]
