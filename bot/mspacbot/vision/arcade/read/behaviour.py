@@ -21,6 +21,7 @@ _MOST_OFFSETS, _MOST_OFFSET_PIXELS = 200, 3.2
 """A ghost that leaves the pen may go between two tiles."""
 _FRUIT_PACE = 0.72
 """Of hers and the ghosts'. Fruit is slower."""
+_LAG_PICTURES = 8
 _POSERS = Role.PLAYER, Role.GHOST, Role.FRUIT
 
 
@@ -30,6 +31,8 @@ class Behaviour:
 
     pictures: Count = 0
     running_pictures: Count = 0
+    held_for: tuple[int, Count] = (0, 0)
+    """The stick, and for how many pictures."""
     her: tuple[float, float] | None = None
     """Where she was last seen, which tells her from a ghost that looks the same."""
     fright: Fright = field(default_factory=Fright)
@@ -38,6 +41,8 @@ class Behaviour:
         self, now: list[Sighting], before: list[Sighting], cast: Cast, maze: Maze, held: Joystick
     ) -> None:
         self.pictures += 1
+        self.held_for = (held.value, (self.held_for[1] + 1) * (held.value == self.held_for[0]))
+        held = held if self.held_for[1] >= _LAG_PICTURES else Joystick.NOOP
         steps = _steps(now, before)
         plain = [step for step in steps if step.now.blob and step.before.blob]
         is_running = any(step.pixels > _LEAST_STEP for step in plain)
@@ -101,7 +106,7 @@ class Behaviour:
         for who, x, y, _ in clear:
             if maze.in_pen(x, y):
                 who.lean(Role.FRUIT, -0.3, most=0.3)
-                who.lean(Role.PLAYER, -0.3, most=0.3)
+                who.lean(Role.PLAYER, -0.3, most=0.6)
 
     def _greet(self, who: Character, sightings: list[Sighting], maze: Maze) -> None:
         """A character that shows for the first time."""
@@ -172,7 +177,7 @@ def _watch_move(step: Step, held: Joystick) -> None:
         who.lean(Role.POWER_PILL, -0.12 * pixels)
     for way in held.directions:  # She goes the way of the key, and never against it for long.
         along = (right * way.dx + down * way.dy) / pixels
-        who.lean(Role.PLAYER, 0.004 if along > 0.5 else -0.02 * (along < -0.5), most=0.4)
+        who.lean(Role.PLAYER, 0.01 if along > 0.5 else -0.04 * (along < -0.5), most=0.4)
     axis = int(abs(right) > abs(down))
     offset = ((y - MIDDLE_Y if axis else x - MIDDLE_X) + TILE / 2) % TILE - TILE / 2
     if min(abs(right), abs(down)) < _LEAST_STEP and abs(offset) < _MOST_OFFSET_PIXELS:

@@ -105,16 +105,25 @@ def _measure(data: bytes, rows: int, floor: int) -> Blob:
     spreads = _SPREAD_WEIGHT * chroma.std(axis=0) if len(chroma) else np.zeros(2)
     marked = np.count_nonzero(is_drawn & (body == 0)) / max(np.count_nonzero(is_drawn), 1)
     centroid = Point(*(0.5 + moments[each] / max(area, 1e-6) for each in ("m10", "m01")))
-    points = cv2.findNonZero(((body if marked < 0.4 else cover) >= 0.5).view(np.uint8))
-    (x, y), radius = cv2.minEnclosingCircle(points) if points is not None else ((0, 0), 0)
+    (x, y), radius = _circle_round(np.where(widened(is_inner, 1, 1), body if marked < 0.4 else cover, 0))
     width, height = (float(cover.max(axis=axis).sum()) for axis in (0, 1))
-    mouth = _way(x + 0.5 - centroid.x, y + 0.5 - centroid.y, _LEAST_MOUTH_SHARE * max(width, height))
+    mouth = _way(x - centroid.x, y - centroid.y, _LEAST_MOUTH_SHARE * max(width, height))
     return Blob(
         *(pixels, floor, colour, (*mean_rgb.tolist(), *spreads.tolist()), cover.astype(np.float32), width, height, area, marked, centroid),
-        *(Point(x + 0.5, y + 0.5), radius),
+        *(Point(x, y), radius),
         _gaze(pixels, solid & (is_inner | is_drawn) & (body == 0), colour),
         mouth,
     )
+
+
+def _circle_round(cover: Floats) -> tuple[Point, float]:
+    """To a third of a pixel."""
+    padded = cv2.copyMakeBorder(cover.astype(np.float32), 1, 1, 1, 1, cv2.BORDER_CONSTANT)
+    points = cv2.findNonZero(cv2.inRange(cv2.resize(padded, None, fx=3, fy=3), 0.5, 1))
+    if points is None:
+        return Point(cover.shape[1] / 2, len(cover) / 2), len(cover) / 2
+    (x, y), radius = cv2.minEnclosingCircle(points)
+    return Point((x + 0.5) / 3 - 1, (y + 0.5) / 3 - 1), radius / 3
 
 
 def _gaze(pixels: Picture, is_mark: Bools, colour: int) -> Direction | None:

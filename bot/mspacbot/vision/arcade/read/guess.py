@@ -16,7 +16,7 @@ from mspacbot.vision.arcade.read.blobs import IS_PALE, Blob, blob_of
 from mspacbot.vision.arcade.read.tints import shares_of
 
 _SIDE = 12
-_SMALL, _FLAT = 0.58, 0.64
+_SMALL, _FLAT = 0.58, 0.56
 """Of a usual sprite's size."""
 _HUES = PALETTE / np.maximum(PALETTE.max(axis=1, keepdims=True), 1)
 
@@ -73,8 +73,8 @@ def guess(blob: Blob, usual_size: float) -> tuple[list[float], str]:
         Role.EDIBLE: body + 0.6 * _hue_gap(blob.colour, Ink.BLUE) + small,
         Role.FLASHING: body + 0.07 + 0.4 * (not IS_PALE[blob.colour]) + small,
         Role.EYES: 0.1 + 0.7 * (not is_flat(blob, usual_size) or not IS_PALE[blob.pixels].any()),
-        Role.FRUIT: fruits[fruit] + 0.07 + 0.1 * eyes + max(size - 0.95, 0) / 2 + small,
-        Role.POWER_PILL: spot + 0.8 * max(size - 0.7, 0),
+        Role.FRUIT: fruits[fruit] + 0.07 + 0.1 * eyes + 0.5 * max(size - 0.86, 0) + small,
+        Role.POWER_PILL: spot + 1.5 * max(size - 0.7, 0),
         Role.NOTHING: 0.9 - small,
         Role.PLAYER: misfits[Role.PLAYER] + 0.5 * _hue_gap(blob.colour, Ink.YELLOW) + small,
     }

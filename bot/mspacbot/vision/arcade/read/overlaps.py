@@ -20,7 +20,7 @@ _FEWEST_PIXELS, _LEAST_SHARE = 7, 0.1
 _MOST_FLOOR_SHARE, _MOUTH_WEIGHT, _RIM_WEIGHT = 0.17, 0.25, 0.15
 _TIE, _MOST_TIE_PIXELS = 0.3, 3
 """Places that score within the first are all as good. If they lie far apart, none is given."""
-_MOST_SPRITES = 9
+_MOST_SPRITES, _SKETCH_WEIGHT = 9, 0.5
 
 
 class _Template(NamedTuple):
@@ -89,6 +89,7 @@ def _match(drawn: Picture, is_floor: Bools, who: Character, floor: int) -> _Matc
     rows, columns = template.cover.shape
     under = np.s_[top : top + rows, left : left + columns]
     bare = (template.cover**2)[is_floor[under]].sum() * (_MOUTH_WEIGHT if who.role is Role.PLAYER else 1)
+    bare *= 1 if who.record.sightings else _SKETCH_WEIGHT
     shown = float((shares[under] * template.cover).sum())
     if shown < max(_FEWEST_PIXELS, _LEAST_SHARE * look.area) or bare > _MOST_FLOOR_SHARE * shown + 3:
         return None
@@ -106,7 +107,7 @@ def _template_of(look: Blob, role: Role) -> _Template:
         side = 2 * round(look.radius) + 4
         x = y = side / 2
         radii = np.hypot(*np.indices((side, side), np.float32) + 0.5 - x)
-        cover, weight = (look.radius + 0.7 - radii).clip(0, 1).astype(np.float32), _MOUTH_WEIGHT
+        cover, weight = (look.radius + 0.45 - radii).clip(0, 1).astype(np.float32), _MOUTH_WEIGHT
     reach = cv2.dilate((cover > 0).view(np.uint8), np.ones((3, 3), np.uint8)) > 0
     # Of sprites that share a colour, only those at the ends of their row have a place of their own.
     on_floor = _RIM_WEIGHT * (reach & (cover == 0)) - weight * cover**2

@@ -32,7 +32,7 @@ _SKETCHES = {Ink.YELLOW: "player_left_0", Ink.BLUE: "edible_0", Ink.WHITE: "flas
 _MOVERS = Role.PLAYER, Role.GHOST, Role.EDIBLE, Role.FLASHING
 _MOST_LEFT_SHARE, _BODY_SHARE = 0.25, 0.16
 """Of a blob, that known sprites may leave unexplained; of a sprite's square, that is a body."""
-_PLAIN_SHARE = 0.35
+_PLAIN_SHARE, _MOST_USUAL_SIZE = 0.35, 18.5
 _POINTS_SHARE = 0.85
 """Of a sprite's size. Points are wider than this, and eyes are not."""
 
@@ -84,7 +84,7 @@ class Scene:
             return True
         x, y = _placed(box, blob.centroid)
         her = self._watch.her
-        is_hers = her and abs(x - her[0]) + abs(y - her[1]) <= TILE and blob.height < 0.7 * size
+        is_hers = her and abs(x - her[0]) + abs(y - her[1]) <= TILE and blob.height < 0.6 * size
         if is_hers and all(each.who.role is not Role.PLAYER for each in self.sightings):
             self.points.append(Point(x, y))  # They take her place, however blur has left them.
             return True
@@ -183,6 +183,7 @@ def _usual_size(blobs: list[tuple[Box, Blob]]) -> float:
     for box, blob in blobs:
         is_spot = is_plain_spot(blob) and off_middle(*_placed(box, blob.centroid)) < 1.5
         breadth = min(blob.width, blob.height)  # Of a row of sprites, that is one's size.
-        sizes += [blob.size if blob.size < 1.3 * breadth else breadth] * (not is_spot)
-    sizes = [size for size in sizes if max(0.6 * max(sizes), 5.5) < size < MOST_SPRITE_PIXELS]
+        is_one = blob.size < min(1.75 * breadth, _MOST_USUAL_SIZE) and blob.marked < _PLAIN_SHARE
+        sizes += [blob.size if is_one else breadth] * (not is_spot and breadth < _MOST_USUAL_SIZE)
+    sizes = [size for size in sizes if size > max(0.6 * max(sizes), 5.5)]
     return round(median(sizes), 1) if sizes else _MACHINES_SIZE
