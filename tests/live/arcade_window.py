@@ -45,7 +45,8 @@ def game_scenes(has_intermission):
     if has_intermission:
         yield from repeat(("fade", WORDS), RATE // 3)  # Briefer than the tracker coasts.
         yield from hold("game", readings[-1], 0.3)
-        yield from hold("game", last._replace(has_white_walls=True), 1)
+        cleared = last._replace(pills=last.pills & False, power_pills=last.pills & False)
+        yield from hold("game", cleared._replace(has_white_walls=True), 1)
         yield from repeat(("intermission", WORDS), INTERMISSION_SECONDS * RATE)
         yield from hold("game", ready._replace(score=last.score, level_fruits=2), 1)
     yield from hold("over", last._replace(player=None, lives=0, banner=Banner.GAME_OVER), 1.5)

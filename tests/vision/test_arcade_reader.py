@@ -91,7 +91,9 @@ def scenes(draw, boards):
     is_left = np.random.default_rng(draw(st.integers(0, 99))).random(len(maze)) < 0.7
     for spot in spots:
         is_left &= np.abs(maze.centres - spot).max(axis=1) > 12
-    return scene._replace(pills=scene.pills & is_left, power_pills=scene.power_pills & is_left)
+    for spot in maze.centres[power_pills]:  # Two that touch would be one shape.
+        power_pills = power_pills & (np.abs(maze.centres - spot).max(axis=1) != TILE)
+    return scene._replace(pills=pills & is_left, power_pills=power_pills & is_left)
 
 
 @settings(max_examples=100, derandomize=True, deadline=None)
