@@ -53,6 +53,7 @@ class X11Desktop(X11Keys):
         self._drawing_event = getattr(self._display.extension_event, "DamageNotify", None)
         self._capture = WindowCapture(self._display)
         self._watched: XWindow = self._root
+        self._owners: dict[int, int | None] = {}
         self._layout: _Layout | None = None
         self._is_stale = True
         self._is_grabbed = self._has_kept_focus = False
@@ -69,7 +70,7 @@ class X11Desktop(X11Keys):
         return [window for window in found if window.box.width > 1]  # Not programs' helpers.
 
     def activate(self, window: Window) -> None:
-        target = self._resource(window.id)
+        target = self._resource(self._owner_of(window) or window.id)
         if self._has_window_manager():
             request = ClientMessage(
                 window=target,
@@ -161,15 +162,31 @@ class X11Desktop(X11Keys):
         if isinstance(focus, int):  # None, or whatever is pointed at.
             return False
         with suppress(XError):
-            return any(ancestor.id == window.id for ancestor in self._lineage(focus))
+            ours = window.id, self._owners.get(window.id)
+            return any(ancestor.id in ours for ancestor in self._lineage(focus))
         return False
+
+    def _owner_of(self, window: Window) -> int | None:
+        """A window that never takes the focus, such as Java's for a full screen, gets its keys
+        through the window of the same program that it belongs to."""
+        with suppress(XError):
+            target = self._resource(window.id)
+            owner, hints = target.get_wm_transient_for(), target.get_wm_hints()
+            is_ours = owner and window.pid is not None and self._pid(owner) == window.pid
+            asks_for_focus = self._atom("WM_TAKE_FOCUS") in target.get_wm_protocols()
+            if owner and is_ours and hints and not hints.input and not asks_for_focus:
+                return int(owner.id)
+        return None
 
     def _watch(self, window: Window) -> None:
         if self._watched.id == window.id:
             return
         self._watched = self._resource(window.id)
+        self._owners[window.id] = self._owner_of(window)
         self._root.change_attributes(event_mask=X.SubstructureNotifyMask)
         self._watched.change_attributes(event_mask=X.StructureNotifyMask | X.FocusChangeMask)
+        if owner := self._owners[window.id]:
+            self._resource(owner).change_attributes(event_mask=X.FocusChangeMask)
         if self._drawing_event is not None:
             self._display.damage_query_version()
             damage.damage_create(self._watched, damage.DamageReportRawRectangles)
