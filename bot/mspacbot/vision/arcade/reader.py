@@ -31,7 +31,7 @@ from mspacbot.vision.arcade.reading import Banner, Reading
 
 _MOST_UNEXPLAINED = 0.4
 """Of a sprite's square."""
-_REFILL_PILLS, _PROFILES_SIGHTINGS = 15, 50.0
+_REFILL_PILLS, _PROFILES_SIGHTINGS = 15, 50
 
 _Pixels = Annotated[float, Field(ge=-1000, le=1000)]
 _SavedSighting = tuple[Count, _Pixels, _Pixels, bool]
@@ -125,6 +125,7 @@ class Reader:
                 blob, role = trimmed(template, floor), role_of(name)
                 who = self.cast.known(blob) or self.cast.learn(blob)
                 who.lean(role, 1.0)
+                who.record.sightings = _PROFILES_SIGHTINGS
                 who.record.fruit = name.partition("_")[0] if role is Role.FRUIT else who.record.fruit
                 shift = art.settings.player_shift if role is Role.PLAYER else art.settings.ghost_shift
                 who.record.offsets = [_PROFILES_SIGHTINGS * pixels for pixels in shift]

@@ -19,9 +19,9 @@ _POWER_PILL_PIXELS = 10.5
 _SETTLING_PICTURES, _LATE_PICTURES, _JOINED_PICTURES = 12, 240, 750
 _MOST_OFFSETS, _MOST_OFFSET_PIXELS = 200, 3.2
 """A ghost that leaves the pen may go between two tiles."""
-_FRUIT_PACE = 0.72
+_FRUIT_PACE = 0.78
 """Of hers and the ghosts'. Fruit is slower."""
-_LAG_PICTURES = 8
+_LAG_PICTURES, _SWEEP_PICTURES = 8, 120
 _POSERS = Role.PLAYER, Role.GHOST, Role.FRUIT
 
 
@@ -51,11 +51,13 @@ class Behaviour:
         for step in plain if is_running else ():
             if step.now.who is step.before.who and not maze.in_pen(step.now.x, step.now.y):
                 _watch_move(step, held)
-        _watch_paces(now)
+        _watch_paces(now, cast)
         if self.fright.age is None and self._is_no_fright(now):
             self.fright.rule_out()
         changes = [step for step in steps if step.now.who is not step.before.who]
         self.fright.watch(now, changes, maze)
+        if self.pictures % _SWEEP_PICTURES == 0:
+            cast.forget_glimpses(sparing={each.who for each in now})
         for after, former in changes:
             if after.blob and former.blob and self._is_one(after.who, former.who):
                 cast.join(after.who, former.who)
@@ -161,6 +163,9 @@ def _steps(now: list[Sighting], before: list[Sighting]) -> list[Step]:
 def _watch_move(step: Step, held: Joystick) -> None:
     (who, x, y, blob), before = step
     record, right, down, pixels = who.record, x - before.x, y - before.y, step.pixels
+    across, upright = record.velocity
+    record.velocity = [0.95 * across + 0.05 * right, 0.95 * upright + 0.05 * down]
+    record.pace = max(0.9995 * record.pace, abs(across) + abs(upright))
     is_off = off_middle(x, y) > _OFF_MIDDLE_PIXELS
     if pixels < _LEAST_STEP or blob is None:
         # It may be a ghost that waits, so this takes a while.
@@ -169,9 +174,6 @@ def _watch_move(step: Step, held: Joystick) -> None:
         elif record.travel < 2 * TILE:
             who.lean(Role.FRUIT, 0.002)
         return
-    across, upright = record.velocity
-    record.velocity = [0.95 * across + 0.05 * right, 0.95 * upright + 0.05 * down]
-    record.pace = max(0.999 * record.pace, abs(across) + abs(upright))
     if is_off:  # A power pill that throbs may seem to move a little.
         record.travel = min(record.travel + pixels, 1e5)
         who.lean(Role.POWER_PILL, -0.12 * pixels)
@@ -189,9 +191,9 @@ def _watch_move(step: Step, held: Joystick) -> None:
         record.candour = min(max(record.candour + (1 if along > 0.5 else -1.5), -30), 30)
 
 
-def _watch_paces(now: list[Sighting]) -> None:
+def _watch_paces(now: list[Sighting], cast: Cast) -> None:
     for who in {each.who for each in now if each.who.role is Role.FRUIT}:
-        hunters = (each.who for each in now if each.who.role in (Role.GHOST, Role.PLAYER))
+        hunters = (each for each in cast.characters if each.role in (Role.GHOST, Role.PLAYER))
         pace = max((hunter.record.pace for hunter in hunters), default=0.0)
         if who.record.pace > _FRUIT_PACE * pace > 0:
             who.lean(Role.FRUIT, -0.02)

@@ -21,10 +21,9 @@ from mspacbot.vision.arcade.read.guess import Role, guess, names_for
 from mspacbot.vision.arcade.read.tints import shares_of
 
 MOST_SPRITE_PIXELS = 28
-SIGHTINGS_TO_BELIEVE = 8
 
 _SAME_COLOUR_LEVELS, _PLAIN_SHARE = 26, 0.4
-_MOST_LOOKS = 64
+_MOST_LOOKS, _SIGHTINGS_TO_KNOW = 64, 8
 _SAME_SIZE_PIXELS, _SAME_AREA_SHARE = 1.3, 0.18
 _SAME_SHAPE_SHARE = 0.3
 _MEAL_COST, _MEALS_TO_PROVE = 0.3, 2.5
@@ -77,6 +76,10 @@ class Character:
     """By how much its role costs less than the next."""
     alone: tuple[Role, float, float] | None = None
     """Its best role but hers, that one's lead, and how much more hers costs; until it leans."""
+
+    @property
+    def is_known(self) -> bool:
+        return self.record.sightings >= _SIGHTINGS_TO_KNOW
 
     def lean(self, role: Role, amount: float, most: float = 1.0) -> None:
         """Toward that role, or away if `amount` is negative; but no further than `most` in all."""
@@ -163,6 +166,13 @@ class Cast:
                 who.record.company = sorted(set(renamed))
             self._index_looks()
 
+    def forget_glimpses(self, sparing: set[Character]) -> None:
+        """What showed only for a moment was a jumble of others."""
+        kept = [who for who in self.characters if who.is_known or who in sparing]
+        if kept != self.characters:
+            self.characters = kept
+            self._index_looks()
+
     def settle(self, pictures: int) -> None:
         """Give each character its role, and the ghosts their names."""
         margins = {who: _cast_alone(who) for who in self.characters}
@@ -182,7 +192,7 @@ class Cast:
                 record.name = None
             elif record.name in free:
                 free.remove(record.name)
-            elif is_first or record.sightings >= SIGHTINGS_TO_BELIEVE:
+            elif is_first or who.is_known:
                 nameless.append(who)
         colours = tuple(who.looks[0].colour for who in nameless[: len(free)])
         for who, name in zip(nameless, names_for(colours, tuple(free)), strict=False):

@@ -7,7 +7,7 @@ from mspacbot.core.joystick import Direction
 from mspacbot.core.state import Fruit, Ghost, GhostName, GhostState, Player
 from mspacbot.editions.arcade.lattice import TILE
 from mspacbot.editions.arcade.rules import MOST_GHOSTS
-from mspacbot.vision.arcade.read.cast import SIGHTINGS_TO_BELIEVE, Cast, Character, Sighting
+from mspacbot.vision.arcade.read.cast import Cast, Character, Sighting
 from mspacbot.vision.arcade.read.fright import FRIGHTENED
 from mspacbot.vision.arcade.read.guess import Role
 
@@ -50,10 +50,9 @@ def _within_count(ghosts: list[Sighting], cast: Cast) -> list[Sighting]:
     believed only while ghosts are missing."""
     sure, rest = list[Sighting](), list[Sighting]()
     for each in ghosts:
-        is_known = each.who.record.sightings >= SIGHTINGS_TO_BELIEVE
-        (sure if is_known and each.who.role is not Role.EYES else rest).append(each)
+        (sure if each.who.is_known and each.who.role is not Role.EYES else rest).append(each)
     if rest:
-        known = [who for who in cast.characters if who.record.sightings >= SIGHTINGS_TO_BELIEVE]
+        known = [who for who in cast.characters if who.is_known]
         most = sum(who.record.most_at_once for who in known if who.role is Role.GHOST)
         room = max(most, len(GhostName)) if known else MOST_GHOSTS
         sure += sorted(rest, key=lambda each: each.who.role)[: max(room - len(sure), 0)]

@@ -18,6 +18,7 @@ from mspacbot.vision.arcade.read.cast import (
     Sighting,
     is_same_colour,
 )
+from mspacbot.vision.arcade.read.fright import FRIGHTENED
 from mspacbot.vision.arcade.read.guess import Role, is_flat, is_plain_spot, trimmed
 from mspacbot.vision.arcade.read.overlaps import MARGIN, anchor_of, take_apart
 from mspacbot.vision.arcade.read.tints import shares_of
@@ -61,14 +62,26 @@ class Scene:
         if blobs and not (cast.characters and cast.usual_size):
             cast.usual_size = _usual_size(blobs)
         strange = [each for each in blobs if not self._take_known(*each)]
-        known = [who for who in cast.characters if who.role is not Role.NOTHING]
-        for box, blob in [each for each in strange if not self._take_new(*each, known)]:
-            self._take_crowd(box, blob)
+        if strange:
+            known = self._expected()
+            for box, blob in [each for each in strange if not self._take_new(*each, known)]:
+                self._take_crowd(box, blob)
+
+    def _expected(self) -> list[Character]:
+        """Those whose templates are tried on a crowd."""
+        cast = [who for who in self._cast.characters if who.role is not Role.NOTHING]
+        present = {each.who for each in (*self._watch.sightings, *self.sightings)}
+        return [who for who in cast if who.is_known or who in present]
+
+    def _is_her_colour(self, blob: Blob) -> bool:
+        players = (who for who in self._cast.characters if who.role is Role.PLAYER)
+        return any(shares_of(who.looks[0].colour, self._floor)[blob.colour] for who in players)
 
     def _take_known(self, box: Box, blob: Blob) -> bool:
         size = self._cast.usual_size
         if is_flat(blob, size) and _POINTS_SHARE * size < blob.width < MOST_SPRITE_PIXELS:
-            if not self._is_cut(box) and blob.height > 4 and blob.area < 0.9 * blob.width * blob.height:
+            is_thin = blob.height > 4 and blob.area < 0.9 * blob.width * blob.height
+            if is_thin and not (self._is_cut(box) or self._is_her_colour(blob)):
                 self.points.append(_placed(box, blob.centre))
                 return True
         if who := None if self._is_cut(box, within=1) else self._cast.known(blob):
@@ -85,7 +98,7 @@ class Scene:
         x, y = _placed(box, blob.centroid)
         her = self._watch.her
         is_hers = her and abs(x - her[0]) + abs(y - her[1]) <= TILE and blob.height < 0.6 * size
-        if is_hers and all(each.who.role is not Role.PLAYER for each in self.sightings):
+        if is_hers and not (_has_her(self.sightings) or self._is_her_colour(blob)):
             self.points.append(Point(x, y))  # They take her place, however blur has left them.
             return True
         near = [each for each in self._watch.sightings if each.pixels_to(x, y) < blob.size / 2 + size / 2]
@@ -114,7 +127,7 @@ class Scene:
 
     def _take_crowd(self, box: Box, blob: Blob) -> None:
         """A body of a colour that no character has is taken to have one of our own shapes."""
-        cast = [who for who in self._cast.characters if who.role is not Role.NOTHING]
+        cast = self._expected()
         for colour in self._bodies(blob.pixels):
             stranger = self._cast.stranger(self._sketch(colour))
             movers = (who for who in cast if who.looks[0].size > 0.8 * self._cast.usual_size)
@@ -137,7 +150,13 @@ class Scene:
         part[:] = near[: len(part), : part.shape[1]] == self._floor
         corner = box.moved(-MARGIN, -MARGIN)
         found = take_apart(drawn, is_floor, cast, self._floor)
-        return [Sighting(each.who, *_placed(corner, Point(*each[1:3]))) for each in found], drawn
+        before, her = self._watch.sightings, self._watch.her
+        found = [Sighting(each.who, *_placed(corner, Point(*each[1:3]))) for each in found]
+        if her and not _has_her(found + self.sightings):
+            # The points that stand in her place can pass for a part of a ghost of their colour.
+            present = {each.who for each in before}
+            found = [e for e in found if e.who in present or e.who.role in FRIGHTENED or e.pixels_to(*her) > 2 * TILE]
+        return found, drawn
 
     def _bodies(self, pixels: Picture) -> list[int]:
         """The colours of which there is enough for a sprite."""
@@ -164,6 +183,10 @@ class Scene:
         """By the board's edge."""
         rows, columns = self._board.shape
         return min(box.left, box.top, columns - box.left - box.width, rows - box.top - box.height) < within
+
+
+def _has_her(sightings: list[Sighting]) -> bool:
+    return any(each.who.role is Role.PLAYER for each in sightings)
 
 
 def off_middle(x: float, y: float) -> float:
