@@ -88,7 +88,7 @@ class Reader:
     def _watch(self, picture: Picture, head: Head, maze: Maze, held: Joystick, eaten: list[Point]) -> Scene:
         """Take a picture apart, and learn from what its sprites have done."""
         cast, behaviour, former = self.cast, self._behaviour, self.cast.characters.copy()
-        watch = Watch(self._sightings, behaviour.her, behaviour.fright.may_begin)
+        watch = Watch(self._sightings, behaviour.her, behaviour.fright.was_on, behaviour.fright.may_begin)
         scene = Scene(picture, head.floor_colour, cast, watch)
         if head.banner is Banner.READY:
             behaviour.watch_ready(scene.sightings)

@@ -12,7 +12,7 @@ from mspacbot.vision.arcade.read.guess import Role
 FRIGHTENED = Role.EDIBLE, Role.FLASHING
 
 _NEAR_PIXELS, _MOST_PLACES = 12, 24
-_TURNING_PICTURES, _LONGEST_PICTURES = 12, 1500
+_TURNING_PICTURES, _PAUSE_PICTURES, _LONGEST_PICTURES = 12, 90, 1500
 
 
 @dataclass
@@ -23,7 +23,7 @@ class Fright:
     """The columns and rows in which power pills have lain."""
     since_near: Count = _TURNING_PICTURES
     """Pictures since she was by one of those."""
-    since_seen: Count = _TURNING_PICTURES
+    since_seen: Count = _PAUSE_PICTURES
     """Pictures since a ghost was edible."""
     age: Count | None = None
     """Pictures since the last began. `None` while the game may have been joined during one."""
@@ -35,6 +35,11 @@ class Fright:
     @property
     def is_on(self) -> bool:
         return self.since_seen < _TURNING_PICTURES
+
+    @property
+    def was_on(self) -> bool:
+        """Long enough for the pause after the last ghost is eaten."""
+        return self.since_seen < _PAUSE_PICTURES
 
     @property
     def is_ruled_out(self) -> bool:

@@ -88,7 +88,7 @@ def _match(drawn: Picture, is_floor: Bools, who: Character, floor: int) -> _Matc
     _, score, _, (left, top) = cv2.minMaxLoc(scores)
     rows, columns = template.cover.shape
     under = np.s_[top : top + rows, left : left + columns]
-    bare = (template.cover**2)[is_floor[under]].sum() * (_MOUTH_WEIGHT if who.role is Role.PLAYER else 1)
+    bare = (template.cover**2)[is_floor[under]].sum() * (_MOUTH_WEIGHT / 2 if who.role is Role.PLAYER else 1)
     bare *= 1 if who.record.sightings else _SKETCH_WEIGHT
     shown = float((shares[under] * template.cover).sum())
     if shown < max(_FEWEST_PIXELS, _LEAST_SHARE * look.area) or bare > _MOST_FLOOR_SHARE * shown + 3:

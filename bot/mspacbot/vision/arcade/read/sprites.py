@@ -18,7 +18,6 @@ from mspacbot.vision.arcade.read.cast import (
     Sighting,
     is_same_colour,
 )
-from mspacbot.vision.arcade.read.fright import FRIGHTENED
 from mspacbot.vision.arcade.read.guess import Role, is_flat, is_plain_spot, trimmed
 from mspacbot.vision.arcade.read.overlaps import MARGIN, anchor_of, take_apart
 from mspacbot.vision.arcade.read.tints import shares_of
@@ -43,6 +42,8 @@ class Watch(NamedTuple):
 
     sightings: list[Sighting]
     her: tuple[float, float] | None
+    is_fright: bool
+    """Whether a ghost was edible of late."""
     may_turn: bool
     """Whether ghosts may turn edible now."""
 
@@ -97,15 +98,17 @@ class Scene:
             return True
         x, y = _placed(box, blob.centroid)
         her = self._watch.her
-        is_hers = her and abs(x - her[0]) + abs(y - her[1]) <= TILE and blob.height < 0.6 * size
-        if is_hers and not (_has_her(self.sightings) or self._is_her_colour(blob)):
-            self.points.append(Point(x, y))  # They take her place, however blur has left them.
-            return True
+        is_hers = her and abs(x - her[0]) + abs(y - her[1]) <= 1.5 * TILE
+        if is_hers and self._watch.is_fright and not (_has_her(self.sightings) or self._is_her_colour(blob)):
+            # Points take her place, however blur or a sprite beside them has left them.
+            is_flat_enough = blob.height < 0.6 * size
+            self.points += [Point(x, y)] * is_flat_enough
+            return is_flat_enough
         near = [each for each in self._watch.sightings if each.pixels_to(x, y) < blob.size / 2 + size / 2]
         was_alone = len(near) == 1 and near[0].blob and near[0].pixels_to(x, y) <= STEP_PIXELS
         is_long = blob.size > 1.45 * min(blob.width, blob.height) and blob.size > 1.2 * size
         is_mixed = blob.size > 1.15 * size and len(self._bodies(blob.pixels)) > 1
-        if (is_long or is_mixed) and not was_alone:
+        if len(near) > 1 or ((is_long or is_mixed) and not was_alone):
             return False
         kin = [who for who in known if shares_of(who.looks[0].colour, self._floor)[blob.colour] > 0.8]
         is_larger = all(blob.size > median(look.size for look in who.looks) + 1 for who in kin)
@@ -128,7 +131,8 @@ class Scene:
     def _take_crowd(self, box: Box, blob: Blob) -> None:
         """A body of a colour that no character has is taken to have one of our own shapes."""
         cast = self._expected()
-        for colour in self._bodies(blob.pixels):
+        has_points = self._watch.is_fright and self._watch.her and not _has_her(self._watch.sightings)
+        for colour in [] if has_points else self._bodies(blob.pixels):
             stranger = self._cast.stranger(self._sketch(colour))
             movers = (who for who in cast if who.looks[0].size > 0.8 * self._cast.usual_size)
             if not any(is_same_colour(stranger.looks[0], who.looks[0]) for who in movers):
@@ -152,10 +156,10 @@ class Scene:
         found = take_apart(drawn, is_floor, cast, self._floor)
         before, her = self._watch.sightings, self._watch.her
         found = [Sighting(each.who, *_placed(corner, Point(*each[1:3]))) for each in found]
-        if her and not _has_her(found + self.sightings):
+        if her and self._watch.is_fright and not _has_her(found + self.sightings):
             # The points that stand in her place can pass for a part of a ghost of their colour.
             present = {each.who for each in before}
-            found = [e for e in found if e.who in present or e.who.role in FRIGHTENED or e.pixels_to(*her) > 2 * TILE]
+            found = [e for e in found if e.who in present or e.who.role is not Role.GHOST or e.pixels_to(*her) > 2 * TILE]
         return found, drawn
 
     def _bodies(self, pixels: Picture) -> list[int]:
@@ -166,8 +170,8 @@ class Scene:
         while counts.max() > least / 2:
             colour = int(counts.argmax())
             is_like = (shares_of(colour, self._floor) > 0) | (GAPS[colour] < 20)
-            is_eyes = colours and IS_PALE[colour]
-            colours += [colour] * int(counts[is_like].sum() >= least * (3 if is_eyes else 1))
+            # Eyes are pale, and several pairs add up.
+            colours += [colour] * int(counts[is_like].sum() >= least * (2.5 if IS_PALE[colour] else 1))
             counts[is_like] = 0
         return colours
 
