@@ -65,7 +65,7 @@ class Reader:
         self._take_art(head.floor_colour)
         scene = self._watch(picture, head, maze, held, self._eaten(pills, picture, head))
         her = self._behaviour.note_places(scene.sightings, maze)
-        sprites = sprites_of(scene.sightings, her, self.cast)
+        sprites = sprites_of(scene.sightings, her, self.cast, maze)
         power_pills = np.zeros(len(maze) + 1, np.bool_)
         for who, x, y, _ in scene.sightings:
             place = int(x // TILE), int(y // TILE)

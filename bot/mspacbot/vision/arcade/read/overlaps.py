@@ -9,6 +9,7 @@ import numpy as np
 from mspacbot.core.arrays import Bools, Floats, Picture, Point
 from mspacbot.vision.arcade.read.blobs import Blob
 from mspacbot.vision.arcade.read.cast import Character, Sighting
+from mspacbot.vision.arcade.read.fright import FRIGHTENED
 from mspacbot.vision.arcade.read.guess import Role
 from mspacbot.vision.arcade.read.tints import shares_of
 
@@ -17,7 +18,7 @@ MARGIN = 12
 
 _FEWEST_PIXELS, _LEAST_SHARE = 7, 0.1
 """That must show of a sprite."""
-_MOST_FLOOR_SHARE, _MOUTH_WEIGHT, _RIM_WEIGHT = 0.17, 0.25, 0.15
+_MOST_FLOOR_SHARE, _MOUTH_WEIGHT, _RIM_WEIGHT = 0.17, 0.25, 0.3
 _TIE, _MOST_TIE_PIXELS = 0.3, 3
 """Places that score within the first are all as good. If they lie far apart, none is given."""
 _MOST_SPRITES, _SKETCH_WEIGHT = 9, 0.5
@@ -25,7 +26,8 @@ _MOST_SPRITES, _SKETCH_WEIGHT = 9, 0.5
 
 class _Template(NamedTuple):
     gains: Floats
-    """For each pixel: by its share of the sprite's colour, by being known, and by being floor."""
+    """For each pixel: by its share of the sprite's colour, by having any, by being floor, and by
+    having another colour."""
     cover: Floats
     reach: Bools
     anchor: Point
@@ -82,7 +84,8 @@ def _match(drawn: Picture, is_floor: Bools, who: Character, floor: int) -> _Matc
     shares = shares_of(look.colour, floor).take(drawn)
     if any(np.less(drawn.shape, template.cover.shape)):
         return None
-    layers = cv2.merge([shares, np.sign(shares), is_floor.astype(np.float32)])
+    is_mark = (drawn > 0) & (shares == 0)
+    layers = cv2.merge([shares, np.sign(shares), is_floor.astype(np.float32), is_mark.astype(np.float32)])
     # Rounded, so that the order of a sum cannot settle a tie.
     scores = np.round(cv2.matchTemplate(layers, template.gains, cv2.TM_CCORR), 2)
     _, score, _, (left, top) = cv2.minMaxLoc(scores)
@@ -111,7 +114,10 @@ def _template_of(look: Blob, role: Role) -> _Template:
     reach = cv2.dilate((cover > 0).view(np.uint8), np.ones((3, 3), np.uint8)) > 0
     # Of sprites that share a colour, only those at the ends of their row have a place of their own.
     on_floor = _RIM_WEIGHT * (reach & (cover == 0)) - weight * cover**2
-    gains = np.dstack([2 * cover, -(cover**2), on_floor]).astype(np.float32)
+    face = np.zeros_like(cover)
+    if role in FRIGHTENED:  # Their faces, unlike eyes, stay in one place.
+        face = np.pad((look.pixels > 0) & (shares_of(look.colour, look.floor)[look.pixels] == 0), 2)
+    gains = np.dstack([2 * cover, -(cover**2), on_floor, face]).astype(np.float32)
     colours = np.flatnonzero(np.bincount(look.pixels.ravel())[1:]) + 1
     is_own = np.any([shares_of(int(each), look.floor) > 0 for each in colours], axis=0)
     return _Template(gains, cover, reach, Point(float(x), float(y)), is_own)

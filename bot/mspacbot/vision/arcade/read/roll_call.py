@@ -4,6 +4,7 @@ from collections import Counter
 
 from mspacbot.core.arrays import Point
 from mspacbot.core.joystick import Direction
+from mspacbot.core.maze import Maze
 from mspacbot.core.state import Fruit, Ghost, GhostName, GhostState, Player
 from mspacbot.editions.arcade.lattice import TILE
 from mspacbot.editions.arcade.rules import MOST_GHOSTS
@@ -23,7 +24,7 @@ _OFFSET_PRIOR = 4
 
 
 def sprites_of(
-    sightings: list[Sighting], her: Sighting | None, cast: Cast
+    sightings: list[Sighting], her: Sighting | None, cast: Cast, maze: Maze
 ) -> tuple[Player | None, tuple[Ghost, ...], Fruit | None]:
     """Another that looks like her is taken for a ghost."""
     ghosts, fruit, counts = [], None, Counter[Character]()
@@ -37,7 +38,7 @@ def sprites_of(
         elif who.role in _STATES:  # A part of a cherry can pass for a second red ghost.
             ghosts += [each] * bool(each.blob or not who.record.name or counts[who] == 1)
     player = her and Player(*_place_of(her), _facing(her))
-    return player, tuple(map(_ghost_of, _within_count(ghosts, cast))), fruit
+    return player, tuple(map(_ghost_of, _within_count(ghosts, cast, maze))), fruit
 
 
 def is_unsure(sighting: Sighting) -> bool:
@@ -45,12 +46,13 @@ def is_unsure(sighting: Sighting) -> bool:
     return who.lead < _SURE_LEAD and who.record.travel < _SURE_TRAVEL and who.role in _STATES
 
 
-def _within_count(ghosts: list[Sighting], cast: Cast) -> list[Sighting]:
+def _within_count(ghosts: list[Sighting], cast: Cast, maze: Maze) -> list[Sighting]:
     """Any small thing can pass for eyes, and a jumble of sprites for a new ghost. So those are
     believed only while ghosts are missing."""
     sure, rest = list[Sighting](), list[Sighting]()
     for each in ghosts:
-        (sure if each.who.is_known and each.who.role is not Role.EYES else rest).append(each)
+        is_known = each.who.is_known or maze.in_pen(each.x, each.y)  # Some are yet to come out.
+        (sure if is_known and each.who.role is not Role.EYES else rest).append(each)
     if rest:
         known = [who for who in cast.characters if who.is_known]
         most = sum(who.record.most_at_once for who in known if who.role is Role.GHOST)
