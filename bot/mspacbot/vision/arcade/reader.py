@@ -31,7 +31,7 @@ from mspacbot.vision.arcade.reading import Banner, Reading
 
 _MOST_UNEXPLAINED = 0.4
 """Of a sprite's square."""
-_REFILL_PILLS, _PROFILES_SIGHTINGS = 15, 50.0
+_REFILL_PILLS, _PROFILES_SIGHTINGS = 15, 50
 
 _Pixels = Annotated[float, Field(ge=-1000, le=1000)]
 _SavedSighting = tuple[Count, _Pixels, _Pixels, bool]
@@ -65,7 +65,7 @@ class Reader:
         self._take_art(head.floor_colour)
         scene = self._watch(picture, head, maze, held, self._eaten(pills, picture, head))
         her = self._behaviour.note_places(scene.sightings, maze)
-        sprites = sprites_of(scene.sightings, her, self.cast)
+        sprites = sprites_of(scene.sightings, her, self.cast, maze)
         power_pills = np.zeros(len(maze) + 1, np.bool_)
         for who, x, y, _ in scene.sightings:
             place = int(x // TILE), int(y // TILE)
@@ -88,7 +88,7 @@ class Reader:
     def _watch(self, picture: Picture, head: Head, maze: Maze, held: Joystick, eaten: list[Point]) -> Scene:
         """Take a picture apart, and learn from what its sprites have done."""
         cast, behaviour, former = self.cast, self._behaviour, self.cast.characters.copy()
-        watch = Watch(self._sightings, behaviour.her, behaviour.fright.may_begin)
+        watch = Watch(self._sightings, behaviour.her, behaviour.fright.was_on, behaviour.fright.may_begin)
         scene = Scene(picture, head.floor_colour, cast, watch)
         if head.banner is Banner.READY:
             behaviour.watch_ready(scene.sightings)
@@ -125,6 +125,7 @@ class Reader:
                 blob, role = trimmed(template, floor), role_of(name)
                 who = self.cast.known(blob) or self.cast.learn(blob)
                 who.lean(role, 1.0)
+                who.record.sightings = _PROFILES_SIGHTINGS
                 who.record.fruit = name.partition("_")[0] if role is Role.FRUIT else who.record.fruit
                 shift = art.settings.player_shift if role is Role.PLAYER else art.settings.ghost_shift
                 who.record.offsets = [_PROFILES_SIGHTINGS * pixels for pixels in shift]
