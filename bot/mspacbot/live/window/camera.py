@@ -115,6 +115,9 @@ class Camera:
             self._raw, self._changed_at = raw, seconds
         elif seconds - self.frame_time < _REPEAT_SECONDS:
             return None
+        elif self.frame_time <= self._changed_at + _POLL_SECONDS:
+            # The first repeat. Words such as GAME OVER are read only once they stand still.
+            self._picture = self._lens.look_inside(view_as_rgb(raw, area))
         self.frame_time = max(seconds, self.frame_time + 1e-4)
         return Frame(self._picture, self.frame_time, self._lens.edition)
 
