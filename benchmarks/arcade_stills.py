@@ -42,7 +42,10 @@ def faults_of(state, labels, place, near_pixels):
         yield f"fruit: {fruit}"
     left = list(state.ghosts)
     for label in labels["ghosts"]:
-        near = sorted((each for each in left if is_at(each, label)), key=lambda each: each.name != label["colour"])
+        near = sorted(
+            (each for each in left if is_at(each, label)),
+            key=lambda each: each.name != label["colour"],
+        )
         if not near:
             yield f"No {label['colour']} ghost"
             continue

@@ -92,7 +92,9 @@ def maze_from_tiles(floor: Bools, pen: Bools | None = None, door: Bools | None =
 
 def number_of(floor: Bools) -> int | None:
     numbers = range(1, MAZES + 1)
-    return next((n for n in numbers if np.array_equal(floor, layout_cells(n)[MAZE_ROWS] != WALL)), None)
+    return next(
+        (n for n in numbers if np.array_equal(floor, layout_cells(n)[MAZE_ROWS] != WALL)), None
+    )
 
 
 def board_from_text(text: str) -> Board:

@@ -16,6 +16,7 @@ from mspacbot.vision.arcade.reading import Banner, Figures
 
 _ZERO = 240
 _HEAD = struct.Struct(">ibbh??Bb??")
+_HEAD_DIGITS = 2 * _HEAD.size
 _BANNERS = (None, *Banner)
 
 
@@ -45,13 +46,13 @@ def write_legend(picture: Picture, head: Head, tiles: Picture) -> None:
 def read_legend(picture: Picture) -> tuple[Head, Picture] | None:
     """With each tile of the board. `None` for a picture that has no legend."""
     rows, columns = len(picture) // TILE - ROWS_ABOVE - ROWS_BELOW, picture.shape[1] // TILE
-    colours = picture.ravel()[: 2 * _HEAD.size + rows * columns]
+    colours = picture.ravel()[: _HEAD_DIGITS + rows * columns]
     if rows < 1 or picture.size != TILE**2 * (rows + ROWS_ABOVE + ROWS_BELOW) * columns:
         return None
     if colours.min() < _ZERO:
         return None
-    digits, tiles = np.split(colours - _ZERO, [2 * _HEAD.size])
-    return _head_of(digits.tobytes()), tiles.reshape(rows, columns)
+    digits = colours - _ZERO
+    return _head_of(digits[:_HEAD_DIGITS].tobytes()), digits[_HEAD_DIGITS:].reshape(rows, columns)
 
 
 @lru_cache(maxsize=4)

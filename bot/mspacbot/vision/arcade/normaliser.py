@@ -46,6 +46,7 @@ class ArcadeNormaliser(Normaliser):
         self._art = Art(self.profile.art, sprites) if self.profile.art else Art()
         self.panel = PanelReader(self.profile.art)
         self._survey: Survey | None = None
+        self._placed: FoundBoard | None = None
         self._lines: dict[Box, Banner | str | None] = {}
         self._misses = self._fewest_pills = 0
         self.foreign: Bools | bool = False
@@ -128,18 +129,22 @@ class ArcadeNormaliser(Normaliser):
             drawn, has_lost_walls and not is_recoloured, lambda: background.hidden_tiles(colours)
         )
         board = background.board
-        self.place = _place_of(board) + (self.box.left, self.box.top, 0, 0)
+        if board is not self._placed:
+            self._placed, self._maze_box = board, box_of(board)
+            self.place = _place_of(board) + (self.box.left, self.box.top, 0, 0)
         banner = self._banner_among(lines, inside)
         is_covered = hides_walls or bool(lines and not banner)
         self.foreign = covers if is_covered and covers is not None else False
         self._fewest_pills = count if is_covered else min(count, self._fewest_pills + 1)
-        figures = self.panel.read(inside, box_of(board), board.pitch, count)
+        figures = self.panel.read(inside, self._maze_box, board.pitch, count)
         head = Head(figures, background.floor_colour, banner, is_recoloured, is_covered)
         picture = background.scenery.drawn(head).copy()
         drawn |= pill_pixels
         cv2.copyTo(drawn, drawn, picture[BOARD_LINES])
         write_legend(picture, head, background.tiles | pills * np.uint8(Tile.PILL))
-        if not (banner or is_recoloured or np.mean(self.foreign) > _MOST_COVERED_SHARE):
+        if not (
+            banner or is_recoloured or (is_covered and np.mean(self.foreign) > _MOST_COVERED_SHARE)
+        ):
             self._survey.watch(inside, count)
         return picture
 
@@ -192,5 +197,7 @@ def _require_playable(board: FoundBoard, image: Rgb) -> None:
             f"Choose one of up to {MOST_TILES} tiles a side."
         )
     maze = _outline_of(board).maze
-    corridors = Box(maze.left + TILE, maze.top + TILE, maze.width - 2 * TILE, maze.height - 2 * TILE)
+    corridors = Box(
+        maze.left + TILE, maze.top + TILE, maze.width - 2 * TILE, maze.height - 2 * TILE
+    )
     _outline_of(board)._replace(drawn=corridors).require_whole(_place_of(board), image)

@@ -18,10 +18,7 @@ _MOUTH_DEGREES = 22, 42
 _LETTERS = dict(
     zip(
         "0123456789adegmorvy ",
-        (
-            "ehjlphe 4c4444e eh1248v v2421he 26aiv22 vgu11he 68guhhe v124888 ehhehhe ehhf12c "
-            "ehhvhhh uhhhhhu vgguggv fggjhhf hrllhhh ehhhhhe uhhukih hhhhha4 hha4444 0000000"
-        ).split(),
+        ["ehjlphe", "4c4444e", "eh1248v", "v2421he", "26aiv22", "vgu11he", "68guhhe", "v124888", "ehhehhe", "ehhf12c", "ehhvhhh", "uhhhhhu", "vgguggv", "fggjhhf", "hrllhhh", "ehhhhhe", "uhhukih", "hhhhha4", "hha4444", "0000000"],
         strict=True,
     )
 )

@@ -54,10 +54,14 @@ class Reader:
         self._normaliser: ArcadeNormaliser | None = None
 
     def read(self, picture: Picture, held: Joystick = Joystick.NOOP) -> Reading | None:
-        if (legend := read_legend(picture) or read_legend(picture := self.with_legend(picture))) is None:
+        if (
+            legend := read_legend(picture) or read_legend(picture := self.with_legend(picture))
+        ) is None:
             return None
         (head, tiles), pills = legend, legend[1].ravel() >= Tile.PILL
-        if (board := zlib.crc32(tiles & ~np.uint8(Tile.PILL))) != self._board or pills.shape != self._pills.shape:
+        if (
+            board := zlib.crc32(tiles & ~np.uint8(Tile.PILL))
+        ) != self._board or pills.shape != self._pills.shape:
             self._board, self._pills, self._mender, self._sightings = board, pills, Mender(), []
         if (found := self._mender.maze_of(tiles)) is None:
             return None
@@ -85,10 +89,14 @@ class Reader:
         self._mender.watch(reading, tiles, held)
         return reading
 
-    def _watch(self, picture: Picture, head: Head, maze: Maze, held: Joystick, eaten: list[Point]) -> Scene:
+    def _watch(
+        self, picture: Picture, head: Head, maze: Maze, held: Joystick, eaten: list[Point]
+    ) -> Scene:
         """Take a picture apart, and learn from what its sprites have done."""
         cast, behaviour, former = self.cast, self._behaviour, self.cast.characters.copy()
-        watch = Watch(self._sightings, behaviour.her, behaviour.fright.was_on, behaviour.fright.may_begin)
+        watch = Watch(
+            self._sightings, behaviour.her, behaviour.fright.was_on, behaviour.fright.may_begin
+        )
         scene = Scene(picture, head.floor_colour, cast, watch)
         if head.banner is Banner.READY:
             behaviour.watch_ready(scene.sightings)
@@ -126,8 +134,12 @@ class Reader:
                 who = self.cast.known(blob) or self.cast.learn(blob)
                 who.lean(role, 1.0)
                 who.record.sightings = _PROFILES_SIGHTINGS
-                who.record.fruit = name.partition("_")[0] if role is Role.FRUIT else who.record.fruit
-                shift = art.settings.player_shift if role is Role.PLAYER else art.settings.ghost_shift
+                who.record.fruit = (
+                    name.partition("_")[0] if role is Role.FRUIT else who.record.fruit
+                )
+                shift = (
+                    art.settings.player_shift if role is Role.PLAYER else art.settings.ghost_shift
+                )
                 who.record.offsets = [_PROFILES_SIGHTINGS * pixels for pixels in shift]
                 who.record.offset_counts = [_PROFILES_SIGHTINGS] * 2
         self.cast.settle(0)

@@ -125,7 +125,9 @@ def _zone(is_floor: Bools, colours: Picture, tracks: Bools, pen: Bools, reach: l
     may_be_sprite = ~is_floor & (is_clear | (is_other & widened(tracks | pen, TILE, TILE)))
     bulk = widened(~widened(~may_be_sprite, 1, 1), 1, 1)
     sprites = widened(_joined_to(bulk, tracks | pen), 2, 2) & may_be_sprite
-    return np.asarray(is_floor | sprites | _joined_to(~is_floor & is_clear, tracks | pen) | widened(tracks, 2, 2))
+    return np.asarray(
+        is_floor | sprites | _joined_to(~is_floor & is_clear, tracks | pen) | widened(tracks, 2, 2)
+    )
 
 
 def _joined_to(mask: Bools, seeds: Bools) -> Bools:

@@ -122,7 +122,9 @@ class Behaviour:
             who.lean(Role.POWER_PILL, -0.4)
         elif not is_alone and (is_small or is_plain_spot(look)):
             who.lean(Role.POWER_PILL, 0.7)
-        is_at_door = maze.door is not None and sightings[0].pixels_to(*maze.points[maze.door]) < TILE
+        is_at_door = (
+            maze.door is not None and sightings[0].pixels_to(*maze.points[maze.door]) < TILE
+        )
         who.lean(Role.FRUIT, -0.15 if is_at_door else 0.15 * is_late)
         who.record.is_of_fright = self.fright.may_begin or self.fright.is_on
 

@@ -96,7 +96,9 @@ def _measure(data: bytes, rows: int, floor: int) -> Blob:
     cross = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
     is_inner = cv2.erode(solid.view(np.uint8), cross, borderValue=(0,)) > 0
     contrasts = GAPS[floor].take(pixels) * is_drawn
-    colour = int(np.bincount(pixels.ravel(), (contrasts * (0.002 + 0.002 * is_inner)).ravel()).argmax())
+    colour = int(
+        np.bincount(pixels.ravel(), (contrasts * (0.002 + 0.002 * is_inner)).ravel()).argmax()
+    )
     cover = np.maximum(np.minimum(contrasts / max(GAPS[floor, colour], 1), 1), is_inner)
     body = shares_of(colour, floor).take(pixels)
     area, moments = float(cover.sum()), cv2.moments(cover)
@@ -105,11 +107,24 @@ def _measure(data: bytes, rows: int, floor: int) -> Blob:
     spreads = _SPREAD_WEIGHT * chroma.std(axis=0) if len(chroma) else np.zeros(2)
     marked = np.count_nonzero(is_drawn & (body == 0)) / max(np.count_nonzero(is_drawn), 1)
     centroid = Point(*(0.5 + moments[each] / max(area, 1e-6) for each in ("m10", "m01")))
-    (x, y), radius = _circle_round(np.where(widened(is_inner, 1, 1), body if marked < 0.4 else cover, 0))
+    (x, y), radius = _circle_round(
+        np.where(widened(is_inner, 1, 1), body if marked < 0.4 else cover, 0)
+    )
     width, height = (float(cover.max(axis=axis).sum()) for axis in (0, 1))
     mouth = _way(x - centroid.x, y - centroid.y, _LEAST_MOUTH_SHARE * max(width, height))
     return Blob(
-        *(pixels, floor, colour, (*mean_rgb.tolist(), *spreads.tolist()), cover.astype(np.float32), width, height, area, marked, centroid),
+        *(
+            pixels,
+            floor,
+            colour,
+            (*mean_rgb.tolist(), *spreads.tolist()),
+            cover.astype(np.float32),
+            width,
+            height,
+            area,
+            marked,
+            centroid,
+        ),
         *(Point(x, y), radius),
         _gaze(pixels, solid & (is_inner | is_drawn) & (body == 0), colour),
         mouth,
@@ -139,6 +154,8 @@ def _gaze(pixels: Picture, is_mark: Bools, colour: int) -> Direction | None:
 
 
 def _way(right: float, down: float, least: float) -> Direction | None:
-    if math.hypot(right, down) < least or min(abs(right), abs(down)) > 0.8 * max(abs(right), abs(down)):
+    if math.hypot(right, down) < least or min(abs(right), abs(down)) > 0.8 * max(
+        abs(right), abs(down)
+    ):
         return None
     return max(Direction, key=lambda way: way.dx * right + way.dy * down)

@@ -147,7 +147,9 @@ class Cast:
         if who:
             who.looks.append(blob)
         else:
-            known = (n for each in self.characters for n in (each.record.number, *each.record.company))
+            known = (
+                n for each in self.characters for n in (each.record.number, *each.record.company)
+            )
             new.record.number = max(known, default=0) + 1
             self.characters.append(new)
         self._index_looks()
@@ -156,13 +158,17 @@ class Cast:
     def join(self, one: Character, other: Character) -> None:
         """They are one character. What is known of the better known is kept."""
         if one in self.characters and other in self.characters:
-            lost, kept = sorted((one, other), key=lambda who: (who.role is Role.PLAYER, who.record.sightings))
+            lost, kept = sorted(
+                (one, other), key=lambda who: (who.role is Role.PLAYER, who.record.sightings)
+            )
             kept.looks += lost.looks
             kept.record.meals += lost.record.meals
             kept.record.company = sorted({*kept.record.company, *lost.record.company})
             self.characters.remove(lost)
             for who in self.characters:
-                renamed = (kept.record.number if n == lost.record.number else n for n in who.record.company)
+                renamed = (
+                    kept.record.number if n == lost.record.number else n for n in who.record.company
+                )
                 who.record.company = sorted(set(renamed))
             self._index_looks()
 

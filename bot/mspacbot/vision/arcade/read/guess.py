@@ -61,13 +61,19 @@ def guess(blob: Blob, usual_size: float) -> tuple[list[float], str]:
         misfits[role] = min(misfits[role], misfit)
         if role is Role.FRUIT:
             marks = float(np.abs(shape[1:] - own_shape[1:]).mean())
-            fruits[name.partition("_")[0]] = misfit + marks + 0.6 * _hue_gap(blob.colour, own.colour)
+            fruits[name.partition("_")[0]] = (
+                misfit + marks + 0.6 * _hue_gap(blob.colour, own.colour)
+            )
     fruit = min(fruits, key=fruits.__getitem__)
     upper, lower = (float(half.mean()) for half in np.split(shape[1], [_SIDE * 2 // 3 - 1]))
     eyes = min(max(upper - 3 * lower, 0) / 0.08, 1)
     ghost, body = (min(misfits[Role.GHOST], 0.25) + side * 0.1 * eyes for side in (-1, 1))
     small = 0.5 * (size < _SMALL or is_flat(blob, usual_size))
-    spot = _lopsidedness(blob) + blob.marked + 2 * (min(blob.width, blob.height) < max(0.7 * blob.size, 2.5))
+    spot = (
+        _lopsidedness(blob)
+        + blob.marked
+        + 2 * (min(blob.width, blob.height) < max(0.7 * blob.size, 2.5))
+    )
     costs = {
         Role.GHOST: ghost + 0.16 + small,
         Role.EDIBLE: body + 0.6 * _hue_gap(blob.colour, Ink.BLUE) + small,
@@ -86,7 +92,10 @@ def names_for(colours: tuple[int, ...], free: tuple[GhostName, ...]) -> tuple[Gh
     """For up to four ghosts, by the colours that are most like the machine's."""
 
     def cost(names: tuple[GhostName, ...]) -> float:
-        return sum(_hue_gap(colour, Ink[name.name]) ** 0.5 for colour, name in zip(colours, names, strict=True))
+        return sum(
+            _hue_gap(colour, Ink[name.name]) ** 0.5
+            for colour, name in zip(colours, names, strict=True)
+        )
 
     return min(permutations(free, len(colours)), key=cost)
 

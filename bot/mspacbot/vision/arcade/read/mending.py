@@ -50,10 +50,15 @@ class Mender:
         maze, her = reading.maze, reading.player and reading.player[:2]
         if maze.number or len(self.opened) + len(self.closed) > _MOST_CHANGES:
             return
-        ghosts = [(ghost.x, ghost.y) for ghost in reading.ghosts if ghost.state is GhostState.NORMAL]
+        ghosts = [
+            (ghost.x, ghost.y) for ghost in reading.ghosts if ghost.state is GhostState.NORMAL
+        ]
         walkers = [place for place in ghosts if place not in self.ghosts]
         for x, y in walkers + [her] if her and her != self.her else walkers:
-            if off_middle(x, y) <= _NEAR_MIDDLE_PIXELS and (tile := _tile_at(tiles, x, y)) is not None:
+            if (
+                off_middle(x, y) <= _NEAR_MIDDLE_PIXELS
+                and (tile := _tile_at(tiles, x, y)) is not None
+            ):
                 self._walk_on(tile, tiles, is_her=(x, y) == her, is_penned=maze.in_pen(x, y))
         is_stopped = her == self.her and held.value == self.pushing[0]
         self.has_moved |= bool(her and self.her and her != self.her)
@@ -79,7 +84,11 @@ class Mender:
 
 def _tile_at(tiles: Picture, x: float, y: float) -> int | None:
     row, column = int(y // TILE) - ROWS_ABOVE, int(x // TILE)
-    return row * tiles.shape[1] + column if 0 <= row < len(tiles) and 0 <= column < tiles.shape[1] else None
+    return (
+        row * tiles.shape[1] + column
+        if 0 <= row < len(tiles) and 0 <= column < tiles.shape[1]
+        else None
+    )
 
 
 @lru_cache(maxsize=8)

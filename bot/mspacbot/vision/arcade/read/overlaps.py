@@ -56,7 +56,9 @@ def anchor_of(blob: Blob, role: Role) -> Point:
     return blob.centroid
 
 
-def take_apart(drawn: Picture, is_floor: Bools, cast: list[Character], floor: int) -> list[Sighting]:
+def take_apart(
+    drawn: Picture, is_floor: Bools, cast: list[Character], floor: int
+) -> list[Sighting]:
     """Places are in `drawn`, which loses the pixels that are explained. What is neither in it nor
     floor is unknown: a wall, a pill, or beyond the board."""
     sightings = []
@@ -85,16 +87,23 @@ def _match(drawn: Picture, is_floor: Bools, who: Character, floor: int) -> _Matc
     if any(np.less(drawn.shape, template.cover.shape)):
         return None
     is_mark = (drawn > 0) & (shares == 0)
-    layers = cv2.merge([shares, np.sign(shares), is_floor.astype(np.float32), is_mark.astype(np.float32)])
+    layers = cv2.merge(
+        [shares, np.sign(shares), is_floor.astype(np.float32), is_mark.astype(np.float32)]
+    )
     # Rounded, so that the order of a sum cannot settle a tie.
     scores = np.round(cv2.matchTemplate(layers, template.gains, cv2.TM_CCORR), 2)
     _, score, _, (left, top) = cv2.minMaxLoc(scores)
     rows, columns = template.cover.shape
     under = np.s_[top : top + rows, left : left + columns]
-    bare = (template.cover**2)[is_floor[under]].sum() * (_MOUTH_WEIGHT / 2 if who.role is Role.PLAYER else 1)
+    bare = (template.cover**2)[is_floor[under]].sum() * (
+        _MOUTH_WEIGHT / 2 if who.role is Role.PLAYER else 1
+    )
     bare *= 1 if who.record.sightings else _SKETCH_WEIGHT
     shown = float((shares[under] * template.cover).sum())
-    if shown < max(_FEWEST_PIXELS, _LEAST_SHARE * look.area) or bare > _MOST_FLOOR_SHARE * shown + 3:
+    if (
+        shown < max(_FEWEST_PIXELS, _LEAST_SHARE * look.area)
+        or bare > _MOST_FLOOR_SHARE * shown + 3
+    ):
         return None
     ties = np.argwhere(scores >= score - _TIE)
     ties = ties[np.abs(ties - (top, left)).max(axis=1) <= 2 * _MOST_TIE_PIXELS]

@@ -20,7 +20,9 @@ class Pills:
         self._may_have = np.ones_like(floor)
         self._contrasts = GAPS[floor_colour] * (np.arange(len(GAPS)) > 0)
         tiles = drawn.reshape(len(floor), TILE, -1, TILE).swapaxes(1, 2)[floor]
-        is_speck = np.count_nonzero(tiles, axis=(1, 2)) == np.count_nonzero(tiles[:, 1:-1, 1:-1], axis=(1, 2))
+        is_speck = np.count_nonzero(tiles, axis=(1, 2)) == np.count_nonzero(
+            tiles[:, 1:-1, 1:-1], axis=(1, 2)
+        )
         tiles = tiles[is_speck & tiles[:, 3:5, 3:5].any(axis=(1, 2))]
         pixels = self._contrasts[tiles[:, 1:-1, 1:-1]].sum(axis=(1, 2))
         self._mass = float(np.median(pixels)) if len(tiles) else 4.0 * 255
@@ -49,7 +51,12 @@ def _take(
     for row in range(len(seen)):
         for column in range(seen.shape[1]):
             y, x = row * TILE, column * TILE
-            if not drawn[y + 3, x + 3] | drawn[y + 4, x + 4] | drawn[y + 3, x + 4] | drawn[y + 4, x + 3]:
+            if (
+                not drawn[y + 3, x + 3]
+                | drawn[y + 4, x + 4]
+                | drawn[y + 3, x + 4]
+                | drawn[y + 4, x + 3]
+            ):
                 may_have[row, column] = False
                 continue
             tile, shown = drawn[y : y + TILE, x : x + TILE], board[y : y + TILE, x : x + TILE]
@@ -62,7 +69,9 @@ def _take(
                     for down in range(rim, TILE - rim):
                         for across in range(rim, TILE - rim):
                             colour = tile[down, across]
-                            is_inside = rim < min(down, across) and max(down, across) < TILE - 1 - rim
+                            is_inside = (
+                                rim < min(down, across) and max(down, across) < TILE - 1 - rim
+                            )
                             if colour and (is_tint[colour] or (is_alone and is_inside)):
                                 shown[down, across], tile[down, across] = as_scenery[colour], 0
                     break

@@ -73,7 +73,9 @@ def _lettering_in(part: Picture, box: Box) -> Box | None:
 def _is_label(part: Picture) -> bool:
     """Words in a box of their own have a longer line of one colour than sprites in a row make."""
     colour = np.bincount(part.ravel(), minlength=2)[1:].argmax() + 1
-    line = np.ones((1, _PALE_LABEL_PIXELS if PALETTE[colour].min() > 150 else _LABEL_PIXELS), np.uint8)
+    line = np.ones(
+        (1, _PALE_LABEL_PIXELS if PALETTE[colour].min() > 150 else _LABEL_PIXELS), np.uint8
+    )
     return bool(cv2.erode((part == colour).view(np.uint8), line, borderValue=(0,)).any())
 
 

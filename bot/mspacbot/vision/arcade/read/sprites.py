@@ -99,18 +99,28 @@ class Scene:
         x, y = _placed(box, blob.centroid)
         her = self._watch.her
         is_hers = her and abs(x - her[0]) + abs(y - her[1]) <= 1.5 * TILE
-        if is_hers and self._watch.is_fright and not (_has_her(self.sightings) or self._is_her_colour(blob)):
+        if (
+            is_hers
+            and self._watch.is_fright
+            and not (_has_her(self.sightings) or self._is_her_colour(blob))
+        ):
             # Points take her place, however blur or a sprite beside them has left them.
             is_flat_enough = blob.height < 0.6 * size
             self.points += [Point(x, y)] * is_flat_enough
             return is_flat_enough
-        near = [each for each in self._watch.sightings if each.pixels_to(x, y) < blob.size / 2 + size / 2]
+        near = [
+            each
+            for each in self._watch.sightings
+            if each.pixels_to(x, y) < blob.size / 2 + size / 2
+        ]
         was_alone = len(near) == 1 and near[0].blob and near[0].pixels_to(x, y) <= STEP_PIXELS
         is_long = blob.size > 1.45 * min(blob.width, blob.height) and blob.size > 1.2 * size
         is_mixed = blob.size > 1.15 * size and len(self._bodies(blob.pixels)) > 1
         if len(near) > 1 or ((is_long or is_mixed) and not was_alone):
             return False
-        kin = [who for who in known if shares_of(who.looks[0].colour, self._floor)[blob.colour] > 0.8]
+        kin = [
+            who for who in known if shares_of(who.looks[0].colour, self._floor)[blob.colour] > 0.8
+        ]
         is_larger = all(blob.size > median(look.size for look in who.looks) + 1 for who in kin)
         if kin and (is_larger or blob.marked > _PLAIN_SHARE):
             sightings, left = self._fit(box, known)
@@ -131,7 +141,9 @@ class Scene:
     def _take_crowd(self, box: Box, blob: Blob) -> None:
         """A body of a colour that no character has is taken to have one of our own shapes."""
         cast = self._expected()
-        has_points = self._watch.is_fright and self._watch.her and not _has_her(self._watch.sightings)
+        has_points = (
+            self._watch.is_fright and self._watch.her and not _has_her(self._watch.sightings)
+        )
         for colour in [] if has_points else self._bodies(blob.pixels):
             stranger = self._cast.stranger(self._sketch(colour))
             movers = (who for who in cast if who.looks[0].size > 0.8 * self._cast.usual_size)
@@ -150,7 +162,9 @@ class Scene:
         drawn = np.pad(self._drawn[top : top + height, left : left + width], MARGIN)
         near = self._board[max(top - MARGIN, 0) :, max(left - MARGIN, 0) :]
         is_floor = np.zeros(drawn.shape, np.bool_)
-        part = is_floor[max(MARGIN - top, 0) :, max(MARGIN - left, 0) :][: len(near), : near.shape[1]]
+        part = is_floor[max(MARGIN - top, 0) :, max(MARGIN - left, 0) :][
+            : len(near), : near.shape[1]
+        ]
         part[:] = near[: len(part), : part.shape[1]] == self._floor
         corner = box.moved(-MARGIN, -MARGIN)
         found = take_apart(drawn, is_floor, cast, self._floor)
@@ -159,7 +173,11 @@ class Scene:
         if her and self._watch.is_fright and not _has_her(found + self.sightings):
             # The points that stand in her place can pass for a part of a ghost of their colour.
             present = {each.who for each in before}
-            found = [e for e in found if e.who in present or e.who.role is not Role.GHOST or e.pixels_to(*her) > 2 * TILE]
+            found = [
+                e
+                for e in found
+                if e.who in present or e.who.role is not Role.GHOST or e.pixels_to(*her) > 2 * TILE
+            ]
         return found, drawn
 
     def _bodies(self, pixels: Picture) -> list[int]:
@@ -171,7 +189,9 @@ class Scene:
             colour = int(counts.argmax())
             is_like = (shares_of(colour, self._floor) > 0) | (GAPS[colour] < 20)
             # Eyes are pale, and several pairs add up.
-            colours += [colour] * int(counts[is_like].sum() >= least * (2.5 if IS_PALE[colour] else 1))
+            colours += [colour] * int(
+                counts[is_like].sum() >= least * (2.5 if IS_PALE[colour] else 1)
+            )
             counts[is_like] = 0
         return colours
 
@@ -186,7 +206,10 @@ class Scene:
     def _is_cut(self, box: Box, within: int = 2) -> bool:
         """By the board's edge."""
         rows, columns = self._board.shape
-        return min(box.left, box.top, columns - box.left - box.width, rows - box.top - box.height) < within
+        return (
+            min(box.left, box.top, columns - box.left - box.width, rows - box.top - box.height)
+            < within
+        )
 
 
 def _has_her(sightings: list[Sighting]) -> bool:
