@@ -126,12 +126,15 @@ class ArcadeNormaliser(Normaliser):
         if is_refilled or (is_recoloured and count >= _FEWEST_PILLS):
             return None
         lines, covers, hides_walls = clear_foreign(
-            drawn, has_lost_walls and not is_recoloured, lambda: background.hidden_tiles(colours)
+            drawn,
+            has_lost_walls and not is_recoloured,
+            background.pen,
+            lambda: background.hidden_tiles(colours),
         )
         board = background.board
         if board is not self._placed:
             self._placed, self._maze_box = board, box_of(board)
-            self.place = _place_of(board) + (self.box.left, self.box.top, 0, 0)
+            self.place = np.add(_place_of(board), (self.box.left, self.box.top, 0, 0))
         banner = self._banner_among(lines, inside)
         is_covered = hides_walls or bool(lines and not banner)
         self.foreign = covers if is_covered and covers is not None else False
@@ -149,7 +152,7 @@ class ArcadeNormaliser(Normaliser):
         return picture
 
     def _banner_among(self, lines: list[Box], inside: Rgb) -> Banner | None:
-        """Reading is slow, so each line is read once, and only if it stands still or is the first."""
+        """Reading is slow, so each line is read once, and only if it is the first or stays."""
         known, self._lines = self._lines, {}
         for line in lines:
             banner = known.get(line)

@@ -15,13 +15,11 @@ from mspacbot.vision.arcade.art import SIZE, Art
 
 _Y, _X = np.mgrid[:SIZE, :SIZE] - (SIZE - 1) / 2
 _MOUTH_DEGREES = 22, 42
-_LETTERS = dict(
-    zip(
-        "0123456789adegmorvy ",
-        ["ehjlphe", "4c4444e", "eh1248v", "v2421he", "26aiv22", "vgu11he", "68guhhe", "v124888", "ehhehhe", "ehhf12c", "ehhvhhh", "uhhhhhu", "vgguggv", "fggjhhf", "hrllhhh", "ehhhhhe", "uhhukih", "hhhhha4", "hha4444", "0000000"],
-        strict=True,
-    )
-)
+_ROWS = """
+    ehjlphe 4c4444e eh1248v v2421he 26aiv22 vgu11he 68guhhe v124888 ehhehhe ehhf12c
+    ehhvhhh uhhhhhu vgguggv fggjhhf hrllhhh ehhhhhe uhhukih hhhhha4 hha4444 0000000
+"""
+_LETTERS = dict(zip("0123456789adegmorvy ", _ROWS.split(), strict=True))
 """Seven rows of five pixels, each row a digit in base 32."""
 
 

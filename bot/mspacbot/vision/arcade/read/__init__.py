@@ -1,1 +1,1 @@
-"""From a board's image to a picture, and from that to a reading: what differs from the background."""
+"""What differs from a board's background, and which sprite each such thing is."""

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from mspacbot.core.arrays import Bools, Floats, Ints, Picture, Rgb
+from mspacbot.core.arrays import Bools, Box, Floats, Ints, Picture, Rgb
 from mspacbot.editions.arcade.lattice import TILE
 from mspacbot.editions.arcade.palette import AS_SCENERY, GAPS, Ink, nearest_colours
 from mspacbot.vision.arcade.find.board import FoundBoard
@@ -74,6 +74,8 @@ class Background:
         fill = _commonest(self._colours[~widened(is_open, 2, 2)]) or self.floor_colour
         colours = WallColours(fill, _commonest(self._colours[self._is_probe]) or Ink.WHITE)
         self.scenery = Scenery(is_open, self.tiles, colours, self.floor_colour)
+        self.pen = Box(*cv2.boundingRect(widened(pen, 2 * TILE, 2 * TILE).view(np.uint8)))
+        """With its walls."""
         self._reach = widened(tracks | pen, _REACH_PIXELS, _REACH_PIXELS) * np.uint8(255)
         counts = np.bincount(self._colours[~zone], minlength=256)
         is_unlike = GAPS[counts >= _FEWEST_WALL_PIXELS].min(axis=0, initial=255) >= _PLAIN_LEVELS

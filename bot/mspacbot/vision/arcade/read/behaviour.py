@@ -1,4 +1,4 @@
-"""Looks propose, and behaviour decides: each thing that a sprite does leans it to or from a role."""
+"""Looks propose, and behaviour decides: what a sprite does leans it to or from each role."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -15,7 +15,7 @@ from mspacbot.vision.arcade.read.sprites import STEP_PIXELS, off_middle
 
 _LEAST_STEP, _OFF_MIDDLE_PIXELS = 0.45, 2.0
 _MEAL_PIXELS, _MEAL_MEMORY, _MOST_MEALS_AT_ONCE = 2.5 * TILE, 0.9, 3
-_POWER_PILL_PIXELS = 10.5
+_POWER_PILL_PIXELS, _SMALLEST_MOVER_PIXELS = 10.5, 5.5
 _SETTLING_PICTURES, _LATE_PICTURES, _JOINED_PICTURES = 12, 240, 750
 _MOST_OFFSETS, _MOST_OFFSET_PIXELS = 200, 3.2
 """A ghost that leaves the pen may go between two tiles."""
@@ -58,6 +58,7 @@ class Behaviour:
         self.fright.watch(now, changes, maze)
         if self.pictures % _SWEEP_PICTURES == 0:
             cast.forget_glimpses(sparing={each.who for each in now})
+            cast.take_size()
         for after, former in changes:
             if after.blob and former.blob and self._is_one(after.who, former.who):
                 cast.join(after.who, former.who)
@@ -172,13 +173,15 @@ def _watch_move(step: Step, held: Joystick) -> None:
     if pixels < _LEAST_STEP or blob is None:
         # It may be a ghost that waits, so this takes a while.
         if not is_off and record.travel < record.sightings / 20:
-            who.lean(Role.POWER_PILL, 0.003)
+            who.lean(Role.POWER_PILL, 0.006 if blob and blob.marked < 0.15 else 0.003)
         elif record.travel < 2 * TILE:
             who.lean(Role.FRUIT, 0.002)
         return
     if is_off:  # A power pill that throbs may seem to move a little.
         record.travel = min(record.travel + pixels, 1e5)
         who.lean(Role.POWER_PILL, -0.12 * pixels)
+        if min(blob.width, blob.height) > _SMALLEST_MOVER_PIXELS:  # An unknown mover is deadly.
+            who.lean(Role.NOTHING, -0.1 * pixels)
     for way in held.directions:  # She goes the way of the key, and never against it for long.
         along = (right * way.dx + down * way.dy) / pixels
         who.lean(Role.PLAYER, 0.01 if along > 0.5 else -0.04 * (along < -0.5), most=0.4)

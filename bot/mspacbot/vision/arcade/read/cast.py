@@ -205,9 +205,14 @@ class Cast:
             who.record.name = name
 
     def take_size(self) -> None:
+        """Looks are judged against a usual sprite's size, so they are judged again if that changes."""
         movers = (Role.GHOST, Role.PLAYER)
         if sizes := [who.looks[0].size for who in self.characters if who.role in movers]:
-            self.usual_size = round(median(sizes), 1)
+            size = round(median(sizes), 1)
+            if abs(size - self.usual_size) > _SAME_AREA_SHARE * size / 2:
+                self.usual_size = size
+                for who in self.characters:
+                    who.record.costs, who.alone = guess(who.looks[0], size)[0], None
 
     def _forget_one(self, sparing: Character | None) -> None:
         """The rarest character, or the latest look of the one that has most."""

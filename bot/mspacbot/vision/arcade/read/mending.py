@@ -54,7 +54,7 @@ class Mender:
             (ghost.x, ghost.y) for ghost in reading.ghosts if ghost.state is GhostState.NORMAL
         ]
         walkers = [place for place in ghosts if place not in self.ghosts]
-        for x, y in walkers + [her] if her and her != self.her else walkers:
+        for x, y in [*walkers, her] if her and her != self.her else walkers:
             if (
                 off_middle(x, y) <= _NEAR_MIDDLE_PIXELS
                 and (tile := _tile_at(tiles, x, y)) is not None

@@ -14,7 +14,7 @@ _STRAY_PIXELS = 1
 
 
 class Pills:
-    """`drawn` is what lies on the floor of one image, and `floor` has the tiles of the corridors."""
+    """Learnt from what is `drawn` on the floor of one image. `floor` has the corridors' tiles."""
 
     def __init__(self, drawn: Picture, floor: Bools, floor_colour: int) -> None:
         self._may_have = np.ones_like(floor)
@@ -30,7 +30,7 @@ class Pills:
         self._is_tint = shares_of(int(light.argmax()), floor_colour) > 0
 
     def take(self, drawn: Picture, board: Picture) -> Bools:
-        """Move their pixels from `drawn` to a picture's `board`. Returns the tiles that show one."""
+        """Move their pixels from `drawn` to a picture's `board`. Returns the tiles with one."""
         seen = np.zeros_like(self._may_have)
         tables = self._contrasts, self._is_tint, AS_SCENERY
         _take(drawn, board, self._may_have, seen, *tables, self._mass)

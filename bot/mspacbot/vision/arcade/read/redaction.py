@@ -33,13 +33,13 @@ class Cleared(NamedTuple):
 
 
 def clear_foreign(
-    drawn: Picture, has_lost_walls: bool, hidden_tiles: Callable[[], Bools]
+    drawn: Picture, has_lost_walls: bool, pen: Box, hidden_tiles: Callable[[], Bools]
 ) -> Cleared:
     joined = widened(drawn > 0, _LETTER_GAP_PIXELS, 0)
     boxes = [box for box in boxes_of(joined) if box.width > _SPRITE_PIXELS + 2 * _LETTER_GAP_PIXELS]
     lines = [line for box in boxes if (line := _lettering_in(crop(drawn, box), box))]
     is_tall = any(box.height > _SPRITE_PIXELS for box in boxes)
-    labels = [box for box in boxes if _is_label(crop(drawn, box))]
+    labels = [box for box in boxes if not _is_within(box, pen) and _is_label(crop(drawn, box))]
     for box in labels:
         crop(drawn, box)[:] = 0
     lines += labels
@@ -68,6 +68,13 @@ def _lettering_in(part: Picture, box: Box) -> Box | None:
     is_line = line.width > _SPRITE_PIXELS and line.height >= _LOWEST_LINE_PIXELS
     is_line &= 2 * strokes.any(axis=0).sum() > line.width and strokes.sum() >= _FEWEST_LINE_PIXELS
     return line.moved(box.left, box.top) if is_line else None
+
+
+def _is_within(box: Box, pen: Box) -> bool:
+    """Ghosts stand there side by side."""
+    return pen.contains(box.left, box.top) and pen.contains(
+        box.left + box.width, box.top + box.height
+    )
 
 
 def _is_label(part: Picture) -> bool:

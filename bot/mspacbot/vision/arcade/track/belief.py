@@ -6,7 +6,6 @@ from mspacbot.core.compiled import inner_kernel
 from mspacbot.editions.arcade.lattice import FIRST_Y, TILE, TUNNEL_TILES
 from mspacbot.editions.arcade.model import eat_ghost
 from mspacbot.editions.arcade.world import (
-    ABSENT,
     EATEN,
     OUTSIDE,
     change_pill,
@@ -19,6 +18,7 @@ from mspacbot.vision.arcade.track.matching import (
     Sprite,
     Sprites,
     admit_ghosts,
+    dismiss_ghost,
     ghost_off,
     ghosts_named,
     name_ghosts,
@@ -126,8 +126,7 @@ def mend(
         is_exposed = seen and is_in_view and not _may_be_hidden(world, ghost, sprites)
         patience = EXPOSED_FRAMES if is_exposed else FORGOTTEN_FRAMES
         if history.unseen_frames[ghost] > patience and (seen or not history.named >> ghost & 1):
-            world.mode[ghost] = ABSENT
-            world.ghost_x[ghost] = world.ghost_y[ghost] = world.edible[ghost] = 0
+            dismiss_ghost(world, ghost)
         elif not seen >> ghost & 1 and is_unforeseen and is_in_view:
             _keep_under_another(world, ghost, seen)
     history.named = history.named & ~_mingled(world) | coloured

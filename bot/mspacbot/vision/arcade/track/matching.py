@@ -122,17 +122,38 @@ def ghosts_named(sprites: Sprites) -> int:
 @inner_kernel
 def admit_ghosts(world: World, sprites: Sprites) -> None:
     """A game has the ghosts that it has shown: each by name, and as many as were seen at once."""
-    named, lacking = ghosts_named(sprites), 0
+    named, new, lacking = ghosts_named(sprites), 0, 0
     for index in range(len(sprites)):
         lacking += sprites[index].look != HER
     for ghost in range(MOST_GHOSTS):
         if named >> ghost & 1 and world.mode[ghost] == ABSENT:
+            new |= 1 << ghost
             seat_ghost(world, ghost)
+    for index in range(len(sprites)):
+        if sprites[index].ghost != NO_GHOST and new >> sprites[index].ghost & 1:
+            _dismiss_double(world, sprites[index], named)
+    for ghost in range(MOST_GHOSTS):
         lacking -= world.mode[ghost] != ABSENT
     for ghost in range(MOST_GHOSTS):
         if lacking > 0 and world.mode[ghost] == ABSENT:
             seat_ghost(world, ghost)
             lacking -= 1
+
+
+@inner_kernel
+def _dismiss_double(world: World, sprite: Sprite, named: int) -> None:
+    """A ghost that has just got its name may have been followed under another."""
+    for ghost in range(world.ghosts):
+        is_free = not named >> ghost & 1 and world.mode[ghost] != ABSENT
+        if is_free and ghost_off(sprite, world, ghost) <= WRONG_LOOK_PIXELS:
+            dismiss_ghost(world, ghost)
+            return
+
+
+@inner_kernel
+def dismiss_ghost(world: World, ghost: int) -> None:
+    world.mode[ghost] = ABSENT
+    world.ghost_x[ghost] = world.ghost_y[ghost] = world.edible[ghost] = 0
 
 
 @inner_kernel
