@@ -67,5 +67,5 @@ def _head_of(digits: bytes) -> Head:
     *figures, floor_colour, banner, is_white, is_covered = _HEAD.unpack(
         bytes.fromhex(digits.hex()[1::2])
     )
-    panel = Figures(*(None if each < 0 else each for each in figures))
+    panel = Figures._make(None if each < 0 else each for each in figures)
     return Head(panel, floor_colour, _BANNERS[banner % len(_BANNERS)], is_white, is_covered)

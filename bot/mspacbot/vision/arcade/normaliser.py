@@ -68,7 +68,7 @@ class ArcadeNormaliser(Normaliser):
 
     def follow(self, image: Rgb) -> Picture | None:
         """From the whole of each image, in turn."""
-        picture = self._survey and self.read(crop(image, self.box))
+        picture = self.read(crop(image, self.box)) if self._survey else None
         return self.find(image) if picture is None else picture
 
     def find(self, image: Rgb) -> Picture | None:
@@ -183,7 +183,7 @@ def _framed(board: FoundBoard, image: Rgb) -> tuple[Box, Rgb, FoundBoard]:
 
 
 def _place_of(board: FoundBoard) -> Floats:
-    return np.r_[board.corner - (0, ROWS_ABOVE * board.pitch[1]), board.pitch / TILE]
+    return np.concatenate([board.corner - (0, ROWS_ABOVE * board.pitch[1]), board.pitch / TILE])
 
 
 def _outline_of(board: FoundBoard) -> Outline:

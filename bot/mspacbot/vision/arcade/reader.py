@@ -60,7 +60,7 @@ class Reader:
             return None
         (head, tiles), pills = legend, legend[1].ravel() >= Tile.PILL
         if (
-            board := zlib.crc32(tiles & ~np.uint8(Tile.PILL))
+            board := zlib.crc32((tiles % Tile.PILL).tobytes())
         ) != self._board or pills.shape != self._pills.shape:
             self._board, self._pills, self._mender, self._sightings = board, pills, Mender(), []
         if (found := self._mender.maze_of(tiles)) is None:

@@ -63,6 +63,13 @@ def widened(mask: Bools, across: int, down: int) -> Bools:
     return np.asarray(cv2.dilate(mask.view(np.uint8), block)).view(np.bool_)
 
 
+def joined_to(mask: Bools, seeds: Bools, connectivity: int = 4) -> Bools:
+    """The parts of a mask that have a seed in them."""
+    count, labels = cv2.connectedComponents(mask.view(np.uint8), connectivity=connectivity)
+    parts = np.asarray(labels, np.int32)
+    return np.asarray((np.bincount(parts[seeds], minlength=count) > 0)[parts] & mask)
+
+
 def tracks_of(floor: Bools) -> Bools:
     """The middle lines of the corridors, two pixels wide. Open rooms are filled."""
     beyond = TILE // 2 - 1

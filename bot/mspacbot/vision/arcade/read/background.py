@@ -16,7 +16,7 @@ from mspacbot.vision.arcade.find.board import FoundBoard
 from mspacbot.vision.arcade.legend import Tile
 from mspacbot.vision.arcade.read.pills import Pills
 from mspacbot.vision.arcade.read.warp import CUBE, Warp, colour_table
-from mspacbot.vision.arcade.scenery import Scenery, WallColours, tracks_of, widened
+from mspacbot.vision.arcade.scenery import Scenery, WallColours, joined_to, tracks_of, widened
 
 _FLOOR_LEVELS, _DRAWN_LEVELS, _PLAIN_LEVELS = 26, 48, 70
 """From the floor's colour. The gaps between them keep noise from changing what a pixel is."""
@@ -126,16 +126,10 @@ def _zone(is_floor: Bools, colours: Picture, tracks: Bools, pen: Bools, reach: l
     is_other = (counts < _LEAST_WALL_SHARE * counts.sum())[colours]
     may_be_sprite = ~is_floor & (is_clear | (is_other & widened(tracks | pen, TILE, TILE)))
     bulk = widened(~widened(~may_be_sprite, 1, 1), 1, 1)
-    sprites = widened(_joined_to(bulk, tracks | pen), 2, 2) & may_be_sprite
+    sprites = widened(joined_to(bulk, tracks | pen), 2, 2) & may_be_sprite
     return np.asarray(
-        is_floor | sprites | _joined_to(~is_floor & is_clear, tracks | pen) | widened(tracks, 2, 2)
+        is_floor | sprites | joined_to(~is_floor & is_clear, tracks | pen) | widened(tracks, 2, 2)
     )
-
-
-def _joined_to(mask: Bools, seeds: Bools) -> Bools:
-    """The parts of a mask that have a seed in them."""
-    count, parts = cv2.connectedComponents(mask.view(np.uint8), connectivity=4)
-    return np.asarray((np.bincount(parts[seeds], minlength=count) > 0)[parts] & mask)
 
 
 def _clearance(is_floor: Bools, tracks: Bools, way: tuple[int, int]) -> int:

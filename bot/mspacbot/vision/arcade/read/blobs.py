@@ -99,7 +99,7 @@ def _measure(data: bytes, rows: int, floor: int) -> Blob:
     colour = int(
         np.bincount(pixels.ravel(), (contrasts * (0.002 + 0.002 * is_inner)).ravel()).argmax()
     )
-    cover = np.maximum(np.minimum(contrasts / max(GAPS[floor, colour], 1), 1), is_inner)
+    cover = np.maximum(np.minimum(contrasts / max(GAPS.item(floor, colour), 1), 1), is_inner)
     body = shares_of(colour, floor).take(pixels)
     area, moments = float(cover.sum()), cv2.moments(cover)
     mean_rgb = (PALETTE[pixels[is_drawn]] - PALETTE[floor].astype(float)).sum(axis=0) / max(area, 1)

@@ -205,7 +205,7 @@ class Cast:
             who.record.name = name
 
     def take_size(self) -> None:
-        """Looks are judged against a usual sprite's size, so they are judged again if that changes."""
+        """Looks are judged against a usual sprite's size, and judged again if that changes."""
         movers = (Role.GHOST, Role.PLAYER)
         if sizes := [who.looks[0].size for who in self.characters if who.role in movers]:
             size = round(median(sizes), 1)
@@ -226,7 +226,7 @@ class Cast:
     def save(self) -> Plain:
         def plain(who: Character) -> Plain:
             looks = [
-                [base64.b64encode(look.pixels).decode(), len(look.pixels), look.floor]
+                [base64.b64encode(look.pixels.tobytes()).decode(), len(look.pixels), look.floor]
                 for look in who.looks
             ]
             return {"record": asdict(who.record), "looks": looks}

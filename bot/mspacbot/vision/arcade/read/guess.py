@@ -125,7 +125,8 @@ def _shape_of(blob: Blob) -> Floats:
     to_blob = np.array([[step, 0, x - back], [0, step, y - back]])
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     fine = cv2.warpAffine(layers, to_blob, (2 * _SIDE, 2 * _SIDE), flags=flags)
-    return np.moveaxis(cv2.resize(fine, (_SIDE, _SIDE), interpolation=cv2.INTER_AREA), 2, 0)
+    coarse = cv2.resize(fine, (_SIDE, _SIDE), interpolation=cv2.INTER_AREA)
+    return np.moveaxis(np.asarray(coarse, np.float32), 2, 0)
 
 
 @cache

@@ -9,7 +9,7 @@ import numpy as np
 from mspacbot.core.arrays import Bools, Box, Picture
 from mspacbot.editions.arcade.lattice import TILE
 from mspacbot.editions.arcade.palette import PALETTE
-from mspacbot.vision.arcade.scenery import in_pixels, widened
+from mspacbot.vision.arcade.scenery import in_pixels, joined_to, widened
 from mspacbot.vision.place import crop
 
 _SPRITE_PIXELS = 3 * TILE
@@ -57,7 +57,7 @@ def clear_foreign(
     return Cleared(lines, covers, is_hidden)
 
 
-def boxes_of(mask: Bools) -> list[Box]:
+def boxes_of(mask: Bools | Picture) -> list[Box]:
     outlines = cv2.findContours(mask.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
     return [Box(*cv2.boundingRect(outline)) for outline in outlines]
 
@@ -90,9 +90,7 @@ def _bodies(drawn: Picture, core: int) -> Bools:
     """The solid things, with what is joined to them."""
     is_drawn, square = drawn > 0, np.ones((core, core), np.uint8)
     cores = cv2.erode(is_drawn.view(np.uint8), square, borderValue=(0,)) > 0
-    count, parts = cv2.connectedComponents(is_drawn.view(np.uint8))
-    is_solid = np.bincount(parts[cores], minlength=count) > 0
-    return np.asarray(is_solid[parts] & widened(cores, _LIMB_PIXELS, _LIMB_PIXELS))
+    return np.asarray(joined_to(is_drawn, cores, 8) & widened(cores, _LIMB_PIXELS, _LIMB_PIXELS))
 
 
 def _covers_of(hidden: Bools) -> Bools:

@@ -54,7 +54,7 @@ class Scene:
     def __init__(self, picture: Picture, floor: int, cast: Cast, watch: Watch) -> None:
         self._watch = watch
         self._board, self._floor, self._cast = picture[BOARD_LINES], floor, cast
-        self._drawn = np.asarray(cv2.LUT(self._board, _SPRITE_COLOURS))
+        self._drawn = np.asarray(cv2.LUT(self._board, _SPRITE_COLOURS), np.uint8)
         self.sightings: list[Sighting] = []
         self.points: list[Point] = []
         self.unexplained = 0
@@ -154,7 +154,7 @@ class Scene:
                 cast.append(stranger)
         sightings, left = self._fit(box, cast)
         self.sightings += sightings
-        self.unexplained += np.count_nonzero(left) * (not self._is_cut(box))
+        self.unexplained += int(np.count_nonzero(left)) * (not self._is_cut(box))
 
     def _fit(self, box: Box, cast: list[Character]) -> tuple[list[Sighting], Picture]:
         """With the pixels that are left over."""

@@ -36,7 +36,8 @@ class Warp:
     def __init__(self, corner: Floats, pitch: Floats, shape: tuple[int, ...], example: Rgb) -> None:
         sizes = np.multiply(shape[::-1], TILE)
         self._across, self._down = map(_span, corner, pitch / TILE, sizes, example.shape[1::-1])
-        self._steps = 1 + (pitch / TILE > _MOST_SCALE_AT_ONCE)
+        steps = 1 + (pitch / TILE > _MOST_SCALE_AT_ONCE)
+        self._first_size: list[int] = (steps * (self._across.size, self._down.size)).tolist()
         part = np.ascontiguousarray(example[self._down.source, self._across.source][:, ::4])
         self._scanline = _scanline_in(part, pitch[1] / TILE)
 
@@ -48,7 +49,7 @@ class Warp:
             part = np.lib.stride_tricks.as_strided(part[..., ::-1], (*part.shape[:2], 4))
             to_cube = cv2.COLOR_BGRA2BGR555
         size = across.size, down.size
-        board = cv2.resize(_without_scanlines(part, self._scanline), self._steps * size)
+        board = cv2.resize(_without_scanlines(part, self._scanline), self._first_size)
         if board.shape[1::-1] != size:
             board = cv2.resize(board, size, interpolation=cv2.INTER_AREA)
         colours = cv2.cvtColor(board[down.kept, across.kept], to_cube).view(np.uint16)[..., 0]
