@@ -29,7 +29,7 @@ from mspacbot.vision.refusal import ONLY_THE_TITLE, Outline
 _BRIGHT, _MOST_BRIGHT_SHARE = 160, 0.05
 """Of an interval. Measured: the remake's menus have up to 0.03, and a maze has 0.2."""
 _SEARCH_EVERY = 10
-"""Images, while the board is not where it was."""
+"""Dark images. Most are menus, but a maze of thin lines is dark too."""
 _FEWEST_PILLS, _REFILL_PILLS = 12, 40
 _MOST_COVERED_SHARE = 0.05
 """Of a board that is surveyed again."""
@@ -89,7 +89,7 @@ class ArcadeNormaliser(Normaliser):
         survey, picture = self._survey, None
         if view := survey.background.view_of(inside):
             picture = self._picture_of(inside, view)
-        if picture is None and self._misses % _SEARCH_EVERY == 0:
+        if picture is None and (self._misses % _SEARCH_EVERY == 0 or not self.is_interval(inside)):
             picture = self._renewed(survey, np.ascontiguousarray(inside), view)
         self._misses = self._misses + 1 if picture is None else 0
         return picture

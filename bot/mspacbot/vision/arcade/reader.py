@@ -22,7 +22,7 @@ from mspacbot.vision.arcade.art import Art
 from mspacbot.vision.arcade.legend import Head, Tile, read_legend
 from mspacbot.vision.arcade.normaliser import ArcadeNormaliser
 from mspacbot.vision.arcade.read.behaviour import Behaviour
-from mspacbot.vision.arcade.read.cast import Cast, Sighting
+from mspacbot.vision.arcade.read.cast import Cast, Character, Sighting
 from mspacbot.vision.arcade.read.guess import Role, role_of, trimmed
 from mspacbot.vision.arcade.read.mending import Mender
 from mspacbot.vision.arcade.read.roll_call import is_unsure, sprites_of
@@ -128,11 +128,13 @@ class Reader:
         art, self._art = self._art, None
         if art is None:
             return
+        hers: list[Character] = []
         for name, template in art.sprites.items():
             if template.any():
                 blob, role = trimmed(template, floor), role_of(name)
                 who = self.cast.known(blob) or self.cast.learn(blob)
                 who.lean(role, 1.0)
+                hers += [who] * (role is Role.PLAYER and who not in hers)
                 who.record.sightings = _PROFILES_SIGHTINGS
                 who.record.fruit = (
                     name.partition("_")[0] if role is Role.FRUIT else who.record.fruit
@@ -142,6 +144,8 @@ class Reader:
                 )
                 who.record.offsets = [_PROFILES_SIGHTINGS * pixels for pixels in shift]
                 who.record.offset_counts = [_PROFILES_SIGHTINGS] * 2
+        for who in hers[1:]:
+            self.cast.join(who, hers[0])
         self.cast.settle(0)
         self.cast.take_size()
 

@@ -8,7 +8,7 @@ from mspacbot.core.joystick import Joystick
 from mspacbot.core.maze import Maze
 from mspacbot.core.records import Count
 from mspacbot.editions.arcade.lattice import MIDDLE_X, MIDDLE_Y, TILE
-from mspacbot.vision.arcade.read.cast import Cast, Character, Sighting, Step
+from mspacbot.vision.arcade.read.cast import Cast, Character, Sighting, Step, is_same_colour
 from mspacbot.vision.arcade.read.fright import FRIGHTENED, Fright
 from mspacbot.vision.arcade.read.guess import Role, is_plain_spot
 from mspacbot.vision.arcade.read.sprites import STEP_PIXELS, off_middle
@@ -55,7 +55,7 @@ class Behaviour:
         if self.fright.age is None and self._is_no_fright(now):
             self.fright.rule_out()
         changes = [step for step in steps if step.now.who is not step.before.who]
-        self.fright.watch(now, changes, maze)
+        self.fright.watch(now, changes, cast, maze)
         if self.pictures % _SWEEP_PICTURES == 0:
             cast.forget_glimpses(sparing={each.who for each in now})
             cast.take_size()
@@ -142,6 +142,7 @@ class Behaviour:
         of which one becomes the other with no fright to explain it, are one."""
         roles = {who.role, other.role}
         is_fright = who.record.is_of_fright != other.record.is_of_fright or self.fright.may_begin
+        is_fright &= self.fright.may_begin or not is_same_colour(who.looks[0], other.looks[0])
         are_frightened = len(roles) == 1 and who.role in FRIGHTENED
         is_pose = roles.issubset(_POSERS) and (Role.PLAYER in roles or not is_fright)
         return (is_pose or are_frightened) and other.record.number not in who.record.company

@@ -105,7 +105,7 @@ def _measure(data: bytes, rows: int, floor: int) -> Blob:
     mean_rgb = (PALETTE[pixels[is_drawn]] - PALETTE[floor].astype(float)).sum(axis=0) / max(area, 1)
     chroma = np.diff(PALETTE[pixels[is_inner & is_drawn]].astype(float), axis=1)
     spreads = _SPREAD_WEIGHT * chroma.std(axis=0) if len(chroma) else np.zeros(2)
-    marked = np.count_nonzero(is_drawn & (body == 0)) / max(np.count_nonzero(is_drawn), 1)
+    marked = float(np.mean(body[is_drawn] == 0))
     centroid = Point(*(0.5 + moments[each] / max(area, 1e-6) for each in ("m10", "m01")))
     (x, y), radius = _circle_round(
         np.where(widened(is_inner, 1, 1), body if marked < 0.4 else cover, 0)

@@ -1,18 +1,17 @@
 """Edible ghosts are those that ghosts turn into, together, when she comes to a power pill."""
 
-from collections import Counter
 from dataclasses import dataclass, field
 
 from mspacbot.core.maze import Maze
 from mspacbot.core.records import Count
 from mspacbot.editions.arcade.lattice import MIDDLE_X, MIDDLE_Y, TILE
-from mspacbot.vision.arcade.read.cast import Character, Sighting, Step
+from mspacbot.vision.arcade.read.cast import Cast, Character, Sighting, Step, is_same_colour
 from mspacbot.vision.arcade.read.guess import Role
 
 FRIGHTENED = Role.EDIBLE, Role.FLASHING
 
 _NEAR_PIXELS, _MOST_PLACES = 12, 24
-_TURNING_PICTURES, _PAUSE_PICTURES, _LONGEST_PICTURES = 12, 90, 1500
+_TURNING_PICTURES, _PAUSE_PICTURES, _LONGEST_PICTURES = 12, 90, 1200
 
 
 @dataclass
@@ -43,7 +42,8 @@ class Fright:
 
     @property
     def is_ruled_out(self) -> bool:
-        return (self.age or 0) >= _LONGEST_PICTURES and not self.may_begin
+        is_over = self.age is not None and (self.age >= _LONGEST_PICTURES or not self.was_on)
+        return is_over and not self.may_begin
 
     def rule_out(self) -> None:
         self.age = _LONGEST_PICTURES
@@ -52,36 +52,42 @@ class Fright:
         if (place := (int(x // TILE), int(y // TILE))) not in self.power_places:
             self.power_places = [*self.power_places[-_MOST_PLACES:], place]
 
-    def watch(self, now: list[Sighting], changes: list[Step], maze: Maze) -> None:
+    def watch(self, now: list[Sighting], changes: list[Step], cast: Cast, maze: Maze) -> None:
         """`changes` are the steps on which a sprite has become another character."""
         her = [each for each in now if each.who.role is Role.PLAYER]
         self.since_near = 0 if any(map(self._is_near, her)) else self.since_near + 1
-        self.age = None if self.age is None else self.age + 1
+        self.age, self.since_seen = None if self.age is None else self.age + 1, self.since_seen + 1
         frightened = [each.who for each in now if each.who.role in FRIGHTENED]
-        self.since_seen = 0 if frightened else self.since_seen + 1
         if changes or frightened:
             # In some programs the ghosts in the pen stay as they are.
             hunters = [e.who for e in now if e.who.role is Role.GHOST and not maze.in_pen(e.x, e.y)]
-            self._watch_changes(changes, hunters)
+            self._watch_changes(changes, hunters, cast)
             if self.may_begin and len(frightened) > len(hunters):
                 self.age = 0
-        for who in frightened if self.is_ruled_out else ():
-            who.lean(who.role, -0.1)
+        if self.is_ruled_out:
+            for who in frightened:
+                who.lean(who.role, -0.2)
+        elif frightened:
+            self.since_seen = 0
 
-    def _watch_changes(self, changes: list[Step], hunters: list[Character]) -> None:
-        turns = Counter((each.before.who.role, each.now.who) for each in changes)
-        for (was, who), count in turns.items():
-            is_new = who.record.sightings <= _TURNING_PICTURES
+    def _watch_changes(self, changes: list[Step], hunters: list[Character], cast: Cast) -> None:
+        """To take a ghost's new pose for fright would be deadly, so its colour must be new too."""
+        for who in dict.fromkeys(each.now.who for each in changes):
+            were = [each.before.who for each in changes if each.now.who is who]
+            ghosts = [each for each in were if each.role is Role.GHOST]
+            is_new = who.record.sightings <= _TURNING_PICTURES or who.record.is_of_fright
             is_all = self.may_begin and all(each is who for each in hunters)
-            if was is Role.GHOST and (count > 1 or is_all) and (is_new or who.record.is_of_fright):
+            has_turned = (len(ghosts) > 1 or (ghosts and is_all)) and not _is_like_any(who, ghosts)
+            paled = sum(each.role in FRIGHTENED for each in were)
+            if is_new and (has_turned or len(set(ghosts)) > 1):
                 _prove(who, Role.EDIBLE)
-                self.age = 0
-            elif was in FRIGHTENED and 1 < count >= who.record.sightings:
-                _prove(who, Role.FLASHING)  # Ghosts that recover take looks that are known.
-        for after, before in changes if not self.may_begin else ():
-            is_plain = before.blob and after.blob and before.who.record.is_of_fright
-            if is_plain and before.who.role is Role.GHOST and after.who.role is Role.EDIBLE:
-                _prove(before.who, Role.FLASHING)
+                self.age = self.since_seen = 0
+            elif 1 < paled >= who.record.sightings and not _is_like_a_ghost(who, cast):
+                _prove(who, Role.FLASHING)
+        for (after, _, _, blob), (before, _, _, former) in changes if not self.may_begin else ():
+            is_back = blob and former and before.role is Role.GHOST and after.role is Role.EDIBLE
+            if is_back and before.record.is_of_fright and not _is_like_a_ghost(before, cast):
+                _prove(before, Role.FLASHING)
 
     def _is_near(self, her: Sighting) -> bool:
         x, y = her.x - MIDDLE_X, her.y - MIDDLE_Y
@@ -94,3 +100,12 @@ def _prove(who: Character, role: Role) -> None:
         who.lean(who.role if who.role in FRIGHTENED else role, 2.0)
         who.lean(Role.POWER_PILL, -1.0)
         who.record.is_of_fright = True
+
+
+def _is_like_any(who: Character, others: list[Character]) -> bool:
+    return any(is_same_colour(who.looks[0], look) for each in others for look in each.looks)
+
+
+def _is_like_a_ghost(who: Character, cast: Cast) -> bool:
+    ghosts = [each for each in cast.characters if each.role is Role.GHOST]
+    return _is_like_any(who, [each for each in ghosts if not each.record.is_of_fright])

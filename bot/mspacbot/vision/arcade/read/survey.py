@@ -64,7 +64,8 @@ class Survey:
         if not (board and is_alike and board.floor.sum() >= _LEAST_FLOOR_SHARE * known.floor.sum()):
             board = known
         elif board.floor.shape == known.floor.shape and _is_near(board.corner, known):
-            board = board._replace(corner=known.corner, pitch=known.pitch)  # More pills told those.
+            floor = board.floor | known.pills  # More pills also told the lattice better.
+            board = board._replace(floor=floor, corner=known.corner, pitch=known.pitch)
         self.background = Background(board, image)
 
 

@@ -9,6 +9,7 @@ from mspacbot.editions.arcade.world import (
     EATEN,
     OUTSIDE,
     change_pill,
+    is_eyes,
     pixels_to_ghost,
 )
 from mspacbot.editions.worlds import PLAYING, World, Worlds
@@ -140,7 +141,7 @@ def _is_in_view(world: World, x: int, y: int) -> bool:
 
 @inner_kernel
 def _may_be_hidden(world: World, ghost: int, sprites: Sprites) -> bool:
-    is_hidden = world.mode[ghost] != OUTSIDE or not world.rules.is_inexact
+    is_hidden = is_eyes(world.mode[ghost]) or world.pause_frames > 0
     for index in range(len(sprites)):
         is_hidden |= ghost_off(sprites[index], world, ghost) < STACK_PIXELS
     return bool(is_hidden)

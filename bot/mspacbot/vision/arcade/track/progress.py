@@ -91,7 +91,9 @@ class Progress:
         has_ghosts = bool(reading.ghosts) or (self.phase in _RUNNING and danger > TOUCH_PIXELS)
         has_moved, danger = not still_frames and has_ghosts, danger if has_ghosts else 0
         self.still_frames = 0.0 if has_moved else self.still_frames + max(still_frames, 1.0)
-        self.plays_in_white = reading.has_white_walls if has_moved else self.plays_in_white
+        self.plays_in_white = (
+            reading.has_white_walls if has_moved and reading.ghosts else self.plays_in_white
+        )
         is_meal = self._watch_meals(reading.score, has_moved, worlds)
         self.is_caught = danger <= CATCH_PIXELS
         is_last_life = self.is_caught and not self.lives and self.phase is not Phase.LEVEL_CLEAR
