@@ -201,10 +201,6 @@ def test_a_board_of_over_64_tiles_is_refused_quickly(columns, rows):
     [
         (lambda image: np.hstack([on_desktop(image)] * 2), "There are 2 games"),
         (lambda image: image[:, :380], "off the screen or the picture, at the right"),
-        (
-            lambda image: cv2.rectangle(image.copy(), (0, 380), (170, 560), (200,) * 3, -1),
-            "covered",
-        ),
         (lambda image: menu(), "Start a game"),
     ],
 )
@@ -227,6 +223,12 @@ def test_a_screenshot_gives_a_profile_that_leaves_the_remake_its_keys(calibrate,
     assert program.keys(ARCADE) == load_profile("remake").keys
     assert (profile.colours["orange"], profile.colours["cyan"]) == ("#ffb851", "#00ffff")
     assert Image.open(result["preview"]).size == (1344, 864)
+
+
+def test_a_maze_that_is_partly_covered_gives_no_profile(calibrate, game, tmp_path):
+    covered = cv2.rectangle(game[0].copy(), (0, 380), (170, 560), (200,) * 3, -1)
+    status, _, err = calibrate("--from", saved(covered, tmp_path / "a.png"))
+    assert (status, "part of the maze is covered" in err) == (2, True)
 
 
 def test_a_tinted_game_is_readable_in_colours_that_calibration_never_saw(calibrate, game, tmp_path):

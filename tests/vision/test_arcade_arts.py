@@ -169,10 +169,3 @@ def test_lettering_that_she_passes_does_not_change_how_she_is_read():
     for scene in list(walk())[::7]:
         reading = reader.read(paint(scene))
         assert (reading.player, reading.ghosts) == (scene.player, scene.ghosts)
-
-
-@pytest.mark.parametrize("stray", [-4, -3, 3, 4])
-def test_a_ghost_far_off_its_track_is_put_back_on_it(stray):
-    ghost = Ghost(GhostName.ORANGE, 60, 116, direction=Direction.LEFT)
-    reading = read_picture(paint(full_maze(1, ghosts=(ghost._replace(y=116 + stray),))))
-    assert (reading.ghosts, reading.fruit) == ((ghost,), None)

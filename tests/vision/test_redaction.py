@@ -41,7 +41,7 @@ def on_a_desktop(picture):
 def in_runes(*numbers, eaten):
     """Each is a number and its right end, in digits like none that there are."""
     runes = np.random.default_rng(4).random((10, 7, 5)) < 0.5
-    runes[:, 3] = runes[:, :, 2] = True
+    runes[:, 3] = runes[:, :, 2] = runes[:, 0] = True
     scene = full_maze(1, score=None)
     picture = paint(scene._replace(pills=scene.pills & (np.cumsum(scene.pills) > eaten)))
     for number, right in numbers:
@@ -86,7 +86,7 @@ def test_the_panels_figures_stay_and_text_among_them_goes():
 
 def test_a_score_in_strange_digits_is_stored_in_our_own_and_a_clock_never():
     lens = Lens()
-    for frame, score in enumerate(range(110, 400, 10)):
+    for frame, score in enumerate(range(1000, 1400, 10)):
         picture = lens.look(on_a_desktop(in_runes((score, 150), (999 - frame, 210), eaten=frame)))
         read = read_picture(picture).score
         assert np.array_equal(
@@ -139,10 +139,11 @@ def test_text_over_the_arcades_maze_is_not_legible(style, middle, size):
     assert legibility(image, middle, size=size, **style) < 0.4
 
 
+@pytest.mark.parametrize(("middle", "size"), [((224, 426), 16), ((130, 150), 13), ((224, 500), 24)])
 @pytest.mark.parametrize("style", STYLES[:3])
-def test_text_that_lay_over_the_maze_from_the_first_image_is_not_legible(style):
+def test_text_that_lay_over_the_maze_from_the_first_image_is_not_legible(style, middle, size):
     image = frame_of("ready", 6)[0]
-    assert legibility(image, (224, 426), is_watched_first=False, **style) < 0.4
+    assert legibility(image, middle, is_watched_first=False, size=size, **style) < 0.4
 
 
 def test_a_notice_over_the_maze_brings_a_doubt():

@@ -4,22 +4,25 @@ from collections import deque
 from enum import IntEnum
 from typing import Any
 
+import cv2
 import numpy as np
 
-from mspacbot.core.arrays import Box, Floats, Picture, Rgb
+from mspacbot.core.arrays import Bools, Box, Floats, Picture, Rgb
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Direction, Joystick
 from mspacbot.core.profile import MOST_SHIFT, Keys
 from mspacbot.core.state import GameState, GhostState
-from mspacbot.editions.arcade.lattice import TILE
+from mspacbot.editions.arcade.lattice import MAZE_ROWS, TILE
+from mspacbot.editions.arcade.layouts import MAZES, WALL, layout_cells
 from mspacbot.editions.arcade.palette import COLOURS, PALETTE, Ink
 from mspacbot.vision.arcade.art import MOST_POSES, SIZE
+from mspacbot.vision.arcade.legend import Tile, read_legend
 from mspacbot.vision.arcade.normaliser import ArcadeNormaliser
 from mspacbot.vision.arcade.read.blobs import Blob
 from mspacbot.vision.arcade.read.cast import Character
 from mspacbot.vision.arcade.read.guess import Role
 from mspacbot.vision.arcade.read.overlaps import anchor_of
-from mspacbot.vision.arcade.scenery import BOARD_LINES, stamp
+from mspacbot.vision.arcade.scenery import BOARD_LINES, in_pixels, stamp
 from mspacbot.vision.arcade.track.tracker import Tracker
 from mspacbot.vision.calibrator import Calibrator, Examination
 from mspacbot.vision.place import crop, straightened
@@ -28,6 +31,8 @@ from mspacbot.vision.refusal import Outline
 
 _FEWEST_SIGHTINGS = 10
 """Before then, only its looks may have told what a character is."""
+_MISREAD_TILES = 16
+"""Sprites and words may hide so many, or pass for walls."""
 _LATEST_COLOURS = 99
 """Of each sprite. Their median leaves out the pictures in which another lay over it."""
 
@@ -48,7 +53,7 @@ class ArcadeCalibrator(Calibrator):
             return None
         self._measure_colours(inside, frame.picture, state)
         unexplained = np.zeros(frame.picture.shape, np.bool_)
-        unexplained[BOARD_LINES] = self._normaliser.foreign
+        unexplained[BOARD_LINES] = self._normaliser.foreign | _covered(frame.picture)
         confidence = 1 - float(unexplained[BOARD_LINES].mean())
         return Examination(frame.picture, state, unexplained, confidence)
 
@@ -107,6 +112,22 @@ class ArcadeCalibrator(Calibrator):
             for subject, templates in poses.items()
             for pose, template in enumerate(templates[:MOST_POSES])
         }
+
+
+def _covered(picture: Picture) -> Bools | bool:
+    """The box round what one of the machine's mazes lacks, if that is much. What covers any other
+    board from the first image on cannot be told from its walls."""
+    legend = read_legend(picture)
+    assert legend is not None
+    floor = legend[1] % Tile.PILL == Tile.FLOOR
+    for number in range(1, MAZES + 1):
+        known = layout_cells(number)[MAZE_ROWS] != WALL
+        if known.shape == floor.shape and (floor & ~known).sum() <= _MISREAD_TILES:
+            lacking = known & ~floor
+            if lacking.sum() > _MISREAD_TILES:
+                crop(lacking, Box(*cv2.boundingRect(lacking.view(np.uint8))))[:] = True
+                return in_pixels(lacking)
+    return False
 
 
 def _subject_of(who: Character, look: Blob) -> str | None:
