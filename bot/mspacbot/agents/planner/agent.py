@@ -11,6 +11,7 @@ from mspacbot.agents.planner.maze_tables import MazeTables, tables_of
 from mspacbot.agents.planner.params import PlannerParams
 from mspacbot.agents.planner.plan import Plan, Search
 from mspacbot.agents.planner.reasons import explain
+from mspacbot.agents.planner.snag import way_off_a_snag
 from mspacbot.agents.planner.terms import Counts, prices_for
 from mspacbot.agents.planner.tour import updated
 from mspacbot.core.agent import Agent
@@ -159,6 +160,8 @@ class Planner(Agent):
         move = Joystick.toward(
             follow.way_to_press(plan.course(tables, 0), plan.age, tables.exits, *frames, settled)
         )
+        if (aside := way_off_a_snag(state, move, counts)) is not None:
+            return Decision(Joystick.toward(aside), "Travel", "a corner has stopped her")
         if self._explained is None or self._explained[0] is not plan or self._explained[1] != step:
             self._explained = plan, step, Decision(move, **explain(plan, tables))
         decision = self._explained[2]

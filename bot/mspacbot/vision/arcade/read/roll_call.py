@@ -18,7 +18,7 @@ _STATES = {
     Role.FLASHING: GhostState.FLASHING,
     Role.EYES: GhostState.EYES,
 }
-_SURE_LEAD, _SURE_TRAVEL = 0.05, 4 * TILE
+_SURE_LEAD, _SURE_TRAVEL, _PLAIN_COST = 0.05, 4 * TILE, 0.2
 _OFFSET_PRIOR = 4
 """A character is taken to have been seen on the corridors' very middle so many times."""
 
@@ -56,9 +56,17 @@ def _within_count(ghosts: list[Sighting], cast: Cast, maze: Maze) -> list[Sighti
     if rest:
         known = [who for who in cast.characters if who.is_known]
         most = sum(who.record.most_at_once for who in known if who.role is Role.GHOST)
-        room = max(most, len(GhostName)) if known else MOST_GHOSTS
+        room = max(most, len(GhostName)) if known else len(ghosts)
         sure += sorted(rest, key=lambda each: each.who.role)[: max(room - len(sure), 0)]
-    return sure[:MOST_GHOSTS]
+    # Too many end the game with a message, so those must plainly be ghosts.
+    plain = [each for each in sure if each.blob and _is_plainly_a_ghost(each.who)]
+    return plain if len(plain) > MOST_GHOSTS else sure[:MOST_GHOSTS]
+
+
+def _is_plainly_a_ghost(who: Character) -> bool:
+    record = who.record
+    is_plain = record.travel > _SURE_TRAVEL or record.costs[Role.GHOST] < _PLAIN_COST
+    return who.role is Role.GHOST and is_plain
 
 
 def _ghost_of(sighting: Sighting) -> Ghost:
