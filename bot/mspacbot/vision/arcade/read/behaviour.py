@@ -71,7 +71,7 @@ class Behaviour:
 
     def watch_meals(self, now: list[Sighting], eaten: list[Point]) -> None:
         """Only she eats pills, whoever holds the keys."""
-        eaters = [each for each in now if each.who.role is not Role.POWER_PILL]
+        eaters = [each for each in now if not _is_no_eater(each.who)]
         for pill in eaten if eaters and len(eaten) <= _MOST_MEALS_AT_ONCE else ():
             eater = min(eaters, key=lambda each: each.pixels_to(*pill))
             if eater.pixels_to(*pill) <= _MEAL_PIXELS:
@@ -126,6 +126,7 @@ class Behaviour:
         is_at_door = (
             maze.door is not None and sightings[0].pixels_to(*maze.points[maze.door]) < TILE
         )
+        who.lean(Role.PLAYER, -0.2 * is_at_door)
         who.lean(Role.FRUIT, -0.15 if is_at_door else 0.15 * is_late)
         who.record.is_of_fright = self.fright.may_begin or self.fright.is_on
 
@@ -146,6 +147,12 @@ class Behaviour:
         are_frightened = len(roles) == 1 and who.role in FRIGHTENED
         is_pose = roles.issubset(_POSERS) and (Role.PLAYER in roles or not is_fright)
         return (is_pose or are_frightened) and other.record.number not in who.record.company
+
+
+def _is_no_eater(who: Character) -> bool:
+    """A hollow sprite may hide a pill behind the floor's colour."""
+    is_proven = who.role in FRIGHTENED and who.record.leanings[who.role] > 0
+    return is_proven or who.role is Role.POWER_PILL
 
 
 def _steps(now: list[Sighting], before: list[Sighting]) -> list[Step]:

@@ -33,6 +33,7 @@ _MOVERS = Role.PLAYER, Role.GHOST, Role.EDIBLE, Role.FLASHING
 _MOST_LEFT_SHARE, _BODY_SHARE = 0.25, 0.16
 """Of a blob, that known sprites may leave unexplained; of a sprite's square, that is a body."""
 _PLAIN_SHARE, _MOST_USUAL_SIZE = 0.35, 18.5
+_HER_LEVELS = 52
 _POINTS_SHARE = 0.85
 """Of a sprite's size. Points are wider than this, and eyes are not."""
 
@@ -76,7 +77,7 @@ class Scene:
 
     def _is_her_colour(self, blob: Blob) -> bool:
         players = (who for who in self._cast.characters if who.role is Role.PLAYER)
-        return any(shares_of(who.looks[0].colour, self._floor)[blob.colour] for who in players)
+        return any(GAPS[who.looks[0].colour, blob.colour] <= _HER_LEVELS for who in players)
 
     def _take_known(self, box: Box, blob: Blob) -> bool:
         size = self._cast.usual_size
