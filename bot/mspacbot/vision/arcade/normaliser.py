@@ -98,7 +98,7 @@ class ArcadeNormaliser(Normaliser):
         """A page may have scrolled a little, or a new level have begun."""
         if view is None and (moved := survey.moved_to(inside)) and survey.move(moved, inside):
             return self._settle(survey, self.box, inside)
-        is_same = view is not None and not view.has_lost_walls
+        is_same = view is not None and not (view.has_lost_walls or survey.is_by_walls)
         board = survey.background.board if is_same else find_board(inside)
         if (board := board or (view and survey.background.board)) is None:
             return None
@@ -122,7 +122,8 @@ class ArcadeNormaliser(Normaliser):
         pill_pixels = np.zeros_like(drawn)
         pills = background.pills.take(drawn, pill_pixels)
         count = int(np.count_nonzero(pills))
-        is_refilled = count > self._fewest_pills + _REFILL_PILLS and has_lost_walls
+        is_refilled = count > self._fewest_pills + _REFILL_PILLS
+        is_refilled &= has_lost_walls or self._survey.is_by_walls
         if is_refilled or (is_recoloured and count >= _FEWEST_PILLS):
             return None
         lines, covers, hides_walls = clear_foreign(

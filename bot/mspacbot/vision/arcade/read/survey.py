@@ -15,7 +15,7 @@ _MEDIAN_OF, _SURVEYS_AFTER = 5, (5, 8)
 _IDLE_PACE = 0.25
 """Until a pill is eaten the game may be waiting, and its pictures count for only so much."""
 _LEAST_FLOOR_SHARE, _SAME_PITCH_SHARE = 0.85, 0.02
-_LEAST_LIKENESS = 0.6
+_LEAST_LIKENESS, _FEWEST_PILLS = 0.6, 40
 
 
 class Survey:
@@ -25,6 +25,8 @@ class Survey:
         self.background = Background(board, image)
         box = within(box_of(board), image)
         self._maze, self._maze_corner = _grey(crop(image, box)), board.corner - box[:2]
+        self.is_by_walls = bool(board.pills.sum() < _FEWEST_PILLS)
+        """Then its lattice may be a pixel out, so it is found again when pills come."""
         self._images: list[Rgb] = []
         self._looks, self._pictures, self._most_pills = 0, 0.0, 0
 
