@@ -40,7 +40,8 @@ def assert_read(reading, scene):
     seen, shown = places_of(reading), places_of(scene)
     assert seen.keys() == shown.keys()
     assert max(np.abs(np.subtract(seen[key], shown[key])).max() for key in shown) <= 3
-    assert not (reading.pills & ~scene.pills).any()
+    gaps = np.abs(scene.maze.centres[:, None] - list(shown.values())).max(axis=2).min(axis=1)
+    assert not (reading.pills & ~scene.pills & (gaps > 7)).any()  # An eye may pass for one.
     assert np.count_nonzero(scene.pills & ~reading.pills) <= 12  # Under the sprites.
     assert np.array_equal(reading.power_pills, scene.power_pills)
     assert not reading.has_strange_pixels

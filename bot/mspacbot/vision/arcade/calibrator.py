@@ -4,7 +4,6 @@ from collections import deque
 from enum import IntEnum
 from typing import Any
 
-import cv2
 import numpy as np
 
 from mspacbot.core.arrays import Bools, Box, Floats, Picture, Rgb
@@ -12,8 +11,7 @@ from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Direction, Joystick
 from mspacbot.core.profile import MOST_SHIFT, Keys
 from mspacbot.core.state import GameState, GhostState
-from mspacbot.editions.arcade.lattice import MAZE_ROWS, TILE
-from mspacbot.editions.arcade.layouts import MAZES, WALL, layout_cells
+from mspacbot.editions.arcade.lattice import TILE
 from mspacbot.editions.arcade.palette import COLOURS, PALETTE, Ink
 from mspacbot.vision.arcade.art import MOST_POSES, SIZE
 from mspacbot.vision.arcade.legend import Tile, read_legend
@@ -31,8 +29,8 @@ from mspacbot.vision.refusal import Outline
 
 _FEWEST_SIGHTINGS = 10
 """Before then, only its looks may have told what a character is."""
-_MISREAD_TILES = 16
-"""Sprites and words may hide so many, or pass for walls."""
+_COVER_LEVELS, _COVER_SHARE = 48, 0.75
+"""From the floor's colour; of a tile."""
 _LATEST_COLOURS = 99
 """Of each sprite. Their median leaves out the pictures in which another lay over it."""
 
@@ -51,16 +49,17 @@ class ArcadeCalibrator(Calibrator):
         state = self._tracker.update(frame, Joystick.NOOP)
         if state.maze is None or not frame.picture.any():
             return None
-        self._measure_colours(inside, frame.picture, state)
-        unexplained = np.zeros(frame.picture.shape, np.bool_)
-        unexplained[BOARD_LINES] = self._normaliser.foreign | _covered(frame.picture)
-        confidence = 1 - float(unexplained[BOARD_LINES].mean())
-        return Examination(frame.picture, state, unexplained, confidence)
-
-    def _measure_colours(self, inside: Rgb, picture: Picture, state: GameState) -> None:
-        """In the image itself, since a picture's palette is coarse."""
         place = self._normaliser.place - (*self._normaliser.box[:2], 0, 0)
         image = straightened(np.ascontiguousarray(inside), place, self.outline.whole)
+        self._measure_colours(image, frame.picture, state)
+        covered, covered_share = _covered(image, frame.picture)
+        unexplained = np.zeros(frame.picture.shape, np.bool_)
+        unexplained[BOARD_LINES] = self._normaliser.foreign | covered
+        confidence = 1 - max(float(unexplained[BOARD_LINES].mean()), covered_share)
+        return Examination(frame.picture, state, unexplained, confidence)
+
+    def _measure_colours(self, image: Rgb, picture: Picture, state: GameState) -> None:
+        """In the image itself, since a picture's palette is coarse."""
         ghosts = (each for each in state.ghosts if each.state is GhostState.NORMAL)
         sprites = {Ink[each.name.name]: (each.x, each.y) for each in ghosts if each.name}
         sprites |= {Ink.YELLOW: state.player[:2]} if state.player else {}
@@ -114,20 +113,20 @@ class ArcadeCalibrator(Calibrator):
         }
 
 
-def _covered(picture: Picture) -> Bools | bool:
-    """The box round what one of the machine's mazes lacks, if that is much. What covers any other
-    board from the first image on cannot be told from its walls."""
+def _covered(image: Rgb, picture: Picture) -> tuple[Bools, float]:
+    """The corridors' tiles that are bare in the picture but not in the image, and their share.
+
+    What lies over the maze from the first image on is left out of the picture, as walls are.
+    """
     legend = read_legend(picture)
     assert legend is not None
-    floor = legend[1] % Tile.PILL == Tile.FLOOR
-    for number in range(1, MAZES + 1):
-        known = layout_cells(number)[MAZE_ROWS] != WALL
-        if known.shape == floor.shape and (floor & ~known).sum() <= _MISREAD_TILES:
-            lacking = known & ~floor
-            if lacking.sum() > _MISREAD_TILES:
-                crop(lacking, Box(*cv2.boundingRect(lacking.view(np.uint8))))[:] = True
-                return in_pixels(lacking)
-    return False
+    head, tiles = legend
+    floor, board = tiles % Tile.PILL == Tile.FLOOR, image[BOARD_LINES].astype(np.int16)
+    is_bare = (picture[BOARD_LINES] == head.floor_colour) & in_pixels(floor)
+    gaps = np.abs(board - np.median(board[is_bare][::7], axis=0)).max(axis=2)
+    is_other = (is_bare & (gaps > _COVER_LEVELS)).reshape(len(floor), TILE, -1, TILE)
+    covered = is_other.mean(axis=(1, 3)) > _COVER_SHARE
+    return in_pixels(covered), float(covered[floor].mean())
 
 
 def _subject_of(who: Character, look: Blob) -> str | None:
