@@ -11,9 +11,9 @@ from mspacbot.editions.arcade.lattice import MIDDLE_X, MIDDLE_Y, TILE
 from mspacbot.vision.arcade.read.cast import Cast, Character, Sighting, Step, is_same_colour
 from mspacbot.vision.arcade.read.fright import FRIGHTENED, Fright
 from mspacbot.vision.arcade.read.guess import Role, is_plain_spot
-from mspacbot.vision.arcade.read.sprites import STEP_PIXELS, off_middle
+from mspacbot.vision.arcade.read.sprites import OFF_MIDDLE_PIXELS, STEP_PIXELS, off_middle
 
-_LEAST_STEP, _OFF_MIDDLE_PIXELS = 0.45, 2.0
+_LEAST_STEP = 0.45
 _MEAL_PIXELS, _MEAL_MEMORY, _MOST_MEALS_AT_ONCE = 2.5 * TILE, 0.9, 3
 _POWER_PILL_PIXELS, _SMALLEST_MOVER_PIXELS = 10.5, 5.5
 _SETTLING_PICTURES, _LATE_PICTURES, _JOINED_PICTURES = 12, 240, 750
@@ -83,7 +83,7 @@ class Behaviour:
         """Once roles are settled. Returns her."""
         for who, x, y, blob in now:
             # Only where one stands clear, since a part of a ghost may fit its template anywhere.
-            if who.role is Role.POWER_PILL and blob and off_middle(x, y) <= _OFF_MIDDLE_PIXELS:
+            if who.role is Role.POWER_PILL and blob and off_middle(x, y) <= OFF_MIDDLE_PIXELS:
                 self.fright.note_power_pill(x, y)
 
         def unlikeness(each: Sighting) -> tuple[bool, bool, float]:
@@ -118,7 +118,7 @@ class Behaviour:
         is_late = self.running_pictures > _LATE_PICTURES and not is_penned
         look, is_alone = who.looks[0], len(sightings) == 1
         is_small = look.size < _POWER_PILL_PIXELS and not self.fright.may_begin
-        is_off = any(off_middle(each.x, each.y) > _OFF_MIDDLE_PIXELS for each in sightings)
+        is_off = any(off_middle(each.x, each.y) > OFF_MIDDLE_PIXELS for each in sightings)
         if is_penned or is_off or (is_late and is_alone):
             who.lean(Role.POWER_PILL, -0.4)
         elif not is_alone and (is_small or is_plain_spot(look)):
@@ -177,12 +177,12 @@ def _watch_move(step: Step, held: Joystick) -> None:
     across, upright = record.velocity
     record.velocity = [0.95 * across + 0.05 * right, 0.95 * upright + 0.05 * down]
     record.pace = max(0.9995 * record.pace, abs(across) + abs(upright))
-    is_off = off_middle(x, y) > _OFF_MIDDLE_PIXELS
+    is_off = off_middle(x, y) > OFF_MIDDLE_PIXELS
     if pixels < _LEAST_STEP or blob is None:
         # It may be a ghost that waits, so this takes a while.
         if not is_off and record.travel < record.sightings / 20:
             who.lean(Role.POWER_PILL, 0.006 if blob and blob.marked < 0.15 else 0.003)
-        elif record.travel < 2 * TILE:
+        elif record.travel < 2 * TILE and who.looks[0].size > _SMALLEST_MOVER_PIXELS:
             who.lean(Role.FRUIT, 0.002)
         return
     if is_off:  # A power pill that throbs may seem to move a little.

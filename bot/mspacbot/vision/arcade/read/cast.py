@@ -3,6 +3,7 @@
 import base64
 import math
 import operator
+from collections.abc import Container
 from dataclasses import asdict, dataclass, field
 from functools import lru_cache
 from statistics import median
@@ -135,12 +136,12 @@ class Cast:
         _cast_alone(who)
         return who
 
-    def learn(self, blob: Blob, may_turn: bool = False) -> Character:
-        """A new look: of a character that it resembles, or of a new one. While ghosts
-        `may_turn` edible, a likeness to one says little."""
+    def learn(self, blob: Blob, unlike: Container[Role] = ()) -> Character:
+        """A new look: of a character that it resembles, unless that has one of the roles
+        `unlike`, or else of a new one."""
         new = self.stranger(blob)
         alike = (each for each in self.characters if _is_twin(each, new))
-        alike = (each for each in alike if not (may_turn and each.role is Role.GHOST))
+        alike = (each for each in alike if each.role not in unlike)
         who = next(alike, None)
         if sum(len(each.looks) for each in self.characters) >= _MOST_LOOKS:
             self._forget_one(sparing=who)

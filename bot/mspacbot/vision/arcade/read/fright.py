@@ -79,7 +79,7 @@ class Fright:
             is_all = self.may_begin and all(each is who for each in hunters)
             has_turned = (len(ghosts) > 1 or (ghosts and is_all)) and not _is_like_any(who, ghosts)
             paled = sum(each.role in FRIGHTENED for each in were)
-            if is_new and (has_turned or len(set(ghosts)) > 1):
+            if is_new and (has_turned or (self.may_begin and len(set(ghosts)) > 1)):
                 _prove(who, Role.EDIBLE)
                 self.age = self.since_seen = 0
             elif 1 < paled >= who.record.sightings and not _is_like_a_ghost(who, cast):

@@ -65,7 +65,8 @@ def _within_count(ghosts: list[Sighting], cast: Cast, maze: Maze) -> list[Sighti
 
 def _is_plainly_a_ghost(who: Character) -> bool:
     record = who.record
-    is_plain = record.travel > _SURE_TRAVEL or record.costs[Role.GHOST] < _PLAIN_COST
+    is_plain = record.travel > _SURE_TRAVEL and record.most_at_once == 1
+    is_plain |= record.costs[Role.GHOST] < _PLAIN_COST
     return who.role is Role.GHOST and is_plain
 
 

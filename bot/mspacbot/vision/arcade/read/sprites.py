@@ -26,6 +26,9 @@ from mspacbot.vision.arcade.scenery import BOARD_LINES
 STEP_PIXELS = 6
 """The most that a sprite is taken to move between two pictures."""
 
+OFF_MIDDLE_PIXELS = 2.0
+"""The most that a power pill may lie beside its tile's middle."""
+
 _SPRITE_COLOURS = np.where(np.arange(256) < COLOURS, np.arange(256), 0).astype(np.uint8)
 _MACHINES_SIZE, _THINNEST_PIXELS = 14.0, 2.5
 _SKETCHES = {Ink.YELLOW: "player_left_0", Ink.BLUE: "edible_0", Ink.WHITE: "flashing_0"}
@@ -86,9 +89,15 @@ class Scene:
             if is_thin and not (self._is_cut(box) or self._is_her_colour(blob)):
                 self.points.append(_placed(box, blob.centre))
                 return True
-        if who := None if self._is_cut(box, within=1) else self._cast.known(blob):
+        if who := None if self._is_cut(box, within=1) else self._owner_of(box, blob):
             self.sightings.append(Sighting(who, *_placed(box, anchor_of(blob, who.role)), blob))
         return who is not None
+
+    def _owner_of(self, box: Box, blob: Blob) -> Character | None:
+        """A ghost that looks like the power pills must not make ghosts of them all."""
+        who = self._cast.known(blob)
+        is_pills = who and who.role is Role.POWER_PILL and who.record.most_at_once > 1
+        return None if is_pills and _is_off(box, blob) else who
 
     def _take_new(self, box: Box, blob: Blob, known: list[Character]) -> bool:
         """Unless it is plainly several sprites, or is made up of those that are known."""
@@ -135,7 +144,9 @@ class Scene:
             if is_crowd:
                 self.sightings += sightings
                 return True
-        who = cast.known(blob) or cast.learn(blob, self._watch.may_turn)
+        # While ghosts may turn edible, a likeness to one says little.
+        unlike = [Role.GHOST] * self._watch.may_turn + [Role.POWER_PILL] * _is_off(box, blob)
+        who = self._owner_of(box, blob) or cast.learn(blob, unlike)
         self.sightings.append(Sighting(who, *_placed(box, anchor_of(blob, who.role)), blob))
         return True
 
@@ -211,6 +222,10 @@ class Scene:
             min(box.left, box.top, columns - box.left - box.width, rows - box.top - box.height)
             < within
         )
+
+
+def _is_off(box: Box, blob: Blob) -> bool:
+    return off_middle(*_placed(box, blob.centroid)) > OFF_MIDDLE_PIXELS
 
 
 def _has_her(sightings: list[Sighting]) -> bool:
