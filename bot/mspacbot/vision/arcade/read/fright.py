@@ -77,7 +77,8 @@ class Fright:
             ghosts = [each for each in were if each.role is Role.GHOST]
             is_new = who.record.sightings <= _TURNING_PICTURES or who.record.is_of_fright
             is_all = self.may_begin and all(each is who for each in hunters)
-            has_turned = (len(ghosts) > 1 or (ghosts and is_all)) and not _is_like_any(who, ghosts)
+            has_turned = len(ghosts) > (0 if is_all else 1) and not _is_like_any(who, ghosts)
+            has_turned &= self.may_begin or not self.power_places
             paled = sum(each.role in FRIGHTENED for each in were)
             if is_new and (has_turned or (self.may_begin and len(set(ghosts)) > 1)):
                 _prove(who, Role.EDIBLE)
