@@ -19,8 +19,10 @@ _POWER_PILL_PIXELS, _SMALLEST_MOVER_PIXELS = 10.5, 5.5
 _SETTLING_PICTURES, _LATE_PICTURES, _JOINED_PICTURES = 12, 240, 750
 _MOST_OFFSETS, _MOST_OFFSET_PIXELS = 200, 3.2
 """A ghost that leaves the pen may go between two tiles."""
-_FRUIT_PACE = 0.78
-"""Of hers and the ghosts'. Fruit is slower."""
+_FRUIT_PACE = 0.75
+"""Of the ghosts'."""
+_PACE_PICTURES = 40
+"""Until a sprite's pace is known."""
 _LAG_PICTURES, _SWEEP_PICTURES = 8, 120
 _POSERS = Role.PLAYER, Role.GHOST, Role.FRUIT
 
@@ -116,6 +118,7 @@ class Behaviour:
         is_penned = any(maze.in_pen(each.x, each.y) for each in sightings)
         # Ghosts and power pills are there from the start, unless ghosts come out of the pen.
         is_late = self.running_pictures > _LATE_PICTURES and not is_penned
+        who.record.is_late = is_late
         look, is_alone = who.looks[0], len(sightings) == 1
         is_small = look.size < _POWER_PILL_PIXELS and not self.fright.may_begin
         is_off = any(off_middle(each.x, each.y) > OFF_MIDDLE_PIXELS for each in sightings)
@@ -128,7 +131,7 @@ class Behaviour:
         )
         who.lean(Role.PLAYER, -0.2 * is_at_door)
         who.lean(Role.FRUIT, -0.15 if is_at_door else 0.15 * is_late)
-        who.record.is_of_fright = self.fright.may_begin or self.fright.is_on
+        who.record.is_of_fright = self.fright.may_be_on
 
     def _is_no_fright(self, now: list[Sighting]) -> bool:
         """A game may have been joined during one, but not if it has yet to begin."""
@@ -205,8 +208,14 @@ def _watch_move(step: Step, held: Joystick) -> None:
 
 
 def _watch_paces(now: list[Sighting], cast: Cast) -> None:
-    for who in {each.who for each in now if each.who.role is Role.FRUIT}:
-        hunters = (each for each in cast.characters if each.role in (Role.GHOST, Role.PLAYER))
-        pace = max((hunter.record.pace for hunter in hunters), default=0.0)
-        if who.record.pace > _FRUIT_PACE * pace > 0:
+    """Of all that may be ghosts, only fruit comes late and stays slow."""
+    for who in {each.who for each in now if each.who.role in (Role.FRUIT, Role.GHOST)}:
+        record = who.record
+        if who.role is Role.GHOST and not record.is_late:
+            continue
+        ghosts = (each.record for each in cast.characters if each.role is Role.GHOST)
+        pace = max((each.pace for each in ghosts if not each.is_late), default=0.0)
+        if record.pace > _FRUIT_PACE * pace > 0:
             who.lean(Role.FRUIT, -0.02)
+        elif record.is_late and record.sightings > _PACE_PICTURES and pace:
+            who.lean(Role.FRUIT, 0.03)

@@ -49,6 +49,8 @@ class Record:
     company: list[Count] = field(default_factory=list)
     """The numbers of those that it has been seen with."""
     name: GhostName | None = None
+    is_late: bool = False
+    """Whether it first showed well into play, and outside the pen."""
     is_of_fright: bool = False
     """Whether it first showed while ghosts may have been edible."""
     meals: _Number = 0.0

@@ -20,7 +20,7 @@ class Fright:
 
     power_places: list[tuple[int, int]] = field(default_factory=list)
     """The columns and rows in which power pills have lain."""
-    since_near: Count = _TURNING_PICTURES
+    since_near: Count = _PAUSE_PICTURES
     """Pictures since she was by one of those."""
     since_seen: Count = _PAUSE_PICTURES
     """Pictures since a ghost was edible."""
@@ -32,8 +32,8 @@ class Fright:
         return self.since_near < _TURNING_PICTURES
 
     @property
-    def is_on(self) -> bool:
-        return self.since_seen < _TURNING_PICTURES
+    def may_be_on(self) -> bool:
+        return self.since_seen < _TURNING_PICTURES or self.since_near < _PAUSE_PICTURES
 
     @property
     def was_on(self) -> bool:
@@ -58,10 +58,11 @@ class Fright:
         self.since_near = 0 if any(map(self._is_near, her)) else self.since_near + 1
         self.age, self.since_seen = None if self.age is None else self.age + 1, self.since_seen + 1
         frightened = [each.who for each in now if each.who.role in FRIGHTENED]
-        if changes or frightened:
+        if changes or frightened or self.may_be_on:
             # In some programs the ghosts in the pen stay as they are.
             hunters = [e.who for e in now if e.who.role is Role.GHOST and not maze.in_pen(e.x, e.y)]
             self._watch_changes(changes, hunters, cast)
+            self._watch_newcomers(hunters, cast)
             if self.may_begin and len(frightened) > len(hunters):
                 self.age = 0
         if self.is_ruled_out:
@@ -85,10 +86,19 @@ class Fright:
                 self.age = self.since_seen = 0
             elif 1 < paled >= who.record.sightings and not _is_like_a_ghost(who, cast):
                 _prove(who, Role.FLASHING)
-        for (after, _, _, blob), (before, _, _, former) in changes if not self.may_begin else ():
+        for (after, _, _, blob), (before, _, _, former) in changes if self.was_on and not self.may_begin else ():
             is_back = blob and former and before.role is Role.GHOST and after.role is Role.EDIBLE
             if is_back and before.record.is_of_fright and not _is_like_a_ghost(before, cast):
                 _prove(before, Role.FLASHING)
+
+    def _watch_newcomers(self, hunters: list[Character], cast: Cast) -> None:
+        """Ghosts in a heap turn unseen. Then only newcomers that look alike are left abroad."""
+        if len(hunters) > 1 and self.since_near < _PAUSE_PICTURES:
+            who, *others = hunters
+            is_new = who.record.is_of_fright and not _is_like_a_ghost(who, cast)
+            if is_new and all(_is_like_any(each, [who]) for each in others):
+                _prove(who, Role.EDIBLE)
+                self.age = self.since_seen = 0
 
     def _is_near(self, her: Sighting) -> bool:
         x, y = her.x - MIDDLE_X, her.y - MIDDLE_Y

@@ -72,7 +72,7 @@ def guess(blob: Blob, usual_size: float) -> tuple[list[float], str]:
     spot = (
         _lopsidedness(blob)
         + blob.marked
-        + 2 * (min(blob.width, blob.height) < max(0.7 * blob.size, 2.5))
+        + 2 * (min(blob.width, blob.height) < max(0.55 * blob.size, 2.5))
     )
     costs = {
         Role.GHOST: ghost + 0.16 + small,
