@@ -146,8 +146,9 @@ class Behaviour:
         of which one becomes the other with no fright to explain it, are one."""
         roles = {who.role, other.role}
         is_fright = who.record.is_of_fright != other.record.is_of_fright or self.fright.may_begin
-        is_fright &= self.fright.may_begin or not is_same_colour(who.looks[0], other.looks[0])
-        are_frightened = len(roles) == 1 and who.role in FRIGHTENED
+        is_alike = is_same_colour(who.looks[0], other.looks[0])
+        is_fright &= self.fright.may_begin or not is_alike
+        are_frightened = len(roles) == 1 and who.role in FRIGHTENED and is_alike
         is_pose = roles.issubset(_POSERS) and (Role.PLAYER in roles or not is_fright)
         return (is_pose or are_frightened) and other.record.number not in who.record.company
 

@@ -74,11 +74,12 @@ def guess(blob: Blob, usual_size: float) -> tuple[list[float], str]:
         + blob.marked
         + 2 * (min(blob.width, blob.height) < max(0.55 * blob.size, 2.5))
     )
+    has_whites = np.mean(IS_PALE[blob.pixels[blob.pixels > 0]]) > 0.2
     costs = {
         Role.GHOST: ghost + 0.16 + small,
         Role.EDIBLE: body + 0.6 * _hue_gap(blob.colour, Ink.BLUE) + small,
         Role.FLASHING: body + 0.07 + 0.4 * (not IS_PALE[blob.colour]) + small,
-        Role.EYES: 0.1 + 0.7 * (not is_flat(blob, usual_size) or not IS_PALE[blob.pixels].any()),
+        Role.EYES: 0.1 + 0.7 * (not is_flat(blob, usual_size) or not has_whites),
         Role.FRUIT: fruits[fruit] + 0.07 + 0.1 * eyes + 0.5 * max(size - 0.86, 0) + small,
         Role.POWER_PILL: spot + 1.5 * max(size - 0.7, 0),
         Role.NOTHING: 0.9 - small,

@@ -49,15 +49,17 @@ def is_unsure(sighting: Sighting) -> bool:
 def _within_count(ghosts: list[Sighting], cast: Cast, maze: Maze) -> list[Sighting]:
     """Any small thing can pass for eyes, and a jumble of sprites for a new ghost. So those are
     believed only while ghosts are missing."""
-    sure, rest = list[Sighting](), list[Sighting]()
+    sure, rest, penned = list[Sighting](), list[Sighting](), list[Sighting]()
     for each in ghosts:
-        is_known = each.who.is_known or maze.in_pen(each.x, each.y)  # Some are yet to come out.
-        (sure if is_known and each.who.role is not Role.EYES else rest).append(each)
+        is_sure = each.who.is_known and each.who.role is not Role.EYES
+        is_penned = each.who.role is not Role.EYES and maze.in_pen(each.x, each.y)
+        (sure if is_sure else penned if is_penned else rest).append(each)
     if rest:
         known = [who for who in cast.characters if who.is_known]
         most = sum(who.record.most_at_once for who in known if who.role is Role.GHOST)
         room = max(most, len(GhostName)) if known else len(ghosts)
         sure += sorted(rest, key=lambda each: each.who.role)[: max(room - len(sure), 0)]
+    sure += penned  # They have yet to be seen alone.
     # Too many end the game with a message, so those must plainly be ghosts.
     plain = [each for each in sure if each.blob and _is_plainly_a_ghost(each.who)]
     return plain if len(plain) > MOST_GHOSTS else sure[:MOST_GHOSTS]

@@ -126,7 +126,9 @@ class Scene:
         was_alone = len(near) == 1 and near[0].blob and near[0].pixels_to(x, y) <= STEP_PIXELS
         is_long = blob.size > 1.45 * min(blob.width, blob.height) and blob.size > 1.2 * size
         is_mixed = blob.size > 1.15 * size and len(self._bodies(blob.pixels)) > 1
-        if len(near) > 1 or ((is_long or is_mixed) and not was_alone):
+        was_crowd = len(near) > 1 and any(each.who.role in _MOVERS for each in near)
+        is_long |= blob.size > 1.5 * size
+        if was_crowd or ((is_long or is_mixed) and not was_alone):
             return False
         kin = [
             who for who in known if shares_of(who.looks[0].colour, self._floor)[blob.colour] > 0.8
