@@ -19,7 +19,7 @@ _POWER_PILL_PIXELS, _SMALLEST_MOVER_PIXELS = 10.5, 5.5
 _SETTLING_PICTURES, _LATE_PICTURES, _JOINED_PICTURES = 12, 240, 750
 _MOST_OFFSETS, _MOST_OFFSET_PIXELS = 200, 3.2
 """A ghost that leaves the pen may go between two tiles."""
-_FRUIT_PACE = 0.75
+_FRUIT_PACE, _GHOST_PACE = 0.72, 0.88
 """Of the ghosts'."""
 _PACE_PICTURES = 40
 """Until a sprite's pace is known."""
@@ -180,7 +180,7 @@ def _watch_move(step: Step, held: Joystick) -> None:
     record, right, down, pixels = who.record, x - before.x, y - before.y, step.pixels
     across, upright = record.velocity
     record.velocity = [0.95 * across + 0.05 * right, 0.95 * upright + 0.05 * down]
-    record.pace = max(0.9995 * record.pace, abs(across) + abs(upright))
+    record.pace = max(0.9995 * record.pace, abs(across), abs(upright))
     is_off = off_middle(x, y) > OFF_MIDDLE_PIXELS
     if pixels < _LEAST_STEP or blob is None:
         # It may be a ghost that waits, so this takes a while.
@@ -216,7 +216,7 @@ def _watch_paces(now: list[Sighting], cast: Cast) -> None:
             continue
         ghosts = (each.record for each in cast.characters if each.role is Role.GHOST)
         pace = max((each.pace for each in ghosts if not each.is_late), default=0.0)
-        if record.pace > _FRUIT_PACE * pace > 0:
+        if record.pace > _GHOST_PACE * pace > 0:
             who.lean(Role.FRUIT, -0.02)
-        elif record.is_late and record.sightings > _PACE_PICTURES and pace:
+        elif record.is_late and record.sightings > _PACE_PICTURES and record.pace < _FRUIT_PACE * pace:
             who.lean(Role.FRUIT, 0.03)
