@@ -100,6 +100,7 @@ class Reader:
         scene = Scene(picture, head.floor_colour, cast, watch)
         if head.banner is Banner.READY:
             behaviour.watch_ready(scene.sightings)
+        behaviour.running_pictures += bool(scene.points)  # That pause is no wait for the start.
         behaviour.watch(scene.sightings, self._sightings, cast, maze, held)
         behaviour.watch_meals(scene.sightings, eaten)
         cast.settle(behaviour.pictures)

@@ -126,7 +126,8 @@ def _zone(is_floor: Bools, colours: Picture, tracks: Bools, pen: Bools, reach: l
     is_other = (counts < _LEAST_WALL_SHARE * counts.sum())[colours]
     may_be_sprite = ~is_floor & (is_clear | (is_other & widened(tracks | pen, TILE, TILE)))
     bulk = widened(~widened(~may_be_sprite, 1, 1), 1, 1)
-    sprites = widened(joined_to(bulk, tracks | pen), 2, 2) & may_be_sprite
+    near = widened(tracks | pen, 2, 2)  # A ghost in the pen's door is on no track.
+    sprites = widened(joined_to(bulk, near), 2, 2) & may_be_sprite
     return np.asarray(
         is_floor | sprites | joined_to(~is_floor & is_clear, tracks | pen) | widened(tracks, 2, 2)
     )

@@ -22,6 +22,8 @@ _FEWEST_LINE_PIXELS, _LOWEST_LINE_PIXELS = 30, 3
 _FEWEST_HIDDEN_TILES = 6
 _PALE_LABEL_PIXELS, _LABEL_PIXELS = 30, 56
 """Most boxes are pale, and most ghosts are not."""
+_IS_WHITE = (PALETTE.min(axis=1) > 215).astype(np.float32)
+_IS_GREY = ((np.ptp(PALETTE, axis=1) < 70) & PALETTE.any(axis=1)) * (1 - _IS_WHITE)
 
 
 class Cleared(NamedTuple):
@@ -36,10 +38,12 @@ def clear_foreign(
     drawn: Picture, has_lost_walls: bool, pen: Box, hidden_tiles: Callable[[], Bools]
 ) -> Cleared:
     joined = widened(drawn > 0, _LETTER_GAP_PIXELS, 0)
-    boxes = [box for box in boxes_of(joined) if box.width > _SPRITE_PIXELS + 2 * _LETTER_GAP_PIXELS]
+    things = boxes_of(joined)
+    boxes = [box for box in things if box.width > _SPRITE_PIXELS + 2 * _LETTER_GAP_PIXELS]
     lines = [line for box in boxes if (line := _lettering_in(crop(drawn, box), box))]
     is_tall = any(box.height > _SPRITE_PIXELS for box in boxes)
     labels = [box for box in boxes if not _is_within(box, pen) and _is_label(crop(drawn, box))]
+    labels += [box for box in things if box not in labels and _has_plate(crop(drawn, box))]
     for box in labels:
         crop(drawn, box)[:] = 0
     lines += labels
@@ -84,6 +88,17 @@ def _is_label(part: Picture) -> bool:
         (1, _PALE_LABEL_PIXELS if PALETTE[colour].min() > 150 else _LABEL_PIXELS), np.uint8
     )
     return bool(cv2.erode((part == colour).view(np.uint8), line, borderValue=(0,)).any())
+
+
+def _has_plate(part: Picture) -> bool:
+    """A piece of a white label that walls have cut up: white, with grey strokes all through it."""
+    if part.shape[1] < 2 * (TILE + _LETTER_GAP_PIXELS) or len(part) < TILE:
+        return False
+    white, grey = (
+        cv2.blur(each.take(part), (2 * TILE, TILE), borderType=cv2.BORDER_CONSTANT)
+        for each in (_IS_WHITE, _IS_GREY)
+    )
+    return bool(((white > 0.4) & (grey > 0.2) & (white + grey > 0.85)).any())
 
 
 def _bodies(drawn: Picture, core: int) -> Bools:

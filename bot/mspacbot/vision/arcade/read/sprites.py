@@ -87,7 +87,7 @@ class Scene:
         if is_flat(blob, size) and _POINTS_SHARE * size < blob.width < MOST_SPRITE_PIXELS:
             is_thin = blob.height > 4 and blob.area < 0.9 * blob.width * blob.height
             if is_thin and not (self._is_cut(box) or self._is_her_colour(blob)):
-                self.points.append(_placed(box, blob.centre))
+                self.points.append(_placed(box, Point(box.width / 2, box.height / 2)))
                 return True
         if who := None if self._is_cut(box, within=1) else self._owner_of(box, blob):
             self.sightings.append(Sighting(who, *_placed(box, anchor_of(blob, who.role)), blob))
@@ -252,6 +252,8 @@ def _usual_size(blobs: list[tuple[Box, Blob]]) -> float:
         is_spot = is_plain_spot(blob) and off_middle(*_placed(box, blob.centroid)) < 1.5
         breadth = min(blob.width, blob.height)  # Of a row of sprites, that is one's size.
         is_one = blob.size < min(1.75 * breadth, _MOST_USUAL_SIZE) and blob.marked < _PLAIN_SHARE
-        sizes += [blob.size if is_one else breadth] * (not is_spot and breadth < _MOST_USUAL_SIZE)
+        is_points = blob.height < TILE and blob.width > 2 * blob.height > blob.area / breadth
+        is_sprite = not (is_spot or is_points) and breadth < _MOST_USUAL_SIZE
+        sizes += [blob.size if is_one else breadth] * is_sprite
     sizes = [size for size in sizes if size > max(0.6 * max(sizes), 5.5)]
     return round(median(sizes), 1) if sizes else _MACHINES_SIZE
