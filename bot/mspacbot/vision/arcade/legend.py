@@ -43,6 +43,10 @@ def write_legend(picture: Picture, head: Head, tiles: Picture) -> None:
     picture.reshape(-1)[: len(digits)] = _ZERO + digits
 
 
+def has_legend(picture: Picture) -> bool:
+    return bool(picture.size and picture.item(0) >= _ZERO)
+
+
 def read_legend(picture: Picture) -> tuple[Head, Picture] | None:
     """With each tile of the board. `None` for a picture that has no legend."""
     rows, columns = len(picture) // TILE - ROWS_ABOVE - ROWS_BELOW, picture.shape[1] // TILE

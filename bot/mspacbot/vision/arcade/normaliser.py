@@ -15,15 +15,14 @@ from mspacbot.vision.arcade.art import Art
 from mspacbot.vision.arcade.find.board import FoundBoard, find_board, find_boards
 from mspacbot.vision.arcade.find.title import shows_title
 from mspacbot.vision.arcade.legend import Head, Tile, write_legend
-from mspacbot.vision.arcade.panel.banner import banner_of
 from mspacbot.vision.arcade.panel.reader import PanelReader, surroundings
 from mspacbot.vision.arcade.read.background import View
+from mspacbot.vision.arcade.read.lettering import Lettering
 from mspacbot.vision.arcade.read.redaction import clear_foreign
 from mspacbot.vision.arcade.read.survey import Survey, box_of
-from mspacbot.vision.arcade.reading import Banner
-from mspacbot.vision.arcade.scenery import BOARD_LINES, widened
+from mspacbot.vision.arcade.scenery import BOARD_LINES
 from mspacbot.vision.normaliser import Normaliser
-from mspacbot.vision.place import box_at, crop, within
+from mspacbot.vision.place import crop, within
 from mspacbot.vision.refusal import ONLY_THE_TITLE, Outline
 
 _BRIGHT, _MOST_BRIGHT_SHARE = 160, 0.05
@@ -33,8 +32,6 @@ _SEARCH_EVERY = 10
 _FEWEST_PILLS, _REFILL_PILLS = 12, 40
 _MOST_COVERED_SHARE = 0.05
 """Of a board that is surveyed again."""
-_WORDS_PIXELS, _INK_LEVELS = 8 * TILE, 70
-_UNREAD = "unread"
 
 
 class ArcadeNormaliser(Normaliser):
@@ -47,7 +44,7 @@ class ArcadeNormaliser(Normaliser):
         self.panel = PanelReader(self.profile.art)
         self._survey: Survey | None = None
         self._placed: FoundBoard | None = None
-        self._lines: dict[Box, Banner | str | None] = {}
+        self._lettering = Lettering()
         self._misses = self._fewest_pills = 0
         self.foreign: Bools | bool = False
         """The pixels of the last board from which something was cleared."""
@@ -75,8 +72,9 @@ class ArcadeNormaliser(Normaliser):
         image = np.ascontiguousarray(image)
         if (survey := self._survey) and (board := survey.moved_to(image)):
             box, inside, placed = _framed(board, image)
-            if survey.move(placed, inside):
-                return self._settle(survey, box, inside)
+            picture = self._settle(survey, box, inside) if survey.move(placed, inside) else None
+            if picture is not None:
+                return picture
         if not (boards := find_boards(image)):
             return None
         _outline_of(boards[0]).require_one([_place_of(board) for board in boards], image)
@@ -136,7 +134,7 @@ class ArcadeNormaliser(Normaliser):
         if board is not self._placed:
             self._placed, self._maze_box = board, box_of(board)
             self.place = np.add(_place_of(board), (self.box.left, self.box.top, 0, 0))
-        banner = self._banner_among(lines, inside)
+        banner = self._lettering.banner_among(lines, inside, background)
         is_covered = hides_walls or bool(lines and not banner)
         self.foreign = covers if is_covered and covers is not None else False
         self._fewest_pills = count if is_covered else min(count, self._fewest_pills + 1)
@@ -146,35 +144,10 @@ class ArcadeNormaliser(Normaliser):
         drawn |= pill_pixels
         cv2.copyTo(drawn, drawn, picture[BOARD_LINES])
         write_legend(picture, head, background.tiles | pills * np.uint8(Tile.PILL))
-        if not (
-            banner or is_recoloured or (is_covered and np.mean(self.foreign) > _MOST_COVERED_SHARE)
-        ):
+        is_hidden = is_covered and np.mean(self.foreign) > _MOST_COVERED_SHARE
+        if not (banner or is_recoloured or is_hidden):
             self._survey.watch(inside, count)
         return picture
-
-    def _banner_among(self, lines: list[Box], inside: Rgb) -> Banner | None:
-        """Reading is slow, so each line is read once, and only if it is the first or stays."""
-        known, self._lines = self._lines, {}
-        for line in lines:
-            banner = known.get(line)
-            if not known or banner is _UNREAD:
-                banner = self._banner_at(line, inside)
-            self._lines[line] = banner if line in known or not known else _UNREAD
-        return next((each for each in self._lines.values() if isinstance(each, Banner)), None)
-
-    def _banner_at(self, line: Box, inside: Rgb) -> Banner | None:
-        assert self._survey is not None
-        background, (left, top, width, height) = self._survey.background, line
-        place = np.r_[background.board.corner, background.board.pitch / TILE]
-        # Bold letters pass for sprites, so the line may be only a part of the words.
-        whole = Box(left - _WORDS_PIXELS, top - 2, width + 2 * _WORDS_PIXELS, height + 4)
-        words, part = (crop(inside, within(box_at(place, each), inside)) for each in (whole, line))
-        contrasts = np.abs(part - background.floor_rgb).max(axis=2)
-        ink = np.median(part[contrasts >= 0.8 * contrasts.max()], axis=0)
-        is_ink = np.abs(words - ink).max(axis=2) < np.abs(words - background.floor_rgb).max(axis=2)
-        is_ink &= np.abs(words - ink).max(axis=2) < _INK_LEVELS
-        words = np.where(widened(is_ink, 1, 1)[..., None], words, background.floor_rgb)
-        return banner_of(words.astype(np.uint8), background.floor_rgb)
 
 
 def _framed(board: FoundBoard, image: Rgb) -> tuple[Box, Rgb, FoundBoard]:
@@ -200,8 +173,7 @@ def _require_playable(board: FoundBoard, image: Rgb) -> None:
             f"This maze is {columns} tiles wide and {rows} high. "
             f"Choose one of up to {MOST_TILES} tiles a side."
         )
-    maze = _outline_of(board).maze
-    corridors = Box(
-        maze.left + TILE, maze.top + TILE, maze.width - 2 * TILE, maze.height - 2 * TILE
-    )
-    _outline_of(board)._replace(drawn=corridors).require_whole(_place_of(board), image)
+    outline = _outline_of(board)
+    left, top, width, height = outline.maze
+    corridors = Box(left + TILE, top + TILE, width - 2 * TILE, height - 2 * TILE)
+    outline._replace(drawn=corridors).require_whole(_place_of(board), image)

@@ -19,14 +19,15 @@ from mspacbot.core.records import Count, checked
 from mspacbot.editions.arcade.edition import ARCADE
 from mspacbot.editions.arcade.lattice import MIDDLE_X, MIDDLE_Y, ROWS_ABOVE, TILE, tile_centre
 from mspacbot.vision.arcade.art import Art
-from mspacbot.vision.arcade.legend import Head, Tile, read_legend
+from mspacbot.vision.arcade.legend import Head, Tile, has_legend, read_legend
 from mspacbot.vision.arcade.normaliser import ArcadeNormaliser
 from mspacbot.vision.arcade.read.behaviour import Behaviour
+from mspacbot.vision.arcade.read.canvas import Canvas
 from mspacbot.vision.arcade.read.cast import Cast, Character, Sighting
 from mspacbot.vision.arcade.read.guess import Role, role_of, trimmed
 from mspacbot.vision.arcade.read.mending import Mender
 from mspacbot.vision.arcade.read.roll_call import is_unsure, sprites_of
-from mspacbot.vision.arcade.read.sprites import Scene, Watch
+from mspacbot.vision.arcade.read.sprites import Past, Scene
 from mspacbot.vision.arcade.reading import Banner, Reading
 
 _MOST_UNEXPLAINED = 0.4
@@ -54,14 +55,12 @@ class Reader:
         self._normaliser: ArcadeNormaliser | None = None
 
     def read(self, picture: Picture, held: Joystick = Joystick.NOOP) -> Reading | None:
-        if (
-            legend := read_legend(picture) or read_legend(picture := self.with_legend(picture))
-        ) is None:
+        picture = self.with_legend(picture)
+        if (legend := read_legend(picture)) is None:
             return None
-        (head, tiles), pills = legend, legend[1].ravel() >= Tile.PILL
-        if (
-            board := zlib.crc32((tiles % Tile.PILL).tobytes())
-        ) != self._board or pills.shape != self._pills.shape:
+        head, tiles = legend
+        board, pills = zlib.crc32((tiles % Tile.PILL).tobytes()), tiles.ravel() >= Tile.PILL
+        if board != self._board or pills.shape != self._pills.shape:
             self._board, self._pills, self._mender, self._sightings = board, pills, Mender(), []
         if (found := self._mender.maze_of(tiles)) is None:
             return None
@@ -94,10 +93,9 @@ class Reader:
     ) -> Scene:
         """Take a picture apart, and learn from what its sprites have done."""
         cast, behaviour, former = self.cast, self._behaviour, self.cast.characters.copy()
-        watch = Watch(
-            self._sightings, behaviour.her, behaviour.fright.was_on, behaviour.fright.may_begin
-        )
-        scene = Scene(picture, head.floor_colour, cast, watch)
+        canvas = Canvas(picture, head.floor_colour)
+        past = Past(self._sightings, behaviour.her, behaviour.fright)
+        scene = Scene(canvas, cast, past)
         if head.banner is Banner.READY:
             behaviour.watch_ready(scene.sightings)
         behaviour.running_pictures += bool(scene.points)  # That pause is no wait for the start.
@@ -106,7 +104,7 @@ class Reader:
         cast.settle(behaviour.pictures)
         if cast.characters != former:  # Roles decide where a sprite's middle is.
             cast.take_size()
-            scene = Scene(picture, head.floor_colour, cast, watch)
+            scene = Scene(canvas, cast, past)
             cast.settle(behaviour.pictures)
         self._sightings = [each for each in scene.sightings if each.who in cast.characters]
         return scene
@@ -152,7 +150,7 @@ class Reader:
 
     def with_legend(self, picture: Picture) -> Picture:
         """A recording of format 1 has none, so its pictures are normalised as any image is."""
-        if read_legend(picture) is None and picture.any():
+        if not has_legend(picture) and picture.any():
             self._normaliser = self._normaliser or ArcadeNormaliser(Profile(version=1), {})
             with suppress(NoGameError):
                 found = self._normaliser.follow(ARCADE.to_rgb(picture))

@@ -8,10 +8,17 @@ from mspacbot.core.joystick import Joystick
 from mspacbot.core.maze import Maze
 from mspacbot.core.records import Count
 from mspacbot.editions.arcade.lattice import MIDDLE_X, MIDDLE_Y, TILE
-from mspacbot.vision.arcade.read.cast import Cast, Character, Sighting, Step, is_same_colour
+from mspacbot.vision.arcade.read.canvas import OFF_MIDDLE_PIXELS, off_middle
+from mspacbot.vision.arcade.read.cast import (
+    STEP_PIXELS,
+    Cast,
+    Character,
+    Sighting,
+    Step,
+    is_same_colour,
+)
 from mspacbot.vision.arcade.read.fright import FRIGHTENED, Fright
 from mspacbot.vision.arcade.read.guess import Role, is_plain_spot
-from mspacbot.vision.arcade.read.sprites import OFF_MIDDLE_PIXELS, STEP_PIXELS, off_middle
 
 _LEAST_STEP = 0.45
 _MEAL_PIXELS, _MEAL_MEMORY, _MOST_MEALS_AT_ONCE = 2.5 * TILE, 0.9, 3
@@ -218,5 +225,9 @@ def _watch_paces(now: list[Sighting], cast: Cast) -> None:
         pace = max((each.pace for each in ghosts if not each.is_late), default=0.0)
         if record.pace > _GHOST_PACE * pace > 0:
             who.lean(Role.FRUIT, -0.02)
-        elif record.is_late and record.sightings > _PACE_PICTURES and record.pace < _FRUIT_PACE * pace:
+        elif (
+            record.is_late
+            and record.sightings > _PACE_PICTURES
+            and record.pace < _FRUIT_PACE * pace
+        ):
             who.lean(Role.FRUIT, 0.03)

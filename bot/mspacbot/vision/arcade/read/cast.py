@@ -22,6 +22,8 @@ from mspacbot.vision.arcade.read.guess import Role, guess, names_for
 from mspacbot.vision.arcade.read.tints import shares_of
 
 MOST_SPRITE_PIXELS = 28
+STEP_PIXELS = 6
+"""The most that a sprite is taken to move between two pictures."""
 
 _SAME_COLOUR_LEVELS, _PLAIN_SHARE = 26, 0.4
 _MOST_LOOKS, _SIGHTINGS_TO_KNOW = 64, 8

@@ -86,7 +86,9 @@ class Fright:
                 self.age = self.since_seen = 0
             elif 1 < paled >= who.record.sightings and not _is_like_a_ghost(who, cast):
                 _prove(who, Role.FLASHING)
-        for (after, _, _, blob), (before, _, _, former) in changes if self.was_on and not self.may_begin else ():
+        for (after, _, _, blob), (before, _, _, former) in (
+            changes if self.was_on and not self.may_begin else ()
+        ):
             is_back = blob and former and before.role is Role.GHOST and after.role is Role.EDIBLE
             if is_back and before.record.is_of_fright and not _is_like_a_ghost(before, cast):
                 _prove(before, Role.FLASHING)

@@ -16,7 +16,7 @@ from mspacbot.core.state import GhostState
 from mspacbot.editions.arcade.lattice import MOST_TILES, ROWS_ABOVE, TILE, cells_of
 from mspacbot.editions.arcade.layouts import maze_from_tiles
 from mspacbot.vision.arcade.legend import Tile
-from mspacbot.vision.arcade.read.sprites import off_middle
+from mspacbot.vision.arcade.read.canvas import off_middle
 from mspacbot.vision.arcade.reading import Reading
 
 _STOPPED_PICTURES = 30
