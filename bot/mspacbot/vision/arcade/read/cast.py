@@ -252,7 +252,7 @@ def is_same_colour(one: Blob, other: Blob) -> bool:
     """On the whole, or in the body where both have a plain one."""
     is_plain = max(one.marked, other.marked) < _PLAIN_SHARE
     is_alike = is_plain and shares_of(other.colour, other.floor)[one.colour] > 0.8
-    return bool(is_alike or colour_gap(one, other) <= _SAME_COLOUR_LEVELS)
+    return colour_gap(one, other) <= _SAME_COLOUR_LEVELS * (1.7 if is_alike else 1)
 
 
 def colour_gap(one: Blob, other: Blob) -> float:
