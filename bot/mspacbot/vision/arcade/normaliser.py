@@ -116,7 +116,7 @@ class ArcadeNormaliser(Normaliser):
     def _picture_of(self, inside: Rgb, view: View) -> Picture | None:
         """`None` if a new level has begun on walls that are much the same."""
         assert self._survey is not None
-        background, (colours, drawn, has_lost_walls, is_recoloured) = self._survey.background, view
+        background, (drawn, hidden, has_lost_walls, is_recoloured) = self._survey.background, view
         pill_pixels = np.zeros_like(drawn)
         pills = background.pills.take(drawn, pill_pixels)
         count = int(np.count_nonzero(pills))
@@ -125,10 +125,7 @@ class ArcadeNormaliser(Normaliser):
         if is_refilled or (is_recoloured and count >= _FEWEST_PILLS):
             return None
         lines, covers, hides_walls = clear_foreign(
-            drawn,
-            has_lost_walls and not is_recoloured,
-            background.pen,
-            lambda: background.hidden_tiles(colours),
+            drawn, has_lost_walls and not is_recoloured, background.pen, hidden
         )
         board = background.board
         if board is not self._placed:

@@ -38,9 +38,10 @@ def lines_in(image: Rgb, at: Box, tile: int, digits: Digits) -> Iterator[Line]:
     samples = np.ascontiguousarray(image[:: tile // 3 + 1, :: tile // 2 + 1])
     spread = cv2.morphologyEx(samples, cv2.MORPH_GRADIENT, np.ones((2, 7), np.uint8))
     flat = samples[_contrast(np.asarray(spread), np.zeros(3)) <= _FLAT][None]
-    for _ in range(_MOST_BACKGROUNDS):
-        if flat.size:
-            yield from lines_on(colour := flat[0, flat.shape[1] // 2], image, at, tile, digits)
+    for tried in range(_MOST_BACKGROUNDS):
+        if flat.size:  # A desktop may have more colours than are tried, but most panels are dark.
+            colour = flat[0, flat.shape[1] // 2 if tried else flat[0].max(axis=1).argmin()]
+            yield from lines_on(colour, image, at, tile, digits)
             flat = flat[:, _contrast(flat, colour)[0] > _FLAT]
 
 

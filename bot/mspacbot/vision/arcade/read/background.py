@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 
 from mspacbot.core.arrays import Bools, Box, Floats, Ints, Picture, Rgb
+from mspacbot.core.compiled import inner_kernel, int64
 from mspacbot.editions.arcade.lattice import TILE
 from mspacbot.editions.arcade.palette import AS_SCENERY, GAPS, Ink, nearest_colours
 from mspacbot.vision.arcade.find.board import FoundBoard
@@ -26,23 +27,27 @@ _CLEAR_SHARE = 0.8
 """Of the pixels at one distance from the corridors' middle, that are floor where no wall is."""
 _REGIONS, _MOST_LOST_SHARE, _MOST_LOST_REGIONS = 4, 0.08, 0.6
 """Something over the maze takes away walls in a few regions. A move or a new maze, in most."""
-_SAMPLES, _LOST_WALL_PIXELS = 64, 24
+_SAMPLES, _LOST_WALL_PIXELS, _HIDDEN_PIXELS = 64, 24, 57
 _REACH_PIXELS, _FEWEST_WALL_PIXELS = 10, 60
 _MOST_DRAWN_SHARE, _LEAST_WALL_SHARE = 0.6, 0.04
+_ZONE, _REACH, _PROBE = 1, 2, 4
+"""Bits of a pixel's kind: on the floor; within a sprite's reach; on a wall's outline."""
 
 
 class View(NamedTuple):
     """Of one image, by the board's pixels. The floor is 0."""
 
-    colours: Picture
     drawn: Picture
     """Only what lies on the floor, and what has come over the walls beside it."""
+    hidden_tiles: Bools
+    """Those of the walls that are unlike the background. No sprite hides a whole one."""
     has_lost_walls: bool
     is_recoloured: bool
 
 
 class Background:
-    def __init__(self, board: FoundBoard, image: Rgb) -> None:
+    def __init__(self, board: FoundBoard, image: Rgb, gain: float | None = None) -> None:
+        """`gain` is an earlier one's, so that sprites keep their colours."""
         self.board = board
         self.warp = Warp(board.corner, board.pitch, board.floor.shape, image)
         kinds = board.floor, board.pen, board.door
@@ -51,7 +56,8 @@ class Background:
         floor = np.median(CUBE[cube[widened(tracks, 2, 2)][::7]], axis=0)
         contrasts, peak = np.abs(CUBE - floor).max(axis=1), CUBE[cube[::2, ::2]].max()
         self.is_bright = peak >= _DIMMEST_LEVELS
-        gain = 1.0 if peak >= _FULL_LEVELS else round(255 / max(peak, _DIMMEST_LEVELS), 1)
+        gain = gain or (1.0 if peak >= _FULL_LEVELS else round(255 / max(peak, _DIMMEST_LEVELS), 1))
+        self.gain = gain
         self.floor_rgb: Floats = floor
         self.floor_colour = int(AS_SCENERY[nearest_colours(gain * floor)])
         self.floor_colour *= bool(floor.max() > _DARK_LEVELS)
@@ -60,27 +66,29 @@ class Background:
 
         is_floor = contrast <= _FLOOR_LEVELS
         reach = [_clearance(is_floor, tracks, way) for way in ((1, 0), (0, 1))]
-        zone = _zone(is_floor, self._colours, tracks, pen, reach)
-        self._zone, self._most_drawn = zone * np.uint8(255), _MOST_DRAWN_SHARE * zone.sum()
+        clear, under_sprites = _zones(is_floor, self._colours, tracks, pen, reach)
+        zone = clear | under_sprites
+        self._most_drawn = _MOST_DRAWN_SHARE * zone.sum()
         is_wall = ~zone & (contrast > _PLAIN_LEVELS)
         # Only the outline, since the rest of a wall may go dark as it flashes.
-        self._is_probe = is_wall & widened(~is_wall, 1, 1) & widened(tracks, TILE, TILE)
-        self._probes = np.flatnonzero(self._is_probe)
-        rows, columns = np.divmod(self._probes, zone.shape[1])
-        self._regions = rows * _REGIONS // len(zone) * _REGIONS + columns * _REGIONS // len(zone.T)
+        is_probe = is_wall & widened(~is_wall, 1, 1) & widened(tracks, TILE, TILE)
+        self._probes = is_probe.reshape(len(zone) // TILE, TILE, -1, TILE).sum(axis=(1, 3))
+        self._half_probes = np.maximum(self._probes, 4) // 2
+        is_near = widened(tracks | pen, _REACH_PIXELS, _REACH_PIXELS)
+        self._kinds = (_ZONE * zone + _REACH * is_near + _PROBE * is_probe).astype(np.uint8)
+        self._later_kinds = self._kinds - (under_sprites > clear)
         self._samples = np.flatnonzero(is_wall)[:: 1 + np.count_nonzero(is_wall) // _SAMPLES]
-        self._sample_colours = CUBE[cube.take(self._samples)]
+        self._sample_colours = cube.take(self._samples)
         is_open = widened(tracks, *reach) | widened(pen, *np.minimum(reach, TILE // 2))
         fill = _commonest(self._colours[~widened(is_open, 2, 2)]) or self.floor_colour
-        colours = WallColours(fill, _commonest(self._colours[self._is_probe]) or Ink.WHITE)
+        colours = WallColours(fill, _commonest(self._colours[is_probe]) or Ink.WHITE)
         self.scenery = Scenery(is_open, self.tiles, colours, self.floor_colour)
         self.pen = Box(*cv2.boundingRect(widened(pen, 2 * TILE, 2 * TILE).view(np.uint8)))
         """With its walls."""
-        self._reach = widened(tracks | pen, _REACH_PIXELS, _REACH_PIXELS) * np.uint8(255)
         counts = np.bincount(self._colours[~zone], minlength=256)
         is_unlike = GAPS[counts >= _FEWEST_WALL_PIXELS].min(axis=0, initial=255) >= _PLAIN_LEVELS
         self._unlike_walls = (np.arange(256) * is_unlike).astype(np.uint8)
-        self.pills = Pills(self._colours & self._zone, board.floor, self.floor_colour)
+        self.pills = Pills(self._colours * zone, board.floor, self.floor_colour)
 
     def moved(self, board: FoundBoard, image: Rgb) -> "Background":
         """The same, where `board` now lies."""
@@ -88,36 +96,75 @@ class Background:
         other.board, other.warp = board, Warp(board.corner, board.pitch, board.floor.shape, image)
         return other
 
+    def forget_sprites(self) -> None:
+        """Once they move. Pieces of wall may have been taken for parts of them, and would stay."""
+        self._kinds = self._later_kinds
+
     def view_of(self, image: Rgb) -> View | None:
         """`None` if its walls are not where these are."""
         cube = self.warp(image)
-        colours = self._table.take(cube)
-        drawn, lost = colours & self._zone, np.flatnonzero(colours.take(self._probes) == 0)
-        if cv2.countNonZero(drawn) > self._most_drawn or self._is_spread(lost):
+        drawn, lost = np.empty_like(self._kinds), np.zeros((2, *self.tiles.shape), np.int32)
+        is_recoloured = _is_recoloured(cube.take(self._samples), self._sample_colours)
+        tables = self._table, self._unlike_walls * (not is_recoloured), GAPS
+        pixels, lost_pixels = _compare(cube, self._colours, self._kinds, *tables, drawn, lost)
+        has_lost_walls = lost_pixels > _LOST_WALL_PIXELS
+        if pixels > self._most_drawn or (has_lost_walls and self._is_spread(lost[0])):
             return None
-        gaps = np.abs(CUBE[cube.take(self._samples)] - self._sample_colours).max(axis=1)
-        is_recoloured = 2 * int(np.count_nonzero(gaps > _FLOOR_LEVELS)) > len(gaps)
-        if not is_recoloured:
-            is_new = cv2.compare(colours, self._colours, cv2.CMP_NE) & self._reach
-            drawn |= cv2.LUT(colours, self._unlike_walls) & is_new
-        return View(colours, drawn, len(lost) > _LOST_WALL_PIXELS, is_recoloured)
+        hidden = (lost[0] > self._half_probes) | (lost[1] > _HIDDEN_PIXELS)
+        return View(drawn, hidden > self.board.floor, has_lost_walls, is_recoloured)
 
     def _is_spread(self, lost: Ints) -> bool:
-        if len(lost) <= _MOST_LOST_SHARE * _MOST_LOST_REGIONS * len(self._probes):
-            return False
-        regions = self._regions, self._regions[lost]
-        probes, gone = (np.bincount(each, minlength=_REGIONS**2) for each in regions)
+        probes, gone = (
+            cv2.resize(each.astype(np.float32), (_REGIONS, _REGIONS), interpolation=cv2.INTER_AREA)
+            for each in (self._probes, lost)
+        )
         return bool(np.mean(gone >= _MOST_LOST_SHARE * probes) > _MOST_LOST_REGIONS)
 
-    def hidden_tiles(self, colours: Picture) -> Bools:
-        """Those of the walls that are unlike the background. No sprite hides a whole one."""
-        is_changed, probes = GAPS[colours, self._colours] > _FLOOR_LEVELS, _sums(self._is_probe)
-        is_lost = 2 * _sums(self._is_probe & (colours == 0)) > np.maximum(probes, 4)
-        return np.asarray((is_lost | (_sums(is_changed) > 0.9 * TILE**2)) & ~self.board.floor)
+
+@inner_kernel
+def _compare(
+    cube: Ints,
+    usual: Picture,
+    kinds: Picture,
+    table: Picture,
+    unlike_walls: Picture,
+    gaps: Picture,
+    drawn: Picture,
+    lost: Ints,
+) -> tuple[int, int]:
+    """Fills `drawn`. `lost` counts each tile's outline that has gone, then its changed pixels.
+    Returns the pixels drawn, and the outline gone in all."""
+    pixels = gone = 0
+    for y in range(len(cube)):
+        for x in range(cube.shape[1]):
+            colour, kind = table[cube[y, x]], kinds[y, x]
+            shown = colour * (kind & _ZONE)
+            if colour != usual[y, x]:
+                shown |= unlike_walls[colour] if kind & _REACH else 0
+                is_gone = kind & _PROBE > 0 and colour == 0
+                lost[0, y // TILE, x // TILE] += is_gone
+                lost[1, y // TILE, x // TILE] += gaps[colour, usual[y, x]] > _FLOOR_LEVELS
+                gone += is_gone
+            drawn[y, x] = shown
+            pixels += shown > 0
+    return pixels, gone
 
 
-def _zone(is_floor: Bools, colours: Picture, tracks: Bools, pen: Bools, reach: list[int]) -> Bools:
-    """The floor, with that under the sprites. A sprite has bulk, lies on a track or in the pen, and
+@inner_kernel
+def _is_recoloured(samples: Ints, usual: Ints) -> bool:
+    changed = 0
+    for index in range(len(samples)):
+        gap, one, other = 0, int64(samples[index]), int64(usual[index])
+        for shift in (0, 5, 10):
+            gap = max(gap, abs((one >> shift & 31) - (other >> shift & 31)))
+        changed += gap * 255 > _FLOOR_LEVELS * 31
+    return 2 * changed > len(samples)
+
+
+def _zones(
+    is_floor: Bools, colours: Picture, tracks: Bools, pen: Bools, reach: list[int]
+) -> tuple[Bools, Bools]:
+    """The floor, and that under the sprites. A sprite has bulk, lies on a track or in the pen, and
     beyond the corridors' usual width it has colours that the walls have not."""
     across, down = reach
     oval = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * across + 1, 2 * down + 1))
@@ -127,10 +174,8 @@ def _zone(is_floor: Bools, colours: Picture, tracks: Bools, pen: Bools, reach: l
     may_be_sprite = ~is_floor & (is_clear | (is_other & widened(tracks | pen, TILE, TILE)))
     bulk = widened(~widened(~may_be_sprite, 1, 1), 1, 1)
     near = widened(tracks | pen, 2, 2)  # A ghost in the pen's door is on no track.
-    sprites = widened(joined_to(bulk, near), 2, 2) & may_be_sprite
-    return np.asarray(
-        is_floor | sprites | joined_to(~is_floor & is_clear, tracks | pen) | widened(tracks, 2, 2)
-    )
+    clear = is_floor | joined_to(~is_floor & is_clear, tracks | pen) | widened(tracks, 2, 2)
+    return clear, widened(joined_to(bulk, near), 2, 2) & may_be_sprite
 
 
 def _clearance(is_floor: Bools, tracks: Bools, way: tuple[int, int]) -> int:
@@ -146,8 +191,3 @@ def _clearance(is_floor: Bools, tracks: Bools, way: tuple[int, int]) -> int:
 
 def _commonest(colours: Picture) -> int:
     return int(np.bincount(colours, minlength=1).argmax())
-
-
-def _sums(mask: Bools) -> Ints:
-    """By tile."""
-    return np.asarray(mask.reshape(len(mask) // TILE, TILE, -1, TILE).sum(axis=(1, 3)))

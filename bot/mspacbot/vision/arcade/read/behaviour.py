@@ -1,5 +1,6 @@
 """Looks propose, and behaviour decides: what a sprite does leans it to or from each role."""
 
+import math
 from collections import Counter
 from dataclasses import dataclass, field
 
@@ -8,6 +9,7 @@ from mspacbot.core.joystick import Joystick
 from mspacbot.core.maze import Maze
 from mspacbot.core.records import Count
 from mspacbot.editions.arcade.lattice import MIDDLE_X, MIDDLE_Y, TILE
+from mspacbot.editions.arcade.palette import GAPS
 from mspacbot.vision.arcade.read.canvas import OFF_MIDDLE_PIXELS, off_middle
 from mspacbot.vision.arcade.read.cast import (
     STEP_PIXELS,
@@ -21,17 +23,17 @@ from mspacbot.vision.arcade.read.fright import FRIGHTENED, Fright
 from mspacbot.vision.arcade.read.guess import Role, is_plain_spot
 
 _LEAST_STEP = 0.45
-_MEAL_PIXELS, _MEAL_MEMORY, _MOST_MEALS_AT_ONCE = 2.5 * TILE, 0.9, 3
+_MEAL_PIXELS, _MEAL_MEMORY, _MISSED_MEAL, _MOST_MEALS_AT_ONCE = 2.5 * TILE, 0.9, 0.4, 3
 _POWER_PILL_PIXELS, _SMALLEST_MOVER_PIXELS = 10.5, 5.5
-_SETTLING_PICTURES, _LATE_PICTURES, _JOINED_PICTURES = 12, 240, 750
+_SETTLING_PICTURES, _LATE_PICTURES, _JOINED_PICTURES = 12, 90, 750
 _MOST_OFFSETS, _MOST_OFFSET_PIXELS = 200, 3.2
 """A ghost that leaves the pen may go between two tiles."""
 _FRUIT_PACE, _GHOST_PACE = 0.72, 0.88
 """Of the ghosts'."""
-_PACE_PICTURES = 40
+_PACE_STEPS = 16
 """Until a sprite's pace is known."""
 _LAG_PICTURES, _SWEEP_PICTURES = 8, 120
-_POSERS = Role.PLAYER, Role.GHOST, Role.FRUIT
+_POSERS, _POSE_LEVELS = (Role.PLAYER, Role.GHOST, Role.FRUIT), 70
 
 
 @dataclass
@@ -56,17 +58,23 @@ class Behaviour:
         plain = [step for step in steps if step.now.blob and step.before.blob]
         is_running = any(step.pixels > _LEAST_STEP for step in plain)
         self.running_pictures += is_running
-        self._watch_places([each for each in now if each.blob], maze)
+        self._watch_places([each for each in now if each.blob], before, maze)
+        is_calm = self.fright.is_ruled_out
         for step in plain if is_running else ():
             if step.now.who is step.before.who and not maze.in_pen(step.now.x, step.now.y):
                 _watch_move(step, held)
+                if step.now.blob and step.pixels > _LEAST_STEP:
+                    cast.tally(step.now.blob, is_calm)
         _watch_paces(now, cast)
         if self.fright.age is None and self._is_no_fright(now):
             self.fright.rule_out()
+        if self.pictures == 2 * _SETTLING_PICTURES and self._is_waiting:
+            self.watch_ready(now)
         changes = [step for step in steps if step.now.who is not step.before.who]
         self.fright.watch(now, changes, cast, maze)
         if self.pictures % _SWEEP_PICTURES == 0:
             cast.forget_glimpses(sparing={each.who for each in now})
+        if self.pictures % _SETTLING_PICTURES == 0:
             cast.take_size()
         for after, former in changes:
             if after.blob and former.blob and self._is_one(after.who, former.who):
@@ -83,10 +91,11 @@ class Behaviour:
         eaters = [each for each in now if not _is_no_eater(each.who)]
         for pill in eaten if eaters and len(eaten) <= _MOST_MEALS_AT_ONCE else ():
             eater = min(eaters, key=lambda each: each.pixels_to(*pill))
-            if eater.pixels_to(*pill) <= _MEAL_PIXELS:
-                for who in {each.who for each in eaters}:
-                    who.record.meals = _MEAL_MEMORY * who.record.meals + (who is eater.who)
-                self.her = eater.x, eater.y
+            near = {each.who for each in eaters if each.pixels_to(*pill) <= _MEAL_PIXELS}
+            for who in {each.who for each in eaters}:
+                gain = float(who is eater.who) if who in near else -_MISSED_MEAL
+                who.record.meals = _MEAL_MEMORY * who.record.meals + gain
+            self.her = (eater.x, eater.y) if near else self.her
 
     def note_places(self, now: list[Sighting], maze: Maze) -> Sighting | None:
         """Once roles are settled. Returns her."""
@@ -104,13 +113,13 @@ class Behaviour:
             self.her = her.x, her.y
         return her
 
-    def _watch_places(self, clear: list[Sighting], maze: Maze) -> None:
+    def _watch_places(self, clear: list[Sighting], before: list[Sighting], maze: Maze) -> None:
         counts = Counter(each.who for each in clear)
         numbers = {who.record.number for who in counts}
         for who in counts:
             record = who.record
             if not record.sightings:
-                self._greet(who, [each for each in clear if each.who is who], maze)
+                self._greet(who, [each for each in clear if each.who is who], before, maze)
             record.sightings += counts[who]
             record.most_at_once = max(record.most_at_once, counts[who])
             if not numbers.issubset(record.company):
@@ -120,33 +129,42 @@ class Behaviour:
                 who.lean(Role.FRUIT, -0.3, most=0.3)
                 who.lean(Role.PLAYER, -0.3, most=0.6)
 
-    def _greet(self, who: Character, sightings: list[Sighting], maze: Maze) -> None:
+    def _greet(
+        self, who: Character, sightings: list[Sighting], before: list[Sighting], maze: Maze
+    ) -> None:
         """A character that shows for the first time."""
         is_penned = any(maze.in_pen(each.x, each.y) for each in sightings)
         # Ghosts and power pills are there from the start, unless ghosts come out of the pen.
-        is_late = self.running_pictures > _LATE_PICTURES and not is_penned
+        movers = (each for each in before if each.who.role in (Role.GHOST, *FRIGHTENED))
+        is_from_heap = any(each.pixels_to(*sightings[0][1:3]) < 2 * TILE for each in movers)
+        is_late = self.running_pictures > _LATE_PICTURES and not (is_penned or is_from_heap)
         who.record.is_late = is_late
         look, is_alone = who.looks[0], len(sightings) == 1
         is_small = look.size < _POWER_PILL_PIXELS and not self.fright.may_begin
         is_off = any(off_middle(each.x, each.y) > OFF_MIDDLE_PIXELS for each in sightings)
         if is_penned or is_off or (is_late and is_alone):
             who.lean(Role.POWER_PILL, -0.4)
-        elif not is_alone and (is_small or is_plain_spot(look)):
+        elif not is_alone and who.role is not Role.EYES and (is_small or is_plain_spot(look)):
             who.lean(Role.POWER_PILL, 0.7)
         is_at_door = (
             maze.door is not None and sightings[0].pixels_to(*maze.points[maze.door]) < TILE
         )
         who.lean(Role.PLAYER, -0.2 * is_at_door)
-        who.lean(Role.FRUIT, -0.15 if is_at_door else 0.15 * is_late)
+        is_ghostly = is_at_door or (self.pictures > 1 and not is_late)
+        who.lean(Role.FRUIT, -0.15 if is_ghostly else 0.15 * is_late)
         who.record.is_of_fright = self.fright.may_be_on
 
     def _is_no_fright(self, now: list[Sighting]) -> bool:
         """A game may have been joined during one, but not if it has yet to begin."""
         roles = Counter(each.who.role for each in now)
         are_most_normal = roles[Role.GHOST] > roles[Role.EDIBLE] + roles[Role.FLASHING]
-        is_waiting = 4 * self.running_pictures < self.pictures
-        is_long = self.pictures > _JOINED_PICTURES
-        return is_long or (self.pictures > _SETTLING_PICTURES and (are_most_normal or is_waiting))
+        is_idle = self._is_waiting and roles[Role.PLAYER] > 0  # She is gone while points show.
+        is_plain = self.pictures > _SETTLING_PICTURES and (are_most_normal or is_idle)
+        return is_plain or self.pictures > _JOINED_PICTURES
+
+    @property
+    def _is_waiting(self) -> bool:
+        return 4 * self.running_pictures < self.pictures
 
     def _is_one(self, who: Character, other: Character) -> bool:
         """A sprite may change its looks as it turns or flaps. Two that never show together, and
@@ -156,7 +174,8 @@ class Behaviour:
         is_alike = is_same_colour(who.looks[0], other.looks[0])
         is_fright &= self.fright.may_begin or not is_alike
         are_frightened = len(roles) == 1 and who.role in FRIGHTENED and is_alike
-        is_pose = roles.issubset(_POSERS) and (Role.PLAYER in roles or not is_fright)
+        is_near = is_alike or GAPS[who.looks[0].colour, other.looks[0].colour] <= _POSE_LEVELS
+        is_pose = roles.issubset(_POSERS) and (Role.PLAYER in roles or (is_near and not is_fright))
         return (is_pose or are_frightened) and other.record.number not in who.record.company
 
 
@@ -185,9 +204,11 @@ def _steps(now: list[Sighting], before: list[Sighting]) -> list[Step]:
 def _watch_move(step: Step, held: Joystick) -> None:
     (who, x, y, blob), before = step
     record, right, down, pixels = who.record, x - before.x, y - before.y, step.pixels
-    across, upright = record.velocity
-    record.velocity = [0.95 * across + 0.05 * right, 0.95 * upright + 0.05 * down]
-    record.pace = max(0.9995 * record.pace, abs(across), abs(upright))
+    record.steps += 1
+    (across, upright), weight = record.velocity, 1 / min(record.steps, _PACE_STEPS)
+    record.velocity = [across + weight * (right - across), upright + weight * (down - upright)]
+    if record.steps >= _PACE_STEPS:
+        record.pace = max(0.9995 * record.pace, math.hypot(across, upright))
     is_off = off_middle(x, y) > OFF_MIDDLE_PIXELS
     if pixels < _LEAST_STEP or blob is None:
         # It may be a ghost that waits, so this takes a while.
@@ -201,6 +222,8 @@ def _watch_move(step: Step, held: Joystick) -> None:
         who.lean(Role.POWER_PILL, -0.12 * pixels)
         if min(blob.width, blob.height) > _SMALLEST_MOVER_PIXELS:  # An unknown mover is deadly.
             who.lean(Role.NOTHING, -0.1 * pixels)
+        elif record.is_of_fright and blob.width > blob.height:
+            who.lean(Role.EYES, 0.1 * pixels, most=0.5)
     for way in held.directions:  # She goes the way of the key, and never against it for long.
         along = (right * way.dx + down * way.dy) / pixels
         who.lean(Role.PLAYER, 0.01 if along > 0.5 else -0.04 * (along < -0.5), most=0.4)
@@ -219,15 +242,14 @@ def _watch_paces(now: list[Sighting], cast: Cast) -> None:
     """Of all that may be ghosts, only fruit comes late and stays slow."""
     for who in {each.who for each in now if each.who.role in (Role.FRUIT, Role.GHOST)}:
         record = who.record
-        if who.role is Role.GHOST and not record.is_late:
+        if record.steps < _PACE_STEPS or (who.role is Role.GHOST and not record.is_late):
             continue
-        ghosts = (each.record for each in cast.characters if each.role is Role.GHOST)
-        pace = max((each.pace for each in ghosts if not each.is_late), default=0.0)
+        paces = {Role.GHOST: 0.0, Role.PLAYER: 0.0}
+        for each in cast.characters:
+            if each.role is Role.PLAYER or (each.is_hunter and not each.record.is_late):
+                paces[each.role] = max(paces[each.role], each.record.pace)
+        pace = paces[Role.GHOST] or _GHOST_PACE * paces[Role.PLAYER]
         if record.pace > _GHOST_PACE * pace > 0:
-            who.lean(Role.FRUIT, -0.02)
-        elif (
-            record.is_late
-            and record.sightings > _PACE_PICTURES
-            and record.pace < _FRUIT_PACE * pace
-        ):
-            who.lean(Role.FRUIT, 0.03)
+            who.lean(Role.FRUIT, -0.04)
+        elif record.is_late and record.pace < _FRUIT_PACE * pace:
+            who.lean(Role.FRUIT, 0.1)

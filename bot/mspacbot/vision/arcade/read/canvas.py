@@ -1,25 +1,32 @@
 """A picture's board, with its sprites' pixels set apart."""
 
+from functools import lru_cache
+
 import cv2
 import numpy as np
 
 from mspacbot.core.arrays import Box, Picture, Point
 from mspacbot.editions.arcade.lattice import MIDDLE_X, MIDDLE_Y, TILE
 from mspacbot.editions.arcade.palette import COLOURS, GAPS, Ink
+from mspacbot.editions.scoring import FRUITS
 from mspacbot.vision.arcade.own_art import own_art
 from mspacbot.vision.arcade.read.blobs import IS_PALE, Blob, blobs_in
 from mspacbot.vision.arcade.read.cast import Character, Sighting
 from mspacbot.vision.arcade.read.guess import trimmed
-from mspacbot.vision.arcade.read.overlaps import MARGIN, take_apart
+from mspacbot.vision.arcade.read.overlaps import take_apart
 from mspacbot.vision.arcade.read.tints import shares_of
 from mspacbot.vision.arcade.scenery import BOARD_LINES, stamp
 from mspacbot.vision.place import crop
 
+MACHINES_SIZE = 14.0
+"""Of its sprites, and our own."""
 OFF_MIDDLE_PIXELS = 2.0
 """The most that a power pill may lie beside its tile's middle."""
 
 _SPRITE_COLOURS = np.where(np.arange(256) < COLOURS, np.arange(256), 0).astype(np.uint8)
 _SKETCHES = {Ink.YELLOW: "player_left_0", Ink.BLUE: "edible_0", Ink.WHITE: "flashing_0"}
+_MARGIN, _EDGE_MARGIN = 12, 16
+"""Round a blob, for the rest of a sprite of which only a part shows."""
 _BODY_SHARE, _PALE_BODY_SHARE = 0.16, 0.4
 """Of a sprite's square. Eyes are pale too, and several pairs add up."""
 
@@ -41,15 +48,19 @@ class Canvas:
 
     def fit(self, box: Box, cast: list[Character]) -> tuple[list[Sighting], int]:
         """Those whose templates explain the box, and how many pixels they leave over."""
-        drawn, corner = np.pad(crop(self._drawn, box), MARGIN), box.moved(-MARGIN, -MARGIN)
+        margin = _MARGIN if self.edge_pixels(box) else _EDGE_MARGIN
+        corner, sides = box.moved(-margin, -margin), (margin,) * 4
+        padded = cv2.copyMakeBorder(crop(self._drawn, box), *sides, cv2.BORDER_CONSTANT)
+        drawn = np.asarray(padded, np.uint8)
         is_floor = np.zeros_like(drawn)
         stamp(is_floor, (self._board == self.floor).view(np.uint8), -corner.left, -corner.top)
         found = take_apart(drawn, is_floor.view(np.bool_), cast, self.floor)
         placed = [Sighting(who, *place_of(corner, Point(x, y))) for who, x, y, _ in found]
         return placed, int(np.count_nonzero(drawn))
 
-    def bodies(self, blob: Blob, size: float) -> list[int]:
+    def bodies(self, blob: Blob, size: float, is_sliver: bool = False) -> list[int]:
         """The colours of which it has enough for a sprite of that size."""
+        size /= 1 + is_sliver
         counts, colours = np.bincount(blob.pixels.ravel(), minlength=len(GAPS)), []
         counts[0] = 0
         while counts.max() > _BODY_SHARE * size**2 / 2:
@@ -64,10 +75,21 @@ class Canvas:
     def sketch(self, colour: int, size: float) -> Blob:
         """One of our own sprites, in that colour and size."""
         names = (name for ink, name in _SKETCHES.items() if shares_of(ink, 0)[colour] > 0.6)
-        own, side = trimmed(own_art().sprites[next(names, "ghost_left_0")]), max(round(size), 4)
-        pixels = np.where(own.pixels == own.colour, colour, own.pixels).astype(np.uint8)
-        resized = cv2.resize(pixels, (side, side), interpolation=cv2.INTER_NEAREST_EXACT)
-        return trimmed(np.asarray(resized), self.floor)
+        return _sketch(next(names, "ghost_left_0"), colour, round(size), self.floor)
+
+    def fruits(self, colour: int, size: float) -> list[Blob]:
+        """Those of our own that have about that colour."""
+        inks = {f"{kind}_0": trimmed(own_art().sprites[f"{kind}_0"]).colour for kind in FRUITS}
+        names = (name for name, ink in inks.items() if shares_of(ink, 0)[colour] > 0.6)
+        return [_sketch(name, colour, round(size), self.floor) for name in names]
+
+
+@lru_cache(maxsize=64)
+def _sketch(name: str, colour: int, size: int, floor: int) -> Blob:
+    own, scale = trimmed(own_art().sprites[name]), max(size, 4) / MACHINES_SIZE
+    pixels = np.where(own.pixels == own.colour, colour, own.pixels).astype(np.uint8)
+    resized = cv2.resize(pixels, None, None, scale, scale, cv2.INTER_NEAREST_EXACT)
+    return trimmed(np.asarray(resized), floor)
 
 
 def place_of(box: Box, point: Point) -> Point:

@@ -16,9 +16,10 @@ from mspacbot.core.arrays import Plain
 from mspacbot.core.records import Count, checked, require
 from mspacbot.core.state import GhostName
 from mspacbot.editions.arcade.palette import COLOURS, GAPS
+from mspacbot.editions.arcade.rules import MOST_GHOSTS
 from mspacbot.editions.scoring import FRUITS
 from mspacbot.vision.arcade.read.blobs import Blob, blob_of
-from mspacbot.vision.arcade.read.guess import Role, guess, names_for
+from mspacbot.vision.arcade.read.guess import Claim, Role, guess, names_for
 from mspacbot.vision.arcade.read.tints import shares_of
 
 MOST_SPRITE_PIXELS = 28
@@ -26,10 +27,10 @@ STEP_PIXELS = 6
 """The most that a sprite is taken to move between two pictures."""
 
 _SAME_COLOUR_LEVELS, _PLAIN_SHARE = 26, 0.4
-_MOST_LOOKS, _SIGHTINGS_TO_KNOW = 64, 8
+_MOST_LOOKS, _SIGHTINGS_TO_KNOW, _USUAL_LEAD = 64, 8, 1.5
 _SAME_SIZE_PIXELS, _SAME_AREA_SHARE = 1.3, 0.18
 _SAME_SHAPE_SHARE = 0.3
-_MEAL_COST, _MEALS_TO_PROVE = 0.3, 2.5
+_MEAL_COST, _MEALS_TO_PROVE, _MEALS_TO_REFUTE = 0.3, 2.5, -1.2
 _HER_LEEWAY, _LEEWAY_A_PICTURE = 0.03, 0.02
 """In a still she must look like herself. As a game goes on, someone has to be her."""
 
@@ -43,10 +44,12 @@ class Record:
     """What is known of a character. It is all plain data."""
 
     costs: _ByRole
-    """By its first look."""
+    """By its usual look."""
     fruit: Annotated[str, Field(pattern=f"^({'|'.join(FRUITS)})$")]
     leanings: _ByRole = field(default_factory=lambda: [0.0] * len(Role))
     """What its behaviour adds to those."""
+    tallies: list[Count] = field(default_factory=lambda: [0])
+    """The steps that it has made in each of its looks."""
     number: Count = 0
     company: list[Count] = field(default_factory=list)
     """The numbers of those that it has been seen with."""
@@ -56,10 +59,13 @@ class Record:
     is_of_fright: bool = False
     """Whether it first showed while ghosts may have been edible."""
     meals: _Number = 0.0
-    """Its count of the latest pills."""
+    """Its count of the latest pills, less a part of those that went far from it."""
     sightings: Count = 0
+    calm_steps: Count = 0
+    """Those that it has made while no ghost can have been edible."""
     most_at_once: Count = 1
     travel: _Number = 0.0
+    steps: Count = 0
     velocity: _Pair = field(default_factory=lambda: [0.0, 0.0])
     pace: _Number = 0.0
     """Its highest speed of late, in pixels a picture."""
@@ -76,6 +82,7 @@ class Character:
 
     record: Record
     looks: list[Blob]
+    """The usual one is first."""
     role: Role = Role.NOTHING
     lead: float = 0.0
     """By how much its role costs less than the next."""
@@ -85,6 +92,11 @@ class Character:
     @property
     def is_known(self) -> bool:
         return self.record.sightings >= _SIGHTINGS_TO_KNOW
+
+    @property
+    def is_hunter(self) -> bool:
+        """Plainly a ghost that is not edible."""
+        return self.role is Role.GHOST and self.record.calm_steps >= _SIGHTINGS_TO_KNOW
 
     def lean(self, role: Role, amount: float, most: float = 1.0) -> None:
         """Toward that role, or away if `amount` is negative; but no further than `most` in all."""
@@ -124,15 +136,36 @@ class Cast:
         self._index_looks()
 
     def _index_looks(self) -> None:
-        self._owners = [who for who in self.characters for _ in who.looks]
+        self._owners = [(who, at) for who in self.characters for at in range(len(who.looks))]
         self._traits = np.array([_traits(look) for who in self.characters for look in who.looks])
-        self.known = lru_cache(maxsize=1024)(self._owner_of)
+        self._look_like = lru_cache(maxsize=1024)(self._nearest_look)
 
-    def _owner_of(self, blob: Blob) -> Character | None:
+    def _nearest_look(self, blob: Blob) -> tuple[Character | None, int]:
         if not self._owners:
-            return None
+            return None, 0
         gaps = np.abs(self._traits - _traits(blob)).max(axis=1)
-        return self._owners[gaps.argmin()] if gaps.min() < 1 else None
+        return self._owners[gaps.argmin()] if gaps.min() < 1 else (None, 0)
+
+    def known(self, blob: Blob) -> Character | None:
+        return self._look_like(blob)[0]
+
+    def tally(self, blob: Blob, is_calm: bool) -> None:
+        """One that has made a step. A first look is often spoilt by a wall or a word, so the
+        commonest takes its place."""
+        who, index = self._look_like(blob)
+        if who is not None:
+            tallies, looks = who.record.tallies, who.looks
+            tallies[index] += 1
+            who.record.calm_steps += is_calm
+            if tallies[index] > _USUAL_LEAD * tallies[0] + 2:
+                tallies.insert(0, tallies.pop(index))
+                looks.insert(0, looks.pop(index))
+                self._judge(who)
+                self._index_looks()
+
+    def _judge(self, who: Character) -> None:
+        who.record.costs, who.record.fruit = guess(who.looks[0], self.usual_size)
+        who.alone = None
 
     def stranger(self, blob: Blob) -> Character:
         """One that is not of the cast."""
@@ -151,6 +184,7 @@ class Cast:
             self._forget_one(sparing=who)
         if who:
             who.looks.append(blob)
+            who.record.tallies.append(0)
         else:
             known = (
                 n for each in self.characters for n in (each.record.number, *each.record.company)
@@ -167,6 +201,7 @@ class Cast:
                 (one, other), key=lambda who: (who.role is Role.PLAYER, who.record.sightings)
             )
             kept.looks += lost.looks
+            kept.record.tallies += lost.record.tallies
             kept.record.meals += lost.record.meals
             kept.record.company = sorted({*kept.record.company, *lost.record.company})
             self.characters.remove(lost)
@@ -190,41 +225,42 @@ class Cast:
         her = min(margins, key=margins.__getitem__, default=None)
         for who, margin in margins.items():
             is_best = who is her and margin < _HER_LEEWAY + _LEEWAY_A_PICTURE * max(pictures - 8, 0)
+            is_best &= who.record.meals > _MEALS_TO_REFUTE
             if is_best or (who.record.meals > _MEALS_TO_PROVE and who.record.most_at_once == 1):
                 who.role, who.lead = Role.PLAYER, -margin
         self._name_ghosts(is_first=pictures <= 1)
 
     def _name_ghosts(self, is_first: bool) -> None:
-        """A name is kept, since the tracker goes by it. Ghosts that look alike have none."""
-        nameless, free = [], list(GhostName)
+        """Ghosts that look alike have no name."""
+        ghosts = [
+            who
+            for who in self.characters
+            if who.role is Role.GHOST and who.record.most_at_once == 1
+            if is_first or who.is_known or who.record.name
+        ][:MOST_GHOSTS]
+        claims = tuple(Claim(e.looks[0].colour, e.record.name, e.is_hunter) for e in ghosts)
+        names = dict(zip(ghosts, names_for(claims), strict=True))
         for who in self.characters:
-            record = who.record
-            if who.role is not Role.GHOST or record.most_at_once > 1:
-                record.name = None
-            elif record.name in free:
-                free.remove(record.name)
-            elif is_first or who.is_known:
-                nameless.append(who)
-        colours = tuple(who.looks[0].colour for who in nameless[: len(free)])
-        for who, name in zip(nameless, names_for(colours, tuple(free)), strict=False):
-            who.record.name = name
+            who.record.name = names.get(who)
 
     def take_size(self) -> None:
         """Looks are judged against a usual sprite's size, and judged again if that changes."""
-        movers = (Role.GHOST, Role.PLAYER)
-        if sizes := [who.looks[0].size for who in self.characters if who.role in movers]:
+        movers = [who for who in self.characters if who.role in (Role.GHOST, Role.PLAYER)]
+        movers = [who for who in movers if who.record.tallies[0] > 2] or movers
+        if sizes := [who.looks[0].size for who in movers]:
             size = round(median(sizes), 1)
             if abs(size - self.usual_size) > _SAME_AREA_SHARE * size / 2:
                 self.usual_size = size
                 for who in self.characters:
-                    who.record.costs, who.alone = guess(who.looks[0], size)[0], None
+                    self._judge(who)
 
     def _forget_one(self, sparing: Character | None) -> None:
-        """The rarest character, or the latest look of the one that has most."""
+        """The rarest character, or the rarest look of the one that has most."""
         rarest = min(self.characters, key=lambda who: (who is sparing, who.record.sightings))
         fullest = max(self.characters, key=lambda who: len(who.looks))
         if len(fullest.looks) > 4:
-            fullest.looks.pop(len(fullest.looks) // 2)
+            index = 1 + int(np.argmin(fullest.record.tallies[1:]))
+            del fullest.looks[index], fullest.record.tallies[index]
         else:
             self.characters.remove(rarest)
 
@@ -243,8 +279,9 @@ class Cast:
         self.characters = []
         for each in saved["characters"]:
             looks = [_look_from(*look) for look in each["looks"]]
-            require(0 < len(looks) <= _MOST_LOOKS, "a character's looks")
-            self.characters.append(Character(checked(Record, each["record"]), looks))
+            record = checked(Record, each["record"])
+            require(0 < len(looks) == len(record.tallies) <= _MOST_LOOKS, "a character's looks")
+            self.characters.append(Character(record, looks))
         self._index_looks()
 
 

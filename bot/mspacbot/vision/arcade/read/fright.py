@@ -10,6 +10,7 @@ from mspacbot.vision.arcade.read.guess import Role
 
 FRIGHTENED = Role.EDIBLE, Role.FLASHING
 
+_BODIES = Role.GHOST, Role.FRUIT, *FRIGHTENED
 _NEAR_PIXELS, _MOST_PLACES = 12, 24
 _TURNING_PICTURES, _PAUSE_PICTURES, _LONGEST_PICTURES = 12, 90, 1200
 
@@ -24,6 +25,9 @@ class Fright:
     """Pictures since she was by one of those."""
     since_seen: Count = _PAUSE_PICTURES
     """Pictures since a ghost was edible."""
+    hunters: Count = 0
+    since_hunted: Count = 0
+    """How many were last seen outside the pen, and the pictures since."""
     age: Count | None = None
     """Pictures since the last began. `None` while the game may have been joined during one."""
 
@@ -57,50 +61,54 @@ class Fright:
         her = [each for each in now if each.who.role is Role.PLAYER]
         self.since_near = 0 if any(map(self._is_near, her)) else self.since_near + 1
         self.age, self.since_seen = None if self.age is None else self.age + 1, self.since_seen + 1
+        # In some programs the ghosts in the pen stay as they are.
+        abroad = [e.who for e in now if e.who.role in _BODIES and not maze.in_pen(e.x, e.y)]
+        if hunters := sum(who.is_hunter for who in abroad):
+            self.hunters, self.since_hunted = hunters, 0
+        else:
+            self.since_hunted += 1
+            self._watch_newcomers(abroad, cast)
+        self._watch_changes(changes, cast)
         frightened = [each.who for each in now if each.who.role in FRIGHTENED]
-        if changes or frightened or self.may_be_on:
-            # In some programs the ghosts in the pen stay as they are.
-            hunters = [e.who for e in now if e.who.role is Role.GHOST and not maze.in_pen(e.x, e.y)]
-            self._watch_changes(changes, hunters, cast)
-            self._watch_newcomers(hunters, cast)
-            if self.may_begin and len(frightened) > len(hunters):
-                self.age = 0
+        if self.may_begin and len(frightened) > hunters:
+            self.age = 0
         if self.is_ruled_out:
             for who in frightened:
                 who.lean(who.role, -0.2)
         elif frightened:
             self.since_seen = 0
 
-    def _watch_changes(self, changes: list[Step], hunters: list[Character], cast: Cast) -> None:
-        """To take a ghost's new pose for fright would be deadly, so its colour must be new too."""
+    def _watch_newcomers(self, abroad: list[Character], cast: Cast) -> None:
+        """With the hunters gone, those that have come in their place may be them."""
+        for who in dict.fromkeys(abroad):
+            count = abroad.count(who)
+            has_come = who.record.sightings <= count * (self.since_hunted + 1) + 2
+            is_prompt = self.since_hunted < (_PAUSE_PICTURES if count > 1 else _TURNING_PICTURES)
+            is_due = self.since_near <= self.since_hunted + _TURNING_PICTURES
+            is_plain = (is_due and (count > 1 or self.hunters == 1)) or count >= self.hunters > 1
+            is_turn = self.hunters and has_come and is_prompt and is_plain
+            if is_turn and _is_unlike_hunters(who, cast):
+                self._begin(who)
+
+    def _watch_changes(self, changes: list[Step], cast: Cast) -> None:
         for who in dict.fromkeys(each.now.who for each in changes):
             were = [each.before.who for each in changes if each.now.who is who]
-            ghosts = [each for each in were if each.role is Role.GHOST]
-            is_new = who.record.sightings <= _TURNING_PICTURES or who.record.is_of_fright
-            is_all = self.may_begin and all(each is who for each in hunters)
-            has_turned = len(ghosts) > (0 if is_all else 1) and not _is_like_any(who, ghosts)
-            has_turned &= self.may_begin or not self.power_places
-            paled = sum(each.role in FRIGHTENED for each in were)
-            if is_new and (has_turned or (self.may_begin and len(set(ghosts)) > 1)):
-                _prove(who, Role.EDIBLE)
-                self.age = self.since_seen = 0
-            elif 1 < paled >= who.record.sightings and not _is_like_a_ghost(who, cast):
+            hunters = [each for each in were if each.is_hunter]
+            is_new = _is_unlike_hunters(who, cast)
+            if self.may_begin and len(hunters if is_new else set(hunters)) > 1:
+                self._begin(who)
+            elif is_new and sum(each.role in FRIGHTENED for each in were) > 1:
                 _prove(who, Role.FLASHING)
-        for (after, _, _, blob), (before, _, _, former) in (
-            changes if self.was_on and not self.may_begin else ()
-        ):
-            is_back = blob and former and before.role is Role.GHOST and after.role is Role.EDIBLE
-            if is_back and before.record.is_of_fright and not _is_like_a_ghost(before, cast):
-                _prove(before, Role.FLASHING)
+        for after, before in changes if self.was_on and not self.may_begin else ():
+            is_back = after.blob and before.blob and after.who.role in FRIGHTENED
+            who = before.who
+            is_other = who.role in (Role.GHOST, Role.FRUIT) and who.record.is_of_fright
+            if is_back and is_other and _is_unlike_hunters(who, cast):
+                _prove(who, Role.FLASHING)
 
-    def _watch_newcomers(self, hunters: list[Character], cast: Cast) -> None:
-        """Ghosts in a heap turn unseen. Then only newcomers that look alike are left abroad."""
-        if len(hunters) > 1 and self.since_near < _PAUSE_PICTURES:
-            who, *others = hunters
-            is_new = who.record.is_of_fright and not _is_like_a_ghost(who, cast)
-            if is_new and all(_is_like_any(each, [who]) for each in others):
-                _prove(who, Role.EDIBLE)
-                self.age = self.since_seen = 0
+    def _begin(self, who: Character) -> None:
+        _prove(who, Role.EDIBLE)
+        self.age = self.since_seen = 0
 
     def _is_near(self, her: Sighting) -> bool:
         x, y = her.x - MIDDLE_X, her.y - MIDDLE_Y
@@ -109,16 +117,14 @@ class Fright:
 
 
 def _prove(who: Character, role: Role) -> None:
-    if who.role is not Role.PLAYER:
-        who.lean(who.role if who.role in FRIGHTENED else role, 2.0)
-        who.lean(Role.POWER_PILL, -1.0)
-        who.record.is_of_fright = True
+    who.record.calm_steps = 0
+    who.lean(who.role if who.role in FRIGHTENED else role, 2.0)
+    who.lean(Role.POWER_PILL, -1.0)
+    who.record.is_of_fright = True
 
 
-def _is_like_any(who: Character, others: list[Character]) -> bool:
-    return any(is_same_colour(who.looks[0], look) for each in others for look in each.looks)
-
-
-def _is_like_a_ghost(who: Character, cast: Cast) -> bool:
-    ghosts = [each for each in cast.characters if each.role is Role.GHOST]
-    return _is_like_any(who, [each for each in ghosts if not each.record.is_of_fright])
+def _is_unlike_hunters(who: Character, cast: Cast) -> bool:
+    """To take a ghost's new pose for fright would be deadly, so its colour must be new too."""
+    hunters = (each for each in cast.characters if each.is_hunter)
+    is_new = who.record.calm_steps <= _TURNING_PICTURES and who.role is not Role.PLAYER
+    return is_new and not any(is_same_colour(who.looks[0], each.looks[0]) for each in hunters)

@@ -3,6 +3,7 @@
 from enum import IntEnum
 from functools import cache, lru_cache
 from itertools import permutations
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -15,7 +16,7 @@ from mspacbot.vision.arcade.own_art import own_art
 from mspacbot.vision.arcade.read.blobs import IS_PALE, Blob, blob_of
 from mspacbot.vision.arcade.read.tints import shares_of
 
-_SIDE = 12
+_SIDE, _NAME_KEPT, _PLAIN_HUE = 12, 0.25, 0.3
 _SMALL, _FLAT = 0.58, 0.56
 """Of a usual sprite's size."""
 _HUES = PALETTE / np.maximum(PALETTE.max(axis=1, keepdims=True), 1)
@@ -88,17 +89,35 @@ def guess(blob: Blob, usual_size: float) -> tuple[list[float], str]:
     return [round(float(costs[role]), 3) for role in Role], fruit
 
 
+class Claim(NamedTuple):
+    """A ghost's, to a name."""
+
+    colour: int
+    name: GhostName | None
+    is_hunter: bool
+
+
 @lru_cache(maxsize=16)
-def names_for(colours: tuple[int, ...], free: tuple[GhostName, ...]) -> tuple[GhostName, ...]:
-    """For up to four ghosts, by the colours that are most like the machine's."""
+def names_for(claims: tuple[Claim, ...]) -> tuple[GhostName | None, ...]:
+    """By the colours that are most like the machine's. The tracker goes by names, so one is taken
+    from a ghost only for a far better claim."""
+    costs = {
+        (index, name): _hue_gap(claim.colour, Ink[name.name]) ** 0.5
+        - _NAME_KEPT * ((claim.name is name) + 2 * claim.is_hunter)
+        for index, claim in enumerate(claims)
+        for name in GhostName
+    }
+    owners = min(
+        permutations(range(max(len(claims), len(GhostName))), len(GhostName)),
+        key=lambda owners: sum(costs.get(pair, 0) for pair in zip(owners, GhostName, strict=True)),
+    )
+    return tuple(map(dict(zip(owners, GhostName, strict=True)).get, range(len(claims))))
 
-    def cost(names: tuple[GhostName, ...]) -> float:
-        return sum(
-            _hue_gap(colour, Ink[name.name]) ** 0.5
-            for colour, name in zip(colours, names, strict=True)
-        )
 
-    return min(permutations(free, len(colours)), key=cost)
+@lru_cache(maxsize=64)
+def name_of(colour: int) -> GhostName | None:
+    gap, name = min((_hue_gap(colour, Ink[name.name]), name) for name in GhostName)
+    return name if gap < _PLAIN_HUE else None
 
 
 def _hue_gap(colour: int, other: int) -> float:

@@ -13,15 +13,14 @@ from mspacbot.vision.arcade.read.fright import FRIGHTENED
 from mspacbot.vision.arcade.read.guess import Role
 from mspacbot.vision.arcade.read.tints import shares_of
 
-MARGIN = 12
-"""Round a blob, for the rest of a sprite of which only a part shows."""
-
 _FEWEST_PIXELS, _LEAST_SHARE = 7, 0.1
 """That must show of a sprite."""
 _MOST_FLOOR_SHARE, _MOUTH_WEIGHT, _RIM_WEIGHT = 0.17, 0.25, 0.3
 _TIE, _MOST_TIE_PIXELS = 0.3, 3
-"""Places that score within the first are all as good. If they lie far apart, none is given."""
-_MOST_SPRITES, _SKETCH_WEIGHT = 9, 0.5
+"""Places that score within the first are all as good. If they lie far apart, the tracker knows
+better, unless the sprite is new."""
+_MOST_SPRITES, _SKETCH_WEIGHT, _FRUIT_WEIGHT = 9, 0.5, 0.85
+"""A sketch is only roughly right; and a ghost is the safer mistake."""
 
 
 class _Template(NamedTuple):
@@ -67,8 +66,7 @@ def take_apart(
         best = None
         hopes = [(float(counts @ shares_of(who.looks[0].colour, floor)), who) for who in cast]
         for hope, who in sorted(hopes, key=lambda each: -each[0]):
-            is_enough = hope >= max(_FEWEST_PIXELS, _LEAST_SHARE * who.looks[0].area)
-            if is_enough and (best is None or best.score < hope):
+            if hope >= _fewest_pixels(who) and (best is None or best.score < hope):
                 match = _match(drawn, is_floor, who, floor)
                 best = match if match and (best is None or match.score > best.score) else best
         if best is None:
@@ -77,7 +75,14 @@ def take_apart(
         area = drawn[best.top :, best.left :][: len(reach), : reach.shape[1]]
         area[reach & is_own.take(area)] = 0
         sightings += [Sighting(best.who, *best.place)] if best.place else []
+        if not best.who.record.sightings and best.who.role not in FRIGHTENED:
+            cast = [who for who in cast if who is not best.who]  # Or any bar would be a queue.
     return sightings
+
+
+def _fewest_pixels(who: Character) -> float:
+    """A stranger is sought only where its colour is plain."""
+    return max(_FEWEST_PIXELS, _LEAST_SHARE * who.looks[0].area * bool(who.record.sightings))
 
 
 def _match(drawn: Picture, is_floor: Bools, who: Character, floor: int) -> _Match | None:
@@ -100,15 +105,14 @@ def _match(drawn: Picture, is_floor: Bools, who: Character, floor: int) -> _Matc
     )
     bare *= 1 if who.record.sightings else _SKETCH_WEIGHT
     shown = float((shares[under] * template.cover).sum())
-    if (
-        shown < max(_FEWEST_PIXELS, _LEAST_SHARE * look.area)
-        or bare > _MOST_FLOOR_SHARE * shown + 3
-    ):
+    if shown < _fewest_pixels(who) or bare > _MOST_FLOOR_SHARE * shown + 3:
         return None
     ties = np.argwhere(scores >= score - _TIE)
     ties = ties[np.abs(ties - (top, left)).max(axis=1) <= 2 * _MOST_TIE_PIXELS]
     y, x = ties.mean(axis=0) + template.anchor[::-1]
-    place = Point(float(x), float(y)) if np.ptp(ties, axis=0).max() <= _MOST_TIE_PIXELS else None
+    is_placed = np.ptp(ties, axis=0).max() <= _MOST_TIE_PIXELS or not who.record.sightings
+    place = Point(float(x), float(y)) if is_placed else None
+    score *= _FRUIT_WEIGHT if who.role is Role.FRUIT and not who.record.sightings else 1
     return _Match(score, who, template, left, top, place)
 
 

@@ -1,6 +1,6 @@
 """Clear all that is not a sprite from what lies on a board's floor, before it is read or stored."""
 
-from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 import cv2
@@ -16,6 +16,9 @@ _SPRITE_PIXELS = 3 * TILE
 """Across the widest sprite, or the points for a ghost."""
 _LETTER_GAP_PIXELS = 3
 """Twice this joins letters and words into lines."""
+_LETTER_GAP = np.ones((1, 2 * _LETTER_GAP_PIXELS + 1), np.uint8)
+_NARROWEST_PIXELS, _WIDEST_PIXELS = (2 * _LETTER_GAP_PIXELS + n for n in (2 * TILE, _SPRITE_PIXELS))
+"""So joined: of a piece of a label, and of a sprite."""
 _CORE_PIXELS, _LIMB_PIXELS = 5, 8
 """A sprite has a square of this side in it, as few letters have; and nothing further from that."""
 _FEWEST_LINE_PIXELS, _LOWEST_LINE_PIXELS = 30, 3
@@ -34,22 +37,19 @@ class Cleared(NamedTuple):
     hides_walls: bool = False
 
 
-def clear_foreign(
-    drawn: Picture, has_lost_walls: bool, pen: Box, hidden_tiles: Callable[[], Bools]
-) -> Cleared:
-    joined = widened(drawn > 0, _LETTER_GAP_PIXELS, 0)
-    things = boxes_of(joined)
-    boxes = [box for box in things if box.width > _SPRITE_PIXELS + 2 * _LETTER_GAP_PIXELS]
-    lines = [line for box in boxes if (line := _lettering_in(crop(drawn, box), box))]
-    is_tall = any(box.height > _SPRITE_PIXELS for box in boxes)
-    labels = [box for box in boxes if not _is_within(box, pen) and _is_label(crop(drawn, box))]
-    labels += [box for box in things if box not in labels and _has_plate(crop(drawn, box))]
-    for box in labels:
-        crop(drawn, box)[:] = 0
-    lines += labels
-    if not (has_lost_walls or lines or is_tall):
+def clear_foreign(drawn: Picture, has_lost_walls: bool, pen: Box, hidden_tiles: Bools) -> Cleared:
+    lines, is_tall = [], False
+    joined = np.asarray(cv2.dilate(drawn, _LETTER_GAP), np.uint8)
+    for box in (box for box in boxes_of(joined) if box.width >= _NARROWEST_PIXELS):
+        part = crop(drawn, box)
+        line, is_label = _words_in(part.tobytes(), len(part), _is_within(box, pen))
+        lines += [line.moved(box.left, box.top)] * bool(line.width) + [box] * is_label
+        part *= not is_label
+        is_tall |= box.width > _WIDEST_PIXELS and box.height > _SPRITE_PIXELS
+    may_hide = (has_lost_walls or is_tall) and hidden_tiles.sum() >= _FEWEST_HIDDEN_TILES
+    if not (lines or may_hide):
         return Cleared([])
-    covers = in_pixels(_covers_of(hidden_tiles()))
+    covers = in_pixels(_covers_of(hidden_tiles))
     if not (lines or covers.any()):
         return Cleared([])
     # Where text crosses upright corridors it shows in small pieces, so all such go too.
@@ -66,12 +66,21 @@ def boxes_of(mask: Bools | Picture) -> list[Box]:
     return [Box(*cv2.boundingRect(outline)) for outline in outlines]
 
 
-def _lettering_in(part: Picture, box: Box) -> Box | None:
+@lru_cache(maxsize=256)
+def _words_in(pixels: bytes, rows: int, is_in_pen: bool) -> tuple[Box, bool]:
+    """The line of lettering in one thing, which may be empty; and whether it is all a label."""
+    part = np.frombuffer(pixels, np.uint8).reshape(rows, -1)
+    is_wide = part.shape[1] > _WIDEST_PIXELS
+    is_label = not is_in_pen and ((is_wide and _is_label(part)) or _has_plate(part))
+    return _lettering_in(part) if is_wide else Box(0, 0, 0, 0), is_label
+
+
+def _lettering_in(part: Picture) -> Box:
     strokes = (part > 0) & ~_bodies(part, _CORE_PIXELS)
     line = Box(*cv2.boundingRect(strokes.view(np.uint8)))
     is_line = line.width > _SPRITE_PIXELS and line.height >= _LOWEST_LINE_PIXELS
     is_line &= 2 * strokes.any(axis=0).sum() > line.width and strokes.sum() >= _FEWEST_LINE_PIXELS
-    return line.moved(box.left, box.top) if is_line else None
+    return line if is_line else Box(0, 0, 0, 0)
 
 
 def _is_within(box: Box, pen: Box) -> bool:
@@ -92,7 +101,7 @@ def _is_label(part: Picture) -> bool:
 
 def _has_plate(part: Picture) -> bool:
     """A piece of a white label that walls have cut up: white, with grey strokes all through it."""
-    if part.shape[1] < 2 * (TILE + _LETTER_GAP_PIXELS) or len(part) < TILE:
+    if len(part) < TILE:
         return False
     white, grey = (
         cv2.blur(each.take(part), (2 * TILE, TILE), borderType=cv2.BORDER_CONSTANT)

@@ -10,7 +10,7 @@ from mspacbot.editions.arcade.lattice import TILE
 from mspacbot.editions.arcade.rules import MOST_GHOSTS
 from mspacbot.vision.arcade.read.cast import Cast, Character, Sighting
 from mspacbot.vision.arcade.read.fright import FRIGHTENED
-from mspacbot.vision.arcade.read.guess import Role
+from mspacbot.vision.arcade.read.guess import Role, name_of
 
 _STATES = {
     Role.GHOST: GhostState.NORMAL,
@@ -31,19 +31,30 @@ def sprites_of(
     for each in sorted(sightings, key=lambda each: not each.blob):
         who = each.who
         counts[who] += 1
-        if who.role is Role.FRUIT:
+        if who.role is Role.FRUIT and not maze.in_pen(each.x, each.y):
             fruit = fruit or Fruit(who.record.fruit, *_place_of(each))
         elif who.role is Role.PLAYER:
             ghosts += [each] * bool(each.blob and each is not her)
         elif who.role in _STATES:  # A part of a cherry can pass for a second red ghost.
             ghosts += [each] * bool(each.blob or not who.record.name or counts[who] == 1)
     player = her and Player(*_place_of(her), _facing(her))
-    return player, tuple(map(_ghost_of, _within_count(ghosts, cast, maze))), fruit
+    ghosts = _within_count(ghosts, cast, maze)
+    _name_strangers([each.who for each in ghosts], cast)
+    return player, tuple(map(_ghost_of, ghosts)), fruit
 
 
 def is_unsure(sighting: Sighting) -> bool:
     who = sighting.who
     return who.lead < _SURE_LEAD and who.record.travel < _SURE_TRAVEL and who.role in _STATES
+
+
+def _name_strangers(ghosts: list[Character], cast: Cast) -> None:
+    """One that has only been seen in a heap takes a free name that is plainly its colour."""
+    for who in ghosts:
+        if who.role is Role.GHOST and not who.record.number and ghosts.count(who) == 1:
+            name = name_of(who.looks[0].colour)
+            if all(each.record.name is not name for each in (*cast.characters, *ghosts)):
+                who.record.name = name
 
 
 def _within_count(ghosts: list[Sighting], cast: Cast, maze: Maze) -> list[Sighting]:
@@ -57,8 +68,9 @@ def _within_count(ghosts: list[Sighting], cast: Cast, maze: Maze) -> list[Sighti
     if rest:
         known = [who for who in cast.characters if who.is_known]
         most = sum(who.record.most_at_once for who in known if who.role is Role.GHOST)
-        room = max(most, len(GhostName)) if known else len(ghosts)
-        sure += sorted(rest, key=lambda each: each.who.role)[: max(room - len(sure), 0)]
+        room = max(most if known else sum(bool(each.blob) for each in rest), len(GhostName))
+        rest.sort(key=lambda each: (not (known or each.blob), each.who.role))
+        sure += rest[: max(room - len(sure), 0)]
     sure += penned  # They have yet to be seen alone.
     # Too many end the game with a message, so those must plainly be ghosts.
     plain = [each for each in sure if each.blob and _is_plainly_a_ghost(each.who)]

@@ -9,7 +9,13 @@ from mspacbot.core.arrays import Box, Point
 from mspacbot.editions.arcade.lattice import TILE
 from mspacbot.editions.arcade.palette import GAPS
 from mspacbot.vision.arcade.read.blobs import Blob
-from mspacbot.vision.arcade.read.canvas import OFF_MIDDLE_PIXELS, Canvas, off_middle, place_of
+from mspacbot.vision.arcade.read.canvas import (
+    MACHINES_SIZE,
+    OFF_MIDDLE_PIXELS,
+    Canvas,
+    off_middle,
+    place_of,
+)
 from mspacbot.vision.arcade.read.cast import (
     MOST_SPRITE_PIXELS,
     STEP_PIXELS,
@@ -24,10 +30,10 @@ from mspacbot.vision.arcade.read.overlaps import anchor_of
 from mspacbot.vision.arcade.read.tints import shares_of
 
 _MOVERS = Role.PLAYER, Role.GHOST, *FRIGHTENED
-_MACHINES_SIZE, _MOST_USUAL_SIZE, _THINNEST_PIXELS, _EDGE_PIXELS = 14.0, 18.5, 2.5, 2
+_MOST_USUAL_SIZE, _THINNEST_PIXELS, _EDGE_PIXELS = 18.5, 2.5, 2
 _MOST_LEFT_SHARE = 0.25
 """Of a blob, that known sprites may leave unexplained."""
-_PLAIN_SHARE, _HER_LEVELS = 0.35, 52
+_PLAIN_SHARE, _SHADE_SHARE, _HER_LEVELS = 0.35, 0.8, 52
 _POINTS_SHARE = 0.85
 """Of a sprite's size. Points are wider than this, and eyes are not."""
 
@@ -98,11 +104,17 @@ class Scene:
     def _take_crowd(self, box: Box, blob: Blob) -> None:
         """A body of a colour that no character has is taken to have one of our own shapes."""
         cast, size, past = self._expected(), self._cast.usual_size, self._past
+        is_cut, others = self._canvas.edge_pixels(box) < _EDGE_PIXELS, list[Character]()
+        if not is_cut:  # No sprite of a row is broader than the row.
+            size = min(size, max(min(blob.width, blob.height), 0.7 * size))
         has_points = past.fright.was_on and past.her and not _has_her(past.sightings)
-        for colour in [] if has_points else self._canvas.bodies(blob, size):
-            stranger = self._cast.stranger(self._canvas.sketch(colour, size))
+        is_first = not past.sightings
+        for colour in [] if has_points else self._canvas.bodies(blob, size, is_cut and is_first):
+            fruits = map(self._cast.stranger, self._canvas.fruits(colour, size) if is_first else ())
+            others += [who for who in fruits if who.role is Role.FRUIT and not is_cut]
+            stranger = self._cast.stranger(own := self._canvas.sketch(colour, size))
             movers = (who.looks[0] for who in cast if who.looks[0].size > 0.8 * size)
-            if any(is_same_colour(stranger.looks[0], look) for look in movers):
+            if any(is_same_colour(own, look) or _is_shade(colour, look) for look in movers):
                 continue
             is_most_like_her = np.argmin(stranger.record.costs) == Role.PLAYER
             if is_most_like_her and all(who.role is not Role.PLAYER for who in cast):
@@ -110,9 +122,9 @@ class Scene:
             elif stranger.role in FRIGHTENED and past.fright.is_ruled_out:
                 stranger.role = Role.GHOST
             cast.append(stranger)
-        sightings, left = self._fit(box, cast)
+        sightings, left = self._fit(box, cast + others)
         self.sightings += sightings
-        self.unexplained += left * (self._canvas.edge_pixels(box) >= _EDGE_PIXELS)
+        self.unexplained += left * (not is_cut)
 
     def _add(self, who: Character, box: Box, blob: Blob) -> None:
         self.sightings.append(Sighting(who, *place_of(box, anchor_of(blob, who.role)), blob))
@@ -174,6 +186,10 @@ class Scene:
         return any(GAPS[who.looks[0].colour, blob.colour] <= _HER_LEVELS for who in players)
 
 
+def _is_shade(colour: int, look: Blob) -> bool:
+    return bool(0 < shares_of(look.colour, look.floor)[colour] < _SHADE_SHARE)
+
+
 def _is_off(box: Box, blob: Blob) -> bool:
     return off_middle(*place_of(box, blob.centroid)) > OFF_MIDDLE_PIXELS
 
@@ -193,4 +209,4 @@ def _usual_size(blobs: list[tuple[Box, Blob]]) -> float:
         if not (is_power_pill or is_points) and breadth < _MOST_USUAL_SIZE:
             sizes.append(blob.size if is_one else breadth)
     sizes = [size for size in sizes if size > max(0.6 * max(sizes), 5.5)]
-    return round(median(sizes), 1) if sizes else _MACHINES_SIZE
+    return round(median(sizes), 1) if sizes else MACHINES_SIZE

@@ -34,12 +34,15 @@ class Survey:
         if self._looks == len(_LOOKS_AT):
             return
         self._most_pills = max(self._most_pills, pills)
-        self._pictures += 1 if pills < self._most_pills - 2 else _IDLE_PACE
+        is_under_way = pills < self._most_pills - 2
+        self._pictures += 1 if is_under_way else _IDLE_PACE
         if self._pictures > _LOOKS_AT[self._looks]:
             self._images = [*self._images[1 - _MEDIAN_OF :], np.array(image)]
             self._looks += 1
             if self._looks in _SURVEYS_AFTER:
                 self._mend(_median(self._images))
+        if is_under_way:
+            self.background.forget_sprites()
 
     def moved_to(self, image: Rgb) -> FoundBoard | None:
         """The same board at another place in an image, as when a page has scrolled."""
@@ -68,7 +71,7 @@ class Survey:
         elif board.floor.shape == known.floor.shape and _is_near(board.corner, known):
             floor = board.floor | known.pills  # More pills also told the lattice better.
             board = board._replace(floor=floor, corner=known.corner, pitch=known.pitch)
-        self.background = Background(board, image)
+        self.background = Background(board, image, self.background.gain)
 
 
 def box_of(board: FoundBoard) -> Box:

@@ -44,7 +44,7 @@ COVERED_PIXELS = 2
 STACK_PIXELS = 20
 """An edible ghost that is not seen is taken to be under another within this distance."""
 MINGLE_PIXELS = 3
-FORGOTTEN_FRAMES, EXPOSED_FRAMES = 300, 30
+FORGOTTEN_FRAMES, EXPOSED_FRAMES = 300, 20
 """A ghost that is unseen for the first was a misreading, or has left the game. So is one that is
 unseen for the second though nothing could hide it."""
 
@@ -143,7 +143,7 @@ def _is_in_view(world: World, x: int, y: int) -> bool:
 def _may_be_hidden(world: World, ghost: int, sprites: Sprites) -> bool:
     is_hidden = is_eyes(world.mode[ghost]) or world.pause_frames > 0
     for index in range(len(sprites)):
-        is_hidden |= ghost_off(sprites[index], world, ghost) < STACK_PIXELS
+        is_hidden |= ghost_off(sprites[index], world, ghost) < TILE
     return bool(is_hidden)
 
 

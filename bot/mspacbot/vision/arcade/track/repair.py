@@ -51,6 +51,7 @@ LEAP_PIXELS = 12
 
 @inner_kernel
 def repair_her(world: World, before: World, exits: Ints, her: Sprite, stick: int) -> None:
+    _out_of_wall(world, exits, her)
     x, y = int64(her.x), int64(her.y)
     ways = tile_at(exits, x, y) & WAYS
     if not ways:
@@ -75,6 +76,18 @@ def repair_her(world: World, before: World, exits: Ints, her: Sprite, stick: int
         x = x // TILE * TILE + MIDDLE_X
     world.x, world.y = x, y
     eat_pill_in_reach(world)
+
+
+@inner_kernel
+def _out_of_wall(world: World, exits: Ints, sprite: Sprite) -> bool:
+    """Some programs draw sprites well beside the corridors. False if no floor is within a tile."""
+    for pixels in range(TILE + 1):
+        for way in range(4):
+            x, y = moved(world, int64(sprite.x), int64(sprite.y), way, pixels, 0)
+            if tile_at(exits, x, y) & WAYS:
+                sprite.x, sprite.y = x, y
+                return True
+    return False
 
 
 @inner_kernel
@@ -141,7 +154,7 @@ def repair_place(world: World, before: World, exits: Ints, sprite: Sprite) -> No
         if is_at_door or tile_at(exits, x, y) & PEN_TILE:
             sunk = right * DX[world.inward] + down * DY[world.inward]
             _put_in_pen(world, sprite, 0 if is_at_door else aside, depth, sunk)
-        elif tile_at(exits, x, y) & WAYS:
+        elif _out_of_wall(world, exits, sprite):
             _put_in_corridor(world, exits, sprite, right, down)
     # In some programs a ghost only ever looks the way that it goes.
     says_nothing = world.rules.is_inexact and sprite.way == before.ghost_heading[ghost]
