@@ -37,7 +37,13 @@ NO_STEP = 1 << 10
 
 @inner_kernel
 def time_picture(
-    measures: Measures, known: Rules, before: World, after: World, exits: Ints, seen: int
+    measures: Measures,
+    known: Rules,
+    history: History,
+    before: World,
+    after: World,
+    exits: Ints,
+    seen: int,
 ) -> float:
     """Tally each pace. Returns the frames that the sprites have moved for, or 0 after a pause."""
     seconds, both = measures.still_seconds, seen & measures.seen
@@ -66,9 +72,18 @@ def time_picture(
                 expected,
                 MEMORY,
             )
-    if both >> HER_INDEX & 1:
+    if both >> HER_INDEX & 1 and not _may_turn_back(history, after.heading):
         _time_her(measures, known, before, after, exits, frames)
     return float(frames)
+
+
+@inner_kernel
+def _may_turn_back(history: History, heading: int) -> bool:
+    """Just when she does is not sure, and each wrong guess would make her seem slower."""
+    for age in range(history.lag + EARLY_KEY_FRAMES):
+        if WAY_OF_STICK[history.sticks[age], heading] == heading ^ 2:
+            return True
+    return False
 
 
 @inner_kernel

@@ -68,7 +68,7 @@ def watch_motion(
             is_elsewhere |= after.ghost_y[ghost] != before.ghost_y[ghost]
             has_moved |= is_elsewhere and after.mode[ghost] == OUTSIDE
     if has_moved:
-        frames = time_picture(measures, known, before, after, exits, seen)
+        frames = time_picture(measures, known, history, before, after, exits, seen)
         watch_habits(measures, before, after, exits, seen, frames)
         watch_tunnels(measures, after, exits, seen, frames)
         measures.still_seconds = 0.0
