@@ -96,6 +96,8 @@ class Reader:
         canvas = Canvas(picture, head.floor_colour)
         past = Past(self._sightings, behaviour.her, behaviour.fright)
         scene = Scene(canvas, cast, past)
+        for size in scene.sizes:
+            cast.take_size(size)
         if head.banner is Banner.READY:
             behaviour.watch_ready(scene.sightings)
         behaviour.running_pictures += bool(scene.points)  # That pause is no wait for the start.
@@ -103,7 +105,6 @@ class Reader:
         behaviour.watch_meals(scene.sightings, eaten)
         cast.settle(behaviour.pictures)
         if cast.characters != former:  # Roles decide where a sprite's middle is.
-            cast.take_size()
             scene = Scene(canvas, cast, past)
             cast.settle(behaviour.pictures)
         self._sightings = [each for each in scene.sightings if each.who in cast.characters]
@@ -131,6 +132,8 @@ class Reader:
         for name, template in art.sprites.items():
             if template.any():
                 blob, role = trimmed(template, floor), role_of(name)
+                if role in (Role.GHOST, Role.PLAYER):
+                    self.cast.take_size(blob.size)
                 who = self.cast.known(blob) or self.cast.learn(blob)
                 who.lean(role, 1.0)
                 hers += [who] * (role is Role.PLAYER and who not in hers)
@@ -146,7 +149,6 @@ class Reader:
         for who in hers[1:]:
             self.cast.join(who, hers[0])
         self.cast.settle(0)
-        self.cast.take_size()
 
     def with_legend(self, picture: Picture) -> Picture:
         """A recording of format 1 has none, so its pictures are normalised as any image is."""

@@ -74,8 +74,6 @@ class Behaviour:
         self.fright.watch(now, changes, cast, maze)
         if self.pictures % _SWEEP_PICTURES == 0:
             cast.forget_glimpses(sparing={each.who for each in now})
-        if self.pictures % _SETTLING_PICTURES == 0:
-            cast.take_size()
         for after, former in changes:
             if after.blob and former.blob and self._is_one(after.who, former.who):
                 cast.join(after.who, former.who)

@@ -6,7 +6,6 @@ import operator
 from collections.abc import Container
 from dataclasses import asdict, dataclass, field
 from functools import lru_cache
-from statistics import median
 from typing import Annotated, NamedTuple
 
 import numpy as np
@@ -29,12 +28,13 @@ STEP_PIXELS = 6
 _SAME_COLOUR_LEVELS, _PLAIN_SHARE = 26, 0.4
 _MOST_LOOKS, _SIGHTINGS_TO_KNOW, _USUAL_LEAD = 64, 8, 1.5
 _SAME_SIZE_PIXELS, _SAME_AREA_SHARE = 1.3, 0.18
-_SAME_SHAPE_SHARE = 0.3
+_SAME_SHAPE_SHARE, _SIZE_STEP = 0.3, 0.15
 _MEAL_COST, _MEALS_TO_PROVE, _MEALS_TO_REFUTE = 0.3, 2.5, -1.2
 _HER_LEEWAY, _LEEWAY_A_PICTURE = 0.03, 0.02
 """In a still she must look like herself. As a game goes on, someone has to be her."""
 
 _Number = Annotated[float, Field(ge=-1e6, le=1e6)]
+_Size = Annotated[float, Field(ge=0, le=100)]
 _ByRole = Annotated[list[_Number], Field(min_length=len(Role), max_length=len(Role))]
 _Pair = Annotated[list[_Number], Field(min_length=2, max_length=2)]
 
@@ -132,7 +132,7 @@ class Step(NamedTuple):
 class Cast:
     def __init__(self) -> None:
         self.characters: list[Character] = []
-        self.usual_size = 0.0
+        self.usual_size = self._size = 0.0
         self._index_looks()
 
     def _index_looks(self) -> None:
@@ -243,16 +243,14 @@ class Cast:
         for who in self.characters:
             who.record.name = names.get(who)
 
-    def take_size(self) -> None:
-        """Looks are judged against a usual sprite's size, and judged again if that changes."""
-        movers = [who for who in self.characters if who.role in (Role.GHOST, Role.PLAYER)]
-        movers = [who for who in movers if who.record.tallies[0] > 2] or movers
-        if sizes := [who.looks[0].size for who in movers]:
-            size = round(median(sizes), 1)
-            if abs(size - self.usual_size) > _SAME_AREA_SHARE * size / 2:
-                self.usual_size = size
-                for who in self.characters:
-                    self._judge(who)
+    def take_size(self, size: float) -> None:
+        """Of one sprite. Looks are judged against the usual, and judged again if that changes."""
+        step = min(max(size - self._size, -_SIZE_STEP), _SIZE_STEP)  # So it tends to the median.
+        self._size = self._size + step if self._size else size
+        if abs(self._size - self.usual_size) > _SAME_AREA_SHARE * self._size / 2:
+            self.usual_size = round(self._size, 1)
+            for who in self.characters:
+                self._judge(who)
 
     def _forget_one(self, sparing: Character | None) -> None:
         """The rarest character, or the rarest look of the one that has most."""
@@ -272,10 +270,11 @@ class Cast:
             ]
             return {"record": asdict(who.record), "looks": looks}
 
-        return {"characters": list(map(plain, self.characters)), "usual_size": self.usual_size}
+        sizes = [self.usual_size, self._size]
+        return {"characters": list(map(plain, self.characters)), "sizes": sizes}
 
     def restore(self, saved: Plain) -> None:
-        self.usual_size = checked(Annotated[float, Field(ge=0, le=100)], saved["usual_size"])
+        self.usual_size, self._size = checked(tuple[_Size, _Size], saved["sizes"])
         self.characters = []
         for each in saved["characters"]:
             looks = [_look_from(*look) for look in each["looks"]]

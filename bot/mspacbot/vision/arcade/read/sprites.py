@@ -57,8 +57,9 @@ class Scene:
         self.unexplained = 0
         """Pixels."""
         blobs = canvas.blobs()
-        if blobs and not (cast.characters and cast.usual_size):
-            cast.usual_size = _usual_size(blobs)
+        if blobs and not cast.usual_size:
+            cast.take_size(_usual_size(blobs))
+        self.sizes = [blob.size for box, blob in blobs if _is_one_sprite(box, blob)]
         if strange := [each for each in blobs if not self._take_known(*each)]:
             expected = self._expected()
             for box, blob in [each for each in strange if not self._take_new(*each, expected)]:
@@ -71,9 +72,20 @@ class Scene:
             if is_thin and edge_pixels >= _EDGE_PIXELS and not self._is_her_colour(blob):
                 self.points.append(place_of(box, Point(box.width / 2, box.height / 2)))
                 return True
-        if who := self._owner_of(box, blob) if edge_pixels else None:
+        who = self._power_pill_at(box, blob) or (self._owner_of(box, blob) if edge_pixels else None)
+        if who:
             self._add(who, box, blob)
         return who is not None
+
+    def _power_pill_at(self, box: Box, blob: Blob) -> Character | None:
+        """One may throb or fade, so it is known by its place, unless a sprite has come there."""
+        x, y = place = place_of(box, blob.centroid)
+        if (x // TILE, y // TILE) not in self._past.fright.power_places or _is_off(box, blob):
+            return None
+        near = {e.who.role for e in self._past.sightings if e.pixels_to(*place) < 1.5 * TILE}
+        who = next((each for each in self._cast.characters if each.role is Role.POWER_PILL), None)
+        is_small = who and blob.size < max(who.looks[0].size + 1.5, 0.8 * self._cast.usual_size)
+        return who if is_small and near <= {Role.POWER_PILL} else None
 
     def _take_new(self, box: Box, blob: Blob, expected: list[Character]) -> bool:
         """Unless it is plainly several sprites."""
@@ -192,6 +204,12 @@ def _is_shade(colour: int, look: Blob) -> bool:
 
 def _is_off(box: Box, blob: Blob) -> bool:
     return off_middle(*place_of(box, blob.centroid)) > OFF_MIDDLE_PIXELS
+
+
+def _is_one_sprite(box: Box, blob: Blob) -> bool:
+    """As far as its shape tells. Power pills stay on the tiles' middles."""
+    breadth = min(blob.width, blob.height)
+    return 5.5 < breadth <= blob.size < min(1.45 * breadth, _MOST_USUAL_SIZE) and _is_off(box, blob)
 
 
 def _has_her(sightings: list[Sighting]) -> bool:
