@@ -17,7 +17,7 @@ from mspacbot.core.maze import Maze
 from mspacbot.core.profile import Profile
 from mspacbot.core.records import Count, checked
 from mspacbot.editions.arcade.edition import ARCADE
-from mspacbot.editions.arcade.lattice import MIDDLE_X, MIDDLE_Y, ROWS_ABOVE, TILE, tile_centre
+from mspacbot.editions.arcade.lattice import TILE, tile_centre
 from mspacbot.vision.arcade.art import Art
 from mspacbot.vision.arcade.legend import Head, Tile, has_legend, read_legend
 from mspacbot.vision.arcade.normaliser import ArcadeNormaliser
@@ -25,6 +25,7 @@ from mspacbot.vision.arcade.read.behaviour import Behaviour
 from mspacbot.vision.arcade.read.canvas import Canvas
 from mspacbot.vision.arcade.read.cast import Cast, Character, Sighting
 from mspacbot.vision.arcade.read.guess import Role, role_of, trimmed
+from mspacbot.vision.arcade.read.meals import Meals
 from mspacbot.vision.arcade.read.mending import Mender
 from mspacbot.vision.arcade.read.roll_call import is_unsure, sprites_of
 from mspacbot.vision.arcade.read.sprites import Past, Scene
@@ -32,7 +33,7 @@ from mspacbot.vision.arcade.reading import Banner, Reading
 
 _MOST_UNEXPLAINED = 0.4
 """Of a sprite's square."""
-_REFILL_PILLS, _PROFILES_SIGHTINGS = 15, 50
+_PROFILES_SIGHTINGS = 50
 
 _Pixels = Annotated[float, Field(ge=-1000, le=1000)]
 _SavedSighting = tuple[Count, _Pixels, _Pixels, bool]
@@ -49,8 +50,8 @@ class Reader:
     def __init__(self, art: Art | None = None) -> None:
         self.cast, self._behaviour, self._mender = Cast(), Behaviour(), Mender()
         self._sightings: list[Sighting] = []
-        self._board, self._pills = 0, np.zeros(0, np.bool_)
-        """A checksum of the last picture's board, and the tiles that may still have a pill."""
+        self._board, self._meals = 0, Meals()
+        """The first is a checksum of the last picture's board."""
         self._art = art
         self._normaliser: ArcadeNormaliser | None = None
 
@@ -60,13 +61,13 @@ class Reader:
             return None
         head, tiles = legend
         board, pills = zlib.crc32((tiles % Tile.PILL).tobytes()), tiles.ravel() >= Tile.PILL
-        if board != self._board or pills.shape != self._pills.shape:
-            self._board, self._pills, self._mender, self._sightings = board, pills, Mender(), []
+        if board != self._board:
+            self._board, self._meals, self._mender, self._sightings = board, Meals(), Mender(), []
         if (found := self._mender.maze_of(tiles)) is None:
             return None
         maze, node_tiles = found
         self._take_art(head.floor_colour)
-        scene = self._watch(picture, head, maze, held, self._eaten(pills, picture, head))
+        scene = self._watch(picture, head, maze, held, pills)
         her = self._behaviour.note_places(scene.sightings, maze)
         sprites = sprites_of(scene.sightings, her, self.cast, maze)
         power_pills = np.zeros(len(maze) + 1, np.bool_)
@@ -89,7 +90,7 @@ class Reader:
         return reading
 
     def _watch(
-        self, picture: Picture, head: Head, maze: Maze, held: Joystick, eaten: list[Point]
+        self, picture: Picture, head: Head, maze: Maze, held: Joystick, pills: Bools
     ) -> Scene:
         """Take a picture apart, and learn from what its sprites have done."""
         cast, behaviour, former = self.cast, self._behaviour, self.cast.characters.copy()
@@ -102,26 +103,14 @@ class Reader:
             behaviour.watch_ready(scene.sightings)
         behaviour.running_pictures += bool(scene.points)  # That pause is no wait for the start.
         behaviour.watch(scene.sightings, self._sightings, cast, maze, held)
-        behaviour.watch_meals(scene.sightings, eaten)
+        if eater := self._meals.watch(pills, picture, head.floor_colour, scene.sightings):
+            behaviour.her = eater.x, eater.y
         cast.settle(behaviour.pictures)
         if cast.characters != former:  # Roles decide where a sprite's middle is.
             scene = Scene(canvas, cast, past)
             cast.settle(behaviour.pictures)
         self._sightings = [each for each in scene.sightings if each.who in cast.characters]
         return scene
-
-    def _eaten(self, pills: Bools, picture: Picture, head: Head) -> list[Point]:
-        """The pills that were there, and in whose place the floor now shows."""
-        places = []
-        if np.count_nonzero(pills > self._pills) > _REFILL_PILLS:  # Fewer are parts of sprites.
-            self._pills = pills
-        for tile in np.flatnonzero(self._pills > pills).tolist():
-            row, column = divmod(tile, picture.shape[1] // TILE)
-            x, y = column * TILE + MIDDLE_X, (ROWS_ABOVE + row) * TILE + MIDDLE_Y
-            if picture.item(y, x) == picture.item(y - 1, x + 1) == head.floor_colour:
-                self._pills[tile] = False
-                places.append(Point(x, y))
-        return places
 
     def _take_art(self, floor: int) -> None:
         """A template is measured against the floor, so that must be seen first."""
@@ -167,7 +156,7 @@ class Reader:
             "mender": asdict(self._mender),
             "sightings": [[index_of(who), x, y, bool(blob)] for who, x, y, blob in self._sightings],
             "board": self._board,
-            "pills": [np.packbits(self._pills).tobytes().hex(), len(self._pills)],
+            "meals": asdict(self._meals),
         }
 
     def restore(self, saved: Plain) -> None:
@@ -179,8 +168,7 @@ class Reader:
             Sighting(who := self.cast.characters[index], x, y, who.looks[0] if is_clear else None)
             for index, x, y, is_clear in checked(list[_SavedSighting], saved["sightings"])
         ]
-        bits, count = checked(tuple[str, Count], saved["pills"])
-        self._pills = np.unpackbits(np.frombuffer(bytes.fromhex(bits), np.uint8))[:count] > 0
+        self._meals = checked(Meals, saved["meals"])
 
 
 @lru_cache(maxsize=64)

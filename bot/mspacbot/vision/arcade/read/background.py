@@ -76,7 +76,7 @@ class Background:
         self._half_probes = np.maximum(self._probes, 4) // 2
         is_near = widened(tracks | pen, _REACH_PIXELS, _REACH_PIXELS)
         self._kinds = (_ZONE * zone + _REACH * is_near + _PROBE * is_probe).astype(np.uint8)
-        self._later_kinds = self._kinds - (under_sprites > clear)
+        self._later_kinds = self._kinds - (under_sprites > (clear | widened(pen, 4, 4)))
         self._samples = np.flatnonzero(is_wall)[:: 1 + np.count_nonzero(is_wall) // _SAMPLES]
         self._sample_colours = cube.take(self._samples)
         is_open = widened(tracks, *reach) | widened(pen, *np.minimum(reach, TILE // 2))
@@ -168,9 +168,12 @@ def _zones(
     beyond the corridors' usual width it has colours that the walls have not."""
     across, down = reach
     oval = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * across + 1, 2 * down + 1))
-    is_clear = (cv2.dilate(tracks.view(np.uint8), oval) > 0) | widened(pen, 1, 1)
+    in_corridor = cv2.dilate(tracks.view(np.uint8), oval) > 0
+    is_clear = in_corridor | widened(pen, 1, 1)
     counts = np.bincount(colours[~is_clear & ~is_floor], minlength=256)
     is_other = (counts < _LEAST_WALL_SHARE * counts.sum())[colours]
+    # The pen may be smaller than its tiles.
+    is_clear &= in_corridor | ~joined_to(~is_floor & ~is_other, ~is_clear)
     may_be_sprite = ~is_floor & (is_clear | (is_other & widened(tracks | pen, TILE, TILE)))
     bulk = widened(~widened(~may_be_sprite, 1, 1), 1, 1)
     near = widened(tracks | pen, 2, 2)  # A ghost in the pen's door is on no track.

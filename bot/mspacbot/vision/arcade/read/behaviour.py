@@ -4,7 +4,6 @@ import math
 from collections import Counter
 from dataclasses import dataclass, field
 
-from mspacbot.core.arrays import Point
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.maze import Maze
 from mspacbot.core.records import Count
@@ -23,7 +22,6 @@ from mspacbot.vision.arcade.read.fright import FRIGHTENED, Fright
 from mspacbot.vision.arcade.read.guess import Role, is_plain_spot
 
 _LEAST_STEP = 0.45
-_MEAL_PIXELS, _MEAL_MEMORY, _MISSED_MEAL, _MOST_MEALS_AT_ONCE = 2.5 * TILE, 0.9, 0.4, 3
 _POWER_PILL_PIXELS, _SMALLEST_MOVER_PIXELS = 10.5, 5.5
 _SETTLING_PICTURES, _LATE_PICTURES, _JOINED_PICTURES = 12, 90, 750
 _MOST_OFFSETS, _MOST_OFFSET_PIXELS = 200, 3.2
@@ -83,17 +81,6 @@ class Behaviour:
         self.fright.rule_out()
         for each in now:
             each.who.lean(Role.FRUIT, -0.3, most=0.3)
-
-    def watch_meals(self, now: list[Sighting], eaten: list[Point]) -> None:
-        """Only she eats pills, whoever holds the keys."""
-        eaters = [each for each in now if not _is_no_eater(each.who)]
-        for pill in eaten if eaters and len(eaten) <= _MOST_MEALS_AT_ONCE else ():
-            eater = min(eaters, key=lambda each: each.pixels_to(*pill))
-            near = {each.who for each in eaters if each.pixels_to(*pill) <= _MEAL_PIXELS}
-            for who in {each.who for each in eaters}:
-                gain = float(who is eater.who) if who in near else -_MISSED_MEAL
-                who.record.meals = _MEAL_MEMORY * who.record.meals + gain
-            self.her = (eater.x, eater.y) if near else self.her
 
     def note_places(self, now: list[Sighting], maze: Maze) -> Sighting | None:
         """Once roles are settled. Returns her."""
@@ -175,12 +162,6 @@ class Behaviour:
         is_near = is_alike or GAPS[who.looks[0].colour, other.looks[0].colour] <= _POSE_LEVELS
         is_pose = roles.issubset(_POSERS) and (Role.PLAYER in roles or (is_near and not is_fright))
         return (is_pose or are_frightened) and other.record.number not in who.record.company
-
-
-def _is_no_eater(who: Character) -> bool:
-    """A hollow sprite may hide a pill behind the floor's colour."""
-    is_proven = who.role in FRIGHTENED and who.record.leanings[who.role] > 0
-    return is_proven or who.role is Role.POWER_PILL
 
 
 def _steps(now: list[Sighting], before: list[Sighting]) -> list[Step]:

@@ -92,7 +92,7 @@ class Fright:
 
     def _watch_changes(self, changes: list[Step], cast: Cast) -> None:
         for who in dict.fromkeys(each.now.who for each in changes):
-            were = [each.before.who for each in changes if each.now.who is who]
+            were = [each.before.who for each in changes if each.now.who is who and _may_turn(who)]
             hunters = [each for each in were if each.is_hunter]
             is_new = _is_unlike_hunters(who, cast)
             if self.may_begin and len(hunters if is_new else set(hunters)) > 1:
@@ -123,8 +123,14 @@ def _prove(who: Character, role: Role) -> None:
     who.record.is_of_fright = True
 
 
+def _may_turn(who: Character) -> bool:
+    """Edible ghosts may look just like the power pills."""
+    is_old = who.record.sightings > _PAUSE_PICTURES
+    return who.role is not Role.PLAYER and not (who.role is Role.POWER_PILL and is_old)
+
+
 def _is_unlike_hunters(who: Character, cast: Cast) -> bool:
     """To take a ghost's new pose for fright would be deadly, so its colour must be new too."""
     hunters = (each for each in cast.characters if each.is_hunter)
-    is_new = who.record.calm_steps <= _TURNING_PICTURES and who.role is not Role.PLAYER
+    is_new = who.record.calm_steps <= _TURNING_PICTURES and _may_turn(who)
     return is_new and not any(is_same_colour(who.looks[0], each.looks[0]) for each in hunters)

@@ -62,7 +62,8 @@ def _within_count(ghosts: list[Sighting], cast: Cast, maze: Maze) -> list[Sighti
     believed only while ghosts are missing."""
     sure, rest, penned = list[Sighting](), list[Sighting](), list[Sighting]()
     for each in ghosts:
-        is_sure = each.who.is_known and each.who.role is not Role.EYES
+        has_roamed = each.blob and each.who.record.travel > _SURE_TRAVEL
+        is_sure = each.who.is_known and (has_roamed or each.who.role is not Role.EYES)
         is_penned = each.who.role is not Role.EYES and maze.in_pen(each.x, each.y)
         (sure if is_sure else penned if is_penned else rest).append(each)
     if rest:

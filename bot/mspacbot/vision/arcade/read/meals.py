@@ -1,0 +1,76 @@
+"""Only she eats pills, whoever holds the keys."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from mspacbot.core.arrays import Bools, Picture, Point
+from mspacbot.core.records import Count
+from mspacbot.editions.arcade.lattice import ROWS_ABOVE, TILE, tile_centre
+from mspacbot.vision.arcade.read.cast import Sighting
+from mspacbot.vision.arcade.read.fright import FRIGHTENED
+from mspacbot.vision.arcade.read.guess import Role
+
+_REACH_PIXELS, _MEMORY, _MISSED_MEAL, _MOST_AT_ONCE = 2.5 * TILE, 0.9, 0.4, 3
+_REFILL_PILLS = 15
+"""Fewer new ones are parts of sprites."""
+
+
+@dataclass
+class Meals:
+    """Every field is plain data, so `asdict` saves it. Tiles are counted in reading order."""
+
+    pills: Annotated[str, Field(pattern="^[0-9a-f]{1,1024}$")] = "0"
+    """In hexadecimal, a bit for each tile that may still have one."""
+    hidden: list[tuple[Count, list[Count]]] = field(default_factory=list)
+    """Each of those that is out of sight, with the characters that were near as it went, the
+    nearest first. A ghost on her heels may be all that is near when the bare floor shows."""
+
+    def watch(
+        self, pills: Bools, picture: Picture, floor: int, now: list[Sighting]
+    ) -> Sighting | None:
+        """Returns the one who has just eaten."""
+        seen = int.from_bytes(np.packbits(pills, bitorder="little").tobytes(), "little")
+        left = int(self.pills, 16) % (1 << len(pills))
+        left = seen if not left or (seen & ~left).bit_count() > _REFILL_PILLS else left
+        eaters, known, meals = list(filter(_may_eat, now)), dict(self.hidden), []
+        self.hidden = []
+        for tile in _bits_of(left & ~seen):
+            row, column = divmod(tile, picture.shape[1] // TILE)
+            x, y = place = tile_centre(ROWS_ABOVE + row, column)
+            near = known[tile] if tile in known else _near(eaters, place)
+            if picture.item(int(y), int(x)) == picture.item(int(y) - 1, int(x) + 1) == floor:
+                left ^= 1 << tile
+                meals.append((near, place))
+            else:
+                self.hidden.append((tile, near))
+        self.pills, her = f"{left:x}", None
+        for near, place in meals if len(meals) <= _MOST_AT_ONCE else ():
+            for who in dict.fromkeys(each.who for each in eaters):
+                number = who.record.number
+                gain = float(number == near[0]) if number in near else -_MISSED_MEAL
+                who.record.meals = _MEMORY * who.record.meals + gain
+            alike = [each for each in eaters if [each.who.record.number] == near[:1]]
+            her = min(alike, key=lambda each: each.pixels_to(*place), default=her)
+        return her
+
+
+def _bits_of(number: int) -> Iterator[int]:
+    while number:
+        yield (bit := number.bit_length() - 1)
+        number ^= 1 << bit
+
+
+def _near(eaters: list[Sighting], place: Point) -> list[int]:
+    reaches = sorted((each.pixels_to(*place), each.who.record.number) for each in eaters)
+    return [number for pixels, number in reaches if pixels <= _REACH_PIXELS]
+
+
+def _may_eat(sighting: Sighting) -> bool:
+    """A hollow sprite may hide a pill behind the floor's colour."""
+    who = sighting.who
+    is_proven = who.role in FRIGHTENED and who.record.leanings[who.role] > 0
+    return not is_proven and who.role is not Role.POWER_PILL
