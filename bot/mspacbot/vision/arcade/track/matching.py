@@ -154,6 +154,8 @@ def _dismiss_double(world: World, sprite: Sprite, named: int) -> None:
 def dismiss_ghost(world: World, ghost: int) -> None:
     world.mode[ghost] = ABSENT
     world.ghost_x[ghost] = world.ghost_y[ghost] = world.edible[ghost] = 0
+    while world.ghosts > 1 and world.mode[world.ghosts - 1] == ABSENT:
+        world.ghosts -= 1
 
 
 @inner_kernel

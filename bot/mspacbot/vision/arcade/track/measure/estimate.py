@@ -112,7 +112,9 @@ def _estimate_her_speed(rules: Rules, measures: Measures, known: Rules) -> None:
 @inner_kernel
 def _her_ratio(measures: Measures, chews: bool) -> float:
     feeding, running, chewed = measures.her_feeding, measures.her_running, measures.her_chewing[0]
-    return _ratio(feeding[0] + running[0], feeding[1] - chews * chewed + running[1])
+    seen, expected = feeding[0] + running[0], feeding[1] - chews * chewed + running[1]
+    prior = max(ENOUGH_PIXELS - expected, 0.0)  # A few steps of a slow program say little.
+    return _ratio(seen + prior, expected + prior)
 
 
 @inner_kernel
