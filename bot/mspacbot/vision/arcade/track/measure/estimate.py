@@ -43,7 +43,7 @@ def estimate(worlds: Worlds, histories: Records, tallies: Records, known_rules: 
     rules.frames_per_second = min(max(round(rate), 10), 120)
     cuts_corners = share(measures.corners_cut, 1.0, 0.5) > (NO_CUTS if rules.cuts_corners else CUTS)
     rules.cuts_corners = cuts_corners
-    misses = share(measures.ghost_misses, 0.0, 200.0)
+    misses = share(measures.ghost_misses, 0.0, 40.0)
     if _her_ratio(measures, True) != 1.0:  # Hers may also come of keys that the bot did not press.
         misses = max(misses, share(measures.her_misses, 0.0, 100.0))
     is_missed = misses > (EXACT_MISSES if rules.is_inexact else INEXACT_MISSES)
