@@ -28,8 +28,8 @@ from mspacbot.editions.arcade.world import (
     new_worlds,
     pen_place,
     pill_bits_of,
-    pixels_to_ghost,
     place_on,
+    spans_to_ghost,
     to_screen,
 )
 from mspacbot.editions.forward import ForwardModel
@@ -178,7 +178,10 @@ def ghost_count(world: World) -> int:
 
 @inline_kernel
 def gap_to_ghost(world: World, ghost: int) -> int:
-    return pixels_to_ghost(world, ghost, world.x, world.y) - CATCH_PIXELS - 3 * slack_pixels(world)
+    """Other programs may catch her when two boxes touch, even round a corner."""
+    across, down = spans_to_ghost(world, ghost, world.x, world.y)
+    pixels = max(across, down) if world.rules.is_inexact else across + down
+    return pixels - CATCH_PIXELS - 3 * slack_pixels(world)
 
 
 @inline_kernel

@@ -341,11 +341,17 @@ def is_penned(mode: int) -> bool:
 
 @inline_kernel
 def pixels_to_ghost(world: World, ghost: int, x: int, y: int) -> int:
-    """Across plus down, through a tunnel if that is shorter."""
+    across, down = spans_to_ghost(world, ghost, x, y)
+    return across + down
+
+
+@inline_kernel
+def spans_to_ghost(world: World, ghost: int, x: int, y: int) -> tuple[int, int]:
+    """Across and down, through a tunnel if that is shorter."""
     across, down = abs(x - world.ghost_x[ghost]), abs(y - world.ghost_y[ghost])
     cut = 2 * world.rules.tunnel_cut
     across = min(across, abs(world.width - cut - across))
-    return int(across + min(down, abs(world.height - cut - down)))
+    return int(across), int(min(down, abs(world.height - cut - down)))
 
 
 def look_of(mode: int, is_edible: bool, fright_frames: int) -> GhostState:
