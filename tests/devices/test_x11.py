@@ -3,7 +3,7 @@ import time
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from Xlib import X
+from Xlib import X, Xutil
 from Xlib.ext import shape
 
 from benchmarks.virtual_desktop import stop, wait_until
@@ -116,3 +116,20 @@ def test_an_overlap_holds_the_pixels_of_both_boxes(first, second, x, y):
     assert bool(shared and shared.contains(x, y)) == (
         first.contains(x, y) and second.contains(x, y)
     )
+
+
+@pytest.mark.parametrize(
+    ("owners_pid", "takes_focus", "obstacle"),
+    [(71, False, None), (72, False, Obstacle.UNFOCUSED), (71, True, Obstacle.UNFOCUSED)],
+    ids=["its own", "another program's", "a dialog's"],
+)
+def test_a_window_that_takes_no_focus_gets_keys_only_through_its_own_owner(
+    person, desktop, owners_pid, takes_focus, obstacle
+):
+    owner = person.open("Owner", (900, 50, 20, 20), pid=owners_pid)
+    shown = person.open("Game", pid=71)
+    shown.set_wm_transient_for(owner)
+    shown.set_wm_hints(flags=Xutil.InputHint, input=takes_focus)
+    person.focus(owner)
+    game = find_window(desktop, "Game")
+    assert desktop.obstacle(game, game.box) is obstacle
