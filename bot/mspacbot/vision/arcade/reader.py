@@ -63,6 +63,7 @@ class Reader:
         board, pills = zlib.crc32((tiles % Tile.PILL).tobytes()), tiles.ravel() >= Tile.PILL
         if board != self._board:
             self._board, self._meals, self._mender, self._sightings = board, Meals(), Mender(), []
+            self._behaviour.fright.power_places = []
         if (found := self._mender.maze_of(tiles)) is None:
             return None
         maze, node_tiles = found

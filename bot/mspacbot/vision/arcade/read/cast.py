@@ -26,7 +26,7 @@ STEP_PIXELS = 6
 """The most that a sprite is taken to move between two pictures."""
 
 _SAME_COLOUR_LEVELS, _PLAIN_SHARE = 26, 0.4
-_MOST_LOOKS, _SIGHTINGS_TO_KNOW, _USUAL_LEAD = 64, 8, 1.5
+_MOST_LOOKS, _SIGHTINGS_TO_KNOW, _SIGHTINGS_TO_KEEP, _USUAL_LEAD = 64, 8, 50, 1.5
 _SAME_SIZE_PIXELS, _SAME_AREA_SHARE = 1.3, 0.18
 _SAME_SHAPE_SHARE, _SIZE_STEP = 0.3, 0.15
 _MEAL_COST, _MEALS_TO_PROVE, _MEALS_TO_REFUTE = 0.3, 2.5, -1.2
@@ -60,6 +60,8 @@ class Record:
     """Whether it first showed while ghosts may have been edible."""
     meals: _Number = 0.0
     """Its count of the latest pills, less a part of those that went far from it."""
+    has_eaten: bool = False
+    """Whether that has ever proved it to be her."""
     sightings: Count = 0
     calm_steps: Count = 0
     """Those that it has made while no ghost can have been edible."""
@@ -214,7 +216,11 @@ class Cast:
 
     def forget_glimpses(self, sparing: set[Character]) -> None:
         """What showed only for a moment was a jumble of others."""
-        kept = [who for who in self.characters if who.is_known or who in sparing]
+        kept = [
+            who
+            for who in self.characters
+            if who in sparing or who.record.sightings + 2 * who.record.steps >= _SIGHTINGS_TO_KEEP
+        ]
         if kept != self.characters:
             self.characters = kept
             self._index_looks()
@@ -222,11 +228,13 @@ class Cast:
     def settle(self, pictures: int) -> None:
         """Give each character its role, and the ghosts their names."""
         margins = {who: _cast_alone(who) for who in self.characters}
-        her = min(margins, key=margins.__getitem__, default=None)
+        her = min(margins, key=lambda who: margins[who] - who.record.has_eaten, default=None)
         for who, margin in margins.items():
             is_best = who is her and margin < _HER_LEEWAY + _LEEWAY_A_PICTURE * max(pictures - 8, 0)
-            is_best &= who.record.meals > _MEALS_TO_REFUTE
-            if is_best or (who.record.meals > _MEALS_TO_PROVE and who.record.most_at_once == 1):
+            is_best &= who.record.meals > _MEALS_TO_REFUTE or who.record.has_eaten
+            is_proven = who.record.meals > _MEALS_TO_PROVE and who.record.most_at_once == 1
+            who.record.has_eaten |= is_proven
+            if is_best or is_proven:
                 who.role, who.lead = Role.PLAYER, -margin
         self._name_ghosts(is_first=pictures <= 1)
 

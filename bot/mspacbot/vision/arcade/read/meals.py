@@ -15,8 +15,8 @@ from mspacbot.vision.arcade.read.fright import FRIGHTENED
 from mspacbot.vision.arcade.read.guess import Role
 
 _REACH_PIXELS, _MEMORY, _MISSED_MEAL, _MOST_AT_ONCE = 2.5 * TILE, 0.9, 0.4, 3
-_REFILL_PILLS = 15
-"""Fewer new ones are parts of sprites."""
+_NO_MEAL, _REFILL_PILLS = 0, 15
+"""The number of no character of the cast. Fewer new pills are parts of sprites."""
 
 
 @dataclass
@@ -36,15 +36,16 @@ class Meals:
         seen = int.from_bytes(np.packbits(pills, bitorder="little").tobytes(), "little")
         left = int(self.pills, 16) % (1 << len(pills))
         left = seen if not left or (seen & ~left).bit_count() > _REFILL_PILLS else left
-        eaters, known, meals = list(filter(_may_eat, now)), dict(self.hidden), []
+        movers = [each for each in now if each.who.role is not Role.POWER_PILL]
+        eaters, known, meals = list(filter(_may_eat, movers)), dict(self.hidden), []
         self.hidden = []
         for tile in _bits_of(left & ~seen):
             row, column = divmod(tile, picture.shape[1] // TILE)
             x, y = place = tile_centre(ROWS_ABOVE + row, column)
-            near = known[tile] if tile in known else _near(eaters, place)
+            near = known[tile] if tile in known else _near(movers, place)
             if picture.item(int(y), int(x)) == picture.item(int(y) - 1, int(x) + 1) == floor:
                 left ^= 1 << tile
-                meals.append((near, place))
+                meals += [(near, place)] * (near != [_NO_MEAL])
             else:
                 self.hidden.append((tile, near))
         self.pills, her = f"{left:x}", None
@@ -64,13 +65,13 @@ def _bits_of(number: int) -> Iterator[int]:
         number ^= 1 << bit
 
 
-def _near(eaters: list[Sighting], place: Point) -> list[int]:
-    reaches = sorted((each.pixels_to(*place), each.who.record.number) for each in eaters)
-    return [number for pixels, number in reaches if pixels <= _REACH_PIXELS]
+def _near(movers: list[Sighting], place: Point) -> list[int]:
+    near = [each for each in movers if each.pixels_to(*place) <= _REACH_PIXELS]
+    near.sort(key=lambda each: each.pixels_to(*place))
+    return [each.who.record.number for each in near] if all(map(_may_eat, near)) else [_NO_MEAL]
 
 
 def _may_eat(sighting: Sighting) -> bool:
     """A hollow sprite may hide a pill behind the floor's colour."""
     who = sighting.who
-    is_proven = who.role in FRIGHTENED and who.record.leanings[who.role] > 0
-    return not is_proven and who.role is not Role.POWER_PILL
+    return who.role not in FRIGHTENED or who.record.leanings[who.role] <= 0

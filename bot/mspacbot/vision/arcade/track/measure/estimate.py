@@ -27,7 +27,8 @@ ENOUGH_PIXELS = 60.0
 USUAL_LAG_FRAMES = 3
 NO_CUTS, CUTS = 0.14, 0.22
 """Of her turns. Between two pictures of a slow program, most cuts pass unseen."""
-SLOWED_SHARE = 0.85
+SLOWED_SHARE, HASTY_SHARE = 0.85, 1.35
+"""Of a known speed. A sprite that wobbles as it spins seems to be a fifth faster."""
 FRIGHT_FADE = 0.9
 KEPT_ACROSS_LEVELS = 0.25
 TURN_FRAMES = 240
@@ -48,7 +49,7 @@ def estimate(worlds: Worlds, histories: Records, tallies: Records, known_rules: 
         misses = max(misses, share(measures.her_misses, 0.0, 100.0))
     is_missed = misses > (EXACT_MISSES if rules.is_inexact else INEXACT_MISSES)
     # Ghosts that all move in step can pass for exact, so what is measured later counts too.
-    is_strange = abs(_ratio(measures.edible[0], measures.edible[1]) - 1) > 1 - SLOWED_SHARE
+    is_strange = not SLOWED_SHARE < _ratio(measures.edible[0], measures.edible[1]) < HASTY_SHARE
     is_inexact = is_missed or is_strange or not cuts_corners
     if is_inexact and not rules.is_inexact:  # What the model got wrong was blamed on lag.
         for lag in range(len(history.lag_costs)):
