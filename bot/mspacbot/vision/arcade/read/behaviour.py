@@ -18,8 +18,8 @@ from mspacbot.vision.arcade.read.cast import (
     Step,
     is_same_colour,
 )
-from mspacbot.vision.arcade.read.fright import FRIGHTENED, Fright
-from mspacbot.vision.arcade.read.guess import Role, is_plain_spot
+from mspacbot.vision.arcade.read.fright import Fright
+from mspacbot.vision.arcade.read.guess import FRIGHTENED, Role, is_plain_spot
 
 _LEAST_STEP = 0.45
 _POWER_PILL_PIXELS, _SMALLEST_MOVER_PIXELS = 10.5, 5.5
@@ -120,7 +120,7 @@ class Behaviour:
         """A character that shows for the first time."""
         is_penned = any(maze.in_pen(each.x, each.y) for each in sightings)
         # Ghosts and power pills are there from the start, unless ghosts come out of the pen.
-        movers = (each for each in before if each.who.role in (Role.GHOST, *FRIGHTENED))
+        movers = (e for e in before if e.who.is_hunter or e.who.role in FRIGHTENED)
         is_from_heap = any(each.pixels_to(*sightings[0][1:3]) < 2 * TILE for each in movers)
         is_late = self.running_pictures > _LATE_PICTURES and not (is_penned or is_from_heap)
         who.record.is_late = is_late
@@ -214,7 +214,9 @@ def _watch_move(step: Step, held: Joystick) -> None:
         record.offset_counts[axis] = keep * (record.offset_counts[axis] + 1)
     if (facing := blob.mouth if who.role is Role.PLAYER else blob.gaze) is not None:
         along = (right * facing.dx + down * facing.dy) / pixels
-        record.candour = min(max(record.candour + (1 if along > 0.5 else -1.5), -30), 30)
+        is_early = who.role is not Role.PLAYER and along > -0.45  # Eyes may lead round a corner.
+        change = 1 if along > 0.45 else -1.5 if is_early else -8
+        record.candour = min(max(record.candour + change, -30), 30)
 
 
 def _watch_paces(now: list[Sighting], cast: Cast) -> None:
@@ -229,6 +231,6 @@ def _watch_paces(now: list[Sighting], cast: Cast) -> None:
                 paces[each.role] = max(paces[each.role], each.record.pace)
         pace = paces[Role.GHOST] or _GHOST_PACE * paces[Role.PLAYER]
         if record.pace > _GHOST_PACE * pace > 0:
-            who.lean(Role.FRUIT, -0.04)
+            who.lean(Role.FRUIT, -0.1)
         elif record.is_late and record.pace < _FRUIT_PACE * pace:
-            who.lean(Role.FRUIT, 0.1)
+            who.lean(Role.FRUIT, 0.1, most=0.7)

@@ -18,7 +18,7 @@ from mspacbot.editions.arcade.palette import COLOURS, GAPS
 from mspacbot.editions.arcade.rules import MOST_GHOSTS
 from mspacbot.editions.scoring import FRUITS
 from mspacbot.vision.arcade.read.blobs import Blob, blob_of
-from mspacbot.vision.arcade.read.guess import Claim, Role, guess, names_for
+from mspacbot.vision.arcade.read.guess import FRIGHTENED, Claim, Role, guess, names_for
 from mspacbot.vision.arcade.read.tints import shares_of
 
 MOST_SPRITE_PIXELS = 28
@@ -99,6 +99,10 @@ class Character:
     def is_hunter(self) -> bool:
         """Plainly a ghost that is not edible."""
         return self.role is Role.GHOST and self.record.calm_steps >= _SIGHTINGS_TO_KNOW
+
+    @property
+    def is_proven_edible(self) -> bool:
+        return self.role in FRIGHTENED and self.record.leanings[self.role] > 0
 
     def lean(self, role: Role, amount: float, most: float = 1.0) -> None:
         """Toward that role, or away if `amount` is negative; but no further than `most` in all."""

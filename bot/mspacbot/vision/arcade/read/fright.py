@@ -6,12 +6,10 @@ from mspacbot.core.maze import Maze
 from mspacbot.core.records import Count
 from mspacbot.editions.arcade.lattice import MIDDLE_X, MIDDLE_Y, TILE
 from mspacbot.vision.arcade.read.cast import Cast, Character, Sighting, Step, is_same_colour
-from mspacbot.vision.arcade.read.guess import Role
-
-FRIGHTENED = Role.EDIBLE, Role.FLASHING
+from mspacbot.vision.arcade.read.guess import FRIGHTENED, Role
 
 _BODIES = Role.GHOST, Role.FRUIT, *FRIGHTENED
-_NEAR_PIXELS, _MOST_PLACES = 12, 24
+_NEAR_PIXELS, _MOST_PLACES, _LONGEST_FLASH_PICTURES = 12, 24, 36
 _TURNING_PICTURES, _PAUSE_PICTURES, _LONGEST_PICTURES = 12, 90, 1200
 
 
@@ -25,6 +23,8 @@ class Fright:
     """Pictures since she was by one of those."""
     since_seen: Count = _PAUSE_PICTURES
     """Pictures since a ghost was edible."""
+    white_pictures: Count = 0
+    """For which all have been flashing ones. No flash lasts long, so then that is a mistake."""
     hunters: Count = 0
     since_hunted: Count = 0
     """How many were last seen outside the pen, and the pictures since."""
@@ -69,7 +69,14 @@ class Fright:
             self.since_hunted += 1
             self._watch_newcomers(abroad, cast)
         self._watch_changes(changes, cast)
+        if self.was_on:
+            _spread_proof({each.who for each in now}, cast)
         frightened = [each.who for each in now if each.who.role in FRIGHTENED]
+        is_white = {who.role for who in frightened} == {Role.FLASHING}
+        self.white_pictures = is_white * (self.white_pictures + 1)
+        for who in frightened if self.white_pictures > _LONGEST_FLASH_PICTURES else ():
+            who.lean(Role.FLASHING, -2.0)
+            who.lean(Role.EDIBLE, 2.0)
         if self.may_begin and len(frightened) > hunters:
             self.age = 0
         if self.is_ruled_out:
@@ -121,6 +128,15 @@ def _prove(who: Character, role: Role) -> None:
     who.lean(who.role if who.role in FRIGHTENED else role, 2.0)
     who.lean(Role.POWER_PILL, -1.0)
     who.record.is_of_fright = True
+
+
+def _spread_proof(present: set[Character], cast: Cast) -> None:
+    """Ghosts that turn together may be learnt as several characters, and only one be proved."""
+    proven = [who for who in cast.characters if who.is_proven_edible]
+    for who in (each for each in present if each.role is Role.GHOST and not each.record.calm_steps):
+        like = (each for each in proven if each.looks[0].colour == who.looks[0].colour)
+        if (twin := next(like, None)) and who.record.is_of_fright and _is_unlike_hunters(who, cast):
+            _prove(who, twin.role)
 
 
 def _may_turn(who: Character) -> bool:

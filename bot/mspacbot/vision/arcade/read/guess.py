@@ -33,6 +33,9 @@ class Role(IntEnum):
     PLAYER = 7
 
 
+FRIGHTENED = Role.EDIBLE, Role.FLASHING
+
+
 def role_of(template_name: str) -> Role:
     return Role.__members__.get(template_name.partition("_")[0].upper(), Role.FRUIT)
 

@@ -11,10 +11,10 @@ from mspacbot.core.arrays import Bools, Picture, Point
 from mspacbot.core.records import Count
 from mspacbot.editions.arcade.lattice import ROWS_ABOVE, TILE, tile_centre
 from mspacbot.vision.arcade.read.cast import Sighting
-from mspacbot.vision.arcade.read.fright import FRIGHTENED
 from mspacbot.vision.arcade.read.guess import Role
 
-_REACH_PIXELS, _MEMORY, _MISSED_MEAL, _MOST_AT_ONCE = 2.5 * TILE, 0.9, 0.4, 3
+_REACH_PIXELS, _OVER_PIXELS = 2.5 * TILE, TILE / 2
+_MEMORY, _MISSED_MEAL, _MOST_AT_ONCE = 0.9, 0.4, 3
 _NO_MEAL, _REFILL_PILLS = 0, 15
 """The number of no character of the cast. Fewer new pills are parts of sprites."""
 
@@ -37,12 +37,12 @@ class Meals:
         left = int(self.pills, 16) % (1 << len(pills))
         left = seen if not left or (seen & ~left).bit_count() > _REFILL_PILLS else left
         movers = [each for each in now if each.who.role is not Role.POWER_PILL]
-        eaters, known, meals = list(filter(_may_eat, movers)), dict(self.hidden), []
-        self.hidden = []
+        eaters = [each for each in movers if not each.who.is_proven_edible]
+        known, meals, self.hidden = dict(self.hidden), [], []
         for tile in _bits_of(left & ~seen):
             row, column = divmod(tile, picture.shape[1] // TILE)
             x, y = place = tile_centre(ROWS_ABOVE + row, column)
-            near = known[tile] if tile in known else _near(movers, place)
+            near = _near(movers, place, known.get(tile))
             if picture.item(int(y), int(x)) == picture.item(int(y) - 1, int(x) + 1) == floor:
                 left ^= 1 << tile
                 meals += [(near, place)] * (near != [_NO_MEAL])
@@ -65,13 +65,12 @@ def _bits_of(number: int) -> Iterator[int]:
         number ^= 1 << bit
 
 
-def _near(movers: list[Sighting], place: Point) -> list[int]:
+def _near(movers: list[Sighting], place: Point, before: list[int] | None) -> list[int]:
+    """It is no meal if another comes over the place, or a hollow ghost may hide the pill."""
     near = [each for each in movers if each.pixels_to(*place) <= _REACH_PIXELS]
     near.sort(key=lambda each: each.pixels_to(*place))
-    return [each.who.record.number for each in near] if all(map(_may_eat, near)) else [_NO_MEAL]
-
-
-def _may_eat(sighting: Sighting) -> bool:
-    """A hollow sprite may hide a pill behind the floor's colour."""
-    who = sighting.who
-    return who.role not in FRIGHTENED or who.record.leanings[who.role] <= 0
+    if before is None:
+        is_plain = not any(each.who.is_proven_edible for each in near)
+        return [each.who.record.number for each in near] if is_plain else [_NO_MEAL]
+    over = {each.who.record.number for each in near if each.pixels_to(*place) <= _OVER_PIXELS}
+    return before if over <= set(before[:1]) else [_NO_MEAL]

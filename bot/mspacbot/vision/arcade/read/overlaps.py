@@ -9,8 +9,7 @@ import numpy as np
 from mspacbot.core.arrays import Bools, Floats, Picture, Point
 from mspacbot.vision.arcade.read.blobs import Blob
 from mspacbot.vision.arcade.read.cast import Character, Sighting
-from mspacbot.vision.arcade.read.fright import FRIGHTENED
-from mspacbot.vision.arcade.read.guess import Role
+from mspacbot.vision.arcade.read.guess import FRIGHTENED, Role
 from mspacbot.vision.arcade.read.tints import shares_of
 
 _FEWEST_PIXELS, _LEAST_SHARE = 7, 0.1

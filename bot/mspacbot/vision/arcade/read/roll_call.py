@@ -9,8 +9,7 @@ from mspacbot.core.state import Fruit, Ghost, GhostName, GhostState, Player
 from mspacbot.editions.arcade.lattice import TILE
 from mspacbot.editions.arcade.rules import MOST_GHOSTS
 from mspacbot.vision.arcade.read.cast import Cast, Character, Sighting
-from mspacbot.vision.arcade.read.fright import FRIGHTENED
-from mspacbot.vision.arcade.read.guess import Role, name_of
+from mspacbot.vision.arcade.read.guess import FRIGHTENED, Role, name_of
 
 _STATES = {
     Role.GHOST: GhostState.NORMAL,

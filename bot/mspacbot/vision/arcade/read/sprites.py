@@ -24,8 +24,8 @@ from mspacbot.vision.arcade.read.cast import (
     Sighting,
     is_same_colour,
 )
-from mspacbot.vision.arcade.read.fright import FRIGHTENED, Fright
-from mspacbot.vision.arcade.read.guess import Role, is_flat, is_plain_spot
+from mspacbot.vision.arcade.read.fright import Fright
+from mspacbot.vision.arcade.read.guess import FRIGHTENED, Role, is_flat, is_plain_spot
 from mspacbot.vision.arcade.read.overlaps import anchor_of
 from mspacbot.vision.arcade.read.tints import shares_of
 

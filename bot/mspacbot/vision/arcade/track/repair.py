@@ -44,7 +44,7 @@ from mspacbot.vision.arcade.track.matching import (
     offset_of,
 )
 
-NEAR_POWER_PILL_PIXELS = 20
+NEAR_POWER_PILL_PIXELS, JITTER_PIXELS = 20, 2
 LEAP_PIXELS = 12
 """A ghost that seems to have come further than this shows nothing of its heading."""
 
@@ -61,7 +61,9 @@ def repair_her(world: World, before: World, exits: Ints, her: Sprite, stick: int
     if way == NO_DIRECTION and has_slipped:
         right, down = offset_of(her, world, before.x, before.y)
         way = _way_gone(right, down)
-        if _is_jitter(world, her, before.x, before.y, world.heading):
+        if world.heading == before.heading ^ 2:  # Only the picture tells when her key has landed.
+            way = int64(before.heading) if world.rules.is_inexact and not right | down else way
+        elif _is_jitter(world, her, before.x, before.y, world.heading):
             x, y, way = int64(before.x), int64(before.y), NO_DIRECTION
     if way != NO_DIRECTION and (ways >> way & 1 or ways >> (way ^ 2) & 1):
         world.heading = way
@@ -92,9 +94,11 @@ def _out_of_wall(world: World, exits: Ints, sprite: Sprite) -> bool:
 
 @inner_kernel
 def _is_jitter(world: World, sprite: Sprite, x: int, y: int, heading: int) -> bool:
-    """One pixel back from the last place is no reversal yet, unless the sprite faces that way."""
+    """A little back from the last place is no reversal yet, unless the sprite faces that way."""
     right, down = offset_of(sprite, world, x, y)
-    is_back = right == -DX[heading] and down == -DY[heading]
+    ahead = right * DX[heading] + down * DY[heading]
+    aside = abs(right) + abs(down) - abs(ahead)
+    is_back = -JITTER_PIXELS <= ahead < 0 and aside <= JITTER_PIXELS
     return bool(world.rules.is_inexact and is_back and sprite.way != heading ^ 2)
 
 

@@ -59,7 +59,7 @@ from mspacbot.vision.tracker import (
     BaseTracker,
 )
 
-UNKNOWN_LEVEL = 13
+LATE_LEVEL = 13
 """Taken for a game joined late: it has the speeds of levels 5 to 20, and the shortest fright."""
 MACHINES_POWER_PILLS = 4
 COAST_FRAMES = 30
@@ -103,6 +103,7 @@ class Tracker(BaseTracker):
             progress.watch_lives(reading)
             if self._keeper.level is None:  # A first picture's sprites are judged by its level.
                 self._keeper.level = _level_shown(reading)
+                self._take_level(LATE_LEVEL if reading.level_fruits == len(FRUITS) else None)
         else:
             if self._maze is None or not is_running or self._blind_frames > COAST_FRAMES:
                 return self._without_maze(time, held)
@@ -187,9 +188,11 @@ class Tracker(BaseTracker):
         waited = world["pills_eaten"] - (waits.cumsum() - waits)
         world["pills_waited"][:GHOSTS] = np.clip(waited, 0, waits)
 
-    def _take_level(self) -> int:
-        level = min(max(self._keeper.level or UNKNOWN_LEVEL, 1), LAST_LEVEL)
-        if level != (before := first(self._tallies, "level")):
+    def _take_level(self, guess: int | None = None) -> int:
+        """Where nothing tells the level, the rules stay as they are: at first, the first's."""
+        before = first(self._tallies, "level")
+        level = min(max(self._keeper.level or guess or before, 1), LAST_LEVEL)
+        if level != before:
             begin_level(self._measures, level, KNOWN_RULES[before], KNOWN_RULES[level])
             self._world["level"] = level
             self._estimate()

@@ -157,7 +157,8 @@ def watch_corner(measures: Measures, history: History, before: World, after: Wor
     is_early = True
     for age in range(min(history.lag, EARLY_KEY_FRAMES) + EARLY_KEY_FRAMES):
         is_early &= WAY_OF_STICK[history.sticks[age], before.heading] == after.heading
-    is_cut = past_middle(after.x, after.y, before.heading) <= -2  # One may be a misreading.
+    # Less may be a misreading.
+    is_cut = past_middle(after.x, after.y, before.heading) < -1 - after.rules.is_inexact
     if is_cut or is_early:
         count(measures.corners_cut, is_cut, TURNS_REMEMBERED)
 
