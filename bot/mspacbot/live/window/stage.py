@@ -19,8 +19,8 @@ _IN_A_MENU = "a menu is showing. Resume or start a game there"
 _LONGEST_UNSEEN_SECONDS = 3
 """When a game is joined, a tunnel or the points for a ghost hide her for less."""
 SHE_IS_NOT_FOUND = (
-    "the maze is in view, but Ms. Pac-Man is not found in it. Her sprite must be about as the"
-    " arcade machine's: `mspacbot read` on a screenshot shows what is recognised"
+    "the maze is in view, but Ms. Pac-Man is not found in it. Steer her over a few pills yourself,"
+    " since whoever eats them is taken for her. `mspacbot read` on a screenshot shows what is seen"
 )
 
 

@@ -30,8 +30,9 @@ _MOST_LOOKS, _SIGHTINGS_TO_KNOW, _SIGHTINGS_TO_KEEP, _USUAL_LEAD = 64, 8, 50, 1.
 _SAME_SIZE_PIXELS, _SAME_AREA_SHARE = 1.3, 0.18
 _SAME_SHAPE_SHARE, _SIZE_STEP = 0.3, 0.15
 _MEAL_COST, _MEALS_TO_PROVE, _MEALS_TO_REFUTE = 0.3, 2.5, -1.2
-_HER_LEEWAY, _LEEWAY_A_PICTURE = 0.03, 0.02
-"""In a still she must look like herself. As a game goes on, someone has to be her."""
+_HER_LEEWAY, _LEEWAY_A_PICTURE, _PLAIN_GHOST_COST = 0.03, 0.02, 0.12
+"""In a still she must look like herself. As a game goes on, someone has to be her; but one that
+plainly looks like a ghost must first eat some pills."""
 
 _Number = Annotated[float, Field(ge=-1e6, le=1e6)]
 _Size = Annotated[float, Field(ge=0, le=100)]
@@ -234,7 +235,9 @@ class Cast:
         margins = {who: _cast_alone(who) for who in self.characters}
         her = min(margins, key=lambda who: margins[who] - who.record.has_eaten, default=None)
         for who, margin in margins.items():
-            is_best = who is her and margin < _HER_LEEWAY + _LEEWAY_A_PICTURE * max(pictures - 8, 0)
+            may_be_her = who.record.costs[Role.GHOST] > _PLAIN_GHOST_COST or who.record.has_eaten
+            leeway = _HER_LEEWAY + _LEEWAY_A_PICTURE * max(pictures - 8, 0) * may_be_her
+            is_best = who is her and margin < leeway
             is_best &= who.record.meals > _MEALS_TO_REFUTE or who.record.has_eaten
             is_proven = who.record.meals > _MEALS_TO_PROVE and who.record.most_at_once == 1
             who.record.has_eaten |= is_proven
