@@ -130,6 +130,31 @@ def test_nothing_but_the_game_is_passed_on(game):
         lens.look_inside(clutter(random.Random(3), 448, 576))
 
 
+@pytest.mark.parametrize(
+    "part",
+    [
+        np.s_[:340],
+        np.s_[:400],
+        np.s_[:480],
+        np.s_[:520],
+        np.s_[150:],
+        np.s_[:, 60:],
+        np.s_[:, :370],
+    ],
+    ids=str,
+)
+def test_part_of_a_maze_is_not_taken_for_a_smaller_one(part):
+    with pytest.raises(NoGameError, match="Bring the whole maze into view"):
+        Lens().look(image_of(full_maze(1), scale=2)[part])
+
+
+def test_a_cover_in_the_first_image_is_not_taken_for_a_room():
+    image = image_of(full_maze(1), scale=2).copy()
+    image[250:, 250:] = 230
+    with pytest.raises(NoGameError, match="covered"):
+        Lens().look(image)
+
+
 @pytest.mark.parametrize("shift", [2, 9, -20])
 def test_a_page_that_scrolls_a_little_is_followed_at_once(game, shift):
     lens, moved = Lens(), on_desktop(game[0], top=30 + shift)

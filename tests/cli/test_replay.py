@@ -23,7 +23,7 @@ from tests.recording.games import FRAMES, changing, game, rewrite, run_fixture, 
 def test_verify_passes_on_a_fresh_recording(run):
     assert run("replay", game().path, "--verify") == (
         0,
-        "Identical on 1,500 of 1,500 frames.\nVerified with classic (recorded parameters).\n",
+        "Identical on 1,500 of 1,500 frames.\nThe rerun was by classic (recorded parameters).\n",
         "",
     )
 

@@ -107,7 +107,7 @@ class Replay(ExitStack):
         used = {"same_version": rerun.is_exact, "params_from": _RECORDED}
         self._results["verify"] = asdict(result) | used
         self._say(*result.describe(len(self.recording)))
-        self._say(f"Verified with {_label(rerun.agent.name, _RECORDED)}.")
+        self._say(f"The rerun was by {_label(rerun.agent.name, _RECORDED)}.")
 
     def check(self) -> None:
         if not self.recording.header.expectations:
@@ -180,7 +180,8 @@ class Replay(ExitStack):
                 "recorded_death": future.recorded_death,
             },
         }
-        self._say(f"With {label} from frame {frame}, {future.describe()}. Score: {score or 0:,}.")
+        points = "" if score is None else f" Score: {score:,}."
+        self._say(f"With {label} from frame {frame}, {future.describe()}.{points}")
         if (death := future.recorded_death) is not None:
             player = timeline_of(self.recording).players.at(death).player
             who = {PERSON: "a person", UNKNOWN: "someone"}.get(player, player)

@@ -32,6 +32,10 @@ _SEARCH_EVERY = 10
 _FEWEST_PILLS, _REFILL_PILLS = 12, 40
 _MOST_COVERED_SHARE = 0.05
 """Of a board that is surveyed again."""
+_NOT_WHOLE = (
+    "Part of the maze is covered, or off the screen or the picture. Bring the whole maze into view."
+    " One that scrolls cannot be played."
+)
 
 
 class ArcadeNormaliser(Normaliser):
@@ -174,3 +178,5 @@ def _require_playable(board: FoundBoard, image: Rgb) -> None:
     left, top, width, height = outline.maze
     corridors = Box(left + TILE, top + TILE, width - 2 * TILE, height - 2 * TILE)
     outline._replace(drawn=corridors).require_whole(_place_of(board), image)
+    if not board.is_whole:
+        raise NoGameError(_NOT_WHOLE)

@@ -20,6 +20,8 @@ from mspacbot.vision.arcade.find.scenery import SQUARE, Scenery, TileBox, scener
 
 _MOST_UNLIKE_SHARE, _MOST_KNOWN_COST = 0.06, 1.5
 """One of the machine's mazes is taken if so few tiles differ, and no spot costs so much more."""
+_MOST_GAPS, _OPAQUE_SHARE = 2, 0.95
+"""Tiles of one side's outer wall that sprites may hide; the share of a tile that a cover fills."""
 _KNOWN_FLOORS = [layout_cells(number + 1)[MAZE_ROWS] != WALL for number in range(MAZES)]
 _KNOWN_PEN = np.pad(np.ones((3, 6), np.bool_), ((13, 15), (11, 11)))
 _KNOWN_DOOR = np.pad(np.ones((1, 2), np.bool_), ((12, 18), (13, 13)))
@@ -42,6 +44,8 @@ class FoundBoard(NamedTuple):
     pitch: Floats
     """A tile's width and height."""
     floor_colour: Floats
+    is_whole: bool
+    """Whether none of it seems to be covered, or beyond the image."""
 
 
 def find_board(image: Rgb) -> FoundBoard | None:
@@ -72,7 +76,8 @@ def _board_on(lattice: Lattice, image: Rgb) -> FoundBoard | None:
     scenery, corner = scenery_of(image, lattice._replace(floor_colour=colour))
     if not (layout := _layout_seen(scenery)):
         return None
-    box, floor, pen, door = _known_layout(layout, scenery) or layout
+    known = _known_layout(layout, scenery)
+    box, floor, pen, door = known or layout
     corner += lattice.pitch * (box[1].start, box[0].start)
     own = lattice.pills[is_within(lattice.pills, corner, corner + lattice.pitch * floor.T.shape)]
     lattice = lattice._replace(origin=corner + lattice.pitch / 2).fitted(own)
@@ -83,7 +88,8 @@ def _board_on(lattice: Lattice, image: Rgb) -> FoundBoard | None:
     power_pills = floor & scenery.spots[box] & ~is_lettering
     pills = floor & scenery.dots[box] & ~power_pills
     place = lattice.origin - lattice.pitch / 2, lattice.pitch
-    return FoundBoard(floor, pills, power_pills, pen, door, *place, colour)
+    is_whole = bool(known) or _is_whole(floor, scenery.part(box))
+    return FoundBoard(floor, pills, power_pills, pen, door, *place, colour, is_whole)
 
 
 def _layout_seen(scenery: Scenery) -> _Layout | None:
@@ -116,6 +122,17 @@ def _is_maze(floor: Bools, scenery: Scenery, costs: Floats) -> bool:
         and scenery.walls[floor, 3:-3, 3:-3].any(axis=(1, 2)).mean() < 0.15
         and np.mean(cost_by_tile(costs, floor)[inner][(~floor & (ways > 0))[inner]] < -0.1) > 0.75
     )
+
+
+def _is_whole(floor: Bools, scenery: Scenery) -> bool:
+    """Where a maze is cut, its corridors meet no outer wall. A few mazes have none on any side."""
+    is_bare, open_sides = ~scenery.walls.any(axis=(2, 3)), 0
+    for turns in range(4):
+        ring, inner = np.rot90(floor, turns)[:2]
+        open_sides += np.sum(inner & ~ring & np.rot90(is_bare, turns)[0]) > _MOST_GAPS
+    is_under_cover = floor & (scenery.others.mean(axis=(2, 3)) > _OPAQUE_SHARE)
+    is_covered = cv2.erode(is_under_cover.view(np.uint8), SQUARE, borderValue=(0,)).any()
+    return open_sides not in (1, 2) and not is_covered
 
 
 def _known_layout(seen: _Layout, scenery: Scenery) -> _Layout | None:
