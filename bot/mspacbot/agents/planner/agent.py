@@ -160,6 +160,8 @@ class Planner(Agent):
         move = Joystick.toward(
             follow.way_to_press(plan.course(tables, 0), plan.age, tables.exits, *frames, settled)
         )
+        if _must_keep_key(state, counts) and follow.is_inexact(course):
+            move = state.held
         if (aside := way_off_a_snag(state, move, counts)) is not None:
             return Decision(Joystick.toward(aside), "Travel", "a corner has stopped her")
         if self._explained is None or self._explained[0] is not plan or self._explained[1] != step:
@@ -191,6 +193,14 @@ class Planner(Agent):
         self._counts = checked(Counts, dict(zip(vars(self._counts), counts, strict=False)))
         if coming := saved.get("next"):
             self._next_plan = Plan.restored(coming, coming["age"])
+
+
+def _must_keep_key(state: GameState, counts: Counts) -> bool:
+    """Whether the key that is down has been so for too short a time."""
+    is_same = state.held.value == counts.held
+    counts.held = state.held.value
+    counts.held_frames = is_same * counts.held_frames + state.elapsed_frames
+    return counts.held_frames < follow.LEAST_KEY_FRAMES and state.held is not Joystick.NOOP
 
 
 def _tables_for(state: GameState) -> MazeTables:

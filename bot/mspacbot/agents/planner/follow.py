@@ -3,7 +3,7 @@
 import numpy as np
 
 from mspacbot.agents.planner.maze_tables import MazeTables
-from mspacbot.agents.planner.safety import escape, is_deadly
+from mspacbot.agents.planner.safety import SLACK_FRAMES, escape, is_deadly
 from mspacbot.agents.planner.value import lure_share
 from mspacbot.core.arrays import Floats, Ints
 from mspacbot.core.compiled import inner_kernel, int64, kernel
@@ -33,6 +33,9 @@ NEAR_FRUIT_PIXELS, FRUIT_SLACK_PIXELS = 24, 6
 """A fruit bobs, and takes turns that are not foreseen. Further off, that can wait."""
 SETTLE_FRAMES = 3
 """A turn's key is held this long after the turn, in case the turn comes late."""
+LEAST_KEY_FRAMES = 5
+"""Where the rules are inexact, so is the lag. If it is longer than measured, two keys that are on
+their way can each call for the other again, and she would shake on the spot."""
 
 
 @kernel
@@ -108,13 +111,16 @@ def way_to_press(
     """Her next turn if it is due, or if pressing it early changes nothing; else her heading.
 
     An early key must be harmless a frame before `now` too, since it may land sooner than usual.
+    Where places are inexact a late one is the greater risk, so it goes down sooner.
     """
-    heading = course[now].heading
+    heading, slack = course[now].heading, slack_pixels(course[now])
+    may_lead = settled and (now > 0 or slack > 0)
+    lead_frames += SLACK_FRAMES * slack
     for frame in range(now + 1, min(now + max(lead_frames, turn_frames) + 1, len(course))):
         turn = course[frame].heading
         if turn != heading:
-            is_due, may_lead = frame - now <= turn_frames, settled and now > 0
-            is_early = may_lead and _is_harmless(course[now - 1 : frame + 1].copy(), exits, turn)
+            is_due, lead = frame - now <= turn_frames, course[max(now - 1, 0) : frame + 1]
+            is_early = may_lead and _is_harmless(lead.copy(), exits, turn)
             return int(turn if is_due or is_early else heading)
     return int(heading)
 

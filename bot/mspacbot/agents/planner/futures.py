@@ -63,7 +63,9 @@ Futures: TypeAlias = Any
 @inline_kernel
 def ways_worth_trying(world: World, old_way: int, tables: MazeTables, prices: Prices) -> int:
     """As bits."""
-    is_biting = fright_frames(world) > max(prices.full_fright - BITE_FRAMES, 0)
+    # A fright that is longer than a full one began before they were measured.
+    is_biting = max(prices.full_fright - BITE_FRAMES, 0) < fright_frames(world)
+    is_biting &= fright_frames(world) <= prices.full_fright + 1
     if world.outcome != PLAYING or (is_biting and slack_pixels(world)):
         return int(1 << world.heading)
     return int(ways_ahead(world, tables.exits) | (0 if old_way == NO_DIRECTION else 1 << old_way))

@@ -33,7 +33,7 @@ class PlannerParams(AgentParams):
         10, ge=0, le=500, description="Cost of a key that cannot be pressed early."
     )
     inexact_reversal: float = Field(
-        130, ge=0, le=2000, description="What it costs besides where the rules are inexact."
+        400, ge=0, le=2000, description="What it costs besides where the rules are inexact."
     )
     late_frames: int = Field(
         3, ge=0, le=8, description="There, how much later than measured a key may land."

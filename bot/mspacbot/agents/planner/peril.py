@@ -7,7 +7,14 @@ the next three junctions on her best way.
 import numpy as np
 
 from mspacbot.agents.planner.maze_tables import NO_LEG, MazeTables
-from mspacbot.agents.planner.safety import HER_SLOWNESS, NEVER, first_leg, is_deadly, soonest
+from mspacbot.agents.planner.safety import (
+    HER_SLOWNESS,
+    NEVER,
+    SLACK_FRAMES,
+    first_leg,
+    is_deadly,
+    soonest,
+)
 from mspacbot.agents.planner.tour import has_pill
 from mspacbot.core.arrays import Floats
 from mspacbot.core.bits import bit_length
@@ -18,6 +25,7 @@ from mspacbot.editions.forward import (
     ghost_slowness,
     is_eyes,
     power_pill_place,
+    slack_pixels,
     waywardness,
 )
 from mspacbot.editions.worlds import World, Worlds
@@ -49,7 +57,7 @@ def peril(world: World, seen: World, tables: MazeTables, slowness: Floats) -> fl
     least = 1.0
     for turn_back in range(2):
         leg, frames = first_leg(world, tables, turn_back)
-        arrival = frames * slowness[leg]
+        arrival = frames * slowness[leg] + SLACK_FRAMES * slack_pixels(world)
         first = _loss(world, seen, tables, leg, frames, arrival)
         least = min(least, FIRST * first + SECOND + THIRD)
         for choice in range(3):

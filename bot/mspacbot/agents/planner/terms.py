@@ -48,6 +48,8 @@ class Counts:
     y: int = 0
     pushing_frames: Count = 0
     """For which she has stood there with one key held."""
+    held: Count = 0
+    held_frames: Count = 0
 
 
 class Terms(NamedTuple):

@@ -180,8 +180,8 @@ def ghost_count(world: World) -> int:
 def gap_to_ghost(world: World, ghost: int) -> int:
     """Other programs may catch her when two boxes touch, even round a corner."""
     across, down = spans_to_ghost(world, ghost, world.x, world.y)
-    pixels = max(across, down) if world.rules.is_inexact else across + down
-    return pixels - CATCH_PIXELS - 3 * slack_pixels(world)
+    pixels = across + down - world.rules.is_inexact * (min(across, down) // 2)
+    return pixels - CATCH_PIXELS - 5 * slack_pixels(world)
 
 
 @inline_kernel
