@@ -95,7 +95,8 @@ def take_step(
         if world.clock & 3 == 0:
             crowding += _crowding(world, prices.margin_pixels)
     if world.outcome == CAUGHT:
-        future.value -= DEATH * (1 - step / MOST_STEPS / 2)  # A late one may not come true.
+        # A late one may not come true, so no risk on the way is worth dying sooner.
+        future.value -= DEATH * (1 - 0.9 * step / prices.depth)
         return
     risk = prices.closeness * crowding
     if prices.wariness and world.outcome == PLAYING:
