@@ -32,8 +32,8 @@ _TRIAL_SPREAD_SECONDS, _TRIAL_REST_SECONDS = 0.1, 0.2
 _TRIAL_SPREAD_PICTURES = 4
 """The spread in a slow program, or on a busy machine, where that is longer."""
 _PICTURES_AVERAGED = 8
-_TRIAL_CLEAR_PIXELS = 40
-"""From every deadly ghost. It gains about 16 during a pair, and may catch her from as far again."""
+_TRIAL_CLEAR_PIXELS = 24
+"""From every deadly ghost, which gains about 16 during a pair, whatever the model expects of it."""
 _TRIAL_FRAMES, _ESCAPE_TICKS = 16, 12
 """She must be able to go the trial's way for so long, and then to stay alive for 1.6 s."""
 _MOST_FORECASTS = 60

@@ -74,7 +74,11 @@ class Pace:
     def unplayable_speed(self) -> float | None:
         """How many times as fast as it should the game runs, by the pictures' times."""
         frames, stated = self._usual_gap()
-        return frames / stated if frames > _UNPLAYABLE_SPEED * max(stated, 1) and stated else None
+        if not stated or frames <= _UNPLAYABLE_SPEED * max(stated, 1):
+            return None
+        # In a program that draws unevenly, a long gap's frames may be counted in the short one.
+        all_frames, all_stated = map(sum, zip(*self._gaps, strict=True))
+        return frames / stated if all_frames > _UNPLAYABLE_SPEED * all_stated else None
 
     def _usual_gap(self) -> tuple[int, float]:
         if len(self._gaps) < _PICTURES_TO_JUDGE:
