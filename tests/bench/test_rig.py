@@ -1,9 +1,10 @@
 import random
-from itertools import cycle
+from itertools import cycle, pairwise
 
 import numpy as np
 import pytest
 
+from mspacbot.bench.latency import Latency
 from mspacbot.bench.match import Protocol
 from mspacbot.bench.rig import CartridgeRig, SimulatedRig, new_rig
 from mspacbot.core.joystick import Joystick
@@ -46,6 +47,26 @@ def test_dropped_frames_follow_the_seed_and_leave_gaps_in_time():
     assert 270 < len(shown) < 330
     assert shown[-1] > 390
     assert shown == frames_shown(1) != frames_shown(2)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_jittered_keys_land_in_order_and_up_to_the_jitter_late(seed):
+    latency, sent = Latency(3, 2, seed), [UP] * 9 + [LEFT] * 2 + [RIGHT] * 9
+    landed = [latency.deliver(stick) for stick in sent * 50]
+
+    def changes(sticks):
+        return [(at, now) for at, (was, now) in enumerate(pairwise([NOOP, *sticks])) if now != was]
+
+    pairs = list(zip(changes(sent * 50), changes(landed), strict=True))
+    assert all(sending[1] is landing[1] for sending, landing in pairs)
+    assert {landing[0] - sending[0] for sending, landing in pairs} == {3, 4, 5}
+
+
+@pytest.mark.parametrize(("jitter", "stalls"), [(0, False), (2, True)])
+def test_with_jitter_the_bot_stalls_now_and_then(jitter, stalls):
+    rig = SimulatedRig(Protocol(edition="arcade", max_frames=1500, jitter=jitter), 1)
+    assert 1450 < (shown := len(list(rig.frames()))) <= 1500
+    assert (shown < 1500) == stalls
 
 
 def test_held_is_what_was_sent_on_every_nth_frame_before_any_delay():

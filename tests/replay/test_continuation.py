@@ -17,7 +17,7 @@ from mspacbot.replay.timeline import Timeline
 from tests.recording.games import game, rewrite, run_fixture, same_steps  # noqa: F401
 
 ROOT = Path(__file__).parents[2]
-HANDICAPS = {"delay": 3, "drop": 0.2, "act_every": 2}
+HANDICAPS = {"delay": 3, "jitter": 1, "drop": 0.2, "act_every": 2}
 FAULTY = """
 from mspacbot import Agent, AgentParams, Decision, Joystick
 

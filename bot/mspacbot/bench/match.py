@@ -45,6 +45,8 @@ class Protocol(Record):
     """The game ends once this level is cleared."""
     delay: int = Field(default=0, ge=0, le=60)
     """Frames by which every move arrives late."""
+    jitter: int = Field(default=0, ge=0, le=60)
+    """The most frames by which a move is later still, by chance. The bot also stalls at times."""
     drop: float = Field(default=0.0, ge=0, le=0.9)
     """The chance that the bot is not shown a frame."""
     act_every: int = Field(default=1, ge=1, le=60)
@@ -94,7 +96,7 @@ class Protocol(Record):
     @property
     def most_delay(self) -> int:
         """Frames for which a move may be held back."""
-        return self.delay + self.act_every - 1
+        return self.delay + self.jitter + self.act_every - 1
 
     @property
     def is_simulated(self) -> bool:

@@ -2,7 +2,6 @@
 
 import random
 from abc import ABC, abstractmethod
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -16,6 +15,7 @@ from mspacbot.bench.deaths import Judge
 from mspacbot.bench.generated.art import Art
 from mspacbot.bench.generated.game import FRAMES_PER_SECOND, WAITS, GeneratedGame
 from mspacbot.bench.generated.screen import Screen
+from mspacbot.bench.latency import Latency
 from mspacbot.bench.match import STALL_FRAMES, Ending, Protocol
 from mspacbot.bench.memory import OPENING_FRAMES, cartridge_rules, cartridge_truth, set_clock
 from mspacbot.bench.perfect import perfect_reading
@@ -52,7 +52,7 @@ class Rig(ABC):
         self.held = Joystick.NOOP
         """What was last sent, which the delay may not have delivered yet."""
         self._wanted = Joystick.NOOP
-        self._on_the_way = deque([Joystick.NOOP] * protocol.delay)
+        self._latency = Latency(protocol.delay, protocol.jitter, seed)
         self._protocol = protocol
         noops = random.Random(seed_for("noops", seed)).randint(0, protocol.noops)
         self._first_move = self.opening_frames + noops if protocol.noops else 0
@@ -103,12 +103,11 @@ class Rig(ABC):
     def _all_times(self) -> Iterator[float]:
         console, protocol = self.console, self._protocol
         while not self.ending:
-            if self._random.random() >= protocol.drop:
+            if self._random.random() >= protocol.drop and not self._latency.is_stalled:
                 yield console.frames / self.edition.frames_per_second
             if console.frames % protocol.act_every == 0 and console.frames >= self._first_move:
                 self.held = self._wanted
-            self._on_the_way.append(self.held)
-            console.advance(self._on_the_way.popleft())
+            console.advance(self._latency.deliver(self.held))
             self.ledger.observe(self._truth())
 
 

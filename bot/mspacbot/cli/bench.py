@@ -39,6 +39,7 @@ Account = Annotated[
     bool, typer.Option("--account", help="Show where points and frames went, level by level.")
 ]
 Delay = Annotated[int, option("FRAMES", "Every move arrives this late.", min=0, max=60)]
+Jitter = Annotated[int, option("FRAMES", "And up to this much later, by chance.", min=0, max=60)]
 Drop = Annotated[float, option("RATE", "The share of frames not shown.", min=0, max=0.9)]
 ActEvery = Annotated[int, option("N", "Move the stick on each Nth frame only.", min=1, max=60)]
 Noops = Annotated[int, option("N", "Let go for up to N frames as play begins.", min=0, max=600)]
@@ -72,6 +73,7 @@ def bench(
     from_level: FromLevel = 1,
     max_level: MaxLevel = None,
     delay: Delay = 0,
+    jitter: Jitter = 0,
     drop: Drop = 0.0,
     act_every: ActEvery = 1,
     noops: Noops = 0,
@@ -117,6 +119,7 @@ def bench(
         from_level=from_level,
         max_level=max_level,
         delay=delay,
+        jitter=jitter,
         drop=drop,
         act_every=act_every,
         noops=noops,

@@ -10,6 +10,7 @@ from mspacbot.cli.bench import (
     EditionName,
     FrameLimit,
     FromLevel,
+    Jitter,
     Jobs,
     MaxLevel,
     Reuse,
@@ -55,6 +56,7 @@ def tune(
     from_level: FromLevel = 1,
     max_level: MaxLevel = None,
     delay: Delay = 0,
+    jitter: Jitter = 0,
     drop: Drop = 0.0,
     plot: Plot = None,
     force: ForceOption = False,
@@ -87,6 +89,7 @@ def tune(
         from_level=from_level,
         max_level=max_level,
         delay=delay,
+        jitter=jitter,
         drop=drop,
     )
     with open_session(plan.most_games, jobs, reuse, scheduler) as session:
