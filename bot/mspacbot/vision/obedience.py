@@ -32,8 +32,9 @@ _TRIAL_SPREAD_SECONDS, _TRIAL_REST_SECONDS = 0.1, 0.2
 _TRIAL_SPREAD_PICTURES = 4
 """The spread in a slow program, or on a busy machine, where that is longer."""
 _PICTURES_AVERAGED = 8
-_TRIAL_CLEAR_PIXELS = 24
-"""From every deadly ghost, which gains about 16 during a pair, whatever the model expects of it."""
+_TRIAL_CLEAR_PIXELS, _INEXACT_CLEAR_PIXELS = 24, 56
+"""From every deadly ghost, which gains about 16 during a pair, whatever the model expects of it.
+Under other rules it may catch her from afar, and she may never win that lead back."""
 _TRIAL_FRAMES, _ESCAPE_TICKS = 16, 12
 """She must be able to go the trial's way for so long, and then to stay alive for 1.6 s."""
 _MOST_FORECASTS = 60
@@ -169,8 +170,10 @@ class Obedience:
 def _is_safe(state: GameState, her: Player, way: Direction) -> bool:
     """Whether no ghost is near, and the model finds her an escape after she has gone that way."""
     harmless = GhostState.EDIBLE, GhostState.EYES
+    is_exact = state.rules is None or state.rules.is_exact
+    clear_pixels = _TRIAL_CLEAR_PIXELS if is_exact else _INEXACT_CLEAR_PIXELS
     if state.inferred is None or any(
-        abs(ghost.x - her.x) + abs(ghost.y - her.y) <= _TRIAL_CLEAR_PIXELS
+        abs(ghost.x - her.x) + abs(ghost.y - her.y) <= clear_pixels
         for ghost in state.ghosts
         if ghost.state not in harmless
     ):

@@ -57,9 +57,10 @@ def repair_her(world: World, before: World, exits: Ints, her: Sprite, stick: int
     if not ways:
         return
     has_slipped = x != world.x or y != world.y
-    way = int64(her.way)
+    way, (right, down) = int64(her.way), offset_of(her, world, before.x, before.y)
+    if world.rules.is_inexact and way == world.heading ^ 2 and way != _way_gone(right, down):
+        way = NO_DIRECTION  # A power pill in her mouth can make her seem to face about.
     if way == NO_DIRECTION and has_slipped:
-        right, down = offset_of(her, world, before.x, before.y)
         way = _way_gone(right, down)
         if world.heading == before.heading ^ 2:  # Only the picture tells when her key has landed.
             way = int64(before.heading) if world.rules.is_inexact and not right | down else way
