@@ -55,6 +55,16 @@ def test_a_level_that_ends_on_time_with_a_bonus_is_counted(maze):
     assert not any(state.change for state in states)
 
 
+def test_a_last_pill_that_is_never_seen_to_go_ends_the_level():
+    """The sprites are put back at once, and the new pills are drawn a picture later."""
+    half_drawn = opening(score=510, eaten=210)[0]
+    last_pill = [
+        each._replace(power_pills=each.power_pills & False) for each in chase(60, eaten=219)
+    ]
+    states = watch([*last_pill, half_drawn, *opening(score=510)])
+    assert phases(states) == [Phase.PLAY, Phase.LEVEL_CLEAR, Phase.READY, Phase.PLAY]
+
+
 def test_passing_her_start_while_the_ghosts_are_home_is_play():
     states = watch([scene((140 - n, 212), (130 - n, 116)) for n in range(40)])
     assert phases(states) == [Phase.PLAY]

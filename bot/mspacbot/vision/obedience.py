@@ -16,6 +16,8 @@ _STRIDE_PIXELS = 2, 12
 """Less is the jitter of a reading. More is a tunnel or a new life."""
 _SURE_PIXELS, _SURE_SECONDS = 6, 0.12
 """On a new heading. When blended pictures come late, she may seem to slip back for an instant."""
+_SNAP_PIXELS = 9
+"""Asked to turn just past a junction, she is pulled back to it in some programs."""
 _STANDING_SECONDS = 0.3
 
 # Defiance is counted in seconds for which she refuses a key. `benchmarks/guards.py` tests these.
@@ -66,6 +68,8 @@ class Course:
         if heading is not before:
             self._was_turn_asked = heading in asked
         may_be_a_slip = time - self.turned_at < _SURE_SECONDS and self.pixels < _SURE_PIXELS
+        if heading is not None and sure is heading.opposite and self.pixels < _SNAP_PIXELS:
+            may_be_a_slip |= any(way not in (heading, sure) for way in asked)
         if None in (heading, sure) or not may_be_a_slip:
             self._sure_heading = heading
         has_turned = sure is not None and self._sure_heading not in (sure, None)

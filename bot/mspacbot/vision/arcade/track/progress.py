@@ -77,9 +77,8 @@ class Progress:
                 self.line_up = []
             return Phase.READY if self.line_up else None
         self.line_up = _line_up(reading)
-        is_refilled = (
-            is_new_maze or reading.pills.sum() > first(worlds, "pills_left") + HIDDEN_PILLS
-        )
+        left = first(worlds, "pills_left")  # At first only a few of the new pills may be drawn.
+        is_refilled = is_new_maze or reading.pills.sum() > left + min(HIDDEN_PILLS, left + 1)
         if is_refilled and self.phase in (*_RUNNING, Phase.DYING):
             return Phase.LEVEL_CLEAR
         return Phase.DYING if self.phase in _RUNNING else Phase.READY
