@@ -12,10 +12,11 @@ from mspacbot import Joystick
 from mspacbot.agents.registry import create_agent
 from mspacbot.bench.match import Protocol
 from mspacbot.bench.rig import new_rig
-from mspacbot.core.state import Phase
+from mspacbot.core.joystick import Direction
+from mspacbot.core.state import Phase, Player
 from mspacbot.live.window.guard import Guard
 from mspacbot.loop import Pipeline
-from mspacbot.vision.obedience import Obedience
+from mspacbot.vision.obedience import Course, Obedience
 
 IN_PLAY = 330
 
@@ -174,3 +175,15 @@ def test_a_new_game_ends_a_refusal_if_we_started_it_or_know_the_program(game, is
     for picture in game[0][:30]:
         watched.see(picture)
     assert not watched.guard.is_defied
+
+
+@pytest.mark.parametrize(("asked", "is_unasked"), [([Direction.UP], False), ([], True)])
+def test_being_pulled_back_to_a_junction_is_no_unasked_turn(asked, is_unasked):
+    onward = [(x, 260) for x in range(40, 57)]
+    pulled_back = [(51, 259)] * 9 + [(51, y) for y in range(258, 250, -1)]
+    course, unasked = Course(), []
+    for frame, place in enumerate(onward + pulled_back):
+        keys = [Direction.RIGHT] + asked * (frame >= len(onward))
+        course.follow(Player(*place, None), frame / 60, keys)
+        unasked.append(course.has_turned_unasked)
+    assert any(unasked) == is_unasked

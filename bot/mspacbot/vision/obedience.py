@@ -167,7 +167,10 @@ class Obedience:
             self.trial, self._trial_changed_at, waited = None, self._time, 0.0
             self.is_proven = len(answers) >= _TRIAL_REVERSALS
         is_due = len(answers) % 2 or not answers or waited > _TRIAL_REST_SECONDS
-        if heading is not None and is_due and _is_safe(state, her, heading.opposite):
+        # Caught on a corner, she may be unable to go back the way that she last seemed to come.
+        is_running = self._time - self.course.moved_at < _SURE_SECONDS
+        is_running &= bool(len(answers) % 2) or self.course.pixels >= _SURE_PIXELS
+        if heading is not None and is_due and is_running and _is_safe(state, her, heading.opposite):
             self.trial, self._trial_changed_at = heading.opposite, self._time
 
 
