@@ -27,7 +27,7 @@ def frames_by(states, key):
 
 def test_she_plays_on_when_a_power_pill_turns_out_to_do_nothing():
     rules = {"her_factor": 0.82, "ghost_factor": 0.86, "chews": False, "ticks_per_second": 30}
-    states = states_in_play(1031, 900, fright_factor=0.01, **rules)
+    states = states_in_play(1101, 1800, fright_factor=0.01, catch_tiles=1.4, **rules)
     after = [state for state in states if state.rules.fright_seconds is not None]
     assert len(after) > 100
     assert max(frames_by(after, lambda state: state.player[:2])) < 60
