@@ -3,7 +3,7 @@
 import numpy as np
 
 from mspacbot.agents.planner.maze_tables import MazeTables
-from mspacbot.agents.planner.safety import SLACK_FRAMES, escape, is_deadly
+from mspacbot.agents.planner.safety import escape, is_deadly
 from mspacbot.agents.planner.value import lure_share
 from mspacbot.core.arrays import Floats, Ints
 from mspacbot.core.compiled import inner_kernel, int64, kernel
@@ -111,11 +111,10 @@ def way_to_press(
     """Her next turn if it is due, or if pressing it early changes nothing; else her heading.
 
     An early key must be harmless a frame before `now` too, since it may land sooner than usual.
-    Where places are inexact a late one is the greater risk, so it goes down sooner.
+    Under inexact rules a plan is new every few frames, and the key must not come up each time.
     """
-    heading, slack = course[now].heading, slack_pixels(course[now])
-    may_lead = settled and (now > 0 or slack > 0)
-    lead_frames += SLACK_FRAMES * slack
+    heading = course[now].heading
+    may_lead = settled and (now > 0 or slack_pixels(course[now]) > 0)
     for frame in range(now + 1, min(now + max(lead_frames, turn_frames) + 1, len(course))):
         turn = course[frame].heading
         if turn != heading:

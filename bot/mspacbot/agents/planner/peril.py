@@ -7,14 +7,7 @@ the next three junctions on her best way.
 import numpy as np
 
 from mspacbot.agents.planner.maze_tables import NO_LEG, MazeTables
-from mspacbot.agents.planner.safety import (
-    HER_SLOWNESS,
-    NEVER,
-    SLACK_FRAMES,
-    first_leg,
-    is_deadly,
-    soonest,
-)
+from mspacbot.agents.planner.safety import HER_SLOWNESS, NEVER, first_leg, is_deadly, soonest
 from mspacbot.agents.planner.tour import has_pill
 from mspacbot.core.arrays import Floats
 from mspacbot.core.bits import bit_length
@@ -33,6 +26,8 @@ from mspacbot.editions.worlds import World, Worlds
 SAFE_LEAD_FRAMES, LOST_LEAD_FRAMES = 12.0, 2.0
 FIRST, SECOND, THIRD = 0.5, 0.33, 0.17
 """The share of the peril that lies in losing the race to each junction."""
+SLACK_FRAMES = 3
+"""More lead that she needs, for each pixel by which places may be out."""
 RECOVERY_FRAMES = 32.0
 """An edible ghost is no peril while more fright than this is left: there is time to leave it."""
 FULL_SPEED_SHARE = 0.85

@@ -22,8 +22,6 @@ HER_SLOWNESS = 1.15
 """Her time along a corridor with some pills in it, over that at full speed."""
 SPARE_FRAMES = 8
 """She must be this far ahead at a junction, or she is caught on it."""
-SLACK_FRAMES = 3
-"""To spare, for each pixel by which places may be out."""
 NEVER = 1e4
 CORNERED, ONE_JUNCTION, WAY_OUT = range(3)
 
