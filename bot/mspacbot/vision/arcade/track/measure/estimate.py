@@ -18,6 +18,8 @@ from mspacbot.vision.arcade.track.measure.tallies import (
 NOISE_PIXELS, NOISE_SHARE = 5.0, 0.025
 """Together, more than whole pixels and uneven strides put a tally out by."""
 INEXACT_MISSES, EXACT_MISSES = 0.05, 0.025
+OTHER_PACE_SHARE = 0.06
+"""On the remake's fast levels she is measured up to 0.05 slower than she is."""
 UNKNOWN_WARNING_FRAMES = 50
 UNKNOWN_OBEDIENCE = 0.6
 OBEDIENCE_PRIOR, REVERSAL_PRIOR_FRAMES = 8.0, 600
@@ -45,7 +47,8 @@ def estimate(worlds: Worlds, histories: Records, tallies: Records, known_rules: 
     cuts_corners = share(measures.corners_cut, 1.0, 0.5) > (NO_CUTS if rules.cuts_corners else CUTS)
     rules.cuts_corners = cuts_corners
     misses = share(measures.ghost_misses, 0.0, 40.0)
-    if _her_ratio(measures, True) != 1.0:  # Hers may also come of keys that the bot did not press.
+    # Hers may also come of keys that land late, or that the bot did not press.
+    if abs(_her_ratio(measures, True) - 1) > OTHER_PACE_SHARE:
         misses = max(misses, share(measures.her_misses, 0.0, 100.0))
     is_missed = misses > (EXACT_MISSES if rules.is_inexact else INEXACT_MISSES)
     # Ghosts that all move in step can pass for exact, so what is measured later counts too.
