@@ -184,6 +184,6 @@ def test_being_pulled_back_to_a_junction_is_no_unasked_turn(asked, is_unasked):
     course, unasked = Course(), []
     for frame, place in enumerate(onward + pulled_back):
         keys = [Direction.RIGHT] + asked * (frame >= len(onward))
-        course.follow(Player(*place, None), frame / 60, keys)
+        course.follow(Player(*place, None), frame / 60, keys, may_snap=True)
         unasked.append(course.has_turned_unasked)
     assert any(unasked) == is_unasked

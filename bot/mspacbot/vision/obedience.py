@@ -60,7 +60,9 @@ class Course:
         self._last: Player | None = None
         self._left_corner_at = -math.inf
 
-    def follow(self, her: Player, time: float, asked: Collection[Direction] = ()) -> None:
+    def follow(
+        self, her: Player, time: float, asked: Collection[Direction] = (), may_snap: bool = False
+    ) -> None:
         """`asked` has the ways whose keys she may be answering by now."""
         before, sure = self.heading, self._sure_heading
         self._move(her, time)
@@ -68,7 +70,8 @@ class Course:
         if heading is not before:
             self._was_turn_asked = heading in asked
         may_be_a_slip = time - self.turned_at < _SURE_SECONDS and self.pixels < _SURE_PIXELS
-        if heading is not None and sure is heading.opposite and self.pixels < _SNAP_PIXELS:
+        is_reversal = heading is not None and sure is heading.opposite
+        if may_snap and is_reversal and self.pixels < _SNAP_PIXELS:
             may_be_a_slip |= any(way not in (heading, sure) for way in asked)
         if None in (heading, sure) or not may_be_a_slip:
             self._sure_heading = heading
@@ -123,7 +126,7 @@ class Obedience:
         if not is_in_play or state.player is None:
             self.course, self.trial = Course(), None
             return
-        self.course.follow(state.player, state.time, self._asked)
+        self.course.follow(state.player, state.time, self._asked, may_snap=_is_inexact(state))
         self._defiance = max(0.0, self._defiance - _FORGIVEN_A_SECOND * seconds)
         if state.held is Joystick.NOOP:
             self.trial = None  # Its key was kept back.
@@ -167,18 +170,21 @@ class Obedience:
             self.trial, self._trial_changed_at, waited = None, self._time, 0.0
             self.is_proven = len(answers) >= _TRIAL_REVERSALS
         is_due = len(answers) % 2 or not answers or waited > _TRIAL_REST_SECONDS
-        # Caught on a corner, she may be unable to go back the way that she last seemed to come.
-        is_running = self._time - self.course.moved_at < _SURE_SECONDS
-        is_running &= bool(len(answers) % 2) or self.course.pixels >= _SURE_PIXELS
-        if heading is not None and is_due and is_running and _is_safe(state, her, heading.opposite):
+        if _is_inexact(state):  # Stuck on a corner, she cannot go back the way that she came.
+            is_sure = len(answers) % 2 or self.course.pixels >= _SURE_PIXELS
+            is_due = is_due and is_sure and self._time - self.course.moved_at < _SURE_SECONDS
+        if heading is not None and is_due and _is_safe(state, her, heading.opposite):
             self.trial, self._trial_changed_at = heading.opposite, self._time
+
+
+def _is_inexact(state: GameState) -> bool:
+    return state.rules is not None and not state.rules.is_exact
 
 
 def _is_safe(state: GameState, her: Player, way: Direction) -> bool:
     """Whether no ghost is near, and the model finds her an escape after she has gone that way."""
     harmless = GhostState.EDIBLE, GhostState.EYES
-    is_exact = state.rules is None or state.rules.is_exact
-    clear_pixels = _TRIAL_CLEAR_PIXELS if is_exact else _INEXACT_CLEAR_PIXELS
+    clear_pixels = _INEXACT_CLEAR_PIXELS if _is_inexact(state) else _TRIAL_CLEAR_PIXELS
     if state.inferred is None or any(
         abs(ghost.x - her.x) + abs(ghost.y - her.y) <= clear_pixels
         for ghost in state.ghosts

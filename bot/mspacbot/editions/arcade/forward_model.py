@@ -181,7 +181,7 @@ def gap_to_ghost(world: World, ghost: int) -> int:
     """Other programs may catch her when two boxes touch, even round a corner."""
     across, down = spans_to_ghost(world, ghost, world.x, world.y)
     pixels = across + down - world.rules.is_inexact * (min(across, down) // 2)
-    return pixels - CATCH_PIXELS - 5 * slack_pixels(world)
+    return int(pixels - CATCH_PIXELS - 5 * slack_pixels(world))
 
 
 @inline_kernel
