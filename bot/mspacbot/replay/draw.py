@@ -30,7 +30,7 @@ COLOURS: dict[str, Colour] = {
     "maze": (92, 124, 214),
     "path": (94, 255, 158),
     "other": (217, 166, 255),
-    "last_chance": (198, 255, 77),
+    "last_chance": (255, 255, 255),
     "heat": (255, 90, 31),
 }
 """The viewer's page takes its colours from here too."""

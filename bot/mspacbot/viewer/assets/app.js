@@ -2,7 +2,7 @@
 
 const view = { frame: future?.first_frame ?? game.first_frame, depth: 3, playing: false, drawing: false, stale: false };
 const framesOf = (events) => events.map(({ frame }) => frame);
-const STOPS = { death: framesOf(marks.filter(({ kind }) => kind === "death")), difference: framesOf(spans) };
+const STOPS = { death: framesOf(marks.filter(({ kind }) => kind === "death")), chance: framesOf(chances), difference: framesOf(spans) };
 const WEIGHTS_PATIENCE_MS = 8;
 let pendingWeights = null;
 let addressTimer = null;
@@ -146,6 +146,8 @@ const ACTIONS = {
   forward: (event) => pauseAt(view.frame + stride(event)),
   "next-death": () => pauseAt(nextStop("death")),
   "previous-death": () => pauseAt(previousStop("death")),
+  "next-chance": () => pauseAt(nextStop("chance")),
+  "previous-chance": () => pauseAt(previousStop("chance")),
   "next-difference": () => pauseAt(nextStop("difference")),
   "previous-difference": () => pauseAt(previousStop("difference")),
   "copy-link": copyLink,
@@ -156,6 +158,7 @@ const KEYS = {
   arrowright: ACTIONS.forward,
   n: ACTIONS["next-death"],
   p: ACTIONS["previous-death"],
+  l: (event) => ACTIONS[event.shiftKey ? "previous-chance" : "next-chance"](),
   k: ACTIONS["next-difference"],
   j: ACTIONS["previous-difference"],
   arrowup: () => changeSpeed(1),

@@ -70,6 +70,7 @@ function prepareCards() {
   for (const id of ["decision", "other-decision"]) byId(id).append(byId("decision-card").content.cloneNode(true));
   byId("other-decision").hidden = byId("other-key").hidden = !other;
   byId("other-key").append(other ? `${other.label}'s` : "");
+  byId("chances").hidden = byId("chance-key").hidden = !game.rescues.length;
   byId("differences").hidden = !other || Boolean(future);
   byId("future").hidden = !future;
   if (!future) return;
@@ -208,7 +209,7 @@ function showPanel(step, otherStep, frame) {
   showDecision(byId("decision"), step, game.agent + role);
   const rescue = rescueAt(frame);
   byId("rescue").hidden = !rescue;
-  byId("rescue").replaceChildren(dot(MARKS.last_chance), rescue ? `Frame ${rescue.frame}. ${rescue.text}` : "");
+  byId("rescue").replaceChildren(markOf("last_chance"), rescue ? `Frame ${rescue.frame}. ${rescue.text}` : "");
   if (other) showOther(otherStep, frame);
   showKeys(step);
   showReading(step);

@@ -2,7 +2,7 @@
 
 const MARKS = {
   death: "#ff5c5c",
-  last_chance: "#c6ff4d",
+  last_chance: "#ffffff",
   level: "#ffffff",
   power_pill: "#ffe14d",
   ghost: "#6ea8ff",
@@ -13,16 +13,17 @@ const MARKS = {
   doubt: "#ffb454",
 };
 const SNAP_PIXELS = 7;
+const markOf = (kind) => Object.assign(dot(MARKS[kind]), kind === "last_chance" && { className: "dot triangle" });
 const isFault = ({ kind }) => kind === "dropped" || kind === "doubt";
 const byFrame = (one, another) => one.frame - another.frame;
 const chances = game.rescues.map(({ frame, text }) => ({ kind: "last_chance", frame, last_frame: frame, text }));
 const withPlayer = (event) => (event.kind === "death" && game.played_by.length > 1 ? { ...event, text: `${event.text} (${event.played_by})` } : event);
-const marks = [...game.events.filter((event) => !isFault(event)).map(withPlayer), ...chances, ...futureMarks()].sort(byFrame);
+const marks = [...game.events.filter((event) => !isFault(event)).map(withPlayer), ...futureMarks()].sort(byFrame);
 const spans = differences.map(({ start, stop, recorded, other: move, frames }) => {
   const text = `${move}, not ${recorded} (${counted(frames, "frame")})`;
   return { kind: "other_agent", frame: start, last_frame: stop - 1, text };
 });
-const listed = [...marks, ...spans].sort(byFrame);
+const listed = [...marks, ...chances, ...spans].sort(byFrame);
 const frameCount = lastFrame - game.first_frame + 1;
 const shareOf = (frame) => (frame - game.first_frame) / frameCount;
 
@@ -45,7 +46,7 @@ function futureMarks() {
 function timelineRows() {
   const height = byId("track").clientHeight;
   const states = height - 17;
-  return { marks: 7, spans: 14, scoreTop: other ? 23 : 15, scoreBottom: states - 2, states, faults: height - 7 };
+  return { marks: 7, spans: 14, scoreTop: other || chances.length ? 23 : 15, scoreBottom: states - 2, states, faults: height - 7 };
 }
 
 /** A dot or a difference is narrower than a click is exact: one that is near takes the click. */
@@ -55,7 +56,7 @@ function frameClicked(pointer) {
   const reach = (SNAP_PIXELS * frameCount) / byId("track").clientWidth;
   const gap = (event) => Math.max(event.frame - frame, frame - (spans.includes(event) ? event.last_frame : event.frame), 0);
   const { spans: spansTop, scoreTop } = timelineRows();
-  const near = (down < spansTop ? marks : down < scoreTop ? spans : []).filter((event) => gap(event) <= reach);
+  const near = (down < spansTop ? marks : down < scoreTop ? [...chances, ...spans] : []).filter((event) => gap(event) <= reach);
   const death = near.filter(({ kind }) => kind === "death"); // Its dot hides the others.
   return (death.length ? death : near).sort((one, another) => gap(one) - gap(another))[0]?.frame ?? frameUnder(pointer);
 }
@@ -82,6 +83,12 @@ function drawTimeline() {
   if (future) band(MARKS.other_agent, future.first_frame, future.last_frame + 1, rows.spans, 7);
   for (const { kind, frame, last_frame } of game.events.filter(isFault)) {
     band(MARKS[kind], frame, last_frame + 1, rows.faults + (kind === "doubt" ? 4 : 0), 3);
+  }
+  // In the row below the dots, since a last chance is too near its death to be seen beside it.
+  for (const { frame } of chances) {
+    const x = shareOf(frame) * width;
+    chart.fillStyle = MARKS.last_chance;
+    chart.fill(new Path2D(`M${x} ${rows.spans} l5 8 h-10 z`));
   }
   // Deaths last, so that nothing hides them.
   for (const kind of Object.keys(MARKS).reverse()) {
@@ -120,7 +127,7 @@ function drawScore(chart, width, rows) {
 
 function showEvents(seek) {
   const buttons = listed.map(({ kind, text, frame }) => {
-    const parts = [dot(MARKS[kind]), text, element("span", String(frame), "faint")];
+    const parts = [markOf(kind), text, element("span", String(frame), "faint")];
     return Object.assign(element("button", parts), { onclick: () => seek(frame) });
   });
   byId("events").replaceChildren(...buttons);
@@ -128,7 +135,7 @@ function showEvents(seek) {
 
   const kinds = Object.keys(MARKS).filter((kind) => [...game.events, ...listed].some((event) => event.kind === kind));
   const meaning = (kind) => (kind === "other_agent" ? `${other.label} ${future ? "plays on" : "differs"}` : sentence(kind));
-  const keys = kinds.map((kind) => element("span", [dot(MARKS[kind]), meaning(kind)]));
+  const keys = kinds.map((kind) => element("span", [markOf(kind), meaning(kind)]));
   for (const name of stateNames) {
     const swatch = dot(stateColour(name));
     swatch.style.borderRadius = 0;
