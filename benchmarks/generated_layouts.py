@@ -2,12 +2,10 @@
 
 import random
 from dataclasses import dataclass
-from pathlib import Path
 
 import cv2
 import numpy as np
 
-from mspacbot.agents import classic
 from mspacbot.agents.registry import create_agent
 from mspacbot.bench.memory import Memory, set_lives, skip_level
 from mspacbot.core.frame import Frame
@@ -18,7 +16,6 @@ from mspacbot.editions.atari.edition import ATARI
 from mspacbot.editions.atari.palette import PALETTE
 from mspacbot.loop import Pipeline
 
-_UNTUNED = Path(classic.__file__).with_name("paper.toml")
 """So that the clips stay the same when the agent is tuned."""
 _LEVEL_FRAMES = 900
 _FILTERS = (cv2.INTER_NEAREST, cv2.INTER_NEAREST_EXACT, cv2.INTER_LINEAR, cv2.INTER_CUBIC)
@@ -27,7 +24,7 @@ _FILTERS = (cv2.INTER_NEAREST, cv2.INTER_NEAREST_EXACT, cv2.INTER_LINEAR, cv2.IN
 def play_clips(seed, length, gap=25):
     """Endless runs of (picture, memory drawn, memory now) from play, over the first 8 levels."""
     while True:
-        console, pipeline = Console(seed, sticky=0.25), Pipeline(create_agent("classic", _UNTUNED))
+        console, pipeline = Console(seed, sticky=0.25), Pipeline(create_agent("classic", "paper"))
         stick, clip, played, level = Joystick.NOOP, [], 0, 1
         while level <= 8 and not console.is_over:
             drawn = Memory.of(console)

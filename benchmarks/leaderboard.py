@@ -8,7 +8,6 @@ An interrupted run is resumed. --reuse takes the games of finished runs too, and
 import argparse
 import re
 import sys
-from importlib.resources import files
 from pathlib import Path
 
 from mspacbot import MspacbotError
@@ -25,14 +24,13 @@ PROTOCOLS = {
     "arcade": Protocol(edition="arcade", from_pixels=False, delay=3),
 }
 GAMES = {"atari": 30, "arcade": 10}
-PAPER = files("mspacbot.agents.classic") / "paper.toml"
 HEADINGS = ("95% interval", "Median", "Best", "Mean level", "Time a decision", "99th percentile")
 
 
 def entrants_of(names):
     agents = {f"`{name}`": create_agent(name) for name in names}
     if "classic" in names:
-        agents["`classic`, untuned"] = create_agent("classic", PAPER)
+        agents["`classic`, untuned"] = create_agent("classic", "paper")
     return {label: Entrant.of(agent) for label, agent in agents.items()}
 
 

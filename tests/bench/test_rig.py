@@ -7,7 +7,7 @@ import pytest
 from mspacbot.bench.latency import Latency
 from mspacbot.bench.match import Protocol
 from mspacbot.bench.rig import CartridgeRig, SimulatedRig, new_rig
-from mspacbot.core.joystick import Joystick
+from mspacbot.core.joystick import Direction, Joystick
 from mspacbot.loop import Onlooker, Pipeline
 
 UP, LEFT, RIGHT, NOOP = Joystick.UP, Joystick.LEFT, Joystick.RIGHT, Joystick.NOOP
@@ -67,6 +67,22 @@ def test_with_jitter_the_bot_stalls_now_and_then(jitter, stalls):
     rig = SimulatedRig(Protocol(edition="arcade", max_frames=1500, jitter=jitter), 1)
     assert 1450 < (shown := len(list(rig.frames()))) <= 1500
     assert (shown < 1500) == stalls
+
+
+@pytest.mark.parametrize(("sticky", "frames_late"), [(None, {0}), (0.5, {0, 1, 2})])
+def test_a_simulated_game_has_sticky_actions_only_if_asked(sticky, frames_late):
+    def frames_to_turn_back(seed):
+        rig = new_rig(Protocol.of(edition="arcade", sticky=sticky), seed)
+        for _ in range(rig.opening_frames + 9):
+            rig.advance(LEFT)
+        for frames in range(20):
+            rig.advance(RIGHT)
+            if rig.console.world.heading == Direction.RIGHT:
+                return frames
+        return None
+
+    found = {min(frames_to_turn_back(seed), 2) for seed in range(12)}
+    assert found == frames_late
 
 
 def test_held_is_what_was_sent_on_every_nth_frame_before_any_delay():

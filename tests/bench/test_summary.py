@@ -80,6 +80,14 @@ def test_a_saved_game_does_not_outlive_a_change_of_its_profile(name, tmp_path):
     assert SavedGames(tmp_path).load(match) is None
 
 
+def test_states_are_summed_and_their_names_stay_text_however_many(capsys):
+    states = {f"[b]{n}": {"frames": 60 * n, "points": 10, "deaths": 1} for n in range(25)}
+    print_summary(summarise_run(["[i]mine"], [MATCH], [result(10, states=states)] * 2))
+    out = " ".join(capsys.readouterr().out.split())
+    assert "[i]mine, in all games Seconds Share Points Deaths [b]24 48.0 8.0% 20 2 [b]23" in out
+    assert "5 more are in --json" in out
+
+
 def test_a_fresh_run_forgets_the_interrupted_one(tmp_path):
     SavedGames(tmp_path).save(MATCH, result(10))
     assert SavedGames(tmp_path, reuse=False).load(MATCH) is None

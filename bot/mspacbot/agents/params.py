@@ -21,6 +21,8 @@ from mspacbot.core.errors import InputError
 FORMAT_VERSION = 1
 MAX_FILE_BYTES = 1_000_000
 MAX_MISTAKES_SHOWN = 8
+SHIPPED = {"paper": Path(__file__).with_name("classic") / "paper.toml"}
+"""Parameter files that come with the package, by name. A user's file of that name comes first."""
 _COMMENT_COLUMNS = 100
 _BRIEF = reprlib.Repr()
 _BRIEF.maxstring = 120
@@ -51,7 +53,8 @@ class Parameter(NamedTuple):
 
 
 def read_params_file(path: Path) -> ParamsFile:
-    document = _read_toml(path)
+    is_shipped = str(path) in SHIPPED and not path.is_file()
+    document = _read_toml(SHIPPED[path.name] if is_shipped else path)
     version, agent = document.pop("version", None), document.pop("agent", None)
     values = document.pop("params", {})
     if version is None:

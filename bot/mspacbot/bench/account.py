@@ -1,6 +1,6 @@
 """Where a game's points and frames went, level by level, by its ground truth."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ from mspacbot.editions.scoring import (
 )
 
 POWER_PILLS = 4
+NO_STATE, OF_A_STATE = "(no state)", ("frames", "points", "deaths")
 SLOWEST_LINK = 1.5
 """In pills' times: more than any one link of a maze takes her, and less than two do."""
 _FRAMES_WITH_NO_MOVE = {
@@ -99,6 +100,9 @@ class Ledger:
 
     def __init__(self, first: Truth, level: int, rules_of: Callable[[int], LevelRules]) -> None:
         self._last, self._rules_of = first, rules_of
+        self.state = NO_STATE
+        """The agent's, as of its latest decision. What happens next is put down to it."""
+        self.states = defaultdict[str, dict[str, int]](lambda: dict.fromkeys(OF_A_STATE, 0))
         self._finished: list[LevelAccount] = []
         self._chain = 0
         self._route: dict[Hashable, int] = {}
@@ -110,13 +114,16 @@ class Ledger:
         self.level_frames += 1
         if last.phase is Phase.PLAY:
             self._move(now.cell, last.is_fright)
+            self.states[self.state]["frames"] += 1
         else:
             self._counts[_FRAMES_WITH_NO_MOVE[last.phase]] += 1
         ate_fruit = now.score != last.score and self._score(last, now)
         if now.score != last.score or now.is_fright != last.is_fright or now.phase != last.phase:
             self._counts.update(self._route_frames(last, now.pills_eaten > last.pills_eaten))
             self._route.clear()
-            self._counts["deaths"] += now.phase is Phase.DYING and last.phase is not Phase.DYING
+            if now.phase is Phase.DYING and last.phase is not Phase.DYING:
+                self._counts["deaths"] += 1
+                self.states[self.state]["deaths"] += 1
         if now.fruit_points and (ate_fruit or not last.fruit_points):
             self._counts.update(fruit_came=1, fruit_came_points=now.fruit_points)
         if now.pills_eaten < last.pills_eaten:
@@ -165,6 +172,7 @@ class Ledger:
         self._chain += eaten
         rest = gain - pills - ghosts
         fruit = last.fruit_points if rest >= last.fruit_points else 0
+        self.states[self.state]["points"] += gain
         counts.update(points=gain, pill_points=pills, other_points=rest - fruit)
         counts.update(ghost_points=ghosts, ghosts_eaten=eaten)
         counts.update(fruit_points=fruit, fruit_eaten=int(fruit > 0))

@@ -11,6 +11,7 @@ from pathlib import Path
 from time import thread_time
 
 from mspacbot.agents.registry import create_agent
+from mspacbot.bench.account import NO_STATE
 from mspacbot.bench.deaths import DeathWatch
 from mspacbot.bench.generated.game import GeneratedGame
 from mspacbot.bench.match import Match, Result
@@ -21,7 +22,7 @@ from mspacbot.bench.stopwatch import Stopwatch
 from mspacbot.core.errors import MspacbotError
 from mspacbot.core.state import Change
 from mspacbot.core.step import Step
-from mspacbot.loop import Pipeline
+from mspacbot.loop import WAIT, Pipeline
 from mspacbot.recording.reader import SUFFIX
 from mspacbot.recording.schema import Origin
 from mspacbot.recording.store import recordings_folder
@@ -72,6 +73,8 @@ class Game:
             start = thread_time()
             for count, step in enumerate(self._rig.steps(self._pipeline)):
                 level = level if step.state.change is Change.UNSURE else step.state.level
+                if step.decision is not WAIT:
+                    self._rig.ledger.state = step.decision.state or NO_STATE
                 for observe in observers:
                     observe(step)
                 if count % STEPS_PER_REPORT == 0:
@@ -94,6 +97,7 @@ class Game:
             deaths=watch.deaths if watch else None,
             clips=self._clips,
             account=[] if sight else self._rig.ledger.levels,
+            states=self._rig.ledger.states,
             sight=sight.sight if sight else None,
         )
 

@@ -4,7 +4,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from mspacbot.agents.registry import loadable_name, source_digest
 from mspacbot.bench.account import LevelAccount
@@ -35,8 +35,8 @@ class Protocol(Record):
     """Each seed draws its own maze, art and rules, in place of the forward model's."""
     from_pixels: bool = True
     """Without it, a simulated game hands its readings straight to the tracker."""
-    sticky: float = 0.25
-    """The chance that the console ignores the stick for a frame. A simulated one never does."""
+    sticky: float = Field(default=0.25, ge=0, le=1)
+    """The chance that a frame repeats the last one's move. In a simulated game the default is 0."""
     max_frames: int = 108_000
     """With `max_level` the default is so high that only a stall cuts a game."""
     from_level: int = Field(default=1, ge=1, le=HIGHEST_LEVEL)
@@ -73,7 +73,7 @@ class Protocol(Record):
                 "The cartridge always begins on level 1. "
                 "Leave out --from-level, or add --edition arcade."
             )
-        return fields | {"edition": name} | ({} if name == BUILT_IN.name else {"sticky": 0.0})
+        return ({} if name == BUILT_IN.name else {"sticky": 0.0}) | fields | {"edition": name}
 
     @model_validator(mode="before")
     @classmethod
@@ -91,7 +91,12 @@ class Protocol(Record):
     @staticmethod
     def of(**options: object) -> "Protocol":
         """An option that is None was left out."""
-        return Protocol.model_validate({name: it for name, it in options.items() if it is not None})
+        given = {name: it for name, it in options.items() if it is not None}
+        try:
+            return Protocol.model_validate(given)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            raise InputError(f"{fault['loc'][0]} is {fault['input']!r}. {fault['msg']}.") from None
 
     @property
     def most_delay(self) -> int:
@@ -175,6 +180,8 @@ class Result(Record):
     deaths: list[Plain] | None = None
     clips: list[Path] = []
     account: list[LevelAccount] = []
+    states: dict[str, dict[str, int]] = {}
+    """By the name of each of the agent's states: its frames of play, points and deaths."""
     sight: Sight | None = None
     files_read: dict[str, str] | None = None
     """By a user's agent, each with its stamp. None on a cluster, whose files are out of sight."""

@@ -62,6 +62,10 @@ class Rig(ABC):
     def hold(self, stick: Joystick) -> None:
         self._wanted = stick
 
+    def advance(self, stick: Joystick) -> None:
+        """Run one frame. The cartridge's console has its own sticky actions."""
+        self.console.advance(stick)
+
     @abstractmethod
     def frames(self, moves: Iterable[Joystick] = ()) -> Iterator[Frame]:
         """The game advances only when the next picture is asked for.
@@ -107,7 +111,7 @@ class Rig(ABC):
                 yield console.frames / self.edition.frames_per_second
             if console.frames % protocol.act_every == 0 and console.frames >= self._first_move:
                 self.held = self._wanted
-            console.advance(self._latency.deliver(self.held))
+            self.advance(self._latency.deliver(self.held))
             self.ledger.observe(self._truth())
 
 
@@ -135,6 +139,15 @@ class CartridgeRig(Rig):
 
 class ArcadeRig(Rig):
     """Unless the protocol asks for pixels, it hands its readings straight to the tracker."""
+
+    def __init__(self, protocol: Protocol, seed: int, level: int) -> None:
+        super().__init__(protocol, seed, level)
+        self._stick, self._sticky_dice = Joystick.NOOP, random.Random(seed_for("sticky", seed))
+
+    def advance(self, stick: Joystick) -> None:
+        if self._sticky_dice.random() >= self._protocol.sticky:
+            self._stick = stick
+        self.console.advance(self._stick)
 
     @abstractmethod
     def _reading(self) -> Reading: ...
@@ -171,7 +184,7 @@ class SimulatedRig(ArcadeRig):
         )
 
     def judge(self) -> Judge:
-        return SimulationJudge(self.console, self._protocol.most_delay)
+        return SimulationJudge(self.console, self._protocol.most_delay, self._protocol.sticky > 0)
 
     def _truth(self) -> Truth:
         return simulated_truth(self.console)
@@ -228,8 +241,10 @@ class GeneratedRig(ArcadeRig):
         return perfect_reading(self.console, self._art)
 
     def _truth(self) -> Truth:
-        """Enough to count levels. The rest of an account rests on the machine's scoring."""
-        return Truth(self.console.phase, 0, None, len(self.console.eaten), 0, False, b"", 0)
+        """Enough for levels and states. The rest of an account rests on the machine's scoring."""
+        game = self.console
+        phase = Phase.PAUSE if game.pause > 0 else game.phase
+        return Truth(phase, game.score, None, len(game.eaten), 0, False, b"", 0)
 
     def _rules(self, level: int) -> LevelRules:
         return LevelRules(self.console.all_pills, 0, 0, False, 0.0, 0, False)

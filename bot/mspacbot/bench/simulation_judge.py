@@ -24,8 +24,8 @@ class SimulationJudge:
     `delay` is the most frames by which the protocol holds a move back.
     """
 
-    def __init__(self, game: SimulatedGame, delay: int = 0) -> None:
-        self._game, self._delay = game, delay
+    def __init__(self, game: SimulatedGame, delay: int = 0, is_sticky: bool = False) -> None:
+        self._game, self._delay, self._is_sticky = game, delay, is_sticky
         self._moments: deque[Moment] = deque(maxlen=BLAME_STEPS)
 
     def observe(self, step: Step) -> Death | None:
@@ -45,8 +45,8 @@ class SimulationJudge:
         chance = LastChance(moments, game.frames, advance, exits_of(game.maze))
         if not chance.exists:
             return "trapped", chance.trapped_by(name)
-        if chance.was_move_right and self._delay:
-            return "lag", chance.landed_late()
+        if chance.was_move_right and (self._delay or self._is_sticky):
+            return "lag" if self._delay else "sticky action", chance.landed_late()
         if chance.was_move_right:
             move = f"the move chosen {chance.when}"
             return "chance", f"{move}, was right until a ghost turned at random"

@@ -2,7 +2,7 @@
 
 import math
 import statistics
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -95,6 +95,7 @@ def summarise(entrant: Entrant, results: Sequence[Result]) -> Plain:
         "best_level": max(levels, default=None),
         "endings": {end.value: sum(game.ending is end for game in results) for end in Ending},
         "account": summarise_accounts([result.account for result in results]),
+        "states": _states(results),
         "decide_ms": _decide_ms(results),
         "frame_ms": 1000 * cpu_seconds / frames,
         "frames_per_core_second": frames / cpu_seconds,
@@ -121,6 +122,15 @@ def hardly_differ(results: Sequence[Result]) -> bool:
     alike = np.searchsorted(lengths, lengths * (1 + _ALIKE_LENGTHS), side="right")
     same_end = (alike - np.arange(len(lengths))).max(initial=0)
     return bool(max(same_score, same_end) >= max(3, len(results) * 2 / 3))
+
+
+def _states(results: Sequence[Result]) -> Plain:
+    """Totals over the games, the state with most frames first."""
+    totals = defaultdict[str, Counter[str]](Counter)
+    for result in results:
+        for name, figures in result.states.items():
+            totals[name].update(figures)
+    return {name: dict(totals[name]) for name in sorted(totals, key=lambda n: -totals[n]["frames"])}
 
 
 def _decide_ms(results: Sequence[Result]) -> Plain | None:

@@ -1,16 +1,23 @@
 """A benchmark's summary, for people."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from itertools import islice
 
-from rich.table import Table
+from rich.table import Column, Table
 from rich.text import Text
 
+from mspacbot.bench.account import NO_STATE
 from mspacbot.bench.account_table import print_accounts
 from mspacbot.bench.match import Ending
 from mspacbot.core.arrays import Plain
+from mspacbot.core.text import printable
 from mspacbot.core.versions import versions_line
 from mspacbot.devices.terminal import plain_console
+from mspacbot.editions.registry import EDITIONS
+
+_MOST_STATES = 20
+"""An agent may put a number into a state's name, and so have thousands."""
 
 
 def span(interval: Sequence[float] | None) -> str:
@@ -74,11 +81,25 @@ def simulated_mark(is_simulated: bool, protocol: Plain | None = None) -> str:
 
 
 def sides_of(summary: Plain) -> list[Plain]:
-    return [summary, *(each["against"] for each in _comparisons(summary))]
+    return [summary, *(each["against"] for each in comparisons_of(summary))]
 
 
-def _comparisons(summary: Plain) -> list[Plain]:
+def comparisons_of(summary: Plain) -> list[Plain]:
     return [summary, *summary["more_comparisons"]] if "against" in summary else []
+
+
+def seeds_of(summary: Plain) -> str:
+    first, last = summary["games"][0]["seed"], summary["games"][-1]["seed"]
+    return f"Seed {first}" if first == last else f"Seeds {first} to {last}"
+
+
+def describe_difference(summary: Plain, comparison: Plain) -> str:
+    other, difference = comparison["against"], comparison["difference"]
+    return (
+        f"{summary['label']} less {other['label']}: {difference['mean']:+,.0f} "
+        f"(95% interval {span(difference['interval'])}); "
+        f"won {difference['wins']}, lost {difference['losses']}"
+    )
 
 
 def print_summary(summary: Plain, with_difference: bool = True, with_account: bool = False) -> None:
@@ -86,9 +107,7 @@ def print_summary(summary: Plain, with_difference: bool = True, with_account: bo
     sides, mark = sides_of(summary), simulated_mark(summary["simulated"], summary["protocol"])
     if with_account:
         print_accounts(sides, mark)
-    first, last = summary["games"][0]["seed"], summary["games"][-1]["seed"]
-    seeds = f"Seed {first}" if first == last else f"Seeds {first} to {last}"
-    table = _table(seeds + mark, sides)
+    table = _table(seeds_of(summary) + mark, (side["label"] for side in sides))
     limits = {
         title: partial(_ended, ending=ending)
         for ending, title in _LIMITS.items()
@@ -98,17 +117,14 @@ def print_summary(summary: Plain, with_difference: bool = True, with_account: bo
     for title, cell in (_SCORES | limits | figures | _TIMES).items():
         table.add_row(title, *map(cell, sides))
     console.print(table)
+    for side in sides:
+        if side["states"].keys() - {NO_STATE}:
+            console.print("", _states(side, EDITIONS[summary["edition"]].frames_per_second))
     if "death_causes" in summary:
         console.print()
         console.print(_deaths(sides))
-    for comparison in _comparisons(summary) if with_difference else ():
-        other, difference = comparison["against"], comparison["difference"]
-        console.print(
-            f"\n{sides[0]['label']} less {other['label']}: {difference['mean']:+,.0f} "
-            f"(95% interval {span(difference['interval'])}); "
-            f"won {difference['wins']}, lost {difference['losses']}{mark}.",
-            soft_wrap=True,
-        )
+    for comparison in comparisons_of(summary) if with_difference else ():
+        console.print(f"\n{describe_difference(summary, comparison)}{mark}.", soft_wrap=True)
     for side in sides:
         if side["hardly_differ"]:
             console.print(f"\n{_alike(side, summary['protocol']['noops'])}", soft_wrap=True)
@@ -122,15 +138,28 @@ def _alike(side: Plain, noops: int) -> str:
     )
 
 
-def _table(title: str, sides: Sequence[Plain]) -> Table:
-    table = Table(title, box=None, pad_edge=False)
-    for side in sides:
-        table.add_column(Text(side["label"]), justify="right", overflow="fold")
+def _table(title: str, headings: Iterable[str]) -> Table:
+    table = Table(Column(Text(title)), box=None, pad_edge=False)
+    for heading in headings:
+        table.add_column(Text(heading), justify="right", overflow="fold")
+    return table
+
+
+def _states(side: Plain, frames_per_second: float) -> Table:
+    states = side["states"]
+    headings = "Seconds", "Share", "Points", "Deaths"
+    table = _table(f"States of {side['label']}, in all games", headings)
+    all_frames = sum(state["frames"] for state in states.values()) or 1
+    for name, state in islice(states.items(), _MOST_STATES):
+        time = f"{state['frames'] / frames_per_second:,.1f}", f"{state['frames'] / all_frames:.1%}"
+        table.add_row(Text(printable(name)), *time, f"{state['points']:,}", str(state["deaths"]))
+    if len(states) > _MOST_STATES:
+        table.add_row(f"{len(states) - _MOST_STATES:,} more are in --json")
     return table
 
 
 def _deaths(sides: Sequence[Plain]) -> Table:
-    table = _table("Deaths", sides)
+    table = _table("Deaths", (side["label"] for side in sides))
     counts = [side["death_causes"] for side in sides]
     for cause in dict.fromkeys(cause for count in counts for cause in count):
         table.add_row(cause, *(str(count.get(cause, 0)) for count in counts))

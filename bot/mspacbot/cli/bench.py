@@ -41,6 +41,8 @@ Account = Annotated[
 Delay = Annotated[int, option("FRAMES", "Every move arrives this late.", min=0, max=60)]
 Jitter = Annotated[int, option("FRAMES", "And up to this much later, by chance.", min=0, max=60)]
 Drop = Annotated[float, option("RATE", "The share of frames not shown.", min=0, max=0.9)]
+_STICKY = "The chance that a frame repeats the last one's move: 0.25, or 0 if simulated."
+Sticky = Annotated[float | None, option("RATE", _STICKY, min=0, max=1)]
 ActEvery = Annotated[int, option("N", "Move the stick on each Nth frame only.", min=1, max=60)]
 Noops = Annotated[int, option("N", "Let go for up to N frames as play begins.", min=0, max=600)]
 Csv = Annotated[Path | None, option("OUT", "Write a row for each game.")]
@@ -72,6 +74,7 @@ def bench(
     max_frames: FrameLimit = None,
     from_level: FromLevel = 1,
     max_level: MaxLevel = None,
+    sticky: Sticky = None,
     delay: Delay = 0,
     jitter: Jitter = 0,
     drop: Drop = 0.0,
@@ -118,6 +121,7 @@ def bench(
         max_frames=max_frames,
         from_level=from_level,
         max_level=max_level,
+        sticky=sticky,
         delay=delay,
         jitter=jitter,
         drop=drop,

@@ -35,7 +35,8 @@ AgentOption = Annotated[
     ),
 ]
 ParamsOption = Annotated[
-    Path | None, typer.Option("--params", metavar="FILE", help="The agent's parameters, in TOML.")
+    Path | None,
+    option("FILE", "The agent's parameters, in TOML; or `paper`, for classic untuned.", "--params"),
 ]
 ProfileOption = Annotated[
     str | None,

@@ -1,6 +1,6 @@
 import json
 from dataclasses import replace
-from importlib.resources import files
+from pathlib import Path
 
 import pytest
 
@@ -10,7 +10,7 @@ from mspacbot.agents.registry import create_agent
 from mspacbot.core.joystick import Direction, Joystick
 from tests.agents.scenes import scene
 
-PAPER = read_params_file(files("mspacbot.agents.classic") / "paper.toml").values
+PAPER = read_params_file(Path("paper")).values
 PARAMS = {"depth": 6, "near_edible_ghost": 5, "near_power_pill": 3, "near_ghost": 8, "slack": 2}
 
 
