@@ -159,3 +159,17 @@ def test_a_file_that_cannot_be_used_gets_a_clear_message(tmp_path, make, message
     make(tmp_path / "game.mcap")
     with pytest.raises(InputError, match=message):
         list(open_recording(tmp_path / "game.mcap"))
+
+
+def test_what_is_not_kept_in_memory_is_read_from_the_file_unless_it_has_changed(
+    tmp_path, monkeypatch
+):
+    whole, path = game().path.read_bytes(), tmp_path / "a.mcap"
+    monkeypatch.setattr("mspacbot.recording.reader.KEPT_BYTES", len(whole) // 2)
+    path.write_bytes(whole)
+    recording, late = open_recording(path), range(1400, 1410)
+    assert same_steps(recording.steps(late), game().steps[1400:1410])
+    path.write_bytes(whole[:999])
+    assert same_steps(recording.steps(range(9)), game().steps[:9])
+    with pytest.raises(InputError, match="has changed"):
+        list(recording.steps(late))

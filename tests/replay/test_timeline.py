@@ -1,4 +1,7 @@
+import math
 from dataclasses import replace
+
+import pytest
 
 from mspacbot import open_recording
 from mspacbot.agents.registry import create_agent
@@ -57,10 +60,25 @@ def test_a_life_that_is_lost_unseen_is_a_death(tmp_path):
 def test_dropped_frames_and_doubts_close_together_are_one_mark(tmp_path):
     def changes(frame, _):
         doubts = ("blurred",) if 40 <= frame <= 45 else ()
-        return {"elapsed_frames": {5: 3, 9: 2, 90: 2}.get(frame, 1), "doubts": doubts}
+        elapsed = [{5: 3, 9: 2, 90: 2}.get(each, 1) for each in range(frame + 1)]
+        return {"elapsed_frames": elapsed[-1], "time": sum(elapsed) / 60, "doubts": doubts}
 
     assert events_of(tmp_path, changes) == [
         ("dropped", 5, 9, "3 frames dropped"),
         ("doubt", 40, 45, "blurred"),
         ("dropped", 90, 90, "1 frame dropped"),
     ]
+
+
+@pytest.mark.parametrize("ticks_a_second", [20, 30, 50])
+def test_a_slow_program_drops_frames_only_where_its_own_pace_is_broken(tmp_path, ticks_a_second):
+    """Each tick is captured on the screen's next frame. Nothing of its rules is measured yet."""
+    frames = [math.ceil(tick * 60 / ticks_a_second) for tick in range(200)]
+    del frames[100:103]
+
+    def changes(index, _):
+        time, elapsed = frames[index + 1] / 60, frames[index + 1] - frames[index]
+        return {"edition": "arcade", "maze": None, "time": time, "elapsed_frames": elapsed}
+
+    [(kind, frame, _, _)] = events_of(tmp_path, changes)
+    assert (kind, frame) == ("dropped", 99)

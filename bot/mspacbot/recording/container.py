@@ -18,6 +18,8 @@ from mspacbot.recording.schema import Topic
 
 MAGIC = MCAP0_MAGIC
 MAX_CHUNK_BYTES = 32 << 20
+DAMAGE = McapError, ValueError, OverflowError, struct.error, zstandard.ZstdError
+"""What reading a chunk can raise."""
 
 Messages: TypeAlias = Mapping[int, bytes]
 """By `Topic`. A chunk holds at most one message of each."""
@@ -47,8 +49,8 @@ class ChunkWriter:
         self._mcap.finish()  # type: ignore[no-untyped-call]
 
 
-def find_chunks(data: mmap.mmap, backwards: bool = False) -> Iterator[tuple[Chunk, Messages]]:
-    """Every intact chunk, found by its look: mcap's own readers stop at the first damage."""
+def find_chunks(data: mmap.mmap, backwards: bool = False) -> Iterator[tuple[slice, Messages]]:
+    """Every intact chunk and its place, found by its look: mcap's own readers stop at damage."""
     start, stop = _BYTES_BEFORE_NAME, len(data)
     find = data.rfind if backwards else data.find
     while (name_at := find(_COMPRESSION_NAME, start, stop)) >= 0:
@@ -58,11 +60,16 @@ def find_chunks(data: mmap.mmap, backwards: bool = False) -> Iterator[tuple[Chun
             continue
         body = name_at - _BYTES_BEFORE_NAME + _RECORD_START.size
         try:
-            chunk = Chunk.read(ReadDataStream(io.BytesIO(data[body : body + length])))
-            messages = unpack(chunk)
-        except (McapError, ValueError, OverflowError, struct.error, zstandard.ZstdError):
+            messages = unpack(chunk_of(data[body : body + length]))
+        except DAMAGE:
             continue
-        yield chunk, messages
+        if hasattr(mmap, "MADV_DONTNEED"):  # Or the whole file would come to count as our memory.
+            data.madvise(mmap.MADV_DONTNEED)
+        yield slice(body, body + length), messages
+
+
+def chunk_of(data: bytes) -> Chunk:
+    return Chunk.read(ReadDataStream(io.BytesIO(data)))
 
 
 def unpack(chunk: Chunk) -> Messages:

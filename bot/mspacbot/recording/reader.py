@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from pathlib import Path
+from statistics import median
 
 from mcap.records import Chunk
 from pydantic_core import from_json
@@ -19,14 +20,16 @@ from mspacbot.core.records import (
 )
 from mspacbot.core.step import Step
 from mspacbot.editions.registry import EDITIONS
-from mspacbot.recording.container import MAGIC, Messages, find_chunks, unpack
+from mspacbot.recording.container import DAMAGE, MAGIC, Messages, chunk_of, find_chunks, unpack
 from mspacbot.recording.pictures import decode_pictures
-from mspacbot.recording.rows import decode_steps, load_rows, picture_sizes
+from mspacbot.recording.rows import decode_steps, load_outlines, load_rows, picture_sizes
 from mspacbot.recording.schema import FORMAT, End, Header, Note, SegmentHead, Topic
 
 SUFFIX = ".mcap"
 MAX_FILE_BYTES = 2 << 30
 """About a day of play."""
+KEPT_BYTES = 64 << 20
+"""So much of a file is kept in memory: over an hour of play. The rest is read when it is needed."""
 EVERY_FRAME = range(2**62)
 
 
@@ -36,11 +39,29 @@ class Segment:
 
     head: SegmentHead
     has_snapshot: bool
-    chunk: Chunk
+    place: slice
+    """Of its chunk, in the file."""
+    kept: bytes | None
     recording: "Recording"
 
+    @property
+    def chunk(self) -> Chunk:
+        if self.kept is not None:
+            return chunk_of(self.kept)
+        with _mapped(self.recording.path) as data:
+            return chunk_of(data[self.place])
+
     def messages(self) -> Messages:
-        return unpack(self.chunk)
+        try:
+            return unpack(self.chunk)
+        except DAMAGE as error:
+            path = self.recording.path
+            raise InputError(f"{path} has changed since it was opened. Open it again.") from error
+
+    def outlines(self) -> list[Plain]:
+        """The rows without the agent's reasons but its state, and with only the maze's number."""
+        with _understood(self.recording.path):
+            return load_outlines(self.messages()[Topic.STEPS], self.head.count)
 
     def rows(self) -> list[Plain]:
         """The first row has every field; each later one has those that changed."""
@@ -65,8 +86,8 @@ class Recording:
         self._end: End | None = None
         with _mapped(path) as data, _understood(path):
             self.header = _find_header(data, path)
-            for chunk, messages in find_chunks(data):
-                self._take(chunk, messages)
+            for place, messages in find_chunks(data):
+                self._take(place, data[place] if place.stop <= KEPT_BYTES else None, messages)
         self.edition = EDITIONS[self.header.edition]
         if not self.segments:
             raise InputError(f"{path} holds no frames: it ended before the game began.")
@@ -96,6 +117,15 @@ class Recording:
             return list(decode_steps(rows, pictures, segment.head.first, edition))
 
     @property
+    def pictures_a_second(self) -> float:
+        """A video or a slow program has fewer than the game has frames. A pause does not count."""
+        heads = [each.head for each in self.segments]
+        spans = [(now.count, now.seconds - before.seconds) for before, now in pairwise(heads)]
+        spans.append((heads[0].count - 1, heads[0].seconds))
+        rates = [pictures / seconds for pictures, seconds in spans if seconds > 0]
+        return max(1.0, median(rates or [self.edition.frames_per_second]))
+
+    @property
     def missing(self) -> list[str]:
         """What the file has lost, in words. Empty if it is whole."""
         end = self._end or End(first=self.frames.start, stop=self.frames.stop)
@@ -110,13 +140,13 @@ class Recording:
             lost.append(f"The recording is cut off: all after frame {end.stop - 1} is missing.")
         return lost
 
-    def _take(self, chunk: Chunk, messages: Messages) -> None:
+    def _take(self, place: slice, kept: bytes | None, messages: Messages) -> None:
         if Topic.SEGMENT in messages:
             require(messages.keys() >= {Topic.STEPS, Topic.PICTURES}, "a segment without frames")
             head = SegmentHead.model_validate_json(messages[Topic.SEGMENT])
             if self.segments and head.first < self.segments[-1].head.stop:
                 raise ValueError("frames out of order")
-            self.segments.append(Segment(head, Topic.SNAPSHOT in messages, chunk, self))
+            self.segments.append(Segment(head, Topic.SNAPSHOT in messages, place, kept, self))
         if Topic.NOTE in messages:
             note = Note.model_validate_json(messages[Topic.NOTE])
             self.notes.append(Note(frame=note.frame, text=self.header.without_folders(note.text)))

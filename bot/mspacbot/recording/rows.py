@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Annotated, Any, Literal, TypeAlias
 
 import numpy as np
-from pydantic import Field
+from pydantic import ConfigDict, Field, TypeAdapter
 from pydantic_core import from_json, to_json
 from typing_extensions import TypedDict
 
@@ -40,6 +40,10 @@ _Flags: TypeAlias = Annotated[str, Field(pattern="^([0-9a-fA-F]{2})*$")]
 _Name: TypeAlias = GhostName | None
 
 
+class _MazeNumber(TypedDict):
+    number: int | None
+
+
 class _Reading(TypedDict, total=False):
     """Of a row, the fields that are computed with. The agent's are only ever shown."""
 
@@ -64,6 +68,16 @@ class _Reading(TypedDict, total=False):
     lag_frames: _Frames
     doubts: list[str]
     rules: MeasuredRules | None
+
+
+class _Outline(_Reading, total=False):
+    """Of a row, what a timeline is made from."""
+
+    maze: _MazeNumber | None
+    state: str | None
+
+
+_OUTLINES = TypeAdapter(list[_Outline], config=ConfigDict(defer_build=True))
 
 
 def row_of(step: Step) -> Plain:
@@ -102,6 +116,14 @@ def load_rows(data: bytes, count: int, edition: Edition) -> list[Plain]:
     for row in rows:
         if row.get("maze") is not None:
             edition.grid.maze(row["maze"])
+    return rows
+
+
+def load_outlines(data: bytes, count: int) -> list[Any]:
+    """Twice as quick as `load_rows`, since no object is made of a path or a maze."""
+    rows = _OUTLINES.validate_json(data)
+    require(len(rows) == count, "the number of rows")
+    require(rows[0].keys() >= {*READING_FIELDS, "state"} - {"rules"}, "the first row")
     return rows
 
 

@@ -31,7 +31,7 @@ class Continuation:
     def __init__(self, rerun: Rerun, start: int, seconds: float | None = None) -> None:
         self.start, self.pipeline, recording = start, rerun.pipeline, rerun.recording
         self._first = first = _playable_step(recording, start)
-        deaths = (event.frame for event in timeline_of(recording).events if event.kind == "death")
+        deaths = (event.frame for event in timeline_of(recording).deaths)
         self.recorded_death = next((frame for frame in deaths if frame >= start), None)
         self._plays_through_deaths = seconds is not None
         self._enough = enough = self._seconds_to_prove(recording)

@@ -14,7 +14,10 @@ _UNEXPLAINED_TURNS = 2
 
 
 class Moment(NamedTuple):
+    """Frames in a row that are alike in these."""
+
     frame: int
+    frames: int
     by_person: bool
     held: str
     heading: int | None
@@ -43,7 +46,7 @@ class Players:
                 seen = False
             else:  # In a game that can be run again, nothing but the keys has steered her.
                 seen = bool(header.origin) or _turns(run, last_key) < _UNEXPLAINED_TURNS
-            self.unseen_frames += 0 if seen else len(run)
+            self.unseen_frames += 0 if seen else sum(each.frames for each in run)
             stretch = Stretch(run[0].frame, player if seen or by_person else UNKNOWN, seen)
             if not self.stretches or stretch[1:] != self.stretches[-1][1:]:
                 self.stretches.append(stretch)

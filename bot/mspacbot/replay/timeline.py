@@ -3,11 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from functools import lru_cache
+from itertools import groupby
+from operator import itemgetter
 from types import SimpleNamespace
 from typing import Any
 
 from mspacbot.core.arrays import Plain
 from mspacbot.core.state import Change, Phase
+from mspacbot.editions.registry import BUILT_IN
 from mspacbot.recording.reader import Recording
 from mspacbot.replay.players import Moment, Players
 from mspacbot.vision.scorekeeper import (
@@ -29,6 +32,8 @@ _ESCAPE_PIXELS = 8
 """She dies where she was caught. If she gets further than this from there, it was a near miss."""
 _GAP_SECONDS = 0.7
 """Between pictures further apart, what she ate is not known."""
+_EARLY_PICTURES = 0.25
+"""After a picture that was dropped, the next may be taken this much of an interval early."""
 _GHOST_POINTS = {200, 400, 800, 1600, 600, 1200, 2400, 1400, 2800, 3000}
 """For one ghost, or for several of a chain at once."""
 
@@ -75,11 +80,20 @@ class Timeline:
         """This life's, with the row on which she was first seen dying."""
         self._runs: dict[str, Event] = {}
         self._fruit_in_reach: tuple[int, str] | None = None
-        self.players = Players(recording.header, list(self._scan()))
+        self._picture_rate = _picture_rate(recording)
+        moments = []
+        for alike, run in groupby(self._scan(), itemgetter(1)):
+            frames = [frame for frame, _ in run]
+            moments.append(Moment(frames[0], len(frames), *alike))
+        self.players = Players(recording.header, moments)
         self.games[-1].doubts += [note.text for note in recording.notes if note.text in OF_BREAKS]
         self.events.sort(key=lambda event: event.frame)
         for event in self.events:
             event.played_by = self.players.at(event.frame).player
+
+    @property
+    def deaths(self) -> list[Event]:
+        return [event for event in self.events if event.kind == "death"]
 
     def summary(self) -> Plain:
         """What `replay --json` prints."""
@@ -97,7 +111,7 @@ class Timeline:
             "first_frame": recording.frames[0],
             "last_frame": recording.frames[-1],
             "seconds": round(recording.segments[-1].head.seconds, 3),
-            "deaths": sum(event.kind == "death" for event in self.events),
+            "deaths": len(self.deaths),
             "missing": recording.missing,
             "events": [
                 asdict(event) | {"last_frame": event.last_frame or event.frame}
@@ -105,17 +119,18 @@ class Timeline:
             ],
         }
 
-    def _scan(self) -> Iterator[Moment]:
-        # From the rows themselves: making a `Step` of each would take five times as long.
+    def _scan(self) -> Iterator[tuple[int, tuple[bool, str, int | None]]]:
+        """Visits each frame, and yields it with what a `Moment` holds."""
+        # From the rows themselves: making a `Step` of each would take ten times as long.
         fields: Plain = {"by_person": False}
-        next_frame = None
+        next_frame = now = None
         for segment in self.recording.segments:
-            for frame, row in enumerate(segment.rows(), segment.head.first):
-                before = SimpleNamespace(**fields) if frame == next_frame else None
+            for frame, row in enumerate(segment.outlines(), segment.head.first):
+                before = now if frame == next_frame else None
                 fields |= row
                 self._visit(frame, now := SimpleNamespace(**fields), before)
                 heading = now.player[2] if now.player and now.phase == Phase.PLAY else None
-                yield Moment(frame, now.by_person, now.held, heading)
+                yield frame, (now.by_person, now.held, heading)
                 next_frame = frame + 1
 
     def _visit(self, frame: int, now: Any, before: Any) -> None:
@@ -151,11 +166,10 @@ class Timeline:
         is_true = self.recording.header.true_totals
         level = now.level if is_true or not self._keeper.recent else None
         maze, pills = now.maze and now.maze["number"], _count(now.pills) + _count(now.power_pills)
-        phase = now.phase and Phase(now.phase)
-        shown = Shown(now.time, phase, now.score, level, maze, now.maze and pills)
+        shown = Shown(now.time, now.phase, now.score, level, maze, now.maze and pills)
         standing = self._keeper.read(shown)
         is_true &= not self._keeper.is_wiped  # 0.3.0 stored such a counter's 0.
-        return standing._replace(score=now.score, level=now.level) if is_true else standing
+        return Standing(now.score, now.level, *standing[2:]) if is_true else standing
 
     def _mark_break(self, frame: int, change: Change | None) -> None:
         if change is Change.JUMP:
@@ -171,7 +185,7 @@ class Timeline:
             is_unbroken = False
         else:
             is_unbroken = before is not None
-        if before and (dropped := self._dropped_before(now)) > 0:
+        if before and (dropped := self._dropped_between(before, now)) > 0:
             run = self._extend("dropped", frame, dropped)
             run.text = f"{run.count} frame{'s' * (run.count > 1)} dropped"
         if score is not None and (not self.scores or score != self.scores[-1][1]):
@@ -183,13 +197,12 @@ class Timeline:
         if is_unbroken:
             self._mark_changes(frame, now, before)
 
-    def _dropped_before(self, now: Any) -> int:
-        """A video, or a program with a slow tick, never had the frames between its pictures."""
-        if now.elapsed_frames < 2 or self.recording.header.is_footage:
+    def _dropped_between(self, before: Any, now: Any) -> int:
+        """A video, a slow program or a screen that holds still had no pictures in between."""
+        if now.elapsed_frames < 2 or before.phase != Phase.PLAY or self.recording.header.is_footage:
             return 0
-        rate = self.recording.edition.frames_per_second
-        ticks = (getattr(now, "rules", None) or {}).get("ticks_per_second", rate)
-        return int(round(now.elapsed_frames * min(ticks / rate, 1)) - 1)
+        by_clock = (now.time - before.time) * self._picture_rate + _EARLY_PICTURES
+        return int(min(now.elapsed_frames, by_clock)) - 1
 
     def _mark_changes(self, frame: int, now: Any, before: Any) -> None:
         if before.phase == Phase.PLAY and _count(now.power_pills) < _count(before.power_pills):
@@ -255,6 +268,13 @@ def timeline_of(recording: Recording) -> Timeline:
     return Timeline(recording)
 
 
+def _picture_rate(recording: Recording) -> float:
+    """With none dropped. A program that is not known to draw every frame sets its own pace."""
+    origin, rate = recording.header.origin, recording.edition.frames_per_second
+    is_known = recording.edition is BUILT_IN or (origin and not origin.protocol.get("generated"))
+    return rate if is_known else min(recording.pictures_a_second, rate)
+
+
 def _lives_lost(before: Any, now: Any) -> int | None:
     return None if None in (before.lives, now.lives) else max(before.lives - now.lives, 0)
 
@@ -276,5 +296,6 @@ def _apart(place: list[float], other: list[float]) -> float:
     return abs(place[0] - other[0]) + abs(place[1] - other[1])
 
 
+@lru_cache(maxsize=8)
 def _count(flags_in_hex: str) -> int:
     return int(flags_in_hex or "0", 16).bit_count()
