@@ -5,9 +5,10 @@ from itertools import pairwise
 import av
 import numpy as np
 import pytest
+from PIL import Image
 
 from benchmarks.recorded_game import record
-from mspacbot import open_recording
+from mspacbot import open_recording, reread
 from mspacbot.agents.registry import create_agent
 from mspacbot.core.state import Phase
 from mspacbot.devices.files import read_images
@@ -161,6 +162,24 @@ def test_a_video_shows_the_layers_at_the_games_speed(run, name, count):
     assert np.abs(images[-1] - layered)[drawn].mean() < np.abs(bare - layered)[drawn].mean() / 3
 
 
+def test_a_png_is_the_chosen_frame_with_its_layers_and_by_default_the_last_death(run):
+    assert run("replay", game().path, "--png", "a.png", "--frame", 450).status == 0
+    assert np.array_equal(Image.open("a.png"), draw_layers(game().steps[450], SCALE))
+    done = json.loads(run("replay", game().path, "--png", "b.png", "--layers", "", "--json").out)
+    *_, death = (event["frame"] for event in done["events"] if event["kind"] == "death")
+    assert np.array_equal(Image.open("b.png"), draw_layers(game().steps[death], SCALE, ()))
+
+
+def test_reread_gives_the_weights_and_their_shares_where_the_agent_can_be_had(tmp_path):
+    was, frames = game().steps[450].decision, range(450, 451)
+    lost = open_recording(rewrite(tmp_path / "a.mcap", frames, agent="mine"))
+    for step in (*reread(open_recording(game().path), frames), *reread(lost, frames, "classic")):
+        assert np.array_equal(step.decision.weights, was.weights)
+        assert step.decision.weight_shares.keys() == set(was.behaviours)
+        assert np.allclose(1 + sum(step.decision.weight_shares.values()), was.weights)
+    assert [step.decision.weights for step in reread(lost, frames)] == [None]
+
+
 def test_a_video_of_anyones_game_is_read_and_judged(run):
     steps = game().steps[380:440]
     with av.open("their game.mkv", "w") as video:
@@ -207,6 +226,11 @@ def test_list_shows_the_stored_games_and_no_file_means_the_latest(run):
         ("--cut 5:9 --out a.mcap --expect move=back", "is no move"),
         ("--play-from 1500", "within 0:1500"),
         ("--play-from 400 --seconds nan", "above 0"),
+        ("--play-from soon", "as 2s"),
+        ("--frame 3", "Add --png"),
+        ("--png a.png --frame 1500", "within 0:1500"),
+        ("--png a.gif", "End it with"),
+        ("other.mcap --play-from 2s --html a.html", "Only --check or --play-from"),
         ("--seconds 3", "goes with --play-from"),
         ("other.mcap --verify", "Only --check"),
         ("--check", "no expectation"),

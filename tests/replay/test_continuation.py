@@ -6,12 +6,16 @@ from pathlib import Path
 
 import pytest
 
-from mspacbot import MspacbotError, open_recording
+from mspacbot import Joystick, MspacbotError, open_recording
 from mspacbot.agents.registry import create_agent
 from mspacbot.bench.game import play_match
 from mspacbot.bench.match import Entrant, Match, Protocol
+from mspacbot.core.frame import Frame
 from mspacbot.core.state import Phase
+from mspacbot.editions.atari.edition import ATARI
+from mspacbot.loop import Onlooker, Pipeline
 from mspacbot.recording.schema import Expectation, Origin
+from mspacbot.recording.writer import Recorder
 from mspacbot.replay.rerun import Rerun
 from mspacbot.replay.timeline import Timeline
 from tests.recording.games import game, rewrite, run_fixture, same_steps  # noqa: F401
@@ -52,7 +56,7 @@ def bench(agent, folders, **protocol):
 
 
 def deaths(path):
-    return [event.frame for event in Timeline(open_recording(path)).events if event.kind == "death"]
+    return [event.frame for event in Timeline(open_recording(path)).deaths]
 
 
 @pytest.fixture(scope="module")
@@ -109,6 +113,34 @@ def test_the_planner_survives_a_death_that_the_recorded_agent_meets_again(run, d
     saved = answer(run, death_clip, "--play-from", death - 120, "--agent", "planner")
     assert (saved["survived"], saved["simulated"]) == (True, False)
     assert saved["play_from"]["last_frame"] > death + 200
+
+
+def test_many_clips_are_played_from_a_time_before_each_death(run, death_clip):
+    rewrite(Path("alive.mcap"), range(9))
+    clips = death_clip, "alive.mcap"
+    status, out, _ = run("replay", *clips, "--play-from", "1.5s", "--agent", "classic")
+    assert (status, "Not played: She is not caught in alive.mcap" in out) == (2, True)
+    assert out.endswith("She survives 1 of 2 (1 not played).\n")
+    result = answer(run, death_clip, death_clip, "--play-from", "-0.5s")
+    played = result["files"][1]["play_from"]
+    times = {step.state.frame: step.state.time for step in open_recording(death_clip)}
+    assert 0.45 < times[played["recorded_death"]] - times[played["first_frame"]] < 0.51
+    assert result["survives"] == 0
+
+
+@pytest.mark.parametrize("stride", [2, 3])
+def test_a_simulated_future_keeps_to_the_times_of_a_slow_video(run, stride):
+    pipeline, shown = Pipeline(Onlooker()), game().steps[400:460:stride]
+    with Recorder("a.mcap", pipeline.agent, 0, "", pipeline.save, is_footage=True) as recorder:
+        for step in shown:
+            recorder.add(pipeline.step(Frame(step.frame, step.state.time, ATARI), Joystick.NOOP))
+    answer(run, "a.mcap", "--play-from", 9, "--agent", "classic", "--seconds", 2, "--out", "b.mcap")
+    future = [step.state for step in open_recording("b.mcap")]
+    assert [state.frame for state in future] == list(range(9, 10 + 120 // stride))
+    assert [state.time * 60 for state in future] == pytest.approx(
+        [400 + stride * state.frame for state in future]
+    )
+    assert {state.elapsed_frames for state in future[1:]} == {stride}
 
 
 def test_a_clip_that_expects_survival_fails_until_the_agent_is_better(run, death_clip):

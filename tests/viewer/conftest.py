@@ -3,6 +3,15 @@ from playwright.sync_api import expect, sync_playwright
 
 expect.set_options(timeout=30_000)
 
+LIMITS_THAT_PLAYWRIGHT_LIFTS = [
+    "--disable-ipc-flooding-protection",
+    "--disable-background-timer-throttling",
+    "--disable-backgrounding-occluded-windows",
+    "--disable-renderer-backgrounding",
+    "--disable-popup-blocking",
+    "--disable-hang-monitor",
+]
+
 
 @pytest.fixture(scope="package")
 def playwright():
@@ -12,7 +21,10 @@ def playwright():
 
 @pytest.fixture(scope="package")
 def browser(need, playwright):
-    return playwright.chromium.launch(executable_path=need("chromium"))
+    """With the limits that a user's Chromium has."""
+    return playwright.chromium.launch(
+        executable_path=need("chromium"), ignore_default_args=LIMITS_THAT_PLAYWRIGHT_LIFTS
+    )
 
 
 @pytest.fixture

@@ -2,13 +2,15 @@
 
 import threading
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 from mspacbot.replay.draw import COLOURS
 from mspacbot.replay.footage import Source
-from mspacbot.replay.jobs import Replay
+from mspacbot.replay.jobs import BeforeDeath, Replay
+from mspacbot.replay.timeline import Timeline
 from mspacbot.viewer.page import Page
 from mspacbot.viewer.server import ViewerServer
 from tests.recording.games import game
@@ -33,8 +35,10 @@ def comparison(tmp_path_factory):
 @pytest.fixture(scope="module")
 def futures(tmp_path_factory):
     path = tmp_path_factory.mktemp("futures") / "page.html"
+    params = path.with_name("a-long-name-" * 8 + ".toml")
+    params.write_text('version = 1\nagent = "planner"\n')
     with Replay(print) as replay:
-        replay.open(Source(game().path), "planner", None, 0)
+        replay.open(Source(game().path), None, params, 0)
         replay.cut("500:620", None, [], [])
         replay.play_from(START, 3, None)
         Page.of(replay).write(path)
@@ -102,16 +106,33 @@ def test_both_futures_are_shown_past_the_end_of_the_recording(page, futures):
         watch_both_futures(page, url)
 
 
-@pytest.mark.parametrize(("width", "height"), [(700, 800), (1280, 720), (1280, 600)])
+@pytest.mark.parametrize(("width", "height"), [(700, 720), (1280, 720), (1280, 600)])
 def test_all_that_is_needed_is_in_view(page, comparison, futures, width, height):
     page.set_viewport_size({"width": width, "height": height})
     needed = ["#screen", "#play", "#track", "#layers"]
-    needed += ["#reading", "#doubts", "#other-decision"] * (width > 700)
-    for address, _ in (comparison, futures):
+    needed += ["#other-decision", "#events .current", *["#reading", "#doubts"] * (width > 700)]
+    for (address, _), more in ((comparison, []), (futures, ["#future-caption b"])):
         page.goto(f"{address}#frame=600")
         shows(page, 600)
-        for selector in needed:
+        for selector in needed + more:
             expect(page.locator(selector)).to_be_in_viewport(ratio=0.99)
+
+
+def test_the_page_opens_before_the_game_is_scanned_and_names_a_new_futures_ghost(page):
+    with Replay(print) as replay:
+        replay.open(Source(Path("replays/caught.mcap")), "random", None, 0)
+        replay.play_from(BeforeDeath(0.05), None, None)
+        [death] = Timeline(replay.alternative.recording).deaths
+        held = []
+        page.route("**/timeline/0", lambda route: held.append(route))
+        with served(replay) as url:
+            page.goto(url)
+            expect(page.locator("body[data-frame] #events-title")).to_contain_text("Finding")
+            page.keyboard.press("n")
+            held[0].continue_()
+            expect(page.locator("#events .current")).to_contain_text("Caught by")
+            expect(page.locator("#events")).to_contain_text(f"{death.text}, in the new future")
+    assert death.text.startswith("Caught by ")
 
 
 def test_firefox_shows_the_same(need, comparison, futures, tmp_path):

@@ -6,11 +6,13 @@ import urllib.error
 import urllib.request
 from collections import deque
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from urllib.request import url2pathname
 
 import numpy as np
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from mspacbot import open_recording
@@ -21,6 +23,7 @@ from mspacbot.editions.arcade.edition import ARCADE
 from mspacbot.loop import Onlooker, Pipeline
 from mspacbot.recording.schema import Topic
 from mspacbot.recording.writer import Recorder, write_clip
+from mspacbot.replay.draw import COLOURS
 from mspacbot.replay.timeline import Timeline
 from mspacbot.viewer import page as page_module
 from tests.recording.games import FRAMES, LET_GO_AT, changing, game, rewrite
@@ -35,9 +38,9 @@ def address(tmp_path_factory):
     return write(game().path, tmp_path_factory.mktemp("page"))
 
 
+@cache
 def deaths():
-    events = Timeline(open_recording(game().path)).events
-    return [event.frame for event in events if event.kind == "death"]
+    return [event.frame for event in Timeline(open_recording(game().path)).deaths]
 
 
 def test_the_file_works_offline_and_opens_on_the_frame_in_its_address(page, address):
@@ -78,7 +81,57 @@ def test_keys_step_jump_and_keep_the_address_current(page, address):
     ]:
         page.keyboard.press(key)
         shows(page, frame)
-        expect(page).to_have_url(f"{address}#frame={frame}")
+    expect(page).to_have_url(f"{address}#frame=0")
+
+
+def test_the_link_is_of_the_frame_shown_after_a_key_is_held_for_long(page, address):
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.goto(f"{address}#frame=100")
+    shows(page, 100)
+    press = "dispatchEvent(new KeyboardEvent('keydown', { key: 'ArrowRight' }))"
+    page.evaluate(f"for (let repeat = 0; repeat < 250; repeat++) {press}")
+    page.locator("#copy-link").click()
+    expect(page.locator("#copy-link")).to_have_text("Copied")
+    assert page.evaluate("navigator.clipboard.readText()") == "page.html#frame=350"
+    assert page.evaluate("new Promise((done) => setTimeout(() => done(location.hash), 450))") == (
+        "#frame=350"
+    )
+
+
+def test_pointing_at_a_node_gives_its_weight_at_the_search_time_and_the_shares(page, address):
+    def shown(decision, depth, node):
+        shares = (each[depth, node] for each in decision.weight_shares.values())
+        return pytest.approx([decision.weights[depth, node], 1, *shares], abs=0.5)
+
+    step = max(game().steps[300:LET_GO_AT], key=lambda each: each.decision.weights[3].max())
+    node, tip = int(step.decision.weights[3].argmax()), page.locator("#node-weight")
+    page.goto(f"{address}#frame={step.state.frame}")
+    shows(page, step.state.frame)
+    box, (x, y) = page.locator("#screen").bounding_box(), step.state.maze.points[node]
+    page.mouse.move(box["x"] + box["width"] * x / 160, box["y"] + box["height"] * y / 210)
+    for depth in (3, 4):
+        names = [f"Node {node}, {depth} steps ahead", "Base", *step.decision.weight_shares]
+        expect(tip.locator("dt")).to_have_text(names)
+        figures = [float(each.replace(",", "")) for each in tip.locator("dd").all_inner_texts()]
+        assert figures == shown(step.decision, depth, node)
+        page.keyboard.press("]")
+    assert step.decision.weight_shares["Avoid Ghosts"][3, node] > 10
+    page.mouse.move(0, 0)
+    expect(tip).to_be_hidden()
+
+
+def test_a_frame_is_saved_with_its_layers_at_a_size_of_its_own(page, address):
+    page.set_viewport_size({"width": 700, "height": 720})
+    page.goto(f"{address}#frame=450")
+    shows(page, 450)
+    before = canvas(page)
+    with page.expect_download() as download:
+        page.locator("#save-picture").click()
+    assert download.value.suggested_filename == "game-frame450.png"
+    picture = Image.open(download.value.path()).convert("RGB")
+    assert picture.height == 4 * 210
+    assert COLOURS["path"] in {colour for _, colour in picture.getcolors(2**24)}
+    assert canvas(page) == before
 
 
 def test_it_plays_at_the_chosen_speed_and_stops_at_the_end(page, address):
@@ -95,9 +148,7 @@ def test_the_timeline_and_the_events_seek(page, address):
     page.goto(address)
     shows(page, 0)
     page.locator("#track").click()
-    assert int(page.evaluate("location.hash").removeprefix("#frame=")) == pytest.approx(
-        FRAMES / 2, abs=3
-    )
+    assert page.evaluate("view.frame") == pytest.approx(FRAMES / 2, abs=3)
     page.get_by_role("button", name="Caught").first.click()
     shows(page, deaths()[0])
 
@@ -161,6 +212,7 @@ def test_the_command_serves_the_same_view_on_loopback(page, address):
             page.goto(f"{url}#frame=450")
             shows(page, 450)
             assert canvas(page) == from_the_file
+            expect(page.locator("#totals")).to_contain_text(f"Deaths{len(deaths())}")
             direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
             for wrong in (url.rsplit("/", 2)[0] + "/", f"{url}frames/9999"):
                 with pytest.raises(urllib.error.HTTPError, match="404"):
@@ -266,7 +318,7 @@ def test_a_damaged_recording_opens_with_what_it_has(page, tmp_path):
     )
 
 
-def test_no_control_keeps_the_keys_and_the_link_can_be_copied(page, address):
+def test_a_control_keeps_only_the_keys_that_are_its_own(page, address):
     page.goto(f"{address}#frame=450")
     shows(page, 450)
     page.locator("#depth").click()
@@ -279,10 +331,9 @@ def test_no_control_keeps_the_keys_and_the_link_can_be_copied(page, address):
     page.locator("#frame").click()
     page.keyboard.press("n")
     shows(page, deaths()[0])
-    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
-    page.locator("#copy-link").click()
-    expect(page.locator("#copy-link")).to_have_text("Copied")
-    assert page.evaluate("navigator.clipboard.readText()") == f"page.html#frame={deaths()[0]}"
+    page.locator("#layer-maze").press("Space")
+    expect(page.locator("#layer-maze")).not_to_be_checked()
+    expect(page.locator("#play")).to_have_text("Play")
 
 
 def test_colour_marks_only_the_move_and_any_other_best_value_is_explained(page, address):

@@ -25,6 +25,7 @@ class _Reasons(BaseModel, from_attributes=True, arbitrary_types_allowed=True):
     path: tuple[_Place, ...] = Field(description="a tuple of places (x, y)")
     values: Mapping[Direction, float] = Field(description="a dict from Direction to a number")
     weights: _Array | None = Field(description="an array of numbers, by step and node")
+    weight_shares: Mapping[str, _Array] = Field(description="a dict of arrays like `weights`")
     ghost_paths: Mapping[str, tuple[_Place, ...]] = Field(description="a dict of paths, by name")
     notes: tuple[str, ...] = Field(description="a tuple of texts")
 

@@ -1,9 +1,9 @@
 """`mspacbot replay`."""
 
 import json
-from collections.abc import Callable
+import re
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -11,17 +11,24 @@ from mspacbot.cli import options
 from mspacbot.cli.options import option
 from mspacbot.core.errors import InputError
 
+if TYPE_CHECKING:
+    from mspacbot.replay.jobs import BeforeDeath
+
 _FILE = (
-    "A recording, a video or a folder of images. Without one, the latest game. --check takes many."
+    "A recording, a video or a folder of images. Without one, the latest game. "
+    "--check and --play-from take many."
 )
 Files = Annotated[list[Path] | None, typer.Argument(metavar="FILE", help=_FILE)]
 Html = Annotated[Path | None, option("OUT", "Write the viewer as one file that works offline.")]
 Video = Annotated[Path | None, option("OUT", "Write an MP4 or a GIF with the layers.")]
-Layers = Annotated[str, option("NAMES", "The layers that --video draws.")]
+Png = Annotated[Path | None, option("OUT", "Write one frame with the layers, as a PNG.")]
+PngFrame = Annotated[int | None, option("N", "The frame for --png. By default the last death's.")]
+Layers = Annotated[str, option("NAMES", "The layers that --video and --png draw.")]
 Verify = Annotated[bool, option(None, "Rerun reader and agent; fail if they differ.", "--verify")]
 Check = Annotated[bool, option(None, "Test a clip's expectations against today's code.", "--check")]
 Rival = Annotated[str | None, option("NAME", "Show where this agent, or FILE.py:CLASS, differs.")]
-PlayFrom = Annotated[int | None, option("FRAME", "Let --agent play on: does she survive?", min=0)]
+_PLAY_FROM = "Let --agent play on from this frame, or as 2s from so long before the last death."
+PlayFrom = Annotated[str | None, option("WHEN", _PLAY_FROM)]
 Seconds = Annotated[float | None, option("N", "Play on for this long, through any death.")]
 Cut = Annotated[str | None, option("A:B", "Keep the frames from A up to, but not with, B.")]
 Out = Annotated[Path | None, option("FILE", "Record the cut, a video, or what was played on.")]
@@ -43,6 +50,8 @@ def replay(
     files: Files = None,
     html: Html = None,
     video: Video = None,
+    png: Png = None,
+    frame: PngFrame = None,
     layers: Layers = "maze,read,ghosts,weights,path",
     verify: Verify = False,
     check: Check = False,
@@ -72,21 +81,19 @@ def replay(
     from mspacbot.replay.footage import Source
     from mspacbot.replay.jobs import Replay
     from mspacbot.replay.listing import find_game, list_recordings
+    from mspacbot.replay.many import Clips
     from mspacbot.viewer.page import Page
     from mspacbot.viewer.server import serve
 
     if serves and as_json:
         raise InputError("--serve prints only the viewer's address. Leave out --json.")
-    plays_on = play_from is not None
-    has_job = any((out, html, video, verify, check, agent, params, plays_on))
+    start = None if play_from is None else _parse_start(play_from)
+    plays_on, has_output = start is not None, any((out, html, video, png))
+    has_job = any((has_output, verify, check, agent, params, plays_on))
     if list_games:
         if files or cut or has_job:
             raise InputError("--list takes no file and no other job. Run it alone.")
         return list_recordings(as_json)
-    if files and len(files) > 1:
-        if not check or any((out, html, video, verify, cut, expect, forbid, plays_on, serves)):
-            raise InputError("Only --check, with no other job, takes many files. Give one.")
-        raise typer.Exit(_check_each(files, agent, params, as_json))
     if (expect or forbid) and (out is None or plays_on):
         raise InputError(
             "An expectation is kept in a clip. Add --cut A:B --out FILE."
@@ -97,10 +104,24 @@ def replay(
         raise InputError(
             f"--seconds goes with --play-from. Give a number above 0, up to {MOST_SECONDS:,}."
         )
+    if frame is not None and png is None:
+        raise InputError("--frame chooses the frame of a picture. Add --png OUT.")
+    if files and len(files) > 1:
+        if check == plays_on or any((has_output, verify, cut, serves)):
+            raise InputError(
+                "Only --check or --play-from, with no other job, takes many files. Give one."
+            )
+        clips = Clips(files, agent, params, _say_nothing if as_json else print)
+        results, status = clips.check() if start is None else clips.play_from(start, seconds)
+        if as_json:
+            print(json.dumps(results))
+        raise typer.Exit(status)
     if cut is not None and not (has_job or as_json or serves):
         raise InputError("--cut needs somewhere to go. Add --out FILE, --html OUT or --video OUT.")
     file, layer_names = find_game(files[0] if files else None), parse_layers(layers)
-    check_outputs([out, html, video], [file, params, *files_named(agent, profile=profile)], force)
+    inputs = [file, params, *files_named(agent, profile=profile)]
+    check_outputs([out, html, video, png], inputs, force)
+    check_suffix(png, [".png"])
     check_suffix(video, VIDEO_SUFFIXES)
     with Replay(_say_nothing if as_json else tell if serves else print, force) as game:
         game.open(Source(file, profile, region), agent, params, seed)
@@ -112,8 +133,8 @@ def replay(
             game.verify()
         if check:
             game.check()
-        if play_from is not None:
-            game.play_from(play_from, seconds, out)
+        if start is not None:
+            game.play_from(start, seconds, out)
         elif game.rival and not check:
             game.compare(for_viewer=bool(html or serves))
         if html:
@@ -121,11 +142,13 @@ def replay(
             game.wrote("html", html)
         if video:
             game.write_video(video, layer_names)
+        if png:
+            game.write_png(png, layer_names, frame)
+        if serves or not any((as_json, has_output, verify, check, game.rival, plays_on)):
+            serve(Page.of(game), not no_browser, when_scanned=game.tell_doubts)
         game.tell_doubts()
         if as_json:
             print(json.dumps(game.summary()))
-        elif serves or not any((out, html, video, verify, check, game.rival, plays_on)):
-            serve(Page.of(game), open_browser=not no_browser)
         raise typer.Exit(int(game.has_failed))
 
 
@@ -133,11 +156,13 @@ def _say_nothing(line: str) -> None:
     """With --json, the one object is all that is printed."""
 
 
-def _check_each(files: list[Path], agent: str | None, params: Path | None, as_json: bool) -> int:
-    from mspacbot.replay.check_many import check_many
+def _parse_start(text: str) -> "int | BeforeDeath":
+    from mspacbot.replay.jobs import BeforeDeath
 
-    say: Callable[[str], None] = _say_nothing if as_json else print
-    results, status = check_many(files, agent, params, say)
-    if as_json:
-        print(json.dumps({"files": results}))
-    return status
+    if re.fullmatch(r"[0-9]{1,15}", text.strip()):
+        return int(text)
+    if seconds := re.fullmatch(r"-?([0-9]*\.?[0-9]+) ?s", text.strip()):
+        return BeforeDeath(float(seconds[1]))
+    raise InputError(
+        f"--play-from is {text!r}. Give a frame, as 640, or a time before the death, as 2s."
+    )

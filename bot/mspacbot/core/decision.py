@@ -23,6 +23,8 @@ class Decision:
     """How good each open direction looked. Higher is better."""
     weights: Floats | None = None
     """For each step of search time and each node of the maze, what it costs to be there."""
+    weight_shares: Mapping[str, Floats] = field(default_factory=dict, kw_only=True)
+    """By name, what each behaviour added to `weights`, or took from them."""
     ghost_paths: Mapping[str, tuple[Point, ...]] = field(default_factory=dict)
     """Where each ghost, by name, is expected to go."""
     notes: tuple[str, ...] = ()

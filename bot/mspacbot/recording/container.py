@@ -69,7 +69,8 @@ def find_chunks(data: mmap.mmap, backwards: bool = False) -> Iterator[tuple[slic
 
 
 def chunk_of(data: bytes) -> Chunk:
-    return Chunk.read(ReadDataStream(io.BytesIO(data)))
+    chunk: Chunk = Chunk.read(ReadDataStream(io.BytesIO(data)))
+    return chunk
 
 
 def unpack(chunk: Chunk) -> Messages:

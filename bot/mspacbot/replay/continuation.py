@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import takewhile
+from itertools import count, takewhile
 
 from mspacbot.bench.rig import Rig
 from mspacbot.core.errors import InputError
@@ -16,9 +16,11 @@ from mspacbot.replay.origin import NotRepeatableError, rig_at
 from mspacbot.replay.rerun import Rerun
 from mspacbot.replay.simulate import simulate
 from mspacbot.replay.timeline import timeline_of
+from mspacbot.vision.tracker import MOST_ELAPSED_FRAMES
 
 OUTLIVE_SECONDS = 5
 """She must live this much longer than she did: a death that is only put off is no fix."""
+_ROUNDING_SECONDS = 0.001
 
 
 class Continuation:
@@ -97,7 +99,7 @@ class Continuation:
     def _seconds_to_prove(self, recording: Recording) -> float:
         death = self.recorded_death
         frame = recording.frames[-1] if death is None else death
-        end = next(recording.steps(range(frame, frame + 1)))
+        end = step_at(recording, frame)
         seconds = end.state.time - self._first.state.time
         return max(seconds if death is None else seconds + OUTLIVE_SECONDS, OUTLIVE_SECONDS)
 
@@ -132,17 +134,61 @@ class Continuation:
             raise InputError(
                 f"Today's reader finds no game in play on frame {self.start}. Choose another."
             )
-        return simulate(state, self.pipeline, 1 + round(self._seconds * self._rate))
+        steps = simulate(state, self.pipeline, 1 + round(self._seconds * self._rate))
+        return self._as_captured(steps, _picture_times(rerun.recording, self.start))
+
+    def _as_captured(self, steps: Iterable[Step], times: Iterator[float]) -> Iterator[Step]:
+        """A simulation has every frame, and a recording may not. Its steps are taken at the
+        recording's `times`, so that a frame's number means the same moment in both."""
+        time, taken = next(times), -1
+        for index, step in enumerate(steps):
+            is_last = step.state.phase in (Phase.DYING, Phase.LEVEL_CLEAR)
+            while is_last or step.state.time + 0.5 / self._rate >= time:
+                elapsed = min(index - taken, MOST_ELAPSED_FRAMES)
+                yield replace(step, state=replace(step.state, time=time, elapsed_frames=elapsed))
+                if is_last:
+                    return
+                time, taken = next(times), index
 
 
-def _playable_step(recording: Recording, frame: int) -> Step:
+def _picture_times(recording: Recording, start: int) -> Iterator[float]:
+    """From a frame on. Where the recording ends or has a gap, they go on at its usual pace."""
+    time = 0.0
+    for frame, step in enumerate(recording.steps(range(start, recording.frames.stop)), start):
+        if step.state.frame != frame:
+            break
+        yield (time := step.state.time)
+    interval = 1 / recording.pictures_a_second
+    yield from count(time + interval, interval)
+
+
+def frame_before_death(recording: Recording, seconds: float) -> tuple[int, float]:
+    """Before the last death, as far back as that life goes. Also how many seconds back it is."""
+    if not (deaths := timeline_of(recording).deaths):
+        raise InputError(f"She is not caught in {recording.path}. Give --play-from a frame.")
+    segments = reversed(recording.segments_of(range(deaths[-1].frame + 1)))
+    states = (step.state for each in segments for step in reversed(recording.decode(each)))
+    last = first = next(state for state in states if state.frame <= deaths[-1].frame)
+    for state in states:
+        is_far = last.time - state.time > seconds + _ROUNDING_SECONDS
+        if is_far or state.phase not in PHASES_WITH_A_MOVE or state.frame != first.frame - 1:
+            break
+        first = state
+    return first.frame, last.time - first.time
+
+
+def step_at(recording: Recording, frame: int) -> Step:
     frames = recording.frames
-    step = next(recording.steps(range(frame, frame + 1)), None)
-    if step is None:
+    if (step := next(recording.steps(range(frame, frame + 1)), None)) is None:
         raise InputError(
             f"The recording lacks frame {frame}. Choose one that it has, within "
             f"{frames.start}:{frames.stop}."
         )
+    return step
+
+
+def _playable_step(recording: Recording, frame: int) -> Step:
+    step = step_at(recording, frame)
     if step.state.phase not in PHASES_WITH_A_MOVE:
         phase = (step.state.phase or "no game").replace("_", " ")
         raise InputError(f"She has no move on frame {frame} ({phase}). Choose a frame of play.")

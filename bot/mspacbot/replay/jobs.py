@@ -15,12 +15,12 @@ from mspacbot.core.step import Step
 from mspacbot.core.text import printable
 from mspacbot.devices.output import new_file
 from mspacbot.devices.terminal import tell, with_progress
-from mspacbot.recording.reader import Recording
+from mspacbot.recording.reader import EVERY_FRAME, Recording
 from mspacbot.recording.schema import PERSON, UNKNOWN, Origin
 from mspacbot.recording.writer import Recorder
 from mspacbot.replay import expectations
 from mspacbot.replay.compare import verify
-from mspacbot.replay.continuation import Continuation
+from mspacbot.replay.continuation import Continuation, frame_before_death, step_at
 from mspacbot.replay.cut import cut
 from mspacbot.replay.differences import Disagreement, describe_disagreements, find_disagreements
 from mspacbot.replay.draw import has_wild_places
@@ -30,6 +30,11 @@ from mspacbot.replay.rerun import OWN_AGENT_HINT, Pair, Rerun, version_label, wi
 from mspacbot.replay.timeline import timeline_of
 
 _RECORDED, _DEFAULT = "recorded", "default"
+_NEAR_SECONDS = 0.1
+
+
+class BeforeDeath(NamedTuple):
+    seconds: float
 
 
 class Alternative(NamedTuple):
@@ -145,7 +150,8 @@ class Replay(ExitStack):
             self._say(f"{players.unseen_frames:,} frames are left out: their moves were not seen.")
         self._say(*describe_disagreements(stretches))
 
-    def play_from(self, frame: int, seconds: float | None, out: Path | None) -> None:
+    def play_from(self, start: int | BeforeDeath, seconds: float | None, out: Path | None) -> None:
+        frame = start if isinstance(start, int) else self._frame_before_death(start.seconds)
         rerun = Rerun(self.recording, self._named)
         if rerun.has_stand_in:
             raise InputError(
@@ -190,17 +196,19 @@ class Replay(ExitStack):
             self.wrote("out", out)
 
     def write_video(self, path: Path, layers: Sequence[str]) -> None:
-        recording, player = self.recording, self.player
-        if self.alternative and self.alternative.outcome:
-            recording, player = self.alternative.recording, self._named
-        steps: Iterable[Step] = recording
-        if "weights" in layers and not (rerun := Rerun(recording, player)).has_stand_in:
-            steps = (pair.with_weights() for pair in rerun.pairs())
-            self._tell(version_label(recording))
-        steps = with_progress(steps, "Drawing", len(recording))
-        with new_file(path, self._force) as draft:
-            export(map(self._noting_wild_places, steps), draft, layers)
+        self._draw(path, layers, EVERY_FRAME)
         self.wrote("video", path)
+
+    def write_png(self, path: Path, layers: Sequence[str], frame: int | None) -> None:
+        """Without a `frame`: the last death's, or else the last."""
+        recording, _ = self._shown()
+        if frame is None:
+            deaths = timeline_of(recording).deaths
+            frame = deaths[-1].frame if deaths else recording.frames[-1]
+        step_at(recording, frame)
+        self._draw(path, layers, range(frame, frame + 1))
+        self._results |= {"png": str(path), "png_frame": frame}
+        self._say(f"Wrote {path}: frame {frame}.")
 
     def wrote(self, kind: str, path: Path) -> None:
         self._results[kind] = str(path)
@@ -212,6 +220,28 @@ class Replay(ExitStack):
 
     def summary(self) -> Plain:
         return timeline_of(self.recording).summary() | {"recording": str(self.path)} | self._results
+
+    def _shown(self) -> tuple[Recording, Agent | None]:
+        """The game to draw and its player: the new future, if there is one."""
+        if self.alternative and self.alternative.outcome:
+            return self.alternative.recording, self._named
+        return self.recording, self.player
+
+    def _draw(self, path: Path, layers: Sequence[str], frames: range) -> None:
+        recording, player = self._shown()
+        steps = recording.steps(frames)
+        if "weights" in layers and not (rerun := Rerun(recording, player)).has_stand_in:
+            steps = (pair.with_weights() for pair in rerun.pairs(frames))
+            self._tell(version_label(recording))
+        steps = with_progress(steps, "Drawing", min(len(recording), len(frames)))
+        with new_file(path, self._force) as draft:
+            export(map(self._noting_wild_places, steps), draft, layers)
+
+    def _frame_before_death(self, seconds: float) -> int:
+        frame, found = frame_before_death(self.recording, seconds)
+        if found < seconds - _NEAR_SECONDS:
+            self._say(f"The recording has only {found:.1f} s of play before that death.")
+        return frame
 
     def _report_expectations(self) -> bool:
         outcomes, remarks = expectations.check(self.recording, self._named)

@@ -28,8 +28,9 @@ class Pair(NamedTuple):
     """False from a gap in the recording until the next snapshot."""
 
     def with_weights(self) -> Step:
-        """The recorded step, with the one reason that is not stored."""
-        decision = replace(self.recorded.decision, weights=self.again.decision.weights)
+        """The recorded step, with the reasons that are not stored."""
+        again, recorded = self.again.decision, self.recorded.decision
+        decision = replace(recorded, weights=again.weights, weight_shares=again.weight_shares)
         return replace(self.recorded, decision=decision)
 
 
@@ -188,10 +189,19 @@ def with_recorded_params(agent: Agent, header: Header) -> Agent | None:
         ) from error
 
 
-def reread(recording: Recording, frames: range = EVERY_FRAME) -> Iterator[Step]:
-    """The steps with today's reading, which has the belief that a `Forecast` starts from."""
-    for recorded, again, _ in Rerun(recording, Onlooker()).pairs(frames):
-        yield replace(recorded, state=again.state)
+def reread(
+    recording: Recording, frames: range = EVERY_FRAME, agent: str | Agent | None = None
+) -> Iterator[Step]:
+    """The steps with today's reading, from which a `Forecast` starts, and with their weights.
+
+    The weights come from a rerun of `agent`. By default it is the recorded one, if that can be had.
+    """
+    if isinstance(agent, str):
+        agent = with_recorded_params(named := create_agent(agent), recording.header) or named
+    if (rerun := Rerun(recording, agent)).has_stand_in:
+        rerun = Rerun(recording, Onlooker())
+    for pair in rerun.pairs(frames):
+        yield replace(pair.with_weights(), state=pair.again.state)
 
 
 def version_label(recording: Recording) -> str | None:

@@ -8,7 +8,7 @@ from mspacbot.core.arrays import Point
 from mspacbot.core.state import GameState, Phase
 from mspacbot.editions.forecast import Forecast
 from mspacbot.editions.registry import EDITIONS
-from mspacbot.loop import Pipeline
+from mspacbot.loop import Onlooker, Pipeline
 from mspacbot.recording.reader import Recording
 from mspacbot.recording.schema import PERSON
 from mspacbot.replay.continuation import OUTLIVE_SECONDS
@@ -43,7 +43,7 @@ def find_rescues(timeline: Timeline) -> Iterator[Rescue]:
 
 def _rescue(recording: Recording, death: int) -> Rescue:
     states: list[GameState] = []
-    for step in reread(recording, range(max(death - _FRAMES_BACK, 0), death + 1)):
+    for step in reread(recording, range(max(death - _FRAMES_BACK, 0), death + 1), Onlooker()):
         if step.state.phase in (Phase.READY, Phase.LEVEL_CLEAR):  # What lies before is no cause.
             states.clear()
         elif step.state.phase is Phase.PLAY and step.state.player and step.state.inferred:

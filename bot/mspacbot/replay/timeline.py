@@ -123,7 +123,8 @@ class Timeline:
         """Visits each frame, and yields it with what a `Moment` holds."""
         # From the rows themselves: making a `Step` of each would take ten times as long.
         fields: Plain = {"by_person": False}
-        next_frame = now = None
+        now: Any = None
+        next_frame = None
         for segment in self.recording.segments:
             for frame, row in enumerate(segment.outlines(), segment.head.first):
                 before = now if frame == next_frame else None

@@ -6,10 +6,10 @@ import threading
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from importlib.resources import files
-from itertools import count, groupby, pairwise
+from itertools import count, groupby
 from pathlib import Path
-from statistics import median
 
+import numpy as np
 from pydantic_core import from_json
 
 from mspacbot.core.agent import Agent
@@ -30,8 +30,8 @@ from mspacbot.replay.timeline import Timeline, timeline_of
 EMBEDDED_WEIGHT_FRAMES = 3600
 """Weights take a rerun and much room, so a file holds them for no more frames than this."""
 FRAMES_BEFORE_DEATH = 600
-_PRIVATE = ("recording", "params", "origin")
-"""A page is made to be passed on, and these can name the user's folders."""
+_OF_THE_SUMMARY = ("played_by", "stretches", "score", "level", "deaths", "events")
+"""A page is made to be passed on, and the rest of a summary can name the user's folders."""
 _SCRIPTS = ("store.js", "layers.js", "panel.js", "timeline.js", "app.js")
 
 
@@ -44,12 +44,11 @@ class Page:
         player: Agent | None = None,
     ) -> None:
         self.recording = recording
-        self._timeline = timeline_of(recording)
-        self._rescues = [each._asdict() for each in find_rescues(self._timeline)]
+        self._timeline: Plain | None = None
         self._name, self._other = printable(name), other
         self._rerun = Rerun(recording, player)
         self._can_rerun = not self._rerun.has_stand_in
-        self._rerunning = threading.Lock()
+        self._rerunning, self._scanning = threading.Lock(), threading.Lock()
 
     @staticmethod
     def of(game: Replay) -> "Page":
@@ -62,12 +61,30 @@ class Page:
             (assets / name).read_text(encoding="utf-8")
             for name in ("style.css", "page.html", *_SCRIPTS)
         )
-        game = dump(self._describe() | {"embedded": embedded}).decode().replace("<", "\\u003c")
+        described = (
+            self._describe() | {"embedded": embedded} | (self.timeline() if embedded else {})
+        )
+        game = dump(described).decode().replace("<", "\\u003c")
         page = page.replace("/* style */", style).replace("/* scripts */", "\n".join(scripts))
         return page.replace("/* game */", game)
 
+    def timeline(self) -> Plain:
+        """All that it takes a scan of the whole game to know."""
+        with self._scanning:
+            if self._timeline is None:
+                timeline = timeline_of(self.recording)
+                summary = timeline.summary()
+                self._timeline = {key: summary[key] for key in _OF_THE_SUMMARY} | {
+                    "rescues": [each._asdict() for each in find_rescues(timeline)],
+                    "scores": timeline.scores,
+                    "states": timeline.states,
+                }
+            return self._timeline
+
     def parcel(self, kind: str, index: int) -> bytes | None:
-        """One segment's `frames` or `weights`, or the same of the `other` agent's steps."""
+        """The `timeline`; or one segment's `frames`, `weights` or `other` agent's steps."""
+        if kind == "timeline":
+            return _parcel(dump(self.timeline()), b"")
         other = self._other if kind == "other" else None
         segments = other.recording.segments if other else self.recording.segments
         if index >= len(segments) or (kind == "other" and other is None):
@@ -116,7 +133,7 @@ class Page:
         recording = self.recording
         ends, lead = [recording.frames[-1]], len(recording.frames)
         if len(recording) > EMBEDDED_WEIGHT_FRAMES:
-            deaths = [event.frame for event in self._timeline.events if event.kind == "death"]
+            deaths = [event.frame for event in timeline_of(recording).deaths]
             lead = FRAMES_BEFORE_DEATH
             ends = (deaths + ends)[-(EMBEDDED_WEIGHT_FRAMES // lead) :]
         return [
@@ -127,13 +144,15 @@ class Page:
 
     def _describe(self) -> Plain:
         recording, edition = self.recording, self.recording.edition
-        summary = self._timeline.summary()
         return {
-            **{key: value for key, value in summary.items() if key not in _PRIVATE},
+            "agent": recording.header.agent,
+            "first_frame": recording.frames[0],
+            "last_frame": recording.frames[-1],
+            "seconds": recording.segments[-1].head.seconds,
+            "missing": recording.missing,
             "source": recording.header.public_source,
             "name": self._name,
             "other": self._other and _describe_other(self._other),
-            "rescues": self._rescues,
             "expectations": [str(each) for each in recording.header.expectations],
             "recomputed": version_label(recording),
             "start_time": recording.segments[0].rows()[0]["time"],
@@ -142,13 +161,11 @@ class Page:
             "first_size": next(iter(recording)).frame.shape[::-1],
             "sizes": edition.sizes._asdict(),
             "rate": edition.frames_per_second,
-            "pictures_a_second": _pictures_a_second(recording),
+            "pictures_a_second": round(recording.pictures_a_second),
             "floor": edition.inks.__members__.get("FLOOR", 0),
             "palette": edition.palette,
             "colours": COLOURS,
             "segments": _segments(recording),
-            "scores": self._timeline.scores,
-            "states": self._timeline.states,
         }
 
 
@@ -156,36 +173,28 @@ def _segments(recording: Recording) -> list[tuple[int, int]]:
     return [(each.head.first, each.head.count) for each in recording.segments]
 
 
-def _pictures_a_second(recording: Recording) -> int:
-    """A video or a slow capture has fewer than the game has frames. A pause does not count."""
-    heads = [each.head for each in recording.segments]
-    spans = [(now.count, now.seconds - before.seconds) for before, now in pairwise(heads)]
-    spans.append((heads[0].count - 1, heads[0].seconds))
-    rates = [pictures / seconds for pictures, seconds in spans if seconds > 0]
-    return max(1, round(median(rates or [recording.edition.frames_per_second])))
-
-
 def _describe_other(other: Alternative) -> Plain:
     frames = other.recording.frames
-    events = Timeline(other.recording).events if other.outcome else []
+    deaths = Timeline(other.recording).deaths if other.outcome else []
     return {
         "label": printable(other.label),
         "outcome": other.outcome,
         "first_frame": frames[0],
         "last_frame": frames[-1],
         "segments": _segments(other.recording),
-        "deaths": [event.frame for event in events if event.kind == "death"],
+        "deaths": [(death.frame, death.text) for death in deaths],
         "differences": [asdict(stretch) for stretch in other.disagreements],
     }
 
 
 def _weights_parcel(pairs: Iterable[Pair]) -> bytes:
-    """For each frame, where its levels of heat lie in the bytes that follow."""
+    """For each frame, where its arrays lie in the bytes that follow: the levels of heat, and then
+    as 32-bit floats the weights and each of their shares."""
     entries: list[Plain | None] = []
-    levels = bytearray()
+    data = bytearray()
     previous = None
     for _, again, _ in pairs:
-        weights = again.decision.weights
+        weights, shares = again.decision.weights, again.decision.weight_shares
         if weights is None or not weights.size:
             entries.append(None)
         elif weights is previous:
@@ -193,11 +202,13 @@ def _weights_parcel(pairs: Iterable[Pair]) -> bytes:
         else:
             heat = heat_of(weights)
             steps, nodes = heat.levels.shape
-            place = {"offset": len(levels), "steps": steps, "nodes": nodes}
+            names = [name for name, share in shares.items() if share.shape == weights.shape]
+            place = {"offset": len(data), "steps": steps, "nodes": nodes, "shares": names}
             entries.append(place | {"low": heat.low, "high": heat.high})
-            levels += heat.levels.tobytes()
+            data += heat.levels.tobytes()
+            data += np.array([weights, *(shares[name] for name in names)], "<f4").tobytes()
         previous = weights
-    return _parcel(dump(entries), bytes(levels))
+    return _parcel(dump(entries), bytes(data))
 
 
 def _parcel(description: bytes, data: bytes) -> bytes:

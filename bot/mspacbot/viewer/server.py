@@ -4,6 +4,7 @@ import re
 import secrets
 import threading
 import webbrowser
+from collections.abc import Callable
 from contextlib import suppress
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -25,18 +26,27 @@ class ViewerServer(ThreadingHTTPServer):
         """The body and the media type at `path`."""
         if path == self.root:
             return self.page.html().encode(), "text/html; charset=utf-8"
-        match = re.fullmatch(self.root + r"(frames|weights|other)/([0-9]{1,9})", path)
+        match = re.fullmatch(self.root + r"(frames|weights|other|timeline)/([0-9]{1,9})", path)
         parcel = match and self.page.parcel(match[1], int(match[2]))
         return (parcel, "application/gzip") if parcel else None
 
 
-def serve(page: Page, open_browser: bool) -> None:
+def serve(page: Page, open_browser: bool, when_scanned: Callable[[], None]) -> None:
+    """A long game takes seconds to scan for its timeline. Its frames are served meanwhile."""
     with ViewerServer(page) as server:
         print(server.url, flush=True)
         tell("The viewer is at that address until you press Ctrl-C.")
         if open_browser:  # Some browsers do not return until they are closed.
             threading.Thread(target=webbrowser.open, args=(server.url,), daemon=True).start()
-        server.serve_forever()
+        serving = threading.Thread(target=server.serve_forever, daemon=True)
+        serving.start()
+        try:
+            page.timeline()
+            when_scanned()
+            while serving.is_alive():
+                serving.join(1)  # On Windows, Ctrl-C does not end a wait that has no limit.
+        finally:
+            server.shutdown()
 
 
 class _Handler(BaseHTTPRequestHandler):

@@ -39,7 +39,8 @@ class Classic(WayAgent):
         survey, maze = Survey(situation, self.params), situation.maze
         chosen, why = choose_state(self.states, survey, self._active)
         self._active = chosen.name
-        graph = SpaceTime(maze, _weigh(survey, chosen))
+        weights, shares = _weigh(survey, chosen)
+        graph = SpaceTime(maze, weights)
         # The range refuses a node that is not in the maze, which a kernel would not.
         goal = None if chosen.goal is None else range(len(maze))[chosen.goal(survey)]
         routes = {
@@ -58,16 +59,23 @@ class Classic(WayAgent):
             path=situation.points(path),
             values={first.way: -cost for first, cost in costs.items() if cost < float("inf")},
             weights=graph.weights,
+            weight_shares=shares,
             ghost_paths=survey.ghost_paths(),
         )
 
 
-def _weigh(survey: Survey, state: State) -> Floats:
+def _weigh(survey: Survey, state: State) -> tuple[Floats, dict[str, Floats]]:
+    """The weights, and by how much each behaviour changed them."""
     shape = survey.params.depth + 1, len(survey.maze)
     weights = np.full(shape, survey.params.pill_weight, dtype=np.float32)
+    shares: dict[str, Floats] = {}
     for behaviour in reversed(state.behaviours):
+        before = weights.copy()
         behaviour.weigh(survey, weights)
-    return weights
+        # An infinite weight that stays so has not changed, though its difference is no number.
+        change = np.subtract(weights, before, out=np.zeros_like(weights), where=weights != before)
+        shares[behaviour.name] = change + shares.get(behaviour.name, 0)
+    return weights, shares
 
 
 def _cost(survey: Survey, graph: SpaceTime, first: Exit, onward: float) -> float:

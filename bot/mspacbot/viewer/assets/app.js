@@ -1,11 +1,13 @@
 // Playing, seeking and the keyboard.
 
 const view = { frame: future?.first_frame ?? game.first_frame, depth: 3, playing: false, drawing: false, stale: false };
-const framesOf = (events) => events.map(({ frame }) => frame);
-const STOPS = { death: framesOf(marks.filter(({ kind }) => kind === "death")), chance: framesOf(chances), difference: framesOf(spans) };
+const STOPS = { death: () => marks.filter(({ kind }) => kind === "death"), chance: () => chances, difference: () => spans };
+const ADDRESS_INTERVAL_MS = 400;
+const STOPPED = "mspacbot replay has stopped. Run it again.";
 const WEIGHTS_PATIENCE_MS = 8;
 let pendingWeights = null;
 let addressTimer = null;
+let scan; // Settles once the page has its timeline.
 
 /** Draws the latest wanted frame. Frames wanted meanwhile are skipped, never queued. */
 async function redraw() {
@@ -23,18 +25,20 @@ async function redraw() {
       if (isLost) continue;
       const hasWeights = byId("layer-weights").checked && frame <= game.last_frame;
       const heat = hasWeights ? await weightsIfQuick(frame) : null;
-      drawStage(step, otherStep, heat, view.depth, rescueAt(frame));
+      view.shown = { frame, step, otherStep, heat, depth: view.depth, rescue: rescueAt(frame) };
+      drawStage(view.shown);
+      showNodeWeight(view.shown, view.pointer);
       showPanel(step, otherStep, frame);
       showSearchTime(step, heat, view.depth);
       for (const name of Object.keys(STOPS)) {
         byId(`next-${name}`).disabled = nextStop(name) === undefined;
         byId(`previous-${name}`).disabled = previousStop(name) === undefined;
       }
-      Object.assign(document.body.dataset, { frame, settled: !pendingWeights });
+      Object.assign(document.body.dataset, { frame, settled: !pendingWeights && isScanned() });
     }
   } catch (error) {
     setPlaying(false);
-    warn("frame", game.embedded ? `This file is damaged: ${error}` : "mspacbot replay has stopped. Run it again.");
+    warn("frame", game.embedded ? `This file is damaged: ${error}` : STOPPED);
   }
   view.drawing = false;
 }
@@ -61,12 +65,10 @@ function seek(frame) {
   warn("asked", "");
   redraw();
   // Browsers refuse to change the address more than a few times a second for long.
-  if (view.playing || view.dragging) addressTimer ??= setTimeout(writeAddress, 400);
-  else writeAddress();
+  addressTimer ??= setTimeout(writeAddress, ADDRESS_INTERVAL_MS);
 }
 
 function writeAddress() {
-  clearTimeout(addressTimer);
   addressTimer = null;
   history.replaceState(null, "", `#frame=${view.frame}`);
 }
@@ -80,14 +82,14 @@ function seekNamed(text) {
   warn("asked", `There is no frame ${text.slice(0, 20)} in this recording of ${held}. This is frame ${view.frame}.`);
 }
 
-function readAddress() {
-  seekNamed(new URLSearchParams(location.hash.slice(1) || location.search).get("frame"));
+function readAddress({ hash, search }) {
+  seekNamed(new URLSearchParams(hash.slice(1) || search).get("frame"));
 }
 
 async function copyLink({ target }) {
-  writeAddress();
   // The whole address of a file would give away the sender's folders.
-  const link = location.protocol === "file:" ? `${location.pathname.split("/").pop()}#frame=${view.frame}` : location.href;
+  const page = location.protocol === "file:" ? location.pathname.split("/").pop() : location.origin + location.pathname;
+  const link = `${page}#frame=${view.frame}`;
   try {
     await navigator.clipboard.writeText(link);
     target.textContent = "Copied";
@@ -95,6 +97,13 @@ async function copyLink({ target }) {
   } catch {
     warn("asked", `The browser refuses to copy. The link is ${link}`);
   }
+}
+
+async function savePicture() {
+  const { shown } = view;
+  const href = URL.createObjectURL(await pictureOfStage(shown));
+  Object.assign(element("a"), { href, download: `${game.name.replace(/\.\w+$/, "")}-frame${shown.frame}.png` }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 function pauseAt(frame) {
@@ -108,7 +117,6 @@ function setPlaying(playing) {
   view.playing = playing;
   byId("play").textContent = playing ? "Pause" : "Play";
   if (playing) view.animation = requestAnimationFrame((now) => advance(now, now, 0));
-  else writeAddress();
 }
 
 /** `owed` is the game time, in frames, that has passed and is not yet shown. */
@@ -138,19 +146,21 @@ function setDepth(depth) {
 }
 
 const stride = (event) => (event.shiftKey ? game.pictures_a_second : 1);
-const nextStop = (name) => STOPS[name].find((frame) => frame > view.frame);
-const previousStop = (name) => STOPS[name].findLast((frame) => frame < view.frame);
+const nextStop = (name) => STOPS[name]().find(({ frame }) => frame > view.frame)?.frame;
+const previousStop = (name) => STOPS[name]().findLast(({ frame }) => frame < view.frame)?.frame;
+const goTo = (findStop, name) => () => scan.then(() => pauseAt(findStop(name)));
 const ACTIONS = {
   play: () => setPlaying(!view.playing),
   back: (event) => pauseAt(view.frame - stride(event)),
   forward: (event) => pauseAt(view.frame + stride(event)),
-  "next-death": () => pauseAt(nextStop("death")),
-  "previous-death": () => pauseAt(previousStop("death")),
-  "next-chance": () => pauseAt(nextStop("chance")),
-  "previous-chance": () => pauseAt(previousStop("chance")),
-  "next-difference": () => pauseAt(nextStop("difference")),
-  "previous-difference": () => pauseAt(previousStop("difference")),
+  "next-death": goTo(nextStop, "death"),
+  "previous-death": goTo(previousStop, "death"),
+  "next-chance": goTo(nextStop, "chance"),
+  "previous-chance": goTo(previousStop, "chance"),
+  "next-difference": goTo(nextStop, "difference"),
+  "previous-difference": goTo(previousStop, "difference"),
   "copy-link": copyLink,
+  "save-picture": savePicture,
 };
 const KEYS = {
   " ": ACTIONS.play,
@@ -161,6 +171,7 @@ const KEYS = {
   l: (event) => ACTIONS[event.shiftKey ? "previous-chance" : "next-chance"](),
   k: ACTIONS["next-difference"],
   j: ACTIONS["previous-difference"],
+  s: savePicture,
   arrowup: () => changeSpeed(1),
   arrowdown: () => changeSpeed(-1),
   home: () => pauseAt(game.first_frame),
@@ -173,8 +184,9 @@ function onKey(event) {
   const action = KEYS[event.key.toLowerCase()];
   const edits = /^(\d|Arrow|Home|End)/.test(event.key);
   const ownsKey = edits && (event.target === byId("frame") || (event.target === byId("depth") && event.key.length > 1));
+  const ticksBox = event.key === " " && event.target.type === "checkbox";
   if (event.key === "Escape") event.target.blur();
-  if (!action || ownsKey || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (!action || ownsKey || ticksBox || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
   if (event.target === byId("frame")) event.target.blur();
   action(event);
@@ -193,6 +205,10 @@ function connectControls() {
   byId("frame").onfocus = () => setPlaying(false);
   byId("frame").onchange = ({ target }) => seekNamed(target.value);
   byId("frame").onkeyup = ({ key, target }) => key === "Enter" && target.blur();
+  screens[0].onpointermove = screens[0].onpointerdown = screens[0].onpointerleave = (pointer) => {
+    view.pointer = pointer.type === "pointerleave" ? null : pointer;
+    if (view.shown) showNodeWeight(view.shown, view.pointer);
+  };
   const track = byId("track");
   track.onpointerdown = (pointer) => {
     track.setPointerCapture(pointer.pointerId);
@@ -206,7 +222,7 @@ function connectControls() {
     else track.title = describeTimeline(pointer);
   };
   addEventListener("keydown", onKey);
-  addEventListener("hashchange", readAddress);
+  addEventListener("hashchange", ({ newURL }) => readAddress(new URL(newURL)));
 }
 
 function layOut() {
@@ -215,13 +231,26 @@ function layOut() {
   redraw();
 }
 
+function showTimeline() {
+  collectEvents();
+  showHeader();
+  showCaptions();
+  showEvents(pauseAt);
+  layOut();
+}
+
+async function fetchTimeline() {
+  if (isScanned()) return;
+  Object.assign(game, (await readParcel("timeline/0")).description);
+  showTimeline();
+}
+
 // The parcels follow this script, so that a file which is cut short can still say so.
 addEventListener("DOMContentLoaded", () => {
-  showHeader();
   prepareCards();
-  showEvents(pauseAt);
   connectControls();
-  readAddress();
-  layOut();
+  showTimeline();
+  readAddress(location);
+  scan = fetchTimeline().catch(() => warn("frame", STOPPED));
   new ResizeObserver(layOut).observe(byId("stage"));
 });

@@ -2,7 +2,7 @@
 
 const { sizes } = game;
 const PIXEL_ASPECT = sizes.pixel[0] / sizes.pixel[1];
-const CAPTION_HEIGHT = 34;
+const SAVED_SCALE = 4;
 const CHEVRONS = 7;
 const LEAST_LABEL_HEIGHT = 11;
 const screens = [byId("screen"), ...(future ? [byId("future-screen")] : [])];
@@ -20,19 +20,42 @@ const onStage = ([x, y]) => [x * unit * PIXEL_ASPECT, y * unit];
 /** Two futures stand side by side, or one above the other if they are larger so. */
 function fitStage() {
   const { clientWidth, clientHeight, style } = byId("stage");
-  const fit = (columns, rows) =>
-    Math.min(
-      (clientWidth / columns - 4) / (stageSize[0] * PIXEL_ASPECT),
-      (clientHeight / rows - 4 - (future ? CAPTION_HEIGHT : 0)) / stageSize[1],
-    );
-  const [across, down] = [fit(screens.length, 1), fit(1, screens.length)];
-  style.flexDirection = across >= down ? "row" : "column";
-  unit = Math.max(across, down, 0.1) * devicePixelRatio;
-  nib = Math.max(unit, 2 * devicePixelRatio);
+  const fit = (flow, columns, rows) => {
+    style.gridAutoFlow = flow; // How the captions wrap depends on it.
+    const caption = Math.max(byId("caption").offsetHeight, byId("future-caption").offsetHeight);
+    return Math.min((clientWidth / columns - 4) / (stageSize[0] * PIXEL_ASPECT), (clientHeight / rows - 4 - caption) / stageSize[1]);
+  };
+  const [across, down] = [fit("column", screens.length, 1), fit("row", 1, screens.length)];
+  style.gridAutoFlow = across >= down ? "column" : "row";
+  sizeScreens(Math.max(across, down, 0.1) * devicePixelRatio, 2 * devicePixelRatio);
+}
+
+function sizeScreens(scale, leastNib) {
+  [unit, nib] = [scale, Math.max(scale, leastNib)];
   for (const screen of screens) {
     [screen.width, screen.height] = onStage(stageSize);
     screen.style.width = `${screen.width / devicePixelRatio}px`;
   }
+}
+
+/** The screens as one picture, of a size that does not depend on the window's. */
+function pictureOfStage(shown) {
+  sizeScreens(SAVED_SCALE, SAVED_SCALE);
+  drawStage(shown);
+  const [{ width, height }, gap] = [screens[0], 4 * SAVED_SCALE];
+  const picture = new OffscreenCanvas(screens.length * (width + gap) - gap, height);
+  screens.forEach((screen, index) => picture.getContext("2d").drawImage(screen, index * (width + gap), 0));
+  fitStage();
+  drawStage(shown);
+  return picture.convertToBlob();
+}
+
+/** The nearest node, if the pointer is within a cell of it; or else -1. */
+function nodeUnder({ clientX, clientY }, { centres }) {
+  const { left, top, width, height } = screens[0].getBoundingClientRect();
+  const [x, y] = [((clientX - left) / width) * stageSize[0], ((clientY - top) / height) * stageSize[1]];
+  const gaps = centres.map((centre) => Math.hypot((centre[0] - x) / sizes.cell[0], (centre[1] - y) / sizes.cell[1]));
+  return gaps.indexOf(Math.min(...gaps, 0.75));
 }
 
 function stroke(colour, width, dashes = []) {
@@ -236,7 +259,7 @@ function drawScreen(screen, step, heat, depth, plans) {
   drawSpritesAgain(step);
 }
 
-function drawStage(step, otherStep, heat, depth, rescue) {
+function drawStage({ step, otherStep, heat, depth, rescue }) {
   const size = step.size.map((side, axis) => Math.max(side, future ? otherStep.size[axis] : 0));
   if (String(size) !== String(stageSize)) {
     stageSize = size;

@@ -4,9 +4,9 @@ const STATE_COLOURS = [
   "#4f8cff", "#38d9a9", "#ffb454", "#b197fc", "#f783ac",
   "#a3e635", "#67e8f9", "#c2a878", "#ff4d4d", "#e8ebf7",
 ];
-const stateNames = [...new Set(game.states.map(([, name]) => name))].filter(Boolean);
+let stateNames = [];
 const stateColour = (name) => STATE_COLOURS[stateNames.indexOf(name) % STATE_COLOURS.length];
-const stretchAt = (frame) => game.stretches.findLast(({ first_frame }) => first_frame <= frame) ?? game.stretches[0];
+const stretchAt = (frame) => game.stretches.findLast(({ first_frame }) => first_frame <= frame) ?? { player: game.agent, moves_seen: true };
 
 function element(tag, children = [], className = "") {
   const made = document.createElement(tag);
@@ -54,13 +54,13 @@ function showHeader() {
   document.title = `${game.name} · mspacbot replay`;
   byId("name").textContent = game.name;
   byId("source").textContent = game.source === game.name ? "" : game.source;
-  fillList("totals", [
+  const totals = [
     ["Player", game.played_by.join(" and ")],
     ["Score", figure(game.score)],
     ["Level", figure(game.level)],
     ["Deaths", figure(game.deaths)],
-    ["Length", clock(game.seconds)],
-  ]);
+  ];
+  fillList("totals", [...(isScanned() ? totals : []), ["Length", clock(game.seconds)]]);
   const expected = game.expectations.map((text) => `Expected: the bot ${text}.`);
   warn("recording", [...game.missing, ...expected].join(" "));
   if (!byId("end-of-file")) warn("file", "This file is cut short. Copy or write it again.");
@@ -69,15 +69,19 @@ function showHeader() {
 function prepareCards() {
   for (const id of ["decision", "other-decision"]) byId(id).append(byId("decision-card").content.cloneNode(true));
   byId("other-decision").hidden = byId("other-key").hidden = !other;
-  byId("other-key").append(other ? `${other.label}'s` : "");
-  byId("chances").hidden = byId("chance-key").hidden = !game.rescues.length;
+  byId("other-key").append(element("b", other ? `${other.label}'s` : "", "short"));
   byId("differences").hidden = !other || Boolean(future);
   byId("future").hidden = !future;
+}
+
+/** The outcome wraps, so that it is always whole. A long name is cut short. */
+function showCaptions() {
   if (!future) return;
   const death = game.events.find(({ kind, frame }) => kind === "death" && frame >= future.first_frame);
   const { player } = stretchAt(death?.frame ?? future.first_frame);
-  byId("caption").textContent = `${player}, as recorded\n${death ? `she is caught on frame ${death.frame}` : "no death follows"}`;
-  byId("future-caption").textContent = `${future.label}, from frame ${future.first_frame}\n${future.outcome}`;
+  const caption = (id, who, outcome) => byId(id).replaceChildren(Object.assign(element("p", who, "short"), { title: who }), element("b", outcome));
+  caption("caption", `${player}, as recorded`, death ? `she is caught on frame ${death.frame}` : "no death follows");
+  caption("future-caption", `From frame ${future.first_frame}: ${future.label}`, future.outcome);
 }
 
 function showDecision(card, step, who) {
@@ -197,11 +201,28 @@ function showSearchTime(step, heat, depth) {
   note.textContent = note.title = byId("layer-weights").checked ? noteOnWeights(step, heat) : "";
 }
 
+/** Beside the pointer: the weight of the node that it is on, and what makes it up. */
+function showNodeWeight({ step, heat, depth }, pointer) {
+  const tip = byId("node-weight");
+  const node = pointer && step.maze && heat?.nodes === step.maze.centres.length ? nodeUnder(pointer, step.maze) : -1;
+  tip.hidden = node < 0;
+  if (tip.hidden) return;
+  const at = Math.min(depth, heat.steps - 1);
+  const [weight, ...shares] = weightsOfNode(heat, at, node);
+  const signed = (value) => `${value > 0 ? "+" : ""}${figure(value)}`;
+  const rows = heat.shares.map((name, index) => [name, signed(shares[index])]);
+  const base = shares.reduce((rest, share) => rest - share, weight);
+  if (rows.length && Number.isFinite(base)) rows.unshift(["Base", figure(Math.abs(base) < 0.005 ? 0 : base)]);
+  fillList("node-weight", [[`Node ${node}, ${counted(at, "step")} ahead`, figure(weight)], ...rows]);
+  tip.style.left = `${Math.min(pointer.clientX + 14, innerWidth - tip.offsetWidth - 4)}px`;
+  tip.style.top = `${pointer.clientY + 14}px`;
+}
+
 function noteOnWeights(step, heat) {
   if (heat === undefined) return "No weights here: a long game's file has them only before its deaths.";
   if (game.recomputed) return `Weights: ${game.recomputed}`;
   const hasNone = !heat && step.phase === "play" && !pendingWeights;
-  return hasNone ? "This decision has no node weights." : "";
+  return hasNone ? "This decision has no node weights." : heat ? "Point at a node for its weight." : "";
 }
 
 function showPanel(step, otherStep, frame) {

@@ -1,7 +1,10 @@
 // The game's data. Frames come in parcels of under a second, from the page itself or the server.
 
 const byId = (id) => document.getElementById(id);
-const game = JSON.parse(byId("game").textContent);
+/** A served page opens at once, and gets these when the server has scanned the whole game. */
+const UNSCANNED = { played_by: [], stretches: [], events: [], rescues: [], scores: [], states: [] };
+const game = { ...UNSCANNED, ...JSON.parse(byId("game").textContent) };
+const isScanned = () => game.played_by.length > 0;
 const KEPT_PARCELS = 8;
 const DIRECTIONS = ["up", "right", "down", "left"];
 const STEPS = [[0, -1], [1, 0], [0, 1], [-1, 0]];
@@ -75,6 +78,12 @@ function decodeSteps({ description: rows, data }) {
 
 function decodeWeights({ description: entries, data }) {
   return entries.map((entry) => entry && { ...entry, levels: data.subarray(entry.offset) });
+}
+
+/** A node's weight at a step of the search, and then each behaviour's share of it. */
+function weightsOfNode({ levels, steps, nodes, shares }, step, node) {
+  const floats = new DataView(levels.buffer, levels.byteOffset + steps * nodes);
+  return [null, ...shares].map((_, array) => floats.getFloat32(4 * ((array * steps + step) * nodes + node), true));
 }
 
 /** Looks up a frame's entry in parcels of one kind; undefined where the page has no parcel. */

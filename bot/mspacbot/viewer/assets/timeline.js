@@ -16,16 +16,21 @@ const SNAP_PIXELS = 7;
 const markOf = (kind) => Object.assign(dot(MARKS[kind]), kind === "last_chance" && { className: "dot triangle" });
 const isFault = ({ kind }) => kind === "dropped" || kind === "doubt";
 const byFrame = (one, another) => one.frame - another.frame;
-const chances = game.rescues.map(({ frame, text }) => ({ kind: "last_chance", frame, last_frame: frame, text }));
 const withPlayer = (event) => (event.kind === "death" && game.played_by.length > 1 ? { ...event, text: `${event.text} (${event.played_by})` } : event);
-const marks = [...game.events.filter((event) => !isFault(event)).map(withPlayer), ...futureMarks()].sort(byFrame);
 const spans = differences.map(({ start, stop, recorded, other: move, frames }) => {
   const text = `${move}, not ${recorded} (${counted(frames, "frame")})`;
   return { kind: "other_agent", frame: start, last_frame: stop - 1, text };
 });
-const listed = [...marks, ...chances, ...spans].sort(byFrame);
+let chances, marks, listed;
 const frameCount = lastFrame - game.first_frame + 1;
 const shareOf = (frame) => (frame - game.first_frame) / frameCount;
+
+function collectEvents() {
+  stateNames = [...new Set(game.states.map(([, name]) => name))].filter(Boolean);
+  chances = game.rescues.map(({ frame, text }) => ({ kind: "last_chance", frame, last_frame: frame, text }));
+  marks = [...game.events.filter((event) => !isFault(event)).map(withPlayer), ...futureMarks()].sort(byFrame);
+  listed = [...marks, ...chances, ...spans].sort(byFrame);
+}
 
 /** In frames, with their fractions. */
 function placeOf({ clientX }) {
@@ -38,8 +43,8 @@ const frameUnder = (pointer) => Math.floor(placeOf(pointer));
 function futureMarks() {
   if (!future) return [];
   const mark = (kind, frame, text) => ({ kind, frame, last_frame: frame, text });
-  const deaths = future.deaths.map((frame) => mark("death", frame, `Caught, with ${future.label}`));
-  return [mark("other_agent", future.first_frame, `${future.label} takes over`), ...deaths];
+  const deaths = future.deaths.map(([frame, text]) => mark("death", frame, `${text}, in the new future`));
+  return [mark("other_agent", future.first_frame, "The new future begins"), ...deaths];
 }
 
 /** From the top, in pixels. */
@@ -131,11 +136,13 @@ function showEvents(seek) {
     return Object.assign(element("button", parts), { onclick: () => seek(frame) });
   });
   byId("events").replaceChildren(...buttons);
-  if (other && !future) byId("events-title").textContent = `Events and ${counted(spans.length, "difference")}`;
+  const title = other && !future ? `Events and ${counted(spans.length, "difference")}` : "Events";
+  byId("events-title").textContent = isScanned() ? title : "Finding the events…";
+  byId("chances").hidden = byId("chance-key").hidden = !chances.length;
 
   const kinds = Object.keys(MARKS).filter((kind) => [...game.events, ...listed].some((event) => event.kind === kind));
   const meaning = (kind) => (kind === "other_agent" ? `${other.label} ${future ? "plays on" : "differs"}` : sentence(kind));
-  const keys = kinds.map((kind) => element("span", [markOf(kind), meaning(kind)]));
+  const keys = kinds.map((kind) => element("span", [markOf(kind), meaning(kind)], "short"));
   for (const name of stateNames) {
     const swatch = dot(stateColour(name));
     swatch.style.borderRadius = 0;
@@ -153,7 +160,8 @@ function movePlayhead(frame) {
   previous?.classList.remove("current");
   current?.classList.add("current");
   const top = (current?.offsetTop ?? 0) - list.scrollTop;
-  if (top < 0 || top > list.clientHeight - 24) list.scrollTop += top - list.clientHeight / 2;
+  const room = list.clientHeight - (current?.offsetHeight ?? 0);
+  if (top < 0 || top > room) list.scrollTop += top - room / 2;
 }
 
 /** What lies under the pointer, for its tooltip. */
@@ -161,7 +169,7 @@ function describeTimeline(pointer) {
   const frame = frameUnder(pointer);
   const reach = (4 * frameCount) / byId("track").clientWidth;
   const near = [...listed, ...game.events.filter(isFault)].filter((event) => event.frame - reach <= frame && frame <= event.last_frame + reach);
-  const state = game.states[indexAt(game.states, frame)][1];
+  const state = game.states[indexAt(game.states, frame)]?.[1];
   const events = near.slice(0, 6).map((event) => `${event.frame}: ${event.text}`);
   return [`Frame ${frame}${state ? `, ${state}` : ""}`, ...events].join("\n");
 }
