@@ -2,6 +2,7 @@
 
 python -m benchmarks.export memory [--frames 108000]
 python -m benchmarks.export policy
+python -m benchmarks.export pooling
 """
 
 import argparse
@@ -11,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 from collections import deque
+from itertools import islice
 from pathlib import Path
 
 from benchmarks.recorded_game import SOURCE, play
@@ -32,17 +34,27 @@ def memory(frames):
         deque(map(recorder.add, play(pipeline, frames, endless=True)), maxlen=0)
     command = [sys.executable, "-m", "mspacbot", "export", "game.mcap", "--minari", "long-v0"]
     # By a small parent: a child's peak counts what it had before it became the command.
-    subprocess.run([sys.executable, "-c", _MEASURED, *command], check=True)
+    subprocess.run([sys.executable, "-c", MEASURED, *command], check=True)
     size = sum(file.stat().st_size for file in Path("long-v0/data").iterdir())
     print(f"  {size / 1e6:.0f} MB on disk")
 
 
-_MEASURED = """
+MEASURED = """
 import resource, subprocess, sys
 subprocess.run(sys.argv[1:], check=True)
 used = resource.getrusage(resource.RUSAGE_CHILDREN)
-print(f"  {used.ru_maxrss * 1024 / 1e6:.0f} MB at most, {used.ru_utime:.0f} s of CPU")
+seconds = used.ru_utime + used.ru_stime
+print(f"  {used.ru_maxrss * 1024 / 1e6:.0f} MB at most, {seconds:.1f} s of CPU")
 """
+
+
+def pooling():
+    """A ghost is in a pooled picture if either of the last two frames drew it."""
+    steps = islice(play(Pipeline(create_agent("classic"), 1000), 10_000), 0, None, 4)
+    states = [step.state for step in steps if step.state.phase == "play"]
+    for name, frames in (("one frame", 1), ("two frames pooled", 2)):
+        lacking = sum(any(g.unseen_frames >= frames for g in state.ghosts) for state in states)
+        print(f"{name}: {lacking / len(states):.0%} of {len(states):,} pictures lack a ghost")
 
 
 def policy():
@@ -53,10 +65,10 @@ def policy():
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("what", choices=["memory", "policy"])
+    parser.add_argument("what", choices=["memory", "policy", "pooling"])
     parser.add_argument("--frames", type=int, default=108_000)
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         os.environ["MINARI_DATASETS_PATH"] = folder
-        memory(given.frames) if given.what == "memory" else policy()
+        {"memory": lambda: memory(given.frames), "policy": policy, "pooling": pooling}[given.what]()

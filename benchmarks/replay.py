@@ -2,10 +2,13 @@
 
     python -m benchmarks.replay [--minutes 30] [--agent planner] [--recording FILE]
 
+A game ten times as long is made by repeating that one, to compare --html and --json on the two.
+
 Linux only: memory comes from /proc. The viewer's part needs Chromium and playwright.
 """
 
 import argparse
+import json
 import os
 import random
 import shutil
@@ -13,20 +16,25 @@ import statistics
 import subprocess
 import sys
 import time
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 from playwright.sync_api import sync_playwright
 
+from benchmarks.export import MEASURED
 from benchmarks.recorded_game import SOURCE, play
 from mspacbot.agents.registry import create_agent
 from mspacbot.loop import Pipeline
+from mspacbot.recording.container import ChunkWriter
 from mspacbot.recording.reader import open_recording
+from mspacbot.recording.rows import dump
+from mspacbot.recording.schema import End, Topic
 from mspacbot.recording.writer import Recorder
 
 COMMAND = [sys.executable, "-m", "mspacbot", "replay"]
-SEEKS = 100
+SEEKS, REPEATS = 100, 10
 TIME_A_SEEK = """async (frame) => {
   const until = (done) => new Promise((resolve) => {
     const observer = new MutationObserver(() => done() && resolve(observer.disconnect()));
@@ -70,43 +78,61 @@ def measure_verify(path: Path) -> None:
     print(f"--verify: {result.stdout.strip()}{pace}")
 
 
-def measure_served(path: Path, frames: range) -> None:
+def measure_served(browser, path: Path, frames: range) -> None:
     start = time.perf_counter()
     with subprocess.Popen(
         [*COMMAND, path, "--no-browser"], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
     ) as server:
         try:
-            measure_page("served", server.stdout.readline().decode(), start, frames, server.pid)
+            url = server.stdout.readline().decode()
+            measure_page(browser, "served", url, start, frames, server.pid)
         finally:
             server.terminate()
 
 
-def measure_html(path: Path, page: Path, frames: range) -> None:
-    start = time.perf_counter()
-    subprocess.run([*COMMAND, path, "--html", page], check=True, capture_output=True)
-    seconds = time.perf_counter() - start
-    print(f"--html: {page.stat().st_size / 1e6:.0f} MB, written in {seconds:.1f} s")
-    measure_page("--html", page.as_uri(), time.perf_counter(), frames)
+def repeat(path: Path, longer: Path) -> None:
+    """The game several times in a row, with its frames and times running on."""
+    game = open_recording(path)
+    frames, seconds = len(game), len(game) / 60
+    with longer.open("wb") as file:
+        chunks = ChunkWriter(file)
+        chunks.write({Topic.HEADER: dump(game.header)}, 0)
+        for turn, segment in product(range(REPEATS), game.segments):
+            messages, head = segment.messages(), segment.head.model_dump()
+            head["first"] += turn * frames
+            head["seconds"] += turn * seconds
+            rows = json.loads(messages[Topic.STEPS])
+            rows = [row | {"time": row["time"] + turn * seconds} for row in rows]
+            chunks.write({**messages, Topic.SEGMENT: dump(head), Topic.STEPS: dump(rows)}, 0)
+        chunks.write({Topic.END: dump(End(first=0, stop=REPEATS * frames))}, 0)
+        chunks.finish()
 
 
-def measure_page(name: str, url: str, start: float, frames: range, server: int = 0) -> None:
-    """The time until ready includes Chromium's own start."""
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page()
-        page.goto(url.strip())
-        page.wait_for_selector("body[data-frame]")
-        ready = time.perf_counter() - start
-        page.wait_for_selector("body[data-settled=true]")
-        targets = random.Random(0).sample(frames[1:], SEEKS)
-        picture, weights = np.array([page.evaluate(TIME_A_SEEK, frame) for frame in targets]).T
-        processes = browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")
-        tab = max(
-            peak_mb(each["id"]) for each in processes["processInfo"] if each["type"] == "renderer"
-        )
-        browser.close()
+def measure_long(path: Path, folder: Path) -> None:
+    repeat(path, longer := folder / "longer.mcap")
+    page = folder / "game.html"
+    for job, game in product((["--json"], ["--html", page, "--force"]), (path, longer)):
+        command = [sys.executable, "-c", MEASURED, *COMMAND, game, *job]
+        used = subprocess.run(command, check=True, capture_output=True, text=True).stdout
+        size = f", {page.stat().st_size / 1e6:.0f} MB written" * (job[0] == "--html")
+        print(f"{job[0]} of {game.name}:{used.splitlines()[-1]}{size}", flush=True)
+
+
+def measure_page(browser, name: str, url: str, start: float, frames: range, server=0) -> None:
+    page = browser.new_page()
+    page.goto(url.strip())
+    page.wait_for_selector("body[data-frame]")
+    ready = time.perf_counter() - start
+    page.wait_for_selector("body[data-settled=true]")
+    whole = time.perf_counter() - start
+    targets = random.Random(0).sample(frames[1:], SEEKS)
+    picture, weights = np.array([page.evaluate(TIME_A_SEEK, frame) for frame in targets]).T
+    processes = browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")["processInfo"]
+    tab = max(peak_mb(each["id"]) for each in processes if each["type"] == "renderer")
+    page.close()
     served = f" and the server {peak_mb(server):.0f} MB" if server else ""
-    print(f"{name}: ready in {ready:.1f} s; at their peak the tab took {tab:.0f} MB{served}")
+    print(f"{name}: the first frame after {ready:.1f} s, and the timeline after {whole:.1f} s")
+    print(f"  at their peak the tab took {tab:.0f} MB{served}")
     for what, times in (("the picture", picture), ("its weights too", weights)):
         print(f"  seek to {what}: median {np.median(times):.0f} ms, worst {times.max():.0f} ms")
 
@@ -122,6 +148,7 @@ def main() -> None:
     parser.add_argument("--agent")
     parser.add_argument("--recording", type=Path, help="keep the game here, or use it if it exists")
     parser.add_argument("--no-verify", action="store_true")
+    parser.add_argument("--no-long", action="store_true")
     options = parser.parse_args()
     print(f"{os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}")
     with TemporaryDirectory() as folder:
@@ -131,8 +158,16 @@ def main() -> None:
         frames = open_recording(path).frames
         if not options.no_verify:
             measure_verify(path)
-        measure_served(path, frames)
-        measure_html(path, Path(folder, "game.html"), frames)
+        with sync_playwright() as playwright:
+            start = time.perf_counter()
+            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+            print(f"Chromium itself starts in {time.perf_counter() - start:.1f} s")
+            measure_served(browser, path, frames)
+            page = Path(folder, "game.html")
+            subprocess.run([*COMMAND, path, "--html", page], check=True, capture_output=True)
+            measure_page(browser, "--html", page.as_uri(), time.perf_counter(), frames)
+        if not options.no_long:
+            measure_long(path, Path(folder))
 
 
 if __name__ == "__main__":

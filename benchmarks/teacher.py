@@ -1,12 +1,16 @@
 """The score of following `Teacher` in Gymnasium's set-ups, beside that of `Bot`.
 
 python benchmarks/teacher.py [--seeds 10] [--frames 6000] [--only WORD ...]
+python benchmarks/teacher.py --speed
 
 Every episode is cut at the same number of the game's frames. Any warning is an error.
+--speed compares the steps a second of the arcade's environment with those of ale-py's.
 """
 
 import argparse
 import statistics
+import sys
+import time
 import warnings
 from functools import partial
 
@@ -18,7 +22,7 @@ from gymnasium.wrappers import AtariPreprocessing, FrameStackObservation
 from mspacbot import Bot
 from mspacbot.gym import Teacher
 
-GAME = "ALE/MsPacman-v5"
+GAME, ARCADE = "ALE/MsPacman-v5", "mspacbot/Arcade-v0"
 
 
 def bot_scores(seeds, frames, frames_per_call=None, **options):
@@ -74,6 +78,29 @@ def grey_stacks(env):
     return FrameStackObservation(AtariPreprocessing(env), 4)
 
 
+def steps_a_second(game, steps=5000, **options):
+    """Of CPU time, with random actions. The resets between episodes count too."""
+    env = gymnasium.make(game, **options)
+    env.reset(seed=0)
+    for _ in range(200):  # Until play has begun, and its kernels are loaded.
+        env.step(0)
+    start = time.process_time()
+    for action in np.random.default_rng(0).integers(9, size=steps):
+        if any(env.step(action)[2:4]):
+            env.reset()
+    return steps / (time.process_time() - start)
+
+
+def print_speeds():
+    for skip in (4, 1):
+        rounds = [[steps_a_second(game, frameskip=skip) for game in (GAME, ARCADE)] for _ in "123"]
+        theirs, ours = np.median(rounds, axis=0)
+        speeds = f"{GAME} {theirs:,.0f}, {ARCADE} {ours:,.0f}"
+        print(f"RGB, skip {skip}: {speeds}: {ours / theirs:.2f} times")
+    for options in ({"obs_type": "state"}, {"generated": True}):
+        print(f"{ARCADE} with {options}: {steps_a_second(ARCADE, **options):,.0f}")
+
+
 SET_UPS = {
     "Bot, frames_per_call=4": partial(bot_scores, frames_per_call=4),
     "Bot, skip worked out": bot_scores,
@@ -92,8 +119,11 @@ if __name__ == "__main__":
     parser.add_argument("--first-seed", type=int, default=0)
     parser.add_argument("--frames", type=int, default=6000)
     parser.add_argument("--only", nargs="*", default=[""])
+    parser.add_argument("--speed", action="store_true")
     given = parser.parse_args()
     gymnasium.register_envs(ale_py)
+    if given.speed:
+        sys.exit(print_speeds())
     warnings.simplefilter("error", RuntimeWarning)
     for name, play in SET_UPS.items():
         if any(word in name for word in given.only):

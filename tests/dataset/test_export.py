@@ -1,10 +1,12 @@
 import runpy
+from dataclasses import replace
 from pathlib import Path
 
+import gymnasium
 import minari
 import numpy as np
 import pytest
-from gymnasium.wrappers import ResizeObservation
+from gymnasium.wrappers import AtariPreprocessing
 
 from benchmarks.export import examples
 from benchmarks.recorded_game import record
@@ -12,9 +14,12 @@ from mspacbot import Bot, Joystick, open_recording
 from mspacbot.agents.registry import create_agent
 from mspacbot.bench.game import play_match
 from mspacbot.bench.match import Entrant, Match, Protocol
+from mspacbot.bench.rig import new_rig
 from mspacbot.dataset.episodes import transitions
 from mspacbot.devices.console import Console
-from mspacbot.loop import Pipeline
+from mspacbot.loop import Onlooker, Pipeline
+from mspacbot.recording.schema import Origin
+from mspacbot.recording.writer import Recorder
 from tests.recording.games import FRAMES, changing, game, rewrite, run_fixture  # noqa: F401
 
 
@@ -29,7 +34,10 @@ def test_minari_loads_the_pictures_moves_and_points_of_the_game(run):
     assert (done.status, "2 episodes, 600 steps" in done.out) == (0, True)
     dataset = minari.load_dataset("tests/game-v0")
     episode, shown = dataset[1], [*steps[::5], steps[-1]]
-    assert np.array_equal(episode.observations, [step.state.image for step in shown])
+    earlier = [steps[max(step.state.frame - 1, 0)].state.image for step in shown]
+    pooled = np.maximum([step.state.image for step in shown], earlier)
+    assert np.array_equal(episode.observations, pooled)
+    assert episode.infos["by_person"].tolist() == [False] * 301
     assert np.array_equal(episode.rewards, np.diff([step.state.score for step in shown]))
     for start, action in zip(range(1, FRAMES, 5), episode.actions, strict=True):
         held = [step.state.held.value for step in steps[start : start + 5]]
@@ -39,16 +47,60 @@ def test_minari_loads_the_pictures_moves_and_points_of_the_game(run):
     assert list(minari.list_local_datasets()) == ["tests/game-v0"]
 
 
-def test_grey_and_small_pictures_are_those_of_gymnasium(run):
-    short = rewrite(Path("a.mcap"), range(9))
-    run("export", short, "--minari", "grey-v0", "--grey", "--frame-skip", 3)
-    run("export", short, "--minari", "small-v0", "--grey", "--size", "84x64")
-    env = minari.load_dataset("grey-v0").recover_environment()
-    for name, each in {"grey-v0": env, "small-v0": ResizeObservation(env, (64, 84))}.items():
-        dataset, seen = minari.load_dataset(name), each.reset()[0]
-        assert each.observation_space == dataset.observation_space
-        assert np.abs(seen.astype(int) - dataset[0].observations[0]).max() <= 1
-    assert env.step(0)[4]["episode_frame_number"] == 3
+def held_right(path, frames, by_person=lambda frame: False, **conditions):
+    """Records a game with nothing in it left to chance but the seed."""
+    protocol = Protocol(sticky=0, any_clock=False, max_frames=frames + 1, **conditions)
+    rig, pipeline = new_rig(protocol, 1001), Pipeline(Onlooker())
+    origin = Origin.of(protocol.model_dump())
+    with Recorder(path, pipeline.agent, 1001, "", pipeline.save, origin=origin) as recorder:
+        rig.hold(Joystick.RIGHT)
+        for frame in rig.frames():
+            step = pipeline.step(frame, rig.held)
+            recorder.add(replace(step, by_person=by_person(step.state.frame)))
+    return path
+
+
+def replayed(env, actions, seed):
+    return [env.reset(seed=seed)[0], *(env.step(action)[0] for action in actions)]
+
+
+@pytest.mark.parametrize(
+    ("frames", "conditions", "options"),
+    [
+        (360, {"ghosts": 3}, "--frame-skip 3"),
+        (40, {}, "--frame-skip 1 --size 80x60"),
+        (200, {"edition": "arcade", "from_level": 3}, "--grey --size 84x64"),
+        (20, {"edition": "arcade", "generated": True}, "--frame-skip 10"),
+    ],
+)
+def test_the_recovered_environment_gives_the_datasets_observations(
+    run, frames, conditions, options
+):
+    run("export", held_right("a.mcap", frames, **conditions), "--minari", "a-v0", *options.split())
+    dataset = minari.load_dataset("a-v0")
+    env, episode, [metadata] = (
+        dataset.recover_environment(),
+        dataset[0],
+        dataset.storage.get_episode_metadata([0]),
+    )
+    assert env.observation_space == dataset.observation_space
+    seen = replayed(env, episode.actions, int(metadata["game_seed"]))
+    assert np.array_equal(seen, episode.observations)
+
+
+def test_atari_frames_are_pooled_as_gymnasiums_preprocessing_pools_them(run):
+    run("export", held_right("a.mcap", 400), "--minari", "a-v0", "--grey", "--size", 84)
+    episode = minari.load_dataset("a-v0")[0]
+    env = gymnasium.make("ALE/MsPacman-v5", frameskip=1, repeat_action_probability=0)
+    seen = replayed(AtariPreprocessing(env, noop_max=0), episode.actions, 0)
+    assert np.array_equal(seen, episode.observations)
+
+
+def test_a_persons_steps_are_flagged(run):
+    path = held_right("a.mcap", 60, lambda frame: frame >= 20, edition="arcade")
+    run("export", path, "--minari", "a-v0", "--frame-skip", 1)
+    flags = [episode.infos["by_person"].tolist() for episode in minari.load_dataset("a-v0")]
+    assert flags == [[False] * 20, [True] * 41]
 
 
 @pytest.mark.parametrize("edition", ["atari", "arcade"])

@@ -15,7 +15,8 @@ from mspacbot.editions.scoring import (
 )
 
 POWER_PILLS = 4
-NO_STATE, OF_A_STATE = "(no state)", ("frames", "points", "deaths")
+NO_STATE = "(no state)"
+_OF_A_STATE = {"frames": 0, "points": 0, "deaths": 0}
 SLOWEST_LINK = 1.5
 """In pills' times: more than any one link of a maze takes her, and less than two do."""
 _FRAMES_WITH_NO_MOVE = {
@@ -102,7 +103,7 @@ class Ledger:
         self._last, self._rules_of = first, rules_of
         self.state = NO_STATE
         """The agent's, as of its latest decision. What happens next is put down to it."""
-        self.states = defaultdict[str, dict[str, int]](lambda: dict.fromkeys(OF_A_STATE, 0))
+        self.states = defaultdict[str, dict[str, int]](_OF_A_STATE.copy)
         self._finished: list[LevelAccount] = []
         self._chain = 0
         self._route: dict[Hashable, int] = {}

@@ -21,12 +21,12 @@ from mspacbot.bench.memory import OPENING_FRAMES, cartridge_rules, cartridge_tru
 from mspacbot.bench.perfect import perfect_reading
 from mspacbot.bench.simulation import reading_of, simulated_rules, simulated_truth
 from mspacbot.bench.simulation_judge import SimulationJudge
-from mspacbot.core.arrays import Rgb
+from mspacbot.core.arrays import Picture, Rgb
 from mspacbot.core.chance import seed_for
 from mspacbot.core.errors import NoGameError
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
-from mspacbot.core.state import Phase
+from mspacbot.core.state import GameState, Phase
 from mspacbot.core.step import Step
 from mspacbot.devices.console import Console
 from mspacbot.editions.arcade.game import WAIT_FRAMES, SimulatedGame
@@ -36,9 +36,28 @@ from mspacbot.vision.arcade.paint import paint
 from mspacbot.vision.arcade.reading import Reading
 from mspacbot.vision.arcade.track.tracker import Tracker
 from mspacbot.vision.lens import Lens
+from mspacbot.vision.tracker import BaseTracker
 
 SEARCH_SECONDS = 0.1, 10.0
 """After a search that finds no game, the wait for the next doubles from the least to the most."""
+
+
+class PatientLens(Lens):
+    """For an arcade game that runs on while it is sought. Until then its pictures are black."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._wait = self._next_search = 0.0
+
+    def frame(self, image: Rgb, time: float) -> Frame:
+        edition, frame, (least, most) = EDITIONS["arcade"], None, SEARCH_SECONDS
+        if time >= self._next_search:
+            with suppress(NoGameError):
+                frame = super().frame(image, time)
+            frame = frame if frame and frame.edition is edition else None
+            self._wait = 0.0 if frame else min(max(2 * self._wait, least), most)
+            self._next_search = time + self._wait
+        return frame or Frame(np.zeros((edition.height, edition.width), np.uint8), time, edition)
 
 
 class Rig(ABC):
@@ -149,6 +168,12 @@ class ArcadeRig(Rig):
             self._stick = stick
         self.console.advance(self._stick)
 
+    def read(self, tracker: BaseTracker, held: Joystick) -> GameState:
+        """What the tracker makes of a perfect reading of the present frame."""
+        reading, time = self._reading(), self.console.frames / self.edition.frames_per_second
+        state = cast(Tracker, tracker).follow(reading, time, held)
+        return replace(state, draw=self._drawing(reading))
+
     @abstractmethod
     def _reading(self) -> Reading: ...
 
@@ -159,12 +184,9 @@ class ArcadeRig(Rig):
         return super().steps(pipeline) if self._protocol.from_pixels else self._unpainted(pipeline)
 
     def _unpainted(self, pipeline: Pipeline) -> Iterator[Step]:
-        tracker = cast(Tracker, pipeline.tracker)
         blank = np.zeros((self.edition.height, self.edition.width), dtype=np.uint8)
-        for time in self._times():
-            reading = self._reading()
-            state = tracker.follow(reading, time, self.held)
-            step = pipeline.answer(blank, replace(state, draw=self._drawing(reading)))
+        for _ in self._times():
+            step = pipeline.answer(blank, self.read(pipeline.tracker, self.held))
             self.hold(step.decision.move)
             yield step
 
@@ -178,10 +200,10 @@ class SimulatedRig(ArcadeRig):
         super().__init__(protocol, seed, self.console.level)
 
     def frames(self, moves: Iterable[Joystick] = ()) -> Iterator[Frame]:
-        return (
-            Frame(paint(reading_of(self.console)), time, self.edition)
-            for time in self._times(moves)
-        )
+        return (Frame(self.picture(), time, self.edition) for time in self._times(moves))
+
+    def picture(self) -> Picture:
+        return paint(self._reading())
 
     def judge(self) -> Judge:
         return SimulationJudge(self.console, self._protocol.most_delay, self._protocol.sticky > 0)
@@ -209,25 +231,12 @@ class GeneratedRig(ArcadeRig):
         super().__init__(protocol, seed, protocol.from_level)
 
     def frames(self, moves: Iterable[Joystick] = ()) -> Iterator[Frame]:
-        frames = self._frames()  # The lens must see those that are left out too.
+        screen, lens = Screen(self.console, self._art), PatientLens()
+        # The lens must see those that are left out too.
+        frames = (lens.frame(screen.image(), time) for time in self._times())
         for move, _ in zip(moves, frames, strict=False):
             self.hold(move)
         return frames
-
-    def _frames(self) -> Iterator[Frame]:
-        """While no game is found the pictures are black, and so no key is held."""
-        screen, lens, edition = Screen(self.console, self._art), Lens(), self.edition
-        black = np.zeros((edition.height, edition.width), dtype=np.uint8)
-        (least, most), wait, next_search = SEARCH_SECONDS, 0.0, 0.0
-        for time in self._times():
-            frame = None
-            if time >= next_search:
-                with suppress(NoGameError):
-                    frame = lens.frame(screen.image(), time)
-                frame = frame if frame and frame.edition is edition else None
-                wait = 0.0 if frame else min(max(2 * wait, least), most)
-                next_search = time + wait
-            yield frame or Frame(black, time, edition)
 
     def _all_times(self) -> Iterator[float]:
         """As in a live capture, a picture that repeats the last is dropped."""

@@ -22,6 +22,8 @@ class Transition(NamedTuple):
     action: Joystick
     reward: int
     after: Picture
+    just_before: Picture
+    """The picture before `after`."""
     player: str
     terminated: bool = False
     truncated: bool = False
@@ -76,7 +78,7 @@ class _Episode:
 
     def __init__(self, first: Step, score: int | None, frame_skip: int, player: str) -> None:
         self._frame_skip, self._player = frame_skip, player
-        self._start = self._latest = first
+        self._start = self._previous = self._latest = first
         self._score, self._reward, self._frames = score, 0, 0
         self._held: Counter[Joystick] = Counter()
         self._pending: Transition | None = None
@@ -94,7 +96,7 @@ class _Episode:
             known = score if self._score is None else self._score
             self._score = max(score, known)
             self._reward += self._score - known
-        self._latest = step
+        self._previous, self._latest = self._latest, step
         if step.state.phase is Phase.PLAY:
             self._spare_lives = step.state.lives
         self._held[step.state.held] += step.state.elapsed_frames
@@ -115,6 +117,6 @@ class _Episode:
         if self._pending:
             yield self._pending
         action = max(reversed(self._held), key=self._held.__getitem__)
-        before, after = self._start.frame, self._latest.frame
-        self._pending = Transition(before, action, self._reward, after, self._player)
+        before, after, previous = self._start.frame, self._latest.frame, self._previous.frame
+        self._pending = Transition(before, action, self._reward, after, previous, self._player)
         self._start, self._reward, self._held = self._latest, 0, Counter()

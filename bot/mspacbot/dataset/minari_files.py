@@ -3,27 +3,27 @@
 import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import replace
+from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import ale_py
-import cv2
 import gymnasium
 import h5py
 import minari
 import numpy as np
 from gymnasium.envs.registration import EnvSpec
+from gymnasium.wrappers import MaxAndSkipObservation
 from minari.data_collector import EpisodeBuffer
 from minari.dataset.minari_dataset import DATASET_ID_RE
 from minari.dataset.minari_storage import MinariStorage
 from minari.namespace import create_namespace, list_local_namespaces
 from minari.storage import get_dataset_path
 
-from mspacbot.core.arrays import Picture, Rgb
+from mspacbot.bench.match import Protocol
+from mspacbot.core.arrays import Picture, Plain, Rgb
 from mspacbot.core.edition import Edition
 from mspacbot.core.errors import InputError, MspacbotError
 from mspacbot.core.joystick import Joystick
@@ -31,7 +31,11 @@ from mspacbot.core.text import printable
 from mspacbot.core.versions import versions, versions_line
 from mspacbot.dataset.episodes import Transition, transitions
 from mspacbot.editions.registry import BUILT_IN, EDITIONS
+from mspacbot.editions.worlds import GHOSTS
+from mspacbot.gym.arcade import ARCADE_ID
+from mspacbot.gym.pictures import AsExported, resized, shaded
 from mspacbot.recording.reader import open_recording, peek
+from mspacbot.recording.schema import PERSON, Header
 from mspacbot.replay.timeline import timeline_of
 
 _STEPS_AT_ONCE = 32
@@ -49,16 +53,23 @@ class _View(NamedTuple):
     width: int
     height: int
     is_grey: bool
+    frame_skip: int
 
     @property
     def shape(self) -> tuple[int, ...]:
         return (self.height, self.width) if self.is_grey else (self.height, self.width, 3)
 
-    def of(self, picture: Picture) -> Rgb:
-        image = self.edition.to_rgb(picture)
-        shaded = cv2.cvtColor(image, cv2.COLOR_RGB2GRAY) if self.is_grey else image
-        small = cv2.resize(shaded, (self.width, self.height), interpolation=cv2.INTER_AREA)
-        return np.asarray(small, dtype=np.uint8)
+    @property
+    def is_pooled(self) -> bool:
+        """The cartridge draws its ghosts by turns, so one frame in four misses the same ones."""
+        return self.edition is BUILT_IN and self.frame_skip > 1
+
+    def of(self, picture: Picture, previous: Picture | None = None) -> Rgb:
+        """In the order of `AtariPreprocessing`: to grey, the brighter of two frames, to size."""
+        image = shaded(self.edition.to_rgb(picture), self.is_grey)
+        if self.is_pooled and previous is not None:
+            image = np.maximum(image, shaded(self.edition.to_rgb(previous), self.is_grey))
+        return resized(image, self.width, self.height)
 
 
 def export_dataset(
@@ -69,7 +80,7 @@ def export_dataset(
     if len(editions := {header.edition for header in headers}) > 1:
         raise InputError("The recordings are of different editions. Export each edition by itself.")
     edition = EDITIONS[editions.pop()]
-    view = _View(edition, *_parse_size(size, edition), is_grey)
+    view = _View(edition, *_parse_size(size, edition), is_grey, frame_skip)
     warnings: list[str] = []
     names: set[str] = set()
     with _new_dataset(name, force) as folder:
@@ -77,7 +88,7 @@ def export_dataset(
             folder,
             gymnasium.spaces.Box(0, 255, view.shape, np.uint8),
             gymnasium.spaces.Discrete(len(Joystick)),
-            _env_spec(view, frame_skip),
+            _env_spec(view, headers),
             jpeg_encoding=False,
         )
         _reserve_room(storage)
@@ -89,7 +100,8 @@ def export_dataset(
             warnings += [f"{shown}: {loss}" for loss in recording.missing]
             if unseen := players.unseen_frames:
                 warnings.append(f"{shown}: {unseen:,} frames of unseen moves are left out.")
-            names.update(_write_episodes(storage, transitions(recording, frame_skip), view))
+            steps = transitions(recording, frame_skip)
+            names.update(_write_episodes(storage, steps, view, recording.header.seed))
         storage.update_metadata(
             {
                 "dataset_id": name,
@@ -116,14 +128,36 @@ def _parse_size(size: str | None, edition: Edition) -> tuple[int, int]:
     raise InputError(f"--size is {size!r}. Give a width and height up to {_MOST_PIXELS}, as 84x84.")
 
 
-def _env_spec(view: _View, frame_skip: int) -> EnvSpec | None:
-    """The environment that gives such observations, where Gymnasium has one."""
-    # Gymnasium's ResizeObservation cannot be made again from the JSON that Minari keeps.
-    if view[:3] != (BUILT_IN, BUILT_IN.width, BUILT_IN.height):
-        return None
-    gymnasium.register_envs(ale_py)
-    spec, colours = gymnasium.spec("ALE/MsPacman-v5"), "grayscale" if view.is_grey else "rgb"
-    return replace(spec, kwargs=spec.kwargs | {"frameskip": frame_skip, "obs_type": colours})
+def _env_spec(view: _View, headers: Sequence[Header]) -> EnvSpec:
+    """The environment that gives such observations, under the conditions that all games share."""
+    first, *others = map(_protocol_of, headers)
+    shared = {name: it for name, it in first.items() if all(o.get(name) == it for o in others)}
+    is_generated, ghosts = bool(shared.get("generated")), shared.get("ghosts", GHOSTS)
+    options: Plain = {
+        "frameskip": 1 if view.is_pooled else view.frame_skip,
+        "obs_type": "grayscale" if view.is_grey and not is_generated else "rgb",
+    }
+    if "sticky" in shared:
+        options["repeat_action_probability"] = shared["sticky"]
+    if view.edition is BUILT_IN:
+        gymnasium.register_envs(ale_py)
+        env = gymnasium.make("ALE/MsPacman-v5", mode=ghosts if ghosts < GHOSTS else None, **options)
+    else:
+        level = shared.get("from_level", 1)
+        env = gymnasium.make(ARCADE_ID, generated=is_generated, level=level, **options)
+    if view.is_pooled:
+        env = MaxAndSkipObservation(env, view.frame_skip)
+    if is_generated or env.observation_space.shape != view.shape:
+        env = AsExported(env, view.width, view.height, view.is_grey, is_read=is_generated)
+    assert env.spec is not None
+    return env.spec
+
+
+def _protocol_of(header: Header) -> Plain:
+    """Empty for a live game, or one that this version cannot set up."""
+    with suppress(ValueError, TypeError, AttributeError, InputError):
+        return Protocol.model_validate(header.origin.protocol).model_dump() if header.origin else {}
+    return {}
 
 
 @contextmanager
@@ -158,7 +192,9 @@ def _new_dataset(name: str, force: bool) -> Iterator[Path]:
         ) from error
 
 
-def _write_episodes(storage: MinariStorage, steps: Iterator[Transition], view: _View) -> set[str]:
+def _write_episodes(
+    storage: MinariStorage, steps: Iterator[Transition], view: _View, seed: int
+) -> set[str]:
     """Returns their players."""
     players = set()
     for first in steps:
@@ -166,20 +202,24 @@ def _write_episodes(storage: MinariStorage, steps: Iterator[Transition], view: _
         _begin_episode(storage, number, view.of(first.before))
         episode = _until_the_end(first, steps)
         while batch := list(islice(episode, _STEPS_AT_ONCE)):
+            # Minari has an info for each observation, and so one more than there are steps.
+            by_person = [first.player == PERSON] * (len(batch) + (length == 0))
             length += len(batch)
             more = EpisodeBuffer(
                 id=number,
-                observations=[view.of(step.after) for step in batch],
+                observations=[view.of(step.after, step.just_before) for step in batch],
                 actions=[step.action.value for step in batch],
                 rewards=[float(step.reward) for step in batch],
                 terminations=[step.terminated for step in batch],
                 truncations=[step.truncated for step in batch],
+                infos={"by_person": by_person},
             )
             _reserve_room(storage, len(batch) * math.prod(view.shape))
             storage.update_episodes([more])
         # Minari keeps only the length of the last batch.
         _reserve_room(storage)
-        storage.update_episode_metadata([{"total_steps": length, "player": first.player}], [number])
+        metadata = {"total_steps": length, "player": first.player, "game_seed": seed}
+        storage.update_episode_metadata([metadata], [number])
         players.add(first.player)
     return players
 

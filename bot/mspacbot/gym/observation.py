@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 import numpy as np
+from gymnasium.spaces import Box
 from numpy.typing import NDArray
 
 from mspacbot.core.arrays import Ints
@@ -35,6 +36,10 @@ def state_vector(state: GameState) -> NDArray[np.float32]:
         cells = _cells_of(state.maze, edition.grid)
         grids[0, cells] = grids[1, cells[state.pills]] = grids[2, cells[state.power_pills]] = 1
     return np.concatenate([numbers, grids.ravel()], dtype=np.float32).clip(0, 1)
+
+
+def state_space(edition: str) -> Box:
+    return Box(0, 1, state_vector(GameState(0, edition)).shape)
 
 
 def _one_hot(choices: Iterable[object], value: object) -> list[float]:

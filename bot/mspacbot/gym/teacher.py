@@ -3,24 +3,28 @@
 Of the emulator they read the screen and the count of frames, and never the memory.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from copy import deepcopy
-from typing import Any, Literal, SupportsFloat, cast
+from functools import partial
+from typing import Any, Literal, NoReturn, SupportsFloat, cast
 
 import gymnasium
 import numpy as np
 from ale_py.env import AtariEnv
+from gymnasium import Space
 from gymnasium.utils import RecordConstructorArgs
 from gymnasium.vector import AsyncVectorEnv, SyncVectorEnv, VectorEnv, VectorWrapper
 
 from mspacbot.agents.registry import DEFAULT_AGENT
+from mspacbot.bench.rig import PatientLens
 from mspacbot.bot import Bot
 from mspacbot.core.agent import Agent
 from mspacbot.core.arrays import Plain, Rgb
 from mspacbot.core.errors import InputError
 from mspacbot.editions.registry import BUILT_IN
 from mspacbot.gym.actions import Actions
-from mspacbot.gym.observation import state_vector
+from mspacbot.gym.arcade import ARCADE_ID, ArcadeEnv
+from mspacbot.gym.observation import state_space, state_vector
 
 _WRAP_EACH = (
     "Wrap each environment instead: gymnasium.make_vec(id, count, "
@@ -28,11 +32,26 @@ _WRAP_EACH = (
 )
 
 
-class _Adviser:
-    """The bot for one environment."""
+class _ArcadeBot(Bot):
+    """Each episode may have another maze and art, and goes on whether or not they are found."""
 
-    def __init__(self, bot: Bot, actions: Actions) -> None:
-        self._bot, self._actions, self._frame_number = bot, actions, 0
+    def reset(self) -> None:
+        super().reset()
+        self._lens = PatientLens()
+
+
+class _Adviser:
+    """The bot for one environment. `ask` gets an attribute of that, or what its method returns."""
+
+    def __init__(
+        self, agent: str | Agent, params: Any, space: Space[Any], ask: Callable[[str], Any]
+    ) -> None:
+        self.is_arcade = _is_arcade(ask("_game"))
+        # A vector of environments may be made with one agent object for all.
+        self._bot = (_ArcadeBot if self.is_arcade else Bot)(deepcopy(agent), params=params)
+        threshold = 0.0 if self.is_arcade else ask("continuous_action_threshold")
+        self._actions = Actions(space, ask("get_action_meanings"), threshold)
+        self._frame_number = 0
 
     def advise(self, screen: Rgb, frame_number: int, action: Any = None) -> Plain:
         """`action` led to `screen`. There is none after a reset."""
@@ -65,18 +84,14 @@ class Teacher(gymnasium.Wrapper[Any, Any, Any, Any], RecordConstructorArgs):
     ) -> None:
         RecordConstructorArgs.__init__(self, agent=agent, params=params, observation=observation)
         gymnasium.Wrapper.__init__(self, env)
-        console = env.unwrapped
-        _check_game(console._game if isinstance(console, AtariEnv) else console)
+        if not isinstance(env.unwrapped, AtariEnv | ArcadeEnv):
+            _refuse(env.unwrapped)
         if observation not in (None, "state"):
             raise InputError(f'observation is {observation!r}. Give "state", or leave it out.')
-        # A vector of environments may be made with one agent object for all.
-        bot = Bot(deepcopy(agent), params=params)
-        meanings = env.get_wrapper_attr("get_action_meanings")()
-        threshold = env.get_wrapper_attr("continuous_action_threshold")
-        self._adviser = _Adviser(bot, Actions(env.action_space, meanings, threshold))
+        self._adviser = _Adviser(agent, params, env.action_space, self._ask)
         self._observes_state = observation == "state"
         if self._observes_state:
-            self.observation_space = gymnasium.spaces.Box(0, 1, state_vector(bot.state).shape)
+            self.observation_space = state_space("arcade" if self._adviser.is_arcade else "atari")
 
     def reset(self, *, seed: int | None = None, options: Plain | None = None) -> tuple[Any, Plain]:
         return self._advised(*self.env.reset(seed=seed, options=options))
@@ -87,9 +102,17 @@ class Teacher(gymnasium.Wrapper[Any, Any, Any, Any], RecordConstructorArgs):
         return observation, reward, terminated, truncated, info
 
     def _advised(self, observation: Any, info: Plain, action: Any = None) -> tuple[Any, Plain]:
-        ale = self.env.unwrapped.get_wrapper_attr("ale")
-        info = info | self._adviser.advise(ale.getScreenRGB(), ale.getEpisodeFrameNumber(), action)
+        if isinstance(game := self.env.unwrapped, ArcadeEnv):
+            screen, frame_number = game.screen(), game.frame_number()
+        else:
+            ale = self._ask("ale")
+            screen, frame_number = ale.getScreenRGB(), ale.getEpisodeFrameNumber()
+        info = info | self._adviser.advise(screen, frame_number, action)
         return state_vector(info["state"]) if self._observes_state else observation, info
+
+    def _ask(self, name: str) -> Any:
+        found = self.env.get_wrapper_attr(name)
+        return found() if callable(found) else found
 
 
 class _VectorTeacher(VectorWrapper):
@@ -104,19 +127,17 @@ class _VectorTeacher(VectorWrapper):
     ) -> None:
         super().__init__(env)
         vector = env.unwrapped
-        is_drawn = isinstance(vector, AsyncVectorEnv) and vector.render_mode == "rgb_array"
+        is_drawn = isinstance(vector, AsyncVectorEnv) and (
+            vector.render_mode == "rgb_array" or _is_arcade(vector.call("_game")[0])
+        )
         if not (is_drawn or isinstance(vector, SyncVectorEnv)):
             raise InputError(f"This {type(vector).__name__} hides its screens. {_WRAP_EACH}")
         if observation is not None:
             raise InputError(f"Teacher cannot change a whole vector's observations. {_WRAP_EACH}")
         self._vector = cast(SyncVectorEnv | AsyncVectorEnv, vector)
-        for game in self._vector.call("_game"):
-            _check_game(game)
-        meanings = self._vector.call("get_action_meanings")[0]
-        threshold = self._vector.call("continuous_action_threshold")[0]
-        actions = Actions(env.single_action_space, meanings, threshold)
         self._advisers = [
-            _Adviser(Bot(deepcopy(agent), params=params), actions) for _ in range(env.num_envs)
+            _Adviser(agent, params, env.single_action_space, partial(self._ask, index))
+            for index in range(env.num_envs)
         ]
 
     def reset(self, *, seed: Any = None, options: Plain | None = None) -> tuple[Any, Plain]:
@@ -136,15 +157,25 @@ class _VectorTeacher(VectorWrapper):
             info = self._vector._add_info(info, advice, index)
         return info
 
+    def _ask(self, index: int, name: str) -> Any:
+        return self._vector.call(name)[index]
+
     def _screens(self) -> Sequence[Rgb]:
+        if self._advisers[0].is_arcade:
+            return self._vector.call("screen")
         if isinstance(self._vector, SyncVectorEnv):
             return [ale.getScreenRGB() for ale in self._vector.call("ale")]
         return self._vector.call("render")
 
 
-def _check_game(game: object) -> None:
-    if game != "ms_pacman":
-        raise InputError(
-            f"Teacher plays ale-py's Ms. Pac-Man, and this is {game}. "
-            'Give it gymnasium.make("ALE/MsPacman-v5").'
-        )
+def _is_arcade(game: str) -> bool:
+    if game not in ("ms_pacman", ArcadeEnv._game):
+        _refuse(game)
+    return game == ArcadeEnv._game
+
+
+def _refuse(game: object) -> NoReturn:
+    raise InputError(
+        f"Teacher plays Ms. Pac-Man, and this is {game}. "
+        f'Give it gymnasium.make("ALE/MsPacman-v5") or gymnasium.make("{ARCADE_ID}").'
+    )

@@ -21,11 +21,13 @@ _USUAL_GHOSTS = (255, 0, 0), (255, 184, 255), (0, 255, 255), (255, 184, 82), (0,
 
 
 class Art:
-    def __init__(self, seed: int, board: Board) -> None:
+    def __init__(self, seed: int, board: Board, zoom: float = 1) -> None:
+        """`zoom` scales the tiles and the margin."""
         dice, is_set_aside = Dice(f"art {seed}"), seed < FIRST_TUNING_SEED
         self.seed, self.colours = seed, Colours(dice, len(board.seats))
         width = math.exp(dice.uniform(math.log(6), math.log(24)))
         height = min(max(width * dice.uniform(0.7, 1.4), 6), 24) if dice.toss(0.4) else width
+        width, height = zoom * width, zoom * height
         self.tile_pixels = (round(width), round(height)) if dice.toss(0.6) else (width, height)
         pixel, self.is_smooth = 1 / min(self.tile_pixels), dice.toss()
 
@@ -54,7 +56,8 @@ class Art:
         self.high_score = dice.choice((None, 10 * dice.randrange(100, 9000)))
         self.lives_side = dice.choice((*SIDES, "bottom", "bottom", None))
         self.has_life_icons, self.has_banners = dice.toss(0.7), dice.toss(0.6)
-        self.margin_pixels = [dice.randint(2, 60) for _ in SIDES] if dice.toss(0.7) else [0] * 4
+        margins = [dice.randint(2, 60) for _ in SIDES] if dice.toss(0.7) else [0] * 4
+        self.margin_pixels = [round(zoom * each) for each in margins]
 
 
 class Colours:

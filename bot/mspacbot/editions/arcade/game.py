@@ -4,6 +4,8 @@ import random
 
 import numpy as np
 
+from mspacbot.core.arrays import Ints
+from mspacbot.core.compiled import first, kernel
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.state import Phase
 from mspacbot.editions.arcade.lattice import MIDDLE_Y, TILE
@@ -19,7 +21,7 @@ from mspacbot.editions.arcade.world import (
     set_level,
 )
 from mspacbot.editions.scoring import FRUIT_POINTS, FRUITS, SPARE_LIFE_SCORE
-from mspacbot.editions.worlds import CAUGHT, CLEARED, GHOSTS, LEFT, RIGHT
+from mspacbot.editions.worlds import CAUGHT, CLEARED, GHOSTS, LEFT, RIGHT, World, Worlds
 
 WAIT_FRAMES = {Phase.READY: 121, Phase.DYING: 241, Phase.LEVEL_CLEAR: 240}
 """Measured on the remake. Its intermissions are left out."""
@@ -29,13 +31,19 @@ LATE_FRUIT_ODDS = (5, 5, 5, 5, 4, 4, 4)
 """In 32, for each of `FRUITS` from level 8 on. They are the machine's (Mark Spaeth, 2002)."""
 
 
+@kernel
+def _advance_first(worlds: Worlds, exits: Ints, stick: int, chance: int) -> None:
+    """To hand a kernel a lone record takes longer than the frame itself."""
+    worlds[0].chance = chance
+    advance(worlds[0], exits, stick)
+
+
 class SimulatedGame:
     def __init__(
         self, seed: int, level: int = 1, board: Board | None = None, ghosts: int = GHOSTS
     ) -> None:
         """With a `board`, every level is played on it."""
         self.worlds = new_worlds(1)
-        self.world = self.worlds[0]
         set_ghosts(self.world, ghosts)
         self._only_board = board
         self.level, self.lives, self.frames = level, SPARE_LIVES, 0
@@ -45,8 +53,13 @@ class SimulatedGame:
         self._begin_level()
 
     @property
+    def world(self) -> World:
+        """A view. One that was kept would part from `worlds` in a copy of the game."""
+        return self.worlds[0]
+
+    @property
     def score(self) -> int:
-        return int(self.world["points"])
+        return int(first(self.worlds, "points"))
 
     @property
     def is_over(self) -> bool:
@@ -62,8 +75,8 @@ class SimulatedGame:
 
     def _play(self, stick: Joystick) -> None:
         world = self.world
-        eaten, world["chance"] = world["pills_eaten"], self._random.getrandbits(31)
-        advance(world, self._exits, stick.value)
+        eaten = world["pills_eaten"]
+        _advance_first(self.worlds, self._exits, stick.value, self._random.getrandbits(31))
         if world["pills_eaten"] != eaten and eaten + 1 in PILLS_FOR_FRUIT and not world["fruit_x"]:
             self._bring_fruit()
         if not self._has_won_a_life and self.score >= SPARE_LIFE_SCORE:
