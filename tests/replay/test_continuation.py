@@ -119,7 +119,7 @@ def test_many_clips_are_played_from_a_time_before_each_death(run, death_clip):
     rewrite(Path("alive.mcap"), range(9))
     clips = death_clip, "alive.mcap"
     status, out, _ = run("replay", *clips, "--play-from", "1.5s", "--agent", "classic")
-    assert (status, "Not played: She is not caught in alive.mcap" in out) == (2, True)
+    assert (status, "Not played: She is never caught" in out) == (2, True)
     assert out.endswith("She survives 1 of 2 (1 not played).\n")
     result = answer(run, death_clip, death_clip, "--play-from", "-0.5s")
     played = result["files"][1]["play_from"]

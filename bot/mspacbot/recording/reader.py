@@ -28,8 +28,8 @@ from mspacbot.recording.schema import FORMAT, End, Header, Note, SegmentHead, To
 SUFFIX = ".mcap"
 MAX_FILE_BYTES = 2 << 30
 """About a day of play."""
-KEPT_BYTES = 64 << 20
-"""So much of a file is kept in memory: over an hour of play. The rest is read when it is needed."""
+KEPT_BYTES = 32 << 20
+"""So much of a file is kept in memory: half an hour of play. The rest is read when it is needed."""
 EVERY_FRAME = range(2**62)
 
 
@@ -48,7 +48,7 @@ class Segment:
     def chunk(self) -> Chunk:
         if self.kept is not None:
             return chunk_of(self.kept)
-        with _mapped(self.recording.path) as data:
+        with _mapped(self.recording.file) as data:
             return chunk_of(data[self.place])
 
     def messages(self) -> Messages:
@@ -81,6 +81,8 @@ class Recording:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.file = path.absolute()
+        """Still right if the working folder changes."""
         self.segments: list[Segment] = []
         self.notes: list[Note] = []
         self._end: End | None = None

@@ -165,7 +165,7 @@ def _picture_times(recording: Recording, start: int) -> Iterator[float]:
 def frame_before_death(recording: Recording, seconds: float) -> tuple[int, float]:
     """Before the last death, as far back as that life goes. Also how many seconds back it is."""
     if not (deaths := timeline_of(recording).deaths):
-        raise InputError(f"She is not caught in {recording.path}. Give --play-from a frame.")
+        raise InputError("She is never caught in these frames. Give --play-from a frame's number.")
     segments = reversed(recording.segments_of(range(deaths[-1].frame + 1)))
     states = (step.state for each in segments for step in reversed(recording.decode(each)))
     last = first = next(state for state in states if state.frame <= deaths[-1].frame)
