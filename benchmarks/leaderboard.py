@@ -24,6 +24,7 @@ PROTOCOLS = {
     "arcade": Protocol(edition="arcade", from_pixels=False, delay=3),
 }
 GAMES = {"atari": 30, "arcade": 10}
+PLAYERS = [name for name in AGENTS if name != "coach"]
 HEADINGS = ("95% interval", "Median", "Best", "Mean level", "Time a decision", "99th percentile")
 
 
@@ -63,7 +64,7 @@ def with_table(page, edition, text):
 
 def parse_options():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--agents", nargs="+", choices=AGENTS, default=list(AGENTS))
+    parser.add_argument("--agents", nargs="+", choices=AGENTS, default=PLAYERS)
     parser.add_argument("--editions", nargs="+", choices=PROTOCOLS, default=list(PROTOCOLS))
     parser.add_argument("--games", type=int, help=f"For each agent. By default {GAMES}.")
     parser.add_argument("--seed", type=int, default=0)

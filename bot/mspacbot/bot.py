@@ -10,7 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from mspacbot.agents.registry import DEFAULT_AGENT, create_agent
+from mspacbot.agents.coach.hand import Follower
+from mspacbot.agents.registry import DEFAULT_AGENT, coach_from, create_agent
 from mspacbot.core.agent import Agent, AgentParams
 from mspacbot.core.arrays import Picture, Rgb
 from mspacbot.core.errors import InputError
@@ -53,12 +54,16 @@ class Bot:
         profile: str | os.PathLike[str] | None = None,
         params: AgentParams | Mapping[str, Any] | str | os.PathLike[str] | None = None,
         frames_per_call: int | None = None,
+        reaction_seconds: float | None = None,
     ) -> None:
         if frames_per_call is not None and frames_per_call < 1:
             raise InputError(f"frames_per_call is {frames_per_call}. Give 1 or more.")
         if isinstance(agent, Agent) and params is not None:
             raise InputError("An Agent object has its parameters already. Leave out params=.")
         player = agent if isinstance(agent, Agent) else create_agent(agent, params)
+        if reaction_seconds is not None:
+            player = coach_from(player, reaction_seconds)
+        self._reaction_seconds = reaction_seconds or 0.0
         self._lens = Lens(profile)
         self._pipeline = Pipeline(player, seed, art=self._lens.art, rules=self._lens.profile.rules)
         self._frames_per_call = frames_per_call
@@ -75,11 +80,13 @@ class Bot:
         self._picture: Picture = np.zeros(0, dtype=np.uint8)
         self._as_told, self._as_full_set = (Obedience(True, _LAG_SECONDS) for _ in range(2))
         self._frames_defied = 0
+        self._follower = Follower(self._reaction_seconds)
 
     def act(self, frame: Rgb, time: float | None = None, held: Joystick | None = None) -> Joystick:
         """The move for an RGB image taken at `time` seconds.
 
-        `held` is what really ran since the last call, if that was not the bot's move.
+        `held` is what really ran since the last call, if that was not the bot's move. Without it,
+        each move is taken to run `reaction_seconds` after it was given.
         """
         is_rgb = isinstance(frame, np.ndarray) and frame.ndim == 3 and frame.shape[2] == 3
         if not is_rgb or frame.dtype != np.uint8:
@@ -96,8 +103,9 @@ class Bot:
         if not math.isfinite(seconds) or (self._time is not None and seconds < self._time):
             raise InputError(f"time is {time}, after {self._time}. Give seconds that only rise.")
         self._time = seconds
-        step = self._pipeline.step(self._lens.frame(frame, seconds), held or self.decision.move)
+        step = self._pipeline.step(self._lens.frame(frame, seconds), held or self._follower.held)
         self.state, self.decision = step.state, step.decision
+        self._follower.follow(step.decision.move, seconds)
         self._pace.watch(step.state)
         if not self._has_warned and (fault := self._time_fault(time) or self._move_fault(step)):
             self._has_warned = True

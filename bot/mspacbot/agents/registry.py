@@ -27,6 +27,7 @@ AGENTS = {
     "chase": "mspacbot.agents.baselines.chase:Chase",
     "pattern": "mspacbot.agents.baselines.pattern:Pattern",
     "random": "mspacbot.agents.baselines.wander:Random",
+    "coach": "mspacbot.agents.coach.agent:Coach",
 }
 """Each is imported when it is first asked for, so that none pays for another's kernels."""
 
@@ -115,6 +116,17 @@ def create_agent(
     agent = agent_class(DEFAULT_AGENT if name is None else name)
     with redirect_stdout(sys.stderr):  # What it prints must not spoil a command's results.
         return agent(check_params(agent, params or {}, origin))
+
+
+def coach_from(agent: Agent, reaction_seconds: float | None) -> Agent:
+    """The coach, with those of `agent`'s parameters that were given."""
+    if agent.name not in ("planner", "coach"):
+        raise InputError(
+            f"Only the planner can allow for a reaction time, and {agent.name} cannot. "
+            "Leave out the agent, or the reaction time."
+        )
+    reaction = {} if reaction_seconds is None else {"reaction_seconds": reaction_seconds}
+    return create_agent("coach", agent.params.model_dump(exclude_defaults=True) | reaction)
 
 
 def _agent_for_file(name: str | None, named: str, origin: str) -> str:

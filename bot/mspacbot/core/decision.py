@@ -29,3 +29,5 @@ class Decision:
     """Where each ghost, by name, is expected to go."""
     notes: tuple[str, ...] = ()
     """Anything unusual that the agent met."""
+    then: Direction | None = None
+    """For a person: the turn after `move`. Without it they are shown the path's. Not recorded."""

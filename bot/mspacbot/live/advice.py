@@ -17,6 +17,7 @@ from mspacbot.replay.route import in_words, route_of
 
 HORIZON_SECONDS = 2.0
 """Several times a person's reaction. Over longer, whoever stood still would always be caught."""
+URGENT_SECONDS = 1.0
 
 
 class Advice(NamedTuple):
@@ -33,7 +34,7 @@ class Advice(NamedTuple):
         decision = step.decision
         reason = ": ".join(str(part) for part in (decision.state, decision.why) if part)
         now = decision.move.directions
-        return Advice(now, _next_turn(decision), printable(reason), _caught_in(step.state))
+        return Advice(now, next_turn(decision), printable(reason), caught_in(step.state))
 
     @property
     def way(self) -> str:
@@ -51,16 +52,18 @@ def warm_up_advice(edition: Edition) -> None:
     """Compile or load its kernels before a game runs."""
     pipeline = Pipeline(Onlooker())
     for frame in sample_frames(edition):
-        _caught_in(replace(pipeline.step(frame, Joystick.NOOP).state, phase=Phase.PLAY))
+        caught_in(replace(pipeline.step(frame, Joystick.NOOP).state, phase=Phase.PLAY))
 
 
-def _next_turn(decision: Decision) -> Direction | None:
+def next_turn(decision: Decision) -> Direction | None:
     """A turn's key is pressed a little early, so the move may be the route's second way."""
+    if decision.then is not None:
+        return decision.then
     turns = pairwise(route_of(decision.path or ())[:3])
     return next((then for way, then in turns if way in decision.move.directions), None)
 
 
-def _caught_in(state: GameState) -> float | None:
+def caught_in(state: GameState) -> float | None:
     if state.phase is not Phase.PLAY or None in (state.inferred, state.maze, state.player):
         return None
     rate = EDITIONS[state.edition].frames_per_second

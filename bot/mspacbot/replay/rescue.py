@@ -1,30 +1,35 @@
-"""For each death of a person's game, the last moment at which the planner could have saved her."""
+"""For each death of a person's game, the last moment at which they could have saved her."""
 
+import random
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
+from mspacbot.agents.coach.hand import REACTION_SECONDS, UNEVENNESS, Follower
 from mspacbot.agents.registry import create_agent
 from mspacbot.core.arrays import Point
+from mspacbot.core.joystick import Joystick
 from mspacbot.core.state import GameState, Phase
-from mspacbot.editions.forecast import Forecast
+from mspacbot.editions.forecast import Forecast, next_state
 from mspacbot.editions.registry import EDITIONS
-from mspacbot.loop import Onlooker, Pipeline
+from mspacbot.loop import Onlooker
 from mspacbot.recording.reader import Recording
 from mspacbot.recording.schema import PERSON
 from mspacbot.replay.continuation import OUTLIVE_SECONDS
 from mspacbot.replay.rerun import reread
-from mspacbot.replay.route import in_words, route_of
-from mspacbot.replay.simulate import simulate
+from mspacbot.replay.route import in_words
 from mspacbot.replay.timeline import Timeline
 
 _FRAMES_BACK = 240
 """As far as the planner's quick search looks ahead."""
 _STRIDE_FRAMES = 6
-"""Moments are tried this far apart, and then those just after the first that succeeds."""
+"""Moments are tried this far apart."""
 _SLACK_FRAMES = 20
 """The model may have her caught this much later than the game did."""
 _PATH_SECONDS, _POINT_FRAMES, _TOLD_WAYS = 1.0, 4, 3
 """The path goes on this long past the death, with a point every so many frames."""
+_QUICK_SEARCH = {"far_width": 24, "far_depth": 40}
+"""A way out needs no long plan for points."""
 
 
 class Rescue(NamedTuple):
@@ -48,29 +53,49 @@ def _rescue(recording: Recording, death: int) -> Rescue:
             states.clear()
         elif step.state.phase is Phase.PLAY and step.state.player and step.state.inferred:
             states.append(step.state)
-    for coarse in range(len(states) - 1, -1, -_STRIDE_FRAMES):
-        if found := _try(states[coarse:], death):
-            later = range(min(coarse + _STRIDE_FRAMES, len(states)) - 1, coarse, -1)
-            return next(filter(None, (_try(states[index:], death) for index in later)), found)
-    return Rescue(death, death, "No last chance was found before this death")
+    reaction = REACTION_SECONDS
+    if recording.header.agent == "coach":
+        reaction = recording.header.params.get("reaction_seconds", reaction)
+    moments = (states[index:] for index in range(len(states) - 1, -1, -_STRIDE_FRAMES))
+    rescues = (_try(each, death, reaction) for each in moments)
+    none = Rescue(death, death, "No last chance was found before this death")
+    return next(filter(None, rescues), none)
 
 
-def _try(states: Sequence[GameState], death: int) -> Rescue | None:
-    """The planner takes over at the first of the states that led to the death."""
-    start = states[0]
-    if not _is_foreseen(states):  # Then to live on in the model proves nothing.
+def _try(states: Sequence[GameState], death: int, reaction: float) -> Rescue | None:
+    """The coach advises from the first of the states that led to the death.
+
+    A slow, a quick and a usual hand must each save her, and the usual one's way is told.
+    """
+    start, seconds = states[0], states[-1].time - states[0].time
+    if seconds < reaction or not _is_foreseen(states):  # Then to live in the model proves nothing.
         return None
-    rate, seconds = EDITIONS[start.edition].frames_per_second, states[-1].time - start.time
-    pipeline, places = Pipeline(create_agent("planner")), []
-    for step in simulate(start, pipeline, round((seconds + OUTLIVE_SECONDS) * rate)):
-        if step.state.phase is Phase.DYING or step.state.player is None:
+    rate = EDITIONS[start.edition].frames_per_second
+    shown, whole = (round((seconds + more) * rate) for more in (_PATH_SECONDS, OUTLIVE_SECONDS))
+    for share, frames in ((1 + UNEVENNESS, shown), (1 - UNEVENNESS, shown), (1, whole)):
+        course = list(_followed(start, reaction, share * reaction, frames))
+        if course[-1][0].phase is Phase.DYING:
             return None
-        places.append(Point(step.state.player.x, step.state.player.y))
-    # Until its first key lands she goes on as she was.
-    landing = Forecast(start).frames
-    path = places[landing : round((seconds + _PATH_SECONDS) * rate) : _POINT_FRAMES]
-    way = in_words(route_of(path)[:_TOLD_WAYS]) or "wait"
-    return Rescue(start.frame, death, f"Last chance, {seconds:.2f} s before: {way}", tuple(path))
+    places = [Point(*state.player[:2]) for state, _ in course[:shown] if state.player]
+    keys = groupby(way for _, advice in course[:shown] for way in advice.directions)
+    way = in_words([key for key, _ in keys][:_TOLD_WAYS])
+    text = f"Last chance, {seconds:.1f} s before: {way}"
+    return Rescue(start.frame, death, text, tuple(places[::_POINT_FRAMES]))
+
+
+def _followed(
+    state: GameState, reaction: float, delay: float, frames: int
+) -> Iterator[tuple[GameState, Joystick]]:
+    """Each state in the model with its advice, until she is caught or the maze is cleared."""
+    coach = create_agent("coach", _QUICK_SEARCH | {"reaction_seconds": reaction})
+    follower, dice = Follower(delay, held=state.held), random.Random(0)
+    for frame in range(frames):
+        if state.phase in (Phase.DYING, Phase.LEVEL_CLEAR):
+            yield state, Joystick.NOOP
+            return
+        yield state, (advice := coach.decide(state).move)
+        held = follower.follow(advice, frame / EDITIONS[state.edition].frames_per_second)
+        state = next_state(state, held, dice.getrandbits(31))
 
 
 def _is_foreseen(states: Sequence[GameState]) -> bool:

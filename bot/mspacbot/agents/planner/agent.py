@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from math import ceil
-from typing import cast
+from typing import ClassVar, cast
 
 import numpy as np
 
@@ -14,8 +14,9 @@ from mspacbot.agents.planner.reasons import explain
 from mspacbot.agents.planner.snag import way_off_a_snag
 from mspacbot.agents.planner.terms import Counts, prices_for
 from mspacbot.agents.planner.tour import updated
+from mspacbot.agents.planner.value import Prices
 from mspacbot.core.agent import Agent
-from mspacbot.core.arrays import Plain
+from mspacbot.core.arrays import Ints, Plain
 from mspacbot.core.compiled import first
 from mspacbot.core.decision import Decision
 from mspacbot.core.joystick import Joystick
@@ -38,7 +39,7 @@ class Planner(Agent):
     """Plans a tour of the level, and searches 13 seconds ahead with a model of the rules."""
 
     name = "planner"
-    Params = PlannerParams
+    Params: ClassVar[type[PlannerParams]] = PlannerParams
     params: PlannerParams
 
     def __init__(self, params: PlannerParams | None = None) -> None:
@@ -87,9 +88,7 @@ class Planner(Agent):
 
     def _roots(self, state: GameState, model: ForwardModel, tables: MazeTables) -> Worlds:
         """The best world, as it will be when the next key lands."""
-        roots, coming = model.best_world(state), cast(Plannable, state.inferred).coming
-        if not self.params.use_lag:
-            coming = coming[state.lag_frames :]
+        roots, coming = model.best_world(state), self._coming(state)
         pills_left, has_fruit = follow.move_to_landing(
             roots, tables.exits, coming, float(self.params.fruit)
         )
@@ -98,6 +97,16 @@ class Planner(Agent):
         counts.fruit_frames = counts.fruit_frames + frames if has_fruit else 0
         counts.pills_left = pills_left
         return roots
+
+    def _coming(self, state: GameState) -> Ints:
+        """The stick on each frame before a move that is chosen now can land."""
+        coming = cast(Plannable, state.inferred).coming
+        return coming if self.params.use_lag else coming[state.lag_frames :]
+
+    def _prices(
+        self, state: GameState, roots: Worlds, tables: MazeTables, depth: int, hedge_steps: int
+    ) -> Prices:
+        return prices_for(self.params, state, roots, tables, self._counts, depth, hedge_steps)
 
     def _aged_plan(self, state: GameState, roots: Worlds, model: ForwardModel) -> Plan | None:
         if self._plan is None or self._plan.model is not model:
@@ -126,7 +135,7 @@ class Planner(Agent):
     ) -> Plan:
         share = 1 - WAYWARD_CUT * follow.mean_waywardness(roots)
         depth, width = ceil(share * self.params.depth), ceil(share * self.params.width)
-        prices = prices_for(self.params, state, roots, tables, self._counts, depth, HEDGE_STEPS)
+        prices = self._prices(state, roots, tables, depth, HEDGE_STEPS)
         plan = _draft(model, roots, old, depth, tables)
         for times in (1, DESPERATE_WIDTH):
             search = Search(plan, times * width, 0, tables, prices)
@@ -145,7 +154,7 @@ class Planner(Agent):
             width, depth = min(width, params.width), min(depth, 2 * params.depth)
         # She keeps to this plan until the next is ready, so those steps are hedged as well.
         hedge_steps = HEDGE_STEPS + params.far_every_steps
-        prices = prices_for(params, state, roots, tables, self._counts, depth, hedge_steps)
+        prices = self._prices(state, roots, tables, depth, hedge_steps)
         self._next_plan = _draft(old.model, roots, old, depth, tables)
         self._far_search = Search(self._next_plan, width, SETTLED_STEPS, tables, prices)
 

@@ -68,7 +68,7 @@ def plant(beam: Beam, roots: Worlds, tour: Ints, tables: MazeTables, prices: Pri
     for index in range(len(tour)):
         beam.tours.rows[0, index] = tour[index]
     root = beam.futures[0, 0]
-    root.value = root.tour = root.eaten = root.first_way = beam.kept[0] = 0
+    root.value = root.tour = root.eaten = root.first_way = root.turns = beam.kept[0] = 0
     root.is_old_plan, root.tour_frames = 1, length_of(tour, tables.frames_between)
     root.promised = prospect(roots[0], root, 0, beam.tours, tables, prices)
 

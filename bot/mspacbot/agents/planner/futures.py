@@ -2,6 +2,7 @@
 
 from typing import Any, Protocol, TypeAlias
 
+from mspacbot.agents.planner.effort import cost_of_step
 from mspacbot.agents.planner.maze_tables import MazeTables
 from mspacbot.agents.planner.peril import has_refuge, peril
 from mspacbot.agents.planner.tour import Tours, frames_to_finish, take_off_tour
@@ -54,6 +55,9 @@ class Future(Protocol):
     stage: int
     is_kept: int
     """These three are `select`'s."""
+    turns: int
+    turn_step: int
+    """These two are counted only for a person, by `cost_of_step`."""
 
 
 FUTURE = record_type(list(Future.__annotations__.items()))
@@ -106,6 +110,8 @@ def take_step(
             risk += prices.exposure * EXPOSURE_FADE**step * exposed
     if future.is_timed:
         risk += prices.reversal
+    if prices.effort.turn:
+        future.value -= cost_of_step(before, world, future, way, step, tables, prices.effort)
     if world.pills_left != before.pills_left:
         take_off_tour(before, world, future, tours, tables)
     if world.outcome == CLEARED:

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from mspacbot.agents.planner.effort import Effort
 from mspacbot.agents.planner.maze_tables import MazeTables
 from mspacbot.core.arrays import Floats
 from mspacbot.core.bits import bit_length, count_bits
@@ -70,6 +71,7 @@ class Prices(NamedTuple):
     """One: the world of the last picture."""
     slowness: Floats
     """Hers, by leg."""
+    effort: Effort = Effort()
 
 
 @inline_kernel

@@ -1,0 +1,106 @@
+"""A person's hand: how late it follows the advice, and so which keys are still to come."""
+
+import random
+from collections import deque
+from dataclasses import dataclass, field
+from statistics import fmean, median
+
+from mspacbot.core.joystick import Direction, Joystick
+from mspacbot.core.records import Count
+
+REACTION_SECONDS = 0.3
+"""About what people take to choose one of four keys at a signal."""
+MOST_REACTION_SECONDS = 1.0
+UNEVENNESS = 0.3
+"""A person's delay varies by about this share of itself."""
+_REMEMBERED_DELAYS = 50
+_MOST_CUES = 3
+"""Whoever is further behind than this is not following."""
+_MEAN_DEVIATIONS = 4.0
+"""All but one in 700 delays of a normal distribution lie within this many mean deviations."""
+
+
+@dataclass
+class Cue:
+    way: Direction
+    age: Count = 0
+    """Frames since it was given."""
+
+
+@dataclass
+class Hand:
+    """All times are in frames."""
+
+    delays: list[Count]
+    """The latest from a cue to its key."""
+    cues: list[Cue] = field(default_factory=list)
+    """Those that have not been seen to be followed, the oldest first."""
+    held: list[Direction] = field(default_factory=list)
+
+    @staticmethod
+    def expected(frames: float, held: Joystick) -> "Hand":
+        """A few made-up delays stand in until real ones outnumber them."""
+        delays = [round(frames * (1 + side * UNEVENNESS)) for side in (-1, 0, 1)]
+        return Hand(delays, [], list(held.directions))
+
+    @property
+    def delay(self) -> int:
+        return round(median(self.delays))
+
+    @property
+    def spread(self) -> int:
+        """How much sooner or later than `delay` a key may well come."""
+        usual = self.delay
+        deviation = fmean(min(abs(each - usual), usual) for each in self.delays)
+        return round(_MEAN_DEVIATIONS * deviation)
+
+    def watch(self, held: Joystick, frames: int, longest: int) -> Direction | None:
+        """`held` was down for the last `frames`. Returns a key that they chose by themselves.
+
+        A delay over `longest` was no reaction, and is not measured.
+        """
+        pressed = [way for way in held.directions if way not in self.held]
+        self.held = list(held.directions)
+        for cue in self.cues:
+            cue.age += frames
+        for index, cue in enumerate(self.cues):
+            # A later cue may be for the key that is down from before. Then only time tells.
+            is_passed = cue.way in self.held and cue.age > self.delay + self.spread
+            if cue.way in pressed or is_passed or (index == 0 and cue.way in self.held):
+                if cue.way in pressed and cue.age <= longest:
+                    self.delays = [*self.delays, max(cue.age - 1, 0)][-_REMEMBERED_DELAYS:]
+                del self.cues[: index + 1]
+                return None
+        self.cues = [] if pressed else self.cues[-_MOST_CUES:]
+        return pressed[0] if pressed else None
+
+    def coming(self, held: Joystick) -> list[int]:
+        """The stick on each frame until a cue given now is followed. An overdue key comes next."""
+        delay = self.delay
+        sticks = [held.value] * delay
+        for cue in self.cues:
+            start = min(max(delay - cue.age, 1), delay)
+            sticks[start:] = [Joystick.toward(cue.way).value] * (delay - start)
+        return sticks
+
+
+class Follower:
+    """A simulated person, who makes each move of the advice late, in the order given."""
+
+    def __init__(
+        self, seconds: float, deviation: float = 0.0, seed: int = 0, held: Joystick = Joystick.NOOP
+    ) -> None:
+        """The delay is drawn afresh for each move, from a normal distribution."""
+        self._seconds, self._deviation = seconds, deviation
+        self._random = random.Random(seed)
+        self._due: deque[tuple[float, Joystick]] = deque()
+        self.held = self._told = held
+
+    def follow(self, advice: Joystick, time: float) -> Joystick:
+        """What is held from `time` on."""
+        if advice is not self._told:
+            self._told = advice
+            self._due.append((time + self._random.gauss(self._seconds, self._deviation), advice))
+        while self._due and self._due[0][0] <= time + 1e-6:
+            self.held = self._due.popleft()[1]
+        return self.held
