@@ -150,14 +150,18 @@ def test_json_gives_the_summary_and_the_deaths(run):
     assert (summary["score"], summary["frames"]) == (states[-1].score, FRAMES)
 
 
-@pytest.mark.parametrize(("name", "count"), [("a.mp4", 30), ("a.gif", 10)])
-def test_a_video_shows_the_layers_at_the_games_speed(run, name, count):
-    assert run("replay", game().path, "--cut", "400:430", "--video", name).status == 0
+@pytest.mark.parametrize(
+    ("name", "span", "count"), [("a.mp4", "400:430", 30), ("a.gif", "6.667s:7.167s", 10)]
+)
+def test_a_video_shows_the_layers_at_the_games_speed_and_shape(run, name, span, count):
+    assert run("replay", game().path, "--cut", span, "--video", name).status == 0
     images, times = zip(*read_images(name), strict=True)
     assert len(images) == count
     assert times[-1] == pytest.approx(0.5 * (count - 1) / count, abs=0.011)
     step = game().steps[400 + 30 // count * (count - 1)]
-    bare, layered = draw_layers(step, SCALE, ()), draw_layers(step, SCALE).astype(int)
+    assert images[0].shape == (210 * SCALE, 256 * SCALE, 3)
+    bare = draw_layers(step, SCALE, (), true_shape=True)
+    layered = draw_layers(step, SCALE, true_shape=True).astype(int)
     drawn = (bare != layered).any(axis=2)
     assert np.abs(images[-1] - layered)[drawn].mean() < np.abs(bare - layered)[drawn].mean() / 3
 
@@ -178,6 +182,14 @@ def test_reread_gives_the_weights_and_their_shares_where_the_agent_can_be_had(tm
         assert step.decision.weight_shares.keys() == set(was.behaviours)
         assert np.allclose(1 + sum(step.decision.weight_shares.values()), was.weights)
     assert [step.decision.weights for step in reread(lost, frames)] == [None]
+
+
+def test_a_video_can_leave_out_the_caption_and_a_time_beyond_the_end_is_refused(run):
+    video = "replay", game().path, "--layers", "read", "--video"
+    assert run(*video, "a.mp4", "--cut", "400", "--no-caption").status == 0
+    [(image, _)] = read_images("a.mp4")
+    assert image[-10 * SCALE :].max() < 60
+    assert "ends before 1h" in run(*video, "b.mp4", "--cut", "1h:")[2]
 
 
 def test_a_video_of_anyones_game_is_read_and_judged(run):

@@ -7,6 +7,7 @@ import typer
 from typer.core import TyperCommand, TyperOption
 
 from mspacbot.core.errors import InputError
+from mspacbot.core.times import parse_seconds
 
 
 class StrictCommand(TyperCommand):
@@ -24,6 +25,10 @@ class StrictCommand(TyperCommand):
 
 def option(metavar: str | None, text: str, *names: str, **limits: Any) -> Any:
     return typer.Option(*names, metavar=metavar, help=text, **limits)
+
+
+def time_option(text: str) -> Any:
+    return option("TIME", f"{text} In seconds, or as in 20m or 3h.", parser=parse_seconds)
 
 
 AgentOption = Annotated[

@@ -24,13 +24,14 @@ Video = Annotated[Path | None, option("OUT", "Write an MP4 or a GIF with the lay
 Png = Annotated[Path | None, option("OUT", "Write one frame with the layers, as a PNG.")]
 PngFrame = Annotated[int | None, option("N", "The frame for --png. By default the last death's.")]
 Layers = Annotated[str, option("NAMES", "The layers that --video and --png draw.")]
+NoCaption = Annotated[bool, option(None, "Leave the words off --video.", "--no-caption")]
 Verify = Annotated[bool, option(None, "Rerun reader and agent; fail if they differ.", "--verify")]
 Check = Annotated[bool, option(None, "Test a clip's expectations against today's code.", "--check")]
 Rival = Annotated[str | None, option("NAME", "Show where this agent, or FILE.py:CLASS, differs.")]
 _PLAY_FROM = "Let --agent play on from this frame, or as 2s from so long before the last death."
 PlayFrom = Annotated[str | None, option("WHEN", _PLAY_FROM)]
-Seconds = Annotated[float | None, option("N", "Play on for this long, through any death.")]
-Cut = Annotated[str | None, option("A:B", "Keep the frames from A up to, but not with, B.")]
+Seconds = Annotated[float | None, options.time_option("Play on for this long, through any death.")]
+Cut = Annotated[str | None, option("A:B", "Keep frames A up to B, or times as in 5s:15s.")]
 Out = Annotated[Path | None, option("FILE", "Record the cut, a video, or what was played on.")]
 Expect = Annotated[
     list[str] | None,
@@ -53,6 +54,7 @@ def replay(
     png: Png = None,
     frame: PngFrame = None,
     layers: Layers = "maze,read,ghosts,weights,path",
+    no_caption: NoCaption = False,
     verify: Verify = False,
     check: Check = False,
     agent: Rival = None,
@@ -141,7 +143,7 @@ def replay(
             Page.of(game).write(html, force)
             game.wrote("html", html)
         if video:
-            game.write_video(video, layer_names)
+            game.write_video(video, layer_names, captions=not no_caption)
         if png:
             game.write_png(png, layer_names, frame)
         if serves or not any((as_json, has_output, verify, check, game.rival, plays_on)):

@@ -1,5 +1,6 @@
 """Cuts a clip that replays and verifies by itself."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
@@ -7,10 +8,38 @@ from pathlib import Path
 
 from mspacbot.core.arrays import Plain
 from mspacbot.core.errors import InputError
+from mspacbot.core.times import parse_seconds
+from mspacbot.recording.reader import Recording
 from mspacbot.recording.schema import Expectation
 from mspacbot.recording.writer import Recorder
 from mspacbot.replay.origin import origin_at
 from mspacbot.replay.rerun import OWN_AGENT_HINT, Rerun, version_label
+
+_TIME = re.compile(r"[\d.].*[A-Za-z]")
+_ROUNDING_SECONDS = 0.001
+
+
+def in_frames(span: str, recording: Recording) -> str:
+    """`A:B` with each end that is a time, such as 5s, made the number of a frame."""
+    ends = span.split(":")
+    for index, text in enumerate(ends):
+        if _TIME.fullmatch(text.strip()):
+            frame = _frame_at(parse_seconds(text), recording)
+            if index == 0 and frame == recording.frames.stop:
+                length = f"{recording.segments[-1].head.seconds:.1f}s"
+                raise InputError(f"The recording ends before {text}. Choose within 0s:{length}.")
+            ends[index] = str(frame)
+    return ":".join(ends)
+
+
+def _frame_at(seconds: float, recording: Recording) -> int:
+    """The first that is so long after the recording's first, as the viewer's clock counts."""
+    seconds -= _ROUNDING_SECONDS
+    began = recording.segments[0].rows()[0]["time"]
+    later = (each for each in recording.segments if each.head.seconds >= seconds)
+    states = (step.state for segment in later for step in recording.decode(segment))
+    frames = (state.frame for state in states if state.time - began >= seconds)
+    return next(frames, recording.frames.stop)
 
 
 def cut(rerun: Rerun, frames: range, path: Path, expectations: Sequence[Expectation] = ()) -> None:

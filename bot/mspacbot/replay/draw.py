@@ -36,7 +36,7 @@ COLOURS: dict[str, Colour] = {
 """The viewer's page takes its colours from here too."""
 _FURTHEST_PIXELS = 5000
 _NO_LOOP = 5 * _FURTHEST_PIXELS
-_HEAT_OPACITY = 0.7
+_DANGER, _LEAST_DANGER = (255, 0, 0), 24
 _FONT, _FONT_SIZE = cv2.FONT_HERSHEY_SIMPLEX, 0.13
 
 
@@ -56,15 +56,14 @@ def has_wild_places(decision: Decision) -> bool:
 class _Canvas:
     """Takes places in the edition's pixels."""
 
-    def __init__(self, step: Step, scale: int, has_captions: bool) -> None:
+    def __init__(self, step: Step, scale: int, has_captions: bool, is_true_shape: bool) -> None:
         self._has_captions = has_captions
         edition = EDITIONS[step.state.edition]
         (self.height, width), maze = step.frame.shape, step.state.maze
-        self.scale, self.sizes, self.size = (
-            scale,
-            edition.sizes,
-            (width * scale, self.height * scale),
-        )
+        self.scale, self.sizes = scale, edition.sizes
+        across, down = edition.sizes.pixel if is_true_shape else (1, 1)
+        self._zoom = scale * across / down, scale
+        self.size = self.at(width, self.height)
         self.loops = np.minimum((maze.width, maze.height) if maze else (width, np.inf), _NO_LOOP)
         small = edition.palette.take(step.frame, axis=0)
         self.image = np.asarray(
@@ -72,7 +71,7 @@ class _Canvas:
         )
 
     def at(self, x: float, y: float) -> tuple[int, int]:
-        return round(x * self.scale), round(y * self.scale)
+        return round(x * self._zoom[0]), round(y * self._zoom[1])
 
     def lines(self, pairs: Iterable[tuple[Point, Point]], colour: Colour, width: int = 1) -> None:
         ends = np.array(list(pairs), float).reshape(-1, 2, 2)
@@ -82,7 +81,7 @@ class _Canvas:
         ends[:, 1] -= wraps
         returning = (ends + wraps[:, None])[wraps.any(axis=1)]
         ends = np.concatenate([ends, returning])
-        cv2.polylines(self.image, list((ends * self.scale).astype(np.int32)), False, colour, width)
+        cv2.polylines(self.image, list((ends * self._zoom).astype(np.int32)), False, colour, width)
 
     def box(self, x: float, y: float, size: Sequence[float], colour: Colour) -> None:
         across, down = size[0] / 2, size[1] / 2
@@ -107,7 +106,7 @@ class _Canvas:
             return
         x, y = 3, self.height - 2 - 6 * lines_up
         (width, _), _ = cv2.getTextSize(words, _FONT, _FONT_SIZE * self.scale, 1)
-        corners = self.at(x - 1, y - 4.5), self.at(x + 1 + width / self.scale, y + 1.5)
+        corners = self.at(x - 1, y - 4.5), self.at(x + 1 + width / self._zoom[0], y + 1.5)
         cv2.rectangle(self.image, *corners, (0, 0, 0), cv2.FILLED)
         self.text(words, x, y, colour)
 
@@ -117,14 +116,14 @@ def _draw_weights(canvas: _Canvas, step: Step) -> None:
     if maze is None or weights is None or not weights.size:
         return
     levels = heat_of(weights).levels
-    tinted = canvas.image.copy()
     # A third of the way into the search, where danger has spread but not yet everywhere.
     for (x, y), level in zip(maze.points, levels[len(levels) // 3].tolist(), strict=False):
-        if level > 24:
-            half = 3.5 * level / 255
-            corners = canvas.at(x - half, y - half), canvas.at(x + half, y + half)
-            cv2.rectangle(tinted, *corners, COLOURS["heat"], cv2.FILLED)
-    cv2.addWeighted(tinted, _HEAT_OPACITY, canvas.image, 1 - _HEAT_OPACITY, 0, canvas.image)
+        if level > _LEAST_DANGER:
+            # No maze has both of the rims' colours, so one of them shows on any floor or wall.
+            radius = canvas.scale * (0.6 + 1.6 * level / 255)
+            for rim, colour in ((1.0, (0, 0, 0)), (0.55, (255, 255, 255)), (0, _DANGER)):
+                size = round(radius + rim * canvas.scale)
+                cv2.circle(canvas.image, canvas.at(x, y), size, colour, cv2.FILLED)
 
 
 def _draw_maze(canvas: _Canvas, step: Step) -> None:
@@ -173,6 +172,8 @@ LAYERS: dict[str, Callable[[_Canvas, Step], None]] = {
     "path": _draw_path,
     "read": _draw_reading,
 }
+CLEAN_LAYERS = ["weights", "ghosts", "path"]
+"""What was read is of no help to someone who plays or watches."""
 
 
 def parse_layers(text: str) -> list[str]:
@@ -183,10 +184,17 @@ def parse_layers(text: str) -> list[str]:
 
 
 def draw_layers(
-    step: Step, scale: int = 3, layers: Collection[str] = LAYERS, captions: bool = True
+    step: Step,
+    scale: int = 3,
+    layers: Collection[str] = LAYERS,
+    captions: bool = True,
+    true_shape: bool = False,
 ) -> Rgb:
-    """The picture, `scale` times as wide and as high, with the named layers over it."""
-    canvas = _Canvas(step, scale, captions)
+    """The picture, `scale` times as wide and as high, with the named layers over it.
+
+    With `true_shape` it is as wide as the game's own screen shows it.
+    """
+    canvas = _Canvas(step, scale, captions, true_shape)
     for name, draw in LAYERS.items():
         if name in layers:
             draw(canvas, step)

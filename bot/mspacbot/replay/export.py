@@ -2,15 +2,16 @@
 
 import json
 import sys
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from fractions import Fraction
+from functools import partial
 from itertools import chain, product, starmap
 from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageOps
 
-from mspacbot.core.arrays import Plain
+from mspacbot.core.arrays import Plain, Rgb
 from mspacbot.core.edition import Edition
 from mspacbot.core.step import Step
 from mspacbot.devices.output import check_suffix, new_file
@@ -43,10 +44,16 @@ def print_readings(lines: Iterable[tuple[Step, Plain]], overlay: Path | None, fo
     tell(f"Wrote {overlay}")
 
 
-def export(steps: Iterable[Step], path: Path, layers: Collection[str] = LAYERS) -> None:
+def export(
+    steps: Iterable[Step], path: Path, layers: Collection[str] = LAYERS, captions: bool = True
+) -> None:
     """By `path`'s suffix: a video, an image of the last step, or with none a folder of images."""
     if path.suffix.lower() in VIDEO_SUFFIXES:
-        _write_video(iter(steps), path, layers)
+        _write_video(
+            iter(steps),
+            path,
+            partial(draw_layers, scale=SCALE, layers=layers, captions=captions, true_shape=True),
+        )
     elif path.suffix:
         last = max(steps, key=lambda step: step.state.frame)
         Image.fromarray(draw_layers(last, SCALE, layers)).save(path)
@@ -57,7 +64,7 @@ def export(steps: Iterable[Step], path: Path, layers: Collection[str] = LAYERS) 
             image.save(path / f"{step.state.frame:06}.png")
 
 
-def _write_video(steps: Iterator[Step], path: Path, layers: Collection[str]) -> None:
+def _write_video(steps: Iterator[Step], path: Path, draw: Callable[[Step], Rgb]) -> None:
     import av
 
     is_gif = path.suffix.lower() == ".gif"
@@ -69,7 +76,7 @@ def _write_video(steps: Iterator[Step], path: Path, layers: Collection[str]) -> 
             stream = video.add_stream("gif", rate)
         else:
             stream = video.add_stream("h264", rate, {"preset": "veryfast", "crf": "20"})
-        stream.height, stream.width = (side * SCALE for side in first.frame.shape)
+        stream.height, stream.width = draw(first).shape[:2]
         stream.pix_fmt = "pal8" if is_gif else "yuv420p"
         tick = due = 0
         for index, step in enumerate(chain([first], steps)):
@@ -77,7 +84,7 @@ def _write_video(steps: Iterator[Step], path: Path, layers: Collection[str]) -> 
             if tick < due:
                 continue
             due = tick + (_GIF_STRIDE if is_gif else 1)
-            image = draw_layers(step, SCALE, layers)
+            image = draw(step)
             if step.frame.shape != first.frame.shape:  # A later maze may have another size.
                 image = np.array(
                     ImageOps.pad(Image.fromarray(image), (stream.width, stream.height))

@@ -21,7 +21,7 @@ from mspacbot.recording.writer import Recorder
 from mspacbot.replay import expectations
 from mspacbot.replay.compare import verify
 from mspacbot.replay.continuation import Continuation, frame_before_death, step_at
-from mspacbot.replay.cut import cut
+from mspacbot.replay.cut import cut, in_frames
 from mspacbot.replay.differences import Disagreement, describe_disagreements, find_disagreements
 from mspacbot.replay.draw import has_wild_places
 from mspacbot.replay.export import export
@@ -80,7 +80,7 @@ class Replay(ExitStack):
                 self.player = with_recorded_params(named, recording.header)
 
     def cut(self, span: str, out: Path | None, claims: list[str], moves: list[str]) -> None:
-        frames = expectations.parse_frames(span, self.recording.frames)
+        frames = expectations.parse_frames(in_frames(span, self.recording), self.recording.frames)
         expected = [expectations.parse_expected(text, frames) for text in claims]
         expected += [expectations.parse_forbidden(text, frames) for text in moves]
         path, rerun = out or self._scratch_file(), Rerun(self.recording, self.player)
@@ -195,8 +195,8 @@ class Replay(ExitStack):
         if out:
             self.wrote("out", out)
 
-    def write_video(self, path: Path, layers: Sequence[str]) -> None:
-        self._draw(path, layers, EVERY_FRAME)
+    def write_video(self, path: Path, layers: Sequence[str], captions: bool) -> None:
+        self._draw(path, layers, EVERY_FRAME, captions)
         self.wrote("video", path)
 
     def write_png(self, path: Path, layers: Sequence[str], frame: int | None) -> None:
@@ -227,7 +227,9 @@ class Replay(ExitStack):
             return self.alternative.recording, self._named
         return self.recording, self.player
 
-    def _draw(self, path: Path, layers: Sequence[str], frames: range) -> None:
+    def _draw(
+        self, path: Path, layers: Sequence[str], frames: range, captions: bool = True
+    ) -> None:
         recording, player = self._shown()
         steps = recording.steps(frames)
         if "weights" in layers and not (rerun := Rerun(recording, player)).has_stand_in:
@@ -235,7 +237,7 @@ class Replay(ExitStack):
             self._tell(version_label(recording))
         steps = with_progress(steps, "Drawing", min(len(recording), len(frames)))
         with new_file(path, self._force) as draft:
-            export(map(self._noting_wild_places, steps), draft, layers)
+            export(map(self._noting_wild_places, steps), draft, layers, captions)
 
     def _frame_before_death(self, seconds: float) -> int:
         frame, found = frame_before_death(self.recording, seconds)
