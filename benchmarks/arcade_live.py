@@ -1,4 +1,4 @@
-"""Live games of any arcade program, each from a fresh start on a private X server.
+"""Live games of any arcade program, each from a fresh start on a display of its own.
 
 python benchmarks/arcade_live.py --window Swing --keys 5 1 --games 5 --first-maze -- ./clone
 python benchmarks/arcade_live.py --window Ghosts --screen 1600x1000 -- ./game -seed {seed}
@@ -10,7 +10,9 @@ reading, so each game leaves its recording, the program's output, and a picture 
 
 import argparse
 import json
+import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -18,21 +20,24 @@ import tempfile
 import time
 from argparse import Namespace
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import partial, reduce
+from multiprocessing import Pool
 from operator import or_
 from pathlib import Path
 from statistics import fmean
-from subprocess import Popen
 from threading import Event
 
 import mss
-from virtual_desktop import VirtualDesktop, wait_until
+from psutil import NoSuchProcess, Popen
+from virtual_desktop import stop, wait_until
 
 from mspacbot.agents.registry import create_agent
 from mspacbot.core.arrays import Plain
 from mspacbot.core.errors import InputError
 from mspacbot.core.state import Phase
+from mspacbot.devices.private_display import PrivateDisplay
+from mspacbot.devices.started_program import StartedProgram
 from mspacbot.editions.arcade.edition import ARCADE
 from mspacbot.live.window.camera import warm_up_lens
 from mspacbot.loop import Pipeline
@@ -49,31 +54,34 @@ _LOOK_SECONDS = 2
 """Longer than any halt in play. The key that resumes a program may also be the one that pauses."""
 
 
-def xdotool(desktop: VirtualDesktop, *arguments: str) -> bytes:
-    command = ["xdotool", *arguments]
-    return subprocess.run(command, env=desktop.env, capture_output=True, check=False).stdout
+def xdotool(*arguments: str) -> bytes:
+    return subprocess.run(["xdotool", *arguments], capture_output=True, check=False).stdout
 
 
-def press(desktop: VirtualDesktop, keys: list[str]) -> None:
-    xdotool(desktop, "key", "--delay", "400", *keys)
+def press(keys: list[str]) -> None:
+    xdotool("key", "--delay", "400", *keys)
 
 
-def open_program(desktop: VirtualDesktop, arguments: Namespace, seed: int, log: Path) -> Popen:
-    desktop.start_window_manager()
-    xdotool(desktop, "mousemove", "0", "0")  # Or it would rest on a button of a menu.
+def open_program(stack: ExitStack, arguments: Namespace, seed: int, log: Path) -> Popen:
+    home = stack.enter_context(tempfile.TemporaryDirectory())
     command = [
-        word.replace("{seed}", str(seed)).replace("{home}", desktop.home)
-        for word in arguments.command
+        word.replace("{seed}", str(seed)).replace("{home}", home) for word in arguments.command
     ]
-    with log.open("w") as output:
-        program = desktop.start(*command, stdout=output, stderr=output)
-    desktop.callback(program.send_signal, signal.SIGCONT)
+    launcher = stack.enter_context(StartedProgram(command))
+    program = launcher.start()
+    stack.callback(shutil.copy, launcher.log, log)
+    stack.callback(resume, program)
     search = ("search", "--onlyvisible", "--name", re.escape(arguments.window))
-    wait_until(lambda: xdotool(desktop, *search), _OPENING_SECONDS)
+    wait_until(lambda: xdotool(*search), _OPENING_SECONDS)
     time.sleep(arguments.load if arguments.keys else _DRAW_SECONDS)
     if not arguments.keys:
-        program.send_signal(signal.SIGSTOP)
+        program.suspend()
     return program
+
+
+def resume(program: Popen) -> None:
+    with suppress(NoSuchProcess):
+        program.resume()
 
 
 def is_past_first_maze(segment: Segment) -> bool:
@@ -84,15 +92,15 @@ def is_past_first_maze(segment: Segment) -> bool:
     return is_bare or last["phase"] == Phase.LEVEL_CLEAR or (last["level"] or 0) > 1
 
 
-def attend(desktop: VirtualDesktop, arguments: Namespace, recording: Path, ended: Event) -> None:
+def attend(arguments: Namespace, recording: Path, ended: Event) -> None:
     """Press the keys that a program waits for, until the game has ended or is to be cut short."""
     before, seen = None, 0
-    with mss.MSS(display=desktop.name) as screen:
+    with mss.MSS() as screen:
         while not ended.wait(_LOOK_SECONDS):
             if arguments.after_death:
                 picture = screen.grab(screen.monitors[0]).raw
                 if picture == before:
-                    press(desktop, arguments.after_death)
+                    press(arguments.after_death)
                 before = picture
             if arguments.first_maze:
                 with suppress(InputError):  # Nothing is recorded yet.
@@ -108,21 +116,23 @@ def play(arguments: Namespace, seed: int, tries: int = 3) -> Plain:
     command = [sys.executable, "-m", "mspacbot", "play", "--window", arguments.window, "--json"]
     command += ["--agent", arguments.agent, "--seconds", arguments.seconds, "--record", recording]
     command += ["--params", arguments.params] if arguments.params else []
-    with ThreadPoolExecutor(1) as attendant, VirtualDesktop(arguments.screen) as desktop:
-        program = open_program(desktop, arguments, seed, recording.with_suffix(".log"))
+    with ThreadPoolExecutor(1) as attendant, PrivateDisplay(arguments.screen) as stack:
+        program = open_program(stack, arguments, seed, recording.with_suffix(".log"))
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-        bot = desktop.start(*command, env={"XDG_DATA_HOME": desktop.home}, **pipes)
+        env = os.environ | {"XDG_DATA_HOME": stack.enter_context(tempfile.TemporaryDirectory())}
+        bot = subprocess.Popen(command, env=env, **pipes)
+        stack.callback(stop, bot)
         ended, attending, has_played = Event(), None, False
-        desktop.callback(ended.set)
+        stack.callback(ended.set)
         for line in bot.stderr:
             print(f"{seed}: {line}", end="", file=sys.stderr)
             has_played |= line.startswith("Playing.")
             if line.startswith("Waiting") and not attending:  # It has compiled, and is watching.
-                program.send_signal(signal.SIGCONT)
-                press(desktop, arguments.keys)
-                attending = attendant.submit(attend, desktop, arguments, recording, ended)
+                resume(program)
+                press(arguments.keys)
+                attending = attendant.submit(attend, arguments, recording, ended)
                 attending.add_done_callback(lambda _: bot.send_signal(signal.SIGINT))
-        with mss.MSS(display=desktop.name) as screen:
+        with mss.MSS() as screen:
             screen.shot(output=str(recording.with_suffix(".png")))
         games = json.loads(bot.communicate()[0] or "{}").get("games")
         ended.set()
@@ -176,9 +186,9 @@ def main() -> None:
     # A game does not wait for the compiler.
     Pipeline(create_agent(arguments.agent, None)).warm_up(ARCADE)
     warm_up_lens(ARCADE)
-    with ThreadPoolExecutor(arguments.jobs) as pool:
+    with Pool(arguments.jobs) as pool:  # A process is on one display at a time.
         seeds = range(arguments.seed, arguments.seed + arguments.games)
-        games = list(pool.map(partial(play, arguments), seeds))
+        games = pool.map(partial(play, arguments), seeds, chunksize=1)
     print(json.dumps(games)) if arguments.json else report(games, arguments.keep)
     sys.exit(not all("frames" in game for game in games))
 

@@ -16,7 +16,7 @@ from pathlib import Path
 import mss
 import numpy as np
 
-from benchmarks.virtual_desktop import VirtualDesktop
+from benchmarks.virtual_desktop import emulator_in_background
 from mspacbot.core.errors import NoGameError
 from mspacbot.vision.atari.read.panel import read_panel
 from mspacbot.vision.lens import Lens
@@ -31,10 +31,10 @@ STELLA = {
 _MOST_SECONDS = 240
 
 
-def wait_for_second_level(desktop, bot):
+def wait_for_second_level(bot):
     """The fruit below the maze tells. Also returns when the game is lost."""
     lens, deadline = Lens(), time.monotonic() + _MOST_SECONDS
-    with mss.MSS(display=desktop.name) as screen:
+    with mss.MSS() as screen:
         while bot.poll() is None and time.monotonic() < deadline:
             time.sleep(2)
             try:
@@ -47,18 +47,12 @@ def wait_for_second_level(desktop, bot):
 
 
 def play(name, agent, recordings):
-    with VirtualDesktop() as desktop:
-        desktop.start_window_manager()
-        if name == "mame":
-            desktop.start_mame()
-        else:
-            desktop.start_stella(*STELLA[name].split())
-        time.sleep(2)
+    with emulator_in_background(name.split("-")[0], STELLA.get(name, "").split()):
         record = ["--record", recordings / f"{name}.mcap"] if recordings else ["--no-record"]
         options = ["--window", name.split("-")[0], "--agent", agent, "--json", *record]
         command = (sys.executable, "-m", "mspacbot", "play", *options)
-        bot = desktop.start(*command, stdout=subprocess.PIPE, stderr=None)
-        is_cleared = wait_for_second_level(desktop, bot)
+        bot = subprocess.Popen(command, stdout=subprocess.PIPE)
+        is_cleared = wait_for_second_level(bot)
         bot.send_signal(signal.SIGINT)
         games = json.loads(bot.communicate(timeout=30)[0] or "{}").get("games", [])
     score = games[0]["score"] if games else f"unknown (exit status {bot.returncode})"

@@ -2,6 +2,7 @@
 
 python benchmarks/desktops.py                       # five minutes on each
 python benchmarks/desktops.py --seconds 30 bare sway
+python benchmarks/desktops.py --seconds 600 --background openbox
 """
 
 import argparse
@@ -13,7 +14,7 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 
 import numpy as np
-from virtual_desktop import KINDS, VirtualDesktop
+from virtual_desktop import KINDS, VirtualDesktop, wait_until
 from Xlib import X
 from Xlib.display import Display
 
@@ -52,28 +53,37 @@ def stale_shares():
         return np.mean(stale, axis=0)
 
 
-def play_beside_another_window(seconds):
+def events_of(display):
+    return [display.next_event().type for _ in range(display.pending_events())]
+
+
+def play_beside_another_window(seconds, background):
     display = Display()
     other = display.screen().root.create_window(
-        0, 0, 100, 100, 0, X.CopyFromParent, event_mask=X.KeyPressMask
+        0, 0, 100, 100, 0, X.CopyFromParent, event_mask=X.KeyPressMask | X.FocusChangeMask
     )
     other.map()
+    if background:  # The user works in the other window, and watches.
+        wait_until(lambda: other.get_attributes().map_state == X.IsViewable)
+        other.set_input_focus(X.RevertToParent, X.CurrentTime)
+        time.sleep(0.5)  # For a window manager to have its say.
     display.sync()
-    options = ("--emulator", "stella", "--games", "99", "--seconds", str(seconds), "--json")
+    events_of(display)
+    options = ["--emulator", "stella", "--games", "0", "--seconds", str(seconds), "--json"]
+    options += ["--background", "--show"] * background
     bot = subprocess.run(
         [sys.executable, "-m", "mspacbot", "play", *options], stdout=subprocess.PIPE, check=True
     )
-    events = [display.next_event() for _ in range(display.pending_events())]
-    return json.loads(bot.stdout)["games"], sum(event.type == X.KeyPress for event in events)
+    return json.loads(bot.stdout)["games"], events_of(display)
 
 
-def measure(kind, seconds):
+def measure(kind, seconds, background):
     with VirtualDesktop(kind=kind) as desktop:
         env = desktop.env | {"XDG_DATA_HOME": desktop.home}
         os.environ.clear()
         os.environ.update(env)
         stale, root_stale = stale_shares()
-        games, stray_keys = play_beside_another_window(seconds)
+        games, events = play_beside_another_window(seconds, background)
     return {
         "desktop": kind,
         "frames/s": min(game["frames_per_second"] for game in games),
@@ -82,7 +92,8 @@ def measure(kind, seconds):
         "key ms, p99": max(game["capture_to_key_ms"]["p99"] for game in games),
         "games": len(games),
         "score": sum(game["score"] for game in games),
-        "stray keys": stray_keys,
+        "stray keys": events.count(X.KeyPress),
+        "losses of focus": events.count(X.FocusOut),
     }
 
 
@@ -91,9 +102,13 @@ if __name__ == "__main__":
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("--seconds", type=float, default=300)
+    parser.add_argument("--background", action="store_true", help="play with it, and --show")
     parser.add_argument("kinds", nargs="*", metavar="KIND", help=", ".join(KINDS))
     parsed = parser.parse_args()
     # A process for each: pynput and python-xlib keep to the first display that they meet.
     with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
         for kind in parsed.kinds or ("bare", "sway", "picom", "mutter"):
-            print(json.dumps(pool.submit(measure, kind, parsed.seconds).result()), flush=True)
+            print(
+                json.dumps(pool.submit(measure, kind, parsed.seconds, parsed.background).result()),
+                flush=True,
+            )

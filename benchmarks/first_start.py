@@ -12,8 +12,9 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from virtual_desktop import VirtualDesktop
+from mspacbot.devices.private_display import PrivateDisplay
 
 ARCADE_CLIP = Path(__file__).resolve().parents[1] / "tests/vision/clips/tunnel_and_overlap.mkv"
 FIRST_ARCADE_MOVE = """
@@ -32,9 +33,9 @@ CASES = {
 
 def first_start(python, arguments):
     """Seconds to the first move, and CPU seconds to the end of the process soon after it."""
-    with VirtualDesktop() as desktop:
-        folders = dict.fromkeys(("NUMBA_CACHE_DIR", "XDG_DATA_HOME"), desktop.home)
-        env = desktop.env | folders | ({} if python == sys.executable else {"PYTHONPATH": ""})
+    with PrivateDisplay(), TemporaryDirectory() as home:
+        folders = dict.fromkeys(("NUMBA_CACHE_DIR", "XDG_DATA_HOME"), home)
+        env = os.environ | folders | ({} if python == sys.executable else {"PYTHONPATH": ""})
         before, began = os.times(), time.perf_counter()
         bot = subprocess.run([python, *arguments], env=env, capture_output=True, check=False)
         after, seconds = os.times(), time.perf_counter() - began

@@ -5,26 +5,29 @@ python benchmarks/follow.py
 
 import os
 import random
+import subprocess
 import sys
 import time
+from tempfile import TemporaryDirectory
 
 import numpy as np
-from virtual_desktop import VirtualDesktop, wait_until
+from virtual_desktop import wait_until
 from Xlib.display import Display
 
 from mspacbot import open_recording
+from mspacbot.devices.private_display import PrivateDisplay
 
 CHANGES = 10
 
 
 def longest_gap_seconds(change):
     """The longest time between two recorded frames, over `CHANGES` changes to the window."""
-    with VirtualDesktop() as desktop:
-        recording = f"{desktop.home}/game.mcap"
+    with PrivateDisplay(), TemporaryDirectory() as home:
+        recording = f"{home}/game.mcap"
         command = [sys.executable, "-m", "mspacbot", "play", "--agent", "classic"]
-        bot = desktop.start(*command, "--record", recording)
+        bot = subprocess.Popen([*command, "--record", recording], stdout=subprocess.DEVNULL)
         wait_until(lambda: os.access(recording, os.F_OK), 120)
-        display = Display(desktop.name)
+        display = Display()
         window = display.get_input_focus().focus
         window.configure(x=0, y=0)
         for _ in range(CHANGES):

@@ -10,9 +10,11 @@ import json
 import os
 import subprocess
 import sys
-import time
+from tempfile import TemporaryDirectory
 
-from virtual_desktop import VirtualDesktop
+from virtual_desktop import emulator_in_background
+
+from mspacbot.devices.private_display import PrivateDisplay
 
 COLUMNS = {
     "score": lambda game: game["score"],
@@ -33,16 +35,12 @@ def play(arguments):
     for name in PASSED_ON:
         if (value := getattr(arguments, name)) is not None:
             command += [f"--{name}", value]
-    with VirtualDesktop() as desktop:
-        if not arguments.builtin:
-            is_mame = arguments.emulator == "mame"
-            if is_mame:
-                desktop.start_window_manager()
-            (desktop.start_mame if is_mame else desktop.start_stella)(*arguments.emulator_options)
-            command += ["--window", arguments.emulator]
-            time.sleep(2)  # The emulator's own start is not the bot's.
+    command += [] if arguments.builtin else ["--window", arguments.emulator]
+    # The emulator is started here, so that its start and its work are not counted as the bot's.
+    emulator = emulator_in_background(arguments.emulator, arguments.emulator_options)
+    with TemporaryDirectory() as home, PrivateDisplay() if arguments.builtin else emulator:
         before = os.times()
-        env = desktop.env | {"XDG_DATA_HOME": desktop.home}
+        env = os.environ | {"XDG_DATA_HOME": home}
         bot = subprocess.run(command, env=env, stdout=subprocess.PIPE, check=False)
         after = os.times()
     if not bot.stdout:

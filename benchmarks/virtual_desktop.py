@@ -1,17 +1,17 @@
-"""A private desktop and the programs on it, for benchmarks and tests."""
+"""Stand-ins for a user's desktop, and emulators with chosen options, for benchmarks and tests."""
 
 import getpass
 import os
 import subprocess
 import tempfile
 import time
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from unittest.mock import patch
 
 from mspacbot.devices.console import cartridge_path
 from mspacbot.devices.desktop.system import open_desktop
 from mspacbot.devices.installed_emulator import InstalledEmulator
+from mspacbot.devices.private_display import PrivateDisplay
 from mspacbot.live.window.program import launch_named
 
 CHEAP_MAME = ("-video", "soft", "-sound", "none")
@@ -53,6 +53,20 @@ def stop(process):
     except subprocess.TimeoutExpired:
         process.kill()
         process.wait()
+
+
+@contextmanager
+def emulator_in_background(name, options=()):
+    """As `play --background --emulator` starts it, with more options. Later ones win."""
+    launch = launch_named(name)
+    if name == "mame":
+        arguments = (*launch.arguments, *CHEAP_MAME, *options)
+    else:  # The cartridge comes last.
+        arguments = (*launch.arguments[:-1], *CHEAP_STELLA, *options, launch.arguments[-1])
+    emulator = InstalledEmulator(launch.model_copy(update={"arguments": arguments}))
+    with PrivateDisplay(), open_desktop() as desktop, emulator:
+        emulator.open(desktop)
+        yield
 
 
 class VirtualDesktop(ExitStack):
@@ -130,13 +144,6 @@ class VirtualDesktop(ExitStack):
             *("stella", *CHEAP_STELLA, *options, str(cartridge_path())),
             env=self._private_settings | NO_OPENGL,
         )
-
-    def start_mame(self, *options):
-        """As its profile says. Later options win. Returns once the window is open."""
-        launch = launch_named("mame")
-        launch = launch.model_copy(update={"arguments": (*launch.arguments, *CHEAP_MAME, *options)})
-        with patch.dict(os.environ, self.env, clear=True), open_desktop() as desktop:
-            self.enter_context(InstalledEmulator(launch)).open(desktop)
 
     def start_chromium(self, page, *options):
         """The sandbox does not start as root, and without --test-type a bar warns of that."""

@@ -22,6 +22,7 @@ hypothesis.settings.load_profile("ci")
 
 if sys.platform != "linux":  # These cannot even be imported there.
     collect_ignore = ["devices/test_x11.py", "live/test_compositors.py", "live/test_safety.py"]
+    collect_ignore += ["live/test_background.py"]
 
 
 @pytest.hookimpl(wrapper=True)

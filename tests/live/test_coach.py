@@ -66,11 +66,16 @@ def test_no_key_starts_the_next_game_and_games_are_told_apart(
     emulator.send_signal(signal.SIGCONT)
     bot.wait_to_hear("Game 1 of 3: 60")
     time.sleep(2.5)
+    bot.wait_to_hear("To see it again")
     assert presses == []
     person.tap("F2")
     bot.wait_for(lambda: len(stored_recordings()) == 2)
     person.tap("End")
-    assert [game["finished"] for game in bot.finish()["games"]] == [True, False]
+    first, second = bot.finish()["games"]
+    assert (first["finished"], second["finished"]) == (True, False)
+    assert first["debrief"][0].startswith("Death 1, at 0:0")
+    assert first["debrief"][-1].endswith(f"mspacbot replay {first['recording']}")
+    assert first["debrief"][0] in bot.messages
     assert [name for _, name in presses] == ["f2", "end"]
 
 
@@ -119,25 +124,11 @@ def test_a_game_that_a_person_restarts_is_followed_by_the_next(
     play, person, desktop, tmp_path, mode
 ):
     path = tmp_path / "game.mcap"
-    bot = play(*mode, "--record", path, "--agent", "steady")
+    bot = play(*mode, "--record", path)
     bot.wait_to_record(lambda step: step.state.score, path)
     person.tap("F2")
     bot.wait_for((tmp_path / "game-2.mcap").exists)
     person.ask_to_close(person.window(find_window(desktop, "Ms. Pac-Man").id))
     first, second = bot.finish()["games"]
     assert first["score"] > second["score"] == 0
-
-
-@pytest.mark.parametrize(
-    ("arguments", "status", "message"),
-    [
-        (("--watch",), 1, "There is no display"),
-        (("--watch", "--headless"), 2, "--watch and --headless do not go together"),
-        (("--human", "--window", "Stella"), 2, "use --watch"),
-        (("--human",), 2, "Add --show or --record"),
-    ],
-)
-def test_bad_input_gets_one_message(play, arguments, status, message):
-    bot = play(*arguments)
-    assert bot.finish(status) is None
-    assert message in bot.messages.splitlines()[-1]
+    assert open_recording(path).header.params["reaction_seconds"] == 0.3

@@ -34,9 +34,6 @@ def test_a_maze_in_which_she_is_not_found_is_no_success(person, play):
     ("arguments", "message"),
     [
         (("--", "no-such-program"), "no-such-program does not start"),
-        (("Stella",), "'Stella' is no option"),
-        (("--window", "Stella", "--", "stella"), "Leave out --window"),
-        (("--keys", "wasd"), "Leave out --keys"),
         (("--keys", "w,a", "--", "true"), "not four keys"),
     ],
 )

@@ -8,7 +8,7 @@ from benchmarks.virtual_desktop import wait_until
 from mspacbot import Joystick, open_recording
 from mspacbot.core.state import Phase
 from mspacbot.devices.windows import find_window
-from mspacbot.recording.store import stored_recordings
+from mspacbot.recording.store import recordings_folder, stored_recordings
 from tests.live.late_game import BARE_TITLE_FRAME, DEMO_FRAME, LAST_LIFE_FRAME, TITLE_FRAME
 
 WITHOUT_KEYS = 60
@@ -35,9 +35,13 @@ def test_with_no_display_it_says_so_and_plays_game_after_game(play, tmp_path):
         assert steps[-1].state.score == game["score"] > WITHOUT_KEYS
 
 
-def test_headless_seconds_are_the_games_own(play):
-    result = play("--headless", "--agent", "steady", "--seconds", 2, "--no-record").finish()
-    [game] = result["games"]
+def test_headless_seconds_are_the_games_own_and_a_full_store_is_only_told_of(play):
+    recordings_folder().mkdir(parents=True)
+    with (recordings_folder() / "old.mcap").open("wb") as file:
+        file.truncate(2_100_000_000)  # It takes no room on the disk.
+    bot = play("--headless", "--agent", "steady", "--seconds", "2s", "--games", 0, "--no-record")
+    [game] = bot.finish()["games"]
+    assert bot.messages.count("Your recordings take 2.1 GB") == len(stored_recordings()) == 1
     assert (game["frames"], game["finished"], game["recording"]) == (120, False, None)
 
 
@@ -111,25 +115,6 @@ def test_a_profile_chooses_the_keys_and_the_clock_ends_the_game(x_server, play, 
     bot = play("--agent", "steady", "--profile", tmp_path, "--seconds", 4)
     assert bot.wait_for(lambda: len(keys := person.keys_down()) == 2 and keys) == {"w", "a"}
     assert (bot.finish()["stopped"], person.keys_down()) == ("the time is up", set())
-
-
-@pytest.mark.parametrize(
-    ("arguments", "status", "message"),
-    [
-        (("--window", "Stella"), 1, "There is no display"),
-        (("--window", "Stella", "--headless"), 2, "--window and --headless do not go together"),
-        (("--region", "1,2"), 2, "not four whole numbers"),
-        (("--seconds", "nan"), 2, "Give a number above 0"),
-        (("--record", __file__), 2, "exists"),
-        (("--agent", "nobody"), 2, "no agent named 'nobody'"),
-        (("--profile", "nothing"), 2, "no profile 'nothing'"),
-    ],
-)
-def test_bad_input_gets_one_message(play, arguments, status, message):
-    bot = play(*arguments)
-    assert bot.finish(status) is None
-    assert message in bot.messages.splitlines()[-1]
-    assert "Traceback" not in bot.messages
 
 
 def test_a_later_games_file_is_not_overwritten_either(play, tmp_path):

@@ -4,11 +4,13 @@ import signal
 import time
 from dataclasses import replace
 
+import numpy as np
 import psutil
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from benchmarks.virtual_desktop import wait_until
 from mspacbot import Decision, Direction, Joystick, open_recording, reread
 from mspacbot.core.arrays import Box, Point
 from mspacbot.core.state import Phase
@@ -16,10 +18,12 @@ from mspacbot.devices.desktop.interface import overlap
 from mspacbot.devices.screen import CaptureError, view_as_rgb
 from mspacbot.devices.sdl import pygame
 from mspacbot.devices.windows import windows_titled
+from mspacbot.editions.atari.edition import ATARI
 from mspacbot.live.advice import Advice
+from mspacbot.live.alarm import Alarm
 from mspacbot.live.show.picture import draw_message, draw_step
-from mspacbot.live.show.window import place_beside
-from mspacbot.replay.draw import COLOURS
+from mspacbot.live.show.window import Tally, place_beside
+from mspacbot.replay.draw import COLOURS, LAYERS, draw_layers
 from tests.live.test_compositors import tell_sway
 from tests.live.test_safety import HELD
 
@@ -93,9 +97,32 @@ def test_any_words_are_drawn_at_any_size(last_moments, width, height, words):
     pygame.font.init()
     surface, step = pygame.Surface((width, height), depth=32), last_moments[-1]
     step = replace(step, decision=replace(step.decision, why=words))
-    draw_step(surface, step, Advice.of(step))
+    draw_step(surface, step, Advice.of(step), Tally(12, 34_560), LAYERS)
     draw_message(surface, words)
     assert min(width, height) < 100 or pygame.surfarray.array3d(surface).any()
+
+
+@given(st.integers(0, len(ATARI.palette) - 1))
+def test_danger_stands_out_on_a_maze_of_any_colour(last_moments, colour):
+    step = last_moments[-1]
+    weights = np.eye(1, len(step.state.maze), 20)
+    decision, maze = Decision(Joystick.NOOP, weights=weights), np.full_like(step.frame, colour)
+    drawn = draw_layers(replace(step, frame=maze, decision=decision), 3, ["weights"])
+    contrast = np.abs(drawn.mean(axis=2) - ATARI.palette[colour].mean())
+    assert (contrast > 120).sum() > 40
+
+
+def test_the_alarm_sounds_once_and_only_for_a_person(last_moments, monkeypatch, tmp_path):
+    monkeypatch.setenv("SDL_AUDIODRIVER", "disk")  # SDL then plays into a file.
+    monkeypatch.setenv("SDL_DISKAUDIOFILE", str(tmp_path / "sound"))
+    alarm = Alarm(say=pytest.fail)
+    for by_person in (False, True):
+        for step in last_moments[-30:]:
+            alarm.watch(replace(step, by_person=by_person))
+        assert [pygame.mixer.Channel(n).get_busy() for n in range(2)] == [by_person, False]
+    wait_until(lambda: not pygame.mixer.get_busy())
+    pygame.mixer.quit()
+    assert np.fromfile(tmp_path / "sound", np.int16).max() > 10_000
 
 
 def test_the_danger_counts_down_to_a_death(last_moments):

@@ -1,50 +1,56 @@
 """The last chance before a person's death, checked on the cartridge itself."""
 
+import re
+import shlex
 from dataclasses import replace
 from itertools import islice
 
 import pytest
 
+from benchmarks.coach import survives
 from mspacbot import open_recording
 from mspacbot.agents.registry import create_agent
 from mspacbot.bench.match import Protocol
 from mspacbot.bench.rig import new_rig
+from mspacbot.core.state import Phase
 from mspacbot.loop import Pipeline, run
 from mspacbot.recording.schema import Origin
 from mspacbot.recording.writer import Recorder
-from mspacbot.replay.continuation import Continuation
-from mspacbot.replay.rerun import Rerun
+from mspacbot.replay.debrief import debrief
 from mspacbot.replay.rescue import find_rescues
 from mspacbot.replay.timeline import Timeline
 
 
 def watched(path, seed=1000, frames=1800, **protocol):
-    """A game of random moves, marked as a person's."""
+    """A game of random moves, marked as a person's, up to its first death."""
     protocol = Protocol(sticky=0, **protocol)
     rig, pipeline = new_rig(protocol, seed), Pipeline(create_agent("random"), seed)
     origin = Origin.of(protocol.model_dump(mode="json"))
     with Recorder(path, pipeline.agent, seed, "test", pipeline.save, origin=origin) as recorder:
         for step in islice(run(rig.frames(), pipeline, rig), frames):
             recorder.add(replace(step, by_person=True))
+            if step.state.phase is Phase.DYING:
+                break
     return open_recording(path)
 
 
-def survives_from(recording, frame):
-    continuation = Continuation(Rerun(recording, create_agent("planner")), frame)
-    for _ in continuation.steps():
-        pass
-    assert not continuation.is_simulated
-    return continuation.survived
-
-
 @pytest.mark.parametrize("edition", ["atari", "arcade"])
-def test_the_planner_saves_her_at_the_last_chance_and_not_later(tmp_path, edition):
+def test_a_late_hand_saves_her_from_the_last_chance_but_not_at_the_last_moment(tmp_path, edition):
     recording = watched(tmp_path / "game.mcap", edition=edition)
     rescue = next(find_rescues(Timeline(recording)))
-    assert rescue.frame < rescue.death
-    assert rescue.text.startswith("Last chance")
-    assert survives_from(recording, rescue.frame)
-    assert not survives_from(recording, min(rescue.frame + 6, rescue.death))
+    assert rescue.death - rescue.frame >= 18
+    assert survives(recording, rescue, 0.25, 0.08)
+    assert not survives(recording, rescue._replace(frame=rescue.death - 4), 0.25, 0)
+
+
+def test_a_debrief_tells_each_death_the_points_left_and_the_command(tmp_path):
+    recording = watched(tmp_path / "my game.mcap")
+    death, points, command = debrief(recording)
+    assert re.fullmatch(r"Death 1, at 0:\d\d: Caught by \w+ .+\. Last chance, .+ before: .+", death)
+    pills = 150 * 10 + 4 * 50 - Timeline(recording).games[0].score
+    assert points.startswith("Points left behind: 6,000 in blue ghosts")  # Of two power pills.
+    assert points.endswith(f"; 100 in fruit; {pills:,} in the last maze's pills.")
+    assert shlex.split(command)[-3:] == ["mspacbot", "replay", str(recording.path)]
 
 
 def test_the_bots_own_deaths_are_not_marked():

@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -9,7 +10,6 @@ import typer
 
 from mspacbot.cli.options import (
     AgentOption,
-    GamesOption,
     GhostsOption,
     JsonOption,
     ParamsOption,
@@ -17,6 +17,7 @@ from mspacbot.cli.options import (
     SaveFailedOption,
     SeedOption,
     option,
+    time_option,
 )
 from mspacbot.core.errors import InputError
 from mspacbot.core.versions import versions
@@ -48,12 +49,19 @@ def play(
     headless: Annotated[
         bool, option(None, "Play with no window, at full speed.", "--headless")
     ] = False,
+    background: Annotated[
+        bool, option(None, "Play on a display of its own, so that you can work.", "--background")
+    ] = False,
     human: Annotated[
         bool, option(None, "Open the built-in emulator for you to play.", "--human")
     ] = False,
     watch: Annotated[
         bool, option(None, "You play. The bot advises and records, and presses no key.", "--watch")
     ] = False,
+    reaction: Annotated[
+        float | None, time_option("Advise someone who acts this much later. --watch takes 0.3.")
+    ] = None,
+    sound: Annotated[bool, option(None, "Beep when your game is in danger.", "--sound")] = False,
     agent: AgentOption = None,
     params: ParamsOption = None,
     profile: ProfileOption = None,
@@ -61,11 +69,11 @@ def play(
         str | None, option("KEYS", "The game's keys: wasd, or UP,DOWN,LEFT,RIGHT,START.")
     ] = None,
     seed: SeedOption = 0,
-    games: GamesOption = 1,
+    games: Annotated[int, option("N", "How many games. 0 plays until stopped.", min=0)] = 1,
     ghosts: GhostsOption = 4,
-    seconds: Annotated[float | None, option("S", "Stop after this long.")] = None,
+    seconds: Annotated[float | None, time_option("Stop after this long.")] = None,
     wait: Annotated[
-        float, option("S", "How long to wait for a game to appear in the window.")
+        float, time_option("How long to wait for a game to appear in the window.")
     ] = _WAIT_SECONDS,
     record: Annotated[
         Path | None, option("FILE", "Record here, not with the stored games.")
@@ -75,6 +83,9 @@ def play(
     show: Annotated[
         bool | None,
         option(None, "Show the bot's advice in a window, as --watch does.", "--show/--no-show"),
+    ] = None,
+    layers: Annotated[
+        str | None, option("NAMES", "What --show draws, of maze, read, ghosts, weights and path.")
     ] = None,
     pause_key: Annotated[str, option("KEY", "Hands the game to you, and back.")] = "home",
     stop_key: Annotated[str, option("KEY", "Stops.")] = "end",
@@ -91,12 +102,14 @@ def play(
         )
     if human and (headless or command or (window, region, emulator) != (None, None, None)):
         raise InputError("--human opens the built-in emulator's window. For another, use --watch.")
+    if human and background:
+        raise InputError("--human and --background do not go together. Give one of them.")
     request = Request(
         agent=agent,
         params=params,
         profile=profile,
         seed=seed,
-        games=ENDLESS if human else games,
+        games=ENDLESS if human or games == 0 else games,
         ghosts=ghosts,
         seconds=math.inf if seconds is None else seconds,
         title=window,
@@ -105,7 +118,11 @@ def play(
         command=tuple(command or ()),
         keys=keys,
         headless=headless,
+        background=background,
         watch=watch or human,
+        reaction_seconds=reaction,
+        sound=sound,
+        layers=layers,
         show=watch if show is None else show,
         record=record,
         no_record=no_record or (human and not watch and record is None),
@@ -114,9 +131,9 @@ def play(
         pause_key=pause_key.lower(),
         stop_key=stop_key.lower(),
     )
-    if not human or watch or show or record:
+    if not human or watch or show or record or sound:
         raise typer.Exit(_run_session(request, as_json))
-    if agent or as_json:
+    if agent or as_json or reaction is not None:
         raise InputError("--human by itself runs no bot. Add --show or --record, or use --watch.")
     _let_a_person_play(seed, ghosts)
 
@@ -125,12 +142,12 @@ def _run_session(request: "Request", as_json: bool) -> int:
     from mspacbot.live.request import open_target
     from mspacbot.live.status import Status
 
-    status = Status()
+    status, users_environment = Status(), dict(os.environ)
     with open_target(request, status.say) as target:
         # Only now, so that the emulator's process loads at the same time.
         from mspacbot.live.play import LivePlay
 
-        live = LivePlay(request, status)
+        live = LivePlay(request, status, users_environment)
         session = live.session
         try:
             with status:
@@ -141,7 +158,10 @@ def _run_session(request: "Request", as_json: bool) -> int:
             raise
     if session.switches.stop_reason:
         status.say(f"Stopped: {session.switches.stop_reason}.")
-    _report(session.to_dict(), as_json)
+    try:
+        live.wind_up()
+    finally:  # A second Ctrl-C gives up the debrief, but not the scores.
+        _report(session.to_dict(), as_json)
     return session.switches.exit_status
 
 
@@ -168,5 +188,7 @@ def _report(result: dict[str, Any], as_json: bool) -> None:
             print(f"  Unsure: {doubt}.")
         if game["recording"]:
             print(f"  Recording: {game['recording']}")
+        for line in game["debrief"]:
+            print(f"  {line}")
     if len(result["games"]) > 1 and result["mean_score"] is not None:
         print(f"Mean score: {result['mean_score']:,.0f}")

@@ -40,17 +40,23 @@ class StartedProgram(ExitStack):
         self._advice = advice
         self._window: Window | None = None
 
+    def start(self) -> psutil.Popen:
+        """What it prints goes to the file `log`."""
+        watchdog = Watchdog()
+        self.callback(watchdog.dismiss)
+        folder = Path(tempfile.mkdtemp(prefix="mspacbot-"))
+        self.callback(shutil.rmtree, folder, ignore_errors=True)
+        self.log = folder / "log"
+        process = self._start(folder)
+        watchdog.on_death(clean_up, process.pid, str(folder))
+        return process
+
     def open(self, desktop: Desktop) -> Window:
+        """The first call starts it."""
         if self._window is None:
-            watchdog = Watchdog()
-            self.callback(watchdog.dismiss)
-            folder = Path(tempfile.mkdtemp(prefix="mspacbot-"))
-            self.callback(shutil.rmtree, folder, ignore_errors=True)
-            process = self._start(folder)
-            watchdog.on_death(_clean_up, process.pid, str(folder))
-            self._window = _steady_window(desktop, process)
+            self._window = _steady_window(desktop, self.start())
             if self._window is None:
-                said = (folder / "log").read_text(errors="replace").strip().splitlines()[-3:]
+                said = self.log.read_text(errors="replace").strip().splitlines()[-3:]
                 raise MspacbotError(
                     f"{self.program} opened no window. Start it yourself, and use --window."
                     + "".join(f"\n  It said: {printable(line)}" for line in said)
@@ -64,7 +70,7 @@ class StartedProgram(ExitStack):
     def _start(self, folder: Path) -> psutil.Popen:
         arguments, home = self._set_up(folder)
         linux = _ON_LINUX | ({"XDG_CONFIG_HOME": str(home)} if home else {})
-        with (folder / "log").open("wb") as log:
+        with self.log.open("wb") as log:
             try:
                 process = psutil.Popen(
                     [self.program, *arguments],
@@ -80,7 +86,7 @@ class StartedProgram(ExitStack):
                 raise kind(
                     f"{self.program} does not start: {error.strerror}. {self._advice}"
                 ) from error
-        self.callback(_end, process)
+        self.callback(end_process, process)
         return process
 
 
@@ -105,7 +111,7 @@ def _family(process: psutil.Process) -> list[psutil.Process]:
     return []
 
 
-def _end(process: psutil.Process) -> None:
+def end_process(process: psutil.Process) -> None:
     """It is asked first, so that it can save its settings."""
     family = _family(process)
     for end in (psutil.Process.terminate, psutil.Process.kill):
@@ -116,7 +122,7 @@ def _end(process: psutil.Process) -> None:
             process.wait(_ENDING_SECONDS)
 
 
-def _clean_up(pid: int, folder: str) -> None:
+def clean_up(pid: int, folder: str) -> None:
     with suppress(psutil.NoSuchProcess):
-        _end(psutil.Process(pid))
+        end_process(psutil.Process(pid))
     shutil.rmtree(folder, ignore_errors=True)

@@ -28,6 +28,7 @@ class GameFigures:
         self.frames = self.person_frames = 0
         self.is_finished = False
         self.doubts: list[str] = []
+        self.debrief: list[str] = []
         self._process = psutil.Process()
         self._first_move_seconds: float | None = None
         self._peak_bytes = 0
@@ -76,6 +77,7 @@ class GameFigures:
             if self.recording and self.recording.exists()
             else None,
             "doubts": self.doubts,
+            "debrief": self.debrief,
             "frames_per_second": _rounded(self.frames_per_second),
             "capture_to_key_ms": {
                 "median": _percentile(self._latencies_ms, 50),

@@ -2,24 +2,28 @@
 
 import gc
 import sys
+import threading
 from collections.abc import Callable, Iterable
-from contextlib import ExitStack, nullcontext
+from contextlib import ExitStack, nullcontext, suppress
 from functools import cache, partial
 from pathlib import Path
 
-from mspacbot.agents.registry import create_agent
+from mspacbot.agents.registry import coach_from, create_agent
+from mspacbot.core.agent import Agent
 from mspacbot.core.edition import Edition
 from mspacbot.core.errors import InputError, NoGameError
+from mspacbot.core.step import Step
 from mspacbot.devices.desktop.interface import Desktop, Window
 from mspacbot.devices.files import save_picture
 from mspacbot.devices.keyboard import Hotkeys, Keyboard, code_of
 from mspacbot.devices.windows import bring_forward
 from mspacbot.editions.registry import BUILT_IN, EDITIONS
 from mspacbot.live.advice import warm_up_advice
+from mspacbot.live.figures import GameFigures
 from mspacbot.live.headless import HeadlessStage
 from mspacbot.live.request import Request, Target
 from mspacbot.live.session import Session
-from mspacbot.live.show.window import ShowWindow
+from mspacbot.live.show.window import ShowWindow, Tally
 from mspacbot.live.status import Status
 from mspacbot.live.switches import Switches
 from mspacbot.live.window.camera import Camera, warm_up_lens
@@ -29,7 +33,10 @@ from mspacbot.live.window.program import Program, recognise
 from mspacbot.live.window.stage import SHE_IS_NOT_FOUND, WindowStage
 from mspacbot.live.window.starter import Starter
 from mspacbot.loop import Pipeline
-from mspacbot.recording.store import new_recording_path
+from mspacbot.recording.reader import Recording
+from mspacbot.recording.store import new_recording_path, size_warning
+from mspacbot.replay.debrief import debrief
+from mspacbot.replay.draw import CLEAN_LAYERS, parse_layers
 from mspacbot.vision.lens import Lens
 from mspacbot.vision.profiles import load_profile, parse_keys
 
@@ -37,19 +44,24 @@ from mspacbot.vision.profiles import load_profile, parse_keys
 class LivePlay:
     """`session` holds the games played so far, however `play` ends."""
 
-    def __init__(self, request: Request, status: Status) -> None:
-        self._request = request
+    def __init__(self, request: Request, status: Status, users_environment: dict[str, str]) -> None:
+        """That environment names the user's display, where ours may name a private one."""
+        self._request, self._users_environment = request, users_environment
+        self._layers = CLEAN_LAYERS if request.layers is None else parse_layers(request.layers)
+        self._debriefs: list[threading.Thread] = []
+        self._has_warned_of_size = self._has_ended = False
         self._lens = Lens(request.profile)
         keys = {} if request.keys is None else {"keys": parse_keys(request.keys)}
         self._recognise = cache(
             partial(recognise, given=self._lens.profile.model_copy(update=keys))
         )
-        pipeline = Pipeline(create_agent(request.agent, request.params), request.seed)
-        self.session = Session(pipeline, status, Switches(), self._recording_path)
+        pipeline = Pipeline(_agent_for(request), request.seed)
+        self.session = Session(pipeline, status, Switches(), self._recording_path, self._after_game)
 
     def play(self, target: Target | None) -> None:
         session, request = self.session, self._request
-        with ShowWindow(session.status.say) if request.show else nullcontext() as show:
+        self._warn_of_size()
+        with self._show_window() if request.show else nullcontext() as show:
             if not request.is_for_another_emulator:
                 self._prepare(BUILT_IN, has_window=target is not None)
             elif target and (name := self._profile_for(target.open_window)):
@@ -62,6 +74,42 @@ class LivePlay:
                     session.play(stage, request.games)
                 else:
                     self._play_in_window(target, show)
+
+    def wind_up(self) -> None:
+        """Wait for the debriefs. Call it once the game's window is gone."""
+        self._has_ended = True  # From here on they go into the report instead.
+        for thread in self._debriefs:
+            thread.join()
+
+    def _show_window(self) -> ShowWindow:
+        session = self.session
+
+        def tally() -> Tally:
+            return Tally(len(session.games), session.best_score)
+
+        return ShowWindow(session.status.say, self._layers, tally, self._users_environment)
+
+    def _after_game(self, game: GameFigures) -> None:
+        """A debrief takes seconds, in which the person may have begun the next game."""
+        self._warn_of_size()
+        if self._request.watch:
+            arguments = game, len(self.session.games)
+            self._debriefs.append(
+                threading.Thread(None, self._debrief, None, arguments, daemon=True)
+            )
+            self._debriefs[-1].start()
+
+    def _debrief(self, game: GameFigures, number: int) -> None:
+        session = self.session
+        with suppress(InputError):  # The recording could not be written, which has been said.
+            game.debrief = debrief(Recording(game.recording)) if game.recording else []
+        if game.debrief and not self._has_ended:
+            session.status.say("\n  ".join([f"Game {number}:", *game.debrief]))
+
+    def _warn_of_size(self) -> None:
+        if not self._has_warned_of_size and (warning := size_warning()):
+            self._has_warned_of_size = True
+            self.session.status.say(warning)
 
     def _profile_for(self, window: Callable[[], Window]) -> str | None:
         named = self._request.profile or self._request.emulator
@@ -105,8 +153,8 @@ class LivePlay:
             session.pipeline.art, session.pipeline.rules = lens.art, lens.profile.rules
             camera = Camera(desktop, lens, window, request.region)
             if show is not None:
-                show.open(desktop, window)
-                session.show = show.show
+                show.open(desktop, None if request.background else window)
+            session.show = partial(_tell, show, self._alarm())
             keyboard = (
                 None if request.watch else stack.enter_context(self._keyboard(target, window))
             )
@@ -122,6 +170,13 @@ class LivePlay:
             game_window.may_reopen = request.is_for_another_emulator
             self._play_games(game_window, program)
 
+    def _alarm(self) -> Callable[[Step], None] | None:
+        if not self._request.sound:
+            return None
+        from mspacbot.live.alarm import Alarm  # Only then need this process load pygame.
+
+        return Alarm(self.session.status.say).watch
+
     def _keyboard(self, target: Target, window: Window) -> Keyboard:
         keyboard = Keyboard(target.desktop, window)
         keyboard.on_lapse = lambda: self.session.status.say("Paused: the agent does not answer.")
@@ -130,6 +185,8 @@ class LivePlay:
     def _greeting(self, window: Window, program: Program) -> str:
         request = self._request
         pause, stop = request.pause_key.title(), request.stop_key.title()
+        if request.background:
+            return f"Playing {window.title!r} on a display of its own. Ctrl-C stops."
         if not request.watch:
             return (
                 f"Playing {window.title!r}. {pause} hands the game to you, and back; {stop} stops."
@@ -143,6 +200,7 @@ class LivePlay:
         session, request = self.session, self._request
         try:
             starter = Starter(window, program, request.wait_seconds, self._prepare)
+            starter.is_out_of_reach = request.background and bool(request.command)
             session.play(stage := WindowStage(window, starter), request.games)
             if stage.has_only_missed_her:
                 raise NoGameError(f"Nothing was played: {SHE_IS_NOT_FOUND}.")
@@ -161,6 +219,21 @@ class LivePlay:
         if self._request.no_record:
             return None
         return self._request.named_recording(game) or new_recording_path()
+
+
+def _agent_for(request: Request) -> Agent:
+    """In a person's game the planner advises as the coach. Other agents advise as they play."""
+    agent = create_agent(request.agent, request.params)
+    if request.reaction_seconds is None and not (request.watch and agent.name == "planner"):
+        return agent
+    return coach_from(agent, request.reaction_seconds)
+
+
+def _tell(show: ShowWindow | None, alarm: Callable[[Step], None] | None, news: Step | str) -> None:
+    if alarm is not None and isinstance(news, Step):
+        alarm(news)
+    if show is not None:
+        show.show(news)
 
 
 def _check_keys(program: Program, hotkeys: Iterable[str], desktop: Desktop) -> None:

@@ -7,17 +7,19 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from mspacbot.agents.coach.hand import MOST_REACTION_SECONDS
 from mspacbot.core.arrays import Box
 from mspacbot.core.errors import InputError
 from mspacbot.devices.desktop.interface import Desktop, NoDisplayError, Window
 from mspacbot.devices.desktop.system import open_desktop
 from mspacbot.devices.emulator import BuiltInEmulator
 from mspacbot.devices.output import check_free
+from mspacbot.devices.private_display import PrivateDisplay
 from mspacbot.devices.started_program import StartedProgram
 from mspacbot.devices.windows import OPENING_SECONDS, find_window, window_under
 from mspacbot.editions.worlds import GHOSTS
@@ -41,9 +43,14 @@ class Request:
     command: tuple[str, ...]
     keys: str | None
     headless: bool
+    background: bool
     watch: bool
     """A person plays, and the bot presses no key."""
+    reaction_seconds: float | None
+    """As given with --reaction."""
+    sound: bool
     show: bool
+    layers: str | None
     record: Path | None
     no_record: bool
     save_failed: Path | None
@@ -66,10 +73,24 @@ class Request:
             raise InputError("The built-in emulator's keys are the arrows. Leave out --keys.")
         _at_most_one(watch=self.watch, headless=self.headless)
         _at_most_one(show=self.show, headless=self.headless)
+        _at_most_one(sound=self.sound, headless=self.headless, background=self.background)
+        _at_most_one(watch=self.watch, background=self.background)
+        if self.background and (self.title, self.region) != (None, None):
+            raise InputError(
+                "--background cannot take over a window of your desktop. "
+                "Have it start the game, with --emulator NAME or -- COMMAND."
+            )
+        if self.layers is not None and not self.show:
+            raise InputError("--layers chooses what --show draws. Add --show.")
         _at_most_one(record=self.record, no_record=self.no_record)
         for option, seconds in (("--seconds", self.seconds), ("--wait", self.wait_seconds)):
             if not seconds > 0:
                 raise InputError(f"{option} is {seconds:g}. Give a number above 0.")
+        if not 0 <= (self.reaction_seconds or 0) <= MOST_REACTION_SECONDS:
+            raise InputError(
+                f"--reaction is {self.reaction_seconds:g} s. Give up to "
+                f"{MOST_REACTION_SECONDS:g} s, as in 0.3 or 300ms."
+            )
         if self.ghosts != GHOSTS and self.is_for_another_emulator:
             raise InputError(
                 "--ghosts sets up the built-in emulator. In another, choose the variation with the "
@@ -122,6 +143,13 @@ class Target(NamedTuple):
 @contextmanager
 def open_target(request: Request, say: Callable[[str], None]) -> Iterator[Target | None]:
     """`None` if the game is to be played in this process."""
+    if request.background and request.show:
+        open_desktop().close()  # The user's own display must be there for that window.
+    with PrivateDisplay() if request.background else nullcontext():
+        yield from _open_target(request, say)
+
+
+def _open_target(request: Request, say: Callable[[str], None]) -> Iterator[Target | None]:
     desktop = _desktop_for(request, say)
     if desktop is None:
         yield None
@@ -153,7 +181,12 @@ def _desktop_for(request: Request, say: Callable[[str], None]) -> Desktop | None
         try:
             return open_desktop()
         except NoDisplayError as error:
-            if request.is_for_another_emulator or request.show or request.watch:
+            if (
+                request.is_for_another_emulator
+                or request.show
+                or request.watch
+                or request.background
+            ):
                 raise
             say(str(error))
     say("Playing headless: the built-in emulator runs in this process, with no window.")

@@ -59,6 +59,8 @@ class Session:
     switches: Switches
     recording_path: Callable[[int], Path | None]
     """Where to record a game, by its number from 1."""
+    on_game_end: Callable[[GameFigures], None] = lambda game: None
+    """Is called once the game's recording is closed."""
     show: Callable[[Step | str], None] = lambda news: None
     """Is given each step, and each announcement."""
     games: list[GameFigures] = field(default_factory=list)
@@ -83,6 +85,7 @@ class Session:
                 if recording := self.games.pop().recording:
                     recording.unlink(missing_ok=True)
                 continue
+            self.on_game_end(self.games[-1])
             is_finished = self.games[-1].is_finished
             counted += is_finished or not stage.by_person
             if counted < games and is_finished:
@@ -97,6 +100,10 @@ class Session:
             self.games[-1].skip_pause()
         if self._recorder is not None:
             self._recorder.note(message)
+
+    @property
+    def best_score(self) -> int:
+        return max((game.score or 0 for game in self.games), default=0)
 
     def to_dict(self) -> Plain:
         # A game that was cut short would drag the mean down. It counts only if all were.

@@ -1,6 +1,7 @@
 """The folder where played games are kept."""
 
 import os
+from contextlib import suppress
 from datetime import datetime
 from itertools import count
 from pathlib import Path
@@ -8,6 +9,8 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from mspacbot.recording.reader import SUFFIX
+
+LARGE_BYTES = 2 * 10**9
 
 
 def recordings_folder() -> Path:
@@ -25,3 +28,17 @@ def stored_recordings() -> list[Path]:
     """The latest comes last."""
     files = filter(Path.is_file, recordings_folder().glob(f"*{SUFFIX}"))
     return sorted(files, key=lambda path: (path.stat().st_mtime, path.name))
+
+
+def size_warning() -> str | None:
+    """Recordings are the user's to delete, so this is all that is done about their size."""
+    total = 0
+    for path in recordings_folder().glob(f"*{SUFFIX}"):
+        with suppress(OSError):  # It is being deleted just now.
+            total += path.stat().st_size
+    if total <= LARGE_BYTES:
+        return None
+    return (
+        f"Your recordings take {total / 1e9:.1f} GB. To free the space, delete old ones from "
+        f"{recordings_folder()}: `mspacbot replay --list` shows them. --no-record stores no more."
+    )

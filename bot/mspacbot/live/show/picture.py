@@ -1,5 +1,6 @@
 """The game with its layers, and under or beside it the advice, at any size of window."""
 
+from collections.abc import Collection
 from functools import lru_cache
 
 from mspacbot.core.joystick import Direction
@@ -8,17 +9,15 @@ from mspacbot.core.step import Step
 from mspacbot.core.text import printable
 from mspacbot.devices.sdl import pygame
 from mspacbot.editions.registry import EDITIONS
-from mspacbot.live.advice import HORIZON_SECONDS, Advice
-from mspacbot.replay.draw import COLOURS, LAYERS, Colour, draw_layers
+from mspacbot.live.advice import HORIZON_SECONDS, URGENT_SECONDS, Advice
+from mspacbot.live.show.window import Tally
+from mspacbot.replay.draw import COLOURS, Colour, draw_layers
 
-_PANEL = 100, 42
+_PANEL = 100, 48
 """The width and height of the words' panel, in the units in which it is laid out."""
 _SIDE_BY_SIDE = 1.6
 """A window that is this much wider than high has the panel beside the game."""
-_PERSONS_LAYERS = ("weights", "ghosts", "path")
-"""What was read is of no help in playing."""
 _MOST_SCALE = 4
-_URGENT_SECONDS = 1.0
 _BACK, _TEXT, _TRACK = (16, 20, 36), (232, 235, 247), (44, 52, 82)
 _SAFE, _WARNING, _URGENT = (24, 110, 66), (170, 100, 0), (214, 32, 32)
 
@@ -62,9 +61,11 @@ class _Panel:
         pygame.draw.polygon(self.surface, colour, [self.at(*corner) for corner in corners])
 
 
-def draw_step(surface: pygame.Surface, step: Step, advice: Advice) -> None:
+def draw_step(
+    surface: pygame.Surface, step: Step, advice: Advice, tally: Tally, layers: Collection[str]
+) -> None:
     panel, state = _Panel(surface), step.state
-    _draw_game(surface, panel.game, step)
+    _draw_game(surface, panel.game, step, layers)
     if advice.now:
         panel.arrow(advice.now, 8, 8, COLOURS["path"])
         panel.text(advice.way.capitalize(), 17, 4, 12, colour=COLOURS["path"])
@@ -76,6 +77,7 @@ def draw_step(surface: pygame.Surface, step: Step, advice: Advice) -> None:
     figures = {"Score": state.score, "Level": state.level, "Lives": state.lives}
     known = [f"{name} {value:,}" for name, value in figures.items() if value is not None]
     panel.text("   ".join([*known, "You play" if step.by_person else "Bot plays"]), 3, 36, 6.2)
+    panel.text(f"Game {tally.games:,}   Best score {tally.best_score:,}", 3, 42, 6.2)
 
 
 def draw_message(surface: pygame.Surface, message: str) -> None:
@@ -83,12 +85,14 @@ def draw_message(surface: pygame.Surface, message: str) -> None:
     _Panel(surface).text(printable(message), 3, 4, 7.5, lines=6)
 
 
-def _draw_game(surface: pygame.Surface, area: pygame.Rect, step: Step) -> None:
+def _draw_game(
+    surface: pygame.Surface, area: pygame.Rect, step: Step, layers: Collection[str]
+) -> None:
     edition = EDITIONS[step.state.edition]
     (across, down), (height, width) = edition.sizes.pixel, step.frame.shape
     place = pygame.Rect(0, 0, width * across, height * down).fit(area)
     scale = min(max(2, round(place.height / height)), _MOST_SCALE)
-    image = draw_layers(step, scale, _PERSONS_LAYERS if step.by_person else LAYERS, captions=False)
+    image = draw_layers(step, scale, layers, captions=False)
     source = pygame.image.frombuffer(image.tobytes(), image.shape[1::-1], "RGB").convert(surface)
     surface.blit(pygame.transform.scale(source, place.size), place)
     zoom = pygame.Vector2(place.width / width, place.height / height).elementwise()
@@ -102,7 +106,7 @@ def _draw_game(surface: pygame.Surface, area: pygame.Rect, step: Step) -> None:
 def _draw_danger(panel: _Panel, advice: Advice) -> None:
     panel.bar(26, 8, 1, _SAFE if advice.caught_in is None else _TRACK)
     if advice.caught_in is not None:
-        colour = _URGENT if advice.caught_in < _URGENT_SECONDS else _WARNING
+        colour = _URGENT if advice.caught_in < URGENT_SECONDS else _WARNING
         panel.bar(26, 8, max(0.05, 1 - advice.caught_in / HORIZON_SECONDS), colour)
     panel.text(f"On this course: {advice.danger}", 5, 27.6, 7.5)
 

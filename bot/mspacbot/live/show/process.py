@@ -17,7 +17,7 @@ from mspacbot.devices.sdl import open_unfocused, pygame
 from mspacbot.editions.registry import EDITIONS
 from mspacbot.live.advice import Advice
 from mspacbot.live.show.picture import draw_message, draw_step
-from mspacbot.live.show.window import TITLE, Sent
+from mspacbot.live.show.window import TITLE, Sent, Tally
 from mspacbot.recording.rows import decode_steps
 
 _STALE_SECONDS = 0.3
@@ -52,12 +52,13 @@ class Inbox:
         return self._message if self._message_at > self._step_at - _STALE_SECONDS else ""
 
 
-def _unpacked(sent: Sent, row: Plain) -> tuple[Step, Advice]:
+def _unpacked(sent: Sent, row: Plain) -> tuple[Step, Advice, Tally]:
     [step] = decode_steps([row], [sent.picture], sent.frame, EDITIONS[sent.edition])
-    return replace(step, decision=replace(step.decision, weights=sent.weights)), sent.advice
+    step = replace(step, decision=replace(step.decision, weights=sent.weights))
+    return step, sent.advice, sent.tally
 
 
-def show(inbox: Inbox) -> None:
+def show(inbox: Inbox, layers: list[str]) -> None:
     while True:
         events = [pygame.event.wait(round(1000 * _STALE_SECONDS)), *pygame.event.get()]
         surface = pygame.display.get_surface()
@@ -65,7 +66,7 @@ def show(inbox: Inbox) -> None:
             return
         surface.fill("black")
         if inbox.latest:
-            draw_step(surface, *_unpacked(*inbox.latest))
+            draw_step(surface, *_unpacked(*inbox.latest), layers)
         if (message := inbox.message) is not None:
             draw_message(surface, message)
         pygame.display.flip()
@@ -79,5 +80,5 @@ if __name__ == "__main__":
         print(flush=True)
         letters = Inbox()
         threading.Thread(target=letters.fill, daemon=True).start()
-        show(letters)
+        show(letters, layers=sys.argv[1:])
     os._exit(0)  # The thread holds stdin, for which a clean exit would wait.

@@ -1,13 +1,12 @@
 """The window's process, as seen from the session."""
 
-import os
 import pickle
 import subprocess
 import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import NamedTuple, Self
 
@@ -29,6 +28,13 @@ _REDRAW_SECONDS = 0.03
 _UNSENT_MESSAGES = 2
 
 
+class Tally(NamedTuple):
+    """Of the session, with the game under way."""
+
+    games: int
+    best_score: int
+
+
 class Sent(NamedTuple):
     """A step, much as a recording has it: a decision may hold what cannot be pickled."""
 
@@ -38,35 +44,47 @@ class Sent(NamedTuple):
     picture: Picture
     weights: Floats | None
     advice: Advice
+    tally: Tally
 
 
 class ShowWindow:
     """It loads at once, and opens when asked. Play goes on if it is closed, or hangs."""
 
-    def __init__(self, say: Callable[[str], None]) -> None:
-        self._say = say
+    def __init__(
+        self,
+        say: Callable[[str], None],
+        layers: Iterable[str],
+        tally: Callable[[], Tally],
+        environment: dict[str, str],
+    ) -> None:
+        self._say, self._tally = say, tally
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "mspacbot.live.show.process"],
+            [sys.executable, "-P", "-m", "mspacbot.live.show.process", *layers],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=os.environ | {"SDL_VIDEO_X11_WMCLASS": _PROGRAM},
+            env=environment | {"SDL_VIDEO_X11_WMCLASS": _PROGRAM},
         )
-        self._unsent: deque[tuple[Step, Advice] | str] = deque(maxlen=_UNSENT_MESSAGES)
+        self._unsent: deque[tuple[Step, Advice, Tally] | str] = deque(maxlen=_UNSENT_MESSAGES)
         self._has_news = threading.Event()
         self._row: Plain = {}
         self._due = 0.0
 
-    def open(self, desktop: Desktop, game: Window) -> None:
-        """Returns once it is on the screen, so that the game can be raised over it."""
+    def open(self, desktop: Desktop, game: Window | None) -> None:
+        """Returns once it is on the screen, so that the game can be raised over it.
+
+        Give no `game` that is on another display than this window.
+        """
         assert self._process.stdout is not None
         monitors = desktop.screen.monitors
-        place = place_beside(desktop.box(game) or game.box, monitors)
+        place = game and place_beside(desktop.box(game) or game.box, monitors)
         with suppress(OSError):
             self._send(place or Box(monitors[0].left, monitors[0].top, *SIZE))
         if not self._process.stdout.readline():
             self._say("The window with the advice did not open. The game goes on without it.")
-        box = desktop.box(game) or game.box  # A tiling window manager has made room.
-        if any(each.title == TITLE and overlap(each.box, box) for each in desktop.windows()):
+        box = game and (desktop.box(game) or game.box)  # A tiling window manager has made room.
+        if box and any(
+            each.title == TITLE and overlap(each.box, box) for each in desktop.windows()
+        ):
             self._say("The advice has opened behind the game. Move either one to see both.")
         threading.Thread(target=self._feed, daemon=True).start()
 
@@ -76,7 +94,9 @@ class ShowWindow:
             if time.monotonic() < self._due:
                 return
             self._due = time.monotonic() + _REDRAW_SECONDS
-        self._unsent.append(news if isinstance(news, str) else (news, Advice.of(news)))
+        self._unsent.append(
+            news if isinstance(news, str) else (news, Advice.of(news), self._tally())
+        )
         self._has_news.set()
 
     def _feed(self) -> None:
@@ -87,11 +107,11 @@ class ShowWindow:
                     news = self._unsent.popleft()
                     self._send(news if isinstance(news, str) else self._packed(*news))
 
-    def _packed(self, step: Step, advice: Advice) -> Sent:
+    def _packed(self, step: Step, advice: Advice, tally: Tally) -> Sent:
         before, self._row = self._row, row_of(step)
         state, changes = step.state, dump(changed_fields(self._row, before))
         weights = step.decision.weights
-        return Sent(state.edition, state.frame, changes, step.frame, weights, advice)
+        return Sent(state.edition, state.frame, changes, step.frame, weights, advice, tally)
 
     def _send(self, message: Box | Sent | str) -> None:
         assert self._process.stdin is not None

@@ -39,6 +39,13 @@ class Program(NamedTuple):
             is_safe = was_played and not self.is_known and not edition.has_menus
         return self.keys(edition).start_keys if is_given or is_safe else ()
 
+    @property
+    def first_start_keys(self) -> tuple[str, ...]:
+        """Before its edition has been seen: the user's own, or those that its title suggests."""
+        if self.given_keys is not None and "start" in self.given_keys.model_fields_set:
+            return self.given_keys.start_keys
+        return next((each.keys.start_keys for each in self.profiles.values()), ())
+
     def _usual_keys(self, edition: Edition) -> Keys | None:
         return {each.edition: each.keys for each in self.profiles.values()}.get(edition.name)
 

@@ -23,6 +23,7 @@ _MENU_PATIENCE_SECONDS = 5.0
 """The remake fades into a game in about a second."""
 _SETTLE_SECONDS = 1.0
 """A menu that is still fading in may miss the first keys, and the rest would choose wrongly."""
+_LOADING_SECONDS = 4.0
 _TRIES = 4
 _TITLE_BRIGHTNESS = 8
 """The cartridge's title screen is black but for a few sprites: its mean is under 3 of 255."""
@@ -84,6 +85,8 @@ class Starter:
     """The window's, when a game in it last began. Another tab has another."""
     has_pressed_start: bool = False
     """Whether the latest game was started by the keys, rather than joined."""
+    is_out_of_reach: bool = False
+    """Whether it is our own program on a private display, where no person can start a game."""
     _mazeless_since: float | None = None
 
     def start(self) -> Spectator | None:
@@ -104,11 +107,14 @@ class Starter:
                     " `mspacbot doctor`."
                 )
             tries += self.tap_keys()
-            patience = _MENU_PATIENCE_SECONDS if self._has_menus else _SWITCH_PATIENCE_SECONDS
+            has_menus = self._has_menus or self._needs_first_start
+            patience = _MENU_PATIENCE_SECONDS if has_menus else _SWITCH_PATIENCE_SECONDS
 
     @property
     def keys(self) -> tuple[str, ...]:
         """Those that may be pressed to start a game just now."""
+        if self._needs_first_start:
+            return self.program.first_start_keys
         foretold = (EDITIONS[each.edition] for each in self.program.profiles.values())
         edition = self.edition or next(foretold, None)
         if edition is None or self.window.keys is None:
@@ -170,6 +176,8 @@ class Starter:
             raise window.no_game(f" within {self.wait_seconds:g} s")
 
     def _is_between_games(self, frame: Frame | None, spectator: Spectator) -> bool:
+        if self._needs_first_start:
+            return self._mazeless_seconds > _LOADING_SECONDS
         if self._has_menus:
             return frame is not None and self._mazeless_seconds > _SETTLE_SECONDS
         if frame is None:
@@ -206,6 +214,11 @@ class Starter:
             self._mazeless_since = None
         elif self._mazeless_since is None:
             self._mazeless_since = time.monotonic()
+
+    @property
+    def _needs_first_start(self) -> bool:
+        is_unknown = self.is_out_of_reach and not self.program.is_known
+        return is_unknown and self.edition is None and bool(self.program.first_start_keys)
 
     @property
     def _was_played(self) -> bool:
