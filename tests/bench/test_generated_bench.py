@@ -23,6 +23,7 @@ from mspacbot.editions.arcade.edition import ARCADE
 from mspacbot.editions.arcade.layouts import WALL, layout_cells, maze_of
 from mspacbot.loop import WAIT
 from mspacbot.vision.arcade.paint import paint
+from mspacbot.vision.lens import Lens
 from tests.machine_games import machine_game, reading_of
 
 
@@ -32,13 +33,14 @@ def match(frames, seed=1000, **options):
 
 
 def test_a_game_that_is_not_found_is_played_out_with_no_keys_and_few_searches(monkeypatch, capsys):
-    searches = []
+    searches, look = [], Lens.look
 
-    def blank(screen):
-        searches.append(screen)
-        return np.full((300, 300, 3), 200, dtype=np.uint8)
+    def counted(lens, image):
+        searches.append(image)
+        return look(lens, image)
 
-    monkeypatch.setattr(Screen, "image", blank)
+    monkeypatch.setattr(Screen, "image", lambda _: np.full((300, 300, 3), 200, dtype=np.uint8))
+    monkeypatch.setattr(Lens, "look", counted)
     result, untouched = play_match(match(1200)), GeneratedGame.of(1000)
     while untouched.frames < 1200:
         untouched.advance(Joystick.NOOP)

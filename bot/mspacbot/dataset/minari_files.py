@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -141,16 +142,18 @@ def _env_spec(view: _View, headers: Sequence[Header]) -> EnvSpec:
         options["repeat_action_probability"] = shared["sticky"]
     if view.edition is BUILT_IN:
         gymnasium.register_envs(ale_py)
-        env = gymnasium.make("ALE/MsPacman-v5", mode=ghosts if ghosts < GHOSTS else None, **options)
+        spec = gymnasium.spec("ALE/MsPacman-v5")
+        options["mode"] = ghosts if ghosts < GHOSTS else None
     else:
-        level = shared.get("from_level", 1)
-        env = gymnasium.make(ARCADE_ID, generated=is_generated, level=level, **options)
+        spec = gymnasium.spec(ARCADE_ID)
+        options |= {"generated": is_generated, "level": shared.get("from_level", 1)}
+    wrappers = []
     if view.is_pooled:
-        env = MaxAndSkipObservation(env, view.frame_skip)
-    if is_generated or env.observation_space.shape != view.shape:
-        env = AsExported(env, view.width, view.height, view.is_grey, is_read=is_generated)
-    assert env.spec is not None
-    return env.spec
+        wrappers.append(MaxAndSkipObservation.wrapper_spec(skip=view.frame_skip))
+    if is_generated or (view.width, view.height) != (view.edition.width, view.edition.height):
+        look = {"width": view.width, "height": view.height, "is_grey": view.is_grey}
+        wrappers.append(AsExported.wrapper_spec(**look, is_read=is_generated))
+    return replace(spec, kwargs=spec.kwargs | options, additional_wrappers=tuple(wrappers))
 
 
 def _protocol_of(header: Header) -> Plain:

@@ -2,6 +2,7 @@
 
 import re
 import secrets
+import sys
 import threading
 import webbrowser
 from collections.abc import Callable
@@ -40,6 +41,7 @@ def serve(page: Page, open_browser: bool, when_scanned: Callable[[], None]) -> N
             threading.Thread(target=webbrowser.open, args=(server.url,), daemon=True).start()
         serving = threading.Thread(target=server.serve_forever, daemon=True)
         serving.start()
+        sys.setswitchinterval(0.0002)  # Or each step of a request would wait 5 ms for the scan.
         try:
             page.timeline()
             when_scanned()
