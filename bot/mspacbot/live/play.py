@@ -143,7 +143,8 @@ class LivePlay:
         actions = {request.stop_key: stop} | ({} if request.watch else {request.pause_key: pause})
         with ExitStack() as stack:
             hotkeys = Hotkeys(desktop, actions)
-            stack.enter_context(hotkeys)
+            if not request.background:  # Nobody has a keyboard there.
+                stack.enter_context(hotkeys)
             window = target.open_window()
             program = self._recognise(window)
             if request.emulator:
@@ -168,6 +169,7 @@ class LivePlay:
                 desktop, camera, keyboard, guard, switches, session.announce, hotkeys.withhold_from
             )
             game_window.may_reopen = request.is_for_another_emulator
+            game_window.is_out_of_reach = request.background
             self._play_games(game_window, program)
 
     def _alarm(self) -> Callable[[Step], None] | None:
@@ -200,7 +202,6 @@ class LivePlay:
         session, request = self.session, self._request
         try:
             starter = Starter(window, program, request.wait_seconds, self._prepare)
-            starter.is_out_of_reach = request.background and bool(request.command)
             session.play(stage := WindowStage(window, starter), request.games)
             if stage.has_only_missed_her:
                 raise NoGameError(f"Nothing was played: {SHE_IS_NOT_FOUND}.")

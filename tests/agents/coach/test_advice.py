@@ -48,12 +48,21 @@ def test_the_persons_own_delay_is_measured_and_saved(late):
     assert f"Allow {late:.1f}" in steps[-1].decision.behaviours[-1]
 
 
+def test_the_key_that_a_person_has_not_pressed_stays_on_show():
+    """She is left at a wall, where the keys that would follow the first are of no use."""
+    standing = followed("atari", 650, late=99)[1][400:]
+    state = standing[-1].state
+    exits = state.maze.neighbours[state.maze.nearest_node(*state.player[:2])]
+    leads_on = [exits[step.decision.move.directions[0]] >= 0 for step in standing]
+    assert sum(leads_on) > 0.7 * len(standing)
+
+
 def test_a_key_of_their_own_is_no_reaction_and_ends_the_wait_for_ours():
     hand = Hand([15], [Cue(Direction.UP)])
     assert hand.coming(Joystick.LEFT) == [Joystick.LEFT.value] * 15
-    assert hand.watch(Joystick.NOOP, 10, longest=60) is None
+    assert hand.watch(Joystick.NOOP, None, 10, longest=60) is None
     assert hand.coming(Joystick.NOOP).count(Joystick.UP.value) == 10
-    assert hand.watch(Joystick.DOWN, 1, longest=60) is Direction.DOWN
+    assert hand.watch(Joystick.DOWN, None, 1, longest=60) is Direction.DOWN
     assert (hand.delays, hand.cues) == ([15], [])
 
 
@@ -61,10 +70,10 @@ def test_a_key_of_their_own_is_no_reaction_and_ends_the_wait_for_ours():
 def test_whatever_is_pressed_the_hand_stays_small_and_foresees_its_delay(moments):
     hand = Hand.expected(18, Joystick.NOOP)
     for held, cue in moments:
-        hand.watch(held, 7, longest=60)
+        hand.watch(held, None, 7, longest=60)
         hand.cues += [] if cue is None else [Cue(cue)]
         assert len(hand.coming(held)) == hand.delay <= 60
-        assert len(hand.cues) <= 4
+        assert len(hand.cues) <= 20
 
 
 def test_a_bot_takes_its_moves_to_run_as_late_as_it_was_told():

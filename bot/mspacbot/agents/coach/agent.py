@@ -53,15 +53,16 @@ class Coach(Planner):
 
     def decide(self, state: GameState) -> Decision:
         rate = EDITIONS[state.edition].frames_per_second
+        heading = state.player.direction if state.player else None
         if not self._hand.delays:
             self._hand = Hand.expected(self.params.reaction_seconds * rate, state.held)
-            her_way = state.player.direction if state.player else None
-            self._told = Told(next(iter(state.held.directions), her_way or Direction.UP))
+            self._told = Told(next(iter(state.held.directions), heading or Direction.UP))
         if state.phase is Phase.READY:
             self._hand.cues, self._told = [], Told()
         longest = round(MOST_REACTION_SECONDS * rate)
-        if (own_key := self._hand.watch(state.held, state.elapsed_frames, longest)) is not None:
-            self._told = self._told if own_key == self._told.key else Told(own_key)
+        key = self._hand.watch(state.held, heading, state.elapsed_frames, longest)
+        if key is not None and key != self._told.key:
+            self._told = Told(key)
         self._told.age += state.elapsed_frames
         return super().decide(state)
 
@@ -91,47 +92,51 @@ class Coach(Planner):
         return super()._prices(state, roots, tables, depth, hedge_steps)._replace(effort=effort)
 
     def _act(self, state: GameState, plan: Plan, tables: MazeTables) -> Decision:
-        counts, told = self._counts, self._told
         course, now = self._course(state, plan, tables)
-        heading = first(course[now:], "heading")
+        counts, heading = self._counts, first(course[now:], "heading")
         is_straight = heading == counts.heading
         counts.frames_since_turn = is_straight * (counts.frames_since_turn + state.elapsed_frames)
         counts.heading = heading
+        self._advise(course, now, tables)
+        seconds = self._hand.delay / EDITIONS[state.edition].frames_per_second
+        reasons = self._reasons(plan, course, tables)
+        return replace(
+            reasons,
+            move=Joystick.toward(self._told.key),
+            then=self._told.then,
+            behaviours=(*reasons.behaviours, f"Allow {seconds:.2f} s To React"),
+            notes=state.doubts,
+        )
+
+    def _advise(self, course: Worlds, now: int, tables: MazeTables) -> None:
+        """Call the next turn if it is due, and show the one after the key that is called."""
+        told, heading = self._told, first(course[now:], "heading")
         turn, way = cues.next_turn(course, now)
-        if way != told.key or heading == told.key:
+        if way != told.key:
             is_due = way != NO_DIRECTION and self._is_due(course, now, turn, tables)
             self._tell(Direction(way if is_due else heading))
         elif self._is_too_soon(course, now, turn, tables):
             self._tell(Direction(heading))
         then = way if told.key != way else cues.next_turn(course, turn + 1)[1]
         told.then = None if then == NO_DIRECTION else Direction(then)
-        if (
-            self._explained is None
-            or self._explained[0] is not plan
-            or self._explained[1] != plan.steps_done
-        ):
+
+    def _reasons(self, plan: Plan, course: Worlds, tables: MazeTables) -> Decision:
+        """They are worked out once for each step of a plan."""
+        last = self._explained
+        if last is None or last[0] is not plan or last[1] != plan.steps_done:
             places = course[:_PATH_FRAMES:POINT_FRAMES]  # From her, and not from the plan's start.
             path = tuple(map(plan.model.to_screen, places["x"].tolist(), places["y"].tolist()))
             decision = replace(Decision(Joystick.NOOP, **explain(plan, tables)), path=path)
-            self._explained = plan, plan.steps_done, decision
-        seconds = self._hand.delay / EDITIONS[state.edition].frames_per_second
-        behaviours = *self._explained[2].behaviours, f"Allow {seconds:.2f} s To React"
-        return replace(
-            self._explained[2],
-            behaviours=behaviours,
-            move=Joystick.toward(told.key),
-            then=told.then,
-            notes=state.doubts,
-        )
+            last = self._explained = plan, plan.steps_done, decision
+        return last[2]
 
     def _course(self, state: GameState, plan: Plan, tables: MazeTables) -> tuple[Worlds, int]:
         """Each frame from the picture on, and the one on which a cue given now would land."""
         sticks, ahead = self._coming(state), plan.course(tables)[:SHOWN_FRAMES]
         before = records(ahead.dtype, len(sticks))
         cues.run_up(plan.model.best_world(state), tables.exits, sticks, before)
-        return np.frombuffer(bytearray(before.tobytes() + ahead.tobytes()), ahead.dtype), len(
-            sticks
-        )
+        joined = bytearray(before.tobytes() + ahead.tobytes())  # numpy would copy field by field.
+        return np.frombuffer(joined, ahead.dtype), len(sticks)
 
     def _is_due(self, course: Worlds, now: int, turn: int, tables: MazeTables) -> bool:
         if now >= turn:

@@ -14,8 +14,6 @@ MOST_REACTION_SECONDS = 1.0
 UNEVENNESS = 0.3
 """A person's delay varies by about this share of itself."""
 _REMEMBERED_DELAYS = 50
-_MOST_CUES = 3
-"""Whoever is further behind than this is not following."""
 _MEAN_DEVIATIONS = 4.0
 """All but one in 700 delays of a normal distribution lie within this many mean deviations."""
 
@@ -36,6 +34,8 @@ class Hand:
     cues: list[Cue] = field(default_factory=list)
     """Those that have not been seen to be followed, the oldest first."""
     held: list[Direction] = field(default_factory=list)
+    is_behind: bool = False
+    """They have let a cue go by. Until they act again, no key is counted on to come."""
 
     @staticmethod
     def expected(frames: float, held: Joystick) -> "Hand":
@@ -54,31 +54,41 @@ class Hand:
         deviation = fmean(min(abs(each - usual), usual) for each in self.delays)
         return round(_MEAN_DEVIATIONS * deviation)
 
-    def watch(self, held: Joystick, frames: int, longest: int) -> Direction | None:
-        """`held` was down for the last `frames`. Returns a key that they chose by themselves.
+    def watch(
+        self, held: Joystick, heading: Direction | None, frames: int, longest: int
+    ) -> Direction | None:
+        """`held` was down for the last `frames`. A delay over `longest` is not measured.
 
-        A delay over `longest` was no reaction, and is not measured.
+        Returns the key that the advice must go back to: one that they chose, or one that they owe.
         """
         pressed = [way for way in held.directions if way not in self.held]
-        self.held = list(held.directions)
+        self.held, overdue = list(held.directions), self.delay + self.spread
         for cue in self.cues:
             cue.age += frames
         for index, cue in enumerate(self.cues):
             # A later cue may be for the key that is down from before. Then only time tells.
-            is_passed = cue.way in self.held and cue.age > self.delay + self.spread
-            if cue.way in pressed or is_passed or (index == 0 and cue.way in self.held):
-                if cue.way in pressed and cue.age <= longest:
-                    self.delays = [*self.delays, max(cue.age - 1, 0)][-_REMEMBERED_DELAYS:]
-                del self.cues[: index + 1]
+            # A gamepad is not seen, so with no key down her heading stands for it.
+            is_down = cue.way in (self.held or [heading]) and (index == 0 or cue.age > overdue)
+            if cue.way in pressed and cue.age <= longest:
+                self.delays = [*self.delays, max(cue.age - 1, 0)][-_REMEMBERED_DELAYS:]
+            if cue.way in pressed or is_down:
+                self.cues, self.is_behind = self.cues[index + 1 :], False
                 return None
-        self.cues = [] if pressed else self.cues[-_MOST_CUES:]
-        return pressed[0] if pressed else None
+        if pressed:
+            self.cues, self.is_behind = [], False
+            return pressed[0]
+        if self.is_behind:
+            del self.cues[:-1]
+        elif self.cues[1:] and self.cues[0].age > overdue and self.cues[1].age > self.delay:
+            self.cues, self.is_behind = self.cues[:1], True
+            return self.cues[0].way
+        return None
 
     def coming(self, held: Joystick) -> list[int]:
         """The stick on each frame until a cue given now is followed. An overdue key comes next."""
         delay = self.delay
         sticks = [held.value] * delay
-        for cue in self.cues:
+        for cue in () if self.is_behind else self.cues:
             start = min(max(delay - cue.age, 1), delay)
             sticks[start:] = [Joystick.toward(cue.way).value] * (delay - start)
         return sticks

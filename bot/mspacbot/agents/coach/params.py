@@ -18,7 +18,7 @@ class CoachParams(PlannerParams):
     )
     turn: float = Field(15, ge=1, le=1000, description="Cost of any turn.")
     quick_turn: float = Field(300, ge=0, le=5000, description="Cost of two turns at once.")
-    calm_frames: int = Field(40, ge=8, le=120, description="Turns this far apart are not quick.")
+    calm_frames: int = Field(44, ge=8, le=120, description="Turns this far apart are not quick.")
     timed_key: float = Field(
         300, ge=0, le=5000, description="Cost of turning back, or of stopping at a wall."
     )
@@ -29,7 +29,7 @@ class CoachParams(PlannerParams):
         1000, ge=0, le=10000, description="Cost of taking back the key that has been called."
     )
     changed_turn: float = Field(
-        300, ge=0, le=10000, description="Cost of changing the turn that is shown after it."
+        600, ge=0, le=10000, description="Cost of changing the turn that is shown after it."
     )
     # These are the planner's, with other defaults: more room, and less waiting for ghosts.
     margin_pixels: int = Field(

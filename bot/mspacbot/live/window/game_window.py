@@ -20,6 +20,10 @@ DEFIED = (
     " the pause key to resume. If it has other keys than these, give them, as in --keys wasd"
 )
 UNDER_MODIFIER = "a modifier key such as Alt is down, and would make shortcuts of the game's keys"
+_ONLY_THE_BOT_STARTS = (
+    "In the background only the bot can start one: give the keys that do so after the four for"
+    " moving, as in --keys up,down,left,right,enter"
+)
 _NEWS_SECONDS, _BLANK_NEWS_SECONDS = 0.05, 0.3
 """A hotkey takes the focus for an instant. A window that opens or is resized is blank for one."""
 _PAUSED_POLL_SECONDS = 0.02
@@ -42,6 +46,8 @@ class GameWindow:
     on_new_window: Callable[[Window], None] = lambda window: None
     may_reopen: bool = True
     """The built-in emulator is gone once its window is."""
+    is_out_of_reach: bool = False
+    """Whether it is on a private display, where no person can start a game."""
     pause_reason: str | None = None
     no_game_error: NoGameError | None = None
     """What the latest search of the window came to."""
@@ -118,6 +124,8 @@ class GameWindow:
             return MspacbotError(f"No game was played: {self.pause_reason}. Bring it into view.")
         why = self.no_game_error if self.pause_reason else self._objection
         why = str(why or "start one").removesuffix(".")
+        if self.is_out_of_reach:
+            why += f". {_ONLY_THE_BOT_STARTS}"
         return NoGameError(
             f"No game appeared in {self.camera.window.title!r}{when}. {why[0].upper()}{why[1:]}."
         )
@@ -154,7 +162,8 @@ class GameWindow:
             self.pause_reason, self._reason_since = reason, time.monotonic()
         is_quick = self.has_played and reason != NO_GAME
         if self.paused_seconds > (_NEWS_SECONDS if is_quick else _BLANK_NEWS_SECONDS):
-            self._tell(reason if self.has_played or reason != NO_GAME else f"{reason}. Start one")
+            can_start = reason == NO_GAME and not (self.has_played or self.is_out_of_reach)
+            self._tell(f"{reason}. Start one" if can_start else reason)
         if reason == Obstacle.CLOSED:
             self._look_for_a_new_window()
         time.sleep(_PAUSED_POLL_SECONDS)

@@ -24,6 +24,7 @@ _MENU_PATIENCE_SECONDS = 5.0
 _SETTLE_SECONDS = 1.0
 """A menu that is still fading in may miss the first keys, and the rest would choose wrongly."""
 _LOADING_SECONDS = 4.0
+"""A program that has just opened may take no keys for this long."""
 _TRIES = 4
 _TITLE_BRIGHTNESS = 8
 """The cartridge's title screen is black but for a few sprites: its mean is under 3 of 255."""
@@ -85,8 +86,6 @@ class Starter:
     """The window's, when a game in it last began. Another tab has another."""
     has_pressed_start: bool = False
     """Whether the latest game was started by the keys, rather than joined."""
-    is_out_of_reach: bool = False
-    """Whether it is our own program on a private display, where no person can start a game."""
     _mazeless_since: float | None = None
 
     def start(self) -> Spectator | None:
@@ -217,7 +216,7 @@ class Starter:
 
     @property
     def _needs_first_start(self) -> bool:
-        is_unknown = self.is_out_of_reach and not self.program.is_known
+        is_unknown = self.window.is_out_of_reach and not self.program.is_known
         return is_unknown and self.edition is None and bool(self.program.first_start_keys)
 
     @property
