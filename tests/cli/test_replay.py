@@ -168,10 +168,14 @@ def test_a_video_shows_the_layers_at_the_games_speed_and_shape(run, name, span, 
 
 def test_a_png_is_the_chosen_frame_with_its_layers_and_by_default_the_last_death(run):
     assert run("replay", game().path, "--png", "a.png", "--frame", 450).status == 0
-    assert np.array_equal(Image.open("a.png"), draw_layers(game().steps[450], SCALE))
+    assert np.array_equal(
+        Image.open("a.png"), draw_layers(game().steps[450], SCALE, true_shape=True)
+    )
     done = json.loads(run("replay", game().path, "--png", "b.png", "--layers", "", "--json").out)
     *_, death = (event["frame"] for event in done["events"] if event["kind"] == "death")
-    assert np.array_equal(Image.open("b.png"), draw_layers(game().steps[death], SCALE, ()))
+    assert np.array_equal(
+        Image.open("b.png"), draw_layers(game().steps[death], SCALE, (), true_shape=True)
+    )
 
 
 def test_reread_gives_the_weights_and_their_shares_where_the_agent_can_be_had(tmp_path):

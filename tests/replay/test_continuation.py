@@ -120,8 +120,9 @@ def test_many_clips_are_played_from_a_time_before_each_death(run, death_clip):
     clips = death_clip, "alive.mcap"
     status, out, _ = run("replay", *clips, "--play-from", "1.5s", "--agent", "classic")
     assert (status, "Not played: She is never caught" in out) == (2, True)
+    assert "is 1.5 s before the last death.\n" in out
     assert out.endswith("She survives 1 of 2 (1 not played).\n")
-    result = answer(run, death_clip, death_clip, "--play-from", "-0.5s")
+    result = answer(run, death_clip, death_clip, "--play-from", "-500ms")
     played = result["files"][1]["play_from"]
     times = {step.state.frame: step.state.time for step in open_recording(death_clip)}
     assert 0.45 < times[played["recorded_death"]] - times[played["first_frame"]] < 0.51

@@ -10,6 +10,7 @@ import typer
 from mspacbot.cli import options
 from mspacbot.cli.options import option
 from mspacbot.core.errors import InputError
+from mspacbot.core.times import parse_seconds
 
 if TYPE_CHECKING:
     from mspacbot.replay.jobs import BeforeDeath
@@ -24,7 +25,7 @@ Video = Annotated[Path | None, option("OUT", "Write an MP4 or a GIF with the lay
 Png = Annotated[Path | None, option("OUT", "Write one frame with the layers, as a PNG.")]
 PngFrame = Annotated[int | None, option("N", "The frame for --png. By default the last death's.")]
 Layers = Annotated[str, option("NAMES", "The layers that --video and --png draw.")]
-NoCaption = Annotated[bool, option(None, "Leave the words off --video.", "--no-caption")]
+NoCaption = Annotated[bool, option(None, "Leave the words off --video and --png.", "--no-caption")]
 Verify = Annotated[bool, option(None, "Rerun reader and agent; fail if they differ.", "--verify")]
 Check = Annotated[bool, option(None, "Test a clip's expectations against today's code.", "--check")]
 Rival = Annotated[str | None, option("NAME", "Show where this agent, or FILE.py:CLASS, differs.")]
@@ -145,7 +146,7 @@ def replay(
         if video:
             game.write_video(video, layer_names, captions=not no_caption)
         if png:
-            game.write_png(png, layer_names, frame)
+            game.write_png(png, layer_names, frame, captions=not no_caption)
         if serves or not any((as_json, has_output, verify, check, game.rival, plays_on)):
             serve(Page.of(game), not no_browser, when_scanned=game.tell_doubts)
         game.tell_doubts()
@@ -163,8 +164,8 @@ def _parse_start(text: str) -> "int | BeforeDeath":
 
     if re.fullmatch(r"[0-9]{1,15}", text.strip()):
         return int(text)
-    if seconds := re.fullmatch(r"-?([0-9]*\.?[0-9]+) ?s", text.strip()):
-        return BeforeDeath(float(seconds[1]))
+    if time := re.fullmatch(r"-?([0-9.].*[a-z])", text.strip()):
+        return BeforeDeath(parse_seconds(time[1]))
     raise InputError(
         f"--play-from is {text!r}. Give a frame, as 640, or a time before the death, as 2s."
     )

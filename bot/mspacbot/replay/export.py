@@ -45,23 +45,23 @@ def print_readings(lines: Iterable[tuple[Step, Plain]], overlay: Path | None, fo
 
 
 def export(
-    steps: Iterable[Step], path: Path, layers: Collection[str] = LAYERS, captions: bool = True
+    steps: Iterable[Step],
+    path: Path,
+    layers: Collection[str] = LAYERS,
+    captions: bool = True,
+    true_shape: bool = False,
 ) -> None:
     """By `path`'s suffix: a video, an image of the last step, or with none a folder of images."""
+    draw = partial(draw_layers, scale=SCALE, layers=layers, captions=captions)
     if path.suffix.lower() in VIDEO_SUFFIXES:
-        _write_video(
-            iter(steps),
-            path,
-            partial(draw_layers, scale=SCALE, layers=layers, captions=captions, true_shape=True),
-        )
+        _write_video(iter(steps), path, partial(draw, true_shape=True))
     elif path.suffix:
         last = max(steps, key=lambda step: step.state.frame)
-        Image.fromarray(draw_layers(last, SCALE, layers)).save(path)
+        Image.fromarray(draw(last, true_shape=true_shape)).save(path)
     else:
         path.mkdir()
         for step in steps:
-            image = Image.fromarray(draw_layers(step, SCALE, layers))
-            image.save(path / f"{step.state.frame:06}.png")
+            Image.fromarray(draw(step)).save(path / f"{step.state.frame:06}.png")
 
 
 def _write_video(steps: Iterator[Step], path: Path, draw: Callable[[Step], Rgb]) -> None:

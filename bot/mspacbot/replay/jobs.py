@@ -199,14 +199,16 @@ class Replay(ExitStack):
         self._draw(path, layers, EVERY_FRAME, captions)
         self.wrote("video", path)
 
-    def write_png(self, path: Path, layers: Sequence[str], frame: int | None) -> None:
+    def write_png(
+        self, path: Path, layers: Sequence[str], frame: int | None, captions: bool
+    ) -> None:
         """Without a `frame`: the last death's, or else the last."""
         recording, _ = self._shown()
         if frame is None:
             deaths = timeline_of(recording).deaths
             frame = deaths[-1].frame if deaths else recording.frames[-1]
         step_at(recording, frame)
-        self._draw(path, layers, range(frame, frame + 1))
+        self._draw(path, layers, range(frame, frame + 1), captions)
         self._results |= {"png": str(path), "png_frame": frame}
         self._say(f"Wrote {path}: frame {frame}.")
 
@@ -227,9 +229,7 @@ class Replay(ExitStack):
             return self.alternative.recording, self._named
         return self.recording, self.player
 
-    def _draw(
-        self, path: Path, layers: Sequence[str], frames: range, captions: bool = True
-    ) -> None:
+    def _draw(self, path: Path, layers: Sequence[str], frames: range, captions: bool) -> None:
         recording, player = self._shown()
         steps = recording.steps(frames)
         if "weights" in layers and not (rerun := Rerun(recording, player)).has_stand_in:
@@ -237,12 +237,12 @@ class Replay(ExitStack):
             self._tell(version_label(recording))
         steps = with_progress(steps, "Drawing", min(len(recording), len(frames)))
         with new_file(path, self._force) as draft:
-            export(map(self._noting_wild_places, steps), draft, layers, captions)
+            export(map(self._noting_wild_places, steps), draft, layers, captions, true_shape=True)
 
     def _frame_before_death(self, seconds: float) -> int:
         frame, found = frame_before_death(self.recording, seconds)
-        if found < seconds - _NEAR_SECONDS:
-            self._say(f"The recording has only {found:.1f} s of play before that death.")
+        limit = ", and the recording has no more of that life" * (found < seconds - _NEAR_SECONDS)
+        self._say(f"Frame {frame} is {found:.1f} s before the last death{limit}.")
         return frame
 
     def _report_expectations(self) -> bool:

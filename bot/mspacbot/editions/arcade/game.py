@@ -55,7 +55,8 @@ class SimulatedGame:
     @property
     def world(self) -> World:
         """A view. One that was kept would part from `worlds` in a copy of the game."""
-        return self.worlds[0]
+        world: World = self.worlds[0]
+        return world
 
     @property
     def score(self) -> int:
