@@ -58,3 +58,5 @@ class Reading(NamedTuple):
     """Whether the score has a digit that could not be named for sure."""
     has_unsure_sprites: bool = False
     """Whether only its looks tell what some sprite is, and they are not plain."""
+    rough: frozenset[Ghost] = frozenset()
+    """The ghosts that touch something else. Their places may be a little out, and their looks wrong."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.maze import Maze
 from mspacbot.core.records import Count
-from mspacbot.editions.arcade.lattice import MIDDLE_X, MIDDLE_Y, TILE
+from mspacbot.editions.arcade.lattice import MIDDLE_X, MIDDLE_Y, TILE, is_on_board
 from mspacbot.editions.arcade.palette import GAPS
 from mspacbot.vision.arcade.read.canvas import OFF_MIDDLE_PIXELS, off_middle
 from mspacbot.vision.arcade.read.cast import (
@@ -69,7 +69,7 @@ class Behaviour:
         if self.pictures == 2 * _SETTLING_PICTURES and self._is_waiting:
             self.watch_ready(now)
         changes = [step for step in steps if step.now.who is not step.before.who]
-        self.fright.watch(now, changes, cast, maze)
+        self.fright.watch(now, changes, cast, maze, is_running)
         if self.pictures % _SWEEP_PICTURES == 0:
             cast.forget_glimpses(sparing={each.who for each in now})
         for after, former in changes:
@@ -135,7 +135,9 @@ class Behaviour:
             maze.door is not None and sightings[0].pixels_to(*maze.points[maze.door]) < TILE
         )
         who.lean(Role.PLAYER, -0.2 * is_at_door)
-        is_ghostly = is_at_door or (self.pictures > 1 and not is_late)
+        _, x, y, _ = sightings[0]
+        is_inland = all(is_on_board(maze, x + way * 2 * TILE, y) for way in (-1, 1))
+        is_ghostly = is_at_door or (self.pictures > 1 and is_inland and not is_late)
         who.lean(Role.FRUIT, -0.15 if is_ghostly else 0.15 * is_late)
         who.record.is_of_fright = self.fright.may_be_on
 

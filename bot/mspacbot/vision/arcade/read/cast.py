@@ -29,6 +29,7 @@ _SAME_COLOUR_LEVELS, _PLAIN_SHARE = 26, 0.4
 _MOST_LOOKS, _SIGHTINGS_TO_KNOW, _SIGHTINGS_TO_KEEP, _USUAL_LEAD = 64, 8, 50, 1.5
 _SAME_SIZE_PIXELS, _SAME_AREA_SHARE = 1.3, 0.18
 _SAME_SHAPE_SHARE, _SIZE_STEP = 0.3, 0.15
+_SWELLING_PIXELS, _POSE_STEPS = 0.6, 8
 _MEAL_COST, _MEALS_TO_PROVE, _MEALS_TO_REFUTE = 0.3, 2.5, -1.2
 _HER_LEEWAY, _LEEWAY_A_PICTURE, _PLAIN_GHOST_COST = 0.03, 0.02, 0.12
 """In a still she must look like herself. As a game goes on, someone has to be her; but one that
@@ -91,6 +92,16 @@ class Character:
     """By how much its role costs less than the next."""
     alone: tuple[Role, float, float] | None = None
     """Its best role but hers, that one's lead, and how much more hers costs; until it leans."""
+    poses: dict[tuple[int, int], Blob] = field(default_factory=dict)
+    """If it is she: the latest blob for each way and width of her mouth."""
+
+    def is_swollen(self, blob: Blob) -> bool:
+        """Larger than usual, as when a pill or a sliver of another sprite is joined to it."""
+        return blob.size > self.looks[0].size + _SWELLING_PIXELS
+
+    def take_pose(self, blob: Blob) -> None:
+        fullness = min(round(_POSE_STEPS * blob.area / max(blob.size, 1) ** 2), _POSE_STEPS)
+        self.poses[-1 if blob.mouth is None else int(blob.mouth), fullness] = blob
 
     @property
     def is_known(self) -> bool:
@@ -164,6 +175,8 @@ class Cast:
             tallies, looks = who.record.tallies, who.looks
             tallies[index] += 1
             who.record.calm_steps += is_calm
+            if who.role is Role.PLAYER and not who.is_swollen(blob):
+                who.take_pose(blob)
             if tallies[index] > _USUAL_LEAD * tallies[0] + 2:
                 tallies.insert(0, tallies.pop(index))
                 looks.insert(0, looks.pop(index))
@@ -180,13 +193,15 @@ class Cast:
         _cast_alone(who)
         return who
 
-    def learn(self, blob: Blob, unlike: Container[Role] = ()) -> Character:
-        """A new look: of a character that it resembles, unless that has one of the roles
-        `unlike`, or else of a new one."""
+    def learn(
+        self, blob: Blob, unlike: Container[Role] = (), who: Character | None = None
+    ) -> Character:
+        """A new look: of `who`; or of a character that it resembles, unless that has one of the
+        roles `unlike`; or else of a new one."""
         new = self.stranger(blob)
         alike = (each for each in self.characters if _is_twin(each, new))
         alike = (each for each in alike if each.role not in unlike)
-        who = next(alike, None)
+        who = who or next(alike, None)
         if sum(len(each.looks) for each in self.characters) >= _MOST_LOOKS:
             self._forget_one(sparing=who)
         if who:
@@ -279,11 +294,10 @@ class Cast:
 
     def save(self) -> Plain:
         def plain(who: Character) -> Plain:
-            looks = [
-                [base64.b64encode(look.pixels.tobytes()).decode(), len(look.pixels), look.floor]
-                for look in who.looks
-            ]
-            return {"record": asdict(who.record), "looks": looks}
+            looks, poses = (
+                list(map(_plain_look, each)) for each in (who.looks, who.poses.values())
+            )
+            return {"record": asdict(who.record), "looks": looks, "poses": poses}
 
         sizes = [self.usual_size, self._size]
         return {"characters": list(map(plain, self.characters)), "sizes": sizes}
@@ -295,7 +309,9 @@ class Cast:
             looks = [_look_from(*look) for look in each["looks"]]
             record = checked(Record, each["record"])
             require(0 < len(looks) == len(record.tallies) <= _MOST_LOOKS, "a character's looks")
-            self.characters.append(Character(record, looks))
+            self.characters.append(who := Character(record, looks))
+            for pose in each["poses"][:_MOST_LOOKS]:
+                who.take_pose(_look_from(*pose))
         self._index_looks()
 
 
@@ -341,6 +357,10 @@ def _is_twin(who: Character, new: Character) -> bool:
     if who.role in (Role.PLAYER, Role.GHOST) and who.record.most_at_once == 1:  # Moves tell more.
         alike = [look for look in alike if look.colour == its.colour and look.marked < _PLAIN_SHARE]
     return is_as_large and len(fruits) == 1 and bool(alike)
+
+
+def _plain_look(look: Blob) -> list[str | int]:
+    return [base64.b64encode(look.pixels.tobytes()).decode(), len(look.pixels), look.floor]
 
 
 def _look_from(text: str, rows: int, floor: int) -> Blob:

@@ -24,7 +24,7 @@ class Fright:
     since_seen: Count = _PAUSE_PICTURES
     """Pictures since a ghost was edible."""
     white_pictures: Count = 0
-    """For which all have been flashing ones. No flash lasts long, so then that is a mistake."""
+    """Of play in which all were white. No flash lasts long, so then white is their usual look."""
     hunters: Count = 0
     since_hunted: Count = 0
     """How many were last seen outside the pen, and the pictures since."""
@@ -56,7 +56,9 @@ class Fright:
         if (place := (int(x // TILE), int(y // TILE))) not in self.power_places:
             self.power_places = [*self.power_places[-_MOST_PLACES:], place]
 
-    def watch(self, now: list[Sighting], changes: list[Step], cast: Cast, maze: Maze) -> None:
+    def watch(
+        self, now: list[Sighting], changes: list[Step], cast: Cast, maze: Maze, is_running: bool
+    ) -> None:
         """`changes` are the steps on which a sprite has become another character."""
         her = [each for each in now if each.who.role is Role.PLAYER]
         self.since_near = 0 if any(map(self._is_near, her)) else self.since_near + 1
@@ -73,7 +75,7 @@ class Fright:
             _spread_proof({each.who for each in now}, cast)
         frightened = [each.who for each in now if each.who.role in FRIGHTENED]
         is_white = {who.role for who in frightened} == {Role.FLASHING}
-        self.white_pictures = is_white * (self.white_pictures + 1)
+        self.white_pictures = is_white * (self.white_pictures + is_running)
         for who in frightened if self.white_pictures > _LONGEST_FLASH_PICTURES else ():
             who.lean(Role.FLASHING, -2.0)
             who.lean(Role.EDIBLE, 2.0)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from mspacbot.core.arrays import Bools, Floats, Picture, Point
 from mspacbot.vision.arcade.read.blobs import Blob
@@ -19,7 +20,9 @@ _TIE, _MOST_TIE_PIXELS = 0.3, 3
 """Places that score within the first are all as good. If they lie far apart, the tracker knows
 better, unless the sprite is new."""
 _MOST_SPRITES, _SKETCH_WEIGHT, _FRUIT_WEIGHT = 9, 0.5, 0.85
-"""A sketch is only roughly right; and a ghost is the safer mistake."""
+"""A sketch is only roughly right, as is her disc; and a ghost is the safer mistake."""
+_FEWEST_POSES, _POSE_PIXELS, _MARK_WEIGHT = 4, 4, 0.3
+"""Her poses are tried once there are so many, up to so far from where a disc fits best."""
 
 
 class _Template(NamedTuple):
@@ -102,7 +105,8 @@ def _match(drawn: Picture, is_floor: Bools, who: Character, floor: int) -> _Matc
     bare = (template.cover**2)[is_floor[under]].sum() * (
         _MOUTH_WEIGHT / 2 if who.role is Role.PLAYER else 1
     )
-    bare *= 1 if who.record.sightings else _SKETCH_WEIGHT
+    has_poses = who.role is Role.PLAYER and len(who.poses) >= _FEWEST_POSES
+    bare *= 1 if who.record.sightings and not has_poses else _SKETCH_WEIGHT
     shown = float((shares[under] * template.cover).sum())
     if shown < _fewest_pixels(who) or bare > _MOST_FLOOR_SHARE * shown + 3:
         return None
@@ -111,8 +115,42 @@ def _match(drawn: Picture, is_floor: Bools, who: Character, floor: int) -> _Matc
     y, x = ties.mean(axis=0) + template.anchor[::-1]
     is_placed = np.ptp(ties, axis=0).max() <= _MOST_TIE_PIXELS or not who.record.sightings
     place = Point(float(x), float(y)) if is_placed else None
+    if place and has_poses:
+        place = _place_by_pose(layers, place, tuple(who.poses.values()))
     score *= _FRUIT_WEIGHT if who.role is Role.FRUIT and not who.record.sightings else 1
     return _Match(score, who, template, left, top, place)
+
+
+def _place_by_pose(layers: Floats, about: Point, poses: tuple[Blob, ...]) -> Point:
+    """A disc can slide over her open mouth, or onto a power pill. Her own shapes cannot."""
+    gains, anchors = _stacked(poses)
+    side = gains.shape[1]
+    left, top = (int(each) - side // 2 - _POSE_PIXELS for each in about)
+    area = np.zeros((side + 2 * _POSE_PIXELS,) * 2 + layers.shape[2:], np.float32)
+    part = layers[max(top, 0) : top + len(area), max(left, 0) : left + len(area)]
+    area[max(-top, 0) :, max(-left, 0) :][: len(part), : part.shape[1]] = part
+    windows = sliding_window_view(area, gains.shape[1:])[:, :, 0]
+    scores = np.tensordot(windows, gains, ((2, 3, 4), (1, 2, 3))).round(2)
+    down, right, pose = np.unravel_index(scores.argmax(), scores.shape)
+    return Point(*(anchors[pose] + (left + right, top + down)).tolist())
+
+
+@lru_cache(maxsize=1)
+def _stacked(poses: tuple[Blob, ...]) -> tuple[Floats, Floats]:
+    """The gains of each in a square of one size, with her middle near its own; and that middle."""
+    side = max(max(pose.pixels.shape) for pose in poses) + 6
+    gains, anchors = np.zeros((len(poses), side, side, 4), np.float32), np.zeros((len(poses), 2))
+    for index, pose in enumerate(poses):
+        body = shares_of(pose.colour, pose.floor).take(pose.pixels)
+        marks = _MARK_WEIGHT * pose.cover * (body == 0)
+        left, top = (
+            min(max(side // 2 - int(middle), 0), side - size)
+            for middle, size in zip(pose.centre, body.shape[::-1], strict=True)
+        )
+        square = gains[index, top:, left:][: len(body), : body.shape[1]]
+        square[:] = np.dstack([2 * body, -(body**2), -(pose.cover**2), marks])
+        anchors[index] = np.add(pose.centre, (left, top))
+    return gains, anchors
 
 
 @lru_cache(maxsize=128)

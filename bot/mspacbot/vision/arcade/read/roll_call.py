@@ -1,6 +1,8 @@
 """From a picture's sightings to the sprites that a reading gives."""
 
 from collections import Counter
+from itertools import compress
+from typing import NamedTuple
 
 from mspacbot.core.arrays import Point
 from mspacbot.core.joystick import Direction
@@ -20,11 +22,20 @@ _STATES = {
 _SURE_LEAD, _SURE_TRAVEL, _PLAIN_COST = 0.05, 4 * TILE, 0.2
 _OFFSET_PRIOR = 4
 """A character is taken to have been seen on the corridors' very middle so many times."""
+_LEAST_SHARED_OFFSET = 1.2
+"""Edible ghosts are one character. If it is drawn aside by less, that may be only one of them."""
 
 
-def sprites_of(
-    sightings: list[Sighting], her: Sighting | None, cast: Cast, maze: Maze
-) -> tuple[Player | None, tuple[Ghost, ...], Fruit | None]:
+class Sprites(NamedTuple):
+    """The fields are those of a `Reading`."""
+
+    player: Player | None
+    ghosts: tuple[Ghost, ...]
+    fruit: Fruit | None
+    rough: frozenset[Ghost]
+
+
+def sprites_of(sightings: list[Sighting], her: Sighting | None, cast: Cast, maze: Maze) -> Sprites:
     """Another that looks like her is taken for a ghost."""
     ghosts, fruit, counts = [], None, Counter[Character]()
     for each in sorted(sightings, key=lambda each: not each.blob):
@@ -39,7 +50,13 @@ def sprites_of(
     player = her and Player(*_place_of(her), _facing(her))
     ghosts = _within_count(ghosts, cast, maze)
     _name_strangers([each.who for each in ghosts], cast)
-    return player, tuple(map(_ghost_of, ghosts)), fruit
+    shown = tuple(map(_ghost_of, ghosts))
+    rough = frozenset(compress(shown, map(_is_rough, ghosts)))
+    return Sprites(player, shown, fruit, rough)
+
+
+def _is_rough(sighting: Sighting) -> bool:
+    return sighting.blob is None or sighting.who.is_swollen(sighting.blob)
 
 
 def is_unsure(sighting: Sighting) -> bool:
@@ -92,13 +109,17 @@ def _ghost_of(sighting: Sighting) -> Ghost:
 def _place_of(sighting: Sighting) -> Point:
     """Less the distance by which that character is always drawn aside."""
     who, x, y, _ = sighting
-    (right, down), (across, upright) = who.record.offsets, who.record.offset_counts
-    x, y = x - right / (across + _OFFSET_PRIOR), y - down / (upright + _OFFSET_PRIOR)
-    return Point(float(round(x)), float(round(y)))
+    least = _LEAST_SHARED_OFFSET * (who.role in FRIGHTENED)
+    sums = zip(who.record.offsets, who.record.offset_counts, strict=True)
+    offsets = (pixels / (count + _OFFSET_PRIOR) for pixels, count in sums)
+    right, down = (pixels * (abs(pixels) > least) for pixels in offsets)
+    return Point(float(round(x - right)), float(round(y - down)))
 
 
 def _facing(sighting: Sighting) -> Direction | None:
     who, _, _, blob = sighting
     if blob is None or who.record.candour < 0 or who.role in FRIGHTENED:
         return None
-    return blob.mouth if who.role is Role.PLAYER else blob.gaze
+    if who.role is Role.PLAYER:
+        return None if who.is_swollen(blob) else blob.mouth
+    return blob.gaze

@@ -73,7 +73,12 @@ class Scene:
                 self.points.append(place_of(box, Point(box.width / 2, box.height / 2)))
                 return True
         who = self._power_pill_at(box, blob) or (self._owner_of(box, blob) if edge_pixels else None)
-        if who:
+        if who and who.poses and who.is_swollen(blob):  # What she touches would move her middle.
+            found, _ = self._canvas.fit(box, [who])
+            self.sightings.append(
+                Sighting(who, *(found[0][1:3] if found else place_of(box, blob.centre)), blob)
+            )
+        elif who:
             self._add(who, box, blob)
         return who is not None
 
@@ -105,7 +110,13 @@ class Scene:
         was_alone = len(near) == 1 and near[0].blob and near[0].pixels_to(*place) <= STEP_PIXELS
         if not was_alone and self._looks_crowded(blob):
             return False
-        if sightings := self._crowd_in(box, blob, expected, near[0].who if was_alone else None):
+        former = near[0].who if was_alone else None
+        sightings = self._crowd_in(box, blob, expected, former)
+        is_her_alone = former and former.role is Role.PLAYER and len(sightings) == 1
+        if former and is_her_alone and not former.is_swollen(blob):  # In a pose that is new.
+            self._add(self._cast.learn(blob, who=former), box, blob)
+            return True
+        if sightings:
             self.sightings += sightings
             return True
         # While ghosts may turn edible, a likeness to one says little.

@@ -14,21 +14,24 @@ from mspacbot.editions.arcade.world import (
 )
 from mspacbot.editions.worlds import PLAYING, World, Worlds
 from mspacbot.vision.arcade.track.matching import (
+    EYES_ONLY,
     HER,
     NO_GHOST,
+    NORMAL,
     Sprite,
     Sprites,
     admit_ghosts,
     dismiss_ghost,
     ghost_off,
     ghosts_named,
+    looks_like,
     name_ghosts,
     pixels_off,
 )
 from mspacbot.vision.arcade.track.measure.fright import watch_fright
 from mspacbot.vision.arcade.track.measure.tallies import MOST_OWED_FRAMES
 from mspacbot.vision.arcade.track.measure.watch import watch_misses, watch_motion
-from mspacbot.vision.arcade.track.repair import repair_her, repair_look, repair_place
+from mspacbot.vision.arcade.track.repair import LEAP_PIXELS, repair_her, repair_look, repair_place
 from mspacbot.vision.arcade.track.timing import (
     History,
     count_frames,
@@ -44,9 +47,10 @@ COVERED_PIXELS = 2
 STACK_PIXELS = 20
 """An edible ghost that is not seen is taken to be under another within this distance."""
 MINGLE_PIXELS = 3
+DOUBTING_FRAMES = 10
 FORGOTTEN_FRAMES, EXPOSED_FRAMES = 300, 20
 """A ghost that is unseen for the first was a misreading, or has left the game. So is one that is
-unseen for the second though nothing could hide it."""
+unseen for the second with nothing to hide it."""
 
 
 @inner_kernel
@@ -88,7 +92,7 @@ def follow(
     elif shows_points and not after.pause_frames:
         _eat_nearest_ghost(after)
     if shows_her and after.chewing and not after.rules.is_inexact:
-        _spare_power_pill(after, world, sprites[len(sprites) - 1], frames)
+        _spare_power_pill(after, world, sprites, frames)
     mend(after, world, exits, history, sprites, max(frames, 1))
     if not shows_her and _is_under_a_deadly_ghost(world):
         after.x, after.y = world.x, world.y
@@ -111,6 +115,8 @@ def mend(
         if sprite.look == HER:
             history.surprise |= pixels_off(sprite, world, world.x, world.y) > SURPRISE_PIXELS
             repair_her(world, before, exits, sprite, history.sticks[history.lag])
+        elif ghost != NO_GHOST and _is_unlikely(sprite, world, history, coloured):
+            seen, sprite.ghost = seen & ~(1 << ghost), NO_GHOST
         elif ghost != NO_GHOST:
             off = ghost_off(sprite, world, ghost)
             history.surprise |= off > SURPRISE_PIXELS
@@ -125,12 +131,28 @@ def mend(
         is_unforeseen = world.edible[ghost] or world.rules.is_inexact
         is_in_view = _is_in_view(world, world.ghost_x[ghost], world.ghost_y[ghost])
         is_exposed = seen and is_in_view and not _may_be_hidden(world, ghost, sprites)
-        patience = EXPOSED_FRAMES if is_exposed else FORGOTTEN_FRAMES
-        if history.unseen_frames[ghost] > patience and (seen or not history.named >> ghost & 1):
+        is_missed = is_exposed and not seen >> ghost & 1
+        history.exposed_frames[ghost] = is_missed * (history.exposed_frames[ghost] + frames)
+        is_named = history.named >> ghost & 1
+        # Where the rules are known, ghosts may go exactly together for a long time.
+        is_forgotten = history.unseen_frames[ghost] > FORGOTTEN_FRAMES
+        is_forgotten &= not is_named or (seen > 0 and world.rules.is_inexact > 0)
+        if is_forgotten or history.exposed_frames[ghost] > EXPOSED_FRAMES:
             dismiss_ghost(world, ghost)
         elif not seen >> ghost & 1 and is_unforeseen and is_in_view:
             _keep_under_another(world, ghost, seen)
     history.named = history.named & ~_mingled(world) | coloured
+
+
+@inner_kernel
+def _is_unlikely(sprite: Sprite, world: World, history: History, coloured: int) -> bool:
+    """Whether it is a part of a jumble that would change a ghost which was seen a moment ago."""
+    ghost = sprite.ghost
+    is_in_jumble = sprite.slack and sprite.look != EYES_ONLY and not coloured >> ghost & 1
+    is_recovery = sprite.look == NORMAL and world.edible[ghost]
+    is_change = not (looks_like(sprite, world, ghost) or is_recovery)
+    is_change |= ghost_off(sprite, world, ghost) > LEAP_PIXELS
+    return bool(is_in_jumble and is_change and history.unseen_frames[ghost] < DOUBTING_FRAMES)
 
 
 @inner_kernel
@@ -194,12 +216,16 @@ def _spare_ghost(world: World, before: World) -> None:
 
 
 @inner_kernel
-def _spare_power_pill(world: World, before: World, her: Sprite, frames: int) -> None:
-    """The model has her chewing one, but the picture has her short of it."""
+def _spare_power_pill(world: World, before: World, sprites: Sprites, frames: int) -> None:
+    """The model has her chewing one, but the picture has her short of it, or no ghost blue."""
+    her, is_refuted = sprites[len(sprites) - 1], False
+    for index in range(len(sprites) - 1):
+        ghost = sprites[index].ghost
+        is_refuted |= ghost != NO_GHOST and world.edible[ghost] and world.mode[ghost] == OUTSIDE
     for slot in range(bit_length(before.power_pills)):
         x, y = world.power_x[slot], world.power_y[slot]
         is_elsewhere = x // TILE != her.x // TILE or y // TILE != her.y // TILE
-        if (before.power_pills & ~world.power_pills) >> slot & 1 and is_elsewhere:
+        if (before.power_pills & ~world.power_pills) >> slot & 1 and (is_elsewhere or is_refuted):
             change_pill(world, y // TILE, x // TILE, 1)
             world.power_pills, world.chain, world.chewing = before.power_pills, before.chain, 0
             world.fright_frames = max(before.fright_frames - frames, 0)

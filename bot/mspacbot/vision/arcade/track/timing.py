@@ -12,7 +12,7 @@ from mspacbot.core.arrays import Ints
 from mspacbot.core.compiled import inner_kernel
 from mspacbot.core.records import COUNT, FLAG, Limits, below, stored_record_type
 from mspacbot.editions.arcade.model import advance
-from mspacbot.editions.arcade.rules import BY_GHOST
+from mspacbot.editions.arcade.rules import BY_GHOST, MOST_GHOSTS
 from mspacbot.editions.arcade.strides import BEAT_FRAMES
 from mspacbot.editions.arcade.world import BY_POWER_PILL
 from mspacbot.editions.worlds import (
@@ -52,6 +52,7 @@ HISTORY = stored_record_type(
         ("named", np.int8, below(1 << GHOSTS)),
         ("is_still", np.int8, FLAG),  # No sprite has moved since the last picture.
         ("surprise", np.int8, FLAG),  # A sprite was far from where it was expected.
+        ("exposed_frames", np.int32, (MOST_GHOSTS,), COUNT),  # Unseen, with nothing to hide it.
     ]
 )
 History: TypeAlias = Any

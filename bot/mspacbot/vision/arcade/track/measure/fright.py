@@ -5,7 +5,7 @@ from mspacbot.core.compiled import inner_kernel
 from mspacbot.editions.arcade.levels import FLASHING_FRAMES
 from mspacbot.editions.arcade.world import OUTSIDE
 from mspacbot.editions.worlds import World
-from mspacbot.vision.arcade.track.matching import BLUE, NORMAL, WHITE, Sprites, ghost_off
+from mspacbot.vision.arcade.track.matching import BLUE, NO_GHOST, NORMAL, WHITE, Sprites, ghost_off
 from mspacbot.vision.arcade.track.measure.tallies import MOST_FRAMES, UNKNOWN, Measures
 
 SAME_GHOST_PIXELS = 6
@@ -29,7 +29,9 @@ def watch_fright(
     looks, has_recovered = 0, False
     for index in range(len(sprites)):
         sprite, ghost = sprites[index], sprites[index].ghost
-        looks |= 1 << sprite.look
+        if ghost == NO_GHOST:
+            continue
+        looks |= 1 << (BLUE if sprite.look == WHITE and sprite.slack else sprite.look)
         if sprite.look == NORMAL and before.edible[ghost] and before.mode[ghost] == OUTSIDE:
             has_recovered |= ghost_off(sprite, before, ghost) <= SAME_GHOST_PIXELS
     measures.fright_age = age if age < MOST_FRAMES else UNKNOWN

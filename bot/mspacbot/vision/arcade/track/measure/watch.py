@@ -27,7 +27,7 @@ def watch_misses(measures: Measures, before: World, foreseen: World, sprites: Sp
     """How often the model has a sprite nearly right, but not quite."""
     for index in range(len(sprites)):
         sprite = sprites[index]
-        if sprite.look == NORMAL:
+        if sprite.look == NORMAL and not sprite.slack:
             ghost = _likeliest_ghost(sprite, foreseen)
             if foreseen.mode[ghost] == OUTSIDE:
                 is_near = 0 < ghost_off(sprite, foreseen, ghost) <= 2
