@@ -11,6 +11,7 @@ from mspacbot.editions.arcade.lattice import MIDDLE_X, MIDDLE_Y, TILE, is_on_boa
 from mspacbot.editions.arcade.palette import GAPS
 from mspacbot.vision.arcade.read.canvas import OFF_MIDDLE_PIXELS, off_middle
 from mspacbot.vision.arcade.read.cast import (
+    LEAST_STEP_PIXELS,
     STEP_PIXELS,
     Cast,
     Character,
@@ -21,7 +22,6 @@ from mspacbot.vision.arcade.read.cast import (
 from mspacbot.vision.arcade.read.fright import Fright
 from mspacbot.vision.arcade.read.guess import FRIGHTENED, Role, is_plain_spot
 
-_LEAST_STEP = 0.45
 _POWER_PILL_PIXELS, _SMALLEST_MOVER_PIXELS = 10.5, 5.5
 _SETTLING_PICTURES, _LATE_PICTURES, _JOINED_PICTURES = 12, 90, 750
 _MOST_OFFSETS, _MOST_OFFSET_PIXELS = 200, 3.2
@@ -54,25 +54,24 @@ class Behaviour:
         held = held if self.held_for[1] >= _LAG_PICTURES else Joystick.NOOP
         steps = _steps(now, before)
         plain = [step for step in steps if step.now.blob and step.before.blob]
-        is_running = any(step.pixels > _LEAST_STEP for step in plain)
+        is_running = any(step.is_move for step in plain)
         self.running_pictures += is_running
         self._watch_places([each for each in now if each.blob], before, maze)
         is_calm = self.fright.is_ruled_out
         for step in plain if is_running else ():
-            if step.now.who is step.before.who and not maze.in_pen(step.now.x, step.now.y):
+            if not step.is_change and not maze.in_pen(step.now.x, step.now.y):
                 _watch_move(step, held)
-                if step.now.blob and step.pixels > _LEAST_STEP:
+                if step.now.blob and step.is_move:
                     cast.tally(step.now.blob, is_calm)
         _watch_paces(now, cast)
         if self.fright.age is None and self._is_no_fright(now):
             self.fright.rule_out()
         if self.pictures == 2 * _SETTLING_PICTURES and self._is_waiting:
             self.watch_ready(now)
-        changes = [step for step in steps if step.now.who is not step.before.who]
-        self.fright.watch(now, changes, cast, maze, is_running)
+        self.fright.watch(now, steps, cast, maze)
         if self.pictures % _SWEEP_PICTURES == 0:
             cast.forget_glimpses(sparing={each.who for each in now})
-        for after, former in changes:
+        for after, former in (step for step in steps if step.is_change):
             if after.blob and former.blob and self._is_one(after.who, former.who):
                 cast.join(after.who, former.who)
 
@@ -191,7 +190,7 @@ def _watch_move(step: Step, held: Joystick) -> None:
     if record.steps >= _PACE_STEPS:
         record.pace = max(0.9995 * record.pace, math.hypot(across, upright))
     is_off = off_middle(x, y) > OFF_MIDDLE_PIXELS
-    if pixels < _LEAST_STEP or blob is None:
+    if not step.is_move or blob is None:
         # It may be a ghost that waits, so this takes a while.
         if not is_off and record.travel < record.sightings / 20:
             who.lean(Role.POWER_PILL, 0.006 if blob and blob.marked < 0.15 else 0.003)
@@ -210,7 +209,7 @@ def _watch_move(step: Step, held: Joystick) -> None:
         who.lean(Role.PLAYER, 0.01 if along > 0.5 else -0.04 * (along < -0.5), most=0.4)
     axis = int(abs(right) > abs(down))
     offset = ((y - MIDDLE_Y if axis else x - MIDDLE_X) + TILE / 2) % TILE - TILE / 2
-    if min(abs(right), abs(down)) < _LEAST_STEP and abs(offset) < _MOST_OFFSET_PIXELS:
+    if min(abs(right), abs(down)) < LEAST_STEP_PIXELS and abs(offset) < _MOST_OFFSET_PIXELS:
         keep = min(_MOST_OFFSETS / (record.offset_counts[axis] + 1), 1.0)
         record.offsets[axis] = keep * (record.offsets[axis] + offset)
         record.offset_counts[axis] = keep * (record.offset_counts[axis] + 1)

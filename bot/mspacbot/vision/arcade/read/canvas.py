@@ -25,6 +25,8 @@ OFF_MIDDLE_PIXELS = 2.0
 
 _SPRITE_COLOURS = np.where(np.arange(256) < COLOURS, np.arange(256), 0).astype(np.uint8)
 _SKETCHES = {Ink.YELLOW: "player_left_0", Ink.BLUE: "edible_0", Ink.WHITE: "flashing_0"}
+_MOST_SPRITES = 9
+"""In one heap."""
 _MARGIN, _EDGE_MARGIN = 12, 16
 """Round a blob, for the rest of a sprite of which only a part shows."""
 _BODY_SHARE, _PALE_BODY_SHARE = 0.16, 0.4
@@ -46,7 +48,9 @@ class Canvas:
         (rows, columns), (left, top, width, height) = self._board.shape, box
         return int(min(left, top, columns - left - width, rows - top - height))
 
-    def fit(self, box: Box, cast: list[Character]) -> tuple[list[Sighting], int]:
+    def fit(
+        self, box: Box, cast: list[Character], most: int = _MOST_SPRITES
+    ) -> tuple[list[Sighting], int]:
         """Those whose templates explain the box, and how many pixels they leave over."""
         margin = _MARGIN if self.edge_pixels(box) else _EDGE_MARGIN
         corner, sides = box.moved(-margin, -margin), (margin,) * 4
@@ -54,7 +58,7 @@ class Canvas:
         drawn = np.asarray(padded, np.uint8)
         is_floor = np.zeros_like(drawn)
         stamp(is_floor, (self._board == self.floor).view(np.uint8), -corner.left, -corner.top)
-        found = take_apart(drawn, is_floor.view(np.bool_), cast, self.floor)
+        found = take_apart(drawn, is_floor.view(np.bool_), cast, self.floor, most)
         placed = [Sighting(who, *place_of(corner, Point(x, y))) for who, x, y, _ in found]
         return placed, int(np.count_nonzero(drawn))
 

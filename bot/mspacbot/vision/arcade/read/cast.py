@@ -22,8 +22,8 @@ from mspacbot.vision.arcade.read.guess import FRIGHTENED, Claim, Role, guess, na
 from mspacbot.vision.arcade.read.tints import shares_of
 
 MOST_SPRITE_PIXELS = 28
-STEP_PIXELS = 6
-"""The most that a sprite is taken to move between two pictures."""
+LEAST_STEP_PIXELS, STEP_PIXELS = 0.45, 6
+"""The least and the most that a sprite is taken to move between two pictures."""
 
 _SAME_COLOUR_LEVELS, _PLAIN_SHARE = 26, 0.4
 _MOST_LOOKS, _SIGHTINGS_TO_KNOW, _SIGHTINGS_TO_KEEP, _USUAL_LEAD = 64, 8, 50, 1.5
@@ -145,6 +145,15 @@ class Step(NamedTuple):
     @property
     def pixels(self) -> float:
         return self.now.pixels_to(self.before.x, self.before.y)
+
+    @property
+    def is_move(self) -> bool:
+        return self.pixels > LEAST_STEP_PIXELS
+
+    @property
+    def is_change(self) -> bool:
+        """Whether it has become another character."""
+        return self.now.who is not self.before.who
 
 
 class Cast:

@@ -9,7 +9,7 @@ from mspacbot.vision.arcade.read.cast import Cast, Character, Sighting, Step, is
 from mspacbot.vision.arcade.read.guess import FRIGHTENED, Role
 
 _BODIES = Role.GHOST, Role.FRUIT, *FRIGHTENED
-_NEAR_PIXELS, _MOST_PLACES, _LONGEST_FLASH_PICTURES = 12, 24, 36
+_NEAR_PIXELS, _MOST_PLACES, _LONGEST_FLASH_PICTURES = 12, 24, 28
 _TURNING_PICTURES, _PAUSE_PICTURES, _LONGEST_PICTURES = 12, 90, 1200
 
 
@@ -24,7 +24,7 @@ class Fright:
     since_seen: Count = _PAUSE_PICTURES
     """Pictures since a ghost was edible."""
     white_pictures: Count = 0
-    """Of play in which all were white. No flash lasts long, so then white is their usual look."""
+    """In which all moved and were white. No flash lasts long, so then white is their usual look."""
     hunters: Count = 0
     since_hunted: Count = 0
     """How many were last seen outside the pen, and the pictures since."""
@@ -56,10 +56,7 @@ class Fright:
         if (place := (int(x // TILE), int(y // TILE))) not in self.power_places:
             self.power_places = [*self.power_places[-_MOST_PLACES:], place]
 
-    def watch(
-        self, now: list[Sighting], changes: list[Step], cast: Cast, maze: Maze, is_running: bool
-    ) -> None:
-        """`changes` are the steps on which a sprite has become another character."""
+    def watch(self, now: list[Sighting], steps: list[Step], cast: Cast, maze: Maze) -> None:
         her = [each for each in now if each.who.role is Role.PLAYER]
         self.since_near = 0 if any(map(self._is_near, her)) else self.since_near + 1
         self.age, self.since_seen = None if self.age is None else self.age + 1, self.since_seen + 1
@@ -70,12 +67,13 @@ class Fright:
         else:
             self.since_hunted += 1
             self._watch_newcomers(abroad, cast)
-        self._watch_changes(changes, cast)
+        self._watch_changes([each for each in steps if each.is_change], cast)
         if self.was_on:
             _spread_proof({each.who for each in now}, cast)
         frightened = [each.who for each in now if each.who.role in FRIGHTENED]
         is_white = {who.role for who in frightened} == {Role.FLASHING}
-        self.white_pictures = is_white * (self.white_pictures + is_running)
+        have_moved = any(each.is_move and each.now.who.role in FRIGHTENED for each in steps)
+        self.white_pictures = is_white * (self.white_pictures + have_moved)
         for who in frightened if self.white_pictures > _LONGEST_FLASH_PICTURES else ():
             who.lean(Role.FLASHING, -2.0)
             who.lean(Role.EDIBLE, 2.0)

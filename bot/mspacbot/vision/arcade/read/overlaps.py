@@ -19,7 +19,7 @@ _MOST_FLOOR_SHARE, _MOUTH_WEIGHT, _RIM_WEIGHT = 0.17, 0.25, 0.3
 _TIE, _MOST_TIE_PIXELS = 0.3, 3
 """Places that score within the first are all as good. If they lie far apart, the tracker knows
 better, unless the sprite is new."""
-_MOST_SPRITES, _SKETCH_WEIGHT, _FRUIT_WEIGHT = 9, 0.5, 0.85
+_SKETCH_WEIGHT, _FRUIT_WEIGHT = 0.5, 0.85
 """A sketch is only roughly right, as is her disc; and a ghost is the safer mistake."""
 _FEWEST_POSES, _POSE_PIXELS, _MARK_WEIGHT = 4, 4, 0.3
 """Her poses are tried once there are so many, up to so far from where a disc fits best."""
@@ -58,12 +58,12 @@ def anchor_of(blob: Blob, role: Role) -> Point:
 
 
 def take_apart(
-    drawn: Picture, is_floor: Bools, cast: list[Character], floor: int
+    drawn: Picture, is_floor: Bools, cast: list[Character], floor: int, most: int
 ) -> list[Sighting]:
     """Places are in `drawn`, which loses the pixels that are explained. What is neither in it nor
     floor is unknown: a wall, a pill, or beyond the board."""
     sightings = []
-    for _ in range(_MOST_SPRITES):
+    for _ in range(most):
         counts = np.bincount(drawn.ravel(), minlength=256)
         best = None
         hopes = [(float(counts @ shares_of(who.looks[0].colour, floor)), who) for who in cast]

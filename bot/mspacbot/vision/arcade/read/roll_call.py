@@ -20,6 +20,7 @@ _STATES = {
     Role.EYES: GhostState.EYES,
 }
 _SURE_LEAD, _SURE_TRAVEL, _PLAIN_COST = 0.05, 4 * TILE, 0.2
+_LEAST_BODY_SHARE = 0.7
 _OFFSET_PRIOR = 4
 """A character is taken to have been seen on the corridors' very middle so many times."""
 _LEAST_SHARED_OFFSET = 1.2
@@ -51,12 +52,15 @@ def sprites_of(sightings: list[Sighting], her: Sighting | None, cast: Cast, maze
     ghosts = _within_count(ghosts, cast, maze)
     _name_strangers([each.who for each in ghosts], cast)
     shown = tuple(map(_ghost_of, ghosts))
-    rough = frozenset(compress(shown, map(_is_rough, ghosts)))
+    rough = frozenset(compress(shown, (_is_rough(each, cast) for each in ghosts)))
     return Sprites(player, shown, fruit, rough)
 
 
-def _is_rough(sighting: Sighting) -> bool:
-    return sighting.blob is None or sighting.who.is_swollen(sighting.blob)
+def _is_rough(sighting: Sighting, cast: Cast) -> bool:
+    """A jumble may also have been learnt as a character, which is then new or too small."""
+    who, _, _, blob = sighting
+    is_whole = blob and blob.size > _LEAST_BODY_SHARE * cast.usual_size and not who.is_swollen(blob)
+    return not (is_whole and who.is_known)
 
 
 def is_unsure(sighting: Sighting) -> bool:

@@ -73,12 +73,7 @@ class Scene:
                 self.points.append(place_of(box, Point(box.width / 2, box.height / 2)))
                 return True
         who = self._power_pill_at(box, blob) or (self._owner_of(box, blob) if edge_pixels else None)
-        if who and who.poses and who.is_swollen(blob):  # What she touches would move her middle.
-            found, _ = self._canvas.fit(box, [who])
-            self.sightings.append(
-                Sighting(who, *(found[0][1:3] if found else place_of(box, blob.centre)), blob)
-            )
-        elif who:
+        if who:
             self._add(who, box, blob)
         return who is not None
 
@@ -150,7 +145,11 @@ class Scene:
         self.unexplained += left * (not is_cut)
 
     def _add(self, who: Character, box: Box, blob: Blob) -> None:
-        self.sightings.append(Sighting(who, *place_of(box, anchor_of(blob, who.role)), blob))
+        """Whatever is joined to a sprite would move its middle, so then its template places it."""
+        is_spoilt = who.role in _MOVERS and who.is_known and who.is_swollen(blob)
+        found = self._canvas.fit(box, [who], most=1)[0] if is_spoilt else []
+        place = found[0][1:3] if found else place_of(box, anchor_of(blob, who.role))
+        self.sightings.append(Sighting(who, *place, blob))
 
     def _owner_of(self, box: Box, blob: Blob) -> Character | None:
         """A ghost that looks like the power pills must not make ghosts of them all."""

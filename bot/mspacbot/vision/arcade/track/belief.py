@@ -7,6 +7,7 @@ from mspacbot.editions.arcade.lattice import FIRST_Y, TILE, TUNNEL_TILES
 from mspacbot.editions.arcade.model import eat_ghost
 from mspacbot.editions.arcade.world import (
     EATEN,
+    EYES,
     OUTSIDE,
     change_pill,
     is_eyes,
@@ -91,9 +92,9 @@ def follow(
         _spare_ghost(after, world)
     elif shows_points and not after.pause_frames:
         _eat_nearest_ghost(after)
-    if shows_her and after.chewing and not after.rules.is_inexact:
-        _spare_power_pill(after, world, sprites, frames)
     mend(after, world, exits, history, sprites, max(frames, 1))
+    if after.chewing and not after.rules.is_inexact:
+        _spare_power_pill(after, world, sprites, frames)
     if not shows_her and _is_under_a_deadly_ghost(world):
         after.x, after.y = world.x, world.y
     time_reversal(history, world, after, frames)
@@ -124,24 +125,31 @@ def mend(
             repair_look(world, sprite)
             repair_place(world, before, exits, sprite)
     for ghost in range(world.ghosts):
-        history.unseen_frames[ghost] = (
-            0 if seen >> ghost & 1 else history.unseen_frames[ghost] + frames
-        )
         world.must_reverse[ghost] &= not world.rules.is_inexact  # The picture will tell.
-        is_unforeseen = world.edible[ghost] or world.rules.is_inexact
-        is_in_view = _is_in_view(world, world.ghost_x[ghost], world.ghost_y[ghost])
-        is_exposed = seen and is_in_view and not _may_be_hidden(world, ghost, sprites)
-        is_missed = is_exposed and not seen >> ghost & 1
-        history.exposed_frames[ghost] = is_missed * (history.exposed_frames[ghost] + frames)
-        is_named = history.named >> ghost & 1
-        # Where the rules are known, ghosts may go exactly together for a long time.
-        is_forgotten = history.unseen_frames[ghost] > FORGOTTEN_FRAMES
-        is_forgotten &= not is_named or (seen > 0 and world.rules.is_inexact > 0)
-        if is_forgotten or history.exposed_frames[ghost] > EXPOSED_FRAMES:
-            dismiss_ghost(world, ghost)
-        elif not seen >> ghost & 1 and is_unforeseen and is_in_view:
-            _keep_under_another(world, ghost, seen)
+        if seen >> ghost & 1:
+            history.unseen_frames[ghost] = history.exposed_frames[ghost] = 0
+        else:
+            _miss_ghost(world, history, sprites, ghost, seen, frames)
     history.named = history.named & ~_mingled(world) | coloured
+
+
+@inner_kernel
+def _miss_ghost(
+    world: World, history: History, sprites: Sprites, ghost: int, seen: int, frames: int
+) -> None:
+    is_in_view = _is_in_view(world, world.ghost_x[ghost], world.ghost_y[ghost])
+    if is_in_view:
+        _keep_under_another(world, ghost, seen)
+    is_exposed = seen > 0 and is_in_view and not _may_be_hidden(world, ghost, sprites)
+    history.exposed_frames[ghost] = is_exposed * (history.exposed_frames[ghost] + frames)
+    history.unseen_frames[ghost] += frames
+    is_gone = history.exposed_frames[ghost] > EXPOSED_FRAMES
+    # Where the rules are known, ghosts may go exactly together for a long time.
+    may_be_false = not history.named >> ghost & 1 or (seen > 0 and world.rules.is_inexact > 0)
+    if is_gone and world.edible[ghost] and world.chain and world.mode[ghost] == OUTSIDE:
+        world.edible[ghost], world.mode[ghost] = 0, EYES  # She has eaten two at once.
+    elif is_gone or (may_be_false and history.unseen_frames[ghost] > FORGOTTEN_FRAMES):
+        dismiss_ghost(world, ghost)
 
 
 @inner_kernel
@@ -217,15 +225,16 @@ def _spare_ghost(world: World, before: World) -> None:
 
 @inner_kernel
 def _spare_power_pill(world: World, before: World, sprites: Sprites, frames: int) -> None:
-    """The model has her chewing one, but the picture has her short of it, or no ghost blue."""
-    her, is_refuted = sprites[len(sprites) - 1], False
-    for index in range(len(sprites) - 1):
-        ghost = sprites[index].ghost
-        is_refuted |= ghost != NO_GHOST and world.edible[ghost] and world.mode[ghost] == OUTSIDE
+    """The model has her chewing one, but no ghost has turned blue. On a level with no fright it
+    shows only in that the picture has her short of it."""
+    is_fright = world.rules.fright_frames > 0
+    is_refuted = False
+    for index in range(len(sprites)):
+        is_refuted |= is_fright and sprites[index].look == NORMAL and not sprites[index].slack
     for slot in range(bit_length(before.power_pills)):
         x, y = world.power_x[slot], world.power_y[slot]
-        is_elsewhere = x // TILE != her.x // TILE or y // TILE != her.y // TILE
-        if (before.power_pills & ~world.power_pills) >> slot & 1 and (is_elsewhere or is_refuted):
+        is_short = not is_fright and x ^ world.x | y ^ world.y >= TILE
+        if (before.power_pills & ~world.power_pills) >> slot & 1 and (is_refuted or is_short):
             change_pill(world, y // TILE, x // TILE, 1)
             world.power_pills, world.chain, world.chewing = before.power_pills, before.chain, 0
             world.fright_frames = max(before.fright_frames - frames, 0)
@@ -249,13 +258,17 @@ def _eat_nearest_ghost(world: World) -> None:
 
 @inner_kernel
 def _keep_under_another(world: World, ghost: int, seen: int) -> None:
-    """Its turns are not foreseen, so the model would soon lead it out to where it would be seen."""
+    """After a turn that is not foreseen, the model would lead it out to where it would be seen."""
     cover, least = NO_GHOST, STACK_PIXELS if world.edible[ghost] else TILE
     for other in range(world.ghosts):
         off = pixels_to_ghost(world, ghost, world.ghost_x[other], world.ghost_y[other])
         if seen >> other & 1 and world.edible[other] == world.edible[ghost] and off < least:
             cover, least = other, off
-    if cover != NO_GHOST and least > 2 and world.mode[ghost] == world.mode[cover] == OUTSIDE:
+    if (
+        cover != NO_GHOST
+        and least > MINGLE_PIXELS
+        and world.mode[ghost] == world.mode[cover] == OUTSIDE
+    ):
         world.ghost_x[ghost], world.ghost_y[ghost] = world.ghost_x[cover], world.ghost_y[cover]
         world.ghost_heading[ghost] = world.ghost_heading[cover]
         world.gaze[ghost] = world.gaze[cover]

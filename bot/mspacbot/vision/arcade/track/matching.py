@@ -43,9 +43,8 @@ Sprites: TypeAlias = Any
 WORST_MISS = 3
 """Beyond this many pixels, one wrong guess is as bad as another."""
 WRONG_LOOK_PIXELS = 6
-SLACK_PIXELS, HUNTERS_SLACK_PIXELS = 2, 4
-"""Of a ghost that touches another sprite, and of eyes, which have no outline to go by. Hunting ghosts
-often hide most of each other, and the model follows them best."""
+SLACK_PIXELS = 2
+"""Of a ghost that is read only roughly."""
 
 
 def sprites_of(reading: Reading) -> Sprites:
@@ -58,8 +57,7 @@ def sprites_of(reading: Reading) -> Sprites:
     for each in reading.ghosts:
         name, x, y, state, gaze, *_ = each
         ghost = _INDICES[name] if names.count(name) == 1 else NO_GHOST
-        slack = HUNTERS_SLACK_PIXELS if state is GhostState.NORMAL else SLACK_PIXELS
-        slack *= each in reading.rough or state is GhostState.EYES
+        slack = SLACK_PIXELS * (each in reading.rough)
         numbers.extend((*place_on(maze, x, y), _LOOKS[state], _WAYS[gaze], ghost, slack))
     if her := reading.player:
         numbers.extend((*place_on(maze, her.x, her.y), HER, _WAYS[her.direction], NO_GHOST, 0))

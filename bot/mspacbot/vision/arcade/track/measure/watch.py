@@ -67,6 +67,9 @@ def watch_motion(
             is_elsewhere = after.ghost_x[ghost] != before.ghost_x[ghost]
             is_elsewhere |= after.ghost_y[ghost] != before.ghost_y[ghost]
             has_moved |= is_elsewhere and after.mode[ghost] == OUTSIDE
+    for index in range(len(sprites)):
+        if sprites[index].slack and sprites[index].ghost != NO_GHOST:  # It went by the model.
+            seen &= ~(1 << sprites[index].ghost)
     if has_moved:
         frames = time_picture(measures, known, history, before, after, exits, seen)
         watch_habits(measures, before, after, exits, seen, frames)
