@@ -1,17 +1,17 @@
 """The planner. A quick search answers a surprise at once; a far one thinks ahead meanwhile."""
 
-from dataclasses import replace
+from dataclasses import asdict, replace
 from math import ceil
 from typing import ClassVar, cast
 
 import numpy as np
 
 from mspacbot.agents.planner import follow
+from mspacbot.agents.planner.hand import Hand
 from mspacbot.agents.planner.maze_tables import MazeTables, tables_of
 from mspacbot.agents.planner.params import PlannerParams
 from mspacbot.agents.planner.plan import Plan, Search
 from mspacbot.agents.planner.reasons import explain
-from mspacbot.agents.planner.snag import way_off_a_snag
 from mspacbot.agents.planner.terms import Counts, prices_for
 from mspacbot.agents.planner.tour import updated
 from mspacbot.agents.planner.value import Prices
@@ -54,7 +54,7 @@ class Planner(Agent):
         self._next_plan: Plan | None = None
         self._far_search: Search | None = None
         """The one that is making `_next_plan`, unless a snapshot gave that whole."""
-        self._counts = Counts(stall_frames=stall_frames)
+        self._counts, self._hand = Counts(stall_frames=stall_frames), Hand()
         self._explained: tuple[Plan, int, Decision] | None = None
 
     def decide(self, state: GameState) -> Decision:
@@ -169,10 +169,10 @@ class Planner(Agent):
         move = Joystick.toward(
             follow.way_to_press(plan.course(tables, 0), plan.age, tables.exits, *frames, settled)
         )
-        if _must_keep_key(state, counts) and follow.is_inexact(course):
-            move = state.held
-        if (aside := way_off_a_snag(state, move, counts)) is not None:
-            return Decision(Joystick.toward(aside), "Travel", "a corner has stopped her")
+        if follow.is_inexact(course):
+            move = self._hand.key_for(state, move)
+            if self._hand.detour is not None:
+                return Decision(move, "Travel", "a corner has stopped her")
         if self._explained is None or self._explained[0] is not plan or self._explained[1] != step:
             self._explained = plan, step, Decision(move, **explain(plan, tables))
         decision = self._explained[2]
@@ -187,6 +187,7 @@ class Planner(Agent):
         if self._plan is None:
             return {"root": None, "stall_frames": self._counts.stall_frames}
         saved = self._plan.save() | {"counts": [self._plan.age, *vars(self._counts).values()]}
+        saved["hand"] = asdict(self._hand)
         if self._far_search is not None:
             self._far_search.run()
         if self._next_plan is not None:
@@ -200,16 +201,9 @@ class Planner(Agent):
         age, *counts = saved["counts"]
         self._plan = Plan.restored(saved, age)
         self._counts = checked(Counts, dict(zip(vars(self._counts), counts, strict=False)))
+        self._hand = checked(Hand, saved.get("hand", {}))
         if coming := saved.get("next"):
             self._next_plan = Plan.restored(coming, coming["age"])
-
-
-def _must_keep_key(state: GameState, counts: Counts) -> bool:
-    """Whether the key that is down has been so for too short a time."""
-    is_same = state.held.value == counts.held
-    counts.held = state.held.value
-    counts.held_frames = is_same * counts.held_frames + state.elapsed_frames
-    return counts.held_frames < follow.LEAST_KEY_FRAMES and state.held is not Joystick.NOOP
 
 
 def _tables_for(state: GameState) -> MazeTables:

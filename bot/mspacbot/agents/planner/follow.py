@@ -33,9 +33,6 @@ NEAR_FRUIT_PIXELS, FRUIT_SLACK_PIXELS = 24, 6
 """A fruit bobs, and takes turns that are not foreseen. Further off, that can wait."""
 SETTLE_FRAMES = 3
 """A turn's key is held this long after the turn, in case the turn comes late."""
-LEAST_KEY_FRAMES = 5
-"""Where the rules are inexact, so is the lag. If it is longer than measured, two keys that are on
-their way can each call for the other again, and she would shake on the spot."""
 
 
 @kernel

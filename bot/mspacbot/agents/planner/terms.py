@@ -44,12 +44,6 @@ class Counts:
     """Of the plan: when a far search is to begin."""
     stall_frames: Count = 0
     """The most that have passed unseen at once in this game. It may happen again at any key."""
-    x: int = 0
-    y: int = 0
-    pushing_frames: Count = 0
-    """For which she has stood there with one key held."""
-    held: Count = 0
-    held_frames: Count = 0
 
 
 class Terms(NamedTuple):

@@ -1,0 +1,61 @@
+"""From the key that the plan wants to the key that is pressed, where the rules are inexact."""
+
+from dataclasses import dataclass
+
+from mspacbot.core.joystick import Direction, Joystick
+from mspacbot.core.maze import NO_NODE, Maze
+from mspacbot.core.records import Count
+from mspacbot.core.state import GameState, Phase, Player
+
+LEAST_KEY_FRAMES = 5
+"""If the lag is longer than measured, two keys that are on their way can each call for the other
+again, and she would shake on the spot."""
+SNAGGED_FRAMES, DETOUR_FRAMES = 8, 6
+"""Both beyond the keys' lag. Chewing a power pill takes 3."""
+_JITTER_PIXELS = 1
+
+
+@dataclass
+class Hand:
+    """Every field is plain data, so `asdict` saves it."""
+
+    held: Count = 0
+    held_frames: Count = 0
+    place: tuple[int, int] = (0, 0)
+    pushing_frames: Count = 0
+    """For which she has stood at that place while a key for an open way was held."""
+    detour: Direction | None = None
+    detours: Count = 0
+    """Those tried at this place."""
+
+    def key_for(self, state: GameState, wanted: Joystick) -> Joystick:
+        is_same, self.held = state.held.value == self.held, state.held.value
+        self.held_frames = is_same * self.held_frames + state.elapsed_frames
+        if state.player and state.maze and state.phase is Phase.PLAY:
+            self._watch(state, state.player, state.maze)
+        if self.detour is not None:
+            return Joystick.toward(self.detour)
+        is_too_soon = self.held_frames < LEAST_KEY_FRAMES and state.held is not Joystick.NOOP
+        return state.held if is_too_soon else wanted
+
+    def _watch(self, state: GameState, her: Player, maze: Maze) -> None:
+        """Some programs let her turn a little beside a corridor's middle, where a corner then
+        stops her. She gets free by going another way for a moment."""
+        x, y = int(her.x), int(her.y)
+        if max(abs(x - self.place[0]), abs(y - self.place[1])) > _JITTER_PIXELS:
+            self.place, self.pushing_frames, self.detour, self.detours = (x, y), 0, None, 0
+        node = maze.nearest_node(x, y)
+        ways = [way for way in Direction if maze.neighbours[node, way] != NO_NODE]
+        way = next((each for each in state.held.directions if each in ways), None)
+        if way is None and self.detour is None:
+            return
+        self.pushing_frames = min(self.pushing_frames + state.elapsed_frames, self.held_frames)
+        patience = SNAGGED_FRAMES if self.detour is None else DETOUR_FRAMES
+        if self.pushing_frames <= patience + state.lag_frames:
+            return
+        others = [each for each in ways if way is not None and each is not way]
+        right, down = maze.centres[node] - (x, y)
+        others.sort(key=lambda it: (it.opposite is way, -right * it.dx - down * it.dy))
+        is_due = self.detour is None and others
+        self.detour = others[self.detours % len(others)] if is_due else None
+        self.pushing_frames, self.detours = 0, self.detours + bool(is_due)
