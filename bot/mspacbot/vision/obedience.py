@@ -6,6 +6,7 @@ In a game she reverses as soon as she is asked to, and never turns unasked.
 import math
 from collections.abc import Collection
 
+from mspacbot.core.arrays import Point
 from mspacbot.core.joystick import Direction, Joystick
 from mspacbot.core.maze import NO_NODE
 from mspacbot.core.state import GameState, GhostState, Phase, Player
@@ -34,9 +35,10 @@ _TRIAL_SPREAD_SECONDS, _TRIAL_REST_SECONDS = 0.1, 0.2
 _TRIAL_SPREAD_PICTURES = 4
 """The spread in a slow program, or on a busy machine, where that is longer."""
 _PICTURES_AVERAGED = 8
-_TRIAL_CLEAR_PIXELS, _INEXACT_CLEAR_PIXELS = 24, 56
+_TRIAL_CLEAR_PIXELS, _INEXACT_CLEAR_PIXELS = 24, 72
 """From every deadly ghost, which gains about 16 during a pair, whatever the model expects of it.
-Under other rules it may catch her from afar, and she may never win that lead back."""
+Under other rules it may catch her from afar, and she may never win that lead back. A tunnel may
+also be shorter than it seems."""
 _TRIAL_FRAMES, _ESCAPE_TICKS = 16, 12
 """She must be able to go the trial's way for so long, and then to stay alive for 1.6 s."""
 _MOST_FORECASTS = 60
@@ -185,10 +187,14 @@ def _is_safe(state: GameState, her: Player, way: Direction) -> bool:
     """Whether no ghost is near, and the model finds her an escape after she has gone that way."""
     harmless = GhostState.EDIBLE, GhostState.EYES
     clear_pixels = _INEXACT_CLEAR_PIXELS if _is_inexact(state) else _TRIAL_CLEAR_PIXELS
-    if state.inferred is None or any(
-        abs(ghost.x - her.x) + abs(ghost.y - her.y) <= clear_pixels
-        for ghost in state.ghosts
-        if ghost.state not in harmless
+    if (
+        state.inferred is None
+        or state.maze is None
+        or any(
+            sum(map(abs, state.maze.offset(Point(her.x, her.y), ghost.x, ghost.y))) <= clear_pixels
+            for ghost in state.ghosts
+            if ghost.state not in harmless
+        )
     ):
         return False
     futures = [(Forecast(state), way, _TRIAL_FRAMES, 0)]

@@ -28,7 +28,7 @@ _CLEAR_SHARE = 0.8
 _REGIONS, _MOST_LOST_SHARE, _MOST_LOST_REGIONS = 4, 0.08, 0.6
 """Something over the maze takes away walls in a few regions. A move or a new maze, in most."""
 _SAMPLES, _LOST_WALL_PIXELS, _HIDDEN_PIXELS = 64, 24, 57
-_REACH_PIXELS, _FEWEST_WALL_PIXELS = 10, 60
+_REACH_PIXELS, _FEWEST_WALL_PIXELS, _BODY_PIXELS = 10, 60, 5
 _MOST_DRAWN_SHARE, _LEAST_WALL_SHARE = 0.6, 0.04
 _ZONE, _REACH, _PROBE = 1, 2, 4
 """Bits of a pixel's kind: on the floor; within a sprite's reach; on a wall's outline."""
@@ -172,6 +172,7 @@ def _zones(
     is_clear = in_corridor | widened(pen, 1, 1)
     counts = np.bincount(colours[~is_clear & ~is_floor], minlength=256)
     is_other = (counts < _LEAST_WALL_SHARE * counts.sum())[colours]
+    is_other |= widened(_bodies_in(colours, pen, ~is_clear), _BODY_PIXELS, _BODY_PIXELS)
     # The pen may be smaller than its tiles.
     is_clear &= in_corridor | ~joined_to(~is_floor & ~is_other, ~is_clear)
     may_be_sprite = ~is_floor & (is_clear | (is_other & widened(tracks | pen, TILE, TILE)))
@@ -179,6 +180,14 @@ def _zones(
     near = widened(tracks | pen, 2, 2)  # A ghost in the pen's door is on no track.
     clear = is_floor | joined_to(~is_floor & is_clear, tracks | pen) | widened(tracks, 2, 2)
     return clear, widened(joined_to(bulk, near), 2, 2) & may_be_sprite
+
+
+def _bodies_in(colours: Picture, pen: Bools, walls: Bools) -> Bools:
+    """The middles of ghosts in the pen that have a colour which the walls have only as lines."""
+    square = np.ones((_BODY_PIXELS, _BODY_PIXELS), np.uint8)
+    is_solid = (cv2.morphologyEx(colours, cv2.MORPH_GRADIENT, square) == 0) & (colours > 0)
+    is_fill = np.bincount(colours[is_solid & walls], minlength=256) >= _FEWEST_WALL_PIXELS
+    return np.asarray(is_solid & pen & ~is_fill[colours])
 
 
 def _clearance(is_floor: Bools, tracks: Bools, way: tuple[int, int]) -> int:

@@ -9,6 +9,7 @@ from mspacbot.vision.arcade.read.cast import Cast, Character, Sighting, Step, is
 from mspacbot.vision.arcade.read.guess import FRIGHTENED, Role
 
 _BODIES = Role.GHOST, Role.FRUIT, *FRIGHTENED
+_UNFRIGHTENED = Role.GHOST, Role.PLAYER
 _NEAR_PIXELS, _MOST_PLACES, _LONGEST_FLASH_PICTURES = 12, 24, 28
 _TURNING_PICTURES, _PAUSE_PICTURES, _LONGEST_PICTURES = 12, 90, 1200
 
@@ -66,7 +67,7 @@ class Fright:
             self.hunters, self.since_hunted = hunters, 0
         else:
             self.since_hunted += 1
-            self._watch_newcomers(abroad, cast)
+            self._watch_newcomers(abroad, [each.who for each in now], cast)
         self._watch_changes([each for each in steps if each.is_change], cast)
         if self.was_on:
             _spread_proof({each.who for each in now}, cast)
@@ -85,10 +86,10 @@ class Fright:
         elif frightened:
             self.since_seen = 0
 
-    def _watch_newcomers(self, abroad: list[Character], cast: Cast) -> None:
+    def _watch_newcomers(self, abroad: list[Character], shown: list[Character], cast: Cast) -> None:
         """With the hunters gone, those that have come in their place may be them."""
         for who in dict.fromkeys(abroad):
-            count = abroad.count(who)
+            count = shown.count(who)
             has_come = who.record.sightings <= count * (self.since_hunted + 1) + 2
             is_prompt = self.since_hunted < (_PAUSE_PICTURES if count > 1 else _TURNING_PICTURES)
             is_due = self.since_near <= self.since_hunted + _TURNING_PICTURES
@@ -102,7 +103,10 @@ class Fright:
             were = [each.before.who for each in changes if each.now.who is who and _may_turn(who)]
             hunters = [each for each in were if each.is_hunter]
             is_new = _is_unlike_hunters(who, cast)
-            if self.may_begin and len(hunters if is_new else set(hunters)) > 1:
+            # Ghosts of several colours that all take one look need no other proof.
+            kinds = {each for each in were if each.is_known and each.role in _UNFRIGHTENED}
+            is_plain = len(kinds) > 1 and who.record.calm_steps <= _TURNING_PICTURES
+            if is_plain or (self.may_begin and len(hunters if is_new else set(hunters)) > 1):
                 self._begin(who)
             elif is_new and sum(each.role in FRIGHTENED for each in were) > 1:
                 _prove(who, Role.FLASHING)

@@ -24,7 +24,7 @@ from mspacbot.editions.worlds import (
     Worlds,
 )
 from mspacbot.vision.arcade.track.matching import Sprites, ghosts_miss, her_miss
-from mspacbot.vision.lag import charge_lags
+from mspacbot.vision.lag import LAG_ERROR, LAG_MEMORY, charge_lags
 from mspacbot.vision.tracker import MOST_ELAPSED_FRAMES
 
 MOST_LAG_FRAMES = 15
@@ -129,6 +129,16 @@ def time_reversal(history: History, before: World, after: World, frames: int) ->
     held = 0
     while held < HISTORY_FRAMES and history.sticks[held] == STICK_TOWARD[after.heading]:
         held += 1
-    if held <= MOST_LAG_FRAMES:
-        fitting = (1 << held) - (1 << max(held - frames, 0))
-        history.lag = charge_lags(history.lag_costs, fitting, int(history.lag))
+    if 0 < held <= MOST_LAG_FRAMES:
+        charge_distance(history, max(held - frames, 0), held - 1)
+
+
+@inner_kernel
+def charge_distance(history: History, least: int, most: int) -> None:
+    """Charge each lag by how far it is outside that range. The best is then the median, which a
+    slow program's ticks do not throw about as they do the commonest."""
+    costs = history.lag_costs
+    for lag in range(len(costs)):
+        costs[lag] += LAG_ERROR * max(least - lag, lag - most, 0) - costs[lag] / LAG_MEMORY
+    for lag in range(len(costs)):
+        history.lag = lag if costs[lag] < costs[history.lag] else history.lag

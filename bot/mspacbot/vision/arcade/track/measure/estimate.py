@@ -14,6 +14,7 @@ from mspacbot.vision.arcade.track.measure.tallies import (
     Tally,
     share,
 )
+from mspacbot.vision.arcade.track.timing import charge_distance
 
 NOISE_PIXELS, NOISE_SHARE = 5.0, 0.025
 """Together, more than whole pixels and uneven strides put a tally out by."""
@@ -57,7 +58,7 @@ def estimate(worlds: Worlds, histories: Records, tallies: Records, known_rules: 
     if is_inexact and not rules.is_inexact:  # What the model got wrong was blamed on lag.
         for lag in range(len(history.lag_costs)):
             history.lag_costs[lag] = 0.0
-        history.lag = min(history.lag, USUAL_LAG_FRAMES)
+        charge_distance(history, USUAL_LAG_FRAMES - 1, USUAL_LAG_FRAMES)
     rules.is_inexact = is_inexact
     cut = TILE * round(share(measures.tunnel_cut, 0.0, 0.2) / TILE)
     rules.tunnel_cut, rules.ghosts_leap = min(max(cut, 0), MOST_TUNNEL_CUT), measures.ghosts_leap
