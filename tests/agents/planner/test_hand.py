@@ -10,11 +10,15 @@ UP, RIGHT, DOWN, LEFT = Joystick.UP, Joystick.RIGHT, Joystick.DOWN, Joystick.LEF
 
 
 def keys_while_she_stands(x, y, wanted, frames):
+    return keys_along([(x, y)] * frames, wanted, wanted)
+
+
+def keys_along(places, held, wanted):
     """Each key that is pressed in turn, and the frame on which it goes down."""
-    maze, hand, held, keys = known_maze(1), Hand(), wanted, []
+    maze, hand, keys = known_maze(1), Hand(), []
     nothing = np.zeros(len(maze), np.bool_)
     fields = {"maze": maze, "pills": nothing, "power_pills": nothing, "phase": Phase.PLAY}
-    for frame in range(frames):
+    for frame, (x, y) in enumerate(places):
         her = Player(x, y, Direction.DOWN)
         state = GameState(frame, "arcade", player=her, held=held, elapsed_frames=1, **fields)
         if (key := hand.key_for(state, wanted)) is not held:
@@ -29,6 +33,12 @@ def test_held_by_a_corner_she_tries_each_other_way_and_the_one_to_the_middle_fir
     keys, frames = zip(*keys_while_she_stands(x, 60, DOWN, 40), strict=True)
     assert keys[:3] == (first, DOWN, second)
     assert frames[0] >= 8
+
+
+@pytest.mark.parametrize("late", [6, 10])
+def test_a_reversal_is_held_until_she_is_seen_to_make_it(late):
+    places = [(60 + 2 * min(frame, 2 * late - frame), 60) for frame in range(14)]
+    assert keys_along(places, LEFT, DOWN)[0] == (DOWN, late + 1)
 
 
 def test_she_may_stand_at_a_wall():

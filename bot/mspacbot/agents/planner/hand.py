@@ -10,6 +10,9 @@ from mspacbot.core.state import GameState, Phase, Player
 LEAST_KEY_FRAMES = 5
 """If the lag is longer than measured, two keys that are on their way can each call for the other
 again, and she would shake on the spot."""
+REVERSAL_FRAMES = 15
+"""A slow program sees only the key that is down at its next tick. So a key that turns her back
+stays down until she is seen to answer it, or for this long."""
 SNAGGED_FRAMES, DETOUR_FRAMES = 8, 6
 """Both beyond the keys' lag. Chewing a power pill takes 3."""
 _JITTER_PIXELS = 1
@@ -22,6 +25,8 @@ class Hand:
     held: Count = 0
     held_frames: Count = 0
     place: tuple[int, int] = (0, 0)
+    way_gone: Direction | None = None
+    """By which she was last seen to come to that place."""
     pushing_frames: Count = 0
     """For which she has stood at that place while a key for an open way was held."""
     detour: Direction | None = None
@@ -35,14 +40,23 @@ class Hand:
             self._watch(state, state.player, state.maze)
         if self.detour is not None:
             return Joystick.toward(self.detour)
-        is_too_soon = self.held_frames < LEAST_KEY_FRAMES and state.held is not Joystick.NOOP
+        least_frames = REVERSAL_FRAMES if self._is_reversing(state, wanted) else LEAST_KEY_FRAMES
+        is_too_soon = self.held_frames < least_frames and state.held is not Joystick.NOOP
         return state.held if is_too_soon else wanted
+
+    def _is_reversing(self, state: GameState, wanted: Joystick) -> bool:
+        """Whether she has yet to answer a key that turns her back, and the plan goes on from it."""
+        way = self.way_gone
+        is_held = way is not None and way.opposite in state.held.directions
+        return is_held and way not in wanted.directions
 
     def _watch(self, state: GameState, her: Player, maze: Maze) -> None:
         """Some programs let her turn a little beside a corridor's middle, where a corner then
         stops her. She gets free by going another way for a moment."""
         x, y = int(her.x), int(her.y)
-        if max(abs(x - self.place[0]), abs(y - self.place[1])) > _JITTER_PIXELS:
+        across, along = x - self.place[0], y - self.place[1]
+        if max(abs(across), abs(along)) > _JITTER_PIXELS:
+            self.way_gone = max(Direction, key=lambda it: across * it.dx + along * it.dy)
             self.place, self.pushing_frames, self.detour, self.detours = (x, y), 0, None, 0
         node = maze.nearest_node(x, y)
         ways = [way for way in Direction if maze.neighbours[node, way] != NO_NODE]

@@ -115,8 +115,10 @@ class Progress:
         elif self.phase is not Phase.DYING or has_moved:
             self.phase = Phase.PLAY if reading.ghosts or self.phase else None
 
-    def phase_without_maze(self, seconds: float) -> Phase | None:
+    def phase_without_maze(self, seconds: float, pills_left: int) -> Phase | None:
         """An intermission after a level, or a title after the last life; otherwise a menu."""
+        if self.phase in _RUNNING and not pills_left:  # The maze went with its last pill.
+            self.phase = Phase.LEVEL_CLEAR
         is_dying, is_long = self.phase is Phase.DYING, seconds > BLANK_SECONDS
         was_caught = is_dying or (self.is_caught and self.phase in _RUNNING)
         is_over = (is_dying and self.lives == 0) or (was_caught and is_long and not self.lives)

@@ -242,7 +242,8 @@ class Tracker(BaseTracker):
 
     def _without_maze(self, time: float, held: Joystick) -> GameState:
         self._maze = None
-        phase = self._progress.phase_without_maze(self._blind_frames / self._frames_per_second)
+        seconds = self._blind_frames / self._frames_per_second
+        phase = self._progress.phase_without_maze(seconds, first(self._worlds, "pills_left"))
         return self._state(Shown(time, phase), held)
 
     def save(self) -> Plain:
