@@ -28,6 +28,7 @@ _MOST_OFFSETS, _MOST_OFFSET_PIXELS = 200, 3.2
 """A ghost that leaves the pen may go between two tiles."""
 _FRUIT_PACE, _GHOST_PACE = 0.72, 0.88
 """Of the ghosts'."""
+_MISTAKEN_SHARE = 0.05
 _PACE_STEPS = 16
 """Until a sprite's pace is known."""
 _LAG_PICTURES, _SWEEP_PICTURES = 8, 120
@@ -105,7 +106,9 @@ class Behaviour:
             if not record.sightings:
                 self._greet(who, [each for each in clear if each.who is who], before, maze)
             record.sightings += counts[who]
-            record.most_at_once = max(record.most_at_once, counts[who])
+            record.doubles += counts[who] - 1
+            is_many = record.doubles > _MISTAKEN_SHARE * record.sightings
+            record.most_at_once = max(record.most_at_once, counts[who]) if is_many else 1
             if not numbers.issubset(record.company):
                 record.company = sorted(numbers.union(record.company))
         for who, x, y, _ in clear:

@@ -1,5 +1,6 @@
 """A picture's board, with its sprites' pixels set apart."""
 
+from collections.abc import Container
 from functools import lru_cache
 
 import cv2
@@ -49,7 +50,11 @@ class Canvas:
         return int(min(left, top, columns - left - width, rows - top - height))
 
     def fit(
-        self, box: Box, cast: list[Character], most: int = _MOST_SPRITES
+        self,
+        box: Box,
+        cast: list[Character],
+        present: Container[Character],
+        most: int = _MOST_SPRITES,
     ) -> tuple[list[Sighting], int]:
         """Those whose templates explain the box, and how many pixels they leave over."""
         margin = _MARGIN if self.edge_pixels(box) else _EDGE_MARGIN
@@ -58,7 +63,7 @@ class Canvas:
         drawn = np.asarray(padded, np.uint8)
         is_floor = np.zeros_like(drawn)
         stamp(is_floor, (self._board == self.floor).view(np.uint8), -corner.left, -corner.top)
-        found = take_apart(drawn, is_floor.view(np.bool_), cast, self.floor, most)
+        found = take_apart(drawn, is_floor.view(np.bool_), cast, present, self.floor, most)
         placed = [Sighting(who, *place_of(corner, Point(x, y))) for who, x, y, _ in found]
         return placed, int(np.count_nonzero(drawn))
 

@@ -29,7 +29,7 @@ _SAME_COLOUR_LEVELS, _PLAIN_SHARE = 26, 0.4
 _MOST_LOOKS, _SIGHTINGS_TO_KNOW, _SIGHTINGS_TO_KEEP, _USUAL_LEAD = 64, 8, 50, 1.5
 _SAME_SIZE_PIXELS, _SAME_AREA_SHARE = 1.3, 0.18
 _SAME_SHAPE_SHARE, _SIZE_STEP = 0.3, 0.15
-_SWELLING_PIXELS, _POSE_STEPS = 0.6, 8
+_SWELLING_PIXELS, _POSE_STEPS, _CAPTION_PIXELS = 0.6, 8, 8
 _MEAL_COST, _MEALS_TO_PROVE, _MEALS_TO_REFUTE = 0.3, 2.5, -1.2
 _HER_LEEWAY, _LEEWAY_A_PICTURE, _PLAIN_GHOST_COST = 0.03, 0.02, 0.12
 """In a still she must look like herself. As a game goes on, someone has to be her; but one that
@@ -67,7 +67,10 @@ class Record:
     sightings: Count = 0
     calm_steps: Count = 0
     """Those that it has made while no ghost can have been edible."""
+    doubles: Count = 0
+    """Those of its sightings that were of a second or a third in one picture."""
     most_at_once: Count = 1
+    """1 while those are so few that they were probably mistakes."""
     travel: _Number = 0.0
     steps: Count = 0
     velocity: _Pair = field(default_factory=lambda: [0.0, 0.0])
@@ -106,6 +109,11 @@ class Character:
     @property
     def is_known(self) -> bool:
         return self.record.sightings >= _SIGHTINGS_TO_KNOW
+
+    @property
+    def is_caption(self) -> bool:
+        """It came late and has never moved, as the points for a fruit do."""
+        return self.record.is_late and self.record.travel < _CAPTION_PIXELS
 
     @property
     def is_hunter(self) -> bool:
@@ -274,7 +282,7 @@ class Cast:
         ghosts = [
             who
             for who in self.characters
-            if who.role is Role.GHOST and who.record.most_at_once == 1
+            if who.role is Role.GHOST and who.record.most_at_once == 1 and not who.is_caption
             if is_first or who.is_known or who.record.name
         ][:MOST_GHOSTS]
         claims = tuple(Claim(e.looks[0].colour, e.record.name, e.is_hunter) for e in ghosts)

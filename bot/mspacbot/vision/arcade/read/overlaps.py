@@ -1,5 +1,6 @@
 """Sprites that touch or are partly hidden, found by their templates from the front to the back."""
 
+from collections.abc import Container
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -21,6 +22,7 @@ _TIE, _MOST_TIE_PIXELS = 0.3, 3
 better, unless the sprite is new."""
 _SKETCH_WEIGHT, _FRUIT_WEIGHT = 0.5, 0.85
 """A sketch is only roughly right, as is her disc; and a ghost is the safer mistake."""
+_NEW_WEIGHT = 0.8
 _FEWEST_POSES, _POSE_PIXELS, _MARK_WEIGHT = 4, 4, 0.3
 """Her poses are tried once there are so many, up to so far from where a disc fits best."""
 
@@ -58,10 +60,16 @@ def anchor_of(blob: Blob, role: Role) -> Point:
 
 
 def take_apart(
-    drawn: Picture, is_floor: Bools, cast: list[Character], floor: int, most: int
+    drawn: Picture,
+    is_floor: Bools,
+    cast: list[Character],
+    present: Container[Character],
+    floor: int,
+    most: int,
 ) -> list[Sighting]:
     """Places are in `drawn`, which loses the pixels that are explained. What is neither in it nor
-    floor is unknown: a wall, a pill, or beyond the board."""
+    floor is unknown: a wall, a pill, or beyond the board. Those that were `present` in the last
+    picture are preferred."""
     sightings = []
     for _ in range(most):
         counts = np.bincount(drawn.ravel(), minlength=256)
@@ -69,7 +77,7 @@ def take_apart(
         hopes = [(float(counts @ shares_of(who.looks[0].colour, floor)), who) for who in cast]
         for hope, who in sorted(hopes, key=lambda each: -each[0]):
             if hope >= _fewest_pixels(who) and (best is None or best.score < hope):
-                match = _match(drawn, is_floor, who, floor)
+                match = _match(drawn, is_floor, who, floor, 1 if who in present else _NEW_WEIGHT)
                 best = match if match and (best is None or match.score > best.score) else best
         if best is None:
             break
@@ -87,7 +95,9 @@ def _fewest_pixels(who: Character) -> float:
     return max(_FEWEST_PIXELS, _LEAST_SHARE * who.looks[0].area * bool(who.record.sightings))
 
 
-def _match(drawn: Picture, is_floor: Bools, who: Character, floor: int) -> _Match | None:
+def _match(
+    drawn: Picture, is_floor: Bools, who: Character, floor: int, weight: float
+) -> _Match | None:
     """The score is how much a sprite there lessens the squared error of the known pixels."""
     template, look = _template_of(who.looks[0], who.role), who.looks[0]
     shares = shares_of(look.colour, floor).take(drawn)
@@ -118,7 +128,7 @@ def _match(drawn: Picture, is_floor: Bools, who: Character, floor: int) -> _Matc
     if place and has_poses:
         place = _place_by_pose(layers, place, tuple(who.poses.values()))
     score *= _FRUIT_WEIGHT if who.role is Role.FRUIT and not who.record.sightings else 1
-    return _Match(score, who, template, left, top, place)
+    return _Match(weight * score, who, template, left, top, place)
 
 
 def _place_by_pose(layers: Floats, about: Point, poses: tuple[Blob, ...]) -> Point:

@@ -84,6 +84,7 @@ def _within_count(ghosts: list[Sighting], cast: Cast, maze: Maze) -> list[Sighti
     for each in ghosts:
         has_roamed = each.blob and each.who.record.travel > _SURE_TRAVEL
         is_sure = each.who.is_known and (has_roamed or each.who.role is not Role.EYES)
+        is_sure = is_sure and not (each.who.is_caption and each.who.role is Role.GHOST)
         is_penned = each.who.role is not Role.EYES and maze.in_pen(each.x, each.y)
         (sure if is_sure else penned if is_penned else rest).append(each)
     if rest:

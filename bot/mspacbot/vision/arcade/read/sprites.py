@@ -34,6 +34,8 @@ _MOST_USUAL_SIZE, _THINNEST_PIXELS, _EDGE_PIXELS = 18.5, 2.5, 2
 _MOST_LEFT_SHARE = 0.25
 """Of a blob, that known sprites may leave unexplained."""
 _PLAIN_SHARE, _SHADE_SHARE, _HER_LEVELS = 0.35, 0.8, 52
+_MOST_GROWTH = 1.3
+"""From a sprite's usual size to that of another of its poses."""
 _POINTS_SHARE = 0.85
 """Of a sprite's size. Points are wider than this, and eyes are not."""
 
@@ -103,12 +105,12 @@ class Scene:
         if len(near) > 1 and any(each.who.role in _MOVERS for each in near):
             return False
         was_alone = len(near) == 1 and near[0].blob and near[0].pixels_to(*place) <= STEP_PIXELS
-        if not was_alone and self._looks_crowded(blob):
+        has_grown = not was_alone or blob.size > _MOST_GROWTH * near[0].who.looks[0].size
+        if has_grown and self._looks_crowded(blob):
             return False
         former = near[0].who if was_alone else None
         sightings = self._crowd_in(box, blob, expected, former)
-        is_her_alone = former and former.role is Role.PLAYER and len(sightings) == 1
-        if former and is_her_alone and not former.is_swollen(blob):  # In a pose that is new.
+        if former and self._is_new_look(former, blob, sightings):
             self._add(self._cast.learn(blob, who=former), box, blob)
             return True
         if sightings:
@@ -118,6 +120,12 @@ class Scene:
         unlike = [Role.GHOST] * self._past.fright.may_begin + [Role.POWER_PILL] * _is_off(box, blob)
         self._add(self._owner_of(box, blob) or self._cast.learn(blob, unlike), box, blob)
         return True
+
+    def _is_new_look(self, former: Character, blob: Blob, parts: list[Sighting]) -> bool:
+        """Whether she has taken a new pose, or eyes have come out from under an edible ghost."""
+        if former.role is Role.PLAYER:
+            return len(parts) == 1 and not former.is_swollen(blob)
+        return former.is_proven_edible and not parts and blob.colour == former.looks[0].colour
 
     def _take_crowd(self, box: Box, blob: Blob) -> None:
         """A body of a colour that no character has is taken to have one of our own shapes."""
@@ -147,7 +155,7 @@ class Scene:
     def _add(self, who: Character, box: Box, blob: Blob) -> None:
         """Whatever is joined to a sprite would move its middle, so then its template places it."""
         is_spoilt = who.role in _MOVERS and who.is_known and who.is_swollen(blob)
-        found = self._canvas.fit(box, [who], most=1)[0] if is_spoilt else []
+        found = self._canvas.fit(box, [who], [who], most=1)[0] if is_spoilt else []
         place = found[0][1:3] if found else place_of(box, anchor_of(blob, who.role))
         self.sightings.append(Sighting(who, *place, blob))
 
@@ -182,14 +190,15 @@ class Scene:
         found = {each.who for each in sightings if each.who.role in _MOVERS}
         is_explained = found and left < _MOST_LEFT_SHARE * blob.area
         if former:  # Then it is a new pose, or another sprite comes out from under it.
-            return sightings if is_explained and former in found else []
+            has_recovered = former.role in FRIGHTENED and is_larger  # With others, in a heap.
+            return sightings if is_explained and (former in found or has_recovered) else []
         missing = (found & kin) - {each.who for each in self.sightings}
         return sightings if is_explained or missing or (found & kin and is_larger) else []
 
     def _fit(self, box: Box, cast: list[Character]) -> tuple[list[Sighting], int]:
         """Points can pass for a part of a ghost of their colour, which was not there before."""
-        found, left = self._canvas.fit(box, cast)
         present = {each.who for each in self._past.sightings}
+        found, left = self._canvas.fit(box, cast, present)
 
         def is_believed(each: Sighting) -> bool:
             is_new_ghost = each.who.role is Role.GHOST and each.who not in present
