@@ -9,7 +9,7 @@ from mspacbot.bench.match import Protocol
 from mspacbot.bench.rig import SimulatedRig
 from mspacbot.bench.simulation import reading_of
 from mspacbot.core.joystick import Joystick
-from mspacbot.core.state import GhostState, Phase
+from mspacbot.core.state import Ghost, GhostName, GhostState, Phase
 from mspacbot.editions.arcade.edition import ARCADE
 from mspacbot.editions.arcade.game import SimulatedGame
 from mspacbot.editions.arcade.lattice import TILE
@@ -106,6 +106,21 @@ def test_a_power_pill_that_she_stops_short_of_starts_no_fright():
         game.advance(Joystick.NOOP)
     assert (state.power_pills.sum(), state.fright_frames) == (4, 0)
     assert tracker._measures["fright_age"] == UNKNOWN
+
+
+@pytest.mark.parametrize("is_rough", [False, True])
+def test_a_rough_reading_does_not_make_a_ghost_leap(is_rough):
+    game, tracker = SimulatedGame(0), Tracker()
+    for frame in range(140):
+        reading = reading_of(game)
+        true = misread = next(ghost for ghost in reading.ghosts if ghost.name is GhostName.RED)
+        if frame == 139:
+            misread = Ghost(None, 27, 60)
+            ghosts = tuple(misread if ghost is true else ghost for ghost in reading.ghosts)
+            reading = reading._replace(ghosts=ghosts, rough=frozenset([misread] * is_rough))
+        state = tracker.follow(reading, frame / 60, Joystick.NOOP)
+        game.advance(Joystick.NOOP)
+    assert state.ghosts[0].x == (true.x if is_rough else misread.x)
 
 
 def test_phases_follow_a_whole_game():

@@ -65,6 +65,14 @@ def test_a_last_pill_that_is_never_seen_to_go_ends_the_level():
     assert phases(states) == [Phase.PLAY, Phase.LEVEL_CLEAR, Phase.READY, Phase.PLAY]
 
 
+def test_a_maze_that_goes_with_its_last_pill_was_cleared():
+    maze = scene().maze
+    last, none = (maze.centres == (59, 260)).all(axis=1), np.zeros(len(maze), np.bool_)
+    run = [scene((70 - n, 260), (111 - n, 116)) for n in range(6)]
+    run = [each._replace(pills=last, power_pills=none) for each in run]
+    assert phases(watch(run + [None] * 40)) == [Phase.PLAY, Phase.LEVEL_CLEAR]
+
+
 def test_passing_her_start_while_the_ghosts_are_home_is_play():
     states = watch([scene((140 - n, 212), (130 - n, 116)) for n in range(40)])
     assert phases(states) == [Phase.PLAY]

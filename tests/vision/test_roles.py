@@ -67,6 +67,48 @@ def test_a_dim_game_keeps_its_colours_when_its_board_is_surveyed_again():
     assert len({look.colour for who in reader.cast.characters for look in who.looks}) <= 3
 
 
+@pytest.mark.parametrize("way", [Direction.LEFT, Direction.RIGHT])
+def test_she_is_placed_exactly_while_she_touches_a_power_pill_of_her_colour(way):
+    reader, yellow = Reader(), full_maze(2)
+    pill_x, pill_y = yellow.maze.centres[yellow.power_pills][-1].astype(int).tolist()
+    runs = [(x, BOTTOM_ROW, Direction.RIGHT) for x in range(60, 90)]
+    runs += [(x, BOTTOM_ROW, Direction.LEFT) for x in range(90, 60, -1)]
+    touches = [(pill_x - gap, pill_y, way) for gap in range(14, 3, -1)]
+    hers = [Player(*each) for each in runs + touches]
+    read = [reader.read(paint(yellow._replace(player=her, ghosts=()))).player for her in hers]
+    assert [her[:2] for her in read[len(runs) :]] == [each[:2] for each in touches]
+
+
+def test_ghosts_that_are_white_throughout_a_pause_are_still_flashing():
+    reader, white = Reader(), GhostState.FLASHING
+    for frame in range(100):
+        x, state = 60 + min(frame, 30), white if frame > 25 else GhostState.EDIBLE
+        eyes = Ghost(None, 20 + frame, 60, GhostState.EYES, Direction.RIGHT)
+        ghosts = Ghost(None, x, BOTTOM_ROW, state), Ghost(None, x + 60, BOTTOM_ROW, state), eyes
+        reading = reader.read(paint(FULL._replace(player=None, ghosts=ghosts)))
+    assert [ghost.state for ghost in reading.ghosts].count(white) == 2
+
+
+def test_ghosts_that_all_take_one_look_are_edible_though_most_are_in_the_pen():
+    reader, seats = Reader(), [(95, 140), (127, 140)]
+    for x in range(60, 100):
+        scene = chase(x, 40)
+        penned = map(Ghost, (GhostName.CYAN, GhostName.ORANGE), *zip(*seats, strict=True))
+        picture = paint(scene._replace(ghosts=(*scene.ghosts, *penned)))
+        if x > 90:
+            picture[np.isin(picture, (Ink.RED, Ink.CYAN, Ink.ORANGE))] = Ink.GREEN
+        reading = reader.read(picture)
+    assert [ghost.is_edible for ghost in reading.ghosts] == [True] * 3
+
+
+def test_a_ghost_keeps_its_name_though_something_like_it_shows_for_a_moment():
+    reader = Reader()
+    for x in range(60, 200):
+        scene, twin = chase(x, 40), Ghost(GhostName.RED, 51, 60, direction=Direction.RIGHT)
+        reading = reader.read(paint(scene._replace(ghosts=scene.ghosts + (twin,) * (x == 190))))
+    assert [ghost.name for ghost in reading.ghosts] == [GhostName.RED]
+
+
 def test_a_ghost_that_is_drawn_in_a_wall_is_put_in_the_nearest_corridor():
     ghost = Ghost(GhostName.CYAN, 21, 110)
     (believed,) = Tracker().follow(FULL._replace(ghosts=(ghost,)), 0.0, Joystick.NOOP).ghosts

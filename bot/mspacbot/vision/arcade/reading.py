@@ -59,4 +59,4 @@ class Reading(NamedTuple):
     has_unsure_sprites: bool = False
     """Whether only its looks tell what some sprite is, and they are not plain."""
     rough: frozenset[Ghost] = frozenset()
-    """Eyes, and ghosts in a heap. Their places may be a little out, and their states wrong."""
+    """The ghosts that touch something else, and so may be misread."""

@@ -62,8 +62,10 @@ class Behaviour:
         for step in plain if is_running else ():
             if not step.is_change and not maze.in_pen(step.now.x, step.now.y):
                 _watch_move(step, held)
-                if step.now.blob and step.is_move:
-                    cast.tally(step.now.blob, is_calm)
+                if (blob := step.now.blob) and step.is_move:
+                    cast.tally(blob, is_calm)
+                    if step.now.who.role is Role.PLAYER and not self.fright.may_spoil(step.now):
+                        step.now.who.take_pose(blob)
         _watch_paces(now, cast)
         if self.fright.age is None and self._is_no_fright(now):
             self.fright.rule_out()

@@ -29,7 +29,7 @@ _SAME_COLOUR_LEVELS, _PLAIN_SHARE = 26, 0.4
 _MOST_LOOKS, _SIGHTINGS_TO_KNOW, _SIGHTINGS_TO_KEEP, _USUAL_LEAD = 64, 8, 50, 1.5
 _SAME_SIZE_PIXELS, _SAME_AREA_SHARE = 1.3, 0.18
 _SAME_SHAPE_SHARE, _SIZE_STEP = 0.3, 0.15
-_SWELLING_PIXELS, _POSE_STEPS, _CAPTION_PIXELS = 0.6, 8, 8
+_SWELLING_PIXELS, _POSE_STEPS, _CAPTION_PIXELS = 0.6, 12, 8
 _MEAL_COST, _MEALS_TO_PROVE, _MEALS_TO_REFUTE = 0.3, 2.5, -1.2
 _HER_LEEWAY, _LEEWAY_A_PICTURE, _PLAIN_GHOST_COST = 0.03, 0.02, 0.12
 """In a still she must look like herself. As a game goes on, someone has to be her; but one that
@@ -192,8 +192,6 @@ class Cast:
             tallies, looks = who.record.tallies, who.looks
             tallies[index] += 1
             who.record.calm_steps += is_calm
-            if who.role is Role.PLAYER and not who.is_swollen(blob):
-                who.take_pose(blob)
             if tallies[index] > _USUAL_LEAD * tallies[0] + 2:
                 tallies.insert(0, tallies.pop(index))
                 looks.insert(0, looks.pop(index))

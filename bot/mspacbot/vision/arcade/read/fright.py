@@ -10,6 +10,8 @@ from mspacbot.vision.arcade.read.guess import FRIGHTENED, Role
 
 _BODIES = Role.GHOST, Role.FRUIT, *FRIGHTENED
 _UNFRIGHTENED = Role.GHOST, Role.PLAYER
+_PROOF = 2.0
+"""It outweighs any looks."""
 _NEAR_PIXELS, _MOST_PLACES, _LONGEST_FLASH_PICTURES = 12, 24, 28
 _TURNING_PICTURES, _PAUSE_PICTURES, _LONGEST_PICTURES = 12, 90, 1200
 
@@ -50,6 +52,12 @@ class Fright:
         is_over = self.age is not None and (self.age >= _LONGEST_PICTURES or not self.was_on)
         return is_over and not self.may_begin
 
+    def may_spoil(self, sighting: Sighting) -> bool:
+        """Whether something may be joined to it. A power pill can lie almost wholly behind her."""
+        who, _, _, blob = sighting
+        is_by_pill = who.role is Role.PLAYER and self._is_near(sighting)
+        return is_by_pill or blob is None or who.is_swollen(blob)
+
     def rule_out(self) -> None:
         self.age = _LONGEST_PICTURES
 
@@ -76,8 +84,8 @@ class Fright:
         have_moved = any(each.is_move and each.now.who.role in FRIGHTENED for each in steps)
         self.white_pictures = is_white * (self.white_pictures + have_moved)
         for who in frightened if self.white_pictures > _LONGEST_FLASH_PICTURES else ():
-            who.lean(Role.FLASHING, -2.0)
-            who.lean(Role.EDIBLE, 2.0)
+            who.lean(Role.FLASHING, -2 * _PROOF)
+            who.lean(Role.EDIBLE, _PROOF, most=_PROOF)
         if self.may_begin and len(frightened) > hunters:
             self.age = 0
         if self.is_ruled_out:
@@ -129,7 +137,7 @@ class Fright:
 
 def _prove(who: Character, role: Role) -> None:
     who.record.calm_steps = 0
-    who.lean(who.role if who.role in FRIGHTENED else role, 2.0)
+    who.lean(who.role if who.role in FRIGHTENED else role, _PROOF, most=_PROOF)
     who.lean(Role.POWER_PILL, -1.0)
     who.record.is_of_fright = True
 

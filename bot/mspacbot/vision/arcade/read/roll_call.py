@@ -59,8 +59,10 @@ def sprites_of(sightings: list[Sighting], her: Sighting | None, cast: Cast, maze
 def _is_rough(sighting: Sighting, cast: Cast) -> bool:
     """A jumble may also have been learnt as a character, which is then new or too small."""
     who, _, _, blob = sighting
-    is_whole = blob and blob.size > _LEAST_BODY_SHARE * cast.usual_size and not who.is_swollen(blob)
-    return not (is_whole and who.is_known)
+    if blob is None or who.is_swollen(blob):
+        return True
+    is_small = who.role is not Role.EYES and blob.size < _LEAST_BODY_SHARE * cast.usual_size
+    return is_small or (not who.is_known and any(each.is_known for each in cast.characters))
 
 
 def is_unsure(sighting: Sighting) -> bool:

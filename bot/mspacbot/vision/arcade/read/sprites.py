@@ -154,10 +154,11 @@ class Scene:
 
     def _add(self, who: Character, box: Box, blob: Blob) -> None:
         """Whatever is joined to a sprite would move its middle, so then its template places it."""
-        is_spoilt = who.role in _MOVERS and who.is_known and who.is_swollen(blob)
-        found = self._canvas.fit(box, [who], [who], most=1)[0] if is_spoilt else []
-        place = found[0][1:3] if found else place_of(box, anchor_of(blob, who.role))
-        self.sightings.append(Sighting(who, *place, blob))
+        sighting = Sighting(who, *place_of(box, anchor_of(blob, who.role)), blob)
+        if who.role in _MOVERS and who.is_known and self._past.fright.may_spoil(sighting):
+            found, _ = self._canvas.fit(box, [who], [who], most=1)
+            sighting = found[0]._replace(blob=blob) if found else sighting
+        self.sightings.append(sighting)
 
     def _owner_of(self, box: Box, blob: Blob) -> Character | None:
         """A ghost that looks like the power pills must not make ghosts of them all."""
@@ -190,7 +191,8 @@ class Scene:
         found = {each.who for each in sightings if each.who.role in _MOVERS}
         is_explained = found and left < _MOST_LEFT_SHARE * blob.area
         if former:  # Then it is a new pose, or another sprite comes out from under it.
-            has_recovered = former.role in FRIGHTENED and is_larger  # With others, in a heap.
+            # Or edible ghosts have recovered in a heap.
+            has_recovered = former.role in FRIGHTENED and is_larger and bool(found & kin)
             return sightings if is_explained and (former in found or has_recovered) else []
         missing = (found & kin) - {each.who for each in self.sightings}
         return sightings if is_explained or missing or (found & kin and is_larger) else []

@@ -25,7 +25,6 @@ from mspacbot.vision.arcade.track.matching import (
     dismiss_ghost,
     ghost_off,
     ghosts_named,
-    looks_like,
     name_ghosts,
     pixels_off,
 )
@@ -154,12 +153,11 @@ def _miss_ghost(
 
 @inner_kernel
 def _is_unlikely(sprite: Sprite, world: World, history: History, coloured: int) -> bool:
-    """Whether it is a part of a jumble that would change a ghost which was seen a moment ago."""
+    """Whether it is a part of a jumble that would give eyes a body, or make a ghost leap, though
+    that ghost was seen a moment ago."""
     ghost = sprite.ghost
-    is_in_jumble = sprite.slack and sprite.look != EYES_ONLY and not coloured >> ghost & 1
-    is_recovery = sprite.look == NORMAL and world.edible[ghost]
-    is_change = not (looks_like(sprite, world, ghost) or is_recovery)
-    is_change |= ghost_off(sprite, world, ghost) > LEAP_PIXELS
+    is_in_jumble = sprite.rough and sprite.look != EYES_ONLY and not coloured >> ghost & 1
+    is_change = is_eyes(world.mode[ghost]) or ghost_off(sprite, world, ghost) > LEAP_PIXELS
     return bool(is_in_jumble and is_change and history.unseen_frames[ghost] < DOUBTING_FRAMES)
 
 
@@ -230,7 +228,7 @@ def _spare_power_pill(world: World, before: World, sprites: Sprites, frames: int
     is_fright = world.rules.fright_frames > 0
     is_refuted = False
     for index in range(len(sprites)):
-        is_refuted |= is_fright and sprites[index].look == NORMAL and not sprites[index].slack
+        is_refuted |= is_fright and sprites[index].look == NORMAL and not sprites[index].rough
     for slot in range(bit_length(before.power_pills)):
         x, y = world.power_x[slot], world.power_y[slot]
         is_short = not is_fright and x ^ world.x | y ^ world.y >= TILE

@@ -34,17 +34,15 @@ NO_GHOST = -1
 _INDICES = {None: NO_GHOST} | {name: index for index, name in enumerate(GHOST_NAMES)}
 _WAYS = {None: NO_DIRECTION} | {way: int(way) for way in Direction}
 
-SPRITE = record_type([(name, np.int16) for name in ("x", "y", "look", "way", "ghost", "slack")])
+SPRITE = record_type([(name, np.int16) for name in ("x", "y", "look", "way", "ghost", "rough")])
 """`way` is her heading or its gaze. `ghost` is its number in the world, once that is known.
-`slack` is the pixels by which its place may be out."""
+`rough` is a flag, as `Reading` has it."""
 Sprite: TypeAlias = Any
 Sprites: TypeAlias = Any
 
 WORST_MISS = 3
 """Beyond this many pixels, one wrong guess is as bad as another."""
 WRONG_LOOK_PIXELS = 6
-SLACK_PIXELS = 2
-"""Of a ghost that is read only roughly."""
 
 
 def sprites_of(reading: Reading) -> Sprites:
@@ -57,8 +55,8 @@ def sprites_of(reading: Reading) -> Sprites:
     for each in reading.ghosts:
         name, x, y, state, gaze, *_ = each
         ghost = _INDICES[name] if names.count(name) == 1 else NO_GHOST
-        slack = SLACK_PIXELS * (each in reading.rough)
-        numbers.extend((*place_on(maze, x, y), _LOOKS[state], _WAYS[gaze], ghost, slack))
+        is_rough = each in reading.rough
+        numbers.extend((*place_on(maze, x, y), _LOOKS[state], _WAYS[gaze], ghost, is_rough))
     if her := reading.player:
         numbers.extend((*place_on(maze, her.x, her.y), HER, _WAYS[her.direction], NO_GHOST, 0))
     return np.frombuffer(numbers, SPRITE)
@@ -83,11 +81,10 @@ def pixels_off(sprite: Sprite, world: World, x: int, y: int) -> int:
 
 @inner_kernel
 def ghost_off(sprite: Sprite, world: World, ghost: int) -> int:
-    """0 within its slack. The remake draws red a pixel to the right while it is edible."""
+    """The remake draws red a pixel to the right while it is edible."""
     right, down = offset_of(sprite, world, world.ghost_x[ghost], world.ghost_y[ghost])
     is_shifted = ghost == RED and BLUE <= sprite.look <= WHITE and right == 1
-    pixels = abs(right) + abs(down) - int(is_shifted)
-    return pixels if pixels > sprite.slack else 0
+    return abs(right) + abs(down) - int(is_shifted)
 
 
 @inner_kernel
@@ -186,15 +183,11 @@ def name_ghosts(world: World, sprites: Sprites) -> int:
 
 @inner_kernel
 def _unlikeness(world: World, ghost: int, sprite: Sprite) -> int:
-    pixels = pixels_off(sprite, world, world.ghost_x[ghost], world.ghost_y[ghost])
-    is_hidden = world.mode[ghost] == EATEN and world.pause_frames > 0
-    faults = int(not looks_like(sprite, world, ghost)) + int(is_hidden)
-    return pixels + WRONG_LOOK_PIXELS * faults
-
-
-@inner_kernel
-def looks_like(sprite: Sprite, world: World, ghost: int) -> bool:
-    has_body, is_edible = not is_eyes(world.mode[ghost]), world.edible[ghost] > 0
+    mode = world.mode[ghost]
+    is_alike = is_eyes(mode) if sprite.look == EYES_ONLY else world.edible[ghost] > 0
     if sprite.look == NORMAL:
-        return has_body and not is_edible
-    return not has_body if sprite.look == EYES_ONLY else bool(is_edible)
+        is_alike = not (is_eyes(mode) or world.edible[ghost])
+    is_hidden = mode == EATEN and world.pause_frames > 0
+    return ghost_off(sprite, world, ghost) + WRONG_LOOK_PIXELS * (
+        int(not is_alike) + int(is_hidden)
+    )

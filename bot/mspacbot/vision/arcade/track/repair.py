@@ -128,7 +128,7 @@ def repair_look(world: World, sprite: Sprite) -> None:
         was_eaten = sprite.look == EYES_ONLY or has_leapt  # With no pause to tell of it.
         world.chain = min(world.chain + int(was_eaten), world.ghosts)
     world.edible[ghost] = is_edible
-    if is_edible and sprite.slack:  # Pale things beside it may pass for a flash.
+    if is_edible and sprite.rough:  # Pale things beside it may pass for a flash.
         world.fright_frames = max(world.fright_frames, 1)
     elif sprite.look == BLUE:  # Fright ends on a white spell.
         world.fright_frames = max(world.fright_frames, FLASH_FRAMES + 1)

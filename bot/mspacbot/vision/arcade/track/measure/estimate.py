@@ -58,7 +58,7 @@ def estimate(worlds: Worlds, histories: Records, tallies: Records, known_rules: 
     if is_inexact and not rules.is_inexact:  # What the model got wrong was blamed on lag.
         for lag in range(len(history.lag_costs)):
             history.lag_costs[lag] = 0.0
-        charge_distance(history, USUAL_LAG_FRAMES - 1, USUAL_LAG_FRAMES)
+        charge_distance(history, min(history.lag, USUAL_LAG_FRAMES), USUAL_LAG_FRAMES)
     rules.is_inexact = is_inexact
     cut = TILE * round(share(measures.tunnel_cut, 0.0, 0.2) / TILE)
     rules.tunnel_cut, rules.ghosts_leap = min(max(cut, 0), MOST_TUNNEL_CUT), measures.ghosts_leap

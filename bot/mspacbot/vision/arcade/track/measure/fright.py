@@ -31,7 +31,7 @@ def watch_fright(
         sprite, ghost = sprites[index], sprites[index].ghost
         if ghost == NO_GHOST:
             continue
-        looks |= 1 << (BLUE if sprite.look == WHITE and sprite.slack else sprite.look)
+        looks |= 1 << (BLUE if sprite.look == WHITE and sprite.rough else sprite.look)
         if sprite.look == NORMAL and before.edible[ghost] and before.mode[ghost] == OUTSIDE:
             has_recovered |= ghost_off(sprite, before, ghost) <= SAME_GHOST_PIXELS
     measures.fright_age = age if age < MOST_FRAMES else UNKNOWN

@@ -27,7 +27,7 @@ def watch_misses(measures: Measures, before: World, foreseen: World, sprites: Sp
     """How often the model has a sprite nearly right, but not quite."""
     for index in range(len(sprites)):
         sprite = sprites[index]
-        if sprite.look == NORMAL and not sprite.slack:
+        if sprite.look == NORMAL and not sprite.rough:
             ghost = _likeliest_ghost(sprite, foreseen)
             if foreseen.mode[ghost] == OUTSIDE:
                 is_near = 0 < ghost_off(sprite, foreseen, ghost) <= 2
@@ -68,7 +68,7 @@ def watch_motion(
             is_elsewhere |= after.ghost_y[ghost] != before.ghost_y[ghost]
             has_moved |= is_elsewhere and after.mode[ghost] == OUTSIDE
     for index in range(len(sprites)):
-        if sprites[index].slack and sprites[index].ghost != NO_GHOST:  # It went by the model.
+        if sprites[index].rough and sprites[index].ghost != NO_GHOST:  # Its place may be out.
             seen &= ~(1 << sprites[index].ghost)
     if has_moved:
         frames = time_picture(measures, known, history, before, after, exits, seen)
