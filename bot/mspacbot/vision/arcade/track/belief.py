@@ -153,11 +153,12 @@ def _miss_ghost(
 
 @inner_kernel
 def _is_unlikely(sprite: Sprite, world: World, history: History, coloured: int) -> bool:
-    """Whether it is a part of a jumble that would give eyes a body, or make a ghost leap, though
-    that ghost was seen a moment ago."""
+    """Whether it is a part of a jumble that would make a ghost leap, or change it to or from
+    eyes, though that ghost was seen a moment ago."""
     ghost = sprite.ghost
-    is_in_jumble = sprite.rough and sprite.look != EYES_ONLY and not coloured >> ghost & 1
-    is_change = is_eyes(world.mode[ghost]) or ghost_off(sprite, world, ghost) > LEAP_PIXELS
+    is_in_jumble = sprite.rough and not coloured >> ghost & 1
+    is_change = is_eyes(world.mode[ghost]) != (sprite.look == EYES_ONLY)
+    is_change |= ghost_off(sprite, world, ghost) > LEAP_PIXELS
     return bool(is_in_jumble and is_change and history.unseen_frames[ghost] < DOUBTING_FRAMES)
 
 
