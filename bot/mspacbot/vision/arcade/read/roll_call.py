@@ -61,8 +61,9 @@ def _is_rough(sighting: Sighting, cast: Cast) -> bool:
     who, _, _, blob = sighting
     if blob is None or who.is_swollen(blob):
         return True
-    is_small = who.role is not Role.EYES and blob.size < _LEAST_BODY_SHARE * cast.usual_size
-    return is_small or (not who.is_known and any(each.is_known for each in cast.characters))
+    is_new = not who.is_known and any(each.is_known for each in cast.characters)
+    is_small = blob.size < _LEAST_BODY_SHARE * cast.usual_size
+    return who.role is not Role.EYES and (is_new or is_small)
 
 
 def is_unsure(sighting: Sighting) -> bool:
