@@ -79,7 +79,9 @@ class Reader:
         points = None if her or head.banner or not scene.points else scene.points[0]
         is_strange = scene.unexplained > _MOST_UNEXPLAINED * self.cast.usual_size**2
         reading = Reading(
-            *(maze, pills.take(node_tiles) & ~power_pills[:-1], power_pills[:-1]),
+            maze=maze,
+            pills=pills.take(node_tiles) & ~power_pills[:-1],
+            power_pills=power_pills[:-1],
             **sprites._asdict(),
             banner=head.banner,
             ghost_points=points and Point(float(round(points.x)), float(round(points.y))),

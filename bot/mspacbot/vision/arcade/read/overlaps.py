@@ -126,7 +126,7 @@ def _match(
     is_placed = np.ptp(ties, axis=0).max() <= _MOST_TIE_PIXELS or not who.record.sightings
     place = Point(float(x), float(y)) if is_placed else None
     if place and has_poses:
-        place = _place_by_pose(layers, place, tuple(who.poses.values()))
+        place = _place_by_pose(np.asarray(layers, np.float32), place, tuple(who.poses.values()))
     score *= _FRUIT_WEIGHT if who.role is Role.FRUIT and not who.record.sightings else 1
     return _Match(weight * score, who, template, left, top, place)
 

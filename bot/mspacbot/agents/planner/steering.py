@@ -19,7 +19,7 @@ _JITTER_PIXELS = 1
 
 
 @dataclass
-class Hand:
+class Steering:
     """Every field is plain data, so `asdict` saves it."""
 
     held: Count = 0
