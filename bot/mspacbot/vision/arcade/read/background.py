@@ -172,7 +172,7 @@ def _zones(
     is_clear = in_corridor | widened(pen, 1, 1)
     counts = np.bincount(colours[~is_clear & ~is_floor], minlength=256)
     is_other = (counts < _LEAST_WALL_SHARE * counts.sum())[colours]
-    is_other |= widened(_bodies_in(colours, pen, ~is_clear), _BODY_PIXELS, _BODY_PIXELS)
+    is_other |= _bodies_in(colours, pen & ~is_other, ~is_clear)
     # The pen may be smaller than its tiles.
     is_clear &= in_corridor | ~joined_to(~is_floor & ~is_other, ~is_clear)
     may_be_sprite = ~is_floor & (is_clear | (is_other & widened(tracks | pen, TILE, TILE)))
@@ -183,11 +183,11 @@ def _zones(
 
 
 def _bodies_in(colours: Picture, pen: Bools, walls: Bools) -> Bools:
-    """The middles of ghosts in the pen that have a colour which the walls have only as lines."""
+    """Ghosts in the pen that have a colour which the walls have only as lines."""
     square = np.ones((_BODY_PIXELS, _BODY_PIXELS), np.uint8)
     is_solid = (cv2.morphologyEx(colours, cv2.MORPH_GRADIENT, square) == 0) & (colours > 0)
     is_fill = np.bincount(colours[is_solid & walls], minlength=256) >= _FEWEST_WALL_PIXELS
-    return np.asarray(is_solid & pen & ~is_fill[colours])
+    return widened(is_solid & pen & ~is_fill[colours], _BODY_PIXELS, _BODY_PIXELS)
 
 
 def _clearance(is_floor: Bools, tracks: Bools, way: tuple[int, int]) -> int:
