@@ -5,5 +5,5 @@ play.py       puts a session together
 session.py    starts, plays, measures and records each game, on one of two stages:
 headless.py   the built-in emulator in this process, or
 window/       a program's window, by screen and keys
-advice.py     a step in a person's terms, for `status.py` and the window in `show/`
+advice.py     a step in a person's terms, for `status.py`, `alarm.py` and the window in `show/`
 """

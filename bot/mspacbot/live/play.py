@@ -93,10 +93,8 @@ class LivePlay:
         """A debrief takes seconds, in which the person may have begun the next game."""
         self._warn_of_size()
         if self._request.watch:
-            arguments = game, len(self.session.games)
-            self._debriefs.append(
-                threading.Thread(None, self._debrief, None, arguments, daemon=True)
-            )
+            work = partial(self._debrief, game, len(self.session.games))
+            self._debriefs.append(threading.Thread(target=work, daemon=True))
             self._debriefs[-1].start()
 
     def _debrief(self, game: GameFigures, number: int) -> None:

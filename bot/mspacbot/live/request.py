@@ -181,12 +181,8 @@ def _desktop_for(request: Request, say: Callable[[str], None]) -> Desktop | None
         try:
             return open_desktop()
         except NoDisplayError as error:
-            if (
-                request.is_for_another_emulator
-                or request.show
-                or request.watch
-                or request.background
-            ):
+            needs_one = request.show or request.watch or request.background
+            if needs_one or request.is_for_another_emulator:
                 raise
             say(str(error))
     say("Playing headless: the built-in emulator runs in this process, with no window.")

@@ -2,10 +2,12 @@
 
 import random
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import groupby
 from typing import NamedTuple
 
 from mspacbot.agents.coach.hand import REACTION_SECONDS, UNEVENNESS, Follower
+from mspacbot.agents.coach.params import CoachParams
 from mspacbot.agents.registry import create_agent
 from mspacbot.core.arrays import Point
 from mspacbot.core.joystick import Joystick
@@ -54,8 +56,9 @@ def _rescue(recording: Recording, death: int) -> Rescue:
         elif step.state.phase is Phase.PLAY and step.state.player and step.state.inferred:
             states.append(step.state)
     reaction = REACTION_SECONDS
-    if recording.header.agent == "coach":
-        reaction = recording.header.params.get("reaction_seconds", reaction)
+    with suppress(KeyError, ValueError):  # Another agent advised, or the header is damaged.
+        given = recording.header.params["reaction_seconds"]
+        reaction = CoachParams(reaction_seconds=given).reaction_seconds
     moments = (states[index:] for index in range(len(states) - 1, -1, -_STRIDE_FRAMES))
     rescues = (_try(each, death, reaction) for each in moments)
     none = Rescue(death, death, "No last chance was found before this death")

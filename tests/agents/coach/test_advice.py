@@ -1,5 +1,6 @@
 """Advice for a late and uneven hand, followed on the cartridge and in the simulated arcade."""
 
+import json
 from itertools import groupby, islice, pairwise
 from statistics import median
 
@@ -46,6 +47,21 @@ def test_the_persons_own_delay_is_measured_and_saved(late):
     assert restored.save() == coach.save()
     assert median(coach.save()["hand"]["delays"]) == pytest.approx(60 * late, abs=1)
     assert f"Allow {late:.1f}" in steps[-1].decision.behaviours[-1]
+
+
+def test_the_coach_goes_on_exactly_from_a_snapshot_at_any_frame():
+    states = [step.state for step in followed("arcade", 330)[1][130:]]
+    coach, restored = create_agent("coach"), create_agent("coach")
+    for state in states:
+        if state.frame % 25 == 0 or state is states[0]:
+            restored.restore(json.loads(json.dumps(coach.save())))
+        one, other = coach.decide(state), restored.decide(state)
+        assert (one.move, one.then, one.path, one.why) == (
+            other.move,
+            other.then,
+            other.path,
+            other.why,
+        )
 
 
 def test_the_key_that_a_person_has_not_pressed_stays_on_show():

@@ -14,14 +14,14 @@ from mspacbot.agents.planner.plan import Plan
 from mspacbot.agents.planner.reasons import POINT_FRAMES, SHOWN_FRAMES, explain
 from mspacbot.agents.planner.terms import STAND_OFF_FRAMES
 from mspacbot.agents.planner.value import Prices
-from mspacbot.core.arrays import Ints, Plain
+from mspacbot.core.arrays import Ints, Plain, Point
 from mspacbot.core.compiled import first, records
 from mspacbot.core.decision import Decision
 from mspacbot.core.joystick import Direction, Joystick
 from mspacbot.core.records import Count, checked
 from mspacbot.core.state import GameState, Phase
 from mspacbot.editions.registry import EDITIONS
-from mspacbot.editions.worlds import NO_DIRECTION, Worlds
+from mspacbot.editions.worlds import NO_DIRECTION, TICK_FRAMES, Worlds
 
 STEADY_FRAMES = 38
 """A cue stands for this long, if the next turn can wait."""
@@ -38,6 +38,8 @@ class Told:
     then: Direction | None = None
     age: Count = 0
     """Frames since `key` was called."""
+    path: tuple[Point, ...] = ()
+    """It begins at her, where the plan's own begins a reaction further on."""
 
 
 class Coach(Planner):
@@ -62,7 +64,7 @@ class Coach(Planner):
         longest = round(MOST_REACTION_SECONDS * rate)
         key = self._hand.watch(state.held, heading, state.elapsed_frames, longest)
         if key is not None and key != self._told.key:
-            self._told = Told(key)
+            self._told = Told(key, path=self._told.path)
         self._told.age += state.elapsed_frames
         return super().decide(state)
 
@@ -98,12 +100,18 @@ class Coach(Planner):
         counts.frames_since_turn = is_straight * (counts.frames_since_turn + state.elapsed_frames)
         counts.heading = heading
         self._advise(course, now, tables)
+        # A path that is new on every frame would make a recording several times as large.
+        if plan.age == 0 or self._told.age % TICK_FRAMES < max(state.elapsed_frames, 1):
+            places = course[:_PATH_FRAMES:POINT_FRAMES]
+            xs, ys = places["x"].tolist(), places["y"].tolist()
+            self._told.path = tuple(map(plan.model.to_screen, xs, ys))
         seconds = self._hand.delay / EDITIONS[state.edition].frames_per_second
-        reasons = self._reasons(plan, course, tables)
+        reasons = self._reasons(plan, tables)
         return replace(
             reasons,
             move=Joystick.toward(self._told.key),
             then=self._told.then,
+            path=self._told.path,
             behaviours=(*reasons.behaviours, f"Allow {seconds:.2f} s To React"),
             notes=state.doubts,
         )
@@ -120,13 +128,11 @@ class Coach(Planner):
         then = way if told.key != way else cues.next_turn(course, turn + 1)[1]
         told.then = None if then == NO_DIRECTION else Direction(then)
 
-    def _reasons(self, plan: Plan, course: Worlds, tables: MazeTables) -> Decision:
+    def _reasons(self, plan: Plan, tables: MazeTables) -> Decision:
         """They are worked out once for each step of a plan."""
         last = self._explained
         if last is None or last[0] is not plan or last[1] != plan.steps_done:
-            places = course[:_PATH_FRAMES:POINT_FRAMES]  # From her, and not from the plan's start.
-            path = tuple(map(plan.model.to_screen, places["x"].tolist(), places["y"].tolist()))
-            decision = replace(Decision(Joystick.NOOP, **explain(plan, tables)), path=path)
+            decision = Decision(Joystick.NOOP, **explain(plan, tables))
             last = self._explained = plan, plan.steps_done, decision
         return last[2]
 

@@ -4,6 +4,9 @@ import random
 from collections import deque
 from dataclasses import dataclass, field
 from statistics import fmean, median
+from typing import Annotated
+
+from pydantic import Field
 
 from mspacbot.core.joystick import Direction, Joystick
 from mspacbot.core.records import Count
@@ -14,6 +17,8 @@ MOST_REACTION_SECONDS = 1.0
 UNEVENNESS = 0.3
 """A person's delay varies by about this share of itself."""
 _REMEMBERED_DELAYS = 50
+_MOST_FRAMES = 200
+"""A longer delay in a stored snapshot is damage."""
 _MEAN_DEVIATIONS = 4.0
 """All but one in 700 delays of a normal distribution lie within this many mean deviations."""
 
@@ -29,7 +34,7 @@ class Cue:
 class Hand:
     """All times are in frames."""
 
-    delays: list[Count]
+    delays: list[Annotated[int, Field(ge=0, le=_MOST_FRAMES)]]
     """The latest from a cue to its key."""
     cues: list[Cue] = field(default_factory=list)
     """Those that have not been seen to be followed, the oldest first."""
