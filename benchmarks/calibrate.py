@@ -103,7 +103,7 @@ def measure_layouts(count, first_seed):
             print(f"  layout {seed} refused: {refusal}")
             outcomes["refused"] += 1
             continue
-        errors.append(pixels_misplaced(finding.place, layout))
+        errors.append(pixels_misplaced(finding.guess.place, layout))
         is_right = errors[-1] < 1 and finding.examination.state.maze.number == clip[0][2].maze
         outcomes["right" if is_right else "wrong in silence"] += 1
         lens = Lens(finding.to_profile())

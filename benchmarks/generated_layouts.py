@@ -142,11 +142,11 @@ class Layout:
             game = cv2.GaussianBlur(game, (0, 0), across, sigmaY=down)
         image[self.top : bottom, self.left : right] = game
         if self.jpeg_quality:
-            image[:] = _through_jpeg(image, self.jpeg_quality)
+            image[:] = through_jpeg(image, self.jpeg_quality)
         return image
 
 
-def _through_jpeg(image, quality):
+def through_jpeg(image, quality):
     encoded = cv2.imencode(
         ".jpg", cv2.cvtColor(image, cv2.COLOR_RGB2BGR), [cv2.IMWRITE_JPEG_QUALITY, quality]
     )[1]

@@ -144,7 +144,7 @@ def test_nothing_but_the_game_is_passed_on(game):
     ids=str,
 )
 def test_part_of_a_maze_is_not_taken_for_a_smaller_one(part):
-    with pytest.raises(NoGameError, match="Bring the whole maze into view"):
+    with pytest.raises(NoGameError, match="cut off at the .* scrolls.* whole maze into view"):
         Lens().look(image_of(full_maze(1), scale=2)[part])
 
 
@@ -225,7 +225,7 @@ def test_a_board_of_over_64_tiles_is_refused_quickly(columns, rows):
     ("spoil", "message"),
     [
         (lambda image: np.hstack([on_desktop(image)] * 2), "There are 2 games"),
-        (lambda image: image[:, :380], "off the screen or the picture, at the right"),
+        (lambda image: image[:, :380], "cut off at the right"),
         (lambda image: menu(), "Start a game"),
     ],
 )

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
+import cv2
 import numpy as np
 
-from mspacbot.core.arrays import Box, Floats, Rgb
+from mspacbot.core.arrays import Box, Floats, Point, Rgb
 from mspacbot.core.errors import InputError, NoGameError
 from mspacbot.core.frame import Frame
 from mspacbot.core.profile import Keys, Profile
@@ -14,13 +16,34 @@ from mspacbot.core.state import GameState
 from mspacbot.devices.desktop.interface import overlap
 from mspacbot.vision.calibrator import LEAST_CONFIDENCE, Calibrator, Examination
 from mspacbot.vision.lens import Lens
+from mspacbot.vision.normaliser import Normaliser
 from mspacbot.vision.place import crop, placement_of
 from mspacbot.vision.readers import vision_of
-from mspacbot.vision.refusal import COVERED, ONLY_THE_TITLE, Outline
+from mspacbot.vision.refusal import COVERED, Guess, TitleError
+from mspacbot.vision.view import View
 
 MOST_IMAGES = 1800
 """Of the game: half a minute's worth, in which the ghosts usually turn edible."""
 _SEARCH_EVERY = 15
+
+
+class Marks(NamedTuple):
+    """What the user has pointed out in an image."""
+
+    region: Box | None = None
+    corners: Floats | None = None
+    """The maze's, clockwise from the top left."""
+    her: Floats | None = None
+
+    @property
+    def box(self) -> Box | None:
+        if self.corners is None:
+            return self.region
+        return Box(*cv2.boundingRect(self.corners.astype(np.float32)))
+
+    def moved(self, right: int, down: int) -> "Marks":
+        corners, her = (None if each is None else np.add(each, (right, down)) for each in self[1:])
+        return Marks(self.region and self.region.moved(right, down), corners, her)
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,17 +51,15 @@ class Finding:
     """One image of a maze, what was made of it, and what was learnt from all the images."""
 
     image: Rgb
-    place: Floats
-    """In the coordinates of `image`, whatever region of it was searched."""
-    outline: Outline
-    """Of that image's board. A later level's may have another size."""
+    guess: Guess
+    """Its view is of the whole of `image`, whatever region of it was searched."""
     examination: Examination
     calibrator: Calibrator
     rules: MeasuredRules | None = None
 
     def to_profile(self, keys: Keys | None = None) -> Profile:
         """With no `keys`, those of the emulator that the picture suggests."""
-        calibrator = self.calibrator
+        calibrator, view = self.calibrator, self.guess.view
         colours = {
             ink.name.lower(): f"#{bytes(rgb).hex()}" for ink, rgb in calibrator.colours.items()
         }
@@ -49,7 +70,8 @@ class Finding:
                 "confidence": round(self.examination.confidence, 3),
                 "seen_templates": tuple(calibrator.seen_templates()),
                 "keys": keys or calibrator.usual_keys(),
-                "placement": placement_of(self.place),
+                "view": None if view.is_plain else view.to_settings(),
+                "placement": placement_of(self.guess.place),
                 "colours": colours,
                 "rules": self.rules,
                 **calibrator.settings(),
@@ -58,18 +80,18 @@ class Finding:
 
 
 class Calibration:
-    """It looks only inside `region`, and trusts nothing that an earlier profile says."""
+    """It goes by the user's marks, and trusts nothing that an earlier profile says."""
 
-    def __init__(self, region: Box | None = None) -> None:
-        self.region = region
+    def __init__(self, marks: Marks | None = None) -> None:
+        self.region, corners, self._her = marks or Marks()
         self.images = 0
         """How many showed a maze."""
         self.failed_on: Rgb | None = None
-        self._lens = Lens()
-        self._calibrators: dict[str, Calibrator] = {}
+        self._lens = Lens(corners=corners)
+        self._calibrators: dict[Normaliser, Calibrator] = {}
         self._best: Finding | None = None
         self._rules: MeasuredRules | None = None
-        self._refusal = NoGameError(ONLY_THE_TITLE)
+        self._refusal: NoGameError = TitleError()
 
     def see(self, image: Rgb, seconds: float) -> GameState | None:
         """`None` if the image shows no maze."""
@@ -78,20 +100,29 @@ class Calibration:
         try:
             picture = self._lens.follow(crop(image, region))
         except NoGameError as refusal:
-            self._refusal = refusal
+            self._refusal, self.failed_on = refusal, crop(image, region)
             return None
         normaliser = self._lens.normaliser
         assert normaliser is not None
-        edition, inside = normaliser.edition, crop(crop(image, region), normaliser.box)
-        if edition.name not in self._calibrators:
-            self._calibrators[edition.name] = vision_of(edition).calibrator(normaliser)
-        calibrator = self._calibrators[edition.name]
+        edition, view = normaliser.edition, normaliser.view
+        inside = self._lens.as_shown(crop(image, region))
+        if normaliser not in self._calibrators:
+            self._calibrators[normaliser] = vision_of(edition).calibrator(normaliser)
+        calibrator = self._calibrators[normaliser]
+        if self._her is not None and picture.any():
+            at = (view.to_flat(self._her) - normaliser.place[:2]) / normaliser.place[2:]
+            calibrator.take_for_her(picture, Point(*at.tolist()))
+            self._her = None
         examination = calibrator.examine(inside, Frame(picture, seconds, edition))
         if examination is None:
-            self._refusal = NoGameError(ONLY_THE_TITLE)
+            self._refusal = TitleError()
             return None
-        place = np.add(normaliser.place, (region.left, region.top, 0, 0))
-        found = Finding(image, place, calibrator.outline, examination, calibrator)
+        whole = Box(-region.left, -region.top, image.shape[1], image.shape[0])
+        guess = Guess(calibrator.outline, normaliser.place, view.seen_in(whole))
+        if view.is_plain:
+            place = np.add(normaliser.place, (region.left, region.top, 0, 0))
+            guess = Guess(calibrator.outline, place, View.plain(image))
+        found = Finding(image, guess, examination, calibrator)
         self._best = max(filter(None, (found, self._best)), key=_merit)
         self._rules = examination.state.rules or self._rules
         self.images += 1
@@ -112,7 +143,8 @@ class Calibration:
             raise self._refusal
         if self._best.examination.confidence < LEAST_CONFIDENCE:
             self.failed_on = self._best.image
-            raise NoGameError(COVERED)
+            y, x = np.nonzero(self._best.examination.unexplained)
+            raise self._best.guess.refusal(COVERED, np.c_[x, y] + 0.5)
         return replace(self._best, rules=self._rules)
 
     def _region_in(self, image: Rgb) -> Box:

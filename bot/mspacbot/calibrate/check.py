@@ -7,9 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from mspacbot.calibrate.calibration import Finding
-from mspacbot.core.arrays import Box, Floats, Rgb
+from mspacbot.core.arrays import Rgb
 from mspacbot.core.profile import Profile
-from mspacbot.vision.place import box_at, place_of
+from mspacbot.vision.place import place_of
+from mspacbot.vision.refusal import Guess
+from mspacbot.vision.view import View
 
 _PIXELS_OFF = 0.75
 """Of the game's pixels, at the maze's corners."""
@@ -19,8 +21,8 @@ _TEMPLATE_OFF = 28
 
 
 class Misfits(NamedTuple):
-    expected: Floats | None
-    """The place at which the profile has the game, if that is not where it is."""
+    expected: Guess | None
+    """Where the profile has the game, if that is not where it is."""
     inks: tuple[IntEnum, ...]
     sentences: tuple[str, ...]
 
@@ -30,10 +32,9 @@ def find_misfits(profile: Profile, templates: Mapping[str, Rgb], finding: Findin
     if profile.edition != (name := calibrator.edition.name):
         other = f"The profile is for the {profile.edition} edition; this is {name}."
         return Misfits(None, (), (other,))
-    maze = finding.outline.maze
-    expected = _misplaced(profile, finding.place, maze)
+    guess, expected = finding.guess, _misplaced(profile, finding.guess)
     if expected is not None:
-        before, now = _describe(expected, maze), _describe(finding.place, maze)
+        before, now = _describe(expected), _describe(guess)
         sentences.append(f"The profile has the maze at {before}; it is at {now}.")
     for ink, colour in calibrator.colours.items():
         text = profile.colours.get(ink.name.lower())
@@ -59,15 +60,17 @@ def _differ(template: Rgb, sprite: Rgb) -> bool:
     return bool(np.sqrt(np.mean((template.astype(float) - sprite) ** 2)) > _TEMPLATE_OFF)
 
 
-def _misplaced(profile: Profile, place: Floats, maze: Box) -> Floats | None:
+def _misplaced(profile: Profile, guess: Guess) -> Guess | None:
     if profile.placement is None:
         return None
-    expected = place_of(profile.placement)
-    change = expected - place
-    corners = np.array([change[:2], change[:2] + change[2:] * (maze.width, maze.height)])
-    return expected if np.abs(corners / place[2:]).max() > _PIXELS_OFF else None
+    size = guess.view.source
+    view = View.from_settings(profile.view) if profile.view else View(size, size)
+    expected = Guess(guess.outline, place_of(profile.placement), view)
+    change = (expected.rim() - guess.rim()) @ guess.view.turn.T
+    return expected if np.abs(change / guess.place[2:]).max() > _PIXELS_OFF else None
 
 
-def _describe(place: Floats, maze: Box) -> str:
-    left, top, width, height = box_at(place, maze)
-    return f"{left},{top}, {width}×{height}"
+def _describe(guess: Guess) -> str:
+    start, end = np.rint([guess.rim().min(axis=0), guess.rim().max(axis=0)]).astype(int)
+    view = "" if guess.view.is_plain else f", {guess.describe_view()}"
+    return f"{start[0]},{start[1]}, {end[0] - start[0]}×{end[1] - start[1]}{view}"

@@ -6,9 +6,10 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 from platformdirs import user_data_path
 
-from mspacbot.calibrate.calibration import Calibration, Finding
+from mspacbot.calibrate.calibration import Calibration, Finding, Marks
 from mspacbot.calibrate.check import find_misfits
 from mspacbot.calibrate.keytest import try_keys
 from mspacbot.calibrate.pictures import misfit_picture, preview
@@ -16,7 +17,7 @@ from mspacbot.calibrate.save import ELSEWHERE, PREVIEW, former_profile, save_pro
 from mspacbot.calibrate.window import LiveWindow
 from mspacbot.core.arrays import Box, Plain, Rgb
 from mspacbot.core.errors import InputError, NoGameError
-from mspacbot.core.profile import Profile
+from mspacbot.core.profile import Keys, Profile
 from mspacbot.core.step import Step
 from mspacbot.devices.desktop.interface import Desktop, Window, is_wayland
 from mspacbot.devices.desktop.system import open_desktop
@@ -34,6 +35,7 @@ from mspacbot.vision.profiles import (
     load_templates,
     parse_keys,
 )
+from mspacbot.vision.refusal import save_failure
 
 Say = Callable[[str], None]
 
@@ -61,7 +63,7 @@ def calibrate(
 ) -> Printout:
     """`place` is a folder or a name. The keys are those given, or those of the profile `like`."""
     folder = place if isinstance(place, Path) else folder_for_name(place)
-    chosen = parse_keys(keys) if keys is not None else load_profile(like).keys if like else None
+    chosen = _chosen_keys(keys, like)
     if former := former_profile(folder):
         check_outputs([folder / PREVIEW], [subject.file], force=True)
         chosen = chosen or (former.keys if "keys" in former.model_fields_set else None)
@@ -109,7 +111,9 @@ def _look(subject: Subject) -> Iterator[tuple[LiveWindow | None, Finding]]:
     if subject.file is not None:
         images = read_images(subject.file)
         first = next(images)
-        calibration = Calibration(_dragged(first[0]) if subject.by_dragging else subject.region)
+        calibration = Calibration(
+            _asked(first[0]) if subject.by_dragging else Marks(subject.region)
+        )
         calibration.see_all(chain([first], images))
         yield None, _result(calibration, f"{subject.file}: ", subject.save_failed)
         return
@@ -119,27 +123,25 @@ def _look(subject: Subject) -> Iterator[tuple[LiveWindow | None, Finding]]:
         if subject.title is not None:
             window = find_window(desktop, subject.title, OPENING_SECONDS)
             bring_forward(desktop, window)
-        region = subject.region
-        if subject.by_dragging:
-            region = _dragged_on(desktop, window)
+        marks = _asked_on(desktop, window) if subject.by_dragging else Marks(subject.region)
         if window is None:
-            assert region is not None
-            window = window_under(desktop, region)
+            assert marks.box is not None
+            window = window_under(desktop, marks.box)
         bring_forward(desktop, window)
         live = LiveWindow(desktop, window)
-        calibration = Calibration(region and region.moved(-live.box.left, -live.box.top))
+        calibration = Calibration(marks.moved(-live.box.left, -live.box.top))
         live.show_to(calibration)
         yield live, _result(calibration, f"{window.title!r}: ", subject.save_failed)
 
 
-def _dragged_on(desktop: Desktop, window: Window | None) -> Box:
+def _asked_on(desktop: Desktop, window: Window | None) -> Marks:
     if window is not None:
         live = LiveWindow(desktop, window)
-        return _dragged(live.grab()).moved(live.box.left, live.box.top)
+        return _asked(live.grab()).moved(live.box.left, live.box.top)
     if is_wayland():
         raise InputError("Wayland does not show the whole screen to a program. Add --window TITLE.")
     whole = desktop.screen.bounds
-    return _dragged(view_as_rgb(desktop.screen.grab(whole), whole)).moved(whole.left, whole.top)
+    return _asked(view_as_rgb(desktop.screen.grab(whole), whole)).moved(whole.left, whole.top)
 
 
 def _result(calibration: Calibration, prefix: str, save_as: Path | None) -> Finding:
@@ -147,14 +149,26 @@ def _result(calibration: Calibration, prefix: str, save_as: Path | None) -> Find
         return calibration.result()
     except NoGameError as refusal:
         image = calibration.failed_on
-        saved = "" if image is None or save_as is None else f" {save_picture(image, save_as)}"
+        saved = (
+            "" if image is None or save_as is None else f" {save_failure(image, refusal, save_as)}"
+        )
         raise NoGameError(f"{prefix}{refusal}{saved}") from None
 
 
-def _dragged(image: Rgb) -> Box:
-    from mspacbot.calibrate.drag import drag_box  # pygame is slow to import.
+def _asked(image: Rgb) -> Marks:
+    from mspacbot.calibrate.ask import ask_for_marks  # pygame is slow to import.
 
-    return drag_box(image)
+    return ask_for_marks(image)
+
+
+def _chosen_keys(keys: str | None, like: str | None) -> Keys | None:
+    if keys is None:
+        return load_profile(like).keys if like else None
+    if keys.strip().lower() != "ask":
+        return parse_keys(keys)
+    from mspacbot.calibrate.ask import ask_for_keys
+
+    return ask_for_keys()
 
 
 def _save(profile: Profile, finding: Finding, tried: str, folder: Path, name: str) -> Printout:
@@ -164,7 +178,8 @@ def _save(profile: Profile, finding: Finding, tried: str, folder: Path, name: st
     kept = save_profile(profile, folder, {PREVIEW: preview(finding, reading), **templates})
     profile = load_profile(folder)
     paths = {"profile": str(folder / FILE_NAME), "preview": str(folder / PREVIEW)}
-    left, top, scale_x, scale_y = finding.place
+    guess = finding.guess
+    (left, top), (scale_x, scale_y) = guess.to_image(np.zeros(2)), guess.place[2:]
     keys, maze = profile.keys, state.maze and state.maze.number
     names = f"{keys.up} {keys.down} {keys.left} {keys.right}"
     if "start" in keys.model_fields_set or not finding.calibrator.edition.has_menus:
@@ -176,6 +191,7 @@ def _save(profile: Profile, finding: Finding, tried: str, folder: Path, name: st
         f"Edition:    {profile.edition}\n"
         f"Found:      {f'maze {maze}' if maze else 'an unknown maze'} at {left:z.1f},{top:z.1f}, "
         f"scale {scale_x:.3f}×{scale_y:.3f}\n"
+        f"View:       {guess.describe_view()}\n"
         f"Colours:    {len(profile.colours)} {seen}\n"
         f"{sprites if templates else ''}"
         f"{rules if profile.rules else ''}"

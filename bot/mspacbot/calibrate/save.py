@@ -118,7 +118,8 @@ def _update_document(
         del new["keys"]["start"]
     last = document.unwrap() | {key: record.values.get(key) for key in _CORRECTABLE}
     record.values |= {key: new[key] for key in _CORRECTABLE if key in new}
-    return list(_update(document, new, last, keys=new))
+    stale = ["view"] * ("view" in document and "view" not in new)
+    return list(_update(document, new, last, keys=[*new, *stale]))
 
 
 def _update(table: Any, new: Plain, last: Plain, keys: Iterable[str]) -> Iterator[str]:

@@ -21,14 +21,16 @@ def calibrate(
         str | None,
         option("LEFT,TOP,WIDTH,HEIGHT", "Look only here, on the screen or in FILE.", "--region"),
     ] = None,
-    drag: Annotated[bool, option(None, "Drag a box around the game.", "--drag")] = False,
+    drag: Annotated[
+        bool, option(None, "Click the maze's corners and her, or drag a box.", "--drag")
+    ] = False,
     name: Annotated[
         str | None, option("NAME", f"The profile's name. Default: {_DEFAULT_NAME}.")
     ] = None,
     out: Annotated[Path | None, option("DIR", "Write to this folder instead.")] = None,
     keys: Annotated[
         str | None,
-        option("UP,DOWN,LEFT,RIGHT,START", "As in w,s,a,d,f2. START may be several.", "--keys"),
+        option("UP,DOWN,LEFT,RIGHT,START", "As in w,s,a,d,f2; or ask, to press each.", "--keys"),
     ] = None,
     no_keys: Annotated[
         bool, option(None, "Press no key. Otherwise they are tried in a game.", "--no-keys")

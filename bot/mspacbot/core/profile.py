@@ -2,6 +2,7 @@
 
 from typing import Annotated, Literal, Self
 
+import numpy as np
 from pydantic import (
     BaseModel,
     ConfigDict,
@@ -111,6 +112,32 @@ class Placement(_Table):
     scale_y: float = Field(gt=0, le=100)
 
 
+Side = Annotated[int, Field(ge=1, le=16_000)]
+Term = Annotated[float, Field(ge=-1e6, le=1e6)]
+Pair = tuple[Term, Term]
+Triple = tuple[Term, Term, Term]
+Quadruple = tuple[Term, Term, Term, Term]
+
+
+class ViewSettings(_Table):
+    """How a screen turns, bends and tints the game. `vision/view.py` explains the fields."""
+
+    source: tuple[Side, Side]
+    size: tuple[Side, Side]
+    perspective: tuple[Triple, Triple, Triple]
+    curvature: tuple[Pair, Pair]
+    frame: tuple[Triple, Triple, Triple]
+    colours: tuple[Quadruple, Quadruple, Quadruple] | None = None
+
+    @model_validator(mode="after")
+    def _can_be_undone(self) -> Self:
+        if not (np.linalg.det(self.perspective) and np.linalg.det(self.frame)):
+            raise ValueError("its perspective or its frame flattens the picture to a line")
+        if self.size[0] * self.size[1] > 4 * self.source[0] * self.source[1]:
+            raise ValueError("its size is over four times the area of its source")
+        return self
+
+
 Spread = Annotated[float, Field(ge=0.1, le=3)]
 
 
@@ -159,6 +186,8 @@ class Profile(_Table):
     """Those of the folder's templates that were cut from images. The others are inferred."""
     emulator: Emulator | None = None
     keys: Keys = Keys()
+    view: ViewSettings | None = None
+    """If the game is not shown plainly. `placement` is then in the image that this makes."""
     placement: Placement | None = None
     """Where the game was last seen. It is tried first, and the game is sought if it has moved."""
     blur: Blur | None = None

@@ -14,7 +14,6 @@ from mspacbot.core.edition import Edition
 from mspacbot.core.errors import InputError, NoGameError
 from mspacbot.core.step import Step
 from mspacbot.devices.desktop.interface import Desktop, Window
-from mspacbot.devices.files import save_picture
 from mspacbot.devices.keyboard import Hotkeys, Keyboard, code_of
 from mspacbot.devices.windows import bring_forward
 from mspacbot.editions.registry import BUILT_IN, EDITIONS
@@ -39,6 +38,7 @@ from mspacbot.replay.debrief import debrief
 from mspacbot.replay.draw import CLEAN_LAYERS, parse_layers
 from mspacbot.vision.lens import Lens
 from mspacbot.vision.profiles import load_profile, parse_keys
+from mspacbot.vision.refusal import save_failure
 
 
 class LivePlay:
@@ -212,7 +212,9 @@ class LivePlay:
             image = window.camera.failed_image
             if image is None or request.save_failed is None:
                 raise
-            raise NoGameError(f"{error} {save_picture(image, request.save_failed)}") from error
+            raise NoGameError(
+                f"{error} {save_failure(image, window.no_game_error or error, request.save_failed)}"
+            ) from error
 
     def _recording_path(self, game: int) -> Path | None:
         if self._request.no_record:

@@ -64,7 +64,7 @@ def _in_source_pixels(line: Plain, source: Source, lens: Lens) -> Plain:
 
     def moved(x: float, y: float) -> list[float]:
         assert lens.normaliser is not None
-        x, y = lens.normaliser.to_image(x, y).tolist()
+        x, y = lens.normaliser.to_image((x, y)).tolist()
         return [round(left + x, 2), round(top + y, 2)]
 
     for sprite in filter(None, (line["player"], *line["ghosts"], line["fruit"])):

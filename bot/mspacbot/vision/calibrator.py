@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from enum import IntEnum
 from typing import Any, NamedTuple
 
-from mspacbot.core.arrays import Bools, Picture, Rgb
+from mspacbot.core.arrays import Bools, Picture, Point, Rgb
 from mspacbot.core.frame import Frame
 from mspacbot.core.profile import Keys
 from mspacbot.core.state import GameState
@@ -38,6 +38,9 @@ class Calibrator(ABC):
     @abstractmethod
     def examine(self, inside: Rgb, frame: Frame) -> Examination | None:
         """`inside` is the normaliser's box of the image that gave `frame`. `None` with no maze."""
+
+    def take_for_her(self, picture: Picture, place: Point) -> None:  # noqa: B027
+        """The user has pointed there, in the picture that is about to be examined."""
 
     @property
     @abstractmethod

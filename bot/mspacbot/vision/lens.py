@@ -1,34 +1,59 @@
-"""From an emulator's image to a picture, of whichever edition it shows."""
+"""From an emulator's image to a picture, of whichever edition it shows and however it shows it."""
 
 import os
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
-from mspacbot.core.arrays import Box, Picture, Plain, Rgb
+from mspacbot.core.arrays import Box, Floats, Picture, Plain, Rgb
 from mspacbot.core.edition import Edition
 from mspacbot.core.errors import NoGameError
 from mspacbot.core.frame import Frame
 from mspacbot.core.profile import Profile
-from mspacbot.editions.registry import EDITIONS
+from mspacbot.editions.registry import BUILT_IN, EDITIONS
 from mspacbot.vision.normaliser import Normaliser
 from mspacbot.vision.place import crop
 from mspacbot.vision.profiles import load_profile, load_templates
 from mspacbot.vision.readers import vision_of
-from mspacbot.vision.refusal import NO_MAZE_YET, no_game
+from mspacbot.vision.refusal import NO_MAZE_YET, RefusalError, TitleError, no_game
+from mspacbot.vision.steering import Steering
+from mspacbot.vision.straighten import likely_mazes, room_round, straight_views, view_by_corners
+from mspacbot.vision.view import TURNS, UPRIGHT, View
+
+_TITLE_BRIGHTNESS = 8
+"""The cartridge's title screen is black but for a few sprites: its mean is under 3 of 255."""
+
+_Find = tuple[Normaliser, Picture]
 
 
 class Lens:
-    """Once the arcade game has been found, its menus and intermissions give black pictures."""
+    """Once the arcade game has been found, its menus and intermissions give black pictures.
 
-    def __init__(self, profile: str | os.PathLike[str] | Profile | None = None) -> None:
+    `corners` are the maze's, if the user has marked them, clockwise.
+    """
+
+    def __init__(
+        self, profile: str | os.PathLike[str] | Profile | None = None, corners: Floats | None = None
+    ) -> None:
         if profile is None or isinstance(profile, Profile):
             self.profile, self._templates = profile or Profile(version=1), {}
         else:
             self.profile, self._templates = load_profile(profile), load_templates(profile)
         self.normaliser: Normaliser | None = None
-        """Of the edition last found."""
+        """Of the edition last found. It has the view."""
+        self.steering = Steering()
+        self._corners = corners
         self._made: dict[Edition, Normaliser] = {}
         self._image_size: tuple[int, ...] = ()
+        self._window: tuple[View, Box, Box, View] | None = None
+        """A view and a box of its flat image; that box on the screen, and a view of it alone."""
+        self._refusals: list[RefusalError] = []
+        self._mazes: list[Floats] = []
+        """These are of the latest search. This one has the corners of whatever may be a maze."""
+        self._has_seen_the_cartridge = False
+        """One of its mazes that is refused must not then pass for a board of tiles."""
 
     @property
     def edition(self) -> Edition:
@@ -39,22 +64,26 @@ class Lens:
     @property
     def box(self) -> Box | None:
         """Where the game lay in the last image given to `look`."""
-        return None if self.normaliser is None else self.normaliser.box
+        return None if self.normaliser is None else self._window_of(self.normaliser)[0]
 
     @property
     def art(self) -> Plain | None:
         """For the pipeline that reads these pictures."""
-        return (
-            self._normaliser_of(EDITIONS[self.profile.edition]).art() if self.profile.art else None
-        )
+        if not self.profile.art:
+            return None
+        return self._normaliser_of(EDITIONS[self.profile.edition], View((0, 0), (0, 0))).art()
 
     def look(self, image: Rgb) -> Picture:
         """The game in `image`, which is sought when it is not where it was."""
-        for edition in EDITIONS.values():
+        is_followed = image.shape == self._image_size and not self._is_plain
+        for edition in () if is_followed else EDITIONS.values():
             if image.shape[:2] == (edition.height, edition.width):
-                normaliser = self._normaliser_of(edition)
+                normaliser = self._made.get(edition)
+                if not (normaliser and normaliser.view.is_plain):
+                    normaliser = self._normaliser_of(edition, View.plain(image))
                 if (picture := normaliser.take_native(image)) is not None:
                     self.normaliser, self._image_size = normaliser, ()
+                    self._made[edition] = normaliser
                     return picture
         return self.follow(image)
 
@@ -66,37 +95,151 @@ class Lens:
         normaliser = self.normaliser
         if normaliser is None or image.shape != self._image_size:
             return self._find(image)
-        inside = crop(image, normaliser.box)
+        box, window = self._window_of(normaliser)
+        inside = window.flatten(shown := crop(image, box))
         if (picture := normaliser.read(inside)) is not None:
-            return picture
+            is_true = self._true_view(normaliser, shown, picture) is normaliser.view
+            return picture if is_true else self._find(image)
         if not normaliser.is_interval(inside):
             return self._find(image)
-        picture = normaliser.find(image)  # It may have moved, and left a dark patch.
+        # It may have moved, and left a dark patch.
+        picture = normaliser.find(normaliser.view.flatten(image))
         return _black(normaliser.edition) if picture is None else picture
 
     def look_inside(self, image: Rgb) -> Picture:
         """The game in an image of `box` alone. Raises NoGameError when it has left the box."""
-        normaliser = self.normaliser
-        if normaliser and image.shape[:2] == (normaliser.box.height, normaliser.box.width):
-            if (picture := normaliser.read(image)) is not None:
-                return picture
-            if normaliser.is_interval(image):
-                return _black(normaliser.edition)
+        if normaliser := self.normaliser:
+            box, window = self._window_of(normaliser)
+            if image.shape[:2] == (box.height, box.width):
+                picture = normaliser.read(inside := window.flatten(image))
+                if picture is None:
+                    if normaliser.is_interval(inside):
+                        return _black(normaliser.edition)
+                elif self._true_view(normaliser, image, picture) is normaliser.view:
+                    return picture
         raise NoGameError("The game is no longer where it was.")
+
+    def as_shown(self, image: Rgb) -> Rgb:
+        """The normaliser's box of the flat image, in the screen's own colours."""
+        assert self.normaliser is not None
+        box, window = self._window_of(self.normaliser)
+        return window.uncorrected.flatten(crop(image, box))
+
+    @property
+    def _is_plain(self) -> bool:
+        return self.normaliser is None or self.normaliser.view.is_plain
+
+    def _window_of(self, normaliser: Normaliser) -> tuple[Box, View]:
+        view, part = normaliser.view, normaliser.box
+        if self._window is None or self._window[:2] != (view, part):
+            box = part if view.is_plain else view.box_in_image(part)
+            self._window = view, part, box, view.cut_to(part).seen_in(box)
+        return self._window[2:]
+
+    def _true_view(self, normaliser: Normaliser, shown: Rgb, picture: Picture) -> View:
+        """Its own view, unless the colours are off, as when a night light has come on.
+
+        `shown` is the image's part in `box`.
+        """
+        view = normaliser.view
+        if normaliser.has_true_colours or not normaliser.can_tell_colours:
+            return view
+        inside = self._window_of(normaliser)[1].uncorrected.flatten(shown)
+        colours = normaliser.true_colours(inside, picture)
+        normaliser.has_true_colours = colours is view.colours
+        return view if normaliser.has_true_colours else replace(view, colours=colours)
 
     def _find(self, image: Rgb) -> Picture:
         """Seek the game afresh. If there is none, the last find is kept for its return."""
+        if not image.size:
+            raise no_game(image)
+        self._refusals, self._has_seen_the_cartridge, best = [], False, None
+        for view, is_turn in self._tries(image):
+            found = self._find_in(image, view, is_turn)
+            if found and (best is None or found[0].straightness > best[0].straightness):
+                best = found
+                if best[0].is_straight:
+                    break
+        if best is None or (self._has_seen_the_cartridge and best[0].edition is not BUILT_IN):
+            raise self._refusal(image)
+        normaliser, picture = self._corrected(image, *best)
+        turn = normaliser.view.turn
+        if not (self.steering.has_begun and np.array_equal(turn, self.steering.turn)):
+            self.steering = Steering(turn, normaliser.is_surely_upright)
+        self.normaliser, self._image_size = normaliser, image.shape
+        self._made[normaliser.edition] = normaliser
+        return picture
+
+    def _tries(self, image: Rgb) -> Iterator[tuple[View, bool]]:
+        """Views to seek the game in, the cheap and likely first, and whether each is a turn of
+        one that has been tried."""
+        plain = View.plain(image)
+        saved = self.profile.view and View.from_settings(self.profile.view)
+        for view in (self.normaliser and self.normaliser.view, saved):
+            if view and not view.is_plain and view.source == plain.source:
+                yield view, False
+        if (marked := self._corners) is None:
+            yield plain, False
+        self._mazes = likely_mazes(image) if marked is None else [marked]
+        for corners in self._mazes:
+            by_hand = [] if marked is None else [view_by_corners(image, marked)]
+            for view in chain(straight_views(image, corners), by_hand):
+                if marked is not None or not view.is_plain:
+                    yield view, False
+                close = view.cut_to(room_round(view.to_flat(corners), view.size))
+                if marked is not None:  # There may be another game beside it.
+                    yield close, False
+                yield from ((close.turned(turn), True) for turn in TURNS[1:4])
+        if not self._mazes and 0 < image[::4, ::4].mean() < _TITLE_BRIGHTNESS:
+            yield from ((plain.turned(turn), True) for turn in TURNS[1:4])
+
+    def _find_in(self, image: Rgb, view: View, is_turn: bool) -> _Find | None:
+        """A board of tiles is found whichever way up it is, but the cartridge's mazes are not."""
+        flat = view.flatten(image)
+        for edition in EDITIONS.values():
+            is_tried = is_turn and vision_of(edition).normaliser.finds_any_turn
+            is_ruled_out = self._has_seen_the_cartridge and edition is not BUILT_IN
+            if not (is_tried or is_ruled_out) and (found := self._try(edition, view, flat)):
+                return found
+        return None
+
+    def _try(self, edition: Edition, view: View, flat: Rgb) -> _Find | None:
+        normaliser = self._normaliser_of(edition, view)
+        try:
+            picture = normaliser.find(flat)
+        except RefusalError as refusal:
+            self._refusals.append(refusal)
+            self._has_seen_the_cartridge |= edition is BUILT_IN
+            return None
+        return None if picture is None else (normaliser, picture)
+
+    def _corrected(self, image: Rgb, normaliser: Normaliser, picture: Picture) -> _Find:
+        """The same game in its own colours, and then upright."""
+        edition, shown = normaliser.edition, crop(image, self._window_of(normaliser)[0])
+        if (view := self._true_view(normaliser, shown, picture)) is not normaliser.view:
+            found = self._try(edition, view, view.flatten(image))
+            normaliser, picture = found or (normaliser, picture)
+            normaliser.has_true_colours = True
+        view = normaliser.view
+        if normaliser.is_surely_upright:
+            return normaliser, picture
+        if (turn := normaliser.upright_turn(view.flatten(image))) is not UPRIGHT:
+            view = view.turned(turn)
+            return self._try(edition, view, view.flatten(image)) or (normaliser, picture)
+        return normaliser, picture
+
+    def _refusal(self, image: Rgb) -> NoGameError:
+        """That of the view in which the most of a maze was seen."""
+        if self._refusals:
+            return max(self._refusals, key=lambda refusal: refusal.likeness)
+        plain = View.plain(image)
+        normalisers = {each: self._normaliser_of(each, plain) for each in EDITIONS.values()}
+        if any(each.shows_title(image) for each in normalisers.values()):
+            return TitleError()
         expected = self._expected_edition()
-        for edition in EDITIONS.values() if image.size else ():
-            normaliser = self._normaliser_of(edition)
-            if (picture := normaliser.find(image)) is not None:
-                self.normaliser, self._image_size = normaliser, image.shape
-                return picture
-            if edition is expected and normaliser.is_interval(image):
-                raise NoGameError(normaliser.refusal(image) or NO_MAZE_YET)
-        refusals = (each.refusal(image) for each in self._made.values() if image.size)
-        refusal = next(filter(None, refusals), None)
-        raise NoGameError(refusal) if refusal else no_game(image)
+        if expected and normalisers[expected].is_interval(image):
+            return NoGameError(NO_MAZE_YET)
+        return no_game(image, self._mazes)
 
     def _expected_edition(self) -> Edition | None:
         if self.normaliser:
@@ -104,10 +247,13 @@ class Lens:
         is_named = "edition" in self.profile.model_fields_set
         return EDITIONS[self.profile.edition] if is_named else None
 
-    def _normaliser_of(self, edition: Edition) -> Normaliser:
-        if edition not in self._made:
-            self._made[edition] = vision_of(edition).normaliser(self.profile, self._templates)
-        return self._made[edition]
+    def _normaliser_of(self, edition: Edition, view: View) -> Normaliser:
+        """What a normaliser has learnt holds only in the view in which it learnt it."""
+        known = self._made.get(edition)
+        if known and (known.view is view or (known.view.is_plain and view.is_plain)):
+            known.view = view
+            return known
+        return vision_of(edition).normaliser(self.profile, self._templates, view)
 
 
 def _black(edition: Edition) -> Picture:

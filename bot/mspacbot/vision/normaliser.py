@@ -5,14 +5,19 @@ from collections.abc import Mapping
 from typing import ClassVar
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from mspacbot.core.arrays import Box, Floats, Picture, Plain, Rgb
+from mspacbot.core.arrays import Box, Floats, Ints, Picture, Plain, Rgb
 from mspacbot.core.edition import Edition
 from mspacbot.core.profile import Profile
+from mspacbot.vision.view import UPRIGHT, View
 
 
 class Normaliser(ABC):
-    """Each edition has one, in `vision/NAME/normaliser.py`. It remembers its last find."""
+    """Each edition has one, in `vision/NAME/normaliser.py`. It remembers its last find.
+
+    The images that it is given are the flat ones that its `view` makes.
+    """
 
     edition: ClassVar[Edition]
     box: Box
@@ -20,15 +25,27 @@ class Normaliser(ABC):
     place: Floats
     middle: ClassVar[tuple[int, int]] = (0, 0)
     """From a sprite's place to its true middle, in the picture's pixels."""
+    finds_any_turn: ClassVar[bool] = False
+    """Whether `find` finds a game that is on its side or upside down."""
+    straightness = 1.0
+    """The share of the last find's walls or pills that lay just where they should."""
+    is_straight = True
+    """Whether that share is too high for another view to be worth measuring."""
+    is_surely_upright = True
+    """Whether the last find could not be turned or mirrored, as when its score was read."""
+    has_true_colours, can_tell_colours = True, False
+    """Whether the view's colours have been judged for this maze; and if not, whether the last
+    picture shows enough to do so. The lens then calls `true_colours`, and sets the first."""
 
-    def __init__(self, profile: Profile, templates: Mapping[str, Rgb]) -> None:
+    def __init__(self, profile: Profile, templates: Mapping[str, Rgb], view: View) -> None:
         """Another edition's profile says nothing of this one."""
+        self.view = view
         is_ours = profile.edition == self.edition.name
         self.profile, self.templates = (profile, templates) if is_ours else (Profile(version=1), {})
 
-    def to_image(self, x: float, y: float) -> Floats:
-        """A place in the picture, in the pixels of the image in which the game was last found."""
-        return np.asarray(self.place[:2] + self.place[2:] * np.add((x, y), self.middle))
+    def to_image(self, places: ArrayLike) -> Floats:
+        """Sprites' places, in the pixels of the screen on which the game was last found."""
+        return self.view.to_image(self.place[:2] + self.place[2:] * np.add(places, self.middle))
 
     def art(self) -> Plain | None:
         """What the tracker must know of the profile."""
@@ -40,15 +57,23 @@ class Normaliser(ABC):
 
     @abstractmethod
     def find(self, image: Rgb) -> Picture | None:
-        """`None` if this edition is not there. Raises NoGameError if it is, but cannot be read."""
+        """`None` if this edition is not there. Raises RefusalError if it cannot be read."""
 
     @abstractmethod
     def read(self, inside: Rgb) -> Picture | None:
         """From an image of `box` alone. `None` if the game is no longer to be seen there."""
 
-    def refusal(self, image: Rgb) -> str | None:
-        """What to say of an image in which no game was found, if it is known for something else."""
-        return None
+    def upright_turn(self, image: Rgb) -> Ints:
+        """The one of `TURNS` that would stand upright the game that was just found in `image`."""
+        return UPRIGHT
+
+    def true_colours(self, inside: Rgb, picture: Picture) -> Floats | None:
+        """The `colours` that its view should have. `inside` gave `picture`, but is uncorrected."""
+        return self.view.colours
+
+    def shows_title(self, image: Rgb) -> bool:
+        """Whether an image in which no game was found is the game's title screen."""
+        return False
 
     def is_interval(self, inside: Rgb) -> bool:
         """Whether an image with no maze may be the game's own menu or intermission."""

@@ -19,6 +19,11 @@ def box_at(place: Floats, part: Box) -> Box:
     return Box(*map(int, corner), *map(int, end - corner))
 
 
+def corners_of(box: Box) -> Floats:
+    """Clockwise from the top left."""
+    return np.asarray(np.array([(0, 0), (1, 0), (1, 1), (0, 1)], float) * box[2:] + box[:2])
+
+
 def placement_of(place: Floats) -> Placement:
     left, top, scale_x, scale_y = (round(float(value), 4) for value in place)
     return Placement(left=left, top=top, scale_x=scale_x, scale_y=scale_y)

@@ -6,20 +6,22 @@ from typing import Any
 
 import numpy as np
 
-from mspacbot.core.arrays import Bools, Box, Floats, Picture, Rgb
+from mspacbot.core.arrays import Bools, Box, Floats, Picture, Point, Rgb
+from mspacbot.core.errors import InputError
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Direction, Joystick
 from mspacbot.core.profile import MOST_SHIFT, Keys
 from mspacbot.core.state import GameState, GhostState
 from mspacbot.editions.arcade.lattice import TILE
 from mspacbot.editions.arcade.palette import COLOURS, PALETTE, Ink
-from mspacbot.vision.arcade.art import MOST_POSES, SIZE
+from mspacbot.vision.arcade.art import MOST_POSES, SIZE, Art
 from mspacbot.vision.arcade.legend import Tile, read_legend
 from mspacbot.vision.arcade.normaliser import ArcadeNormaliser
 from mspacbot.vision.arcade.read.blobs import Blob
 from mspacbot.vision.arcade.read.cast import Character
 from mspacbot.vision.arcade.read.guess import Role
 from mspacbot.vision.arcade.read.overlaps import anchor_of
+from mspacbot.vision.arcade.read.redaction import boxes_of
 from mspacbot.vision.arcade.scenery import BOARD_LINES, in_pixels, stamp
 from mspacbot.vision.arcade.track.tracker import Tracker
 from mspacbot.vision.calibrator import Calibrator, Examination
@@ -57,6 +59,20 @@ class ArcadeCalibrator(Calibrator):
         unexplained[BOARD_LINES] = self._normaliser.foreign | covered
         confidence = 1 - max(float(unexplained[BOARD_LINES].mean()), covered_share)
         return Examination(frame.picture, state, unexplained, confidence)
+
+    def take_for_her(self, picture: Picture, place: Point) -> None:
+        board = picture[BOARD_LINES]
+        drawn = board * (board < COLOURS)
+        boxes = [box for box in boxes_of(drawn) if min(box[2:]) > TILE // 2]
+        at = np.subtract(place, (0, BOARD_LINES.start))
+        gaps = [np.abs(np.add(box[:2], np.divide(box[2:], 2)) - at).max() for box in boxes]
+        if min(gaps, default=np.inf) > 1.5 * TILE:
+            raise InputError("No sprite is drawn where you clicked. Try again, and click on her.")
+        box, template = boxes[int(np.argmin(gaps))], np.zeros((SIZE, SIZE), np.uint8)
+        if max(box[2:]) > SIZE + 2:
+            raise InputError("She touches another sprite. Give a picture in which she is alone.")
+        stamp(template, crop(drawn, box), (SIZE - box.width) // 2, (SIZE - box.height) // 2)
+        self._tracker.use_art(Art(sprites={"player_left_0": template}).to_plain())
 
     def _measure_colours(self, image: Rgb, picture: Picture, state: GameState) -> None:
         """In the image itself, since a picture's palette is coarse."""

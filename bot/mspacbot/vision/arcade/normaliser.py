@@ -5,25 +5,30 @@ from collections.abc import Mapping
 import cv2
 import numpy as np
 
-from mspacbot.core.arrays import Bools, Box, Floats, Picture, Plain, Rgb
+from mspacbot.core.arrays import Bools, Box, Floats, Ints, Picture, Plain, Rgb
 from mspacbot.core.errors import NoGameError
 from mspacbot.core.profile import Profile
 from mspacbot.editions.arcade.edition import ARCADE
 from mspacbot.editions.arcade.lattice import MOST_TILES, ROWS_ABOVE, ROWS_BELOW, TILE
-from mspacbot.editions.arcade.palette import nearest_colours
+from mspacbot.editions.arcade.layouts import number_of
+from mspacbot.editions.arcade.palette import COLOURS, nearest_colours
 from mspacbot.vision.arcade.art import Art
 from mspacbot.vision.arcade.find.board import FoundBoard, find_board, find_boards
+from mspacbot.vision.arcade.find.colours import colour_correction
 from mspacbot.vision.arcade.find.title import shows_title
+from mspacbot.vision.arcade.find.upright import upright_turn
 from mspacbot.vision.arcade.legend import Head, Tile, write_legend
 from mspacbot.vision.arcade.panel.reader import PanelReader, surroundings
-from mspacbot.vision.arcade.read.background import View
+from mspacbot.vision.arcade.read.background import View as Difference
 from mspacbot.vision.arcade.read.lettering import Lettering
 from mspacbot.vision.arcade.read.redaction import clear_foreign
 from mspacbot.vision.arcade.read.survey import Survey, box_of
-from mspacbot.vision.arcade.scenery import BOARD_LINES
+from mspacbot.vision.arcade.read.warp import CUBE
+from mspacbot.vision.arcade.scenery import BOARD_LINES, in_pixels, tracks_of, widened
 from mspacbot.vision.normaliser import Normaliser
 from mspacbot.vision.place import crop, within
-from mspacbot.vision.refusal import ONLY_THE_TITLE, Outline
+from mspacbot.vision.refusal import COVERED, Guess, Outline
+from mspacbot.vision.view import View
 
 _BRIGHT, _MOST_BRIGHT_SHARE = 160, 0.05
 """Of an interval. Measured: the remake's menus have up to 0.03, and a maze has 0.2."""
@@ -32,17 +37,18 @@ _SEARCH_EVERY = 10
 _FEWEST_PILLS, _REFILL_PILLS = 12, 40
 _MOST_COVERED_SHARE = 0.05
 """Of a board that is surveyed again."""
-_NOT_WHOLE = (
-    "Part of the maze is covered, or off the screen or the picture. Bring the whole maze into view."
-    " One that scrolls cannot be played."
-)
+_STRAIGHT = 0.85
+_LIKENESS = 0.9
+"""Of a board that is refused. A maze of the cartridge's that fits better gives the reason."""
+_SPRITE_PIXELS = 250
+"""Those of her and a ghost. With fewer, the brightest colour may not be the screen's white."""
 
 
 class ArcadeNormaliser(Normaliser):
-    edition, middle = ARCADE, (1, 0)
+    edition, middle, finds_any_turn = ARCADE, (1, 0), True
 
-    def __init__(self, profile: Profile, templates: Mapping[str, Rgb]) -> None:
-        super().__init__(profile, templates)
+    def __init__(self, profile: Profile, templates: Mapping[str, Rgb], view: View) -> None:
+        super().__init__(profile, templates, view)
         sprites = {name: nearest_colours(template) for name, template in self.templates.items()}
         self._art = Art(self.profile.art, sprites) if self.profile.art else Art()
         self.panel = PanelReader(self.profile.art)
@@ -61,8 +67,25 @@ class ArcadeNormaliser(Normaliser):
     def art(self) -> Plain:
         return self._art.to_plain()
 
-    def refusal(self, image: Rgb) -> str | None:
-        return ONLY_THE_TITLE if shows_title(image) else None
+    def shows_title(self, image: Rgb) -> bool:
+        return shows_title(image) or shows_title(np.ascontiguousarray(image.swapaxes(0, 1)))
+
+    def upright_turn(self, image: Rgb) -> Ints:
+        assert self._survey is not None
+        board = self._survey.background.board
+        return upright_turn(board._replace(corner=board.corner + self.box[:2]), image)
+
+    def true_colours(self, inside: Rgb, picture: Picture) -> Floats | None:
+        assert self._survey is not None
+        background = self._survey.background
+        board, image = background.board, CUBE[background.warp(inside)]
+        drawn, tracks = picture[BOARD_LINES], tracks_of(board.floor)
+        is_wall = ~widened(tracks | tracks_of(board.pen), TILE + 1, TILE + 1)
+        is_wall &= np.pad(np.ones(np.subtract(is_wall.shape, 4 * TILE), np.bool_), 2 * TILE)
+        masks = (drawn > 0) & (drawn < COLOURS), widened(tracks, 3, 3), is_wall
+        numbers = (number_of(np.rot90(board.floor, turns)) for turns in range(4))
+        number = next(filter(None, numbers), None)
+        return colour_correction(image, masks, number, self.view.colours)
 
     def is_interval(self, inside: Rgb) -> bool:
         return bool(np.mean(inside[::3, ::3].max(axis=2) >= _BRIGHT) <= _MOST_BRIGHT_SHARE)
@@ -81,8 +104,9 @@ class ArcadeNormaliser(Normaliser):
                 return picture
         if not (boards := find_boards(image)):
             return None
-        _outline_of(boards[0]).require_one([_place_of(board) for board in boards], image)
-        _require_playable(boards[0], image)
+        guess, *others = (_guess_of(board, self.view) for board in boards)
+        guess.require_alone(others)
+        _require_playable(boards[0], self.view)
         box, inside, placed = _framed(boards[0], image)
         return self._settle(Survey(placed, inside), box, inside)
 
@@ -96,7 +120,7 @@ class ArcadeNormaliser(Normaliser):
         self._misses = self._misses + 1 if picture is None else 0
         return picture
 
-    def _renewed(self, survey: Survey, inside: Rgb, view: View | None) -> Picture | None:
+    def _renewed(self, survey: Survey, inside: Rgb, view: Difference | None) -> Picture | None:
         """A page may have scrolled a little, or a new level have begun."""
         if view is None and (moved := survey.moved_to(inside)) and survey.move(moved, inside):
             return self._settle(survey, self.box, inside)
@@ -105,7 +129,7 @@ class ArcadeNormaliser(Normaliser):
         if (board := board or (view and survey.background.board)) is None:
             return None
         try:
-            _require_playable(board, inside)
+            _require_playable(board, View.plain(inside))
         except NoGameError:
             return None
         return self._settle(Survey(board, inside), self.box, inside)
@@ -114,10 +138,13 @@ class ArcadeNormaliser(Normaliser):
         """A dim maze is one that fades in or out, or lies behind a menu."""
         if not survey.background.is_bright or not (view := survey.background.view_of(inside)):
             return None
+        self.has_true_colours &= survey is self._survey
         self._survey, self.box, self._misses, self._fewest_pills = survey, box, 0, 1 << 20
+        self.straightness = survey.background.board.straightness
+        self.is_straight = self.straightness >= _STRAIGHT
         return self._picture_of(inside, view)
 
-    def _picture_of(self, inside: Rgb, view: View) -> Picture | None:
+    def _picture_of(self, inside: Rgb, view: Difference) -> Picture | None:
         """`None` if a new level has begun on walls that are much the same."""
         assert self._survey is not None
         background, (drawn, hidden, has_lost_walls, is_recoloured) = self._survey.background, view
@@ -141,6 +168,9 @@ class ArcadeNormaliser(Normaliser):
         self._fewest_pills = count if is_covered else min(count, self._fewest_pills + 1)
         figures = self.panel.read(inside, self._maze_box, board.pitch, count)
         head = Head(figures, background.floor_colour, banner, is_recoloured, is_covered)
+        self.is_surely_upright = figures.score is not None
+        if not self.has_true_colours:
+            self.can_tell_colours = not is_recoloured and cv2.countNonZero(drawn) >= _SPRITE_PIXELS
         picture = background.scenery.drawn(head).copy()
         drawn |= pill_pixels
         cv2.copyTo(drawn, drawn, picture[BOARD_LINES])
@@ -167,16 +197,26 @@ def _outline_of(board: FoundBoard) -> Outline:
     return Outline(whole, whole, Box(0, ROWS_ABOVE * TILE, width, height))
 
 
-def _require_playable(board: FoundBoard, image: Rgb) -> None:
-    rows, columns = board.floor.shape
+def _guess_of(board: FoundBoard, view: View) -> Guess:
+    return Guess(_outline_of(board), _place_of(board), view, _LIKENESS + board.straightness / 100)
+
+
+def _require_playable(board: FoundBoard, view: View) -> None:
+    (rows, columns), guess = board.floor.shape, _guess_of(board, view)
     if max(rows, columns) > MOST_TILES:
-        raise NoGameError(
+        raise guess.refusal(
             f"This maze is {columns} tiles wide and {rows} high. "
             f"Choose one of up to {MOST_TILES} tiles a side."
         )
-    outline = _outline_of(board)
-    left, top, width, height = outline.maze
+    if board.covered.any():
+        y, x = np.nonzero(in_pixels(board.covered))
+        raise guess.refusal(COVERED, np.c_[x, y + BOARD_LINES.start])
+    left, top, width, height = guess.outline.maze
     corridors = Box(left + TILE, top + TILE, width - 2 * TILE, height - 2 * TILE)
-    outline._replace(drawn=corridors).require_whole(_place_of(board), image)
-    if not board.is_whole:
-        raise NoGameError(_NOT_WHOLE)
+    if sides := guess.sides_beyond(corridors) or [*map(guess.on_screen, board.cut_sides)]:
+        raise guess.cut_off(
+            "Only part of the maze shows: it is cut off at the {}. If this is a maze that scrolls, "
+            "it cannot be played: choose a version that shows all of its maze. If it is cropped or "
+            "covered there, bring the whole maze into view.",
+            sides,
+        )

@@ -30,6 +30,7 @@ from mspacbot.vision.arcade.read.mending import Mender
 from mspacbot.vision.arcade.read.roll_call import is_unsure, sprites_of
 from mspacbot.vision.arcade.read.sprites import Past, Scene
 from mspacbot.vision.arcade.reading import Banner, Reading
+from mspacbot.vision.view import View
 
 _MOST_UNEXPLAINED = 0.4
 """Of a sprite's square."""
@@ -146,9 +147,12 @@ class Reader:
     def with_legend(self, picture: Picture) -> Picture:
         """A recording of format 1 has none, so its pictures are normalised as any image is."""
         if not has_legend(picture) and picture.any():
-            self._normaliser = self._normaliser or ArcadeNormaliser(Profile(version=1), {})
+            image = ARCADE.to_rgb(picture)
+            self._normaliser = self._normaliser or ArcadeNormaliser(
+                Profile(version=1), {}, View.plain(image)
+            )
             with suppress(NoGameError):
-                found = self._normaliser.follow(ARCADE.to_rgb(picture))
+                found = self._normaliser.follow(image)
                 return picture if found is None else found
         return picture
 

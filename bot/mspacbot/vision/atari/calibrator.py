@@ -3,10 +3,7 @@
 from enum import IntEnum
 from typing import Any
 
-import cv2
-import numpy as np
-
-from mspacbot.core.arrays import Bools, Rgb
+from mspacbot.core.arrays import Rgb
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.profile import Blur, Keys
@@ -16,8 +13,6 @@ from mspacbot.vision.atari.read.normalise.palette import Palette, Pooling, profi
 from mspacbot.vision.atari.read.normalise.templates import Templates
 from mspacbot.vision.atari.track.tracker import Tracker
 from mspacbot.vision.calibrator import LEAST_CONFIDENCE, Calibrator, Examination
-
-_CELL = (8, 12)
 
 
 class AtariCalibrator(Calibrator):
@@ -37,7 +32,7 @@ class AtariCalibrator(Calibrator):
             return None
         self._palette, self._blur = converter.palette, converter.blur
         unexplained = converter.scene.unexplained()
-        confidence = _share_of_cells_explained(unexplained)
+        confidence = converter.scene.share_explained()
         if confidence >= LEAST_CONFIDENCE:
             self._templates.learn(converter.scene.cut_outs())
         return Examination(frame.picture, state, unexplained, confidence)
@@ -59,9 +54,3 @@ class AtariCalibrator(Calibrator):
 
     def files(self) -> dict[str, Rgb]:
         return self._templates.files(self._palette, self._blur)
-
-
-def _share_of_cells_explained(unexplained: Bools) -> float:
-    cells = unexplained.shape[1] // _CELL[0], unexplained.shape[0] // _CELL[1]
-    missed = cv2.resize(unexplained.astype(np.float32), cells, interpolation=cv2.INTER_AREA)
-    return float(np.mean(missed < 0.15))

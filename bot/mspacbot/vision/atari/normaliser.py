@@ -4,10 +4,11 @@ from functools import cached_property
 
 import numpy as np
 
-from mspacbot.core.arrays import Box, Picture, Rgb
-from mspacbot.core.errors import NoGameError
+from mspacbot.core.arrays import Box, Ints, Picture, Rgb
+from mspacbot.core.profile import Blur
 from mspacbot.editions.atari.edition import ATARI
 from mspacbot.editions.atari.palette import ALE_COLOURS
+from mspacbot.vision.atari.find.fit import agreement, misfits
 from mspacbot.vision.atari.find.patterns import DRAWN, MAZE, WHOLE
 from mspacbot.vision.atari.find.search import SURE, Fit, find_games, fit_near
 from mspacbot.vision.atari.read.normalise.converter import Converter
@@ -15,13 +16,17 @@ from mspacbot.vision.atari.read.normalise.exact import ExactColours
 from mspacbot.vision.atari.read.normalise.looks import Art
 from mspacbot.vision.atari.read.normalise.palette import Palette, reference_palettes
 from mspacbot.vision.atari.read.normalise.templates import art_of
+from mspacbot.vision.atari.read.panel import read_panel
 from mspacbot.vision.normaliser import Normaliser
 from mspacbot.vision.place import box_at, crop, within
-from mspacbot.vision.refusal import COVERED, Outline
+from mspacbot.vision.refusal import COVERED, Guess, Outline, RefusalError
+from mspacbot.vision.view import MIRROR, UPRIGHT, View
 
 OUTLINE = Outline(WHOLE, DRAWN, MAZE)
 _NEEDED = Box(3, MAZE.top, MAZE.width - 6, MAZE.height)
 """The side walls are four pixels thick, and a little of them is enough."""
+_PROBES, _STRAIGHT = 2000, 0.965
+"""Of so many pixels beside the walls' edges, a straight maze has this share in the right colour."""
 _NATIVE_PLACE = np.array([0.0, 0.0, 1.0, 1.0])
 _ALE = ExactColours({colour: ink for ink, colour in ALE_COLOURS.items()})
 
@@ -30,12 +35,19 @@ class AtariNormaliser(Normaliser):
     edition = ATARI
     converter: Converter | None = None
     """`None` for ale-py's own frames."""
+    _fit: Fit
+    _has_read_a_score = False
 
     def take_native(self, image: Rgb) -> Picture | None:
         """At once, if it has just the size and the colours of ale-py's, whatever it shows."""
         is_like_ale = image.shape[:2] == (ATARI.height, ATARI.width) and not self._art
         is_like_ale &= not (self.converter and self.converter.palette.pooling)
         picture = _ALE.to_inks(image) if is_like_ale else None
+        if picture is not None and not self._has_read_a_score:
+            self._has_read_a_score = _has_score(picture)
+            flips = picture[::-1], picture[:, ::-1], picture[::-1, ::-1]
+            if not self._has_read_a_score and any(map(_has_score, flips)):
+                return None
         if picture is not None:
             self.box, self.place, self.converter = WHOLE, _NATIVE_PLACE, None
         return picture
@@ -48,19 +60,34 @@ class AtariNormaliser(Normaliser):
         fits = [as_before] if as_before else find_games(image)
         if not fits:
             return None
-        fit = _the_one_game(image, fits)
-        blur = self.profile.blur if as_before else None
+        fit = _the_one_game(image, fits, self.view)
+        picture = self._settle(image, fit, self.profile.blur if as_before else None)
+        if picture is None and fit.pattern.maze is not None:
+            raise _covered(image, fit, self.view)
+        return picture
+
+    def upright_turn(self, image: Rgb) -> Ints:
+        """The mazes are their own mirror images, so only the score tells."""
+        fit, (left, top, scale_x, scale_y) = self._fit, self.place
+        place = np.array([image.shape[1] - left - scale_x * ATARI.width, top, scale_x, scale_y])
+        twin = AtariNormaliser(self.profile, self.templates, self.view)
+        picture = twin._settle(np.ascontiguousarray(image[:, ::-1]), fit._replace(place=place))
+        return MIRROR if picture is not None and _has_score(picture) else UPRIGHT
+
+    def _settle(self, image: Rgb, fit: Fit, blur: Blur | None = None) -> Picture | None:
         box = within(box_at(fit.place, WHOLE), image)
         inside = crop(image, box)
         fit_inside = fit._replace(place=fit.place - (box.left, box.top, 0, 0))
         converter = Converter(inside, fit_inside, self._palette, self._art, blur)
         # Even where colours are exact: so nothing is left to load or compile in mid-game.
         picture = None if converter.redraw(inside) is None else converter.read(inside)
-        if picture is None and fit.pattern.maze is None:
-            return None
-        if picture is None:
-            raise NoGameError(COVERED)
-        self.box, self.place, self.converter = box, fit.place, converter
+        if picture is not None:
+            self.box, self.place, self.converter, self._fit = box, fit.place, converter, fit
+            is_title = fit.pattern.maze is None
+            probes = fit.pattern.edge_points[:_PROBES]
+            self.straightness = 0.0 if is_title else agreement(image, fit.place, probes)
+            self.is_straight = is_title or self.straightness >= _STRAIGHT
+            self.is_surely_upright = is_title or _has_score(picture)
         return picture
 
     def _fit_as_in_profile(self, image: Rgb) -> Fit | None:
@@ -76,16 +103,31 @@ class AtariNormaliser(Normaliser):
         return Palette(reference_palettes(self.profile))
 
 
-def _the_one_game(image: Rgb, fits: list[Fit]) -> Fit:
-    """The fit to play by. Raises NoGameError rather than give a doubtful one."""
-    fit = fits[0]
+def _has_score(picture: Picture) -> bool:
+    return read_panel(picture).score is not None
+
+
+def _the_one_game(image: Rgb, fits: list[Fit], view: View) -> Fit:
+    """The fit to play by. Raises RefusalError rather than give a doubtful one."""
+    fit, (guess, *others) = fits[0], (Guess(OUTLINE, it.place, view, it.agreement) for it in fits)
     is_title = fit.pattern.maze is None
     if is_title or fit.agreement >= SURE:
-        OUTLINE.require_one([each.place for each in fits], image)
-    OUTLINE.require_size(fit.place)
+        guess.require_alone(others)
+    guess.require_size()
     if not is_title:
-        OUTLINE._replace(drawn=_NEEDED).require_whole(fit.place, image)
+        if sides := guess.sides_beyond(_NEEDED):
+            raise guess.cut_off(
+                "The game is partly off the screen or the picture, at the {}. "
+                "Bring the whole maze into view.",
+                sides,
+            )
         if fit.agreement < SURE:
-            raise NoGameError(COVERED)
-        OUTLINE.require_colour(fit.place, image)
+            raise _covered(image, fit, view)
+        guess.require_colour(image)
     return fit
+
+
+def _covered(image: Rgb, fit: Fit, view: View) -> RefusalError:
+    points = fit.pattern.inner_points
+    wrong = points[misfits(image, fit.place, points), :2] + 0.5
+    return Guess(OUTLINE, fit.place, view, fit.agreement).refusal(COVERED, wrong)

@@ -1,7 +1,7 @@
 """From an image to its boards: a lattice, a first floor, the likeliest floor, and the pen."""
 
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, product
 from typing import NamedTuple
 
 import cv2
@@ -9,7 +9,7 @@ import numpy as np
 
 from mspacbot.core.arrays import Bools, Floats, Rgb
 from mspacbot.editions.arcade.lattice import MAZE_ROWS, MOST_TILES
-from mspacbot.editions.arcade.layouts import MAZES, WALL, layout_cells
+from mspacbot.editions.arcade.layouts import MAZES, WALL, layout_cells, number_of
 from mspacbot.vision.arcade.find.corridors import lattices_of_corridors
 from mspacbot.vision.arcade.find.flood import extent, flood, neighbours, seeded
 from mspacbot.vision.arcade.find.lattice import Lattice, drawings_in, is_within, unlike
@@ -44,8 +44,17 @@ class FoundBoard(NamedTuple):
     pitch: Floats
     """A tile's width and height."""
     floor_colour: Floats
-    is_whole: bool
-    """Whether none of it seems to be covered, or beyond the image."""
+    cut_sides: tuple[str, ...]
+    """Those on which its corridors meet no outer wall."""
+    covered: Bools
+    """The tiles that something large and plain seems to lie over."""
+    straightness: float
+    """The share of its pills that lie on the very middles of their tiles."""
+
+    @property
+    def end(self) -> Floats:
+        """The x and y of the last tile's bottom right corner."""
+        return np.asarray(self.corner + self.pitch * self.floor.shape[::-1])
 
 
 def find_board(image: Rgb) -> FoundBoard | None:
@@ -54,18 +63,34 @@ def find_board(image: Rgb) -> FoundBoard | None:
 
 def find_boards(image: Rgb) -> list[FoundBoard]:
     """One for each separate game, the likeliest first."""
-    return list(_boards(np.ascontiguousarray(image)))
+    boards: list[FoundBoard] = []
+    for board in _boards(np.ascontiguousarray(image)):
+        middle = (board.corner + board.end) / 2
+        same = (at for at, it in enumerate(boards) if is_within(middle[None], it.corner, it.end)[0])
+        if (at := next(same, None)) is None:
+            boards.append(board)
+        elif board.floor.sum() > boards[at].floor.sum():  # The first try saw only part of it.
+            boards[at] = board
+    return boards
+
+
+def is_nearly_known(floor: Bools) -> bool:
+    """Whether it is one of the machine's mazes, but for a few tiles."""
+    alike = (known for known in _KNOWN_FLOORS if known.shape == floor.shape)
+    return any(np.mean(floor != known) <= _MOST_UNLIKE_SHARE for known in alike)
 
 
 def _boards(image: Rgb) -> Iterator[FoundBoard]:
     drawings = list(drawings_in(image))
     while True:
         lattices = chain(lattices_of_pills(drawings), *map(lattices_of_corridors, drawings))
-        if not (board := next(filter(None, (_board_on(it, image) for it in lattices)), None)):
+        boards = filter(None, (_board_on(it, image) for it in lattices))
+        if not (board := next(boards, None)):
             return
+        if board.cut_sides:  # A lattice that is a little out loses the far side of the maze.
+            board = next((it for it in boards if number_of(it.floor)), board)
         yield board
-        end = board.corner + board.pitch * board.floor.shape[::-1]
-        drawings = [each.without(board.corner, end) for each in drawings]
+        drawings = [each.without(board.corner, board.end) for each in drawings]
 
 
 def _board_on(lattice: Lattice, image: Rgb) -> FoundBoard | None:
@@ -88,8 +113,11 @@ def _board_on(lattice: Lattice, image: Rgb) -> FoundBoard | None:
     power_pills = floor & scenery.spots[box] & ~is_lettering
     pills = floor & scenery.dots[box] & ~power_pills
     place = lattice.origin - lattice.pitch / 2, lattice.pitch
-    is_whole = bool(known) or _is_whole(floor, scenery.part(box))
-    return FoundBoard(floor, pills, power_pills, pen, door, *place, colour, is_whole)
+    faults = ((), np.zeros_like(floor)) if known else _faults(floor, scenery.part(box))
+    straightness = (lattice.is_on(own, max(0.04, 0.5 / min(lattice.pitch))).sum() + 1) / (
+        len(own) + 1
+    )
+    return FoundBoard(floor, pills, power_pills, pen, door, *place, colour, *faults, straightness)
 
 
 def _layout_seen(scenery: Scenery) -> _Layout | None:
@@ -124,30 +152,39 @@ def _is_maze(floor: Bools, scenery: Scenery, costs: Floats) -> bool:
     )
 
 
-def _is_whole(floor: Bools, scenery: Scenery) -> bool:
+def _faults(floor: Bools, scenery: Scenery) -> tuple[tuple[str, ...], Bools]:
     """Where a maze is cut, its corridors meet no outer wall. A few mazes have none on any side."""
-    is_bare, open_sides = ~scenery.walls.any(axis=(2, 3)), 0
-    for turns in range(4):
+    is_bare, sides, has_no_outer_wall = ~scenery.walls.any(axis=(2, 3)), [], True
+    for turns, side in enumerate(("top", "right", "bottom", "left")):
         ring, inner = np.rot90(floor, turns)[:2]
-        open_sides += np.sum(inner & ~ring & np.rot90(is_bare, turns)[0]) > _MOST_GAPS
+        gaps = np.sum(inner & ~ring & np.rot90(is_bare, turns)[0])
+        sides += [side] * bool(gaps > _MOST_GAPS)
+        has_no_outer_wall &= gaps == 0 or gaps > np.sum(inner & ~ring) / 2
     is_under_cover = floor & (scenery.others.mean(axis=(2, 3)) > _OPAQUE_SHARE)
-    is_covered = cv2.erode(is_under_cover.view(np.uint8), SQUARE, borderValue=(0,)).any()
-    return open_sides not in (1, 2) and not is_covered
+    covered = cv2.morphologyEx(
+        is_under_cover.view(np.uint8), cv2.MORPH_OPEN, SQUARE, borderValue=(0,)
+    )
+    return () if has_no_outer_wall and len(sides) > 2 else tuple(sides), covered > 0
 
 
 def _known_layout(seen: _Layout, scenery: Scenery) -> _Layout | None:
-    """The machine's maze that is nearly the one seen, unless the picture speaks against it."""
-    floor, (height, width) = np.zeros_like(scenery.seeds), _KNOWN_PEN.shape
+    """The machine's maze, any way up, that is nearly the one seen, unless the image belies it."""
+    floor = np.zeros_like(scenery.seeds)
     floor[seen[0]] = seen[1]
-    if floor.shape[0] < height or floor.shape[1] < width:
+    matches = []
+    for turns, upright in product(range(4), _KNOWN_FLOORS):
+        if (np.array((known := np.rot90(upright, turns).copy()).shape) <= floor.shape).all():
+            misses = cv2.matchTemplate(floor.view(np.uint8), known.view(np.uint8), cv2.TM_SQDIFF)
+            least, _, place, _ = cv2.minMaxLoc(misses)
+            matches.append((least / known.size, place, turns, known))
+    if not matches:
         return None
-    windows = np.lib.stride_tricks.sliding_window_view(floor, (height, width))
-    misses = np.array([np.not_equal(windows, known).mean(axis=(2, 3)) for known in _KNOWN_FLOORS])
-    number, top, left = np.unravel_index(misses.argmin(), misses.shape)
-    box, known = np.s_[top : top + height, left : left + width], _KNOWN_FLOORS[number].copy()
-    if misses.min() > _MOST_UNLIKE_SHARE or (costs := costs_of(scenery.part(box), known)) is None:
+    share, (left, top), turns, known = min(matches, key=lambda match: match[0])
+    box = np.s_[top : top + len(known), left : left + known.shape[1]]
+    if share > _MOST_UNLIKE_SHARE or (costs := costs_of(scenery.part(box), known)) is None:
         return None
     more = cost_by_tile(costs, known) - cost_by_tile(costs, floor[box])
     spots = cv2.connectedComponents(cv2.dilate((known != floor[box]).view(np.uint8), SQUARE))[1]
     is_belied = np.bincount(spots.ravel(), more.ravel()).max() > _MOST_KNOWN_COST
-    return None if is_belied else (box, known, _KNOWN_PEN.copy(), _KNOWN_DOOR.copy())
+    pen, door = (np.rot90(each, turns).copy() for each in (_KNOWN_PEN, _KNOWN_DOOR))
+    return None if is_belied else (box, known, pen, door)

@@ -19,6 +19,12 @@ _REACH_TILES, _NEAR_TILES, _DIGITS = 16, 3, 7
 _NOISE, _HIDDEN_PILLS, _TOO_MANY = 32, 20, 100  # Of 255; under sprites; of lives or levels.
 
 
+def words_round(image: Rgb, maze: Box, pitch: Floats) -> list[Word]:
+    reach = grown(maze, round(_REACH_TILES * pitch[0]), round(_REACH_TILES * pitch[1]), image)
+    image, maze = cut(image, reach), maze.moved(-reach.left, -reach.top)
+    return labelled_words(_Sides(image, maze, pitch).read(image, ()) or [])
+
+
 def surroundings(image: Rgb, maze: Box, pitch: Floats) -> Box:
     """The maze, and where its panel is or may come to be. With no score, that is all round."""
     reach = grown(maze, round(_REACH_TILES * pitch[0]), round(_REACH_TILES * pitch[1]), image)

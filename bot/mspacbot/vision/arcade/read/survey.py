@@ -75,7 +75,7 @@ class Survey:
 
 
 def box_of(board: FoundBoard) -> Box:
-    corner, end = np.rint([board.corner, board.corner + board.pitch * board.floor.shape[::-1]])
+    corner, end = np.rint([board.corner, board.end])
     return Box(*map(int, corner), *map(int, end - corner))
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from mspacbot.core.arrays import Floats, Ints, Picture, Rgb
 from mspacbot.editions.arcade.lattice import TILE
 from mspacbot.editions.arcade.palette import COLOURS, PALETTE, Ink, nearest_colours
+from mspacbot.vision.view import bgra_of, is_capture
 
 CUBE = np.transpose(np.unravel_index(np.arange(32**3), (32, 32, 32))) * (255 / 31)
 """The colour that each of a warp's numbers stands for."""
@@ -45,9 +46,8 @@ class Warp:
         """Each pixel as an index of `CUBE`."""
         across, down = self._across, self._down
         part, to_cube = image[down.source, across.source], cv2.COLOR_RGB2BGR555
-        if part.strides[1:] == (4, -1):  # A view of a capture, which OpenCV would copy slowly.
-            part = np.lib.stride_tricks.as_strided(part[..., ::-1], (*part.shape[:2], 4))
-            to_cube = cv2.COLOR_BGRA2BGR555
+        if is_capture(part):
+            part, to_cube = bgra_of(part), cv2.COLOR_BGRA2BGR555
         size = across.size, down.size
         board = cv2.resize(_without_scanlines(part, self._scanline), self._first_size)
         if board.shape[1::-1] != size:

@@ -132,3 +132,11 @@ def agreement(image: Rgb, place: Floats, points: Ints) -> float:
     colours, is_lit = colours_at(image, place, points)
     agrees = np.linalg.norm(colours - np.where(is_lit[:, None], lit, unlit), axis=1) < contrast / 2
     return float(min(agrees[is_lit].mean(), agrees[~is_lit].mean()))
+
+
+def misfits(image: Rgb, place: Floats, points: Ints) -> Bools:
+    """Which of the points do not have their kind's colour."""
+    unlit, lit = two_colours(image, place, points)
+    colours, _ = _interpolate(image, place, *(points[:, :2, None] + 0.5).swapaxes(0, 1))
+    gaps = np.linalg.norm(colours[:, 0] - np.where(points[:, 2:], lit, unlit), axis=1)
+    return np.asarray(gaps >= np.linalg.norm(lit - unlit) / 2)

@@ -11,6 +11,8 @@ from mspacbot.editions.worlds import GHOSTS
 
 UNKNOWN = -1
 NORMAL, BLUE, WHITE, EYES_ONLY = range(4)
+COVERED_PIXEL = (-1, -2)
+"""It is 1 if something that lay over the maze was left out of the picture."""
 POOLED_PIXEL = (-1, -1)
 """Of a picture made from two frames, it holds the flags below. No ink is odd, so it shows black."""
 POOLED = 1

@@ -22,7 +22,7 @@ from mspacbot.editions.atari.shapes import SPRITE_HEIGHT, SPRITE_WIDTH
 from mspacbot.editions.scoring import FRUIT_POINTS, FRUITS
 from mspacbot.editions.worlds import CAUGHT, CLEARED, GHOSTS, PLAYING, WAITING
 from mspacbot.vision.atari.read.reader import Reading, read_picture
-from mspacbot.vision.atari.read.sighting import SIGHTING
+from mspacbot.vision.atari.read.sighting import COVERED_PIXEL, SIGHTING
 from mspacbot.vision.atari.track import belief
 from mspacbot.vision.atari.track.fruit import FruitTrack
 from mspacbot.vision.atari.track.notes import MOST_BLAME, NOTES
@@ -131,6 +131,8 @@ class Tracker(BaseTracker):
         }
         if is_lost and not progress.is_over:
             doubts = _doubts_of_a_still(frame.picture, read)
+        if frame.picture.item(COVERED_PIXEL):
+            doubts[UNEXPLAINED] = True
         gain = -1 if first(seen, "is_pooled") else gain  # Its score may be a frame late.
         state = self._state(shown, held, doubts, **self._report(read.maze, elapsed, gain))
         if self._keeper.level != level_before:

@@ -30,6 +30,7 @@ from mspacbot.vision.atari.read.normalise.looks import Art
 from mspacbot.vision.atari.read.normalise.palette import Colours, Palette, Pooling, apart
 from mspacbot.vision.atari.read.normalise.scene import Scene, learn_from_panel
 from mspacbot.vision.atari.read.normalise.sprites import SpriteFinder
+from mspacbot.vision.atari.read.sighting import COVERED_PIXEL
 
 _PROBES = 300
 _STILL_FITS = 0.88
@@ -43,6 +44,8 @@ _LEEWAY = 0.15
 """At scales near 1, an edge can fall in the middle of a probe."""
 _SCALE_FOR_LOOKING_UP = 1.75
 """Below it, unless it is 1, a single pixel may belong to the next line."""
+_COVER_CHECK_FRAMES, _CLEAR_SHARE = 30, 0.98
+"""How often a cover is looked for, which takes time; the share of a clear maze that is explained."""
 _LIT = 25.0
 _LEAST_TINT = 2.0
 
@@ -57,7 +60,7 @@ class Converter:
         # A fit to the title's lettering is too rough to read a maze by.
         self._patterns = [] if fit.pattern.maze is None else list(maze_patterns())
         self.scene: Scene | None = None
-        self._scene_age = 0
+        self._scene_age, self._is_covered = 0, False
         self._finder: SpriteFinder | None = None
         references = [] if art else [each.colours for each in palette.references]
         self._tables = _exact_tables(image, fit, references)
@@ -101,7 +104,11 @@ class Converter:
             scene = self._new_scene(seen, pattern, learns=True)
         assert self._finder is not None
         self.scene = scene
-        return scene.redraw(seen, self._finder, self.palette)
+        picture = scene.redraw(seen, self._finder, self.palette)
+        if self._scene_age % _COVER_CHECK_FRAMES == 0:
+            self._is_covered = scene.share_explained(MAZE.height) < _CLEAR_SHARE
+        picture[COVERED_PIXEL] = self._is_covered
+        return picture
 
     def _find_maze(self, agrees: Callable[[Ints, Ints, Ints], Bools]) -> Pattern | None:
         for pattern in self._patterns:

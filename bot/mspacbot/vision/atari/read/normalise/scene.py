@@ -1,5 +1,6 @@
 """One maze in one pair of colours, redrawn from each blurred or lossy image of it."""
 
+import cv2
 import numpy as np
 
 from mspacbot.core.arrays import Bools, Box, Floats, Picture
@@ -133,6 +134,12 @@ class Scene:
         misses = self._misses(self._canvas, 0)
         misses[:, [0, -1]] = misses[: MAZE.top + 1] = misses[-2:] = False
         return misses
+
+    def share_explained(self, lines: int = LINES) -> float:
+        """Of the cells of 8 by 12 pixels in so many lines from the top."""
+        misses = self.unexplained()[:lines].astype(np.float32)
+        cells = misses.shape[1] // 8, len(misses) // 12
+        return float(np.mean(cv2.resize(misses, cells, interpolation=cv2.INTER_AREA) < 0.15))
 
 
 def _parity(actors: list[Sprite], in_panel: list[Sprite]) -> int:

@@ -1,0 +1,150 @@
+"""How surely a game is calibrated on a screen that turns, bends and tints it.
+
+    python -m benchmarks.views [--views 300] [--games 100]
+
+Half of the views are of the cartridge, and half of the remake's clips. `--games` adds generated
+games, which have their own mazes, art and colours. Each view is calibrated from one still.
+"""
+
+import argparse
+import random
+from collections import Counter, defaultdict
+from itertools import count, islice
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from benchmarks.arcade_reader import labelled_images
+from benchmarks.generated_layouts import play_clips
+from benchmarks.generated_views import Screen
+from mspacbot.bench.generated.game import GeneratedGame
+from mspacbot.bench.generated.screen import Screen as GameScreen
+from mspacbot.calibrate.calibration import Calibration
+from mspacbot.core.errors import NoGameError
+from mspacbot.core.joystick import Joystick
+from mspacbot.editions.atari.palette import PALETTE
+from mspacbot.vision.view import TURNS, turned
+
+FIRST_SEED = 100_000
+"""Development used seeds under 10,000."""
+CLIPS = Path(__file__).parents[1] / "tests/vision/clips"
+MOST_PIXELS_OFF, SPRITE_PIXELS = 1.5, 3
+
+
+class Still(NamedTuple):
+    image: np.ndarray
+    size: tuple[int, int]
+    """At which it is shown."""
+
+
+def cartridge_stills(seed):
+    chance = random.Random(seed)
+    for clip in play_clips(seed, 1, gap=120):
+        size = round(160 * chance.uniform(2, 5)), round(210 * chance.uniform(1.6, 3))
+        yield Still(PALETTE[clip[0][0]], size)
+
+
+def remake_stills(seed):
+    chance = random.Random(seed)
+    images = [
+        image
+        for clip in sorted(CLIPS.glob("*.mkv"))
+        for image, _ in islice(labelled_images(clip), seed % 7, None, 7)
+    ]
+    while True:
+        scale = chance.uniform(1.6, 3)
+        yield Still(chance.choice(images), (round(224 * scale), round(288 * scale)))
+
+
+def generated_stills(seed):
+    for each in count(seed):
+        game = GeneratedGame.of(each)
+        while game.frames < 400:
+            game.advance(Joystick.LEFT)
+        image = GameScreen.of(game, each).image()
+        zoom = 1 + (max(image.shape) < 400)
+        yield Still(image, (image.shape[1] * zoom, image.shape[0] * zoom))
+
+
+def calibrated(image):
+    calibration = Calibration()
+    calibration.see(image, 0.0)
+    return calibration.result()
+
+
+def outcome_of(finding, screen, plain, plain_screen):
+    """By where the maze's points are thought to be, against the same still in a plain view."""
+    if finding.examination.state.edition != plain.examination.state.edition:
+        return "wrong"
+    left, top, width, height = plain.guess.outline.maze
+    shares = np.dstack(np.meshgrid(*[np.linspace(0.04, 0.96, 7)] * 2))
+    truth = plain_screen.to_game(plain.guess.to_image(shares * (width, height) + (left, top)))
+    to_pixels = (width, height) / np.ptp(truth, axis=(0, 1)) * 0.92
+    maze = finding.guess.outline.maze
+    found = screen.to_game(finding.guess.to_image(shares * maze[2:] + maze[:2]))
+    errors = [np.abs((turned(found, turn) - truth) * to_pixels).max() for turn in TURNS]
+    if min(errors) > MOST_PIXELS_OFF or sorted(maze[2:]) != sorted((width, height)):
+        return f"wrong by {min(errors):.1f}"
+    if errors[0] <= MOST_PIXELS_OFF:
+        return "right"
+    return "right but for a flip or a turn"
+
+
+def sprites_agree(state, plain):
+    """Whether she and each ghost of the plain view are there, with the same state and name."""
+
+    def is_near(one, other):
+        return one and max(abs(one.x - other.x), abs(one.y - other.y)) <= SPRITE_PIXELS
+
+    return (not plain.player or is_near(state.player, plain.player)) and all(
+        any(
+            is_near(it, ghost) and (it.state, it.name) == (ghost.state, ghost.name)
+            for it in state.ghosts
+        )
+        for ghost in plain.ghosts
+    )
+
+
+def measure(name, stills, seeds):
+    outcomes, by_tint, scores = Counter(), defaultdict(list), []
+    for seed, still in zip(seeds, stills, strict=False):
+        screen, plain_screen = Screen.random(seed, still.size), Screen(size=still.size)
+        try:
+            plain = calibrated(plain_screen.show(still.image))
+        except NoGameError:
+            outcomes["refused in a plain view too"] += 1
+            continue
+        try:
+            finding = calibrated(screen.show(still.image))
+        except NoGameError as refusal:
+            outcomes["refused"] += 1
+            print(f"  {seed} refused: {str(refusal)[:60]} {screen}")
+            continue
+        outcome = outcome_of(finding, screen, plain, plain_screen)
+        outcomes[outcome.partition(" by")[0]] += 1
+        if outcome != "right":
+            print(f"  {seed} {outcome}: {screen}")
+            continue
+        state, expected = finding.examination.state, plain.examination.state
+        by_tint[screen.tint].append(bool(sprites_agree(state, expected)))
+        scores.append(state.score == expected.score)
+    print(f"{name}: {dict(outcomes)}")
+    shares = ", ".join(f"{tint} {sum(it)} of {len(it)}" for tint, it in sorted(by_tint.items()))
+    print(f"  Sprites as in a plain view, by tint: {shares}. Score: {sum(scores)} of {len(scores)}")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--views", type=int, default=300)
+    parser.add_argument("--games", type=int, default=0)
+    parser.add_argument("--seed", type=int, default=FIRST_SEED)
+    options = parser.parse_args()
+    seed, half = options.seed, options.views // 2
+    measure("Cartridge", cartridge_stills(seed), range(seed, seed + half))
+    measure("Remake", remake_stills(seed), range(seed + half, seed + 2 * half))
+    measure("Generated games", generated_stills(seed), range(seed, seed + options.games))
+
+
+if __name__ == "__main__":
+    main()
