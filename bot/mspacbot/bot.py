@@ -103,14 +103,17 @@ class Bot:
         if not math.isfinite(seconds) or (self._time is not None and seconds < self._time):
             raise InputError(f"time is {time}, after {self._time}. Give seconds that only rise.")
         self._time = seconds
-        step = self._pipeline.step(self._lens.frame(frame, seconds), held or self._follower.held)
+        seen, steering = self._lens.frame(frame, seconds), self._lens.steering
+        step = self._pipeline.step(seen, steering.stick_of(held) if held else self._follower.held)
+        if steering.watch(step.state):
+            self._as_told = Obedience(True, _LAG_SECONDS)
         self.state, self.decision = step.state, step.decision
         self._follower.follow(step.decision.move, seconds)
         self._pace.watch(step.state)
         if not self._has_warned and (fault := self._time_fault(time) or self._move_fault(step)):
             self._has_warned = True
             warnings.warn(fault, RuntimeWarning, stacklevel=2)
-        return step.decision.move
+        return steering.keys_for(step.decision.move)
 
     def _next_time(self) -> float:
         if self._time is None:

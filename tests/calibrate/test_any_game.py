@@ -9,7 +9,6 @@ from PIL import Image
 
 from mspacbot import Bot
 from mspacbot.bench.perfect import perfect_reading
-from mspacbot.replay.export import SCALE
 from mspacbot.vision.arcade.art import Art
 from mspacbot.vision.arcade.reader import Reader
 from mspacbot.vision.lens import Lens
@@ -66,7 +65,7 @@ def test_read_gives_places_in_the_file_and_draws_the_whole_board(run, footage, t
     assert (last["edition"], last["maze"], last["phase"]) == ("arcade", None, "play")
     assert math.dist((last["player"]["x"], last["player"]["y"]), her) <= 3
     assert len(last["pills"]) == pytest.approx(truth.pills.sum(), abs=3)
-    assert Image.open(tmp_path / "out.png").size == (SCALE * SIZE[0], SCALE * SIZE[1])
+    assert Image.open(tmp_path / "out.png").size == Image.open(min(folder.iterdir())).size
 
 
 def test_replay_cuts_a_clip_that_verifies_and_can_be_viewed(run, footage):

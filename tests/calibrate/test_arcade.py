@@ -144,7 +144,7 @@ def test_nothing_but_the_game_is_passed_on(game):
     ids=str,
 )
 def test_part_of_a_maze_is_not_taken_for_a_smaller_one(part):
-    with pytest.raises(NoGameError, match="cut off at the .* scrolls.* whole maze into view"):
+    with pytest.raises(NoGameError, match=r"cut off at the .* scrolls.* whole maze into view"):
         Lens().look(image_of(full_maze(1), scale=2)[part])
 
 

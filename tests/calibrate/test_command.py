@@ -22,6 +22,7 @@ from mspacbot.calibrate.pictures import misfit_picture, preview
 from mspacbot.devices.windows import windows_titled
 from mspacbot.editions.atari.palette import PALETTE, Ink
 from mspacbot.vision.atari.read.normalise.looks import cartridge_looks
+from mspacbot.vision.lens import Lens
 from mspacbot.vision.profiles import folder_for_name, load_profile
 
 
@@ -266,21 +267,31 @@ def test_a_wrong_start_key_is_named_and_nothing_is_saved(
     assert not (tmp_path / "p").exists()
 
 
-def test_a_dragged_box_picks_one_of_two_games(x_server, desktop, need, screenshot, picture):
+def test_clicked_corners_pick_one_of_two_games_and_keys_are_learnt_as_they_are_pressed(
+    x_server, desktop, need, screenshot, picture
+):
     two = screenshot(np.hstack([Layout().show(picture)] * 2))
-    command = (sys.executable, "-m", "mspacbot", "calibrate", "--from", two, "--drag")
-    process = x_server.start(*command)
-    (window,) = wait_until(lambda: [w for w in windows_titled(desktop, TITLE) if w.is_shown])
-    left, top, width, height = window.box
-    drag = (
-        f"mousemove {left + width * 0.55:.0f} {top + 40} mousedown 1 sleep 0.1 "
-        f"mousemove {left + width * 0.95:.0f} {top + height * 0.85:.0f} mouseup 1 sleep 0.5"
-    )
+    options = "--from", two, "--drag", "--keys", "ask"
+    process = x_server.start(sys.executable, "-m", "mspacbot", "calibrate", *options)
 
-    def drag_until_done():
-        subprocess.run([need("xdotool"), *drag.split()], check=True)
-        return process.poll() is not None
+    def answer(is_for_keys, actions):
+        def dialogs():
+            shown = (w for w in windows_titled(desktop, TITLE) if w.is_shown)
+            return [w for w in shown if (w.box.height < 100) == is_for_keys]
 
-    wait_until(drag_until_done)
-    assert process.returncode == 0
-    assert round(load_profile("mine").placement.left) == 600
+        (window,) = wait_until(dialogs)
+        words = actions(*window.box).split()
+        subprocess.run([need("xdotool"), "windowfocus", str(window.id), *words], check=True)
+
+    def clicks(left, top, width, _):
+        corners = np.array([(600, 33), (1078, 372), (1080, 35), (603, 375)]) * width // 1120
+        moves = (f"mousemove {left + x} {top + y} click 1" for x, y in corners)
+        return f"sleep 0.3 {' '.join(moves)} key Return"
+
+    answer(True, lambda *_: "sleep 0.3 key --delay 60 i k k Shift_L j l Return")
+    answer(False, clicks)
+    assert process.wait(60) == 0
+    profile = load_profile("mine")
+    assert tuple(profile.keys.model_dump().values()) == ("i", "k", "j", "l", "enter")
+    (lens := Lens(profile)).look(np.array(Image.open(two)))
+    assert lens.box.left == pytest.approx(600, abs=1)

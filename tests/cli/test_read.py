@@ -42,8 +42,11 @@ def test_an_image_gives_one_line_and_an_overlay_with_a_box_round_her(run, tmp_pa
     image = save_frames(tmp_path / "shots", [400]) / "400.png"
     (line,) = lines_of(run("read", image, "--overlay", "seen.png"))
     assert (line["frame"], line["score"], line["maze"]) == (0, state.score, 1)
-    rows, columns = np.nonzero((np.array(Image.open("seen.png")) == COLOURS["player"]).all(axis=2))
-    centre = (columns.min() + columns.max()) / 2 / SCALE, (rows.min() + rows.max()) / 2 / SCALE
+    before, after = (np.array(Image.open(each).convert("RGB")) for each in (image, "seen.png"))
+    assert np.mean(before == after) > 0.5
+    rows, columns = np.nonzero((after == COLOURS["player"]).all(axis=2))
+    zoom = np.divide(before.shape[1::-1], (160, 210))
+    centre = np.array([columns.min() + columns.max(), rows.min() + rows.max()]) / 2 / zoom
     assert centre == pytest.approx(state.player[:2], abs=2)
 
 

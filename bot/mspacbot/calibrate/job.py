@@ -79,9 +79,7 @@ def calibrate(
         program = recognise(live.window, Profile(version=1, keys=chosen) if chosen else None)
         profile = finding.to_profile(program.keys(edition))
         if tries:
-            seconds, has_started, rules = try_keys(live, profile, program, say)
-            measured = {"lag_ms": round(1000 * seconds, 1), "rules": rules or profile.rules}
-            profile = profile.model_copy(update=measured)
+            profile, has_started = try_keys(live, profile, program, say)
             tried = (
                 f"{'all' if has_started else 'the first four'} arrive, lag {profile.lag_ms:.0f} ms"
             )

@@ -73,8 +73,9 @@ class Reverser(Agent):
 
 def try_keys(
     live: LiveWindow, profile: Profile, program: Program, say: Callable[[str], None]
-) -> tuple[float, bool, MeasuredRules | None]:
-    """The median lag in seconds, whether the start key was tried as well, and the rules seen."""
+) -> tuple[Profile, bool]:
+    """The profile with the lag, the rules and the keys as they were found to be, and whether the
+    start key was tried as well."""
     for name in profile.keys.names:
         code_of(name, live.desktop)
     say("Trying the keys. Leave the game's window in front.")
@@ -102,7 +103,14 @@ def try_keys(
         lost = [way for way in Direction if not lags[way]] or list(Direction)
         names = ", ".join(f"{way.label} ({getattr(profile.keys, way.label)!r})" for way in lost)
         raise MspacbotError(f"She did not answer these keys: {names}. {_ADVICE}")
-    return median(lag for each in lags.values() for lag in each), has_started, reverser.rules
+    ways = zip(camera.steering.ways, Direction, strict=True)
+    moved = {way.label: getattr(profile.keys, key.label) for way, key in ways if way is not key}
+    found = {
+        "lag_ms": round(1000 * median(lag for each in lags.values() for lag in each), 1),
+        "rules": reverser.rules or profile.rules,
+        "keys": profile.keys.model_copy(update=moved),
+    }
+    return profile.model_copy(update=found), has_started
 
 
 def _restart(starter: Starter) -> bool:

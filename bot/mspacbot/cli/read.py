@@ -8,7 +8,7 @@ import typer
 from mspacbot.cli.options import ForceOption, ProfileOption, RegionOption, option
 
 _FILE = "An image, a video, a folder of images or a recording."
-_OVERLAY = "Draw what was read: a .png of the last frame, an .mp4, a .gif, or a folder of images."
+_OVERLAY = "Draw what was read on a copy: a .png of the last frame, an .mp4, a .gif, or a folder."
 
 
 def read(
@@ -26,7 +26,8 @@ def read(
     from mspacbot.cli.inputs import files_named
     from mspacbot.devices.output import check_outputs
     from mspacbot.replay.export import print_readings
-    from mspacbot.replay.footage import Source, read_lines
+    from mspacbot.replay.footage import Readings, Source
 
     check_outputs([overlay], [file, *files_named(profile=profile)], force)
-    print_readings(read_lines(Source(file, profile, region), source_pixels), overlay, force)
+    readings = Readings(Source(file, profile, region), source_pixels)
+    print_readings(readings, readings.draw, overlay, force)

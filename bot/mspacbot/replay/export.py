@@ -25,8 +25,12 @@ SCALE = 4
 _GIF_STRIDE = 3
 """Browsers slow down a GIF that is much faster. Odd, so that ghosts that take turns all show."""
 
+Draw = Callable[[Step], Rgb]
 
-def print_readings(lines: Iterable[tuple[Step, Plain]], overlay: Path | None, force: bool) -> None:
+
+def print_readings(
+    lines: Iterable[tuple[Step, Plain]], draw: Draw, overlay: Path | None, force: bool
+) -> None:
     """A line of JSON for each step, and with an `overlay` a drawing of what they say."""
 
     def printed(step: Step, line: Plain) -> Step:
@@ -40,7 +44,7 @@ def print_readings(lines: Iterable[tuple[Step, Plain]], overlay: Path | None, fo
                 break
         return
     with new_file(overlay, force) as draft:
-        export(starmap(printed, lines), draft, layers=("maze", "read"))
+        _write(starmap(printed, lines), draft, draw)
     tell(f"Wrote {overlay}")
 
 
@@ -51,20 +55,26 @@ def export(
     captions: bool = True,
     true_shape: bool = False,
 ) -> None:
-    """By `path`'s suffix: a video, an image of the last step, or with none a folder of images."""
     draw = partial(draw_layers, scale=SCALE, layers=layers, captions=captions)
+    is_video = path.suffix.lower() in VIDEO_SUFFIXES
+    _write(steps, path, partial(draw, true_shape=is_video or (true_shape and bool(path.suffix))))
+
+
+def _write(steps: Iterable[Step], path: Path, draw: Draw) -> None:
+    """By `path`'s suffix: a video, an image of the last step, or with none a folder of images."""
     if path.suffix.lower() in VIDEO_SUFFIXES:
-        _write_video(iter(steps), path, partial(draw, true_shape=True))
+        _write_video(iter(steps), path, draw)
     elif path.suffix:
         last = max(steps, key=lambda step: step.state.frame)
-        Image.fromarray(draw(last, true_shape=true_shape)).save(path)
+        Image.fromarray(draw(last)).save(path)
     else:
         path.mkdir()
         for step in steps:
-            Image.fromarray(draw(step)).save(path / f"{step.state.frame:06}.png")
+            image = Image.fromarray(draw(step))
+            image.save(path / f"{step.state.frame:06}.png")
 
 
-def _write_video(steps: Iterator[Step], path: Path, draw: Callable[[Step], Rgb]) -> None:
+def _write_video(steps: Iterator[Step], path: Path, draw: Draw) -> None:
     import av
 
     is_gif = path.suffix.lower() == ".gif"
@@ -76,7 +86,8 @@ def _write_video(steps: Iterator[Step], path: Path, draw: Callable[[Step], Rgb])
             stream = video.add_stream("gif", rate)
         else:
             stream = video.add_stream("h264", rate, {"preset": "veryfast", "crf": "20"})
-        stream.height, stream.width = draw(first).shape[:2]
+        image = draw(first)
+        stream.height, stream.width = (side + side % 2 for side in image.shape[:2])  # For H.264.
         stream.pix_fmt = "pal8" if is_gif else "yuv420p"
         tick = due = 0
         for index, step in enumerate(chain([first], steps)):
@@ -84,8 +95,8 @@ def _write_video(steps: Iterator[Step], path: Path, draw: Callable[[Step], Rgb])
             if tick < due:
                 continue
             due = tick + (_GIF_STRIDE if is_gif else 1)
-            image = draw(step)
-            if step.frame.shape != first.frame.shape:  # A later maze may have another size.
+            image = draw(step) if index else image
+            if image.shape[:2] != (stream.height, stream.width):  # A later maze may differ.
                 image = np.array(
                     ImageOps.pad(Image.fromarray(image), (stream.width, stream.height))
                 )

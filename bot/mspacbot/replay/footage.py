@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from mspacbot.core.agent import Agent
-from mspacbot.core.arrays import Plain
+from mspacbot.core.arrays import Floats, Plain, Rgb
 from mspacbot.core.errors import InputError, NoGameError
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
@@ -18,6 +19,9 @@ from mspacbot.devices.windows import parse_region
 from mspacbot.loop import Onlooker, Pipeline
 from mspacbot.recording.reader import Recording, is_recording
 from mspacbot.recording.writer import Recorder
+from mspacbot.replay.draw import draw_layers
+from mspacbot.replay.export import SCALE
+from mspacbot.replay.overlay import draw_reading
 from mspacbot.replay.rerun import Rerun, version_label
 from mspacbot.vision.lens import Lens
 
@@ -44,33 +48,44 @@ class Source(NamedTuple):
         return Pipeline(agent, seed, art=lens.art, rules=lens.profile.rules)
 
 
-def read_lines(source: Source, in_source_pixels: bool = False) -> Iterator[tuple[Step, Plain]]:
+class Readings:
     """What today's reader makes of each frame, and that as a line of `mspacbot read`."""
-    if (recording := source.recording()) is None:
-        lens = Lens(source.profile)
-        for step in _watch(_read_frames(source, lens), source.pipeline(Onlooker())):
-            line = step.state.to_dict()
-            yield step, _in_source_pixels(line, source, lens) if in_source_pixels else line
-    elif in_source_pixels:
-        raise InputError("A recording holds the game alone. Leave out --source-pixels.")
-    else:
-        rerun = Rerun(recording, Onlooker())
-        yield from ((pair.again, pair.again.state.to_dict()) for pair in rerun.pairs())
-        tell(version_label(recording), *rerun.remarks, *recording.missing)
 
+    def __init__(self, source: Source, in_source_pixels: bool = False) -> None:
+        self._source, self._in_source_pixels = source, in_source_pixels
+        self._recording, self._lens = source.recording(), Lens(source.profile)
+        self._corner = (0, 0) if source.region is None else parse_region(source.region)[:2]
+        self._images = enumerate(read_images(source.path))
+        if self._recording and in_source_pixels:
+            raise InputError("A recording holds the game alone. Leave out --source-pixels.")
 
-def _in_source_pixels(line: Plain, source: Source, lens: Lens) -> Plain:
-    left, top = (0, 0) if source.region is None else parse_region(source.region)[:2]
+    def __iter__(self) -> Iterator[tuple[Step, Plain]]:
+        if (recording := self._recording) is None:
+            frames = _read_frames(self._source, self._lens)
+            for step in _watch(frames, self._source.pipeline(Onlooker())):
+                line = step.state.to_dict()
+                yield step, self._moved(line) if self._in_source_pixels else line
+        else:
+            rerun = Rerun(recording, Onlooker())
+            yield from ((pair.again, pair.again.state.to_dict()) for pair in rerun.pairs())
+            tell(version_label(recording), *rerun.remarks, *recording.missing)
 
-    def moved(x: float, y: float) -> list[float]:
-        assert lens.normaliser is not None
-        x, y = lens.normaliser.to_image((x, y)).tolist()
-        return [round(left + x, 2), round(top + y, 2)]
+    def draw(self, step: Step) -> Rgb:
+        """The latest step, over the user's image. A recording has only our own pictures."""
+        if self._recording is not None:
+            return draw_layers(step, SCALE, ("maze", "read"))
+        image = next(image for index, (image, _) in self._images if index == step.state.frame)
+        return draw_reading(image, step.state, self._to_image)
 
-    for sprite in filter(None, (line["player"], *line["ghosts"], line["fruit"])):
-        sprite["x"], sprite["y"] = moved(sprite["x"], sprite["y"])
-    kinds = ("pills", "power_pills")
-    return line | {kind: line[kind] and [moved(*pill) for pill in line[kind]] for kind in kinds}
+    def _to_image(self, places: ArrayLike) -> Floats:
+        assert self._lens.normaliser is not None
+        return self._lens.normaliser.to_image(places) + self._corner
+
+    def _moved(self, line: Plain) -> Plain:
+        for sprite in filter(None, (line["player"], *line["ghosts"], line["fruit"])):
+            sprite["x"], sprite["y"] = self._to_image((sprite["x"], sprite["y"])).round(2).tolist()
+        kinds = ("pills", "power_pills")
+        return line | {it: line[it] and self._to_image(line[it]).round(2).tolist() for it in kinds}
 
 
 def _read_frames(source: Source, lens: Lens) -> Iterator[Frame]:

@@ -234,8 +234,9 @@ class Lens:
             return max(self._refusals, key=lambda refusal: refusal.likeness)
         plain = View.plain(image)
         normalisers = {each: self._normaliser_of(each, plain) for each in EDITIONS.values()}
-        if any(each.shows_title(image) for each in normalisers.values()):
-            return TitleError()
+        for edition, normaliser in normalisers.items():
+            if normaliser.shows_title(image):
+                return TitleError(edition)
         expected = self._expected_edition()
         if expected and normalisers[expected].is_interval(image):
             return NoGameError(NO_MAZE_YET)

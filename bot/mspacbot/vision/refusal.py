@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from mspacbot.core.arrays import Box, Floats, Rgb
+from mspacbot.core.edition import Edition
 from mspacbot.core.errors import NoGameError
 from mspacbot.devices.files import save_picture
 from mspacbot.vision.place import box_at
@@ -32,7 +33,8 @@ NO_MAZE_YET = "There is no maze in the picture. Start a game, so that the maze s
 
 
 class TitleError(NoGameError):
-    def __init__(self) -> None:
+    def __init__(self, edition: Edition | None = None) -> None:
+        self.edition = edition
         super().__init__(
             "The picture shows only Ms. Pac-Man's title screen. "
             "Start a game, so that the maze shows."

@@ -4,22 +4,22 @@ The keys may go by the game, as in MAME, or by the screen. And a maze with no sc
 not show whether it is mirrored. So each way of mapping the keys is judged by how she answers them.
 """
 
-import math
+from collections import deque
 
 import numpy as np
 
 from mspacbot.core.arrays import Ints
-from mspacbot.core.joystick import Direction, Joystick
+from mspacbot.core.joystick import DIRECTIONS, Direction, Joystick
 from mspacbot.core.maze import NO_NODE
 from mspacbot.core.state import GameState, Phase
-from mspacbot.vision.obedience import LONGEST_LAG_SECONDS, Course
+from mspacbot.vision.obedience import Course
 from mspacbot.vision.view import MIRROR, TURNS, UPRIGHT
 
 _STICKS = {frozenset(stick.directions): stick for stick in Joystick}
 _HEAD_START = 0.1
 """In strikes, of each mapping over the next likeliest."""
-_STANDING_SECONDS, _REFUSAL_SECONDS = 0.2, 0.4
-"""She has stopped after the first. A key that she ignores for the second is a strike."""
+_STANDING_SECONDS, _LAG_SECONDS, _KEPT_PRESSES = 0.2, 0.3, 120
+"""A strike is a turn that no key asked for within that lag, or a key that she ignores as long."""
 _SURE_LEAD = 3
 
 
@@ -32,7 +32,8 @@ class Steering:
         """For each, the way that she goes for each key. The likeliest is first."""
         self._strikes = _HEAD_START * np.arange(len(self._mappings))
         self._tried = {0}
-        self._course, self._asked_at = Course(), dict.fromkeys(Direction, -math.inf)
+        self._course = Course()
+        self._pressed: deque[tuple[float, Direction]] = deque(maxlen=_KEPT_PRESSES)
         self._refused_since = np.zeros(len(self._mappings))
         self.turn = turn
         self.ways = self._mappings[0]
@@ -44,28 +45,33 @@ class Steering:
     @property
     def has_begun(self) -> bool:
         """Whether she has been steered."""
-        return max(self._asked_at.values()) > -math.inf
+        return bool(self._pressed)
 
     def keys_for(self, stick: Joystick) -> Joystick:
+        if self.ways == DIRECTIONS:
+            return stick
         return _STICKS[frozenset(Direction(self.ways.index(way)) for way in stick.directions)]
 
     def stick_of(self, keys: Joystick) -> Joystick:
+        if self.ways == DIRECTIONS:
+            return keys
         return _STICKS[frozenset(self.ways[key] for key in keys.directions)]
 
     def watch(self, state: GameState) -> bool:
-        """Returns whether it has changed to a mapping that has not yet been tried."""
+        """Returns whether her refusals so far are excused, since another mapping is to be tried.
+
+        They never are in a plain view, where that would only give a video more keys.
+        """
         if self.is_sure:
             return False
         keys = self.keys_for(state.held).directions
-        self._asked_at |= dict.fromkeys(keys, state.time)
+        self._pressed.extend((state.time, key) for key in keys)
         if state.phase is not Phase.PLAY or not (state.player and state.maze and keys):
             self._course, self._refused_since[:] = Course(), state.time
             return False
-        recent = [
-            key for key, at in self._asked_at.items() if state.time - at < LONGEST_LAG_SECONDS
-        ]
         course = self._course
         course.follow(state.player, state.time)  # With no way asked for, it reports every turn.
+        recent = {key for at, key in self._pressed if 0 <= course.turned_at - at < _LAG_SECONDS}
         if state.time - course.moved_at < _STANDING_SECONDS:
             refused = set() if course.heading is None else {course.heading.opposite}
         else:
@@ -76,7 +82,7 @@ class Steering:
                 self._strikes[index] += 1
             if not all(ways[key] in refused for key in keys):
                 self._refused_since[index] = state.time
-            elif state.time - self._refused_since[index] > _REFUSAL_SECONDS:
+            elif state.time - self._refused_since[index] > _LAG_SECONDS:
                 self._strikes[index] += 1
                 self._refused_since[index] = state.time
         best, second = np.argsort(self._strikes)[:2].tolist()
@@ -84,7 +90,7 @@ class Steering:
         self._tried.add(best)
         if self._strikes[second] - self._strikes[best] >= _SURE_LEAD:
             self._mappings = [self.ways]
-        return is_new
+        return is_new and not np.array_equal(self.turn, UPRIGHT)
 
 
 def _ways_of(turn: Ints) -> tuple[Direction, ...]:

@@ -12,6 +12,7 @@ from mspacbot.devices.desktop.interface import Desktop, Obstacle, Window, overla
 from mspacbot.devices.screen import CaptureError, view_as_rgb
 from mspacbot.loop import sample_frames
 from mspacbot.vision.lens import Lens
+from mspacbot.vision.steering import Steering
 
 _REPEAT_SECONDS = 0.045
 """A picture that holds still is handed on again after this long: at every third frame."""
@@ -44,6 +45,10 @@ class Camera:
         self._raw: bytes = b""
         self._picture: Picture | None = None
         self._changed_at = self.frame_time = self._rest_seconds = 0.0
+
+    @property
+    def steering(self) -> Steering:
+        return self._lens.steering
 
     def capture(self) -> Frame | None:
         """Wait a moment for the next frame. `None` if there is nothing new yet."""

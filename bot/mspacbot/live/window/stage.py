@@ -8,7 +8,7 @@ from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.state import Change, Phase
 from mspacbot.core.step import Step
-from mspacbot.live.window.game_window import GameWindow
+from mspacbot.live.window.game_window import NO_GAME, GameWindow
 from mspacbot.live.window.guard import NotPlayedError
 from mspacbot.live.window.person import PersonsStick
 from mspacbot.live.window.starter import Spectator, Starter
@@ -16,6 +16,9 @@ from mspacbot.recording.schema import Origin
 
 _LONGEST_INTERMISSION_SECONDS = 30
 _IN_A_MENU = "a menu is showing. Resume or start a game there"
+_BROKEN = (
+    "no maze came after a cleared level, so the game is taken to have ended at a broken screen"
+)
 _LONGEST_UNSEEN_SECONDS = 3
 """When a game is joined, a tunnel or the points for a ghost hide her for less."""
 SHE_IS_NOT_FOUND = (
@@ -34,6 +37,8 @@ class WindowStage:
         self._keys: dict[Joystick, frozenset[str]] = {}
         self._ready_frame: Frame | None = None
         self._has_person_played = self._has_seen_her = False
+        self._phase: Phase | None = None
+        """The latest that was known."""
         self._missed_since: float | None = None
         self._time = self._maze_seen_at = -math.inf
 
@@ -43,6 +48,9 @@ class WindowStage:
 
     @property
     def held(self) -> Joystick:
+        return self._window.camera.steering.stick_of(self._held_keys())
+
+    def _held_keys(self) -> Joystick:
         if self.by_person or self._window.keyboard is None:
             return self._persons_stick.read(self._window.camera.window)
         held = self._window.keyboard.held
@@ -52,6 +60,16 @@ class WindowStage:
     def has_only_missed_her(self) -> bool:
         since = self._missed_since
         return since is not None and self._time - since > _LONGEST_UNSEEN_SECONDS
+
+    @property
+    def _is_broken(self) -> bool:
+        """The machine's game ends so, soon after level 133. Other programs may wait for a key."""
+        window, starter = self._window, self._starter
+        if self._phase is not Phase.LEVEL_CLEAR or self.by_person or not starter.program.is_known:
+            return False
+        if window.pause_reason == NO_GAME:
+            return window.paused_seconds > starter.wait_seconds
+        return self._time - self._maze_seen_at > _LONGEST_INTERMISSION_SECONDS
 
     def start_game(self, seed: int) -> bool:
         starter = self._starter
@@ -75,7 +93,11 @@ class WindowStage:
             yield self._ready_frame
             self._ready_frame = None
         spectator = None
-        for frame in filter(None, self._window):
+        for frame in self._window:
+            if self._is_broken:
+                self._window.switches.stop(_BROKEN)
+            if frame is None:
+                continue
             self._time = frame.time
             self._maze_seen_at = frame.time if frame.picture.any() else self._maze_seen_at
             if not self._guard.motion.is_frozen:
@@ -94,7 +116,8 @@ class WindowStage:
         if keyboard is None or self._maze_seen_at < self._time or window.switches.stop_reason:
             window.release_keys()
         else:
-            keyboard.hold(self._keys[self._guard.allow(stick, self._time)])
+            allowed = self._guard.allow(stick, self._time)
+            keyboard.hold(self._keys[window.camera.steering.keys_for(allowed)])
         self.latency_seconds = time.perf_counter() - window.camera.captured_at
 
     def watch(self, step: Step) -> None:
@@ -102,6 +125,9 @@ class WindowStage:
         if self._ready_frame:  # The guard has seen that one.
             return
         guard.watch(step)
+        if window.camera.steering.watch(step.state):
+            guard.forgive()
+        self._phase = step.state.phase or self._phase
         if not guard.allows_keys(self._time):
             window.release_keys()
         is_in_a_menu = self._time - self._maze_seen_at > _LONGEST_INTERMISSION_SECONDS

@@ -1,5 +1,6 @@
 """Waiting for a game in a window, and starting one where that is safe."""
 
+import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ from mspacbot.live.window.guard import Guard
 from mspacbot.live.window.motion import READY_SECONDS
 from mspacbot.live.window.program import Program
 from mspacbot.loop import Onlooker, Pipeline
+from mspacbot.vision.refusal import TitleError
 
 _TAP_SECONDS = 0.12
 """Emulators look at the keyboard once a frame, and miss shorter taps when they are busy."""
@@ -25,6 +27,8 @@ _SETTLE_SECONDS = 1.0
 """A menu that is still fading in may miss the first keys, and the rest would choose wrongly."""
 _LOADING_SECONDS = 4.0
 """A program that has just opened may take no keys for this long."""
+_HIDDEN_WORDS_SECONDS = 3.0
+"""Sprites may hide a demo's GAME OVER for so long."""
 _TRIES = 4
 _TITLE_BRIGHTNESS = 8
 """The cartridge's title screen is black but for a few sprites: its mean is under 3 of 255."""
@@ -43,6 +47,7 @@ class Spectator:
         """The last one of a ready screen."""
         self._playing = self._over = self._moving = self._standing = 0
         self._has_scored = False
+        self._demo_until = -math.inf
 
     def watch(self, frame: Frame, guard: Guard) -> None:
         step = self.pipeline.step(frame, Joystick.NOOP)
@@ -54,11 +59,20 @@ class Spectator:
         is_standing = state.phase is Phase.PLAY and state.player == previous.player
         self._standing = self._standing + 1 if is_standing else 0
         self._has_scored |= previous.score is not None and state.score != previous.score
+        if state.phase is Phase.READY:
+            self._demo_until = -math.inf
+        elif self.sees_no_game and self.sees_movement and frame.edition.has_menus:
+            self._demo_until = frame.time + _HIDDEN_WORDS_SECONDS
         self.ready_frame = frame if state.phase is Phase.READY else self.ready_frame
 
     @property
+    def sees_a_demo(self) -> bool:
+        """The machine's has GAME OVER written across it, and moves all the same."""
+        return self.state is not None and self.state.time < self._demo_until
+
+    @property
     def sees_a_game(self) -> bool:
-        if self.state is None or self._playing < _STEADY_FRAMES:
+        if self.state is None or self._playing < _STEADY_FRAMES or self.sees_a_demo:
             return False
         # The cartridge's demo looks like a last life, but in it she never scores or stands still.
         return self.state.lives != 0 or self._has_scored or self._standing >= _STANDING_FRAMES
@@ -87,6 +101,8 @@ class Starter:
     has_pressed_start: bool = False
     """Whether the latest game was started by the keys, rather than joined."""
     _mazeless_since: float | None = None
+    _has_seen_the_machine: bool = False
+    """Its title screen or its demo, in a known emulator. A coin may then be put in."""
 
     def start(self) -> Spectator | None:
         """Return once a game is running, or `None` if the session is to stop first."""
@@ -120,7 +136,8 @@ class Starter:
             return ()
         was_played = self._was_played
         # Any dark window would pass for a menu, and what has only refused keys for a video.
-        if not was_played and (edition.has_menus or self.window.guard.is_defied):
+        may_be_anything = edition.has_menus and not self._has_seen_the_machine
+        if not was_played and (may_be_anything or self.window.guard.is_defied):
             return ()
         return self.program.start_keys(edition, was_played)
 
@@ -156,7 +173,8 @@ class Starter:
                 spectator.watch(frame, guard)
                 if spectator.sees_a_game and guard.allows_keys(frame.time):
                     return True
-            if window.is_patient or (frame is None and window.pause_reason != NO_GAME):
+            is_blocked = frame is None and window.pause_reason != NO_GAME
+            if self._sees_the_machine(frame, spectator) or window.is_patient or is_blocked:
                 in_view_since = time.monotonic()
             if self._is_between_games(frame, spectator) and self.keys:
                 if time.monotonic() > began + patience:
@@ -164,6 +182,19 @@ class Starter:
             else:
                 self._wait(frame, spectator, time.monotonic() - in_view_since)
         return False
+
+    def _sees_the_machine(self, frame: Frame | None, spectator: Spectator) -> bool:
+        """Whether a known emulator shows the machine's title or its demo, which is sat out."""
+        window, error = self.window, self.window.no_game_error
+        if not self.program.is_known:
+            return False
+        if window.pause_reason == NO_GAME and isinstance(error, TitleError) and error.edition:
+            self.edition, self._has_seen_the_machine = error.edition, True
+            self.prepare(error.edition)
+        self._has_seen_the_machine |= self._has_menus and spectator.sees_no_game
+        if self._mazeless_since is None:
+            return spectator.sees_a_demo
+        return self._has_seen_the_machine and self._is_in_a_menu(frame) and bool(self.keys)
 
     def _wait(self, frame: Frame | None, spectator: Spectator, seconds: float) -> None:
         window = self.window
@@ -178,12 +209,19 @@ class Starter:
         if self._needs_first_start:
             return self._mazeless_seconds > _LOADING_SECONDS
         if self._has_menus:
-            return frame is not None and self._mazeless_seconds > _SETTLE_SECONDS
+            return self._is_in_a_menu(frame) and self._mazeless_seconds > _SETTLE_SECONDS
         if frame is None:
             return self._is_bare_title()
         # A title screen that holds still may have the emulator's menu over it, which would choose.
         is_plain = spectator.sees_movement or self._was_played or self.program.has_the_game_loaded
         return spectator.sees_no_game and is_plain
+
+    def _is_in_a_menu(self, frame: Frame | None) -> bool:
+        """Until a maze has been found, the machine's dark screens give no frames."""
+        if frame is not None:
+            return not frame.picture.any()
+        is_first = self._has_seen_the_machine and self.title_in_play is None
+        return is_first and self.window.pause_reason == NO_GAME
 
     def _is_bare_title(self) -> bool:
         """For 13 s after a game there is neither maze nor logo by which to find the picture."""
@@ -201,7 +239,7 @@ class Starter:
         for frame in self.window:
             self._time_mazeless(frame)
             if self._has_menus:
-                return frame is not None and not frame.picture.any() and bool(self.keys)
+                return self._is_in_a_menu(frame) and bool(self.keys)
             return self._mazeless_since is not None or frame is not None
         return False
 

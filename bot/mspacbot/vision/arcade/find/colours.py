@@ -36,11 +36,11 @@ def colour_correction(
     """
     is_sprite, is_floor, is_wall = masks
     bodies = cv2.erode(is_sprite.view(np.uint8), np.ones((3, 3), np.uint8))
-    count, labels, stats, _ = cv2.connectedComponentsWithStats(bodies)
-    if count == 1:
-        return present
-    sprites = np.array([np.median(board[labels == each], axis=0) for each in range(1, count)])
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(bodies)
     weights = stats[1:, cv2.CC_STAT_AREA] ** 2.0  # Power pills are smaller, and of any colour.
+    if not len(weights):
+        return present
+    sprites = np.array([_main_colour(board[labels == 1 + at]) for at in range(len(weights))])
     black = np.median(board[is_floor][::9], axis=0)
     wall = np.median(board[is_wall][::9], axis=0) if maze else black
     white = np.quantile(board[::2].reshape(-1, 3), 1 - _BRIGHTEST_SHARE, axis=0)
@@ -53,8 +53,9 @@ def colour_correction(
         shown = (shown[1:] * max(255 / max(shown[0].max(), 1), 1)).clip(0, 255)  # As in a fade.
         misses = np.abs(shown[:-1, None] - _SPRITE_COLOURS).max(axis=2).min(axis=1)
         of_sprites = np.average(np.minimum(misses, _FAR_LEVELS), weights=weights)
-        if not maze:
-            return float(of_sprites)
+        if not maze:  # With neither its walls nor her yellow, a change must gain twice as much.
+            has_her = np.abs(shown[:-1] - PALETTE[Ink.YELLOW]).max(axis=1).min() < _FAR_LEVELS
+            return float(of_sprites + _LEAST_GAIN_LEVELS * (colours is not present and not has_her))
         of_walls = min(np.abs(shown[-1] - PALETTE[MAZE_INKS[maze][0]]).max(), _FAR_LEVELS)
         return float(of_sprites + _WALL_SHARE * (of_walls - of_sprites))
 
@@ -69,3 +70,10 @@ def colour_correction(
     change = best * white.max() / 255 - np.eye(3, 4)  # The reader copes with a dim game itself.
     new = None if np.abs(change * (255, 255, 255, 1)).max() < _SLIGHT_LEVELS else best
     return new if miss(new) < min(_NEAR_LEVELS, miss(present) - _LEAST_GAIN_LEVELS) else present
+
+
+def _main_colour(pixels: Floats) -> Floats:
+    """Of sprites that touch, a plain median would be a colour that neither has."""
+    pixels = pixels[:: len(pixels) // 100 + 1]
+    are_alike = np.abs(pixels[:, None] - pixels).max(axis=2) < _NEAR_LEVELS
+    return np.asarray(np.median(pixels[are_alike[are_alike.sum(axis=1).argmax()]], axis=0))

@@ -45,7 +45,7 @@ _LEEWAY = 0.15
 _SCALE_FOR_LOOKING_UP = 1.75
 """Below it, unless it is 1, a single pixel may belong to the next line."""
 _COVER_CHECK_FRAMES, _CLEAR_SHARE = 30, 0.98
-"""How often a cover is looked for, which takes time; the share of a clear maze that is explained."""
+"""How often a cover is looked for, which takes time; and how much of a clear maze is explained."""
 _LIT = 25.0
 _LEAST_TINT = 2.0
 
