@@ -26,8 +26,8 @@ from mspacbot.core.joystick import Joystick
 from mspacbot.editions.atari.palette import PALETTE
 from mspacbot.vision.view import TURNS, turned
 
-FIRST_SEED = 100_000
-"""Development used seeds under 10,000."""
+FIRST_SEED = 200_000
+"""Development used only seeds below it."""
 CLIPS = Path(__file__).parents[1] / "tests/vision/clips"
 MOST_PIXELS_OFF, SPRITE_PIXELS = 1.5, 3
 

@@ -55,6 +55,7 @@ def test_an_emulators_own_frame_is_read_pixel_for_pixel_any_way_up(picture, turn
     ("is_arcade", "screen"),
     [
         (False, Screen(1, True, -9, (0.08, -0.05), 0.08, "radial", "night", size=(400, 380))),
+        (False, Screen(3, True, 0, (-0.04, 0.05), 0.02, "crossed", "washed", size=(400, 400))),
         (False, Screen(0, False, 0, (0, 0), 0.02, "crossed", size=(400, 380))),
         (True, Screen(3, False, 7, (-0.04, 0.08), 0.08, "sphere", "washed", size=(400, 515))),
         (True, Screen(2, True, 1.5, (0, 0), 0.05, "crossed", "bgr", size=(400, 515))),

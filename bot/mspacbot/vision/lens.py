@@ -24,6 +24,7 @@ from mspacbot.vision.view import TURNS, UPRIGHT, View
 
 _TITLE_BRIGHTNESS = 8
 """The cartridge's title screen is black but for a few sprites: its mean is under 3 of 255."""
+_SURE_LIKENESS = 0.85
 
 _Find = tuple[Normaliser, Picture]
 
@@ -156,9 +157,9 @@ class Lens:
         self._refusals, self._has_seen_the_cartridge, best = [], False, None
         for view, is_turn in self._tries(image):
             found = self._find_in(image, view, is_turn)
-            if found and (best is None or found[0].straightness > best[0].straightness):
+            if found and (best is None or _merit(found[0]) > _merit(best[0])):
                 best = found
-                if best[0].is_straight:
+                if best[0].is_beyond_doubt:
                     break
         if best is None or (self._has_seen_the_cartridge and best[0].edition is not BUILT_IN):
             raise self._refusal(image)
@@ -209,7 +210,9 @@ class Lens:
             picture = normaliser.find(flat)
         except RefusalError as refusal:
             self._refusals.append(refusal)
-            self._has_seen_the_cartridge |= edition is BUILT_IN
+            is_upright = np.array_equal(view.turn, UPRIGHT)
+            is_sure = is_upright or refusal.likeness >= _SURE_LIKENESS
+            self._has_seen_the_cartridge |= edition is BUILT_IN and is_sure
             return None
         return None if picture is None else (normaliser, picture)
 
@@ -255,6 +258,11 @@ class Lens:
             known.view = view
             return known
         return vision_of(edition).normaliser(self.profile, self._templates, view)
+
+
+def _merit(normaliser: Normaliser) -> float:
+    """The cartridge's mazes are known to the pixel, while almost any maze passes for tiles."""
+    return normaliser.straightness * (1 + (normaliser.edition is BUILT_IN))
 
 
 def _black(edition: Edition) -> Picture:

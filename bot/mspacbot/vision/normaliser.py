@@ -29,8 +29,8 @@ class Normaliser(ABC):
     """Whether `find` finds a game that is on its side or upside down."""
     straightness = 1.0
     """The share of the last find's walls or pills that lay just where they should."""
-    is_straight = True
-    """Whether that share is too high for another view to be worth measuring."""
+    is_beyond_doubt = True
+    """Whether the last find is too good for any other view to be worth a try."""
     is_surely_upright = True
     """Whether the last find could not be turned or mirrored, as when its score was read."""
     has_true_colours, can_tell_colours = True, False

@@ -83,9 +83,7 @@ class ArcadeNormaliser(Normaliser):
         is_wall = ~widened(tracks | tracks_of(board.pen), TILE + 1, TILE + 1)
         is_wall &= np.pad(np.ones(np.subtract(is_wall.shape, 4 * TILE), np.bool_), 2 * TILE)
         masks = (drawn > 0) & (drawn < COLOURS), widened(tracks, 3, 3), is_wall
-        numbers = (number_of(np.rot90(board.floor, turns)) for turns in range(4))
-        number = next(filter(None, numbers), None)
-        return colour_correction(image, masks, number, self.view.colours)
+        return colour_correction(image, masks, _number_of(board), self.view.colours)
 
     def is_interval(self, inside: Rgb) -> bool:
         return bool(np.mean(inside[::3, ::3].max(axis=2) >= _BRIGHT) <= _MOST_BRIGHT_SHARE)
@@ -140,9 +138,12 @@ class ArcadeNormaliser(Normaliser):
             return None
         self.has_true_colours &= survey is self._survey
         self._survey, self.box, self._misses, self._fewest_pills = survey, box, 0, 1 << 20
-        self.straightness = survey.background.board.straightness
-        self.is_straight = self.straightness >= _STRAIGHT
-        return self._picture_of(inside, view)
+        picture, board = self._picture_of(inside, view), survey.background.board
+        self.straightness = board.straightness
+        # Otherwise it may be one of the cartridge's mazes, on its side.
+        is_of_tiles = self.is_surely_upright or _number_of(board) is not None
+        self.is_beyond_doubt = is_of_tiles and self.straightness >= _STRAIGHT
+        return picture
 
     def _picture_of(self, inside: Rgb, view: Difference) -> Picture | None:
         """`None` if a new level has begun on walls that are much the same."""
@@ -185,6 +186,11 @@ def _framed(board: FoundBoard, image: Rgb) -> tuple[Box, Rgb, FoundBoard]:
     """The box that the game takes, that part of the image, and the board as it lies in it."""
     box = surroundings(image, within(box_of(board), image), board.pitch)
     return box, crop(image, box), board._replace(corner=board.corner - box[:2])
+
+
+def _number_of(board: FoundBoard) -> int | None:
+    """Of the machine's maze that it is, any way up."""
+    return next(filter(None, (number_of(np.rot90(board.floor, it)) for it in range(4))), None)
 
 
 def _place_of(board: FoundBoard) -> Floats:

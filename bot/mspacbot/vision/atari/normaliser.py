@@ -86,7 +86,7 @@ class AtariNormaliser(Normaliser):
             is_title = fit.pattern.maze is None
             probes = fit.pattern.edge_points[:_PROBES]
             self.straightness = 0.0 if is_title else agreement(image, fit.place, probes)
-            self.is_straight = is_title or self.straightness >= _STRAIGHT
+            self.is_beyond_doubt = is_title or self.straightness >= _STRAIGHT
             self.is_surely_upright = is_title or _has_score(picture)
         return picture
 
