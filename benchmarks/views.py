@@ -9,8 +9,12 @@ games, which have their own mazes, art and colours. Each view is calibrated from
 import argparse
 import random
 from collections import Counter, defaultdict
+from dataclasses import replace
+from functools import partial
 from itertools import count, islice
 from pathlib import Path
+from time import thread_time
+from timeit import timeit
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +28,8 @@ from mspacbot.calibrate.calibration import Calibration
 from mspacbot.core.errors import NoGameError
 from mspacbot.core.joystick import Joystick
 from mspacbot.editions.atari.palette import PALETTE
+from mspacbot.vision.lens import Lens
+from mspacbot.vision.place import crop
 from mspacbot.vision.view import TURNS, turned
 
 FIRST_SEED = 200_000
@@ -134,6 +140,26 @@ def measure(name, stills, seeds):
     print(f"  Sprites as in a plain view, by tint: {shares}. Score: {sum(scores)} of {len(scores)}")
 
 
+def measure_times():
+    """In CPU time. The normaliser alone does all that a frame needs where there is no view."""
+    games = {"Cartridge": next(cartridge_stills(0)).image, "Remake": next(remake_stills(0)).image}
+    for (name, game), size in zip(games.items(), ((640, 420), (448, 576)), strict=True):
+        screens = Screen(), Screen(1), Screen(1, tilt=4, curvature=0.04, tint="night")
+        calls = []
+        for screen in screens:
+            image, lens = replace(screen, size=size).show(game), Lens()
+            lens.look(image)
+            calls.append(partial(lens.look_inside, inside := crop(image, lens.box)))
+            if screen is screens[0]:
+                calls.append(partial(lens.normaliser.read, inside))
+        seconds = [
+            [timeit(call, number=1, timer=thread_time) for call in calls] for _ in range(300)
+        ]
+        plain, alone, turn, bent = 1000 * np.median(seconds, axis=0)
+        print(f"{name}, ms a frame: plain {plain:.3f}, normaliser alone {alone:.3f}, ", end="")
+        print(f"turned {turn:.2f}, turned, bent and tinted {bent:.2f}")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--views", type=int, default=300)
@@ -141,6 +167,7 @@ def main():
     parser.add_argument("--seed", type=int, default=FIRST_SEED)
     options = parser.parse_args()
     seed, half = options.seed, options.views // 2
+    measure_times()
     measure("Cartridge", cartridge_stills(seed), range(seed, seed + half))
     measure("Remake", remake_stills(seed), range(seed + half, seed + 2 * half))
     measure("Generated games", generated_stills(seed), range(seed, seed + options.games))

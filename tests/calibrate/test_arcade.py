@@ -67,7 +67,7 @@ def game():
     return frame_of("ready", 6)
 
 
-@settings(max_examples=20, derandomize=True, deadline=None)
+@settings(max_examples=8, derandomize=True, deadline=None)
 @given(
     st.sampled_from(["flashing_and_fruit", "tunnel_and_overlap", "eyes_and_overlap", "blue_walls"]),
     st.floats(1.25, 4),

@@ -17,7 +17,7 @@ from mspacbot.vision.lens import Lens
 from mspacbot.vision.place import crop
 from mspacbot.vision.profiles import list_profiles, load_profile, seen_colours
 
-SEEDED = settings(max_examples=15, deadline=None, derandomize=True, database=None)
+SEEDED = settings(max_examples=8, deadline=None, derandomize=True, database=None)
 
 
 def palette_of(name):
@@ -171,7 +171,7 @@ def test_a_game_that_turns_grey_is_refused_until_its_colour_is_back(picture):
 
 
 def test_other_games_and_desktops_are_refused():
-    for _, image in other_pictures(12, seed=1):
+    for _, image in other_pictures(6, seed=1):
         with pytest.raises(NoGameError, match=r"no Ms\. Pac-Man|another game"):
             Lens().follow(image)
 

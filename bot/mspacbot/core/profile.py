@@ -112,7 +112,9 @@ class Placement(_Table):
     scale_y: float = Field(gt=0, le=100)
 
 
-Side = Annotated[int, Field(ge=1, le=16_000)]
+MOST_SIDE = 32_000
+"""Pixels. OpenCV cannot remap an image that is wider or higher."""
+Side = Annotated[int, Field(ge=1, le=MOST_SIDE)]
 Term = Annotated[float, Field(ge=-1e6, le=1e6)]
 Pair = tuple[Term, Term]
 Triple = tuple[Term, Term, Term]
@@ -133,8 +135,8 @@ class ViewSettings(_Table):
     def _can_be_undone(self) -> Self:
         if not (np.linalg.det(self.perspective) and np.linalg.det(self.frame)):
             raise ValueError("its perspective or its frame flattens the picture to a line")
-        if self.size[0] * self.size[1] > 4 * self.source[0] * self.source[1]:
-            raise ValueError("its size is over four times the area of its source")
+        if self.size[0] * self.size[1] > 16 * self.source[0] * self.source[1]:
+            raise ValueError("its size is over 16 times the area of its source")
         return self
 
 

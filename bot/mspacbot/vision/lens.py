@@ -11,7 +11,7 @@ from mspacbot.core.arrays import Box, Floats, Picture, Plain, Rgb
 from mspacbot.core.edition import Edition
 from mspacbot.core.errors import NoGameError
 from mspacbot.core.frame import Frame
-from mspacbot.core.profile import Profile
+from mspacbot.core.profile import MOST_SIDE, Profile
 from mspacbot.editions.registry import BUILT_IN, EDITIONS
 from mspacbot.vision.normaliser import Normaliser
 from mspacbot.vision.place import crop
@@ -25,6 +25,7 @@ from mspacbot.vision.view import TURNS, UPRIGHT, View
 _TITLE_BRIGHTNESS = 8
 """The cartridge's title screen is black but for a few sprites: its mean is under 3 of 255."""
 _SURE_LIKENESS = 0.85
+"""Of a turned maze that is refused. A board of tiles may be a little like one by chance."""
 
 _Find = tuple[Normaliser, Picture]
 
@@ -181,6 +182,8 @@ class Lens:
                 yield view, False
         if (marked := self._corners) is None:
             yield plain, False
+        if max(plain.source) > MOST_SIDE:
+            return
         self._mazes = likely_mazes(image) if marked is None else [marked]
         for corners in self._mazes:
             by_hand = [] if marked is None else [view_by_corners(image, marked)]

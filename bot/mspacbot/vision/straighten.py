@@ -29,7 +29,8 @@ _FEWEST_EDGES, _MOST_SLANT = 20, 0.25
 """Of each direction; in radians, from the maze's mean direction."""
 _SQUARE_ON_PIXELS = 0.7
 """Of `_FIT_PIXELS`. A view that moves no edge by more is left alone."""
-_LEAST_CURVATURE = 0.01
+_LEAST_CURVATURE, _MOST_DISTORTION = 0.01, 0.4
+"""Below the first, shaders need not be told apart. A fit beyond the second has gone astray."""
 _TILES = np.geomspace(10, 70, 500)
 """The numbers of the grid's lines that are tried, across the maze."""
 _MARGIN = 0.5
@@ -171,8 +172,9 @@ def straight_views(image: Rgb, corners: Floats) -> Iterator[View]:
     rounded = [_fitted(marks.slants, each, _SPREADS, (0.5,)) for each in rounded]
     is_curved = np.abs(values[6:8]).max() > _LEAST_CURVATURE
     for values in _on_grid(marks, rounded), *rounded[: 2 * is_curved]:
-        perspective, curvature = _view_of(values)
-        yield _framed(image, perspective @ start, curvature, corners)
+        if np.abs(values[[0, 1, 2, 3, 6, 7]]).max() < _MOST_DISTORTION:
+            perspective, curvature = _view_of(values)
+            yield _framed(image, perspective @ start, curvature, corners)
 
 
 def room_round(corners: Floats, size: tuple[int, int]) -> Box:
