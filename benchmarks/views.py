@@ -14,7 +14,7 @@ from functools import partial
 from itertools import count, islice
 from pathlib import Path
 from time import thread_time
-from timeit import timeit
+from timeit import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -152,9 +152,9 @@ def measure_times():
             calls.append(partial(lens.look_inside, inside := crop(image, lens.box)))
             if screen is screens[0]:
                 calls.append(partial(lens.normaliser.read, inside))
-        seconds = [
-            [timeit(call, number=1, timer=thread_time) for call in calls] for _ in range(300)
-        ]
+        # The least of three, since the first call pays for the cache that its forerunner filled.
+        timed = partial(repeat, number=1, repeat=3, timer=thread_time)
+        seconds = [[min(timed(call)) for call in calls] for _ in range(100)]
         plain, alone, turn, bent = 1000 * np.median(seconds, axis=0)
         print(f"{name}, ms a frame: plain {plain:.3f}, normaliser alone {alone:.3f}, ", end="")
         print(f"turned {turn:.2f}, turned, bent and tinted {bent:.2f}")
