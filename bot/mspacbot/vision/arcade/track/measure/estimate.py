@@ -87,7 +87,6 @@ def _scaled(known: int, tally: Tally) -> int:
 @inner_kernel
 def _estimate_speeds(rules: Rules, measures: Measures, known: Rules) -> None:
     usual = known.ghost_speed[0]
-    rules.edible_speed = _scaled(known.edible_speed, measures.edible)
     in_tunnel = _scaled(known.tunnel_speed or usual, measures.tunnel)
     is_slowed = in_tunnel < SLOWED_SHARE * usual
     is_slowed &= measures.tunnel[1] > TILE or not rules.is_inexact
@@ -96,8 +95,10 @@ def _estimate_speeds(rules: Rules, measures: Measures, known: Rules) -> None:
         measured = _scaled(usual, measures.ghosts[ghost])
         rules.ghost_speed[ghost] = measured if rules.is_inexact else usual
     if rules.is_inexact:
+        rules.edible_speed = _scaled(known.edible_speed, measures.edible)
         _estimate_her_speed(rules, measures, known)
     else:
+        rules.edible_speed = known.edible_speed
         rules.her_speed[0], rules.her_speed[1] = known.her_speed[0], known.her_speed[1]
         rules.chews = True
 
