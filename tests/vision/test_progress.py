@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from mspacbot.core.joystick import Direction, Joystick
-from mspacbot.core.state import Change, Ghost, GhostName, GhostState, Phase, Player
+from mspacbot.core.state import Change, Fruit, Ghost, GhostName, GhostState, Phase, Player
+from mspacbot.editions.forecast import Forecast
 from mspacbot.vision.arcade.reading import Banner
 from mspacbot.vision.arcade.track.tracker import Tracker
 from mspacbot.vision.scorekeeper import NO_LAST_WORDS, Scorekeeper, Shown
@@ -71,6 +72,18 @@ def test_a_maze_that_goes_with_its_last_pill_was_cleared():
     run = [scene((70 - n, 260), (111 - n, 116)) for n in range(6)]
     run = [each._replace(pills=last, power_pills=none) for each in run]
     assert phases(watch(run + [None] * 40)) == [Phase.PLAY, Phase.LEVEL_CLEAR]
+
+
+def test_the_points_for_a_fruit_are_no_second_fruit():
+    cherry = Fruit("cherry", 83, 260)
+    states = watch([scene((100 - n, 260), (111 - n, 116), fruit=cherry) for n in range(40)])
+    assert (states[5].fruit, states[-1].fruit) == (cherry, None)
+
+
+def test_a_fruit_that_lies_still_is_expected_to_stay():
+    cherry = Fruit("cherry", 107, 164)
+    *_, state = watch([scene((100 - n, 260), (111 - n, 116), fruit=cherry) for n in range(60)])
+    assert Forecast(state).after(Direction.LEFT, 20).state.fruit == cherry
 
 
 def test_passing_her_start_while_the_ghosts_are_home_is_play():

@@ -1,19 +1,24 @@
-"""Following the fruit, which bounces as it goes."""
+"""Following the fruit, which bounces as it goes, or lies still."""
 
+import math
 from dataclasses import dataclass
 
 from mspacbot.core.arrays import Ints
 from mspacbot.core.state import Fruit
 from mspacbot.editions.arcade.lattice import MIDDLE_X, MIDDLE_Y, TILE
 from mspacbot.editions.arcade.tiles import WAYS
-from mspacbot.editions.arcade.world import from_screen
+from mspacbot.editions.arcade.world import from_screen, to_screen
 from mspacbot.editions.scoring import FRUIT_POINTS
-from mspacbot.editions.worlds import DOWN, LEFT, RIGHT, UP, World
+from mspacbot.editions.worlds import DOWN, LEFT, NO_DIRECTION, RIGHT, UP, World
 
 LANDING_PIXELS = 2
 """It lands on each tile's middle. In between, the bounce hides which way it goes."""
 HIDDEN_FRAMES = 40
 """A ghost may cover it for this long."""
+LYING_FRAMES = 12
+"""A fruit that has not moved for this long lies still, as Pac-Man's does."""
+MEAL_PIXELS, POINTS_FRAMES = 2 * TILE, 150
+"""A fruit's points show within the first of where she ate it. The remake shows them for 120."""
 
 
 @dataclass
@@ -21,17 +26,36 @@ class FruitTrack:
     fruit: Fruit | None = None
     unseen_frames: int = 0
     landing: tuple[int, int] | None = None
+    meal: tuple[float, float] | None = None
+    """Where she has lately eaten one. Its points stand there, and can pass for another."""
+    meal_frames: int = 0
+    still_frames: int = 0
 
     def follow(self, seen: Fruit | None, world: World, exits: Ints, frames: int) -> None:
         """Keep the world's fruit where the picture has it."""
-        if seen:
+        self._watch_meals(world, frames)
+        if seen and not (self.meal and math.dist(self.meal, (seen.x, seen.y)) <= MEAL_PIXELS):
+            is_still = seen == self.fruit and not world["pause_frames"]
+            self.still_frames = is_still * (self.still_frames + frames)
             self.fruit, self.unseen_frames = seen, 0
             self._land(seen, world, exits)
+            if self.still_frames > LYING_FRAMES and self.landing:
+                (world["fruit_x"], world["fruit_y"]) = self.landing
+                world["fruit_heading"] = NO_DIRECTION
         elif self.fruit:
             self.unseen_frames += frames
             if self.unseen_frames > HIDDEN_FRAMES or not world["fruit_x"]:
                 self.fruit = self.landing = None
                 world["fruit_x"] = 0
+
+    def _watch_meals(self, world: World, frames: int) -> None:
+        self.meal_frames += frames
+        if self.fruit and not world["fruit_x"]:
+            place = self.fruit.x, self.fruit.y
+            if math.dist(place, to_screen(world["x"], world["y"])) <= MEAL_PIXELS:
+                self.meal, self.meal_frames = place, 0
+        if self.meal_frames > POINTS_FRAMES:
+            self.meal, self.meal_frames = None, 0
 
     def _land(self, seen: Fruit, world: World, exits: Ints) -> None:
         x, y = from_screen(seen.x, seen.y)
