@@ -86,6 +86,13 @@ def test_a_fruit_that_lies_still_is_expected_to_stay():
     assert Forecast(state).after(Direction.LEFT, 20).state.fruit == cherry
 
 
+@pytest.mark.parametrize(("lives", "last"), [(2, Phase.PLAY), (0, Phase.GAME_OVER)])
+def test_a_life_that_goes_in_mid_play_is_a_death_though_the_ghosts_run_on(lives, last):
+    after = [scene((111 - n, 164), (40 - n, 260), lives=lives) for n in range(10 * lives + 1)]
+    states = watch([*chase(lives=lives + 1), *after, *[None] * 40 * (not lives)])
+    assert phases(states) == [Phase.PLAY, Phase.DYING, last]
+
+
 def test_passing_her_start_while_the_ghosts_are_home_is_play():
     states = watch([scene((140 - n, 212), (130 - n, 116)) for n in range(40)])
     assert phases(states) == [Phase.PLAY]

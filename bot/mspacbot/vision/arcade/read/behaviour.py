@@ -28,7 +28,7 @@ _MOST_OFFSETS, _MOST_OFFSET_PIXELS = 200, 3.2
 """A ghost that leaves the pen may go between two tiles."""
 _FRUIT_PACE, _GHOST_PACE = 0.72, 0.88
 """Of the ghosts'."""
-_MISTAKEN_SHARE = 0.05
+_MISTAKEN_SHARE, _REMNANT_SHARE = 0.05, 0.75
 _PACE_STEPS = 16
 """Until a sprite's pace is known."""
 _LAG_PICTURES, _SWEEP_PICTURES = 8, 120
@@ -144,6 +144,13 @@ class Behaviour:
         is_ghostly = is_at_door or (self.pictures > 1 and is_inland and not is_late)
         who.lean(Role.FRUIT, -0.15 if is_ghostly else 0.15 * is_late)
         who.record.is_of_fright = self.fright.may_be_on
+        is_by_her = self.her is not None and sightings[0].pixels_to(*self.her) < 2 * TILE
+        sizes = [each.who.looks[0].size for each in before if each.who.is_proven_edible]
+        is_remnant = _SMALLEST_MOVER_PIXELS < min(look.width, look.height) and any(
+            look.size < _REMNANT_SHARE * size for size in sizes
+        )
+        if is_by_her and is_remnant and is_off:  # What is left of a ghost that she has eaten.
+            who.lean(Role.EYES, 1.0)
 
     def _is_no_fright(self, now: list[Sighting]) -> bool:
         """A game may have been joined during one, but not if it has yet to begin."""

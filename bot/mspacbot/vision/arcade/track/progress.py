@@ -54,10 +54,14 @@ class Progress:
     """In words, since anything last moved."""
     start: _Place | None = None
     """Where she begins on this maze, once that has been seen."""
+    has_lost_life: bool = False
+    """Whether this picture shows fewer than the last."""
 
     def watch_lives(self, reading: Reading) -> None:
+        self.has_lost_life = False
         if reading.lives is not None or self.lives == 1:  # The last may leave its row empty.
             before, self.lives = self.lives, reading.lives or 0
+            self.has_lost_life = self.lives < (before or 0)
             if before and not self.lives:  # That life is yet to be played.
                 self.still_frames = min(self.still_frames, STILL_FRAMES)
 
@@ -144,6 +148,8 @@ class Progress:
         were_abroad = self.has_ghost_abroad
         abroad = [_pixels_from_home(maze, ghost.x, ghost.y) for ghost in ghosts]
         self.has_ghost_abroad = max(abroad) > _LEAP_PIXELS if ghosts else were_abroad
+        if self.has_lost_life and self.phase in _RUNNING and (she_leapt or self.is_caught):
+            return True  # Some programs go on at once, with the ghosts where they were.
         if not (her and ghosts) or any(abroad):
             return False
         they_leapt = were_abroad and len(ghosts) >= np.count_nonzero(worlds["mode"][0] != ABSENT)
