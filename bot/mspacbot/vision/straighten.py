@@ -19,6 +19,8 @@ _SEARCH_PIXELS, _FIT_PIXELS = 900_000, 640
 """The area at which a whole image is searched, and the side at which a maze's edges are fitted."""
 _UNIT_PIXELS = _FIT_PIXELS / 2
 """The fit works in units in which the maze's longer side runs from -1 to 1."""
+_SCANLINE_BLUR = 0.95
+"""More than OpenCV's 0.6, with which a CRT shader's scanlines pass for edges."""
 _PILL_LEVELS, _WIDEST_PILL_PIXELS = 40, 24
 _KINDS, _WALL_WEIGHT = 6, 0.3
 """A long edge counts for less than a pill, since some walls are drawn a little off the grid."""
@@ -72,7 +74,7 @@ class _Zoomed(NamedTuple):
     def edges(self) -> _Edges:
         """Each is given twice, since the floor may be on either side."""
         grey = cv2.transform(self.pixels, np.array([[0.35, 0.4, 0.25]]))  # Walls may be pure blue.
-        found = cv2.createLineSegmentDetector(cv2.LSD_REFINE_STD).detect(grey)[0]
+        found = cv2.createLineSegmentDetector(sigma_scale=_SCANLINE_BLUR).detect(grey)[0]
         ends = np.reshape([] if found is None else found, (-1, 2, 2)) + np.float64(0.5)
         ends = np.concatenate([ends, ends[:, ::-1]])
         steps = ends[:, 1] - ends[:, 0]
