@@ -14,6 +14,7 @@ from mspacbot.core.errors import MspacbotError
 from mspacbot.core.profile import KeyName, Keys
 from mspacbot.devices.desktop.system import open_desktop
 from mspacbot.devices.sdl import draw, pygame
+from mspacbot.vision.place import clockwise
 
 TITLE = "Calibration. Esc cancels."
 _SHARE_OF_SCREEN, _LEAST_WIDTH, _BANNER_HEIGHT = 0.85, 560, 48
@@ -92,10 +93,10 @@ def _marks_in(dialog: "_Dialog") -> Marks:
 
 def _clockwise(clicks: list[tuple[int, int]]) -> Floats | None:
     """From the top left. `None` unless they are the corners of something that has some width."""
-    hull = cv2.convexHull(np.array(clicks, np.int32))[:, 0] + 0.5
+    hull = clockwise(np.add(clicks, 0.5))
     if len(hull) < 4 or min(cv2.minAreaRect(hull.astype(np.float32))[1]) < _SMALLEST_DRAG:
         return None
-    return np.roll(hull, -hull.sum(axis=1).argmin(), axis=0)
+    return hull
 
 
 @contextmanager

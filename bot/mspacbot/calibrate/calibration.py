@@ -118,10 +118,10 @@ class Calibration:
             self._refusal = TitleError()
             return None
         whole = Box(-region.left, -region.top, image.shape[1], image.shape[0])
-        guess = Guess(calibrator.outline, normaliser.place, view.seen_in(whole))
+        guess = Guess(normaliser.outline, normaliser.place, view.seen_in(whole))
         if view.is_plain:
             place = np.add(normaliser.place, (region.left, region.top, 0, 0))
-            guess = Guess(calibrator.outline, place, View.plain(image))
+            guess = Guess(normaliser.outline, place, View.plain(image))
         found = Finding(image, guess, examination, calibrator)
         self._best = max(filter(None, (found, self._best)), key=_merit)
         self._rules = examination.state.rules or self._rules

@@ -9,7 +9,6 @@ from mspacbot.core.frame import Frame
 from mspacbot.core.profile import Keys
 from mspacbot.core.state import GameState
 from mspacbot.vision.normaliser import Normaliser
-from mspacbot.vision.refusal import Outline
 
 LEAST_CONFIDENCE = 0.95
 
@@ -30,10 +29,6 @@ class Calibrator(ABC):
 
     def __init__(self, normaliser: Normaliser) -> None:
         self.edition = normaliser.edition
-
-    @property
-    @abstractmethod
-    def outline(self) -> Outline: ...
 
     @abstractmethod
     def examine(self, inside: Rgb, frame: Frame) -> Examination | None:

@@ -14,7 +14,7 @@ from mspacbot.core.frame import Frame
 from mspacbot.core.profile import MOST_SIDE, Profile
 from mspacbot.editions.registry import BUILT_IN, EDITIONS
 from mspacbot.vision.normaliser import Normaliser
-from mspacbot.vision.place import crop
+from mspacbot.vision.place import clockwise, corners_of, crop
 from mspacbot.vision.profiles import load_profile, load_templates
 from mspacbot.vision.readers import vision_of
 from mspacbot.vision.refusal import NO_MAZE_YET, RefusalError, TitleError, no_game
@@ -52,6 +52,7 @@ class Lens:
         self._window: tuple[View, Box, Box, View] | None = None
         """A view and a box of its flat image; that box on the screen, and a view of it alone."""
         self._refusals: list[RefusalError] = []
+        self._guesses: list[tuple[float, Floats]] = []
         self._mazes: list[Floats] = []
         """These are of the latest search. This one has the corners of whatever may be a maze."""
         self._has_seen_the_cartridge = False
@@ -155,7 +156,7 @@ class Lens:
         """Seek the game afresh. If there is none, the last find is kept for its return."""
         if not image.size:
             raise no_game(image)
-        self._refusals, self._has_seen_the_cartridge, best = [], False, None
+        self._refusals, self._guesses, self._has_seen_the_cartridge, best = [], [], False, None
         for view, is_turn in self._tries(image):
             found = self._find_in(image, view, is_turn)
             if found and (best is None or _merit(found[0]) > _merit(best[0])):
@@ -185,7 +186,7 @@ class Lens:
         if max(plain.source) > MOST_SIDE:
             return
         self._mazes = likely_mazes(image) if marked is None else [marked]
-        for corners in self._mazes:
+        for corners in chain(self._mazes, self._closer_corners()):
             by_hand = [] if marked is None else [view_by_corners(image, marked)]
             for view in chain(straight_views(image, corners), by_hand):
                 if marked is not None or not view.is_plain:
@@ -196,6 +197,12 @@ class Lens:
                 yield from ((close.turned(turn), True) for turn in TURNS[1:4])
         if not self._mazes and 0 < image[::4, ::4].mean() < _TITLE_BRIGHTNESS:
             yield from ((plain.turned(turn), True) for turn in TURNS[1:4])
+
+    def _closer_corners(self) -> Iterator[Floats]:
+        """Of the best guess in a measured view. A desktop's edges may have misled the first fit."""
+        if self._guesses:
+            corners = max(self._guesses, key=lambda guess: guess[0])[1]
+            yield clockwise(corners)
 
     def _find_in(self, image: Rgb, view: View, is_turn: bool) -> _Find | None:
         """A board of tiles is found whichever way up it is, but the cartridge's mazes are not."""
@@ -213,10 +220,15 @@ class Lens:
             picture = normaliser.find(flat)
         except RefusalError as refusal:
             self._refusals.append(refusal)
+            if not view.is_square_on:
+                self._guesses.append((refusal.likeness / 2, refusal.corners))
             is_upright = np.array_equal(view.turn, UPRIGHT)
             is_sure = is_upright or refusal.likeness >= _SURE_LIKENESS
             self._has_seen_the_cartridge |= edition is BUILT_IN and is_sure
             return None
+        if picture is not None and not view.is_square_on:
+            corners = normaliser.to_image(corners_of(normaliser.outline.maze))
+            self._guesses.append((_merit(normaliser), corners))
         return None if picture is None else (normaliser, picture)
 
     def _corrected(self, image: Rgb, normaliser: Normaliser, picture: Picture) -> _Find:

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from mspacbot.core.arrays import Box, Floats, Ints, Picture, Plain, Rgb
 from mspacbot.core.edition import Edition
 from mspacbot.core.profile import Profile
+from mspacbot.vision.refusal import Outline
 from mspacbot.vision.view import UPRIGHT, View
 
 
@@ -42,6 +43,11 @@ class Normaliser(ABC):
         self.view = view
         is_ours = profile.edition == self.edition.name
         self.profile, self.templates = (profile, templates) if is_ours else (Profile(version=1), {})
+
+    @property
+    @abstractmethod
+    def outline(self) -> Outline:
+        """Of the last find's picture."""
 
     def to_image(self, places: ArrayLike) -> Floats:
         """Sprites' places, in the pixels of the screen on which the game was last found."""

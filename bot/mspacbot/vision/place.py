@@ -24,6 +24,12 @@ def corners_of(box: Box) -> Floats:
     return np.asarray(np.array([(0, 0), (1, 0), (1, 1), (0, 1)], float) * box[2:] + box[:2])
 
 
+def clockwise(corners: Floats) -> Floats:
+    """From the top left. One that lies within the others is left out."""
+    hull = cv2.convexHull(corners.astype(np.float32))[:, 0].astype(np.float64)
+    return np.roll(hull, -hull.sum(axis=1).argmin(), axis=0)
+
+
 def placement_of(place: Floats) -> Placement:
     left, top, scale_x, scale_y = (round(float(value), 4) for value in place)
     return Placement(left=left, top=top, scale_x=scale_x, scale_y=scale_y)

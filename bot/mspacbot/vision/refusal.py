@@ -52,6 +52,11 @@ class RefusalError(NoGameError):
         """How much of the maze was as it should be, from 0 to 1."""
         self.unexplained: Floats = np.zeros((0, 2))
 
+    @property
+    def corners(self) -> Floats:
+        """Of the first guess."""
+        return self.guesses[0][:: len(self.guesses[0]) // 4]
+
 
 class Outline(NamedTuple):
     """Parts of an edition's picture."""

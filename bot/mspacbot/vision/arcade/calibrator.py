@@ -27,7 +27,6 @@ from mspacbot.vision.arcade.track.tracker import Tracker
 from mspacbot.vision.calibrator import Calibrator, Examination
 from mspacbot.vision.place import crop, straightened
 from mspacbot.vision.profiles import template_file
-from mspacbot.vision.refusal import Outline
 
 _FEWEST_SIGHTINGS = 10
 """Before then, only its looks may have told what a character is."""
@@ -43,16 +42,12 @@ class ArcadeCalibrator(Calibrator):
         self._normaliser, self._tracker = normaliser, Tracker()
         self._colours: dict[Ink, deque[Floats]] = {}
 
-    @property
-    def outline(self) -> Outline:
-        return self._normaliser.outline
-
     def examine(self, inside: Rgb, frame: Frame) -> Examination | None:
         state = self._tracker.update(frame, Joystick.NOOP)
         if state.maze is None or not frame.picture.any():
             return None
         place = self._normaliser.place - (*self._normaliser.box[:2], 0, 0)
-        image = straightened(np.ascontiguousarray(inside), place, self.outline.whole)
+        image = straightened(np.ascontiguousarray(inside), place, self._normaliser.outline.whole)
         self._measure_colours(image, frame.picture, state)
         covered, covered_share = _covered(image, frame.picture)
         unexplained = np.zeros(frame.picture.shape, np.bool_)

@@ -7,7 +7,7 @@ from mspacbot.core.arrays import Rgb
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.profile import Blur, Keys
-from mspacbot.vision.atari.normaliser import OUTLINE, AtariNormaliser
+from mspacbot.vision.atari.normaliser import AtariNormaliser
 from mspacbot.vision.atari.read.normalise.looks import cartridge_looks
 from mspacbot.vision.atari.read.normalise.palette import Palette, Pooling, profile_for_colours
 from mspacbot.vision.atari.read.normalise.templates import Templates
@@ -16,7 +16,6 @@ from mspacbot.vision.calibrator import LEAST_CONFIDENCE, Calibrator, Examination
 
 
 class AtariCalibrator(Calibrator):
-    outline = OUTLINE
     _palette: Palette
     _blur: Blur
 

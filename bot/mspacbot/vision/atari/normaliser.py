@@ -32,7 +32,7 @@ _ALE = ExactColours({colour: ink for ink, colour in ALE_COLOURS.items()})
 
 
 class AtariNormaliser(Normaliser):
-    edition = ATARI
+    edition, outline = ATARI, OUTLINE
     converter: Converter | None = None
     """`None` for ale-py's own frames."""
     _fit: Fit
