@@ -24,6 +24,8 @@ from mspacbot.vision.view import TURNS, UPRIGHT, View
 
 _TITLE_BRIGHTNESS = 8
 """The cartridge's title screen is black but for a few sprites: its mean is under 3 of 255."""
+_STILL_STRAIGHT = 0.9
+"""A profile's view was the best that could be measured, so less is asked of it."""
 _SURE_LIKENESS = 0.85
 """Of a turned maze that is refused. A board of tiles may be a little like one by chance."""
 
@@ -47,6 +49,7 @@ class Lens:
         """Of the edition last found. It has the view."""
         self.steering = Steering()
         self._corners = corners
+        self._saved = self.profile.view and View.from_settings(self.profile.view)
         self._made: dict[Edition, Normaliser] = {}
         self._image_size: tuple[int, ...] = ()
         self._window: tuple[View, Box, Box, View] | None = None
@@ -161,7 +164,8 @@ class Lens:
             found = self._find_in(image, view, is_turn)
             if found and (best is None or _merit(found[0]) > _merit(best[0])):
                 best = found
-                if best[0].is_beyond_doubt:
+                is_as_saved = view is self._saved and best[0].straightness >= _STILL_STRAIGHT
+                if best[0].is_beyond_doubt or is_as_saved:
                     break
         if best is None or (self._has_seen_the_cartridge and best[0].edition is not BUILT_IN):
             raise self._refusal(image)
@@ -177,8 +181,7 @@ class Lens:
         """Views to seek the game in, the cheap and likely first, and whether each is a turn of
         one that has been tried."""
         plain = View.plain(image)
-        saved = self.profile.view and View.from_settings(self.profile.view)
-        for view in (self.normaliser and self.normaliser.view, saved):
+        for view in (self.normaliser and self.normaliser.view, self._saved):
             if view and not view.is_plain and view.source == plain.source:
                 yield view, False
         if (marked := self._corners) is None:
