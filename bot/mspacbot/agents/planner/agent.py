@@ -7,11 +7,11 @@ from typing import ClassVar, cast
 import numpy as np
 
 from mspacbot.agents.planner import follow
+from mspacbot.agents.planner.key_chooser import KeyChooser
 from mspacbot.agents.planner.maze_tables import MazeTables, tables_of
 from mspacbot.agents.planner.params import PlannerParams
 from mspacbot.agents.planner.plan import Plan, Search
 from mspacbot.agents.planner.reasons import explain
-from mspacbot.agents.planner.steering import Steering
 from mspacbot.agents.planner.terms import Counts, prices_for
 from mspacbot.agents.planner.tour import updated
 from mspacbot.agents.planner.value import Prices
@@ -54,7 +54,7 @@ class Planner(Agent):
         self._next_plan: Plan | None = None
         self._far_search: Search | None = None
         """The one that is making `_next_plan`, unless a snapshot gave that whole."""
-        self._counts, self._steering = Counts(stall_frames=stall_frames), Steering()
+        self._counts, self._keys = Counts(stall_frames=stall_frames), KeyChooser()
         self._explained: tuple[Plan, int, Decision] | None = None
 
     def decide(self, state: GameState) -> Decision:
@@ -170,8 +170,8 @@ class Planner(Agent):
             follow.way_to_press(plan.course(tables, 0), plan.age, tables.exits, *frames, settled)
         )
         if follow.is_inexact(course):
-            move = self._steering.key_for(state, move)
-            if self._steering.detour is not None:
+            move = self._keys.key_for(state, move)
+            if self._keys.detour is not None:
                 return Decision(move, "Travel", "a corner has stopped her")
         if self._explained is None or self._explained[0] is not plan or self._explained[1] != step:
             self._explained = plan, step, Decision(move, **explain(plan, tables))
@@ -187,7 +187,7 @@ class Planner(Agent):
         if self._plan is None:
             return {"root": None, "stall_frames": self._counts.stall_frames}
         saved = self._plan.save() | {"counts": [self._plan.age, *vars(self._counts).values()]}
-        saved["steering"] = asdict(self._steering)
+        saved["keys"] = asdict(self._keys)
         if self._far_search is not None:
             self._far_search.run()
         if self._next_plan is not None:
@@ -201,7 +201,7 @@ class Planner(Agent):
         age, *counts = saved["counts"]
         self._plan = Plan.restored(saved, age)
         self._counts = checked(Counts, dict(zip(vars(self._counts), counts, strict=False)))
-        self._steering = checked(Steering, saved.get("steering", {}))
+        self._keys = checked(KeyChooser, saved.get("keys", {}))
         if coming := saved.get("next"):
             self._next_plan = Plan.restored(coming, coming["age"])
 

@@ -19,7 +19,7 @@ _JITTER_PIXELS = 1
 
 
 @dataclass
-class Steering:
+class KeyChooser:
     """Every field is plain data, so `asdict` saves it."""
 
     held: Count = 0

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from mspacbot.agents.planner.steering import Steering
+from mspacbot.agents.planner.key_chooser import KeyChooser
 from mspacbot.core.joystick import Direction, Joystick
 from mspacbot.core.state import GameState, Phase, Player
 from mspacbot.editions.arcade.layouts import known_maze
@@ -15,13 +15,13 @@ def keys_while_she_stands(x, y, wanted, frames):
 
 def keys_along(places, held, wanted):
     """Each key that is pressed in turn, and the frame on which it goes down."""
-    maze, steering, keys = known_maze(1), Steering(), []
+    maze, chooser, keys = known_maze(1), KeyChooser(), []
     nothing = np.zeros(len(maze), np.bool_)
     fields = {"maze": maze, "pills": nothing, "power_pills": nothing, "phase": Phase.PLAY}
     for frame, (x, y) in enumerate(places):
         her = Player(x, y, Direction.DOWN)
         state = GameState(frame, "arcade", player=her, held=held, elapsed_frames=1, **fields)
-        if (key := steering.key_for(state, wanted)) is not held:
+        if (key := chooser.key_for(state, wanted)) is not held:
             keys.append((held := key, frame))
     return keys
 
