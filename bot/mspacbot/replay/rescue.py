@@ -80,8 +80,10 @@ def _try(states: Sequence[GameState], death: int, reaction: float) -> Rescue | N
         if course[-1][0].phase is Phase.DYING:
             return None
     places = [Point(*state.player[:2]) for state, _ in course[:shown] if state.player]
-    keys = groupby(way for _, advice in course[:shown] for way in advice.directions)
-    way = in_words([key for key, _ in keys][:_TOLD_WAYS])
+    # A key is called early, so the last one may be for a turn beyond the path's end.
+    taken = {state.player.direction for state, _ in course[:shown] if state.player}
+    keys = groupby(way for _, move in course[:shown] for way in move.directions if way in taken)
+    way = in_words([key for key, _ in keys][:_TOLD_WAYS]) or "wait"
     text = f"Last chance, {seconds:.1f} s before: {way}"
     return Rescue(start.frame, death, text, tuple(places[::_POINT_FRAMES]))
 
