@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import groupby
 from typing import NamedTuple
 
-from mspacbot.agents.coach.hand import REACTION_SECONDS, UNEVENNESS, Follower
+from mspacbot.agents.coach.hand import REACTION_SECONDS, Follower
 from mspacbot.agents.coach.params import CoachParams
 from mspacbot.agents.registry import create_agent
 from mspacbot.core.arrays import Point
@@ -30,6 +30,8 @@ _SLACK_FRAMES = 20
 """The model may have her caught this much later than the game did."""
 _PATH_SECONDS, _POINT_FRAMES, _TOLD_WAYS = 1.0, 4, 3
 """The path goes on this long past the death, with a point every so many frames."""
+_SLOW_HAND, _QUICK_HAND = 1.5, 0.5
+"""As shares of the usual delay. Most of a person's reactions lie between them."""
 _QUICK_SEARCH = {"far_width": 24, "far_depth": 40}
 """A way out needs no long plan for points."""
 
@@ -75,7 +77,7 @@ def _try(states: Sequence[GameState], death: int, reaction: float) -> Rescue | N
         return None
     rate = EDITIONS[start.edition].frames_per_second
     shown, whole = (round((seconds + more) * rate) for more in (_PATH_SECONDS, OUTLIVE_SECONDS))
-    for share, frames in ((1 + UNEVENNESS, shown), (1 - UNEVENNESS, shown), (1, whole)):
+    for share, frames in ((_SLOW_HAND, shown), (_QUICK_HAND, shown), (1, whole)):
         course = list(_followed(start, reaction, share * reaction, frames))
         if course[-1][0].phase is Phase.DYING:
             return None

@@ -14,7 +14,7 @@ from mspacbot.core.records import Count
 REACTION_SECONDS = 0.3
 """About what people take to choose one of four keys at a signal."""
 MOST_REACTION_SECONDS = 1.0
-UNEVENNESS = 0.3
+_UNEVENNESS = 0.3
 """A person's delay varies by about this share of itself."""
 _REMEMBERED_DELAYS = 50
 _MOST_FRAMES = 200
@@ -45,7 +45,7 @@ class Hand:
     @staticmethod
     def expected(frames: float, held: Joystick) -> "Hand":
         """A few made-up delays stand in until real ones outnumber them."""
-        delays = [round(frames * (1 + side * UNEVENNESS)) for side in (-1, 0, 1)]
+        delays = [round(frames * (1 + side * _UNEVENNESS)) for side in (-1, 0, 1)]
         return Hand(delays, [], list(held.directions))
 
     @property
