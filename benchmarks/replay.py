@@ -21,6 +21,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+import psutil
 from playwright.sync_api import sync_playwright
 
 from benchmarks.export import MEASURED
@@ -85,6 +86,8 @@ def measure_served(browser, path: Path, frames: range) -> None:
     ) as server:
         try:
             url = server.stdout.readline().decode()
+            cpu = sum(psutil.Process(server.pid).cpu_times()[:2])
+            print(f"served: the command takes {cpu:.2f} s of CPU until it serves")
             measure_page(browser, "served", url, start, frames, server.pid)
         finally:
             server.terminate()
@@ -114,24 +117,29 @@ def measure_long(path: Path, folder: Path) -> None:
     for job, game in product((["--json"], ["--html", page, "--force"]), (path, longer)):
         command = [sys.executable, "-c", MEASURED, *COMMAND, game, *job]
         used = subprocess.run(command, check=True, capture_output=True, text=True).stdout
-        size = f", {page.stat().st_size / 1e6:.0f} MB written" * (job[0] == "--html")
+        size = f", {page.stat().st_size / 1e6:.0f} MB written" if page in job else ""
         print(f"{job[0]} of {game.name}:{used.splitlines()[-1]}{size}", flush=True)
 
 
 def measure_page(browser, name: str, url: str, start: float, frames: range, server=0) -> None:
+    def processes():
+        return browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")["processInfo"]
+
+    cpu = sum(each["cpuTime"] for each in processes())
     page = browser.new_page()
     page.goto(url.strip())
     page.wait_for_selector("body[data-frame]")
     ready = time.perf_counter() - start
+    cpu = sum(each["cpuTime"] for each in processes()) - cpu
     page.wait_for_selector("body[data-settled=true]")
     whole = time.perf_counter() - start
     targets = random.Random(0).sample(frames[1:], SEEKS)
     picture, weights = np.array([page.evaluate(TIME_A_SEEK, frame) for frame in targets]).T
-    processes = browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")["processInfo"]
-    tab = max(peak_mb(each["id"]) for each in processes if each["type"] == "renderer")
+    tab = max(peak_mb(each["id"]) for each in processes() if each["type"] == "renderer")
     page.close()
     served = f" and the server {peak_mb(server):.0f} MB" if server else ""
     print(f"{name}: the first frame after {ready:.1f} s, and the timeline after {whole:.1f} s")
+    print(f"  the browser took {cpu:.2f} s of CPU until the first frame")
     print(f"  at their peak the tab took {tab:.0f} MB{served}")
     for what, times in (("the picture", picture), ("its weights too", weights)):
         print(f"  seek to {what}: median {np.median(times):.0f} ms, worst {times.max():.0f} ms")

@@ -43,6 +43,7 @@ def serve(page: Page, open_browser: bool, when_scanned: Callable[[], None]) -> N
         serving.start()
         sys.setswitchinterval(0.0002)  # Or each step of a request would wait 5 ms for the scan.
         try:
+            serving.join(1)  # The browser needs the cores first. The page asks for the scan too.
             page.timeline()
             when_scanned()
             while serving.is_alive():
