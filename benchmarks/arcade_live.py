@@ -21,7 +21,8 @@ import time
 from argparse import Namespace
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
-from functools import partial, reduce
+from functools import partial
+from itertools import accumulate
 from multiprocessing import Pool
 from operator import or_
 from pathlib import Path
@@ -86,10 +87,14 @@ def resume(program: Popen) -> None:
 
 def is_past_first_maze(segment: Segment) -> bool:
     """Not every program flashes its maze, or has a second one."""
-    last = reduce(or_, segment.rows())
-    has_pills = int(f"0{last['pills']}{last['power_pills']}", 16) > 0
-    is_bare = last["phase"] == Phase.PLAY and last["maze"] is not None and not has_pills
-    return is_bare or last["phase"] == Phase.LEVEL_CLEAR or (last["level"] or 0) > 1
+    return any(map(is_clear, accumulate(segment.rows(), or_)))
+
+
+def is_clear(row: Plain) -> bool:
+    has_pills = int(f"0{row['pills']}{row['power_pills']}", 16) > 0
+    is_bare = row["phase"] == Phase.PLAY and row["maze"] is not None and not has_pills
+    is_next = row["phase"] == Phase.READY and (row["level"] or 0) > 1
+    return is_bare or is_next or row["phase"] == Phase.LEVEL_CLEAR
 
 
 def attend(arguments: Namespace, recording: Path, ended: Event) -> None:

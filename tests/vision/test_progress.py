@@ -93,6 +93,13 @@ def test_a_life_that_goes_in_mid_play_is_a_death_though_the_ghosts_run_on(lives,
     assert phases(states) == [Phase.PLAY, Phase.DYING, last]
 
 
+def test_a_row_of_the_fruits_that_she_has_eaten_does_not_tell_the_level():
+    fruit = [{"fruit": Fruit("cherry", 83, 260), "level_fruits": 1}] * 15
+    rests = enumerate(fruit + [{"level_fruits": 2}] * 15)
+    states = watch([scene((100 - n, 260), (111 - n, 116), **rest) for n, rest in rests])
+    assert {state.level for state in states} == {1}
+
+
 def test_passing_her_start_while_the_ghosts_are_home_is_play():
     states = watch([scene((140 - n, 212), (130 - n, 116)) for n in range(40)])
     assert phases(states) == [Phase.PLAY]

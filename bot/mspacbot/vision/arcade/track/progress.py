@@ -15,6 +15,7 @@ from mspacbot.core.maze import Maze
 from mspacbot.core.state import GhostState, Phase
 from mspacbot.editions.arcade.lattice import START_X, START_Y, TILE, TUNNEL_TILES, above_middle
 from mspacbot.editions.arcade.world import ABSENT, OUTSIDE, pixels_to_ghost
+from mspacbot.editions.scoring import FRUITS
 from mspacbot.editions.worlds import Worlds
 from mspacbot.vision.arcade.reading import Banner, Reading
 from mspacbot.vision.scorekeeper import HIDDEN_PILLS
@@ -56,6 +57,10 @@ class Progress:
     """Where she begins on this maze, once that has been seen."""
     has_lost_life: bool = False
     """Whether this picture shows fewer than the last."""
+    fruits: int | None = None
+    """Below the maze."""
+    counts_meals: bool = False
+    """Whether those are the fruits that she has eaten, and so do not tell the level."""
 
     def watch_lives(self, reading: Reading) -> None:
         self.has_lost_life = False
@@ -64,6 +69,15 @@ class Progress:
             self.has_lost_life = self.lives < (before or 0)
             if before and not self.lives:  # That life is yet to be played.
                 self.still_frames = min(self.still_frames, STILL_FRAMES)
+
+    def level_shown(self, reading: Reading, has_fruit: bool) -> int | None:
+        """From the seventh, the fruits below the maze no longer tell which. `has_fruit` is whether
+        one is in the maze, or has just been eaten."""
+        before, self.fruits = self.fruits, reading.level_fruits
+        has_risen = before is not None and self.fruits == before + 1
+        self.counts_meals |= has_risen and has_fruit and self.phase is Phase.PLAY
+        is_told = 0 < (self.fruits or 0) < len(FRUITS) and not self.counts_meals
+        return self.fruits if is_told else reading.level
 
     def phase_at_start(self, reading: Reading, worlds: Worlds, is_new_maze: bool) -> Phase | None:
         """`None` unless the sprites stand at their start. Where they were put there in mid-play,

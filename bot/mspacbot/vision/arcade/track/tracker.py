@@ -102,7 +102,7 @@ class Tracker(BaseTracker):
         if reading and is_believed:
             progress.watch_lives(reading)
             if self._keeper.level is None:  # A first picture's sprites are judged by its level.
-                self._keeper.level = _level_shown(reading)
+                self._keeper.level = progress.level_shown(reading, has_fruit=False)
                 self._take_level(LATE_LEVEL if reading.level_fruits == len(FRUITS) else None)
         else:
             if self._maze is None or not is_running or self._blind_frames > COAST_FRAMES:
@@ -132,7 +132,8 @@ class Tracker(BaseTracker):
         left = (
             int(np.count_nonzero(fields["pills"] | fields["power_pills"])) if is_believed else None
         )
-        level, maze = _level_shown(reading), reading.maze.number
+        level = progress.level_shown(reading, bool(self._fruit.fruit or self._fruit.meal))
+        maze = reading.maze.number
         shown = Shown(
             time, progress.phase, reading.score, level, maze, left, reading.has_strange_digits
         )
@@ -277,11 +278,6 @@ class Tracker(BaseTracker):
         self._has_seen_her = checked(bool, saved["has_seen_her"])
         if "reader" in saved:  # Releases up to 0.3.0 had another.
             self.reader.restore(saved["reader"])
-
-
-def _level_shown(reading: Reading) -> int | None:
-    """From the seventh, the fruits below the maze no longer tell which."""
-    return reading.level_fruits if 0 < (reading.level_fruits or 0) < len(FRUITS) else reading.level
 
 
 def _doubts_of_a_still(reading: Reading) -> dict[str, Any]:
