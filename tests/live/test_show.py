@@ -74,7 +74,7 @@ def test_a_window_that_hangs_holds_up_nothing(play, person):
     bot = play("--agent", "steady", "--show")
     bot.wait_for(lambda: person.keys_down() == HELD)
     children = psutil.Process(bot.process.pid).children()
-    [drawer] = [child for child in children if "show" in child.cmdline()[-1]]
+    [drawer] = [child for child in children if "mspacbot.live.show.process" in child.cmdline()]
     drawer.send_signal(signal.SIGSTOP)
     bot.wait_to_score(more_than=20)
     person.tap("End")
