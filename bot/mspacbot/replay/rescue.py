@@ -60,7 +60,7 @@ def _rescue(recording: Recording, death: int) -> Rescue:
     reaction = REACTION_SECONDS
     with suppress(KeyError, ValueError):  # Another agent advised, or the header is damaged.
         given = recording.header.params["reaction_seconds"]
-        reaction = CoachParams(reaction_seconds=given).reaction_seconds
+        reaction = CoachParams.model_validate({"reaction_seconds": given}).reaction_seconds
     moments = (states[index:] for index in range(len(states) - 1, -1, -_STRIDE_FRAMES))
     rescues = (_try(each, death, reaction) for each in moments)
     none = Rescue(death, death, "No last chance was found before this death")
