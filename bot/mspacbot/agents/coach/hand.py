@@ -73,7 +73,8 @@ class Hand:
         for index, cue in enumerate(self.cues):
             # A later cue may be for the key that is down from before. Then only time tells.
             # A gamepad is not seen, so with no key down her heading stands for it.
-            is_down = cue.way in (self.held or [heading]) and (index == 0 or cue.age > overdue)
+            is_shown = cue.way in self.held if self.held else cue.way == heading
+            is_down = is_shown and (index == 0 or cue.age > overdue)
             if cue.way in pressed and cue.age <= longest:
                 self.delays = [*self.delays, max(cue.age - 1, 0)][-_REMEMBERED_DELAYS:]
             if cue.way in pressed or is_down:
