@@ -17,6 +17,7 @@ from time import thread_time
 from timeit import repeat
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from benchmarks.arcade_reader import labelled_images
@@ -161,6 +162,7 @@ def measure_times():
 
 
 def main():
+    cv2.setNumThreads(1)
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--views", type=int, default=300)
     parser.add_argument("--games", type=int, default=0)
