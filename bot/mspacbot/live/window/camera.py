@@ -50,6 +50,13 @@ class Camera:
     def steering(self) -> Steering:
         return self._lens.steering
 
+    def shows_title(self) -> bool:
+        """Whether the latest frame, if it is blank, stands for the game's title screen."""
+        normaliser, box = self._lens.normaliser, self._game
+        if normaliser is None or box is None or self._picture is None or self._picture.any():
+            return False
+        return normaliser.shows_title(view_as_rgb(self._raw, box))
+
     def capture(self) -> Frame | None:
         """Wait a moment for the next frame. `None` if there is nothing new yet."""
         drawn_at = self._wait()

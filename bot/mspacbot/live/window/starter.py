@@ -192,6 +192,8 @@ class Starter:
             self.edition, self._has_seen_the_machine = error.edition, True
             self.prepare(error.edition)
         self._has_seen_the_machine |= self._has_menus and spectator.sees_no_game
+        if frame is not None and not self._has_seen_the_machine:
+            self._has_seen_the_machine = window.camera.shows_title()
         if self._mazeless_since is None:
             return spectator.sees_a_demo
         return self._has_seen_the_machine and self._is_in_a_menu(frame) and bool(self.keys)
