@@ -1,6 +1,6 @@
 """A generated game with the arcade machine's screens, on its side, whose keys go by the screen.
 
-It shows a demo and a title until it is given a coin. Its first maze is cleared after some pills.
+It shows a demo, and then a title until it is given a coin. Its first maze is cleared early.
 An intermission and a second maze follow, and then a broken screen. It prints what it is sent.
 """
 
@@ -34,9 +34,8 @@ class Cabinet:
         self.keys, self.shape = [], generated_game(SEED)[1].image().shape
 
     def scenes(self):
-        while "5" not in self.keys:
-            yield from self.demo()
-            yield from self.hold("title", self.title(), 5, until="5")
+        yield from self.demo()
+        yield from self.hold("title", self.title(), 120, until="5")
         yield from self.hold("coin", self.words("PUSH START"), 60, until="1")
         game, screen = generated_game(SEED)
         yield from self.level(game, screen)
