@@ -2,9 +2,12 @@
 
 It shows a demo, and then a title until it is given a coin. Its first maze is cleared early.
 An intermission and a second maze follow, and then a broken screen. It prints what it is sent.
+
+    SDL_VIDEO_X11_WMCLASS=mame python -m tests.live.cabinet [--no-demo]
 """
 
 import json
+import sys
 import time
 from itertools import product
 
@@ -34,7 +37,7 @@ class Cabinet:
         self.keys, self.shape = [], generated_game(SEED)[1].image().shape
 
     def scenes(self):
-        yield from self.demo()
+        yield from () if "--no-demo" in sys.argv else self.demo()
         yield from self.hold("title", self.title(), 120, until="5")
         yield from self.hold("coin", self.words("PUSH START"), 60, until="1")
         game, screen = generated_game(SEED)

@@ -84,7 +84,7 @@ def test_images_that_begin_with_no_game_are_read_and_drawn(run, tmp_path):
     dark, line = map(json.loads, run("read", "in", "--overlay", "out.png").out.splitlines())
     assert (dark["edition"], dark["maze"]) == ("arcade", None)
     assert (line["maze"], line["score"]) == (1, steps()[-1].state.score)
-    assert Image.open(tmp_path / "out.png").size == (SCALE * ARCADE.width, SCALE * ARCADE.height)
+    assert Image.open(tmp_path / "out.png").size == shown.shape[1::-1]
 
 
 def test_a_bot_changes_edition_between_games_only():

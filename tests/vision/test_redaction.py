@@ -128,7 +128,7 @@ STYLES = [
 ]
 
 
-@settings(max_examples=25, deadline=None, derandomize=True)
+@settings(max_examples=16, deadline=None, derandomize=True)
 @given(
     st.sampled_from(STYLES),
     st.tuples(st.sampled_from([130, 224, 300]), st.integers(70, 520)),

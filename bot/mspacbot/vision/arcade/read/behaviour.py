@@ -146,7 +146,7 @@ class Behaviour:
         who.record.is_of_fright = self.fright.may_be_on
         is_by_her = self.her is not None and sightings[0].pixels_to(*self.her) < 2 * TILE
         sizes = [each.who.looks[0].size for each in before if each.who.is_proven_edible]
-        is_remnant = min(look.width, look.height) > _SMALLEST_MOVER_PIXELS and any(
+        is_remnant = min(look.width, look.height) > TILE and any(
             look.size < _REMNANT_SHARE * size for size in sizes
         )
         if is_by_her and is_remnant and is_off:  # What is left of a ghost that she has eaten.
