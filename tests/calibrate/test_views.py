@@ -70,6 +70,12 @@ def test_a_bent_and_tinted_game_is_read_as_a_plain_one(picture, is_arcade, scree
     assert found.examination.state.score == expected.examination.state.score
 
 
+def test_a_game_on_a_maze_of_its_own_keeps_its_colours():
+    lens = Lens()
+    lens.look(generated_game(25)[1].image())
+    assert lens.normaliser.view.is_plain
+
+
 def test_a_night_light_that_comes_and_goes_in_play_costs_no_ghost_its_name():
     lens, plain = Lens(), image_of(SCENE)
     night = (plain * (1, 0.77, 0.53)).astype(np.uint8)

@@ -2,7 +2,8 @@
 
 The floor gives black, and the brightest levels give white. The saturation and the order of the
 channels are those with which the sprites come nearest to the machine's colours. A game whose
-sprites come no nearer has colours of its own, and is left as it is.
+sprites come no nearer has colours of its own, and is left as it is. So is one on any other maze than
+the machine's: its colours could be anything, and a wrong correction can hide its ghosts.
 """
 
 from itertools import product
@@ -38,11 +39,11 @@ def colour_correction(
     bodies = cv2.erode(is_sprite.view(np.uint8), np.ones((3, 3), np.uint8))
     _, labels, stats, _ = cv2.connectedComponentsWithStats(bodies)
     weights = stats[1:, cv2.CC_STAT_AREA] ** 2.0  # Power pills are smaller, and of any colour.
-    if not len(weights):
+    if not len(weights) or maze is None:
         return present
     sprites = np.array([_main_colour(board[labels == 1 + at]) for at in range(len(weights))])
     black = np.median(board[is_floor][::9], axis=0)
-    wall = np.median(board[is_wall][::9], axis=0) if maze else black
+    wall = np.median(board[is_wall][::9], axis=0)
     white = np.quantile(board[::2].reshape(-1, 3), 1 - _BRIGHTEST_SHARE, axis=0)
     white = np.maximum(white, sprites.max(axis=0))
     levels = np.c_[np.eye(3), -black] * 255 / np.maximum(white - black, _LEAST_RANGE)[:, None]
@@ -53,9 +54,6 @@ def colour_correction(
         shown = (shown[1:] * max(255 / max(shown[0].max(), 1), 1)).clip(0, 255)  # As in a fade.
         misses = np.abs(shown[:-1, None] - _SPRITE_COLOURS).max(axis=2).min(axis=1)
         of_sprites = np.average(np.minimum(misses, _FAR_LEVELS), weights=weights)
-        if not maze:  # With neither its walls nor her yellow, a change must gain twice as much.
-            has_her = np.abs(shown[:-1] - PALETTE[Ink.YELLOW]).max(axis=1).min() < _FAR_LEVELS
-            return float(of_sprites + _LEAST_GAIN_LEVELS * (colours is not present and not has_her))
         of_walls = min(np.abs(shown[-1] - PALETTE[MAZE_INKS[maze][0]]).max(), _FAR_LEVELS)
         return float(of_sprites + _WALL_SHARE * (of_walls - of_sprites))
 
