@@ -72,7 +72,7 @@ def test_a_bent_and_tinted_game_is_read_as_a_plain_one(picture, is_arcade, scree
 
 def test_a_game_on_a_maze_of_its_own_keeps_its_colours():
     lens = Lens()
-    lens.look(generated_game(25)[1].image())
+    lens.look(generated_game(1007)[1].image()[..., ::-1].copy())  # Any colours may be its own.
     assert lens.normaliser.view.is_plain
 
 

@@ -2,8 +2,8 @@
 
 The floor gives black, and the brightest levels give white. The saturation and the order of the
 channels are those with which the sprites come nearest to the machine's colours. A game whose
-sprites come no nearer has colours of its own, and is left as it is. So is one on any other maze than
-the machine's: its colours could be anything, and a wrong correction can hide its ghosts.
+sprites come no nearer has colours of its own, and is left as it is. So is one on any other maze
+than the machine's: its colours could be anything, and a wrong correction can hide its ghosts.
 """
 
 from itertools import product
