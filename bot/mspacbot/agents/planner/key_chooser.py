@@ -70,6 +70,6 @@ class KeyChooser:
         others = [each for each in ways if way is not None and each is not way]
         right, down = maze.centres[node] - (x, y)
         others.sort(key=lambda it: (it.opposite is way, -right * it.dx - down * it.dy))
-        is_due = self.detour is None and others
+        is_due = self.detour is None and bool(others)
         self.detour = others[self.detours % len(others)] if is_due else None
-        self.pushing_frames, self.detours = 0, self.detours + bool(is_due)
+        self.pushing_frames, self.detours = 0, self.detours + is_due

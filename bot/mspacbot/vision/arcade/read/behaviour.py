@@ -28,7 +28,10 @@ _MOST_OFFSETS, _MOST_OFFSET_PIXELS = 200, 3.2
 """A ghost that leaves the pen may go between two tiles."""
 _FRUIT_PACE, _GHOST_PACE = 0.72, 0.88
 """Of the ghosts'."""
-_MISTAKEN_SHARE, _REMNANT_SHARE = 0.05, 0.75
+_MISTAKEN_SHARE = 0.05
+"""Of a character's sightings, that may be misreadings of something else."""
+_REMNANT_SHARE = 0.75
+"""What is left of an eaten ghost is smaller than this share of it."""
 _PACE_STEPS = 16
 """Until a sprite's pace is known."""
 _LAG_PICTURES, _SWEEP_PICTURES = 8, 120

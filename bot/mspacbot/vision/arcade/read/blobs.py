@@ -23,7 +23,7 @@ _BIT_WIDTH, _BIT_HEIGHT, _BIT_GAP = 6, 9, 4
 _SPREAD_WEIGHT = 0.8
 _FEWEST_PIXELS, _MOST_PARTS = 6, 60
 _LEAST_GLANCE_PIXELS, _LEAST_MOUTH_SHARE = 0.5, 0.045
-"""Of her size. With her mouth shut, her bow alone moves her weight by 0.035."""
+"""The second is of her size. With her mouth shut, her bow alone moves her weight by 0.035."""
 
 
 @dataclass(frozen=True, eq=False)

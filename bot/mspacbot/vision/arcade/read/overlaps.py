@@ -23,6 +23,7 @@ better, unless the sprite is new."""
 _SKETCH_WEIGHT, _FRUIT_WEIGHT = 0.5, 0.85
 """A sketch is only roughly right, as is her disc; and a ghost is the safer mistake."""
 _NEW_WEIGHT = 0.8
+"""Of the score of a character that was not in the last picture."""
 _FEWEST_POSES, _POSE_PIXELS, _MARK_WEIGHT = 4, 5, 0.3
 """Her poses are tried once there are so many, up to so far from where a disc fits best."""
 

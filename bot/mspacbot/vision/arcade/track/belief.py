@@ -48,6 +48,7 @@ STACK_PIXELS = 20
 """An edible ghost that is not seen is taken to be under another within this distance."""
 MINGLE_PIXELS = 3
 DOUBTING_FRAMES = 10
+"""For this long after a ghost was last seen, the model outweighs an unlikely reading of it."""
 FORGOTTEN_FRAMES, EXPOSED_FRAMES = 300, 20
 """A ghost that is unseen for the first was a misreading, or has left the game. So is one that is
 unseen for the second with nothing to hide it."""
