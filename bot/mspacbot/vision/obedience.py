@@ -35,7 +35,7 @@ _TRIAL_SPREAD_SECONDS, _TRIAL_REST_SECONDS = 0.1, 0.2
 _TRIAL_SPREAD_PICTURES = 4
 """The spread in a slow program, or on a busy machine, where that is longer."""
 _PICTURES_AVERAGED = 8
-_TRIAL_CLEAR_PIXELS, _INEXACT_CLEAR_PIXELS = 24, 72
+_TRIAL_CLEAR_PIXELS, _ANY_PROGRAM_CLEAR_PIXELS = 24, 72
 """From every deadly ghost, which gains about 16 during a pair, whatever the model expects of it.
 Under other rules it may catch her from afar, and she may never win that lead back. A tunnel may
 also be shorter than it seems."""
@@ -128,7 +128,7 @@ class Obedience:
         if not is_in_play or state.player is None:
             self.course, self.trial = Course(), None
             return
-        self.course.follow(state.player, state.time, self._asked, may_snap=_is_inexact(state))
+        self.course.follow(state.player, state.time, self._asked, may_snap=_is_any_program(state))
         self._defiance = max(0.0, self._defiance - _FORGIVEN_A_SECOND * seconds)
         if state.held is Joystick.NOOP:
             self.trial = None  # Its key was kept back.
@@ -172,21 +172,22 @@ class Obedience:
             self.trial, self._trial_changed_at, waited = None, self._time, 0.0
             self.is_proven = len(answers) >= _TRIAL_REVERSALS
         is_due = len(answers) % 2 or not answers or waited > _TRIAL_REST_SECONDS
-        if _is_inexact(state):  # Stuck on a corner, she cannot go back the way that she came.
+        if _is_any_program(state):  # Stuck on a corner, she cannot go back the way that she came.
             is_sure = len(answers) % 2 or self.course.pixels >= _SURE_PIXELS
             is_due = is_due and is_sure and self._time - self.course.moved_at < _SURE_SECONDS
         if heading is not None and is_due and _is_safe(state, her, heading.opposite):
             self.trial, self._trial_changed_at = heading.opposite, self._time
 
 
-def _is_inexact(state: GameState) -> bool:
-    return state.rules is not None and not state.rules.is_exact
+def _is_any_program(state: GameState) -> bool:
+    """Whether the rules have to be measured. Only the cartridge's are known beforehand."""
+    return state.rules is not None
 
 
 def _is_safe(state: GameState, her: Player, way: Direction) -> bool:
     """Whether no ghost is near, and the model finds her an escape after she has gone that way."""
     harmless = GhostState.EDIBLE, GhostState.EYES
-    clear_pixels = _INEXACT_CLEAR_PIXELS if _is_inexact(state) else _TRIAL_CLEAR_PIXELS
+    clear_pixels = _ANY_PROGRAM_CLEAR_PIXELS if _is_any_program(state) else _TRIAL_CLEAR_PIXELS
     if (
         state.inferred is None
         or state.maze is None
