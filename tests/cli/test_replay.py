@@ -42,7 +42,7 @@ def test_verify_names_the_frame_stage_and_field_that_differ(run, tmp_path, field
 def test_verify_goes_on_past_damage_and_says_what_is_missing(run, tmp_path):
     lost = open_recording(game().path).segments[10]
     path = tmp_path / "a.mcap"
-    path.write_bytes(game().path.read_bytes().replace(lost.chunk.data[99:199], bytes(100)))
+    path.write_bytes(game().path.read_bytes().replace(lost.chunk[99:199], bytes(100)))
     status, out, err = run("replay", path, "--verify", "--json")
     verdict = json.loads(out)["verify"]
     assert (status, verdict["identical"] + verdict["unchecked"]) == (0, FRAMES - lost.head.count)

@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.virtual_desktop import wait_until
-from mspacbot.core.arrays import Box
+from mspacbot.core.arrays import Box, parse_region
 from mspacbot.core.errors import InputError
-from mspacbot.devices.windows import bring_forward, find_window, parse_region, window_under
+from mspacbot.devices.windows import bring_forward, find_window, window_under
 
 
 def test_a_window_is_found_by_part_of_its_title_in_any_case(any_x_server, person, desktop):

@@ -90,9 +90,7 @@ def test_a_cut_off_file_gives_its_beginning_and_says_so(tmp_path_factory, share)
         f"The recording is cut off: all after frame {len(recording) - 1} is missing."
     ]
     whole_chunks = [
-        each
-        for each in open_recording(game().path).segments
-        if each.chunk.data in path.read_bytes()
+        each for each in open_recording(game().path).segments if each.chunk in path.read_bytes()
     ]
     assert len(recording.segments) == len(whole_chunks)
     last = recording.frames[-3:]
@@ -110,19 +108,14 @@ def test_damage_anywhere_costs_only_the_frames_it_touches(tmp_path_factory, shar
     recording = open_recording(path)
     assert len(recording) >= FRAMES - 2 * SEGMENT_FRAMES
     assert bool(recording.missing) == (len(recording) < FRAMES)
-    intact = {
-        each.head.first: each.chunk.uncompressed_crc
-        for each in open_recording(game().path).segments
-    }
-    assert all(
-        intact[each.head.first] == each.chunk.uncompressed_crc for each in recording.segments
-    )
+    intact = {each.head.first: each.messages() for each in open_recording(game().path).segments}
+    assert all(intact[each.head.first] == each.messages() for each in recording.segments)
 
 
 def test_a_damaged_stretch_is_named(tmp_path):
     lost = open_recording(game().path).segments[10]
     path = tmp_path / "game.mcap"
-    path.write_bytes(game().path.read_bytes().replace(lost.chunk.data[99:199], bytes(100)))
+    path.write_bytes(game().path.read_bytes().replace(lost.chunk[99:199], bytes(100)))
     recording = open_recording(path)
     first, stop = lost.head.first, lost.head.stop
     assert recording.missing == [f"Frames {first} to {stop - 1} are damaged or were never written."]

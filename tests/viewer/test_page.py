@@ -180,7 +180,7 @@ def test_titles_and_file_names_stay_text(page, tmp_path):
 def test_a_gap_is_announced_and_stepped_over(page, tmp_path):
     lost = open_recording(game().path).segments[10]
     path = tmp_path / "a.mcap"
-    path.write_bytes(game().path.read_bytes().replace(lost.chunk.data[99:199], bytes(100)))
+    path.write_bytes(game().path.read_bytes().replace(lost.chunk[99:199], bytes(100)))
     page.goto(f"{write(path, tmp_path)}#frame={lost.head.first - 1}")
     expect(page.locator("#warnings")).to_contain_text(f"Frames {lost.head.first} to")
     page.keyboard.press("ArrowRight")
@@ -308,7 +308,7 @@ def test_a_damaged_recording_opens_with_what_it_has(page, tmp_path):
     wrong = {Topic.SNAPSHOT: b'{"tracker": {"maze": 7}, "agent": []}'}
     path = rewrite(tmp_path / "a.mcap", range(390, 520), lambda messages: messages | wrong)
     last = open_recording(path).segments[-1]
-    path.write_bytes(path.read_bytes().partition(last.chunk.data[99:199])[0])
+    path.write_bytes(path.read_bytes().partition(last.chunk[99:199])[0])
     page.goto(write(path, tmp_path))
     expect(page.locator("#warnings")).to_contain_text("cut off")
     page.keyboard.press("End")

@@ -53,7 +53,7 @@ def calibrate(
     _refuse_both("--name", name, "--out", out)
 
     from mspacbot.calibrate import job
-    from mspacbot.devices.windows import parse_region
+    from mspacbot.core.arrays import parse_region
 
     box = None if region is None else parse_region(region)
     subject = job.Subject(file, window, box, drag, save_failed)

@@ -92,7 +92,7 @@ def play(
     as_json: JsonOption = False,
 ) -> None:
     """Play the built-in emulator, or another emulator's window, by screen and keys."""
-    from mspacbot.devices.windows import parse_region
+    from mspacbot.core.arrays import parse_region
     from mspacbot.live.request import ENDLESS, Request
 
     if command and context.meta["arguments"][-len(command) - 1 :] != ["--", *command]:

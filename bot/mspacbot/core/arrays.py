@@ -5,6 +5,8 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from mspacbot.core.errors import InputError
+
 Rgb: TypeAlias = NDArray[np.uint8]
 """An image as an emulator drew it: rows, columns, then red, green and blue."""
 
@@ -41,3 +43,16 @@ class Box(NamedTuple):
 
     def contains(self, x: float, y: float) -> bool:
         return self.left <= x < self.left + self.width and self.top <= y < self.top + self.height
+
+
+def parse_region(text: str) -> Box:
+    try:
+        region = Box(*map(int, text.split(",")))
+    except (TypeError, ValueError):
+        raise InputError(
+            f"--region {text!r} is not four whole numbers. Give LEFT,TOP,WIDTH,HEIGHT,"
+            " as in 100,80,640,480."
+        ) from None
+    if region.width <= 0 or region.height <= 0:
+        raise InputError(f"--region {text!r} is empty. Give a width and a height above 0.")
+    return region

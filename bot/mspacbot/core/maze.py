@@ -189,8 +189,6 @@ class _StoredMaze(NamedTuple):
 
 @lru_cache(maxsize=16)
 def _maze_on(grid: Grid, stored: _StoredMaze) -> Maze:
-    import networkx as nx
-
     if grid.fitted:
         grid = grid.fitted(stored.picture_size, stored.height is not None)
     else:
@@ -210,7 +208,11 @@ def _maze_on(grid: Grid, stored: _StoredMaze) -> Maze:
         row = (row + way.dy) % rows if grid.height else row + way.dy
         require(cells[end] == (row, (column + way.dx) % columns), "a link of the maze")
     maze = Maze.from_plain(stored._asdict() | {"width": grid.width})
-    require(nx.is_connected(maze.graph), "a maze in pieces")
+    reached, edge = set[int](), {0}
+    while edge:  # Importing networkx for this would delay the opening of every recording.
+        reached |= edge
+        edge = set(maze.neighbours[list(edge)].ravel().tolist()) - reached - {NO_NODE}
+    require(len(reached) == len(maze), "a maze in pieces")
     return maze
 
 

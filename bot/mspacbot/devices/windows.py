@@ -103,19 +103,6 @@ def bring_forward(desktop: Desktop, window: Window, wait_seconds: float = 1.0) -
         time.sleep(0.01)
 
 
-def parse_region(text: str) -> Box:
-    try:
-        region = Box(*map(int, text.split(",")))
-    except (TypeError, ValueError):
-        raise InputError(
-            f"--region {text!r} is not four whole numbers. Give LEFT,TOP,WIDTH,HEIGHT,"
-            " as in 100,80,640,480."
-        ) from None
-    if region.width <= 0 or region.height <= 0:
-        raise InputError(f"--region {text!r} is empty. Give a width and a height above 0.")
-    return region
-
-
 def _listing(windows: list[Window]) -> str:
     names = (repr(w.title) if w.title else f"{w.program!r} (no title)" for w in windows)
     regions = (",".join(map(str, w.box)) for w in windows)

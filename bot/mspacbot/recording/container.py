@@ -1,33 +1,33 @@
 """MCAP chunks, each of which can be checked and read without the rest of the file."""
 
-import io
 import mmap
 import struct
+import zlib
 from collections.abc import Iterator, Mapping
 from typing import BinaryIO, TypeAlias
 
 import zstandard
-from mcap.data_stream import ReadDataStream
-from mcap.exceptions import McapError
 from mcap.opcode import Opcode
-from mcap.records import Chunk, Message
-from mcap.stream_reader import breakup_chunk
 from mcap.writer import MCAP0_MAGIC, Writer
 
 from mspacbot.recording.schema import Topic
 
 MAGIC = MCAP0_MAGIC
 MAX_CHUNK_BYTES = 32 << 20
-DAMAGE = McapError, ValueError, OverflowError, struct.error, zstandard.ZstdError
+DAMAGE = ValueError, struct.error, zstandard.ZstdError
 """What reading a chunk can raise."""
 
 Messages: TypeAlias = Mapping[int, bytes]
 """By `Topic`. A chunk holds at most one message of each."""
 
-# A chunk record: opcode, length, two times, size, CRC, the name of its compression, data.
-_RECORD_START = struct.Struct("<BQ")
+_RECORD = struct.Struct("<BQ")
+"""Every record begins with its opcode and the length of the rest."""
+_CHUNK = struct.Struct("<16xQI16x")
+"""Before a chunk's data: two times, size, CRC, the name of its compression, compressed size."""
+_MESSAGE = struct.Struct("<H20x")
+"""Before a message's data: its channel, a sequence number and two times."""
 _COMPRESSION_NAME = b"\x04\x00\x00\x00zstd"
-_BYTES_BEFORE_NAME = _RECORD_START.size + 3 * 8 + 4
+_BYTES_BEFORE_NAME = _RECORD.size + 3 * 8 + 4
 
 
 class ChunkWriter:
@@ -50,17 +50,17 @@ class ChunkWriter:
 
 
 def find_chunks(data: mmap.mmap, backwards: bool = False) -> Iterator[tuple[slice, Messages]]:
-    """Every intact chunk and its place, found by its look: mcap's own readers stop at damage."""
+    """Every intact chunk and its place, found by a search: mcap's own readers stop at damage."""
     start, stop = _BYTES_BEFORE_NAME, len(data)
     find = data.rfind if backwards else data.find
     while (name_at := find(_COMPRESSION_NAME, start, stop)) >= 0:
         start, stop = (start, name_at) if backwards else (name_at + 1, stop)
-        opcode, length = _RECORD_START.unpack_from(data, name_at - _BYTES_BEFORE_NAME)
+        opcode, length = _RECORD.unpack_from(data, name_at - _BYTES_BEFORE_NAME)
         if opcode != Opcode.CHUNK or length > MAX_CHUNK_BYTES:
             continue
-        body = name_at - _BYTES_BEFORE_NAME + _RECORD_START.size
+        body = name_at - _BYTES_BEFORE_NAME + _RECORD.size
         try:
-            messages = unpack(chunk_of(data[body : body + length]))
+            messages = unpack(data[body : body + length])
         except DAMAGE:
             continue
         if hasattr(mmap, "MADV_DONTNEED"):  # Or the whole file would come to count as our memory.
@@ -68,13 +68,17 @@ def find_chunks(data: mmap.mmap, backwards: bool = False) -> Iterator[tuple[slic
         yield slice(body, body + length), messages
 
 
-def chunk_of(data: bytes) -> Chunk:
-    chunk: Chunk = Chunk.read(ReadDataStream(io.BytesIO(data)))
-    return chunk
-
-
-def unpack(chunk: Chunk) -> Messages:
-    if not zstandard.frame_content_size(chunk.data) == chunk.uncompressed_size <= MAX_CHUNK_BYTES:
+def unpack(chunk: bytes) -> Messages:
+    """A long game has thousands of chunks, and mcap's own parser takes twice as long."""
+    (size, crc), compressed = _CHUNK.unpack_from(chunk), chunk[_CHUNK.size :]
+    if not zstandard.frame_content_size(compressed) == size <= MAX_CHUNK_BYTES:
         raise ValueError("the chunk's size is wrong")
-    records = breakup_chunk(chunk, validate_crc=True)
-    return {record.channel_id: record.data for record in records if isinstance(record, Message)}
+    records, messages, end = zstandard.decompress(compressed), {}, 0
+    if crc not in (0, zlib.crc32(records)):  # In MCAP, 0 means that there is none.
+        raise ValueError("the chunk's checksum is wrong")
+    while end < size:
+        opcode, length = _RECORD.unpack_from(records, end)
+        start, end = end + _RECORD.size, end + _RECORD.size + length
+        if opcode == Opcode.MESSAGE:
+            messages[_MESSAGE.unpack_from(records, start)[0]] = records[start + _MESSAGE.size : end]
+    return messages

@@ -10,7 +10,6 @@ from itertools import chain, islice, pairwise
 from pathlib import Path
 from statistics import median
 
-from mcap.records import Chunk
 from pydantic_core import from_json
 
 from mspacbot.core.arrays import Plain
@@ -20,7 +19,7 @@ from mspacbot.core.records import (
 )
 from mspacbot.core.step import Step
 from mspacbot.editions.registry import EDITIONS
-from mspacbot.recording.container import DAMAGE, MAGIC, Messages, chunk_of, find_chunks, unpack
+from mspacbot.recording.container import DAMAGE, MAGIC, Messages, find_chunks, unpack
 from mspacbot.recording.pictures import decode_pictures
 from mspacbot.recording.rows import decode_steps, load_outlines, load_rows, picture_sizes
 from mspacbot.recording.schema import FORMAT, End, Header, Note, SegmentHead, Topic
@@ -45,11 +44,11 @@ class Segment:
     recording: "Recording"
 
     @property
-    def chunk(self) -> Chunk:
+    def chunk(self) -> bytes:
         if self.kept is not None:
-            return chunk_of(self.kept)
+            return self.kept
         with _mapped(self.recording.file) as data:
-            return chunk_of(data[self.place])
+            return data[self.place]
 
     def messages(self) -> Messages:
         try:

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import count, takewhile
+from typing import TYPE_CHECKING
 
-from mspacbot.bench.rig import Rig
 from mspacbot.core.errors import InputError
 from mspacbot.core.frame import Frame
 from mspacbot.core.state import Phase
@@ -17,6 +17,9 @@ from mspacbot.replay.rerun import Rerun
 from mspacbot.replay.simulate import simulate
 from mspacbot.replay.timeline import timeline_of
 from mspacbot.vision.tracker import MOST_ELAPSED_FRAMES
+
+if TYPE_CHECKING:
+    from mspacbot.bench.rig import Rig
 
 OUTLIVE_SECONDS = 5
 """She must live this much longer than she did: a death that is only put off is no fix."""
@@ -120,7 +123,7 @@ class Continuation:
                 return
             yield step
 
-    def _emulate(self, rig: Rig, frames: Iterable[Frame]) -> Iterator[Step]:
+    def _emulate(self, rig: "Rig", frames: Iterable[Frame]) -> Iterator[Step]:
         in_time = takewhile(lambda frame: frame.time < self._end_time, frames)
         yield from run(in_time, self.pipeline, rig)
         if rig.console.is_over and self.caught_at is None:  # Before any picture has shown it.

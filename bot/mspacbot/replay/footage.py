@@ -8,14 +8,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mspacbot.core.agent import Agent
-from mspacbot.core.arrays import Floats, Plain, Rgb
+from mspacbot.core.arrays import Floats, Plain, Rgb, parse_region
 from mspacbot.core.errors import InputError, NoGameError
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.step import Step
 from mspacbot.devices.files import read_images
 from mspacbot.devices.terminal import tell, with_progress
-from mspacbot.devices.windows import parse_region
 from mspacbot.loop import Onlooker, Pipeline
 from mspacbot.recording.reader import Recording, is_recording
 from mspacbot.recording.writer import Recorder

@@ -2,12 +2,10 @@
 
 from collections.abc import Iterator
 from itertools import chain
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from mspacbot.bench.match import Protocol
-from mspacbot.bench.rig import Rig, SimulatedRig, new_rig
-from mspacbot.bench.simulation import reading_of
 from mspacbot.core.errors import InputError
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
@@ -16,6 +14,9 @@ from mspacbot.devices.terminal import with_progress
 from mspacbot.recording.reader import Recording
 from mspacbot.recording.schema import Origin
 from mspacbot.recording.version import code_version
+
+if TYPE_CHECKING:  # The emulators take long to import, and the viewer opens without them.
+    from mspacbot.bench.rig import Rig
 
 
 class NotRepeatableError(Exception):
@@ -35,8 +36,11 @@ def origin_at(recording: Recording, frame: int) -> Origin | None:
     return Origin.of(origin.protocol, held[:frame]) if len(held) >= frame else None
 
 
-def rig_at(recording: Recording, step: Step) -> tuple[Rig, Iterator[Frame], Origin]:
+def rig_at(recording: Recording, step: Step) -> tuple["Rig", Iterator[Frame], Origin]:
     """The game at one of its steps, its frames from that one on, and what led there."""
+    from mspacbot.bench.match import Protocol
+    from mspacbot.bench.rig import new_rig
+
     if recording.header.origin is None:
         raise NotRepeatableError("the recording does not say how to run its game again")
     if (origin := origin_at(recording, step.state.frame)) is None:
@@ -58,8 +62,11 @@ def rig_at(recording: Recording, step: Step) -> tuple[Rig, Iterator[Frame], Orig
     return rig, chain([first], frames), origin
 
 
-def _shows_the_same(rig: Rig, frame: Frame, step: Step, recording: Recording) -> bool:
+def _shows_the_same(rig: "Rig", frame: Frame, step: Step, recording: Recording) -> bool:
     """Another version may have painted a simulated game otherwise, so its reading is compared."""
+    from mspacbot.bench.rig import SimulatedRig
+    from mspacbot.bench.simulation import reading_of
+
     if np.array_equal(frame.picture, step.frame):
         return True
     if not isinstance(rig, SimulatedRig) or recording.header.code == code_version():

@@ -13,6 +13,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from mspacbot.devices.terminal import tell
 from mspacbot.viewer.page import Page
 
+_SCAN_DELAY_SECONDS = 2
+"""The scan would slow the browser's start. The page asks for it sooner, once it shows a frame."""
+
 
 class ViewerServer(ThreadingHTTPServer):
     """On loopback, under a path that other users and other sites cannot guess."""
@@ -43,7 +46,7 @@ def serve(page: Page, open_browser: bool, when_scanned: Callable[[], None]) -> N
         serving.start()
         sys.setswitchinterval(0.0002)  # Or each step of a request would wait 5 ms for the scan.
         try:
-            serving.join(1)  # The browser needs the cores first. The page asks for the scan too.
+            serving.join(_SCAN_DELAY_SECONDS)
             page.timeline()
             when_scanned()
             while serving.is_alive():

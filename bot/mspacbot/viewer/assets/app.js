@@ -241,6 +241,7 @@ function showTimeline() {
 
 async function fetchTimeline() {
   if (isScanned()) return;
+  await stepAt(view.frame); // The server's scan would delay the first picture.
   Object.assign(game, (await readParcel("timeline/0")).description);
   showTimeline();
 }
