@@ -137,12 +137,10 @@ def test_what_is_off_the_screen_cannot_be_captured(system, game):
     assert system.desktop.capturable(game, Box(-10, 50, 30, 30)) == Box(0, 50, 20, 30)
 
 
-def test_a_letter_has_one_code_whether_named_or_heard_and_is_seen_down(system, game, soon):
+def test_a_letter_of_the_layout_has_a_code_and_is_seen_down(system, game, soon):
     desktop = system.desktop
-    code = desktop.key_code(SimpleNamespace(char="a", vk=None))
-    heard = ord("a") if type(system).__name__ == "RealX11" else code  # X11 tells the symbol.
-    assert desktop.key_code(SimpleNamespace(char="A", vk=heard)) == code is not None
-    assert desktop.key_code(SimpleNamespace(char="ж", vk=None)) is None
+    code = desktop.key_code("a")
+    assert desktop.key_code("ж") is None
     system.press(code)
     soon(lambda: desktop.keys_down([code, code + 1]) == {code})
     system.release(code)
@@ -170,11 +168,12 @@ def test_the_window_of_a_hotkey_is_known(system, game, soon):
     [("fake Windows", "5", 0x35), ("fake macOS", "5", 23), ("fake macOS", "-", 24)],
     indirect=["system"],
 )
-def test_a_character_is_sent_as_its_key_on_the_main_keyboard(system, char, code):
+def test_a_character_is_sent_as_its_key_on_the_main_keyboard(system, char, code, monkeypatch):
+    pynput = SimpleNamespace(Key=None, KeyCode=SimpleNamespace(from_vk=lambda vk: vk))
+    monkeypatch.setitem(sys.modules, "pynput.keyboard", pynput)
     sent = []
     system.desktop._controller = SimpleNamespace(touch=lambda *event: sent.append(event))
-    key = SimpleNamespace(char=char, vk=None, from_vk=lambda vk: vk)
-    system.desktop.send_keys([key], [key])
+    system.desktop.send_keys([char], [char])
     assert sent == [(code, False), (code, True)]
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks.virtual_desktop import wait_until
 from mspacbot.core.errors import InputError
-from mspacbot.devices.desktop.interface import Desktop
+from mspacbot.devices.desktop.pynput_keys import PynputKeys
 from mspacbot.devices.desktop.system import open_desktop
 from mspacbot.devices.keyboard import Hotkeys, Keyboard
 from mspacbot.devices.signals import exiting_on_signals
@@ -36,7 +36,10 @@ def test_a_key_stays_down_while_another_joins_it_for_a_diagonal(keyboard, person
 
 
 def test_pynput_holds_keys_as_it_must_on_other_systems(keyboard, person, desktop, monkeypatch):
-    monkeypatch.setattr(type(desktop), "send_keys", Desktop.send_keys)
+    from pynput.keyboard import Controller  # Importing it needs the display.
+
+    monkeypatch.setattr(type(desktop), "send_keys", PynputKeys.send_keys)
+    desktop._controller = Controller()
     for names in ({"up", "left"}, {"left", "down"}, set()):
         keyboard.hold(names)
         assert person.keys_down() == names
@@ -127,6 +130,14 @@ def test_a_hotkey_is_heard_once_however_long_it_is_held(game, person, desktop):
         person.tap("End")
         wait_until(lambda: "home" in heard and heard[-1] == "end")
     assert heard.count("home") == 1
+
+
+def test_keys_have_the_names_that_they_have_on_other_systems(desktop):
+    from pynput.keyboard import Key
+
+    names = "up down left right home end enter esc space tab backspace delete insert f1 f12"
+    for name in [*names.split(), "page_up", "pause", "scroll_lock", "print_screen", "ctrl_r"]:
+        assert desktop.key_code(name) == desktop._keyboard.keysym_to_keycode(Key[name].value.vk)
 
 
 def test_an_unknown_key_is_named(desktop):

@@ -9,6 +9,7 @@ import ctypes, sys, threading, time
 from unittest.mock import MagicMock
 
 import mspacbot.devices.keyboard as keyboard
+from mspacbot.devices.desktop.pynput_keys import PynputKeys
 
 for name in ("objc", "HIServices", "CoreFoundation", "Quartz"):
     sys.modules[name] = MagicMock()
@@ -21,7 +22,8 @@ ctypes.cdll, ctypes.c_void_p = MagicMock(), MagicMock()
 import pynput._util.darwin as darwin
 
 layout_calls = darwin.CarbonExtra.TISCopyCurrentKeyboardInputSource = MagicMock()
-desktop, heard, home, letter = MagicMock(key_code=lambda key: key.vk), threading.Event(), 0x73, 0
+PynputKeys.__abstractmethods__, PynputKeys.is_active = frozenset(), lambda *_: True
+desktop, heard, home, letter = PynputKeys(), threading.Event(), 0x73, 0
 with keyboard.Hotkeys(desktop, {"home": heard.set}) as hotkeys:
     hotkeys.withhold_from(MagicMock())
     deadline = time.monotonic() + 20

@@ -1,15 +1,10 @@
-"""Holding keys in one window, and hearing hotkeys from all of them.
+"""Holding keys in one window, and hearing hotkeys from all of them."""
 
-pynput is imported late, because importing it fails where there is no display.
-"""
-
-import logging
 import threading
 import time
 from collections.abc import Callable, Collection, Mapping
-from contextlib import suppress
-from importlib import import_module
-from typing import Any, Self
+from contextlib import ExitStack
+from typing import Self
 
 from mspacbot.core.errors import InputError
 from mspacbot.devices.desktop.interface import Desktop, Window
@@ -17,10 +12,6 @@ from mspacbot.devices.desktop.system import open_desktop
 from mspacbot.devices.watchdog import Watchdog
 
 _LAPSE_SECONDS = 1.0
-_WINDOWS_KEY_DOWN = (0x100, 0x104)
-"""WM_KEYDOWN and WM_SYSKEYDOWN."""
-_MACOS_KEY_EVENTS = 1 << 10 | 1 << 11
-"""kCGEventKeyDown and kCGEventKeyUp."""
 
 
 class Keyboard:
@@ -57,7 +48,7 @@ class Keyboard:
             if releases or presses:
                 self.held = self.held.union(presses)  # First: an interrupted press is released too.
                 self._watchdog.on_death(_release, *self.held)
-                self._desktop.send_keys([*map(_key, releases)], [*map(_key, presses)])
+                self._desktop.send_keys(releases, presses)
                 self.held -= releases
 
     def release_all(self) -> None:
@@ -84,97 +75,48 @@ class Keyboard:
 
 def _release(*names: str) -> None:
     with open_desktop() as desktop:
-        desktop.send_keys([*map(_key, names)], ())
+        desktop.send_keys(names, ())
 
 
-class Hotkeys:
+class Hotkeys(ExitStack):
     """Calls a key's action, on another thread, whichever window the key is pressed in."""
 
     def __init__(self, desktop: Desktop, actions: Mapping[str, Callable[[], None]]) -> None:
-        from pynput.keyboard import Listener
-
-        class QuietListener(Listener):
-            if Listener.__module__.endswith("darwin"):
-                # pynput's own loop asks for the layout, and reads media keys through AppKit.
-                # Off the main thread macOS aborts the process for either, and we need neither.
-                _EVENTS = _MACOS_KEY_EVENTS
-                _run = import_module("pynput._util.darwin").ListenerMixin._run
-
-            def run(self) -> None:
-                try:
-                    super().run()
-                except Exception as error:  # The display has gone, or it does not allow this.
-                    logging.getLogger(__name__).warning("The hotkeys are not heard: %s", error)
-
+        super().__init__()
         self._desktop = desktop
         self._actions = {code_of(name, desktop): action for name, action in actions.items()}
         self.is_for_window = False
         """For an action to read: whether its key was pressed in the game's window."""
         self._window: Window | None = None
-        self._down: dict[object, bool] = {}
+        self._down: dict[int, bool] = {}
         """The hotkeys that are down, and whether each is withheld."""
-        self._is_withheld = False
-        self._listener = QuietListener(
-            on_press=lambda key: self._hear(key, is_down=True),
-            on_release=lambda key: self._hear(key, is_down=False),
-            win32_event_filter=self._filter_on_windows,
-            darwin_intercept=lambda _, event: None if self._is_withheld else event,
-        )
 
     def withhold_from(self, window: Window) -> None:
         """Emulators have uses of their own for most keys: Home and End change Stella's settings."""
         self._window = window
         self._desktop.withhold(window, self._actions)
 
-    def _hear(self, key: Any, is_down: bool) -> None:
-        code = key and self._desktop.key_code(getattr(key, "value", key))
-        if is_down and code in self._actions and code not in self._down:  # Not on a repeat.
+    def _handle(self, code: int, is_down: bool) -> bool:
+        action = self._actions.get(code)
+        if is_down and action and code not in self._down:  # Not on a repeat.
             self.is_for_window = self._window is not None and self._desktop.is_active(self._window)
             self._down[code] = self.is_for_window
-            self._actions[code]()
-        self._is_withheld = self._down.get(code, False)
-        if not is_down:
-            self._down.pop(code, None)
-
-    def _filter_on_windows(self, message: int, event: Any) -> bool:
-        """Only here can a key be withheld. `False` keeps `on_press` from hearing it again."""
-        from pynput.keyboard import KeyCode
-
-        if event.vkCode in self._actions:
-            self._hear(KeyCode.from_vk(event.vkCode), is_down=message in _WINDOWS_KEY_DOWN)
-            if self._is_withheld:
-                self._listener.suppress_event()  # type: ignore[attr-defined]
-        return False
+            action()
+        return self._down.get(code, False) if is_down else self._down.pop(code, False)
 
     def __enter__(self) -> Self:
-        self._listener.start()
+        self.enter_context(self._desktop.listening(self._handle))
+        self.callback(self._actions.clear)  # The listener may hear one more key as it stops.
         return self
 
-    def __exit__(self, *_: object) -> None:
-        self._actions = {}
-        if self._listener.is_alive():
-            # A key that comes just now ends it too, and closes the connection that `stop` uses.
-            with suppress(Exception):
-                self._listener.stop()
 
-
-def code_of(name: str, desktop: Desktop) -> object:
+def code_of(name: str, desktop: Desktop) -> int:
     """Raises InputError if there is no such key to press or to hear."""
-    if (code := desktop.key_code(_key(name))) is None:
-        raise InputError(
-            f"The keyboard's layout has no key {name!r}. Add a layout that has it, such as English,"
-            " or choose a key with a name, such as f8 or up."
-        )
-    return code
-
-
-def _key(name: str) -> Any:
-    from pynput.keyboard import Key, KeyCode
-
-    if len(name) == 1:
-        return KeyCode.from_char(name)
-    if name not in Key.__members__:
-        raise InputError(
-            f"There is no key named {name!r}. Give one character, or a name such as home or f8."
-        )
-    return Key[name].value
+    if (code := desktop.key_code(name)) is not None:
+        return code
+    raise InputError(
+        f"The keyboard's layout has no key {name!r}. Add a layout that has it, such as English,"
+        " or choose a key with a name, such as f8 or up."
+        if len(name) == 1
+        else f"There is no key named {name!r}. Give one character, or a name such as home or f8."
+    )

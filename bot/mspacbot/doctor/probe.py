@@ -79,7 +79,7 @@ class Probe:
     def check_hotkeys(self) -> str:
         heard = threading.Event()
 
-        def tap_is_heard() -> bool:  # The listener takes a moment to start, so tap again.
+        def tap_is_heard() -> bool:  # A listener may take a moment to start, so this is repeated.
             self._press("up")
             self._keyboard.release_all()
             return heard.wait(0.05)

@@ -2,14 +2,18 @@
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from contextlib import AbstractContextManager
 from enum import StrEnum
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 from mspacbot.core.arrays import Box
 from mspacbot.core.errors import MspacbotError
 from mspacbot.devices.screen import Screen
+
+KeyHandler = Callable[[int, bool], bool]
+"""Takes a key's code and whether it went down. Returns whether to withhold it from its window."""
 
 
 class NoDisplayError(MspacbotError):
@@ -63,7 +67,7 @@ class Desktop(ABC):
         """What keeps the window from being played through `area` of the screen."""
 
     @abstractmethod
-    def keys_down(self, codes: Collection[Any]) -> set[object]:
+    def keys_down(self, codes: Collection[int]) -> set[int]:
         """Those of these keys, as `key_code` names them, that are down now."""
 
     def is_modifier_down(self) -> bool:
@@ -101,31 +105,25 @@ class Desktop(ABC):
         return None
 
     @abstractmethod
-    def key_code(self, key: Any) -> object | None:
-        """What a pynput `KeyCode` is known by. `None` if the keyboard's layout has no such key."""
+    def key_code(self, name: str) -> int | None:
+        """The code of a character's key, or of one such as "home". `None` if there is none."""
 
-    def withhold(self, window: Window, codes: Collection[Any]) -> None:  # noqa: B027
-        """Keep these keys from `window`. Elsewhere than on X11, the hotkeys' listener does."""
-
-    def stop_diverting_keys(self) -> None:  # noqa: B027
-        """See to it that other keys reach the window while a withheld one is still down."""
-
-    def send_keys(self, releases: Collection[Any], presses: Collection[Any]) -> None:
-        """Release some pynput `KeyCode`s and press others, which do not repeat while held.
+    @abstractmethod
+    def send_keys(self, releases: Collection[str], presses: Collection[str]) -> None:
+        """Release some keys and press others, which do not repeat while held.
 
         Any one thread at a time may call.
         """
-        for keys, is_press in ((releases, False), (presses, True)):
-            for key in keys:
-                # Given a character, pynput may choose the keypad, or send text and no key.
-                coded = key.from_vk(self.key_code(key)) if key.vk is None else key
-                self._controller.touch(coded, is_press)
 
-    @cached_property
-    def _controller(self) -> Any:
-        from pynput.keyboard import Controller  # Importing it fails where there is no display.
+    @abstractmethod
+    def listening(self, handle: KeyHandler) -> AbstractContextManager[None]:
+        """Inside the block, `handle` is called on another thread for the keys of all windows."""
 
-        return Controller()
+    def withhold(self, window: Window, codes: Collection[int]) -> None:  # noqa: B027
+        """Keep these keys from `window`. X11 needs this, since a listener cannot do it there."""
+
+    def stop_diverting_keys(self) -> None:  # noqa: B027
+        """See to it that other keys reach the window while a withheld one is still down."""
 
     def missing_permissions(self) -> list[str]:
         """A sentence for each permission that the user has yet to grant."""

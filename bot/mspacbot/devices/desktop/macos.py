@@ -11,7 +11,8 @@ import objc
 import Quartz
 
 from mspacbot.core.arrays import Box
-from mspacbot.devices.desktop.interface import Desktop, Obstacle, Window, overlap
+from mspacbot.devices.desktop.interface import Obstacle, Window, overlap
+from mspacbot.devices.desktop.pynput_keys import PynputKeys
 
 _SETTINGS = "System Settings > Privacy & Security"
 _PROGRAMS_LAYER, _SCREEN_SAVER_LAYER = 0, 1000
@@ -22,7 +23,7 @@ _NUMBER_ROW = dict(zip("1234567890", (18, 19, 20, 21, 23, 22, 26, 28, 25, 29), s
 """In every layout, though AZERTY types their digits only with Shift."""
 
 
-class MacDesktop(Desktop):
+class MacDesktop(PynputKeys):
     """Boxes are in points from the main display's top left corner, and include the title bar.
 
     No event loop drains what Cocoa hands out, so each question has an autorelease pool.
@@ -74,10 +75,10 @@ class MacDesktop(Desktop):
                 return Obstacle.COVERED
         return None
 
-    def key_code(self, key: Any) -> object | None:
-        return self._letters.get(key.char) if key.vk is None else int(key.vk)
+    def _character_code(self, character: str) -> int | None:
+        return self._letters.get(character)
 
-    def keys_down(self, codes: Collection[Any]) -> set[object]:
+    def keys_down(self, codes: Collection[int]) -> set[int]:
         source = Quartz.kCGEventSourceStateCombinedSessionState
         return {code for code in codes if Quartz.CGEventSourceKeyState(source, code)}
 

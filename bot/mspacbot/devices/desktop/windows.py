@@ -4,7 +4,6 @@ import ctypes
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from itertools import product
-from typing import Any
 
 import pywintypes
 import win32api
@@ -13,7 +12,8 @@ import win32gui
 import win32process
 
 from mspacbot.core.arrays import Box
-from mspacbot.devices.desktop.interface import Desktop, Obstacle, Window, overlap
+from mspacbot.devices.desktop.interface import Obstacle, Window, overlap
+from mspacbot.devices.desktop.pynput_keys import PynputKeys
 
 _dwmapi = ctypes.LibraryLoader(ctypes.CDLL).dwmapi  # pywin32 lacks it.
 _DWMWA_EXTENDED_FRAME_BOUNDS, _DWMWA_CLOAKED = 9, 14
@@ -25,7 +25,7 @@ are in no program's stacking order."""
 _IS_DOWN = 0x8000
 
 
-class WindowsDesktop(Desktop):
+class WindowsDesktop(PynputKeys):
     """A call that names a window raises once that has closed, which it may at any moment."""
 
     capture_budget_ms = 20.0  # A capture waits for the screen's refresh.
@@ -74,11 +74,11 @@ class WindowsDesktop(Desktop):
                 return None
         return Obstacle.COVERED
 
-    def key_code(self, key: Any) -> object | None:
-        code: int = key.vk or win32api.VkKeyScan(key.char or "\0")
+    def _character_code(self, character: str) -> int | None:
+        code: int = win32api.VkKeyScan(character)
         return None if code < 0 else code & 0xFF
 
-    def keys_down(self, codes: Collection[Any]) -> set[object]:
+    def keys_down(self, codes: Collection[int]) -> set[int]:
         return {code for code in codes if win32api.GetAsyncKeyState(code) & _IS_DOWN}
 
 

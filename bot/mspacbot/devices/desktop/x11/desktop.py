@@ -29,7 +29,7 @@ _PROPERTY_WORDS = 4096
 _DRAWING_SECONDS = 1.0
 """A window that has reported no drawing for this long is polled instead."""
 
-# On every connection, pynput's too, python-xlib prints a warning about an empty ~/.Xauthority.
+# On every connection python-xlib prints a warning about an empty ~/.Xauthority.
 # On standard output that would spoil --json, and there is no setting for it.
 vars(xauth)["print"] = logging.getLogger(__name__).debug
 
