@@ -1,112 +1,150 @@
-"""A generated game with the arcade machine's screens, on its side, whose keys go by the screen.
+"""A generated game with the arcade machine's screens, on a desktop that has a clock of its own.
 
-It shows a demo, and then a title until it is given a coin. Its first maze is cleared early.
-An intermission and a second maze follow, and then a broken screen. It prints what it is sent.
-
-    SDL_VIDEO_X11_WMCLASS=mame python -m tests.live.cabinet [--no-demo]
+The game is on its side, and its keys go by the screen. It shows a demo and a title in turn until it
+is given a coin. Its first maze is cleared early. An intermission and a second maze follow, and then
+a broken screen. Time passes only while the bot sleeps or waits, so load changes nothing.
 """
 
-import json
-import sys
-import time
+from functools import cache
 from itertools import product
 
 import cv2
 import numpy as np
 
+from mspacbot.core.arrays import Box
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.state import Phase
-from mspacbot.devices.sdl import draw, pygame
-from tests.vision.generated_games import generated_game
+from mspacbot.devices.desktop.interface import Window
+from tests.vision.generated_games import generated_game, steered
 
-TITLE, SEED, PILLS, RATE = "MAME: Cabinet", 1052, 12, 30
-STICKS = {
-    pygame.K_RIGHT: Joystick.UP,
-    pygame.K_DOWN: Joystick.RIGHT,
-    pygame.K_LEFT: Joystick.DOWN,
-    pygame.K_UP: Joystick.LEFT,
-}
-
-
-def report(**facts):
-    print(json.dumps(facts), flush=True)
+RATE, PILLS = 30, 12
+DEMO_SECONDS, TITLE_SECONDS, INTERMISSION_SECONDS = 4, 4, 2
+STICKS = {"right": Joystick.UP, "down": Joystick.RIGHT, "left": Joystick.DOWN, "up": Joystick.LEFT}
+WORDS = 255, 184, 81
 
 
 class Cabinet:
-    def __init__(self):
-        self.keys, self.shape = [], generated_game(SEED)[1].image().shape
+    """It stands in for the desktop, for the keyboard, and for the functions of `time`."""
 
-    def scenes(self):
-        yield from () if "--no-demo" in sys.argv else self.demo()
-        yield from self.hold("title", self.title(), 120, until="5")
-        yield from self.hold("coin", self.words("PUSH START"), 60, until="1")
-        game, screen = generated_game(SEED)
-        yield from self.level(game, screen)
-        yield from self.hold("intermission", self.words("THEY MEET"), 1)
+    is_under_modifier = False
+
+    def __init__(self, seed, joined_at=0.0, demo_words="GAME OVER"):
+        self._demo_words = demo_words
+        self.seed, self.shape = seed, generated_game(seed)[1].image().shape
+        self.window = Window(1, "MAME: Cabinet", Box(0, 0, *self.shape[:2]), program="mame")
+        self.held, self.presses, self.score = frozenset(), [], None
+        self._now, self._frames, self._scenes = 0.0, 0, self._show()
+        self.sleep(joined_at)
+
+    def now(self):
+        return self._now
+
+    def sleep(self, seconds):
+        self._now += seconds
+        while self._frames <= self._now * RATE:
+            self.scene, self._draw = next(self._scenes)
+            self._frames += 1
+
+    def wait_for_drawing(self, window, seconds):
+        if not seconds:
+            return None
+        self.sleep((self._frames + 0.01) / RATE - self._now)
+        return self._now
+
+    def grab(self, window, area):
+        image = np.rot90(self._draw(), -1)[area.top :, area.left :][: area.height, : area.width]
+        return cv2.cvtColor(image, cv2.COLOR_RGB2BGRA).tobytes()
+
+    def windows(self):
+        return [self.window]
+
+    def box(self, window):
+        return window.box
+
+    def capturable(self, window, area):
+        return area
+
+    def obstacle(self, window, area):
+        return None
+
+    obstacle_to_grab = obstacle
+
+    def hold(self, names):
+        self.presses += [(self.scene, name) for name in set(names) - self.held]
+        self.held = frozenset(names)
+
+    def release_all(self):
+        self.hold(())
+
+    def _show(self):
+        """Yields the name of each frame's scene, and a function that draws it."""
+        for scene in self._attract():
+            if "5" in self.held:
+                break
+            yield scene
+        while "1" not in self.held:
+            yield "coin", lambda: self._words("PUSH START")
+        game, screen = generated_game(self.seed)
+        yield from self._level(game, screen)
+        yield from (
+            [("intermission", lambda: self._words("THEY MEET"))] * INTERMISSION_SECONDS * RATE
+        )
         while game.phase is Phase.LEVEL_CLEAR:
             game.advance(Joystick.NOOP)
-        yield from self.level(game, screen)
-        report(score=game.score)
+        yield from self._level(game, screen)
+        self.score = game.score
         rubbish = np.random.default_rng(0).integers(0, 2, (40, 40, 3), np.uint8) * 255
-        yield from self.hold("broken", cv2.resize(rubbish, self.shape[1::-1], interpolation=0), 20)
+        while True:
+            yield "broken", lambda: cv2.resize(rubbish, self.shape[1::-1], interpolation=0)
 
-    def demo(self):
-        game, screen = generated_game(SEED)
+    def _attract(self):
+        while True:
+            yield from self._demo()
+            yield from [("title", cache(self._title))] * TITLE_SECONDS * RATE
+
+    def _demo(self):
+        game, screen = generated_game(self.seed)
         while game.phase is Phase.READY:
             game.advance(Joystick.NOOP)
-        while game.frames < 300:
-            for _ in range(2):
-                game.advance(Joystick.LEFT)
-            image, height = screen.image(), screen.tiles.height
-            row = np.flatnonzero(game.board.floor.mean(axis=1) > 0.5)[-1]
-            x, y = screen.tiles.to_pixels(game.board.floor.shape[1] / 2 - 4, row + 0.4)
-            size = cv2.getFontScaleFromHeight(0, round(0.9 * height))
-            cv2.putText(image, "GAME OVER", (round(x), round(y)), 0, size, (255, 0, 0), 2)
-            yield "demo", image
+        rows, columns = game.board.floor.shape
+        is_open = game.board.floor[:, columns // 2 - 4 : columns // 2 + 4].all(axis=1)
+        row = min(np.flatnonzero(is_open), key=lambda row: abs(row - 0.56 * rows))
+        x, y = screen.tiles.to_pixels(columns / 2 - 4, row + 0.4)
+        size = cv2.getFontScaleFromHeight(0, round(0.9 * screen.tiles.height))
 
-    def level(self, game, screen):
+        def draw():
+            place = round(x), round(y)
+            return cv2.putText(screen.image(), self._demo_words, place, 0, size, (255, 0, 0), 2)
+
+        shown = game.frames
+        for _ in steered(game, game.frames + 60 * DEMO_SECONDS):
+            while shown <= game.frames:
+                shown += 60 // RATE
+                yield "demo", draw
+
+    def _level(self, game, screen):
+        def draw():
+            image = screen.image()
+            if game.phase is Phase.LEVEL_CLEAR and game.phase_seconds % 0.5 > 0.25:
+                image[cv2.inRange(image, (0, 0, 100), (99, 99, 255)) > 0] = 255  # Its walls flash.
+            return image
+
         while game.phase is not Phase.LEVEL_CLEAR or game.phase_seconds < 1:
-            pressed = pygame.key.get_pressed()
-            stick = next((it for key, it in STICKS.items() if pressed[key]), Joystick.NOOP)
-            for _ in range(2):
+            stick = next((STICKS[key] for key in self.held if key in STICKS), Joystick.NOOP)
+            for _ in range(60 // RATE):
                 game.advance(stick)
             if len(game.eaten) >= PILLS / game.level and game.phase is Phase.PLAY:
                 game.eaten += np.argwhere(game.pills | game.power_pills)[:, ::-1].tolist()
                 game.pills[:] = game.power_pills[:] = False
                 game.phase, game.phase_seconds = Phase.LEVEL_CLEAR, 0.0
-            image = screen.image()
-            if game.phase is Phase.LEVEL_CLEAR and game.phase_seconds % 0.5 > 0.25:
-                image[cv2.inRange(image, (0, 0, 100), (99, 99, 255)) > 0] = 255  # Its walls flash.
-            yield "game", image
+            yield "game", draw
 
-    def hold(self, scene, image, seconds, until=None):
-        for _ in range(round(seconds * RATE)):
-            if until not in self.keys:
-                yield scene, image
+    def _words(self, text):
+        return cv2.putText(np.zeros(self.shape, np.uint8), text, (70, 230), 0, 0.6, WORDS)
 
-    def words(self, text):
-        return cv2.putText(np.zeros(self.shape, np.uint8), text, (70, 230), 0, 0.6, (255, 184, 81))
-
-    def title(self):
-        image = self.words("MS PAC-MAN")
+    def _title(self):
+        image = self._words("MS PAC-MAN")
         for x, y in product(range(60, 196, 4), range(88, 156, 4)):
             if x in (60, 192) or y in (88, 152):
                 image[y : y + 2, x : x + 2] = 255, 0, 0
         return image
-
-
-def show():
-    cabinet = Cabinet()
-    pygame.display.init()
-    window, due = pygame.Window(TITLE, cabinet.shape[:2]), time.monotonic()
-    for scene, image in cabinet.scenes():
-        draw(window, np.rot90(image, -1))
-        due = max(due + 1 / RATE, time.monotonic() - 0.2)
-        time.sleep(max(0.0, due - time.monotonic()))
-        for event in pygame.event.get(pygame.KEYDOWN):
-            cabinet.keys.append(pygame.key.name(event.key))
-            report(scene=scene, key=cabinet.keys[-1])
-
-
-if __name__ == "__main__":
-    show()

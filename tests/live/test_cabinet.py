@@ -1,22 +1,71 @@
 """MAME's arcade game cannot be shipped, so a generated one with its screens stands in for it."""
 
-import json
-import sys
-from pathlib import Path
+import time
+from itertools import groupby
 
-from mspacbot.devices.windows import find_window
-from tests.live.cabinet import TITLE
+import pytest
+
+from mspacbot.agents.registry import create_agent
+from mspacbot.live.switches import Switches
+from mspacbot.live.window.camera import Camera
+from mspacbot.live.window.game_window import GameWindow
+from mspacbot.live.window.guard import Guard, NotPlayedError
+from mspacbot.live.window.program import recognise
+from mspacbot.live.window.stage import WindowStage
+from mspacbot.live.window.starter import Starter
+from mspacbot.loop import Pipeline, run
+from mspacbot.vision.lens import Lens
+from tests.live.cabinet import DEMO_SECONDS, Cabinet
+
+SEED, WAIT_SECONDS, MOST_SECONDS = 1052, 1, 60
 
 
-def test_a_machine_on_its_side_is_given_a_coin_at_its_title_and_played(
-    x_server, desktop, play, tmp_path
-):
-    with (log := tmp_path / "events").open("w") as file:
-        env, root = {"SDL_VIDEO_X11_WMCLASS": "mame"}, Path(__file__).parents[2]
-        command = sys.executable, "-m", "tests.live.cabinet", "--no-demo"
-        x_server.start(*command, stdout=file, env=env, cwd=root)
-    find_window(desktop, TITLE, 60)
-    play("--window", TITLE, "--agent", "classic").wait_for(lambda: "game" in log.read_text())
-    presses = [json.loads(line) for line in log.read_text().splitlines()]
-    assert [(each["scene"], each["key"]) for each in presses[:2]] == [("title", "5"), ("coin", "1")]
-    assert presses[2]["scene"] == "game"
+def stage_at(cabinet, monkeypatch, say=lambda message: None):
+    """The stage and its switches, as `play --window MAME` sets them up."""
+    for name in ("monotonic", "perf_counter"):
+        monkeypatch.setattr(time, name, cabinet.now)
+    monkeypatch.setattr(time, "sleep", cabinet.sleep)
+    monkeypatch.setattr("mspacbot.live.window.stage.PersonsStick", lambda *_: None)  # Needs X11.
+    switches, program = Switches(), recognise(cabinet.window)
+    switches.stop_after(MOST_SECONDS)
+    camera = Camera(cabinet, Lens(), cabinet.window, None)
+    window = GameWindow(cabinet, camera, cabinet, Guard(program.is_known), switches, say)
+    return WindowStage(window, Starter(window, program, WAIT_SECONDS, lambda _: False)), switches
+
+
+def play(stage):
+    for step in run(stage.frames(), Pipeline(create_agent("classic")), stage):
+        stage.watch(step)
+        yield step.state
+
+
+def test_a_machine_is_played_from_its_title_to_its_broken_screen(monkeypatch):
+    cabinet = Cabinet(SEED, joined_at=DEMO_SECONDS)
+    stage, switches = stage_at(cabinet, monkeypatch)
+    assert stage.start_game(0)
+    assert cabinet.presses == [("title", "5"), ("coin", "1")]
+    states = list(play(stage))
+    assert {scene for scene, _ in cabinet.presses[2:]} == {"game"}
+    assert (cabinet.scene, cabinet.held) == ("broken", frozenset())
+    assert "broken screen" in switches.stop_reason
+    assert [level for level, _ in groupby(state.level for state in states) if level] == [1, 2]
+    assert states[-1].score == cabinet.score
+
+
+def test_a_demo_is_sat_out_with_no_key_pressed(monkeypatch):
+    cabinet = Cabinet(1004, joined_at=1.5)
+    assert stage_at(cabinet, monkeypatch)[0].start_game(0)
+    assert cabinet.presses == [("title", "5"), ("coin", "1")]
+
+
+@pytest.mark.parametrize("joined_at", [1.5, 3.5], ids=["keys are refused", "the title comes"])
+def test_a_demo_whose_words_go_unread_is_dropped_for_a_real_game(monkeypatch, joined_at):
+    cabinet = Cabinet(SEED, joined_at, demo_words="")
+    stage, _ = stage_at(cabinet, monkeypatch)
+    assert stage.start_game(0)
+    assert cabinet.scene == "demo"
+    with pytest.raises(NotPlayedError):
+        list(play(stage))
+    assert stage.start_game(0)
+    assert cabinet.scene == "game"
+    assert cabinet.presses[-2:] == [("title", "5"), ("coin", "1")]

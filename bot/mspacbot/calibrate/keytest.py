@@ -84,12 +84,12 @@ def try_keys(
     with Keyboard(live.desktop, live.window) as keyboard:
         camera = Camera(live.desktop, Lens(profile), live.window, None)
         guard = Guard(program.is_known)
-        guard.obedience.is_proven = True  # Its own reversals are trial enough.
         window = GameWindow(live.desktop, camera, keyboard, guard, switches, say)
         starter = Starter(window, program, _WAIT_SECONDS, prepare=lambda edition: False)
         stage = WindowStage(window, starter)
         if not stage.start_game(0):
             raise window.no_game()
+        guard.obedience.is_proven = True  # The test's own reversals are trial enough.
         starter.title_in_play = None  # No key has been seen to arrive yet.
         has_started = starter.has_pressed_start or _restart(starter)
         for step in run(stage.frames(), Pipeline(reverser, rules=profile.rules), stage):

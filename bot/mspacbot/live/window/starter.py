@@ -61,7 +61,7 @@ class Spectator:
         self._has_scored |= previous.score is not None and state.score != previous.score
         if state.phase is Phase.READY:
             self._demo_until = -math.inf
-        elif self.sees_no_game and self.sees_movement and frame.edition.has_menus:
+        elif self._over and self.sees_movement and frame.edition.has_menus:
             self._demo_until = frame.time + _HIDDEN_WORDS_SECONDS
         self.ready_frame = frame if state.phase is Phase.READY else self.ready_frame
 
@@ -100,6 +100,8 @@ class Starter:
     """The window's, when a game in it last began. Another tab has another."""
     has_pressed_start: bool = False
     """Whether the latest game was started by the keys, rather than joined."""
+    _may_be_the_demo: bool = False
+    """Whether the latest game was joined in mid-play, in a known emulator of the machine."""
     _mazeless_since: float | None = None
     _has_seen_the_machine: bool = False
     """Its title screen or its demo, in a known emulator. A coin may then be put in."""
@@ -111,6 +113,10 @@ class Starter:
             spectator = Spectator()
             if self._sees_a_game(spectator, patience):
                 self.has_pressed_start = tries > 0
+                if self._has_menus and self.program.is_known:
+                    # The demo's GAME OVER may go unread, so such a game must answer the keys.
+                    self._may_be_the_demo = not (tries or spectator.ready_frame)
+                    self.window.guard.obedience.is_proven = not self._may_be_the_demo
                 return spectator
             if self.window.switches.should_stop():
                 return None
@@ -124,6 +130,12 @@ class Starter:
             tries += self.tap_keys()
             has_menus = self._has_menus or self._needs_first_start
             patience = _MENU_PATIENCE_SECONDS if has_menus else _SWITCH_PATIENCE_SECONDS
+
+    def shows_the_demo(self, state: GameState) -> bool:
+        """Whether a game that has not yet answered the keys turns out to be the machine's demo."""
+        if not self._may_be_the_demo or self.window.guard.obedience.is_proven:
+            return False
+        return state.phase is Phase.GAME_OVER or self.window.camera.shows_title()
 
     @property
     def keys(self) -> tuple[str, ...]:
@@ -195,7 +207,9 @@ class Starter:
         if frame is not None and not self._has_seen_the_machine:
             self._has_seen_the_machine = window.camera.shows_title()
         if self._mazeless_since is None:
-            return spectator.sees_a_demo
+            return spectator.sees_a_demo or (self._may_be_the_demo and window.guard.is_defied)
+        if self._may_be_the_demo and self._has_seen_the_machine:
+            window.guard.forgive()  # Only the demo has refused the keys.
         return self._has_seen_the_machine and self._is_in_a_menu(frame) and bool(self.keys)
 
     def _wait(self, frame: Frame | None, spectator: Spectator, seconds: float) -> None:
