@@ -15,7 +15,7 @@ from mspacbot.live.window.stage import WindowStage
 from mspacbot.live.window.starter import Starter
 from mspacbot.loop import Pipeline, run
 from mspacbot.vision.lens import Lens
-from tests.live.cabinet import DEMO_SECONDS, Cabinet
+from tests.live.cabinet import Cabinet
 
 SEED, WAIT_SECONDS, MOST_SECONDS = 1052, 1, 60
 
@@ -40,7 +40,7 @@ def play(stage):
 
 
 def test_a_machine_is_played_from_its_title_to_its_broken_screen(monkeypatch):
-    cabinet = Cabinet(SEED, joined_at=DEMO_SECONDS)
+    cabinet = Cabinet(SEED, joined_at=2)
     stage, switches = stage_at(cabinet, monkeypatch)
     assert stage.start_game(0)
     assert cabinet.presses == [("title", "5"), ("coin", "1")]
