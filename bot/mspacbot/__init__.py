@@ -14,41 +14,26 @@ if TYPE_CHECKING:
     from mspacbot.recording.reader import open_recording
     from mspacbot.replay.rerun import reread
 
-__all__ = [
-    "Agent",
-    "AgentParams",
-    "Bot",
-    "Decision",
-    "Direction",
-    "Forecast",
-    "GameState",
-    "InputError",
-    "Joystick",
-    "MspacbotError",
-    "NoGameError",
-    "open_recording",
-    "reread",
-]
-
 _MODULES = {
-    "Agent": "mspacbot.core.agent",
-    "AgentParams": "mspacbot.core.agent",
-    "Bot": "mspacbot.bot",
-    "Decision": "mspacbot.core.decision",
-    "Direction": "mspacbot.core.joystick",
-    "Forecast": "mspacbot.editions.forecast",
-    "GameState": "mspacbot.core.state",
-    "InputError": "mspacbot.core.errors",
-    "Joystick": "mspacbot.core.joystick",
-    "MspacbotError": "mspacbot.core.errors",
-    "NoGameError": "mspacbot.core.errors",
-    "open_recording": "mspacbot.recording.reader",
-    "reread": "mspacbot.replay.rerun",
+    "Agent": "core.agent",
+    "AgentParams": "core.agent",
+    "Bot": "bot",
+    "Decision": "core.decision",
+    "Direction": "core.joystick",
+    "Forecast": "editions.forecast",
+    "GameState": "core.state",
+    "InputError": "core.errors",
+    "Joystick": "core.joystick",
+    "MspacbotError": "core.errors",
+    "NoGameError": "core.errors",
+    "open_recording": "recording.reader",
+    "reread": "replay.rerun",
 }
+__all__ = list(_MODULES)
 
 
 def __getattr__(name: str) -> Any:
-    # On first use, so that `--help` and the emulator's process do not load numba.
+    # Each name is imported on first use, so that `--help` and the emulator do not load numba.
     if name not in _MODULES:
         raise AttributeError(f"module 'mspacbot' has no attribute {name!r}")
-    return getattr(import_module(_MODULES[name]), name)
+    return getattr(import_module(f"mspacbot.{_MODULES[name]}"), name)

@@ -5,8 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mspacbot.agents.registry import create_agent
-from mspacbot.bench.account import Ledger, LevelAccount, LevelRules, Truth
-from mspacbot.bench.account_summary import summarise_accounts
+from mspacbot.bench.account import Ledger, LevelAccount, LevelRules, Truth, summarise_accounts
 from mspacbot.bench.account_table import print_accounts
 from mspacbot.bench.match import Protocol
 from mspacbot.bench.rig import new_rig

@@ -17,7 +17,7 @@ from mspacbot.core.frame import Frame
 from mspacbot.core.state import Phase
 from mspacbot.editions.registry import EDITIONS
 from mspacbot.loop import Pipeline
-from mspacbot.replay.simulate import simulate, survives
+from mspacbot.replay.continuation import simulate
 from mspacbot.vision.readers import vision_of
 
 ROOT = Path(__file__).parents[2]
@@ -60,8 +60,9 @@ def test_it_foresees_a_death_that_the_planner_avoids(edition):
     doomed = Forecast(states(edition)[-20]).after(Joystick.LEFT, 100)
     assert (doomed.is_caught, doomed.ways, doomed.state.phase) == (True, (), Phase.DYING)
     assert 10 < doomed.frames <= 20  # It takes a few pictures to show that she is caught.
-    assert survives(states(edition)[-150], create_agent("planner"), 240)
-    assert not survives(doomed.state, create_agent("planner"), 240)
+    for state, is_caught in ((states(edition)[-150], False), (doomed.state, True)):
+        *_, last = simulate(state, Pipeline(create_agent("planner")), 240)
+        assert (last.state.phase is Phase.DYING) == is_caught
 
 
 @each_edition

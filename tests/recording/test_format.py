@@ -16,8 +16,7 @@ from mspacbot.agents.registry import create_agent
 from mspacbot.core.arrays import Point
 from mspacbot.recording.pictures import decode_pictures, encode_picture
 from mspacbot.recording.reader import MAX_FILE_BYTES, open_recording, peek
-from mspacbot.recording.schema import Topic
-from mspacbot.recording.version import code_version
+from mspacbot.recording.schema import Topic, code_version
 from mspacbot.recording.writer import SEGMENT_FRAMES, write_clip
 from tests.recording.games import FRAMES, game, rewrite, same_steps
 

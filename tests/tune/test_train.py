@@ -16,8 +16,8 @@ from mspacbot.agents.neural.features import FEATURES
 from mspacbot.agents.registry import create_agent
 from mspacbot.core.state import Phase
 from mspacbot.tune.train.examples import Examples
-from mspacbot.tune.train.fit import fit_classifier, network_of
 from mspacbot.tune.train.recorded import label_position
+from mspacbot.tune.train.rounds import fit_classifier, network_of
 from mspacbot.tune.train.selfplay import SelfPlay
 from tests.agents.classic.test_classic import scene
 from tests.recording.games import run_fixture  # noqa: F401

@@ -1,18 +1,45 @@
 """Who gets where first: she, or a ghost. Lengths and times are in links."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from dataclasses import replace
+from itertools import islice
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 from pydantic import Field
 
-from mspacbot.agents.situation import ANY_DIRECTION, Situation, Way
-from mspacbot.agents.steady import SteadyParams
+from mspacbot.agents.situation import ANY_DIRECTION, Situation, Way, WayAgent, WayParams
+from mspacbot.core.agent import AgentParams
 from mspacbot.core.arrays import Floats, Ints
 from mspacbot.core.compiled import kernel
+from mspacbot.core.decision import Decision
 from mspacbot.core.joystick import Direction
 from mspacbot.core.maze import NO_NODE
-from mspacbot.core.state import Ghost, GhostState
+from mspacbot.core.state import GameState, Ghost, GhostState
+
+HOLD_COURSE = "Hold Course"
+
+
+class SteadyParams(WayParams):
+    commit_frames: int = Field(
+        4, ge=0, le=12, description="She turns back at most once in this many frames."
+    )
+
+
+class SteadyAgent(WayAgent):
+    """Turning back on every frame, she would hop to and fro over a junction and never take it."""
+
+    Params: ClassVar[type[AgentParams]] = SteadyParams
+
+    def decide(self, state: GameState) -> Decision:
+        decision = super().decide(state)
+        turns_back = any(way.opposite in state.held.directions for way in decision.move.directions)
+        if turns_back and decision.move in islice(reversed(self._held), self.params.commit_frames):
+            return replace(
+                decision, move=state.held, behaviours=(*decision.behaviours, HOLD_COURSE)
+            )
+        return decision
+
 
 _SPARE_LINKS = 0.1
 """By this much her best way stays open, however near a ghost is behind her."""

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from rich.table import Table
 
-from mspacbot.bench.account_summary import FIGURES
+from mspacbot.bench.account import FIGURES
 from mspacbot.core.arrays import Plain
 from mspacbot.devices.terminal import plain_console
 

@@ -1,17 +1,44 @@
 """Note each death with its cause, and keep the seconds round it."""
 
+from collections import deque
 from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
-from mspacbot.bench.recent import Clip, RecentSteps
 from mspacbot.core.arrays import Plain
+from mspacbot.core.joystick import Joystick
 from mspacbot.core.state import Phase
 from mspacbot.core.step import Step
 
 AFTER_STEPS = 120
 """A clip runs on until the picture shows the death, for this many steps at most."""
 BLAME_STEPS = 180
-"""Her last chance is looked for this far back. A clip holds at least as many."""
+"""Her last chance is looked for this far back. A clip holds one to two times as many steps."""
+
+
+class Clip(NamedTuple):
+    steps: list[Step]
+    snapshot: Plain
+    """The pipeline's memory just before the first step."""
+
+
+class RecentSteps:
+    """The last seconds of a game, from which a clip can be written at any moment."""
+
+    def __init__(self, snapshot: Callable[[], Plain]) -> None:
+        self.held: list[Joystick] = []
+        """What was held on every step of the game."""
+        self._snapshot = snapshot
+        self._parts = deque([Clip([], snapshot())], maxlen=2)
+
+    def observe(self, step: Step) -> None:
+        """Call after each step, before the pipeline takes another."""
+        self.held.append(step.state.held)
+        self._parts[-1].steps.append(step)
+        if len(self._parts[-1].steps) == BLAME_STEPS:
+            self._parts.append(Clip([], self._snapshot()))
+
+    def clip(self) -> Clip:
+        return Clip([step for part in self._parts for step in part.steps], self._parts[0].snapshot)
 
 
 class Death(NamedTuple):

@@ -3,24 +3,25 @@
 import reprlib
 import secrets
 import shlex
+import sys
 import traceback
+from collections import Counter
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
-from time import thread_time
+from time import perf_counter_ns, thread_time, thread_time_ns
 
 from mspacbot.agents.registry import create_agent
 from mspacbot.bench.account import NO_STATE
-from mspacbot.bench.deaths import DeathWatch
+from mspacbot.bench.deaths import Clip, DeathWatch, RecentSteps
 from mspacbot.bench.generated.game import GeneratedGame
 from mspacbot.bench.match import Match, Result
-from mspacbot.bench.recent import Clip, RecentSteps
 from mspacbot.bench.rig import new_rig
 from mspacbot.bench.sight import SightJudge
-from mspacbot.bench.stopwatch import Stopwatch
+from mspacbot.core.decision import Decision
 from mspacbot.core.errors import MspacbotError
-from mspacbot.core.state import Change
+from mspacbot.core.state import Change, GameState
 from mspacbot.core.step import Step
 from mspacbot.loop import WAIT, Pipeline
 from mspacbot.recording.reader import SUFFIX
@@ -29,15 +30,30 @@ from mspacbot.recording.store import recordings_folder
 from mspacbot.recording.writer import Recorder, write_clip
 
 STEPS_PER_REPORT = 64
+_clock = perf_counter_ns if sys.platform == "win32" else thread_time_ns
+"""The thread's CPU time leaves out other programs. But Windows counts it in steps of 16 ms."""
+
+
+class _TimedPipeline(Pipeline):
+    def reset(self) -> None:
+        super().reset()
+        self.microseconds: Counter[int] = Counter()
+        """How many decisions took each time. Rounding to three digits keeps this small."""
+
+    def decide(self, state: GameState) -> Decision:
+        start, decision = _clock(), super().decide(state)
+        if decision is not WAIT:
+            taken = (_clock() - start + 500) // 1000
+            self.microseconds[round(taken, 3 - len(str(taken)))] += 1
+        return decision
 
 
 class Game:
     def __init__(self, match: Match, failures_dir: Path | None = None) -> None:
         self._match, self._failures_dir = match, failures_dir or recordings_folder()
         self._agent = create_agent(match.entrant.agent, match.entrant.params)
-        self._stopwatch = Stopwatch(self._agent)
         self._rig = new_rig(match.protocol, match.seed, match.profile)
-        self._pipeline = Pipeline(self._stopwatch, match.seed, self._rig.edition)
+        self._pipeline = _TimedPipeline(self._agent, match.seed, self._rig.edition)
         with suppress(Exception):  # An agent's fault is better met in the game, which is recorded.
             self._pipeline.warm_up()
         self._pipeline.reset()
@@ -92,7 +108,7 @@ class Game:
             is_over=console.is_over,
             ending=self._rig.ending,
             cpu_seconds=thread_time() - start,
-            decide_microseconds=self._stopwatch.microseconds,
+            decide_microseconds=self._pipeline.microseconds,
             recording=recorder.path if recorder else None,
             deaths=watch.deaths if watch else None,
             clips=self._clips,
@@ -116,13 +132,9 @@ class Game:
         return DeathWatch(self._rig.judge(), self._recent, keep)
 
     def _write(self, path: Path, clip: Clip, unanswered: Step | None = None) -> None:
-        seed, origin = (
-            self._match.seed,
-            self._origin(clip.steps[0].state.frame if clip.steps else 0),
-        )
-        write_clip(
-            path, clip.steps, self._agent, seed, self._source, clip.snapshot, origin, unanswered
-        )
+        (steps, snapshot), seed = clip, self._match.seed
+        origin = self._origin(steps[0].state.frame if steps else 0)
+        write_clip(path, steps, self._agent, seed, self._source, snapshot, origin, unanswered)
 
     def _origin(self, first_frame: int) -> Origin:
         return Origin.of(self._match.protocol.model_dump(), self._recent.held[:first_frame])

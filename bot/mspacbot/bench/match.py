@@ -1,6 +1,8 @@
 """What a benchmark game is, and what comes of it."""
 
+from collections.abc import Sequence
 from enum import StrEnum
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -90,8 +92,9 @@ class Protocol(Record):
 
     @staticmethod
     def of(**options: object) -> "Protocol":
-        """An option that is None was left out."""
-        given = {name: it for name, it in options.items() if it is not None}
+        """Takes a command's options. Those that are None, or no part of a protocol, are ignored."""
+        fields = Protocol.model_fields
+        given = {name: it for name, it in options.items() if it is not None and name in fields}
         try:
             return Protocol.model_validate(given)
         except ValidationError as error:
@@ -144,6 +147,16 @@ class Match(Record):
     profile: str | None = None
     record_dir: Path | None = None
     deaths_dir: Path | None = None
+
+
+def matches_of(
+    entrants: Sequence[Entrant], seeds: range, protocol: Protocol, **options: Any
+) -> list[Match]:
+    """Seed by seed, a match for each entrant in turn."""
+    return [
+        Match(entrant=entrant, seed=seed, protocol=protocol, **options)
+        for seed, entrant in product(seeds, entrants)
+    ]
 
 
 class Ending(StrEnum):

@@ -10,8 +10,7 @@ from importlib.util import source_from_cache
 from pathlib import Path
 from typing import Any
 
-from mspacbot.agents.helpers import helpers_of
-from mspacbot.agents.own import agent_file
+from mspacbot.agents.own import agent_file, helpers_of
 from mspacbot.core.arrays import Plain
 from mspacbot.core.jit.cache import cache_folder
 

@@ -5,7 +5,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from typing import ClassVar, cast
+from functools import partial
+from typing import Any, ClassVar, cast
 
 import numpy as np
 
@@ -63,10 +64,20 @@ class PatientLens(Lens):
 class Rig(ABC):
     console: Console | SimulatedGame | GeneratedGame
     opening_frames: ClassVar[int]
-    """Before she can first move. No-ops spent in them would change nothing."""
+    """The frames before she can first move. No-ops spent in them would change nothing."""
 
-    def __init__(self, protocol: Protocol, seed: int, level: int = 1) -> None:
-        self.ledger = Ledger(self._truth(), level, self._rules)
+    def __init__(
+        self,
+        protocol: Protocol,
+        seed: int,
+        level: int,
+        truth_of: Callable[[Any], Truth],
+        rules_of: Callable[[Any, int], LevelRules],
+    ) -> None:
+        """`truth_of` and `rules_of` are given the console, and fill the ledger."""
+        self._truth = partial(truth_of, self.console)
+        self.ledger = Ledger(self._truth(), level, partial(rules_of, self.console))
+        self._stick, self._sticky_dice = Joystick.NOOP, random.Random(seed_for("sticky", seed))
         self.edition = EDITIONS[protocol.edition]
         self.held = Joystick.NOOP
         """What was last sent, which the delay may not have delivered yet."""
@@ -82,8 +93,10 @@ class Rig(ABC):
         self._wanted = stick
 
     def advance(self, stick: Joystick) -> None:
-        """Run one frame. The cartridge's console has its own sticky actions."""
-        self.console.advance(stick)
+        """Run one frame. The cartridge's console makes its own actions sticky."""
+        if not self._protocol.is_simulated or self._sticky_dice.random() >= self._protocol.sticky:
+            self._stick = stick
+        self.console.advance(self._stick)
 
     @abstractmethod
     def frames(self, moves: Iterable[Joystick] = ()) -> Iterator[Frame]:
@@ -94,12 +107,6 @@ class Rig(ABC):
 
     def judge(self) -> Judge:
         raise NotImplementedError
-
-    @abstractmethod
-    def _truth(self) -> Truth: ...
-
-    @abstractmethod
-    def _rules(self, level: int) -> LevelRules: ...
 
     def steps(self, pipeline: Pipeline) -> Iterator[Step]:
         return run(self.frames(), pipeline, self)
@@ -140,7 +147,7 @@ class CartridgeRig(Rig):
 
     def __init__(self, protocol: Protocol, seed: int, profile: str | None = None) -> None:
         self.console = new_console(protocol, seed)
-        super().__init__(protocol, seed)
+        super().__init__(protocol, seed, 1, cartridge_truth, cartridge_rules)
         self._lens = Lens(profile)
 
     def frames(self, moves: Iterable[Joystick] = ()) -> Iterator[Frame]:
@@ -149,24 +156,9 @@ class CartridgeRig(Rig):
     def judge(self) -> Judge:
         return CartridgeJudge(self.console, self._protocol.most_delay)
 
-    def _truth(self) -> Truth:
-        return cartridge_truth(self.console)
-
-    def _rules(self, level: int) -> LevelRules:
-        return cartridge_rules(self.console, level)
-
 
 class ArcadeRig(Rig):
     """Unless the protocol asks for pixels, it hands its readings straight to the tracker."""
-
-    def __init__(self, protocol: Protocol, seed: int, level: int) -> None:
-        super().__init__(protocol, seed, level)
-        self._stick, self._sticky_dice = Joystick.NOOP, random.Random(seed_for("sticky", seed))
-
-    def advance(self, stick: Joystick) -> None:
-        if self._sticky_dice.random() >= self._protocol.sticky:
-            self._stick = stick
-        self.console.advance(self._stick)
 
     def read(self, tracker: BaseTracker, held: Joystick) -> GameState:
         """What the tracker makes of a perfect reading of the present frame."""
@@ -197,7 +189,7 @@ class SimulatedRig(ArcadeRig):
 
     def __init__(self, protocol: Protocol, seed: int, level: int | None = None) -> None:
         self.console = SimulatedGame(seed, level or protocol.from_level)
-        super().__init__(protocol, seed, self.console.level)
+        super().__init__(protocol, seed, self.console.level, simulated_truth, simulated_rules)
 
     def frames(self, moves: Iterable[Joystick] = ()) -> Iterator[Frame]:
         return (Frame(self.picture(), time, self.edition) for time in self._times(moves))
@@ -207,12 +199,6 @@ class SimulatedRig(ArcadeRig):
 
     def judge(self) -> Judge:
         return SimulationJudge(self.console, self._protocol.most_delay, self._protocol.sticky > 0)
-
-    def _truth(self) -> Truth:
-        return simulated_truth(self.console)
-
-    def _rules(self, level: int) -> LevelRules:
-        return simulated_rules(self.console, level)
 
     def _reading(self) -> Reading:
         return reading_of(self.console)
@@ -228,7 +214,7 @@ class GeneratedRig(ArcadeRig):
     def __init__(self, protocol: Protocol, seed: int) -> None:
         self.console = GeneratedGame.of(seed, protocol.from_level)
         self._art = Art(seed, self.console.board)
-        super().__init__(protocol, seed, protocol.from_level)
+        super().__init__(protocol, seed, protocol.from_level, _generated_truth, _generated_rules)
 
     def frames(self, moves: Iterable[Joystick] = ()) -> Iterator[Frame]:
         screen, lens = Screen(self.console, self._art), PatientLens()
@@ -249,14 +235,15 @@ class GeneratedRig(ArcadeRig):
     def _reading(self) -> Reading:
         return perfect_reading(self.console, self._art)
 
-    def _truth(self) -> Truth:
-        """Enough for levels and states. The rest of an account rests on the machine's scoring."""
-        game = self.console
-        phase = Phase.PAUSE if game.pause > 0 else game.phase
-        return Truth(phase, game.score, None, len(game.eaten), 0, False, b"", 0)
 
-    def _rules(self, level: int) -> LevelRules:
-        return LevelRules(self.console.all_pills, 0, 0, False, 0.0, 0, False)
+def _generated_truth(game: GeneratedGame) -> Truth:
+    """Enough to count levels and states. The rest of an account needs the machine's scoring."""
+    phase = Phase.PAUSE if game.pause > 0 else game.phase
+    return Truth(phase, game.score, None, len(game.eaten), 0, False, b"", 0)
+
+
+def _generated_rules(game: GeneratedGame, level: int) -> LevelRules:
+    return LevelRules(game.all_pills, 0, 0, False, 0.0, 0, False)
 
 
 def new_console(protocol: Protocol, seed: int) -> Console:

@@ -7,7 +7,7 @@ from pathlib import Path
 from mspacbot.agents.own import agent_file
 from mspacbot.agents.params import read_params_file
 from mspacbot.agents.registry import agent_names, create_agent
-from mspacbot.bench.match import Entrant, Match, Protocol
+from mspacbot.bench.match import Entrant, Match, Protocol, matches_of
 from mspacbot.core.errors import InputError
 
 
@@ -51,12 +51,8 @@ def plan_matches(
             raise InputError("Perfect readings have no pictures. Leave out --record or --perfect.")
         if not protocol.generated:
             protocol = protocol.model_copy(update={"from_pixels": bool(record or deaths)})
-    shared = {"profile": profile, "record_dir": _folder(record), "deaths_dir": _folder(deaths)}
-    return [
-        Match.model_validate(shared | {"entrant": entrant, "seed": seed, "protocol": protocol})
-        for seed in seeds
-        for entrant in entrants
-    ]
+    folders = {"record_dir": _folder(record), "deaths_dir": _folder(deaths)}
+    return matches_of(entrants, seeds, protocol, profile=profile, **folders)
 
 
 def _folder(path: Path | None) -> Path | None:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 
-from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
 from mspacbot.bench.match import Match, Result
@@ -12,7 +11,7 @@ from mspacbot.bench.table import simulated_mark
 from mspacbot.bench.workers import LocalWorkers, Workers, usable_cores
 from mspacbot.core.errors import InputError
 from mspacbot.core.extras import require_extra
-from mspacbot.devices.terminal import plain_console
+from mspacbot.devices.terminal import new_progress
 
 
 class MatchRunner:
@@ -60,8 +59,10 @@ def open_session(
     games: int, jobs: int | None = None, reuse: bool | None = None, scheduler: str | None = None
 ) -> Iterator[MatchRunner]:
     """For about so many `games`: on a cluster, or `jobs` at once here, or else one a core."""
-    console, saved = plain_console(stderr=True), SavedGames(reuse=reuse)
-    with closing(_workers(jobs, scheduler, console)) as workers, _progress(console) as progress:
+    frames = TextColumn("games, {task.fields[frames]:,} frames")
+    progress = new_progress(BarColumn(), MofNCompleteColumn(), frames, TimeElapsedColumn())
+    saved = SavedGames(reuse=reuse)
+    with closing(_workers(jobs, scheduler)) as workers, progress:
         yield MatchRunner(workers, progress, games, saved)
     saved.finish()
 
@@ -77,7 +78,7 @@ def run_matches(
         return session.play(labels, matches)
 
 
-def _workers(jobs: int | None, scheduler: str | None, console: Console) -> Workers:
+def _workers(jobs: int | None, scheduler: str | None) -> Workers:
     if scheduler is None:
         return LocalWorkers(jobs or usable_cores())
     if jobs:
@@ -85,17 +86,4 @@ def _workers(jobs: int | None, scheduler: str | None, console: Console) -> Worke
     require_extra("tune", "--scheduler", "distributed")
     from mspacbot.bench.cluster import Cluster
 
-    return Cluster(scheduler.strip(), console.print)
-
-
-def _progress(console: Console) -> Progress:
-    return Progress(
-        BarColumn(),
-        MofNCompleteColumn(),
-        TextColumn("games, {task.fields[frames]:,} frames"),
-        TimeElapsedColumn(),
-        console=console,
-        transient=True,
-        refresh_per_second=2,
-        disable=not console.is_terminal,
-    )
+    return Cluster(scheduler.strip())

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mspacbot.bench.account_summary import summarise_accounts
+from mspacbot.bench.account import summarise_accounts
 from mspacbot.bench.match import Ending, Entrant, Match, Protocol, Result
 from mspacbot.core.arrays import Plain
 from mspacbot.core.versions import versions
@@ -55,27 +55,13 @@ def interval(values: Sequence[float]) -> list[float] | None:
 
 
 def student_bound(share: float, degrees: int) -> float:
-    """The t such that `share` of Student's distribution lies between -t and t."""
-    low, high = 0.0, math.pi / 2
-    while (angle := (low + high) / 2) not in (low, high):
-        low, high = (angle, high) if _student_share(angle, degrees) < share else (low, angle)
-    return math.sqrt(degrees) * math.tan(angle)
+    """The t such that `share` of Student's distribution lies between -t and t.
 
-
-def _student_share(angle: float, degrees: int) -> float:
-    """With t = sqrt(degrees) tan(angle), the density is a power of the angle's cosine.
-
-    Integrating by parts lowers that power by two, down to one or two degrees of freedom.
+    With t = sqrt(degrees) tan(angle), the density is a power of the angle's cosine.
     """
-    sine, cosine = math.sin(angle), math.cos(angle)
-    if degrees % 2:
-        share, term = 2 / math.pi * angle, 2 / math.pi * sine * cosine
-    else:
-        share, term = 0.0, sine
-    for lower in range(degrees % 2, degrees - 1, 2):
-        share += term
-        term *= cosine**2 * (lower + 1) / (lower + 2)
-    return share
+    edges = np.linspace(0, math.pi / 2, 100_001)
+    mass = np.cumsum(np.cos((edges[:-1] + edges[1:]) / 2) ** (degrees - 1))
+    return math.sqrt(degrees) * math.tan(np.interp(share * mass[-1], mass, edges[1:]))
 
 
 def summarise(entrant: Entrant, results: Sequence[Result]) -> Plain:

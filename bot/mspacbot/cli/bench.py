@@ -62,6 +62,7 @@ Reuse = Annotated[
 
 
 def bench(
+    context: typer.Context,
     agent: AgentOption = None,
     params: ParamsOption = None,
     edition: EditionName = "",
@@ -113,21 +114,7 @@ def bench(
     check_suffix(plot, PLOT_SUFFIXES)
     inputs = [params, *against_params, *files_named(agent, *against, profile=profile)]
     check_outputs([plot, csv], inputs, force)
-    protocol = Protocol.of(
-        edition=edition,
-        generated=generated,
-        from_pixels=not perfect,
-        ghosts=ghosts,
-        max_frames=max_frames,
-        from_level=from_level,
-        max_level=max_level,
-        sticky=sticky,
-        delay=delay,
-        jitter=jitter,
-        drop=drop,
-        act_every=act_every,
-        noops=noops,
-    )
+    protocol = Protocol.of(**context.params, from_pixels=not perfect)
     matches = plan_matches(entrants, range(seed, seed + games), protocol, profile, record, deaths)
     summary = summarise_run(labels, matches, run_matches(labels, matches, jobs, reuse, scheduler))
     if as_json:

@@ -31,26 +31,14 @@ def time_option(text: str) -> Any:
     return option("TIME", f"{text} In seconds, or as in 20m or 3h.", parser=parse_seconds)
 
 
-AgentOption = Annotated[
-    str | None,
-    typer.Option(
-        "--agent",
-        metavar="NAME",
-        help="Who plays: one that `mspacbot agents` lists, or your own as FILE.py:CLASS.",
-    ),
-]
+_AGENT = "Who plays: an agent that `mspacbot agents` lists, or your own as FILE.py:CLASS."
+AgentOption = Annotated[str | None, option("NAME", _AGENT, "--agent")]
 ParamsOption = Annotated[
     Path | None,
     option("FILE", "The agent's parameters, in TOML; or `paper`, for classic untuned.", "--params"),
 ]
-ProfileOption = Annotated[
-    str | None,
-    typer.Option(
-        "--profile",
-        metavar="NAME_OR_DIR",
-        help="How the emulator draws the game. Without one, that is worked out on the spot.",
-    ),
-]
+_PROFILE = "A profile of how the emulator draws the game. Without one, the bot works that out."
+ProfileOption = Annotated[str | None, option("NAME_OR_DIR", _PROFILE, "--profile")]
 RegionOption = Annotated[
     str | None,
     typer.Option("--region", metavar="LEFT,TOP,WIDTH,HEIGHT", help="Look only here in FILE."),
@@ -61,14 +49,7 @@ SeedOption = Annotated[
 GhostsOption = Annotated[
     int, option("N", "The cartridge's variation with this many ghosts.", min=1, max=4)
 ]
-GamesOption = Annotated[int, typer.Option("--games", min=1, metavar="N", help="How many games.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")]
 ForceOption = Annotated[bool, typer.Option("--force", help="Replace an output file that exists.")]
-SaveFailedOption = Annotated[
-    Path | None,
-    typer.Option(
-        "--save-failed",
-        metavar="FILE",
-        help="If no game is found, save what was looked at as this PNG. It may show anything.",
-    ),
-]
+_SAVE_FAILED = "If no game is found, save the picture as this PNG. It may show private things."
+SaveFailedOption = Annotated[Path | None, option("FILE", _SAVE_FAILED, "--save-failed")]

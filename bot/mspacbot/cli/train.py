@@ -38,15 +38,19 @@ def train(
     from mspacbot.bench.match import Protocol
     from mspacbot.bench.plot import PLOT_SUFFIXES
     from mspacbot.devices.output import check_outputs, check_suffix
-    from mspacbot.tune.train.session import Recipe, Trial, print_training, run_training
+    from mspacbot.tune.train.session import add_scores, plot_curve, print_training, run_training
 
     if plot and not games:
         raise InputError("With --games 0 there are no scores to plot. Leave out one of the two.")
     plot = (plot or out.with_suffix(".png")) if games else None
     check_suffix(plot, PLOT_SUFFIXES)
     check_outputs([out, plot], recordings or (), force)
-    trial = Trial(games, Protocol(max_frames=max_frames), jobs, plot) if plot else None
-    summary = run_training(Recipe(moves, seed, recordings or ()), out, trial, force)
+    summary, rounds = run_training(moves, seed, recordings or (), out, force)
+    if plot:
+        seeds = range(seed, seed + games)
+        add_scores(summary, rounds, seeds, Protocol(max_frames=max_frames), jobs)
+        plot_curve(summary, plot, force)
+        summary["plot"] = str(plot)
     if as_json:
         print(json.dumps(summary | {"versions": versions()}))
     else:

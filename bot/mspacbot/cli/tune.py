@@ -4,26 +4,10 @@ import json
 from pathlib import Path
 from typing import Annotated
 
-from mspacbot.cli.bench import (
-    Delay,
-    Drop,
-    EditionName,
-    FrameLimit,
-    FromLevel,
-    Jitter,
-    Jobs,
-    MaxLevel,
-    Reuse,
-    Scheduler,
-)
-from mspacbot.cli.options import (
-    AgentOption,
-    ForceOption,
-    JsonOption,
-    ParamsOption,
-    SeedOption,
-    option,
-)
+import typer
+
+from mspacbot.cli import bench, options
+from mspacbot.cli.options import option
 from mspacbot.core.extras import require_extra
 
 Out = Annotated[Path | None, option("FILE", "The parameter file; by default AGENT-tuned.toml.")]
@@ -40,8 +24,9 @@ Plot = Annotated[Path | None, option("OUT", "Draw the run, as PNG, SVG or PDF.")
 
 
 def tune(
-    agent: AgentOption = None,
-    params: ParamsOption = None,
+    context: typer.Context,
+    agent: options.AgentOption = None,
+    params: options.ParamsOption = None,
     out: Out = None,
     only: Only = None,
     fixed: Fixed = None,
@@ -50,20 +35,20 @@ def tune(
     games: Games = 8,
     confirm: Confirm = 20,
     spread: Spread = 0.12,
-    seed: SeedOption = 1000,
-    edition: EditionName = "",
-    max_frames: FrameLimit = None,
-    from_level: FromLevel = 1,
-    max_level: MaxLevel = None,
-    delay: Delay = 0,
-    jitter: Jitter = 0,
-    drop: Drop = 0.0,
+    seed: options.SeedOption = 1000,
+    edition: bench.EditionName = "",
+    max_frames: bench.FrameLimit = None,
+    from_level: bench.FromLevel = 1,
+    max_level: bench.MaxLevel = None,
+    delay: bench.Delay = 0,
+    jitter: bench.Jitter = 0,
+    drop: bench.Drop = 0.0,
     plot: Plot = None,
-    force: ForceOption = False,
-    jobs: Jobs = None,
-    scheduler: Scheduler = None,
-    reuse: Reuse = None,
-    as_json: JsonOption = False,
+    force: options.ForceOption = False,
+    jobs: bench.Jobs = None,
+    scheduler: bench.Scheduler = None,
+    reuse: bench.Reuse = None,
+    as_json: options.JsonOption = False,
 ) -> None:
     """Breed better parameters for an agent, and confirm them on fresh seeds."""
     require_extra("tune", "Tuning", "pymoo")
@@ -83,15 +68,7 @@ def tune(
     check_suffix(plot, PLOT_SUFFIXES)
     check_outputs([out, plot], [params, *files_named(agent)], force)
     plan = Plan(population, generations, games, confirm, spread, seed)
-    protocol = Protocol.of(
-        edition=edition,
-        max_frames=max_frames,
-        from_level=from_level,
-        max_level=max_level,
-        delay=delay,
-        jitter=jitter,
-        drop=drop,
-    )
+    protocol = Protocol.of(**context.params)
     with open_session(plan.most_games, jobs, reuse, scheduler) as session:
         report = Tuning(start, genome, protocol, plan, session).run() | {"file": str(out)}
     write_tuned_params(type(start), report, force)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 from rich.console import Console
-from rich.progress import Progress
+from rich.progress import Progress, ProgressColumn
 
 from mspacbot.core.text import printable
 
@@ -22,9 +22,15 @@ def tell(*remarks: str | None) -> None:
         print(printable(remark), file=sys.stderr)
 
 
-def with_progress(items: Iterable[Item], doing: str, total: int | None = None) -> Iterator[Item]:
+def new_progress(*columns: ProgressColumn) -> Progress:
+    """A bar that shows only on a terminal, and leaves no trace."""
     console = plain_console(stderr=True)
-    with Progress(
-        console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal
-    ) as progress:
+    is_hidden = not console.is_terminal
+    return Progress(
+        *columns, console=console, transient=True, redirect_stdout=False, disable=is_hidden
+    )
+
+
+def with_progress(items: Iterable[Item], doing: str, total: int | None = None) -> Iterator[Item]:
+    with new_progress() as progress:
         yield from progress.track(items, total, description=doing)

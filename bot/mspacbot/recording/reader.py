@@ -14,14 +14,12 @@ from pydantic_core import from_json
 
 from mspacbot.core.arrays import Plain
 from mspacbot.core.errors import InputError
-from mspacbot.core.records import (
-    require,
-)
+from mspacbot.core.records import require
 from mspacbot.core.step import Step
 from mspacbot.editions.registry import EDITIONS
 from mspacbot.recording.container import DAMAGE, MAGIC, Messages, find_chunks, unpack
 from mspacbot.recording.pictures import decode_pictures
-from mspacbot.recording.rows import decode_steps, load_outlines, load_rows, picture_sizes
+from mspacbot.recording.rows import READING_FIELDS, decode_steps, load_rows, picture_sizes
 from mspacbot.recording.schema import FORMAT, End, Header, Note, SegmentHead, Topic
 
 SUFFIX = ".mcap"
@@ -57,15 +55,16 @@ class Segment:
             path = self.recording.path
             raise InputError(f"{path} has changed since it was opened. Open it again.") from error
 
-    def outlines(self) -> list[Plain]:
-        """The rows without the agent's reasons but its state, and with only the maze's number."""
-        with _understood(self.recording.path):
-            return load_outlines(self.messages()[Topic.STEPS], self.head.count)
+    def rows(self, as_outlines: bool = False) -> list[Plain]:
+        """The first row has every field; each later one has those that changed.
 
-    def rows(self) -> list[Plain]:
-        """The first row has every field; each later one has those that changed."""
+        An outline has the reading, with only the number of its maze, and the agent's state.
+        """
         with _understood(self.recording.path):
-            return load_rows(self.messages()[Topic.STEPS], self.head.count, self.recording.edition)
+            rows = load_rows(self.messages()[Topic.STEPS], as_outlines)
+            require(len(rows) == self.head.count, "the number of rows")
+            require(rows[0].keys() >= {*READING_FIELDS, "state"} - {"rules"}, "the first row")
+            return rows
 
     def snapshot(self) -> Plain | None:
         """The pipeline's memory just before the segment's first frame. `restore` checks it."""
@@ -116,6 +115,10 @@ class Recording:
             messages, rows, edition = segment.messages(), segment.rows(), self.edition
             pictures = decode_pictures(messages[Topic.PICTURES], picture_sizes(rows, edition))
             return list(decode_steps(rows, pictures, segment.head.first, edition))
+
+    @property
+    def start_time(self) -> float:
+        return float(self.segments[0].rows(as_outlines=True)[0]["time"])
 
     @property
     def pictures_a_second(self) -> float:

@@ -1,11 +1,12 @@
 """What was read and decided in a step, as a flat row of JSON fields."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Annotated, Any, Literal, TypeAlias
+from itertools import starmap
+from typing import Annotated, Any, TypeAlias
 
 import numpy as np
 from pydantic import ConfigDict, Field, TypeAdapter
-from pydantic_core import from_json, to_json
+from pydantic_core import to_json
 from typing_extensions import TypedDict
 
 from mspacbot.core.arrays import Bools, Picture, Plain, Point
@@ -13,12 +14,7 @@ from mspacbot.core.decision import Decision
 from mspacbot.core.edition import Edition
 from mspacbot.core.joystick import Direction, Joystick
 from mspacbot.core.maze import Maze
-from mspacbot.core.records import (
-    Count,
-    Seconds,
-    checked,
-    require,
-)
+from mspacbot.core.records import Count, Seconds
 from mspacbot.core.rules import MeasuredRules
 from mspacbot.core.state import Fruit, GameState, Ghost, GhostName, GhostState, Phase, Player
 from mspacbot.core.step import Step
@@ -35,7 +31,6 @@ DECISION_FIELDS = (
 _Pixels: TypeAlias = Annotated[float, Field(strict=True, ge=-64, le=640)]
 _Side: TypeAlias = Annotated[int, Field(strict=True, ge=1, le=640)]
 _Frames: TypeAlias = Annotated[int, Field(strict=True, ge=0, le=10_000)]
-_Way: TypeAlias = Literal[0, 1, 2, 3]
 _Flags: TypeAlias = Annotated[str, Field(pattern="^([0-9a-fA-F]{2})*$")]
 _Name: TypeAlias = GhostName | None
 
@@ -45,7 +40,7 @@ class _MazeNumber(TypedDict):
 
 
 class _Reading(TypedDict, total=False):
-    """Of a row, the fields that are computed with. The agent's are only ever shown."""
+    """The reader's fields of a row. Kernels compute with them, so each has its limits."""
 
     by_person: bool
     size: tuple[_Side, _Side]
@@ -55,10 +50,10 @@ class _Reading(TypedDict, total=False):
     level: Count | None
     score: Count | None
     lives: Count | None
-    player: tuple[_Pixels, _Pixels, _Way | None] | None
+    player: tuple[_Pixels, _Pixels, Direction | None] | None
     ghosts: list[
-        tuple[_Name, _Pixels, _Pixels, GhostState, _Way | None, Count]
-        | tuple[_Name, _Pixels, _Pixels, GhostState, _Way | None, Count, _Way]
+        tuple[_Name, _Pixels, _Pixels, GhostState, Direction | None, Count]
+        | tuple[_Name, _Pixels, _Pixels, GhostState, Direction | None, Count, Direction]
     ]
     fruit: tuple[str, _Pixels, _Pixels] | None
     pills: _Flags
@@ -66,18 +61,42 @@ class _Reading(TypedDict, total=False):
     fright_frames: Annotated[int, Field(strict=True, ge=-10_000, le=10_000)]
     elapsed_frames: _Frames
     lag_frames: _Frames
-    doubts: list[str]
+    doubts: tuple[str, ...]
     rules: MeasuredRules | None
-
-
-class _Outline(_Reading, total=False):
-    """Of a row, what a timeline is made from."""
-
-    maze: _MazeNumber | None
     state: str | None
 
 
+class _Outline(_Reading, total=False):
+    """The fields that a timeline needs. They load twice as fast as a whole row."""
+
+    maze: _MazeNumber | None
+
+
+class _Row(_Reading, total=False):
+    """An agent may give any number as a place. One that is not finite is stored as a word."""
+
+    maze: Plain | None
+    move: str
+    why: str | None
+    behaviours: tuple[str, ...] | None
+    target: Point | None
+    path: tuple[Point, ...] | None
+    values: dict[str, float]
+    ghost_paths: dict[str, tuple[Point, ...]]
+    notes: tuple[str, ...] | None
+
+
 _OUTLINES = TypeAdapter(list[_Outline], config=ConfigDict(defer_build=True))
+_ROWS = TypeAdapter(list[_Row], config=ConfigDict(defer_build=True))
+_CONVERSIONS: dict[str, Callable[[Any], Any]] = {
+    "held": Joystick.__getitem__,
+    "move": Joystick.__getitem__,
+    "player": Player._make,
+    "fruit": Fruit._make,
+    "ghosts": lambda ghosts: tuple(starmap(Ghost, ghosts)),
+    "values": lambda values: {Direction[way.upper()]: value for way, value in values.items()},
+}
+"""From a loaded field to its type in a `Step`, where pydantic does not give that already."""
 
 
 def row_of(step: Step) -> Plain:
@@ -107,24 +126,9 @@ def dump(value: Any) -> bytes:
     return to_json(value, inf_nan_mode="strings", fallback=_plain)
 
 
-def load_rows(data: bytes, count: int, edition: Edition) -> list[Plain]:
-    """The rows as they are stored, once they are seen to hold only what a reader can have read."""
-    rows: list[Plain] = from_json(data)
-    checked(list[_Reading], rows)
-    require(len(rows) == count, "the number of rows")
-    require(rows[0].keys() >= {*READING_FIELDS, *DECISION_FIELDS} - {"rules"}, "the first row")
-    for row in rows:
-        if row.get("maze") is not None:
-            edition.grid.maze(row["maze"])
-    return rows
-
-
-def load_outlines(data: bytes, count: int) -> list[Any]:
-    """Twice as quick as `load_rows`, since no object is made of a path or a maze."""
-    rows = _OUTLINES.validate_json(data)
-    require(len(rows) == count, "the number of rows")
-    require(rows[0].keys() >= {*READING_FIELDS, "state"} - {"rules"}, "the first row")
-    return rows
+def load_rows(data: bytes, as_outlines: bool = False) -> list[Any]:
+    """Raises ValueError if a row holds what no reader gives."""
+    return (_OUTLINES if as_outlines else _ROWS).validate_json(data)
 
 
 def picture_sizes(rows: Iterable[Plain], edition: Edition) -> Iterator[tuple[int, int]]:
@@ -139,8 +143,8 @@ def decode_steps(
     fields: Plain = {"rules": None}  # 0.2.0 measured none.
     for frame, (row, picture) in enumerate(zip(rows, pictures, strict=True), first):
         for name, value in row.items():
-            is_absent = value is None and name in _OPTIONAL
-            fields[name] = value if is_absent or name not in _PARSE else _PARSE[name](value)
+            convert = edition.grid.maze if name == "maze" else _CONVERSIONS.get(name)
+            fields[name] = convert(value) if convert and value is not None else value
         reading = {name: fields[name] for name in READING_FIELDS}
         nodes = len(fields["maze"] or ())
         for name in ("pills", "power_pills"):
@@ -160,51 +164,3 @@ def _to_hex(flags: Bools) -> str:
 
 def _plain(value: Any) -> Any:
     return value.to_plain() if isinstance(value, Maze) else value.tolist()
-
-
-def _direction(number: int | None) -> Direction | None:
-    return None if number is None else Direction(number)
-
-
-def _point(pair: list[float | str]) -> Point:
-    """An agent may give any number, and one that is not finite is stored as a word."""
-    return Point(*map(float, pair))
-
-
-def _points(pairs: list[list[float | str]]) -> tuple[Point, ...]:
-    return tuple(map(_point, pairs))
-
-
-def _ghosts(rows: list[list[Any]]) -> tuple[Ghost, ...]:
-    return tuple(
-        Ghost(
-            name and GhostName(name),
-            x,
-            y,
-            GhostState(state),
-            _direction(way),
-            unseen,
-            *map(Direction, gaze),
-        )
-        for name, x, y, state, way, unseen, *gaze in rows
-    )
-
-
-_OPTIONAL = ("rules", "phase", "maze", "player", "fruit", "target", "behaviours", "path", "notes")
-_PARSE: dict[str, Callable[[Any], Any]] = {
-    "held": Joystick.__getitem__,
-    "phase": Phase,
-    "maze": Maze.from_plain,
-    "player": lambda player: Player(player[0], player[1], _direction(player[2])),
-    "ghosts": _ghosts,
-    "fruit": Fruit._make,
-    "doubts": tuple,
-    "rules": MeasuredRules.model_validate,
-    "move": Joystick.__getitem__,
-    "behaviours": tuple,
-    "target": _point,
-    "path": _points,
-    "values": lambda values: {Direction[way.upper()]: float(v) for way, v in values.items()},
-    "ghost_paths": lambda paths: {name: _points(path) for name, path in paths.items()},
-    "notes": tuple,
-}

@@ -1,26 +1,28 @@
 """The messages of a recording, as docs/recording-format.md describes them."""
 
+import hashlib
 import re
 from collections.abc import Iterable
 from enum import IntEnum
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, Field
 
-from mspacbot.core.agent import Agent
 from mspacbot.core.arrays import Plain
 from mspacbot.core.joystick import Joystick
-from mspacbot.core.records import (
-    Count,
-    Seconds,
-)
+from mspacbot.core.records import Count, Seconds
 from mspacbot.core.text import printable
-from mspacbot.recording.version import code_version
 
 FORMAT = 2
 PERSON, UNKNOWN = "person", "unknown"
 """The players that are not agents."""
 _OWN_SOURCE = re.compile(r"bench(, simulated)?|built-in emulator(, headless)?|played on from .*")
+
+_PACKAGE = Path(__file__).parent.parent
+_DECIDING_SOURCE = ("core", "editions", "search", "vision", "agents")
 
 Text = Annotated[str, AfterValidator(printable)]
 
@@ -93,18 +95,6 @@ class Header(BaseModel, frozen=True):
     origin: Origin | None = None
     expectations: tuple[Expectation, ...] = ()
 
-    @classmethod
-    def describe(cls, agent: Agent, seed: int, source: str) -> "Header":
-        return cls(
-            code=code_version(),
-            agent=agent.name,
-            params=agent.params.model_dump(mode="json"),
-            changed_params=tuple(agent.params.model_dump(exclude_defaults=True)),
-            seed=seed,
-            source=printable(source),
-            untitled=True,
-        )
-
     @property
     def public_source(self) -> str:
         """For a file that is made to be passed on."""
@@ -147,3 +137,14 @@ class End(BaseModel, frozen=True):
 
     first: int
     stop: int
+
+
+@cache
+def code_version() -> str:
+    """The package's version, then a hash of the source that lies between picture and decision."""
+    files = [file for folder in _DECIDING_SOURCE for file in (_PACKAGE / folder).rglob("*.py")]
+    digest = hashlib.sha256()
+    for file in sorted([*files, _PACKAGE / "loop.py"], key=Path.as_posix):
+        # As text, so that a checkout with other line endings is the same version.
+        digest.update(file.read_text(encoding="utf-8").encode())
+    return f"{version('mspacbot')}+{digest.hexdigest()[:10]}"

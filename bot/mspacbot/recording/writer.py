@@ -21,13 +21,22 @@ from mspacbot.core.text import printable
 from mspacbot.recording.container import ChunkWriter, Messages
 from mspacbot.recording.pictures import encode_picture
 from mspacbot.recording.rows import changed_fields, dump, row_of
-from mspacbot.recording.schema import End, Expectation, Header, Note, Origin, SegmentHead, Topic
+from mspacbot.recording.schema import (
+    End,
+    Expectation,
+    Header,
+    Note,
+    Origin,
+    SegmentHead,
+    Topic,
+    code_version,
+)
 
 SEGMENT_FRAMES = 48
 SEGMENT_SECONDS = 0.8
 """Of the wall clock. With the time to write, a kill loses less than a second."""
 _POLL_SECONDS = 0.05
-_AGENT_FIELDS = ("agent", "params", "changed_params")
+_AGENT_FIELDS = {"agent", "params", "changed_params"}
 _MAX_WAITING = 600
 """Segments, or eight minutes of play. If the disk is stuck for longer, frames are left out."""
 
@@ -89,12 +98,20 @@ class Recorder:
         self.path = Path(path)
         self.failure: str | None = None
         self._must_be_whole = must_be_whole
-        created = datetime.now().astimezone().isoformat(timespec="seconds")
-        self._header = Header.describe(agent, seed, source).model_copy(
-            update={"created": created, "expectations": tuple(expectations), "true_totals": True}
-            | {"origin": origin, "is_footage": is_footage}
-            | {name: getattr(decided_by, name) for name in _AGENT_FIELDS if decided_by}
-        )
+        self._header = Header(
+            code=code_version(),
+            agent=agent.name,
+            params=agent.params.model_dump(mode="json"),
+            changed_params=tuple(agent.params.model_dump(exclude_defaults=True)),
+            seed=seed,
+            source=printable(source),
+            untitled=True,
+            created=datetime.now().astimezone().isoformat(timespec="seconds"),
+            true_totals=True,
+            is_footage=is_footage,
+            origin=origin,
+            expectations=tuple(expectations),
+        ).model_copy(update=decided_by.model_dump(include=_AGENT_FIELDS) if decided_by else None)
         self._take_snapshot = snapshot
         self._snapshot = snapshot()
         self._segment: _Segment | None = None

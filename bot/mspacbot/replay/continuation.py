@@ -1,5 +1,6 @@
 """Lets an agent play on from a recorded moment, to see whether she survives."""
 
+import random
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import count, takewhile
@@ -7,15 +8,17 @@ from typing import TYPE_CHECKING
 
 from mspacbot.core.errors import InputError
 from mspacbot.core.frame import Frame
-from mspacbot.core.state import Phase
+from mspacbot.core.state import GameState, Phase
 from mspacbot.core.step import Step
-from mspacbot.loop import PHASES_WITH_A_MOVE, run
+from mspacbot.editions.forecast import next_state
+from mspacbot.editions.registry import EDITIONS
+from mspacbot.loop import PHASES_WITH_A_MOVE, Pipeline, run
 from mspacbot.recording.reader import Recording
 from mspacbot.recording.schema import Origin
 from mspacbot.replay.origin import NotRepeatableError, rig_at
 from mspacbot.replay.rerun import Rerun
-from mspacbot.replay.simulate import simulate
 from mspacbot.replay.timeline import timeline_of
+from mspacbot.vision.readers import vision_of
 from mspacbot.vision.tracker import MOST_ELAPSED_FRAMES
 
 if TYPE_CHECKING:
@@ -196,3 +199,19 @@ def _playable_step(recording: Recording, frame: int) -> Step:
         phase = (step.state.phase or "no game").replace("_", " ")
         raise InputError(f"She has no move on frame {frame} ({phase}). Choose a frame of play.")
     return step
+
+
+def simulate(state: GameState, pipeline: Pipeline, frames: int) -> Iterator[Step]:
+    """The steps from `state` on. They end early where she is caught or the maze is cleared.
+
+    `state` must come from a tracker, whose belief is then taken for the truth.
+    """
+    edition, dice = EDITIONS[state.edition], random.Random(pipeline.seed)
+    paint = vision_of(edition).paint
+    for _ in range(frames):
+        picture = paint(state)
+        yield (step := pipeline.answer(picture, replace(state, draw=edition.drawing(picture))))
+        if state.phase in (Phase.DYING, Phase.LEVEL_CLEAR):
+            return
+        state = next_state(state, step.decision.move, dice.getrandbits(31))
+        state = replace(state, time=step.state.time + 1 / edition.frames_per_second)

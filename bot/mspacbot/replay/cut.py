@@ -34,8 +34,7 @@ def in_frames(span: str, recording: Recording) -> str:
 
 def _frame_at(seconds: float, recording: Recording) -> int:
     """The first that is so long after the recording's first, as the viewer's clock counts."""
-    seconds -= _ROUNDING_SECONDS
-    began = recording.segments[0].rows()[0]["time"]
+    seconds, began = seconds - _ROUNDING_SECONDS, recording.start_time
     later = (each for each in recording.segments if each.head.seconds >= seconds)
     states = (step.state for segment in later for step in recording.decode(segment))
     frames = (state.frame for state in states if state.time - began >= seconds)

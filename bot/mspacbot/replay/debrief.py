@@ -24,11 +24,10 @@ _FRUIT_GAP_SECONDS = 2.0
 def debrief(recording: Recording) -> list[str]:
     timeline, lines = Timeline(recording), []
     causes = {event.frame: event.text for event in timeline.deaths}
-    began = recording.segments[0].rows()[0]["time"]
     for number, rescue in enumerate(find_rescues(timeline), 1):
         frames = range(max(rescue.death - _RUN_UP_FRAMES, 0), rescue.death + 1)
         states = [step.state for step in recording.steps(frames)]
-        minutes, seconds = divmod(int(states[-1].time - began), 60)
+        minutes, seconds = divmod(int(states[-1].time - recording.start_time), 60)
         when = f"Death {number}, at {minutes}:{seconds:02}"
         lines.append(f"{when}: {causes[rescue.death]}{_how(states)}. {rescue.text}.")
     if left := [f"{points:,} {what}" for points, what in _left_behind(timeline) if points > 0]:

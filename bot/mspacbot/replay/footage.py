@@ -18,9 +18,8 @@ from mspacbot.devices.terminal import tell, with_progress
 from mspacbot.loop import Onlooker, Pipeline
 from mspacbot.recording.reader import Recording, is_recording
 from mspacbot.recording.writer import Recorder
-from mspacbot.replay.draw import draw_layers
+from mspacbot.replay.draw import draw_layers, draw_reading
 from mspacbot.replay.export import SCALE
-from mspacbot.replay.overlay import draw_reading
 from mspacbot.replay.rerun import Rerun, version_label
 from mspacbot.vision.lens import Lens
 
@@ -74,7 +73,7 @@ class Readings:
         if self._recording is not None:
             return draw_layers(step, SCALE, ("maze", "read"))
         image = next(image for index, (image, _) in self._images if index == step.state.frame)
-        return draw_reading(image, step.state, self._to_image)
+        return draw_reading(image, step, self._to_image)
 
     def _to_image(self, places: ArrayLike) -> Floats:
         assert self._lens.normaliser is not None

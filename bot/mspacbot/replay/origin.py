@@ -12,8 +12,7 @@ from mspacbot.core.joystick import Joystick
 from mspacbot.core.step import Step
 from mspacbot.devices.terminal import with_progress
 from mspacbot.recording.reader import Recording
-from mspacbot.recording.schema import Origin
-from mspacbot.recording.version import code_version
+from mspacbot.recording.schema import Origin, code_version
 
 if TYPE_CHECKING:  # The emulators take long to import, and the viewer opens without them.
     from mspacbot.bench.rig import Rig
@@ -31,7 +30,7 @@ def origin_at(recording: Recording, frame: int) -> Origin | None:
     for segment in recording.segments_of(range(frame)):
         if segment.head.first != len(held):
             return None
-        for row in segment.rows():
+        for row in segment.rows(as_outlines=True):
             held.append(Joystick[row["held"]] if "held" in row else held[-1])
     return Origin.of(origin.protocol, held[:frame]) if len(held) >= frame else None
 

@@ -13,8 +13,7 @@ from mspacbot.core.records import DamageError
 from mspacbot.core.step import Step
 from mspacbot.loop import Onlooker, Pipeline
 from mspacbot.recording.reader import EVERY_FRAME, Recording, Segment
-from mspacbot.recording.schema import Header
-from mspacbot.recording.version import code_version
+from mspacbot.recording.schema import Header, code_version
 
 OWN_AGENT_HINT = "If it is your own, add --agent FILE.py:CLASS."
 RUN_IN_FRAMES = 96

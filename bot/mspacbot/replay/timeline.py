@@ -126,7 +126,7 @@ class Timeline:
         now: Any = None
         next_frame = None
         for segment in self.recording.segments:
-            for frame, row in enumerate(segment.outlines(), segment.head.first):
+            for frame, row in enumerate(segment.rows(as_outlines=True), segment.head.first):
                 before = now if frame == next_frame else None
                 fields |= row
                 self._visit(frame, now := SimpleNamespace(**fields), before)

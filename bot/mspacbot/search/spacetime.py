@@ -5,9 +5,8 @@ from typing import TypeAlias
 import numpy as np
 
 from mspacbot.core.arrays import Floats, Ints
-from mspacbot.core.compiled import kernel
+from mspacbot.core.compiled import inner_kernel, kernel
 from mspacbot.core.maze import NO_NODE, Maze
-from mspacbot.search.heap import pop, push
 
 Route: TypeAlias = tuple[float, Ints]
 """The weights of the nodes entered, infinite if there is no way; and the nodes, from the start."""
@@ -86,3 +85,31 @@ def _trace(parents: Ints, end: int, nodes: int) -> Ints:
     for index in range(length - 1, -1, -1):
         path[index], vertex = vertex % nodes, parents[vertex]
     return path
+
+
+VERTEX_BITS = 32
+
+
+@inner_kernel
+def push(heap: Ints, size: int, priority: float, vertex: int) -> int:
+    """Returns the new size."""
+    entry, slot = np.int64(np.float32(priority).view(np.int32)) << VERTEX_BITS | vertex, size
+    while slot and entry < heap[(slot - 1) >> 1]:
+        heap[slot] = heap[(slot - 1) >> 1]
+        slot = (slot - 1) >> 1
+    heap[slot] = entry
+    return size + 1
+
+
+@inner_kernel
+def pop(heap: Ints, size: int) -> tuple[int, int]:
+    """Returns the vertex of least priority, and the new size."""
+    size -= 1
+    first, last, slot, child = heap[0], heap[size], 0, 1
+    while child < size:
+        child += heap[child + 1] < heap[child]
+        if last <= heap[child]:
+            break
+        heap[slot], slot, child = heap[child], child, 2 * child + 1
+    heap[slot] = last
+    return first & (1 << VERTEX_BITS) - 1, size

@@ -9,7 +9,7 @@ import statistics
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from mspacbot.bench.match import Entrant, Match, Protocol
+from mspacbot.bench.match import Entrant, Match, Protocol, matches_of
 from mspacbot.bench.session import MatchRunner
 from mspacbot.bench.summary import describe_protocol, summarise_run
 from mspacbot.bench.table import simulated_mark
@@ -110,11 +110,7 @@ class Tuning:
 
     def _matches(self, sets: Sequence[Plain], seeds: range, protocol: Protocol) -> list[Match]:
         entrants = [self._start.model_copy(update={"params": params}) for params in sets]
-        return [
-            Match(entrant=entrant, seed=seed, protocol=protocol)
-            for seed in seeds
-            for entrant in entrants
-        ]
+        return matches_of(entrants, seeds, protocol)
 
     def _changes(self, params: Plain) -> Plain:
         return {name: value for name, value in params.items() if value != self._start.params[name]}

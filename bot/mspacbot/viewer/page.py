@@ -19,9 +19,8 @@ from mspacbot.devices.output import new_file
 from mspacbot.devices.terminal import with_progress
 from mspacbot.recording.reader import Recording
 from mspacbot.recording.rows import DECISION_FIELDS, dump
-from mspacbot.recording.schema import SegmentHead, Topic
-from mspacbot.replay.draw import COLOURS
-from mspacbot.replay.heat import heat_of
+from mspacbot.recording.schema import Topic
+from mspacbot.replay.draw import COLOURS, heat_of
 from mspacbot.replay.jobs import Alternative, Replay
 from mspacbot.replay.rerun import Pair, Rerun, version_label
 from mspacbot.replay.rescue import find_rescues
@@ -90,18 +89,15 @@ class Page:
         if index >= len(segments) or (kind == "other" and other is None):
             return None
         if kind == "weights":
-            return self._weights_parcel(segments[index].head)
+            with self._rerunning:
+                frames = range(segments[index].head.first, segments[index].head.stop)
+                return _weights_parcel(self._rerun.pairs(frames) if self._can_rerun else ())
         messages = segments[index].messages()
         if other and not other.outcome:  # It has judged the recorded pictures.
             rows = from_json(messages[Topic.STEPS])
             decisions = [{key: row[key] for key in DECISION_FIELDS if key in row} for row in rows]
             return _parcel(dump(decisions), b"")
         return _parcel(messages[Topic.STEPS], messages[Topic.PICTURES])
-
-    def _weights_parcel(self, head: SegmentHead) -> bytes:
-        with self._rerunning:
-            frames = range(head.first, head.stop)
-            return _weights_parcel(self._rerun.pairs(frames) if self._can_rerun else ())
 
     def write(self, path: Path, force: bool = False) -> None:
         """One file that needs nothing else."""
@@ -155,7 +151,7 @@ class Page:
             "other": self._other and _describe_other(self._other),
             "expectations": [str(each) for each in recording.header.expectations],
             "recomputed": version_label(recording),
-            "start_time": recording.segments[0].rows()[0]["time"],
+            "start_time": recording.start_time,
             "width": edition.width,
             "height": edition.height,
             "first_size": next(iter(recording)).frame.shape[::-1],

@@ -5,9 +5,8 @@ import pytest
 from mspacbot.agents.planner.agent import Planner
 from mspacbot.agents.planner.maze_tables import tables_of
 from mspacbot.agents.planner.peril import peril, slowness_by_leg
-from mspacbot.bench.deaths import DeathWatch
+from mspacbot.bench.deaths import DeathWatch, RecentSteps
 from mspacbot.bench.match import Protocol
-from mspacbot.bench.recent import RecentSteps
 from mspacbot.bench.rig import SimulatedRig
 from mspacbot.core.frame import Frame
 from mspacbot.core.state import Phase

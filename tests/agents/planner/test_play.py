@@ -7,9 +7,8 @@ from mspacbot.agents.planner.agent import Planner
 from mspacbot.agents.registry import create_agent
 from mspacbot.bench import memory
 from mspacbot.bench.cartridge_judge import CartridgeJudge
-from mspacbot.bench.deaths import DeathWatch
+from mspacbot.bench.deaths import DeathWatch, RecentSteps
 from mspacbot.bench.memory import Memory
-from mspacbot.bench.recent import RecentSteps
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.state import Phase

@@ -7,9 +7,7 @@ from typing import TypeVar
 
 from mspacbot.agents.situation import WayAgent
 from mspacbot.core.arrays import Plain
-from mspacbot.core.records import (
-    checked,
-)
+from mspacbot.core.records import checked
 
 Choice = TypeVar("Choice")
 NOTHING = -1

@@ -1,18 +1,71 @@
 """The `pattern` agent."""
 
+import re
 from itertools import chain, islice, repeat
 from pathlib import Path
-from typing import Literal, Self
+from typing import Literal, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
 from mspacbot.agents.baselines.base import NOTHING, Baseline
-from mspacbot.agents.baselines.table import MAX_STEPS, STICKS, Move, Moves, parse_pattern
-from mspacbot.agents.params import Line, parse_lines, read_params_file
+from mspacbot.agents.params import Line, one_of, parse_lines, read_params_file
 from mspacbot.agents.situation import Situation, WayParams
 from mspacbot.core.agent import AgentParams
 from mspacbot.core.decision import Decision
+from mspacbot.core.joystick import Joystick
 from mspacbot.core.state import Phase
+
+MAX_STEPS = 1000
+STICKS = {
+    "up": Joystick.UP,
+    "right": Joystick.RIGHT,
+    "down": Joystick.DOWN,
+    "left": Joystick.LEFT,
+    "wait": Joystick.NOOP,
+}
+_MOVE = re.compile(r"([^\s,;]+)(?: ([-+.\d](?:[^\s,;]|,\d)*))?")
+
+
+class Move(NamedTuple):
+    word: str
+    steps: int
+
+    def __str__(self) -> str:
+        return f"{self.word} {self.steps}"
+
+
+class Moves(NamedTuple):
+    name: str
+    moves: tuple[Move, ...]
+
+    @property
+    def steps(self) -> int:
+        return sum(move.steps for move in self.moves)
+
+    def from_step(self, step: int) -> list[Move]:
+        """What is left, the move in progress being cut down to its remaining steps."""
+        left, end = [], 0
+        for word, steps in self.moves:
+            end += steps
+            if end > step:
+                left.append(Move(word, min(steps, end - step)))
+        return left
+
+
+def parse_pattern(line: str) -> Moves:
+    name, _, text = line.rpartition(":")
+    moves = tuple(_move(*each) for each in _MOVE.findall(text.lower()))
+    if not moves:
+        raise ValueError("a pattern must read like `Loop: up 4, right 6, wait`.")
+    return Moves(name.strip() or "Pattern", moves)
+
+
+def _move(word: str, steps: str) -> Move:
+    one_of(word, STICKS, "move")
+    if steps and not (steps.isdecimal() and 1 <= int(steps) <= MAX_STEPS):
+        raise ValueError(f"`{word}` takes a whole number from 1 to {MAX_STEPS}, not `{steps}`.")
+    return Move(word, int(steps or 1))
+
 
 SHOWN_STEPS = 12
 _SHIPPED = read_params_file(Path(__file__).with_name("patterns.toml")).values

@@ -6,9 +6,8 @@ from mspacbot.agents.field.chains import Chains
 from mspacbot.agents.field.gravity import food_of, gravity, links_between
 from mspacbot.agents.field.params import FieldParams
 from mspacbot.agents.field.sectors import choose_target, sector_threats, turns_to_cells
-from mspacbot.agents.reachability import Reachability
+from mspacbot.agents.reachability import Reachability, SteadyAgent
 from mspacbot.agents.situation import Situation
-from mspacbot.agents.steady import SteadyAgent
 from mspacbot.core.arrays import Floats
 from mspacbot.core.decision import Decision
 from mspacbot.core.joystick import Joystick

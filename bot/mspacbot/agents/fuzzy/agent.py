@@ -5,9 +5,8 @@ import numpy as np
 from mspacbot.agents.fuzzy.inference import Inference, Rule
 from mspacbot.agents.fuzzy.inputs import GOALS, Route, Senses
 from mspacbot.agents.fuzzy.params import FuzzyParams
-from mspacbot.agents.reachability import Reachability
+from mspacbot.agents.reachability import Reachability, SteadyAgent
 from mspacbot.agents.situation import Situation
-from mspacbot.agents.steady import SteadyAgent
 from mspacbot.core.agent import AgentParams
 from mspacbot.core.decision import Decision
 from mspacbot.core.joystick import Direction, Joystick

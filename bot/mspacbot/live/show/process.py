@@ -9,8 +9,6 @@ import time
 from contextlib import suppress
 from dataclasses import replace
 
-from pydantic_core import from_json
-
 from mspacbot.core.arrays import Plain
 from mspacbot.core.step import Step
 from mspacbot.devices.sdl import open_unfocused, pygame
@@ -18,7 +16,7 @@ from mspacbot.editions.registry import EDITIONS
 from mspacbot.live.advice import Advice
 from mspacbot.live.show.picture import draw_message, draw_step
 from mspacbot.live.show.window import TITLE, Sent, Tally
-from mspacbot.recording.rows import decode_steps
+from mspacbot.recording.rows import decode_steps, load_rows
 
 _STALE_SECONDS = 0.3
 """With no step for this long, the advice gives way to the latest message."""
@@ -40,7 +38,7 @@ class Inbox:
                 if isinstance(news, str):
                     self._message, self._message_at = news, time.monotonic()
                 else:
-                    row = row | from_json(news.changes)
+                    row = row | load_rows(news.changes)[0]
                     self.latest, self._step_at = (news, row), time.monotonic()
                 pygame.event.post(pygame.Event(pygame.USEREVENT))
         os._exit(0)

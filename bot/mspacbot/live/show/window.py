@@ -109,7 +109,7 @@ class ShowWindow:
 
     def _packed(self, step: Step, advice: Advice, tally: Tally) -> Sent:
         before, self._row = self._row, row_of(step)
-        state, changes = step.state, dump(changed_fields(self._row, before))
+        state, changes = step.state, dump([changed_fields(self._row, before)])
         weights = step.decision.weights
         return Sent(state.edition, state.frame, changes, step.frame, weights, advice, tally)
 

@@ -4,13 +4,16 @@ import math
 import time
 from collections.abc import Iterator
 
+from mspacbot.core.edition import Edition
 from mspacbot.core.frame import Frame
-from mspacbot.core.joystick import Joystick
+from mspacbot.core.joystick import Direction, Joystick
+from mspacbot.core.profile import Keys
 from mspacbot.core.state import Change, Phase
 from mspacbot.core.step import Step
+from mspacbot.devices.desktop.interface import Desktop, Window
+from mspacbot.devices.keyboard import code_of
 from mspacbot.live.window.game_window import NO_GAME, GameWindow
 from mspacbot.live.window.guard import NotPlayedError
-from mspacbot.live.window.person import PersonsStick
 from mspacbot.live.window.starter import Spectator, Starter
 from mspacbot.recording.schema import Origin
 
@@ -144,3 +147,28 @@ class WindowStage:
         if is_over and not guard.obedience.is_proven and not self._has_person_played:
             self._starter.title_in_play, window.has_played = None, False
             raise NotPlayedError
+
+
+_STICKS = {frozenset(stick.directions): stick for stick in Joystick}
+
+
+class PersonsStick:
+    """It asks for the state of those keys and listens to none, so it never learns of another."""
+
+    def __init__(self, desktop: Desktop, keys: Keys, edition: Edition) -> None:
+        self._desktop, self._has_diagonals = desktop, edition.has_diagonals
+        self._ways = {code_of(getattr(keys, way.label), desktop): way for way in Direction}
+        self._held: list[Direction] = []
+        """In the order in which they went down."""
+
+    def read(self, window: Window) -> Joystick:
+        """Of two keys that cannot both count, the later does."""
+        down = [self._ways[code] for code in self._desktop.keys_down(self._ways)]
+        if not self._desktop.has_focus(window):
+            down = []
+        self._held = [way for way in self._held if way in down]
+        self._held += sorted(set(down) - set(self._held))
+        latest_by_axis = {way.dx == 0: way for way in self._held}
+        return _STICKS[
+            frozenset(latest_by_axis.values() if self._has_diagonals else self._held[-1:])
+        ]

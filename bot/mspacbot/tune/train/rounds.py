@@ -1,21 +1,31 @@
 """Training in rounds: gather more moves, then fit a new network to all so far."""
 
+import math
 from collections.abc import Callable, Iterator
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
+
+import numpy as np
+from sklearn.neural_network import MLPClassifier
+from threadpoolctl import threadpool_limits
 
 from mspacbot.agents.neural.network import LABELS, Network
 from mspacbot.agents.neural.weights import Weights
 from mspacbot.core.errors import InputError
 from mspacbot.tune.train.examples import Examples
-from mspacbot.tune.train.fit import fit_classifier, network_of
 
 GROWTH = 10
 FEWEST_MOVES = 100
 
 
-class ExampleSource(Protocol):
-    def positions(self, player: Network | None) -> Iterator[Examples]:
-        """The labelled moves of one position after another."""
+NEURONS = 25  # As in the paper.
+BATCH_MOVES = 512
+LEARNING_RATE = 0.003
+FEWEST_PASSES = 30
+FEWEST_BATCHES = 400
+"""A small set is gone through more often, so that it is not held back by fewer updates."""
+
+Positions = Callable[[Network | None], Iterator[Examples]]
+"""Given the network that is to play, yields the labelled moves of one position after another."""
 
 
 class TrainingRound(NamedTuple):
@@ -31,12 +41,12 @@ def round_sizes(moves: int) -> list[int]:
 
 
 def train(
-    source: ExampleSource, moves: int, seed: int, command: str, report: Callable[[int], None]
+    positions: Positions, moves: int, seed: int, command: str, report: Callable[[int], None]
 ) -> Iterator[TrainingRound]:
     """Each round is played by the last one's network. `report` is told the moves gathered."""
     examples, player, fitted = Examples.join([]), None, 0
     for size in round_sizes(moves):
-        examples = _gather(examples, source.positions(player), size, report)
+        examples = _gather(examples, positions(player), size, report)
         used = examples.first(size)
         if len(used.labels) < FEWEST_MOVES:
             raise InputError(
@@ -63,3 +73,24 @@ def _gather(
         moves += len(position.labels)
         report(moves)
     return Examples.join(parts)
+
+
+def fit_classifier(examples: Examples, seed: int) -> MLPClassifier:
+    moves = len(examples.labels)
+    classifier = MLPClassifier(
+        (NEURONS,),
+        batch_size=min(BATCH_MOVES, moves),
+        learning_rate_init=LEARNING_RATE,
+        random_state=np.random.RandomState(seed),
+    )
+    passes = max(FEWEST_PASSES, FEWEST_BATCHES // math.ceil(moves / BATCH_MOVES))
+    # One thread adds in one order, so the weights do not depend on the number of cores.
+    with threadpool_limits(1):
+        for _ in range(passes):  # Unlike `fit`, this keeps an output for a label that is absent.
+            classifier.partial_fit(examples.features, examples.labels, classes=LABELS)
+    return classifier
+
+
+def network_of(classifier: MLPClassifier) -> Network:
+    weights, biases = classifier.coefs_, classifier.intercepts_
+    return Network(weights[0], biases[0], weights[1], biases[1])
