@@ -25,7 +25,7 @@ from mspacbot.editions.arcade.edition import ARCADE
 from mspacbot.editions.arcade.palette import Ink as ArcadeInk
 from mspacbot.editions.atari.edition import ATARI
 from mspacbot.editions.atari.palette import Ink
-from mspacbot.live.headless import HeadlessStage
+from mspacbot.live.headless import HeadlessBackend
 from mspacbot.live.session import Session
 from mspacbot.live.status import Status
 from mspacbot.live.switches import Switches
@@ -371,7 +371,7 @@ def test_a_counter_that_is_wiped_as_the_game_is_won_does_not_take_the_score(
 def test_a_game_cut_short_does_not_dilute_the_mean():
     switches = Switches()
     session = Session(Pipeline(Onlooker()), Status(), switches, lambda game: None)
-    session.play(HeadlessStage(Lens(), switches, seconds=42), games=2)
+    session.play(HeadlessBackend(Lens(), switches, seconds=42), games=2)
     first, second = session.games
     assert (first.is_finished, second.is_finished, second.score) == (True, False, 0)
     assert session.to_dict()["mean_score"] == first.score > 0

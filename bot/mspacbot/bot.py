@@ -1,4 +1,4 @@
-"""The loop, for programs that bring their own emulator."""
+"""`Bot`, the Python interface for programs that bring their own emulator."""
 
 import math
 import os
@@ -30,9 +30,9 @@ _IN_FULL_SET = tuple(
 )
 """What each `Joystick.value` does among ale-py's 18 actions, where 1 is FIRE."""
 _LAG_SECONDS = 0.25
-"""The longest from a move to her turn. An environment answers sooner than a window."""
+"""The longest time from a move to her turning. An environment answers sooner than a window."""
 _FRAMES_TO_BLAME_FULL_SET = 120
-"""Of play that it alone explains. Random moves can fit it for a moment."""
+"""The frames of play that only the full action set explains. Random moves can fit it briefly."""
 _FULL_SET = (
     "Ms. Pac-Man does not follow the bot's moves. She goes as if Joystick.value were run in an "
     "environment with full_action_space=True, which numbers its actions otherwise. Choose the "
@@ -71,7 +71,7 @@ class Bot:
         self.reset()
 
     def reset(self) -> None:
-        """A new game begins."""
+        """Call this when a new game begins."""
         self._pipeline.reset()
         self.state = GameState(frame=0, edition=(self._pipeline.edition or BUILT_IN).name)
         self.decision = WAIT
@@ -139,7 +139,7 @@ class Bot:
         )
 
     def _move_fault(self, step: Step) -> str | None:
-        """Her course is judged twice: by the moves as told, and as the full action set has them."""
+        """Check whether she follows the moves as given, or else as the full action set has them."""
         state, is_running = step.state, not np.array_equal(step.frame, self._picture)
         self._picture = step.frame
         self._as_told.watch(state, is_running)

@@ -37,13 +37,13 @@ PHASES_WITH_A_MOVE = (Phase.READY, Phase.PLAY, Phase.PAUSE)
 
 
 def sample_frames(edition: Edition) -> Iterator[Frame]:
-    """A made-up moment of play, to run every kernel on before a real game begins."""
+    """A few frames of made-up play, on which to run every kernel before a real game begins."""
     paint, rate = vision_of(edition).sample_picture, edition.frames_per_second
     return (Frame(paint(index), index / rate, edition) for index in range(4))
 
 
 class Onlooker(Agent):
-    """For when only the reading matters."""
+    """An agent that never moves, for jobs that need only the reading."""
 
     name = "onlooker"
 
@@ -54,8 +54,8 @@ class Onlooker(Agent):
 class Pipeline:
     """From a picture to a decision, with no I/O and no clock: equal input gives equal output.
 
-    Without an `edition`, each game's first frame tells it. `art` is a lens's, and `rules`
-    its profile's.
+    Without an `edition`, it takes that of each game's first frame. `art` comes from the lens, and
+    `rules` from the lens's profile.
     """
 
     def __init__(
@@ -76,8 +76,8 @@ class Pipeline:
         """Forget everything, for a new game."""
         self._tracker: BaseTracker | None = None
         self.unanswered: Step | None = None
-        """The step on which the agent raised, if it has."""
-        # The same seed runs the game in a benchmark, whose dice the agent must not have.
+        """The step on which the agent raised an exception, if it has done so."""
+        # A benchmark runs the game on this seed, and the agent must not share its random numbers.
         self.agent.reset(seed_for("agent", self.seed))
 
     @property
@@ -104,7 +104,7 @@ class Pipeline:
             raise
 
     def decide(self, state: GameState) -> Decision:
-        """The agent is asked only while she has a move."""
+        """The agent is asked only while Ms. Pac-Man can be steered."""
         if state.phase not in PHASES_WITH_A_MOVE or state.player is None:
             return WAIT
         decision = _checked(self.agent.decide(state), self.agent)
@@ -134,7 +134,7 @@ class Pipeline:
         """A snapshot does not name its edition, so the pipeline must know it."""
         self._tracker, self.art = None, saved.get("art")
         self.rules = checked(MeasuredRules | None, saved.get("rules"))
-        if self.art:  # A damaged one must show now.
+        if self.art:  # Damaged art must raise now, not at the first picture.
             self.tracker.use_art(self.art)
             self._tracker = None
         if saved["tracker"] is not None:
@@ -152,7 +152,7 @@ class Pipeline:
 
 def _read(tracker: BaseTracker, frame: Frame, held: Joystick) -> GameState:
     state = tracker.update(frame, held)
-    # No one else has it yet, and `replace` is slow.
+    # The state is frozen, but nobody else holds it yet, and `replace` is slow.
     object.__setattr__(state, "draw", frame.edition.drawing(frame.picture))
     return state
 

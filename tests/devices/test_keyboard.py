@@ -162,7 +162,7 @@ def test_a_hotkey_is_kept_from_the_game_but_a_release_beside_it_is_not(
 
 def test_keys_that_are_not_renewed_come_up(keyboard, person):
     lapses = []
-    keyboard.on_lapse = lambda: lapses.append(person.keys_down())
+    keyboard.on_timeout = lambda: lapses.append(person.keys_down())
     keyboard.hold({"up"})
     assert wait_until(lambda: lapses) == [set()]
 

@@ -7,11 +7,11 @@ import pytest
 
 from mspacbot.agents.registry import create_agent
 from mspacbot.live.switches import Switches
+from mspacbot.live.window.backend import WindowBackend
 from mspacbot.live.window.camera import Camera
 from mspacbot.live.window.game_window import GameWindow
 from mspacbot.live.window.guard import Guard, NotPlayedError
 from mspacbot.live.window.program import recognise
-from mspacbot.live.window.stage import WindowStage
 from mspacbot.live.window.starter import Starter
 from mspacbot.loop import Pipeline, run
 from mspacbot.vision.lens import Lens
@@ -25,12 +25,12 @@ def stage_at(cabinet, monkeypatch, say=lambda message: None):
     for name in ("monotonic", "perf_counter"):
         monkeypatch.setattr(time, name, cabinet.now)
     monkeypatch.setattr(time, "sleep", cabinet.sleep)
-    monkeypatch.setattr("mspacbot.live.window.stage.PersonsStick", lambda *_: None)  # Needs X11.
+    monkeypatch.setattr("mspacbot.live.window.backend.PersonsStick", lambda *_: None)  # Needs X11.
     switches, program = Switches(), recognise(cabinet.window)
     switches.stop_after(MOST_SECONDS)
     camera = Camera(cabinet, Lens(), cabinet.window, None)
     window = GameWindow(cabinet, camera, cabinet, Guard(program.is_known), switches, say)
-    return WindowStage(window, Starter(window, program, WAIT_SECONDS, lambda _: False)), switches
+    return WindowBackend(window, Starter(window, program, WAIT_SECONDS, lambda _: False)), switches
 
 
 def play(stage):

@@ -25,7 +25,7 @@ _helpers_by_name: dict[Path, Path] = {}
 
 
 class AgentFile(NamedTuple):
-    """As text, it is the name that loads it."""
+    """A user's agent in a file. Its `str` is the `FILE.py:CLASS` that loads it."""
 
     path: Path
     class_name: str
@@ -84,7 +84,7 @@ def load_file(file: AgentFile) -> type[Agent]:
 
 @cache
 def _run(path: Path, source: bytes) -> ModuleType:
-    """Once for each text. Modules beside the file can be imported, but hide no installed one."""
+    """Run a file once for each text. Modules beside it can be imported, after installed ones."""
     _refuse_clashing_helpers(path)
     module = ModuleType(f"mspacbot_agent_{hashlib.sha256(bytes(path)).hexdigest()[:12]}")
     module.__file__ = str(path)
@@ -135,7 +135,7 @@ def _as_agent(found: object, what: str) -> type[Agent]:
 
 @cache
 def _named(agent: type[Agent], name: str, loaded_as: str) -> type[Agent]:
-    """A subclass, so that the user's own class stays as it was written."""
+    """Make a named subclass, so that the user's own class stays as it was written."""
 
     def decide(self: Agent, state: GameState) -> object:
         answer: object = agent.decide(self, state)
@@ -147,7 +147,7 @@ def _named(agent: type[Agent], name: str, loaded_as: str) -> type[Agent]:
 
 
 def helpers_of(path: Path) -> list[Path]:
-    """Read from the source, so that an import inside a function counts before it has run."""
+    """The modules beside an agent that it imports. Parsing also finds imports in functions."""
     files = [path]
     for file in files:  # The list grows as it is read.
         for name in sorted(_imported_by(file)):

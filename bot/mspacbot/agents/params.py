@@ -37,7 +37,7 @@ _BOUNDS = {
 
 Parsed = TypeVar("Parsed")
 Line = Annotated[str, StringConstraints(max_length=500)]
-"""An item for `parse_lines`."""
+"""One item of a list that `parse_lines` reads."""
 
 
 class ParamsFile(NamedTuple):
@@ -91,7 +91,7 @@ def _read_toml(path: Path) -> dict[str, Any]:
 def check_params(agent: type[Agent], values: Mapping[str, Any], origin: str) -> AgentParams:
     """`values` as the agent's parameters. One error lists the mistakes, after `origin`."""
     try:
-        # Strictly, so that `true` is not 1; but as JSON, so that a list can fill a tuple.
+        # Validate strictly, so that `true` is not 1, but as JSON, so that a list can fill a tuple.
         return agent.Params.model_validate_json(
             json.dumps(dict(values), default=_plain), strict=True
         )
@@ -108,7 +108,7 @@ def _plain(value: object) -> object:
 
 
 def _explain(agent: type[Agent], error: ErrorDetails, values: Mapping[str, Any]) -> str:
-    """A validator's own words are passed on. Pydantic's give way to what the key allows."""
+    """A validator's own message is passed on. Pydantic's is replaced by what the key allows."""
     words = error["msg"].removeprefix("Value error, ").removesuffix(".") + "."
     if not error["loc"]:
         return words
@@ -129,7 +129,7 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
 
 
 def one_of(word: str, known: Collection[str], kind: str) -> str:
-    """For a validator: `word`, if it is known."""
+    """Return `word` if it is known, or raise a `ValueError` for a validator."""
     if word not in known:
         raise ValueError(
             f"there is no {kind} `{word}`.{did_you_mean(word, known)} "
@@ -139,7 +139,7 @@ def one_of(word: str, known: Collection[str], kind: str) -> str:
 
 
 def parse_lines(key: str, lines: Iterable[str], parse: Callable[[str], Parsed]) -> list[Parsed]:
-    """For a validator of a list of text. The first mistake is named with its item."""
+    """Parse a list of text for a validator. The first mistake is named with its item."""
     parsed = []
     for number, line in enumerate(lines, 1):
         try:

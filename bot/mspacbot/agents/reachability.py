@@ -27,7 +27,7 @@ class SteadyParams(WayParams):
 
 
 class SteadyAgent(WayAgent):
-    """Turning back on every frame, she would hop to and fro over a junction and never take it."""
+    """It limits reversals. Otherwise she could hop to and fro over a junction for ever."""
 
     Params: ClassVar[type[AgentParams]] = SteadyParams
 
@@ -42,26 +42,24 @@ class SteadyAgent(WayAgent):
 
 
 _SPARE_LINKS = 0.1
-"""By this much her best way stays open, however near a ghost is behind her."""
+"""Her best way stays open by this many links, however near a ghost is behind her."""
 
 
 class ReachabilityParams(SteadyParams):
     margin_links: float = Field(
-        1.5, ge=0, le=6, description="Links by which she must beat a ghost to a place."
+        1.5, ge=0, le=6, description="She must reach a place this many links before a ghost can."
     )
-    ghost_pace: float = Field(
-        1, ge=0.5, le=1.5, description="The speed allowed for in a ghost, as a share of hers."
-    )
+    ghost_pace: float = Field(1, ge=0.5, le=1.5, description="A ghost's speed, as a share of hers.")
     pen_links: float = Field(
         5, ge=0, le=40, description="A ghost in the pen counts as this many links from its door."
     )
     chase_share: float = Field(
-        0.8, ge=0, le=1.5, description="Prey is within this share of what she can walk in a fright."
+        0.8, ge=0, le=1.5, description="She chases ghosts within this share of a fright's walk."
     )
 
 
 class Reach(NamedTuple):
-    """For each node. One that is out of reach is infinitely far."""
+    """The distance and the previous node for each node. One out of reach is infinitely far."""
 
     distance: Floats
     parent: Ints
@@ -90,7 +88,7 @@ class Reachability:
         self.deadline: Floats = self._never.copy()
         """For each node, the time from which she cannot be there safely."""
         self.anywhere = self._flood(situation.ways, self._never)
-        """Her shortest routes, ghosts aside."""
+        """Her shortest routes, ignoring the ghosts."""
         self.hunters: list[int] = []
         """The nodes of the dangerous ghosts that are out of the pen."""
         self.prey: list[int] = []
@@ -116,7 +114,7 @@ class Reachability:
         return np.atleast_2d(1 / (1 + self.deadline.clip(min=0)))
 
     def _head_start(self, way: Way) -> float:
-        """The margin shrinks to this, or a ghost at her heels would rule out running from it."""
+        """Her lead over the ghosts on a way. It caps the margin, so she can flee a near one."""
         nodes = self._situation.first_nodes(way)
         times = way.distance, way.distance + self.lengths[way.node, way.direction]
         return float(min(self.deadline[n] - time for n, time in zip(nodes, times, strict=False)))

@@ -35,7 +35,7 @@ DEFAULT_AGENT = "planner"
 
 
 _OWN_NAME = re.compile(r"\w[\w .+-]{0,63}")
-"""It goes into the names of files, and into parameter files."""
+"""What a user's agent may be named. The name goes into file names and parameter files."""
 _OWN_HINT = "For one of your own, give --agent FILE.py:CLASS."
 
 
@@ -66,7 +66,7 @@ def agent_class(name: str) -> type[Agent]:
 
 
 def describe_agents(only: str | None = None) -> tuple[list[Plain], list[InputError]]:
-    """Also why any failed to load: one broken package must not hide the other agents."""
+    """Also returns why any failed to load, since one broken package must not hide the rest."""
     listed, faults = [], []
     for name in agent_names() if only is None else [only]:
         try:
@@ -83,12 +83,12 @@ def describe_agents(only: str | None = None) -> tuple[list[Plain], list[InputErr
 
 
 def loadable_name(agent: Agent | type[Agent]) -> str:
-    """What `create_agent` builds it from again, in another process or from another folder."""
+    """The name from which `create_agent` builds it again, in any process or folder."""
     return agent.loaded_as or agent.name
 
 
 def source_digest(name: str) -> str:
-    """It changes when the file of a user's agent does. Empty for a built-in agent."""
+    """A digest of the file of a user's agent. Empty for a built-in agent."""
     if name in AGENTS:
         return ""
     file = agent_file(name)
@@ -105,7 +105,7 @@ def create_agent(
     name: str | None = None,
     params: AgentParams | Mapping[str, Any] | str | os.PathLike[str] | None = None,
 ) -> Agent:
-    """Without a `name`: the agent that the parameter file names, or else the default one."""
+    """Without a `name`, this is the agent that the parameter file names, or else the default."""
     origin = "Parameters"
     if isinstance(params, str | os.PathLike):
         origin = os.fspath(params)
@@ -144,7 +144,7 @@ def _agent_for_file(name: str | None, named: str, origin: str) -> str:
 
 
 def _takes_params_of(name: str, named: str) -> bool:
-    """A user's agent takes its own, however its file is spelt, and those of its parents."""
+    """A user's agent accepts its own parameter files, by any path, and those of its parents."""
     if name in AGENTS:
         return False
     agent, file = agent_class(name), agent_file(named)

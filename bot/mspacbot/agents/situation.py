@@ -36,7 +36,7 @@ class Way(NamedTuple):
 
     @staticmethod
     def through(first: Exit) -> "Way":
-        """On in any direction but back."""
+        """The way through an exit that may go on in any direction but back."""
         return Way(*first, ANY_DIRECTION ^ 1 << (first.way ^ 2))
 
 
@@ -48,31 +48,31 @@ class Situation:
         self.state, self.maze, self.corridors = state, maze, corridors_of(maze)
         self.links_per_frame = 1 / EDITIONS[state.edition].frames_per_link
         self.lead = len(on_the_way) * self.links_per_frame
-        """How long after the picture all this holds."""
+        """How far ahead of the picture this situation lies, in links."""
         self.fright_left = state.fright_frames * self.links_per_frame - self.lead
         self.pills, self.power_pills = state.pills.copy(), state.power_pills
         self.place = self.corridors.locate(*player)
         for stick in on_the_way:
             self._walk(stick)
         self.pivot = self._point()
-        """Where her ways part: at her, or at the node that she is about to reach."""
+        """The point where her ways part: her own place, or the node that she is about to reach."""
         self.ways = self._ways()
-        """One for each direction that is worth pressing. Straight on comes first."""
+        """A way for each direction that is worth pressing. Straight on comes first."""
 
     @property
     def links_played(self) -> float:
-        """Since the previous picture."""
+        """The time since the previous picture, in links."""
         return self.state.elapsed_frames * self.links_per_frame
 
     def offset_to(self, x: float, y: float) -> Point:
-        """In pixels from the pivot, by the tunnel's side if that is nearer."""
+        """The vector from the pivot to a place, in pixels, through a tunnel if that is shorter."""
         return self.maze.offset(self.pivot, x, y)
 
     def points(self, nodes: Iterable[int]) -> tuple[Point, ...]:
         return tuple(self.maze.points[node] for node in nodes)
 
     def first_nodes(self, way: Way) -> list[int]:
-        """Up to the first node to which no other way leads."""
+        """A way's nodes, up to the first one to which no other way leads."""
         if way.onward != 1 << way.direction:
             return [way.node]
         return [way.node, self.corridors.neighbours[way.node][way.direction]]
@@ -110,7 +110,7 @@ class Situation:
 
 class WayParams(AgentParams):
     lead_frames: int = Field(
-        1, ge=0, le=8, description="Frames that she is taken to be ahead of the picture, lag aside."
+        1, ge=0, le=8, description="She is taken to be this many frames ahead, besides any lag."
     )
 
 
@@ -125,7 +125,7 @@ class WayAgent(Agent):
 
     @abstractmethod
     def choose(self, situation: Situation) -> Decision:
-        """At least one way is open."""
+        """Called only when at least one way is open."""
 
     def decide(self, state: GameState) -> Decision:
         if state.maze is None or state.player is None:

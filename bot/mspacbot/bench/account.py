@@ -17,9 +17,9 @@ from mspacbot.editions.scoring import (
 
 POWER_PILLS = 4
 NO_STATE = "(no state)"
-_OF_A_STATE = {"frames": 0, "points": 0, "deaths": 0}
+_STATE_FIGURES = {"frames": 0, "points": 0, "deaths": 0}
 SLOWEST_LINK = 1.5
-"""In pills' times: more than any one link of a maze takes her, and less than two do."""
+"""In units of `pill_frames`. Any one link of a maze takes her less, and any two take more."""
 _FRAMES_WITH_NO_MOVE = {
     Phase.READY: "ready_frames",
     Phase.PAUSE: "pause_frames",
@@ -29,41 +29,41 @@ _FRAMES_WITH_NO_MOVE = {
 
 
 class Truth(NamedTuple):
-    """How a game stands after a frame."""
+    """The true state of a game after a frame."""
 
     phase: Phase
     score: int
     cell: Hashable
     """The node of the maze that she is on."""
     pills_eaten: int
-    """In this level, power pills too."""
+    """The pills eaten in this level, power pills included."""
     power_pills_left: int
     is_fright: bool
     """Whether some ghost is edible."""
     eyes: bytes
     """For each ghost, 1 if it has been eaten."""
     fruit_points: int
-    """Of the fruit in the maze, or 0."""
+    """The worth of the fruit that is in the maze, or 0."""
 
 
 class LevelRules(NamedTuple):
     pills: int
-    """Power pills too."""
+    """The number of pills, power pills included."""
     edible_ghosts: int
-    """For each power pill."""
+    """How many ghosts each power pill makes edible."""
     fruit_points: int
     """What one fruit is worth at best; or on average, if `is_fruit_random`."""
     is_fruit_random: bool
     pill_frames: float
-    """From one pill to the next, at her speed."""
+    """The frames that she takes from one pill to the next."""
     fixed_frames: int
-    """The waits before and after the level."""
+    """The frames of waiting before and after the level."""
     is_late: bool
     """Whether all later levels have these rules too, but for their maze."""
 
 
 class LevelAccount(BaseModel, frozen=True, extra="forbid"):
-    """docs/bench.md defines each figure. The most and the least are a whole level's."""
+    """docs/bench.md defines each figure. Those named `most` and `least` are for a whole level."""
 
     level: int
     is_finished: bool
@@ -103,8 +103,8 @@ class Ledger:
     def __init__(self, first: Truth, level: int, rules_of: Callable[[int], LevelRules]) -> None:
         self._last, self._rules_of = first, rules_of
         self.state = NO_STATE
-        """The agent's, as of its latest decision. What happens next is put down to it."""
-        self.states = defaultdict[str, dict[str, int]](_OF_A_STATE.copy)
+        """The agent's latest state. The next frames, points and deaths are counted under it."""
+        self.states = defaultdict[str, dict[str, int]](_STATE_FIGURES.copy)
         self._finished: list[LevelAccount] = []
         self._chain = 0
         self._route: dict[Hashable, int] = {}
@@ -162,7 +162,7 @@ class Ledger:
         return {"eating_frames": eating, rest: frames - eating}
 
     def _score(self, last: Truth, now: Truth) -> bool:
-        """Returns whether she ate a fruit. The next may come on the same frame."""
+        """Split a rise in the score by its sources. Returns whether she ate a fruit."""
         counts, gain = self._counts, now.score - last.score
         pills = _pill_points(
             now.pills_eaten - last.pills_eaten, last.power_pills_left - now.power_pills_left
@@ -215,7 +215,7 @@ FIGURES = [
 
 
 def summarise_accounts(games: Sequence[Sequence[LevelAccount]]) -> Plain:
-    """Only finished levels are set against their most, so one that was cut short dilutes none."""
+    """The means of several games. Shares count only finished levels, so a cut one lowers none."""
     played = [level for game in games for level in game]
     finished = [level for level in played if level.is_finished]
     unfinished = [level for level in played if not level.is_finished]

@@ -1,4 +1,4 @@
-"""Why she died on the Atari, with the cartridge's memory as the witness."""
+"""Finding the cause of a death on the Atari, from the cartridge's memory."""
 
 from collections import deque
 
@@ -23,7 +23,7 @@ FORESIGHT_STEPS = 16
 
 
 class CartridgeJudge:
-    """It looks at her last chance to escape. `docs/planner.md` defines the causes.
+    """It judges by her last chance to escape. `docs/planner.md` defines the causes.
 
     `delay` is the most frames by which the protocol holds a move back.
     """
@@ -35,7 +35,8 @@ class CartridgeJudge:
 
     def observe(self, step: Step) -> Death | None:
         now, frame = Memory.of(self._console), self._console.frames
-        # After dropped frames the memory behind the sprites was not seen. This is 2 pixels on.
+        # A picture shows the memory of the frame before. If that frame was dropped, the present
+        # memory has to do, though it is up to 2 pixels ahead.
         shown = self._last if frame == self._last_frame + 1 else now
         if now.phase is Phase.PLAY and shown.phase is Phase.PLAY:
             self._moments.append(Moment(step, frame, now.world, shown.world))

@@ -29,7 +29,8 @@ class Cluster(Workers):
     """Workers may come and go: the scheduler gives a lost game to another."""
 
     def __init__(self, address: str) -> None:
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # It would repeat our messages.
+        # Its log would repeat our messages.
+        logging.getLogger("distributed").setLevel(logging.CRITICAL)
         self._address, self._frames = address, 0
         self._client = _connect(address)
         try:
@@ -42,9 +43,9 @@ class Cluster(Workers):
     def play(self, matches: Sequence[Match], report: Report) -> Iterator[tuple[int, Result]]:
         executor = self._client.get_executor(pure=False)
         try:
-            futures = [executor.submit(fill, Order.of(match)) for match in matches]
-            for index, delivery in as_they_end(futures, lambda: report(self._frames)):
-                result = delivery.unpack(matches[index])
+            futures = [executor.submit(run_job, Job.of(match)) for match in matches]
+            for index, job_result in as_they_end(futures, lambda: report(self._frames)):
+                result = job_result.unpack(matches[index])
                 self._frames += result.frames
                 yield index, result
         except KilledWorker as error:
@@ -53,7 +54,7 @@ class Cluster(Workers):
             ) from error
         except (CancelledError, OSError) as error:
             raise MspacbotError(f"The scheduler at {self._address} is gone. {_RESUME}") from error
-        except (ImportError, AttributeError) as error:  # A latecomer cannot unpickle the order.
+        except (ImportError, AttributeError) as error:  # A worker that joined late has other code.
             raise OtherCodeError from error
 
     def close(self) -> None:
@@ -94,22 +95,22 @@ class OtherCodeError(InputError):
         )
 
 
-class Order(NamedTuple):
+class Job(NamedTuple):
     match: Match
     source: str
     agent_text: bytes | None
     """The file of a user's agent."""
 
     @staticmethod
-    def of(match: Match) -> "Order":
+    def of(match: Match) -> "Job":
         file = agent_file(match.entrant.agent)
-        return Order(match, package_digest(), file.read() if file else None)
+        return Job(match, package_digest(), file.read() if file else None)
 
 
-class Delivery(NamedTuple):
+class JobResult(NamedTuple):
     outcome: Result | MspacbotError
     files: dict[str, bytes]
-    """Recordings and clips, by name. Those of a game that failed come too."""
+    """Recordings and clips by name, including those of a game that failed."""
 
     def unpack(self, match: Match) -> Result:
         """Writes the files where `match` asks for them, and then raises any failure."""
@@ -136,32 +137,32 @@ class Delivery(NamedTuple):
         return result.model_copy(update={"recording": recording, "clips": clips})
 
 
-def fill(order: Order) -> Delivery:
-    """Runs on a worker."""
-    if order.source != package_digest():
+def run_job(job: Job) -> JobResult:
+    """Play one game. This runs on a worker."""
+    if job.source != package_digest():
         raise OtherCodeError
     outcome: Result | MspacbotError
     with TemporaryDirectory(prefix="mspacbot-") as name:
-        match = _moved_to(folder := Path(name), order)
+        match = _moved_to(folder := Path(name), job)
         try:
             outcome = play_in_worker(match, lambda frames: None, folder / _FAILURES)
         except MspacbotError as error:
-            # This machine's paths mean nothing to the user.
+            # The worker's own paths would mean nothing to the user.
             names = {str(path): path.name for path in folder.glob("*/*")}
             message = str(error)
-            for here, there in (names | {match.entrant.agent: order.match.entrant.agent}).items():
+            for here, there in (names | {match.entrant.agent: job.match.entrant.agent}).items():
                 message = message.replace(shlex.quote(here), shlex.quote(there))
             outcome = type(error)(f"On a worker: {message}")
         files = {
             f"{path.parent.name}/{path.name}": path.read_bytes() for path in folder.glob("*/*")
         }
-    return Delivery(outcome, files)
+    return JobResult(outcome, files)
 
 
-def _moved_to(folder: Path, order: Order) -> Match:
-    match, entrant = order.match, order.match.entrant
-    if (file := agent_file(entrant.agent)) and order.agent_text is not None:
-        copy = Path(_folder_with(file.path.name, order.agent_text).name, file.path.name)
+def _moved_to(folder: Path, job: Job) -> Match:
+    match, entrant = job.match, job.match.entrant
+    if (file := agent_file(entrant.agent)) and job.agent_text is not None:
+        copy = Path(_folder_with(file.path.name, job.agent_text).name, file.path.name)
         entrant = entrant.model_copy(update={"agent": str(file._replace(path=copy))})
     for kind in (_RECORDINGS, _CLIPS):
         (folder / kind).mkdir()
@@ -174,7 +175,7 @@ def _moved_to(folder: Path, order: Order) -> Match:
 
 @cache
 def _folder_with(file_name: str, text: bytes) -> TemporaryDirectory[str]:
-    """One for each text, kept until the worker ends, so that a user's module is run only once."""
+    """A folder for each agent file, kept until the worker ends, so that the file runs only once."""
     folder = TemporaryDirectory(prefix="mspacbot-")
     Path(folder.name, file_name).write_bytes(text)
     return folder

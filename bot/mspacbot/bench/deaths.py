@@ -43,16 +43,16 @@ class RecentSteps:
 
 class Death(NamedTuple):
     frame: int
-    """As the recording counts frames, which leaves out those that were dropped."""
+    """The frame's number in the recording, which does not count dropped frames."""
     cause: str
     detail: str
 
 
 class Judge(Protocol):
-    """It knows the true state of the game."""
+    """Finds the cause of each death, from the true state of the game."""
 
     def observe(self, step: Step) -> Death | None:
-        """A death comes with the step on which she is caught."""
+        """Returns a death on the step on which she is caught."""
 
 
 class DeathWatch:

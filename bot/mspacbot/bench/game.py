@@ -54,13 +54,14 @@ class Game:
         self._agent = create_agent(match.entrant.agent, match.entrant.params)
         self._rig = new_rig(match.protocol, match.seed, match.profile)
         self._pipeline = _TimedPipeline(self._agent, match.seed, self._rig.edition)
-        with suppress(Exception):  # An agent's fault is better met in the game, which is recorded.
+        # If the agent raises, let it do so in the game, which is recorded.
+        with suppress(Exception):
             self._pipeline.warm_up()
         self._pipeline.reset()
         if match.protocol.from_level > 1:
             tell_level(self._pipeline, match.protocol.from_level)
         self._recent = RecentSteps(self._pipeline.save)
-        # The last part keeps one run's files from meeting another's in the same folder.
+        # The random part keeps the files of two runs in one folder apart.
         self._stem = f"{self._agent.name}-seed{match.seed}-{secrets.token_hex(3)}"
         self._source = "bench, simulated" if match.protocol.is_simulated else "bench"
         self._clips: list[Path] = []

@@ -19,9 +19,9 @@ class Moment(NamedTuple):
     frame: int
     """The game's own count, which includes dropped frames."""
     world: World
-    """The truth, on which the step's move acts."""
+    """The true world on which the step's move acts."""
     shown: World
-    """The truth that the step's picture shows."""
+    """The true world that the step's picture shows."""
 
 
 class LastChance:
@@ -38,7 +38,7 @@ class LastChance:
         self._doomed: set[tuple[object, ...]] = set()
         self._moments = moments
         self._index: int | None = None
-        """Of the last moment with a way out. What happened next was fatal."""
+        """The index of the last moment with a way out. What happened next was fatal."""
         self.was_move_right = False
         """Whether the move chosen then would have left a way out, had it acted at once."""
         next_frame = death_frame
@@ -58,7 +58,7 @@ class LastChance:
         return f"at frame {self.since(0)[0].step.state.frame}, her last chance"
 
     def since(self, delay: int) -> Sequence[Moment]:
-        """From the one that chose the move which acted then, `delay` frames before it."""
+        """The moments from `delay` frames before the last chance, when its move was chosen."""
         assert self._index is not None
         return self._moments[max(self._index - delay, 0) :]
 

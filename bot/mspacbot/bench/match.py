@@ -30,19 +30,19 @@ class Protocol(Record):
     """The conditions of play. A game runs until the last life is lost, or to a limit."""
 
     edition: str = BUILT_IN.name
-    """The built-in emulator's runs on the cartridge, and any other in its forward model."""
+    """The Atari edition runs on the cartridge, and any other in its forward model."""
     ghosts: int = Field(default=GHOSTS, ge=1, le=GHOSTS)
     """Fewer than four are the cartridge's easier variations."""
     generated: bool = False
     """Each seed draws its own maze, art and rules, in place of the forward model's."""
     from_pixels: bool = True
-    """Without it, a simulated game hands its readings straight to the tracker."""
+    """If false, a simulated game hands its readings straight to the tracker."""
     sticky: float = Field(default=0.25, ge=0, le=1)
     """The chance that a frame repeats the last one's move. In a simulated game the default is 0."""
     max_frames: int = 108_000
     """With `max_level` the default is so high that only a stall cuts a game."""
     from_level: int = Field(default=1, ge=1, le=HIGHEST_LEVEL)
-    """Where a simulated game begins."""
+    """The level on which a simulated game begins."""
     max_level: int | None = Field(default=None, ge=1, le=HIGHEST_LEVEL)
     """The game ends once this level is cleared."""
     delay: int = Field(default=0, ge=0, le=60)
@@ -54,7 +54,7 @@ class Protocol(Record):
     act_every: int = Field(default=1, ge=1, le=60)
     """Every frame is read, but the stick moves only on each Nth."""
     noops: int = Field(default=0, ge=0)
-    """The stick is let go for up to this many frames of play, drawn from the seed."""
+    """No move is made for a random number of frames at the start of play, up to this many."""
     any_clock: bool = True
     """The cartridge's frame counter starts at a value drawn from the seed, not at ale-py's own."""
 
@@ -103,7 +103,7 @@ class Protocol(Record):
 
     @property
     def most_delay(self) -> int:
-        """Frames for which a move may be held back."""
+        """The most frames by which a move may be held back."""
         return self.delay + self.jitter + self.act_every - 1
 
     @property
@@ -115,11 +115,11 @@ class Entrant(Record):
     """An agent and its parameters, in a form that can be sent to a worker."""
 
     agent: str
-    """What `create_agent` builds it from."""
+    """The name or `FILE.py:CLASS` from which `create_agent` builds it."""
     params: Plain
     name: str | None = None
     source: str = ""
-    """With `helpers`, the version of a user's code."""
+    """A digest of a user's agent. `helpers` is one of the modules and files that it uses."""
     helpers: str = ""
 
     @staticmethod
@@ -173,7 +173,7 @@ class Sight(Record):
     is_floor_right: bool
     """Whether the last maze that it believed in had exactly the true floor."""
     sprites: int
-    """The sum of those in view, over the pictures of play that it was shown."""
+    """The sprites in view, summed over the pictures of play that the bot was shown."""
     sprites_right: int
 
 
@@ -186,7 +186,7 @@ class Result(Record):
     """False if a limit ended the game."""
     ending: Ending
     cpu_seconds: float
-    """Of the whole loop: emulator, reader and agent."""
+    """The CPU time of the whole loop: emulator, reader and agent."""
     decide_microseconds: dict[int, int]
     """How many decisions took each time, to three digits."""
     recording: Path | None = None
@@ -197,7 +197,7 @@ class Result(Record):
     """By the name of each of the agent's states: its frames of play, points and deaths."""
     sight: Sight | None = None
     files_read: dict[str, str] | None = None
-    """By a user's agent, each with its stamp. None on a cluster, whose files are out of sight."""
+    """The files that a user's agent read, each with its stamp. None if it ran on a cluster."""
 
     @property
     def files(self) -> list[Path]:

@@ -1,4 +1,4 @@
-"""The cartridge's memory: ground truth for tests, benchmarks and model fitting. No player looks."""
+"""The cartridge's memory: ground truth for tests, benchmarks and fitting. Agents never see it."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -60,7 +60,7 @@ _PHASES = [next(phase for first, phase in _PHASE_FROM_NOTE if note >= first) for
 _ARE_EYES = bytes(not flags & 4 and flags >> 4 & 7 == worlds.EYES for flags in range(256))
 
 OPENING_FRAMES, READY_FRAMES, LEVEL_CLEAR_FRAMES = 264, 120, 129
-"""Measured: the waits before the first level, before any other, and at least after each."""
+"""The measured waits before the first level and before any other, and the least after each."""
 PILL_FRAMES = (8 + 2) / 0.75
 """Pills lie 8 pixels apart across, where she goes 0.75 a frame, and each costs her 2 more."""
 
@@ -96,7 +96,7 @@ class Memory:
 
     @property
     def score(self) -> int:
-        """As shown: the last digit in memory only notes that the spare life was given."""
+        """The score as shown. The last digit in memory only notes that the spare life was given."""
         return int(self.ram[SCORE : SCORE + 3][::-1].tobytes().hex()) // 10 * 10
 
     @property
@@ -123,7 +123,7 @@ class Memory:
 
     @property
     def pills(self) -> NDArray[np.bool_]:
-        """By row, and by column of `PILL_COLUMNS`."""
+        """Whether each pill is there, by row and by column of `PILL_COLUMNS`."""
         rows = self.ram[PILLS : PILLS + 3 * ROWS].reshape(ROWS, 3)
         present: NDArray[np.bool_] = rows[:, _PILL_BYTES] & _PILL_BITS > 0
         return present
@@ -135,7 +135,7 @@ class Memory:
 
     @cached_property
     def world(self) -> World:
-        """The forward model's state, with nothing to infer. Pills in walls are left in."""
+        """The true state in the forward model's form. Pills that lie in walls are left in."""
         world: World = worlds.new_worlds(1)[0]
         world.clock, world.absent_ghosts = self[CLOCK], GHOSTS - self.ghosts
         world.pause_ticks = 0x36 - self[TUNE] if self.phase is Phase.PAUSE else 0
@@ -172,7 +172,7 @@ class Memory:
 
 
 def cartridge_truth(console: Console) -> Truth:
-    """From plain bytes, since it is asked on every frame."""
+    """This runs on every frame, so it reads the bytes directly and not through `Memory`."""
     ram = console.ale.getRAM().tobytes()
     ghosts = ram[GHOST_FLAGS : GHOST_FLAGS + ram[VARIATION] + 1]
     return Truth(
@@ -188,7 +188,7 @@ def cartridge_truth(console: Console) -> Truth:
 
 
 def cartridge_rules(console: Console, level: int) -> LevelRules:
-    """As the level begins. Any late one has bananas if she ends the one before on time."""
+    """Call it as the level begins. A late level counts bananas, which good timing can secure."""
     memory = Memory.of(console)
     return LevelRules(
         pills=PILLS_IN_MAZE[memory[MAZE]],
@@ -202,7 +202,7 @@ def cartridge_rules(console: Console, level: int) -> LevelRules:
 
 
 def set_clock(console: Console, clock: int) -> None:
-    """Before a game's first frame. On a console the counter has run since it was switched on."""
+    """Call it before the first frame. On a real console the counter runs from power-on."""
     console.ale.setRAM(CLOCK, clock)
 
 

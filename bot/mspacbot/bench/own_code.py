@@ -16,13 +16,13 @@ from mspacbot.core.jit.cache import cache_folder
 
 _QUOTED = re.compile(r"""(?=["']([^"'\n\0]+)["'])""")
 _NOT_DATA = re.compile(r"^/(proc|sys|dev)/|\.nb[ic]$")
-"""These change by themselves. The last are numba's cache."""
+"""Files that change by themselves, and so are no input. The last pattern is numba's cache."""
 _LIBRARY_MODULE = re.compile(r"(.*-packages[\\/][^\\/]+[\\/]).*\.py$")
-"""A library has hundreds of modules, and installing it anew rewrites them all."""
+"""One stamp stands for all modules of a library, since installing it again rewrites them all."""
 
 
 def stamp_of(path: str | Path) -> str:
-    """Changes with a file's contents or a folder's list. Empty if there is neither."""
+    """A stamp that changes with a file or a folder's list. Empty if the path does not exist."""
     try:
         status = Path(path).stat()
     except (OSError, ValueError):
@@ -31,7 +31,7 @@ def stamp_of(path: str | Path) -> str:
 
 
 def helpers_digest(name: str, params: Plain) -> str:
-    """Of the modules beside an agent's file, and the files and environment variables it names.
+    """A digest of an agent's modules, and of the files and environment variables they name.
 
     `FilesRead` sees neither variables nor the files that a library opens from C.
     """
@@ -49,7 +49,7 @@ class FilesRead:
 
     def __init__(self) -> None:
         self.stamps: dict[str, str] = {}
-        """By path, as each was before it was first read."""
+        """Each path's stamp from just before it was first read."""
         self._ours = str(Path(__file__).parents[1]) + os.sep, str(cache_folder().absolute())
         sys.addaudithook(self._hear)
 

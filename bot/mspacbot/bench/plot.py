@@ -25,7 +25,7 @@ PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 
 
 def plot_scores(summary: Plain, path: Path, force: bool) -> None:
-    from matplotlib.figure import Figure  # Half a second, which only --plot should cost.
+    from matplotlib.figure import Figure  # It takes half a second to import.
 
     rows = 1 + bool(comparisons_of(summary))
     figure = Figure(figsize=(8, 1.5 + 3.2 * rows), layout="constrained")
@@ -78,7 +78,7 @@ def _draw_series(
 
 
 def _protocol_in_words(summary: Plain) -> str:
-    """The usual conditions, and any other that is not at its default."""
+    """The main conditions of play, and any other that is not at its default."""
     protocol, usual = summary["protocol"], Protocol().model_dump()
     always, marked = ("edition", "sticky", "delay", "max_frames"), ("generated", "from_pixels")
     conditions = ", ".join(

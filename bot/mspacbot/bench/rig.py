@@ -40,11 +40,11 @@ from mspacbot.vision.lens import Lens
 from mspacbot.vision.tracker import BaseTracker
 
 SEARCH_SECONDS = 0.1, 10.0
-"""After a search that finds no game, the wait for the next doubles from the least to the most."""
+"""The least and the most wait after a failed search for the game. Each failure doubles it."""
 
 
 class PatientLens(Lens):
-    """For an arcade game that runs on while it is sought. Until then its pictures are black."""
+    """A lens that gives black pictures until one of its spaced searches finds the game."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -77,16 +77,16 @@ class Rig(ABC):
         """`truth_of` and `rules_of` are given the console, and fill the ledger."""
         self._truth = partial(truth_of, self.console)
         self.ledger = Ledger(self._truth(), level, partial(rules_of, self.console))
-        self._stick, self._sticky_dice = Joystick.NOOP, random.Random(seed_for("sticky", seed))
+        self._stick, self._sticky_random = Joystick.NOOP, random.Random(seed_for("sticky", seed))
         self.edition = EDITIONS[protocol.edition]
         self.held = Joystick.NOOP
-        """What was last sent, which the delay may not have delivered yet."""
+        """The move that was last sent. The delay may not have delivered it yet."""
         self._wanted = Joystick.NOOP
         self._latency = Latency(protocol.delay, protocol.jitter, seed)
         self._protocol = protocol
         noops = random.Random(seed_for("noops", seed)).randint(0, protocol.noops)
         self._first_move = self.opening_frames + noops if protocol.noops else 0
-        # A simulated game rolls `Random(seed)` itself. The console's generator is seeded otherwise.
+        # A simulated game uses `Random(seed)` itself, so its drops need another seed.
         self._random = random.Random(seed_for("drops", seed) if protocol.is_simulated else seed)
 
     def hold(self, stick: Joystick) -> None:
@@ -94,7 +94,7 @@ class Rig(ABC):
 
     def advance(self, stick: Joystick) -> None:
         """Run one frame. The cartridge's console makes its own actions sticky."""
-        if not self._protocol.is_simulated or self._sticky_dice.random() >= self._protocol.sticky:
+        if not self._protocol.is_simulated or self._sticky_random.random() >= self._protocol.sticky:
             self._stick = stick
         self.console.advance(self._stick)
 
@@ -102,7 +102,7 @@ class Rig(ABC):
     def frames(self, moves: Iterable[Joystick] = ()) -> Iterator[Frame]:
         """The game advances only when the next picture is asked for.
 
-        `moves` answer its first pictures, which are then left out.
+        If `moves` are given, they are played first and their pictures are skipped.
         """
 
     def judge(self) -> Judge:
@@ -124,7 +124,7 @@ class Rig(ABC):
         return Ending.MAX_FRAMES if self.console.frames >= self._protocol.max_frames else None
 
     def _times(self, moves: Iterable[Joystick] = ()) -> Iterator[float]:
-        """Of each frame that the bot is shown."""
+        """The time of each frame that the bot is shown, after `moves` have been played."""
         times = self._all_times()
         for move, _ in zip(moves, times, strict=False):
             self.hold(move)
@@ -218,7 +218,7 @@ class GeneratedRig(ArcadeRig):
 
     def frames(self, moves: Iterable[Joystick] = ()) -> Iterator[Frame]:
         screen, lens = Screen(self.console, self._art), PatientLens()
-        # The lens must see those that are left out too.
+        # The lens must also see the pictures that are skipped.
         frames = (lens.frame(screen.image(), time) for time in self._times())
         for move, _ in zip(moves, frames, strict=False):
             self.hold(move)

@@ -14,7 +14,7 @@ from mspacbot.core.errors import InputError
 def choose_entrants(
     agent: str | None, params: Path | None, against: list[str], against_params: list[Path]
 ) -> tuple[list[Entrant], list[str]]:
-    """The first side and those that it is compared with, and their labels."""
+    """The main agent and those that it is compared with, and a label for each."""
     if len(against) > 1 and len(against_params) not in (0, len(against)):
         raise InputError(
             "Give one --against-params for each --against, in the same order, or none."
@@ -41,7 +41,7 @@ def plan_matches(
     record: Path | None,
     deaths: Path | None,
 ) -> list[Match]:
-    """The entrants take turns. A game in the forward model is drawn only if it is to be kept."""
+    """The matches of a run. A simulated game is painted only if it is to be recorded."""
     if protocol.is_simulated:
         if profile:
             raise InputError("A simulated game has no emulator to read. Leave out --profile.")

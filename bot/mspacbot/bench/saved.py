@@ -42,7 +42,7 @@ def _profile_digest(profile: str | None) -> str:
         file = find_profile(profile)
         files = [file, *sorted(file.parent.glob("templates/*.png"))]
         return hashlib.sha256(b"".join(each.read_bytes() for each in files)).hexdigest()
-    except (InputError, OSError):  # Only a cluster's workers have it, so no saved game is trusted.
+    except (InputError, OSError):  # Only the workers have this profile, so trust no saved game.
         return secrets.token_hex()
 
 
@@ -56,7 +56,7 @@ class SavedGames:
         self.folder = root / f"v{FORMAT_VERSION}" / (source or package_digest())[:16]
         self.reuse = reuse
         self._of_this_run: set[Path] = set()
-        # Once a run, so that an edit meanwhile does not claim the games played before it.
+        # The digest is taken once a run, so that games from before an edit keep the old one.
         self._profile_digest = cache(_profile_digest)
 
     def load(self, match: Match) -> Result | None:
@@ -64,7 +64,7 @@ class SavedGames:
         self._of_this_run.add(path := self._path(match))
         try:
             if self.reuse is False:
-                path.unlink()  # Or it would return if this run were interrupted and resumed.
+                path.unlink()  # Otherwise an interrupted run would resume from this old game.
             if self.reuse and not path.exists():
                 path = path.with_suffix(_FINISHED)
             result = Result.model_validate_json(path.read_bytes())
@@ -77,7 +77,7 @@ class SavedGames:
         return result if is_current and all(file.is_file() for file in result.files) else None
 
     def finish(self) -> None:
-        """The run is over, so nothing of it is left to resume."""
+        """Mark this run's games as finished, so that the same command does not resume from them."""
         for path in self._of_this_run:
             with suppress(OSError):
                 path.replace(path.with_suffix(_FINISHED))

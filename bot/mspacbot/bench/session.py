@@ -58,7 +58,7 @@ class MatchRunner:
 def open_session(
     games: int, jobs: int | None = None, reuse: bool | None = None, scheduler: str | None = None
 ) -> Iterator[MatchRunner]:
-    """For about so many `games`: on a cluster, or `jobs` at once here, or else one a core."""
+    """`games` sizes the progress bar. Locally, `jobs` are played at once, or one a core."""
     frames = TextColumn("games, {task.fields[frames]:,} frames")
     progress = new_progress(BarColumn(), MofNCompleteColumn(), frames, TimeElapsedColumn())
     saved = SavedGames(reuse=reuse)

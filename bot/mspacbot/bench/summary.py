@@ -20,7 +20,7 @@ _NOT_PRINTED = {"cpu_seconds", "decide_microseconds", "files_read"}
 def summarise_run(
     labels: Sequence[str], matches: Sequence[Match], results: Sequence[Result]
 ) -> Plain:
-    """One label for each entrant. Their matches take turns."""
+    """`labels` has one for each entrant, in the order in which their matches take turns."""
     games = [results[side :: len(labels)] for side in range(len(labels))]
     sides = [
         {"label": label, **summarise(matches[side].entrant, games[side])}
@@ -131,7 +131,7 @@ def _decide_ms(results: Sequence[Result]) -> Plain | None:
 
 
 def paired_difference(ours: Sequence[Result], theirs: Sequence[Result]) -> Plain:
-    """Ours less theirs, seed by seed."""
+    """Our score minus theirs, seed by seed."""
     differences = [a.score - b.score for a, b in zip(ours, theirs, strict=True)]
     return {
         "mean": statistics.fmean(differences),

@@ -74,7 +74,7 @@ _TIMES: dict[str, Callable[[Plain], str]] = {
 
 
 def simulated_mark(is_simulated: bool, protocol: Plain | None = None) -> str:
-    """What follows a score, or the title over some."""
+    """The words that mark a score or a title as simulated or generated."""
     if protocol and protocol["generated"]:
         return " (generated)" if protocol["from_pixels"] else " (generated, perfect readings)"
     return " (simulated arcade)" if is_simulated else ""

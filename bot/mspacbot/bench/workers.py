@@ -24,14 +24,14 @@ from mspacbot.core.stream import Stream
 
 SECONDS_PER_REPORT = 0.25
 SECONDS_TO_STOP = 3
-"""For a worker to notice that it must, and to close its files."""
+"""A worker has this long to notice that it must stop, and to close its files."""
 MOST_JOBS_ON_WINDOWS = 61
 """`ProcessPoolExecutor` refuses more."""
 
 Report = Callable[[int], None]
-"""Is told now and then how many frames have been played."""
+"""A function that is called now and then with the number of frames played."""
 
-# In a worker: memory shared with the parent. No lock guards it, so no death can leave one held.
+# In a worker these are shared with the parent. They have no lock that a killed one could hold.
 _frames: Any = None
 _stop: Any = None
 
@@ -47,7 +47,7 @@ class Workers(ABC):
 
 
 class LocalWorkers(Workers):
-    """They talk over pipes, so nothing listens on a network. Each starts with its first game."""
+    """Processes on this machine. They talk over pipes, so nothing listens on a network."""
 
     def __init__(self, jobs: int) -> None:
         context = multiprocessing.get_context("spawn")
@@ -72,7 +72,7 @@ class LocalWorkers(Workers):
         deadline = time.monotonic() + SECONDS_TO_STOP
         for worker in set(multiprocessing.active_children()) - self._other_children:
             if not connection.wait([worker.sentinel], max(0, deadline - time.monotonic())):
-                worker.kill()  # Its agent has not come back from `decide`.
+                worker.kill()  # Its agent hangs in `decide`.
 
 
 def usable_cores() -> int:
@@ -82,7 +82,7 @@ def usable_cores() -> int:
 def as_they_end(
     futures: Sequence[Future[Any]], tick: Callable[[], None]
 ) -> Iterator[tuple[int, Any]]:
-    """A failure is raised only after the results that came with it, so that those are kept."""
+    """Yield results as they come. A failure is raised after those that ended with it."""
     playing = {future: index for index, future in enumerate(futures)}
     while playing:
         done = wait(playing, SECONDS_PER_REPORT, FIRST_COMPLETED).done
@@ -143,5 +143,5 @@ def _play(match: Match) -> Result:
 
 @cache
 def _files_read() -> FilesRead:
-    """One for the worker's life, since an agent may read a file once for all its games."""
+    """One list serves the worker's whole life, since an agent may read a file only once."""
     return FilesRead()

@@ -17,11 +17,11 @@ from mspacbot.core.rules import MeasuredRules
 from mspacbot.core.state import GameState, Phase
 from mspacbot.devices.keyboard import Keyboard, code_of
 from mspacbot.live.switches import Switches
+from mspacbot.live.window.backend import WindowBackend
 from mspacbot.live.window.camera import Camera
 from mspacbot.live.window.game_window import GameWindow
 from mspacbot.live.window.guard import Guard
 from mspacbot.live.window.program import Program
-from mspacbot.live.window.stage import WindowStage
 from mspacbot.live.window.starter import Spectator, Starter
 from mspacbot.loop import Pipeline, run
 from mspacbot.vision.lens import Lens
@@ -86,7 +86,7 @@ def try_keys(
         guard = Guard(program.is_known)
         window = GameWindow(live.desktop, camera, keyboard, guard, switches, say)
         starter = Starter(window, program, _WAIT_SECONDS, prepare=lambda edition: False)
-        stage = WindowStage(window, starter)
+        stage = WindowBackend(window, starter)
         if not stage.start_game(0):
             raise window.no_game()
         guard.obedience.is_proven = True  # The test's own reversals are trial enough.

@@ -7,7 +7,7 @@ import typer
 
 from mspacbot.cli.options import JsonOption
 
-_NAME = "Print this agent's defaults, as a --params file."
+_NAME = "Print this agent's default parameters, as a file for --params."
 
 
 def agents(

@@ -18,18 +18,21 @@ from mspacbot.cli.options import (
 )
 from mspacbot.core.errors import InputError
 
-EditionName = Annotated[str, option("NAME", "atari, on the cartridge; or arcade, simulated.")]
+EditionName = Annotated[
+    str, option("NAME", "The game: atari (on the cartridge) or arcade (simulated).")
+]
 Generated = Annotated[
-    bool, typer.Option("--generated", help="Each seed draws its own arcade maze, art and rules.")
+    bool, typer.Option("--generated", help="Give each seed its own maze, art and rules.")
 ]
 Perfect = Annotated[
-    bool, typer.Option("--perfect", help="With --generated: perfect readings in place of pixels.")
+    bool,
+    typer.Option("--perfect", help="With --generated: no pixels, only true states."),
 ]
-Games = Annotated[int, option("N", "How many games.", min=1, max=10_000)]
+Games = Annotated[int, option("N", "How many games to play.", min=1, max=10_000)]
 MaxFrames = Annotated[int, option("N", "End a game after this many frames.", min=1)]
 FrameLimit = Annotated[
     int | None,
-    option("N", "End a game after this many frames: 108,000, unless --max-level is given.", min=1),
+    option("N", "End a game after N frames. The default is 108,000 without --max-level.", min=1),
 ]
 FromLevel = Annotated[int, option("N", "Begin a simulated game on this level.", min=1, max=1000)]
 MaxLevel = Annotated[
@@ -38,25 +41,31 @@ MaxLevel = Annotated[
 Account = Annotated[
     bool, typer.Option("--account", help="Show where points and frames went, level by level.")
 ]
-Delay = Annotated[int, option("FRAMES", "Every move arrives this late.", min=0, max=60)]
-Jitter = Annotated[int, option("FRAMES", "And up to this much later, by chance.", min=0, max=60)]
-Drop = Annotated[float, option("RATE", "The share of frames not shown.", min=0, max=0.9)]
-_STICKY = "The chance that a frame repeats the last one's move: 0.25, or 0 if simulated."
+Delay = Annotated[int, option("FRAMES", "Delay every move by this many frames.", min=0, max=60)]
+Jitter = Annotated[int, option("FRAMES", "Add a random delay of up to this.", min=0, max=60)]
+Drop = Annotated[
+    float, option("RATE", "Hide this share of the frames from the bot.", min=0, max=0.9)
+]
+_STICKY = "The chance that a frame repeats the last move: 0.25, or 0 if simulated."
 Sticky = Annotated[float | None, option("RATE", _STICKY, min=0, max=1)]
-ActEvery = Annotated[int, option("N", "Move the stick on each Nth frame only.", min=1, max=60)]
-Noops = Annotated[int, option("N", "Let go for up to N frames as play begins.", min=0, max=600)]
-Csv = Annotated[Path | None, option("OUT", "Write a row for each game.")]
+ActEvery = Annotated[int, option("N", "Change the move only on every Nth frame.", min=1, max=60)]
+Noops = Annotated[int, option("N", "Vary the start by up to N frames of no move.", min=0, max=600)]
+Csv = Annotated[Path | None, option("OUT", "Write a CSV file with a row for each game.")]
 Against = Annotated[list[str] | None, option("NAME", "Compare with this agent. May be repeated.")]
-AgainstParams = Annotated[list[Path] | None, option("FILE", "Compare with these parameters.")]
-Plot = Annotated[Path | None, option("OUT", "Draw the scores, as PNG, SVG or PDF.")]
-Record = Annotated[Path | None, option("DIR", "Record every game here.")]
-Deaths = Annotated[Path | None, option("DIR", "Keep the seconds before each death; list causes.")]
-Jobs = Annotated[int | None, option("N", "Games at once; by default one a core.", min=1, max=256)]
+AgainstParams = Annotated[list[Path] | None, option("FILE", "Compare with this parameter file.")]
+Plot = Annotated[Path | None, option("OUT", "Plot the scores, as PNG, SVG or PDF.")]
+Record = Annotated[Path | None, option("DIR", "Record every game in this folder.")]
+Deaths = Annotated[Path | None, option("DIR", "Save a clip of each death, and list causes.")]
+Jobs = Annotated[
+    int | None, option("N", "Games to play at once. Default: one a core.", min=1, max=256)
+]
 Scheduler = Annotated[str | None, option("ADDRESS", "Play on this dask.distributed cluster.")]
 Reuse = Annotated[
     bool | None,
     option(
-        None, "Take every saved game, or none. By default, an interrupted run's.", "--reuse/--fresh"
+        None,
+        "Use all saved games, or none. Default: resume a stopped run.",
+        "--reuse/--fresh",
     ),
 ]
 

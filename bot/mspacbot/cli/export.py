@@ -10,9 +10,9 @@ from mspacbot.core.extras import require_extra
 
 Files = Annotated[list[Path], typer.Argument(metavar="FILE...", help="Recordings of one edition.")]
 Minari = Annotated[str, option("DATASET_ID", "The dataset to make, such as mspacman/planner-v0.")]
-FrameSkip = Annotated[int, option("N", "The game's frames in a step.", min=1, max=60)]
-Size = Annotated[str | None, option("WIDTHxHEIGHT", "Of the pictures; by default the edition's.")]
-Grey = Annotated[bool, typer.Option("--grey", help="Pictures without colour.")]
+FrameSkip = Annotated[int, option("N", "How many frames make one step.", min=1, max=60)]
+Size = Annotated[str | None, option("WIDTHxHEIGHT", "Resize the pictures to this.")]
+Grey = Annotated[bool, typer.Option("--grey", help="Store the pictures in grey.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace a dataset that exists.")]
 
 

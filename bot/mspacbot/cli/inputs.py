@@ -1,4 +1,4 @@
-"""No option that names an output may name a file that another option reads."""
+"""The input files behind --agent and --profile, which no output may overwrite."""
 
 from pathlib import Path
 

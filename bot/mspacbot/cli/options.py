@@ -11,7 +11,7 @@ from mspacbot.core.times import parse_seconds
 
 
 class StrictCommand(TyperCommand):
-    """It refuses a second value for an option that takes one. Typer would keep only the last."""
+    """A command that refuses a repeated option, where Typer would keep only the last value."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         ctx.meta["arguments"] = list(args)
@@ -35,19 +35,21 @@ _AGENT = "Who plays: an agent that `mspacbot agents` lists, or your own as FILE.
 AgentOption = Annotated[str | None, option("NAME", _AGENT, "--agent")]
 ParamsOption = Annotated[
     Path | None,
-    option("FILE", "The agent's parameters, in TOML; or `paper`, for classic untuned.", "--params"),
+    option(
+        "FILE", "The agent's parameters: a TOML file, or `paper` for untuned classic.", "--params"
+    ),
 ]
 _PROFILE = "A profile of how the emulator draws the game. Without one, the bot works that out."
 ProfileOption = Annotated[str | None, option("NAME_OR_DIR", _PROFILE, "--profile")]
 RegionOption = Annotated[
     str | None,
-    typer.Option("--region", metavar="LEFT,TOP,WIDTH,HEIGHT", help="Look only here in FILE."),
+    typer.Option("--region", metavar="LEFT,TOP,WIDTH,HEIGHT", help="Read only this part of FILE."),
 ]
 SeedOption = Annotated[
     int, typer.Option("--seed", min=0, max=2**30, metavar="N", help="The first game's seed.")
 ]
 GhostsOption = Annotated[
-    int, option("N", "The cartridge's variation with this many ghosts.", min=1, max=4)
+    int, option("N", "Play the cartridge's variation with this many ghosts.", min=1, max=4)
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")]
 ForceOption = Annotated[bool, typer.Option("--force", help="Replace an output file that exists.")]

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from mspacbot.live.request import Request
 
 _WAIT_SECONDS = 30.0
-"""Longer than the cartridge's title screen, on which the game cannot be found."""
+"""The default outlasts the cartridge's title screen, on which the game cannot be found."""
 
 
 def play(
@@ -38,7 +38,7 @@ def play(
         ),
     ] = None,
     window: Annotated[
-        str | None, option("TITLE", "Play the window with this in its title, or of this program.")
+        str | None, option("TITLE", "Play the window whose title has this text, or this program's.")
     ] = None,
     region: Annotated[
         str | None, option("LEFT,TOP,WIDTH,HEIGHT", "Play this part of the screen.")
@@ -61,7 +61,7 @@ def play(
     reaction: Annotated[
         float | None, time_option("Advise someone who acts this much later. --watch takes 0.3.")
     ] = None,
-    sound: Annotated[bool, option(None, "Beep when your game is in danger.", "--sound")] = False,
+    sound: Annotated[bool, option(None, "Beep when you are in danger.", "--sound")] = False,
     agent: AgentOption = None,
     params: ParamsOption = None,
     profile: ProfileOption = None,
@@ -69,14 +69,14 @@ def play(
         str | None, option("KEYS", "The game's keys: wasd, or UP,DOWN,LEFT,RIGHT,START.")
     ] = None,
     seed: SeedOption = 0,
-    games: Annotated[int, option("N", "How many games. 0 plays until stopped.", min=0)] = 1,
+    games: Annotated[int, option("N", "How many games to play. 0 plays until stopped.", min=0)] = 1,
     ghosts: GhostsOption = 4,
     seconds: Annotated[float | None, time_option("Stop after this long.")] = None,
     wait: Annotated[
         float, time_option("How long to wait for a game to appear in the window.")
     ] = _WAIT_SECONDS,
     record: Annotated[
-        Path | None, option("FILE", "Record here, not with the stored games.")
+        Path | None, option("FILE", "Record to this file, not to the folder of stored games.")
     ] = None,
     no_record: Annotated[bool, option(None, "Record nothing.", "--no-record")] = False,
     save_failed: SaveFailedOption = None,
@@ -85,10 +85,10 @@ def play(
         option(None, "Show the bot's advice in a window, as --watch does.", "--show/--no-show"),
     ] = None,
     layers: Annotated[
-        str | None, option("NAMES", "What --show draws, of maze, read, ghosts, weights and path.")
+        str | None, option("NAMES", "What --show draws: any of maze, read, ghosts, weights, path.")
     ] = None,
-    pause_key: Annotated[str, option("KEY", "Hands the game to you, and back.")] = "home",
-    stop_key: Annotated[str, option("KEY", "Stops.")] = "end",
+    pause_key: Annotated[str, option("KEY", "This key hands the game to you, and back.")] = "home",
+    stop_key: Annotated[str, option("KEY", "This key stops the bot.")] = "end",
     as_json: JsonOption = False,
 ) -> None:
     """Play the built-in emulator, or another emulator's window, by screen and keys."""
@@ -144,7 +144,7 @@ def _run_session(request: "Request", as_json: bool) -> int:
 
     status, users_environment = Status(), dict(os.environ)
     with open_target(request, status.say) as target:
-        # Only now, so that the emulator's process loads at the same time.
+        # This import is late, so that the emulator's process loads at the same time.
         from mspacbot.live.play import LivePlay
 
         live = LivePlay(request, status, users_environment)
@@ -159,7 +159,7 @@ def _run_session(request: "Request", as_json: bool) -> int:
     if session.switches.stop_reason:
         status.say(f"Stopped: {session.switches.stop_reason}.")
     try:
-        live.wind_up()
+        live.wait_for_debriefs()
     finally:  # A second Ctrl-C gives up the debrief, but not the scores.
         _report(session.to_dict(), as_json)
     return session.switches.exit_status

@@ -21,24 +21,24 @@ _FILE = (
 )
 Files = Annotated[list[Path] | None, typer.Argument(metavar="FILE", help=_FILE)]
 Html = Annotated[Path | None, option("OUT", "Write the viewer as one file that works offline.")]
-Video = Annotated[Path | None, option("OUT", "Write an MP4 or a GIF with the layers.")]
-Png = Annotated[Path | None, option("OUT", "Write one frame with the layers, as a PNG.")]
+Video = Annotated[Path | None, option("OUT", "Write the game, with its layers, as MP4 or GIF.")]
+Png = Annotated[Path | None, option("OUT", "Write one frame, with its layers, as a PNG.")]
 PngFrame = Annotated[int | None, option("N", "The frame for --png. By default the last death's.")]
 Layers = Annotated[str, option("NAMES", "The layers that --video and --png draw.")]
 NoCaption = Annotated[bool, option(None, "Leave the words off --video and --png.", "--no-caption")]
-Verify = Annotated[bool, option(None, "Rerun reader and agent; fail if they differ.", "--verify")]
-Check = Annotated[bool, option(None, "Test a clip's expectations against today's code.", "--check")]
-Rival = Annotated[str | None, option("NAME", "Show where this agent, or FILE.py:CLASS, differs.")]
-_PLAY_FROM = "Let --agent play on from this frame, or as 2s from so long before the last death."
+Verify = Annotated[bool, option(None, "Rerun the game; fail on any difference.", "--verify")]
+Check = Annotated[bool, option(None, "Test a clip's --expect and --forbid claims.", "--check")]
+OtherAgent = Annotated[str | None, option("NAME", "Show where this agent would decide otherwise.")]
+_PLAY_FROM = "Let --agent take over at this frame, or at a time before the last death, such as 2s."
 PlayFrom = Annotated[str | None, option("WHEN", _PLAY_FROM)]
-Seconds = Annotated[float | None, options.time_option("Play on for this long, through any death.")]
+Seconds = Annotated[float | None, options.time_option("With --play-from, play this long.")]
 Cut = Annotated[str | None, option("A:B", "Keep frames A up to B, or times as in 5s:15s.")]
-Out = Annotated[Path | None, option("FILE", "Record the cut, a video, or what was played on.")]
+Out = Annotated[Path | None, option("FILE", "Save the cut, video or new play as a recording.")]
 Expect = Annotated[
     list[str] | None,
-    option("CLAIM@A:B", "For the cut: survives, move=left, or a reading such as lives=2."),
+    option("CLAIM@A:B", "What the cut must show: survives, move=left, or a reading like lives=2."),
 ]
-Forbid = Annotated[list[str] | None, option("MOVE@A:B", "A move for the cut to forbid.")]
+Forbid = Annotated[list[str] | None, option("MOVE@A:B", "A move that must not be made in the cut.")]
 List = Annotated[bool, option(None, "List the stored games.", "--list")]
 Serve = Annotated[bool, option(None, "Open the viewer after the other jobs.", "--serve")]
 NoBrowser = Annotated[
@@ -58,7 +58,7 @@ def replay(
     no_caption: NoCaption = False,
     verify: Verify = False,
     check: Check = False,
-    agent: Rival = None,
+    agent: OtherAgent = None,
     params: options.ParamsOption = None,
     play_from: PlayFrom = None,
     seconds: Seconds = None,
@@ -138,7 +138,7 @@ def replay(
             game.check()
         if start is not None:
             game.play_from(start, seconds, out)
-        elif game.rival and not check:
+        elif game.other_agent and not check:
             game.compare(for_viewer=bool(html or serves))
         if html:
             Page.of(game).write(html, force)
@@ -147,7 +147,7 @@ def replay(
             game.write_video(video, layer_names, captions=not no_caption)
         if png:
             game.write_png(png, layer_names, frame, captions=not no_caption)
-        if serves or not any((as_json, has_output, verify, check, game.rival, plays_on)):
+        if serves or not any((as_json, has_output, verify, check, game.other_agent, plays_on)):
             serve(Page.of(game), not no_browser, when_scanned=game.tell_doubts)
         game.tell_doubts()
         if as_json:

@@ -10,15 +10,15 @@ from mspacbot.core.errors import InputError
 from mspacbot.core.extras import require_extra
 from mspacbot.core.versions import versions
 
-Out = Annotated[Path, option("FILE", "Where the weights go, for --params.")]
-Moves = Annotated[int, option("N", "Labelled moves to learn from.", min=100, max=1_000_000)]
+Out = Annotated[Path, option("FILE", "Write the weights to this file, for use with --params.")]
+Moves = Annotated[int, option("N", "How many moves to learn from.", min=100, max=1_000_000)]
 Recordings = Annotated[
     list[Path] | None,
     option("PATH", "Learn from this recording or folder, not self-play. May be repeated."),
 ]
-Seed = Annotated[int, option("N", "Of the training and the first game.", min=0, max=2**30)]
-Games = Annotated[int, option("N", "Games for each point of the plot, or 0.", min=0, max=1000)]
-Plot = Annotated[Path | None, option("OUT", "A PNG, SVG or PDF plot; by default beside --out.")]
+Seed = Annotated[int, option("N", "The seed of training and of the test games.", min=0, max=2**30)]
+Games = Annotated[int, option("N", "Test games for each round; 0 for none.", min=0, max=1000)]
+Plot = Annotated[Path | None, option("OUT", "Plot the scores here. Default: beside --out.")]
 
 
 def train(

@@ -10,17 +10,17 @@ from mspacbot.cli import bench, options
 from mspacbot.cli.options import option
 from mspacbot.core.extras import require_extra
 
-Out = Annotated[Path | None, option("FILE", "The parameter file; by default AGENT-tuned.toml.")]
-Only = Annotated[list[str] | None, option("NAME,...", "Tune these parameters alone.")]
+Out = Annotated[Path | None, option("FILE", "Write the result here. Default: AGENT-tuned.toml.")]
+Only = Annotated[list[str] | None, option("NAME,...", "Tune only these parameters.")]
 Fixed = Annotated[list[str] | None, option("NAME,...", "Leave these parameters as they are.")]
-Population = Annotated[int, option("N", "Candidates in a generation.", min=2, max=200)]
+Population = Annotated[int, option("N", "Parameter sets in each generation.", min=2, max=200)]
 Generations = Annotated[int, option("N", "How many generations.", min=1, max=1000)]
-Games = Annotated[int, option("N", "Games for a generation's last candidates.", min=1, max=1000)]
-Confirm = Annotated[int, option("N", "Fresh games for winner and start, each.", min=2, max=10_000)]
+Games = Annotated[int, option("N", "Games that a generation's finalists play.", min=1, max=1000)]
+Confirm = Annotated[int, option("N", "New games on which to test the winner.", min=2, max=10_000)]
 Spread = Annotated[
-    float, option("SHARE", "A mutation's mean size, of the range.", min=0.01, max=0.4)
+    float, option("SHARE", "A mutation's mean size, as a share of the range.", min=0.01, max=0.4)
 ]
-Plot = Annotated[Path | None, option("OUT", "Draw the run, as PNG, SVG or PDF.")]
+Plot = Annotated[Path | None, option("OUT", "Plot the scores, as PNG, SVG or PDF.")]
 
 
 def tune(
@@ -50,7 +50,7 @@ def tune(
     reuse: bench.Reuse = None,
     as_json: options.JsonOption = False,
 ) -> None:
-    """Breed better parameters for an agent, and confirm them on fresh seeds."""
+    """Search for better parameters with a genetic algorithm, and test them on new seeds."""
     require_extra("tune", "Tuning", "pymoo")
     from mspacbot.agents.registry import create_agent
     from mspacbot.bench.match import Protocol

@@ -32,7 +32,7 @@ class Agent(ABC):
         """Called for every picture of a running game, so `maze` and `player` are known."""
 
     def reset(self, seed: int) -> None:  # noqa: B027
-        """A new game begins."""
+        """Called when a new game begins."""
 
     def save(self) -> Plain:
         """All that the agent remembers, so that a replay can begin mid-game."""

@@ -20,7 +20,7 @@ Records: TypeAlias = Any
 """An array of a `record_type`."""
 
 Plain: TypeAlias = dict[str, Any]
-"""Data that survives a trip through JSON unchanged."""
+"""A dict of JSON values: it can be written as JSON and read back unchanged."""
 
 
 class Point(NamedTuple):

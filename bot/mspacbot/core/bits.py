@@ -1,4 +1,4 @@
-"""Whole numbers as sets of bits, in kernels."""
+"""Kernels for integers that are used as sets of bits."""
 
 from mspacbot.core.compiled import inline_kernel
 
@@ -7,7 +7,7 @@ from mspacbot.core.compiled import inline_kernel
 def count_bits(bits: int) -> int:
     count = 0
     while bits:
-        bits &= bits - 1  # Clears the lowest.
+        bits &= bits - 1  # Clears the lowest bit that is set.
         count += 1
     return count
 

@@ -1,4 +1,4 @@
-"""Seeded random numbers: unrelated streams from one seed, and dice for kernels."""
+"""Seeded random numbers: independent streams from one seed, and a generator for kernels."""
 
 import hashlib
 from typing import Any
@@ -7,12 +7,12 @@ from mspacbot.core.compiled import inner_kernel
 
 
 def seed_for(purpose: str, seed: int) -> int:
-    """A 32-bit seed of that purpose's own. It is a hash, so it does not give `seed` away."""
+    """A separate 32-bit seed for each purpose. It is a hash, so it does not reveal `seed`."""
     return int.from_bytes(hashlib.sha256(f"{purpose} {seed}".encode()).digest()[:4], "big")
 
 
 @inner_kernel
 def draw(holder: Any, count: int) -> int:
-    """One of 0 to `count - 1`. `holder` is a record with an int64 field `chance`."""
+    """A random integer below `count`. `holder` is a record with an int64 field `chance`."""
     holder.chance = (holder.chance * 1103515245 + 12345) & 0x7FFFFFFF
     return int(holder.chance * count >> 31)

@@ -11,7 +11,7 @@ from mspacbot.core.jit.dispatch import Choice, Kernel
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 int64 = cast(Callable[[Any], int], np.int64)
-"""In a kernel `int` keeps a number's size. This makes it 64 bits. Arguments are so already."""
+"""Widens a number to 64 bits, which `int` does not do in a kernel. Arguments are already wide."""
 
 
 def kernel(function: Function) -> Function:
@@ -29,7 +29,7 @@ def inner_kernel(function: Function) -> Function:
 
 
 def inline_kernel(function: Function) -> Function:
-    """An inner kernel that is copied into each caller: passing many arrays is slow."""
+    """An inner kernel that is copied into each caller, since passing many arrays is slow."""
     return _compile(function, _nrt=False, error_model="numpy", forceinline=True)
 
 
@@ -54,22 +54,22 @@ def record_type(fields: list[Any]) -> np.dtype[np.void]:
 
 
 def fields_of(protocol: type) -> list[Any]:
-    """From a Protocol's attributes, each `Annotated` with its dtype, then any shape and limits."""
+    """A record's fields, from a Protocol whose attributes are `Annotated` with their dtypes."""
     return [(name, *hint.__metadata__) for name, hint in protocol.__annotations__.items()]
 
 
 def records(fields: np.dtype[np.void], count: int = 1) -> Any:
-    """All zero. `np.zeros` takes several times as long, since it visits each field."""
+    """An array of zeroed records. `np.zeros` is several times slower, as it visits each field."""
     return np.frombuffer(bytearray(count * fields.itemsize), fields)
 
 
 def copy_records(array: Any) -> Any:
-    """As bytes, which is many times faster than numpy's copy field by field."""
+    """Copy the records as bytes, which is many times faster than numpy's copy field by field."""
     return np.frombuffer(bytearray(array.tobytes()), array.dtype)
 
 
 def first(array: Any, field: str) -> Any:
-    """The first record's number. In Python a lone record is slow to read, and to give a kernel."""
+    """A field of the first record. Python is slow to take a single record out of an array."""
     return array[field].item(0)
 
 

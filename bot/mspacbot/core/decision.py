@@ -24,10 +24,10 @@ class Decision:
     weights: Floats | None = None
     """For each step of search time and each node of the maze, what it costs to be there."""
     weight_shares: Mapping[str, Floats] = field(default_factory=dict, kw_only=True)
-    """By name, what each behaviour added to `weights`, or took from them."""
+    """What each behaviour added to `weights` or took from them, by the behaviour's name."""
     ghost_paths: Mapping[str, tuple[Point, ...]] = field(default_factory=dict)
     """Where each ghost, by name, is expected to go."""
     notes: tuple[str, ...] = ()
     """Anything unusual that the agent met."""
     then: Direction | None = None
-    """For a person: the turn after `move`. Without it they are shown the path's. Not recorded."""
+    """The turn after `move`, to advise a person. By default it is the path's. Not recorded."""

@@ -19,9 +19,9 @@ class Sizes(NamedTuple):
     pill: tuple[float, float] = (3, 3)
     power_pill: tuple[float, float] = (10, 10)
     cell: tuple[float, float] = (8, 8)
-    """From a node to the next."""
+    """The distance from one node of the maze to the next."""
     pixel: tuple[float, float] = (1, 1)
-    """As a screen shows it."""
+    """The shape of one pixel on the game's own screen."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +33,7 @@ class Edition:
     palette: Rgb
     """256 rows of red, green and blue, indexed by a `Picture`."""
     inks: type[IntEnum]
-    """The names that a profile may give colours for."""
+    """The palette indices that have names. A profile may give a colour for each."""
     frames_per_link: float
     """About how long she takes from one node of the maze to the next."""
     fruit_points: Mapping[str, int]
@@ -48,5 +48,5 @@ class Edition:
         return self.palette.take(picture, axis=0)
 
     def drawing(self, picture: Picture) -> Callable[[], Rgb]:
-        """`to_rgb`, put off until it is needed. It can be sent to another process."""
+        """A function that calls `to_rgb` when the image is needed. It can be pickled."""
         return partial(np.take, self.palette, picture, axis=0)

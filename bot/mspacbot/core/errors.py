@@ -1,4 +1,4 @@
-"""Errors that are the user's to read: each names its cause and the next step."""
+"""Errors whose messages are for the user. Each names its cause and the next step."""
 
 
 class MspacbotError(Exception):

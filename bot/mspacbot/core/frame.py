@@ -9,7 +9,7 @@ from mspacbot.core.joystick import Joystick
 
 class Frame(NamedTuple):
     picture: Picture
-    """Never changed afterwards: a source hands over a new array each time."""
+    """The array is never changed afterwards: a source hands over a new one each time."""
     time: float
     """Seconds, on the source's own clock."""
     edition: Edition

@@ -29,7 +29,7 @@ class Direction(IntEnum):
 
 
 DIRECTIONS = tuple(Direction)
-"""By number. Indexing this is many times quicker than calling `Direction`."""
+"""The directions by their numbers. Indexing this is many times quicker than calling `Direction`."""
 
 
 class Joystick(Enum):

@@ -49,7 +49,7 @@ class Maze:
         self.points = tuple(centres)
         self.links = tuple(links)
         self.width, self.height = width, height
-        """Once round through a tunnel. With no upright tunnel, the height is infinite."""
+        """The length of a loop through a tunnel. With no vertical one, the height is infinite."""
         self.pen = pen
         self.doorway = doorway
         """Where ghosts come out of the pen, unless that is above its middle."""
@@ -92,8 +92,8 @@ class Maze:
 
     @cached_property
     def graph(self) -> "nx.Graph[int]":
-        """The arrays' nodes, each with a `centre`. Edges have `pixels` and a `kind`."""
-        import networkx as nx  # A fifth of a second that most commands need not spend.
+        """The maze for networkx. Nodes have a `centre`, and edges have `pixels` and a `kind`."""
+        import networkx as nx  # It takes 0.2 s to import, and most commands do not need it.
 
         graph: nx.Graph[int] = nx.Graph()
         graph.add_nodes_from((node, {"centre": point}) for node, point in enumerate(self.points))
@@ -108,7 +108,7 @@ class Maze:
 
     @cached_property
     def steps_between(self) -> Ints:
-        """The fewest links from each node to each other; the number of nodes where none lead."""
+        """The fewest links between each two nodes, or the number of nodes if no path joins them."""
         lengths = np.ones(self.neighbours.shape)
         return all_distances(self.neighbours, lengths, len(self)).astype(np.int32)
 
@@ -117,7 +117,7 @@ class Maze:
         return int(np.minimum(apart, (self.width, self.height) - apart).sum(axis=1).argmin())
 
     def offset(self, start: Point, x: float, y: float) -> Point:
-        """From `start` to a place, through a tunnel if that is shorter."""
+        """The vector from `start` to a place, through a tunnel if that is shorter."""
         right, down = (x - start.x + self.width / 2) % self.width - self.width / 2, y - start.y
         if self.height < math.inf:
             down = (down + self.height / 2) % self.height - self.height / 2
@@ -157,18 +157,18 @@ class Maze:
 
 
 class Grid(NamedTuple):
-    """Where an edition's mazes may have their nodes. Its kernels' tables cover no more."""
+    """The places where an edition's mazes may have nodes. Its kernels' tables cover only these."""
 
     columns_x: tuple[float, ...]
     rows_y: tuple[float, ...]
     width: float
     height: float | None = None
-    """Given if tunnels may lead from the last row to the first."""
+    """Set only if tunnels may lead from the last row to the first."""
     fitted: "Callable[[tuple[int, int] | None, bool], Grid] | None" = None
-    """Where mazes differ in size: the grid for a picture's size, and upright tunnels or none."""
+    """If mazes vary in size: gives the grid for a picture's size, with vertical tunnels or not."""
 
     def maze(self, plain: Plain) -> Maze:
-        """`Maze.from_plain` for what comes from a file."""
+        """Like `Maze.from_plain`, but for data from a file, which must fit this grid."""
         return _maze_on(self, checked(_StoredMaze, plain))
 
 
@@ -221,5 +221,5 @@ _in_use: WeakValueDictionary[tuple[Any, ...], Maze] = WeakValueDictionary()
 
 @lru_cache(maxsize=16)
 def _shared_maze(*arguments: Any) -> Maze:
-    """Equal mazes are one object: trackers tell mazes apart so, and tables are built once."""
+    """Equal mazes are one object, so trackers compare them by identity and build tables once."""
     return _in_use.setdefault(arguments, Maze(*arguments))

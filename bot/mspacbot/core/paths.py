@@ -1,4 +1,4 @@
-"""Shortest ways in a graph that is given as each node's neighbours, with -1 for none."""
+"""Shortest paths in a graph that is given as each node's neighbours, with -1 for none."""
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from mspacbot.core.compiled import kernel
 
 @kernel
 def distances_from(neighbours: Ints, lengths: Floats, start: int) -> Floats:
-    """To each node, and infinite where no way leads. `lengths` has the shape of `neighbours`."""
+    """The distance to each node, or infinity. `lengths` has the shape of `neighbours`."""
     nodes = len(neighbours)
     distances, is_queued = np.full(nodes, np.inf), np.zeros(nodes, dtype=np.bool_)
     queue = np.full(nodes, start)
@@ -27,7 +27,7 @@ def distances_from(neighbours: Ints, lengths: Floats, start: int) -> Floats:
 
 
 def all_distances(neighbours: Ints, lengths: Floats, most: int) -> Ints:
-    """From each node to each other, rounded, and at most `most`."""
+    """The distance between each two nodes, rounded, and capped at `most`."""
     table = np.empty((len(neighbours), len(neighbours)), dtype=np.int16)
     for node in range(len(neighbours)):
         table[node] = np.minimum(distances_from(neighbours, lengths, node), most).round()

@@ -11,14 +11,14 @@ ByGhost = Annotated[tuple[Percent, ...], Field(min_length=4, max_length=8)]
 
 
 class MeasuredRules(BaseModel):
-    """What has not been seen yet is `None`. Ghosts run red, pink, cyan, orange, then others."""
+    """An unmeasured rule is `None`. Ghosts are in the order red, pink, cyan, orange, others."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
     level: int = Field(default=1, ge=1, le=255)
-    """The one that these speeds and this fright are for."""
+    """The level that these speeds and this fright apply to."""
     ticks_per_second: int = Field(default=60, ge=1, le=250)
-    """It cannot be seen to exceed the pictures read."""
+    """The program's update rate. The measurement cannot exceed the rate of the pictures read."""
     her_speed: Speed
     ghost_speed: Speed
     edible_speed: Speed | None = None
@@ -28,9 +28,9 @@ class MeasuredRules(BaseModel):
     is_exact: bool = False
     """Whether sprites follow the known rules to the pixel."""
     obedience: ByGhost = (100, 100, 100, 100)
-    """Of each ghost's choices, those that the model foresaw."""
+    """For each ghost, the percentage of its turns that the model predicted."""
     turns_back: ByGhost = (0, 0, 0, 0)
-    """Each ghost's chance of turning back unforeseen within four seconds."""
+    """For each ghost, the percent chance that it reverses unpredictably within four seconds."""
 
     def __str__(self) -> str:
         corners = "cuts corners" if self.cuts_corners else "cuts no corners"

@@ -115,17 +115,17 @@ class GameState:
     """Game frames since the previous picture: more than 1 where frames were dropped, and 0
     between two ticks of a slow program."""
     lag_frames: int = 0
-    """Measured: frames by which a move reaches the game later than the very next frame."""
+    """The measured delay of a move, in frames. 0 means that it acts on the very next frame."""
     rules: MeasuredRules | None = None
-    """The arcade's, once sprites have been seen to move."""
+    """The arcade program's measured rules, once its sprites have been seen to move."""
     held: Joystick = Joystick.NOOP
     """What was really held since the previous picture."""
     doubts: tuple[str, ...] = ()
     """Why this reading, or the game's result so far, may be wrong, in words."""
     change: Change | None = None
-    """Set on the one picture that settles it, but for `UNSURE`. Not recorded."""
+    """Set on the picture that confirms a change. Only `UNSURE` may last longer. Not recorded."""
     inferred: Inferred | None = None
-    """Not recorded: reading the same pictures again gives it back."""
+    """The tracker's belief. It is not recorded, since reading the pictures again restores it."""
     draw: Callable[[], Rgb] | None = field(default=None, repr=False)
     """Makes `image`, which few agents ask for."""
 
@@ -135,18 +135,18 @@ class GameState:
         return None if self.draw is None else self.draw()
 
     def __eq__(self, other: object) -> bool:
-        """By what is believed. Gymnasium's checker compares the states of two equal runs."""
-        return isinstance(other, GameState) and self._essence() == other._essence()
+        """States are compared by content, as Gymnasium's checker needs for two equal runs."""
+        return isinstance(other, GameState) and self._content() == other._content()
 
     def __hash__(self) -> int:
         return hash((self.frame, self.time))
 
-    def _essence(self) -> tuple[object, ...]:
+    def _content(self) -> tuple[object, ...]:
         timers = self.time, self.fright_frames, self.elapsed_frames, self.lag_frames
         return self.to_dict(), timers, self.ghosts, self.held
 
     def to_dict(self) -> Plain:
-        """A line of `mspacbot read`."""
+        """The state as `mspacbot read` prints it."""
         player, fruit = self.player, self.fruit
         return {
             "frame": self.frame,

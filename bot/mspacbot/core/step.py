@@ -1,4 +1,4 @@
-"""One turn of the loop."""
+"""One pass through the loop: a picture, what was read in it, and the move."""
 
 from dataclasses import dataclass
 
@@ -15,4 +15,4 @@ class Step:
     state: GameState
     decision: Decision
     by_person: bool = False
-    """Then `state.held` is a person's move, and the decision was only advice."""
+    """If true, `state.held` is a person's move, and the decision was only advice."""

@@ -10,7 +10,7 @@ from mspacbot.core.errors import MspacbotError
 
 
 class Stream:
-    """Once it has failed, it discards what it is given."""
+    """Wraps a stream. After a write has failed, it notes the error and discards all output."""
 
     def __init__(self, stream: TextIO) -> None:
         self._stream = stream
@@ -32,7 +32,8 @@ class Stream:
         self.flush()
         if self.failure is None:
             return
-        if isinstance(self.failure, BrokenPipeError):  # As after `| head`, which needs no word.
+        # This happens after `| head`, and needs no message.
+        if isinstance(self.failure, BrokenPipeError):
             sys.exit(1)
         raise MspacbotError(
             f"Cannot print the results: {self.failure.strerror}. Send them somewhere else."

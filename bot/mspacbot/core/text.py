@@ -9,5 +9,5 @@ def printable(text: str) -> str:
 
 
 def counted(count: float, noun: str) -> str:
-    """Rounded, as in "1 link" and "2 links"."""
+    """A rounded count with its noun, as in "1 link" and "2 links"."""
     return f"{count:.0f} {noun}{'s' * (f'{count:.0f}' != '1')}"

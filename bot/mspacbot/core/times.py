@@ -10,7 +10,7 @@ _UNIT_SECONDS = 3600, 60, 1, 0.001
 
 
 def parse_seconds(text: str | float) -> float:
-    """Such as 90, 45s, 20m, 3h, 1h30m or 250ms. A bare number is seconds."""
+    """Parse a time such as 45s, 20m, 3h, 1h30m or 250ms. A bare number is seconds."""
     try:
         return float(text)
     except ValueError:

@@ -1,4 +1,4 @@
-"""What a result must name, so that others can repeat it."""
+"""The versions that are printed with each result, so that others can repeat it."""
 
 from importlib.metadata import version
 

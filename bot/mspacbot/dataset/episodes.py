@@ -14,7 +14,7 @@ from mspacbot.replay.timeline import timeline_of
 from mspacbot.vision.scorekeeper import JUMPED
 
 _GAP_SECONDS = 0.7
-"""Between pictures further apart, what was held is not known."""
+"""If two pictures are further apart than this, the keys held between them are not known."""
 
 
 class Transition(NamedTuple):
@@ -30,7 +30,7 @@ class Transition(NamedTuple):
 
 
 def transitions(recording: Recording, frame_skip: int) -> Iterator[Transition]:
-    """Of one episode after another. The last of each is either terminated or truncated.
+    """The transitions of each episode in turn. An episode's last is terminated or truncated.
 
     An episode has one player, and no frame whose move was not seen.
     """
@@ -60,7 +60,7 @@ def transitions(recording: Recording, frame_skip: int) -> Iterator[Transition]:
 
 
 def _sure_scores(changes: list[tuple[int, int]], breaks: set[int]) -> dict[int, int]:
-    """By the frame on which each appears. A rise that is taken back was a misread digit."""
+    """Each score by the frame on which it appears. A rise that is taken back was a misreading."""
     kept: list[tuple[int, int]] = []
     starts = sorted(breaks)
     for start, stop in pairwise([*starts, 2**62]):
@@ -83,7 +83,7 @@ class _Episode:
         self._held: Counter[Joystick] = Counter()
         self._pending: Transition | None = None
         self._spare_lives: int | None = None
-        """As they were in play: one leaves the panel before her death is over."""
+        """The spare lives during play. One leaves the panel before her death is over."""
 
     def is_broken_by(self, state: GameState) -> bool:
         latest = self._latest.state

@@ -44,11 +44,11 @@ _DATA_FILE = "main_data.hdf5"
 _SPARE_BYTES = 1 << 20
 """Room for all that a write adds besides the pictures."""
 _MOST_PIXELS = 320
-"""Across or down: more than either edition's usual picture has."""
+"""The most for either side, which is more than either edition's usual picture has."""
 
 
 class _View(NamedTuple):
-    """What an observation is."""
+    """How pictures are turned into observations."""
 
     edition: Edition
     width: int
@@ -66,7 +66,7 @@ class _View(NamedTuple):
         return self.edition is BUILT_IN and self.frame_skip > 1
 
     def of(self, picture: Picture, previous: Picture | None = None) -> Rgb:
-        """In the order of `AtariPreprocessing`: to grey, the brighter of two frames, to size."""
+        """As in `AtariPreprocessing`: make grey, take the brighter of two frames, then resize."""
         image = shaded(self.edition.to_rgb(picture), self.is_grey)
         if self.is_pooled and previous is not None:
             image = np.maximum(image, shaded(self.edition.to_rgb(previous), self.is_grey))
@@ -186,7 +186,7 @@ def _new_dataset(name: str, force: bool) -> Iterator[Path]:
                     path.rename(old)
                 draft.rename(path)
             finally:
-                if old.exists() and not path.exists():  # Stopped between the two.
+                if old.exists() and not path.exists():  # We were stopped between the two renames.
                     old.rename(path)
     except OSError as error:
         raise MspacbotError(
@@ -198,7 +198,7 @@ def _new_dataset(name: str, force: bool) -> Iterator[Path]:
 def _write_episodes(
     storage: MinariStorage, steps: Iterator[Transition], view: _View, seed: int
 ) -> set[str]:
-    """Returns their players."""
+    """Returns the names of the episodes' players."""
     players = set()
     for first in steps:
         number, length = storage.total_episodes, 0
@@ -241,7 +241,7 @@ def _reserve_room(storage: MinariStorage, picture_bytes: int = 0) -> None:
 
 
 def _begin_episode(storage: MinariStorage, number: int, observation: Rgb) -> None:
-    """Minari would store the pictures raw or as JPEG. It appends to a compressed array as well."""
+    """Create a compressed array for Minari to append to. Its own would be raw or JPEG."""
     _reserve_room(storage, observation.nbytes)
     with h5py.File(storage.data_path / _DATA_FILE, "a", track_order=True) as file:
         file.create_group(f"episode_{number}").create_dataset(

@@ -16,9 +16,9 @@ _OPENING_SECONDS = 30.0
 
 
 class BuiltInEmulator:
-    """It loads at once, opens its window when asked, and ends with this process however that ends.
+    """It loads at once, opens its window on request, and always ends with this process.
 
-    Nothing but the word to open passes between the two: the game is seen and played from outside.
+    The request to open is all that passes between the two. The game is played by screen and keys.
     """
 
     def __init__(self, seed: int, ghosts: int) -> None:

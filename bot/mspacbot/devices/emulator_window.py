@@ -36,7 +36,7 @@ def show(console: Console, title: str) -> None:
                 console.restart()
         console.advance(_stick())
         draw(window, console.screen())
-        # A short hold-up is made good, to keep 60 frames a second. A long one is not.
+        # Catch up after a short delay, to keep 60 frames a second, but not after a long one.
         due = max(due + _FRAME_SECONDS, time.perf_counter() - 2 * _FRAME_SECONDS)
 
 
@@ -52,7 +52,7 @@ def _end_with_the_parent(pipe: int) -> None:
 
 
 if __name__ == "__main__":
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to answer.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent process handles Ctrl-C.
     loaded = Console(seed=int(sys.argv[2]), ghosts=int(sys.argv[3]))
     # On Windows, a library that loads while a thread waits on standard input hangs.
     from_parent = os.dup(0)

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 MAX_PIXELS = 80_000_000
 """Two 8K monitors side by side have 66 million."""
 UNTIMED_SECONDS = 1 / 60
-"""How far apart pictures are taken to be when nothing says."""
+"""The time between pictures if the file gives none."""
 
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".gif", ".webp", ".tif", ".tiff", ".ppm")
 IMAGE_FORMATS = ("PNG", "JPEG", "BMP", "GIF", "WEBP", "TIFF", "PPM")
@@ -99,7 +99,7 @@ def _read_animation(image: Image.Image, path: Path) -> Iterator[tuple[Rgb, float
     for frame in ImageSequence.Iterator(image):
         if frame.width * frame.height > MAX_PIXELS:
             raise _too_large(path)
-        # By way of RGBA, which is the one conversion that takes every kind of transparency.
+        # Convert to RGBA first, which is the one conversion that takes every kind of transparency.
         upright = ImageOps.exif_transpose(frame)
         opaque = upright.convert("RGBA") if upright.has_transparency_data else upright
         yield np.array(opaque.convert("RGB")), seconds
@@ -107,7 +107,7 @@ def _read_animation(image: Image.Image, path: Path) -> Iterator[tuple[Rgb, float
 
 
 def _read_video(path: Path) -> Iterator[tuple[Rgb, float]]:
-    import av  # A tenth of a second that images need not spend.
+    import av  # It takes 0.1 s to import, and images do not need it.
 
     count = 0
     try:
@@ -133,7 +133,7 @@ def _read_video(path: Path) -> Iterator[tuple[Rgb, float]]:
 def _decode_to_the_end(
     video: "InputContainer", stream: "VideoStream", path: Path
 ) -> Iterator["VideoFrame"]:
-    """FFmpeg stops without a word where a file does. Any stream may be the longest."""
+    """Raise if the file is cut off, which FFmpeg does not report. Any stream may be the longest."""
     reached = 0.0
     for packet in video.demux():
         if packet.pts is not None and packet.time_base:
@@ -149,7 +149,7 @@ def _decode_to_the_end(
 
 
 def _upright(frame: "VideoFrame") -> Rgb:
-    """By the display matrix, which sends the stored x and y to (ax + cy, bx + dy)."""
+    """Turn a frame by its display matrix, which maps the stored x and y to (ax + cy, bx + dy)."""
     image = frame.to_ndarray(format="rgb24")
     if (matrix := frame.side_data.get("DISPLAYMATRIX")) is not None:
         a, b, _, c, d, *_ = np.frombuffer(bytes(matrix), np.int32).tolist()
@@ -165,7 +165,7 @@ def _too_large(path: Path) -> InputError:
 
 
 def save_picture(image: Rgb, file: Path) -> str:
-    """Save one that explains a failure, over any earlier one. Returns a sentence."""
+    """Save a picture that explains a failure. Returns a sentence on where it went."""
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
         with new_file(file, force=True) as draft:

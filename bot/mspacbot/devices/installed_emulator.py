@@ -57,6 +57,7 @@ def _find_core(launch: Launch, program: Path) -> str:
 def _existing(patterns: Iterable[str]) -> Iterator[str]:
     for pattern in patterns:
         path = Path(os.path.expandvars(pattern)).expanduser()
-        if path.is_absolute():  # Else it names a variable, or a system, that is not here.
+        # Otherwise the pattern is for another system, or its variable is unset.
+        if path.is_absolute():
             matches = Path(path.anchor).glob(str(path.relative_to(path.anchor)))
             yield from sorted(map(str, matches), reverse=True)  # The latest version first.

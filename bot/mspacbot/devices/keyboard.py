@@ -11,7 +11,7 @@ from mspacbot.devices.desktop.interface import Desktop, Window
 from mspacbot.devices.desktop.system import open_desktop
 from mspacbot.devices.watchdog import Watchdog
 
-_LAPSE_SECONDS = 1.0
+_TIMEOUT_SECONDS = 1.0
 
 
 class Keyboard:
@@ -26,8 +26,8 @@ class Keyboard:
         self.held: frozenset[str] = frozenset()
         self.is_under_modifier = False
         """Whether a modifier kept back the keys that were last asked for."""
-        self.on_lapse: Callable[[], None] = lambda: None
-        """Called, on another thread, when keys have come up for want of renewal."""
+        self.on_timeout: Callable[[], None] = lambda: None
+        """Called on another thread when the keys were released because `hold` was not called."""
         self._desktop, self._watchdog = desktop, Watchdog()
         self._lock, self._is_closed = threading.RLock(), threading.Event()
         self._renewed_at = 0.0
@@ -46,23 +46,24 @@ class Keyboard:
             if presses and not self._desktop.has_focus(self.window):
                 presses = []
             if releases or presses:
-                self.held = self.held.union(presses)  # First: an interrupted press is released too.
+                # Note the keys first, so that an interrupted press is released too.
+                self.held = self.held.union(presses)
                 self._watchdog.on_death(_release, *self.held)
                 self._desktop.send_keys(releases, presses)
                 self.held -= releases
 
     def release_all(self) -> None:
-        """From any thread."""
+        """Any thread may call this."""
         self.hold(())
 
-    def _release_lapsed_keys(self) -> None:
-        while not self._is_closed.wait(_LAPSE_SECONDS / 4):
-            if self.held and time.monotonic() - self._renewed_at > _LAPSE_SECONDS:
+    def _release_on_timeout(self) -> None:
+        while not self._is_closed.wait(_TIMEOUT_SECONDS / 4):
+            if self.held and time.monotonic() - self._renewed_at > _TIMEOUT_SECONDS:
                 self.release_all()
-                self.on_lapse()
+                self.on_timeout()
 
     def __enter__(self) -> Self:
-        threading.Thread(target=self._release_lapsed_keys, daemon=True).start()
+        threading.Thread(target=self._release_on_timeout, daemon=True).start()
         return self
 
     def __exit__(self, *_: object) -> None:

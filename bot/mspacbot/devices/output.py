@@ -1,4 +1,4 @@
-"""Files that appear whole or not at all, and replace nothing unasked."""
+"""Writing files that appear whole or not at all, and that replace nothing without --force."""
 
 import os
 from collections.abc import Collection, Iterable, Iterator
@@ -12,7 +12,7 @@ from mspacbot.core.errors import InputError, MspacbotError
 def check_outputs(
     outputs: Iterable[Path | None], inputs: Iterable[Path | None], force: bool
 ) -> None:
-    """Before any slow work. An input may be a folder, and then so is each file in it."""
+    """Call this before any slow work. If an input is a folder, each file in it is an input."""
     taken = list(filter(None, inputs))
     for path in filter(None, outputs):
         if any(_is_part_of(path, other) for other in taken):

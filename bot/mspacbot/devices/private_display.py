@@ -21,10 +21,10 @@ from mspacbot.devices.started_program import clean_up, end_process
 from mspacbot.devices.watchdog import Watchdog
 
 SIZE = "1920x1200"
-"""Room for the window of any game."""
-_OF_THE_DESKTOP = ("WAYLAND_DISPLAY", "XDG_SESSION_TYPE", "WINDOWID", "SESSION_MANAGER")
+"""The display's size, which has room for the window of any game."""
+_DESKTOP_VARIABLES = ("WAYLAND_DISPLAY", "XDG_SESSION_TYPE", "WINDOWID", "SESSION_MANAGER")
 _NUMBERS = range(200, 1000)
-"""Left to choose, Xvfb begins at :0, and in a container it can take over the user's socket."""
+"""The display numbers to use. By default Xvfb begins at :0, and may take the user's socket."""
 _TRIES = 3
 _OPENING_SECONDS = 20.0
 _LOCAL_FAMILY = 256
@@ -57,10 +57,10 @@ class PrivateDisplay(ExitStack):
             server, number = self._start_server(stack, folder)
             watchdog.on_death(clean_up, server.pid, str(folder))
             stack.callback(_set_environment, dict(os.environ))
-            kept = {name: os.environ[name] for name in os.environ if name not in _OF_THE_DESKTOP}
+            kept = {name: os.environ[name] for name in os.environ if name not in _DESKTOP_VARIABLES}
             ours = {"DISPLAY": f":{number}", "XAUTHORITY": str(folder / "cookie")}
             _set_environment(kept | ours | {"SDL_AUDIODRIVER": "dummy"})
-            _furnish(stack, folder)
+            _prepare_display(stack, folder)
             self.push(stack.pop_all())
         return self
 
@@ -76,9 +76,9 @@ class PrivateDisplay(ExitStack):
             said = stack.enter_context(server.stdout)
             if select.select([said], [], [], _OPENING_SECONDS)[0] and said.readline():
                 return server, number
-        last_words = " ".join((folder / "log").read_text(errors="replace").split()[-20:])
+        log_tail = " ".join((folder / "log").read_text(errors="replace").split()[-20:])
         raise MspacbotError(
-            f"Xvfb does not start ({last_words}). Install it again, or use --headless."
+            f"Xvfb does not start ({log_tail}). Install it again, or use --headless."
         )
 
 
@@ -87,14 +87,14 @@ def _is_free(number: int) -> bool:
 
 
 def _write_cookie(path: Path, number: int) -> None:
-    """In the format of ~/.Xauthority. Without it, other users could watch the display and type."""
+    """Write an Xauthority file. Without one, other users could watch the display and type."""
     address = os.uname().nodename.encode(), str(number).encode()
     fields = *address, b"MIT-MAGIC-COOKIE-1", secrets.token_bytes(16)
     counted = (struct.pack(">H", len(field)) + field for field in fields)
     path.write_bytes(struct.pack(">H", _LOCAL_FAMILY) + b"".join(counted))
 
 
-def _furnish(stack: ExitStack, folder: Path) -> None:
+def _prepare_display(stack: ExitStack, folder: Path) -> None:
     """Move the pointer off any menu's buttons, and start Openbox for programs that need one."""
     from Xlib.display import Display
 
@@ -112,7 +112,7 @@ def _furnish(stack: ExitStack, folder: Path) -> None:
 
 
 def _start(stack: ExitStack, command: list[str], **options: Any) -> psutil.Popen:
-    """In a session of its own, since Ctrl-C must end the game before its display."""
+    """Start a process in its own session, since Ctrl-C must end the game before its display."""
     quiet: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
     process = psutil.Popen(command, start_new_session=True, **quiet | options)
     stack.callback(end_process, process)

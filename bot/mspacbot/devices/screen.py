@@ -29,12 +29,13 @@ class Screen:
         """`bounds` spans all monitors. Left of the main one, or above it, is negative."""
 
     def grab(self, box: Box) -> bytes:
-        """For `view_as_rgb`. Comparing two captures is much cheaper than converting one."""
+        """Raw bytes for `view_as_rgb`. To compare two is much cheaper than to convert one."""
         try:
             shot = self._mss.grab(box._asdict())
         except mss.ScreenShotError as error:
             raise _failure(error) from error
-        if tuple(shot.size) != (box.width, box.height):  # macOS, while the monitors change.
+        # This happens on macOS while the monitors change.
+        if tuple(shot.size) != (box.width, box.height):
             raise _failure("it came in another size")
         return bytes(shot.bgra)  # From mss 11 it is a memoryview, which is slow to compare.
 

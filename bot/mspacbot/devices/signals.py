@@ -1,4 +1,4 @@
-"""Answering the signals that would end the process at once, with keys down and drafts on disk."""
+"""Handling signals that would otherwise end the process with keys down and files half written."""
 
 import signal
 import sys
@@ -12,7 +12,7 @@ _REPEAT_SECONDS = 0.5
 
 @contextmanager
 def handling_signals(handler: Callable[[int, object], None], *also: int) -> Iterator[None]:
-    """One that is being ignored, as under nohup, stays so unless it is among `also`."""
+    """A signal that is being ignored, as under nohup, stays so unless it is among `also`."""
     ending = [each for each in signal.Signals if each.name in _ENDING]
     heeded = [each for each in ending if signal.getsignal(each) != signal.SIG_IGN]
     previous = {number: signal.signal(number, handler) for number in (*heeded, *also)}
@@ -25,7 +25,7 @@ def handling_signals(handler: Callable[[int, object], None], *also: int) -> Iter
 
 @contextmanager
 def exiting_on_signals() -> Iterator[None]:
-    """They unwind the block as Ctrl-C does, and the process then exits with their own status."""
+    """Signals unwind the block as Ctrl-C does. The process then exits with the signal's status."""
     received: list[int] = []
     has_ended = threading.Event()
 
@@ -51,5 +51,5 @@ def exiting_on_signals() -> Iterator[None]:
 
 
 def _is_unwinding(error: BaseException | None) -> bool:
-    """Then another interruption would cut the clean-up short."""
+    """Whether an interrupt is being handled. Another one would cut the clean-up short."""
     return isinstance(error, KeyboardInterrupt) or bool(error and _is_unwinding(error.__context__))

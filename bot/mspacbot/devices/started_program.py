@@ -1,4 +1,4 @@
-"""A program that we start, and end again however we end."""
+"""A program that we start, and that is ended however this process ends."""
 
 import os
 import shutil
@@ -19,29 +19,29 @@ from mspacbot.devices.watchdog import Watchdog
 
 _OPENING_SECONDS = 30.0
 _ENDING_SECONDS = 2.0
-"""An orphan may stay listed for good, where nothing collects it."""
+"""The most to wait for a process to end. In a container a dead one may stay listed for ever."""
 _STEADY_SECONDS = 0.5
 """Emulators replace or rename their first window once the cartridge is loaded."""
 _ON_LINUX = {
     "SDL_VIDEODRIVER": "x11",
     "SDL_VIDEO_DRIVER": "x11",
-    "WAYLAND_DISPLAY": "none",  # With none at all, a program would try wayland-0.
+    "WAYLAND_DISPLAY": "none",  # If this were unset, a program would try wayland-0.
     "SDL_FRAMEBUFFER_ACCELERATION": "0",  # OpenGL with no graphics card takes most of a core.
 }
 
 
 class StartedProgram(ExitStack):
-    """It and its scratch folder go when the `with` block ends, or when this process is killed."""
+    """It ends, and its scratch folder goes, with the `with` block or if we are killed."""
 
     def __init__(self, command: Sequence[str], advice: str = "Check the command after --.") -> None:
-        """Nothing is started yet. `advice` is for a program that does not start."""
+        """Nothing is started yet. `advice` ends the message if the program does not start."""
         super().__init__()
         self.program, *self._arguments = command
         self._advice = advice
         self._window: Window | None = None
 
     def start(self) -> psutil.Popen:
-        """What it prints goes to the file `log`."""
+        """Start the program. What it prints goes to the file `log`."""
         watchdog = Watchdog()
         self.callback(watchdog.dismiss)
         folder = Path(tempfile.mkdtemp(prefix="mspacbot-"))
@@ -52,7 +52,7 @@ class StartedProgram(ExitStack):
         return process
 
     def open(self, desktop: Desktop) -> Window:
-        """The first call starts it."""
+        """The program's window. The first call starts the program."""
         if self._window is None:
             self._window = _steady_window(desktop, self.start())
             if self._window is None:
@@ -79,7 +79,7 @@ class StartedProgram(ExitStack):
                     stderr=log,
                     cwd=home,
                     env=os.environ | (linux if sys.platform == "linux" else {}),
-                    start_new_session=True,  # Ctrl-C is ours to answer: keys come up first.
+                    start_new_session=True,  # We handle Ctrl-C, and release the keys first.
                 )
             except OSError as error:
                 kind = MspacbotError if home else InputError
@@ -94,7 +94,7 @@ def _steady_window(desktop: Desktop, process: psutil.Popen) -> Window | None:
     seen, since = None, time.monotonic()
     deadline = since + _OPENING_SECONDS
     while process.poll() is None and (now := time.monotonic()) < deadline:
-        pids = {each.pid for each in _family(process)}
+        pids = {each.pid for each in _process_tree(process)}
         window = next((w for w in desktop.windows() if w.pid in pids and w.is_shown), None)
         if (mark := window and (window.id, window.title)) != seen:
             seen, since = mark, now
@@ -104,18 +104,18 @@ def _steady_window(desktop: Desktop, process: psutil.Popen) -> Window | None:
     return None
 
 
-def _family(process: psutil.Process) -> list[psutil.Process]:
-    """What is installed may be a script that starts the real program."""
+def _process_tree(process: psutil.Process) -> list[psutil.Process]:
+    """The process and its descendants, since it may be a script that starts the real program."""
     with suppress(psutil.NoSuchProcess):
         return [*process.children(recursive=True), process]
     return []
 
 
 def end_process(process: psutil.Process) -> None:
-    """It is asked first, so that it can save its settings."""
-    family = _family(process)
+    """Terminate a process, so that it can save its settings, and kill it if it stays."""
+    tree = _process_tree(process)
     for end in (psutil.Process.terminate, psutil.Process.kill):
-        for each in family:
+        for each in tree:
             with suppress(psutil.NoSuchProcess):
                 end(each)
         with suppress(psutil.TimeoutExpired):

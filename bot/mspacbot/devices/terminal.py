@@ -13,7 +13,7 @@ Item = TypeVar("Item")
 
 
 def plain_console(stderr: bool = False) -> Console:
-    """It takes no text for markup, and breaks no remark into lines."""
+    """A console that treats no text as markup, and wraps no line on stderr."""
     return Console(stderr=stderr, highlight=False, markup=False, emoji=False, soft_wrap=stderr)
 
 

@@ -14,7 +14,7 @@ from mspacbot.core.errors import InputError
 from mspacbot.devices.desktop.interface import Desktop, Window, is_wayland
 
 OPENING_SECONDS = 3.0
-"""For a user who starts the emulator and the bot in one line."""
+"""How long to wait for a window, for a user who starts emulator and bot in one line."""
 _WAYLAND_ADVICE = (
     "Wayland hides its own windows: only those of XWayland can be played. Have one started by"
     " `mspacbot play --emulator stella` (or mame, or retroarch)"
@@ -26,7 +26,7 @@ _TERMINAL_PROGRAMS = re.compile(
 
 
 def find_window(desktop: Desktop, title: str, wait_seconds: float = 0.0) -> Window:
-    """The one window with that in its title, or else of that program. It may still be opening."""
+    """The one window that has `title` in its title or as its program. It may still be opening."""
     if not title.strip():
         raise InputError("The window's title is empty. Give a part of it, as in --window Stella.")
     deadline = time.monotonic() + wait_seconds
@@ -60,7 +60,7 @@ def windows_titled(desktop: Desktop, title: str) -> list[Window]:
 
 
 def program_names(window: Window) -> list[str]:
-    """Its class, and then its process's name if that is known."""
+    """The window's class, and then its process's name if that is known."""
     with suppress(psutil.Error):
         if window.pid is not None:
             return [window.program, PurePath(psutil.Process(window.pid).name()).stem]

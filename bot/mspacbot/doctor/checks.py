@@ -32,7 +32,7 @@ _OPENCV_BUILDS = (
     "opencv-contrib-python-headless",
     "opencv-python-headless",
 )
-"""The fullest first. All install the same `cv2` folder, and mspacbot runs on any."""
+"""The fullest build comes first. All install the same `cv2` folder, and mspacbot runs on any."""
 _WINDOW_CHECKS = ("capture", "capture speed", "keys", "hotkeys")
 
 Status = Literal["ok", "failed", "skipped"]
@@ -152,7 +152,7 @@ def _recordings() -> str:
 
 
 def _examine_emulators() -> Iterator[Diagnosis]:
-    """Each is optional, so none fails."""
+    """Every emulator is optional, so a missing one is skipped and does not fail."""
     for name, emulator in known_emulators().items():
         if emulator.launch:
             check = _check(name, partial(_installed, name, emulator.launch))

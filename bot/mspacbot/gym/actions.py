@@ -1,4 +1,4 @@
-"""Between the joystick and an environment's own actions."""
+"""Converting between the joystick and an environment's own actions."""
 
 import math
 from typing import Any

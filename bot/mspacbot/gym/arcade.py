@@ -21,7 +21,7 @@ from mspacbot.vision.readers import vision_of
 
 ARCADE_ID = "mspacbot/Arcade-v0"
 GENERATED_PIXELS = 512
-"""Across and down. The largest generated board then still has tiles of about 6 pixels."""
+"""The side of a generated game's image. The largest board then has tiles of about 6 pixels."""
 _ARCADE = EDITIONS["arcade"]
 _LAST_SEED = 2**30
 
@@ -31,7 +31,7 @@ class ArcadeEnv(gymnasium.Env[Any, Any]):
 
     metadata = {"render_modes": ["rgb_array"], "render_fps": 15}  # noqa: RUF012
     _game = "arcade"
-    """As ale-py's environments name theirs."""
+    """ale-py's environments have this attribute, and `Teacher` reads it."""
 
     def __init__(
         self,
@@ -67,7 +67,7 @@ class ArcadeEnv(gymnasium.Env[Any, Any]):
 
     def reset(self, *, seed: int | None = None, options: Plain | None = None) -> tuple[Any, Plain]:
         super().reset(seed=seed)
-        # Left to itself, it never draws a seed that is set aside for reporting.
+        # Without a seed, never draw one of those that are set aside for reporting.
         drawn = int(self.np_random.integers(FIRST_TUNING_SEED, _LAST_SEED))
         self._seed = drawn if seed is None else seed
         rig = GeneratedRig if self._protocol.generated else SimulatedRig

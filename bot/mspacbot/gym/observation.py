@@ -14,7 +14,7 @@ from mspacbot.core.state import Fruit, GameState, Ghost, GhostName, GhostState, 
 from mspacbot.editions.registry import EDITIONS
 
 _FULL_SCALE = {"fright_frames": 600, "lives": 4, "level": 20}
-"""Each counts as 1 from here on."""
+"""The value at which each figure reaches 1 in the vector."""
 
 
 def state_vector(state: GameState) -> NDArray[np.float32]:
@@ -47,7 +47,7 @@ def _one_hot(choices: Iterable[object], value: object) -> list[float]:
 
 
 def _in_order(state: GameState) -> list[Ghost | None]:
-    """By colour. One whose colour has not been seen yet takes a place that is left.
+    """The ghosts in the order of their colours. One of unknown colour takes a free place.
 
     Of more ghosts than there are colours, those nearest to her are kept.
     """

@@ -1,6 +1,6 @@
 """Wrappers that add the bot's advice to each step's `info`.
 
-Of the emulator they read the screen and the count of frames, and never the memory.
+They read only the emulator's screen and its count of frames, and never its memory.
 """
 
 from collections.abc import Callable, Sequence
@@ -41,7 +41,7 @@ class _ArcadeBot(Bot):
 
 
 class _Adviser:
-    """The bot for one environment. `ask` gets an attribute of that, or what its method returns."""
+    """The bot for one environment. `ask` gets that one's attribute, or calls its method."""
 
     def __init__(
         self, agent: str | Agent, params: Any, space: Space[Any], ask: Callable[[str], Any]
@@ -150,7 +150,7 @@ class _VectorTeacher(VectorWrapper):
 
     def _advised(self, info: Plain, actions: Sequence[Any]) -> Plain:
         screens = self._screens()
-        # A reset may be of only some.
+        # A reset may apply to only some of the environments.
         for index in np.flatnonzero(info["_episode_frame_number"]).tolist():
             frame_number = int(info["episode_frame_number"][index])
             advice = self._advisers[index].advise(screens[index], frame_number, actions[index])

@@ -16,7 +16,7 @@ from mspacbot.loop import Onlooker, Pipeline, sample_frames
 from mspacbot.replay.route import in_words, route_of
 
 HORIZON_SECONDS = 2.0
-"""Several times a person's reaction. Over longer, whoever stood still would always be caught."""
+"""How far ahead danger is shown. Over a longer time, a still player would always be caught."""
 URGENT_SECONDS = 1.0
 
 
@@ -27,7 +27,7 @@ class Advice(NamedTuple):
     """The next turn of the agent's path."""
     reason: str
     caught_in: float | None
-    """Seconds, if the keys stay as they are. `None` if she is not caught within the horizon."""
+    """Seconds until she is caught if the keys stay as they are. `None` beyond the horizon."""
 
     @staticmethod
     def of(step: Step) -> "Advice":
@@ -38,7 +38,7 @@ class Advice(NamedTuple):
 
     @property
     def way(self) -> str:
-        """Such as "left, then up". Empty if there is no move."""
+        """The advice in words, such as "left, then up". Empty if there is no move."""
         if len(self.now) == 1 and self.then is not None:
             return in_words((*self.now, self.then))
         return " and ".join(way.label for way in self.now)
@@ -49,7 +49,7 @@ class Advice(NamedTuple):
 
 
 def warm_up_advice(edition: Edition) -> None:
-    """Compile or load its kernels before a game runs."""
+    """Compile or load the kernels that advice needs, before a game runs."""
     pipeline = Pipeline(Onlooker())
     for frame in sample_frames(edition):
         caught_in(replace(pipeline.step(frame, Joystick.NOOP).state, phase=Phase.PLAY))

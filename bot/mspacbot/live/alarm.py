@@ -12,12 +12,12 @@ from mspacbot.live.advice import URGENT_SECONDS, caught_in
 _RATE, _HERTZ, _SECONDS, _LOUDNESS = 22_050, 1760, 0.12, 0.4
 """The pitch is above the game's own sounds."""
 _REST_SECONDS = 1.0
-"""Danger that returns sooner than this is the same danger."""
+"""A danger that returns within this time does not beep again."""
 _BUFFER_SAMPLES = 512
 
 
 class Alarm:
-    """It sounds once as a danger to a person's game begins."""
+    """Beeps once when a game that a person plays becomes dangerous."""
 
     def __init__(self, say: Callable[[str], None]) -> None:
         self._danger_at = -math.inf

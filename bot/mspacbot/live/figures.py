@@ -63,7 +63,7 @@ class GameFigures:
 
     @property
     def frames_per_second(self) -> float | None:
-        """While she can move: other screens hold still, and their repeats are dropped."""
+        """The rate while she can move. Other screens hold still, and their repeats are dropped."""
         return self._play_frames / self._play_seconds if self._play_seconds else None
 
     def to_dict(self) -> Plain:
@@ -92,7 +92,7 @@ class GameFigures:
 def process_age() -> float:
     """Seconds since this process began, the interpreter's own start included."""
     created = psutil.Process().create_time()
-    if sys.platform == "linux":  # Where psutil knows the time of boot to a whole second only.
+    if sys.platform == "linux":  # There psutil knows the boot time only to a whole second.
         return time.clock_gettime(time.CLOCK_BOOTTIME) - (created - psutil.boot_time())
     return time.time() - created
 

@@ -16,8 +16,8 @@ from mspacbot.recording.schema import Origin
 from mspacbot.vision.lens import Lens
 
 
-class HeadlessStage:
-    """`seconds` are the game's own, over all games, so that a seed always plays the same."""
+class HeadlessBackend:
+    """`seconds` is game time, summed over all games, so that a seed always plays the same."""
 
     source = "built-in emulator, headless"
     by_person = False
@@ -27,7 +27,7 @@ class HeadlessStage:
     ) -> None:
         self.held = Joystick.NOOP
         self.latency_seconds = self._captured_at = 0.0
-        # The benchmark's. Without its sticky stick the cartridge would play every seed alike.
+        # Use the benchmark's protocol: without sticky actions every seed would play alike.
         self._protocol = Protocol(ghosts=ghosts)
         self.origin: Origin | None = Origin.of(self._protocol.model_dump())
         self._lens = lens

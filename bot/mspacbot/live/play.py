@@ -19,17 +19,17 @@ from mspacbot.devices.windows import bring_forward
 from mspacbot.editions.registry import BUILT_IN, EDITIONS
 from mspacbot.live.advice import warm_up_advice
 from mspacbot.live.figures import GameFigures
-from mspacbot.live.headless import HeadlessStage
+from mspacbot.live.headless import HeadlessBackend
 from mspacbot.live.request import Request, Target
 from mspacbot.live.session import Session
 from mspacbot.live.show.window import ShowWindow, Tally
 from mspacbot.live.status import Status
 from mspacbot.live.switches import Switches
+from mspacbot.live.window.backend import SHE_IS_NOT_FOUND, WindowBackend
 from mspacbot.live.window.camera import Camera, warm_up_lens
 from mspacbot.live.window.game_window import GameWindow
 from mspacbot.live.window.guard import Guard
 from mspacbot.live.window.program import Program, recognise
-from mspacbot.live.window.stage import SHE_IS_NOT_FOUND, WindowStage
 from mspacbot.live.window.starter import Starter
 from mspacbot.loop import Pipeline
 from mspacbot.recording.reader import Recording
@@ -45,7 +45,7 @@ class LivePlay:
     """`session` holds the games played so far, however `play` ends."""
 
     def __init__(self, request: Request, status: Status, users_environment: dict[str, str]) -> None:
-        """That environment names the user's display, where ours may name a private one."""
+        """`users_environment` names the user's display. Our own may name a private one."""
         self._request, self._users_environment = request, users_environment
         self._layers = CLEAN_LAYERS if request.layers is None else parse_layers(request.layers)
         self._debriefs: list[threading.Thread] = []
@@ -68,16 +68,16 @@ class LivePlay:
                 self._prepare(EDITIONS[load_profile(name).edition])
             with session.switches.obeyed():
                 if target is None:
-                    stage = HeadlessStage(
+                    backend = HeadlessBackend(
                         self._lens, session.switches, request.seconds, request.ghosts
                     )
-                    session.play(stage, request.games)
+                    session.play(backend, request.games)
                 else:
                     self._play_in_window(target, show)
 
-    def wind_up(self) -> None:
+    def wait_for_debriefs(self) -> None:
         """Wait for the debriefs. Call it once the game's window is gone."""
-        self._has_ended = True  # From here on they go into the report instead.
+        self._has_ended = True  # From now on debriefs go into the final report.
         for thread in self._debriefs:
             thread.join()
 
@@ -90,7 +90,7 @@ class LivePlay:
         return ShowWindow(session.status.say, self._layers, tally, self._users_environment)
 
     def _after_game(self, game: GameFigures) -> None:
-        """A debrief takes seconds, in which the person may have begun the next game."""
+        """A debrief takes seconds, so it runs on a thread while the person begins the next game."""
         self._warn_of_size()
         if self._request.watch:
             work = partial(self._debrief, game, len(self.session.games))
@@ -99,7 +99,7 @@ class LivePlay:
 
     def _debrief(self, game: GameFigures, number: int) -> None:
         session = self.session
-        with suppress(InputError):  # The recording could not be written, which has been said.
+        with suppress(InputError):  # A failure to write the recording is already reported.
             game.debrief = debrief(Recording(game.recording)) if game.recording else []
         if game.debrief and not self._has_ended:
             session.status.say("\n  ".join([f"Game {number}:", *game.debrief]))
@@ -114,14 +114,14 @@ class LivePlay:
         return named or next(iter(self._recognise(window()).profiles), None)
 
     def _prepare(self, edition: Edition, has_window: bool = True) -> bool:
-        """Warm up, unless that is done. Where nothing foretells the edition, its picture does."""
+        """Load an edition's kernels. Returns False if they were loaded already."""
         if edition is self.session.pipeline.edition:
             return False
         self.session.pipeline.warm_up(edition)
         if has_window:
             warm_up_lens(edition)
             warm_up_advice(edition)
-        # Neither a sweep of all that was imported nor the recorder's thread may delay a key.
+        # Neither the garbage collector nor the recorder's thread may delay a key for long.
         gc.freeze()
         sys.setswitchinterval(0.001)
         return True
@@ -153,7 +153,7 @@ class LivePlay:
             camera = Camera(desktop, lens, window, request.region)
             if show is not None:
                 show.open(desktop, None if request.background else window)
-            session.show = partial(_tell, show, self._alarm())
+            session.show = partial(_notify, show, self._alarm())
             keyboard = (
                 None if request.watch else stack.enter_context(self._keyboard(target, window))
             )
@@ -173,13 +173,13 @@ class LivePlay:
     def _alarm(self) -> Callable[[Step], None] | None:
         if not self._request.sound:
             return None
-        from mspacbot.live.alarm import Alarm  # Only then need this process load pygame.
+        from mspacbot.live.alarm import Alarm  # Only --sound needs pygame in this process.
 
         return Alarm(self.session.status.say).watch
 
     def _keyboard(self, target: Target, window: Window) -> Keyboard:
         keyboard = Keyboard(target.desktop, window)
-        keyboard.on_lapse = lambda: self.session.status.say("Paused: the agent does not answer.")
+        keyboard.on_timeout = lambda: self.session.status.say("Paused: the agent does not answer.")
         return keyboard
 
     def _greeting(self, window: Window, program: Program) -> str:
@@ -200,8 +200,8 @@ class LivePlay:
         session, request = self.session, self._request
         try:
             starter = Starter(window, program, request.wait_seconds, self._prepare)
-            session.play(stage := WindowStage(window, starter), request.games)
-            if stage.has_only_missed_her:
+            session.play(backend := WindowBackend(window, starter), request.games)
+            if backend.has_only_missed_her:
                 raise NoGameError(f"Nothing was played: {SHE_IS_NOT_FOUND}.")
             if not session.games and session.switches.is_out_of_time:
                 raise window.no_game()
@@ -230,7 +230,9 @@ def _agent_for(request: Request) -> Agent:
     return coach_from(agent, request.reaction_seconds)
 
 
-def _tell(show: ShowWindow | None, alarm: Callable[[Step], None] | None, news: Step | str) -> None:
+def _notify(
+    show: ShowWindow | None, alarm: Callable[[Step], None] | None, news: Step | str
+) -> None:
     if alarm is not None and isinstance(news, Step):
         alarm(news)
     if show is not None:

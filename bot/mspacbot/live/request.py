@@ -1,6 +1,6 @@
 """What the user asked `play` to do, and the window that it names.
 
-It is light to import: mistakes are answered at once, and the emulator loads beside the bot.
+This module imports quickly, so mistakes are reported at once and the emulator starts early.
 """
 
 import os
@@ -25,7 +25,7 @@ from mspacbot.devices.windows import OPENING_SECONDS, find_window, window_under
 from mspacbot.editions.worlds import GHOSTS
 
 ENDLESS = sys.maxsize
-"""As a number of games."""
+"""The number of games that stands for playing until stopped."""
 
 
 @dataclass(frozen=True)
@@ -45,9 +45,9 @@ class Request:
     headless: bool
     background: bool
     watch: bool
-    """A person plays, and the bot presses no key."""
+    """Whether a person plays while the bot presses no key."""
     reaction_seconds: float | None
-    """As given with --reaction."""
+    """The value of --reaction, if it was given."""
     sound: bool
     show: bool
     layers: str | None
@@ -108,7 +108,7 @@ class Request:
         return bool(self.command) or (self.title, self.region, self.emulator) != (None, None, None)
 
     def named_recording(self, game: int) -> Path | None:
-        """game.mcap, then game-2.mcap, and so on."""
+        """The file for a game under --record: game.mcap, then game-2.mcap, and so on."""
         if self.record is None or game == 1:
             return self.record
         return self.record.with_stem(f"{self.record.stem}-{game}")
@@ -137,12 +137,12 @@ def _at_most_one(**options: object) -> None:
 class Target(NamedTuple):
     desktop: Desktop
     open_window: Callable[[], Window]
-    """An emulator that is ours to start begins with this call, so make it when ready to play."""
+    """Starts the emulator if the bot is to start it, so call this only when ready to play."""
 
 
 @contextmanager
 def open_target(request: Request, say: Callable[[str], None]) -> Iterator[Target | None]:
-    """`None` if the game is to be played in this process."""
+    """Yields `None` if the game is to be played headless, in this process."""
     if request.background and request.show:
         open_desktop().close()  # The user's own display must be there for that window.
     with PrivateDisplay() if request.background else nullcontext():

@@ -26,17 +26,17 @@ from mspacbot.vision.pace import Pace
 from mspacbot.vision.scorekeeper import JUMPED, OF_BREAKS
 
 _JUMP_SECONDS = 2.0
-"""A rewind is a run of jumps. Those closer together than this are told once."""
+"""A rewind is a run of jumps. Jumps closer together than this are reported once."""
 
 
-class Stage(Controls, Protocol):
-    """Where games are played."""
+class Backend(Controls, Protocol):
+    """Where games are played: in a window, or headless."""
 
     source: str
     origin: Origin | None
     """How to run its games again, if that can be done."""
     latency_seconds: float
-    """From the start of the latest frame's capture until its move was made."""
+    """The time from the start of the latest frame's capture until its move was made."""
 
     @property
     def by_person(self) -> bool:
@@ -46,10 +46,10 @@ class Stage(Controls, Protocol):
         """Return once a game is running, or `False` if the session is to stop first."""
 
     def frames(self) -> Iterator[Frame]:
-        """They end when the session is to stop, or the game is known to be over."""
+        """The frames end when the session is to stop, or the game is known to be over."""
 
     def watch(self, step: Step) -> None:
-        """Told of each step once its move is made, to judge whether the game answers the keys."""
+        """Called after each step's move is made, to judge whether the game answers the keys."""
 
 
 @dataclass
@@ -60,40 +60,41 @@ class Session:
     recording_path: Callable[[int], Path | None]
     """Where to record a game, by its number from 1."""
     on_game_end: Callable[[GameFigures], None] = lambda game: None
-    """Is called once the game's recording is closed."""
+    """Called once a game's recording is closed."""
     show: Callable[[Step | str], None] = lambda news: None
-    """Is given each step, and each announcement."""
+    """Called with each step and each announcement."""
     games: list[GameFigures] = field(default_factory=list)
     _recorder: Recorder | None = None
     _pace: Pace | None = field(default_factory=Pace)
-    """Until it has had to be told of."""
+    """Watches the game's speed. None once a bad speed has been reported."""
 
-    def play(self, stage: Stage, games: int) -> None:
+    def play(self, backend: Backend, games: int) -> None:
         """A game that a person leaves for a new one is kept, but is not one of the `games`."""
         counted = 0
         for seed in count(self.pipeline.seed):
-            if counted == games or not stage.start_game(seed):
+            if counted == games or not backend.start_game(seed):
                 return
             self.pipeline.seed = seed
             self.pipeline.reset()
-            frames = stage.frames()
-            if (first := next(frames, None)) is None:  # No empty game, and no empty recording.
+            frames = backend.frames()
+            # Count no empty game, and write no empty recording.
+            if (first := next(frames, None)) is None:
                 return
             try:
-                self._play_game(stage, chain([first], frames))
+                self._play_game(backend, chain([first], frames))
             except NotPlayedError:
                 if recording := self.games.pop().recording:
                     recording.unlink(missing_ok=True)
                 continue
             self.on_game_end(self.games[-1])
             is_finished = self.games[-1].is_finished
-            counted += is_finished or not stage.by_person
+            counted += is_finished or not backend.by_person
             if counted < games and is_finished:
                 of = "" if games == ENDLESS else f" of {games + len(self.games) - counted}"
                 self.announce(f"Game {len(self.games)}{of}: {self.games[-1].score}.")
 
     def announce(self, message: str) -> None:
-        """Tell of a pause or its end, on the terminal and on the recording's timeline."""
+        """Report a pause or its end, on the terminal and on the recording's timeline."""
         self.status.say(message)
         self.show(message)
         if self.games:
@@ -117,7 +118,7 @@ class Session:
             "games": [game.to_dict() for game in self.games],
         }
 
-    def _play_game(self, stage: Stage, frames: Iterator[Frame]) -> None:
+    def _play_game(self, backend: Backend, frames: Iterator[Frame]) -> None:
         pipeline, number = self.pipeline, len(self.games) + 1
         figures = GameFigures(self.recording_path(number))
         with ExitStack() as stack:
@@ -127,31 +128,31 @@ class Session:
                         figures.recording,
                         pipeline.agent,
                         pipeline.seed,
-                        stage.source,
+                        backend.source,
                         pipeline.save,
-                        origin=stage.origin,
+                        origin=backend.origin,
                     )
                 )
                 stack.callback(setattr, self, "_recorder", None)
                 stack.callback(self._record_failure, self._recorder, figures)
-            # Before the recording closes, which waits for the disk.
-            stack.callback(stage.hold, Joystick.NOOP)
+            # Release the keys before the recording closes, which waits for the disk.
+            stack.callback(backend.hold, Joystick.NOOP)
             self.games.append(figures)
             jumped_at = -math.inf
-            for decided in run(frames, pipeline, stage):
-                step = replace(decided, by_person=True) if stage.by_person else decided
+            for decided in run(frames, pipeline, backend):
+                step = replace(decided, by_person=True) if backend.by_person else decided
                 self._watch_pace(step)
-                stage.watch(step)
+                backend.watch(step)
                 change = step.state.change
                 if change is Change.NEW_GAME:
                     self.announce(f"Game {number} was left unfinished, and another has begun.")
-                    self._doubt_the_break(figures, step)
+                    self._note_doubtful_end(figures, step)
                     return
                 if change is Change.JUMP:
                     if step.state.time - jumped_at > _JUMP_SECONDS:
                         self.status.say(f"{JUMPED}.")
                     jumped_at = step.state.time
-                figures.add(step, stage.held, stage.latency_seconds)
+                figures.add(step, backend.held, backend.latency_seconds)
                 if self._recorder is not None:
                     self._recorder.add(step)
                 self.status.show(number, figures, step)
@@ -160,7 +161,7 @@ class Session:
                     break
             figures.is_finished = self.switches.stop_reason is None
 
-    def _doubt_the_break(self, figures: GameFigures, step: Step) -> None:
+    def _note_doubtful_end(self, figures: GameFigures, step: Step) -> None:
         """The step is the next game's, so this one's recording gets its doubt as a note."""
         for doubt in set(step.state.doubts).intersection(OF_BREAKS):
             figures.doubts.append(doubt)

@@ -13,7 +13,7 @@ from mspacbot.live.figures import GameFigures
 
 _TERMINAL_SECONDS = 0.25
 _LOG_SECONDS = 10.0
-"""Between two lines where stderr is a file or a pipe, in which no line can be rewritten."""
+"""The time between status lines if stderr is a file or a pipe, where none can be rewritten."""
 
 
 class Status:
@@ -43,7 +43,7 @@ class Status:
             f"{step.decision.state or step.state.phase}": step.state.phase is not None,
         }
         if step.by_person and step.state.phase is Phase.PLAY:
-            from mspacbot.live.advice import Advice  # Late, as this module must load quickly.
+            from mspacbot.live.advice import Advice  # This module must load quickly.
 
             advice = Advice.of(step)
             parts = {f"go {advice.way}": bool(advice.now), advice.danger: True} | parts

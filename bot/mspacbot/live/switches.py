@@ -1,4 +1,4 @@
-"""The ways in which a session is told to hand over or to stop."""
+"""The requests to stop a session, or to hand its game to a person."""
 
 import math
 import signal
@@ -18,7 +18,7 @@ class OverdueError(BaseException):
 
 
 class Switches:
-    """Set from hotkeys and signals, and obeyed between two frames, where stopping is clean."""
+    """Hotkeys and signals set these. The loop obeys between two frames, where stopping is clean."""
 
     def __init__(self) -> None:
         self.is_handed_over = False
@@ -45,7 +45,7 @@ class Switches:
 
     @contextmanager
     def obeyed(self) -> Iterator[None]:
-        """Signals ask to stop. A loop that hangs instead, however it was asked, is interrupted."""
+        """Inside the block, signals request a stop. A loop that hangs instead is interrupted."""
         has_ended = threading.Event()
         watchdog = threading.Thread(target=self._interrupt_if_hung, args=(has_ended,), daemon=True)
         with handling_signals(self._on_signal, signal.SIGINT), suppress(OverdueError):
@@ -75,5 +75,5 @@ class Switches:
             self._is_overdue = True
             if sys.platform == "win32":
                 signal.raise_signal(signal.SIGINT)
-            else:  # Only a signal to the thread itself ends its sleep.
+            else:  # Only a signal sent to the main thread itself ends its sleep.
                 signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)

@@ -15,10 +15,10 @@ from mspacbot.recording.schema import Topic
 MAGIC = MCAP0_MAGIC
 MAX_CHUNK_BYTES = 32 << 20
 DAMAGE = ValueError, struct.error, zstandard.ZstdError
-"""What reading a chunk can raise."""
+"""The errors that unpacking a damaged chunk can raise."""
 
 Messages: TypeAlias = Mapping[int, bytes]
-"""By `Topic`. A chunk holds at most one message of each."""
+"""A chunk's messages by `Topic`. It holds at most one of each."""
 
 _RECORD = struct.Struct("<BQ")
 """Every record begins with its opcode and the length of the rest."""
@@ -63,7 +63,7 @@ def find_chunks(data: mmap.mmap, backwards: bool = False) -> Iterator[tuple[slic
             messages = unpack(data[body : body + length])
         except DAMAGE:
             continue
-        if hasattr(mmap, "MADV_DONTNEED"):  # Or the whole file would come to count as our memory.
+        if hasattr(mmap, "MADV_DONTNEED"):  # Otherwise the whole file would count as our memory.
             data.madvise(mmap.MADV_DONTNEED)
         yield slice(body, body + length), messages
 

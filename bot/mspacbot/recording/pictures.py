@@ -8,7 +8,7 @@ from mspacbot.core.arrays import Picture
 
 
 def encode_picture(picture: Picture, previous: Picture | None) -> bytes:
-    """A change is a count, that many gaps between changed pixels, and that many inks."""
+    """A change is a count, that many gaps between changed pixels, and their palette indices."""
     if previous is None or previous.shape != picture.shape:
         return picture.tobytes()
     changed = np.flatnonzero(picture != previous)
@@ -21,7 +21,7 @@ def encode_picture(picture: Picture, previous: Picture | None) -> bytes:
 
 
 def decode_pictures(data: bytes, sizes: Iterable[tuple[int, int]]) -> Iterator[Picture]:
-    """`sizes` has each one's width and height."""
+    """`sizes` has the width and height of each picture."""
     picture, offset = np.zeros((0, 0), np.uint8), 0
     for width, height in sizes:
         if picture.shape != (height, width):
@@ -31,9 +31,9 @@ def decode_pictures(data: bytes, sizes: Iterable[tuple[int, int]]) -> Iterator[P
             word = _word_for(picture)
             count = int(np.frombuffer(data, word, 1, offset)[0])
             gaps = np.frombuffer(data, word, count, offset + word.itemsize)
-            inks = np.frombuffer(data, np.uint8, count, offset + word.itemsize + gaps.nbytes)
-            picture.put(gaps.cumsum(dtype=np.intp), inks)
-            offset += word.itemsize + gaps.nbytes + inks.nbytes
+            indices = np.frombuffer(data, np.uint8, count, offset + word.itemsize + gaps.nbytes)
+            picture.put(gaps.cumsum(dtype=np.intp), indices)
+            offset += word.itemsize + gaps.nbytes + indices.nbytes
         yield picture.copy()
     if offset != len(data):
         raise ValueError("more pictures than rows")

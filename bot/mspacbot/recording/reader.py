@@ -24,9 +24,9 @@ from mspacbot.recording.schema import FORMAT, End, Header, Note, SegmentHead, To
 
 SUFFIX = ".mcap"
 MAX_FILE_BYTES = 2 << 30
-"""About a day of play."""
+"""This is about a day of play."""
 KEPT_BYTES = 32 << 20
-"""So much of a file is kept in memory: half an hour of play. The rest is read when it is needed."""
+"""The start of a file, about half an hour, stays in memory. The rest is read when needed."""
 EVERY_FRAME = range(2**62)
 
 
@@ -37,7 +37,7 @@ class Segment:
     head: SegmentHead
     has_snapshot: bool
     place: slice
-    """Of its chunk, in the file."""
+    """Where its chunk lies in the file."""
     kept: bytes | None
     recording: "Recording"
 
@@ -60,7 +60,7 @@ class Segment:
 
         An outline has the reading, with only the number of its maze, and the agent's state.
         """
-        with _understood(self.recording.path):
+        with _expecting_our_format(self.recording.path):
             rows = load_rows(self.messages()[Topic.STEPS], as_outlines)
             require(len(rows) == self.head.count, "the number of rows")
             require(rows[0].keys() >= {*READING_FIELDS, "state"} - {"rules"}, "the first row")
@@ -70,7 +70,7 @@ class Segment:
         """The pipeline's memory just before the segment's first frame. `restore` checks it."""
         if not self.has_snapshot:
             return None
-        with _understood(self.recording.path):
+        with _expecting_our_format(self.recording.path):
             return dict(from_json(self.messages()[Topic.SNAPSHOT]))
 
 
@@ -80,11 +80,11 @@ class Recording:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.file = path.absolute()
-        """Still right if the working folder changes."""
+        """The absolute path, which stays right if the working folder changes."""
         self.segments: list[Segment] = []
         self.notes: list[Note] = []
         self._end: End | None = None
-        with _mapped(path) as data, _understood(path):
+        with _mapped(path) as data, _expecting_our_format(path):
             self.header = _find_header(data, path)
             for place, messages in find_chunks(data):
                 self._take(place, data[place] if place.stop <= KEPT_BYTES else None, messages)
@@ -111,7 +111,7 @@ class Recording:
         ]
 
     def decode(self, segment: Segment) -> list[Step]:
-        with _understood(self.path):
+        with _expecting_our_format(self.path):
             messages, rows, edition = segment.messages(), segment.rows(), self.edition
             pictures = decode_pictures(messages[Topic.PICTURES], picture_sizes(rows, edition))
             return list(decode_steps(rows, pictures, segment.head.first, edition))
@@ -122,7 +122,7 @@ class Recording:
 
     @property
     def pictures_a_second(self) -> float:
-        """A video or a slow program has fewer than the game has frames. A pause does not count."""
+        """The usual rate, pauses aside. A video or a slow program has fewer than the game has."""
         heads = [each.head for each in self.segments]
         spans = [(now.count, now.seconds - before.seconds) for before, now in pairwise(heads)]
         spans.append((heads[0].count - 1, heads[0].seconds))
@@ -165,7 +165,7 @@ def open_recording(path: str | os.PathLike[str]) -> Recording:
 
 def peek(path: Path) -> tuple[Header, SegmentHead | None]:
     """A recording's header and how its game ended, without reading what lies between."""
-    with _mapped(path) as data, _understood(path):
+    with _mapped(path) as data, _expecting_our_format(path):
         header = _find_header(data, path)
         for _, messages in find_chunks(data, backwards=True):
             if Topic.SEGMENT in messages:
@@ -174,8 +174,8 @@ def peek(path: Path) -> tuple[Header, SegmentHead | None]:
 
 
 def find_players(path: Path) -> list[str]:
-    """Where `SegmentHead.players` is empty. The rows are searched, as to parse them is slow."""
-    with _mapped(path) as data, _understood(path):
+    """Who played an old recording whose segments do not say. Parsing its rows would be slow."""
+    with _mapped(path) as data, _expecting_our_format(path):
         header, found = _find_header(data, path), set()
         for _, messages in find_chunks(data):
             if rows := messages.get(Topic.STEPS):
@@ -224,8 +224,8 @@ def _mapped(path: Path) -> Iterator[mmap.mmap]:
 
 
 @contextmanager
-def _understood(path: Path) -> Iterator[None]:
-    """Checksums catch damage. This catches what another program has written wrongly."""
+def _expecting_our_format(path: Path) -> Iterator[None]:
+    """Report a file whose checksums hold, but which another program has written wrongly."""
     try:
         yield
     except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:

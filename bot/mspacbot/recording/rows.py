@@ -132,7 +132,7 @@ def load_rows(data: bytes, as_outlines: bool = False) -> list[Any]:
 
 
 def picture_sizes(rows: Iterable[Plain], edition: Edition) -> Iterator[tuple[int, int]]:
-    size = edition.width, edition.height  # Format 1 has no other.
+    size = edition.width, edition.height  # Rows of format 1 give no size.
     for row in rows:
         yield (size := row.get("size", size))
 
@@ -140,7 +140,7 @@ def picture_sizes(rows: Iterable[Plain], edition: Edition) -> Iterator[tuple[int
 def decode_steps(
     rows: Iterable[Plain], pictures: Iterable[Picture], first: int, edition: Edition
 ) -> Iterator[Step]:
-    fields: Plain = {"rules": None}  # 0.2.0 measured none.
+    fields: Plain = {"rules": None}  # Recordings of 0.2.0 lack this field.
     for frame, (row, picture) in enumerate(zip(rows, pictures, strict=True), first):
         for name, value in row.items():
             convert = edition.grid.maze if name == "maze" else _CONVERSIONS.get(name)

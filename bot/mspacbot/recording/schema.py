@@ -40,7 +40,7 @@ class Topic(IntEnum):
 
 
 class Expectation(BaseModel, frozen=True):
-    """What any later version must do on each frame from `start` up to, but not with, `stop`."""
+    """What every later version must do on each frame in `range(start, stop)`."""
 
     kind: Literal["reading", "forbid", "move", "survives"]
     start: int
@@ -63,7 +63,7 @@ class Expectation(BaseModel, frozen=True):
 
 
 class Origin(BaseModel, frozen=True):
-    """With the header's seed and the rows' `held`, all that it takes to run the game again."""
+    """How to run the game again, together with the header's seed and the moves in the rows."""
 
     protocol: Plain
     """The fields of bench's `Protocol`."""
@@ -86,10 +86,10 @@ class Header(BaseModel, frozen=True):
     seed: int
     source: Text
     untitled: bool = False
-    """Whether `source` is sure to be no window's title. Up to 0.3.0, a live game's was one."""
+    """Whether `source` is known not to be a window's title, as it could be up to 0.3.0."""
     created: Text = ""
     true_totals: bool = False
-    """Whether scores and levels hold through a rollover or a loaded state. 0.2.0's do not."""
+    """Whether scores and levels stay right after a rollover or a loaded state, unlike 0.2.0's."""
     is_footage: bool = False
     """Whether it was read from a video or from images."""
     origin: Origin | None = None
@@ -97,12 +97,12 @@ class Header(BaseModel, frozen=True):
 
     @property
     def public_source(self) -> str:
-        """For a file that is made to be passed on."""
+        """The source with no private title in it, for a file that is made to be shared."""
         is_safe = self.untitled or self.is_footage or _OWN_SOURCE.fullmatch(self.source)
         return self.source if is_safe else "a window"
 
     def without_folders(self, note: str) -> str:
-        """A note on broken footage begins with the path that the user gave."""
+        """Remove the user's folders from a note on broken footage, which begins with its path."""
         folders = rf"^.*[/\\](?={re.escape(self.source)})"
         return re.sub(folders, "", note) if self.is_footage else note
 
@@ -116,7 +116,7 @@ class SegmentHead(BaseModel, frozen=True):
     first: int = Field(ge=0, le=2**40)
     count: int = Field(ge=1, le=1000)
     seconds: Seconds
-    """Since the recording's first frame."""
+    """The time since the recording's first frame."""
     score: Count | None
     level: Count | None
     players: tuple[Text, ...] = ()
@@ -133,7 +133,7 @@ class Note(BaseModel, frozen=True):
 
 
 class End(BaseModel, frozen=True):
-    """Only a recording that was closed has one."""
+    """The last message. A recording that was cut off lacks it."""
 
     first: int
     stop: int

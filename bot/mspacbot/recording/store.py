@@ -25,13 +25,13 @@ def new_recording_path() -> Path:
 
 
 def stored_recordings() -> list[Path]:
-    """The latest comes last."""
+    """The stored recordings, the latest last."""
     files = filter(Path.is_file, recordings_folder().glob(f"*{SUFFIX}"))
     return sorted(files, key=lambda path: (path.stat().st_mtime, path.name))
 
 
 def size_warning() -> str | None:
-    """Recordings are the user's to delete, so this is all that is done about their size."""
+    """A warning if the recordings take much space. Only the user may delete them."""
     total = 0
     for path in recordings_folder().glob(f"*{SUFFIX}"):
         with suppress(OSError):  # It is being deleted just now.

@@ -34,11 +34,11 @@ from mspacbot.recording.schema import (
 
 SEGMENT_FRAMES = 48
 SEGMENT_SECONDS = 0.8
-"""Of the wall clock. With the time to write, a kill loses less than a second."""
+"""This is wall-clock time. With the time to write, a kill loses less than a second of play."""
 _POLL_SECONDS = 0.05
 _AGENT_FIELDS = {"agent", "params", "changed_params"}
 _MAX_WAITING = 600
-"""Segments, or eight minutes of play. If the disk is stuck for longer, frames are left out."""
+"""The most segments in the queue, or eight minutes. A disk stuck for longer loses frames."""
 
 
 class _Segment:
@@ -75,10 +75,7 @@ class _Segment:
 class Recorder:
     """One game's recording. Make it before the first step to record, and `add` each one at once.
 
-    `snapshot` is the pipeline's `save`. A thread compresses and writes. If the disk fails, the
-    game goes on: `failure` then says what happened, and a warning is logged once. With
-    `must_be_whole`, the end of the `with` block raises instead.
-    `decided_by` names the agent instead, for steps that are copied from another recording.
+    For steps copied from another recording, `decided_by` is its header, which names the agent.
     """
 
     def __init__(
@@ -148,13 +145,13 @@ class Recorder:
             if self._segment is None:
                 self._segment, self._snapshot = _Segment(frame, self._snapshot), None
             self._segment.add(step)
-            self._tally(step)
+            self._update_totals(step)
             if len(self._segment.rows) >= SEGMENT_FRAMES or self._segment.age >= SEGMENT_SECONDS:
                 self._end_segment()
                 self._snapshot = self._take_snapshot()
 
     def add_unanswered(self, step: Step) -> None:
-        """With the frame on which the agent raised, a replay raises again."""
+        """Record the frame on which the agent raised, so that a replay raises there too."""
         self.add(step)
         self.note("The agent did not answer on this frame.")
 
@@ -174,7 +171,7 @@ class Recorder:
             self._thread.start()
         self._thread.join()
 
-    def _tally(self, step: Step) -> None:
+    def _update_totals(self, step: Step) -> None:
         state = step.state
         if not self._frames:
             self._frames, self._start_time = range(state.frame, state.frame), state.time
@@ -203,7 +200,8 @@ class Recorder:
 
     def _create(self) -> BinaryIO | None:
         try:
-            with suppress(FileExistsError):  # A file in the folder's place: `open` says it better.
+            # If a file is in the folder's place, `open` gives a clearer error.
+            with suppress(FileExistsError):
                 self.path.parent.mkdir(parents=True, exist_ok=True)
             return self.path.open("xb")
         except FileExistsError as error:

@@ -30,7 +30,7 @@ class Difference:
 class Verification:
     identical: int = 0
     unchecked: int = 0
-    """Frames just after a gap, for which the pipeline's memory is lost."""
+    """The frames just after a gap, which cannot be checked since their snapshot is lost."""
     difference: Difference | None = None
 
     def describe(self, frames: int) -> list[str]:
@@ -50,7 +50,7 @@ def verify(rerun: Rerun, pairs: Iterable[Pair]) -> Verification:
     for pair in pairs:
         if rerun.damaged_at is not None:
             result.difference = Difference(rerun.damaged_at, "snapshot", "memory", "damaged", None)
-        elif not pair.anchored:
+        elif not pair.is_restored:
             result.unchecked += 1
         elif difference := _first_difference(pair):
             result.difference = difference
@@ -64,7 +64,7 @@ def verify(rerun: Rerun, pairs: Iterable[Pair]) -> Verification:
 
 
 def _snapshot_difference(segment: Segment, rerun: Rerun) -> Difference | None:
-    """Other code may rightly remember other things, but never impossible ones."""
+    """A snapshot must be equal if the code is the same, and otherwise only undamaged."""
     stored, frame = segment.snapshot() or {}, segment.head.first
     if rerun.is_exact:
         for part, now in from_json(dump(rerun.pipeline.save())).items():
@@ -83,9 +83,9 @@ def _snapshot_difference(segment: Segment, rerun: Rerun) -> Difference | None:
 def _first_difference(pair: Pair) -> Difference | None:
     recorded, again = row_of(pair.recorded), row_of(pair.again)
     for field in changed_fields(again, recorded):
-        # As stored, equal mazes are equal, and so are two numbers that are not numbers.
+        # Compare the stored forms, in which equal mazes are equal and so are two NaNs.
         before, now = from_json(dump(recorded[field])), from_json(dump(again[field]))
-        if before != now and (field, before) != ("rules", None):  # 0.2.0 measured none.
+        if before != now and (field, before) != ("rules", None):  # 0.2.0 stored no rules.
             stage = "reader" if field in READING_FIELDS else "agent"
             return Difference(pair.recorded.state.frame, stage, field, before, now)
     return None

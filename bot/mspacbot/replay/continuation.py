@@ -25,15 +25,15 @@ if TYPE_CHECKING:
     from mspacbot.bench.rig import Rig
 
 OUTLIVE_SECONDS = 5
-"""She must live this much longer than she did: a death that is only put off is no fix."""
+"""To survive, she must outlive the recorded death by this much, not just delay it."""
 _ROUNDING_SECONDS = 0.001
 
 
 class Continuation:
     """The rerun's agent takes over at frame `start`. Go through `steps` once, then read the result.
 
-    Without `seconds`, it ends when she is caught or has outlived the next recorded death; if none
-    follows, where the recording ends.
+    Without `seconds`, play ends when she is caught or has outlived the next recorded death. If no
+    death follows, it ends where the recording does.
     """
 
     def __init__(self, rerun: Rerun, start: int, seconds: float | None = None) -> None:
@@ -50,7 +50,7 @@ class Continuation:
         self.origin: Origin | None = None
         self.why_simulated: str | None = None
         self.caught_at: int | None = None
-        """Her last frame alive."""
+        """Her last frame alive, if she was caught."""
         self.last, self._has_cleared = first, False
         rerun.run_up_to(start)
         try:
@@ -65,7 +65,7 @@ class Continuation:
 
     @property
     def survived(self) -> bool | None:
-        """None if it stopped too soon to tell."""
+        """None if play stopped too soon to tell."""
         if self.caught_at is not None:
             return False
         return None if self._stops_early and not self._has_cleared else True
@@ -129,7 +129,8 @@ class Continuation:
     def _emulate(self, rig: "Rig", frames: Iterable[Frame]) -> Iterator[Step]:
         in_time = takewhile(lambda frame: frame.time < self._end_time, frames)
         yield from run(in_time, self.pipeline, rig)
-        if rig.console.is_over and self.caught_at is None:  # Before any picture has shown it.
+        # No picture has shown this last death yet.
+        if rig.console.is_over and self.caught_at is None:
             self.caught_at = self.last.state.frame
 
     def _simulate(self, rerun: Rerun) -> Iterator[Step]:
@@ -158,7 +159,7 @@ class Continuation:
 
 
 def _picture_times(recording: Recording, start: int) -> Iterator[float]:
-    """From a frame on. Where the recording ends or has a gap, they go on at its usual pace."""
+    """The pictures' times from `start` on. After the end or a gap, the usual pace continues."""
     time = 0.0
     for frame, step in enumerate(recording.steps(range(start, recording.frames.stop)), start):
         if step.state.frame != frame:
@@ -169,7 +170,7 @@ def _picture_times(recording: Recording, start: int) -> Iterator[float]:
 
 
 def frame_before_death(recording: Recording, seconds: float) -> tuple[int, float]:
-    """Before the last death, as far back as that life goes. Also how many seconds back it is."""
+    """The frame `seconds` before the last death, within that life, and how far back it is."""
     if not (deaths := timeline_of(recording).deaths):
         raise InputError("She is never caught in these frames. Give --play-from a frame's number.")
     segments = reversed(recording.segments_of(range(deaths[-1].frame + 1)))
@@ -206,12 +207,12 @@ def simulate(state: GameState, pipeline: Pipeline, frames: int) -> Iterator[Step
 
     `state` must come from a tracker, whose belief is then taken for the truth.
     """
-    edition, dice = EDITIONS[state.edition], random.Random(pipeline.seed)
+    edition, rng = EDITIONS[state.edition], random.Random(pipeline.seed)
     paint = vision_of(edition).paint
     for _ in range(frames):
         picture = paint(state)
         yield (step := pipeline.answer(picture, replace(state, draw=edition.drawing(picture))))
         if state.phase in (Phase.DYING, Phase.LEVEL_CLEAR):
             return
-        state = next_state(state, step.decision.move, dice.getrandbits(31))
+        state = next_state(state, step.decision.move, rng.getrandbits(31))
         state = replace(state, time=step.state.time + 1 / edition.frames_per_second)

@@ -20,7 +20,7 @@ _ROUNDING_SECONDS = 0.001
 
 
 def in_frames(span: str, recording: Recording) -> str:
-    """`A:B` with each end that is a time, such as 5s, made the number of a frame."""
+    """Turn each end of `A:B` that is a time, such as 5s, into the number of a frame."""
     ends = span.split(":")
     for index, text in enumerate(ends):
         if _TIME.fullmatch(text.strip()):
@@ -33,7 +33,7 @@ def in_frames(span: str, recording: Recording) -> str:
 
 
 def _frame_at(seconds: float, recording: Recording) -> int:
-    """The first that is so long after the recording's first, as the viewer's clock counts."""
+    """The first frame at least `seconds` after the start, as the viewer's clock counts."""
     seconds, began = seconds - _ROUNDING_SECONDS, recording.start_time
     later = (each for each in recording.segments if each.head.seconds >= seconds)
     states = (step.state for segment in later for step in recording.decode(segment))
@@ -50,7 +50,7 @@ def cut(rerun: Rerun, frames: range, path: Path, expectations: Sequence[Expectat
         raise InputError(f"Frames {frames.start}:{frames.stop} are missing. Choose others.")
     snapshots = chain([rerun.opening_snapshot], iter(rerun.pipeline.save, None))
     forgotten: Plain = {}
-    if rerun.has_stand_in:  # Nothing of the stand-in's may pass for the recorded agent's.
+    if rerun.has_stand_in:  # The substitute agent's memory must not pass for the recorded one's.
         forgotten = {"agent": {}}
         rerun.remarks[0] = (
             f"The clip has the decisions of {header.agent!r} but not its memory, since it cannot "

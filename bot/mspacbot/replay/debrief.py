@@ -37,7 +37,7 @@ def debrief(recording: Recording) -> list[str]:
 
 
 def _how(states: list[GameState]) -> str:
-    """A clause on the death that ends these states."""
+    """How she was caught at the end of these states, as a clause such as " from behind"."""
     her = states[-1].player
     hunters = [ghost for ghost in states[-1].ghosts if ghost.state is GhostState.NORMAL]
     if her is None or her.direction is None or not hunters:
@@ -52,7 +52,7 @@ def _how(states: list[GameState]) -> str:
 
 
 def _left_behind(timeline: Timeline) -> Iterator[tuple[int, str]]:
-    """In the usual points: another program's own may differ."""
+    """The points that were missed, by the usual scoring. Another program's may differ."""
     fruits: list[int] = []
     ghosts, pills, fruit_seen_at = 0, 0, -_FRUIT_GAP_SECONDS
     for state in (step.state for step in timeline.recording):
@@ -71,6 +71,6 @@ def _left_behind(timeline: Timeline) -> Iterator[tuple[int, str]]:
 
 
 def _points(timeline: Timeline, kind: str) -> int:
-    """Such an event's text ends with them, as in "Ghost, 1,600"."""
+    """The points of all events of a kind. Each one's text ends with them: "Ghost, 1,600"."""
     texts = (event.text for event in timeline.events if event.kind == kind)
     return sum(int(text.split()[-1].replace(",", "")) for text in texts)

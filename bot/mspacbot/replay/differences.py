@@ -13,12 +13,12 @@ _STRETCHES_SHOWN = 20
 _TURN_FRAMES = 2
 """In either edition, a key that can turn her has done so within this many frames."""
 _TIMING_FRAMES = 4
-"""Agents that take one turn no further apart than this agree."""
+"""Two agents agree if they take the same turn within this many frames."""
 
 
 @dataclass
 class Disagreement:
-    """From frame `start` up to, but not with, `stop`."""
+    """A stretch of play, `range(start, stop)`, in which two agents choose different moves."""
 
     start: int
     stop: int
@@ -26,14 +26,14 @@ class Disagreement:
     other: str
     state: str | None
     frames: int = 1
-    """Those that differ: a stretch goes on over a moment's agreement."""
+    """How many of the frames differ. A stretch continues over a brief agreement."""
 
 
 def find_disagreements(pairs: Iterable[Pair]) -> tuple[list[Disagreement], int]:
     """The stretches of play with another move, and how many frames of play there were.
 
-    A move counts from the frame on which it would matter, so a turn that is pressed early, or
-    taken a moment sooner, is none.
+    A different move counts only from the frame on which it would change her course. So a turn that
+    is pressed early, or taken a moment sooner, is no disagreement.
     """
     stretches: list[Disagreement] = []
     played = 0

@@ -69,7 +69,7 @@ def _is_drawable(places: ArrayLike) -> Bools:
     return np.asarray((np.abs(np.asarray(places, float)) < _FURTHEST_PIXELS).all(axis=-1))
 
 
-def has_wild_places(decision: Decision) -> bool:
+def has_undrawable_places(decision: Decision) -> bool:
     places = [
         decision.target or (0, 0),
         *chain(decision.path or (), *decision.ghost_paths.values()),
@@ -130,7 +130,7 @@ def _draw_weights(canvas: _Canvas, step: Step) -> None:
     if maze is None or weights is None or not weights.size:
         return
     levels = heat_of(weights).levels
-    # A third of the way into the search, where danger has spread but not yet everywhere.
+    # Show the step a third of the way into the search, when danger is not yet everywhere.
     centres = canvas.at(maze.centres).tolist()
     for centre, level in zip(centres, levels[len(levels) // 3].tolist(), strict=False):
         if level > _LEAST_DANGER:
@@ -194,7 +194,7 @@ LAYERS: dict[str, Callable[[_Canvas, Step], None]] = {
     "read": _draw_reading,
 }
 CLEAN_LAYERS = ["weights", "ghosts", "path"]
-"""What was read is of no help to someone who plays or watches."""
+"""The layers for a person who plays or watches, and has no use for the reader's boxes."""
 
 
 def parse_layers(text: str) -> list[str]:

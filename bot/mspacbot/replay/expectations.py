@@ -18,7 +18,7 @@ from mspacbot.replay.continuation import Continuation
 from mspacbot.replay.rerun import Rerun
 
 PLACE_TOLERANCE = 2.0
-"""Pixels. A place corrected by eye is no more exact than this."""
+"""In pixels. A place that was judged by eye is no more exact than this."""
 
 _DIRECTIONS = tuple(direction.label for direction in Direction)
 _NUMBER = ()
@@ -50,7 +50,7 @@ class Outcome(NamedTuple):
 
 
 def parse_frames(text: str, within: range) -> range:
-    """`A:B` as in Python, where either end may be left out; or one frame."""
+    """Parse `A:B` as a Python slice, where either end may be left out, or a single frame."""
     match = re.fullmatch(r"\s*([0-9]{0,12})(:?)([0-9]{0,12})\s*", text)
     if match is None or not text.strip():
         raise InputError(f"{text!r} names no frames. Write A:B, as in 1200:1500.")
@@ -65,7 +65,7 @@ def parse_frames(text: str, within: range) -> range:
 
 
 def parse_forbidden(text: str, clip: range) -> Expectation:
-    """`left`, `left@1490` or `left@1480:1490`."""
+    """Parse `left`, `left@1490` or `left@1480:1490`."""
     direction, frames = _split_frames(text, clip)
     return _check_claim(
         Expectation(kind="forbid", start=frames.start, stop=frames.stop, value=direction)
@@ -73,7 +73,7 @@ def parse_forbidden(text: str, clip: range) -> Expectation:
 
 
 def parse_expected(text: str, clip: range) -> Expectation:
-    """`score=120`, `red.state=edible@1490`, `move=left@1490`, `survives` or `survives@1400`."""
+    """Parse `score=120`, `red.state=edible@1490`, `move=left@1490` or `survives@1400`."""
     claim, frames = _split_frames(text, clip)
     if claim == "survives":
         start = frames.start if "@" in text else clip.start
@@ -86,7 +86,7 @@ def parse_expected(text: str, clip: range) -> Expectation:
 
 
 def _check_claim(expectation: Expectation) -> Expectation:
-    """A claim that means nothing would always hold, whether it was typed or comes from a file."""
+    """Refuse a claim that means nothing, since it would always hold."""
     field, value = expectation.field, expectation.value
     if expectation.tests_the_agent:
         if expectation.kind != "survives" and value not in _DIRECTIONS:
@@ -109,7 +109,7 @@ def _split_frames(text: str, clip: range) -> tuple[str, range]:
 
 
 def check(recording: Recording, agent: Agent | None = None) -> tuple[list[Outcome], list[str]]:
-    """Each expectation against today's code, and remarks on the rerun. Nothing else is compared."""
+    """Test each expectation with today's code. Returns the outcomes, and remarks on the rerun."""
     rerun = Rerun(recording, agent)
     expectations = recording.header.expectations
     for each in expectations:

@@ -23,7 +23,7 @@ VIDEO_SUFFIXES = (".mp4", ".mkv", ".gif")
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg")
 SCALE = 4
 _GIF_STRIDE = 3
-"""Browsers slow down a GIF that is much faster. Odd, so that ghosts that take turns all show."""
+"""A GIF has every third frame: browsers slow a faster one, and the Atari's ghosts alternate."""
 
 Draw = Callable[[Step], Rgb]
 
@@ -40,7 +40,7 @@ def print_readings(
     check_suffix(overlay, (*IMAGE_SUFFIXES, *VIDEO_SUFFIXES, ""))
     if overlay is None:
         for _ in starmap(printed, lines):
-            if getattr(sys.stdout, "failure", None):  # As after `| head`: nobody reads the rest.
+            if getattr(sys.stdout, "failure", None):  # Nobody reads the rest, as after `| head`.
                 break
         return
     with new_file(overlay, force) as draft:
@@ -61,7 +61,7 @@ def export(
 
 
 def _write(steps: Iterable[Step], path: Path, draw: Draw) -> None:
-    """By `path`'s suffix: a video, an image of the last step, or with none a folder of images."""
+    """Write a video or an image of the last step, by the suffix. With none, a folder of images."""
     if path.suffix.lower() in VIDEO_SUFFIXES:
         _write_video(iter(steps), path, draw)
     elif path.suffix:
@@ -87,7 +87,8 @@ def _write_video(steps: Iterator[Step], path: Path, draw: Draw) -> None:
         else:
             stream = video.add_stream("h264", rate, {"preset": "veryfast", "crf": "20"})
         image = draw(first)
-        stream.height, stream.width = (side + side % 2 for side in image.shape[:2])  # For H.264.
+        # H.264 needs even sides.
+        stream.height, stream.width = (side + side % 2 for side in image.shape[:2])
         stream.pix_fmt = "pal8" if is_gif else "yuv420p"
         tick = due = 0
         for index, step in enumerate(chain([first], steps)):
@@ -111,13 +112,13 @@ def _write_video(steps: Iterator[Step], path: Path, draw: Draw) -> None:
 
 def _gif_colours(edition: Edition) -> list[tuple[int, ...]]:
     """One palette for every frame lets the encoder store only what changes."""
-    inks = map(tuple, edition.palette.tolist())
+    game_colours = map(tuple, edition.palette.tolist())
     even = product(range(0, 256, 51), repeat=3)
-    return list(dict.fromkeys([*COLOURS.values(), *inks, *even]))[:255]
+    return list(dict.fromkeys([*COLOURS.values(), *game_colours, *even]))[:255]
 
 
 def _indexed(image: np.ndarray, colours: list[tuple[int, ...]]) -> tuple[np.ndarray, np.ndarray]:
-    """Indices, and their palette as alpha, red, green and blue."""
+    """The image as palette indices, and the palette as alpha, red, green and blue."""
     argb = np.full((256, 4), 255, np.uint8)
     argb[: len(colours), 1:] = colours
     palette = Image.new("P", (1, 1))

@@ -1,4 +1,4 @@
-"""Pictures of anyone's game, from an image, a video or a folder, through the pipeline."""
+"""Reading anyone's game from an image, a video or a folder of images."""
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -24,7 +24,7 @@ from mspacbot.replay.rerun import Rerun, version_label
 from mspacbot.vision.lens import Lens
 
 _SEARCH_EVERY = 15
-"""A search takes a tenth of a second. After this many in vain, a video gets one in this many."""
+"""A search for the game takes 0.1 s. After this many fail, only one frame in this many gets one."""
 
 
 class Source(NamedTuple):
@@ -47,7 +47,7 @@ class Source(NamedTuple):
 
 
 class Readings:
-    """What today's reader makes of each frame, and that as a line of `mspacbot read`."""
+    """Each frame's step as today's reader gives it, with its line for `mspacbot read`."""
 
     def __init__(self, source: Source, in_source_pixels: bool = False) -> None:
         self._source, self._in_source_pixels = source, in_source_pixels
@@ -69,7 +69,7 @@ class Readings:
             tell(version_label(recording), *rerun.remarks, *recording.missing)
 
     def draw(self, step: Step) -> Rgb:
-        """The latest step, over the user's image. A recording has only our own pictures."""
+        """Draw the latest step over the user's image, or over a recording's own picture."""
         if self._recording is not None:
             return draw_layers(step, SCALE, ("maze", "read"))
         image = next(image for index, (image, _) in self._images if index == step.state.frame)
@@ -103,7 +103,7 @@ def _read_frames(source: Source, lens: Lens) -> Iterator[Frame]:
         if blank is None and frame is not None:
             blank = frame._replace(picture=np.zeros_like(frame.picture))
             yield from (blank._replace(time=earlier) for earlier in held_back)
-        if blank is None:  # The edition is not known yet. A file with no game gets only a message.
+        if blank is None:  # No game is seen yet, so the blank frame's size is unknown.
             held_back.append(seconds)
         else:
             yield frame or blank._replace(time=seconds)

@@ -23,7 +23,7 @@ from mspacbot.replay.compare import verify
 from mspacbot.replay.continuation import Continuation, frame_before_death, step_at
 from mspacbot.replay.cut import cut, in_frames
 from mspacbot.replay.differences import Disagreement, describe_disagreements, find_disagreements
-from mspacbot.replay.draw import has_wild_places
+from mspacbot.replay.draw import has_undrawable_places
 from mspacbot.replay.export import export
 from mspacbot.replay.footage import Source, record_footage
 from mspacbot.replay.rerun import OWN_AGENT_HINT, Pair, Rerun, version_label, with_recorded_params
@@ -44,17 +44,17 @@ class Alternative(NamedTuple):
     recording: Recording
     disagreements: Sequence[Disagreement] = ()
     outcome: str | None = None
-    """Of a future, in words."""
+    """How the other agent's own future ends, in words. None if it only judged the frames."""
 
 
 class Replay(ExitStack):
-    """Each job tells its result to `say`, and adds it to `summary`."""
+    """One opened game. Each job reports its result to `say`, and adds it to `summary`."""
 
     def __init__(self, say: Callable[[str], None], force: bool = False) -> None:
         super().__init__()
         self._say_line, self._force = say, force
         self.player: Agent | None = None
-        """The recorded agent, where it is the user's own and they have named it."""
+        """The recorded agent, if it is the user's own and was named with --agent."""
         self.alternative: Alternative | None = None
         self._results: Plain = {}
         self._told: set[str | None] = set()
@@ -68,15 +68,15 @@ class Replay(ExitStack):
             recorded = named and with_recorded_params(named, recording.header)
             if recorded or named is None:
                 named, self._params_from = recorded, _RECORDED
-        self.rival = self._named = named
+        self.other_agent = self._named = named
         if recording is None:
             # Nothing was recorded to differ from, so the chosen agent is the one that is shown.
-            pipeline, self.rival = source.pipeline(named or create_agent(), seed), None
+            pipeline, self.other_agent = source.pipeline(named or create_agent(), seed), None
             recording = record_footage(source, pipeline, self._scratch_file())
         self.recording = recording
         self._tell(*recording.missing)
         if named and named.loaded_as and named.name == recording.header.agent:
-            with suppress(InputError):  # Then it cannot be run as it was recorded.
+            with suppress(InputError):  # Its recorded parameters no longer fit it.
                 self.player = with_recorded_params(named, recording.header)
 
     def cut(self, span: str, out: Path | None, claims: list[str], moves: list[str]) -> None:
@@ -102,8 +102,9 @@ class Replay(ExitStack):
                 f"This version cannot run {self.recording.header.agent!r} as it was recorded. "
                 f"{OWN_AGENT_HINT} Or compare it with another by --agent NAME."
             )
-        if self.player and self._params_from == _RECORDED:  # It was named only to be verified.
-            self.rival = None
+        # --agent was given to verify, not to compare.
+        if self.player and self._params_from == _RECORDED:
+            self.other_agent = None
         result = verify(rerun, self._pairs(rerun, "Verifying"))
         self._tell(version_label(self.recording), *rerun.remarks)
         if result.unchecked:
@@ -122,7 +123,7 @@ class Replay(ExitStack):
         self.has_failed |= not self._report_expectations()
 
     def compare(self, for_viewer: bool) -> None:
-        rerun = Rerun(self.recording, self.rival)
+        rerun = Rerun(self.recording, self.other_agent)
         pairs, name = self._pairs(rerun, "Comparing"), rerun.agent.name
         label, players = _label(name, self._params_from), timeline_of(self.recording).players
         with ExitStack() as stack:
@@ -162,7 +163,7 @@ class Replay(ExitStack):
         self._tell(version_label(self.recording), *rerun.remarks)
         if future.is_simulated:
             tell(f"This is simulated in the forward model, since {future.why_simulated}.")
-        # No picture leads to a simulated state, so the tracker's memory is not that future's.
+        # A simulation bypasses the tracker, so its memory is not worth saving.
         snapshot = (lambda: None) if future.is_simulated else rerun.pipeline.save
         source = f"played on from frame {frame}{', simulated' * future.is_simulated}"
         with (
@@ -202,7 +203,7 @@ class Replay(ExitStack):
     def write_png(
         self, path: Path, layers: Sequence[str], frame: int | None, captions: bool
     ) -> None:
-        """Without a `frame`: the last death's, or else the last."""
+        """By default the frame is that of the last death, or else the game's last."""
         recording, _ = self._shown()
         if frame is None:
             deaths = timeline_of(recording).deaths
@@ -237,7 +238,7 @@ class Replay(ExitStack):
             self._tell(version_label(recording))
         steps = with_progress(steps, "Drawing", min(len(recording), len(frames)))
         with new_file(path, self._force) as draft:
-            export(map(self._noting_wild_places, steps), draft, layers, captions, true_shape=True)
+            export(map(self._checking_places, steps), draft, layers, captions, true_shape=True)
 
     def _frame_before_death(self, seconds: float) -> int:
         frame, found = frame_before_death(self.recording, seconds)
@@ -258,8 +259,8 @@ class Replay(ExitStack):
             self._say(f"Checked with {_label(name, self._params_from)}.")
         return not any(each.failure for each in outcomes)
 
-    def _noting_wild_places(self, step: Step) -> Step:
-        if has_wild_places(step.decision):
+    def _checking_places(self, step: Step) -> Step:
+        if has_undrawable_places(step.decision):
             self._tell("The agent gave places that cannot be drawn: they are left out.")
         return step
 
@@ -285,13 +286,13 @@ class Replay(ExitStack):
             self._say_line(printable(line))
 
     def _tell(self, *remarks: str | None) -> None:
-        """Each once, however many jobs meet it."""
+        """Print each remark once, however many jobs make it."""
         tell(*(remark for remark in remarks if remark not in self._told))
         self._told.update(remarks)
 
 
 def _label(agent: str, params_from: str | Path) -> str:
-    """A page may be passed on, so a file goes by its name alone."""
+    """The label omits the parameter file's folder, since a page may be shared."""
     params = params_from.name if isinstance(params_from, Path) else f"{params_from} parameters"
     return f"{agent} ({params})"
 

@@ -19,7 +19,7 @@ from mspacbot.replay.timeline import Timeline
 
 
 def find_game(file: Path | None) -> Path:
-    """A name from the list is enough. Without one, the latest that opens."""
+    """Accepts a path, or a stored game's name. With neither, finds the latest game that opens."""
     if file is not None:
         stored = recordings_folder() / file
         return stored if not os.path.lexists(file) and is_recording(stored) else file
@@ -82,7 +82,7 @@ def _describe(path: Path) -> Plain:
 
 
 def _counted_again(path: Path) -> list[Any]:
-    """0.2.0 stored the counter as shown. Only a file in which that falls is read through."""
+    """Count the games of a 0.2.0 recording again if its score, stored as shown, ever falls."""
     recording = open_recording(path)
     scores = [segment.head.score or 0 for segment in recording.segments]
     return [] if scores == sorted(scores) else Timeline(recording).games

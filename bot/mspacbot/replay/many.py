@@ -42,7 +42,7 @@ class Clips(NamedTuple):
 
     def _each(self, job: Callable[[Replay], None], failure: str) -> Iterator[tuple[Plain, int]]:
         """Each file's result and exit status. One that fails stops no other."""
-        create_agent(self.agent, self.params)  # A mistake in these is told once.
+        create_agent(self.agent, self.params)  # A mistake in these options is reported once.
         for file in self.files:
             self.say(printable(f"{file}:"))
             with Replay(lambda line: self.say(f"  {line}")) as game:

@@ -19,11 +19,11 @@ if TYPE_CHECKING:  # The emulators take long to import, and the viewer opens wit
 
 
 class NotRepeatableError(Exception):
-    """It says why, as a clause."""
+    """The game cannot be run again. The message is a clause that says why."""
 
 
 def origin_at(recording: Recording, frame: int) -> Origin | None:
-    """For a clip that begins at `frame`. None if a move before it is not known."""
+    """The origin of a clip that begins at `frame`. None if an earlier move is not known."""
     if (origin := recording.header.origin) is None:
         return None
     held = [Joystick(int(digit)) for digit in origin.earlier_held]
@@ -36,7 +36,7 @@ def origin_at(recording: Recording, frame: int) -> Origin | None:
 
 
 def rig_at(recording: Recording, step: Step) -> tuple["Rig", Iterator[Frame], Origin]:
-    """The game at one of its steps, its frames from that one on, and what led there."""
+    """Run the game up to a step. Returns its rig, the frames from there on, and their origin."""
     from mspacbot.bench.match import Protocol
     from mspacbot.bench.rig import new_rig
 

@@ -10,11 +10,11 @@ from mspacbot.core.joystick import Joystick
 from mspacbot.recording.schema import PERSON, UNKNOWN, Header
 
 _UNEXPLAINED_TURNS = 2
-"""So many with no key down show that something else steered her. One may be a misreading."""
+"""This many turns with no key down show that a gamepad steered her. One may be a misreading."""
 
 
-class Moment(NamedTuple):
-    """Frames in a row that are alike in these."""
+class FrameRun(NamedTuple):
+    """Consecutive frames with the same player, keys and direction."""
 
     frame: int
     frames: int
@@ -25,7 +25,7 @@ class Moment(NamedTuple):
 
 
 class Stretch(NamedTuple):
-    """It lasts until the next one."""
+    """Frames of one player. A stretch lasts until the next one begins."""
 
     first_frame: int
     player: str
@@ -33,12 +33,12 @@ class Stretch(NamedTuple):
 
 
 class Players:
-    def __init__(self, header: Header, moments: list[Moment]) -> None:
+    def __init__(self, header: Header, runs: list[FrameRun]) -> None:
         self.stretches: list[Stretch] = []
         self.unseen_frames = 0
-        on_keys = {each.by_person for each in moments if each.held != Joystick.NOOP.name}
+        on_keys = {each.by_person for each in runs if each.held != Joystick.NOOP.name}
         last_key = Joystick.NOOP
-        for (by_person, held), group in groupby(moments, lambda each: (each.by_person, each.held)):
+        for (by_person, held), group in groupby(runs, lambda each: (each.by_person, each.held)):
             run, player = list(group), header.player(by_person)
             if held != Joystick.NOOP.name:
                 last_key, seen = Joystick[held], True
@@ -60,7 +60,7 @@ class Players:
         return self.stretches[max(index - 1, 0)]
 
     def require_moves(self, name: str) -> None:
-        """For whatever learns from the moves."""
+        """Refuse a recording that has no moves to learn from."""
         if not any(each.moves_seen for each in self.stretches):
             why = (
                 "no key was pressed, as with a gamepad" if PERSON in self.names else "it is footage"
@@ -68,8 +68,8 @@ class Players:
             raise InputError(f"No moves are known in {name}: {why}. Leave it out.")
 
 
-def _turns(run: Iterable[Moment], last_key: Joystick) -> int:
-    """But for those that the last key explains: some programs remember a key that is let go."""
+def _turns(run: Iterable[FrameRun], last_key: Joystick) -> int:
+    """Count the turns that the last key does not explain. Some programs remember that key."""
     pairs = pairwise(each.heading for each in run)
     return sum(
         None not in pair and pair[1] not in (pair[0], *last_key.directions) for pair in pairs

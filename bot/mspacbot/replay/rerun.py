@@ -16,31 +16,31 @@ from mspacbot.recording.reader import EVERY_FRAME, Recording, Segment
 from mspacbot.recording.schema import Header, code_version
 
 OWN_AGENT_HINT = "If it is your own, add --agent FILE.py:CLASS."
-RUN_IN_FRAMES = 96
-"""Where no snapshot is sure to fit, how many frames a pipeline sees before its word counts."""
+WARM_UP_FRAMES = 96
+"""If a snapshot may not fit, the pipeline runs this many frames before the first one wanted."""
 
 
 class Pair(NamedTuple):
     recorded: Step
     again: Step
-    anchored: bool
-    """False from a gap in the recording until the next snapshot."""
+    is_restored: bool
+    """Whether the pipeline has its memory. False from a gap until the next snapshot."""
 
     def with_weights(self) -> Step:
-        """The recorded step, with the reasons that are not stored."""
+        """The recorded step with the rerun's node weights, which a recording does not store."""
         again, recorded = self.again.decision, self.recorded.decision
         decision = replace(recorded, weights=again.weights, weight_shares=again.weight_shares)
         return replace(self.recorded, decision=decision)
 
 
 class Rerun:
-    """Without an `agent`, the recorded one plays. `remarks` gathers what could not be as it was."""
+    """Without an `agent`, the recorded one plays. `remarks` lists what differs from the game."""
 
     def __init__(self, recording: Recording, agent: Agent | None = None) -> None:
         self.recording = recording
         self.remarks: list[str] = []
         self.has_stand_in = False
-        """Whether the recorded agent, or its parameters, could not be had."""
+        """Whether a substitute plays, since the recorded agent or its parameters do not load."""
         header = recording.header
         self.agent = agent or self._recorded_agent()
         self.pipeline = Pipeline(self.agent, header.seed, recording.edition)
@@ -64,12 +64,12 @@ class Rerun:
 
     def pairs(self, frames: range = EVERY_FRAME) -> Iterator[Pair]:
         self.opening_snapshot = None
-        anchored, next_frame = False, None
+        is_restored, next_frame = False, None
         for segment in self._segments_leading_to(frames):
             steps = self.recording.decode(segment)
-            if segment.head.first != next_frame or (segment.has_snapshot and not anchored):
+            if segment.head.first != next_frame or (segment.has_snapshot and not is_restored):
                 self._resume(segment, steps[0])
-                anchored = segment.has_snapshot or segment.head.first == 0
+                is_restored = segment.has_snapshot or segment.head.first == 0
             next_frame = segment.head.stop
             for step in steps[: frames.stop - segment.head.first]:
                 wanted = step.state.frame in frames
@@ -77,25 +77,26 @@ class Rerun:
                     self.opening_snapshot = self.pipeline.save()
                 again = self._repeat(step)
                 if wanted:
-                    yield Pair(step, again, anchored)
+                    yield Pair(step, again, is_restored)
 
     def run_up_to(self, frame: int) -> None:
         """Leave the pipeline as it was just before that frame."""
         next(self.pairs(range(frame, frame)), None)
 
     def _segments_leading_to(self, frames: range) -> list[Segment]:
-        latest = frames.start - (0 if self.is_exact else RUN_IN_FRAMES)
+        latest = frames.start - (0 if self.is_exact else WARM_UP_FRAMES)
         earlier = self.recording.segments_of(range(latest + 1))
         start = next((each.head.first for each in reversed(earlier) if each.has_snapshot), 0)
         return self.recording.segments_of(range(start, max(frames.stop, frames.start + 1)))
 
     def _repeat(self, step: Step) -> Step:
-        picture = self.pipeline.tracker.renewed(step.frame)  # So a clip needs no other to verify.
+        # An old picture is brought up to date, so that a clip of it verifies by itself.
+        picture = self.pipeline.tracker.renewed(step.frame)
         frame = Frame(picture, step.state.time, self.recording.edition)
         try:
             again = self.pipeline.step(frame, step.state.held)
         except Exception:
-            # Some wrong memories show only in use. A fault in the user's agent is theirs to see.
+            # A bad snapshot may fail only in use. But a fault in the user's own agent is raised.
             if self._resumed_at is None or (self.agent.loaded_as and self.pipeline.unanswered):
                 raise
             self._give_up(self._resumed_at, "it cannot be played on from")
@@ -124,7 +125,7 @@ class Rerun:
 
     def _restore(self, snapshot: Plain, first: Step) -> bool:
         try:
-            if self.agent.loaded_as:  # It may have changed, in ways that show only in use.
+            if self.agent.loaded_as:  # A user's agent may have changed, so try one step first.
                 self.pipeline.restore(snapshot)
                 self._repeat(first)
                 self.pipeline.reset()
@@ -147,7 +148,8 @@ class Rerun:
 
     def _recorded_agent(self) -> Agent:
         header = self.recording.header
-        if header.agent not in agent_names():  # A recording must never lead to a file.
+        # A name in a recording must never cause a file to be run.
+        if header.agent not in agent_names():
             agent, self.has_stand_in = create_agent(), True
             self.remark(
                 f"This version has no agent {header.agent!r}: {agent.name} stands in."
@@ -174,7 +176,7 @@ class Rerun:
 
 
 def with_recorded_params(agent: Agent, header: Header) -> Agent | None:
-    """The same agent, if it is the recorded one or is built on it. A fix keeps the parameters."""
+    """The agent with the recorded parameters, if it is the recorded one or is built on it."""
     known, recorded = type(agent.params).model_fields.keys(), header.params.keys()
     is_related = known >= recorded if agent.loaded_as else known == recorded
     if agent.name != header.agent and not (recorded and is_related):
@@ -204,7 +206,7 @@ def reread(
 
 
 def version_label(recording: Recording) -> str | None:
-    """What to say beside anything recomputed, if other code made the recording."""
+    """The label for anything that is recomputed, if other code made the recording."""
     if recording.header.code == code_version():
         return None
     return f"Recomputed by version {code_version()}; recorded by {recording.header.code}."

@@ -23,22 +23,22 @@ from mspacbot.replay.route import in_words
 from mspacbot.replay.timeline import Timeline
 
 _FRAMES_BACK = 240
-"""As far as the planner's quick search looks ahead."""
+"""A last chance is sought this far back, which is as far as the quick search looks ahead."""
 _STRIDE_FRAMES = 6
-"""Moments are tried this far apart."""
+"""The starting frames that are tried lie this far apart."""
 _SLACK_FRAMES = 20
 """The model may have her caught this much later than the game did."""
 _PATH_SECONDS, _POINT_FRAMES, _TOLD_WAYS = 1.0, 4, 3
 """The path goes on this long past the death, with a point every so many frames."""
-_SLOW_HAND, _QUICK_HAND = 1.5, 0.5
-"""As shares of the usual delay. Most of a person's reactions lie between them."""
+_SLOW_REACTION, _QUICK_REACTION = 1.5, 0.5
+"""Factors of the usual reaction time. Most of a person's reactions lie between the two."""
 _QUICK_SEARCH = {"far_width": 24, "far_depth": 40}
-"""A way out needs no long plan for points."""
+"""A smaller search for the coach, since an escape needs no long plan for points."""
 
 
 class Rescue(NamedTuple):
     frame: int
-    """The death's own if no moment was found."""
+    """The frame of the last chance, or of the death if there was none."""
     death: int
     text: str
     path: tuple[Point, ...] = ()
@@ -53,7 +53,8 @@ def find_rescues(timeline: Timeline) -> Iterator[Rescue]:
 def _rescue(recording: Recording, death: int) -> Rescue:
     states: list[GameState] = []
     for step in reread(recording, range(max(death - _FRAMES_BACK, 0), death + 1), Onlooker()):
-        if step.state.phase in (Phase.READY, Phase.LEVEL_CLEAR):  # What lies before is no cause.
+        # Earlier play cannot have caused this death.
+        if step.state.phase in (Phase.READY, Phase.LEVEL_CLEAR):
             states.clear()
         elif step.state.phase is Phase.PLAY and step.state.player and step.state.inferred:
             states.append(step.state)
@@ -70,19 +71,21 @@ def _rescue(recording: Recording, death: int) -> Rescue:
 def _try(states: Sequence[GameState], death: int, reaction: float) -> Rescue | None:
     """The coach advises from the first of the states that led to the death.
 
-    A slow, a quick and a usual hand must each save her, and the usual one's way is told.
+    Following it must save her with a slow, a quick and the usual reaction time. The result
+    describes her route with the usual one.
     """
     start, seconds = states[0], states[-1].time - states[0].time
-    if seconds < reaction or not _is_foreseen(states):  # Then to live in the model proves nothing.
+    # To survive a death that the model does not predict proves nothing.
+    if seconds < reaction or not _is_foreseen(states):
         return None
     rate = EDITIONS[start.edition].frames_per_second
     shown, whole = (round((seconds + more) * rate) for more in (_PATH_SECONDS, OUTLIVE_SECONDS))
-    for share, frames in ((_SLOW_HAND, shown), (_QUICK_HAND, shown), (1, whole)):
+    for share, frames in ((_SLOW_REACTION, shown), (_QUICK_REACTION, shown), (1, whole)):
         course = list(_followed(start, reaction, share * reaction, frames))
         if course[-1][0].phase is Phase.DYING:
             return None
     places = [Point(*state.player[:2]) for state, _ in course[:shown] if state.player]
-    # A key is called early, so the last one may be for a turn beyond the path's end.
+    # Advice comes early, so the last key may be for a turn beyond the path's end.
     taken = {state.player.direction for state, _ in course[:shown] if state.player}
     keys = groupby(way for _, move in course[:shown] for way in move.directions if way in taken)
     way = in_words([key for key, _ in keys][:_TOLD_WAYS]) or "wait"
@@ -95,14 +98,14 @@ def _followed(
 ) -> Iterator[tuple[GameState, Joystick]]:
     """Each state in the model with its advice, until she is caught or the maze is cleared."""
     coach = create_agent("coach", _QUICK_SEARCH | {"reaction_seconds": reaction})
-    follower, dice = Follower(delay, held=state.held), random.Random(0)
+    follower, rng = Follower(delay, held=state.held), random.Random(0)
     for frame in range(frames):
         if state.phase in (Phase.DYING, Phase.LEVEL_CLEAR):
             yield state, Joystick.NOOP
             return
         yield state, (advice := coach.decide(state).move)
         held = follower.follow(advice, frame / EDITIONS[state.edition].frames_per_second)
-        state = next_state(state, held, dice.getrandbits(31))
+        state = next_state(state, held, rng.getrandbits(31))
 
 
 def _is_foreseen(states: Sequence[GameState]) -> bool:

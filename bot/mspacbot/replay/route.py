@@ -1,4 +1,4 @@
-"""A path as the ways to go, one after another."""
+"""A path as a list of directions, such as "left, then up"."""
 
 from collections.abc import Iterable, Sequence
 from itertools import groupby, pairwise
@@ -7,7 +7,7 @@ from mspacbot.core.arrays import Point
 from mspacbot.core.joystick import Direction
 
 _LONGEST_STRIDE_PIXELS = 80
-"""More is a tunnel, which she leaves by the other side."""
+"""A longer step between two points of a path is a jump through a tunnel."""
 
 
 def route_of(path: Sequence[Point]) -> tuple[Direction, ...]:

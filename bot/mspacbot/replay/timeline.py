@@ -12,7 +12,7 @@ from mspacbot.core.arrays import Plain
 from mspacbot.core.state import Change, Phase
 from mspacbot.editions.registry import BUILT_IN
 from mspacbot.recording.reader import Recording
-from mspacbot.replay.players import Moment, Players
+from mspacbot.replay.players import FrameRun, Players
 from mspacbot.vision.scorekeeper import (
     JUMPED,
     OF_BREAKS,
@@ -27,20 +27,20 @@ from mspacbot.vision.scorekeeper import (
 _MERGE_FRAMES = 30
 """Dropped frames or doubts this close together are one event."""
 _FRUIT_REACH = 16
-"""Pixels. She eats a fruit from within 8; the rest allows for dropped frames."""
+"""In pixels. She eats a fruit from within 8, and the rest allows for dropped frames."""
 _ESCAPE_PIXELS = 8
 """She dies where she was caught. If she gets further than this from there, it was a near miss."""
 _GAP_SECONDS = 0.7
-"""Between pictures further apart, what she ate is not known."""
+"""If two pictures are further apart than this, what she ate between them is not known."""
 _EARLY_PICTURES = 0.25
 """After a picture that was dropped, the next may be taken this much of an interval early."""
 _GHOST_POINTS = {200, 400, 800, 1600, 600, 1200, 2400, 1400, 2800, 3000}
-"""For one ghost, or for several of a chain at once."""
+"""The points for eating one ghost, or several in one frame."""
 
 
 @dataclass
 class GameResult:
-    """Of one game in the recording."""
+    """The result of one game. A recording can hold several."""
 
     first_frame: int
     last_frame: int
@@ -69,23 +69,23 @@ class Timeline:
         self.scores: list[tuple[int, int]] = []
         """Each frame on which the score changed, with the new score."""
         self.states: list[tuple[int, str | None]] = []
-        """The same for the agent's state."""
+        """Each frame on which the agent's state changed, with the new state."""
         self.games = [GameResult(recording.frames[0], recording.frames[0])]
         self._keeper = Scorekeeper()
         self._pauses = {note.frame for note in recording.notes}
-        self._odd_since: int | None = None
+        self._unsure_since: int | None = None
         self._alive: tuple[int, Any] | None = None
         """This life's last frame of play, and its row."""
         self._death: tuple[Event, Any] | None = None
-        """This life's, with the row on which she was first seen dying."""
+        """This life's death, and the row on which she was first seen dying."""
         self._runs: dict[str, Event] = {}
         self._fruit_in_reach: tuple[int, str] | None = None
         self._picture_rate = _picture_rate(recording)
-        moments = []
+        runs = []
         for alike, run in groupby(self._scan(), itemgetter(1)):
             frames = [frame for frame, _ in run]
-            moments.append(Moment(frames[0], len(frames), *alike))
-        self.players = Players(recording.header, moments)
+            runs.append(FrameRun(frames[0], len(frames), *alike))
+        self.players = Players(recording.header, runs)
         self.games[-1].doubts += [note.text for note in recording.notes if note.text in OF_BREAKS]
         self.events.sort(key=lambda event: event.frame)
         for event in self.events:
@@ -120,8 +120,8 @@ class Timeline:
         }
 
     def _scan(self) -> Iterator[tuple[int, tuple[bool, str, int | None]]]:
-        """Visits each frame, and yields it with what a `Moment` holds."""
-        # From the rows themselves: making a `Step` of each would take ten times as long.
+        """Visit each frame, and yield it with its player, keys and direction."""
+        # The rows are read directly, since making a `Step` of each takes ten times as long.
         fields: Plain = {"by_person": False}
         now: Any = None
         next_frame = None
@@ -142,16 +142,17 @@ class Timeline:
         if doubt and now.phase not in (None, Phase.GAME_OVER):
             self._extend("doubt", frame, 1).text = doubt
         if standing.change is Change.UNSURE:
-            self._odd_since = self._odd_since or frame
+            self._unsure_since = self._unsure_since or frame
             return
         doubts = now.doubts
-        if standing.change is Change.NEW_GAME:  # It is the last game's end that is in doubt.
+        # A doubt about this break belongs to the game before.
+        if standing.change is Change.NEW_GAME:
             if not self.games[-1].finished:
                 self.games[-1].doubts += [doubt for doubt in doubts if doubt in OF_BREAKS]
             doubts = [doubt for doubt in doubts if doubt not in OF_BREAKS]
-        if self._odd_since:
-            self._mark_break(self._odd_since, standing.change)
-            before, self._odd_since = None, None
+        if self._unsure_since:
+            self._mark_break(self._unsure_since, standing.change)
+            before, self._unsure_since = None, None
         game = self.games[-1]
         if game.level and (standing.level or 0) > game.level and not standing.change:
             self.events.append(Event(frame, "level", f"Level {standing.level}"))
@@ -163,13 +164,13 @@ class Timeline:
             self._visit_play(frame, now, before, standing.score)
 
     def _standing(self, now: Any) -> Standing:
-        """Rows do not say where a game breaks, and 0.2.0's go wrong there: so count again."""
+        """Count the score again: rows do not mark new games, and 0.2.0's totals can be wrong."""
         is_true = self.recording.header.true_totals
         level = now.level if is_true or not self._keeper.recent else None
         maze, pills = now.maze and now.maze["number"], _count(now.pills) + _count(now.power_pills)
         shown = Shown(now.time, now.phase, now.score, level, maze, now.maze and pills)
         standing = self._keeper.read(shown)
-        is_true &= not self._keeper.is_wiped  # 0.3.0 stored such a counter's 0.
+        is_true &= not self._keeper.is_wiped  # 0.3.0 stored 0 when a program wiped its counter.
         return Standing(now.score, now.level, *standing[2:]) if is_true else standing
 
     def _mark_break(self, frame: int, change: Change | None) -> None:
@@ -181,7 +182,8 @@ class Timeline:
 
     def _visit_play(self, frame: int, now: Any, before: Any, score: int | None) -> None:
         self._follow_life(frame, now, before)
-        if before and now.time - before.time > _GAP_SECONDS:  # Someone else may have played.
+        # After a pause, someone else may have played.
+        if before and now.time - before.time > _GAP_SECONDS:
             before = None if frame - 1 in self._pauses else before
             is_unbroken = False
         else:
@@ -191,7 +193,7 @@ class Timeline:
             run.text = f"{run.count} frame{'s' * (run.count > 1)} dropped"
         if score is not None and (not self.scores or score != self.scores[-1][1]):
             if is_unbroken and self.scores:
-                self._mark_meal(frame, score - self.scores[-1][1])
+                self._mark_ghost_or_fruit(frame, score - self.scores[-1][1])
             self.scores.append((frame, score))
         if now.fruit and now.player and _apart(now.fruit[1:], now.player) <= _FRUIT_REACH:
             self._fruit_in_reach = frame, now.fruit[0]
@@ -199,7 +201,7 @@ class Timeline:
             self._mark_changes(frame, now, before)
 
     def _dropped_between(self, before: Any, now: Any) -> int:
-        """A video, a slow program or a screen that holds still had no pictures in between."""
+        """Count the missed frames. A video, a slow program or a still screen misses none."""
         if now.elapsed_frames < 2 or before.phase != Phase.PLAY or self.recording.header.is_footage:
             return 0
         by_clock = (now.time - before.time) * self._picture_rate + _EARLY_PICTURES
@@ -207,13 +209,16 @@ class Timeline:
 
     def _mark_changes(self, frame: int, now: Any, before: Any) -> None:
         if before.phase == Phase.PLAY and _count(now.power_pills) < _count(before.power_pills):
-            # One that was believed eaten a moment early is seen again, and is eaten twice.
+            # A power pill that was taken for eaten too early reappears, so repeats are merged.
             run = self._extend("power_pill", frame, 0)
             run.text, run.count = "Power pill", 1
 
     def _follow_life(self, frame: int, now: Any, before: Any) -> None:
-        """A death is a life lost. A fast video may skip her dying, or make a near miss look like
-        it, and in blended pictures it flickers into play and back."""
+        """Mark a death for each life that is lost.
+
+        The dying phase alone is not enough. A fast video may skip it or show it after a near miss,
+        and in blended pictures it flickers on and off.
+        """
         if before is None or before.phase == Phase.GAME_OVER:
             self._alive = self._death = None
         if now.phase == Phase.READY:
@@ -224,7 +229,7 @@ class Timeline:
         elif now.phase == Phase.DYING:
             if before and before.phase != Phase.DYING and not self._death:
                 is_seen = now.time - before.time <= _GAP_SECONDS
-                # On the frame before, which has her last decision.
+                # The death is marked on the frame before, which has her last decision.
                 self._mark_death(frame - 1, _cause_of_death(before) if is_seen else "Caught", now)
         elif not self._death or _has_played_on(self._death[1], now):
             if self._death and self._alive and _lives_lost(self._alive[1], now) == 0:
@@ -235,7 +240,7 @@ class Timeline:
         self._death = Event(frame, "death", text), now
         self.events.append(self._death[0])
 
-    def _mark_meal(self, frame: int, gain: int) -> None:
+    def _mark_ghost_or_fruit(self, frame: int, gain: int) -> None:
         points = gain - gain % 100  # The rest is pills.
         seen, fruit = self._fruit_in_reach or (0, "")
         if (
@@ -265,12 +270,12 @@ class Timeline:
 
 @lru_cache(maxsize=1)
 def timeline_of(recording: Recording) -> Timeline:
-    """For jobs that only read it: the scan of a long game takes seconds."""
+    """A shared timeline, which must not be changed. Scanning a long game takes seconds."""
     return Timeline(recording)
 
 
 def _picture_rate(recording: Recording) -> float:
-    """With none dropped. A program that is not known to draw every frame sets its own pace."""
+    """Pictures a second if none are dropped. An unknown program is taken at its usual rate."""
     origin, rate = recording.header.origin, recording.edition.frames_per_second
     is_known = recording.edition is BUILT_IN or (origin and not origin.protocol.get("generated"))
     return rate if is_known else min(recording.pictures_a_second, rate)

@@ -36,10 +36,10 @@ class Spread(NamedTuple):
     """A breadth-first traversal, with a value for each node."""
 
     depth: Ints
-    """Steps after the first node. The number of nodes where no way leads."""
+    """The number of steps after the first node, or the number of nodes if there is no path."""
     distance: Floats
     parent: Ints
-    """`NO_NODE` for the first nodes."""
+    """The node that each was reached from, or `NO_NODE` for the first nodes."""
 
 
 class Corridors:
@@ -94,7 +94,7 @@ class Corridors:
         return Place(node, heading, 0.0)
 
     def exits(self, place: Place) -> list[Exit]:
-        """Straight on comes first."""
+        """The next node in each open direction. Straight on comes first."""
         node, heading, along = place
         nearby, lengths = self.neighbours[node], self.lengths[node]
         if along > 0:
@@ -104,12 +104,12 @@ class Corridors:
         return [Exit(way, nearby[way], lengths[way]) for way in ways if nearby[way] != NO_NODE]
 
     def spread(self, firsts: Sequence[tuple[int, float]]) -> Spread:
-        """From some first nodes, each with the distance to it."""
+        """Search outward from some first nodes, each given with the distance to it."""
         starts = np.array(firsts, dtype=np.float64).reshape(-1, 2)
         return Spread(*_breadth_first(self.maze.neighbours, self.length_array, starts))
 
     def spread_from(self, place: Place, start: float, turn_back_links: float) -> Spread:
-        """From `place`, `start` links away, for a walker who loses some links by turning back."""
+        """Search outward from `place`, at distance `start`. Turning back costs extra links."""
         node, heading, along = place
         ahead, firsts = self.next_node(place), [(node, start)]
         if along:
@@ -134,7 +134,7 @@ corridors_of = lru_cache(maxsize=8)(Corridors)
 
 @kernel
 def _nearest(centres: Floats, width: float, height: float, x: float, y: float) -> int:
-    """`Maze.nearest_node`, in a tenth of its time."""
+    """The same as `Maze.nearest_node`, but ten times as fast."""
     nearest, least = 0, np.inf
     for node in range(len(centres)):
         across, down = abs(centres[node, 0] - x), abs(centres[node, 1] - y)

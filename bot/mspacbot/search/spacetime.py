@@ -9,10 +9,10 @@ from mspacbot.core.compiled import inner_kernel, kernel
 from mspacbot.core.maze import NO_NODE, Maze
 
 Route: TypeAlias = tuple[float, Ints]
-"""The weights of the nodes entered, infinite if there is no way; and the nodes, from the start."""
+"""A path's cost, which is infinite if there is no path, and its nodes from the start."""
 
 EXPANDED = -1.0
-"""In place of a vertex's cost. No way is cheaper, so the vertex is never queued again."""
+"""Replaces an expanded vertex's cost. Nothing is cheaper, so it is never queued again."""
 
 
 class SpaceTime:
@@ -48,7 +48,7 @@ class SpaceTime:
 def _search(
     neighbours: Ints, weights: Floats, start: int, goal: int, links: Ints, least_weight: float
 ) -> Route:
-    """Best first. A vertex is numbered `step * nodes + node`."""
+    """Best-first search. A vertex is numbered `step * nodes + node`."""
     steps, nodes = weights.shape
     costs = np.full(weights.size, np.inf, dtype=np.float32)
     parents = np.empty(weights.size, dtype=np.int32)
@@ -92,7 +92,11 @@ VERTEX_BITS = 32
 
 @inner_kernel
 def push(heap: Ints, size: int, priority: float, vertex: int) -> int:
-    """Returns the new size."""
+    """Add to a binary heap, and return its new size.
+
+    An entry is the priority's bits above the vertex. Floats that are not negative sort as their
+    bits do.
+    """
     entry, slot = np.int64(np.float32(priority).view(np.int32)) << VERTEX_BITS | vertex, size
     while slot and entry < heap[(slot - 1) >> 1]:
         heap[slot] = heap[(slot - 1) >> 1]

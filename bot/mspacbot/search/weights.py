@@ -32,7 +32,7 @@ def weigh_power_pills(
     power_pill: float,
     pill: float,
 ) -> None:
-    """A power pill is dear only after an empty node, so she eats the pills up to it."""
+    """A power pill costs much only after an empty node, so she eats the pills up to it."""
     for node in range(len(depth)):
         if not power_pills[node]:
             continue

@@ -19,38 +19,40 @@ from mspacbot.tune.genes import Genome
 
 PARENT_SHARE = 1 / 3
 NUMBERS_MUTATED = 4
-"""In a child, on average: with few games, more changes at once would only hide one another."""
+"""How many numbers mutate in a child, on average. With few games, more would mask each other."""
 CHOICE_MUTATION = 0.2
 
-Config.warnings["not_compiled"] = False  # It would be printed among the results.
+Config.warnings["not_compiled"] = False  # pymoo would print this warning among the results.
 
 
 class Evolution:
     """The starting set is the first parent, so every candidate begins near it.
 
-    Parents stand again in each generation, beside their children: one that was only lucky goes.
+    Parents play again in each generation, beside their children, so one that was only lucky drops
+    out.
     """
 
     def __init__(self, genome: Genome, population: int, spread: float, seed: int) -> None:
         self._genome, self._population = genome, population
         variables = {name: gene.variable for name, gene in genome.genes.items()}
-        twins = ElementwiseDuplicateElimination(
+        duplicates = ElementwiseDuplicateElimination(
             lambda a, b: genome.decode(a.X) == genome.decode(b.X)
         )
         share = min(1.0, NUMBERS_MUTATED / len(variables))
         mutation = {
-            # Its mean step is 1 / (eta + 2). The Gaussian one ignores the seed near a bound.
+            # Its mean step is 1 / (eta + 2). pymoo's Gaussian mutation ignores the seed near a
+            # bound.
             Real: PolynomialMutation(prob=1.0, eta=1 / spread - 2, prob_var=share),
             Choice: ChoiceRandomMutation(prob_var=CHOICE_MUTATION),
         }
         self._algorithm = MixedVariableGA(
             pop_size=math.ceil(population * PARENT_SHARE),
             sampling=Population.new(X=[genome.encode(genome.start)]),
-            mating=MixedVariableMating(mutation=mutation, eliminate_duplicates=twins),
-            eliminate_duplicates=twins,
+            mating=MixedVariableMating(mutation=mutation, eliminate_duplicates=duplicates),
+            eliminate_duplicates=duplicates,
         )
         self._algorithm.setup(Problem(vars=variables), seed=seed, termination=NoTermination())
-        self._children = self._standing = self._algorithm.ask()
+        self._children = self._candidates = self._algorithm.ask()
         self.tell([0])
 
     def ask(self) -> list[Plain]:
@@ -59,11 +61,11 @@ class Evolution:
         self._algorithm.n_offsprings = self._population - len(parents)
         children: Any = self._algorithm.ask()
         self._children = Population() if children is None else children
-        self._standing = Population.merge(parents, self._children)
-        return [self._genome.decode(each.X) for each in self._standing]
+        self._candidates = Population.merge(parents, self._children)
+        return [self._genome.decode(each.X) for each in self._candidates]
 
     def tell(self, ranking: Sequence[int]) -> None:
-        """Indexes of that generation, the best first."""
+        """`ranking` has the indexes of the generation from `ask`, the best first."""
         for place, index in enumerate(ranking):
-            self._standing[index].set("F", [float(place)])
+            self._candidates[index].set("F", [float(place)])
         self._algorithm.tell(self._children)

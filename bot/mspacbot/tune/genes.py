@@ -15,7 +15,7 @@ SIGNIFICANT_DIGITS = 3
 
 
 class Number(NamedTuple):
-    """Its scale is linear up to the starting value and logarithmic beyond.
+    """A numeric gene. Its scale is linear up to the starting value and logarithmic beyond.
 
     So a step suits a weight of 15 in a range of 0 to 500, as it does one of 400.
     """
@@ -27,7 +27,7 @@ class Number(NamedTuple):
 
     @property
     def variable(self) -> Real:
-        edge = self.is_whole / 2  # Or the ends would be half as likely as the other whole numbers.
+        edge = self.is_whole / 2  # Otherwise each end would be half as likely as other integers.
         return Real(bounds=(self.encode(self.low - edge), self.encode(self.high + edge)))
 
     def encode(self, value: float) -> float:
@@ -86,7 +86,7 @@ class Genome:
         return {name: gene.encode(params[name]) for name, gene in self.genes.items()}
 
     def decode(self, genes: Plain) -> Plain:
-        """A set that the agent refuses, as it may by a rule over several, becomes the start."""
+        """If the agent's own validation refuses the parameters, the starting ones are returned."""
         values = self.start | {name: gene.decode(genes[name]) for name, gene in self.genes.items()}
         try:
             return check_params(self._agent, values, "A candidate").model_dump(mode="json")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 Play = Callable[[Sequence[int], range], list[list[int]]]
-"""From some candidates' indexes and some seeds, to each one's scores."""
+"""Takes some candidates' indexes and some seeds, and returns each candidate's scores."""
 
 
 class Round(NamedTuple):
@@ -20,7 +20,7 @@ class Runner(NamedTuple):
 
 
 def rounds_of(candidates: int, games: int) -> list[Round]:
-    """Half go after each round, and those left double their games, up to `games`."""
+    """Half the candidates drop out after each round, and the rest double their games."""
     count = min((candidates - 1).bit_length(), games.bit_length())
     played = [0] + [games >> left for left in reversed(range(count))]
     return [
@@ -30,7 +30,7 @@ def rounds_of(candidates: int, games: int) -> list[Round]:
 
 
 def race(candidates: int, seeds: range, play: Play) -> list[Runner]:
-    """The best first. Only those with the same seeds are compared, and a tie keeps the order."""
+    """Rank the candidates, the best first. All that are compared have played the same seeds."""
     runners = [Runner(candidate, []) for candidate in range(candidates)]
     for left, games in rounds_of(candidates, len(seeds)):
         alive = runners[:left]

@@ -26,13 +26,13 @@ class Plan(NamedTuple):
     population: int
     generations: int
     games: int
-    """For the last candidates left in a generation."""
+    """How many games the last candidates left in a generation have played."""
     confirm: int
     spread: float
     seed: int
 
     def seeds_of(self, generation: int) -> range:
-        """Each generation, counted from 0, has its own, so that no set is fitted to a few games."""
+        """Each generation has seeds of its own, so that no parameters are fitted to a few games."""
         return range(self.seed + generation * self.games, self.seed + (generation + 1) * self.games)
 
     @property

@@ -1,4 +1,4 @@
-"""The viewer's page, and the parcels of frames and weights that it asks for."""
+"""The viewer's page, and its parcels: the compressed pieces of data that the page asks for."""
 
 import base64
 import gzip
@@ -29,8 +29,8 @@ from mspacbot.replay.timeline import Timeline, timeline_of
 EMBEDDED_WEIGHT_FRAMES = 3600
 """Weights take a rerun and much room, so a file holds them for no more frames than this."""
 FRAMES_BEFORE_DEATH = 600
-_OF_THE_SUMMARY = ("played_by", "stretches", "score", "level", "deaths", "events")
-"""A page is made to be passed on, and the rest of a summary can name the user's folders."""
+_SUMMARY_KEYS = ("played_by", "stretches", "score", "level", "deaths", "events")
+"""The parts of a summary that go into a page. The rest can name the user's folders."""
 _SCRIPTS = ("store.js", "layers.js", "panel.js", "timeline.js", "app.js")
 
 
@@ -68,12 +68,12 @@ class Page:
         return page.replace("/* game */", game)
 
     def timeline(self) -> Plain:
-        """All that it takes a scan of the whole game to know."""
+        """The page's data that need a scan of the whole game."""
         with self._scanning:
             if self._timeline is None:
                 timeline = timeline_of(self.recording)
                 summary = timeline.summary()
-                self._timeline = {key: summary[key] for key in _OF_THE_SUMMARY} | {
+                self._timeline = {key: summary[key] for key in _SUMMARY_KEYS} | {
                     "rescues": [each._asdict() for each in find_rescues(timeline)],
                     "scores": timeline.scores,
                     "states": timeline.states,
@@ -81,7 +81,7 @@ class Page:
             return self._timeline
 
     def parcel(self, kind: str, index: int) -> bytes | None:
-        """The `timeline`; or one segment's `frames`, `weights` or `other` agent's steps."""
+        """The `timeline`, or one segment's `frames`, `weights` or steps of the `other` agent."""
         if kind == "timeline":
             return _parcel(dump(self.timeline()), b"")
         other = self._other if kind == "other" else None
@@ -93,14 +93,15 @@ class Page:
                 frames = range(segments[index].head.first, segments[index].head.stop)
                 return _weights_parcel(self._rerun.pairs(frames) if self._can_rerun else ())
         messages = segments[index].messages()
-        if other and not other.outcome:  # It has judged the recorded pictures.
+        # The other agent only judged the frames, so send no pictures.
+        if other and not other.outcome:
             rows = from_json(messages[Topic.STEPS])
             decisions = [{key: row[key] for key in DECISION_FIELDS if key in row} for row in rows]
             return _parcel(dump(decisions), b"")
         return _parcel(messages[Topic.STEPS], messages[Topic.PICTURES])
 
     def write(self, path: Path, force: bool = False) -> None:
-        """One file that needs nothing else."""
+        """Write the viewer as one file that needs nothing else."""
         before, after = self.html(embedded=True).split("<!-- parcels -->")
         with new_file(path, force) as draft, draft.open("w", encoding="utf-8") as file:
             file.write(before)
@@ -125,7 +126,7 @@ class Page:
                 yield _element(f"weights/{index}", _weights_parcel(own))
 
     def _segments_with_weights(self) -> list[int]:
-        """All of a short game. Of a long one, what leads up to its end and to its last deaths."""
+        """All segments of a short game. Of a long one, those before its end and its last deaths."""
         recording = self.recording
         ends, lead = [recording.frames[-1]], len(recording.frames)
         if len(recording) > EMBEDDED_WEIGHT_FRAMES:
@@ -208,7 +209,7 @@ def _weights_parcel(pairs: Iterable[Pair]) -> bytes:
 
 
 def _parcel(description: bytes, data: bytes) -> bytes:
-    """In gzip, the one compression that every browser can undo."""
+    """JSON and then raw bytes, in gzip, which is the one compression that every browser reads."""
     return gzip.compress(len(description).to_bytes(4, "little") + description + data, 5, mtime=0)
 
 

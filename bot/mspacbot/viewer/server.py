@@ -18,7 +18,7 @@ _SCAN_DELAY_SECONDS = 2
 
 
 class ViewerServer(ThreadingHTTPServer):
-    """On loopback, under a path that other users and other sites cannot guess."""
+    """It listens on loopback, under a path that other users and other sites cannot guess."""
 
     def __init__(self, page: Page) -> None:
         super().__init__(("127.0.0.1", 0), _Handler)
@@ -44,7 +44,8 @@ def serve(page: Page, open_browser: bool, when_scanned: Callable[[], None]) -> N
             threading.Thread(target=webbrowser.open, args=(server.url,), daemon=True).start()
         serving = threading.Thread(target=server.serve_forever, daemon=True)
         serving.start()
-        sys.setswitchinterval(0.0002)  # Or each step of a request would wait 5 ms for the scan.
+        # By default each step of a request would wait 5 ms for the scan.
+        sys.setswitchinterval(0.0002)
         try:
             serving.join(_SCAN_DELAY_SECONDS)
             page.timeline()
@@ -72,4 +73,4 @@ class _Handler(BaseHTTPRequestHandler):
             self.wfile.write(body)
 
     def log_message(self, format: str, *args: object) -> None:
-        """A line for each request would bury the address."""
+        """Log nothing, since a line for each request would bury the address."""

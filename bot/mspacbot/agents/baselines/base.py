@@ -1,4 +1,4 @@
-"""What the baselines share: dice, and a memory of what they drew."""
+"""What the baselines share: seeded random choices, and a memory of them."""
 
 import random
 from collections.abc import Mapping
@@ -22,18 +22,18 @@ class BaselineMemory:
     age: float = 0.0
     """For how long she has followed it, in links."""
     cue: int = NOTHING
-    """What was in sight when it was drawn."""
+    """The state that the view called for when the plan was chosen."""
     has_moved: bool = False
-    """Since this life or level began."""
+    """Whether she has moved since this life or level began."""
     direction: int = NOTHING
-    """Of the random walk."""
+    """The direction of the random walk."""
     direction_age: float = 0.0
 
     def pick(self, odds: Mapping[Choice, float]) -> Choice:
-        """Each roll is seeded anew, so that two numbers are all the state of the dice."""
+        """Each choice is seeded anew, so `seed` and `rolls` are the generator's whole state."""
         self.rolls += 1
-        dice = random.Random(self.seed << 32 | self.rolls)
-        return dice.choices(list(odds), list(odds.values()))[0]
+        generator = random.Random(self.seed << 32 | self.rolls)
+        return generator.choices(list(odds), list(odds.values()))[0]
 
     def begin(self, plan: int) -> None:
         self.plan, self.age = plan, 0.0

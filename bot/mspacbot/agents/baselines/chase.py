@@ -21,10 +21,10 @@ from mspacbot.core.state import GhostState
 
 class ChaseParams(RandomParams):
     sight_links: float = Field(
-        4, ge=0, le=40, description="The radius within which she sees a dangerous ghost."
+        4, ge=0, le=40, description="She sees a dangerous ghost within this many links."
     )
     food_sight_links: float = Field(
-        8, ge=0, le=40, description="The radius within which she sees what she can eat."
+        8, ge=0, le=40, description="She sees what she can eat within this many links."
     )
     evade_chance: float = Field(
         0.95, ge=0, le=1, description="The chance that she evades a ghost in sight."
@@ -33,7 +33,7 @@ class ChaseParams(RandomParams):
         0.85, ge=0, le=1, description="The chance that she chases food in sight."
     )
     think_links: float = Field(
-        3, ge=0, le=30, description="Links after which she draws her state again."
+        3, ge=0, le=30, description="She chooses her state again after this many links."
     )
 
 
@@ -45,7 +45,7 @@ class Mode(IntEnum):
 
 class Neighbour(NamedTuple):
     links: float
-    """In a straight line."""
+    """The distance in a straight line."""
     name: str
     place: Point
 
@@ -108,7 +108,7 @@ def _link_pixels(maze: Maze) -> float:
 
 
 def _steer(situation: Situation, state: Mode, seen: Neighbour, may_turn_back: bool) -> Decision:
-    """The open way that points most at it, or most away. Walls between are not thought of."""
+    """Take the open way that points most toward `seen`, or away from it. Walls are ignored."""
     x, y = situation.offset_to(*seen.place)
     sign = (1 if state is Mode.CHASE else -1) / (math.hypot(x, y) or 1)
     values = {

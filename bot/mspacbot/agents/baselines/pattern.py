@@ -43,7 +43,7 @@ class Moves(NamedTuple):
         return sum(move.steps for move in self.moves)
 
     def from_step(self, step: int) -> list[Move]:
-        """What is left, the move in progress being cut down to its remaining steps."""
+        """The moves from `step` on. The first is cut down to its remaining steps."""
         left, end = [], 0
         for word, steps in self.moves:
             end += steps

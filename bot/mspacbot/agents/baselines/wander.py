@@ -10,7 +10,7 @@ from mspacbot.core.joystick import Direction, Joystick
 
 class RandomParams(WayParams):
     hold_links: float = Field(
-        1, ge=0, le=20, description="Links for which a random direction is kept, while it is open."
+        1, ge=0, le=20, description="She keeps a random direction for this many links."
     )
     turn_back: float = Field(
         0.1, ge=0.001, le=1, description="The odds of turning back, against 1 for any other way."

@@ -22,7 +22,7 @@ class Classic(WayAgent):
     Params = ClassicParams
     params: ClassicParams
     states: ClassVar[tuple[State, ...]] = STATES
-    """In order of priority. A subclass may list others."""
+    """The states in order of priority. A subclass may list others."""
 
     def reset(self, seed: int) -> None:
         super().reset(seed)
@@ -79,13 +79,13 @@ def _weigh(survey: Survey, state: State) -> tuple[Floats, dict[str, Floats]]:
 
 
 def _cost(survey: Survey, graph: SpaceTime, first: Exit, onward: float) -> float:
-    """Turning back is dearer by a share, since it is in danger, at high costs, that she wavers."""
+    """Turning back costs a share more, since she wavers most in danger, where costs are high."""
     cost = onward + float(graph.weights[0, first.node])
     return cost * (1 + survey.params.resolve) if first.way == survey.place.heading ^ 2 else cost
 
 
 def _steer(survey: Survey, first: Exit, path: list[int]) -> Joystick:
-    """Toward the first node; but a turn there is pressed early, since a closed way does no harm."""
+    """Steer to the first node, but press a turn there early: a closed way does no harm."""
     if len(path) > 1 and first.way == survey.place.heading and first.distance <= EARLY_TURN_LINKS:
         turn = survey.corridors.neighbours[first.node].index(path[1])
         if turn != first.way ^ 2:

@@ -1,4 +1,4 @@
-"""Behaviours: what a state makes dear or cheap."""
+"""Behaviours: the ways in which a state sets the cost of each node."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -30,13 +30,13 @@ def avoid_ghosts(survey: Survey, weights: Floats) -> None:
 
 def avoid_power_pills(survey: Survey, weights: Floats) -> None:
     params, (depth, _, parent) = survey.params, survey.spread
-    dear, cheap = float(params.power_pill_weight), float(params.pill_weight)
-    weigh_power_pills(weights, depth, parent, survey.pills, survey.power_pills, dear, cheap)
+    costly, cheap = float(params.power_pill_weight), float(params.pill_weight)
+    weigh_power_pills(weights, depth, parent, survey.pills, survey.power_pills, costly, cheap)
 
 
 def favor_pills(survey: Survey, weights: Floats) -> None:
-    dear, cheap = float(survey.params.empty_weight), float(survey.params.pill_weight)
-    weigh_empty_nodes(weights, survey.spread.depth, survey.pills, survey.power_pills, dear, cheap)
+    costly, cheap = float(survey.params.empty_weight), float(survey.params.pill_weight)
+    weigh_empty_nodes(weights, survey.spread.depth, survey.pills, survey.power_pills, costly, cheap)
 
 
 AVOID_GHOSTS = Behaviour("Avoid Ghosts", avoid_ghosts)

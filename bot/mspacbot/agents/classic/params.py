@@ -20,23 +20,26 @@ class ClassicParams(WayParams):
         2.56,
         ge=0,
         le=10,
-        description="Links by which a state's condition eases while it is active.",
+        description="The active state's condition is relaxed by this many links.",
     )
     ghost_margin: float = Field(
-        1.4, ge=0.1, le=6, description="Links ahead of a ghost over which its weight fades out."
+        1.4,
+        ge=0.1,
+        le=6,
+        description="A ghost's weight fades out this many links ahead of it.",
     )
     pen_links: float = Field(
         12, ge=0, le=40, description="A ghost in the pen counts as this many links from its door."
     )
     pill_weight: float = Field(1, ge=0.1, le=10, description="The cost of entering a pill's node.")
     empty_weight: float = Field(
-        10, ge=1, le=100, description="That of an empty node, when she favors pills."
+        10, ge=1, le=100, description="The cost of an empty node, when she favors pills."
     )
     power_pill_weight: float = Field(
-        100, ge=1, le=1000, description="That of a power pill, when she avoids them."
+        100, ge=1, le=1000, description="The cost of a power pill, when she avoids them."
     )
     ghost_weight: float = Field(
-        1000, ge=10, le=5000, description="That of a node which a ghost can reach at once."
+        1000, ge=10, le=5000, description="The cost of a node that a ghost can reach at once."
     )
     ghosts_for_power_pill: int = Field(
         3, ge=1, le=4, description="She goes for a power pill when this many ghosts are near."
@@ -45,12 +48,12 @@ class ClassicParams(WayParams):
         37.1,
         ge=0,
         le=100,
-        description="Links that she goes out of her way for 1,000 points of fruit.",
+        description="She goes this many links out of her way for each 1,000 points of fruit.",
     )
     turn_back_links: float = Field(
-        10, ge=0, le=20, description="Links that it is taken to cost a ghost to turn back."
+        10, ge=0, le=20, description="A ghost is taken to lose this many links by turning back."
     )
-    ghost_speed: float = Field(0.9, ge=0.5, le=1.5, description="A ghost's speed over hers.")
+    ghost_speed: float = Field(0.9, ge=0.5, le=1.5, description="A ghost's speed relative to hers.")
     junction_share: float = Field(
         0.55, ge=0.1, le=1, description="The share of a ghost's weight that gets past a junction."
     )
@@ -58,11 +61,14 @@ class ClassicParams(WayParams):
         True, description="A ghost's weight fades with the time to a node, not with the steps."
     )
     fright_margin: float = Field(
-        1, ge=0, le=6, description="Links by which fright is taken to end early."
+        1, ge=0, le=6, description="Fright is taken to end this many links early."
     )
     resolve: float = Field(
-        0.064, ge=0, le=1, description="The share by which a way costs more if she must turn back."
+        0.064, ge=0, le=1, description="A path that begins by turning back costs this share more."
     )
     ambush_links: float = Field(
-        4, ge=0, le=20, description="She waits by a power pill till a ghost is this near, unless 0."
+        4,
+        ge=0,
+        le=20,
+        description="She waits by a power pill for a ghost this near, unless 0.",
     )

@@ -14,15 +14,15 @@ from mspacbot.core.arrays import Ints
 from mspacbot.core.text import counted
 
 WAITING_LINKS = 2
-"""From a power pill. Any nearer, and her pacing would touch it."""
+"""She waits this far from a power pill. Any nearer, and her pacing would touch it."""
 
 
 class State(NamedTuple):
     name: str
     condition: Callable[[Survey, float], str | None]
-    """Why to be in this state, if it is eased by so many links; or None."""
+    """Gives the reason to be in this state, or None. The number relaxes it by so many links."""
     behaviours: tuple[Behaviour, ...]
-    """In order of priority: the last weighs first, and the first has the last word."""
+    """In order of priority. They are applied from last to first, so the first overrides."""
     goal: Callable[[Survey], int] | None = None
     """The node for A* to reach. Without one, Dijkstra finds the best direction."""
 
@@ -43,7 +43,7 @@ def power_pill_and_ghosts_are_near(survey: Survey, slack: float) -> str | None:
 
 
 def ghosts_are_still_coming(survey: Survey, slack: float) -> str | None:
-    """When she would otherwise eat a power pill: because ghosts are near, or it is all there is."""
+    """Whether to wait beside a power pill that she would otherwise eat now."""
     if not survey.params.ambush_links or not survey.state.power_pills.any():
         return None
     if survey.state.pills.any() and not power_pill_and_ghosts_are_near(survey, slack):
@@ -119,7 +119,7 @@ STATES = (
         goal=None,
     ),
 )
-"""In order of priority."""
+"""The states in order of priority."""
 
 
 def choose_state(states: Sequence[State], survey: Survey, active: str | None) -> tuple[State, str]:

@@ -68,7 +68,7 @@ class Survey:
         return paths
 
     def nearest(self, wanted: Bools) -> Spot:
-        """Of the nodes that are `wanted`."""
+        """The nearest of the nodes that are `wanted`."""
         distances = np.where(wanted, self.spread.distance, np.inf)
         node = int(distances.argmin())
         return Spot(node, float(distances[node]))
@@ -92,7 +92,7 @@ class Survey:
         self.threats.append(Threat(arrival, reach.parent, harmless_until))
 
     def _turn_back(self, ghost: Ghost, place: Place) -> float:
-        """Nothing if her way to the node behind it is through it: she would meet it head on."""
+        """A ghost's cost of turning back. It is 0 if she would meet the ghost head on."""
         ahead, (depth, _, parent) = self.corridors.next_node(place), self.spread
         behind = self.corridors.neighbours[ahead][place.heading ^ 2]
         is_head_on = parent[behind] == ahead or depth[behind] == depth[ahead] == 0

@@ -65,7 +65,7 @@ class GravityField(SteadyAgent):
     def _rate(
         self, chains: Chains, pull: Floats, target: int | None, situation: Situation
     ) -> Floats:
-        """Each chain by the state that it ends in."""
+        """Rate each chain by the state that it ends in."""
         params, states, ends = self.params, chains.states, chains.ends
         back = situation.place.heading.opposite
         turns_back = np.array([way.direction == back for way in situation.ways])

@@ -12,10 +12,10 @@ from mspacbot.core.compiled import inner_kernel, kernel, record_type
 from mspacbot.core.maze import NO_NODE
 
 MAX_STATES = 4096
-"""It bounds the work where chains are long or a maze is misread: they then end sooner."""
+"""This bounds the work if chains are long or a maze is misread. Chains then end sooner."""
 
 _WAIT_SHARE = 0.5
-"""Below 1, so that a link toward the target is always a gain."""
+"""The weight of time against distance. It is below 1, so a link toward the target gains."""
 _ROOT = -1
 _STATE = record_type(
     [

@@ -18,7 +18,7 @@ def food_of(situation: Situation, reachability: Reachability, params: FieldParam
     food = situation.pills.astype(np.float64)
     if reachability.crowd() <= params.crowd_links:
         food[situation.power_pills] = params.power_mass
-    else:  # The level cannot end without them.
+    else:  # The level cannot end without the power pills.
         food[situation.power_pills] = -params.power_price if situation.pills.any() else 1
     np.add.at(food, reachability.prey, params.prey_mass)
     food[reachability.fruit] += params.fruit_mass
@@ -34,7 +34,7 @@ def gravity(maze: Maze, food: Floats, hunters: list[int], params: FieldParams) -
 
 @lru_cache(maxsize=8)
 def links_between(maze: Maze) -> Floats:
-    """Where no way leads, the number of nodes."""
+    """The links between each two nodes, or the number of nodes if no path joins them."""
     corridors = corridors_of(maze)
     links = [corridors.spread([(node, 0)]).distance for node in range(len(maze))]
     return np.minimum(links, len(maze))

@@ -10,7 +10,7 @@ class FieldParams(ReachabilityParams):
         30, ge=0, le=100, description="A power pill's mass, in pills, when ghosts crowd her."
     )
     power_price: float = Field(
-        10, ge=0, le=100, description="The cost, in pills, of eating one when they do not."
+        10, ge=0, le=100, description="The cost, in pills, of a power pill with no crowd of ghosts."
     )
     crowd_links: float = Field(7, ge=0, le=30, description="Two ghosts this near her are a crowd.")
     prey_mass: float = Field(60, ge=0, le=200, description="An edible ghost's mass, in pills.")
@@ -28,17 +28,17 @@ class FieldParams(ReachabilityParams):
         0.3, ge=0, le=3, description="What a cell's weight loses for each ghost in its sector."
     )
     ring_links: float = Field(
-        4, ge=1, le=12, description="The width of each of the sectors' three rings."
+        4, ge=1, le=12, description="The width, in links, of each of the three rings round her."
     )
     sector_spill: float = Field(
         0.3, ge=0, le=0.5, description="The share of a sector's score that each inner one takes."
     )
     breadth: float = Field(
-        0.1, ge=0, le=1, description="How far a half is judged by its mean cell, not by its best."
+        0.1, ge=0, le=1, description="How much a region's mean cell counts, against its best cell."
     )
-    chain_links: float = Field(10, ge=2, le=24, description="The length of a chain of actions.")
+    chain_links: float = Field(10, ge=2, le=24, description="A chain's length in links.")
     discount: float = Field(
-        0.85, ge=0.5, le=1, description="What is eaten counts this much less for each link's wait."
+        0.85, ge=0.5, le=1, description="Food's worth is multiplied by this for each link's wait."
     )
     end_weight: float = Field(
         0.1, ge=0, le=2, description="How much the weight of a chain's last cell counts."
@@ -50,8 +50,8 @@ class FieldParams(ReachabilityParams):
         0.2, ge=0, le=2, description="What each link toward a target 30 links off is worth."
     )
     trap_cost: float = Field(
-        30, ge=0, le=200, description="For each link by which ghosts cut a chain short."
+        30, ge=0, le=200, description="The cost of each link by which ghosts cut a chain short."
     )
     turn_back_cost: float = Field(
-        1, ge=0, le=5, description="For a chain that begins by turning back."
+        1, ge=0, le=5, description="The cost of a chain that begins by turning back."
     )

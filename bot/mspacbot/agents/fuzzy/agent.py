@@ -3,7 +3,7 @@
 import numpy as np
 
 from mspacbot.agents.fuzzy.inference import Inference, Rule
-from mspacbot.agents.fuzzy.inputs import GOALS, Route, Senses
+from mspacbot.agents.fuzzy.inputs import GOALS, Inputs, Route
 from mspacbot.agents.fuzzy.params import FuzzyParams
 from mspacbot.agents.reachability import Reachability, SteadyAgent
 from mspacbot.agents.situation import Situation
@@ -27,16 +27,16 @@ class Fuzzy(SteadyAgent):
 
     def choose(self, situation: Situation) -> Decision:
         reachability, ways = Reachability(situation, self.params), situation.ways
-        senses = Senses(
+        inputs = Inputs(
             situation, reachability, self.params.waypoint_links, self.params.turn_back_links
         )
-        cases = [senses.inputs(way) for way in ways]
+        cases = [inputs.of(way) for way in ways]
         inference = self._system.infer(cases)
         outputs = inference.outputs.tolist()
         ranking = sorted(range(len(ways)), key=lambda row: -outputs[row])
         way = ways[ranking[0]]
         rule, row = self._deciding_rule(inference, ranking)
-        route = _route_followed(rule, senses, way.direction)
+        route = _route_followed(rule, inputs, way.direction)
         path = situation.points(route.nodes or situation.first_nodes(way))
         return Decision(
             Joystick.toward(way.direction),
@@ -61,10 +61,10 @@ class Fuzzy(SteadyAgent):
         return tuple({rule.name: None for rule, most in strongest if most >= SHOWN_ACTIVATION})
 
 
-def _route_followed(rule: Rule, senses: Senses, direction: Direction) -> Route:
-    """The first that leads this way, of those that the rule speaks of and then of the rest."""
+def _route_followed(rule: Rule, inputs: Inputs, direction: Direction) -> Route:
+    """The first route that leads this way, trying those that the rule names first."""
     named = [condition.set.input.partition("_")[0] for condition in rule.conditions]
-    routes = (senses.routes[goal] for goal in (*named, *GOALS) if goal in GOALS)
+    routes = (inputs.routes[goal] for goal in (*named, *GOALS) if goal in GOALS)
     return next((route for route in routes if route.angle(direction) < 90), Route())
 
 

@@ -11,7 +11,7 @@ from mspacbot.core.arrays import Ints, Point
 from mspacbot.core.joystick import Direction
 
 FAR_LINKS = 40.0
-"""Distances stop here, and what is absent or out of reach is this far."""
+"""Distances are capped at this, which is also that of anything absent or out of reach."""
 GOALS = ("pill", "power", "prey", "fruit")
 INPUTS = (
     *(f"{thing}_{measure}" for thing in (*GOALS, "ghost") for measure in ("distance", "angle")),
@@ -20,13 +20,13 @@ INPUTS = (
 
 
 class Route(NamedTuple):
-    """To the nearest thing of one kind."""
+    """The route to the nearest thing of one kind."""
 
     distance: float = FAR_LINKS
     nodes: tuple[int, ...] = ()
     waypoint: int | None = None
     offset: Point | None = None
-    """Of the waypoint from her."""
+    """The vector from her to the waypoint."""
 
     def angle(self, direction: Direction) -> float:
         """In degrees, from 0 for a way straight at the waypoint to 180."""
@@ -37,7 +37,7 @@ class Route(NamedTuple):
         return math.degrees(math.atan2(abs(across), along))
 
 
-class Senses:
+class Inputs:
     def __init__(
         self,
         situation: Situation,
@@ -51,7 +51,7 @@ class Senses:
         self._power_pills = np.flatnonzero(situation.power_pills)
         pills = np.flatnonzero(situation.pills)
         goals = (
-            pills if len(pills) else self._power_pills,  # The level cannot end without them.
+            pills if len(pills) else self._power_pills,  # The level cannot end without these.
             self._power_pills,
             np.array(reachability.prey),
             np.array(reachability.fruit),
@@ -64,7 +64,7 @@ class Senses:
         )
         self._crowd = min(reachability.crowd(), FAR_LINKS)
 
-    def inputs(self, way: Way) -> dict[str, float]:
+    def of(self, way: Way) -> dict[str, float]:
         turn = (0.0, 90.0, 180.0, 90.0)[(way.direction - self._situation.place.heading) % 4]
         inputs = {"turn": turn, "room": self._room(self._reaches[way]), "crowd": self._crowd}
         for thing, route in self.routes.items():
@@ -79,14 +79,14 @@ class Senses:
         return min(float(reach.distance.max(where=reach.distance < np.inf, initial=0)), FAR_LINKS)
 
     def _route(self, nodes: Ints) -> Route:
-        """The shortest on which she is ahead of every ghost."""
+        """The shortest route to one of `nodes` on which she stays ahead of every ghost."""
         if not len(nodes):
             return Route()
         way = min(self._reaches, key=lambda way: self._two_nearest(way, nodes))
         return self._along(self._reaches[way], nodes, self._situation.first_nodes(way))
 
     def _two_nearest(self, way: Way, nodes: Ints) -> list[float]:
-        """The second settles the turn at a junction that holds the first."""
+        """The two least distances. The second decides the turn if the first is on a junction."""
         extra = self._turn_back_links * (way.direction == self._situation.place.heading ^ 2)
         return [links + extra for links in sorted(self._reaches[way].distance[nodes].tolist())[:2]]
 

@@ -22,7 +22,7 @@ SHAPES: dict[str, tuple[Callable[..., float], int]] = {
     "trapezoid": (trapezoid, 4),
     "inverse_trapezoid": (inverse_trapezoid, 4),
 }
-"""Each with how many numbers it takes."""
+"""Each shape's function, and how many numbers it takes."""
 
 _SET = re.compile(r"(\w+) is (\w+) ?: ?(\w+)(.*)")
 _RULE = re.compile(r"(?:([^:]*):)? ?if (.+?),? then (.+)", re.IGNORECASE)

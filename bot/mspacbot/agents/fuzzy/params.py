@@ -16,17 +16,17 @@ _SHIPPED = read_params_file(Path(__file__).with_name("rules.toml")).values
 
 class FuzzyParams(ReachabilityParams):
     waypoint_links: float = Field(
-        1, ge=0, le=12, description="How far along a route its waypoint may lie."
+        1, ge=0, le=12, description="A waypoint lies at most this many links along its route."
     )
     turn_back_links: float = Field(
         1.5, ge=0, le=8, description="A route that begins by turning back counts this much longer."
     )
     t_norm: TNorm = Field("product", description="How `and` joins a rule's conditions.")
-    pill_gain: float = Field(10, ge=0, le=100, description="For conclusions about pills.")
-    fruit_gain: float = Field(40, ge=0, le=200, description="For conclusions about fruit.")
-    prey_gain: float = Field(100, ge=0, le=300, description="For conclusions about edible ghosts.")
-    power_gain: float = Field(40, ge=0, le=200, description="For conclusions about power pills.")
-    danger_gain: float = Field(200, ge=0, le=600, description="For conclusions about danger.")
+    pill_gain: float = Field(10, ge=0, le=100, description="How much pills attract her.")
+    fruit_gain: float = Field(40, ge=0, le=200, description="How much fruit attracts her.")
+    prey_gain: float = Field(100, ge=0, le=300, description="How much edible ghosts attract her.")
+    power_gain: float = Field(40, ge=0, le=200, description="How much power pills attract her.")
+    danger_gain: float = Field(200, ge=0, le=600, description="How much danger repels her.")
     sets: tuple[Line, ...] = Field(
         tuple(_SHIPPED["sets"]),
         min_length=1,

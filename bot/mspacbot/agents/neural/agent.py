@@ -21,7 +21,7 @@ SHOWN_DECIMALS = 2
 
 class NeuralParams(WayParams):
     caution: float = Field(
-        12, ge=0, le=60, description="What a fatal move costs, where a right one gains 1."
+        12, ge=0, le=60, description="The cost of a fatal move, where a right move gains 1."
     )
     network: Weights | None = Field(
         None, description="Weights from `mspacbot train`. Without them the shipped ones play."
@@ -62,7 +62,7 @@ class Neural(WayAgent):
 
 
 def _reasons(names: list[str], odds: Odds, best: int) -> tuple[str, str]:
-    """A name and words for a choice that is already made."""
+    """The state's name and the reason to show, for a move that is already chosen."""
 
     def verdict(move: int) -> str:
         return f"{names[move]} is {odds.right_way[move]:.0%} right, {odds.fatal[move]:.0%} fatal"

@@ -37,7 +37,7 @@ FEATURES = (
 )
 
 _TURN_AND_BACK = ((0, 0), (1, 0), (0, 1), (-1, 0))
-"""By quarter turns clockwise from her heading."""
+"""The `turn` and `back` features, by quarter turns clockwise from her heading."""
 _DEPTHS = np.array(DEPTHS_LINKS)[:, None, None]
 
 
@@ -84,7 +84,7 @@ def describe(situation: Situation) -> Floats:
 
 
 def _measures(things: Floats, nearness: Floats, safe_nearness: Floats) -> Floats:
-    """Each is also given as a share of the best move's, which tells the way to a thing far off."""
+    """Each measure is also given as a share of the best move's, which points to a far thing."""
     near = (nearness[:, None] * things).max(axis=2)
     safe = safe_nearness[:, None] * things
     measures = np.hstack([near, safe.max(axis=2), np.log1p(safe.sum(axis=2))])
@@ -93,14 +93,14 @@ def _measures(things: Floats, nearness: Floats, safe_nearness: Floats) -> Floats
 
 
 def _walls(situation: Situation) -> list[bool]:
-    """To her left, ahead and to her right, at the node that she is on or coming to."""
+    """Whether there are walls to her left, ahead and to her right, at her next node."""
     corridors, place = situation.corridors, situation.place
     nearby = corridors.neighbours[corridors.next_node(place)]
     return [nearby[(place.heading + turn) % 4] == NO_NODE for turn in (-1, 0, 1)]
 
 
 def _angle(situation: Situation, node: int) -> float:
-    """From her heading to `node`, in half turns clockwise."""
+    """The angle from her heading to `node`, in half turns clockwise."""
     (dx, dy), heading = situation.offset_to(*situation.maze.points[node]), situation.place.heading
     ahead, right = dx * heading.dx + dy * heading.dy, dy * heading.dx - dx * heading.dy
     return math.atan2(right + 0.0, ahead + 0.0) / math.pi  # Adding 0.0 makes -0.0 positive.
@@ -142,22 +142,23 @@ def _departure(ghost: Ghost, corridors: Corridors) -> tuple[int, int, float]:
 
 
 FAR_LINKS = 200.0
-"""Beyond any walk in a maze. Unlike infinity, it can be subtracted from itself."""
+"""Longer than any walk in a maze. Unlike infinity, it can be subtracted from itself."""
 
 
 @kernel
 def race(
-    neighbours: Ints, lengths: Floats, origin: int, ways: int, start: float, rival: Floats
+    neighbours: Ints, lengths: Floats, origin: int, ways: int, start: float, deadline: Floats
 ) -> tuple[Floats, Floats]:
     """Leave `origin` at time `start` by any of `ways`, which has a bit for each direction.
 
-    For each node: when it is reached, and the least lead over `rival`'s times on the way there.
+    Returns each node's time of arrival, and the least lead over `deadline` on the way there. Nobody
+    turns back, and times are in links.
     """
     links = np.full(len(neighbours), FAR_LINKS)
     lead = np.full(len(neighbours), -FAR_LINKS)
     queue = np.full(len(neighbours), origin)
     is_reached = np.zeros(len(neighbours), dtype=np.bool_)
-    links[origin], lead[origin], is_reached[origin] = start, rival[origin] - start, True
+    links[origin], lead[origin], is_reached[origin] = start, deadline[origin] - start, True
     done, queued = 0, 1
     while done < queued:
         node, done = queue[done], done + 1
@@ -166,7 +167,7 @@ def race(
             if after == NO_NODE or is_reached[after] or not ways >> way & 1:
                 continue
             links[after] = links[node] + lengths[node, way]
-            lead[after] = min(lead[node], rival[after] - links[after])
+            lead[after] = min(lead[node], deadline[after] - links[after])
             is_reached[after], queue[queued], queued = True, after, queued + 1
         ways = ANY_DIRECTION
     return links, lead

@@ -16,7 +16,7 @@ class Odds(NamedTuple):
     right_way: Floats
 
     def values(self, caution: float) -> Floats:
-        """With a `caution` of 1, the expected label."""
+        """Each move's value. With a `caution` of 1 it is the expected label."""
         return self.right_way - caution * self.fatal
 
 

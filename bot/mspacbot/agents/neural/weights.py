@@ -21,7 +21,7 @@ class Weights(BaseModel):
 
     version: int
     command: str
-    """What made them."""
+    """The command that trained them."""
     checksum: str
     features: list[str]
     hidden_weights: list[Numbers]
@@ -45,7 +45,7 @@ class Weights(BaseModel):
 
 
 def checked_weights(fields: Any) -> Weights:
-    """For a validator: however much is wrong, one `ValueError` says what to do."""
+    """Check weights for a validator. However much is wrong, one `ValueError` says what to do."""
     if isinstance(fields, Weights):
         fields = fields.model_dump()
     if not isinstance(fields, dict):

@@ -24,7 +24,7 @@ class Window(NamedTuple):
     id: int
     title: str
     box: Box
-    """Its inside, on the screen."""
+    """Where its contents are on the screen, without the frame."""
     pid: int | None = None
     program: str = ""
     is_shown: bool = True
@@ -43,7 +43,7 @@ class Desktop(ABC):
     """`box`, `has_focus` and `obstacle` are asked at every frame, so they must be quick."""
 
     capture_budget_ms = 8.0
-    """A slower capture is a fault. This is half a frame."""
+    """`doctor` fails a capture that is slower than this, which is half a frame."""
     _modifier_codes: tuple[int, ...] = ()
 
     @abstractmethod
@@ -75,7 +75,7 @@ class Desktop(ABC):
         return bool(self.keys_down(self._modifier_codes))
 
     def is_active(self, window: Window) -> bool:
-        """Whether a hotkey that was just heard was pressed in the window. From any thread."""
+        """Whether a hotkey that was just heard was pressed in the window. Any thread may call."""
         return self.has_focus(window)
 
     @cached_property
@@ -83,7 +83,7 @@ class Desktop(ABC):
         return Screen()
 
     def capturable(self, window: Window, area: Box) -> Box | None:
-        """The part of `area` that `grab` can have."""
+        """The part of `area` that `grab` can capture."""
         return overlap(area, self.screen.bounds)
 
     def grab(self, window: Window, area: Box) -> bytes:
@@ -94,7 +94,7 @@ class Desktop(ABC):
         return self.screen.grab(area)
 
     def obstacle_to_grab(self, window: Window, area: Box) -> Obstacle | None:
-        """As `obstacle`, for the moment of the latest `grab`. Ask right after it."""
+        """Like `obstacle`, but for the moment of the latest `grab`. Call it right after that."""
         return self.obstacle(window, area)
 
     def wait_for_drawing(self, window: Window, seconds: float) -> float | None:

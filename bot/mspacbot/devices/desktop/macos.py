@@ -16,11 +16,11 @@ from mspacbot.devices.desktop.pynput_keys import PynputKeys
 
 _SETTINGS = "System Settings > Privacy & Security"
 _PROGRAMS_LAYER, _SCREEN_SAVER_LAYER = 0, 1000
-"""Menus and notifications lie between the two, and the pointer above both."""
+"""Menus and notifications lie between these two layers, and the pointer above both."""
 _MAIN_KEYS = range(51)
 """The codes of the keys that type a character, without the keypad's."""
 _NUMBER_ROW = dict(zip("1234567890", (18, 19, 20, 21, 23, 22, 26, 28, 25, 29), strict=True))
-"""In every layout, though AZERTY types their digits only with Shift."""
+"""These keys are the same in every layout, though AZERTY types their digits only with Shift."""
 
 
 class MacDesktop(PynputKeys):
@@ -104,7 +104,7 @@ class MacDesktop(PynputKeys):
 
 
 def _stack() -> list[tuple[Window, int]]:
-    """What shows, the topmost first, with its layer."""
+    """Every visible window with its layer, the topmost first."""
     with objc.autorelease_pool():
         option = Quartz.kCGWindowListOptionOnScreenOnly
         return [

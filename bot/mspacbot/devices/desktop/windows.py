@@ -15,7 +15,7 @@ from mspacbot.core.arrays import Box
 from mspacbot.devices.desktop.interface import Obstacle, Window, overlap
 from mspacbot.devices.desktop.pynput_keys import PynputKeys
 
-_dwmapi = ctypes.LibraryLoader(ctypes.CDLL).dwmapi  # pywin32 lacks it.
+_dwmapi = ctypes.LibraryLoader(ctypes.CDLL).dwmapi  # pywin32 lacks this library.
 _DWMWA_EXTENDED_FRAME_BOUNDS, _DWMWA_CLOAKED = 9, 14
 _CLICK_THROUGH = win32con.WS_EX_LAYERED | win32con.WS_EX_TRANSPARENT
 """The style of the invisible overlays that graphics drivers keep over the whole screen."""
@@ -49,7 +49,7 @@ class WindowsDesktop(PynputKeys):
         return found
 
     def activate(self, window: Window) -> None:
-        with suppress(pywintypes.error):  # Also if Windows keeps the focus where it is.
+        with suppress(pywintypes.error):  # It also raises if Windows refuses to move the focus.
             if win32gui.IsIconic(window.id):
                 win32gui.ShowWindow(window.id, win32con.SW_RESTORE)
             win32gui.SetForegroundWindow(window.id)

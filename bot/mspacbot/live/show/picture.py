@@ -14,7 +14,7 @@ from mspacbot.live.show.window import Tally
 from mspacbot.replay.draw import COLOURS, Colour, draw_layers
 
 _PANEL = 100, 48
-"""The width and height of the words' panel, in the units in which it is laid out."""
+"""The width and height of the text panel, in the units in which it is laid out."""
 _SIDE_BY_SIDE = 1.6
 """A window that is this much wider than high has the panel beside the game."""
 _MOST_SCALE = 4
@@ -46,7 +46,7 @@ class _Panel:
     def text(
         self, words: str, x: float, y: float, size: float, lines: int = 1, colour: Colour = _TEXT
     ) -> None:
-        """What does not fit in so many lines is cut off."""
+        """Text that does not fit in `lines` lines is cut off."""
         font, width = _font(max(2, round(size * self._unit))), round((97 - x) * self._unit)
         if width > 2 * font.get_height():
             image = font.render(words[:300], True, colour, wraplength=width)
@@ -81,7 +81,7 @@ def draw_step(
 
 
 def draw_message(surface: pygame.Surface, message: str) -> None:
-    """In place of advice that is out of date."""
+    """Show a message in place of advice that is out of date."""
     _Panel(surface).text(printable(message), 3, 4, 7.5, lines=6)
 
 
@@ -96,7 +96,8 @@ def _draw_game(
     source = pygame.image.frombuffer(image.tobytes(), image.shape[1::-1], "RGB").convert(surface)
     surface.blit(pygame.transform.scale(source, place.size), place)
     zoom = pygame.Vector2(place.width / width, place.height / height).elementwise()
-    for ghost in step.state.ghosts if step.by_person else ():  # The Atari draws them in turns.
+    # Outline the ghosts for a person, since the Atari's flicker.
+    for ghost in step.state.ghosts if step.by_person else ():
         outline = pygame.Rect((0, 0), zoom * pygame.Vector2(edition.sizes.sprite))
         outline.center = zoom * pygame.Vector2(ghost.x, ghost.y) + place.topleft
         colour = "unknown" if ghost.is_edible else ghost.name or "unknown"

@@ -71,12 +71,12 @@ def show(inbox: Inbox, layers: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to answer.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent process handles Ctrl-C.
     pygame.font.init()
     with suppress(EOFError, BrokenPipeError):
         open_unfocused(TITLE, pickle.load(sys.stdin.buffer))
         print(flush=True)
-        letters = Inbox()
-        threading.Thread(target=letters.fill, daemon=True).start()
-        show(letters, layers=sys.argv[1:])
-    os._exit(0)  # The thread holds stdin, for which a clean exit would wait.
+        inbox = Inbox()
+        threading.Thread(target=inbox.fill, daemon=True).start()
+        show(inbox, layers=sys.argv[1:])
+    os._exit(0)  # A clean exit would wait for the thread that reads stdin.

@@ -24,19 +24,19 @@ _NARROWEST = 240
 _MARGIN = 40
 """Pixels left for title bars and borders."""
 _REDRAW_SECONDS = 0.03
-"""Every second frame."""
+"""The window is redrawn on about every second frame."""
 _UNSENT_MESSAGES = 2
 
 
 class Tally(NamedTuple):
-    """Of the session, with the game under way."""
+    """The session's totals, including the game that is under way."""
 
     games: int
     best_score: int
 
 
 class Sent(NamedTuple):
-    """A step, much as a recording has it: a decision may hold what cannot be pickled."""
+    """A step in the form that a recording uses, since a decision may not be picklable."""
 
     edition: str
     frame: int
@@ -48,7 +48,7 @@ class Sent(NamedTuple):
 
 
 class ShowWindow:
-    """It loads at once, and opens when asked. Play goes on if it is closed, or hangs."""
+    """Its process loads at once, and opens the window on request. Play goes on if it hangs."""
 
     def __init__(
         self,
@@ -72,7 +72,7 @@ class ShowWindow:
     def open(self, desktop: Desktop, game: Window | None) -> None:
         """Returns once it is on the screen, so that the game can be raised over it.
 
-        Give no `game` that is on another display than this window.
+        Pass `None` for a game that is on another display than this window.
         """
         assert self._process.stdout is not None
         monitors = desktop.screen.monitors
@@ -89,7 +89,7 @@ class ShowWindow:
         threading.Thread(target=self._feed, daemon=True).start()
 
     def show(self, news: Step | str) -> None:
-        """A message is shown while no steps come."""
+        """Send a step, or a message that is shown while no steps come."""
         if isinstance(news, Step):
             if time.monotonic() < self._due:
                 return

@@ -24,17 +24,17 @@ _ONLY_THE_BOT_STARTS = (
     "In the background only the bot can start one: give the keys that do so after the four for"
     " moving, as in --keys up,down,left,right,enter"
 )
-_NEWS_SECONDS, _BLANK_NEWS_SECONDS = 0.05, 0.3
-"""A hotkey takes the focus for an instant. A window that opens or is resized is blank for one."""
+_REPORT_SECONDS, _BLANK_REPORT_SECONDS = 0.05, 0.3
+"""A pause is reported only after this long: a hotkey or a resize causes a brief one."""
 _PAUSED_POLL_SECONDS = 0.02
 _SETTLE_SECONDS = 0.15
-"""After a pause: what covered the window stays on it until the emulator has drawn again."""
+"""The wait after a pause, since what covered the window stays on it until it is redrawn."""
 _REOPEN_SECONDS = 5.0
 
 
 @dataclass
 class GameWindow:
-    """Whenever no frame can be had, it lets go of the keys and says why."""
+    """Whenever it cannot capture a frame, it releases the keys and says why."""
 
     desktop: Desktop
     camera: Camera
@@ -45,18 +45,18 @@ class GameWindow:
     announce: Callable[[str], None]
     on_new_window: Callable[[Window], None] = lambda window: None
     may_reopen: bool = True
-    """The built-in emulator is gone once its window is."""
+    """Whether a new window may replace a closed one. The built-in emulator never opens another."""
     is_out_of_reach: bool = False
     """Whether it is on a private display, where no person can start a game."""
     pause_reason: str | None = None
     no_game_error: NoGameError | None = None
-    """What the latest search of the window came to."""
+    """Why the latest search of the window found no game."""
     has_played: bool = False
     _is_handed_over: bool = False
     _reason_since: float = 0.0
     _blocked_at: float = 0.0
-    _objection: str | None = None
-    """Why no key is pressed though frames come."""
+    _why_no_keys: str | None = None
+    """Why no key is pressed although frames are arriving."""
     _announced: str | None = None
 
     def __post_init__(self) -> None:
@@ -65,17 +65,17 @@ class GameWindow:
 
     @property
     def paused_seconds(self) -> float:
-        """For how long the present reason has held."""
+        """For how long play has been paused for the present reason."""
         return time.monotonic() - self._reason_since if self.pause_reason else 0.0
 
     @property
     def is_persons_turn(self) -> bool:
-        """As of the latest frame."""
+        """Whether a person had the game on the latest frame."""
         return self.keyboard is None or self._is_handed_over
 
     @property
     def keys(self) -> Keyboard | None:
-        """The keyboard, unless the game is a person's or has just been asked for."""
+        """The keyboard, unless a person has the game or has just asked for it."""
         return None if self.is_persons_turn or self.switches.is_handed_over else self.keyboard
 
     @property
@@ -101,28 +101,28 @@ class GameWindow:
                     yield frame
 
     def tell_of_guard(self, otherwise: str | None = None) -> None:
-        """Call it once the guard has seen a frame: say why keys are held back, or that they go."""
+        """Once the guard has seen a frame, say why keys are held back, or that play resumes."""
         guard = self.guard
         if self.keys is not None and self.keys.is_under_modifier:
             otherwise = UNDER_MODIFIER
         frozen = FROZEN if guard.motion.is_frozen else None
-        self._objection = DEFIED if guard.is_defied else otherwise or frozen
-        if self._objection:
-            self._tell(self._objection)
+        self._why_no_keys = DEFIED if guard.is_defied else otherwise or frozen
+        if self._why_no_keys:
+            self._tell(self._why_no_keys)
         elif self._announced and guard.motion.is_running(self.camera.frame_time):
             self._announced = None
             self.announce("Watching." if self.is_persons_turn else "Playing.")
 
     def title(self) -> str | None:
-        """The window's, as it is now."""
+        """The window's present title."""
         ours = self.camera.window.id
         return next((each.title for each in self.desktop.windows() if each.id == ours), None)
 
     def no_game(self, when: str = "") -> MspacbotError:
-        """Why no game has been played."""
+        """The error that explains why no game has been played."""
         if self.pause_reason not in (None, NO_GAME):
             return MspacbotError(f"No game was played: {self.pause_reason}. Bring it into view.")
-        why = self.no_game_error if self.pause_reason else self._objection
+        why = self.no_game_error if self.pause_reason else self._why_no_keys
         why = str(why or "start one").removesuffix(".")
         if self.is_out_of_reach:
             why += f". {_ONLY_THE_BOT_STARTS}"
@@ -145,10 +145,10 @@ class GameWindow:
             raise BlockedError(NO_GAME) from error
 
     def _change_hands(self) -> None:
-        if self.guard.is_defied:  # Then the pause key resumes.
+        if self.guard.is_defied:  # After a refusal the pause key resumes, and hands nothing over.
             self.switches.is_handed_over = False
         self.guard.forgive()
-        self.release_keys()  # Before any frame whose keys count as the person's.
+        self.release_keys()  # Our keys must be up before any count as the person's.
         self.desktop.stop_diverting_keys()  # The pause key may still be down.
         self._is_handed_over = self.switches.is_handed_over
         self._announced = None
@@ -161,7 +161,7 @@ class GameWindow:
         if reason != self.pause_reason:
             self.pause_reason, self._reason_since = reason, time.monotonic()
         is_quick = self.has_played and reason != NO_GAME
-        if self.paused_seconds > (_NEWS_SECONDS if is_quick else _BLANK_NEWS_SECONDS):
+        if self.paused_seconds > (_REPORT_SECONDS if is_quick else _BLANK_REPORT_SECONDS):
             can_start = reason == NO_GAME and not (self.has_played or self.is_out_of_reach)
             self._tell(f"{reason}. Start one" if can_start else reason)
         if reason == Obstacle.CLOSED:
@@ -176,16 +176,18 @@ class GameWindow:
     def _look_for_a_new_window(self) -> None:
         """Stella opens a new window to change its zoom. Another process's is another game."""
         old = self.camera.window
-        twins = [w for w in self.desktop.windows() if _is_twin(w, old) and w.id not in self._others]
-        if len(twins) == 1:
-            self.camera.window = twins[0]
+        reopened = [
+            w for w in self.desktop.windows() if _is_same_game(w, old) and w.id not in self._others
+        ]
+        if len(reopened) == 1:
+            self.camera.window = reopened[0]
             if self.keyboard is not None:
-                self.keyboard.window = twins[0]
-            self.on_new_window(twins[0])
+                self.keyboard.window = reopened[0]
+            self.on_new_window(reopened[0])
         elif self.paused_seconds > _REOPEN_SECONDS * self.may_reopen:
-            # That is how a person ends a session.
+            # For a person who plays, closing the window is the normal way to end.
             self.switches.stop(Obstacle.CLOSED, exit_status=int(self.keyboard is not None))
 
 
-def _is_twin(new: Window, old: Window) -> bool:
+def _is_same_game(new: Window, old: Window) -> bool:
     return new.is_shown and old.pid is not None and (new.title, new.pid) == (old.title, old.pid)

@@ -7,7 +7,7 @@ from mspacbot.live.window.motion import Motion
 from mspacbot.vision.obedience import Obedience
 
 _STRIDE_SECONDS = 0.2
-"""In play some ghost takes a stride sooner than this."""
+"""While a game runs, some ghost moves within this time."""
 
 
 class NotPlayedError(Exception):
@@ -18,7 +18,7 @@ class Guard:
     """It watches one window, between games as well as in them. It reads no clock."""
 
     def __init__(self, is_known: bool = False) -> None:
-        """`is_known` spares an emulator the trial that a window of any other program gets."""
+        """A known emulator is trusted. Any other program must pass a trial of the keys."""
         self.motion = Motion()
         self.obedience = Obedience(is_proven=is_known)
         self._is_known = is_known
@@ -27,23 +27,23 @@ class Guard:
     def watch(self, step: Step) -> None:
         state = step.state
         self.motion.watch(step)
-        if step.by_person:  # Who may steer with a gamepad too.
+        if step.by_person:  # A person may use a gamepad, so her turns prove nothing.
             return
         self.obedience.watch(state, state.time - self.motion.strode_at < _STRIDE_SECONDS)
         is_new_game = state.phase is Phase.READY and not state.score
-        # In any other program it may be a video that has begun again.
+        # In an unknown program, what looks like a new game may be a video that restarts.
         if is_new_game and not self._was_new_game and (self._is_known or self._has_pressed_start):
             self.forgive()
         self._was_new_game = is_new_game
         self._has_pressed_start &= not is_new_game
 
     def expect_game(self) -> None:
-        """The start keys have been pressed."""
+        """Call this when the start keys have been pressed."""
         self.motion.expects_ready = self._has_pressed_start = True
 
     @property
     def is_defied(self) -> bool:
-        """It lasts until `forgive`, or a new game in a known emulator or of our own starting."""
+        """Whether she ignores the keys. It holds until `forgive`, or a new game that is trusted."""
         return self.obedience.is_defied
 
     def forgive(self) -> None:

@@ -13,23 +13,23 @@ _STILL_SECONDS = 1.5
 READY_SECONDS = 6.0
 """The longest ready screen, the Atari's opening tune, lasts 4.4 s."""
 _STRIDE_PIXELS = 2, 16
-"""Less is the jitter of a reading. More is another picture, not a ghost that walks."""
+"""The range of a ghost's step. Less is noise in the reading, and more is another picture."""
 _OUT_OF_PLAY_SHARE = 0.2
 """Deaths and ready screens hold still for seconds, so their time counts this much."""
 _LAST_DEATH_SHARE = 0.15
-"""A game with no last words is known to be over only after 8.5 s of this."""
+"""The same for the last death. With no GAME OVER, the end is known only after 8.5 s."""
 
 
 class Motion:
-    """It goes by the ghosts, which never stand, whatever the keys do.
+    """It watches the ghosts, which always move, whatever the keys do.
 
-    A paused game is often dimmed or has words over it, and may be read as anything. So only
-    strides end a freeze, or a ready screen that is news.
+    A paused game is often dimmed or has words over it, and may be read as anything. So only moving
+    ghosts end a freeze, or a ready screen that has just appeared.
     """
 
     def __init__(self) -> None:
         self.expects_ready = False
-        """Whether a ready screen would be news, rather than a picture that was there all along."""
+        """Whether a ready screen would be a new one, and not a picture that was there all along."""
         self.is_animated = False
         """Whether the latest picture differs from the one before."""
         self.strode_at = self._runs_until = -math.inf
@@ -51,7 +51,7 @@ class Motion:
         self.is_animated = self._picture is None or not np.array_equal(step.frame, self._picture)
         is_caught = state.phase is Phase.DYING and self._phase in (Phase.PLAY, Phase.PAUSE)
         if is_caught and not self.is_frozen:
-            self._still_seconds = 0.0  # A death may follow a meal's halt with no stride between.
+            self._still_seconds = 0.0  # A death may directly follow the halt for an eaten ghost.
         if state.maze is not None:
             share = 1.0 if state.phase in (Phase.PLAY, Phase.PAUSE) else _OUT_OF_PLAY_SHARE
             if state.phase is Phase.DYING and not state.lives:
@@ -62,7 +62,8 @@ class Motion:
         elif self._phase is not Phase.READY and self.expects_ready and self.is_animated:
             self._run_until(state.time + READY_SECONDS)
             self.expects_ready = False
-        if state.score != self._score and self.is_running(state.time):  # Halt may follow halt.
+        # One eaten ghost's halt may follow another's.
+        if state.score != self._score and self.is_running(state.time):
             self._run_until(state.time + _STILL_SECONDS)
         if self.is_animated:
             self._follow(state.ghosts, state.time)
@@ -78,7 +79,8 @@ class Motion:
         ]
         shortest, longest = _STRIDE_PIXELS
         if any(shortest <= stride <= longest for stride in strides):
-            if time - self.strode_at < _STILL_SECONDS:  # One alone may be a change of picture.
+            # A single step may be only a change of picture.
+            if time - self.strode_at < _STILL_SECONDS:
                 self._run_until(time + _STILL_SECONDS)
                 self.expects_ready = True
             self.strode_at = time

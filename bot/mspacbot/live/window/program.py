@@ -16,32 +16,32 @@ from mspacbot.vision.profiles import list_profiles, load_profile, shipped_folder
 
 class Program(NamedTuple):
     name: str
-    """All that a recording says of the window, whose title may be private."""
+    """A recording names the window only by this, since its title may be private."""
     profiles: dict[str, Profile]
-    """By name: those that describe it, one for each edition that it runs."""
+    """The profiles that describe it, by name: one for each edition that it runs."""
     is_known: bool
-    """By its process or its window's class, and not by a title alone."""
+    """Whether its process or its window's class identifies it. A title alone does not."""
     has_the_game_loaded: bool
     given_keys: Keys | None
-    """The user's own."""
+    """The keys that the user gave."""
 
     def keys(self, edition: Edition) -> Keys:
-        """The user's keys, over the program's, over the defaults."""
+        """The user's keys where given, else the program's, else the defaults."""
         usual, given = self._usual_keys(edition) or Keys(), self.given_keys or Keys()
         return usual.model_copy(update=given.model_dump(exclude_unset=True))
 
     def start_keys(self, edition: Edition, was_played: bool) -> tuple[str, ...]:
-        """None where they might do something else: F2 starts Stella, but saves in RetroArch."""
+        """Empty where the keys might do harm: F2 starts Stella, but saves a state in RetroArch."""
         is_given = self.given_keys is not None and "start" in self.given_keys.model_fields_set
         if self._usual_keys(edition):
             is_safe = self.is_known or was_played
-        else:  # The default is a console's switch.
+        else:  # The default key suits only a console's reset switch.
             is_safe = was_played and not self.is_known and not edition.has_menus
         return self.keys(edition).start_keys if is_given or is_safe else ()
 
     @property
     def first_start_keys(self) -> tuple[str, ...]:
-        """Before its edition has been seen: the user's own, or those that its title suggests."""
+        """The start keys before the edition is known: the user's, or those of the title."""
         if self.given_keys is not None and "start" in self.given_keys.model_fields_set:
             return self.given_keys.start_keys
         return next((each.keys.start_keys for each in self.profiles.values()), ())
@@ -66,7 +66,7 @@ def recognise(window: Window, given: Profile | None = None) -> Program:
 
 
 def _profile_named(name: str) -> Profile:
-    """The user's own takes the place of a shipped one."""
+    """Load a profile. A user's copy that has only default keys takes the shipped one's keys."""
     profile, shipped = load_profile(name), shipped_folder() / name
     if _are_defaults(profile.keys) and shipped.is_dir():
         return profile.model_copy(update={"keys": load_profile(shipped).keys})
@@ -79,11 +79,11 @@ def _are_defaults(keys: Keys) -> bool:
 
 
 def known_emulators() -> dict[str, Emulator]:
-    """By profile. One of the user's that says nothing of it keeps that of the one it replaces."""
+    """The emulators by profile name. A user's copy that describes none keeps the shipped one."""
     found = {}
     for name, folder in list_profiles().items():
         for each in dict.fromkeys((shipped_folder() / name, folder)):
-            with suppress(InputError):  # It is reported if it is ever used.
+            with suppress(InputError):  # A broken profile is reported only when it is used.
                 if emulator := load_profile(each).emulator:
                     found[name] = emulator
     return found

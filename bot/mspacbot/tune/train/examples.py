@@ -1,4 +1,4 @@
-"""Labelled moves, which either source of data gives."""
+"""Labelled moves, from self-play or from recordings."""
 
 from collections.abc import Iterable
 from typing import NamedTuple

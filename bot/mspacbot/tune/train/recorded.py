@@ -33,7 +33,7 @@ class RecordedGames:
         self._positions = (position for game in games for position in _positions_in(*game))
 
     def positions(self, player: Network | None) -> Iterator[Examples]:
-        """On from where the last call stopped. The games are over, so `player` has no say."""
+        """Continues where the last call stopped. The games are over, so `player` is not used."""
         return self._positions
 
 
@@ -59,7 +59,7 @@ def _positions_in(file: Path, players: Players) -> Iterator[Examples]:
 
 
 def label_position(states: Sequence[GameState]) -> Examples | None:
-    """Of the first of `states`, if she is in play and goes somewhere."""
+    """The labelled moves of the first of `states`, if she is in play and goes somewhere."""
     now, later = states[0], states[LATER_EXAMPLES]
     if now.maze is None or now.player is None or later.player is None:
         return None

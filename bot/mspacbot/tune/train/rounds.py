@@ -30,7 +30,7 @@ Positions = Callable[[Network | None], Iterator[Examples]]
 
 class TrainingRound(NamedTuple):
     moves: int
-    """Of this round and those before it."""
+    """How many moves this round and those before it have gathered."""
     label_counts: dict[int, int]
     weights: Weights
 
@@ -66,7 +66,7 @@ def train(
 def _gather(
     examples: Examples, positions: Iterator[Examples], size: int, report: Callable[[int], None]
 ) -> Examples:
-    """`examples`, and more until there are `size` or the source runs dry."""
+    """Add to `examples` until there are `size` of them, or the source runs out."""
     parts, moves = [examples], len(examples.labels)
     while moves < size and (position := next(positions, None)):
         parts.append(position)

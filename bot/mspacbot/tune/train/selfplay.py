@@ -13,14 +13,14 @@ from mspacbot.editions.scoring import PILL_POINTS
 from mspacbot.tune.train.examples import Examples
 
 DECISION_FRAMES = 6
-"""Half a link, so that no junction passes without its turns being offered."""
+"""A move lasts half a link, so that she passes no junction without a choice of its turns."""
 DECISIONS_AN_EXAMPLE = 2
 RANDOM_SHARE = 0.05
-"""Of a network's moves. They show it places that it would not choose."""
+"""This share of the moves is random, to show the network places that it would not choose."""
 CAUTION = 4.0
-"""Less than in play, so that she meets danger often enough to learn from it."""
+"""The caution is lower than in play, so that she meets danger often enough to learn from it."""
 RIGHT_WAY_SHARE = 0.95
-"""Of the best move's worth."""
+"""A move is labelled right if it is worth this share of the best move."""
 _NEAR_PILL = FEATURES.index("near_pill")
 
 
@@ -30,7 +30,7 @@ class SelfPlay:
         self._game = new_practice(self._random)
 
     def positions(self, player: Network | None) -> Iterator[Examples]:
-        """Without end. With no network yet, she moves at random."""
+        """Yields positions for ever. With no network yet, she moves at random."""
         while True:
             for decision in range(DECISIONS_AN_EXAMPLE):
                 state = self._game.state()

@@ -51,7 +51,7 @@ class _GetImage(rq.ReplyRequest):
 
 
 class WindowCapture:
-    """A server on another machine shares no memory, and sends the pixels: ten times as slowly."""
+    """A remote X server shares no memory. It sends the pixels instead, ten times as slowly."""
 
     def __init__(self, display: Display) -> None:
         self._display = display
@@ -64,7 +64,7 @@ class WindowCapture:
         """`area` is measured from the window's corner."""
         try:
             depth, raw = self._shared_image(window, area) or _sent_image(window, area)
-        except XError as error:  # It has just been hidden or resized.
+        except XError as error:  # The window has just been hidden or resized.
             raise CaptureError("The window cannot be captured. Keep it in view.") from error
         if depth not in (24, 32):
             raise CaptureError(f"The display has {depth}-bit colour. Set it to 24 bits.")
@@ -83,7 +83,7 @@ class WindowCapture:
         return self._send(_GetImage, drawable=window, **fields).depth, self._memory[:size]
 
     def _share(self, size: int) -> None:
-        """As an open file, which also reaches a server of another user or outside a container."""
+        """Share memory as an open file, which also reaches a server of another user."""
         if self._memory is not None:
             self._send(_Detach)
         self._display.sync()

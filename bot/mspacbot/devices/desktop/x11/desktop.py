@@ -67,7 +67,8 @@ class X11Desktop(X11Keys):
                 managed = self._managed_window(outermost, _FRAME_DEPTH)
                 if managed is not None or _is_shown(outermost):
                     found.append(self._describe(managed or outermost))
-        return [window for window in found if window.box.width > 1]  # Not programs' helpers.
+        # Programs keep helper windows of 1 pixel.
+        return [window for window in found if window.box.width > 1]
 
     def activate(self, window: Window) -> None:
         target = self._resource(self._owner_of(window) or window.id)
@@ -90,7 +91,7 @@ class X11Desktop(X11Keys):
     def has_focus(self, window: Window) -> bool:
         self._watch(window)
         focus = self._display.get_input_focus().focus
-        # Noted before the events are read, since one of them may undo it.
+        # Note the focus before the events are read, since one of them may undo it.
         has_focus = self._has_kept_focus = self._is_within(focus, window)
         layout = self._current_layout(window)
         if layout is None or self._is_grabbed:
@@ -112,7 +113,7 @@ class X11Desktop(X11Keys):
         return self._obstacle(area, self.has_focus(window))
 
     def obstacle_to_grab(self, window: Window, area: Box) -> Obstacle | None:
-        # The capture's own round trip has done that, and a busy server may keep another waiting.
+        # The capture's round trip has brought in the events. Another could wait on a busy server.
         self._current_layout(window)
         has_kept_focus = self._has_kept_focus and not self._is_grabbed
         return self._obstacle(area, has_kept_focus or self.has_focus(window))
@@ -159,11 +160,11 @@ class X11Desktop(X11Keys):
         return Obstacle.COVERED if is_covered and not self._is_composited(self._layout) else None
 
     def _is_within(self, focus: XWindow | int, window: Window) -> bool:
-        if isinstance(focus, int):  # None, or whatever is pointed at.
+        if isinstance(focus, int):  # The focus is on nothing, or follows the pointer.
             return False
         with suppress(XError):
             ours = window.id, self._owners.get(window.id)
-            return any(ancestor.id in ours for ancestor in self._lineage(focus))
+            return any(ancestor.id in ours for ancestor in self._ancestry(focus))
         return False
 
     def _owner_of(self, window: Window) -> int | None:
@@ -228,7 +229,7 @@ class X11Desktop(X11Keys):
         return self._layout
 
     def _measure_layout(self) -> _Layout:
-        *_, outermost = self._lineage(self._watched)
+        *_, outermost = self._ancestry(self._watched)
         above = []
         for sibling in reversed(self._root.query_tree().children):
             if sibling == outermost:
@@ -248,7 +249,7 @@ class X11Desktop(X11Keys):
         return [Box(left + part.x, top + part.y, part.width, part.height) for part in parts]
 
     def _is_composited(self, layout: _Layout) -> bool:
-        """Then the window draws to a picture of its own, which nothing covers or cuts off."""
+        """Whether the window draws to a buffer of its own, which nothing covers or cuts off."""
         if not self._display.has_extension("Composite"):
             return False
         refusal = CatchError()
@@ -257,8 +258,8 @@ class X11Desktop(X11Keys):
         self._display.sync()
         return refusal.get_error() is None
 
-    def _lineage(self, window: XWindow) -> Iterator[XWindow]:
-        """The window and those around it, short of the root."""
+    def _ancestry(self, window: XWindow) -> Iterator[XWindow]:
+        """The window and its ancestors, without the root."""
         while window.id != self._root.id:
             yield window
             window = window.query_tree().parent
@@ -295,7 +296,7 @@ class X11Desktop(X11Keys):
         return False
 
     def _property(self, window: XWindow, name: str) -> Any:
-        # In one request: a title that shrinks between two gives an error that python-xlib mangles.
+        # Use one request: if a title shrinks between two, python-xlib mangles the error.
         found = window.get_property(self._atom(name), X.AnyPropertyType, 0, _PROPERTY_WORDS)
         return None if found is None else found.value
 

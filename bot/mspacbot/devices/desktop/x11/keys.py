@@ -41,7 +41,7 @@ _LISTENER_START_SECONDS = 2.0
 
 
 class X11Keys(Desktop):
-    """A connection of its own, since keys are released from other threads too.
+    """The keys have their own connection, since they are also released from other threads.
 
     The server takes one connection's requests in order, so a change of keys is one round trip.
     """

@@ -23,14 +23,14 @@ _BROKEN = (
     "no maze came after a cleared level, so the game is taken to have ended at a broken screen"
 )
 _LONGEST_UNSEEN_SECONDS = 3
-"""When a game is joined, a tunnel or the points for a ghost hide her for less."""
+"""She counts as not found after this long. A tunnel or a ghost's points hide her for less."""
 SHE_IS_NOT_FOUND = (
     "the maze is in view, but Ms. Pac-Man is not found in it. Steer her over a few pills yourself,"
     " since whoever eats them is taken for her. `mspacbot read` on a screenshot shows what is seen"
 )
 
 
-class WindowStage:
+class WindowBackend:
     def __init__(self, window: GameWindow, starter: Starter) -> None:
         self.origin: Origin | None = None
         self.source = starter.program.name
@@ -41,7 +41,7 @@ class WindowStage:
         self._ready_frame: Frame | None = None
         self._has_person_played = self._has_seen_her = False
         self._phase: Phase | None = None
-        """The latest that was known."""
+        """The latest phase that was known."""
         self._missed_since: float | None = None
         self._time = self._maze_seen_at = -math.inf
 
@@ -66,7 +66,7 @@ class WindowStage:
 
     @property
     def _is_broken(self) -> bool:
-        """The machine's game ends so, soon after level 133. Other programs may wait for a key."""
+        """Whether a known emulator is stuck after a level, as the machine is near level 133."""
         window, starter = self._window, self._starter
         if self._phase is not Phase.LEVEL_CLEAR or self.by_person or not starter.program.is_known:
             return False
@@ -125,7 +125,7 @@ class WindowStage:
 
     def watch(self, step: Step) -> None:
         guard, window = self._guard, self._window
-        if self._ready_frame:  # The guard has seen that one.
+        if self._ready_frame:  # The guard saw this frame while the game was starting.
             return
         guard.watch(step)
         if window.camera.steering.watch(step.state):
@@ -153,16 +153,16 @@ _STICKS = {frozenset(stick.directions): stick for stick in Joystick}
 
 
 class PersonsStick:
-    """It asks for the state of those keys and listens to none, so it never learns of another."""
+    """A person's move. It polls only the four direction keys, so it never learns of any other."""
 
     def __init__(self, desktop: Desktop, keys: Keys, edition: Edition) -> None:
         self._desktop, self._has_diagonals = desktop, edition.has_diagonals
         self._ways = {code_of(getattr(keys, way.label), desktop): way for way in Direction}
         self._held: list[Direction] = []
-        """In the order in which they went down."""
+        """The directions that are held, in the order in which their keys went down."""
 
     def read(self, window: Window) -> Joystick:
-        """Of two keys that cannot both count, the later does."""
+        """Of two keys that cannot both count, the later one wins."""
         down = [self._ways[code] for code in self._desktop.keys_down(self._ways)]
         if not self._desktop.has_focus(window):
             down = []
