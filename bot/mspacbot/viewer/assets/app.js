@@ -64,7 +64,7 @@ function seek(frame) {
   view.frame = heldFrame(Math.round(frame), frame >= view.frame);
   warn("asked", "");
   redraw();
-  // Browsers refuse to change the address more than a few times a second for long.
+  // Browsers limit how often a page may change its address.
   addressTimer ??= setTimeout(writeAddress, ADDRESS_INTERVAL_MS);
 }
 
@@ -73,7 +73,7 @@ function writeAddress() {
   history.replaceState(null, "", `#frame=${view.frame}`);
 }
 
-/** For a frame that someone has named, and so must be told of if it is not there. */
+/** Goes to a frame that the user named, and warns if the recording lacks it. */
 function seekNamed(text) {
   const wanted = /^-?\d+$/.test(text) ? Number(text) : NaN;
   seek(Number.isNaN(wanted) ? view.frame : wanted);

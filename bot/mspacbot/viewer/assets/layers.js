@@ -7,21 +7,21 @@ const CHEVRONS = 7;
 const LEAST_LABEL_HEIGHT = 11;
 const screens = [byId("screen"), ...(future ? [byId("future-screen")] : [])];
 const native = new OffscreenCanvas(game.width, game.height).getContext("2d");
-const inks = new Uint32Array(Uint8Array.from(game.palette.flatMap((rgb) => [...rgb, 255])).buffer);
+const palette = new Uint32Array(Uint8Array.from(game.palette.flatMap((rgb) => [...rgb, 255])).buffer);
 let stageSize = game.first_size; // In the game's pixels: the largest picture shown.
-let pen; // Of the screen that is being drawn.
-let unit = 1; // Canvas pixels to a line of the game.
-let nib = 1; // The same for widths of lines, which must not thin out in a small picture.
+let ctx; // The drawing context of the screen that is being drawn.
+let unit = 1; // Canvas pixels for each row of the game's pixels.
+let lineUnit = 1; // Like `unit`, for the widths of lines, which must not thin out in a small picture.
 
 const colourOf = (name, alpha = 1) =>
   `rgb(${(game.colours[name] ?? game.colours.unknown).join(" ")} / ${alpha})`;
 const onStage = ([x, y]) => [x * unit * PIXEL_ASPECT, y * unit];
 
-/** Two futures stand side by side, or one above the other if they are larger so. */
+/** Two futures stand side by side, or one above the other if that makes them larger. */
 function fitStage() {
   const { clientWidth, clientHeight, style } = byId("stage");
   const fit = (flow, columns, rows) => {
-    style.gridAutoFlow = flow; // How the captions wrap depends on it.
+    style.gridAutoFlow = flow; // The layout decides how the captions wrap.
     const caption = Math.max(byId("caption").offsetHeight, byId("future-caption").offsetHeight);
     return Math.min((clientWidth / columns - 4) / (stageSize[0] * PIXEL_ASPECT), (clientHeight / rows - 4 - caption) / stageSize[1]);
   };
@@ -31,7 +31,7 @@ function fitStage() {
 }
 
 function sizeScreens(scale, leastNib) {
-  [unit, nib] = [scale, Math.max(scale, leastNib)];
+  [unit, lineUnit] = [scale, Math.max(scale, leastNib)];
   for (const screen of screens) {
     [screen.width, screen.height] = onStage(stageSize);
     screen.style.width = `${screen.width / devicePixelRatio}px`;
@@ -50,7 +50,7 @@ function pictureOfStage(shown) {
   return picture.convertToBlob();
 }
 
-/** The nearest node, if the pointer is within a cell of it; or else -1. */
+/** The nearest node, if the pointer is within a cell of it, or else -1. */
 function nodeUnder({ clientX, clientY }, { centres }) {
   const { left, top, width, height } = screens[0].getBoundingClientRect();
   const [x, y] = [((clientX - left) / width) * stageSize[0], ((clientY - top) / height) * stageSize[1]];
@@ -59,18 +59,18 @@ function nodeUnder({ clientX, clientY }, { centres }) {
 }
 
 function stroke(colour, width, dashes = []) {
-  Object.assign(pen, { strokeStyle: colour, lineWidth: width * nib });
-  pen.lineJoin = pen.lineCap = "round";
-  pen.setLineDash(dashes.map((length) => length * nib));
-  pen.stroke();
+  Object.assign(ctx, { strokeStyle: colour, lineWidth: width * lineUnit });
+  ctx.lineJoin = ctx.lineCap = "round";
+  ctx.setLineDash(dashes.map((length) => length * lineUnit));
+  ctx.stroke();
 }
 
 function fill(colour) {
-  pen.fillStyle = colour;
-  pen.fill();
+  ctx.fillStyle = colour;
+  ctx.fill();
 }
 
-/** What a step from one place to another owes to going through a tunnel, across and down. */
+/** The part of a step that is a jump through a tunnel, as x and y. Both are 0 for other steps. */
 function wrapOf(from, to, maze) {
   const loops = [maze?.width ?? game.width, maze?.height];
   return loops.map((loop, axis) => (loop ? Math.round((to[axis] - from[axis]) / loop) * loop : 0));
@@ -81,21 +81,21 @@ function trace(points, maze) {
   points.forEach(([x, y], index) => {
     const [lastX, lastY] = points[index - 1] ?? [x, y];
     const [across, down] = wrapOf([lastX, lastY], [x, y], maze);
-    if (across || down) pen.lineTo(...onStage([x - across, y - down]));
-    if (across || down || index === 0) pen.moveTo(...onStage([lastX + across, lastY + down]));
-    pen.lineTo(...onStage([x, y]));
+    if (across || down) ctx.lineTo(...onStage([x - across, y - down]));
+    if (across || down || index === 0) ctx.moveTo(...onStage([lastX + across, lastY + down]));
+    ctx.lineTo(...onStage([x, y]));
   });
 }
 
 function outlineBox([x, y], [width, height], radius) {
-  pen.beginPath();
+  ctx.beginPath();
   const corner = onStage([x - width / 2, y - height / 2]);
-  pen.roundRect(...corner, ...onStage([width, height]), radius * unit);
+  ctx.roundRect(...corner, ...onStage([width, height]), radius * unit);
 }
 
 function outlineCircle(place, radius) {
-  pen.beginPath();
-  pen.arc(...onStage(place), radius * unit, 0, 2 * Math.PI);
+  ctx.beginPath();
+  ctx.arc(...onStage(place), radius * unit, 0, 2 * Math.PI);
 }
 
 function drawSprite([x, y], colour, label, dashes) {
@@ -103,21 +103,21 @@ function drawSprite([x, y], colour, label, dashes) {
   stroke(colour, 0.6, dashes);
   if (!label) return;
   const letter = Math.max(4 * unit, LEAST_LABEL_HEIGHT * devicePixelRatio);
-  pen.font = `600 ${letter}px Inter, system-ui, sans-serif`;
-  Object.assign(pen, { textAlign: "center", fillStyle: colour, strokeStyle: "#000", lineWidth: 1.5 * nib });
-  pen.setLineDash([]);
+  ctx.font = `600 ${letter}px Inter, system-ui, sans-serif`;
+  Object.assign(ctx, { textAlign: "center", fillStyle: colour, strokeStyle: "#000", lineWidth: 1.5 * lineUnit });
+  ctx.setLineDash([]);
   const [, height] = sizes.sprite;
   const place = onStage([x, y < height ? y + height / 2 + letter / unit : y - height / 2 - 1.5]);
-  pen.strokeText(label, ...place);
-  pen.fillText(label, ...place);
+  ctx.strokeText(label, ...place);
+  ctx.fillText(label, ...place);
 }
 
 /** Adds a chevron at a place, pointing along one of `DIRECTIONS`. */
 function traceChevron(place, way, size) {
-  const [[x, y], [dx, dy]] = [onStage(place), STEPS[way].map((step) => step * size * nib)];
-  pen.moveTo(x - dx - dy, y - dy - dx);
-  pen.lineTo(x, y);
-  pen.lineTo(x - dx + dy, y - dy + dx);
+  const [[x, y], [dx, dy]] = [onStage(place), STEPS[way].map((step) => step * size * lineUnit)];
+  ctx.moveTo(x - dx - dy, y - dy - dx);
+  ctx.lineTo(x, y);
+  ctx.lineTo(x - dx + dy, y - dy + dx);
 }
 
 /** For each point of a path but the first, the index in `DIRECTIONS` that led to it, or -1. */
@@ -132,7 +132,7 @@ function waysAlong({ path, maze }) {
 /** A decision's path with its direction, its target, and an arrow for the keys that it presses. */
 function drawPlan(step, name, width) {
   const { path, target, maze, player, move } = step;
-  pen.beginPath();
+  ctx.beginPath();
   trace(path, maze);
   const spacing = Math.ceil(path.length / CHEVRONS);
   waysAlong(step).forEach((way, index, ways) => {
@@ -140,7 +140,7 @@ function drawPlan(step, name, width) {
   });
   STEPS.forEach(([dx, dy], way) => {
     if (!player || !isPressed(move, way)) return;
-    const reach = sizes.sprite[dy ? 1 : 0] / 2 + (5 * nib) / unit / (dy ? 1 : PIXEL_ASPECT);
+    const reach = sizes.sprite[dy ? 1 : 0] / 2 + (5 * lineUnit) / unit / (dy ? 1 : PIXEL_ASPECT);
     traceChevron([player[0] + dx * reach, player[1] + dy * reach], way, 4);
   });
   stroke("#000a", width + 1);
@@ -162,7 +162,7 @@ const LAYERS = {
 
   maze({ maze }) {
     if (!maze) return;
-    pen.beginPath();
+    ctx.beginPath();
     for (const [start, end] of maze.links) trace([maze.centres[start], maze.centres[end]], maze);
     stroke(colourOf("maze", 0.8), 0.35);
     for (const centre of maze.centres) {
@@ -174,7 +174,7 @@ const LAYERS = {
   ghosts({ ghost_paths, maze }, heat, depth) {
     for (const [name, path] of Object.entries(ghost_paths)) {
       if (!path.length) continue;
-      pen.beginPath();
+      ctx.beginPath();
       trace(path, maze);
       stroke(colourOf(name), 1, [1.6, 2.2]);
       outlineCircle(path[Math.min(depth, path.length - 1)], 2.6);
@@ -184,10 +184,10 @@ const LAYERS = {
   },
 
   /** Where two plans share a corridor, the thinner runs inside the other. */
-  path(step, heat, depth, { colour, rival, rescue }) {
+  path(step, heat, depth, { colour, otherStep, rescue }) {
     if (rescue) drawPlan({ path: rescue.path, maze: step.maze }, "last_chance", 2.8);
-    if (rival) drawPlan(rival, "other", 2.8);
-    drawPlan(step, colour, rival ? 0.9 : 1.3);
+    if (otherStep) drawPlan(otherStep, "other", 2.8);
+    drawPlan(step, colour, otherStep ? 0.9 : 1.3);
     if (depth < step.path.length) {
       outlineCircle(step.path[depth], 2.6);
       fill(colourOf("player"));
@@ -213,48 +213,48 @@ const LAYERS = {
   },
 };
 
-/** Floor and walls: the picture's two commonest inks, black aside. */
-function sceneryInks(picture) {
+/** The palette indices of floor and walls: the picture's two commonest, other than black. */
+function sceneryColours(picture) {
   const counts = new Uint32Array(256);
-  for (const ink of picture) counts[ink] += ink > 0;
+  for (const index of picture) counts[index] += index > 0;
   return [...counts.keys()].sort((a, b) => counts[b] - counts[a]).slice(0, 2);
 }
 
-function drawPicture({ picture, size }, hiddenInks = []) {
+function drawPicture({ picture, size }, hidden = []) {
   [native.canvas.width, native.canvas.height] = size;
   const nativeImage = native.createImageData(...size);
-  const colours = inks.map((colour, ink) => (hiddenInks.includes(ink) ? 0 : colour));
+  const colours = palette.map((colour, index) => (hidden.includes(index) ? 0 : colour));
   const pixels = new Uint32Array(nativeImage.data.buffer);
   for (let place = 0; place < pixels.length; place++) pixels[place] = colours[picture[place]];
   native.putImageData(nativeImage, 0, 0);
-  pen.imageSmoothingEnabled = false;
-  pen.drawImage(native.canvas, 0, 0, ...onStage(size).map(Math.floor));
+  ctx.imageSmoothingEnabled = false;
+  ctx.drawImage(native.canvas, 0, 0, ...onStage(size).map(Math.floor));
 }
 
-/** A sprite may have a wall's ink, as the arcade's red ghost has: so they are found by place. */
+/** Sprites are found by their places, since one may have a wall's colour, as the red ghost can. */
 function drawSpritesAgain(step) {
   const { ghosts, fruit, player } = step;
   const places = [...ghosts.map((ghost) => ghost.slice(1)), fruit?.slice(1), player].filter(Boolean);
   const [width, height] = sizes.sprite.map((side) => side - 2);
-  pen.save();
-  pen.beginPath();
-  for (const [x, y] of places) pen.rect(...onStage([x - width / 2, y - height / 2]), ...onStage([width, height]));
-  pen.clip();
+  ctx.save();
+  ctx.beginPath();
+  for (const [x, y] of places) ctx.rect(...onStage([x - width / 2, y - height / 2]), ...onStage([width, height]));
+  ctx.clip();
   drawPicture(step, [0, game.floor]);
-  pen.restore();
+  ctx.restore();
 }
 
-/** `plans` has the `colour` of the step's own, and any `rival` step whose plan to draw with it. */
+/** `plans` has the `colour` of this step's plan, and any `otherStep` whose plan is drawn with it. */
 function drawScreen(screen, step, heat, depth, plans) {
-  pen = screen.getContext("2d");
+  ctx = screen.getContext("2d");
   const shown = Object.keys(LAYERS).filter((name) => byId(`layer-${name}`).checked);
-  pen.clearRect(0, 0, screen.width, screen.height);
+  ctx.clearRect(0, 0, screen.width, screen.height);
   drawPicture(step);
   if (!shown.length) return;
-  // The scenery steps back behind the layers. The sprites and the score stay in front.
-  pen.fillStyle = "rgb(6 10 34 / 0.66)";
-  pen.fillRect(0, 0, screen.width, screen.height);
-  drawPicture(step, [0, ...sceneryInks(step.picture)]);
+  // The maze is dimmed behind the layers. The sprites and the score stay in front.
+  ctx.fillStyle = "rgb(6 10 34 / 0.66)";
+  ctx.fillRect(0, 0, screen.width, screen.height);
+  drawPicture(step, [0, ...sceneryColours(step.picture)]);
   for (const name of shown) LAYERS[name](step, heat, depth, plans);
   drawSpritesAgain(step);
 }
@@ -265,6 +265,6 @@ function drawStage({ step, otherStep, heat, depth, rescue }) {
     stageSize = size;
     fitStage();
   }
-  drawScreen(screens[0], step, heat, depth, { colour: "path", rival: !future && otherStep, rescue });
+  drawScreen(screens[0], step, heat, depth, { colour: "path", otherStep: !future && otherStep, rescue });
   if (future) drawScreen(screens[1], otherStep, null, depth, { colour: "other" });
 }

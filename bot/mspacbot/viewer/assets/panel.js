@@ -43,7 +43,7 @@ function fillList(id, entries) {
 
 const warnings = {};
 
-/** One text on each topic. An empty one withdraws it. */
+/** Shows a warning, in place of any earlier one on that topic. An empty text removes it. */
 function warn(topic, words) {
   warnings[topic] = words;
   const text = Object.values(warnings).filter(Boolean).join(" ");

@@ -39,7 +39,7 @@ function heldFrame(frame, forwards) {
 async function readParcel(name) {
   let source;
   if (game.embedded) {
-    if (!byId(name)?.nextElementSibling) return null; // The last thing in a cut file is not whole.
+    if (!byId(name)?.nextElementSibling) return null; // In a file that is cut off, the last parcel is broken.
     const text = atob(byId(name).textContent);
     source = new Response(Uint8Array.from(text, (letter) => letter.charCodeAt(0)));
   } else {
@@ -58,19 +58,19 @@ function decodeSteps({ description: rows, data }) {
   return rows.map((row, index) => {
     const isWhole = index === 0 || row.size;
     step = { ...step, ...row };
-    if (!data.length) return step; // Only decisions.
+    if (!data.length) return step; // This parcel has decisions, and no pictures.
     const pixels = step.size[0] * step.size[1];
     step.picture = isWhole ? data.slice(offset, (offset += pixels)) : step.picture.slice();
     if (!isWhole) {
       const bytes = pixels < 2 ** 16 ? 2 : 4;
       const word = (at) => numbers[`getUint${8 * bytes}`](offset + bytes * at, true);
       const count = word(0);
-      const inks = offset + bytes * (1 + count);
+      const newPixels = offset + bytes * (1 + count);
       for (let change = 0, place = 0; change < count; change++) {
         place += word(1 + change);
-        step.picture[place] = data[inks + change];
+        step.picture[place] = data[newPixels + change];
       }
-      offset = inks + count;
+      offset = newPixels + count;
     }
     return step;
   });
@@ -116,7 +116,7 @@ async function otherStepAt(frame) {
 
 const differenceAt = (frame) => differences.findIndex(({ start, stop }) => start <= frame && frame < stop);
 
-/** From a last chance until the death that followed it. */
+/** The last chance that a frame belongs to. Each lasts until the death that followed it. */
 const rescueAt = (frame) => game.rescues.find((each) => each.frame <= frame && frame <= each.death);
 
 /** The nodes whose bits are set in a row's `pills` or `power_pills`. */

@@ -32,7 +32,7 @@ function collectEvents() {
   listed = [...marks, ...chances, ...spans].sort(byFrame);
 }
 
-/** In frames, with their fractions. */
+/** The timeline's frame under the pointer, as a fraction. */
 function placeOf({ clientX }) {
   const { left, width } = byId("track").getBoundingClientRect();
   return game.first_frame + ((clientX - left) / width) * frameCount;
@@ -47,14 +47,14 @@ function futureMarks() {
   return [mark("other_agent", future.first_frame, "The new future begins"), ...deaths];
 }
 
-/** From the top, in pixels. */
+/** Where each row of the timeline lies, in pixels from its top. */
 function timelineRows() {
   const height = byId("track").clientHeight;
   const states = height - 17;
   return { marks: 7, spans: 14, scoreTop: other || chances.length ? 23 : 15, scoreBottom: states - 2, states, faults: height - 7 };
 }
 
-/** A dot or a difference is narrower than a click is exact: one that is near takes the click. */
+/** A dot or a difference is too narrow to hit exactly, so a click near one goes to it. */
 function frameClicked(pointer) {
   const frame = placeOf(pointer);
   const down = pointer.clientY - byId("track").getBoundingClientRect().top;
@@ -62,7 +62,7 @@ function frameClicked(pointer) {
   const gap = (event) => Math.max(event.frame - frame, frame - (spans.includes(event) ? event.last_frame : event.frame), 0);
   const { spans: spansTop, scoreTop } = timelineRows();
   const near = (down < spansTop ? marks : down < scoreTop ? [...chances, ...spans] : []).filter((event) => gap(event) <= reach);
-  const death = near.filter(({ kind }) => kind === "death"); // Its dot hides the others.
+  const death = near.filter(({ kind }) => kind === "death"); // A death's dot is drawn over the others.
   return (death.length ? death : near).sort((one, another) => gap(one) - gap(another))[0]?.frame ?? frameUnder(pointer);
 }
 
@@ -89,13 +89,13 @@ function drawTimeline() {
   for (const { kind, frame, last_frame } of game.events.filter(isFault)) {
     band(MARKS[kind], frame, last_frame + 1, rows.faults + (kind === "doubt" ? 4 : 0), 3);
   }
-  // In the row below the dots, since a last chance is too near its death to be seen beside it.
+  // Last chances go in the row below the dots, since each is too near its death to show beside it.
   for (const { frame } of chances) {
     const x = shareOf(frame) * width;
     chart.fillStyle = MARKS.last_chance;
     chart.fill(new Path2D(`M${x} ${rows.spans} l5 8 h-10 z`));
   }
-  // Deaths last, so that nothing hides them.
+  // Deaths are drawn last, so that nothing hides them.
   for (const kind of Object.keys(MARKS).reverse()) {
     for (const { frame } of marks.filter((event) => event.kind === kind)) {
       const major = kind === "death" || kind === "level";
