@@ -2,9 +2,8 @@
 
 import json
 import sys
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
-from functools import partial
 from itertools import chain, product, starmap
 from pathlib import Path
 
@@ -17,7 +16,7 @@ from mspacbot.core.step import Step
 from mspacbot.devices.output import check_suffix, new_file
 from mspacbot.devices.terminal import tell
 from mspacbot.editions.registry import EDITIONS
-from mspacbot.replay.draw import COLOURS, LAYERS, draw_layers
+from mspacbot.replay.draw import COLOURS
 
 VIDEO_SUFFIXES = (".mp4", ".mkv", ".gif")
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg")
@@ -44,23 +43,11 @@ def print_readings(
                 break
         return
     with new_file(overlay, force) as draft:
-        _write(starmap(printed, lines), draft, draw)
+        write_images(starmap(printed, lines), draft, draw)
     tell(f"Wrote {overlay}")
 
 
-def export(
-    steps: Iterable[Step],
-    path: Path,
-    layers: Collection[str] = LAYERS,
-    captions: bool = True,
-    true_shape: bool = False,
-) -> None:
-    draw = partial(draw_layers, scale=SCALE, layers=layers, captions=captions)
-    is_video = path.suffix.lower() in VIDEO_SUFFIXES
-    _write(steps, path, partial(draw, true_shape=is_video or (true_shape and bool(path.suffix))))
-
-
-def _write(steps: Iterable[Step], path: Path, draw: Draw) -> None:
+def write_images(steps: Iterable[Step], path: Path, draw: Draw) -> None:
     """Write a video or an image of the last step, by the suffix. With none, a folder of images."""
     if path.suffix.lower() in VIDEO_SUFFIXES:
         _write_video(iter(steps), path, draw)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -23,8 +24,8 @@ from mspacbot.replay.compare import verify
 from mspacbot.replay.continuation import Continuation, frame_before_death, step_at
 from mspacbot.replay.cut import cut, in_frames
 from mspacbot.replay.differences import Disagreement, describe_disagreements, find_disagreements
-from mspacbot.replay.draw import has_undrawable_places
-from mspacbot.replay.export import export
+from mspacbot.replay.draw import draw_layers, has_undrawable_places
+from mspacbot.replay.export import SCALE, write_images
 from mspacbot.replay.footage import Source, record_footage
 from mspacbot.replay.rerun import OWN_AGENT_HINT, Pair, Rerun, version_label, with_recorded_params
 from mspacbot.replay.timeline import timeline_of
@@ -96,12 +97,8 @@ class Replay(ExitStack):
             self._report_expectations()
 
     def verify(self) -> None:
-        rerun = Rerun(self.recording, self.player)
-        if rerun.has_stand_in:
-            raise InputError(
-                f"This version cannot run {self.recording.header.agent!r} as it was recorded. "
-                f"{OWN_AGENT_HINT} Or compare it with another by --agent NAME."
-            )
+        advice = f"{OWN_AGENT_HINT} Or compare it with another by --agent NAME."
+        rerun = self._rerun_with(self.player, advice)
         # --agent was given to verify, not to compare.
         if self.player and self._params_from == _RECORDED:
             self.other_agent = None
@@ -153,12 +150,8 @@ class Replay(ExitStack):
 
     def play_from(self, start: int | BeforeDeath, seconds: float | None, out: Path | None) -> None:
         frame = start if isinstance(start, int) else self._frame_before_death(start.seconds)
-        rerun = Rerun(self.recording, self._named)
-        if rerun.has_stand_in:
-            raise InputError(
-                f"This version cannot run {self.recording.header.agent!r} as it was recorded. "
-                "Say who is to play on with --agent NAME or --agent FILE.py:CLASS."
-            )
+        advice = "Say who is to play on with --agent NAME or --agent FILE.py:CLASS."
+        rerun = self._rerun_with(self._named, advice)
         future, path = Continuation(rerun, frame, seconds), out or self._scratch_file()
         self._tell(version_label(self.recording), *rerun.remarks)
         if future.is_simulated:
@@ -237,8 +230,9 @@ class Replay(ExitStack):
             steps = (pair.with_weights() for pair in rerun.pairs(frames))
             self._tell(version_label(recording))
         steps = with_progress(steps, "Drawing", min(len(recording), len(frames)))
+        draw = partial(draw_layers, scale=SCALE, layers=layers, captions=captions, true_shape=True)
         with new_file(path, self._force) as draft:
-            export(map(self._checking_places, steps), draft, layers, captions, true_shape=True)
+            write_images(map(self._checking_places, steps), draft, draw)
 
     def _frame_before_death(self, seconds: float) -> int:
         frame, found = frame_before_death(self.recording, seconds)
@@ -263,6 +257,12 @@ class Replay(ExitStack):
         if has_undrawable_places(step.decision):
             self._tell("The agent gave places that cannot be drawn: they are left out.")
         return step
+
+    def _rerun_with(self, agent: Agent | None, advice: str) -> Rerun:
+        if (rerun := Rerun(self.recording, agent)).has_stand_in:
+            recorded = self.recording.header.agent
+            raise InputError(f"This version cannot run {recorded!r} as it was recorded. {advice}")
+        return rerun
 
     def _pairs(self, rerun: Rerun, doing: str) -> Iterator[Pair]:
         return with_progress(rerun.pairs(), doing, len(self.recording))
