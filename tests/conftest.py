@@ -17,7 +17,7 @@ from mspacbot.devices.desktop.system import open_desktop
 # Tests move the user's folders, but the programs that they start should not compile afresh.
 os.environ["NUMBA_CACHE_DIR"] = str(cache_folder().parent)
 
-# Seeded, with no database for the workers to share, and no deadline for a busy machine to miss.
+# Hypothesis is seeded, has no database for the workers to share, and sets no deadline.
 hypothesis.settings.load_profile("ci")
 
 if sys.platform != "linux":  # These cannot even be imported there.

@@ -54,7 +54,7 @@ def machine_game(seed, **changes):
 
 
 def reading_of(game):
-    """With the row of fruit by which the machine shows its level."""
+    """It includes the row of fruit by which the machine shows its level."""
     return perfect_reading(game)._replace(level_fruits=game.level)
 
 

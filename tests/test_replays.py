@@ -28,14 +28,14 @@ def test_it_opens_whole(path):
 
 @each_replay
 def test_its_expectations_hold(path):
-    """With today's defaults, but for the parameters that were chosen."""
+    """The agent has today's defaults, except for the parameters that were changed."""
     header = (recording := open_recording(path)).header
     chosen = {name: header.params[name] for name in header.changed_params}
     agent = create_agent(header.agent, chosen) if header.agent in agent_names() else None
     assert [str(outcome) for outcome in check(recording, agent)[0] if outcome.failure] == []
 
 
-# Not a clip that someone has added: that may have been cut because its readings are wrong.
+# Only the shipped clips: one that a user added may be there because it is misread.
 @pytest.mark.parametrize("name", ["format-1", "caught", "ghost-ahead", "power-pill", "level-clear"])
 def test_todays_reader_agrees_on_score_lives_and_places(name):
     recording = open_recording(REPLAYS / f"{name}.mcap")

@@ -242,7 +242,7 @@ def test_a_loaded_state_is_a_jump_and_no_new_level(tmp_path):
 
 @pytest.mark.parametrize("make", [restarted, loaded, past_a_million])
 def test_what_the_last_release_recorded_is_counted_again(make, tmp_path, monkeypatch):
-    """It stored the counter as shown, and took a loaded state's pills for a new level."""
+    """0.2.0 stored the counter as shown, and took a loaded state's pills for a new level."""
     film = make()
     steps = watch(film.frames)
     true = summary(steps, tmp_path / "new.mcap")["games"]

@@ -55,7 +55,7 @@ def games_played(messages):
 
 
 def read_until_games(process, count):
-    """Its messages up to then."""
+    """Returns the command's messages up to that point."""
     messages = ""
     while len(games_played(messages)) < count:
         messages += (line := process.stderr.readline())

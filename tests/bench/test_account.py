@@ -60,7 +60,7 @@ def test_a_lost_game_adds_up_and_its_level_is_unfinished(protocol, most_ghost_po
 def test_a_simulated_fruit_counts_by_its_own_kind():
     rig = new_rig(Protocol(edition="arcade", from_level=9, max_frames=160), 0)
     for _ in rig.frames():
-        if rig.console.frames == 125:  # In her way.
+        if rig.console.frames == 125:  # This puts it in her way.
             world = rig.console.world
             world.fruit_x, world.fruit_y, world.fruit_points = world.x - 12, world.y, 700
     [level] = rig.ledger.levels

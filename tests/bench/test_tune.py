@@ -32,7 +32,8 @@ def test_a_killed_run_loses_no_game_and_ends_with_a_confirmed_file():
     assert not set(games_played(before)) & set(games_played(after))
     raced = [each for generation in report["generations"] for each in generation["candidates"]]
     games = sum(len(each["scores"]) for each in raced) + 2 * 3
-    assert games - len(games_played(before + after)) in (0, 1)  # One may be saved, but not told.
+    # A game may be saved just before it would be reported.
+    assert games - len(games_played(before + after)) in (0, 1)
     assert [game["seed"] for game in report["confirmation"]["games"]] == [1004, 1005, 1006]
     assert report["is_better"]
     tuned = create_agent("mine.py:Spinner", "Spinner-tuned.toml").params

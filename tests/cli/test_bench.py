@@ -27,7 +27,7 @@ def _own_folders(tmp_path, monkeypatch):
 
 @pytest.fixture
 def bench(run):
-    """In this process and with one worker, since each process takes seconds to start."""
+    """Run `bench` in this process with one worker, since each process takes seconds to start."""
 
     def bench(options):
         options += "" if "--agent" in options else " --agent classic"

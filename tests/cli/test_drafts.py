@@ -16,7 +16,7 @@ EXPORT = ["export", "--minari", "a-v0", "--force", "--frame-skip", "1"]
 
 
 def start(folder, arguments, **options):
-    """In a folder that has a dataset and a video of the user's, and serves as TMPDIR too."""
+    """Runs in a folder that has the user's dataset and video, and serves as TMPDIR too."""
     (folder / "a-v0/data").mkdir(parents=True)
     for name in ("a-v0/data/metadata.json", "a.mp4"):
         (folder / name).write_text("mine")
@@ -51,7 +51,7 @@ def test_a_signal_outlasts_a_finaliser_and_a_second_one_spares_the_clean_up():
         try:
             try:
                 signal.raise_signal(signal.SIGTERM)
-            except KeyboardInterrupt:  # As Python does in a finaliser.
+            except KeyboardInterrupt:  # Python drops an exception in a finaliser like this.
                 cleaned.append("dropped")
             for _ in range(500):
                 time.sleep(0.02)

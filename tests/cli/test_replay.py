@@ -276,7 +276,7 @@ def test_not_even_force_writes_over_the_recording_itself(run, tmp_path):
 
 
 def clip_with(tmp_path, kind, start, stop, **header):
-    """With an expectation that holds wherever it is checked."""
+    """A clip with an expectation that holds wherever it is checked."""
     way = game().steps[420].decision.move.directions[0].opposite.label
     claim = {"value": way} if kind == "forbid" else {"field": "maze", "value": "1"}
     wish = Expectation(kind=kind, start=start, stop=stop, **claim)

@@ -117,7 +117,7 @@ def test_a_capture_is_the_window_in_rgb(system, game, soon):
 
 def test_whatever_was_in_the_way_of_a_capture_is_known_right_after_it(system, game, soon):
     def obstacles():
-        for _ in range(3):  # The later ones have no news to go by.
+        for _ in range(3):  # No event comes before the later captures.
             system.desktop.grab(game, game.box)
             yield system.desktop.obstacle_to_grab(game, game.box)
 

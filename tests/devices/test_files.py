@@ -85,7 +85,7 @@ def test_a_file_that_cannot_be_used_gets_a_clear_message(tmp_path, make, message
 
 
 def corner_mark():
-    """Unlike itself when turned or mirrored in any way."""
+    """A picture that changes under every turn and mirroring."""
     image = flat(0)
     image.paste((255, 255, 255), (0, 0, 16, 8))
     return image

@@ -177,5 +177,5 @@ def test_a_letter_of_the_second_layout_is_heard(x_server, need, person):
     subprocess.run([need("setxkbmap"), "ru,us"], check=True)
     heard = []
     with open_desktop() as desktop, Hotkeys(desktop, {"q": lambda: heard.append("q")}):
-        # The person has the key codes from before the change, as a finger knows its key.
+        # The person presses the same physical key as before the layout changed.
         assert wait_until(lambda: person.tap("q") or heard)[0] == "q"

@@ -43,7 +43,8 @@ def game_scenes(has_intermission):
     yield from hold("game", ready, 2)
     yield from (("game", ARCADE.to_rgb(paint(each))) for each in islice(readings, 0, None, 2))
     if has_intermission:
-        yield from repeat(("fade", WORDS), RATE // 3)  # Briefer than the tracker coasts.
+        # This is shorter than the tracker goes on without a sighting.
+        yield from repeat(("fade", WORDS), RATE // 3)
         yield from hold("game", readings[-1], 0.3)
         cleared = last._replace(pills=last.pills & False, power_pills=last.pills & False)
         yield from hold("game", cleared._replace(has_white_walls=True), 1)
@@ -71,7 +72,7 @@ class Menus:
 
 
 def show():
-    next(game_scenes(False))  # Now, since loading the kernels would hold up the first game.
+    next(game_scenes(False))  # Load the kernels now, or they would hold up the first game.
     pygame.display.init()
     window = pygame.Window("Pac-Man", (2 * ARCADE.width + 40, 2 * ARCADE.height + 40))
     menus, scenes, games = Menus(None), iter(()), 0

@@ -34,7 +34,7 @@ class Bot:
         return self._stderr.read_text()
 
     def wait_for(self, condition):
-        """Fails at once, with the bot's last words, if it ends first."""
+        """Fails at once, with the bot's last messages, if the bot ends first."""
 
         def is_met():
             is_running = self.process.poll() is None
@@ -48,7 +48,7 @@ class Bot:
         self.wait_for(lambda: text in self.messages)
 
     def wait_to_record(self, condition, path=None):
-        """Until the latest step on disk meets it. By default, that of the latest stored game."""
+        """Wait until a recording's latest step meets the condition. By default, the last game's."""
 
         def is_recorded():
             time.sleep(0.1)  # Decoding without a rest would take a core from the game.
@@ -97,7 +97,8 @@ def presses(person):
     with Listener(on_press=note) as listener:
         wait_until(lambda: person.tap("Shift_L") or shifts)
         yield heard
-    wait_until(lambda: person.tap("Shift_L") or not listener.is_alive())  # It ends at a key.
+    # The listener ends at the next key.
+    wait_until(lambda: person.tap("Shift_L") or not listener.is_alive())
 
 
 @pytest.fixture

@@ -47,7 +47,7 @@ def test_it_waits_for_a_game_sits_out_an_intermission_and_works_the_menus(events
         time.sleep(0.05)  # SDL takes a quicker second press for a repeat.
     result = bot.finish()
     assert events("started") == ["Ms Pac-Man: Play"] * 2
-    assert set(events("key", "game")) == {"up"}  # Of up and left, the one that turns her.
+    assert set(events("key", "game")) == {"up"}  # Whichever of up and left turns her.
     assert events("key", "intermission") == events("key", "over") == []
     assert (result["edition"], person.keys_down()) == ("arcade", set())
     assert [(game["finished"], game["level"]) for game in result["games"]] == [(True, 2), (True, 1)]

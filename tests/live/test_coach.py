@@ -40,7 +40,7 @@ def test_only_direction_keys_in_the_games_window_are_recorded(play, person, pres
     editor = person.open("Editor", (1100, 900, 100, 80))
     person.focus(editor)
     bot.wait_to_hear("lost the focus")
-    person.tap("End")  # It is the editor's, and ends nothing.
+    person.tap("End")  # This key goes to the editor, and ends nothing.
     person.press("Down")
     time.sleep(0.3)
     for key in ("w", "Right", "Up", "Left", "Down"):

@@ -39,7 +39,8 @@ def test_a_capture_is_what_the_window_has_just_drawn_whatever_covers_it(person, 
     wait_until(lambda: shows_at_once(255))  # Until picom takes over, a covered part is black.
     assert all(map(shows_at_once, range(1, 31)))
     assert desktop.obstacle(window, box) is None
-    assert desktop._capture._memory is not None  # Though for root, sway runs as another user.
+    # This holds even for root, whose sway runs as another user.
+    assert desktop._capture._memory is not None
 
 
 @under_both

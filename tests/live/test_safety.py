@@ -129,7 +129,7 @@ def test_a_signal_releases_the_keys_and_keeps_the_game(playing, person, number):
     children = psutil.Process(bot.process.pid).children()
     person.display.grab_server()  # The bot waits for it, so it cannot end between the two.
     person.display.sync()
-    for _ in range(2):  # As `timeout` does.
+    for _ in range(2):  # `timeout` also sends it twice.
         bot.process.send_signal(number)
         time.sleep(0.05)
     person.display.ungrab_server()

@@ -7,7 +7,7 @@ from tests.search.mazes import maze_of
 
 
 def weigh(row, favor=True, avoid=True):
-    """She starts at the left of one corridor."""
+    """She starts at the left end of a single corridor."""
     spread = Corridors(maze_of([row], tunnels=False)).spread([(0, 0.0)])
     marks = np.array(list(row))
     weights, pills = np.ones((5, len(row)), dtype=np.float32), (marks == ".", marks == "o")

@@ -21,7 +21,7 @@ def playwright():
 
 @pytest.fixture(scope="package")
 def browser(need, playwright):
-    """With the limits that a user's Chromium has."""
+    """Chromium keeps the limits that it has for a user."""
     return playwright.chromium.launch(
         executable_path=need("chromium"), ignore_default_args=LIMITS_THAT_PLAYWRIGHT_LIFTS
     )

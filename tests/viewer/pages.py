@@ -26,7 +26,7 @@ def canvas(page, name="screen"):
 
 
 def colours(page, name="screen", box=None):
-    """Those on a canvas, or in a box of it that is given in the arcade's pixels."""
+    """The colours on a canvas, or in a box of it that is given in the arcade's pixels."""
     return as_colours(page.evaluate(FIND_COLOURS, [name, box]))
 
 

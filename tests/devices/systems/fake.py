@@ -23,7 +23,7 @@ class FakeWindow:
     is_overlay: bool = False
     is_minimised: bool = False
     is_elsewhere: bool = False
-    """On another virtual desktop."""
+    """Whether it is on another virtual desktop."""
     id: int = field(default_factory=lambda: next(_IDS))
 
     @property

@@ -10,7 +10,7 @@ from tests.devices.systems.fake import MONITOR, FakeSystem, FakeWindow
 ON_SCREEN_ONLY, INCLUDING_WINDOW = 1, 8
 POINTER_LAYER, MENU_LAYER, DOCK_LAYER = 2_147_483_630, 101, 20
 AZERTY = {12: "a", 23: "(", 24: "-", 78: "-", 87: "5"}
-"""By key code. The last two are the keypad's."""
+"""The characters by key code. The last two are the keypad's."""
 
 
 class FakeMac(FakeSystem):

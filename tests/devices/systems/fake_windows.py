@@ -49,7 +49,8 @@ class FakeWindows(FakeSystem):
                 call(handle, extra) for handle in (1, *(window.id for window in self.stack))
             ],
             IsWindow=lambda handle: bool(find(handle)),
-            IsWindowVisible=lambda handle: handle == 1 or bool(find(handle)),  # Minimised too.
+            # A minimised window counts as visible.
+            IsWindowVisible=lambda handle: handle == 1 or bool(find(handle)),
             IsIconic=lambda handle: bool(find(handle)) and find(handle).is_minimised,
             IsChild=lambda parent, handle: False,
             GetWindowText=lambda handle: find(handle).title if find(handle) else "Closing",
