@@ -128,10 +128,11 @@ def measure_page(browser, name: str, url: str, start: float, frames: range, serv
     cpu = sum(each["cpuTime"] for each in processes())
     page = browser.new_page()
     page.goto(url.strip())
-    page.wait_for_selector("body[data-frame]")
+    # A wait for a selector would look only every 0.5 s after its first few tries.
+    page.wait_for_function("() => document.body.dataset.frame")
     ready = time.perf_counter() - start
     cpu = sum(each["cpuTime"] for each in processes()) - cpu
-    page.wait_for_selector("body[data-settled=true]")
+    page.wait_for_function("() => document.body.dataset.settled == 'true'")
     whole = time.perf_counter() - start
     targets = random.Random(0).sample(frames[1:], SEEKS)
     picture, weights = np.array([page.evaluate(TIME_A_SEEK, frame) for frame in targets]).T
