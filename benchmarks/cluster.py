@@ -24,7 +24,7 @@ def matches_of(games, max_frames):
 
 
 def games_a_minute(address, workers, matches):
-    with closing(Cluster(address, lambda text: None)) as cluster:
+    with closing(Cluster(address)) as cluster:
         list(cluster.play(matches_of(2 * workers, 500), lambda frames: None))
         start = time.perf_counter()
         scores = {index: game.score for index, game in cluster.play(matches, lambda frames: None)}

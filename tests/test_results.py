@@ -250,7 +250,7 @@ def test_what_the_last_release_recorded_is_counted_again(make, tmp_path, monkeyp
     monkeypatch.setattr(
         Header,
         "model_copy",
-        lambda self, update: copy(self, update=update | {"true_totals": False}),
+        lambda self, update: copy(self, update=(update or {}) | {"true_totals": False}),
     )
     old = [
         replace(

@@ -67,7 +67,7 @@ def test_a_worker_with_other_code_is_refused_whenever_it_joins_and_a_lost_schedu
         with pytest.raises(InputError, match=r"A worker .* other code"):
             session.play(["random"], [match_of("random")])
         with pytest.raises(InputError, match=r"The worker at tcp://127.0.0.1:\d+ .* other code"):
-            Cluster(cluster.address, print)
+            Cluster(cluster.address)
         cluster.scheduler.kill()
         with pytest.raises(MspacbotError, match=r"is gone.*--reuse"):
             session.play(["random"], [match_of("random")])
@@ -79,4 +79,4 @@ def test_a_scheduler_that_does_not_answer_gets_one_message(form, monkeypatch):
     with socket.socket() as unanswered:
         unanswered.bind(("127.0.0.1", 0))
         with pytest.raises(InputError, match="No scheduler answers"):
-            Cluster(form.format(unanswered.getsockname()[1]), print)
+            Cluster(form.format(unanswered.getsockname()[1]))

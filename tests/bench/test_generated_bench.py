@@ -1,10 +1,10 @@
 """`bench --generated`: what the bot is shown, and how its sight is judged."""
 
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pytest
+from typer.testing import CliRunner
 
 from mspacbot.agents.registry import create_agent
 from mspacbot.bench.game import play_match
@@ -14,7 +14,7 @@ from mspacbot.bench.match import Entrant, Match, Protocol
 from mspacbot.bench.sight import SightJudge
 from mspacbot.bench.summary import summarise_run
 from mspacbot.bench.table import print_summary
-from mspacbot.cli.bench import bench
+from mspacbot.cli.main import app
 from mspacbot.core.errors import InputError
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.state import GameState, Phase
@@ -100,14 +100,14 @@ def test_a_sprite_is_right_only_within_half_a_tile_and_a_floor_only_if_whole():
 @pytest.mark.parametrize(
     ("options", "advice"),
     [
-        ({"edition": "atari"}, "Add --edition arcade"),
-        ({"ghosts": 2}, "draws its ghosts"),
-        ({"perfect": True, "record": Path("games")}, "Leave out --record"),
-        ({"perfect": True, "generated": False}, "Add --generated"),
-        ({"account": True}, "Leave out --account"),
-        ({"deaths": Path("deaths")}, "Leave out --deaths"),
+        ("--edition atari --generated", "Add --edition arcade"),
+        ("--edition arcade --generated --ghosts 2", "draws its ghosts"),
+        ("--edition arcade --generated --perfect --record games", "Leave out --record"),
+        ("--edition arcade --perfect", "Add --generated"),
+        ("--edition arcade --generated --account", "Leave out --account"),
+        ("--edition arcade --generated --deaths deaths", "Leave out --deaths"),
     ],
 )
 def test_what_a_generated_game_cannot_do_is_refused(options, advice):
     with pytest.raises(InputError, match=advice):
-        bench(**{"edition": "arcade", "generated": True} | options)
+        CliRunner().invoke(app, ["bench", *options.split()], catch_exceptions=False)
