@@ -1,4 +1,4 @@
-"""Exporting to Minari: the memory for a 30-minute game, and the policy of docs/export.md.
+"""Exporting to Minari: the memory for a 30-minute game, and the policy of docs/python.md.
 
 python -m benchmarks.export memory [--frames 108000]
 python -m benchmarks.export policy
@@ -7,7 +7,6 @@ python -m benchmarks.export pooling
 
 import argparse
 import os
-import re
 import subprocess
 import sys
 import tempfile
@@ -19,12 +18,9 @@ from benchmarks.recorded_game import SOURCE, play
 from mspacbot.agents.registry import create_agent
 from mspacbot.loop import Pipeline
 from mspacbot.recording.writer import Recorder
+from tests.manual import examples
 
-PAGE = Path(__file__).parents[1] / "docs/export.md"
-
-
-def examples(language):
-    return re.findall(f"```{language}\n(.*?)```", PAGE.read_text("utf-8"), re.S)
+SECTION = "python.md#learning-from-recordings"
 
 
 def memory(frames):
@@ -58,8 +54,8 @@ def pooling():
 
 
 def policy():
-    Path("pixels.py").write_text(examples("python")[0], "utf-8")
-    for line in "".join(examples("sh")).splitlines():
+    Path("pixels.py").write_text(examples(SECTION)[0], "utf-8")
+    for line in "".join(examples(SECTION, "sh")).splitlines():
         subprocess.run(line + " --jobs 1" * ("mspacbot bench" in line), shell=True, check=True)
 
 

@@ -1,6 +1,4 @@
 import random
-import re
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -16,14 +14,11 @@ from mspacbot.core.state import GameState, Phase, Player
 from mspacbot.devices.console import Console
 from mspacbot.loop import Onlooker, Pipeline
 from mspacbot.vision.arcade.paint import paint
-
-EXAMPLES = re.findall(
-    r"```python\n(.*?)```", (Path(__file__).parents[1] / "docs/python.md").read_text("utf-8"), re.S
-)
+from tests.manual import examples
 
 
 def test_the_gymnasium_example_plays_well(capsys):
-    exec(EXAMPLES[0], {})
+    exec(examples("python.md#bot")[0], {})
     assert int(capsys.readouterr().out) > 3000
 
 

@@ -7,7 +7,6 @@ import shlex
 import subprocess
 import sys
 import tomllib
-from functools import cache
 from itertools import islice
 from pathlib import Path
 
@@ -22,23 +21,19 @@ from mspacbot.editions.registry import EDITIONS
 from mspacbot.loop import Pipeline
 from mspacbot.recording.schema import Expectation
 from mspacbot.vision.atari.paint import sample_picture
+from tests.manual import examples
 from tests.recording.games import rewrite, run_fixture  # noqa: F401
 
-DOC = Path(__file__).parents[2] / "docs" / "own-agent.md"
+PAGE = "own-agent.md#an-agent-of-your-own"
 NEAREST_PILL = "nearest_pill.py:NearestPill"
 HEAD = "from mspacbot import *\n"
-
-
-@cache
-def examples(language):
-    return re.findall(rf"```{language}\n(.*?)```", DOC.read_text(encoding="utf-8"), re.DOTALL)
 
 
 @pytest.fixture(autouse=True)
 def _in_a_folder_with_the_examples(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", sys.path.copy())
-    for name, source in zip(("nearest_pill.py", "wary.py"), examples("python"), strict=True):
+    for name, source in zip(("nearest_pill.py", "wary.py"), examples(PAGE), strict=False):
         Path(name).write_text(source, encoding="utf-8")
 
 
@@ -54,7 +49,7 @@ def steps_played(name, edition, frames):
 
 @pytest.mark.parametrize("edition", EDITIONS)
 def test_the_first_example_has_twenty_lines_and_eats_pills(edition):
-    assert len(examples("python")[0].splitlines()) <= 20
+    assert len(examples(PAGE)[0].splitlines()) <= 20
     assert steps_played(NEAREST_PILL, edition, 900)[-1].state.score >= 300
 
 
@@ -67,7 +62,9 @@ def test_the_second_example_adds_a_state_and_a_behaviour_to_classic():
 
 
 def test_the_documented_commands_play_verify_and_print_parameters(run):
-    play, verify, defaults = (shlex.split(line)[1:] for line in examples("sh")[0].splitlines()[:3])
+    play, verify, defaults = (
+        shlex.split(line)[1:] for line in examples(PAGE, "sh")[0].splitlines()[:3]
+    )
     assert json.loads(run(*play, "--json").out)["agent"] == "NearestPill"
     status, out, err = run(*verify)
     assert (status, out.splitlines()[0], err) == (0, "Identical on 1,200 of 1,200 frames.", "")
@@ -181,7 +178,7 @@ def test_an_edit_changes_the_digest_and_the_agent():
 
 
 def test_an_installed_agent_is_listed_beside_a_broken_one():
-    points = tomllib.loads(examples("toml")[0])["project"]["entry-points"]
+    points = tomllib.loads(examples(PAGE, "toml")[0])["project"]["entry-points"]
     [(group, entries)] = points.items()
     lines = [f"{name} = {value}" for name, value in (entries | {"broken": "absent:Agent"}).items()]
     Path("mine-1.dist-info").mkdir()

@@ -1,4 +1,3 @@
-from pathlib import Path
 from typing import Annotated
 
 import pytest
@@ -9,6 +8,7 @@ from mspacbot.agents.registry import create_agent
 from mspacbot.core.agent import Agent, AgentParams
 from mspacbot.core.errors import InputError
 from tests.agents.scenes import scene
+from tests.manual import examples
 
 
 def even(number):
@@ -42,10 +42,9 @@ def test_a_flood_of_mistakes_is_cut_short():
         check_params(Mine, {f"key{number}": 1 for number in range(5000)}, "mine")
 
 
-@pytest.mark.parametrize(("page", "state"), [("fuzzy", "Eat"), ("baselines", "Opening")])
-def test_the_file_in_the_docs_plays(page, state, tmp_path):
-    text = (Path(__file__).parents[2] / "docs" / f"{page}.md").read_text(encoding="utf-8")
+@pytest.mark.parametrize(("agent", "state"), [("fuzzy", "Eat"), ("pattern", "Opening")])
+def test_the_file_in_the_docs_plays(agent, state, tmp_path):
     path = tmp_path / "mine.toml"
-    path.write_text(text.split("```toml")[1].split("```")[0], encoding="utf-8")
+    path.write_text(examples(f"agents.md#{agent}", "toml")[0], encoding="utf-8")
     decision = create_agent(None, path).decide(scene(f"#{' ' * 30}..  >{' ' * 30}#"))
     assert (decision.state, decision.move.name) == (state, "LEFT")

@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 from gymnasium.wrappers import AtariPreprocessing
 
-from benchmarks.export import examples
 from benchmarks.recorded_game import record
 from mspacbot import Bot, Joystick, open_recording
 from mspacbot.agents.registry import create_agent
@@ -20,6 +19,7 @@ from mspacbot.devices.console import Console
 from mspacbot.loop import Onlooker, Pipeline
 from mspacbot.recording.schema import Origin
 from mspacbot.recording.writer import Recorder
+from tests.manual import examples
 from tests.recording.games import FRAMES, changing, game, rewrite, run_fixture  # noqa: F401
 
 
@@ -166,7 +166,7 @@ def test_a_dataset_is_replaced_only_by_force_and_only_by_a_whole_one(run):
 
 def test_the_pixel_policy_of_the_docs_learns_the_moves_that_it_is_shown(run):
     run("export", rewrite(Path("a.mcap"), range(600)), "--minari", "mspacman/classic-v0")
-    Path("pixels.py").write_text(examples("python")[0], "utf-8")
+    Path("pixels.py").write_text(examples("python.md#learning-from-recordings")[0], "utf-8")
     runpy.run_path("pixels.py", run_name="__main__")
     bot, steps = Bot("pixels.py:Pixels"), game().steps[300:600]
     same = [bot.act(step.state.image) is step.decision.move for step in steps]

@@ -1,6 +1,5 @@
 """The forward model as users see it, against the games themselves."""
 
-import re
 from dataclasses import replace
 from functools import cache
 from itertools import pairwise
@@ -19,9 +18,10 @@ from mspacbot.editions.registry import EDITIONS
 from mspacbot.loop import Pipeline
 from mspacbot.replay.continuation import simulate
 from mspacbot.vision.readers import vision_of
+from tests.manual import examples
 
 ROOT = Path(__file__).parents[2]
-SEARCH, SCRIPT = re.findall(r"(?s)```python\n(.*?)```", (ROOT / "docs/look-ahead.md").read_text())
+SEARCH, SCRIPT = examples("own-agent.md#looking-ahead")
 each_edition = pytest.mark.parametrize("edition", EDITIONS)
 
 

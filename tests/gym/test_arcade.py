@@ -1,9 +1,7 @@
 """`mspacbot/Arcade-v0`."""
 
-import re
 from copy import deepcopy
 from functools import partial
-from pathlib import Path
 
 import gymnasium
 import numpy as np
@@ -17,6 +15,7 @@ from mspacbot.bench.match import Protocol
 from mspacbot.bench.rig import new_rig
 from mspacbot.gym import Teacher, state_vector
 from mspacbot.loop import Pipeline
+from tests.manual import examples
 
 pytestmark = pytest.mark.filterwarnings("error")
 GAME = "mspacbot/Arcade-v0"
@@ -82,8 +81,7 @@ def test_generated_games_are_padded_to_one_size_and_shrunk_only_if_they_must_be(
 
 
 def test_the_example_is_taught_from_pixels(capsys):
-    page = (Path(__file__).parents[2] / "docs/gymnasium.md").read_text("utf-8")
-    exec(re.search(r"```python\n(.*?)```", page.split("## The arcade game")[1], re.S)[1], {})
+    exec(examples("python.md#the-arcade-game")[0], {})
     assert float(capsys.readouterr().out) > 300
 
 

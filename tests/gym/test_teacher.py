@@ -1,6 +1,4 @@
-import re
 from functools import partial
-from pathlib import Path
 
 import ale_py
 import gymnasium
@@ -15,6 +13,7 @@ from minari.dataset.minari_storage import MinariStorage
 from mspacbot import Agent, Decision, GameState, InputError, Joystick
 from mspacbot.gym import Teacher, state_vector
 from mspacbot.gym.actions import Actions
+from tests.manual import examples
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 gymnasium.register_envs(ale_py)
@@ -45,18 +44,14 @@ def follow(env, frames):
 
 
 def test_the_example_plays_well_on_grey_stacks(capsys):
-    page = (Path(__file__).parents[2] / "docs/gymnasium.md").read_text("utf-8")
-    exec(re.search(r"```python\n(.*?)```", page, re.S)[1], {})
+    exec(examples("python.md#the-teacher")[0], {})
     assert int(capsys.readouterr().out) > 1000
 
 
 def test_minari_can_store_what_the_examples_callback_keeps(tmp_path):
     """`DataCollector` itself needs jax, which is large. Its storage is what refuses an object."""
-    page = (Path(__file__).parents[2] / "docs/gymnasium.md").read_text("utf-8")
-    exec(
-        re.findall(r"```python\n(.*?)env = DataCollector", page.split("## Coll")[1], re.S)[0],
-        names := {},
-    )
+    [example] = examples("python.md#collecting-a-minari-dataset")
+    exec(example.partition("env = DataCollector")[0], names := {})
     env, (observation, info) = names["env"], names["env"].reset(seed=0)
     kept = names["Advice"]()(env=env, obs=observation, info=info)["info"]
     storage = MinariStorage.new(tmp_path / "data", env.observation_space, env.action_space)

@@ -41,10 +41,10 @@ def column(examples, name):
 
 
 def test_self_play_gives_the_data_that_the_shipped_weights_were_made_from(random_play):
-    """If this fails, train them again as docs/neural.md says, and renew these figures."""
+    """If this fails, train them again as docs/agents.md says, and renew these figures."""
     assert np.bincount(random_play.labels + 1).tolist() == [105, 591, 681]
     assert random_play.features.sum(dtype=np.float64) == pytest.approx(28414.71, abs=0.05)
-    assert shipped_weights().command in (ROOT / "docs/neural.md").read_text(encoding="utf-8")
+    assert shipped_weights().command in (ROOT / "docs/agents.md").read_text(encoding="utf-8")
 
 
 def test_labels_follow_from_what_happens(random_play):

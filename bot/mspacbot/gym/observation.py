@@ -1,4 +1,4 @@
-"""A `GameState` as a vector of fixed size. docs/gymnasium.md gives its layout."""
+"""A `GameState` as a vector of fixed size. docs/python.md gives its layout."""
 
 from collections.abc import Iterable
 from functools import lru_cache
