@@ -1,23 +1,20 @@
-"""How surely and how fast the game is found and read with no profile.
+"""How surely and how fast the cartridge's game is found and read with no profile."""
 
-    python -m benchmarks.calibrate [--layouts 500] [--screens FOLDER]
-
-FOLDER holds screenshots and a labels.json that gives each one's maze, score, lives, x and y.
-"""
-
-import argparse
 import json
 import random
 import time
 from collections import Counter
 from itertools import cycle, islice
 from pathlib import Path
+from typing import Annotated
 
 import cv2
 import numpy as np
 from ale_py import ALEInterface, LoggerMode, roms
+from typer import Option
 
 from benchmarks.generated_layouts import Layout, clutter, play_clips
+from benchmarks.harness import main
 from mspacbot.bench.cartridge_judge import pixels_off
 from mspacbot.calibrate.calibration import Calibration
 from mspacbot.core.errors import NoGameError
@@ -193,22 +190,25 @@ def check_screenshots(folder):
     print(f"{len(labels) - len(wrong)} of {len(labels)} screenshots read right {wrong}")
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--layouts", type=int, default=500)
-    parser.add_argument("--others", type=int, default=200)
-    parser.add_argument("--seed", type=int, default=FIRST_SEED)
-    parser.add_argument("--screens", type=Path)
-    options = parser.parse_args()
+def measure(
+    layouts: int = 500,
+    others: Annotated[int, Option(help="Pictures with no Ms. Pac-Man, to be refused.")] = 200,
+    seed: int = FIRST_SEED,
+    screens: Annotated[Path | None, Option(help="A folder of screenshots.")] = None,
+):
+    """Calibrate generated layouts from one still each, and compare the readings with memory.
+
+    The folder of --screens has a labels.json, which gives each file's maze, score, lives, x and y.
+    """
     Calibration().see(Layout().show(next(play_clips(0, 1))[0][0]), 0.0)  # Compiles, or loads.
-    measure_times(options.seed)
-    if options.screens:
-        check_screenshots(options.screens)
-    if options.others:
-        measure_refusals(options.others, options.seed)
-    if options.layouts:
-        measure_layouts(options.layouts, options.seed)
+    measure_times(seed)
+    if screens:
+        check_screenshots(screens)
+    if others:
+        measure_refusals(others, seed)
+    if layouts:
+        measure_layouts(layouts, seed)
 
 
 if __name__ == "__main__":
-    main()
+    main(measure)

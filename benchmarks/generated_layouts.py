@@ -16,13 +16,15 @@ from mspacbot.editions.atari.edition import ATARI
 from mspacbot.editions.atari.palette import PALETTE
 from mspacbot.loop import Pipeline
 
-"""So that the clips stay the same when the agent is tuned."""
 _LEVEL_FRAMES = 900
 _FILTERS = (cv2.INTER_NEAREST, cv2.INTER_NEAREST_EXACT, cv2.INTER_LINEAR, cv2.INTER_CUBIC)
 
 
 def play_clips(seed, length, gap=25):
-    """Endless runs of (picture, memory drawn, memory now) from play, over the first 8 levels."""
+    """Endless runs of (picture, memory drawn, memory now) from play, over the first 8 levels.
+
+    The untuned `classic` plays, so that the clips stay the same when agents are tuned.
+    """
     while True:
         console, pipeline = Console(seed, sticky=0.25), Pipeline(create_agent("classic", "paper"))
         stick, clip, played, level = Joystick.NOOP, [], 0, 1

@@ -1,14 +1,9 @@
-"""How soon the guard on keys tells a video from a game, and whether it ever stops a real one.
+"""How soon the guard on the keys tells a video from a game, and whether it stops a real one."""
 
-    python benchmarks/guards.py
-
-No window is opened: the guard is given the steps of benchmark games, and of those games as videos.
-"""
-
-import argparse
 import statistics
 from itertools import islice, product
 
+from benchmarks.harness import main
 from mspacbot.agents.registry import create_agent
 from mspacbot.bench.match import Protocol
 from mspacbot.bench.rig import new_rig
@@ -54,20 +49,19 @@ def seconds_of_keys(video, agent):
     return seconds
 
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("--frames", type=int, default=6000, help="of each game")
-    parser.add_argument("--seed", type=int, default=0)
-    arguments = parser.parse_args()
+def videos(frames: int = 6000, seed: int = 0):
+    """Give the guard benchmark games, and then those games as videos. No key is pressed."""
     for edition, agent in product(("atari", "arcade"), ("planner", "classic")):
-        protocol = Protocol(edition=edition, delay=3, drop=0.05, max_frames=arguments.frames)
-        frames, stops = play(protocol, agent, arguments.seed)
-        starts = range(300, len(frames) - VIDEO_FRAMES, 300)
-        seconds = [
-            seconds_of_keys(islice(frames, at, at + VIDEO_FRAMES), "planner") for at in starts
-        ]
+        protocol = Protocol(edition=edition, delay=3, drop=0.05, max_frames=frames)
+        game, stops = play(protocol, agent, seed)
+        starts = range(300, len(game) - VIDEO_FRAMES, 300)
+        seconds = [seconds_of_keys(islice(game, at, at + VIDEO_FRAMES), "planner") for at in starts]
         print(
-            f"{edition}, {agent}: {stops} false stops in {len(frames):,} frames. As {len(seconds)}"
+            f"{edition}, {agent}: {stops} false stops in {len(game):,} frames. As {len(seconds)}"
             f" videos: keys for {statistics.median(seconds):.1f} s (median), {max(seconds):.1f} s"
             f" at most, {sum(each > LIMIT_SECONDS for each in seconds)} over {LIMIT_SECONDS:g} s"
         )
+
+
+if __name__ == "__main__":
+    main(videos)

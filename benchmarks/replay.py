@@ -1,13 +1,8 @@
-"""Size and cost of a recording, and the speed of --verify and of the viewer on a long game.
+"""What a long recording costs to write, verify, view and export, and how well it is played on.
 
-    python -m benchmarks.replay [--minutes 30] [--agent planner] [--recording FILE]
-
-A game ten times as long is made by repeating that one, to compare --html and --json on the two.
-
-Linux only: memory comes from /proc. The viewer's part needs Chromium and playwright.
+It runs only on Linux, since memory is read from /proc. The viewer needs Chromium and playwright.
 """
 
-import argparse
 import json
 import os
 import random
@@ -16,26 +11,33 @@ import statistics
 import subprocess
 import sys
 import time
-from itertools import product
+from collections.abc import Iterator
+from itertools import count, islice, product
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Annotated
 
 import numpy as np
 import psutil
 from playwright.sync_api import sync_playwright
+from typer import Option
 
-from benchmarks.export import MEASURED
+from benchmarks.harness import main, mspacbot, peak_mb, print_table
 from benchmarks.recorded_game import SOURCE, play
+from mspacbot import open_recording
 from mspacbot.agents.registry import create_agent
+from mspacbot.bench.game import play_match
+from mspacbot.bench.match import Entrant, Match
 from mspacbot.loop import Pipeline
 from mspacbot.recording.container import ChunkWriter
-from mspacbot.recording.reader import open_recording
 from mspacbot.recording.rows import dump
 from mspacbot.recording.schema import End, Topic
 from mspacbot.recording.writer import Recorder
+from mspacbot.replay.timeline import Timeline
 
 COMMAND = [sys.executable, "-m", "mspacbot", "replay"]
 SEEKS, REPEATS = 100, 10
+FIRST_SEED, LEAD_FRAMES, TAKE_OVER_FRAME = 1000, 120, 600
 TIME_A_SEEK = """async (frame) => {
   const until = (done) => new Promise((resolve) => {
     const observer = new MutationObserver(() => done() && resolve(observer.disconnect()));
@@ -71,14 +73,6 @@ def measure_recording(path: Path, agent: str | None, frames: int) -> None:
     )
 
 
-def measure_verify(path: Path) -> None:
-    start = time.perf_counter()
-    result = subprocess.run([*COMMAND, path, "--verify"], capture_output=True, text=True)
-    speed = len(open_recording(path)) / 60 / (time.perf_counter() - start)
-    pace = "" if result.returncode else f" {speed:.1f} times as fast as the game"
-    print(f"--verify: {result.stdout.strip()}{pace}")
-
-
 def measure_served(browser, path: Path, frames: range) -> None:
     start = time.perf_counter()
     with subprocess.Popen(
@@ -111,14 +105,27 @@ def repeat(path: Path, longer: Path) -> None:
         chunks.finish()
 
 
-def measure_long(path: Path, folder: Path) -> None:
-    repeat(path, longer := folder / "longer.mcap")
-    page = folder / "game.html"
-    for job, game in product((["--json"], ["--html", page, "--force"]), (path, longer)):
-        command = [sys.executable, "-c", MEASURED, *COMMAND, game, *job]
-        used = subprocess.run(command, check=True, capture_output=True, text=True).stdout
-        size = f", {page.stat().st_size / 1e6:.0f} MB written" if page in job else ""
-        print(f"{job[0]} of {game.name}:{used.splitlines()[-1]}{size}", flush=True)
+def job_costs(path: Path, folder: Path, verify: bool, long: bool) -> Iterator[dict[str, object]]:
+    os.environ["MINARI_DATASETS_PATH"] = str(folder)
+    jobs = [("replay", path, "--verify")] if verify else []
+    jobs += [
+        ("export", path, "--minari", "game-v0"),
+        ("replay", path),
+        ("replay", path, "--html", folder / "game.html"),
+    ]
+    if long:
+        repeat(path, longer := folder / "longer.mcap")
+        jobs += [("replay", longer), ("replay", longer, "--html", folder / "longer.html")]
+    for command, game, *options in jobs:
+        run = mspacbot(command, game, *options)
+        yield {
+            "Job": " ".join([command, *options[:1]]),
+            "Minutes of play": f"{len(open_recording(game)) / 3600:.1f}",
+            "Exit status": run.status,
+            "CPU, s": f"{run.cpu_seconds:.1f}",
+            "Peak MB": f"{run.peak_mb:.0f}",
+            "Page, MB": f"{options[1].stat().st_size / 1e6:.0f}" if "--html" in options else "",
+        }
 
 
 def measure_page(browser, name: str, url: str, start: float, frames: range, server=0) -> None:
@@ -146,38 +153,72 @@ def measure_page(browser, name: str, url: str, start: float, frames: range, serv
         print(f"  seek to {what}: median {np.median(times):.0f} ms, worst {times.max():.0f} ms")
 
 
-def peak_mb(process: int) -> float:
-    status = Path(f"/proc/{process}/status").read_text()
-    return int(status.partition("VmHWM:")[2].split()[0]) * 1024 / 1e6
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--minutes", type=float, default=30)
-    parser.add_argument("--agent")
-    parser.add_argument("--recording", type=Path, help="keep the game here, or use it if it exists")
-    parser.add_argument("--no-verify", action="store_true")
-    parser.add_argument("--no-long", action="store_true")
-    options = parser.parse_args()
+def costs(
+    minutes: float = 30,
+    agent: str | None = None,
+    recording: Annotated[Path | None, Option(help="Keep the game here, or reuse it.")] = None,
+    verify: bool = True,
+    long: Annotated[bool, Option(help="Also repeat the game ten times in one file.")] = True,
+) -> None:
+    """The size of a recording, and the time and memory of each job on it and of the viewer."""
     print(f"{os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}")
     with TemporaryDirectory() as folder:
-        path = options.recording or Path(folder, "game.mcap")
+        path = recording or Path(folder, "game.mcap")
         if not path.exists():
-            measure_recording(path, options.agent, round(options.minutes * 3600))
-        frames = open_recording(path).frames
-        if not options.no_verify:
-            measure_verify(path)
+            measure_recording(path, agent, round(minutes * 3600))
+        print_table(job_costs(path, Path(folder), verify, long))
+        frames, page = open_recording(path).frames, Path(folder, "game.html")
         with sync_playwright() as playwright:
             start = time.perf_counter()
             browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
             print(f"Chromium itself starts in {time.perf_counter() - start:.1f} s")
             measure_served(browser, path, frames)
-            page = Path(folder, "game.html")
-            subprocess.run([*COMMAND, path, "--html", page], check=True, capture_output=True)
             measure_page(browser, "--html", page.as_uri(), time.perf_counter(), frames)
-        if not options.no_long:
-            measure_long(path, Path(folder))
+
+
+def play_again(folder: Path, agent: str, seconds: int) -> None:
+    recorded, again = folder / f"{agent}.mcap", folder / f"{agent}-again.mcap"
+    mspacbot("play", "--headless", "--agent", agent, "--seconds", seconds, "--record", recorded)
+    options = "--play-from", TAKE_OVER_FRAME, "--seconds", seconds - TAKE_OVER_FRAME // 60
+    mspacbot("replay", recorded, *options, "--out", again)
+    game = open_recording(recorded)
+    frames = range(TAKE_OVER_FRAME, game.frames.stop)
+    same = sum(
+        one.decision.move is other.decision.move and (one.frame == other.frame).all()
+        for one, other in zip(game.steps(frames), open_recording(again), strict=False)
+    )
+    print(f"{agent}: the same picture and move on {same:,} of {len(frames):,} frames", flush=True)
+
+
+def deaths_of_classic(folder: Path) -> Iterator[tuple[Path, int]]:
+    entrant = Entrant.of(create_agent("classic"))
+    for seed in count(FIRST_SEED):
+        path = play_match(Match(entrant=entrant, seed=seed, record_dir=folder)).recording
+        assert path is not None
+        events = Timeline(open_recording(path)).events
+        yield from ((path, event.frame) for event in events if event.kind == "death")
+
+
+def play_from(
+    deaths: int = 30,
+    exactness: Annotated[bool, Option(help="First let each agent play on its own game.")] = True,
+) -> None:
+    """Whether playing on is exact, how quick it is, and how often `planner` saves `classic`."""
+    runs = []
+    with TemporaryDirectory() as folder:
+        if exactness:
+            play_again(Path(folder), "planner", 60)
+            play_again(Path(folder), "classic", 600)
+        for path, frame in islice(deaths_of_classic(Path(folder)), deaths):
+            run = mspacbot("replay", path, "--play-from", frame - LEAD_FRAMES, "--agent", "planner")
+            assert not run.result["simulated"]
+            runs.append(run)
+            verdict = "survives" if run.result["survived"] else "is caught"
+            print(f"seed {run.result['seed']}, death at {frame}: {verdict}", flush=True)
+    print(f"She survives {sum(run.result['survived'] for run in runs)} of {deaths} deaths.")
+    times = [run.cpu_seconds for run in runs]
+    print(f"CPU for an answer: median {statistics.median(times):.1f} s, most {max(times):.1f} s")
 
 
 if __name__ == "__main__":
-    main()
+    main(costs, play_from)

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from benchmarks.accuracy import Viewing, tour
+from benchmarks.atari import Viewing, tour
 from mspacbot.core.state import Phase
 from mspacbot.editions.atari import ghosts
 from mspacbot.editions.atari.lattice import COLUMN_X, ROW_Y, exits_of

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import mspacbot
-from benchmarks.loopback_cluster import LoopbackCluster
+from benchmarks.cluster import LoopbackCluster
 from mspacbot import InputError, MspacbotError, open_recording
 from mspacbot.agents.registry import create_agent
 from mspacbot.bench.cluster import Cluster

@@ -6,7 +6,7 @@ from itertools import groupby
 import numpy as np
 import pytest
 
-from benchmarks.accuracy import Viewing, game_by_bot, judge, measure, tour
+from benchmarks.atari import Viewing, game_by_bot, judge, measure, tour
 from mspacbot.bench import memory
 from mspacbot.bench.memory import Memory
 from mspacbot.core.frame import Frame

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmarks.accuracy import Viewing, measure
+from benchmarks.atari import Viewing, measure
 from mspacbot.bench.memory import Memory
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
