@@ -26,6 +26,8 @@ class Mover:
     """For a ghost also "eyes", "entering", "pen" or "leaving"."""
     is_edible: bool = False
     wait: float = 0.0
+    owed_tiles: float = 0.0
+    """What its speed has earned, but its strides have not yet covered."""
 
     @property
     def tile(self) -> Tile:
@@ -39,6 +41,12 @@ class Mover:
 
     def tiles_to(self, x: float, y: float) -> float:
         return abs(self.x - x) + abs(self.y - y)
+
+    def stride(self, tiles: float, unit: float) -> float:
+        """How far it goes on this tick, in whole units. With a unit of 0 it glides."""
+        earned = self.owed_tiles + tiles
+        self.owed_tiles = earned % unit if unit else 0.0
+        return earned - self.owed_tiles
 
     def slide(self, x: float, y: float, tiles: float) -> bool:
         """Toward a place. Returns whether it is there."""

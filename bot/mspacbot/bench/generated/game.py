@@ -158,7 +158,7 @@ class GeneratedGame:
         her, rules, ways = self.her, self.rules, self._corridors.ways
         chewed = min(her.wait, seconds)
         her.wait -= chewed
-        tiles = rules.speeds(self.level)[0] * (seconds - chewed)
+        tiles = her.stride(rules.speeds(self.level)[0] * (seconds - chewed), rules.stride_tiles)
         turns_back = wanted is her.way.opposite and abs(her.to_middle) > TINY
         if wanted is not None and (turns_back or (rules.cuts_corners and wanted in ways[her.tile])):
             her.way = wanted
@@ -238,7 +238,8 @@ class GeneratedGame:
             rules.edible_share if ghost.is_edible else 1, 1 if is_inside else rules.tunnel_share
         )
         speed = EYES_SPEED if ghost.place == "eyes" else rules.speeds(self.level)[1] * share
-        self._corridors.go(ghost, speed * seconds, partial(self._next_way, number))
+        tiles = ghost.stride(speed * seconds, rules.stride_tiles)
+        self._corridors.go(ghost, tiles, partial(self._next_way, number))
         if ghost.to_middle > TINY:
             ghost.next_way = self._next_way(number)
         if ghost.place == "eyes" and ghost.tiles_to(*home) <= 0.375:

@@ -6,6 +6,8 @@ from mspacbot.bench.generated.dice import Dice
 
 FULL_SPEED = 75 / 8
 """Tiles a second. The machine's speeds are shares of it."""
+HACKED_SPEED = 15.0
+"""Hers in cabinets with the speed-up hack: 2 of the machine's pixels a frame."""
 FRIGHT_SECONDS = (6, 5, 4, 3, 2, 5, 2, 2, 1, 5, 2, 1, 1, 3, 1, 1)
 FRUIT_POINTS = (100, 200, 500, 700, 1000, 2000, 5000)
 HABITS = ("arcade", "random", "hunting", "reversing")
@@ -45,11 +47,16 @@ class Rules:
         """For each ghost eaten on one power pill. The last is repeated."""
         self.fruit_points = [each * pill // 10 for each in FRUIT_POINTS] if dice.toss(0.7) else []
 
+        self.stride_tiles = dice.choice((0, 0, 1 / 8))
+        """As on the machine, each sprite may move by whole pixels, to a beat of its own."""
+        self.has_speed_up_hack = dice.toss(0.1)
+
     def speeds(self, level: int) -> tuple[float, float]:
         """Hers and a ghost's, in tiles a second."""
         step = 0 if level == 1 or not self.speeds_rise else 1 if level < 5 else 2
         share = 0.8 + 0.1 * step
-        return FULL_SPEED * share * self.her_factor, FULL_SPEED * (share - 0.05) * self.ghost_factor
+        hers = HACKED_SPEED if self.has_speed_up_hack else FULL_SPEED * share * self.her_factor
+        return hers, FULL_SPEED * (share - 0.05) * self.ghost_factor
 
     def fright_seconds(self, level: int) -> float:
         usual = 6 * 0.9 ** (level - 1) if self.fright_fades else FRIGHT_SECONDS[min(level, 16) - 1]
