@@ -18,12 +18,12 @@ from mspacbot.bench.workers import usable_cores
 
 VARIANTS = {
     "The whole planner": {},
-    "No far search": {"far_depth": 32, "far_width": 24, "far_every_steps": 2},
+    "No far search": {"far_depth": 32, "far_width": 24},
     "No margin": {"closeness": 0},
-    "No rival world": {"hedge": 0},
-    "No allowance for lag": {"use_lag": False, "lead_frames": 0},
-    "No lure": {"lure_early": 0, "lure_late": 0},
-    "No reserve": {"reserve_early": 0, "reserve_late": 0},
+    "No sampled worlds": {"hedge": 0},
+    "No allowance for lag": {"use_lag": False},
+    "No lure": {"lure_early": 0},
+    "No reserve": {"reserve_early": 0},
     "No chain of ghosts": {"chase": 0},
     "No fruit": {"fruit": 0, "next_fruit": 0},
     "No timing of a level's end": {"next_fruit": 0},

@@ -20,7 +20,7 @@ from mspacbot.core.state import Ghost, GhostState, Player
 from mspacbot.editions.arcade.lattice import TILE, on_nodes
 from mspacbot.editions.arcade.layouts import PILL, POWER_PILL, known_maze, layout_cells
 from mspacbot.editions.arcade.model import advance
-from mspacbot.editions.arcade.tiles import WAYS, exits_of, past_middle
+from mspacbot.editions.arcade.tiles import TILES, WAYS, exits_of, past_middle
 from mspacbot.editions.arcade.world import GHOST_NAMES, PINK, from_screen, to_screen
 from mspacbot.vision.arcade.reading import Banner, Reading
 from mspacbot.vision.arcade.track.tracker import Tracker
@@ -91,7 +91,7 @@ def is_choosing(before, after, exits):
     (x, y), way = from_screen(after["x"], after["y"]), WAYS_BY_LETTER[after["dir"]]
     earlier = past_middle(*from_screen(before["x"], before["y"]), int(way))
     has_passed = past_middle(x, y, int(way)) > 0 and (earlier <= 0 or before["dir"] != after["dir"])
-    ways = exits[y // TILE + way.dy, (x // TILE + way.dx) % exits.shape[1]] & WAYS
+    ways = exits[TILES, y // TILE + way.dy, (x // TILE + way.dx) % exits.shape[-1]] & WAYS
     return has_passed and after["mode"] in ("outside", "going_home") and ways.bit_count() > 2
 
 

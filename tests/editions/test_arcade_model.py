@@ -12,7 +12,7 @@ from mspacbot.editions.arcade.game import SimulatedGame
 from mspacbot.editions.arcade.ghosts import choose_turn
 from mspacbot.editions.arcade.layouts import WALL, known_maze, layout_cells, maze_of, maze_of_level
 from mspacbot.editions.arcade.model import advance
-from mspacbot.editions.arcade.tiles import WAYS, exits_of
+from mspacbot.editions.arcade.tiles import TILES, WAYS, exits_of
 from mspacbot.editions.arcade.world import CYAN, ORANGE, PINK, RED, from_screen, to_screen
 from mspacbot.editions.scoring import FRUITS
 from mspacbot.editions.worlds import CAUGHT, DOWN, LEFT, RIGHT, UP
@@ -178,8 +178,8 @@ def test_nobody_leaves_the_corridors_and_every_pill_is_accounted_for(level, seed
     for way in random.integers(4, size=150).repeat(12):
         game.advance(Joystick.toward(Direction(way)))
         out = world.mode <= worlds.EYES
-        assert exits[world.y // 8, world.x // 8] & WAYS
-        assert (exits[world.ghost_y[out] // 8, world.ghost_x[out] // 8] & WAYS).all()
+        assert exits[TILES, world.y // 8, world.x // 8] & WAYS
+        assert (exits[TILES, world.ghost_y[out] // 8, world.ghost_x[out] // 8] & WAYS).all()
     assert world.pills_left == np.bitwise_count(world.pills).sum() == pills - world.pills_eaten
 
 

@@ -20,7 +20,7 @@ from mspacbot.editions.arcade.layouts import (
     maze_from_tiles,
 )
 from mspacbot.editions.arcade.palette import Ink
-from mspacbot.editions.arcade.tiles import WAYS, exits_of
+from mspacbot.editions.arcade.tiles import TILES, WAYS, exits_of
 from mspacbot.editions.arcade.world import EYES, OUTSIDE, from_screen
 from mspacbot.editions.forecast import Forecast
 from mspacbot.gym.observation import state_vector
@@ -79,8 +79,8 @@ def test_on_any_board_nobody_leaves_the_corridors(seed):
     for way in random.integers(4, size=70).repeat(12):
         game.advance(Joystick.toward(Direction(way)))
         out = world.mode <= EYES
-        assert exits[world.y // 8, world.x // 8] & WAYS
-        assert (exits[world.ghost_y[out] // 8, world.ghost_x[out] // 8] & WAYS).all()
+        assert exits[TILES, world.y // 8, world.x // 8] & WAYS
+        assert (exits[TILES, world.ghost_y[out] // 8, world.ghost_x[out] // 8] & WAYS).all()
     assert world.pills_left == np.bitwise_count(world.pills).sum()
 
 

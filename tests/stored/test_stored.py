@@ -73,11 +73,7 @@ def test_a_bench_game_of_0_3_is_played_on_exactly(name):
     assert not json.loads(mspacbot("replay", STORED_0_3 / f"{name}.mcap", *options))["simulated"]
 
 
-@pytest.mark.parametrize(
-    "path",
-    [STORED / "arcade.mcap", ATARI_CLIP, STORED_0_3 / "arcade.mcap", STORED_0_3 / "watched.mcap"],
-    ids=["arcade", "atari", "arcade of 0.3", "watched"],
-)
+@pytest.mark.parametrize("path", [ATARI_CLIP, STORED_0_3 / "watched.mcap"], ids=["0.2", "0.3"])
 def test_a_trackers_snapshot_restores(path):
     recording = open_recording(path)
     segment = next(each for each in reversed(recording.segments) if each.has_snapshot)
@@ -98,6 +94,18 @@ def test_an_arcade_recording_is_read_again_as_it_was_then(folder):
     same = [what_is_seen(then.state) == what_is_seen(now.state) for then, now, _ in pairs]
     assert len(same) == 400
     assert np.mean(same) > 0.95
+
+
+@pytest.mark.parametrize("folder", [STORED, STORED_0_3], ids=["0.2", "0.3"])
+def test_a_rerun_starts_afresh_from_an_arcade_snapshot_that_no_longer_fits(folder):
+    recording = open_recording(folder / "arcade.mcap")
+    last = next(each for each in reversed(recording.segments) if each.has_snapshot)
+    assert last.head.first > 0
+    *_, (then, now, _) = Rerun(recording, Onlooker()).pairs(
+        range(last.head.first, last.head.first + 30)
+    )
+    assert now.state.player[:2] == then.state.player[:2]
+    assert now.state.to_dict()["pills"] == then.state.to_dict()["pills"]
 
 
 def what_is_seen(state):

@@ -68,7 +68,6 @@ def test_other_rules_are_measured_while_she_plays_by_them(shows_repeats):
     assert rules.fright_seconds == pytest.approx(4.2, rel=0.2)
     assert 1 <= rules.lag_frames <= 4
     assert rules.obedience[1] < 70 < rules.obedience[0]
-    assert rules.turns_back[2] > 2 * rules.turns_back[1]
     assert game.score > 2000
 
 

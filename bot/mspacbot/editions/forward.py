@@ -34,19 +34,17 @@ guesses: Callable[[World], int] = by_record_type("guesses")
 """How many random turns of edible ghosts the model has guessed at, in this fright."""
 ghost_slowness: Callable[[World, int], float] = by_record_type("ghost_slowness")
 """The ghost's least time for a way, over hers at full speed."""
-may_turn_back: Callable[[World, int], bool] = by_record_type("may_turn_back")
-"""Whether the ghost has been seen to, when the model had no reason."""
-waywardness: Callable[[World, int], float] = by_record_type("waywardness")
+turn_back_percent: Callable[[World, int], int] = by_record_type("turn_back_percent")
+"""The ghost's chance of turning back within a few seconds, when the model has no reason for it."""
+unpredictability: Callable[[World, int], float] = by_record_type("unpredictability")
 """From 0 for a ghost that obeys the model to 1 for one that may take any way."""
 frames_to_door: Callable[[World, int], int] = by_record_type("frames_to_door")
 """For a ghost that is leaving the pen."""
-chews: Callable[[World], bool] = by_record_type("chews")
-"""Whether pills slow her."""
 slack_pixels: Callable[[World], int] = by_record_type("slack_pixels")
 """How far from the model's place a sprite may be with nothing amiss."""
 power_pill_place: Callable[[World, int], tuple[int, int]] = by_record_type("power_pill_place")
-make_rival: Callable[[World], None] = by_record_type("make_rival")
-"""Give the world other luck."""
+draw_sample: Callable[[World, int], None] = by_record_type("draw_sample")
+"""Give the world other luck. Each number gives other dice."""
 
 MODELS: list["ForwardModel"] = []
 """Of the editions that are loaded."""
@@ -57,8 +55,6 @@ class ForwardModel(ABC):
     """The part that runs in Python. Places are in its own coordinates, not the screen's."""
 
     new_worlds: Callable[[int], Worlds]
-    fill_world: Callable[[Worlds, str], object]
-    """The reverse of `records_to_text`, for a world of any version."""
     ghost_names: tuple[GhostName | None, ...]
     to_screen: Callable[[float, float], Point]
     from_screen: Callable[[float, float], tuple[int, int]]

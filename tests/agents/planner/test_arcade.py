@@ -1,20 +1,12 @@
 import json
 
-import pytest
-
 from mspacbot.agents.planner.agent import Planner
-from mspacbot.agents.planner.maze_tables import tables_of
-from mspacbot.agents.planner.peril import peril, slowness_by_leg
 from mspacbot.bench.deaths import DeathWatch, RecentSteps
 from mspacbot.bench.match import Protocol
 from mspacbot.bench.rig import SimulatedRig
 from mspacbot.core.frame import Frame
 from mspacbot.core.state import Phase
 from mspacbot.editions.arcade.edition import ARCADE
-from mspacbot.editions.arcade.forward_model import MODEL
-from mspacbot.editions.arcade.game import SimulatedGame
-from mspacbot.editions.arcade.world import OUTSIDE, from_screen
-from mspacbot.editions.worlds import LEFT, RIGHT
 from mspacbot.loop import Pipeline
 from tests.machine_games import machine_game, play
 
@@ -57,20 +49,7 @@ def test_one_who_stands_still_dies_trapped():
     assert watch.deaths[0]["cause"] == "trapped"
 
 
-@pytest.mark.parametrize(("turns_back", "is_cut_off"), [(0, False), (100, True)])
-def test_ghosts_that_are_going_away_cut_her_off_only_if_they_turn_back(turns_back, is_cut_off):
-    game = SimulatedGame(0)
-    world, tables = game.world, tables_of(game.maze, MODEL)
-    world.rules.turns_back = turns_back
-    world.x, world.y = from_screen(111, 260)  # Between the junctions at x = 75 and 147.
-    for ghost, (x, heading) in enumerate([(59, LEFT), (163, RIGHT)]):
-        world.ghost_x[ghost], world.ghost_y[ghost] = from_screen(x, 260)
-        world.ghost_heading[ghost], world.mode[ghost] = heading, OUTSIDE
-    share = peril(world, world, tables, slowness_by_leg(game.worlds, tables))
-    assert (share > 0.9) == is_cut_off
-
-
-def test_she_clears_a_maze_among_slow_ticks_and_wayward_ghosts():
+def test_she_clears_a_maze_among_slow_ticks_and_unforeseen_ghosts():
     habits = ("hunting", "random", "reversing", "random")
     game = machine_game(
         1000, ticks_per_second=30, her_factor=1.1, cuts_corners=False, habits=habits

@@ -23,11 +23,9 @@ def test_in_the_arcade_she_waits_for_all_four_and_wastes_no_power_pill_on_the_le
 
 
 @settings(max_examples=15, deadline=None, derandomize=True)
-@given(st.integers(4, 9), st.integers(2, 9), st.integers(4, 20), st.integers(2, 30))
-def test_any_sizes_of_search_give_a_plan_whose_ways_are_the_best_valued(
-    width, depth, far_depth, every
-):
-    sizes = {"width": width, "depth": depth, "far_depth": far_depth, "far_every_steps": every}
+@given(st.integers(4, 9), st.integers(2, 9), st.integers(4, 20))
+def test_any_sizes_of_search_give_a_plan_whose_ways_are_the_best_valued(width, depth, far_depth):
+    sizes = {"width": width, "depth": depth, "far_depth": far_depth}
     planner, level = create_agent("planner", sizes), AtariLevel(1000, 1)
     for _ in range(200):
         plan, _ = planner.think(level.state(1))

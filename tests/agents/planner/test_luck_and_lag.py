@@ -52,11 +52,11 @@ def test_a_new_fright_begins_with_no_guesses():
 
 
 @pytest.mark.parametrize("change", [SCATTER_FRAMES[1], SCATTER_FRAMES[1] + FIRST_CHASE_FRAMES])
-def test_in_the_rival_world_a_change_of_mode_comes_late_but_never_twice(change):
+def test_in_a_sampled_world_a_change_of_mode_comes_late_but_never_twice(change):
     for mode_frames, expected in ((change - 10, change - 14), (change + 1, change + 1)):
         _, world, _ = first_frame()
         world.mode_frames = mode_frames
-        forward.make_rival(world)
+        forward.draw_sample(world, 0)
         assert world.mode_frames == expected
 
 

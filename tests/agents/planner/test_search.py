@@ -1,7 +1,8 @@
+import numpy as np
 import pytest
 
-from mspacbot.agents.planner.maze_tables import tables_of
-from mspacbot.agents.planner.safety import CORNERED, WAY_OUT, escape
+from mspacbot.agents.planner.leads import has_escape
+from mspacbot.agents.planner.maze_tables import ROUTE_LEGS, tables_of
 from mspacbot.editions.atari import world as worlds
 from mspacbot.editions.atari.forward_model import MODEL
 from mspacbot.editions.atari.world import CHASE
@@ -11,6 +12,10 @@ from tests.cartridge import first_of_maze, read_maze
 
 def maze():
     return read_maze(first_of_maze(1).picture)
+
+
+def escape(world):
+    return has_escape(world, tables_of(maze(), MODEL), np.empty((2, ROUTE_LEGS), np.float32))
 
 
 def on_the_bottom_row(*ghosts):
@@ -27,18 +32,18 @@ def on_the_bottom_row(*ghosts):
 @pytest.mark.parametrize(
     ("ghosts", "proof"),
     [
-        ([(78, RIGHT)], WAY_OUT),
-        ([(78, RIGHT), (98, LEFT)], CORNERED),
-        ([(66, RIGHT), (110, LEFT)], CORNERED),
-        ([(66, LEFT), (110, RIGHT)], WAY_OUT),  # They cannot turn back.
+        ([(78, RIGHT)], True),
+        ([(78, RIGHT), (98, LEFT)], False),
+        ([(66, RIGHT), (110, LEFT)], False),
+        ([(66, LEFT), (110, RIGHT)], True),  # They cannot turn back.
     ],
 )
 def test_escape_is_proved_only_where_no_ghost_can_be_first(ghosts, proof):
-    assert escape(on_the_bottom_row(*ghosts), tables_of(maze(), MODEL)) == proof
+    assert escape(on_the_bottom_row(*ghosts)) == proof
 
 
-@pytest.mark.parametrize(("ticks", "proof"), [(30, WAY_OUT), (2, CORNERED)])
+@pytest.mark.parametrize(("ticks", "proof"), [(30, True), (2, False)])
 def test_edible_ghosts_count_as_soon_as_fright_may_end(ticks, proof):
     world = on_the_bottom_row((78, RIGHT), (98, LEFT))
     world.edible[:], world.fright_ticks = 1, ticks
-    assert escape(world, tables_of(maze(), MODEL)) == proof
+    assert escape(world) == proof

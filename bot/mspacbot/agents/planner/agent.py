@@ -1,7 +1,7 @@
 """The planner. A quick search answers a surprise at once; a far one thinks ahead meanwhile."""
 
 from dataclasses import asdict, replace
-from math import ceil
+from math import ceil, inf
 from typing import ClassVar, cast
 
 import numpy as np
@@ -27,12 +27,17 @@ from mspacbot.editions.worlds import NO_DIRECTION, Worlds
 
 SETTLED_STEPS, THINKING_FRAMES = 3, 16
 """A far search takes this many frames, so it leaves the steps that cover them as they are."""
+FAR_EVERY_STEPS = 10
+LEAD_FRAMES = 8
+"""How early a turn may be pressed."""
 HEDGE_STEPS = 12
 """By then the ghosts will have shown which world is true."""
+TRUSTED_STEPS = (inf, 12, 1)
+"""By the pixels of slack: for how long she keeps to a plan while all seems to go as foreseen."""
 DESPERATE_WIDTH = 3
 """How many times wider to search again when every future is fatal."""
-WAYWARD_CUT = 0.4
-"""Among wayward ghosts the far future is guesswork, so the search is this much smaller."""
+DOUBT_CUT = 0.4
+"""Among unforeseen ghosts the far future is guesswork, so the search is this much smaller."""
 
 
 class Planner(Agent):
@@ -73,10 +78,10 @@ class Planner(Agent):
         model, tables = cast(Plannable, state.inferred).model, _tables_for(state)
         roots = self._roots(state, model, tables)
         plan = self._aged_plan(state, roots, model)
-        is_inexact = follow.is_inexact(roots)
+        slack = follow.doubts(roots)[0]
         if (
             plan is None
-            or (is_inexact and plan.steps_done)
+            or plan.steps_done >= TRUSTED_STEPS[slack]
             or len(plan.ways) - plan.steps_done < self.params.depth // 2
             or not follow.is_on_course(roots, plan.course(tables))
         ):
@@ -112,8 +117,8 @@ class Planner(Agent):
         if self._plan is None or self._plan.model is not model:
             return None
         frames = state.elapsed_frames
-        # Under inexact rules the believed clock slips, so it counts only in a pause.
-        if model.pause_stops_clock and (state.phase is Phase.PAUSE or not follow.is_inexact(roots)):
+        # With slack the believed clock slips, so it counts only in a pause.
+        if model.pause_stops_clock and (state.phase is Phase.PAUSE or not follow.doubts(roots)[0]):
             frames = min(frames, self._plan.frames_until(first(roots, "clock")))
         self._plan.age += frames
         if (coming := self._next_plan) is not None:
@@ -122,7 +127,7 @@ class Planner(Agent):
                 self._far_search.run(coming.age / THINKING_FRAMES)
             if coming.age >= THINKING_FRAMES:
                 self._plan, self._next_plan, self._far_search = coming, None, None
-                self._counts.think_at_step = self.params.far_every_steps
+                self._counts.think_at_step = FAR_EVERY_STEPS
         return self._plan
 
     def _search_quickly(
@@ -133,7 +138,7 @@ class Planner(Agent):
         model: ForwardModel,
         tables: MazeTables,
     ) -> Plan:
-        share = 1 - WAYWARD_CUT * follow.mean_waywardness(roots)
+        share = 1 - DOUBT_CUT * follow.doubts(roots)[1]
         depth, width = ceil(share * self.params.depth), ceil(share * self.params.width)
         prices = self._prices(state, roots, tables, depth, HEDGE_STEPS)
         plan = _draft(model, roots, old, depth, tables)
@@ -153,7 +158,7 @@ class Planner(Agent):
         if not has_prey and not state.fright_frames:  # The tour has found the pills' order.
             width, depth = min(width, params.width), min(depth, 2 * params.depth)
         # She keeps to this plan until the next is ready, so those steps are hedged as well.
-        hedge_steps = HEDGE_STEPS + params.far_every_steps
+        hedge_steps = HEDGE_STEPS + FAR_EVERY_STEPS
         prices = self._prices(state, roots, tables, depth, hedge_steps)
         self._next_plan = _draft(old.model, roots, old, depth, tables)
         self._far_search = Search(self._next_plan, width, SETTLED_STEPS, tables, prices)
@@ -165,11 +170,11 @@ class Planner(Agent):
         counts.frames_since_turn = is_straight * (counts.frames_since_turn + state.elapsed_frames)
         counts.heading = heading
         settled = counts.frames_since_turn >= follow.SETTLE_FRAMES
-        frames = plan.model.turn_frames, self.params.lead_frames
+        frames = plan.model.turn_frames, LEAD_FRAMES * self.params.use_lag
         move = Joystick.toward(
             follow.way_to_press(plan.course(tables, 0), plan.age, tables.exits, *frames, settled)
         )
-        if follow.is_inexact(course):
+        if follow.doubts(course)[0]:
             move = self._keys.key_for(state, move)
             if self._keys.detour is not None:
                 return Decision(move, "Travel", "a corner has stopped her")

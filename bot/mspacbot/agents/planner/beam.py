@@ -7,9 +7,9 @@ import numpy as np
 from mspacbot.agents.planner.futures import (
     FUTURE,
     Futures,
-    hedge_step,
     prospect,
     take_step,
+    try_step,
     ways_worth_trying,
 )
 from mspacbot.agents.planner.maze_tables import MazeTables
@@ -18,7 +18,7 @@ from mspacbot.agents.planner.tour import Tours, length_of, shorten
 from mspacbot.agents.planner.value import Prices
 from mspacbot.core.arrays import Floats, Ints
 from mspacbot.core.compiled import inner_kernel, kernel, record_type
-from mspacbot.editions.forward import make_rival
+from mspacbot.editions.forward import draw_sample
 from mspacbot.editions.worlds import NO_DIRECTION, Worlds
 
 BIRTH = record_type([("value", np.float32), ("parent", np.int16), ("way", np.int8)])
@@ -32,7 +32,8 @@ class Beam(NamedTuple):
     """A search under way. The first three hold two generations, which take turns as parents."""
 
     worlds: Worlds
-    rivals: Worlds
+    samples: Worlds
+    """For each future, the worlds with other luck in which it is tried too."""
     futures: Futures
     births: Futures
     """By step: every future that was tried."""
@@ -45,12 +46,12 @@ class Beam(NamedTuple):
     width: int
 
 
-def new_beam(roots: Worlds, pills: int, width: int, depth: int) -> Beam:
+def new_beam(roots: Worlds, pills: int, width: int, depth: int, samples: int) -> Beam:
     room = 4 * most_kept(width)
     rows = np.empty((room * depth + 1, pills), dtype=np.int16)
     return Beam(
         np.empty((2, room), dtype=roots.dtype),
-        np.empty((2, room), dtype=roots.dtype),
+        np.empty((2, room, samples), dtype=roots.dtype),
         np.empty((2, room), dtype=FUTURE),
         np.empty((depth, room), dtype=BIRTH),
         np.zeros(depth, dtype=np.int64),
@@ -63,8 +64,10 @@ def new_beam(roots: Worlds, pills: int, width: int, depth: int) -> Beam:
 
 @inner_kernel
 def plant(beam: Beam, roots: Worlds, tour: Ints, tables: MazeTables, prices: Prices) -> None:
-    beam.worlds[0, 0] = beam.rivals[0, 0] = roots[0]
-    make_rival(beam.rivals[0, 0])
+    beam.worlds[0, 0] = roots[0]
+    for sample in range(prices.samples):
+        beam.samples[0, 0, sample] = roots[0]
+        draw_sample(beam.samples[0, 0, sample], sample)
     for index in range(len(tour)):
         beam.tours.rows[0, index] = tour[index]
     root = beam.futures[0, 0]
@@ -113,12 +116,12 @@ def _branch(
                 future, birth = beam.futures[new, born], beam.births[step, born]
                 future.first_way = future.first_way if step > settled_steps else way
                 future.is_old_plan = way == own_way
-                take_step(
-                    before, beam.worlds[new, born], future, way, step, beam.tours, tables, prices
-                )
-                if step < prices.hedge_steps and prices.hedge:
-                    beam.rivals[new, born] = beam.rivals[old, parent]
-                    hedge_step(beam.rivals[new, born], future, way, step, tables, prices)
+                after = beam.worlds[new, born]
+                take_step(before, after, future, way, step, beam.tours, tables, prices)
+                for sample in range(prices.samples if step < prices.sampled_steps else 0):
+                    worlds = beam.samples[:, :, sample]
+                    worlds[new, born] = worlds[old, parent]
+                    try_step(worlds[new, born], after, sample, future, way, step, tables, prices)
                 birth.value, birth.parent, birth.way = future.value, parent, way
                 born += 1
     return born

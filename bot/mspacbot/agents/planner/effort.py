@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from mspacbot.agents.planner.leads import is_deadly
 from mspacbot.agents.planner.maze_tables import MazeTables
-from mspacbot.agents.planner.safety import is_deadly
 from mspacbot.core.arrays import Ints
 from mspacbot.core.compiled import inline_kernel, inner_kernel
 from mspacbot.editions.forward import gap_to_ghost, ghost_count, is_penned, ways_ahead

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from mspacbot.agents.planner.maze_tables import MazeTables
-from mspacbot.agents.planner.safety import escape, is_deadly
+from mspacbot.agents.planner.leads import has_escape, is_deadly
+from mspacbot.agents.planner.maze_tables import ROUTE_LEGS, MazeTables
 from mspacbot.agents.planner.value import lure_share
 from mspacbot.core.arrays import Floats, Ints
 from mspacbot.core.compiled import inner_kernel, int64, kernel
@@ -16,7 +16,7 @@ from mspacbot.editions.forward import (
     is_penned,
     run_keys,
     slack_pixels,
-    waywardness,
+    unpredictability,
 )
 from mspacbot.editions.worlds import (
     NO_DIRECTION,
@@ -84,21 +84,12 @@ def is_on_course(roots: Worlds, course: Worlds) -> bool:
 
 
 @kernel
-def is_inexact(worlds: Worlds) -> bool:
-    return slack_pixels(worlds[0]) > 0
-
-
-@kernel
-def count_ghosts(worlds: Worlds) -> int:
-    return ghost_count(worlds[0])
-
-
-@kernel
-def mean_waywardness(worlds: Worlds) -> float:
-    total = 0.0
-    for ghost in range(ghost_count(worlds[0])):
-        total += waywardness(worlds[0], ghost)
-    return total / ghost_count(worlds[0])
+def doubts(worlds: Worlds) -> tuple[int, float, int]:
+    """The slack in pixels, the ghosts' mean unpredictability, and how many ghosts there are."""
+    world, total = worlds[0], 0.0
+    for ghost in range(ghost_count(world)):
+        total += unpredictability(world, ghost)
+    return slack_pixels(world), total / ghost_count(world), ghost_count(world)
 
 
 @kernel
@@ -108,7 +99,7 @@ def way_to_press(
     """Her next turn if it is due, or if pressing it early changes nothing; else her heading.
 
     An early key must be harmless a frame before `now` too, since it may land sooner than usual.
-    Under inexact rules a plan is new every few frames, and the key must not come up each time.
+    With slack a plan is new every few frames, and the key must not come up each time.
     """
     heading = course[now].heading
     may_lead = settled and (now > 0 or slack_pixels(course[now]) > 0)
@@ -132,14 +123,14 @@ def _is_harmless(course: Worlds, exits: Ints, way: int) -> bool:
 
 
 @kernel
-def escape_and_lure(course: Worlds, tables: MazeTables) -> tuple[int, float]:
-    """The weakest proof of escape over the next few steps, and how well the lure is set."""
-    proved = escape(course[0], tables)
-    for frame in range(TICK_FRAMES, min(4 * TICK_FRAMES, len(course)), TICK_FRAMES):
-        proved = min(proved, escape(course[frame], tables))
+def escape_and_lure(course: Worlds, tables: MazeTables) -> tuple[bool, float]:
+    """Whether an escape is proved on each of the next few steps, and how well the lure is set."""
+    is_proved, leads = True, np.empty((2, ROUTE_LEGS), dtype=np.float32)
+    for frame in range(0, min(4 * TICK_FRAMES, len(course)), TICK_FRAMES):
+        is_proved &= has_escape(course[frame], tables, leads)
     end = course[len(course) - 1]
     here = int64(tables.node_at[end.x, end.y])
-    return proved, lure_share(end, tables, here, LURE_FRAMES, LURE_FRAMES)
+    return is_proved, lure_share(end, tables, here, LURE_FRAMES, LURE_FRAMES)
 
 
 @kernel

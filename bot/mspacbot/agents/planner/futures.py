@@ -2,12 +2,12 @@
 
 from typing import Any, Protocol, TypeAlias
 
+from mspacbot.agents.planner.danger import danger
 from mspacbot.agents.planner.effort import cost_of_step
 from mspacbot.agents.planner.maze_tables import MazeTables
-from mspacbot.agents.planner.peril import has_refuge, peril
 from mspacbot.agents.planner.tour import Tours, frames_to_finish, take_off_tour
 from mspacbot.agents.planner.value import Prices, earnings, promise
-from mspacbot.core.compiled import inline_kernel, inner_kernel, record_type
+from mspacbot.core.compiled import inline_kernel, record_type
 from mspacbot.editions.forward import (
     advance,
     fright_frames,
@@ -28,14 +28,12 @@ from mspacbot.editions.worlds import (
 )
 
 DEATH = 1e6
-MOST_STEPS = 128
 LATE_KEY_FRAMES = 2
 """The lag jitters by a frame, and she may lose another by it."""
-BITE_FRAMES = 7
-"""Where the rules are inexact, turning this soon after a power pill may miss it."""
-LATE_STEPS = 2
-EXPOSED_STEPS, EXPOSURE_FADE = 5, 0.6
-"""Beyond its first steps a plan binds her to nothing: she will have seen where the ghosts went."""
+EXPOSED_STEPS = 3
+"""She may be unable to take these first steps back, so their danger counts in the samples too."""
+BITE_FRAMES = 4
+"""For each pixel of slack: turning this soon after a power pill may miss it."""
 
 
 class Future(Protocol):
@@ -67,10 +65,9 @@ Futures: TypeAlias = Any
 @inline_kernel
 def ways_worth_trying(world: World, old_way: int, tables: MazeTables, prices: Prices) -> int:
     """As bits."""
-    # A fright that is longer than a full one began before they were measured.
-    is_biting = max(prices.full_fright - BITE_FRAMES, 0) < fright_frames(world)
-    is_biting &= fright_frames(world) <= prices.full_fright + 1
-    if world.outcome != PLAYING or (is_biting and slack_pixels(world)):
+    fright_age = prices.full_fright + 1 - fright_frames(world)
+    is_biting = fright_frames(world) and 0 <= fright_age < BITE_FRAMES * slack_pixels(world)
+    if world.outcome != PLAYING or is_biting:
         return int(1 << world.heading)
     return int(ways_ahead(world, tables.exits) | (0 if old_way == NO_DIRECTION else 1 << old_way))
 
@@ -92,7 +89,8 @@ def take_step(
     crowding, future.is_timed = 0.0, way == before.heading ^ 2
     for frame in range(TICK_FRAMES - world.clock % TICK_FRAMES):
         advance(world, tables.exits, STICK_TOWARD[way])
-        if frame == 0 and step > 0 and not slack_pixels(world):  # The first key may be down by now.
+        # The first key may be down by now. With slack, no turn's very frame can be counted on.
+        if frame + slack_pixels(world) == 0 and step > 0:
             future.is_timed |= world.heading != before.heading
         if world.outcome != PLAYING:
             break
@@ -104,10 +102,7 @@ def take_step(
         return
     risk = prices.closeness * crowding
     if prices.wariness and world.outcome == PLAYING:
-        risk += prices.wariness * _peril(world, world, tables, prices)
-        if step < EXPOSED_STEPS:
-            exposed = _peril(world, prices.seen[0], tables, prices)
-            risk += prices.exposure * EXPOSURE_FADE**step * exposed
+        risk += prices.wariness * _undue_danger(world, tables, prices)
     if future.is_timed:
         risk += prices.reversal
     if prices.effort.turn:
@@ -132,31 +127,41 @@ def prospect(
     return promise(world, step, tables, prices) - prices.haste * frames
 
 
-@inner_kernel
-def _peril(world: World, seen: World, tables: MazeTables, prices: Prices) -> float:
-    share = peril(world, seen, tables, prices.slowness)
-    return 0.0 if share and prices.has_refuges and has_refuge(world, seen, tables) else share
+@inline_kernel
+def try_step(
+    world: World,
+    foreseen: World,
+    sample: int,
+    future: Future,
+    way: int,
+    step: int,
+    tables: MazeTables,
+    prices: Prices,
+) -> None:
+    """Take the same step in a world with other luck, and charge for the harm that comes of it.
+
+    Timed keys land late there. So does the first key, by more in each further sample.
+    """
+    if world.outcome != PLAYING:
+        return
+    old_way = world.heading if future.is_timed else way
+    late_frames = prices.late_frames * (sample + 1) // prices.samples
+    for frame in range(TICK_FRAMES - world.clock % TICK_FRAMES):
+        stick = STICK_TOWARD[old_way if frame < max(late_frames, LATE_KEY_FRAMES) else way]
+        is_late = (world.clock - prices.landing_clock) & 255 < late_frames
+        advance(world, tables.exits, prices.held if is_late else stick)
+    share = (1 - step / (prices.sampled_steps + 2)) / prices.samples
+    if world.outcome == CAUGHT:
+        future.value -= share * prices.hedge
+    elif foreseen.power_pills & ~world.power_pills:  # A late key has run her into one.
+        future.value -= share * prices.mishap
+    elif prices.wariness and world.outcome == PLAYING and step < EXPOSED_STEPS:
+        future.value -= share * prices.exposure * _undue_danger(world, tables, prices)
 
 
 @inline_kernel
-def hedge_step(
-    rival: World, future: Future, way: int, step: int, tables: MazeTables, prices: Prices
-) -> None:
-    """Take the same step in the rival world, and charge for being caught there.
-
-    Timed keys are late there. Where the rules are inexact it is the first alone, and by more.
-    """
-    if rival.outcome != PLAYING:
-        return
-    old_way = rival.heading if future.is_timed and not slack_pixels(rival) else way
-    for frame in range(TICK_FRAMES - rival.clock % TICK_FRAMES):
-        stick = STICK_TOWARD[old_way if frame < LATE_KEY_FRAMES else way]
-        is_late = (rival.clock - prices.landing_clock) & 255 < prices.late_frames
-        advance(rival, tables.exits, prices.held if is_late else stick)
-    if rival.outcome == CAUGHT:
-        future.value -= prices.hedge * (1 - step / (prices.hedge_steps + 2))
-    elif slack_pixels(rival) and step < LATE_STEPS and rival.outcome == PLAYING:
-        future.value -= prices.exposure / LATE_STEPS * _peril(rival, prices.seen[0], tables, prices)
+def _undue_danger(world: World, tables: MazeTables, prices: Prices) -> float:
+    return max(danger(world, tables, prices.judge) - prices.daring, 0.0)
 
 
 @inline_kernel

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mspacbot.core.arrays import Floats, Ints
+from mspacbot.core.arrays import Floats, Ints, Records
+from mspacbot.core.compiled import kernel, record_type, records
 from mspacbot.core.joystick import Direction
 from mspacbot.core.maze import NO_NODE, Maze
 from mspacbot.core.paths import all_distances, distances_from
@@ -18,6 +19,12 @@ from mspacbot.editions.forward import ForwardModel
 
 NO_LEG = -1
 UNREACHABLE_FRAMES = 30_000
+ROUTE_LEGS = 16
+ROUTE = record_type(
+    [(name, np.int16) for name in ("leg", "junction", "frames", "before", "is_last")]
+)
+"""One leg of the shortest routes onward from a first leg: the junction at its end, the frames from
+the first leg's end to that, the index of the leg before it, and whether none follows it."""
 
 Move = tuple[int, Direction]
 _Links = dict[Move, list[tuple[tuple[int, int], float]]]
@@ -45,15 +52,11 @@ class MazeTables(NamedTuple):
     """By x, y and heading."""
     frames_to_leg_end: Ints
     """By x, y and heading."""
-    node_leg: Ints
-    """By node: a leg that leaves it."""
     leg_frames: Ints
-    next_legs: Ints
-    """By leg: up to three that follow, then `NO_LEG`. Only at a dead end does one turn back."""
-    leg_end: Ints
-    """By leg: the number of the junction that it leads to."""
+    routes: Records
+    """By leg: a `ROUTE` for itself and for those that she can enter soonest after it."""
     frames_to_junction: Ints
-    """From the end of a leg, by `next_legs`."""
+    """By leg and junction: from the leg's end, turning back only at a dead end."""
 
 
 @lru_cache(maxsize=8)
@@ -74,9 +77,8 @@ def tables_of(maze: Maze, model: ForwardModel, tunnel_cut: int = 0) -> MazeTable
         onward = [other for other in leaving[end] if other != index ^ 1] or [index ^ 1]
         next_legs[index, : len(onward)] = onward
     leg_end = np.unique(ends, return_inverse=True)[1]
-    node_leg = np.zeros(len(maze), dtype=np.int16)
-    for index, leg in enumerate(legs):
-        node_leg[[node for node, _ in leg]] = index
+    routes = records(ROUTE, len(legs) * ROUTE_LEGS).reshape(len(legs), ROUTE_LEGS)
+    _find_routes(next_legs, leg_frames, leg_end, routes)
     frames_between = _frames_between(maze, frames)
     rows, columns, power_pill_bits = model.pill_bits(maze)
     node_at = model.nearest_nodes(maze)
@@ -92,10 +94,8 @@ def tables_of(maze: Maze, model: ForwardModel, tunnel_cut: int = 0) -> MazeTable
         np.argsort(frames_between, axis=1, kind="stable").astype(np.int16),
         power_pill_bits,
         *_places_on_legs(maze, legs, links, model),
-        node_leg,
         leg_frames,
-        next_legs,
-        leg_end,
+        routes,
         _frames_to_junctions(next_legs, leg_frames, leg_end),
     )
 
@@ -174,6 +174,26 @@ def _frames_between(maze: Maze, frames: Floats) -> Ints:
     for start, end, way in maze.links:
         both_ways[end, way.opposite] = frames[start, way]
     return all_distances(maze.neighbours, both_ways, UNREACHABLE_FRAMES)
+
+
+@kernel
+def _find_routes(next_legs: Ints, leg_frames: Ints, leg_end: Ints, routes: Records) -> None:
+    """Dijkstra's search. In a maze with too few legs, the first fills the places left over."""
+    is_taken = np.zeros(len(routes), dtype=np.bool_)
+    for first in range(len(routes)):
+        row = routes[first]
+        for count in range(ROUTE_LEGS):
+            leg, before, start = first, 0, UNREACHABLE_FRAMES
+            for index in range(count):
+                for onward in next_legs[row[index].leg]:
+                    if onward != NO_LEG and not is_taken[onward] and row[index].frames < start:
+                        leg, before, start = onward, index, row[index].frames
+            is_found, route = leg != first, row[count]
+            route.leg, route.junction, route.before = leg, leg_end[leg], before
+            route.frames, route.is_last = is_found * (start + leg_frames[leg]), is_found
+            row[before].is_last, is_taken[leg] = False, True
+        for route in row:
+            is_taken[route.leg] = False
 
 
 def _frames_to_junctions(next_legs: Ints, leg_frames: Ints, leg_end: Ints) -> Ints:

@@ -9,16 +9,16 @@ from pydantic import Field
 
 from mspacbot.agents.planner import follow
 from mspacbot.agents.planner.beam import grow, new_beam, plant, read_best
-from mspacbot.agents.planner.futures import MOST_STEPS
 from mspacbot.agents.planner.maze_tables import MazeTables
 from mspacbot.agents.planner.value import Prices
 from mspacbot.core.arrays import Floats, Ints, Plain
 from mspacbot.core.compiled import first
 from mspacbot.core.joystick import Direction
-from mspacbot.core.records import Count, LayoutError, checked, records_to_text
+from mspacbot.core.records import Count, LayoutError, checked, fill_records, records_to_text
 from mspacbot.editions.forward import MODELS, ForwardModel
 from mspacbot.editions.worlds import CAUGHT, TICK_FRAMES, Worlds
 
+MOST_STEPS = 128
 _Ways = Annotated[list[Direction], Field(min_length=1, max_length=MOST_STEPS)]
 _Nodes = list[Annotated[int, Field(ge=0, lt=2**15)]]
 
@@ -70,15 +70,14 @@ class Plan:
 
     @staticmethod
     def restored(saved: Plain, age: object) -> "Plan":
-        """0.2.0 stored no tour, and only the first step's values."""
         ways = np.array(checked(_Ways, saved["plan"]), dtype=np.int64)
-        values = np.full(4 * len(ways), -np.inf)
-        values[: len(saved["values"])] = [-np.inf if v is None else v for v in saved["values"]]
-        tour = np.array(checked(_Nodes, saved.get("tour", [])), dtype=np.int16)
+        values = np.array([-np.inf if value is None else value for value in saved["values"]])
+        values = values.reshape(len(ways), len(Direction))
+        tour = np.array(checked(_Nodes, saved["tour"]), dtype=np.int16)
         for model in MODELS:  # A snapshot names no edition, but only one model's worlds fit it.
             with suppress(LayoutError):
-                model.fill_world(roots := model.new_worlds(1), saved["root"])
-                return Plan(model, roots, ways, values.reshape(-1, 4), tour, checked(Count, age))
+                fill_records(roots := model.new_worlds(1), saved["root"])
+                return Plan(model, roots, ways, values, tour, checked(Count, age))
         raise LayoutError
 
 
@@ -90,7 +89,7 @@ class Search:
     ) -> None:
         self.plan, self._step = plan, 0
         self._settled_steps, self._tables, self._prices = settled_steps, tables, prices
-        self._beam = new_beam(plan.roots, len(plan.tour), width, len(plan.ways))
+        self._beam = new_beam(plan.roots, len(plan.tour), width, len(plan.ways), prices.samples)
         plant(self._beam, plan.roots, plan.tour, tables, prices)
 
     @property

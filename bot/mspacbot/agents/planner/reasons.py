@@ -9,7 +9,6 @@ import numpy as np
 from mspacbot.agents.planner.follow import danger_map, escape_and_lure, first_ghost_eaten
 from mspacbot.agents.planner.maze_tables import MazeTables
 from mspacbot.agents.planner.plan import Plan
-from mspacbot.agents.planner.safety import WAY_OUT
 from mspacbot.core.arrays import Ints, Point
 from mspacbot.core.joystick import Direction
 from mspacbot.editions.forward import ForwardModel
@@ -26,9 +25,9 @@ def explain(plan: Plan, tables: MazeTables) -> dict[str, Any]:
     """The fields of a `Decision`, but for its move. They hold from the start of the plan's step."""
     step, model = plan.steps_done, plan.model
     course, values = plan.course(tables, step)[:SHOWN_FRAMES], plan.values[step]
-    proved, lure_share = escape_and_lure(course, tables)
+    is_proved, lure_share = escape_and_lure(course, tables)
     state, why, frame = _purpose(course, lure_share)
-    escape = "Escape Proved" if proved == WAY_OUT else "Escape Estimated"
+    escape = "Escape Proved" if is_proved else "Escape Estimated"
     ghosts = course[: GHOST_PATH_FRAMES + 1 : POINT_FRAMES]
     ghost_x, ghost_y = ghosts["ghost_x"].T, ghosts["ghost_y"].T
     return {

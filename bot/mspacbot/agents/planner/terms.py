@@ -2,6 +2,7 @@
 
 Where every level has fright, the late ones pay best, and she races to them. Where fright runs
 out, each power pill is one of a few dozen in the game, and she takes time to harvest it.
+Caution grows with the doubt about the ghosts, and with the slack in where everyone is.
 """
 
 from dataclasses import dataclass
@@ -10,9 +11,9 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from mspacbot.agents.planner import follow
+from mspacbot.agents.planner.danger import new_judge, shipped_weights
 from mspacbot.agents.planner.maze_tables import MazeTables
 from mspacbot.agents.planner.params import PlannerParams
-from mspacbot.agents.planner.peril import slowness_by_leg
 from mspacbot.agents.planner.value import Prices
 from mspacbot.core.arrays import Floats
 from mspacbot.core.compiled import first
@@ -22,13 +23,29 @@ from mspacbot.editions.forward import ForwardModel, Plannable
 from mspacbot.editions.worlds import GHOSTS, TICK_FRAMES, Worlds
 
 LONG_FRIGHT_FRAMES, SHORT_FRIGHT_FRAMES = 496, 64
-"""In a race, the frights at which the early and the late parameters apply in full."""
+"""In a race, the frights at which the early and the late terms apply in full."""
 LEVEL_END_FRAMES = 120
 """Ending a level is worth this much time beyond its last pill, so that she does not linger."""
 FRUIT_PATIENCE_FRAMES = 900
 """She puts off the end of a level, for the sake of fruit, no longer than this."""
-LURE_REACH_A_FRIGHT_FRAME = 0.1
-STAND_OFF_FRAMES = 600
+LATE_RESERVE, LATE_LURE, HARVEST_LURE = 1 / 3, 0.7, 1.05
+"""As shares of the early parameters."""
+LURE_REACH_FRAMES, LURE_REACH_A_FRIGHT_FRAME = 38, 0.1
+"""A ghost this far from the bait counts half. It may be further in a long fright."""
+REWARD_HALF_LIFE_FRAMES, RISK_HALF_LIFE_FRAMES = 1500, 80
+"""Far risks count little, since there is time to plan again."""
+STAND_OFF_FRAMES, STAND_OFF_DARING = 600, 0.03
+"""After this long with nothing eaten her caution is halved, and she begins to ignore a danger."""
+HURRY, THRIFT, IMPATIENCE = 5.0, 2.0, 20.0
+"""How fast doubt raises haste, and lowers reserve and patience. Unforeseen ghosts seldom gather."""
+REVERSAL_A_PIXEL, MARGIN_A_PIXEL, LATE_FRAMES_A_PIXEL = 200, 1, 2
+"""What each pixel of slack adds to a reversal's cost, to the margin, and to a key's lateness."""
+MISHAP_A_PIXEL = 0.5
+"""The cost of running into a power pill by a late key, as a share of the reserve."""
+SAMPLED_STEPS_CUT = 0.25
+"""Each pixel of slack adds a sampled world, and shortens them all by this share."""
+EXPOSURE = 3.0
+"""Danger counts this many times more in the first steps of a sampled world."""
 
 
 @dataclass
@@ -64,79 +81,57 @@ def prices_for(
     hedge_steps: int,
 ) -> Prices:
     model = cast(Plannable, state.inferred).model
-    seen, fright_frames = model.best_world(state), model.full_fright_frames(roots)
-    wayward, is_inexact = follow.mean_waywardness(seen), follow.is_inexact(seen)
-    terms = _terms(params, model, fright_frames, max(wayward, is_inexact), state.fright_frames > 0)
+    fright_frames, (slack, doubt, ghosts) = model.full_fright_frames(roots), follow.doubts(roots)
+    terms = _terms(params, model, fright_frames)
     # With fewer ghosts than the parameters were tuned for, a power pill is worth less.
-    chain = min((2 ** follow.count_ghosts(seen) - 1) / (2**GHOSTS - 1), 1.0)
-    haste = params.haste * terms.haste
-    patience = max(0.0, 1 - counts.idle_frames / terms.patience_frames)
+    chain = min((2**ghosts - 1) / (2**GHOSTS - 1), 1.0)
+    haste = params.haste * terms.haste * (1 + HURRY * doubt)
+    patience = max(0.0, 1 - counts.idle_frames * (1 + IMPATIENCE * doubt) / terms.patience_frames)
+    reserve = terms.reserve * patience * chain / (1 + THRIFT * doubt)
     # The longer nothing is eaten, the more she dares: she must never stand off for good.
     caution = 1 / (1 + (counts.idle_frames / STAND_OFF_FRAMES) ** 2 * (1 - patience))
     # Only luring runs the risk. With no fright a wider margin slows her, and saves no life.
-    lures_closely = fright_frames > 0 and not is_inexact
-    stall_pixels = lures_closely * min(counts.stall_frames, model.most_stall_pixels)
+    stall_pixels = (fright_frames > 0) * min(counts.stall_frames, model.most_stall_pixels)
     return Prices(
         haste=haste,
-        reversal=float(params.reversal + is_inexact * params.inexact_reversal),
-        margin_pixels=params.margin_pixels + stall_pixels,
+        reversal=float(params.reversal + slack * REVERSAL_A_PIXEL),
+        margin_pixels=params.margin_pixels + max(stall_pixels, slack * MARGIN_A_PIXEL),
         closeness=float(params.closeness),
-        wariness=params.wariness * wayward * caution,
-        exposure=params.exposure * wayward * caution,
-        has_refuges=wayward > 0 and fright_frames > 0,
+        wariness=params.wariness * doubt * caution,
+        exposure=params.wariness * doubt * EXPOSURE * caution,
+        daring=STAND_OFF_DARING * (1 - caution),
+        judge=new_judge(shipped_weights(), fright_frames > 0),
         hedge=params.hedge * caution,
-        hedge_steps=hedge_steps,
-        reserve=terms.reserve * patience * chain,
+        mishap=reserve * slack * MISHAP_A_PIXEL,
+        samples=(params.hedge > 0) + slack,
+        sampled_steps=round(hedge_steps * (1 - slack * SAMPLED_STEPS_CUT)),
+        reserve=reserve,
         lure=terms.lure * patience * chain,
-        lure_reach=params.lure_reach_frames + LURE_REACH_A_FRIGHT_FRAME * fright_frames,
-        lure_wait=float(params.lure_wait_frames),
+        lure_reach=LURE_REACH_FRAMES + LURE_REACH_A_FRIGHT_FRAME * fright_frames,
         chase=float(params.chase),
-        doubt=float(params.doubt),
         full_fright=fright_frames,
         fruit_age=min(counts.fruit_frames, model.fruit_frames // 2),
         fruit_life=model.fruit_frames,
         depth=depth,
-        discount=0.5 ** (TICK_FRAMES / params.half_life_frames),
-        risk_discount=0.5 ** (TICK_FRAMES / params.risk_half_life_frames),
+        discount=0.5 ** (TICK_FRAMES / REWARD_HALF_LIFE_FRAMES),
+        risk_discount=0.5 ** (TICK_FRAMES / RISK_HALF_LIFE_FRAMES),
         level_end=_level_end(params, model, state, counts.idle_frames, haste),
         held=state.held.value,
         landing_clock=first(roots, "clock"),
-        late_frames=is_inexact * params.late_frames,
-        seen=seen,
-        slowness=slowness_by_leg(seen, tables),
+        late_frames=slack * LATE_FRAMES_A_PIXEL,
     )
 
 
-def _terms(
-    params: PlannerParams, model: ForwardModel, fright_frames: int, wayward: float, is_chasing: bool
-) -> Terms:
+def _terms(params: PlannerParams, model: ForwardModel, fright_frames: int) -> Terms:
+    reserve, lure, patience = params.reserve_early, params.lure_early, params.patience_frames
     if not model.fright_runs_out:
         early = (fright_frames - SHORT_FRIGHT_FRAMES) / (LONG_FRIGHT_FRAMES - SHORT_FRIGHT_FRAMES)
-        return _between(
-            Terms(1.0, params.reserve_late, params.lure_late, params.patience_frames),
-            Terms(1.0, params.reserve_early, params.lure_early, params.patience_frames),
-            early,
-        )
-    terms = _between(
-        Terms(
-            params.harvest_haste,
-            params.harvest_reserve,
-            params.harvest_lure,
-            params.harvest_patience_frames,
-        ),
-        Terms(
-            params.harvest_haste if is_chasing else params.wayward_haste,
-            params.wayward_reserve,
-            params.wayward_lure,
-            params.wayward_patience_frames,
-        ),
-        wayward,
-    )
-    return terms if fright_frames else Terms(terms.haste, 0.0, 0.0, params.patience_frames)
-
-
-def _between(one: Terms, other: Terms, share: float) -> Terms:
-    return Terms(*(a + share * (b - a) for a, b in zip(one, other, strict=True)))
+        reserve *= LATE_RESERVE + early * (1 - LATE_RESERVE)
+        return Terms(1.0, reserve, lure * (LATE_LURE + early * (1 - LATE_LURE)), patience)
+    if not fright_frames:
+        return Terms(params.harvest_haste, 0.0, 0.0, patience)
+    reserve, patience = params.harvest_reserve, params.harvest_patience_frames
+    return Terms(params.harvest_haste, reserve, lure * HARVEST_LURE, patience)
 
 
 def _level_end(

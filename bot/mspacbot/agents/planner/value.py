@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from mspacbot.agents.planner.danger import Judge
 from mspacbot.agents.planner.effort import Effort
 from mspacbot.agents.planner.maze_tables import MazeTables
 from mspacbot.core.arrays import Floats
@@ -16,10 +17,12 @@ from mspacbot.editions.forward import (
     power_pill_place,
 )
 from mspacbot.editions.scoring import FIRST_GHOST_POINTS, MOST_DOUBLINGS
-from mspacbot.editions.worlds import TICK_FRAMES, World, Worlds
+from mspacbot.editions.worlds import TICK_FRAMES, World
 
 FRAMES_TO_CATCH = 1.5
 """For each frame of distance to an edible ghost: it flees at half her speed, but not always."""
+GUESS_LOSS = 0.14
+"""What a catch loses for each random turn of a ghost that it counts on."""
 SPARE_FRAMES = 60
 """With this much fright left, she makes up for half of a ghost's unforeseen turns."""
 FRUIT_DETOUR_FRAMES = 100
@@ -28,6 +31,8 @@ FRAMES_TO_FRUIT = 2.0
 """For each frame of distance to it: it moves, and ghosts bar the way."""
 BAIT_SHARE = 0.65
 """A ghost's distance is this much to the power pill, and the rest to her."""
+LURE_WAIT_FRAMES = 65.0
+"""A lure counts half with her this far from its power pill."""
 LURE_FADE = 0.5
 """At a search's end a lure counts this much less, or she would put off the meal for ever."""
 
@@ -42,17 +47,20 @@ class Prices(NamedTuple):
     closeness: float
     wariness: float
     exposure: float
-    has_refuges: bool
-    """Whether a power pill counts as an escape."""
+    """The cost of certain danger on a step of the plan; then on a first step of a sample."""
+    daring: float
+    """The chance of being caught that she runs at no cost."""
+    judge: Judge
     hedge: float
-    hedge_steps: int
+    mishap: float
+    """The cost of dying in every sample; then of wasting a power pill in every one."""
+    samples: int
+    sampled_steps: int
     reserve: float
     lure: float
     lure_reach: float
-    lure_wait: float
-    """The frames from the bait at which a ghost counts half; then at which she does."""
+    """The frames from the bait at which a ghost counts half."""
     chase: float
-    doubt: float
     full_fright: int
     fruit_age: int
     fruit_life: int
@@ -67,10 +75,6 @@ class Prices(NamedTuple):
     landing_clock: int
     late_frames: int
     """For how long after that clock the stick may yet stay as `held`."""
-    seen: Worlds
-    """One: the world of the last picture."""
-    slowness: Floats
-    """Hers, by leg."""
     effort: Effort = Effort()
 
 
@@ -95,14 +99,14 @@ def promise(world: World, step: int, tables: MazeTables, prices: Prices) -> floa
         worth += prices.chase * _trust(world, prices) * _chain_points(world, tables, here)
     elif power_pills and prices.lure and world.pills_left > 1:
         lure = prices.lure * (1 - LURE_FADE * (step / prices.depth) ** 4)
-        worth += lure * lure_share(world, tables, here, prices.lure_reach, prices.lure_wait)
+        worth += lure * lure_share(world, tables, here, prices.lure_reach, LURE_WAIT_FRAMES)
     return worth
 
 
 @inline_kernel
 def _trust(world: World, prices: Prices) -> float:
     """In a catch. Each guess may be wrong, which matters less with fright to spare."""
-    doubt = prices.doubt / (1 + (fright_frames(world) / SPARE_FRAMES) ** 2)
+    doubt = GUESS_LOSS / (1 + (fright_frames(world) / SPARE_FRAMES) ** 2)
     return 1 / (1 + doubt * guesses(world))
 
 

@@ -14,7 +14,7 @@ from mspacbot.editions.arcade import world as modes
 from mspacbot.editions.arcade.ghosts import BAD_LUCK, hunting_speed, put_off_reversal
 from mspacbot.editions.arcade.lattice import FIRST_Y, MOST_COLUMNS, MOST_ROWS, TILE, loop_cells_of
 from mspacbot.editions.arcade.model import advance
-from mspacbot.editions.arcade.tiles import WAYS, exits_of, tile_ahead, tile_at
+from mspacbot.editions.arcade.tiles import TILES, WAYS, exits_of, tile_ahead, tile_at
 from mspacbot.editions.arcade.world import (
     ABSENT,
     GHOST_NAMES_OR_NONE,
@@ -22,7 +22,6 @@ from mspacbot.editions.arcade.world import (
     LEAVING_PEN,
     PLACES,
     board_fields,
-    fill_world,
     from_screen,
     loops_of,
     new_worlds,
@@ -40,15 +39,15 @@ CATCH_PIXELS = 2
 """Sharing a tile, she and a ghost may be about this much further apart than the Atari's catch."""
 TIMER_SLIP_FRAMES = 4
 MOST_SCALED_POINTS = 1000
-OBEDIENT, WAYWARD = 85, 60
+OBEDIENT, UNRULY = 85, 60
 """Percent of a ghost's choices foreseen. Blind guesses get about 45."""
 FICKLE = 35
 """Of `turns_back`. Ghosts that turn only as their modes change stay below it."""
 
-# Where the rules are inexact:
-INEXACT_WAYWARDNESS = 0.4
-SLACK_PIXELS = 2
-EARLY_RECOVERY_FRAMES = 12
+# For each pixel of slack:
+SLACK_DOUBT = 0.2
+"""A ghost's choice can hang on a pixel of her place, so it is at least this unpredictable."""
+EARLY_RECOVERY_FRAMES = 6
 
 
 class ArcadeForwardModel(ForwardModel):
@@ -99,7 +98,6 @@ class ArcadeForwardModel(ForwardModel):
 
 MODEL = ArcadeForwardModel(
     new_worlds=new_worlds,
-    fill_world=fill_world,
     ghost_names=GHOST_NAMES_OR_NONE,
     to_screen=to_screen,
     from_screen=from_screen,
@@ -135,10 +133,15 @@ def _assume_the_worst(worlds: Worlds) -> None:
     world.pill_points = min(round(world.pill_points * scale), MOST_SCALED_POINTS)
     world.power_pill_points = min(round(world.power_pill_points * scale), MOST_SCALED_POINTS)
     world.ghost_points = FIRST_GHOST_POINTS
-    if world.rules.is_inexact:
-        world.rules.fright_frames = max(world.rules.fright_frames - EARLY_RECOVERY_FRAMES, 0)
-        if world.fright_frames:
-            world.fright_frames = max(world.fright_frames - EARLY_RECOVERY_FRAMES, 1)
+    world.rules.fright_frames = max(
+        world.rules.fright_frames - EARLY_RECOVERY_FRAMES * world.rules.slack, 0
+    )
+    _shorten_fright(world, EARLY_RECOVERY_FRAMES * world.rules.slack)
+
+
+@inline_kernel
+def _shorten_fright(world: World, frames: int) -> None:
+    world.fright_frames = max(world.fright_frames - frames, min(world.fright_frames, 1))
 
 
 @inner_kernel
@@ -167,7 +170,7 @@ def ways_ahead(world: World, exits: Ints) -> int:
     ways = tile_at(exits, x, y) & WAYS
     if ways >> heading & 1:
         column, row = tile_ahead(world, x, y, heading, True)
-        ways |= exits[row, column] & WAYS
+        ways |= exits[TILES, row, column] & WAYS
     return int(ways | 1 << heading)
 
 
@@ -180,8 +183,7 @@ def ghost_count(world: World) -> int:
 def gap_to_ghost(world: World, ghost: int) -> int:
     """Other programs may catch her when two boxes touch, even round a corner."""
     across, down = spans_to_ghost(world, ghost, world.x, world.y)
-    pixels = across + down - world.rules.is_inexact * (min(across, down) // 2)
-    return int(pixels - CATCH_PIXELS - 5 * slack_pixels(world))
+    return int(across + down - world.rules.slack * min(across, down) // 4 - CATCH_PIXELS)
 
 
 @inline_kernel
@@ -198,12 +200,12 @@ def is_penned(world: World, ghost: int) -> bool:
 def is_leaving_pen(world: World, ghost: int) -> bool:
     """Another program may let one go at any time."""
     mode = world.mode[ghost]
-    return bool(mode == LEAVING_PEN or (mode == IN_PEN and world.rules.is_inexact))
+    return bool(mode == LEAVING_PEN or (mode == IN_PEN and world.rules.slack))
 
 
 @inline_kernel
 def intent(world: World, ghost: int) -> int:
-    if world.rules.is_inexact:
+    if world.rules.slack:
         return int(world.edible[ghost])
     return int(world.mode[ghost] * 4 + world.gaze[ghost])
 
@@ -224,15 +226,15 @@ def ghost_slowness(world: World, ghost: int) -> float:
 
 
 @inline_kernel
-def may_turn_back(world: World, ghost: int) -> bool:
-    return bool(world.rules.turns_back[ghost] >= FICKLE)
+def turn_back_percent(world: World, ghost: int) -> int:
+    return int64(world.rules.turns_back[ghost])
 
 
 @inline_kernel
-def waywardness(world: World, ghost: int) -> float:
-    share = (OBEDIENT - world.rules.obedience[ghost]) / (OBEDIENT - WAYWARD)
-    least = INEXACT_WAYWARDNESS if world.rules.is_inexact else 0.0
-    return 1.0 if may_turn_back(world, ghost) else float(min(max(share, least), 1.0))
+def unpredictability(world: World, ghost: int) -> float:
+    share = (OBEDIENT - world.rules.obedience[ghost]) / (OBEDIENT - UNRULY)
+    share = max(share, world.rules.turns_back[ghost] >= FICKLE, SLACK_DOUBT * world.rules.slack)
+    return float(min(share, 1.0))
 
 
 @inline_kernel
@@ -242,13 +244,8 @@ def frames_to_door(world: World, ghost: int) -> int:
 
 
 @inline_kernel
-def chews(world: World) -> bool:
-    return bool(world.rules.chews)
-
-
-@inline_kernel
 def slack_pixels(world: World) -> int:
-    return SLACK_PIXELS if world.rules.is_inexact else 0
+    return int64(world.rules.slack)
 
 
 @inline_kernel
@@ -257,12 +254,12 @@ def power_pill_place(world: World, index: int) -> tuple[int, int]:
 
 
 @inner_kernel
-def make_rival(world: World) -> None:
+def draw_sample(world: World, number: int) -> None:
     """Dice for the random turns; she is a frame late; and the believed timers are a little out."""
-    world.chance = world.clock
+    world.chance = world.clock + (number << 16)
     world.chewing += 1
     put_off_reversal(world, TIMER_SLIP_FRAMES)
-    world.fright_frames = max(world.fright_frames - TIMER_SLIP_FRAMES, min(world.fright_frames, 1))
+    _shorten_fright(world, TIMER_SLIP_FRAMES)
 
 
 MODEL.register(
@@ -279,12 +276,11 @@ MODEL.register(
         forward.fright_frames: fright_frames,
         forward.guesses: guesses,
         forward.ghost_slowness: ghost_slowness,
-        forward.may_turn_back: may_turn_back,
-        forward.waywardness: waywardness,
+        forward.turn_back_percent: turn_back_percent,
+        forward.unpredictability: unpredictability,
         forward.frames_to_door: frames_to_door,
-        forward.chews: chews,
         forward.slack_pixels: slack_pixels,
         forward.power_pill_place: power_pill_place,
-        forward.make_rival: make_rival,
+        forward.draw_sample: draw_sample,
     }
 )

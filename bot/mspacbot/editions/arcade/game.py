@@ -12,7 +12,7 @@ from mspacbot.editions.arcade.lattice import MIDDLE_Y, TILE
 from mspacbot.editions.arcade.layouts import Board, known_board, maze_of_level
 from mspacbot.editions.arcade.levels import PILLS_FOR_FRUIT
 from mspacbot.editions.arcade.model import advance
-from mspacbot.editions.arcade.tiles import exits_of
+from mspacbot.editions.arcade.tiles import TILES, exits_of
 from mspacbot.editions.arcade.world import (
     lay_pills,
     new_worlds,
@@ -114,7 +114,7 @@ class SimulatedGame:
 
     def _bring_fruit(self) -> None:
         world, choose = self.world, self._random.choice
-        if not (tunnel_rows := np.flatnonzero(self._exits[:, 0]).tolist()):
+        if not (tunnel_rows := np.flatnonzero(self._exits[TILES, :, 0]).tolist()):
             return
         if self.level <= len(FRUITS):
             self.fruit_kind = FRUITS[self.level - 1]

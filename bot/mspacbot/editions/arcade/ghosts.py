@@ -2,38 +2,44 @@
 
 from mspacbot.core.arrays import Ints
 from mspacbot.core.compiled import inline_kernel, inner_kernel, int64
-from mspacbot.editions.arcade.lattice import ROWS_ABOVE, TILE, TUNNEL_TILES
-from mspacbot.editions.arcade.levels import (
-    FIRST_CHASE_FRAMES,
-    PILLS_TO_HURRY,
-    SCATTER_FRAMES,
+from mspacbot.editions.arcade.habits import (
+    KNOWN,
+    RANDOM,
+    habit_in_effect,
+    nearest_way,
+    way_by_habit,
 )
+from mspacbot.editions.arcade.lattice import TILE
+from mspacbot.editions.arcade.levels import FIRST_CHASE_FRAMES, PILLS_TO_HURRY, SCATTER_FRAMES
 from mspacbot.editions.arcade.pen import steer_in_pen
-from mspacbot.editions.arcade.rules import EYES_SPEED, HURRY_SPEED, PEN_SPEED
+from mspacbot.editions.arcade.rules import EYES_SPEED, HABITS, HURRY_SPEED, PEN_SPEED
 from mspacbot.editions.arcade.strides import SPEED_FRAMES, STRIDES
-from mspacbot.editions.arcade.tiles import IN_TUNNEL, WAYS, moved, past_middle, tile_ahead, tile_at
+from mspacbot.editions.arcade.tiles import (
+    IN_TUNNEL,
+    TILES,
+    WAYS,
+    moved,
+    past_middle,
+    tile_ahead,
+    tile_at,
+)
 from mspacbot.editions.arcade.world import (
     ABSENT,
-    CYAN,
     EATEN,
     ENTERING_PEN,
     EYES,
     IN_PEN,
-    ORANGE,
     OUTSIDE,
-    PINK,
     RED,
     is_eyes,
 )
-from mspacbot.editions.worlds import DOWN, DX, DY, LEFT, RIGHT, UP, World
+from mspacbot.editions.worlds import DX, DY, World
 
-SHY_TILES = 8
-"""Nearer to her than this, orange makes for its corner."""
 BAD_LUCK = -1
 """A world's `chance`: in place of a random turn, an edible ghost flees and any other hunts.
 It falls by one for each such turn in a fright."""
-PREFERENCE = (UP, LEFT, DOWN, RIGHT)
-"""Among ways that are equally good."""
+ENTERING = -3
+"""A ghost that has just entered a tile is this far past its middle."""
 
 
 @inline_kernel
@@ -63,7 +69,8 @@ def hunting_speed(world: World, ghost: int) -> int:
 @inline_kernel
 def move_ghost(world: World, exits: Ints, ghost: int, half: int) -> None:
     """A frame has two halves, in each of which a ghost moves a pixel or rests."""
-    if STRIDES[speed_of(world, exits, ghost), world.clock % SPEED_FRAMES] <= half:
+    beat = (world.clock + world.phase[ghost]) % SPEED_FRAMES
+    if STRIDES[speed_of(world, exits, ghost), beat] <= half:
         return
     heading = world.ghost_heading[ghost]
     x, y = moved(
@@ -87,10 +94,22 @@ def move_ghost(world: World, exits: Ints, ghost: int, half: int) -> None:
             world.gaze[ghost], world.must_reverse[ghost] = heading ^ 2, 0
         ways = tile_at(exits, x, y) & WAYS
         if ways and not ways >> world.gaze[ghost] & 1:  # Fresh from the pen, it has not chosen.
-            world.gaze[ghost] = _nearest_way(ways, DX[heading], DY[heading])
+            world.gaze[ghost] = nearest_way(ways, DX[heading], DY[heading])
         world.ghost_heading[ghost] = world.gaze[ghost]
-    elif beyond == 1:
+    elif beyond == 1 or (beyond == ENTERING and _chooses_late(world, ghost)):
         choose_turn(world, exits, ghost)
+
+
+@inline_kernel
+def _chooses_late(world: World, ghost: int) -> bool:
+    """Other programs have a ghost choose as it enters a junction, by where she is then."""
+    return bool(world.rules.habit[ghost] != KNOWN and not world.edible[ghost])
+
+
+@inline_kernel
+def ways_onward(exits: Ints, column: int, row: int, heading: int) -> int:
+    """As bits: every way out of a tile but back."""
+    return int(exits[TILES, row, column] & WAYS & ~(1 << (heading ^ 2)))
 
 
 @inner_kernel
@@ -98,22 +117,32 @@ def choose_turn(world: World, exits: Ints, ghost: int) -> None:
     """For the tile whose middle the ghost comes to next."""
     heading, x, y = world.ghost_heading[ghost], world.ghost_x[ghost], world.ghost_y[ghost]
     column, row = tile_ahead(world, x, y, heading, past_middle(x, y, heading) >= 0)
-    ways = exits[row, column] & WAYS & ~(1 << (heading ^ 2))
+    ways, habit = ways_onward(exits, column, row, heading), _habit(world, ghost, column, row)
     if ways & (ways - 1) == 0:
         way = heading ^ 2  # In a dead end.
         for each in range(4):
             way = each if ways >> each & 1 else way
-    elif turns_at_random(world, ghost):
+    elif world.mode[ghost] != OUTSIDE:
+        way = nearest_way(ways, world.door_x // TILE - column, world.door_y // TILE - row)
+    elif habit == RANDOM:
         way = _random_way(world, ghost, ways, column, row)
     else:
-        way = chosen_way(world, ghost, world.rules.hunts[ghost], ways, column, row)
+        way = way_by_habit(world, exits, ghost, habit, ways, column, row)
     world.gaze[ghost] = way
 
 
 @inline_kernel
-def chosen_way(world: World, ghost: int, hunts: int, ways: int, column: int, row: int) -> int:
-    target_column, target_row = _target(world, ghost, hunts)
-    return _nearest_way(ways, target_column - column, target_row - row)
+def _habit(world: World, ghost: int, column: int, row: int) -> int:
+    """In a world with dice it is drawn by its weight. In one without, it is the likeliest."""
+    if world.edible[ghost]:
+        return RANDOM
+    habit = int64(world.rules.habit[ghost])
+    if world.chance > BAD_LUCK:
+        percent = (_roll(world, ghost, row, column) >> 32 & 0xFFFF) % 100
+        for each in range(HABITS):
+            habit = each if 0 <= percent < world.rules.habits[ghost, each] else habit
+            percent -= world.rules.habits[ghost, each]
+    return habit_in_effect(world, ghost, habit)
 
 
 @inline_kernel
@@ -121,8 +150,8 @@ def _random_way(world: World, ghost: int, ways: int, column: int, row: int) -> i
     if world.chance <= BAD_LUCK:
         world.chance -= world.edible[ghost]
         sign = -1 if world.edible[ghost] else 1
-        return _nearest_way(ways, sign * (world.x // TILE - column), sign * (world.y // TILE - row))
-    way = _roll(world, ghost, row, column)
+        return nearest_way(ways, sign * (world.x // TILE - column), sign * (world.y // TILE - row))
+    way = _roll(world, ghost, row, column) >> 62 & 3
     while not ways >> way & 1:
         way = (way + 1) & 3
     return way
@@ -130,64 +159,16 @@ def _random_way(world: World, ghost: int, ways: int, column: int, row: int) -> i
 
 @inline_kernel
 def _roll(world: World, ghost: int, row: int, column: int) -> int:
-    """A direction. It depends on the place and not on the moment, so that a search cannot pick
+    """Random bits. They depend on the place and not on the moment, so that a search cannot pick
     its luck by waiting. A simulated game has new dice on every frame."""
     mixed = (world.chance + (row * 32 + column) * 4 + ghost) * 0x2545F4914F6CDD1D
-    return int((mixed ^ mixed >> 31) * 0x5851F42D4C957F2D >> 62 & 3)
-
-
-@inline_kernel
-def is_scattering(world: World) -> bool:
-    return bool(world.mode_frames <= SCATTER_FRAMES[world.level])
+    return int((mixed ^ mixed >> 31) * 0x5851F42D4C957F2D)
 
 
 @inline_kernel
 def turns_at_random(world: World, ghost: int) -> bool:
-    if world.mode[ghost] != OUTSIDE:
-        return False
-    return bool(world.edible[ghost] or (wanders(world, ghost) and not world.rules.hunts[ghost]))
-
-
-@inline_kernel
-def wanders(world: World, ghost: int) -> bool:
-    return ghost <= PINK and is_scattering(world)
-
-
-@inline_kernel
-def _target(world: World, ghost: int, hunts: int) -> tuple[int, int]:
-    """Column and row. The corners lie just below the board. A ghost with no name hunts."""
-    if world.mode[ghost] != OUTSIDE:
-        return world.door_x // TILE, world.door_y // TILE
-    column, row = int64(world.x) // TILE, int64(world.y) // TILE
-    if hunts:
-        return column, row
-    dx, dy = int64(DX[world.heading]), int64(DY[world.heading])
-    if world.heading == UP:
-        dx = -1
-    if ghost == PINK:
-        return column + 4 * dx, row + 4 * dy
-    if ghost == CYAN:
-        if is_scattering(world):
-            return TUNNEL_TILES + world.columns - 1, ROWS_ABOVE + world.rows
-        red_column, red_row = world.ghost_x[RED] // TILE, world.ghost_y[RED] // TILE
-        return 2 * (column + 2 * dx) - red_column, 2 * (row + 2 * dy) - red_row
-    if ghost == ORANGE:
-        heading = world.ghost_heading[ghost]
-        across = column - world.ghost_x[ghost] // TILE - DX[heading]
-        down = row - world.ghost_y[ghost] // TILE - DY[heading]
-        if is_scattering(world) or across * across + down * down < SHY_TILES * SHY_TILES:
-            return TUNNEL_TILES, ROWS_ABOVE + world.rows
-    return column, row
-
-
-@inline_kernel
-def _nearest_way(ways: int, across: int, down: int) -> int:
-    best, least = UP, 1 << 30
-    for way in PREFERENCE:
-        distance = (across - DX[way]) ** 2 + (down - DY[way]) ** 2
-        if ways >> way & 1 and distance < least:
-            best, least = way, distance
-    return best
+    is_random = habit_in_effect(world, ghost, world.rules.habit[ghost]) == RANDOM
+    return bool(world.mode[ghost] == OUTSIDE and (world.edible[ghost] or is_random))
 
 
 @inner_kernel
@@ -210,7 +191,7 @@ def run_timers(world: World) -> None:
                 world.edible[ghost] = 0
         return
     chase_frames = world.mode_frames - SCATTER_FRAMES[world.level]
-    if chase_frames in (0, FIRST_CHASE_FRAMES) and not world.rules.is_inexact:
+    if chase_frames in (0, FIRST_CHASE_FRAMES) and not world.rules.slack:
         for ghost in range(world.ghosts):
             world.must_reverse[ghost] = 1
     if chase_frames <= FIRST_CHASE_FRAMES:

@@ -13,6 +13,7 @@ from mspacbot.editions.arcade.world import (
     EATEN,
     ENTERING_PEN,
     EYES,
+    HER_INDEX,
     OUTSIDE,
     change_pill,
     has_pill,
@@ -31,7 +32,8 @@ from mspacbot.editions.worlds import (
 )
 
 PAUSE_FRAMES = 60
-TOUCH_PIXELS = TILE // 2
+TOUCH_PIXELS = 2
+"""Sprites this near meet, for each pixel of slack."""
 CHEWING_FRAMES, POWER_CHEWING_FRAMES = 1, 3
 
 
@@ -74,7 +76,7 @@ def _pause(world: World, exits: Ints) -> None:
 @inline_kernel
 def move_player(world: World, exits: Ints, stick: int, half: int) -> None:
     speed = world.rules.her_speed[1 if world.fright_frames else 0]
-    stride = STRIDES[speed, world.clock % SPEED_FRAMES]
+    stride = STRIDES[speed, (world.clock + world.phase[HER_INDEX]) % SPEED_FRAMES]
     if stride <= half:
         return
     if world.chewing:
@@ -128,8 +130,9 @@ def meet_ghosts(world: World) -> bool:
     """She meets a ghost that is in her tile. Other programs may go by distance."""
     for ghost in range(world.ghosts):
         meets = world.x ^ world.ghost_x[ghost] | world.y ^ world.ghost_y[ghost] < TILE
-        if world.rules.is_inexact:
-            touches = pixels_to_ghost(world, ghost, world.x, world.y) <= TOUCH_PIXELS
+        if world.rules.slack:
+            reach = TOUCH_PIXELS * world.rules.slack
+            touches = pixels_to_ghost(world, ghost, world.x, world.y) <= reach
             meets = touches or (meets and not world.edible[ghost])
         if meets and world.mode[ghost] == OUTSIDE:
             if world.edible[ghost]:

@@ -9,14 +9,16 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from mspacbot.core.compiled import records
-from mspacbot.core.records import FLAG, Grown, Limits, stored_record_type
+from mspacbot.core.records import FLAG, Limits, below, stored_record_type
 from mspacbot.editions.arcade import levels
 from mspacbot.editions.arcade.lattice import FIRST_X
 from mspacbot.editions.arcade.strides import BEATS, SPEED_FRAMES, TOP_SPEED
-from mspacbot.editions.worlds import GHOSTS
 
 MOST_GHOSTS = 8
-BY_GHOST = Grown((MOST_GHOSTS,), (GHOSTS,))
+BY_GHOST = (MOST_GHOSTS,)
+HABITS = 11
+"""How many `habits.py` has. The first is the known one."""
+MOST_SLACK = 2
 
 PEN_SPEED, EYES_SPEED = SPEED_FRAMES // 2, TOP_SPEED
 HURRY_SPEED = BEATS
@@ -40,8 +42,9 @@ RULES = stored_record_type(
         ("cuts_corners", np.int8, FLAG),  # If not, she turns and eats only on a tile's middle.
         ("chews", np.int8, FLAG),  # Whether a pill slows her.
         ("ghosts_leap", np.int8, FLAG),  # Out of the pen, in no time.
-        ("is_inexact", np.int8, FLAG),  # Sprites keep to these speeds only within a pixel or two.
-        ("hunts", np.int8, BY_GHOST, FLAG),  # It is taken to head for her, whatever its colour.
+        ("slack", np.int8, Limits(0, MOST_SLACK)),  # Pixels by which sprites stray from the model.
+        ("habits", np.int8, (MOST_GHOSTS, HABITS), PERCENT),  # The weight of each.
+        ("habit", np.int8, BY_GHOST, below(HABITS)),  # The likeliest.
         ("obedience", np.int8, BY_GHOST, PERCENT),  # Of its choices, those that the model foresaw.
         ("turns_back", np.int8, BY_GHOST, PERCENT),  # Its chance of that, in a few seconds.
     ]

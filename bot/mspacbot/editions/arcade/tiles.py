@@ -1,4 +1,4 @@
-"""A maze as the forward model looks it up: one number for each tile."""
+"""A maze as the forward model looks it up: by tile."""
 
 from functools import lru_cache
 
@@ -29,12 +29,17 @@ ENDS_LAP = 512
 """The bottom right corner of the corridor round the pen."""
 PEN_TILE = 1024
 
+TILES, NODES, STEPS_TO_NODE = range(3)
+"""The layers of `exits_of`: those bits; the tile's node; then, for each node, the steps to it."""
+
 
 @lru_cache(maxsize=16)
 def exits_of(maze: Maze) -> Ints:
-    """By the picture's row, and column from the tunnel's far end."""
-    exits = np.zeros((MOST_ROWS, MOST_COLUMNS), dtype=np.int16)
-    cells, clockwise = loop_cells_of(maze), np.full_like(exits, -1)
+    """By layer, the picture's row, and the column from the tunnel's far end."""
+    layers = np.zeros((STEPS_TO_NODE + len(maze), MOST_ROWS, MOST_COLUMNS), dtype=np.int16)
+    exits, cells = layers[TILES], loop_cells_of(maze)
+    layers[NODES:, *cells] = np.vstack([np.arange(len(maze)), maze.steps_between])
+    clockwise = np.full_like(exits, -1)
     if maze.pen:
         left, top, width, height = (pixels // TILE for pixels in maze.pen)
         left += TUNNEL_TILES
@@ -52,7 +57,7 @@ def exits_of(maze: Maze) -> Ints:
     for start, end, way in maze.tunnels:
         for node, inward in ((start, way.opposite), (end, way)):
             _mark_tunnel(exits, maze, node, inward)
-    return exits
+    return layers
 
 
 def _mark_tunnel(exits: Ints, maze: Maze, node: int, inward: int) -> None:
@@ -71,7 +76,7 @@ def _ways_toward(maze: Maze, is_goal: Bools) -> Ints:
 
 @inline_kernel
 def tile_at(exits: Ints, x: int, y: int) -> int:
-    return int(exits[y // TILE, x // TILE])
+    return int(exits[TILES, y // TILE, x // TILE])
 
 
 @inline_kernel

@@ -14,10 +14,8 @@ from mspacbot.core.records import (
     ANY,
     COUNT,
     FLAG,
-    Grown,
     Limits,
     below,
-    fill_records,
     nested,
     stored_record_type,
 )
@@ -29,7 +27,6 @@ from mspacbot.editions.arcade.lattice import (
     MOST_ROWS,
     MOST_TILES,
     PEN,
-    ROWS,
     ROWS_ABOVE,
     START_X,
     START_Y,
@@ -44,6 +41,7 @@ from mspacbot.editions.arcade.lattice import (
 from mspacbot.editions.arcade.layouts import known_maze
 from mspacbot.editions.arcade.levels import FLASH_FRAMES, FLASHING_FRAMES, LAST_LEVEL
 from mspacbot.editions.arcade.rules import BY_GHOST, KNOWN_RULES, MOST_GHOSTS, RULES
+from mspacbot.editions.arcade.strides import BEAT_FRAMES
 from mspacbot.editions.scoring import FIRST_GHOST_POINTS, PILL_POINTS, POWER_PILL_POINTS
 from mspacbot.editions.worlds import (
     DOWN,
@@ -69,13 +67,15 @@ OUTSIDE, EATEN, EYES, ENTERING_PEN, IN_PEN, LEAVING_PEN, ABSENT = range(7)
 """A ghost's mode. One that is `EATEN` is hidden until the pause ends.
 One that the game does not have is `ABSENT`: it counts as penned, and stays at (0, 0)."""
 
+HER_INDEX = MOST_GHOSTS
+"""Among the movers, she comes after the ghosts."""
 SEATS = (0, 0, -2, 2, -1, 1, -2, 2)
 """By ghost: how many `seat_pixels` to the side of the pen's door it waits."""
 PACING_PIXELS = 4
 """How far a ghost in the pen goes to and fro from its seat."""
 MOST_POWER_PILLS = 16
 """Any more are taken for plain pills."""
-BY_POWER_PILL, POWER_PILL_BITS = Grown((MOST_POWER_PILLS,), (4,)), Grown(np.int32, np.int8)
+BY_POWER_PILL = (MOST_POWER_PILLS,)
 
 PLACES = MOST_COLUMNS * TILE, MOST_ROWS * TILE
 X_LIMITS, Y_LIMITS = _X, _Y = below(PLACES[0]), below(PLACES[1])
@@ -83,7 +83,7 @@ _LOOP = Limits((1 + 2 * TUNNEL_TILES) * TILE, PLACES[0])
 _STATE = [
     ("chance", np.int64, ANY),
     # A bit for each tile, as `pill_bit` has it. Power pills are here too.
-    ("pills", np.uint32, Grown((2 * MOST_ROWS,), (ROWS,)), ANY),
+    ("pills", np.uint32, (2 * MOST_ROWS,), ANY),
     ("points", np.int32, ANY),
     ("fruit_points", np.int16, COUNT),
     ("pills_eaten", np.int16, ANY),
@@ -110,11 +110,13 @@ _STATE = [
     ("edible", np.int8, BY_GHOST, FLAG),
     ("must_reverse", np.int8, BY_GHOST, FLAG),
     ("may_leave", np.int8, BY_GHOST, FLAG),
+    # By mover: the frames by which its strides are ahead of the clock. The remake has one beat.
+    ("phase", np.int8, (HER_INDEX + 1,), below(BEAT_FRAMES)),
     ("heading", np.int8, HEADINGS),
     ("chewing", np.int8, COUNT),  # Frames that she will still lose to the last pill.
     ("fruit_heading", np.int8, Limits(NO_DIRECTION, LEFT)),
     ("fruit_laps", np.int8, ANY),
-    ("power_pills", POWER_PILL_BITS, below(1 << MOST_POWER_PILLS)),  # A bit for each of `power_x`.
+    ("power_pills", np.int32, below(1 << MOST_POWER_PILLS)),  # A bit for each of `power_x`.
     ("outcome", np.int8, OUTCOMES),
     ("pause_frames", np.int8, COUNT),
     ("chain", np.int8, COUNT),  # Ghosts eaten on this power pill.
@@ -164,14 +166,6 @@ def set_level(world: World, level: int) -> None:
     """With the known rules for it."""
     world["level"] = level = min(level, LAST_LEVEL)
     world["rules"] = KNOWN_RULES[level]
-
-
-def fill_world(worlds: Worlds, text: str) -> None:
-    """One world, from `records_to_text`."""
-    filled = new_worlds(1)  # Up to 0.3.0 every board was the machine's.
-    if "rules" not in fill_records(filled, text):  # 0.2.0 stored none.
-        set_level(filled[0], filled[0].level)
-    worlds[:] = filled
 
 
 def to_screen(x: float, y: float) -> Point:

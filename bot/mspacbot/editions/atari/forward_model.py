@@ -9,7 +9,6 @@ from mspacbot.core.arrays import Floats, Ints
 from mspacbot.core.compiled import copy_records, first, inline_kernel, inner_kernel, int64
 from mspacbot.core.joystick import DIRECTIONS
 from mspacbot.core.maze import Maze
-from mspacbot.core.records import fill_records
 from mspacbot.core.state import GameState, Ghost
 from mspacbot.editions import forward
 from mspacbot.editions.atari import lattice
@@ -79,7 +78,6 @@ class AtariForwardModel(ForwardModel):
 
 MODEL = AtariForwardModel(
     new_worlds=new_worlds,
-    fill_world=fill_records,
     ghost_names=GHOST_NAMES,
     to_screen=lattice.to_screen,
     from_screen=lattice.from_screen,
@@ -191,23 +189,18 @@ def ghost_slowness(world: World, ghost: int) -> float:
 
 
 @inline_kernel
-def may_turn_back(world: World, ghost: int) -> bool:
-    return False
+def turn_back_percent(world: World, ghost: int) -> int:
+    return 0
 
 
 @inline_kernel
-def waywardness(world: World, ghost: int) -> float:
+def unpredictability(world: World, ghost: int) -> float:
     return 0.0
 
 
 @inline_kernel
 def frames_to_door(world: World, ghost: int) -> int:
     return int(world.ghost_y[ghost] - lattice.DOOR_Y)
-
-
-@inline_kernel
-def chews(world: World) -> bool:
-    return True
 
 
 @inline_kernel
@@ -221,7 +214,7 @@ def power_pill_place(world: World, index: int) -> tuple[int, int]:
 
 
 @inner_kernel
-def make_rival(world: World) -> None:
+def draw_sample(world: World, number: int) -> None:
     """The cartridge has no dice."""
 
 
@@ -239,12 +232,11 @@ MODEL.register(
         forward.fright_frames: fright_frames,
         forward.guesses: guesses,
         forward.ghost_slowness: ghost_slowness,
-        forward.may_turn_back: may_turn_back,
-        forward.waywardness: waywardness,
+        forward.turn_back_percent: turn_back_percent,
+        forward.unpredictability: unpredictability,
         forward.frames_to_door: frames_to_door,
-        forward.chews: chews,
         forward.slack_pixels: slack_pixels,
         forward.power_pill_place: power_pill_place,
-        forward.make_rival: make_rival,
+        forward.draw_sample: draw_sample,
     }
 )

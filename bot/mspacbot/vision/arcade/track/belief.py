@@ -74,12 +74,12 @@ def follow(
     measures.still_seconds += by_clock / world.rules.frames_per_second
     due = max(by_clock + measures.owed_frames, 0.0)
     if shows_her:  # Under the known rules she is back on a pause's last frame.
-        world.pause_frames = min(world.pause_frames, 0 if world.rules.is_inexact else 1)
+        world.pause_frames = min(world.pause_frames, 0 if world.rules.slack else 1)
     elif world.pause_frames and (shows_points or _is_in_view(world, world.x, world.y)):
         world.pause_frames = max(world.pause_frames, round(due) + 1)
     frames = count_frames(worlds, exits, history, sprites, stick, min(due, MOST_ELAPSED_FRAMES))
     # A slow program shows each tick for several frames, and then moves for all of them.
-    is_between_ticks = world.rules.is_inexact and abs(due - frames) < MOST_OWED_FRAMES
+    is_between_ticks = world.rules.slack and abs(due - frames) < MOST_OWED_FRAMES
     measures.owed_frames = due - frames if is_between_ticks else 0.0
     remember_stick(history.sticks, stick, frames)
     run_at_lag(worlds, exits, history, frames, measure_lag(worlds, exits, history, sprites, frames))
@@ -93,7 +93,7 @@ def follow(
     elif shows_points and not after.pause_frames:
         _eat_nearest_ghost(after)
     mend(after, world, exits, history, sprites, max(frames, 1))
-    if after.chewing and not after.rules.is_inexact:
+    if after.chewing and not after.rules.slack:
         _spare_power_pill(after, world, sprites, frames)
     if not shows_her and _is_under_a_deadly_ghost(world):
         after.x, after.y = world.x, world.y
@@ -125,7 +125,7 @@ def mend(
             repair_look(world, sprite)
             repair_place(world, before, exits, sprite)
     for ghost in range(world.ghosts):
-        world.must_reverse[ghost] &= not world.rules.is_inexact  # The picture will tell.
+        world.must_reverse[ghost] &= not world.rules.slack  # The picture will tell.
         if seen >> ghost & 1:
             history.unseen_frames[ghost] = history.exposed_frames[ghost] = 0
         else:
@@ -145,7 +145,7 @@ def _miss_ghost(
     history.unseen_frames[ghost] += frames
     is_gone = history.exposed_frames[ghost] > EXPOSED_FRAMES
     # Where the rules are known, ghosts may go exactly together for a long time.
-    may_be_false = not history.named >> ghost & 1 or (seen > 0 and world.rules.is_inexact > 0)
+    may_be_false = not history.named >> ghost & 1 or (seen > 0 and world.rules.slack > 0)
     if is_gone and world.edible[ghost] and world.chain and world.mode[ghost] == OUTSIDE:
         world.edible[ghost], world.mode[ghost] = 0, EYES  # She has eaten two at once.
     elif is_gone or (may_be_false and history.unseen_frames[ghost] > FORGOTTEN_FRAMES):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from mspacbot.core.arrays import Ints
 from mspacbot.core.state import Fruit
 from mspacbot.editions.arcade.lattice import MIDDLE_X, MIDDLE_Y, TILE
-from mspacbot.editions.arcade.tiles import WAYS
+from mspacbot.editions.arcade.tiles import TILES, WAYS
 from mspacbot.editions.arcade.world import from_screen, to_screen
 from mspacbot.editions.scoring import FRUIT_POINTS
 from mspacbot.editions.worlds import DOWN, LEFT, NO_DIRECTION, RIGHT, UP, World
@@ -62,7 +62,7 @@ class FruitTrack:
         middle = x // TILE * TILE + MIDDLE_X, y // TILE * TILE + MIDDLE_Y
         has_landed = abs(x - middle[0]) + abs(y - middle[1]) <= LANDING_PIXELS
         is_news = (has_landed and middle != self.landing) or not world["fruit_x"]
-        if not is_news or not exits[y // TILE, x // TILE] & WAYS:
+        if not is_news or not exits[TILES, y // TILE, x // TILE] & WAYS:
             return
         if self.landing is None:
             world["fruit_heading"], world["fruit_laps"] = (

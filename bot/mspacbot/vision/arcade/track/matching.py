@@ -106,7 +106,7 @@ def ghosts_miss(world: World, sprites: Sprites) -> int:
             for ghost in range(world.ghosts):
                 if sprite.ghost in (int64(ghost), NO_GHOST) and world.mode[ghost] != ABSENT:
                     # How ghosts idle in the pen is each program's own.
-                    is_free = world.rules.is_inexact and is_penned(world.mode[ghost])
+                    is_free = world.rules.slack and is_penned(world.mode[ghost])
                     least = 0 if is_free else min(least, ghost_off(sprite, world, ghost))
             miss += least
     return miss

@@ -8,7 +8,15 @@ from mspacbot.editions.arcade.lattice import MIDDLE_X, MIDDLE_Y, TILE
 from mspacbot.editions.arcade.levels import FLASH_FRAMES
 from mspacbot.editions.arcade.model import eat_pill, eat_pill_in_reach
 from mspacbot.editions.arcade.pen import sideways
-from mspacbot.editions.arcade.tiles import PEN_TILE, WAYS, moved, past_middle, tile_ahead, tile_at
+from mspacbot.editions.arcade.tiles import (
+    PEN_TILE,
+    TILES,
+    WAYS,
+    moved,
+    past_middle,
+    tile_ahead,
+    tile_at,
+)
 from mspacbot.editions.arcade.world import (
     EATEN,
     ENTERING_PEN,
@@ -44,7 +52,7 @@ from mspacbot.vision.arcade.track.matching import (
     offset_of,
 )
 
-NEAR_POWER_PILL_PIXELS, JITTER_PIXELS = 20, 2
+NEAR_POWER_PILL_PIXELS = 20
 LEAP_PIXELS = 12
 """A ghost that seems to have come further than this shows nothing of its heading."""
 
@@ -58,12 +66,12 @@ def repair_her(world: World, before: World, exits: Ints, her: Sprite, stick: int
         return
     has_slipped = x != world.x or y != world.y
     way, (right, down) = int64(her.way), offset_of(her, world, before.x, before.y)
-    if world.rules.is_inexact and way == world.heading ^ 2 and way != _way_gone(right, down):
+    if world.rules.slack and way == world.heading ^ 2 and way != _way_gone(right, down):
         way = NO_DIRECTION  # A power pill in her mouth can make her seem to face about.
     if way == NO_DIRECTION and has_slipped:
         way = _way_gone(right, down)
         if world.heading == before.heading ^ 2:  # Only the picture tells when her key has landed.
-            way = int64(before.heading) if world.rules.is_inexact and not right | down else way
+            way = int64(before.heading) if world.rules.slack and not right | down else way
         elif _is_jitter(world, her, before.x, before.y, world.heading):
             x, y, way = int64(before.x), int64(before.y), NO_DIRECTION
     if way != NO_DIRECTION and (ways >> way & 1 or ways >> (way ^ 2) & 1):
@@ -71,7 +79,7 @@ def repair_her(world: World, before: World, exits: Ints, her: Sprite, stick: int
     # She may be drawn a pixel ahead. To take a turn for missed would cancel its key.
     wanted = WAY_OF_STICK[stick, world.heading]
     is_turning = wanted != NO_DIRECTION and (wanted ^ world.heading) & ways >> wanted & 1
-    if world.rules.is_inexact and is_turning and past_middle(x, y, world.heading) == 1:
+    if world.rules.slack and is_turning and past_middle(x, y, world.heading) == 1:
         x, y = moved(world, x, y, world.heading, -1, 0)
     if not ways & (1 << UP | 1 << DOWN):
         y = y // TILE * TILE + MIDDLE_Y
@@ -98,9 +106,9 @@ def _is_jitter(world: World, sprite: Sprite, x: int, y: int, heading: int) -> bo
     """A little back from the last place is no reversal yet, unless the sprite faces that way."""
     right, down = offset_of(sprite, world, x, y)
     ahead = right * DX[heading] + down * DY[heading]
-    aside = abs(right) + abs(down) - abs(ahead)
-    is_back = -JITTER_PIXELS <= ahead < 0 and aside <= JITTER_PIXELS
-    return bool(world.rules.is_inexact and is_back and sprite.way != heading ^ 2)
+    aside, slack = abs(right) + abs(down) - abs(ahead), world.rules.slack
+    is_back = -slack <= ahead < 0 and aside <= slack
+    return bool(is_back and sprite.way != heading ^ 2)
 
 
 @inner_kernel
@@ -123,7 +131,7 @@ def repair_look(world: World, sprite: Sprite) -> None:
     is_edible = sprite.look != NORMAL and sprite.look != EYES_ONLY
     if is_edible and not world.edible[ghost]:
         _eat_missed_power_pill(world)
-    elif world.edible[ghost] and not is_edible and world.rules.is_inexact:
+    elif world.edible[ghost] and not is_edible and world.rules.slack:
         has_leapt = ghost_off(sprite, world, ghost) > LEAP_PIXELS
         was_eaten = sprite.look == EYES_ONLY or has_leapt  # With no pause to tell of it.
         world.chain = min(world.chain + int(was_eaten), world.ghosts)
@@ -164,7 +172,7 @@ def repair_place(world: World, before: World, exits: Ints, sprite: Sprite) -> No
         elif _out_of_wall(world, exits, sprite):
             _put_in_corridor(world, exits, sprite, right, down)
     # In some programs a ghost only ever looks the way that it goes.
-    says_nothing = world.rules.is_inexact and sprite.way == before.ghost_heading[ghost]
+    says_nothing = world.rules.slack and sprite.way == before.ghost_heading[ghost]
     if not is_penned(world.mode[ghost]) and sprite.way != NO_DIRECTION and not says_nothing:
         _take_gaze(world, exits, sprite)
 
@@ -247,7 +255,7 @@ def _take_gaze(world: World, exits: Ints, sprite: Sprite) -> None:
     heading, x, y = world.ghost_heading[ghost], world.ghost_x[ghost], world.ghost_y[ghost]
     beyond = past_middle(x, y, heading)
     column, row = tile_ahead(world, x, y, heading, beyond > 0)
-    if exits[row, column] >> way & 1:
+    if exits[TILES, row, column] >> way & 1:
         if beyond == 0:
             world.ghost_heading[ghost] = world.gaze[ghost] = way
         elif way != heading ^ 2:

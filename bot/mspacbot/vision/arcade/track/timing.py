@@ -105,7 +105,7 @@ def measure_lag(
     worlds: Worlds, exits: Ints, history: History, sprites: Sprites, frames: int
 ) -> int:
     """Charge each lag that would not have put her where she is. Returns the best for this time."""
-    if worlds[0].rules.is_inexact or worlds[0].outcome != PLAYING:
+    if worlds[0].rules.slack or worlds[0].outcome != PLAYING:
         return int(history.lag)
     fitting = 0
     for lag in range(MOST_LAG_FRAMES + 1):
@@ -124,7 +124,7 @@ def measure_lag(
 @inner_kernel
 def time_reversal(history: History, before: World, after: World, frames: int) -> None:
     """Where places are inexact, so are turns. A reversal still shows just when its key landed."""
-    if not after.rules.is_inexact or after.heading != before.heading ^ 2:
+    if not after.rules.slack or after.heading != before.heading ^ 2:
         return
     held = 0
     while held < HISTORY_FRAMES and history.sticks[held] == STICK_TOWARD[after.heading]:

@@ -25,7 +25,6 @@ from mspacbot.editions.arcade.levels import (
 from mspacbot.editions.arcade.rules import KNOWN_RULES
 from mspacbot.editions.arcade.tiles import exits_of
 from mspacbot.editions.arcade.world import (
-    fill_world,
     lay_pills,
     new_worlds,
     place_at_start,
@@ -260,24 +259,15 @@ class Tracker(BaseTracker):
         }
 
     def restore(self, saved: Plain) -> None:
-        if "has_seen_her" not in saved:  # As 0.2.0 laid it out.
-            pictures, strange_pictures, has_seen_her = saved["counts"]
-            counts = [pictures, round(saved["progress"]["blind_frames"]), strange_pictures]
-            saved = saved | {"counts": counts, "has_seen_her": has_seen_her}
-        super().restore(saved)
-        fill_world(self._worlds[:1], saved["world"])
+        fill_records(self._worlds[:1], saved["world"])
         fill_records(self._histories, saved["trail"])
-        if "measures" in saved:
-            fill_records(self._tallies, saved["measures"])
-        else:
-            self._tallies[:] = new_measures()
-            self._measures["level"] = self._world["level"]
+        fill_records(self._tallies, saved["measures"])
+        super().restore(saved)
         self._progress = checked(Progress, saved["progress"])
         self._fruit = checked(FruitTrack, saved["fruit"])
-        self._points = checked(Points, saved.get("points", {}))  # 0.3.0 measured none.
+        self._points = checked(Points, saved["points"])
         self._has_seen_her = checked(bool, saved["has_seen_her"])
-        if "reader" in saved:  # Releases up to 0.3.0 had another.
-            self.reader.restore(saved["reader"])
+        self.reader.restore(saved["reader"])
 
 
 def _doubts_of_a_still(reading: Reading) -> dict[str, Any]:

@@ -2,8 +2,16 @@
 
 from mspacbot.core.arrays import Records
 from mspacbot.core.compiled import inner_kernel
+from mspacbot.editions.arcade.habits import KNOWN
 from mspacbot.editions.arcade.lattice import TILE
-from mspacbot.editions.arcade.rules import MOST_GHOSTS, MOST_TUNNEL_CUT, SPEED, Rules
+from mspacbot.editions.arcade.rules import (
+    HABITS,
+    MOST_GHOSTS,
+    MOST_SLACK,
+    MOST_TUNNEL_CUT,
+    SPEED,
+    Rules,
+)
 from mspacbot.editions.worlds import Worlds
 from mspacbot.vision.arcade.track.measure.speeds import KNOWN_RATE
 from mspacbot.vision.arcade.track.measure.tallies import (
@@ -18,7 +26,9 @@ from mspacbot.vision.arcade.track.timing import charge_distance
 
 NOISE_PIXELS, NOISE_SHARE = 5.0, 0.025
 """Together, more than whole pixels and uneven strides put a tally out by."""
-INEXACT_MISSES, EXACT_MISSES = 0.05, 0.025
+MISSES_FOR_SLACK = 0.05, 0.2
+"""Each pixel of slack is given when the model just misses sprites in this share of pictures."""
+LEAST_KNOWN_OBEDIENCE = 80
 OTHER_PACE_SHARE = 0.06
 """On the remake's fast levels she is measured up to 0.05 slower than she is."""
 UNKNOWN_WARNING_FRAMES = 50
@@ -47,25 +57,33 @@ def estimate(worlds: Worlds, histories: Records, tallies: Records, known_rules: 
     rules.frames_per_second = min(max(round(rate), 10), 120)
     cuts_corners = share(measures.corners_cut, 1.0, 0.5) > (NO_CUTS if rules.cuts_corners else CUTS)
     rules.cuts_corners = cuts_corners
-    misses = share(measures.ghost_misses, 0.0, 40.0)
-    # Hers may also come of keys that land late, or that the bot did not press.
-    if abs(_her_ratio(measures, True) - 1) > OTHER_PACE_SHARE:
-        misses = max(misses, share(measures.her_misses, 0.0, 100.0))
-    is_missed = misses > (EXACT_MISSES if rules.is_inexact else INEXACT_MISSES)
-    # Ghosts that all move in step can pass for exact, so what is measured later counts too.
-    is_strange = not SLOWED_SHARE < _ratio(measures.edible[0], measures.edible[1]) < HASTY_SHARE
-    is_inexact = is_missed or is_strange or not cuts_corners
-    if is_inexact and not rules.is_inexact:  # What the model got wrong was blamed on lag.
+    slack = _slack(rules, measures)
+    if slack and not rules.slack:  # What the model got wrong was blamed on lag.
         for lag in range(len(history.lag_costs)):
             history.lag_costs[lag] = 0.0
         charge_distance(history, min(history.lag, USUAL_LAG_FRAMES), USUAL_LAG_FRAMES)
-    rules.is_inexact = is_inexact
+    rules.slack = slack
     cut = TILE * round(share(measures.tunnel_cut, 0.0, 0.2) / TILE)
     rules.tunnel_cut, rules.ghosts_leap = min(max(cut, 0), MOST_TUNNEL_CUT), measures.ghosts_leap
     _estimate_speeds(rules, measures, known)
     _estimate_fright(rules, measures, known)
     for ghost in range(MOST_GHOSTS):
         _estimate_habit(rules, measures, ghost)
+
+
+@inner_kernel
+def _slack(rules: Rules, measures: Measures) -> int:
+    # Ghosts that all move in step can pass for exact, so what is measured later counts too.
+    is_strange = not SLOWED_SHARE < _ratio(measures.edible[0], measures.edible[1]) < HASTY_SHARE
+    if is_strange or not rules.cuts_corners:
+        return MOST_SLACK
+    misses, slack = share(measures.ghost_misses, 0.0, 40.0), 0
+    # Hers may also come of keys that land late, or that the bot did not press.
+    if abs(_her_ratio(measures, True) - 1) > OTHER_PACE_SHARE:
+        misses = max(misses, share(measures.her_misses, 0.0, 100.0))
+    for pixels in range(MOST_SLACK):  # Slack is given up at half of the misses that brought it.
+        slack += misses > MISSES_FOR_SLACK[pixels] / (2 if rules.slack > pixels else 1)
+    return slack
 
 
 @inner_kernel
@@ -89,12 +107,12 @@ def _estimate_speeds(rules: Rules, measures: Measures, known: Rules) -> None:
     usual = known.ghost_speed[0]
     in_tunnel = _scaled(known.tunnel_speed or usual, measures.tunnel)
     is_slowed = in_tunnel < SLOWED_SHARE * usual
-    is_slowed &= measures.tunnel[1] > TILE or not rules.is_inexact
+    is_slowed &= measures.tunnel[1] > TILE or not rules.slack
     rules.tunnel_speed = in_tunnel if is_slowed else 0
     for ghost in range(MOST_GHOSTS):
         measured = _scaled(usual, measures.ghosts[ghost])
-        rules.ghost_speed[ghost] = measured if rules.is_inexact else usual
-    if rules.is_inexact:
+        rules.ghost_speed[ghost] = measured if rules.slack else usual
+    if rules.slack:
         rules.edible_speed = _scaled(known.edible_speed, measures.edible)
         _estimate_her_speed(rules, measures, known)
     else:
@@ -127,7 +145,7 @@ def _her_ratio(measures: Measures, chews: bool) -> float:
 def _estimate_fright(rules: Rules, measures: Measures, known: Rules) -> None:
     is_known = _is_about(measures.fright_frames, known.fright_frames)
     rules.fright_frames = known.fright_frames if is_known else measures.fright_frames
-    if measures.warning_frames == UNKNOWN and rules.is_inexact:
+    if measures.warning_frames == UNKNOWN and rules.slack:
         rules.warning_frames = UNKNOWN_WARNING_FRAMES
     else:
         is_known = _is_about(measures.warning_frames, known.warning_frames)
@@ -141,16 +159,20 @@ def _is_about(frames: int, known: int) -> bool:
 
 @inner_kernel
 def _estimate_habit(rules: Rules, measures: Measures, ghost: int) -> None:
-    """A ghost that neither habit foresees is taken for a hunter, which is the safer mistake."""
-    obeys = share(
-        measures.choices[ghost, 0], UNKNOWN_OBEDIENCE if rules.is_inexact else 1.0, OBEDIENCE_PRIOR
-    )
-    hunts = share(measures.choices[ghost, 1], UNKNOWN_OBEDIENCE, OBEDIENCE_PRIOR)
-    rules.hunts[ghost] = obeys < max(hunts - 0.05, UNKNOWN_OBEDIENCE + 0.05)
-    rules.obedience[ghost] = _percent(hunts if rules.hunts[ghost] else obeys)
+    """While the model has every sprite to the pixel, the known habit must be plainly wrong."""
+    weights, likeliest = measures.habits[ghost], KNOWN
+    for habit in range(HABITS):
+        likeliest = habit if weights[habit] > weights[likeliest] else likeliest
+    has_held = rules.habit[ghost] == KNOWN and rules.obedience[ghost] >= LEAST_KNOWN_OBEDIENCE
+    is_known = not rules.slack and (has_held or likeliest == KNOWN)
+    rules.habit[ghost] = KNOWN if is_known else likeliest
+    for habit in range(HABITS):
+        rules.habits[ghost, habit] = 0 if is_known else min(100 * weights[habit], 100)
+    prior = 1 - (1 - UNKNOWN_OBEDIENCE) * rules.slack / MOST_SLACK
+    rules.obedience[ghost] = _percent(share(measures.choices[ghost], prior, OBEDIENCE_PRIOR))
     reversals = measures.reversals[ghost]
     # Under the known rules, a timer that is a few frames out makes one or two look unforeseen.
-    unforeseen = reversals[0] - (0 if rules.is_inexact else 2)
+    unforeseen = reversals[0] - (MOST_SLACK - rules.slack)
     rules.turns_back[ghost] = _percent(
         unforeseen * TURN_FRAMES / (abs(reversals[1]) + REVERSAL_PRIOR_FRAMES)
     )

@@ -63,7 +63,7 @@ def _watch_flashing(measures: Measures, world: World, is_white: bool) -> None:
     """She may eat them all before the end, so what is seen on the way counts too."""
     age, rules = measures.fright_age, world.rules
     measures.has_seen_blue, frames = True, max(rules.fright_frames, age)
-    if rules.is_inexact and measures.age_at_warning == UNKNOWN:
+    if rules.slack and measures.age_at_warning == UNKNOWN:
         is_measured = measures.warning_frames != UNKNOWN
         if is_white:
             frames = min(frames, age + (rules.warning_frames if is_measured else FLASHING_FRAMES))

@@ -9,10 +9,9 @@ from mspacbot.editions.arcade.lattice import TILE
 from mspacbot.editions.arcade.rules import HURRY_SPEED, Rules
 from mspacbot.editions.arcade.strides import SPEED_FRAMES
 from mspacbot.editions.arcade.tiles import IN_TUNNEL, past_middle, tile_at
-from mspacbot.editions.arcade.world import OUTSIDE, RED
+from mspacbot.editions.arcade.world import HER_INDEX, OUTSIDE, RED
 from mspacbot.editions.worlds import DX, DY, WAY_OF_STICK, World
 from mspacbot.vision.arcade.track.measure.tallies import (
-    HER_INDEX,
     MOST_FRAMES,
     UNKNOWN,
     Measures,
@@ -110,11 +109,11 @@ def _ghost_step(before: World, after: World, exits: Ints, ghost: int, seen: int)
         return NO_STEP
     right = after.ghost_x[ghost] - before.ghost_x[ghost]
     down = after.ghost_y[ghost] - before.ghost_y[ghost]
-    return _step(right, down, before.ghost_heading[ghost], after.ghost_heading[ghost])
+    return pixels_along(right, down, before.ghost_heading[ghost], after.ghost_heading[ghost])
 
 
 @inner_kernel
-def _step(right: int, down: int, was: int, heading: int) -> int:
+def pixels_along(right: int, down: int, was: int, heading: int) -> int:
     """Pixels along the way. They are signed, so that errors of reading cancel."""
     if heading == was ^ 2 or abs(right) + abs(down) > 3 * LONGEST_TICK_SECONDS * KNOWN_RATE:
         return NO_STEP
@@ -134,7 +133,7 @@ def _time_her(
     )
     hungry_frames = min(measures.frames_since_pill + round(frames), MOST_FRAMES)
     measures.frames_since_pill = 0 if pills else max(hungry_frames, 0)
-    step = _step(after.x - before.x, after.y - before.y, before.heading, after.heading)
+    step = pixels_along(after.x - before.x, after.y - before.y, before.heading, after.heading)
     is_clear = tile_at(exits, after.x, after.y) >> after.heading & 1
     if step == NO_STEP or after.heading != before.heading or not is_clear:
         return
@@ -158,7 +157,7 @@ def watch_corner(measures: Measures, history: History, before: World, after: Wor
     for age in range(min(history.lag, EARLY_KEY_FRAMES) + EARLY_KEY_FRAMES):
         is_early &= WAY_OF_STICK[history.sticks[age], before.heading] == after.heading
     # Less may be a misreading.
-    is_cut = past_middle(after.x, after.y, before.heading) < -1 - after.rules.is_inexact
+    is_cut = past_middle(after.x, after.y, before.heading) < -1 - min(after.rules.slack, 1)
     if is_cut or is_early:
         count(measures.corners_cut, is_cut, TURNS_REMEMBERED)
 

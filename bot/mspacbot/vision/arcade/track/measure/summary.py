@@ -13,7 +13,7 @@ from mspacbot.editions.arcade.rules import KNOWN_RULES, RULES
 from mspacbot.editions.arcade.strides import SPEED_FRAMES
 from mspacbot.editions.worlds import GHOSTS, Worlds
 from mspacbot.vision.arcade.track.measure.estimate import (
-    INEXACT_MISSES,
+    MISSES_FOR_SLACK,
     OBEDIENCE_PRIOR,
     REVERSAL_PRIOR_FRAMES,
     TURN_FRAMES,
@@ -79,7 +79,7 @@ def _summary(
         cuts_corners=bool(rules.cuts_corners) if saw_turns else None,
         fright_seconds=min(round(int(rules.fright_frames) / rate, 1), 60) if saw_fright else None,
         lag_frames=lag,
-        is_exact=not rules.is_inexact,
+        is_exact=not rules.slack,
         obedience=rules.obedience[: max(ghosts, GHOSTS)].tolist(),
         turns_back=rules.turns_back[: max(ghosts, GHOSTS)].tolist(),
     )
@@ -103,11 +103,9 @@ def start_from(start: MeasuredRules, history: History, measures: Measures) -> No
         measures["corners_cut"] = 6 * start.cuts_corners, 6
     if start.fright_seconds is not None:
         measures["fright_frames"] = min(round(start.fright_seconds * rate), MOST_FRAMES)
-    measures["ghost_misses"] = tally(0 if start.is_exact else 4 * INEXACT_MISSES, 1)
+    measures["ghost_misses"] = tally(0 if start.is_exact else 2 * max(MISSES_FOR_SLACK), 1)
     shares = np.array(start.obedience)[:, None] / 100
-    measures["choices"][: len(shares), 0] = (
-        np.hstack([shares, np.ones_like(shares)]) * OBEDIENCE_PRIOR
-    )
+    measures["choices"][: len(shares)] = np.hstack([shares, np.ones_like(shares)]) * OBEDIENCE_PRIOR
     measures["reversals"][: len(start.turns_back), 0] = (
         np.array(start.turns_back) / 100 * REVERSAL_PRIOR_FRAMES / TURN_FRAMES
     )

@@ -5,24 +5,23 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from mspacbot.core.compiled import inner_kernel, records
-from mspacbot.core.records import COUNT, FLAG, Grown, Limits, below, stored_record_type
-from mspacbot.editions.arcade.lattice import (
-    MOST_COLUMNS,
-    MOST_ROWS,
-)
+from mspacbot.core.records import COUNT, FLAG, Limits, below, stored_record_type
+from mspacbot.editions.arcade.lattice import MOST_COLUMNS, MOST_ROWS
 from mspacbot.editions.arcade.levels import LAST_LEVEL
-from mspacbot.editions.arcade.rules import BY_GHOST, MOST_GHOSTS
-from mspacbot.editions.arcade.world import MOST_POWER_PILLS, POWER_PILL_BITS, X_LIMITS, Y_LIMITS
-from mspacbot.editions.worlds import GHOSTS, HEADINGS, NO_DIRECTION
+from mspacbot.editions.arcade.rules import BY_GHOST, HABITS, MOST_GHOSTS
+from mspacbot.editions.arcade.strides import BEAT_FRAMES
+from mspacbot.editions.arcade.world import HER_INDEX, MOST_POWER_PILLS, X_LIMITS, Y_LIMITS
+from mspacbot.editions.worlds import HEADINGS
 
-HER_INDEX = MOST_GHOSTS
-"""Among the movers, she comes after the ghosts."""
 UNKNOWN = -1
 MOST_FRAMES = 3600
 MOST_OWED_FRAMES = 4
+FIRST_WEIGHTS = (0.6, *[0.4 / (HABITS - 1)] * (HABITS - 1))
+"""Of a ghost's habits, before it has been seen to choose. The known one comes first."""
 
 _SUM, _FRAMES = Limits(-1e6, 1e6), Limits(UNKNOWN, MOST_FRAMES)
-_BY_MOVER, _PAIRS = Grown((MOST_GHOSTS + 1,), (GHOSTS + 1,)), Grown((MOST_GHOSTS, 2), (GHOSTS, 2))
+_BY_MOVER, _PAIRS = (MOST_GHOSTS + 1,), (MOST_GHOSTS, 2)
+_BY_HABIT = MOST_GHOSTS, HABITS
 MEASURES = stored_record_type(
     [
         # Against the known rules at this level:
@@ -40,35 +39,31 @@ MEASURES = stored_record_type(
         ("her_misses", np.float64, (2,), _SUM),
         ("corners_cut", np.float64, (2,), _SUM),
         ("tunnel_cut", np.float64, (2,), _SUM),
-        # As the known rules say; then as a hunter.
-        ("choices", np.float64, Grown((MOST_GHOSTS, 2, 2), (GHOSTS, 2, 2)), _SUM),
+        ("choices", np.float64, _PAIRS, _SUM),  # Those that the model foresaw.
         ("reversals", np.float64, _PAIRS, _SUM),  # Against frames.
+        ("habits", np.float64, _BY_HABIT, Limits(0, 1)),  # Their weights now.
+        ("usual", np.float64, _BY_HABIT, Limits(0, 1)),  # The same, over many choices.
+        ("phase_misses", np.float64, (HER_INDEX + 1, BEAT_FRAMES), COUNT),
         ("still_seconds", np.float64, COUNT),
-        (
-            "owed_frames",
-            np.float64,
-            Limits(-MOST_OWED_FRAMES, MOST_OWED_FRAMES),
-        ),  # By the clock, and not yet played.
+        # By the clock, and not yet played.
+        ("owed_frames", np.float64, Limits(-MOST_OWED_FRAMES, MOST_OWED_FRAMES)),
         ("hidden_frames", np.float64, _BY_MOVER, _SUM),
         ("last_x", np.int16, _BY_MOVER, X_LIMITS),
-        (
-            "junction",
-            np.int16,
-            BY_GHOST,
-            Limits(UNKNOWN, MOST_ROWS * MOST_COLUMNS),
-        ),  # Its next one.
+        # The next that each ghost comes to.
+        ("junction", np.int16, BY_GHOST, Limits(UNKNOWN, MOST_ROWS * MOST_COLUMNS)),
         ("frames_since_pill", np.int16, _FRAMES),
         ("fright_age", np.int16, _FRAMES),
         ("age_at_warning", np.int16, _FRAMES),
         ("fright_frames", np.int16, _FRAMES),
         ("warning_frames", np.int16, _FRAMES),
         ("has_seen_blue", np.int8, FLAG),
-        ("power_pills", POWER_PILL_BITS, below(1 << MOST_POWER_PILLS)),
+        ("power_pills", np.int32, below(1 << MOST_POWER_PILLS)),
         ("last_pace", np.int8, _BY_MOVER, Limits(UNKNOWN, 3)),
         ("way_in", np.int8, BY_GHOST, HEADINGS),
-        ("foreseen", np.int8, _PAIRS, Limits(NO_DIRECTION, 3)),
+        ("has_entered", np.int8, BY_GHOST, FLAG),  # That junction's tile.
+        ("foreseen", np.int8, _BY_HABIT, below(16)),  # The ways that it may take there, as bits.
         # A bit for each mover in the last picture.
-        ("seen", Grown(np.int16, np.int8), below(2 << MOST_GHOSTS)),
+        ("seen", np.int16, below(2 << MOST_GHOSTS)),
         ("ghosts_leap", np.int8, FLAG),
         ("level", np.int8, Limits(0, LAST_LEVEL)),
         ("last_y", np.int16, (MOST_GHOSTS + 1,), Y_LIMITS),
@@ -87,6 +82,7 @@ def new_measures() -> Any:
     measures = records(MEASURES)
     for name in ("junction", "fright_age", "fright_frames", "warning_frames", "last_pace"):
         measures[name] = UNKNOWN
+    measures["habits"] = measures["usual"] = FIRST_WEIGHTS
     return measures
 
 

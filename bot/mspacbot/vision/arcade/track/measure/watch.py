@@ -2,8 +2,8 @@
 
 from mspacbot.core.arrays import Ints
 from mspacbot.core.compiled import inner_kernel
-from mspacbot.editions.arcade.rules import Rules
-from mspacbot.editions.arcade.world import OUTSIDE
+from mspacbot.editions.arcade.rules import MOST_SLACK, Rules
+from mspacbot.editions.arcade.world import HER_INDEX, OUTSIDE
 from mspacbot.editions.worlds import GHOSTS, World
 from mspacbot.vision.arcade.track.matching import (
     HER,
@@ -15,8 +15,9 @@ from mspacbot.vision.arcade.track.matching import (
     pixels_off,
 )
 from mspacbot.vision.arcade.track.measure.habits import watch_habits
+from mspacbot.vision.arcade.track.measure.phases import watch_phases
 from mspacbot.vision.arcade.track.measure.speeds import time_picture, watch_corner, watch_tunnels
-from mspacbot.vision.arcade.track.measure.tallies import HER_INDEX, Measures, count
+from mspacbot.vision.arcade.track.measure.tallies import Measures, count
 from mspacbot.vision.arcade.track.timing import History
 
 MISSES_REMEMBERED = 400.0
@@ -77,4 +78,6 @@ def watch_motion(
         measures.still_seconds = 0.0
     if (seen & measures.seen) >> HER_INDEX & 1:
         watch_corner(measures, history, before, after)
+    if after.rules.slack < MOST_SLACK:
+        watch_phases(measures, before, after, exits, seen & measures.seen)
     measures.seen = seen
