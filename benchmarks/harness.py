@@ -36,12 +36,12 @@ class Run(NamedTuple):
     """Sampled at even times, from the start of the process to its end."""
 
 
-def mspacbot(*arguments, meanwhile=None):
+def mspacbot(*arguments, meanwhile=None, has_json=True):
     """Run a command, and measure it from its start. Its stored games go to a scratch folder.
 
     `meanwhile` is called with the running process, and no memory is sampled until it returns.
     """
-    command = [sys.executable, "-m", "mspacbot", *map(str, arguments), "--json"]
+    command = [sys.executable, "-m", "mspacbot", *map(str, arguments), *["--json"] * has_json]
     peak, resident, before = 0.0, [], os.times()
     with TemporaryDirectory() as home, TemporaryFile() as output:
         process = psutil.Popen(command, stdout=output, env=os.environ | {"XDG_DATA_HOME": home})
@@ -60,11 +60,12 @@ def mspacbot(*arguments, meanwhile=None):
         after = os.times()
         output.seek(0)
         printed = output.read()
-    if not printed:
+    if process.returncode and not printed:
         sys.exit(process.returncode)
     cpu_seconds = sum(after[2:4]) - sum(before[2:4])  # The children's user and system time.
     seconds = after.elapsed - before.elapsed
-    return Run(json.loads(printed), process.returncode, seconds, cpu_seconds, peak, resident)
+    result = json.loads(printed) if has_json else None
+    return Run(result, process.returncode, seconds, cpu_seconds, peak, resident)
 
 
 def peak_mb(pid):

@@ -117,7 +117,7 @@ def job_costs(path: Path, folder: Path, verify: bool, long: bool) -> Iterator[di
         repeat(path, longer := folder / "longer.mcap")
         jobs += [("replay", longer), ("replay", longer, "--html", folder / "longer.html")]
     for command, game, *options in jobs:
-        run = mspacbot(command, game, *options)
+        run = mspacbot(command, game, *options, has_json=command == "replay")
         yield {
             "Job": " ".join([command, *options[:1]]),
             "Minutes of play": f"{len(open_recording(game)) / 3600:.1f}",
