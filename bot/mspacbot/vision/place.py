@@ -49,8 +49,21 @@ def straightened(image: Rgb, place: Floats, whole: Box, zoom: int = 1) -> Rgb:
     left, top, step_x, step_y = place / (1, 1, zoom, zoom)
     to_image = np.array([[step_x, 0, left + step_x / 2 - 0.5], [0, step_y, top + step_y / 2 - 0.5]])
     size, flags = (whole.width * zoom, whole.height * zoom), cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    return np.asarray(cv2.warpAffine(image, to_image, size, flags=flags), dtype=np.uint8)
+    source = bgra_of(image) if is_capture(image) else image
+    part = cv2.warpAffine(source, to_image, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    return np.asarray(
+        cv2.cvtColor(part, cv2.COLOR_BGRA2RGB) if is_capture(image) else part, np.uint8
+    )
 
 
 def crop(image: NDArray[Pixel], box: Box) -> NDArray[Pixel]:
     return image[box.top : box.top + box.height, box.left : box.left + box.width]
+
+
+def is_capture(image: Rgb) -> bool:
+    """Whether it is a view of blue, green, red and alpha, which OpenCV would copy slowly."""
+    return image.strides[1:] == (4, -1)
+
+
+def bgra_of(capture: Rgb) -> Rgb:
+    return np.lib.stride_tricks.as_strided(capture[..., ::-1], (*capture.shape[:2], 4))

@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from mspacbot.core.arrays import Box, Floats, Ints, Rgb
 from mspacbot.core.profile import ViewSettings
-from mspacbot.vision.place import Pixel, corners_of
+from mspacbot.vision.place import Pixel, bgra_of, corners_of, is_capture
 
 _QUARTERS = [np.linalg.matrix_power([[0, -1], [1, 0]], count) for count in range(4)]
 TURNS: list[Ints] = [*_QUARTERS, *(each * [[-1], [1]] for each in _QUARTERS)]
@@ -124,17 +124,19 @@ class View:
         flat: cv2.typing.MatLike = (bgra_of if is_capture(image) else np.ascontiguousarray)(image)
         if not self._is_unmoved:
             how = cv2.INTER_NEAREST if self.is_square_on else cv2.INTER_LINEAR
-            flat = cv2.remap(flat, self._map, None, how)
+            flat = cv2.remap(flat, *self._maps, how)
         flat = cv2.cvtColor(flat, cv2.COLOR_BGRA2RGB) if is_capture(image) else flat
         flat = flat if self.colours is None else cv2.transform(flat, self.colours)
         return np.asarray(flat, np.uint8)
 
     @cached_property
-    def _map(self) -> Floats:
+    def _maps(self) -> tuple[cv2.typing.MatLike, cv2.typing.MatLike]:
+        """In fixed point, with which OpenCV remaps faster."""
         across, down = (np.arange(-1, side // _MAP_STEP + 2) + 0.5 for side in self.size)
         coarse = self.to_image(np.dstack(np.meshgrid(across, down)) * _MAP_STEP) - 0.5
         fine = cv2.resize(coarse.astype(np.float32), None, fx=_MAP_STEP, fy=_MAP_STEP)
-        return np.ascontiguousarray(fine[_MAP_STEP:, _MAP_STEP:][: self.size[1], : self.size[0]])
+        fine = fine[_MAP_STEP:, _MAP_STEP:][: self.size[1], : self.size[0]]
+        return cv2.convertMaps(fine, None, cv2.CV_16SC2, nninterpolation=self.is_square_on)
 
     def describe(self, maze: Box) -> str:
         """What the screen does to the game, in words. `maze` is its box in the flat image."""
@@ -184,12 +186,3 @@ def turned(pixels: NDArray[Pixel], turn: Ints) -> NDArray[Pixel]:
     """An image, or any array of rows and columns, as a view with that turn shows it."""
     across, down = turn.sum(axis=1)
     return (pixels if turn[0, 0] else pixels.swapaxes(0, 1))[::down, ::across]
-
-
-def is_capture(image: Rgb) -> bool:
-    """Whether it is a view of blue, green, red and alpha, which OpenCV would copy slowly."""
-    return image.strides[1:] == (4, -1)
-
-
-def bgra_of(capture: Rgb) -> Rgb:
-    return np.lib.stride_tricks.as_strided(capture[..., ::-1], (*capture.shape[:2], 4))

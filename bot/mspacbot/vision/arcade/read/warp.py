@@ -9,7 +9,7 @@ import numpy as np
 from mspacbot.core.arrays import Floats, Ints, Picture, Rgb
 from mspacbot.editions.arcade.lattice import TILE
 from mspacbot.editions.arcade.palette import COLOURS, PALETTE, Ink, nearest_colours
-from mspacbot.vision.view import bgra_of, is_capture
+from mspacbot.vision.place import bgra_of, is_capture
 
 CUBE = np.transpose(np.unravel_index(np.arange(32**3), (32, 32, 32))) * (255 / 31)
 """The colour that each of a warp's numbers stands for."""
