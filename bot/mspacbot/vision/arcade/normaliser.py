@@ -37,7 +37,7 @@ _SEARCH_EVERY = 10
 _FEWEST_PILLS, _REFILL_PILLS = 12, 40
 _MOST_COVERED_SHARE = 0.05
 """Of a board that is surveyed again."""
-_STRAIGHT = 0.85
+_STRAIGHT, _RIM = 0.85, 2
 _LIKENESS = 0.9
 """Of a board that is refused. A maze of the cartridge's that fits better gives the reason."""
 _SPRITE_PIXELS = 250
@@ -149,6 +149,8 @@ class ArcadeNormaliser(Normaliser):
         """`None` if a new level has begun on walls that are much the same."""
         assert self._survey is not None
         background, (drawn, hidden, has_lost_walls, is_recoloured) = self._survey.background, view
+        if not self.view.is_square_on:  # Whatever lies round the game bleeds into its tunnels.
+            drawn[:_RIM] = drawn[-_RIM:] = drawn[:, :_RIM] = drawn[:, -_RIM:] = 0
         pill_pixels = np.zeros_like(drawn)
         pills = background.pills.take(drawn, pill_pixels)
         count = int(np.count_nonzero(pills))
