@@ -21,7 +21,7 @@ from mspacbot.calibrate.check import Misfits
 from mspacbot.calibrate.pictures import misfit_picture, preview
 from mspacbot.devices.windows import windows_titled
 from mspacbot.editions.atari.palette import PALETTE, Ink
-from mspacbot.vision.atari.read.normalise.looks import cartridge_looks
+from mspacbot.vision.atari.read.normalise.templates import cartridge_templates
 from mspacbot.vision.lens import Lens
 from mspacbot.vision.profiles import folder_for_name, load_profile
 
@@ -65,7 +65,7 @@ def test_templates_are_cut_from_the_image_and_the_rest_inferred(
     calibrate("--from", screenshot(Layout().show_rgb(marked)), "--out", tmp_path / "p")
     (her,) = (name for name in load_profile(tmp_path / "p").seen_templates if "player" in name)
     files = list((tmp_path / "p/templates").iterdir())
-    assert len(files) == len(cartridge_looks())
+    assert len(files) == len(cartridge_templates())
     assert [file.stem for file in files if np.min(Image.open(file), axis=2).max() > 240] == [her]
 
 

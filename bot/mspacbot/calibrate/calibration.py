@@ -69,13 +69,14 @@ class Finding:
                 "edition": calibrator.edition.name,
                 "confidence": round(self.examination.confidence, 3),
                 "seen_templates": tuple(calibrator.seen_templates()),
-                "keys": keys or calibrator.usual_keys(),
+                "keys": Keys(),
                 "view": None if view.is_plain else view.to_settings(),
                 "placement": placement_of(self.guess.place),
                 "colours": colours,
                 "rules": self.rules,
                 **calibrator.settings(),
             }
+            | ({"keys": keys} if keys else {})
         )
 
 

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from mspacbot.core.arrays import Bools, Picture, Point, Rgb
 from mspacbot.core.frame import Frame
-from mspacbot.core.profile import Keys
 from mspacbot.core.state import GameState
 from mspacbot.vision.normaliser import Normaliser
 
@@ -19,7 +18,7 @@ class Examination(NamedTuple):
     picture: Picture
     state: GameState
     unexplained: Bools
-    """By the picture's pixels, from the top."""
+    """For each pixel of the picture's upper lines, whether the image has something else there."""
     confidence: float
     """The share of the game that walls, pills and sprites explain."""
 
@@ -40,20 +39,16 @@ class Calibrator(ABC):
     @property
     @abstractmethod
     def colours(self) -> dict[IntEnum, tuple[int, int, int]]:
-        """Of the inks that were seen."""
+        """How the emulator shows each ink that was seen."""
 
     @abstractmethod
-    def usual_keys(self) -> Keys:
-        """Those of the emulator that the picture suggests."""
-
     def settings(self) -> dict[str, Any]:
         """The fields of a profile that only this edition fills."""
-        return {}
 
     def seen_templates(self) -> dict[str, tuple[IntEnum, Rgb]]:
         """Each sprite that was cut from the images, by name, with its ink."""
         return {}
 
+    @abstractmethod
     def files(self) -> dict[str, Rgb]:
         """Pictures to keep, by their paths in a profile's folder."""
-        return {}

@@ -10,7 +10,7 @@ from mspacbot.core.arrays import Bools, Box, Floats, Picture, Point, Rgb
 from mspacbot.core.errors import InputError
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Direction, Joystick
-from mspacbot.core.profile import MOST_SHIFT, Keys
+from mspacbot.core.profile import MOST_SHIFT
 from mspacbot.core.state import GameState, GhostState
 from mspacbot.editions.arcade.lattice import TILE
 from mspacbot.editions.arcade.palette import COLOURS, PALETTE, Ink
@@ -47,7 +47,7 @@ class ArcadeCalibrator(Calibrator):
         if state.maze is None or not frame.picture.any():
             return None
         place = self._normaliser.place - (*self._normaliser.box[:2], 0, 0)
-        image = straightened(np.ascontiguousarray(inside), place, self._normaliser.outline.whole)
+        image = straightened(inside, place, self._normaliser.outline.whole)
         self._measure_colours(image, frame.picture, state)
         covered, covered_share = _covered(image, frame.picture)
         unexplained = np.zeros(frame.picture.shape, np.bool_)
@@ -87,10 +87,6 @@ class ArcadeCalibrator(Calibrator):
         """Hers and the ghosts', by which `--check` tells whether they have changed."""
         medians = {ink: np.median(seen, axis=0) for ink, seen in self._colours.items()}
         return {ink: tuple(medians[ink].astype(int).tolist()) for ink in sorted(medians)}
-
-    def usual_keys(self) -> Keys:
-        """No picture tells the start keys. Left open, they are those of the window's program."""
-        return Keys()
 
     def settings(self) -> dict[str, Any]:
         """Poses are numbered as they turn up, so `--check` has nothing to compare them by."""

@@ -8,14 +8,13 @@ from mspacbot.core.arrays import Box, Ints, Picture, Rgb
 from mspacbot.core.profile import Blur
 from mspacbot.editions.atari.edition import ATARI
 from mspacbot.editions.atari.palette import ALE_COLOURS
-from mspacbot.vision.atari.find.fit import agreement, misfits
+from mspacbot.vision.atari.find.fit import agreement
 from mspacbot.vision.atari.find.patterns import DRAWN, MAZE, WHOLE
 from mspacbot.vision.atari.find.search import SURE, Fit, find_games, fit_near
 from mspacbot.vision.atari.read.normalise.converter import Converter
 from mspacbot.vision.atari.read.normalise.exact import ExactColours
-from mspacbot.vision.atari.read.normalise.looks import Art
 from mspacbot.vision.atari.read.normalise.palette import Palette, reference_palettes
-from mspacbot.vision.atari.read.normalise.templates import art_of
+from mspacbot.vision.atari.read.normalise.templates import Art, art_of
 from mspacbot.vision.atari.read.panel import read_panel
 from mspacbot.vision.normaliser import Normaliser
 from mspacbot.vision.place import box_at, crop, within
@@ -27,6 +26,7 @@ _NEEDED = Box(3, MAZE.top, MAZE.width - 6, MAZE.height)
 """The side walls are four pixels thick, and a little of them is enough."""
 _PROBES, _STRAIGHT = 2000, 0.965
 """Of so many pixels beside the walls' edges, a straight maze has this share in the right colour."""
+_LIKELY = 0.85
 _NATIVE_PLACE = np.array([0.0, 0.0, 1.0, 1.0])
 _ALE = ExactColours({colour: ink for ink, colour in ALE_COLOURS.items()})
 
@@ -39,7 +39,7 @@ class AtariNormaliser(Normaliser):
     _has_read_a_score = False
 
     def take_native(self, image: Rgb) -> Picture | None:
-        """At once, if it has just the size and the colours of ale-py's, whatever it shows."""
+        """An image with just the size and colours of ale-py's is taken, whatever it shows."""
         is_like_ale = image.shape[:2] == (ATARI.height, ATARI.width) and not self._art
         is_like_ale &= not (self.converter and self.converter.palette.pooling)
         picture = _ALE.to_inks(image) if is_like_ale else None
@@ -58,6 +58,8 @@ class AtariNormaliser(Normaliser):
     def find(self, image: Rgb) -> Picture | None:
         as_before = self._fit_as_in_profile(image)
         fits = [as_before] if as_before else find_games(image)
+        # A part of any maze may be a little like a part of the cartridge's, by chance.
+        fits = [it for it in fits if it.agreement >= _LIKELY or not _cut_sides(it, self.view)]
         if not fits:
             return None
         fit = _the_one_game(image, fits, self.view)
@@ -67,7 +69,7 @@ class AtariNormaliser(Normaliser):
         return picture
 
     def upright_turn(self, image: Rgb) -> Ints:
-        """The mazes are their own mirror images, so only the score tells."""
+        """The mazes are their own mirror images, so only the score shows a mirror."""
         fit, (left, top, scale_x, scale_y) = self._fit, self.place
         place = np.array([image.shape[1] - left - scale_x * ATARI.width, top, scale_x, scale_y])
         twin = AtariNormaliser(self.profile, self.templates, self.view)
@@ -79,13 +81,13 @@ class AtariNormaliser(Normaliser):
         inside = crop(image, box)
         fit_inside = fit._replace(place=fit.place - (box.left, box.top, 0, 0))
         converter = Converter(inside, fit_inside, self._palette, self._art, blur)
-        # Even where colours are exact: so nothing is left to load or compile in mid-game.
+        # It is redrawn even if its colours are exact, so that no kernel is compiled in mid-game.
         picture = None if converter.redraw(inside) is None else converter.read(inside)
         if picture is not None:
             self.box, self.place, self.converter, self._fit = box, fit.place, converter, fit
             is_title = fit.pattern.maze is None
             probes = fit.pattern.edge_points[:_PROBES]
-            self.straightness = 0.0 if is_title else agreement(image, fit.place, probes)
+            self.straightness = 0.0 if is_title else agreement(image, fit.place, probes)[0]
             self.is_beyond_doubt = is_title or self.straightness >= _STRAIGHT
             self.is_surely_upright = is_title or _has_score(picture)
         return picture
@@ -114,20 +116,23 @@ def _the_one_game(image: Rgb, fits: list[Fit], view: View) -> Fit:
     if is_title or fit.agreement >= SURE:
         guess.require_alone(others)
     guess.require_size()
+    if sides := _cut_sides(fit, view):
+        raise guess.cut_off(
+            "The game is partly off the screen or the picture, at the {}. "
+            "Bring the whole maze into view.",
+            sides,
+        )
     if not is_title:
-        if sides := guess.sides_beyond(_NEEDED):
-            raise guess.cut_off(
-                "The game is partly off the screen or the picture, at the {}. "
-                "Bring the whole maze into view.",
-                sides,
-            )
         if fit.agreement < SURE:
             raise _covered(image, fit, view)
         guess.require_colour(image)
     return fit
 
 
+def _cut_sides(fit: Fit, view: View) -> list[str]:
+    return Guess(OUTLINE, fit.place, view).sides_beyond(_NEEDED) if fit.pattern.maze else []
+
+
 def _covered(image: Rgb, fit: Fit, view: View) -> RefusalError:
-    points = fit.pattern.inner_points
-    wrong = points[misfits(image, fit.place, points), :2] + 0.5
+    wrong = agreement(image, fit.place, fit.pattern.inner_points)[1][:, :2] + 0.5
     return Guess(OUTLINE, fit.place, view, fit.agreement).refusal(COVERED, wrong)

@@ -5,7 +5,7 @@ from functools import cache, cached_property
 import cv2
 import numpy as np
 
-from mspacbot.core.arrays import Bools, Box, Floats, Ints, Picture
+from mspacbot.core.arrays import Bools, Box, Ints, Picture
 from mspacbot.editions.atari.edition import ATARI
 from mspacbot.editions.atari.lattice import (
     COLUMN_X,
@@ -68,18 +68,13 @@ class Pattern:
 
     @cached_property
     def inner_points(self) -> Ints:
-        """Those that blur leaves alone."""
+        """The points that lie away from edges, so that blur leaves them alone."""
         return self._shuffled(self.known & self._is_inner)
 
     @cached_property
     def edge_points(self) -> Ints:
-        """Those that a shift of one pixel changes."""
+        """The points whose colour a shift of one pixel would change."""
         return self._shuffled(self.known & ~self._is_inner)
-
-    @cached_property
-    def edges(self) -> tuple[Floats, Floats]:
-        """Upright edges, then level ones: rows of place across, place along, and 1 if rising."""
-        return _edges(self.lit, self.known), _edges(self.lit.T, self.known.T)
 
     @cached_property
     def _is_inner(self) -> Bools:
@@ -157,13 +152,3 @@ def _lettering(text: str, box: Box) -> Bools:
     lines = [line.ljust(box.width)[: box.width] for line in text.strip("\n").splitlines()]
     mask[area(box)] = [[letter == "#" for letter in line] for line in lines]
     return mask
-
-
-def _edges(lit: Bools, known: Bools) -> Floats:
-    """Steps with three plain pixels on each side, on every second line."""
-    levels = np.where(known, np.where(lit, 1, -1), 0).astype(np.float32)
-    step = np.array([[-1, -1, -1, 1, 1, 1]] * 3, dtype=np.float32)
-    response = cv2.filter2D(levels, -1, step, anchor=(3, 1), borderType=cv2.BORDER_CONSTANT)
-    along, across = np.nonzero(np.abs(response) > step.size - 0.5)
-    edges = np.stack([across, along + 0.5, response[along, across] > 0], axis=1)
-    return np.asarray(edges[along % 2 == 0])

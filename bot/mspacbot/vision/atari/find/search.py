@@ -13,7 +13,7 @@ import numpy as np
 
 from mspacbot.core.arrays import Floats, Ints, Rgb
 from mspacbot.core.profile import Placement
-from mspacbot.vision.atari.find.fit import agreement, likeness, search, snap_to_edges
+from mspacbot.vision.atari.find.fit import agreement, likeness, refine, search
 from mspacbot.vision.atari.find.patterns import MAZE, Pattern, maze_patterns, title_patterns
 from mspacbot.vision.place import box_at, place_of
 
@@ -63,7 +63,7 @@ def _fit_mazes(image: Rgb, outlines: Ints) -> list[Fit]:
         if any(fit.agreement >= SURE and _same_game(fit, place) for fit in fits):
             continue
         place = search(image, pattern, place)
-        if likeness(image, place[None], pattern.points[:400])[0] > 0.3:
+        if _likeness_at(image, place, pattern.points[:400]) > 0.3:
             fits.append(_fit_maze(image, place))
         if (tries := tries + 1) == _MOST_CLOSE_FITS:
             break
@@ -71,9 +71,9 @@ def _fit_mazes(image: Rgb, outlines: Ints) -> list[Fit]:
 
 
 def _fit_maze(image: Rgb, place: Floats) -> Fit:
-    pattern = max(maze_patterns(), key=lambda p: likeness(image, place[None], p.points[:1000])[0])
-    place = snap_to_edges(image, pattern, search(image, pattern, place))
-    return Fit(pattern, place, agreement(image, place, pattern.inner_points[:4000]))
+    pattern = max(maze_patterns(), key=lambda each: _likeness_at(image, place, each.points[:1000]))
+    place = refine(image, pattern, search(image, pattern, place))
+    return Fit(pattern, place, agreement(image, place, pattern.inner_points[:4000])[0])
 
 
 def _fit_titles(image: Rgb, outlines: Ints) -> list[Fit]:
@@ -81,10 +81,14 @@ def _fit_titles(image: Rgb, outlines: Ints) -> list[Fit]:
     fits = []
     for pattern, place in _guesses(image, outlines, title_patterns())[:_MOST_CLOSE_FITS]:
         place = search(image, pattern, search(image, pattern, place))
-        share = likeness(image, place[None], pattern.points)[0]
+        share = _likeness_at(image, place, pattern.points)
         if share >= _SURE_TITLE:
-            fits.append(Fit(pattern, place, float(share)))
+            fits.append(Fit(pattern, place, share))
     return _distinct(fits)
+
+
+def _likeness_at(image: Rgb, place: Floats, points: Ints) -> float:
+    return float(likeness(image, place[None], points, 0.0)[0])
 
 
 def _distinct(fits: list[Fit]) -> list[Fit]:
@@ -111,8 +115,9 @@ def _guesses(
         places = np.dstack([outlines[:, None, :2] - anchors[:, :2] * scales, scales]).reshape(-1, 4)
         least, most = places[:, 2:].min(axis=1), places[:, 2:].max(axis=1)
         places = places[(least >= _SMALLEST_SCALE) & (most <= _MOST_STRETCH * least)]
-        places = places[np.argsort(-likeness(image, places, pattern.points[:_GLANCE_POINTS]))[:300]]
-        shares = likeness(image, places, pattern.points[:400])
+        glances = likeness(image, places, pattern.points[:_GLANCE_POINTS], 0.0)
+        places = places[np.argsort(-glances)[:300]]
+        shares = likeness(image, places, pattern.points[:400], 0.0)
         guesses += [(s, pattern, p) for s, p in zip(shares, places, strict=True) if s > 0.12]
     return [guess[1:] for guess in sorted(guesses, key=lambda guess: -guess[0])]
 

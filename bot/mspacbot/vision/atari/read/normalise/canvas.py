@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from mspacbot.core.arrays import Bools, Box, Floats, Ints, Picture
+from mspacbot.core.arrays import Bools, Box, Floats, Ints
 from mspacbot.core.compiled import inner_kernel, kernel
 from mspacbot.core.profile import Blur
 from mspacbot.editions.atari.layouts import MAZE_BOTTOM, MAZE_TOP
@@ -31,8 +31,9 @@ class Canvas(NamedTuple):
     """For each plane and pixel, how much the sprites found so far leave uncovered."""
 
 
-class SpriteFit(NamedTuple):
-    look: int
+class Match(NamedTuple):
+    number: int
+    """Which of the templates it is."""
     x: int
     y: int
     colour: Floats
@@ -55,9 +56,9 @@ class SpriteFit(NamedTuple):
 def best_match(
     canvas: Canvas, mattes: Floats, shapes: Ints, colours: Floats, span: Box
 ) -> tuple[int, int, int, Floats, float, float]:
-    """A `SpriteFit` with its corner in `span`. Look `n` is matte `shapes[n]` in `colours[n]`.
+    """A `Match` with its corner in `span`. Template `n` is matte `shapes[n]` in `colours[n]`.
 
-    The last axis of `mattes` lists them.
+    The last axis of `mattes` lists the mattes.
     """
     pull = np.empty((3, mattes.shape[3]), dtype=np.float32)
     mass, loss = np.empty_like(pull), np.empty_like(pull)
@@ -66,15 +67,15 @@ def best_match(
     for y in range(span.top, span.top + span.height):
         for x in range(span.left, span.left + span.width):
             error = _sums(canvas, mattes, x, y, pull, mass, loss)
-            for look in range(len(shapes)):
-                shape, gain, off_colour = shapes[look], 0.0, 0.0
+            for number in range(len(shapes)):
+                shape, gain, off_colour = shapes[number], 0.0, 0.0
                 for plane in range(3):
                     colour = pull[plane, shape] / mass[plane, shape]
                     gain += colour * pull[plane, shape] - loss[plane, shape]
-                    off_colour += mass[plane, shape] * (colour - colours[look, plane]) ** 2
+                    off_colour += mass[plane, shape] * (colour - colours[number, plane]) ** 2
                 merit = gain - _COLOUR_WEIGHT * off_colour
                 if merit > best_merit:
-                    best, best_merit = (look, x, y, gain, error), merit
+                    best, best_merit = (number, x, y, gain, error), merit
                     for plane in range(3):
                         best_colour[plane] = pull[plane, shape] / mass[plane, shape]
     return best[0], best[1], best[2], best_colour, best[3], best[4]
@@ -110,7 +111,7 @@ def _sums(
 
 @kernel
 def squared_errors(canvas: Canvas, top: int, bottom: int) -> Floats:
-    """Of the maze's pixels on these lines."""
+    """How far the drawing is from the image, at each of the maze's pixels on these lines."""
     seen, _, drawn, clear = canvas
     squares = np.zeros((bottom - top, seen.shape[2]), dtype=np.float32)
     for y in range(max(top, MAZE_TOP), min(bottom, MAZE_BOTTOM)):
@@ -126,7 +127,7 @@ def squared_errors(canvas: Canvas, top: int, bottom: int) -> Floats:
 def lay_sprite(
     canvas: Canvas, matte: Floats, colour: Floats, left: int, top: int, hides: bool
 ) -> None:
-    """Beneath the sprites that are there already. A blended one `hides` nothing."""
+    """Draw it beneath the sprites that are there already. A transparent one `hides` nothing."""
     _, scenery, drawn, clear = canvas
     for plane, row, column in np.ndindex(matte.shape):
         y, x = top - MARGIN + row, (left - MARGIN + column) % drawn.shape[2]
@@ -142,13 +143,10 @@ class Marks(NamedTuple):
     """What each adds to the drawing, from a `MARGIN` before its corner."""
     corners: Ints
     pixels: Ints
-    """Of each mark, as indices of a flat picture."""
+    """Each mark's own pixels, as indices of a flat picture."""
     present: Bools
-    lean: Floats
+    prior: Floats
     """What to believe of a mark that is hidden: 1 if it is there, 0 if not."""
-
-    def paint(self, picture: Picture, ink: int) -> None:
-        picture.put(self.pixels[self.present], ink)
 
 
 def new_marks(
@@ -168,7 +166,7 @@ def new_marks(
 def decide_marks(canvas: Canvas, marks: Marks, first_line: int, last_line: int) -> None:
     """Draw or rub out each mark that touches these lines."""
     seen, scenery, drawn, clear = canvas
-    changes, corners, _, present, lean = marks
+    changes, corners, _, present, prior = marks
     for mark in range(len(corners)):
         change, left, top = changes[mark], corners[mark, 0] - MARGIN, corners[mark, 1] - MARGIN
         if top > last_line or top + change.shape[1] < first_line:
@@ -182,8 +180,8 @@ def decide_marks(canvas: Canvas, marks: Marks, first_line: int, last_line: int) 
                     evidence += shown * (seen[plane, y, x] - drawn[plane, y, x])
                     in_view += shown * shown
                     whole += change[plane, y - top, x - left] ** 2
-        doubt = 0.12 * whole + 1
-        amount = (evidence + present[mark] * in_view + lean[mark] * doubt) / (in_view + doubt)
+        weight = 0.12 * whole + 1
+        amount = (evidence + present[mark] * in_view + prior[mark] * weight) / (in_view + weight)
         if (amount > 0.5) == present[mark]:
             continue
         present[mark] = not present[mark]

@@ -5,88 +5,67 @@ other is explained as walls, pills and sprites, and drawn afresh from those.
 """
 
 import zlib
-from collections.abc import Callable, Sequence
-from itertools import combinations_with_replacement
+from collections.abc import Callable
 
 import numpy as np
 
 from mspacbot.core.arrays import Bools, Floats, Ints, Picture, Rgb
 from mspacbot.core.profile import Blur
 from mspacbot.editions.atari.palette import WALL_INKS, Ink
+from mspacbot.vision.atari.find import patterns
 from mspacbot.vision.atari.find.fit import two_colours
-from mspacbot.vision.atari.find.patterns import (
-    BANNER,
-    MAZE,
-    Pattern,
-    area,
-    maze_patterns,
-    title_patterns,
-)
+from mspacbot.vision.atari.find.patterns import BANNER, MAZE, Pattern, area
 from mspacbot.vision.atari.find.sampler import FROM_PLANES, LINES, Sampler
 from mspacbot.vision.atari.find.search import Fit
 from mspacbot.vision.atari.read.normalise.blur import measure_blur
 from mspacbot.vision.atari.read.normalise.exact import ExactColours
-from mspacbot.vision.atari.read.normalise.looks import Art
-from mspacbot.vision.atari.read.normalise.palette import Colours, Palette, Pooling, apart
-from mspacbot.vision.atari.read.normalise.scene import Scene, learn_from_panel
+from mspacbot.vision.atari.read.normalise.palette import Palette, apart
+from mspacbot.vision.atari.read.normalise.scene import Scene
 from mspacbot.vision.atari.read.normalise.sprites import SpriteFinder
+from mspacbot.vision.atari.read.normalise.templates import Art
 from mspacbot.vision.atari.read.sighting import COVERED_PIXEL
 
-_PROBES = 300
-_STILL_FITS = 0.88
-"""The share of probes beside edges that agree. A slip of one pixel loses a fifth or more."""
-_ODDS_AGAINST_WHITE = 8.0
+_PROBES, _STILL_FITS = 300, 0.88
+"""Of so many pixels beside walls, this share must agree. A slip of one pixel loses a fifth."""
 _NEW_COLOUR = 12.0
 """A change in the walls' colour, in levels of 255, that is more than noise."""
 _STEADY_FRAMES = 4
-"""Before new colours are learnt: where frames are blended, a change passes through a mixture."""
+"""New colours are learnt after so long, since in blended frames a change begins as a mixture."""
 _LEEWAY = 0.15
 """At scales near 1, an edge can fall in the middle of a probe."""
 _SCALE_FOR_LOOKING_UP = 1.75
-"""Below it, unless it is 1, a single pixel may belong to the next line."""
+"""At a smaller scale, unless it is 1, a single pixel may belong to the next line."""
 _COVER_CHECK_FRAMES, _CLEAR_SHARE = 30, 0.98
 """How often a cover is looked for, which takes time; and how much of a clear maze is explained."""
-_LIT = 25.0
-_LEAST_TINT = 2.0
+_LIT_LEVELS, _LEAST_TINT = 25.0, 2.0
 
 
 class Converter:
     """For images like `image`, in which `fit` says where the game is."""
 
+    _finder: SpriteFinder
+
     def __init__(self, image: Rgb, fit: Fit, palette: Palette, art: Art, blur: Blur | None) -> None:
-        self.palette, self._art = palette, art
-        self.blur = blur
+        self.palette, self.blur, self._art = palette, blur, art
         self._sampler = Sampler(fit.place, image.shape)
         # A fit to the title's lettering is too rough to read a maze by.
-        self._patterns = [] if fit.pattern.maze is None else list(maze_patterns())
+        self._patterns = [] if fit.pattern.maze is None else list(patterns.maze_patterns())
         self.scene: Scene | None = None
         self._scene_age, self._is_covered = 0, False
-        self._finder: SpriteFinder | None = None
-        references = [] if art else [each.colours for each in palette.references]
-        self._tables = _exact_tables(image, fit, references)
+        self._exact = None if art else _exact_colours(image, fit, palette)
 
     def read(self, image: Rgb) -> Picture | None:
         """`None` if the game is no longer where it was."""
-        picture = None if self.palette.pooling else self._look_up(image)
-        if picture is None:
+        exact = None if self.palette.pooling else self._exact
+        if exact is None or (picture := exact.sample(image, self._sampler)) is None:
             return self.redraw(image)
         wall = np.bincount(picture[MAZE.top]).argmax()
         if self._find_maze(lambda x, y, lit: (picture[y, x] == wall) == lit):
             return picture
         return _title_picture(picture) if _is_title(picture != Ink.BLACK) else None
 
-    def _look_up(self, image: Rgb) -> Picture | None:
-        """Colours that are exactly those of two frames give their pooling away."""
-        for pooling, table in self._tables.items():
-            if (picture := table.sample(image, self._sampler)) is not None:
-                # On the title's black, an afterglow has the colours of a mean.
-                if pooling and np.mean(picture == Ink.FLOOR) > 0.25:
-                    self.palette.pooling_seen = pooling
-                return None if pooling else picture
-        return None
-
     def redraw(self, image: Rgb) -> Picture | None:
-        """The long way, which also learns colours."""
+        """The slow way to read an image, which also learns its colours."""
         seen = self._sampler.planes(image)
         pattern = self._find_maze(lambda x, y, lit: _splits(seen[:, y, x].T, lit))
         if pattern is None:
@@ -98,11 +77,10 @@ class Converter:
         scene, self._scene_age = self.scene, self._scene_age + 1
         if not scene or scene.pattern is not pattern or scene.apart_from(surfaces) > _NEW_COLOUR:
             if np.abs(seen[1:, *area(MAZE)][:, 8:-8, 8:-8]).max() < _LEAST_TINT:
-                return None  # It has turned grey, in which ghosts would be misnamed.
+                return None  # The game has turned grey, in which ghosts would be misnamed.
             scene, self._scene_age = self._new_scene(seen, pattern, learns=scene is None), 0
         elif self._scene_age == _STEADY_FRAMES:
             scene = self._new_scene(seen, pattern, learns=True)
-        assert self._finder is not None
         self.scene = scene
         picture = scene.redraw(seen, self._finder, self.palette)
         if self._scene_age % _COVER_CHECK_FRAMES == 0:
@@ -120,32 +98,27 @@ class Converter:
     def _new_scene(self, seen: Floats, pattern: Pattern, learns: bool) -> Scene:
         assert pattern.maze is not None
         black, floor, wall = surfaces = _surfaces(seen, pattern, 10 * _PROBES)
-        self.blur = self.blur or measure_blur(seen, pattern, floor, wall)
-        self._finder = self._finder or SpriteFinder(self._art, self.blur)
+        palette, self.blur = self.palette, self.blur or measure_blur(seen, pattern, floor, wall)
+        if self.scene is None:
+            self._finder = SpriteFinder(self._art, self.blur, palette)
         if learns:
-            if apart(floor, self.palette.planes[Ink.FLOOR]) > _NEW_COLOUR:
-                self.palette.forget()  # The emulator's palette has been changed.
-            self.palette.fix(Ink.BLACK, FROM_PLANES @ black)
-            self.palette.fix(Ink.FLOOR, FROM_PLANES @ floor)
-            if not self.palette.knows(FROM_PLANES @ wall):
-                learn_from_panel(seen, black, self._finder, self.palette)
-        ink = self._wall_ink(WALL_INKS[pattern.maze - 1], wall)
+            if apart(floor, palette.planes[Ink.FLOOR]) > _NEW_COLOUR:
+                palette.forget()  # The emulator's palette has been changed.
+            palette.fix(Ink.BLACK, FROM_PLANES @ black)
+            palette.fix(Ink.FLOOR, FROM_PLANES @ floor)
+        # Walls are white only for a moment, so white needs the stronger evidence.
+        ink = WALL_INKS[pattern.maze - 1]
+        as_usual, as_white = (apart(wall, palette.planes[each]) for each in (ink, Ink.WHITE))
+        if wall[0] > palette.planes[ink, 0] and as_white + palette.uncertainty[ink] < as_usual:
+            ink = Ink.WHITE
         if learns:
-            self.palette.fix(ink, FROM_PLANES @ wall)
+            palette.fix(ink, FROM_PLANES @ wall)
         return Scene(pattern, ink, surfaces, self.blur)
-
-    def _wall_ink(self, usual: Ink, colour: Floats) -> Ink:
-        """Walls are white only for a moment, so that needs the stronger evidence."""
-        as_usual, as_white = (
-            self.palette.surprise(ink, FROM_PLANES @ colour) for ink in (usual, Ink.WHITE)
-        )
-        is_darker = usual in self.palette.seen and colour[0] < self.palette.planes[usual, 0]
-        return Ink.WHITE if as_white + _ODDS_AGAINST_WHITE < as_usual and not is_darker else usual
 
     def _title(self, seen: Floats) -> Picture | None:
         background = np.median(seen[:, MAZE.top : MAZE.height : 8, ::8], axis=(1, 2))
-        is_lit = np.linalg.norm(seen - background[:, None, None], axis=0) > _LIT
-        is_dark = apart(background, self.palette.planes[Ink.BLACK]) < _LIT
+        is_lit = np.linalg.norm(seen - background[:, None, None], axis=0) > _LIT_LEVELS
+        is_dark = apart(background, self.palette.planes[Ink.BLACK]) < _LIT_LEVELS
         return _title_picture(is_lit) if is_dark and _is_title(is_lit) else None
 
 
@@ -154,7 +127,7 @@ def _title_picture(shown: Floats | Picture | Bools) -> Picture:
 
     The copyright notice stands for it, and one pixel moves whenever what is shown changes.
     """
-    picture = title_patterns()[0].lit * np.uint8(Ink.BANANA)
+    picture = patterns.title_patterns()[0].lit * np.uint8(Ink.BANANA)
     picture[0, zlib.crc32(shown.tobytes()) % picture.shape[1]] = Ink.TITLE
     return picture
 
@@ -165,14 +138,13 @@ def _surfaces(seen: Floats, pattern: Pattern, probes: int) -> Floats:
     panel = seen[:, MAZE.height + 4 : LINES - 2 : 4, 4:-4:8].reshape(3, -1)
     samples = (panel, *(seen[:, y[lit == n], x[lit == n]] for n in (0, 1)))
     colours = np.array([np.sort(each)[:, each.shape[1] // 2] for each in samples])
-    colours[0] *= (
-        colours[0, 0] < colours[1:, 0].min() + _LIT
-    )  # So bright, it is something over the panel.
+    # If the panel seems brighter than the maze, something lies over it.
+    colours[0] *= colours[0, 0] < colours[1:, 0].min() + _LIT_LEVELS
     return colours
 
 
 def _is_title(is_lit: Bools) -> bool:
-    """Black but for a few sprites, over a score, a notice or a logo."""
+    """The title is black but for a few sprites, over a score, a notice or a logo."""
     return bool(is_lit[area(MAZE)].mean() < 0.04 and is_lit[area(BANNER)].any())
 
 
@@ -185,25 +157,13 @@ def _splits(colours: Floats, lit: Ints) -> Bools:
     return np.asarray(np.where(lit, lightness, -lightness) > -_LEEWAY)
 
 
-def _exact_tables(
-    image: Rgb, fit: Fit, references: Sequence[Colours]
-) -> dict[Pooling | None, ExactColours]:
-    """For the palette that has both of the pattern's colours, to the last bit."""
+def _exact_colours(image: Rgb, fit: Fit, palette: Palette) -> ExactColours | None:
+    """The table of the known palette that has both of the pattern's colours, to the last bit."""
     if any(0.003 < abs(scale - 1) < _SCALE_FOR_LOOKING_UP - 1 for scale in fit.place[2:]):
-        return {}
+        return None
     colours = two_colours(image, fit.place, fit.pattern.points[:_PROBES])
-    for reference in references:
-        if all(tuple(colour) in reference.values() for colour in colours):
-            pairs = np.array(list(combinations_with_replacement(reference.values(), 2)))
-            sums = pairs.sum(axis=1)
-            means = np.vstack([sums // 2, (sums + 1) // 2, np.rint(sums / 2).astype(int)])
-            floor = {reference[Ink.FLOOR]: Ink.FLOOR}
+    for known, _ in palette.references:
+        if all(tuple(colour) in known.values() for colour in colours):
             # Backward, so that of two inks with one colour the first wins: PAL's walls are grey.
-            return {
-                None: ExactColours({reference[ink]: ink for ink in reversed(Ink)}),
-                Pooling.MAXIMUM: ExactColours(
-                    dict.fromkeys(map(tuple, pairs.max(axis=1)), 0) | floor
-                ),
-                Pooling.MEAN: ExactColours(dict.fromkeys(map(tuple, means), 0) | floor),
-            }
-    return {}
+            return ExactColours({known[ink]: ink for ink in reversed(Ink)})
+    return None

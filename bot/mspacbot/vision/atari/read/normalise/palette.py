@@ -33,7 +33,7 @@ _SURFACE_ERROR = 1.5
 _ENOUGH = 64
 """Sightings over which a colour is averaged."""
 _ANOTHER_GHOST = 35.0
-_NO_DOUBT, _A_SMEAR = 0.5, 70.0
+_CERTAIN, _A_SMEAR = 0.5, 70.0
 _ODDS_OF_A_SMEAR = 45.0
 _MOST_NAMINGS = 16
 """Each takes some milliseconds, and smeared ghosts would ask for one on every frame."""
@@ -77,8 +77,8 @@ class Palette:
         self.pooling_seen: Pooling | None = None
         self.planes: Floats = np.zeros((256, 3), dtype=np.float32)
         """Each ink's colour, as in `TO_PLANES`."""
-        self.doubt: Floats = np.full(256, np.inf, dtype=np.float32)
-        """How far off that may be."""
+        self.uncertainty: Floats = np.full(256, np.inf, dtype=np.float32)
+        """How far off each of those colours may be, in levels of 255."""
         self.rgb: Floats = self._known_rgb[0]
         self.planes[list(INKS)] = self.rgb @ TO_PLANES.T
 
@@ -98,10 +98,6 @@ class Palette:
     def forget(self) -> None:
         self._seen, self._namings_left = {}, _MOST_NAMINGS
 
-    def knows(self, rgb: Floats) -> bool:
-        """Whether this is some ink's colour, to the last bit."""
-        return bool(np.abs(self.rgb - rgb).max(axis=1).min() < 1)
-
     def fix(self, ink: Ink, rgb: Floats) -> None:
         """A colour measured on a whole surface, which replaces what was seen before."""
         self._seen[ink], self._is_stale = _Seen(rgb, _SURFACE_ERROR, _ENOUGH), True
@@ -110,7 +106,7 @@ class Palette:
     def observe(self, ink: Ink, rgb: Floats, error: float) -> None:
         """`error` is how far off such a measurement is, however often it is repeated."""
         known = self._seen.get(ink)
-        if self.doubt[ink] < _NO_DOUBT and apart(rgb, self.rgb[INKS.index(ink)]) < _A_SMEAR:
+        if self.uncertainty[ink] < _CERTAIN and apart(rgb, self.rgb[INKS.index(ink)]) < _A_SMEAR:
             # The surfaces have a known palette's very colours, which beats measuring a sprite.
             self._seen.setdefault(ink, _Seen(self.rgb[INKS.index(ink)], error, _ENOUGH))
             return
@@ -154,14 +150,7 @@ class Palette:
         variance = np.einsum("cii->i", covariance) - (weights * covariance[:, seen]).sum((0, 1))
         self.rgb = np.clip(self._known_rgb[reference] + shift, 0, 255)
         self.planes[list(INKS)] = self.rgb @ TO_PLANES.T
-        self.doubt[list(INKS)] = np.sqrt(np.maximum(variance, 0) / 3)
-
-    def surprise(self, ink: Ink, rgb: Floats) -> float:
-        """How unlikely this colour is for a surface of `ink`, given all else seen."""
-        before = self._seen.get(ink)
-        cost = self._cost(self._seen | {ink: _Seen(rgb, _SURFACE_ERROR, 1)})
-        others = {other: seen for other, seen in self._seen.items() if other != ink}
-        return cost - self._cost(others) + (apart(before.rgb, rgb) if before else 0)
+        self.uncertainty[list(INKS)] = np.sqrt(np.maximum(variance, 0) / 3)
 
     def _cost(self, sightings: Mapping[Ink, _Seen]) -> float:
         return float(self._costs(sightings)[2].min())

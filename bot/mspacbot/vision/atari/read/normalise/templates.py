@@ -1,53 +1,151 @@
-"""Each sprite as an emulator shows it: cut from its images where seen, and inferred otherwise."""
+"""Every way in which a sprite can appear.
 
-from collections import defaultdict, deque
-from collections.abc import Mapping
+Ghosts that share lines take turns to be drawn. MAME shows the mean of two frames, so there they are
+half transparent, and the maximum of two frames tints them. Under Stella's phosphor they leave an
+afterglow, which is not a sighting.
+"""
+
+from collections.abc import Mapping, Sequence
+from enum import Enum, auto
+from functools import cache
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from mspacbot.core.arrays import Floats, Rgb
+from mspacbot.core.arrays import Bools, Box, Floats, Rgb
 from mspacbot.core.errors import InputError
+from mspacbot.core.joystick import Direction
 from mspacbot.core.profile import Blur
 from mspacbot.editions.atari.palette import Ink
+from mspacbot.editions.atari.shapes import (
+    FRUIT_INKS,
+    GHOST_INKS,
+    SPRITE_HEIGHT,
+    SPRITE_WIDTH,
+    template,
+)
+from mspacbot.editions.scoring import FRUITS
 from mspacbot.vision.atari.find.sampler import FROM_PLANES, TO_PLANES
 from mspacbot.vision.atari.read.normalise.blur import MARGIN, matte_of
-from mspacbot.vision.atari.read.normalise.looks import Art, cartridge_looks
+from mspacbot.vision.atari.read.normalise.canvas import Canvas, Match, best_match, lay_sprite
 from mspacbot.vision.atari.read.normalise.palette import Palette
 from mspacbot.vision.profiles import TEMPLATE_ADVICE, template_file
 
-_SIGHTINGS = 15
-"""The latest count, because ghosts are named more surely as more of them are seen."""
+Art: TypeAlias = Mapping[str, Bools]
+"""By a template's name, the shapes that a game shows in place of the cartridge's."""
+
+EDIBLE_INKS = (Ink.EDIBLE_GHOST, Ink.WHITE)
+_MOST_UNCERTAINTY = 6.0
+"""While an ink's colour is less certain than this, a sprite in it could pass for a blend."""
 _SURELY_CHANGED = 0.7
-"""Of a pixel's cover. Blended frames and afterglow change it by a half."""
+"""A change in how much of a pixel a sprite covers. Blends and afterglow make one of a half."""
 _SHARP = Blur(brightness=(0.1, 0.1), colour=(0.1, 0.1))
 
 
-class Templates:
-    def __init__(self) -> None:
-        self._cuts: dict[str, deque[Floats]] = defaultdict(lambda: deque(maxlen=_SIGHTINGS))
+class Blend(Enum):
+    """How a sprite's colour is mixed with the floor's, in an image that is made of two frames."""
 
-    def learn(self, cuts: Mapping[str, Floats]) -> None:
-        for name, planes in cuts.items():
-            self._cuts[name].append(planes)
+    HALF = auto()
+    """In a mean of two frames, only one of which has the sprite."""
+    MOVING = auto()
+    """In a mean of two frames, between which the sprite moved."""
+    MAXIMUM = auto()
+    """Each channel has the greater of the sprite's value and the floor's."""
+    AFTERGLOW = auto()
+    """Stella's phosphor: each channel keeps the greater of its new value and half its last."""
+
+
+class Template(NamedTuple):
+    shape: Bools
+    ink: Ink
+    name: str = ""
+    blend: Blend | None = None
 
     @property
-    def seen(self) -> dict[str, Rgb]:
-        return {name: _rgb(np.median(cuts, axis=0)) for name, cuts in sorted(self._cuts.items())}
+    def is_ghost(self) -> bool:
+        return self.ink in GHOST_INKS or self.ink in EDIBLE_INKS
 
-    def files(self, palette: Palette, blur: Blur) -> dict[str, Rgb]:
-        """Every template, by its path in a profile's folder."""
-        planes, inferred = palette.planes[..., None, None], {}
-        for look in cartridge_looks().values():
-            contrast = planes[look.ink] - planes[Ink.FLOOR]
-            inferred[look.name] = _rgb(planes[Ink.FLOOR] + matte_of(look.shape, blur) * contrast)
-        return {template_file(name): image for name, image in (inferred | self.seen).items()}
+    def colour_in(self, palette: Palette) -> Floats:
+        colour, floor = palette.planes[self.ink], palette.planes[Ink.FLOOR]
+        is_known = palette.pooling or palette.uncertainty[self.ink] <= _MOST_UNCERTAINTY
+        if self.blend and not is_known:
+            return np.full(3, 1e4)  # Nothing will match this.
+        if self.blend in (None, Blend.HALF):  # The latter's matte is half transparent.
+            return np.asarray(colour)
+        if self.blend is Blend.MOVING:
+            return np.asarray(floor + 0.75 * (colour - floor))
+        glow = FROM_PLANES @ colour / (1 if self.blend is Blend.MAXIMUM else 2)
+        return np.asarray(TO_PLANES @ np.maximum(FROM_PLANES @ floor, glow))
+
+
+class Sprite(NamedTuple):
+    template: Template
+    match: Match
+
+    @property
+    def shows_its_ink(self) -> bool:
+        """Whether its colour can be learnt from it. Eyes are too thin, and bears are no ghosts."""
+        _, _, name, blend = self.template
+        return self.match.is_clean and not blend and not name.endswith(("eyes", "bear"))
+
+    def pixels_from(self, other: "Sprite") -> int:
+        return max(abs(self.match.x - other.match.x), abs(self.match.y - other.match.y))
+
+    def touches(self, other: "Sprite") -> bool:
+        across = abs(self.match.x - other.match.x)
+        return across <= SPRITE_WIDTH and abs(self.match.y - other.match.y) <= SPRITE_HEIGHT
+
+
+class Matcher:
+    """Templates of one size, as a given blur shows them."""
+
+    def __init__(self, templates: Sequence[Template], blur: Blur) -> None:
+        self._templates = templates
+        keys = [(each.shape.tobytes(), 1 / (1 + (each.blend is Blend.HALF))) for each in templates]
+        shapes = dict(zip(keys, templates, strict=True))
+        self._mattes = [opacity * matte_of(it.shape, blur) for (_, opacity), it in shapes.items()]
+        self._matte_of = np.array([list(shapes).index(key) for key in keys])
+        # Vector instructions take eight at a time.
+        self._stack = np.stack(self._mattes + self._mattes[:1] * (-len(shapes) % 8), axis=-1)
+        self.masses: Floats = np.square(self._mattes).sum(axis=(1, 2, 3))[self._matte_of] / 3
+        """For each template, the squared error that it removes for a unit of squared contrast."""
+        self.colours: Floats = np.zeros(0)
+        """Each template's colour, in the palette of the latest match."""
+        self._coloured_by: Floats | None = None
+
+    def match(self, canvas: Canvas, palette: Palette, corners: Box) -> Sprite:
+        """The template that fits best with its top left corner at one of these places."""
+        if self._coloured_by is not palette.rgb:
+            self._coloured_by = palette.rgb
+            self.colours = np.array([it.colour_in(palette) for it in self._templates], np.float32)
+        match = Match(*best_match(canvas, self._stack, self._matte_of, self.colours, corners))
+        return Sprite(self._templates[match.number], match)
+
+    def lay(self, canvas: Canvas, sprite: Sprite) -> Sprite:
+        match, hides = sprite.match, sprite.template.blend in (None, Blend.MOVING)
+        matte = self._mattes[self._matte_of[match.number]]
+        lay_sprite(canvas, matte, match.colour, match.x, match.y, hides)
+        return sprite
+
+
+@cache
+def cartridge_templates() -> dict[str, Template]:
+    """Every sprite of the maze, by the name that its template has in a profile."""
+    found = [Template(template("eyes"), ink, f"{ink.name.lower()}_eyes") for ink in GHOST_INKS]
+    found += [Template(template(name), FRUIT_INKS[name], name) for name in FRUITS]
+    for name in (f"player_{heading.label}_{n}" for heading in Direction for n in range(3)):
+        found.append(Template(template(name), Ink.PLAYER, name))
+    for name, inks in (("ghost", GHOST_INKS), ("edible", EDIBLE_INKS)):
+        for n, shape in enumerate((template(name), template(name)[:, ::-1])):
+            found += [Template(shape, ink, f"{ink.name.lower()}_{n}") for ink in inks]
+    return {each.name: each for each in found}
 
 
 def art_of(templates: Mapping[str, Rgb], blur: Blur | None) -> Art:
     """The templates' shapes, free of the `blur` that they were cut in, so good at any scale."""
     art = {}
-    for name in templates.keys() & cartridge_looks().keys():
-        usual = cartridge_looks()[name].shape
+    for name in templates.keys() & cartridge_templates().keys():
+        usual = cartridge_templates()[name].shape
         matte = matte_of(usual, blur or _SHARP)
         if templates[name].shape[:2] != matte.shape[1:]:
             raise InputError(
@@ -61,16 +159,11 @@ def art_of(templates: Mapping[str, Rgb], blur: Blur | None) -> Art:
     return art
 
 
-def _change_of_cover(template: Rgb, matte: Floats) -> Floats:
+def _change_of_cover(image: Rgb, matte: Floats) -> Floats:
     """How much more of each pixel the sprite covers than `matte` does, in whatever colours."""
-    planes = (template @ TO_PLANES.T).transpose(2, 0, 1)
+    planes = (image @ TO_PLANES.T).transpose(2, 0, 1)
     planes -= np.median(planes[:, matte[0] <= np.quantile(matte[0], 0.2)], axis=1)[:, None, None]
     contrast = np.linalg.norm(planes, axis=0)
     ink = np.median(planes[:, contrast >= contrast.max() / 2], axis=1)
     misses = planes - matte * ink[:, None, None]
     return np.asarray(np.tensordot(ink, misses, axes=1) / (ink @ ink + 1))
-
-
-def _rgb(planes: Floats) -> Rgb:
-    rgb = np.rint(planes.transpose(1, 2, 0) @ FROM_PLANES.T)
-    return np.asarray(np.clip(rgb, 0, 255), dtype=np.uint8)
