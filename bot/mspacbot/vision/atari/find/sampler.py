@@ -30,7 +30,7 @@ class Sampler:
         """How many lines to read. A panel that is cut off is left out whole."""
         # Fine scanlines would beat against a single sample of each line, so two are averaged.
         spread = 0 if scale_y > 4 else np.clip(0.375 * scale_y - 0.5, 0, 0.5)
-        self._places = [place + (0, shift, 0, 0) for shift in sorted({-spread, spread})]
+        self._places = [np.add(place, (0, shift, 0, 0)) for shift in sorted({-spread, spread})]
 
     def planes(self, image: Rgb) -> Floats:
         """Three planes of lines and columns, averaged round the middle of each pixel."""

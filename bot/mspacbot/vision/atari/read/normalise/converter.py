@@ -6,6 +6,7 @@ other is explained as walls, pills and sprites, and drawn afresh from those.
 
 import zlib
 from collections.abc import Callable
+from itertools import combinations_with_replacement
 
 import numpy as np
 
@@ -19,7 +20,7 @@ from mspacbot.vision.atari.find.sampler import FROM_PLANES, LINES, Sampler
 from mspacbot.vision.atari.find.search import Fit
 from mspacbot.vision.atari.read.normalise.blur import measure_blur
 from mspacbot.vision.atari.read.normalise.exact import ExactColours
-from mspacbot.vision.atari.read.normalise.palette import Palette, apart
+from mspacbot.vision.atari.read.normalise.palette import Colours, Palette, Pooling, apart
 from mspacbot.vision.atari.read.normalise.scene import Scene
 from mspacbot.vision.atari.read.normalise.sprites import SpriteFinder
 from mspacbot.vision.atari.read.normalise.templates import Art
@@ -52,17 +53,27 @@ class Converter:
         self._patterns = [] if fit.pattern.maze is None else list(patterns.maze_patterns())
         self.scene: Scene | None = None
         self._scene_age, self._is_covered = 0, False
-        self._exact = None if art else _exact_colours(image, fit, palette)
+        known = None if art else _exact_palette(image, fit, palette)
+        self._tables = _tables_of(known) if known else {}
 
     def read(self, image: Rgb) -> Picture | None:
         """`None` if the game is no longer where it was."""
-        exact = None if self.palette.pooling else self._exact
-        if exact is None or (picture := exact.sample(image, self._sampler)) is None:
+        if self.palette.pooling or (picture := self._look_up(image)) is None:
             return self.redraw(image)
         wall = np.bincount(picture[MAZE.top]).argmax()
         if self._find_maze(lambda x, y, lit: (picture[y, x] == wall) == lit):
             return picture
         return _title_picture(picture) if _is_title(picture != Ink.BLACK) else None
+
+    def _look_up(self, image: Rgb) -> Picture | None:
+        """An image whose colours are exactly those of two pooled frames gives the pooling away."""
+        for pooling, table in self._tables.items():
+            if (picture := table.sample(image, self._sampler)) is not None:
+                # On the title's black, an afterglow has the colours of a mean.
+                if pooling and np.mean(picture == Ink.FLOOR) > 0.25:
+                    self.palette.pooling_seen = pooling
+                return None if pooling else picture
+        return None
 
     def redraw(self, image: Rgb) -> Picture | None:
         """The slow way to read an image, which also learns its colours."""
@@ -157,13 +168,22 @@ def _splits(colours: Floats, lit: Ints) -> Bools:
     return np.asarray(np.where(lit, lightness, -lightness) > -_LEEWAY)
 
 
-def _exact_colours(image: Rgb, fit: Fit, palette: Palette) -> ExactColours | None:
-    """The table of the known palette that has both of the pattern's colours, to the last bit."""
+def _exact_palette(image: Rgb, fit: Fit, palette: Palette) -> Colours | None:
+    """The known palette that has both of the pattern's colours, to the last bit."""
     if any(0.003 < abs(scale - 1) < _SCALE_FOR_LOOKING_UP - 1 for scale in fit.place[2:]):
         return None
-    colours = two_colours(image, fit.place, fit.pattern.points[:_PROBES])
-    for known, _ in palette.references:
-        if all(tuple(colour) in known.values() for colour in colours):
-            # Backward, so that of two inks with one colour the first wins: PAL's walls are grey.
-            return ExactColours({known[ink]: ink for ink in reversed(Ink)})
-    return None
+    shown = {*map(tuple, two_colours(image, fit.place, fit.pattern.points[:_PROBES]))}
+    return next((known for known, _ in palette.references if shown <= {*known.values()}), None)
+
+
+def _tables_of(known: Colours) -> dict[Pooling | None, ExactColours]:
+    """For single frames, and for each pooling. The tables of pooled colours name only the floor."""
+    pairs = np.array(list(combinations_with_replacement(known.values(), 2)))
+    means = np.vstack([rounded(pairs.mean(axis=1)) for rounded in (np.floor, np.ceil, np.rint)])
+    floor = {known[Ink.FLOOR]: Ink.FLOOR}
+    return {
+        # Backward, so that of two inks with one colour the first wins: PAL's walls are grey.
+        None: ExactColours({known[ink]: ink for ink in reversed(Ink)}),
+        Pooling.MAXIMUM: ExactColours(dict.fromkeys(map(tuple, pairs.max(axis=1)), 0) | floor),
+        Pooling.MEAN: ExactColours(dict.fromkeys(map(tuple, means.astype(int)), 0) | floor),
+    }
