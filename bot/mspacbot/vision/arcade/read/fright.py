@@ -10,6 +10,7 @@ from mspacbot.vision.arcade.read.guess import FRIGHTENED, Role
 
 _BODIES = Role.GHOST, Role.FRUIT, *FRIGHTENED
 _UNFRIGHTENED = Role.GHOST, Role.PLAYER
+_SAME_RADIUS = 0.3
 _PROOF = 2.0
 """It outweighs any looks."""
 _NEAR_PIXELS, _MOST_PLACES, _LONGEST_FLASH_PICTURES = 12, 24, 28
@@ -55,8 +56,9 @@ class Fright:
     def may_spoil(self, sighting: Sighting) -> bool:
         """Whether something may be joined to it. A power pill can lie almost wholly behind her."""
         who, _, _, blob = sighting
-        is_by_pill = who.role is Role.PLAYER and self._is_near(sighting)
-        return is_by_pill or blob is None or who.is_swollen(blob)
+        if blob and who.role is Role.PLAYER:  # Her size changes with her pose, but not her circle.
+            return self._is_near(sighting) or abs(blob.radius - who.looks[0].radius) > _SAME_RADIUS
+        return blob is None or who.is_swollen(blob)
 
     def rule_out(self) -> None:
         self.age = _LONGEST_PICTURES
