@@ -29,6 +29,8 @@ TURNS_REMEMBERED, PASSAGES_REMEMBERED = 8.0, 4.0
 FEEDING_FRAMES = 10
 """After a pill, in which she counts as among pills."""
 EARLY_KEY_FRAMES = 5
+CUT_PIXELS = 3
+"""How far she has gone the new way when a cut corner is nearly over."""
 MOST_HIDDEN_FRAMES, MOST_HIDDEN_PIXELS = 150, 85
 HUNTING, EDIBLE, SLOWED = range(3)
 NO_STEP = 1 << 10
@@ -158,7 +160,9 @@ def watch_corner(measures: Measures, history: History, before: World, after: Wor
         is_early &= WAY_OF_STICK[history.sticks[age], before.heading] == after.heading
     # Less may be a misreading.
     is_cut = past_middle(after.x, after.y, before.heading) < -1 - min(after.rules.slack, 1)
-    if is_cut or is_early:
+    # A picture that comes too late to show a cut is no reason to doubt the known rules.
+    is_late = abs(past_middle(after.x, after.y, after.heading)) >= CUT_PIXELS
+    if is_cut or (is_early and (after.rules.slack or not is_late)):
         count(measures.corners_cut, is_cut, TURNS_REMEMBERED)
 
 
