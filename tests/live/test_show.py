@@ -112,6 +112,18 @@ def test_danger_stands_out_on_a_maze_of_any_colour(last_moments, colour):
     assert (contrast > 120).sum() > 40
 
 
+def test_a_weight_that_most_nodes_have_is_not_drawn_as_danger(last_moments):
+    step = last_moments[-1]
+    one_ghost = 100 * np.eye(1, len(step.state.maze), 20)
+    with_empty_corridors = np.maximum(one_ghost, 10)
+    with_empty_corridors[0, 0] = 1  # A pill.
+    alone, among_others = (
+        draw_layers(replace(step, decision=Decision(Joystick.NOOP, weights=each)), 3, ["weights"])
+        for each in (one_ghost, with_empty_corridors)
+    )
+    assert np.array_equal(alone, among_others)
+
+
 def test_the_alarm_sounds_once_and_only_for_a_person(last_moments, monkeypatch, tmp_path):
     monkeypatch.setenv("SDL_AUDIODRIVER", "disk")  # SDL then plays into a file.
     monkeypatch.setenv("SDL_DISKAUDIOFILE", str(tmp_path / "sound"))

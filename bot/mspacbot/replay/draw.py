@@ -131,9 +131,11 @@ def _draw_weights(canvas: _Canvas, step: Step) -> None:
         return
     levels = heat_of(weights).levels
     # Show the step a third of the way into the search, when danger is not yet everywhere.
-    centres = canvas.at(maze.centres).tolist()
-    for centre, level in zip(centres, levels[len(levels) // 3].tolist(), strict=False):
-        if level > _LEAST_DANGER:
+    shown = levels[len(levels) // 3]
+    # A weight that most nodes have, such as that of an empty corridor, is no danger.
+    least = np.percentile(shown, 25) + _LEAST_DANGER
+    for centre, level in zip(canvas.at(maze.centres).tolist(), shown.tolist(), strict=False):
+        if level > least:
             # No maze has both of the rims' colours, so one of them shows on any floor or wall.
             radius = canvas.scale * (0.6 + 1.6 * level / 255)
             for rim, colour in ((1.0, (0, 0, 0)), (0.55, (255, 255, 255)), (0, _DANGER)):
