@@ -26,7 +26,7 @@ Generated = Annotated[
 ]
 Perfect = Annotated[
     bool,
-    typer.Option("--perfect", help="With --generated: no pixels, only true states."),
+    typer.Option("--perfect", help="With --generated, give the bot true places, not pixels."),
 ]
 Games = Annotated[int, option("N", "How many games to play.", min=1, max=10_000)]
 MaxFrames = Annotated[int, option("N", "End a game after this many frames.", min=1)]
@@ -42,7 +42,7 @@ Account = Annotated[
     bool, typer.Option("--account", help="Show where points and frames went, level by level.")
 ]
 Delay = Annotated[int, option("FRAMES", "Delay every move by this many frames.", min=0, max=60)]
-Jitter = Annotated[int, option("FRAMES", "Add a random delay of up to this.", min=0, max=60)]
+Jitter = Annotated[int, option("FRAMES", "Delay moves by up to this much more.", min=0, max=60)]
 Drop = Annotated[
     float, option("RATE", "Hide this share of the frames from the bot.", min=0, max=0.9)
 ]

@@ -30,7 +30,7 @@ def calibrate(
     out: Annotated[Path | None, option("DIR", "Write to this folder instead.")] = None,
     keys: Annotated[
         str | None,
-        option("UP,DOWN,LEFT,RIGHT,START", "As in w,s,a,d,f2; or ask, to press each.", "--keys"),
+        option("UP,DOWN,LEFT,RIGHT,START", "Such as w,s,a,d,f2. `ask` asks for each.", "--keys"),
     ] = None,
     no_keys: Annotated[
         bool, option(None, "Press no key. Otherwise they are tried in a game.", "--no-keys")

@@ -15,7 +15,7 @@ from mspacbot.core.text import printable
 from mspacbot.devices.signals import exiting_on_signals
 
 app = typer.Typer(
-    help="Play Ms. Pac-Man from an emulator's window: pixels in, keys out.",
+    help="Play Ms. Pac-Man in a window: pixels in, keys out.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,

@@ -28,7 +28,7 @@ def option(metavar: str | None, text: str, *names: str, **limits: Any) -> Any:
 
 
 def time_option(text: str) -> Any:
-    return option("TIME", f"{text} In seconds, or as in 20m or 3h.", parser=parse_seconds)
+    return option("TIME", f"{text} In seconds, or as in 250ms, 20m or 3h.", parser=parse_seconds)
 
 
 _AGENT = "Who plays: an agent that `mspacbot agents` lists, or your own as FILE.py:CLASS."
@@ -39,7 +39,7 @@ ParamsOption = Annotated[
         "FILE", "The agent's parameters: a TOML file, or `paper` for untuned classic.", "--params"
     ),
 ]
-_PROFILE = "A profile of how the emulator draws the game. Without one, the bot works that out."
+_PROFILE = "A profile of how the program draws the game. Without one, the bot works that out."
 ProfileOption = Annotated[str | None, option("NAME_OR_DIR", _PROFILE, "--profile")]
 RegionOption = Annotated[
     str | None,

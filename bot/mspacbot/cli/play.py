@@ -38,7 +38,7 @@ def play(
         ),
     ] = None,
     window: Annotated[
-        str | None, option("TITLE", "Play the window whose title has this text, or this program's.")
+        str | None, option("TITLE", "Play the window whose title or program's name has this text.")
     ] = None,
     region: Annotated[
         str | None, option("LEFT,TOP,WIDTH,HEIGHT", "Play this part of the screen.")
@@ -59,7 +59,7 @@ def play(
         bool, option(None, "You play. The bot advises and records, and presses no key.", "--watch")
     ] = False,
     reaction: Annotated[
-        float | None, time_option("Advise someone who acts this much later. --watch takes 0.3.")
+        float | None, time_option("Allow for a hand this late; 0.3 with --watch.")
     ] = None,
     sound: Annotated[bool, option(None, "Beep when you are in danger.", "--sound")] = False,
     agent: AgentOption = None,
@@ -91,7 +91,7 @@ def play(
     stop_key: Annotated[str, option("KEY", "This key stops the bot.")] = "end",
     as_json: JsonOption = False,
 ) -> None:
-    """Play the built-in emulator, or another emulator's window, by screen and keys."""
+    """Play the built-in emulator, or a game in any window, by screen and keys."""
     from mspacbot.core.arrays import parse_region
     from mspacbot.live.request import ENDLESS, Request
 
