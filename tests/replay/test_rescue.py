@@ -8,7 +8,7 @@ from itertools import islice
 import pytest
 
 from benchmarks.coach import survives
-from mspacbot import open_recording
+from mspacbot import Agent, Decision, Joystick, open_recording
 from mspacbot.agents.registry import create_agent
 from mspacbot.bench.match import Protocol
 from mspacbot.bench.rig import new_rig
@@ -21,10 +21,15 @@ from mspacbot.replay.rescue import find_rescues
 from mspacbot.replay.timeline import Timeline
 
 
-def watched(path, seed=1000, frames=1800, **protocol):
-    """A game of random moves, marked as a person's, up to its first death."""
+class HoldsLeft(Agent):
+    def decide(self, state):
+        return Decision(Joystick.LEFT)
+
+
+def watched(path, agent=None, seed=1000, frames=1800, **protocol):
+    """A game of `agent` or of random moves, marked as a person's, up to its first death."""
     protocol = Protocol(sticky=0, **protocol)
-    rig, pipeline = new_rig(protocol, seed), Pipeline(create_agent("random"), seed)
+    rig, pipeline = new_rig(protocol, seed), Pipeline(agent or create_agent("random"), seed)
     origin = Origin.of(protocol.model_dump(mode="json"))
     with Recorder(path, pipeline.agent, seed, "test", pipeline.save, origin=origin) as recorder:
         for step in islice(run(rig.frames(), pipeline, rig), frames):
@@ -41,6 +46,11 @@ def test_a_late_hand_saves_her_from_the_last_chance_but_not_at_the_last_moment(t
     assert rescue.death - rescue.frame >= 18
     assert survives(recording, rescue, 0.25, 0.08)
     assert not survives(recording, rescue._replace(frame=rescue.death - 4), 0.25, 0)
+
+
+def test_the_way_out_does_not_begin_with_the_wall_that_she_stands_at(tmp_path):
+    [rescue] = find_rescues(Timeline(watched(tmp_path / "game.mcap", HoldsLeft())))
+    assert re.match(r"Last chance, .+ before: (right|down)", rescue.text)
 
 
 def test_a_debrief_tells_each_death_the_points_left_and_the_command(tmp_path):

@@ -3,14 +3,12 @@
 import random
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import groupby
 from typing import NamedTuple
 
 from mspacbot.agents.coach.hand import REACTION_SECONDS, Follower
 from mspacbot.agents.coach.params import CoachParams
 from mspacbot.agents.registry import create_agent
 from mspacbot.core.arrays import Point
-from mspacbot.core.joystick import Joystick
 from mspacbot.core.state import GameState, Phase
 from mspacbot.editions.forecast import Forecast, next_state
 from mspacbot.editions.registry import EDITIONS
@@ -19,7 +17,7 @@ from mspacbot.recording.reader import Recording
 from mspacbot.recording.schema import PERSON
 from mspacbot.replay.continuation import OUTLIVE_SECONDS
 from mspacbot.replay.rerun import reread
-from mspacbot.replay.route import in_words
+from mspacbot.replay.route import in_words, route_of
 from mspacbot.replay.timeline import Timeline
 
 _FRAMES_BACK = 240
@@ -82,28 +80,22 @@ def _try(states: Sequence[GameState], death: int, reaction: float) -> Rescue | N
     shown, whole = (round((seconds + more) * rate) for more in (_PATH_SECONDS, OUTLIVE_SECONDS))
     for share, frames in ((_SLOW_REACTION, shown), (_QUICK_REACTION, shown), (1, whole)):
         course = list(_followed(start, reaction, share * reaction, frames))
-        if course[-1][0].phase is Phase.DYING:
+        if course[-1].phase is Phase.DYING:
             return None
-    places = [Point(*state.player[:2]) for state, _ in course[:shown] if state.player]
-    # Advice comes early, so the last key may be for a turn beyond the path's end.
-    taken = {state.player.direction for state, _ in course[:shown] if state.player}
-    keys = groupby(way for _, move in course[:shown] for way in move.directions if way in taken)
-    way = in_words([key for key, _ in keys][:_TOLD_WAYS]) or "wait"
-    text = f"Last chance, {seconds:.1f} s before: {way}"
-    return Rescue(start.frame, death, text, tuple(places[::_POINT_FRAMES]))
+    path = tuple(Point(*each.player[:2]) for each in course[:shown:_POINT_FRAMES] if each.player)
+    way = in_words(route_of(path)[:_TOLD_WAYS]) or "wait"
+    return Rescue(start.frame, death, f"Last chance, {seconds:.1f} s before: {way}", path)
 
 
-def _followed(
-    state: GameState, reaction: float, delay: float, frames: int
-) -> Iterator[tuple[GameState, Joystick]]:
-    """Each state in the model with its advice, until she is caught or the maze is cleared."""
+def _followed(state: GameState, reaction: float, delay: float, frames: int) -> Iterator[GameState]:
+    """Each state in the model as she follows the coach, until she is caught or clears the maze."""
     coach = create_agent("coach", _QUICK_SEARCH | {"reaction_seconds": reaction})
     follower, rng = Follower(delay, held=state.held), random.Random(0)
     for frame in range(frames):
+        yield state
         if state.phase in (Phase.DYING, Phase.LEVEL_CLEAR):
-            yield state, Joystick.NOOP
             return
-        yield state, (advice := coach.decide(state).move)
+        advice = coach.decide(state).move
         held = follower.follow(advice, frame / EDITIONS[state.edition].frames_per_second)
         state = next_state(state, held, rng.getrandbits(31))
 
