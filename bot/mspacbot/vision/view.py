@@ -135,8 +135,8 @@ class View:
         across, down = (np.arange(-1, side // _MAP_STEP + 2) + 0.5 for side in self.size)
         coarse = self.to_image(np.dstack(np.meshgrid(across, down)) * _MAP_STEP) - 0.5
         fine = cv2.resize(coarse.astype(np.float32), None, fx=_MAP_STEP, fy=_MAP_STEP)
-        fine = fine[_MAP_STEP:, _MAP_STEP:][: self.size[1], : self.size[0]]
-        return cv2.convertMaps(fine, None, cv2.CV_16SC2, nninterpolation=self.is_square_on)
+        x, y = cv2.split(fine[_MAP_STEP:, _MAP_STEP:][: self.size[1], : self.size[0]])
+        return cv2.convertMaps(x, y, cv2.CV_16SC2, nninterpolation=self.is_square_on)
 
     def describe(self, maze: Box) -> str:
         """What the screen does to the game, in words. `maze` is its box in the flat image."""
