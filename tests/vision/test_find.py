@@ -1,15 +1,20 @@
 """Finding a board in a picture, whatever its maze and its art."""
 
+from itertools import islice
+from pathlib import Path
+
 import cv2
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from benchmarks.arcade_reader import labelled_images
 from mspacbot.editions.arcade.lattice import MAZE_ROWS
 from mspacbot.editions.arcade.layouts import layout_cells
 from mspacbot.vision.arcade.find.board import find_board, find_boards
 
+CLIPS = Path(__file__).with_name("clips")
 TEXT = """
 #######+#########
 #o..............#
@@ -96,6 +101,23 @@ def test_the_machines_maze_is_given_where_a_difference_is_hidden_but_not_where_i
     assert_is_board(find_board(image), marks)
     image[30 + 21 * 11 : 30 + 23 * 11, 30 + 8 * 11 : 30 + 11 * 11] = 255, 0, 0
     assert np.array_equal(find_board(image).floor, np.isin(machines_marks(1), list(".o+")))
+
+
+def test_a_ghost_in_the_walls_colour_does_not_close_a_corridor_of_the_machines_maze():
+    marks = machines_marks(1)
+    blocked = marks.copy()
+    blocked[21:23, 9] = "#"
+    image = drawn((11, 11), marks=blocked)
+    for x in (1, 6):
+        cv2.rectangle(image, (30 + 99 + x, 30 + 234), (30 + 102 + x, 30 + 238), (255, 184, 174), -1)
+    assert np.array_equal(find_board(image).floor, np.isin(marks, list(".o+")))
+
+
+@pytest.mark.parametrize("size", [(430, 553), (450, 578)])
+def test_no_corridor_is_cut_into_the_solid_block_of_the_second_maze(size):
+    image, _ = next(islice(labelled_images(CLIPS / "tunnel_and_overlap.mkv"), 27, None))
+    image = cv2.resize(image, size, interpolation=cv2.INTER_NEAREST_EXACT)
+    assert np.array_equal(find_board(image).floor, np.isin(machines_marks(2), list(".o+")))
 
 
 @pytest.mark.parametrize("gap", [0, 4, 7])

@@ -20,6 +20,8 @@ from mspacbot.vision.arcade.find.scenery import SQUARE, Scenery, TileBox, scener
 
 _MOST_UNLIKE_SHARE, _MOST_KNOWN_COST = 0.06, 1.5
 """One of the machine's mazes is taken if so few tiles differ, and no spot costs so much more."""
+_FACE_SHARE = 0.2
+"""Of a tile that seems to be wall, the least that a sprite's eyes and mouth take."""
 _MOST_GAPS, _OPAQUE_SHARE = 2, 0.95
 """Tiles of one side's outer wall that sprites may hide; the share of a tile that a cover fills."""
 _KNOWN_FLOORS = [layout_cells(number + 1)[MAZE_ROWS] != WALL for number in range(MAZES)]
@@ -185,6 +187,9 @@ def _known_layout(seen: _Layout, scenery: Scenery) -> _Layout | None:
         return None
     more = cost_by_tile(costs, known) - cost_by_tile(costs, floor[box])
     spots = cv2.connectedComponents(cv2.dilate((known != floor[box]).view(np.uint8), SQUARE))[1]
+    # A ghost that has the walls' colour and touches one passes for wall, but for its face.
+    has_face = known & ~floor[box] & (scenery.others[box].mean(axis=(2, 3)) > _FACE_SHARE)
+    more[np.isin(spots, spots[has_face])] = 0
     is_belied = np.bincount(spots.ravel(), more.ravel()).max() > _MOST_KNOWN_COST
     pen, door = (np.rot90(each, turns).copy() for each in (_KNOWN_PEN, _KNOWN_DOOR))
     return None if is_belied else (box, known, pen, door)

@@ -14,18 +14,19 @@ import numpy as np
 from mspacbot.core.arrays import Bools, Floats
 from mspacbot.editions.arcade.palette import MAZE_INKS, PALETTE, Ink
 
-_SPRITE_COLOURS = PALETTE[Ink.RED : Ink.SALMON + 1].astype(float)
+_SPRITE_COLOURS = PALETTE[Ink.RED : Ink.PALE + 1].astype(float)
 _GREY = np.array([[0.3, 0.59, 0.11]] * 3)
 _SATURATIONS = 1.0, 1.15, 1.3, 1.45, 1.6, 1.8
 _WASHED_LEVELS = 12
 """A screen that washes colours out also lifts black by this much."""
-_FAR_LEVELS, _NEAR_LEVELS, _LEAST_GAIN_LEVELS = 80, 34, 14
-"""A colour is simply another from the first on. A correction must bring the mean miss within the
-second, and lessen it by the third."""
+_FAR_LEVELS, _NEAR_LEVELS, _LEAST_GAIN_LEVELS = 80, 44, 14
+"""No colour counts as missing by more than the first. A correction must bring the mean miss within
+the second, and lessen it by the third."""
 _SLIGHT_LEVELS = 40
 """A correction that changes less is not worth its time on every frame."""
-_WALL_SHARE = 0.3
-_BRIGHTEST_SHARE, _LEAST_RANGE = 0.0005, 60
+_WALL_SHARE = 0.5
+"""The walls' weight in the mean miss. The sprites have the rest."""
+_BRIGHTEST_SHARE, _LEAST_RANGE, _ALIKE_LEVELS = 0.0005, 60, 34
 
 
 def colour_correction(
@@ -73,5 +74,5 @@ def colour_correction(
 def _main_colour(pixels: Floats) -> Floats:
     """Of sprites that touch, a plain median would be a colour that neither has."""
     pixels = pixels[:: len(pixels) // 100 + 1]
-    are_alike = np.abs(pixels[:, None] - pixels).max(axis=2) < _NEAR_LEVELS
+    are_alike = np.abs(pixels[:, None] - pixels).max(axis=2) < _ALIKE_LEVELS
     return np.asarray(np.median(pixels[are_alike[are_alike.sum(axis=1).argmax()]], axis=0))

@@ -33,6 +33,8 @@ _DEPTHS = np.maximum(_STEPS[:, None, :, None], _STEPS[:, None]).reshape(9, -1)
 _NEAREST = np.where(_PATTERNS.reshape(512, 9, 1), _DEPTHS, CELLS + 1).min(axis=1)
 _KINDS = _NEAREST * CELLS**2 + np.arange(CELLS**2)
 """By pattern and cell. Cells of a kind have one place in their tile, and one depth in the wall."""
+_CORES = slice(CELLS // 2 * CELLS**2, (CELLS + 1) * CELLS**2)
+"""The kinds that lie from half a tile to a tile deep."""
 
 
 def costs_of(scenery: Scenery, floor: Bools) -> Floats | None:
@@ -43,8 +45,10 @@ def costs_of(scenery: Scenery, floor: Bools) -> Floats | None:
     seen, met = (np.bincount(kinds, it.ravel(), _KINDS.max() + 1) for it in (walls, walls + clear))
     chances = (seen / (met + 1)).clip(_STRAY_SHARE, _SURE_SHARE).astype(np.float32)[_KINDS]
     chances[_IS_FLOOR] = _STRAY_SHARE
+    # Pattern 0 is a tile far from the floor. It may be as solid as the walls' cores, or hollow.
+    chances[0] = np.maximum(chances[0], seen[_CORES].sum() / (met[_CORES].sum() + 1))
     costs = walls @ np.log(_STRAY_SHARE / chances.T)
-    chances[0] = _STRAY_SHARE  # Far from the floor, even solid walls may be hollow.
+    chances[0] = _STRAY_SHARE
     costs += clear @ np.log((1 - _STRAY_SHARE) / (1 - chances.T))
     gains = -costs[np.arange(floor.size), patterns][~floor.ravel() & (patterns > 0)]
     if not len(gains) or (gain := np.median(gains)) < CELLS / 2:
