@@ -1,17 +1,10 @@
-"""How surely a game is calibrated on a screen that turns, bends and tints it.
+"""How the lens fares on a screen that turns, bends and tints the game."""
 
-    python -m benchmarks.views [--views 300] [--games 100]
-
-Half of the views are of the cartridge, and half of the remake's clips. `--games` adds generated
-games, which have their own mazes, art and colours. Each view is calibrated from one still.
-"""
-
-import argparse
 import random
 from collections import Counter, defaultdict
 from dataclasses import replace
 from functools import partial
-from itertools import count, islice
+from itertools import count, islice, starmap
 from pathlib import Path
 from time import thread_time
 from timeit import repeat
@@ -20,15 +13,17 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from benchmarks.arcade_reader import labelled_images
+from benchmarks.arcade_reader import Tally, labelled_images
 from benchmarks.generated_layouts import play_clips
 from benchmarks.generated_views import Screen
+from benchmarks.harness import main, print_table
 from mspacbot.bench.generated.game import GeneratedGame
 from mspacbot.bench.generated.screen import Screen as GameScreen
 from mspacbot.calibrate.calibration import Calibration
 from mspacbot.core.errors import NoGameError
 from mspacbot.core.joystick import Joystick
 from mspacbot.editions.atari.palette import PALETTE
+from mspacbot.vision.arcade.track.tracker import Tracker
 from mspacbot.vision.lens import Lens
 from mspacbot.vision.place import crop
 from mspacbot.vision.view import TURNS, turned
@@ -37,6 +32,12 @@ FIRST_SEED = 300_000
 """Development used only seeds below it."""
 CLIPS = Path(__file__).parents[1] / "tests/vision/clips"
 MOST_PIXELS_OFF, SPRITE_PIXELS = 1.5, 3
+SCREENS = {
+    "Plain": Screen(),
+    "On its side": Screen(1),
+    "On its side, and tinted": Screen(1, tint="night"),
+    "On its side, tinted, tilted and curved": Screen(1, tilt=4, curvature=0.04, tint="night"),
+}
 
 
 class Still(NamedTuple):
@@ -82,8 +83,9 @@ def calibrated(image):
 
 def outcome_of(finding, screen, plain, plain_screen):
     """By where the maze's points are thought to be, against the same still in a plain view."""
-    if finding.examination.state.edition != plain.examination.state.edition:
-        return "wrong"
+    state, expected = finding.examination.state, plain.examination.state
+    if (state.edition, state.maze.number) != (expected.edition, expected.maze.number):
+        return "wrong by its maze"
     left, top, width, height = plain.guess.outline.maze
     shares = np.dstack(np.meshgrid(*[np.linspace(0.04, 0.96, 7)] * 2))
     truth = plain_screen.to_game(plain.guess.to_image(shares * (width, height) + (left, top)))
@@ -126,12 +128,12 @@ def measure(name, stills, seeds):
             finding = calibrated(screen.show(still.image))
         except NoGameError as refusal:
             outcomes["refused"] += 1
-            print(f"  {seed} refused: {str(refusal)[:60]} {screen}")
+            print(f"  {seed} refused: {str(refusal)[:60]} {screen}", flush=True)
             continue
         outcome = outcome_of(finding, screen, plain, plain_screen)
         outcomes[outcome.partition(" by")[0]] += 1
         if outcome != "right":
-            print(f"  {seed} {outcome}: {screen}")
+            print(f"  {seed} {outcome}: {screen}", flush=True)
             continue
         state, expected = finding.examination.state, plain.examination.state
         by_tint[screen.tint].append(bool(sprites_agree(state, expected)))
@@ -141,39 +143,56 @@ def measure(name, stills, seeds):
     print(f"  Sprites as in a plain view, by tint: {shares}. Score: {sum(scores)} of {len(scores)}")
 
 
-def measure_times():
-    """In CPU time. The normaliser alone does all that a frame needs where there is no view."""
-    games = {"Cartridge": next(cartridge_stills(0)).image, "Remake": next(remake_stills(0)).image}
-    for (name, game), size in zip(games.items(), ((640, 420), (448, 576)), strict=True):
-        screens = Screen(), Screen(1), Screen(1, tilt=4, curvature=0.04, tint="night")
-        calls = []
-        for screen in screens:
-            image, lens = replace(screen, size=size).show(game), Lens()
-            lens.look(image)
-            calls.append(partial(lens.look_inside, inside := crop(image, lens.box)))
-            if screen is screens[0]:
-                calls.append(partial(lens.normaliser.read, inside))
-        # The least of three, since the first call pays for the cache that its forerunner filled.
-        timed = partial(repeat, number=1, repeat=3, timer=thread_time)
-        seconds = [[min(timed(call)) for call in calls] for _ in range(100)]
-        plain, alone, turn, bent = 1000 * np.median(seconds, axis=0)
-        print(f"{name}, ms a frame: plain {plain:.3f}, normaliser alone {alone:.3f}, ", end="")
-        print(f"turned {turn:.2f}, turned, bent and tinted {bent:.2f}")
+def stills(views: int = 300, games: int = 0, seed: int = FIRST_SEED):
+    """Calibrates each view from one still. Half are of the cartridge, and half of the remake.
 
-
-def main():
-    cv2.setNumThreads(1)
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--views", type=int, default=300)
-    parser.add_argument("--games", type=int, default=0)
-    parser.add_argument("--seed", type=int, default=FIRST_SEED)
-    options = parser.parse_args()
-    seed, half = options.seed, options.views // 2
-    measure_times()
+    --games adds generated games, which have their own mazes, art and colours.
+    """
+    half = views // 2
     measure("Cartridge", cartridge_stills(seed), range(seed, seed + half))
     measure("Remake", remake_stills(seed), range(seed + half, seed + 2 * half))
-    measure("Generated games", generated_stills(seed), range(seed, seed + options.games))
+    measure("Generated games", generated_stills(seed), range(seed, seed + games))
+
+
+def speed():
+    """The CPU time of a frame through the lens, in ms."""
+
+    def reading(still, screen):
+        image, lens = screen.show(still.image), Lens()
+        lens.look(image)
+        return partial(lens.look_inside, crop(image, lens.box))
+
+    games = {
+        "Cartridge": next(cartridge_stills(0))._replace(size=(640, 420)),
+        "Remake": next(remake_stills(0))._replace(size=(448, 576)),
+    }
+    screens = SCREENS.values()
+    calls = [reading(it, replace(each, size=it.size)) for each in screens for it in games.values()]
+    # The least of three, since the first call pays for the cache that its forerunner filled.
+    timed = partial(repeat, number=1, repeat=3, timer=thread_time)
+    seconds = np.median([[min(timed(call)) for call in calls] for _ in range(100)], axis=0)
+    print_table(
+        {"View": name} | {game: f"{1000 * each:.2f}" for game, each in zip(games, row, strict=True)}
+        for name, row in zip(SCREENS, seconds.reshape(len(SCREENS), -1), strict=True)
+    )
+
+
+def footage(clips: Path = CLIPS):
+    """How well the remake's labelled clips are tracked, as one lens goes from maze to maze."""
+
+    def row(name, screen):
+        screen, lens, tally = replace(screen, size=(448, 576)), Lens(), Tally()
+        for clip in sorted(clips.glob("*.mkv")):
+            tracker = Tracker()
+            for image, label in labelled_images(clip):
+                frame = lens.frame(screen.show(image), label["f"] / 60)
+                tally.add(tracker.update(frame, Joystick.NOOP), label)
+        shares = {what: f"{tally.share(what):.1%}" for what in ("frames", "pills", "panel")}
+        return {"View": name, "Pictures": tally.tried["frames"], **shares}
+
+    print_table(starmap(row, SCREENS.items()))
 
 
 if __name__ == "__main__":
-    main()
+    cv2.setNumThreads(1)
+    main(stills, speed, footage)
