@@ -1,4 +1,4 @@
-"""From the key that the plan wants to the key that is pressed, where the rules are inexact."""
+"""From the key that the plan wants to the key that is pressed, where there is slack."""
 
 from dataclasses import dataclass
 
