@@ -104,7 +104,7 @@ def last_chances(edition, arguments):
         "deaths": deaths,
         "with a last chance": len(survived),
         "survived": sum(survived),
-        "median seconds before": round(median(seconds), 2),
+        "median seconds before": round(median(seconds), 2) if seconds else None,
     }
 
 

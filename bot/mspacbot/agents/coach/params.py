@@ -29,16 +29,18 @@ class CoachParams(PlannerParams):
         1000, ge=0, le=10000, description="Cost of taking back the key that has been called."
     )
     changed_turn: float = Field(
-        600, ge=0, le=10000, description="Cost of changing the turn that is shown after it."
+        600, ge=0, le=10000, description="Cost of changing the turn that is shown next."
     )
     # These are the planner's, with other defaults: more room, and less waiting for ghosts.
     margin_pixels: int = Field(
-        13, ge=5, le=30, description="Nearer than this to a deadly ghost has a cost."
+        13, ge=5, le=30, description="Passing nearer than this to a deadly ghost has a cost."
     )
-    closeness: float = Field(18, ge=0, le=2000, description="That cost, by squared pixels within.")
+    closeness: float = Field(
+        18, ge=0, le=2000, description="Cost of each squared pixel by which she is in the margin."
+    )
     harvest_haste: float = Field(
         1, ge=0.02, le=5, description="In the arcade, the share of `haste` that applies."
     )
     harvest_patience_frames: float = Field(
-        1000, ge=10, le=20000, description="There, how long she waits with nothing eaten."
+        1000, ge=10, le=20000, description="`patience_frames` on arcade levels that have fright."
     )
