@@ -15,7 +15,7 @@ from mspacbot.core.joystick import Joystick
 from mspacbot.core.state import Phase
 from mspacbot.vision.arcade.find.board import find_board
 from mspacbot.vision.arcade.panel.reader import PanelReader, surroundings
-from mspacbot.vision.arcade.panel.text import cut
+from mspacbot.vision.place import crop
 
 FRAMES, MOST_HIDDEN_PILLS = 3000, 3
 VERDICTS = "Right", "Right, doubted", "Absent", "Wrong, doubted", "Wrong"
@@ -80,7 +80,7 @@ def readings(game, screen):
         if last != (last := (game.score, game.lives)):
             pills = int(game.pills.sum()) - dice.randint(0, MOST_HIDDEN_PILLS)
             yield reader.read(
-                cut(screen.image(), box), maze.moved(-box.left, -box.top), pitch, pills
+                crop(screen.image(), box), maze.moved(-box.left, -box.top), pitch, pills
             )
         if frame % 12 == 0:
             stick = dice.choice([Joystick.UP, Joystick.DOWN, Joystick.LEFT, Joystick.RIGHT])

@@ -23,7 +23,8 @@ from PIL import Image, ImageDraw, ImageFont
 from mspacbot.core.arrays import Box
 from mspacbot.vision.arcade.panel import glyphs
 from mspacbot.vision.arcade.panel.glyphs import ICON, LOOKALIKES, NAMES, UNKNOWN
-from mspacbot.vision.arcade.panel.text import LIT, cut
+from mspacbot.vision.arcade.panel.text import LIT
+from mspacbot.vision.place import crop
 
 SAMPLES, HIDDEN, EPOCHS, BATCH = 320_000, (256, 128), 24, 256
 HELD_OUT = "Roboto|Bookman"
@@ -132,7 +133,7 @@ def one_of(choices, random):
 
 
 def cut_close(levels):
-    return cut(levels, Box(*cv2.boundingRect((levels >= LIT).view(np.uint8))))
+    return crop(levels, Box(*cv2.boundingRect((levels >= LIT).view(np.uint8))))
 
 
 @cache

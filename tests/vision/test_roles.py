@@ -7,7 +7,7 @@ import pytest
 from mspacbot.core.errors import InputError
 from mspacbot.core.joystick import Direction, Joystick
 from mspacbot.core.state import Ghost, GhostName, GhostState, Player
-from mspacbot.editions.arcade.palette import Ink
+from mspacbot.editions.arcade.palette import Ink, nearest_colours
 from mspacbot.vision.arcade.paint import paint
 from mspacbot.vision.arcade.reader import Reader
 from mspacbot.vision.arcade.track.tracker import Tracker
@@ -119,3 +119,41 @@ def test_nine_ghosts_in_a_picture_are_refused():
     ghosts = tuple(Ghost(None, 20 + 21 * n, BOTTOM_ROW, direction=Direction.LEFT) for n in range(9))
     with pytest.raises(InputError, match=r"9 ghosts.* up to 8"):
         Tracker().update(Lens().frame(image_of(FULL._replace(ghosts=ghosts)), 0.0), Joystick.NOOP)
+
+
+def test_a_pale_pink_ghost_with_no_eyes_is_not_flashing():
+    picture = paint(chase(59, 40))
+    cv2.circle(picture, (55, 60), 6, int(nearest_colours(np.array([255, 200, 200]))), -1)
+    assert [ghost.state for ghost in Reader().read(picture).ghosts] == [GhostState.NORMAL] * 2
+
+
+def test_what_comes_late_and_is_like_no_ghost_is_a_fruit_at_once():
+    reader = Reader()
+    for x in range(60, 180):
+        picture = paint(chase(x, 40))
+        if x > 175:
+            cv2.fillPoly(picture, [np.array([(46, 66), (58, 66), (52, 54)])], Ink.SKY)
+        reading = reader.read(picture)
+    assert reading.fruit is not None
+    assert [ghost.name for ghost in reading.ghosts] == [GhostName.RED]
+
+
+def test_ghosts_of_one_colour_in_a_row_all_count_though_only_one_was_seen_alone():
+    reader = Reader()
+    row = tuple(Ghost(GhostName.RED, x, 140, direction=Direction.UP) for x in (100, 111, 122))
+    for x in range(60, 80):
+        scene = chase(x, 40)
+        reading = reader.read(paint(scene._replace(ghosts=scene.ghosts + row)))
+    assert sorted(ghost.x for ghost in reading.ghosts if ghost.y == 140) == [100, 111, 122]
+
+
+def test_a_hunter_that_looks_like_a_flash_is_soon_deadly_again():
+    reader, her = Reader(), Player(111, 212, Direction.LEFT)
+    states = [GhostState.NORMAL] * 20 + [GhostState.EDIBLE] * 20 + [GhostState.FLASHING] * 150
+    for x, state in enumerate(states, 12):
+        names = (GhostName.RED, GhostName.CYAN) if state is GhostState.NORMAL else (None, None)
+        ghosts = tuple(Ghost(name, x, y, state) for name, y in zip(names, (60, 260), strict=True))
+        reading = reader.read(
+            paint(FULL._replace(player=her, ghosts=ghosts, pills=FULL.pills & False))
+        )
+    assert [ghost.state for ghost in reading.ghosts] == [GhostState.NORMAL] * 2

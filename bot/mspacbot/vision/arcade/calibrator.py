@@ -19,8 +19,8 @@ from mspacbot.vision.arcade.legend import Tile, read_legend
 from mspacbot.vision.arcade.normaliser import ArcadeNormaliser
 from mspacbot.vision.arcade.read.blobs import Blob
 from mspacbot.vision.arcade.read.cast import Character
+from mspacbot.vision.arcade.read.fitting import anchor_of
 from mspacbot.vision.arcade.read.guess import Role
-from mspacbot.vision.arcade.read.overlaps import anchor_of
 from mspacbot.vision.arcade.read.redaction import boxes_of
 from mspacbot.vision.arcade.scenery import BOARD_LINES, in_pixels, stamp
 from mspacbot.vision.arcade.track.tracker import Tracker

@@ -22,9 +22,10 @@ from mspacbot.vision.arcade.art import Art
 from mspacbot.vision.arcade.legend import Head, Tile, has_legend, read_legend
 from mspacbot.vision.arcade.normaliser import ArcadeNormaliser
 from mspacbot.vision.arcade.read.behaviour import Behaviour
+from mspacbot.vision.arcade.read.blobs import trimmed
 from mspacbot.vision.arcade.read.canvas import Canvas
 from mspacbot.vision.arcade.read.cast import Cast, Character, Sighting
-from mspacbot.vision.arcade.read.guess import Role, role_of, trimmed
+from mspacbot.vision.arcade.read.guess import Role, role_of
 from mspacbot.vision.arcade.read.meals import Meals
 from mspacbot.vision.arcade.read.mending import Mender
 from mspacbot.vision.arcade.read.roll_call import is_unsure, sprites_of

@@ -9,7 +9,8 @@ import numpy as np
 
 from mspacbot.core.arrays import Box, Floats, Rgb
 from mspacbot.vision.arcade.panel.glyphs import ICON
-from mspacbot.vision.arcade.panel.text import Line, cut, gaps, union
+from mspacbot.vision.arcade.panel.text import Line, gaps, union
+from mspacbot.vision.place import crop
 
 _HER_SHARE, _RED_SHARE = 0.33, 0.12  # Of an icon's box. A banana has less yellow than she has.
 _LIKE_COLOUR, _LIKE_SIZE, _LEAST_TILES, _MOST_FRUITS = 26, 0.25, 0.6, 7
@@ -58,7 +59,7 @@ def icons_in(line: Line, image: Rgb, tile: float) -> Iterator[Icon]:
         *_, width, height = box = union(*(glyph.box for glyph in blot))
         if min(width, height) >= _LEAST_TILES * tile and height >= 0.75 * line.box.height:
             touching = max(min(round(width / height), sum(it.name == ICON for it in blot)), 1)
-            for pixels in np.array_split(cut(image, box), touching, axis=1):
+            for pixels in np.array_split(crop(image, box), touching, axis=1):
                 yield _icon_of(pixels.tobytes(), height)
 
 

@@ -11,8 +11,9 @@ from mspacbot.vision.arcade.panel.glyphs import Digits
 from mspacbot.vision.arcade.panel.icons import IconCounter, icons_in
 from mspacbot.vision.arcade.panel.numbers import Word, labelled_words
 from mspacbot.vision.arcade.panel.score_learner import ScoreLearner, Track
-from mspacbot.vision.arcade.panel.text import Line, cut, gaps, grown, is_near, lines_in, union
+from mspacbot.vision.arcade.panel.text import Line, gaps, grown, is_near, lines_in, union
 from mspacbot.vision.arcade.reading import Figures
+from mspacbot.vision.place import crop
 
 _REACH_TILES, _NEAR_TILES, _DIGITS = 16, 3, 7
 """How far a panel is sought; how far above and below one is awaited; the room for a number."""
@@ -21,14 +22,14 @@ _NOISE, _HIDDEN_PILLS, _TOO_MANY = 32, 20, 100  # Of 255; under sprites; of live
 
 def words_round(image: Rgb, maze: Box, pitch: Floats) -> list[Word]:
     reach = grown(maze, round(_REACH_TILES * pitch[0]), round(_REACH_TILES * pitch[1]), image)
-    image, maze = cut(image, reach), maze.moved(-reach.left, -reach.top)
+    image, maze = crop(image, reach), maze.moved(-reach.left, -reach.top)
     return labelled_words(_Sides(image, maze, pitch).read(image, ()) or [])
 
 
 def surroundings(image: Rgb, maze: Box, pitch: Floats) -> Box:
     """The maze, and where its panel is or may come to be. With no score, that is all round."""
     reach = grown(maze, round(_REACH_TILES * pitch[0]), round(_REACH_TILES * pitch[1]), image)
-    image, maze = cut(image, reach), maze.moved(-reach.left, -reach.top)
+    image, maze = crop(image, reach), maze.moved(-reach.left, -reach.top)
     words = labelled_words(lines := _Sides(image, maze, pitch).read(image, ()) or [])
     scores = [word for word in words if word.meaning == "score"]
     if not (scores := scores or [w for w in words if w.value is not None and not w.meaning]):
@@ -96,14 +97,14 @@ class _Sides:
         boxes = [Box(0, 0, width, top), Box(0, bottom, width, height - bottom)]
         boxes += [Box(0, 0, left, height), Box(right, 0, width - right, height)]
         self._lines = {box: list[Line]() for box in boxes if 2 * min(box[2:]) > self._tile}
-        self._kept = {box: np.zeros(cut(image, box).shape, np.uint8) for box in self._lines}
+        self._kept = {box: np.zeros(crop(image, box).shape, np.uint8) for box in self._lines}
         self._rows = {box: np.arange(box.height) for box in self._lines}
 
     def read(self, image: Rgb, digits: Digits) -> list[Line] | None:
         """`None` if nothing has changed. A line within a larger is a piece of it, or its holes."""
         has_changed, tile = False, self._tile
         for box, kept in self._kept.items():
-            if _copy_if_changed(cut(image, box), kept, self._rows[box], tile // 8 + 1):
+            if _copy_if_changed(crop(image, box), kept, self._rows[box], tile // 8 + 1):
                 has_changed, lines = True, [*lines_in(kept, box, tile, digits)]
                 # Whatever appears between the lines is tall enough to show in every fourth row.
                 rows = (np.arange(line.box.height) + line.box.top - box.top for line in lines)

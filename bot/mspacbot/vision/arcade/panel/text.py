@@ -10,6 +10,7 @@ import numpy as np
 
 from mspacbot.core.arrays import Box, Floats, Picture, Rgb
 from mspacbot.vision.arcade.panel.glyphs import UNKNOWN, Digits, Shape, name_of, shape_of
+from mspacbot.vision.place import crop
 
 LIT, _FLAT, _LEAST_CONTRAST = 105, 16, 64
 """Of 255. Contrast is scaled by the strongest nearby, unless that is as faint as noise."""
@@ -55,10 +56,10 @@ def lines_on(colour: Floats, image: Rgb, at: Box, tile: int, digits: Digits = ()
         near = [block for block in blocks if is_near(mark, block, _LINE_GAP)]
         blocks = [block for block in blocks if block not in near] + [union(mark, *near)]
     for block in blocks:
-        behind = cut(ink, grown(block, 2, 2, ink)) <= 2 * _FLAT
+        behind = crop(ink, grown(block, 2, 2, ink)) <= 2 * _FLAT
         if block.height < _LEAST_ROWS or 5 * np.count_nonzero(behind) < behind.size:
             continue  # It is a speck, or it stands on another background.
-        line, left, top, blots = cut(levels, block), at.left + block.left, at.top + block.top, []
+        line, left, top, blots = crop(levels, block), at.left + block.left, at.top + block.top, []
         for run in re.finditer(b"\x01+", (line.max(axis=0) >= LIT).tobytes()):
             found = _glyphs_of(line[:, run.start() : run.end()].tobytes(), len(line), digits)
             blots.append([Glyph(g.box.moved(left + run.start(), top), *g[1:]) for g in found])
@@ -75,7 +76,7 @@ def _marks_in(is_lit: Picture, tile: int) -> Iterator[Box]:
     """Not holes, walls, other backgrounds, frames, buttons or a window's edge."""
     for outline in cv2.findContours(is_lit, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
         left, _, width, height = box = Box(*cv2.boundingRect(outline))
-        mark, corner = cut(is_lit, box), height // 4 + 1
+        mark, corner = crop(is_lit, box), height // 4 + 1
         is_edge = left in (0, is_lit.shape[1] - width) and (width <= 2 or mark.mean() > 0.85)
         is_frame = width > _FRAME_TILES * tile and mark[[0, -1], corner:-corner].all()
         is_large = height > _TALLEST_TILES * tile or width > _WIDEST_TILES * tile
@@ -108,17 +109,13 @@ def _glyphs_of(pixels: bytes, height: int, digits: Digits) -> list[Glyph]:
 def _glyph_at(blot: Picture, start: int, end: int, digits: Digits) -> Glyph:
     """A speck or a comma has an empty name. So has a colon, whose middle is unlit."""
     box = Box(*cv2.boundingRect((blot[:, start:end] >= LIT).view(np.uint8))).moved(start, 0)
-    pixels, least = cut(blot, box), max(_LOWEST * len(blot), _LEAST_ROWS)
+    pixels, least = crop(blot, box), max(_LOWEST * len(blot), _LEAST_ROWS)
     if box.height < least or pixels[box.height // 2].max() < LIT / 2:
         return Glyph(box, "", 1.0, "")
     name, chance = name_of(shape := shape_of(pixels), digits)
     if name == UNKNOWN or box.width > _WIDEST * len(blot):
         name, chance = UNKNOWN, _UNKNOWN_CHANCE ** max(box.width / box.height, 1)
     return Glyph(box, name, chance, shape)
-
-
-def cut(image: Picture, box: Box) -> Picture:
-    return image[box.top : box.top + box.height, box.left : box.left + box.width]
 
 
 def union(*boxes: Box) -> Box:

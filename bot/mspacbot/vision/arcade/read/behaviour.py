@@ -7,11 +7,12 @@ from dataclasses import dataclass, field
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.maze import Maze
 from mspacbot.core.records import Count
-from mspacbot.editions.arcade.lattice import MIDDLE_X, MIDDLE_Y, TILE, is_on_board
+from mspacbot.core.state import GhostName
+from mspacbot.editions.arcade.lattice import TILE, is_on_board
 from mspacbot.editions.arcade.palette import GAPS
-from mspacbot.vision.arcade.read.canvas import OFF_MIDDLE_PIXELS, off_middle
+from mspacbot.vision.arcade.read.blobs import from_middle, is_on_middle
 from mspacbot.vision.arcade.read.cast import (
-    LEAST_STEP_PIXELS,
+    BODIES,
     STEP_PIXELS,
     Cast,
     Character,
@@ -22,7 +23,7 @@ from mspacbot.vision.arcade.read.cast import (
 from mspacbot.vision.arcade.read.fright import Fright
 from mspacbot.vision.arcade.read.guess import FRIGHTENED, Role, is_plain_spot
 
-_POWER_PILL_PIXELS, _SMALLEST_MOVER_PIXELS = 10.5, 5.5
+_POWER_PILL_PIXELS, _SMALLEST_MOVER_PIXELS, _LEAST_STEP_PIXELS = 10.5, 5.5, 0.45
 _SETTLING_PICTURES, _LATE_PICTURES, _JOINED_PICTURES = 12, 90, 750
 _MOST_OFFSETS, _MOST_OFFSET_PIXELS = 200, 3.2
 """A ghost that leaves the pen may go between two tiles."""
@@ -34,7 +35,10 @@ _REMNANT_SHARE = 0.75
 """What is left of an eaten ghost is smaller than this share of it."""
 _PACE_STEPS = 16
 """Until a sprite's pace is known."""
+_FIFTHS_LEAN = 0.12
+"""A plain ghost's looks outweigh it."""
 _LAG_PICTURES, _SWEEP_PICTURES = 8, 120
+_GHOSTLY = Role.GHOST, Role.EYES, *FRIGHTENED
 _POSERS, _POSE_LEVELS = (Role.PLAYER, Role.GHOST, Role.FRUIT), 70
 
 
@@ -61,6 +65,9 @@ class Behaviour:
         is_running = any(step.is_move for step in plain)
         self.running_pictures += is_running
         self._watch_places([each for each in now if each.blob], before, maze)
+        if self.pictures == 1:
+            cast.settle(self.pictures)
+            _suspect_a_fifth([each.who for each in now if each.who.role in BODIES])
         is_calm = self.fright.is_ruled_out
         for step in plain if is_running else ():
             if not step.is_change and not maze.in_pen(step.now.x, step.now.y):
@@ -77,7 +84,7 @@ class Behaviour:
         self.fright.watch(now, steps, cast, maze)
         if self.pictures % _SWEEP_PICTURES == 0:
             cast.forget_glimpses(sparing={each.who for each in now})
-        for after, former in (step for step in steps if step.is_change):
+        for after, former, *_ in (step for step in steps if step.is_change):
             if after.blob and former.blob and self._is_one(after.who, former.who):
                 cast.join(after.who, former.who)
 
@@ -91,7 +98,7 @@ class Behaviour:
         """Once roles are settled. Returns her."""
         for who, x, y, blob in now:
             # Only where one stands clear, since a part of a ghost may fit its template anywhere.
-            if who.role is Role.POWER_PILL and blob and off_middle(x, y) <= OFF_MIDDLE_PIXELS:
+            if who.role is Role.POWER_PILL and blob and is_on_middle(x, y):
                 self.fright.note_power_pill(x, y)
 
         def unlikeness(each: Sighting) -> tuple[bool, bool, float]:
@@ -127,13 +134,13 @@ class Behaviour:
         """A character that shows for the first time."""
         is_penned = any(maze.in_pen(each.x, each.y) for each in sightings)
         # Ghosts and power pills are there from the start, unless ghosts come out of the pen.
-        movers = (e for e in before if e.who.is_hunter or e.who.role in FRIGHTENED)
+        movers = (e for e in before if e.who.role in _GHOSTLY and e.who.record.steps)
         is_from_heap = any(each.pixels_to(*sightings[0][1:3]) < 2 * TILE for each in movers)
         is_late = self.running_pictures > _LATE_PICTURES and not (is_penned or is_from_heap)
-        who.record.is_late = is_late
         look, is_alone = who.looks[0], len(sightings) == 1
+        who.record.is_late, who.alone = is_late and is_alone, None
         is_small = look.size < _POWER_PILL_PIXELS and not self.fright.may_begin
-        is_off = any(off_middle(each.x, each.y) > OFF_MIDDLE_PIXELS for each in sightings)
+        is_off = not all(is_on_middle(each.x, each.y) for each in sightings)
         if is_penned or is_off or (is_late and is_alone):
             who.lean(Role.POWER_PILL, -0.4)
         elif not is_alone and who.role is not Role.EYES and (is_small or is_plain_spot(look)):
@@ -149,7 +156,7 @@ class Behaviour:
         who.record.is_of_fright = self.fright.may_be_on
         is_by_her = self.her is not None and sightings[0].pixels_to(*self.her) < 2 * TILE
         sizes = [each.who.looks[0].size for each in before if each.who.is_proven_edible]
-        is_remnant = min(look.width, look.height) > TILE and any(
+        is_remnant = look.breadth > TILE and any(
             look.size < _REMNANT_SHARE * size for size in sizes
         )
         if is_by_her and is_remnant and is_off:  # What is left of a ghost that she has eaten.
@@ -180,6 +187,13 @@ class Behaviour:
         return (is_pose or are_frightened) and other.record.number not in who.record.company
 
 
+def _suspect_a_fifth(bodies: list[Character]) -> None:
+    """Most games have four ghosts, so in a first picture a fifth is more likely a fruit."""
+    if len(bodies) == len(GhostName) + 1 and all(who.role is not Role.FRUIT for who in bodies):
+        for who in bodies:
+            who.lean(Role.FRUIT, _FIFTHS_LEAN, most=_FIFTHS_LEAN)
+
+
 def _steps(now: list[Sighting], before: list[Sighting]) -> list[Step]:
     """Each sprite comes from the nearest of its own character, or else of another."""
     pairs = [
@@ -189,33 +203,33 @@ def _steps(now: list[Sighting], before: list[Sighting]) -> list[Step]:
         if -STEP_PIXELS <= x - other_x <= STEP_PIXELS
         and (pixels := abs(x - other_x) + abs(y - other_y)) <= STEP_PIXELS
     ]
-    taken: dict[int, int] = {}
-    for _, _, index, other_index in sorted(pairs):
-        if other_index not in taken.values():
-            taken.setdefault(index, other_index)
-    return [Step(now[index], before[other]) for index, other in taken.items()]
+    steps, taken = dict[int, Step](), set[int]()
+    for is_change, pixels, index, other in sorted(pairs):
+        if index not in steps and other not in taken:
+            steps[index] = Step(now[index], before[other], pixels > _LEAST_STEP_PIXELS, is_change)
+            taken.add(other)
+    return list(steps.values())
 
 
 def _watch_move(step: Step, held: Joystick) -> None:
-    (who, x, y, blob), before = step
-    record, right, down, pixels = who.record, x - before.x, y - before.y, step.pixels
+    (who, x, y, blob), before, is_move, _ = step
+    record, right, down = who.record, x - before.x, y - before.y
+    pixels = abs(right) + abs(down)
     record.steps += 1
     (across, upright), weight = record.velocity, 1 / min(record.steps, _PACE_STEPS)
     record.velocity = [across + weight * (right - across), upright + weight * (down - upright)]
     if record.steps >= _PACE_STEPS:
         record.pace = max(0.9995 * record.pace, math.hypot(across, upright))
-    is_off = off_middle(x, y) > OFF_MIDDLE_PIXELS
-    if not step.is_move or blob is None:
+    is_off = not is_on_middle(x, y)
+    if not is_move or blob is None:
         # It may be a ghost that waits, so this takes a while.
         if not is_off and record.travel < record.sightings / 20:
             who.lean(Role.POWER_PILL, 0.006 if blob and blob.marked < 0.15 else 0.003)
-        elif record.travel < 2 * TILE and who.looks[0].size > _SMALLEST_MOVER_PIXELS:
-            who.lean(Role.FRUIT, 0.002)
         return
     if is_off:  # A power pill that throbs may seem to move a little.
         record.travel = min(record.travel + pixels, 1e5)
         who.lean(Role.POWER_PILL, -0.12 * pixels)
-        if min(blob.width, blob.height) > _SMALLEST_MOVER_PIXELS:  # An unknown mover is deadly.
+        if blob.breadth > _SMALLEST_MOVER_PIXELS:  # An unknown mover is deadly.
             who.lean(Role.NOTHING, -0.1 * pixels)
         elif record.is_of_fright and blob.width > blob.height:
             who.lean(Role.EYES, 0.1 * pixels, most=0.5)
@@ -223,8 +237,8 @@ def _watch_move(step: Step, held: Joystick) -> None:
         along = (right * way.dx + down * way.dy) / pixels
         who.lean(Role.PLAYER, 0.01 if along > 0.5 else -0.04 * (along < -0.5), most=0.4)
     axis = int(abs(right) > abs(down))
-    offset = ((y - MIDDLE_Y if axis else x - MIDDLE_X) + TILE / 2) % TILE - TILE / 2
-    if min(abs(right), abs(down)) < LEAST_STEP_PIXELS and abs(offset) < _MOST_OFFSET_PIXELS:
+    offset = from_middle(x, y)[axis]
+    if min(abs(right), abs(down)) < _LEAST_STEP_PIXELS and abs(offset) < _MOST_OFFSET_PIXELS:
         keep = min(_MOST_OFFSETS / (record.offset_counts[axis] + 1), 1.0)
         record.offsets[axis] = keep * (record.offsets[axis] + offset)
         record.offset_counts[axis] = keep * (record.offset_counts[axis] + 1)

@@ -17,13 +17,13 @@ from mspacbot.core.state import GhostName
 from mspacbot.editions.arcade.palette import COLOURS, GAPS
 from mspacbot.editions.arcade.rules import MOST_GHOSTS
 from mspacbot.editions.scoring import FRUITS
-from mspacbot.vision.arcade.read.blobs import Blob, blob_of
+from mspacbot.vision.arcade.read.blobs import Blob, blob_of, shares_of
 from mspacbot.vision.arcade.read.guess import FRIGHTENED, Claim, Role, guess, names_for
-from mspacbot.vision.arcade.read.tints import shares_of
 
-MOST_SPRITE_PIXELS = 28
-LEAST_STEP_PIXELS, STEP_PIXELS = 0.45, 6
-"""The least and the most that a sprite is taken to move between two pictures."""
+MOST_SPRITE_PIXELS, PLAIN_GHOST_COST = 28, 0.2
+BODIES = Role.GHOST, Role.FRUIT, *FRIGHTENED
+STEP_PIXELS = 6
+"""The most that a sprite is taken to move between two pictures."""
 
 _SAME_COLOUR_LEVELS, _PLAIN_SHARE = 26, 0.4
 _MOST_LOOKS, _SIGHTINGS_TO_KNOW, _SIGHTINGS_TO_KEEP, _USUAL_LEAD = 64, 8, 50, 1.5
@@ -31,7 +31,7 @@ _SAME_SIZE_PIXELS, _SAME_AREA_SHARE = 1.3, 0.18
 _SAME_SHAPE_SHARE, _SIZE_STEP = 0.3, 0.15
 _SWELLING_PIXELS, _POSE_STEPS, _CAPTION_PIXELS = 0.6, 12, 8
 _MEAL_COST, _MEALS_TO_PROVE, _MEALS_TO_REFUTE = 0.3, 2.5, -1.2
-_HER_LEEWAY, _LEEWAY_A_PICTURE, _PLAIN_GHOST_COST = 0.03, 0.02, 0.12
+_HER_LEEWAY, _LEEWAY_A_PICTURE, _SURE_GHOST_COST = 0.03, 0.02, 0.12
 """In a still she must look like herself. As a game goes on, someone has to be her; but one that
 plainly looks like a ghost must first eat some pills."""
 
@@ -111,6 +111,11 @@ class Character:
         return self.record.sightings >= _SIGHTINGS_TO_KNOW
 
     @property
+    def is_sketch(self) -> bool:
+        """It has never stood clear, so its look may be one of our own sprites."""
+        return not self.record.sightings
+
+    @property
     def is_caption(self) -> bool:
         """It came late and has never moved, as the points for a fruit do."""
         return self.record.is_late and self.record.travel < _CAPTION_PIXELS
@@ -149,19 +154,9 @@ class Step(NamedTuple):
 
     now: Sighting
     before: Sighting
-
-    @property
-    def pixels(self) -> float:
-        return self.now.pixels_to(self.before.x, self.before.y)
-
-    @property
-    def is_move(self) -> bool:
-        return self.pixels > LEAST_STEP_PIXELS
-
-    @property
-    def is_change(self) -> bool:
-        """Whether it has become another character."""
-        return self.now.who is not self.before.who
+    is_move: bool
+    is_change: bool
+    """Whether it has become another character."""
 
 
 class Cast:
@@ -265,7 +260,7 @@ class Cast:
         margins = {who: _cast_alone(who) for who in self.characters}
         her = min(margins, key=lambda who: margins[who] - who.record.has_eaten, default=None)
         for who, margin in margins.items():
-            may_be_her = who.record.costs[Role.GHOST] > _PLAIN_GHOST_COST or who.record.has_eaten
+            may_be_her = who.record.costs[Role.GHOST] > _SURE_GHOST_COST or who.record.has_eaten
             leeway = _HER_LEEWAY + _LEEWAY_A_PICTURE * max(pictures - 8, 0) * may_be_her
             is_best = who is her and margin < leeway
             is_best &= who.record.meals > _MEALS_TO_REFUTE or who.record.has_eaten
@@ -345,7 +340,10 @@ def _cast_alone(who: Character) -> float:
     """Give it its best role but hers. Returns how much more hers costs."""
     record = who.record
     if who.alone is None:
-        *costs, hers = map(operator.sub, record.costs, record.leanings)
+        looks = record.costs.copy()
+        if record.is_late and looks[Role.GHOST] > PLAIN_GHOST_COST:  # Fruit may have any shape.
+            looks[Role.FRUIT] = min(looks[role] for role in BODIES)
+        *costs, hers = map(operator.sub, looks, record.leanings)
         best, second = sorted(costs)[:2]
         who.alone = Role(costs.index(best)), second - best, hers - best
     who.role, who.lead, margin = who.alone

@@ -5,15 +5,15 @@ from dataclasses import dataclass, field
 from mspacbot.core.maze import Maze
 from mspacbot.core.records import Count
 from mspacbot.editions.arcade.lattice import MIDDLE_X, MIDDLE_Y, TILE
-from mspacbot.vision.arcade.read.cast import Cast, Character, Sighting, Step, is_same_colour
+from mspacbot.vision.arcade.read.cast import BODIES, Cast, Character, Sighting, Step, is_same_colour
 from mspacbot.vision.arcade.read.guess import FRIGHTENED, Role
 
-_BODIES = Role.GHOST, Role.FRUIT, *FRIGHTENED
 _UNFRIGHTENED = Role.GHOST, Role.PLAYER
 _SAME_RADIUS = 0.3
 _PROOF = 2.0
 """It outweighs any looks."""
-_NEAR_PIXELS, _MOST_PLACES, _LONGEST_FLASH_PICTURES = 12, 24, 28
+_NEAR_PIXELS, _MOST_PLACES = 12, 24
+_LONGEST_FLASH_PICTURES, _LONGEST_WARNING_PICTURES = 28, 120
 _TURNING_PICTURES, _PAUSE_PICTURES, _LONGEST_PICTURES = 12, 90, 1200
 
 
@@ -28,7 +28,7 @@ class Fright:
     since_seen: Count = _PAUSE_PICTURES
     """Pictures since a ghost was edible."""
     white_pictures: Count = 0
-    """In which all moved and were white. No flash lasts long, so then white is their usual look."""
+    """In which all moved and were white. No flash lasts long."""
     hunters: Count = 0
     since_hunted: Count = 0
     """How many were last seen outside the pen, and the pictures since."""
@@ -55,9 +55,10 @@ class Fright:
 
     def may_spoil(self, sighting: Sighting) -> bool:
         """Whether something may be joined to it. A power pill can lie almost wholly behind her."""
-        who, _, _, blob = sighting
+        who, x, y, blob = sighting
         if blob and who.role is Role.PLAYER:  # Her size changes with her pose, but not her circle.
-            return self._is_near(sighting) or abs(blob.radius - who.looks[0].radius) > _SAME_RADIUS
+            growth = blob.circle[1] - who.looks[0].circle[1]
+            return self.is_near(x, y) or abs(growth) > _SAME_RADIUS
         return blob is None or who.is_swollen(blob)
 
     def rule_out(self) -> None:
@@ -68,26 +69,26 @@ class Fright:
             self.power_places = [*self.power_places[-_MOST_PLACES:], place]
 
     def watch(self, now: list[Sighting], steps: list[Step], cast: Cast, maze: Maze) -> None:
-        her = [each for each in now if each.who.role is Role.PLAYER]
-        self.since_near = 0 if any(map(self._is_near, her)) else self.since_near + 1
+        is_near = any(self.is_near(x, y) for who, x, y, _ in now if who.role is Role.PLAYER)
+        self.since_near = 0 if is_near else self.since_near + 1
         self.age, self.since_seen = None if self.age is None else self.age + 1, self.since_seen + 1
         # In some programs the ghosts in the pen stay as they are.
-        abroad = [e.who for e in now if e.who.role in _BODIES and not maze.in_pen(e.x, e.y)]
+        abroad = [e.who for e in now if e.who.role in BODIES and not maze.in_pen(e.x, e.y)]
         if hunters := sum(who.is_hunter for who in abroad):
             self.hunters, self.since_hunted = hunters, 0
         else:
             self.since_hunted += 1
             self._watch_newcomers(abroad, [each.who for each in now], cast)
-        self._watch_changes([each for each in steps if each.is_change], cast)
+        if changes := [each for each in steps if each.is_change]:
+            self._watch_changes(changes, cast)
         if self.was_on:
             _spread_proof({each.who for each in now}, cast)
         frightened = [each.who for each in now if each.who.role in FRIGHTENED]
         is_white = {who.role for who in frightened} == {Role.FLASHING}
-        have_moved = any(each.is_move and each.now.who.role in FRIGHTENED for each in steps)
+        have_moved = is_white and any(e.is_move and e.now.who in frightened for e in steps)
         self.white_pictures = is_white * (self.white_pictures + have_moved)
-        for who in frightened if self.white_pictures > _LONGEST_FLASH_PICTURES else ():
-            who.lean(Role.FLASHING, -2 * _PROOF)
-            who.lean(Role.EDIBLE, _PROOF, most=_PROOF)
+        if self.white_pictures > _LONGEST_FLASH_PICTURES:
+            self._watch_long_flash(frightened, cast)
         if self.may_begin and len(frightened) > hunters:
             self.age = 0
         if self.is_ruled_out:
@@ -95,6 +96,15 @@ class Fright:
                 who.lean(who.role, -0.2)
         elif frightened:
             self.since_seen = 0
+
+    def _watch_long_flash(self, white: list[Character], cast: Cast) -> None:
+        """White is the usual look of edible ghosts. Or they have another, and it is a hunter's."""
+        if not any(who.role is Role.EDIBLE and who.is_proven_edible for who in cast.characters):
+            for who in white:
+                who.lean(Role.FLASHING, -2 * _PROOF)
+                who.lean(Role.EDIBLE, _PROOF, most=_PROOF)
+        elif self.white_pictures > _LONGEST_WARNING_PICTURES:
+            self.rule_out()
 
     def _watch_newcomers(self, abroad: list[Character], shown: list[Character], cast: Cast) -> None:
         """With the hunters gone, those that have come in their place may be them."""
@@ -120,7 +130,7 @@ class Fright:
                 self._begin(who)
             elif is_new and sum(each.role in FRIGHTENED for each in were) > 1:
                 _prove(who, Role.FLASHING)
-        for after, before in changes if self.was_on and not self.may_begin else ():
+        for after, before, *_ in changes if self.was_on and not self.may_begin else ():
             is_back = after.blob and before.blob and after.who.role in FRIGHTENED
             who = before.who
             is_other = who.role in (Role.GHOST, Role.FRUIT) and who.record.is_of_fright
@@ -131,10 +141,10 @@ class Fright:
         _prove(who, Role.EDIBLE)
         self.age = self.since_seen = 0
 
-    def _is_near(self, her: Sighting) -> bool:
-        x, y = her.x - MIDDLE_X, her.y - MIDDLE_Y
-        places = self.power_places
-        return any(abs(x - at * TILE) + abs(y - row * TILE) <= _NEAR_PIXELS for at, row in places)
+    def is_near(self, x: float, y: float, pixels: float = _NEAR_PIXELS) -> bool:
+        """To the place of a power pill."""
+        x, y, places = x - MIDDLE_X, y - MIDDLE_Y, self.power_places
+        return any(abs(x - at * TILE) + abs(y - row * TILE) <= pixels for at, row in places)
 
 
 def _prove(who: Character, role: Role) -> None:
@@ -163,4 +173,5 @@ def _is_unlike_hunters(who: Character, cast: Cast) -> bool:
     """To take a ghost's new pose for fright would be deadly, so its colour must be new too."""
     hunters = (each for each in cast.characters if each.is_hunter)
     is_new = who.record.calm_steps <= _TURNING_PICTURES and _may_turn(who)
+    is_new &= not who.record.is_late  # Fruit may come during a fright.
     return is_new and not any(is_same_colour(who.looks[0], each.looks[0]) for each in hunters)

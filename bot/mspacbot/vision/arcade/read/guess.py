@@ -8,17 +8,22 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from mspacbot.core.arrays import Floats, Picture
+from mspacbot.core.arrays import Floats, Ints
 from mspacbot.core.state import GhostName
 from mspacbot.editions.arcade.palette import PALETTE, Ink
 from mspacbot.editions.scoring import FRUITS
 from mspacbot.vision.arcade.own_art import own_art
-from mspacbot.vision.arcade.read.blobs import IS_PALE, Blob, blob_of
-from mspacbot.vision.arcade.read.tints import shares_of
+from mspacbot.vision.arcade.read.blobs import IS_PALE, Blob, shares_of, trimmed
 
+MACHINES_SIZE = 14.0
+"""The width of the machine's sprites, and of our own."""
+
+_SKETCHES = {Ink.YELLOW: "player_left_0", Ink.BLUE: "edible_0", Ink.WHITE: "flashing_0"}
 _SIDE, _NAME_KEPT, _PLAIN_HUE = 12, 0.25, 0.3
 _SMALL, _FLAT = 0.58, 0.56
 """Of a usual sprite's size."""
+_IS_WHITE = IS_PALE & (PALETTE[:, 0] < PALETTE[:, 1].astype(int) + 25)
+"""A flash may be bluish, but a pale pink ghost is a hunter."""
 _HUES = PALETTE / np.maximum(PALETTE.max(axis=1, keepdims=True), 1)
 
 
@@ -40,11 +45,7 @@ def role_of(template_name: str) -> Role:
     return Role.__members__.get(template_name.partition("_")[0].upper(), Role.FRUIT)
 
 
-def trimmed(template: Picture, floor: int = 0) -> Blob:
-    left, top, width, height = cv2.boundingRect(template)
-    return blob_of(template[top : top + height, left : left + width], floor)
-
-
+@lru_cache(maxsize=64)
 def is_plain_spot(blob: Blob) -> bool:
     return blob.marked < 0.1 and _lopsidedness(blob) < 0.12
 
@@ -54,35 +55,28 @@ def is_flat(blob: Blob, usual_size: float) -> bool:
     return blob.height < _FLAT * usual_size and blob.width > 1.25 * blob.height
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=256)
 def guess(blob: Blob, usual_size: float) -> tuple[list[float], str]:
     """A cost for each `Role`, of which 0.1 is much; and the fruit that it is most like."""
     shape, size = _shape_of(blob), blob.size / usual_size
-    misfits = dict.fromkeys(Role, 1.0)
-    fruits = dict.fromkeys(FRUITS, 1.0)
-    for name, own, own_shape in _own_sprites():
-        misfit, role = float(np.abs(shape[0] - own_shape[0]).mean()), role_of(name)
-        misfits[role] = min(misfits[role], misfit)
-        if role is Role.FRUIT:
-            marks = float(np.abs(shape[1:] - own_shape[1:]).mean())
-            fruits[name.partition("_")[0]] = (
-                misfit + marks + 0.6 * _hue_gap(blob.colour, own.colour)
-            )
+    roles, shapes, colours = _own_sprites()
+    gaps = np.abs(shapes - shape).mean(axis=(2, 3))
+    misfits = {role: gaps[roles == role, 0].min() for role in (Role.GHOST, Role.PLAYER)}
+    fruits = {
+        kind: gap[0] + gap[1:].mean() + 0.6 * _hue_gap(blob.colour, colours[kind])
+        for kind, gap in zip(colours, gaps[roles == Role.FRUIT], strict=True)
+    }
     fruit = min(fruits, key=fruits.__getitem__)
     upper, lower = (float(half.mean()) for half in np.split(shape[1], [_SIDE * 2 // 3 - 1]))
     eyes = min(max(upper - 3 * lower, 0) / 0.08, 1)
     ghost, body = (min(misfits[Role.GHOST], 0.25) + side * 0.1 * eyes for side in (-1, 1))
     small = 0.5 * (size < _SMALL or is_flat(blob, usual_size))
-    spot = (
-        _lopsidedness(blob)
-        + blob.marked
-        + 2 * (min(blob.width, blob.height) < max(0.55 * blob.size, 2.5))
-    )
+    spot = _lopsidedness(blob) + blob.marked + 2 * (blob.breadth < max(0.55 * blob.size, 2.5))
     has_whites = np.mean(IS_PALE[blob.pixels[blob.pixels > 0]]) > 0.2
     costs = {
         Role.GHOST: ghost + 0.16 + small,
         Role.EDIBLE: body + 0.6 * _hue_gap(blob.colour, Ink.BLUE) + small,
-        Role.FLASHING: body + 0.07 + 0.4 * (not IS_PALE[blob.colour]) + small,
+        Role.FLASHING: body + 0.07 + 0.4 * (not _IS_WHITE[blob.colour]) + small,
         Role.EYES: 0.1 + 0.7 * (not is_flat(blob, usual_size) or not has_whites),
         Role.FRUIT: fruits[fruit] + 0.07 + 0.1 * eyes + 0.5 * max(size - 0.86, 0) + small,
         Role.POWER_PILL: spot + 1.5 * max(size - 0.7, 0),
@@ -90,6 +84,22 @@ def guess(blob: Blob, usual_size: float) -> tuple[list[float], str]:
         Role.PLAYER: misfits[Role.PLAYER] + 0.5 * _hue_gap(blob.colour, Ink.YELLOW) + small,
     }
     return [round(float(costs[role]), 3) for role in Role], fruit
+
+
+@lru_cache(maxsize=64)
+def sketches(colour: int, size: int, floor: int) -> list[Blob]:
+    """Our own sprites in a colour and size: first a body, then the fruits of about that colour."""
+    bodies = (name for ink, name in _SKETCHES.items() if shares_of(ink, 0)[colour] > 0.6)
+    fruits = (
+        f"{kind}_0" for kind, ink in _own_sprites()[2].items() if shares_of(ink, 0)[colour] > 0.6
+    )
+    blobs, scale = [], max(size, 4) / MACHINES_SIZE
+    for name in next(bodies, "ghost_left_0"), *fruits:
+        own = trimmed(own_art().sprites[name])
+        pixels = np.where(own.pixels == own.colour, colour, own.pixels).astype(np.uint8)
+        resized = cv2.resize(pixels, None, None, scale, scale, cv2.INTER_NEAREST_EXACT)
+        blobs.append(trimmed(np.asarray(resized), floor))
+    return blobs
 
 
 class Claim(NamedTuple):
@@ -117,12 +127,13 @@ def names_for(claims: tuple[Claim, ...]) -> tuple[GhostName | None, ...]:
     return tuple(map(dict(zip(owners, GhostName, strict=True)).get, range(len(claims))))
 
 
-@lru_cache(maxsize=64)
+@cache
 def name_of(colour: int) -> GhostName | None:
     gap, name = min((_hue_gap(colour, Ink[name.name]), name) for name in GhostName)
     return name if gap < _PLAIN_HUE else None
 
 
+@cache
 def _hue_gap(colour: int, other: int) -> float:
     """Whatever their brightness. Paleness counts for less than hue."""
     gaps = _HUES[colour] - _HUES[other]
@@ -153,6 +164,8 @@ def _shape_of(blob: Blob) -> Floats:
 
 
 @cache
-def _own_sprites() -> list[tuple[str, Blob, Floats]]:
+def _own_sprites() -> tuple[Ints, Floats, dict[str, int]]:
+    """The role and the shape of each, and the colour of each kind of fruit."""
     blobs = {name: trimmed(template) for name, template in own_art().sprites.items()}
-    return [(name, blob, _shape_of(blob)) for name, blob in blobs.items()]
+    colours = {kind: blobs[f"{kind}_0"].colour for kind in FRUITS}
+    return np.array([*map(role_of, blobs)]), np.array([*map(_shape_of, blobs.values())]), colours

@@ -16,7 +16,7 @@ from mspacbot.core.state import GhostState
 from mspacbot.editions.arcade.lattice import MOST_TILES, ROWS_ABOVE, TILE, cells_of
 from mspacbot.editions.arcade.layouts import maze_from_tiles
 from mspacbot.vision.arcade.legend import Tile
-from mspacbot.vision.arcade.read.canvas import off_middle
+from mspacbot.vision.arcade.read.blobs import is_on_middle
 from mspacbot.vision.arcade.reading import Reading
 
 _STOPPED_PICTURES = 30
@@ -56,7 +56,7 @@ class Mender:
         walkers = [place for place in ghosts if place not in self.ghosts]
         for x, y in [*walkers, her] if her and her != self.her else walkers:
             if (
-                off_middle(x, y) <= _NEAR_MIDDLE_PIXELS
+                is_on_middle(x, y, _NEAR_MIDDLE_PIXELS)
                 and (tile := _tile_at(tiles, x, y)) is not None
             ):
                 self._walk_on(tile, tiles, is_her=(x, y) == her, is_penned=maze.in_pen(x, y))

@@ -6,7 +6,7 @@ from mspacbot.core.arrays import Bools, Picture
 from mspacbot.core.compiled import inline_kernel, inner_kernel
 from mspacbot.editions.arcade.lattice import TILE
 from mspacbot.editions.arcade.palette import AS_SCENERY, GAPS
-from mspacbot.vision.arcade.read.tints import shares_of
+from mspacbot.vision.arcade.read.blobs import shares_of
 
 _MOST_MASS, _LEAST_MASS = 2.3, 0.25
 """Times a usual pill's. Mass is the sum of its pixels' contrast with the floor."""

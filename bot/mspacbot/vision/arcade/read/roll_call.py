@@ -1,6 +1,5 @@
 """From a picture's sightings to the sprites that a reading gives."""
 
-from collections import Counter
 from itertools import compress
 from typing import NamedTuple
 
@@ -10,7 +9,7 @@ from mspacbot.core.maze import Maze
 from mspacbot.core.state import Fruit, Ghost, GhostName, GhostState, Player
 from mspacbot.editions.arcade.lattice import TILE
 from mspacbot.editions.arcade.rules import MOST_GHOSTS
-from mspacbot.vision.arcade.read.cast import Cast, Character, Sighting
+from mspacbot.vision.arcade.read.cast import PLAIN_GHOST_COST, Cast, Character, Sighting
 from mspacbot.vision.arcade.read.guess import FRIGHTENED, Role, name_of
 
 _STATES = {
@@ -19,7 +18,7 @@ _STATES = {
     Role.FLASHING: GhostState.FLASHING,
     Role.EYES: GhostState.EYES,
 }
-_SURE_LEAD, _SURE_TRAVEL, _PLAIN_COST = 0.05, 4 * TILE, 0.2
+_SURE_LEAD, _SURE_TRAVEL = 0.05, 4 * TILE
 _LEAST_BODY_SHARE = 0.7
 _OFFSET_PRIOR = 4
 """A character is taken to have been seen on the corridors' very middle so many times."""
@@ -38,16 +37,15 @@ class Sprites(NamedTuple):
 
 def sprites_of(sightings: list[Sighting], her: Sighting | None, cast: Cast, maze: Maze) -> Sprites:
     """Another that looks like her is taken for a ghost."""
-    ghosts, fruit, counts = [], None, Counter[Character]()
+    ghosts, fruit = [], None
     for each in sorted(sightings, key=lambda each: not each.blob):
         who = each.who
-        counts[who] += 1
         if who.role is Role.FRUIT and not maze.in_pen(each.x, each.y):
             fruit = fruit or Fruit(who.record.fruit, *_place_of(each))
         elif who.role is Role.PLAYER:
             ghosts += [each] * bool(each.blob and each is not her)
-        elif who.role in _STATES:  # A part of a cherry can pass for a second red ghost.
-            ghosts += [each] * bool(each.blob or not who.record.name or counts[who] == 1)
+        elif who.role in _STATES:
+            ghosts.append(each)
     player = her and Player(*_place_of(her), _facing(her))
     ghosts = _within_count(ghosts, cast, maze)
     _name_strangers([each.who for each in ghosts], cast)
@@ -85,7 +83,7 @@ def _within_count(ghosts: list[Sighting], cast: Cast, maze: Maze) -> list[Sighti
     believed only while ghosts are missing."""
     sure, rest, penned = list[Sighting](), list[Sighting](), list[Sighting]()
     for each in ghosts:
-        has_roamed = each.blob and each.who.record.travel > _SURE_TRAVEL
+        has_roamed = each.blob and each.who.record.travel > TILE
         is_sure = each.who.is_known and (has_roamed or each.who.role is not Role.EYES)
         is_sure = is_sure and not (each.who.is_caption and each.who.role is Role.GHOST)
         is_penned = each.who.role is not Role.EYES and maze.in_pen(each.x, each.y)
@@ -105,7 +103,7 @@ def _within_count(ghosts: list[Sighting], cast: Cast, maze: Maze) -> list[Sighti
 def _is_plainly_a_ghost(who: Character) -> bool:
     record = who.record
     is_plain = record.travel > _SURE_TRAVEL and record.most_at_once == 1
-    is_plain |= record.costs[Role.GHOST] < _PLAIN_COST
+    is_plain |= record.costs[Role.GHOST] < PLAIN_GHOST_COST
     return who.role is Role.GHOST and is_plain
 
 

@@ -8,14 +8,8 @@ import numpy as np
 from mspacbot.core.arrays import Box, Point
 from mspacbot.editions.arcade.lattice import TILE
 from mspacbot.editions.arcade.palette import GAPS
-from mspacbot.vision.arcade.read.blobs import Blob
-from mspacbot.vision.arcade.read.canvas import (
-    MACHINES_SIZE,
-    OFF_MIDDLE_PIXELS,
-    Canvas,
-    off_middle,
-    place_of,
-)
+from mspacbot.vision.arcade.read.blobs import Blob, is_on_middle, place_of, shares_of
+from mspacbot.vision.arcade.read.canvas import Canvas, Patch
 from mspacbot.vision.arcade.read.cast import (
     MOST_SPRITE_PIXELS,
     STEP_PIXELS,
@@ -24,10 +18,16 @@ from mspacbot.vision.arcade.read.cast import (
     Sighting,
     is_same_colour,
 )
+from mspacbot.vision.arcade.read.fitting import Search, anchor_of
 from mspacbot.vision.arcade.read.fright import Fright
-from mspacbot.vision.arcade.read.guess import FRIGHTENED, Role, is_flat, is_plain_spot
-from mspacbot.vision.arcade.read.overlaps import anchor_of
-from mspacbot.vision.arcade.read.tints import shares_of
+from mspacbot.vision.arcade.read.guess import (
+    FRIGHTENED,
+    MACHINES_SIZE,
+    Role,
+    is_flat,
+    is_plain_spot,
+    sketches,
+)
 
 _MOVERS = Role.PLAYER, Role.GHOST, *FRIGHTENED
 _MOST_USUAL_SIZE, _THINNEST_PIXELS, _EDGE_PIXELS = 18.5, 2.5, 2
@@ -53,48 +53,49 @@ class Scene:
 
     def __init__(self, canvas: Canvas, cast: Cast, past: Past) -> None:
         self._canvas, self._cast, self._past = canvas, cast, past
+        self._movers = [each for each in past.sightings if each.who.role is not Role.POWER_PILL]
         self.sightings: list[Sighting] = []
         self.points: list[Point] = []
         """Where a number stands, as for an eaten ghost."""
         self.unexplained = 0
         """Pixels."""
-        blobs = canvas.blobs()
-        if blobs and not cast.usual_size:
-            cast.take_size(_usual_size(blobs))
-        self.sizes = [blob.size for box, blob in blobs if _is_one_sprite(box, blob)]
-        if strange := [each for each in blobs if not self._take_known(*each)]:
+        patches = canvas.patches()
+        if patches and not cast.usual_size:
+            cast.take_size(_usual_size(patches))
+        self.sizes = [each.blob.size for each in patches if each.is_off and _is_one(each.blob)]
+        if strange := [each for each in patches if not self._take_known(each)]:
             expected = self._expected()
-            for box, blob in [each for each in strange if not self._take_new(*each, expected)]:
-                self._take_crowd(box, blob)
+            for patch in [each for each in strange if not self._take_new(each, expected)]:
+                self._take_crowd(patch)
 
-    def _take_known(self, box: Box, blob: Blob) -> bool:
-        size, edge_pixels = self._cast.usual_size, self._canvas.edge_pixels(box)
+    def _take_known(self, patch: Patch) -> bool:
+        size, (box, blob, _, _, edge_pixels) = self._cast.usual_size, patch
         if is_flat(blob, size) and _POINTS_SHARE * size < blob.width < MOST_SPRITE_PIXELS:
             is_thin = blob.height > 4 and blob.area < 0.9 * blob.width * blob.height
             if is_thin and edge_pixels >= _EDGE_PIXELS and not self._is_her_colour(blob):
                 self.points.append(place_of(box, Point(box.width / 2, box.height / 2)))
                 return True
-        who = self._power_pill_at(box, blob) or (self._owner_of(box, blob) if edge_pixels else None)
+        who = self._power_pill_at(patch) or (self._owner_of(patch) if edge_pixels else None)
         if who:
             self._add(who, box, blob)
         return who is not None
 
-    def _power_pill_at(self, box: Box, blob: Blob) -> Character | None:
+    def _power_pill_at(self, patch: Patch) -> Character | None:
         """One may throb or fade, so it is known by its place, unless a sprite has come there."""
-        x, y = place = place_of(box, blob.centroid)
-        if (x // TILE, y // TILE) not in self._past.fright.power_places or _is_off(box, blob):
+        _, blob, (x, y), is_off, _ = patch
+        if is_off or (x // TILE, y // TILE) not in self._past.fright.power_places:
             return None
-        near = {e.who.role for e in self._past.sightings if e.pixels_to(*place) < 1.5 * TILE}
+        is_clear = all(each.pixels_to(x, y) >= 1.5 * TILE for each in self._movers)
         who = next((each for each in self._cast.characters if each.role is Role.POWER_PILL), None)
         is_small = who and blob.size < max(who.looks[0].size + 1.5, 0.8 * self._cast.usual_size)
-        return who if is_small and near <= {Role.POWER_PILL} else None
+        return who if is_small and is_clear else None
 
-    def _take_new(self, box: Box, blob: Blob, expected: list[Character]) -> bool:
+    def _take_new(self, patch: Patch, expected: list[Character]) -> bool:
         """Unless it is plainly several sprites."""
-        size, place = self._cast.usual_size, place_of(box, blob.centroid)
-        if max(box[2:]) > MOST_SPRITE_PIXELS or self._canvas.edge_pixels(box) < _EDGE_PIXELS:
+        size, (box, blob, place, is_off, edge_pixels) = self._cast.usual_size, patch
+        if max(box[2:]) > MOST_SPRITE_PIXELS or edge_pixels < _EDGE_PIXELS:
             return False
-        if min(blob.width, blob.height) < _THINNEST_PIXELS:
+        if blob.breadth < _THINNEST_PIXELS:
             return True
         if self._may_be_points(place, 1.5 * TILE, []) and not self._is_her_colour(blob):
             is_low = blob.height < 0.6 * size  # Or a sprite lies beside them.
@@ -117,8 +118,9 @@ class Scene:
             self.sightings += sightings
             return True
         # While ghosts may turn edible, a likeness to one says little.
-        unlike = [Role.GHOST] * self._past.fright.may_begin + [Role.POWER_PILL] * _is_off(box, blob)
-        self._add(self._owner_of(box, blob) or self._cast.learn(blob, unlike), box, blob)
+        unlike = [Role.GHOST] * self._past.fright.may_begin + [Role.POWER_PILL] * is_off
+        unlike += FRIGHTENED * self._past.fright.is_ruled_out
+        self._add(self._owner_of(patch) or self._cast.learn(blob, unlike), box, blob)
         return True
 
     def _is_new_look(self, former: Character, blob: Blob, parts: list[Sighting]) -> bool:
@@ -127,18 +129,21 @@ class Scene:
             return len(parts) == 1 and not former.is_swollen(blob)
         return former.is_proven_edible and not parts and blob.colour == former.looks[0].colour
 
-    def _take_crowd(self, box: Box, blob: Blob) -> None:
+    def _take_crowd(self, patch: Patch) -> None:
         """A body of a colour that no character has is taken to have one of our own shapes."""
         cast, size, past = self._expected(), self._cast.usual_size, self._past
-        is_cut, others = self._canvas.edge_pixels(box) < _EDGE_PIXELS, list[Character]()
+        blob, is_cut, others = patch.blob, patch.edge_pixels < _EDGE_PIXELS, list[Character]()
         if not is_cut:  # No sprite of a row is broader than the row.
-            size = min(size, max(min(blob.width, blob.height), 0.7 * size))
+            size = min(size, max(blob.breadth, 0.7 * size))
         has_points = past.fright.was_on and past.her and not _has_her(past.sightings)
         is_first = not past.sightings
         for colour in [] if has_points else self._canvas.bodies(blob, size, is_cut and is_first):
-            fruits = map(self._cast.stranger, self._canvas.fruits(colour, size) if is_first else ())
-            others += [who for who in fruits if who.role is Role.FRUIT and not is_cut]
-            stranger = self._cast.stranger(own := self._canvas.sketch(colour, size))
+            own, *own_fruits = sketches(colour, round(size), self._canvas.floor)
+            fruits = map(self._cast.stranger, own_fruits if is_first != is_cut else ())
+            others += [who for who in fruits if who.role is Role.FRUIT]
+            if is_cut and not (is_first or past.fright.was_on):  # No ghost first shows there.
+                continue
+            stranger = self._cast.stranger(own)
             movers = (who.looks[0] for who in cast if who.looks[0].size > 0.8 * size)
             if any(is_same_colour(own, look) or _is_shade(colour, look) for look in movers):
                 continue
@@ -148,7 +153,7 @@ class Scene:
             elif stranger.role in FRIGHTENED and past.fright.is_ruled_out:
                 stranger.role = Role.GHOST
             cast.append(stranger)
-        sightings, left = self._fit(box, cast + others)
+        sightings, left = self._fit(patch.box, cast + others)
         self.sightings += sightings
         self.unexplained += left * (not is_cut)
 
@@ -156,15 +161,15 @@ class Scene:
         """Whatever is joined to a sprite would move its middle, so then its template places it."""
         sighting = Sighting(who, *place_of(box, anchor_of(blob, who.role)), blob)
         if who.role in _MOVERS and who.is_known and self._past.fright.may_spoil(sighting):
-            found, _ = self._canvas.fit(box, [who], [who], most=1)
+            found, _ = self._canvas.fit(box, Search([who], [who], [], most=1))
             sighting = found[0]._replace(blob=blob) if found else sighting
         self.sightings.append(sighting)
 
-    def _owner_of(self, box: Box, blob: Blob) -> Character | None:
+    def _owner_of(self, patch: Patch) -> Character | None:
         """A ghost that looks like the power pills must not make ghosts of them all."""
-        who = self._cast.known(blob)
+        who = self._cast.known(patch.blob)
         is_pills = who and who.role is Role.POWER_PILL and who.record.most_at_once > 1
-        return None if is_pills and _is_off(box, blob) else who
+        return None if is_pills and patch.is_off else who
 
     def _expected(self) -> list[Character]:
         """Those whose templates are tried on a crowd."""
@@ -174,7 +179,7 @@ class Scene:
 
     def _looks_crowded(self, blob: Blob) -> bool:
         size = self._cast.usual_size
-        is_long = blob.size > max(1.45 * min(blob.width, blob.height), 1.2 * size)
+        is_long = blob.size > max(1.45 * blob.breadth, 1.2 * size)
         is_mixed = blob.size > 1.15 * size and len(self._canvas.bodies(blob, size)) > 1
         return is_long or is_mixed or blob.size > 1.5 * size
 
@@ -200,7 +205,10 @@ class Scene:
     def _fit(self, box: Box, cast: list[Character]) -> tuple[list[Sighting], int]:
         """Points can pass for a part of a ghost of their colour, which was not there before."""
         present = {each.who for each in self._past.sightings}
-        found, left = self._canvas.fit(box, cast, present)
+        middle = place_of(box, Point(box.width / 2, box.height / 2))
+        if present and not self._past.fright.is_near(*middle, (box.width + box.height) / 2):
+            cast = [who for who in cast if who.role is not Role.POWER_PILL]
+        found, left = self._canvas.fit(box, Search(cast, present, self.sightings))
 
         def is_believed(each: Sighting) -> bool:
             is_new_ghost = each.who.role is Role.GHOST and each.who not in present
@@ -223,26 +231,21 @@ def _is_shade(colour: int, look: Blob) -> bool:
     return bool(0 < shares_of(look.colour, look.floor)[colour] < _SHADE_SHARE)
 
 
-def _is_off(box: Box, blob: Blob) -> bool:
-    return off_middle(*place_of(box, blob.centroid)) > OFF_MIDDLE_PIXELS
-
-
-def _is_one_sprite(box: Box, blob: Blob) -> bool:
-    """As far as its shape tells. Power pills stay on the tiles' middles."""
-    breadth = min(blob.width, blob.height)
-    return 5.5 < breadth <= blob.size < min(1.45 * breadth, _MOST_USUAL_SIZE) and _is_off(box, blob)
+def _is_one(blob: Blob) -> bool:
+    """Whether it is a single sprite, as far as its shape tells."""
+    return blob.breadth > 5.5 and blob.size < min(1.45 * blob.breadth, _MOST_USUAL_SIZE)
 
 
 def _has_her(sightings: list[Sighting]) -> bool:
     return any(each.who.role is Role.PLAYER for each in sightings)
 
 
-def _usual_size(blobs: list[tuple[Box, Blob]]) -> float:
+def _usual_size(patches: list[Patch]) -> float:
     """Of the sprites, before any is known."""
     sizes = []
-    for box, blob in blobs:
-        breadth = min(blob.width, blob.height)  # Of a row of sprites, that is one's size.
-        is_power_pill = is_plain_spot(blob) and off_middle(*place_of(box, blob.centroid)) < 1.5
+    for _, blob, place, *_ in patches:
+        breadth = blob.breadth  # Of a row of sprites, that is one's size.
+        is_power_pill = is_plain_spot(blob) and is_on_middle(*place, 1.5)
         is_points = blob.height < TILE and blob.width > 2 * blob.height > blob.area / breadth
         is_one = blob.size < min(1.75 * breadth, _MOST_USUAL_SIZE) and blob.marked < _PLAIN_SHARE
         if not (is_power_pill or is_points) and breadth < _MOST_USUAL_SIZE:

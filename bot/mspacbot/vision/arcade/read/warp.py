@@ -54,8 +54,8 @@ class Warp:
             board = cv2.resize(board, size, interpolation=cv2.INTER_AREA)
         colours = cv2.cvtColor(board[down.kept, across.kept], to_cube).view(np.uint16)[..., 0]
         colours &= len(CUBE) - 1  # The top bit is opacity.
-        is_whole = not any(down.missing + across.missing)
-        return colours if is_whole else np.pad(colours, (down.missing, across.missing), "edge")
+        missing = down.missing + across.missing
+        return np.asarray(cv2.copyMakeBorder(colours, *missing, cv2.BORDER_REPLICATE))
 
 
 @lru_cache(maxsize=4)
