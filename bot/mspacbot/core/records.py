@@ -38,13 +38,6 @@ COUNT = Limits(0, math.inf)
 FLAG = Limits(0, 1)
 
 
-class Grown(NamedTuple):
-    """A field's type or shape, where releases up to 0.3.0 stored a smaller one."""
-
-    now: Any
-    before: Any
-
-
 _FIELDS: dict[str, list[tuple[Any, ...]]] = {}
 
 
@@ -59,59 +52,39 @@ def stored_record_type(fields: list[tuple[Any, ...]]) -> np.dtype[np.void]:
     """
     if not all(isinstance(field[-1], Limits) for field in fields):
         raise TypeError("Each field of a stored record must end with its limits.")
-    now, before = _layouts(fields)
-    _FIELDS[_layout_mark(now)] = _FIELDS[_layout_mark(before)] = fields
-    return now
+    dtype = record_type([field[:-1] for field in fields])
+    _FIELDS[_layout_mark(dtype)] = fields
+    return dtype
 
 
-def nested(dtype: np.dtype[np.void]) -> Grown:
-    """A `stored_record_type` as the type of a field. One of `np.record` forgets its alignment."""
-    return Grown._make(
-        np.dtype([(name, each[name]) for name in each.names or ()], align=True)
-        for each in _layouts(_FIELDS[_layout_mark(dtype)])
-    )
-
-
-def _layouts(fields: list[tuple[Any, ...]]) -> list[np.dtype[np.void]]:
-    """Today's, and that from before any field had grown."""
-    return [
-        record_type([tuple(p[age] if isinstance(p, Grown) else p for p in f[:-1]) for f in fields])
-        for age in range(len(Grown._fields))
-    ]
+def nested(dtype: np.dtype[np.void]) -> np.dtype[np.void]:
+    """A `stored_record_type` as the type of a field, where `np.record` would lose its alignment."""
+    return np.dtype([(name, dtype[name]) for name in dtype.names or ()], align=True)
 
 
 def records_to_text(array: Any) -> str:
     return _layout_mark(array.dtype) + base64.b64encode(array.view(np.uint8).tobytes()).decode()
 
 
-def fill_records(array: Any, text: str) -> tuple[str, ...]:
+def fill_records(array: Any, text: str) -> None:
     """The reverse of `records_to_text`. If it raises, the array is as it was.
 
-    Returns the names of the fields that the text had. What it lacks is left as it was.
+    Fields that were added since the text was stored keep their values.
     """
     mark, colon, encoded = text.partition(":")
     dtype, data = _first_fields(array.dtype, mark + colon), base64.b64decode(encoded)
     require(len(data) == len(array) * dtype.itemsize, "its size")
     stored = np.frombuffer(data, dtype)
     _require_limits(stored, _FIELDS[_layout_mark(array.dtype)])
-    _copy_fields(stored, array)
-    return dtype.names or ()
-
-
-def _copy_fields(stored: Any, array: Any) -> None:
-    for name in stored.dtype.names:
-        if stored.dtype[name].names:
-            _copy_fields(stored[name], array[name])
-        else:
-            array[name][tuple(map(slice, stored[name].shape))] = stored[name]
+    for name in dtype.names or ():
+        array[name] = stored[name]
 
 
 def _first_fields(dtype: np.dtype[np.void], mark: str) -> np.dtype[np.void]:
-    fields = _FIELDS[_layout_mark(dtype)]
+    fields = [field[:-1] for field in _FIELDS[_layout_mark(dtype)]]
     for count in range(len(fields), 0, -1):
-        for shorter in _layouts(fields[:count]):
-            if _layout_mark(shorter) == mark:
-                return shorter
+        if _layout_mark(shorter := record_type(fields[:count])) == mark:
+            return shorter
     raise LayoutError
 
 
