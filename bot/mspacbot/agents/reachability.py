@@ -54,7 +54,10 @@ class ReachabilityParams(SteadyParams):
         5, ge=0, le=40, description="A ghost in the pen counts as this many links from its door."
     )
     chase_share: float = Field(
-        0.8, ge=0, le=1.5, description="She chases ghosts within this share of a fright's walk."
+        0.8,
+        ge=0,
+        le=1.5,
+        description="She chases a ghost if it takes this share of the fright left.",
     )
 
 
@@ -105,7 +108,7 @@ class Reachability:
         return self._flood(ways, self.deadline)
 
     def crowd(self) -> float:
-        """How far off the second nearest hunter is: a power pill pays when that is little."""
+        """The distance to the second nearest hunter. A power pill pays when two are near."""
         distances = sorted(self.anywhere.distance[self.hunters].tolist())
         return float(distances[1]) if len(distances) > 1 else np.inf
 

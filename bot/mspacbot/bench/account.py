@@ -19,7 +19,7 @@ POWER_PILLS = 4
 NO_STATE = "(no state)"
 _STATE_FIGURES = {"frames": 0, "points": 0, "deaths": 0}
 SLOWEST_LINK = 1.5
-"""In units of `pill_frames`. Any one link of a maze takes her less, and any two take more."""
+"""In units of `pill_frames`, a time that is longer than any one link, and shorter than two."""
 _FRAMES_WITH_NO_MOVE = {
     Phase.READY: "ready_frames",
     Phase.PAUSE: "pause_frames",

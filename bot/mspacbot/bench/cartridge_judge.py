@@ -18,7 +18,7 @@ from mspacbot.editions.worlds import GHOSTS, STICK_TOWARD, World
 
 PLAYER_PIXELS = 2
 GHOST_PIXELS = 3
-"""A sprite that is read within these is read right."""
+"""A sprite counts as read right if it is within this many pixels of its true place."""
 FORESIGHT_STEPS = 16
 
 

@@ -7,7 +7,7 @@ from mspacbot.core.chance import seed_for
 from mspacbot.core.joystick import Joystick
 
 STALL_CHANCE = 1 / 300
-"""On each frame: one in five seconds."""
+"""The chance of a stall on each frame, which makes one in five seconds."""
 STALL_JITTERS = 3
 """A stall lasts up to this many times the jitter."""
 
@@ -16,14 +16,14 @@ class Latency:
     def __init__(self, delay: int, jitter: int, seed: int) -> None:
         sticks = [Joystick.NOOP] * (delay + jitter + 1)
         self._sent = deque(sticks, maxlen=len(sticks))
-        """The latest first."""
+        """The sticks that were sent, the latest first."""
         self._delay, self._jitter = delay, jitter
         self._random = random.Random(seed_for("jitter", seed))
         self._late_frames = self._stalled_frames = 0
 
     @property
     def is_stalled(self) -> bool:
-        """Then the bot sees no picture."""
+        """While it is stalled, the bot sees no picture."""
         return self._stalled_frames > 0
 
     def deliver(self, stick: Joystick) -> Joystick:

@@ -13,7 +13,7 @@ from mspacbot.core.state import Phase
 from mspacbot.core.step import Step
 
 TILE_PIXELS = 8
-"""Of the arcade's pictures, whatever the size of the image that they were taken from."""
+"""A tile's size in the arcade's pictures, whatever the size of the captured image."""
 NEAR_TILES = 0.5
 
 

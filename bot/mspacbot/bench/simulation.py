@@ -28,7 +28,7 @@ from mspacbot.editions.worlds import GHOSTS, World
 from mspacbot.vision.arcade.reading import Banner, Reading
 
 GHOSTS_LINGER_FRAMES = 60
-"""After she is caught, or has cleared the maze."""
+"""Ghosts stay in view this long after she is caught, or has cleared the maze."""
 _BANNERS = {Phase.READY: Banner.READY, Phase.GAME_OVER: Banner.GAME_OVER}
 _ARE_EATEN = bytes(mode == EATEN for mode in range(256))
 
@@ -69,7 +69,7 @@ def simulated_truth(game: SimulatedGame) -> Truth:
 
 
 def simulated_rules(game: SimulatedGame, level: int) -> LevelRules:
-    """As the level begins."""
+    """Call it as the level begins."""
     rules, is_fruit_random = game.world["rules"], level > len(FRUITS)
     points = list(FRUIT_POINTS.values())
     return LevelRules(

@@ -64,7 +64,7 @@ Reuse = Annotated[
     bool | None,
     option(
         None,
-        "Use all saved games, or none. Default: resume a stopped run.",
+        "Take results from any earlier run, or from none. By default a stopped run resumes.",
         "--reuse/--fresh",
     ),
 ]

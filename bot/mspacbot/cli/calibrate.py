@@ -22,7 +22,7 @@ def calibrate(
         option("LEFT,TOP,WIDTH,HEIGHT", "Look only here, on the screen or in FILE.", "--region"),
     ] = None,
     drag: Annotated[
-        bool, option(None, "Click the maze's corners and her, or drag a box.", "--drag")
+        bool, option(None, "Show where the game is with the mouse: click or drag.", "--drag")
     ] = False,
     name: Annotated[
         str | None, option("NAME", f"The profile's name. Default: {_DEFAULT_NAME}.")
@@ -33,7 +33,7 @@ def calibrate(
         option("UP,DOWN,LEFT,RIGHT,START", "Such as w,s,a,d,f2. `ask` asks for each.", "--keys"),
     ] = None,
     no_keys: Annotated[
-        bool, option(None, "Press no key. Otherwise they are tried in a game.", "--no-keys")
+        bool, option(None, "Do not test the keys by pressing them in the game.", "--no-keys")
     ] = False,
     profile: Annotated[
         str | None,

@@ -33,7 +33,9 @@ _PLAY_FROM = "Let --agent take over at this frame, or at a time before the last 
 PlayFrom = Annotated[str | None, option("WHEN", _PLAY_FROM)]
 Seconds = Annotated[float | None, options.time_option("With --play-from, play this long.")]
 Cut = Annotated[str | None, option("A:B", "Keep frames A up to B, or times as in 5s:15s.")]
-Out = Annotated[Path | None, option("FILE", "Save the cut, video or new play as a recording.")]
+Out = Annotated[
+    Path | None, option("FILE", "Write a recording: of the cut, a video, or --play-from.")
+]
 Expect = Annotated[
     list[str] | None,
     option("CLAIM@A:B", "What the cut must show: survives, move=left, or a reading like lives=2."),

@@ -15,7 +15,9 @@ Only = Annotated[list[str] | None, option("NAME,...", "Tune only these parameter
 Fixed = Annotated[list[str] | None, option("NAME,...", "Leave these parameters as they are.")]
 Population = Annotated[int, option("N", "Parameter sets in each generation.", min=2, max=200)]
 Generations = Annotated[int, option("N", "How many generations.", min=1, max=1000)]
-Games = Annotated[int, option("N", "Games that a generation's finalists play.", min=1, max=1000)]
+Games = Annotated[
+    int, option("N", "Games that the best sets of a generation play.", min=1, max=1000)
+]
 Confirm = Annotated[int, option("N", "New games on which to test the winner.", min=2, max=10_000)]
 Spread = Annotated[
     float, option("SHARE", "A mutation's mean size, as a share of the range.", min=0.01, max=0.4)

@@ -33,7 +33,7 @@ class Edition:
     palette: Rgb
     """256 rows of red, green and blue, indexed by a `Picture`."""
     inks: type[IntEnum]
-    """The palette indices that have names. A profile may give a colour for each."""
+    """The palette indices that have names. A profile may give each one a colour."""
     frames_per_link: float
     """About how long she takes from one node of the maze to the next."""
     fruit_points: Mapping[str, int]

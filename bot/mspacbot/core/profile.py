@@ -68,7 +68,7 @@ class Keys(_Table):
 
 
 Pattern = Annotated[str, StringConstraints(to_lower=True, min_length=1, max_length=200)]
-"""In any case, with `*` for any text."""
+"""A pattern that ignores case, with `*` for any text."""
 
 
 class Launch(_Table):
@@ -76,7 +76,7 @@ class Launch(_Table):
 
     program: str = Field(min_length=1)
     folders: tuple[str, ...] = ()
-    """Where it may be, besides on PATH."""
+    """Folders in which to look for the program, besides PATH."""
     arguments: tuple[str, ...] = ("{cartridge}",)
     """`{cartridge}`, `{core}` and `{folder}`, a scratch folder, stand for their paths."""
     windows_options: tuple[str, ...] = ()
@@ -95,7 +95,7 @@ class Emulator(_Table):
     programs: tuple[Pattern, ...] = Field(default=(), max_length=16)
     """Names of its process or of its window's class. Only these show that it is that program."""
     titles: tuple[Pattern, ...] = Field(default=(), max_length=16)
-    """Titles that suggest it. They choose the keys, but any page or document may have one."""
+    """Window titles that suggest it. They choose the keys, but a web page may have one too."""
     game_title: Pattern | None = None
     """Its title with Ms. Pac-Man loaded. A dark window is then the game's own title screen."""
     command: tuple[str, ...] = ()
@@ -113,7 +113,7 @@ class Placement(_Table):
 
 
 MOST_SIDE = 32_000
-"""Pixels. OpenCV cannot remap an image that is wider or higher."""
+"""OpenCV cannot remap an image that is more than this many pixels wide or high."""
 Side = Annotated[int, Field(ge=1, le=MOST_SIDE)]
 Term = Annotated[float, Field(ge=-1e6, le=1e6)]
 Pair = tuple[Term, Term]
@@ -165,23 +165,23 @@ class ArtSettings(_Table):
     """The top left of the last digit, for a score that has no label and has not yet risen."""
     lives: tuple[Column, Column] = (8, 96)
     fruits: tuple[Column, Column] = (96, 208)
-    """From left to right, below the maze."""
+    """`lives` and `fruits` are the left and right ends of their strips below the maze."""
     score_places: tuple[tuple[Column, Row], ...] = ()
     """A point in each number that was seen to rise as she ate."""
     digits: tuple[()] | Annotated[tuple[GlyphText, ...], Field(min_length=10, max_length=10)] = ()
-    """The program's own, from 0 to 9, if they are unlike most."""
+    """The program's own glyphs for 0 to 9, if they differ from the usual ones."""
     player_shift: tuple[Shift, Shift] = (0, 0)
     ghost_shift: tuple[Shift, Shift] = (0, 0)
-    """Right and down from the place in the maze to where the sprite is drawn."""
+    """How far right and down each sprite is drawn from its place in the maze."""
 
 
 class Profile(_Table):
     version: Literal[1]
     edition: str = "atari"
-    """The format's default, from when there was no other."""
+    """The first profiles named no edition, and were all for the Atari."""
     confidence: float | None = Field(default=None, ge=0, le=1)
     lag_ms: float | None = Field(default=None, ge=0, le=2000)
-    """From a key to the turn that it causes on screen."""
+    """The time from a key to the turn that it causes on screen."""
     blends_frames: bool = False
     """Whether each image is the mean of two frames, as in MAME."""
     seen_templates: tuple[TemplateName, ...] = ()
@@ -193,12 +193,12 @@ class Profile(_Table):
     placement: Placement | None = None
     """Where the game was last seen. It is tried first, and the game is sought if it has moved."""
     blur: Blur | None = None
-    """It holds while the game is at `placement`. Elsewhere it is measured again."""
+    """The blur at `placement`. If the game is elsewhere, the blur is measured again."""
     art: ArtSettings | None = None
     rules: MeasuredRules | None = None
-    """What the tracker starts from. It goes on measuring."""
+    """The rules that the tracker starts from. It goes on measuring them."""
     colours: dict[str, HexColour] = Field(default_factory=dict)
-    """The inks that were seen, by name. The others are inferred from these."""
+    """The palette's colours that were seen, by name. The others are inferred from these."""
 
     @field_validator("edition", mode="before")
     @classmethod

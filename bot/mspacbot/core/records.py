@@ -33,7 +33,7 @@ class Limits(NamedTuple):
 
 
 ANY = Limits(-math.inf, math.inf)
-"""For a number that no index and no loop depends on."""
+"""The limits of a number that no index and no loop depends on."""
 COUNT = Limits(0, math.inf)
 FLAG = Limits(0, 1)
 

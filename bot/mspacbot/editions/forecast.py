@@ -35,7 +35,7 @@ class Forecast:
         self._exits = self._model.exits_of(state.maze)
         self._worlds = self._model.believed_world(state)
         self.frames = self.points = 0
-        """Both count from the picture."""
+        """The frames played and the points won since the picture."""
         self._outcome, self._ways = PLAYING, 0
         if state.phase not in (Phase.DYING, Phase.LEVEL_CLEAR):
             self._worlds["outcome"] = PLAYING  # The model does not know when "ready" ends.
@@ -61,7 +61,7 @@ class Forecast:
 
     @property
     def ways(self) -> tuple[Direction, ...]:
-        """Worth holding for the next 8 frames: on, back, and any turn within reach."""
+        """The directions worth holding for the next 8 frames: on, back, and any turn in reach."""
         return tuple(way for way in DIRECTIONS if self._ways >> way & 1)
 
     @property

@@ -15,15 +15,15 @@ from mspacbot.core.state import GameState, Ghost, GhostName
 from mspacbot.editions.worlds import World, Worlds
 
 advance: Callable[[World, Ints, int], None] = by_record_type("advance")
-"""One frame of the world's clock."""
+"""Run the world for one frame of its own clock, with this joystick held."""
 run_keys: Callable[[World, Ints, Ints], None] = by_record_type("run_keys")
-"""One frame of the screen for each joystick given. A pause uses them up too."""
+"""Run one frame of the screen for each joystick given. Frames of a pause count too."""
 ways_ahead: Callable[[World, Ints], int] = by_record_type("ways_ahead")
-"""As bits: on, back, and any turn that she can reach within a tick."""
+"""A bit for each direction worth holding: on, back, and any turn within a tick's walk."""
 ghost_count: Callable[[World], int] = by_record_type("ghost_count")
-"""Ghosts are numbered below this. One that the game lacks is penned for good."""
+"""The number of ghosts. A ghost that the game lacks may count as one that stays in the pen."""
 gap_to_ghost: Callable[[World, int], int] = by_record_type("gap_to_ghost")
-"""In pixels. At about 4 they meet."""
+"""The distance from her to the ghost, in pixels. They collide at about 4."""
 is_eyes: Callable[[World, int], bool] = by_record_type("is_eyes")
 is_penned: Callable[[World, int], bool] = by_record_type("is_penned")
 is_leaving_pen: Callable[[World, int], bool] = by_record_type("is_leaving_pen")
@@ -33,21 +33,21 @@ fright_frames: Callable[[World], int] = by_record_type("fright_frames")
 guesses: Callable[[World], int] = by_record_type("guesses")
 """How many random turns of edible ghosts the model has guessed at, in this fright."""
 ghost_slowness: Callable[[World, int], float] = by_record_type("ghost_slowness")
-"""The ghost's least time for a way, over hers at full speed."""
+"""The ghost's least time to walk a distance, divided by hers at full speed."""
 turn_back_percent: Callable[[World, int], int] = by_record_type("turn_back_percent")
 """The ghost's chance of turning back within a few seconds, when the model has no reason for it."""
 unpredictability: Callable[[World, int], float] = by_record_type("unpredictability")
 """From 0 for a ghost that obeys the model to 1 for one that may take any way."""
 frames_to_door: Callable[[World, int], int] = by_record_type("frames_to_door")
-"""For a ghost that is leaving the pen."""
+"""How many frames a ghost that is leaving the pen needs to reach its door."""
 slack_pixels: Callable[[World], int] = by_record_type("slack_pixels")
 """How far from the model's place a sprite may be with nothing amiss."""
 power_pill_place: Callable[[World, int], tuple[int, int]] = by_record_type("power_pill_place")
 draw_sample: Callable[[World, int], None] = by_record_type("draw_sample")
-"""Give the world other luck. Each number gives other dice."""
+"""Reseed all that is random in the world. Each number gives a different sample."""
 
 MODELS: list["ForwardModel"] = []
-"""Of the editions that are loaded."""
+"""The forward models of the editions that have been imported."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,9 +61,9 @@ class ForwardModel(ABC):
     exits_of: Callable[[Maze], Ints]
     """The table that `advance` takes."""
     places: tuple[int, int]
-    """Every x and every y is below these."""
+    """The width and the height of the model's coordinates."""
     frames_a_pixel: tuple[float, float, float, float]
-    """By direction, at her full speed."""
+    """For each direction, the frames that she takes for a pixel at full speed."""
     link_frames: int
     corner_pixels: int
     """How far from the middle of a corridor she may be as she cuts a corner."""
@@ -75,7 +75,7 @@ class ForwardModel(ABC):
     fruit_frames: int
     """About how long a fruit stays."""
     fright_runs_out: bool
-    """Whether late levels have none. Then power pills are a scarce harvest, and time is cheap."""
+    """Whether late levels have no fright. Then power pills are scarce, and time is cheap."""
 
     def register(self, kernels: Mapping[Any, Any]) -> None:
         """Give each kernel above its form for this edition's worlds."""
@@ -104,19 +104,19 @@ class ForwardModel(ABC):
 
     @abstractmethod
     def nearest_nodes(self, maze: Maze) -> Ints:
-        """By x and y. For the pen, its door."""
+        """A table of the nearest node to each x and y. Inside the pen, that is the door."""
 
     @abstractmethod
     def best_world(self, state: GameState) -> Worlds:
-        """A copy of what is believed, with the fruit in it."""
+        """A copy of the tracker's most likely world, with the fruit in it."""
 
     @abstractmethod
     def ghosts_of(self, world: World) -> tuple[Ghost, ...]:
-        """As a `GameState` gives them."""
+        """The world's ghosts, as a `GameState` gives them."""
 
     @abstractmethod
     def full_fright_frames(self, worlds: Worlds) -> int:
-        """What a power pill gives on this level."""
+        """The frames of fright that a power pill gives on this level."""
 
     @abstractmethod
     def fruit_lost_by_ending(self, state: GameState) -> tuple[float, Floats | float]:

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 EDITIONS = {edition.name: edition for edition in (ATARI, ARCADE)}
 """An image is searched for them in this order, since the arcade's finder takes any maze."""
 BUILT_IN = ATARI
-"""The one that the built-in emulator runs. The others are benchmarked in simulation."""
+"""The edition that the built-in emulator runs. The others are benchmarked in simulation."""
 
 
 def new_practice(random: "Generator") -> "Practice":

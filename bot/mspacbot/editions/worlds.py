@@ -40,7 +40,7 @@ class World(Protocol):
 
 
 Worlds: TypeAlias = Any
-"""An array of them."""
+"""An array of worlds."""
 
 UP, RIGHT, DOWN, LEFT = map(int, Direction)
 NO_DIRECTION = -1
@@ -49,7 +49,7 @@ DY = np.array([direction.dy for direction in Direction], dtype=np.int8)
 STICK_TOWARD = tuple(Joystick.toward(way).value for way in Direction)
 
 GHOSTS = 4
-"""Those that have names. The arcade may have fewer, or more."""
+"""The number of ghosts that have names. An arcade game may have fewer ghosts, or more."""
 PLAYING, CAUGHT, CLEARED, WAITING = range(4)
 """A world's `outcome`."""
 HEADINGS, OUTCOMES, STICKS = below(len(Direction)), below(WAITING + 1), below(len(Joystick))
@@ -68,4 +68,4 @@ def _way_of(stick: Joystick, heading: Direction) -> int:
 
 
 WAY_OF_STICK = np.array([[_way_of(stick, way) for way in Direction] for stick in Joystick])
-"""By the value of a `Joystick`, and her heading."""
+"""The direction that she tries to take, for each `Joystick` value and each heading."""

@@ -51,7 +51,7 @@ class Neighbour(NamedTuple):
 
 
 class Chase(Baseline):
-    """A baseline that chases and evades what it sees nearby, by the throw of a die."""
+    """A baseline that chases and evades what it sees nearby, with random lapses."""
 
     name = "chase"
     Params = ChaseParams

@@ -39,7 +39,7 @@ class Told:
     age: Count = 0
     """Frames since `key` was called."""
     path: tuple[Point, ...] = ()
-    """It begins at her, where the plan's own begins a reaction further on."""
+    """The path from where she is now. The plan's own path begins a reaction time later."""
 
 
 class Coach(Planner):
@@ -77,7 +77,7 @@ class Coach(Planner):
     ) -> Prices:
         assert state.maze is not None
         params, told = self.params, self._told
-        # The longer nothing is eaten, the more is asked: she must never stand still for good.
+        # Turns grow cheaper while nothing is eaten, so that she never stands still for good.
         share = 1 / (1 + (self._counts.idle_frames / STAND_OFF_FRAMES) ** 2)
         effort = Effort(
             turn=share * params.turn,
@@ -129,7 +129,7 @@ class Coach(Planner):
         told.then = None if then == NO_DIRECTION else Direction(then)
 
     def _reasons(self, plan: Plan, tables: MazeTables) -> Decision:
-        """They are worked out once for each step of a plan."""
+        """The reasons to show, which are worked out once for each step of a plan."""
         last = self._explained
         if last is None or last[0] is not plan or last[1] != plan.steps_done:
             decision = Decision(Joystick.NOOP, **explain(plan, tables))

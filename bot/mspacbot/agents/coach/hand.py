@@ -35,12 +35,12 @@ class Hand:
     """All times are in frames."""
 
     delays: list[Annotated[int, Field(ge=0, le=_MOST_FRAMES)]]
-    """The latest from a cue to its key."""
+    """The most recent delays from a cue to its key."""
     cues: list[Cue] = field(default_factory=list)
-    """Those that have not been seen to be followed, the oldest first."""
+    """The cues that the person has not yet been seen to follow, the oldest first."""
     held: list[Direction] = field(default_factory=list)
     is_behind: bool = False
-    """They have let a cue go by. Until they act again, no key is counted on to come."""
+    """Whether the person has missed a cue. Until they act again, no key is expected."""
 
     @staticmethod
     def expected(frames: float, held: Joystick) -> "Hand":
@@ -64,7 +64,7 @@ class Hand:
     ) -> Direction | None:
         """`held` was down for the last `frames`. A delay over `longest` is not measured.
 
-        Returns the key that the advice must go back to: one that they chose, or one that they owe.
+        Returns the key that the advice must go back to: one that the person chose, or missed.
         """
         pressed = [way for way in held.directions if way not in self.held]
         self.held, overdue = list(held.directions), self.delay + self.spread

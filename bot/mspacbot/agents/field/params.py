@@ -19,7 +19,7 @@ class FieldParams(ReachabilityParams):
         3, ge=0, le=50, description="How hard a dangerous ghost repels, in pills."
     )
     falloff: float = Field(
-        1.5, ge=0.5, le=3, description="A pull weakens with the distance to this power."
+        1.5, ge=0.5, le=3, description="A pull is divided by the distance to this power."
     )
     travel_cost: float = Field(
         0.05, ge=0, le=1, description="What a cell's weight loses for each link from her."
@@ -44,7 +44,7 @@ class FieldParams(ReachabilityParams):
         0.1, ge=0, le=2, description="How much the weight of a chain's last cell counts."
     )
     near_target_pull: float = Field(
-        0.3, ge=0, le=2, description="What each link toward a target beside her is worth."
+        0.3, ge=0, le=2, description="The worth of each link toward a target that is near her."
     )
     far_target_pull: float = Field(
         0.2, ge=0, le=2, description="What each link toward a target 30 links off is worth."

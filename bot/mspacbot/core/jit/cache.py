@@ -54,7 +54,7 @@ def _checksum(key: str, content: bytes) -> bytes:
 
 @cache
 def _make_room(folder: Path) -> None:
-    """Once in each process that compiles."""
+    """Delete the oldest files beyond `MOST_BYTES`. This runs once in each process that compiles."""
     files = []
     for path in folder.glob("*" + _SUFFIX):
         with suppress(OSError):  # Another process may be deleting too.

@@ -31,7 +31,7 @@ from mspacbot.core.jit.linking import KERNEL_MARK, CalleeLibrary, EntryLibrary
 Types = tuple[Any, ...]
 
 _SETTINGS = ("BOUNDSCHECK", "OPT", "LOOP_VECTORIZE", "SLP_VECTORIZE", "DEBUGINFO_DEFAULT")
-"""Those of numba's that change the code."""
+"""The settings of numba that change the machine code."""
 
 
 class Kernel(CPUDispatcher):  # type: ignore[misc]

@@ -19,7 +19,7 @@ from numba.extending import is_jitted
 
 
 def fingerprint(kernel: Any, argument_types: tuple[Any, ...]) -> str:
-    """Of a name for several kernels, only those count whose record type is in reach."""
+    """Where a `Choice` names several kernels, only those for record types in reach count."""
     arguments = _Description(argument_types)
     digest = hashlib.sha256(arguments.digest)
     records, kernels = set(arguments.records), [kernel, *arguments.kernels]

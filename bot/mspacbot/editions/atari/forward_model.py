@@ -22,7 +22,7 @@ from mspacbot.editions.scoring import FRUIT_POINTS, FRUITS, FRUITS_A_LEVEL
 from mspacbot.editions.worlds import DX, DY, GHOSTS, LEFT, NO_DIRECTION, TICK_FRAMES, World, Worlds
 
 GHOST_SLOWNESS = (1.33, 1.23, 1.14, 1.09)
-"""From the model's steps."""
+"""For each ghost, worked out from the steps that `ghosts.py` grants it."""
 BOB_PIXELS = 4
 
 
@@ -98,12 +98,12 @@ class Belief(NamedTuple):
     """The tracker's `GameState.inferred`."""
 
     worlds: Worlds
-    """One: the best, as the picture's sprites show it, which is one frame before now."""
+    """Only the most likely world, at the moment that the picture shows: one frame before now."""
     coming: Ints
     """The joystick on the frames after that, as far as moves already made decide it."""
     fruit_heading: int
     fruits_come: int
-    """In this level, which has two."""
+    """How many of this level's two fruits have appeared."""
     level_fruit: int
     """An index of `FRUITS`."""
     model: ForwardModel = MODEL
@@ -215,7 +215,7 @@ def power_pill_place(world: World, index: int) -> tuple[int, int]:
 
 @inner_kernel
 def draw_sample(world: World, number: int) -> None:
-    """The cartridge has no dice."""
+    """Nothing in the cartridge is random."""
 
 
 MODEL.register(

@@ -1,6 +1,6 @@
 """How the ghosts move and choose.
 
-The cartridge has no dice. Where it wants one, it adds or XORs the clock, some places and the count
+The cartridge has no random numbers. Instead it adds or XORs the clock, some places and the count
 of pills eaten, and keeps two or three bits. Those sums mean nothing, but must be just the same.
 
 Of a heading, `& 1` is set if it is across, and `^ 2` is its reverse.

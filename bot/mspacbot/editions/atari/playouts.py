@@ -12,7 +12,7 @@ from mspacbot.editions.atari.model import advance
 from mspacbot.editions.worlds import CAUGHT, PLAYING, STICK_TOWARD, SURVIVAL_FRAMES, World, Worlds
 
 PLAYOUTS = 16
-"""More find narrower escapes, which the features cannot tell from traps."""
+"""More playouts would find narrower escapes, which the features cannot tell from traps."""
 EARNING_FRAMES = 180
 FADE_A_FRAME = 0.9885
 """Points lose half their worth in a second."""
@@ -59,7 +59,7 @@ def _play_out(world: World, exits: Ints, way: int, goal: int, dice: Any) -> floa
 
 @inner_kernel
 def _any_of(ways: int, dice: Any) -> int:
-    """Of the directions whose bits are set. No maze has a dead end, so there is one."""
+    """A random one of the directions whose bits are set. No maze has a dead end."""
     way = draw(dice, 4)
     while not ways >> way & 1:
         way = draw(dice, 4)

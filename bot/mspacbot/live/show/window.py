@@ -20,7 +20,7 @@ TITLE = "mspacbot: advice"
 _PROGRAM = "mspacbot-advice"
 SIZE = 560, 640
 _NARROWEST = 240
-"""In pixels. The text of a narrower window is too small to read."""
+"""The least width in pixels. The text of a narrower window is too small to read."""
 _MARGIN = 40
 """Pixels left for title bars and borders."""
 _REDRAW_SECONDS = 0.03

@@ -20,7 +20,7 @@ _QUIET_SECONDS = 0.012
 """Where drawing is not reported, polling rests for this much of the 17 ms after a new frame."""
 _POLL_SECONDS = 0.002
 _FIRST_REST_SECONDS, _LONGEST_REST_SECONDS = 0.02, 0.4
-"""Between searches that find nothing. A window that was just resized is about to draw."""
+"""The wait after a failed search. It starts short, since a resized window soon draws again."""
 _OFF_SCREEN = "the game is partly off the screen"
 _NO_CAPTURE = "the window cannot be captured. If that lasts, run `mspacbot doctor`"
 
@@ -147,7 +147,7 @@ class Camera:
 
 
 def warm_up_lens(edition: Edition) -> None:
-    """Compile or load its kernels, for images laid out as captures are, before a game runs."""
+    """Compile or load the lens's kernels before a game runs, for the memory layout of a capture."""
     rgb = edition.to_rgb(next(sample_frames(edition)).picture).repeat(2, axis=0).repeat(2, axis=1)
     bgra = np.dstack([rgb[..., ::-1], rgb[..., :1]])
     box = Box(0, 0, rgb.shape[1], rgb.shape[0])

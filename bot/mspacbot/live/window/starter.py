@@ -28,7 +28,7 @@ _SETTLE_SECONDS = 1.0
 _LOADING_SECONDS = 4.0
 """A program that has just opened may take no keys for this long."""
 _HIDDEN_WORDS_SECONDS = 3.0
-"""Sprites may hide a demo's GAME OVER for so long."""
+"""Sprites may hide a demo's GAME OVER for this long."""
 _TRIES = 4
 _TITLE_BRIGHTNESS = 8
 """The cartridge's title screen is black but for a few sprites: its mean is under 3 of 255."""
@@ -44,7 +44,7 @@ class Spectator:
         self.pipeline = Pipeline(Onlooker())
         self.state: GameState | None = None
         self.ready_frame: Frame | None = None
-        """The last one of a ready screen."""
+        """The latest frame of a ready screen."""
         self._playing = self._over = self._moving = self._standing = 0
         self._has_scored = False
         self._demo_until = -math.inf
@@ -67,7 +67,7 @@ class Spectator:
 
     @property
     def sees_a_demo(self) -> bool:
-        """The machine's has GAME OVER written across it, and moves all the same."""
+        """The arcade machine's demo moves while GAME OVER is written across it."""
         return self.state is not None and self.state.time < self._demo_until
 
     @property
@@ -97,14 +97,14 @@ class Starter:
     """Called before an edition's picture is read. Returns whether that took any time."""
     edition: Edition | None = None
     title_in_play: str | None = None
-    """The window's, when a game in it last began. Another tab has another."""
+    """The window's title when a game last began in it. It changes with a browser's tab."""
     has_pressed_start: bool = False
     """Whether the latest game was started by the keys, rather than joined."""
     _may_be_the_demo: bool = False
     """Whether the latest game was joined in mid-play, in a known emulator of the machine."""
     _mazeless_since: float | None = None
     _has_seen_the_machine: bool = False
-    """Its title screen or its demo, in a known emulator. A coin may then be put in."""
+    """Whether a known emulator has shown the arcade's title or demo, so that a coin is safe."""
 
     def start(self) -> Spectator | None:
         """Return once a game is running, or `None` if the session is to stop first."""
@@ -139,7 +139,7 @@ class Starter:
 
     @property
     def keys(self) -> tuple[str, ...]:
-        """Those that may be pressed to start a game just now."""
+        """The keys that may be pressed to start a game just now."""
         if self._needs_first_start:
             return self.program.first_start_keys
         foretold = (EDITIONS[each.edition] for each in self.program.profiles.values())
@@ -154,7 +154,7 @@ class Starter:
         return self.program.start_keys(edition, was_played)
 
     def tap_keys(self) -> bool:
-        """Whether all were pressed. Once one is not, the rest would choose something else."""
+        """Returns whether all were pressed. After a missed key the rest would choose wrongly."""
         keys = self.keys
         for index, key in enumerate(keys):
             if (index and not self._rest_between_keys()) or not (keyboard := self.window.keys):
