@@ -134,6 +134,7 @@ def measure_page(browser, name: str, url: str, start: float, frames: range, serv
 
     cpu = sum(each["cpuTime"] for each in processes())
     page = browser.new_page()
+    page.set_default_timeout(0)  # The first run may have to compile.
     page.goto(url.strip())
     # A wait for a selector would look only every 0.5 s after its first few tries.
     page.wait_for_function("() => document.body.dataset.frame")
@@ -167,13 +168,22 @@ def costs(
         if not path.exists():
             measure_recording(path, agent, round(minutes * 3600))
         print_table(job_costs(path, Path(folder), verify, long))
-        frames, page = open_recording(path).frames, Path(folder, "game.html")
-        with sync_playwright() as playwright:
-            start = time.perf_counter()
-            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-            print(f"Chromium itself starts in {time.perf_counter() - start:.1f} s")
-            measure_served(browser, path, frames)
-            measure_page(browser, "--html", page.as_uri(), time.perf_counter(), frames)
+        viewer(path, Path(folder, "game.html"))
+
+
+def viewer(
+    recording: Path,
+    html: Annotated[Path | None, Option(help="Also open this file from `replay --html`.")] = None,
+) -> None:
+    """How soon the viewer opens a recording, and how quickly it seeks."""
+    frames = open_recording(recording).frames
+    with sync_playwright() as playwright:
+        start = time.perf_counter()
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        print(f"Chromium itself starts in {time.perf_counter() - start:.1f} s")
+        measure_served(browser, recording, frames)
+        if html:
+            measure_page(browser, "--html", html.absolute().as_uri(), time.perf_counter(), frames)
 
 
 def play_again(folder: Path, agent: str, seconds: int) -> None:
@@ -221,4 +231,4 @@ def play_from(
 
 
 if __name__ == "__main__":
-    main(costs, play_from)
+    main(costs, viewer, play_from)
