@@ -44,8 +44,9 @@ def by_record_type(name: str) -> Any:
 
 def register(fields: np.dtype[np.void], kernels: Mapping[Any, Any]) -> None:
     """For records with these fields, give each name from `by_record_type` its kernel."""
+    record = numba.from_dtype(fields)
     for name, chosen in kernels.items():
-        name.choices[numba.from_dtype(fields)] = chosen
+        name.choices[record] = chosen
 
 
 def record_type(fields: list[Any]) -> np.dtype[np.void]:

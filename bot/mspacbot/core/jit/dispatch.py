@@ -16,11 +16,13 @@ from typing import Any
 
 import llvmlite
 import numba
+import numba.cpython.hashing  # It defines symbols that cached code may need.
 import numpy as np
 from numba import types
 from numba.core import compiler, config, event, serialize, sigutils
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher, cpu_target
+from numba.core.runtime import rtsys
 from numba.core.typing import make_concrete_template
 
 from mspacbot.core.compile_notice import announcing_compile
@@ -65,7 +67,8 @@ class Kernel(CPUDispatcher):  # type: ignore[misc]
     def _entry(self, arguments: Types) -> Any:
         key = self._key("entry", arguments)
         if stored := disk.load(key):
-            self.targetctx.refresh()
+            # numba's own cache would first import all that compiling needs, which takes 0.3 s.
+            rtsys.initialize(self.targetctx)
             return compiler.CompileResult._rebuild(self.targetctx, *pickle.loads(stored))
         library = EntryLibrary(self.targetctx.codegen(), self.__name__)
         library.enable_object_caching()
