@@ -12,7 +12,7 @@ from mspacbot.vision.place import crop
 TileBox = tuple[slice, slice]
 
 CELLS = 12
-"""Along a tile's side."""
+"""A tile is divided into so many cells each way."""
 SQUARE = np.ones((3, 3), np.uint8)
 
 _MARGIN_TILES, _LEAST_TILES, _BEYOND_TILES = 8, 32, 3
@@ -33,14 +33,14 @@ class Scenery(NamedTuple):
     dots: Bools
     """Pills, and what is much like one but may be a small wall."""
     spots: Bools
-    """Those on the floor are power pills."""
+    """Large, plain dots. Those on the floor are power pills."""
 
     def part(self, box: TileBox) -> "Scenery":
         return Scenery(*(layer[box] for layer in self))
 
 
 def scenery_of(image: Rgb, lattice: Lattice) -> tuple[Scenery, Floats]:
-    """And the place in the image of its first tile's top left corner."""
+    """The scenery, and the place in the image of its first tile's top left corner."""
     pitch, seeds = lattice.pitch, lattice.tiles_of(lattice.seeds)
     margin = np.maximum(_MARGIN_TILES, _LEAST_TILES - np.ptp(seeds, axis=0))
     first, last = lattice.tiles_of(np.array([(0, 0), image.shape[1::-1]]))
@@ -88,16 +88,19 @@ def _walls(image: Rgb, is_drawn: Bools, lattice: Lattice, seeds: Bools) -> Bools
 
 
 def _sprites(is_drawn: Bools, walls: Bools, pitch: Floats) -> Bools:
-    """A sprite may have the walls' colour, but then it has eyes of another."""
+    """Small blobs with some colour that is not the walls', if only in their eyes.
+
+    The rest of such a blob is no wall either, though its body or its blurred rim may look like one.
+    """
     count, labels, stats, _ = cv2.connectedComponentsWithStats(is_drawn.view(np.uint8))
     eyes = cv2.erode((is_drawn & ~walls).view(np.uint8), SQUARE[1:, 1:]) > 0
     shares = np.bincount(labels[eyes], minlength=count) / np.maximum(stats[:, 4], 1)
     is_small = (stats[:, 2:4] < _SPRITE_TILES * pitch).all(axis=1)
-    return np.asarray(np.take(is_small & (shares > 0.01) & (shares < 0.2), labels.astype(int)))
+    return np.asarray(np.take(is_small & (shares > 0.01), labels.astype(int)))
 
 
 def _spots(image: Rgb, mask: Bools, lattice: Lattice) -> Floats:
-    """The middles of those that have no eyes or mouth, or that have a twin across the maze."""
+    """The middles of large dots that have no eyes or mouth, or have a twin across the maze."""
     # The blurred edges of walls are taken away, since they may touch it.
     solid = cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_OPEN, SQUARE)
     _, labels, stats, middles = cv2.connectedComponentsWithStats(solid)

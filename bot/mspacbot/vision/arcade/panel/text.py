@@ -15,6 +15,8 @@ from mspacbot.vision.place import crop
 LIT, _FLAT, _LEAST_CONTRAST = 105, 16, 64
 """Of 255. Contrast is scaled by the strongest nearby, unless that is as faint as noise."""
 _MOST_BACKGROUNDS, _MOST_MARKS, _LEAST_ROWS = 3, 400, 5
+_MOST_CUTS = 24
+"""A blot with more faint columns is no word of a panel, and parting it would take long."""
 _TALLEST_TILES, _WIDEST_TILES, _FRAME_TILES = 3, 14, 2.5
 _SURE_ALONE, _UNKNOWN_CHANCE, _STUB_CHANCE, _THICKEST_CUT_CHANCE = 0.97, 0.05, 0.3, 0.1
 _WIDEST, _NARROWEST, _NARROWEST_PAIR, _LOWEST, _LINE_GAP = 2.2, 0.3, 0.9, 0.45, 1.6
@@ -91,9 +93,9 @@ def _glyphs_of(pixels: bytes, height: int, digits: Digits) -> list[Glyph]:
     ink, width = blot.sum(axis=0).tolist(), blot.shape[1]
     whole, best = _glyph_at(blot, 0, width, digits), {0: (1.0, list[Glyph]())}
     faint = [x for x in range(1, width - 1) if min(it := ink[x - 1 : x + 2]) == ink[x] < max(it)]
-    for end in (
-        [] if whole.chance >= _SURE_ALONE else sorted({width, *faint, *(x + 1 for x in faint)})
-    ):
+    if whole.chance >= _SURE_ALONE or len(faint) > _MOST_CUTS:
+        return [whole] if whole.name else []
+    for end in sorted({width, *faint, *(x + 1 for x in faint)}):
         severed = min(ink[end - 1], ink[end]) / max(ink) if end < width else 0.0
         for start in [each for each in best if end - each <= _WIDEST * height]:
             glyph = _glyph_at(blot, start, end, digits)
