@@ -20,8 +20,8 @@ from mspacbot.core.state import GameState, Phase
 from mspacbot.core.step import Step
 from mspacbot.editions.registry import BUILT_IN, EDITIONS
 from mspacbot.loop import WAIT, Pipeline
+from mspacbot.vision.key_check import KeyCheck
 from mspacbot.vision.lens import Lens
-from mspacbot.vision.obedience import Obedience
 from mspacbot.vision.pace import Pace
 
 _IN_FULL_SET = tuple(
@@ -78,7 +78,7 @@ class Bot:
         self._time: float | None = None
         self._pace = Pace()
         self._picture: Picture = np.zeros(0, dtype=np.uint8)
-        self._as_told, self._as_full_set = (Obedience(True, _LAG_SECONDS) for _ in range(2))
+        self._as_told, self._as_full_set = (KeyCheck(True, _LAG_SECONDS) for _ in range(2))
         self._frames_defied = 0
         self._follower = Follower(self._reaction_seconds)
 
@@ -106,7 +106,7 @@ class Bot:
         seen, steering = self._lens.frame(frame, seconds), self._lens.steering
         step = self._pipeline.step(seen, steering.stick_of(held) if held else self._follower.held)
         if steering.watch(step.state):
-            self._as_told = Obedience(True, _LAG_SECONDS)
+            self._as_told = KeyCheck(True, _LAG_SECONDS)
         self.state, self.decision = step.state, step.decision
         self._follower.follow(step.decision.move, seconds)
         self._pace.watch(step.state)

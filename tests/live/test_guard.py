@@ -16,7 +16,7 @@ from mspacbot.core.joystick import Direction
 from mspacbot.core.state import Phase, Player
 from mspacbot.live.window.guard import Guard
 from mspacbot.loop import Pipeline
-from mspacbot.vision.obedience import Course, Obedience
+from mspacbot.vision.key_check import Course, KeyCheck
 
 IN_PLAY = 330
 
@@ -53,7 +53,7 @@ def game(request):
 
 def test_a_real_game_passes_its_trial_and_is_never_stopped(game):
     _, was_stopped, guard = game
-    assert (was_stopped, guard.obedience.is_proven) == (False, True)
+    assert (was_stopped, guard.key_check.is_proven) == (False, True)
 
 
 def test_a_game_on_a_busy_machine_passes_its_trial_too():
@@ -64,7 +64,7 @@ def test_a_game_on_a_busy_machine_passes_its_trial_too():
         rig.hold(guard.allow(step.decision.move, frame.time))
         guard.watch(step)
         assert not guard.is_defied
-    assert guard.obedience.is_proven
+    assert guard.key_check.is_proven
 
 
 @pytest.mark.parametrize("edition", ["atari", "arcade"])
@@ -77,11 +77,11 @@ def test_trial_after_trial_keeps_clear_of_ghosts_and_costs_no_life(edition):
         guard.watch(step)
         state, her = step.state, step.state.player
         assert state.phase is not Phase.DYING
-        if guard.obedience.trial is not None:
+        if guard.key_check.trial is not None:
             deadly = [ghost for ghost in state.ghosts if ghost.state == "normal"]
             assert all(abs(ghost.x - her.x) + abs(ghost.y - her.y) > 16 for ghost in deadly)
-        if guard.obedience.is_proven:
-            guard.obedience, proofs = Obedience(is_proven=False), proofs + 1
+        if guard.key_check.is_proven:
+            guard.key_check, proofs = KeyCheck(is_proven=False), proofs + 1
     assert proofs >= 3
 
 
@@ -165,7 +165,7 @@ def test_a_video_gets_keys_for_under_four_seconds_and_none_when_it_loops(game, a
 @pytest.mark.parametrize("is_known", [False, True])
 def test_a_new_game_ends_a_refusal_if_we_started_it_or_know_the_program(game, is_known):
     watched = Watched("planner", Guard(is_known))
-    watched.guard.obedience.is_proven = False  # The trial brings the refusal on soonest.
+    watched.guard.key_check.is_proven = False  # The trial brings the refusal on soonest.
     for picture in game[0][IN_PLAY:]:
         if not watched.guard.is_defied:
             watched.see(picture)

@@ -24,15 +24,15 @@ from mspacbot.live.window.guard import Guard
 from mspacbot.live.window.program import Program
 from mspacbot.live.window.starter import Spectator, Starter
 from mspacbot.loop import Pipeline, run
+from mspacbot.vision.key_check import LONGEST_LAG_SECONDS, Course
 from mspacbot.vision.lens import Lens
-from mspacbot.vision.obedience import LONGEST_LAG_SECONDS, Course
 
 _REVERSALS_EACH_WAY = 2
 _PATIENCE_SECONDS = 30.0
 _WAIT_SECONDS = 3.0
 _RESTART_SECONDS = 1.5
 _STEADY_SECONDS = 0.1
-"""On one heading, before she is turned back."""
+"""She must keep one heading for so long before she is turned back."""
 _ADVICE = (
     "Give the emulator's own keys with --keys UP,DOWN,LEFT,RIGHT,START, or see whether any key "
     "arrives with `mspacbot doctor`. --no-keys skips this test."
@@ -89,7 +89,7 @@ def try_keys(
         stage = WindowBackend(window, starter)
         if not stage.start_game(0):
             raise window.no_game()
-        guard.obedience.is_proven = True  # The test's own reversals are trial enough.
+        guard.key_check.is_proven = True  # The test's own reversals are trial enough.
         starter.title_in_play = None  # No key has been seen to arrive yet.
         has_started = starter.has_pressed_start or _restart(starter)
         for step in run(stage.frames(), Pipeline(reverser, rules=profile.rules), stage):

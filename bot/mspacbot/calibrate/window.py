@@ -9,12 +9,12 @@ from mspacbot.core.arrays import Box, Rgb
 from mspacbot.core.errors import MspacbotError, NoGameError
 from mspacbot.devices.desktop.interface import Desktop, Window
 from mspacbot.devices.screen import view_as_rgb
+from mspacbot.vision.refusal import may_be_title
 
 _WATCH_SECONDS = 1.5
 _OPENING_SECONDS = 3.0
 _TITLE_SECONDS = 32.0
 """The cartridge's title screen, which is nearly black like the remake's menus, lasts 27 s."""
-_TITLE_BRIGHTNESS = 8
 
 
 class LiveWindow:
@@ -51,8 +51,7 @@ class LiveWindow:
             if calibration.see(image, now):
                 first_seen = first_seen or now
             elif first_seen is None:
-                may_be_title = image.any() and image.mean() < _TITLE_BRIGHTNESS
-                if now - began > (_TITLE_SECONDS if may_be_title else _OPENING_SECONDS):
+                if now - began > (_TITLE_SECONDS if may_be_title(image) else _OPENING_SECONDS):
                     return
                 time.sleep(0.2)
             time.sleep(0.01)

@@ -206,7 +206,7 @@ class LivePlay:
             if not session.games and session.switches.is_out_of_time:
                 raise window.no_game()
             for game in session.games:
-                if not window.guard.obedience.is_proven and game.person_frames < game.frames:
+                if not window.guard.key_check.is_proven and game.person_frames < game.frames:
                     game.doubts.append("she was not seen to answer the keys, so it may be a video")
         except NoGameError as error:
             image = window.camera.failed_image

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
 
+import cv2
 import numpy as np
 
 from mspacbot.core.arrays import Box, Floats, Picture, Plain, Rgb
@@ -17,17 +18,18 @@ from mspacbot.vision.normaliser import Normaliser
 from mspacbot.vision.place import clockwise, corners_of, crop
 from mspacbot.vision.profiles import load_profile, load_templates
 from mspacbot.vision.readers import vision_of
-from mspacbot.vision.refusal import NO_MAZE_YET, RefusalError, TitleError, no_game
+from mspacbot.vision.refusal import NO_MAZE_YET, RefusalError, TitleError, may_be_title, no_game
 from mspacbot.vision.steering import Steering
 from mspacbot.vision.straighten import likely_mazes, room_round, straight_views, view_by_corners
 from mspacbot.vision.view import TURNS, UPRIGHT, View
 
-_TITLE_BRIGHTNESS = 8
-"""The cartridge's title screen is black but for a few sprites: its mean is under 3 of 255."""
 _STILL_STRAIGHT = 0.9
-"""A profile's view was the best that could be measured, so less is asked of it."""
+"""A profile's view is kept while the game is this straight in it. It was the best to be had."""
 _SURE_LIKENESS = 0.85
-"""Of a turned maze that is refused. A board of tiles may be a little like one by chance."""
+"""A turned maze that is refused counts as the cartridge's from this likeness on. A board of tiles
+may reach less by chance."""
+
+_BY_SIZE: dict[tuple[int, ...], Edition] = {(it.height, it.width): it for it in EDITIONS.values()}
 
 _Find = tuple[Normaliser, Picture]
 
@@ -46,7 +48,7 @@ class Lens:
         else:
             self.profile, self._templates = load_profile(profile), load_templates(profile)
         self.normaliser: Normaliser | None = None
-        """Of the edition last found. It has the view."""
+        """That of the edition last found. It holds the view."""
         self.steering = Steering()
         self._corners = corners
         self._saved = self.profile.view and View.from_settings(self.profile.view)
@@ -54,10 +56,12 @@ class Lens:
         self._image_size: tuple[int, ...] = ()
         self._window: tuple[View, Box, Box, View] | None = None
         """A view and a box of its flat image; that box on the screen, and a view of it alone."""
+        # The rest is what the latest search has come across.
         self._refusals: list[RefusalError] = []
         self._guesses: list[tuple[float, Floats]] = []
+        """The merit and the corners of each maze that was found in a fitted view."""
         self._mazes: list[Floats] = []
-        """These are of the latest search. This one has the corners of whatever may be a maze."""
+        """The corners of whatever has edges like a maze's."""
         self._has_seen_the_cartridge = False
         """One of its mazes that is refused must not then pass for a board of tiles."""
 
@@ -81,16 +85,15 @@ class Lens:
 
     def look(self, image: Rgb) -> Picture:
         """The game in `image`, which is sought when it is not where it was."""
-        is_followed = image.shape == self._image_size and not self._is_plain
-        for edition in () if is_followed else EDITIONS.values():
-            if image.shape[:2] == (edition.height, edition.width):
-                normaliser = self._made.get(edition)
-                if not (normaliser and normaliser.view.is_plain):
-                    normaliser = self._normaliser_of(edition, View.plain(image))
-                if (picture := normaliser.take_native(image)) is not None:
-                    self.normaliser, self._image_size = normaliser, ()
-                    self._made[edition] = normaliser
-                    return picture
+        edition, normaliser = _BY_SIZE.get(image.shape[:2]), self.normaliser
+        is_plain = normaliser is None or normaliser.view.is_plain
+        if edition and (is_plain or image.shape != self._image_size):
+            if not (normaliser and is_plain and normaliser.edition is edition):
+                normaliser = self._normaliser_of(edition, View.plain(image))
+            if (picture := normaliser.take_native(image)) is not None:
+                self.normaliser, self._image_size = normaliser, ()
+                self._made[edition] = normaliser
+                return picture
         return self.follow(image)
 
     def frame(self, image: Rgb, time: float) -> Frame:
@@ -101,29 +104,18 @@ class Lens:
         normaliser = self.normaliser
         if normaliser is None or image.shape != self._image_size:
             return self._find(image)
-        box, window = self._window_of(normaliser)
-        inside = window.flatten(shown := crop(image, box))
-        if (picture := normaliser.read(inside)) is not None:
-            is_true = self._true_view(normaliser, shown, picture) is normaliser.view
-            return picture if is_true else self._find(image)
-        if not normaliser.is_interval(inside):
+        picture = self._read(normaliser, crop(image, self._window_of(normaliser)[0]))
+        if picture is None:
             return self._find(image)
-        # It may have moved, and left a dark patch.
-        picture = normaliser.find(normaliser.view.flatten(image))
-        return _black(normaliser.edition) if picture is None else picture
+        # What looks like a menu may be the dark patch that a game left as it moved.
+        moved = None if cv2.hasNonZero(picture) else normaliser.find(normaliser.view.flatten(image))
+        return picture if moved is None else moved
 
     def look_inside(self, image: Rgb) -> Picture:
         """The game in an image of `box` alone. Raises NoGameError when it has left the box."""
-        if normaliser := self.normaliser:
-            box, window = self._window_of(normaliser)
-            if image.shape[:2] == (box.height, box.width):
-                picture = normaliser.read(inside := window.flatten(image))
-                if picture is None:
-                    if normaliser.is_interval(inside):
-                        return _black(normaliser.edition)
-                elif self._true_view(normaliser, image, picture) is normaliser.view:
-                    return picture
-        raise NoGameError("The game is no longer where it was.")
+        if not self.normaliser or (picture := self._read(self.normaliser, image)) is None:
+            raise NoGameError("The game is no longer where it was.")
+        return picture
 
     def as_shown(self, image: Rgb) -> Rgb:
         """The normaliser's box of the flat image, in the screen's own colours."""
@@ -131,9 +123,14 @@ class Lens:
         box, window = self._window_of(self.normaliser)
         return window.uncorrected.flatten(crop(image, box))
 
-    @property
-    def _is_plain(self) -> bool:
-        return self.normaliser is None or self.normaliser.view.is_plain
+    def _read(self, normaliser: Normaliser, shown: Rgb) -> Picture | None:
+        """From an image of `box`. `None` if the game has to be sought again."""
+        box, window = self._window_of(normaliser)
+        if shown.shape[:2] != (box.height, box.width):
+            return None
+        if (picture := normaliser.read(inside := window.flatten(shown))) is None:
+            return _black(normaliser.edition) if normaliser.is_interval(inside) else None
+        return picture if self._true_view(normaliser, shown, picture) is normaliser.view else None
 
     def _window_of(self, normaliser: Normaliser) -> tuple[Box, View]:
         view, part = normaliser.view, normaliser.box
@@ -143,7 +140,7 @@ class Lens:
         return self._window[2:]
 
     def _true_view(self, normaliser: Normaliser, shown: Rgb, picture: Picture) -> View:
-        """Its own view, unless the colours are off, as when a night light has come on.
+        """The normaliser's view, or one with other colours, as when a night light has come on.
 
         `shown` is the image's part in `box`.
         """
@@ -198,11 +195,11 @@ class Lens:
                 if marked is not None:  # There may be another game beside it.
                     yield close, False
                 yield from ((close.turned(turn), True) for turn in TURNS[1:4])
-        if not self._mazes and 0 < image[::4, ::4].mean() < _TITLE_BRIGHTNESS:
+        if not self._mazes and may_be_title(image):
             yield from ((plain.turned(turn), True) for turn in TURNS[1:4])
 
     def _closer_corners(self) -> Iterator[Floats]:
-        """Of the best guess in a measured view. A desktop's edges may have misled the first fit."""
+        """Those of the best guess so far, since a desktop's edges may have misled the first fit."""
         if self._guesses:
             corners = max(self._guesses, key=lambda guess: guess[0])[1]
             yield clockwise(corners)
@@ -250,7 +247,7 @@ class Lens:
         return normaliser, picture
 
     def _refusal(self, image: Rgb) -> NoGameError:
-        """That of the view in which the most of a maze was seen."""
+        """The reason is that of the view in which the most of a maze was seen."""
         if self._refusals:
             return max(self._refusals, key=lambda refusal: refusal.likeness)
         plain = View.plain(image)

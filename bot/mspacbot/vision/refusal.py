@@ -17,9 +17,10 @@ from mspacbot.vision.view import View, outline_of
 SMALLEST_SCALE = 0.9
 """Below this, whole lines of the sprites and digits are lost."""
 _OVERHANG = 1.0
-"""Pixels of the game that may be cut off."""
+"""So many of the game's pixels may be cut off."""
 _MOST_TINT = 8
 """Levels of 255 between the channels of a pixel that is grey but for lossy coding."""
+_TITLE_BRIGHTNESS = 8
 _SIDES = {"left": (-1, 0), "top": (0, -1), "right": (1, 0), "bottom": (0, 1)}
 
 FOUND, WRONG = (60, 255, 60), (255, 40, 40)
@@ -54,7 +55,7 @@ class RefusalError(NoGameError):
 
     @property
     def corners(self) -> Floats:
-        """Of the first guess."""
+        """The four corners of the first guess."""
         return self.guesses[0][:: len(self.guesses[0]) // 4]
 
 
@@ -134,7 +135,7 @@ class Guess(NamedTuple):
         return next(name for name, each in _SIDES.items() if each == step)
 
     def require_colour(self, image: Rgb) -> None:
-        """Away from the maze's rim, where the colours of whatever lies round it may bleed in."""
+        """The maze's rim is left out, since the colours of whatever lies round it may bleed in."""
         left, top, width, height = box_at(self.place, self.outline.maze)
         inside = image[top + height // 8 :, left + width // 8 :]
         if np.ptp(inside[: height * 3 // 4 : 2, : width * 3 // 4 : 2], axis=2).max() <= _MOST_TINT:
@@ -175,6 +176,11 @@ def no_game(image: Rgb, mazes: Sequence[Floats] = ()) -> RefusalError:
     if mazes:
         message += " If a whole maze does show, mark its corners with `mspacbot calibrate --drag`."
     return RefusalError(message, mazes[:1])
+
+
+def may_be_title(image: Rgb) -> bool:
+    """The cartridge's title screen is black but for a few sprites: its mean is under 3 of 255."""
+    return bool(0 < image[::4, ::4].mean() < _TITLE_BRIGHTNESS)
 
 
 def _looks_like_a_console(image: Rgb) -> bool:

@@ -1,26 +1,27 @@
 """Which key moves her which way, in a game that is turned or mirrored on the screen.
 
 The keys may go by the game, as in MAME, or by the screen. And a maze with no score beside it does
-not show whether it is mirrored. So each way of mapping the keys is judged by how she answers them.
+not show whether it is mirrored. So the keys are checked under each mapping, and the one that she
+follows best is used.
 """
 
-from collections import deque
+from dataclasses import replace
 
 import numpy as np
 
 from mspacbot.core.arrays import Ints
 from mspacbot.core.joystick import DIRECTIONS, Direction, Joystick
-from mspacbot.core.maze import NO_NODE
-from mspacbot.core.state import GameState, Phase
-from mspacbot.vision.obedience import Course
+from mspacbot.core.state import GameState
+from mspacbot.vision.key_check import KeyCheck
 from mspacbot.vision.view import MIRROR, TURNS, UPRIGHT
 
+_Ways = tuple[Direction, ...]
+"""A mapping: the way that she goes for each key."""
+
 _STICKS = {frozenset(stick.directions): stick for stick in Joystick}
-_HEAD_START = 0.1
-"""In strikes, of each mapping over the next likeliest."""
-_STANDING_SECONDS, _LAG_SECONDS, _KEPT_PRESSES = 0.2, 0.3, 120
-"""A strike is a turn that no key asked for within that lag, or a key that she ignores as long."""
-_SURE_LEAD = 3
+_LAG_SECONDS = 0.3
+_LEAD_TO_SWITCH, _LEAD_TO_SETTLE = 0.25, 1.5
+"""In seconds of defiance: over the mapping in use, and over every other."""
 
 
 class Steering:
@@ -28,24 +29,11 @@ class Steering:
 
     def __init__(self, turn: Ints = UPRIGHT, is_surely_upright: bool = True) -> None:
         turns = [UPRIGHT, turn] if is_surely_upright else [UPRIGHT, turn, MIRROR, *TURNS]
-        self._mappings = list(dict.fromkeys(map(_ways_of, turns)))
-        """For each, the way that she goes for each key. The likeliest is first."""
-        self._strikes = _HEAD_START * np.arange(len(self._mappings))
-        self._tried = {0}
-        self._course = Course()
-        self._pressed: deque[tuple[float, Direction]] = deque(maxlen=_KEPT_PRESSES)
-        self._refused_since = np.zeros(len(self._mappings))
-        self.turn = turn
-        self.ways = self._mappings[0]
-
-    @property
-    def is_sure(self) -> bool:
-        return len(self._mappings) == 1
-
-    @property
-    def has_begun(self) -> bool:
-        """Whether she has been steered."""
-        return bool(self._pressed)
+        self._checks = {_ways_of(each): KeyCheck(True, _LAG_SECONDS) for each in turns}
+        """For each mapping that is still possible, the likeliest first."""
+        self.turn, self.has_begun = turn, False
+        self.ways: _Ways = DIRECTIONS
+        self._tried = {self.ways}
 
     def keys_for(self, stick: Joystick) -> Joystick:
         if self.ways == DIRECTIONS:
@@ -53,46 +41,33 @@ class Steering:
         return _STICKS[frozenset(Direction(self.ways.index(way)) for way in stick.directions)]
 
     def stick_of(self, keys: Joystick) -> Joystick:
-        if self.ways == DIRECTIONS:
-            return keys
-        return _STICKS[frozenset(self.ways[key] for key in keys.directions)]
+        return keys if self.ways == DIRECTIONS else _stick_of(keys, self.ways)
 
     def watch(self, state: GameState) -> bool:
         """Returns whether her refusals so far are excused, since another mapping is to be tried.
 
         They never are in a plain view, where that would only give a video more keys.
         """
-        if self.is_sure:
+        if len(self._checks) == 1:
             return False
-        keys = self.keys_for(state.held).directions
-        self._pressed.extend((state.time, key) for key in keys)
-        if state.phase is not Phase.PLAY or not (state.player and state.maze and keys):
-            self._course, self._refused_since[:] = Course(), state.time
+        keys, checks = self.keys_for(state.held), self._checks
+        self.has_begun |= keys is not Joystick.NOOP
+        for ways, check in checks.items():
+            check.watch(replace(state, held=_stick_of(keys, ways)), ghosts_move=True)
+        best, second = sorted(checks, key=lambda ways: checks[ways].defiance)[:2]
+        if checks[second].defiance - checks[best].defiance >= _LEAD_TO_SETTLE:
+            self._checks = {best: checks[best]}
+        if checks[self.ways].defiance - checks[best].defiance < _LEAD_TO_SWITCH:
             return False
-        course = self._course
-        course.follow(state.player, state.time)  # With no way asked for, it reports every turn.
-        recent = {key for at, key in self._pressed if 0 <= course.turned_at - at < _LAG_SECONDS}
-        if state.time - course.moved_at < _STANDING_SECONDS:
-            refused = set() if course.heading is None else {course.heading.opposite}
-        else:
-            exits = state.maze.neighbours[state.maze.nearest_node(*state.player[:2])]
-            refused = {way for way in Direction if exits[way] != NO_NODE}
-        for index, ways in enumerate(self._mappings):
-            if course.has_turned_unasked and course.heading not in [ways[key] for key in recent]:
-                self._strikes[index] += 1
-            if not all(ways[key] in refused for key in keys):
-                self._refused_since[index] = state.time
-            elif state.time - self._refused_since[index] > _LAG_SECONDS:
-                self._strikes[index] += 1
-                self._refused_since[index] = state.time
-        best, second = np.argsort(self._strikes)[:2].tolist()
-        self.ways, is_new = self._mappings[best], best not in self._tried
+        self.ways, is_new = best, best not in self._tried
         self._tried.add(best)
-        if self._strikes[second] - self._strikes[best] >= _SURE_LEAD:
-            self._mappings = [self.ways]
         return is_new and not np.array_equal(self.turn, UPRIGHT)
 
 
-def _ways_of(turn: Ints) -> tuple[Direction, ...]:
+def _stick_of(keys: Joystick, ways: _Ways) -> Joystick:
+    return _STICKS[frozenset(ways[key] for key in keys.directions)]
+
+
+def _ways_of(turn: Ints) -> _Ways:
     by_step = {(way.dx, way.dy): way for way in Direction}
     return tuple(by_step[tuple(turn @ (key.dx, key.dy))] for key in Direction)

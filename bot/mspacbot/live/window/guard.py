@@ -4,7 +4,7 @@ from mspacbot.core.joystick import Joystick
 from mspacbot.core.state import Phase
 from mspacbot.core.step import Step
 from mspacbot.live.window.motion import Motion
-from mspacbot.vision.obedience import Obedience
+from mspacbot.vision.key_check import KeyCheck
 
 _STRIDE_SECONDS = 0.2
 """While a game runs, some ghost moves within this time."""
@@ -20,7 +20,7 @@ class Guard:
     def __init__(self, is_known: bool = False) -> None:
         """A known emulator is trusted. Any other program must pass a trial of the keys."""
         self.motion = Motion()
-        self.obedience = Obedience(is_proven=is_known)
+        self.key_check = KeyCheck(is_proven=is_known)
         self._is_known = is_known
         self._was_new_game = self._has_pressed_start = False
 
@@ -29,7 +29,7 @@ class Guard:
         self.motion.watch(step)
         if step.by_person:  # A person may use a gamepad, so her turns prove nothing.
             return
-        self.obedience.watch(state, state.time - self.motion.strode_at < _STRIDE_SECONDS)
+        self.key_check.watch(state, state.time - self.motion.strode_at < _STRIDE_SECONDS)
         is_new_game = state.phase is Phase.READY and not state.score
         # In an unknown program, what looks like a new game may be a video that restarts.
         if is_new_game and not self._was_new_game and (self._is_known or self._has_pressed_start):
@@ -44,10 +44,10 @@ class Guard:
     @property
     def is_defied(self) -> bool:
         """Whether she ignores the keys. It holds until `forgive`, or a new game that is trusted."""
-        return self.obedience.is_defied
+        return self.key_check.is_defied
 
     def forgive(self) -> None:
-        self.obedience = Obedience(self.obedience.is_proven)
+        self.key_check = KeyCheck(self.key_check.is_proven)
 
     def allows_keys(self, time: float) -> bool:
         return self.motion.is_running(time) and not self.is_defied
@@ -56,5 +56,5 @@ class Guard:
         """What may be held in place of `stick`, for a picture taken at `time`."""
         if stick is Joystick.NOOP or not self.allows_keys(time):
             return Joystick.NOOP
-        trial = self.obedience.trial
+        trial = self.key_check.trial
         return stick if trial is None else Joystick.toward(trial)

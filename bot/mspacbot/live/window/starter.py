@@ -16,7 +16,7 @@ from mspacbot.live.window.guard import Guard
 from mspacbot.live.window.motion import READY_SECONDS
 from mspacbot.live.window.program import Program
 from mspacbot.loop import Onlooker, Pipeline
-from mspacbot.vision.refusal import TitleError
+from mspacbot.vision.refusal import TitleError, may_be_title
 
 _TAP_SECONDS = 0.12
 """Emulators look at the keyboard once a frame, and miss shorter taps when they are busy."""
@@ -30,8 +30,6 @@ _LOADING_SECONDS = 4.0
 _HIDDEN_WORDS_SECONDS = 3.0
 """Sprites may hide a demo's GAME OVER for this long."""
 _TRIES = 4
-_TITLE_BRIGHTNESS = 8
-"""The cartridge's title screen is black but for a few sprites: its mean is under 3 of 255."""
 _STEADY_FRAMES, _STANDING_FRAMES = 6, 20
 
 _NO_GAME_RUNS = "no game is running. Start one in the window"
@@ -116,7 +114,7 @@ class Starter:
                 if self._has_menus and self.program.is_known:
                     # The demo's GAME OVER may go unread, so such a game must answer the keys.
                     self._may_be_the_demo = not (tries or spectator.ready_frame)
-                    self.window.guard.obedience.is_proven = not self._may_be_the_demo
+                    self.window.guard.key_check.is_proven = not self._may_be_the_demo
                 return spectator
             if self.window.switches.should_stop():
                 return None
@@ -133,7 +131,7 @@ class Starter:
 
     def shows_the_demo(self, state: GameState) -> bool:
         """Whether a game that has not yet answered the keys turns out to be the machine's demo."""
-        if not self._may_be_the_demo or self.window.guard.obedience.is_proven:
+        if not self._may_be_the_demo or self.window.guard.key_check.is_proven:
             return False
         return state.phase is Phase.GAME_OVER or self.window.camera.shows_title()
 
@@ -246,7 +244,7 @@ class Starter:
             self.program.has_the_game_loaded
             and self._mazeless_seconds > _SETTLE_SECONDS / 2
             and image is not None
-            and 0 < image[::4, ::4].mean() < _TITLE_BRIGHTNESS
+            and may_be_title(image)
         )
 
     def _rest_between_keys(self) -> bool:
@@ -275,7 +273,7 @@ class Starter:
 
     @property
     def _was_played(self) -> bool:
-        has_answered = self.title_in_play is not None and self.window.guard.obedience.is_proven
+        has_answered = self.title_in_play is not None and self.window.guard.key_check.is_proven
         return has_answered and self.window.title() == self.title_in_play
 
     @property

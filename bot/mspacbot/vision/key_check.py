@@ -14,9 +14,10 @@ from mspacbot.editions.forecast import Forecast
 
 LONGEST_LAG_SECONDS = 0.5
 _STRIDE_PIXELS = 2, 12
-"""Less is the jitter of a reading. More is a tunnel or a new life."""
+"""A shorter move is the jitter of a reading. A longer one is a tunnel or a new life."""
 _SURE_PIXELS, _SURE_SECONDS = 6, 0.12
-"""On a new heading. When blended pictures come late, she may seem to slip back for an instant."""
+"""A new heading counts once she has kept it for so far or so long. When blended pictures come
+late, she may seem to slip back for an instant."""
 _SNAP_PIXELS = 9
 """Asked to turn just past a junction, she is pulled back to it in some programs."""
 _STANDING_SECONDS = 0.3
@@ -27,18 +28,18 @@ _MOST_DEFIANCE = 1.4
 _FORGIVEN_A_SECOND = 0.1
 
 _TRIAL_AFTER_SECONDS = 0.3
-"""Of steering. A video of the bot's own play agrees with its keys, so only a trial shows it up."""
+"""The trial begins after so much steering. A video of the bot's own play agrees with its keys, so
+only reversals that the agent would not make can show it up."""
 _TRIAL_REVERSALS = 6
-"""In pairs, each of which puts her back on her way."""
+"""They come in pairs, so that each pair puts her back on her way."""
 _TRIAL_SPREAD_SECONDS, _TRIAL_REST_SECONDS = 0.1, 0.2
-"""A game takes the same time over each, however long the rest between pairs. A video does not."""
+"""A game answers every reversal equally soon, whatever the rest between pairs. A video does not."""
 _TRIAL_SPREAD_PICTURES = 4
-"""The spread in a slow program, or on a busy machine, where that is longer."""
+"""In a slow program, or on a busy machine, the answers may differ by so many pictures instead."""
 _PICTURES_AVERAGED = 8
 _TRIAL_CLEAR_PIXELS, _ANY_PROGRAM_CLEAR_PIXELS = 24, 72
-"""From every deadly ghost, which gains about 16 during a pair, whatever the model expects of it.
-Under other rules it may catch her from afar, and she may never win that lead back. A tunnel may
-also be shorter than it seems."""
+"""How far every deadly ghost must be for a trial, since it gains about 16 pixels during a pair.
+Under unknown rules it may catch her from afar, or come through a tunnel sooner than expected."""
 _TRIAL_FRAMES, _ESCAPE_TICKS = 16, 12
 """She must be able to go the trial's way for so long, and then to stay alive for 1.6 s."""
 _MOST_FORECASTS = 60
@@ -53,9 +54,9 @@ class Course:
         self.turned_at = self.moved_at = -math.inf
         """When she first showed on this heading; when she last changed her place."""
         self.pixels = 0.0
-        """Gone on this heading."""
+        """How far she has gone on this heading."""
         self.has_turned_unasked = False
-        """Whether the latest place has made it sure that she did."""
+        """True for the one picture that confirms a turn for which no key was held."""
         self._sure_heading: Direction | None = None
         self._was_turn_asked = True
         self._corner: Player | None = None
@@ -101,7 +102,9 @@ class Course:
         self._corner = her
 
 
-class Obedience:
+class KeyCheck:
+    """Adds up the evidence that she ignores the keys, and runs a trial of them until proven."""
+
     def __init__(self, is_proven: bool, lag_seconds: float = LONGEST_LAG_SECONDS) -> None:
         self._lag_seconds = lag_seconds
         self.is_proven = is_proven
@@ -110,18 +113,15 @@ class Obedience:
         self.trial: Direction | None = None
         """A way to hold in place of the agent's, to see whether she takes it."""
         self._asked_at = dict.fromkeys(Direction, -math.inf)
-        self._defiance = self._steered_seconds = self._trial_changed_at = self._time = 0.0
+        self.defiance = 0.0
+        self.is_defied = False
+        """Once she has ignored the keys for too long, it stays set."""
+        self._steered_seconds = self._trial_changed_at = self._time = 0.0
         self._answer_seconds: list[float] = []
         self._picture_seconds = 0.0
         """The usual time between pictures."""
 
-    @property
-    def is_defied(self) -> bool:
-        return self._defiance > _MOST_DEFIANCE
-
     def watch(self, state: GameState, ghosts_move: bool) -> None:
-        if self.is_defied:
-            return
         seconds, self._time = state.time - self._time, state.time
         self._asked_at |= dict.fromkeys(state.held.directions, state.time)
         is_in_play = state.phase is Phase.PLAY and ghosts_move and seconds < _STANDING_SECONDS
@@ -129,17 +129,18 @@ class Obedience:
             self.course, self.trial = Course(), None
             return
         self.course.follow(state.player, state.time, self._asked, may_snap=_is_any_program(state))
-        self._defiance = max(0.0, self._defiance - _FORGIVEN_A_SECOND * seconds)
+        self.defiance = max(0.0, self.defiance - _FORGIVEN_A_SECOND * seconds)
         if state.held is Joystick.NOOP:
             self.trial = None  # Its key was kept back.
             return
         self._steered_seconds += seconds
         self._picture_seconds += (seconds - self._picture_seconds) / _PICTURES_AVERAGED
-        self._defiance += _UNASKED_TURN * self.course.has_turned_unasked
+        self.defiance += _UNASKED_TURN * self.course.has_turned_unasked
         if self._refuses(state, state.player):
-            self._defiance += seconds
-        if not self.is_proven and self._steered_seconds > _TRIAL_AFTER_SECONDS:
+            self.defiance += seconds
+        if not (self.is_proven or self.is_defied) and self._steered_seconds > _TRIAL_AFTER_SECONDS:
             self._try(state, state.player)
+        self.is_defied |= self.defiance > _MOST_DEFIANCE
 
     @property
     def _asked(self) -> list[Direction]:
@@ -165,7 +166,7 @@ class Obedience:
                 return
             answers.append(waited)
             if heading is not self.trial:
-                self._defiance += _FAILED_TRIAL
+                self.defiance += _FAILED_TRIAL
             spread = max(_TRIAL_SPREAD_SECONDS, _TRIAL_SPREAD_PICTURES * self._picture_seconds)
             if heading is not self.trial or max(answers) - min(answers) > spread:
                 answers.clear()
