@@ -67,7 +67,7 @@ def joined_to(mask: Bools, seeds: Bools, connectivity: int = 4) -> Bools:
     """The parts of a mask that have a seed in them."""
     count, labels = cv2.connectedComponents(mask.view(np.uint8), connectivity=connectivity)
     parts = np.asarray(labels, np.int32)
-    return np.asarray((np.bincount(parts[seeds], minlength=count) > 0)[parts] & mask)
+    return np.asarray((np.bincount(parts[seeds], minlength=count) > 0).take(parts) & mask)
 
 
 def tracks_of(floor: Bools) -> Bools:

@@ -23,10 +23,11 @@ from mspacbot.vision.view import MIRROR, UPRIGHT, View
 
 OUTLINE = Outline(WHOLE, DRAWN, MAZE)
 _NEEDED = Box(3, MAZE.top, MAZE.width - 6, MAZE.height)
-"""The side walls are four pixels thick, and a little of them is enough."""
+"""What must be in view. The side walls are four pixels thick, and a little of them is enough."""
 _PROBES, _STRAIGHT = 2000, 0.965
 """Of so many pixels beside the walls' edges, a straight maze has this share in the right colour."""
 _LIKELY = 0.85
+"""A maze that is partly out of view is taken for the cartridge's from this agreement on."""
 _NATIVE_PLACE = np.array([0.0, 0.0, 1.0, 1.0])
 _ALE = ExactColours({colour: ink for ink, colour in ALE_COLOURS.items()})
 
@@ -40,16 +41,15 @@ class AtariNormaliser(Normaliser):
 
     def take_native(self, image: Rgb) -> Picture | None:
         """An image with just the size and colours of ale-py's is taken, whatever it shows."""
-        is_like_ale = image.shape[:2] == (ATARI.height, ATARI.width) and not self._art
-        is_like_ale &= not (self.converter and self.converter.palette.pooling)
-        picture = _ALE.to_inks(image) if is_like_ale else None
-        if picture is not None and not self._has_read_a_score:
+        is_pooled = self.converter and self.converter.palette.pooling
+        if self._art or is_pooled or (picture := _ALE.to_inks(image)) is None:
+            return None
+        if not self._has_read_a_score:  # Only the score shows that a frame is flipped.
             self._has_read_a_score = _has_score(picture)
             flips = picture[::-1], picture[:, ::-1], picture[::-1, ::-1]
             if not self._has_read_a_score and any(map(_has_score, flips)):
                 return None
-        if picture is not None:
-            self.box, self.place, self.converter = WHOLE, _NATIVE_PLACE, None
+        self.box, self.place, self.converter = WHOLE, _NATIVE_PLACE, None
         return picture
 
     def read(self, inside: Rgb) -> Picture | None:
@@ -58,7 +58,6 @@ class AtariNormaliser(Normaliser):
     def find(self, image: Rgb) -> Picture | None:
         as_before = self._fit_as_in_profile(image)
         fits = [as_before] if as_before else find_games(image)
-        # A part of any maze may be a little like a part of the cartridge's, by chance.
         fits = [it for it in fits if it.agreement >= _LIKELY or not _cut_sides(it, self.view)]
         if not fits:
             return None

@@ -6,6 +6,7 @@ other is explained as walls, pills and sprites, and drawn afresh from those.
 
 import zlib
 from collections.abc import Callable
+from functools import cache
 from itertools import combinations_with_replacement
 
 import numpy as np
@@ -60,8 +61,8 @@ class Converter:
         """`None` if the game is no longer where it was."""
         if self.palette.pooling or (picture := self._look_up(image)) is None:
             return self.redraw(image)
-        wall = np.bincount(picture[MAZE.top]).argmax()
-        if self._find_maze(lambda x, y, lit: (picture[y, x] == wall) == lit):
+        wall = int(np.bincount(picture[MAZE.top]).argmax())
+        if self._find_maze(lambda at, lit: (picture.take(at) == wall) == lit):
             return picture
         return _title_picture(picture) if _is_title(picture != Ink.BLACK) else None
 
@@ -78,7 +79,7 @@ class Converter:
     def redraw(self, image: Rgb) -> Picture | None:
         """The slow way to read an image, which also learns its colours."""
         seen = self._sampler.planes(image)
-        pattern = self._find_maze(lambda x, y, lit: _splits(seen[:, y, x].T, lit))
+        pattern = self._find_maze(lambda at, lit: _splits(seen.reshape(3, -1)[:, at].T, lit))
         if pattern is None:
             return self._title(seen)
         surfaces = _surfaces(seen, pattern, _PROBES)
@@ -99,9 +100,10 @@ class Converter:
         picture[COVERED_PIXEL] = self._is_covered
         return picture
 
-    def _find_maze(self, agrees: Callable[[Ints, Ints, Ints], Bools]) -> Pattern | None:
+    def _find_maze(self, agrees: Callable[[Ints, Ints], Bools]) -> Pattern | None:
+        """The last one found is tried first."""
         for pattern in self._patterns:
-            if np.count_nonzero(agrees(*pattern.edge_points[:_PROBES].T)) >= _STILL_FITS * _PROBES:
+            if np.count_nonzero(agrees(*_probes_of(pattern))) >= _STILL_FITS * _PROBES:
                 self._patterns.sort(key=lambda other: other is not pattern)
                 return pattern
         return None
@@ -131,6 +133,13 @@ class Converter:
         is_lit = np.linalg.norm(seen - background[:, None, None], axis=0) > _LIT_LEVELS
         is_dark = apart(background, self.palette.planes[Ink.BLACK]) < _LIT_LEVELS
         return _title_picture(is_lit) if is_dark and _is_title(is_lit) else None
+
+
+@cache
+def _probes_of(pattern: Pattern) -> tuple[Ints, Ints]:
+    """Their indices in a flat picture, and whether each is of a wall."""
+    x, y, lit = pattern.edge_points[:_PROBES].T
+    return y * MAZE.width + x, lit.copy()
 
 
 def _title_picture(shown: Floats | Picture | Bools) -> Picture:

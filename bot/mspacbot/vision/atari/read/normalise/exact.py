@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 
-import cv2
 import numpy as np
 
 from mspacbot.core.arrays import Ints, Picture, Rgb
@@ -15,9 +14,11 @@ _SLOTS = 1021
 _EMPTY = -1
 _GROUP = np.arange(8)
 _FIRST_LINE, _LAST_LINE = DRAWN.top, DRAWN.top + DRAWN.height - 1
-_INSIDE = np.s_[FLOOR.top : FLOOR.top + FLOOR.height, COMB_WIDTH:]
-_LEAST_BLACKOUT = 0.2
-"""Of the maze. The cartridge has black there only as the whole of its walls or its floor."""
+_FLOOR_TOP, _FLOOR_BOTTOM, _WIDTH = FLOOR.top, FLOOR.top + FLOOR.height, FLOOR.width
+_LETTER_LINES = 4
+"""No legible letter is lower, so only one line in so many is searched for them."""
+_LEAST_BLACKOUT = 0.2 * FLOOR.width * FLOOR.height
+"""In pixels. The cartridge has black in the maze only as the whole of its walls or its floor."""
 
 
 class ExactColours:
@@ -37,20 +38,26 @@ class ExactColours:
         """The inks of an image of the edition's own size, or None if it has an unknown colour."""
         picture = np.empty(native.shape[:2], dtype=np.uint8)
         known = _read_native(np.ascontiguousarray(native), self._colours, self._inks, picture)
-        return picture if known and not _has_black_marks(picture) else None
+        return picture if known else None
 
     def sample(self, image: Rgb, sampler: Sampler) -> Picture | None:
         """The same for an image of any scale."""
         picture = np.zeros((ATARI.height, ATARI.width), dtype=np.uint8)
         rows = np.ascontiguousarray(sampler.rows[:, : sampler.lines])
         known = _read_scaled(image, rows, sampler.columns, self._colours, self._inks, picture)
-        return picture if known and not _has_black_marks(picture) else None
+        return picture if known else None
 
 
+@inner_kernel
 def _has_black_marks(picture: Picture) -> bool:
     """Black is in every palette, so black lettering over the maze would pass for the game's."""
-    inside = picture[_INSIDE]
-    return 0 < inside.size - cv2.countNonZero(inside) < _LEAST_BLACKOUT * inside.size
+    black = 0
+    for y in range(_FLOOR_TOP, _FLOOR_BOTTOM, _LETTER_LINES):
+        in_line = np.uint8(0)  # Bytes let the compiler count sixteen pixels at once.
+        for x in range(COMB_WIDTH, _WIDTH):
+            in_line = np.uint8(in_line + (picture[np.uintp(y), np.uintp(x)] == 0))
+        black += _LETTER_LINES * int64(in_line)
+    return 0 < black < _LEAST_BLACKOUT
 
 
 @inner_kernel
@@ -67,7 +74,7 @@ def _read_native(native: Rgb, colours: Ints, inks: Picture, picture: Picture) ->
                 picture_words[y, group] = picture_words[y - 1, group]
             elif not _look_up(native[y, x:], _GROUP, colours, inks, picture[y, x:]):
                 return False
-    return True
+    return not _has_black_marks(picture)
 
 
 @inner_kernel
@@ -78,7 +85,7 @@ def _read_scaled(
         is_known = _look_up(image[rows[0, y]], columns, colours, inks, picture[y])
         if not (is_known or _look_up(image[rows[1, y]], columns, colours, inks, picture[y])):
             return False
-    return True
+    return not _has_black_marks(picture)
 
 
 @inline_kernel
