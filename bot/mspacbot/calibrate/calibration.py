@@ -23,7 +23,7 @@ from mspacbot.vision.refusal import COVERED, Guess, TitleError
 from mspacbot.vision.view import View
 
 MOST_IMAGES = 1800
-"""Of the game: half a minute's worth, in which the ghosts usually turn edible."""
+"""So many images of the game are read: half a minute, in which the ghosts usually turn edible."""
 _SEARCH_EVERY = 15
 
 

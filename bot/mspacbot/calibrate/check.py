@@ -14,7 +14,7 @@ from mspacbot.vision.refusal import Guess
 from mspacbot.vision.view import View
 
 _PIXELS_OFF = 0.75
-"""Of the game's pixels, at the maze's corners."""
+"""The maze's outline may be so many of the game's pixels from where the profile has it."""
 _LEVELS_OFF = 16
 _TEMPLATE_OFF = 28
 """The root mean square, in levels of 255, by which a sprite may differ from its template."""

@@ -1,4 +1,4 @@
-"""Which delay of the keys explains her moves."""
+"""Measuring the lag of the keys, by which delay explains her moves best."""
 
 from mspacbot.core.arrays import Floats, Ints
 from mspacbot.core.compiled import inner_kernel

@@ -47,7 +47,7 @@ class Normaliser(ABC):
     @property
     @abstractmethod
     def outline(self) -> Outline:
-        """Of the last find's picture."""
+        """Where the maze and the panel lie in the last find's picture."""
 
     def to_image(self, places: ArrayLike) -> Floats:
         """Sprites' places, in the pixels of the screen on which the game was last found."""
@@ -58,7 +58,7 @@ class Normaliser(ABC):
         return None
 
     def take_native(self, image: Rgb) -> Picture | None:
-        """From an image of just the edition's size, if it needs no search, whatever it shows."""
+        """The picture of an image that has just the edition's size, if it needs no search."""
         return None
 
     @abstractmethod

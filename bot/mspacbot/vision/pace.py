@@ -17,19 +17,19 @@ _COUNTS, _STRIDES_TO_GUESS, _STRIDES_TO_JUDGE = 7, 4, 40
 _RESTING_PICTURES = 3
 """She does not move on every frame. After more pictures than this, she had stopped."""
 _TRUE_SHARE = 0.4, 1.7
-"""Of the stated frames, what her strides may come to. Pills and walls slow her down."""
+"""Her strides may come to this share of the stated frames. Pills and walls slow her down."""
 _LONGEST_JUDGED_FRAMES = 20
 """In a longer stride she often meets a wall."""
 _PICTURES_TO_JUDGE = 15
 _UNPLAYABLE_FRAMES = 12
-"""Between pictures. By then she has passed a turn before any move can be made for it."""
+"""With so many frames between pictures, she passes a turn before a move can be made for it."""
 _UNPLAYABLE_SPEED = 2.0
-"""Times the game's own."""
+"""As a multiple of the game's own speed."""
 
 
 class _Stride(NamedTuple):
     frames: float
-    """That she needs for it."""
+    """How many frames she needs for it at her usual speed."""
     pictures: int
     stated_frames: float
 
@@ -105,7 +105,7 @@ class Pace:
         across, down = edition.sizes.cell
         links = abs(end.x - start.x) / across + abs(end.y - start.y) / down
         frames = links * edition.frames_per_link
-        if pictures > _RESTING_PICTURES or frames > MOST_ELAPSED_FRAMES:  # Or took a tunnel.
+        if pictures > _RESTING_PICTURES or frames > MOST_ELAPSED_FRAMES:  # Stopped, or a tunnel.
             return
         stated = (now.time - before.time) * edition.frames_per_second
         self._strides.append(_Stride(frames, pictures, stated))

@@ -46,11 +46,11 @@ MOST_BONUS_POINTS = 20_000
 MOST_PILLS_A_SECOND = 12
 """She eats 9 a second on the arcade's fastest levels."""
 FEWEST_PILLS = 150
-"""In a fresh maze, of the eight that the editions have."""
+"""The fewest that any of the editions' eight mazes begins with."""
 HIDDEN_PILLS = 20
 """The most by which sprites, or a blurred picture, put the count of pills out."""
 SHORT_ROLLOVER = 100_000
-"""Where a program's counter has five digits."""
+"""A counter of five digits rolls over here."""
 NEAR_POINTS = 100_000
 """Two readings of the counter that lie closer than this are taken to share their millions."""
 OPENING_SECONDS, OPENING_POINTS_A_SECOND = 4, 200
@@ -85,17 +85,17 @@ class Scorekeeper:
     score: Count | None = None
     level: Count | None = None
     level_began_at: Count | None = None
-    """The score then, if that was seen."""
+    """The score at which this level began, if that was seen."""
     recent: list[tuple[Seconds, Count]] = field(default_factory=list)
     """The time and the score of the last few pictures that were believed."""
     maze: int | None = None
     pills: Count = 0
     is_cleared: bool = False
-    """Until a fresh maze, or more points. In a blurred picture the flashing may pass for play."""
+    """It lasts until a fresh maze or more points, since blurred flashing may pass for play."""
     over_since: float | None = None
     has_ended: bool = False
     odd_pictures: int = 0
-    """In a row, that play cannot have led to."""
+    """How many pictures in a row play cannot have led to."""
     has_maze_changed: bool = False
     """Whether the first of those had other pills too, and not only another score."""
     other_level_pictures: int = 0
@@ -151,14 +151,14 @@ class Scorekeeper:
         return max(shown.time - self.recent[-1][0], 0.0)
 
     def _new_games_reach(self, shown: Shown) -> float:
-        """The most that one can have scored since the last picture."""
+        """The most that a new game can have scored since the last picture."""
         return max(self._seconds_to(shown) - OPENING_SECONDS, 0.0) * OPENING_POINTS_A_SECOND
 
     def _score_by_play(self, shown: Shown) -> int | None:
         """The total that the counter stands for, if she can have earned it."""
         if shown.score is None:
             return self.score or 0
-        # From the lowest of late, so that a digit that was misread for a moment is taken back.
+        # Count from the lowest recent score, so that a briefly misread digit is taken back.
         time, settled = min(self.recent, key=itemgetter(1))
         if shown.score == settled % ROLLOVER:
             return settled
@@ -225,7 +225,7 @@ class Scorekeeper:
             self.level = shown
 
     def _read_odd(self, shown: Shown, score: int | None, ended: list[int]) -> Standing:
-        """It takes both the score and the maze to show a break. Either alone is misread."""
+        """A break in the game changes both the score and the maze. Either alone is a misread."""
         if not self.odd_pictures:
             # The score and the pills may be drawn a frame apart.
             self.has_maze_changed = (

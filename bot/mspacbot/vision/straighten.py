@@ -26,28 +26,29 @@ _KINDS, _WALL_WEIGHT = 6, 0.3
 """A long edge counts for less than a pill, since some walls are drawn a little off the grid."""
 _SHORTEST_PIXELS, _LONG_PIXELS, _BESIDE_PIXELS = 8, 50, 2.0
 _SAME_LEVELS, _FLOORS, _MAZES = 30, 6, 2
-"""So many colours are tried as the floor's, and so many groups of edges as the maze."""
+"""Colours within these levels are one. So many are tried as the floor's, and so many groups of
+edges as the maze."""
 _FEWEST_EDGES, _MOST_SLANT = 20, 0.25
-"""Of each direction; in radians, from the maze's mean direction."""
+"""A maze has so many edges in each direction, each within so many radians of its axis."""
 _SQUARE_ON_PIXELS = 0.7
-"""Of `_FIT_PIXELS`. A view that moves no edge by more is left alone."""
+"""At the size of `_FIT_PIXELS`. If the fit moves no edge by more, the image is left as it is."""
 _LEAST_CURVATURE, _MOST_DISTORTION = 0.01, 0.4
 """Below the first, shaders need not be told apart. A fit beyond the second has gone astray."""
 _TILES = np.geomspace(10, 70, 500)
 """The numbers of the grid's lines that are tried, across the maze."""
 _MARGIN = 0.5
-"""Of the maze's size, on each side of it, for the score and the lives."""
+"""This share of the maze's size is kept on each side of it, for the score and the lives."""
 _SPREADS = np.array([1, 1, 1, 1, 0.3, 0.3, 1, 1, 0.5, 0.5])
 """How far from its start each of `_view_of`'s values is expected to lie."""
 
 
 class _Edges(NamedTuple):
-    """Each has the floor on the same hand."""
+    """Straight edges. Each runs so that the floor is on its left."""
 
     ends: Floats
     """By edge, end, and x or y."""
     floors: Floats
-    """The colour on that hand."""
+    """The colour on its left."""
 
     @property
     def steps(self) -> Floats:
@@ -125,7 +126,7 @@ class _Marks(NamedTuple):
         return float(self.weights[is_edge].sum() * (1 + min(np.sum(self.kinds == 4), 40) / 10))
 
     def places(self, values: Floats) -> Floats:
-        """Of each end along the mark's axis, in the view with these values."""
+        """Where each end lies along the mark's axis, in the view with these values."""
         perspective, curvature = _view_of(values)
         flat = bent(project(perspective, self.ends.reshape(-1, 2)), curvature) + values[4:6]
         along = flat.reshape(-1, 2, 2)[np.arange(len(self.kinds)), :, self.kinds % 2]
@@ -149,7 +150,7 @@ def likely_mazes(image: Rgb) -> list[Floats]:
 
 
 def straight_views(image: Rgb, corners: Floats) -> Iterator[View]:
-    """Of the maze that has about these corners, the likeliest first."""
+    """Views that straighten the maze with about these corners, the likeliest first."""
     start, sides = _squaring(corners)
     box = room_round(corners, (image.shape[1], image.shape[0]))
     zoomed, reach = _Zoomed.of(image, box, _FIT_PIXELS / sides.max()), 1.1 * sides / sides.max()
@@ -180,14 +181,14 @@ def straight_views(image: Rgb, corners: Floats) -> Iterator[View]:
 
 
 def room_round(corners: Floats, size: tuple[int, int]) -> Box:
-    """Of an image of that size: a maze, the error of its corners, and a score above or below it."""
+    """A box in an image of that size, with room for the corners' error and for the score."""
     room = corners + 0.45 * (corners - corners.mean(axis=0))
     start, end = np.clip([room.min(axis=0), room.max(axis=0)], (0, 0), size).astype(int)
     return Box(*map(int, start), *map(int, np.maximum(end - start, 1)))
 
 
 def view_by_corners(image: Rgb, corners: Floats) -> View:
-    """The one that makes a rectangle of them."""
+    """The view that makes a rectangle of these corners."""
     return _framed(image, _squaring(corners)[0], np.zeros((2, 2)), corners)
 
 
@@ -212,7 +213,7 @@ def _is_square_on(in_image: Floats, places: Floats, axes: Ints) -> bool:
 
 
 def _view_of(values: Floats) -> tuple[Floats, Floats]:
-    """Its perspective and curvature.
+    """The perspective and the curvature that the fitted values stand for.
 
     The last two values are 0 for shaders that bend each axis by the other alone, and 1 for those
     that bend by the distance from the middle. Only the grid can tell those apart.
@@ -224,7 +225,7 @@ def _view_of(values: Floats) -> tuple[Floats, Floats]:
 
 
 def _on_grid(marks: _Marks, starts: list[Floats]) -> Floats:
-    """Marks of one kind lie a whole number of the grid's steps apart."""
+    """The values that put marks of each kind a whole number of the grid's steps apart."""
     trials, kinds, count = [], marks.kinds, len(_SPREADS)
     for begun in starts:
         middles = marks.places(begun).mean(axis=1)
@@ -269,7 +270,7 @@ def _fitted(
 
 
 def _framed(image: Rgb, perspective: Floats, curvature: Floats, corners: Floats) -> View:
-    """With the maze at its own size, and a margin round it as far as the image goes."""
+    """A view with the maze at its own size, and a margin round it as far as the image goes."""
     scale = _squaring(corners)[1].max() / 2
     frame = np.diag([scale, scale, 1])
     view = replace(View.plain(image), perspective=perspective, curvature=curvature, frame=frame)
@@ -288,7 +289,7 @@ def _weights(edges: _Edges, zoom: float) -> Floats:
 
 
 def _by_floor(edges: _Edges) -> Iterator[_Edges]:
-    """Those beside each of the commonest colours."""
+    """The edges beside each of the commonest colours."""
     for _ in range(_FLOORS):
         if len(edges.ends) < 2 * _FEWEST_EDGES:
             return
@@ -301,7 +302,7 @@ def _by_floor(edges: _Edges) -> Iterator[_Edges]:
 
 
 def _groups_of(edges: _Edges) -> Iterator[_Edges]:
-    """Those that lie no further apart than about a usual edge is long."""
+    """Groups whose edges lie no further apart than a usual edge is long."""
     cell = np.quantile(np.linalg.norm(edges.steps, axis=1), 0.75) / 2
     cells = (edges.ends / cell).clip(0).astype(np.int32)
     drawn = np.zeros(cells.max(axis=(0, 1))[::-1] + 1, np.uint8)

@@ -40,17 +40,17 @@ class BaseTracker(ABC):
         self._time: float | None = None
         self._pictures = self._strange_pictures = 0
         self._blind_frames = 0
-        """Since a picture last had a maze that was believed."""
+        """The frames since a picture last had a maze that was believed."""
 
     @abstractmethod
     def update(self, frame: Frame, held: Joystick) -> GameState:
         """`held` is what the joystick was sent since the previous picture."""
 
     def use_rules(self, rules: MeasuredRules) -> None:  # noqa: B027
-        """Before the first picture: what was measured of this program earlier."""
+        """Call this before the first picture, with what was measured of this program earlier."""
 
     def use_art(self, art: Plain) -> None:  # noqa: B027
-        """For an edition whose pictures still have the program's own sprites."""
+        """A profile's sprites, for an edition whose pictures keep the program's own art."""
 
     def renewed(self, picture: Picture) -> Picture:
         """A picture that an earlier release stored, as this one would have made it."""
@@ -72,7 +72,7 @@ class BaseTracker(ABC):
         return frames, is_believed
 
     def _is_lost(self, maze: Maze, frames: float) -> bool:
-        """Then nothing is expected of the picture, and it is judged by itself, as a still is."""
+        """Whether the picture cannot follow from the last. It is then judged alone, as a still."""
         return maze is not self._maze or not -0.5 < frames <= MOST_ELAPSED_FRAMES
 
     def _state(
@@ -108,7 +108,7 @@ class BaseTracker(ABC):
 
     def restore(self, saved: Plain) -> None:
         self._maze = None if saved["maze"] is None else self.edition.grid.maze(saved["maze"])
-        # 0.2.0 had no scorekeeper, and kept the level with the progress.
+        # A recording of 0.2.0 has no scorekeeper, and keeps the level with the progress.
         keeper = saved.get("scorekeeper") or {"level": saved["progress"]["level"]}
         self._keeper = checked(Scorekeeper, keeper)
         counts = checked(list[Count], saved["counts"])

@@ -21,7 +21,7 @@ from mspacbot.vision.arcade.find.scenery import SQUARE, Scenery, TileBox, scener
 _MOST_UNLIKE_SHARE, _MOST_KNOWN_COST = 0.06, 1.5
 """One of the machine's mazes is taken if so few tiles differ, and no spot costs so much more."""
 _FACE_SHARE = 0.2
-"""Of a tile that seems to be wall, the least that a sprite's eyes and mouth take."""
+"""A tile that seems to be wall holds a sprite if eyes and a mouth take this share of it."""
 _MOST_GAPS, _OPAQUE_SHARE = 2, 0.95
 """Tiles of one side's outer wall that sprites may hide; the share of a tile that a cover fills."""
 _KNOWN_FLOORS = [layout_cells(number + 1)[MAZE_ROWS] != WALL for number in range(MAZES)]
@@ -39,7 +39,7 @@ class FoundBoard(NamedTuple):
     pills: Bools
     power_pills: Bools
     pen: Bools
-    """Its inside, which is not floor."""
+    """The pen's inside, which is not floor."""
     door: Bools
     corner: Floats
     """The x and y in the image of the first tile's top left corner."""
@@ -47,7 +47,7 @@ class FoundBoard(NamedTuple):
     """A tile's width and height."""
     floor_colour: Floats
     cut_sides: tuple[str, ...]
-    """Those on which its corridors meet no outer wall."""
+    """The sides on which its corridors meet no outer wall."""
     covered: Bools
     """The tiles that something large and plain seems to lie over."""
     straightness: float

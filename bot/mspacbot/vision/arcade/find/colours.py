@@ -72,7 +72,7 @@ def colour_correction(
 
 
 def _main_colour(pixels: Floats) -> Floats:
-    """Of sprites that touch, a plain median would be a colour that neither has."""
+    """The commonest colour. The median of two sprites that touch would be neither's."""
     pixels = pixels[:: len(pixels) // 100 + 1]
     are_alike = np.abs(pixels[:, None] - pixels).max(axis=2) < _ALIKE_LEVELS
     return np.asarray(np.median(pixels[are_alike[are_alike.sum(axis=1).argmax()]], axis=0))

@@ -35,7 +35,7 @@ def seeded(is_open: Bools, seeds: Bools, step: int = 1) -> Bools:
 
 
 def extent(floor: Bools, scenery: Scenery) -> TileBox | None:
-    """With one ring of outer wall. A flood leaves by the tunnels, into wide and bare spaces."""
+    """The board with its outer wall, but not the wide, bare spaces beyond its tunnels."""
     is_bare, is_seen = floor & ~scenery.seeds, scenery.others.mean(axis=(2, 3)) < 0.25
     maze = seeded(floor & ~_wide(is_bare, 3) & ~_wide(is_bare & is_seen, 2), scenery.seeds)
     for _ in range(3):  # Scraps of those spaces are left, as short dead ends.

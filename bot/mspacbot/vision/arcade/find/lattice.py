@@ -11,7 +11,7 @@ from mspacbot.core.arrays import Bools, Floats, Ints, Rgb
 BINS = 16**3
 """Colours are counted in bins of 16 levels a channel."""
 _UNLIKE_LEVELS = 44
-"""From the floor's colour, in some channel. Less may be noise or shading."""
+"""What is drawn differs so much from the floor in some channel. Less may be noise or shading."""
 PILL_TILES = 0.72
 """A dot that takes more of its tile, both ways, is a block of wall."""
 _FLOORS, _LEAST_FLOOR_SHARE = 4, 0.003

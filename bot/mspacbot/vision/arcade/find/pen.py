@@ -10,7 +10,7 @@ from mspacbot.core.arrays import Bools, Floats
 from mspacbot.vision.arcade.find.scenery import CELLS, SQUARE, Scenery
 
 _HEIGHTS, _WIDTHS = range(3, 14), range(4, 18)
-"""In tiles, with its walls."""
+"""The sizes that a pen may have, in tiles, with its walls."""
 _MOST_BOXES, _LEAST_SIGNS = 30, 0.45
 """The weights of signs and flaws were tuned on generated games. A plain sign counts 1."""
 
@@ -41,7 +41,7 @@ def find_pen(floor: Bools, scenery: Scenery) -> tuple[Bools, Bools]:
 
 
 def _boxes(floor: Bools, gaps: Floats) -> Iterator[tuple[float, int, int, int, int]]:
-    """Those with few gaps in their rims, each with the flaw of having wall instead of corridor."""
+    """Boxes with few gaps in their rims. The first value counts against one with wall round it."""
     layers, (rows, columns) = np.dstack([floor, gaps]), floor.shape
     for height, width in product(_HEIGHTS, _WIDTHS):
         sizes = ((width + more, height + more) for more in (2, 0, -2))
@@ -54,7 +54,7 @@ def _boxes(floor: Bools, gaps: Floats) -> Iterator[tuple[float, int, int, int, i
 
 
 def _door(around: Bools, box: Scenery) -> tuple[Bools, float]:
-    """Among the tiles of the box, and how plainly it shows."""
+    """The door among the tiles of the box, and how plainly it shows."""
     door = np.zeros_like(box.pills)
     for turns in (0, 2, 1, 3):  # Each side in turn is put on top.
         walls, others = (np.rot90(np.rot90(it, turns)[0, 1:-1], turns, (1, 2)) for it in box[:2])

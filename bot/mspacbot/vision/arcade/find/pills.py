@@ -11,7 +11,8 @@ _KINDS = 5
 """So many of the commonest kinds of dot on a floor are tried as the pills."""
 _FEWEST_IN_ROWS, _MOST_DOTS, _SMALLEST_PIXELS, _SAME_TINT_LEVELS = 8, 10_000, 2.6, 70
 _FEWEST_LINKS, _LEAST_LINKS_A_PILL, _FEWEST_TILES = 25, 0.6, 11
-"""Letters in lines of text are on a lattice too, but scattered. Pills in a corner are too few."""
+"""Pills have so many neighbours in all and each, and span so many tiles. Letters lie on a lattice
+too, but are scattered."""
 
 
 def lattices_of_pills(drawings: list[Drawing]) -> list[Lattice]:
@@ -63,7 +64,7 @@ def _fit(drawing: Drawing, is_dot: Bools) -> Lattice | None:
 
 
 def _merit(lattice: Lattice) -> float:
-    """By the links between neighbouring pills. 0 if they do not lie as pills do."""
+    """It grows with the links between neighbouring dots, and is 0 if they do not lie as pills."""
     tiles = lattice.tiles_of(lattice.seeds)
     columns, rows = (tiles - tiles.min(axis=0)).T
     grid = np.zeros((rows.max() + 1, columns.max() + 1), np.uint8)

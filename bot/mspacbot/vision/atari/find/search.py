@@ -20,6 +20,7 @@ from mspacbot.vision.place import box_at, place_of
 SURE = 0.94
 """Agreement from which a maze is believed. Sprites cost up to 0.03; a wrong maze gets under 0.8."""
 PARTLY = 0.7
+"""Agreement from which a maze is taken to be there, but covered or cut off."""
 _SURE_TITLE = 0.55
 _LEVELS = (12, 40, 70, 100, 130, 165, 200, 235)
 _COARSEST_PIXELS = 250_000

@@ -23,7 +23,7 @@ BEAR_X = ((138,), (139, 123), (140, 124, 108))
 """A variation with one to three ghosts shows as many teddy bears in place of the fruit."""
 DIGITS = tuple(f"digit_{digit}" for digit in range(10))
 MOST_WRONG_PIXELS = 9
-"""In a digit or a fruit. The copyright notice, shown in the score's place, has more."""
+"""A digit or a fruit may have so many. The copyright notice, in the score's place, has more."""
 MOST_STRAY_PIXELS = 5
 _BLACK = int(Ink.BLACK)
 """Numpy is slow to compare with an enum."""
@@ -54,7 +54,7 @@ def _read(pixels: bytes) -> Panel:
 
 @lru_cache(maxsize=4)
 def _read_icons(lit: bytes) -> tuple[int, int | None, int | None]:
-    """They change far less often than the score."""
+    """The lives, the fruit and the number of ghosts, which change less often than the score."""
     icons = np.frombuffer(lit, dtype=np.bool_).reshape(-1, WIDTH)
     fruit = _closest(_cell(icons, FRUIT_X).tobytes(), FRUITS)
     bears = (len(places) for places in BEAR_X if all(_is_bear(_cell(icons, x)) for x in places))

@@ -14,12 +14,12 @@ NORMAL, BLUE, WHITE, EYES_ONLY = range(4)
 COVERED_PIXEL = (-1, -2)
 """It is 1 if something that lay over the maze was left out of the picture."""
 POOLED_PIXEL = (-1, -1)
-"""Of a picture made from two frames, it holds the flags below. No ink is odd, so it shows black."""
+"""In a picture made from two frames, it holds the flags below. No ink is odd, so it shows black."""
 POOLED = 1
 ON_EVEN_FRAME, ON_ODD_FRAME = 2, 4
 """The later frame's clock, where that shows: on even frames she moves, on odd ones the ghosts."""
 GHOSTS_LEFT_OUT = 8
-"""Some were too mixed to be told apart."""
+"""Some ghosts were too mixed to be told apart."""
 
 
 class Sighting(Protocol):

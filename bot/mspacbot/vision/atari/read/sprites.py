@@ -39,7 +39,7 @@ SHAPE = record_type(
 )
 FLOOR, BLACK = int(Ink.FLOOR), int(Ink.BLACK)
 FEWEST_PIXELS = 12
-"""A ghost's eyes have 16."""
+"""A match needs so many. The smallest sprite, a ghost's eyes, has 16."""
 MOST_SEARCHES = 40
 """Bounds the time spent on a noisy picture. A clean one needs six at most."""
 # The patch searched reaches from a sprite's size before the pixel found to the same after it.
@@ -132,7 +132,7 @@ def _cut_patch(picture: Picture, wall: int, unexplained: Ints, x: int, y: int, p
 
 @inner_kernel
 def _count_present(patch: Ints, left: int, top: int) -> int:
-    """No shape can fit better there."""
+    """An upper bound on the fit of any shape at that place."""
     count = 0
     for row in range(SPRITE_HEIGHT):
         count += _BITS_SET[patch[0, top + row] >> left & 255]

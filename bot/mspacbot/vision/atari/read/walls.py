@@ -15,7 +15,7 @@ _PEN_WALL_TOPS = (MAZE_TOP + 5 * ROW_HEIGHT, MAZE_TOP + 7 * ROW_HEIGHT)
 
 
 def read_walls(picture: Picture) -> tuple[Ink | None, bytes]:
-    """Their ink, and a flag for each cell."""
+    """The walls' ink, and a byte for each cell that is 1 for a wall."""
     walls = np.zeros((ROWS, CELLS), dtype=np.bool_)
     return _WALL_INKS.get(_find_walls(picture, walls)), walls.tobytes()
 
@@ -54,7 +54,7 @@ def _find_walls(picture: Picture, walls: Bools) -> int:
 
 @inline_kernel
 def _wall_votes(picture: Picture, ink: int, cell: int, y: int) -> int:
-    """Stella's black comb on the left edge goes with the twin."""
+    """Black counts as wall, so under Stella's comb on the left edge the twin decides."""
     votes = 0
     for left in (cell * CELL_WIDTH, WIDTH - (cell + 1) * CELL_WIDTH):
         for x in range(CELL_WIDTH):  # No branches, since it runs for every picture.

@@ -68,7 +68,7 @@ from mspacbot.vision.atari.track.steering import (
     pixels_apart,
     player_miss,
 )
-from mspacbot.vision.atari.track.timing import count_frames, notice_haste, paced
+from mspacbot.vision.atari.track.timing import count_frames, notice_speed_up, paced
 from mspacbot.vision.lag import remember_stick
 
 WORLDS = 32
@@ -137,7 +137,7 @@ def follow(
     elapsed = count_frames(trial, identities, frames_by_time)
     if seen.is_pooled:
         discount_clock(notes, seen, best.clock + elapsed)
-    notice_haste(notes, seen, elapsed)
+    notice_speed_up(notes, seen, elapsed)
     remember_stick(notes.history, stick, elapsed)
     frames = _begin_play(worlds, elapsed) if has_begun and best.outcome == WAITING else elapsed
     _resume_if_moving(worlds, notes, seen, elapsed)

@@ -39,9 +39,10 @@ BLUE_TICK_BITS = 0x32
 SHARED_LINES = 24
 """Ghosts take turns to be drawn if they are within this many lines. Measured: 22."""
 LONG_UNSEEN_FRAMES = 6
-"""Four ghosts that take turns are each drawn sooner."""
+"""Even four ghosts that take turns are each drawn sooner than this."""
 WRONG_LOOK = 3
 WRONG_CLOCK = 4
+"""These two are costs, in pixels of a ghost's miss."""
 # In pixels: how much nearer a ghost must be to be taken for an edible one when it was not.
 NOT_EDIBLE_HANDICAP = 8
 NEVER_SEEN_DISTANCE = 12

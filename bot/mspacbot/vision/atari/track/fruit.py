@@ -12,7 +12,7 @@ from mspacbot.editions.scoring import FRUITS
 from mspacbot.editions.worlds import NO_DIRECTION
 
 SHARED_LINES = 26
-"""Nearer to her than this, up or down, it may be drawn only on odd frames."""
+"""Within so many lines of her, the fruit may be drawn only on odd frames."""
 BOB_PIXELS = 5
 
 

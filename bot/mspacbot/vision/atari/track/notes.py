@@ -21,10 +21,10 @@ class Notes(Protocol):
     lag_errors: Annotated[Ints, np.int32, (MOST_LAG_FRAMES + 1,), ANY]
     unseen: Annotated[Ints, np.int32, (GHOSTS,), COUNT]  # Frames since each ghost was drawn.
     player_unseen: Annotated[int, np.int32, COUNT]
-    ghosts_unseen: Annotated[int, np.int32, COUNT]  # Frames since any was.
-    still_frames: Annotated[int, np.int32, COUNT]  # Since anything was seen to move.
-    halted_frames: Annotated[int, np.int32, COUNT]  # For which the model has stood still.
-    dark_frames: Annotated[Ints, np.int32, (4,), COUNT]  # For which each power pill is out.
+    ghosts_unseen: Annotated[int, np.int32, COUNT]  # Frames since any ghost was drawn.
+    still_frames: Annotated[int, np.int32, COUNT]  # Frames since anything moved.
+    halted_frames: Annotated[int, np.int32, COUNT]  # Since the model stopped.
+    dark_frames: Annotated[Ints, np.int32, (4,), COUNT]  # Since each power pill was lit.
     last_x: Annotated[Ints, np.int16, (GHOSTS,), ANY]  # Where last drawn; 0 if it never was.
     last_y: Annotated[Ints, np.int16, (GHOSTS,), ANY]
     player_x: Annotated[int, np.int16, ANY]
@@ -36,13 +36,13 @@ class Notes(Protocol):
     lag: Annotated[int, np.int8, Limits(0, MOST_LAG_FRAMES)]
     # Sprites that were in the last picture, and are now far from where the model had them.
     surprises: Annotated[int, np.int8, ANY]
-    # By which the capture times are ahead of the frames counted.
+    # How far the capture times are ahead of the frames counted.
     frames_owed: Annotated[float, np.float32, Limits(-1, 1)]
-    # The game's frames for each frame by the pictures' times, less one.
+    # How much faster the game runs than the pictures' times say: 0 if not at all, 1 if twice.
     haste: Annotated[float, np.float32, Limits(0, MOST_ELAPSED_FRAMES)]
-    speeds: Annotated[float, np.float32, COUNT]  # The sum of the ghosts' speeds of late.
+    speeds: Annotated[float, np.float32, COUNT]  # The sum of the ghosts' latest speeds.
     speeds_taken: Annotated[int, np.int8, COUNT]
-    clock_misfits: Annotated[int, np.int32, COUNT]  # Of late, in pooled pictures.
+    clock_misfits: Annotated[int, np.int32, COUNT]  # Recent pooled pictures against the clock.
     # For each quarter of the worlds, how often its clock has been worse than another's.
     clock_blame: Annotated[Ints, np.int8, (QUARTERS,), Limits(0, MOST_BLAME)]
     # Since the ghost was last drawn, the model has erred, or the worlds have disagreed about it.

@@ -24,16 +24,16 @@ class Progress:
     score: int | None = None
     lives: int | None = None
     fruit: Fruit | None = None
-    """This level's, as the panel shows it. Where it shows none, as the maze did."""
+    """This level's fruit, as the panel shows it, or else as it was seen in the maze."""
     late_fruit: Fruit | None = None
-    """That of the level last played, if the next one's follows from it."""
+    """The fruit of the level last played, if the next level's is drawn from it by the clock."""
     pills_left: int = 0
     pills_at_last_score: int = 0
     is_last_life: bool = False
     is_over: bool = False
 
     def is_refilled(self, panel: Panel, pills_left: int) -> bool:
-        """Full of pills again. That shows even when the level's end itself was not seen."""
+        """Whether the maze is full again. That shows even if the level's end was not seen."""
         is_in_game = panel.lives is None or bool(self.score and panel.score)
         return is_in_game and pills_left > self.pills_left + REFILL_PILLS
 
@@ -68,11 +68,11 @@ class Progress:
         self.phase = phase
 
     def fruit_of(self, level: int | None, maze: int | None) -> int:
-        """Unseen, it is taken to be the usual one of the level, or of the maze's first level."""
+        """A fruit that was not seen is taken to be the level's, or the maze's first level's."""
         if self.fruit is not None:
             return self.fruit
         return min(level - 1, BANANA) if level else {1: 0, 2: 2}.get(maze or 0, BANANA)
 
     def is_late(self, level: int | None) -> bool:
-        """From level 8, or if the level is in doubt: short fright is the safe guess."""
+        """True from level 8, and if the level is in doubt, since short fright is the safe guess."""
         return level is None or level - 1 != self.fruit_of(level, None)

@@ -31,7 +31,7 @@ from mspacbot.vision.atari.track.notes import Notes
 PLAYER_HIDDEN_FRAMES = 16
 """In this time she passes a node or two."""
 GHOST_HIDDEN_FRAMES = 40
-"""Tuned, from 24 to 40. Fewer catch more lost ghosts, and doubt more that are right."""
+"""Tuned, from 24 to 40. A lower value catches more lost ghosts, but doubts more right ones."""
 _to_screen = inner_kernel(to_screen)
 _DIRECTIONS = (*Direction, None)
 _NO_HEADING = len(Direction)

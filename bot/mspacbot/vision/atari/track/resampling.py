@@ -11,7 +11,7 @@ from mspacbot.editions.worlds import Worlds
 from mspacbot.vision.atari.track.notes import MOST_BLAME, QUARTERS, Notes
 
 QUARTER_FRAMES = 256 // QUARTERS
-"""By which each quarter's clock is ahead of the one before."""
+"""Each quarter's clock is this far ahead of the one before."""
 
 
 @inner_kernel
@@ -35,7 +35,7 @@ def keep_the_best(worlds: Worlds, notes: Notes, costs: Ints) -> None:
 
 @inner_kernel
 def _blame(blame: Ints, has_best: int) -> None:
-    """The least blamed quarter has none."""
+    """Blame each quarter that has none of the best worlds. The least blamed is then set to 0."""
     least = MOST_BLAME + 1
     for quarter in range(QUARTERS):
         blame[quarter] += ~has_best >> quarter & 1

@@ -12,7 +12,7 @@ from mspacbot.vision.atari.track.notes import MOST_LAG_FRAMES, Notes
 from mspacbot.vision.lag import charge_lags
 
 LONGEST_STRIDE = 2
-"""In pixels, of anyone on one frame."""
+"""No sprite moves more pixels than this in one frame."""
 
 
 class Trial(NamedTuple):

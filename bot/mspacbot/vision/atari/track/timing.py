@@ -20,13 +20,13 @@ from mspacbot.vision.tracker import MOST_ELAPSED_FRAMES
 FRAME_COST = 1.3
 """In pixels of miss, for each frame of difference from the time. One pixel does not overrule it."""
 OWED_SHARE = 0.75
-"""Of a count's difference from the time, this much is carried on: jitter does not add up."""
+"""This share of a count's difference from the time is carried on, so that jitter cancels out."""
 # In pixels a frame, by the model's steps. No ghost but eyes averages over 0.95.
 USUAL_SPEED, IMPOSSIBLE_SPEED = 0.7, 1.15
 MOST_SPEED = 3.0
-"""A greater one counts as this, since it may be a misread."""
+"""A greater speed counts as this, since it may be a misread."""
 SPEEDS_A_MEAN = 32
-HASTE_GAIN = 0.1
+SPEED_UP_GAIN = 0.1
 _MOST_FRAMES = MOST_ELAPSED_FRAMES + 2
 
 
@@ -60,12 +60,12 @@ def count_frames(trial: Trial, identities: Ints, by_time: float) -> int:
     # Where the picture overruled the time, it has put an earlier count right, and nothing is owed.
     notes.frames_owed = OWED_SHARE * (due - choice) if choice == round(due) else 0
     if notes.haste and by_time:
-        _set_haste(notes, notes.haste + HASTE_GAIN * (choice - due) / max(by_time, 1.0))
+        _set_speed_up(notes, notes.haste + SPEED_UP_GAIN * (choice - due) / max(by_time, 1.0))
     return choice
 
 
 @inner_kernel
-def notice_haste(notes: Notes, seen: Sighting, elapsed: int) -> None:
+def notice_speed_up(notes: Notes, seen: Sighting, elapsed: int) -> None:
     """A video may show every fourth frame at 60 a second. Then the ghosts seem too fast."""
     for entry in range(seen.ghosts):
         ghost = seen.ghost_identity[entry]
@@ -79,9 +79,9 @@ def notice_haste(notes: Notes, seen: Sighting, elapsed: int) -> None:
         speed = notes.speeds / notes.speeds_taken
         notes.speeds = notes.speeds_taken = 0
         if speed > IMPOSSIBLE_SPEED or (notes.haste and USUAL_SPEED / 2 > speed > 0.1):
-            _set_haste(notes, (1 + notes.haste) * speed / USUAL_SPEED - 1)
+            _set_speed_up(notes, (1 + notes.haste) * speed / USUAL_SPEED - 1)
 
 
 @inner_kernel
-def _set_haste(notes: Notes, haste: float) -> None:
-    notes.haste = min(haste, MOST_ELAPSED_FRAMES) if haste > 0.2 else 0
+def _set_speed_up(notes: Notes, speed_up: float) -> None:
+    notes.haste = min(speed_up, MOST_ELAPSED_FRAMES) if speed_up > 0.2 else 0

@@ -46,7 +46,7 @@ COAST_FRAMES = 60
 GHOSTLESS_FRAMES = 12
 """The ghosts vanish as she dies. In play, one is drawn sooner than this."""
 UNEXPLAINED_PIXELS = 80
-"""More than a ghost has. One that is half under another is often left out."""
+"""It is more than a ghost has, since one that is half under another is often left out."""
 _PHASE_OF_OUTCOME = {
     PLAYING: Phase.PLAY,
     CAUGHT: Phase.DYING,
@@ -98,7 +98,7 @@ class Tracker(BaseTracker):
         if is_lost:
             self._worlds["absent_ghosts"] = absent
         is_at_start, has_begun = signs_of_start(seen, absent)
-        if absent and not is_lost:  # Without red at the door, that sight can come about in play.
+        if absent and not is_lost:  # With no red at the door, play can look like a start.
             is_at_start &= progress.phase not in (Phase.PLAY, Phase.PAUSE) or read.panel.score == 0
         if is_at_start and progress.phase is Phase.LEVEL_CLEAR:
             self._tell_clock_by_fruit(read.panel.fruit, round(frames))
@@ -164,7 +164,7 @@ class Tracker(BaseTracker):
         world.set_level(self._worlds, maze.number or 1, fruit, progress.lives or 0, is_late)
 
     def _tell_clock_by_fruit(self, fruit: int | None, frames: int) -> None:
-        """`next_late_fruit` backward gives its bits 4 to 6. The picture shows bit 4 already."""
+        """A late level's fruit is drawn from bits 4 to 6 of the clock, so it gives them away."""
         before = self._progress.late_fruit
         if fruit is not None and before is not None:
             now = first(self._worlds, "clock") + frames

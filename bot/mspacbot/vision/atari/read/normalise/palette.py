@@ -36,7 +36,7 @@ _ANOTHER_GHOST = 35.0
 _CERTAIN, _A_SMEAR = 0.5, 70.0
 _ODDS_OF_A_SMEAR = 45.0
 _MOST_NAMINGS = 16
-"""Each takes some milliseconds, and smeared ghosts would ask for one on every frame."""
+"""Naming the ghosts' colours takes milliseconds, and smeared ghosts would ask on every frame."""
 
 
 class Pooling(Enum):
@@ -201,7 +201,7 @@ def apart(colour: Floats, other: Floats) -> float:
 
 
 def _covariances(reference: Floats) -> Floats:
-    """Between inks, for each size of distortion and each channel."""
+    """The covariances between inks, for each size of distortion and each channel."""
     levels = reference / 255
     terms = [
         [

@@ -22,7 +22,7 @@ _SPRITE_ERROR, _PANEL_ERROR = 7.0, 12.0
 _SMEARED, _STEADY = 0.875, 0.96
 """Shares of a sprite that its template explains. Beside a half-eaten pill, she has 0.88."""
 _MOST_MISSED = 0.2
-"""The share of the pixels round the score. A pooled picture of changing digits misses a tenth."""
+"""The score is covered if this share of its pixels is missed. Pooled digits miss a tenth."""
 
 
 class Scene:

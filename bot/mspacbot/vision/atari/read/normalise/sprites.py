@@ -29,7 +29,7 @@ from mspacbot.vision.atari.read.normalise.templates import (
 _MOST_SEARCHES = 10
 """The maze holds six sprites at most. This bounds the time spent on a noisy picture."""
 _LEAST_EXPLAINED, _SURELY_EXPLAINED = 0.3, 0.88
-"""Shares of the error round it that a match removes."""
+"""A match must remove the first share of the error round it. The second ends the search."""
 _LEAST_IN_VIEW, _LOWEST_TOP = 0.15, MAZE_BOTTOM - SPRITE_HEIGHT + 2
 _COLOUR_TOLERANCE = 0.4
 """As a share of the ink's distance from the floor."""
