@@ -28,7 +28,7 @@ from mspacbot.vision.lens import Lens
 from mspacbot.vision.place import crop
 from mspacbot.vision.view import TURNS, turned
 
-FIRST_SEED = 300_000
+FIRST_SEED = 400_000
 """Development used only seeds below it."""
 CLIPS = Path(__file__).parents[1] / "tests/vision/clips"
 MOST_PIXELS_OFF, SPRITE_PIXELS = 1.5, 3

@@ -70,6 +70,12 @@ def test_a_bent_and_tinted_game_is_read_as_a_plain_one(picture, is_arcade, scree
     assert found.examination.state.score == expected.examination.state.score
 
 
+def test_washed_out_colours_are_corrected_while_the_ghosts_flash_white():
+    game, lens = frame_of("flashing_and_fruit")[0], Lens()
+    lens.look(Screen(tint="washed", strength=0.6, size=(448, 576)).show(game))
+    assert lens.normaliser.view.colours is not None
+
+
 def test_a_game_on_a_maze_of_its_own_keeps_its_colours():
     lens = Lens()
     lens.look(generated_game(1007)[1].image()[..., ::-1].copy())  # Any colours may be its own.

@@ -24,8 +24,9 @@ _FAR_LEVELS, _NEAR_LEVELS, _LEAST_GAIN_LEVELS = 80, 44, 14
 the second, and lessen it by the third."""
 _SLIGHT_LEVELS = 40
 """A correction that changes less is not worth its time on every frame."""
-_WALL_SHARE = 0.5
-"""The walls' weight in the mean miss. The sprites have the rest."""
+_WALL_SHARE, _GREY_FLOOR_SHARE = 0.5, 0.3
+"""The walls' weight in the mean miss, where the sprites have the rest. A floor that is grey adds
+to it, since flashing ghosts are as white on a washed-out screen as on any."""
 _BRIGHTEST_SHARE, _LEAST_RANGE, _ALIKE_LEVELS = 0.0005, 60, 34
 
 
@@ -51,12 +52,13 @@ def colour_correction(
 
     def miss(colours: Floats | None) -> float:
         matrix = np.eye(3, 4) if colours is None else colours
-        shown = np.vstack([white, sprites, wall]) @ matrix[:, :3].T + matrix[:, 3]
+        shown = np.vstack([white, sprites, wall, black]) @ matrix[:, :3].T + matrix[:, 3]
         shown = (shown[1:] * max(255 / max(shown[0].max(), 1), 1)).clip(0, 255)  # As in a fade.
-        misses = np.abs(shown[:-1, None] - _SPRITE_COLOURS).max(axis=2).min(axis=1)
+        misses = np.abs(shown[:-2, None] - _SPRITE_COLOURS).max(axis=2).min(axis=1)
         of_sprites = np.average(np.minimum(misses, _FAR_LEVELS), weights=weights)
-        of_walls = min(np.abs(shown[-1] - PALETTE[MAZE_INKS[maze][0]]).max(), _FAR_LEVELS)
-        return float(of_sprites + _WALL_SHARE * (of_walls - of_sprites))
+        of_walls = min(np.abs(shown[-2] - PALETTE[MAZE_INKS[maze][0]]).max(), _FAR_LEVELS)
+        of_floor = _GREY_FLOOR_SHARE * shown[-1].min()
+        return float(of_sprites + _WALL_SHARE * (of_walls - of_sprites) + of_floor)
 
     saturations = _SATURATIONS if black.min() >= _WASHED_LEVELS else _SATURATIONS[:1]
     best = min(
