@@ -157,3 +157,22 @@ def test_a_hunter_that_looks_like_a_flash_is_soon_deadly_again():
             paint(FULL._replace(player=her, ghosts=ghosts, pills=FULL.pills & False))
         )
     assert [ghost.state for ghost in reading.ghosts] == [GhostState.NORMAL] * 2
+
+
+def test_with_no_fright_the_one_who_is_like_no_ghost_is_her_though_it_is_doubted():
+    picture = paint(chase(59, 40, player=None))
+    cv2.fillPoly(picture, [np.array([(49, 66), (62, 66), (55, 53)])], Ink.PINK)
+    reading = Reader().read(picture)
+    assert abs(reading.player.x - 55) <= 2
+    assert (len(reading.ghosts), reading.has_unsure_sprites) == (1, True)
+
+
+def test_a_scrap_of_her_colour_in_the_first_pictures_makes_no_heap_of_her():
+    reader = Reader()
+    for _ in range(20):
+        picture = paint(chase(59, 40, player=None))
+        cv2.fillPoly(picture, [np.array([(60, 256), (60, 263), (65, 263)])], Ink.YELLOW)
+        reader.read(picture)
+    for x in range(60, 90):
+        reading = reader.read(paint(scene := chase(x, 40)))
+    assert (reading.player, reading.ghosts) == (scene.player, scene.ghosts)

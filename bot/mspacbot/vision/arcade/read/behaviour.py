@@ -65,6 +65,9 @@ class Behaviour:
         is_running = any(step.is_move for step in plain)
         self.running_pictures += is_running
         self._watch_places([each for each in now if each.blob], before, maze)
+        present = {each.who for each in now}
+        for who in cast.characters:
+            who.record.is_gone = who not in present
         if self.pictures == 1:
             cast.settle(self.pictures)
             _suspect_a_fifth([each.who for each in now if each.who.role in BODIES])
@@ -83,7 +86,7 @@ class Behaviour:
             self.watch_ready(now)
         self.fright.watch(now, steps, cast, maze)
         if self.pictures % _SWEEP_PICTURES == 0:
-            cast.forget_glimpses(sparing={each.who for each in now})
+            cast.forget_glimpses(sparing=present)
         for after, former, *_ in (step for step in steps if step.is_change):
             if after.blob and former.blob and self._is_one(after.who, former.who):
                 cast.join(after.who, former.who)

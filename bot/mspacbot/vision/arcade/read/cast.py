@@ -34,6 +34,8 @@ _MEAL_COST, _MEALS_TO_PROVE, _MEALS_TO_REFUTE = 0.3, 2.5, -1.2
 _HER_LEEWAY, _LEEWAY_A_PICTURE, _SURE_GHOST_COST = 0.03, 0.02, 0.12
 """In a still she must look like herself. As a game goes on, someone has to be her; but one that
 plainly looks like a ghost must first eat some pills."""
+_ODD_GHOST_COST, _ODD_LEEWAY = 0.25, 0.6
+"""She is missing only in a fright. So at other times what is unlike a ghost is more likely her."""
 
 _Number = Annotated[float, Field(ge=-1e6, le=1e6)]
 _Size = Annotated[float, Field(ge=0, le=100)]
@@ -60,6 +62,8 @@ class Record:
     """Whether it first showed well into play, and outside the pen."""
     is_of_fright: bool = False
     """Whether it first showed while ghosts may have been edible."""
+    is_gone: bool = False
+    """Whether the last picture lacks it."""
     meals: _Number = 0.0
     """Its count of the latest pills, less a part of those that went far from it."""
     has_eaten: bool = False
@@ -258,10 +262,13 @@ class Cast:
     def settle(self, pictures: int) -> None:
         """Give each character its role, and the ghosts their names."""
         margins = {who: _cast_alone(who) for who in self.characters}
-        her = min(margins, key=lambda who: margins[who] - who.record.has_eaten, default=None)
+        her = min(margins, key=lambda who: margins[who] + _handicap(who.record), default=None)
+        is_calm = not any(who.role in FRIGHTENED for who in margins)
         for who, margin in margins.items():
             may_be_her = who.record.costs[Role.GHOST] > _SURE_GHOST_COST or who.record.has_eaten
-            leeway = _HER_LEEWAY + _LEEWAY_A_PICTURE * max(pictures - 8, 0) * may_be_her
+            is_odd = who.role is Role.GHOST and who.record.costs[Role.GHOST] > _ODD_GHOST_COST
+            leeway = _ODD_LEEWAY if is_odd and is_calm else _HER_LEEWAY
+            leeway += _LEEWAY_A_PICTURE * max(pictures - 8, 0) * may_be_her
             is_best = who is her and margin < leeway
             is_best &= who.record.meals > _MEALS_TO_REFUTE or who.record.has_eaten
             is_proven = who.record.meals > _MEALS_TO_PROVE and who.record.most_at_once == 1
@@ -348,6 +355,11 @@ def _cast_alone(who: Character) -> float:
         who.alone = Role(costs.index(best)), second - best, hers - best
     who.role, who.lead, margin = who.alone
     return margin - _MEAL_COST * record.meals
+
+
+def _handicap(record: Record) -> float:
+    """In being taken for her. What has gone without ever moving was a piece of something."""
+    return -1.0 if record.has_eaten else 0.5 * (record.is_gone and not record.travel)
 
 
 def _traits(blob: Blob) -> list[float]:

@@ -92,8 +92,9 @@ def take_apart(area: Picture, search: Search, floor: int) -> list[Sighting]:
             break
         best.under[best.template.reach & best.template.is_own.take(best.under)] = 0
         found += [Sighting(best.who, *best.place)] if best.place else []
-        if best.who.is_sketch and best.who.role not in FRIGHTENED:
-            cast = [who for who in cast if who is not best.who]  # Or any bar would be a queue.
+        # There is one of her. A sketch is used once too, or any bar would be a queue.
+        if best.who.role is Role.PLAYER or (best.who.is_sketch and best.who.role not in FRIGHTENED):
+            cast = [who for who in cast if who is not best.who]
     return found
 
 

@@ -66,7 +66,9 @@ def _is_rough(sighting: Sighting, cast: Cast) -> bool:
 
 def is_unsure(sighting: Sighting) -> bool:
     who = sighting.who
-    return who.lead < _SURE_LEAD and who.record.travel < _SURE_TRAVEL and who.role in _STATES
+    is_guess = who.lead < _SURE_LEAD and who.role in _STATES
+    is_guess |= who.lead < -_SURE_LEAD and who.role is Role.PLAYER
+    return is_guess and who.record.travel < _SURE_TRAVEL
 
 
 def _name_strangers(ghosts: list[Character], cast: Cast) -> None:

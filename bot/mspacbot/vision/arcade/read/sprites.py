@@ -33,7 +33,7 @@ _MOVERS = Role.PLAYER, Role.GHOST, *FRIGHTENED
 _MOST_USUAL_SIZE, _THINNEST_PIXELS, _EDGE_PIXELS = 18.5, 2.5, 2
 _MOST_LEFT_SHARE = 0.25
 """Of a blob, that known sprites may leave unexplained."""
-_PLAIN_SHARE, _SHADE_SHARE, _HER_LEVELS = 0.35, 0.8, 52
+_PLAIN_SHARE, _SHADE_SHARE, _SCRAP_SHARE, _HER_LEVELS = 0.35, 0.8, 0.6, 52
 _MOST_GROWTH = 1.3
 """From a sprite's usual size to that of another of its poses."""
 _POINTS_SHARE = 0.85
@@ -173,9 +173,15 @@ class Scene:
 
     def _expected(self) -> list[Character]:
         """Those whose templates are tried on a crowd."""
-        cast = [who for who in self._cast.characters if who.role is not Role.NOTHING]
+        cast = [who for who in self._cast.characters if not self._is_scrap(who)]
         present = {each.who for each in (*self._past.sightings, *self.sightings)}
         return [who for who in cast if who.is_known or who in present]
+
+    def _is_scrap(self, who: Character) -> bool:
+        """A letter or a piece of wall. It would fit many times into a sprite of its colour."""
+        is_thin = who.looks[0].breadth < _SCRAP_SHARE * self._cast.usual_size
+        is_idle = who.role in _MOVERS and who.record.travel < TILE
+        return who.role is Role.NOTHING or (is_thin and is_idle)
 
     def _looks_crowded(self, blob: Blob) -> bool:
         size = self._cast.usual_size
