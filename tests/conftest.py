@@ -1,5 +1,6 @@
 """How the suite runs, and fixtures for tests on a real X server."""
 
+import gc
 import os
 import shutil
 import signal
@@ -35,6 +36,17 @@ def pytest_xdist_auto_num_workers(config):
 def pytest_xdist_setupnodes():
     """Otherwise each worker would compile the same kernels."""
     subprocess.run([sys.executable, "-P", Path(__file__).with_name("warm_up.py")], check=True)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """What is imported here lives to the end, so the garbage collector need never visit it."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def pytest_itemcollected(item):

@@ -1,8 +1,6 @@
 """What users stored with a released version opens, whole, in this one."""
 
 import json
-import subprocess
-import sys
 import tomllib
 from pathlib import Path
 
@@ -21,6 +19,7 @@ from mspacbot.replay.rerun import Rerun
 from mspacbot.vision.arcade.art import Art
 from mspacbot.vision.lens import Lens
 from mspacbot.vision.readers import vision_of
+from tests.recording.games import run_fixture  # noqa: F401
 from tests.vision.arcade_art import image_of
 
 STORED, STORED_0_3 = (Path(__file__).with_name(release) for release in ("0.2.0", "0.3.0"))
@@ -28,11 +27,16 @@ ATARI_CLIP = Path(__file__).parents[2] / "replays" / "ghost-ahead.mcap"
 ARCADE_CLIP = Path(__file__).parents[1] / "vision" / "clips" / "tunnel_and_overlap.mkv"
 
 
-def mspacbot(*arguments):
-    command = [sys.executable, "-m", "mspacbot", *map(str, arguments)]
-    done = subprocess.run(command, capture_output=True, text=True, check=False)
-    assert done.returncode == 0, done.stderr
-    return done.stdout
+@pytest.fixture
+def mspacbot(run):
+    """Runs a command that must succeed, and returns what it printed."""
+
+    def mspacbot(*arguments):
+        done = run(*arguments)
+        assert done.status == 0, done.err
+        return done.out
+
+    return mspacbot
 
 
 def play(bot, frames, enlarge=lambda screen: screen):
@@ -44,7 +48,7 @@ def play(bot, frames, enlarge=lambda screen: screen):
     return console.score
 
 
-def test_an_arcade_recording_opens_whole():
+def test_an_arcade_recording_opens_whole(mspacbot):
     recording = open_recording(STORED / "arcade.mcap")
     steps = list(recording)
     assert (recording.missing, len(steps), steps[0].frame.shape) == ([], 900, (288, 224))
@@ -68,7 +72,7 @@ def test_a_recording_of_0_3_opens_whole(name, frames, score):
 
 
 @pytest.mark.parametrize("name", ["arcade", "atari"])
-def test_a_bench_game_of_0_3_is_played_on_exactly(name):
+def test_a_bench_game_of_0_3_is_played_on_exactly(mspacbot, name):
     options = "--play-from", 400, "--seconds", 1, "--json"
     assert not json.loads(mspacbot("replay", STORED_0_3 / f"{name}.mcap", *options))["simulated"]
 
@@ -115,13 +119,13 @@ def what_is_seen(state):
     return [line[name] for name in names], state.player and state.player[:2], ghosts
 
 
-def test_an_arcade_recording_can_be_cut_and_the_clip_verifies(tmp_path):
+def test_an_arcade_recording_can_be_cut_and_the_clip_verifies(mspacbot, tmp_path):
     clip = tmp_path / "clip.mcap"
     mspacbot("replay", STORED / "arcade.mcap", "--cut", "500:560", "--out", clip)
     assert "Identical on 60 of 60" in mspacbot("replay", clip, "--verify")
 
 
-def test_an_arcade_profile_fits_and_reads_its_emulator():
+def test_an_arcade_profile_fits_and_reads_its_emulator(mspacbot):
     profile = STORED / "arcade-profile"
     assert "fits" in mspacbot("calibrate", "--from", ARCADE_CLIP, "--check", "--profile", profile)
     last = json.loads(mspacbot("read", ARCADE_CLIP, "--profile", profile).splitlines()[-1])

@@ -46,6 +46,8 @@ def test_one_who_stands_still_dies_trapped():
     watch = DeathWatch(rig.judge(), RecentSteps(pipeline.save), lambda *clip: None)
     for step in rig.steps(pipeline):
         watch.observe(step)
+        if watch.deaths:
+            break
     assert watch.deaths[0]["cause"] == "trapped"
 
 
