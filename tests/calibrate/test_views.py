@@ -71,7 +71,7 @@ def test_a_bent_and_tinted_game_is_read_as_a_plain_one(picture, is_arcade, scree
 
 
 def test_washed_out_colours_are_corrected_while_the_ghosts_flash_white():
-    game, lens = frame_of("flashing_and_fruit")[0], Lens()
+    game, lens = frame_of("flashing_and_fruit", 9)[0], Lens()
     lens.look(Screen(tint="washed", strength=0.6, size=(448, 576)).show(game))
     assert lens.normaliser.view.colours is not None
 
