@@ -152,6 +152,16 @@ def test_the_sprite_that_the_user_points_at_is_her():
         player(np.array([224, 100]))
 
 
+def test_a_blurred_wall_beside_her_is_not_taken_for_another_sprite():
+    game, label = frame_of("blue_walls", 26)
+    screen = Screen.random(2029, (359, 462))
+    image = screen.show(game)
+    her = calibrated(image).guess.to_image(np.array([label["pac"]["x"], label["pac"]["y"]]))
+    calibration = Calibration(Marks(her=her))
+    calibration.see(image, 0.0)
+    assert "player_left_0" in calibration.result().to_profile().seen_templates
+
+
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize(
     ("turn", "keys_turn", "lines"),

@@ -22,7 +22,7 @@ from mspacbot.vision.arcade.read.cast import Character
 from mspacbot.vision.arcade.read.fitting import anchor_of
 from mspacbot.vision.arcade.read.guess import Role
 from mspacbot.vision.arcade.read.redaction import boxes_of
-from mspacbot.vision.arcade.scenery import BOARD_LINES, in_pixels, stamp
+from mspacbot.vision.arcade.scenery import BOARD_LINES, in_pixels, stamp, widened
 from mspacbot.vision.arcade.track.tracker import Tracker
 from mspacbot.vision.calibrator import Calibrator, Examination
 from mspacbot.vision.place import crop, straightened
@@ -58,6 +58,7 @@ class ArcadeCalibrator(Calibrator):
     def take_for_her(self, picture: Picture, place: Point) -> None:
         board = picture[BOARD_LINES]
         drawn = board * (board < COLOURS)
+        drawn *= widened(~widened(drawn == 0, 1, 1), 2, 2)  # A blurred wall leaves a thin fringe.
         boxes = [box for box in boxes_of(drawn) if min(box[2:]) > TILE // 2]
         at = np.subtract(place, (0, BOARD_LINES.start))
         gaps = [np.abs(np.add(box[:2], np.divide(box[2:], 2)) - at).max() for box in boxes]
