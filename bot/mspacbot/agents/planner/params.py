@@ -56,7 +56,7 @@ class PlannerParams(AgentParams):
         30, ge=0, le=2000, description="Cost of each squared pixel by which she is in the margin."
     )
     wariness: float = Field(
-        1500,
+        1100,
         ge=0,
         le=100000,
         description="Cost of a step in certain danger, among ghosts that cannot be foreseen.",

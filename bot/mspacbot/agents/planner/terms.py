@@ -36,9 +36,12 @@ REWARD_HALF_LIFE_FRAMES, RISK_HALF_LIFE_FRAMES = 1500, 80
 """Far risks count little, since there is time to plan again."""
 STAND_OFF_FRAMES, STAND_OFF_DARING = 600, 0.03
 """After this long with nothing eaten her caution is halved, and she begins to ignore a danger."""
-HURRY, THRIFT, IMPATIENCE = 5.0, 2.0, 20.0
-"""How fast doubt raises haste, and lowers reserve and patience. Unforeseen ghosts seldom gather."""
-REVERSAL_A_PIXEL, MARGIN_A_PIXEL, LATE_FRAMES_A_PIXEL = 200, 1, 2
+HURRY, THRIFT, IMPATIENCE = 1.3, 6.0, 20.0
+"""How fast doubt raises haste, lowers the hopes for a power pill, and shortens her wait at one.
+Unforeseen ghosts seldom gather."""
+FORECAST_HALF_LIFE_FRAMES = 100
+"""In full doubt. If the far future counted in full, she would change her mind with each guess."""
+REVERSAL_A_PIXEL, MARGIN_A_PIXEL, LATE_FRAMES_A_PIXEL = 110, 1, 2
 """What each pixel of slack adds to a reversal's cost, to the margin, and to a key's lateness."""
 MISHAP_A_PIXEL = 0.5
 """The cost of running into a power pill by a late key, as a share of the reserve."""
@@ -87,7 +90,8 @@ def prices_for(
     chain = min((2**ghosts - 1) / (2**GHOSTS - 1), 1.0)
     haste = params.haste * terms.haste * (1 + HURRY * doubt)
     patience = max(0.0, 1 - counts.idle_frames * (1 + IMPATIENCE * doubt) / terms.patience_frames)
-    reserve = terms.reserve * patience * chain / (1 + THRIFT * doubt)
+    hope = patience * chain / (1 + THRIFT * doubt)
+    trust = 0.5 ** (TICK_FRAMES * doubt / FORECAST_HALF_LIFE_FRAMES)
     # The longer nothing is eaten, the more she dares: she must never stand off for good.
     caution = 1 / (1 + (counts.idle_frames / STAND_OFF_FRAMES) ** 2 * (1 - patience))
     # Only luring runs the risk. With no fright a wider margin slows her, and saves no life.
@@ -102,19 +106,19 @@ def prices_for(
         daring=STAND_OFF_DARING * (1 - caution),
         judge=new_judge(shipped_weights(), fright_frames > 0),
         hedge=params.hedge * caution,
-        mishap=reserve * slack * MISHAP_A_PIXEL,
+        mishap=terms.reserve * hope * slack * MISHAP_A_PIXEL,
         samples=(params.hedge > 0) + slack,
         sampled_steps=round(hedge_steps * (1 - slack * SAMPLED_STEPS_CUT)),
-        reserve=reserve,
-        lure=terms.lure * patience * chain,
+        reserve=terms.reserve * hope,
+        lure=terms.lure * hope,
         lure_reach=LURE_REACH_FRAMES + LURE_REACH_A_FRIGHT_FRAME * fright_frames,
         chase=float(params.chase),
         full_fright=fright_frames,
         fruit_age=min(counts.fruit_frames, model.fruit_frames // 2),
         fruit_life=model.fruit_frames,
         depth=depth,
-        discount=0.5 ** (TICK_FRAMES / REWARD_HALF_LIFE_FRAMES),
-        risk_discount=0.5 ** (TICK_FRAMES / RISK_HALF_LIFE_FRAMES),
+        discount=trust * 0.5 ** (TICK_FRAMES / REWARD_HALF_LIFE_FRAMES),
+        risk_discount=trust * 0.5 ** (TICK_FRAMES / RISK_HALF_LIFE_FRAMES),
         level_end=_level_end(params, model, state, counts.idle_frames, haste),
         held=state.held.value,
         landing_clock=first(roots, "clock"),
