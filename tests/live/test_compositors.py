@@ -23,7 +23,8 @@ def tell_sway(x_server, *command):
 
 @under_both
 def test_a_capture_is_what_the_window_has_just_drawn_whatever_covers_it(person, desktop):
-    shown = person.open("Game", (100, 100, 200, 150))
+    # Its background shows again as picom takes over, and must not pass for the popup.
+    shown = person.open("Game", (100, 100, 200, 150), colour=0)
     window = find_window(desktop, "Game")
     bring_forward(desktop, window)
     box = desktop.box(window)
