@@ -41,7 +41,7 @@ HURRY, THRIFT, IMPATIENCE = 1.3, 6.0, 20.0
 Unforeseen ghosts seldom gather."""
 FORECAST_HALF_LIFE_FRAMES = 100
 """In full doubt. If the far future counted in full, she would change her mind with each guess."""
-REVERSAL_A_PIXEL, MARGIN_A_PIXEL, LATE_FRAMES_A_PIXEL = 110, 1, 2
+REVERSAL_A_PIXEL, MARGIN_A_PIXEL, LATE_FRAMES_A_PIXEL = 110, 2, 2
 """What each pixel of slack adds to a reversal's cost, to the margin, and to a key's lateness."""
 MISHAP_A_PIXEL = 0.5
 """The cost of running into a power pill by a late key, as a share of the reserve."""

@@ -14,6 +14,7 @@ from mspacbot.editions.arcade import world as modes
 from mspacbot.editions.arcade.ghosts import BAD_LUCK, hunting_speed, put_off_reversal
 from mspacbot.editions.arcade.lattice import FIRST_Y, MOST_COLUMNS, MOST_ROWS, TILE, loop_cells_of
 from mspacbot.editions.arcade.model import advance
+from mspacbot.editions.arcade.rules import MOST_SLACK
 from mspacbot.editions.arcade.tiles import TILES, WAYS, exits_of, tile_ahead, tile_at
 from mspacbot.editions.arcade.world import (
     ABSENT,
@@ -183,7 +184,7 @@ def ghost_count(world: World) -> int:
 def gap_to_ghost(world: World, ghost: int) -> int:
     """Other programs may catch her when two boxes touch, even round a corner."""
     across, down = spans_to_ghost(world, ghost, world.x, world.y)
-    return int(across + down - world.rules.slack * min(across, down) // 4 - CATCH_PIXELS)
+    return int(across + down - min(across, down) * world.rules.slack // MOST_SLACK - CATCH_PIXELS)
 
 
 @inline_kernel
