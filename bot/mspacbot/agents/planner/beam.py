@@ -7,7 +7,7 @@ import numpy as np
 from mspacbot.agents.planner.futures import (
     FUTURE,
     Futures,
-    prospect,
+    expected_gain,
     take_step,
     try_step,
     ways_worth_trying,
@@ -73,7 +73,7 @@ def plant(beam: Beam, roots: Worlds, tour: Ints, tables: MazeTables, prices: Pri
     root = beam.futures[0, 0]
     root.value = root.tour = root.eaten = root.first_way = root.turns = beam.kept[0] = 0
     root.is_old_plan, root.tour_frames = 1, length_of(tour, tables.frames_between)
-    root.promised = prospect(roots[0], root, 0, beam.tours, tables, prices)
+    root.expected = expected_gain(roots[0], root, 0, beam.tours, tables, prices)
 
 
 @kernel

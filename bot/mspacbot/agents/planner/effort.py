@@ -1,6 +1,6 @@
 """What a step of a plan asks of a person's hand, in points. The bot's own keys cost nothing."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -11,12 +11,16 @@ from mspacbot.core.compiled import inline_kernel, inner_kernel
 from mspacbot.editions.forward import gap_to_ghost, ghost_count, is_penned, ways_ahead
 from mspacbot.editions.worlds import NO_DIRECTION, TICK_FRAMES, World
 
-if TYPE_CHECKING:
-    from mspacbot.agents.planner.futures import Future
-
-
 _NEAR_PIXELS, _SOON_FRAMES = 48, 24.0
 """A slip may be fatal with a ghost this near, if that is deadly this soon."""
+
+
+class Turns(Protocol):
+    """Those that a future has asked for."""
+
+    turns: int
+    turn_step: int
+    """The step of the last."""
 
 
 class Effort(NamedTuple):
@@ -44,7 +48,7 @@ class Effort(NamedTuple):
 def cost_of_step(
     before: World,
     after: World,
-    future: "Future",
+    future: Turns,
     way: int,
     step: int,
     tables: MazeTables,

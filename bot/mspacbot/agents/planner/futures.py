@@ -6,7 +6,7 @@ from mspacbot.agents.planner.danger import danger
 from mspacbot.agents.planner.effort import cost_of_step
 from mspacbot.agents.planner.maze_tables import MazeTables
 from mspacbot.agents.planner.tour import Tours, frames_to_finish, take_off_tour
-from mspacbot.agents.planner.value import Prices, earnings, promise
+from mspacbot.agents.planner.value import Prices, earnings, expected_points
 from mspacbot.core.compiled import inline_kernel, record_type
 from mspacbot.editions.forward import (
     advance,
@@ -39,8 +39,8 @@ BITE_FRAMES = 4
 class Future(Protocol):
     value: float
     """Discounted gains less risks, so far."""
-    promised: float
-    """What its position promises, which the value includes."""
+    expected: float
+    """The gains that are expected after its last step. The value includes them."""
     first_way: int
     is_old_plan: int
     is_timed: int
@@ -55,7 +55,7 @@ class Future(Protocol):
     """These three are `select`'s."""
     turns: int
     turn_step: int
-    """These two are counted only for a person, by `cost_of_step`."""
+    """These two are its `Turns`, which are counted only for a person."""
 
 
 FUTURE = record_type(list(Future.__annotations__.items()))
@@ -110,21 +110,21 @@ def take_step(
     if world.pills_left != before.pills_left:
         take_off_tour(before, world, future, tours, tables)
     if world.outcome == CLEARED:
-        promised = prices.level_end[world.clock // TICK_FRAMES]
+        expected = prices.level_end[world.clock // TICK_FRAMES]
     else:
-        promised = prospect(world, future, step + 1, tours, tables, prices)
-    # A gain in promise counts when it is made, so that putting it off never pays.
-    gain = earnings(before, world, prices) + promised - future.promised
+        expected = expected_gain(world, future, step + 1, tours, tables, prices)
+    # A rise in what is expected counts at once, so that putting it off never pays.
+    gain = earnings(before, world, prices) + expected - future.expected
     future.value += prices.discount**step * gain - prices.risk_discount**step * risk
-    future.promised = promised
+    future.expected = expected
 
 
 @inline_kernel
-def prospect(
+def expected_gain(
     world: World, future: Future, step: int, tours: Tours, tables: MazeTables, prices: Prices
 ) -> float:
     frames = frames_to_finish(world, future, tours, tables)
-    return promise(world, step, tables, prices) - prices.haste * frames
+    return expected_points(world, step, tables, prices) - prices.haste * frames
 
 
 @inline_kernel

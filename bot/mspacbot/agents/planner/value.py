@@ -1,4 +1,4 @@
-"""What a step of a plan earns, and what a position promises beyond it."""
+"""What a step of a plan earns, and what she can expect to earn from the position after it."""
 
 from typing import NamedTuple
 
@@ -89,7 +89,7 @@ def earnings(before: World, after: World, prices: Prices) -> float:
 
 
 @inline_kernel
-def promise(world: World, step: int, tables: MazeTables, prices: Prices) -> float:
+def expected_points(world: World, step: int, tables: MazeTables, prices: Prices) -> float:
     here, worth, power_pills = tables.node_at[world.x, world.y], 0.0, count_bits(world.power_pills)
     if world.pills_left == power_pills:  # Then the last of them ends the level, and is wasted.
         worth -= prices.reserve

@@ -29,7 +29,7 @@ LAST_DEATH_SECONDS, BLANK_SECONDS = 8.0, 3.0
 MEAL_SECONDS = 1.2
 """The machine halts for 1."""
 
-_LEAP_PIXELS = 3 * TILE
+_FAR_PIXELS = 3 * TILE
 _RUNNING = Phase.PLAY, Phase.PAUSE
 
 _Place = tuple[float, float]
@@ -161,7 +161,7 @@ class Progress:
         she_leapt = her is not None and before is not None and _is_leap(maze, before, her)
         were_abroad = self.has_ghost_abroad
         abroad = [_pixels_from_home(maze, ghost.x, ghost.y) for ghost in ghosts]
-        self.has_ghost_abroad = max(abroad) > _LEAP_PIXELS if ghosts else were_abroad
+        self.has_ghost_abroad = max(abroad) > _FAR_PIXELS if ghosts else were_abroad
         if self.has_lost_life and self.phase in _RUNNING and (she_leapt or self.is_caught):
             return True  # Some programs go on at once, with the ghosts where they were.
         if not (her and ghosts) or any(abroad):
@@ -196,8 +196,8 @@ def _pixels_from_home(maze: Maze, x: float, y: float) -> float:
 def _is_leap(maze: Maze, before: _Place, after: _Place) -> bool:
     """Passing through a tunnel is none."""
     apart, round_about = _apart(before, after), sum(map(abs, maze.offset(Point(*before), *after)))
-    is_by_tunnel = round_about < apart and round_about <= _LEAP_PIXELS + 2 * TUNNEL_TILES * TILE
-    return apart > _LEAP_PIXELS and not is_by_tunnel
+    is_by_tunnel = round_about < apart and round_about <= _FAR_PIXELS + 2 * TUNNEL_TILES * TILE
+    return apart > _FAR_PIXELS and not is_by_tunnel
 
 
 def _apart(one: _Place, other: _Place) -> float:
