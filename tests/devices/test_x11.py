@@ -11,7 +11,7 @@ from mspacbot.core.arrays import Box
 from mspacbot.devices.desktop.interface import NoDisplayError, Obstacle, overlap
 from mspacbot.devices.desktop.system import open_desktop
 from mspacbot.devices.screen import CaptureError, view_as_rgb
-from mspacbot.devices.windows import bring_forward, find_window
+from mspacbot.devices.windows import bring_forward, find_window, windows_titled
 
 boxes = st.builds(Box, *[st.integers(-9, 9)] * 2, *[st.integers(1, 9)] * 2)
 
@@ -133,3 +133,24 @@ def test_a_window_that_takes_no_focus_gets_keys_only_through_its_own_owner(
     person.focus(owner)
     game = find_window(desktop, "Game")
     assert desktop.obstacle(game, game.box) is obstacle
+
+
+@pytest.mark.parametrize(
+    ("box", "takes_focus", "chosen"),
+    [
+        ((0, 0, 600, 500), False, "Picture"),
+        ((120, 120, 40, 20), False, "Game"),
+        ((0, 0, 600, 500), True, "Game"),
+    ],
+    ids=["a full screen", "a tooltip", "a dialog"],
+)
+def test_a_title_leads_to_the_window_that_shows_its_picture(
+    person, desktop, box, takes_focus, chosen
+):
+    owner = person.open("Game", (100, 100, 200, 150), pid=71, program="java")
+    shown = person.open("Picture", box, pid=71, program="java")
+    shown.set_wm_transient_for(owner)
+    shown.set_wm_hints(flags=Xutil.InputHint, input=takes_focus)
+    person.focus(owner)
+    assert find_window(desktop, "Game").title == chosen
+    assert len(windows_titled(desktop, "java")) == (1 if chosen == "Picture" else 2)

@@ -11,7 +11,7 @@ import psutil
 
 from mspacbot.core.arrays import Box
 from mspacbot.core.errors import InputError
-from mspacbot.devices.desktop.interface import Desktop, Window, is_wayland
+from mspacbot.devices.desktop.interface import Desktop, Window, is_wayland, overlap
 
 OPENING_SECONDS = 3.0
 """How long to wait for a window, for a user who starts emulator and bot in one line."""
@@ -56,7 +56,13 @@ def windows_titled(desktop: Desktop, title: str) -> list[Window]:
         lambda window: wanted in map(str.casefold, program_names(window)),
     )
     found = ([w for w in windows if fits(w) and not is_terminal(w)] for fits in tests)
-    return next(filter(None, found), [])
+    return list(dict.fromkeys(_shown_for(each, windows) for each in next(filter(None, found), [])))
+
+
+def _shown_for(window: Window, windows: list[Window]) -> Window:
+    """A full-screen Java program has its title on one window, and its picture on another."""
+    owned = (each for each in windows if each.owner == window.id and each.is_shown)
+    return next((each for each in owned if overlap(each.box, window.box) == window.box), window)
 
 
 def program_names(window: Window) -> list[str]:

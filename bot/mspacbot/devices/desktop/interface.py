@@ -28,6 +28,8 @@ class Window(NamedTuple):
     pid: int | None = None
     program: str = ""
     is_shown: bool = True
+    owner: int | None = None
+    """The window that has the focus for it, if it never takes the focus itself."""
 
 
 class Obstacle(StrEnum):

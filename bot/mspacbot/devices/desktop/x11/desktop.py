@@ -53,7 +53,6 @@ class X11Desktop(X11Keys):
         self._drawing_event = getattr(self._display.extension_event, "DamageNotify", None)
         self._capture = WindowCapture(self._display)
         self._watched: XWindow = self._root
-        self._owners: dict[int, int | None] = {}
         self._layout: _Layout | None = None
         self._is_stale = True
         self._is_grabbed = self._has_kept_focus = False
@@ -71,7 +70,7 @@ class X11Desktop(X11Keys):
         return [window for window in found if window.box.width > 1]
 
     def activate(self, window: Window) -> None:
-        target = self._resource(self._owner_of(window) or window.id)
+        target = self._resource(window.owner or window.id)
         if self._has_window_manager():
             request = ClientMessage(
                 window=target,
@@ -163,18 +162,17 @@ class X11Desktop(X11Keys):
         if isinstance(focus, int):  # The focus is on nothing, or follows the pointer.
             return False
         with suppress(XError):
-            ours = window.id, self._owners.get(window.id)
+            ours = window.id, window.owner
             return any(ancestor.id in ours for ancestor in self._ancestry(focus))
         return False
 
-    def _owner_of(self, window: Window) -> int | None:
+    def _owner_of(self, window: XWindow) -> int | None:
         """A window that never takes the focus, such as Java's for a full screen, gets its keys
         through the window of the same program that it belongs to."""
         with suppress(XError):
-            target = self._resource(window.id)
-            owner, hints = target.get_wm_transient_for(), target.get_wm_hints()
-            is_ours = owner and window.pid is not None and self._pid(owner) == window.pid
-            asks_for_focus = self._atom("WM_TAKE_FOCUS") in target.get_wm_protocols()
+            owner, hints = window.get_wm_transient_for(), window.get_wm_hints()
+            is_ours = owner and (pid := self._pid(window)) is not None and self._pid(owner) == pid
+            asks_for_focus = self._atom("WM_TAKE_FOCUS") in window.get_wm_protocols()
             if owner and is_ours and hints and not hints.input and not asks_for_focus:
                 return int(owner.id)
         return None
@@ -183,11 +181,10 @@ class X11Desktop(X11Keys):
         if self._watched.id == window.id:
             return
         self._watched = self._resource(window.id)
-        self._owners[window.id] = self._owner_of(window)
         self._root.change_attributes(event_mask=X.SubstructureNotifyMask)
         self._watched.change_attributes(event_mask=X.StructureNotifyMask | X.FocusChangeMask)
-        if owner := self._owners[window.id]:
-            self._resource(owner).change_attributes(event_mask=X.FocusChangeMask)
+        if window.owner:
+            self._resource(window.owner).change_attributes(event_mask=X.FocusChangeMask)
         if self._drawing_event is not None:
             self._display.damage_query_version()
             damage.damage_create(self._watched, damage.DamageReportRawRectangles)
@@ -279,6 +276,7 @@ class X11Desktop(X11Keys):
             pid=self._pid(window),
             program=(window.get_wm_class() or ("", ""))[1],
             is_shown=_is_shown(window),
+            owner=self._owner_of(window),
         )
 
     def _pid(self, window: XWindow) -> int | None:
