@@ -170,10 +170,12 @@ class X11Desktop(X11Keys):
         """A window that never takes the focus, such as Java's for a full screen, gets its keys
         through the window of the same program that it belongs to."""
         with suppress(XError):
-            owner, hints = window.get_wm_transient_for(), window.get_wm_hints()
-            is_ours = owner and (pid := self._pid(window)) is not None and self._pid(owner) == pid
+            if not (owner := window.get_wm_transient_for()):
+                return None
+            pid, hints = self._pid(window), window.get_wm_hints()
+            is_ours = pid is not None and self._pid(owner) == pid
             asks_for_focus = self._atom("WM_TAKE_FOCUS") in window.get_wm_protocols()
-            if owner and is_ours and hints and not hints.input and not asks_for_focus:
+            if is_ours and hints and not hints.input and not asks_for_focus:
                 return int(owner.id)
         return None
 
