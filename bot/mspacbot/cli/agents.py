@@ -1,18 +1,19 @@
 """`mspacbot agents`."""
 
 import json
-from typing import Annotated
 
 import typer
 
-from mspacbot.cli.options import JsonOption
-
-_NAME = "Print this agent's default parameters, as a file for --params."
+from mspacbot.cli import options
 
 
 def agents(
-    name: Annotated[str | None, typer.Argument(metavar="[NAME]", help=_NAME)] = None,
-    as_json: JsonOption = False,
+    name: str | None = typer.Argument(
+        None,
+        metavar="[NAME]",
+        help="Print this agent's default parameters, as a file for --params.",
+    ),
+    as_json: bool = options.JSON,
 ) -> None:
     """List the agents, or print one's parameters."""
     from mspacbot.agents.params import default_params_text

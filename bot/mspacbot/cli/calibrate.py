@@ -2,48 +2,35 @@
 
 import json
 from pathlib import Path
-from typing import Annotated
 
 import typer
 
-from mspacbot.cli.options import JsonOption, SaveFailedOption, option
+from mspacbot.cli import options
+from mspacbot.cli.options import flag, option
 from mspacbot.core.errors import InputError
 
 _DEFAULT_NAME = "mine"
 
 
 def calibrate(
-    window: Annotated[str | None, option("TITLE", "The window whose title contains this.")] = None,
-    file: Annotated[
-        Path | None, option("FILE", "A screenshot, a video or a folder of images.", "--from")
-    ] = None,
-    region: Annotated[
-        str | None,
-        option("LEFT,TOP,WIDTH,HEIGHT", "Look only here, on the screen or in FILE.", "--region"),
-    ] = None,
-    drag: Annotated[
-        bool, option(None, "Show where the game is with the mouse: click or drag.", "--drag")
-    ] = False,
-    name: Annotated[
-        str | None, option("NAME", f"The profile's name. Default: {_DEFAULT_NAME}.")
-    ] = None,
-    out: Annotated[Path | None, option("DIR", "Write to this folder instead.")] = None,
-    keys: Annotated[
-        str | None,
-        option("UP,DOWN,LEFT,RIGHT,START", "Such as w,s,a,d,f2. `ask` asks for each.", "--keys"),
-    ] = None,
-    no_keys: Annotated[
-        bool, option(None, "Do not test the keys by pressing them in the game.", "--no-keys")
-    ] = False,
-    profile: Annotated[
-        str | None,
-        option("NAME_OR_DIR", "The profile to check, or to take keys from.", "--profile"),
-    ] = None,
-    check: Annotated[
-        bool, option(None, "Show where a profile no longer fits, and change nothing.", "--check")
-    ] = False,
-    save_failed: SaveFailedOption = None,
-    as_json: JsonOption = False,
+    window: str | None = option("--window TITLE", "The window whose title contains this."),
+    file: Path | None = option("--from FILE", "A screenshot, a video or a folder of images."),
+    region: str | None = option(
+        "--region LEFT,TOP,WIDTH,HEIGHT", "Look only here, on the screen or in FILE."
+    ),
+    drag: bool = flag("--drag", "Show where the game is with the mouse: click or drag."),
+    name: str | None = option("--name NAME", f"The profile's name. Default: {_DEFAULT_NAME}."),
+    out: Path | None = option("--out DIR", "Write the profile here, and not under a --name."),
+    keys: str | None = option(
+        "--keys UP,DOWN,LEFT,RIGHT,START", "The game's keys, as in w,s,a,d,f2. `ask` asks for each."
+    ),
+    no_keys: bool = flag("--no-keys", "Do not test the keys by pressing them in the game."),
+    profile: str | None = option(
+        "--profile NAME_OR_DIR", "The profile to check, or to take keys from."
+    ),
+    check: bool = flag("--check", "Show where a profile no longer fits, and change nothing."),
+    save_failed: Path | None = options.SAVE_FAILED,
+    as_json: bool = options.JSON,
 ) -> None:
     """Find the game in a window or a file, and save how it is drawn as a profile."""
     if file is None and window is None and region is None and not drag:

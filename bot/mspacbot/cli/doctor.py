@@ -4,12 +4,12 @@ import json
 
 import typer
 
-from mspacbot.cli.options import JsonOption
+from mspacbot.cli import options
 
 _COLOURS = {"ok": "green", "failed": "red", "skipped": "yellow"}
 
 
-def doctor(as_json: JsonOption = False) -> None:
+def doctor(as_json: bool = options.JSON) -> None:
     """Check the display, capture, keys, emulator and profiles, and say how to fix what fails."""
     from mspacbot.doctor.checks import examine
 

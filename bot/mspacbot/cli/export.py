@@ -1,28 +1,22 @@
 """`mspacbot export`."""
 
 from pathlib import Path
-from typing import Annotated
 
 import typer
 
-from mspacbot.cli.options import option
+from mspacbot.cli.options import flag, option
 from mspacbot.core.extras import require_extra
-
-Files = Annotated[list[Path], typer.Argument(metavar="FILE...", help="Recordings of one edition.")]
-Minari = Annotated[str, option("DATASET_ID", "The dataset to make, such as mspacman/planner-v0.")]
-FrameSkip = Annotated[int, option("N", "How many frames make one step.", min=1, max=60)]
-Size = Annotated[str | None, option("WIDTHxHEIGHT", "Resize the pictures to this.")]
-Grey = Annotated[bool, typer.Option("--grey", help="Store the pictures in grey.")]
-Force = Annotated[bool, typer.Option("--force", help="Replace a dataset that exists.")]
 
 
 def export(
-    files: Files,
-    minari: Minari,
-    frame_skip: FrameSkip = 4,
-    size: Size = None,
-    grey: Grey = False,
-    force: Force = False,
+    files: list[Path] = typer.Argument(metavar="FILE...", help="Recordings of one edition."),
+    minari: str = option(
+        "--minari DATASET_ID", "The dataset to make, such as mspacman/planner-v0.", ...
+    ),
+    frame_skip: int = option("--frame-skip N", "How many frames make one step.", 4, min=1, max=60),
+    size: str | None = option("--size WIDTHxHEIGHT", "Resize the pictures to this."),
+    grey: bool = flag("--grey", "Store the pictures in grey."),
+    force: bool = flag("--force", "Replace a dataset that exists."),
 ) -> None:
     """Write recordings as a Minari dataset, to learn from."""
     require_extra("minari", "Exporting", "minari", "h5py")

@@ -2,7 +2,6 @@
 
 import sys
 from contextlib import redirect_stderr, redirect_stdout
-from typing import Annotated
 
 import typer
 
@@ -45,9 +44,9 @@ def _print_version(is_asked: bool) -> None:
 
 @app.callback()
 def _common_options(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
-    ] = False,
+    version: bool = typer.Option(
+        False, "--version", callback=_print_version, help="Print the version."
+    ),
 ) -> None:
     pass
 

@@ -1,7 +1,7 @@
 """Options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
 import typer
 from typer.core import TyperCommand, TyperOption
@@ -23,35 +23,49 @@ class StrictCommand(TyperCommand):
         return super().parse_args(ctx, args)
 
 
-def option(metavar: str | None, text: str, *names: str, **limits: Any) -> Any:
-    return typer.Option(*names, metavar=metavar, help=text, **limits)
+def option(usage: str, text: str, default: Any = None, **settings: Any) -> Any:
+    """An option that takes a value. `usage` is as the help shows it, such as "--games N"."""
+    name, metavar = usage.split()
+    return typer.Option(default, name, metavar=metavar, help=text, **settings)
 
 
-def time_option(text: str) -> Any:
-    return option("TIME", f"{text} In seconds, or as in 250ms, 20m or 3h.", parser=parse_seconds)
+def flag(name: str, text: str, default: bool | None = False) -> Any:
+    return typer.Option(default, name, help=text)
 
 
-_AGENT = "Who plays: an agent that `mspacbot agents` lists, or your own as FILE.py:CLASS."
-AgentOption = Annotated[str | None, option("NAME", _AGENT, "--agent")]
-ParamsOption = Annotated[
-    Path | None,
-    option(
-        "FILE", "The agent's parameters: a TOML file, or `paper` for untuned classic.", "--params"
-    ),
-]
-_PROFILE = "A profile of how the program draws the game. Without one, the bot works that out."
-ProfileOption = Annotated[str | None, option("NAME_OR_DIR", _PROFILE, "--profile")]
-RegionOption = Annotated[
-    str | None,
-    typer.Option("--region", metavar="LEFT,TOP,WIDTH,HEIGHT", help="Read only this part of FILE."),
-]
-SeedOption = Annotated[
-    int, typer.Option("--seed", min=0, max=2**30, metavar="N", help="The first game's seed.")
-]
-GhostsOption = Annotated[
-    int, option("N", "Play the cartridge's variation with this many ghosts.", min=1, max=4)
-]
-JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")]
-ForceOption = Annotated[bool, typer.Option("--force", help="Replace an output file that exists.")]
-_SAVE_FAILED = "If no game is found, save the picture as this PNG. It may show private things."
-SaveFailedOption = Annotated[Path | None, option("FILE", _SAVE_FAILED, "--save-failed")]
+def time_option(name: str, text: str, default: float | None = None) -> Any:
+    text += " In seconds, or as in 250ms, 20m or 3h."
+    return option(f"{name} TIME", text, default, parser=parse_seconds)
+
+
+def files_named(*agents: str | None, profile: str | None = None) -> list[Path]:
+    """The input files behind --agent and --profile, which no output may overwrite."""
+    from mspacbot.agents.own import agent_file
+    from mspacbot.vision.profiles import find_profile
+
+    files = [file.path for name in agents if (file := agent_file(name or ""))]
+    if profile is not None:
+        files += [found := find_profile(profile), found.with_name("templates")]
+    return files
+
+
+AGENT = option(
+    "--agent NAME",
+    "Who plays: an agent that `mspacbot agents` lists, or your own as FILE.py:CLASS.",
+)
+PARAMS = option(
+    "--params FILE", "The agent's parameters: a TOML file, or `paper` for untuned classic."
+)
+PROFILE = option(
+    "--profile NAME_OR_DIR",
+    "A profile of how the program draws the game. Without one, the bot works that out.",
+)
+REGION = option("--region LEFT,TOP,WIDTH,HEIGHT", "Read only this part of FILE.")
+SEED = option("--seed N", "The first game's seed.", 0, min=0, max=2**30)
+GHOSTS = option("--ghosts N", "Play the cartridge with this many ghosts.", 4, min=1, max=4)
+JSON = flag("--json", "Print the result as one JSON object.")
+FORCE = flag("--force", "Replace an output file that exists.")
+SAVE_FAILED = option(
+    "--save-failed FILE",
+    "If no game is found, save the picture as this PNG. It may show private things.",
+)

@@ -4,21 +4,12 @@ import json
 import math
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
 import typer
 
-from mspacbot.cli.options import (
-    AgentOption,
-    GhostsOption,
-    JsonOption,
-    ParamsOption,
-    ProfileOption,
-    SaveFailedOption,
-    SeedOption,
-    option,
-    time_option,
-)
+from mspacbot.cli import options
+from mspacbot.cli.options import flag, option, time_option
 from mspacbot.core.errors import InputError
 from mspacbot.core.versions import versions
 
@@ -31,65 +22,45 @@ _WAIT_SECONDS = 30.0
 
 def play(
     context: typer.Context,
-    command: Annotated[
-        list[str] | None,
-        typer.Argument(
-            metavar="[-- COMMAND...]", help="Start this program, play it, and close it."
-        ),
-    ] = None,
-    window: Annotated[
-        str | None, option("TITLE", "Play the window whose title or program's name has this text.")
-    ] = None,
-    region: Annotated[
-        str | None, option("LEFT,TOP,WIDTH,HEIGHT", "Play this part of the screen.")
-    ] = None,
-    emulator: Annotated[
-        str | None, option("NAME", "Start stella, mame or retroarch, play it, and close it.")
-    ] = None,
-    headless: Annotated[
-        bool, option(None, "Play with no window, at full speed.", "--headless")
-    ] = False,
-    background: Annotated[
-        bool, option(None, "Play on a display of its own, so that you can work.", "--background")
-    ] = False,
-    human: Annotated[
-        bool, option(None, "Open the built-in emulator for you to play.", "--human")
-    ] = False,
-    watch: Annotated[
-        bool, option(None, "You play. The bot advises and records, and presses no key.", "--watch")
-    ] = False,
-    reaction: Annotated[
-        float | None, time_option("Allow for a hand this late; 0.3 with --watch.")
-    ] = None,
-    sound: Annotated[bool, option(None, "Beep when you are in danger.", "--sound")] = False,
-    agent: AgentOption = None,
-    params: ParamsOption = None,
-    profile: ProfileOption = None,
-    keys: Annotated[
-        str | None, option("KEYS", "The game's keys: wasd, or UP,DOWN,LEFT,RIGHT,START.")
-    ] = None,
-    seed: SeedOption = 0,
-    games: Annotated[int, option("N", "How many games to play. 0 plays until stopped.", min=0)] = 1,
-    ghosts: GhostsOption = 4,
-    seconds: Annotated[float | None, time_option("Stop after this long.")] = None,
-    wait: Annotated[
-        float, time_option("How long to wait for a game to appear in the window.")
-    ] = _WAIT_SECONDS,
-    record: Annotated[
-        Path | None, option("FILE", "Record to this file, not to the folder of stored games.")
-    ] = None,
-    no_record: Annotated[bool, option(None, "Record nothing.", "--no-record")] = False,
-    save_failed: SaveFailedOption = None,
-    show: Annotated[
-        bool | None,
-        option(None, "Show the bot's advice in a window, as --watch does.", "--show/--no-show"),
-    ] = None,
-    layers: Annotated[
-        str | None, option("NAMES", "What --show draws: any of maze, read, ghosts, weights, path.")
-    ] = None,
-    pause_key: Annotated[str, option("KEY", "This key hands the game to you, and back.")] = "home",
-    stop_key: Annotated[str, option("KEY", "This key stops the bot.")] = "end",
-    as_json: JsonOption = False,
+    command: list[str] | None = typer.Argument(
+        None, metavar="[-- COMMAND...]", help="Start this program, play it, and close it."
+    ),
+    window: str | None = option(
+        "--window TITLE", "Play the window whose title or program's name has this text."
+    ),
+    region: str | None = option("--region LEFT,TOP,WIDTH,HEIGHT", "Play this part of the screen."),
+    emulator: str | None = option(
+        "--emulator NAME", "Start stella, mame or retroarch, play it, and close it."
+    ),
+    headless: bool = flag("--headless", "Play with no window, at full speed."),
+    background: bool = flag("--background", "Play on a display of its own, so that you can work."),
+    human: bool = flag("--human", "Open the built-in emulator for you to play."),
+    watch: bool = flag("--watch", "You play. The bot advises and records, and presses no key."),
+    reaction: float | None = time_option(
+        "--reaction", "The player's reaction time, which advice allows for. With --watch it is 0.3."
+    ),
+    sound: bool = flag("--sound", "Beep when you are in danger."),
+    agent: str | None = options.AGENT,
+    params: Path | None = options.PARAMS,
+    profile: str | None = options.PROFILE,
+    keys: str | None = option("--keys KEYS", "The game's keys: wasd, or UP,DOWN,LEFT,RIGHT,START."),
+    seed: int = options.SEED,
+    games: int = option("--games N", "How many games to play. 0 plays until stopped.", 1, min=0),
+    ghosts: int = options.GHOSTS,
+    seconds: float | None = time_option("--seconds", "Stop after this long."),
+    wait: float = time_option("--wait", "How long to wait for a game to appear.", _WAIT_SECONDS),
+    record: Path | None = option("--record FILE", "Record to this file, not to the stored games."),
+    no_record: bool = flag("--no-record", "Record nothing."),
+    save_failed: Path | None = options.SAVE_FAILED,
+    show: bool | None = flag(
+        "--show/--no-show", "Show the bot's advice in a window, as --watch does.", None
+    ),
+    layers: str | None = option(
+        "--layers NAMES", "What --show draws: any of maze, read, ghosts, weights, path."
+    ),
+    pause_key: str = option("--pause-key KEY", "This key hands the game to you, and back.", "home"),
+    stop_key: str = option("--stop-key KEY", "This key stops the bot.", "end"),
+    as_json: bool = options.JSON,
 ) -> None:
     """Play the built-in emulator, or a game in any window, by screen and keys."""
     from mspacbot.core.arrays import parse_region

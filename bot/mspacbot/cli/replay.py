@@ -3,12 +3,12 @@
 import json
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
 import typer
 
 from mspacbot.cli import options
-from mspacbot.cli.options import option
+from mspacbot.cli.options import files_named, flag, option, time_option
 from mspacbot.core.errors import InputError
 from mspacbot.core.times import parse_seconds
 
@@ -19,66 +19,41 @@ _FILE = (
     "A recording, a video or a folder of images. Without one, the latest game. "
     "--check and --play-from take many."
 )
-Files = Annotated[list[Path] | None, typer.Argument(metavar="FILE", help=_FILE)]
-Html = Annotated[Path | None, option("OUT", "Write the viewer as one file that works offline.")]
-Video = Annotated[Path | None, option("OUT", "Write the game, with its layers, as MP4 or GIF.")]
-Png = Annotated[Path | None, option("OUT", "Write one frame, with its layers, as a PNG.")]
-PngFrame = Annotated[int | None, option("N", "The frame for --png. By default the last death's.")]
-Layers = Annotated[str, option("NAMES", "The layers that --video and --png draw.")]
-NoCaption = Annotated[bool, option(None, "Leave the words off --video and --png.", "--no-caption")]
-Verify = Annotated[bool, option(None, "Rerun the game; fail on any difference.", "--verify")]
-Check = Annotated[bool, option(None, "Test a clip's --expect and --forbid claims.", "--check")]
-OtherAgent = Annotated[str | None, option("NAME", "The agent to compare with, or to rerun.")]
 _PLAY_FROM = "Let --agent take over at this frame, or at a time before the last death, such as 2s."
-PlayFrom = Annotated[str | None, option("WHEN", _PLAY_FROM)]
-Seconds = Annotated[float | None, options.time_option("With --play-from, play this long.")]
-Cut = Annotated[str | None, option("A:B", "Keep frames A up to B, or times as in 5s:15s.")]
-Out = Annotated[
-    Path | None, option("FILE", "Write a recording: of the cut, a video, or --play-from.")
-]
-Expect = Annotated[
-    list[str] | None,
-    option("CLAIM@A:B", "What the cut must show: survives, move=left, or a reading like lives=2."),
-]
-Forbid = Annotated[list[str] | None, option("MOVE@A:B", "A move that must not be made in the cut.")]
-List = Annotated[bool, option(None, "List the stored games.", "--list")]
-Serve = Annotated[bool, option(None, "Open the viewer after the other jobs.", "--serve")]
-NoBrowser = Annotated[
-    bool, option(None, "Serve the viewer, but only print its address.", "--no-browser")
-]
-
+_EXPECT = "What the cut must show: survives, move=left, or a reading like lives=2."
 MOST_SECONDS = 86_400
 
 
 def replay(
-    files: Files = None,
-    html: Html = None,
-    video: Video = None,
-    png: Png = None,
-    frame: PngFrame = None,
-    layers: Layers = "maze,read,ghosts,weights,path",
-    no_caption: NoCaption = False,
-    verify: Verify = False,
-    check: Check = False,
-    agent: OtherAgent = None,
-    params: options.ParamsOption = None,
-    play_from: PlayFrom = None,
-    seconds: Seconds = None,
-    cut: Cut = None,
-    out: Out = None,
-    expect: Expect = None,
-    forbid: Forbid = None,
-    list_games: List = False,
-    serves: Serve = False,
-    no_browser: NoBrowser = False,
-    force: options.ForceOption = False,
-    profile: options.ProfileOption = None,
-    region: options.RegionOption = None,
-    seed: options.SeedOption = 0,
-    as_json: options.JsonOption = False,
+    files: list[Path] | None = typer.Argument(None, metavar="FILE", help=_FILE),
+    html: Path | None = option("--html OUT", "Write the viewer as one file that works offline."),
+    video: Path | None = option("--video OUT", "Write the game, with its layers, as MP4 or GIF."),
+    png: Path | None = option("--png OUT", "Write one frame, with its layers, as a PNG."),
+    frame: int | None = option("--frame N", "The frame for --png. By default the last death's."),
+    layers: str = option(
+        "--layers NAMES", "The layers that --video and --png draw.", "maze,read,ghosts,weights,path"
+    ),
+    no_caption: bool = flag("--no-caption", "Leave the words off --video and --png."),
+    verify: bool = flag("--verify", "Rerun the game; fail on any difference."),
+    check: bool = flag("--check", "Test a clip's --expect and --forbid claims."),
+    agent: str | None = option("--agent NAME", "The agent to compare with, or to rerun."),
+    params: Path | None = options.PARAMS,
+    play_from: str | None = option("--play-from WHEN", _PLAY_FROM),
+    seconds: float | None = time_option("--seconds", "With --play-from, play this long."),
+    cut: str | None = option("--cut A:B", "Keep frames A up to B, or times as in 5s:15s."),
+    out: Path | None = option("--out FILE", "Write a recording: of --cut, a video or --play-from."),
+    expect: list[str] = option("--expect CLAIM@A:B", _EXPECT, []),
+    forbid: list[str] = option("--forbid MOVE@A:B", "A move that must not be made in the cut.", []),
+    list_games: bool = flag("--list", "List the stored games."),
+    serves: bool = flag("--serve", "Open the viewer after the other jobs."),
+    no_browser: bool = flag("--no-browser", "Serve the viewer, but only print its address."),
+    force: bool = options.FORCE,
+    profile: str | None = options.PROFILE,
+    region: str | None = options.REGION,
+    seed: int = options.SEED,
+    as_json: bool = options.JSON,
 ) -> None:
     """See a game again, with what the bot read and why it moved as it did."""
-    from mspacbot.cli.inputs import files_named
     from mspacbot.devices.output import check_outputs, check_suffix
     from mspacbot.devices.terminal import tell
     from mspacbot.replay.draw import parse_layers
@@ -131,9 +106,7 @@ def replay(
     with Replay(_say_nothing if as_json else tell if serves else print, force) as game:
         game.open(Source(file, profile, region), agent, params, seed)
         if cut is not None or (out and not plays_on):
-            game.cut(
-                ":" if cut is None else cut, None if plays_on else out, expect or [], forbid or []
-            )
+            game.cut(":" if cut is None else cut, None if plays_on else out, expect, forbid)
         if verify:
             game.verify()
         if check:

@@ -2,55 +2,50 @@
 
 import json
 from pathlib import Path
-from typing import Annotated
 
 import typer
 
 from mspacbot.cli import bench, options
-from mspacbot.cli.options import option
+from mspacbot.cli.options import files_named, option
 from mspacbot.core.extras import require_extra
-
-Out = Annotated[Path | None, option("FILE", "Write the result here. Default: AGENT-tuned.toml.")]
-Only = Annotated[list[str] | None, option("NAME,...", "Tune only these parameters.")]
-Fixed = Annotated[list[str] | None, option("NAME,...", "Leave these parameters as they are.")]
-Population = Annotated[int, option("N", "Parameter sets in each generation.", min=2, max=200)]
-Generations = Annotated[int, option("N", "How many generations.", min=1, max=1000)]
-Games = Annotated[
-    int, option("N", "Games that the best sets of a generation play.", min=1, max=1000)
-]
-Confirm = Annotated[int, option("N", "New games on which to test the winner.", min=2, max=10_000)]
-Spread = Annotated[
-    float, option("SHARE", "A mutation's mean size, as a share of the range.", min=0.01, max=0.4)
-]
-Plot = Annotated[Path | None, option("OUT", "Plot the scores, as PNG, SVG or PDF.")]
 
 
 def tune(
     context: typer.Context,
-    agent: options.AgentOption = None,
-    params: options.ParamsOption = None,
-    out: Out = None,
-    only: Only = None,
-    fixed: Fixed = None,
-    population: Population = 12,
-    generations: Generations = 6,
-    games: Games = 8,
-    confirm: Confirm = 20,
-    spread: Spread = 0.12,
-    seed: options.SeedOption = 1000,
-    edition: bench.EditionName = "",
-    max_frames: bench.FrameLimit = None,
-    from_level: bench.FromLevel = 1,
-    max_level: bench.MaxLevel = None,
-    delay: bench.Delay = 0,
-    jitter: bench.Jitter = 0,
-    drop: bench.Drop = 0.0,
-    plot: Plot = None,
-    force: options.ForceOption = False,
-    jobs: bench.Jobs = None,
-    scheduler: bench.Scheduler = None,
-    reuse: bench.Reuse = None,
-    as_json: options.JsonOption = False,
+    agent: str | None = options.AGENT,
+    params: Path | None = options.PARAMS,
+    out: Path | None = option("--out FILE", "Write the result here. Default: AGENT-tuned.toml."),
+    only: list[str] = option("--only NAME,...", "Tune only these parameters.", []),
+    fixed: list[str] = option("--fixed NAME,...", "Leave these parameters as they are.", []),
+    population: int = option(
+        "--population N", "Parameter sets in each generation.", 12, min=2, max=200
+    ),
+    generations: int = option("--generations N", "How many generations.", 6, min=1, max=1000),
+    games: int = option(
+        "--games N", "Games that the best sets of a generation play.", 8, min=1, max=1000
+    ),
+    confirm: int = option("--confirm N", "New games to test the winner on.", 20, min=2, max=10_000),
+    spread: float = option(
+        "--spread SHARE",
+        "A mutation's mean size, as a share of the range.",
+        0.12,
+        min=0.01,
+        max=0.4,
+    ),
+    seed: int = option("--seed N", "The first game's seed.", 1000, min=0, max=2**30),
+    edition: str = bench.EDITION,
+    max_frames: int | None = bench.MAX_FRAMES,
+    from_level: int = bench.FROM_LEVEL,
+    max_level: int | None = bench.MAX_LEVEL,
+    delay: int = bench.DELAY,
+    jitter: int = bench.JITTER,
+    drop: float = bench.DROP,
+    plot: Path | None = bench.PLOT,
+    force: bool = options.FORCE,
+    jobs: int | None = bench.JOBS,
+    scheduler: str | None = bench.SCHEDULER,
+    reuse: bool | None = bench.REUSE,
+    as_json: bool = options.JSON,
 ) -> None:
     """Search for better parameters with a genetic algorithm, and test them on new seeds."""
     require_extra("tune", "Tuning", "pymoo")
@@ -58,7 +53,6 @@ def tune(
     from mspacbot.bench.match import Protocol
     from mspacbot.bench.plot import PLOT_SUFFIXES
     from mspacbot.bench.session import open_session
-    from mspacbot.cli.inputs import files_named
     from mspacbot.devices.output import check_outputs, check_suffix
     from mspacbot.tune.genes import Genome
     from mspacbot.tune.report import plot_tuning, print_report, write_tuned_params
@@ -82,5 +76,5 @@ def tune(
         plot_tuning(report, plot, force)
 
 
-def _names(options: list[str] | None) -> list[str]:
-    return " ".join(options or ()).replace(",", " ").split()
+def _names(lists: list[str]) -> list[str]:
+    return " ".join(lists).replace(",", " ").split()
