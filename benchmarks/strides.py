@@ -11,7 +11,7 @@ import random
 from statistics import fmean
 
 from mspacbot.agents.registry import create_agent
-from mspacbot.bench.latency import Latency
+from mspacbot.bench.rig import Latency
 from mspacbot.bench.simulation import reading_of
 from mspacbot.core.joystick import Joystick
 from mspacbot.editions.arcade.edition import ARCADE

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from mspacbot.agents.registry import create_agent
 from mspacbot.bench.account import Ledger, LevelAccount, LevelRules, Truth, summarise_accounts
-from mspacbot.bench.account_table import print_accounts
 from mspacbot.bench.match import Protocol
 from mspacbot.bench.rig import new_rig
+from mspacbot.bench.table import print_accounts
 from mspacbot.core.state import Phase
 from mspacbot.loop import Pipeline
 

@@ -4,9 +4,8 @@ from itertools import cycle, pairwise
 import numpy as np
 import pytest
 
-from mspacbot.bench.latency import Latency
 from mspacbot.bench.match import Protocol
-from mspacbot.bench.rig import CartridgeRig, SimulatedRig, new_rig
+from mspacbot.bench.rig import CartridgeRig, Latency, SimulatedRig, new_rig
 from mspacbot.core.joystick import Direction, Joystick
 from mspacbot.loop import Onlooker, Pipeline
 

@@ -4,7 +4,6 @@ import pytest
 
 from mspacbot.bench.match import Entrant, Match, Protocol, Result
 from mspacbot.bench.saved import SavedGames, package_digest
-from mspacbot.bench.sheet import write_csv
 from mspacbot.bench.summary import (
     interval,
     paired_difference,
@@ -12,7 +11,7 @@ from mspacbot.bench.summary import (
     summarise,
     summarise_run,
 )
-from mspacbot.bench.table import print_summary
+from mspacbot.bench.table import print_summary, write_csv
 
 ENTRANT = Entrant(agent="classic", params={"depth": 9})
 MATCH = Match(entrant=ENTRANT, seed=1)

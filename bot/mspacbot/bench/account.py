@@ -20,7 +20,7 @@ NO_STATE = "(no state)"
 _STATE_FIGURES = {"frames": 0, "points": 0, "deaths": 0}
 SLOWEST_LINK = 1.5
 """In units of `pill_frames`, a time that is longer than any one link, and shorter than two."""
-_FRAMES_WITH_NO_MOVE = {
+FRAMES_WITH_NO_MOVE = {
     Phase.READY: "ready_frames",
     Phase.PAUSE: "pause_frames",
     Phase.DYING: "dying_frames",
@@ -118,7 +118,7 @@ class Ledger:
             self._move(now.cell, last.is_fright)
             self.states[self.state]["frames"] += 1
         else:
-            self._counts[_FRAMES_WITH_NO_MOVE[last.phase]] += 1
+            self._counts[FRAMES_WITH_NO_MOVE[last.phase]] += 1
         ate_fruit = now.score != last.score and self._score(last, now)
         if now.score != last.score or now.is_fright != last.is_fright or now.phase != last.phase:
             self._counts.update(self._route_frames(last, now.pills_eaten > last.pills_eaten))

@@ -2,8 +2,7 @@
 
 from collections import deque
 
-from mspacbot.bench.deaths import BLAME_STEPS, Death
-from mspacbot.bench.last_chance import LastChance, Moment
+from mspacbot.bench.deaths import BLAME_STEPS, Death, LastChance, Moment
 from mspacbot.bench.memory import Memory
 from mspacbot.core.arrays import Ints, Point
 from mspacbot.core.compiled import copy_records
@@ -58,8 +57,7 @@ class CartridgeJudge:
         if not chance.exists:
             return "trapped", chance.trapped_by(name)
         if chance.was_move_right:
-            cause = "lag" if self._delay else "sticky action"
-            return cause, chance.landed_late()
+            return "lag" if self._delay else "sticky action", chance.landed_late()
         deciding = chance.since(self._delay)[0]
         if not _is_read_right(deciding, killer):
             return "misread", f"she or {name} was misread {chance.when}"

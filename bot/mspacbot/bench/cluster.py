@@ -55,22 +55,22 @@ class Cluster(Workers):
         except (CancelledError, OSError) as error:
             raise MspacbotError(f"The scheduler at {self._address} is gone. {_RESUME}") from error
         except (ImportError, AttributeError) as error:  # A worker that joined late has other code.
-            raise OtherCodeError from error
+            raise _other_code() from error
 
     def close(self) -> None:
         self._client.close()
 
     def _check_code(self) -> int:
-        """Returns the number of workers. The scheduler needs the code too, to unpickle orders."""
+        """Returns the number of workers. The scheduler needs the code too, to unpickle jobs."""
         try:
             self._client.run_on_scheduler(package_digest)
         except (ImportError, AttributeError) as error:
-            raise OtherCodeError(f"The scheduler at {self._address}") from error
+            raise _other_code(f"The scheduler at {self._address}") from error
         answers = self._client.run(package_digest, on_error="return")
         alive = {worker: each for worker, each in answers.items() if not isinstance(each, OSError)}
         for worker, answer in alive.items():
             if answer != package_digest():
-                raise OtherCodeError(f"The worker at {worker}")
+                raise _other_code(f"The worker at {worker}")
         return len(alive)
 
 
@@ -84,15 +84,11 @@ def _connect(address: str) -> Client:
         ) from error
 
 
-class OtherCodeError(InputError):
-    def __init__(self, who: str = "A worker") -> None:
-        self.who = who
-
-    def __str__(self) -> str:
-        return (
-            f"{self.who} lacks mspacbot, or has other code than this machine. "
-            "Install the same mspacbot and ale-py there, and restart it."
-        )
+def _other_code(who: str = "A worker") -> InputError:
+    return InputError(
+        f"{who} lacks mspacbot, or has other code than this machine. "
+        "Install the same mspacbot and ale-py there, and restart it."
+    )
 
 
 class Job(NamedTuple):
@@ -140,7 +136,7 @@ class JobResult(NamedTuple):
 def run_job(job: Job) -> JobResult:
     """Play one game. This runs on a worker."""
     if job.source != package_digest():
-        raise OtherCodeError
+        raise _other_code()
     outcome: Result | MspacbotError
     with TemporaryDirectory(prefix="mspacbot-") as name:
         match = _moved_to(folder := Path(name), job)

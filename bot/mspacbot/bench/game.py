@@ -48,47 +48,47 @@ class _TimedPipeline(Pipeline):
         return decision
 
 
-class Game:
-    def __init__(self, match: Match, failures_dir: Path | None = None) -> None:
-        self._match, self._failures_dir = match, failures_dir or recordings_folder()
+class _Game:
+    def __init__(self, match: Match, failures_dir: Path) -> None:
+        self._match, self._failures_dir = match, failures_dir
         self._agent = create_agent(match.entrant.agent, match.entrant.params)
         self._rig = new_rig(match.protocol, match.seed, match.profile)
-        self._pipeline = _TimedPipeline(self._agent, match.seed, self._rig.edition)
+        self.pipeline = _TimedPipeline(self._agent, match.seed, self._rig.edition)
         # If the agent raises, let it do so in the game, which is recorded.
         with suppress(Exception):
-            self._pipeline.warm_up()
-        self._pipeline.reset()
+            self.pipeline.warm_up()
+        self.pipeline.reset()
         if match.protocol.from_level > 1:
-            tell_level(self._pipeline, match.protocol.from_level)
-        self._recent = RecentSteps(self._pipeline.save)
+            # No picture shows a late level, so give the tracker the count that it would have kept.
+            saved = self.pipeline.tracker.save()
+            saved["scorekeeper"]["level"] = match.protocol.from_level
+            self.pipeline.tracker.restore(saved)
+        self._recent = RecentSteps(self.pipeline.save)
         # The random part keeps the files of two runs in one folder apart.
         self._stem = f"{self._agent.name}-seed{match.seed}-{secrets.token_hex(3)}"
         self._source = "bench, simulated" if match.protocol.is_simulated else "bench"
+        self._recording = match.record_dir and match.record_dir / f"{self._stem}{SUFFIX}"
         self._clips: list[Path] = []
 
     def play(self, report: Callable[[int], None]) -> Result:
-        try:
-            return self._play(report)
-        except MspacbotError:
-            raise
-        except (Exception, SystemExit):
-            if (step := self._pipeline.unanswered) is None:
-                raise
-            fault = traceback.format_exc().rstrip()
-            raise MspacbotError(f"{self._describe_failure(step)}\n{fault}") from None
-
-    def _play(self, report: Callable[[int], None]) -> Result:
-        console, level = self._rig.console, None
-        watch = self._death_watch(self._match.deaths_dir)
+        console, match, level = self._rig.console, self._match, None
+        watch = match.deaths_dir and DeathWatch(self._rig.judge(), self._recent, self._keep_death)
         sight = SightJudge(console) if isinstance(console, GeneratedGame) else None
         observers = [each.observe for each in (self._recent, watch, sight) if each]
+        recorder = self._recording and Recorder(
+            self._recording,
+            self._agent,
+            match.seed,
+            self._source,
+            self.pipeline.save,
+            origin=self._origin(0),
+        )
         with ExitStack() as stack:
-            recorder = self._recorder(self._match.record_dir)
             if recorder:
                 observers.append(stack.enter_context(recorder).add)
-                stack.callback(self._record_failure, recorder)
+                stack.callback(lambda: recorder.add_unanswered(self.pipeline.unanswered))
             start = thread_time()
-            for count, step in enumerate(self._rig.steps(self._pipeline)):
+            for count, step in enumerate(self._rig.steps(self.pipeline)):
                 level = level if step.state.change is Change.UNSURE else step.state.level
                 if step.decision is not WAIT:
                     self._rig.ledger.state = step.decision.state or NO_STATE
@@ -109,8 +109,8 @@ class Game:
             is_over=console.is_over,
             ending=self._rig.ending,
             cpu_seconds=thread_time() - start,
-            decide_microseconds=self._pipeline.microseconds,
-            recording=recorder.path if recorder else None,
+            decide_microseconds=self.pipeline.microseconds,
+            recording=self._recording,
             deaths=watch.deaths if watch else None,
             clips=self._clips,
             account=[] if sight else self._rig.ledger.levels,
@@ -118,19 +118,10 @@ class Game:
             sight=sight.sight if sight else None,
         )
 
-    def _record_failure(self, recorder: Recorder) -> None:
-        if self._pipeline.unanswered is not None:
-            recorder.add_unanswered(self._pipeline.unanswered)
-
-    def _death_watch(self, folder: Path | None) -> DeathWatch | None:
-        if folder is None:
-            return None
-
-        def keep(clip: Clip, name: str) -> None:
-            self._clips.append(folder / f"{self._stem}-{name}{SUFFIX}")
-            self._write(self._clips[-1], clip)
-
-        return DeathWatch(self._rig.judge(), self._recent, keep)
+    def _keep_death(self, clip: Clip, name: str) -> None:
+        assert self._match.deaths_dir is not None
+        self._clips.append(self._match.deaths_dir / f"{self._stem}-{name}{SUFFIX}")
+        self._write(self._clips[-1], clip)
 
     def _write(self, path: Path, clip: Clip, unanswered: Step | None = None) -> None:
         (steps, snapshot), seed = clip, self._match.seed
@@ -140,7 +131,7 @@ class Game:
     def _origin(self, first_frame: int) -> Origin:
         return Origin.of(self._match.protocol.model_dump(), self._recent.held[:first_frame])
 
-    def _describe_failure(self, step: Step) -> str:
+    def describe_failure(self, step: Step) -> str:
         entrant, seed = self._match.entrant, self._match.seed
         params = ", ".join(f"{name} = {reprlib.repr(it)}" for name, it in entrant.params.items())
         try:
@@ -156,8 +147,8 @@ class Game:
 
     def _keep_failure(self, step: Step) -> Path:
         match = self._match
-        if match.record_dir:
-            return match.record_dir / f"{self._stem}{SUFFIX}"
+        if self._recording:
+            return self._recording
         if match.protocol.generated and not match.protocol.from_pixels:
             raise MspacbotError("Perfect readings have no pictures. Run the same seed again.")
         steps, snapshot = self._recent.clip()
@@ -172,20 +163,6 @@ class Game:
         self._write(path, Clip(steps[:-1], snapshot), steps[-1])
         return path
 
-    def _recorder(self, folder: Path | None) -> Recorder | None:
-        if folder is None:
-            return None
-        path = folder / f"{self._stem}{SUFFIX}"
-        seed, save = self._match.seed, self._pipeline.save
-        return Recorder(path, self._agent, seed, self._source, save, origin=self._origin(0))
-
-
-def tell_level(pipeline: Pipeline, level: int) -> None:
-    """No picture shows a late level, so the tracker is given the count that it would have kept."""
-    saved = pipeline.tracker.save()
-    saved["scorekeeper"]["level"] = level
-    pipeline.tracker.restore(saved)
-
 
 def play_match(
     match: Match,
@@ -196,4 +173,13 @@ def play_match(
 
     If the agent raises, its last seconds go to `failures_dir`, or else to the stored games.
     """
-    return Game(match, failures_dir).play(report)
+    game = _Game(match, failures_dir or recordings_folder())
+    try:
+        return game.play(report)
+    except MspacbotError:
+        raise
+    except (Exception, SystemExit):
+        if (step := game.pipeline.unanswered) is None:
+            raise
+        fault = traceback.format_exc().rstrip()
+        raise MspacbotError(f"{game.describe_failure(step)}\n{fault}") from None

@@ -166,15 +166,15 @@ class Ending(StrEnum):
     MAX_FRAMES = "max frames"
 
 
-class Sight(Record):
+class Sight(BaseModel):
     """How much of a generated game the bot saw."""
 
-    found_maze: bool
-    is_floor_right: bool
+    found_maze: bool = False
+    is_floor_right: bool = False
     """Whether the last maze that it believed in had exactly the true floor."""
-    sprites: int
+    sprites: int = 0
     """The sprites in view, summed over the pictures of play that the bot was shown."""
-    sprites_right: int
+    sprites_right: int = 0
 
 
 class Result(Record):

@@ -2,6 +2,7 @@
 
 import random
 from abc import ABC, abstractmethod
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -16,7 +17,6 @@ from mspacbot.bench.deaths import Judge
 from mspacbot.bench.generated.art import Art
 from mspacbot.bench.generated.game import FRAMES_PER_SECOND, WAITS, GeneratedGame
 from mspacbot.bench.generated.screen import Screen
-from mspacbot.bench.latency import Latency
 from mspacbot.bench.match import STALL_FRAMES, Ending, Protocol
 from mspacbot.bench.memory import OPENING_FRAMES, cartridge_rules, cartridge_truth, set_clock
 from mspacbot.bench.perfect import perfect_reading
@@ -41,6 +41,10 @@ from mspacbot.vision.tracker import BaseTracker
 
 SEARCH_SECONDS = 0.1, 10.0
 """The least and the most wait after a failed search for the game. Each failure doubles it."""
+STALL_CHANCE = 1 / 300
+"""The chance on each frame that the bot stalls, which makes once in five seconds."""
+STALL_JITTERS = 3
+"""A stall lasts up to this many times the jitter."""
 
 
 class PatientLens(Lens):
@@ -59,6 +63,33 @@ class PatientLens(Lens):
             self._wait = 0.0 if frame else min(max(2 * self._wait, least), most)
             self._next_search = time + self._wait
         return frame or Frame(np.zeros((edition.height, edition.width), np.uint8), time, edition)
+
+
+class Latency:
+    """The time that keys take to reach a game, as on a busy computer."""
+
+    def __init__(self, delay: int, jitter: int, seed: int) -> None:
+        sticks = [Joystick.NOOP] * (delay + jitter + 1)
+        self._sent = deque(sticks, maxlen=len(sticks))
+        """The sticks that were sent, the latest first."""
+        self._delay, self._jitter = delay, jitter
+        self._random = random.Random(seed_for("jitter", seed))
+        self._late_frames = self._stalled_frames = 0
+
+    @property
+    def is_stalled(self) -> bool:
+        """While it is stalled, the bot sees no picture."""
+        return self._stalled_frames > 0
+
+    def deliver(self, stick: Joystick) -> Joystick:
+        """Send one frame's stick, and return the one that lands."""
+        if len(set(self._sent)) == 1:  # Keys that are on their way together keep their order.
+            self._late_frames = self._random.randint(0, self._jitter)
+        self._sent.appendleft(stick)
+        self._stalled_frames -= self.is_stalled
+        if self._random.random() < STALL_CHANCE:
+            self._stalled_frames = self._random.randint(0, STALL_JITTERS * self._jitter)
+        return self._sent[self._delay + self._late_frames]
 
 
 class Rig(ABC):
@@ -173,9 +204,9 @@ class ArcadeRig(Rig):
         return None
 
     def steps(self, pipeline: Pipeline) -> Iterator[Step]:
-        return super().steps(pipeline) if self._protocol.from_pixels else self._unpainted(pipeline)
-
-    def _unpainted(self, pipeline: Pipeline) -> Iterator[Step]:
+        if self._protocol.from_pixels:
+            yield from super().steps(pipeline)
+            return
         blank = np.zeros((self.edition.height, self.edition.width), dtype=np.uint8)
         for _ in self._times():
             step = pipeline.answer(blank, self.read(pipeline.tracker, self.held))

@@ -25,16 +25,7 @@ class SightJudge:
         self._maze: Maze | None = None
         self._origin = 0.0, 0.0
         """The middle of the board's first tile, in the bot's pixels."""
-        self._is_floor_right, self._sprites, self._sprites_right = False, 0, 0
-
-    @property
-    def sight(self) -> Sight:
-        return Sight(
-            found_maze=self._maze is not None,
-            is_floor_right=self._is_floor_right,
-            sprites=self._sprites,
-            sprites_right=self._sprites_right,
-        )
+        self.sight = Sight()
 
     def observe(self, step: Step) -> None:
         game, state = self._game, step.state
@@ -43,13 +34,13 @@ class SightJudge:
         if game.phase is not Phase.PLAY:
             return
         shown = list(filter(game.is_in_view, game.sprites()))
-        self._sprites += len(shown)
+        self.sight.sprites += len(shown)
         believed = {"player": [state.player], "ghost": state.ghosts, "fruit": [state.fruit]}
         left, top = self._origin
         for kind, sprites in believed.items() if state.maze else ():
             places = [((s.x - left) / TILE_PIXELS, (s.y - top) / TILE_PIXELS) for s in sprites if s]
             truths = [(sprite.x, sprite.y) for sprite in shown if sprite.kind == kind]
-            self._sprites_right += _pairs(places, truths)
+            self.sight.sprites_right += _pairs(places, truths)
 
     def _fit(self, maze: Maze) -> None:
         corner, floor = maze.centres.min(axis=0), self._game.board.floor
@@ -59,16 +50,16 @@ class SightJudge:
         found[tiles[:, 1] + height, tiles[:, 0] + width] = 1
         misfits = cv2.matchTemplate(found, floor.astype(np.float32), cv2.TM_SQDIFF)
         left, top = cv2.minMaxLoc(misfits)[2]
-        self._maze = maze
+        self._maze, self.sight.found_maze = maze, True
         self._origin = tuple(corner + np.array([left - width, top - height]) * TILE_PIXELS)
         # No picture shows how far a tunnel runs on, so any length will do.
         beyond = (top, len(found) - top - height), (left, found.shape[1] - left - width)
         least, most = np.pad(floor, beyond), np.pad(floor, beyond, mode="edge")
-        self._is_floor_right = bool(((least <= found) & (found <= most)).all())
+        self.sight.is_floor_right = bool(((least <= found) & (found <= most)).all())
 
 
 def _pairs(places: list[tuple[float, float]], truths: list[tuple[float, float]]) -> int:
-    """How many truths have a place of their own near them. The nearest are paired first."""
+    """How many true places have a believed one of their own nearby. The nearest pair first."""
     pairs = product(range(len(places)), range(len(truths)))
     taken: dict[int, int] = {}
     for gap, place, truth in sorted((math.dist(places[i], truths[j]), i, j) for i, j in pairs):

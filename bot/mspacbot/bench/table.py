@@ -1,76 +1,45 @@
-"""A benchmark's summary, for people."""
+"""A benchmark's summary as tables: for the terminal, and as CSV."""
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+import csv
+import json
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
+from pathlib import Path
 
 from rich.table import Column, Table
 from rich.text import Text
 
-from mspacbot.bench.account import NO_STATE
-from mspacbot.bench.account_table import print_accounts
+from mspacbot.bench.account import FIGURES, FRAMES_WITH_NO_MOVE, NO_STATE
 from mspacbot.bench.match import Ending
 from mspacbot.core.arrays import Plain
 from mspacbot.core.text import printable
 from mspacbot.core.versions import versions_line
+from mspacbot.devices.output import new_file
 from mspacbot.devices.terminal import plain_console
 from mspacbot.editions.registry import EDITIONS
 
 _MOST_STATES = 20
 """An agent may put a number into a state's name, and so have thousands."""
+_LIMITS = {
+    Ending.MAX_LEVEL: "Games that cleared --max-level",
+    Ending.STALLED: "Games cut as they stalled",
+    Ending.MAX_FRAMES: "Games cut by --max-frames",
+}
+_LEGEND = """\
+A level's row is its mean over the N times that it was finished. The last rows
+are a game's: its finished levels, the one that it Ended in, and their Total.
+"of" is the most to be had. Eaten is out of the ghosts that four power pills
+offer, and the fruit that came. Least is the pills at her speed and fixed waits."""
+_CSV_GAME_FIELDS = ("seed", "score", "level", "frames", "is_over", "ending")
+_FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def span(interval: Sequence[float] | None) -> str:
     return "-" if interval is None else "{:,.0f} to {:,.0f}".format(*interval)
 
 
-def _decide(side: Plain, figure: str) -> str:
-    return "-" if side["decide_ms"] is None else f"{side['decide_ms'][figure]:.3f} ms"
-
-
-def _games(side: Plain, count: int) -> str:
-    return f"{count} of {len(side['games'])}"
-
-
-def _ended(side: Plain, ending: Ending) -> str:
-    return _games(side, side["endings"][ending])
-
-
-def _figure(side: Plain, figure: str, form: str, part: str = "account") -> str:
-    return "-" if side[part][figure] is None else format(side[part][figure], form)
-
-
-_LIMITS = {
-    Ending.MAX_LEVEL: "Games that cleared --max-level",
-    Ending.STALLED: "Games cut as they stalled",
-    Ending.MAX_FRAMES: "Games cut by --max-frames",
-}
-_SCORES: dict[str, Callable[[Plain], str]] = {
-    "Mean score": lambda side: f"{side['mean_score']:,.0f}",
-    "95% interval": lambda side: span(side["interval"]),
-    "Median": lambda side: f"{side['median_score']:,.0f}",
-    "Best": lambda side: f"{side['best_score']:,}",
-    "Level, mean": lambda side: f"{side['mean_level']:.1f}" if side["mean_level"] else "-",
-    "Level, best": lambda side: str(side["best_level"] or "-"),
-    "Games that ended in game over": lambda side: _ended(side, Ending.GAME_OVER),
-}
-_SIGHT: dict[str, Callable[[Plain], str]] = {
-    "Games in which a maze was found": lambda side: _games(side, side["sight"]["mazes_found"]),
-    "Games with the floor exactly right": lambda side: _games(side, side["sight"]["floors_right"]),
-    "Sprites right within half a tile": lambda side: _figure(side, "sprite_share", ".1%", "sight"),
-}
-_ACCOUNT: dict[str, Callable[[Plain], str]] = {
-    "Ghosts' points taken": lambda side: _figure(side, "ghost_share", ".1%"),
-    "Fruit's points taken": lambda side: _figure(side, "fruit_share", ".1%"),
-    "Frames a finished level": lambda side: _figure(side, "frames_a_level", ",.0f"),
-    "Frames that it needs at least": lambda side: _figure(side, "least_frames_a_level", ",.0f"),
-}
-_TIMES: dict[str, Callable[[Plain], str]] = {
-    "Time to decide, mean": lambda side: _decide(side, "mean"),
-    "Time to decide, 99th percentile": lambda side: _decide(side, "p99"),
-    "Time a frame, in all": lambda side: f"{side['frame_ms']:.3f} ms",
-    "Frames a second a core": lambda side: f"{side['frames_per_core_second']:,.0f}",
-}
+def _text(figure: float | None, form: str = "{:,.0f}") -> str:
+    return "-" if figure is None else form.format(figure)
 
 
 def simulated_mark(is_simulated: bool, protocol: Plain | None = None) -> str:
@@ -108,27 +77,57 @@ def print_summary(summary: Plain, with_difference: bool = True, with_account: bo
     if with_account:
         print_accounts(sides, mark)
     table = _table(seeds_of(summary) + mark, (side["label"] for side in sides))
-    limits = {
-        title: partial(_ended, ending=ending)
-        for ending, title in _LIMITS.items()
-        if any(side["endings"][ending] for side in sides)
-    }
-    figures = _SIGHT if "sight" in summary else _ACCOUNT
-    for title, cell in (_SCORES | limits | figures | _TIMES).items():
-        table.add_row(title, *map(cell, sides))
+    limits = [limit for limit in _LIMITS if any(side["endings"][limit] for side in sides)]
+    columns = [_figures(side, limits) for side in sides]
+    for title in columns[0]:
+        table.add_row(title, *(column[title] for column in columns))
     console.print(table)
     for side in sides:
         if side["states"].keys() - {NO_STATE}:
             console.print("", _states(side, EDITIONS[summary["edition"]].frames_per_second))
     if "death_causes" in summary:
-        console.print()
-        console.print(_deaths(sides))
+        console.print("", _deaths(sides))
     for comparison in comparisons_of(summary) if with_difference else ():
         console.print(f"\n{describe_difference(summary, comparison)}{mark}.", soft_wrap=True)
     for side in sides:
         if side["hardly_differ"]:
             console.print(f"\n{_alike(side, summary['protocol']['noops'])}", soft_wrap=True)
     console.print(f"\n{versions_line(summary['versions'])}")
+
+
+def _figures(side: Plain, limits: list[Ending]) -> dict[str, str]:
+    """One entrant's column of the summary, by the title of each row."""
+    games, account, decide_ms = len(side["games"]), side["account"], side["decide_ms"] or {}
+    scores = {
+        "Mean score": _text(side["mean_score"]),
+        "95% interval": span(side["interval"]),
+        "Median": _text(side["median_score"]),
+        "Best": _text(side["best_score"]),
+        "Level, mean": _text(side["mean_level"], "{:.1f}"),
+        "Level, best": _text(side["best_level"], "{}"),
+        "Games that ended in game over": f"{side['endings'][Ending.GAME_OVER]} of {games}",
+        **{_LIMITS[limit]: f"{side['endings'][limit]} of {games}" for limit in limits},
+    }
+    if sight := side.get("sight"):
+        details = {
+            "Games in which a maze was found": f"{sight['mazes_found']} of {games}",
+            "Games with the floor exactly right": f"{sight['floors_right']} of {games}",
+            "Sprites right within half a tile": _text(sight["sprite_share"], "{:.1%}"),
+        }
+    else:
+        details = {
+            "Ghosts' points taken": _text(account["ghost_share"], "{:.1%}"),
+            "Fruit's points taken": _text(account["fruit_share"], "{:.1%}"),
+            "Frames a finished level": _text(account["frames_a_level"]),
+            "Frames that it needs at least": _text(account["least_frames_a_level"]),
+        }
+    times = {
+        "Time to decide, mean": _text(decide_ms.get("mean"), "{:.3f} ms"),
+        "Time to decide, 99th percentile": _text(decide_ms.get("p99"), "{:.3f} ms"),
+        "Time a frame, in all": _text(side["frame_ms"], "{:.3f} ms"),
+        "Frames a second a core": _text(side["frames_per_core_second"]),
+    }
+    return scores | details | times
 
 
 def _alike(side: Plain, noops: int) -> str:
@@ -165,3 +164,87 @@ def _deaths(sides: Sequence[Plain]) -> Table:
         table.add_row(cause, *(str(count.get(cause, 0)) for count in counts))
     table.add_row("All", *(str(sum(count.values())) for count in counts))
     return table
+
+
+def print_accounts(sides: list[Plain], mark: str) -> None:
+    console = plain_console()
+    for side in sides:
+        for title, cells_of in (("Points", _points_cells), ("Frames", _frames_cells)):
+            table = Table("Level", box=None, pad_edge=False, padding=(0, 0, 0, 1))
+            for heading, _ in cells_of(side["account"]["finished"]):
+                table.add_column(heading, justify="right", overflow="fold")
+            for name, row in _account_rows(side["account"]):
+                table.add_row(name, *(text for _, text in cells_of(row)))
+            console.print(f"{title} of {side['label']}{mark}", soft_wrap=True)
+            console.print(table, "")
+    console.print(_LEGEND + "\n", soft_wrap=True)
+
+
+def _points_cells(row: Plain) -> list[tuple[str, str]]:
+    return [
+        ("Pills", _text(row["pill_points"])),
+        ("of", _text(row.get("most_pill_points"))),
+        ("Ghosts", _text(row["ghost_points"])),
+        ("of", _text(row.get("most_ghost_points"))),
+        ("Eaten", _counts(row["ghosts_eaten"], row.get("most_ghosts"))),
+        ("Fruit", _text(row["fruit_points"])),
+        ("of", _text(row.get("most_fruit_points"))),
+        ("Eaten", _counts(row["fruit_eaten"], row["fruit_came"])),
+        ("All", _text(row["points"])),
+    ]
+
+
+def _frames_cells(row: Plain) -> list[tuple[str, str]]:
+    return [
+        ("N", _text(row.get("count"))),
+        ("Eating", _text(row["eating_frames"])),
+        ("Walking", _text(row["walking_frames"])),
+        ("Waiting", _text(row["waiting_frames"])),
+        ("Chasing", _text(row["chasing_frames"])),
+        ("No move", _text(sum(row[name] for name in FRAMES_WITH_NO_MOVE.values()))),
+        ("All", _text(row["frames"])),
+        ("Least", _text(row.get("least_frames"))),
+        ("Deaths", _counts(row["deaths"])),
+    ]
+
+
+def _counts(*means: float | None) -> str:
+    """Small means, as in "2.5/4"."""
+    known = (mean for mean in means if mean is not None)
+    return "/".join(f"{mean:.{int(mean < 100)}f}".removesuffix(".0") for mean in known)
+
+
+def _account_rows(account: Plain) -> Iterator[tuple[str, Plain]]:
+    for row in account["levels"]:
+        yield "-".join(map(str, sorted({row["first"], row["last"]}))), row
+    finished, unfinished = account["finished"], account["unfinished"]
+    if finished["count"]:
+        yield "Finished", finished
+    if unfinished["count"]:  # A part of a level has no most or least.
+        taken = [name for name in FIGURES if not name.startswith(("most_", "least_"))]
+        yield "Ended", {name: unfinished[name] for name in ("count", *taken)}
+        if finished["count"]:
+            yield "Total", {name: finished[name] + unfinished[name] for name in taken}
+
+
+def write_csv(summary: Plain, path: Path, force: bool) -> None:
+    rows = [
+        {name: game[name] for name in _CSV_GAME_FIELDS}
+        | {"agent": side["label"], "simulated": summary["simulated"]}
+        | summary["protocol"]
+        | {f"{name.replace('-', '_')}_version": v for name, v in summary["versions"].items()}
+        | {"params": json.dumps(side["params"]), "recording": game["recording"]}
+        for side in sides_of(summary)
+        for game in side["games"]
+    ]
+    with new_file(path, force) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, rows[0])
+        writer.writeheader()
+        writer.writerows({name: _cell(value) for name, value in row.items()} for row in rows)
+
+
+def _cell(value: object) -> object:
+    """An agent's name may look like a formula. After an apostrophe, a spreadsheet runs none."""
+    if not isinstance(value, str):
+        return value
+    return "'" * value.lstrip().startswith(_FORMULA_STARTS) + printable(value)

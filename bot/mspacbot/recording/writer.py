@@ -150,10 +150,11 @@ class Recorder:
                 self._end_segment()
                 self._snapshot = self._take_snapshot()
 
-    def add_unanswered(self, step: Step) -> None:
-        """Record the frame on which the agent raised, so that a replay raises there too."""
-        self.add(step)
-        self.note("The agent did not answer on this frame.")
+    def add_unanswered(self, step: Step | None) -> None:
+        """Record the frame on which the agent raised, if any, so that a replay raises there too."""
+        if step is not None:
+            self.add(step)
+            self.note("The agent did not answer on this frame.")
 
     def note(self, text: str) -> None:
         """Mark the present moment on the timeline, such as a pause and its reason."""
@@ -267,5 +268,4 @@ def write_clip(
     ) as recorder:
         for step in steps:
             recorder.add(step)
-        if unanswered:
-            recorder.add_unanswered(unanswered)
+        recorder.add_unanswered(unanswered)

@@ -27,7 +27,7 @@ class Board:
     pills: Bools
     power_pills: Bools
     pen: Bools
-    """Its inside, which is not floor. All false where there is no pen, as is `door`."""
+    """The pen's inside, which is not floor. With no pen, this and `door` are all false."""
     door: Bools
     start: Point
     home: Point
@@ -129,7 +129,7 @@ def _mirrored(tiles: Bools, is_mirrored: bool) -> Bools:
 
 
 def _room(dice: Dice, floor: Bools, block: Bools, ys: list[int], xs: list[int]) -> Bools:
-    """Up to two cells by two, cleared of walls."""
+    """An open space of up to two cells by two, cleared of walls."""
     while True:
         rows = ys[dice.randrange(len(ys) - 1) :][: dice.randint(2, 3)]
         columns = xs[dice.randrange(len(xs) - 1) :][: dice.randint(2, 3)]
@@ -140,7 +140,7 @@ def _room(dice: Dice, floor: Bools, block: Bools, ys: list[int], xs: list[int]) 
 
 
 def _tunnels(dice: Dice, floor: Bools, ys: list[int], xs: list[int], is_mirrored: bool) -> Bools:
-    """Each is dug from both edges to the first corridor that it meets."""
+    """Each tunnel is dug from both edges to the first corridor that it meets."""
     tunnels = np.zeros_like(floor)
     sideways, upright = dice.choice((0, 1, 1, 2)), dice.choice((0, 0, 0, 1))
     for dug, open_tiles, lines, count in (
@@ -199,7 +199,7 @@ def _bare(dice: Dice, corridors: Bools, tunnels: Bools, block: Bools) -> Bools:
 
 
 def _power_pills(dice: Dice, pills: Bools, is_mirrored: bool) -> Bools:
-    """Each is the farthest from the others of a few pills picked by chance."""
+    """For each power pill, a few pills are picked by chance, and the most remote one wins."""
     count, power = dice.choice((0, 1, 2, 3, 4, 4, 4, 4, 5, 6, 7, 8)), np.zeros_like(pills)
     while (missing := count - np.count_nonzero(power)) > 0:
         taken = [np.array(pills.shape) / 2, *np.argwhere(power)]

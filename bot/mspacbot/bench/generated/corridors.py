@@ -21,7 +21,7 @@ class Mover:
     y: float
     way: Direction = LEFT
     next_way: Direction | None = None
-    """Chosen on entering a tile, for its middle."""
+    """The way that it will take at the middle of its tile. It is chosen on entering the tile."""
     place: str = "maze"
     """For a ghost also "eyes", "entering", "pen" or "leaving"."""
     is_edible: bool = False
@@ -35,7 +35,7 @@ class Mover:
 
     @property
     def to_middle(self) -> float:
-        """Along its way; less than 0 once it has passed."""
+        """The distance ahead to the middle of its tile. It is negative once that is passed."""
         (x, y), (dx, dy) = self.tile, STEPS[self.way]
         return (x - self.x) * dx + (y - self.y) * dy
 
@@ -49,7 +49,7 @@ class Mover:
         return earned - self.owed_tiles
 
     def slide(self, x: float, y: float, tiles: float) -> bool:
-        """Toward a place. Returns whether it is there."""
+        """Move toward a place. Returns whether it is there."""
         self.x += max(-tiles, min(tiles, x - self.x))
         self.y += max(-tiles, min(tiles, y - self.y))
         return self.tiles_to(x, y) < TINY
@@ -63,7 +63,7 @@ class Corridors:
         self._hidden, (self._height, self._width) = hidden, loop.shape
         tiles = {(x - hidden, y - hidden) for y, x in np.argwhere(loop).tolist()}
         self.ways: dict[Tile, dict[Direction, Tile]] = {tile: {} for tile in tiles}
-        """From each tile, in the order in which the machine breaks a tie."""
+        """The exits of each tile, in the order in which the machine breaks a tie."""
         for (x, y), ways in self.ways.items():
             for way in (UP, LEFT, DOWN, RIGHT):
                 beside = Mover(*self._wrapped(x + way.dx, y + way.dy)).tile
@@ -96,7 +96,7 @@ class Corridors:
         return self._steps[goal]
 
     def go(self, mover: Mover, tiles: float, way_at_middle: Callable[[], Direction | None]) -> None:
-        """`way_at_middle` gives `None` to stop there."""
+        """Move on. At each tile's middle, `way_at_middle` gives the next way, or None to stop."""
         while tiles > TINY:
             ahead = mover.to_middle
             if abs(ahead) < TINY:

@@ -65,7 +65,7 @@ class GeneratedGame:
             self._tick(next(iter(stick.directions), None), 1 / self.rules.ticks_per_second)
 
     def sprites(self) -> list[Sprite]:
-        """Those that are drawn, lowest first. In a tunnel one may be off the board."""
+        """The sprites that are drawn, the lowest first. In a tunnel one may be off the board."""
         her, fruit, is_paused = self.her, self.fruit, self.pause > 0
         sprites = [] if is_paused else [Sprite("player", her.x, her.y, her.way)]
         if self.phase not in (Phase.READY, Phase.PLAY) and self.phase_seconds > 1:
@@ -150,8 +150,8 @@ class GeneratedGame:
         has_changed = any(0 < at - self._mode_seconds <= seconds for at in MODE_CHANGES)
         self._mode_seconds += seconds
         for ghost, habit in zip(self.ghosts, self.rules.habits, strict=True):
-            is_fickle = habit == "reversing" and self._dice.toss(seconds / REVERSAL_SECONDS)
-            if is_fickle or (has_changed and habit == "arcade"):
+            turns_by_chance = habit == "reversing" and self._dice.toss(seconds / REVERSAL_SECONDS)
+            if turns_by_chance or (has_changed and habit == "arcade"):
                 _turn_back(ghost)
 
     def _move_her(self, wanted: Direction | None, seconds: float) -> None:
@@ -284,7 +284,7 @@ class GeneratedGame:
         return min(ways, key=lambda way: (column + way.dx - x) ** 2 + (row + way.dy - y) ** 2)
 
     def _target(self, number: int) -> tuple[int, int]:
-        """Pac-Man's: her, ahead of her, across her from the first ghost, and her from afar."""
+        """Pac-Man's targets: her, ahead of her, beyond her from the first ghost, her if far."""
         (x, y), way, role = self.her.tile, self.her.way, number % 4
         (first_x, first_y), (own_x, own_y) = self.ghosts[0].tile, self.ghosts[number].tile
         is_shy = role == 3 and (x - own_x) ** 2 + (y - own_y) ** 2 < 64

@@ -34,7 +34,7 @@ class Tiles(NamedTuple):
     top: int
     width: float
     height: float
-    """Of one tile."""
+    """`width` and `height` are those of one tile."""
 
     def to_pixels(self, x: float, y: float) -> Point:
         return Point(self.left + (x + 0.5) * self.width, self.top + (y + 0.5) * self.height)

@@ -17,7 +17,7 @@ from mspacbot.core.state import GhostState
 POSES = 4
 _FINE = 64
 _X, _Y = np.meshgrid(*[(np.arange(_FINE) + 0.5) * 2 / _FINE - 1] * 2)
-"""A shape is a test on these, which run from -1 to 1."""
+"""Coordinates from -1 to 1. A shape is a condition on them."""
 _RADIUS, _ANGLE = np.hypot(_X, _Y), np.arctan2(_Y, _X)
 _PILLS = {
     "square": _RADIUS < 2,
@@ -153,11 +153,11 @@ def fruit_stamp(art: Art, kind: int) -> Stamp:
 
 def text_stamp(art: Art, text: str, height_pixels: int) -> Stamp:
     """`height_pixels` is that of a digit."""
-    ink = _lettering(art.font, text)
-    left, top, width, height = cv2.boundingRect(ink)
+    mask = _lettering(art.font, text)
+    left, top, width, height = cv2.boundingRect(mask)
     size = max(round(width * height_pixels / height), 1), height_pixels
     how = cv2.INTER_AREA if height > height_pixels else cv2.INTER_NEAREST_EXACT
-    small = cv2.resize(ink[top : top + height, left : left + width], size, interpolation=how)
+    small = cv2.resize(mask[top : top + height, left : left + width], size, interpolation=how)
     colours = np.full((*small.shape, 3), art.colours.text, dtype=np.uint8)
     return Stamp(colours, (small / 255).astype(np.float32))
 
