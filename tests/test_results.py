@@ -198,7 +198,8 @@ def test_a_million_that_is_carried_over_a_long_pause_is_doubted():
 def test_a_session_tells_once_of_a_game_that_runs_too_fast(speed):
     shots = [shot.picture for shot in random_play()[: 500 * speed : speed]]
     news = []
-    session = Session(Pipeline(Onlooker()), Status(), Switches(), lambda _: None, show=news.append)
+    session = Session(Pipeline(Onlooker()), Status(), Switches(), lambda _: None)
+    session.listeners.append(news.append)
     session.play(Projector(Frame(shot, n / 60, ATARI) for n, shot in enumerate(shots)), games=1)
     warnings = [each for each in news if isinstance(each, str) and "play badly" in each]
     assert ["turbo" in each for each in warnings] == [True] * (speed > 1)

@@ -3,6 +3,7 @@
 import json
 import math
 import os
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -121,7 +122,7 @@ def _run_session(request: "Request", as_json: bool) -> int:
         live = LivePlay(request, status, users_environment)
         session = live.session
         try:
-            with status:
+            with status.line:
                 live.play(target)
         except BaseException:
             if session.games:  # A failure in the third game must not lose the first two.
@@ -141,7 +142,7 @@ def _let_a_person_play(seed: int, ghosts: int) -> None:
     from mspacbot.devices.emulator import BuiltInEmulator
     from mspacbot.devices.windows import bring_forward
 
-    with open_desktop() as desktop, BuiltInEmulator(seed, ghosts) as emulator:
+    with open_desktop() as desktop, closing(BuiltInEmulator(seed, ghosts)) as emulator:
         bring_forward(desktop, emulator.open(desktop))
         typer.echo("Arrow keys move, F2 starts a new game. Close the window to end.", err=True)
         emulator.wait_until_closed()

@@ -5,7 +5,6 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
-from typing import Self
 
 from mspacbot.core.errors import MspacbotError
 from mspacbot.devices.desktop.interface import Desktop, Window
@@ -49,9 +48,6 @@ class BuiltInEmulator:
     def wait_until_closed(self) -> None:
         self._process.wait()
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
+    def close(self) -> None:
         with self._process:
             self._process.kill()

@@ -38,7 +38,6 @@ class StartedProgram(ExitStack):
         super().__init__()
         self.program, *self._arguments = command
         self._advice = advice
-        self._window: Window | None = None
 
     def start(self) -> psutil.Popen:
         """Start the program. What it prints goes to the file `log`."""
@@ -47,27 +46,6 @@ class StartedProgram(ExitStack):
         folder = Path(tempfile.mkdtemp(prefix="mspacbot-"))
         self.callback(shutil.rmtree, folder, ignore_errors=True)
         self.log = folder / "log"
-        process = self._start(folder)
-        watchdog.on_death(clean_up, process.pid, str(folder))
-        return process
-
-    def open(self, desktop: Desktop) -> Window:
-        """The program's window. The first call starts the program."""
-        if self._window is None:
-            self._window = _steady_window(desktop, self.start())
-            if self._window is None:
-                said = self.log.read_text(errors="replace").strip().splitlines()[-3:]
-                raise MspacbotError(
-                    f"{self.program} opened no window. Start it yourself, and use --window."
-                    + "".join(f"\n  It said: {printable(line)}" for line in said)
-                )
-        return self._window
-
-    def _set_up(self, folder: Path) -> tuple[list[str], Path | None]:
-        """Returns the program's arguments, and its own home if it is to leave the user's alone."""
-        return self._arguments, None
-
-    def _start(self, folder: Path) -> psutil.Popen:
         arguments, home = self._set_up(folder)
         linux = _ON_LINUX | ({"XDG_CONFIG_HOME": str(home)} if home else {})
         with self.log.open("wb") as log:
@@ -87,7 +65,22 @@ class StartedProgram(ExitStack):
                     f"{self.program} does not start: {error.strerror}. {self._advice}"
                 ) from error
         self.callback(end_process, process)
+        watchdog.on_death(clean_up, process.pid, str(folder))
         return process
+
+    def open(self, desktop: Desktop) -> Window:
+        """Start the program, and wait for its window."""
+        if window := _steady_window(desktop, self.start()):
+            return window
+        said = self.log.read_text(errors="replace").strip().splitlines()[-3:]
+        raise MspacbotError(
+            f"{self.program} opened no window. Start it yourself, and use --window."
+            + "".join(f"\n  It said: {printable(line)}" for line in said)
+        )
+
+    def _set_up(self, folder: Path) -> tuple[list[str], Path | None]:
+        """Returns the program's arguments, and its own home if it is to leave the user's alone."""
+        return self._arguments, None
 
 
 def _steady_window(desktop: Desktop, process: psutil.Popen) -> Window | None:

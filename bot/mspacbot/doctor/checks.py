@@ -2,11 +2,10 @@
 
 import shlex
 import shutil
-import statistics
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from functools import partial
+from contextlib import closing
 from importlib.metadata import distributions
 from typing import Literal, NamedTuple
 
@@ -14,7 +13,6 @@ import cv2
 
 from mspacbot.core.errors import MspacbotError
 from mspacbot.core.joystick import Joystick
-from mspacbot.core.profile import Launch
 from mspacbot.devices.console import Console, cartridge_path
 from mspacbot.devices.desktop.interface import Desktop, is_wayland
 from mspacbot.devices.desktop.system import open_desktop
@@ -76,24 +74,9 @@ def _examine_desktop() -> list[Diagnosis]:
 def _examine_window(desktop: Desktop) -> Iterator[Diagnosis]:
     for sentence in desktop.missing_permissions():
         yield Diagnosis("permissions", "failed", sentence)
-    with Probe(desktop) as probe:
-        checks: tuple[Callable[[], str], ...] = (
-            probe.check_capture,
-            partial(_capture_speed, probe, desktop.capture_budget_ms),
-            probe.check_keys,
-            probe.check_hotkeys,
-        )
+    with closing(Probe(desktop)) as probe:
+        checks = probe.check_capture, probe.check_speed, probe.check_keys, probe.check_hotkeys
         yield from map(_check, _WINDOW_CHECKS, checks)
-
-
-def _capture_speed(probe: Probe, budget_ms: float) -> str:
-    milliseconds = 1000 * statistics.median(probe.time_capture() for _ in range(30))
-    if milliseconds > budget_ms:
-        raise MspacbotError(
-            f"A capture takes {milliseconds:.0f} ms, so frames will be missed. Run mspacbot on the"
-            " machine that has the display, close busy programs, and keep the game's window small."
-        )
-    return f"{milliseconds:.1f} ms a frame"
 
 
 def _opencv() -> str:
@@ -155,12 +138,12 @@ def _examine_emulators() -> Iterator[Diagnosis]:
     """Every emulator is optional, so a missing one is skipped and does not fail."""
     for name, emulator in known_emulators().items():
         if emulator.launch:
-            check = _check(name, partial(_installed, name, emulator.launch))
-            yield check if check.status == "ok" else check._replace(status="skipped")
+            try:
+                program = InstalledEmulator(emulator.launch).program
+                advice = f"To play it: mspacbot play --emulator {name}"
+                yield Diagnosis(name, "ok", f"{program}. {advice}")
+            except MspacbotError as error:
+                yield Diagnosis(name, "skipped", str(error))
         elif command := emulator.command:
             status: Status = "ok" if shutil.which(command[0]) else "skipped"
             yield Diagnosis(command[0], status, f"It is optional. To run it: {shlex.join(command)}")
-
-
-def _installed(name: str, launch: Launch) -> str:
-    return f"{InstalledEmulator(launch).program}. To play it: mspacbot play --emulator {name}"

@@ -1,10 +1,11 @@
 """A window of the doctor's own, on which capture and keys are tried."""
 
 import os
+import statistics
 import threading
 import time
+import timeit
 from collections.abc import Callable
-from typing import Self
 
 import numpy as np
 
@@ -61,10 +62,15 @@ class Probe:
             raise MspacbotError(explain_wrong_capture(self._grab()))
         return "a window is captured as it was drawn"
 
-    def time_capture(self) -> float:
-        began = time.perf_counter()
-        self._grab()
-        return time.perf_counter() - began
+    def check_speed(self) -> str:
+        milliseconds = 1000 * statistics.median(timeit.repeat(self._grab, repeat=30, number=1))
+        if milliseconds > self._desktop.capture_budget_ms:
+            raise MspacbotError(
+                f"A capture takes {milliseconds:.0f} ms, so frames will be missed. Run mspacbot on"
+                " the machine that has the display, close busy programs, and keep the game's window"
+                " small."
+            )
+        return f"{milliseconds:.1f} ms a frame"
 
     def check_keys(self) -> str:
         lost = [name for name in _KEYS if not self._arrives(name)]
@@ -124,10 +130,7 @@ class Probe:
             time.sleep(0.01)
         return False
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
+    def close(self) -> None:
         self._keyboard.__exit__()
         self._canvas.destroy()
 

@@ -33,8 +33,8 @@ class Alarm:
             buffer=(wave * _LOUDNESS * 2**15).astype(np.int16).tobytes()
         )
 
-    def watch(self, step: Step) -> None:
-        if self._beep is None or not step.by_person:
+    def watch(self, step: Step | str) -> None:
+        if self._beep is None or isinstance(step, str) or not step.by_person:
             return
         if (seconds := caught_in(step.state)) is not None and seconds < URGENT_SECONDS:
             if step.state.time - self._danger_at > _REST_SECONDS:

@@ -67,15 +67,14 @@ class GameFigures:
         return self._play_frames / self._play_seconds if self._play_seconds else None
 
     def to_dict(self) -> Plain:
+        is_recorded = self.recording and self.recording.exists()
         return {
             "score": self.score,
             "level": self.level,
             "frames": self.frames,
             "person_frames": self.person_frames,
             "finished": self.is_finished,
-            "recording": str(self.recording)
-            if self.recording and self.recording.exists()
-            else None,
+            "recording": str(self.recording) if is_recorded else None,
             "doubts": self.doubts,
             "debrief": self.debrief,
             "frames_per_second": _rounded(self.frames_per_second),

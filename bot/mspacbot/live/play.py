@@ -3,8 +3,8 @@
 import gc
 import sys
 import threading
-from collections.abc import Callable, Iterable
-from contextlib import ExitStack, nullcontext, suppress
+from collections.abc import Iterable
+from contextlib import AbstractContextManager, ExitStack, closing, nullcontext, suppress
 from functools import cache, partial
 from pathlib import Path
 
@@ -12,7 +12,6 @@ from mspacbot.agents.registry import coach_from, create_agent
 from mspacbot.core.agent import Agent
 from mspacbot.core.edition import Edition
 from mspacbot.core.errors import InputError, NoGameError
-from mspacbot.core.step import Step
 from mspacbot.devices.desktop.interface import Desktop, Window
 from mspacbot.devices.keyboard import Hotkeys, Keyboard, code_of
 from mspacbot.devices.windows import bring_forward
@@ -22,7 +21,7 @@ from mspacbot.live.figures import GameFigures
 from mspacbot.live.headless import HeadlessBackend
 from mspacbot.live.request import Request, Target
 from mspacbot.live.session import Session
-from mspacbot.live.show.window import ShowWindow, Tally
+from mspacbot.live.show.window import ShowWindow
 from mspacbot.live.status import Status
 from mspacbot.live.switches import Switches
 from mspacbot.live.window.backend import SHE_IS_NOT_FOUND, WindowBackend
@@ -46,7 +45,7 @@ class LivePlay:
 
     def __init__(self, request: Request, status: Status, users_environment: dict[str, str]) -> None:
         """`users_environment` names the user's display. Our own may name a private one."""
-        self._request, self._users_environment = request, users_environment
+        self._request, self._say, self._users_environment = request, status.say, users_environment
         self._layers = CLEAN_LAYERS if request.layers is None else parse_layers(request.layers)
         self._debriefs: list[threading.Thread] = []
         self._has_warned_of_size = self._has_ended = False
@@ -61,10 +60,10 @@ class LivePlay:
     def play(self, target: Target | None) -> None:
         session, request = self.session, self._request
         self._warn_of_size()
-        with self._show_window() if request.show else nullcontext() as show:
+        with self._show_window() as show:
             if not request.is_for_another_emulator:
                 self._prepare(BUILT_IN, has_window=target is not None)
-            elif target and (name := self._profile_for(target.open_window)):
+            elif target and (name := self._profile_name(target)):
                 self._prepare(EDITIONS[load_profile(name).edition])
             with session.switches.obeyed():
                 if target is None:
@@ -81,13 +80,11 @@ class LivePlay:
         for thread in self._debriefs:
             thread.join()
 
-    def _show_window(self) -> ShowWindow:
-        session = self.session
-
-        def tally() -> Tally:
-            return Tally(len(session.games), session.best_score)
-
-        return ShowWindow(session.status.say, self._layers, tally, self._users_environment)
+    def _show_window(self) -> AbstractContextManager[ShowWindow | None]:
+        if not self._request.show:
+            return nullcontext()
+        games = self.session.games
+        return closing(ShowWindow(self._say, self._layers, games, self._users_environment))
 
     def _after_game(self, game: GameFigures) -> None:
         """A debrief takes seconds, so it runs on a thread while the person begins the next game."""
@@ -98,20 +95,20 @@ class LivePlay:
             self._debriefs[-1].start()
 
     def _debrief(self, game: GameFigures, number: int) -> None:
-        session = self.session
         with suppress(InputError):  # A failure to write the recording is already reported.
             game.debrief = debrief(Recording(game.recording)) if game.recording else []
         if game.debrief and not self._has_ended:
-            session.status.say("\n  ".join([f"Game {number}:", *game.debrief]))
+            self._say("\n  ".join([f"Game {number}:", *game.debrief]))
 
     def _warn_of_size(self) -> None:
         if not self._has_warned_of_size and (warning := size_warning()):
             self._has_warned_of_size = True
-            self.session.status.say(warning)
+            self._say(warning)
 
-    def _profile_for(self, window: Callable[[], Window]) -> str | None:
+    def _profile_name(self, target: Target) -> str | None:
+        """Unless the user has named a profile, this opens the window to recognise its program."""
         named = self._request.profile or self._request.emulator
-        return named or next(iter(self._recognise(window()).profiles), None)
+        return named or next(iter(self._recognise(target.open_window()).profiles), None)
 
     def _prepare(self, edition: Edition, has_window: bool = True) -> bool:
         """Load an edition's kernels. Returns False if they were loaded already."""
@@ -148,17 +145,21 @@ class LivePlay:
             if request.emulator:
                 program = program._replace(is_known=True, has_the_game_loaded=True)
             _check_keys(program, actions, desktop)
-            lens = Lens(self._profile_for(lambda: window))
+            lens = Lens(self._profile_name(target))
             session.pipeline.art, session.pipeline.rules = lens.art, lens.profile.rules
             camera = Camera(desktop, lens, window, request.region)
             if show is not None:
                 show.open(desktop, None if request.background else window)
-            session.show = partial(_notify, show, self._alarm())
-            keyboard = (
-                None if request.watch else stack.enter_context(self._keyboard(target, window))
-            )
+                session.listeners.append(show.show)
+            if request.sound:
+                from mspacbot.live.alarm import Alarm  # Only --sound needs pygame in this process.
+
+                session.listeners.append(Alarm(self._say).watch)
+            keyboard = None if request.watch else stack.enter_context(Keyboard(desktop, window))
+            if keyboard:
+                keyboard.on_timeout = partial(self._say, "Paused: the agent does not answer.")
             hotkeys.withhold_from(window)
-            session.status.say(self._greeting(window, program))
+            self._say(self._greeting(window, program))
             bring_forward(desktop, window)
             switches.stop_after(request.seconds)
             guard = Guard(program.is_known)
@@ -169,18 +170,6 @@ class LivePlay:
             game_window.may_reopen = request.is_for_another_emulator
             game_window.is_out_of_reach = request.background
             self._play_games(game_window, program)
-
-    def _alarm(self) -> Callable[[Step], None] | None:
-        if not self._request.sound:
-            return None
-        from mspacbot.live.alarm import Alarm  # Only --sound needs pygame in this process.
-
-        return Alarm(self.session.status.say).watch
-
-    def _keyboard(self, target: Target, window: Window) -> Keyboard:
-        keyboard = Keyboard(target.desktop, window)
-        keyboard.on_timeout = lambda: self.session.status.say("Paused: the agent does not answer.")
-        return keyboard
 
     def _greeting(self, window: Window, program: Program) -> str:
         request = self._request
@@ -228,15 +217,6 @@ def _agent_for(request: Request) -> Agent:
     if request.reaction_seconds is None and not (request.watch and agent.name == "planner"):
         return agent
     return coach_from(agent, request.reaction_seconds)
-
-
-def _notify(
-    show: ShowWindow | None, alarm: Callable[[Step], None] | None, news: Step | str
-) -> None:
-    if alarm is not None and isinstance(news, Step):
-        alarm(news)
-    if show is not None:
-        show.show(news)
 
 
 def _check_keys(program: Program, hotkeys: Iterable[str], desktop: Desktop) -> None:

@@ -7,8 +7,9 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -137,7 +138,7 @@ def _at_most_one(**options: object) -> None:
 class Target(NamedTuple):
     desktop: Desktop
     open_window: Callable[[], Window]
-    """Starts the emulator if the bot is to start it, so call this only when ready to play."""
+    """The first call may start the game, so make it only when ready to play."""
 
 
 @contextmanager
@@ -145,35 +146,33 @@ def open_target(request: Request, say: Callable[[str], None]) -> Iterator[Target
     """Yields `None` if the game is to be played headless, in this process."""
     if request.background and request.show:
         open_desktop().close()  # The user's own display must be there for that window.
-    with PrivateDisplay() if request.background else nullcontext():
-        yield from _open_target(request, say)
-
-
-def _open_target(request: Request, say: Callable[[str], None]) -> Iterator[Target | None]:
-    desktop = _desktop_for(request, say)
-    if desktop is None:
-        yield None
-        return
-    with desktop:
-        desktop.require_permissions()
+    with ExitStack() as stack:
+        if request.background:
+            stack.enter_context(PrivateDisplay())
+        if (desktop := _desktop_for(request, say)) is None:
+            yield None
+            return
+        stack.enter_context(desktop).require_permissions()
         if request.title is not None:
             window = find_window(desktop, request.title, OPENING_SECONDS)
             yield Target(desktop, lambda: window)
         elif request.region is not None:
             window = window_under(desktop, request.region)
             yield Target(desktop, lambda: window)
-        elif request.command:
-            with StartedProgram(request.command) as program:
-                yield Target(desktop, lambda: program.open(desktop))
-        elif request.emulator is not None:
-            from mspacbot.devices.installed_emulator import InstalledEmulator
-            from mspacbot.live.window.program import launch_named
-
-            with InstalledEmulator(launch_named(request.emulator)) as installed:
-                yield Target(desktop, lambda: installed.open(desktop))
         else:
-            with BuiltInEmulator(request.seed, request.ghosts) as emulator:
-                yield Target(desktop, lambda: emulator.open(desktop))
+            program = stack.enter_context(closing(_program_for(request)))
+            yield Target(desktop, cache(lambda: program.open(desktop)))
+
+
+def _program_for(request: Request) -> StartedProgram | BuiltInEmulator:
+    if request.command:
+        return StartedProgram(request.command)
+    if request.emulator is None:
+        return BuiltInEmulator(request.seed, request.ghosts)
+    from mspacbot.devices.installed_emulator import InstalledEmulator
+    from mspacbot.live.window.program import launch_named
+
+    return InstalledEmulator(launch_named(request.emulator))
 
 
 def _desktop_for(request: Request, say: Callable[[str], None]) -> Desktop | None:

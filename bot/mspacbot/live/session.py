@@ -61,8 +61,8 @@ class Session:
     """Where to record a game, by its number from 1."""
     on_game_end: Callable[[GameFigures], None] = lambda game: None
     """Called once a game's recording is closed."""
-    show: Callable[[Step | str], None] = lambda news: None
-    """Called with each step and each announcement."""
+    listeners: list[Callable[[Step | str], None]] = field(default_factory=list)
+    """Each is called with every step and every announcement."""
     games: list[GameFigures] = field(default_factory=list)
     _recorder: Recorder | None = None
     _pace: Pace | None = field(default_factory=Pace)
@@ -96,15 +96,12 @@ class Session:
     def announce(self, message: str) -> None:
         """Report a pause or its end, on the terminal and on the recording's timeline."""
         self.status.say(message)
-        self.show(message)
+        for listener in self.listeners:
+            listener(message)
         if self.games:
             self.games[-1].skip_pause()
         if self._recorder is not None:
             self._recorder.note(message)
-
-    @property
-    def best_score(self) -> int:
-        return max((game.score or 0 for game in self.games), default=0)
 
     def to_dict(self) -> Plain:
         # A game that was cut short would drag the mean down. It counts only if all were.
@@ -122,19 +119,12 @@ class Session:
         pipeline, number = self.pipeline, len(self.games) + 1
         figures = GameFigures(self.recording_path(number))
         with ExitStack() as stack:
-            if figures.recording is not None:
-                self._recorder = stack.enter_context(
-                    Recorder(
-                        figures.recording,
-                        pipeline.agent,
-                        pipeline.seed,
-                        backend.source,
-                        pipeline.save,
-                        origin=backend.origin,
-                    )
-                )
+            if path := figures.recording:
+                agent, seed, source = pipeline.agent, pipeline.seed, backend.source
+                recorder = Recorder(path, agent, seed, source, pipeline.save, origin=backend.origin)
+                self._recorder = stack.enter_context(recorder)
                 stack.callback(setattr, self, "_recorder", None)
-                stack.callback(self._record_failure, self._recorder, figures)
+                stack.callback(self._record_failure, recorder, figures)
             # Release the keys before the recording closes, which waits for the disk.
             stack.callback(backend.hold, Joystick.NOOP)
             self.games.append(figures)
@@ -156,7 +146,8 @@ class Session:
                 if self._recorder is not None:
                     self._recorder.add(step)
                 self.status.show(number, figures, step)
-                self.show(step)
+                for listener in self.listeners:
+                    listener(step)
                 if change is Change.END:
                     break
             figures.is_finished = self.switches.stop_reason is None

@@ -1,7 +1,6 @@
 """The status line, and messages, on stderr."""
 
 import time
-from typing import Self
 
 from rich.console import Console
 from rich.live import Live
@@ -21,9 +20,10 @@ class Status:
 
     def __init__(self) -> None:
         self._console = Console(stderr=True)
-        self._live = Live(
+        self.line = Live(
             console=self._console, auto_refresh=False, transient=True, redirect_stdout=False
         )
+        """The status line is shown inside `with status.line`."""
         self._due = 0.0
 
     def say(self, message: str) -> None:
@@ -47,16 +47,9 @@ class Status:
 
             advice = Advice.of(step)
             parts = {f"go {advice.way}": bool(advice.now), advice.danger: True} | parts
-        line = "  ".join(part for part, is_known in parts.items() if is_known)
+        text = "  ".join(part for part, is_known in parts.items() if is_known)
         if self._console.is_interactive:
-            self._live.update(Text(line, no_wrap=True, overflow="ellipsis"), refresh=True)
+            self.line.update(Text(text, no_wrap=True, overflow="ellipsis"), refresh=True)
         else:
-            self.say(line)
+            self.say(text)
         self._due = now + (_TERMINAL_SECONDS if self._console.is_interactive else _LOG_SECONDS)
-
-    def __enter__(self) -> Self:
-        self._live.start()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._live.stop()

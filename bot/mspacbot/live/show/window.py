@@ -6,14 +6,15 @@ import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from mspacbot.core.arrays import Box, Floats, Picture, Plain
 from mspacbot.core.step import Step
 from mspacbot.devices.desktop.interface import Desktop, Window, overlap
 from mspacbot.live.advice import Advice
+from mspacbot.live.figures import GameFigures
 from mspacbot.recording.rows import changed_fields, dump, row_of
 
 TITLE = "mspacbot: advice"
@@ -54,10 +55,11 @@ class ShowWindow:
         self,
         say: Callable[[str], None],
         layers: Iterable[str],
-        tally: Callable[[], Tally],
+        games: Sequence[GameFigures],
         environment: dict[str, str],
     ) -> None:
-        self._say, self._tally = say, tally
+        """`games` is the session's own list, which grows as it plays."""
+        self._say, self._games = say, games
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", "mspacbot.live.show.process", *layers],
             stdin=subprocess.PIPE,
@@ -90,14 +92,14 @@ class ShowWindow:
 
     def show(self, news: Step | str) -> None:
         """Send a step, or a message that is shown while no steps come."""
-        if isinstance(news, Step):
-            if time.monotonic() < self._due:
-                return
+        if isinstance(news, str):
+            self._unsent.append(news)
+        elif time.monotonic() >= self._due:
             self._due = time.monotonic() + _REDRAW_SECONDS
-        self._unsent.append(
-            news if isinstance(news, str) else (news, Advice.of(news), self._tally())
-        )
-        self._has_news.set()
+            best_score = max((game.score or 0 for game in self._games), default=0)
+            self._unsent.append((news, Advice.of(news), Tally(len(self._games), best_score)))
+        if self._unsent:
+            self._has_news.set()
 
     def _feed(self) -> None:
         with suppress(OSError, ValueError):  # The window, or the pipe to it, has been closed.
@@ -118,10 +120,7 @@ class ShowWindow:
         self._process.stdin.write(pickle.dumps(message))
         self._process.stdin.flush()
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
+    def close(self) -> None:
         with suppress(OSError), self._process:
             self._process.kill()
 
