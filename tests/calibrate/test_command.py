@@ -17,8 +17,7 @@ from benchmarks.generated_layouts import Layout
 from benchmarks.virtual_desktop import wait_until
 from mspacbot.calibrate.ask import TITLE
 from mspacbot.calibrate.calibration import Calibration
-from mspacbot.calibrate.check import Misfits
-from mspacbot.calibrate.pictures import misfit_picture, preview
+from mspacbot.calibrate.check import Misfits, misfit_picture, preview
 from mspacbot.devices.windows import windows_titled
 from mspacbot.editions.atari.palette import PALETTE, Ink
 from mspacbot.vision.atari.read.normalise.templates import cartridge_templates

@@ -12,7 +12,7 @@ from minari.dataset.minari_storage import MinariStorage
 
 from mspacbot import Agent, Decision, GameState, InputError, Joystick
 from mspacbot.gym import Teacher, state_vector
-from mspacbot.gym.actions import Actions
+from mspacbot.gym.teacher import Actions
 from tests.manual import examples
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")

@@ -1,6 +1,6 @@
 """`mspacbot calibrate`: from a file or a window to a saved profile, or to a check of one."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
@@ -9,12 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from platformdirs import user_data_path
 
-from mspacbot.calibrate.calibration import Calibration, Finding, Marks
-from mspacbot.calibrate.check import find_misfits
+from mspacbot.calibrate.calibration import Calibration, Finding, LiveWindow, Marks
+from mspacbot.calibrate.check import find_misfits, misfit_picture, preview
 from mspacbot.calibrate.keytest import try_keys
-from mspacbot.calibrate.pictures import misfit_picture, preview
 from mspacbot.calibrate.save import ELSEWHERE, PREVIEW, former_profile, save_profile
-from mspacbot.calibrate.window import LiveWindow
 from mspacbot.core.arrays import Box, Plain, Rgb
 from mspacbot.core.errors import InputError, NoGameError
 from mspacbot.core.profile import Keys, Profile
@@ -37,8 +35,6 @@ from mspacbot.vision.profiles import (
 )
 from mspacbot.vision.refusal import save_failure
 
-Say = Callable[[str], None]
-
 
 class Subject(NamedTuple):
     """A region is in the file's pixels if there is a file, and otherwise in the screen's."""
@@ -59,7 +55,7 @@ class Printout(NamedTuple):
 
 
 def calibrate(
-    subject: Subject, place: Path | str, keys: str | None, like: str | None, tries: bool, say: Say
+    subject: Subject, place: Path | str, keys: str | None, like: str | None, tests_keys: bool
 ) -> Printout:
     """`place` is a folder or a name. The keys are those given, or those of the profile `like`."""
     folder = place if isinstance(place, Path) else folder_for_name(place)
@@ -78,11 +74,10 @@ def calibrate(
             return _save(finding.to_profile(chosen), finding, tried, folder, str(place))
         program = recognise(live.window, Profile(version=1, keys=chosen) if chosen else None)
         profile = finding.to_profile(program.keys(edition))
-        if tries:
-            profile, has_started = try_keys(live, profile, program, say)
-            tried = (
-                f"{'all' if has_started else 'the first four'} arrive, lag {profile.lag_ms:.0f} ms"
-            )
+        if tests_keys:
+            profile, has_started = try_keys(live, profile, program)
+            which = "all" if has_started else "the first four"
+            tried = f"{which} arrive, lag {profile.lag_ms:.0f} ms"
     return _save(profile, finding, tried, folder, str(place))
 
 
@@ -109,9 +104,8 @@ def _look(subject: Subject) -> Iterator[tuple[LiveWindow | None, Finding]]:
     if subject.file is not None:
         images = read_images(subject.file)
         first = next(images)
-        calibration = Calibration(
-            _asked(first[0]) if subject.by_dragging else Marks(subject.region)
-        )
+        marks = _asked(first[0]) if subject.by_dragging else Marks(subject.region)
+        calibration = Calibration(marks)
         calibration.see_all(chain([first], images))
         yield None, _result(calibration, f"{subject.file}: ", subject.save_failed)
         return
@@ -146,10 +140,9 @@ def _result(calibration: Calibration, prefix: str, save_as: Path | None) -> Find
     try:
         return calibration.result()
     except NoGameError as refusal:
-        image = calibration.failed_on
-        saved = (
-            "" if image is None or save_as is None else f" {save_failure(image, refusal, save_as)}"
-        )
+        image, saved = calibration.failed_on, ""
+        if image is not None and save_as is not None:
+            saved = f" {save_failure(image, refusal, save_as)}"
         raise NoGameError(f"{prefix}{refusal}{saved}") from None
 
 

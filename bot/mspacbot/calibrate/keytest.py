@@ -4,10 +4,9 @@ She can reverse anywhere and never does so by herself, so a reversal proves the 
 for it.
 """
 
-from collections.abc import Callable
 from statistics import median
 
-from mspacbot.calibrate.window import LiveWindow
+from mspacbot.calibrate.calibration import LiveWindow
 from mspacbot.core.agent import Agent
 from mspacbot.core.decision import Decision
 from mspacbot.core.errors import MspacbotError
@@ -16,6 +15,7 @@ from mspacbot.core.profile import Profile
 from mspacbot.core.rules import MeasuredRules
 from mspacbot.core.state import GameState, Phase
 from mspacbot.devices.keyboard import Keyboard, code_of
+from mspacbot.devices.terminal import tell
 from mspacbot.live.switches import Switches
 from mspacbot.live.window.backend import WindowBackend
 from mspacbot.live.window.camera import Camera
@@ -40,7 +40,7 @@ _ADVICE = (
 
 
 class Reverser(Agent):
-    """It turns her back on each axis that is still to be proved, and otherwise seeks the other."""
+    """Reverses her on an axis whose keys are still unproved, or else steers for the other axis."""
 
     def reset(self, seed: int) -> None:
         self.lags: dict[Direction, list[float]] = {direction: [] for direction in Direction}
@@ -71,29 +71,27 @@ class Reverser(Agent):
         return any(len(self.lags[way]) < _REVERSALS_EACH_WAY for way in ways)
 
 
-def try_keys(
-    live: LiveWindow, profile: Profile, program: Program, say: Callable[[str], None]
-) -> tuple[Profile, bool]:
+def try_keys(live: LiveWindow, profile: Profile, program: Program) -> tuple[Profile, bool]:
     """The profile with the lag, the rules and the keys as they were found to be, and whether the
     start key was tried as well."""
     for name in profile.keys.names:
         code_of(name, live.desktop)
-    say("Trying the keys. Leave the game's window in front.")
+    tell("Trying the keys. Leave the game's window in front.")
     switches, reverser = Switches(), Reverser()
     switches.stop_after(_PATIENCE_SECONDS)
     with Keyboard(live.desktop, live.window) as keyboard:
         camera = Camera(live.desktop, Lens(profile), live.window, None)
         guard = Guard(program.is_known)
-        window = GameWindow(live.desktop, camera, keyboard, guard, switches, say)
+        window = GameWindow(live.desktop, camera, keyboard, guard, switches, tell)
         starter = Starter(window, program, _WAIT_SECONDS, prepare=lambda edition: False)
-        stage = WindowBackend(window, starter)
-        if not stage.start_game(0):
+        backend = WindowBackend(window, starter)
+        if not backend.start_game(0):
             raise window.no_game()
         guard.key_check.is_proven = True  # The test's own reversals are trial enough.
         starter.title_in_play = None  # No key has been seen to arrive yet.
         has_started = starter.has_pressed_start or _restart(starter)
-        for step in run(stage.frames(), Pipeline(reverser, rules=profile.rules), stage):
-            stage.watch(step)
+        for step in run(backend.frames(), Pipeline(reverser, rules=profile.rules), backend):
+            backend.watch(step)
             if not reverser.wants(*Direction) or window.guard.is_defied:
                 break
             if window.guard.motion.is_frozen or not step.frame.any():

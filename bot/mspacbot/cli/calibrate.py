@@ -48,17 +48,13 @@ def calibrate(
         report = job.check(subject, profile or out or name or _DEFAULT_NAME)
     else:
         place = out or (_DEFAULT_NAME if name is None else name)
-        report = job.calibrate(subject, place, keys, profile, not no_keys, _say)
+        report = job.calibrate(subject, place, keys, profile, not no_keys)
     print(json.dumps(report.fields) if as_json else report.text)
-    _say(report.next_step)
+    if report.next_step:
+        typer.echo(report.next_step, err=True)
     raise typer.Exit(report.exit_status)
 
 
 def _refuse_both(first_name: str, first: object, second_name: str, second: object) -> None:
     if first is not None and second is not None:
         raise InputError(f"Give {first_name} or {second_name}, not both.")
-
-
-def _say(message: str) -> None:
-    if message:
-        typer.echo(message, err=True)

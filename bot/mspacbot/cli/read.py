@@ -22,9 +22,7 @@ def read(
 ) -> None:
     """Print what the bot reads in each frame, as one line of JSON."""
     from mspacbot.devices.output import check_outputs
-    from mspacbot.replay.export import print_readings
     from mspacbot.replay.footage import Readings, Source
 
     check_outputs([overlay], [file, *files_named(profile=profile)], force)
-    readings = Readings(Source(file, profile, region), source_pixels)
-    print_readings(readings, readings.draw, overlay, force)
+    Readings(Source(file, profile, region), source_pixels).print(overlay, force)

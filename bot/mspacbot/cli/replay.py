@@ -59,9 +59,8 @@ def replay(
     from mspacbot.replay.draw import parse_layers
     from mspacbot.replay.export import VIDEO_SUFFIXES
     from mspacbot.replay.footage import Source
-    from mspacbot.replay.jobs import Replay
+    from mspacbot.replay.jobs import Clips, Replay
     from mspacbot.replay.listing import find_game, list_recordings
-    from mspacbot.replay.many import Clips
     from mspacbot.viewer.page import Page
     from mspacbot.viewer.server import serve
 

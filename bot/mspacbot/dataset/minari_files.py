@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -203,7 +203,7 @@ def _write_episodes(
     for first in steps:
         number, length = storage.total_episodes, 0
         _begin_episode(storage, number, view.of(first.before))
-        episode = _until_the_end(first, steps)
+        episode = _until_the_end(chain([first], steps))
         while batch := list(islice(episode, _STEPS_AT_ONCE)):
             # Minari has an info for each observation, and so one more than there are steps.
             by_person = [first.player == PERSON] * (len(batch) + (length == 0))
@@ -227,11 +227,11 @@ def _write_episodes(
     return players
 
 
-def _until_the_end(first: Transition, rest: Iterable[Transition]) -> Iterator[Transition]:
-    step, following = first, iter(rest)
-    yield step
-    while not (step.terminated or step.truncated):
-        yield (step := next(following))
+def _until_the_end(steps: Iterable[Transition]) -> Iterator[Transition]:
+    for step in steps:
+        yield step
+        if step.terminated or step.truncated:
+            return
 
 
 def _reserve_room(storage: MinariStorage, picture_bytes: int = 0) -> None:

@@ -1,20 +1,16 @@
-"""Writes steps as lines of JSON, or with layers drawn over them as a video, a GIF or images."""
+"""Writes steps, with layers drawn over them, as a video, a GIF or images."""
 
-import json
-import sys
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
-from itertools import chain, product, starmap
+from itertools import chain, product
 from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageOps
 
-from mspacbot.core.arrays import Plain, Rgb
+from mspacbot.core.arrays import Rgb
 from mspacbot.core.edition import Edition
 from mspacbot.core.step import Step
-from mspacbot.devices.output import check_suffix, new_file
-from mspacbot.devices.terminal import tell
 from mspacbot.editions.registry import EDITIONS
 from mspacbot.replay.draw import COLOURS
 
@@ -27,26 +23,6 @@ _GIF_STRIDE = 3
 Draw = Callable[[Step], Rgb]
 
 
-def print_readings(
-    lines: Iterable[tuple[Step, Plain]], draw: Draw, overlay: Path | None, force: bool
-) -> None:
-    """A line of JSON for each step, and with an `overlay` a drawing of what they say."""
-
-    def printed(step: Step, line: Plain) -> Step:
-        print(json.dumps(line))
-        return step
-
-    check_suffix(overlay, (*IMAGE_SUFFIXES, *VIDEO_SUFFIXES, ""))
-    if overlay is None:
-        for _ in starmap(printed, lines):
-            if getattr(sys.stdout, "failure", None):  # Nobody reads the rest, as after `| head`.
-                break
-        return
-    with new_file(overlay, force) as draft:
-        write_images(starmap(printed, lines), draft, draw)
-    tell(f"Wrote {overlay}")
-
-
 def write_images(steps: Iterable[Step], path: Path, draw: Draw) -> None:
     """Write a video or an image of the last step, by the suffix. With none, a folder of images."""
     if path.suffix.lower() in VIDEO_SUFFIXES:
@@ -57,8 +33,7 @@ def write_images(steps: Iterable[Step], path: Path, draw: Draw) -> None:
     else:
         path.mkdir()
         for step in steps:
-            image = Image.fromarray(draw(step))
-            image.save(path / f"{step.state.frame:06}.png")
+            Image.fromarray(draw(step)).save(path / f"{step.state.frame:06}.png")
 
 
 def _write_video(steps: Iterator[Step], path: Path, draw: Draw) -> None:
@@ -111,6 +86,5 @@ def _indexed(image: np.ndarray, colours: list[tuple[int, ...]]) -> tuple[np.ndar
     palette = Image.new("P", (1, 1))
     palette.putpalette(argb[: len(colours), 1:].tobytes())
     argb[-1] = 0  # Transparent: the encoder's mark for a pixel that has not changed.
-    return np.array(
-        Image.fromarray(image).quantize(palette=palette, dither=Image.Dither.NONE)
-    ), argb
+    indices = Image.fromarray(image).quantize(palette=palette, dither=Image.Dither.NONE)
+    return np.array(indices), argb

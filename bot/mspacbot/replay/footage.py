@@ -1,6 +1,8 @@
 """Reading anyone's game from an image, a video or a folder of images."""
 
-from collections.abc import Iterable, Iterator
+import json
+import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,12 +16,13 @@ from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.step import Step
 from mspacbot.devices.files import read_images
+from mspacbot.devices.output import check_suffix, new_file
 from mspacbot.devices.terminal import tell, with_progress
 from mspacbot.loop import Onlooker, Pipeline
 from mspacbot.recording.reader import Recording, is_recording
 from mspacbot.recording.writer import Recorder
 from mspacbot.replay.draw import draw_layers, draw_reading
-from mspacbot.replay.export import SCALE
+from mspacbot.replay.export import IMAGE_SUFFIXES, SCALE, VIDEO_SUFFIXES, write_images
 from mspacbot.replay.rerun import Rerun, version_label
 from mspacbot.vision.lens import Lens
 
@@ -47,7 +50,7 @@ class Source(NamedTuple):
 
 
 class Readings:
-    """Each frame's step as today's reader gives it, with its line for `mspacbot read`."""
+    """`mspacbot read`: each frame as today's reader sees it."""
 
     def __init__(self, source: Source, in_source_pixels: bool = False) -> None:
         self._source, self._in_source_pixels = source, in_source_pixels
@@ -57,18 +60,32 @@ class Readings:
         if self._recording and in_source_pixels:
             raise InputError("A recording holds the game alone. Leave out --source-pixels.")
 
-    def __iter__(self) -> Iterator[tuple[Step, Plain]]:
+    def print(self, overlay: Path | None, force: bool) -> None:
+        """A line of JSON for each frame, and with an `overlay` a drawing of what they say."""
+        check_suffix(overlay, (*IMAGE_SUFFIXES, *VIDEO_SUFFIXES, ""))
+        if overlay is None:
+            for _ in map(self._printed, self._steps()):
+                if getattr(sys.stdout, "failure", None):  # Nobody reads on, as after `| head`.
+                    break
+            return
+        with new_file(overlay, force) as draft:
+            write_images(map(self._printed, self._steps()), draft, self._draw)
+        tell(f"Wrote {overlay}")
+
+    def _steps(self) -> Iterator[Step]:
         if (recording := self._recording) is None:
-            frames = _read_frames(self._source, self._lens)
-            for step in _watch(frames, self._source.pipeline(Onlooker())):
-                line = step.state.to_dict()
-                yield step, self._moved(line) if self._in_source_pixels else line
+            yield from _watch(self._source, self._lens, self._source.pipeline(Onlooker()))
         else:
             rerun = Rerun(recording, Onlooker())
-            yield from ((pair.again, pair.again.state.to_dict()) for pair in rerun.pairs())
+            yield from (pair.again for pair in rerun.pairs())
             tell(version_label(recording), *rerun.remarks, *recording.missing)
 
-    def draw(self, step: Step) -> Rgb:
+    def _printed(self, step: Step) -> Step:
+        line = step.state.to_dict()
+        print(json.dumps(self._moved(line) if self._in_source_pixels else line))
+        return step
+
+    def _draw(self, step: Step) -> Rgb:
         """Draw the latest step over the user's image, or over a recording's own picture."""
         if self._recording is not None:
             return draw_layers(step, SCALE, ("maze", "read"))
@@ -111,27 +128,19 @@ def _read_frames(source: Source, lens: Lens) -> Iterator[Frame]:
         raise NoGameError(f"{path}: {reason}")
 
 
-def _watch(frames: Iterable[Frame], pipeline: Pipeline) -> Iterator[Step]:
+def _watch(source: Source, lens: Lens, pipeline: Pipeline) -> Iterator[Step]:
     """Someone else plays, and their keys are unknown."""
-    return (pipeline.step(frame, Joystick.NOOP) for frame in frames)
+    return (pipeline.step(frame, Joystick.NOOP) for frame in _read_frames(source, lens))
 
 
 def record_footage(source: Source, pipeline: Pipeline, path: Path) -> Recording:
     """Record what the bot reads and would do. A video that breaks off gives what it holds."""
-    name, step = source.path.absolute().name, None
+    agent, seed, name, step = pipeline.agent, pipeline.seed, source.path.absolute().name, None
     with Recorder(
-        path,
-        pipeline.agent,
-        pipeline.seed,
-        name,
-        pipeline.save,
-        is_footage=True,
-        must_be_whole=True,
+        path, agent, seed, name, pipeline.save, is_footage=True, must_be_whole=True
     ) as recorder:
         try:
-            for step in _watch(
-                with_progress(_read_frames(source, Lens(source.profile)), "Reading"), pipeline
-            ):
+            for step in with_progress(_watch(source, Lens(source.profile), pipeline), "Reading"):
                 recorder.add(step)
         except InputError as error:
             if step is None:

@@ -182,12 +182,10 @@ class Timeline:
 
     def _visit_play(self, frame: int, now: Any, before: Any, score: int | None) -> None:
         self._follow_life(frame, now, before)
-        # After a pause, someone else may have played.
-        if before and now.time - before.time > _GAP_SECONDS:
-            before = None if frame - 1 in self._pauses else before
-            is_unbroken = False
-        else:
-            is_unbroken = before is not None
+        is_unbroken = before is not None and now.time - before.time <= _GAP_SECONDS
+        # Someone else may have played during a pause, so its frames do not count as dropped.
+        if not is_unbroken and frame - 1 in self._pauses:
+            before = None
         if before and (dropped := self._dropped_between(before, now)) > 0:
             run = self._extend("dropped", frame, dropped)
             run.text = f"{run.count} frame{'s' * (run.count > 1)} dropped"
@@ -197,8 +195,11 @@ class Timeline:
             self.scores.append((frame, score))
         if now.fruit and now.player and _apart(now.fruit[1:], now.player) <= _FRUIT_REACH:
             self._fruit_in_reach = frame, now.fruit[0]
-        if is_unbroken:
-            self._mark_changes(frame, now, before)
+        was_playing = is_unbroken and before.phase == Phase.PLAY
+        if was_playing and _count(now.power_pills) < _count(before.power_pills):
+            # A power pill that was taken for eaten too early reappears, so repeats are merged.
+            run = self._extend("power_pill", frame, 0)
+            run.text, run.count = "Power pill", 1
 
     def _dropped_between(self, before: Any, now: Any) -> int:
         """Count the missed frames. A video, a slow program or a still screen misses none."""
@@ -206,12 +207,6 @@ class Timeline:
             return 0
         by_clock = (now.time - before.time) * self._picture_rate + _EARLY_PICTURES
         return int(min(now.elapsed_frames, by_clock)) - 1
-
-    def _mark_changes(self, frame: int, now: Any, before: Any) -> None:
-        if before.phase == Phase.PLAY and _count(now.power_pills) < _count(before.power_pills):
-            # A power pill that was taken for eaten too early reappears, so repeats are merged.
-            run = self._extend("power_pill", frame, 0)
-            run.text, run.count = "Power pill", 1
 
     def _follow_life(self, frame: int, now: Any, before: Any) -> None:
         """Mark a death for each life that is lost.
@@ -243,10 +238,8 @@ class Timeline:
     def _mark_ghost_or_fruit(self, frame: int, gain: int) -> None:
         points = gain - gain % 100  # The rest is pills.
         seen, fruit = self._fruit_in_reach or (0, "")
-        if (
-            points == self.recording.edition.fruit_points.get(fruit)
-            and frame - seen < _MERGE_FRAMES
-        ):
+        is_recent = frame - seen < _MERGE_FRAMES
+        if is_recent and points == self.recording.edition.fruit_points.get(fruit):
             self.events.append(Event(frame, "fruit", f"{fruit.capitalize()}, {points:,}"))
             self._fruit_in_reach = None
         elif points in _GHOST_POINTS:
