@@ -10,6 +10,7 @@ from contextlib import suppress
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from mspacbot.core.errors import MspacbotError
 from mspacbot.devices.terminal import tell
 from mspacbot.viewer.page import Page
 
@@ -60,7 +61,11 @@ class _Handler(BaseHTTPRequestHandler):
     server: ViewerServer
 
     def do_GET(self) -> None:
-        found = self.server.find(self.path.partition("?")[0])
+        try:
+            found = self.server.find(self.path.partition("?")[0])
+        except MspacbotError as error:  # A long recording is read as needed, and may be gone.
+            tell(str(error))
+            found = None
         with suppress(ConnectionError):  # The tab was closed.
             if found is None:
                 self.send_error(HTTPStatus.NOT_FOUND)
