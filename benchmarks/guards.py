@@ -34,7 +34,7 @@ def play(protocol, agent, seed):
         is_stopped = guard.is_defied or guard.motion.is_frozen
         stops, was_stopped = stops + (is_stopped and not was_stopped), is_stopped
         if guard.is_defied:
-            guard.forgive()
+            guard.reset_key_check()
     return frames, stops
 
 

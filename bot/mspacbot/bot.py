@@ -79,7 +79,7 @@ class Bot:
         self._pace = Pace()
         self._picture: Picture = np.zeros(0, dtype=np.uint8)
         self._as_told, self._as_full_set = (KeyCheck(True, _LAG_SECONDS) for _ in range(2))
-        self._frames_defied = 0
+        self._frames_ignored = 0
         self._follower = Follower(self._reaction_seconds)
 
     def act(self, frame: Rgb, time: float | None = None, held: Joystick | None = None) -> Joystick:
@@ -148,5 +148,5 @@ class Bot:
             return None
         if self._as_full_set.is_defied:
             return _OTHER_MOVES
-        self._frames_defied += state.elapsed_frames * (state.phase is Phase.PLAY)
-        return _FULL_SET if self._frames_defied > _FRAMES_TO_BLAME_FULL_SET else None
+        self._frames_ignored += state.elapsed_frames * (state.phase is Phase.PLAY)
+        return _FULL_SET if self._frames_ignored > _FRAMES_TO_BLAME_FULL_SET else None

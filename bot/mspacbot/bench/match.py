@@ -119,8 +119,9 @@ class Entrant(Record):
     params: Plain
     name: str | None = None
     source: str = ""
-    """A digest of a user's agent. `helpers` is one of the modules and files that it uses."""
+    """A digest of a user's agent."""
     helpers: str = ""
+    """A digest of the modules and files that such an agent uses."""
 
     @staticmethod
     def of(agent: Agent) -> "Entrant":

@@ -105,7 +105,7 @@ class Rig(ABC):
         truth_of: Callable[[Any], Truth],
         rules_of: Callable[[Any, int], LevelRules],
     ) -> None:
-        """`truth_of` and `rules_of` are given the console, and fill the ledger."""
+        """`truth_of` and `rules_of` read from the console what the ledger needs."""
         self._truth = partial(truth_of, self.console)
         self.ledger = Ledger(self._truth(), level, partial(rules_of, self.console))
         self._stick, self._sticky_random = Joystick.NOOP, random.Random(seed_for("sticky", seed))
@@ -118,7 +118,7 @@ class Rig(ABC):
         noops = random.Random(seed_for("noops", seed)).randint(0, protocol.noops)
         self._first_move = self.opening_frames + noops if protocol.noops else 0
         # A simulated game uses `Random(seed)` itself, so its drops need another seed.
-        self._random = random.Random(seed_for("drops", seed) if protocol.is_simulated else seed)
+        self._drops = random.Random(seed_for("drops", seed) if protocol.is_simulated else seed)
 
     def hold(self, stick: Joystick) -> None:
         self._wanted = stick
@@ -164,7 +164,7 @@ class Rig(ABC):
     def _all_times(self) -> Iterator[float]:
         console, protocol = self.console, self._protocol
         while not self.ending:
-            if self._random.random() >= protocol.drop and not self._latency.is_stalled:
+            if self._drops.random() >= protocol.drop and not self._latency.is_stalled:
                 yield console.frames / self.edition.frames_per_second
             if console.frames % protocol.act_every == 0 and console.frames >= self._first_move:
                 self.held = self._wanted

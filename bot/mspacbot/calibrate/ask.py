@@ -19,7 +19,7 @@ from mspacbot.vision.place import clockwise
 TITLE = "Calibration. Esc cancels."
 _SHARE_OF_SCREEN, _LEAST_WIDTH, _BANNER_HEIGHT = 0.85, 560, 48
 _SLACK = 0.08
-"""Added on every side of a box, for a hand that cuts a corner."""
+"""The share by which a dragged box grows on every side, in case it cuts off a corner."""
 _SMALLEST_DRAG = 8
 _GREEN = 60, 255, 60
 
@@ -92,7 +92,7 @@ def _marks_in(dialog: "_Dialog") -> Marks:
 
 
 def _clockwise(clicks: list[tuple[int, int]]) -> Floats | None:
-    """From the top left. `None` unless they are the corners of something that has some width."""
+    """The clicks in order from the top left. `None` unless they enclose an area."""
     hull = clockwise(np.add(clicks, 0.5))
     if len(hull) < 4 or min(cv2.minAreaRect(hull.astype(np.float32))[1]) < _SMALLEST_DRAG:
         return None
@@ -121,7 +121,7 @@ class _Dialog:
         self.box: tuple[tuple[int, int], tuple[int, int]] | None = None
 
     def wait(self, *lines: str) -> pygame.event.Event:
-        """For the next event, or a tenth of a second. Raises if the user cancels."""
+        """Wait a tenth of a second at most for an event. Raises if the user cancels."""
         if not pygame.event.peek(pygame.MOUSEMOTION):
             draw(self._window, self._drawn(lines))
         event = pygame.event.wait(100)

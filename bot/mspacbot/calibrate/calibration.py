@@ -38,7 +38,7 @@ class Marks(NamedTuple):
 
     region: Box | None = None
     corners: Floats | None = None
-    """The maze's, clockwise from the top left."""
+    """The maze's corners, clockwise from the top left."""
     her: Floats | None = None
 
     @property
@@ -64,7 +64,7 @@ class Finding:
     rules: MeasuredRules | None = None
 
     def to_profile(self, keys: Keys | None = None) -> Profile:
-        """With no `keys`, those of the emulator that the picture suggests."""
+        """With no `keys`, it has the keys of the emulator that the picture suggests."""
         calibrator, view = self.calibrator, self.guess.view
         colours = {
             ink.name.lower(): f"#{bytes(rgb).hex()}" for ink, rgb in calibrator.colours.items()
@@ -92,7 +92,7 @@ class Calibration:
     def __init__(self, marks: Marks | None = None) -> None:
         self.region, corners, self._her = marks or Marks()
         self.images = 0
-        """How many showed a maze."""
+        """How many images showed a maze."""
         self.failed_on: Rgb | None = None
         self._lens = Lens(corners=corners)
         self._calibrators: dict[Normaliser, Calibrator] = {}
@@ -130,7 +130,7 @@ class Calibration:
             place = np.add(normaliser.place, (region.left, region.top, 0, 0))
             guess = Guess(normaliser.outline, place, View.plain(image))
         found = Finding(image, guess, examination, calibrator)
-        self._best = max(filter(None, (found, self._best)), key=_merit)
+        self._best = max(filter(None, (found, self._best)), key=_quality)
         self._rules = examination.state.rules or self._rules
         self.images += 1
         return examination.state
@@ -165,7 +165,7 @@ class Calibration:
         return region
 
 
-def _merit(finding: Finding) -> tuple[float, bool, int]:
+def _quality(finding: Finding) -> tuple[float, bool, int]:
     _, state, _, confidence = finding.examination
     return round(confidence, 2), state.player is not None, len(state.ghosts)
 
@@ -187,7 +187,7 @@ class LiveWindow:
     def grab(self) -> Rgb:
         box = None
         try:
-            while box != (now := self.box):  # Where it just was, something else is captured.
+            while box != (now := self.box):  # If the window has moved, capture again.
                 box, raw = now, self.desktop.grab(self.window, now)
         finally:
             if obstacle := self.desktop.obstacle(self.window, box or self.window.box):
@@ -197,7 +197,7 @@ class LiveWindow:
         return view_as_rgb(raw, box)
 
     def show_to(self, calibration: Calibration) -> None:
-        """For long enough to see every ghost. A title screen is waited out."""
+        """Show it images for long enough to see every ghost. A title screen is waited out."""
         began, first_seen = time.monotonic(), None
         while first_seen is None or time.monotonic() < first_seen + _WATCH_SECONDS:
             image, now = np.ascontiguousarray(self.grab()), time.monotonic()

@@ -112,7 +112,7 @@ def misfit_picture(finding: Finding, misfits: Misfits) -> Rgb:
 
 
 def _maze_alone(finding: Finding) -> Rgb:
-    """Where a panel would be, there may be another window or a page's text."""
+    """Black out all but the maze, since another window or a page's text may lie beside it."""
     is_maze = np.zeros(finding.image.shape[:2], dtype=np.uint8)
     cv2.fillPoly(is_maze, [np.rint(finding.guess.rim() - 0.5).astype(np.int32)], (1,))
     return finding.image * is_maze[..., None]

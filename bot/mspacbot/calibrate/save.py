@@ -65,7 +65,7 @@ def save_profile(profile: Profile, folder: Path, pictures: Mapping[str, Rgb]) ->
             (drafts / FILE_NAME).write_text(document.as_string(), encoding="utf-8")
             (drafts / _RECORD).write_text(record.model_dump_json(indent=1), encoding="utf-8")
             if former and not (folder / _RECORD).exists() and not (folder / _BACKUP).exists():
-                shutil.copyfile(folder / FILE_NAME, drafts / _BACKUP)  # Its edits cannot be told.
+                shutil.copyfile(folder / FILE_NAME, drafts / _BACKUP)  # Its edits are unknown.
             _move_all(drafts, folder)
     except OSError as error:
         raise InputError(f"Cannot write in {folder}: {error.strerror}. {ELSEWHERE}") from None
@@ -112,7 +112,7 @@ def _draft_pictures(
 def _update_document(
     document: tomlkit.TOMLDocument, profile: Profile, record: _Record
 ) -> list[str]:
-    """In place, so that comments and other tables stay. Returns the keys that the user changed."""
+    """Edit it in place, so that comments stay. Returns the keys that the user has changed."""
     new = profile.model_dump(mode="json", exclude_none=True)
     if "start" not in profile.keys.model_fields_set:  # Written down, it would count as given.
         del new["keys"]["start"]

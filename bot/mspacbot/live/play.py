@@ -168,7 +168,7 @@ class LivePlay:
                 desktop, camera, keyboard, guard, switches, session.announce, hotkeys.withhold_from
             )
             game_window.may_reopen = request.is_for_another_emulator
-            game_window.is_out_of_reach = request.background
+            game_window.is_in_background = request.background
             self._play_games(game_window, program)
 
     def _greeting(self, window: Window, program: Program) -> str:

@@ -42,7 +42,7 @@ class Continuation:
         deaths = (event.frame for event in timeline_of(recording).deaths)
         self.recorded_death = next((frame for frame in deaths if frame >= start), None)
         self._plays_through_deaths = seconds is not None
-        self._enough = enough = self._seconds_to_prove(recording)
+        self._proof_seconds = enough = self._seconds_to_prove(recording)
         seconds = enough if seconds is None else seconds
         self._stops_early = self.recorded_death is not None and seconds < enough
         self._rate, self._seconds = recording.edition.frames_per_second, seconds
@@ -89,7 +89,7 @@ class Continuation:
     def describe(self) -> str:
         state = self.last.state
         if self.survived is None:
-            is_before = state.time - self._first.state.time < self._enough - OUTLIVE_SECONDS
+            is_before = state.time - self._first.state.time < self._proof_seconds - OUTLIVE_SECONDS
             when = "before" if is_before else f"less than {OUTLIVE_SECONDS} s after"
             outcome = (
                 f"is stopped on frame {state.frame}, {when} the recorded death: too soon to tell"

@@ -50,7 +50,7 @@ def cut(rerun: Rerun, frames: range, path: Path, expectations: Sequence[Expectat
         raise InputError(f"Frames {frames.start}:{frames.stop} are missing. Choose others.")
     snapshots = chain([rerun.opening_snapshot], iter(rerun.pipeline.save, None))
     forgotten: Plain = {}
-    if rerun.has_stand_in:  # The substitute agent's memory must not pass for the recorded one's.
+    if rerun.has_substitute:  # The substitute agent's memory must not pass for the recorded one's.
         forgotten = {"agent": {}}
         rerun.remarks[0] = (
             f"The clip has the decisions of {header.agent!r} but not its memory, since it cannot "
@@ -61,7 +61,7 @@ def cut(rerun: Rerun, frames: range, path: Path, expectations: Sequence[Expectat
         for each in header.expectations
         if (part := range(max(each.start, frames.start), min(each.stop, frames.stop)))
     ]
-    if rerun.has_stand_in and any(each.tests_the_agent for each in (*inherited, *expectations)):
+    if rerun.has_substitute and any(each.tests_the_agent for each in (*inherited, *expectations)):
         raise InputError(
             f"That expectation is a test of {header.agent!r}, which cannot be run as it was "
             f"recorded. {OWN_AGENT_HINT}"
@@ -75,11 +75,11 @@ def cut(rerun: Rerun, frames: range, path: Path, expectations: Sequence[Expectat
         expectations=[*inherited, *expectations],
         origin=origin_at(recording, first.recorded.state.frame),
         is_footage=header.is_footage,
-        decided_by=header if rerun.has_stand_in else None,
+        decided_by=header if rerun.has_substitute else None,
         must_be_whole=True,
     ) as recorder:
         for pair in chain([first], pairs):
-            decision = (pair.recorded if rerun.has_stand_in else pair.again).decision
+            decision = (pair.recorded if rerun.has_substitute else pair.again).decision
             recorder.add(replace(pair.again, decision=decision))
             frame = pair.again.state.frame
             notes = [note.text for note in recording.notes if note.frame == frame]

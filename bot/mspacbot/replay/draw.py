@@ -84,7 +84,7 @@ class _Canvas:
     image: Rgb
     to_image: Callable[[ArrayLike], Floats]
     scale: float
-    """Of lines and letters: about how many of the image's pixels make one of the edition's."""
+    """About how many of the image's pixels make one of the edition's. It sizes lines and text."""
     has_captions: bool = True
 
     def at(self, places: ArrayLike) -> Any:

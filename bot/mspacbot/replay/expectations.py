@@ -118,7 +118,7 @@ def check(recording: Recording, agent: Agent | None = None) -> tuple[list[Outcom
     simulated = set()
     frames_seen: Counter[Expectation] = Counter()
     for each in expectations:
-        if each.tests_the_agent and rerun.has_stand_in:
+        if each.tests_the_agent and rerun.has_substitute:
             failures[each] = "not checked, since the recorded agent could not be run"
         elif each.kind == "survives":
             try:

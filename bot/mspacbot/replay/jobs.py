@@ -226,7 +226,7 @@ class Replay(ExitStack):
     def _draw(self, path: Path, layers: Sequence[str], frames: range, captions: bool) -> None:
         recording, player = self._shown()
         steps = recording.steps(frames)
-        if "weights" in layers and not (rerun := Rerun(recording, player)).has_stand_in:
+        if "weights" in layers and not (rerun := Rerun(recording, player)).has_substitute:
             steps = (pair.with_weights() for pair in rerun.pairs(frames))
             self._tell(version_label(recording))
         steps = with_progress(steps, "Drawing", min(len(recording), len(frames)))
@@ -259,7 +259,7 @@ class Replay(ExitStack):
         return step
 
     def _rerun_with(self, agent: Agent | None, advice: str) -> Rerun:
-        if (rerun := Rerun(self.recording, agent)).has_stand_in:
+        if (rerun := Rerun(self.recording, agent)).has_substitute:
             recorded = self.recording.header.agent
             raise InputError(f"This version cannot run {recorded!r} as it was recorded. {advice}")
         return rerun

@@ -39,18 +39,18 @@ class Rerun:
     def __init__(self, recording: Recording, agent: Agent | None = None) -> None:
         self.recording = recording
         self.remarks: list[str] = []
-        self.has_stand_in = False
+        self.has_substitute = False
         """Whether a substitute plays, since the recorded agent or its parameters do not load."""
         header = recording.header
         self.agent = agent or self._recorded_agent()
         self.pipeline = Pipeline(self.agent, header.seed, recording.edition)
-        if self.agent.name == header.agent and not self.has_stand_in:
+        if self.agent.name == header.agent and not self.has_substitute:
             self._remark_on_parameters()
         self._same_code = header.code == code_version()
         self._same_agent = self.agent.name == header.agent and (
             agent.params.model_dump(mode="json") == header.params
             if agent
-            else not self.has_stand_in
+            else not self.has_substitute
         )
         self._resumed_at: int | None = None
         self.damaged_at: int | None = None
@@ -150,7 +150,7 @@ class Rerun:
         header = self.recording.header
         # A name in a recording must never cause a file to be run.
         if header.agent not in agent_names():
-            agent, self.has_stand_in = create_agent(), True
+            agent, self.has_substitute = create_agent(), True
             self.remark(
                 f"This version has no agent {header.agent!r}: {agent.name} stands in."
                 f" {OWN_AGENT_HINT}"
@@ -160,7 +160,7 @@ class Rerun:
             return create_agent(header.agent, header.params)
         except InputError:
             self.remark("The recorded parameters do not fit this version: defaults stand in.")
-            self.has_stand_in = True
+            self.has_substitute = True
             return create_agent(header.agent)
 
     def _remark_on_parameters(self) -> None:
@@ -199,7 +199,7 @@ def reread(
     """
     if isinstance(agent, str):
         agent = with_recorded_params(named := create_agent(agent), recording.header) or named
-    if (rerun := Rerun(recording, agent)).has_stand_in:
+    if (rerun := Rerun(recording, agent)).has_substitute:
         rerun = Rerun(recording, Onlooker())
     for pair in rerun.pairs(frames):
         yield replace(pair.with_weights(), state=pair.again.state)

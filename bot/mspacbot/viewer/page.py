@@ -46,7 +46,7 @@ class Page:
         self._timeline: Plain | None = None
         self._name, self._other = printable(name), other
         self._rerun = Rerun(recording, player)
-        self._can_rerun = not self._rerun.has_stand_in
+        self._can_rerun = not self._rerun.has_substitute
         self._rerunning, self._scanning = threading.Lock(), threading.Lock()
 
     @staticmethod

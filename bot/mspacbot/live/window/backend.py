@@ -110,10 +110,10 @@ class WindowBackend:
             self._window.release_keys()
             spectator = spectator or Spectator()
             spectator.watch(frame, self._guard)
-            self._window.tell_of_guard()
+            self._window.announce_guard()
 
     def hold(self, stick: Joystick) -> None:
-        """A blank picture stands for a menu or an intermission, where an arrow would choose."""
+        """No key is held on a blank picture: it may stand for a menu, where an arrow chooses."""
         window = self._window
         keyboard = window.keys
         if keyboard is None or self._maze_seen_at < self._time or window.switches.stop_reason:
@@ -129,7 +129,7 @@ class WindowBackend:
             return
         guard.watch(step)
         if window.camera.steering.watch(step.state):
-            guard.forgive()
+            guard.reset_key_check()
         self._phase = step.state.phase or self._phase
         if not guard.allows_keys(self._time):
             window.release_keys()
@@ -139,7 +139,7 @@ class WindowBackend:
         elif step.state.phase is Phase.PLAY and not self._has_seen_her:
             self._missed_since = self._missed_since or self._time
         missed = SHE_IS_NOT_FOUND if self.has_only_missed_her else None
-        window.tell_of_guard(otherwise=_IN_A_MENU if is_in_a_menu else missed)
+        window.announce_guard(otherwise=_IN_A_MENU if is_in_a_menu else missed)
         self._has_person_played |= step.by_person
         # A short video may begin again before it has refused enough keys.
         is_over = guard.is_defied or step.state.change is Change.NEW_GAME

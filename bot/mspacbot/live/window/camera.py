@@ -68,7 +68,7 @@ class Camera:
             self._require_clear(area)
             raise BlockedError(_OFF_SCREEN)
         raw = self._grab(area, area)
-        # Drawn to meanwhile: the capture may be half done, or newer than its time says.
+        # If the window drew meanwhile, the capture may be torn, or newer than its time says.
         if redrawn_at := self._desktop.wait_for_drawing(self.window, 0.0):
             drawn_at, raw = redrawn_at, self._grab(area, area)
         if self._desktop.box(self.window) != box:
@@ -85,11 +85,11 @@ class Camera:
         if view is None:
             raise BlockedError(_OFF_SCREEN)
         image = view_as_rgb(self._grab(view, _middle(view)), view)
-        # Asked at once: what was in the way may be gone by the end of the search.
+        # Ask now, since a window that was in the way may be gone by the end of the search.
         obstacle = self._desktop.obstacle(self.window, view)
         has_moved = self._desktop.box(self.window) != box
         try:
-            if not self._lens.look(image).any():  # It tells nothing of where the game is now.
+            if not self._lens.look(image).any():  # A blank picture does not place the game.
                 raise NoGameError("The window shows a menu or an intermission.")
         except NoGameError:
             rest = 2 * self._rest_seconds or _FIRST_REST_SECONDS
@@ -106,7 +106,7 @@ class Camera:
         self.captured_at = time.perf_counter()
         try:
             return self._desktop.grab(self.window, area)
-        except CaptureError as error:  # As while the screen is locked.
+        except CaptureError as error:  # This happens while the screen is locked.
             raise BlockedError(_NO_CAPTURE) from error
         finally:  # Asked after the capture, so that whatever was in the way during it is known.
             if obstacle := self._desktop.obstacle_to_grab(self.window, needed):

@@ -15,7 +15,7 @@ from mspacbot.live.window.guard import Guard
 NO_GAME = "the window does not show the game"
 BY_HOTKEY = "the pause key was pressed. The game is yours until you press it again"
 FROZEN = "the picture is still. Resume the game, and close any menu over it"
-DEFIED = (
+KEYS_IGNORED = (
     "she does not answer the keys, as in a video or a demo. If it is a game, click on it and press"
     " the pause key to resume. If it has other keys than these, give them, as in --keys wasd"
 )
@@ -46,7 +46,7 @@ class GameWindow:
     on_new_window: Callable[[Window], None] = lambda window: None
     may_reopen: bool = True
     """Whether a new window may replace a closed one. The built-in emulator never opens another."""
-    is_out_of_reach: bool = False
+    is_in_background: bool = False
     """Whether it is on a private display, where no person can start a game."""
     pause_reason: str | None = None
     no_game_error: NoGameError | None = None
@@ -79,8 +79,8 @@ class GameWindow:
         return None if self.is_persons_turn or self.switches.is_handed_over else self.keyboard
 
     @property
-    def is_patient(self) -> bool:
-        """Whether a person may take any time over starting a game."""
+    def waits_for_person(self) -> bool:
+        """Whether a person is to start the next game, and so --wait sets no limit."""
         return self._is_handed_over or (self.keyboard is None and self.has_played)
 
     def release_keys(self) -> None:
@@ -100,15 +100,15 @@ class GameWindow:
                     self.pause_reason = None
                     yield frame
 
-    def tell_of_guard(self, otherwise: str | None = None) -> None:
+    def announce_guard(self, otherwise: str | None = None) -> None:
         """Once the guard has seen a frame, say why keys are held back, or that play resumes."""
         guard = self.guard
         if self.keys is not None and self.keys.is_under_modifier:
             otherwise = UNDER_MODIFIER
         frozen = FROZEN if guard.motion.is_frozen else None
-        self._why_no_keys = DEFIED if guard.is_defied else otherwise or frozen
+        self._why_no_keys = KEYS_IGNORED if guard.is_defied else otherwise or frozen
         if self._why_no_keys:
-            self._tell(self._why_no_keys)
+            self._announce_pause(self._why_no_keys)
         elif self._announced and guard.motion.is_running(self.camera.frame_time):
             self._announced = None
             self.announce("Watching." if self.is_persons_turn else "Playing.")
@@ -124,7 +124,7 @@ class GameWindow:
             return MspacbotError(f"No game was played: {self.pause_reason}. Bring it into view.")
         why = self.no_game_error if self.pause_reason else self._why_no_keys
         why = str(why or "start one").removesuffix(".")
-        if self.is_out_of_reach:
+        if self.is_in_background:
             why += f". {_ONLY_THE_BOT_STARTS}"
         return NoGameError(
             f"No game appeared in {self.camera.window.title!r}{when}. {why[0].upper()}{why[1:]}."
@@ -147,7 +147,7 @@ class GameWindow:
     def _change_hands(self) -> None:
         if self.guard.is_defied:  # After a refusal the pause key resumes, and hands nothing over.
             self.switches.is_handed_over = False
-        self.guard.forgive()
+        self.guard.reset_key_check()
         self.release_keys()  # Our keys must be up before any count as the person's.
         self.desktop.stop_diverting_keys()  # The pause key may still be down.
         self._is_handed_over = self.switches.is_handed_over
@@ -162,13 +162,13 @@ class GameWindow:
             self.pause_reason, self._reason_since = reason, time.monotonic()
         is_quick = self.has_played and reason != NO_GAME
         if self.paused_seconds > (_REPORT_SECONDS if is_quick else _BLANK_REPORT_SECONDS):
-            can_start = reason == NO_GAME and not (self.has_played or self.is_out_of_reach)
-            self._tell(f"{reason}. Start one" if can_start else reason)
+            can_start = reason == NO_GAME and not (self.has_played or self.is_in_background)
+            self._announce_pause(f"{reason}. Start one" if can_start else reason)
         if reason == Obstacle.CLOSED:
             self._look_for_a_new_window()
         time.sleep(_PAUSED_POLL_SECONDS)
 
-    def _tell(self, reason: str) -> None:
+    def _announce_pause(self, reason: str) -> None:
         if reason != self._announced:
             self._announced = reason
             self.announce(f"{'Paused' if self.has_played else 'Waiting'}: {reason}.")

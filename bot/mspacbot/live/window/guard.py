@@ -29,11 +29,11 @@ class Guard:
         self.motion.watch(step)
         if step.by_person:  # A person may use a gamepad, so her turns prove nothing.
             return
-        self.key_check.watch(state, state.time - self.motion.strode_at < _STRIDE_SECONDS)
+        self.key_check.watch(state, state.time - self.motion.ghost_moved_at < _STRIDE_SECONDS)
         is_new_game = state.phase is Phase.READY and not state.score
         # In an unknown program, what looks like a new game may be a video that restarts.
         if is_new_game and not self._was_new_game and (self._is_known or self._has_pressed_start):
-            self.forgive()
+            self.reset_key_check()
         self._was_new_game = is_new_game
         self._has_pressed_start &= not is_new_game
 
@@ -43,10 +43,10 @@ class Guard:
 
     @property
     def is_defied(self) -> bool:
-        """Whether she ignores the keys. It holds until `forgive`, or a new game that is trusted."""
+        """Whether she ignores the keys. It holds until the check is reset."""
         return self.key_check.is_defied
 
-    def forgive(self) -> None:
+    def reset_key_check(self) -> None:
         self.key_check = KeyCheck(self.key_check.is_proven)
 
     def allows_keys(self, time: float) -> bool:

@@ -32,7 +32,7 @@ class Motion:
         """Whether a ready screen would be a new one, and not a picture that was there all along."""
         self.is_animated = False
         """Whether the latest picture differs from the one before."""
-        self.strode_at = self._runs_until = -math.inf
+        self.ghost_moved_at = self._runs_until = -math.inf
         self._ghosts: tuple[Ghost, ...] = ()
         self._picture: Picture | None = None
         self._phase: Phase | None = None
@@ -80,10 +80,10 @@ class Motion:
         shortest, longest = _STRIDE_PIXELS
         if any(shortest <= stride <= longest for stride in strides):
             # A single step may be only a change of picture.
-            if time - self.strode_at < _STILL_SECONDS:
+            if time - self.ghost_moved_at < _STILL_SECONDS:
                 self._run_until(time + _STILL_SECONDS)
                 self.expects_ready = True
-            self.strode_at = time
+            self.ghost_moved_at = time
         if max(strides, default=0) >= shortest:
             self._ghosts = ghosts
 

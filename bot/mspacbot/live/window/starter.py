@@ -86,13 +86,13 @@ class Spectator:
 
 @dataclass
 class Starter:
-    """A console's switch is pressed whenever no game runs. Menus are worked only between games."""
+    """On the Atari it presses start whenever no game runs; on the arcade, only in a menu."""
 
     window: GameWindow
     program: Program
     wait_seconds: float
     prepare: Callable[[Edition], bool]
-    """Called before an edition's picture is read. Returns whether that took any time."""
+    """Loads an edition's kernels before its picture is read. Returns whether it had to."""
     edition: Edition | None = None
     title_in_play: str | None = None
     """The window's title when a game last began in it. It changes with a browser's tab."""
@@ -140,12 +140,12 @@ class Starter:
         """The keys that may be pressed to start a game just now."""
         if self._needs_first_start:
             return self.program.first_start_keys
-        foretold = (EDITIONS[each.edition] for each in self.program.profiles.values())
-        edition = self.edition or next(foretold, None)
+        expected = (EDITIONS[each.edition] for each in self.program.profiles.values())
+        edition = self.edition or next(expected, None)
         if edition is None or self.window.keys is None:
             return ()
         was_played = self._was_played
-        # Any dark window would pass for a menu, and what has only refused keys for a video.
+        # Any dark window looks like a menu, and one that has only ignored keys may be a video.
         may_be_anything = edition.has_menus and not self._has_seen_the_machine
         if not was_played and (may_be_anything or self.window.guard.is_defied):
             return ()
@@ -162,7 +162,7 @@ class Starter:
             time.sleep(_TAP_SECONDS)
             keyboard.release_all()
             if not is_down:
-                self.window.tell_of_guard()
+                self.window.announce_guard()
                 return False
         if keys:
             self.window.guard.expect_game()
@@ -184,7 +184,7 @@ class Starter:
                 if spectator.sees_a_game and guard.allows_keys(frame.time):
                     return True
             is_blocked = frame is None and window.pause_reason != NO_GAME
-            if self._sees_the_machine(frame, spectator) or window.is_patient or is_blocked:
+            if self._sees_the_machine(frame, spectator) or window.waits_for_person or is_blocked:
                 in_view_since = time.monotonic()
             if self._is_between_games(frame, spectator) and self.keys:
                 if time.monotonic() > began + patience:
@@ -207,14 +207,14 @@ class Starter:
         if self._mazeless_since is None:
             return spectator.sees_a_demo or (self._may_be_the_demo and window.guard.is_defied)
         if self._may_be_the_demo and self._has_seen_the_machine:
-            window.guard.forgive()  # Only the demo has refused the keys.
+            window.guard.reset_key_check()  # Only the demo has refused the keys.
         return self._has_seen_the_machine and self._is_in_a_menu(frame) and bool(self.keys)
 
     def _wait(self, frame: Frame | None, spectator: Spectator, seconds: float) -> None:
         window = self.window
         if frame is not None:
             is_over = spectator.sees_no_game or self._mazeless_seconds > _SETTLE_SECONDS
-            window.tell_of_guard(otherwise=_NO_GAME_RUNS if is_over and not self.keys else None)
+            window.announce_guard(otherwise=_NO_GAME_RUNS if is_over and not self.keys else None)
         # A game that is there may be in a death or on its ready screen.
         if seconds > self.wait_seconds + READY_SECONDS * (self._mazeless_since is None):
             raise window.no_game(f" within {self.wait_seconds:g} s")
@@ -226,7 +226,7 @@ class Starter:
             return self._is_in_a_menu(frame) and self._mazeless_seconds > _SETTLE_SECONDS
         if frame is None:
             return self._is_bare_title()
-        # A title screen that holds still may have the emulator's menu over it, which would choose.
+        # A still title screen may have the emulator's menu over it, where a key would choose.
         is_plain = spectator.sees_movement or self._was_played or self.program.has_the_game_loaded
         return spectator.sees_no_game and is_plain
 
@@ -268,7 +268,7 @@ class Starter:
 
     @property
     def _needs_first_start(self) -> bool:
-        is_unknown = self.window.is_out_of_reach and not self.program.is_known
+        is_unknown = self.window.is_in_background and not self.program.is_known
         return is_unknown and self.edition is None and bool(self.program.first_start_keys)
 
     @property

@@ -60,7 +60,7 @@ class X11Keys(Desktop):
         return {code for code in codes if _has_key(keymap, code)}
 
     def is_modifier_down(self) -> bool:
-        # Unlike the keys' own state, this has a modifier that sticky keys have latched.
+        # Unlike the keys' own state, this mask shows a modifier that sticky keys have latched.
         return bool(self._keyboard.screen().root.query_pointer().mask & _MODIFIERS)
 
     def send_keys(self, releases: Collection[str], presses: Collection[str]) -> None:
