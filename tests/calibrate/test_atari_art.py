@@ -12,8 +12,8 @@ from mspacbot.core.errors import InputError
 from mspacbot.core.profile import Blur
 from mspacbot.editions.atari.palette import PALETTE, Ink
 from mspacbot.editions.atari.shapes import template
+from mspacbot.vision.atari.normalise.templates import art_of
 from mspacbot.vision.atari.paint import sample_picture
-from mspacbot.vision.atari.read.normalise.templates import art_of
 from mspacbot.vision.lens import Lens
 
 STORED = Path(__file__).parents[1] / "stored" / "0.2.0" / "atari-profile"

@@ -20,7 +20,7 @@ from mspacbot.calibrate.calibration import Calibration
 from mspacbot.calibrate.check import Misfits, misfit_picture, preview
 from mspacbot.devices.windows import windows_titled
 from mspacbot.editions.atari.palette import PALETTE, Ink
-from mspacbot.vision.atari.read.normalise.templates import cartridge_templates
+from mspacbot.vision.atari.normalise.templates import cartridge_templates
 from mspacbot.vision.lens import Lens
 from mspacbot.vision.profiles import folder_for_name, load_profile
 

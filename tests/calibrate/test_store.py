@@ -7,7 +7,7 @@ from mspacbot.calibrate.save import save_profile
 from mspacbot.core.errors import InputError
 from mspacbot.core.profile import Keys, Profile
 from mspacbot.editions.atari.palette import ALE_COLOURS, Ink
-from mspacbot.vision.atari.read.normalise.palette import reference_palettes
+from mspacbot.vision.atari.normalise.palette import reference_palettes
 from mspacbot.vision.lens import Lens
 from mspacbot.vision.profiles import folder_for_name, list_profiles, load_profile, user_folder
 

@@ -11,11 +11,10 @@ from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.profile import Blur, Keys
 from mspacbot.editions.atari.palette import Ink
-from mspacbot.vision.atari.find.sampler import FROM_PLANES
+from mspacbot.vision.atari.normalise.palette import Palette, Pooling, profile_for_colours
+from mspacbot.vision.atari.normalise.sampling import FROM_PLANES, matte_of
+from mspacbot.vision.atari.normalise.templates import cartridge_templates
 from mspacbot.vision.atari.normaliser import AtariNormaliser
-from mspacbot.vision.atari.read.normalise.blur import matte_of
-from mspacbot.vision.atari.read.normalise.palette import Palette, Pooling, profile_for_colours
-from mspacbot.vision.atari.read.normalise.templates import cartridge_templates
 from mspacbot.vision.atari.track.tracker import Tracker
 from mspacbot.vision.calibrator import LEAST_CONFIDENCE, Calibrator, Examination
 from mspacbot.vision.profiles import template_file

@@ -11,10 +11,10 @@ from mspacbot.editions.atari.palette import ALE_COLOURS
 from mspacbot.vision.atari.find.fit import agreement
 from mspacbot.vision.atari.find.patterns import DRAWN, MAZE, WHOLE
 from mspacbot.vision.atari.find.search import SURE, Fit, find_games, fit_near
-from mspacbot.vision.atari.read.normalise.converter import Converter
-from mspacbot.vision.atari.read.normalise.exact import ExactColours
-from mspacbot.vision.atari.read.normalise.palette import Palette, reference_palettes
-from mspacbot.vision.atari.read.normalise.templates import Art, art_of
+from mspacbot.vision.atari.normalise.converter import Converter
+from mspacbot.vision.atari.normalise.exact import ExactColours
+from mspacbot.vision.atari.normalise.palette import Palette, reference_palettes
+from mspacbot.vision.atari.normalise.templates import Art, art_of
 from mspacbot.vision.atari.read.panel import read_panel
 from mspacbot.vision.normaliser import Normaliser
 from mspacbot.vision.place import box_at, crop, within

@@ -23,6 +23,8 @@ GHOSTS_LEFT_OUT = 8
 
 
 class Sighting(Protocol):
+    """`x`, `y`, `heading` and `mouth` are hers. Each `ghost_` array has an entry a sprite."""
+
     pills: Annotated[Ints, np.int32, (ROWS,)]  # A bit for each column: seen there.
     no_pills: Annotated[Ints, np.int32, (ROWS,)]  # Seen missing. A hidden place is in neither.
     power_pills: Annotated[int, np.int16]
@@ -32,12 +34,13 @@ class Sighting(Protocol):
     heading: Annotated[int, np.int16]
     mouth: Annotated[int, np.int16]
     mirrored: Annotated[int, np.int16]
-    ghosts: Annotated[int, np.int16]  # How many entries of the next five are filled.
+    ghosts: Annotated[int, np.int16]  # How many entries of the next six are filled.
     ghost_x: Annotated[Ints, np.int16, (GHOSTS,)]
     ghost_y: Annotated[Ints, np.int16, (GHOSTS,)]
     ghost_look: Annotated[Ints, np.int16, (GHOSTS,)]
     ghost_identity: Annotated[Ints, np.int16, (GHOSTS,)]  # Unknown if edible: those look alike.
     ghost_slack: Annotated[Ints, np.int16, (GHOSTS,)]  # Pixels by which it may be misplaced.
+    ghost_match: Annotated[Ints, np.int64, (GHOSTS,)]  # Which ghost `identify` takes each for.
     fruit_x: Annotated[int, np.int16]  # 0 if none is drawn.
     fruit_y: Annotated[int, np.int16]
     fruit_kind: Annotated[int, np.int16]

@@ -76,8 +76,7 @@ def all_shapes() -> Any:
 
 @kernel
 def find_sprites(picture: Picture, wall: int, scenery: Bools, shapes: Any, seen: Sighting) -> None:
-    """`scenery` marks where the wall's ink belongs; elsewhere that ink is a pear."""
-    seen.x = seen.fruit_x = seen.ghosts = 0
+    """Fill a zeroed `seen`. Outside `scenery`, the wall's ink is a pear."""
     seen.heading = seen.mouth = seen.mirrored = UNKNOWN
     unexplained = np.zeros(picture.shape, dtype=np.uint8)
     patch = np.zeros((2, PATCH_ROWS), dtype=np.int64)

@@ -15,13 +15,7 @@ from mspacbot.core.bits import count_bits
 from mspacbot.core.chance import draw
 from mspacbot.core.compiled import inner_kernel, kernel
 from mspacbot.core.maze import Maze
-from mspacbot.editions.atari.lattice import (
-    NEAREST_COLUMN,
-    NEAREST_ROW,
-    ROWS,
-    exits_of,
-    tracks_of,
-)
+from mspacbot.editions.atari.lattice import NEAREST_COLUMN, NEAREST_ROW, ROWS, exits_of, tracks_of
 from mspacbot.editions.atari.layouts import layout_cells
 from mspacbot.editions.atari.model import (
     CATCH_PIXELS,
@@ -50,6 +44,8 @@ from mspacbot.vision.atari.track.evidence import (
     identify,
     is_halted,
     is_missing,
+    pixels_apart,
+    player_miss,
 )
 from mspacbot.vision.atari.track.notes import HISTORY_FRAMES, Notes
 from mspacbot.vision.atari.track.pooling import discount, discount_clock, take_back_meal
@@ -61,14 +57,14 @@ from mspacbot.vision.atari.track.repair import (
     repair_ghost,
 )
 from mspacbot.vision.atari.track.resampling import keep_the_best
-from mspacbot.vision.atari.track.steering import (
+from mspacbot.vision.atari.track.timing import (
     Trial,
+    count_frames,
     explain_her_path,
+    frames_due,
     measure_lag,
-    pixels_apart,
-    player_miss,
+    notice_speed_up,
 )
-from mspacbot.vision.atari.track.timing import count_frames, notice_speed_up, paced
 from mspacbot.vision.lag import remember_stick
 
 WORLDS = 32
@@ -128,13 +124,13 @@ def follow(
     exits, tracks, all_pills = floorplan
     scratch, sticks = worlds[:1].copy(), np.zeros(HISTORY_FRAMES, dtype=np.int64)
     trial = Trial(best, scratch, notes, seen, exits, sticks)
-    identities, costs = np.zeros(GHOSTS, dtype=np.int64), np.zeros(len(worlds), dtype=np.int64)
+    costs = np.zeros(len(worlds), dtype=np.int64)
     _drop_impossible(seen, tracks, GHOSTS - best.absent_ghosts)
     if best.outcome == CAUGHT:  # Her mouth stands still, and would hold the clock back.
         seen.mouth = UNKNOWN
     if seen.is_pooled:
-        discount(trial, round(paced(notes, frames_by_time)), identities)
-    elapsed = count_frames(trial, identities, frames_by_time)
+        discount(trial, round(frames_due(notes, frames_by_time)))
+    elapsed = count_frames(trial, frames_by_time)
     if seen.is_pooled:
         discount_clock(notes, seen, best.clock + elapsed)
     notice_speed_up(notes, seen, elapsed)
@@ -146,18 +142,18 @@ def follow(
     for index in range(len(worlds)):
         for frame in range(frames):
             advance(worlds[index], exits, sticks[frame])
-        costs[index] = disagreement(worlds[index], notes, seen, identities)
+        costs[index] = disagreement(worlds[index], notes, seen)
         for ghost in range(GHOSTS if elapsed > 1 else 0):
             costs[index] += is_missing(worlds[index], ghost, notes, seen)
     keep_the_best(worlds, notes, costs)
-    is_wrong = disagreement(best, notes, seen, identities) > 0
-    _note_doubts(worlds, notes, seen, identities)
+    is_wrong = disagreement(best, notes, seen) > 0
+    _note_doubts(worlds, notes, seen)
     for index in range(len(worlds)):
         _place_player(worlds[index], seen, tracks)
         if is_wrong:
-            _repair(worlds[index], index, notes, seen, tracks, identities)
-    identify(best, notes, seen, identities)
-    _note_sprites(notes, seen, identities, elapsed)
+            _repair(worlds[index], index, notes, seen, tracks)
+    identify(best, notes, seen)
+    _note_sprites(notes, seen, elapsed)
     _update_pills(worlds, notes, seen, elapsed, all_pills)
     _halt_if_still(worlds, notes, seen, elapsed)
     return elapsed
@@ -237,15 +233,13 @@ def _place_player(world: World, seen: Sighting, tracks: Ints) -> None:
 
 
 @inner_kernel
-def _repair(
-    world: World, index: int, notes: Notes, seen: Sighting, tracks: Ints, identities: Ints
-) -> None:
+def _repair(world: World, index: int, notes: Notes, seen: Sighting, tracks: Ints) -> None:
     clock_was_right = clock_fits(world.clock, seen)
     repair_clock(world, seen)
-    identify(world, notes, seen, identities)
+    identify(world, notes, seen)
     strays = 0
     for entry in range(seen.ghosts):
-        ghost = identities[entry]
+        ghost = seen.ghost_match[entry]
         strays += (
             repair_ghost(world, ghost, notes, seen, entry, tracks) and notes.last_x[ghost] != 0
         )
@@ -262,12 +256,12 @@ def _repair(
 
 
 @inner_kernel
-def _note_doubts(worlds: Worlds, notes: Notes, seen: Sighting, identities: Ints) -> None:
+def _note_doubts(worlds: Worlds, notes: Notes, seen: Sighting) -> None:
     """A ghost that comes out of hiding is no surprise anywhere: there the picture is believed."""
     best = worlds[0]
     notes.surprises = player_miss(best, seen) > STRAY_PIXELS and notes.player_x != 0
     for entry in range(seen.ghosts):
-        ghost = identities[entry]
+        ghost = seen.ghost_match[entry]
         was_drawn = notes.last_x[ghost] != 0 and notes.unseen[ghost] == 0
         notes.surprises += was_drawn and ghost_distance(best, ghost, seen, entry) > STRAY_PIXELS
     for ghost in range(GHOSTS):
@@ -278,7 +272,7 @@ def _note_doubts(worlds: Worlds, notes: Notes, seen: Sighting, identities: Ints)
 
 
 @inner_kernel
-def _note_sprites(notes: Notes, seen: Sighting, identities: Ints, elapsed: int) -> None:
+def _note_sprites(notes: Notes, seen: Sighting, elapsed: int) -> None:
     notes.still_frames += elapsed
     notes.ghosts_unseen = 0 if seen.ghosts + seen.has_more_ghosts else notes.ghosts_unseen + elapsed
     notes.player_unseen = 0 if seen.x else notes.player_unseen + elapsed
@@ -287,7 +281,7 @@ def _note_sprites(notes: Notes, seen: Sighting, identities: Ints, elapsed: int) 
     for ghost in range(GHOSTS):
         notes.unseen[ghost] += elapsed
     for entry in range(seen.ghosts):
-        ghost, x, y = identities[entry], seen.ghost_x[entry], seen.ghost_y[entry]
+        ghost, x, y = seen.ghost_match[entry], seen.ghost_x[entry], seen.ghost_y[entry]
         if x != notes.last_x[ghost] or y != notes.last_y[ghost]:
             notes.last_x[ghost], notes.last_y[ghost], notes.still_frames = x, y, 0
         notes.unseen[ghost] = notes.is_unsure[ghost] = 0

@@ -4,8 +4,9 @@ A pooled picture is made from two frames, so whoever moved between them is smear
 frames, and the ghosts on odd ones. A smeared sprite may be read as the earlier frame had it.
 """
 
-from mspacbot.core.arrays import Ints
+from mspacbot.core.arrays import Records
 from mspacbot.core.compiled import inner_kernel
+from mspacbot.editions.atari.lattice import DOOR_X, DOOR_Y, PEN_BOTTOM, START_X, START_Y, WIDTH
 from mspacbot.editions.atari.shapes import (
     BLINK_BIT,
     MIRROR_BIT,
@@ -14,7 +15,7 @@ from mspacbot.editions.atari.shapes import (
     SPRITE_WIDTH,
 )
 from mspacbot.editions.atari.world import is_absent, is_eyes, is_penned
-from mspacbot.editions.worlds import GHOSTS, PLAYING, WAITING, World
+from mspacbot.editions.worlds import DX, DY, GHOSTS, PLAYING, WAITING, World
 from mspacbot.vision.atari.read.sighting import (
     BLUE,
     EYES_ONLY,
@@ -26,12 +27,6 @@ from mspacbot.vision.atari.read.sighting import (
     Sighting,
 )
 from mspacbot.vision.atari.track.notes import Notes
-from mspacbot.vision.atari.track.steering import (
-    LONGEST_STRIDE,
-    is_behind,
-    is_she_smeared,
-    pixels_apart,
-)
 
 LEFT_POWER_PILLS, RIGHT_POWER_PILLS = 0b0101, 0b1010
 BLUE_TICK_BITS = 0x32
@@ -46,6 +41,39 @@ WRONG_CLOCK = 4
 # In pixels: how much nearer a ghost must be to be taken for an edible one when it was not.
 NOT_EDIBLE_HANDICAP = 8
 NEVER_SEEN_DISTANCE = 12
+LONGEST_STRIDE = 2
+"""No sprite moves more pixels than this in one frame."""
+_IN_PEN, _AT_DOOR, _ELSEWHERE = 1, 2, 4
+
+
+@inner_kernel
+def pixels_apart(x: int, y: int, other_x: int, other_y: int) -> int:
+    across = abs(x - other_x)
+    return min(across, WIDTH - across) + abs(y - other_y)
+
+
+@inner_kernel
+def _is_behind(dx: int, dy: int, heading: int) -> bool:
+    """Whether this offset from a sprite points back the way that it came."""
+    across = (dx + WIDTH // 2) % WIDTH - WIDTH // 2
+    return bool(across * DX[heading] + dy * DY[heading] < 0)
+
+
+@inner_kernel
+def _is_she_smeared(clock: int, seen: Sighting) -> bool:
+    return bool(seen.is_pooled and clock % 2 == 0)
+
+
+@inner_kernel
+def player_miss(world: World, seen: Sighting) -> int:
+    """Pixels between her place in the world and in the picture, and 1 for a wrong heading."""
+    if seen.x == 0:
+        return 0
+    distance = pixels_apart(world.x, world.y, seen.x, seen.y)
+    if _is_she_smeared(world.clock, seen):
+        was_there = _is_behind(seen.x - world.x, seen.y - world.y, world.heading)
+        return 0 if was_there and distance <= LONGEST_STRIDE else distance
+    return distance + int(seen.heading != UNKNOWN and seen.heading != world.heading)
 
 
 @inner_kernel
@@ -54,7 +82,7 @@ def clock_fits(clock: int, seen: Sighting) -> bool:
     now = clock + 1
     if seen.parity == (ON_EVEN_FRAME if clock % 2 else ON_ODD_FRAME):
         return False
-    shows_mouth = seen.mouth != UNKNOWN and not is_she_smeared(clock, seen)
+    shows_mouth = seen.mouth != UNKNOWN and not _is_she_smeared(clock, seen)
     if shows_mouth and seen.mouth != MOUTHS[clock >> 2 & 3]:
         return False
     shows_mirror = seen.mirrored != UNKNOWN and not (seen.is_pooled and now % MIRROR_BIT == 0)
@@ -82,25 +110,29 @@ def ghost_distance(world: World, ghost: int, seen: Sighting, entry: int) -> int:
     x, y = world.ghost_x[ghost], world.ghost_y[ghost]
     seen_x, seen_y = seen.ghost_x[entry], seen.ghost_y[entry]
     distance, heading = pixels_apart(x, y, seen_x, seen_y), world.ghost_heading[ghost]
-    was_there = is_penned(world.mode[ghost]) or is_behind(seen_x - x, seen_y - y, heading)
+    was_there = is_penned(world.mode[ghost]) or _is_behind(seen_x - x, seen_y - y, heading)
     if was_there and distance <= LONGEST_STRIDE and _are_ghosts_smeared(world.clock, seen):
         return 0
     return 0 if distance <= seen.ghost_slack[entry] else distance
 
 
 @inner_kernel
-def identify(world: World, notes: Notes, seen: Sighting, identities: Ints) -> None:
-    """Say which ghost each sprite is. An edible one is the nearest that is not accounted for."""
+def identify(world: World, notes: Notes, seen: Sighting) -> None:
+    """Fill `seen.ghost_match`. An edible sprite is taken for the nearest ghost that is left."""
     taken = 0
     for entry in range(seen.ghosts):
-        identities[entry] = seen.ghost_identity[entry]
-        if identities[entry] != UNKNOWN:
-            taken |= 1 << identities[entry]
+        seen.ghost_match[entry] = seen.ghost_identity[entry]
+        if seen.ghost_match[entry] != UNKNOWN:
+            taken |= 1 << seen.ghost_match[entry]
     while True:
         least, best_entry, best_ghost = 1000, UNKNOWN, UNKNOWN
         for entry in range(seen.ghosts):
             for ghost in range(GHOSTS):
-                if identities[entry] != UNKNOWN or taken >> ghost & 1 or is_absent(world, ghost):
+                if (
+                    seen.ghost_match[entry] != UNKNOWN
+                    or taken >> ghost & 1
+                    or is_absent(world, ghost)
+                ):
                     continue
                 x, y = world.ghost_x[ghost], world.ghost_y[ghost]
                 distance = pixels_apart(x, y, seen.ghost_x[entry], seen.ghost_y[entry])
@@ -114,17 +146,17 @@ def identify(world: World, notes: Notes, seen: Sighting, identities: Ints) -> No
                     least, best_entry, best_ghost = distance, entry, ghost
         if best_entry == UNKNOWN:
             return
-        identities[best_entry] = best_ghost
+        seen.ghost_match[best_entry] = best_ghost
         taken |= 1 << best_ghost
 
 
 @inner_kernel
-def disagreement(world: World, notes: Notes, seen: Sighting, identities: Ints) -> int:
+def disagreement(world: World, notes: Notes, seen: Sighting) -> int:
     """0 if the ghosts and the clock are exactly as drawn."""
     total = 0 if clock_fits(world.clock, seen) else WRONG_CLOCK
-    identify(world, notes, seen, identities)
+    identify(world, notes, seen)
     for entry in range(seen.ghosts):
-        ghost = identities[entry]
+        ghost = seen.ghost_match[entry]
         total += min(ghost_distance(world, ghost, seen, entry), 4)
         total += WRONG_LOOK if look_of(world, ghost) != seen.ghost_look[entry] else 0
     return total
@@ -154,3 +186,24 @@ def overlap(x: int, y: int, other_x: int, other_y: int) -> bool:
 def is_halted(world: World) -> bool:
     """Whether the model has stopped the game, for a pause or for good."""
     return bool(world.pause_ticks or (world.outcome != PLAYING and world.outcome != WAITING))
+
+
+@inner_kernel
+def signs_of_start(sightings: Records, absent_ghosts: int) -> tuple[bool, bool]:
+    """Whether all are at their start, and whether any has surely left it.
+
+    Red is at the door, and the others are on one spot in the pen, where one at a time shows.
+    """
+    seen = sightings[0]
+    places = _IN_PEN if seen.has_more_ghosts else 0
+    for entry in range(seen.ghosts):
+        x, y = seen.ghost_x[entry], seen.ghost_y[entry]
+        if x == DOOR_X and y in (DOOR_Y, PEN_BOTTOM):
+            places |= _AT_DOOR if y == DOOR_Y else _IN_PEN
+        else:
+            places |= _ELSEWHERE
+    is_she_there = seen.x == START_X and seen.y == START_Y
+    are_ghosts_there = places == (_IN_PEN if absent_ghosts else _IN_PEN | _AT_DOOR)
+    # Pooling mixes the ghosts in the pen, which may then be misplaced.
+    has_ghost_left = places & _ELSEWHERE != 0 and not seen.is_pooled
+    return is_she_there and are_ghosts_there, has_ghost_left or (seen.x != 0 and not is_she_there)

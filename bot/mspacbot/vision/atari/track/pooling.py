@@ -4,7 +4,6 @@ Pooling two frames mixes the colours of sprites that overlap, and keeps for a fr
 changed or a pill that has been eaten. Sprites that stand clear are read as well as ever.
 """
 
-from mspacbot.core.arrays import Ints
 from mspacbot.core.compiled import inner_kernel
 from mspacbot.editions.atari.lattice import COLUMN_X, COLUMNS, ROW_Y, ROWS
 from mspacbot.editions.atari.model import CATCH_PIXELS, POWER_PILL_X, POWER_PILL_Y, gap_to_ghost
@@ -18,10 +17,10 @@ from mspacbot.vision.atari.track.evidence import (
     is_halted,
     look_of,
     overlap,
+    pixels_apart,
 )
 from mspacbot.vision.atari.track.notes import Notes
-from mspacbot.vision.atari.track.steering import Trial, pixels_apart
-from mspacbot.vision.atari.track.timing import run_blind
+from mspacbot.vision.atari.track.timing import Trial, run_blind
 
 SLACK_PIXELS = 3
 DISBELIEF_FRAMES = 4
@@ -29,16 +28,16 @@ DISBELIEF_FRAMES = 4
 
 
 @inner_kernel
-def discount(trial: Trial, frames: int, identities: Ints) -> None:
+def discount(trial: Trial, frames: int) -> None:
     """`frames` is about how many have passed."""
     notes, seen = trial.notes, trial.seen
     before = run_blind(trial, max(frames - 1, 0))
     old_looks = look_of(before, 0), look_of(before, 1), look_of(before, 2), look_of(before, 3)
     expected = run_blind(trial, frames)
-    identify(expected, notes, seen, identities)
+    identify(expected, notes, seen)
     kept = 0
     for entry in range(seen.ghosts):
-        ghost, look = identities[entry], seen.ghost_look[entry]
+        ghost, look = seen.ghost_match[entry], seen.ghost_look[entry]
         is_odd = look != look_of(expected, ghost)
         is_doubtful = is_odd and look == old_looks[ghost]
         x, y = seen.ghost_x[entry], seen.ghost_y[entry]

@@ -10,12 +10,7 @@ from mspacbot.core.compiled import inner_kernel, int64, kernel
 from mspacbot.core.joystick import Direction
 from mspacbot.core.maze import Maze
 from mspacbot.core.state import Ghost, Player
-from mspacbot.editions.atari.lattice import (
-    cells_of,
-    exits_of,
-    power_pill_bits,
-    to_screen,
-)
+from mspacbot.editions.atari.lattice import cells_of, exits_of, power_pill_bits, to_screen
 from mspacbot.editions.atari.model import advance
 from mspacbot.editions.atari.world import (
     GHOST_NAMES,
@@ -35,12 +30,13 @@ GHOST_HIDDEN_FRAMES = 40
 _to_screen = inner_kernel(to_screen)
 _DIRECTIONS = (*Direction, None)
 _NO_HEADING = len(Direction)
+_Tables = tuple[Ints, Ints, Ints, Ints]
 
 
 def report(worlds: Worlds, all_notes: Records, maze: Maze, gain: int, is_moving: bool) -> Plain:
     """`gain` is what the score rose by on the picture's own frame, or -1 if that is unknown."""
-    pills, power_pills = np.empty(len(maze), np.bool_), np.empty(len(maze), np.bool_)
-    _find_pills(worlds, all_notes, *_tables_of(maze), gain, pills, power_pills)
+    pills = np.empty((2, len(maze)), np.bool_)
+    _find_pills(worlds, all_notes, _tables_of(maze), gain, pills)
     fright_frames, her, *all_ghosts = _sprites(worlds, all_notes)
     ghosts = []
     for ghost, is_known, is_named, x, y, state, heading, unseen in all_ghosts:
@@ -52,14 +48,14 @@ def report(worlds: Worlds, all_notes: Records, maze: Maze, gain: int, is_moving:
     return {
         "player": Player(x, y, _DIRECTIONS[heading]) if is_known else None,
         "ghosts": tuple(ghosts),
-        "pills": pills,
-        "power_pills": power_pills,
+        "pills": pills[0],
+        "power_pills": pills[1],
         "fright_frames": fright_frames,
     }
 
 
 @lru_cache(maxsize=16)
-def _tables_of(maze: Maze) -> tuple[Ints, Ints, Ints, Ints]:
+def _tables_of(maze: Maze) -> _Tables:
     return exits_of(maze), *cells_of(maze), power_pill_bits(maze)
 
 
@@ -103,17 +99,13 @@ def _ghost(best: World, notes: Notes, ghost: int) -> tuple[Any, ...]:
 
 @kernel
 def _find_pills(
-    worlds: Worlds,
-    all_notes: Records,
-    exits: Ints,
-    rows: Ints,
-    columns: Ints,
-    power_bits: Ints,
-    gain: int,
-    pills: Bools,
-    power_pills: Bools,
+    worlds: Worlds, all_notes: Records, tables: _Tables, gain: int, pills: Bools
 ) -> None:
-    """Sprites are drawn a frame late but the score is not, so it tells of a pill just eaten."""
+    """Fill two rows of `pills`, the second with the power pills.
+
+    Sprites are drawn a frame late but the score is not, so it tells of a pill just eaten.
+    """
+    exits, rows, columns, power_bits = tables
     scratch, notes = worlds[:1].copy(), all_notes[0]
     now = scratch[0]
     expected = int64(notes.history[notes.lag])
@@ -123,5 +115,5 @@ def _find_pills(
             break
         scratch[0] = worlds[0]
     for node in range(len(rows)):
-        pills[node] = now.pills[rows[node]] >> columns[node] & 1
-        power_pills[node] = now.power_pills & power_bits[node]
+        pills[0, node] = now.pills[rows[node]] >> columns[node] & 1
+        pills[1, node] = now.power_pills & power_bits[node]

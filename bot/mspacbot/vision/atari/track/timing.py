@@ -1,20 +1,21 @@
-"""How many of the game's frames lay between two pictures."""
+"""How many frames lay between two pictures, and on which of them the joystick's moves landed."""
+
+from typing import NamedTuple
 
 import numpy as np
 
 from mspacbot.core.arrays import Ints
 from mspacbot.core.compiled import inner_kernel
-from mspacbot.editions.worlds import World
+from mspacbot.editions.atari.model import advance
+from mspacbot.editions.worlds import PLAYING, STICK_TOWARD, World, Worlds
 from mspacbot.vision.atari.read.sighting import NORMAL, Sighting
-from mspacbot.vision.atari.track.evidence import disagreement
-from mspacbot.vision.atari.track.notes import Notes
-from mspacbot.vision.atari.track.steering import (
-    Trial,
+from mspacbot.vision.atari.track.evidence import (
+    disagreement,
     pixels_apart,
     player_miss,
-    run_copy,
-    sticks_at_lag,
 )
+from mspacbot.vision.atari.track.notes import MOST_LAG_FRAMES, Notes
+from mspacbot.vision.lag import charge_lags
 from mspacbot.vision.tracker import MOST_ELAPSED_FRAMES
 
 FRAME_COST = 1.3
@@ -30,30 +31,59 @@ SPEED_UP_GAIN = 0.1
 _MOST_FRAMES = MOST_ELAPSED_FRAMES + 2
 
 
+class Trial(NamedTuple):
+    """What it takes to run the frames since the last picture again, under other moves."""
+
+    best: World
+    scratch: Worlds
+    notes: Notes
+    seen: Sighting
+    exits: Ints
+    sticks: Ints
+    """The moves being tried, oldest first."""
+
+
 @inner_kernel
-def paced(notes: Notes, by_time: float) -> float:
+def _sticks_at_lag(notes: Notes, lag: int, frames: int, sticks: Ints) -> None:
+    """The joystick on each of the frames that led to the picture's sprites, oldest first."""
+    for frame in range(frames):
+        sticks[frame] = notes.history[frames - frame + lag]
+
+
+@inner_kernel
+def _run_copy(trial: Trial, frames: int) -> World:
+    trial.scratch[0] = trial.best
+    world: World = trial.scratch[0]
+    for frame in range(frames):
+        advance(world, trial.exits, trial.sticks[frame])
+    return world
+
+
+@inner_kernel
+def frames_due(notes: Notes, by_time: float) -> float:
+    """The frames that the pictures' times give, corrected for a game that is sped up."""
     return min(by_time * (1 + notes.haste), MOST_ELAPSED_FRAMES)
 
 
 @inner_kernel
 def run_blind(trial: Trial, frames: int) -> World:
     """The best world after these frames, before the stick's latest move has been noted."""
-    sticks_at_lag(trial.notes, max(trial.notes.lag - frames, -1), frames, trial.sticks)
-    return run_copy(trial, frames)
+    _sticks_at_lag(trial.notes, max(trial.notes.lag - frames, -1), frames, trial.sticks)
+    return _run_copy(trial, frames)
 
 
 @inner_kernel
-def count_frames(trial: Trial, identities: Ints, by_time: float) -> int:
+def count_frames(trial: Trial, by_time: float) -> int:
     """Captures jitter: unless time gives a whole number, take the count that fits best."""
     notes, seen = trial.notes, trial.seen
     if abs(by_time - round(by_time)) < 1e-4 and not notes.haste:
         return round(by_time)
-    due = min(max(paced(notes, by_time) + notes.frames_owed, 0), MOST_ELAPSED_FRAMES)
+    due = min(max(frames_due(notes, by_time) + notes.frames_owed, 0), MOST_ELAPSED_FRAMES)
     least, choice = np.inf, 0
     reach = 2 + (round(due) if notes.haste else 0)  # Such a video may also repeat and skip frames.
     for frames in range(max(round(due) - reach, 0), min(round(due) + reach, _MOST_FRAMES) + 1):
         world = run_blind(trial, frames)
-        cost = disagreement(world, notes, seen, identities) + min(player_miss(world, seen), 2)
+        cost = disagreement(world, notes, seen) + min(player_miss(world, seen), 2)
         doubt = FRAME_COST * abs(frames - due) / (1 + notes.haste) + (0.6 if frames == 0 else 0.0)
         if cost + doubt < least:
             least, choice = cost + doubt, frames
@@ -85,3 +115,52 @@ def notice_speed_up(notes: Notes, seen: Sighting, elapsed: int) -> None:
 @inner_kernel
 def _set_speed_up(notes: Notes, speed_up: float) -> None:
     notes.haste = min(speed_up, MOST_ELAPSED_FRAMES) if speed_up > 0.2 else 0
+
+
+@inner_kernel
+def measure_lag(trial: Trial, frames: int) -> None:
+    """Credit each lag under which the moves made would have put her where she is."""
+    notes, seen = trial.notes, trial.seen
+    has_moved = False
+    for age in range(1, frames + MOST_LAG_FRAMES):
+        has_moved |= notes.history[age] != notes.history[age + 1]
+    if seen.x == 0 or trial.best.outcome != PLAYING or not has_moved:
+        return
+    if seen.is_pooled and seen.x == trial.best.x and seen.y == trial.best.y:
+        return  # That may be the earlier of its two frames.
+    fitting = 0
+    for lag in range(MOST_LAG_FRAMES + 1):
+        _sticks_at_lag(notes, lag, frames, trial.sticks)
+        world = _run_copy(trial, frames)
+        is_there = world.x == seen.x and world.y == seen.y
+        fitting |= (is_there and player_miss(world, seen) == 0) << lag
+    notes.lag = charge_lags(notes.lag_errors, fitting, notes.lag)
+
+
+@inner_kernel
+def explain_her_path(trial: Trial, frames: int) -> None:
+    """Fill `sticks` with moves that take her to where she is seen.
+
+    The ghosts' choices depend on her place on every frame, drawn or not. The moves really made come
+    first, at each lag; then, as a person may be playing, any direction from any frame on.
+    """
+    notes, seen, sticks = trial.notes, trial.seen, trial.sticks
+    least_miss, choice = 1000, 0
+    for attempt in range(2 + MOST_LAG_FRAMES + 4 * frames):
+        _fill_attempt(notes, attempt, frames, sticks)
+        miss = player_miss(_run_copy(trial, frames), seen)
+        if miss == 0:
+            return
+        if miss < least_miss:
+            least_miss, choice = miss, attempt
+    _fill_attempt(notes, choice, frames, sticks)
+
+
+@inner_kernel
+def _fill_attempt(notes: Notes, attempt: int, frames: int, sticks: Ints) -> None:
+    guess = attempt - 2 - MOST_LAG_FRAMES
+    if guess < 0:
+        _sticks_at_lag(notes, attempt - 1 if attempt else notes.lag, frames, sticks)
+    else:
+        for frame in range(frames):
+            sticks[frame] = STICK_TOWARD[guess % 4] if frame >= guess // 4 else 0

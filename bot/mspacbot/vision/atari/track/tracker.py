@@ -22,14 +22,14 @@ from mspacbot.editions.atari.shapes import SPRITE_HEIGHT, SPRITE_WIDTH
 from mspacbot.editions.scoring import FRUIT_POINTS, FRUITS
 from mspacbot.editions.worlds import CAUGHT, CLEARED, GHOSTS, PLAYING, WAITING
 from mspacbot.vision.atari.read.reader import Reading, read_picture
-from mspacbot.vision.atari.read.sighting import COVERED_PIXEL, SIGHTING
+from mspacbot.vision.atari.read.sighting import COVERED_PIXEL, SIGHTING, UNKNOWN
 from mspacbot.vision.atari.track import belief
+from mspacbot.vision.atari.track.evidence import signs_of_start
 from mspacbot.vision.atari.track.fruit import FruitTrack
 from mspacbot.vision.atari.track.notes import MOST_BLAME, NOTES
 from mspacbot.vision.atari.track.progress import BANANA, Progress
 from mspacbot.vision.atari.track.repair import SHOWN_CLOCK_PERIOD
 from mspacbot.vision.atari.track.report import is_any_hidden, report
-from mspacbot.vision.atari.track.start import signs_of_start
 from mspacbot.vision.scorekeeper import Shown
 from mspacbot.vision.tracker import (
     HIDDEN,
@@ -83,7 +83,7 @@ class Tracker(BaseTracker):
             phase = Phase.GAME_OVER if progress.is_over or is_title else None
             return self._state(Shown(frame.time, phase), held)
         nothing = records(SIGHTING)
-        nothing["mouth"] = nothing["mirrored"] = -1
+        nothing["mouth"] = nothing["mirrored"] = UNKNOWN
         elapsed = self._follow(self._maze, nothing, held, frames, has_begun=False)
         self._notes["still_frames"] = self._notes["ghosts_unseen"] = 0
         fields = self._report(self._maze, elapsed, gain=-1)
@@ -177,14 +177,9 @@ class Tracker(BaseTracker):
     def _follow(
         self, maze: Maze, sightings: Any, held: Joystick, frames: float, has_begun: bool
     ) -> int:
+        floorplan, frames = belief.floorplan_of(maze), min(max(frames, 0.0), MOST_ELAPSED_FRAMES)
         return belief.follow(
-            self._worlds,
-            self._notes,
-            sightings,
-            belief.floorplan_of(maze),
-            held.value,
-            min(max(frames, 0.0), float(MOST_ELAPSED_FRAMES)),
-            has_begun,
+            self._worlds, self._notes, sightings, floorplan, held.value, float(frames), has_begun
         )
 
     def _follow_fruit(self, seen: Records, gain: int) -> None:
@@ -205,7 +200,7 @@ class Tracker(BaseTracker):
     def _follow_phase(self, read: Reading, is_first: bool) -> None:
         worlds, notes, seen, progress = self._worlds, self._notes, read.sightings, self._progress
         is_ghostless = first(notes, "ghosts_unseen") > GHOSTLESS_FRAMES
-        if read.wall is Ink.WHITE:
+        if read.wall == Ink.WHITE:
             worlds["outcome"] = CLEARED
         elif is_ghostless and first(seen, "x") and self._may_be_dying():
             worlds["outcome"] = CAUGHT

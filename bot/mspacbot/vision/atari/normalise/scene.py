@@ -9,13 +9,12 @@ from mspacbot.editions.atari.layouts import MAZE_BOTTOM, MAZE_TOP
 from mspacbot.editions.atari.palette import Ink
 from mspacbot.vision.atari.find import patterns
 from mspacbot.vision.atari.find.patterns import BANNER, COMB_WIDTH, MAZE, PANEL, Pattern, area
-from mspacbot.vision.atari.find.sampler import FROM_PLANES, LINES
+from mspacbot.vision.atari.normalise.canvas import Canvas, decide_marks, new_marks
+from mspacbot.vision.atari.normalise.palette import Palette, Pooling, apart
+from mspacbot.vision.atari.normalise.sampling import FROM_PLANES, LINES, MARGIN, cover_of, matte_of
+from mspacbot.vision.atari.normalise.sprites import SpriteFinder
+from mspacbot.vision.atari.normalise.templates import Sprite, cartridge_templates
 from mspacbot.vision.atari.read import sighting
-from mspacbot.vision.atari.read.normalise.blur import MARGIN, cover_of, matte_of
-from mspacbot.vision.atari.read.normalise.canvas import Canvas, decide_marks, new_marks
-from mspacbot.vision.atari.read.normalise.palette import Palette, Pooling, apart
-from mspacbot.vision.atari.read.normalise.sprites import SpriteFinder
-from mspacbot.vision.atari.read.normalise.templates import Sprite, cartridge_templates
 
 _SPRITE_ERROR, _PANEL_ERROR = 7.0, 12.0
 """How far off, in levels of 255, a colour measured on a sprite tends to be."""

@@ -13,10 +13,9 @@ from mspacbot.editions.atari.palette import Ink
 from mspacbot.editions.atari.shapes import GHOST_INKS, SPRITE_HEIGHT, SPRITE_WIDTH, template
 from mspacbot.editions.scoring import FRUITS
 from mspacbot.vision.atari.find.patterns import COPYRIGHT_AT, area, title_patterns
-from mspacbot.vision.atari.read import panel
-from mspacbot.vision.atari.read.normalise.canvas import Canvas, Marks, decide_marks, squared_errors
-from mspacbot.vision.atari.read.normalise.palette import Palette, Pooling, apart
-from mspacbot.vision.atari.read.normalise.templates import (
+from mspacbot.vision.atari.normalise.canvas import Canvas, Marks, decide_marks, squared_errors
+from mspacbot.vision.atari.normalise.palette import Palette, Pooling, apart
+from mspacbot.vision.atari.normalise.templates import (
     EDIBLE_INKS,
     Art,
     Blend,
@@ -25,6 +24,7 @@ from mspacbot.vision.atari.read.normalise.templates import (
     Template,
     cartridge_templates,
 )
+from mspacbot.vision.atari.read import panel
 
 _MOST_SEARCHES = 10
 """The maze holds six sprites at most. This bounds the time spent on a noisy picture."""

@@ -17,14 +17,13 @@ from mspacbot.editions.atari.palette import WALL_INKS, Ink
 from mspacbot.vision.atari.find import patterns
 from mspacbot.vision.atari.find.fit import two_colours
 from mspacbot.vision.atari.find.patterns import BANNER, MAZE, Pattern, area
-from mspacbot.vision.atari.find.sampler import FROM_PLANES, LINES, Sampler
 from mspacbot.vision.atari.find.search import Fit
-from mspacbot.vision.atari.read.normalise.blur import measure_blur
-from mspacbot.vision.atari.read.normalise.exact import ExactColours
-from mspacbot.vision.atari.read.normalise.palette import Colours, Palette, Pooling, apart
-from mspacbot.vision.atari.read.normalise.scene import Scene
-from mspacbot.vision.atari.read.normalise.sprites import SpriteFinder
-from mspacbot.vision.atari.read.normalise.templates import Art
+from mspacbot.vision.atari.normalise.exact import ExactColours
+from mspacbot.vision.atari.normalise.palette import Colours, Palette, Pooling, apart
+from mspacbot.vision.atari.normalise.sampling import FROM_PLANES, LINES, Sampler, measure_blur
+from mspacbot.vision.atari.normalise.scene import Scene
+from mspacbot.vision.atari.normalise.sprites import SpriteFinder
+from mspacbot.vision.atari.normalise.templates import Art
 from mspacbot.vision.atari.read.sighting import COVERED_PIXEL
 
 _PROBES, _STILL_FITS = 300, 0.88

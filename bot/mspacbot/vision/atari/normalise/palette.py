@@ -18,7 +18,7 @@ from mspacbot.core.arrays import Floats
 from mspacbot.core.profile import Profile
 from mspacbot.editions.atari.palette import Ink
 from mspacbot.editions.atari.shapes import GHOST_INKS
-from mspacbot.vision.atari.find.sampler import TO_PLANES
+from mspacbot.vision.atari.normalise.sampling import TO_PLANES
 from mspacbot.vision.profiles import FILE_NAME, load_profile, seen_colours, shipped_folder
 
 Colours: TypeAlias = Mapping[Ink, tuple[int, int, int]]

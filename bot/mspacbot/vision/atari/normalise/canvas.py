@@ -14,7 +14,7 @@ from mspacbot.core.arrays import Bools, Box, Floats, Ints
 from mspacbot.core.compiled import inner_kernel, kernel
 from mspacbot.core.profile import Blur
 from mspacbot.editions.atari.layouts import MAZE_BOTTOM, MAZE_TOP
-from mspacbot.vision.atari.read.normalise.blur import MARGIN, matte_of
+from mspacbot.vision.atari.normalise.sampling import MARGIN, matte_of
 
 _COLOUR_WEIGHT = 0.6
 """Under 1, so that shape still decides while a colour is only roughly known."""

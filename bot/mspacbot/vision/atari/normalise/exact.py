@@ -8,7 +8,7 @@ from mspacbot.core.arrays import Ints, Picture, Rgb
 from mspacbot.core.compiled import inline_kernel, inner_kernel, int64
 from mspacbot.editions.atari.edition import ATARI
 from mspacbot.vision.atari.find.patterns import COMB_WIDTH, DRAWN, FLOOR
-from mspacbot.vision.atari.find.sampler import Sampler
+from mspacbot.vision.atari.normalise.sampling import Sampler
 
 _SLOTS = 1021
 _EMPTY = -1

@@ -25,10 +25,9 @@ from mspacbot.editions.atari.shapes import (
     template,
 )
 from mspacbot.editions.scoring import FRUITS
-from mspacbot.vision.atari.find.sampler import FROM_PLANES, TO_PLANES
-from mspacbot.vision.atari.read.normalise.blur import MARGIN, matte_of
-from mspacbot.vision.atari.read.normalise.canvas import Canvas, Match, best_match, lay_sprite
-from mspacbot.vision.atari.read.normalise.palette import Palette
+from mspacbot.vision.atari.normalise.canvas import Canvas, Match, best_match, lay_sprite
+from mspacbot.vision.atari.normalise.palette import Palette
+from mspacbot.vision.atari.normalise.sampling import FROM_PLANES, MARGIN, TO_PLANES, matte_of
 from mspacbot.vision.profiles import TEMPLATE_ADVICE, template_file
 
 Art: TypeAlias = Mapping[str, Bools]
