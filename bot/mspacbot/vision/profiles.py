@@ -85,10 +85,10 @@ def load_profile(name_or_path: str | os.PathLike[str]) -> Profile:
         raise InputError(f"{file} cannot be read: {error.strerror}. {advice}") from None
     except UnicodeDecodeError:
         raise InputError(f"{file} is not UTF-8 text. Save it again as UTF-8.") from None
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{file} is not valid TOML: {error}. {advice}") from None
     except ValidationError as error:
         raise InputError(f"{file}: {explain(error)}. {advice}") from None
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{file} is not valid TOML: {error}. {advice}") from None
     if profile.edition not in EDITIONS:
         raise InputError(f"{file}: edition is {profile.edition!r}. Give {' or '.join(EDITIONS)}.")
     inks = [ink.name.lower() for ink in EDITIONS[profile.edition].inks]
