@@ -27,8 +27,8 @@ from mspacbot.editions.atari import lattice
 from mspacbot.editions.atari.edition import next_late_fruit
 from mspacbot.editions.atari.ghosts import exits_at
 from mspacbot.editions.atari.model import advance
-from mspacbot.editions.atari.practice import FRUIT_AFTER_PILLS, lay_level, restart
-from mspacbot.editions.atari.world import new_worlds
+from mspacbot.editions.atari.practice import FRUIT_AFTER_PILLS, lay_level
+from mspacbot.editions.atari.world import new_worlds, place_at_start
 from mspacbot.editions.scoring import FRUIT_POINTS, FRUITS, FRUITS_A_LEVEL
 from mspacbot.editions.worlds import CAUGHT, LEFT, PLAYING, RIGHT, STICK_TOWARD, TICK_FRAMES
 
@@ -69,7 +69,7 @@ class AtariLevel:
         self.begin_life()
 
     def begin_life(self):
-        restart(self.worlds, self.random.randrange(4))
+        place_at_start(self.world, self.random.randrange(4))
 
     def state(self, elapsed):
         world, place = self.world, (self.world.fruit_x, self.world.fruit_y)

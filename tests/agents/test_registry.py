@@ -1,6 +1,6 @@
 import pytest
 
-from mspacbot.agents.params import default_params_text
+from mspacbot.agents.params import params_text
 from mspacbot.agents.registry import AGENTS, DEFAULT_AGENT, agent_class, create_agent
 from mspacbot.core.errors import InputError
 
@@ -10,7 +10,7 @@ HEAD = 'version = 1\nagent = "classic"\n'
 @pytest.mark.parametrize("name", AGENTS)
 def test_an_agents_printed_defaults_read_back_as_its_defaults(name, tmp_path):
     path = tmp_path / "params.toml"
-    path.write_text(default_params_text(agent_class(name)), encoding="utf-8")
+    path.write_text(params_text(agent_class(name), {}), encoding="utf-8")
     agent = create_agent(None, path)
     assert (agent.name, agent.params) == (name, agent.Params())
 

@@ -6,7 +6,7 @@ import pytest
 from mspacbot.calibrate.save import save_profile
 from mspacbot.core.errors import InputError
 from mspacbot.core.profile import Keys, Profile
-from mspacbot.editions.atari.palette import ALE_COLOURS, Ink
+from mspacbot.editions.atari.palette import Ink
 from mspacbot.vision.atari.normalise.palette import reference_palettes
 from mspacbot.vision.lens import Lens
 from mspacbot.vision.profiles import folder_for_name, list_profiles, load_profile, user_folder
@@ -43,10 +43,12 @@ def test_a_profile_saved_by_notepad_loads_the_same(tmp_path):
         (WASD + "[placement]\nleft = 0\ntop = 0\nscale_x = 2", "placement.scale_y is missing"),
         ('version = 1\nseen_templates = ["../a"]', "seen_templates.0 is '../a'"),
         (WASD + "[keys", "not valid TOML"),
+        ("version = " + "[" * 5000, "not valid TOML"),
+        ("version = " + "1" * 5000, "not valid TOML"),
         (WASD.encode("utf-16"), "not UTF-8"),
         ("#" * 100_000, "over 64 KB"),
     ],
-    ids=range(12),
+    ids=range(14),
 )
 def test_a_faulty_profile_is_refused_by_its_key(tmp_path, data, message):
     with pytest.raises(InputError, match=message):
@@ -102,7 +104,7 @@ def test_an_unknown_name_lists_the_known_ones():
 
 
 def test_colours_that_a_profile_lacks_are_inferred_from_those_it_has():
-    dimmed = {ink: tuple(int(0.7 * level) for level in rgb) for ink, rgb in ALE_COLOURS.items()}
+    dimmed = {ink: tuple(int(0.7 * level) for level in ink.ale_colour) for ink in Ink}
     seen = (Ink.BLACK, Ink.FLOOR, Ink.SALMON, Ink.PLAYER, Ink.SPARE_LIFE, Ink.RED_FRUIT)
     colours = {ink.name.lower(): f"#{bytes(dimmed[ink]).hex()}" for ink in seen}
     inferred = reference_palettes(Profile(version=1, colours=colours))[0].colours

@@ -31,7 +31,8 @@ def test_turning_back_costs_its_toll_or_the_way_round(along, behind):
 
 def test_a_place_inside_a_tunnel_has_an_exit_on_each_side():
     ring = Corridors(maze_of(["    "]))
-    assert ring.exits(ring.locate(2.5, 5, LEFT)) == [(LEFT, 3, 0.75), (RIGHT, 0, 0.25)]
+    exits = ring.exits(ring.locate(2.5, 5, LEFT))
+    assert [way[:3] for way in exits] == [(LEFT, 3, 0.75), (RIGHT, 0, 0.25)]
 
 
 @pytest.mark.parametrize(

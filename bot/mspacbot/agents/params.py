@@ -182,10 +182,6 @@ def _allowed(schema: Mapping[str, Any]) -> str:
     return ", ".join([kind, *bounds])
 
 
-def default_params_text(agent: type[Agent]) -> str:
-    return params_text(agent, {})
-
-
 def params_text(agent: type[Agent], values: Mapping[str, Any]) -> str:
     """A parameter file of `values` and the other defaults, each under its meaning and range."""
     lines = [f"version = {FORMAT_VERSION}", f'agent = "{agent.name}"', "", "[params]"]

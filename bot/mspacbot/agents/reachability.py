@@ -8,7 +8,7 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 from pydantic import Field
 
-from mspacbot.agents.situation import ANY_DIRECTION, Situation, Way, WayAgent, WayParams
+from mspacbot.agents.situation import Situation, WayAgent, WayParams
 from mspacbot.core.agent import AgentParams
 from mspacbot.core.arrays import Floats, Ints
 from mspacbot.core.compiled import kernel
@@ -16,36 +16,17 @@ from mspacbot.core.decision import Decision
 from mspacbot.core.joystick import Direction
 from mspacbot.core.maze import NO_NODE
 from mspacbot.core.state import GameState, Ghost, GhostState
+from mspacbot.search.corridors import ANY_DIRECTION, Way
 
 HOLD_COURSE = "Hold Course"
-
-
-class SteadyParams(WayParams):
-    commit_frames: int = Field(
-        4, ge=0, le=12, description="She turns back at most once in this many frames."
-    )
-
-
-class SteadyAgent(WayAgent):
-    """It limits reversals. Otherwise she could hop to and fro over a junction for ever."""
-
-    Params: ClassVar[type[AgentParams]] = SteadyParams
-
-    def decide(self, state: GameState) -> Decision:
-        decision = super().decide(state)
-        turns_back = any(way.opposite in state.held.directions for way in decision.move.directions)
-        if turns_back and decision.move in islice(reversed(self._held), self.params.commit_frames):
-            return replace(
-                decision, move=state.held, behaviours=(*decision.behaviours, HOLD_COURSE)
-            )
-        return decision
-
-
 _SPARE_LINKS = 0.1
 """Her best way stays open by this many links, however near a ghost is behind her."""
 
 
-class ReachabilityParams(SteadyParams):
+class ReachabilityParams(WayParams):
+    commit_frames: int = Field(
+        4, ge=0, le=12, description="She turns back at most once in this many frames."
+    )
     margin_links: float = Field(
         1.5, ge=0, le=6, description="She must reach a place this many links before a ghost can."
     )
@@ -57,8 +38,23 @@ class ReachabilityParams(SteadyParams):
         0.8,
         ge=0,
         le=1.5,
-        description="She chases a ghost if it takes this share of the fright left.",
+        description="She chases a ghost that she can reach in this share of the fright left.",
     )
+
+
+class SteadyAgent(WayAgent):
+    """It limits reversals. Otherwise she could hop to and fro over a junction for ever."""
+
+    Params: ClassVar[type[AgentParams]] = ReachabilityParams
+
+    def decide(self, state: GameState) -> Decision:
+        decision = super().decide(state)
+        turns_back = any(way.opposite in state.held.directions for way in decision.move.directions)
+        if turns_back and decision.move in islice(reversed(self._held), self.params.commit_frames):
+            return replace(
+                decision, move=state.held, behaviours=(*decision.behaviours, HOLD_COURSE)
+            )
+        return decision
 
 
 class Reach(NamedTuple):
@@ -142,12 +138,11 @@ class Reachability:
         """A ghost does not turn back, but it is in the way at both ends of its link."""
         corridors = self._situation.corridors
         place = corridors.locate(ghost.x, ghost.y, ghost.direction)
-        exits = corridors.exits(place)
         is_known = ghost.direction is not None
         if place.along == 0:
             back = is_known << place.heading.opposite
             return [Way(place.heading, place.node, 0.0, ANY_DIRECTION ^ back)]
-        ahead, behind = map(Way.through, exits)
+        ahead, behind = corridors.exits(place)
         goes_on = ghost.direction == place.heading
         return [ahead, behind._replace(onward=0) if goes_on else behind]
 

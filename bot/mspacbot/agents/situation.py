@@ -6,38 +6,22 @@ Lengths and times are in links, as in `search.corridors`.
 from abc import abstractmethod
 from collections import deque
 from collections.abc import Iterable, Sequence
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
 from pydantic import Field
 
 from mspacbot.core.agent import Agent, AgentParams
 from mspacbot.core.arrays import Plain, Point
 from mspacbot.core.decision import Decision
-from mspacbot.core.joystick import DIRECTIONS, Direction, Joystick
+from mspacbot.core.joystick import DIRECTIONS, Joystick
 from mspacbot.core.maze import NO_NODE, Maze
 from mspacbot.core.state import GameState, Player
 from mspacbot.editions.registry import EDITIONS
-from mspacbot.search.corridors import Exit, corridors_of
+from mspacbot.search.corridors import Way, corridors_of
 
 MAX_LEAD_FRAMES = 24
 EARLY_TURN_LINKS = 0.6
 """A turn is pressed this long before its junction: early, yet clear of the junction behind."""
-ANY_DIRECTION = 0b1111
-
-
-class Way(NamedTuple):
-    """Pressing `direction` takes her to `node`, `distance` links off."""
-
-    direction: Direction
-    node: int
-    distance: float
-    onward: int
-    """A bit for each direction in which this way may leave `node`."""
-
-    @staticmethod
-    def through(first: Exit) -> "Way":
-        """The way through an exit that may go on in any direction but back."""
-        return Way(*first, ANY_DIRECTION ^ 1 << (first.way ^ 2))
 
 
 class Situation:
@@ -98,14 +82,14 @@ class Situation:
         """Near a node its turns are offered already, since pressing a closed way does no harm."""
         exits = self.corridors.exits(self.place)
         if self.place.along == 0 or exits[0].distance > EARLY_TURN_LINKS:
-            return [Way.through(each) for each in exits]
-        (heading, node, distance), back = exits
+            return exits
+        (heading, node, distance, _), back = exits
         turns = [
             Way(direction, node, distance, 1 << direction)
             for direction in (DIRECTIONS[heading ^ turn] for turn in (0, 1, 3))
             if self.corridors.neighbours[node][direction] != NO_NODE
         ]
-        return [*(turns or [Way(heading, node, distance, 0)]), Way.through(back)]
+        return [*(turns or [Way(heading, node, distance, 0)]), back]
 
 
 class WayParams(AgentParams):

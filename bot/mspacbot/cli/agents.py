@@ -16,7 +16,7 @@ def agents(
     as_json: bool = options.JSON,
 ) -> None:
     """List the agents, or print one's parameters."""
-    from mspacbot.agents.params import default_params_text
+    from mspacbot.agents.params import params_text
     from mspacbot.agents.registry import DEFAULT_AGENT, agent_class, describe_agents
 
     listed, faults = describe_agents(name)
@@ -25,7 +25,7 @@ def agents(
     if as_json:
         print(json.dumps({"default": DEFAULT_AGENT, "agents": listed}))
     elif name is not None:
-        print(default_params_text(agent_class(name)), end="")
+        print(params_text(agent_class(name), {}), end="")
     else:
         for agent in listed:
             label = agent["name"] + " (default)" * (agent["name"] == DEFAULT_AGENT)

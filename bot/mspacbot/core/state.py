@@ -148,6 +148,7 @@ class GameState:
     def to_dict(self) -> Plain:
         """The state as `mspacbot read` prints it."""
         player, fruit = self.player, self.fruit
+        rise = 0 if self.maze is None else self.maze.power_pill_rise
         return {
             "frame": self.frame,
             "edition": self.edition,
@@ -170,21 +171,13 @@ class GameState:
                 for ghost in self.ghosts
             ],
             "fruit": fruit and fruit._asdict(),
-            "pills": self._pill_centres(),
-            "power_pills": self._power_pill_centres(),
+            "pills": self._places(self.pills, 0),
+            "power_pills": self._places(self.power_pills, rise),
             "doubts": list(self.doubts),
         }
 
-    def _pill_centres(self) -> list[list[float]] | None:
-        return None if self.maze is None else self.maze.centres[self.pills].tolist()
-
-    def _power_pill_centres(self) -> list[list[float]] | None:
-        if self.maze is None:
-            return None
-        return [
-            [x, y - self.maze.power_pill_rise]
-            for x, y in self.maze.centres[self.power_pills].tolist()
-        ]
+    def _places(self, nodes: Bools, rise: float) -> list[list[float]] | None:
+        return None if self.maze is None else (self.maze.centres[nodes] - (0, rise)).tolist()
 
 
 def _label(direction: Direction | None) -> str | None:

@@ -15,6 +15,8 @@ from mspacbot.core.compiled import kernel
 from mspacbot.core.joystick import DIRECTIONS, Direction
 from mspacbot.core.maze import NO_NODE, Maze
 
+ANY_DIRECTION = 0b1111
+
 
 class Place(NamedTuple):
     """`along` links from `node`, going toward `heading`. At 0 that way may be a wall."""
@@ -24,12 +26,14 @@ class Place(NamedTuple):
     along: float
 
 
-class Exit(NamedTuple):
-    """A node that is the first to be reached by going one way."""
+class Way(NamedTuple):
+    """Pressing `direction` takes her to `node`, `distance` links off."""
 
-    way: Direction
+    direction: Direction
     node: int
     distance: float
+    onward: int
+    """A bit for each direction in which this way may leave `node`."""
 
 
 class Spread(NamedTuple):
@@ -93,15 +97,15 @@ class Corridors:
             node, heading, _ = self._turn(self.neighbours[node][heading], heading, held)
         return Place(node, heading, 0.0)
 
-    def exits(self, place: Place) -> list[Exit]:
+    def exits(self, place: Place) -> list[Way]:
         """The next node in each open direction. Straight on comes first."""
         node, heading, along = place
         nearby, lengths = self.neighbours[node], self.lengths[node]
         if along > 0:
-            ahead = Exit(heading, nearby[heading], lengths[heading] - along)
-            return [ahead, Exit(DIRECTIONS[heading ^ 2], node, along)]
+            ahead = _way(heading, nearby[heading], lengths[heading] - along)
+            return [ahead, _way(DIRECTIONS[heading ^ 2], node, along)]
         ways = (DIRECTIONS[heading ^ turn] for turn in (0, 1, 3, 2))
-        return [Exit(way, nearby[way], lengths[way]) for way in ways if nearby[way] != NO_NODE]
+        return [_way(way, nearby[way], lengths[way]) for way in ways if nearby[way] != NO_NODE]
 
     def spread(self, firsts: Sequence[tuple[int, float]]) -> Spread:
         """Search outward from some first nodes, each given with the distance to it."""
@@ -130,6 +134,11 @@ class Corridors:
 
 
 corridors_of = lru_cache(maxsize=8)(Corridors)
+
+
+def _way(direction: Direction, node: int, distance: float) -> Way:
+    """It may go on in any direction but back."""
+    return Way(direction, node, distance, ANY_DIRECTION ^ 1 << (direction ^ 2))
 
 
 @kernel

@@ -11,7 +11,7 @@ from mspacbot.agents.situation import EARLY_TURN_LINKS, Situation, WayAgent
 from mspacbot.core.arrays import Floats, Plain
 from mspacbot.core.decision import Decision
 from mspacbot.core.joystick import Joystick
-from mspacbot.search.corridors import Exit
+from mspacbot.search.corridors import Way
 from mspacbot.search.spacetime import SpaceTime
 
 
@@ -57,7 +57,7 @@ class Classic(WayAgent):
             behaviours=tuple(behaviour.name for behaviour in chosen.behaviours),
             target=None if goal is None else maze.points[goal],
             path=situation.points(path),
-            values={first.way: -cost for first, cost in costs.items() if cost < float("inf")},
+            values={first.direction: -cost for first, cost in costs.items() if cost < float("inf")},
             weights=graph.weights,
             weight_shares=shares,
             ghost_paths=survey.ghost_paths(),
@@ -78,16 +78,18 @@ def _weigh(survey: Survey, state: State) -> tuple[Floats, dict[str, Floats]]:
     return weights, shares
 
 
-def _cost(survey: Survey, graph: SpaceTime, first: Exit, onward: float) -> float:
+def _cost(survey: Survey, graph: SpaceTime, first: Way, onward: float) -> float:
     """Turning back costs a share more, since she wavers most in danger, where costs are high."""
     cost = onward + float(graph.weights[0, first.node])
-    return cost * (1 + survey.params.resolve) if first.way == survey.place.heading ^ 2 else cost
+    turns_back = first.direction == survey.place.heading ^ 2
+    return cost * (1 + survey.params.resolve) if turns_back else cost
 
 
-def _steer(survey: Survey, first: Exit, path: list[int]) -> Joystick:
+def _steer(survey: Survey, first: Way, path: list[int]) -> Joystick:
     """Steer to the first node, but press a turn there early: a closed way does no harm."""
-    if len(path) > 1 and first.way == survey.place.heading and first.distance <= EARLY_TURN_LINKS:
+    goes_on = first.direction == survey.place.heading
+    if len(path) > 1 and goes_on and first.distance <= EARLY_TURN_LINKS:
         turn = survey.corridors.neighbours[first.node].index(path[1])
-        if turn != first.way ^ 2:
+        if turn != first.direction ^ 2:
             return Joystick.toward(turn)
-    return Joystick.toward(first.way)
+    return Joystick.toward(first.direction)

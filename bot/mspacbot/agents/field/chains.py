@@ -6,10 +6,11 @@ import numpy as np
 
 from mspacbot.agents.field.params import FieldParams
 from mspacbot.agents.reachability import Reachability
-from mspacbot.agents.situation import ANY_DIRECTION, Situation
+from mspacbot.agents.situation import Situation
 from mspacbot.core.arrays import Bools, Floats, Ints
 from mspacbot.core.compiled import inner_kernel, kernel, record_type
 from mspacbot.core.maze import NO_NODE
+from mspacbot.search.corridors import ANY_DIRECTION
 
 MAX_STATES = 4096
 """This bounds the work if chains are long or a maze is misread. Chains then end sooner."""

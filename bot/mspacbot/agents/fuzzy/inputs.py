@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from mspacbot.agents.reachability import Reach, Reachability
-from mspacbot.agents.situation import Situation, Way
+from mspacbot.agents.situation import Situation
 from mspacbot.core.arrays import Ints, Point
 from mspacbot.core.joystick import Direction
+from mspacbot.search.corridors import Way
 
 FAR_LINKS = 40.0
 """Distances are capped at this, which is also that of anything absent or out of reach."""
@@ -58,9 +59,9 @@ class Inputs:
         )
         self.routes = {name: self._route(each) for name, each in zip(GOALS, goals, strict=True)}
         if not self.routes["pill"].nodes:  # Ghosts bar every route, but she should keep near one.
-            self.routes["pill"] = self._open_route(reachability.anywhere, goals[0])
-        self.routes["ghost"] = self._open_route(
-            reachability.anywhere, np.array(reachability.hunters)
+            self.routes["pill"] = self._along(reachability.anywhere, goals[0], [])
+        self.routes["ghost"] = self._along(
+            reachability.anywhere, np.array(reachability.hunters), []
         )
         self._crowd = min(reachability.crowd(), FAR_LINKS)
 
@@ -89,9 +90,6 @@ class Inputs:
         """The two least distances. The second decides the turn if the first is on a junction."""
         extra = self._turn_back_links * (way.direction == self._situation.place.heading ^ 2)
         return [links + extra for links in sorted(self._reaches[way].distance[nodes].tolist())[:2]]
-
-    def _open_route(self, reach: Reach, nodes: Ints) -> Route:
-        return self._along(reach, nodes, [])
 
     def _along(self, reach: Reach, nodes: Ints, first_nodes: list[int]) -> Route:
         distance, goal = reach.nearest(nodes)

@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mspacbot.agents.situation import ANY_DIRECTION, Situation
+from mspacbot.agents.situation import Situation
 from mspacbot.core.arrays import Floats, Ints
 from mspacbot.core.compiled import kernel
 from mspacbot.core.maze import NO_NODE
 from mspacbot.core.state import Ghost, GhostState
-from mspacbot.search.corridors import Corridors, corridors_of
+from mspacbot.search.corridors import ANY_DIRECTION, Corridors
 
 # These scales were chosen by eye, not tuned.
 FADE_A_LINK = 0.87
@@ -25,6 +25,8 @@ FRIGHT_SCALE_LINKS = 20.0
 PEN_LINKS = 3.0
 """A ghost in the pen counts as this far from its door."""
 DEPTHS_LINKS = (1, 2, 4, 7, 11)
+FAR_LINKS = 200.0
+"""Longer than any walk in a maze. Unlike infinity, it can be subtracted from itself."""
 
 THINGS = ("pill", "power_pill", "prey", "fruit", "hunter", "junction")
 PILL, POWER_PILL, PREY, FRUIT, HUNTER, JUNCTION = range(len(THINGS))
@@ -52,16 +54,10 @@ class Surroundings(NamedTuple):
 
 def describe(situation: Situation) -> Floats:
     """A row of `FEATURES` for each of her ways."""
-    scene, maze = _scene(situation), situation.maze
+    scene, neighbours = _surroundings(situation), situation.maze.neighbours
+    lengths = situation.corridors.length_array
     races = [
-        race(
-            maze.neighbours,
-            corridors_of(maze).length_array,
-            node,
-            onward,
-            distance,
-            scene.danger_links,
-        )
+        race(neighbours, lengths, node, onward, distance, scene.danger_links)
         for _, node, distance, onward in situation.ways
     ]
     links, lead = np.array(races).swapaxes(0, 1)
@@ -106,7 +102,7 @@ def _angle(situation: Situation, node: int) -> float:
     return math.atan2(right + 0.0, ahead + 0.0) / math.pi  # Adding 0.0 makes -0.0 positive.
 
 
-def _scene(situation: Situation) -> Surroundings:
+def _surroundings(situation: Situation) -> Surroundings:
     state, maze, corridors = situation.state, situation.maze, situation.corridors
     things = np.zeros((len(THINGS), len(maze)))
     things[PILL] = situation.pills if situation.pills.any() else situation.power_pills
@@ -121,7 +117,7 @@ def _scene(situation: Situation) -> Surroundings:
         if start <= 0:
             things[PREY if ghost.is_edible else HUNTER, node] += 1
         start -= situation.lead
-        links, _ = race(maze.neighbours, corridors_of(maze).length_array, node, ways, start, danger)
+        links, _ = race(maze.neighbours, corridors.length_array, node, ways, start, danger)
         if ghost.is_edible:
             links = np.maximum(links, situation.fright_left)
         else:
@@ -139,10 +135,6 @@ def _departure(ghost: Ghost, corridors: Corridors) -> tuple[int, int, float]:
     if ghost.direction is None:
         return node, ANY_DIRECTION, -along
     return node, 1 << heading if along else ANY_DIRECTION ^ 1 << (heading ^ 2), -along
-
-
-FAR_LINKS = 200.0
-"""Longer than any walk in a maze. Unlike infinity, it can be subtracted from itself."""
 
 
 @kernel

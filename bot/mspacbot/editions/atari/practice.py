@@ -1,26 +1,29 @@
-"""An endless game on the Atari forward model, many times as quick as the emulator."""
+"""An endless game on the Atari forward model, and random playouts to judge a move by."""
+
+from typing import Any
 
 import numpy as np
 
 from mspacbot.core.arrays import Ints
-from mspacbot.core.compiled import kernel
+from mspacbot.core.chance import draw
+from mspacbot.core.compiled import inner_kernel, kernel, record_type
 from mspacbot.core.joystick import Direction
 from mspacbot.core.maze import Maze
 from mspacbot.core.state import Fruit, GameState, Phase, Player
 from mspacbot.editions.atari import lattice, world
 from mspacbot.editions.atari.edition import ATARI
 from mspacbot.editions.atari.forward_model import MODEL
+from mspacbot.editions.atari.lattice import COLUMNS, NEAREST_COLUMN, NEAREST_ROW, POWER_PILL_CELLS
 from mspacbot.editions.atari.layouts import LAYOUTS, layout_cells
 from mspacbot.editions.atari.mazes import CELL_OF_COLUMN, maze_from_cells
 from mspacbot.editions.atari.model import advance
-from mspacbot.editions.atari.playouts import best_playout
-from mspacbot.editions.atari.world import place_at_start
 from mspacbot.editions.scoring import FRUIT_POINTS, FRUITS
 from mspacbot.editions.worlds import (
     CAUGHT,
     CLEARED,
     PLAYING,
     STICK_TOWARD,
+    SURVIVAL_FRAMES,
     TICK_FRAMES,
     World,
     Worlds,
@@ -32,10 +35,22 @@ FRUIT_FRAMES = 600
 MOST_LEVEL_FRAMES = 6000
 """A player that eats nothing more must not fill the data with one level."""
 _POWER_PILL_ROWS, _POWER_PILL_COLUMNS = np.array(lattice.POWER_PILL_CELLS).T
+PLAYOUTS = 16
+"""More playouts would find narrower escapes, which the features cannot tell from traps."""
+EARNING_FRAMES = 180
+FADE_A_FRAME = 0.9885
+"""Points lose half their worth in a second."""
+POWER_PILL_PRICE = 60
+"""A little over its 50 points, so that only the ghosts that she then eats make it pay."""
+CAUGHT_EVERY_TIME = -1.0
+_DICE = record_type([("chance", np.int64)])
 
 
 class Practice:
-    """She never runs out of lives. Each level has a random maze, fruit and length of fright."""
+    """It is many times as quick as the emulator.
+
+    She never runs out of lives. Each level has a random maze, fruit and length of fright.
+    """
 
     def __init__(self, random: np.random.Generator) -> None:
         self._random = random
@@ -89,7 +104,7 @@ class Practice:
 
     def _begin_life(self) -> None:
         self._world.clock = self._random.integers(256)
-        restart(self.worlds, int(self._random.integers(world.CORNERS)))
+        world.place_at_start(self._world, int(self._random.integers(world.CORNERS)))
 
     def _tend_fruit(self) -> None:
         now = self._world
@@ -126,5 +141,44 @@ def _run(worlds: Worlds, exits: Ints, stick: int, frames: int) -> None:
 
 
 @kernel
-def restart(worlds: Worlds, red_corner: int) -> None:
-    place_at_start(worlds[0], red_corner)
+def best_playout(worlds: Worlds, exits: Ints, way: int, cell: int, seed: int) -> float:
+    """The most points that she earns and lives, going `way` into `cell` and on from there."""
+    trial, dice = worlds.copy(), np.zeros(1, dtype=_DICE)
+    dice[0].chance = seed
+    best = CAUGHT_EVERY_TIME
+    for _ in range(PLAYOUTS):
+        trial[0] = worlds[0]
+        best = max(best, _play_out(trial[0], exits, way, cell, dice[0]))
+    return best
+
+
+@inner_kernel
+def _play_out(now: World, exits: Ints, way: int, goal: int, dice: Any) -> float:
+    """At each node after `goal` she takes any way but back."""
+    earned, weight, last, has_arrived = 0.0, 1.0, goal, False
+    for frame in range(EARNING_FRAMES):
+        row, column = NEAREST_ROW[now.y], NEAREST_COLUMN[now.x]
+        cell = row * COLUMNS + column
+        if cell != last if has_arrived else cell == goal and now.heading == way:
+            way = _any_of(exits[row, column] & ~(1 << (now.heading ^ 2)), dice)
+            last, has_arrived = cell, True
+        points, power_pills = now.points, now.power_pills
+        advance(now, exits, STICK_TOWARD[way])
+        earned += weight * (now.points - points)
+        if power_pills != now.power_pills and now.pills_left >= len(POWER_PILL_CELLS):
+            earned -= weight * POWER_PILL_PRICE
+        weight *= FADE_A_FRAME
+        if now.outcome == CAUGHT and frame < SURVIVAL_FRAMES:
+            return CAUGHT_EVERY_TIME
+        if now.outcome != PLAYING:
+            break
+    return max(earned, 0.0)
+
+
+@inner_kernel
+def _any_of(ways: int, dice: Any) -> int:
+    """A random one of the directions whose bits are set. No maze has a dead end."""
+    way = draw(dice, 4)
+    while not ways >> way & 1:
+        way = draw(dice, 4)
+    return way

@@ -6,10 +6,11 @@ import numpy as np
 
 from mspacbot.agents.neural.features import FEATURES, describe
 from mspacbot.agents.neural.network import FATAL, IDLE, RIGHT_WAY, Network
-from mspacbot.agents.situation import Situation, Way
+from mspacbot.agents.situation import Situation
 from mspacbot.core.arrays import Floats, Ints
 from mspacbot.editions.registry import new_practice
 from mspacbot.editions.scoring import PILL_POINTS
+from mspacbot.search.corridors import Way
 from mspacbot.tune.train.examples import Examples
 
 DECISION_FRAMES = 6

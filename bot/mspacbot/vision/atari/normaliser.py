@@ -7,7 +7,7 @@ import numpy as np
 from mspacbot.core.arrays import Box, Ints, Picture, Rgb
 from mspacbot.core.profile import Blur
 from mspacbot.editions.atari.edition import ATARI
-from mspacbot.editions.atari.palette import ALE_COLOURS
+from mspacbot.editions.atari.palette import Ink
 from mspacbot.vision.atari.find.fit import agreement
 from mspacbot.vision.atari.find.patterns import DRAWN, MAZE, WHOLE
 from mspacbot.vision.atari.find.search import SURE, Fit, find_games, fit_near
@@ -29,7 +29,7 @@ _PROBES, _STRAIGHT = 2000, 0.965
 _LIKELY = 0.85
 """A maze that is partly out of view is taken for the cartridge's from this agreement on."""
 _NATIVE_PLACE = np.array([0.0, 0.0, 1.0, 1.0])
-_ALE = ExactColours({colour: ink for ink, colour in ALE_COLOURS.items()})
+_ALE = ExactColours({ink.ale_colour: ink for ink in Ink})
 
 
 class AtariNormaliser(Normaliser):
