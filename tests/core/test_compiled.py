@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from numba.core import event
 
-from mspacbot.core.compile_notice import compile_notice, on_compile
+from mspacbot.core.compile_notice import compile_notice
 from mspacbot.core.compiled import inner_kernel, kernel
 from mspacbot.core.jit import cache
 
@@ -213,7 +213,6 @@ def test_a_callee_compiles_once_for_all_sizes_of_integer(tmp_path, monkeypatch):
     def caller(small, byte):
         return less(small, 1), less(2, small), less(byte, byte + byte)
 
-    counts = []
-    with on_compile(counts.append):
+    with event.install_recorder("numba:compile") as recorder:
         assert caller(np.int16(5), np.int8(100)) == (4, -3, -100)
-    assert counts == [1, 2]
+    assert sum(each.is_start for _, each in recorder.buffer) == 2

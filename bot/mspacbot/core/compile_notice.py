@@ -1,51 +1,40 @@
 """Telling the user that kernels are being compiled. It imports no numba, so `--help` stays fast."""
 
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
-from itertools import count
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-_listeners: list[tuple[Callable[[], None], Callable[[], None]]] = []
+_compiled: int | None = None
+"""How many kernels have been compiled within `compile_notice`. `None` outside it."""
 
 
 @contextmanager
-def on_compile(
-    callback: Callable[[int], None], ended: Callable[[], None] = lambda: None
-) -> Iterator[None]:
-    """Call back with 1, 2, 3... as each kernel begins to compile. Loading one does not count.
-
-    Where these are nested, only the innermost is called.
-    """
-    counter = count(1)
-    _listeners.append((lambda: callback(next(counter)), ended))
+def compile_notice() -> Iterator[None]:
+    """One line on stderr, and on a terminal a running count that leaves no trace."""
+    global _compiled
+    _compiled = 0
     try:
         yield
     finally:
-        _listeners.pop()
+        _compiled = None
 
 
 @contextmanager
 def announcing_compile() -> Iterator[None]:
-    began, ended = _listeners[-1] if _listeners else (lambda: None, lambda: None)
-    began()
+    """Wrap the compiling of one kernel in this. Loading one from the cache is not announced."""
+    global _compiled
+    if _compiled == 0:
+        print("Compiling for this machine. Later starts are quick.", file=sys.stderr)
+    if _compiled is not None:
+        _compiled += 1
+        _show_count(f"kernel {_compiled}")
     try:
         yield
     finally:
-        ended()
-
-
-def compile_notice() -> AbstractContextManager[None]:
-    """One line on stderr, and on a terminal a running count that leaves no trace."""
-    return on_compile(_print_notice, lambda: _show_count(""))
-
-
-def _print_notice(kernels: int) -> None:
-    if kernels == 1:
-        print("Compiling for this machine. Later starts are quick.", file=sys.stderr)
-    _show_count(f"kernel {kernels}")
+        _show_count("")
 
 
 def _show_count(text: str) -> None:
     terminal = sys.__stderr__  # A progress bar replaces `sys.stderr`, and would keep every count.
-    if terminal and terminal.isatty():
+    if _compiled and terminal and terminal.isatty():
         print(f"{text:12}", end="\r", file=terminal, flush=True)

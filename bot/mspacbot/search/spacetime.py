@@ -13,6 +13,7 @@ Route: TypeAlias = tuple[float, Ints]
 
 EXPANDED = -1.0
 """Replaces an expanded vertex's cost. Nothing is cheaper, so it is never queued again."""
+VERTEX_BITS = 32
 
 
 class SpaceTime:
@@ -54,9 +55,9 @@ def _search(
     parents = np.empty(weights.size, dtype=np.int32)
     frontier = np.empty(steps * neighbours.size, dtype=np.int64)  # Room for every edge.
     costs[start], parents[start] = 0.0, NO_NODE
-    size = push(frontier, 0, 0.0, start)
+    size = _push(frontier, 0, 0.0, start)
     while size:
-        vertex, size = pop(frontier, size)
+        vertex, size = _pop(frontier, size)
         so_far, costs[vertex] = costs[vertex], EXPANDED
         if so_far == EXPANDED:
             continue
@@ -72,7 +73,7 @@ def _search(
             if cost < costs[successor]:
                 costs[successor], parents[successor] = cost, vertex
                 estimate = 0.0 if goal == NO_NODE else least_weight * links[goal, neighbour]
-                size = push(frontier, size, cost + estimate, successor)
+                size = _push(frontier, size, cost + estimate, successor)
     return np.inf, _trace(parents, start, nodes)
 
 
@@ -87,15 +88,12 @@ def _trace(parents: Ints, end: int, nodes: int) -> Ints:
     return path
 
 
-VERTEX_BITS = 32
-
-
 @inner_kernel
-def push(heap: Ints, size: int, priority: float, vertex: int) -> int:
+def _push(heap: Ints, size: int, priority: float, vertex: int) -> int:
     """Add to a binary heap, and return its new size.
 
     An entry is the priority's bits above the vertex. Floats that are not negative sort as their
-    bits do.
+    bits do. With `heapq`, a search takes 40% longer.
     """
     entry, slot = np.int64(np.float32(priority).view(np.int32)) << VERTEX_BITS | vertex, size
     while slot and entry < heap[(slot - 1) >> 1]:
@@ -106,7 +104,7 @@ def push(heap: Ints, size: int, priority: float, vertex: int) -> int:
 
 
 @inner_kernel
-def pop(heap: Ints, size: int) -> tuple[int, int]:
+def _pop(heap: Ints, size: int) -> tuple[int, int]:
     """Returns the vertex of least priority, and the new size."""
     size -= 1
     first, last, slot, child = heap[0], heap[size], 0, 1

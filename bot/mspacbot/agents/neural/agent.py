@@ -9,7 +9,7 @@ from pydantic import Field, field_validator
 from mspacbot.agents.neural.features import describe
 from mspacbot.agents.neural.network import Odds
 from mspacbot.agents.neural.weights import Weights, checked_weights
-from mspacbot.agents.params import check_params, read_params_file
+from mspacbot.agents.params import read_params_file
 from mspacbot.agents.situation import Situation, WayAgent, WayParams
 from mspacbot.core.agent import AgentParams
 from mspacbot.core.decision import Decision
@@ -77,5 +77,4 @@ def _reasons(names: list[str], odds: Odds, best: int) -> tuple[str, str]:
 
 @cache
 def shipped_weights() -> Weights:
-    params = check_params(Neural, read_params_file(SHIPPED_FILE).values, str(SHIPPED_FILE))
-    return checked_weights(params.model_dump()["network"])
+    return checked_weights(read_params_file(SHIPPED_FILE).values["network"])

@@ -34,7 +34,6 @@ FRUIT_FRAMES = 600
 """The model knows no path for the fruit, so it appears anywhere and stays about this long."""
 MOST_LEVEL_FRAMES = 6000
 """A player that eats nothing more must not fill the data with one level."""
-_POWER_PILL_ROWS, _POWER_PILL_COLUMNS = np.array(lattice.POWER_PILL_CELLS).T
 PLAYOUTS = 16
 """More playouts would find narrower escapes, which the features cannot tell from traps."""
 EARNING_FRAMES = 180
@@ -75,8 +74,6 @@ class Practice:
 
     def state(self) -> GameState:
         now, (rows, columns) = self._world, lattice.cells_of(self.maze)
-        power_pills = np.zeros((lattice.ROWS, lattice.COLUMNS), dtype=np.bool_)
-        power_pills[_POWER_PILL_ROWS, _POWER_PILL_COLUMNS] = now.power_pills >> np.arange(4) & 1
         fruit_place = lattice.to_screen(int(now.fruit_x), int(now.fruit_y))
         player = Player(*lattice.to_screen(int(now.x), int(now.y)), Direction(now.heading))
         return GameState(
@@ -88,7 +85,7 @@ class Practice:
             ghosts=MODEL.ghosts_of(now),
             fruit=Fruit(self._fruit, *fruit_place) if now.fruit_x else None,
             pills=(now.pills[rows] >> columns & 1).astype(np.bool_),
-            power_pills=power_pills[rows, columns],
+            power_pills=lattice.power_pill_bits(self.maze) & now.power_pills != 0,
             fright_frames=int(now.fright_ticks) * TICK_FRAMES,
         )
 

@@ -12,7 +12,7 @@ from mspacbot.core.compiled import kernel
 from mspacbot.vision.atari.find.patterns import Pattern
 
 _LEAST_IN_VIEW, _LEAST_CONTRAST = 0.3, 15
-_SEARCH_POINTS = 400
+SEARCH_POINTS = 400
 _NUDGES = np.array(sorted(product(range(-2, 3), repeat=2), key=np.linalg.norm))
 _SCATTER_X, _SCATTER_Y = 0.7548776662, 0.5698402910
 """The fractions of their multiples cover a square evenly (Roberts' R2 sequence)."""
@@ -56,7 +56,7 @@ def likeness(image: Rgb, places: Floats, points: Ints, scatter: float) -> Floats
 
 def search(image: Rgb, pattern: Pattern, place: Floats) -> Floats:
     """A place that is right to within about half of the game's pixel."""
-    return _nudged(image, place, pattern.points[:_SEARCH_POINTS], (2.0, 1.0, 0.5, 0.25), 0.0)
+    return _nudged(image, place, pattern.points[:SEARCH_POINTS], (2.0, 1.0, 0.5, 0.25), 0.0)
 
 
 def refine(image: Rgb, pattern: Pattern, place: Floats) -> Floats:

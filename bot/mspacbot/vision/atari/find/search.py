@@ -13,7 +13,7 @@ import numpy as np
 
 from mspacbot.core.arrays import Floats, Ints, Rgb
 from mspacbot.core.profile import Placement
-from mspacbot.vision.atari.find.fit import agreement, likeness, refine, search
+from mspacbot.vision.atari.find.fit import SEARCH_POINTS, agreement, likeness, refine, search
 from mspacbot.vision.atari.find.patterns import MAZE, Pattern, maze_patterns, title_patterns
 from mspacbot.vision.place import box_at, place_of
 
@@ -64,7 +64,7 @@ def _fit_mazes(image: Rgb, outlines: Ints) -> list[Fit]:
         if any(fit.agreement >= SURE and _same_game(fit, place) for fit in fits):
             continue
         place = search(image, pattern, place)
-        if _likeness_at(image, place, pattern.points[:400]) > 0.3:
+        if _likeness_at(image, place, pattern.points[:SEARCH_POINTS]) > 0.3:
             fits.append(_fit_maze(image, place))
         if (tries := tries + 1) == _MOST_CLOSE_FITS:
             break
@@ -118,7 +118,7 @@ def _guesses(
         places = places[(least >= _SMALLEST_SCALE) & (most <= _MOST_STRETCH * least)]
         glances = likeness(image, places, pattern.points[:_GLANCE_POINTS], 0.0)
         places = places[np.argsort(-glances)[:300]]
-        shares = likeness(image, places, pattern.points[:400], 0.0)
+        shares = likeness(image, places, pattern.points[:SEARCH_POINTS], 0.0)
         guesses += [(s, pattern, p) for s, p in zip(shares, places, strict=True) if s > 0.12]
     return [guess[1:] for guess in sorted(guesses, key=lambda guess: -guess[0])]
 
