@@ -3,24 +3,17 @@
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 
-from mspacbot.agents.fuzzy.inference import (
-    Condition,
-    FuzzySet,
-    Rule,
-    gaussian,
-    inverse_trapezoid,
-    trapezoid,
-    triangle,
-)
+from mspacbot.agents.fuzzy import inference
+from mspacbot.agents.fuzzy.inference import Condition, FuzzySet, Rule
 from mspacbot.agents.params import one_of, parse_lines
 
 MAX_NUMBER = 1_000_000
 MIN_SIGMA = 0.001
 SHAPES: dict[str, tuple[Callable[..., float], int]] = {
-    "triangle": (triangle, 3),
-    "gaussian": (gaussian, 2),
-    "trapezoid": (trapezoid, 4),
-    "inverse_trapezoid": (inverse_trapezoid, 4),
+    "triangle": (inference.triangle, 3),
+    "gaussian": (inference.gaussian, 2),
+    "trapezoid": (inference.trapezoid, 4),
+    "inverse_trapezoid": (inference.inverse_trapezoid, 4),
 }
 """Each shape's function, and how many numbers it takes."""
 
@@ -60,9 +53,9 @@ class _Language:
         numbers = tuple(map(_number, re.findall(r"[^ ,()]+", rest)))
         if len(numbers) != count:
             raise ValueError(f"`{shape_name}` takes {count} numbers, not {len(numbers)}.")
-        if shape is gaussian and numbers[1] < MIN_SIGMA:
+        if shape is inference.gaussian and numbers[1] < MIN_SIGMA:
             raise ValueError(f"`gaussian` takes a mean, then a width of at least {MIN_SIGMA}.")
-        if shape is not gaussian and list(numbers) != sorted(numbers):
+        if shape is not inference.gaussian and list(numbers) != sorted(numbers):
             raise ValueError(f"the numbers of `{shape_name}` must not fall from left to right.")
         labels[label] = FuzzySet(name, label, shape, numbers)
 

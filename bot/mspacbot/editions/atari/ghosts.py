@@ -8,6 +8,7 @@ Of a heading, `& 1` is set if it is across, and `^ 2` is its reverse.
 
 from mspacbot.core.arrays import Ints
 from mspacbot.core.compiled import inline_kernel
+from mspacbot.editions.atari import world as modes
 from mspacbot.editions.atari.lattice import (
     DOOR_X,
     DOOR_Y,
@@ -23,17 +24,7 @@ from mspacbot.editions.atari.lattice import (
     TURN_COLUMN_AT,
     WIDTH,
 )
-from mspacbot.editions.atari.world import (
-    CHASE,
-    ENTERING_PEN,
-    EYES,
-    IN_PEN,
-    LEAVING_PEN,
-    RED,
-    WANDER,
-    is_eyes,
-    is_penned,
-)
+from mspacbot.editions.atari.world import RED, is_eyes, is_penned
 from mspacbot.editions.worlds import DOWN, DX, DY, GHOSTS, LEFT, RIGHT, UP, World
 
 # By mode: the four corners, then the pen's door.
@@ -86,7 +77,7 @@ def move_ghosts(world: World, exits: Ints) -> None:
 def _has_second_step(world: World, ghost: int) -> bool:
     if world.edible[ghost]:
         return False
-    if world.mode[ghost] == EYES:
+    if world.mode[ghost] == modes.EYES:
         return True
     if not world.ghost_heading[ghost] & 1 and (world.clock + ghost) & 2:
         return True  # Up and down, on every second turn.
@@ -101,10 +92,10 @@ def _step(world: World, exits: Ints, ghost: int, may_choose: bool) -> bool:
         world.tunnel_wait[ghost] ^= 1
         if world.tunnel_wait[ghost]:
             return may_choose
-    if world.mode[ghost] == EYES:
+    if world.mode[ghost] == modes.EYES:
         world.all_chase = world.scatter_count = 0
         if x == DOOR_X and y == DOOR_Y:
-            world.mode[ghost] = ENTERING_PEN
+            world.mode[ghost] = modes.ENTERING_PEN
     if is_penned(world.mode[ghost]):
         _step_in_pen(world, ghost)
         return may_choose
@@ -138,15 +129,15 @@ def pick_way(heading: int, first: int, second: int, ways: int) -> int:
 def _preferences(world: World, ghost: int) -> tuple[int, int]:
     """Two directions at right angles, the better first. This also moves the mode on."""
     mode = world.mode[ghost]
-    if mode < WANDER:
-        dx = (world.x if mode == CHASE else TARGET_X[mode]) - world.ghost_x[ghost]
-        dy = (world.y if mode == CHASE else TARGET_Y[mode]) - world.ghost_y[ghost]
+    if mode < modes.WANDER:
+        dx = (world.x if mode == modes.CHASE else TARGET_X[mode]) - world.ghost_x[ghost]
+        dy = (world.y if mode == modes.CHASE else TARGET_Y[mode]) - world.ghost_y[ghost]
         if dx or dy:
             across = RIGHT if dx >= 0 else LEFT
             along = DOWN if dy > 0 or (dy == 0 and not world.clock & 2) else UP
             return (along, across) if abs(dy) >= abs(dx) * 3 // 2 else (across, along)
-        world.mode[ghost] = WANDER + (world.clock >> 3 & 7)
-    elif mode > WANDER:
+        world.mode[ghost] = modes.WANDER + (world.clock >> 3 & 7)
+    elif mode > modes.WANDER:
         world.mode[ghost] -= 1
     else:
         _begin_chase(world, ghost)
@@ -156,7 +147,7 @@ def _preferences(world: World, ghost: int) -> tuple[int, int]:
 
 @inline_kernel
 def _begin_chase(world: World, ghost: int) -> None:
-    world.mode[ghost] = CHASE
+    world.mode[ghost] = modes.CHASE
     world.chasers |= 1 << ghost
     world.all_chase = world.chasers == ALL_GHOSTS
     ticks = ((world.y + world.clock + 1) ^ world.pills_eaten ^ world.x) & 7
@@ -166,27 +157,27 @@ def _begin_chase(world: World, ghost: int) -> None:
 @inline_kernel
 def _step_in_pen(world: World, ghost: int) -> None:
     x, y, mode = world.ghost_x[ghost], world.ghost_y[ghost], world.mode[ghost]
-    if mode == ENTERING_PEN:
+    if mode == modes.ENTERING_PEN:
         if y != PEN_TOP:
             world.ghost_y[ghost] = within_rows(y + 1)
             return
-        world.mode[ghost] = IN_PEN
+        world.mode[ghost] = modes.IN_PEN
         world.ghost_heading[ghost] = ((world.pills_eaten - world.clock) ^ world.x) & 3
         world.ghost_x[ghost] = wrapped(x - 1)
         return
     world.all_chase = world.scatter_count = 0
-    if mode == LEAVING_PEN and y == DOOR_Y:
+    if mode == modes.LEAVING_PEN and y == DOOR_Y:
         corner = ((world.x + world.y + 1) ^ world.clock ^ world.pills_eaten) & 3
         world.mode[ghost] = corner
         world.ghost_heading[ghost] = RIGHT if TARGET_X[corner] > DOOR_X else LEFT
         world.ghost_x[ghost] = wrapped(x + DX[world.ghost_heading[ghost]])
         return
-    if mode == IN_PEN and x == DOOR_X and y == PEN_TOP:
+    if mode == modes.IN_PEN and x == DOOR_X and y == PEN_TOP:
         if world.ghost_heading[ghost] == 0:
-            world.mode[ghost] = LEAVING_PEN
+            world.mode[ghost] = modes.LEAVING_PEN
         else:
             world.ghost_heading[ghost] -= 1
-    way = UP if world.mode[ghost] == LEAVING_PEN else _way_round_pen(x, y)
+    way = UP if world.mode[ghost] == modes.LEAVING_PEN else _way_round_pen(x, y)
     world.ghost_x[ghost] = wrapped(x + DX[way])
     world.ghost_y[ghost] = within_rows(y + DY[way])
 
@@ -242,7 +233,7 @@ def count_toward_scatter(world: World) -> None:
 def scatter(world: World) -> None:
     for ghost in range(GHOSTS):
         mode = world.mode[ghost]
-        if not is_penned(mode) and mode != EYES:
+        if not is_penned(mode) and mode != modes.EYES:
             place = (world.ghost_x[ghost] ^ world.ghost_y[ghost]) + world.x + (ghost == RED)
             world.mode[ghost] = (place ^ world.y) & 3
     world.chasers = world.all_chase = world.scatter_count = 0

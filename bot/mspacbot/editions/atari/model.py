@@ -5,22 +5,8 @@ import numpy as np
 from mspacbot.core.arrays import Bools, Ints
 from mspacbot.core.compiled import inline_kernel, inner_kernel
 from mspacbot.core.joystick import Direction
-from mspacbot.editions.atari.ghosts import (
-    count_toward_scatter,
-    end_fright,
-    exits_at,
-    frighten,
-    move_ghosts,
-    within_rows,
-    wrapped,
-)
-from mspacbot.editions.atari.lattice import (
-    COLUMN_X,
-    NEAREST_COLUMN,
-    NEAREST_ROW,
-    POWER_PILL_CELLS,
-    ROW_Y,
-)
+from mspacbot.editions.atari import ghosts, lattice
+from mspacbot.editions.atari.ghosts import exits_at, within_rows, wrapped
 from mspacbot.editions.atari.shapes import BLINK_BIT, MOUTHS, template
 from mspacbot.editions.atari.world import EYES, RED, is_absent, is_eyes
 from mspacbot.editions.scoring import FIRST_GHOST_POINTS, PILL_POINTS, POWER_PILL_POINTS
@@ -58,8 +44,8 @@ def _power_pill_touches() -> Bools:
 
 
 _TOUCHES = _power_pill_touches()
-POWER_PILL_X = tuple(COLUMN_X[column] for _, column in POWER_PILL_CELLS)
-POWER_PILL_Y = tuple(ROW_Y[row] for row, _ in POWER_PILL_CELLS)
+POWER_PILL_X = tuple(lattice.COLUMN_X[column] for _, column in lattice.POWER_PILL_CELLS)
+POWER_PILL_Y = tuple(lattice.ROW_Y[row] for row, _ in lattice.POWER_PILL_CELLS)
 
 
 @inner_kernel
@@ -72,14 +58,14 @@ def advance(world: World, exits: Ints, stick: int) -> None:
         world.pause_ticks -= 1
     if not world.pause_ticks:
         if world.clock & 1:
-            move_ghosts(world, exits)
+            ghosts.move_ghosts(world, exits)
             return
         _take_her_turn(world, exits, stick)
     if not world.pause_ticks and world.fright_ticks and world.clock % TICK_FRAMES == 2:
         world.fright_ticks -= 1
         if world.fright_ticks == 0:
-            end_fright(world)
-    count_toward_scatter(world)
+            ghosts.end_fright(world)
+    ghosts.count_toward_scatter(world)
     if world.fruit_x:
         _move_fruit(world, exits)
 
@@ -90,7 +76,7 @@ def _take_her_turn(world: World, exits: Ints, stick: int) -> None:
     move_player(world, exits, stick)
     if power_pill:
         world.power_pills ^= power_pill
-        frighten(world)
+        ghosts.frighten(world)
         _count_pill(world, POWER_PILL_POINTS)
     else:
         _eat_pill(world)
@@ -139,13 +125,13 @@ def _touched_power_pill(world: World) -> int:
 
 @inner_kernel
 def _eat_pill(world: World) -> None:
-    row, column = NEAREST_ROW[world.y], NEAREST_COLUMN[world.x]
+    row, column = lattice.NEAREST_ROW[world.y], lattice.NEAREST_COLUMN[world.x]
     if not world.pills[row] >> column & 1:
         return
     if world.heading & 1:
-        is_within_bite = -2 <= world.x - COLUMN_X[column] <= 1
+        is_within_bite = -2 <= world.x - lattice.COLUMN_X[column] <= 1
     else:
-        is_within_bite = -4 <= world.y - ROW_Y[row] <= 0
+        is_within_bite = -4 <= world.y - lattice.ROW_Y[row] <= 0
     if is_within_bite:
         world.pills[row] ^= 1 << column
         world.chewing = STEPS_LOST_TO_A_PILL

@@ -5,17 +5,7 @@ import numpy as np
 from mspacbot.core.compiled import inline_kernel, records
 from mspacbot.core.records import ANY, COUNT, FLAG, Limits, below, stored_record_type
 from mspacbot.core.state import GhostName, GhostState
-from mspacbot.editions.atari.lattice import (
-    COLUMNS,
-    DOOR_X,
-    DOOR_Y,
-    LAST_X,
-    PEN_BOTTOM,
-    ROW_Y,
-    ROWS,
-    START_X,
-    START_Y,
-)
+from mspacbot.editions.atari import lattice
 from mspacbot.editions.worlds import (
     GHOSTS,
     HEADINGS,
@@ -46,10 +36,10 @@ FLASH_TICKS = 13
 """Ghosts flash from this many ticks before fright ends."""
 LATE_FRIGHT_TICKS = 8
 
-_X, _Y = Limits(0, LAST_X), Limits(0, ROW_Y[-1])
+_X, _Y = Limits(0, lattice.LAST_X), Limits(0, lattice.ROW_Y[-1])
 WORLD = stored_record_type(
     [
-        ("pills", np.int32, (ROWS,), below(1 << COLUMNS)),  # A bit for each column.
+        ("pills", np.int32, (lattice.ROWS,), below(1 << lattice.COLUMNS)),  # A bit for each column.
         ("points", np.int32, ANY),
         ("fruit_points", np.int16, COUNT),
         ("pills_eaten", np.int16, ANY),  # These two count power pills as well.
@@ -102,13 +92,13 @@ def set_level(world: World | Worlds, maze: int, fruit: int, lives: int, is_late:
 @inline_kernel
 def place_at_start(world: World, red_corner: int) -> None:
     """Put everyone where each life and each level begins."""
-    world.x, world.y, world.heading, world.chewing = START_X, START_Y, LEFT, 0
+    world.x, world.y, world.heading, world.chewing = lattice.START_X, lattice.START_Y, LEFT, 0
     for ghost in range(GHOSTS):
-        world.ghost_x[ghost], world.ghost_y[ghost] = DOOR_X, PEN_BOTTOM
+        world.ghost_x[ghost], world.ghost_y[ghost] = lattice.DOOR_X, lattice.PEN_BOTTOM
         world.ghost_heading[ghost] = (0, 2, 3, UP)[ghost]
         world.mode[ghost] = IN_PEN
         world.edible[ghost] = world.tunnel_wait[ghost] = 0
-    world.ghost_y[RED], world.mode[RED] = DOOR_Y, red_corner
+    world.ghost_y[RED], world.mode[RED] = lattice.DOOR_Y, red_corner
     world.outcome = PLAYING
     world.fruit_x = world.pause_ticks = world.fright_ticks = world.chain = 0
     world.chasers = world.all_chase = world.scatter_count = 0

@@ -6,15 +6,9 @@ import cv2
 import numpy as np
 
 from mspacbot.core.arrays import Bools, Box, Ints, Picture
+from mspacbot.editions.atari import lattice
 from mspacbot.editions.atari.edition import ATARI
-from mspacbot.editions.atari.lattice import (
-    COLUMN_X,
-    PILL_COLUMNS,
-    POWER_PILL_CELLS,
-    ROW_Y,
-    X_OFFSET,
-    Y_OFFSET,
-)
+from mspacbot.editions.atari.lattice import COLUMN_X, ROW_Y
 from mspacbot.editions.atari.layouts import LAYOUTS, MAZE_BOTTOM, MAZE_TOP, PEN, wall_mask
 from mspacbot.editions.atari.palette import Ink
 
@@ -96,9 +90,9 @@ def pill_boxes(maze: int) -> tuple[Box, ...]:
     """Every place where the maze can show a pill or a power pill."""
     boxes = []
     for row, y in enumerate(ROW_Y):
-        for column in PILL_COLUMNS:
-            box = Box(COLUMN_X[column] - X_OFFSET - 2, y + Y_OFFSET - 1, 4, 2)
-            if (row, column) in POWER_PILL_CELLS:
+        for column in lattice.PILL_COLUMNS:
+            box = Box(COLUMN_X[column] - lattice.X_OFFSET - 2, y + lattice.Y_OFFSET - 1, 4, 2)
+            if (row, column) in lattice.POWER_PILL_CELLS:
                 box = Box(box.left, box.top - (5 if column else 4), 4, 7)
             boxes.append(box)
     walls = wall_mask(maze)

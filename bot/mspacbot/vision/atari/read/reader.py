@@ -9,38 +9,20 @@ import numpy as np
 from mspacbot.core.arrays import Bools, Picture
 from mspacbot.core.compiled import inline_kernel, inner_kernel, kernel, records
 from mspacbot.core.maze import Maze
-from mspacbot.editions.atari.lattice import (
-    COLUMN_X,
-    COLUMNS,
-    PILL_COLUMNS,
-    POWER_PILL_CELLS,
-    ROW_HEIGHT,
-    ROW_Y,
-    ROWS,
-    WIDTH,
-    X_OFFSET,
-    Y_OFFSET,
-    cells_of,
-)
+from mspacbot.editions.atari import lattice
+from mspacbot.editions.atari.lattice import COLUMN_X, ROW_Y, ROWS, WIDTH
 from mspacbot.editions.atari.layouts import CELL_WIDTH, MAZE_TOP, PEN, paint_walls
 from mspacbot.editions.atari.mazes import CELLS, maze_from_cells
 from mspacbot.editions.atari.palette import WALL_INKS
+from mspacbot.vision.atari.read import sighting
 from mspacbot.vision.atari.read.panel import Panel, read_panel
-from mspacbot.vision.atari.read.sighting import (
-    GHOSTS_LEFT_OUT,
-    ON_EVEN_FRAME,
-    ON_ODD_FRAME,
-    POOLED,
-    POOLED_PIXEL,
-    SIGHTING,
-    Sighting,
-)
+from mspacbot.vision.atari.read.sighting import SIGHTING, Sighting
 from mspacbot.vision.atari.read.sprites import BLACK, FLOOR, all_shapes, find_sprites
 
-_PEN_WALL_TOPS = (MAZE_TOP + 5 * ROW_HEIGHT, MAZE_TOP + 7 * ROW_HEIGHT)
+_PEN_WALL_TOPS = (MAZE_TOP + 5 * lattice.ROW_HEIGHT, MAZE_TOP + 7 * lattice.ROW_HEIGHT)
 PILL_WIDTH, PILL_HEIGHT = 4, 2
-_LEFT = np.array(COLUMN_X) - X_OFFSET - PILL_WIDTH // 2
-_TOP = np.array(ROW_Y) + Y_OFFSET - PILL_HEIGHT // 2
+_LEFT = np.array(COLUMN_X) - lattice.X_OFFSET - PILL_WIDTH // 2
+_TOP = np.array(ROW_Y) + lattice.Y_OFFSET - PILL_HEIGHT // 2
 # Lines of a power pill, from a pill's top. Those on the left and the right differ by one.
 POWER_PILL_FIRST_LINE, POWER_PILL_LINES = -5, 8
 
@@ -70,13 +52,13 @@ def read_picture(picture: Picture) -> Reading | None:
 def _masks(cells: bytes, maze: Maze) -> tuple[Bools, Bools]:
     """The pixels that can have the wall's ink without being a sprite, and the cells with nodes."""
     scenery = paint_walls(np.frombuffer(cells, dtype=np.bool_).reshape(ROWS, CELLS))
-    for top, left in product(_TOP, _LEFT[list(PILL_COLUMNS)]):
+    for top, left in product(_TOP, _LEFT[list(lattice.PILL_COLUMNS)]):
         scenery[top : top + PILL_HEIGHT, left : left + PILL_WIDTH] = True
-    for row, column in POWER_PILL_CELLS:
+    for row, column in lattice.POWER_PILL_CELLS:
         top, left = _TOP[row] + POWER_PILL_FIRST_LINE, _LEFT[column]
         scenery[top : top + POWER_PILL_LINES, left : left + PILL_WIDTH] = True
-    is_node = np.zeros((ROWS, COLUMNS), dtype=np.bool_)
-    is_node[cells_of(maze)] = True
+    is_node = np.zeros((ROWS, lattice.COLUMNS), dtype=np.bool_)
+    is_node[lattice.cells_of(maze)] = True
     return scenery, is_node
 
 
@@ -84,10 +66,10 @@ def _masks(cells: bytes, maze: Maze) -> tuple[Bools, Bools]:
 def _find_contents(
     picture: Picture, wall: int, scenery: Bools, is_node: Bools, shapes: Any, sightings: Any
 ) -> None:
-    seen, flags = sightings[0], picture[POOLED_PIXEL]
-    if flags & POOLED:
-        seen.is_pooled, seen.has_more_ghosts = True, flags & GHOSTS_LEFT_OUT != 0
-        seen.parity = flags & (ON_EVEN_FRAME | ON_ODD_FRAME)
+    seen, flags = sightings[0], picture[sighting.POOLED_PIXEL]
+    if flags & sighting.POOLED:
+        seen.is_pooled, seen.has_more_ghosts = True, flags & sighting.GHOSTS_LEFT_OUT != 0
+        seen.parity = flags & (sighting.ON_EVEN_FRAME | sighting.ON_ODD_FRAME)
     find_sprites(picture, wall, scenery, shapes, seen)
     _find_pills(picture, wall, is_node, seen)
 
@@ -114,12 +96,12 @@ def _find_walls(picture: Picture, walls: Bools) -> int:
     """
     ink = _top_wall_ink(picture)
     for row in range(ROWS):
-        top = MAZE_TOP + row * ROW_HEIGHT
+        top = MAZE_TOP + row * lattice.ROW_HEIGHT
         for cell in range(CELLS // 2):
             # One twin alone proves nothing: it may be a pear, or a power pill, with a ghost on the
             # other. The pen's thin walls are the exception, since sprites do cover those.
             is_pen = PEN.left <= cell * CELL_WIDTH and top in _PEN_WALL_TOPS
-            for y in (top, top + ROW_HEIGHT - 1):
+            for y in (top, top + lattice.ROW_HEIGHT - 1):
                 if _wall_votes(picture, ink, cell, y) > (-1 if is_pen else CELL_WIDTH):
                     walls[row, cell] = walls[row, CELLS - 1 - cell] = True
     return ink
@@ -141,13 +123,13 @@ def _find_pills(picture: Picture, wall: int, is_node: Bools, seen: Sighting) -> 
     """Call after `find_sprites`: a pear can look like a pill."""
     for row in range(ROWS):
         present = absent = 0
-        for column in PILL_COLUMNS:
+        for column in lattice.PILL_COLUMNS:
             if is_node[row, column] and not _under_fruit(seen, row, column):
                 votes = _pill_votes(picture, wall, _LEFT[column], _TOP[row], PILL_HEIGHT)
                 present |= (votes >= 3) << column
                 absent |= (votes <= -3) << column
         seen.pills[row], seen.no_pills[row] = present, absent
-    for index, (row, column) in enumerate(POWER_PILL_CELLS):
+    for index, (row, column) in enumerate(lattice.POWER_PILL_CELLS):
         seen.pills[row] &= ~(1 << column)
         if is_node[row, column] and not _under_fruit(seen, row, column):
             top = _TOP[row] + POWER_PILL_FIRST_LINE + 1

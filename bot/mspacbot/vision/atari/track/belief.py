@@ -15,15 +15,9 @@ from mspacbot.core.bits import count_bits
 from mspacbot.core.chance import draw
 from mspacbot.core.compiled import inner_kernel, kernel
 from mspacbot.core.maze import Maze
+from mspacbot.editions.atari import model
 from mspacbot.editions.atari.lattice import NEAREST_COLUMN, NEAREST_ROW, ROWS, exits_of, tracks_of
 from mspacbot.editions.atari.layouts import layout_cells
-from mspacbot.editions.atari.model import (
-    CATCH_PIXELS,
-    OUT_OF_REACH,
-    PAUSE_TICKS,
-    advance,
-    gap_to_ghost,
-)
 from mspacbot.editions.atari.shapes import BLINK_BIT
 from mspacbot.editions.atari.world import CORNERS, is_eyes, place_at_start
 from mspacbot.editions.worlds import (
@@ -37,6 +31,7 @@ from mspacbot.editions.worlds import (
     Worlds,
 )
 from mspacbot.vision.atari.read.sighting import UNKNOWN, Sighting, keep_ghost
+from mspacbot.vision.atari.track import repair, timing
 from mspacbot.vision.atari.track.evidence import (
     clock_fits,
     disagreement,
@@ -49,22 +44,7 @@ from mspacbot.vision.atari.track.evidence import (
 )
 from mspacbot.vision.atari.track.notes import HISTORY_FRAMES, Notes
 from mspacbot.vision.atari.track.pooling import discount, discount_clock, take_back_meal
-from mspacbot.vision.atari.track.repair import (
-    SHOWN_CLOCK_PERIOD,
-    inside_pen,
-    is_along_track,
-    repair_clock,
-    repair_ghost,
-)
 from mspacbot.vision.atari.track.resampling import keep_the_best
-from mspacbot.vision.atari.track.timing import (
-    Trial,
-    count_frames,
-    explain_her_path,
-    frames_due,
-    measure_lag,
-    notice_speed_up,
-)
 from mspacbot.vision.lag import remember_stick
 
 WORLDS = 32
@@ -123,25 +103,25 @@ def follow(
     notes, seen, best = all_notes[0], sightings[0], worlds[0]
     exits, tracks, all_pills = floorplan
     scratch, sticks = worlds[:1].copy(), np.zeros(HISTORY_FRAMES, dtype=np.int64)
-    trial = Trial(best, scratch, notes, seen, exits, sticks)
+    trial = timing.Trial(best, scratch, notes, seen, exits, sticks)
     costs = np.zeros(len(worlds), dtype=np.int64)
     _drop_impossible(seen, tracks, GHOSTS - best.absent_ghosts)
     if best.outcome == CAUGHT:  # Her mouth stands still, and would hold the clock back.
         seen.mouth = UNKNOWN
     if seen.is_pooled:
-        discount(trial, round(frames_due(notes, frames_by_time)))
-    elapsed = count_frames(trial, frames_by_time)
+        discount(trial, round(timing.frames_due(notes, frames_by_time)))
+    elapsed = timing.count_frames(trial, frames_by_time)
     if seen.is_pooled:
         discount_clock(notes, seen, best.clock + elapsed)
-    notice_speed_up(notes, seen, elapsed)
+    timing.notice_speed_up(notes, seen, elapsed)
     remember_stick(notes.history, stick, elapsed)
     frames = _begin_play(worlds, elapsed) if has_begun and best.outcome == WAITING else elapsed
     _resume_if_moving(worlds, notes, seen, elapsed)
-    measure_lag(trial, frames)
-    explain_her_path(trial, frames)
+    timing.measure_lag(trial, frames)
+    timing.explain_her_path(trial, frames)
     for index in range(len(worlds)):
         for frame in range(frames):
-            advance(worlds[index], exits, sticks[frame])
+            model.advance(worlds[index], exits, sticks[frame])
         costs[index] = disagreement(worlds[index], notes, seen)
         for ghost in range(GHOSTS if elapsed > 1 else 0):
             costs[index] += is_missing(worlds[index], ghost, notes, seen)
@@ -170,7 +150,7 @@ def _drop_impossible(seen: Sighting, tracks: Ints, ghosts: int) -> None:
     for entry in range(seen.ghosts):
         x, y = _onto_track(tracks, seen.ghost_x[entry], seen.ghost_y[entry])
         is_in_game = kept < ghosts and seen.ghost_identity[entry] < ghosts
-        if is_in_game and (tracks[x, y] or inside_pen(x, y)):
+        if is_in_game and (tracks[x, y] or repair.inside_pen(x, y)):
             seen.ghost_x[entry], seen.ghost_y[entry] = x, y
             kept = keep_ghost(seen, entry, kept)
     seen.ghosts = kept
@@ -179,7 +159,7 @@ def _drop_impossible(seen: Sighting, tracks: Ints, ghosts: int) -> None:
 @inner_kernel
 def _onto_track(tracks: Ints, x: int, y: int) -> tuple[int, int]:
     """A blurred picture can put a sprite a pixel beside its corridor."""
-    if not inside_pen(x, y):
+    if not repair.inside_pen(x, y):
         for dx, dy in ((0, 0), (0, -1), (0, 1), (-1, 0), (1, 0)):
             if tracks[x + dx, y + dy]:
                 return x + dx, y + dy
@@ -228,29 +208,30 @@ def _place_player(world: World, seen: Sighting, tracks: Ints) -> None:
     world.x, world.y = seen.x, seen.y
     if seen.heading != UNKNOWN:
         world.heading = seen.heading
-    if not is_along_track(tracks[seen.x, seen.y], world.heading):
+    if not repair.is_along_track(tracks[seen.x, seen.y], world.heading):
         world.heading ^= 1  # A quarter turn: she was misread, or is spinning as she dies.
 
 
 @inner_kernel
 def _repair(world: World, index: int, notes: Notes, seen: Sighting, tracks: Ints) -> None:
     clock_was_right = clock_fits(world.clock, seen)
-    repair_clock(world, seen)
+    repair.fit_clock(world, seen)
     identify(world, notes, seen)
     strays = 0
     for entry in range(seen.ghosts):
         ghost = seen.ghost_match[entry]
         strays += (
-            repair_ghost(world, ghost, notes, seen, entry, tracks) and notes.last_x[ghost] != 0
+            repair.fit_ghost(world, ghost, notes, seen, entry, tracks)
+            and notes.last_x[ghost] != 0
         )
-    if seen.ghosts and world.outcome == CAUGHT and _gap_to_danger(world) > 2 * CATCH_PIXELS:
+    if seen.ghosts and world.outcome == CAUGHT and _gap_to_danger(world) > 2 * model.CATCH_PIXELS:
         world.outcome = PLAYING  # A near miss.
     if index == 0:
         for ghost in range(GHOSTS if strays else 0):
             notes.is_unsure[ghost] = True
     elif clock_was_right and world.outcome == PLAYING and draw(notes, 4) == 0:
         # A wrong turn hints at the clock's next bit; a pixel's error, at its lowest ones.
-        shift = SHOWN_CLOCK_PERIOD * (draw(notes, 3) - 1) if strays else draw(notes, 7) - 3
+        shift = repair.SHOWN_CLOCK_PERIOD * (draw(notes, 3) - 1) if strays else draw(notes, 7) - 3
         if clock_fits((world.clock + shift) & 255, seen):
             world.clock = (world.clock + shift) & 255
 
@@ -327,8 +308,8 @@ def _halt_if_still(worlds: Worlds, notes: Notes, seen: Sighting, elapsed: int) -
         notes.still_frames = 0
     is_still = notes.still_frames > LONGEST_STILL_FRAMES + 4 * seen.is_pooled
     if best.outcome == PLAYING and is_still and not is_halted(best):
-        is_caught = _gap_to_danger(best) <= CATCH_PIXELS + 1
-        is_overdue = notes.still_frames > (PAUSE_TICKS + 1) * TICK_FRAMES
+        is_caught = _gap_to_danger(best) <= model.CATCH_PIXELS + 1
+        is_overdue = notes.still_frames > (model.PAUSE_TICKS + 1) * TICK_FRAMES
         for index in range(len(worlds)):
             worlds[index].pause_ticks = 1
             if is_overdue and is_caught:
@@ -340,8 +321,8 @@ def _halt_if_still(worlds: Worlds, notes: Notes, seen: Sighting, elapsed: int) -
 
 @inner_kernel
 def _gap_to_danger(world: World) -> int:
-    gap = OUT_OF_REACH
+    gap = model.OUT_OF_REACH
     for ghost in range(GHOSTS):
         if not world.edible[ghost] and not is_eyes(world.mode[ghost]):
-            gap = min(gap, gap_to_ghost(world, ghost))
+            gap = min(gap, model.gap_to_ghost(world, ghost))
     return gap

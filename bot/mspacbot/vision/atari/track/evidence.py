@@ -16,16 +16,8 @@ from mspacbot.editions.atari.shapes import (
 )
 from mspacbot.editions.atari.world import is_absent, is_eyes, is_penned
 from mspacbot.editions.worlds import DX, DY, GHOSTS, PLAYING, WAITING, World
-from mspacbot.vision.atari.read.sighting import (
-    BLUE,
-    EYES_ONLY,
-    NORMAL,
-    ON_EVEN_FRAME,
-    ON_ODD_FRAME,
-    UNKNOWN,
-    WHITE,
-    Sighting,
-)
+from mspacbot.vision.atari.read import sighting
+from mspacbot.vision.atari.read.sighting import UNKNOWN, Sighting
 from mspacbot.vision.atari.track.notes import Notes
 
 LEFT_POWER_PILLS, RIGHT_POWER_PILLS = 0b0101, 0b1010
@@ -80,7 +72,7 @@ def player_miss(world: World, seen: Sighting) -> int:
 def clock_fits(clock: int, seen: Sighting) -> bool:
     """Her mouth shows the clock as the sprites' frame left it; the other signs, a frame later."""
     now = clock + 1
-    if seen.parity == (ON_EVEN_FRAME if clock % 2 else ON_ODD_FRAME):
+    if seen.parity == (sighting.ON_EVEN_FRAME if clock % 2 else sighting.ON_ODD_FRAME):
         return False
     shows_mouth = seen.mouth != UNKNOWN and not _is_she_smeared(clock, seen)
     if shows_mouth and seen.mouth != MOUTHS[clock >> 2 & 3]:
@@ -101,8 +93,8 @@ def _are_ghosts_smeared(clock: int, seen: Sighting) -> bool:
 @inner_kernel
 def look_of(world: World, ghost: int) -> int:
     if world.edible[ghost]:
-        return BLUE if world.fright_ticks & BLUE_TICK_BITS else WHITE
-    return EYES_ONLY if is_eyes(world.mode[ghost]) else NORMAL
+        return sighting.BLUE if world.fright_ticks & BLUE_TICK_BITS else sighting.WHITE
+    return sighting.EYES_ONLY if is_eyes(world.mode[ghost]) else sighting.NORMAL
 
 
 @inner_kernel

@@ -10,15 +10,8 @@ from mspacbot.editions.atari.model import CATCH_PIXELS, POWER_PILL_X, POWER_PILL
 from mspacbot.editions.atari.world import CHASE, EYES
 from mspacbot.editions.worlds import GHOSTS, PLAYING, World
 from mspacbot.vision.atari.read.sighting import UNKNOWN, Sighting, keep_ghost
-from mspacbot.vision.atari.track.evidence import (
-    clock_fits,
-    ghost_distance,
-    identify,
-    is_halted,
-    look_of,
-    overlap,
-    pixels_apart,
-)
+from mspacbot.vision.atari.track import evidence
+from mspacbot.vision.atari.track.evidence import look_of, overlap
 from mspacbot.vision.atari.track.notes import Notes
 from mspacbot.vision.atari.track.timing import Trial, run_blind
 
@@ -34,7 +27,7 @@ def discount(trial: Trial, frames: int) -> None:
     before = run_blind(trial, max(frames - 1, 0))
     old_looks = look_of(before, 0), look_of(before, 1), look_of(before, 2), look_of(before, 3)
     expected = run_blind(trial, frames)
-    identify(expected, notes, seen)
+    evidence.identify(expected, notes, seen)
     kept = 0
     for entry in range(seen.ghosts):
         ghost, look = seen.ghost_match[entry], seen.ghost_look[entry]
@@ -43,9 +36,9 @@ def discount(trial: Trial, frames: int) -> None:
         x, y = seen.ghost_x[entry], seen.ghost_y[entry]
         if notes.last_x[ghost] and _is_crowded(expected, ghost, x, y):
             seen.ghost_slack[entry] = SLACK_PIXELS
-            is_odd |= ghost_distance(expected, ghost, seen, entry) > 0
-            is_model_sure = notes.unseen[ghost] < DISBELIEF_FRAMES or is_halted(expected)
-            leap = pixels_apart(x, y, notes.last_x[ghost], notes.last_y[ghost])
+            is_odd |= evidence.ghost_distance(expected, ghost, seen, entry) > 0
+            is_model_sure = notes.unseen[ghost] < DISBELIEF_FRAMES or evidence.is_halted(expected)
+            leap = evidence.pixels_apart(x, y, notes.last_x[ghost], notes.last_y[ghost])
             is_model_sure |= leap > notes.unseen[ghost] + frames + SLACK_PIXELS  # None is so fast.
             is_doubtful |= is_odd and is_model_sure
         if not is_doubtful:
@@ -59,7 +52,7 @@ def discount(trial: Trial, frames: int) -> None:
 @inner_kernel
 def discount_clock(notes: Notes, seen: Sighting, clock: int) -> None:
     """One picture in a hundred has a false sign of the clock, so it takes three to move it."""
-    if clock_fits(clock & 255, seen):
+    if evidence.clock_fits(clock & 255, seen):
         notes.clock_misfits = max(notes.clock_misfits - 1, 0)
         return
     notes.clock_misfits = min(notes.clock_misfits + 3, 9)

@@ -3,6 +3,7 @@
 from mspacbot.core.arrays import Ints
 from mspacbot.core.chance import draw
 from mspacbot.core.compiled import inner_kernel
+from mspacbot.editions.atari import world as modes
 from mspacbot.editions.atari.ghosts import ALL_GHOSTS, frighten
 from mspacbot.editions.atari.lattice import (
     ACROSS,
@@ -16,18 +17,7 @@ from mspacbot.editions.atari.lattice import (
     WIDTH,
 )
 from mspacbot.editions.atari.model import POWER_PILL_X, POWER_PILL_Y, eat_ghost
-from mspacbot.editions.atari.world import (
-    CHASE,
-    CORNERS,
-    ENTERING_PEN,
-    EYES,
-    FLASH_TICKS,
-    IN_PEN,
-    LEAVING_PEN,
-    WANDER,
-    is_eyes,
-    is_penned,
-)
+from mspacbot.editions.atari.world import CORNERS, FLASH_TICKS, is_eyes, is_penned
 from mspacbot.editions.worlds import DOWN, GHOSTS, LEFT, RIGHT, UP, World
 from mspacbot.vision.atari.read.sighting import BLUE, EYES_ONLY, WHITE, Sighting
 from mspacbot.vision.atari.track.evidence import BLUE_TICK_BITS, clock_fits, ghost_distance, look_of
@@ -56,7 +46,7 @@ def _outward(attempt: int) -> int:
 
 
 @inner_kernel
-def repair_clock(world: World, seen: Sighting) -> None:
+def fit_clock(world: World, seen: Sighting) -> None:
     """Move the clock as little as makes it fit."""
     for attempt in range(SHOWN_CLOCK_PERIOD):
         shift = _outward(attempt)
@@ -66,7 +56,7 @@ def repair_clock(world: World, seen: Sighting) -> None:
 
 
 @inner_kernel
-def repair_ghost(
+def fit_ghost(
     world: World, ghost: int, notes: Notes, seen: Sighting, entry: int, tracks: Ints
 ) -> bool:
     """Returns whether the ghost had gone another way, rather than being a pixel early or late."""
@@ -87,7 +77,7 @@ def repair_ghost(
         world.ghost_heading[ghost] = expected  # Only fright turns a ghost back.
     strayed = was_penned or distance > 3 or world.ghost_heading[ghost] != expected
     if is_eyes(world.mode[ghost]):
-        world.mode[ghost] = EYES
+        world.mode[ghost] = modes.EYES
     elif strayed:
         _guess_mode(world, ghost, notes, was_penned and notes.last_x[ghost] != 0)
     return bool(strayed)
@@ -99,11 +89,11 @@ def _repair_look(world: World, ghost: int, look: int, is_new: bool) -> None:
     mode, is_edible = world.mode[ghost], look in (BLUE, WHITE)
     if look == EYES_ONLY:
         if is_new:
-            world.mode[ghost] = EYES
+            world.mode[ghost] = modes.EYES
         else:
             eat_ghost(world, ghost)
     elif is_eyes(mode):
-        world.mode[ghost] = LEAVING_PEN if mode == ENTERING_PEN else CHASE
+        world.mode[ghost] = modes.LEAVING_PEN if mode == modes.ENTERING_PEN else modes.CHASE
         if is_edible:  # The model had it eaten too soon.
             world.pause_ticks, world.chain = 0, max(world.chain - 1, 0)
     elif is_edible and not (is_new or world.edible[ghost]) and _take_near_power_pill(world):
@@ -138,12 +128,12 @@ def _repair_fright_ticks(world: World, look: int) -> None:
 def _repair_in_pen(world: World, ghost: int, notes: Notes, distance: int) -> None:
     mode, is_in_door = world.mode[ghost], world.ghost_y[ghost] < PEN_TOP
     if is_eyes(mode) and world.ghost_x[ghost] == DOOR_X and world.ghost_y[ghost] <= PEN_TOP:
-        world.mode[ghost] = ENTERING_PEN
+        world.mode[ghost] = modes.ENTERING_PEN
         world.ghost_heading[ghost] |= 1  # Eyes reach the door going across, and keep that heading.
     elif is_in_door:
-        world.mode[ghost], world.ghost_heading[ghost] = LEAVING_PEN, 0
-    elif mode != IN_PEN or distance > 1 or draw(notes, 4) == 0:
-        world.mode[ghost], world.ghost_heading[ghost] = IN_PEN, draw(notes, 4)
+        world.mode[ghost], world.ghost_heading[ghost] = modes.LEAVING_PEN, 0
+    elif mode != modes.IN_PEN or distance > 1 or draw(notes, 4) == 0:
+        world.mode[ghost], world.ghost_heading[ghost] = modes.IN_PEN, draw(notes, 4)
 
 
 @inner_kernel
@@ -169,10 +159,10 @@ def _guess_mode(world: World, ghost: int, notes: Notes, has_left_pen: bool) -> N
     if guess < CORNERS:
         world.mode[ghost] = guess
     else:
-        world.mode[ghost] = CHASE if guess < 7 else WANDER + draw(notes, 8)
+        world.mode[ghost] = modes.CHASE if guess < 7 else modes.WANDER + draw(notes, 8)
     world.chasers = 0
     for other in range(GHOSTS):
-        world.chasers |= (world.mode[other] == CHASE) << other
+        world.chasers |= (world.mode[other] == modes.CHASE) << other
     world.all_chase = world.chasers == ALL_GHOSTS
     if world.all_chase:
         world.scatter_count = draw(notes, 8)
