@@ -31,7 +31,7 @@ _TRIAL_AFTER_SECONDS = 0.3
 """The trial begins after so much steering. A video of the bot's own play agrees with its keys, so
 only reversals that the agent would not make can show it up."""
 _TRIAL_REVERSALS = 6
-"""They come in pairs, so that each pair puts her back on her way."""
+"""Reversals come in pairs, so that each pair puts her back on her way."""
 _TRIAL_SPREAD_SECONDS, _TRIAL_REST_SECONDS = 0.1, 0.2
 """A game answers every reversal equally soon, whatever the rest between pairs. A video does not."""
 _TRIAL_SPREAD_PICTURES = 4
@@ -41,7 +41,7 @@ _TRIAL_CLEAR_PIXELS, _ANY_PROGRAM_CLEAR_PIXELS = 24, 72
 """How far every deadly ghost must be for a trial, since it gains about 16 pixels during a pair.
 Under unknown rules it may catch her from afar, or come through a tunnel sooner than expected."""
 _TRIAL_FRAMES, _ESCAPE_TICKS = 16, 12
-"""She must be able to go the trial's way for so long, and then to stay alive for 1.6 s."""
+"""She must survive so many frames of the trial, and then so many ticks of 8 frames: 1.6 s."""
 _MOST_FORECASTS = 60
 """An escape that is harder to find than this is too narrow to risk."""
 
@@ -52,7 +52,7 @@ class Course:
     def __init__(self) -> None:
         self.heading: Direction | None = None
         self.turned_at = self.moved_at = -math.inf
-        """When she first showed on this heading; when she last changed her place."""
+        """When she was first seen on this heading, and when she last changed her place."""
         self.pixels = 0.0
         """How far she has gone on this heading."""
         self.has_turned_unasked = False
@@ -115,7 +115,7 @@ class KeyCheck:
         self._asked_at = dict.fromkeys(Direction, -math.inf)
         self.defiance = 0.0
         self.is_defied = False
-        """Once she has ignored the keys for too long, it stays set."""
+        """Whether she has ignored the keys for too long. It is never cleared."""
         self._steered_seconds = self._trial_changed_at = self._time = 0.0
         self._answer_seconds: list[float] = []
         self._picture_seconds = 0.0
@@ -131,7 +131,7 @@ class KeyCheck:
         self.course.follow(state.player, state.time, self._asked, may_snap=_is_any_program(state))
         self.defiance = max(0.0, self.defiance - _FORGIVEN_A_SECOND * seconds)
         if state.held is Joystick.NOOP:
-            self.trial = None  # Its key was kept back.
+            self.trial = None  # The trial's key was not sent.
             return
         self._steered_seconds += seconds
         self._picture_seconds += (seconds - self._picture_seconds) / _PICTURES_AVERAGED

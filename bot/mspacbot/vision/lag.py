@@ -4,8 +4,9 @@ from mspacbot.core.arrays import Floats, Ints
 from mspacbot.core.compiled import inner_kernel
 
 LAG_ERROR = 1000
+"""What a lag is charged for a move that it does not explain."""
 LAG_MEMORY = 40
-"""About how many telling moves the lag is averaged over."""
+"""About how many moves the lag is averaged over. Only those that tell lags apart count."""
 
 
 @inner_kernel

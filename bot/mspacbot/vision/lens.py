@@ -35,8 +35,9 @@ _Find = tuple[Normaliser, Picture]
 
 
 class Lens:
-    """Once the arcade game has been found, its menus and intermissions give black pictures.
+    """Finds the game in each image, and remembers where it was.
 
+    Once the arcade game has been found, its menus and intermissions give black pictures.
     `corners` are the maze's, if the user has marked them, clockwise.
     """
 
@@ -48,14 +49,14 @@ class Lens:
         else:
             self.profile, self._templates = load_profile(profile), load_templates(profile)
         self.normaliser: Normaliser | None = None
-        """That of the edition last found. It holds the view."""
+        """The normaliser of the edition last found. It holds the view."""
         self.steering = Steering()
         self._corners = corners
         self._saved = self.profile.view and View.from_settings(self.profile.view)
         self._made: dict[Edition, Normaliser] = {}
         self._image_size: tuple[int, ...] = ()
         self._window: tuple[View, Box, Box, View] | None = None
-        """A view and a box of its flat image; that box on the screen, and a view of it alone."""
+        """The cache of `_window_of`: the view and the box that it was asked for, and its answer."""
         # The rest is what the latest search has come across.
         self._refusals: list[RefusalError] = []
         self._guesses: list[tuple[float, Floats]] = []
@@ -63,7 +64,7 @@ class Lens:
         self._mazes: list[Floats] = []
         """The corners of whatever has edges like a maze's."""
         self._has_seen_the_cartridge = False
-        """One of its mazes that is refused must not then pass for a board of tiles."""
+        """A maze of the cartridge's that is refused must not then pass for a board of tiles."""
 
     @property
     def edition(self) -> Edition:
@@ -78,7 +79,7 @@ class Lens:
 
     @property
     def art(self) -> Plain | None:
-        """For the pipeline that reads these pictures."""
+        """The profile's sprites, for the pipeline that reads these pictures."""
         if not self.profile.art:
             return None
         return self._normaliser_of(EDITIONS[self.profile.edition], View((0, 0), (0, 0))).art()
@@ -100,7 +101,7 @@ class Lens:
         return Frame(self.look(image), time, self.edition)
 
     def follow(self, image: Rgb) -> Picture:
-        """As `look`, but even a frame of ale-py's has to show this game."""
+        """Like `look`, but an image is not taken for the game just because of its size."""
         normaliser = self.normaliser
         if normaliser is None or image.shape != self._image_size:
             return self._find(image)
@@ -133,6 +134,7 @@ class Lens:
         return picture if self._true_view(normaliser, shown, picture) is normaliser.view else None
 
     def _window_of(self, normaliser: Normaliser) -> tuple[Box, View]:
+        """The game's box on the screen, and a view that flattens an image of that box alone."""
         view, part = normaliser.view, normaliser.box
         if self._window is None or self._window[:2] != (view, part):
             box = part if view.is_plain else view.box_in_image(part)
@@ -199,7 +201,7 @@ class Lens:
             yield from ((plain.turned(turn), True) for turn in TURNS[1:4])
 
     def _closer_corners(self) -> Iterator[Floats]:
-        """Those of the best guess so far, since a desktop's edges may have misled the first fit."""
+        """The best guess's corners, since a desktop's edges may have misled the first fit."""
         if self._guesses:
             corners = max(self._guesses, key=lambda guess: guess[0])[1]
             yield clockwise(corners)
@@ -232,7 +234,7 @@ class Lens:
         return None if picture is None else (normaliser, picture)
 
     def _corrected(self, image: Rgb, normaliser: Normaliser, picture: Picture) -> _Find:
-        """The same game in its own colours, and then upright."""
+        """Find the game again in its own colours, and then upright, where it needs either."""
         edition, shown = normaliser.edition, crop(image, self._window_of(normaliser)[0])
         if (view := self._true_view(normaliser, shown, picture)) is not normaliser.view:
             found = self._try(edition, view, view.flatten(image))

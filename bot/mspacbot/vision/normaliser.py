@@ -24,6 +24,7 @@ class Normaliser(ABC):
     box: Box
     """The image's pixels that show the game."""
     place: Floats
+    """Where the picture lies in the image, as `place.py` defines it."""
     middle: ClassVar[tuple[int, int]] = (0, 0)
     """From a sprite's place to its true middle, in the picture's pixels."""
     finds_any_turn: ClassVar[bool] = False
@@ -34,12 +35,13 @@ class Normaliser(ABC):
     """Whether the last find is too good for any other view to be worth a try."""
     is_surely_upright = True
     """Whether the last find could not be turned or mirrored, as when its score was read."""
-    has_true_colours, can_tell_colours = True, False
-    """Whether the view's colours have been judged for this maze; and if not, whether the last
-    picture shows enough to do so. The lens then calls `true_colours`, and sets the first."""
+    has_true_colours = True
+    """Whether the view's colours have been judged for this maze. The lens sets it."""
+    can_tell_colours = False
+    """Whether the last picture shows enough for `true_colours` to judge them."""
 
     def __init__(self, profile: Profile, templates: Mapping[str, Rgb], view: View) -> None:
-        """Another edition's profile says nothing of this one."""
+        """A profile of another edition is ignored."""
         self.view = view
         is_ours = profile.edition == self.edition.name
         self.profile, self.templates = (profile, templates) if is_ours else (Profile(version=1), {})

@@ -12,14 +12,14 @@ from mspacbot.editions.registry import EDITIONS
 from mspacbot.vision.tracker import MOST_ELAPSED_FRAMES
 
 _INEXACT = 0.001
-"""A tracker believes a whole number of frames, and checks any other against the picture."""
+"""Added to a guess: a tracker believes a whole number of frames, but checks any other."""
 _COUNTS, _STRIDES_TO_GUESS, _STRIDES_TO_JUDGE = 7, 4, 40
 _RESTING_PICTURES = 3
 """She does not move on every frame. After more pictures than this, she had stopped."""
 _TRUE_SHARE = 0.4, 1.7
 """Her strides may come to this share of the stated frames. Pills and walls slow her down."""
 _LONGEST_JUDGED_FRAMES = 20
-"""In a longer stride she often meets a wall."""
+"""Longer strides are not judged, since in them she often meets a wall."""
 _PICTURES_TO_JUDGE = 15
 _UNPLAYABLE_FRAMES = 12
 """With so many frames between pictures, she passes a turn before a move can be made for it."""
@@ -35,6 +35,8 @@ class _Stride(NamedTuple):
 
 
 class Pace:
+    """A stride is her move from one place to the next place in which a picture shows her."""
+
     def __init__(self) -> None:
         self._counts = deque([1] * _COUNTS, maxlen=_COUNTS)
         self._strides: deque[_Stride] = deque(maxlen=_STRIDES_TO_JUDGE)

@@ -99,7 +99,7 @@ def load_profile(name_or_path: str | os.PathLike[str]) -> Profile:
 
 
 def load_templates(name_or_path: str | os.PathLike[str], strict: bool = False) -> dict[str, Rgb]:
-    """Those that the profile has seen. Unless `strict`, one whose file is lost is left out."""
+    """The templates that were cut from images. Unless `strict`, a missing file is left out."""
     folder = find_profile(name_or_path).parent
     names = load_profile(name_or_path).seen_templates
     files = {each: folder / template_file(each) for each in names}
@@ -121,7 +121,7 @@ def _read_template(file: Path) -> Rgb:
 
 
 def parse_keys(text: str) -> Keys:
-    """As `--keys` gives them. With no start key, that of the program stands."""
+    """Parse the text of `--keys`. If it has no start key, the program's own is kept."""
     names = [name.strip() for name in _KEY_SETS.get(text.strip().lower(), text).split(",")]
     if len(names) < len(_WAYS):
         raise InputError(

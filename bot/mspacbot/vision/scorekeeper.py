@@ -31,7 +31,7 @@ GAME_OVER_SECONDS = 0.5
 STEADY_PICTURES = 4
 """So many in a row must show a break in the game, so that one misread picture makes none."""
 STUBBORN_PICTURES = 30
-"""The same for a score that play cannot explain while the maze is unchanged: likely a misread."""
+"""So many must show a score that play cannot explain in an unchanged maze: likely a misread."""
 GAP_SECONDS = 1.0
 """Pictures further apart than this were parted by a pause."""
 
@@ -72,6 +72,8 @@ class Shown(NamedTuple):
 
 
 class Standing(NamedTuple):
+    """The true score and level after a picture."""
+
     score: int | None
     level: int | None
     change: Change | None = None
@@ -91,7 +93,7 @@ class Scorekeeper:
     maze: int | None = None
     pills: Count = 0
     is_cleared: bool = False
-    """It lasts until a fresh maze or more points, since blurred flashing may pass for play."""
+    """Set until a fresh maze or more points show, since blurred flashing may pass for play."""
     over_since: float | None = None
     has_ended: bool = False
     odd_pictures: int = 0

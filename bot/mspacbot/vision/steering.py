@@ -21,7 +21,8 @@ _Ways = tuple[Direction, ...]
 _STICKS = {frozenset(stick.directions): stick for stick in Joystick}
 _LAG_SECONDS = 0.3
 _LEAD_TO_SWITCH, _LEAD_TO_SETTLE = 0.25, 1.5
-"""In seconds of defiance: over the mapping in use, and over every other."""
+"""A mapping is taken up when she has refused it for so many seconds less than the one in use.
+The others are dropped once it leads them all by the second figure."""
 
 
 class Steering:
@@ -46,7 +47,7 @@ class Steering:
     def watch(self, state: GameState) -> bool:
         """Returns whether her refusals so far are excused, since another mapping is to be tried.
 
-        They never are in a plain view, where that would only give a video more keys.
+        In an upright view they are never excused, since that would only give a video more keys.
         """
         if len(self._checks) == 1:
             return False

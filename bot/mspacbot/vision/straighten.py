@@ -73,7 +73,7 @@ class _Zoomed(NamedTuple):
         return cls(np.asarray(cv2.resize(part, size, interpolation=how), np.uint8), box)
 
     def edges(self) -> _Edges:
-        """Each is given twice, since the floor may be on either side."""
+        """Each edge is given twice, since the floor may be on either side."""
         grey = cv2.transform(self.pixels, np.array([[0.35, 0.4, 0.25]]))  # Walls may be pure blue.
         found = cv2.createLineSegmentDetector(sigma_scale=_SCANLINE_BLUR).detect(grey)[0]
         ends = np.reshape([] if found is None else found, (-1, 2, 2)) + np.float64(0.5)
@@ -101,11 +101,11 @@ class _Zoomed(NamedTuple):
 
 
 class _Marks(NamedTuple):
-    """What lies on the grid's lines: edges, and pills as edges of no length. Each pill is two."""
+    """What lies on the grid's lines: edges, and each pill as two edges of no length."""
 
     ends: Floats
     kinds: Ints
-    """Even where x places it and odd where y does. 0 to 3 are edges by their way; 4 and 5 pills."""
+    """0 to 3 are edges, by their direction, and 4 and 5 pills. Even kinds fix x, and odd ones y."""
     weights: Floats
 
     @classmethod
@@ -119,7 +119,7 @@ class _Marks(NamedTuple):
 
     @property
     def merit(self) -> float:
-        """0 if they are too few for a maze."""
+        """How much like a maze the marks are: 0 if they are too few."""
         is_edge = self.kinds < 4
         if np.bincount(self.kinds[is_edge] % 2, minlength=2).min() < _FEWEST_EDGES:
             return 0.0
@@ -229,10 +229,10 @@ def _on_grid(marks: _Marks, starts: list[Floats]) -> Floats:
     trials, kinds, count = [], marks.kinds, len(_SPREADS)
     for begun in starts:
         middles = marks.places(begun).mean(axis=1)
-        combs = np.array([_comb(middles, marks, axis) for axis in (0, 1)])
-        trials.append((combs[:, 0].sum(), begun, combs))
-    _, values, combs = max(trials, key=lambda trial: trial[0])
-    steps, zeros = combs[kinds % 2, 1], combs[kinds % 2, 2 + kinds // 2]
+        grids = np.array([_best_grid(middles, marks, axis) for axis in (0, 1)])
+        trials.append((grids[:, 0].sum(), begun, grids))
+    _, values, grids = max(trials, key=lambda trial: trial[0])
+    steps, zeros = grids[kinds % 2, 1], grids[kinds % 2, 2 + kinds // 2]
     lines = zeros + steps * np.rint((marks.places(values).mean(axis=1) - zeros) / steps)
 
     def misses(trial: Floats) -> Floats:
@@ -244,7 +244,7 @@ def _on_grid(marks: _Marks, starts: list[Floats]) -> Floats:
     return _fitted(misses, np.r_[values, np.zeros(2 + _KINDS)], spreads, (2, 1, 0.5))[:count]
 
 
-def _comb(places: Floats, marks: _Marks, axis: int) -> list[float]:
+def _best_grid(places: Floats, marks: _Marks, axis: int) -> list[float]:
     """How well the best grid fits along one axis, its step, and its start for each kind."""
     weights = marks.weights * (marks.kinds == np.arange(axis, _KINDS, 2)[:, None])
     is_ours = weights.any(axis=0)
@@ -256,14 +256,17 @@ def _comb(places: Floats, marks: _Marks, axis: int) -> list[float]:
 
 
 def _fitted(
-    misses: Callable[[Floats], Floats], start: Floats, spreads: Floats, reaches: tuple[float, ...]
+    misses: Callable[[Floats], Floats],
+    start: Floats,
+    spreads: Floats,
+    tolerances: tuple[float, ...],
 ) -> Floats:
-    """By Gauss and Newton's method. Misses far beyond each reach in turn count for little."""
+    """Least squares by Gauss-Newton. Misses far beyond each tolerance in turn count for little."""
     values, nudge = start, 1e-5
-    for reach in np.repeat(reaches, 3):
+    for tolerance in np.repeat(tolerances, 3):
         now = misses(values)
         slopes = np.array([misses(values + it) - now for it in nudge * np.eye(len(start))]) / nudge
-        weighted, prior = slopes / (1 + (now / reach) ** 2) ** 2, 1 / spreads**2
+        weighted, prior = slopes / (1 + (now / tolerance) ** 2) ** 2, 1 / spreads**2
         pull = weighted @ now + prior * (values - start)
         values = values - np.linalg.solve(weighted @ slopes.T + np.diag(prior), pull)
     return values
@@ -314,7 +317,7 @@ def _groups_of(edges: _Edges) -> Iterator[_Edges]:
 
 
 def _judged(edges: _Edges, zoom: float) -> tuple[float, Floats]:
-    """How much like a maze they are, which is 0 if not at all; and the corners round them."""
+    """How much like a maze the edges are, which is 0 if not at all, and the corners round them."""
     steps, weights = edges.steps, _weights(edges, zoom)
     tilt = np.angle(np.exp(4j * np.arctan2(steps[:, 1], steps[:, 0])) @ np.sqrt(weights)) / 4
     axes = np.array([[np.cos(tilt), np.sin(tilt)], [-np.sin(tilt), np.cos(tilt)]])

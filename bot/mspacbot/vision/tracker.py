@@ -78,7 +78,7 @@ class BaseTracker(ABC):
     def _state(
         self, shown: Shown, held: Joystick, doubts: dict[str, Any] | None = None, **fields: Any
     ) -> GameState:
-        """End a picture. `doubts` says of each whether it applies."""
+        """End a picture. `doubts` maps each doubt's text to whether it applies."""
         keeper = self._keeper
         score, level, change, of_result = keeper.read(shown)
         phase = Phase.GAME_OVER if keeper.is_wiped and keeper.has_ended else shown.phase

@@ -8,19 +8,19 @@ from mspacbot.agents.situation import WayParams
 class ClassicParams(WayParams):
     depth: int = Field(7, ge=2, le=40, description="The search's maximum depth, in links.")
     near_edible_ghost: float = Field(
-        25, ge=0, le=60, description="An edible ghost this many links away is near."
+        25, ge=0, le=60, description="She chases an edible ghost within this many links."
     )
     near_power_pill: float = Field(
-        15.5, ge=0, le=60, description="A power pill this many links away is near."
+        15.5, ge=0, le=60, description="She may go for a power pill within this many links."
     )
     near_ghost: float = Field(
-        10, ge=0, le=60, description="A dangerous ghost this many links away is near."
+        10, ge=0, le=60, description="A dangerous ghost within this many links counts as near."
     )
     slack: float = Field(
         2.56,
         ge=0,
         le=10,
-        description="The active state's condition is relaxed by this many links.",
+        description="The present state's limits are this many links wider, against dithering.",
     )
     ghost_margin: float = Field(
         1.4,
@@ -70,5 +70,5 @@ class ClassicParams(WayParams):
         4,
         ge=0,
         le=20,
-        description="She waits by a power pill for a ghost this near, unless 0.",
+        description="She waits by a power pill until a ghost is within this many links. 0: never.",
     )

@@ -17,8 +17,10 @@ class CoachParams(PlannerParams):
         description="How late the person is taken to act, until that has been measured.",
     )
     turn: float = Field(15, ge=1, le=1000, description="Cost of any turn.")
-    quick_turn: float = Field(300, ge=0, le=5000, description="Cost of a turn just after one.")
-    calm_frames: int = Field(44, ge=8, le=120, description="Turns this far apart are not quick.")
+    quick_turn: float = Field(300, ge=0, le=5000, description="Cost of a turn soon after another.")
+    calm_frames: int = Field(
+        44, ge=8, le=120, description="Turns closer than this many frames cost `quick_turn`."
+    )
     timed_key: float = Field(
         300, ge=0, le=5000, description="Cost of turning back, or of stopping at a wall."
     )

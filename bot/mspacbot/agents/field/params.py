@@ -12,7 +12,9 @@ class FieldParams(ReachabilityParams):
     power_price: float = Field(
         10, ge=0, le=100, description="The cost, in pills, of a power pill with no crowd of ghosts."
     )
-    crowd_links: float = Field(7, ge=0, le=30, description="Two ghosts this near her are a crowd.")
+    crowd_links: float = Field(
+        7, ge=0, le=30, description="Two ghosts within this many links of her are a crowd."
+    )
     prey_mass: float = Field(60, ge=0, le=200, description="An edible ghost's mass, in pills.")
     fruit_mass: float = Field(30, ge=0, le=200, description="A fruit's mass, in pills.")
     ghost_mass: float = Field(
@@ -41,7 +43,7 @@ class FieldParams(ReachabilityParams):
         0.85, ge=0.5, le=1, description="Food's worth is multiplied by this for each link's wait."
     )
     end_weight: float = Field(
-        0.1, ge=0, le=2, description="How much the weight of a chain's last cell counts."
+        0.1, ge=0, le=2, description="How much the pull at a chain's last cell counts."
     )
     near_target_pull: float = Field(
         0.3, ge=0, le=2, description="The worth of each link toward a target that is near her."

@@ -14,7 +14,7 @@ SPRITE_HEIGHT = 10
 
 # The picture shows the cartridge's frame counter, the clock, in three ways.
 MOUTHS = (0, 1, 2, 1)
-"""Her mouth, by bits 2 and 3."""
+"""How wide her mouth is open, by bits 2 and 3 of the clock."""
 BLINK_BIT = 8
 """While set the left power pills are drawn, otherwise the right ones."""
 MIRROR_BIT = 16

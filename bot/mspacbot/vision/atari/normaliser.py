@@ -76,6 +76,7 @@ class AtariNormaliser(Normaliser):
         return MIRROR if picture is not None and _has_score(picture) else UPRIGHT
 
     def _settle(self, image: Rgb, fit: Fit, blur: Blur | None = None) -> Picture | None:
+        """Read the game at this fit, and keep the fit if that succeeds."""
         box = within(box_at(fit.place, WHOLE), image)
         inside = crop(image, box)
         fit_inside = fit._replace(place=fit.place - (box.left, box.top, 0, 0))

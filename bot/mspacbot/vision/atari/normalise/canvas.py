@@ -1,7 +1,8 @@
 """A drawing of the game that is built up, blur and all, until it looks like the image.
 
-Laying colour c through a matte a onto a drawing b gives b + a(c - b). So for any shape at any
-place, the best colour and the error that it removes follow from three sums.
+A matte is how much of each pixel a blurred shape covers. Laying colour c through a matte a onto a
+drawing b gives b + a(c - b). So for any shape at any place, the best colour and the error that it
+removes follow from three sums.
 """
 
 from collections.abc import Sequence
@@ -21,9 +22,10 @@ _COLOUR_WEIGHT = 0.6
 
 
 class Canvas(NamedTuple):
-    """All but `clear` are three planes of lines and columns."""
+    """Each field is three planes of lines and columns."""
 
     seen: Floats
+    """The image."""
     scenery: Floats
     """The drawing without its sprites."""
     drawn: Floats
@@ -85,7 +87,11 @@ def best_match(
 def _sums(
     canvas: Canvas, mattes: Floats, left: int, top: int, pull: Floats, mass: Floats, loss: Floats
 ) -> float:
-    """For every matte at once, which the compiler turns into vector instructions."""
+    """Fill the three sums for each plane and matte, and return the squared error that is there.
+
+    The best colour is `pull / mass`, and it removes an error of `colour * pull - loss`. All the
+    mattes are summed at once, which the compiler turns into vector instructions.
+    """
     seen, scenery, drawn, clear = canvas
     error, width = 0.0, seen.shape[2]
     for plane in range(3):

@@ -31,7 +31,7 @@ _PROBES, _STILL_FITS = 300, 0.88
 _NEW_COLOUR = 12.0
 """A change in the walls' colour, in levels of 255, that is more than noise."""
 _STEADY_FRAMES = 4
-"""New colours are learnt after so long, since in blended frames a change begins as a mixture."""
+"""New colours are learnt after so many frames, since in a blend a change begins mixed."""
 _LEEWAY = 0.15
 """At scales near 1, an edge can fall in the middle of a probe."""
 _SCALE_FOR_LOOKING_UP = 1.75
@@ -78,7 +78,9 @@ class Converter:
     def redraw(self, image: Rgb) -> Picture | None:
         """The slow way to read an image, which also learns its colours."""
         seen = self._sampler.planes(image)
-        pattern = self._find_maze(lambda at, lit: _splits(seen.reshape(3, -1)[:, at].T, lit))
+        pattern = self._find_maze(
+            lambda at, lit: _fit_their_kinds(seen.reshape(3, -1)[:, at].T, lit)
+        )
         if pattern is None:
             return self._title(seen)
         surfaces = _surfaces(seen, pattern, _PROBES)
@@ -100,7 +102,7 @@ class Converter:
         return picture
 
     def _find_maze(self, agrees: Callable[[Ints, Ints], Bools]) -> Pattern | None:
-        """The last one found is tried first."""
+        """The maze whose probes agree with the image. The last one found is tried first."""
         for pattern in self._patterns:
             if np.count_nonzero(agrees(*_probes_of(pattern))) >= _STILL_FITS * _PROBES:
                 self._patterns.sort(key=lambda other: other is not pattern)
@@ -136,7 +138,7 @@ class Converter:
 
 @cache
 def _probes_of(pattern: Pattern) -> tuple[Ints, Ints]:
-    """Their indices in a flat picture, and whether each is of a wall."""
+    """Pixels beside the walls' edges, as indices of a flat picture, and whether each is wall."""
     x, y, lit = pattern.edge_points[:_PROBES].T
     return y * MAZE.width + x, lit.copy()
 
@@ -167,7 +169,7 @@ def _is_title(is_lit: Bools) -> bool:
     return bool(is_lit[area(MAZE)].mean() < 0.04 and is_lit[area(BANNER)].any())
 
 
-def _splits(colours: Floats, lit: Ints) -> Bools:
+def _fit_their_kinds(colours: Floats, lit: Ints) -> Bools:
     """Whether each colour is about as near the mean of its own kind as of the other, or nearer."""
     light, dark = lit @ colours / lit.sum(), (1 - lit) @ colours / (1 - lit).sum()
     if apart(light, dark) < 5:

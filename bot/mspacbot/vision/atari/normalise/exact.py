@@ -41,7 +41,7 @@ class ExactColours:
         return picture if known else None
 
     def sample(self, image: Rgb, sampler: Sampler) -> Picture | None:
-        """The same for an image of any scale."""
+        """Like `to_inks`, for an image of any scale."""
         picture = np.zeros((ATARI.height, ATARI.width), dtype=np.uint8)
         rows = np.ascontiguousarray(sampler.rows[:, : sampler.lines])
         known = _read_scaled(image, rows, sampler.columns, self._colours, self._inks, picture)

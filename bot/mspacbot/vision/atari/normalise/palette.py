@@ -32,9 +32,10 @@ _DISTORTIONS = np.array(
 _SURFACE_ERROR = 1.5
 _ENOUGH = 64
 """Sightings over which a colour is averaged."""
-_ANOTHER_GHOST = 35.0
-_CERTAIN, _A_SMEAR = 0.5, 70.0
+_ANOTHER_GHOST, _CERTAIN, _A_SMEAR = 35.0, 0.5, 70.0
+"""Levels of 255: between two ghosts, the error of a known colour, and a smear's offset."""
 _ODDS_OF_A_SMEAR = 45.0
+"""A ghost's colour that raises the palette's cost by more than this is taken for a smear."""
 _MOST_NAMINGS = 16
 """Naming the ghosts' colours takes milliseconds, and smeared ghosts would ask on every frame."""
 

@@ -56,7 +56,7 @@ def matte_of(shape: Bools, blur: Blur) -> Floats:
 
 
 def measure_blur(seen: Floats, pattern: Pattern, floor: Floats, wall: Floats) -> Blur:
-    """On the walls. Each plane counts by how clearly it shows them."""
+    """The blur that best explains the walls. Each plane counts by how clearly it shows them."""
     contrast = np.where(np.abs(wall - floor) < 1, 1, wall - floor)
     cover, weights = (seen - floor[:, None, None]) / contrast[:, None, None], contrast**2
     shape, known = pattern.lit[:LINES], pattern.known[:LINES].copy()

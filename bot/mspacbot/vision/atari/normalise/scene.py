@@ -19,7 +19,8 @@ from mspacbot.vision.atari.read import sighting
 _SPRITE_ERROR, _PANEL_ERROR = 7.0, 12.0
 """How far off, in levels of 255, a colour measured on a sprite tends to be."""
 _SMEARED, _STEADY = 0.875, 0.96
-"""Shares of a sprite that its template explains. Beside a half-eaten pill, she has 0.88."""
+"""A template explains less than the first share of a smeared sprite, and more than the second of a
+steady one. Of her beside a half-eaten pill it explains 0.88."""
 _MOST_MISSED = 0.2
 """The score is covered if this share of its pixels is missed. Pooled digits miss a tenth."""
 
@@ -123,7 +124,7 @@ class Scene:
         return misses
 
     def share_explained(self, lines: int = LINES) -> float:
-        """The share of the cells of 8 by 12 pixels, in so many lines from the top."""
+        """The share of the cells of 8 by 12 pixels that the drawing matches, in the top `lines`."""
         misses = self.unexplained()[:lines].astype(np.float32)
         cells = misses.shape[1] // 8, len(misses) // 12
         return float(np.mean(cv2.resize(misses, cells, interpolation=cv2.INTER_AREA) < 0.15))

@@ -57,7 +57,7 @@ SIGHTING = record_type(fields_of(Sighting))
 
 @inner_kernel
 def keep_ghost(seen: Sighting, entry: int, kept: int) -> int:
-    """Move an entry up behind those `kept` so far, and count it."""
+    """To filter the ghosts in place: copy `entry` to index `kept`, and return the new count."""
     seen.ghost_x[kept], seen.ghost_y[kept] = seen.ghost_x[entry], seen.ghost_y[entry]
     for field in (seen.ghost_look, seen.ghost_identity, seen.ghost_slack):
         field[kept] = field[entry]

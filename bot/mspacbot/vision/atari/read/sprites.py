@@ -39,7 +39,7 @@ SHAPE = record_type(
 )
 FLOOR, BLACK = int(Ink.FLOOR), int(Ink.BLACK)
 FEWEST_PIXELS = 12
-"""A match needs so many. The smallest sprite, a ghost's eyes, has 16."""
+"""A match needs so many pixels. The smallest sprite, a ghost's eyes, has 16."""
 MOST_SEARCHES = 40
 """Bounds the time spent on a noisy picture. A clean one needs six at most."""
 # The patch searched reaches from a sprite's size before the pixel found to the same after it.
@@ -94,7 +94,7 @@ def find_sprites(picture: Picture, wall: int, scenery: Bools, shapes: Any, seen:
 
 @inner_kernel
 def _next_mark(marks: Ints, groups: Ints, first: int) -> int:
-    """`groups` are the same eight at a time, since few pixels are marked."""
+    """`groups` views `marks` eight at a time, to skip quickly over unmarked pixels."""
     for group in range(first // 8, len(groups)):
         if groups[np.uintp(group)]:
             for pixel in range(max(8 * group, first), 8 * group + 8):

@@ -31,7 +31,7 @@ from mspacbot.editions.worlds import (
     Worlds,
 )
 from mspacbot.vision.atari.read.sighting import UNKNOWN, Sighting, keep_ghost
-from mspacbot.vision.atari.track import repair, timing
+from mspacbot.vision.atari.track import pooling, repair, timing
 from mspacbot.vision.atari.track.evidence import (
     clock_fits,
     disagreement,
@@ -43,7 +43,6 @@ from mspacbot.vision.atari.track.evidence import (
     player_miss,
 )
 from mspacbot.vision.atari.track.notes import HISTORY_FRAMES, Notes
-from mspacbot.vision.atari.track.pooling import discount, discount_clock, take_back_meal
 from mspacbot.vision.atari.track.resampling import keep_the_best
 from mspacbot.vision.lag import remember_stick
 
@@ -109,10 +108,10 @@ def follow(
     if best.outcome == CAUGHT:  # Her mouth stands still, and would hold the clock back.
         seen.mouth = UNKNOWN
     if seen.is_pooled:
-        discount(trial, round(timing.frames_due(notes, frames_by_time)))
+        pooling.drop_doubtful(trial, round(timing.frames_due(notes, frames_by_time)))
     elapsed = timing.count_frames(trial, frames_by_time)
     if seen.is_pooled:
-        discount_clock(notes, seen, best.clock + elapsed)
+        pooling.drop_doubtful_clock(notes, seen, best.clock + elapsed)
     timing.notice_speed_up(notes, seen, elapsed)
     remember_stick(notes.history, stick, elapsed)
     frames = _begin_play(worlds, elapsed) if has_begun and best.outcome == WAITING else elapsed
@@ -197,7 +196,7 @@ def _resume_if_moving(worlds: Worlds, notes: Notes, seen: Sighting, elapsed: int
         notes.still_frames = 0
         for index in range(len(worlds)):
             if seen.is_pooled:
-                take_back_meal(worlds[index])
+                pooling.take_back_meal(worlds[index])
             worlds[index].outcome, worlds[index].pause_ticks = PLAYING, 0
 
 
@@ -221,8 +220,7 @@ def _repair(world: World, index: int, notes: Notes, seen: Sighting, tracks: Ints
     for entry in range(seen.ghosts):
         ghost = seen.ghost_match[entry]
         strays += (
-            repair.fit_ghost(world, ghost, notes, seen, entry, tracks)
-            and notes.last_x[ghost] != 0
+            repair.fit_ghost(world, ghost, notes, seen, entry, tracks) and notes.last_x[ghost] != 0
         )
     if seen.ghosts and world.outcome == CAUGHT and _gap_to_danger(world) > 2 * model.CATCH_PIXELS:
         world.outcome = PLAYING  # A near miss.

@@ -31,7 +31,7 @@ class Notes(Protocol):
     player_y: Annotated[int, np.int16, ANY]
     # The joystick on each frame, newest first.
     history: Annotated[Ints, np.int8, (HISTORY_FRAMES,), STICKS]
-    # Its colour has been seen, so it is not just any ghost.
+    # Whether each ghost's own colour has been seen, which tells its name.
     is_named: Annotated[Ints, np.int8, (GHOSTS,), FLAG]
     lag: Annotated[int, np.int8, Limits(0, MOST_LAG_FRAMES)]
     # Sprites that were in the last picture, and are now far from where the model had them.
@@ -39,6 +39,7 @@ class Notes(Protocol):
     # How far the capture times are ahead of the frames counted.
     frames_owed: Annotated[float, np.float32, Limits(-1, 1)]
     # How much faster the game runs than the pictures' times say: 0 if not at all, 1 if twice.
+    # Snapshots depend on the field's name.
     haste: Annotated[float, np.float32, Limits(0, MOST_ELAPSED_FRAMES)]
     speeds: Annotated[float, np.float32, COUNT]  # The sum of the ghosts' latest speeds.
     speeds_taken: Annotated[int, np.int8, COUNT]

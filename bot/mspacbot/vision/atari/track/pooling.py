@@ -21,8 +21,8 @@ DISBELIEF_FRAMES = 4
 
 
 @inner_kernel
-def discount(trial: Trial, frames: int) -> None:
-    """`frames` is about how many have passed."""
+def drop_doubtful(trial: Trial, frames: int) -> None:
+    """Drop the ghosts and pills that pooling may have made up. About `frames` have passed."""
     notes, seen = trial.notes, trial.seen
     before = run_blind(trial, max(frames - 1, 0))
     old_looks = look_of(before, 0), look_of(before, 1), look_of(before, 2), look_of(before, 3)
@@ -46,11 +46,11 @@ def discount(trial: Trial, frames: int) -> None:
     seen.has_more_ghosts |= kept < seen.ghosts
     seen.ghosts = kept
     if expected.outcome == PLAYING and notes.player_x:
-        _discount_pills(expected, seen)
+        _drop_doubtful_pills(expected, seen)
 
 
 @inner_kernel
-def discount_clock(notes: Notes, seen: Sighting, clock: int) -> None:
+def drop_doubtful_clock(notes: Notes, seen: Sighting, clock: int) -> None:
     """One picture in a hundred has a false sign of the clock, so it takes three to move it."""
     if evidence.clock_fits(clock & 255, seen):
         notes.clock_misfits = max(notes.clock_misfits - 1, 0)
@@ -72,7 +72,7 @@ def take_back_meal(world: World) -> None:
 
 
 @inner_kernel
-def _discount_pills(expected: World, seen: Sighting) -> None:
+def _drop_doubtful_pills(expected: World, seen: Sighting) -> None:
     for row in range(ROWS):
         for column in range(COLUMNS):
             if seen.pills[row] >> column & 1:

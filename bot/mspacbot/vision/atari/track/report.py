@@ -75,7 +75,7 @@ def is_any_hidden(worlds: Worlds, all_notes: Records, sightings: Records) -> boo
 
 @inner_kernel
 def _sprites(worlds: Worlds, all_notes: Records) -> tuple[Any, ...]:
-    """All in one call, since a call costs more than the work."""
+    """The fright left, her and the ghosts in one call, since a call costs more than the work."""
     best, notes = worlds[0], all_notes[0]
     x, y = _to_screen(best.x, best.y)
     return (
