@@ -9,11 +9,13 @@ import time
 import traceback
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ProcessPoolExecutor, wait
+from concurrent.futures import CancelledError, Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
 from functools import cache
 from multiprocessing import connection
 from pathlib import Path
+from queue import Empty, SimpleQueue
 from typing import Any
 
 from mspacbot.agents.registry import AGENTS, source_digest
@@ -84,8 +86,15 @@ def as_they_end(
 ) -> Iterator[tuple[int, Any]]:
     """Yield results as they come. A failure is raised after those that ended with it."""
     playing = {future: index for index, future in enumerate(futures)}
+    # Not `futures.wait`: Ctrl-C inside it can leave futures locked, and then the exit hangs.
+    ended = SimpleQueue[Future[Any]]()
+    for future in futures:
+        future.add_done_callback(ended.put)
     while playing:
-        done = wait(playing, SECONDS_PER_REPORT, FIRST_COMPLETED).done
+        done = []
+        with suppress(Empty):
+            done.append(ended.get(timeout=SECONDS_PER_REPORT))
+        done += [ended.get() for _ in range(ended.qsize())]
         for future in sorted(done, key=lambda each: each.cancelled() or bool(each.exception())):
             yield playing.pop(future), future.result()
         tick()
