@@ -9,11 +9,13 @@ from matplotlib import font_manager
 from PIL import Image, ImageDraw, ImageFont
 
 from mspacbot import Bot, Joystick
+from mspacbot.core.arrays import Box
 from mspacbot.core.errors import NoGameError
 from mspacbot.devices.console import Console
 from mspacbot.editions.arcade.palette import PALETTE, Ink
 from mspacbot.vision.arcade.legend import read_legend
 from mspacbot.vision.arcade.paint import paint
+from mspacbot.vision.arcade.read.redaction import clear_foreign
 from mspacbot.vision.arcade.reader import read_picture
 from mspacbot.vision.lens import Lens
 from tests.vision.arcade_art import frame_of, full_maze, image_of
@@ -144,6 +146,16 @@ def test_text_over_the_arcades_maze_is_not_legible(style, middle, size):
 def test_text_that_lay_over_the_maze_from_the_first_image_is_not_legible(style, middle, size):
     image = frame_of("ready", 6)[0]
     assert legibility(image, middle, is_watched_first=False, size=size, **style) < 0.4
+
+
+def test_what_looks_like_a_word_in_the_pen_costs_no_thin_sprite_elsewhere():
+    drawn = np.zeros((120, 120), np.uint8)
+    for left in (40, 52, 64):
+        cv2.rectangle(drawn, (left, 50), (left + 9, 59), int(Ink.WHITE))
+    sprite = cv2.circle(np.zeros_like(drawn), (20, 100), 6, int(Ink.WHITE))
+    drawn |= sprite
+    assert clear_foreign(drawn, False, Box(30, 40, 60, 30), np.zeros((15, 15), bool)).lines
+    assert np.array_equal(drawn, sprite)
 
 
 def test_a_notice_over_the_maze_brings_a_doubt():

@@ -55,6 +55,8 @@ def clear_foreign(drawn: Picture, has_lost_walls: bool, pen: Box, hidden_tiles: 
     # Where text crosses upright corridors it shows in small pieces, so all such go too.
     is_hidden = bool(covers.any())
     is_kept, is_large = (_bodies(drawn * ~covers, _CORE_PIXELS + more) for more in (-1, 2))
+    if not is_hidden and all(_is_within(line, pen) for line in lines):
+        is_kept[:] = True  # No corridor crosses the pen, and thin ghosts in it look like a word.
     for line in lines:
         crop(is_kept, line)[:], crop(covers, line)[:] = crop(is_large, line), True
     drawn *= is_kept
