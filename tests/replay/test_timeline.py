@@ -5,7 +5,7 @@ import pytest
 
 from mspacbot import open_recording
 from mspacbot.agents.registry import create_agent
-from mspacbot.core.state import Fruit, Phase
+from mspacbot.core.state import Fruit, Ghost, GhostName, GhostState, Phase
 from mspacbot.recording.writer import write_clip
 from mspacbot.replay.timeline import Timeline
 from tests.recording.games import game
@@ -55,6 +55,15 @@ def test_a_life_that_is_lost_unseen_is_a_death(tmp_path):
         return {"phase": Phase.READY if frame > 20 else Phase.PLAY, "lives": 2 - (frame > 22)}
 
     assert events_of(tmp_path, changes) == [("death", 20, 20, "Caught")]
+
+
+@pytest.mark.parametrize(("gap", "events"), [(10, [("death", 49, 49, "Caught by red")]), (40, [])])
+def test_a_game_that_ends_at_once_beside_a_ghost_ends_in_a_death(tmp_path, gap, events):
+    def changes(frame, state):
+        ghost = Ghost(GhostName.RED, state.player.x + gap, state.player.y, GhostState.NORMAL)
+        return {"phase": Phase.GAME_OVER if frame >= 50 else Phase.PLAY, "ghosts": (ghost,)}
+
+    assert events_of(tmp_path, changes) == events
 
 
 def test_dropped_frames_and_doubts_close_together_are_one_mark(tmp_path):

@@ -30,6 +30,8 @@ _FRUIT_REACH = 16
 """In pixels. She eats a fruit from within 8, and the rest allows for dropped frames."""
 _ESCAPE_PIXELS = 8
 """She dies where she was caught. If she gets further than this from there, it was a near miss."""
+_CATCH_PIXELS = 20
+"""A game that ends with no ghost this near her has ended otherwise, as by a time limit."""
 _GAP_SECONDS = 0.7
 """If two pictures are further apart than this, what she ate between them is not known."""
 _EARLY_PICTURES = 0.25
@@ -162,6 +164,8 @@ class Timeline:
             game.finished = now.phase == Phase.GAME_OVER
         if now.phase not in (None, Phase.GAME_OVER):
             self._visit_play(frame, now, before, standing.score)
+        elif now.phase and before and not self._death and _is_within_a_catch(before):
+            self._mark_death(frame - 1, _cause_of_death(before), now)  # Some show no dying.
 
     def _standing(self, now: Any) -> Standing:
         """Count the score again: rows do not mark new games, and 0.2.0's totals can be wrong."""
@@ -283,12 +287,19 @@ def _has_played_on(before: Any, now: Any) -> bool:
     return bool(has_left or now.score != before.score)
 
 
+def _nearest_hunter(row: Any) -> Any:
+    hunters = [ghost for ghost in row.ghosts if ghost[3] == "normal" and row.player]
+    return min(hunters, key=lambda ghost: _apart(ghost[1:], row.player), default=None)
+
+
+def _is_within_a_catch(row: Any) -> bool:
+    hunter = row.phase == Phase.PLAY and _nearest_hunter(row)
+    return bool(hunter and _apart(hunter[1:], row.player) <= _CATCH_PIXELS)
+
+
 def _cause_of_death(before: Any) -> str:
-    hunters = [ghost for ghost in before.ghosts if ghost[3] == "normal"]
-    if not (hunters and before.player):
-        return "Caught"
-    name, *_ = min(hunters, key=lambda ghost: _apart(ghost[1:], before.player))
-    return f"Caught by {name or 'a ghost'}"
+    hunter = _nearest_hunter(before)
+    return f"Caught by {hunter[0] or 'a ghost'}" if hunter else "Caught"
 
 
 def _apart(place: list[float], other: list[float]) -> float:
