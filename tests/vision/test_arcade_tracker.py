@@ -194,6 +194,20 @@ def test_a_pill_that_once_passed_for_a_power_pill_is_a_plain_one_again():
     assert state.pills[node]
 
 
+@pytest.mark.parametrize("is_red_hidden", [False, True])
+def test_a_jumble_neither_adds_a_fifth_ghost_nor_takes_a_hidden_one_away(is_red_hidden):
+    game, tracker = SimulatedGame(0), Tracker()
+    for frame in range(200):
+        reading = reading_of(game)
+        red, *others = sorted(reading.ghosts, key=lambda ghost: ghost.name is not GhostName.RED)
+        ghosts = others if is_red_hidden and frame >= 185 else [red, *others]
+        jumble = [Ghost(None, 51, 60)] * (frame == 199)
+        seen = reading._replace(ghosts=(*ghosts, *jumble), rough=frozenset(jumble))
+        state = tracker.follow(seen, frame / 60, Joystick.NOOP)
+        game.advance(Joystick.NOOP)
+    assert sorted(ghost.name or "" for ghost in state.ghosts) == sorted(GhostName)
+
+
 def test_an_intermission_is_waited_out_and_the_next_level_is_counted():
     game, tracker = SimulatedGame(0, level=6), Tracker()
     ready = reading_of(game)

@@ -9,6 +9,9 @@ from mspacbot.core.joystick import Direction, Joystick
 from mspacbot.core.state import Ghost, GhostName, GhostState, Player
 from mspacbot.editions.arcade.palette import Ink, nearest_colours
 from mspacbot.vision.arcade.paint import paint
+from mspacbot.vision.arcade.read.behaviour import Behaviour
+from mspacbot.vision.arcade.read.cast import Sighting
+from mspacbot.vision.arcade.read.guess import Role
 from mspacbot.vision.arcade.reader import Reader
 from mspacbot.vision.arcade.track.tracker import Tracker
 from mspacbot.vision.lens import Lens
@@ -136,6 +139,35 @@ def test_what_comes_late_and_is_like_no_ghost_is_a_fruit_at_once():
         reading = reader.read(picture)
     assert reading.fruit is not None
     assert [ghost.name for ghost in reading.ghosts] == [GhostName.RED]
+
+
+@pytest.mark.parametrize("gap", [15, 60], ids=["beside a ghost", "alone"])
+def test_what_comes_late_and_stands_still_is_no_ghost(gap):
+    reader, counts = Reader(), set()
+    for x in range(60, 200):
+        scene = chase(x, 40)
+        points = (Ghost(GhostName.CYAN, 135 - gap, BOTTOM_ROW),) * (x >= 175)
+        counts.add(len(reader.read(paint(scene._replace(ghosts=scene.ghosts + points))).ghosts))
+    assert counts == {1}
+
+
+def test_a_ghost_that_comes_late_counts_as_soon_as_it_moves():
+    reader = Reader()
+    for x in range(60, 177):
+        scene = chase(x, 40)
+        late = (Ghost(GhostName.CYAN, x - 55, BOTTOM_ROW),) * (x >= 175)
+        reading = reader.read(paint(scene._replace(ghosts=scene.ghosts + late)))
+    assert len(reading.ghosts) == 2
+
+
+@pytest.mark.parametrize(("last_seen", "is_her"), [((211, 66), True), ((220, 212), False)])
+def test_a_crowd_on_a_power_pill_holds_her_only_if_she_was_near(last_seen, is_her):
+    reader = Reader()
+    reader.read(paint(chase(59, 40)))
+    [who] = (each for each in reader.cast.characters if each.role is Role.PLAYER)
+    behaviour = Behaviour(her=last_seen)
+    behaviour.fright.note_power_pill(211, 60)
+    assert bool(behaviour.note_places([Sighting(who, 214, 63, None)], FULL.maze)) == is_her
 
 
 def test_ghosts_of_one_colour_in_a_row_all_count_though_only_one_was_seen_alone():

@@ -111,7 +111,13 @@ class Behaviour:
             pixels = each.pixels_to(*self.her) if self.her else 0.0
             return pixels > 2 * STEP_PIXELS, not each.blob, pixels
 
-        players = (e for e in now if e.who.role is Role.PLAYER and not maze.in_pen(e.x, e.y))
+        def may_be_her(each: Sighting) -> bool:
+            # While a tunnel hides her, a ghost and a power pill of her colour can pass for her.
+            is_far, is_in_crowd, _ = unlikeness(each)
+            is_false = is_far and is_in_crowd and self.fright.is_near(each.x, each.y, TILE)
+            return not (is_false or maze.in_pen(each.x, each.y))
+
+        players = (each for each in now if each.who.role is Role.PLAYER and may_be_her(each))
         if her := min(players, key=unlikeness, default=None):
             self.her = her.x, her.y
         return her
@@ -142,7 +148,8 @@ class Behaviour:
         # Ghosts and power pills are there from the start, unless ghosts come out of the pen.
         movers = (e for e in before if e.who.role in _GHOSTLY and e.who.record.steps)
         is_from_heap = any(each.pixels_to(*sightings[0][1:3]) < 2 * TILE for each in movers)
-        is_late = self.running_pictures > _LATE_PICTURES and not (is_penned or is_from_heap)
+        who.record.is_newcomer = self.running_pictures > _LATE_PICTURES and not is_penned
+        is_late = who.record.is_newcomer and not is_from_heap
         look, is_alone = who.looks[0], len(sightings) == 1
         who.record.is_late, who.alone = is_late and is_alone, None
         is_small = look.size < _POWER_PILL_PIXELS and not self.fright.may_begin

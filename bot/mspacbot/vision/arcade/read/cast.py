@@ -29,7 +29,8 @@ _SAME_COLOUR_LEVELS, _PLAIN_SHARE = 26, 0.4
 _MOST_LOOKS, _SIGHTINGS_TO_KNOW, _SIGHTINGS_TO_KEEP, _USUAL_LEAD = 64, 8, 50, 1.5
 _SAME_SIZE_PIXELS, _SAME_AREA_SHARE = 1.3, 0.18
 _SAME_SHAPE_SHARE, _SIZE_STEP = 0.3, 0.15
-_SWELLING_PIXELS, _POSE_STEPS, _CAPTION_PIXELS = 0.6, 12, 8
+_SWELLING_PIXELS, _POSE_STEPS = 0.6, 12
+_CAPTION_PIXELS, _CAPTION_PACE = 8, 0.25
 _MEAL_COST, _MEALS_TO_PROVE, _MEALS_TO_REFUTE = 0.3, 2.5, -1.2
 _HER_LEEWAY, _LEEWAY_A_PICTURE, _SURE_GHOST_COST = 0.03, 0.02, 0.12
 """In a still she must look like herself. As a game goes on, someone has to be her; but one that
@@ -58,8 +59,10 @@ class Record:
     company: list[Count] = field(default_factory=list)
     """The numbers of those that it has been seen with."""
     name: GhostName | None = None
-    is_late: bool = False
+    is_newcomer: bool = False
     """Whether it first showed well into play, and outside the pen."""
+    is_late: bool = False
+    """The same, if it came alone and not out of a heap of ghosts."""
     is_of_fright: bool = False
     """Whether it first showed while ghosts may have been edible."""
     is_gone: bool = False
@@ -122,7 +125,9 @@ class Character:
     @property
     def is_caption(self) -> bool:
         """It came late and has never moved, as the points for a fruit do."""
-        return self.record.is_late and self.record.travel < _CAPTION_PIXELS
+        record = self.record
+        is_still = math.hypot(*record.velocity) < _CAPTION_PACE and record.travel < _CAPTION_PIXELS
+        return record.is_newcomer and is_still
 
     @property
     def is_hunter(self) -> bool:

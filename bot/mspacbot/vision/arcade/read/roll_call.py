@@ -44,7 +44,7 @@ def sprites_of(sightings: list[Sighting], her: Sighting | None, cast: Cast, maze
             fruit = fruit or Fruit(who.record.fruit, *_place_of(each))
         elif who.role is Role.PLAYER:
             ghosts += [each] * bool(each.blob and each is not her)
-        elif who.role in _STATES:
+        elif who.role in _STATES and not (who.is_caption and who.role is Role.GHOST):
             ghosts.append(each)
     player = her and Player(*_place_of(her), _facing(her))
     ghosts = _within_count(ghosts, cast, maze)
@@ -87,11 +87,10 @@ def _within_count(ghosts: list[Sighting], cast: Cast, maze: Maze) -> list[Sighti
     for each in ghosts:
         has_roamed = each.blob and each.who.record.travel > TILE
         is_sure = each.who.is_known and (has_roamed or each.who.role is not Role.EYES)
-        is_sure = is_sure and not (each.who.is_caption and each.who.role is Role.GHOST)
         is_penned = each.who.role is not Role.EYES and maze.in_pen(each.x, each.y)
         (sure if is_sure else penned if is_penned else rest).append(each)
     if rest:
-        known = [who for who in cast.characters if who.is_known]
+        known = [who for who in cast.characters if who.is_known and not who.is_caption]
         most = sum(who.record.most_at_once for who in known if who.role is Role.GHOST)
         room = max(most if known else sum(bool(each.blob) for each in rest), len(GhostName))
         rest.sort(key=lambda each: (not (known or each.blob), each.who.role))

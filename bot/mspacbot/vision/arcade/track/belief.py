@@ -154,13 +154,16 @@ def _miss_ghost(
 
 @inner_kernel
 def _is_unlikely(sprite: Sprite, world: World, history: History, coloured: int) -> bool:
-    """Whether it is a part of a jumble that would make a ghost leap, or change it to or from
-    eyes, though that ghost was seen a moment ago."""
+    """Whether it is a part of a jumble that would make a ghost leap, lose its colour, or change
+    to or from eyes. That ghost was seen a moment ago, or else the model follows it exactly."""
     ghost = sprite.ghost
+    is_followed = not world.rules.slack and history.named >> ghost & 1 > 0
     is_in_jumble = sprite.rough and not coloured >> ghost & 1
     is_change = is_eyes(world.mode[ghost]) != (sprite.look == EYES_ONLY)
     is_change |= ghost_off(sprite, world, ghost) > LEAP_PIXELS
-    return bool(is_in_jumble and is_change and history.unseen_frames[ghost] < DOUBTING_FRAMES)
+    is_change |= is_followed and sprite.look == NORMAL and not world.edible[ghost]
+    is_known = is_followed or history.unseen_frames[ghost] < DOUBTING_FRAMES
+    return bool(is_in_jumble and is_change and is_known)
 
 
 @inner_kernel

@@ -20,7 +20,7 @@ from mspacbot.editions.arcade.world import (
     place_on,
     seat_ghost,
 )
-from mspacbot.editions.worlds import NO_DIRECTION, World
+from mspacbot.editions.worlds import GHOSTS, NO_DIRECTION, World
 from mspacbot.vision.arcade.reading import Reading
 
 HER, NORMAL, BLUE, WHITE, EYES_ONLY = range(5)
@@ -125,9 +125,11 @@ def ghosts_named(sprites: Sprites) -> int:
 @inner_kernel
 def admit_ghosts(world: World, sprites: Sprites) -> None:
     """A game has the ghosts that it has shown: each by name, and as many as were seen at once."""
-    named, new, lacking = ghosts_named(sprites), 0, 0
+    named, new, shown, plain = ghosts_named(sprites), 0, 0, 0
     for index in range(len(sprites)):
-        lacking += sprites[index].look != HER
+        shown += sprites[index].look != HER
+        plain += sprites[index].look != HER and not sprites[index].rough
+    lacking = max(plain, min(shown, GHOSTS))  # A jumble can pass for a fifth.
     for ghost in range(MOST_GHOSTS):
         if named >> ghost & 1 and world.mode[ghost] == ABSENT:
             new |= 1 << ghost
