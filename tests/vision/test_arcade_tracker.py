@@ -194,15 +194,19 @@ def test_a_pill_that_once_passed_for_a_power_pill_is_a_plain_one_again():
     assert state.pills[node]
 
 
-@pytest.mark.parametrize("is_red_hidden", [False, True])
-def test_a_jumble_neither_adds_a_fifth_ghost_nor_takes_a_hidden_one_away(is_red_hidden):
+@pytest.mark.parametrize("is_stacked", [False, True])
+def test_a_jumble_neither_adds_a_fifth_ghost_nor_takes_a_hidden_one_away(is_stacked):
     game, tracker = SimulatedGame(0), Tracker()
     for frame in range(200):
         reading = reading_of(game)
-        red, *others = sorted(reading.ghosts, key=lambda ghost: ghost.name is not GhostName.RED)
-        ghosts = others if is_red_hidden and frame >= 185 else [red, *others]
+        ghosts = {ghost.name: ghost for ghost in reading.ghosts}
+        if frame == 199 and is_stacked:
+            del ghosts[GhostName.CYAN]
+            for field in ("ghost_x", "ghost_y", "ghost_heading", "gaze", "mode"):
+                tracker._world[field][2] = tracker._world[field][0]
+            tracker._history["unseen_frames"][2] = 100
         jumble = [Ghost(None, 51, 60)] * (frame == 199)
-        seen = reading._replace(ghosts=(*ghosts, *jumble), rough=frozenset(jumble))
+        seen = reading._replace(ghosts=(*ghosts.values(), *jumble), rough=frozenset(jumble))
         state = tracker.follow(seen, frame / 60, Joystick.NOOP)
         game.advance(Joystick.NOOP)
     assert sorted(ghost.name or "" for ghost in state.ghosts) == sorted(GhostName)

@@ -151,6 +151,15 @@ def test_what_comes_late_and_stands_still_is_no_ghost(gap):
     assert counts == {1}
 
 
+def test_what_comes_out_from_under_a_ghost_and_stays_slow_is_a_fruit():
+    reader = Reader()
+    for x in range(60, 208):
+        scene = chase(x, 40)
+        slow = (Ghost(GhostName.ORANGE, 105 - (x - 160) // 2, BOTTOM_ROW),) * (x >= 160)
+        reading = reader.read(paint(scene._replace(ghosts=scene.ghosts + slow)))
+    assert (len(reading.ghosts), reading.fruit is not None) == (1, True)
+
+
 def test_a_ghost_that_comes_late_counts_as_soon_as_it_moves():
     reader = Reader()
     for x in range(60, 177):

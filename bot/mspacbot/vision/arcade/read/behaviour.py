@@ -266,7 +266,9 @@ def _watch_paces(now: list[Sighting], cast: Cast) -> None:
     """Of all that may be ghosts, only fruit comes late and stays slow."""
     for who in {each.who for each in now if each.who.role in (Role.FRUIT, Role.GHOST)}:
         record = who.record
-        if record.steps < _PACE_STEPS or (who.role is Role.GHOST and not record.is_late):
+        # What comes out of a heap in a fright may be an edible ghost, which is slow too.
+        may_be_fruit = record.is_late or (record.is_newcomer and not record.is_of_fright)
+        if record.steps < _PACE_STEPS or (who.role is Role.GHOST and not may_be_fruit):
             continue
         paces = {Role.GHOST: 0.0, Role.PLAYER: 0.0}
         for each in cast.characters:
@@ -275,5 +277,5 @@ def _watch_paces(now: list[Sighting], cast: Cast) -> None:
         pace = paces[Role.GHOST] or _GHOST_PACE * paces[Role.PLAYER]
         if record.pace > _GHOST_PACE * pace > 0:
             who.lean(Role.FRUIT, -0.1)
-        elif record.is_late and record.pace < _FRUIT_PACE * pace:
+        elif may_be_fruit and record.pace < _FRUIT_PACE * pace:
             who.lean(Role.FRUIT, 0.1, most=0.7)

@@ -13,7 +13,7 @@ from mspacbot.editions.arcade.world import (
     is_eyes,
     pixels_to_ghost,
 )
-from mspacbot.editions.worlds import PLAYING, World, Worlds
+from mspacbot.editions.worlds import GHOSTS, PLAYING, World, Worlds
 from mspacbot.vision.arcade.track.matching import (
     EYES_ONLY,
     HER,
@@ -145,7 +145,7 @@ def _miss_ghost(
     history.unseen_frames[ghost] += frames
     is_gone = history.exposed_frames[ghost] > EXPOSED_FRAMES
     # Where the rules are known, ghosts may go exactly together for a long time.
-    may_be_false = not history.named >> ghost & 1 or (seen > 0 and world.rules.slack > 0)
+    may_be_false = seen > 0 and (world.rules.slack > 0 or ghost >= GHOSTS)
     if is_gone and world.edible[ghost] and world.chain and world.mode[ghost] == OUTSIDE:
         world.edible[ghost], world.mode[ghost] = 0, EYES  # She has eaten two at once.
     elif is_gone or (may_be_false and history.unseen_frames[ghost] > FORGOTTEN_FRAMES):
@@ -154,16 +154,19 @@ def _miss_ghost(
 
 @inner_kernel
 def _is_unlikely(sprite: Sprite, world: World, history: History, coloured: int) -> bool:
-    """Whether it is a part of a jumble that would make a ghost leap, lose its colour, or change
-    to or from eyes. That ghost was seen a moment ago, or else the model follows it exactly."""
+    """Whether it is a part of a jumble that would make a ghost leap, or change it to or from
+    eyes, though that ghost was seen a moment ago. Or it would draw one out from under another,
+    where the known rules have it."""
     ghost = sprite.ghost
-    is_followed = not world.rules.slack and history.named >> ghost & 1 > 0
     is_in_jumble = sprite.rough and not coloured >> ghost & 1
     is_change = is_eyes(world.mode[ghost]) != (sprite.look == EYES_ONLY)
     is_change |= ghost_off(sprite, world, ghost) > LEAP_PIXELS
-    is_change |= is_followed and sprite.look == NORMAL and not world.edible[ghost]
-    is_known = is_followed or history.unseen_frames[ghost] < DOUBTING_FRAMES
-    return bool(is_in_jumble and is_change and is_known)
+    is_refuted = is_change and history.unseen_frames[ghost] < DOUBTING_FRAMES
+    if sprite.look in (NORMAL, EYES_ONLY) and not world.rules.slack:
+        for other in range(world.ghosts):
+            apart = pixels_to_ghost(world, ghost, world.ghost_x[other], world.ghost_y[other])
+            is_refuted |= coloured >> other & 1 > 0 and apart <= MINGLE_PIXELS
+    return bool(is_in_jumble and is_refuted)
 
 
 @inner_kernel
