@@ -127,7 +127,7 @@ class Character:
         """It came late and has never moved, as the points for a fruit do."""
         record = self.record
         is_still = math.hypot(*record.velocity) < _CAPTION_PACE and record.travel < _CAPTION_PIXELS
-        return record.is_newcomer and is_still
+        return record.is_newcomer and is_still and (record.is_late or record.steps > 1)
 
     @property
     def is_hunter(self) -> bool:

@@ -68,7 +68,7 @@ def follow(
 ) -> int:
     """`worlds[0]` is the belief and `worlds[1]` is room to work. Returns the frames played."""
     world, history, measures = worlds[0], histories[0], tallies[0]
-    admit_ghosts(world, sprites)
+    admit_ghosts(world, exits, sprites)
     shows_her = len(sprites) > 0 and sprites[len(sprites) - 1].look == HER
     world.outcome = PLAYING  # Only the picture says that she is caught.
     measures.still_seconds += by_clock / world.rules.frames_per_second

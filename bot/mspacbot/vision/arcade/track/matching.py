@@ -5,11 +5,13 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from mspacbot.core.arrays import Ints
 from mspacbot.core.compiled import inner_kernel, int64, record_type
 from mspacbot.core.errors import InputError
 from mspacbot.core.joystick import Direction
 from mspacbot.core.state import GhostState
 from mspacbot.editions.arcade.rules import MOST_GHOSTS
+from mspacbot.editions.arcade.tiles import PEN_TILE, tile_at
 from mspacbot.editions.arcade.world import (
     ABSENT,
     EATEN,
@@ -17,6 +19,7 @@ from mspacbot.editions.arcade.world import (
     RED,
     is_eyes,
     is_penned,
+    pen_place,
     place_on,
     seat_ghost,
 )
@@ -43,6 +46,8 @@ Sprites: TypeAlias = Any
 WORST_MISS = 3
 """Beyond this many pixels, one wrong guess is as bad as another."""
 WRONG_LOOK_PIXELS = 6
+DOOR_PIXELS = 12
+"""The pen's door reaches this deep. One that opens or shuts can pass for a ghost."""
 
 
 def sprites_of(reading: Reading) -> Sprites:
@@ -123,13 +128,16 @@ def ghosts_named(sprites: Sprites) -> int:
 
 
 @inner_kernel
-def admit_ghosts(world: World, sprites: Sprites) -> None:
+def admit_ghosts(world: World, exits: Ints, sprites: Sprites) -> None:
     """A game has the ghosts that it has shown: each by name, and as many as were seen at once."""
     named, new, shown, plain = ghosts_named(sprites), 0, 0, 0
     for index in range(len(sprites)):
-        shown += sprites[index].look != HER
-        plain += sprites[index].look != HER and not sprites[index].rough
-    lacking = max(plain, min(shown, GHOSTS))  # A jumble can pass for a fifth.
+        sprite = sprites[index]
+        x, y = int64(sprite.x), int64(sprite.y)
+        is_in_pen = tile_at(exits, x, y) & PEN_TILE > 0 and pen_place(world, x, y)[1] > DOOR_PIXELS
+        shown += sprite.look != HER
+        plain += sprite.look != HER and (is_in_pen or not sprite.rough)
+    lacking = max(plain, min(shown, GHOSTS))  # Outside the pen, a jumble can pass for a fifth.
     for ghost in range(MOST_GHOSTS):
         if named >> ghost & 1 and world.mode[ghost] == ABSENT:
             new |= 1 << ghost

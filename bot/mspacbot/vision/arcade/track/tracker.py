@@ -173,8 +173,9 @@ class Tracker(BaseTracker):
         self._take_level()
         # The power pills of a fresh maze may be dark, and so seem eaten.
         place_at_start(world, bool(world["pills_eaten"] > MACHINES_POWER_PILLS))
-        admit_ghosts(world, sprites)
-        belief.mend(world, world, exits_of(reading.maze), self._history, sprites, 1)
+        exits = exits_of(reading.maze)
+        admit_ghosts(world, exits, sprites)
+        belief.mend(world, world, exits, self._history, sprites, 1)
 
     def _join(self, reading: Reading) -> None:
         """Part-way through a life the timers are unknown, but most of one is chase."""
