@@ -30,7 +30,7 @@ _FRUIT_REACH = 16
 """In pixels. She eats a fruit from within 8, and the rest allows for dropped frames."""
 _ESCAPE_PIXELS = 8
 """She dies where she was caught. If she gets further than this from there, it was a near miss."""
-_CATCH_PIXELS = 20
+_CATCH_PIXELS = 32
 """A game that ends with no ghost this near her has ended otherwise, as by a time limit."""
 _GAP_SECONDS = 0.7
 """If two pictures are further apart than this, what she ate between them is not known."""
