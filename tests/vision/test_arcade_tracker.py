@@ -178,20 +178,16 @@ def test_a_blinking_power_pill_and_a_covered_pill_are_still_there():
             assert state.power_pills.sum() == 4
 
 
-def test_a_pill_that_once_passed_for_a_power_pill_is_a_plain_one_again():
-    game, tracker, counts = SimulatedGame(0), Tracker(), []
-    node = game.maze.nearest_node(51, 36)
-    for frame in range(200):
+def test_a_power_pill_that_throbs_down_to_a_plain_ones_size_stays_a_power_pill():
+    game, tracker = SimulatedGame(0), Tracker()
+    for frame in range(220):
         reading = reading_of(game)
-        pills, power_pills = reading.pills.copy(), reading.power_pills.copy()
-        assert pills[node]
-        pills[node], power_pills[node] = frame != 150, frame == 150
-        seen = reading._replace(pills=pills, power_pills=power_pills)
-        state = tracker.follow(seen, frame / 60, Joystick.NOOP)
-        counts.append(state.power_pills.sum())
+        if frame > 150:
+            pills = reading.pills | reading.power_pills
+            reading = reading._replace(pills=pills, power_pills=pills & False)
+        state = tracker.follow(reading, frame / 60, Joystick.NOOP)
         game.advance(Joystick.NOOP)
-    assert (counts[150], counts[-1]) == (5, 4)
-    assert state.pills[node]
+    assert state.power_pills.sum() == 4
 
 
 @pytest.mark.parametrize("is_stacked", [False, True])

@@ -24,8 +24,6 @@ from mspacbot.vision.arcade.read.fright import Fright
 from mspacbot.vision.arcade.read.guess import FRIGHTENED, Role, is_plain_spot
 
 _POWER_PILL_PIXELS, _SMALLEST_MOVER_PIXELS, _LEAST_STEP_PIXELS = 10.5, 5.5, 0.45
-_LARGEST_PILL_PIXELS = 4.2
-"""A plain pill that a sprite has just passed may be left among the sprites."""
 _SETTLING_PICTURES, _LATE_PICTURES, _JOINED_PICTURES = 12, 90, 750
 _MOST_OFFSETS, _MOST_OFFSET_PIXELS = 200, 3.2
 """A ghost that leaves the pen may go between two tiles."""
@@ -103,8 +101,7 @@ class Behaviour:
         """Once roles are settled. Returns her."""
         for who, x, y, blob in now:
             # Only where one stands clear, since a part of a ghost may fit its template anywhere.
-            is_clear = blob and blob.size > _LARGEST_PILL_PIXELS
-            if who.role is Role.POWER_PILL and is_clear and is_on_middle(x, y):
+            if who.role is Role.POWER_PILL and blob and is_on_middle(x, y):
                 self.fright.note_power_pill(x, y)
 
         def unlikeness(each: Sighting) -> tuple[bool, bool, float]:

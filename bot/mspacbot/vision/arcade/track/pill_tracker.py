@@ -37,12 +37,9 @@ def check_pills(
             slot = _add_power_pill(world, row, column)
         is_gone = not is_seen and not is_blind and not _is_covered(world, row, column)
         if slot >= 0:
-            is_dark = is_gone or pills[node]  # A plain pill may have been taken for it.
-            history.dark_frames[slot] = history.dark_frames[slot] + frames if is_dark else 0
-            if history.dark_frames[slot] > DARK_FRAMES:
-                world.power_pills ^= 1 << slot
-                slot = -1
-            is_gone &= slot < 0
+            history.dark_frames[slot] = history.dark_frames[slot] + frames if is_gone else 0
+            is_gone = history.dark_frames[slot] > DARK_FRAMES
+            world.power_pills ^= int(is_gone) << slot
         if is_gone or not is_there:
             change_pill(world, row, column, -1 if is_gone else 1)
         pills[node], power_pills[node] = not is_gone and slot < 0, not is_gone and slot >= 0
