@@ -11,7 +11,6 @@ reading, so each game leaves its recording, the program's output, and a picture 
 import argparse
 import json
 import os
-import re
 import shutil
 import signal
 import subprocess
@@ -31,14 +30,16 @@ from threading import Event
 
 import mss
 from psutil import NoSuchProcess, Popen
-from virtual_desktop import stop, wait_until
+from virtual_desktop import stop
 
 from mspacbot.agents.registry import create_agent
 from mspacbot.core.arrays import Plain
 from mspacbot.core.errors import InputError
 from mspacbot.core.state import Phase
+from mspacbot.devices.desktop.system import open_desktop
 from mspacbot.devices.private_display import PrivateDisplay
 from mspacbot.devices.started_program import StartedProgram
+from mspacbot.devices.windows import find_window
 from mspacbot.editions.arcade.edition import ARCADE
 from mspacbot.live.window.camera import warm_up_lens
 from mspacbot.loop import Pipeline
@@ -55,12 +56,8 @@ _LOOK_SECONDS = 2
 """Longer than any halt in play. The key that resumes a program may also be the one that pauses."""
 
 
-def xdotool(*arguments: str) -> bytes:
-    return subprocess.run(["xdotool", *arguments], capture_output=True, check=False).stdout
-
-
 def press(keys: list[str]) -> None:
-    xdotool("key", "--delay", "400", *keys)
+    subprocess.run(["xdotool", "key", "--delay", "400", *keys], capture_output=True, check=False)
 
 
 def open_program(stack: ExitStack, arguments: Namespace, seed: int, log: Path) -> Popen:
@@ -72,8 +69,8 @@ def open_program(stack: ExitStack, arguments: Namespace, seed: int, log: Path) -
     program = launcher.start()
     stack.callback(shutil.copy, launcher.log, log)
     stack.callback(resume, program)
-    search = ("search", "--onlyvisible", "--name", re.escape(arguments.window))
-    wait_until(lambda: xdotool(*search), _OPENING_SECONDS)
+    with open_desktop() as desktop:
+        find_window(desktop, arguments.window, _OPENING_SECONDS)
     time.sleep(arguments.load if arguments.keys else _DRAW_SECONDS)
     if not arguments.keys:
         program.suspend()
@@ -166,7 +163,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("--window", required=True, metavar="TITLE", help="a part of its title")
+    parser.add_argument("--window", required=True, metavar="TITLE", help="as for `mspacbot play`")
     parser.add_argument("--keys", nargs="*", default=[], help="start a game; in xdotool's names")
     parser.add_argument("--load", type=float, default=3, help="seconds until it takes those keys")
     parser.add_argument(
