@@ -22,9 +22,9 @@ from mspacbot.core.frame import Frame
 from mspacbot.core.state import Change, Phase
 from mspacbot.devices.console import Console
 from mspacbot.editions.arcade.edition import ARCADE
-from mspacbot.editions.arcade.palette import Ink as ArcadeInk
+from mspacbot.editions.arcade.palette import Colour as ArcadeColour
 from mspacbot.editions.atari.edition import ATARI
-from mspacbot.editions.atari.palette import Ink
+from mspacbot.editions.atari.palette import Colour
 from mspacbot.live.headless import HeadlessBackend
 from mspacbot.live.session import Session
 from mspacbot.live.status import Status
@@ -399,10 +399,10 @@ def test_a_still_is_doubted_only_for_a_fault_of_its_own():
     pictures = [frame.picture for frame in loaded().frames[280:750:7]]
     assert {doubts(picture) for picture in pictures} == {""}
     assert "she is not" in doubts(
-        np.where(pictures[0] == Ink.PLAYER, Ink.FLOOR, pictures[0]).astype(np.uint8)
+        np.where(pictures[0] == Colour.PLAYER, Colour.FLOOR, pictures[0]).astype(np.uint8)
     )
     blotted = pictures[0].copy()
-    blotted[4:12:2, 20:60] = Ink.WHITE
+    blotted[4:12:2, 20:60] = Colour.WHITE
     assert "not recognised" in doubts(blotted)
 
 
@@ -419,5 +419,5 @@ def test_an_arcade_still_is_doubted_only_for_a_fault_of_its_own():
     assert doubts(paint(readings[0]._replace(player=in_a_tunnel))) == ""
     assert "she is not" in doubts(paint(readings[0]._replace(player=None)))
     blotted = paint(readings[0]._replace(pills=np.zeros_like(readings[0].pills)))
-    blotted[259:263, 20:70] = ArcadeInk.WHITE
+    blotted[259:263, 20:70] = ArcadeColour.WHITE
     assert "not recognised" in doubts(blotted)

@@ -18,32 +18,32 @@ from mspacbot.core.joystick import Joystick
 from mspacbot.core.state import GhostState, Phase
 from mspacbot.devices.console import Console
 from mspacbot.editions.atari import shapes
-from mspacbot.editions.atari.palette import Ink
+from mspacbot.editions.atari.palette import Colour
 from mspacbot.vision.atari.read.panel import BEAR_X, TOP
 
 OUT = Path(shapes.__file__).with_name("templates")
 LOOKS = {GhostState.NORMAL: "ghost", GhostState.EDIBLE: "edible", GhostState.EYES: "eyes"}
 
 
-def sprite_at(picture, centre, ink):
+def sprite_at(picture, centre, colour):
     left, top = int(centre.x) - 4, int(centre.y) - 5
-    return picture[top : top + 10, left : left + 8] == ink
+    return picture[top : top + 10, left : left + 8] == colour
 
 
 def cuts_of(picture, drawn, now):
     mouth = shapes.MOUTHS[drawn[memory.CLOCK] >> 2 & 3]
     name = f"player_{drawn.player_direction.label}_{mouth}"
-    yield name, sprite_at(picture, drawn.player, Ink.PLAYER)
-    for index, ink in enumerate(shapes.GHOST_INKS):
+    yield name, sprite_at(picture, drawn.player, Colour.PLAYER)
+    for index, colour in enumerate(shapes.GHOST_COLOURS):
         look = LOOKS.get(drawn.ghost_state(index))
         if look and not now[memory.CLOCK] & shapes.MIRROR_BIT:
-            ink = Ink.EDIBLE_GHOST if look == "edible" else ink
-            yield look, sprite_at(picture, drawn.ghost(index), ink)
+            colour = Colour.EDIBLE_GHOST if look == "edible" else colour
+            yield look, sprite_at(picture, drawn.ghost(index), colour)
     if drawn.fruit:
-        ink = shapes.FRUIT_INKS[drawn.fruit_kind]
-        yield drawn.fruit_kind, sprite_at(picture, drawn.fruit, ink)
+        colour = shapes.FRUIT_COLOURS[drawn.fruit_kind]
+        yield drawn.fruit_kind, sprite_at(picture, drawn.fruit, colour)
     if now.score == drawn.score >= 100:
-        yield f"digit_{now.score // 10 % 10}", picture[187:194, 87:95] != Ink.BLACK
+        yield f"digit_{now.score // 10 % 10}", picture[187:194, 87:95] != Colour.BLACK
 
 
 def main():
@@ -66,7 +66,7 @@ def main():
     console = Console(ghosts=1)
     console.advance(Joystick.NOOP)
     panel = console.ale.getScreen()[TOP : TOP + 10]
-    cuts["bear"][(panel[:, BEAR_X[0][0] : BEAR_X[0][0] + 8] != Ink.BLACK).tobytes()] += 1
+    cuts["bear"][(panel[:, BEAR_X[0][0] : BEAR_X[0][0] + 8] != Colour.BLACK).tobytes()] += 1
     for name, counts in sorted(cuts.items()):
         commonest, count = counts.most_common(1)[0]
         print(f"{name}: {count} of {counts.total()} cuts agree")

@@ -25,7 +25,7 @@ from mspacbot.core.profile import Profile
 from mspacbot.core.state import Fruit, Player
 from mspacbot.editions.arcade.edition import ARCADE
 from mspacbot.editions.arcade.lattice import PEN
-from mspacbot.editions.arcade.palette import MAZE_INKS, PALETTE, Ink, nearest_colours
+from mspacbot.editions.arcade.palette import MAZE_COLOURS, PALETTE, Colour, nearest_colours
 from mspacbot.editions.atari.edition import ATARI
 from mspacbot.live.window.program import Program
 from mspacbot.vision.arcade.art import Art
@@ -107,7 +107,7 @@ def test_a_picture_shown_at_a_whole_scale_comes_back_unchanged(scale):
 def test_the_lock_outlasts_new_mazes_white_walls_fades_and_menus(game):
     lens = Lens()
     lens.look(game[0])
-    white, (fill, outline, pill) = game[0].copy(), PALETTE[list(MAZE_INKS[3])]
+    white, (fill, outline, pill) = game[0].copy(), PALETTE[list(MAZE_COLOURS[3])]
     for usual, flashed in ((fill, 0), (outline, 255), (pill, 0)):
         white[np.abs(game[0] - usual.astype(int)).max(axis=2) < 40] = flashed
     assert read_picture(lens.look_inside(white)).has_white_walls
@@ -208,8 +208,8 @@ def lattice_of_corridors(columns, rows):
     is_floor = np.zeros((rows, columns), np.bool_)
     is_floor[1:-1:3, 1:-1] = is_floor[1:-1, 1:-1:3] = True
     is_pill = np.kron(is_floor, np.pad(np.ones((2, 2), np.uint8), 4))
-    inks = np.where(is_floor.repeat(10, 0).repeat(10, 1), is_pill * Ink.WHITE, Ink.BLUE)
-    return PALETTE[np.pad(inks, 20)]
+    indices = np.where(is_floor.repeat(10, 0).repeat(10, 1), is_pill * Colour.WHITE, Colour.BLUE)
+    return PALETTE[np.pad(indices, 20)]
 
 
 @pytest.mark.parametrize(("columns", "rows"), [(69, 21), (21, 66), (150, 90)])
@@ -280,7 +280,7 @@ def test_several_start_keys_can_be_given(calibrate, game, tmp_path):
 
 def test_play_uses_the_art_of_its_profile_and_its_recording_verifies(tmp_path):
     cross = np.zeros((16, 16, 3), dtype=np.uint8)
-    cross[1:15, 7:9] = cross[7:9, 1:15] = PALETTE[Ink.GREEN]
+    cross[1:15, 7:9] = cross[7:9, 1:15] = PALETTE[Colour.GREEN]
     art = Art(sprites={"pear_0": nearest_colours(cross)})
     profile = Profile(version=1, edition="arcade", art=art.settings, seen_templates=("pear_0",))
     save_profile(profile, tmp_path, {"templates/pear_0.png": cross})

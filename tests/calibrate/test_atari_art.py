@@ -10,7 +10,7 @@ from PIL import Image
 
 from mspacbot.core.errors import InputError
 from mspacbot.core.profile import Blur
-from mspacbot.editions.atari.palette import PALETTE, Ink
+from mspacbot.editions.atari.palette import PALETTE, Colour
 from mspacbot.editions.atari.shapes import template
 from mspacbot.vision.atari.normalise.templates import art_of
 from mspacbot.vision.atari.paint import sample_picture
@@ -36,16 +36,16 @@ def test_templates_cut_in_a_blur_give_the_cartridges_own_shapes():
 def test_a_ghost_of_other_art_is_read_by_its_template_at_any_size(profile, size):
     usual = sample_picture(0)
     other = usual.copy()
-    other[51:61, 70:78] = np.where(CORNER, Ink.RED_GHOST, Ink.FLOOR)
-    assert np.array_equal(usual[51:61, 70:78] == Ink.RED_GHOST, template("ghost"))
+    other[51:61, 70:78] = np.where(CORNER, Colour.RED_GHOST, Colour.FLOOR)
+    assert np.array_equal(usual[51:61, 70:78] == Colour.RED_GHOST, template("ghost"))
     Image.fromarray(PALETTE[other[50:62, 69:79]]).save(profile / "templates/red_ghost_0.png")
     image = cv2.resize(PALETTE[other], size)
 
     def ghost_read_with(profile):
-        return Lens(profile).look(image) == Ink.RED_GHOST
+        return Lens(profile).look(image) == Colour.RED_GHOST
 
-    assert np.array_equal(ghost_read_with(profile), usual == Ink.RED_GHOST)
-    assert not np.array_equal(ghost_read_with(STORED), usual == Ink.RED_GHOST)
+    assert np.array_equal(ghost_read_with(profile), usual == Colour.RED_GHOST)
+    assert not np.array_equal(ghost_read_with(STORED), usual == Colour.RED_GHOST)
 
 
 def test_a_template_of_the_wrong_size_is_refused_by_name(profile):

@@ -19,7 +19,7 @@ from mspacbot.calibrate.ask import TITLE
 from mspacbot.calibrate.calibration import Calibration
 from mspacbot.calibrate.check import Misfits, misfit_picture, preview
 from mspacbot.devices.windows import windows_titled
-from mspacbot.editions.atari.palette import PALETTE, Ink
+from mspacbot.editions.atari.palette import PALETTE, Colour
 from mspacbot.vision.atari.normalise.templates import cartridge_templates
 from mspacbot.vision.lens import Lens
 from mspacbot.vision.profiles import folder_for_name, load_profile
@@ -59,7 +59,7 @@ def test_templates_are_cut_from_the_image_and_the_rest_inferred(
     calibrate, screenshot, picture, tmp_path
 ):
     marked = PALETTE[picture]
-    rows, columns = np.nonzero(picture[:172] == Ink.PLAYER)
+    rows, columns = np.nonzero(picture[:172] == Colour.PLAYER)
     marked[rows[0], columns[0]] = 255
     calibrate("--from", screenshot(Layout().show_rgb(marked)), "--out", tmp_path / "p")
     (her,) = (name for name in load_profile(tmp_path / "p").seen_templates if "player" in name)

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from benchmarks.calibrate import other_pictures, pixels_misplaced
 from benchmarks.generated_layouts import Layout, clutter, shifted_palette
 from mspacbot.core.errors import NoGameError
-from mspacbot.editions.atari.palette import PALETTE, Ink
-from mspacbot.editions.atari.shapes import GHOST_INKS
+from mspacbot.editions.atari.palette import PALETTE, Colour
+from mspacbot.editions.atari.shapes import GHOST_COLOURS
 from mspacbot.vision.atari.find.patterns import BANNER, MAZE, PANEL, area, title_patterns
 from mspacbot.vision.lens import Lens
 from mspacbot.vision.place import crop
@@ -22,8 +22,8 @@ SEEDED = settings(max_examples=8, deadline=None, derandomize=True, database=None
 
 def palette_of(name):
     palette = np.zeros((256, 3), dtype=np.uint8)
-    for ink, colour in seen_colours(load_profile(name), Ink).items():
-        palette[ink] = colour
+    for index, colour in seen_colours(load_profile(name), Colour).items():
+        palette[index] = colour
     return palette
 
 
@@ -34,7 +34,7 @@ def wrong_pixels(seen, picture):
 def title(pattern, background):
     picture = np.zeros((210, 160), dtype=np.uint8)
     picture[area(BANNER)] = background
-    picture[pattern.lit] = Ink.BANANA
+    picture[pattern.lit] = Colour.BANANA
     return picture
 
 
@@ -93,10 +93,10 @@ def test_shipped_palettes_are_recognised_through_loss_with_no_profile(picture, n
 def test_one_fit_lasts_through_white_walls_the_title_and_new_mazes(clips, picture):
     layout, lens = Layout(blur=0.3, palette=shifted_palette(random.Random(1))), Lens()
     lens.look(layout.show(picture))
-    white = np.where(picture == Ink.SALMON, Ink.WHITE, picture).astype(np.uint8)
-    no_floor = np.where(picture == Ink.FLOOR, Ink.BLACK, picture)
-    no_walls = np.where(picture == Ink.SALMON, Ink.BLACK, picture)
-    logo = title(title_patterns()[1], Ink.TITLE)
+    white = np.where(picture == Colour.SALMON, Colour.WHITE, picture).astype(np.uint8)
+    no_floor = np.where(picture == Colour.FLOOR, Colour.BLACK, picture)
+    no_walls = np.where(picture == Colour.SALMON, Colour.BLACK, picture)
+    logo = title(title_patterns()[1], Colour.TITLE)
 
     def look(shown):
         return lens.look_inside(crop(layout.show(shown), lens.box))
@@ -110,7 +110,7 @@ def test_one_fit_lasts_through_white_walls_the_title_and_new_mazes(clips, pictur
         assert wrong_pixels(look(later), later) <= 64
 
 
-@pytest.mark.parametrize(("which", "background"), [(0, Ink.BLACK), (1, Ink.TITLE)])
+@pytest.mark.parametrize(("which", "background"), [(0, Colour.BLACK), (1, Colour.TITLE)])
 def test_the_title_screen_is_found_but_no_maze_is_read_by_its_rough_fit(picture, which, background):
     layout, lens = Layout(desktop=np.zeros((480, 560, 3), np.uint8)), Lens()
     seen = lens.look(layout.show(title(title_patterns()[which], background)))
@@ -149,7 +149,7 @@ def test_a_phosphors_afterglow_is_not_taken_for_a_ghost(clips):
 
 
 def ghosts_in(picture):
-    return {ink for ink in GHOST_INKS if np.count_nonzero(picture[area(MAZE)] == ink) > 20}
+    return {index for index in GHOST_COLOURS if np.count_nonzero(picture[area(MAZE)] == index) > 20}
 
 
 def test_a_game_that_moves_is_lost_inside_its_box_and_found_again_outside(picture):

@@ -6,7 +6,7 @@ import pytest
 from mspacbot.calibrate.save import save_profile
 from mspacbot.core.errors import InputError
 from mspacbot.core.profile import Keys, Profile
-from mspacbot.editions.atari.palette import Ink
+from mspacbot.editions.atari.palette import Colour
 from mspacbot.vision.atari.normalise.palette import reference_palettes
 from mspacbot.vision.lens import Lens
 from mspacbot.vision.profiles import folder_for_name, list_profiles, load_profile, user_folder
@@ -21,7 +21,7 @@ def written(folder, data):
 
 def test_every_shipped_atari_profile_has_every_ink():
     for name in list_profiles().keys() - {"remake", "mame-arcade", "retroarch"}:
-        assert set(load_profile(name).colours) == {ink.name.lower() for ink in Ink}
+        assert set(load_profile(name).colours) == {index.name.lower() for index in Colour}
 
 
 def test_a_profile_saved_by_notepad_loads_the_same(tmp_path):
@@ -104,9 +104,16 @@ def test_an_unknown_name_lists_the_known_ones():
 
 
 def test_colours_that_a_profile_lacks_are_inferred_from_those_it_has():
-    dimmed = {ink: tuple(int(0.7 * level) for level in ink.ale_colour) for ink in Ink}
-    seen = (Ink.BLACK, Ink.FLOOR, Ink.SALMON, Ink.PLAYER, Ink.SPARE_LIFE, Ink.RED_FRUIT)
-    colours = {ink.name.lower(): f"#{bytes(dimmed[ink]).hex()}" for ink in seen}
+    dimmed = {index: tuple(int(0.7 * level) for level in index.ale_colour) for index in Colour}
+    seen = (
+        Colour.BLACK,
+        Colour.FLOOR,
+        Colour.SALMON,
+        Colour.PLAYER,
+        Colour.SPARE_LIFE,
+        Colour.RED_FRUIT,
+    )
+    colours = {index.name.lower(): f"#{bytes(dimmed[index]).hex()}" for index in seen}
     inferred = reference_palettes(Profile(version=1, colours=colours))[0].colours
-    for ink in (Ink.EDIBLE_GHOST, Ink.CYAN_GHOST, Ink.VIOLET):
-        assert inferred[ink] == pytest.approx(dimmed[ink], abs=8)
+    for index in (Colour.EDIBLE_GHOST, Colour.CYAN_GHOST, Colour.VIOLET):
+        assert inferred[index] == pytest.approx(dimmed[index], abs=8)

@@ -19,7 +19,7 @@ from mspacbot.editions.arcade.layouts import (
     layout_cells,
     maze_from_tiles,
 )
-from mspacbot.editions.arcade.palette import Ink
+from mspacbot.editions.arcade.palette import Colour
 from mspacbot.editions.arcade.tiles import TILES, WAYS, exits_of
 from mspacbot.editions.arcade.world import EYES, OUTSIDE, from_screen
 from mspacbot.editions.forecast import Forecast
@@ -152,7 +152,7 @@ def test_any_board_is_painted_and_has_a_vector_of_the_usual_length(board):
     picture = paint(Reading(maze, board.pills, nothing))
     is_seen = [is_on_board(maze, *point) for point in maze.points]
     x, y = maze.centres[is_seen].astype(int).T
-    assert (picture[y, x] != Ink.BLACK).tolist() == board.pills[is_seen].tolist()
+    assert (picture[y, x] != Colour.BLACK).tolist() == board.pills[is_seen].tolist()
     readings = reading, reading_of(SimulatedGame(0))
     vector, usual = (state_vector(Tracker().follow(each, 0.0, Joystick.NOOP)) for each in readings)
     assert vector.shape == usual.shape

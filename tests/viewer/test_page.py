@@ -252,9 +252,9 @@ def test_an_arcade_death_is_found_in_any_maze_with_every_ghost_bright(page, tmp_
     assert page.evaluate("async () => (await stepAt(view.frame)).maze.number") == (1, 3)[level > 1]
     for ghost in first.ghosts:
         left, top = int(ghost.x) - 5, int(ghost.y) - 5
-        inks = steps[0].frame[top : top + 10, max(left, 0) : left + 10]
-        if inks.size:
-            body = ARCADE.palette[np.bincount(inks.ravel()).argmax()]
+        indices = steps[0].frame[top : top + 10, max(left, 0) : left + 10]
+        if indices.size:
+            body = ARCADE.palette[np.bincount(indices.ravel()).argmax()]
             assert tuple(body) in colours(page, box=[left, top, 10, 10]), ghost
     expect(page.locator("#previous-death")).to_be_disabled()
     box = page.locator("#track").bounding_box()

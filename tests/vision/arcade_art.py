@@ -12,7 +12,7 @@ from mspacbot.core.joystick import Direction
 from mspacbot.core.state import Ghost, GhostName, GhostState, Player
 from mspacbot.editions.arcade.lattice import on_nodes
 from mspacbot.editions.arcade.layouts import PILL, POWER_PILL, known_maze, layout_cells
-from mspacbot.editions.arcade.palette import PALETTE, Ink, nearest_colours
+from mspacbot.editions.arcade.palette import PALETTE, Colour, nearest_colours
 from mspacbot.vision.arcade.paint import paint
 from mspacbot.vision.arcade.reading import Reading
 
@@ -73,7 +73,7 @@ rrr##..####...
 ...########...
 .....####.....
 """
-_MARKS = {"w": Ink.PALE, "b": Ink.BLUE, "s": Ink.SALMON, "r": Ink.RED}
+_MARKS = {"w": Colour.PALE, "b": Colour.BLUE, "s": Colour.SALMON, "r": Colour.RED}
 
 
 @cache
@@ -102,23 +102,23 @@ def pixel_art():
     )
     picture = nearest_colours(image_of(full_maze(1), scale=1))
     # The walls grow by a pixel to the left and downwards, so that corridors are 16 wide.
-    is_wall = np.isin(picture, (Ink.RED, Ink.SALMON)).astype(np.uint8)
+    is_wall = np.isin(picture, (Colour.RED, Colour.SALMON)).astype(np.uint8)
     is_wall[:24] = is_wall[272:] = 0
     is_wall[:, :-1] |= is_wall[:, 1:].copy()
     is_wall[1:272] |= is_wall[:271].copy()
     is_wall[23] = picture[23] = 0
-    picture[is_wall > 0] = Ink.RED
-    picture[cv2.erode(is_wall, np.ones((3, 3))) > 0] = Ink.SALMON
-    for sprite, art, ink in (
-        (her, _HER_RIGHT, Ink.YELLOW),
-        (ghosts[0], _GHOST, Ink.PINK),
+    picture[is_wall > 0] = Colour.RED
+    picture[cv2.erode(is_wall, np.ones((3, 3))) > 0] = Colour.SALMON
+    for sprite, art, colour in (
+        (her, _HER_RIGHT, Colour.YELLOW),
+        (ghosts[0], _GHOST, Colour.PINK),
         (ghosts[0], _EYES_LEFT, None),
-        (ghosts[1], _GHOST, Ink.BLUE),
+        (ghosts[1], _GHOST, Colour.BLUE),
         (ghosts[1], _SCARED_FACE, None),
         (ghosts[2], _EYES_LEFT, None),
     ):
         marks = np.array([list(row) for row in art.split()])
         area = picture[sprite.y - 7 :, sprite.x - 6 :][: len(marks), :14]
         for mark in set(marks.flat) - {"."}:
-            area[marks == mark] = _MARKS.get(mark, ink)
+            area[marks == mark] = _MARKS.get(mark, colour)
     return full_maze(1, player=her, ghosts=ghosts), PALETTE[picture]

@@ -12,7 +12,7 @@ from mspacbot.core.profile import ArtSettings
 from mspacbot.core.state import Ghost, GhostName, Player
 from mspacbot.editions.arcade.lattice import on_nodes
 from mspacbot.editions.arcade.layouts import PILL, WALL, layout_cells, maze_of
-from mspacbot.editions.arcade.palette import MAZE_INKS, PALETTE, Ink
+from mspacbot.editions.arcade.palette import MAZE_COLOURS, PALETTE, Colour
 from mspacbot.vision.arcade.art import Art
 from mspacbot.vision.arcade.paint import paint
 from mspacbot.vision.arcade.reader import Reader, read_picture
@@ -100,14 +100,16 @@ def test_a_spoilt_image_is_read_at_first_sight(spoiler):
 
 @pytest.mark.parametrize("number", [1, 4])
 @pytest.mark.parametrize(
-    "inks", [(Ink.WHITE, Ink.WHITE), (Ink.BLACK, Ink.BLUE)], ids=["white", "blue lines"]
+    "colours",
+    [(Colour.WHITE, Colour.WHITE), (Colour.BLACK, Colour.BLUE)],
+    ids=["white", "blue lines"],
 )
-def test_the_maze_alone_is_enough_whatever_its_walls(inks, number):
+def test_the_maze_alone_is_enough_whatever_its_walls(colours, number):
     scene = full_maze(number, player=START.player, ghosts=GHOSTS)
     image, bare = image_of(scene), image_of(full_maze(number))
     is_scenery = (image == bare).all(axis=2)
-    for usual, ink in zip(MAZE_INKS[number], inks, strict=False):
-        image[is_scenery & (bare == PALETTE[usual]).all(axis=2)] = PALETTE[ink]
+    for usual, colour in zip(MAZE_COLOURS[number], colours, strict=False):
+        image[is_scenery & (bare == PALETTE[usual]).all(axis=2)] = PALETTE[colour]
     assert_read(read_picture(Lens().look(image[48:544])), scene)
 
 
@@ -137,7 +139,7 @@ def test_nothing_of_what_lies_round_a_bare_maze_is_passed_on():
 
 def test_what_is_like_no_sprite_is_doubted():
     picture = paint(START)
-    picture[255:265, 60:100] = Ink.GREEN
+    picture[255:265, 60:100] = Colour.GREEN
     assert read_picture(picture).has_strange_pixels
 
 
@@ -150,7 +152,7 @@ def test_the_title_screen_is_refused_by_name(scale):
     assert "title screen" not in str(refusal.value)
     for x, y in product(range(60, 196, 4), range(88, 156, 4)):
         if x in (60, 192) or y in (88, 152):
-            image[y : y + 2, x : x + 2] = PALETTE[Ink.RED]
+            image[y : y + 2, x : x + 2] = PALETTE[Colour.RED]
     for profile in (None, "remake"):
         with pytest.raises(NoGameError, match="title screen"):
             Lens(profile).look(image.repeat(scale, axis=0).repeat(scale, axis=1))
@@ -170,7 +172,7 @@ def test_lettering_that_she_passes_does_not_change_how_she_is_read():
     reader = Reader()
     for scene in walk():
         picture = paint(scene)
-        cv2.putText(picture, "100", (104, 263), 0, 0.3, int(Ink.WHITE))
+        cv2.putText(picture, "100", (104, 263), 0, 0.3, int(Colour.WHITE))
         reader.read(picture)
     for scene in list(walk())[::7]:
         reading = reader.read(paint(scene))

@@ -19,7 +19,7 @@ from mspacbot.editions.arcade.lattice import (
     on_nodes,
 )
 from mspacbot.editions.arcade.layouts import PILL, WALL, known_board, layout_cells, maze_of
-from mspacbot.editions.arcade.palette import MAZE_INKS, PALETTE
+from mspacbot.editions.arcade.palette import MAZE_COLOURS, PALETTE
 from mspacbot.editions.scoring import FRUITS
 from mspacbot.vision.arcade.legend import Head, Tile, read_legend, write_legend
 from mspacbot.vision.arcade.paint import paint
@@ -212,7 +212,7 @@ def test_a_changed_maze_is_rebuilt_and_gets_no_number(number, rows, columns, is_
     scene = Reading(maze, pills, np.zeros_like(pills), Player(111, 212, Direction.LEFT), ghosts)
     image, bare = image_of(scene), image_of(scene._replace(player=None, ghosts=()))
     is_scenery = (image == bare).all(axis=2)
-    for painted, usual in zip(MAZE_INKS[1], MAZE_INKS[number], strict=True):
+    for painted, usual in zip(MAZE_COLOURS[1], MAZE_COLOURS[number], strict=True):
         image[is_scenery & (bare == PALETTE[painted]).all(axis=2)] = PALETTE[usual]
     reading = read_picture(Lens().look(image))
     assert reading.maze.number is None

@@ -16,8 +16,8 @@ from mspacbot.devices.console import Console
 from mspacbot.editions.atari.edition import ATARI
 from mspacbot.editions.atari.lattice import exits_of
 from mspacbot.editions.atari.model import advance
-from mspacbot.editions.atari.palette import Ink
-from mspacbot.editions.atari.shapes import GHOST_INKS
+from mspacbot.editions.atari.palette import Colour
+from mspacbot.editions.atari.shapes import GHOST_COLOURS
 from mspacbot.vision.atari.track.tracker import Tracker
 from mspacbot.vision.tracker import HIDDEN
 from tests.cartridge import random_play, read_maze
@@ -88,14 +88,16 @@ def test_a_video_of_every_fourth_frame_at_full_rate_is_counted_in_the_games_fram
 
 def test_a_blank_panel_is_no_game_over():
     picture = random_play()[5].picture.copy()
-    picture[173:] = Ink.BLACK
+    picture[173:] = Colour.BLACK
     (state,) = watch([picture])
     assert (state.phase, state.lives, state.score) == (Phase.READY, None, None)
 
 
 def test_a_ghost_that_should_be_drawn_and_is_not_brings_a_doubt():
     pictures = [shot.picture for shot in random_play()[:410]]
-    without_red = [np.where(each == GHOST_INKS[-1], Ink.FLOOR, each) for each in pictures[360:]]
+    without_red = [
+        np.where(each == GHOST_COLOURS[-1], Colour.FLOOR, each) for each in pictures[360:]
+    ]
     assert HIDDEN not in watch(pictures)[-1].doubts
     assert HIDDEN in watch(pictures[:360] + [p.astype(np.uint8) for p in without_red])[-1].doubts
 

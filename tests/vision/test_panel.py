@@ -19,11 +19,11 @@ RUNES = np.random.default_rng(4).random((10, 7, 5)) < 0.5
 RUNES[:, 3] = RUNES[:, :, 2] = RUNES[:, 0] = True
 
 
-def written(*texts, ink=WHITE, paper=BLACK, size=20):
+def written(*texts, colour=WHITE, paper=BLACK, size=20):
     """Each is a text and its top left."""
     image = Image.new("RGB", (840, 500), paper)
     for text, place in texts:
-        ImageDraw.Draw(image).text(place, text, ink, ImageFont.load_default(size))
+        ImageDraw.Draw(image).text(place, text, colour, ImageFont.load_default(size))
     return np.array(image)
 
 
@@ -52,9 +52,9 @@ def watched(images, reader=None):
 
 
 @pytest.mark.parametrize("place", [ABOVE, BELOW, LEFT, RIGHT, (150, 40), (660, 85)])
-@pytest.mark.parametrize(("ink", "paper"), [(WHITE, BLACK), ((0, 0, 120), (250, 240, 200))])
-def test_a_labelled_score_is_read_on_any_side_and_in_any_colours(place, ink, paper):
-    assert still(written(("Score: 4890", place), ink=ink, paper=paper)) == Figures(score=4890)
+@pytest.mark.parametrize(("colour", "paper"), [(WHITE, BLACK), ((0, 0, 120), (250, 240, 200))])
+def test_a_labelled_score_is_read_on_any_side_and_in_any_colours(place, colour, paper):
+    assert still(written(("Score: 4890", place), colour=colour, paper=paper)) == Figures(score=4890)
 
 
 @pytest.mark.parametrize(
@@ -145,9 +145,9 @@ def test_a_row_of_different_icons_is_fruit():
     assert (figures.lives, figures.level_fruits) == (1, 3)
 
 
-@pytest.mark.parametrize("ink", [YELLOW, RED])
-def test_lettering_is_neither_lives_nor_fruit(ink):
-    assert still(written(("SCORE 1100   LEVEL 3", BELOW), ink=ink)) == Figures(1100, level=3)
+@pytest.mark.parametrize("colour", [YELLOW, RED])
+def test_lettering_is_neither_lives_nor_fruit(colour):
+    assert still(written(("SCORE 1100   LEVEL 3", BELOW), colour=colour)) == Figures(1100, level=3)
 
 
 def test_the_surroundings_hold_the_panel_with_room_to_grow_and_little_else():
@@ -167,7 +167,7 @@ def test_a_maze_that_fills_the_image_has_no_figures():
 
 
 @pytest.mark.parametrize(
-    ("text", "ink", "banner"),
+    ("text", "colour", "banner"),
     [
         ("GAME OVER", WHITE, Banner.GAME_OVER),
         ("Game Over", YELLOW, Banner.GAME_OVER),
@@ -180,5 +180,5 @@ def test_a_maze_that_fills_the_image_has_no_figures():
         ("", WHITE, None),
     ],
 )
-def test_a_banner_is_known_by_its_letters_or_else_its_colour(text, ink, banner):
-    assert banner_of(written((text, (4, 0)), ink=ink)[:26, :130], np.zeros(3)) is banner
+def test_a_banner_is_known_by_its_letters_or_else_its_colour(text, colour, banner):
+    assert banner_of(written((text, (4, 0)), colour=colour)[:26, :130], np.zeros(3)) is banner

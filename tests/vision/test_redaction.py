@@ -12,7 +12,7 @@ from mspacbot import Bot, Joystick
 from mspacbot.core.arrays import Box
 from mspacbot.core.errors import NoGameError
 from mspacbot.devices.console import Console
-from mspacbot.editions.arcade.palette import PALETTE, Ink
+from mspacbot.editions.arcade.palette import PALETTE, Colour
 from mspacbot.vision.arcade.legend import read_legend
 from mspacbot.vision.arcade.paint import paint
 from mspacbot.vision.arcade.read.redaction import clear_foreign
@@ -48,7 +48,7 @@ def in_runes(*numbers, eaten):
     picture = paint(scene._replace(pills=scene.pills & (np.cumsum(scene.pills) > eaten)))
     for number, right in numbers:
         for place, digit in enumerate(reversed(str(number)), 1):
-            picture[10:17, right - 7 * place :][:, :5][runes[int(digit)]] = Ink.WHITE
+            picture[10:17, right - 7 * place :][:, :5][runes[int(digit)]] = Colour.WHITE
     return picture
 
 
@@ -151,8 +151,8 @@ def test_text_that_lay_over_the_maze_from_the_first_image_is_not_legible(style, 
 def test_what_looks_like_a_word_in_the_pen_costs_no_thin_sprite_elsewhere():
     drawn = np.zeros((120, 120), np.uint8)
     for left in (40, 52, 64):
-        cv2.rectangle(drawn, (left, 50), (left + 9, 59), int(Ink.WHITE))
-    sprite = cv2.circle(np.zeros_like(drawn), (20, 100), 6, int(Ink.WHITE))
+        cv2.rectangle(drawn, (left, 50), (left + 9, 59), int(Colour.WHITE))
+    sprite = cv2.circle(np.zeros_like(drawn), (20, 100), 6, int(Colour.WHITE))
     drawn |= sprite
     assert clear_foreign(drawn, False, Box(30, 40, 60, 30), np.zeros((15, 15), bool)).lines
     assert np.array_equal(drawn, sprite)

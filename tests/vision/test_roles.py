@@ -7,7 +7,7 @@ import pytest
 from mspacbot.core.errors import InputError
 from mspacbot.core.joystick import Direction, Joystick
 from mspacbot.core.state import Ghost, GhostName, GhostState, Player
-from mspacbot.editions.arcade.palette import Ink, nearest_colours
+from mspacbot.editions.arcade.palette import Colour, nearest_colours
 from mspacbot.vision.arcade.paint import paint
 from mspacbot.vision.arcade.read.behaviour import Behaviour
 from mspacbot.vision.arcade.read.cast import Sighting
@@ -52,7 +52,9 @@ def test_power_pills_that_throb_are_no_ghosts_and_do_not_shrink_the_sprites():
         scene = chase(x, 40, power_pills=FULL.power_pills & False)
         picture = paint(scene)
         for place in FULL.maze.centres[FULL.power_pills].astype(int).tolist():
-            cv2.circle(picture, place, 2 + x // 4 % 3, Ink.PALE if x % 16 < 8 else Ink.SKY, -1)
+            cv2.circle(
+                picture, place, 2 + x // 4 % 3, Colour.PALE if x % 16 < 8 else Colour.SKY, -1
+            )
         reading = reader.read(picture)
     assert np.array_equal(reading.power_pills, FULL.power_pills)
     assert (reading.player, reading.ghosts) == (scene.player, scene.ghosts)
@@ -67,7 +69,7 @@ def test_a_dim_game_keeps_its_colours_when_its_board_is_surveyed_again():
         ghosts = reader.read(lens.look(dimmed)).ghosts
         states |= {(ghost.name, ghost.state) for ghost in ghosts}
     assert states == {(GhostName.RED, GhostState.NORMAL)}
-    assert len({look.colour for who in reader.cast.characters for look in who.looks}) <= 3
+    assert len({look.colour for who in reader.cast.characters for look in who.templates}) <= 3
 
 
 @pytest.mark.parametrize("way", [Direction.LEFT, Direction.RIGHT])
@@ -99,7 +101,7 @@ def test_ghosts_that_all_take_one_look_are_edible_though_most_are_in_the_pen():
         penned = map(Ghost, (GhostName.CYAN, GhostName.ORANGE), *zip(*seats, strict=True))
         picture = paint(scene._replace(ghosts=(*scene.ghosts, *penned)))
         if x > 90:
-            picture[np.isin(picture, (Ink.RED, Ink.CYAN, Ink.ORANGE))] = Ink.GREEN
+            picture[np.isin(picture, (Colour.RED, Colour.CYAN, Colour.ORANGE))] = Colour.GREEN
         reading = reader.read(picture)
     assert [ghost.is_edible for ghost in reading.ghosts] == [True] * 3
 
@@ -135,7 +137,7 @@ def test_what_comes_late_and_is_like_no_ghost_is_a_fruit_at_once():
     for x in range(60, 180):
         picture = paint(chase(x, 40))
         if x > 175:
-            cv2.fillPoly(picture, [np.array([(46, 66), (58, 66), (52, 54)])], Ink.SKY)
+            cv2.fillPoly(picture, [np.array([(46, 66), (58, 66), (52, 54)])], Colour.SKY)
         reading = reader.read(picture)
     assert reading.fruit is not None
     assert [ghost.name for ghost in reading.ghosts] == [GhostName.RED]
@@ -202,7 +204,7 @@ def test_a_hunter_that_looks_like_a_flash_is_soon_deadly_again():
 
 def test_with_no_fright_the_one_who_is_like_no_ghost_is_her_though_it_is_doubted():
     picture = paint(chase(59, 40, player=None))
-    cv2.fillPoly(picture, [np.array([(49, 66), (62, 66), (55, 53)])], Ink.PINK)
+    cv2.fillPoly(picture, [np.array([(49, 66), (62, 66), (55, 53)])], Colour.PINK)
     reading = Reader().read(picture)
     assert abs(reading.player.x - 55) <= 2
     assert (len(reading.ghosts), reading.has_unsure_sprites) == (1, True)
@@ -212,7 +214,7 @@ def test_a_scrap_of_her_colour_in_the_first_pictures_makes_no_heap_of_her():
     reader = Reader()
     for _ in range(20):
         picture = paint(chase(59, 40, player=None))
-        cv2.fillPoly(picture, [np.array([(60, 256), (60, 263), (65, 263)])], Ink.YELLOW)
+        cv2.fillPoly(picture, [np.array([(60, 256), (60, 263), (65, 263)])], Colour.YELLOW)
         reader.read(picture)
     for x in range(60, 90):
         reading = reader.read(paint(scene := chase(x, 40)))

@@ -15,7 +15,7 @@ from mspacbot.core.joystick import Joystick
 from mspacbot.core.state import GhostState, Phase
 from mspacbot.devices.console import Console
 from mspacbot.editions.atari.edition import ATARI
-from mspacbot.editions.atari.palette import Ink
+from mspacbot.editions.atari.palette import Colour
 from mspacbot.editions.atari.shapes import template
 from mspacbot.vision.atari.paint import sample_picture
 from mspacbot.vision.atari.track.tracker import Tracker
@@ -132,7 +132,7 @@ def test_pictures_in_any_order_and_with_any_noise_keep_everyone_in_the_picture(s
     for _ in range(60):
         picture = shots[chance.integers(len(shots))].picture.copy()
         spots = chance.integers(0, picture.size, chance.integers(0, 600))
-        picture.flat[spots] = chance.choice(list(Ink), len(spots))
+        picture.flat[spots] = chance.choice(list(Colour), len(spots))
         time += chance.choice([0, 1, 1.3, 4, 39.9, 500, -3]) / 60
         state = tracker.update(Frame(picture, time, ATARI), Joystick(chance.integers(9)))
         for sprite in filter(None, (state.player, *state.ghosts)):
@@ -142,7 +142,7 @@ def test_pictures_in_any_order_and_with_any_noise_keep_everyone_in_the_picture(s
 
 def test_a_misread_heading_never_points_her_into_a_wall():
     picture = sample_picture(0)  # She is in a level corridor, between two columns.
-    picture[99:109, 70:78] = np.where(template("player_down_0"), Ink.PLAYER, Ink.FLOOR)
+    picture[99:109, 70:78] = np.where(template("player_down_0"), Colour.PLAYER, Colour.FLOOR)
     state = Tracker().update(Frame(picture, 0.0, ATARI), Joystick.NOOP)
     assert state.player[:2] == (74, 104)
     assert state.player.direction.dx

@@ -19,8 +19,8 @@ from mspacbot.editions.arcade.world import (
     ABSENT,
     EATEN,
     GHOST_NAMES_OR_NONE,
-    look_of,
     pill_bits_of,
+    state_of,
     to_screen,
 )
 from mspacbot.editions.scoring import FRUIT_POINTS, FRUITS
@@ -89,10 +89,10 @@ def _ghosts(maze: Maze, world: World) -> tuple[Ghost, ...]:
     ghosts, fright_frames = [], int(world["fright_frames"])
     columns = (world[name].tolist() for name in ("ghost_x", "ghost_y", "gaze", "mode", "edible"))
     for name, x, y, gaze, mode, edible in zip(GHOST_NAMES_OR_NONE, *columns, strict=True):
-        place, look = to_screen(x, y), look_of(mode, edible, fright_frames)
+        place, state = to_screen(x, y), state_of(mode, edible, fright_frames)
         if mode not in (EATEN, ABSENT) and is_on_board(maze, *place):
-            shown_name = name if look is GhostState.NORMAL else None
-            ghosts.append(Ghost(shown_name, *place, look, None if edible else DIRECTIONS[gaze]))
+            shown_name = name if state is GhostState.NORMAL else None
+            ghosts.append(Ghost(shown_name, *place, state, None if edible else DIRECTIONS[gaze]))
     # By place, since their order would give away the names.
     return tuple(sorted(ghosts, key=lambda ghost: (ghost.y, ghost.x)))
 

@@ -67,7 +67,7 @@ class Finding:
         """With no `keys`, it has the keys of the emulator that the picture suggests."""
         calibrator, view = self.calibrator, self.guess.view
         colours = {
-            ink.name.lower(): f"#{bytes(rgb).hex()}" for ink, rgb in calibrator.colours.items()
+            index.name.lower(): f"#{bytes(rgb).hex()}" for index, rgb in calibrator.colours.items()
         }
         return Profile.model_validate(
             {

@@ -27,12 +27,12 @@ _TEMPLATE_OFF = 28
 class Misfits(NamedTuple):
     expected: Guess | None
     """Where the profile has the game, if that is not where it is."""
-    inks: tuple[IntEnum, ...]
+    indices: tuple[IntEnum, ...]
     sentences: tuple[str, ...]
 
 
 def find_misfits(profile: Profile, templates: Mapping[str, Rgb], finding: Finding) -> Misfits:
-    calibrator, sentences, inks = finding.calibrator, [], []
+    calibrator, sentences, indices = finding.calibrator, [], []
     if profile.edition != (name := calibrator.edition.name):
         other = f"The profile is for the {profile.edition} edition; this is {name}."
         return Misfits(None, (), (other,))
@@ -40,22 +40,22 @@ def find_misfits(profile: Profile, templates: Mapping[str, Rgb], finding: Findin
     if expected is not None:
         before, now = _describe(expected), _describe(guess)
         sentences.append(f"The profile has the maze at {before}; it is at {now}.")
-    for ink, colour in calibrator.colours.items():
-        text = profile.colours.get(ink.name.lower())
+    for index, colour in calibrator.colours.items():
+        text = profile.colours.get(index.name.lower())
         if text and np.abs(np.subtract(list(bytes.fromhex(text[1:])), colour)).max() > _LEVELS_OFF:
-            inks.append(ink)
+            indices.append(index)
             sentences.append(
-                f"The profile has {ink.name.lower()} as {text}; it is #{bytes(colour).hex()}."
+                f"The profile has {index.name.lower()} as {text}; it is #{bytes(colour).hex()}."
             )
     changed = {
-        name: ink
-        for name, (ink, sprite) in calibrator.seen_templates().items()
+        name: index
+        for name, (index, sprite) in calibrator.seen_templates().items()
         if name in templates and _differ(templates[name], sprite)
     }
     if changed:
-        inks += changed.values()
+        indices += changed.values()
         sentences.append(f"These sprites no longer match their templates: {', '.join(changed)}.")
-    return Misfits(expected, tuple(inks), tuple(sentences))
+    return Misfits(expected, tuple(indices), tuple(sentences))
 
 
 def _differ(template: Rgb, sprite: Rgb) -> bool:
@@ -98,10 +98,10 @@ def misfit_picture(finding: Finding, misfits: Misfits) -> Rgb:
     image, guess = _maze_alone(finding), finding.guess
     places = guess.view.to_flat(np.indices(image.shape[1::-1]).T + 0.5)
     pixels = ((places - guess.place[:2]) / guess.place[2:] - 0.5).astype(np.float32)
-    is_wrong = np.isin(finding.examination.picture, misfits.inks).astype(np.uint8)
+    is_wrong = np.isin(finding.examination.picture, misfits.indices).astype(np.uint8)
     wrong = cv2.remap(is_wrong, pixels[..., 0], pixels[..., 1], cv2.INTER_NEAREST) > 0
-    for ink, colour in finding.calibrator.colours.items():  # A picture need not keep the inks.
-        if ink in misfits.inks:
+    for index, colour in finding.calibrator.colours.items():  # The picture may be recoloured.
+        if index in misfits.indices:
             wrong |= cv2.inRange(image, *np.add.outer((-_SAME_LEVELS, _SAME_LEVELS), colour)) > 0
     stripes = np.add.outer(np.arange(image.shape[0]), np.arange(image.shape[1])) % 8 < 3
     image[wrong & stripes] = WRONG

@@ -32,7 +32,7 @@ class Edition:
     frames_per_second: float
     palette: Rgb
     """256 rows of red, green and blue, indexed by a `Picture`."""
-    inks: type[IntEnum]
+    named_colours: type[IntEnum]
     """The palette indices that have names. A profile may give each one a colour."""
     frames_per_link: float
     """About how long she takes from one node of the maze to the next."""

@@ -162,10 +162,9 @@ class Timeline:
         game.doubts = result_doubts(game.doubts, doubts)
         if now.phase is not None:
             game.finished = now.phase == Phase.GAME_OVER
+            self._follow_life(frame, now, before)
         if now.phase not in (None, Phase.GAME_OVER):
             self._visit_play(frame, now, before, standing.score)
-        elif now.phase and before and not self._death and _is_within_a_catch(before):
-            self._mark_death(frame - 1, _cause_of_death(before), now)  # Some show no dying.
 
     def _standing(self, now: Any) -> Standing:
         """Count the score again: rows do not mark new games, and 0.2.0's totals can be wrong."""
@@ -185,7 +184,6 @@ class Timeline:
             self.events.append(Event(frame, "note", f"Game {len(self.games)} begins"))
 
     def _visit_play(self, frame: int, now: Any, before: Any, score: int | None) -> None:
-        self._follow_life(frame, now, before)
         is_unbroken = before is not None and now.time - before.time <= _GAP_SECONDS
         # Someone else may have played during a pause, so its frames do not count as dropped.
         if not is_unbroken and frame - 1 in self._pauses:
@@ -230,6 +228,9 @@ class Timeline:
                 is_seen = now.time - before.time <= _GAP_SECONDS
                 # The death is marked on the frame before, which has her last decision.
                 self._mark_death(frame - 1, _cause_of_death(before) if is_seen else "Caught", now)
+        elif now.phase == Phase.GAME_OVER:  # Some programs show no dying on the last life.
+            if before and not self._death and _is_within_a_catch(before):
+                self._mark_death(frame - 1, _cause_of_death(before), now)
         elif not self._death or _has_played_on(self._death[1], now):
             if self._death and self._alive and _lives_lost(self._alive[1], now) == 0:
                 self.events.remove(self._death[0])

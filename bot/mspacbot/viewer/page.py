@@ -159,7 +159,7 @@ class Page:
             "sizes": edition.sizes._asdict(),
             "rate": edition.frames_per_second,
             "pictures_a_second": round(recording.pictures_a_second),
-            "floor": edition.inks.__members__.get("FLOOR", 0),
+            "floor": edition.named_colours.__members__.get("FLOOR", 0),
             "palette": edition.palette,
             "colours": COLOURS,
             "segments": _segments(recording),

@@ -39,14 +39,14 @@ class Calibrator(ABC):
     @property
     @abstractmethod
     def colours(self) -> dict[IntEnum, tuple[int, int, int]]:
-        """How the emulator shows each ink that was seen."""
+        """How the emulator shows each colour that was seen."""
 
     @abstractmethod
     def settings(self) -> dict[str, Any]:
         """The fields of a profile that only this edition fills."""
 
     def seen_templates(self) -> dict[str, tuple[IntEnum, Rgb]]:
-        """Each sprite that was cut from the images, by name, with its ink."""
+        """Each sprite that was cut from the images, by name, with its colour."""
         return {}
 
     @abstractmethod

@@ -28,7 +28,7 @@ _NAME = re.compile(r"\w[\w .-]{0,63}")
 _PACKAGE = Path(__file__).parents[1]
 _WANTED = {"colours": '"#rrggbb"', "seen_templates": 'a name such as "red_ghost_0"'}
 
-AnyInk = TypeVar("AnyInk", bound=IntEnum)
+AnyColour = TypeVar("AnyColour", bound=IntEnum)
 
 
 def shipped_folder() -> Path:
@@ -91,10 +91,10 @@ def load_profile(name_or_path: str | os.PathLike[str]) -> Profile:
         raise InputError(f"{file} is not valid TOML: {error}. {advice}") from None
     if profile.edition not in EDITIONS:
         raise InputError(f"{file}: edition is {profile.edition!r}. Give {' or '.join(EDITIONS)}.")
-    inks = [ink.name.lower() for ink in EDITIONS[profile.edition].inks]
+    names = [index.name.lower() for index in EDITIONS[profile.edition].named_colours]
     for name in profile.colours:
-        if name not in inks:
-            raise InputError(f"{file}: colours.{name} is unknown. The inks: {', '.join(inks)}.")
+        if name not in names:
+            raise InputError(f"{file}: colours.{name} is unknown. The colours: {', '.join(names)}.")
     return profile
 
 
@@ -140,9 +140,11 @@ def template_file(name: str) -> str:
     return f"templates/{name}.png"
 
 
-def seen_colours(profile: Profile, inks: type[AnyInk]) -> dict[AnyInk, tuple[int, int, int]]:
+def seen_colours(
+    profile: Profile, indices: type[AnyColour]
+) -> dict[AnyColour, tuple[int, int, int]]:
     return {
-        inks[name.upper()]: (int(text[1:3], 16), int(text[3:5], 16), int(text[5:], 16))
+        indices[name.upper()]: (int(text[1:3], 16), int(text[3:5], 16), int(text[5:], 16))
         for name, text in profile.colours.items()
     }
 

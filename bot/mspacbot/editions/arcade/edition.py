@@ -2,7 +2,7 @@
 
 from mspacbot.core.edition import Edition
 from mspacbot.editions.arcade.lattice import grid_for
-from mspacbot.editions.arcade.palette import PALETTE, Ink
+from mspacbot.editions.arcade.palette import PALETTE, Colour
 from mspacbot.editions.scoring import FRUIT_POINTS
 
 ARCADE = Edition(
@@ -11,7 +11,7 @@ ARCADE = Edition(
     height=288,
     frames_per_second=60.0,
     palette=PALETTE,
-    inks=Ink,
+    named_colours=Colour,
     frames_per_link=7.3,  # 8 pixels at 1 to 1.25 a frame, and a frame for a pill.
     fruit_points=FRUIT_POINTS,
     grid=grid_for(None, has_upright_tunnels=False),

@@ -84,7 +84,7 @@ class ArcadeForwardModel(ForwardModel):
         fields = ("ghost_x", "ghost_y", "ghost_heading", "mode", "edible")
         rows = zip(GHOST_NAMES_OR_NONE, *(world[field].tolist() for field in fields), strict=True)
         return tuple(
-            Ghost(name, *to_screen(x, y), modes.look_of(mode, edible, fright), DIRECTIONS[heading])
+            Ghost(name, *to_screen(x, y), modes.state_of(mode, edible, fright), DIRECTIONS[heading])
             for name, x, y, heading, mode, edible in rows
             if mode != ABSENT
         )

@@ -1,7 +1,7 @@
 """The colours that the arcade game is drawn with.
 
-The inks come first, and then a coarse cube of colours for blends and other arts. Those are for
-sprites. Walls and pills have colours of their own, so that a picture tells the two apart.
+The named colours come first, and then a coarse cube of colours for blends and other arts. Those
+are for sprites. Walls and pills have colours of their own, so that a picture tells the two apart.
 """
 
 from enum import IntEnum
@@ -12,7 +12,7 @@ import numpy as np
 from mspacbot.core.arrays import Floats, Picture, Rgb
 
 
-class Ink(IntEnum):
+class Colour(IntEnum):
     BLACK = 0
     RED = 1
     PINK = 2
@@ -31,7 +31,7 @@ class Ink(IntEnum):
 
 
 # Measured in the remake.
-_INKS = bytes.fromhex(
+_NAMED = bytes.fromhex(
     "000000 ff0000 ffb8ff 00ffff ffb851 ffff00 2121ff ffffff "
     "dedeff ffb8ae 47b8ff de9751 ffb8de 00ff00 ffcc33"
 )
@@ -39,7 +39,7 @@ _BLENDS, _SCENERY_BLENDS = (
     bytes(np.ravel(list(product(levels, repeat=3))).tolist())
     for levels in ((0, 64, 128, 191, 255), (0, 85, 170, 255))
 )
-_SPRITES, _SCENERY = _INKS + _BLENDS, _INKS + _SCENERY_BLENDS
+_SPRITES, _SCENERY = _NAMED + _BLENDS, _NAMED + _SCENERY_BLENDS
 COLOURS = len(_SPRITES) // 3
 """So many are for sprites."""
 
@@ -47,11 +47,11 @@ PALETTE: Rgb = np.frombuffer((_SPRITES + _SCENERY).ljust(3 * 256, b"\0"), np.uin
 GAPS: Picture = np.abs(PALETTE[:, None].astype(int) - PALETTE).max(axis=2).astype(np.uint8)
 """Between each two colours, in the channel in which they differ most."""
 
-MAZE_INKS = {
-    1: (Ink.SALMON, Ink.RED, Ink.PALE),
-    2: (Ink.SKY, Ink.PALE, Ink.YELLOW),
-    3: (Ink.TAN, Ink.PALE, Ink.RED),
-    4: (Ink.BLUE, Ink.ORANGE, Ink.PALE),
+MAZE_COLOURS = {
+    1: (Colour.SALMON, Colour.RED, Colour.PALE),
+    2: (Colour.SKY, Colour.PALE, Colour.YELLOW),
+    3: (Colour.TAN, Colour.PALE, Colour.RED),
+    4: (Colour.BLUE, Colour.ORANGE, Colour.PALE),
 }
 """Of each maze's walls, their outline, and its pills."""
 

@@ -348,7 +348,7 @@ def spans_to_ghost(world: World, ghost: int, x: int, y: int) -> tuple[int, int]:
     return int(across), int(min(down, abs(world.height - cut - down)))
 
 
-def look_of(mode: int, is_edible: bool, fright_frames: int) -> GhostState:
+def state_of(mode: int, is_edible: bool, fright_frames: int) -> GhostState:
     """Flashing means white in this frame."""
     if not is_edible:
         return GhostState.EYES if EATEN <= mode <= ENTERING_PEN else GhostState.NORMAL

@@ -2,7 +2,7 @@
 
 from mspacbot.core.edition import Edition, Sizes
 from mspacbot.editions.atari.lattice import GRID
-from mspacbot.editions.atari.palette import PALETTE, Ink
+from mspacbot.editions.atari.palette import PALETTE, Colour
 from mspacbot.editions.scoring import FRUIT_POINTS, FRUITS
 
 LEVEL_CHANGE_TICKS = 17
@@ -20,7 +20,7 @@ ATARI = Edition(
     height=210,
     frames_per_second=60.0,
     palette=PALETTE,
-    inks=Ink,
+    named_colours=Colour,
     frames_per_link=12.0,  # 12 pixels down at 1 a frame; 8 across at 0.75, or 0.6 when eating.
     fruit_points=FRUIT_POINTS,
     grid=GRID,

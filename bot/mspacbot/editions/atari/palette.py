@@ -7,7 +7,7 @@ import numpy as np
 from mspacbot.core.arrays import Rgb
 
 
-class Ink(IntEnum):
+class Colour(IntEnum):
     """A palette index, and the colour in which ale-py shows it.
 
     The indices are the console's own: hue in the high four bits, brightness in the low.
@@ -15,10 +15,10 @@ class Ink(IntEnum):
 
     ale_colour: tuple[int, int, int]
 
-    def __new__(cls, index: int, ale_colour: tuple[int, int, int]) -> "Ink":
-        ink = int.__new__(cls, index)
-        ink._value_, ink.ale_colour = index, ale_colour
-        return ink
+    def __new__(cls, index: int, ale_colour: tuple[int, int, int]) -> "Colour":
+        colour = int.__new__(cls, index)
+        colour._value_, colour.ale_colour = index, ale_colour
+        return colour
 
     BLACK = 0x00, (0, 0, 0)
     GREY = 0x08, (170, 170, 170)  # The third maze.
@@ -41,8 +41,8 @@ class Ink(IntEnum):
     GREEN = 0xD6, (110, 156, 66)  # The fourth maze, and the pear.
 
 
-WALL_INKS = (Ink.SALMON, Ink.VIOLET, Ink.GREY, Ink.GREEN, Ink.WHITE)
+WALL_COLOURS = (Colour.SALMON, Colour.VIOLET, Colour.GREY, Colour.GREEN, Colour.WHITE)
 
 
 PALETTE: Rgb = np.zeros((256, 3), dtype=np.uint8)
-PALETTE[list(Ink)] = [ink.ale_colour for ink in Ink]
+PALETTE[list(Colour)] = [colour.ale_colour for colour in Colour]

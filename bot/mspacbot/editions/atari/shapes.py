@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from mspacbot.core.arrays import Bools
-from mspacbot.editions.atari.palette import Ink
+from mspacbot.editions.atari.palette import Colour
 
 SPRITE_WIDTH = 8
 SPRITE_HEIGHT = 10
@@ -20,15 +20,15 @@ BLINK_BIT = 8
 MIRROR_BIT = 16
 """While set the ghosts are drawn mirrored."""
 
-GHOST_INKS = (Ink.ORANGE_GHOST, Ink.CYAN_GHOST, Ink.PINK_GHOST, Ink.RED_GHOST)
-FRUIT_INKS = {
-    "cherry": Ink.RED_FRUIT,
-    "strawberry": Ink.RED_FRUIT,
-    "orange": Ink.ORANGE_FRUIT,
-    "pretzel": Ink.PRETZEL,
-    "apple": Ink.RED_FRUIT,
-    "pear": Ink.GREEN,
-    "banana": Ink.BANANA,
+GHOST_COLOURS = (Colour.ORANGE_GHOST, Colour.CYAN_GHOST, Colour.PINK_GHOST, Colour.RED_GHOST)
+FRUIT_COLOURS = {
+    "cherry": Colour.RED_FRUIT,
+    "strawberry": Colour.RED_FRUIT,
+    "orange": Colour.ORANGE_FRUIT,
+    "pretzel": Colour.PRETZEL,
+    "apple": Colour.RED_FRUIT,
+    "pear": Colour.GREEN,
+    "banana": Colour.BANANA,
 }
 
 

@@ -13,7 +13,7 @@ from mspacbot.core.joystick import Direction, Joystick
 from mspacbot.core.profile import MOST_SHIFT
 from mspacbot.core.state import GameState, GhostState
 from mspacbot.editions.arcade.lattice import TILE
-from mspacbot.editions.arcade.palette import COLOURS, PALETTE, Ink
+from mspacbot.editions.arcade.palette import COLOURS, PALETTE, Colour
 from mspacbot.vision.arcade.art import MOST_POSES, SIZE, Art
 from mspacbot.vision.arcade.legend import Tile, read_legend
 from mspacbot.vision.arcade.normaliser import ArcadeNormaliser
@@ -29,7 +29,7 @@ from mspacbot.vision.place import crop, straightened
 from mspacbot.vision.profiles import template_file
 
 _FEWEST_SIGHTINGS = 10
-"""Before then, only its looks may have told what a character is."""
+"""Before then, only its appearance may have told what a character is."""
 _COVER_LEVELS, _COVER_SHARE = 48, 0.75
 """From the floor's colour; of a tile."""
 _LATEST_COLOURS = 99
@@ -40,7 +40,7 @@ class ArcadeCalibrator(Calibrator):
     def __init__(self, normaliser: ArcadeNormaliser) -> None:
         super().__init__(normaliser)
         self._normaliser, self._tracker = normaliser, Tracker()
-        self._colours: dict[Ink, deque[Floats]] = {}
+        self._colours: dict[Colour, deque[Floats]] = {}
 
     def examine(self, inside: Rgb, frame: Frame) -> Examination | None:
         state = self._tracker.update(frame, Joystick.NOOP)
@@ -73,21 +73,21 @@ class ArcadeCalibrator(Calibrator):
     def _measure_colours(self, image: Rgb, picture: Picture, state: GameState) -> None:
         """In the image itself, since a picture's palette is coarse."""
         ghosts = (each for each in state.ghosts if each.state is GhostState.NORMAL)
-        sprites = {Ink[each.name.name]: (each.x, each.y) for each in ghosts if each.name}
-        sprites |= {Ink.YELLOW: state.player[:2]} if state.player else {}
-        for ink, (x, y) in sprites.items():
+        sprites = {Colour[each.name.name]: (each.x, each.y) for each in ghosts if each.name}
+        sprites |= {Colour.YELLOW: state.player[:2]} if state.player else {}
+        for index, (x, y) in sprites.items():
             middle = Box(max(round(x) - TILE // 2, 0), max(round(y) - TILE // 2, 0), TILE, TILE)
             colours = crop(picture, middle)
             if (drawn := colours[(colours > 0) & (colours < COLOURS)]).size > TILE:
                 body = crop(image, middle)[colours == np.bincount(drawn).argmax()]
-                seen = self._colours.setdefault(ink, deque(maxlen=_LATEST_COLOURS))
+                seen = self._colours.setdefault(index, deque(maxlen=_LATEST_COLOURS))
                 seen.append(np.median(body, axis=0))
 
     @property
     def colours(self) -> dict[IntEnum, tuple[int, int, int]]:
         """Hers and the ghosts', by which `--check` tells whether they have changed."""
-        medians = {ink: np.median(seen, axis=0) for ink, seen in self._colours.items()}
-        return {ink: tuple(medians[ink].astype(int).tolist()) for ink in sorted(medians)}
+        medians = {index: np.median(seen, axis=0) for index, seen in self._colours.items()}
+        return {index: tuple(medians[index].astype(int).tolist()) for index in sorted(medians)}
 
     def settings(self) -> dict[str, Any]:
         """Poses are numbered as they turn up, so `--check` has nothing to compare them by."""
@@ -109,10 +109,10 @@ class ArcadeCalibrator(Calibrator):
     def _templates(self) -> dict[str, Picture]:
         poses: dict[str, list[Picture]] = {}
         for who in self._tracker.reader.cast.characters:
-            for look in who.looks if who.record.sightings >= _FEWEST_SIGHTINGS else ():
-                if max(look.pixels.shape) <= SIZE and (subject := _subject_of(who, look)):
-                    template, (x, y) = np.zeros((SIZE, SIZE), np.uint8), anchor_of(look, who.role)
-                    stamp(template, look.pixels, round(SIZE / 2 - x), round(SIZE / 2 - y))
+            for blob in who.templates if who.record.sightings >= _FEWEST_SIGHTINGS else ():
+                if max(blob.pixels.shape) <= SIZE and (subject := _subject_of(who, blob)):
+                    template, (x, y) = np.zeros((SIZE, SIZE), np.uint8), anchor_of(blob, who.role)
+                    stamp(template, blob.pixels, round(SIZE / 2 - x), round(SIZE / 2 - y))
                     poses.setdefault(subject, []).append(template)
         return {
             f"{subject}_{pose}": template
@@ -137,8 +137,8 @@ def _covered(image: Rgb, picture: Picture) -> tuple[Bools, float]:
     return in_pixels(covered), float(covered[floor].mean())
 
 
-def _subject_of(who: Character, look: Blob) -> str | None:
-    role, way = who.role.name.lower(), look.mouth if who.role is Role.PLAYER else look.gaze
+def _subject_of(who: Character, template: Blob) -> str | None:
+    role, way = who.role.name.lower(), template.mouth if who.role is Role.PLAYER else template.gaze
     if who.role in (Role.PLAYER, Role.GHOST, Role.EYES):
         return f"{role}_{(Direction.LEFT if way is None else way).label}"
     return {Role.FRUIT: who.record.fruit, Role.EDIBLE: role, Role.FLASHING: role}.get(who.role)

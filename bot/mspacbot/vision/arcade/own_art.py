@@ -10,7 +10,7 @@ import numpy as np
 
 from mspacbot.core.arrays import Bools, Floats, Picture
 from mspacbot.core.joystick import Direction
-from mspacbot.editions.arcade.palette import Ink
+from mspacbot.editions.arcade.palette import Colour
 from mspacbot.vision.arcade.art import SIZE, Art
 
 _Y, _X = np.mgrid[:SIZE, :SIZE] - (SIZE - 1) / 2
@@ -30,12 +30,12 @@ def own_art() -> Art:
         hem = (_Y < 6) | ((np.abs(_X) // 2 + pose) % 2 == 0)
         body = _oval(_X, _Y, 7, 7) | ((np.abs(_X) < 7) & (_Y > 0) & (_Y < 7) & hem)
         face = _oval(np.abs(_X) - 2, _Y + 1, 1, 1) | ((_Y == 2.5) & (np.abs(_X) < 4))
-        sprites[f"edible_{pose}"] = _inked((body, Ink.BLUE), (face, Ink.SALMON))
-        sprites[f"flashing_{pose}"] = _inked((body, Ink.WHITE), (face, Ink.RED))
+        sprites[f"edible_{pose}"] = _painted((body, Colour.BLUE), (face, Colour.SALMON))
+        sprites[f"flashing_{pose}"] = _painted((body, Colour.WHITE), (face, Colour.RED))
         for way in Direction:
             sprites[f"player_{way.label}_{pose}"] = _her(way, degrees)
-            sprites[f"ghost_{way.label}_{pose}"] = _inked((body, Ink.RED), *_eyes(way))
-            sprites[f"eyes_{way.label}_0"] = _inked(*_eyes(way))
+            sprites[f"ghost_{way.label}_{pose}"] = _painted((body, Colour.RED), *_eyes(way))
+            sprites[f"eyes_{way.label}_0"] = _painted(*_eyes(way))
     return Art(sprites=sprites)
 
 
@@ -53,14 +53,14 @@ def _her(way: Direction, degrees: int) -> Picture:
     ahead, aside = _X * way.dx + _Y * way.dy, _Y if way.dx else _X
     body = _oval(_X, _Y, 7, 7) & (np.abs(aside) >= np.tan(np.radians(degrees)) * (ahead + 1))
     bow = _oval(ahead + 3, aside + 4, 2.1, 1.1)
-    return _inked((body, Ink.YELLOW), (bow, Ink.RED))
+    return _painted((body, Colour.YELLOW), (bow, Colour.RED))
 
 
 def _eyes(way: Direction) -> tuple[tuple[Bools, int], ...]:
     """The whites follow the pupils a little, as they do on the machine."""
     x, y = _X - way.dx, _Y + 1.5 - way.dy
     pupils = _oval(np.abs(x - way.dx) - 3, y - 1.5 * way.dy - 0.5 * abs(way.dx), 1, 1)
-    return (_oval(np.abs(x) - 3, y, 2.1, 2.6), Ink.PALE), (pupils, Ink.BLUE)
+    return (_oval(np.abs(x) - 3, y, 2.1, 2.6), Colour.PALE), (pupils, Colour.BLUE)
 
 
 def _fruits(x: Floats, y: Floats) -> dict[str, Picture]:
@@ -73,15 +73,17 @@ def _fruits(x: Floats, y: Floats) -> dict[str, Picture]:
     banana = _oval(x + 3, y + 3, 8.6, 8.6) & ~_oval(x + 7, y + 7, 10.6, 10.6)
     leaf = _oval(x - 2, y + 4.3, 2.6, 1.4)
     return {
-        "cherry": _inked((stalk, Ink.TAN), (cherries, Ink.RED)),
-        "strawberry": _inked(
-            (berry, Ink.RED), (seeds, Ink.WHITE), (_oval(x, y + 4.5, 3.6, 1.3), Ink.GREEN)
+        "cherry": _painted((stalk, Colour.TAN), (cherries, Colour.RED)),
+        "strawberry": _painted(
+            (berry, Colour.RED), (seeds, Colour.WHITE), (_oval(x, y + 4.5, 3.6, 1.3), Colour.GREEN)
         ),
-        "orange": _inked((_oval(x, y - 1, 6.1, 4.8), Ink.ORANGE), (leaf, Ink.GREEN)),
-        "pretzel": _inked((knot, Ink.GOLD)),
-        "apple": _inked((_oval(x, y - 0.5, 6.2, 5.5), Ink.RED), (_oval(x, y + 5.5, 1, 1), Ink.TAN)),
-        "pear": _inked((_oval(x, y - 2.5, 4.6, 3.8) | _oval(x, y + 1.5, 2.7, 4.6), Ink.GREEN)),
-        "banana": _inked((banana, Ink.YELLOW)),
+        "orange": _painted((_oval(x, y - 1, 6.1, 4.8), Colour.ORANGE), (leaf, Colour.GREEN)),
+        "pretzel": _painted((knot, Colour.GOLD)),
+        "apple": _painted(
+            (_oval(x, y - 0.5, 6.2, 5.5), Colour.RED), (_oval(x, y + 5.5, 1, 1), Colour.TAN)
+        ),
+        "pear": _painted((_oval(x, y - 2.5, 4.6, 3.8) | _oval(x, y + 1.5, 2.7, 4.6), Colour.GREEN)),
+        "banana": _painted((banana, Colour.YELLOW)),
     }
 
 
@@ -94,8 +96,8 @@ def _oval(x: Floats, y: Floats, across: float, down: float) -> Bools:
     return np.asarray(np.hypot(x / across, y / down) < 1)
 
 
-def _inked(*layers: tuple[Bools, int]) -> Picture:
+def _painted(*layers: tuple[Bools, int]) -> Picture:
     picture = np.zeros((SIZE, SIZE), dtype=np.uint8)
-    for shape, ink in layers:
-        picture[shape] = ink
+    for shape, colour in layers:
+        picture[shape] = colour
     return picture

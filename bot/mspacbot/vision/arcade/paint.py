@@ -18,7 +18,7 @@ from mspacbot.editions.arcade.lattice import (
     cells_of,
     shape_of,
 )
-from mspacbot.editions.arcade.palette import AS_SCENERY, MAZE_INKS, Ink
+from mspacbot.editions.arcade.palette import AS_SCENERY, MAZE_COLOURS, Colour
 from mspacbot.vision.arcade.art import CENTRE_X, CENTRE_Y, Art
 from mspacbot.vision.arcade.legend import Head, Tile, write_legend
 from mspacbot.vision.arcade.own_art import own_art, power_pill
@@ -41,7 +41,7 @@ def paint(reading: Reading, art: Art | None = None) -> Picture:
     """A sprite with no direction looks left, a ghost with no name is red, and an eaten ghost's
     points are always 200."""
     figures = Figures(*(getattr(reading, name) for name in Figures._fields))
-    head = Head(figures, Ink.BLACK, reading.banner, reading.has_white_walls)
+    head = Head(figures, Colour.BLACK, reading.banner, reading.has_white_walls)
     pills = reading.pills.tobytes(), reading.power_pills.tobytes()
     picture, art = _background(reading.maze, head, *pills).copy(), art or own_art()
     board = picture[BOARD_LINES]
@@ -54,7 +54,7 @@ def paint(reading: Reading, art: Art | None = None) -> Picture:
         left, top = int(sprite.x) + right - CENTRE_X, int(sprite.y) + down - CENTRE_Y
         stamp(board, _template(sprite, art), left, top - BOARD_LINES.start)
     if points := reading.ghost_points:
-        write(board, "200", Ink.CYAN, int(points.x), int(points.y) - BOARD_LINES.start)
+        write(board, "200", Colour.CYAN, int(points.x), int(points.y) - BOARD_LINES.start)
     return picture
 
 
@@ -72,28 +72,29 @@ def _template(sprite: Player | Ghost | Fruit, art: Art) -> Picture:
     if isinstance(sprite, Player):
         poses = _poses(art, f"player_{way}")
     elif sprite.state is GhostState.NORMAL:
-        poses = _poses(art, f"ghost_{way}", Ink[(sprite.name or GhostName.RED).name])
+        poses = _poses(art, f"ghost_{way}", Colour[(sprite.name or GhostName.RED).name])
     else:
         poses = _poses(art, str(sprite.state) if sprite.is_edible else f"eyes_{way}")
     return poses[int(sprite.x + sprite.y) // 4 % len(poses)]
 
 
 @lru_cache(maxsize=256)
-def _poses(art: Art, subject: str, ink: Ink = Ink.RED) -> list[Picture]:
+def _poses(art: Art, subject: str, colour: Colour = Colour.RED) -> list[Picture]:
     """An art has only the red ghost."""
     poses = art.poses(subject) or own_art().poses(subject)
-    return [np.where(pose == Ink.RED, ink, pose).astype(np.uint8) for pose in poses]
+    return [np.where(pose == Colour.RED, colour, pose).astype(np.uint8) for pose in poses]
 
 
 @lru_cache(maxsize=1)
 def _background(maze: Maze, head: Head, pills: bytes, power_pills: bytes) -> Picture:
     scenery, tiles = _scenery_of(maze)
-    picture, tiles, ink = scenery.drawn(head).copy(), tiles.copy(), MAZE_INKS[maze.number or 1][-1]
+    picture, tiles = scenery.drawn(head).copy(), tiles.copy()
+    colour = MAZE_COLOURS[maze.number or 1][-1]
     rows, columns = (cells[np.frombuffer(pills, np.bool_)] for cells in cells_of(maze))
-    picture.reshape(-1, TILE, tiles.shape[1], TILE)[rows, 3:5, columns, 3:5] = AS_SCENERY[ink]
+    picture.reshape(-1, TILE, tiles.shape[1], TILE)[rows, 3:5, columns, 3:5] = AS_SCENERY[colour]
     tiles[rows - ROWS_ABOVE, columns] |= np.uint8(Tile.PILL)
     for x, y in maze.centres[np.frombuffer(power_pills, np.bool_)].astype(int).tolist():
-        stamp(picture, power_pill() * np.uint8(ink), x - CENTRE_X, y - CENTRE_Y)
+        stamp(picture, power_pill() * np.uint8(colour), x - CENTRE_X, y - CENTRE_Y)
     write_legend(picture, head, tiles)
     return picture
 
@@ -104,8 +105,8 @@ def _scenery_of(maze: Maze) -> tuple[Scenery, Picture]:
     reach = _WALL_PIXELS if (maze.pen, maze.picture_size) == (PEN, None) else _THIN_WALL_PIXELS
     is_open = widened(tracks_of(tiles == Tile.FLOOR), reach, reach)
     is_open |= widened(tracks_of(tiles == Tile.PEN), TILE // 2 - 1, TILE // 2 - 1)
-    colours = WallColours(*MAZE_INKS[maze.number or 1][:2])
-    return Scenery(is_open, tiles, colours, Ink.BLACK), tiles
+    colours = WallColours(*MAZE_COLOURS[maze.number or 1][:2])
+    return Scenery(is_open, tiles, colours, Colour.BLACK), tiles
 
 
 def _tiles_of(maze: Maze) -> Picture:

@@ -174,7 +174,7 @@ class Reader:
         self._mender, self._board = checked(Mender, saved["mender"]), checked(Count, saved["board"])
         self.cast.settle(self._behaviour.pictures)
         self._sightings = [
-            Sighting(who := self.cast.characters[index], x, y, who.looks[0] if is_clear else None)
+            Sighting(who := self.cast.characters[index], x, y, who.usual if is_clear else None)
             for index, x, y, is_clear in checked(list[_SavedSighting], saved["sightings"])
         ]
         self._meals = checked(Meals, saved["meals"])

@@ -57,6 +57,6 @@ class Reading(NamedTuple):
     has_strange_digits: bool = False
     """Whether the score has a digit that could not be named for sure."""
     has_unsure_sprites: bool = False
-    """Whether only its looks tell what some sprite is, and they are not plain."""
+    """Whether only its appearance tells what some sprite is, and that is not plain."""
     rough: frozenset[Ghost] = frozenset()
     """The ghosts that touch something else, and so may be misread."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from mspacbot.core.arrays import Bools, Picture
 from mspacbot.editions.arcade.lattice import ROWS_ABOVE, ROWS_BELOW, TILE
-from mspacbot.editions.arcade.palette import AS_SCENERY, Ink
+from mspacbot.editions.arcade.palette import AS_SCENERY, Colour
 from mspacbot.editions.scoring import FRUITS
 from mspacbot.vision.arcade.art import SIZE
 from mspacbot.vision.arcade.legend import Head, Tile
@@ -18,7 +18,7 @@ from mspacbot.vision.arcade.reading import Banner, Figures
 BOARD_LINES = slice(ROWS_ABOVE * TILE, -ROWS_BELOW * TILE)
 """Of a picture."""
 
-_BANNER_INKS = {Banner.READY: Ink.YELLOW, Banner.GAME_OVER: Ink.RED}
+_BANNER_COLOURS = {Banner.READY: Colour.YELLOW, Banner.GAME_OVER: Colour.RED}
 _BANNER_DEPTH = 0.567
 """Of the board. On the machine, that is below the pen."""
 _SCORE_END, _SCORE_TOP = 55, 9
@@ -39,9 +39,9 @@ class Scenery:
         self._walls = []
         is_outline = widened(is_open, 1, 1) & ~is_open
         is_door = widened(in_pixels(tiles == Tile.DOOR), 1, 1) & ~is_open
-        for fill, outline in colours, (floor, Ink.WHITE):
+        for fill, outline in colours, (floor, Colour.WHITE):
             walls = np.where(is_open, floor, AS_SCENERY[np.where(is_outline, outline, fill)])
-            walls[is_door] = AS_SCENERY[Ink.DOOR]
+            walls[is_door] = AS_SCENERY[Colour.DOOR]
             lines = (ROWS_ABOVE * TILE, ROWS_BELOW * TILE), (0, 0)
             self._walls.append(np.pad(walls.astype(np.uint8), lines))
 
@@ -49,8 +49,8 @@ class Scenery:
         picture = self._walls[head.has_white_walls].copy()
         _draw_panel(picture, head.figures)
         if head.banner:
-            board, ink = picture[BOARD_LINES], AS_SCENERY[_BANNER_INKS[head.banner]]
-            write(board, head.banner, ink, board.shape[1] // 2, int(_BANNER_DEPTH * len(board)))
+            board, colour = picture[BOARD_LINES], AS_SCENERY[_BANNER_COLOURS[head.banner]]
+            write(board, head.banner, colour, board.shape[1] // 2, int(_BANNER_DEPTH * len(board)))
         return picture
 
 
@@ -85,16 +85,16 @@ def stamp(picture: Picture, sprite: Picture, left: int, top: int) -> None:
     np.copyto(area, part, where=part > 0)
 
 
-def write(picture: Picture, text: str, ink: int, x: int, y: int) -> None:
+def write(picture: Picture, text: str, colour: int, x: int, y: int) -> None:
     """Round that middle."""
-    letters = strokes_of(text) * np.uint8(ink)
+    letters = strokes_of(text) * np.uint8(colour)
     stamp(picture, letters, x - letters.shape[1] // 2, y - len(letters) // 2)
 
 
 def _draw_panel(picture: Picture, figures: Figures) -> None:
     sprites, (height, width) = own_art().sprites, picture.shape
     if figures.score is not None:
-        digits = strokes_of(f"{figures.score:02}") * np.uint8(Ink.PALE)
+        digits = strokes_of(f"{figures.score:02}") * np.uint8(Colour.PALE)
         stamp(picture, digits, max(_SCORE_END - digits.shape[1], 0), _SCORE_TOP)
     for index in range(min(figures.lives or 0, _MOST_LIVES)):
         stamp(picture, sprites["player_right_1"], SIZE * (index + 1), height - SIZE)

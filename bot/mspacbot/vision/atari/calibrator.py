@@ -10,7 +10,7 @@ from mspacbot.core.arrays import Floats, Rgb
 from mspacbot.core.frame import Frame
 from mspacbot.core.joystick import Joystick
 from mspacbot.core.profile import Blur, Keys
-from mspacbot.editions.atari.palette import Ink
+from mspacbot.editions.atari.palette import Colour
 from mspacbot.vision.atari.normalise.palette import Palette, Pooling, profile_for_colours
 from mspacbot.vision.atari.normalise.sampling import FROM_PLANES, matte_of
 from mspacbot.vision.atari.normalise.templates import cartridge_templates
@@ -46,7 +46,7 @@ class AtariCalibrator(Calibrator):
 
     @property
     def colours(self) -> dict[IntEnum, tuple[int, int, int]]:
-        return {ink: self._palette.colours[ink] for ink in self._palette.seen}
+        return {index: self._palette.colours[index] for index in self._palette.seen}
 
     def settings(self) -> dict[str, Any]:
         like = profile_for_colours(self._palette.colours)
@@ -55,16 +55,16 @@ class AtariCalibrator(Calibrator):
 
     def seen_templates(self) -> dict[str, tuple[IntEnum, Rgb]]:
         return {
-            name: (cartridge_templates()[name].ink, _rgb(np.median(cuts, axis=0)))
+            name: (cartridge_templates()[name].palette_index, _rgb(np.median(cuts, axis=0)))
             for name, cuts in sorted(self._cuts.items())
         }
 
     def files(self) -> dict[str, Rgb]:
         """A sprite that was not seen gets the cartridge's shape, in these colours and this blur."""
         planes, seen, files = self._palette.planes[..., None, None], self.seen_templates(), {}
-        for shape, ink, name, _ in cartridge_templates().values():
-            change = matte_of(shape, self._blur) * (planes[ink] - planes[Ink.FLOOR])
-            inferred = _rgb(planes[Ink.FLOOR] + change)
+        for shape, index, name, _ in cartridge_templates().values():
+            change = matte_of(shape, self._blur) * (planes[index] - planes[Colour.FLOOR])
+            inferred = _rgb(planes[Colour.FLOOR] + change)
             files[template_file(name)] = seen[name][1] if name in seen else inferred
         return files
 

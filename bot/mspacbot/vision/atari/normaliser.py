@@ -7,7 +7,7 @@ import numpy as np
 from mspacbot.core.arrays import Box, Ints, Picture, Rgb
 from mspacbot.core.profile import Blur
 from mspacbot.editions.atari.edition import ATARI
-from mspacbot.editions.atari.palette import Ink
+from mspacbot.editions.atari.palette import Colour
 from mspacbot.vision.atari.find.fit import agreement
 from mspacbot.vision.atari.find.patterns import DRAWN, MAZE, WHOLE
 from mspacbot.vision.atari.find.search import SURE, Fit, find_games, fit_near
@@ -29,7 +29,7 @@ _PROBES, _STRAIGHT = 2000, 0.965
 _LIKELY = 0.85
 """A maze that is partly out of view is taken for the cartridge's from this agreement on."""
 _NATIVE_PLACE = np.array([0.0, 0.0, 1.0, 1.0])
-_ALE = ExactColours({ink.ale_colour: ink for ink in Ink})
+_ALE = ExactColours({index.ale_colour: index for index in Colour})
 
 
 class AtariNormaliser(Normaliser):
@@ -42,7 +42,7 @@ class AtariNormaliser(Normaliser):
     def take_native(self, image: Rgb) -> Picture | None:
         """An image with just the size and colours of ale-py's is taken, whatever it shows."""
         is_pooled = self.converter and self.converter.palette.pooling
-        if self._art or is_pooled or (picture := _ALE.to_inks(image)) is None:
+        if self._art or is_pooled or (picture := _ALE.to_indices(image)) is None:
             return None
         if not self._has_read_a_score:  # Only the score shows that a frame is flipped.
             self._has_read_a_score = _has_score(picture)
@@ -53,7 +53,7 @@ class AtariNormaliser(Normaliser):
         return picture
 
     def read(self, inside: Rgb) -> Picture | None:
-        return self.converter.read(inside) if self.converter else _ALE.to_inks(inside)
+        return self.converter.read(inside) if self.converter else _ALE.to_indices(inside)
 
     def find(self, image: Rgb) -> Picture | None:
         as_before = self._fit_as_in_profile(image)

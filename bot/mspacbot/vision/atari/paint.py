@@ -7,10 +7,10 @@ from mspacbot.core.joystick import Direction
 from mspacbot.core.maze import Maze
 from mspacbot.core.state import GameState, GhostName, GhostState
 from mspacbot.editions.atari.layouts import LAYOUTS, wall_mask
-from mspacbot.editions.atari.palette import WALL_INKS, Ink
+from mspacbot.editions.atari.palette import WALL_COLOURS, Colour
 from mspacbot.editions.atari.shapes import (
-    FRUIT_INKS,
-    GHOST_INKS,
+    FRUIT_COLOURS,
+    GHOST_COLOURS,
     MOUTHS,
     SPRITE_HEIGHT,
     SPRITE_WIDTH,
@@ -20,41 +20,41 @@ from mspacbot.editions.atari.world import GHOST_NAMES
 from mspacbot.vision.atari.find.patterns import MAZE, empty_maze, mask_of, stamp
 from mspacbot.vision.atari.read.panel import DIGIT_X, LIFE_X, SCORE_LINE, TOP
 
-_LOOKS = {
-    GhostState.EDIBLE: ("edible", Ink.EDIBLE_GHOST),
-    GhostState.FLASHING: ("edible", Ink.WHITE),
-    GhostState.EYES: ("eyes", Ink.WHITE),
+_STATES = {
+    GhostState.EDIBLE: ("edible", Colour.EDIBLE_GHOST),
+    GhostState.FLASHING: ("edible", Colour.WHITE),
+    GhostState.EYES: ("eyes", Colour.WHITE),
 }
 _HALF_CORRIDOR = 6
 
 
 def paint_state(state: GameState) -> Picture:
     assert state.maze is not None
-    maze, wall = state.maze, WALL_INKS[(state.maze.number or 1) - 1]
+    maze, wall = state.maze, WALL_COLOURS[(state.maze.number or 1) - 1]
     picture = empty_maze(_walls(maze), wall)
     for x, y in maze.centres[state.pills].astype(int).tolist():
         picture[y - 1 : y + 1, x - 2 : x + 2] = wall
     for x, y in maze.centres[state.power_pills].astype(int).tolist():
         picture[y - 5 : y + 2, x - 2 : x + 2] = wall
     if fruit := state.fruit:
-        _sprite(picture, fruit.kind, FRUIT_INKS[fruit.kind], fruit.x, fruit.y)
-    for name, x, y, look, *_ in state.ghosts:
-        hunting = "ghost", GHOST_INKS[GHOST_NAMES.index(name or GhostName.RED)]
-        _sprite(picture, *_LOOKS.get(look, hunting), x, y)
+        _sprite(picture, fruit.kind, FRUIT_COLOURS[fruit.kind], fruit.x, fruit.y)
+    for name, x, y, ghost_state, *_ in state.ghosts:
+        hunting = "ghost", GHOST_COLOURS[GHOST_NAMES.index(name or GhostName.RED)]
+        _sprite(picture, *_STATES.get(ghost_state, hunting), x, y)
     if her := state.player:
         way = Direction.LEFT if her.direction is None else her.direction
         mouth = MOUTHS[state.frame // 4 % len(MOUTHS)]
-        _sprite(picture, f"player_{way.label}_{mouth}", Ink.PLAYER, her.x, her.y)
+        _sprite(picture, f"player_{way.label}_{mouth}", Colour.PLAYER, her.x, her.y)
     _panel(picture, state.lives or 0, state.score or 0)
     return picture
 
 
 def sample_picture(index: int) -> Picture:
     """A made-up picture of a game in play, to run every kernel on before a real game begins."""
-    picture = empty_maze(wall_mask(1), Ink.SALMON)
-    picture[7:9, 8:12] = Ink.SALMON
-    stamp(picture, template("player_left_0"), Ink.PLAYER, 70 - index, 99)
-    stamp(picture, template("ghost"), Ink.RED_GHOST, 70 - index, 51)
+    picture = empty_maze(wall_mask(1), Colour.SALMON)
+    picture[7:9, 8:12] = Colour.SALMON
+    stamp(picture, template("player_left_0"), Colour.PLAYER, 70 - index, 99)
+    stamp(picture, template("ghost"), Colour.RED_GHOST, 70 - index, 51)
     _panel(picture, lives=1, score=0)
     return picture
 
@@ -72,10 +72,10 @@ def _walls(maze: Maze) -> Bools:
 
 def _panel(picture: Picture, lives: int, score: int) -> None:
     for left in LIFE_X[:lives]:
-        stamp(picture, template("player_right_1"), Ink.SPARE_LIFE, left, TOP)
+        stamp(picture, template("player_right_1"), Colour.SPARE_LIFE, left, TOP)
     for left, digit in zip(DIGIT_X[::-1], str(score)[::-1], strict=False):
-        stamp(picture, template(f"digit_{digit}"), Ink.BANANA, left, TOP + SCORE_LINE)
+        stamp(picture, template(f"digit_{digit}"), Colour.BANANA, left, TOP + SCORE_LINE)
 
 
-def _sprite(picture: Picture, name: str, ink: Ink, x: float, y: float) -> None:
-    stamp(picture, template(name), ink, int(x) - SPRITE_WIDTH // 2, int(y) - SPRITE_HEIGHT // 2)
+def _sprite(picture: Picture, name: str, colour: Colour, x: float, y: float) -> None:
+    stamp(picture, template(name), colour, int(x) - SPRITE_WIDTH // 2, int(y) - SPRITE_HEIGHT // 2)

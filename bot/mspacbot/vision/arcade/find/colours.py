@@ -12,9 +12,9 @@ import cv2
 import numpy as np
 
 from mspacbot.core.arrays import Bools, Floats
-from mspacbot.editions.arcade.palette import MAZE_INKS, PALETTE, Ink
+from mspacbot.editions.arcade.palette import MAZE_COLOURS, PALETTE, Colour
 
-_SPRITE_COLOURS = PALETTE[Ink.RED : Ink.PALE + 1].astype(float)
+_SPRITE_COLOURS = PALETTE[Colour.RED : Colour.PALE + 1].astype(float)
 _GREY = np.array([[0.3, 0.59, 0.11]] * 3)
 _SATURATIONS = 1.0, 1.15, 1.3, 1.45, 1.6, 1.8
 _WASHED_LEVELS = 12
@@ -56,7 +56,7 @@ def colour_correction(
         shown = (shown[1:] * max(255 / max(shown[0].max(), 1), 1)).clip(0, 255)  # As in a fade.
         misses = np.abs(shown[:-2, None] - _SPRITE_COLOURS).max(axis=2).min(axis=1)
         of_sprites = np.average(np.minimum(misses, _FAR_LEVELS), weights=weights)
-        of_walls = min(np.abs(shown[-2] - PALETTE[MAZE_INKS[maze][0]]).max(), _FAR_LEVELS)
+        of_walls = min(np.abs(shown[-2] - PALETTE[MAZE_COLOURS[maze][0]]).max(), _FAR_LEVELS)
         of_floor = _GREY_FLOOR_SHARE * shown[-1].min()
         return float(of_sprites + _WALL_SHARE * (of_walls - of_sprites) + of_floor)
 

@@ -12,7 +12,7 @@ import numpy as np
 from mspacbot.core.arrays import Bools, Box, Floats, Ints, Picture, Rgb
 from mspacbot.core.compiled import inner_kernel, int64
 from mspacbot.editions.arcade.lattice import TILE
-from mspacbot.editions.arcade.palette import AS_SCENERY, GAPS, Ink, nearest_colours
+from mspacbot.editions.arcade.palette import AS_SCENERY, GAPS, Colour, nearest_colours
 from mspacbot.vision.arcade.find.board import FoundBoard
 from mspacbot.vision.arcade.legend import Tile
 from mspacbot.vision.arcade.read.pills import Pills
@@ -81,7 +81,7 @@ class Background:
         self._sample_colours = cube.take(self._samples)
         is_open = widened(tracks, *reach) | widened(pen, *np.minimum(reach, TILE // 2))
         fill = _commonest(self._colours[~widened(is_open, 2, 2)]) or self.floor_colour
-        colours = WallColours(fill, _commonest(self._colours[is_probe]) or Ink.WHITE)
+        colours = WallColours(fill, _commonest(self._colours[is_probe]) or Colour.WHITE)
         self.scenery = Scenery(is_open, self.tiles, colours, self.floor_colour)
         self.pen = Box(*cv2.boundingRect(widened(pen, 2 * TILE, 2 * TILE).view(np.uint8)))
         """With its walls."""

@@ -1,4 +1,4 @@
-"""Looks propose, and behaviour decides: what a sprite does leans it to or from each role."""
+"""What a sprite does counts for or against each role, and outweighs its appearance."""
 
 import math
 from collections import Counter
@@ -36,7 +36,7 @@ _REMNANT_SHARE = 0.75
 _PACE_STEPS = 16
 """Until a sprite's pace is known."""
 _FIFTHS_LEAN = 0.12
-"""A plain ghost's looks outweigh it."""
+"""A plain ghost's appearance outweighs it."""
 _LAG_PICTURES, _SWEEP_PICTURES = 8, 120
 _GHOSTLY = Role.GHOST, Role.EYES, *FRIGHTENED
 _POSERS, _POSE_LEVELS = (Role.PLAYER, Role.GHOST, Role.FRUIT), 70
@@ -104,14 +104,16 @@ class Behaviour:
             if who.role is Role.POWER_PILL and blob and is_on_middle(x, y):
                 self.fright.note_power_pill(x, y)
 
+        def leap(each: Sighting) -> float:
+            return each.pixels_to(*self.her) if self.her else 0.0
+
         def unlikeness(each: Sighting) -> tuple[bool, bool, float]:
-            pixels = each.pixels_to(*self.her) if self.her else 0.0
-            return pixels > 2 * STEP_PIXELS, not each.blob, pixels
+            return leap(each) > 2 * STEP_PIXELS, not each.blob, leap(each)
 
         def may_be_her(each: Sighting) -> bool:
             # While a tunnel hides her, a ghost and a power pill of her colour can pass for her.
-            is_far, is_in_crowd, _ = unlikeness(each)
-            is_false = is_far and is_in_crowd and self.fright.is_near(each.x, each.y, TILE)
+            is_doubtful = leap(each) > 2 * STEP_PIXELS and not each.blob
+            is_false = is_doubtful and self.fright.is_near(each.x, each.y, TILE)
             return not (is_false or maze.in_pen(each.x, each.y))
 
         players = (each for each in now if each.who.role is Role.PLAYER and may_be_her(each))
@@ -147,13 +149,13 @@ class Behaviour:
         is_from_heap = any(each.pixels_to(*sightings[0][1:3]) < 2 * TILE for each in movers)
         who.record.is_newcomer = self.running_pictures > _LATE_PICTURES and not is_penned
         is_late = who.record.is_newcomer and not is_from_heap
-        look, is_alone = who.looks[0], len(sightings) == 1
+        template, is_alone = who.usual, len(sightings) == 1
         who.record.is_late, who.alone = is_late and is_alone, None
-        is_small = look.size < _POWER_PILL_PIXELS and not self.fright.may_begin
+        is_small = template.size < _POWER_PILL_PIXELS and not self.fright.may_begin
         is_off = not all(is_on_middle(each.x, each.y) for each in sightings)
         if is_penned or is_off or (is_late and is_alone):
             who.lean(Role.POWER_PILL, -0.4)
-        elif not is_alone and who.role is not Role.EYES and (is_small or is_plain_spot(look)):
+        elif not is_alone and who.role is not Role.EYES and (is_small or is_plain_spot(template)):
             who.lean(Role.POWER_PILL, 0.7)
         is_at_door = (
             maze.door is not None and sightings[0].pixels_to(*maze.points[maze.door]) < TILE
@@ -165,9 +167,9 @@ class Behaviour:
         who.lean(Role.FRUIT, -0.15 if is_ghostly else 0.15 * is_late)
         who.record.is_of_fright = self.fright.may_be_on
         is_by_her = self.her is not None and sightings[0].pixels_to(*self.her) < 2 * TILE
-        sizes = [each.who.looks[0].size for each in before if each.who.is_proven_edible]
-        is_remnant = look.breadth > TILE and any(
-            look.size < _REMNANT_SHARE * size for size in sizes
+        sizes = [each.who.usual.size for each in before if each.who.is_proven_edible]
+        is_remnant = template.breadth > TILE and any(
+            template.size < _REMNANT_SHARE * size for size in sizes
         )
         if is_by_her and is_remnant and is_off:  # What is left of a ghost that she has eaten.
             who.lean(Role.EYES, 1.0)
@@ -185,14 +187,14 @@ class Behaviour:
         return 4 * self.running_pictures < self.pictures
 
     def _is_one(self, who: Character, other: Character) -> bool:
-        """A sprite may change its looks as it turns or flaps. Two that never show together, and
+        """A sprite may look different as it turns or flaps. Two that never show together, and
         of which one becomes the other with no fright to explain it, are one."""
         roles = {who.role, other.role}
         is_fright = who.record.is_of_fright != other.record.is_of_fright or self.fright.may_begin
-        is_alike = is_same_colour(who.looks[0], other.looks[0])
+        is_alike = is_same_colour(who.usual, other.usual)
         is_fright &= self.fright.may_begin or not is_alike
         are_frightened = len(roles) == 1 and who.role in FRIGHTENED and is_alike
-        is_near = is_alike or GAPS[who.looks[0].colour, other.looks[0].colour] <= _POSE_LEVELS
+        is_near = is_alike or GAPS[who.usual.colour, other.usual.colour] <= _POSE_LEVELS
         is_pose = roles.issubset(_POSERS) and (Role.PLAYER in roles or (is_near and not is_fright))
         return (is_pose or are_frightened) and other.record.number not in who.record.company
 

@@ -1,4 +1,4 @@
-"""The characters of one game: their looks, which are learnt while watching, and their roles."""
+"""The characters of one game: their templates, learnt while watching, and their roles."""
 
 import base64
 import math
@@ -26,7 +26,7 @@ STEP_PIXELS = 6
 """The most that a sprite is taken to move between two pictures."""
 
 _SAME_COLOUR_LEVELS, _PLAIN_SHARE = 26, 0.4
-_MOST_LOOKS, _SIGHTINGS_TO_KNOW, _SIGHTINGS_TO_KEEP, _USUAL_LEAD = 64, 8, 50, 1.5
+_MOST_TEMPLATES, _SIGHTINGS_TO_KNOW, _SIGHTINGS_TO_KEEP, _USUAL_LEAD = 64, 8, 50, 1.5
 _SAME_SIZE_PIXELS, _SAME_AREA_SHARE = 1.3, 0.18
 _SAME_SHAPE_SHARE, _SIZE_STEP = 0.3, 0.15
 _SWELLING_PIXELS, _POSE_STEPS = 0.6, 12
@@ -49,12 +49,12 @@ class Record:
     """What is known of a character. It is all plain data."""
 
     costs: _ByRole
-    """By its usual look."""
+    """Of each role, by its usual template."""
     fruit: Annotated[str, Field(pattern=f"^({'|'.join(FRUITS)})$")]
     leanings: _ByRole = field(default_factory=lambda: [0.0] * len(Role))
     """What its behaviour adds to those."""
     tallies: list[Count] = field(default_factory=lambda: [0])
-    """The steps that it has made in each of its looks."""
+    """The steps that it has made in each of its templates."""
     number: Count = 0
     company: list[Count] = field(default_factory=list)
     """The numbers of those that it has been seen with."""
@@ -95,7 +95,7 @@ class Character:
     """Ghosts that look alike are one character, and a ghost that turns blue becomes another."""
 
     record: Record
-    looks: list[Blob]
+    templates: list[Blob]
     """The usual one is first."""
     role: Role = Role.NOTHING
     lead: float = 0.0
@@ -105,9 +105,13 @@ class Character:
     poses: dict[tuple[int, int], Blob] = field(default_factory=dict)
     """If it is she: the latest blob for each way and width of her mouth."""
 
+    @property
+    def usual(self) -> Blob:
+        return self.templates[0]
+
     def is_swollen(self, blob: Blob) -> bool:
         """Larger than usual, as when a pill or a sliver of another sprite is joined to it."""
-        return blob.size > self.looks[0].size + _SWELLING_PIXELS
+        return blob.size > self.usual.size + _SWELLING_PIXELS
 
     def take_pose(self, blob: Blob) -> None:
         fullness = min(round(_POSE_STEPS * blob.area / max(blob.size, 1) ** 2), _POSE_STEPS)
@@ -119,7 +123,7 @@ class Character:
 
     @property
     def is_sketch(self) -> bool:
-        """It has never stood clear, so its look may be one of our own sprites."""
+        """It has never stood clear, so its template may be one of our own sprites."""
         return not self.record.sightings
 
     @property
@@ -172,38 +176,40 @@ class Cast:
     def __init__(self) -> None:
         self.characters: list[Character] = []
         self.usual_size = self._size = 0.0
-        self._index_looks()
+        self._index_templates()
 
-    def _index_looks(self) -> None:
-        self._owners = [(who, at) for who in self.characters for at in range(len(who.looks))]
-        self._traits = np.array([_traits(look) for who in self.characters for look in who.looks])
-        self._look_like = lru_cache(maxsize=1024)(self._nearest_look)
+    def _index_templates(self) -> None:
+        self._owners = [(who, at) for who in self.characters for at in range(len(who.templates))]
+        self._traits = np.array(
+            [_traits(each) for who in self.characters for each in who.templates]
+        )
+        self._template_like = lru_cache(maxsize=1024)(self._nearest_template)
 
-    def _nearest_look(self, blob: Blob) -> tuple[Character | None, int]:
+    def _nearest_template(self, blob: Blob) -> tuple[Character | None, int]:
         if not self._owners:
             return None, 0
         gaps = np.abs(self._traits - _traits(blob)).max(axis=1)
         return self._owners[gaps.argmin()] if gaps.min() < 1 else (None, 0)
 
     def known(self, blob: Blob) -> Character | None:
-        return self._look_like(blob)[0]
+        return self._template_like(blob)[0]
 
     def tally(self, blob: Blob, is_calm: bool) -> None:
-        """One that has made a step. A first look is often spoilt by a wall or a word, so the
+        """One that has made a step. A first template is often spoilt by a wall or a word, so the
         commonest takes its place."""
-        who, index = self._look_like(blob)
+        who, index = self._template_like(blob)
         if who is not None:
-            tallies, looks = who.record.tallies, who.looks
+            tallies, templates = who.record.tallies, who.templates
             tallies[index] += 1
             who.record.calm_steps += is_calm
             if tallies[index] > _USUAL_LEAD * tallies[0] + 2:
                 tallies.insert(0, tallies.pop(index))
-                looks.insert(0, looks.pop(index))
+                templates.insert(0, templates.pop(index))
                 self._judge(who)
-                self._index_looks()
+                self._index_templates()
 
     def _judge(self, who: Character) -> None:
-        who.record.costs, who.record.fruit = guess(who.looks[0], self.usual_size)
+        who.record.costs, who.record.fruit = guess(who.usual, self.usual_size)
         who.alone = None
 
     def stranger(self, blob: Blob) -> Character:
@@ -215,16 +221,16 @@ class Cast:
     def learn(
         self, blob: Blob, unlike: Container[Role] = (), who: Character | None = None
     ) -> Character:
-        """A new look: of `who`; or of a character that it resembles, unless that has one of the
-        roles `unlike`; or else of a new one."""
+        """A new template: of `who`; or of a character that it resembles, unless that has one of
+        the roles `unlike`; or else of a new one."""
         new = self.stranger(blob)
         alike = (each for each in self.characters if _is_twin(each, new))
         alike = (each for each in alike if each.role not in unlike)
         who = who or next(alike, None)
-        if sum(len(each.looks) for each in self.characters) >= _MOST_LOOKS:
+        if sum(len(each.templates) for each in self.characters) >= _MOST_TEMPLATES:
             self._forget_one(sparing=who)
         if who:
-            who.looks.append(blob)
+            who.templates.append(blob)
             who.record.tallies.append(0)
         else:
             known = (
@@ -232,7 +238,7 @@ class Cast:
             )
             new.record.number = max(known, default=0) + 1
             self.characters.append(new)
-        self._index_looks()
+        self._index_templates()
         return who or new
 
     def join(self, one: Character, other: Character) -> None:
@@ -241,7 +247,7 @@ class Cast:
             lost, kept = sorted(
                 (one, other), key=lambda who: (who.role is Role.PLAYER, who.record.sightings)
             )
-            kept.looks += lost.looks
+            kept.templates += lost.templates
             kept.record.tallies += lost.record.tallies
             kept.record.meals += lost.record.meals
             kept.record.company = sorted({*kept.record.company, *lost.record.company})
@@ -251,7 +257,7 @@ class Cast:
                     kept.record.number if n == lost.record.number else n for n in who.record.company
                 )
                 who.record.company = sorted(set(renamed))
-            self._index_looks()
+            self._index_templates()
 
     def forget_glimpses(self, sparing: set[Character]) -> None:
         """What showed only for a moment was a jumble of others."""
@@ -262,7 +268,7 @@ class Cast:
         ]
         if kept != self.characters:
             self.characters = kept
-            self._index_looks()
+            self._index_templates()
 
     def settle(self, pictures: int) -> None:
         """Give each character its role, and the ghosts their names."""
@@ -290,13 +296,13 @@ class Cast:
             if who.role is Role.GHOST and who.record.most_at_once == 1 and not who.is_caption
             if is_first or who.is_known or who.record.name
         ][:MOST_GHOSTS]
-        claims = tuple(Claim(e.looks[0].colour, e.record.name, e.is_hunter) for e in ghosts)
+        claims = tuple(Claim(e.usual.colour, e.record.name, e.is_hunter) for e in ghosts)
         names = dict(zip(ghosts, names_for(claims), strict=True))
         for who in self.characters:
             who.record.name = names.get(who)
 
     def take_size(self, size: float) -> None:
-        """Of one sprite. Looks are judged against the usual, and judged again if that changes."""
+        """Of one sprite. Templates are judged against the usual size, and again if it changes."""
         step = min(max(size - self._size, -_SIZE_STEP), _SIZE_STEP)  # So it tends to the median.
         self._size = self._size + step if self._size else size
         if abs(self._size - self.usual_size) > _SAME_AREA_SHARE * self._size / 2:
@@ -305,21 +311,21 @@ class Cast:
                 self._judge(who)
 
     def _forget_one(self, sparing: Character | None) -> None:
-        """The rarest character, or the rarest look of the one that has most."""
+        """The rarest character, or the rarest template of the one that has most."""
         rarest = min(self.characters, key=lambda who: (who is sparing, who.record.sightings))
-        fullest = max(self.characters, key=lambda who: len(who.looks))
-        if len(fullest.looks) > 4:
+        fullest = max(self.characters, key=lambda who: len(who.templates))
+        if len(fullest.templates) > 4:
             index = 1 + int(np.argmin(fullest.record.tallies[1:]))
-            del fullest.looks[index], fullest.record.tallies[index]
+            del fullest.templates[index], fullest.record.tallies[index]
         else:
             self.characters.remove(rarest)
 
     def save(self) -> Plain:
         def plain(who: Character) -> Plain:
-            looks, poses = (
-                list(map(_plain_look, each)) for each in (who.looks, who.poses.values())
+            templates, poses = (
+                list(map(_plain_template, each)) for each in (who.templates, who.poses.values())
             )
-            return {"record": asdict(who.record), "looks": looks, "poses": poses}
+            return {"record": asdict(who.record), "templates": templates, "poses": poses}
 
         sizes = [self.usual_size, self._size]
         return {"characters": list(map(plain, self.characters)), "sizes": sizes}
@@ -328,13 +334,13 @@ class Cast:
         self.usual_size, self._size = checked(tuple[_Size, _Size], saved["sizes"])
         self.characters = []
         for each in saved["characters"]:
-            looks = [_look_from(*look) for look in each["looks"]]
+            templates = [_template_from(*template) for template in each["templates"]]
             record = checked(Record, each["record"])
-            require(0 < len(looks) == len(record.tallies) <= _MOST_LOOKS, "a character's looks")
-            self.characters.append(who := Character(record, looks))
-            for pose in each["poses"][:_MOST_LOOKS]:
-                who.take_pose(_look_from(*pose))
-        self._index_looks()
+            require(0 < len(templates) == len(record.tallies) <= _MOST_TEMPLATES, "the templates")
+            self.characters.append(who := Character(record, templates))
+            for pose in each["poses"][:_MOST_TEMPLATES]:
+                who.take_pose(_template_from(*pose))
+        self._index_templates()
 
 
 def is_same_colour(one: Blob, other: Blob) -> bool:
@@ -352,10 +358,10 @@ def _cast_alone(who: Character) -> float:
     """Give it its best role but hers. Returns how much more hers costs."""
     record = who.record
     if who.alone is None:
-        looks = record.costs.copy()
-        if record.is_late and looks[Role.GHOST] > PLAIN_GHOST_COST:  # Fruit may have any shape.
-            looks[Role.FRUIT] = min(looks[role] for role in BODIES)
-        *costs, hers = map(operator.sub, looks, record.leanings)
+        templates = record.costs.copy()
+        if record.is_late and templates[Role.GHOST] > PLAIN_GHOST_COST:  # Fruit may have any shape.
+            templates[Role.FRUIT] = min(templates[role] for role in BODIES)
+        *costs, hers = map(operator.sub, templates, record.leanings)
         best, second = sorted(costs)[:2]
         who.alone = Role(costs.index(best)), second - best, hers - best
     who.role, who.lead, margin = who.alone
@@ -368,7 +374,7 @@ def _handicap(record: Record) -> float:
 
 
 def _traits(blob: Blob) -> list[float]:
-    """Two blobs are one look if no trait differs by 1."""
+    """Two blobs are one template if no trait differs by 1."""
     return [
         blob.size / _SAME_SIZE_PIXELS,
         math.log(blob.area) / _SAME_AREA_SHARE,
@@ -378,23 +384,23 @@ def _traits(blob: Blob) -> list[float]:
 
 
 def _is_twin(who: Character, new: Character) -> bool:
-    """Of one colour and size, unless looks tell a fruit from a ghost, or one fruit from another."""
-    mine, its = who.looks[0], new.looks[0]
+    """Of one colour and size, unless one is more like a fruit, or like another fruit."""
+    mine, its = who.usual, new.usual
     fruits = {each.record.fruit if each.role is Role.FRUIT else None for each in (who, new)}
     is_as_large = 0.8 < mine.size / its.size < 1.25 and 0.6 < mine.area / its.area < 1.6
     is_as_large &= (who.role is Role.EYES) == (new.role is Role.EYES)
-    alike = [look for look in who.looks if is_same_colour(its, look)]
+    alike = [each for each in who.templates if is_same_colour(its, each)]
     if who.role in (Role.PLAYER, Role.GHOST) and who.record.most_at_once == 1:  # Moves tell more.
-        alike = [look for look in alike if look.colour == its.colour and look.marked < _PLAIN_SHARE]
+        alike = [each for each in alike if each.colour == its.colour and each.marked < _PLAIN_SHARE]
     return is_as_large and len(fruits) == 1 and bool(alike)
 
 
-def _plain_look(look: Blob) -> list[str | int]:
-    return [base64.b64encode(look.pixels.tobytes()).decode(), len(look.pixels), look.floor]
+def _plain_template(blob: Blob) -> list[str | int]:
+    return [base64.b64encode(blob.pixels.tobytes()).decode(), len(blob.pixels), blob.floor]
 
 
-def _look_from(text: str, rows: int, floor: int) -> Blob:
+def _template_from(text: str, rows: int, floor: int) -> Blob:
     pixels = np.frombuffer(base64.b64decode(text), np.uint8).reshape(checked(Count, rows), -1)
     is_sound = 0 < pixels.max() < COLOURS and max(pixels.shape) <= MOST_SPRITE_PIXELS
-    require(is_sound and checked(Count, floor) < len(GAPS), "a character's look")
+    require(is_sound and checked(Count, floor) < len(GAPS), "a character's template")
     return blob_of(pixels, floor)

@@ -82,7 +82,7 @@ def take_apart(area: Picture, search: Search, floor: int) -> list[Sighting]:
         counts, best = np.bincount(area.ravel(), minlength=256).astype(np.float32), None
         if counts[1:FLOOR].sum() < _FEWEST_PIXELS:
             break
-        hopes = [(float(counts @ shares_of(who.looks[0].colour, floor)), who) for who in cast]
+        hopes = [(float(counts @ shares_of(who.usual.colour, floor)), who) for who in cast]
         for hope, who in sorted(hopes, key=lambda each: -each[0]):
             fewest = _fewest_pixels(who, others + found)
             if hope >= fewest and (best is None or best.score < hope):
@@ -103,11 +103,11 @@ def _fewest_pixels(who: Character, found: list[Sighting]) -> float:
     seldom has a twin, and a part of a cherry can pass for a second red one."""
     is_twin = who.record.name and any(each.who is who for each in found)
     share = _TWINS_SHARE if is_twin else _LEAST_SHARE * (not who.is_sketch)
-    return max(_FEWEST_PIXELS, share * who.looks[0].area)
+    return max(_FEWEST_PIXELS, share * who.usual.area)
 
 
 def _match(area: Picture, who: Character, fewest: float, weight: float) -> _Match | None:
-    usual, is_her, is_sketch = who.looks[0], who.role is Role.PLAYER, who.is_sketch
+    usual, is_her, is_sketch = who.usual, who.role is Role.PLAYER, who.is_sketch
     template = _template_of(usual, who.role, is_her)
     rows, columns = template.cover.shape
     if rows > len(area) or columns > area.shape[1]:

@@ -11,7 +11,7 @@ from mspacbot.vision.arcade.read.guess import FRIGHTENED, Role
 _UNFRIGHTENED = Role.GHOST, Role.PLAYER
 _SAME_RADIUS = 0.3
 _PROOF = 2.0
-"""It outweighs any looks."""
+"""It outweighs any appearance."""
 _NEAR_PIXELS, _MOST_PLACES = 12, 24
 _LONGEST_FLASH_PICTURES, _LONGEST_WARNING_PICTURES = 28, 120
 _TURNING_PICTURES, _PAUSE_PICTURES, _LONGEST_PICTURES = 12, 90, 1200
@@ -57,7 +57,7 @@ class Fright:
         """Whether something may be joined to it. A power pill can lie almost wholly behind her."""
         who, x, y, blob = sighting
         if blob and who.role is Role.PLAYER:  # Her size changes with her pose, but not her circle.
-            growth = blob.circle[1] - who.looks[0].circle[1]
+            growth = blob.circle[1] - who.usual.circle[1]
             return self.is_near(x, y) or abs(growth) > _SAME_RADIUS
         return blob is None or who.is_swollen(blob)
 
@@ -98,7 +98,7 @@ class Fright:
             self.since_seen = 0
 
     def _watch_long_flash(self, white: list[Character], cast: Cast) -> None:
-        """White is the usual look of edible ghosts. Or they have another, and it is a hunter's."""
+        """Either edible ghosts are white in this game, or one of the hunters is."""
         if not any(who.role is Role.EDIBLE and who.is_proven_edible for who in cast.characters):
             for who in white:
                 who.lean(Role.FLASHING, -2 * _PROOF)
@@ -123,7 +123,7 @@ class Fright:
             were = [each.before.who for each in changes if each.now.who is who and _may_turn(who)]
             hunters = [each for each in were if each.is_hunter]
             is_new = _is_unlike_hunters(who, cast)
-            # Ghosts of several colours that all take one look need no other proof.
+            # Ghosts of several colours that all come to look alike need no other proof.
             kinds = {each for each in were if each.is_known and each.role in _UNFRIGHTENED}
             is_plain = len(kinds) > 1 and who.record.calm_steps <= _TURNING_PICTURES
             if is_plain or (self.may_begin and len(hunters if is_new else set(hunters)) > 1):
@@ -158,7 +158,7 @@ def _spread_proof(present: set[Character], cast: Cast) -> None:
     """Ghosts that turn together may be learnt as several characters, and only one be proved."""
     proven = [who for who in cast.characters if who.is_proven_edible]
     for who in (each for each in present if each.role is Role.GHOST and not each.record.calm_steps):
-        like = (each for each in proven if each.looks[0].colour == who.looks[0].colour)
+        like = (each for each in proven if each.usual.colour == who.usual.colour)
         if (twin := next(like, None)) and who.record.is_of_fright and _is_unlike_hunters(who, cast):
             _prove(who, twin.role)
 
@@ -174,4 +174,4 @@ def _is_unlike_hunters(who: Character, cast: Cast) -> bool:
     hunters = (each for each in cast.characters if each.is_hunter)
     is_new = who.record.calm_steps <= _TURNING_PICTURES and _may_turn(who)
     is_new &= not who.record.is_late  # Fruit may come during a fright.
-    return is_new and not any(is_same_colour(who.looks[0], each.looks[0]) for each in hunters)
+    return is_new and not any(is_same_colour(who.usual, each.usual) for each in hunters)

@@ -1,4 +1,4 @@
-"""What a sprite is likely to be, by its looks alone. What it then does has the last word."""
+"""What a sprite is likely to be, by its appearance alone. Its behaviour has the last word."""
 
 from enum import IntEnum
 from functools import cache, lru_cache
@@ -10,7 +10,7 @@ import numpy as np
 
 from mspacbot.core.arrays import Floats, Ints
 from mspacbot.core.state import GhostName
-from mspacbot.editions.arcade.palette import PALETTE, Ink
+from mspacbot.editions.arcade.palette import PALETTE, Colour
 from mspacbot.editions.scoring import FRUITS
 from mspacbot.vision.arcade.own_art import own_art
 from mspacbot.vision.arcade.read.blobs import IS_PALE, Blob, shares_of, trimmed
@@ -18,7 +18,7 @@ from mspacbot.vision.arcade.read.blobs import IS_PALE, Blob, shares_of, trimmed
 MACHINES_SIZE = 14.0
 """The width of the machine's sprites, and of our own."""
 
-_SKETCHES = {Ink.YELLOW: "player_left_0", Ink.BLUE: "edible_0", Ink.WHITE: "flashing_0"}
+_SKETCHES = {Colour.YELLOW: "player_left_0", Colour.BLUE: "edible_0", Colour.WHITE: "flashing_0"}
 _SIDE, _NAME_KEPT, _PLAIN_HUE = 12, 0.25, 0.3
 _SMALL, _FLAT = 0.58, 0.56
 """Of a usual sprite's size."""
@@ -75,13 +75,13 @@ def guess(blob: Blob, usual_size: float) -> tuple[list[float], str]:
     has_whites = np.mean(IS_PALE[blob.pixels[blob.pixels > 0]]) > 0.2
     costs = {
         Role.GHOST: ghost + 0.16 + small,
-        Role.EDIBLE: body + 0.6 * _hue_gap(blob.colour, Ink.BLUE) + small,
+        Role.EDIBLE: body + 0.6 * _hue_gap(blob.colour, Colour.BLUE) + small,
         Role.FLASHING: body + 0.07 + 0.4 * (not _IS_WHITE[blob.colour]) + small,
         Role.EYES: 0.1 + 0.7 * (not is_flat(blob, usual_size) or not has_whites),
         Role.FRUIT: fruits[fruit] + 0.07 + 0.1 * eyes + 0.5 * max(size - 0.86, 0) + small,
         Role.POWER_PILL: spot + 1.5 * max(size - 0.7, 0),
         Role.NOTHING: 0.9 - small,
-        Role.PLAYER: misfits[Role.PLAYER] + 0.5 * _hue_gap(blob.colour, Ink.YELLOW) + small,
+        Role.PLAYER: misfits[Role.PLAYER] + 0.5 * _hue_gap(blob.colour, Colour.YELLOW) + small,
     }
     return [round(float(costs[role]), 3) for role in Role], fruit
 
@@ -89,9 +89,11 @@ def guess(blob: Blob, usual_size: float) -> tuple[list[float], str]:
 @lru_cache(maxsize=64)
 def sketches(colour: int, size: int, floor: int) -> list[Blob]:
     """Our own sprites in a colour and size: first a body, then the fruits of about that colour."""
-    bodies = (name for ink, name in _SKETCHES.items() if shares_of(ink, 0)[colour] > 0.6)
+    bodies = (name for index, name in _SKETCHES.items() if shares_of(index, 0)[colour] > 0.6)
     fruits = (
-        f"{kind}_0" for kind, ink in _own_sprites()[2].items() if shares_of(ink, 0)[colour] > 0.6
+        f"{kind}_0"
+        for kind, index in _own_sprites()[2].items()
+        if shares_of(index, 0)[colour] > 0.6
     )
     blobs, scale = [], max(size, 4) / MACHINES_SIZE
     for name in next(bodies, "ghost_left_0"), *fruits:
@@ -115,7 +117,7 @@ def names_for(claims: tuple[Claim, ...]) -> tuple[GhostName | None, ...]:
     """By the colours that are most like the machine's. The tracker goes by names, so one is taken
     from a ghost only for a far better claim."""
     costs = {
-        (index, name): _hue_gap(claim.colour, Ink[name.name]) ** 0.5
+        (index, name): _hue_gap(claim.colour, Colour[name.name]) ** 0.5
         - _NAME_KEPT * ((claim.name is name) + 2 * claim.is_hunter)
         for index, claim in enumerate(claims)
         for name in GhostName
@@ -129,7 +131,7 @@ def names_for(claims: tuple[Claim, ...]) -> tuple[GhostName | None, ...]:
 
 @cache
 def name_of(colour: int) -> GhostName | None:
-    gap, name = min((_hue_gap(colour, Ink[name.name]), name) for name in GhostName)
+    gap, name = min((_hue_gap(colour, Colour[name.name]), name) for name in GhostName)
     return name if gap < _PLAIN_HUE else None
 
 

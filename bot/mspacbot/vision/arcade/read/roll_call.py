@@ -75,7 +75,7 @@ def _name_strangers(ghosts: list[Character], cast: Cast) -> None:
     """One that has only been seen in a heap takes a free name that is plainly its colour."""
     for who in ghosts:
         if who.role is Role.GHOST and not who.record.number and ghosts.count(who) == 1:
-            name = name_of(who.looks[0].colour)
+            name = name_of(who.usual.colour)
             if all(each.record.name is not name for each in (*cast.characters, *ghosts)):
                 who.record.name = name
 

@@ -1,4 +1,4 @@
-"""Which characters a picture shows, and where. A look that is new joins the cast."""
+"""Which characters a picture shows, and where. A sprite that is new joins the cast."""
 
 from statistics import median
 from typing import NamedTuple
@@ -49,7 +49,7 @@ class Past(NamedTuple):
 
 
 class Scene:
-    """One picture, taken apart: first the looks that are known, then new ones, then crowds."""
+    """One picture, taken apart: first the sprites that are known, then new ones, then crowds."""
 
     def __init__(self, canvas: Canvas, cast: Cast, past: Past) -> None:
         self._canvas, self._cast, self._past = canvas, cast, past
@@ -87,7 +87,7 @@ class Scene:
             return None
         is_clear = all(each.pixels_to(x, y) >= 1.5 * TILE for each in self._movers)
         who = next((each for each in self._cast.characters if each.role is Role.POWER_PILL), None)
-        is_small = who and blob.size < max(who.looks[0].size + 1.5, 0.8 * self._cast.usual_size)
+        is_small = who and blob.size < max(who.usual.size + 1.5, 0.8 * self._cast.usual_size)
         return who if is_small and is_clear else None
 
     def _take_new(self, patch: Patch, expected: list[Character]) -> bool:
@@ -106,12 +106,12 @@ class Scene:
         if len(near) > 1 and any(each.who.role in _MOVERS for each in near):
             return False
         was_alone = len(near) == 1 and near[0].blob and near[0].pixels_to(*place) <= STEP_PIXELS
-        has_grown = not was_alone or blob.size > _MOST_GROWTH * near[0].who.looks[0].size
+        has_grown = not was_alone or blob.size > _MOST_GROWTH * near[0].who.usual.size
         if has_grown and self._looks_crowded(blob):
             return False
         former = near[0].who if was_alone else None
         sightings = self._crowd_in(box, blob, expected, former)
-        if former and self._is_new_look(former, blob, sightings):
+        if former and self._is_new_pose(former, blob, sightings):
             self._add(self._cast.learn(blob, who=former), box, blob)
             return True
         if sightings:
@@ -123,11 +123,11 @@ class Scene:
         self._add(self._owner_of(patch) or self._cast.learn(blob, unlike), box, blob)
         return True
 
-    def _is_new_look(self, former: Character, blob: Blob, parts: list[Sighting]) -> bool:
+    def _is_new_pose(self, former: Character, blob: Blob, parts: list[Sighting]) -> bool:
         """Whether she has taken a new pose, or eyes have come out from under an edible ghost."""
         if former.role is Role.PLAYER:
             return len(parts) == 1 and not former.is_swollen(blob)
-        return former.is_proven_edible and not parts and blob.colour == former.looks[0].colour
+        return former.is_proven_edible and not parts and blob.colour == former.usual.colour
 
     def _take_crowd(self, patch: Patch) -> None:
         """A body of a colour that no character has is taken to have one of our own shapes."""
@@ -144,8 +144,8 @@ class Scene:
             if is_cut and not (is_first or past.fright.was_on):  # No ghost first shows there.
                 continue
             stranger = self._cast.stranger(own)
-            movers = (who.looks[0] for who in cast if who.looks[0].size > 0.8 * size)
-            if any(is_same_colour(own, look) or _is_shade(colour, look) for look in movers):
+            movers = (who.usual for who in cast if who.usual.size > 0.8 * size)
+            if any(is_same_colour(own, each) or _is_shade(colour, each) for each in movers):
                 continue
             is_most_like_her = np.argmin(stranger.record.costs) == Role.PLAYER
             if is_most_like_her and all(who.role is not Role.PLAYER for who in cast):
@@ -179,7 +179,7 @@ class Scene:
 
     def _is_scrap(self, who: Character) -> bool:
         """A letter or a piece of wall. It would fit many times into a sprite of its colour."""
-        is_thin = who.looks[0].breadth < _SCRAP_SHARE * self._cast.usual_size
+        is_thin = who.usual.breadth < _SCRAP_SHARE * self._cast.usual_size
         is_idle = who.role in _MOVERS and who.record.travel < TILE
         return who.role is Role.NOTHING or (is_thin and is_idle)
 
@@ -194,8 +194,8 @@ class Scene:
     ) -> list[Sighting]:
         """The known sprites that make up a blob, if they do. `former` stood there alone before."""
         floor = self._canvas.floor
-        kin = {who for who in expected if shares_of(who.looks[0].colour, floor)[blob.colour] > 0.8}
-        is_larger = all(blob.size > median(look.size for look in who.looks) + 1 for who in kin)
+        kin = {who for who in expected if shares_of(who.usual.colour, floor)[blob.colour] > 0.8}
+        is_larger = all(blob.size > median(each.size for each in who.templates) + 1 for who in kin)
         if not kin or not (is_larger or blob.marked > _PLAIN_SHARE):
             return []
         sightings, left = self._fit(box, expected)
@@ -230,11 +230,11 @@ class Scene:
 
     def _is_her_colour(self, blob: Blob) -> bool:
         players = (who for who in self._cast.characters if who.role is Role.PLAYER)
-        return any(GAPS[who.looks[0].colour, blob.colour] <= _HER_LEVELS for who in players)
+        return any(GAPS[who.usual.colour, blob.colour] <= _HER_LEVELS for who in players)
 
 
-def _is_shade(colour: int, look: Blob) -> bool:
-    return bool(0 < shares_of(look.colour, look.floor)[colour] < _SHADE_SHARE)
+def _is_shade(colour: int, template: Blob) -> bool:
+    return bool(0 < shares_of(template.colour, template.floor)[colour] < _SHADE_SHARE)
 
 
 def _is_one(blob: Blob) -> bool:

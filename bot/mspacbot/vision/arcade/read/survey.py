@@ -9,7 +9,7 @@ from mspacbot.vision.arcade.find.board import FoundBoard, find_board
 from mspacbot.vision.arcade.read.background import Background
 from mspacbot.vision.place import crop, within
 
-_LOOKS_AT = (0, 15, 30, 45, 60, 120, 180, 240)
+_SAMPLES_AT = (0, 15, 30, 45, 60, 120, 180, 240)
 """Pictures of play. The median of the last five is surveyed, twice."""
 _MEDIAN_OF, _SURVEYS_AFTER = 5, (5, 8)
 _IDLE_PACE = 0.25
@@ -28,18 +28,18 @@ class Survey:
         self.is_by_walls = bool(board.pills.sum() < _FEWEST_PILLS)
         """Then its lattice may be a pixel out, so it is found again when pills come."""
         self._images: list[Rgb] = []
-        self._looks, self._pictures, self._most_pills = 0, 0.0, 0
+        self._samples, self._pictures, self._most_pills = 0, 0.0, 0
 
     def watch(self, image: Rgb, pills: int) -> None:
-        if self._looks == len(_LOOKS_AT):
+        if self._samples == len(_SAMPLES_AT):
             return
         self._most_pills = max(self._most_pills, pills)
         is_under_way = pills < self._most_pills - 2
         self._pictures += 1 if is_under_way else _IDLE_PACE
-        if self._pictures > _LOOKS_AT[self._looks]:
+        if self._pictures > _SAMPLES_AT[self._samples]:
             self._images = [*self._images[1 - _MEDIAN_OF :], np.array(image)]
-            self._looks += 1
-            if self._looks in _SURVEYS_AFTER:
+            self._samples += 1
+            if self._samples in _SURVEYS_AFTER:
                 self._mend(_median(self._images))
         if is_under_way:
             self.background.forget_sprites()

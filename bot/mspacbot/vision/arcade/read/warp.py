@@ -8,7 +8,7 @@ import numpy as np
 
 from mspacbot.core.arrays import Floats, Ints, Picture, Rgb
 from mspacbot.editions.arcade.lattice import TILE
-from mspacbot.editions.arcade.palette import COLOURS, PALETTE, Ink, nearest_colours
+from mspacbot.editions.arcade.palette import COLOURS, PALETTE, Colour, nearest_colours
 from mspacbot.vision.place import bgra_of, is_capture
 
 CUBE = np.transpose(np.unravel_index(np.arange(32**3), (32, 32, 32))) * (255 / 31)
@@ -63,8 +63,8 @@ def colour_table(gain: float) -> Picture:
     """The palette's colour for each of `CUBE`, made that much brighter. None is index 0."""
     colours = (CUBE * gain).clip(0, 255)
     table = 1 + nearest_colours(colours, PALETTE[1:COLOURS])
-    for ink in list(Ink)[1:]:  # An ink must not give way to a blend that happens to lie beside it.
-        table[np.abs(colours - PALETTE[ink]).max(axis=1) < 8] = ink
+    for index in list(Colour)[1:]:  # A named colour must not give way to a blend beside it.
+        table[np.abs(colours - PALETTE[index]).max(axis=1) < 8] = index
     return table
 
 

@@ -31,7 +31,7 @@ from mspacbot.vision.arcade.track.matching import (
 from mspacbot.vision.arcade.track.measure.fright import watch_fright
 from mspacbot.vision.arcade.track.measure.tallies import MOST_OWED_FRAMES
 from mspacbot.vision.arcade.track.measure.watch import watch_misses, watch_motion
-from mspacbot.vision.arcade.track.repair import LEAP_PIXELS, repair_her, repair_look, repair_place
+from mspacbot.vision.arcade.track.repair import LEAP_PIXELS, repair_her, repair_place, repair_state
 from mspacbot.vision.arcade.track.timing import (
     History,
     count_frames,
@@ -69,7 +69,7 @@ def follow(
     """`worlds[0]` is the belief and `worlds[1]` is room to work. Returns the frames played."""
     world, history, measures = worlds[0], histories[0], tallies[0]
     admit_ghosts(world, exits, sprites)
-    shows_her = len(sprites) > 0 and sprites[len(sprites) - 1].look == HER
+    shows_her = len(sprites) > 0 and sprites[len(sprites) - 1].state == HER
     world.outcome = PLAYING  # Only the picture says that she is caught.
     measures.still_seconds += by_clock / world.rules.frames_per_second
     due = max(by_clock + measures.owed_frames, 0.0)
@@ -113,7 +113,7 @@ def mend(
     seen, history.surprise = name_ghosts(world, sprites), 0
     for index in range(len(sprites) - 1, -1, -1):
         sprite, ghost = sprites[index], sprites[index].ghost
-        if sprite.look == HER:
+        if sprite.state == HER:
             history.surprise |= pixels_off(sprite, world, world.x, world.y) > SURPRISE_PIXELS
             repair_her(world, before, exits, sprite, history.sticks[history.lag])
         elif ghost != NO_GHOST and _is_unlikely(sprite, world, history, coloured):
@@ -122,7 +122,7 @@ def mend(
             off = ghost_off(sprite, world, ghost)
             history.surprise |= off > SURPRISE_PIXELS
             history.named &= ~(int(off > SURPRISE_PIXELS) << ghost)
-            repair_look(world, sprite)
+            repair_state(world, sprite)
             repair_place(world, before, exits, sprite)
     for ghost in range(world.ghosts):
         world.must_reverse[ghost] &= not world.rules.slack  # The picture will tell.
@@ -158,15 +158,20 @@ def _is_unlikely(sprite: Sprite, world: World, history: History, coloured: int) 
     eyes, though that ghost was seen a moment ago. Or it would draw one out from under another,
     where the known rules have it."""
     ghost = sprite.ghost
-    is_in_jumble = sprite.rough and not coloured >> ghost & 1
-    is_change = is_eyes(world.mode[ghost]) != (sprite.look == EYES_ONLY)
+    if not sprite.rough or coloured >> ghost & 1:
+        return False
+    is_change = is_eyes(world.mode[ghost]) != (sprite.state == EYES_ONLY)
     is_change |= ghost_off(sprite, world, ghost) > LEAP_PIXELS
     is_refuted = is_change and history.unseen_frames[ghost] < DOUBTING_FRAMES
-    if sprite.look in (NORMAL, EYES_ONLY) and not world.rules.slack:
+    if sprite.state in (NORMAL, EYES_ONLY) and not world.rules.slack:
         for other in range(world.ghosts):
-            apart = pixels_to_ghost(world, ghost, world.ghost_x[other], world.ghost_y[other])
-            is_refuted |= coloured >> other & 1 > 0 and apart <= MINGLE_PIXELS
-    return bool(is_in_jumble and is_refuted)
+            is_refuted |= coloured >> other & 1 > 0 and _apart(world, ghost, other) <= MINGLE_PIXELS
+    return bool(is_refuted)
+
+
+@inner_kernel
+def _apart(world: World, ghost: int, other: int) -> int:
+    return pixels_to_ghost(world, ghost, world.ghost_x[other], world.ghost_y[other])
 
 
 @inner_kernel
@@ -189,13 +194,9 @@ def _mingled(world: World) -> int:
     mingled = 0
     for one in range(world.ghosts):
         for other in range(one):
-            apart = pixels_to_ghost(world, one, world.ghost_x[other], world.ghost_y[other])
-            is_pair = world.edible[one] and world.edible[other]
-            if (
-                is_pair
-                and apart <= MINGLE_PIXELS
-                and world.mode[one] == world.mode[other] == OUTSIDE
-            ):
+            are_out = world.mode[one] == world.mode[other] == OUTSIDE
+            is_pair = are_out and world.edible[one] and world.edible[other]
+            if is_pair and _apart(world, one, other) <= MINGLE_PIXELS:
                 goes_along = world.ghost_heading[one] != world.ghost_heading[other] ^ 2
                 mingled |= goes_along * (1 << one | 1 << other)
     return mingled
@@ -236,7 +237,7 @@ def _spare_power_pill(world: World, before: World, sprites: Sprites, frames: int
     is_fright = world.rules.fright_frames > 0
     is_refuted = False
     for index in range(len(sprites)):
-        is_refuted |= is_fright and sprites[index].look == NORMAL and not sprites[index].rough
+        is_refuted |= is_fright and sprites[index].state == NORMAL and not sprites[index].rough
     for slot in range(bit_length(before.power_pills)):
         x, y = world.power_x[slot], world.power_y[slot]
         is_short = not is_fright and x ^ world.x | y ^ world.y >= TILE
@@ -267,7 +268,7 @@ def _keep_under_another(world: World, ghost: int, seen: int) -> None:
     """After a turn that is not foreseen, the model would lead it out to where it would be seen."""
     cover, least = NO_GHOST, STACK_PIXELS if world.edible[ghost] else TILE
     for other in range(world.ghosts):
-        off = pixels_to_ghost(world, ghost, world.ghost_x[other], world.ghost_y[other])
+        off = _apart(world, ghost, other)
         if seen >> other & 1 and world.edible[other] == world.edible[ghost] and off < least:
             cover, least = other, off
     if (

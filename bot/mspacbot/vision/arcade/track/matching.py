@@ -27,7 +27,7 @@ from mspacbot.editions.worlds import GHOSTS, NO_DIRECTION, World
 from mspacbot.vision.arcade.reading import Reading
 
 HER, NORMAL, BLUE, WHITE, EYES_ONLY = range(5)
-_LOOKS = {
+_STATES = {
     GhostState.NORMAL: NORMAL,
     GhostState.EDIBLE: BLUE,
     GhostState.FLASHING: WHITE,
@@ -37,7 +37,7 @@ NO_GHOST = -1
 _INDICES = {None: NO_GHOST} | {name: index for index, name in enumerate(GHOST_NAMES)}
 _WAYS = {None: NO_DIRECTION} | {way: int(way) for way in Direction}
 
-SPRITE = record_type([(name, np.int16) for name in ("x", "y", "look", "way", "ghost", "rough")])
+SPRITE = record_type([(name, np.int16) for name in ("x", "y", "state", "way", "ghost", "rough")])
 """`way` is her heading or its gaze. `ghost` is its number in the world, once that is known.
 `rough` is a flag, as `Reading` has it."""
 Sprite: TypeAlias = Any
@@ -45,7 +45,7 @@ Sprites: TypeAlias = Any
 
 WORST_MISS = 3
 """Beyond this many pixels, one wrong guess is as bad as another."""
-WRONG_LOOK_PIXELS = 6
+WRONG_STATE_PIXELS = 6
 DOOR_PIXELS = 12
 """The pen's door reaches this deep. One that opens or shuts can pass for a ghost."""
 
@@ -61,7 +61,7 @@ def sprites_of(reading: Reading) -> Sprites:
         name, x, y, state, gaze, *_ = each
         ghost = _INDICES[name] if names.count(name) == 1 else NO_GHOST
         is_rough = each in reading.rough
-        numbers.extend((*place_on(maze, x, y), _LOOKS[state], _WAYS[gaze], ghost, is_rough))
+        numbers.extend((*place_on(maze, x, y), _STATES[state], _WAYS[gaze], ghost, is_rough))
     if her := reading.player:
         numbers.extend((*place_on(maze, her.x, her.y), HER, _WAYS[her.direction], NO_GHOST, 0))
     return np.frombuffer(numbers, SPRITE)
@@ -88,7 +88,7 @@ def pixels_off(sprite: Sprite, world: World, x: int, y: int) -> int:
 def ghost_off(sprite: Sprite, world: World, ghost: int) -> int:
     """The remake draws red a pixel to the right while it is edible."""
     right, down = offset_of(sprite, world, world.ghost_x[ghost], world.ghost_y[ghost])
-    is_shifted = ghost == RED and BLUE <= sprite.look <= WHITE and right == 1
+    is_shifted = ghost == RED and BLUE <= sprite.state <= WHITE and right == 1
     return abs(right) + abs(down) - int(is_shifted)
 
 
@@ -96,7 +96,7 @@ def ghost_off(sprite: Sprite, world: World, ghost: int) -> int:
 def her_miss(world: World, sprites: Sprites) -> int:
     for index in range(len(sprites)):
         her = sprites[index]
-        if her.look == HER:
+        if her.state == HER:
             has_turned = her.way != NO_DIRECTION and her.way != world.heading
             return min(pixels_off(her, world, world.x, world.y) + int(has_turned), WORST_MISS)
     return 0
@@ -107,7 +107,7 @@ def ghosts_miss(world: World, sprites: Sprites) -> int:
     miss = 0
     for index in range(len(sprites)):
         sprite, least = sprites[index], WORST_MISS
-        if sprite.look != HER:
+        if sprite.state != HER:
             for ghost in range(world.ghosts):
                 if sprite.ghost in (int64(ghost), NO_GHOST) and world.mode[ghost] != ABSENT:
                     # How ghosts idle in the pen is each program's own.
@@ -135,8 +135,8 @@ def admit_ghosts(world: World, exits: Ints, sprites: Sprites) -> None:
         sprite = sprites[index]
         x, y = int64(sprite.x), int64(sprite.y)
         is_in_pen = tile_at(exits, x, y) & PEN_TILE > 0 and pen_place(world, x, y)[1] > DOOR_PIXELS
-        shown += sprite.look != HER
-        plain += sprite.look != HER and (is_in_pen or not sprite.rough)
+        shown += sprite.state != HER
+        plain += sprite.state != HER and (is_in_pen or not sprite.rough)
     lacking = max(plain, min(shown, GHOSTS))  # Outside the pen, a jumble can pass for a fifth.
     for ghost in range(MOST_GHOSTS):
         if named >> ghost & 1 and world.mode[ghost] == ABSENT:
@@ -158,7 +158,7 @@ def _dismiss_double(world: World, sprite: Sprite, named: int) -> None:
     """A ghost that has just got its name may have been followed under another."""
     for ghost in range(world.ghosts):
         is_free = not named >> ghost & 1 and world.mode[ghost] != ABSENT
-        if is_free and ghost_off(sprite, world, ghost) <= WRONG_LOOK_PIXELS:
+        if is_free and ghost_off(sprite, world, ghost) <= WRONG_STATE_PIXELS:
             dismiss_ghost(world, ghost)
             return
 
@@ -181,7 +181,7 @@ def name_ghosts(world: World, sprites: Sprites) -> int:
             sprite = sprites[index]
             for ghost in range(world.ghosts):
                 is_free = not seen >> ghost & 1 and world.mode[ghost] != ABSENT
-                if sprite.look != HER and sprite.ghost == NO_GHOST and is_free:
+                if sprite.state != HER and sprite.ghost == NO_GHOST and is_free:
                     unlikeness = _unlikeness(world, ghost, sprite)
                     if unlikeness < least:
                         least, chosen, owner = unlikeness, index, ghost
@@ -194,10 +194,10 @@ def name_ghosts(world: World, sprites: Sprites) -> int:
 @inner_kernel
 def _unlikeness(world: World, ghost: int, sprite: Sprite) -> int:
     mode = world.mode[ghost]
-    is_alike = is_eyes(mode) if sprite.look == EYES_ONLY else world.edible[ghost] > 0
-    if sprite.look == NORMAL:
+    is_alike = is_eyes(mode) if sprite.state == EYES_ONLY else world.edible[ghost] > 0
+    if sprite.state == NORMAL:
         is_alike = not (is_eyes(mode) or world.edible[ghost])
     is_hidden = mode == EATEN and world.pause_frames > 0
-    return ghost_off(sprite, world, ghost) + WRONG_LOOK_PIXELS * (
+    return ghost_off(sprite, world, ghost) + WRONG_STATE_PIXELS * (
         int(not is_alike) + int(is_hidden)
     )

@@ -121,24 +121,24 @@ def _way_gone(right: int, down: int) -> int:
 
 
 @inner_kernel
-def repair_look(world: World, sprite: Sprite) -> None:
+def repair_state(world: World, sprite: Sprite) -> None:
     ghost, mode = sprite.ghost, world.mode[sprite.ghost]
-    if sprite.look == EYES_ONLY:
+    if sprite.state == EYES_ONLY:
         if mode == EATEN or not is_eyes(mode):
             world.mode[ghost] = ENTERING_PEN if is_penned(mode) else EYES
     elif is_eyes(mode):
         world.mode[ghost] = LEAVING_PEN if is_penned(mode) else OUTSIDE
-    is_edible = sprite.look != NORMAL and sprite.look != EYES_ONLY
+    is_edible = sprite.state != NORMAL and sprite.state != EYES_ONLY
     if is_edible and not world.edible[ghost]:
         _eat_missed_power_pill(world)
     elif world.edible[ghost] and not is_edible and world.rules.slack:
         has_leapt = ghost_off(sprite, world, ghost) > LEAP_PIXELS
-        was_eaten = sprite.look == EYES_ONLY or has_leapt  # With no pause to tell of it.
+        was_eaten = sprite.state == EYES_ONLY or has_leapt  # With no pause to tell of it.
         world.chain = min(world.chain + int(was_eaten), world.ghosts)
     world.edible[ghost] = is_edible
     if is_edible and sprite.rough:  # Pale things beside it may pass for a flash.
         world.fright_frames = max(world.fright_frames, 1)
-    elif sprite.look == BLUE:  # Fright ends on a white spell.
+    elif sprite.state == BLUE:  # Fright ends on a white spell.
         world.fright_frames = max(world.fright_frames, FLASH_FRAMES + 1)
     elif is_edible:
         world.fright_frames = max(min(world.fright_frames, world.rules.warning_frames), 1)
@@ -184,7 +184,7 @@ def _put_in_pen(world: World, sprite: Sprite, aside: int, depth: int, sunk: int)
     front, back = world.pen_depth - PACING_PIXELS, world.pen_depth + PACING_PIXELS
     is_sinking = sprite.way == inward or (sprite.way == NO_DIRECTION and sunk > 0)
     is_pacing = sprite.way == NO_DIRECTION or (sprite.way ^ inward) & 1 == 0
-    if sprite.look == EYES_ONLY:
+    if sprite.state == EYES_ONLY:
         mode, way = ENTERING_PEN, inward if depth < back else sideways(world, seat - aside)
         if depth == back and aside == seat:
             depth, way = depth - 1, inward
@@ -222,7 +222,7 @@ def _put_in_corridor(world: World, exits: Ints, sprite: Sprite, right: int, down
     if way == expected ^ 2:
         world.must_reverse[ghost] = 0
     world.ghost_x[ghost], world.ghost_y[ghost], world.ghost_heading[ghost] = x, y, way
-    world.mode[ghost] = EYES if sprite.look == EYES_ONLY else OUTSIDE
+    world.mode[ghost] = EYES if sprite.state == EYES_ONLY else OUTSIDE
     if beyond == 0:
         world.gaze[ghost] = way
     elif not (is_same_course and has_chosen and beyond > 0):

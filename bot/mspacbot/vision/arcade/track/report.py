@@ -6,12 +6,12 @@ from mspacbot.core.arrays import Records
 from mspacbot.core.compiled import first, inner_kernel
 from mspacbot.core.joystick import DIRECTIONS
 from mspacbot.core.state import Ghost, GhostState, Player
-from mspacbot.editions.arcade.world import ABSENT, EATEN, GHOST_NAMES_OR_NONE, look_of, to_screen
+from mspacbot.editions.arcade.world import ABSENT, EATEN, GHOST_NAMES_OR_NONE, state_of, to_screen
 from mspacbot.editions.worlds import Worlds
 from mspacbot.vision.arcade.track.matching import BLUE, WHITE, Sprites
 
 NEVER_SEEN = 1 << 20
-_FRIGHT_LOOKS = {BLUE: GhostState.EDIBLE, WHITE: GhostState.FLASHING}
+_FRIGHT_STATES = {BLUE: GhostState.EDIBLE, WHITE: GhostState.FLASHING}
 
 
 def player_of(worlds: Worlds) -> Player:
@@ -24,16 +24,18 @@ def ghosts_of(
 ) -> tuple[Ghost, ...]:
     """An edible ghost that is hidden is taken to look like one that is seen."""
     fright_frames, ghosts = first(worlds, "fright_frames"), []
-    seen = zip(sprites["ghost"].tolist(), sprites["look"].tolist(), strict=True)
-    looks = {ghost: _FRIGHT_LOOKS[look] for ghost, look in seen if look in _FRIGHT_LOOKS}
-    shown = next(iter(looks.values()), None)
+    seen = zip(sprites["ghost"].tolist(), sprites["state"].tolist(), strict=True)
+    states = {ghost: _FRIGHT_STATES[state] for ghost, state in seen if state in _FRIGHT_STATES}
+    shown = next(iter(states.values()), None)
     for index, name in enumerate(GHOST_NAMES_OR_NONE[: first(worlds, "ghosts")]):
         is_named, unseen, x, y, heading, gaze, mode, edible = _ghost(worlds, histories, index)
         if unseen and not (carry_unseen and unseen < NEVER_SEEN and mode not in (EATEN, ABSENT)):
             continue
-        look = looks.get(index, shown) if shown and edible else look_of(mode, edible, fright_frames)
+        state = (
+            states.get(index, shown) if shown and edible else state_of(mode, edible, fright_frames)
+        )
         ways = DIRECTIONS[heading], unseen, None if edible else DIRECTIONS[gaze]
-        ghosts.append(Ghost(name if is_named else None, *to_screen(x, y), look, *ways))
+        ghosts.append(Ghost(name if is_named else None, *to_screen(x, y), state, *ways))
     return tuple(ghosts)
 
 

@@ -10,7 +10,7 @@ from mspacbot.editions.atari import lattice
 from mspacbot.editions.atari.edition import ATARI
 from mspacbot.editions.atari.lattice import COLUMN_X, ROW_Y
 from mspacbot.editions.atari.layouts import LAYOUTS, MAZE_BOTTOM, MAZE_TOP, PEN, wall_mask
-from mspacbot.editions.atari.palette import Ink
+from mspacbot.editions.atari.palette import Colour
 
 WHOLE = Box(0, 0, ATARI.width, ATARI.height)
 MAZE = Box(0, MAZE_TOP - 1, ATARI.width, MAZE_BOTTOM - MAZE_TOP + 3)
@@ -130,15 +130,15 @@ def mask_of(box: Box) -> Bools:
     return mask
 
 
-def empty_maze(walls: Bools, ink: Ink) -> Picture:
-    picture = mask_of(MAZE) * np.uint8(Ink.FLOOR)
-    picture[walls] = ink
+def empty_maze(walls: Bools, colour: Colour) -> Picture:
+    picture = mask_of(MAZE) * np.uint8(Colour.FLOOR)
+    picture[walls] = colour
     return picture
 
 
-def stamp(picture: Picture, shape: Bools, ink: Ink, left: int, top: int) -> None:
+def stamp(picture: Picture, shape: Bools, colour: Colour, left: int, top: int) -> None:
     rows, columns = shape.nonzero()
-    picture[(top + rows) % ATARI.height, (left + columns) % ATARI.width] = ink
+    picture[(top + rows) % ATARI.height, (left + columns) % ATARI.width] = colour
 
 
 def _lettering(text: str, box: Box) -> Bools:

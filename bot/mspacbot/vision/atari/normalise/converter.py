@@ -1,4 +1,4 @@
-"""Turn images of a game that has been located into pictures of inks.
+"""Turn images of a game that has been located into pictures of palette indices.
 
 An image of the cartridge's art in a known palette's exact colours is looked up pixel by pixel. Any
 other is explained as walls, pills and sprites, and drawn afresh from those.
@@ -13,7 +13,7 @@ import numpy as np
 
 from mspacbot.core.arrays import Bools, Floats, Ints, Picture, Rgb
 from mspacbot.core.profile import Blur
-from mspacbot.editions.atari.palette import WALL_INKS, Ink
+from mspacbot.editions.atari.palette import WALL_COLOURS, Colour
 from mspacbot.vision.atari.find import patterns
 from mspacbot.vision.atari.find.fit import two_colours
 from mspacbot.vision.atari.find.patterns import BANNER, MAZE, Pattern, area
@@ -63,14 +63,14 @@ class Converter:
         wall = int(np.bincount(picture[MAZE.top]).argmax())
         if self._find_maze(lambda at, lit: (picture.take(at) == wall) == lit):
             return picture
-        return _title_picture(picture) if _is_title(picture != Ink.BLACK) else None
+        return _title_picture(picture) if _is_title(picture != Colour.BLACK) else None
 
     def _look_up(self, image: Rgb) -> Picture | None:
         """An image whose colours are exactly those of two pooled frames gives the pooling away."""
         for pooling, table in self._tables.items():
             if (picture := table.sample(image, self._sampler)) is not None:
                 # On the title's black, an afterglow has the colours of a mean.
-                if pooling and np.mean(picture == Ink.FLOOR) > 0.25:
+                if pooling and np.mean(picture == Colour.FLOOR) > 0.25:
                     self.palette.pooling_seen = pooling
                 return None if pooling else picture
         return None
@@ -116,23 +116,23 @@ class Converter:
         if self.scene is None:
             self._finder = SpriteFinder(self._art, self.blur, palette)
         if learns:
-            if apart(floor, palette.planes[Ink.FLOOR]) > _NEW_COLOUR:
+            if apart(floor, palette.planes[Colour.FLOOR]) > _NEW_COLOUR:
                 palette.forget()  # The emulator's palette has been changed.
-            palette.fix(Ink.BLACK, FROM_PLANES @ black)
-            palette.fix(Ink.FLOOR, FROM_PLANES @ floor)
+            palette.fix(Colour.BLACK, FROM_PLANES @ black)
+            palette.fix(Colour.FLOOR, FROM_PLANES @ floor)
         # Walls are white only for a moment, so white needs the stronger evidence.
-        ink = WALL_INKS[pattern.maze - 1]
-        as_usual, as_white = (apart(wall, palette.planes[each]) for each in (ink, Ink.WHITE))
-        if wall[0] > palette.planes[ink, 0] and as_white + palette.uncertainty[ink] < as_usual:
-            ink = Ink.WHITE
+        index = WALL_COLOURS[pattern.maze - 1]
+        as_usual, as_white = (apart(wall, palette.planes[each]) for each in (index, Colour.WHITE))
+        if wall[0] > palette.planes[index, 0] and as_white + palette.uncertainty[index] < as_usual:
+            index = Colour.WHITE
         if learns:
-            palette.fix(ink, FROM_PLANES @ wall)
-        return Scene(pattern, ink, surfaces, self.blur)
+            palette.fix(index, FROM_PLANES @ wall)
+        return Scene(pattern, index, surfaces, self.blur)
 
     def _title(self, seen: Floats) -> Picture | None:
         background = np.median(seen[:, MAZE.top : MAZE.height : 8, ::8], axis=(1, 2))
         is_lit = np.linalg.norm(seen - background[:, None, None], axis=0) > _LIT_LEVELS
-        is_dark = apart(background, self.palette.planes[Ink.BLACK]) < _LIT_LEVELS
+        is_dark = apart(background, self.palette.planes[Colour.BLACK]) < _LIT_LEVELS
         return _title_picture(is_lit) if is_dark and _is_title(is_lit) else None
 
 
@@ -148,8 +148,8 @@ def _title_picture(shown: Floats | Picture | Bools) -> Picture:
 
     The copyright notice stands for it, and one pixel moves whenever what is shown changes.
     """
-    picture = patterns.title_patterns()[0].lit * np.uint8(Ink.BANANA)
-    picture[0, zlib.crc32(shown.tobytes()) % picture.shape[1]] = Ink.TITLE
+    picture = patterns.title_patterns()[0].lit * np.uint8(Colour.BANANA)
+    picture[0, zlib.crc32(shown.tobytes()) % picture.shape[1]] = Colour.TITLE
     return picture
 
 
@@ -190,10 +190,10 @@ def _tables_of(known: Colours) -> dict[Pooling | None, ExactColours]:
     """For single frames, and for each pooling. The tables of pooled colours name only the floor."""
     pairs = np.array(list(combinations_with_replacement(known.values(), 2)))
     means = np.vstack([rounded(pairs.mean(axis=1)) for rounded in (np.floor, np.ceil, np.rint)])
-    floor = {known[Ink.FLOOR]: Ink.FLOOR}
+    floor = {known[Colour.FLOOR]: Colour.FLOOR}
     return {
-        # Backward, so that of two inks with one colour the first wins: PAL's walls are grey.
-        None: ExactColours({known[ink]: ink for ink in reversed(Ink)}),
+        # Backward, so that of two indices with one colour the first wins: PAL's walls are grey.
+        None: ExactColours({known[index]: index for index in reversed(Colour)}),
         Pooling.MAXIMUM: ExactColours(dict.fromkeys(map(tuple, pairs.max(axis=1)), 0) | floor),
         Pooling.MEAN: ExactColours(dict.fromkeys(map(tuple, means.astype(int)), 0) | floor),
     }

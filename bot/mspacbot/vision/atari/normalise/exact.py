@@ -1,4 +1,4 @@
-"""The short way from an image to inks, for images whose every colour is known exactly."""
+"""The short way from an image to palette indices, if its every colour is known exactly."""
 
 from collections.abc import Mapping
 
@@ -22,29 +22,29 @@ _LEAST_BLACKOUT = 0.2 * FLOOR.width * FLOOR.height
 
 
 class ExactColours:
-    """A hash table from colours to inks."""
+    """A hash table from colours to palette indices."""
 
-    def __init__(self, inks: Mapping[tuple[int, int, int], int]) -> None:
+    def __init__(self, indices: Mapping[tuple[int, int, int], int]) -> None:
         self._colours = np.full(_SLOTS, _EMPTY, dtype=np.int32)
-        self._inks = np.zeros(_SLOTS, dtype=np.uint8)
-        for (red, green, blue), ink in inks.items():
+        self._indices = np.zeros(_SLOTS, dtype=np.uint8)
+        for (red, green, blue), index in indices.items():
             colour = red << 16 | green << 8 | blue
             slot = colour % _SLOTS
             while self._colours[slot] != _EMPTY:
                 slot = (slot + 1) % _SLOTS
-            self._colours[slot], self._inks[slot] = colour, ink
+            self._colours[slot], self._indices[slot] = colour, index
 
-    def to_inks(self, native: Rgb) -> Picture | None:
-        """The inks of an image of the edition's own size, or None if it has an unknown colour."""
+    def to_indices(self, native: Rgb) -> Picture | None:
+        """The picture of an image of the edition's own size, or None if a colour is unknown."""
         picture = np.empty(native.shape[:2], dtype=np.uint8)
-        known = _read_native(np.ascontiguousarray(native), self._colours, self._inks, picture)
+        known = _read_native(np.ascontiguousarray(native), self._colours, self._indices, picture)
         return picture if known else None
 
     def sample(self, image: Rgb, sampler: Sampler) -> Picture | None:
         """Like `to_inks`, for an image of any scale."""
         picture = np.zeros((ATARI.height, ATARI.width), dtype=np.uint8)
         rows = np.ascontiguousarray(sampler.rows[:, : sampler.lines])
-        known = _read_scaled(image, rows, sampler.columns, self._colours, self._inks, picture)
+        known = _read_scaled(image, rows, sampler.columns, self._colours, self._indices, picture)
         return picture if known else None
 
 
@@ -61,7 +61,7 @@ def _has_black_marks(picture: Picture) -> bool:
 
 
 @inner_kernel
-def _read_native(native: Rgb, colours: Ints, inks: Picture, picture: Picture) -> bool:
+def _read_native(native: Rgb, colours: Ints, indices: Picture, picture: Picture) -> bool:
     """Works in groups of eight pixels, most of which repeat the row above."""
     native_words = native.reshape(len(native), -1).view(np.uint64)
     picture_words = picture.view(np.uint64)
@@ -72,24 +72,24 @@ def _read_native(native: Rgb, colours: Ints, inks: Picture, picture: Picture) ->
             change = (row[word] ^ above[word]) | (row[word + 1] ^ above[word + 1])
             if y > 0 and not change | (row[word + 2] ^ above[word + 2]):
                 picture_words[y, group] = picture_words[y - 1, group]
-            elif not _look_up(native[y, x:], _GROUP, colours, inks, picture[y, x:]):
+            elif not _look_up(native[y, x:], _GROUP, colours, indices, picture[y, x:]):
                 return False
     return not _has_black_marks(picture)
 
 
 @inner_kernel
 def _read_scaled(
-    image: Rgb, rows: Ints, columns: Ints, colours: Ints, inks: Picture, picture: Picture
+    image: Rgb, rows: Ints, columns: Ints, colours: Ints, indices: Picture, picture: Picture
 ) -> bool:
     for y in range(_FIRST_LINE, min(_LAST_LINE + 1, rows.shape[1])):
-        is_known = _look_up(image[rows[0, y]], columns, colours, inks, picture[y])
-        if not (is_known or _look_up(image[rows[1, y]], columns, colours, inks, picture[y])):
+        is_known = _look_up(image[rows[0, y]], columns, colours, indices, picture[y])
+        if not (is_known or _look_up(image[rows[1, y]], columns, colours, indices, picture[y])):
             return False
     return not _has_black_marks(picture)
 
 
 @inline_kernel
-def _look_up(row: Rgb, columns: Ints, colours: Ints, inks: Picture, line: Picture) -> bool:
+def _look_up(row: Rgb, columns: Ints, colours: Ints, indices: Picture, line: Picture) -> bool:
     """Fill `line` from these columns of `row`, unless one has an unknown colour."""
     last_colour, slot = _EMPTY, 0
     for index in range(len(columns)):
@@ -101,5 +101,5 @@ def _look_up(row: Rgb, columns: Ints, colours: Ints, inks: Picture, line: Pictur
                 if colours[slot] == _EMPTY:
                     return False
                 slot = (slot + 1) % _SLOTS
-        line[index] = inks[slot]
+        line[index] = indices[slot]
     return True

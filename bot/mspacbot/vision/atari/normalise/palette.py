@@ -1,7 +1,7 @@
-"""Learn the colours of the inks that are seen, and infer the rest.
+"""Learn the colours of the palette indices that are seen, and infer the rest.
 
 An emulator's palette is taken to be a known one plus a distortion: partly a linear change of all
-colours, partly shared by inks of one hue, partly each ink's own. That is a Gaussian process, whose
+colours, partly shared within a hue, partly each index's own. That is a Gaussian process, whose
 likelihood also tells which known palette to start from and how large the distortion is.
 """
 
@@ -16,17 +16,17 @@ import numpy as np
 
 from mspacbot.core.arrays import Floats
 from mspacbot.core.profile import Profile
-from mspacbot.editions.atari.palette import Ink
-from mspacbot.editions.atari.shapes import GHOST_INKS
+from mspacbot.editions.atari.palette import Colour
+from mspacbot.editions.atari.shapes import GHOST_COLOURS
 from mspacbot.vision.atari.normalise.sampling import TO_PLANES
 from mspacbot.vision.profiles import FILE_NAME, load_profile, seen_colours, shipped_folder
 
-Colours: TypeAlias = Mapping[Ink, tuple[int, int, int]]
+Colours: TypeAlias = Mapping[Colour, tuple[int, int, int]]
 
-INKS = tuple(Ink)
-_HUES = np.array(INKS) >> 4
+INDICES = tuple(Colour)
+_HUES = np.array(INDICES) >> 4
 _DISTORTIONS = np.array(
-    # Spreads, in levels of 255: of the offset, gain, mixing of channels, hue and single ink.
+    # Spreads, in levels of 255: of the offset, gain, mixing of channels, hue and single index.
     [(0.1, 0.1, 0.1, 0.1, 0.1), (5, 25, 4, 2, 2), (12, 35, 25, 6, 5), (50, 130, 130, 10, 8)]
 )
 _SURFACE_ERROR = 1.5
@@ -50,7 +50,7 @@ class Pooling(Enum):
 
 
 class Reference(NamedTuple):
-    """A known emulator's way of drawing, with a colour for every ink."""
+    """A known emulator's way of drawing, with a colour for every palette index."""
 
     colours: Colours
     blends_frames: bool = False
@@ -69,68 +69,71 @@ class Palette:
         self.references = references
         self.nearest = references[0]
         self._known_rgb = np.array(
-            [[each.colours[ink] for ink in INKS] for each in references], float
+            [[each.colours[index] for index in INDICES] for each in references], float
         )
         self._covariances = np.array([_covariances(each) for each in self._known_rgb])
-        self._seen: dict[Ink, _Seen] = {}
+        self._seen: dict[Colour, _Seen] = {}
         self._namings_left = _MOST_NAMINGS
         self._is_stale = False
         self.pooling_seen: Pooling | None = None
         self.planes: Floats = np.zeros((256, 3), dtype=np.float32)
-        """Each ink's colour, as in `TO_PLANES`."""
+        """Each index's colour, as in `TO_PLANES`."""
         self.uncertainty: Floats = np.full(256, np.inf, dtype=np.float32)
         """How far off each of those colours may be, in levels of 255."""
         self.rgb: Floats = self._known_rgb[0]
-        self.planes[list(INKS)] = self.rgb @ TO_PLANES.T
+        self.planes[list(INDICES)] = self.rgb @ TO_PLANES.T
 
     @property
     def colours(self) -> Colours:
         rounded = np.clip(np.rint(self.rgb), 0, 255).astype(int).tolist()
-        return dict(zip(INKS, map(tuple, rounded), strict=True))
+        return dict(zip(INDICES, map(tuple, rounded), strict=True))
 
     @property
     def pooling(self) -> Pooling | None:
         return self.pooling_seen or (Pooling.MEAN if self.nearest.blends_frames else None)
 
     @property
-    def seen(self) -> tuple[Ink, ...]:
+    def seen(self) -> tuple[Colour, ...]:
         return tuple(sorted(self._seen))
 
     def forget(self) -> None:
         self._seen, self._namings_left = {}, _MOST_NAMINGS
 
-    def fix(self, ink: Ink, rgb: Floats) -> None:
+    def fix(self, index: Colour, rgb: Floats) -> None:
         """A colour measured on a whole surface, which replaces what was seen before."""
-        self._seen[ink], self._is_stale = _Seen(rgb, _SURFACE_ERROR, _ENOUGH), True
+        self._seen[index], self._is_stale = _Seen(rgb, _SURFACE_ERROR, _ENOUGH), True
         self.settle()
 
-    def observe(self, ink: Ink, rgb: Floats, error: float) -> None:
+    def observe(self, index: Colour, rgb: Floats, error: float) -> None:
         """`error` is how far off such a measurement is, however often it is repeated."""
-        known = self._seen.get(ink)
-        if self.uncertainty[ink] < _CERTAIN and apart(rgb, self.rgb[INKS.index(ink)]) < _A_SMEAR:
+        known = self._seen.get(index)
+        if (
+            self.uncertainty[index] < _CERTAIN
+            and apart(rgb, self.rgb[INDICES.index(index)]) < _A_SMEAR
+        ):
             # The surfaces have a known palette's very colours, which beats measuring a sprite.
-            self._seen.setdefault(ink, _Seen(self.rgb[INKS.index(ink)], error, _ENOUGH))
+            self._seen.setdefault(index, _Seen(self.rgb[INDICES.index(index)], error, _ENOUGH))
             return
-        if ink in GHOST_INKS and (known is None or apart(known.rgb, rgb) > _ANOTHER_GHOST):
+        if index in GHOST_COLOURS and (known is None or apart(known.rgb, rgb) > _ANOTHER_GHOST):
             self._name_ghosts(_Seen(rgb, error, 1))
             return
         count = known.sightings + 1 if known else 1
         if count > _ENOUGH:
             return
         mean = known.rgb + (rgb - known.rgb) / count if known else rgb
-        self._seen[ink] = _Seen(mean, error, count)
+        self._seen[index] = _Seen(mean, error, count)
         self._is_stale |= count in (1, 4, 16, _ENOUGH)
 
     def _name_ghosts(self, new: _Seen) -> None:
         """With one more ghost's colour to place, an earlier guess at a name may prove wrong."""
-        ghosts = [new, *(self._seen[ink] for ink in GHOST_INKS if ink in self._seen)]
-        if len(ghosts) > len(GHOST_INKS) or self._namings_left == 0:
+        ghosts = [new, *(self._seen[index] for index in GHOST_COLOURS if index in self._seen)]
+        if len(ghosts) > len(GHOST_COLOURS) or self._namings_left == 0:
             return
         self._namings_left -= 1
-        others = {ink: seen for ink, seen in self._seen.items() if ink not in GHOST_INKS}
+        others = {index: seen for index, seen in self._seen.items() if index not in GHOST_COLOURS}
         namings = [
-            others | dict(zip(inks, ghosts, strict=True))
-            for inks in permutations(GHOST_INKS, len(ghosts))
+            others | dict(zip(indices, ghosts, strict=True))
+            for indices in permutations(GHOST_COLOURS, len(ghosts))
         ]
         best = min(namings, key=self._cost)
         if self._cost(best) < self._cost(self._seen) + _ODDS_OF_A_SMEAR:
@@ -141,7 +144,7 @@ class Palette:
         if not self._is_stale:
             return
         self._is_stale = False
-        seen = [INKS.index(ink) for ink in self._seen]
+        seen = [INDICES.index(index) for index in self._seen]
         among_seen, gaps, costs = self._costs(self._seen)
         reference, size = np.unravel_index(costs.argmin(), costs.shape)
         self.nearest = self.references[int(reference)]
@@ -150,15 +153,15 @@ class Palette:
         shift = np.einsum("csi,cs->ic", weights, gaps[reference, 0, ..., 0])
         variance = np.einsum("cii->i", covariance) - (weights * covariance[:, seen]).sum((0, 1))
         self.rgb = np.clip(self._known_rgb[reference] + shift, 0, 255)
-        self.planes[list(INKS)] = self.rgb @ TO_PLANES.T
-        self.uncertainty[list(INKS)] = np.sqrt(np.maximum(variance, 0) / 3)
+        self.planes[list(INDICES)] = self.rgb @ TO_PLANES.T
+        self.uncertainty[list(INDICES)] = np.sqrt(np.maximum(variance, 0) / 3)
 
-    def _cost(self, sightings: Mapping[Ink, _Seen]) -> float:
+    def _cost(self, sightings: Mapping[Colour, _Seen]) -> float:
         return float(self._costs(sightings)[2].min())
 
-    def _costs(self, sightings: Mapping[Ink, _Seen]) -> tuple[Floats, Floats, Floats]:
-        """Twice the negative log likelihood, last. Axes: reference, distortion, channel, inks."""
-        seen = [INKS.index(ink) for ink in sightings]
+    def _costs(self, sightings: Mapping[Colour, _Seen]) -> tuple[Floats, Floats, Floats]:
+        """Twice the negative log likelihood, last. Axes: reference, distortion, channel, index."""
+        seen = [INDICES.index(index) for index in sightings]
         colours, errors, _ = map(np.array, zip(*sightings.values(), strict=True))
         among_seen = self._covariances[..., seen, :][..., seen] + np.diag(errors**2)
         gaps = (colours - self._known_rgb[:, seen]).transpose(0, 2, 1)[:, None, ..., None]
@@ -171,7 +174,8 @@ def profile_for_colours(colours: Colours) -> Profile | None:
     """The shipped profile of the emulator that draws in just these colours."""
     for profile in _atari_profiles():
         if all(
-            math.dist(colours[ink], own) < 10 for ink, own in seen_colours(profile, Ink).items()
+            math.dist(colours[index], own) < 10
+            for index, own in seen_colours(profile, Colour).items()
         ):
             return profile
     return None
@@ -185,15 +189,17 @@ def _atari_profiles() -> tuple[Profile, ...]:
 
 def reference_palettes(profile: Profile) -> list[Reference]:
     """Whole palettes to start from: the profile's own, with its gaps filled, then those shipped."""
-    shipped = [Reference(seen_colours(each, Ink), each.blends_frames) for each in _atari_profiles()]
+    shipped = [
+        Reference(seen_colours(each, Colour), each.blends_frames) for each in _atari_profiles()
+    ]
     if "blends_frames" in profile.model_fields_set:
         shipped = [each._replace(blends_frames=profile.blends_frames) for each in shipped]
-    own = seen_colours(profile, Ink)
+    own = seen_colours(profile, Colour)
     if not own:
         return shipped
     inferred = Palette(shipped)
-    for ink, colour in own.items():
-        inferred.fix(ink, np.array(colour))
+    for index, colour in own.items():
+        inferred.fix(index, np.array(colour))
     return [inferred.nearest._replace(colours={**inferred.colours, **own}), *shipped]
 
 
@@ -202,15 +208,15 @@ def apart(colour: Floats, other: Floats) -> float:
 
 
 def _covariances(reference: Floats) -> Floats:
-    """The covariances between inks, for each size of distortion and each channel."""
+    """The covariances between palette indices, for each size of distortion and each channel."""
     levels = reference / 255
     terms = [
         [
-            np.ones((len(INKS), len(INKS))),
+            np.ones((len(INDICES), len(INDICES))),
             np.outer(channel, channel),
             levels @ levels.T,
             _HUES[:, None] == _HUES,
-            np.eye(len(INKS)),
+            np.eye(len(INDICES)),
         ]
         for channel in levels.T
     ]

@@ -6,7 +6,7 @@ import numpy as np
 from mspacbot.core.arrays import Bools, Box, Floats, Picture
 from mspacbot.core.profile import Blur
 from mspacbot.editions.atari.layouts import MAZE_BOTTOM, MAZE_TOP
-from mspacbot.editions.atari.palette import Ink
+from mspacbot.editions.atari.palette import Colour
 from mspacbot.vision.atari.find import patterns
 from mspacbot.vision.atari.find.patterns import BANNER, COMB_WIDTH, MAZE, PANEL, Pattern, area
 from mspacbot.vision.atari.normalise.canvas import Canvas, decide_marks, new_marks
@@ -31,11 +31,11 @@ class Scene:
     _canvas: Canvas
     _actors: list[Sprite]
 
-    def __init__(self, pattern: Pattern, wall_ink: Ink, colours: Floats, blur: Blur) -> None:
+    def __init__(self, pattern: Pattern, wall_colour: Colour, colours: Floats, blur: Blur) -> None:
         assert pattern.maze is not None
-        self.pattern, self._wall_ink, self._blur = pattern, wall_ink, blur
+        self.pattern, self._wall_colour, self._blur = pattern, wall_colour, blur
         _, self._floor, self._wall = colours
-        self._empty = patterns.empty_maze(pattern.lit, wall_ink)
+        self._empty = patterns.empty_maze(pattern.lit, wall_colour)
         black, floor, wall = colours[..., None, None]
         self._bare = (
             black
@@ -71,11 +71,11 @@ class Scene:
         picture = self._empty.copy()
         # Elsewhere than in a mean, half a power pill is only an afterglow.
         for marks in self._pills[:: 1 if palette.pooling is Pooling.MEAN else 2]:
-            picture.put(marks.pixels[marks.present], self._wall_ink)
+            picture.put(marks.pixels[marks.present], self._wall_colour)
         for template, match in reversed(in_panel + self._actors):
             # It gets the cartridge's shape, so that no later stage need know a profile's art.
             shape = cartridge_templates().get(template.name, template).shape
-            patterns.stamp(picture, shape, template.ink, match.x, match.y)
+            patterns.stamp(picture, shape, template.palette_index, match.x, match.y)
         if palette.pooling:
             flags = self._parity(in_panel) | sighting.GHOSTS_LEFT_OUT * has_left_out
             picture[sighting.POOLED_PIXEL] = sighting.POOLED | flags
@@ -97,7 +97,7 @@ class Scene:
     def _parity(self, in_panel: list[Sprite]) -> int:
         """Whoever moved between the two frames is smeared, and fits worse than noise explains."""
         lone = self._lone_actors()
-        hers = [match.share for template, match in lone if template.ink is Ink.PLAYER]
+        hers = [match.share for template, match in lone if template.palette_index is Colour.PLAYER]
         if not hers or max(each.match.share for each in lone + in_panel) < _STEADY:
             return 0
         if hers[0] < _SMEARED:
@@ -133,5 +133,5 @@ class Scene:
 def _learn_colours(sprites: list[Sprite], palette: Palette, error: float) -> None:
     for sprite in sprites:
         if sprite.shows_its_ink:
-            palette.observe(sprite.template.ink, FROM_PLANES @ sprite.match.colour, error)
+            palette.observe(sprite.template.palette_index, FROM_PLANES @ sprite.match.colour, error)
     palette.settle()

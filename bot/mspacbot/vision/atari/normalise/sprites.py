@@ -1,4 +1,4 @@
-"""Explain what is left on a canvas as whole sprites, each in one ink."""
+"""Explain what is left on a canvas as whole sprites, each in one colour."""
 
 from collections.abc import Sequence
 
@@ -9,14 +9,14 @@ from mspacbot.core.arrays import Box, Floats
 from mspacbot.core.profile import Blur
 from mspacbot.editions.atari.lattice import WIDTH
 from mspacbot.editions.atari.layouts import MAZE_BOTTOM, MAZE_TOP
-from mspacbot.editions.atari.palette import Ink
-from mspacbot.editions.atari.shapes import GHOST_INKS, SPRITE_HEIGHT, SPRITE_WIDTH, template
+from mspacbot.editions.atari.palette import Colour
+from mspacbot.editions.atari.shapes import GHOST_COLOURS, SPRITE_HEIGHT, SPRITE_WIDTH, template
 from mspacbot.editions.scoring import FRUITS
 from mspacbot.vision.atari.find.patterns import COPYRIGHT_AT, area, title_patterns
 from mspacbot.vision.atari.normalise.canvas import Canvas, Marks, decide_marks, squared_errors
 from mspacbot.vision.atari.normalise.palette import Palette, Pooling, apart
 from mspacbot.vision.atari.normalise.templates import (
-    EDIBLE_INKS,
+    EDIBLE_COLOURS,
     Art,
     Blend,
     Matcher,
@@ -32,7 +32,7 @@ _LEAST_EXPLAINED, _SURELY_EXPLAINED = 0.3, 0.88
 """A match must remove the first share of the error round it. The second ends the search."""
 _LEAST_IN_VIEW, _LOWEST_TOP = 0.15, MAZE_BOTTOM - SPRITE_HEIGHT + 2
 _COLOUR_TOLERANCE = 0.4
-"""As a share of the ink's distance from the floor."""
+"""As a share of the colour's distance from the floor."""
 _TAPER = np.convolve(np.ones(7), np.ones(3) / 3), np.convolve(np.ones(9), np.ones(3) / 3)
 _REACH = 5
 _SMEAR, _MIXTURE = 0.35, 0.05
@@ -53,19 +53,19 @@ class SpriteFinder:
         self._fruit, self._pooled_sightings = FRUITS[-1], 0
         self._matchers: dict[tuple[str, Pooling | None], Matcher] = {}
         self._fruits = Matcher([each for each in self._templates if each.name in FRUITS], blur)
-        self._bears = Matcher([Template(template("bear"), Ink.ORANGE_GHOST, "bear")], blur)
-        lives = Matcher([Template(template("player_right_1"), Ink.SPARE_LIFE)], blur)
+        self._bears = Matcher([Template(template("bear"), Colour.ORANGE_GHOST, "bear")], blur)
+        lives = Matcher([Template(template("player_right_1"), Colour.SPARE_LIFE)], blur)
         # The copyright notice stands in the score's place, so it is cut into pieces like digits.
         notice = np.hsplit(title_patterns()[0].lit[area(COPYRIGHT_AT)], len(panel.DIGIT_X))
         letters = (*map(template, panel.DIGITS), *notice)
-        digits = Matcher([Template(shape, Ink.BANANA) for shape in letters], blur)
+        digits = Matcher([Template(shape, Colour.BANANA) for shape in letters], blur)
         self._cells = [(lives, x, panel.TOP) for x in panel.LIFE_X]
         self._cells += [(digits, x, COPYRIGHT_AT.top) for x in panel.DIGIT_X]
 
     def in_panel(self, canvas: Canvas) -> list[Sprite]:
         def find(matcher: Matcher, x: int, y: int, places: int = 1) -> list[Sprite]:
             sprite = matcher.match(canvas, self._palette, Box(x, y, places, 1))
-            match, black = sprite.match, self._palette.planes[Ink.BLACK]
+            match, black = sprite.match, self._palette.planes[Colour.BLACK]
             is_lit = apart(match.colour, black) > 0.35 * apart(matcher.colours[match.number], black)
             return [matcher.lay(canvas, sprite)] if is_lit and match.share > 0.45 else []
 
@@ -84,7 +84,7 @@ class SpriteFinder:
         Each search begins where the drawing differs most from the image.
         """
         matcher, planes = self._matcher(), self._palette.planes
-        faintest = min(apart(planes[ink], planes[Ink.FLOOR]) for ink in GHOST_INKS)
+        faintest = min(apart(planes[index], planes[Colour.FLOOR]) for index in GHOST_COLOURS)
         errors = _errors(canvas, 0, MAZE_BOTTOM)
         noise = float(np.median(errors[::7, ::7]))
         least_gain = max(0.4 * matcher.masses.min() * faintest**2, 0.8 * noise)
@@ -125,7 +125,7 @@ class SpriteFinder:
                 blends = [it._replace(blend=blend) for blend in _BLENDS[pooling] for it in plain]
             else:  # Blends of the ghosts alone are enough to notice that frames are pooled.
                 large = [each for each in plain if each.shape.sum() > 50]
-                ghosts = [each for each in large if each.ink in GHOST_INKS]
+                ghosts = [each for each in large if each.palette_index in GHOST_COLOURS]
                 blends = [each._replace(blend=Blend.AFTERGLOW) for each in large]
                 blends += [each._replace(blend=blend) for blend in _POOLINGS for each in ghosts]
             self._matchers[key] = Matcher(plain + blends, self._blur)
@@ -133,12 +133,13 @@ class SpriteFinder:
 
     def _is_sighting(self, sprite: Sprite, matcher: Matcher) -> bool:
         """Whether it is more than a smear, a trail's edge or an afterglow. Notices pooling too."""
-        (_, ink, name, blend), match, palette = *sprite, self._palette
+        (_, index, name, blend), match, palette = *sprite, self._palette
         expected = matcher.colours[match.number]
-        miss, contrast = apart(match.colour, expected), apart(expected, palette.planes[Ink.FLOOR])
+        miss = apart(match.colour, expected)
+        contrast = apart(expected, palette.planes[Colour.FLOOR])
         if blend in _POOLINGS and not palette.pooling:
             is_exact = match.is_clean and miss < _POOLED_LEVELS * (1 + (blend is Blend.HALF))
-            is_unlike_plain = apart(expected, palette.planes[ink]) > 4 * _POOLED_LEVELS
+            is_unlike_plain = apart(expected, palette.planes[index]) > 4 * _POOLED_LEVELS
             self._pooled_sightings += is_exact and (is_unlike_plain or blend is Blend.HALF)
             if self._pooled_sightings >= _POOLED_SIGHTINGS:
                 palette.pooling_seen = _POOLINGS[blend]
@@ -146,7 +147,9 @@ class SpriteFinder:
                 return is_exact
         # Pooling gives two ghosts a third's tint, and smears her into the shape of an orange.
         is_mimicked = blend is Blend.MAXIMUM or bool(palette.pooling and name in FRUITS)
-        tolerance = _COLOUR_TOLERANCE / (1 + is_mimicked) * contrast + 2 * palette.uncertainty[ink]
+        tolerance = (
+            _COLOUR_TOLERANCE / (1 + is_mimicked) * contrast + 2 * palette.uncertainty[index]
+        )
         is_in_view = match.gain > _LEAST_IN_VIEW * matcher.masses[match.number] * contrast**2
         return bool(miss < tolerance and is_in_view and blend is not Blend.AFTERGLOW)
 
@@ -159,23 +162,23 @@ def _corners_round(x: int, y: int, reach: int) -> Box:
 
 def _add(sprite: Sprite, found: list[Sprite]) -> None:
     """Leave out what the frame before showed of a sprite that has been found already."""
-    ink = sprite.template.ink
+    own = sprite.template.palette_index
     for index, other in enumerate(found):
-        pixels = sprite.pixels_from(other)
-        if ink == other.template.ink and (pixels < 3 or ink not in EDIBLE_INKS):
+        pixels, its = sprite.pixels_from(other), other.template.palette_index
+        if own == its and (pixels < 3 or own not in EDIBLE_COLOURS):
             if pixels > SPRITE_WIDTH and sprite.match.share > other.match.share:
                 found[index] = sprite
             return
-        if pixels < 4 and ink not in (Ink.PLAYER, other.template.ink) and not sprite.match.is_clean:
+        if pixels < 4 and own not in (Colour.PLAYER, its) and not sprite.match.is_clean:
             return
     found.append(sprite)
 
 
 def _is_sure(sprite: Sprite, laid: list[Sprite], canvas: Canvas, noise: float) -> bool:
     """Pooling mixes ghosts into false ones. One left out does no harm, as they flicker anyway."""
-    (_, ink, _, blend), match = sprite
+    (_, index, _, blend), match = sprite
     touching = [other.template for other in laid if sprite.touches(other)]
-    if ink is Ink.PLAYER or not any(each.is_ghost for each in touching):
+    if index is Colour.PLAYER or not any(each.is_ghost for each in touching):
         return True
     errors = squared_errors(canvas, match.y, match.y + SPRITE_HEIGHT)
     left_over = errors[:, np.arange(match.x, match.x + SPRITE_WIDTH) % WIDTH].sum() - 2 * noise

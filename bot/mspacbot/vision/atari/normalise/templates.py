@@ -16,10 +16,10 @@ from mspacbot.core.arrays import Bools, Box, Floats, Rgb
 from mspacbot.core.errors import InputError
 from mspacbot.core.joystick import Direction
 from mspacbot.core.profile import Blur
-from mspacbot.editions.atari.palette import Ink
+from mspacbot.editions.atari.palette import Colour
 from mspacbot.editions.atari.shapes import (
-    FRUIT_INKS,
-    GHOST_INKS,
+    FRUIT_COLOURS,
+    GHOST_COLOURS,
     SPRITE_HEIGHT,
     SPRITE_WIDTH,
     template,
@@ -33,9 +33,9 @@ from mspacbot.vision.profiles import TEMPLATE_ADVICE, template_file
 Art: TypeAlias = Mapping[str, Bools]
 """By a template's name, the shapes that a game shows in place of the cartridge's."""
 
-EDIBLE_INKS = (Ink.EDIBLE_GHOST, Ink.WHITE)
+EDIBLE_COLOURS = (Colour.EDIBLE_GHOST, Colour.WHITE)
 _MOST_UNCERTAINTY = 6.0
-"""While an ink's colour is less certain than this, a sprite in it could pass for a blend."""
+"""While a colour is less certain than this, a sprite in it could pass for a blend."""
 _SURELY_CHANGED = 0.7
 """A change in how much of a pixel a sprite covers. Blends and afterglow make one of a half."""
 _SHARP = Blur(brightness=(0.1, 0.1), colour=(0.1, 0.1))
@@ -56,17 +56,17 @@ class Blend(Enum):
 
 class Template(NamedTuple):
     shape: Bools
-    ink: Ink
+    palette_index: Colour
     name: str = ""
     blend: Blend | None = None
 
     @property
     def is_ghost(self) -> bool:
-        return self.ink in GHOST_INKS or self.ink in EDIBLE_INKS
+        return self.palette_index in GHOST_COLOURS or self.palette_index in EDIBLE_COLOURS
 
     def colour_in(self, palette: Palette) -> Floats:
-        colour, floor = palette.planes[self.ink], palette.planes[Ink.FLOOR]
-        is_known = palette.pooling or palette.uncertainty[self.ink] <= _MOST_UNCERTAINTY
+        colour, floor = palette.planes[self.palette_index], palette.planes[Colour.FLOOR]
+        is_known = palette.pooling or palette.uncertainty[self.palette_index] <= _MOST_UNCERTAINTY
         if self.blend and not is_known:
             return np.full(3, 1e4)  # Nothing will match this.
         if self.blend in (None, Blend.HALF):  # The latter's matte is half transparent.
@@ -130,13 +130,15 @@ class Matcher:
 @cache
 def cartridge_templates() -> dict[str, Template]:
     """Every sprite of the maze, by the name that its template has in a profile."""
-    found = [Template(template("eyes"), ink, f"{ink.name.lower()}_eyes") for ink in GHOST_INKS]
-    found += [Template(template(name), FRUIT_INKS[name], name) for name in FRUITS]
+    found = [
+        Template(template("eyes"), index, f"{index.name.lower()}_eyes") for index in GHOST_COLOURS
+    ]
+    found += [Template(template(name), FRUIT_COLOURS[name], name) for name in FRUITS]
     for name in (f"player_{heading.label}_{n}" for heading in Direction for n in range(3)):
-        found.append(Template(template(name), Ink.PLAYER, name))
-    for name, inks in (("ghost", GHOST_INKS), ("edible", EDIBLE_INKS)):
+        found.append(Template(template(name), Colour.PLAYER, name))
+    for name, indices in (("ghost", GHOST_COLOURS), ("edible", EDIBLE_COLOURS)):
         for n, shape in enumerate((template(name), template(name)[:, ::-1])):
-            found += [Template(shape, ink, f"{ink.name.lower()}_{n}") for ink in inks]
+            found += [Template(shape, index, f"{index.name.lower()}_{n}") for index in indices]
     return {each.name: each for each in found}
 
 
@@ -163,6 +165,6 @@ def _change_of_cover(image: Rgb, matte: Floats) -> Floats:
     planes = (image @ TO_PLANES.T).transpose(2, 0, 1)
     planes -= np.median(planes[:, matte[0] <= np.quantile(matte[0], 0.2)], axis=1)[:, None, None]
     contrast = np.linalg.norm(planes, axis=0)
-    ink = np.median(planes[:, contrast >= contrast.max() / 2], axis=1)
-    misses = planes - matte * ink[:, None, None]
-    return np.asarray(np.tensordot(ink, misses, axes=1) / (ink @ ink + 1))
+    index = np.median(planes[:, contrast >= contrast.max() / 2], axis=1)
+    misses = planes - matte * index[:, None, None]
+    return np.asarray(np.tensordot(index, misses, axes=1) / (index @ index + 1))

@@ -9,7 +9,7 @@ import numpy as np
 
 from mspacbot.core.arrays import Bools, Picture
 from mspacbot.editions.atari.lattice import WIDTH
-from mspacbot.editions.atari.palette import Ink
+from mspacbot.editions.atari.palette import Colour
 from mspacbot.editions.atari.shapes import SPRITE_HEIGHT, SPRITE_WIDTH, template
 from mspacbot.editions.scoring import FRUITS
 from mspacbot.editions.worlds import GHOSTS
@@ -25,7 +25,7 @@ DIGITS = tuple(f"digit_{digit}" for digit in range(10))
 MOST_WRONG_PIXELS = 9
 """A digit or a fruit may have so many. The copyright notice, in the score's place, has more."""
 MOST_STRAY_PIXELS = 5
-_BLACK = int(Ink.BLACK)
+_BLACK = int(Colour.BLACK)
 """Numpy is slow to compare with an enum."""
 
 

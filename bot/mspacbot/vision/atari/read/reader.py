@@ -13,7 +13,7 @@ from mspacbot.editions.atari import lattice
 from mspacbot.editions.atari.lattice import COLUMN_X, ROW_Y, ROWS, WIDTH
 from mspacbot.editions.atari.layouts import CELL_WIDTH, MAZE_TOP, PEN, paint_walls
 from mspacbot.editions.atari.mazes import CELLS, maze_from_cells
-from mspacbot.editions.atari.palette import WALL_INKS
+from mspacbot.editions.atari.palette import WALL_COLOURS
 from mspacbot.vision.atari.read import sighting
 from mspacbot.vision.atari.read.panel import Panel, read_panel
 from mspacbot.vision.atari.read.sighting import SIGHTING, Sighting
@@ -30,7 +30,7 @@ POWER_PILL_FIRST_LINE, POWER_PILL_LINES = -5, 8
 class Reading(NamedTuple):
     maze: Maze
     wall: int
-    """The ink of the walls and the pills."""
+    """The colour of the walls and the pills."""
     panel: Panel
     sightings: Any
     """An array of one `SIGHTING`."""
@@ -41,7 +41,7 @@ def read_picture(picture: Picture) -> Reading | None:
     picture = np.ascontiguousarray(picture)
     walls = np.zeros((ROWS, CELLS), dtype=np.bool_)
     wall, cells = _find_walls(picture, walls), walls.tobytes()
-    if wall not in WALL_INKS or (maze := maze_from_cells(cells)) is None:
+    if wall not in WALL_COLOURS or (maze := maze_from_cells(cells)) is None:
         return None
     sightings = records(SIGHTING)
     _find_contents(picture, wall, *_masks(cells, maze), all_shapes(), sightings)
@@ -50,7 +50,7 @@ def read_picture(picture: Picture) -> Reading | None:
 
 @lru_cache(maxsize=8)
 def _masks(cells: bytes, maze: Maze) -> tuple[Bools, Bools]:
-    """The pixels that can have the wall's ink without being a sprite, and the cells with nodes."""
+    """Where the wall's colour need not be a sprite's, and the cells with nodes."""
     scenery = paint_walls(np.frombuffer(cells, dtype=np.bool_).reshape(ROWS, CELLS))
     for top, left in product(_TOP, _LEFT[list(lattice.PILL_COLUMNS)]):
         scenery[top : top + PILL_HEIGHT, left : left + PILL_WIDTH] = True
@@ -75,13 +75,13 @@ def _find_contents(
 
 
 @inner_kernel
-def _top_wall_ink(picture: Picture) -> int:
-    """The ink of most of the line above the maze, or -1."""
+def _top_wall_colour(picture: Picture) -> int:
+    """The colour of most of the line above the maze, or -1."""
     line = picture[MAZE_TOP - 1]
     for x in (WIDTH // 4, WIDTH // 2, 3 * WIDTH // 4):
         same = 0
-        for ink in line:
-            same += ink == line[x]
+        for colour in line:
+            same += colour == line[x]
         if same > WIDTH * 0.7:
             return int(line[x])
     return -1
@@ -89,12 +89,12 @@ def _top_wall_ink(picture: Picture) -> int:
 
 @inner_kernel
 def _find_walls(picture: Picture, walls: Bools) -> int:
-    """Fill `walls`, and return their ink.
+    """Fill `walls`, and return their colour.
 
     Walls are mirrored, so each cell is judged with its twin, and a sprite on one does no harm.
     Only a cell's first and last lines count: pills lie between, and the pen's walls fill one each.
     """
-    ink = _top_wall_ink(picture)
+    colour = _top_wall_colour(picture)
     for row in range(ROWS):
         top = MAZE_TOP + row * lattice.ROW_HEIGHT
         for cell in range(CELLS // 2):
@@ -102,19 +102,19 @@ def _find_walls(picture: Picture, walls: Bools) -> int:
             # other. The pen's thin walls are the exception, since sprites do cover those.
             is_pen = PEN.left <= cell * CELL_WIDTH and top in _PEN_WALL_TOPS
             for y in (top, top + lattice.ROW_HEIGHT - 1):
-                if _wall_votes(picture, ink, cell, y) > (-1 if is_pen else CELL_WIDTH):
+                if _wall_votes(picture, colour, cell, y) > (-1 if is_pen else CELL_WIDTH):
                     walls[row, cell] = walls[row, CELLS - 1 - cell] = True
-    return ink
+    return colour
 
 
 @inline_kernel
-def _wall_votes(picture: Picture, ink: int, cell: int, y: int) -> int:
+def _wall_votes(picture: Picture, colour: int, cell: int, y: int) -> int:
     """Black counts as wall, so under Stella's comb on the left edge the twin decides."""
     votes = 0
     for left in (cell * CELL_WIDTH, WIDTH - (cell + 1) * CELL_WIDTH):
         for x in range(CELL_WIDTH):  # No branches, since it runs for every picture.
             pixel = picture[np.uintp(y), np.uintp(left + x)]
-            votes += ((pixel == ink) | (pixel == BLACK)) - 2 * (pixel == FLOOR)
+            votes += ((pixel == colour) | (pixel == BLACK)) - 2 * (pixel == FLOOR)
     return votes
 
 
@@ -146,7 +146,7 @@ def _under_fruit(seen: Sighting, row: int, column: int) -> bool:
 
 @inner_kernel
 def _pill_votes(picture: Picture, wall: int, left: int, top: int, lines: int) -> int:
-    """Pixels of the wall's ink, less pixels of floor."""
+    """Pixels of the wall's colour, less pixels of floor."""
     votes = 0
     for y in range(top, top + lines):
         for x in range(left, left + PILL_WIDTH):

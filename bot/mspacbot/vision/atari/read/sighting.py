@@ -14,7 +14,7 @@ NORMAL, BLUE, WHITE, EYES_ONLY = range(4)
 COVERED_PIXEL = (-1, -2)
 """It is 1 if something that lay over the maze was left out of the picture."""
 POOLED_PIXEL = (-1, -1)
-"""In a picture made from two frames, it holds the flags below. No ink is odd, so it shows black."""
+"""In a picture made from two frames, it holds the flags below. Odd palette indices show black."""
 POOLED = 1
 ON_EVEN_FRAME, ON_ODD_FRAME = 2, 4
 """The later frame's clock, where that shows: on even frames she moves, on odd ones the ghosts."""
@@ -37,7 +37,7 @@ class Sighting(Protocol):
     ghosts: Annotated[int, np.int16]  # How many entries of the next six are filled.
     ghost_x: Annotated[Ints, np.int16, (GHOSTS,)]
     ghost_y: Annotated[Ints, np.int16, (GHOSTS,)]
-    ghost_look: Annotated[Ints, np.int16, (GHOSTS,)]
+    ghost_state: Annotated[Ints, np.int16, (GHOSTS,)]
     ghost_identity: Annotated[Ints, np.int16, (GHOSTS,)]  # Unknown if edible: those look alike.
     ghost_slack: Annotated[Ints, np.int16, (GHOSTS,)]  # Pixels by which it may be misplaced.
     ghost_match: Annotated[Ints, np.int64, (GHOSTS,)]  # Which ghost `identify` takes each for.
@@ -59,6 +59,6 @@ SIGHTING = record_type(fields_of(Sighting))
 def keep_ghost(seen: Sighting, entry: int, kept: int) -> int:
     """To filter the ghosts in place: copy `entry` to index `kept`, and return the new count."""
     seen.ghost_x[kept], seen.ghost_y[kept] = seen.ghost_x[entry], seen.ghost_y[entry]
-    for field in (seen.ghost_look, seen.ghost_identity, seen.ghost_slack):
+    for field in (seen.ghost_state, seen.ghost_identity, seen.ghost_slack):
         field[kept] = field[entry]
     return kept + 1

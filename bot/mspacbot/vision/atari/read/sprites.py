@@ -1,7 +1,7 @@
-"""Find her, the ghosts and the fruit by matching templates around each pixel of a sprite's ink.
+"""Find her, the ghosts and the fruit by matching templates around each pixel of a sprite's colour.
 
 Rows of a template are bytes, so a match is a few bit operations. Whatever another sprite or a
-wall of the same ink may hide is left out of the comparison.
+wall of the same colour may hide is left out of the comparison.
 """
 
 from functools import cache
@@ -14,10 +14,10 @@ from mspacbot.core.compiled import inner_kernel, kernel, record_type, records
 from mspacbot.core.joystick import Direction
 from mspacbot.editions.atari.lattice import FIRST_X, WIDTH
 from mspacbot.editions.atari.layouts import MAZE_BOTTOM, MAZE_TOP
-from mspacbot.editions.atari.palette import Ink
+from mspacbot.editions.atari.palette import Colour
 from mspacbot.editions.atari.shapes import (
-    FRUIT_INKS,
-    GHOST_INKS,
+    FRUIT_COLOURS,
+    GHOST_COLOURS,
     SPRITE_HEIGHT,
     SPRITE_WIDTH,
     template,
@@ -30,14 +30,14 @@ PLAYER, GHOST, FRUIT = range(3)
 SHAPE = record_type(
     [
         ("rows", np.uint8, (SPRITE_HEIGHT,)),  # Bit n is column n.
-        ("ink", np.int16),
+        ("colour", np.int16),
         ("kind", np.int16),
         ("which", np.int16),  # Her heading, the ghost's identity, or the fruit's kind.
-        ("look", np.int16),  # Her mouth, or the ghost's look.
+        ("state", np.int16),  # Her mouth, or the ghost's state.
         ("mirrored", np.int16),
     ]
 )
-FLOOR, BLACK = int(Ink.FLOOR), int(Ink.BLACK)
+FLOOR, BLACK = int(Colour.FLOOR), int(Colour.BLACK)
 FEWEST_PIXELS = 12
 """A match needs so many pixels. The smallest sprite, a ghost's eyes, has 16."""
 MOST_SEARCHES = 40
@@ -54,20 +54,30 @@ _BITS_SET = np.array([byte.bit_count() for byte in range(256)], dtype=np.int8)
 @cache
 def all_shapes() -> Any:
     entries: list[tuple[Bools, int, int, int, int, int]] = [
-        (template(f"player_{heading.label}_{mouth}"), Ink.PLAYER, PLAYER, heading, mouth, UNKNOWN)
+        (
+            template(f"player_{heading.label}_{mouth}"),
+            Colour.PLAYER,
+            PLAYER,
+            heading,
+            mouth,
+            UNKNOWN,
+        )
         for heading in Direction
         for mouth in range(3)
     ]
     entries += [
-        (template(name), FRUIT_INKS[name], FRUIT, kind, UNKNOWN, UNKNOWN)
+        (template(name), FRUIT_COLOURS[name], FRUIT, kind, UNKNOWN, UNKNOWN)
         for kind, name in enumerate(FRUITS)
     ]
-    ghosts = [("edible", Ink.EDIBLE_GHOST, UNKNOWN, BLUE), ("edible", Ink.WHITE, UNKNOWN, WHITE)]
-    for identity, ink in enumerate(GHOST_INKS):
-        ghosts += [("ghost", ink, identity, NORMAL), ("eyes", ink, identity, EYES_ONLY)]
-    for name, ink, identity, look in ghosts:
-        entries.append((template(name), ink, GHOST, identity, look, 0))
-        entries.append((template(name)[:, ::-1], ink, GHOST, identity, look, 1))
+    ghosts = [
+        ("edible", Colour.EDIBLE_GHOST, UNKNOWN, BLUE),
+        ("edible", Colour.WHITE, UNKNOWN, WHITE),
+    ]
+    for identity, colour in enumerate(GHOST_COLOURS):
+        ghosts += [("ghost", colour, identity, NORMAL), ("eyes", colour, identity, EYES_ONLY)]
+    for name, colour, identity, state in ghosts:
+        entries.append((template(name), colour, GHOST, identity, state, 0))
+        entries.append((template(name)[:, ::-1], colour, GHOST, identity, state, 1))
     shapes = records(SHAPE, len(entries))
     for index, (mask, *labels) in enumerate(entries):
         shapes[index] = (np.packbits(mask, axis=1, bitorder="little").ravel(), *labels)
@@ -76,7 +86,7 @@ def all_shapes() -> Any:
 
 @kernel
 def find_sprites(picture: Picture, wall: int, scenery: Bools, shapes: Any, seen: Sighting) -> None:
-    """Fill a zeroed `seen`. Outside `scenery`, the wall's ink is a pear."""
+    """Fill a zeroed `seen`. Outside `scenery`, the wall's colour is a pear."""
     seen.heading = seen.mouth = seen.mirrored = UNKNOWN
     unexplained = np.zeros(picture.shape, dtype=np.uint8)
     patch = np.zeros((2, PATCH_ROWS), dtype=np.int64)
@@ -105,18 +115,20 @@ def _next_mark(marks: Ints, groups: Ints, first: int) -> int:
 
 @inner_kernel
 def _mark_sprite_pixels(pixels: Picture, wall: int, scenery: Bools, marks: Ints) -> None:
-    floor, black, wall_ink = np.uint8(FLOOR), np.uint8(BLACK), np.uint8(wall)
+    floor, black, wall_colour = np.uint8(FLOOR), np.uint8(BLACK), np.uint8(wall)
     for index in range(len(marks)):  # No branches, so that the compiler uses vector instructions.
         pixel = np.uintp(_FIRST_PIXEL + index)
-        ink = pixels[pixel]
-        marks[index] = (ink != floor) & (ink != black) & ((ink != wall_ink) | ~scenery[pixel])
+        colour = pixels[pixel]
+        marks[index] = (
+            (colour != floor) & (colour != black) & ((colour != wall_colour) | ~scenery[pixel])
+        )
 
 
 @inner_kernel
 def _cut_patch(picture: Picture, wall: int, unexplained: Ints, x: int, y: int, patch: Ints) -> None:
-    """Row 0 of `patch` gets the pixels of this ink, and row 1 those where it is surely absent."""
-    ink = picture[y, x]
-    solid = FLOOR if ink == wall else wall
+    """Row 0 of `patch` gets the pixels of this colour, and row 1 those that surely lack it."""
+    colour = picture[y, x]
+    solid = FLOOR if colour == wall else wall
     for row in range(PATCH_ROWS):
         line = y + row - (SPRITE_HEIGHT - 1)
         present = absent = 0
@@ -124,7 +136,7 @@ def _cut_patch(picture: Picture, wall: int, unexplained: Ints, x: int, y: int, p
             for column in range(PATCH_COLUMNS):
                 across = _PATCH_XS[np.uintp(x + column)]
                 pixel = picture[line, across]
-                present |= ((pixel == ink) & (unexplained[line, across] != 0)) << column
+                present |= ((pixel == colour) & (unexplained[line, across] != 0)) << column
                 absent |= ((pixel == FLOOR) | (pixel == solid)) << column
         patch[0, row], patch[1, row] = present, absent
 
@@ -154,14 +166,14 @@ def _match_patch(
     picture: Picture, unexplained: Ints, x: int, y: int, patch: Ints, shapes: Any, seen: Sighting
 ) -> None:
     best_fit, best, best_left, best_top = FEWEST_PIXELS - 1, UNKNOWN, 0, 0
-    ink, place_is_sure, shape_is_sure = picture[y, x], False, False
+    colour, place_is_sure, shape_is_sure = picture[y, x], False, False
     for top in range(SPRITE_HEIGHT - 1, -1, -1):  # The first pixel is most often in the top row.
         for left in range(SPRITE_WIDTH):
             if _count_present(patch, left, top) < best_fit:
                 continue
             for index in range(len(shapes)):
                 # Nothing is drawn over her or the fruit, so their first pixel is near their top.
-                if shapes[index].ink != ink or (top < 6 and shapes[index].kind != GHOST):
+                if shapes[index].colour != colour or (top < 6 and shapes[index].kind != GHOST):
                     continue
                 fit = _fit(shapes[index], patch, left, top)
                 if fit < best_fit:
@@ -178,7 +190,7 @@ def _match_patch(
     top = y + best_top - (SPRITE_HEIGHT - 1)
     for line in range(max(top, 0), top + SPRITE_HEIGHT):
         for column in range(left, left + SPRITE_WIDTH):
-            if picture[line, column % WIDTH] == ink:
+            if picture[line, column % WIDTH] == colour:
                 unexplained[line, column % WIDTH] = 0
     if place_is_sure and top >= MAZE_TOP:
         _note(seen, shapes[best], left + FIRST_X, top - 1, shape_is_sure)
@@ -189,13 +201,13 @@ def _note(seen: Sighting, shape: Any, x: int, y: int, shape_is_sure: bool) -> No
     if shape.kind == PLAYER:
         seen.x, seen.y = x, y
         if shape_is_sure:
-            seen.heading, seen.mouth = shape.which, shape.look
+            seen.heading, seen.mouth = shape.which, shape.state
     elif shape.kind == FRUIT:
         seen.fruit_x, seen.fruit_y, seen.fruit_kind = x, y, shape.which
     elif seen.ghosts < GHOSTS:
         entry = seen.ghosts
         seen.ghosts += 1
         seen.ghost_x[entry], seen.ghost_y[entry] = x, y
-        seen.ghost_identity[entry], seen.ghost_look[entry] = shape.which, shape.look
+        seen.ghost_identity[entry], seen.ghost_state[entry] = shape.which, shape.state
         if shape_is_sure:
             seen.mirrored = shape.mirrored

@@ -27,7 +27,7 @@ SHARED_LINES = 24
 """Ghosts take turns to be drawn if they are within this many lines. Measured: 22."""
 LONG_UNSEEN_FRAMES = 6
 """Even four ghosts that take turns are each drawn sooner than this."""
-WRONG_LOOK = 3
+WRONG_STATE = 3
 WRONG_CLOCK = 4
 """These two are costs, in pixels of a ghost's miss."""
 # In pixels: how much nearer a ghost must be to be taken for an edible one when it was not.
@@ -91,7 +91,7 @@ def _are_ghosts_smeared(clock: int, seen: Sighting) -> bool:
 
 
 @inner_kernel
-def look_of(world: World, ghost: int) -> int:
+def state_of(world: World, ghost: int) -> int:
     if world.edible[ghost]:
         return sighting.BLUE if world.fright_ticks & BLUE_TICK_BITS else sighting.WHITE
     return sighting.EYES_ONLY if is_eyes(world.mode[ghost]) else sighting.NORMAL
@@ -150,7 +150,7 @@ def disagreement(world: World, notes: Notes, seen: Sighting) -> int:
     for entry in range(seen.ghosts):
         ghost = seen.ghost_match[entry]
         total += min(ghost_distance(world, ghost, seen, entry), 4)
-        total += WRONG_LOOK if look_of(world, ghost) != seen.ghost_look[entry] else 0
+        total += WRONG_STATE if state_of(world, ghost) != seen.ghost_state[entry] else 0
     return total
 
 

@@ -1,6 +1,6 @@
 """Leave out what a pooled picture may have wrong.
 
-Pooling two frames mixes the colours of sprites that overlap, and keeps for a frame a look that has
+Pooling two frames mixes the colours of sprites that overlap, and keeps for a frame a state that has
 changed or a pill that has been eaten. Sprites that stand clear are read as well as ever.
 """
 
@@ -11,7 +11,7 @@ from mspacbot.editions.atari.world import CHASE, EYES
 from mspacbot.editions.worlds import GHOSTS, PLAYING, World
 from mspacbot.vision.atari.read.sighting import UNKNOWN, Sighting, keep_ghost
 from mspacbot.vision.atari.track import evidence
-from mspacbot.vision.atari.track.evidence import look_of, overlap
+from mspacbot.vision.atari.track.evidence import overlap, state_of
 from mspacbot.vision.atari.track.notes import Notes
 from mspacbot.vision.atari.track.timing import Trial, run_blind
 
@@ -25,14 +25,14 @@ def drop_doubtful(trial: Trial, frames: int) -> None:
     """Drop the ghosts and pills that pooling may have made up. About `frames` have passed."""
     notes, seen = trial.notes, trial.seen
     before = run_blind(trial, max(frames - 1, 0))
-    old_looks = look_of(before, 0), look_of(before, 1), look_of(before, 2), look_of(before, 3)
+    old_states = state_of(before, 0), state_of(before, 1), state_of(before, 2), state_of(before, 3)
     expected = run_blind(trial, frames)
     evidence.identify(expected, notes, seen)
     kept = 0
     for entry in range(seen.ghosts):
-        ghost, look = seen.ghost_match[entry], seen.ghost_look[entry]
-        is_odd = look != look_of(expected, ghost)
-        is_doubtful = is_odd and look == old_looks[ghost]
+        ghost, state = seen.ghost_match[entry], seen.ghost_state[entry]
+        is_odd = state != state_of(expected, ghost)
+        is_doubtful = is_odd and state == old_states[ghost]
         x, y = seen.ghost_x[entry], seen.ghost_y[entry]
         if notes.last_x[ghost] and _is_crowded(expected, ghost, x, y):
             seen.ghost_slack[entry] = SLACK_PIXELS

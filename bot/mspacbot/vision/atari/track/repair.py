@@ -20,7 +20,12 @@ from mspacbot.editions.atari.model import POWER_PILL_X, POWER_PILL_Y, eat_ghost
 from mspacbot.editions.atari.world import CORNERS, FLASH_TICKS, is_eyes, is_penned
 from mspacbot.editions.worlds import DOWN, GHOSTS, LEFT, RIGHT, UP, World
 from mspacbot.vision.atari.read.sighting import BLUE, EYES_ONLY, WHITE, Sighting
-from mspacbot.vision.atari.track.evidence import BLUE_TICK_BITS, clock_fits, ghost_distance, look_of
+from mspacbot.vision.atari.track.evidence import (
+    BLUE_TICK_BITS,
+    clock_fits,
+    ghost_distance,
+    state_of,
+)
 from mspacbot.vision.atari.track.notes import Notes
 
 SHOWN_CLOCK_PERIOD = 32
@@ -60,8 +65,8 @@ def fit_ghost(
     world: World, ghost: int, notes: Notes, seen: Sighting, entry: int, tracks: Ints
 ) -> bool:
     """Returns whether the ghost had gone another way, rather than being a pixel early or late."""
-    if look_of(world, ghost) != seen.ghost_look[entry]:
-        _repair_look(world, ghost, seen.ghost_look[entry], notes.last_x[ghost] == 0)
+    if state_of(world, ghost) != seen.ghost_state[entry]:
+        _repair_state(world, ghost, seen.ghost_state[entry], notes.last_x[ghost] == 0)
     distance = ghost_distance(world, ghost, seen, entry)
     if distance == 0:
         return False
@@ -84,10 +89,10 @@ def fit_ghost(
 
 
 @inner_kernel
-def _repair_look(world: World, ghost: int, look: int, is_new: bool) -> None:
-    """A ghost that `is_new` has not changed its look: the game was joined with it so."""
-    mode, is_edible = world.mode[ghost], look in (BLUE, WHITE)
-    if look == EYES_ONLY:
+def _repair_state(world: World, ghost: int, state: int, is_new: bool) -> None:
+    """A ghost that `is_new` has not changed its state: the game was joined with it so."""
+    mode, is_edible = world.mode[ghost], state in (BLUE, WHITE)
+    if state == EYES_ONLY:
         if is_new:
             world.mode[ghost] = modes.EYES
         else:
@@ -102,7 +107,7 @@ def _repair_look(world: World, ghost: int, look: int, is_new: bool) -> None:
     if is_edible:
         if is_new and not world.fright_ticks:
             world.fright_ticks = max(world.full_fright_ticks, FLASH_TICKS + 3)
-        _repair_fright_ticks(world, look)
+        _repair_fright_ticks(world, state)
 
 
 @inner_kernel
@@ -116,10 +121,10 @@ def _take_near_power_pill(world: World) -> bool:
 
 
 @inner_kernel
-def _repair_fright_ticks(world: World, look: int) -> None:
+def _repair_fright_ticks(world: World, state: int) -> None:
     for attempt in range(128):
         ticks = world.fright_ticks - _outward(attempt)
-        if 0 < ticks < 64 and look == (BLUE if ticks & BLUE_TICK_BITS else WHITE):
+        if 0 < ticks < 64 and state == (BLUE if ticks & BLUE_TICK_BITS else WHITE):
             world.fright_ticks = ticks
             return
 

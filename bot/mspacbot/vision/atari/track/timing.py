@@ -99,7 +99,7 @@ def notice_speed_up(notes: Notes, seen: Sighting, elapsed: int) -> None:
     """A video may show every fourth frame at 60 a second. Then the ghosts seem too fast."""
     for entry in range(seen.ghosts):
         ghost = seen.ghost_identity[entry]
-        if seen.ghost_look[entry] != NORMAL or not notes.last_x[ghost] or not elapsed:
+        if seen.ghost_state[entry] != NORMAL or not notes.last_x[ghost] or not elapsed:
             continue
         x, y = notes.last_x[ghost], notes.last_y[ghost]
         pixels = pixels_apart(x, y, seen.ghost_x[entry], seen.ghost_y[entry])

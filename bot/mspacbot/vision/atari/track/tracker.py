@@ -17,7 +17,7 @@ from mspacbot.editions.atari.edition import ATARI
 from mspacbot.editions.atari.forward_model import Belief
 from mspacbot.editions.atari.layouts import MAZE_BOTTOM, MAZE_TOP
 from mspacbot.editions.atari.model import PAUSE_TICKS
-from mspacbot.editions.atari.palette import Ink
+from mspacbot.editions.atari.palette import Colour
 from mspacbot.editions.atari.shapes import SPRITE_HEIGHT, SPRITE_WIDTH
 from mspacbot.editions.scoring import FRUIT_POINTS, FRUITS
 from mspacbot.editions.worlds import CAUGHT, CLEARED, GHOSTS, PLAYING, WAITING
@@ -200,7 +200,7 @@ class Tracker(BaseTracker):
     def _follow_phase(self, read: Reading, is_first: bool) -> None:
         worlds, notes, seen, progress = self._worlds, self._notes, read.sightings, self._progress
         is_ghostless = first(notes, "ghosts_unseen") > GHOSTLESS_FRAMES
-        if read.wall == Ink.WHITE:
+        if read.wall == Colour.WHITE:
             worlds["outcome"] = CLEARED
         elif is_ghostless and first(seen, "x") and self._may_be_dying():
             worlds["outcome"] = CAUGHT
@@ -254,7 +254,7 @@ class Tracker(BaseTracker):
 
 def _doubts_of_a_still(picture: Picture, read: Reading) -> dict[str, Any]:
     seen = read.sightings[0]
-    is_left = ~np.isin(picture, (Ink.FLOOR, Ink.BLACK, read.wall))
+    is_left = ~np.isin(picture, (Colour.FLOOR, Colour.BLACK, read.wall))
     ghosts = zip(seen["ghost_x"][: seen["ghosts"]], seen["ghost_y"], strict=False)
     for x, y in ((seen["x"], seen["y"]), (seen["fruit_x"], seen["fruit_y"]), *ghosts):
         columns = (x - lattice.FIRST_X + np.arange(SPRITE_WIDTH)) % lattice.WIDTH

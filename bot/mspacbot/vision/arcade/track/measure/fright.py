@@ -26,17 +26,17 @@ def watch_fright(
     if measures.fright_age == UNKNOWN:
         return
     age = measures.fright_age + (0 if after.pause_frames else frames)
-    looks, has_recovered = 0, False
+    states, has_recovered = 0, False
     for index in range(len(sprites)):
         sprite, ghost = sprites[index], sprites[index].ghost
         if ghost == NO_GHOST:
             continue
-        looks |= 1 << (BLUE if sprite.look == WHITE and sprite.rough else sprite.look)
-        if sprite.look == NORMAL and before.edible[ghost] and before.mode[ghost] == OUTSIDE:
+        states |= 1 << (BLUE if sprite.state == WHITE and sprite.rough else sprite.state)
+        if sprite.state == NORMAL and before.edible[ghost] and before.mode[ghost] == OUTSIDE:
             has_recovered |= ghost_off(sprite, before, ghost) <= SAME_GHOST_PIXELS
     measures.fright_age = age if age < MOST_FRAMES else UNKNOWN
-    if looks & (1 << BLUE | 1 << WHITE):
-        _watch_flashing(measures, after, looks >> WHITE & 1 > 0)
+    if states & (1 << BLUE | 1 << WHITE):
+        _watch_flashing(measures, after, states >> WHITE & 1 > 0)
     elif has_recovered and measures.has_seen_blue:
         warning = 0 if measures.age_at_warning == UNKNOWN else age - measures.age_at_warning
         # A fright that flashes from its start shows only that the warning is at least as long.
@@ -44,7 +44,7 @@ def watch_fright(
         if is_whole or warning > after.rules.warning_frames:
             measures.warning_frames = min(max(warning, 0), MOST_FRAMES)
         measures.fright_frames, measures.fright_age = min(age, MOST_FRAMES), UNKNOWN
-    elif age > NO_FRIGHT_FRAMES and not measures.has_seen_blue and looks >> NORMAL & 1:
+    elif age > NO_FRIGHT_FRAMES and not measures.has_seen_blue and states >> NORMAL & 1:
         measures.fright_frames, measures.fright_age = 0, UNKNOWN
 
 

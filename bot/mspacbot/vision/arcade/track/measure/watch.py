@@ -28,12 +28,12 @@ def watch_misses(measures: Measures, before: World, foreseen: World, sprites: Sp
     """How often the model has a sprite nearly right, but not quite."""
     for index in range(len(sprites)):
         sprite = sprites[index]
-        if sprite.look == NORMAL and not sprite.rough:
+        if sprite.state == NORMAL and not sprite.rough:
             ghost = _likeliest_ghost(sprite, foreseen)
             if foreseen.mode[ghost] == OUTSIDE:
                 is_near = 0 < ghost_off(sprite, foreseen, ghost) <= 2
                 count(measures.ghost_misses, is_near, GHOSTS * MISSES_REMEMBERED)
-        elif sprite.look == HER and foreseen.heading == before.heading == sprite.way:
+        elif sprite.state == HER and foreseen.heading == before.heading == sprite.way:
             is_near = 0 < pixels_off(sprite, foreseen, foreseen.x, foreseen.y) <= 2
             count(measures.her_misses, is_near, MISSES_REMEMBERED)
 
@@ -60,7 +60,7 @@ def watch_motion(
     sprites: Sprites,
 ) -> None:
     """A picture in which nothing has moved lies between two ticks, or in a pause."""
-    seen = int(len(sprites) > 0 and sprites[len(sprites) - 1].look == HER) << HER_INDEX
+    seen = int(len(sprites) > 0 and sprites[len(sprites) - 1].state == HER) << HER_INDEX
     has_moved = seen and (after.x != before.x or after.y != before.y)
     for ghost in range(after.ghosts):
         if not history.unseen_frames[ghost]:
