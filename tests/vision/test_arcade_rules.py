@@ -145,3 +145,32 @@ def test_a_turn_is_not_taken_for_missed_because_she_is_drawn_a_pixel_ahead():
         stick = Joystick.UP if 8 * game.her.x + 3 < 106 else Joystick.LEFT
         game.advance(stick)
     assert state.player.x == 8 * game.her.x + 3 == 75
+
+
+def test_a_turn_that_only_the_model_makes_is_no_cut_corner():
+    def with_her_mouth_often_shut(game):
+        reading = perfect_reading(game)
+        her, is_shut = reading.player, game.frames // 4 % 2
+        return reading._replace(player=her._replace(direction=None) if her and is_shut else her)
+
+    game = machine_game(1000, cuts_corners=False)
+    states = list(play(game, pipeline(), 1500, with_her_mouth_often_shut))
+    assert {state.rules.cuts_corners for state in states[-500:]} == {False}
+
+
+@pytest.mark.parametrize(("catch_tiles", "may_catch_afar"), [(0.5, False), (1.9, True)])
+def test_the_ghosts_that_she_eats_show_how_far_a_catch_reaches(catch_tiles, may_catch_afar):
+    game, prizes = machine_game(1000, cuts_corners=False, catch_tiles=catch_tiles), set()
+    for state in play(game, pipeline(), 6000):
+        rules = state.inferred.worlds[0].rules
+        prizes |= {(game.power_pills.sum(), game.ghosts_eaten)} if game.pause > 0 else set()
+        if len(prizes) == 4:
+            break
+    assert len(prizes) == 4
+    assert rules.may_catch_afar == may_catch_afar
+
+
+def test_she_alone_can_show_that_the_rules_are_not_exact():
+    game = machine_game(1000, ticks_per_second=25, stride_tiles=1 / 8, chews=False)
+    [state] = deque(play(game, pipeline(), 900), maxlen=1)
+    assert not state.rules.is_exact

@@ -9,7 +9,7 @@ from mspacbot.bench.match import Protocol
 from mspacbot.bench.rig import SimulatedRig
 from mspacbot.bench.simulation import reading_of
 from mspacbot.core.joystick import Joystick
-from mspacbot.core.state import Ghost, GhostName, GhostState, Phase
+from mspacbot.core.state import Fruit, Ghost, GhostName, GhostState, Phase
 from mspacbot.editions.arcade.edition import ARCADE
 from mspacbot.editions.arcade.game import SimulatedGame
 from mspacbot.editions.arcade.lattice import TILE
@@ -292,3 +292,26 @@ def test_no_power_pill_is_invented(place):
             invented.append((state.power_pills & ~reading.power_pills).any())
     assert len(invented) > 50
     assert not any(invented)
+
+
+@pytest.mark.parametrize(("is_rough", "pixels_off"), [(False, 1), (True, 0)])
+def test_exact_rules_outweigh_a_rough_reading_that_is_a_pixel_off(is_rough, pixels_off):
+    game, tracker = SimulatedGame(0), Tracker()
+    for _ in range(140):
+        tracker.follow(reading_of(game), game.frames / 60, Joystick.LEFT)
+        game.advance(Joystick.LEFT)
+    reading = reading_of(game)
+    red, *others = reading.ghosts
+    off = red._replace(x=red.x + 1)
+    reading = reading._replace(ghosts=(off, *others), rough=frozenset([off] * is_rough))
+    state = tracker.follow(reading, game.frames / 60, Joystick.LEFT)
+    assert state.ghosts[0].x - red.x == pixels_off
+
+
+def test_a_fruit_is_worth_what_its_level_says_whatever_it_looks_like():
+    game, tracker = SimulatedGame(0, level=5), Tracker()
+    for _ in range(140):
+        reading = reading_of(game)._replace(fruit=Fruit("cherry", 51.0, 36.0))
+        state = tracker.follow(reading, game.frames / 60, Joystick.LEFT)
+        game.advance(Joystick.LEFT)
+    assert state.inferred.worlds[0].fruit_points == 1000

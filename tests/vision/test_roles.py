@@ -6,7 +6,7 @@ import pytest
 
 from mspacbot.core.errors import InputError
 from mspacbot.core.joystick import Direction, Joystick
-from mspacbot.core.state import Ghost, GhostName, GhostState, Player
+from mspacbot.core.state import Fruit, Ghost, GhostName, GhostState, Player
 from mspacbot.editions.arcade.palette import Colour, nearest_colours
 from mspacbot.vision.arcade.paint import paint
 from mspacbot.vision.arcade.read.behaviour import Behaviour
@@ -219,3 +219,15 @@ def test_a_scrap_of_her_colour_in_the_first_pictures_makes_no_heap_of_her():
     for x in range(60, 90):
         reading = reader.read(paint(scene := chase(x, 40)))
     assert (reading.player, reading.ghosts) == (scene.player, scene.ghosts)
+
+
+def test_nothing_of_her_is_taken_for_a_fruit_that_she_has_seen_before():
+    reader, fruits = Reader(), []
+    for x in range(60, 200):
+        fruit = Fruit("strawberry", 30 + x // 2, 116) if 100 < x < 170 else None
+        picture = paint(chase(x, 40, fruit=fruit))
+        if x > 175:  # Her bow has grown, and sticks out.
+            picture[BOTTOM_ROW - 7 : BOTTOM_ROW + 2, x - 6 : x - 1] = Colour.RED
+        fruits.append(reader.read(picture).fruit)
+    assert any(fruits[:110])
+    assert not any(fruits[112:])

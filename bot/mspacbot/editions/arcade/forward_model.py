@@ -49,6 +49,8 @@ FICKLE = 35
 SLACK_DOUBT = 0.2
 """A ghost's choice can hang on a pixel of her place, so it is at least this unpredictable."""
 EARLY_RECOVERY_FRAMES = 6
+BOX_PIXELS = 3
+"""Until it is known, a catch is taken to reach this much further."""
 
 
 class ArcadeForwardModel(ForwardModel):
@@ -184,7 +186,9 @@ def ghost_count(world: World) -> int:
 def gap_to_ghost(world: World, ghost: int) -> int:
     """Other programs may catch her when two boxes touch, even round a corner."""
     across, down = spans_to_ghost(world, ghost, world.x, world.y)
-    return int(across + down - min(across, down) * world.rules.slack // MOST_SLACK - CATCH_PIXELS)
+    slack = world.rules.slack
+    reach = CATCH_PIXELS + BOX_PIXELS * slack * world.rules.may_catch_afar
+    return int(across + down - min(across, down) * slack // MOST_SLACK - reach)
 
 
 @inline_kernel

@@ -47,6 +47,7 @@ RULES = stored_record_type(
         ("habit", np.int8, BY_GHOST, below(HABITS)),  # The likeliest.
         ("obedience", np.int8, BY_GHOST, PERCENT),  # Of its choices, those that the model foresaw.
         ("turns_back", np.int8, BY_GHOST, PERCENT),  # Its chance of that, in a few seconds.
+        ("may_catch_afar", np.int8, FLAG),  # Until she is seen close to an edible ghost.
     ]
 )
 Rules: TypeAlias = Any

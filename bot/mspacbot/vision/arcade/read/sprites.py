@@ -209,7 +209,8 @@ class Scene:
         return sightings if is_explained or missing or (found & kin and is_larger) else []
 
     def _fit(self, box: Box, cast: list[Character]) -> tuple[list[Sighting], int]:
-        """Points can pass for a part of a ghost of their colour, which was not there before."""
+        """Points can pass for a part of a ghost of their colour, which was not there before.
+        Her bow can pass for a fruit under her, which she would have eaten."""
         present = {each.who for each in self._past.sightings}
         middle = place_of(box, Point(box.width / 2, box.height / 2))
         if present and not self._past.fright.is_near(*middle, (box.width + box.height) / 2):
@@ -217,6 +218,8 @@ class Scene:
         found, left = self._canvas.fit(box, Search(cast, present, self.sightings))
 
         def is_believed(each: Sighting) -> bool:
+            if each.who.role is Role.FRUIT:
+                return not _has_her([it for it in found if it.pixels_to(*each[1:3]) <= TILE / 2])
             is_new_ghost = each.who.role is Role.GHOST and each.who not in present
             return not (is_new_ghost and self._may_be_points(Point(*each[1:3]), 2 * TILE, found))
 

@@ -86,10 +86,12 @@ def pixels_off(sprite: Sprite, world: World, x: int, y: int) -> int:
 
 @inner_kernel
 def ghost_off(sprite: Sprite, world: World, ghost: int) -> int:
-    """The remake draws red a pixel to the right while it is edible."""
+    """Less a pixel where exact rules know better: a jumble and eyes are not read to the pixel, and
+    the remake draws red a pixel to the right while it is edible."""
     right, down = offset_of(sprite, world, world.ghost_x[ghost], world.ghost_y[ghost])
     is_shifted = ghost == RED and BLUE <= sprite.state <= WHITE and right == 1
-    return abs(right) + abs(down) - int(is_shifted)
+    is_loose = (sprite.rough or sprite.state == EYES_ONLY or is_shifted) and not world.rules.slack
+    return max(abs(right) + abs(down) - int(is_loose), 0)
 
 
 @inner_kernel

@@ -35,6 +35,8 @@ UNKNOWN_WARNING_FRAMES = 50
 UNKNOWN_OBEDIENCE = 0.6
 OBEDIENCE_PRIOR, REVERSAL_PRIOR_FRAMES = 8.0, 600
 """What is assumed of a ghost weighs as much as so many choices, and so many frames."""
+CLOSE_SHARE, CLOSE_PICTURES = 0.1, 2
+"""Misreadings may put her close to an edible ghost in this share of approaches, and so many more."""
 ENOUGH_PIXELS = 60.0
 """Pixels of a pace that must be seen before it is set against another."""
 USUAL_LAG_FRAMES = 3
@@ -65,6 +67,8 @@ def estimate(worlds: Worlds, histories: Records, tallies: Records, known_rules: 
     rules.slack = slack
     cut = TILE * round(share(measures.tunnel_cut, 0.0, 0.2) / TILE)
     rules.tunnel_cut, rules.ghosts_leap = min(max(cut, 0), MOST_TUNNEL_CUT), measures.ghosts_leap
+    close, near = measures.approaches[0], measures.approaches[1]
+    rules.may_catch_afar = slack > 0 and close < CLOSE_SHARE * near + CLOSE_PICTURES
     _estimate_speeds(rules, measures, known)
     _estimate_fright(rules, measures, known)
     for ghost in range(MOST_GHOSTS):
@@ -77,10 +81,10 @@ def _slack(rules: Rules, measures: Measures) -> int:
     is_strange = not SLOWED_SHARE < _ratio(measures.edible[0], measures.edible[1]) < HASTY_SHARE
     if is_strange or not rules.cuts_corners:
         return MOST_SLACK
-    misses, slack = share(measures.ghost_misses, 0.0, 40.0), 0
-    # Hers may also come of keys that land late, or that the bot did not press.
-    if abs(_her_ratio(measures, True) - 1) > OTHER_PACE_SHARE:
-        misses = max(misses, share(measures.her_misses, 0.0, 100.0))
+    # At the known pace her misses count half: they may come of keys that land late.
+    weight = 1.0 if abs(_her_ratio(measures, True) - 1) > OTHER_PACE_SHARE else 0.5
+    misses, slack = weight * share(measures.her_misses, 0.0, 100.0), 0
+    misses = max(misses, share(measures.ghost_misses, 0.0, 40.0))
     for pixels in range(MOST_SLACK):  # Slack is given up at half of the misses that brought it.
         slack += misses > MISSES_FOR_SLACK[pixels] / (2 if rules.slack > pixels else 1)
     return slack

@@ -151,7 +151,9 @@ def _time_her(
 
 
 @inner_kernel
-def watch_corner(measures: Measures, history: History, before: World, after: World) -> None:
+def watch_corner(
+    measures: Measures, history: History, before: World, after: World, facing: int
+) -> None:
     """A turn whose key came in good time shows whether she cuts corners."""
     if (after.heading ^ before.heading) & 1 == 0:
         return
@@ -160,6 +162,8 @@ def watch_corner(measures: Measures, history: History, before: World, after: Wor
         is_early &= WAY_OF_STICK[history.sticks[age], before.heading] == after.heading
     # Less may be a misreading.
     is_cut = past_middle(after.x, after.y, before.heading) < -1 - min(after.rules.slack, 1)
+    if is_cut and facing != after.heading:  # It may be only the model that has turned her.
+        return
     # A picture that comes too late to show a cut is no reason to doubt the known rules.
     is_late = abs(past_middle(after.x, after.y, after.heading)) >= CUT_PIXELS
     if is_cut or (is_early and (after.rules.slack or not is_late)):

@@ -38,6 +38,7 @@ MEASURES = stored_record_type(
         ("ghost_misses", np.float64, (2,), _SUM),
         ("her_misses", np.float64, (2,), _SUM),
         ("corners_cut", np.float64, (2,), _SUM),
+        ("approaches", np.float64, (2,), _SUM),  # To edible ghosts: those that came close.
         ("tunnel_cut", np.float64, (2,), _SUM),
         ("choices", np.float64, _PAIRS, _SUM),  # Those that the model foresaw.
         ("reversals", np.float64, _PAIRS, _SUM),  # Against frames.

@@ -14,6 +14,7 @@ from mspacbot.vision.arcade.track.matching import (
     ghost_off,
     pixels_off,
 )
+from mspacbot.vision.arcade.track.measure.fright import watch_approaches
 from mspacbot.vision.arcade.track.measure.habits import watch_habits
 from mspacbot.vision.arcade.track.measure.phases import watch_phases
 from mspacbot.vision.arcade.track.measure.speeds import time_picture, watch_corner, watch_tunnels
@@ -68,6 +69,8 @@ def watch_motion(
             is_elsewhere = after.ghost_x[ghost] != before.ghost_x[ghost]
             is_elsewhere |= after.ghost_y[ghost] != before.ghost_y[ghost]
             has_moved |= is_elsewhere and after.mode[ghost] == OUTSIDE
+    if has_moved and seen >> HER_INDEX:
+        watch_approaches(measures, after, seen)
     for index in range(len(sprites)):
         if sprites[index].rough and sprites[index].ghost != NO_GHOST:  # Its place may be out.
             seen &= ~(1 << sprites[index].ghost)
@@ -77,7 +80,7 @@ def watch_motion(
         watch_tunnels(measures, after, exits, seen, frames)
         measures.still_seconds = 0.0
     if (seen & measures.seen) >> HER_INDEX & 1:
-        watch_corner(measures, history, before, after)
+        watch_corner(measures, history, before, after, sprites[len(sprites) - 1].way)
     if after.rules.slack < MOST_SLACK:
         watch_phases(measures, before, after, exits, seen & measures.seen)
     measures.seen = seen
