@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from mspacbot.agents.planner import follow
+from mspacbot.agents.planner.agent import STALL_MEMORY_FRAMES
 from mspacbot.agents.planner.maze_tables import tables_of
 from mspacbot.agents.planner.terms import prices_for
 from mspacbot.agents.registry import create_agent
@@ -83,7 +84,7 @@ def test_an_early_key_does_not_cost_her_the_power_pill_if_it_lands_a_frame_soone
 
 
 @pytest.mark.parametrize(("elapsed_frames", "margin"), [(1, 10), (4, 13), (40, 16)])
-def test_a_stall_widens_the_margin_for_the_rest_of_the_game(elapsed_frames, margin):
+def test_a_stall_widens_the_margin_for_a_while(elapsed_frames, margin):
     planner, twin = create_agent(), create_agent()
     rig = SimulatedRig(Protocol(edition="arcade", from_pixels=False), 1000)
     state = next(islice(rig.steps(Pipeline(planner, edition=ARCADE)), 200, None)).state
@@ -98,5 +99,17 @@ def test_a_stall_widens_the_margin_for_the_rest_of_the_game(elapsed_frames, marg
     planner.decide(replace(state, phase=Phase.READY))
     twin.restore(json.loads(json.dumps(planner.save())))
     assert (margin_of(planner), margin_of(twin)) == (margin, margin)
+    for frame in range(6 * STALL_MEMORY_FRAMES):
+        twin.decide(replace(state, frame=frame, elapsed_frames=0))
     planner.reset(0)
-    assert margin_of(planner) == 10
+    assert (margin_of(planner), margin_of(twin)) == (10, 10)
+
+
+@pytest.mark.parametrize(("pixels", "holds"), [(0, True), (1, True), (12, False)])
+def test_a_plan_outlasts_a_slight_drift(pixels, holds):
+    game, world, exits = first_frame()
+    ways, course = np.array([LEFT] * 4), MODEL.new_worlds(32)
+    world.chance = BAD_LUCK
+    follow.foresee(game.worlds, ways, exits, course)
+    world.ghost_x[RED] += pixels
+    assert follow.holds(game.worlds, course, ways, exits) == holds

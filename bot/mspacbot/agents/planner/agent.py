@@ -1,7 +1,7 @@
 """The planner. A quick search answers a surprise at once; a far one thinks ahead meanwhile."""
 
 from dataclasses import asdict, replace
-from math import ceil, inf
+from math import ceil
 from typing import ClassVar, cast
 
 import numpy as np
@@ -32,8 +32,10 @@ LEAD_FRAMES = 8
 """How early a turn may be pressed."""
 HEDGE_STEPS = 12
 """By then the ghosts will have shown which world is true."""
-TRUSTED_STEPS = (inf, 12, 1)
-"""By the pixels of slack: for how long she keeps to a plan while all seems to go as foreseen."""
+STALL_MEMORY_FRAMES = 300
+"""The longest stall counts for one frame less each time that so many have passed."""
+IDLE_SHARE_A_PIXEL = 0.45
+"""With slack a lure may fail again and again, so a pill eaten meanwhile must not renew her hope."""
 DESPERATE_WIDTH = 3
 """How many times wider to search again when every future is fatal."""
 DOUBT_CUT = 0.4
@@ -70,20 +72,20 @@ class Planner(Agent):
             _tables_for(state)  # Now, while there is time.
             return Decision(Joystick.LEFT, "Wait", "the game has not begun; she starts out left")
         if state.phase is Phase.PLAY:
-            self._counts.stall_frames = max(self._counts.stall_frames, state.elapsed_frames - 1)
+            counts, most = self._counts, cast(Plannable, state.inferred).model.most_stall_pixels
+            counts.stall_frames -= state.frame % STALL_MEMORY_FRAMES == 0
+            counts.stall_frames = min(max(counts.stall_frames, state.elapsed_frames - 1, 0), most)
         return self._act(state, *self.think(state))
 
     def think(self, state: GameState) -> tuple[Plan, MazeTables]:
         """Bring the plan up to date."""
         model, tables = cast(Plannable, state.inferred).model, _tables_for(state)
         roots = self._roots(state, model, tables)
-        plan = self._aged_plan(state, roots, model)
-        slack = follow.doubts(roots)[0]
+        plan = self._aged_plan(state, roots, model, tables)
         if (
             plan is None
-            or plan.steps_done >= TRUSTED_STEPS[slack]
             or len(plan.ways) - plan.steps_done < self.params.depth // 2
-            or not follow.is_on_course(roots, plan.course(tables))
+            or not plan.holds(roots, tables)
         ):
             plan = self._plan = self._search_quickly(state, roots, plan, model, tables)
             self._next_plan, self._far_search, self._counts.think_at_step = None, None, 1
@@ -98,7 +100,10 @@ class Planner(Agent):
             roots, tables.exits, coming, float(self.params.fruit)
         )
         counts, frames = self._counts, state.elapsed_frames
-        counts.idle_frames = counts.idle_frames + frames if pills_left == counts.pills_left else 0
+        counts.idle_frames += frames
+        if pills_left != counts.pills_left:
+            share = 0 if state.fright_frames else IDLE_SHARE_A_PIXEL * follow.doubts(roots)[0]
+            counts.idle_frames = int(share * counts.idle_frames)
         counts.fruit_frames = counts.fruit_frames + frames if has_fruit else 0
         counts.pills_left = pills_left
         return roots
@@ -113,12 +118,16 @@ class Planner(Agent):
     ) -> Prices:
         return prices_for(self.params, state, roots, tables, self._counts, depth, hedge_steps)
 
-    def _aged_plan(self, state: GameState, roots: Worlds, model: ForwardModel) -> Plan | None:
+    def _aged_plan(
+        self, state: GameState, roots: Worlds, model: ForwardModel, tables: MazeTables
+    ) -> Plan | None:
         if self._plan is None or self._plan.model is not model:
             return None
         frames = state.elapsed_frames
-        # With slack the believed clock slips, so it counts only in a pause.
-        if model.pause_stops_clock and (state.phase is Phase.PAUSE or not follow.doubts(roots)[0]):
+        # With slack the believed clock slips, so her place tells how far the plan has come.
+        if follow.doubts(roots)[0] and state.phase is not Phase.PAUSE:
+            frames = follow.frames_gone(roots, self._plan.course(tables), frames)
+        elif model.pause_stops_clock:
             frames = min(frames, self._plan.frames_until(first(roots, "clock")))
         self._plan.age += frames
         if (coming := self._next_plan) is not None:
@@ -157,6 +166,8 @@ class Planner(Agent):
         width, depth = params.far_width, params.far_depth
         if not has_prey and not state.fright_frames:  # The tour has found the pills' order.
             width, depth = min(width, params.width), min(depth, 2 * params.depth)
+        if follow.doubts(roots)[0]:  # Fine differences between futures would not come true.
+            width = min(width, params.width)
         # She keeps to this plan until the next is ready, so those steps are hedged as well.
         hedge_steps = HEDGE_STEPS + FAR_EVERY_STEPS
         prices = self._prices(state, roots, tables, depth, hedge_steps)

@@ -72,6 +72,7 @@ def plant(beam: Beam, roots: Worlds, tour: Ints, tables: MazeTables, prices: Pri
         beam.tours.rows[0, index] = tour[index]
     root = beam.futures[0, 0]
     root.value = root.tour = root.eaten = root.first_way = root.turns = beam.kept[0] = 0
+    root.is_timed = prices.is_turning_back
     root.is_old_plan, root.tour_frames = 1, length_of(tour, tables.frames_between)
     root.expected = expected_gain(roots[0], root, 0, beam.tours, tables, prices)
 
@@ -107,7 +108,7 @@ def _branch(
             break
         before = beam.worlds[old, parent]
         own_way = old_way if beam.futures[old, parent].is_old_plan else NO_DIRECTION
-        ways = ways_worth_trying(before, own_way, tables, prices)
+        ways = ways_worth_trying(before, beam.futures[old, parent], own_way, tables, prices)
         if step < settled_steps and own_way != NO_DIRECTION:
             ways = 1 << own_way
         for way in range(4):

@@ -23,12 +23,16 @@ from mspacbot.editions.worlds import (
     PLAYING,
     STICK_TOWARD,
     TICK_FRAMES,
+    World,
     Worlds,
 )
 
 DANGER_FRAMES = 30
 LURE_FRAMES = 80.0
-FAR_PIXELS = 16
+FAR_PIXELS = 32
+"""A ghost this far from her may drift twice as much as one beside her."""
+DRIFT_PIXELS, CHECKED_STEPS = 2, 12
+"""A plan holds if, run again from where all are now, it stays this near its course for so long."""
 NEAR_FRUIT_PIXELS, FRUIT_SLACK_PIXELS = 24, 6
 """A fruit bobs, and takes turns that are not foreseen. Further off, that can wait."""
 SETTLE_FRAMES = 3
@@ -61,26 +65,55 @@ def foresee(roots: Worlds, plan: Ints, exits: Ints, course: Worlds) -> None:
 
 
 @kernel
-def is_on_course(roots: Worlds, course: Worlds) -> bool:
-    root, expected = roots[0], course[0]
-    slack = slack_pixels(root)
-    same = abs(root.x - expected.x) + abs(root.y - expected.y) <= slack
+def frames_gone(roots: Worlds, course: Worlds, by_clock: int) -> int:
+    """How far along its course she is: as the clock says, or a frame less or more."""
+    root, best = roots[0], by_clock
+    if by_clock + 1 < len(course) and _her_drift(root, course[by_clock]) > 1:
+        for frames in (max(by_clock - 1, 0), by_clock + 1):
+            if _her_drift(root, course[frames]) < _her_drift(root, course[best]):
+                best = frames
+    return best
+
+
+@kernel
+def holds(roots: Worlds, course: Worlds, ways: Ints, exits: Ints) -> bool:
+    """Whether the game is on the plan's course, or so near that it leads to much the same."""
+    root, expected, slack = roots[0], course[0], slack_pixels(roots[0])
+    fruit_gap = abs(root.fruit_x - root.x) + abs(root.fruit_y - root.y)
+    fruit_drift = abs(root.fruit_x - expected.fruit_x) + abs(root.fruit_y - expected.fruit_y)
+    if root.fruit_x and fruit_gap <= NEAR_FRUIT_PIXELS and fruit_drift > FRUIT_SLACK_PIXELS:
+        return False
+    if ghost_count(root) != ghost_count(expected):
+        return False
+    same = _is_near(root, expected, slack, 2 * slack)
     same &= slack > 0 or (root.clock == expected.clock and root.heading == expected.heading)
-    same &= root.heading != expected.heading ^ 2
-    if (
-        root.fruit_x
-        and abs(root.fruit_x - root.x) + abs(root.fruit_y - root.y) <= NEAR_FRUIT_PIXELS
-    ):
-        off = abs(root.fruit_x - expected.fruit_x) + abs(root.fruit_y - expected.fruit_y)
-        same &= off <= FRUIT_SLACK_PIXELS
-    same &= ghost_count(root) == ghost_count(expected)
     for ghost in range(ghost_count(root)):
-        off = abs(root.ghost_x[ghost] - expected.ghost_x[ghost])
-        off += abs(root.ghost_y[ghost] - expected.ghost_y[ghost])
-        # Then the next search is soon enough for a ghost that is far away.
-        allowed = slack * (2 + gap_to_ghost(root, ghost) // FAR_PIXELS)
-        same &= off <= allowed and intent(root, ghost) == intent(expected, ghost)
-    return bool(same)
+        same &= intent(root, ghost) == intent(expected, ghost)
+    if same:
+        return True
+    trial = course[: CHECKED_STEPS * TICK_FRAMES].copy()
+    foresee(roots, ways, exits, trial)
+    for frame in range(len(trial)):
+        if not _is_near(trial[frame], course[frame], DRIFT_PIXELS, DRIFT_PIXELS):
+            return False
+    end, planned = trial[len(trial) - 1], course[len(trial) - 1]
+    is_as_rich = end.power_pills == planned.power_pills and end.chain >= planned.chain
+    return bool(is_as_rich and end.outcome == planned.outcome)
+
+
+@inner_kernel
+def _is_near(world: World, expected: World, her_pixels: int, ghost_pixels: int) -> bool:
+    is_near = _her_drift(world, expected) <= her_pixels
+    for ghost in range(ghost_count(world)):
+        drift = abs(world.ghost_x[ghost] - expected.ghost_x[ghost])
+        drift += abs(world.ghost_y[ghost] - expected.ghost_y[ghost])
+        is_near &= drift <= ghost_pixels * (1 + gap_to_ghost(world, ghost) / FAR_PIXELS)
+    return bool(is_near)
+
+
+@inner_kernel
+def _her_drift(world: World, expected: World) -> int:
+    return int(abs(world.x - expected.x) + abs(world.y - expected.y))
 
 
 @kernel

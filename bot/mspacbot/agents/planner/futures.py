@@ -27,11 +27,14 @@ from mspacbot.editions.worlds import (
     World,
 )
 
-DEATH = 1e6
+DEATH, A_STEP_SOONER = 1e6, 5e4
+"""A late death may not come true, so no risk on the way is worth dying a step sooner."""
 LATE_KEY_FRAMES = 2
 """The lag jitters by a frame, and she may lose another by it."""
 EXPOSED_STEPS = 3
 """She may be unable to take these first steps back, so their danger counts in the samples too."""
+ALARM = 8.0
+"""Danger costs more than in proportion. A little is part of every lure, and she can back out."""
 BITE_FRAMES = 4
 """For each pixel of slack: turning this soon after a power pill may miss it."""
 
@@ -63,13 +66,18 @@ Futures: TypeAlias = Any
 
 
 @inline_kernel
-def ways_worth_trying(world: World, old_way: int, tables: MazeTables, prices: Prices) -> int:
-    """As bits."""
+def ways_worth_trying(
+    world: World, future: Future, old_way: int, tables: MazeTables, prices: Prices
+) -> int:
+    """As bits. With slack a key stays down for a while, so she cannot turn back twice at once."""
     fright_age = prices.full_fright + 1 - fright_frames(world)
     is_biting = fright_frames(world) and 0 <= fright_age < BITE_FRAMES * slack_pixels(world)
     if world.outcome != PLAYING or is_biting:
         return int(1 << world.heading)
-    return int(ways_ahead(world, tables.exits) | (0 if old_way == NO_DIRECTION else 1 << old_way))
+    ways = ways_ahead(world, tables.exits) | (0 if old_way == NO_DIRECTION else 1 << old_way)
+    if future.is_timed and slack_pixels(world):
+        ways &= ~(1 << (world.heading ^ 2))
+    return int(ways)
 
 
 @inline_kernel
@@ -97,14 +105,15 @@ def take_step(
         if world.clock & 3 == 0:
             crowding += _crowding(world, prices.margin_pixels)
     if world.outcome == CAUGHT:
-        # A late one may not come true, so no risk on the way is worth dying sooner.
-        future.value -= DEATH * (1 - 0.9 * step / prices.depth)
+        future.value -= DEATH + A_STEP_SOONER * (prices.depth - step)
         return
     risk = prices.closeness * crowding
     if prices.wariness and world.outcome == PLAYING:
         risk += prices.wariness * _undue_danger(world, tables, prices)
     if future.is_timed:
         risk += prices.reversal
+        if slack_pixels(world) and world.power_pills != before.power_pills:
+            risk += prices.hedge  # She may turn back before she has reached it.
     if prices.effort.turn:
         future.value -= cost_of_step(before, world, future, way, step, tables, prices.effort)
     if world.pills_left != before.pills_left:
@@ -161,7 +170,8 @@ def try_step(
 
 @inline_kernel
 def _undue_danger(world: World, tables: MazeTables, prices: Prices) -> float:
-    return max(danger(world, tables, prices.judge) - prices.daring, 0.0)
+    undue = max(danger(world, tables, prices.judge) - prices.daring, 0.0)
+    return undue * (1 + ALARM * undue)
 
 
 @inline_kernel

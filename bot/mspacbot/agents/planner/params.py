@@ -56,10 +56,10 @@ class PlannerParams(AgentParams):
         30, ge=0, le=2000, description="Cost of each squared pixel by which she is in the margin."
     )
     wariness: float = Field(
-        1100,
+        750,
         ge=0,
         le=100000,
-        description="Cost of a step in certain danger, among ghosts that cannot be foreseen.",
+        description="Price of her chance of being caught, among ghosts that cannot be foreseen.",
     )
     hedge: float = Field(
         5000,

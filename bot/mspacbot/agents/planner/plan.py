@@ -59,6 +59,9 @@ class Plan:
             return self._course[self.age :]
         return self._course[max(step * TICK_FRAMES - self._first_frame, 0) :]
 
+    def holds(self, roots: Worlds, tables: MazeTables) -> bool:
+        return follow.holds(roots, self.course(tables), self.ways[self.steps_done :], tables.exits)
+
     def save(self) -> Plain:
         values = self.values.ravel().tolist()
         return {

@@ -34,15 +34,18 @@ LURE_REACH_FRAMES, LURE_REACH_A_FRIGHT_FRAME = 38, 0.1
 """A ghost this far from the bait counts half. It may be further in a long fright."""
 REWARD_HALF_LIFE_FRAMES, RISK_HALF_LIFE_FRAMES = 1500, 80
 """Far risks count little, since there is time to plan again."""
-STAND_OFF_FRAMES, STAND_OFF_DARING = 600, 0.03
+STAND_OFF_FRAMES, STAND_OFF_DARING = 300, 0.03
 """After this long with nothing eaten her caution is halved, and she begins to ignore a danger."""
-HURRY, THRIFT, IMPATIENCE = 1.3, 6.0, 20.0
+HURRY, THRIFT, IMPATIENCE = 2.0, 5.5, 15.0
 """How fast doubt raises haste, lowers the hopes for a power pill, and shortens her wait at one.
 Unforeseen ghosts seldom gather."""
-FORECAST_HALF_LIFE_FRAMES = 100
+FORECAST_HALF_LIFE_FRAMES = 80
 """In full doubt. If the far future counted in full, she would change her mind with each guess."""
-REVERSAL_A_PIXEL, MARGIN_A_PIXEL, LATE_FRAMES_A_PIXEL = 110, 2, 2
-"""What each pixel of slack adds to a reversal's cost, to the margin, and to a key's lateness."""
+REVERSAL_A_PIXEL, CARE_A_PIXEL = 80, 0.5
+"""What each pixel of slack adds to a reversal's cost, as a stall does too; and what share it adds
+to that of a close call."""
+ROOMY_FRIGHT_FRAMES = 360
+"""A shorter fright is worth a lure only if she can steer to the pixel."""
 MISHAP_A_PIXEL = 0.5
 """The cost of running into a power pill by a late key, as a share of the reserve."""
 SAMPLED_STEPS_CUT = 0.25
@@ -54,7 +57,7 @@ EXPOSURE = 3.0
 @dataclass
 class Counts:
     idle_frames: Count = 0
-    """Since she last ate a pill."""
+    """Since she last ate a pill. With slack, each pill takes only a share off it."""
     pills_left: int = 0
     heading: Count = 0
     frames_since_turn: Count = 0
@@ -63,7 +66,7 @@ class Counts:
     think_at_step: Count = 1
     """Of the plan: when a far search is to begin."""
     stall_frames: Count = 0
-    """The most that have passed unseen at once in this game. It may happen again at any key."""
+    """The most that have lately passed unseen at once. It may happen again at any key."""
 
 
 class Terms(NamedTuple):
@@ -91,21 +94,25 @@ def prices_for(
     haste = params.haste * terms.haste * (1 + HURRY * doubt)
     patience = max(0.0, 1 - counts.idle_frames * (1 + IMPATIENCE * doubt) / terms.patience_frames)
     hope = patience * chain / (1 + THRIFT * doubt)
+    hope *= min(fright_frames / ROOMY_FRIGHT_FRAMES, 1) ** (slack / 2)
     trust = 0.5 ** (TICK_FRAMES * doubt / FORECAST_HALF_LIFE_FRAMES)
     # The longer nothing is eaten, the more she dares: she must never stand off for good.
     caution = 1 / (1 + (counts.idle_frames / STAND_OFF_FRAMES) ** 2 * (1 - patience))
+    # The network takes ghosts to go any way. Mostly it takes two surprises to catch her.
+    wariness = params.wariness * doubt**2 * caution
     # Only luring runs the risk. With no fright a wider margin slows her, and saves no life.
-    stall_pixels = (fright_frames > 0) * min(counts.stall_frames, model.most_stall_pixels)
+    stall_pixels = counts.stall_frames if fright_frames and not slack else 0
+    care = 1 + CARE_A_PIXEL * slack
     return Prices(
         haste=haste,
-        reversal=float(params.reversal + slack * REVERSAL_A_PIXEL),
-        margin_pixels=params.margin_pixels + max(stall_pixels, slack * MARGIN_A_PIXEL),
-        closeness=float(params.closeness),
-        wariness=params.wariness * doubt * caution,
-        exposure=params.wariness * doubt * EXPOSURE * caution,
+        reversal=float(params.reversal + max(slack, counts.stall_frames > 0) * REVERSAL_A_PIXEL),
+        margin_pixels=params.margin_pixels + stall_pixels,
+        closeness=params.closeness * care,
+        wariness=wariness,
+        exposure=wariness * EXPOSURE,
         daring=STAND_OFF_DARING * (1 - caution),
         judge=new_judge(shipped_weights(), fright_frames > 0),
-        hedge=params.hedge * caution,
+        hedge=params.hedge * care * caution,
         mishap=terms.reserve * hope * slack * MISHAP_A_PIXEL,
         samples=(params.hedge > 0) + slack,
         sampled_steps=round(hedge_steps * (1 - slack * SAMPLED_STEPS_CUT)),
@@ -122,7 +129,10 @@ def prices_for(
         level_end=_level_end(params, model, state, counts.idle_frames, haste),
         held=state.held.value,
         landing_clock=first(roots, "clock"),
-        late_frames=slack * LATE_FRAMES_A_PIXEL,
+        late_frames=slack,
+        is_turning_back=bool(
+            state.player and state.player.direction == first(roots, "heading") ^ 2
+        ),
     )
 
 

@@ -47,7 +47,7 @@ class Prices(NamedTuple):
     closeness: float
     wariness: float
     exposure: float
-    """The cost of certain danger on a step of the plan; then on a first step of a sample."""
+    """The price of danger on a step of the plan; then on a first step of a sample."""
     daring: float
     """The chance of being caught that she runs at no cost."""
     judge: Judge
@@ -75,6 +75,8 @@ class Prices(NamedTuple):
     landing_clock: int
     late_frames: int
     """For how long after that clock the stick may yet stay as `held`."""
+    is_turning_back: bool
+    """Whether a key that turns her back is on its way."""
     effort: Effort = Effort()
 
 
