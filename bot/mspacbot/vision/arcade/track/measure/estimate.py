@@ -36,7 +36,7 @@ UNKNOWN_OBEDIENCE = 0.6
 OBEDIENCE_PRIOR, REVERSAL_PRIOR_FRAMES = 8.0, 600
 """What is assumed of a ghost weighs as much as so many choices, and so many frames."""
 CLOSE_SHARE, CLOSE_PICTURES = 0.1, 2
-"""Misreadings may put her close to an edible ghost in this share of approaches, and so many more."""
+"""Misreadings may put her close to an edible ghost in this share of pictures, and a few more."""
 ENOUGH_PIXELS = 60.0
 """Pixels of a pace that must be seen before it is set against another."""
 USUAL_LAG_FRAMES = 3
