@@ -103,10 +103,11 @@ def test_a_ghost_that_should_be_drawn_and_is_not_brings_a_doubt():
 
 
 def test_a_ghost_that_only_waits_for_its_turn_to_be_drawn_brings_no_doubt():
-    game = list(game_by_bot(2400, 1000, every=4))[150:]  # By then the skip is worked out.
-    waits = [any(ghost.unseen_frames > 24 for ghost in state.ghosts) for state, *_ in game]
-    assert np.mean(waits) > 0.2
-    assert judge(game).share_doubted() < 0.02
+    # After 150 pictures the skip is worked out.
+    games = [list(game_by_bot(2400, seed, every=4))[150:] for seed in (1000, 1001, 1002)]
+    states = [state for game in games for state, *_ in game]
+    assert np.mean([any(each.unseen_frames > 24 for each in it.ghosts) for it in states]) > 0.2
+    assert np.mean([judge(game).share_doubted() for game in games]) < 0.02
 
 
 def test_a_variation_does_not_take_the_last_levels_fruit_for_the_next_ones():

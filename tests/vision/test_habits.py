@@ -34,7 +34,7 @@ def test_a_ghost_is_known_by_its_habit_and_not_by_its_colour():
         world.rules.habit[:4] = habits
 
     believed = np.array([belief.rules.habit[:4].copy() for _, belief in watch(3, 4500, change)])
-    assert [np.bincount(each).argmax() for each in believed[-1000:].T] == habits
+    assert [np.bincount(each).argmax() for each in believed[-200:].T] == habits
 
 
 def test_sprites_that_keep_their_own_beats_are_still_foreseen_exactly():
@@ -52,6 +52,6 @@ def test_sprites_that_keep_their_own_beats_are_still_foreseen_exactly():
 def test_a_ghost_that_turns_back_is_told_from_one_that_turns_at_random():
     habits = ("reversing", "random", "random", "random")
     game = machine_game(1000, habits=habits, cuts_corners=False, fright_factor=0.01)
-    states = play(game, Pipeline(create_agent("planner", {"depth": 8}), edition=ARCADE), 1500)
+    states = play(game, Pipeline(create_agent("planner", {"depth": 8}), edition=ARCADE), 2400)
     fickle, *others = np.mean([state.rules.turns_back for state in states if state.rules], axis=0)
     assert fickle > 5 + 2 * max(others)

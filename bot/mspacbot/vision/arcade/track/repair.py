@@ -50,7 +50,6 @@ from mspacbot.vision.arcade.track.matching import (
     Sprite,
     ghost_off,
     offset_of,
-    pixels_off,
 )
 
 NEAR_POWER_PILL_PIXELS = 20
@@ -64,10 +63,6 @@ def repair_her(world: World, before: World, exits: Ints, her: Sprite, stick: int
     x, y = int64(her.x), int64(her.y)
     ways = tile_at(exits, x, y) & WAYS
     if not ways:
-        return
-    # When her mouth is not seen, something may be joined to her and put her a pixel out.
-    is_loose = her.way == NO_DIRECTION and not world.rules.slack
-    if is_loose and pixels_off(her, world, world.x, world.y) <= 1:
         return
     has_slipped = x != world.x or y != world.y
     way, (right, down) = int64(her.way), offset_of(her, world, before.x, before.y)
