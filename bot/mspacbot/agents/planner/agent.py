@@ -63,6 +63,8 @@ class Planner(Agent):
         """The one that is making `_next_plan`, unless a snapshot gave that whole."""
         self._counts, self._keys = Counts(stall_frames=stall_frames), KeyChooser()
         self._explained: tuple[Plan, int, Decision] | None = None
+        self._slack, self._doubt = 0, 0.0
+        """As `follow.doubts` gives them for this frame."""
 
     def decide(self, state: GameState) -> Decision:
         if state.maze is None or state.inferred is None:
@@ -99,10 +101,11 @@ class Planner(Agent):
         pills_left, has_fruit = follow.move_to_landing(
             roots, tables.exits, coming, float(self.params.fruit)
         )
+        self._slack, self._doubt, _ = follow.doubts(roots)
         counts, frames = self._counts, state.elapsed_frames
         counts.idle_frames += frames
         if pills_left != counts.pills_left:
-            share = 0 if state.fright_frames else IDLE_SHARE_A_PIXEL * follow.doubts(roots)[0]
+            share = 0 if state.fright_frames else IDLE_SHARE_A_PIXEL * self._slack
             counts.idle_frames = int(share * counts.idle_frames)
         counts.fruit_frames = counts.fruit_frames + frames if has_fruit else 0
         counts.pills_left = pills_left
@@ -125,7 +128,7 @@ class Planner(Agent):
             return None
         frames = state.elapsed_frames
         # With slack the believed clock slips, so her place tells how far the plan has come.
-        if follow.doubts(roots)[0] and state.phase is not Phase.PAUSE:
+        if self._slack and state.phase is not Phase.PAUSE:
             frames = follow.frames_gone(roots, self._plan.course(tables), frames)
         elif model.pause_stops_clock:
             frames = min(frames, self._plan.frames_until(first(roots, "clock")))
@@ -147,7 +150,7 @@ class Planner(Agent):
         model: ForwardModel,
         tables: MazeTables,
     ) -> Plan:
-        share = 1 - DOUBT_CUT * follow.doubts(roots)[1]
+        share = 1 - DOUBT_CUT * self._doubt
         depth, width = ceil(share * self.params.depth), ceil(share * self.params.width)
         prices = self._prices(state, roots, tables, depth, HEDGE_STEPS)
         plan = _draft(model, roots, old, depth, tables)
@@ -163,11 +166,11 @@ class Planner(Agent):
     ) -> None:
         params = self.params
         has_prey = first(roots, "power_pills") and old.model.full_fright_frames(roots)
-        width, depth = params.far_width, params.far_depth
-        if not has_prey and not state.fright_frames:  # The tour has found the pills' order.
-            width, depth = min(width, params.width), min(depth, 2 * params.depth)
-        if follow.doubts(roots)[0]:  # Fine differences between futures would not come true.
-            width = min(width, params.width)
+        is_only_pills = not has_prey and not state.fright_frames  # The tour has their order.
+        depth = min(params.far_depth, 2 * params.depth) if is_only_pills else params.far_depth
+        # With slack, fine differences between futures would not come true.
+        is_narrow = is_only_pills or self._slack
+        width = min(params.far_width, params.width) if is_narrow else params.far_width
         # She keeps to this plan until the next is ready, so those steps are hedged as well.
         hedge_steps = HEDGE_STEPS + FAR_EVERY_STEPS
         prices = self._prices(state, roots, tables, depth, hedge_steps)
@@ -175,8 +178,7 @@ class Planner(Agent):
         self._far_search = Search(self._next_plan, width, SETTLED_STEPS, tables, prices)
 
     def _act(self, state: GameState, plan: Plan, tables: MazeTables) -> Decision:
-        course, counts, step = plan.course(tables), self._counts, plan.steps_done
-        heading = first(course, "heading")
+        counts, step, heading = self._counts, plan.steps_done, first(plan.course(tables), "heading")
         is_straight = heading == counts.heading
         counts.frames_since_turn = is_straight * (counts.frames_since_turn + state.elapsed_frames)
         counts.heading = heading
@@ -185,7 +187,7 @@ class Planner(Agent):
         move = Joystick.toward(
             follow.way_to_press(plan.course(tables, 0), plan.age, tables.exits, *frames, settled)
         )
-        if follow.doubts(course)[0]:
+        if self._slack:
             move = self._keys.key_for(state, move)
             if self._keys.detour is not None:
                 return Decision(move, "Travel", "a corner has stopped her")

@@ -107,13 +107,17 @@ class Behaviour:
         def leap(each: Sighting) -> float:
             return each.pixels_to(*self.her) if self.her else 0.0
 
+        def has_leapt(each: Sighting) -> bool:
+            return leap(each) > 2 * STEP_PIXELS
+
         def unlikeness(each: Sighting) -> tuple[bool, bool, float]:
-            return leap(each) > 2 * STEP_PIXELS, not each.blob, leap(each)
+            return has_leapt(each), not each.blob, leap(each)
 
         def may_be_her(each: Sighting) -> bool:
             # While a tunnel hides her, a ghost and a power pill of her colour can pass for her.
-            is_doubtful = leap(each) > 2 * STEP_PIXELS and not each.blob
-            is_false = is_doubtful and self.fright.is_near(each.x, each.y, TILE)
+            is_false = (
+                has_leapt(each) and not each.blob and self.fright.is_near(each.x, each.y, TILE)
+            )
             return not (is_false or maze.in_pen(each.x, each.y))
 
         players = (each for each in now if each.who.role is Role.PLAYER and may_be_her(each))

@@ -8,7 +8,7 @@ from mspacbot.core.state import Fruit
 from mspacbot.editions.arcade.lattice import MIDDLE_X, MIDDLE_Y, TILE
 from mspacbot.editions.arcade.tiles import TILES, WAYS
 from mspacbot.editions.arcade.world import from_screen, to_screen
-from mspacbot.editions.scoring import FRUIT_POINTS
+from mspacbot.editions.scoring import FRUIT_POINTS, FRUITS
 from mspacbot.editions.worlds import DOWN, LEFT, NO_DIRECTION, RIGHT, UP, World
 
 LANDING_PIXELS = 2
@@ -31,7 +31,9 @@ class FruitTrack:
     meal_frames: int = 0
     still_frames: int = 0
 
-    def follow(self, seen: Fruit | None, world: World, exits: Ints, frames: int) -> None:
+    def follow(
+        self, seen: Fruit | None, world: World, exits: Ints, frames: int, level: int | None
+    ) -> None:
         """Keep the world's fruit where the picture has it."""
         self._watch_meals(world, frames)
         if seen and not (self.meal and math.dist(self.meal, (seen.x, seen.y)) <= MEAL_PIXELS):
@@ -39,6 +41,9 @@ class FruitTrack:
             self.still_frames = is_still * (self.still_frames + frames)
             self.fruit, self.unseen_frames = seen, 0
             self._land(seen, world, exits)
+            # Another program's art may mislead, so the level tells the kind where it can.
+            kind = FRUITS[level - 1] if level and level <= len(FRUITS) else seen.kind
+            world["fruit_points"] = FRUIT_POINTS[kind]
             if self.still_frames > LYING_FRAMES and self.landing:
                 (world["fruit_x"], world["fruit_y"]) = self.landing
                 world["fruit_heading"] = NO_DIRECTION
@@ -74,4 +79,3 @@ class FruitTrack:
             level, upright = RIGHT if right > 0 else LEFT, DOWN if down > 0 else UP
             world["fruit_heading"] = level if abs(right) > abs(down) else upright
         world["fruit_x"], world["fruit_y"] = self.landing = middle
-        world["fruit_points"] = FRUIT_POINTS[seen.kind]

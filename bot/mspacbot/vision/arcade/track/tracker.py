@@ -30,7 +30,7 @@ from mspacbot.editions.arcade.world import (
     place_at_start,
     set_ghosts,
 )
-from mspacbot.editions.scoring import FRUIT_POINTS, FRUITS
+from mspacbot.editions.scoring import FRUITS
 from mspacbot.editions.worlds import GHOSTS
 from mspacbot.vision.arcade.art import Art
 from mspacbot.vision.arcade.reader import Reader
@@ -157,9 +157,7 @@ class Tracker(BaseTracker):
             *(sprites, held.value, by_clock, shows_points),
         )
         self._estimate()
-        self._fruit.follow(reading.fruit, self._world, exits, played)
-        if 0 < (level := self._keeper.level or 0) <= len(FRUITS):  # Its art may mislead.
-            self._world["fruit_points"] = FRUIT_POINTS[FRUITS[level - 1]]
+        self._fruit.follow(reading.fruit, self._world, exits, played, self._keeper.level)
         if not self._blind_frames:
             still_frames = max(by_clock, 1.0) if first(self._histories, "is_still") else 0.0
             self._progress.watch_play(reading, self._worlds, still_frames)

@@ -2,17 +2,15 @@
 
 from mspacbot.core.bits import bit_length
 from mspacbot.core.compiled import inner_kernel
-from mspacbot.editions.arcade.lattice import TILE
 from mspacbot.editions.arcade.levels import FLASHING_FRAMES
-from mspacbot.editions.arcade.world import OUTSIDE, spans_to_ghost
-from mspacbot.editions.worlds import DX, DY, World
+from mspacbot.editions.arcade.world import OUTSIDE
+from mspacbot.editions.worlds import World
 from mspacbot.vision.arcade.track.matching import BLUE, NO_GHOST, NORMAL, WHITE, Sprites, ghost_off
-from mspacbot.vision.arcade.track.measure.tallies import MOST_FRAMES, UNKNOWN, Measures, count
+from mspacbot.vision.arcade.track.measure.tallies import MOST_FRAMES, UNKNOWN, Measures
 
 SAME_GHOST_PIXELS = 6
 NEAR_PIXELS = 24
 """A power pill that goes further from her than this was only misread."""
-APPROACHES_REMEMBERED = 200.0
 NO_FRIGHT_FRAMES = 45
 """With no blue ghost this long after a power pill, the level has no fright."""
 
@@ -49,18 +47,6 @@ def watch_fright(
         measures.fright_frames, measures.fright_age = min(age, MOST_FRAMES), UNKNOWN
     elif age > NO_FRIGHT_FRAMES and not measures.has_seen_blue and states >> NORMAL & 1:
         measures.fright_frames, measures.fright_age = 0, UNKNOWN
-
-
-@inner_kernel
-def watch_approaches(measures: Measures, world: World, seen: int) -> None:
-    """How close she gets to edible ghosts before she eats them shows the reach of a catch."""
-    for ghost in range(world.ghosts):
-        across, down = spans_to_ghost(world, ghost, world.x, world.y)
-        ahead = (world.ghost_x[ghost] - world.x) * DX[world.heading]
-        ahead += (world.ghost_y[ghost] - world.y) * DY[world.heading]
-        is_prey = seen >> ghost & 1 and world.edible[ghost] and ahead > 0
-        if is_prey and max(across, down) < 2 * TILE:
-            count(measures.approaches, max(across, down) <= TILE, APPROACHES_REMEMBERED)
 
 
 @inner_kernel

@@ -2,9 +2,10 @@
 
 from mspacbot.core.arrays import Ints
 from mspacbot.core.compiled import inner_kernel
+from mspacbot.editions.arcade.lattice import TILE
 from mspacbot.editions.arcade.rules import MOST_SLACK, Rules
 from mspacbot.editions.arcade.world import HER_INDEX, OUTSIDE
-from mspacbot.editions.worlds import GHOSTS, World
+from mspacbot.editions.worlds import DX, DY, GHOSTS, World
 from mspacbot.vision.arcade.track.matching import (
     HER,
     NO_GHOST,
@@ -13,15 +14,15 @@ from mspacbot.vision.arcade.track.matching import (
     Sprites,
     ghost_off,
     pixels_off,
+    shorter_way,
 )
-from mspacbot.vision.arcade.track.measure.fright import watch_approaches
 from mspacbot.vision.arcade.track.measure.habits import watch_habits
 from mspacbot.vision.arcade.track.measure.phases import watch_phases
 from mspacbot.vision.arcade.track.measure.speeds import time_picture, watch_corner, watch_tunnels
 from mspacbot.vision.arcade.track.measure.tallies import Measures, count
 from mspacbot.vision.arcade.track.timing import History
 
-MISSES_REMEMBERED = 400.0
+MISSES_REMEMBERED, APPROACHES_REMEMBERED = 400.0, 200.0
 
 
 @inner_kernel
@@ -70,7 +71,7 @@ def watch_motion(
             is_elsewhere |= after.ghost_y[ghost] != before.ghost_y[ghost]
             has_moved |= is_elsewhere and after.mode[ghost] == OUTSIDE
     if has_moved and seen >> HER_INDEX:
-        watch_approaches(measures, after, seen)
+        _watch_approaches(measures, after, seen)
     for index in range(len(sprites)):
         if sprites[index].rough and sprites[index].ghost != NO_GHOST:  # Its place may be out.
             seen &= ~(1 << sprites[index].ghost)
@@ -84,3 +85,15 @@ def watch_motion(
     if after.rules.slack < MOST_SLACK:
         watch_phases(measures, before, after, exits, seen & measures.seen)
     measures.seen = seen
+
+
+@inner_kernel
+def _watch_approaches(measures: Measures, world: World, seen: int) -> None:
+    """How close she gets to edible ghosts before she eats them shows the reach of a catch."""
+    for ghost in range(world.ghosts):
+        right = shorter_way(world.ghost_x[ghost] - world.x, world.width)
+        down = shorter_way(world.ghost_y[ghost] - world.y, world.height)
+        is_ahead = right * DX[world.heading] + down * DY[world.heading] > 0
+        pixels = max(abs(right), abs(down))
+        if seen >> ghost & 1 and world.edible[ghost] and is_ahead and pixels < 2 * TILE:
+            count(measures.approaches, pixels <= TILE, APPROACHES_REMEMBERED)
