@@ -7,6 +7,7 @@ from mspacbot.bench.match import Protocol
 from mspacbot.bench.rig import GeneratedRig
 from mspacbot.core.state import Phase
 from mspacbot.editions.arcade.edition import ARCADE
+from mspacbot.editions.worlds import TICK_FRAMES
 from mspacbot.loop import Pipeline
 
 
@@ -38,3 +39,16 @@ def test_no_key_is_only_tapped_where_the_lag_is_unsure():
     inexact = [state for state in states if not state.rules.is_exact]
     assert len(inexact) > 200
     assert min(frames_by(inexact, lambda state: state.held)) >= 4
+
+
+def test_a_far_search_keeps_the_old_plans_steps_though_the_believed_clock_slips():
+    protocol = Protocol(edition="arcade", generated=True, from_pixels=False, max_frames=2500)
+    rig, planner, drifts, last = GeneratedRig(protocol, 1080), Planner(), [], None
+    vars(rig.console.rules).update(ticks_per_second=25, cuts_corners=False)
+    for step in rig.steps(Pipeline(planner, 1080, ARCADE)):
+        old, new = planner._plan, planner._next_plan
+        if new is not None and new is not last and not step.state.rules.is_exact:
+            drifts.append((new.clock - old.clock) % TICK_FRAMES)
+        last = new
+    assert len(drifts) > 15
+    assert not any(drifts)

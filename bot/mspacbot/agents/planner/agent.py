@@ -84,6 +84,10 @@ class Planner(Agent):
         model, tables = cast(Plannable, state.inferred).model, _tables_for(state)
         roots = self._roots(state, model, tables)
         plan = self._aged_plan(state, roots, model, tables)
+        if plan is not None and self._slack:
+            # The believed clock slips. Steps must end where the plan's do, or its keys would
+            # come at other places in the searches that go on from it.
+            roots["clock"] = plan.clock
         if (
             plan is None
             or len(plan.ways) - plan.steps_done < self.params.depth // 2

@@ -45,10 +45,14 @@ class Plan:
     def steps_done(self) -> int:
         return (self._first_frame + self.age) // TICK_FRAMES
 
+    @property
+    def clock(self) -> int:
+        """The game's clock at this point of the plan."""
+        return (int(first(self.roots, "clock")) + self.age) % 256
+
     def frames_until(self, clock: int) -> int:
         """0 if it is there already, or beyond."""
-        ahead = (clock - first(self.roots, "clock") - self.age + 128) % 256 - 128
-        return max(int(ahead), 0)
+        return max((clock - self.clock + 128) % 256 - 128, 0)
 
     def course(self, tables: MazeTables, step: int | None = None) -> Worlds:
         """The world on each frame from now on, or from the start of a step."""
