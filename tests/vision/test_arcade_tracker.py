@@ -9,13 +9,14 @@ from mspacbot.bench.match import Protocol
 from mspacbot.bench.rig import SimulatedRig
 from mspacbot.bench.simulation import reading_of
 from mspacbot.core.joystick import Joystick
+from mspacbot.core.maze import NO_NODE
 from mspacbot.core.state import Fruit, Ghost, GhostName, GhostState, Phase
 from mspacbot.editions.arcade.edition import ARCADE
 from mspacbot.editions.arcade.game import SimulatedGame
 from mspacbot.editions.arcade.lattice import TILE
 from mspacbot.editions.arcade.layouts import WALL, layout_cells, maze_of
 from mspacbot.editions.arcade.world import GHOST_NAMES, to_screen
-from mspacbot.editions.worlds import DOWN, UP
+from mspacbot.editions.worlds import DOWN, LEFT, UP
 from mspacbot.loop import Pipeline
 from mspacbot.vision.arcade.reading import Banner
 from mspacbot.vision.arcade.track.measure.tallies import UNKNOWN
@@ -315,3 +316,15 @@ def test_a_fruit_is_worth_what_its_level_says_whatever_it_looks_like():
         state = tracker.follow(reading, game.frames / 60, Joystick.LEFT)
         game.advance(Joystick.LEFT)
     assert state.inferred.worlds[0].fruit_points == 1000
+
+
+def test_she_can_still_turn_where_a_program_has_its_corner_beyond_the_tiles_middle():
+    game, tracker = SimulatedGame(0), Tracker()
+    for _ in range(400):
+        tracker.follow(reading_of(game), game.frames / 60, Joystick.LEFT)
+        game.advance(Joystick.LEFT)
+    reading = reading_of(game)
+    corner = reading.player
+    assert game.maze.neighbours[game.maze.nearest_node(corner.x, corner.y), LEFT] == NO_NODE
+    reading = reading._replace(player=corner._replace(x=corner.x - 3))
+    assert tracker.follow(reading, game.frames / 60, Joystick.LEFT).player == corner

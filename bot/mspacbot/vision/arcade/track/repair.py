@@ -81,11 +81,10 @@ def repair_her(world: World, before: World, exits: Ints, her: Sprite, stick: int
     is_turning = wanted != NO_DIRECTION and (wanted ^ world.heading) & ways >> wanted & 1
     if world.rules.slack and is_turning and past_middle(x, y, world.heading) == 1:
         x, y = moved(world, x, y, world.heading, -1, 0)
-    if not ways & (1 << UP | 1 << DOWN):
-        y = y // TILE * TILE + MIDDLE_Y
-    if not ways & (1 << LEFT | 1 << RIGHT):
-        x = x // TILE * TILE + MIDDLE_X
-    world.x, world.y = x, y
+    # Some programs' corners lie a little beyond a tile's middle. The model could not turn there.
+    middle_x, middle_y = x // TILE * TILE + MIDDLE_X, y // TILE * TILE + MIDDLE_Y
+    world.x = x if ways >> (RIGHT if x > middle_x else LEFT) & 1 else middle_x
+    world.y = y if ways >> (DOWN if y > middle_y else UP) & 1 else middle_y
     eat_pill_in_reach(world)
 
 
