@@ -3,6 +3,7 @@ import random
 from collections import deque
 from functools import partial
 
+import numpy as np
 import pytest
 
 from mspacbot.agents.registry import create_agent
@@ -16,6 +17,9 @@ from mspacbot.editions.arcade.edition import ARCADE
 from mspacbot.editions.arcade.rules import KNOWN_RULES
 from mspacbot.editions.arcade.world import new_worlds
 from mspacbot.loop import Pipeline
+from mspacbot.vision.arcade.track.matching import SPRITE, WHITE
+from mspacbot.vision.arcade.track.measure.fright import watch_fright
+from mspacbot.vision.arcade.track.measure.tallies import UNKNOWN, new_measures
 from mspacbot.vision.arcade.track.tracker import Tracker
 from tests.machine_games import machine_game, play
 from tests.machine_games import reading_of as perfect_reading
@@ -174,3 +178,12 @@ def test_she_alone_can_show_that_the_rules_are_not_exact():
     game = machine_game(1000, ticks_per_second=25, stride_tiles=1 / 8, chews=False)
     [state] = deque(play(game, pipeline(), 900), maxlen=1)
     assert not state.rules.is_exact
+
+
+def test_the_last_flashes_of_one_fright_do_not_count_as_the_first_of_the_next():
+    measures, (before, after) = new_measures()[0], new_worlds(2)
+    measures.fright_age, measures.age_at_warning, measures.power_pills = 240, 210, 1
+    before.fright_frames, after.fright_frames = 80, 320  # The model is ahead of the picture.
+    after.power_pills, after.power_x[0], after.power_y[0] = 0, after.x, after.y
+    watch_fright(measures, before, after, np.array([(99, 99, WHITE, 0, 0, 0)], SPRITE), 1)
+    assert measures.age_at_warning == UNKNOWN

@@ -23,7 +23,10 @@ def watch_fright(
         measures.fright_age = UNKNOWN
         measures.fright_frames = measures.fright_frames or UNKNOWN
     if _has_eaten_power_pill(measures, after):
-        measures.fright_age, measures.age_at_warning, measures.has_seen_blue = 0, UNKNOWN, False
+        # The last flashes of a fright that is still running would pass for this one's first.
+        is_flashing = UNKNOWN not in (measures.fright_age, measures.age_at_warning)
+        measures.fright_age = UNKNOWN if is_flashing and before.fright_frames else 0
+        measures.age_at_warning, measures.has_seen_blue = UNKNOWN, False
     if measures.fright_age == UNKNOWN:
         return
     age = measures.fright_age + (0 if after.pause_frames else frames)
