@@ -10,15 +10,12 @@ import pytest
 
 from mspacbot import Bot, Joystick, open_recording
 from mspacbot.bench.simulation import reading_of
-from mspacbot.core.frame import Frame
 from mspacbot.devices.console import Console
 from mspacbot.editions.arcade.game import SimulatedGame
-from mspacbot.editions.registry import EDITIONS
 from mspacbot.loop import Onlooker
 from mspacbot.replay.rerun import Rerun
 from mspacbot.vision.arcade.art import Art
 from mspacbot.vision.lens import Lens
-from mspacbot.vision.readers import vision_of
 from tests.recording.games import run_fixture  # noqa: F401
 from tests.vision.arcade_art import image_of
 
@@ -77,20 +74,6 @@ def test_a_bench_game_of_0_3_is_played_on_exactly(mspacbot, name):
     assert not json.loads(mspacbot("replay", STORED_0_3 / f"{name}.mcap", *options))["simulated"]
 
 
-@pytest.mark.parametrize("path", [ATARI_CLIP, STORED_0_3 / "watched.mcap"], ids=["0.2", "0.3"])
-def test_a_trackers_snapshot_restores(path):
-    recording = open_recording(path)
-    segment = next(each for each in reversed(recording.segments) if each.has_snapshot)
-    tracker, step = vision_of(recording.edition).tracker(), recording.decode(segment)[0]
-    tracker.restore(segment.snapshot()["tracker"])
-    state = tracker.update(
-        Frame(step.frame, step.state.time, EDITIONS[step.state.edition]), step.state.held
-    )
-    # The middle of a fruit is found afresh, and no longer by the template that drew it.
-    assert state.fruit == (step.state.fruit and pytest.approx(step.state.fruit, abs=1))
-    assert state.to_dict() | {"fruit": None} == step.state.to_dict() | {"fruit": None}
-
-
 @pytest.mark.parametrize("folder", [STORED, STORED_0_3], ids=["0.2", "0.3"])
 def test_an_arcade_recording_is_read_again_as_it_was_then(folder):
     """Its pictures have no legend."""
@@ -100,9 +83,13 @@ def test_an_arcade_recording_is_read_again_as_it_was_then(folder):
     assert np.mean(same) > 0.95
 
 
-@pytest.mark.parametrize("folder", [STORED, STORED_0_3], ids=["0.2", "0.3"])
-def test_a_rerun_starts_afresh_from_an_arcade_snapshot_that_no_longer_fits(folder):
-    recording = open_recording(folder / "arcade.mcap")
+@pytest.mark.parametrize(
+    "path",
+    [STORED / "arcade.mcap", STORED_0_3 / "arcade.mcap", ATARI_CLIP, STORED_0_3 / "atari.mcap"],
+    ids=["arcade 0.2", "arcade 0.3", "atari 0.2", "atari 0.3"],
+)
+def test_a_rerun_starts_afresh_from_a_snapshot_that_no_longer_fits(path):
+    recording = open_recording(path)
     last = next(each for each in reversed(recording.segments) if each.has_snapshot)
     assert last.head.first > 0
     *_, (then, now, _) = Rerun(recording, Onlooker()).pairs(

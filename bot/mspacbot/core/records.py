@@ -46,10 +46,7 @@ def below(count: int) -> Limits:
 
 
 def stored_record_type(fields: list[tuple[Any, ...]]) -> np.dtype[np.void]:
-    """A `record_type` in which each field ends with its `Limits`. A record within has its own.
-
-    Add new fields at the end. Then what an earlier release stored still fills the others.
-    """
+    """A `record_type` in which each field ends with its `Limits`. A record within has its own."""
     if not all(isinstance(field[-1], Limits) for field in fields):
         raise TypeError("Each field of a stored record must end with its limits.")
     dtype = record_type([field[:-1] for field in fields])
@@ -67,31 +64,19 @@ def records_to_text(array: Any) -> str:
 
 
 def fill_records(array: Any, text: str) -> None:
-    """The reverse of `records_to_text`. If it raises, the array is as it was.
-
-    Fields that were added since the text was stored keep their values.
-    """
-    mark, colon, encoded = text.partition(":")
-    dtype, data = _first_fields(array.dtype, mark + colon), base64.b64decode(encoded)
-    require(len(data) == len(array) * dtype.itemsize, "its size")
-    stored = np.frombuffer(data, dtype)
-    _require_limits(stored, _FIELDS[_layout_mark(array.dtype)])
-    for name in dtype.names or ():
-        array[name] = stored[name]
+    """The reverse of `records_to_text`. If it raises, the array is as it was."""
+    if not text.startswith(mark := _layout_mark(array.dtype)):
+        raise LayoutError
+    data = base64.b64decode(text.removeprefix(mark))
+    require(len(data) == array.nbytes, "its size")
+    _require_limits(stored := np.frombuffer(data, array.dtype))
+    array[:] = stored
 
 
-def _first_fields(dtype: np.dtype[np.void], mark: str) -> np.dtype[np.void]:
-    fields = [field[:-1] for field in _FIELDS[_layout_mark(dtype)]]
-    for count in range(len(fields), 0, -1):
-        if _layout_mark(shorter := record_type(fields[:count])) == mark:
-            return shorter
-    raise LayoutError
-
-
-def _require_limits(array: Any, fields: list[tuple[Any, ...]]) -> None:
-    for name, *_, (least, most) in fields[: len(array.dtype)]:
+def _require_limits(array: Any) -> None:
+    for name, *_, (least, most) in _FIELDS[_layout_mark(array.dtype)]:
         if array.dtype[name].names:
-            _require_limits(array[name], _FIELDS[_layout_mark(array.dtype[name])])
+            _require_limits(array[name])
         else:
             require(least <= array[name].min() and array[name].max() <= most, name)
 

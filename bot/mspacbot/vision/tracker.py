@@ -108,9 +108,7 @@ class BaseTracker(ABC):
 
     def restore(self, saved: Plain) -> None:
         self._maze = None if saved["maze"] is None else self.edition.grid.maze(saved["maze"])
-        # A recording of 0.2.0 has no scorekeeper, and keeps the level with the progress.
-        keeper = saved.get("scorekeeper") or {"level": saved["progress"]["level"]}
-        self._keeper = checked(Scorekeeper, keeper)
+        self._keeper = checked(Scorekeeper, saved["scorekeeper"])
         counts = checked(list[Count], saved["counts"])
         self._pictures, self._blind_frames, self._strange_pictures = counts
         self._time = checked(Seconds | None, saved["time"])
