@@ -91,3 +91,11 @@ def test_a_slow_program_drops_frames_only_where_its_own_pace_is_broken(tmp_path,
 
     [(kind, frame, _, _)] = events_of(tmp_path, changes)
     assert (kind, frame) == ("dropped", 99)
+
+
+def test_a_ready_screen_that_flickers_to_dying_is_no_death(tmp_path):
+    def changes(frame, state):
+        phase = {20: Phase.PLAY, 21: Phase.DYING}.get(frame, Phase.READY)
+        return {"phase": phase, "player": state.player if frame > 20 else None}
+
+    assert events_of(tmp_path, changes) == []

@@ -224,7 +224,9 @@ class Timeline:
             if self._death:
                 self._alive = self._death = None
         elif now.phase == Phase.DYING:
-            if before and before.phase != Phase.DYING and not self._death:
+            # A misread ready screen can pass for play without her, and then for dying.
+            was_absent = before and before.phase == Phase.PLAY and not before.player
+            if before and before.phase != Phase.DYING and not (self._death or was_absent):
                 is_seen = now.time - before.time <= _GAP_SECONDS
                 # The death is marked on the frame before, which has her last decision.
                 self._mark_death(frame - 1, _cause_of_death(before) if is_seen else "Caught", now)
