@@ -2,6 +2,7 @@ import csv
 
 import pytest
 
+from mspacbot.bench.csv_file import write_csv
 from mspacbot.bench.match import Entrant, Match, Protocol, Result
 from mspacbot.bench.saved import SavedGames, package_digest
 from mspacbot.bench.summary import (
@@ -11,7 +12,7 @@ from mspacbot.bench.summary import (
     summarise,
     summarise_run,
 )
-from mspacbot.bench.table import print_summary, write_csv
+from mspacbot.bench.table import print_summary
 
 ENTRANT = Entrant(agent="classic", params={"depth": 9})
 MATCH = Match(entrant=ENTRANT, seed=1)

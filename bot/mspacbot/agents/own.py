@@ -2,34 +2,26 @@
 
 import ast
 import hashlib
-import reprlib
 import sys
 import traceback
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
-from dataclasses import replace
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from inspect import isabstract
 from pathlib import Path
 from types import ModuleType
-from typing import Annotated, NamedTuple, TypeGuard
+from typing import NamedTuple, TypeGuard
 
-import numpy as np
-from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationError
-
+from mspacbot.agents.own_reasons import with_plain_reasons
 from mspacbot.core.agent import Agent, AgentParams
-from mspacbot.core.arrays import Point
 from mspacbot.core.decision import Decision
 from mspacbot.core.errors import InputError
-from mspacbot.core.joystick import Direction
 from mspacbot.core.state import GameState
 
 ENTRY_POINT_GROUP = "mspacbot.agents"
 MAX_FILE_BYTES = 10_000_000
 _helpers_by_name: dict[Path, Path] = {}
-_Place = Annotated[tuple[float, float], AfterValidator(Point._make)]
-_Array = Annotated[np.ndarray, BeforeValidator(lambda rows: np.asarray(rows, np.float64))]
 
 
 class AgentFile(NamedTuple):
@@ -147,7 +139,7 @@ def _named(agent: type[Agent], name: str, loaded_as: str) -> type[Agent]:
 
     def decide(self: Agent, state: GameState) -> object:
         answer: object = agent.decide(self, state)
-        return _with_plain_reasons(answer, name) if isinstance(answer, Decision) else answer
+        return with_plain_reasons(answer, name) if isinstance(answer, Decision) else answer
 
     fields = {"name": name, "loaded_as": loaded_as, "decide": decide}
     fields |= {"__module__": agent.__module__, "__doc__": agent.__doc__ or ""}
@@ -174,30 +166,3 @@ def _imported_by(file: Path) -> set[str]:
     names = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
     names += [node.module for node in nodes if isinstance(node, ast.ImportFrom) and node.module]
     return {name.partition(".")[0] for name in names}
-
-
-class _Reasons(BaseModel, from_attributes=True, arbitrary_types_allowed=True):
-    """The forms in which a recording can hold a decision's reasons."""
-
-    state: str | None = Field(description="text")
-    why: str | None = Field(description="text")
-    behaviours: tuple[str, ...] = Field(description="a tuple of texts")
-    target: _Place | None = Field(description="a place (x, y), such as maze.points[node]")
-    path: tuple[_Place, ...] = Field(description="a tuple of places (x, y)")
-    values: Mapping[Direction, float] = Field(description="a dict from Direction to a number")
-    weights: _Array | None = Field(description="an array of numbers, by step and node")
-    weight_shares: Mapping[str, _Array] = Field(description="a dict of arrays like `weights`")
-    ghost_paths: Mapping[str, tuple[_Place, ...]] = Field(description="a dict of paths, by name")
-    notes: tuple[str, ...] = Field(description="a tuple of texts")
-
-
-def _with_plain_reasons(decision: Decision, agent_name: str) -> Decision:
-    """Lists and arrays become tuples. A mistake is told now, not when the recording is opened."""
-    try:
-        return replace(decision, **dict(_Reasons.model_validate(decision)))
-    except ValidationError as error:
-        field = str(error.errors()[0]["loc"][0])
-        raise InputError(
-            f"The `decide` of {agent_name} gave {field}={reprlib.repr(getattr(decision, field))}. "
-            f"Give {_Reasons.model_fields[field].description}."
-        ) from None

@@ -2,7 +2,8 @@
 
 from collections import deque
 
-from mspacbot.bench.deaths import BLAME_STEPS, Death, LastChance, Moment
+from mspacbot.bench.deaths import BLAME_STEPS, Death
+from mspacbot.bench.last_chance import LastChance, Moment
 from mspacbot.bench.memory import Memory
 from mspacbot.core.arrays import Ints, Point
 from mspacbot.core.compiled import copy_records

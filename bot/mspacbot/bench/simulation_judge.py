@@ -3,7 +3,8 @@
 from collections import deque
 from itertools import pairwise
 
-from mspacbot.bench.deaths import BLAME_STEPS, Death, LastChance, Moment
+from mspacbot.bench.deaths import BLAME_STEPS, Death
+from mspacbot.bench.last_chance import LastChance, Moment
 from mspacbot.core.state import Phase
 from mspacbot.core.step import Step
 from mspacbot.editions.arcade.forward_model import Belief

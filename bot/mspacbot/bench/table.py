@@ -1,10 +1,7 @@
-"""A benchmark's summary as tables: for the terminal, and as CSV."""
+"""A benchmark's summary as tables for the terminal."""
 
-import csv
-import json
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from pathlib import Path
 
 from rich.table import Column, Table
 from rich.text import Text
@@ -14,7 +11,6 @@ from mspacbot.bench.match import Ending
 from mspacbot.core.arrays import Plain
 from mspacbot.core.text import printable
 from mspacbot.core.versions import versions_line
-from mspacbot.devices.output import new_file
 from mspacbot.devices.terminal import plain_console
 from mspacbot.editions.registry import EDITIONS
 
@@ -30,8 +26,6 @@ A level's row is its mean over the N times that it was finished. The last rows
 are a game's: its finished levels, the one that it Ended in, and their Total.
 "of" is the most to be had. Eaten is out of the ghosts that four power pills
 offer, and the fruit that came. Least is the pills at her speed and fixed waits."""
-_CSV_GAME_FIELDS = ("seed", "score", "level", "frames", "is_over", "ending")
-_FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def span(interval: Sequence[float] | None) -> str:
@@ -225,26 +219,3 @@ def _account_rows(account: Plain) -> Iterator[tuple[str, Plain]]:
         yield "Ended", {name: unfinished[name] for name in ("count", *taken)}
         if finished["count"]:
             yield "Total", {name: finished[name] + unfinished[name] for name in taken}
-
-
-def write_csv(summary: Plain, path: Path, force: bool) -> None:
-    rows = [
-        {name: game[name] for name in _CSV_GAME_FIELDS}
-        | {"agent": side["label"], "simulated": summary["simulated"]}
-        | summary["protocol"]
-        | {f"{name.replace('-', '_')}_version": v for name, v in summary["versions"].items()}
-        | {"params": json.dumps(side["params"]), "recording": game["recording"]}
-        for side in sides_of(summary)
-        for game in side["games"]
-    ]
-    with new_file(path, force) as draft, draft.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.DictWriter(file, rows[0])
-        writer.writeheader()
-        writer.writerows({name: _cell(value) for name, value in row.items()} for row in rows)
-
-
-def _cell(value: object) -> object:
-    """An agent's name may look like a formula. After an apostrophe, a spreadsheet runs none."""
-    if not isinstance(value, str):
-        return value
-    return "'" * value.lstrip().startswith(_FORMULA_STARTS) + printable(value)

@@ -1,6 +1,5 @@
-"""Watch a file or a window, and write down what its images teach as a profile."""
+"""Learning a profile from the images of a file or a window."""
 
-import time
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -9,28 +8,23 @@ import cv2
 import numpy as np
 
 from mspacbot.core.arrays import Box, Floats, Point, Rgb
-from mspacbot.core.errors import InputError, MspacbotError, NoGameError
+from mspacbot.core.errors import InputError, NoGameError
 from mspacbot.core.frame import Frame
 from mspacbot.core.profile import Keys, Profile
 from mspacbot.core.rules import MeasuredRules
 from mspacbot.core.state import GameState
-from mspacbot.devices.desktop.interface import Desktop, Window, overlap
-from mspacbot.devices.screen import view_as_rgb
+from mspacbot.devices.desktop.interface import overlap
 from mspacbot.vision.calibrator import LEAST_CONFIDENCE, Calibrator, Examination
 from mspacbot.vision.lens import Lens
 from mspacbot.vision.normaliser import Normaliser
 from mspacbot.vision.place import crop, placement_of
 from mspacbot.vision.readers import vision_of
-from mspacbot.vision.refusal import COVERED, Guess, TitleError, may_be_title
+from mspacbot.vision.refusal import COVERED, Guess, TitleError
 from mspacbot.vision.view import View
 
 MOST_IMAGES = 1800
 """So many images of the game are read: half a minute, in which the ghosts usually turn edible."""
 _SEARCH_EVERY = 15
-_WATCH_SECONDS = 1.5
-_OPENING_SECONDS = 3.0
-_TITLE_SECONDS = 32.0
-"""The cartridge's title screen, which is nearly black like the remake's menus, lasts 27 s."""
 
 
 class Marks(NamedTuple):
@@ -168,43 +162,3 @@ class Calibration:
 def _quality(finding: Finding) -> tuple[float, bool, int]:
     _, state, _, confidence = finding.examination
     return round(confidence, 2), state.player is not None, len(state.ghosts)
-
-
-class LiveWindow:
-    """Captures of a window. Nothing is captured while anything else is in the way."""
-
-    def __init__(self, desktop: Desktop, window: Window) -> None:
-        self.desktop, self.window = desktop, window
-
-    @property
-    def box(self) -> Box:
-        """The part of the window that can be captured."""
-        box = self.desktop.capturable(self.window, self.desktop.box(self.window) or self.window.box)
-        if box is None:
-            raise NoGameError("The game's window is off the screen. Bring it into view.")
-        return box
-
-    def grab(self) -> Rgb:
-        box = None
-        try:
-            while box != (now := self.box):  # If the window has moved, capture again.
-                box, raw = now, self.desktop.grab(self.window, now)
-        finally:
-            if obstacle := self.desktop.obstacle(self.window, box or self.window.box):
-                raise MspacbotError(
-                    f"Calibration stopped: {obstacle}. Leave it in front, and retry."
-                )
-        return view_as_rgb(raw, box)
-
-    def show_to(self, calibration: Calibration) -> None:
-        """Show it images for long enough to see every ghost. A title screen is waited out."""
-        began, first_seen = time.monotonic(), None
-        while first_seen is None or time.monotonic() < first_seen + _WATCH_SECONDS:
-            image, now = np.ascontiguousarray(self.grab()), time.monotonic()
-            if calibration.see(image, now):
-                first_seen = first_seen or now
-            elif first_seen is None:
-                if now - began > (_TITLE_SECONDS if may_be_title(image) else _OPENING_SECONDS):
-                    return
-                time.sleep(0.2)
-            time.sleep(0.01)

@@ -9,9 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from platformdirs import user_data_path
 
-from mspacbot.calibrate.calibration import Calibration, Finding, LiveWindow, Marks
+from mspacbot.calibrate.calibration import Calibration, Finding, Marks
 from mspacbot.calibrate.check import find_misfits, misfit_picture, preview
 from mspacbot.calibrate.keytest import try_keys
+from mspacbot.calibrate.live_window import LiveWindow
 from mspacbot.calibrate.save import ELSEWHERE, PREVIEW, former_profile, save_profile
 from mspacbot.core.arrays import Box, Plain, Rgb
 from mspacbot.core.errors import InputError, NoGameError

@@ -6,7 +6,7 @@ for it.
 
 from statistics import median
 
-from mspacbot.calibrate.calibration import LiveWindow
+from mspacbot.calibrate.live_window import LiveWindow
 from mspacbot.core.agent import Agent
 from mspacbot.core.decision import Decision
 from mspacbot.core.errors import MspacbotError

@@ -72,11 +72,13 @@ def bench(
     as_json: bool = options.JSON,
 ) -> None:
     """Score an agent: seeded games from pixels on the built-in emulator, or simulated ones."""
+    from mspacbot.bench.csv_file import write_csv
     from mspacbot.bench.match import Protocol
+    from mspacbot.bench.planning import choose_entrants, plan_matches
     from mspacbot.bench.plot import PLOT_SUFFIXES, plot_scores
-    from mspacbot.bench.session import choose_entrants, plan_matches, run_matches
+    from mspacbot.bench.session import run_matches
     from mspacbot.bench.summary import summarise_run
-    from mspacbot.bench.table import print_summary, write_csv
+    from mspacbot.bench.table import print_summary
     from mspacbot.devices.output import check_outputs, check_suffix
 
     if perfect and not generated:
