@@ -89,7 +89,7 @@ def _read_toml(path: Path) -> dict[str, Any]:
 
 
 def check_params(agent: type[Agent], values: Mapping[str, Any], origin: str) -> AgentParams:
-    """`values` as the agent's parameters. One error lists the mistakes, after `origin`."""
+    """Validate `values` as the agent's parameters. One error names `origin` and the mistakes."""
     try:
         # Validate strictly, so that `true` is not 1, but as JSON, so that a list can fill a tuple.
         return agent.Params.model_validate_json(

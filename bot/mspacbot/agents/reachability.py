@@ -20,7 +20,7 @@ from mspacbot.search.corridors import ANY_DIRECTION, Way
 
 HOLD_COURSE = "Hold Course"
 _SPARE_LINKS = 0.1
-"""Her best way stays open by this many links, however near a ghost is behind her."""
+"""The safety margin shrinks until her best way is open by this much, however near a ghost is."""
 
 
 class ReachabilityParams(WayParams):
@@ -43,7 +43,7 @@ class ReachabilityParams(WayParams):
 
 
 class SteadyAgent(WayAgent):
-    """It limits reversals. Otherwise she could hop to and fro over a junction for ever."""
+    """An agent that limits reversals. Otherwise she could hop to and fro at a junction for ever."""
 
     Params: ClassVar[type[AgentParams]] = ReachabilityParams
 
@@ -109,7 +109,7 @@ class Reachability:
         return float(distances[1]) if len(distances) > 1 else np.inf
 
     def danger(self) -> Floats:
-        """As a decision's weights: 1 where a ghost is due now, and less the later one can come."""
+        """Weights for a `Decision`: 1 where a ghost is due now, and less the later one can come."""
         return np.atleast_2d(1 / (1 + self.deadline.clip(min=0)))
 
     def _head_start(self, way: Way) -> float:

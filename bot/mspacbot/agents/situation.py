@@ -21,7 +21,7 @@ from mspacbot.search.corridors import Way, corridors_of
 
 MAX_LEAD_FRAMES = 24
 EARLY_TURN_LINKS = 0.6
-"""A turn is pressed this long before its junction: early, yet clear of the junction behind."""
+"""A turn is pressed this far before its junction: early, yet clear of the junction behind."""
 
 
 class Situation:
@@ -79,7 +79,7 @@ class Situation:
         return Point(x + pixels * heading.dx, y + pixels * heading.dy)
 
     def _ways(self) -> list[Way]:
-        """Near a node its turns are offered already, since pressing a closed way does no harm."""
+        """Her ways. A near node's turns are included, since pressing into a wall does no harm."""
         exits = self.corridors.exits(self.place)
         if self.place.along == 0 or exits[0].distance > EARLY_TURN_LINKS:
             return exits

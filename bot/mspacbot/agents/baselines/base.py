@@ -18,11 +18,11 @@ class BaselineMemory:
     seed: int
     rolls: int = 0
     plan: int = NOTHING
-    """The state or the pattern that she follows."""
+    """The state that `chase` is in, or the index of the pattern that `pattern` follows."""
     age: float = 0.0
-    """For how long she has followed it, in links."""
+    """How long she has followed `plan`, in links."""
     cue: int = NOTHING
-    """The state that the view called for when the plan was chosen."""
+    """The state that her surroundings called for when `plan` was chosen, before any lapse."""
     has_moved: bool = False
     """Whether she has moved since this life or level began."""
     direction: int = NOTHING

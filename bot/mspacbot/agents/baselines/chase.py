@@ -71,7 +71,7 @@ class Chase(Baseline):
         return _steer(situation, state, seen, may_turn_back=memory.age == 0)
 
     def _look(self, situation: Situation) -> tuple[Mode, Neighbour | None]:
-        """The state that the view calls for. Danger comes first, then prey, fruit and pills."""
+        """The state that her surroundings call for: danger first, then prey, fruit and pills."""
         state, maze, params = situation.state, situation.maze, self.params
         ghosts = [ghost for ghost in state.ghosts if not maze.in_pen(ghost.x, ghost.y)]
         hunters = [(each.x, each.y) for each in ghosts if each.state is GhostState.NORMAL]
@@ -108,7 +108,7 @@ def _link_pixels(maze: Maze) -> float:
 
 
 def _steer(situation: Situation, state: Mode, seen: Neighbour, may_turn_back: bool) -> Decision:
-    """Take the open way that points most toward `seen`, or away from it. Walls are ignored."""
+    """Take the open way that points most toward `seen` in a straight line, or away from it."""
     x, y = situation.offset_to(*seen.place)
     sign = (1 if state is Mode.CHASE else -1) / (math.hypot(x, y) or 1)
     values = {

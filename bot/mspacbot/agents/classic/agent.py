@@ -41,7 +41,7 @@ class Classic(WayAgent):
         self._active = chosen.name
         weights, shares = _weigh(survey, chosen)
         graph = SpaceTime(maze, weights)
-        # The range refuses a node that is not in the maze, which a kernel would not.
+        # Indexing a range raises if the goal is not in the maze. A kernel would not check.
         goal = None if chosen.goal is None else range(len(maze))[chosen.goal(survey)]
         routes = {
             first: graph.dijkstra(first.node) if goal is None else graph.astar(first.node, goal)
@@ -65,28 +65,28 @@ class Classic(WayAgent):
 
 
 def _weigh(survey: Survey, state: State) -> tuple[Floats, dict[str, Floats]]:
-    """The weights, and by how much each behaviour changed them."""
+    """The cost of each node at each step, and by how much each behaviour changed it."""
     shape = survey.params.depth + 1, len(survey.maze)
     weights = np.full(shape, survey.params.pill_weight, dtype=np.float32)
     shares: dict[str, Floats] = {}
     for behaviour in reversed(state.behaviours):
         before = weights.copy()
         behaviour.weigh(survey, weights)
-        # An infinite weight that stays so has not changed, though its difference is no number.
+        # Subtract only where a weight changed, since infinity minus infinity is NaN.
         change = np.subtract(weights, before, out=np.zeros_like(weights), where=weights != before)
         shares[behaviour.name] = change + shares.get(behaviour.name, 0)
     return weights, shares
 
 
 def _cost(survey: Survey, graph: SpaceTime, first: Way, onward: float) -> float:
-    """Turning back costs a share more, since she wavers most in danger, where costs are high."""
+    """A route's cost. Turning back multiplies it, since she wavers most where costs are high."""
     cost = onward + float(graph.weights[0, first.node])
     turns_back = first.direction == survey.place.heading ^ 2
     return cost * (1 + survey.params.resolve) if turns_back else cost
 
 
 def _steer(survey: Survey, first: Way, path: list[int]) -> Joystick:
-    """Steer to the first node, but press a turn there early: a closed way does no harm."""
+    """Steer to the first node, but press its turn early: pressing into a wall does no harm."""
     goes_on = first.direction == survey.place.heading
     if len(path) > 1 and goes_on and first.distance <= EARLY_TURN_LINKS:
         turn = survey.corridors.neighbours[first.node].index(path[1])

@@ -1,4 +1,4 @@
-"""The defaults are tuned, on seeds from 1000 up. `paper.toml` holds the untuned set."""
+"""The parameters of `classic`, tuned on seeds from 1000 up. `paper.toml` holds the untuned set."""
 
 from pydantic import Field
 

@@ -14,15 +14,15 @@ from mspacbot.core.arrays import Ints
 from mspacbot.core.text import counted
 
 WAITING_LINKS = 2
-"""She waits this far from a power pill. Any nearer, and her pacing would touch it."""
+"""She waits this far from a power pill. Any nearer, she would eat it while pacing to and fro."""
 
 
 class State(NamedTuple):
     name: str
     condition: Callable[[Survey, float], str | None]
-    """Gives the reason to be in this state, or None. The number relaxes it by so many links."""
+    """Gives the reason to be in this state, or None. The float widens its limits, in links."""
     behaviours: tuple[Behaviour, ...]
-    """In order of priority. They are applied from last to first, so the first overrides."""
+    """The behaviours by priority. They are applied from last to first, so the first overrides."""
     goal: Callable[[Survey], int] | None = None
     """The node for A* to reach. Without one, Dijkstra finds the best direction."""
 

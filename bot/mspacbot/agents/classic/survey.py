@@ -16,7 +16,7 @@ from mspacbot.search.corridors import Place
 class Spot(NamedTuple):
     node: int
     distance: float
-    """In links, along the corridors."""
+    """The distance from her along the corridors, in links."""
 
 
 NOTHING = Spot(0, np.inf)
@@ -26,7 +26,7 @@ class Threat(NamedTuple):
     arrival: Floats
     """How soon the ghost can be at each node, in links."""
     parent: Ints
-    """The node before each on its way there."""
+    """For each node, the node before it on the ghost's shortest route."""
     harmless_until: float
 
 

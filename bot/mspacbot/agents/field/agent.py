@@ -54,13 +54,13 @@ class GravityField(SteadyAgent):
     def _weigh(
         self, pull: Floats, turns: Floats, reachability: Reachability, situation: Situation
     ) -> Floats:
-        """A cell that a ghost can reach first, or can cut her off from, is ruled out."""
+        """Each cell's weight: -inf if a ghost can reach it first, or can cut her off from it."""
         params, distance = self.params, reachability.reach(*situation.ways).distance
         rings = reachability.anywhere.distance / params.ring_links
         threats = sector_threats(turns, rings, reachability.hunters, params.sector_spill)
-        is_hers = distance < np.inf
-        travel = params.travel_cost * np.where(is_hers, distance, 0)
-        return np.where(is_hers, pull - travel - params.sector_weight * threats, -np.inf)
+        is_safe = distance < np.inf
+        travel = params.travel_cost * np.where(is_safe, distance, 0)
+        return np.where(is_safe, pull - travel - params.sector_weight * threats, -np.inf)
 
     def _rate(
         self, chains: Chains, pull: Floats, target: int | None, situation: Situation
@@ -81,14 +81,14 @@ class GravityField(SteadyAgent):
         links = links_between(situation.maze)[target]
         coefficients = params.near_target_pull, params.far_target_pull
         coefficient = np.interp(links[situation.place.node], (0, FAR_TARGET_LINKS), coefficients)
-        return ratings - float(coefficient) * chains.soonest_at(links)
+        return ratings - float(coefficient) * chains.closest_approach(links)
 
 
 def _as_costs(weights: Floats) -> Floats:
-    """For the viewer: 0 for her best cell, up to 1 for her worst, and far more if ruled out."""
-    costs, is_hers = np.full(len(weights), RULED_OUT_COST), weights > -np.inf
-    if len(hers := weights[is_hers]):
-        costs[is_hers] = (hers.max() - hers) / (hers.max() - hers.min() or 1)
+    """Costs for the viewer: 0 for her best cell, 1 for her worst, and far more if ruled out."""
+    costs, is_safe = np.full(len(weights), RULED_OUT_COST), weights > -np.inf
+    if len(safe := weights[is_safe]):
+        costs[is_safe] = (safe.max() - safe) / (safe.max() - safe.min() or 1)
     return costs[np.newaxis]
 
 

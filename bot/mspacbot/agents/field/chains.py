@@ -15,8 +15,8 @@ from mspacbot.search.corridors import ANY_DIRECTION
 MAX_STATES = 4096
 """This bounds the work if chains are long or a maze is misread. Chains then end sooner."""
 
-_WAIT_SHARE = 0.5
-"""The weight of time against distance. It is below 1, so a link toward the target gains."""
+_TIME_WEIGHT = 0.5
+"""The weight of time against distance. It is below 1, so a step toward the target is a gain."""
 _ROOT = -1
 _STATE = record_type(
     [
@@ -34,7 +34,7 @@ _STATE = record_type(
 
 
 class Chains:
-    """The tree of her futures, with a state for each cell that a chain passes."""
+    """The tree of all chains, with a state for each cell that a chain passes."""
 
     def __init__(
         self, situation: Situation, reachability: Reachability, food: Floats, params: FieldParams
@@ -55,9 +55,9 @@ class Chains:
         self.states = room[:count]
         self.ends: Ints = np.flatnonzero(self.states["is_end"])
 
-    def soonest_at(self, links: Floats) -> Floats:
-        """For each chain, the least `links` of its cells, each with a share of the wait added."""
-        return _least_on_the_way(self.states, links)[self.ends]
+    def closest_approach(self, links: Floats) -> Floats:
+        """For each chain, the least over its cells of `links[cell]` plus a share of the time."""
+        return _closest_approach(self.states, links)[self.ends]
 
     def cells_to(self, state: int) -> list[int]:
         nodes, parents, cells = self.states["node"], self.states["parent"], []
@@ -123,10 +123,10 @@ def _arrive(
 
 
 @kernel
-def _least_on_the_way(states: Any, links: Floats) -> Floats:
+def _closest_approach(states: Any, links: Floats) -> Floats:
     least = np.empty(len(states))
     for index, state in enumerate(states):
-        least[index] = links[state.node] + _WAIT_SHARE * state.time
+        least[index] = links[state.node] + _TIME_WEIGHT * state.time
         if state.parent != _ROOT:
             least[index] = min(least[index], least[state.parent])
     return least

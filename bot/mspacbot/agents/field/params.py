@@ -1,4 +1,4 @@
-"""The coefficients. The paper's are for football, so all are ours, tried on seeds from 1000 up."""
+"""The parameters of `field`, tried on seeds from 1000 up. The paper's values are for football."""
 
 from pydantic import Field
 
@@ -33,7 +33,7 @@ class FieldParams(ReachabilityParams):
         4, ge=1, le=12, description="The width, in links, of each of the three rings round her."
     )
     sector_spill: float = Field(
-        0.3, ge=0, le=0.5, description="The share of a sector's score that each inner one takes."
+        0.3, ge=0, le=0.5, description="The share of a sector's ghosts counted in each inner one."
     )
     breadth: float = Field(
         0.1, ge=0, le=1, description="How much a region's mean cell counts, against its best cell."

@@ -1,19 +1,19 @@
-"""The maze as she sees it, by bearing: sectors that score it, and halves that find a target."""
+"""The maze by bearing from her: the ghosts in each sector, and a target found by halving."""
 
 import numpy as np
 
 from mspacbot.agents.situation import Situation
 from mspacbot.core.arrays import Floats, Ints
 
-SECTORS, RINGS, HALVINGS = 10, 3, 5  # The paper's.
-_RIGHT_TURNS = 0.385
-"""The bearing of due right, chosen so that no corridor through her lies on a border."""
+SECTORS, RINGS, HALVINGS = 10, 3, 5  # All three are as in the paper.
+_DUE_RIGHT_BEARING = 0.385
+"""The bearing of due right, in turns. With it, no corridor through her lies on a sector's edge."""
 
 
 def turns_to_cells(situation: Situation) -> Floats:
     """Each cell's bearing, clockwise, in turns from 0 up to 1."""
     x, y = situation.offset_to(*situation.maze.centres.T)
-    return np.asarray((np.arctan2(y, x) / (2 * np.pi) + _RIGHT_TURNS) % 1)
+    return np.asarray((np.arctan2(y, x) / (2 * np.pi) + _DUE_RIGHT_BEARING) % 1)
 
 
 def sector_threats(turns: Floats, rings: Floats, hunters: list[int], spill: float) -> Floats:

@@ -50,7 +50,7 @@ class Fuzzy(SteadyAgent):
         )
 
     def _deciding_rule(self, inference: Inference, ranking: list[int]) -> tuple[Rule, int]:
-        """The rule that most sets the best way above the next, and the way on which it fires."""
+        """The rule that adds most to the best way's lead, and the way on which it fires most."""
         rows = ranking[:2]
         lead = inference.shares[rows[0]] - inference.shares[rows[1:]].sum(axis=0)
         column = int(np.where(inference.activations[rows].any(axis=0), lead, -np.inf).argmax())
@@ -62,7 +62,7 @@ class Fuzzy(SteadyAgent):
 
 
 def _route_followed(rule: Rule, inputs: Inputs, direction: Direction) -> Route:
-    """The first route that leads this way, trying those that the rule names first."""
+    """The first route that leads in `direction`. The goals that the rule names are tried first."""
     named = [condition.set.input.partition("_")[0] for condition in rule.conditions]
     routes = (inputs.routes[goal] for goal in (*named, *GOALS) if goal in GOALS)
     return next((route for route in routes if route.angle(direction) < 90), Route())

@@ -18,7 +18,7 @@ _T_NORMS: dict[TNorm, Callable[[Floats], Floats]] = {
 
 
 def trapezoid(x: float, a: float, b: float, c: float, d: float) -> float:
-    """An upright side, as with `a == b`, belongs to the top."""
+    """The degree is 1 from `b` to `c` inclusive, even where a side is upright, as with `a == b`."""
     if b <= x <= c:
         return 1.0
     if x <= a or x >= d:
@@ -66,7 +66,7 @@ class Rule(NamedTuple):
 
 
 class Inference(NamedTuple):
-    """A row for each case, and a column for each rule."""
+    """Both arrays have a row for each case, and a column for each rule."""
 
     activations: Floats
     shares: Floats
@@ -83,7 +83,7 @@ class System:
         self.rules = rules
         self._t_norm = _T_NORMS[t_norm]
         self._conditions = list(dict.fromkeys(each for rule in rules for each in rule.conditions))
-        # Short rules are padded with a last column of ones, which no t-norm heeds.
+        # Short rules are padded with a degree of 1 (column -1), which changes no t-norm's result.
         self._columns = np.full((len(rules), max(len(rule.conditions) for rule in rules)), -1)
         for row, rule in zip(self._columns, rules, strict=True):
             row[: len(rule.conditions)] = [self._conditions.index(c) for c in rule.conditions]

@@ -12,7 +12,7 @@ from mspacbot.core.joystick import Direction
 from mspacbot.search.corridors import Way
 
 FAR_LINKS = 40.0
-"""Distances are capped at this, which is also that of anything absent or out of reach."""
+"""Distances are capped at this. Anything absent or out of reach counts as this far."""
 GOALS = ("pill", "power", "prey", "fruit")
 INPUTS = (
     *(f"{thing}_{measure}" for thing in (*GOALS, "ghost") for measure in ("distance", "angle")),
@@ -30,7 +30,7 @@ class Route(NamedTuple):
     """The vector from her to the waypoint."""
 
     def angle(self, direction: Direction) -> float:
-        """In degrees, from 0 for a way straight at the waypoint to 180."""
+        """The angle from `direction` to the waypoint, from 0 to 180 degrees. With none, 180."""
         if self.offset is None:
             return 180.0
         x, y = self.offset
@@ -58,7 +58,9 @@ class Inputs:
             np.array(reachability.fruit),
         )
         self.routes = {name: self._route(each) for name, each in zip(GOALS, goals, strict=True)}
-        if not self.routes["pill"].nodes:  # Ghosts bar every route, but she should keep near one.
+        if not self.routes[
+            "pill"
+        ].nodes:  # Ghosts bar every route, but she should stay near a pill.
             self.routes["pill"] = self._along(reachability.anywhere, goals[0], [])
         self.routes["ghost"] = self._along(
             reachability.anywhere, np.array(reachability.hunters), []

@@ -19,7 +19,7 @@ class FuzzyParams(ReachabilityParams):
         1, ge=0, le=12, description="A waypoint lies at most this many links along its route."
     )
     turn_back_links: float = Field(
-        1.5, ge=0, le=8, description="A route that begins by turning back counts this much longer."
+        1.5, ge=0, le=8, description="Turning back at the start adds this many links to a route."
     )
     t_norm: TNorm = Field("product", description="How `and` joins a rule's conditions.")
     pill_gain: float = Field(10, ge=0, le=100, description="How much pills attract her.")

@@ -17,7 +17,7 @@ from mspacbot.core.state import Ghost, GhostState
 from mspacbot.search.corridors import ANY_DIRECTION, Corridors
 
 # These scales were chosen by eye, not tuned.
-FADE_A_LINK = 0.87
+DECAY_PER_LINK = 0.87
 """A thing's nearness is this to the power of its distance, which halves it every five links."""
 SAFE_LEAD_LINKS = 0.5
 LEAD_SCALE_LINKS = 3.0
@@ -26,7 +26,7 @@ PEN_LINKS = 3.0
 """A ghost in the pen counts as this far from its door."""
 DEPTHS_LINKS = (1, 2, 4, 7, 11)
 FAR_LINKS = 200.0
-"""Longer than any walk in a maze. Unlike infinity, it can be subtracted from itself."""
+"""This is longer than any walk in a maze. Unlike infinity, it can be subtracted from itself."""
 
 THINGS = ("pill", "power_pill", "prey", "fruit", "hunter", "junction")
 PILL, POWER_PILL, PREY, FRUIT, HUNTER, JUNCTION = range(len(THINGS))
@@ -61,7 +61,7 @@ def describe(situation: Situation) -> Floats:
         for _, node, distance, onward in situation.ways
     ]
     links, lead = np.array(races).swapaxes(0, 1)
-    nearness = np.exp(links * math.log(FADE_A_LINK)) * (links < FAR_LINKS)
+    nearness = np.exp(links * math.log(DECAY_PER_LINK)) * (links < FAR_LINKS)
     best_leads = np.where(links > _DEPTHS, lead, -FAR_LINKS).max(axis=2).T
     shared = (
         *_walls(situation),
@@ -80,7 +80,7 @@ def describe(situation: Situation) -> Floats:
 
 
 def _measures(things: Floats, nearness: Floats, safe_nearness: Floats) -> Floats:
-    """Each measure is also given as a share of the best move's, which points to a far thing."""
+    """Each measure, and its share of the best move's, which shows the way even to a far thing."""
     near = (nearness[:, None] * things).max(axis=2)
     safe = safe_nearness[:, None] * things
     measures = np.hstack([near, safe.max(axis=2), np.log1p(safe.sum(axis=2))])
@@ -121,13 +121,13 @@ def _surroundings(situation: Situation) -> Surroundings:
         if ghost.is_edible:
             links = np.maximum(links, situation.fright_left)
         else:
-            crowd += FADE_A_LINK ** float(links[situation.place.node])
+            crowd += DECAY_PER_LINK ** float(links[situation.place.node])
         danger = np.minimum(danger, links)
     return Surroundings(things, danger, crowd)
 
 
 def _departure(ghost: Ghost, corridors: Corridors) -> tuple[int, int, float]:
-    """The node that a ghost leaves, a bit for each way that it may take, and when."""
+    """The node that a ghost leaves, a bit for each way that it may take, and the time in links."""
     maze = corridors.maze
     if maze.door is not None and maze.in_pen(ghost.x, ghost.y):
         return maze.door, ANY_DIRECTION, PEN_LINKS

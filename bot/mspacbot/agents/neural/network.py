@@ -10,7 +10,7 @@ FATAL, IDLE, RIGHT_WAY = LABELS = (-1, 0, 1)
 
 
 class Odds(NamedTuple):
-    """For each move, the chances of two labels. `IDLE` has the rest."""
+    """For each move, the chances of the labels `FATAL` and `RIGHT_WAY`. `IDLE` has the rest."""
 
     fatal: Floats
     right_way: Floats
