@@ -11,7 +11,7 @@ WALLS = ("filled", "rimmed", "outlined", "double", "blocks", "hollow blocks", "b
 SPRITES = ("classic", "discs", "boxes", "creatures")
 WALLS_SET_ASIDE = ("hatched", "glowing", "beads")
 SPRITES_SET_ASIDE = ("stars", "rings")
-"""These families occur only below `FIRST_TUNING_SEED`, so nothing is ever tuned on them."""
+"""Both sets of set-aside families occur only below `FIRST_TUNING_SEED`, so none is tuned on."""
 PILLS = ("square", "round", "diamond", "dash", "cross")
 FONTS = ("sans", "bold", "slanted", "bitmap", "wide", "pixel")
 SIDES = ("top", "bottom", "left", "right")
@@ -35,7 +35,7 @@ class Art:
         is_thin = self.walls not in ("blocks", "hollow blocks", "beads") and dice.toss(0.7)
         inset = dice.uniform(0.35, 0.55) if board.wall_tiles == 2 else dice.uniform(0.15, 0.4)
         self.wall_inset = inset = inset * is_thin
-        """How far a wall is drawn back from its tiles' edges. The machine's is a half."""
+        """How far a wall is drawn back from its tiles' edges. On the machine it is 0.5."""
         self.wall_rounding, self.has_outer_line = dice.choice((0, 0.25, 0.45)), dice.toss(0.7)
         self.line_width = max(dice.uniform(0.08, 0.2), pixel)
 

@@ -13,9 +13,9 @@ from mspacbot.bench.generated.dice import Dice
 from mspacbot.core.arrays import Bools, Ints, Point
 
 SIDES = 15, 40
-"""The least and most tiles a side, with the outer wall."""
+"""The least and the most tiles along a side of the board, including the outer wall."""
 _OUTSIDE, _PEN = 0, -1
-"""The numbers of two special pieces."""
+"""The piece numbers of the outside and of the pen. Other pieces are numbered from 1."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +31,7 @@ class Board:
     door: Bools
     start: Point
     home: Point
-    """On the floor: above the door, or where ghosts gather if there is no pen."""
+    """Where the first ghost starts and eyes return: on the floor, above the door if any."""
     seats: tuple[Point, ...]
     """Where each ghost returns to when it is eaten."""
     wall_tiles: int
@@ -55,7 +55,7 @@ def draw_board(seed: int) -> Board:
     if dice.toss(0.25):
         floor |= _mirrored(_room(dice, floor, block, ys, xs), is_mirrored)
     tunnels = _tunnels(dice, floor, ys, xs, is_mirrored)
-    return _furnish(dice, floor, tunnels, block, is_mirrored, wall_tiles)
+    return _populate(dice, floor, tunnels, block, is_mirrored, wall_tiles)
 
 
 def _lines(dice: Dice, side: int, wall_tiles: int, is_mirrored: bool) -> list[int]:
@@ -95,7 +95,7 @@ def _pieces(dice: Dice, ys: list[int], xs: list[int], is_mirrored: bool, has_pen
 
 
 def _span(lines: list[int], tiles: int, shift: int, is_mirrored: bool) -> tuple[int, int]:
-    """The indices of two lines near the middle that are at least so many tiles apart."""
+    """The indices of two lines near the middle that are at least `tiles` apart."""
     first, last = (len(lines) - 1) // 2, len(lines) // 2
     if len(lines) > 6:
         first, last = first + shift, last + shift
@@ -154,7 +154,7 @@ def _tunnels(dice: Dice, floor: Bools, ys: list[int], xs: list[int], is_mirrored
     return _mirrored(tunnels, is_mirrored)
 
 
-def _furnish(
+def _populate(
     dice: Dice, corridors: Bools, tunnels: Bools, block: Bools, is_mirrored: bool, wall_tiles: int
 ) -> Board:
     height, width = corridors.shape
@@ -178,14 +178,14 @@ def _furnish(
     start = max(below, key=lambda place: min(abs(place.x - home.x) + abs(place.y - home.y), 8))
 
     floor = corridors | tunnels
-    pills = floor & ~_mirrored(_bare(dice, corridors, tunnels, block), is_mirrored)
+    pills = floor & ~_mirrored(_without_pills(dice, corridors, tunnels, block), is_mirrored)
     pills[int(start.y), int(start.x)] = False
     power_pills = _power_pills(dice, pills & corridors, is_mirrored)
     pills &= ~power_pills
     return Board(floor, pills, power_pills, pen, door, start, home, tuple(seats), wall_tiles)
 
 
-def _bare(dice: Dice, corridors: Bools, tunnels: Bools, block: Bools) -> Bools:
+def _without_pills(dice: Dice, corridors: Bools, tunnels: Bools, block: Bools) -> Bools:
     """Tiles with no pill: in the tunnels, round the pen, and in a few patches."""
     bare = tunnels & dice.toss(0.75)
     if dice.toss(0.7):

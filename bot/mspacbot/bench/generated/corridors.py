@@ -23,11 +23,11 @@ class Mover:
     next_way: Direction | None = None
     """The way that it will take at the middle of its tile. It is chosen on entering the tile."""
     place: str = "maze"
-    """For a ghost also "eyes", "entering", "pen" or "leaving"."""
+    """A ghost's may also be "eyes", "entering", "pen" or "leaving", and a fruit's "wandering"."""
     is_edible: bool = False
     wait: float = 0.0
     owed_tiles: float = 0.0
-    """What its speed has earned, but its strides have not yet covered."""
+    """The distance carried over to the next tick, since it moves only in whole units."""
 
     @property
     def tile(self) -> Tile:
@@ -43,7 +43,7 @@ class Mover:
         return abs(self.x - x) + abs(self.y - y)
 
     def stride(self, tiles: float, unit: float) -> float:
-        """How far it goes on this tick, in whole units. With a unit of 0 it glides."""
+        """How far it goes on this tick: a multiple of `unit`, or any distance if that is 0."""
         earned = self.owed_tiles + tiles
         self.owed_tiles = earned % unit if unit else 0.0
         return earned - self.owed_tiles
@@ -56,7 +56,7 @@ class Mover:
 
 
 class Corridors:
-    """The floor, with its tunnels run on for `hidden` tiles beyond each edge."""
+    """The floor, with its tunnels extended by `hidden` tiles beyond each edge."""
 
     def __init__(self, board: Board, hidden: int) -> None:
         loop = np.pad(board.floor, hidden, mode="edge")
@@ -80,7 +80,7 @@ class Corridors:
         return min(x, last_x), min(y, last_y)
 
     def onward(self, mover: Mover) -> dict[Direction, Tile]:
-        """The ways on from its tile. Only a dead end turns it back."""
+        """The ways on from the mover's tile. It may turn back only at a dead end."""
         ways = self.ways[mover.tile]
         return {way: tile for way, tile in ways.items() if way != mover.way ^ 2} or ways
 

@@ -13,7 +13,7 @@ from mspacbot.core.state import GhostState, Phase
 FRAMES_PER_SECOND = 60
 WAITS = {Phase.READY: 2.0, Phase.DYING: 4.0, Phase.LEVEL_CLEAR: 4.0}
 MODE_CHANGES = (7, 27, 34, 54, 59, 79, 84)
-"""Seconds into a life. Ghosts of the arcade's habit scatter and chase by turns."""
+"""The seconds into a life at which "arcade" ghosts switch between scattering and chasing."""
 REVERSAL_SECONDS, FRUIT_SECONDS, BLINK_SECONDS = 4.0, 14.0, 0.2
 EYES_SPEED, PEN_SPEED, FRUIT_SPEED = 13.75, 3.75, 3.75
 FRUIT_SHARES = 0.29, 0.79
@@ -33,7 +33,7 @@ class Sprite(NamedTuple):
 
 
 class GeneratedGame:
-    """It is advanced 60 times a second, as a screen is redrawn, and ticks at its own rate."""
+    """A game is advanced 60 times a second, as a screen is redrawn, and ticks at its own rate."""
 
     def __init__(self, board: Board, rules: Rules, seed: int, level: int = 1) -> None:
         self.board, self.rules, self._dice = board, rules, Dice(f"game {seed}")
@@ -284,7 +284,8 @@ class GeneratedGame:
         return min(ways, key=lambda way: (column + way.dx - x) ** 2 + (row + way.dy - y) ** 2)
 
     def _target(self, number: int) -> tuple[int, int]:
-        """Pac-Man's targets: her, ahead of her, beyond her from the first ghost, her if far."""
+        """The tile that a ghost aims at. As in Pac-Man, the four roles aim at her, ahead of her,
+        beyond her as seen from the first ghost, and at her only from afar."""
         (x, y), way, role = self.her.tile, self.her.way, number % 4
         (first_x, first_y), (own_x, own_y) = self.ghosts[0].tile, self.ghosts[number].tile
         is_shy = role == 3 and (x - own_x) ** 2 + (y - own_y) ** 2 < 64

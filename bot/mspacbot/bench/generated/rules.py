@@ -5,7 +5,7 @@ import math
 from mspacbot.bench.generated.dice import Dice
 
 FULL_SPEED = 75 / 8
-"""Tiles a second. The machine's speeds are shares of it."""
+"""The speed, in tiles a second, of which the machine's speeds are shares."""
 HACKED_SPEED = 15.0
 """Her speed in cabinets with the speed-up hack: 2 of the machine's pixels a frame."""
 FRIGHT_SECONDS = (6, 5, 4, 3, 2, 5, 2, 2, 1, 5, 2, 1, 1, 3, 1, 1)
@@ -20,7 +20,7 @@ class Rules:
         self.ticks_per_second = dice.choice((25, 30, 40, 50, 60))
         self.her_factor, self.speeds_rise = dice.uniform(0.8, 1.2), dice.toss(0.7)
         self.ghost_factor = dice.uniform(0.8, min(1.2, 1.1 * self.her_factor))
-        """Both factors are of the machine's speeds. Ghosts gain at most a tenth on her."""
+        """Both factors scale the machine's speeds. `ghost_factor` is at most 1.1 × `her_factor`."""
         self.edible_share, self.tunnel_share = dice.uniform(0.5, 0.7), dice.choice((0.55, 1.0))
         self.hidden_tiles = dice.choice((0, 1, 2))
         """How far a tunnel runs on beyond each edge."""
@@ -48,7 +48,7 @@ class Rules:
         self.fruit_points = [each * pill // 10 for each in FRUIT_POINTS] if dice.toss(0.7) else []
 
         self.stride_tiles = dice.choice((0, 0, 1 / 8))
-        """As on the machine, each sprite may move by whole pixels, to a beat of its own."""
+        """The unit in which each sprite moves: a whole pixel as on the machine, or 0 to glide."""
         self.has_speed_up_hack = dice.toss(0.1)
 
     def speeds(self, level: int) -> tuple[float, float]:

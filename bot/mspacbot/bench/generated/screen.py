@@ -64,7 +64,7 @@ class Screen:
         return Screen(game, Art(seed, game.board))
 
     def _lay_out(self) -> None:
-        """The maze, the panels round it, and the margin round those."""
+        """Lay out the maze, the panels round it, and the margin round those."""
         art, (height, width) = self.art, self._walls.shape[:2]
         digits = self._text("0000000", art.text_pixels)
         self._slot_pixels = max(digits.width, 6 * self._life.width) + 8
@@ -93,7 +93,7 @@ class Screen:
         self._in_maze = self.tiles._replace(left=0, top=0).to_pixels
 
     def image(self) -> Rgb:
-        """A new array. It changes only when the game ticks."""
+        """The screen, as a new array. Its content changes only when the game ticks."""
         game, art = self._game, self.art
         frames = game.ticks * FRAMES_PER_SECOND // game.rules.ticks_per_second
         is_blinking = art.power_pills_blink and game.phase is Phase.PLAY
@@ -158,7 +158,7 @@ class Screen:
                 self._life.put(panel, x + (1.1 * life + 0.5) * self._life.width, y)
 
     def _slot(self, side: str, slot: int) -> tuple[Rgb, float, float]:
-        """A slot holds two lines. The place is the left end of its first."""
+        """A slot's panel, and the left end of the first of its two lines of text."""
         panel, abreast = self._panels[side], 1 if side in ("left", "right") else self._slots_abreast
         row, column = divmod(slot, abreast)
         return panel, 4 + column * panel.shape[1] / abreast, (2 * row + 0.5) * self._line_pixels

@@ -27,7 +27,7 @@ _PILLS = {
     "cross": np.minimum(abs(_X), abs(_Y)) < 0.45,
 }
 _SMALL_DIGITS = "75557 26227 71747 71317 55711 74717 74757 71111 75757 75717"
-"""Three pixels by five, a row to each octal digit."""
+"""The digits 0 to 9, three pixels by five. Each octal digit is one row of pixels."""
 
 
 class Stamp:
@@ -152,7 +152,7 @@ def fruit_stamp(art: Art, kind: int) -> Stamp:
 
 
 def text_stamp(art: Art, text: str, height_pixels: int) -> Stamp:
-    """`height_pixels` is that of a digit."""
+    """`height_pixels` is the height of a digit."""
     mask = _lettering(art.font, text)
     left, top, width, height = cv2.boundingRect(mask)
     size = max(round(width * height_pixels / height), 1), height_pixels

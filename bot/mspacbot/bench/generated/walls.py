@@ -16,7 +16,7 @@ _RING = 2
 
 
 def draw_walls(board: Board, art: Art) -> Rgb:
-    """It is drawn on square tiles, finely if the art is smooth, and then resized."""
+    """The maze is drawn on square tiles, twice as large if the art is smooth, and then resized."""
     fine = round(max(art.tile_pixels)) * (1 + art.is_smooth)
     wall, door = _shapes(board, art, fine)
     if not art.has_outer_line:
@@ -61,7 +61,7 @@ def _shapes(board: Board, art: Art, fine: int) -> tuple[Mask, Bools]:
 
 
 def _pattern(art: Art, depth: NDArray[Any], fine: int) -> Any:
-    """For each pixel, were it wall: 0 is the floor's colour, 1 the wall's and 2 the trim."""
+    """Each pixel's palette index, if it is in a wall: 0 floor, 1 wall, 2 trim, from 4 a glow."""
     # How many widths of a line each pixel lies inside the wall.
     lines = np.ceil(depth / round(art.line_width * fine + 0.3))
 
