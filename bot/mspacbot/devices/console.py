@@ -22,7 +22,7 @@ class Console:
     def __init__(self, seed: int = 0, sticky: float = 0.0, ghosts: int = GHOSTS) -> None:
         ALEInterface.setLoggerMode(LoggerMode.Error)
         self.ale = ALEInterface()
-        """Its memory is ground truth for tests and benchmarks. No agent may read it."""
+        """The emulator's memory is ground truth for tests and benchmarks. No agent may read it."""
         self.ale.setInt("random_seed", seed)
         self.ale.setFloat("repeat_action_probability", sticky)
         self.ale.loadROM(str(cartridge_path()))

@@ -10,12 +10,12 @@ from mspacbot.core.errors import MspacbotError
 from mspacbot.devices.desktop.interface import Desktop, Window
 
 PROGRAM = "mspacbot"
-"""Its window's class, by which the profile `builtin` knows it."""
+"""The class of the emulator's window, by which the profile `builtin` knows it."""
 _OPENING_SECONDS = 30.0
 
 
 class BuiltInEmulator:
-    """It loads at once, opens its window on request, and always ends with this process.
+    """The emulator loads at once, opens its window on request, and always ends with this process.
 
     The request to open is all that passes between the two. The game is played by screen and keys.
     """

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from av.container import InputContainer
 
 MAX_PIXELS = 80_000_000
-"""Two 8K monitors side by side have 66 million."""
+"""The largest picture that is read. Two 8K monitors side by side have 66 million pixels."""
 UNTIMED_SECONDS = 1 / 60
 """The time between pictures if the file gives none."""
 
@@ -27,8 +27,8 @@ IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".gif", ".webp", ".tif", ".ti
 IMAGE_FORMATS = ("PNG", "JPEG", "BMP", "GIF", "WEBP", "TIFF", "PPM")
 # FFmpeg would otherwise draw text files as video, and follow playlists to other files and hosts.
 _VIDEO_FORMATS = "mov,matroska,avi,flv,mpeg,mpegts,ogg,asf,nut"
-# A stated length is rounded, and some files leave out how long their last frame lasts. MPEG
-# streams state none.
+# A video may end this long before its stated length, which is rounded. Also, some files leave out
+# how long their last frame lasts. MPEG streams state no length.
 _SLACK_SECONDS = 0.5
 
 
@@ -37,7 +37,7 @@ def read_images(
 ) -> Iterator[tuple[Rgb, float]]:
     """Each picture in an image, animation, video or folder, with its time in seconds.
 
-    A picture is turned and mirrored as its file says, and `region` is of the result.
+    A picture is turned and mirrored as its file says, and then cropped to `region`.
     """
     path = Path(path)
     try:

@@ -15,7 +15,7 @@ _CORE_SUFFIX = {"win32": ".dll", "darwin": ".dylib"}.get(sys.platform, ".so")
 
 
 class InstalledEmulator(StartedProgram):
-    """Its settings and saves go to the scratch folder."""
+    """The emulator's settings and saves go to the scratch folder."""
 
     def __init__(self, launch: Launch) -> None:
         """Raises InputError if the program or its core is missing. Nothing is started yet."""
@@ -57,7 +57,7 @@ def _find_core(launch: Launch, program: Path) -> str:
 def _existing(patterns: Iterable[str]) -> Iterator[str]:
     for pattern in patterns:
         path = Path(os.path.expandvars(pattern)).expanduser()
-        # Otherwise the pattern is for another system, or its variable is unset.
+        # A relative path means that the pattern is for another system, or its variable is unset.
         if path.is_absolute():
             matches = Path(path.anchor).glob(str(path.relative_to(path.anchor)))
             yield from sorted(map(str, matches), reverse=True)  # The latest version first.

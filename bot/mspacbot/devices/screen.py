@@ -26,10 +26,10 @@ class Screen:
         self.bounds, *self.monitors = (
             Box(*(monitor[side] for side in Box._fields)) for monitor in self._mss.monitors
         )
-        """`bounds` spans all monitors. Left of the main one, or above it, is negative."""
+        """`bounds` spans all monitors. Coordinates left of or above the main one are negative."""
 
     def grab(self, box: Box) -> bytes:
-        """Raw bytes for `view_as_rgb`. To compare two is much cheaper than to convert one."""
+        """Raw bytes for `view_as_rgb`. Comparing two captures is much cheaper than converting."""
         try:
             shot = self._mss.grab(box._asdict())
         except mss.ScreenShotError as error:

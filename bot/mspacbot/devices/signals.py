@@ -6,14 +6,14 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-_ENDING = ("SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK")
+_ENDING_SIGNALS = ("SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK")
 _REPEAT_SECONDS = 0.5
 
 
 @contextmanager
 def handling_signals(handler: Callable[[int, object], None], *also: int) -> Iterator[None]:
     """A signal that is being ignored, as under nohup, stays so unless it is among `also`."""
-    ending = [each for each in signal.Signals if each.name in _ENDING]
+    ending = [each for each in signal.Signals if each.name in _ENDING_SIGNALS]
     heeded = [each for each in ending if signal.getsignal(each) != signal.SIG_IGN]
     previous = {number: signal.signal(number, handler) for number in (*heeded, *also)}
     try:
@@ -30,7 +30,7 @@ def exiting_on_signals() -> Iterator[None]:
     has_ended = threading.Event()
 
     def repeat(number: int) -> None:
-        # Python drops an exception that is raised in a finaliser, and h5py runs many of those.
+        # Signal again: Python drops an exception raised in a finaliser, and h5py runs many.
         while not has_ended.wait(_REPEAT_SECONDS):
             signal.raise_signal(number)
 

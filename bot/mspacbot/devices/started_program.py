@@ -21,7 +21,7 @@ _OPENING_SECONDS = 30.0
 _ENDING_SECONDS = 2.0
 """The most to wait for a process to end. In a container a dead one may stay listed for ever."""
 _STEADY_SECONDS = 0.5
-"""Emulators replace or rename their first window once the cartridge is loaded."""
+"""A window must last this long, since emulators replace or rename it as the cartridge loads."""
 _ON_LINUX = {
     "SDL_VIDEODRIVER": "x11",
     "SDL_VIDEO_DRIVER": "x11",
@@ -31,7 +31,7 @@ _ON_LINUX = {
 
 
 class StartedProgram(ExitStack):
-    """It ends, and its scratch folder goes, with the `with` block or if we are killed."""
+    """The program and its scratch folder go when the `with` block ends, or if we are killed."""
 
     def __init__(self, command: Sequence[str], advice: str = "Check the command after --.") -> None:
         """Nothing is started yet. `advice` ends the message if the program does not start."""
@@ -79,7 +79,7 @@ class StartedProgram(ExitStack):
         )
 
     def _set_up(self, folder: Path) -> tuple[list[str], Path | None]:
-        """Returns the program's arguments, and its own home if it is to leave the user's alone."""
+        """The program's arguments, and a folder for its settings, or None to use the user's."""
         return self._arguments, None
 
 

@@ -9,7 +9,7 @@ from contextlib import suppress
 
 
 class Watchdog:
-    """It waits for the pipe from this process to close, which the system does at any death."""
+    """The watchdog waits for the pipe from this process to close, as it does at any death."""
 
     def __init__(self) -> None:
         self._process = subprocess.Popen(
@@ -24,7 +24,7 @@ class Watchdog:
         )
 
     def on_death(self, function: Callable[..., None], *arguments: str | int) -> None:
-        """Have it call a module's `function`, in place of whatever it was to call before."""
+        """Set the module-level `function` to call at our death. It replaces any earlier one."""
         self._send([f"{function.__module__}:{function.__name__}", *arguments])
 
     def dismiss(self) -> None:

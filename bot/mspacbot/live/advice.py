@@ -56,7 +56,7 @@ def warm_up_advice(edition: Edition) -> None:
 
 
 def next_turn(decision: Decision) -> Direction | None:
-    """A turn's key is pressed a little early, so the move may be the route's second way."""
+    """The turn after the move. Keys are pressed early, so the move may be the path's second way."""
     if decision.then is not None:
         return decision.then
     turns = pairwise(route_of(decision.path or ())[:3])

@@ -10,8 +10,8 @@ from mspacbot.devices.sdl import pygame
 from mspacbot.live.advice import URGENT_SECONDS, caught_in
 
 _RATE, _HERTZ, _SECONDS, _LOUDNESS = 22_050, 1760, 0.12, 0.4
-"""The pitch is above the game's own sounds."""
-_REST_SECONDS = 1.0
+"""The beep's sample rate, pitch, length and volume. The pitch is above the game's own sounds."""
+_COOLDOWN_SECONDS = 1.0
 """A danger that returns within this time does not beep again."""
 _BUFFER_SAMPLES = 512
 
@@ -37,6 +37,6 @@ class Alarm:
         if self._beep is None or isinstance(step, str) or not step.by_person:
             return
         if (seconds := caught_in(step.state)) is not None and seconds < URGENT_SECONDS:
-            if step.state.time - self._danger_at > _REST_SECONDS:
+            if step.state.time - self._danger_at > _COOLDOWN_SECONDS:
                 self._beep.play()
             self._danger_at = step.state.time

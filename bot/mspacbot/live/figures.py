@@ -63,7 +63,7 @@ class GameFigures:
 
     @property
     def frames_per_second(self) -> float | None:
-        """The rate while she can move. Other screens hold still, and their repeats are dropped."""
+        """The frame rate while she can move. Other screens hold still, and repeats are dropped."""
         return self._play_frames / self._play_seconds if self._play_seconds else None
 
     def to_dict(self) -> Plain:

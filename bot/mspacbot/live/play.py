@@ -65,7 +65,7 @@ class LivePlay:
                 self._prepare(BUILT_IN, has_window=target is not None)
             elif target and (name := self._profile_name(target)):
                 self._prepare(EDITIONS[load_profile(name).edition])
-            with session.switches.obeyed():
+            with session.switches.enforcing_stop():
                 if target is None:
                     backend = HeadlessBackend(
                         self._lens, session.switches, request.seconds, request.ghosts
@@ -138,7 +138,7 @@ class LivePlay:
         actions = {request.stop_key: stop} | ({} if request.watch else {request.pause_key: pause})
         with ExitStack() as stack:
             hotkeys = Hotkeys(desktop, actions)
-            if not request.background:  # Nobody has a keyboard there.
+            if not request.background:  # A private display has no keyboard.
                 stack.enter_context(hotkeys)
             window = target.open_window()
             program = self._recognise(window)
@@ -190,7 +190,7 @@ class LivePlay:
         try:
             starter = Starter(window, program, request.wait_seconds, self._prepare)
             session.play(backend := WindowBackend(window, starter), request.games)
-            if backend.has_only_missed_her:
+            if backend.has_never_found_her:
                 raise NoGameError(f"Nothing was played: {SHE_IS_NOT_FOUND}.")
             if not session.games and session.switches.is_out_of_time:
                 raise window.no_game()

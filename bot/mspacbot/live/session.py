@@ -153,7 +153,7 @@ class Session:
             figures.is_finished = self.switches.stop_reason is None
 
     def _note_doubtful_end(self, figures: GameFigures, step: Step) -> None:
-        """The step is the next game's, so this one's recording gets its doubt as a note."""
+        """`step` belongs to the next game, so its doubts go into this game's recording as notes."""
         for doubt in set(step.state.doubts).intersection(OF_BREAKS):
             figures.doubts.append(doubt)
             if self._recorder is not None:

@@ -16,7 +16,7 @@ _LOG_SECONDS = 10.0
 
 
 class Status:
-    """It draws only when called, just after a move, so that it never delays one."""
+    """The line is drawn only on a call, just after a move, so that it never delays one."""
 
     def __init__(self) -> None:
         self._console = Console(stderr=True)

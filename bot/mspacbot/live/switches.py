@@ -44,7 +44,7 @@ class Switches:
         return self._has_obeyed
 
     @contextmanager
-    def obeyed(self) -> Iterator[None]:
+    def enforcing_stop(self) -> Iterator[None]:
         """Inside the block, signals request a stop. A loop that hangs instead is interrupted."""
         has_ended = threading.Event()
         watchdog = threading.Thread(target=self._interrupt_if_hung, args=(has_ended,), daemon=True)

@@ -29,7 +29,7 @@ class Window(NamedTuple):
     program: str = ""
     is_shown: bool = True
     owner: int | None = None
-    """The window that has the focus for it, if it never takes the focus itself."""
+    """The id of the window that takes the focus on its behalf, if it never takes it itself."""
 
 
 class Obstacle(StrEnum):
@@ -73,7 +73,7 @@ class Desktop(ABC):
         """Those of these keys, as `key_code` names them, that are down now."""
 
     def is_modifier_down(self) -> bool:
-        """Shift, Ctrl, Alt or the system's own key. Caps Lock and Num Lock do not count."""
+        """Whether Shift, Ctrl, Alt or the system's own key is down. Lock keys do not count."""
         return bool(self.keys_down(self._modifier_codes))
 
     def is_active(self, window: Window) -> bool:

@@ -26,7 +26,7 @@ _NUMBER_ROW = dict(zip("1234567890", (18, 19, 20, 21, 23, 22, 26, 28, 25, 29), s
 class MacDesktop(PynputKeys):
     """Boxes are in points from the main display's top left corner, and include the title bar.
 
-    No event loop drains what Cocoa hands out, so each question has an autorelease pool.
+    No event loop frees the objects that Cocoa returns, so each query has an autorelease pool.
     """
 
     capture_budget_ms = 20.0  # A capture waits for the screen's refresh.
@@ -96,7 +96,7 @@ class MacDesktop(PynputKeys):
 
     @cached_property
     def _letters(self) -> dict[str, int]:
-        """Only the main thread may ask for the layout. Keys that are heard have their codes."""
+        """Only the main thread may ask for the layout. The listener needs none: it gets codes."""
         darwin = import_module("pynput._util.darwin")
         with darwin.keycode_context() as layout:
             letters = {darwin.keycode_to_string(layout, code): code for code in _MAIN_KEYS}

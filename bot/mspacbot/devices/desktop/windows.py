@@ -20,13 +20,13 @@ _DWMWA_EXTENDED_FRAME_BOUNDS, _DWMWA_CLOAKED = 9, 14
 _CLICK_THROUGH = win32con.WS_EX_LAYERED | win32con.WS_EX_TRANSPARENT
 """The style of the invisible overlays that graphics drivers keep over the whole screen."""
 _PROBES = (0.02, 0.26, 0.5, 0.74, 0.98)
-"""Where, across and down the game, to ask which window shows. The Start menu and notifications
-are in no program's stacking order."""
+"""The shares of the game's width and height at which to ask which window shows. That finds the
+Start menu and notifications, which are in no program's stacking order."""
 _IS_DOWN = 0x8000
 
 
 class WindowsDesktop(PynputKeys):
-    """A call that names a window raises once that has closed, which it may at any moment."""
+    """A window may close at any moment, and a Win32 call that names it then raises."""
 
     capture_budget_ms = 20.0  # A capture waits for the screen's refresh.
     _modifier_codes = 0x10, 0x11, 0x12, 0x5B, 0x5C  # Shift, Ctrl, Alt and both Windows keys.

@@ -16,9 +16,9 @@ from mspacbot.replay.draw import COLOURS, Colour, draw_layers
 _PANEL = 100, 48
 """The width and height of the text panel, in the units in which it is laid out."""
 _SIDE_BY_SIDE = 1.6
-"""A window that is this much wider than high has the panel beside the game."""
+"""A window whose width is over this many times its height has the panel beside the game."""
 _MOST_SCALE = 4
-_BACK, _TEXT, _TRACK = (16, 20, 36), (232, 235, 247), (44, 52, 82)
+_BACKGROUND, _TEXT, _EMPTY_BAR = (16, 20, 36), (232, 235, 247), (44, 52, 82)
 _SAFE, _WARNING, _URGENT = (24, 110, 66), (170, 100, 0), (214, 32, 32)
 
 
@@ -35,7 +35,7 @@ class _Panel:
             self.area = pygame.Rect(0, height - tall, width, tall)
         self._box = pygame.Rect(0, 0, *_PANEL).fit(self.area)
         self._unit = self._box.width / _PANEL[0]
-        surface.fill(_BACK, self.area)
+        surface.fill(_BACKGROUND, self.area)
 
     def at(self, x: float, y: float) -> tuple[float, float]:
         return self._box.left + x * self._unit, self._box.top + y * self._unit
@@ -96,7 +96,7 @@ def _draw_game(
     source = pygame.image.frombuffer(image.tobytes(), image.shape[1::-1], "RGB").convert(surface)
     surface.blit(pygame.transform.scale(source, place.size), place)
     zoom = pygame.Vector2(place.width / width, place.height / height).elementwise()
-    # Outline the ghosts for a person, since the Atari's flicker.
+    # Outline the ghosts for a person, since the Atari's ghosts flicker.
     for ghost in step.state.ghosts if step.by_person else ():
         outline = pygame.Rect((0, 0), zoom * pygame.Vector2(edition.sizes.sprite))
         outline.center = zoom * pygame.Vector2(ghost.x, ghost.y) + place.topleft
@@ -105,7 +105,7 @@ def _draw_game(
 
 
 def _draw_danger(panel: _Panel, advice: Advice) -> None:
-    panel.bar(26, 8, 1, _SAFE if advice.caught_in is None else _TRACK)
+    panel.bar(26, 8, 1, _SAFE if advice.caught_in is None else _EMPTY_BAR)
     if advice.caught_in is not None:
         colour = _URGENT if advice.caught_in < URGENT_SECONDS else _WARNING
         panel.bar(26, 8, max(0.05, 1 - advice.caught_in / HORIZON_SECONDS), colour)

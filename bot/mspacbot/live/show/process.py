@@ -15,7 +15,7 @@ from mspacbot.devices.sdl import open_unfocused, pygame
 from mspacbot.editions.registry import EDITIONS
 from mspacbot.live.advice import Advice
 from mspacbot.live.show.picture import draw_message, draw_step
-from mspacbot.live.show.window import TITLE, Sent, Tally
+from mspacbot.live.show.window import TITLE, PackedStep, Tally
 from mspacbot.recording.rows import decode_steps, load_rows
 
 _STALE_SECONDS = 0.3
@@ -23,10 +23,10 @@ _STALE_SECONDS = 0.3
 
 
 class Inbox:
-    """It keeps only the latest step, so a slow drawing skips some and never falls behind."""
+    """Keeps only the latest step, so a slow drawing skips some and never falls behind."""
 
     def __init__(self) -> None:
-        self.latest: tuple[Sent, Plain] | None = None
+        self.latest: tuple[PackedStep, Plain] | None = None
         self._step_at = 0.0
         self._message, self._message_at = "Waiting for a game.", 0.0
 
@@ -50,7 +50,7 @@ class Inbox:
         return self._message if self._message_at > self._step_at - _STALE_SECONDS else ""
 
 
-def _unpacked(sent: Sent, row: Plain) -> tuple[Step, Advice, Tally]:
+def _unpacked(sent: PackedStep, row: Plain) -> tuple[Step, Advice, Tally]:
     [step] = decode_steps([row], [sent.picture], sent.frame, EDITIONS[sent.edition])
     step = replace(step, decision=replace(step.decision, weights=sent.weights))
     return step, sent.advice, sent.tally

@@ -36,7 +36,7 @@ class Tally(NamedTuple):
     best_score: int
 
 
-class Sent(NamedTuple):
+class PackedStep(NamedTuple):
     """A step in the form that a recording uses, since a decision may not be picklable."""
 
     edition: str
@@ -49,7 +49,7 @@ class Sent(NamedTuple):
 
 
 class ShowWindow:
-    """Its process loads at once, and opens the window on request. Play goes on if it hangs."""
+    """The window's process loads at once, and opens it on request. Play goes on if it hangs."""
 
     def __init__(
         self,
@@ -72,7 +72,7 @@ class ShowWindow:
         self._due = 0.0
 
     def open(self, desktop: Desktop, game: Window | None) -> None:
-        """Returns once it is on the screen, so that the game can be raised over it.
+        """Returns once the window is on the screen, so that the game can be raised over it.
 
         Pass `None` for a game that is on another display than this window.
         """
@@ -109,13 +109,13 @@ class ShowWindow:
                     news = self._unsent.popleft()
                     self._send(news if isinstance(news, str) else self._packed(*news))
 
-    def _packed(self, step: Step, advice: Advice, tally: Tally) -> Sent:
+    def _packed(self, step: Step, advice: Advice, tally: Tally) -> PackedStep:
         before, self._row = self._row, row_of(step)
         state, changes = step.state, dump([changed_fields(self._row, before)])
         weights = step.decision.weights
-        return Sent(state.edition, state.frame, changes, step.frame, weights, advice, tally)
+        return PackedStep(state.edition, state.frame, changes, step.frame, weights, advice, tally)
 
-    def _send(self, message: Box | Sent | str) -> None:
+    def _send(self, message: Box | PackedStep | str) -> None:
         assert self._process.stdin is not None
         self._process.stdin.write(pickle.dumps(message))
         self._process.stdin.flush()

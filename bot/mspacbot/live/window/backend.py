@@ -60,12 +60,12 @@ class WindowBackend:
         return next((stick for stick, keys in self._keys.items() if keys == held), Joystick.NOOP)
 
     @property
-    def has_only_missed_her(self) -> bool:
+    def has_never_found_her(self) -> bool:
         since = self._missed_since
         return since is not None and self._time - since > _LONGEST_UNSEEN_SECONDS
 
     @property
-    def _is_broken(self) -> bool:
+    def _is_stuck_after_level(self) -> bool:
         """Whether a known emulator is stuck after a level, as the machine is near level 133."""
         window, starter = self._window, self._starter
         if self._phase is not Phase.LEVEL_CLEAR or self.by_person or not starter.program.is_known:
@@ -91,13 +91,13 @@ class WindowBackend:
 
     def frames(self) -> Iterator[Frame]:
         """While the picture is frozen a menu may lie over it, so only a spectator sees it."""
-        if self._ready_frame:  # The tracker learns the ghosts' timers from it.
+        if self._ready_frame:  # The tracker starts the ghosts' timers from the ready screen.
             self._time = self._maze_seen_at = self._window.camera.frame_time
             yield self._ready_frame
             self._ready_frame = None
         spectator = None
         for frame in self._window:
-            if self._is_broken:
+            if self._is_stuck_after_level:
                 self._window.switches.stop(_BROKEN)
             if frame is None:
                 continue
@@ -138,7 +138,7 @@ class WindowBackend:
             self._has_seen_her, self._missed_since = True, None
         elif step.state.phase is Phase.PLAY and not self._has_seen_her:
             self._missed_since = self._missed_since or self._time
-        missed = SHE_IS_NOT_FOUND if self.has_only_missed_her else None
+        missed = SHE_IS_NOT_FOUND if self.has_never_found_her else None
         window.announce_guard(otherwise=_IN_A_MENU if is_in_a_menu else missed)
         self._has_person_played |= step.by_person
         # A short video may begin again before it has refused enough keys.

@@ -17,10 +17,10 @@ from mspacbot.vision.steering import Steering
 _REPEAT_SECONDS = 0.045
 """A picture that holds still is handed on again after this long: at every third frame."""
 _QUIET_SECONDS = 0.012
-"""Where drawing is not reported, polling rests for this much of the 17 ms after a new frame."""
+"""Where drawing is not reported, polling waits this long after a new frame, which lasts 17 ms."""
 _POLL_SECONDS = 0.002
-_FIRST_REST_SECONDS, _LONGEST_REST_SECONDS = 0.02, 0.4
-"""The wait after a failed search. It starts short, since a resized window soon draws again."""
+_FIRST_BACKOFF_SECONDS, _LONGEST_BACKOFF_SECONDS = 0.02, 0.4
+"""The wait doubles with each failed search. It starts short: a resized window soon draws again."""
 _OFF_SCREEN = "the game is partly off the screen"
 _NO_CAPTURE = "the window cannot be captured. If that lasts, run `mspacbot doctor`"
 
@@ -39,12 +39,12 @@ class Camera:
         """The latest image of the window, with nothing over it, in which no game was found."""
         self._desktop, self._lens = desktop, lens
         self._size = window.box.width, window.box.height
-        # Both are measured from the window's corner, so that they move with it.
+        # `_region` and `_game` are measured from the window's corner, so that they move with it.
         self._region = region and region.moved(-window.box.left, -window.box.top)
         self._game: Box | None = None
         self._raw: bytes = b""
         self._picture: Picture | None = None
-        self._changed_at = self.frame_time = self._rest_seconds = 0.0
+        self._changed_at = self.frame_time = self._backoff_seconds = 0.0
 
     @property
     def steering(self) -> Steering:
@@ -77,7 +77,7 @@ class Camera:
 
     def search(self) -> None:
         """Look for the game in the whole window. It is slow: let go of the keys first."""
-        time.sleep(self._rest_seconds)
+        time.sleep(self._backoff_seconds)
         box = self._window_box()
         whole = overlap(box, self._region.moved(box.left, box.top)) if self._region else box
         view = whole and self._desktop.capturable(self.window, whole)
@@ -92,15 +92,15 @@ class Camera:
             if not self._lens.look(image).any():  # A blank picture does not place the game.
                 raise NoGameError("The window shows a menu or an intermission.")
         except NoGameError:
-            rest = 2 * self._rest_seconds or _FIRST_REST_SECONDS
-            self._rest_seconds = min(rest, _LONGEST_REST_SECONDS)
+            backoff = 2 * self._backoff_seconds or _FIRST_BACKOFF_SECONDS
+            self._backoff_seconds = min(backoff, _LONGEST_BACKOFF_SECONDS)
             if obstacle or view != whole:
                 raise BlockedError(obstacle or _OFF_SCREEN) from None
             self.failed_image = None if has_moved else image
             raise
         assert self._lens.box is not None
         self._game = self._lens.box.moved(view.left - box.left, view.top - box.top)
-        self._picture, self._rest_seconds = None, 0.0
+        self._picture, self._backoff_seconds = None, 0.0
 
     def _grab(self, area: Box, needed: Box) -> bytes:
         self.captured_at = time.perf_counter()

@@ -25,16 +25,17 @@ _ONLY_THE_BOT_STARTS = (
     " moving, as in --keys up,down,left,right,enter"
 )
 _REPORT_SECONDS, _BLANK_REPORT_SECONDS = 0.05, 0.3
-"""A pause is reported only after this long: a hotkey or a resize causes a brief one."""
+"""A pause is reported only after this long, since a hotkey or a resize causes a brief one. The
+second applies before the first game, and when the window shows no game."""
 _PAUSED_POLL_SECONDS = 0.02
-_SETTLE_SECONDS = 0.15
+_AFTER_PAUSE_SECONDS = 0.15
 """The wait after a pause, since what covered the window stays on it until it is redrawn."""
 _REOPEN_SECONDS = 5.0
 
 
 @dataclass
 class GameWindow:
-    """Whenever it cannot capture a frame, it releases the keys and says why."""
+    """A window's frames. Whenever none can be captured, it releases the keys and says why."""
 
     desktop: Desktop
     camera: Camera
@@ -47,7 +48,7 @@ class GameWindow:
     may_reopen: bool = True
     """Whether a new window may replace a closed one. The built-in emulator never opens another."""
     is_in_background: bool = False
-    """Whether it is on a private display, where no person can start a game."""
+    """Whether the window is on a private display, where no person can start a game."""
     pause_reason: str | None = None
     no_game_error: NoGameError | None = None
     """Why the latest search of the window found no game."""
@@ -96,7 +97,7 @@ class GameWindow:
                 self._pause(str(blocked))
                 yield None
             else:
-                if frame is not None and time.monotonic() - self._blocked_at > _SETTLE_SECONDS:
+                if frame is not None and time.monotonic() - self._blocked_at > _AFTER_PAUSE_SECONDS:
                     self.pause_reason = None
                     yield frame
 
@@ -145,7 +146,7 @@ class GameWindow:
             raise BlockedError(NO_GAME) from error
 
     def _change_hands(self) -> None:
-        if self.guard.is_defied:  # After a refusal the pause key resumes, and hands nothing over.
+        if self.guard.is_defied:  # If she ignored the keys, the pause key resumes the bot's play.
             self.switches.is_handed_over = False
         self.guard.reset_key_check()
         self.release_keys()  # Our keys must be up before any count as the person's.
@@ -174,7 +175,7 @@ class GameWindow:
             self.announce(f"{'Paused' if self.has_played else 'Waiting'}: {reason}.")
 
     def _look_for_a_new_window(self) -> None:
-        """Stella opens a new window to change its zoom. Another process's is another game."""
+        """Follow the game to a new window of the same process, as Stella opens to change zoom."""
         old = self.camera.window
         reopened = [
             w for w in self.desktop.windows() if _is_same_game(w, old) and w.id not in self._others

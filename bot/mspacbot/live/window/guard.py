@@ -6,7 +6,7 @@ from mspacbot.core.step import Step
 from mspacbot.live.window.motion import Motion
 from mspacbot.vision.key_check import KeyCheck
 
-_STRIDE_SECONDS = 0.2
+_GHOST_STEP_SECONDS = 0.2
 """While a game runs, some ghost moves within this time."""
 
 
@@ -15,7 +15,7 @@ class NotPlayedError(Exception):
 
 
 class Guard:
-    """It watches one window, between games as well as in them. It reads no clock."""
+    """Decides whether keys may go to one window, in games and between them. It reads no clock."""
 
     def __init__(self, is_known: bool = False) -> None:
         """A known emulator is trusted. Any other program must pass a trial of the keys."""
@@ -29,7 +29,7 @@ class Guard:
         self.motion.watch(step)
         if step.by_person:  # A person may use a gamepad, so her turns prove nothing.
             return
-        self.key_check.watch(state, state.time - self.motion.ghost_moved_at < _STRIDE_SECONDS)
+        self.key_check.watch(state, state.time - self.motion.ghost_moved_at < _GHOST_STEP_SECONDS)
         is_new_game = state.phase is Phase.READY and not state.score
         # In an unknown program, what looks like a new game may be a video that restarts.
         if is_new_game and not self._was_new_game and (self._is_known or self._has_pressed_start):

@@ -9,22 +9,22 @@ from mspacbot.core.state import Ghost, Phase
 from mspacbot.core.step import Step
 
 _STILL_SECONDS = 1.5
-"""The longest halt in play is the arcade's second after a ghost is eaten."""
+"""A game is frozen after this long. Play halts for 1 s at most, as an arcade ghost is eaten."""
 READY_SECONDS = 6.0
-"""The longest ready screen, the Atari's opening tune, lasts 4.4 s."""
+"""A ready screen counts as running for this long. The longest, the Atari's first, lasts 4.4 s."""
 _STRIDE_PIXELS = 2, 16
 """The range of a ghost's step. Less is noise in the reading, and more is another picture."""
 _OUT_OF_PLAY_SHARE = 0.2
-"""Deaths and ready screens hold still for seconds, so their time counts this much."""
+"""Deaths and ready screens hold still for seconds, so only this share of their time counts."""
 _LAST_DEATH_SHARE = 0.15
-"""The same for the last death. With no GAME OVER, the end is known only after 8.5 s."""
+"""The share that counts in her last death. With no GAME OVER, the end is known only after 8.5 s."""
 
 
 class Motion:
-    """It watches the ghosts, which always move, whatever the keys do.
+    """Tells whether a game runs by watching the ghosts, which move whatever the keys do.
 
-    A paused game is often dimmed or has words over it, and may be read as anything. So only moving
-    ghosts end a freeze, or a ready screen that has just appeared.
+    A paused game is often dimmed or has words over it, and may be read as anything. So a freeze is
+    ended only by moving ghosts, or by a ready screen that has just appeared.
     """
 
     def __init__(self) -> None:

@@ -31,7 +31,7 @@ class Program(NamedTuple):
         return usual.model_copy(update=given.model_dump(exclude_unset=True))
 
     def start_keys(self, edition: Edition, was_played: bool) -> tuple[str, ...]:
-        """Empty where the keys might do harm: F2 starts Stella, but saves a state in RetroArch."""
+        """The start keys, or none if unsafe: F2 starts Stella, but saves a state in RetroArch."""
         is_given = self.given_keys is not None and "start" in self.given_keys.model_fields_set
         if self._usual_keys(edition):
             is_safe = self.is_known or was_played
@@ -41,7 +41,7 @@ class Program(NamedTuple):
 
     @property
     def first_start_keys(self) -> tuple[str, ...]:
-        """The start keys before the edition is known: the user's, or those of the title."""
+        """The start keys before the edition is known: the user's, or else its first profile's."""
         if self.given_keys is not None and "start" in self.given_keys.model_fields_set:
             return self.given_keys.start_keys
         return next((each.keys.start_keys for each in self.profiles.values()), ())
@@ -74,7 +74,7 @@ def _profile_named(name: str) -> Profile:
 
 
 def _are_defaults(keys: Keys) -> bool:
-    """Calibration writes these where it knows no better, so they say nothing of a known program."""
+    """Calibration writes the defaults if it knows no better, so they say nothing of a program."""
     return keys.model_dump() == Keys().model_dump()
 
 

@@ -19,12 +19,13 @@ from mspacbot.loop import Onlooker, Pipeline
 from mspacbot.vision.refusal import TitleError, may_be_title
 
 _TAP_SECONDS = 0.12
-"""Emulators look at the keyboard once a frame, and miss shorter taps when they are busy."""
+"""The length of a tap. Emulators poll the keys once a frame, and miss shorter taps when busy."""
 _SWITCH_PATIENCE_SECONDS = 1.5
+"""How long a game may take to begin after the console's reset switch is pressed."""
 _MENU_PATIENCE_SECONDS = 5.0
-"""The remake fades into a game in about a second."""
+"""How long a game may take to begin after a menu's keys. The remake fades in for about 1 s."""
 _SETTLE_SECONDS = 1.0
-"""A menu that is still fading in may miss the first keys, and the rest would choose wrongly."""
+"""The wait for a menu to fade in. It may miss earlier keys, and the rest would choose wrongly."""
 _LOADING_SECONDS = 4.0
 """A program that has just opened may take no keys for this long."""
 _HIDDEN_WORDS_SECONDS = 3.0
@@ -86,7 +87,7 @@ class Spectator:
 
 @dataclass
 class Starter:
-    """On the Atari it presses start whenever no game runs; on the arcade, only in a menu."""
+    """Presses the start keys: on the Atari whenever no game runs, on the arcade only in a menu."""
 
     window: GameWindow
     program: Program
@@ -118,7 +119,7 @@ class Starter:
                 return spectator
             if self.window.switches.should_stop():
                 return None
-            # After a refusal a text box may have the focus, so the keys get a single try.
+            # If she ignored the keys, a text box may have the focus, so start is tried only once.
             if tries >= (1 if self.window.guard.is_defied else _TRIES):
                 raise MspacbotError(
                     f"Pressing {', '.join(self.keys).upper()} does not start a game. Set the"
@@ -173,7 +174,7 @@ class Starter:
         window, guard = self.window, self.window.guard
         began = in_view_since = time.monotonic()
         for frame in window:
-            self._time_mazeless(frame)
+            self._note_if_mazeless(frame)
             guard.motion.expects_ready |= self._mazeless_seconds > _SETTLE_SECONDS
             if frame is not None and frame.picture.any():
                 self.edition = frame.edition
@@ -194,7 +195,7 @@ class Starter:
         return False
 
     def _sees_the_machine(self, frame: Frame | None, spectator: Spectator) -> bool:
-        """Whether a known emulator shows the machine's title or its demo, which is sat out."""
+        """Whether a known emulator shows the machine's title or its demo, which we wait out."""
         window, error = self.window, self.window.no_game_error
         if not self.program.is_known:
             return False
@@ -231,14 +232,14 @@ class Starter:
         return spectator.sees_no_game and is_plain
 
     def _is_in_a_menu(self, frame: Frame | None) -> bool:
-        """Until a maze has been found, the machine's dark screens give no frames."""
+        """Whether a menu shows. Until a maze is found, the machine's dark screens give no frame."""
         if frame is not None:
             return not frame.picture.any()
         is_first = self._has_seen_the_machine and self.title_in_play is None
         return is_first and self.window.pause_reason == NO_GAME
 
     def _is_bare_title(self) -> bool:
-        """For 13 s after a game there is neither maze nor logo by which to find the picture."""
+        """Whether the title may show with no maze or logo to find, as for 13 s after a game."""
         image = self.window.camera.failed_image
         return (
             self.program.has_the_game_loaded
@@ -251,13 +252,13 @@ class Starter:
         """Whether the keys may go on: the menu is still in view, and nobody has asked to stop."""
         time.sleep(_TAP_SECONDS)
         for frame in self.window:
-            self._time_mazeless(frame)
+            self._note_if_mazeless(frame)
             if self._has_menus:
                 return self._is_in_a_menu(frame) and bool(self.keys)
             return self._mazeless_since is not None or frame is not None
         return False
 
-    def _time_mazeless(self, frame: Frame | None) -> None:
+    def _note_if_mazeless(self, frame: Frame | None) -> None:
         is_mazeless = (
             self.window.pause_reason == NO_GAME if frame is None else not frame.picture.any()
         )

@@ -23,7 +23,7 @@ _ALL_PLANES = 0xFFFFFFFF
 _CLOSE_ON_EXEC = 1
 
 _libc = ctypes.CDLL(None)
-"""Many builds of Python leave out `os.memfd_create`."""
+"""`memfd_create` is called through libc, since many builds of Python leave it out of `os`."""
 
 
 def _header(number: int) -> tuple[Any, ...]:
@@ -51,7 +51,7 @@ class _GetImage(rq.ReplyRequest):
 
 
 class WindowCapture:
-    """A remote X server shares no memory. It sends the pixels instead, ten times as slowly."""
+    """Captures through shared memory. A remote X server sends the pixels, ten times as slowly."""
 
     def __init__(self, display: Display) -> None:
         self._display = display

@@ -14,7 +14,7 @@ from Xlib.ext import record, xtest
 from mspacbot.devices.desktop.interface import Desktop, KeyHandler, Window
 
 _MODIFIERS = X.ShiftMask | X.ControlMask | X.Mod1Mask | X.Mod4Mask | X.Mod5Mask
-"""Mod1 is Alt, Mod4 Super and Mod5 AltGr. The others are locks."""
+"""Mod1 is Alt, Mod4 is Super and Mod5 is AltGr. The masks left out are locks, such as Num Lock."""
 _X_NAMES = {
     "enter": "Return",
     "esc": "Escape",
@@ -118,7 +118,7 @@ class X11Keys(Desktop):
 
     def _press_without_repeat(self, code: int) -> None:
         # Repeats would go to whichever window takes the focus next. The server decides at the
-        # press whether a key repeats, so the user's setting is back at once.
+        # press whether a key repeats, so the user's setting can be restored at once.
         usual = X.AutoRepeatModeOn if _has_key(self._repeating_keys, code) else X.AutoRepeatModeOff
         try:
             self._keyboard.change_keyboard_control(key=code, auto_repeat_mode=X.AutoRepeatModeOff)

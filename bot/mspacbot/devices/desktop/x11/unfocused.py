@@ -12,7 +12,7 @@ _MAPPING_SECONDS = 1.0
 
 
 def show_unfocused(window_id: int, place: Box) -> None:
-    """The ICCCM's "no input" model: it asks for no keys, and is not offered the focus."""
+    """Use the ICCCM's "no input" model: the window asks for no keys, and is never focused."""
     with closing(Display()) as display:
         window, atom = display.create_resource_object("window", window_id), display.get_atom
         window.set_wm_hints(flags=Xutil.InputHint, input=False)
