@@ -32,7 +32,7 @@ _IN_FULL_SET = tuple(
 _LAG_SECONDS = 0.25
 """The longest time from a move to her turning. An environment answers sooner than a window."""
 _FRAMES_TO_BLAME_FULL_SET = 120
-"""The frames of play that only the full action set explains. Random moves can fit it briefly."""
+"""The full action set is blamed once it alone explains this many frames. Chance can fit briefly."""
 _FULL_SET = (
     "Ms. Pac-Man does not follow the bot's moves. She goes as if Joystick.value were run in an "
     "environment with full_action_space=True, which numbers its actions otherwise. Choose the "
@@ -79,7 +79,7 @@ class Bot:
         self._pace = Pace()
         self._picture: Picture = np.zeros(0, dtype=np.uint8)
         self._as_told, self._as_full_set = (KeyCheck(True, _LAG_SECONDS) for _ in range(2))
-        self._frames_ignored = 0
+        self._full_set_frames = 0
         self._follower = Follower(self._reaction_seconds)
 
     def act(self, frame: Rgb, time: float | None = None, held: Joystick | None = None) -> Joystick:
@@ -139,7 +139,7 @@ class Bot:
         )
 
     def _move_fault(self, step: Step) -> str | None:
-        """Check whether she follows the moves as given, or else as the full action set has them."""
+        """A warning if she ignores the moves. It names the full action set if that explains it."""
         state, is_running = step.state, not np.array_equal(step.frame, self._picture)
         self._picture = step.frame
         self._as_told.watch(state, is_running)
@@ -148,5 +148,5 @@ class Bot:
             return None
         if self._as_full_set.is_defied:
             return _OTHER_MOVES
-        self._frames_ignored += state.elapsed_frames * (state.phase is Phase.PLAY)
-        return _FULL_SET if self._frames_ignored > _FRAMES_TO_BLAME_FULL_SET else None
+        self._full_set_frames += state.elapsed_frames * (state.phase is Phase.PLAY)
+        return _FULL_SET if self._full_set_frames > _FRAMES_TO_BLAME_FULL_SET else None

@@ -77,7 +77,7 @@ class Pipeline:
         self._tracker: BaseTracker | None = None
         self.unanswered: Step | None = None
         """The step on which the agent raised an exception, if it has done so."""
-        # A benchmark runs the game on this seed, and the agent must not share its random numbers.
+        # The agent gets a derived seed, so that it shares no random numbers with a benchmark game.
         self.agent.reset(seed_for("agent", self.seed))
 
     @property

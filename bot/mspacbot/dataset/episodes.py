@@ -1,4 +1,4 @@
-"""A recording as reinforcement learning has it: episodes of pictures, actions and rewards."""
+"""A recording in reinforcement learning's terms: episodes of pictures, actions and rewards."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -23,7 +23,7 @@ class Transition(NamedTuple):
     reward: int
     after: Picture
     just_before: Picture
-    """The picture before `after`."""
+    """The picture one frame before `after`, for taking the brighter of two frames."""
     player: str
     terminated: bool = False
     truncated: bool = False

@@ -34,7 +34,7 @@ from mspacbot.dataset.episodes import Transition, transitions
 from mspacbot.editions.registry import BUILT_IN, EDITIONS
 from mspacbot.editions.worlds import GHOSTS
 from mspacbot.gym.arcade import ARCADE_ID
-from mspacbot.gym.pictures import AsExported, resized, shaded
+from mspacbot.gym.pictures import AsExported, maybe_grey, resized
 from mspacbot.recording.reader import open_recording, peek
 from mspacbot.recording.schema import PERSON, Header
 from mspacbot.replay.timeline import timeline_of
@@ -44,7 +44,7 @@ _DATA_FILE = "main_data.hdf5"
 _SPARE_BYTES = 1 << 20
 """Room for all that a write adds besides the pictures."""
 _MOST_PIXELS = 320
-"""The most for either side, which is more than either edition's usual picture has."""
+"""The largest width or height of an observation. Each edition's usual picture is smaller."""
 
 
 class _View(NamedTuple):
@@ -62,14 +62,15 @@ class _View(NamedTuple):
 
     @property
     def is_pooled(self) -> bool:
-        """The cartridge draws its ghosts by turns, so one frame in four misses the same ones."""
+        """Whether two frames are merged. The cartridge draws its ghosts by turns, so taking every
+        fourth frame alone would always miss the same ones."""
         return self.edition is BUILT_IN and self.frame_skip > 1
 
     def of(self, picture: Picture, previous: Picture | None = None) -> Rgb:
         """As in `AtariPreprocessing`: make grey, take the brighter of two frames, then resize."""
-        image = shaded(self.edition.to_rgb(picture), self.is_grey)
+        image = maybe_grey(self.edition.to_rgb(picture), self.is_grey)
         if self.is_pooled and previous is not None:
-            image = np.maximum(image, shaded(self.edition.to_rgb(previous), self.is_grey))
+            image = np.maximum(image, maybe_grey(self.edition.to_rgb(previous), self.is_grey))
         return resized(image, self.width, self.height)
 
 
@@ -157,7 +158,7 @@ def _env_spec(view: _View, headers: Sequence[Header]) -> EnvSpec:
 
 
 def _protocol_of(header: Header) -> Plain:
-    """Empty for a live game, or one that this version cannot set up."""
+    """The game's protocol. It is empty for a live game, or one that this version cannot set up."""
     with suppress(ValueError, TypeError, AttributeError, InputError):
         return Protocol.model_validate(header.origin.protocol).model_dump() if header.origin else {}
     return {}
@@ -235,7 +236,7 @@ def _until_the_end(steps: Iterable[Transition]) -> Iterator[Transition]:
 
 
 def _reserve_room(storage: MinariStorage, picture_bytes: int = 0) -> None:
-    """HDF5 crashes when a write fails. It writes over this padding, and cuts off what is left."""
+    """Pad the file, since HDF5 crashes on a full disk. It overwrites the padding, and trims it."""
     with (storage.data_path / _DATA_FILE).open("ab") as file:
         file.write(bytes(picture_bytes + _SPARE_BYTES))
 

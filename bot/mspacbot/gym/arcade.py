@@ -145,7 +145,7 @@ def _skips(frameskip: Any) -> range:
 
 
 def _fitted(game: GeneratedGame, seed: int) -> Screen:
-    """A game that is too large is drawn smaller. Its text does not shrink, so that takes tries."""
+    """A screen that fits `GENERATED_PIXELS`. Text has a least size, so it may take a few tries."""
     zoom = 1.0
     while True:
         screen = Screen(game, Art(seed, game.board, zoom))

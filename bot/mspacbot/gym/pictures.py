@@ -12,9 +12,9 @@ from mspacbot.core.arrays import Plain, Rgb
 from mspacbot.editions.registry import EDITIONS
 
 
-def shaded(image: Rgb, is_grey: bool) -> Rgb:
-    is_turned = is_grey and image.ndim == 3
-    return np.asarray(cv2.cvtColor(image, cv2.COLOR_RGB2GRAY), np.uint8) if is_turned else image
+def maybe_grey(image: Rgb, is_grey: bool) -> Rgb:
+    must_convert = is_grey and image.ndim == 3
+    return np.asarray(cv2.cvtColor(image, cv2.COLOR_RGB2GRAY), np.uint8) if must_convert else image
 
 
 def resized(image: Rgb, width: int, height: int) -> Rgb:
@@ -47,4 +47,4 @@ class AsExported(gymnasium.ObservationWrapper[Any, Any, Any], RecordConstructorA
             arcade = EDITIONS["arcade"]
             time = self.get_wrapper_attr("frame_number")() / arcade.frames_per_second
             observation = arcade.to_rgb(self._lens.frame(observation, time).picture)
-        return resized(shaded(observation, self._is_grey), *self._size)
+        return resized(maybe_grey(observation, self._is_grey), *self._size)

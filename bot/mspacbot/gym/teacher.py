@@ -67,7 +67,7 @@ class Actions:
 
 
 class _ArcadeBot(Bot):
-    """Each episode may have another maze and art, and goes on whether or not they are found."""
+    """A bot that finds the maze and art anew in each episode, and plays on if it cannot."""
 
     def reset(self) -> None:
         super().reset()
@@ -75,7 +75,7 @@ class _ArcadeBot(Bot):
 
 
 class _Adviser:
-    """The bot for one environment. `ask` gets that one's attribute, or calls its method."""
+    """The bot for one environment. `ask` gets an attribute of that, or calls a method, by name."""
 
     def __init__(
         self, agent: str | Agent, params: Any, space: Space[Any], ask: Callable[[str], Any]
@@ -88,7 +88,7 @@ class _Adviser:
         self._frame_number = 0
 
     def advise(self, screen: Rgb, frame_number: int, action: Any = None) -> Plain:
-        """`action` led to `screen`. There is none after a reset."""
+        """`action` is the one that led to `screen`, or None after a reset."""
         if action is None or frame_number < self._frame_number:  # An autoreset.
             self._bot.reset()
             action = None

@@ -40,8 +40,8 @@ class Evolution:
         )
         share = min(1.0, NUMBERS_MUTATED / len(variables))
         mutation = {
-            # Its mean step is 1 / (eta + 2). pymoo's Gaussian mutation ignores the seed near a
-            # bound.
+            # This mutation's mean step is 1 / (eta + 2). pymoo's Gaussian mutation is not used,
+            # since it ignores the seed near a bound.
             Real: PolynomialMutation(prob=1.0, eta=1 / spread - 2, prob_var=share),
             Choice: ChoiceRandomMutation(prob_var=CHOICE_MUTATION),
         }

@@ -34,7 +34,8 @@ def verdict(report: Plain) -> str:
 def write_tuned_params(agent: type[Agent], report: Plain, force: bool) -> None:
     comment = f"Written by `mspacbot tune`. {verdict(report)}"
     if report["confirmation"] and not report["is_better"]:
-        comment += f" So this is the starting set. The winner had {describe_changes(_won(report))}."
+        changes = describe_changes(_winning_changes(report))
+        comment += f" So this is the starting set. The winner had {changes}."
     lines = textwrap.wrap(comment, 100, initial_indent="# ", subsequent_indent="# ")
     with new_file(Path(report["file"]), force) as draft:
         draft.write_text("\n".join([*lines, params_text(agent, report["params"])]), "utf-8")
@@ -44,7 +45,7 @@ def print_report(report: Plain) -> None:
     console = plain_console()
     if report["confirmation"]:
         table = Table("Parameter", "winner", "start", box=None, pad_edge=False)
-        for name, value in _won(report).items():
+        for name, value in _winning_changes(report).items():
             table.add_row(name, json.dumps(value), json.dumps(report["start"][name]))
         console.print(table, "")
         print_summary(report["confirmation"], with_difference=False)
@@ -67,7 +68,7 @@ def plot_tuning(report: Plain, path: Path, force: bool) -> None:
     save_figure(figure, path, force)
 
 
-def _won(report: Plain) -> Plain:
+def _winning_changes(report: Plain) -> Plain:
     changes: Plain = report["generations"][-1]["candidates"][0]["changes"]
     return changes
 

@@ -26,7 +26,7 @@ class Plan(NamedTuple):
     population: int
     generations: int
     games: int
-    """How many games the last candidates left in a generation have played."""
+    """How many games the finalists of a generation play, over all its rounds."""
     confirm: int
     spread: float
     seed: int

@@ -17,10 +17,10 @@ from mspacbot.replay.players import Players
 from mspacbot.replay.timeline import Timeline
 from mspacbot.tune.train.examples import Examples
 
-FRAMES_AN_EXAMPLE = 5
+FRAMES_PER_EXAMPLE = 5
 LATER_EXAMPLES = 4
-"""Her place this much later shows which way she took. The key may have been down early or late."""
-_WINDOW = SURVIVAL_FRAMES // FRAMES_AN_EXAMPLE
+"""Her place this many examples later shows her way. The key may have been down early or late."""
+_WINDOW = SURVIVAL_FRAMES // FRAMES_PER_EXAMPLE
 _HINT = "`mspacbot bench --record DIR` records the planner's games."
 
 
@@ -52,7 +52,7 @@ def _players_of(file: Path) -> Players:
 
 def _positions_in(file: Path, players: Players) -> Iterator[Examples]:
     window: list[GameState] = []
-    for step in islice(open_recording(file), 0, None, FRAMES_AN_EXAMPLE):
+    for step in islice(open_recording(file), 0, None, FRAMES_PER_EXAMPLE):
         window = [*window[-_WINDOW:], step.state] if players.at(step.state.frame).moves_seen else []
         if len(window) > _WINDOW and (examples := label_position(window)):
             yield examples

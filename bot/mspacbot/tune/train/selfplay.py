@@ -15,7 +15,7 @@ from mspacbot.tune.train.examples import Examples
 
 DECISION_FRAMES = 6
 """A move lasts half a link, so that she passes no junction without a choice of its turns."""
-DECISIONS_AN_EXAMPLE = 2
+DECISIONS_PER_EXAMPLE = 2
 RANDOM_SHARE = 0.05
 """This share of the moves is random, to show the network places that it would not choose."""
 CAUTION = 4.0
@@ -33,7 +33,7 @@ class SelfPlay:
     def positions(self, player: Network | None) -> Iterator[Examples]:
         """Yields positions for ever. With no network yet, she moves at random."""
         while True:
-            for decision in range(DECISIONS_AN_EXAMPLE):
+            for decision in range(DECISIONS_PER_EXAMPLE):
                 state = self._game.state()
                 assert state.maze is not None
                 assert state.player is not None
