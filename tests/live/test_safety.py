@@ -152,6 +152,16 @@ def test_an_agent_that_hangs_holds_no_key_and_can_be_stopped(playing, person, st
     assert "Traceback" not in bot.messages
 
 
+def test_a_suspended_bot_holds_no_key_and_plays_on_when_resumed(playing, person):
+    bot = playing()
+    bot.process.send_signal(signal.SIGSTOP)
+    try:
+        wait_until(lambda: not person.keys_down())
+    finally:
+        bot.process.send_signal(signal.SIGCONT)
+    resume_and_stop(bot, person)
+
+
 def test_a_game_paused_with_its_own_key_gets_no_more_keys(start_stella, playing, person):
     start_stella()
     bot = playing("--window", "Stella")

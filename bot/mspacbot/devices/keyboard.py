@@ -17,8 +17,8 @@ _TIMEOUT_SECONDS = 1.0
 class Keyboard:
     """Keys go down only while `window` has the focus, and never stay down under a modifier.
 
-    They come up when the `with` block ends, when this process is killed, and when their owner
-    stops renewing them with `hold`, as when an agent hangs.
+    They come up when the `with` block ends, when this process is killed or suspended, and when
+    their owner stops renewing them with `hold`, as when an agent hangs.
     """
 
     def __init__(self, desktop: Desktop, window: Window) -> None:
@@ -28,19 +28,20 @@ class Keyboard:
         """Whether a modifier kept back the keys that were last asked for."""
         self.on_timeout: Callable[[], None] = lambda: None
         """Called on another thread when the keys were released because `hold` was not called."""
-        self._desktop, self._watchdog = desktop, Watchdog()
+        self._desktop, self._watchdog = desktop, Watchdog(_TIMEOUT_SECONDS)
         self._lock, self._is_closed = threading.RLock(), threading.Event()
         self._renewed_at = 0.0
 
     def hold(self, names: Collection[str]) -> None:
         """Hold these keys and no others. `held` tells whether that could be done."""
         with self._lock:
-            self._renewed_at = time.monotonic()
+            last, self._renewed_at = self._renewed_at, time.monotonic()
+            may_be_up = self._renewed_at - last > _TIMEOUT_SECONDS  # The watchdog may have acted.
             if names:  # With a modifier an arrow is a shortcut: it rewinds, or switches desktops.
                 self.is_under_modifier = self._desktop.is_modifier_down()
                 names = () if self.is_under_modifier else names
             releases = self.held.difference(names)
-            presses = [name for name in names if name not in self.held]
+            presses = [name for name in names if may_be_up or name not in self.held]
             for name in presses:
                 code_of(name, self._desktop)
             if presses and not self._desktop.has_focus(self.window):
@@ -70,8 +71,9 @@ class Keyboard:
         self._is_closed.set()
         try:
             self.release_all()
-        finally:
             self._watchdog.dismiss()
+        finally:
+            self._watchdog.close()  # If the release was interrupted, it makes another.
 
 
 def _release(*names: str) -> None:
