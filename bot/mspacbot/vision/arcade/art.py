@@ -1,4 +1,4 @@
-"""How one program draws the game. Whatever an art leaves open is as in our own."""
+"""How one program draws the game. Any sprite that an `Art` lacks is taken from our own art."""
 
 import base64
 import re
@@ -18,7 +18,7 @@ from mspacbot.vision.profiles import TEMPLATE_ADVICE
 
 SIZE = 16
 CENTRE_X, CENTRE_Y = 7, 8
-"""The pixel of a template that lies on the sprite's place."""
+"""The column and row of the template's pixel that lies on the sprite's place."""
 MOST_POSES = 4
 
 _WAYS = "(up|right|down|left)"
@@ -31,7 +31,7 @@ _SPRITE_NAME = re.compile(
 class Art:
     settings: ArtSettings = field(default_factory=ArtSettings)
     sprites: Mapping[str, Picture] = field(default_factory=dict)
-    """Its own templates. A name is a subject and a pose: `player_left_0`, `cherry_1`."""
+    """The program's templates, named by subject and pose: `player_left_0`, `cherry_1`."""
 
     def __post_init__(self) -> None:
         for name, template in self.sprites.items():

@@ -1,4 +1,4 @@
-"""Calibrating the arcade edition: what play would learn by itself is written down."""
+"""Calibrating the arcade edition: saving in a profile what play would otherwise learn."""
 
 from collections import deque
 from enum import IntEnum
@@ -29,11 +29,11 @@ from mspacbot.vision.place import crop, straightened
 from mspacbot.vision.profiles import template_file
 
 _FEWEST_SIGHTINGS = 10
-"""Before then, only its appearance may have told what a character is."""
+"""A character with fewer sightings is not saved, since its role may be only a guess."""
 _COVER_LEVELS, _COVER_SHARE = 48, 0.75
-"""From the floor's colour; of a tile."""
+"""A tile is covered if this share of it differs from the floor's colour by this many levels."""
 _LATEST_COLOURS = 99
-"""Of each sprite. Their median leaves out the pictures in which another lay over it."""
+"""Colour samples kept for each sprite. Their median ignores those taken while it was covered."""
 
 
 class ArcadeCalibrator(Calibrator):
@@ -71,7 +71,7 @@ class ArcadeCalibrator(Calibrator):
         self._tracker.use_art(Art(sprites={"player_left_0": template}).to_plain())
 
     def _measure_colours(self, image: Rgb, picture: Picture, state: GameState) -> None:
-        """In the image itself, since a picture's palette is coarse."""
+        """Sample the sprites' colours in the captured image, since the palette is coarse."""
         ghosts = (each for each in state.ghosts if each.state is GhostState.NORMAL)
         sprites = {Colour[each.name.name]: (each.x, each.y) for each in ghosts if each.name}
         sprites |= {Colour.YELLOW: state.player[:2]} if state.player else {}
@@ -85,18 +85,19 @@ class ArcadeCalibrator(Calibrator):
 
     @property
     def colours(self) -> dict[IntEnum, tuple[int, int, int]]:
-        """Hers and the ghosts', by which `--check` tells whether they have changed."""
+        """Her colour and the ghosts', which `--check` compares with the profile's."""
         medians = {index: np.median(seen, axis=0) for index, seen in self._colours.items()}
         return {index: tuple(medians[index].astype(int).tolist()) for index in sorted(medians)}
 
     def settings(self) -> dict[str, Any]:
-        """Poses are numbered as they turn up, so `--check` has nothing to compare them by."""
+        """Only the templates' names are listed: poses are numbered in order of appearance, so
+        `--check` cannot compare their pixels."""
         shifts = {"player_shift": self._shift(Role.PLAYER), "ghost_shift": self._shift(Role.GHOST)}
         art = self._normaliser.panel.settings.model_copy(update=shifts)
         return {"art": art, "seen_templates": sorted(self._templates())}
 
     def _shift(self, role: Role) -> tuple[int, ...]:
-        """Right and down, from the corridors' middle to where such sprites were drawn."""
+        """The mean pixels right and down from the corridors' middle to sprites of this role."""
         records = [who.record for who in self._tracker.reader.cast.characters if who.role is role]
         sums = np.sum([(0, 0), *(each.offsets for each in records)], axis=0)
         counts = np.sum([(0, 0), *(each.offset_counts for each in records)], axis=0)
@@ -122,9 +123,9 @@ class ArcadeCalibrator(Calibrator):
 
 
 def _covered(image: Rgb, picture: Picture) -> tuple[Bools, float]:
-    """The corridors' tiles that are bare in the picture but not in the image, and their share.
+    """A mask of the floor tiles that are bare in the picture but not in the image, and their share.
 
-    What lies over the maze from the first image on is left out of the picture, as walls are.
+    The picture omits whatever has lain over the maze since the first image, as it omits walls.
     """
     legend = read_legend(picture)
     assert legend is not None

@@ -1,6 +1,6 @@
 """A picture's legend: all that the normaliser found in an image but the sprites.
 
-It stands in the picture's first lines, as hexadecimal digits in sixteen colours that show black.
+It is stored in the picture's first pixels, as hexadecimal digits in 16 colours that show black.
 """
 
 import struct
@@ -26,7 +26,7 @@ class Tile(IntEnum):
     PEN = 2
     DOOR = 3
     PILL = 4
-    """Added to any of the others."""
+    """A flag that is added to any of the other kinds."""
 
 
 class Head(NamedTuple):
@@ -48,7 +48,7 @@ def has_legend(picture: Picture) -> bool:
 
 
 def read_legend(picture: Picture) -> tuple[Head, Picture] | None:
-    """With each tile of the board. `None` for a picture that has no legend."""
+    """The legend's head and the board's tiles, or `None` if the picture has no legend."""
     rows, columns = len(picture) // TILE - ROWS_ABOVE - ROWS_BELOW, picture.shape[1] // TILE
     colours = picture.ravel()[: _HEAD_DIGITS + rows * columns]
     if rows < 1 or picture.size != TILE**2 * (rows + ROWS_ABOVE + ROWS_BELOW) * columns:

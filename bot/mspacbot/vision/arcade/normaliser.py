@@ -31,17 +31,18 @@ from mspacbot.vision.refusal import COVERED, Guess, Outline
 from mspacbot.vision.view import View
 
 _BRIGHT, _MOST_BRIGHT_SHARE = 160, 0.05
-"""Of an interval. Measured: the remake's menus have up to 0.03, and a maze has 0.2."""
+"""A pixel is bright from this level, and a menu or intermission has at most this share of such
+pixels. Measured: the remake's menus have up to 0.03, and a maze has 0.2."""
 _SEARCH_EVERY = 10
-"""Dark images. Most are menus, but a maze of thin lines is dark too."""
+"""One dark image in this many is searched: most are menus, but a maze of thin lines is dark too."""
 _FEWEST_PILLS, _REFILL_PILLS = 12, 40
 _MOST_COVERED_SHARE = 0.05
-"""Of a board that is surveyed again."""
+"""An image in which a larger share of the board is covered is not used to survey it again."""
 _STRAIGHT, _RIM = 0.85, 2
 _LIKENESS = 0.9
-"""Of a board that is refused. A maze of the cartridge's that fits better gives the reason."""
+"""The likeness given to a refused board. If an Atari maze fits better, its refusal is shown."""
 _SPRITE_PIXELS = 250
-"""Those of her and a ghost. With fewer, the brightest colour may not be the screen's white."""
+"""The pixels of her and one ghost. With fewer, the brightest colour may not be the true white."""
 
 
 class ArcadeNormaliser(Normaliser):
@@ -57,7 +58,7 @@ class ArcadeNormaliser(Normaliser):
         self._lettering = Lettering()
         self._misses = self._fewest_pills = 0
         self.foreign: Bools | bool = False
-        """The pixels of the last board from which something was cleared."""
+        """A mask of where foreign things were cleared from the last picture, or `False`."""
 
     @property
     def outline(self) -> Outline:
@@ -89,7 +90,7 @@ class ArcadeNormaliser(Normaliser):
         return bool(np.mean(inside[::3, ::3].max(axis=2) >= _BRIGHT) <= _MOST_BRIGHT_SHARE)
 
     def follow(self, image: Rgb) -> Picture | None:
-        """From the whole of each image, in turn."""
+        """Read the next whole image: where the board last was, or else by searching for it."""
         picture = self.read(crop(image, self.box)) if self._survey else None
         return self.find(image) if picture is None else picture
 
@@ -119,7 +120,7 @@ class ArcadeNormaliser(Normaliser):
         return picture
 
     def _renewed(self, survey: Survey, inside: Rgb, view: Difference | None) -> Picture | None:
-        """A page may have scrolled a little, or a new level have begun."""
+        """Find the board again, since a page may have scrolled or a new level begun."""
         if view is None and (moved := survey.moved_to(inside)) and survey.move(moved, inside):
             return self._settle(survey, self.box, inside)
         is_same = view is not None and not (view.has_lost_walls or survey.is_by_walls)
@@ -133,20 +134,20 @@ class ArcadeNormaliser(Normaliser):
         return self._settle(Survey(board, inside), self.box, inside)
 
     def _settle(self, survey: Survey, box: Box, inside: Rgb) -> Picture | None:
-        """A dim maze is one that fades in or out, or lies behind a menu."""
+        """Adopt the survey, unless the maze is dim, as in a fade or behind a menu."""
         if not survey.background.is_bright or not (view := survey.background.view_of(inside)):
             return None
         self.has_true_colours &= survey is self._survey
         self._survey, self.box, self._misses, self._fewest_pills = survey, box, 0, 1 << 20
         picture, board = self._picture_of(inside, view), survey.background.board
         self.straightness = board.straightness
-        # Otherwise it may be one of the cartridge's mazes, on its side.
+        # A maze with no score and an unknown layout may be an Atari maze on its side.
         is_of_tiles = self.is_surely_upright or _number_of(board) is not None
         self.is_beyond_doubt = is_of_tiles and self.straightness >= _STRAIGHT
         return picture
 
     def _picture_of(self, inside: Rgb, view: Difference) -> Picture | None:
-        """`None` if a new level has begun on walls that are much the same."""
+        """Make the picture. `None` if a new level has begun on nearly the same walls."""
         assert self._survey is not None
         background, (drawn, hidden, has_lost_walls, is_recoloured) = self._survey.background, view
         if not self.view.is_square_on:  # Whatever lies round the game bleeds into its tunnels.
@@ -185,13 +186,13 @@ class ArcadeNormaliser(Normaliser):
 
 
 def _framed(board: FoundBoard, image: Rgb) -> tuple[Box, Rgb, FoundBoard]:
-    """The box that the game takes, that part of the image, and the board as it lies in it."""
+    """The game's box in the image, the image cropped to it, and the board placed in that crop."""
     box = surroundings(image, within(box_of(board), image), board.pitch)
     return box, crop(image, box), board._replace(corner=board.corner - box[:2])
 
 
 def _number_of(board: FoundBoard) -> int | None:
-    """Of the machine's maze that it is, any way up."""
+    """Which of the machine's mazes the board is, in any rotation, or `None`."""
     return next(filter(None, (number_of(np.rot90(board.floor, it)) for it in range(4))), None)
 
 

@@ -1,4 +1,4 @@
-"""Our own sprites and letters. `paint` draws them, and a strange sprite is first compared to them.
+"""Our own sprites and letters. `paint` draws them, and an unknown sprite is compared with them.
 
 Lengths are in pixels from a template's middle, with y downwards.
 """
@@ -20,7 +20,7 @@ _ROWS = """
     ehhvhhh uhhhhhu vgguggv fggjhhf hrllhhh ehhhhhe uhhukih hhhhha4 hha4444 0000000
 """
 _LETTERS = dict(zip("0123456789adegmorvy ", _ROWS.split(), strict=True))
-"""Seven rows of five pixels, each row a digit in base 32."""
+"""Each letter is seven rows of five pixels, and each row is one digit in base 32."""
 
 
 @cache

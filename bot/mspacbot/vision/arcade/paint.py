@@ -1,4 +1,4 @@
-"""Draw a reading as a picture that reads back the same, but for what one sprite hides."""
+"""Draw a reading as a picture that reads back the same, except for what sprites hide."""
 
 from functools import lru_cache
 
@@ -34,7 +34,7 @@ from mspacbot.vision.arcade.scenery import (
 )
 
 _WALL_PIXELS, _THIN_WALL_PIXELS = 7, 5
-"""From a corridor's middle line to its walls: the machine's, and walls that may be one tile."""
+"""Pixels from a corridor's middle to its walls. The thin value suits walls of only one tile."""
 
 
 def paint(reading: Reading, art: Art | None = None) -> Picture:
@@ -80,7 +80,7 @@ def _template(sprite: Player | Ghost | Fruit, art: Art) -> Picture:
 
 @lru_cache(maxsize=256)
 def _poses(art: Art, subject: str, colour: Colour = Colour.RED) -> list[Picture]:
-    """An art has only the red ghost."""
+    """The subject's templates with red changed to `colour`, since an art has only a red ghost."""
     poses = art.poses(subject) or own_art().poses(subject)
     return [np.where(pose == Colour.RED, colour, pose).astype(np.uint8) for pose in poses]
 

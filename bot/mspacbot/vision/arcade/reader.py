@@ -34,7 +34,7 @@ from mspacbot.vision.arcade.reading import Banner, Reading
 from mspacbot.vision.view import View
 
 _MOST_UNEXPLAINED = 0.4
-"""Of a sprite's square."""
+"""A picture is doubted if its unexplained pixels exceed this share of a sprite's size squared."""
 _PROFILES_SIGHTINGS = 50
 
 _Pixels = Annotated[float, Field(ge=-1000, le=1000)]
@@ -42,18 +42,18 @@ _SavedSighting = tuple[Count, _Pixels, _Pixels, bool]
 
 
 def read_picture(picture: Picture, art: Art | None = None) -> Reading | None:
-    """With no memory of any other. `None` if it shows no maze."""
+    """Read one picture with no memory of earlier ones. `None` if it shows no maze."""
     return Reader(art).read(picture)
 
 
 class Reader:
-    """For the pictures of one game, in turn. An `art` tells it who is who from the start."""
+    """Reads the pictures of one game in order. An `art` gives the sprites' roles from the start."""
 
     def __init__(self, art: Art | None = None) -> None:
         self.cast, self._behaviour, self._mender = Cast(), Behaviour(), Mender()
         self._sightings: list[Sighting] = []
         self._board, self._meals = 0, Meals()
-        """The first is a checksum of the last picture's board."""
+        """`_board` is a checksum of the last picture's tiles, without their pills."""
         self._art = art
         self._normaliser: ArcadeNormaliser | None = None
 
@@ -98,7 +98,7 @@ class Reader:
     def _watch(
         self, picture: Picture, head: Head, maze: Maze, held: Joystick, pills: Bools
     ) -> Scene:
-        """Take a picture apart, and learn from what its sprites have done."""
+        """Find the picture's sprites, and learn from what they have done."""
         cast, behaviour, former = self.cast, self._behaviour, self.cast.characters.copy()
         canvas = Canvas(picture, head.floor_colour)
         past = Past(self._sightings, behaviour.her, behaviour.fright)
@@ -107,7 +107,7 @@ class Reader:
             cast.take_size(size)
         if head.banner is Banner.READY:
             behaviour.watch_ready(scene.sightings)
-        behaviour.running_pictures += bool(scene.points)  # That pause is no wait for the start.
+        behaviour.running_pictures += bool(scene.points)  # A pause for points counts as play.
         behaviour.watch(scene.sightings, self._sightings, cast, maze, held)
         if eater := self._meals.watch(pills, picture, head.floor_colour, scene.sightings):
             behaviour.her = eater.x, eater.y
@@ -119,7 +119,7 @@ class Reader:
         return scene
 
     def _take_art(self, floor: int) -> None:
-        """A template is measured against the floor, so that must be seen first."""
+        """Learn the art's templates, once. They are measured against the floor's colour."""
         art, self._art = self._art, None
         if art is None:
             return
@@ -146,7 +146,7 @@ class Reader:
         self.cast.settle(0)
 
     def with_legend(self, picture: Picture) -> Picture:
-        """A recording of format 1 has none, so its pictures are normalised as any image is."""
+        """Normalise a picture that has no legend, such as one from a recording of format 1."""
         if not has_legend(picture) and picture.any():
             image = ARCADE.to_rgb(picture)
             self._normaliser = self._normaliser or ArcadeNormaliser(
@@ -182,6 +182,6 @@ class Reader:
 
 @lru_cache(maxsize=64)
 def _node_at(maze: Maze, column: int, row: int) -> int:
-    """One past the last if that is no floor."""
+    """The index of the node on that tile, or `len(maze)` if the tile is not floor."""
     centre = tile_centre(row, column)
     return maze.points.index(centre) if centre in maze.points else len(maze)

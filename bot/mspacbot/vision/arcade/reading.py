@@ -1,4 +1,4 @@
-"""What one picture of the arcade game shows. The tracker adds what takes memory."""
+"""What one picture of the arcade game shows. The tracker adds whatever needs memory."""
 
 from enum import StrEnum
 from typing import NamedTuple
@@ -33,11 +33,11 @@ class Reading(NamedTuple):
     pills: Bools
     """For each node, whether a pill is seen on it. A sprite may hide one."""
     power_pills: Bools
-    """The same. They blink."""
+    """For each node, whether a power pill is seen on it. Power pills blink."""
     player: Player | None = None
     ghosts: tuple[Ghost, ...] = ()
-    """Only a normal one has a name. `direction` is where its eyes point, which shows a turn
-    a tile early. Flashing means white in this picture."""
+    """Only a normal ghost has a name. `direction` is where its eyes point, which shows a turn a
+    tile early. A flashing ghost is one that is white in this picture."""
     fruit: Fruit | None = None
     score: int | None = None
     lives: int | None = None
@@ -45,18 +45,18 @@ class Reading(NamedTuple):
     """How many fruits stand below the maze: the level, up to 7."""
     banner: Banner | None = None
     ghost_points: Point | None = None
-    """Where the points for an eaten ghost stand, in place of it and her, while the game pauses."""
+    """Where an eaten ghost's points are shown. They replace it and her while the game pauses."""
     has_white_walls: bool = False
-    """They flash when a level is cleared."""
+    """The walls flash white when a level is cleared."""
     has_strange_pixels: bool = False
-    """Whether something the size of a sprite lies in the maze, and is like none."""
+    """Whether the maze is covered, or has something of a sprite's size that matches no sprite."""
     level: int | None = None
-    """If it is written as a number."""
+    """The level, if the panel shows it as a number."""
     may_have_score: bool = False
-    """Whether none was read, though something stands beside the maze."""
+    """Whether no score was read, though the panel has text that may be one."""
     has_strange_digits: bool = False
     """Whether the score has a digit that could not be named for sure."""
     has_unsure_sprites: bool = False
-    """Whether only its appearance tells what some sprite is, and that is not plain."""
+    """Whether some sprite's role rests on its appearance alone, and that is ambiguous."""
     rough: frozenset[Ghost] = frozenset()
     """The ghosts that touch something else, and so may be misread."""

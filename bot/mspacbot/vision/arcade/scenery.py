@@ -1,4 +1,4 @@
-"""Drawing all but the sprites: the walls, the panel and the legend. Nothing of it is captured."""
+"""Drawing the walls, the panel and the banner afresh. None of their pixels are captured."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -16,11 +16,11 @@ from mspacbot.vision.arcade.own_art import own_art, strokes_of
 from mspacbot.vision.arcade.reading import Banner, Figures
 
 BOARD_LINES = slice(ROWS_ABOVE * TILE, -ROWS_BELOW * TILE)
-"""Of a picture."""
+"""The rows of a picture's pixels that hold the board."""
 
 _BANNER_COLOURS = {Banner.READY: Colour.YELLOW, Banner.GAME_OVER: Colour.RED}
 _BANNER_DEPTH = 0.567
-"""Of the board. On the machine, that is below the pen."""
+"""The banner's place, as a share of the board's height. On the machine that is below the pen."""
 _SCORE_END, _SCORE_TOP = 55, 9
 _MOST_LIVES = 5
 
@@ -31,11 +31,11 @@ class WallColours(NamedTuple):
 
 
 class Scenery:
-    """Of one board. `is_open` has its pixels that are not wall."""
+    """Draws one board without its sprites. `is_open` marks the pixels that are not wall."""
 
     def __init__(self, is_open: Bools, tiles: Picture, colours: WallColours, floor: int) -> None:
         self.drawn = lru_cache(maxsize=1)(self._drawn)
-        """Callers share the picture, so they copy it."""
+        """The picture for a `Head`. It is cached, so a caller must copy it to change it."""
         self._walls = []
         is_outline = widened(is_open, 1, 1) & ~is_open
         is_door = widened(in_pixels(tiles == Tile.DOOR), 1, 1) & ~is_open
@@ -78,7 +78,7 @@ def tracks_of(floor: Bools) -> Bools:
 
 
 def stamp(picture: Picture, sprite: Picture, left: int, top: int) -> None:
-    """What lies beyond the picture is cut off."""
+    """Draw the sprite's non-zero pixels, cutting off any that lie beyond the picture."""
     area = picture[max(top, 0) : max(top + len(sprite), 0)]
     area = area[:, max(left, 0) : max(left + sprite.shape[1], 0)]
     part = sprite[max(-top, 0) :, max(-left, 0) :][: len(area), : area.shape[1]]
@@ -86,7 +86,7 @@ def stamp(picture: Picture, sprite: Picture, left: int, top: int) -> None:
 
 
 def write(picture: Picture, text: str, colour: int, x: int, y: int) -> None:
-    """Round that middle."""
+    """Draw the text centred on `x`, `y`."""
     letters = strokes_of(text) * np.uint8(colour)
     stamp(picture, letters, x - letters.shape[1] // 2, y - len(letters) // 2)
 

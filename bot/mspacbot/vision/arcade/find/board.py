@@ -19,21 +19,21 @@ from mspacbot.vision.arcade.find.pills import lattices_of_pills
 from mspacbot.vision.arcade.find.scenery import SQUARE, Scenery, TileBox, scenery_of
 
 _MOST_UNLIKE_SHARE, _MOST_KNOWN_COST = 0.06, 1.5
-"""One of the machine's mazes is taken if so few tiles differ, and no spot costs so much more."""
+"""A machine maze is assumed if at most this share of tiles differ, and no spot adds more cost."""
 _FACE_SHARE = 0.2
 """A tile that seems to be wall holds a sprite if eyes and a mouth take this share of it."""
 _MOST_GAPS, _OPAQUE_SHARE = 2, 0.95
-"""Tiles of one side's outer wall that sprites may hide; the share of a tile that a cover fills."""
+"""Sprites may hide this many tiles of one side's outer wall. A cover fills this share of a tile."""
 _KNOWN_FLOORS = [layout_cells(number + 1)[MAZE_ROWS] != WALL for number in range(MAZES)]
 _KNOWN_PEN = np.pad(np.ones((3, 6), np.bool_), ((13, 15), (11, 11)))
 _KNOWN_DOOR = np.pad(np.ones((1, 2), np.bool_), ((12, 18), (13, 13)))
 
 _Layout = tuple[TileBox, Bools, Bools, Bools]
-"""Where it lies among the scenery's tiles; and its floor, pen and door."""
+"""A board's box among the scenery's tiles, and the masks of its floor, pen and door."""
 
 
 class FoundBoard(NamedTuple):
-    """By row and column, with one ring of outer wall. Floor in that ring is a tunnel."""
+    """Masks are by row and column, with one ring of outer wall. Floor in that ring is a tunnel."""
 
     floor: Bools
     pills: Bools
@@ -44,7 +44,7 @@ class FoundBoard(NamedTuple):
     corner: Floats
     """The x and y in the image of the first tile's top left corner."""
     pitch: Floats
-    """A tile's width and height."""
+    """A tile's width and height in the image's pixels."""
     floor_colour: Floats
     cut_sides: tuple[str, ...]
     """The sides on which its corridors meet no outer wall."""
@@ -64,7 +64,7 @@ def find_board(image: Rgb) -> FoundBoard | None:
 
 
 def find_boards(image: Rgb) -> list[FoundBoard]:
-    """One for each separate game, the likeliest first."""
+    """A board for each separate game in the image, the likeliest first."""
     boards: list[FoundBoard] = []
     for board in _boards(np.ascontiguousarray(image)):
         middle = (board.corner + board.end) / 2
@@ -144,7 +144,7 @@ def _layout_seen(scenery: Scenery) -> _Layout | None:
 
 
 def _is_maze(floor: Bools, scenery: Scenery, costs: Floats) -> bool:
-    """It has blocks, holds the seeds, is clear of wall, and nearly all its walls look alike."""
+    """Whether the floor surrounds blocks, holds the seeds, is clear, and has walls of one style."""
     ways, inner = neighbours(floor), np.s_[1:-1, 1:-1]
     return bool(
         cv2.connectedComponents((~floor).view(np.uint8))[0] >= 5
@@ -155,7 +155,8 @@ def _is_maze(floor: Bools, scenery: Scenery, costs: Floats) -> bool:
 
 
 def _faults(floor: Bools, scenery: Scenery) -> tuple[tuple[str, ...], Bools]:
-    """Where a maze is cut, its corridors meet no outer wall. A few mazes have none on any side."""
+    """The cut sides and the covered tiles. On a cut side the corridors meet no outer wall, but a
+    few whole mazes have none on any side."""
     is_bare, sides, has_no_outer_wall = ~scenery.walls.any(axis=(2, 3)), [], True
     for turns, side in enumerate(("top", "right", "bottom", "left")):
         ring, inner = np.rot90(floor, turns)[:2]
@@ -170,7 +171,7 @@ def _faults(floor: Bools, scenery: Scenery) -> tuple[tuple[str, ...], Bools]:
 
 
 def _known_layout(seen: _Layout, scenery: Scenery) -> _Layout | None:
-    """The machine's maze, any way up, that is nearly the one seen, unless the image belies it."""
+    """The machine's maze, in any rotation, that is nearly the one seen, if the image allows it."""
     floor = np.zeros_like(scenery.seeds)
     floor[seen[0]] = seen[1]
     matches = []
@@ -187,7 +188,7 @@ def _known_layout(seen: _Layout, scenery: Scenery) -> _Layout | None:
         return None
     more = cost_by_tile(costs, known) - cost_by_tile(costs, floor[box])
     spots = cv2.connectedComponents(cv2.dilate((known != floor[box]).view(np.uint8), SQUARE))[1]
-    # A ghost that has the walls' colour and touches one passes for wall, but for its face.
+    # A ghost of the walls' colour that touches a wall passes for wall, except for its face.
     has_face = known & ~floor[box] & (scenery.others[box].mean(axis=(2, 3)) > _FACE_SHARE)
     more[np.isin(spots, spots[has_face])] = 0
     is_belied = np.bincount(spots.ravel(), more.ravel()).max() > _MOST_KNOWN_COST

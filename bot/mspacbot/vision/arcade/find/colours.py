@@ -18,22 +18,22 @@ _SPRITE_COLOURS = PALETTE[Colour.RED : Colour.PALE + 1].astype(float)
 _GREY = np.array([[0.3, 0.59, 0.11]] * 3)
 _SATURATIONS = 1.0, 1.15, 1.3, 1.45, 1.6, 1.8
 _WASHED_LEVELS = 12
-"""A screen that washes colours out also lifts black by this much."""
+"""A screen that washes colours out also lifts black by at least this many levels."""
 _FAR_LEVELS, _NEAR_LEVELS, _LEAST_GAIN_LEVELS = 80, 44, 14
-"""No colour counts as missing by more than the first. A correction must bring the mean miss within
-the second, and lessen it by the third."""
+"""A colour's miss is capped at `_FAR_LEVELS`. A correction must bring the mean miss within
+`_NEAR_LEVELS`, and lessen it by `_LEAST_GAIN_LEVELS`."""
 _SLIGHT_LEVELS = 40
 """A correction that changes less is not worth its time on every frame."""
 _WALL_SHARE, _GREY_FLOOR_SHARE = 0.5, 0.3
-"""The walls' weight in the mean miss, where the sprites have the rest. A floor that is grey adds
-to it, since flashing ghosts are as white on a washed-out screen as on any."""
+"""The walls have `_WALL_SHARE` of the mean miss, and the sprites the rest. A grey floor adds
+`_GREY_FLOOR_SHARE` of its level, since flashing ghosts stay white on a washed-out screen."""
 _BRIGHTEST_SHARE, _LEAST_RANGE, _ALIKE_LEVELS = 0.0005, 60, 34
 
 
 def colour_correction(
     board: Floats, masks: tuple[Bools, Bools, Bools], maze: int | None, present: Floats | None
 ) -> Floats | None:
-    """For a `View`, from an image of the board. It is `present` itself unless another is better.
+    """The colour matrix for a `View`, from an image of the board: `present`, unless one is better.
 
     The masks are of sprites, floor and wall. `maze` is its number, if it is the machine's.
     """

@@ -10,9 +10,9 @@ from mspacbot.vision.arcade.find.lattice import PILL_TILES, Drawing, Lattice, co
 
 _ROW_STEP, _NARROWEST_PIXELS, _FEWEST_GAPS, _MOST_STRETCH = 2, 7, 30, 1.6
 _WIDTHS = 3
-"""So many of the commonest widths are tried as the upright corridors'."""
+"""This many of the commonest gap widths are tried as the upright corridors' width."""
 _CORRIDOR_TILES, _LEEWAY = np.array([(2.3, 0.9), (0.87, 1.15)])
-"""The widest and narrowest corridor (the machine's is 2), and how that may differ by axis."""
+"""The widest and narrowest corridor in tiles (the machine's is 2), and each axis's pitch range."""
 
 
 def lattices_of_corridors(drawing: Drawing) -> Iterator[Lattice]:
@@ -60,7 +60,7 @@ def _gaps(is_drawn: Bools) -> Floats:
 
 
 def _is_usual(middles: Floats, widths: Floats) -> Bools:
-    """Of the width that has most corridor. One long gap, as beside a window, counts for little."""
+    """Which gaps have the commonest width. One long gap, as beside a window, counts for little."""
     kinds, counts = np.unique(widths * 2**16 + middles, return_counts=True)
     weights = np.bincount((kinds // 2**16).astype(int), np.sqrt(counts * (kinds // 2**16)))
     usual = np.convolve(weights, (1, 2, 1), "same").argmax()

@@ -10,7 +10,7 @@ _LEAST_WALL_CELLS = 4
 
 
 def flood(scenery: Scenery) -> Bools:
-    """On a grid twice as fine as the tiles, where the links between tiles are places too."""
+    """Flood from the seeds, on a grid twice as fine as the tiles so that their links are in it."""
     # A few spots are power pills, even in the walls' colour. Many are blocks of wall.
     spots, pills = scenery.spots & (scenery.spots.sum() <= 12), scenery.pills
     walls = scenery.walls & ~spots[..., None, None]
@@ -38,7 +38,7 @@ def extent(floor: Bools, scenery: Scenery) -> TileBox | None:
     """The board with its outer wall, but not the wide, bare spaces beyond its tunnels."""
     is_bare, is_seen = floor & ~scenery.seeds, scenery.others.mean(axis=(2, 3)) < 0.25
     maze = seeded(floor & ~_wide(is_bare, 3) & ~_wide(is_bare & is_seen, 2), scenery.seeds)
-    for _ in range(3):  # Scraps of those spaces are left, as short dead ends.
+    for _ in range(3):  # Trim the scraps of those spaces, which are left as short dead ends.
         maze &= scenery.seeds | (neighbours(maze) >= 2)
     rows = np.flatnonzero((maze[:, 1:] & maze[:, :-1])[1:-1].any(axis=1))
     columns = np.flatnonzero((maze[1:] & maze[:-1])[:, 1:-1].any(axis=0))

@@ -11,27 +11,27 @@ from mspacbot.core.arrays import Bools, Floats, Ints, Rgb
 BINS = 16**3
 """Colours are counted in bins of 16 levels a channel."""
 _UNLIKE_LEVELS = 44
-"""What is drawn differs so much from the floor in some channel. Less may be noise or shading."""
+"""A drawn pixel differs from the floor by more in some channel. Less may be noise or shading."""
 PILL_TILES = 0.72
-"""A dot that takes more of its tile, both ways, is a block of wall."""
+"""A dot that takes more than this share of its tile, both ways, is a block of wall."""
 _FLOORS, _LEAST_FLOOR_SHARE = 4, 0.003
 """So many of the commonest colours are tried as the floor, if they have this share of the image."""
 _PITCH_INERTIA = 300
-"""In square tiles. Places that are spread less than this say little about the pitch."""
+"""Damps a fit of the pitch, in square tiles. Places that are spread less say little about it."""
 
 
 class Drawing(NamedTuple):
-    """All that differs from one colour of floor. The last three have a row for each blob."""
+    """All that differs from one floor colour. `middles`, `sizes` and `tints` have a row a blob."""
 
     floor_colour: Floats
     is_drawn: Bools
     middles: Floats
     sizes: Ints
     tints: Floats
-    """A small dot is dimmed by how it falls between pixels, so its colour is made full."""
+    """Each blob's colour at full strength, since a small dot dims as it falls between pixels."""
 
     def without(self, first: Floats, last: Floats) -> "Drawing":
-        """With the box between two corners painted over, in place."""
+        """Drop the blobs between two corners. It also fills that box of `is_drawn`, in place."""
         (left, top), (right, bottom) = np.maximum([first, last], 0).astype(int)
         self.is_drawn[top:bottom, left:right] = True
         is_kept = ~is_within(self.middles, first, last)
@@ -39,7 +39,7 @@ class Drawing(NamedTuple):
 
 
 class Lattice(NamedTuple):
-    """Places are the x and y in the image. A pixel's own middle is at a half."""
+    """A grid of tiles. Places are x and y in the image, where pixel 0's middle is at 0.5."""
 
     floor_colour: Floats
     origin: Floats
@@ -51,7 +51,7 @@ class Lattice(NamedTuple):
     """Places in corridors: most pills, or else places between parallel walls."""
 
     def tiles_of(self, places: Floats) -> Ints:
-        """Column and row."""
+        """The column and row of each place."""
         return np.asarray(np.rint((places - self.origin) / self.pitch), np.int64)
 
     def is_on(self, places: Floats, tiles: float = 0.22) -> Bools:
@@ -59,7 +59,7 @@ class Lattice(NamedTuple):
         return np.asarray(np.abs(misses).max(axis=1) < tiles)
 
     def fitted(self, places: Floats) -> "Lattice":
-        """By least squares, to those of the places that lie near the middles of its tiles."""
+        """Refit the grid by least squares to the places that lie near its tiles' middles."""
         if not len(places := places[self.is_on(places)]):
             return self
         tiles = self.tiles_of(places)
@@ -103,7 +103,7 @@ def is_within(places: Floats | Ints, first: Floats | Ints, last: Floats | Ints) 
 
 
 def in_cluster(places: Floats) -> Bools:
-    """Which are in the largest, where places in neighbouring unit squares are of one cluster."""
+    """Which places are in the largest cluster. Neighbouring unit squares are of one cluster."""
     x, y = places.astype(int).T
     squares = np.zeros((y.max() + 1, x.max() + 1), np.uint8)
     squares[y, x] = 1
@@ -112,7 +112,7 @@ def in_cluster(places: Floats) -> Bools:
 
 
 def comb(places: Floats, least: float, most: float) -> tuple[float, float]:
-    """The start and the step of the even marks that lie nearest to the places, along one axis."""
+    """Fit evenly spaced marks to places along one axis. Return their start and their step."""
     places, counts = np.unique(np.rint(places * 4) / 4, return_counts=True)
     steps = np.geomspace(most, least, 600)
     sums = np.exp(2j * np.pi * (places - places[0]) / steps[:, None]) @ np.log1p(counts)

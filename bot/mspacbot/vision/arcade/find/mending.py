@@ -14,11 +14,11 @@ from mspacbot.core.arrays import Bools, Floats, Ints
 from mspacbot.vision.arcade.find.scenery import CELLS, Scenery
 
 _STRAY_SHARE, _SURE_SHARE = 0.15, 0.98
-"""The least and the most chance that a cell has the walls' colour."""
+"""The lower and upper limits on the chance that a cell has the walls' colour."""
 _DEAD_END, _ROOM_EDGE, _TUNNEL, _PILL_IN_WALL = 0.9, 0.07, 0.2, 3.0
-"""Costs, where a tile of wall in plain sight gains 1. Tuned on generated games."""
+"""Costs, in units of what a clearly seen wall tile gains. Tuned on generated games."""
 _MOVES = (1, 1), (1, 2), (2, 1), (1, 3), (3, 1), (2, 2), (1, 4), (4, 1)
-"""The boxes of tiles that are tried as all floor, and as all wall."""
+"""The heights and widths of the boxes of tiles that are tried as all floor, and as all wall."""
 _MOST_ROUNDS = 12
 _BITS = 1 << np.arange(9).reshape(3, 3)
 _PATTERNS = (np.arange(512)[:, None, None] & _BITS) > 0
@@ -26,19 +26,19 @@ _IS_FLOOR = _PATTERNS[:, 1, 1]
 _IS_DEAD_END = _IS_FLOOR & (_PATTERNS[:, (0, 1, 1, 2), (1, 0, 2, 1)].sum(axis=1) < 2)
 _ROOMS = [_PATTERNS[:, y : y + 2, x : x + 2].all(axis=(1, 2)) for y, x in ((0, 0), (0, 1), (1, 0))]
 _ROOM_EDGES = np.not_equal(_ROOMS[0], _ROOMS[1:]).sum(axis=0)
-"""A room is two tiles wide or more. It costs by its outline, so that no wall is put into it."""
+"""A room is floor at least two tiles wide. Only its outline costs, so no wall is put into it."""
 _STEPS = np.array([np.arange(CELLS) + 1, np.zeros(CELLS, int), CELLS - np.arange(CELLS)])
 _DEPTHS = np.maximum(_STEPS[:, None, :, None], _STEPS[:, None]).reshape(9, -1)
-"""How many cells each of a tile's cells lies from each of the nine tiles."""
+"""The distance in cells from each of the nine tiles to each cell of the middle one."""
 _NEAREST = np.where(_PATTERNS.reshape(512, 9, 1), _DEPTHS, CELLS + 1).min(axis=1)
 _KINDS = _NEAREST * CELLS**2 + np.arange(CELLS**2)
-"""By pattern and cell. Cells of a kind have one place in their tile, and one depth in the wall."""
+"""Each cell's kind, by pattern. Cells of a kind share a place in the tile and a depth in wall."""
 _CORES = slice(CELLS // 2 * CELLS**2, (CELLS + 1) * CELLS**2)
-"""The kinds that lie from half a tile to a tile deep."""
+"""The kinds of cell that lie from half a tile to a tile deep in a wall."""
 
 
 def costs_of(scenery: Scenery, floor: Bools) -> Floats | None:
-    """By row, column and pattern. `None` if the floor has next to no walls beside it."""
+    """The cost of each pattern, by row and column. `None` if the floor has hardly any walls."""
     kinds = _KINDS[patterns := _patterns(floor).ravel()].ravel()
     walls = scenery.walls.reshape(floor.size, -1).astype(np.float32)
     clear = (1 - walls) * ~scenery.others.reshape(walls.shape)
@@ -65,7 +65,7 @@ def cost_by_tile(costs: Floats, floor: Bools) -> Floats:
 
 
 def mended(floor: Bools, costs: Floats, walls: Bools) -> Bools:
-    """The tiles in `walls` are certain to be wall."""
+    """The floor, changed wherever that lowers the cost. Tiles in `walls` are forced to be wall."""
     floor, costs = floor & ~walls, costs + np.float32(100) * (walls[..., None] & _IS_FLOOR)
     for _ in range(_MOST_ROUNDS):
         if not sum(_improve(floor, costs, *move) for move in product(_MOVES, (False, True))):
@@ -74,7 +74,7 @@ def mended(floor: Bools, costs: Floats, walls: Bools) -> Bools:
 
 
 def _improve(floor: Bools, costs: Floats, size: tuple[int, int], is_floor: bool) -> bool:
-    """Makes floor, or wall, of the boxes of that size where it gains most. Says if it did."""
+    """Set boxes of that size to floor, or to wall, where it gains most. Return whether any were."""
     patterns, firsts = _patterns(floor), np.arange(floor.size).reshape(floor.shape) * 512
     before, (height, width) = costs.take(firsts + patterns), size
     rows, columns = np.subtract(floor.shape, size) + 1

@@ -12,11 +12,12 @@ from mspacbot.vision.arcade.find.scenery import CELLS, SQUARE, Scenery
 _HEIGHTS, _WIDTHS = range(3, 14), range(4, 18)
 """The sizes that a pen may have, in tiles, with its walls."""
 _MOST_BOXES, _LEAST_SIGNS = 30, 0.45
-"""The weights of signs and flaws were tuned on generated games. A plain sign counts 1."""
+"""A pen's signs must exceed its flaws by `_LEAST_SIGNS`, where a clear sign counts 1. The weights
+of signs and flaws were tuned on generated games."""
 
 
 def find_pen(floor: Bools, scenery: Scenery) -> tuple[Bools, Bools]:
-    """Its inside and its door. Both are all false if there is none."""
+    """Masks of the pen's inside and its door. Both are all false if there is no pen."""
     pen, door, best = np.zeros_like(floor), np.zeros_like(floor), -0.6
     walls, others = scenery.walls.mean(axis=(2, 3)), scenery.others.mean(axis=(2, 3))
     is_deep = cv2.dilate(floor.view(np.uint8), SQUARE) == 0
@@ -41,7 +42,7 @@ def find_pen(floor: Bools, scenery: Scenery) -> tuple[Bools, Bools]:
 
 
 def _boxes(floor: Bools, gaps: Floats) -> Iterator[tuple[float, int, int, int, int]]:
-    """Boxes with few gaps in their rims. The first value counts against one with wall round it."""
+    """Boxes with few gaps in their rims, each after a penalty for having no corridor round it."""
     layers, (rows, columns) = np.dstack([floor, gaps]), floor.shape
     for height, width in product(_HEIGHTS, _WIDTHS):
         sizes = ((width + more, height + more) for more in (2, 0, -2))

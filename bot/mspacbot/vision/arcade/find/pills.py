@@ -11,18 +11,18 @@ _KINDS = 5
 """So many of the commonest kinds of dot on a floor are tried as the pills."""
 _FEWEST_IN_ROWS, _MOST_DOTS, _SMALLEST_PIXELS, _SAME_TINT_LEVELS = 8, 10_000, 2.6, 70
 _FEWEST_LINKS, _LEAST_LINKS_A_PILL, _FEWEST_TILES = 25, 0.6, 11
-"""Pills have so many neighbours in all and each, and span so many tiles. Letters lie on a lattice
-too, but are scattered."""
+"""Pills have at least this many links to neighbours, in all and for each pill, and span this many
+tiles each way. Letters lie on a lattice too, but are scattered."""
 
 
 def lattices_of_pills(drawings: list[Drawing]) -> list[Lattice]:
-    """The likeliest first."""
+    """The lattices that the dots suggest, the likeliest first."""
     fits = (_fit(each, dots) for each in drawings for dots in _equal_dots(each))
     return sorted(filter(_merit, filter(None, fits)), key=_merit, reverse=True)
 
 
 def _in_rows(middles: Floats, sizes: Ints) -> Bools:
-    """Letters may outnumber the pills, but seldom stand apart at even steps."""
+    """Which blobs stand apart at even steps in a row. Letters may be many, but seldom do that."""
     order = np.lexsort((middles[:, 0], middles[:, 1].round()))
     steps = np.diff(middles[order, 0])
     is_apart = steps[1:] * PILL_TILES >= np.maximum(sizes[order[1:-1], 0], _SMALLEST_PIXELS)
@@ -30,7 +30,7 @@ def _in_rows(middles: Floats, sizes: Ints) -> Bools:
 
 
 def _equal_dots(drawing: Drawing) -> Iterator[Bools]:
-    """Equal in size and colour, as far as resampling leaves them so."""
+    """Masks of the blobs that are equal in size and colour, allowing for resampling."""
     sizes, tints, is_left = drawing.sizes, drawing.tints, _in_rows(drawing.middles, drawing.sizes)
     kinds = np.c_[sizes, np.rint(tints / 128) + 2] @ (1 << 20, 125, 25, 5, 1)
     for _ in range(_KINDS):
@@ -64,7 +64,7 @@ def _fit(drawing: Drawing, is_dot: Bools) -> Lattice | None:
 
 
 def _merit(lattice: Lattice) -> float:
-    """It grows with the links between neighbouring dots, and is 0 if they do not lie as pills."""
+    """A rating that grows with the links between neighbouring dots. 0 if they are unlike pills."""
     tiles = lattice.tiles_of(lattice.seeds)
     columns, rows = (tiles - tiles.min(axis=0)).T
     grid = np.zeros((rows.max() + 1, columns.max() + 1), np.uint8)

@@ -12,18 +12,20 @@ from mspacbot.vision.place import crop
 TileBox = tuple[slice, slice]
 
 CELLS = 12
-"""A tile is divided into so many cells each way."""
+"""A tile is divided into this many cells each way."""
 SQUARE = np.ones((3, 3), np.uint8)
 
 _MARGIN_TILES, _LEAST_TILES, _BEYOND_TILES = 8, 32, 3
-"""The board is sought so far round the seeds, so far from the farthest, and past the image."""
+"""The board is sought `_MARGIN_TILES` round the seeds, or `_LEAST_TILES` from the farthest seed if
+that is more, but at most `_BEYOND_TILES` past the image's edge."""
 _PATCH_TILES, _FEWEST_PATCHES, _LEAST_PATCH_SHARE = 3, 10, 0.14
-"""A colour of the walls shows in so many square patches of the maze. A sprite's shows in fewer."""
+"""A wall's colour shows in at least this many, and this share, of the maze's patches of 3×3 tiles.
+A sprite's colour shows in fewer."""
 _SPRITE_TILES, _POWER_PILL_TILES, _PLAIN_LEVELS = 2.4, 1.35, 90
 
 
 class Scenery(NamedTuple):
-    """By row and column of tiles. The first two go on by row and column of a tile's cells."""
+    """Masks by row and column of tiles. `walls` and `others` have two more axes, for cells."""
 
     walls: Bools
     others: Bools

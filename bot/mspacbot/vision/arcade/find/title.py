@@ -6,9 +6,9 @@ import numpy as np
 from mspacbot.core.arrays import Floats, Rgb
 
 _SHAPES = 1.6, 2.6
-"""The marquee's width over its height. On the machine it is 2.1."""
+"""The least and most width over height of the marquee. On the machine it is 2.1."""
 _FEWEST_LAMPS = 60
-"""The machine has 96, a few of them white."""
+"""The machine has 96 lamps, a few of them white."""
 _MOST_LIT = 0.3
 
 

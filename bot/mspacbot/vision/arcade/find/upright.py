@@ -11,8 +11,8 @@ from mspacbot.vision.place import corners_of, crop, within
 from mspacbot.vision.view import TURNS, UPRIGHT, View, turned
 
 _LABEL_VOTES, _NUMBER_VOTES, _SHAPE_VOTES, _STAYING_VOTES = 3.0, 0.5, 1.0, 0.9
-"""For a labelled score; for each digit of a number that ends in 0; for each of a door on top, a
-mirror line that runs down and the machine's icons; and for leaving the image as it is."""
+"""A turn's votes: for a labelled score; for each digit of a number that ends in 0; for each of a
+door on top, left-right symmetry and the machine's icons; and for not turning the image."""
 _LEAST_SYMMETRY, _LEAST_ICON_SHARE = 0.97, 0.02
 
 

@@ -8,11 +8,11 @@ from mspacbot.vision.arcade.panel.text import lines_on
 from mspacbot.vision.arcade.reading import Banner
 
 _LETTERS = {Banner.GAME_OVER: "ME0|VER$", Banner.READY: "RE4|E40|0Y|RE..Y", None: "PL4|P4U|PRE5"}
-"""In lookalikes: GAME OVER; READY; and PLAYER, PAUSED and PRESS, which tell of neither."""
+"""Patterns in `LOOKALIKES` spelling. `None` matches PLAYER, PAUSED and PRESS: no banner."""
 
 
 def banner_of(lettering: Rgb, floor_colour: Floats) -> Banner | None:
-    """Words that cannot be read are taken to have the machine's colours: yellow, and then red."""
+    """Unreadable words go by the machine's colours: yellow is READY, and red is GAME OVER."""
     lines = lines_on(floor_colour, lettering, Box(0, 0, 0, 0), len(lettering))
     text = "".join(glyph.name for line in sorted(lines) for glyph in line.glyphs)
     found = [banner for banner, letters in _LETTERS.items() if re.search(letters, text)]

@@ -11,12 +11,12 @@ from mspacbot.core.arrays import Floats, Picture
 UNKNOWN, ICON = "?", "@"
 NAMES = "0123456789CEFHKLMNPRTUVWXY" + ICON + UNKNOWN
 LOOKALIKES = str.maketrans("ODIZASGB", "00124568")
-"""At 7 pixels these letters are digits. So SCORE reads 5C0RE."""
+"""At 7 pixels these letters look like digits, so they are named as digits: SCORE reads 5C0RE."""
 WIDTH, HEIGHT, WEIGHTS_FILE = 10, 12, Path(__file__).with_name("glyphs.npz")
 _WEIGHTS = [array.astype(np.float32) for array in np.load(WEIGHTS_FILE).values()]
-_OWN_GAP, _OWN_SPREAD, _LEAST_BELIEF = 0.15, 0.016, 0.02
-"""Within the first gap a glyph may be one of the program's own digits, and each of the second that
-it lies nearer makes that e times as likely. The network gives each at least the third chance."""
+_OWN_GAP, _OWN_SPREAD, _LEAST_PRIOR = 0.15, 0.016, 0.02
+"""A glyph within `_OWN_GAP` of one of the program's digits may be it, and is e times likelier for
+each `_OWN_SPREAD` nearer. The network's chance for a digit is first raised to `_LEAST_PRIOR`."""
 
 Shape = str
 """A glyph at the standard size, row by row: a hexadecimal digit for each pixel's brightness."""
@@ -24,7 +24,7 @@ Digits = tuple[Shape, ...]
 
 
 def shape_of(glyph: Picture) -> Shape:
-    """`glyph` is brightness, cut close. A narrow one, such as a 1, is padded and not stretched."""
+    """`glyph` is a tight crop of brightness. A narrow one, such as 1, is padded, not stretched."""
     spare = max(round(0.6 * len(glyph)) - glyph.shape[1] + 1, 0) // 2
     padded = cv2.copyMakeBorder(glyph, 0, 0, spare, spare, cv2.BORDER_CONSTANT)
     how = cv2.INTER_AREA if len(glyph) > HEIGHT else cv2.INTER_LINEAR_EXACT
@@ -37,13 +37,13 @@ def name_of(shape: Shape, digits: Digits = ()) -> tuple[str, float]:
     """The likeliest name, and its chance. The program's own digits overrule the network."""
     odds = layers_of(inputs_of(shape), _WEIGHTS)[-1]
     if digits and (gaps := np.array([gap(shape, digit) for digit in digits])).min() < _OWN_GAP:
-        odds[:10] = np.maximum(odds[:10], _LEAST_BELIEF) * np.exp((_OWN_GAP - gaps) / _OWN_SPREAD)
+        odds[:10] = np.maximum(odds[:10], _LEAST_PRIOR) * np.exp((_OWN_GAP - gaps) / _OWN_SPREAD)
     return NAMES[odds.argmax()], float(odds.max() / odds.sum())
 
 
 @lru_cache(maxsize=4096)
 def gap(shape: Shape, other: Shape) -> float:
-    """1 less their correlation."""
+    """The distance between two shapes: 1 minus their correlation."""
     return 1 - cv2.matchTemplate(inputs_of(shape), inputs_of(other), cv2.TM_CCOEFF_NORMED).item()
 
 
@@ -52,7 +52,7 @@ def inputs_of(shape: Shape) -> Floats:
 
 
 def layers_of(inputs: Floats, weights: list[Floats]) -> list[Floats]:
-    """From the inputs to the chance of each name. A layer's biases are its weights' last row."""
+    """Each layer's values, ending with the names' chances. A weight's last row holds biases."""
     layers = [inputs]
     for weight in weights[:-1]:
         layers.append(np.maximum(layers[-1] @ weight[:-1] + weight[-1], 0))

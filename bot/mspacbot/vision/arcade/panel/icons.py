@@ -12,13 +12,13 @@ from mspacbot.vision.arcade.panel.glyphs import ICON
 from mspacbot.vision.arcade.panel.text import Line, gaps, union
 from mspacbot.vision.place import crop
 
-_HER_SHARE, _RED_SHARE = 0.33, 0.12  # Of an icon's box. A banana has less yellow than she has.
+_HER_SHARE, _RED_SHARE = 0.33, 0.12  # Shares of an icon's box. A banana is less yellow than she is.
 _LIKE_COLOUR, _LIKE_SIZE, _LEAST_TILES, _MOST_FRUITS = 26, 0.25, 0.6, 7
 
 
 class Icon(NamedTuple):
     size: int
-    thumbnail: Floats  # At full brightness, since a game may fade in.
+    thumbnail: Floats  # Scaled to one brightness, since a game may fade in.
     is_yellow: bool
     is_red: bool
 
@@ -32,11 +32,11 @@ class IconCounter:
     life: Icon | None = None
 
     def count(self, lines: list[Line], image: Rgb, maze: Box, tile: float) -> list[int | None]:
-        """The spare lives and the fruits. Lives are a row of equal icons, or a yellow one."""
+        """Count spare lives and fruits. Lives are a row of equal icons, or a yellow icon."""
         rows = [(line, icons) for line in lines if (icons := [*icons_in(line, image, tile)])]
         offers = [(self.life.is_yellow, 1, self.life)] if self.life else []
         for line, icons, icon in ((*row, it) for row in rows for it in row[1]):
-            alike, is_alone = sum(map(icon.is_like, icons)), len(line.blots) == 1  # Unlike a logo.
+            alike, is_alone = sum(map(icon.is_like, icons)), len(line.blots) == 1  # Not a logo.
             if alike == len(icons) > 1 or (icon.is_yellow and (alike > 1 or is_alone)):
                 offers.append((icon.is_yellow, alike, icon))
         self.life = max(offers, key=lambda offer: offer[:2])[2] if offers else None
@@ -52,7 +52,7 @@ class IconCounter:
 
 
 def icons_in(line: Line, image: Rgb, tile: float) -> Iterator[Icon]:
-    """A pretzel or a strange creature may pass for letters, but it stands in a row of icons."""
+    """The line's icons. In a row of icons, one that is read as letters (a pretzel) counts too."""
     names = "".join(glyph.name for glyph in line.glyphs)
     is_row = not names.isdigit() and len(set(names) - {ICON}) <= max(names.count(ICON), 1) + 1
     for blot in (each for each in line.blots if is_row or all(it.name == ICON for it in each)):
@@ -71,7 +71,7 @@ def _icon_of(pixels: bytes, height: int) -> Icon:
 
 
 def yellow_and_red(image: Rgb) -> list[float]:
-    """The share of the pixels that have each. Her yellow may be greenish, but not orange."""
+    """The shares of yellow and of red pixels. Her yellow may be greenish, but not orange."""
     turned = cv2.cvtColor(image, cv2.COLOR_BGR2HSV)  # As BGR, red is 120 and does not wrap round.
     masks = (cv2.inRange(turned, (a, 100, 110), (b, 255, 255)) for a, b in ((82, 95), (110, 130)))
     return [cv2.countNonZero(mask) / mask.size for mask in masks]

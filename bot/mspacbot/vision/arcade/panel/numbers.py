@@ -8,7 +8,7 @@ from mspacbot.core.arrays import Box
 from mspacbot.vision.arcade.panel.glyphs import LOOKALIKES
 from mspacbot.vision.arcade.panel.text import Glyph, Line, gaps, is_near, union
 
-# A dot stands for a letter that is often misread. A blurred colon after a label has no name.
+# A dot stands for a letter that is often misread. A blurred colon after a label reads as "?".
 _LABELS = {
     "other": "(?:HI.H|H..H|HI|TOP|BEST)(?:SC.RE)?|RECORD|2UP|TIME|CREDITS?|FPS",
     "score": "SC.RE|[^0-9]CORE|S.ORE|SCO.E|SCOR[^0-9]|POINTS|1UP",
@@ -21,7 +21,7 @@ _WORD = re.compile(rf"{_NAMED}|\d+(?=$|{_ANY})|.+?(?=$|{_ANY})".translate(LOOKAL
 _LEAST_CHANCE, _LEAST_EVENNESS, _DIGITS = 0.5, 0.65, 9
 _WIDEST_PITCH, _NARROWEST_SPACE, _PHRASE_GAP = 1.65, 0.45, 1.7
 _AFTER_GAP, _BELOW_GAP, _ASKEW_GAP = 8, 4, 2
-"""These six are in heights of the lettering."""
+"""The six distances above are in heights of the lettering."""
 
 
 class Word(NamedTuple):
@@ -33,7 +33,7 @@ class Word(NamedTuple):
 
 
 def labelled_words(lines: list[Line]) -> list[Word]:
-    """All but the labels, which pass on their meanings. The closest pairs are made first."""
+    """The words that are not labels, with their labels' meanings. Nearest pairs are made first."""
     everything = [word for line in lines for word in _words_of(line)]
     labels = dict(enumerate(word for word in everything if word.meaning))
     words, pairs = [word for word in everything if not word.meaning], []
@@ -67,7 +67,7 @@ def _words_of(line: Line) -> list[Word]:
 
 
 def _value_of(text: str, glyphs: list[Glyph], height: int) -> int | None:
-    """Digits are equally tall and, but for 1, equally wide, unlike the halves of one."""
+    """The word's number, if any. Whole digits are equally tall and, except 1, equally wide."""
     widths = [glyph.box.width for glyph in glyphs if glyph.name != "1"] or [1]
     is_even = min(widths) >= _LEAST_EVENNESS * min(max(widths), height)
     is_plain = all(g.chance >= _LEAST_CHANCE and g.box.height >= 0.75 * height for g in glyphs)
@@ -75,7 +75,7 @@ def _value_of(text: str, glyphs: list[Glyph], height: int) -> int | None:
 
 
 def _is_space(before: Glyph, glyph: Glyph, line: Box) -> bool:
-    """A thin 1 may stand well clear of other digits, so those go by their middles."""
+    """A thin 1 may stand far from its neighbours, so digits are measured middle to middle."""
     widths, gap = (before.box.width, glyph.box.width), gaps(before.box, glyph.box)[0]
     if before.name.isalpha():
         return gap >= _NARROWEST_SPACE * max(line.height, *widths)

@@ -16,8 +16,10 @@ from mspacbot.vision.arcade.reading import Figures
 from mspacbot.vision.place import crop
 
 _REACH_TILES, _NEAR_TILES, _DIGITS = 16, 3, 7
-"""How far a panel is sought; how far above and below one is awaited; the room for a number."""
-_NOISE, _HIDDEN_PILLS, _TOO_MANY = 32, 20, 100  # Of 255; under sprites; of lives or levels.
+"""A panel is sought within `_REACH_TILES` of the maze. `_NEAR_TILES` above and below the maze are
+always captured, in case one appears. A score is given room for `_DIGITS` digits."""
+_NOISE, _HIDDEN_PILLS, _TOO_MANY = 32, 20, 100
+"""Levels of noise, of 255; pills that sprites may hide; the limit on a count of lives or levels."""
 
 
 def words_round(image: Rgb, maze: Box, pitch: Floats) -> list[Word]:
@@ -27,7 +29,7 @@ def words_round(image: Rgb, maze: Box, pitch: Floats) -> list[Word]:
 
 
 def surroundings(image: Rgb, maze: Box, pitch: Floats) -> Box:
-    """The maze, and where its panel is or may come to be. With no score, that is all round."""
+    """The box round the maze and its panel. With no score in sight, it has all within reach."""
     reach = grown(maze, round(_REACH_TILES * pitch[0]), round(_REACH_TILES * pitch[1]), image)
     image, maze = crop(image, reach), maze.moved(-reach.left, -reach.top)
     words = labelled_words(lines := _Sides(image, maze, pitch).read(image, ()) or [])
@@ -61,7 +63,7 @@ class PanelReader:
         words = sorted(labelled_words(lines), key=lambda word: word.box)
         track = self._score_track(words, pitch / 8, maze[:2] - pitch * (0, 3))
         score, is_plain = (track.word.value, track.is_plain) if track else (None, True)
-        # The first from the left, since the high score may have a level too.
+        # The leftmost of each meaning is kept, since the high score may show a level too.
         written = {w.meaning: w.value for w in reversed(words) if w.value in range(_TOO_MANY)}
         icons, fruits = self._icons.count(lines, image, maze, min(pitch))
         lives, level = written.get("lives", icons), written.get("level") or None
@@ -72,7 +74,7 @@ class PanelReader:
         return self._figures
 
     def _score_track(self, words: list[Word], scale: Floats, zero: Floats) -> Track | None:
-        """`scale` and `zero` place a profile's picture in the image."""
+        """The score's track. A profile's point `p` lies at `p * scale + zero` in the image."""
         track, tracks = self._learner.watch(words, self._eaten), self._learner.tracks
         if track and track.is_counting:  # The high score may rise with it, so both places are kept.
             boxes = np.array([each.word.box for each in tracks if each.value == track.value])
@@ -88,7 +90,7 @@ class PanelReader:
 
 
 class _Sides:
-    """The strips above, below and beside the maze. They overlap, so no line is cut in them all."""
+    """The four strips round the maze. They overlap, so each line is whole in at least one."""
 
     def __init__(self, image: Rgb, maze: Box, pitch: Floats) -> None:
         self.made_for, self._tile = (image.shape, maze), round(max(pitch))
@@ -101,7 +103,8 @@ class _Sides:
         self._rows = {box: np.arange(box.height) for box in self._lines}
 
     def read(self, image: Rgb, digits: Digits) -> list[Line] | None:
-        """`None` if nothing has changed. A line within a larger is a piece of it, or its holes."""
+        """The lines, or `None` if nothing changed. A line that overlaps a larger is dropped, since
+        it is a piece of that one or the holes in its letters."""
         has_changed, tile = False, self._tile
         for box, kept in self._kept.items():
             if _copy_if_changed(crop(image, box), kept, self._rows[box], tile // 8 + 1):
@@ -118,7 +121,7 @@ class _Sides:
 
 @inner_kernel
 def _copy_if_changed(strip: Rgb, kept: Rgb, rows: Ints, step: int) -> bool:
-    """Only diagonals are compared, which are close enough to cross every stroke."""
+    """Copy `strip` to `kept` if they differ. Comparing diagonals is enough to cross each stroke."""
     gap = 0
     for y in rows:
         for x in range(y % step, strip.shape[1], step):

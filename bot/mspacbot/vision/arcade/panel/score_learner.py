@@ -8,9 +8,9 @@ from mspacbot.vision.arcade.panel.numbers import Word
 from mspacbot.vision.arcade.panel.text import is_near
 
 _SAME_GAP = 0.02
-"""Between two views of one glyph. The likest digits, such as 0 and 8, lie over 0.05 apart."""
+"""The largest `gap` between two views of one glyph. Even 0 and 8 lie over 0.05 apart."""
 _LEAST_RISES, _LEAST_RISES_BY_ONE, _VOTES_TO_FOLLOW, _MOST_KEPT = 3, 15, 2, 64
-"""A clock rises by one too, and may keep pace with the pills for a while."""
+"""Rising by 1 or 2 needs `_LEAST_RISES_BY_ONE` rises, since a clock may keep pace with pills."""
 _PLAIN_CHANCE = 0.985
 
 
@@ -31,15 +31,15 @@ class Track:
 class ScoreLearner:
     def __init__(self, digits: Digits) -> None:
         self.digits, self.tracks, self._tens = digits, list[Track](), Counter[tuple[str, str]]()
-        self._proven = list[Shape]()  # Unsure digits that went on with a count as they should.
+        self._proven = list[Shape]()  # Unsure glyphs that continued a count correctly.
 
     def watch(self, words: list[Word], eaten: int) -> Track | None:
-        """The score's track, if it is known. `eaten` counts all pills that ever went."""
+        """The score's track, if it is known. `eaten` counts all pills eaten so far."""
         shown = [self._follow(word, eaten) for word in words]
         labelled = [track for track in shown if track.word.meaning == "score"]
         if labelled := labelled or [track for track in shown if track.meaning == "score"]:
             return min(labelled, key=lambda track: track.word.value or 0)
-        # The score changes more often than the high score, and is above a count of pills.
+        # The score changes more often than the high score, and is larger than a count of pills.
         counting = [track for track in self.tracks if track.is_counting and not track.meaning]
         best = max(counting, key=lambda track: (track.changes, track.value), default=None)
         return best if best in shown else None
@@ -69,7 +69,7 @@ class ScoreLearner:
         return track
 
     def _count_tens(self, *shapes: Shape, zero: Shape) -> None:
-        """Where a pill is 10 points, the last digit is 0, and the one before goes through all."""
+        """Learn the digits: at 10 points a pill, the units stay 0 and the tens go through all."""
         seen = [*{shape: 0 for step in self._tens for shape in step}, *shapes, zero]
         old, new, zero = (next(s for s in seen if gap(s, it) < _SAME_GAP) for it in (*shapes, zero))
         self._tens[old, new] += 1

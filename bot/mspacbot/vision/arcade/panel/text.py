@@ -13,14 +13,15 @@ from mspacbot.vision.arcade.panel.glyphs import UNKNOWN, Digits, Shape, name_of,
 from mspacbot.vision.place import crop
 
 LIT, _FLAT, _LEAST_CONTRAST = 105, 16, 64
-"""Of 255. Contrast is scaled by the strongest nearby, unless that is as faint as noise."""
+"""Levels of 255. Contrast is divided by the strongest nearby, or by `_LEAST_CONTRAST` if that is
+more, so that noise stays faint. A pixel that then reaches `LIT` is part of a glyph."""
 _MOST_BACKGROUNDS, _MOST_MARKS, _LEAST_ROWS = 3, 400, 5
 _MOST_CUTS = 24
-"""A blot with more faint columns is no word of a panel, and parting it would take long."""
+"""A cluster with more faint columns than this is no panel's word, and would be slow to split."""
 _TALLEST_TILES, _WIDEST_TILES, _FRAME_TILES = 3, 14, 2.5
 _SURE_ALONE, _UNKNOWN_CHANCE, _STUB_CHANCE, _THICKEST_CUT_CHANCE = 0.97, 0.05, 0.3, 0.1
 _WIDEST, _NARROWEST, _NARROWEST_PAIR, _LOWEST, _LINE_GAP = 2.2, 0.3, 0.9, 0.45, 1.6
-"""In heights of the line."""
+"""These five are in heights of the line."""
 
 
 class Glyph(NamedTuple):
@@ -33,11 +34,11 @@ class Glyph(NamedTuple):
 class Line(NamedTuple):
     box: Box
     glyphs: list[Glyph]
-    blots: list[list[Glyph]]  # The same, with those that touch kept together.
+    blots: list[list[Glyph]]  # The same glyphs, grouped where they touch.
 
 
 def lines_in(image: Rgb, at: Box, tile: int, digits: Digits) -> Iterator[Line]:
-    """On each background, which is the colour of a flat stretch longer than any glyph or icon."""
+    """The lines on each background: a colour that stays flat for longer than any glyph or icon."""
     samples = np.ascontiguousarray(image[:: tile // 3 + 1, :: tile // 2 + 1])
     spread = cv2.morphologyEx(samples, cv2.MORPH_GRADIENT, np.ones((2, 7), np.uint8))
     flat = samples[_contrast(np.asarray(spread), np.zeros(3)) <= _FLAT][None]
@@ -49,12 +50,12 @@ def lines_in(image: Rgb, at: Box, tile: int, digits: Digits) -> Iterator[Line]:
 
 
 def lines_on(colour: Floats, image: Rgb, at: Box, tile: int, digits: Digits = ()) -> Iterator[Line]:
-    """What stands out from that colour. The image lies `at` a place in a larger one."""
+    """The lines that stand out from `colour`. `at` is the image's place in a larger one."""
     ink = _contrast(image, colour)
     nearby = cv2.max(cv2.dilate(ink, np.ones((5, tile | 1), np.uint8)), (_LEAST_CONTRAST,))
     levels, blocks = np.asarray(cv2.divide(ink, nearby, scale=255), np.uint8), list[Box]()
     marks = sorted(_marks_in((levels >= LIT).view(np.uint8), tile))
-    for mark in marks if len(marks) <= _MOST_MARKS else []:  # More make a picture, and no panel.
+    for mark in marks if len(marks) <= _MOST_MARKS else []:  # More are a photograph, not a panel.
         near = [block for block in blocks if is_near(mark, block, _LINE_GAP)]
         blocks = [block for block in blocks if block not in near] + [union(mark, *near)]
     for block in blocks:
@@ -75,7 +76,7 @@ def _contrast(image: Rgb, colour: Floats) -> Picture:
 
 
 def _marks_in(is_lit: Picture, tile: int) -> Iterator[Box]:
-    """Not holes, walls, other backgrounds, frames, buttons or a window's edge."""
+    """Boxes of lit shapes, except holes, walls, backgrounds, frames, buttons and window edges."""
     for outline in cv2.findContours(is_lit, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
         left, _, width, height = box = Box(*cv2.boundingRect(outline))
         mark, corner = crop(is_lit, box), height // 4 + 1
@@ -88,7 +89,7 @@ def _marks_in(is_lit: Picture, tile: int) -> Iterator[Box]:
 
 @lru_cache(maxsize=1024)
 def _glyphs_of(pixels: bytes, height: int, digits: Digits) -> list[Glyph]:
-    """Glyphs may touch. Of the ways to part them at faint columns, the likeliest is taken."""
+    """Split glyphs that touch. Of all ways to cut at faint columns, the likeliest is taken."""
     blot = np.frombuffer(pixels, np.uint8).reshape(height, -1)
     ink, width = blot.sum(axis=0).tolist(), blot.shape[1]
     whole, best = _glyph_at(blot, 0, width, digits), {0: (1.0, list[Glyph]())}
@@ -109,7 +110,7 @@ def _glyphs_of(pixels: bytes, height: int, digits: Digits) -> list[Glyph]:
 
 
 def _glyph_at(blot: Picture, start: int, end: int, digits: Digits) -> Glyph:
-    """A speck or a comma has an empty name. So has a colon, whose middle is unlit."""
+    """The glyph in those columns. A speck, a comma or a colon (unlit middle) has an empty name."""
     box = Box(*cv2.boundingRect((blot[:, start:end] >= LIT).view(np.uint8))).moved(start, 0)
     pixels, least = crop(blot, box), max(_LOWEST * len(blot), _LEAST_ROWS)
     if box.height < least or pixels[box.height // 2].max() < LIT / 2:
@@ -127,7 +128,7 @@ def union(*boxes: Box) -> Box:
 
 
 def gaps(a: Box, b: Box) -> tuple[int, int]:
-    """Across and down. Negative where they overlap."""
+    """The pixels between two boxes, across and down. A gap is negative where they overlap."""
     (x, y, width, height), (left, top, across, down) = a, b
     return max(x, left) - min(x + width, left + across), max(y, top) - min(y + height, top + down)
 

@@ -20,13 +20,15 @@ from mspacbot.vision.arcade.read.warp import CUBE, Warp, colour_table
 from mspacbot.vision.arcade.scenery import Scenery, WallColours, joined_to, tracks_of, widened
 
 _FLOOR_LEVELS, _DRAWN_LEVELS, _PLAIN_LEVELS = 26, 48, 70
-"""From the floor's colour. The gaps between them keep noise from changing what a pixel is."""
+"""A pixel is floor within `_FLOOR_LEVELS` of the floor's colour, drawn beyond `_DRAWN_LEVELS`, and
+may be wall beyond `_PLAIN_LEVELS`. The gaps keep noise from changing what a pixel is."""
 _DARK_LEVELS, _FULL_LEVELS, _DIMMEST_LEVELS = 40, 180, 90
-"""Behind its menu the remake is dimmed to 50."""
+"""An image whose peak is below `_FULL_LEVELS` is brightened. Below `_DIMMEST_LEVELS` it is not
+read: behind its menu the remake is dimmed to 50. A floor up to `_DARK_LEVELS` counts as black."""
 _CLEAR_SHARE = 0.8
-"""Of the pixels at one distance from the corridors' middle, that are floor where no wall is."""
+"""Walls begin at the distance from the corridors' middle where less than this share is floor."""
 _REGIONS, _MOST_LOST_SHARE, _MOST_LOST_REGIONS = 4, 0.08, 0.6
-"""Something over the maze takes away walls in a few regions. A move or a new maze, in most."""
+"""A cover hides walls in a few of the board's 4×4 regions. A move or a new maze does so in most."""
 _SAMPLES, _LOST_WALL_PIXELS, _HIDDEN_PIXELS = 64, 24, 57
 _REACH_PIXELS, _FEWEST_WALL_PIXELS, _BODY_PIXELS = 10, 60, 5
 _MOST_DRAWN_SHARE, _LEAST_WALL_SHARE = 0.6, 0.04
@@ -35,19 +37,19 @@ _ZONE, _REACH, _PROBE = 1, 2, 4
 
 
 class View(NamedTuple):
-    """Of one image, by the board's pixels. The floor is 0."""
+    """How one image differs from the background. In `drawn`, bare floor is 0."""
 
     drawn: Picture
     """Only what lies on the floor, and what has come over the walls beside it."""
     hidden_tiles: Bools
-    """Those of the walls that are unlike the background. No sprite hides a whole one."""
+    """The wall tiles that are unlike the background. No sprite hides a whole one."""
     has_lost_walls: bool
     is_recoloured: bool
 
 
 class Background:
     def __init__(self, board: FoundBoard, image: Rgb, gain: float | None = None) -> None:
-        """`gain` is an earlier one's, so that sprites keep their colours."""
+        """Pass an earlier background's `gain`, so that sprites keep their colours."""
         self.board = board
         self.warp = Warp(board.corner, board.pitch, board.floor.shape, image)
         kinds = board.floor, board.pen, board.door
@@ -84,24 +86,24 @@ class Background:
         colours = WallColours(fill, _commonest(self._colours[is_probe]) or Colour.WHITE)
         self.scenery = Scenery(is_open, self.tiles, colours, self.floor_colour)
         self.pen = Box(*cv2.boundingRect(widened(pen, 2 * TILE, 2 * TILE).view(np.uint8)))
-        """With its walls."""
+        """The pen's box in the board's pixels, including its walls."""
         counts = np.bincount(self._colours[~zone], minlength=256)
         is_unlike = GAPS[counts >= _FEWEST_WALL_PIXELS].min(axis=0, initial=255) >= _PLAIN_LEVELS
         self._unlike_walls = (np.arange(256) * is_unlike).astype(np.uint8)
         self.pills = Pills(self._colours * zone, board.floor, self.floor_colour)
 
     def moved(self, board: FoundBoard, image: Rgb) -> "Background":
-        """The same, where `board` now lies."""
+        """A copy of this background for the same board at a new place."""
         other = copy(self)
         other.board, other.warp = board, Warp(board.corner, board.pitch, board.floor.shape, image)
         return other
 
     def forget_sprites(self) -> None:
-        """Once they move. Pieces of wall may have been taken for parts of them, and would stay."""
+        """Call once sprites move, since bits of wall taken for their parts would stay drawn."""
         self._kinds = self._later_kinds
 
     def view_of(self, image: Rgb) -> View | None:
-        """`None` if its walls are not where these are."""
+        """`None` if the image's walls are not where the background's are."""
         cube = self.warp(image)
         drawn, lost = np.empty_like(self._kinds), np.zeros((2, *self.tiles.shape), np.int32)
         is_recoloured = _is_recoloured(cube.take(self._samples), self._sample_colours)
@@ -132,8 +134,8 @@ def _compare(
     drawn: Picture,
     lost: Ints,
 ) -> tuple[int, int]:
-    """Fills `drawn`. `lost` counts each tile's outline that has gone, then its changed pixels.
-    Returns the pixels drawn, and the outline gone in all."""
+    """Fill `drawn`, and count each tile's lost outline pixels in `lost[0]` and its changed pixels
+    in `lost[1]`. Return the totals of pixels drawn and of outline pixels lost."""
     pixels = gone = 0
     for y in range(len(cube)):
         for x in range(cube.shape[1]):
@@ -164,8 +166,8 @@ def _is_recoloured(samples: Ints, usual: Ints) -> bool:
 def _zones(
     is_floor: Bools, colours: Picture, tracks: Bools, pen: Bools, reach: list[int]
 ) -> tuple[Bools, Bools]:
-    """The floor, and that under the sprites. A sprite has bulk, lies on a track or in the pen, and
-    beyond the corridors' usual width it has colours that the walls have not."""
+    """Masks of the clear floor, and of the floor under sprites. A sprite is solid, lies on a track
+    or in the pen, and beyond the corridors' usual width has colours that no wall has."""
     across, down = reach
     oval = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * across + 1, 2 * down + 1))
     in_corridor = cv2.dilate(tracks.view(np.uint8), oval) > 0
@@ -183,7 +185,7 @@ def _zones(
 
 
 def _bodies_in(colours: Picture, pen: Bools, walls: Bools) -> Bools:
-    """Ghosts in the pen that have a colour which the walls have only as lines."""
+    """A mask of the ghosts in the pen whose colour the walls have too, but only as thin lines."""
     square = np.ones((_BODY_PIXELS, _BODY_PIXELS), np.uint8)
     is_solid = (cv2.morphologyEx(colours, cv2.MORPH_GRADIENT, square) == 0) & (colours > 0)
     is_fill = np.bincount(colours[is_solid & walls], minlength=256) >= _FEWEST_WALL_PIXELS
@@ -191,7 +193,7 @@ def _bodies_in(colours: Picture, pen: Bools, walls: Bools) -> Bools:
 
 
 def _clearance(is_floor: Bools, tracks: Bools, way: tuple[int, int]) -> int:
-    """Pixels from the middle lines to the walls, that way. No wall may reach within it."""
+    """The pixels of clear floor between the corridors' middle lines and the walls, along `way`."""
     inner = widened(tracks, *np.multiply(way, 2))
     for reach in range(3, TILE):
         outer = widened(tracks, *np.multiply(way, reach))

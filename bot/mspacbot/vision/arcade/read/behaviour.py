@@ -26,17 +26,18 @@ from mspacbot.vision.arcade.read.guess import FRIGHTENED, Role, is_plain_spot
 _POWER_PILL_PIXELS, _SMALLEST_MOVER_PIXELS, _LEAST_STEP_PIXELS = 10.5, 5.5, 0.45
 _SETTLING_PICTURES, _LATE_PICTURES, _JOINED_PICTURES = 12, 90, 750
 _MOST_OFFSETS, _MOST_OFFSET_PIXELS = 200, 3.2
-"""A ghost that leaves the pen may go between two tiles."""
+"""Offsets are averaged over about `_MOST_OFFSETS` steps. One above `_MOST_OFFSET_PIXELS` is
+ignored, since a ghost that leaves the pen may go between two tiles."""
 _FRUIT_PACE, _GHOST_PACE = 0.72, 0.88
-"""Of the ghosts'."""
+"""Shares of the ghosts' speed. Below the first suggests a fruit; above the second, a ghost."""
 _MISTAKEN_SHARE = 0.05
-"""Of a character's sightings, that may be misreadings of something else."""
+"""Up to this share of a character's sightings may be misreadings of something else."""
 _REMNANT_SHARE = 0.75
-"""What is left of an eaten ghost is smaller than this share of it."""
+"""The eyes of an eaten ghost are smaller than this share of an edible ghost's size."""
 _PACE_STEPS = 16
-"""Until a sprite's pace is known."""
+"""A sprite's velocity is averaged over this many steps, and its pace is unknown before then."""
 _FIFTHS_LEAN = 0.12
-"""A plain ghost's appearance outweighs it."""
+"""The lean toward fruit when five bodies show. A clear likeness to a ghost outweighs it."""
 _LAG_PICTURES, _SWEEP_PICTURES = 8, 120
 _GHOSTLY = Role.GHOST, Role.EYES, *FRIGHTENED
 _POSERS, _POSE_LEVELS = (Role.PLAYER, Role.GHOST, Role.FRUIT), 70
@@ -49,7 +50,7 @@ class Behaviour:
     pictures: Count = 0
     running_pictures: Count = 0
     held_for: tuple[int, Count] = (0, 0)
-    """The stick, and for how many pictures."""
+    """The joystick's last value, and for how many pictures it has been held."""
     her: tuple[float, float] | None = None
     """Where she was last seen, which tells her from a ghost that looks the same."""
     fright: Fright = field(default_factory=Fright)
@@ -98,9 +99,9 @@ class Behaviour:
             each.who.lean(Role.FRUIT, -0.3, most=0.3)
 
     def note_places(self, now: list[Sighting], maze: Maze) -> Sighting | None:
-        """Once roles are settled. Returns her."""
+        """Note where she and the power pills are, and return her. Roles must be settled first."""
         for who, x, y, blob in now:
-            # Only where one stands clear, since a part of a ghost may fit its template anywhere.
+            # Only clear sightings count, since a part of a ghost may fit a power pill's template.
             if who.role is Role.POWER_PILL and blob and is_on_middle(x, y):
                 self.fright.note_power_pill(x, y)
 
@@ -146,7 +147,7 @@ class Behaviour:
     def _greet(
         self, who: Character, sightings: list[Sighting], before: list[Sighting], maze: Maze
     ) -> None:
-        """A character that shows for the first time."""
+        """Weigh the roles of a character by where and when it first shows."""
         is_penned = any(maze.in_pen(each.x, each.y) for each in sightings)
         # Ghosts and power pills are there from the start, unless ghosts come out of the pen.
         movers = (e for e in before if e.who.role in _GHOSTLY and e.who.record.steps)
@@ -179,7 +180,7 @@ class Behaviour:
             who.lean(Role.EYES, 1.0)
 
     def _is_no_fright(self, now: list[Sighting]) -> bool:
-        """A game may have been joined during one, but not if it has yet to begin."""
+        """Whether no fright is on. A game joined in play may be in one, but not a waiting game."""
         roles = Counter(each.who.role for each in now)
         are_most_normal = roles[Role.GHOST] > roles[Role.EDIBLE] + roles[Role.FLASHING]
         is_idle = self._is_waiting and roles[Role.PLAYER] > 0  # She is gone while points show.
@@ -191,8 +192,8 @@ class Behaviour:
         return 4 * self.running_pictures < self.pictures
 
     def _is_one(self, who: Character, other: Character) -> bool:
-        """A sprite may look different as it turns or flaps. Two that never show together, and
-        of which one becomes the other with no fright to explain it, are one."""
+        """Whether two characters are poses of one sprite, as when it turns or flaps. They are if
+        they never show together, and one becomes the other with no fright to explain it."""
         roles = {who.role, other.role}
         is_fright = who.record.is_of_fright != other.record.is_of_fright or self.fright.may_begin
         is_alike = is_same_colour(who.usual, other.usual)
@@ -211,7 +212,7 @@ def _suspect_a_fifth(bodies: list[Character]) -> None:
 
 
 def _steps(now: list[Sighting], before: list[Sighting]) -> list[Step]:
-    """Each sprite comes from the nearest of its own character, or else of another."""
+    """Pair each sighting with the nearest earlier one, preferring those of its own character."""
     pairs = [
         (who is not other, pixels, index, other_index)
         for index, (who, x, y, _) in enumerate(now)
@@ -238,7 +239,7 @@ def _watch_move(step: Step, held: Joystick) -> None:
         record.pace = max(0.9995 * record.pace, math.hypot(across, upright))
     is_off = not is_on_middle(x, y)
     if not is_move or blob is None:
-        # It may be a ghost that waits, so this takes a while.
+        # Standing still suggests a power pill, but only slowly, since a ghost may wait too.
         if not is_off and record.travel < record.sightings / 20:
             who.lean(Role.POWER_PILL, 0.006 if blob and blob.marked < 0.15 else 0.003)
         return
@@ -266,7 +267,7 @@ def _watch_move(step: Step, held: Joystick) -> None:
 
 
 def _watch_paces(now: list[Sighting], cast: Cast) -> None:
-    """Of all that may be ghosts, only fruit comes late and stays slow."""
+    """Tell fruit from ghosts by speed: only fruit comes late and stays slow."""
     for who in {each.who for each in now if each.who.role in (Role.FRUIT, Role.GHOST)}:
         record = who.record
         # What comes out of a heap in a fright may be an edible ghost, which is slow too.

@@ -21,19 +21,19 @@ _IS_PUPIL = (PALETTE[:, 2] > PALETTE[:, :2].max(axis=1).astype(int) + 55) | (GAP
 _CHROMA = np.diff(PALETTE.astype(float), axis=1)
 _CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 _BIT_WIDTH, _BIT_HEIGHT, _BIT_GAP = 6, 9, 4
-"""Parts as small as an eye or a digit belong together, up to that far apart."""
+"""Parts up to this width and height, such as eyes or digits, join across `_BIT_GAP` pixels."""
 _FEWEST_PIXELS, _MOST_PARTS = 6, 60
 _SPREAD_WEIGHT = 0.8
 _BLEND_LEVELS, _MOST_SHARE = 36, 1.3
 """A blend may miss the line from the floor to its colour by a little more than palette rounding."""
 _LEAST_GLANCE_PIXELS, _LEAST_MOUTH_SHARE = 0.5, 0.045
-"""A mouth must move her centroid by this share of her size. Her bow alone moves it by 0.035."""
+"""A mouth must move her centroid by `_LEAST_MOUTH_SHARE` of her size. Her bow moves it 0.035."""
 _MIDDLE_PIXELS = 2.0
 """The most that a power pill may lie beside its tile's middle."""
 
 
 class Blob:
-    """Places are from the top left corner of `pixels`, whose first has its middle at a half."""
+    """One thing's pixels. Places count from their top left corner: pixel 0's middle is at 0.5."""
 
     def __init__(self, pixels: Picture, floor: int) -> None:
         self.pixels, self.floor = pixels, floor
@@ -46,14 +46,14 @@ class Blob:
         self.colour = int((GAPS[floor] * (counts + inner)).argmax())
         """The colour of its body."""
         self.cover = np.maximum(_covers(self.colour, floor).take(pixels), self._is_inner)
-        """How much of each pixel it takes up."""
+        """The share of each pixel that the blob covers, from 0 to 1."""
         moments = cv2.moments(self.cover)
         self.area = area = max(moments["m00"], 1.0)
         self.centroid = Point(0.5 + moments["m10"] / area, 0.5 + moments["m01"] / area)
         self.width, self.height = (float(self.cover.max(axis=axis).sum()) for axis in (0, 1))
         self.breadth, self.size = sorted((self.width, self.height))
         self.marked = float(counts @ (shares_of(self.colour, floor) == 0) / counts.sum())
-        """The share of it that is not of the body's colour, such as a face."""
+        """The share of its pixels that are not of the body's colour, such as a face."""
         mean_rgb = (counts @ PALETTE - counts.sum() * PALETTE[floor].astype(int)) / area
         weights = inner / max(inner.sum(), 1)
         spreads = _SPREAD_WEIGHT * np.sqrt(weights @ (_CHROMA - weights @ _CHROMA) ** 2)
@@ -119,7 +119,7 @@ def trimmed(template: Picture, floor: int = 0) -> Blob:
 
 @lru_cache(maxsize=256)
 def shares_of(colour: int, floor: int) -> Floats:
-    """How much of a colour each of the palette's holds, or 0 if it is no blend of that colour with
+    """For each palette colour, the share of `colour` in it, or 0 if it is no blend of `colour` with
     the floor. A sprite's smooth edges are such blends."""
     others = PALETTE.astype(np.float32) - PALETTE[floor]
     shares = others @ others[colour] / max(others[colour] @ others[colour], 1)

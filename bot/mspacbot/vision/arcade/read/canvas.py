@@ -1,4 +1,4 @@
-"""A picture's board, with its sprites' pixels set apart."""
+"""The board part of a picture, in which blobs are found and templates are fitted."""
 
 from typing import NamedTuple
 
@@ -22,13 +22,13 @@ from mspacbot.vision.arcade.scenery import BOARD_LINES
 from mspacbot.vision.place import crop
 
 _MARGIN, _EDGE_MARGIN = 12, 16
-"""Round a blob, for the rest of a sprite of which only a part shows."""
+"""Pixels added round a blob, for the hidden rest of a sprite. At the board's edge it needs more."""
 _BODY_SHARE, _PALE_BODY_SHARE = 0.16, 0.4
-"""Of a sprite's square. Eyes are pale too, and several pairs add up."""
+"""The share of a sprite's square that a body fills. A pale one needs more: eyes are pale too."""
 
 
 class Patch(NamedTuple):
-    """A blob, where it lies."""
+    """A blob and its position on the board."""
 
     box: Box
     blob: Blob
@@ -36,7 +36,7 @@ class Patch(NamedTuple):
     is_off: bool
     """Whether it is off its tile's middle, as no power pill is."""
     edge_pixels: int
-    """From the board's nearest edge, which may have cut off a part."""
+    """The distance to the board's nearest edge, which may have cut off a part of it."""
 
 
 class Canvas:
@@ -61,7 +61,7 @@ class Canvas:
         return int(min(left, top, columns - left - width, rows - top - height))
 
     def fit(self, box: Box, search: Search) -> tuple[list[Sighting], int]:
-        """Those whose templates explain the box, and how many pixels they leave over."""
+        """The sprites whose templates explain the box, and how many pixels stay unexplained."""
         margin = _MARGIN if self._edge_pixels(box) else _EDGE_MARGIN
         corner, shown = box.moved(-margin, -margin), grown(box, margin, margin, self._board)
         area = np.zeros((box.height + 2 * margin, box.width + 2 * margin), np.uint8)
@@ -74,7 +74,7 @@ class Canvas:
         return placed, int(np.count_nonzero(inside % FLOOR))
 
     def bodies(self, blob: Blob, size: float, is_sliver: bool = False) -> list[int]:
-        """The colours of which it has enough for a sprite of that size."""
+        """The colours of which the blob has enough pixels for a sprite of that size."""
         size /= 1 + is_sliver
         counts, colours = np.bincount(blob.pixels.ravel(), minlength=len(GAPS)), []
         counts[0] = 0

@@ -33,10 +33,10 @@ _SWELLING_PIXELS, _POSE_STEPS = 0.6, 12
 _CAPTION_PIXELS, _CAPTION_PACE = 8, 0.25
 _MEAL_COST, _MEALS_TO_PROVE, _MEALS_TO_REFUTE = 0.3, 2.5, -1.2
 _HER_LEEWAY, _LEEWAY_A_PICTURE, _SURE_GHOST_COST = 0.03, 0.02, 0.12
-"""In a still she must look like herself. As a game goes on, someone has to be her; but one that
-plainly looks like a ghost must first eat some pills."""
+"""She may cost `_HER_LEEWAY` more than a character's best role, and `_LEEWAY_A_PICTURE` more with
+each picture, since someone has to be her. A sure ghost gains that only once it has eaten pills."""
 _ODD_GHOST_COST, _ODD_LEEWAY = 0.25, 0.6
-"""She is missing only in a fright. So at other times what is unlike a ghost is more likely her."""
+"""She is missing only in a fright, so at other times an odd-looking ghost gets more leeway."""
 
 _Number = Annotated[float, Field(ge=-1e6, le=1e6)]
 _Size = Annotated[float, Field(ge=0, le=100)]
@@ -46,48 +46,48 @@ _Pair = Annotated[list[_Number], Field(min_length=2, max_length=2)]
 
 @dataclass
 class Record:
-    """What is known of a character. It is all plain data."""
+    """What is known of a character. Recordings store it as plain data, by these field names."""
 
     costs: _ByRole
-    """Of each role, by its usual template."""
+    """The cost of each role, judged by the usual template's appearance. Lower is likelier."""
     fruit: Annotated[str, Field(pattern=f"^({'|'.join(FRUITS)})$")]
     leanings: _ByRole = field(default_factory=lambda: [0.0] * len(Role))
-    """What its behaviour adds to those."""
+    """The evidence for each role from its behaviour. It is subtracted from `costs`."""
     tallies: list[Count] = field(default_factory=lambda: [0])
     """The steps that it has made in each of its templates."""
     number: Count = 0
     company: list[Count] = field(default_factory=list)
-    """The numbers of those that it has been seen with."""
+    """The `number` of each character that has shown in the same picture as this one."""
     name: GhostName | None = None
     is_newcomer: bool = False
     """Whether it first showed well into play, and outside the pen."""
     is_late: bool = False
-    """The same, if it came alone and not out of a heap of ghosts."""
+    """Whether it is a newcomer that came alone, and not out of a heap of ghosts."""
     is_of_fright: bool = False
     """Whether it first showed while ghosts may have been edible."""
     is_gone: bool = False
     """Whether the last picture lacks it."""
     meals: _Number = 0.0
-    """Its count of the latest pills, less a part of those that went far from it."""
+    """A fading count of the pills that it ate, less a penalty for those that went far from it."""
     has_eaten: bool = False
-    """Whether that has ever proved it to be her."""
+    """Whether `meals` has ever been high enough to prove that it is her."""
     sightings: Count = 0
     calm_steps: Count = 0
-    """Those that it has made while no ghost can have been edible."""
+    """The steps that it has made while no ghost can have been edible."""
     doubles: Count = 0
-    """Those of its sightings that were of a second or a third in one picture."""
+    """How many of its sightings were of a second or later copy in one picture."""
     most_at_once: Count = 1
-    """1 while those are so few that they were probably mistakes."""
+    """The most copies seen in one picture, or 1 while `doubles` are few enough to be mistakes."""
     travel: _Number = 0.0
     steps: Count = 0
     velocity: _Pair = field(default_factory=lambda: [0.0, 0.0])
     pace: _Number = 0.0
-    """Its highest speed of late, in pixels a picture."""
+    """Its highest recent speed, in pixels a picture."""
     offsets: _Pair = field(default_factory=lambda: [0.0, 0.0])
     """The sums of how far right of the corridors' middle it was drawn, and how far below."""
     offset_counts: _Pair = field(default_factory=lambda: [0.0, 0.0])
     candour: _Number = 0.0
-    """Negative if it does not face the way that it goes."""
+    """A running vote on whether it faces the way that it moves. Negative means that it does not."""
 
 
 @dataclass(eq=False)
@@ -96,21 +96,21 @@ class Character:
 
     record: Record
     templates: list[Blob]
-    """The usual one is first."""
+    """The usual (commonest) template is first."""
     role: Role = Role.NOTHING
     lead: float = 0.0
-    """By how much its role costs less than the next."""
+    """How much less its role costs than the next best."""
     alone: tuple[Role, float, float] | None = None
-    """Its best role but hers, that one's lead, and how much more hers costs; until it leans."""
+    """Its best role but hers, that role's lead, and how much more hers costs. `None` if stale."""
     poses: dict[tuple[int, int], Blob] = field(default_factory=dict)
-    """If it is she: the latest blob for each way and width of her mouth."""
+    """For her only: the latest blob for each direction and width of her mouth."""
 
     @property
     def usual(self) -> Blob:
         return self.templates[0]
 
     def is_swollen(self, blob: Blob) -> bool:
-        """Larger than usual, as when a pill or a sliver of another sprite is joined to it."""
+        """Whether the blob is larger than usual, as when a pill or another sprite touches it."""
         return blob.size > self.usual.size + _SWELLING_PIXELS
 
     def take_pose(self, blob: Blob) -> None:
@@ -123,19 +123,19 @@ class Character:
 
     @property
     def is_sketch(self) -> bool:
-        """It has never stood clear, so its template may be one of our own sprites."""
+        """Whether it has never stood clear, so that its template may be from our own art."""
         return not self.record.sightings
 
     @property
     def is_caption(self) -> bool:
-        """It came late and has never moved, as the points for a fruit do."""
+        """Whether it came late and has never moved, like the points shown for a fruit."""
         record = self.record
         is_still = math.hypot(*record.velocity) < _CAPTION_PACE and record.travel < _CAPTION_PIXELS
         return record.is_newcomer and is_still and (record.is_late or record.steps > 1)
 
     @property
     def is_hunter(self) -> bool:
-        """Plainly a ghost that is not edible."""
+        """Whether it is surely a deadly ghost: it has moved while none could be edible."""
         return self.role is Role.GHOST and self.record.calm_steps >= _SIGHTINGS_TO_KNOW
 
     @property
@@ -143,7 +143,7 @@ class Character:
         return self.role in FRIGHTENED and self.record.leanings[self.role] > 0
 
     def lean(self, role: Role, amount: float, most: float = 1.0) -> None:
-        """Toward that role, or away if `amount` is negative; but no further than `most` in all."""
+        """Add evidence for a role, or against it if negative, up to a total of ±`most`."""
         now = self.record.leanings[role]
         if amount and (now < most if amount > 0 else now > -most):
             moved = min(now + amount, most) if amount > 0 else max(now + amount, -most)
@@ -154,16 +154,16 @@ class Sighting(NamedTuple):
     who: Character
     x: float
     y: float
-    """As places are counted, but as it is drawn and to a fraction."""
+    """The place where the sprite is drawn, unrounded, and with its usual offset still in it."""
     blob: Blob | None = None
-    """If it stands clear of all else."""
+    """Its blob, if it touches nothing else."""
 
     def pixels_to(self, x: float, y: float) -> float:
         return abs(self.x - x) + abs(self.y - y)
 
 
 class Step(NamedTuple):
-    """One sprite, in two pictures."""
+    """The sightings of one sprite in two successive pictures."""
 
     now: Sighting
     before: Sighting
@@ -195,8 +195,8 @@ class Cast:
         return self._template_like(blob)[0]
 
     def tally(self, blob: Blob, is_calm: bool) -> None:
-        """One that has made a step. A first template is often spoilt by a wall or a word, so the
-        commonest takes its place."""
+        """Count a step for the blob's template. A first template is often spoilt by a wall or a
+        word, so the commonest takes its place as the usual one."""
         who, index = self._template_like(blob)
         if who is not None:
             tallies, templates = who.record.tallies, who.templates
@@ -213,7 +213,7 @@ class Cast:
         who.alone = None
 
     def stranger(self, blob: Blob) -> Character:
-        """One that is not of the cast."""
+        """A character for this blob, judged by appearance, which is not added to the cast."""
         who = Character(Record(*guess(blob, self.usual_size or blob.size)), [blob])
         _cast_alone(who)
         return who
@@ -221,8 +221,8 @@ class Cast:
     def learn(
         self, blob: Blob, unlike: Container[Role] = (), who: Character | None = None
     ) -> Character:
-        """A new template: of `who`; or of a character that it resembles, unless that has one of
-        the roles `unlike`; or else of a new one."""
+        """Add the blob as a template of `who`, or else of a similar character whose role is not in
+        `unlike`, or else of a new character."""
         new = self.stranger(blob)
         alike = (each for each in self.characters if _is_twin(each, new))
         alike = (each for each in alike if each.role not in unlike)
@@ -242,7 +242,7 @@ class Cast:
         return who or new
 
     def join(self, one: Character, other: Character) -> None:
-        """They are one character. What is known of the better known is kept."""
+        """Merge two characters, keeping her record, or else that of the one seen more often."""
         if one in self.characters and other in self.characters:
             lost, kept = sorted(
                 (one, other), key=lambda who: (who.role is Role.PLAYER, who.record.sightings)
@@ -260,7 +260,7 @@ class Cast:
             self._index_templates()
 
     def forget_glimpses(self, sparing: set[Character]) -> None:
-        """What showed only for a moment was a jumble of others."""
+        """Drop characters that showed only briefly, since those were jumbles of other sprites."""
         kept = [
             who
             for who in self.characters
@@ -289,7 +289,7 @@ class Cast:
         self._name_ghosts(is_first=pictures <= 1)
 
     def _name_ghosts(self, is_first: bool) -> None:
-        """Ghosts that look alike have no name."""
+        """Name the ghosts by colour. Ghosts that look alike get no name."""
         ghosts = [
             who
             for who in self.characters
@@ -302,7 +302,7 @@ class Cast:
             who.record.name = names.get(who)
 
     def take_size(self, size: float) -> None:
-        """Of one sprite. Templates are judged against the usual size, and again if it changes."""
+        """Update the usual size with one sprite's. If it changes, judge all templates again."""
         step = min(max(size - self._size, -_SIZE_STEP), _SIZE_STEP)  # So it tends to the median.
         self._size = self._size + step if self._size else size
         if abs(self._size - self.usual_size) > _SAME_AREA_SHARE * self._size / 2:
@@ -311,7 +311,7 @@ class Cast:
                 self._judge(who)
 
     def _forget_one(self, sparing: Character | None) -> None:
-        """The rarest character, or the rarest template of the one that has most."""
+        """Drop the rarest template of a character with over four, or else the rarest character."""
         rarest = min(self.characters, key=lambda who: (who is sparing, who.record.sightings))
         fullest = max(self.characters, key=lambda who: len(who.templates))
         if len(fullest.templates) > 4:
@@ -344,7 +344,7 @@ class Cast:
 
 
 def is_same_colour(one: Blob, other: Blob) -> bool:
-    """On the whole, or in the body where both have a plain one."""
+    """Whether their mean colourings agree. Plain bodies of one colour may differ by more."""
     is_plain = max(one.marked, other.marked) < _PLAIN_SHARE
     is_alike = is_plain and shares_of(other.colour, other.floor)[one.colour] > 0.8
     return colour_gap(one, other) <= _SAME_COLOUR_LEVELS * (1.7 if is_alike else 1)
@@ -355,7 +355,7 @@ def colour_gap(one: Blob, other: Blob) -> float:
 
 
 def _cast_alone(who: Character) -> float:
-    """Give it its best role but hers. Returns how much more hers costs."""
+    """Give the character its best role other than hers. Return how much more hers costs."""
     record = who.record
     if who.alone is None:
         templates = record.costs.copy()
@@ -369,12 +369,12 @@ def _cast_alone(who: Character) -> float:
 
 
 def _handicap(record: Record) -> float:
-    """In being taken for her. What has gone without ever moving was a piece of something."""
+    """An extra cost for being her. What vanished without ever moving was a piece of something."""
     return -1.0 if record.has_eaten else 0.5 * (record.is_gone and not record.travel)
 
 
 def _traits(blob: Blob) -> list[float]:
-    """Two blobs are one template if no trait differs by 1."""
+    """Scaled measurements. Two blobs match one template if each differs by less than 1."""
     return [
         blob.size / _SAME_SIZE_PIXELS,
         math.log(blob.area) / _SAME_AREA_SHARE,
@@ -384,13 +384,14 @@ def _traits(blob: Blob) -> list[float]:
 
 
 def _is_twin(who: Character, new: Character) -> bool:
-    """Of one colour and size, unless one is more like a fruit, or like another fruit."""
+    """Whether they have one colour and size, and are both the same fruit or both no fruit."""
     mine, its = who.usual, new.usual
     fruits = {each.record.fruit if each.role is Role.FRUIT else None for each in (who, new)}
     is_as_large = 0.8 < mine.size / its.size < 1.25 and 0.6 < mine.area / its.area < 1.6
     is_as_large &= (who.role is Role.EYES) == (new.role is Role.EYES)
     alike = [each for each in who.templates if is_same_colour(its, each)]
-    if who.role in (Role.PLAYER, Role.GHOST) and who.record.most_at_once == 1:  # Moves tell more.
+    # She and a unique ghost need a closer match, since their moves can merge poses later.
+    if who.role in (Role.PLAYER, Role.GHOST) and who.record.most_at_once == 1:
         alike = [each for each in alike if each.colour == its.colour and each.marked < _PLAIN_SHARE]
     return is_as_large and len(fruits) == 1 and bool(alike)
 

@@ -19,25 +19,26 @@ FLOOR = 255
 beyond the board, or one that a sprite in front has explained."""
 
 _FEWEST_PIXELS, _LEAST_SHARE, _TWINS_SHARE = 7, 0.1, 0.45
-"""So much of a sprite must show."""
+"""A match must show this many pixels, and this share of the sprite: more for a named one's twin."""
 _MOST_FLOOR_SHARE, _MOUTH_WEIGHT, _RIM_WEIGHT, _MARK_WEIGHT = 0.17, 0.25, 0.3, 0.3
 _UNIT, _SHARE_STEPS = 100, 8
-"""Scores are whole hundredths of a pixel, so that every machine settles a tie alike."""
+"""Scores are integers, `_UNIT` to a pixel, so that every machine settles a tie alike."""
 _TIE, _MOST_TIE_PIXELS = 30, 3
-"""Places that score within the first are all as good. If they lie further apart than the second,
-the tracker knows better."""
+"""Places that score within `_TIE` of the best are tied. If they spread over more than
+`_MOST_TIE_PIXELS`, the sprite is left out, since the tracker knows its place better."""
 _SKETCH_WEIGHT, _FRUIT_WEIGHT = 0.5, 0.85
-"""A sketch is only roughly right, as is her disc; and a ghost is a safer mistake than a fruit."""
+"""Bare floor under a sketch or her disc counts for `_SKETCH_WEIGHT`, since those are rough. A
+sketched fruit's score is scaled by `_FRUIT_WEIGHT`, since a ghost is the safer mistake."""
 _NEW_WEIGHT = 0.8
-"""The score of a character that was not in the last picture counts for so much."""
+"""The factor on the score of a character that was not in the last picture."""
 _FEWEST_POSES, _POSE_PIXELS = 4, 5
-"""Her poses are tried once there are so many, up to so far from where a disc fits best."""
+"""Her poses are tried once she has this many, within this many pixels of the best disc."""
 
 
 class Search(NamedTuple):
     cast: list[Character]
     present: Container[Character]
-    """Those of the last picture, which are preferred."""
+    """The characters in the last picture, which are preferred."""
     others: list[Sighting]
     """What has been found elsewhere in this picture."""
     most: int = 9
@@ -47,7 +48,7 @@ class _Template(NamedTuple):
     kinds: Picture
     """For each colour: 0 if unknown, 1 if floor, 2 if foreign, then by its share of the body's."""
     gains: Ints
-    """For each pixel and each of those kinds: by how much the sprite lessens the squared error."""
+    """For each pixel and colour kind: how much the sprite lessens the squared error."""
     cover: Floats
     reach: Bools
     anchor: Point
@@ -76,7 +77,7 @@ def anchor_of(blob: Blob, role: Role) -> Point:
 
 
 def take_apart(area: Picture, search: Search, floor: int) -> list[Sighting]:
-    """Places are in `area`, which loses the pixels that are explained."""
+    """Find sprites in `area`, best fit first, and erase their pixels. Places are in `area`."""
     (cast, present, others, most), found = search, list[Sighting]()
     for _ in range(most):
         counts, best = np.bincount(area.ravel(), minlength=256).astype(np.float32), None
@@ -92,15 +93,15 @@ def take_apart(area: Picture, search: Search, floor: int) -> list[Sighting]:
             break
         best.under[best.template.reach & best.template.is_own.take(best.under)] = 0
         found += [Sighting(best.who, *best.place)] if best.place else []
-        # There is one of her. A sketch is used once too, or any bar would be a queue.
+        # She is found only once. So is a sketch, or any bar would read as a queue of sprites.
         if best.who.role is Role.PLAYER or (best.who.is_sketch and best.who.role not in FRIGHTENED):
             cast = [who for who in cast if who is not best.who]
     return found
 
 
 def _fewest_pixels(who: Character, found: list[Sighting]) -> float:
-    """A sketch is made only where its colour is plain, so it needs no share. A ghost with a name
-    seldom has a twin, and a part of a cherry can pass for a second red one."""
+    """How many pixels must show. A sketch is made only where its colour is clear, so it needs no
+    share. A named ghost needs more to be found twice: part of a cherry can pass for a red one."""
     is_twin = who.record.name and any(each.who is who for each in found)
     share = _TWINS_SHARE if is_twin else _LEAST_SHARE * (not who.is_sketch)
     return max(_FEWEST_PIXELS, share * who.usual.area)
@@ -129,7 +130,7 @@ def _match(area: Picture, who: Character, fewest: float, weight: float) -> _Matc
 
 
 def _fit_pose(area: Picture, pose: Blob, about: Point) -> tuple[int, Point]:
-    """A disc can slide over her open mouth, or onto a power pill. Her own shapes cannot."""
+    """Fit one of her poses. Unlike a disc, it cannot slide over her mouth or onto a power pill."""
     kinds, gains, _, _, anchor, _ = _template_of(pose, Role.PLAYER, False)
     left, top = (max(round(a - b) - _POSE_PIXELS, 0) for a, b in zip(about, anchor, strict=True))
     part = area[top:, left:][: len(gains) + 2 * _POSE_PIXELS, : gains.shape[1] + 2 * _POSE_PIXELS]
@@ -143,8 +144,8 @@ def _fit_pose(area: Picture, pose: Blob, about: Point) -> tuple[int, Point]:
 def _best_place(
     area: Picture, kinds: Picture, gains: Ints
 ) -> tuple[int, int, int, float, float, int]:
-    """The best score and its corner; then the mean of the corners that tie, and their spread.
-    Every second place is tried, and then all round the best of those."""
+    """The best score, its left and top, the mean x and y of the places that tie, and their spread.
+    Every second place is tried, and then all places round the best of those."""
     rows, columns = len(area) - len(gains) + 1, area.shape[1] - gains.shape[1] + 1
     scores, seen = np.full((rows, columns), -(1 << 30)), np.empty_like(area)
     for y in range(len(area)):
@@ -196,7 +197,7 @@ def _template_of(blob: Blob, role: Role, is_disc: bool) -> _Template:
         cover, on_marks = (radius + 0.45 - radii).clip(0, 1).astype(np.float32), 0 * radii
     body = cover * ~marks if role is Role.PLAYER and not is_disc else cover
     reach = widened(cover > 0, 1, 1)
-    # Of sprites that share a colour, only those at the ends of their row have a place of their own.
+    # Floor round the rim scores, since in a row of one colour only the ends can be placed.
     rim = reach & (cover == 0) & (is_disc or role is not Role.PLAYER)
     on_floor = _RIM_WEIGHT * rim - (_MOUTH_WEIGHT if is_disc else 1) * cover**2
     steps = np.arange(1, _SHARE_STEPS + 1) / _SHARE_STEPS

@@ -1,4 +1,4 @@
-"""Edible ghosts are those that ghosts turn into, together, when she comes to a power pill."""
+"""Spotting a fright: ghosts change their appearance together as she comes to a power pill."""
 
 from dataclasses import dataclass, field
 
@@ -11,7 +11,7 @@ from mspacbot.vision.arcade.read.guess import FRIGHTENED, Role
 _UNFRIGHTENED = Role.GHOST, Role.PLAYER
 _SAME_RADIUS = 0.3
 _PROOF = 2.0
-"""It outweighs any appearance."""
+"""The lean given to a role that behaviour has proved. It outweighs any cost from appearance."""
 _NEAR_PIXELS, _MOST_PLACES = 12, 24
 _LONGEST_FLASH_PICTURES, _LONGEST_WARNING_PICTURES = 28, 120
 _TURNING_PICTURES, _PAUSE_PICTURES, _LONGEST_PICTURES = 12, 90, 1200
@@ -24,16 +24,16 @@ class Fright:
     power_places: list[tuple[int, int]] = field(default_factory=list)
     """The columns and rows in which power pills have lain."""
     since_near: Count = _PAUSE_PICTURES
-    """Pictures since she was by one of those."""
+    """Pictures since she was near one of `power_places`."""
     since_seen: Count = _PAUSE_PICTURES
     """Pictures since a ghost was edible."""
     white_pictures: Count = 0
-    """In which all moved and were white. No flash lasts long."""
+    """Pictures in which the frightened ghosts moved and were all white. A real flash is short."""
     hunters: Count = 0
     since_hunted: Count = 0
-    """How many were last seen outside the pen, and the pictures since."""
+    """How many deadly ghosts were last seen outside the pen, and the pictures since then."""
     age: Count | None = None
-    """Pictures since the last began. `None` while the game may have been joined during one."""
+    """Pictures since the last fright began. `None` while the game may have been joined in one."""
 
     @property
     def may_begin(self) -> bool:
@@ -45,7 +45,7 @@ class Fright:
 
     @property
     def was_on(self) -> bool:
-        """Long enough for the pause after the last ghost is eaten."""
+        """Whether a ghost was edible recently enough to cover the pause after the last is eaten."""
         return self.since_seen < _PAUSE_PICTURES
 
     @property
@@ -54,7 +54,7 @@ class Fright:
         return is_over and not self.may_begin
 
     def may_spoil(self, sighting: Sighting) -> bool:
-        """Whether something may be joined to it. A power pill can lie almost wholly behind her."""
+        """Whether something may be joined to the sprite, such as a power pill behind her."""
         who, x, y, blob = sighting
         if blob and who.role is Role.PLAYER:  # Her size changes with her pose, but not her circle.
             growth = blob.circle[1] - who.usual.circle[1]
@@ -98,7 +98,7 @@ class Fright:
             self.since_seen = 0
 
     def _watch_long_flash(self, white: list[Character], cast: Cast) -> None:
-        """Either edible ghosts are white in this game, or one of the hunters is."""
+        """After too long a flash, either this game's edible ghosts are white or a deadly one is."""
         if not any(who.role is Role.EDIBLE and who.is_proven_edible for who in cast.characters):
             for who in white:
                 who.lean(Role.FLASHING, -2 * _PROOF)
@@ -107,7 +107,7 @@ class Fright:
             self.rule_out()
 
     def _watch_newcomers(self, abroad: list[Character], shown: list[Character], cast: Cast) -> None:
-        """With the hunters gone, those that have come in their place may be them."""
+        """Begin a fright if new characters have just replaced the deadly ghosts."""
         for who in dict.fromkeys(abroad):
             count = shown.count(who)
             has_come = who.record.sightings <= count * (self.since_hunted + 1) + 2
@@ -142,7 +142,7 @@ class Fright:
         self.age = self.since_seen = 0
 
     def is_near(self, x: float, y: float, pixels: float = _NEAR_PIXELS) -> bool:
-        """To the place of a power pill."""
+        """Whether the place is within `pixels` of where a power pill has lain."""
         x, y, places = x - MIDDLE_X, y - MIDDLE_Y, self.power_places
         return any(abs(x - at * TILE) + abs(y - row * TILE) <= pixels for at, row in places)
 
@@ -155,7 +155,7 @@ def _prove(who: Character, role: Role) -> None:
 
 
 def _spread_proof(present: set[Character], cast: Cast) -> None:
-    """Ghosts that turn together may be learnt as several characters, and only one be proved."""
+    """Extend a proof to ghosts of the same colour, which may have been learnt separately."""
     proven = [who for who in cast.characters if who.is_proven_edible]
     for who in (each for each in present if each.role is Role.GHOST and not each.record.calm_steps):
         like = (each for each in proven if each.usual.colour == who.usual.colour)
@@ -164,13 +164,13 @@ def _spread_proof(present: set[Character], cast: Cast) -> None:
 
 
 def _may_turn(who: Character) -> bool:
-    """Edible ghosts may look just like the power pills."""
+    """Whether it may be an edible ghost. A recent power pill may, since they can look alike."""
     is_old = who.record.sightings > _PAUSE_PICTURES
     return who.role is not Role.PLAYER and not (who.role is Role.POWER_PILL and is_old)
 
 
 def _is_unlike_hunters(who: Character, cast: Cast) -> bool:
-    """To take a ghost's new pose for fright would be deadly, so its colour must be new too."""
+    """Whether it is new in colour too. To take a ghost's new pose for a fright would be deadly."""
     hunters = (each for each in cast.characters if each.is_hunter)
     is_new = who.record.calm_steps <= _TURNING_PICTURES and _may_turn(who)
     is_new &= not who.record.is_late  # Fruit may come during a fright.

@@ -16,14 +16,14 @@ from mspacbot.vision.arcade.own_art import own_art
 from mspacbot.vision.arcade.read.blobs import IS_PALE, Blob, shares_of, trimmed
 
 MACHINES_SIZE = 14.0
-"""The width of the machine's sprites, and of our own."""
+"""The width in pixels of the machine's sprites, and of our own."""
 
 _SKETCHES = {Colour.YELLOW: "player_left_0", Colour.BLUE: "edible_0", Colour.WHITE: "flashing_0"}
 _SIDE, _NAME_KEPT, _PLAIN_HUE = 12, 0.25, 0.3
 _SMALL, _FLAT = 0.58, 0.56
-"""Of a usual sprite's size."""
+"""A blob is small below the first share of the usual size, and flat below the second in height."""
 _IS_WHITE = IS_PALE & (PALETTE[:, 0] < PALETTE[:, 1].astype(int) + 25)
-"""A flash may be bluish, but a pale pink ghost is a hunter."""
+"""A flashing ghost may be bluish white, but a pale pink ghost is deadly."""
 _HUES = PALETTE / np.maximum(PALETTE.max(axis=1, keepdims=True), 1)
 
 
@@ -51,13 +51,13 @@ def is_plain_spot(blob: Blob) -> bool:
 
 
 def is_flat(blob: Blob, usual_size: float) -> bool:
-    """As eyes and points are."""
+    """Whether the blob is low and wide, as eyes and points are."""
     return blob.height < _FLAT * usual_size and blob.width > 1.25 * blob.height
 
 
 @lru_cache(maxsize=256)
 def guess(blob: Blob, usual_size: float) -> tuple[list[float], str]:
-    """A cost for each `Role`, of which 0.1 is much; and the fruit that it is most like."""
+    """A cost for each `Role`, where 0.1 is a large difference, and the most similar fruit."""
     shape, size = _shape_of(blob), blob.size / usual_size
     roles, shapes, colours = _own_sprites()
     gaps = np.abs(shapes - shape).mean(axis=(2, 3))
@@ -105,7 +105,7 @@ def sketches(colour: int, size: int, floor: int) -> list[Blob]:
 
 
 class Claim(NamedTuple):
-    """A ghost's, to a name."""
+    """What decides which name a ghost gets: its colour, present name and proven deadliness."""
 
     colour: int
     name: GhostName | None
@@ -114,8 +114,8 @@ class Claim(NamedTuple):
 
 @lru_cache(maxsize=16)
 def names_for(claims: tuple[Claim, ...]) -> tuple[GhostName | None, ...]:
-    """By the colours that are most like the machine's. The tracker goes by names, so one is taken
-    from a ghost only for a far better claim."""
+    """Give each name to the ghost nearest to the machine's colour for it. The tracker relies on
+    names, so a ghost loses its name only to a far better claim."""
     costs = {
         (index, name): _hue_gap(claim.colour, Colour[name.name]) ** 0.5
         - _NAME_KEPT * ((claim.name is name) + 2 * claim.is_hunter)
@@ -137,7 +137,7 @@ def name_of(colour: int) -> GhostName | None:
 
 @cache
 def _hue_gap(colour: int, other: int) -> float:
-    """Whatever their brightness. Paleness counts for less than hue."""
+    """The distance between two colours, ignoring brightness. Paleness counts less than hue."""
     gaps = _HUES[colour] - _HUES[other]
     return float(np.ptp(gaps) * 0.75 + np.abs(gaps).max() * 0.25)
 
@@ -148,7 +148,7 @@ def _lopsidedness(blob: Blob) -> float:
 
 @lru_cache(maxsize=64)
 def _shape_of(blob: Blob) -> Floats:
-    """At one size: its cover, its pale marks, and its green ones."""
+    """Three layers at a standard size: the blob's cover, its pale marks and its green marks."""
     is_mark = (shares_of(blob.colour, blob.floor) == 0)[blob.pixels]
     is_green = (_HUES[:, 1] > _HUES[:, ::2].max(axis=1) + 0.2)[blob.pixels]
     layers = np.dstack([blob.cover, IS_PALE[blob.pixels] & is_mark, is_green & is_mark])
@@ -167,7 +167,7 @@ def _shape_of(blob: Blob) -> Floats:
 
 @cache
 def _own_sprites() -> tuple[Ints, Floats, dict[str, int]]:
-    """The role and the shape of each, and the colour of each kind of fruit."""
+    """The role and shape of each of our own sprites, and the colour of each kind of fruit."""
     blobs = {name: trimmed(template) for name, template in own_art().sprites.items()}
     colours = {kind: blobs[f"{kind}_0"].colour for kind in FRUITS}
     return np.array([*map(role_of, blobs)]), np.array([*map(_shape_of, blobs.values())]), colours

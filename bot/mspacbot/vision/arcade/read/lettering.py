@@ -14,7 +14,7 @@ _WORDS_PIXELS, _INK_LEVELS = 8 * TILE, 70
 
 
 class Lettering:
-    """Reading is slow, so each line is read once, and only if it is the first or stands still."""
+    """Reading is slow, so a line is read once: when lettering first shows, or it stands still."""
 
     def __init__(self) -> None:
         self._lines: list[Box] = []

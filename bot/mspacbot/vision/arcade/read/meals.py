@@ -1,4 +1,4 @@
-"""Only she eats pills, whoever holds the keys."""
+"""Telling who she is by who eats the pills, which works whoever holds the keys."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -16,7 +16,7 @@ from mspacbot.vision.arcade.read.guess import Role
 _REACH_PIXELS, _OVER_PIXELS = 2.5 * TILE, TILE / 2
 _MEMORY, _MISSED_MEAL, _MOST_AT_ONCE = 0.9, 0.4, 3
 _NO_MEAL, _REFILL_PILLS = 0, 15
-"""The number of no character of the cast. Fewer new pills are parts of sprites."""
+"""No character has the number `_NO_MEAL`. Up to `_REFILL_PILLS` new pills are bits of sprites."""
 
 
 @dataclass
@@ -24,15 +24,15 @@ class Meals:
     """Every field is plain data, so `asdict` saves it. Tiles are counted in reading order."""
 
     pills: Annotated[str, Field(pattern="^[0-9a-f]{1,1024}$")] = "0"
-    """In hexadecimal, a bit for each tile that may still have one."""
+    """A bit for each tile that may still have a pill, in hexadecimal."""
     hidden: list[tuple[Count, list[Count]]] = field(default_factory=list)
-    """Each of those that is out of sight, with the characters that were near as it went, the
-    nearest first. A ghost on her heels may be all that is near when the bare floor shows."""
+    """Each tile whose pill is out of sight, with the characters that were near as it vanished,
+    nearest first. By the time the bare floor shows, only a ghost on her heels may be near."""
 
     def watch(
         self, pills: Bools, picture: Picture, floor: int, now: list[Sighting]
     ) -> Sighting | None:
-        """Returns the one who has just eaten."""
+        """Credit vanished pills to the characters near them. Return whoever has just eaten."""
         seen = int.from_bytes(np.packbits(pills, bitorder="little").tobytes(), "little")
         left = int(self.pills, 16) % (1 << len(pills))
         left = seen if not left or (seen & ~left).bit_count() > _REFILL_PILLS else left
@@ -66,7 +66,7 @@ def _bits_of(number: int) -> Iterator[int]:
 
 
 def _near(movers: list[Sighting], place: Point, before: list[int] | None) -> list[int]:
-    """It is no meal if another comes over the place, or a hollow ghost may hide the pill."""
+    """Who may have eaten the pill. Nobody, if an edible ghost may hide it or another crosses it."""
     near = [each for each in movers if each.pixels_to(*place) <= _REACH_PIXELS]
     near.sort(key=lambda each: each.pixels_to(*place))
     if before is None:

@@ -1,4 +1,4 @@
-"""Play mends the board: where anyone walks is floor, and where she is stopped is wall."""
+"""Correcting the board in play: where anyone walks is floor, and where she is stopped is wall."""
 
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -20,7 +20,7 @@ from mspacbot.vision.arcade.read.blobs import is_on_middle
 from mspacbot.vision.arcade.reading import Reading
 
 _STOPPED_PICTURES = 30
-"""In which ghosts move. A key lands far sooner."""
+"""She is blocked after ignoring a key for this many pictures of ghosts moving. Lag is far less."""
 _WALKED_PICTURES, _NEAR_MIDDLE_PIXELS = 3, 1
 _MOST_CHANGES = 200
 
@@ -35,14 +35,15 @@ class Mender:
     opened: list[_Index] = field(default_factory=list)
     closed: list[_Index] = field(default_factory=list)
     trespasses: list[_Index] = field(default_factory=list)
+    """The latest tiles that someone walked on though they are not floor, once for each picture."""
     her: _Place | None = None
     has_moved: bool = False
     pushing: tuple[int, Count] = (0, 0)
-    """The stick, and for how many pictures she has not answered it."""
+    """The joystick's last value, and for how many pictures she has not moved under it."""
     ghosts: list[_Place] = field(default_factory=list)
 
     def maze_of(self, tiles: Picture) -> tuple[Maze, Ints] | None:
-        """With each node's tile. `None` if they make no maze."""
+        """The corrected maze and each node's tile, or `None` if the tiles make no maze."""
         kinds = (tiles & ~np.uint8(Tile.PILL)).tobytes()
         return _maze_of(kinds, len(tiles), tuple(self.opened), tuple(self.closed))
 

@@ -9,12 +9,12 @@ from mspacbot.editions.arcade.palette import AS_SCENERY, GAPS
 from mspacbot.vision.arcade.read.blobs import shares_of
 
 _MOST_MASS, _LEAST_MASS = 2.3, 0.25
-"""Times a usual pill's. Mass is the sum of its pixels' contrast with the floor."""
+"""Limits on a pill's mass, as multiples of the usual. Mass is total contrast with the floor."""
 _STRAY_PIXELS = 1
 
 
 class Pills:
-    """Learnt from what is `drawn` on the floor of one image. `floor` has the corridors' tiles."""
+    """Finds pills like those `drawn` on one image's floor. `floor` marks the corridors' tiles."""
 
     def __init__(self, drawn: Picture, floor: Bools, floor_colour: int) -> None:
         self._may_have = np.ones_like(floor)
@@ -30,7 +30,7 @@ class Pills:
         self._is_tint = shares_of(int(light.argmax()), floor_colour) > 0
 
     def take(self, drawn: Picture, board: Picture) -> Bools:
-        """Move their pixels from `drawn` to a picture's `board`. Returns the tiles with one."""
+        """Move the pills' pixels from `drawn` to `board`. Return the tiles that have a pill."""
         seen = np.zeros_like(self._may_have)
         tables = self._contrasts, self._is_tint, AS_SCENERY
         _take(drawn, board, self._may_have, seen, *tables, self._mass)
@@ -62,7 +62,7 @@ def _take(
             tile, shown = drawn[y : y + TILE, x : x + TILE], board[y : y + TILE, x : x + TILE]
             for rim in (1, 0):  # Most pills are small, and so stand clear of sprites for longer.
                 mass, is_alone = _mass_within(tile, rim, contrasts, is_tint)
-                # Beside a sprite it is known by its colour, and by having been there before.
+                # Beside a sprite, a pill is known by its colour and by having been there before.
                 is_known = may_have[row, column] or (is_alone and not rim)
                 if is_known and _LEAST_MASS * usual_mass < mass < _MOST_MASS * usual_mass:
                     seen[row, column] = may_have[row, column] = True
@@ -79,8 +79,8 @@ def _take(
 
 @inline_kernel
 def _mass_within(tile: Picture, rim: int, contrasts: Picture, is_tint: Bools) -> tuple[int, bool]:
-    """Of what may be a pill, within the square that lies `rim` pixels from a tile's edge. Also
-    whether that square is clear."""
+    """The mass of what may be a pill, inside the square outline that lies `rim` pixels from the
+    tile's edge, and whether that outline is clear."""
     last = TILE - 1 - rim
     mass = tinted_mass = round_it = tinted_round_it = 0
     for down in range(rim, last + 1):

@@ -13,27 +13,27 @@ from mspacbot.vision.arcade.scenery import in_pixels, joined_to, widened
 from mspacbot.vision.place import crop
 
 _SPRITE_PIXELS = 3 * TILE
-"""Across the widest sprite, or the points for a ghost."""
+"""The width of the widest sprite, or of the points for a ghost."""
 _LETTER_GAP_PIXELS = 3
-"""Twice this joins letters and words into lines."""
+"""Shapes are widened by this on each side, which joins letters and words into lines."""
 _LETTER_GAP = np.ones((1, 2 * _LETTER_GAP_PIXELS + 1), np.uint8)
 _NARROWEST_PIXELS, _WIDEST_PIXELS = (2 * _LETTER_GAP_PIXELS + n for n in (2 * TILE, _SPRITE_PIXELS))
-"""So joined: of a piece of a label, and of a sprite."""
+"""After that widening: the width of the narrowest piece of a label, and of the widest sprite."""
 _CORE_PIXELS, _LIMB_PIXELS = 5, 8
-"""A sprite has a square of this side in it, as few letters have; and nothing further from that."""
+"""Unlike most letters, a sprite has a solid square core, and is within `_LIMB_PIXELS` of it."""
 _FEWEST_LINE_PIXELS, _LOWEST_LINE_PIXELS = 30, 3
 _FEWEST_HIDDEN_TILES = 6
 _PALE_LABEL_PIXELS, _LABEL_PIXELS = 30, 56
-"""Most boxes are pale, and most ghosts are not."""
+"""The run of one colour that marks a label. A pale run may be shorter, as few ghosts are pale."""
 _IS_WHITE = (PALETTE.min(axis=1) > 215).astype(np.float32)
 _IS_GREY = ((np.ptp(PALETTE, axis=1) < 70) & PALETTE.any(axis=1)) * (1 - _IS_WHITE)
 
 
 class Cleared(NamedTuple):
     lines: list[Box]
-    """Of lettering."""
+    """The boxes of the lines of lettering."""
     pixels: Bools | None = None
-    """Those lines, and whatever hides the walls."""
+    """A mask of those lines, and of whatever hides the walls."""
     hides_walls: bool = False
 
 
@@ -70,7 +70,7 @@ def boxes_of(mask: Bools | Picture) -> list[Box]:
 
 @lru_cache(maxsize=256)
 def _words_in(pixels: bytes, rows: int, is_in_pen: bool) -> tuple[Box, bool]:
-    """The line of lettering in one thing, which may be empty; and whether it is all a label."""
+    """The box of any lettering in one shape (else an empty box), and whether it is all a label."""
     part = np.frombuffer(pixels, np.uint8).reshape(rows, -1)
     is_wide = part.shape[1] > _WIDEST_PIXELS
     is_label = not is_in_pen and ((is_wide and _is_label(part)) or _has_plate(part))
@@ -86,14 +86,14 @@ def _lettering_in(part: Picture) -> Box:
 
 
 def _is_within(box: Box, pen: Box) -> bool:
-    """Ghosts stand there side by side."""
+    """Whether the box lies in the pen, where ghosts side by side can look like a word."""
     return pen.contains(box.left, box.top) and pen.contains(
         box.left + box.width, box.top + box.height
     )
 
 
 def _is_label(part: Picture) -> bool:
-    """Words in a box of their own have a longer line of one colour than sprites in a row make."""
+    """Whether it is words on a box, which has a longer run of one colour than a row of sprites."""
     colour = np.bincount(part.ravel(), minlength=2)[1:].argmax() + 1
     line = np.ones(
         (1, _PALE_LABEL_PIXELS if PALETTE[colour].min() > 150 else _LABEL_PIXELS), np.uint8
@@ -102,7 +102,7 @@ def _is_label(part: Picture) -> bool:
 
 
 def _has_plate(part: Picture) -> bool:
-    """A piece of a white label that walls have cut up: white, with grey strokes all through it."""
+    """Whether it has a piece of a white label cut up by walls: white, full of grey strokes."""
     if len(part) < TILE:
         return False
     white, grey = (
@@ -113,14 +113,14 @@ def _has_plate(part: Picture) -> bool:
 
 
 def _bodies(drawn: Picture, core: int) -> Bools:
-    """The solid things, with what is joined to them."""
+    """A mask of the shapes that hold a solid square of side `core`, out to `_LIMB_PIXELS`."""
     is_drawn, square = drawn > 0, np.ones((core, core), np.uint8)
     cores = cv2.erode(is_drawn.view(np.uint8), square, borderValue=(0,)) > 0
     return np.asarray(joined_to(is_drawn, cores, 8) & widened(cores, _LIMB_PIXELS, _LIMB_PIXELS))
 
 
 def _covers_of(hidden: Bools) -> Bools:
-    """Each box in which many walls are hidden."""
+    """A mask of the boxes in which many wall tiles are hidden."""
     covers = np.zeros_like(hidden)
     for box in boxes_of(widened(hidden, 1, 1)):
         crop(covers, box)[:] |= crop(hidden, box).sum() >= _FEWEST_HIDDEN_TILES

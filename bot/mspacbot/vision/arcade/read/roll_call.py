@@ -21,9 +21,9 @@ _STATES = {
 _SURE_LEAD, _SURE_TRAVEL = 0.05, 4 * TILE
 _LEAST_BODY_SHARE = 0.7
 _OFFSET_PRIOR = 4
-"""A character is taken to have been seen on the corridors' very middle so many times."""
+"""An offset's mean starts with this many sightings at zero, so that a few cannot sway it."""
 _LEAST_SHARED_OFFSET = 1.2
-"""Edible ghosts are one character. If it is drawn aside by less, that may be only one of them."""
+"""Edible ghosts are one character, so an offset of fewer pixels may belong to only one of them."""
 
 
 class Sprites(NamedTuple):
@@ -36,7 +36,7 @@ class Sprites(NamedTuple):
 
 
 def sprites_of(sightings: list[Sighting], her: Sighting | None, cast: Cast, maze: Maze) -> Sprites:
-    """Another that looks like her is taken for a ghost."""
+    """Choose what to report. A second sprite that looks like her is reported as a ghost."""
     ghosts, fruit = [], None
     for each in sorted(sightings, key=lambda each: not each.blob):
         who = each.who
@@ -55,7 +55,7 @@ def sprites_of(sightings: list[Sighting], her: Sighting | None, cast: Cast, maze
 
 
 def _is_rough(sighting: Sighting, cast: Cast) -> bool:
-    """A jumble may also have been learnt as a character, which is then new or too small."""
+    """Whether it may be misread: it touches something, or is new or small, as a jumble would be."""
     who, _, _, blob = sighting
     if blob is None or who.is_swollen(blob):
         return True
@@ -72,7 +72,7 @@ def is_unsure(sighting: Sighting) -> bool:
 
 
 def _name_strangers(ghosts: list[Character], cast: Cast) -> None:
-    """One that has only been seen in a heap takes a free name that is plainly its colour."""
+    """Give a ghost seen only in a heap the name of its colour, if that is clear and not taken."""
     for who in ghosts:
         if who.role is Role.GHOST and not who.record.number and ghosts.count(who) == 1:
             name = name_of(who.usual.colour)
@@ -95,8 +95,8 @@ def _within_count(ghosts: list[Sighting], cast: Cast, maze: Maze) -> list[Sighti
         room = max(most if known else sum(bool(each.blob) for each in rest), len(GhostName))
         rest.sort(key=lambda each: (not (known or each.blob), each.who.role))
         sure += rest[: max(room - len(sure), 0)]
-    sure += penned  # They have yet to be seen alone.
-    # Too many end the game with a message, so those must plainly be ghosts.
+    sure += penned  # Ghosts in the pen may not have been seen alone yet.
+    # Too many ghosts end the game with a message, so an excess must be beyond doubt.
     plain = [each for each in sure if each.blob and _is_plainly_a_ghost(each.who)]
     return plain if len(plain) > MOST_GHOSTS else sure[:MOST_GHOSTS]
 
@@ -114,7 +114,7 @@ def _ghost_of(sighting: Sighting) -> Ghost:
 
 
 def _place_of(sighting: Sighting) -> Point:
-    """Less the distance by which that character is always drawn aside."""
+    """The sighting's place in whole pixels, less the offset at which its character is drawn."""
     who, x, y, _ = sighting
     least = _LEAST_SHARED_OFFSET * (who.role in FRIGHTENED)
     sums = zip(who.record.offsets, who.record.offset_counts, strict=True)

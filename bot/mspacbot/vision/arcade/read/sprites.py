@@ -32,12 +32,12 @@ from mspacbot.vision.arcade.read.guess import (
 _MOVERS = Role.PLAYER, Role.GHOST, *FRIGHTENED
 _MOST_USUAL_SIZE, _THINNEST_PIXELS, _EDGE_PIXELS = 18.5, 2.5, 2
 _MOST_LEFT_SHARE = 0.25
-"""Of a blob, that known sprites may leave unexplained."""
+"""A blob is made of known sprites if they leave less than this share of it unexplained."""
 _PLAIN_SHARE, _SHADE_SHARE, _SCRAP_SHARE, _HER_LEVELS = 0.35, 0.8, 0.6, 52
 _MOST_GROWTH = 1.3
-"""From a sprite's usual size to that of another of its poses."""
+"""A new pose may be up to this many times the sprite's usual size."""
 _POINTS_SHARE = 0.85
-"""Of a sprite's size. Points are wider than this, and eyes are not."""
+"""Points are wider than this share of a sprite's size, and eyes are not."""
 
 
 class Past(NamedTuple):
@@ -49,16 +49,16 @@ class Past(NamedTuple):
 
 
 class Scene:
-    """One picture, taken apart: first the sprites that are known, then new ones, then crowds."""
+    """The sprites of one picture. Known ones are found first, then new ones, then crowds."""
 
     def __init__(self, canvas: Canvas, cast: Cast, past: Past) -> None:
         self._canvas, self._cast, self._past = canvas, cast, past
         self._movers = [each for each in past.sightings if each.who.role is not Role.POWER_PILL]
         self.sightings: list[Sighting] = []
         self.points: list[Point] = []
-        """Where a number stands, as for an eaten ghost."""
+        """The places of numbers in the maze, such as the points for an eaten ghost."""
         self.unexplained = 0
-        """Pixels."""
+        """How many drawn pixels no sprite explains."""
         patches = canvas.patches()
         if patches and not cast.usual_size:
             cast.take_size(_usual_size(patches))
@@ -81,7 +81,7 @@ class Scene:
         return who is not None
 
     def _power_pill_at(self, patch: Patch) -> Character | None:
-        """One may throb or fade, so it is known by its place, unless a sprite has come there."""
+        """A power pill may throb or fade, so it is known by its tile, unless a sprite is near."""
         _, blob, (x, y), is_off, _ = patch
         if is_off or (x // TILE, y // TILE) not in self._past.fright.power_places:
             return None
@@ -91,14 +91,14 @@ class Scene:
         return who if is_small and is_clear else None
 
     def _take_new(self, patch: Patch, expected: list[Character]) -> bool:
-        """Unless it is plainly several sprites."""
+        """Account for a patch that matches no template. False if it must be fitted as a crowd."""
         size, (box, blob, place, is_off, edge_pixels) = self._cast.usual_size, patch
         if max(box[2:]) > MOST_SPRITE_PIXELS or edge_pixels < _EDGE_PIXELS:
             return False
         if blob.breadth < _THINNEST_PIXELS:
             return True
         if self._may_be_points(place, 1.5 * TILE, []) and not self._is_her_colour(blob):
-            is_low = blob.height < 0.6 * size  # Or a sprite lies beside them.
+            is_low = blob.height < 0.6 * size  # If taller, a sprite lies beside the points.
             self.points += [place] * is_low
             return is_low
         reach = (blob.size + size) / 2
@@ -117,7 +117,7 @@ class Scene:
         if sightings:
             self.sightings += sightings
             return True
-        # While ghosts may turn edible, a likeness to one says little.
+        # While ghosts may be turning edible, a likeness to a deadly ghost says little.
         unlike = [Role.GHOST] * self._past.fright.may_begin + [Role.POWER_PILL] * is_off
         unlike += FRIGHTENED * self._past.fright.is_ruled_out
         self._add(self._owner_of(patch) or self._cast.learn(blob, unlike), box, blob)
@@ -130,7 +130,7 @@ class Scene:
         return former.is_proven_edible and not parts and blob.colour == former.usual.colour
 
     def _take_crowd(self, patch: Patch) -> None:
-        """A body of a colour that no character has is taken to have one of our own shapes."""
+        """Fit templates to a crowd. A body of a colour that no character has gets our own shape."""
         cast, size, past = self._expected(), self._cast.usual_size, self._past
         blob, is_cut, others = patch.blob, patch.edge_pixels < _EDGE_PIXELS, list[Character]()
         if not is_cut:  # No sprite of a row is broader than the row.
@@ -141,7 +141,7 @@ class Scene:
             own, *own_fruits = sketches(colour, round(size), self._canvas.floor)
             fruits = map(self._cast.stranger, own_fruits if is_first != is_cut else ())
             others += [who for who in fruits if who.role is Role.FRUIT]
-            if is_cut and not (is_first or past.fright.was_on):  # No ghost first shows there.
+            if is_cut and not (is_first or past.fright.was_on):  # No new ghost enters at an edge.
                 continue
             stranger = self._cast.stranger(own)
             movers = (who.usual for who in cast if who.usual.size > 0.8 * size)
@@ -158,7 +158,7 @@ class Scene:
         self.unexplained += left * (not is_cut)
 
     def _add(self, who: Character, box: Box, blob: Blob) -> None:
-        """Whatever is joined to a sprite would move its middle, so then its template places it."""
+        """Add a sighting. If something may be joined to the blob, place it by its template."""
         sighting = Sighting(who, *place_of(box, anchor_of(blob, who.role)), blob)
         if who.role in _MOVERS and who.is_known and self._past.fright.may_spoil(sighting):
             found, _ = self._canvas.fit(box, Search([who], [who], [], most=1))
@@ -166,19 +166,20 @@ class Scene:
         self.sightings.append(sighting)
 
     def _owner_of(self, patch: Patch) -> Character | None:
-        """A ghost that looks like the power pills must not make ghosts of them all."""
+        """The matching character. Off a tile's middle, what matches the power pills is a ghost that
+        looks like them, and must not make ghosts of them all."""
         who = self._cast.known(patch.blob)
         is_pills = who and who.role is Role.POWER_PILL and who.record.most_at_once > 1
         return None if is_pills and patch.is_off else who
 
     def _expected(self) -> list[Character]:
-        """Those whose templates are tried on a crowd."""
+        """The characters whose templates are tried on a crowd."""
         cast = [who for who in self._cast.characters if not self._is_scrap(who)]
         present = {each.who for each in (*self._past.sightings, *self.sightings)}
         return [who for who in cast if who.is_known or who in present]
 
     def _is_scrap(self, who: Character) -> bool:
-        """A letter or a piece of wall. It would fit many times into a sprite of its colour."""
+        """Whether it is a letter or a bit of wall, which would fit many times into a sprite."""
         is_thin = who.usual.breadth < _SCRAP_SHARE * self._cast.usual_size
         is_idle = who.role in _MOVERS and who.record.travel < TILE
         return who.role is Role.NOTHING or (is_thin and is_idle)
@@ -201,16 +202,16 @@ class Scene:
         sightings, left = self._fit(box, expected)
         found = {each.who for each in sightings if each.who.role in _MOVERS}
         is_explained = found and left < _MOST_LEFT_SHARE * blob.area
-        if former:  # Then it is a new pose, or another sprite comes out from under it.
-            # Or edible ghosts have recovered in a heap.
+        if former:  # The blob is a new pose of `former`, or another sprite emerges from under it,
+            # or edible ghosts have recovered in a heap.
             has_recovered = former.role in FRIGHTENED and is_larger and bool(found & kin)
             return sightings if is_explained and (former in found or has_recovered) else []
         missing = (found & kin) - {each.who for each in self.sightings}
         return sightings if is_explained or missing or (found & kin and is_larger) else []
 
     def _fit(self, box: Box, cast: list[Character]) -> tuple[list[Sighting], int]:
-        """Points can pass for a part of a ghost of their colour, which was not there before.
-        Her bow can pass for a fruit under her, which she would have eaten."""
+        """Fit templates, and drop two misreadings: points taken for a new ghost of their colour,
+        and her bow taken for a fruit under her, which she would have eaten."""
         present = {each.who for each in self._past.sightings}
         middle = place_of(box, Point(box.width / 2, box.height / 2))
         if present and not self._past.fright.is_near(*middle, (box.width + box.height) / 2):
@@ -226,7 +227,7 @@ class Scene:
         return list(filter(is_believed, found)), left
 
     def _may_be_points(self, place: Point, reach: float, found: list[Sighting]) -> bool:
-        """They take her place when she eats a ghost."""
+        """Whether points may stand there, since they take her place when she eats a ghost."""
         her = self._past.her
         is_near = her is not None and abs(place.x - her[0]) + abs(place.y - her[1]) <= reach
         return is_near and self._past.fright.was_on and not _has_her(self.sightings + found)
@@ -250,10 +251,10 @@ def _has_her(sightings: list[Sighting]) -> bool:
 
 
 def _usual_size(patches: list[Patch]) -> float:
-    """Of the sprites, before any is known."""
+    """Estimate the sprites' size in pixels, before any character is known."""
     sizes = []
     for _, blob, place, *_ in patches:
-        breadth = blob.breadth  # Of a row of sprites, that is one's size.
+        breadth = blob.breadth  # A row of sprites is as broad as one sprite.
         is_power_pill = is_plain_spot(blob) and is_on_middle(*place, 1.5)
         is_points = blob.height < TILE and blob.width > 2 * blob.height > blob.area / breadth
         is_one = blob.size < min(1.75 * breadth, _MOST_USUAL_SIZE) and blob.marked < _PLAIN_SHARE

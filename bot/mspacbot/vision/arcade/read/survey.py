@@ -10,23 +10,24 @@ from mspacbot.vision.arcade.read.background import Background
 from mspacbot.vision.place import crop, within
 
 _SAMPLES_AT = (0, 15, 30, 45, 60, 120, 180, 240)
-"""Pictures of play. The median of the last five is surveyed, twice."""
+"""The pictures of play that are sampled. The median of the last five is surveyed, twice."""
 _MEDIAN_OF, _SURVEYS_AFTER = 5, (5, 8)
 _IDLE_PACE = 0.25
-"""Until a pill is eaten the game may be waiting, and its pictures count for only so much."""
+"""Until a pill is eaten the game may be waiting, so each picture counts for only this much."""
 _LEAST_FLOOR_SHARE, _SAME_PITCH_SHARE = 0.85, 0.02
 _LEAST_LIKENESS, _FEWEST_PILLS = 0.6, 40
 
 
 class Survey:
-    """One image has sprites and words that hide walls, or pass for them. Later ones mend that."""
+    """Relearns the background from later images, since sprites and words spoil the first."""
 
     def __init__(self, board: FoundBoard, image: Rgb) -> None:
         self.background = Background(board, image)
         box = within(box_of(board), image)
         self._maze, self._maze_corner = _grey(crop(image, box)), board.corner - box[:2]
         self.is_by_walls = bool(board.pills.sum() < _FEWEST_PILLS)
-        """Then its lattice may be a pixel out, so it is found again when pills come."""
+        """Whether the board was found with few pills. Its lattice may then be a pixel out, so it is
+        found again when pills come."""
         self._images: list[Rgb] = []
         self._samples, self._pictures, self._most_pills = 0, 0.0, 0
 
@@ -55,7 +56,7 @@ class Survey:
         return self.background.board._replace(corner=self._maze_corner + place)
 
     def move(self, board: FoundBoard, image: Rgb) -> bool:
-        """Follow it there, if its walls are as they were."""
+        """Move the background to `board`'s place if the walls match there. Return if they do."""
         background = self.background.moved(board, image)
         if background.view_of(image) is None:
             return False
@@ -69,7 +70,7 @@ class Survey:
         if not (board and is_alike and board.floor.sum() >= _LEAST_FLOOR_SHARE * known.floor.sum()):
             board = known
         elif board.floor.shape == known.floor.shape and _is_near(board.corner, known):
-            floor = board.floor | known.pills  # More pills also told the lattice better.
+            floor = board.floor | known.pills  # The old lattice, from more pills, is truer.
             board = board._replace(floor=floor, corner=known.corner, pitch=known.pitch)
         self.background = Background(board, image, self.background.gain)
 
@@ -88,7 +89,7 @@ def _grey(image: Rgb) -> Rgb:
 
 
 def _median(images: list[Rgb]) -> Rgb:
-    """By sorting whole images, which is many times faster than numpy's."""
+    """The median at each pixel, by sorting whole images: many times faster than `np.median`."""
     rest = list(images)
     for _ in range(len(images) // 2 + 1):
         for index in range(len(rest) - 1):

@@ -12,20 +12,20 @@ from mspacbot.editions.arcade.palette import COLOURS, PALETTE, Colour, nearest_c
 from mspacbot.vision.place import bgra_of, is_capture
 
 CUBE = np.transpose(np.unravel_index(np.arange(32**3), (32, 32, 32))) * (255 / 31)
-"""The colour that each of a warp's numbers stands for."""
+"""The RGB colour for each 15-bit index that a `Warp` returns."""
 
 _MOST_SCALE_AT_ONCE = 2.3
 """Shrinking by more in one step would skip pixels, and so small pills."""
 _SCANLINE_LOSS = 1.06
-"""Filling the dark lines of a picture without scanlines adds up to 3% of its light."""
+"""Filling scanlines multiplies an image's light by more than this. With none it adds up to 3%."""
 
 
 class _Span(NamedTuple):
-    """Along one axis."""
+    """How one axis of the image is cropped and resized."""
 
     source: slice
     size: int
-    """What that is resized to."""
+    """The length in pixels to which `source` is resized."""
     kept: slice
     missing: tuple[int, int]
     """Pixels of the board before the image begins, and after it ends."""
@@ -60,7 +60,7 @@ class Warp:
 
 @lru_cache(maxsize=4)
 def colour_table(gain: float) -> Picture:
-    """The palette's colour for each of `CUBE`, made that much brighter. None is index 0."""
+    """The palette index, never 0, for each colour of `CUBE` after it is brightened by `gain`."""
     colours = (CUBE * gain).clip(0, 255)
     table = 1 + nearest_colours(colours, PALETTE[1:COLOURS])
     for index in list(Colour)[1:]:  # A named colour must not give way to a blend beside it.
@@ -69,8 +69,8 @@ def colour_table(gain: float) -> Picture:
 
 
 def _span(start: float, scale: float, count: int, limit: int) -> _Span:
-    """Resizing is several times as fast as a warp, but takes whole pixels of the image. So it
-    begins and ends at the edges, near the board's own, that fall best on those."""
+    """Resizing is several times as fast as a warp, but needs whole pixels of the image. So the span
+    begins and ends near the board's edges, wherever its pixels best line up with the image's."""
     ends = []
     for near in -np.arange(TILE), count + np.arange(TILE):
         within = near.clip(np.ceil((-0.5 - start) / scale), np.floor((limit + 0.5 - start) / scale))
@@ -90,7 +90,7 @@ def _scanline_in(image: Rgb, scale: float) -> int:
 
 
 def _without_scanlines(image: Rgb, rows: int) -> Rgb:
-    """Dark lines of up to so many rows are filled, and edges stay where they are."""
+    """Fill dark lines of up to `rows` rows, without moving any edge."""
     if not rows:
         return image
     column = np.ones((rows + 1, 1), dtype=np.uint8)
