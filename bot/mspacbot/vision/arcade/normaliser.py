@@ -19,7 +19,7 @@ from mspacbot.vision.arcade.find.title import shows_title
 from mspacbot.vision.arcade.find.upright import upright_turn
 from mspacbot.vision.arcade.legend import Head, Tile, write_legend
 from mspacbot.vision.arcade.panel.reader import PanelReader, surroundings
-from mspacbot.vision.arcade.read.background import View as Difference
+from mspacbot.vision.arcade.read.background import Difference
 from mspacbot.vision.arcade.read.lettering import Lettering
 from mspacbot.vision.arcade.read.redaction import clear_foreign
 from mspacbot.vision.arcade.read.survey import Survey, box_of
@@ -112,20 +112,20 @@ class ArcadeNormaliser(Normaliser):
     def read(self, inside: Rgb) -> Picture | None:
         assert self._survey is not None
         survey, picture = self._survey, None
-        if view := survey.background.view_of(inside):
-            picture = self._picture_of(inside, view)
+        if diff := survey.background.compare(inside):
+            picture = self._picture_of(inside, diff)
         if picture is None and (self._misses % _SEARCH_EVERY == 0 or not self.is_interval(inside)):
-            picture = self._renewed(survey, np.ascontiguousarray(inside), view)
+            picture = self._renewed(survey, np.ascontiguousarray(inside), diff)
         self._misses = self._misses + 1 if picture is None else 0
         return picture
 
-    def _renewed(self, survey: Survey, inside: Rgb, view: Difference | None) -> Picture | None:
+    def _renewed(self, survey: Survey, inside: Rgb, diff: Difference | None) -> Picture | None:
         """Find the board again, since a page may have scrolled or a new level begun."""
-        if view is None and (moved := survey.moved_to(inside)) and survey.move(moved, inside):
+        if diff is None and (moved := survey.moved_to(inside)) and survey.move(moved, inside):
             return self._settle(survey, self.box, inside)
-        is_same = view is not None and not (view.has_lost_walls or survey.is_by_walls)
+        is_same = diff is not None and not (diff.has_lost_walls or survey.is_by_walls)
         board = survey.background.board if is_same else find_board(inside)
-        if (board := board or (view and survey.background.board)) is None:
+        if (board := board or (diff and survey.background.board)) is None:
             return None
         try:
             _require_playable(board, View.plain(inside))
@@ -135,21 +135,21 @@ class ArcadeNormaliser(Normaliser):
 
     def _settle(self, survey: Survey, box: Box, inside: Rgb) -> Picture | None:
         """Adopt the survey, unless the maze is dim, as in a fade or behind a menu."""
-        if not survey.background.is_bright or not (view := survey.background.view_of(inside)):
+        if not survey.background.is_bright or not (diff := survey.background.compare(inside)):
             return None
         self.has_true_colours &= survey is self._survey
         self._survey, self.box, self._misses, self._fewest_pills = survey, box, 0, 1 << 20
-        picture, board = self._picture_of(inside, view), survey.background.board
+        picture, board = self._picture_of(inside, diff), survey.background.board
         self.straightness = board.straightness
         # A maze with no score and an unknown layout may be an Atari maze on its side.
         is_of_tiles = self.is_surely_upright or _number_of(board) is not None
         self.is_beyond_doubt = is_of_tiles and self.straightness >= _STRAIGHT
         return picture
 
-    def _picture_of(self, inside: Rgb, view: Difference) -> Picture | None:
+    def _picture_of(self, inside: Rgb, diff: Difference) -> Picture | None:
         """Make the picture. `None` if a new level has begun on nearly the same walls."""
         assert self._survey is not None
-        background, (drawn, hidden, has_lost_walls, is_recoloured) = self._survey.background, view
+        background, (drawn, hidden, has_lost_walls, is_recoloured) = self._survey.background, diff
         if not self.view.is_square_on:  # Whatever lies round the game bleeds into its tunnels.
             drawn[:_RIM] = drawn[-_RIM:] = drawn[:, :_RIM] = drawn[:, -_RIM:] = 0
         pill_pixels = np.zeros_like(drawn)

@@ -28,7 +28,7 @@ from mspacbot.vision.arcade.read.cast import Cast, Character, Sighting
 from mspacbot.vision.arcade.read.guess import Role, role_of
 from mspacbot.vision.arcade.read.meals import Meals
 from mspacbot.vision.arcade.read.mending import Mender
-from mspacbot.vision.arcade.read.roll_call import is_unsure, sprites_of
+from mspacbot.vision.arcade.read.report import is_unsure, sprites_of
 from mspacbot.vision.arcade.read.sprites import Past, Scene
 from mspacbot.vision.arcade.reading import Banner, Reading
 from mspacbot.vision.view import View

@@ -191,6 +191,6 @@ def _known_layout(seen: _Layout, scenery: Scenery) -> _Layout | None:
     # A ghost of the walls' colour that touches a wall passes for wall, except for its face.
     has_face = known & ~floor[box] & (scenery.others[box].mean(axis=(2, 3)) > _FACE_SHARE)
     more[np.isin(spots, spots[has_face])] = 0
-    is_belied = np.bincount(spots.ravel(), more.ravel()).max() > _MOST_KNOWN_COST
+    is_contradicted = np.bincount(spots.ravel(), more.ravel()).max() > _MOST_KNOWN_COST
     pen, door = (np.rot90(each, turns).copy() for each in (_KNOWN_PEN, _KNOWN_DOOR))
-    return None if is_belied else (box, known, pen, door)
+    return None if is_contradicted else (box, known, pen, door)

@@ -18,7 +18,7 @@ tiles each way. Letters lie on a lattice too, but are scattered."""
 def lattices_of_pills(drawings: list[Drawing]) -> list[Lattice]:
     """The lattices that the dots suggest, the likeliest first."""
     fits = (_fit(each, dots) for each in drawings for dots in _equal_dots(each))
-    return sorted(filter(_merit, filter(None, fits)), key=_merit, reverse=True)
+    return sorted(filter(_rating, filter(None, fits)), key=_rating, reverse=True)
 
 
 def _in_rows(middles: Floats, sizes: Ints) -> Bools:
@@ -63,7 +63,7 @@ def _fit(drawing: Drawing, is_dot: Bools) -> Lattice | None:
     return lattice._replace(pills=places[is_on], seeds=places[is_on & (is_near | is_chained)])
 
 
-def _merit(lattice: Lattice) -> float:
+def _rating(lattice: Lattice) -> float:
     """A rating that grows with the links between neighbouring dots. 0 if they are unlike pills."""
     tiles = lattice.tiles_of(lattice.seeds)
     columns, rows = (tiles - tiles.min(axis=0)).T

@@ -36,7 +36,7 @@ class IconCounter:
         rows = [(line, icons) for line in lines if (icons := [*icons_in(line, image, tile)])]
         offers = [(self.life.is_yellow, 1, self.life)] if self.life else []
         for line, icons, icon in ((*row, it) for row in rows for it in row[1]):
-            alike, is_alone = sum(map(icon.is_like, icons)), len(line.blots) == 1  # Not a logo.
+            alike, is_alone = sum(map(icon.is_like, icons)), len(line.clusters) == 1  # Not a logo.
             if alike == len(icons) > 1 or (icon.is_yellow and (alike > 1 or is_alone)):
                 offers.append((icon.is_yellow, alike, icon))
         self.life = max(offers, key=lambda offer: offer[:2])[2] if offers else None
@@ -55,10 +55,12 @@ def icons_in(line: Line, image: Rgb, tile: float) -> Iterator[Icon]:
     """The line's icons. In a row of icons, one that is read as letters (a pretzel) counts too."""
     names = "".join(glyph.name for glyph in line.glyphs)
     is_row = not names.isdigit() and len(set(names) - {ICON}) <= max(names.count(ICON), 1) + 1
-    for blot in (each for each in line.blots if is_row or all(it.name == ICON for it in each)):
-        *_, width, height = box = union(*(glyph.box for glyph in blot))
+    for cluster in (
+        each for each in line.clusters if is_row or all(it.name == ICON for it in each)
+    ):
+        *_, width, height = box = union(*(glyph.box for glyph in cluster))
         if min(width, height) >= _LEAST_TILES * tile and height >= 0.75 * line.box.height:
-            touching = max(min(round(width / height), sum(it.name == ICON for it in blot)), 1)
+            touching = max(min(round(width / height), sum(it.name == ICON for it in cluster)), 1)
             for pixels in np.array_split(crop(image, box), touching, axis=1):
                 yield _icon_of(pixels.tobytes(), height)
 

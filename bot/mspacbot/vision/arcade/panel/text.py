@@ -34,7 +34,7 @@ class Glyph(NamedTuple):
 class Line(NamedTuple):
     box: Box
     glyphs: list[Glyph]
-    blots: list[list[Glyph]]  # The same glyphs, grouped where they touch.
+    clusters: list[list[Glyph]]  # The same glyphs, grouped where they touch.
 
 
 def lines_in(image: Rgb, at: Box, tile: int, digits: Digits) -> Iterator[Line]:
@@ -51,23 +51,30 @@ def lines_in(image: Rgb, at: Box, tile: int, digits: Digits) -> Iterator[Line]:
 
 def lines_on(colour: Floats, image: Rgb, at: Box, tile: int, digits: Digits = ()) -> Iterator[Line]:
     """The lines that stand out from `colour`. `at` is the image's place in a larger one."""
-    ink = _contrast(image, colour)
-    nearby = cv2.max(cv2.dilate(ink, np.ones((5, tile | 1), np.uint8)), (_LEAST_CONTRAST,))
-    levels, blocks = np.asarray(cv2.divide(ink, nearby, scale=255), np.uint8), list[Box]()
+    contrast = _contrast(image, colour)
+    nearby = cv2.max(cv2.dilate(contrast, np.ones((5, tile | 1), np.uint8)), (_LEAST_CONTRAST,))
+    levels, blocks = np.asarray(cv2.divide(contrast, nearby, scale=255), np.uint8), list[Box]()
     marks = sorted(_marks_in((levels >= LIT).view(np.uint8), tile))
     for mark in marks if len(marks) <= _MOST_MARKS else []:  # More are a photograph, not a panel.
         near = [block for block in blocks if is_near(mark, block, _LINE_GAP)]
         blocks = [block for block in blocks if block not in near] + [union(mark, *near)]
     for block in blocks:
-        behind = crop(ink, grown(block, 2, 2, ink)) <= 2 * _FLAT
+        behind = crop(contrast, grown(block, 2, 2, contrast)) <= 2 * _FLAT
         if block.height < _LEAST_ROWS or 5 * np.count_nonzero(behind) < behind.size:
             continue  # It is a speck, or it stands on another background.
-        line, left, top, blots = crop(levels, block), at.left + block.left, at.top + block.top, []
+        line, left, top, clusters = (
+            crop(levels, block),
+            at.left + block.left,
+            at.top + block.top,
+            [],
+        )
         for run in re.finditer(b"\x01+", (line.max(axis=0) >= LIT).tobytes()):
             found = _glyphs_of(line[:, run.start() : run.end()].tobytes(), len(line), digits)
-            blots.append([Glyph(g.box.moved(left + run.start(), top), *g[1:]) for g in found])
-        if glyphs := [glyph for blot in blots for glyph in blot]:
-            yield Line(block.moved(at.left, at.top), glyphs, [blot for blot in blots if blot])
+            clusters.append([Glyph(g.box.moved(left + run.start(), top), *g[1:]) for g in found])
+        if glyphs := [glyph for cluster in clusters for glyph in cluster]:
+            yield Line(
+                block.moved(at.left, at.top), glyphs, [cluster for cluster in clusters if cluster]
+            )
 
 
 def _contrast(image: Rgb, colour: Floats) -> Picture:
@@ -90,16 +97,16 @@ def _marks_in(is_lit: Picture, tile: int) -> Iterator[Box]:
 @lru_cache(maxsize=1024)
 def _glyphs_of(pixels: bytes, height: int, digits: Digits) -> list[Glyph]:
     """Split glyphs that touch. Of all ways to cut at faint columns, the likeliest is taken."""
-    blot = np.frombuffer(pixels, np.uint8).reshape(height, -1)
-    ink, width = blot.sum(axis=0).tolist(), blot.shape[1]
-    whole, best = _glyph_at(blot, 0, width, digits), {0: (1.0, list[Glyph]())}
-    faint = [x for x in range(1, width - 1) if min(it := ink[x - 1 : x + 2]) == ink[x] < max(it)]
+    cluster = np.frombuffer(pixels, np.uint8).reshape(height, -1)
+    sums, width = cluster.sum(axis=0).tolist(), cluster.shape[1]
+    whole, best = _glyph_at(cluster, 0, width, digits), {0: (1.0, list[Glyph]())}
+    faint = [x for x in range(1, width - 1) if min(it := sums[x - 1 : x + 2]) == sums[x] < max(it)]
     if whole.chance >= _SURE_ALONE or len(faint) > _MOST_CUTS:
         return [whole] if whole.name else []
     for end in sorted({width, *faint, *(x + 1 for x in faint)}):
-        severed = min(ink[end - 1], ink[end]) / max(ink) if end < width else 0.0
+        severed = min(sums[end - 1], sums[end]) / max(sums) if end < width else 0.0
         for start in [each for each in best if end - each <= _WIDEST * height]:
-            glyph = _glyph_at(blot, start, end, digits)
+            glyph = _glyph_at(cluster, start, end, digits)
             chance = best[start][0] * glyph.chance * _THICKEST_CUT_CHANCE**severed
             if not glyph.name or end - start < _NARROWEST * height:
                 chance *= _STUB_CHANCE * (bool(glyph.name) or 2 * (end - start) < height)
@@ -109,14 +116,14 @@ def _glyphs_of(pixels: bytes, height: int, digits: Digits) -> list[Glyph]:
     return [whole] if len(named) > 1 and width < _NARROWEST_PAIR * height else named
 
 
-def _glyph_at(blot: Picture, start: int, end: int, digits: Digits) -> Glyph:
+def _glyph_at(cluster: Picture, start: int, end: int, digits: Digits) -> Glyph:
     """The glyph in those columns. A speck, a comma or a colon (unlit middle) has an empty name."""
-    box = Box(*cv2.boundingRect((blot[:, start:end] >= LIT).view(np.uint8))).moved(start, 0)
-    pixels, least = crop(blot, box), max(_LOWEST * len(blot), _LEAST_ROWS)
+    box = Box(*cv2.boundingRect((cluster[:, start:end] >= LIT).view(np.uint8))).moved(start, 0)
+    pixels, least = crop(cluster, box), max(_LOWEST * len(cluster), _LEAST_ROWS)
     if box.height < least or pixels[box.height // 2].max() < LIT / 2:
         return Glyph(box, "", 1.0, "")
     name, chance = name_of(shape := shape_of(pixels), digits)
-    if name == UNKNOWN or box.width > _WIDEST * len(blot):
+    if name == UNKNOWN or box.width > _WIDEST * len(cluster):
         name, chance = UNKNOWN, _UNKNOWN_CHANCE ** max(box.width / box.height, 1)
     return Glyph(box, name, chance, shape)
 

@@ -36,7 +36,7 @@ _ZONE, _REACH, _PROBE = 1, 2, 4
 """Bits of a pixel's kind: on the floor; within a sprite's reach; on a wall's outline."""
 
 
-class View(NamedTuple):
+class Difference(NamedTuple):
     """How one image differs from the background. In `drawn`, bare floor is 0."""
 
     drawn: Picture
@@ -102,7 +102,7 @@ class Background:
         """Call once sprites move, since bits of wall taken for their parts would stay drawn."""
         self._kinds = self._later_kinds
 
-    def view_of(self, image: Rgb) -> View | None:
+    def compare(self, image: Rgb) -> Difference | None:
         """`None` if the image's walls are not where the background's are."""
         cube = self.warp(image)
         drawn, lost = np.empty_like(self._kinds), np.zeros((2, *self.tiles.shape), np.int32)
@@ -113,7 +113,7 @@ class Background:
         if pixels > self._most_drawn or (has_lost_walls and self._is_spread(lost[0])):
             return None
         hidden = (lost[0] > self._half_probes) | (lost[1] > _HIDDEN_PIXELS)
-        return View(drawn, hidden > self.board.floor, has_lost_walls, is_recoloured)
+        return Difference(drawn, hidden > self.board.floor, has_lost_walls, is_recoloured)
 
     def _is_spread(self, lost: Ints) -> bool:
         probes, gone = (

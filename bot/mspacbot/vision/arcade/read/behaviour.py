@@ -36,11 +36,11 @@ _REMNANT_SHARE = 0.75
 """The eyes of an eaten ghost are smaller than this share of an edible ghost's size."""
 _PACE_STEPS = 16
 """A sprite's velocity is averaged over this many steps, and its pace is unknown before then."""
-_FIFTHS_LEAN = 0.12
+_FIFTH_BODY_LEAN = 0.12
 """The lean toward fruit when five bodies show. A clear likeness to a ghost outweighs it."""
 _LAG_PICTURES, _SWEEP_PICTURES = 8, 120
 _GHOSTLY = Role.GHOST, Role.EYES, *FRIGHTENED
-_POSERS, _POSE_LEVELS = (Role.PLAYER, Role.GHOST, Role.FRUIT), 70
+_ROLES_WITH_POSES, _POSE_LEVELS = (Role.PLAYER, Role.GHOST, Role.FRUIT), 70
 
 
 @dataclass
@@ -71,7 +71,7 @@ class Behaviour:
             who.record.is_gone = who not in present
         if self.pictures == 1:
             cast.settle(self.pictures)
-            _suspect_a_fifth([each.who for each in now if each.who.role in BODIES])
+            _suspect_fruit([each.who for each in now if each.who.role in BODIES])
         is_calm = self.fright.is_ruled_out
         for step in plain if is_running else ():
             if not step.is_change and not maze.in_pen(step.now.x, step.now.y):
@@ -89,7 +89,7 @@ class Behaviour:
         if self.pictures % _SWEEP_PICTURES == 0:
             cast.forget_glimpses(sparing=present)
         for after, former, *_ in (step for step in steps if step.is_change):
-            if after.blob and former.blob and self._is_one(after.who, former.who):
+            if after.blob and former.blob and self._is_same_sprite(after.who, former.who):
                 cast.join(after.who, former.who)
 
     def watch_ready(self, now: list[Sighting]) -> None:
@@ -132,7 +132,7 @@ class Behaviour:
         for who in counts:
             record = who.record
             if not record.sightings:
-                self._greet(who, [each for each in clear if each.who is who], before, maze)
+                self._judge_new(who, [each for each in clear if each.who is who], before, maze)
             record.sightings += counts[who]
             record.doubles += counts[who] - 1
             is_many = record.doubles > _MISTAKEN_SHARE * record.sightings
@@ -144,7 +144,7 @@ class Behaviour:
                 who.lean(Role.FRUIT, -0.3, most=0.3)
                 who.lean(Role.PLAYER, -0.3, most=0.6)
 
-    def _greet(
+    def _judge_new(
         self, who: Character, sightings: list[Sighting], before: list[Sighting], maze: Maze
     ) -> None:
         """Weigh the roles of a character by where and when it first shows."""
@@ -155,7 +155,7 @@ class Behaviour:
         who.record.is_newcomer = self.running_pictures > _LATE_PICTURES and not is_penned
         is_late = who.record.is_newcomer and not is_from_heap
         template, is_alone = who.usual, len(sightings) == 1
-        who.record.is_late, who.alone = is_late and is_alone, None
+        who.record.is_late, who.cached_role = is_late and is_alone, None
         is_small = template.size < _POWER_PILL_PIXELS and not self.fright.may_begin
         is_off = not all(is_on_middle(each.x, each.y) for each in sightings)
         if is_penned or is_off or (is_late and is_alone):
@@ -167,8 +167,8 @@ class Behaviour:
         )
         who.lean(Role.PLAYER, -0.2 * is_at_door)
         _, x, y, _ = sightings[0]
-        is_inland = all(is_on_board(maze, x + way * 2 * TILE, y) for way in (-1, 1))
-        is_ghostly = is_at_door or (self.pictures > 1 and is_inland and not is_late)
+        is_far_from_sides = all(is_on_board(maze, x + way * 2 * TILE, y) for way in (-1, 1))
+        is_ghostly = is_at_door or (self.pictures > 1 and is_far_from_sides and not is_late)
         who.lean(Role.FRUIT, -0.15 if is_ghostly else 0.15 * is_late)
         who.record.is_of_fright = self.fright.may_be_on
         is_by_her = self.her is not None and sightings[0].pixels_to(*self.her) < 2 * TILE
@@ -191,7 +191,7 @@ class Behaviour:
     def _is_waiting(self) -> bool:
         return 4 * self.running_pictures < self.pictures
 
-    def _is_one(self, who: Character, other: Character) -> bool:
+    def _is_same_sprite(self, who: Character, other: Character) -> bool:
         """Whether two characters are poses of one sprite, as when it turns or flaps. They are if
         they never show together, and one becomes the other with no fright to explain it."""
         roles = {who.role, other.role}
@@ -200,15 +200,17 @@ class Behaviour:
         is_fright &= self.fright.may_begin or not is_alike
         are_frightened = len(roles) == 1 and who.role in FRIGHTENED and is_alike
         is_near = is_alike or GAPS[who.usual.colour, other.usual.colour] <= _POSE_LEVELS
-        is_pose = roles.issubset(_POSERS) and (Role.PLAYER in roles or (is_near and not is_fright))
+        is_pose = roles.issubset(_ROLES_WITH_POSES) and (
+            Role.PLAYER in roles or (is_near and not is_fright)
+        )
         return (is_pose or are_frightened) and other.record.number not in who.record.company
 
 
-def _suspect_a_fifth(bodies: list[Character]) -> None:
+def _suspect_fruit(bodies: list[Character]) -> None:
     """Most games have four ghosts, so in a first picture a fifth is more likely a fruit."""
     if len(bodies) == len(GhostName) + 1 and all(who.role is not Role.FRUIT for who in bodies):
         for who in bodies:
-            who.lean(Role.FRUIT, _FIFTHS_LEAN, most=_FIFTHS_LEAN)
+            who.lean(Role.FRUIT, _FIFTH_BODY_LEAN, most=_FIFTH_BODY_LEAN)
 
 
 def _steps(now: list[Sighting], before: list[Sighting]) -> list[Step]:

@@ -100,7 +100,7 @@ class Character:
     role: Role = Role.NOTHING
     lead: float = 0.0
     """How much less its role costs than the next best."""
-    alone: tuple[Role, float, float] | None = None
+    cached_role: tuple[Role, float, float] | None = None
     """Its best role but hers, that role's lead, and how much more hers costs. `None` if stale."""
     poses: dict[tuple[int, int], Blob] = field(default_factory=dict)
     """For her only: the latest blob for each direction and width of her mouth."""
@@ -147,7 +147,7 @@ class Character:
         now = self.record.leanings[role]
         if amount and (now < most if amount > 0 else now > -most):
             moved = min(now + amount, most) if amount > 0 else max(now + amount, -most)
-            self.record.leanings[role], self.alone = moved, None
+            self.record.leanings[role], self.cached_role = moved, None
 
 
 class Sighting(NamedTuple):
@@ -210,12 +210,12 @@ class Cast:
 
     def _judge(self, who: Character) -> None:
         who.record.costs, who.record.fruit = guess(who.usual, self.usual_size)
-        who.alone = None
+        who.cached_role = None
 
-    def stranger(self, blob: Blob) -> Character:
+    def candidate(self, blob: Blob) -> Character:
         """A character for this blob, judged by appearance, which is not added to the cast."""
         who = Character(Record(*guess(blob, self.usual_size or blob.size)), [blob])
-        _cast_alone(who)
+        _assign_role(who)
         return who
 
     def learn(
@@ -223,7 +223,7 @@ class Cast:
     ) -> Character:
         """Add the blob as a template of `who`, or else of a similar character whose role is not in
         `unlike`, or else of a new character."""
-        new = self.stranger(blob)
+        new = self.candidate(blob)
         alike = (each for each in self.characters if _is_twin(each, new))
         alike = (each for each in alike if each.role not in unlike)
         who = who or next(alike, None)
@@ -272,8 +272,8 @@ class Cast:
 
     def settle(self, pictures: int) -> None:
         """Give each character its role, and the ghosts their names."""
-        margins = {who: _cast_alone(who) for who in self.characters}
-        her = min(margins, key=lambda who: margins[who] + _handicap(who.record), default=None)
+        margins = {who: _assign_role(who) for who in self.characters}
+        her = min(margins, key=lambda who: margins[who] + _penalty(who.record), default=None)
         is_calm = not any(who.role in FRIGHTENED for who in margins)
         for who, margin in margins.items():
             may_be_her = who.record.costs[Role.GHOST] > _SURE_GHOST_COST or who.record.has_eaten
@@ -354,21 +354,21 @@ def colour_gap(one: Blob, other: Blob) -> float:
     return max(abs(mine - its) for mine, its in zip(one.colouring, other.colouring, strict=True))
 
 
-def _cast_alone(who: Character) -> float:
+def _assign_role(who: Character) -> float:
     """Give the character its best role other than hers. Return how much more hers costs."""
     record = who.record
-    if who.alone is None:
+    if who.cached_role is None:
         templates = record.costs.copy()
         if record.is_late and templates[Role.GHOST] > PLAIN_GHOST_COST:  # Fruit may have any shape.
             templates[Role.FRUIT] = min(templates[role] for role in BODIES)
         *costs, hers = map(operator.sub, templates, record.leanings)
         best, second = sorted(costs)[:2]
-        who.alone = Role(costs.index(best)), second - best, hers - best
-    who.role, who.lead, margin = who.alone
+        who.cached_role = Role(costs.index(best)), second - best, hers - best
+    who.role, who.lead, margin = who.cached_role
     return margin - _MEAL_COST * record.meals
 
 
-def _handicap(record: Record) -> float:
+def _penalty(record: Record) -> float:
     """An extra cost for being her. What vanished without ever moving was a piece of something."""
     return -1.0 if record.has_eaten else 0.5 * (record.is_gone and not record.travel)
 

@@ -83,10 +83,10 @@ def take_apart(area: Picture, search: Search, floor: int) -> list[Sighting]:
         counts, best = np.bincount(area.ravel(), minlength=256).astype(np.float32), None
         if counts[1:FLOOR].sum() < _FEWEST_PIXELS:
             break
-        hopes = [(float(counts @ shares_of(who.usual.colour, floor)), who) for who in cast]
-        for hope, who in sorted(hopes, key=lambda each: -each[0]):
+        upper_bounds = [(float(counts @ shares_of(who.usual.colour, floor)), who) for who in cast]
+        for bound, who in sorted(upper_bounds, key=lambda each: -each[0]):
             fewest = _fewest_pixels(who, others + found)
-            if hope >= fewest and (best is None or best.score < hope):
+            if bound >= fewest and (best is None or best.score < bound):
                 match = _match(area, who, fewest, 1 if who in present else _NEW_WEIGHT)
                 best = match if match and (best is None or match.score > best.score) else best
         if best is None:

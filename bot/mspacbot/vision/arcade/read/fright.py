@@ -73,12 +73,12 @@ class Fright:
         self.since_near = 0 if is_near else self.since_near + 1
         self.age, self.since_seen = None if self.age is None else self.age + 1, self.since_seen + 1
         # In some programs the ghosts in the pen stay as they are.
-        abroad = [e.who for e in now if e.who.role in BODIES and not maze.in_pen(e.x, e.y)]
-        if hunters := sum(who.is_hunter for who in abroad):
+        outside = [e.who for e in now if e.who.role in BODIES and not maze.in_pen(e.x, e.y)]
+        if hunters := sum(who.is_hunter for who in outside):
             self.hunters, self.since_hunted = hunters, 0
         else:
             self.since_hunted += 1
-            self._watch_newcomers(abroad, [each.who for each in now], cast)
+            self._watch_newcomers(outside, [each.who for each in now], cast)
         if changes := [each for each in steps if each.is_change]:
             self._watch_changes(changes, cast)
         if self.was_on:
@@ -106,9 +106,11 @@ class Fright:
         elif self.white_pictures > _LONGEST_WARNING_PICTURES:
             self.rule_out()
 
-    def _watch_newcomers(self, abroad: list[Character], shown: list[Character], cast: Cast) -> None:
+    def _watch_newcomers(
+        self, outside: list[Character], shown: list[Character], cast: Cast
+    ) -> None:
         """Begin a fright if new characters have just replaced the deadly ghosts."""
-        for who in dict.fromkeys(abroad):
+        for who in dict.fromkeys(outside):
             count = shown.count(who)
             has_come = who.record.sightings <= count * (self.since_hunted + 1) + 2
             is_prompt = self.since_hunted < (_PAUSE_PICTURES if count > 1 else _TURNING_PICTURES)

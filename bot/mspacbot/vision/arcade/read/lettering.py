@@ -10,7 +10,7 @@ from mspacbot.vision.arcade.reading import Banner
 from mspacbot.vision.arcade.scenery import widened
 from mspacbot.vision.place import box_at, crop, within
 
-_WORDS_PIXELS, _INK_LEVELS = 8 * TILE, 70
+_WORDS_PIXELS, _TEXT_LEVELS = 8 * TILE, 70
 
 
 class Lettering:
@@ -42,10 +42,10 @@ def _read(line: Box, image: Rgb, background: Background) -> Banner | None:
     if not part.size:
         return None
     contrasts = _gaps(part, floor)
-    from_ink = _gaps(words, np.median(part[contrasts >= 0.8 * contrasts.max()], axis=0))
-    is_ink = from_ink < np.minimum(_gaps(words, floor), _INK_LEVELS)
+    from_text = _gaps(words, np.median(part[contrasts >= 0.8 * contrasts.max()], axis=0))
+    is_text = from_text < np.minimum(_gaps(words, floor), _TEXT_LEVELS)
     return banner_of(
-        np.where(widened(is_ink, 1, 1)[..., None], words, floor).astype(np.uint8), floor
+        np.where(widened(is_text, 1, 1)[..., None], words, floor).astype(np.uint8), floor
     )
 
 

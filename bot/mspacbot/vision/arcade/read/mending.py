@@ -63,8 +63,8 @@ class Mender:
                 self._walk_on(tile, tiles, is_her=(x, y) == her, is_penned=maze.in_pen(x, y))
         is_stopped = her == self.her and held.value == self.pushing[0]
         self.has_moved |= bool(her and self.her and her != self.her)
-        abroad = any(not maze.in_pen(*place) for place in walkers)
-        self.pushing = held.value, (self.pushing[1] + abroad) * is_stopped
+        are_ghosts_moving = any(not maze.in_pen(*place) for place in walkers)
+        self.pushing = held.value, (self.pushing[1] + are_ghosts_moving) * is_stopped
         self.her, self.ghosts = her, ghosts
         if her and self.has_moved and self.pushing[1] == _STOPPED_PICTURES:
             for way in held.directions:

@@ -62,7 +62,7 @@ class Scene:
         patches = canvas.patches()
         if patches and not cast.usual_size:
             cast.take_size(_usual_size(patches))
-        self.sizes = [each.blob.size for each in patches if each.is_off and _is_one(each.blob)]
+        self.sizes = [each.blob.size for each in patches if each.is_off and _is_single(each.blob)]
         if strange := [each for each in patches if not self._take_known(each)]:
             expected = self._expected()
             for patch in [each for each in strange if not self._take_new(each, expected)]:
@@ -139,20 +139,20 @@ class Scene:
         is_first = not past.sightings
         for colour in [] if has_points else self._canvas.bodies(blob, size, is_cut and is_first):
             own, *own_fruits = sketches(colour, round(size), self._canvas.floor)
-            fruits = map(self._cast.stranger, own_fruits if is_first != is_cut else ())
+            fruits = map(self._cast.candidate, own_fruits if is_first != is_cut else ())
             others += [who for who in fruits if who.role is Role.FRUIT]
             if is_cut and not (is_first or past.fright.was_on):  # No new ghost enters at an edge.
                 continue
-            stranger = self._cast.stranger(own)
+            candidate = self._cast.candidate(own)
             movers = (who.usual for who in cast if who.usual.size > 0.8 * size)
             if any(is_same_colour(own, each) or _is_shade(colour, each) for each in movers):
                 continue
-            is_most_like_her = np.argmin(stranger.record.costs) == Role.PLAYER
+            is_most_like_her = np.argmin(candidate.record.costs) == Role.PLAYER
             if is_most_like_her and all(who.role is not Role.PLAYER for who in cast):
-                stranger.role = Role.PLAYER
-            elif stranger.role in FRIGHTENED and past.fright.is_ruled_out:
-                stranger.role = Role.GHOST
-            cast.append(stranger)
+                candidate.role = Role.PLAYER
+            elif candidate.role in FRIGHTENED and past.fright.is_ruled_out:
+                candidate.role = Role.GHOST
+            cast.append(candidate)
         sightings, left = self._fit(patch.box, cast + others)
         self.sightings += sightings
         self.unexplained += left * (not is_cut)
@@ -195,19 +195,19 @@ class Scene:
     ) -> list[Sighting]:
         """The known sprites that make up a blob, if they do. `former` stood there alone before."""
         floor = self._canvas.floor
-        kin = {who for who in expected if shares_of(who.usual.colour, floor)[blob.colour] > 0.8}
-        is_larger = all(blob.size > median(each.size for each in who.templates) + 1 for who in kin)
-        if not kin or not (is_larger or blob.marked > _PLAIN_SHARE):
+        like = {who for who in expected if shares_of(who.usual.colour, floor)[blob.colour] > 0.8}
+        is_larger = all(blob.size > median(each.size for each in who.templates) + 1 for who in like)
+        if not like or not (is_larger or blob.marked > _PLAIN_SHARE):
             return []
         sightings, left = self._fit(box, expected)
         found = {each.who for each in sightings if each.who.role in _MOVERS}
         is_explained = found and left < _MOST_LEFT_SHARE * blob.area
         if former:  # The blob is a new pose of `former`, or another sprite emerges from under it,
             # or edible ghosts have recovered in a heap.
-            has_recovered = former.role in FRIGHTENED and is_larger and bool(found & kin)
+            has_recovered = former.role in FRIGHTENED and is_larger and bool(found & like)
             return sightings if is_explained and (former in found or has_recovered) else []
-        missing = (found & kin) - {each.who for each in self.sightings}
-        return sightings if is_explained or missing or (found & kin and is_larger) else []
+        missing = (found & like) - {each.who for each in self.sightings}
+        return sightings if is_explained or missing or (found & like and is_larger) else []
 
     def _fit(self, box: Box, cast: list[Character]) -> tuple[list[Sighting], int]:
         """Fit templates, and drop two misreadings: points taken for a new ghost of their colour,
@@ -241,7 +241,7 @@ def _is_shade(colour: int, template: Blob) -> bool:
     return bool(0 < shares_of(template.colour, template.floor)[colour] < _SHADE_SHARE)
 
 
-def _is_one(blob: Blob) -> bool:
+def _is_single(blob: Blob) -> bool:
     """Whether it is a single sprite, as far as its shape tells."""
     return blob.breadth > 5.5 and blob.size < min(1.45 * blob.breadth, _MOST_USUAL_SIZE)
 

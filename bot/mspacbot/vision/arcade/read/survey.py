@@ -58,7 +58,7 @@ class Survey:
     def move(self, board: FoundBoard, image: Rgb) -> bool:
         """Move the background to `board`'s place if the walls match there. Return if they do."""
         background = self.background.moved(board, image)
-        if background.view_of(image) is None:
+        if background.compare(image) is None:
             return False
         self.background, self._images = background, []
         return True

@@ -48,7 +48,7 @@ def sprites_of(sightings: list[Sighting], her: Sighting | None, cast: Cast, maze
             ghosts.append(each)
     player = her and Player(*_place_of(her), _facing(her))
     ghosts = _within_count(ghosts, cast, maze)
-    _name_strangers([each.who for each in ghosts], cast)
+    _name_candidates([each.who for each in ghosts], cast)
     shown = tuple(map(_ghost_of, ghosts))
     rough = frozenset(compress(shown, (_is_rough(each, cast) for each in ghosts)))
     return Sprites(player, shown, fruit, rough)
@@ -71,7 +71,7 @@ def is_unsure(sighting: Sighting) -> bool:
     return is_guess and who.record.travel < _SURE_TRAVEL
 
 
-def _name_strangers(ghosts: list[Character], cast: Cast) -> None:
+def _name_candidates(ghosts: list[Character], cast: Cast) -> None:
     """Give a ghost seen only in a heap the name of its colour, if that is clear and not taken."""
     for who in ghosts:
         if who.role is Role.GHOST and not who.record.number and ghosts.count(who) == 1:
