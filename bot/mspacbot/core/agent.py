@@ -35,7 +35,7 @@ class Agent(ABC):
         """Called when a new game begins."""
 
     def save(self) -> Plain:
-        """All that the agent remembers, so that a replay can begin mid-game."""
+        """Return all that the agent remembers, so that a replay can begin mid-game."""
         return {}
 
     def restore(self, saved: Plain) -> None:  # noqa: B027

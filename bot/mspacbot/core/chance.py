@@ -13,6 +13,6 @@ def seed_for(purpose: str, seed: int) -> int:
 
 @inner_kernel
 def draw(holder: Any, count: int) -> int:
-    """A random integer below `count`. `holder` is a record with an int64 field `chance`."""
+    """A random integer below `count`. `holder.chance`, an int64, is the generator's state."""
     holder.chance = (holder.chance * 1103515245 + 12345) & 0x7FFFFFFF
     return int(holder.chance * count >> 31)

@@ -10,7 +10,7 @@ _compiled: int | None = None
 
 @contextmanager
 def compile_notice() -> Iterator[None]:
-    """One line on stderr, and on a terminal a running count that leaves no trace."""
+    """Within this, announce compiling once on stderr. A terminal also gets a running count."""
     global _compiled
     _compiled = 0
     try:

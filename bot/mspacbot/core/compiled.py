@@ -34,10 +34,10 @@ def inline_kernel(function: Function) -> Function:
 
 
 def by_record_type(name: str) -> Any:
-    """One name for several inner kernels, which `register` adds.
+    """Make one name that stands for several inner kernels, which `register` adds.
 
-    The record type of the first argument picks one. In a kernel that is settled as it compiles,
-    so a kernel that calls this is written once and compiled for each type.
+    The record type of the first argument picks the kernel. Inside another kernel the choice is made
+    at compile time, so that caller is written once and compiled for each type.
     """
     return Choice(name)
 
@@ -75,5 +75,5 @@ def first(array: Any, field: str) -> Any:
 
 
 def _compile(function: Function, **options: Any) -> Function:
-    """Every option is given, since numba takes one that is left out from the first caller."""
+    """Pass every option, since numba copies a missing one from the kernel's first caller."""
     return function if numba.config.DISABLE_JIT else cast(Function, Kernel(function, options))

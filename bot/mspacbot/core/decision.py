@@ -15,7 +15,7 @@ class Decision:
     state: str | None = None
     """The agent's own name for what it is doing, such as "Eat Pills"."""
     why: str | None = None
-    """Why that state was entered."""
+    """Why the agent entered `state`."""
     behaviours: tuple[str, ...] = ()
     target: Point | None = None
     path: tuple[Point, ...] = ()
@@ -30,4 +30,4 @@ class Decision:
     notes: tuple[str, ...] = ()
     """Anything unusual that the agent met."""
     then: Direction | None = None
-    """The turn after `move`, to advise a person. By default it is the path's. Not recorded."""
+    """The turn after `move`, to advise a person. It defaults to the path's, and is not recorded."""

@@ -18,6 +18,6 @@ class Frame(NamedTuple):
 class Controls(Protocol):
     @property
     def held(self) -> Joystick:
-        """What is really held, which is not always what was asked for."""
+        """The position really held, which is not always the one that was asked for."""
 
     def hold(self, stick: Joystick) -> None: ...

@@ -49,12 +49,12 @@ class Maze:
         self.points = tuple(centres)
         self.links = tuple(links)
         self.width, self.height = width, height
-        """The length of a loop through a tunnel. With no vertical one, the height is infinite."""
+        """Pixels in a lap through a tunnel. With no vertical tunnel, the height is infinite."""
         self.pen = pen
         self.doorway = doorway
-        """Where ghosts come out of the pen, unless that is above its middle."""
+        """Where ghosts come out of the pen. `None` means above the pen's middle."""
         self.picture_size = picture_size
-        """The width and height of this maze's pictures, unless they are the edition's."""
+        """The width and height of this maze's pictures. `None` means the edition's size."""
         self.number = number
         self.power_pill_rise = power_pill_rise
         """How many pixels above its node a power pill's centre is drawn."""
@@ -62,7 +62,7 @@ class Maze:
         self.neighbours: Ints = np.full((len(centres), 4), NO_NODE, dtype=np.int32)
         """For each node and direction, the next node or `NO_NODE`."""
         self.link_pixels: Floats = np.zeros((len(centres), 4))
-        """For each node and direction, how far that next node is."""
+        """For each node and direction, the distance to the next node."""
         for start, end, direction in self.links:
             dx, dy = self.centres[end] - self.centres[start]
             pixels = (dx * direction.dx) % width if direction.dx else (dy * direction.dy) % height
@@ -165,7 +165,7 @@ class Grid(NamedTuple):
     height: float | None = None
     """Set only if tunnels may lead from the last row to the first."""
     fitted: "Callable[[tuple[int, int] | None, bool], Grid] | None" = None
-    """If mazes vary in size: gives the grid for a picture's size, with vertical tunnels or not."""
+    """If mazes vary in size: the grid for a picture's size, with or without vertical tunnels."""
 
     def maze(self, plain: Plain) -> Maze:
         """Like `Maze.from_plain`, but for data from a file, which must fit this grid."""

@@ -54,7 +54,7 @@ class Keys(_Table):
     @field_validator("start", mode="before")
     @classmethod
     def _check_the_form_given(cls, value: object) -> object:
-        """A union would report the mistake once for each form."""
+        """Validate only the form given, since a union reports a mistake once for each form."""
         form = KeySequence if isinstance(value, list | tuple) else KeyName
         return TypeAdapter(form).validate_python(value)
 
@@ -84,22 +84,22 @@ class Launch(_Table):
     """Written to `{folder}/settings`."""
     install: str = "Install it."
     cores: tuple[str, ...] = ()
-    """libretro cores, the best first. It needs one of them."""
+    """The libretro cores that can run the game, best first. The program needs one of them."""
     core_folders: tuple[str, ...] = ()
     install_core: str = "Install one."
 
 
 class Emulator(_Table):
-    """How to know the program that a profile is for, and how to start it."""
+    """How to recognise the program that a profile is for, and how to start it."""
 
     programs: tuple[Pattern, ...] = Field(default=(), max_length=16)
-    """Names of its process or of its window's class. Only these show that it is that program."""
+    """Names of the program's process or window class. Only these identify it for certain."""
     titles: tuple[Pattern, ...] = Field(default=(), max_length=16)
-    """Window titles that suggest it. They choose the keys, but a web page may have one too."""
+    """Window titles that suggest the program, and so its keys. A web page may match too."""
     game_title: Pattern | None = None
-    """Its title with Ms. Pac-Man loaded. A dark window is then the game's own title screen."""
+    """The window's title with Ms. Pac-Man loaded. A dark window is then the game's title screen."""
     command: tuple[str, ...] = ()
-    """For a program that the user has to start: `doctor` prints it."""
+    """The command that `doctor` prints, for a program that the user has to start."""
     launch: Launch | None = None
 
 
@@ -144,7 +144,7 @@ Spread = Annotated[float, Field(ge=0.1, le=3)]
 
 
 class Blur(_Table):
-    """Standard deviations, across and down, in the edition's pixels."""
+    """A Gaussian blur's standard deviations, across and down, in the edition's pixels."""
 
     brightness: tuple[Spread, Spread]
     colour: tuple[Spread, Spread]
@@ -159,7 +159,7 @@ GlyphText = Annotated[str, Field(pattern="^[0-9a-f]{120}$")]
 
 
 class ArtSettings(_Table):
-    """Where an arcade program draws its panel, and its quirks. In the picture's pixels."""
+    """Where an arcade program draws its panel and sprites, in the picture's pixels."""
 
     score: tuple[Annotated[int, Field(ge=8, le=214)], Annotated[int, Field(ge=2, le=278)]] = (48, 8)
     """The top left of the last digit, for a score that has no label and has not yet risen."""
@@ -167,7 +167,7 @@ class ArtSettings(_Table):
     fruits: tuple[Column, Column] = (96, 208)
     """`lives` and `fruits` are the left and right ends of their strips below the maze."""
     score_places: tuple[tuple[Column, Row], ...] = ()
-    """A point in each number that was seen to rise as she ate."""
+    """A point inside each on-screen number that was seen to rise as she ate."""
     digits: tuple[()] | Annotated[tuple[GlyphText, ...], Field(min_length=10, max_length=10)] = ()
     """The program's own glyphs for 0 to 9, if they differ from the usual ones."""
     player_shift: tuple[Shift, Shift] = (0, 0)
@@ -178,18 +178,18 @@ class ArtSettings(_Table):
 class Profile(_Table):
     version: Literal[1]
     edition: str = "atari"
-    """The first profiles named no edition, and were all for the Atari."""
+    """The default serves old profiles, which named no edition and were all for the Atari."""
     confidence: float | None = Field(default=None, ge=0, le=1)
     lag_ms: float | None = Field(default=None, ge=0, le=2000)
     """The time from a key to the turn that it causes on screen."""
     blends_frames: bool = False
     """Whether each image is the mean of two frames, as in MAME."""
     seen_templates: tuple[TemplateName, ...] = ()
-    """Those of the folder's templates that were cut from images. The others are inferred."""
+    """The names of the templates that were cut from images. The folder's others are inferred."""
     emulator: Emulator | None = None
     keys: Keys = Keys()
     view: ViewSettings | None = None
-    """If the game is not shown plainly. `placement` is then in the image that this makes."""
+    """Set if the screen turns, bends or tints the game. `placement` is then in the flat image."""
     placement: Placement | None = None
     """Where the game was last seen. It is tried first, and the game is sought if it has moved."""
     blur: Blur | None = None

@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import BaseModel, ConfigDict, Field
 
 Speed = Annotated[int, Field(ge=1, le=250)]
-"""In the edition's pixels a second."""
+"""A speed in the edition's pixels a second."""
 Percent = Annotated[int, Field(ge=0, le=100)]
 ByGhost = Annotated[tuple[Percent, ...], Field(min_length=4, max_length=8)]
 

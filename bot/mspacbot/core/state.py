@@ -64,7 +64,7 @@ class Ghost(NamedTuple):
     state: GhostState = GhostState.NORMAL
     direction: Direction | None = None
     unseen_frames: int = 0
-    """0 if this frame shows it; otherwise its place is carried on from its last sighting."""
+    """0 if this frame shows the ghost. Otherwise its place is predicted from its last sighting."""
     gaze: Direction | None = None
     """Where its eyes point, in an edition where they show its next turn."""
 
@@ -100,7 +100,7 @@ class GameState:
     maze: Maze | None = None
     level: int | None = None
     score: int | None = None
-    """The game's total, also past a million. It and `level` outlast a menu and the game's end."""
+    """The game's total, even past a million. It and `level` persist through menus and game over."""
     lives: int | None = None
     """The spare lives shown."""
     player: Player | None = None
@@ -110,7 +110,7 @@ class GameState:
     """For each node of the maze, whether a pill lies on it."""
     power_pills: Bools = field(default_factory=_no_nodes)
     fright_frames: int = 0
-    """For how much longer ghosts stay edible."""
+    """How many more frames the ghosts stay edible."""
     elapsed_frames: int = 1
     """Game frames since the previous picture: more than 1 where frames were dropped, and 0
     between two ticks of a slow program."""
@@ -119,7 +119,7 @@ class GameState:
     rules: MeasuredRules | None = None
     """The arcade program's measured rules, once its sprites have been seen to move."""
     held: Joystick = Joystick.NOOP
-    """What was really held since the previous picture."""
+    """The joystick position that was really held since the previous picture."""
     doubts: tuple[str, ...] = ()
     """Why this reading, or the game's result so far, may be wrong, in words."""
     change: Change | None = None
@@ -127,7 +127,7 @@ class GameState:
     inferred: Inferred | None = None
     """The tracker's belief. It is not recorded, since reading the pictures again restores it."""
     draw: Callable[[], Rgb] | None = field(default=None, repr=False)
-    """Makes `image`, which few agents ask for."""
+    """The function that makes `image` on demand, since few agents ask for it."""
 
     @property
     def image(self) -> Rgb | None:

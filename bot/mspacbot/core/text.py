@@ -2,7 +2,7 @@
 
 
 def printable(text: str) -> str:
-    """Titles, file names and recordings may hold terminal escapes, or bytes that are no text."""
+    """Replace unprintable characters. Titles, file names and recordings may hold escapes."""
     return "".join(
         letter if letter.isprintable() else "\N{REPLACEMENT CHARACTER}" for letter in text
     )

@@ -19,7 +19,7 @@ ANY_DIRECTION = 0b1111
 
 
 class Place(NamedTuple):
-    """`along` links from `node`, going toward `heading`. At 0 that way may be a wall."""
+    """A point `along` links from `node` toward `heading`. If `along` is 0, a wall may be ahead."""
 
     node: int
     heading: Direction
@@ -40,10 +40,10 @@ class Spread(NamedTuple):
     """A breadth-first traversal, with a value for each node."""
 
     depth: Ints
-    """The number of steps after the first node, or the number of nodes if there is no path."""
+    """Each node's steps from a start node, or the number of nodes if there is no path."""
     distance: Floats
     parent: Ints
-    """The node that each was reached from, or `NO_NODE` for the first nodes."""
+    """The node that each node was reached from, or `NO_NODE` for the start nodes."""
 
 
 class Corridors:
@@ -83,7 +83,7 @@ class Corridors:
         return self._reverse(place) if heading == way ^ 2 else place
 
     def walk(self, place: Place, held: Sequence[Direction], links: float) -> Place:
-        """Where a stick takes her: she turns where its way is open, and else keeps going."""
+        """Her place after `links` with `held` down. She turns where she can, or keeps going."""
         if place.along == 0:
             place = self._turn(place.node, place.heading, held)
         elif place.heading ^ 2 in held:
@@ -137,7 +137,7 @@ corridors_of = lru_cache(maxsize=8)(Corridors)
 
 
 def _way(direction: Direction, node: int, distance: float) -> Way:
-    """It may go on in any direction but back."""
+    """A way that may leave `node` in any direction but back."""
     return Way(direction, node, distance, ANY_DIRECTION ^ 1 << (direction ^ 2))
 
 
@@ -155,7 +155,7 @@ def _nearest(centres: Floats, width: float, height: float, x: float, y: float) -
 
 @kernel
 def _breadth_first(neighbours: Ints, lengths: Floats, starts: Floats) -> tuple[Ints, Floats, Ints]:
-    """A node is queued again if a way of more steps proves shorter, as one beside a tunnel may."""
+    """Requeues a node if a path of more steps proves shorter, as can happen near a tunnel."""
     nodes = len(neighbours)
     depth = np.full(nodes, nodes, dtype=np.int32)
     distance = np.full(nodes, np.inf)

@@ -33,7 +33,7 @@ class SpaceTime:
     def astar(self, start: int, goal: int) -> Route:
         """The cheapest way to `goal`, arriving at any time.
 
-        The estimate is the fewest links left, at the least weight each. On an open grid that is
+        The heuristic is the fewest links left, at the least weight each. On an open grid that is
         the Manhattan distance; unlike it, it never overestimates the way through a tunnel.
         """
         maze = self.maze
@@ -92,8 +92,8 @@ def _trace(parents: Ints, end: int, nodes: int) -> Ints:
 def _push(heap: Ints, size: int, priority: float, vertex: int) -> int:
     """Add to a binary heap, and return its new size.
 
-    An entry is the priority's bits above the vertex. Floats that are not negative sort as their
-    bits do. With `heapq`, a search takes 40% longer.
+    An entry has the priority in its high bits and the vertex in its low ones. Non-negative floats
+    sort as their bits do. With `heapq`, a search takes 40% longer.
     """
     entry, slot = np.int64(np.float32(priority).view(np.int32)) << VERTEX_BITS | vertex, size
     while slot and entry < heap[(slot - 1) >> 1]:

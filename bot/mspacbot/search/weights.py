@@ -1,7 +1,7 @@
 """Node weights for the space-time graph. Lower is better.
 
-Each function changes `weights[step, node]` in place. `depth`, `distance` and `parent` are of her
-breadth-first traversal.
+A function that takes `weights[step, node]` changes it in place. `depth`, `distance` and `parent`
+come from a breadth-first traversal from her place.
 """
 
 import numpy as np
@@ -15,7 +15,7 @@ from mspacbot.core.maze import NO_NODE
 def weigh_empty_nodes(
     weights: Floats, depth: Ints, pills: Bools, power_pills: Bools, empty: float, pill: float
 ) -> None:
-    """A pill is cheap only at the step at which she first reaches it, or pacing would pay."""
+    """A pill is cheap only at the step when she first reaches it, or going to and fro would pay."""
     weights[:] = empty
     for node in range(len(depth)):
         if (pills[node] or power_pills[node]) and depth[node] < len(weights):
@@ -32,7 +32,7 @@ def weigh_power_pills(
     power_pill: float,
     pill: float,
 ) -> None:
-    """A power pill costs much only after an empty node, so she eats the pills up to it."""
+    """Make power pills costly, except straight after a pill, so she eats the pills up to one."""
     for node in range(len(depth)):
         if not power_pills[node]:
             continue
@@ -67,9 +67,9 @@ def add_ghost_weights(
 ) -> None:
     """Add `ghost[node] * (1 - step / max depth)` wherever a ghost can be by the time she is there.
 
-    The weight grows from nothing over the `margin` before its `arrival`, so that a near miss is
-    worse than a wide one and better than a meeting. `by_time` puts the time in place of the step,
-    or else a first step to the node that she has just left makes every danger seem a link later.
+    The weight grows from 0 over the `margin` before the ghost's `arrival`, so a near miss costs
+    more than a wide one and less than a meeting. `by_time` uses the time in place of the step;
+    otherwise a first step back to the node just left makes every danger seem a link later.
     """
     max_depth = len(weights) - 1
     for node in range(len(depth)):
