@@ -9,7 +9,7 @@ LEVEL_CHANGE_TICKS = 17
 
 
 def next_late_fruit(fruit: int, clock: int) -> int:
-    """From level 8 on, a level's fruit follows from the last one and the clock at its last pill."""
+    """From level 8, the next fruit follows from this level's and the clock at its last pill."""
     clock_at_change = clock + 8 * LEVEL_CHANGE_TICKS
     return min(fruit ^ (clock_at_change >> 4 & 7), len(FRUITS) - 1)
 

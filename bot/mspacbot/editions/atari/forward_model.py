@@ -1,4 +1,4 @@
-"""The Atari's answers to a planner's questions. `editions/forward.py` explains the kernels."""
+"""The Atari's forward model, as the planner uses it. `editions/forward.py` explains each kernel."""
 
 from functools import lru_cache
 from typing import NamedTuple, cast
@@ -22,7 +22,7 @@ from mspacbot.editions.scoring import FRUIT_POINTS, FRUITS, FRUITS_A_LEVEL
 from mspacbot.editions.worlds import DX, DY, GHOSTS, LEFT, NO_DIRECTION, TICK_FRAMES, World, Worlds
 
 GHOST_SLOWNESS = (1.33, 1.23, 1.14, 1.09)
-"""For each ghost, worked out from the steps that `ghosts.py` grants it."""
+"""Each ghost's least time for a distance over hers, worked out from the steps in `ghosts.py`."""
 BOB_PIXELS = 4
 
 
@@ -100,18 +100,18 @@ class Belief(NamedTuple):
     worlds: Worlds
     """Only the most likely world, at the moment that the picture shows: one frame before now."""
     coming: Ints
-    """The joystick on the frames after that, as far as moves already made decide it."""
+    """The joystick on each later frame, as far as the moves already made decide it."""
     fruit_heading: int
     fruits_come: int
     """How many of this level's two fruits have appeared."""
     level_fruit: int
-    """An index of `FRUITS`."""
+    """This level's fruit, as an index of `FRUITS`."""
     model: ForwardModel = MODEL
 
 
 @lru_cache
 def _next_fruit_shortfall(fruit: int) -> Floats:
-    """By the tick of the last pill: how much less than two bananas the next level's fruit gives."""
+    """For each tick of the last pill, the points by which the next fruits fall short of bananas."""
     kinds = [FRUITS[next_late_fruit(fruit, clock)] for clock in range(0, 256, TICK_FRAMES)]
     points = np.array([FRUIT_POINTS[kind] for kind in kinds], dtype=np.float64)
     points = np.minimum(points, np.roll(points, 1))  # The last pill may come a tick early.
@@ -215,7 +215,7 @@ def power_pill_place(world: World, index: int) -> tuple[int, int]:
 
 @inner_kernel
 def draw_sample(world: World, number: int) -> None:
-    """Nothing in the cartridge is random."""
+    """Do nothing, since nothing in the cartridge is random."""
 
 
 MODEL.register(

@@ -1,9 +1,9 @@
 """How the ghosts move and choose.
 
 The cartridge has no random numbers. Instead it adds or XORs the clock, some places and the count
-of pills eaten, and keeps two or three bits. Those sums mean nothing, but must be just the same.
+of pills eaten, and keeps two or three bits. The sums are arbitrary, but must be copied exactly.
 
-Of a heading, `& 1` is set if it is across, and `^ 2` is its reverse.
+`heading & 1` is set if the heading is horizontal, and `heading ^ 2` is its reverse.
 """
 
 from mspacbot.core.arrays import Ints
@@ -27,13 +27,13 @@ from mspacbot.editions.atari.lattice import (
 from mspacbot.editions.atari.world import RED, is_eyes, is_penned
 from mspacbot.editions.worlds import DOWN, DX, DY, GHOSTS, LEFT, RIGHT, UP, World
 
-# By mode: the four corners, then the pen's door.
+# A ghost's target in each mode: the four corners, then the pen's door.
 TARGET_X = (18, 158, 158, 18, DOOR_X)
 TARGET_Y = (2, 2, 146, 146, DOOR_Y)
 # Bit n says what a wandering ghost prefers while the clock's low four bits are n.
 WANDER_RIGHT = 0b1000_1011_0001_1010
 WANDER_DOWN = 0b1001_1010_0110_0011
-# By ghost: bit n grants a second step on the nth of every eight turns. This sets their speeds.
+# For each ghost, bit n grants a second step on the nth of every eight moves. This sets its speed.
 EXTRA_STEPS = (0b0000_0000, 0b0000_1000, 0b0010_0010, 0b0101_0001)
 TUNNEL_MOUTH_X = 18
 ALL_GHOSTS = (1 << GHOSTS) - 1
@@ -46,27 +46,27 @@ def wrapped(x: int) -> int:
 
 @inline_kernel
 def within_rows(y: int) -> int:
-    """Kernels check no index, so even a world built on a misreading must stay in the maze."""
+    """Clamp y to the maze. Kernels check no index, so even a misread world must stay inside it."""
     return min(max(y, ROW_Y[0]), ROW_Y[-1])
 
 
 @inline_kernel
 def exits_at(exits: Ints, x: int, y: int) -> int:
-    """The open directions as bits where a turn is considered, and 0 between such places."""
+    """A bit for each open direction, or 0 between the places where a turn is considered."""
     row, column = ROW_AT[y], TURN_COLUMN_AT[x]
     return 0 if row == NOWHERE or column == NOWHERE else int(exits[row, column])
 
 
 @inline_kernel
 def move_ghosts(world: World, exits: Ints) -> None:
-    """One odd frame. Only one ghost a frame may choose a way; another at a node must wait."""
+    """Run an odd frame. Only one ghost a frame may choose a way; another at a node must wait."""
     clock = world.clock
-    if world.slow_ghosts and clock & 30 == 30:  # One turn in sixteen is lost.
+    if world.slow_ghosts and clock & 30 == 30:  # Slow ghosts lose one move in sixteen.
         return
     may_choose = True
     for ghost in range(RED, -1, -1):
         if world.edible[ghost] and world.ghost_heading[ghost] & 1 and clock & 6 == 0:
-            continue  # Going across, an edible ghost loses one turn in four.
+            continue  # Going across, an edible ghost loses one move in four.
         for _ in range(2):
             may_choose = _step(world, exits, ghost, may_choose)
             if not _has_second_step(world, ghost):
@@ -80,7 +80,7 @@ def _has_second_step(world: World, ghost: int) -> bool:
     if world.mode[ghost] == modes.EYES:
         return True
     if not world.ghost_heading[ghost] & 1 and (world.clock + ghost) & 2:
-        return True  # Up and down, on every second turn.
+        return True  # Going up or down, it gets one on every second move.
     return bool(EXTRA_STEPS[ghost] >> (world.clock >> 1 & 7) & 1)
 
 
@@ -127,7 +127,7 @@ def pick_way(heading: int, first: int, second: int, ways: int) -> int:
 
 @inline_kernel
 def _preferences(world: World, ghost: int) -> tuple[int, int]:
-    """Two directions at right angles, the better first. This also moves the mode on."""
+    """The ghost's two preferred directions, at right angles, best first. Also updates its mode."""
     mode = world.mode[ghost]
     if mode < modes.WANDER:
         dx = (world.x if mode == modes.CHASE else TARGET_X[mode]) - world.ghost_x[ghost]
@@ -215,7 +215,7 @@ def end_fright(world: World) -> None:
 
 @inline_kernel
 def count_toward_scatter(world: World) -> None:
-    """Ghosts return to the corners soon after all four chase, or after long without a change."""
+    """Ghosts scatter to the corners soon after all four chase, or after long with no change."""
     if world.all_chase:
         # A tick falls in the middle of its period, which is a power of two.
         if world.clock & (world.chase_tick_frames - 1) != world.chase_tick_frames >> 1:

@@ -27,15 +27,15 @@ COLUMNS = len(COLUMN_X)
 MIDDLE_COLUMN = COLUMNS // 2
 PILL_COLUMNS = tuple(column for column in range(COLUMNS) if column != MIDDLE_COLUMN)
 POWER_PILL_CELLS = ((1, 0), (1, COLUMNS - 1), (12, 0), (12, COLUMNS - 1))
-"""Row and column. Even ones are on the left."""
+"""The row and column of each power pill. Those with even indices are on the left."""
 
 START_X, START_Y = 88, 98
 DOOR_X, DOOR_Y = 88, 50
 PEN_LEFT, PEN_RIGHT, PEN_TOP, PEN_BOTTOM = 82, 94, 66, 80
-"""The lap that ghosts walk in the pen."""
+"""The sides of the rectangle that ghosts walk round in the pen."""
 
 TUNNEL_COLUMN = COLUMNS
-"""A place in the tunnel where the cartridge also considers turning."""
+"""An extra column, for a place in the tunnel where the cartridge also considers turning."""
 NOWHERE = -1
 
 
@@ -49,7 +49,7 @@ ROW_AT = _lookup({y: row for row, y in enumerate(ROW_Y)})
 TURN_COLUMN_AT = _lookup(
     {x: column for column, x in enumerate(COLUMN_X) if x != 94} | {166: TUNNEL_COLUMN}
 )
-"""Where a turn is considered. The cartridge leaves out x = 94, which has no corridor up or down."""
+"""Each x's column, if a turn is considered there. The cartridge skips 94: it has no side turn."""
 NEAREST_ROW = _lookup({y: int(np.abs(np.subtract(ROW_Y, y)).argmin()) for y in range(256)})
 NEAREST_COLUMN = _lookup({x: int(np.abs(np.subtract(COLUMN_X, x)).argmin()) for x in range(256)})
 
@@ -98,7 +98,7 @@ ACROSS, ALONG = 1, 2
 
 @lru_cache(maxsize=16)
 def tracks_of(maze: Maze) -> Ints:
-    """For each x and y: `ACROSS` if on a level corridor, plus `ALONG` if on an upright one."""
+    """For each x and y: `ACROSS` if on a horizontal corridor, plus `ALONG` if on a vertical one."""
     tracks = np.zeros((256, 256), dtype=np.uint8)
     for start, _, direction in maze.links:
         for pixels in range(int(maze.link_pixels[start, direction]) + 1):

@@ -1,4 +1,4 @@
-"""The four mazes as they are drawn. They give a maze its number; play uses what it sees.
+"""The four mazes as they are drawn. They only number a maze: play uses the walls it sees.
 
 Each is the left half, up to the mirror line. A character is 4 pixels wide and 12 high.
 """
@@ -92,7 +92,7 @@ def layout_cells(number: int) -> np.ndarray[tuple[int, ...], np.dtype[np.str_]]:
 
 
 def paint_walls(walls: Bools) -> Bools:
-    """From cells to the picture's pixels."""
+    """Turn a grid of wall cells into a mask of the picture's pixels."""
     mask = np.zeros((210, 160), dtype=np.bool_)
     mask[MAZE_TOP - 1 : MAZE_BOTTOM + 2] = True
     mask[MAZE_TOP:MAZE_BOTTOM] = walls.repeat(ROW_HEIGHT, axis=0).repeat(CELL_WIDTH, axis=1)

@@ -18,7 +18,7 @@ CELLS = WIDTH // CELL_WIDTH
 CELL_OF_COLUMN = [(x - lattice.X_OFFSET) // CELL_WIDTH for x in COLUMN_X]
 POWER_PILL_RISE = 1.5
 FEWEST_NODES = 100
-"""The four mazes have about 200; noise leaves far fewer connected."""
+"""A graph with fewer nodes is no maze. The four mazes have about 200; noise connects far fewer."""
 _CENTRES = [lattice.to_screen(x, y) for y in ROW_Y for x in COLUMN_X]
 
 
@@ -51,7 +51,7 @@ def _open_links(walls: Bools) -> Iterator[Link]:
 
 
 def _pen(walls: Bools) -> Box | None:
-    """The closed room in the middle, from its side wall to that wall's twin."""
+    """The closed room in the middle of the maze, between its two side walls, if there is one."""
     middle = walls[(PEN.top + PEN.height // 2 - MAZE_TOP) // ROW_HEIGHT, : CELLS // 2]
     if middle[-1] or not middle.any():
         return None

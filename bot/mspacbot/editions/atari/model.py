@@ -24,7 +24,7 @@ from mspacbot.editions.worlds import (
 )
 
 CATCH_PIXELS = 4
-"""She meets a ghost when the distances across and along add up to no more than this."""
+"""She meets a ghost when their Manhattan distance is no more than this."""
 PAUSE_TICKS = 3
 STEPS_LOST_TO_A_PILL = 2
 OUT_OF_REACH = 1000
@@ -32,7 +32,7 @@ _REACH = 10
 
 
 def _power_pill_touches() -> Bools:
-    """By heading, mouth and her offset from a power pill's node: whether their pixels overlap."""
+    """Whether she overlaps a power pill, by her heading, mouth, and offset from its node."""
     touches = np.zeros((4, len(MOUTHS), 2 * _REACH + 1, 2 * _REACH + 1), dtype=np.bool_)
     for heading in Direction:
         for beat, mouth in enumerate(MOUTHS):
@@ -87,7 +87,7 @@ def _take_her_turn(world: World, exits: Ints, stick: int) -> None:
 
 @inline_kernel
 def move_player(world: World, exits: Ints, stick: int) -> None:
-    """Two steps a turn up and down; across, two and one by turns."""
+    """She takes two steps a move up or down, and alternately two and one across."""
     _step_player(world, exits, stick)
     if world.clock & 2:
         if world.heading & 1:
@@ -119,7 +119,7 @@ def _touched_power_pill(world: World) -> int:
     if abs(dx) > _REACH or abs(dy) > _REACH or not world.power_pills >> index & 1:
         return 0
     is_lit = bool((world.clock - 1) & BLINK_BIT) != bool(index & 1)
-    beat = (world.clock - 2) >> 2 & 3  # Of her mouth, in that picture: an index of `MOUTHS`.
+    beat = (world.clock - 2) >> 2 & 3  # Her mouth in that picture, as an index of `MOUTHS`.
     return 1 << index if is_lit and _TOUCHES[world.heading, beat, dy + _REACH, dx + _REACH] else 0
 
 

@@ -33,20 +33,20 @@ FRUIT_AFTER_PILLS = (50, 100)
 FRUIT_FRAMES = 600
 """The model knows no path for the fruit, so it appears anywhere and stays about this long."""
 MOST_LEVEL_FRAMES = 6000
-"""A player that eats nothing more must not fill the data with one level."""
+"""A level ends after this long, so that a player that stops eating cannot fill the data."""
 PLAYOUTS = 16
 """More playouts would find narrower escapes, which the features cannot tell from traps."""
 EARNING_FRAMES = 180
 FADE_A_FRAME = 0.9885
-"""Points lose half their worth in a second."""
+"""The discount for each frame, at which points lose half their worth in a second."""
 POWER_PILL_PRICE = 60
-"""A little over its 50 points, so that only the ghosts that she then eats make it pay."""
+"""A power pill is charged a little over its 50 points, so it pays only if she eats ghosts."""
 CAUGHT_EVERY_TIME = -1.0
 _DICE = record_type([("chance", np.int64)])
 
 
 class Practice:
-    """It is many times as quick as the emulator.
+    """An endless game on the forward model, which is many times as quick as the emulator.
 
     She never runs out of lives. Each level has a random maze, fruit and length of fright.
     """
@@ -130,7 +130,7 @@ def lay_level(now: World, number: int, fruit: int, is_late: bool) -> Maze:
 
 @kernel
 def _run(worlds: Worlds, exits: Ints, stick: int, frames: int) -> None:
-    """The frames of a pause are not counted."""
+    """Hold `stick` for `frames` frames, not counting those of a pause."""
     now = worlds[0]
     while frames > 0 and now.outcome == PLAYING:
         advance(now, exits, stick)
@@ -139,7 +139,7 @@ def _run(worlds: Worlds, exits: Ints, stick: int, frames: int) -> None:
 
 @kernel
 def best_playout(worlds: Worlds, exits: Ints, way: int, cell: int, seed: int) -> float:
-    """The most points that she earns and lives, going `way` into `cell` and on from there."""
+    """The best value of the playouts that she survives, going `way` into `cell` and then on."""
     trial, dice = worlds.copy(), np.zeros(1, dtype=_DICE)
     dice[0].chance = seed
     best = CAUGHT_EVERY_TIME
@@ -151,7 +151,7 @@ def best_playout(worlds: Worlds, exits: Ints, way: int, cell: int, seed: int) ->
 
 @inner_kernel
 def _play_out(now: World, exits: Ints, way: int, goal: int, dice: Any) -> float:
-    """At each node after `goal` she takes any way but back."""
+    """Her discounted points in one playout. From `goal` on, she takes any way but back."""
     earned, weight, last, has_arrived = 0.0, 1.0, goal, False
     for frame in range(EARNING_FRAMES):
         row, column = NEAREST_ROW[now.y], NEAREST_COLUMN[now.x]

@@ -14,11 +14,11 @@ SPRITE_HEIGHT = 10
 
 # The picture shows the cartridge's frame counter, the clock, in three ways.
 MOUTHS = (0, 1, 2, 1)
-"""How wide her mouth is open, by bits 2 and 3 of the clock."""
+"""How wide her mouth is open, for each value of bits 2 and 3 of the clock."""
 BLINK_BIT = 8
-"""While set the left power pills are drawn, otherwise the right ones."""
+"""While this bit of the clock is set the left power pills are drawn, otherwise the right ones."""
 MIRROR_BIT = 16
-"""While set the ghosts are drawn mirrored."""
+"""While this bit of the clock is set the ghosts are drawn mirrored."""
 
 GHOST_COLOURS = (Colour.ORANGE_GHOST, Colour.CYAN_GHOST, Colour.PINK_GHOST, Colour.RED_GHOST)
 FRUIT_COLOURS = {

@@ -30,7 +30,7 @@ ENTERING_PEN = 6
 IN_PEN = 7
 LEAVING_PEN = 8
 WANDER = 9
-"""`WANDER + n` turns by the clock at `n` more nodes, then chases. `n` is below 8."""
+"""In mode `WANDER + n` a ghost turns by the clock at `n` more nodes, then chases. `n` is 0 to 7."""
 
 FLASH_TICKS = 13
 """Ghosts flash from this many ticks before fright ends."""
@@ -42,7 +42,7 @@ WORLD = stored_record_type(
         ("pills", np.int32, (lattice.ROWS,), below(1 << lattice.COLUMNS)),  # A bit for each column.
         ("points", np.int32, ANY),
         ("fruit_points", np.int16, COUNT),
-        ("pills_eaten", np.int16, ANY),  # These two count power pills as well.
+        ("pills_eaten", np.int16, ANY),  # This and `pills_left` count power pills as well.
         ("pills_left", np.int16, ANY),
         ("x", np.int16, _X),
         ("y", np.int16, _Y),
@@ -67,7 +67,7 @@ WORLD = stored_record_type(
         ("chasers", np.int8, below(16)),
         ("all_chase", np.int8, FLAG),
         ("scatter_count", np.int8, ANY),
-        ("full_fright_ticks", np.int8, ANY),  # This and the rest hold for a whole level.
+        ("full_fright_ticks", np.int8, ANY),  # This and the fields below are fixed for a level.
         ("slow_ghosts", np.int8, FLAG),
         ("chase_tick_frames", np.int16, COUNT),
         ("absent_ghosts", np.int8, below(GHOSTS)),
@@ -82,7 +82,7 @@ def new_worlds(count: int) -> Worlds:
 
 
 def set_level(world: World | Worlds, maze: int, fruit: int, lives: int, is_late: bool) -> None:
-    """`fruit` counts from the cherry, 0. From level 8, which is late, the fruit is any."""
+    """`fruit` is 0 for the cherry. `is_late` means level 8 or later, where any fruit may come."""
     early_ticks = (127 - 16 * fruit - lives) // 2
     world["full_fright_ticks"] = LATE_FRIGHT_TICKS if is_late else early_ticks
     world["slow_ghosts"] = fruit == 0
@@ -108,7 +108,7 @@ def place_at_start(world: World, red_corner: int) -> None:
 def is_absent(world: World, ghost: int) -> bool:
     """The cartridge's easier variations leave out red, then pink, then cyan.
 
-    Those are not drawn and touch no one, but they still move, and so hold up and time the others.
+    Absent ghosts are hidden and harmless, but still move, delay the others and time the scatter.
     """
     return bool(ghost >= GHOSTS - world.absent_ghosts)
 
@@ -125,7 +125,7 @@ def is_penned(mode: int) -> bool:
 
 @inline_kernel
 def state_number(world: World, ghost: int) -> int:
-    """An index of `GHOST_STATES`."""
+    """The ghost's state, as an index of `GHOST_STATES`."""
     if world.edible[ghost]:
         return 2 if world.fright_ticks <= FLASH_TICKS else 1
     return 3 if is_eyes(world.mode[ghost]) else 0

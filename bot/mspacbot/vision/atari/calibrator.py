@@ -60,7 +60,7 @@ class AtariCalibrator(Calibrator):
         }
 
     def files(self) -> dict[str, Rgb]:
-        """A sprite that was not seen gets the cartridge's shape, in these colours and this blur."""
+        """The template files. An unseen sprite is the cartridge's, in these colours and blur."""
         planes, seen, files = self._palette.planes[..., None, None], self.seen_templates(), {}
         for shape, index, name, _ in cartridge_templates().values():
             change = matte_of(shape, self._blur) * (planes[index] - planes[Colour.FLOOR])

@@ -23,11 +23,11 @@ from mspacbot.vision.view import MIRROR, UPRIGHT, View
 
 OUTLINE = Outline(WHOLE, DRAWN, MAZE)
 _NEEDED = Box(3, MAZE.top, MAZE.width - 6, MAZE.height)
-"""What must be in view. The side walls are four pixels thick, and a little of them is enough."""
+"""The part that must be in view. The side walls are 4 pixels thick, and 1 of them is enough."""
 _PROBES, _STRAIGHT = 2000, 0.965
-"""Of so many pixels beside the walls' edges, a straight maze has this share in the right colour."""
+"""In a straight maze, the share `_STRAIGHT` of `_PROBES` pixels beside wall edges is right."""
 _LIKELY = 0.85
-"""A maze that is partly out of view is taken for the cartridge's from this agreement on."""
+"""A maze that is partly out of view needs this much agreement to be taken for the cartridge's."""
 _NATIVE_PLACE = np.array([0.0, 0.0, 1.0, 1.0])
 _ALE = ExactColours({index.ale_colour: index for index in Colour})
 
@@ -35,12 +35,12 @@ _ALE = ExactColours({index.ale_colour: index for index in Colour})
 class AtariNormaliser(Normaliser):
     edition, outline = ATARI, OUTLINE
     converter: Converter | None = None
-    """`None` for ale-py's own frames."""
+    """The converter for the last find, or `None` for ale-py's own frames."""
     _fit: Fit
     _has_read_a_score = False
 
     def take_native(self, image: Rgb) -> Picture | None:
-        """An image with just the size and colours of ale-py's is taken, whatever it shows."""
+        """Accept any image with exactly ale-py's size and colours, unless its score is flipped."""
         is_pooled = self.converter and self.converter.palette.pooling
         if self._art or is_pooled or (picture := _ALE.to_indices(image)) is None:
             return None
@@ -110,7 +110,7 @@ def _has_score(picture: Picture) -> bool:
 
 
 def _the_one_game(image: Rgb, fits: list[Fit], view: View) -> Fit:
-    """The fit to play by. Raises RefusalError rather than give a doubtful one."""
+    """Choose the fit to play by. Raises RefusalError rather than return a doubtful one."""
     fit, (guess, *others) = fits[0], (Guess(OUTLINE, it.place, view, it.agreement) for it in fits)
     is_title = fit.pattern.maze is None
     if is_title or fit.agreement >= SURE:

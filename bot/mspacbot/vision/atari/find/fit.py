@@ -15,12 +15,12 @@ _LEAST_IN_VIEW, _LEAST_CONTRAST = 0.3, 15
 SEARCH_POINTS = 400
 _NUDGES = np.array(sorted(product(range(-2, 3), repeat=2), key=np.linalg.norm))
 _SCATTER_X, _SCATTER_Y = 0.7548776662, 0.5698402910
-"""The fractions of their multiples cover a square evenly (Roberts' R2 sequence)."""
+"""The fractional parts of these two numbers' multiples cover a square evenly (Roberts' R2)."""
 
 
 @kernel
 def likeness(image: Rgb, places: Floats, points: Ints, scatter: float) -> Floats:
-    """For each place, the share of the variance in colour that lit and unlit explain.
+    """For each place, the share of the colour variance explained by which points are lit.
 
     With a `scatter` of 0 each point is in the middle of its pixel, and with 1 anywhere in it.
     """
@@ -55,12 +55,12 @@ def likeness(image: Rgb, places: Floats, points: Ints, scatter: float) -> Floats
 
 
 def search(image: Rgb, pattern: Pattern, place: Floats) -> Floats:
-    """A place that is right to within about half of the game's pixel."""
+    """Improve a place until it is right to within about half a pixel of the game."""
     return _nudged(image, place, pattern.points[:SEARCH_POINTS], (2.0, 1.0, 0.5, 0.25), 0.0)
 
 
 def refine(image: Rgb, pattern: Pattern, place: Floats) -> Floats:
-    """Points that are scattered within the pixels beside edges fit best at one exact place."""
+    """Improve a place finely, by points scattered within the pixels beside the pattern's edges."""
     return _nudged(image, place, pattern.edge_points, (0.25, 0.1, 0.04, 0.015), 1.0)
 
 
@@ -95,8 +95,8 @@ def two_colours(image: Rgb, place: Floats, points: Ints) -> Floats:
 
 
 def agreement(image: Rgb, place: Floats, points: Ints) -> tuple[float, Ints]:
-    """The share of lit or of unlit points that have their kind's colour, whichever is less; and
-    the points that do not have it."""
+    """The share of points that have their kind's usual colour, taking the worse of lit and unlit.
+    Also returns the points that do not have it."""
     usual, (colours, points) = two_colours(image, place, points), _colours_at(image, place, points)
     contrast, is_lit = np.linalg.norm(usual[1] - usual[0]), points[:, 2] > 0
     if contrast < _LEAST_CONTRAST or is_lit.all() or not is_lit.any():

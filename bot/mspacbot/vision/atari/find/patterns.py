@@ -19,7 +19,7 @@ DRAWN = Box(0, MAZE.top, ATARI.width, 193)
 """The maze and the panel below it. The rest of the picture is always black."""
 PANEL = Box(0, MAZE.top + MAZE.height, ATARI.width, DRAWN.height - MAZE.height)
 COMB_WIDTH = 8
-"""Real consoles, Stella and MAME blank the start of some lines."""
+"""The width of the black comb: real consoles, Stella and MAME blank the start of some lines."""
 BANNER = Box(48, 183, 64, 11)
 
 COPYRIGHT_AT = Box(55, 187, 48, 7)
@@ -46,14 +46,14 @@ _LOGO = """
 
 
 class Pattern:
-    """Where `known`, pixels have one colour if `lit` and another if not."""
+    """Within the mask `known`, pixels have one colour where `lit` and another elsewhere."""
 
     def __init__(self, maze: int | None, lit: Bools, known: Bools, anchors: list[Box]) -> None:
         self.maze = maze
         """The maze's number, or None on the title screen."""
         self.lit, self.known = lit, known
         self.anchors = anchors
-        """Parts that stand out as outlines, each of which tells where all the rest must be."""
+        """Boxes that stand out as outlines. Finding any one of them places the whole pattern."""
 
     @cached_property
     def points(self) -> Ints:

@@ -18,9 +18,9 @@ from mspacbot.vision.atari.find.patterns import MAZE, Pattern, maze_patterns, ti
 from mspacbot.vision.place import box_at, place_of
 
 SURE = 0.94
-"""Agreement from which a maze is believed. Sprites cost up to 0.03; a wrong maze gets under 0.8."""
+"""A maze needs this agreement. Sprites cost up to 0.03, and a wrong maze gets under 0.8."""
 PARTLY = 0.7
-"""Agreement from which a maze is taken to be there, but covered or cut off."""
+"""From this agreement up, a maze is taken to be there, but covered or cut off."""
 _SURE_TITLE = 0.55
 _LEVELS = (12, 40, 70, 100, 130, 165, 200, 235)
 _COARSEST_PIXELS = 250_000
@@ -78,7 +78,7 @@ def _fit_maze(image: Rgb, place: Floats) -> Fit:
 
 
 def _fit_titles(image: Rgb, outlines: Ints) -> list[Fit]:
-    """Lettering is small, so its fit is rough: enough to start a game, and not to play one."""
+    """Fit the title's lettering. It is small, so the fit serves to start a game but not to play."""
     fits = []
     for pattern, place in _guesses(image, outlines, title_patterns())[:_MOST_CLOSE_FITS]:
         place = search(image, pattern, search(image, pattern, place))
@@ -124,7 +124,7 @@ def _guesses(
 
 
 def _outlines_by_size(image: Rgb) -> Iterator[Ints]:
-    """From a small copy first, which is quick and smooths away noise and scanlines."""
+    """Outlines at each size, smallest first, which is quick and smooths noise and scanlines."""
     pyramid = [image]
     while pyramid[-1].size >= 3 * 4 * _COARSEST_PIXELS and min(pyramid[-1].shape[:2]) > 1:
         half = cv2.resize(pyramid[-1], None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)

@@ -18,7 +18,7 @@ from mspacbot.editions.atari.layouts import MAZE_BOTTOM, MAZE_TOP
 from mspacbot.vision.atari.normalise.sampling import MARGIN, matte_of
 
 _COLOUR_WEIGHT = 0.6
-"""Under 1, so that shape still decides while a colour is only roughly known."""
+"""The weight of a colour error. It is under 1, so shape decides while colours are roughly known."""
 
 
 class Canvas(NamedTuple):
@@ -35,7 +35,7 @@ class Canvas(NamedTuple):
 
 class Match(NamedTuple):
     number: int
-    """Which of the templates it is."""
+    """The index of the template that matched."""
     x: int
     y: int
     colour: Floats
@@ -133,7 +133,7 @@ def squared_errors(canvas: Canvas, top: int, bottom: int) -> Floats:
 def lay_sprite(
     canvas: Canvas, matte: Floats, colour: Floats, left: int, top: int, hides: bool
 ) -> None:
-    """Draw it beneath the sprites that are there already. A transparent one `hides` nothing."""
+    """Draw a sprite beneath those already there. `hides` is false for a transparent one."""
     _, scenery, drawn, clear = canvas
     for plane, row, column in np.ndindex(matte.shape):
         y, x = top - MARGIN + row, (left - MARGIN + column) % drawn.shape[2]
@@ -146,19 +146,19 @@ class Marks(NamedTuple):
     """Blocks of one size at fixed places, each of which is there or not, such as pills."""
 
     changes: Floats
-    """What each adds to the drawing, from a `MARGIN` before its corner."""
+    """What each mark adds to the drawing, starting a `MARGIN` before its corner."""
     corners: Ints
     pixels: Ints
     """Each mark's own pixels, as indices of a flat picture."""
     present: Bools
     prior: Floats
-    """What to believe of a mark that is hidden: 1 if it is there, 0 if not."""
+    """The belief in each mark for when it is hidden: 1 if it is there, 0 if not."""
 
 
 def new_marks(
     boxes: Sequence[Box], blur: Blur, colour: Floats, bare: Floats, opacity: float = 1.0
 ) -> Marks:
-    """`bare` is the drawing without them."""
+    """Make marks of one colour in these boxes. `bare` is the drawing without them."""
     block = np.ones((boxes[0].height, boxes[0].width), dtype=np.bool_)
     corners, (rows, columns) = np.array([box[:2] for box in boxes]), np.nonzero(block)
     pixels = (corners[:, 1:] + rows) * bare.shape[2] + corners[:, :1] + columns

@@ -27,22 +27,22 @@ from mspacbot.vision.atari.normalise.templates import Art
 from mspacbot.vision.atari.read.sighting import COVERED_PIXEL
 
 _PROBES, _STILL_FITS = 300, 0.88
-"""Of so many pixels beside walls, this share must agree. A slip of one pixel loses a fifth."""
+"""The share `_STILL_FITS` of `_PROBES` pixels beside walls must agree. A 1-pixel slip loses 20%."""
 _NEW_COLOUR = 12.0
 """A change in the walls' colour, in levels of 255, that is more than noise."""
 _STEADY_FRAMES = 4
-"""New colours are learnt after so many frames, since in a blend a change begins mixed."""
+"""New colours are learnt after this many frames, since blending first mixes them with the old."""
 _LEEWAY = 0.15
-"""At scales near 1, an edge can fall in the middle of a probe."""
+"""How far past halfway to the other colour a probe may be, as near scale 1 an edge can split it."""
 _SCALE_FOR_LOOKING_UP = 1.75
-"""At a smaller scale, unless it is 1, a single pixel may belong to the next line."""
+"""Exact lookup needs this scale, or 1. Otherwise a sampled pixel may belong to the next line."""
 _COVER_CHECK_FRAMES, _CLEAR_SHARE = 30, 0.98
-"""How often a cover is looked for, which takes time; and how much of a clear maze is explained."""
+"""The slow check for a cover runs once in these frames. A clear maze has this share explained."""
 _LIT_LEVELS, _LEAST_TINT = 25.0, 2.0
 
 
 class Converter:
-    """For images like `image`, in which `fit` says where the game is."""
+    """Converts images like `image`, in which `fit` says where the game is."""
 
     _finder: SpriteFinder
 
@@ -57,7 +57,7 @@ class Converter:
         self._tables = _tables_of(known) if known else {}
 
     def read(self, image: Rgb) -> Picture | None:
-        """`None` if the game is no longer where it was."""
+        """The image's picture, or `None` if the game is no longer where it was."""
         if self.palette.pooling or (picture := self._look_up(image)) is None:
             return self.redraw(image)
         wall = int(np.bincount(picture[MAZE.top]).argmax())
@@ -66,7 +66,7 @@ class Converter:
         return _title_picture(picture) if _is_title(picture != Colour.BLACK) else None
 
     def _look_up(self, image: Rgb) -> Picture | None:
-        """An image whose colours are exactly those of two pooled frames gives the pooling away."""
+        """Read an image by its exact colours. If they are pooled ones, only note the pooling."""
         for pooling, table in self._tables.items():
             if (picture := table.sample(image, self._sampler)) is not None:
                 # On the title's black, an afterglow has the colours of a mean.
@@ -187,7 +187,7 @@ def _exact_palette(image: Rgb, fit: Fit, palette: Palette) -> Colours | None:
 
 
 def _tables_of(known: Colours) -> dict[Pooling | None, ExactColours]:
-    """For single frames, and for each pooling. The tables of pooled colours name only the floor."""
+    """Colour tables for single frames and for each pooling. The pooled ones name only the floor."""
     pairs = np.array(list(combinations_with_replacement(known.values(), 2)))
     means = np.vstack([rounded(pairs.mean(axis=1)) for rounded in (np.floor, np.ceil, np.rint)])
     floor = {known[Colour.FLOOR]: Colour.FLOOR}

@@ -1,4 +1,4 @@
-"""The short way from an image to palette indices, if its every colour is known exactly."""
+"""The fast way from an image to palette indices, for when every colour is known exactly."""
 
 from collections.abc import Mapping
 
@@ -16,9 +16,9 @@ _GROUP = np.arange(8)
 _FIRST_LINE, _LAST_LINE = DRAWN.top, DRAWN.top + DRAWN.height - 1
 _FLOOR_TOP, _FLOOR_BOTTOM, _WIDTH = FLOOR.top, FLOOR.top + FLOOR.height, FLOOR.width
 _LETTER_LINES = 4
-"""No legible letter is lower, so only one line in so many is searched for them."""
+"""No legible letter is shorter than this, so only one line in this many is searched for letters."""
 _LEAST_BLACKOUT = 0.2 * FLOOR.width * FLOOR.height
-"""In pixels. The cartridge has black in the maze only as the whole of its walls or its floor."""
+"""The fewest black pixels that the cartridge shows in a maze: it blacks out all walls or floor."""
 
 
 class ExactColours:
@@ -41,7 +41,7 @@ class ExactColours:
         return picture if known else None
 
     def sample(self, image: Rgb, sampler: Sampler) -> Picture | None:
-        """Like `to_inks`, for an image of any scale."""
+        """Like `to_indices`, for an image of any scale."""
         picture = np.zeros((ATARI.height, ATARI.width), dtype=np.uint8)
         rows = np.ascontiguousarray(sampler.rows[:, : sampler.lines])
         known = _read_scaled(image, rows, sampler.columns, self._colours, self._indices, picture)
@@ -50,7 +50,7 @@ class ExactColours:
 
 @inner_kernel
 def _has_black_marks(picture: Picture) -> bool:
-    """Black is in every palette, so black lettering over the maze would pass for the game's."""
+    """Whether black lettering lies over the maze. Every palette has black, so lookup accepts it."""
     black = 0
     for y in range(_FLOOR_TOP, _FLOOR_BOTTOM, _LETTER_LINES):
         in_line = np.uint8(0)  # Bytes let the compiler count sixteen pixels at once.

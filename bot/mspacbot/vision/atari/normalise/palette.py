@@ -26,27 +26,29 @@ Colours: TypeAlias = Mapping[Colour, tuple[int, int, int]]
 INDICES = tuple(Colour)
 _HUES = np.array(INDICES) >> 4
 _DISTORTIONS = np.array(
-    # Spreads, in levels of 255: of the offset, gain, mixing of channels, hue and single index.
+    # Each row has standard deviations, in levels of 255: offset, gain, channel mix, hue, one index.
     [(0.1, 0.1, 0.1, 0.1, 0.1), (5, 25, 4, 2, 2), (12, 35, 25, 6, 5), (50, 130, 130, 10, 8)]
 )
 _SURFACE_ERROR = 1.5
 _ENOUGH = 64
-"""Sightings over which a colour is averaged."""
+"""A colour is averaged over at most this many sightings."""
 _ANOTHER_GHOST, _CERTAIN, _A_SMEAR = 35.0, 0.5, 70.0
-"""Levels of 255: between two ghosts, the error of a known colour, and a smear's offset."""
+"""In levels of 255: the least gap between two ghosts' colours, the uncertainty below which a colour
+is known, and the furthest that smearing shifts a colour."""
 _ODDS_OF_A_SMEAR = 45.0
 """A ghost's colour that raises the palette's cost by more than this is taken for a smear."""
 _MOST_NAMINGS = 16
-"""Naming the ghosts' colours takes milliseconds, and smeared ghosts would ask on every frame."""
+"""How many times the ghosts' colours may be reassigned. It takes milliseconds, and smeared ghosts
+would ask for it on every frame."""
 
 
 class Pooling(Enum):
     """How each image is made of two frames, to hide the flicker."""
 
     MEAN = auto()
-    """As in MAME."""
+    """The mean of the two frames, as in MAME."""
     MAXIMUM = auto()
-    """In each channel, as Gymnasium's wrappers do."""
+    """The greater of the two in each channel, as in Gymnasium's wrappers."""
 
 
 class Reference(NamedTuple):
@@ -63,7 +65,7 @@ class _Seen(NamedTuple):
 
 
 class Palette:
-    """Of `references`, the earlier wins where two fit equally."""
+    """Estimates an emulator's colours. If two `references` fit equally well, the earlier wins."""
 
     def __init__(self, references: Sequence[Reference]) -> None:
         self.references = references
@@ -100,18 +102,18 @@ class Palette:
         self._seen, self._namings_left = {}, _MOST_NAMINGS
 
     def fix(self, index: Colour, rgb: Floats) -> None:
-        """A colour measured on a whole surface, which replaces what was seen before."""
+        """Set a colour that was measured on a whole surface, replacing what was seen before."""
         self._seen[index], self._is_stale = _Seen(rgb, _SURFACE_ERROR, _ENOUGH), True
         self.settle()
 
     def observe(self, index: Colour, rgb: Floats, error: float) -> None:
-        """`error` is how far off such a measurement is, however often it is repeated."""
+        """Add a sprite's colour. `error` is how far off it may be, however often it is measured."""
         known = self._seen.get(index)
         if (
             self.uncertainty[index] < _CERTAIN
             and apart(rgb, self.rgb[INDICES.index(index)]) < _A_SMEAR
         ):
-            # The surfaces have a known palette's very colours, which beats measuring a sprite.
+            # The surfaces match a known palette exactly, which is surer than a sprite's colour.
             self._seen.setdefault(index, _Seen(self.rgb[INDICES.index(index)], error, _ENOUGH))
             return
         if index in GHOST_COLOURS and (known is None or apart(known.rgb, rgb) > _ANOTHER_GHOST):
@@ -125,7 +127,7 @@ class Palette:
         self._is_stale |= count in (1, 4, 16, _ENOUGH)
 
     def _name_ghosts(self, new: _Seen) -> None:
-        """With one more ghost's colour to place, an earlier guess at a name may prove wrong."""
+        """Reassign the ghosts' colours, since a new one may show that a guess was wrong."""
         ghosts = [new, *(self._seen[index] for index in GHOST_COLOURS if index in self._seen)]
         if len(ghosts) > len(GHOST_COLOURS) or self._namings_left == 0:
             return
@@ -140,7 +142,7 @@ class Palette:
             self._seen, self._is_stale = best, True
 
     def settle(self) -> None:
-        """Take in what has been observed, if it is enough to matter."""
+        """Update the estimated colours, if enough has been observed to matter."""
         if not self._is_stale:
             return
         self._is_stale = False
@@ -160,7 +162,8 @@ class Palette:
         return float(self._costs(sightings)[2].min())
 
     def _costs(self, sightings: Mapping[Colour, _Seen]) -> tuple[Floats, Floats, Floats]:
-        """Twice the negative log likelihood, last. Axes: reference, distortion, channel, index."""
+        """Returns covariances, residuals and costs. A cost is twice the negative log likelihood.
+        The axes are reference, distortion, channel and palette index."""
         seen = [INDICES.index(index) for index in sightings]
         colours, errors, _ = map(np.array, zip(*sightings.values(), strict=True))
         among_seen = self._covariances[..., seen, :][..., seen] + np.diag(errors**2)

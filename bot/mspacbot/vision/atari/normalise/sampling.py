@@ -21,7 +21,7 @@ _SPREADS = (0.1, 0.35, 0.42, 0.5, 0.6, 0.7, 0.85, 1.0, 1.2, 1.5)
 
 
 class Sampler:
-    """For images of `size` (height, width) with the game at `place`."""
+    """Samples images of `size` (height, width) that have the game at `place`."""
 
     def __init__(self, place: Floats, size: tuple[int, ...]) -> None:
         left, top, scale_x, scale_y = place
@@ -72,7 +72,7 @@ def measure_blur(seen: Floats, pattern: Pattern, floor: Floats, wall: Floats) ->
         return across, min(_SPREADS, key=lambda spread: error(across, spread))
 
     brightness, colour = best(slice(0, 1)), best(slice(1, 3))
-    # Grey walls on a grey floor tell nothing of the blur in colour, and so the other way round.
+    # If the walls barely show in colour, use the blur in brightness, and the other way round.
     faint = 15**2
     return Blur(
         brightness=colour if weights[0] < faint else brightness,

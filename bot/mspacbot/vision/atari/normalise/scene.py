@@ -17,16 +17,16 @@ from mspacbot.vision.atari.normalise.templates import Sprite, cartridge_template
 from mspacbot.vision.atari.read import sighting
 
 _SPRITE_ERROR, _PANEL_ERROR = 7.0, 12.0
-"""How far off, in levels of 255, a colour measured on a sprite tends to be."""
+"""How far off, in levels of 255, a colour measured on a sprite or in the panel tends to be."""
 _SMEARED, _STEADY = 0.875, 0.96
-"""A template explains less than the first share of a smeared sprite, and more than the second of a
-steady one. Of her beside a half-eaten pill it explains 0.88."""
+"""A template explains less than the share `_SMEARED` of a smeared sprite, and more than `_STEADY`
+of a steady one. It explains 0.88 of her beside a half-eaten pill."""
 _MOST_MISSED = 0.2
-"""The score is covered if this share of its pixels is missed. Pooled digits miss a tenth."""
+"""The score is covered if over this share of its pixels is unexplained. Pooling leaves a tenth."""
 
 
 class Scene:
-    """`colours` are those of the panel, the floor and the walls, as measured."""
+    """`colours` are the measured colours of the panel, the floor and the walls."""
 
     _canvas: Canvas
     _actors: list[Sprite]
@@ -69,7 +69,7 @@ class Scene:
         self._pills[0].prior[:] = self._pills[0].present
 
         picture = self._empty.copy()
-        # Elsewhere than in a mean, half a power pill is only an afterglow.
+        # Unless frames are averaged, a half-lit power pill is only an afterglow.
         for marks in self._pills[:: 1 if palette.pooling is Pooling.MEAN else 2]:
             picture.put(marks.pixels[marks.present], self._wall_colour)
         for template, match in reversed(in_panel + self._actors):
@@ -95,7 +95,7 @@ class Scene:
         return [each for each in self._actors if sum(map(each.touches, self._actors)) == 1]
 
     def _parity(self, in_panel: list[Sprite]) -> int:
-        """Whoever moved between the two frames is smeared, and fits worse than noise explains."""
+        """The flag for an even or odd frame, or 0. Whoever moved is smeared, and so fits badly."""
         lone = self._lone_actors()
         hers = [match.share for template, match in lone if template.palette_index is Colour.PLAYER]
         if not hers or max(each.match.share for each in lone + in_panel) < _STEADY:
@@ -118,7 +118,7 @@ class Scene:
         return cuts
 
     def unexplained(self) -> Bools:
-        """The pixels of the last image that its drawing misses by much."""
+        """The pixels of the last image that differ much from its drawing."""
         misses = self._misses(0)
         misses[:, [0, -1]] = misses[: MAZE.top + 1] = misses[-2:] = False
         return misses

@@ -29,16 +29,17 @@ from mspacbot.vision.atari.read import panel
 _MOST_SEARCHES = 10
 """The maze holds six sprites at most. This bounds the time spent on a noisy picture."""
 _LEAST_EXPLAINED, _SURELY_EXPLAINED = 0.3, 0.88
-"""A match must remove the first share of the error round it. The second ends the search."""
+"""A match must remove the share `_LEAST_EXPLAINED` of the error round it. If it removes more than
+`_SURELY_EXPLAINED`, the search is not widened."""
 _LEAST_IN_VIEW, _LOWEST_TOP = 0.15, MAZE_BOTTOM - SPRITE_HEIGHT + 2
 _COLOUR_TOLERANCE = 0.4
-"""As a share of the colour's distance from the floor."""
+"""How far a sprite's colour may be off, as a share of its distance from the floor's colour."""
 _TAPER = np.convolve(np.ones(7), np.ones(3) / 3), np.convolve(np.ones(9), np.ones(3) / 3)
 _REACH = 5
 _SMEAR, _MIXTURE = 0.35, 0.05
-"""The share that a true sprite may leave unexplained: by itself, and among others."""
+"""The share that a real sprite may leave unexplained: `_SMEAR` alone, `_MIXTURE` among others."""
 _POOLED_LEVELS, _POOLED_SIGHTINGS = 6.0, 3
-"""So many ghosts, within so many levels of a blended colour, give the pooling away."""
+"""Pooling is shown by `_POOLED_SIGHTINGS` ghosts within `_POOLED_LEVELS` of a blended colour."""
 _BLENDS = {Pooling.MEAN: (Blend.HALF, Blend.MOVING), Pooling.MAXIMUM: (Blend.MAXIMUM,)}
 _POOLINGS = {blends[0]: pooling for pooling, blends in _BLENDS.items()}
 
@@ -116,7 +117,7 @@ class SpriteFinder:
         return sure, len(sure) < len(found) or any(strays)
 
     def _matcher(self) -> Matcher:
-        """The maze has only the panel's fruit, or from the last fruit's level on, any."""
+        """The maze's matcher. It has the panel's fruit alone, or all if that is the banana."""
         key = fruit, pooling = self._fruit, self._palette.pooling
         if key not in self._matchers:
             absent = () if fruit == FRUITS[-1] else set(FRUITS) - {fruit}
@@ -132,7 +133,7 @@ class SpriteFinder:
         return self._matchers[key]
 
     def _is_sighting(self, sprite: Sprite, matcher: Matcher) -> bool:
-        """Whether it is more than a smear, a trail's edge or an afterglow. Notices pooling too."""
+        """Whether it is a real sprite, not a smear, trail or afterglow. Also detects pooling."""
         (_, index, name, blend), match, palette = *sprite, self._palette
         expected = matcher.colours[match.number]
         miss = apart(match.colour, expected)
@@ -161,7 +162,7 @@ def _corners_round(x: int, y: int, reach: int) -> Box:
 
 
 def _add(sprite: Sprite, found: list[Sprite]) -> None:
-    """Leave out what the frame before showed of a sprite that has been found already."""
+    """Add a sprite to `found`, unless it is the previous frame's trace of one already there."""
     own = sprite.template.palette_index
     for index, other in enumerate(found):
         pixels, its = sprite.pixels_from(other), other.template.palette_index
@@ -175,7 +176,8 @@ def _add(sprite: Sprite, found: list[Sprite]) -> None:
 
 
 def _is_sure(sprite: Sprite, laid: list[Sprite], canvas: Canvas, noise: float) -> bool:
-    """Pooling mixes ghosts into false ones. One left out does no harm, as they flicker anyway."""
+    """Whether a pooled sprite is real: overlaps make false ghosts. Ghosts flicker anyway, so
+    dropping a real one does no harm."""
     (_, index, _, blend), match = sprite
     touching = [other.template for other in laid if sprite.touches(other)]
     if index is Colour.PLAYER or not any(each.is_ghost for each in touching):

@@ -35,9 +35,9 @@ Art: TypeAlias = Mapping[str, Bools]
 
 EDIBLE_COLOURS = (Colour.EDIBLE_GHOST, Colour.WHITE)
 _MOST_UNCERTAINTY = 6.0
-"""While a colour is less certain than this, a sprite in it could pass for a blend."""
+"""A colour with more uncertainty than this has no blends tried, as a plain sprite might match."""
 _SURELY_CHANGED = 0.7
-"""A change in how much of a pixel a sprite covers. Blends and afterglow make one of a half."""
+"""A pixel's cover must change by this to alter a shape. Blends and afterglow change it by 0.5."""
 _SHARP = Blur(brightness=(0.1, 0.1), colour=(0.1, 0.1))
 
 
@@ -45,9 +45,9 @@ class Blend(Enum):
     """How a sprite's colour is mixed with the floor's, in an image that is made of two frames."""
 
     HALF = auto()
-    """In a mean of two frames, only one of which has the sprite."""
+    """The mean of two frames, only one of which has the sprite."""
     MOVING = auto()
-    """In a mean of two frames, between which the sprite moved."""
+    """The mean of two frames, between which the sprite moved."""
     MAXIMUM = auto()
     """Each channel has the greater of the sprite's value and the floor's."""
     AFTERGLOW = auto()
@@ -69,7 +69,7 @@ class Template(NamedTuple):
         is_known = palette.pooling or palette.uncertainty[self.palette_index] <= _MOST_UNCERTAINTY
         if self.blend and not is_known:
             return np.full(3, 1e4)  # Nothing will match this.
-        if self.blend in (None, Blend.HALF):  # The latter's matte is half transparent.
+        if self.blend in (None, Blend.HALF):  # For `HALF`, the matte is half transparent instead.
             return np.asarray(colour)
         if self.blend is Blend.MOVING:
             return np.asarray(floor + 0.75 * (colour - floor))
@@ -104,7 +104,7 @@ class Matcher:
         shapes = dict(zip(keys, templates, strict=True))
         self._mattes = [opacity * matte_of(it.shape, blur) for (_, opacity), it in shapes.items()]
         self._matte_of = np.array([list(shapes).index(key) for key in keys])
-        # Vector instructions take eight at a time.
+        # Pad the stack to a multiple of eight mattes, which vector instructions take at a time.
         self._stack = np.stack(self._mattes + self._mattes[:1] * (-len(shapes) % 8), axis=-1)
         self.masses: Floats = np.square(self._mattes).sum(axis=(1, 2, 3))[self._matte_of] / 3
         """For each template, the squared error that it removes for a unit of squared contrast."""
@@ -143,7 +143,7 @@ def cartridge_templates() -> dict[str, Template]:
 
 
 def art_of(templates: Mapping[str, Rgb], blur: Blur | None) -> Art:
-    """The templates' shapes, free of the `blur` that they were cut in, so good at any scale."""
+    """The shapes that differ from the cartridge's, with `blur` removed so they suit any scale."""
     art = {}
     for name in templates.keys() & cartridge_templates().keys():
         usual = cartridge_templates()[name].shape

@@ -23,20 +23,20 @@ BEAR_X = ((138,), (139, 123), (140, 124, 108))
 """A variation with one to three ghosts shows as many teddy bears in place of the fruit."""
 DIGITS = tuple(f"digit_{digit}" for digit in range(10))
 MOST_WRONG_PIXELS = 9
-"""A digit or a fruit may have so many. The copyright notice, in the score's place, has more."""
+"""A digit or fruit may have this many wrong pixels. The copyright notice in its place has more."""
 MOST_STRAY_PIXELS = 5
 _BLACK = int(Colour.BLACK)
-"""Numpy is slow to compare with an enum."""
+"""Black as a plain int, since numpy is slow to compare with an enum."""
 
 
 class Panel(NamedTuple):
     score: int | None
     lives: int | None
-    """`None` if the whole panel is blank, which the cartridge never leaves it."""
+    """The spare lives, or `None` if the whole panel is blank, which the cartridge's never is."""
     fruit: int | None
-    """An index of `FRUITS`."""
+    """The level's fruit, as an index of `FRUITS`."""
     ghosts: int | None
-    """How many the game has."""
+    """How many ghosts the game has."""
 
 
 def read_panel(picture: Picture) -> Panel:

@@ -23,7 +23,7 @@ _PEN_WALL_TOPS = (MAZE_TOP + 5 * lattice.ROW_HEIGHT, MAZE_TOP + 7 * lattice.ROW_
 PILL_WIDTH, PILL_HEIGHT = 4, 2
 _LEFT = np.array(COLUMN_X) - lattice.X_OFFSET - PILL_WIDTH // 2
 _TOP = np.array(ROW_Y) + lattice.Y_OFFSET - PILL_HEIGHT // 2
-# Lines of a power pill, from a pill's top. Those on the left and the right differ by one.
+# A power pill's lines, counted from a plain pill's top. The right ones are a line higher.
 POWER_PILL_FIRST_LINE, POWER_PILL_LINES = -5, 8
 
 
@@ -33,7 +33,7 @@ class Reading(NamedTuple):
     """The colour of the walls and the pills."""
     panel: Panel
     sightings: Any
-    """An array of one `SIGHTING`."""
+    """What the maze holds, as an array of one `SIGHTING`."""
 
 
 def read_picture(picture: Picture) -> Reading | None:
@@ -50,7 +50,7 @@ def read_picture(picture: Picture) -> Reading | None:
 
 @lru_cache(maxsize=8)
 def _masks(cells: bytes, maze: Maze) -> tuple[Bools, Bools]:
-    """Where the wall's colour need not be a sprite's, and the cells with nodes."""
+    """Two masks: the pixels that may be wall or pill, and the cells that have nodes."""
     scenery = paint_walls(np.frombuffer(cells, dtype=np.bool_).reshape(ROWS, CELLS))
     for top, left in product(_TOP, _LEFT[list(lattice.PILL_COLUMNS)]):
         scenery[top : top + PILL_HEIGHT, left : left + PILL_WIDTH] = True
@@ -109,7 +109,8 @@ def _find_walls(picture: Picture, walls: Bools) -> int:
 
 @inline_kernel
 def _wall_votes(picture: Picture, colour: int, cell: int, y: int) -> int:
-    """Black counts as wall, so under Stella's comb on the left edge the twin decides."""
+    """Wall pixels less twice the floor's, in a cell and its twin. Black counts as wall, so that
+    under Stella's comb on the left edge the twin decides."""
     votes = 0
     for left in (cell * CELL_WIDTH, WIDTH - (cell + 1) * CELL_WIDTH):
         for x in range(CELL_WIDTH):  # No branches, since it runs for every picture.
@@ -146,7 +147,7 @@ def _under_fruit(seen: Sighting, row: int, column: int) -> bool:
 
 @inner_kernel
 def _pill_votes(picture: Picture, wall: int, left: int, top: int, lines: int) -> int:
-    """Pixels of the wall's colour, less pixels of floor."""
+    """The number of pixels in the wall's colour, minus the number in the floor's."""
     votes = 0
     for y in range(top, top + lines):
         for x in range(left, left + PILL_WIDTH):

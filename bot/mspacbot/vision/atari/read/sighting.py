@@ -12,18 +12,18 @@ from mspacbot.editions.worlds import GHOSTS
 UNKNOWN = -1
 NORMAL, BLUE, WHITE, EYES_ONLY = range(4)
 COVERED_PIXEL = (-1, -2)
-"""It is 1 if something that lay over the maze was left out of the picture."""
+"""This pixel of a picture is 1 if something that lay over the maze was left out."""
 POOLED_PIXEL = (-1, -1)
-"""In a picture made from two frames, it holds the flags below. Odd palette indices show black."""
+"""In a pooled picture this pixel holds the flags below. Odd palette indices show as black."""
 POOLED = 1
 ON_EVEN_FRAME, ON_ODD_FRAME = 2, 4
-"""The later frame's clock, where that shows: on even frames she moves, on odd ones the ghosts."""
+"""The later frame's parity, if it shows. She moves on even frames, and the ghosts on odd ones."""
 GHOSTS_LEFT_OUT = 8
 """Some ghosts were too mixed to be told apart."""
 
 
 class Sighting(Protocol):
-    """`x`, `y`, `heading` and `mouth` are hers. Each `ghost_` array has an entry a sprite."""
+    """`x`, `y`, `heading` and `mouth` are hers. Each `ghost_` array has an entry per sprite."""
 
     pills: Annotated[Ints, np.int32, (ROWS,)]  # A bit for each column: seen there.
     no_pills: Annotated[Ints, np.int32, (ROWS,)]  # Seen missing. A hidden place is in neither.

@@ -39,7 +39,7 @@ SHAPE = record_type(
 )
 FLOOR, BLACK = int(Colour.FLOOR), int(Colour.BLACK)
 FEWEST_PIXELS = 12
-"""A match needs so many pixels. The smallest sprite, a ghost's eyes, has 16."""
+"""A match needs a fit of this many pixels. The smallest sprite, a ghost's eyes, has 16."""
 MOST_SEARCHES = 40
 """Bounds the time spent on a noisy picture. A clean one needs six at most."""
 # The patch searched reaches from a sprite's size before the pixel found to the same after it.
@@ -47,7 +47,7 @@ PATCH_ROWS = 2 * SPRITE_HEIGHT - 1
 PATCH_COLUMNS = 2 * SPRITE_WIDTH - 1
 _FIRST_PIXEL, _END_PIXEL = MAZE_TOP * WIDTH, MAZE_BOTTOM * WIDTH
 _PATCH_XS = (np.arange(1 - SPRITE_WIDTH, WIDTH + SPRITE_WIDTH) % WIDTH).astype(np.uint8)
-"""From index x on, the picture's columns under a patch round x. A tunnel wraps round."""
+"""The picture's columns under a patch round x start at index x. They wrap round, as tunnels do."""
 _BITS_SET = np.array([byte.bit_count() for byte in range(256)], dtype=np.int8)
 
 
@@ -86,7 +86,7 @@ def all_shapes() -> Any:
 
 @kernel
 def find_sprites(picture: Picture, wall: int, scenery: Bools, shapes: Any, seen: Sighting) -> None:
-    """Fill a zeroed `seen`. Outside `scenery`, the wall's colour is a pear."""
+    """Fill a zeroed `seen`. Outside `scenery`, the wall's colour can only be a pear."""
     seen.heading = seen.mouth = seen.mirrored = UNKNOWN
     unexplained = np.zeros(picture.shape, dtype=np.uint8)
     patch = np.zeros((2, PATCH_ROWS), dtype=np.int64)
@@ -152,7 +152,7 @@ def _count_present(patch: Ints, left: int, top: int) -> int:
 
 @inner_kernel
 def _fit(shape: Any, patch: Ints, left: int, top: int) -> int:
-    """Pixels that agree, less twice those that do not."""
+    """The number of pixels that agree with the shape, minus twice the number that do not."""
     fit = 0
     for row in range(SPRITE_HEIGHT):  # The byte of the patch that lies under the shape's row.
         present, absent = patch[0, top + row] >> left & 255, patch[1, top + row] >> left & 255

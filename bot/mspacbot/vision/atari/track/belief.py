@@ -47,11 +47,11 @@ from mspacbot.vision.atari.track.resampling import keep_the_best
 from mspacbot.vision.lag import remember_stick
 
 WORLDS = 32
-"""One for each of the clock's eight hidden values with each corner that red may begin with."""
+"""There is a world for each pair of the clock's 8 hidden values and red's 4 first corners."""
 LONGEST_STILL_FRAMES = 8
 """In play some ghost moves within this time."""
 LONGEST_DARK_FRAMES = 12
-"""A power pill blinks off for 8 frames."""
+"""A power pill that is dark for longer than this has been eaten. A blink lasts 8 frames."""
 STRAY_PIXELS = 3
 """A sprite that is further than this from a place is not just a frame or two early or late."""
 
@@ -60,7 +60,7 @@ class Floorplan(NamedTuple):
     exits: Ints
     tracks: Ints
     all_pills: int
-    """How many a level begins with, since some of the ghosts' choices depend on the count eaten."""
+    """The pills that a level begins with. Some of the ghosts' choices depend on the count eaten."""
 
 
 @lru_cache(maxsize=16)
@@ -140,7 +140,7 @@ def follow(
 
 @inner_kernel
 def _drop_impossible(seen: Sighting, tracks: Ints, ghosts: int) -> None:
-    """A sprite inside a wall is a misreading, and would lead the model out of the maze."""
+    """Drop sprites inside walls: they are misread, and would lead the model out of the maze."""
     if seen.x:
         seen.x, seen.y = _onto_track(tracks, seen.x, seen.y)
     if not tracks[seen.x, seen.y]:
@@ -157,7 +157,7 @@ def _drop_impossible(seen: Sighting, tracks: Ints, ghosts: int) -> None:
 
 @inner_kernel
 def _onto_track(tracks: Ints, x: int, y: int) -> tuple[int, int]:
-    """A blurred picture can put a sprite a pixel beside its corridor."""
+    """Snap a place to its corridor, since a blurred picture can put a sprite a pixel beside it."""
     if not repair.inside_pen(x, y):
         for dx, dy in ((0, 0), (0, -1), (0, 1), (-1, 0), (1, 0)):
             if tracks[x + dx, y + dy]:
@@ -236,7 +236,7 @@ def _repair(world: World, index: int, notes: Notes, seen: Sighting, tracks: Ints
 
 @inner_kernel
 def _note_doubts(worlds: Worlds, notes: Notes, seen: Sighting) -> None:
-    """A ghost that comes out of hiding is no surprise anywhere: there the picture is believed."""
+    """Note surprises and unsure ghosts. A ghost that was hidden is no surprise in any place."""
     best = worlds[0]
     notes.surprises = player_miss(best, seen) > STRAY_PIXELS and notes.player_x != 0
     for entry in range(seen.ghosts):
@@ -269,20 +269,20 @@ def _note_sprites(notes: Notes, seen: Sighting, elapsed: int) -> None:
 
 @inner_kernel
 def _update_pills(worlds: Worlds, notes: Notes, seen: Sighting, elapsed: int, total: int) -> None:
-    """What is in view overrules the model, which alone knows what a sprite hides."""
+    """Set the pills from the picture where they are in view, and from the model where hidden."""
     best = worlds[0]
     power_pills = best.power_pills | seen.power_pills
     for index in range(4):  # Odd ones are on the right.
         if seen.power_pills >> index & 1:
             notes.dark_frames[index] = 0
         elif seen.no_power_pills >> index & 1:
-            # Only turns to be lit count, in case every picture falls on the dark half of a blink.
+            # Count only frames when it should be lit: every picture may catch a blink's dark half.
             is_due = bool((best.clock + 1) & BLINK_BIT) != bool(index & 1)
             notes.dark_frames[index] += min(elapsed, 4) * 3 if is_due else 0
         if notes.dark_frames[index] > LONGEST_DARK_FRAMES:
             power_pills &= ~(1 << index)
     left = count_bits(power_pills)
-    # Pills are drawn a frame ahead of sprites: the one she is reaching is the model's to eat.
+    # Pills are drawn a frame ahead of sprites, so leave the one that she is reaching to the model.
     for dx, dy in ((-4, 0), (4, 0), (0, -2), (0, 6)):
         seen.no_pills[NEAREST_ROW[best.y + dy]] &= ~(1 << NEAREST_COLUMN[best.x + dx])
     for row in range(ROWS):

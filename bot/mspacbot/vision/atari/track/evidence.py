@@ -29,8 +29,8 @@ LONG_UNSEEN_FRAMES = 6
 """Even four ghosts that take turns are each drawn sooner than this."""
 WRONG_STATE = 3
 WRONG_CLOCK = 4
-"""These two are costs, in pixels of a ghost's miss."""
-# In pixels: how much nearer a ghost must be to be taken for an edible one when it was not.
+"""What a wrong state and a wrong clock cost, in pixels of error in a ghost's place."""
+# Distances for `identify`, in pixels: extra for a ghost not edible, and fixed for one never seen.
 NOT_EDIBLE_HANDICAP = 8
 NEVER_SEEN_DISTANCE = 12
 LONGEST_STRIDE = 2
@@ -70,7 +70,7 @@ def player_miss(world: World, seen: Sighting) -> int:
 
 @inner_kernel
 def clock_fits(clock: int, seen: Sighting) -> bool:
-    """Her mouth shows the clock as the sprites' frame left it; the other signs, a frame later."""
+    """Whether the picture fits `clock`. Her mouth shows `clock`; other signs show `clock + 1`."""
     now = clock + 1
     if seen.parity == (sighting.ON_EVEN_FRAME if clock % 2 else sighting.ON_ODD_FRAME):
         return False
@@ -144,7 +144,7 @@ def identify(world: World, notes: Notes, seen: Sighting) -> None:
 
 @inner_kernel
 def disagreement(world: World, notes: Notes, seen: Sighting) -> int:
-    """0 if the ghosts and the clock are exactly as drawn."""
+    """The cost of a world's errors. It is 0 if the ghosts and the clock are exactly as drawn."""
     total = 0 if clock_fits(world.clock, seen) else WRONG_CLOCK
     identify(world, notes, seen)
     for entry in range(seen.ghosts):
@@ -156,7 +156,7 @@ def disagreement(world: World, notes: Notes, seen: Sighting) -> int:
 
 @inner_kernel
 def is_missing(world: World, ghost: int, notes: Notes, seen: Sighting) -> bool:
-    """Whether it has long been unseen, though nothing would keep it from being drawn there."""
+    """Whether a ghost has long been unseen, though nothing would hide it where the world has it."""
     if notes.unseen[ghost] < LONG_UNSEEN_FRAMES or not notes.last_x[ghost] or not seen.ghosts:
         return False
     if seen.has_more_ghosts:
@@ -182,7 +182,7 @@ def is_halted(world: World) -> bool:
 
 @inner_kernel
 def signs_of_start(sightings: Records, absent_ghosts: int) -> tuple[bool, bool]:
-    """Whether all are at their start, and whether any has surely left it.
+    """Whether all the sprites are at their starting places, and whether any has surely left.
 
     Red is at the door, and the others are on one spot in the pen, where one at a time shows.
     """

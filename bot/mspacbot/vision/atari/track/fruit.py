@@ -12,13 +12,13 @@ from mspacbot.editions.scoring import FRUITS
 from mspacbot.editions.worlds import NO_DIRECTION
 
 SHARED_LINES = 26
-"""Within so many lines of her, the fruit may be drawn only on odd frames."""
+"""Within this many lines of her, the fruit may be drawn only on odd frames."""
 BOB_PIXELS = 5
 
 
 @dataclass
 class FruitTrack:
-    """In the cartridge's coordinates. `x` is 0 while there is no fruit."""
+    """The fruit, in the cartridge's coordinates. `x` is 0 while there is none."""
 
     x: Annotated[int, Field(ge=0, le=255)] = 0
     y: Annotated[int, Field(ge=-64, le=255)] = 0
@@ -28,7 +28,7 @@ class FruitTrack:
     anchor_y: int = 0
     misses: int = 0
     came: int = 0
-    """How many have come in this level."""
+    """How many fruits have appeared in this level."""
 
     def see(self, x: int, y: int, kind: int) -> None:
         if not self.x:

@@ -23,8 +23,8 @@ class Notes(Protocol):
     player_unseen: Annotated[int, np.int32, COUNT]
     ghosts_unseen: Annotated[int, np.int32, COUNT]  # Frames since any ghost was drawn.
     still_frames: Annotated[int, np.int32, COUNT]  # Frames since anything moved.
-    halted_frames: Annotated[int, np.int32, COUNT]  # Since the model stopped.
-    dark_frames: Annotated[Ints, np.int32, (4,), COUNT]  # Since each power pill was lit.
+    halted_frames: Annotated[int, np.int32, COUNT]  # Frames since the model halted.
+    dark_frames: Annotated[Ints, np.int32, (4,), COUNT]  # Frames since each power pill was lit.
     last_x: Annotated[Ints, np.int16, (GHOSTS,), ANY]  # Where last drawn; 0 if it never was.
     last_y: Annotated[Ints, np.int16, (GHOSTS,), ANY]
     player_x: Annotated[int, np.int16, ANY]
@@ -34,7 +34,7 @@ class Notes(Protocol):
     # Whether each ghost's own colour has been seen, which tells its name.
     is_named: Annotated[Ints, np.int8, (GHOSTS,), FLAG]
     lag: Annotated[int, np.int8, Limits(0, MOST_LAG_FRAMES)]
-    # Sprites that were in the last picture, and are now far from where the model had them.
+    # How many sprites were in the last picture, and are now far from where the model had them.
     surprises: Annotated[int, np.int8, ANY]
     # How far the capture times are ahead of the frames counted.
     frames_owed: Annotated[float, np.float32, Limits(-1, 1)]
@@ -43,7 +43,7 @@ class Notes(Protocol):
     haste: Annotated[float, np.float32, Limits(0, MOST_ELAPSED_FRAMES)]
     speeds: Annotated[float, np.float32, COUNT]  # The sum of the ghosts' latest speeds.
     speeds_taken: Annotated[int, np.int8, COUNT]
-    clock_misfits: Annotated[int, np.int32, COUNT]  # Recent pooled pictures against the clock.
+    clock_misfits: Annotated[int, np.int32, COUNT]  # A tally of pictures that belie the clock.
     # For each quarter of the worlds, how often its clock has been worse than another's.
     clock_blame: Annotated[Ints, np.int8, (QUARTERS,), Limits(0, MOST_BLAME)]
     # Since the ghost was last drawn, the model has erred, or the worlds have disagreed about it.

@@ -17,7 +17,7 @@ from mspacbot.vision.atari.track.timing import Trial, run_blind
 
 SLACK_PIXELS = 3
 DISBELIEF_FRAMES = 4
-"""For this long the model is believed before a ghost in a crowd that contradicts it."""
+"""For this long after a ghost was drawn, the model overrules a sighting of it in a crowd."""
 
 
 @inner_kernel
@@ -51,7 +51,7 @@ def drop_doubtful(trial: Trial, frames: int) -> None:
 
 @inner_kernel
 def drop_doubtful_clock(notes: Notes, seen: Sighting, clock: int) -> None:
-    """One picture in a hundred has a false sign of the clock, so it takes three to move it."""
+    """Ignore signs against the clock until three pictures show them: one in a hundred is false."""
     if evidence.clock_fits(clock & 255, seen):
         notes.clock_misfits = max(notes.clock_misfits - 1, 0)
         return
@@ -63,7 +63,7 @@ def drop_doubtful_clock(notes: Notes, seen: Sighting, clock: int) -> None:
 
 @inner_kernel
 def take_back_meal(world: World) -> None:
-    """The game has not paused, so the ghost that is hidden beside her has not been eaten yet."""
+    """Undo the eating of a ghost hidden beside her, since the game has not paused for it."""
     for ghost in range(GHOSTS):
         is_beside = gap_to_ghost(world, ghost) <= CATCH_PIXELS + SLACK_PIXELS
         if is_beside and world.pause_ticks and world.mode[ghost] == EYES and world.chain:

@@ -13,7 +13,7 @@ from mspacbot.vision.scorekeeper import FEWEST_PILLS
 
 REFILL_PILLS = 20
 DEMO_PILLS = 4
-"""This many pills eaten for no score give away the cartridge's demo."""
+"""If this many pills are eaten for no score, the game is the cartridge's demo."""
 BANANA = len(FRUITS) - 1
 Fruit = Annotated[int, Field(ge=0, le=BANANA)]
 
@@ -26,7 +26,7 @@ class Progress:
     fruit: Fruit | None = None
     """This level's fruit, as the panel shows it, or else as it was seen in the maze."""
     late_fruit: Fruit | None = None
-    """The fruit of the level last played, if the next level's is drawn from it by the clock."""
+    """The last played level's fruit, if the next level's follows from it and the clock."""
     pills_left: int = 0
     pills_at_last_score: int = 0
     is_last_life: bool = False
@@ -55,7 +55,7 @@ class Progress:
         self.fruit = self.fruit if panel.fruit is None else panel.fruit
 
     def level_shown(self, maze: int | None, counted: int | None) -> int | None:
-        """Mazes 1 and 2 name their level by its fruit. The others come back with any fruit."""
+        """The level, if the screen shows it. Only in mazes 1 and 2 does the fruit tell it."""
         if maze in (1, 2) and self.fruit is not None and self.fruit // 2 + 1 == maze:
             return self.fruit + 1
         is_early = self.score is not None and self.score < FEWEST_PILLS * PILL_POINTS
@@ -68,7 +68,7 @@ class Progress:
         self.phase = phase
 
     def fruit_of(self, level: int | None, maze: int | None) -> int:
-        """A fruit that was not seen is taken to be the level's, or the maze's first level's."""
+        """This level's fruit. If none was seen, guess it from the level, or else from the maze."""
         if self.fruit is not None:
             return self.fruit
         return min(level - 1, BANANA) if level else {1: 0, 2: 2}.get(maze or 0, BANANA)

@@ -46,13 +46,13 @@ def is_along_track(track: int, heading: int) -> bool:
 
 @inner_kernel
 def _outward(attempt: int) -> int:
-    """0, 1, -1, 2, -2 and so on."""
+    """The nth offset of the series 0, 1, -1, 2, -2 and so on."""
     return (attempt + 1) // 2 * (1 if attempt % 2 else -1)
 
 
 @inner_kernel
 def fit_clock(world: World, seen: Sighting) -> None:
-    """Move the clock as little as makes it fit."""
+    """Shift the clock by the least amount that makes it fit the picture."""
     for attempt in range(SHOWN_CLOCK_PERIOD):
         shift = _outward(attempt)
         if clock_fits((world.clock + shift) & 255, seen):
@@ -64,7 +64,8 @@ def fit_clock(world: World, seen: Sighting) -> None:
 def fit_ghost(
     world: World, ghost: int, notes: Notes, seen: Sighting, entry: int, tracks: Ints
 ) -> bool:
-    """Returns whether the ghost had gone another way, rather than being a pixel early or late."""
+    """Move a ghost to where it is seen. Returns whether it had gone another way, rather than being
+    a pixel early or late."""
     if state_of(world, ghost) != seen.ghost_state[entry]:
         _repair_state(world, ghost, seen.ghost_state[entry], notes.last_x[ghost] == 0)
     distance = ghost_distance(world, ghost, seen, entry)
@@ -90,7 +91,7 @@ def fit_ghost(
 
 @inner_kernel
 def _repair_state(world: World, ghost: int, state: int, is_new: bool) -> None:
-    """A ghost that `is_new` has not changed its state: the game was joined with it so."""
+    """Give a ghost the state seen. If it `is_new`, it already had that when the game was joined."""
     mode, is_edible = world.mode[ghost], state in (BLUE, WHITE)
     if state == EYES_ONLY:
         if is_new:
@@ -143,7 +144,7 @@ def _repair_in_pen(world: World, ghost: int, notes: Notes, distance: int) -> Non
 
 @inner_kernel
 def _heading_since_seen(world: World, ghost: int, notes: Notes, track: int) -> int:
-    """The way it came from its last sighting, along a corridor that it is on."""
+    """The ghost's heading, judged from its last sighting and the corridor that it is on."""
     dx = dy = 0
     if notes.last_x[ghost]:
         dx = (world.ghost_x[ghost] - notes.last_x[ghost] + WIDTH * 3 // 2) % WIDTH - WIDTH // 2

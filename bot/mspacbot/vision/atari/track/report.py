@@ -24,9 +24,10 @@ from mspacbot.vision.atari.track.evidence import is_missing
 from mspacbot.vision.atari.track.notes import Notes
 
 PLAYER_HIDDEN_FRAMES = 16
-"""In this time she passes a node or two."""
+"""With no keys to follow her by, she is doubted once hidden this long: she passes a node or two."""
 GHOST_HIDDEN_FRAMES = 40
-"""Tuned, from 24 to 40. A lower value catches more lost ghosts, but doubts more right ones."""
+"""A ghost hidden for longer may be doubted. Tuned from 24 to 40: a lower value catches more lost
+ghosts, but doubts more right ones."""
 _to_screen = inner_kernel(to_screen)
 _DIRECTIONS = (*Direction, None)
 _NO_HEADING = len(Direction)
@@ -34,7 +35,7 @@ _Tables = tuple[Ints, Ints, Ints, Ints]
 
 
 def report(worlds: Worlds, all_notes: Records, maze: Maze, gain: int, is_moving: bool) -> Plain:
-    """`gain` is what the score rose by on the picture's own frame, or -1 if that is unknown."""
+    """Fields of a state. `gain` is the score's rise on the picture's frame, or -1 if unknown."""
     pills = np.empty((2, len(maze)), np.bool_)
     _find_pills(worlds, all_notes, _tables_of(maze), gain, pills)
     fright_frames, her, *all_ghosts = _sprites(worlds, all_notes)
@@ -75,7 +76,7 @@ def is_any_hidden(worlds: Worlds, all_notes: Records, sightings: Records) -> boo
 
 @inner_kernel
 def _sprites(worlds: Worlds, all_notes: Records) -> tuple[Any, ...]:
-    """The fright left, her and the ghosts in one call, since a call costs more than the work."""
+    """The fright's frames, her and the ghosts at once, since a call costs more than the work."""
     best, notes = worlds[0], all_notes[0]
     x, y = _to_screen(best.x, best.y)
     return (

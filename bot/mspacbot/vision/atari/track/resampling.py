@@ -1,6 +1,6 @@
 """Replace the worlds that a picture speaks against, and find the clock's top two bits.
 
-Those bits show only when the ghosts scatter, so chance would weed out the true ones first. Instead
+Those bits show only when the ghosts scatter, so resampling could lose the true value first. Instead
 each quarter of the worlds always keeps its own guess, and is blamed whenever it falls behind.
 """
 
@@ -11,7 +11,7 @@ from mspacbot.editions.worlds import Worlds
 from mspacbot.vision.atari.track.notes import MOST_BLAME, QUARTERS, Notes
 
 QUARTER_FRAMES = 256 // QUARTERS
-"""Each quarter's clock is this far ahead of the one before."""
+"""Each quarter of the worlds has its clock this many frames ahead of the quarter before."""
 
 
 @inner_kernel

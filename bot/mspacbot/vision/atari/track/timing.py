@@ -19,10 +19,11 @@ from mspacbot.vision.lag import charge_lags
 from mspacbot.vision.tracker import MOST_ELAPSED_FRAMES
 
 FRAME_COST = 1.3
-"""In pixels of miss, for each frame of difference from the time. One pixel does not overrule it."""
+"""The cost, in pixels of error, of each frame by which a count differs from the time. It is over 1,
+so that an error of one pixel does not overrule the time."""
 OWED_SHARE = 0.75
 """This share of a count's difference from the time is carried on, so that jitter cancels out."""
-# In pixels a frame, by the model's steps. No ghost but eyes averages over 0.95.
+# Ghosts' speeds in pixels a frame, from the model's steps. Only eyes average over 0.95.
 USUAL_SPEED, IMPOSSIBLE_SPEED = 0.7, 1.15
 MOST_SPEED = 3.0
 """A greater speed counts as this, since it may be a misread."""
@@ -32,7 +33,7 @@ _MOST_FRAMES = MOST_ELAPSED_FRAMES + 2
 
 
 class Trial(NamedTuple):
-    """What it takes to run the frames since the last picture again, under other moves."""
+    """What is needed to rerun the frames since the last picture with other moves."""
 
     best: World
     scratch: Worlds
@@ -74,7 +75,7 @@ def run_blind(trial: Trial, frames: int) -> World:
 
 @inner_kernel
 def count_frames(trial: Trial, by_time: float) -> int:
-    """Captures jitter: unless time gives a whole number, take the count that fits best."""
+    """The frames since the last picture: by time if that is whole, or else by the best fit."""
     notes, seen = trial.notes, trial.seen
     if abs(by_time - round(by_time)) < 1e-4 and not notes.haste:
         return round(by_time)
@@ -87,7 +88,7 @@ def count_frames(trial: Trial, by_time: float) -> int:
         doubt = FRAME_COST * abs(frames - due) / (1 + notes.haste) + (0.6 if frames == 0 else 0.0)
         if cost + doubt < least:
             least, choice = cost + doubt, frames
-    # Where the picture overruled the time, it has put an earlier count right, and nothing is owed.
+    # If the picture overruled the time, it corrected an earlier count, so nothing is carried on.
     notes.frames_owed = OWED_SHARE * (due - choice) if choice == round(due) else 0
     if notes.haste and by_time:
         _set_speed_up(notes, notes.haste + SPEED_UP_GAIN * (choice - due) / max(by_time, 1.0))
@@ -96,7 +97,7 @@ def count_frames(trial: Trial, by_time: float) -> int:
 
 @inner_kernel
 def notice_speed_up(notes: Notes, seen: Sighting, elapsed: int) -> None:
-    """A video may show every fourth frame at 60 a second. Then the ghosts seem too fast."""
+    """Detect a sped-up video, such as every fourth frame at 60 a second, by its too-fast ghosts."""
     for entry in range(seen.ghosts):
         ghost = seen.ghost_identity[entry]
         if seen.ghost_state[entry] != NORMAL or not notes.last_x[ghost] or not elapsed:

@@ -46,7 +46,7 @@ COAST_FRAMES = 60
 GHOSTLESS_FRAMES = 12
 """The ghosts vanish as she dies. In play, one is drawn sooner than this."""
 UNEXPLAINED_PIXELS = 80
-"""It is more than a ghost has, since one that is half under another is often left out."""
+"""A still with more unexplained pixels is doubted. A half-hidden ghost, often missed, has fewer."""
 _PHASE_OF_OUTCOME = {
     PLAYING: Phase.PLAY,
     CAUGHT: Phase.DYING,
@@ -144,7 +144,7 @@ class Tracker(BaseTracker):
         return int(first(self._worlds, "absent_ghosts"))
 
     def _begin(self, read: Reading, is_at_start: bool) -> None:
-        """A new life, a new maze, or a game joined part-way."""
+        """Reset the sprites for a new life, a new maze, or a game joined part-way."""
         if read.maze is not self._maze:
             self._worlds["pills"] = self._worlds["power_pills"] = 0
         self._fruit = FruitTrack(came=self._fruit.came if read.panel.score else 0)
@@ -164,7 +164,7 @@ class Tracker(BaseTracker):
         world.set_level(self._worlds, maze.number or 1, fruit, progress.lives or 0, is_late)
 
     def _tell_clock_by_fruit(self, fruit: int | None, frames: int) -> None:
-        """A late level's fruit is drawn from bits 4 to 6 of the clock, so it gives them away."""
+        """Correct the clock by a late level's fruit, which follows from the clock's bits 4 to 6."""
         before = self._progress.late_fruit
         if fruit is not None and before is not None:
             now = first(self._worlds, "clock") + frames
@@ -183,7 +183,7 @@ class Tracker(BaseTracker):
         )
 
     def _follow_fruit(self, seen: Records, gain: int) -> None:
-        """The worlds hold no fruit, as its path is not modelled. The score shows it eaten."""
+        """Track the fruit apart from the worlds, which lack its path. The score shows it eaten."""
         fruit, worlds = self._fruit, self._worlds
         if seen_x := first(seen, "fruit_x"):
             fruit.see(seen_x, first(seen, "fruit_y"), first(seen, "fruit_kind"))
@@ -215,7 +215,7 @@ class Tracker(BaseTracker):
         progress.enter(Phase.PAUSE if is_paused else phase)
 
     def _may_be_dying(self) -> bool:
-        """In a pause, or if only eyes are left, the ghosts may all be under her."""
+        """Whether no ghost in sight means death. In a pause, or as eyes, all may be under her."""
         best = self._worlds[0]
         modes = best["mode"][: GHOSTS - self._absent_ghosts]
         return bool(best["pause_ticks"] <= 1 and (modes != world.EYES).any())
