@@ -13,12 +13,12 @@ LEAST_CONFIDENCE = 0.95
 
 
 class Examination(NamedTuple):
-    """What was made of one image of a maze."""
+    """What a calibrator read in one image of a maze."""
 
     picture: Picture
     state: GameState
     unexplained: Bools
-    """For each pixel of the picture's upper lines, whether the image has something else there."""
+    """For each pixel of the picture's upper lines, whether the image differs from what was read."""
     confidence: float
     """The share of the game that walls, pills and sprites explain."""
 
@@ -31,10 +31,10 @@ class Calibrator(ABC):
 
     @abstractmethod
     def examine(self, inside: Rgb, frame: Frame) -> Examination | None:
-        """`inside` is the normaliser's box of the image that gave `frame`. `None` with no maze."""
+        """Learn from `inside`, the image's crop that gave `frame`. `None` if it shows no maze."""
 
     def take_for_her(self, picture: Picture, place: Point) -> None:  # noqa: B027
-        """The user has pointed there, in the picture that is about to be examined."""
+        """Note that the user says she is at `place` in the picture about to be examined."""
 
     @property
     @abstractmethod

@@ -14,40 +14,41 @@ from mspacbot.editions.forecast import Forecast
 
 LONGEST_LAG_SECONDS = 0.5
 _STRIDE_PIXELS = 2, 12
-"""A shorter move is the jitter of a reading. A longer one is a tunnel or a new life."""
+"""The shortest and longest real move. Less is jitter; more is a tunnel or a new life."""
 _SURE_PIXELS, _SURE_SECONDS = 6, 0.12
-"""A new heading counts once she has kept it for so far or so long. When blended pictures come
-late, she may seem to slip back for an instant."""
+"""A new heading counts once she has kept it for `_SURE_PIXELS` or `_SURE_SECONDS`. When blended
+pictures come late, she may seem to slip back for an instant."""
 _SNAP_PIXELS = 9
-"""Asked to turn just past a junction, she is pulled back to it in some programs."""
+"""Some programs pull her back this far to a junction, if she is asked to turn just past it."""
 _STANDING_SECONDS = 0.3
 
-# Defiance is counted in seconds for which she refuses a key. `benchmarks/guards.py` tests these.
+# The next four are in seconds of ignored keys. `benchmarks/guards.py` tests them.
 _UNASKED_TURN, _FAILED_TRIAL = 0.6, 0.9
 _MOST_DEFIANCE = 1.4
 _FORGIVEN_A_SECOND = 0.1
 
 _TRIAL_AFTER_SECONDS = 0.3
-"""The trial begins after so much steering. A video of the bot's own play agrees with its keys, so
-only reversals that the agent would not make can show it up."""
+"""The trial of the keys begins after this much steering. A video of the bot's own play agrees with
+its keys, so only reversals that the agent would not make can expose it."""
 _TRIAL_REVERSALS = 6
-"""Reversals come in pairs, so that each pair puts her back on her way."""
+"""She must obey this many reversals. They come in pairs, each of which puts her back on her way."""
 _TRIAL_SPREAD_SECONDS, _TRIAL_REST_SECONDS = 0.1, 0.2
-"""A game answers every reversal equally soon, whatever the rest between pairs. A video does not."""
+"""Her delays in answering may differ by `_TRIAL_SPREAD_SECONDS`. A game answers every reversal
+equally soon, whatever the rest between pairs, but a video does not."""
 _TRIAL_SPREAD_PICTURES = 4
-"""In a slow program, or on a busy machine, the answers may differ by so many pictures instead."""
+"""In a slow program or on a busy machine, the delays may differ by this many pictures instead."""
 _PICTURES_AVERAGED = 8
 _TRIAL_CLEAR_PIXELS, _ANY_PROGRAM_CLEAR_PIXELS = 24, 72
-"""How far every deadly ghost must be for a trial, since it gains about 16 pixels during a pair.
+"""How far off every deadly ghost must be for a trial, since it gains about 16 pixels in a pair.
 Under unknown rules it may catch her from afar, or come through a tunnel sooner than expected."""
 _TRIAL_FRAMES, _ESCAPE_TICKS = 16, 12
-"""She must survive so many frames of the trial, and then so many ticks of 8 frames: 1.6 s."""
+"""She must survive `_TRIAL_FRAMES` of the trial, then `_ESCAPE_TICKS` of 8 frames each: 1.6 s."""
 _MOST_FORECASTS = 60
-"""An escape that is harder to find than this is too narrow to risk."""
+"""An escape that takes more forecasts than this to find is too narrow to risk."""
 
 
 class Course:
-    """Which way she goes, by her places: her sprite can be misread, or face a wall."""
+    """Her heading, judged by her places, since her sprite can be misread or face a wall."""
 
     def __init__(self) -> None:
         self.heading: Direction | None = None
@@ -66,7 +67,7 @@ class Course:
     def follow(
         self, her: Player, time: float, asked: Collection[Direction] = (), may_snap: bool = False
     ) -> None:
-        """`asked` has the ways whose keys she may be answering by now."""
+        """`asked` holds the directions whose keys she may be answering by now."""
         before, sure = self.heading, self._sure_heading
         self._move(her, time)
         heading = self.heading
@@ -103,7 +104,7 @@ class Course:
 
 
 class KeyCheck:
-    """Adds up the evidence that she ignores the keys, and runs a trial of them until proven."""
+    """Adds up evidence that she ignores the keys, and tests them until they are known to work."""
 
     def __init__(self, is_proven: bool, lag_seconds: float = LONGEST_LAG_SECONDS) -> None:
         self._lag_seconds = lag_seconds

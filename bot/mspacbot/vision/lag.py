@@ -1,24 +1,24 @@
-"""Measuring the lag of the keys, by which delay explains her moves best."""
+"""Measuring the lag of the keys, as the delay that best explains her moves."""
 
 from mspacbot.core.arrays import Floats, Ints
 from mspacbot.core.compiled import inner_kernel
 
 LAG_ERROR = 1000
-"""What a lag is charged for a move that it does not explain."""
+"""The error that is added to a lag for each move that it does not explain."""
 LAG_MEMORY = 40
 """About how many moves the lag is averaged over. Only those that tell lags apart count."""
 
 
 @inner_kernel
 def remember_stick(sticks: Ints, stick: int, frames: int) -> None:
-    """`sticks` has what was held on each frame, the latest first."""
+    """Add `frames` frames of `stick` to `sticks`, the joystick's history, latest first."""
     for age in range(len(sticks) - 1, -1, -1):
         sticks[age] = stick if age < frames else sticks[age - frames]
 
 
 @inner_kernel
 def charge_lags(errors: Ints | Floats, fitting: int, usual: int) -> int:
-    """`fitting` has a bit for each lag that explains a picture. Returns the best lag so far."""
+    """Add error to each lag whose bit is not set in `fitting`. Returns the best lag so far."""
     if fitting in (0, (1 << len(errors)) - 1):
         return usual
     for lag in range(len(errors)):

@@ -24,10 +24,10 @@ from mspacbot.vision.straighten import likely_mazes, room_round, straight_views,
 from mspacbot.vision.view import TURNS, UPRIGHT, View
 
 _STILL_STRAIGHT = 0.9
-"""A profile's view is kept while the game is this straight in it. It was the best to be had."""
+"""A profile's view is kept while the game is this straight in it: no better one was found."""
 _SURE_LIKENESS = 0.85
-"""A turned maze that is refused counts as the cartridge's from this likeness on. A board of tiles
-may reach less by chance."""
+"""A turned maze that is refused counts as the cartridge's if its likeness is at least this. A board
+of tiles may reach a lower likeness by chance."""
 
 _BY_SIZE: dict[tuple[int, ...], Edition] = {(it.height, it.width): it for it in EDITIONS.values()}
 
@@ -38,7 +38,7 @@ class Lens:
     """Finds the game in each image, and remembers where it was.
 
     Once the arcade game has been found, its menus and intermissions give black pictures.
-    `corners` are the maze's, if the user has marked them, clockwise.
+    `corners` are the maze's corners, clockwise, if the user has marked them.
     """
 
     def __init__(
@@ -57,18 +57,18 @@ class Lens:
         self._image_size: tuple[int, ...] = ()
         self._window: tuple[View, Box, Box, View] | None = None
         """The cache of `_window_of`: the view and the box that it was asked for, and its answer."""
-        # The rest is what the latest search has come across.
+        # The fields below hold what the latest search came across.
         self._refusals: list[RefusalError] = []
         self._guesses: list[tuple[float, Floats]] = []
         """The merit and the corners of each maze that was found in a fitted view."""
         self._mazes: list[Floats] = []
         """The corners of whatever has edges like a maze's."""
         self._has_seen_the_cartridge = False
-        """A maze of the cartridge's that is refused must not then pass for a board of tiles."""
+        """Once set, a refused maze of the cartridge's cannot pass for an arcade board of tiles."""
 
     @property
     def edition(self) -> Edition:
-        """Ask only once a game has been found."""
+        """The edition last found. Use it only once a game has been found."""
         assert self.normaliser is not None
         return self.normaliser.edition
 
@@ -85,7 +85,7 @@ class Lens:
         return self._normaliser_of(EDITIONS[self.profile.edition], View((0, 0), (0, 0))).art()
 
     def look(self, image: Rgb) -> Picture:
-        """The game in `image`, which is sought when it is not where it was."""
+        """The picture of the game in `image`. The game is sought again if it has moved."""
         edition, normaliser = _BY_SIZE.get(image.shape[:2]), self.normaliser
         is_plain = normaliser is None or normaliser.view.is_plain
         if edition and (is_plain or image.shape != self._image_size):
@@ -125,7 +125,7 @@ class Lens:
         return window.uncorrected.flatten(crop(image, box))
 
     def _read(self, normaliser: Normaliser, shown: Rgb) -> Picture | None:
-        """From an image of `box`. `None` if the game has to be sought again."""
+        """Read an image of `box` alone. `None` if the game has to be sought again."""
         box, window = self._window_of(normaliser)
         if shown.shape[:2] != (box.height, box.width):
             return None
@@ -142,9 +142,9 @@ class Lens:
         return self._window[2:]
 
     def _true_view(self, normaliser: Normaliser, shown: Rgb, picture: Picture) -> View:
-        """The normaliser's view, or one with other colours, as when a night light has come on.
+        """The normaliser's view, with new colours if they have changed, as under a night light.
 
-        `shown` is the image's part in `box`.
+        `shown` is the image cropped to `box`.
         """
         view = normaliser.view
         if normaliser.has_true_colours or not normaliser.can_tell_colours:
@@ -177,8 +177,8 @@ class Lens:
         return picture
 
     def _tries(self, image: Rgb) -> Iterator[tuple[View, bool]]:
-        """Views to seek the game in, the cheap and likely first, and whether each is a turn of
-        one that has been tried."""
+        """Views to seek the game in, cheap and likely ones first. Each comes with whether it is
+        only a rotation of one already tried."""
         plain = View.plain(image)
         for view in (self.normaliser and self.normaliser.view, self._saved):
             if view and not view.is_plain and view.source == plain.source:
@@ -207,7 +207,7 @@ class Lens:
             yield clockwise(corners)
 
     def _find_in(self, image: Rgb, view: View, is_turn: bool) -> _Find | None:
-        """A board of tiles is found whichever way up it is, but the cartridge's mazes are not."""
+        """Try each edition in a view, but skip rotations for one that is found any way up."""
         flat = view.flatten(image)
         for edition in EDITIONS.values():
             is_tried = is_turn and vision_of(edition).normaliser.finds_any_turn
@@ -234,7 +234,7 @@ class Lens:
         return None if picture is None else (normaliser, picture)
 
     def _corrected(self, image: Rgb, normaliser: Normaliser, picture: Picture) -> _Find:
-        """Find the game again in its own colours, and then upright, where it needs either."""
+        """Find the game again with its colours corrected, and then upright, if it needs either."""
         edition, shown = normaliser.edition, crop(image, self._window_of(normaliser)[0])
         if (view := self._true_view(normaliser, shown, picture)) is not normaliser.view:
             found = self._try(edition, view, view.flatten(image))
@@ -249,7 +249,7 @@ class Lens:
         return normaliser, picture
 
     def _refusal(self, image: Rgb) -> NoGameError:
-        """The reason is that of the view in which the most of a maze was seen."""
+        """The error to raise. If views were refused, it is from the one that saw most of a maze."""
         if self._refusals:
             return max(self._refusals, key=lambda refusal: refusal.likeness)
         plain = View.plain(image)
@@ -269,7 +269,7 @@ class Lens:
         return EDITIONS[self.profile.edition] if is_named else None
 
     def _normaliser_of(self, edition: Edition, view: View) -> Normaliser:
-        """What a normaliser has learnt holds only in the view in which it learnt it."""
+        """The edition's normaliser for this view. What one learns holds only in its own view."""
         known = self._made.get(edition)
         if known and (known.view is view or (known.view.is_plain and view.is_plain)):
             known.view = view
@@ -278,10 +278,10 @@ class Lens:
 
 
 def _merit(normaliser: Normaliser) -> float:
-    """The cartridge's mazes are known to the pixel, while almost any maze passes for tiles."""
+    """Straightness, doubled for the cartridge: its mazes are exact, but almost any fits tiles."""
     return normaliser.straightness * (1 + (normaliser.edition is BUILT_IN))
 
 
 def _black(edition: Edition) -> Picture:
-    """A dark image may be anything at all, so nothing of it is passed on."""
+    """A black picture. A dark image may show anything at all, so none of it is passed on."""
     return np.zeros((edition.height, edition.width), dtype=np.uint8)

@@ -26,7 +26,7 @@ class Normaliser(ABC):
     place: Floats
     """Where the picture lies in the image, as `place.py` defines it."""
     middle: ClassVar[tuple[int, int]] = (0, 0)
-    """From a sprite's place to its true middle, in the picture's pixels."""
+    """The offset from a sprite's place to its true middle, in the picture's pixels."""
     finds_any_turn: ClassVar[bool] = False
     """Whether `find` finds a game that is on its side or upside down."""
     straightness = 1.0
@@ -34,7 +34,7 @@ class Normaliser(ABC):
     is_beyond_doubt = True
     """Whether the last find is too good for any other view to be worth a try."""
     is_surely_upright = True
-    """Whether the last find could not be turned or mirrored, as when its score was read."""
+    """Whether the last find is surely neither turned nor mirrored, as when its score was read."""
     has_true_colours = True
     """Whether the view's colours have been judged for this maze. The lens sets it."""
     can_tell_colours = False
@@ -56,7 +56,7 @@ class Normaliser(ABC):
         return self.view.to_image(self.place[:2] + self.place[2:] * np.add(places, self.middle))
 
     def art(self) -> Plain | None:
-        """What the tracker must know of the profile."""
+        """The profile's sprites, in the form that the tracker needs."""
         return None
 
     def take_native(self, image: Rgb) -> Picture | None:
@@ -65,18 +65,18 @@ class Normaliser(ABC):
 
     @abstractmethod
     def find(self, image: Rgb) -> Picture | None:
-        """`None` if this edition is not there. Raises RefusalError if it cannot be read."""
+        """Seek the game. `None` if this edition is absent; RefusalError if it cannot be read."""
 
     @abstractmethod
     def read(self, inside: Rgb) -> Picture | None:
-        """From an image of `box` alone. `None` if the game is no longer to be seen there."""
+        """Read an image of `box` alone. `None` if the game is no longer to be seen there."""
 
     def upright_turn(self, image: Rgb) -> Ints:
         """The one of `TURNS` that would stand upright the game that was just found in `image`."""
         return UPRIGHT
 
     def true_colours(self, inside: Rgb, picture: Picture) -> Floats | None:
-        """The `colours` that its view should have. `inside` gave `picture`, but is uncorrected."""
+        """The `colours` that the view should have. `inside` is `picture`'s uncorrected image."""
         return self.view.colours
 
     def shows_title(self, image: Rgb) -> bool:

@@ -1,6 +1,6 @@
 """How many of the game's frames pass between pictures that come with no time.
 
-Her strides tell it roughly. The tracker, given a count that is nearly right, finds the exact one.
+The distance that she moves gives a rough count, from which the tracker finds the exact one.
 """
 
 from collections import deque
@@ -12,42 +12,42 @@ from mspacbot.editions.registry import EDITIONS
 from mspacbot.vision.tracker import MOST_ELAPSED_FRAMES
 
 _INEXACT = 0.001
-"""Added to a guess: a tracker believes a whole number of frames, but checks any other."""
+"""This is added to a guess, as a tracker trusts a whole number of frames but checks any other."""
 _COUNTS, _STRIDES_TO_GUESS, _STRIDES_TO_JUDGE = 7, 4, 40
 _RESTING_PICTURES = 3
-"""She does not move on every frame. After more pictures than this, she had stopped."""
+"""She does not move on every frame. If a move takes more pictures than this, she had stopped."""
 _TRUE_SHARE = 0.4, 1.7
-"""Her strides may come to this share of the stated frames. Pills and walls slow her down."""
+"""The least and most for her strides' frames over the stated frames. Pills and walls slow her."""
 _LONGEST_JUDGED_FRAMES = 20
 """Longer strides are not judged, since in them she often meets a wall."""
 _PICTURES_TO_JUDGE = 15
 _UNPLAYABLE_FRAMES = 12
-"""With so many frames between pictures, she passes a turn before a move can be made for it."""
+"""With this many frames between pictures, she passes a turn before a move can be made for it."""
 _UNPLAYABLE_SPEED = 2.0
-"""As a multiple of the game's own speed."""
+"""A game that runs at over this multiple of its proper speed cannot be played."""
 
 
 class _Stride(NamedTuple):
     frames: float
-    """How many frames she needs for it at her usual speed."""
+    """How many frames she needs for this stride at her usual speed."""
     pictures: int
     stated_frames: float
 
 
 class Pace:
-    """A stride is her move from one place to the next place in which a picture shows her."""
+    """Counts the frames between pictures. A stride is her move from one place seen to the next."""
 
     def __init__(self) -> None:
         self._counts = deque([1] * _COUNTS, maxlen=_COUNTS)
         self._strides: deque[_Stride] = deque(maxlen=_STRIDES_TO_JUDGE)
         self._start: tuple[Player, GameState] | None = None
         self._gaps: deque[tuple[int, float]] = deque(maxlen=_PICTURES_TO_JUDGE)
-        """Between pictures of play: the frames as counted, and by the pictures' times."""
+        """For each gap between pictures of play: its frames as counted, and by their times."""
         self._time: float | None = None
 
     @property
     def frames(self) -> float:
-        """The best guess for the next picture."""
+        """The best guess at the frames that will pass before the next picture."""
         return median_low(self._counts) + _INEXACT
 
     def watch(self, state: GameState) -> None:
@@ -66,7 +66,7 @@ class Pace:
         self._start = state.player, state
 
     def unplayable_skip(self) -> int | None:
-        """The frames a picture, if they are too many to steer her by."""
+        """The frames between pictures, if they are too many to steer her by."""
         frames, _ = self._usual_gap()
         if frames < _UNPLAYABLE_FRAMES:
             return None
@@ -74,7 +74,7 @@ class Pace:
         return frames if self._frames_by_strides() >= _UNPLAYABLE_FRAMES / 2 else None
 
     def unplayable_speed(self) -> float | None:
-        """How many times as fast as it should the game runs, by the pictures' times."""
+        """The game's speed as a multiple of its proper one, if that is too fast to play."""
         frames, stated = self._usual_gap()
         if not stated or frames <= _UNPLAYABLE_SPEED * max(stated, 1):
             return None
@@ -89,7 +89,7 @@ class Pace:
         return median_low(frames), median_low(stated)
 
     def misstated(self) -> tuple[float, float] | None:
-        """The frames a picture by the pictures' times and by her strides, if far apart."""
+        """The frames a picture as the times state and as her strides show, if the two disagree."""
         if len(self._strides) < _STRIDES_TO_JUDGE:
             return None
         frames, pictures, stated = map(sum, zip(*self._strides, strict=True))
@@ -113,6 +113,6 @@ class Pace:
         self._strides.append(_Stride(frames, pictures, stated))
         if len(self._strides) >= _STRIDES_TO_GUESS:
             rough = self._frames_by_strides()
-            # The tracker looks two frames to either side, so it cannot come back from further.
+            # The tracker searches only two frames either way, so a worse guess must be reset.
             if not rough - 1.5 < self.frames < 1.5 * rough + 1:
                 self._counts.extend([max(round(rough), 1)] * _COUNTS)

@@ -20,12 +20,12 @@ def box_at(place: Floats, part: Box) -> Box:
 
 
 def corners_of(box: Box) -> Floats:
-    """Clockwise from the top left."""
+    """The box's corners, clockwise from the top left."""
     return np.asarray(np.array([(0, 0), (1, 0), (1, 1), (0, 1)], float) * box[2:] + box[:2])
 
 
 def clockwise(corners: Floats) -> Floats:
-    """From the top left. One that lies within the others is left out."""
+    """Sort corners clockwise from the top left, dropping any that lies within the others."""
     hull = cv2.convexHull(corners.astype(np.float32))[:, 0].astype(np.float64)
     return np.roll(hull, -hull.sum(axis=1).argmin(), axis=0)
 
@@ -61,7 +61,7 @@ def crop(image: NDArray[Pixel], box: Box) -> NDArray[Pixel]:
 
 
 def is_capture(image: Rgb) -> bool:
-    """Whether it is a view of blue, green, red and alpha, which OpenCV would copy slowly."""
+    """Whether the image is an RGB view of BGRA memory, which OpenCV would copy slowly."""
     return image.strides[1:] == (4, -1)
 
 

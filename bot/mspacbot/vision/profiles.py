@@ -107,7 +107,7 @@ def load_templates(name_or_path: str | os.PathLike[str], strict: bool = False) -
 
 
 def _read_template(file: Path) -> Rgb:
-    """Its size is checked before it is decoded, since a small file can hold a huge image."""
+    """Check the size before decoding, since a small file can hold a huge image."""
     fault = f"is over {MAX_TEMPLATE_PIXELS} pixels wide or high"
     try:
         with catch_warnings(action="ignore"), Image.open(file, formats=IMAGE_FORMATS) as image:
@@ -150,7 +150,7 @@ def seen_colours(
 
 
 def explain(error: ValidationError) -> str:
-    """Each fault, with the key at fault."""
+    """Describe each fault in words, naming the key at fault."""
     faults = []
     for fault in error.errors():
         key = ".".join(map(str, fault["loc"]))

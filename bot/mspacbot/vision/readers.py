@@ -1,4 +1,4 @@
-"""The list of readers. Each is imported when first asked for, so that none pays for another."""
+"""Each edition's reading parts. They are imported on demand, so only those in use are loaded."""
 
 from collections.abc import Callable
 from functools import cache
@@ -18,9 +18,9 @@ class Vision(NamedTuple):
     normaliser: type[Normaliser]
     tracker: type[BaseTracker]
     calibrator: Callable[[Any], Calibrator]
-    """It takes that edition's normaliser."""
+    """Makes the calibrator from the edition's normaliser."""
     sample_picture: Callable[[int], Picture]
-    """By frame: a made-up moment of play, to run every kernel on before a real game begins."""
+    """Makes up a picture of play from a frame number, to run every kernel before a real game."""
     paint: Callable[[GameState], Picture]
     """Draws a moment that only the forward model has seen."""
 

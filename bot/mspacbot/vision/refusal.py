@@ -15,11 +15,11 @@ from mspacbot.vision.place import box_at
 from mspacbot.vision.view import View, outline_of
 
 SMALLEST_SCALE = 0.9
-"""Below this, whole lines of the sprites and digits are lost."""
+"""At a scale below this, whole lines of the sprites and digits are lost."""
 _OVERHANG = 1.0
-"""So many of the game's pixels may be cut off."""
+"""This many of the game's pixels may be cut off at each side."""
 _MOST_TINT = 8
-"""Levels of 255 between the channels of a pixel that is grey but for lossy coding."""
+"""A pixel counts as grey if its channels differ by no more than this, as lossy coding allows."""
 _TITLE_BRIGHTNESS = 8
 _SIDES = {"left": (-1, 0), "top": (0, -1), "right": (1, 0), "bottom": (0, 1)}
 
@@ -77,7 +77,7 @@ class Guess(NamedTuple):
     likeness: float = 1.0
 
     def rim(self, part: Box | None = None) -> Floats:
-        """Places all round the maze, or that part of the picture, in the screen's image."""
+        """Points round the maze, or round `part` of the picture, in the screen's image."""
         return self.to_image(outline_of(part or self.outline.maze))
 
     def to_image(self, places: Floats) -> Floats:
@@ -87,14 +87,14 @@ class Guess(NamedTuple):
         return self.view.describe(box_at(self.place, self.outline.maze))
 
     def refusal(self, message: str, unexplained: Floats | None = None) -> RefusalError:
-        """The places that are `unexplained` are in the picture's pixels."""
+        """A refusal that outlines this guess. `unexplained` points are in the picture's pixels."""
         error = RefusalError(message, [self.rim()], self.likeness)
         if unexplained is not None:
             error.unexplained = self.to_image(unexplained)
         return error
 
     def cut_off(self, message: str, sides: list[str]) -> RefusalError:
-        """The sides are the screen's, and their names go in the message's braces."""
+        """A refusal for a maze cut off at these sides of the screen, named in `message`'s `{}`."""
         names = " and ".join(filter(None, (", ".join(sides[:-1]), sides[-1])))
         error, rim = self.refusal(message.format(names)), self.rim()
         rim = np.linspace(rim, np.roll(rim, -1, axis=0), 40).reshape(-1, 2)
@@ -123,7 +123,7 @@ class Guess(NamedTuple):
             )
 
     def sides_beyond(self, needed: Box) -> list[str]:
-        """Those of the screen's image that cut off some of this part of the picture."""
+        """The sides of the screen's image that cut off some of the `needed` part of the picture."""
         rim = self.rim(needed)
         overhangs = np.r_[-rim.min(axis=0), rim.max(axis=0) - self.view.source]
         limits = _OVERHANG * np.tile(np.abs(self.view.turn) @ self.place[2:], 2)
@@ -135,7 +135,7 @@ class Guess(NamedTuple):
         return next(name for name, each in _SIDES.items() if each == step)
 
     def require_colour(self, image: Rgb) -> None:
-        """The maze's rim is left out, since the colours of whatever lies round it may bleed in."""
+        """Refuse a grey game. The maze's rim is ignored, since colours round it may bleed in."""
         left, top, width, height = box_at(self.place, self.outline.maze)
         inside = image[top + height // 8 :, left + width // 8 :]
         if np.ptp(inside[: height * 3 // 4 : 2, : width * 3 // 4 : 2], axis=2).max() <= _MOST_TINT:
@@ -161,7 +161,7 @@ def save_failure(image: Rgb, error: NoGameError, path: Path) -> str:
 
 
 def no_game(image: Rgb, mazes: Sequence[Floats] = ()) -> RefusalError:
-    """`mazes` has the corners of whatever looked most like one."""
+    """The error for an image with no game. `mazes` has the corners of the likeliest mazes."""
     advice = "Ms. Pac-Man or a game like it"
     if _looks_like_a_console(image):
         message = (
@@ -184,7 +184,7 @@ def may_be_title(image: Rgb) -> bool:
 
 
 def _looks_like_a_console(image: Rgb) -> bool:
-    """Hard edges between a few flat colours, some of them vivid. It only words a refusal."""
+    """Whether it has hard edges between a few flat colours, some vivid. It picks a message."""
     rows = image[:: max(1, len(image) // 400)].astype(np.int32)
     at_edges = np.abs(np.diff(rows, axis=1)).sum(axis=2) > 60
     colours = np.vstack([rows[:, :-1][at_edges], rows[:, 1:][at_edges]])

@@ -22,39 +22,39 @@ JOINED_LATE = "the game was not seen from its start, so the score may lack whole
 STRANGE_DIGITS = "the score has a digit that is not plain, and may be misread"
 NO_LAST_WORDS = "the game was taken to be over because it stood still, but it may only be paused"
 OF_BREAKS = RESTARTED, PAUSED
-"""Only the picture that settles the break has these doubts."""
+"""Doubts about a break in the game. Only the picture that confirms the break carries them."""
 OF_RESULTS = (*OF_BREAKS, JOINED_LATE, STRANGE_DIGITS, NO_LAST_WORDS)
 """Doubts about a game's result, and not only about one picture."""
 
 GAME_OVER_SECONDS = 0.5
-"""A game has ended once it has looked so for this long."""
+"""A game has ended once it has looked over for this long."""
 STEADY_PICTURES = 4
-"""So many in a row must show a break in the game, so that one misread picture makes none."""
+"""This many pictures in a row must show a break in the game, so that one misread makes none."""
 STUBBORN_PICTURES = 30
-"""So many must show a score that play cannot explain in an unchanged maze: likely a misread."""
+"""An impossible score in an unchanged maze counts as a misread until this many pictures show it."""
 GAP_SECONDS = 1.0
-"""Pictures further apart than this were parted by a pause."""
+"""If two pictures are further apart than this, the game was paused between them."""
 
 MOST_POINTS_AT_ONCE = 10_000
-"""Bananas and four ghosts make 8,000."""
+"""The most that the score may rise in an instant. Bananas and four ghosts make 8,000."""
 MOST_POINTS_A_SECOND = 1000
-"""The best level gives about 25,000 points, and takes over 30 seconds."""
+"""A bound on the rate of scoring. The best level gives about 25,000 points, in over 30 seconds."""
 FIRST_MILLION_LEVEL = 30
-"""No game has a million points sooner."""
+"""No game reaches a million points before this level."""
 MOST_BONUS_POINTS = 20_000
 """Some programs give points for the end of a level, or for the time that it took."""
 MOST_PILLS_A_SECOND = 12
 """She eats 9 a second on the arcade's fastest levels."""
 FEWEST_PILLS = 150
-"""The fewest that any of the editions' eight mazes begins with."""
+"""The fewest pills that any of the editions' eight mazes begins with."""
 HIDDEN_PILLS = 20
-"""The most by which sprites, or a blurred picture, put the count of pills out."""
+"""The largest error in the count of pills that sprites or a blurred picture can cause."""
 SHORT_ROLLOVER = 100_000
 """A counter of five digits rolls over here."""
 NEAR_POINTS = 100_000
 """Two readings of the counter that lie closer than this are taken to share their millions."""
 OPENING_SECONDS, OPENING_POINTS_A_SECOND = 4, 200
-"""How a new game goes at best: its tune, and then about the planner's rate of scoring."""
+"""At best, a new game plays its tune this long and then scores at about the planner's rate."""
 
 
 class Shown(NamedTuple):
@@ -64,10 +64,10 @@ class Shown(NamedTuple):
     phase: Phase | None
     score: int | None = None
     level: int | None = None
-    """Only where the picture itself tells it."""
+    """The level, only if the picture itself shows it."""
     maze: int | None = None
     pills: int | None = None
-    """How many are left. `None` if the picture has no maze."""
+    """How many pills are left. `None` if the picture has no maze."""
     has_strange_digits: bool = False
 
 
@@ -82,7 +82,7 @@ class Standing(NamedTuple):
 
 @dataclass
 class Scorekeeper:
-    """Every field is plain data, so `asdict` saves it."""
+    """Counts the score and level over time. Every field is plain data, so `asdict` saves it."""
 
     score: Count | None = None
     level: Count | None = None
@@ -93,17 +93,17 @@ class Scorekeeper:
     maze: int | None = None
     pills: Count = 0
     is_cleared: bool = False
-    """Set until a fresh maze or more points show, since blurred flashing may pass for play."""
+    """Stays set until a fresh maze or more points show, as blurred flashing may pass for play."""
     over_since: float | None = None
     has_ended: bool = False
     odd_pictures: int = 0
-    """How many pictures in a row play cannot have led to."""
+    """How many pictures in a row could not have followed from play."""
     has_maze_changed: bool = False
-    """Whether the first of those had other pills too, and not only another score."""
+    """Whether the first of the `odd_pictures` had other pills too, and not only another score."""
     other_level_pictures: int = 0
     has_short_counter: bool = False
     is_wiped: bool = False
-    """Whether the counter went to 0 with no fresh maze. Some programs end a game so."""
+    """Whether the counter went to 0 with no fresh maze, which is how some programs end a game."""
     may_lack_millions: bool = False
     has_strange_digits: bool = False
 
@@ -181,7 +181,7 @@ class Scorekeeper:
         return shown.phase is Phase.READY or (shown.pills or 0) > self.pills + HIDDEN_PILLS
 
     def _levels_ended(self, shown: Shown, score: int) -> list[int]:
-        """Each count of levels, up to 2, whose pills she had the time and the points to eat."""
+        """Each number of ended levels, 0 to 2, whose pills she had the time and points to eat."""
         is_same = score == self.score and shown.pills == self.pills and shown.maze == self.maze
         if is_same and not self.is_cleared:
             return [0]
@@ -216,8 +216,8 @@ class Scorekeeper:
         return Standing(self.score, self.level, doubts=(PAUSED,) * may_be_new)
 
     def _check_level(self, shown: int | None) -> None:
-        """The fruits tell the level until there is one of each. From then on a count is surer
-        than they are, though not than a level that is written out."""
+        """Correct the level by the one shown. Fruits show it only until there is one of each. After
+        that the count is trusted over the fruits, but not over a level that is written out."""
         is_told = (self.level or 0) < len(FRUITS) or (shown or 0) >= len(FRUITS)
         # A program may show the present level's fruit alone.
         is_lone = shown == 1 and (self.level_began_at or 0) >= FEWEST_PILLS * PILL_POINTS
@@ -227,7 +227,8 @@ class Scorekeeper:
             self.level = shown
 
     def _read_odd(self, shown: Shown, score: int | None, ended: list[int]) -> Standing:
-        """A break in the game changes both the score and the maze. Either alone is a misread."""
+        """Handle a picture that play cannot explain. A break in the game changes both the score and
+        the maze, so a change in only one is taken for a misread."""
         if not self.odd_pictures:
             # The score and the pills may be drawn a frame apart.
             self.has_maze_changed = (
@@ -245,7 +246,7 @@ class Scorekeeper:
                 return Standing(self.score, self.level, Change.UNSURE)
             millions = (self.score or 0) // ROLLOVER * ROLLOVER
             return self._start_from(shown, millions + (shown.score or 0) % ROLLOVER, self.level)
-        if self.odd_pictures < STEADY_PICTURES:  # As shown: it may be one of a folder of stills.
+        if self.odd_pictures < STEADY_PICTURES:  # Report it as shown: it may be a separate still.
             return Standing(shown.score, shown.level, Change.UNSURE)
         return self._break(shown)
 
@@ -309,11 +310,11 @@ def _may_be_past_a_million(shown: Shown, level: int | None) -> bool:
 
 
 def _first_level(shown: Shown) -> int | None:
-    """On a strange maze pills may be worth little, so only a score of 0 tells."""
+    """The level when a game is first seen. In an unknown maze, only a score of 0 shows level 1."""
     is_early = shown.score is not None if shown.maze == 1 else not shown.maze and shown.score == 0
     return shown.level or (_level_by(shown.score or 0) if is_early else None)
 
 
 def _level_by(score: int) -> int | None:
-    """No maze is cleared with fewer points than its pills give."""
+    """Level 1 if the score is less than any maze's pills give, and otherwise unknown."""
     return 1 if score < FEWEST_PILLS * PILL_POINTS else None

@@ -1,6 +1,6 @@
 """Which key moves her which way, in a game that is turned or mirrored on the screen.
 
-The keys may go by the game, as in MAME, or by the screen. And a maze with no score beside it does
+The keys may follow the game's axes, as in MAME, or the screen's. And a maze with no score does
 not show whether it is mirrored. So the keys are checked under each mapping, and the one that she
 follows best is used.
 """
@@ -16,22 +16,22 @@ from mspacbot.vision.key_check import KeyCheck
 from mspacbot.vision.view import MIRROR, TURNS, UPRIGHT
 
 _Ways = tuple[Direction, ...]
-"""A mapping: the way that she goes for each key."""
+"""A key mapping: for each key, the direction that she goes."""
 
 _STICKS = {frozenset(stick.directions): stick for stick in Joystick}
 _LAG_SECONDS = 0.3
 _LEAD_TO_SWITCH, _LEAD_TO_SETTLE = 0.25, 1.5
-"""A mapping is taken up when she has refused it for so many seconds less than the one in use.
-The others are dropped once it leads them all by the second figure."""
+"""Another mapping is used once she has ignored it for `_LEAD_TO_SWITCH` seconds less than the
+current one. When one leads all others by `_LEAD_TO_SETTLE` seconds, they are dropped."""
 
 
 class Steering:
-    """`turn` is the view's. Ways are those of the upright picture, and keys are the program's."""
+    """Maps directions in the upright picture to the program's keys. `turn` is the view's turn."""
 
     def __init__(self, turn: Ints = UPRIGHT, is_surely_upright: bool = True) -> None:
         turns = [UPRIGHT, turn] if is_surely_upright else [UPRIGHT, turn, MIRROR, *TURNS]
         self._checks = {_ways_of(each): KeyCheck(True, _LAG_SECONDS) for each in turns}
-        """For each mapping that is still possible, the likeliest first."""
+        """A check of the keys for each mapping that is still possible, the likeliest first."""
         self.turn, self.has_begun = turn, False
         self.ways: _Ways = DIRECTIONS
         self._tried = {self.ways}

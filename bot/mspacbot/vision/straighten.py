@@ -16,26 +16,26 @@ from mspacbot.vision.place import crop
 from mspacbot.vision.view import View, bent, moving, outline_of, project
 
 _SEARCH_PIXELS, _FIT_PIXELS = 900_000, 640
-"""The area at which a whole image is searched, and the side at which a maze's edges are fitted."""
+"""A whole image is searched at up to this area, and a maze's edges are fitted at this side."""
 _UNIT_PIXELS = _FIT_PIXELS / 2
-"""The fit works in units in which the maze's longer side runs from -1 to 1."""
+"""Pixels in one unit of the fit, in which the maze's longer side runs from -1 to 1."""
 _SCANLINE_BLUR = 0.95
-"""More than OpenCV's 0.6, with which a CRT shader's scanlines pass for edges."""
+"""The edge detector's blur. With OpenCV's default of 0.6, CRT scanlines pass for edges."""
 _PILL_LEVELS, _WIDEST_PILL_PIXELS = 40, 24
 _KINDS, _WALL_WEIGHT = 6, 0.3
-"""A long edge counts for less than a pill, since some walls are drawn a little off the grid."""
+"""`_WALL_WEIGHT` is a long edge's weight against a pill's 1, as walls may be a bit off the grid."""
 _SHORTEST_PIXELS, _LONG_PIXELS, _BESIDE_PIXELS = 8, 50, 2.0
 _SAME_LEVELS, _FLOORS, _MAZES = 30, 6, 2
-"""Colours within these levels are one. So many are tried as the floor's, and so many groups of
-edges as the maze."""
+"""Colours within `_SAME_LEVELS` count as one. `_FLOORS` colours are tried as the floor's, and
+`_MAZES` groups of edges as the maze."""
 _FEWEST_EDGES, _MOST_SLANT = 20, 0.25
-"""A maze has so many edges in each direction, each within so many radians of its axis."""
+"""A maze has at least `_FEWEST_EDGES` along each axis, each within `_MOST_SLANT` radians of it."""
 _SQUARE_ON_PIXELS = 0.7
-"""At the size of `_FIT_PIXELS`. If the fit moves no edge by more, the image is left as it is."""
+"""If the fit moves edges by no more than this, at `_FIT_PIXELS`, the image is left as it is."""
 _LEAST_CURVATURE, _MOST_DISTORTION = 0.01, 0.4
-"""Below the first, shaders need not be told apart. A fit beyond the second has gone astray."""
+"""Below `_LEAST_CURVATURE` all CRT shaders look alike. A fit beyond `_MOST_DISTORTION` is wrong."""
 _TILES = np.geomspace(10, 70, 500)
-"""The numbers of the grid's lines that are tried, across the maze."""
+"""The numbers of grid lines across the maze that are tried."""
 _MARGIN = 0.5
 """This share of the maze's size is kept on each side of it, for the score and the lives."""
 _SPREADS = np.array([1, 1, 1, 1, 0.3, 0.3, 1, 1, 0.5, 0.5])
@@ -46,9 +46,9 @@ class _Edges(NamedTuple):
     """Straight edges. Each runs so that the floor is on its left."""
 
     ends: Floats
-    """By edge, end, and x or y."""
+    """The end points, indexed by edge, end, and x or y."""
     floors: Floats
-    """The colour on its left."""
+    """The colour on each edge's left."""
 
     @property
     def steps(self) -> Floats:
@@ -73,7 +73,7 @@ class _Zoomed(NamedTuple):
         return cls(np.asarray(cv2.resize(part, size, interpolation=how), np.uint8), box)
 
     def edges(self) -> _Edges:
-        """Each edge is given twice, since the floor may be on either side."""
+        """Find straight edges. Each is given both ways, as the floor may be on either side."""
         grey = cv2.transform(self.pixels, np.array([[0.35, 0.4, 0.25]]))  # Walls may be pure blue.
         found = cv2.createLineSegmentDetector(sigma_scale=_SCANLINE_BLUR).detect(grey)[0]
         ends = np.reshape([] if found is None else found, (-1, 2, 2)) + np.float64(0.5)
@@ -86,7 +86,7 @@ class _Zoomed(NamedTuple):
         return edges.only(lengths[:, 0] >= _SHORTEST_PIXELS)
 
     def pills(self, floor: Floats) -> Floats:
-        """The middles of the specks on that colour that have about their commonest area."""
+        """The middles of the specks on the `floor` colour whose area is near the specks' median."""
         is_floor = cv2.inRange(self.pixels, floor - _PILL_LEVELS, floor + _PILL_LEVELS)
         _, _, stats, middles = cv2.connectedComponentsWithStats(cv2.bitwise_not(is_floor))
         areas = stats[:, 4]
@@ -202,7 +202,7 @@ def _squaring(corners: Floats) -> tuple[Floats, Floats]:
 
 
 def _is_square_on(in_image: Floats, places: Floats, axes: Ints) -> bool:
-    """Whether each mark's place along its axis is told by that axis of the image alone."""
+    """Whether each mark's fitted x is linear in its image x alone, and likewise its y."""
     for axis in (0, 1):
         line = np.polynomial.Polynomial.fit(
             at := in_image[axes == axis, axis], places[axes == axis], 1
@@ -261,7 +261,7 @@ def _fitted(
     spreads: Floats,
     tolerances: tuple[float, ...],
 ) -> Floats:
-    """Least squares by Gauss-Newton. Misses far beyond each tolerance in turn count for little."""
+    """Robust least squares by Gauss-Newton. Misses far beyond each tolerance count for little."""
     values, nudge = start, 1e-5
     for tolerance in np.repeat(tolerances, 3):
         now = misses(values)
@@ -287,7 +287,7 @@ def _framed(image: Rgb, perspective: Floats, curvature: Floats, corners: Floats)
 
 
 def _weights(edges: _Edges, zoom: float) -> Floats:
-    """Long edges are walls. Short ones may be pills or lettering."""
+    """Weigh edges by length, since long ones are walls and short ones may be pills or lettering."""
     return np.asarray(np.minimum(np.linalg.norm(edges.steps, axis=1) * zoom / _LONG_PIXELS, 1) ** 2)
 
 
@@ -332,7 +332,7 @@ def _judged(edges: _Edges, zoom: float) -> tuple[float, Floats]:
 
 
 def _slants(steps: Floats, tilt: float) -> Floats:
-    """In radians, from the nearer of two axes that have that tilt."""
+    """Each step's angle, in radians, from the nearer of two axes that are rotated by `tilt`."""
     angles = np.arctan2(steps[:, 1], steps[:, 0]) - tilt
     return np.asarray(np.abs((angles + np.pi / 4) % (np.pi / 2) - np.pi / 4))
 

@@ -34,15 +34,15 @@ class View:
 
     source: tuple[int, int]
     size: tuple[int, int]
-    """The width and height of the screen's image, and of the flat one."""
+    """`source` is the width and height of the screen's image, and `size` that of the flat one."""
     perspective: Floats = field(default_factory=lambda: np.eye(3))
     """A homography, which puts the middle of the curved screen at 0, 0."""
     curvature: Floats = field(default_factory=lambda: np.zeros((2, 2)))
     """By how much x, and then y, grows with x² and with y². CRT shaders have this form."""
     frame: Floats = field(default_factory=lambda: np.eye(3))
-    """It turns, scales and moves the result to the flat image's pixels."""
+    """A matrix that turns, scales and moves the unbent place to the flat image's pixels."""
     colours: Floats | None = None
-    """Three rows of four, from the screen's red, green, blue and 1 to the game's colour."""
+    """A 3×4 matrix from the screen's (red, green, blue, 1) to the game's colour."""
 
     @classmethod
     def plain(cls, image: Rgb) -> Self:
@@ -61,7 +61,7 @@ class View:
 
     @cached_property
     def is_square_on(self) -> bool:
-        """Whether it only turns and moves whole pixels."""
+        """Whether the view only turns and moves whole pixels."""
         return np.array_equal(self.perspective[:, :2], np.eye(3, 2))
 
     @cached_property
@@ -79,7 +79,7 @@ class View:
 
     @property
     def turn(self) -> Ints:
-        """The one of `TURNS` that is nearest to what it does."""
+        """The one of `TURNS` that is nearest to what the view does."""
         middle = np.divide(self.size, 2)
         steps = self.to_image(middle + np.eye(2)) - self.to_image(middle)
         return max(TURNS, key=lambda turn: np.trace(turn @ steps.T))
@@ -118,7 +118,7 @@ class View:
         return replace(self, perspective=self.perspective @ moving(part[:2]), source=part[2:])
 
     def flatten(self, image: Rgb) -> Rgb:
-        """What lies beyond the screen's image is black."""
+        """The flat image. Whatever lies beyond the screen's image is black."""
         if self.is_plain:
             return image
         flat: cv2.typing.MatLike = (bgra_of if is_capture(image) else np.ascontiguousarray)(image)
@@ -131,7 +131,7 @@ class View:
 
     @cached_property
     def _maps(self) -> tuple[cv2.typing.MatLike, cv2.typing.MatLike]:
-        """In fixed point, with which OpenCV remaps faster."""
+        """The maps for `cv2.remap`, in fixed point, which is faster."""
         across, down = (np.arange(-1, side // _MAP_STEP + 2) + 0.5 for side in self.size)
         coarse = self.to_image(np.dstack(np.meshgrid(across, down)) * _MAP_STEP) - 0.5
         fine = cv2.resize(coarse.astype(np.float32), None, fx=_MAP_STEP, fy=_MAP_STEP)
@@ -176,7 +176,7 @@ def moving(step: ArrayLike) -> Floats:
 
 
 def outline_of(box: Box) -> Floats:
-    """Places all round it, which are close enough to follow a curve."""
+    """Points round the box's edge, close enough together to follow a curve."""
     corners = corners_of(box)
     sides = np.linspace(corners, np.roll(corners, -1, axis=0), 8, endpoint=False, axis=1)
     return sides.reshape(-1, 2)
