@@ -24,8 +24,8 @@ _STANDING_SECONDS = 0.3
 
 # The next four are in seconds of ignored keys. `benchmarks/guards.py` tests them.
 _UNASKED_TURN, _FAILED_TRIAL = 0.6, 0.9
-_MOST_DEFIANCE = 1.4
-_FORGIVEN_A_SECOND = 0.1
+_MOST_IGNORED_SECONDS = 1.4
+_DECAY_A_SECOND = 0.1
 
 _TRIAL_AFTER_SECONDS = 0.3
 """The trial of the keys begins after this much steering. A video of the bot's own play agrees with
@@ -38,7 +38,7 @@ equally soon, whatever the rest between pairs, but a video does not."""
 _TRIAL_SPREAD_PICTURES = 4
 """In a slow program or on a busy machine, the delays may differ by this many pictures instead."""
 _PICTURES_AVERAGED = 8
-_TRIAL_CLEAR_PIXELS, _ANY_PROGRAM_CLEAR_PIXELS = 24, 72
+_TRIAL_CLEAR_PIXELS, _UNKNOWN_RULES_CLEAR_PIXELS = 24, 72
 """How far off every deadly ghost must be for a trial, since it gains about 16 pixels in a pair.
 Under unknown rules it may catch her from afar, or come through a tunnel sooner than expected."""
 _TRIAL_FRAMES, _ESCAPE_TICKS = 16, 12
@@ -114,7 +114,7 @@ class KeyCheck:
         self.trial: Direction | None = None
         """A way to hold in place of the agent's, to see whether she takes it."""
         self._asked_at = dict.fromkeys(Direction, -math.inf)
-        self.defiance = 0.0
+        self.ignored_seconds = 0.0
         self.is_defied = False
         """Whether she has ignored the keys for too long. It is never cleared."""
         self._steered_seconds = self._trial_changed_at = self._time = 0.0
@@ -129,19 +129,21 @@ class KeyCheck:
         if not is_in_play or state.player is None:
             self.course, self.trial = Course(), None
             return
-        self.course.follow(state.player, state.time, self._asked, may_snap=_is_any_program(state))
-        self.defiance = max(0.0, self.defiance - _FORGIVEN_A_SECOND * seconds)
+        self.course.follow(
+            state.player, state.time, self._asked, may_snap=_has_unknown_rules(state)
+        )
+        self.ignored_seconds = max(0.0, self.ignored_seconds - _DECAY_A_SECOND * seconds)
         if state.held is Joystick.NOOP:
             self.trial = None  # The trial's key was not sent.
             return
         self._steered_seconds += seconds
         self._picture_seconds += (seconds - self._picture_seconds) / _PICTURES_AVERAGED
-        self.defiance += _UNASKED_TURN * self.course.has_turned_unasked
+        self.ignored_seconds += _UNASKED_TURN * self.course.has_turned_unasked
         if self._refuses(state, state.player):
-            self.defiance += seconds
+            self.ignored_seconds += seconds
         if not (self.is_proven or self.is_defied) and self._steered_seconds > _TRIAL_AFTER_SECONDS:
             self._try(state, state.player)
-        self.is_defied |= self.defiance > _MOST_DEFIANCE
+        self.is_defied |= self.ignored_seconds > _MOST_IGNORED_SECONDS
 
     @property
     def _asked(self) -> list[Direction]:
@@ -167,21 +169,23 @@ class KeyCheck:
                 return
             answers.append(waited)
             if heading is not self.trial:
-                self.defiance += _FAILED_TRIAL
+                self.ignored_seconds += _FAILED_TRIAL
             spread = max(_TRIAL_SPREAD_SECONDS, _TRIAL_SPREAD_PICTURES * self._picture_seconds)
             if heading is not self.trial or max(answers) - min(answers) > spread:
                 answers.clear()
             self.trial, self._trial_changed_at, waited = None, self._time, 0.0
             self.is_proven = len(answers) >= _TRIAL_REVERSALS
         is_due = len(answers) % 2 or not answers or waited > _TRIAL_REST_SECONDS
-        if _is_any_program(state):  # Stuck on a corner, she cannot go back the way that she came.
+        if _has_unknown_rules(
+            state
+        ):  # Stuck on a corner, she cannot go back the way that she came.
             is_sure = len(answers) % 2 or self.course.pixels >= _SURE_PIXELS
             is_due = is_due and is_sure and self._time - self.course.moved_at < _SURE_SECONDS
         if heading is not None and is_due and _is_safe(state, her, heading.opposite):
             self.trial, self._trial_changed_at = heading.opposite, self._time
 
 
-def _is_any_program(state: GameState) -> bool:
+def _has_unknown_rules(state: GameState) -> bool:
     """Whether the rules have to be measured. Only the cartridge's are known beforehand."""
     return state.rules is not None
 
@@ -189,7 +193,7 @@ def _is_any_program(state: GameState) -> bool:
 def _is_safe(state: GameState, her: Player, way: Direction) -> bool:
     """Whether no ghost is near, and the model finds her an escape after she has gone that way."""
     harmless = GhostState.EDIBLE, GhostState.EYES
-    clear_pixels = _ANY_PROGRAM_CLEAR_PIXELS if _is_any_program(state) else _TRIAL_CLEAR_PIXELS
+    clear_pixels = _UNKNOWN_RULES_CLEAR_PIXELS if _has_unknown_rules(state) else _TRIAL_CLEAR_PIXELS
     if (
         state.inferred is None
         or state.maze is None

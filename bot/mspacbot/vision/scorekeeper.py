@@ -30,7 +30,7 @@ GAME_OVER_SECONDS = 0.5
 """A game has ended once it has looked over for this long."""
 STEADY_PICTURES = 4
 """This many pictures in a row must show a break in the game, so that one misread makes none."""
-STUBBORN_PICTURES = 30
+MOST_MISREAD_PICTURES = 30
 """An impossible score in an unchanged maze counts as a misread until this many pictures show it."""
 GAP_SECONDS = 1.0
 """If two pictures are further apart than this, the game was paused between them."""
@@ -152,7 +152,7 @@ class Scorekeeper:
     def _seconds_to(self, shown: Shown) -> float:
         return max(shown.time - self.recent[-1][0], 0.0)
 
-    def _new_games_reach(self, shown: Shown) -> float:
+    def _most_new_game_points(self, shown: Shown) -> float:
         """The most that a new game can have scored since the last picture."""
         return max(self._seconds_to(shown) - OPENING_SECONDS, 0.0) * OPENING_POINTS_A_SECOND
 
@@ -204,7 +204,7 @@ class Scorekeeper:
 
     def _play_on(self, shown: Shown, score: int, ended: list[int]) -> Standing:
         # A restart would take away the millions that are carried on here.
-        may_be_new = score >= ROLLOVER and score % ROLLOVER < self._new_games_reach(shown)
+        may_be_new = score >= ROLLOVER and score % ROLLOVER < self._most_new_game_points(shown)
         if ended != [0]:
             self.level = self.level + 1 if self.level and ended == [1] else None
             self.level_began_at, self.is_cleared, self.recent = score, False, []
@@ -242,7 +242,7 @@ class Scorekeeper:
                 return Standing(self.score if shown.score is None else score, self.level)
             return self._play_on(shown, score, ended or [0])
         if not self.has_maze_changed:
-            if self.odd_pictures < STUBBORN_PICTURES:
+            if self.odd_pictures < MOST_MISREAD_PICTURES:
                 return Standing(self.score, self.level, Change.UNSURE)
             millions = (self.score or 0) // ROLLOVER * ROLLOVER
             return self._start_from(shown, millions + (shown.score or 0) % ROLLOVER, self.level)
@@ -252,9 +252,9 @@ class Scorekeeper:
 
     def _break(self, shown: Shown) -> Standing:
         before, counter = self.score or 0, shown.score or 0
-        doubts = (PAUSED,) if self._new_games_reach(shown) else ()
+        doubts = (PAUSED,) if self._most_new_game_points(shown) else ()
         # After a pause, a lower score that a new game had the time to reach is taken for one.
-        if self.has_ended or counter <= min(self._new_games_reach(shown), before):
+        if self.has_ended or counter <= min(self._most_new_game_points(shown), before):
             change = Change.NEW_GAME if before else None  # With no score, it was only a demo.
             reasons = (doubts or (RESTARTED,)) if change and not self.has_ended else ()
             level, self.level_began_at = shown.level or _level_by(counter), None

@@ -55,10 +55,10 @@ class Steering:
         self.has_begun |= keys is not Joystick.NOOP
         for ways, check in checks.items():
             check.watch(replace(state, held=_stick_of(keys, ways)), ghosts_move=True)
-        best, second = sorted(checks, key=lambda ways: checks[ways].defiance)[:2]
-        if checks[second].defiance - checks[best].defiance >= _LEAD_TO_SETTLE:
+        best, second = sorted(checks, key=lambda ways: checks[ways].ignored_seconds)[:2]
+        if checks[second].ignored_seconds - checks[best].ignored_seconds >= _LEAD_TO_SETTLE:
             self._checks = {best: checks[best]}
-        if checks[self.ways].defiance - checks[best].defiance < _LEAD_TO_SWITCH:
+        if checks[self.ways].ignored_seconds - checks[best].ignored_seconds < _LEAD_TO_SWITCH:
             return False
         self.ways, is_new = best, best not in self._tried
         self._tried.add(best)

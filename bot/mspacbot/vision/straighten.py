@@ -34,7 +34,7 @@ _SQUARE_ON_PIXELS = 0.7
 """If the fit moves edges by no more than this, at `_FIT_PIXELS`, the image is left as it is."""
 _LEAST_CURVATURE, _MOST_DISTORTION = 0.01, 0.4
 """Below `_LEAST_CURVATURE` all CRT shaders look alike. A fit beyond `_MOST_DISTORTION` is wrong."""
-_TILES = np.geomspace(10, 70, 500)
+_GRID_LINE_COUNTS = np.geomspace(10, 70, 500)
 """The numbers of grid lines across the maze that are tried."""
 _MARGIN = 0.5
 """This share of the maze's size is kept on each side of it, for the score and the lives."""
@@ -248,7 +248,7 @@ def _best_grid(places: Floats, marks: _Marks, axis: int) -> list[float]:
     """How well the best grid fits along one axis, its step, and its start for each kind."""
     weights = marks.weights * (marks.kinds == np.arange(axis, _KINDS, 2)[:, None])
     is_ours = weights.any(axis=0)
-    steps = np.ptp(places[is_ours]) / _TILES
+    steps = np.ptp(places[is_ours]) / _GRID_LINE_COUNTS
     sums = weights[:, is_ours] @ np.exp(2j * np.pi * places[is_ours, None] / steps)
     fits = np.abs(sums).sum(axis=0) / weights.sum()
     best = fits.argmax()

@@ -36,8 +36,8 @@ MOST_LEVEL_FRAMES = 6000
 """A level ends after this long, so that a player that stops eating cannot fill the data."""
 PLAYOUTS = 16
 """More playouts would find narrower escapes, which the features cannot tell from traps."""
-EARNING_FRAMES = 180
-FADE_A_FRAME = 0.9885
+PLAYOUT_FRAMES = 180
+DISCOUNT_A_FRAME = 0.9885
 """The discount for each frame, at which points lose half their worth in a second."""
 POWER_PILL_PRICE = 60
 """A power pill is charged a little over its 50 points, so it pays only if she eats ghosts."""
@@ -153,7 +153,7 @@ def best_playout(worlds: Worlds, exits: Ints, way: int, cell: int, seed: int) ->
 def _play_out(now: World, exits: Ints, way: int, goal: int, dice: Any) -> float:
     """Her discounted points in one playout. From `goal` on, she takes any way but back."""
     earned, weight, last, has_arrived = 0.0, 1.0, goal, False
-    for frame in range(EARNING_FRAMES):
+    for frame in range(PLAYOUT_FRAMES):
         row, column = NEAREST_ROW[now.y], NEAREST_COLUMN[now.x]
         cell = row * COLUMNS + column
         if cell != last if has_arrived else cell == goal and now.heading == way:
@@ -164,7 +164,7 @@ def _play_out(now: World, exits: Ints, way: int, goal: int, dice: Any) -> float:
         earned += weight * (now.points - points)
         if power_pills != now.power_pills and now.pills_left >= len(POWER_PILL_CELLS):
             earned -= weight * POWER_PILL_PRICE
-        weight *= FADE_A_FRAME
+        weight *= DISCOUNT_A_FRAME
         if now.outcome == CAUGHT and frame < SURVIVAL_FRAMES:
             return CAUGHT_EVERY_TIME
         if now.outcome != PLAYING:

@@ -27,7 +27,7 @@ _COARSEST_PIXELS = 250_000
 _SMALLEST_SCALE = 0.3
 _MOST_STRETCH = 7.0
 _MOST_OUTLINES = 600
-_GLANCE_POINTS = 96
+_COARSE_POINTS = 96
 _MOST_CLOSE_FITS = 10
 
 
@@ -116,8 +116,8 @@ def _guesses(
         places = np.dstack([outlines[:, None, :2] - anchors[:, :2] * scales, scales]).reshape(-1, 4)
         least, most = places[:, 2:].min(axis=1), places[:, 2:].max(axis=1)
         places = places[(least >= _SMALLEST_SCALE) & (most <= _MOST_STRETCH * least)]
-        glances = likeness(image, places, pattern.points[:_GLANCE_POINTS], 0.0)
-        places = places[np.argsort(-glances)[:300]]
+        coarse = likeness(image, places, pattern.points[:_COARSE_POINTS], 0.0)
+        places = places[np.argsort(-coarse)[:300]]
         shares = likeness(image, places, pattern.points[:SEARCH_POINTS], 0.0)
         guesses += [(s, pattern, p) for s, p in zip(shares, places, strict=True) if s > 0.12]
     return [guess[1:] for guess in sorted(guesses, key=lambda guess: -guess[0])]

@@ -30,12 +30,12 @@ _DISTORTIONS = np.array(
     [(0.1, 0.1, 0.1, 0.1, 0.1), (5, 25, 4, 2, 2), (12, 35, 25, 6, 5), (50, 130, 130, 10, 8)]
 )
 _SURFACE_ERROR = 1.5
-_ENOUGH = 64
+_MOST_SIGHTINGS = 64
 """A colour is averaged over at most this many sightings."""
 _ANOTHER_GHOST, _CERTAIN, _A_SMEAR = 35.0, 0.5, 70.0
 """In levels of 255: the least gap between two ghosts' colours, the uncertainty below which a colour
 is known, and the furthest that smearing shifts a colour."""
-_ODDS_OF_A_SMEAR = 45.0
+_SMEAR_COST = 45.0
 """A ghost's colour that raises the palette's cost by more than this is taken for a smear."""
 _MOST_NAMINGS = 16
 """How many times the ghosts' colours may be reassigned. It takes milliseconds, and smeared ghosts
@@ -103,7 +103,7 @@ class Palette:
 
     def fix(self, index: Colour, rgb: Floats) -> None:
         """Set a colour that was measured on a whole surface, replacing what was seen before."""
-        self._seen[index], self._is_stale = _Seen(rgb, _SURFACE_ERROR, _ENOUGH), True
+        self._seen[index], self._is_stale = _Seen(rgb, _SURFACE_ERROR, _MOST_SIGHTINGS), True
         self.settle()
 
     def observe(self, index: Colour, rgb: Floats, error: float) -> None:
@@ -114,17 +114,19 @@ class Palette:
             and apart(rgb, self.rgb[INDICES.index(index)]) < _A_SMEAR
         ):
             # The surfaces match a known palette exactly, which is surer than a sprite's colour.
-            self._seen.setdefault(index, _Seen(self.rgb[INDICES.index(index)], error, _ENOUGH))
+            self._seen.setdefault(
+                index, _Seen(self.rgb[INDICES.index(index)], error, _MOST_SIGHTINGS)
+            )
             return
         if index in GHOST_COLOURS and (known is None or apart(known.rgb, rgb) > _ANOTHER_GHOST):
             self._name_ghosts(_Seen(rgb, error, 1))
             return
         count = known.sightings + 1 if known else 1
-        if count > _ENOUGH:
+        if count > _MOST_SIGHTINGS:
             return
         mean = known.rgb + (rgb - known.rgb) / count if known else rgb
         self._seen[index] = _Seen(mean, error, count)
-        self._is_stale |= count in (1, 4, 16, _ENOUGH)
+        self._is_stale |= count in (1, 4, 16, _MOST_SIGHTINGS)
 
     def _name_ghosts(self, new: _Seen) -> None:
         """Reassign the ghosts' colours, since a new one may show that a guess was wrong."""
@@ -138,7 +140,7 @@ class Palette:
             for indices in permutations(GHOST_COLOURS, len(ghosts))
         ]
         best = min(namings, key=self._cost)
-        if self._cost(best) < self._cost(self._seen) + _ODDS_OF_A_SMEAR:
+        if self._cost(best) < self._cost(self._seen) + _SMEAR_COST:
             self._seen, self._is_stale = best, True
 
     def settle(self) -> None:

@@ -112,7 +112,7 @@ class Scene:
             template, match = sprite
             matte = matte_of(template.shape, self._blur)
             box = Box(match.x - MARGIN, match.y - MARGIN, matte.shape[2], matte.shape[1])
-            if sprite.shows_its_ink and COMB_WIDTH <= box.left <= MAZE.width - box.width:
+            if sprite.shows_its_colour and COMB_WIDTH <= box.left <= MAZE.width - box.width:
                 seen, scenery = (each[:, *area(box)] for each in self._canvas[:2])
                 cuts[template.name] = seen + (1 - matte) * (self._floor[:, None, None] - scenery)
         return cuts
@@ -132,6 +132,6 @@ class Scene:
 
 def _learn_colours(sprites: list[Sprite], palette: Palette, error: float) -> None:
     for sprite in sprites:
-        if sprite.shows_its_ink:
+        if sprite.shows_its_colour:
             palette.observe(sprite.template.palette_index, FROM_PLANES @ sprite.match.colour, error)
     palette.settle()

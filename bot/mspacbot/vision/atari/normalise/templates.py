@@ -82,7 +82,7 @@ class Sprite(NamedTuple):
     match: Match
 
     @property
-    def shows_its_ink(self) -> bool:
+    def shows_its_colour(self) -> bool:
         """Whether its colour can be learnt from it. Eyes are too thin, and bears are no ghosts."""
         _, _, name, blend = self.template
         return self.match.is_clean and not blend and not name.endswith(("eyes", "bear"))

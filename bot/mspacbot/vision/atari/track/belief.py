@@ -196,7 +196,7 @@ def _resume_if_moving(worlds: Worlds, notes: Notes, seen: Sighting, elapsed: int
         notes.still_frames = 0
         for index in range(len(worlds)):
             if seen.is_pooled:
-                pooling.take_back_meal(worlds[index])
+                pooling.undo_eating_ghost(worlds[index])
             worlds[index].outcome, worlds[index].pause_ticks = PLAYING, 0
 
 

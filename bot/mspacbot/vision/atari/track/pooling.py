@@ -13,7 +13,7 @@ from mspacbot.vision.atari.read.sighting import UNKNOWN, Sighting, keep_ghost
 from mspacbot.vision.atari.track import evidence
 from mspacbot.vision.atari.track.evidence import overlap, state_of
 from mspacbot.vision.atari.track.notes import Notes
-from mspacbot.vision.atari.track.timing import Trial, run_blind
+from mspacbot.vision.atari.track.timing import Trial, predict_world
 
 SLACK_PIXELS = 3
 DISBELIEF_FRAMES = 4
@@ -24,9 +24,9 @@ DISBELIEF_FRAMES = 4
 def drop_doubtful(trial: Trial, frames: int) -> None:
     """Drop the ghosts and pills that pooling may have made up. About `frames` have passed."""
     notes, seen = trial.notes, trial.seen
-    before = run_blind(trial, max(frames - 1, 0))
+    before = predict_world(trial, max(frames - 1, 0))
     old_states = state_of(before, 0), state_of(before, 1), state_of(before, 2), state_of(before, 3)
-    expected = run_blind(trial, frames)
+    expected = predict_world(trial, frames)
     evidence.identify(expected, notes, seen)
     kept = 0
     for entry in range(seen.ghosts):
@@ -62,7 +62,7 @@ def drop_doubtful_clock(notes: Notes, seen: Sighting, clock: int) -> None:
 
 
 @inner_kernel
-def take_back_meal(world: World) -> None:
+def undo_eating_ghost(world: World) -> None:
     """Undo the eating of a ghost hidden beside her, since the game has not paused for it."""
     for ghost in range(GHOSTS):
         is_beside = gap_to_ghost(world, ghost) <= CATCH_PIXELS + SLACK_PIXELS

@@ -30,7 +30,7 @@ def keep_the_best(worlds: Worlds, notes: Notes, costs: Ints) -> None:
             worlds[index].clock = (worlds[index].clock + ahead) & 255
     _blame(notes.clock_blame, has_best)
     while notes.clock_blame[0]:
-        _turn_clocks(worlds, notes.clock_blame)
+        _rotate_clocks(worlds, notes.clock_blame)
 
 
 @inner_kernel
@@ -45,7 +45,7 @@ def _blame(blame: Ints, has_best: int) -> None:
 
 
 @inner_kernel
-def _turn_clocks(worlds: Worlds, blame: Ints) -> None:
+def _rotate_clocks(worlds: Worlds, blame: Ints) -> None:
     """Each quarter takes the next one's guess, with its blame."""
     for index in range(len(worlds)):
         worlds[index].clock = (worlds[index].clock + QUARTER_FRAMES) & 255

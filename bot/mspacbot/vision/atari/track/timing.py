@@ -27,7 +27,7 @@ OWED_SHARE = 0.75
 USUAL_SPEED, IMPOSSIBLE_SPEED = 0.7, 1.15
 MOST_SPEED = 3.0
 """A greater speed counts as this, since it may be a misread."""
-SPEEDS_A_MEAN = 32
+SPEED_SAMPLES = 32
 SPEED_UP_GAIN = 0.1
 _MOST_FRAMES = MOST_ELAPSED_FRAMES + 2
 
@@ -67,7 +67,7 @@ def frames_due(notes: Notes, by_time: float) -> float:
 
 
 @inner_kernel
-def run_blind(trial: Trial, frames: int) -> World:
+def predict_world(trial: Trial, frames: int) -> World:
     """The best world after these frames, before the stick's latest move has been noted."""
     _sticks_at_lag(trial.notes, max(trial.notes.lag - frames, -1), frames, trial.sticks)
     return _run_copy(trial, frames)
@@ -83,7 +83,7 @@ def count_frames(trial: Trial, by_time: float) -> int:
     least, choice = np.inf, 0
     reach = 2 + (round(due) if notes.haste else 0)  # Such a video may also repeat and skip frames.
     for frames in range(max(round(due) - reach, 0), min(round(due) + reach, _MOST_FRAMES) + 1):
-        world = run_blind(trial, frames)
+        world = predict_world(trial, frames)
         cost = disagreement(world, notes, seen) + min(player_miss(world, seen), 2)
         doubt = FRAME_COST * abs(frames - due) / (1 + notes.haste) + (0.6 if frames == 0 else 0.0)
         if cost + doubt < least:
@@ -106,7 +106,7 @@ def notice_speed_up(notes: Notes, seen: Sighting, elapsed: int) -> None:
         pixels = pixels_apart(x, y, seen.ghost_x[entry], seen.ghost_y[entry])
         notes.speeds += min(pixels / (notes.unseen[ghost] + elapsed), MOST_SPEED)
         notes.speeds_taken += 1
-    if notes.speeds_taken >= SPEEDS_A_MEAN:
+    if notes.speeds_taken >= SPEED_SAMPLES:
         speed = notes.speeds / notes.speeds_taken
         notes.speeds = notes.speeds_taken = 0
         if speed > IMPOSSIBLE_SPEED or (notes.haste and USUAL_SPEED / 2 > speed > 0.1):
