@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 from sklearn.neural_network import MLPClassifier
 
-from mspacbot.agents.planner.danger import BIAS, FEATURES, WEIGHTS_FILE, danger, new_judge
+from mspacbot.agents.planner.danger import BIAS, FEATURES, WEIGHTS_FILE, danger, new_network
 from mspacbot.agents.planner.maze_tables import tables_of
 from mspacbot.bench.generated.board import draw_board
 from mspacbot.core.compiled import inner_kernel, kernel
@@ -94,7 +94,7 @@ def hold(world, exits, way, late_frames, reach):
 
 
 @kernel
-def safest_way(worlds, tables, judge, reach, daring):
+def safest_way(worlds, tables, network, reach, daring):
     """For `worlds[1]`. With `daring` she prefers some ways by chance."""
     ways, best, least = ways_ahead(worlds[1], tables.exits), 0, np.inf
     for way in range(4):
@@ -102,7 +102,7 @@ def safest_way(worlds, tables, judge, reach, daring):
             worlds[2], is_back = worlds[1], way == worlds[1].heading ^ 2
             worlds[2].chance = BAD_LUCK
             hold(worlds[2], tables.exits, way, is_back * MOST_LATE_FRAMES // 2, reach)
-            cost = 2.0 if worlds[2].outcome == CAUGHT else danger(worlds[2], tables, judge)
+            cost = 2.0 if worlds[2].outcome == CAUGHT else danger(worlds[2], tables, network)
             cost += is_back * REVERSAL_COST * (cost + daring) + daring * np.random.random()
             if cost < least:
                 best, least = way, cost
@@ -110,8 +110,8 @@ def safest_way(worlds, tables, judge, reach, daring):
 
 
 @kernel
-def step(worlds, tables, judge, reach, daring):
-    world, way = worlds[1], safest_way(worlds, tables, judge, reach, daring)
+def step(worlds, tables, network, reach, daring):
+    world, way = worlds[1], safest_way(worlds, tables, network, reach, daring)
     world.chance, world.pills_left, world.pills_eaten = np.random.randint(1 << 30), 999, 0
     for ghost in range(world.ghosts):
         chance = world.rules.turns_back[ghost] / 100 * TICK_FRAMES / (4 * SPEED_FRAMES)
@@ -137,7 +137,7 @@ def scatter(worlds, places, tables):
 
 
 @kernel
-def play(worlds, places, tables, judge, reach, seed):
+def play(worlds, places, tables, network, reach, seed):
     """Returns the features of each position that she fled from, and the danger that it proved."""
     np.random.seed(seed)
     features = np.empty((FLIGHTS_A_GAME * FLEEING_STEPS, FEATURES), dtype=np.float32)
@@ -148,14 +148,14 @@ def play(worlds, places, tables, judge, reach, seed):
             scatter(worlds, places, tables)
         daring, first = np.random.random() ** 2, count
         for _ in range(WANDERING_STEPS):
-            step(worlds, tables, judge, reach, daring)
+            step(worlds, tables, network, reach, daring)
         while worlds[1].outcome == PLAYING and count < first + FLEEING_STEPS:
-            returns[count] = danger(worlds[1], tables, judge)
+            returns[count] = danger(worlds[1], tables, network)
             for index in range(FEATURES):
-                features[count, index] = judge.features[index]
-            step(worlds, tables, judge, reach, 0.0)
+                features[count, index] = network.features[index]
+            step(worlds, tables, network, reach, 0.0)
             count += 1
-        later = 1.0 if worlds[1].outcome == CAUGHT else danger(worlds[1], tables, judge)
+        later = 1.0 if worlds[1].outcome == CAUGHT else danger(worlds[1], tables, network)
         for index in range(count - 1, first - 1, -1):
             estimate, returns[index] = returns[index], DISCOUNT * later
             later = LAMBDA * returns[index] + (1 - LAMBDA) * estimate
@@ -163,7 +163,7 @@ def play(worlds, places, tables, judge, reach, seed):
 
 
 def weights_of(network):
-    """As a `Judge` has them. One more neuron, which is always on, carries the output's bias."""
+    """As a `DangerNetwork` has them. One more neuron, which is always on, carries the output's bias."""
     weights = np.zeros((NEURONS + 1, FEATURES + 1), dtype=np.float32)
     weights[:NEURONS, :BIAS], weights[:NEURONS, BIAS] = network.coefs_[0].T, network.intercepts_[0]
     weights[:NEURONS, FEATURES] = network.coefs_[1][:, 0]
@@ -181,9 +181,9 @@ def train(rounds, boards, dice):
         for index in dice.integers(len(boards), size=GAMES_A_ROUND):
             board, tables = boards[index]
             worlds, reach = draw_worlds(board, dice), int(dice.choice([5, 7, 9, 11]))
-            judge = new_judge(weights, bool(worlds[0]["rules"]["fright_frames"]))
+            network = new_network(weights, bool(worlds[0]["rules"]["fright_frames"]))
             games.append(
-                play(worlds, places[index], tables, judge, reach, int(dice.integers(2**31)))
+                play(worlds, places[index], tables, network, reach, int(dice.integers(2**31)))
             )
         features, returns = map(np.concatenate, zip(*games, strict=True))
         for _ in range(3):  # The classifier takes outcomes, so they are drawn with those chances.

@@ -2,7 +2,7 @@
 
 import pytest
 
-from mspacbot.agents.planner.danger import danger, new_judge, shipped_weights
+from mspacbot.agents.planner.danger import danger, new_network, shipped_weights
 from mspacbot.agents.planner.maze_tables import tables_of
 from mspacbot.core.compiled import kernel
 from mspacbot.editions.arcade.forward_model import MODEL
@@ -15,8 +15,8 @@ GOING_AWAY = (59, LEFT), (163, RIGHT)
 
 
 @kernel
-def danger_of(worlds, tables, judge):
-    return danger(worlds[0], tables, judge)
+def danger_of(worlds, tables, network):
+    return danger(worlds[0], tables, network)
 
 
 def on_the_bottom_row(*ghosts, turns_back=0, fright_frames=0):
@@ -29,8 +29,8 @@ def on_the_bottom_row(*ghosts, turns_back=0, fright_frames=0):
     for ghost, (x, heading) in enumerate(ghosts):
         world.ghost_x[ghost], world.ghost_y[ghost] = from_screen(x, 260)
         world.ghost_heading[ghost], world.mode[ghost] = heading, OUTSIDE
-    judge = new_judge(shipped_weights(), False)
-    return danger_of(game.worlds, tables_of(game.maze, MODEL), judge)
+    network = new_network(shipped_weights(), False)
+    return danger_of(game.worlds, tables_of(game.maze, MODEL), network)
 
 
 def test_two_ghosts_that_close_both_ends_are_deadly_and_one_is_not():

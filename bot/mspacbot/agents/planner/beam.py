@@ -21,7 +21,7 @@ from mspacbot.core.compiled import inner_kernel, kernel, record_type
 from mspacbot.editions.forward import draw_sample
 from mspacbot.editions.worlds import NO_DIRECTION, Worlds
 
-BIRTH = record_type([("value", np.float32), ("parent", np.int16), ("way", np.int8)])
+TRIED = record_type([("value", np.float32), ("parent", np.int16), ("way", np.int8)])
 TOUR_TRIES_A_FUTURE = 24
 """For each future of the beam's width, so that the tour's share of a search's time is fixed."""
 _A_STEP_LONGER = 1e7
@@ -35,9 +35,9 @@ class Beam(NamedTuple):
     samples: Worlds
     """For each future, the worlds with other luck in which it is tried too."""
     futures: Futures
-    births: Futures
+    tried: Futures
     """By step: every future that was tried."""
-    born: Ints
+    tried_counts: Ints
     """By step: how many."""
     kept: Ints
     """The futures to go on with, then -1. The best is first."""
@@ -53,7 +53,7 @@ def new_beam(roots: Worlds, pills: int, width: int, depth: int, samples: int) ->
         np.empty((2, room), dtype=roots.dtype),
         np.empty((2, room, samples), dtype=roots.dtype),
         np.empty((2, room), dtype=FUTURE),
-        np.empty((depth, room), dtype=BIRTH),
+        np.empty((depth, room), dtype=TRIED),
         np.zeros(depth, dtype=np.int64),
         np.full(room + 1, -1, dtype=np.int64),
         np.zeros(PLACE_SLOTS, dtype=np.int16),
@@ -63,7 +63,7 @@ def new_beam(roots: Worlds, pills: int, width: int, depth: int, samples: int) ->
 
 
 @inner_kernel
-def plant(beam: Beam, roots: Worlds, tour: Ints, tables: MazeTables, prices: Prices) -> None:
+def set_root(beam: Beam, roots: Worlds, tour: Ints, tables: MazeTables, prices: Prices) -> None:
     beam.worlds[0, 0] = roots[0]
     for sample in range(prices.samples):
         beam.samples[0, 0, sample] = roots[0]
@@ -93,8 +93,10 @@ def grow(
     """
     values = np.empty(beam.futures.shape[1])
     for step in range(steps[0], steps[1]):
-        born = beam.born[step] = _branch(beam, step, settled_steps, old_ways[step], tables, prices)
-        worlds, futures = beam.worlds[~step & 1, :born], beam.futures[~step & 1, :born]
+        count = beam.tried_counts[step] = _branch(
+            beam, step, settled_steps, old_ways[step], tables, prices
+        )
+        worlds, futures = beam.worlds[~step & 1, :count], beam.futures[~step & 1, :count]
         select(worlds, futures, roots[0], beam.width, beam.slots, values, beam.kept)
 
 
@@ -102,7 +104,7 @@ def grow(
 def _branch(
     beam: Beam, step: int, settled_steps: int, old_way: int, tables: MazeTables, prices: Prices
 ) -> int:
-    old, new, born = step & 1, ~step & 1, 0
+    old, new, count = step & 1, ~step & 1, 0
     for parent in beam.kept:
         if parent < 0:
             break
@@ -113,19 +115,22 @@ def _branch(
             ways = 1 << own_way
         for way in range(4):
             if ways >> way & 1:
-                beam.worlds[new, born], beam.futures[new, born] = before, beam.futures[old, parent]
-                future, birth = beam.futures[new, born], beam.births[step, born]
+                beam.worlds[new, count], beam.futures[new, count] = (
+                    before,
+                    beam.futures[old, parent],
+                )
+                future, entry = beam.futures[new, count], beam.tried[step, count]
                 future.first_way = future.first_way if step > settled_steps else way
                 future.is_old_plan = way == own_way
-                after = beam.worlds[new, born]
+                after = beam.worlds[new, count]
                 take_step(before, after, future, way, step, beam.tours, tables, prices)
                 for sample in range(prices.samples if step < prices.sampled_steps else 0):
                     worlds = beam.samples[:, :, sample]
-                    worlds[new, born] = worlds[old, parent]
-                    try_step(worlds[new, born], after, sample, future, way, step, tables, prices)
-                birth.value, birth.parent, birth.way = future.value, parent, way
-                born += 1
-    return born
+                    worlds[new, count] = worlds[old, parent]
+                    try_step(worlds[new, count], after, sample, future, way, step, tables, prices)
+                entry.value, entry.parent, entry.way = future.value, parent, way
+                count += 1
+    return count
 
 
 @kernel
@@ -138,16 +143,16 @@ def read_best(beam: Beam, ways: Ints, values: Floats, tour: Ints, tables: MazeTa
     tries = TOUR_TRIES_A_FUTURE * beam.width
     shorten(tour[best.eaten :], tables.node_at[end.x, end.y], tries, tables)
     # A way is as far behind the best as its last future was behind the leader of its time.
-    lasts, parents_lasts = np.zeros(beam.births.shape[1]), np.zeros(beam.births.shape[1])
+    lasts, parents_lasts = np.zeros(beam.tried.shape[1]), np.zeros(beam.tried.shape[1])
     for step in range(depth - 1, -1, -1):
-        births, lead = beam.births[step, : beam.born[step]], -np.inf
-        ways[step], chosen_parent = births[index].way, births[index].parent
-        for birth in births:
-            lead = max(lead, birth.value)
-        for child in range(len(births)):
-            birth = births[child]
-            last = max(lasts[child], (step + 1) * _A_STEP_LONGER + birth.value - lead)
-            parents_lasts[birth.parent], lasts[child] = max(parents_lasts[birth.parent], last), 0
-            if birth.parent == chosen_parent:
-                values[step, birth.way] = best.value - (-last) % _A_STEP_LONGER
+        tried, lead = beam.tried[step, : beam.tried_counts[step]], -np.inf
+        ways[step], chosen_parent = tried[index].way, tried[index].parent
+        for entry in tried:
+            lead = max(lead, entry.value)
+        for child in range(len(tried)):
+            entry = tried[child]
+            last = max(lasts[child], (step + 1) * _A_STEP_LONGER + entry.value - lead)
+            parents_lasts[entry.parent], lasts[child] = max(parents_lasts[entry.parent], last), 0
+            if entry.parent == chosen_parent:
+                values[step, entry.way] = best.value - (-last) % _A_STEP_LONGER
         index, lasts, parents_lasts = chosen_parent, parents_lasts, lasts

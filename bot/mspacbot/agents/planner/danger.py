@@ -36,7 +36,7 @@ LEAST_LEAD, FAR_FRAMES, UNIT_FRAMES = -30.0, 120.0, 30.0
 """Features are held within these limits, and given in this unit."""
 
 
-class Judge(NamedTuple):
+class DangerNetwork(NamedTuple):
     """The network, with room to work in."""
 
     weights: Floats
@@ -51,30 +51,32 @@ def shipped_weights() -> Floats:
     return np.loadtxt(WEIGHTS_FILE, dtype=np.float32)
 
 
-def new_judge(weights: Floats, has_fright: bool) -> Judge:
+def new_network(weights: Floats, has_fright: bool) -> DangerNetwork:
     leads = np.empty((2, ROUTE_LEGS), dtype=np.float32)
-    return Judge(weights, has_fright, leads, np.ones(FEATURES, dtype=np.float32))
+    return DangerNetwork(weights, has_fright, leads, np.ones(FEATURES, dtype=np.float32))
 
 
 @inner_kernel
-def danger(world: World, tables: MazeTables, judge: Judge) -> float:
-    """From 0 to 1. It leaves the position's features in `judge`."""
-    _describe(world, tables, judge)
+def danger(world: World, tables: MazeTables, network: DangerNetwork) -> float:
+    """From 0 to 1. It leaves the position's features in `network`."""
+    _describe(world, tables, network)
     odds = np.float32(0)
-    for neuron in range(len(judge.weights)):
+    for neuron in range(len(network.weights)):
         total = np.float32(0)
         for feature in range(FEATURES):
-            total += judge.weights[neuron, feature] * judge.features[feature]
-        odds += max(total, np.float32(0)) * judge.weights[neuron, FEATURES]
+            total += network.weights[neuron, feature] * network.features[feature]
+        odds += max(total, np.float32(0)) * network.weights[neuron, FEATURES]
     return 1 / (1 + math.exp(-odds))
 
 
 @inline_kernel
-def _describe(world: World, tables: MazeTables, judge: Judge) -> None:
-    features = judge.features
-    measure_leads(world, tables, judge.leads)
+def _describe(world: World, tables: MazeTables, network: DangerNetwork) -> None:
+    features = network.features
+    measure_leads(world, tables, network.leads)
     for turn_back in range(2):
-        _describe_way(world, tables, turn_back, judge.leads, features[turn_back * FEATURES_A_WAY :])
+        _describe_way(
+            world, tables, turn_back, network.leads, features[turn_back * FEATURES_A_WAY :]
+        )
     for rank in range(NEAR_GHOSTS):
         features[NEAREST_GHOST + rank] = FAR_FRAMES / UNIT_FRAMES
     frames_from_her, least_slowness = tables.frames_between[tables.node_at[world.x, world.y]], 1.5
@@ -85,7 +87,7 @@ def _describe(world: World, tables: MazeTables, judge: Judge) -> None:
             for index in range(NEAREST_GHOST, NEAREST_GHOST + NEAR_GHOSTS):  # Keep them sorted.
                 features[index], away = min(features[index], away), max(features[index], away)
         least_slowness = min(least_slowness, ghost_slowness(world, ghost))
-    lead = lead_to_power_pill(world, tables) if judge.has_fright else LEAST_LEAD
+    lead = lead_to_power_pill(world, tables) if network.has_fright else LEAST_LEAD
     features[POWER_PILL] = max(lead, LEAST_LEAD) / UNIT_FRAMES
     features[SLOWNESS] = 5 * (least_slowness - 1)
 

@@ -33,7 +33,7 @@ LATE_KEY_FRAMES = 2
 """The lag jitters by a frame, and she may lose another by it."""
 EXPOSED_STEPS = 3
 """She may be unable to take these first steps back, so their danger counts in the samples too."""
-ALARM = 8.0
+DANGER_SQUARE_WEIGHT = 8.0
 """Danger costs more than in proportion. A little is part of every lure, and she can back out."""
 BITE_FRAMES = 4
 """For each pixel of slack: turning this soon after a power pill may miss it."""
@@ -109,7 +109,7 @@ def take_step(
         return
     risk = prices.closeness * crowding
     if prices.wariness and world.outcome == PLAYING:
-        risk += prices.wariness * _undue_danger(world, tables, prices)
+        risk += prices.wariness * _excess_danger(world, tables, prices)
     if future.is_timed:
         risk += prices.reversal
         if slack_pixels(world) and world.power_pills != before.power_pills:
@@ -133,7 +133,7 @@ def expected_gain(
     world: World, future: Future, step: int, tours: Tours, tables: MazeTables, prices: Prices
 ) -> float:
     frames = frames_to_finish(world, future, tours, tables)
-    return expected_points(world, step, tables, prices) - prices.haste * frames
+    return expected_points(world, step, tables, prices) - prices.frame_cost * frames
 
 
 @inline_kernel
@@ -163,15 +163,15 @@ def try_step(
     if world.outcome == CAUGHT:
         future.value -= share * prices.hedge
     elif foreseen.power_pills & ~world.power_pills:  # A late key has run her into one.
-        future.value -= share * prices.mishap
+        future.value -= share * prices.wasted_power_pill
     elif prices.wariness and world.outcome == PLAYING and step < EXPOSED_STEPS:
-        future.value -= share * prices.exposure * _undue_danger(world, tables, prices)
+        future.value -= share * prices.exposure * _excess_danger(world, tables, prices)
 
 
 @inline_kernel
-def _undue_danger(world: World, tables: MazeTables, prices: Prices) -> float:
-    undue = max(danger(world, tables, prices.judge) - prices.daring, 0.0)
-    return undue * (1 + ALARM * undue)
+def _excess_danger(world: World, tables: MazeTables, prices: Prices) -> float:
+    excess = max(danger(world, tables, prices.network) - prices.risk_tolerance, 0.0)
+    return excess * (1 + DANGER_SQUARE_WEIGHT * excess)
 
 
 @inline_kernel

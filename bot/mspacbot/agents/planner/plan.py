@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import Field
 
 from mspacbot.agents.planner import follow
-from mspacbot.agents.planner.beam import grow, new_beam, plant, read_best
+from mspacbot.agents.planner.beam import grow, new_beam, read_best, set_root
 from mspacbot.agents.planner.maze_tables import MazeTables
 from mspacbot.agents.planner.value import Prices
 from mspacbot.core.arrays import Floats, Ints, Plain
@@ -97,7 +97,7 @@ class Search:
         self.plan, self._step = plan, 0
         self._settled_steps, self._tables, self._prices = settled_steps, tables, prices
         self._beam = new_beam(plan.roots, len(plan.tour), width, len(plan.ways), prices.samples)
-        plant(self._beam, plan.roots, plan.tour, tables, prices)
+        set_root(self._beam, plan.roots, plan.tour, tables, prices)
 
     @property
     def is_fatal(self) -> bool:

@@ -78,9 +78,9 @@ def _change(series: Any) -> int:
 
 
 def _line(model: ForwardModel, x: Ints, y: Ints) -> tuple[Point, ...]:
-    return tuple(map(_remembering(model.to_screen), x.tolist(), y.tolist()))
+    return tuple(map(_cached(model.to_screen), x.tolist(), y.tolist()))
 
 
 @cache
-def _remembering(to_screen: Callable[[float, float], Point]) -> Callable[[float, float], Point]:
+def _cached(to_screen: Callable[[float, float], Point]) -> Callable[[float, float], Point]:
     return cache(to_screen)

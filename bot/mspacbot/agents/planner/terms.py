@@ -11,7 +11,7 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from mspacbot.agents.planner import follow
-from mspacbot.agents.planner.danger import new_judge, shipped_weights
+from mspacbot.agents.planner.danger import new_network, shipped_weights
 from mspacbot.agents.planner.maze_tables import MazeTables
 from mspacbot.agents.planner.params import PlannerParams
 from mspacbot.agents.planner.value import Prices
@@ -28,25 +28,25 @@ LEVEL_END_FRAMES = 120
 """Ending a level is worth this much time beyond its last pill, so that she does not linger."""
 FRUIT_PATIENCE_FRAMES = 900
 """She puts off the end of a level, for the sake of fruit, no longer than this."""
-LATE_RESERVE, LATE_LURE, HARVEST_LURE = 1 / 3, 0.7, 1.05
+LATE_RESERVE, LATE_LURE, ARCADE_LURE = 1 / 3, 0.7, 1.05
 """As shares of the early parameters."""
 LURE_REACH_FRAMES, LURE_REACH_A_FRIGHT_FRAME = 38, 0.1
 """A ghost this far from the bait counts half. It may be further in a long fright."""
 REWARD_HALF_LIFE_FRAMES, RISK_HALF_LIFE_FRAMES = 1500, 80
 """Far risks count little, since there is time to plan again."""
-STAND_OFF_FRAMES, STAND_OFF_DARING = 300, 0.03
+STAND_OFF_FRAMES, STAND_OFF_RISK = 300, 0.03
 """After this long with nothing eaten her caution is halved, and she begins to ignore a danger."""
-HURRY, THRIFT, IMPATIENCE = 2.0, 5.5, 15.0
+DOUBT_TIME_COST, DOUBT_LURE_CUT, DOUBT_WAIT_CUT = 2.0, 5.5, 15.0
 """How fast doubt raises haste, lowers the hopes for a power pill, and shortens her wait at one.
 Unforeseen ghosts seldom gather."""
 FORECAST_HALF_LIFE_FRAMES = 80
 """In full doubt. If the far future counted in full, she would change her mind with each guess."""
-REVERSAL_A_PIXEL, CARE_A_PIXEL = 80, 0.5
+REVERSAL_A_PIXEL, RISK_A_PIXEL = 80, 0.5
 """What each pixel of slack adds to a reversal's cost, as a stall does too; and what share it adds
 to that of a close call."""
 ROOMY_FRIGHT_FRAMES = 360
 """A shorter fright is worth a lure only if she can steer to the pixel."""
-MISHAP_A_PIXEL = 0.5
+WASTE_A_PIXEL = 0.5
 """The cost of running into a power pill by a late key, as a share of the reserve."""
 SAMPLED_STEPS_CUT = 0.25
 """Each pixel of slack adds a sampled world, and shortens them all by this share."""
@@ -70,7 +70,7 @@ class Counts:
 
 
 class Terms(NamedTuple):
-    haste: float
+    haste_share: float
     """As a share of the parameter."""
     reserve: float
     lure: float
@@ -91,10 +91,12 @@ def prices_for(
     terms = _terms(params, model, fright_frames)
     # With fewer ghosts than the parameters were tuned for, a power pill is worth less.
     chain = min((2**ghosts - 1) / (2**GHOSTS - 1), 1.0)
-    haste = params.haste * terms.haste * (1 + HURRY * doubt)
-    patience = max(0.0, 1 - counts.idle_frames * (1 + IMPATIENCE * doubt) / terms.patience_frames)
-    hope = patience * chain / (1 + THRIFT * doubt)
-    hope *= min(fright_frames / ROOMY_FRIGHT_FRAMES, 1) ** (slack / 2)
+    frame_cost = params.haste * terms.haste_share * (1 + DOUBT_TIME_COST * doubt)
+    patience = max(
+        0.0, 1 - counts.idle_frames * (1 + DOUBT_WAIT_CUT * doubt) / terms.patience_frames
+    )
+    lure_scale = patience * chain / (1 + DOUBT_LURE_CUT * doubt)
+    lure_scale *= min(fright_frames / ROOMY_FRIGHT_FRAMES, 1) ** (slack / 2)
     trust = 0.5 ** (TICK_FRAMES * doubt / FORECAST_HALF_LIFE_FRAMES)
     # The longer nothing is eaten, the more she dares: she must never stand off for good.
     caution = 1 / (1 + (counts.idle_frames / STAND_OFF_FRAMES) ** 2 * (1 - patience))
@@ -102,22 +104,22 @@ def prices_for(
     wariness = params.wariness * doubt**2 * caution
     # Only luring runs the risk. With no fright a wider margin slows her, and saves no life.
     stall_pixels = counts.stall_frames if fright_frames and not slack else 0
-    care = 1 + CARE_A_PIXEL * slack
+    risk_scale = 1 + RISK_A_PIXEL * slack
     return Prices(
-        haste=haste,
+        frame_cost=frame_cost,
         reversal=float(params.reversal + max(slack, counts.stall_frames > 0) * REVERSAL_A_PIXEL),
         margin_pixels=params.margin_pixels + stall_pixels,
-        closeness=params.closeness * care,
+        closeness=params.closeness * risk_scale,
         wariness=wariness,
         exposure=wariness * EXPOSURE,
-        daring=STAND_OFF_DARING * (1 - caution),
-        judge=new_judge(shipped_weights(), fright_frames > 0),
-        hedge=params.hedge * care * caution,
-        mishap=terms.reserve * hope * slack * MISHAP_A_PIXEL,
+        risk_tolerance=STAND_OFF_RISK * (1 - caution),
+        network=new_network(shipped_weights(), fright_frames > 0),
+        hedge=params.hedge * risk_scale * caution,
+        wasted_power_pill=terms.reserve * lure_scale * slack * WASTE_A_PIXEL,
         samples=(params.hedge > 0) + slack,
         sampled_steps=round(hedge_steps * (1 - slack * SAMPLED_STEPS_CUT)),
-        reserve=terms.reserve * hope,
-        lure=terms.lure * hope,
+        reserve=terms.reserve * lure_scale,
+        lure=terms.lure * lure_scale,
         lure_reach=LURE_REACH_FRAMES + LURE_REACH_A_FRIGHT_FRAME * fright_frames,
         chase=float(params.chase),
         full_fright=fright_frames,
@@ -126,7 +128,7 @@ def prices_for(
         depth=depth,
         discount=trust * 0.5 ** (TICK_FRAMES / REWARD_HALF_LIFE_FRAMES),
         risk_discount=trust * 0.5 ** (TICK_FRAMES / RISK_HALF_LIFE_FRAMES),
-        level_end=_level_end(params, model, state, counts.idle_frames, haste),
+        level_end=_level_end(params, model, state, counts.idle_frames, frame_cost),
         held=state.held.value,
         landing_clock=first(roots, "clock"),
         late_frames=slack,
@@ -145,14 +147,18 @@ def _terms(params: PlannerParams, model: ForwardModel, fright_frames: int) -> Te
     if not fright_frames:
         return Terms(params.harvest_haste, 0.0, 0.0, patience)
     reserve, patience = params.harvest_reserve, params.harvest_patience_frames
-    return Terms(params.harvest_haste, reserve, lure * HARVEST_LURE, patience)
+    return Terms(params.harvest_haste, reserve, lure * ARCADE_LURE, patience)
 
 
 def _level_end(
-    params: PlannerParams, model: ForwardModel, state: GameState, idle_frames: int, haste: float
+    params: PlannerParams,
+    model: ForwardModel,
+    state: GameState,
+    idle_frames: int,
+    frame_cost: float,
 ) -> Floats:
     """By tick, what ending the level then is worth, with the fruit that it brings or loses."""
-    worth = np.full(256 // TICK_FRAMES, haste * LEVEL_END_FRAMES)
+    worth = np.full(256 // TICK_FRAMES, frame_cost * LEVEL_END_FRAMES)
     if idle_frames > FRUIT_PATIENCE_FRAMES:
         return worth
     this_level, next_level = model.fruit_lost_by_ending(state)

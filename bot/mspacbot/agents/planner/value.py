@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from mspacbot.agents.planner.danger import Judge
+from mspacbot.agents.planner.danger import DangerNetwork
 from mspacbot.agents.planner.effort import Effort
 from mspacbot.agents.planner.maze_tables import MazeTables
 from mspacbot.core.arrays import Floats
@@ -40,7 +40,7 @@ LURE_FADE = 0.5
 class Prices(NamedTuple):
     """The parameters as they apply at this moment."""
 
-    haste: float
+    frame_cost: float
     """The points that a frame is worth."""
     reversal: float
     margin_pixels: int
@@ -48,11 +48,11 @@ class Prices(NamedTuple):
     wariness: float
     exposure: float
     """The price of danger on a step of the plan; then on a first step of a sample."""
-    daring: float
+    risk_tolerance: float
     """The chance of being caught that she runs at no cost."""
-    judge: Judge
+    network: DangerNetwork
     hedge: float
-    mishap: float
+    wasted_power_pill: float
     """The cost of dying in every sample; then of wasting a power pill in every one."""
     samples: int
     sampled_steps: int
@@ -84,10 +84,10 @@ class Prices(NamedTuple):
 def earnings(before: World, after: World, prices: Prices) -> float:
     earned = float(after.points - before.points)
     if after.chain > before.chain:
-        earned *= _trust(after, prices)
+        earned *= _catch_chance(after, prices)
     if after.power_pills != before.power_pills:
         earned -= prices.reserve
-    return float(earned - prices.haste * ((after.clock - before.clock) & 255))
+    return float(earned - prices.frame_cost * ((after.clock - before.clock) & 255))
 
 
 @inline_kernel
@@ -98,7 +98,7 @@ def expected_points(world: World, step: int, tables: MazeTables, prices: Prices)
     if world.fruit_x:
         worth += _fruit_points(world, step, tables, here, prices)
     if fright_frames(world):
-        worth += prices.chase * _trust(world, prices) * _chain_points(world, tables, here)
+        worth += prices.chase * _catch_chance(world, prices) * _chain_points(world, tables, here)
     elif power_pills and prices.lure and world.pills_left > 1:
         lure = prices.lure * (1 - LURE_FADE * (step / prices.depth) ** 4)
         worth += lure * lure_share(world, tables, here, prices.lure_reach, LURE_WAIT_FRAMES)
@@ -106,7 +106,7 @@ def expected_points(world: World, step: int, tables: MazeTables, prices: Prices)
 
 
 @inline_kernel
-def _trust(world: World, prices: Prices) -> float:
+def _catch_chance(world: World, prices: Prices) -> float:
     """In a catch. Each guess may be wrong, which matters less with fright to spare."""
     doubt = GUESS_LOSS / (1 + (fright_frames(world) / SPARE_FRAMES) ** 2)
     return 1 / (1 + doubt * guesses(world))
@@ -117,7 +117,9 @@ def _fruit_points(world: World, step: int, tables: MazeTables, here: int, prices
     """A fresh fruit can wait until the tour passes it. An old one draws her."""
     frames = tables.frames_between[here, fruit_node(world, tables)] * FRAMES_TO_FRUIT
     lateness = (prices.fruit_age + step * TICK_FRAMES + frames) / prices.fruit_life
-    points = max(world.fruit_points - prices.haste * FRUIT_DETOUR_FRAMES, world.fruit_points / 2)
+    points = max(
+        world.fruit_points - prices.frame_cost * FRUIT_DETOUR_FRAMES, world.fruit_points / 2
+    )
     return float(points / (1 + lateness**3))
 
 

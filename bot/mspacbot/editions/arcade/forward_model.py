@@ -40,9 +40,9 @@ CATCH_PIXELS = 2
 """Sharing a tile, she and a ghost may be about this much further apart than the Atari's catch."""
 TIMER_SLIP_FRAMES = 4
 MOST_SCALED_POINTS = 1000
-OBEDIENT, UNRULY = 85, 60
+PREDICTABLE, UNPREDICTABLE = 85, 60
 """Percent of a ghost's choices foreseen. Blind guesses get about 45."""
-FICKLE = 35
+OFTEN_BACK = 35
 """Of `turns_back`. Ghosts that turn only as their modes change stay below it."""
 
 # For each pixel of slack:
@@ -237,8 +237,8 @@ def turn_back_percent(world: World, ghost: int) -> int:
 
 @inline_kernel
 def unpredictability(world: World, ghost: int) -> float:
-    share = (OBEDIENT - world.rules.obedience[ghost]) / (OBEDIENT - UNRULY)
-    share = max(share, world.rules.turns_back[ghost] >= FICKLE, SLACK_DOUBT * world.rules.slack)
+    share = (PREDICTABLE - world.rules.obedience[ghost]) / (PREDICTABLE - UNPREDICTABLE)
+    share = max(share, world.rules.turns_back[ghost] >= OFTEN_BACK, SLACK_DOUBT * world.rules.slack)
     return float(min(share, 1.0))
 
 

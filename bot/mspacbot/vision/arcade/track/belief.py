@@ -89,12 +89,12 @@ def follow(
     if played and len(sprites) > 1:
         watch_misses(measures, world, after, sprites)
     if after.pause_frames and shows_her:
-        _spare_ghost(after, world)
+        _undo_eaten_ghost(after, world)
     elif shows_points and not after.pause_frames:
         _eat_nearest_ghost(after)
     mend(after, world, exits, history, sprites, max(frames, 1))
     if after.chewing and not after.rules.slack:
-        _spare_power_pill(after, world, sprites, frames)
+        _undo_eaten_power_pill(after, world, sprites, frames)
     if not shows_her and _is_under_a_deadly_ghost(world):
         after.x, after.y = world.x, world.y
     time_reversal(history, world, after, frames)
@@ -222,7 +222,7 @@ def _is_under_a_deadly_ghost(world: World) -> bool:
 
 
 @inner_kernel
-def _spare_ghost(world: World, before: World) -> None:
+def _undo_eaten_ghost(world: World, before: World) -> None:
     """The model had her eat one a little early."""
     world.pause_frames, world.chain = 0, before.chain
     for ghost in range(world.ghosts):
@@ -231,7 +231,7 @@ def _spare_ghost(world: World, before: World) -> None:
 
 
 @inner_kernel
-def _spare_power_pill(world: World, before: World, sprites: Sprites, frames: int) -> None:
+def _undo_eaten_power_pill(world: World, before: World, sprites: Sprites, frames: int) -> None:
     """The model has her chewing one, but no ghost has turned blue. On a level with no fright it
     shows only in that the picture has her short of it."""
     is_fright = world.rules.fright_frames > 0

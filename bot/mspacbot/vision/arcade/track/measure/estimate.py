@@ -42,7 +42,7 @@ ENOUGH_PIXELS = 60.0
 USUAL_LAG_FRAMES = 3
 NO_CUTS, CUTS = 0.14, 0.22
 """Of her turns. Between two pictures of a slow program, most cuts pass unseen."""
-SLOWED_SHARE, HASTY_SHARE = 0.85, 1.35
+SLOWED_SHARE, FASTER_SHARE = 0.85, 1.35
 """Of a known speed. A sprite that wobbles as it spins seems to be a fifth faster."""
 FRIGHT_FADE = 0.9
 KEPT_ACROSS_LEVELS = 0.25
@@ -78,7 +78,7 @@ def estimate(worlds: Worlds, histories: Records, tallies: Records, known_rules: 
 @inner_kernel
 def _slack(rules: Rules, measures: Measures) -> int:
     # Ghosts that all move in step can pass for exact, so what is measured later counts too.
-    is_strange = not SLOWED_SHARE < _ratio(measures.edible[0], measures.edible[1]) < HASTY_SHARE
+    is_strange = not SLOWED_SHARE < _ratio(measures.edible[0], measures.edible[1]) < FASTER_SHARE
     if is_strange or not rules.cuts_corners:
         return MOST_SLACK
     # At the known pace her misses count half: they may come of keys that land late.
