@@ -163,7 +163,7 @@ def play(worlds, places, tables, network, reach, seed):
 
 
 def weights_of(network):
-    """As a `DangerNetwork` has them. One more neuron, which is always on, carries the output's bias."""
+    """As a `DangerNetwork` has them. An extra neuron, always on, carries the output's bias."""
     weights = np.zeros((NEURONS + 1, FEATURES + 1), dtype=np.float32)
     weights[:NEURONS, :BIAS], weights[:NEURONS, BIAS] = network.coefs_[0].T, network.intercepts_[0]
     weights[:NEURONS, FEATURES] = network.coefs_[1][:, 0]
@@ -181,9 +181,9 @@ def train(rounds, boards, dice):
         for index in dice.integers(len(boards), size=GAMES_A_ROUND):
             board, tables = boards[index]
             worlds, reach = draw_worlds(board, dice), int(dice.choice([5, 7, 9, 11]))
-            network = new_network(weights, bool(worlds[0]["rules"]["fright_frames"]))
+            current = new_network(weights, bool(worlds[0]["rules"]["fright_frames"]))
             games.append(
-                play(worlds, places[index], tables, network, reach, int(dice.integers(2**31)))
+                play(worlds, places[index], tables, current, reach, int(dice.integers(2**31)))
             )
         features, returns = map(np.concatenate, zip(*games, strict=True))
         for _ in range(3):  # The classifier takes outcomes, so they are drawn with those chances.
