@@ -24,10 +24,10 @@ from mspacbot.editions.registry import EDITIONS
 from mspacbot.editions.worlds import NO_DIRECTION, TICK_FRAMES, Worlds
 
 STEADY_FRAMES = 38
-"""A cue stands for this long, if the next turn can wait."""
+"""A cue is not replaced for this many frames, if the next turn can wait."""
 LEAST_SPREAD_FRAMES = 3
 _PATH_FRAMES = 160
-"""A longer path often crosses itself, and is then hard to read at a glance."""
+"""The frames of her path that are shown. A longer one crosses itself, and is hard to read."""
 
 
 @dataclass
@@ -137,7 +137,7 @@ class Coach(Planner):
         return last[2]
 
     def _course(self, state: GameState, plan: Plan, tables: MazeTables) -> tuple[Worlds, int]:
-        """Each frame from the picture on, and the one on which a cue given now would land."""
+        """The world on each frame from the picture on, and the frame where a new cue lands."""
         sticks, ahead = self._coming(state), plan.course(tables)[:SHOWN_FRAMES]
         before = records(ahead.dtype, len(sticks))
         cues.run_up(plan.model.best_world(state), tables.exits, sticks, before)

@@ -6,7 +6,7 @@ from mspacbot.editions.forward import advance, run_keys
 from mspacbot.editions.worlds import PLAYING, STICK_TOWARD, TICK_FRAMES, Worlds
 
 _TRIAL_FRAMES = 2
-"""On the Atari she moves on every second frame."""
+"""A key is tried for this many frames, since on the Atari she moves on every second frame."""
 
 
 @kernel
@@ -20,7 +20,7 @@ def run_up(seen: Worlds, exits: Ints, sticks: Ints, course: Worlds) -> None:
 
 @kernel
 def next_turn(course: Worlds, start: int) -> tuple[int, int]:
-    """The frame from `start` on whose key turns her, and her new heading. Else the end, and -1."""
+    """The first frame from `start` whose key turns her, and her new heading; or the end and -1."""
     for frame in range(start, len(course) - 1):
         if course[frame + 1].heading != course[frame].heading:
             return frame, int(course[frame + 1].heading)

@@ -18,7 +18,7 @@ _UNEVENNESS = 0.3
 """A person's delay varies by about this share of itself."""
 _REMEMBERED_DELAYS = 50
 _MOST_FRAMES = 200
-"""A longer delay in a stored snapshot is damage."""
+"""A stored snapshot with a longer delay than this is damaged."""
 _MEAN_DEVIATIONS = 4.0
 """All but one in 700 delays of a normal distribution lie within this many mean deviations."""
 
@@ -32,7 +32,7 @@ class Cue:
 
 @dataclass
 class Hand:
-    """All times are in frames."""
+    """A model of the person's reactions. All times are in frames."""
 
     delays: list[Annotated[int, Field(ge=0, le=_MOST_FRAMES)]]
     """The most recent delays from a cue to its key."""
@@ -44,7 +44,7 @@ class Hand:
 
     @staticmethod
     def expected(frames: float, held: Joystick) -> "Hand":
-        """A few made-up delays stand in until real ones outnumber them."""
+        """A hand that reacts in about `frames`. Its made-up delays are soon outnumbered."""
         delays = [round(frames * (1 + side * _UNEVENNESS)) for side in (-1, 0, 1)]
         return Hand(delays, [], list(held.directions))
 
@@ -62,7 +62,7 @@ class Hand:
     def watch(
         self, held: Joystick, heading: Direction | None, frames: int, longest: int
     ) -> Direction | None:
-        """`held` was down for the last `frames`. A delay over `longest` is not measured.
+        """Match the keys `held` for the last `frames` to the cues, and time those up to `longest`.
 
         Returns the key that the advice must go back to: one that the person chose, or missed.
         """
@@ -72,7 +72,7 @@ class Hand:
             cue.age += frames
         for index, cue in enumerate(self.cues):
             # A later cue may be for the key that is down from before. Then only time tells.
-            # A gamepad is not seen, so with no key down her heading stands for it.
+            # A gamepad cannot be read, so with no key down her heading shows what is held.
             is_shown = cue.way in self.held if self.held else cue.way == heading
             is_down = is_shown and (index == 0 or cue.age > overdue)
             if cue.way in pressed and cue.age <= longest:
@@ -113,7 +113,7 @@ class Follower:
         self.held = self._told = held
 
     def follow(self, advice: Joystick, time: float) -> Joystick:
-        """What is held from `time` on."""
+        """The keys that the person holds from `time` on."""
         if advice is not self._told:
             self._told = advice
             self._due.append((time + self._random.gauss(self._seconds, self._deviation), advice))

@@ -14,7 +14,7 @@ class CoachParams(PlannerParams):
         REACTION_SECONDS,
         ge=0,
         le=MOST_REACTION_SECONDS,
-        description="How late the person is taken to act, until that has been measured.",
+        description="The person's reaction time, as assumed until it has been measured.",
     )
     turn: float = Field(15, ge=1, le=1000, description="Cost of any turn.")
     quick_turn: float = Field(300, ge=0, le=5000, description="Cost of a turn soon after another.")
@@ -38,7 +38,7 @@ class CoachParams(PlannerParams):
         13, ge=5, le=30, description="Passing nearer than this to a deadly ghost has a cost."
     )
     closeness: float = Field(
-        18, ge=0, le=2000, description="Cost of each squared pixel by which she is in the margin."
+        18, ge=0, le=2000, description="Cost of being inside `margin_pixels`, per pixel squared."
     )
     harvest_haste: float = Field(
         1, ge=0.02, le=5, description="In the arcade, the share of `haste` that applies."

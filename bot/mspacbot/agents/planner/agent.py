@@ -26,20 +26,22 @@ from mspacbot.editions.forward import ForwardModel, Plannable
 from mspacbot.editions.worlds import NO_DIRECTION, Worlds
 
 SETTLED_STEPS, THINKING_FRAMES = 3, 16
-"""A far search takes this many frames, so it leaves the steps that cover them as they are."""
+"""A far search is spread over `THINKING_FRAMES`. Meanwhile she follows the old plan, so the search
+leaves its first `SETTLED_STEPS` as they are."""
 FAR_EVERY_STEPS = 10
 LEAD_FRAMES = 8
-"""How early a turn may be pressed."""
+"""A turn's key may be pressed up to this many frames early."""
 HEDGE_STEPS = 12
-"""By then the ghosts will have shown which world is true."""
+"""Sampled worlds run for this many steps. By then the ghosts have shown which world is true."""
 STALL_MEMORY_FRAMES = 300
-"""The longest stall counts for one frame less each time that so many have passed."""
+"""The remembered stall shrinks by one frame each time that this many frames have passed."""
 IDLE_SHARE_A_PIXEL = 0.45
-"""With slack a lure may fail again and again, so a pill eaten meanwhile must not renew her hope."""
+"""Eating a pill keeps this share of her idle time for each pixel of slack. With slack a lure may
+fail again and again, so a pill eaten meanwhile must not renew her patience."""
 DESPERATE_WIDTH = 3
 """How many times wider to search again when every future is fatal."""
 DOUBT_CUT = 0.4
-"""Among unforeseen ghosts the far future is guesswork, so the search is this much smaller."""
+"""At full doubt the far future is guesswork, so a quick search is smaller by this share."""
 
 
 class Planner(Agent):
@@ -60,18 +62,17 @@ class Planner(Agent):
         self._plan: Plan | None = None
         self._next_plan: Plan | None = None
         self._far_search: Search | None = None
-        """The one that is making `_next_plan`, unless a snapshot gave that whole."""
+        """The search that is filling in `_next_plan`. A plan restored from a snapshot has none."""
         self._counts, self._keys = Counts(stall_frames=stall_frames), KeyChooser()
         self._explained: tuple[Plan, int, Decision] | None = None
         self._slack, self._doubt = 0, 0.0
-        """As `follow.doubts` gives them for this frame."""
 
     def decide(self, state: GameState) -> Decision:
         if state.maze is None or state.inferred is None:
             return Decision(state.held, notes=("no belief to plan from: keeping on",))
         if state.phase is Phase.READY:
             self._start_life(self._counts.stall_frames)
-            _tables_for(state)  # Now, while there is time.
+            _tables_for(state)  # Build the tables now, while there is time.
             return Decision(Joystick.LEFT, "Wait", "the game has not begun; she starts out left")
         if state.phase is Phase.PLAY:
             counts, most = self._counts, cast(Plannable, state.inferred).model.most_stall_pixels
@@ -100,7 +101,7 @@ class Planner(Agent):
         return plan, tables
 
     def _roots(self, state: GameState, model: ForwardModel, tables: MazeTables) -> Worlds:
-        """The best world, as it will be when the next key lands."""
+        """The likeliest world, as it will be when the next key lands. Also updates the counts."""
         roots, coming = model.best_world(state), self._coming(state)
         pills_left, has_fruit = follow.move_to_landing(
             roots, tables.exits, coming, float(self.params.fruit)
@@ -170,7 +171,7 @@ class Planner(Agent):
     ) -> None:
         params = self.params
         has_prey = first(roots, "power_pills") and old.model.full_fright_frames(roots)
-        is_only_pills = not has_prey and not state.fright_frames  # The tour has their order.
+        is_only_pills = not has_prey and not state.fright_frames  # The tour orders the pills.
         depth = min(params.far_depth, 2 * params.depth) if is_only_pills else params.far_depth
         # With slack, fine differences between futures would not come true.
         is_narrow = is_only_pills or self._slack

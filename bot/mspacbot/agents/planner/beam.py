@@ -23,24 +23,23 @@ from mspacbot.editions.worlds import NO_DIRECTION, Worlds
 
 TRIED = record_type([("value", np.float32), ("parent", np.int16), ("way", np.int8)])
 TOUR_TRIES_A_FUTURE = 24
-"""For each future of the beam's width, so that the tour's share of a search's time is fixed."""
+"""Tries at shortening the tour for each unit of beam width: a fixed share of a search's time."""
 _A_STEP_LONGER = 1e7
-"""More than any two values differ by."""
+"""A bonus for each step that a future stays in the beam. It outweighs any difference in value."""
 
 
 class Beam(NamedTuple):
-    """A search under way. The first three hold two generations, which take turns as parents."""
+    """A search under way. `worlds`, `samples` and `futures` have two rows: parents and children."""
 
     worlds: Worlds
     samples: Worlds
-    """For each future, the worlds with other luck in which it is tried too."""
+    """For each future, the sampled worlds in which its keys are also tried."""
     futures: Futures
     tried: Futures
-    """By step: every future that was tried."""
+    """By step: the value, parent and direction of every future that was tried."""
     tried_counts: Ints
-    """By step: how many."""
     kept: Ints
-    """The futures to go on with, then -1. The best is first."""
+    """The indices of the futures to extend, with the best first and -1 after the last."""
     slots: Ints
     tours: Tours
     width: int
@@ -87,7 +86,7 @@ def grow(
     tables: MazeTables,
     prices: Prices,
 ) -> None:
-    """Search from one step up to another. The first `settled_steps` go the old ways.
+    """Search from `steps[0]` up to `steps[1]`. The first `settled_steps` follow `old_ways`.
 
     The old plan always stays in the beam, so she changes her mind only for something better.
     """
@@ -142,7 +141,8 @@ def read_best(beam: Beam, ways: Ints, values: Floats, tour: Ints, tables: MazeTa
         tour[place] = beam.tours.rows[best.tour, place]
     tries = TOUR_TRIES_A_FUTURE * beam.width
     shorten(tour[best.eaten :], tables.node_at[end.x, end.y], tries, tables)
-    # A way is as far behind the best as its last future was behind the leader of its time.
+    # A direction's value is the best value, less the gap between its longest-lived descendant
+    # and the leader of the step at which that descendant left the beam.
     lasts, parents_lasts = np.zeros(beam.tried.shape[1]), np.zeros(beam.tried.shape[1])
     for step in range(depth - 1, -1, -1):
         tried, lead = beam.tried[step, : beam.tried_counts[step]], -np.inf

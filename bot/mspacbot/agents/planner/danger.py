@@ -29,15 +29,15 @@ HORIZONS = (0, 24, 48, 84)
 """For each of these times in frames, a feature is the best lead that she can keep up until then."""
 ROOM, LEG_LENGTH = len(HORIZONS), len(HORIZONS) + 1
 FEATURES_A_WAY = LEG_LENGTH + 1
-"""The ways on and back each have these features. Those of the whole position follow them."""
+"""Going on and turning back each have this many features. The position's own come after them."""
 NEAREST_GHOST, NEAR_GHOSTS = 2 * FEATURES_A_WAY, 3
 POWER_PILL, SLOWNESS, BIAS, FEATURES = (NEAREST_GHOST + NEAR_GHOSTS + index for index in range(4))
 LEAST_LEAD, FAR_FRAMES, UNIT_FRAMES = -30.0, 120.0, 30.0
-"""Features are held within these limits, and given in this unit."""
+"""A lead is at least `LEAST_LEAD`, a ghost at most `FAR_FRAMES` away; both in `UNIT_FRAMES`."""
 
 
 class DangerNetwork(NamedTuple):
-    """The network, with room to work in."""
+    """The network's weights, and scratch arrays for its inputs."""
 
     weights: Floats
     """A row for each neuron: its weight for each feature, then its weight in the output."""
@@ -58,7 +58,7 @@ def new_network(weights: Floats, has_fright: bool) -> DangerNetwork:
 
 @inner_kernel
 def danger(world: World, tables: MazeTables, network: DangerNetwork) -> float:
-    """From 0 to 1. It leaves the position's features in `network`."""
+    """Her chance of being caught, from 0 to 1. The inputs are left in `network.features`."""
     _describe(world, tables, network)
     odds = np.float32(0)
     for neuron in range(len(network.weights)):

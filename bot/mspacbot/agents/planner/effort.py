@@ -12,22 +12,22 @@ from mspacbot.editions.forward import gap_to_ghost, ghost_count, is_penned, ways
 from mspacbot.editions.worlds import NO_DIRECTION, TICK_FRAMES, World
 
 _NEAR_PIXELS, _SOON_FRAMES = 48, 24.0
-"""A slip may be fatal with a ghost this near, if that is deadly this soon."""
+"""A wrong key may be fatal if a ghost within `_NEAR_PIXELS` is deadly within `_SOON_FRAMES`."""
 
 
 class Turns(Protocol):
-    """Those that a future has asked for."""
+    """The turns that a future has asked the person to make."""
 
     turns: int
     turn_step: int
-    """The step of the last."""
+    """The step of the latest turn."""
 
 
 class Effort(NamedTuple):
-    """The costs are those of the coach's parameters, which explain them."""
+    """The coach's costs and its current advice. `CoachParams` explains the costs."""
 
     turn: float = 0.0
-    """At 0 nothing else here is charged."""
+    """If this is 0, none of the other costs is charged either."""
     quick_turn: float = 0.0
     calm_frames: int = 1
     timed_key: float = 0.0
@@ -35,13 +35,13 @@ class Effort(NamedTuple):
     changed: tuple[float, float] = (0.0, 0.0)
     """The cost of going against each of `told`."""
     told: tuple[int, int] = (NO_DIRECTION, NO_DIRECTION)
-    """The key that they have been told to hold, and the turn that is shown after it."""
+    """The key that the person has been told to hold, and the turn that is shown after it."""
     first_turn: int = 0
-    """An index of `told`: 1 if she is already heading the way of that key."""
+    """The index in `told` of her next turn: 1 if she already heads the way of the key, else 0."""
     straight_frames: int = 0
-    """Since her last turn before the plan."""
+    """The frames from her last turn to the start of the plan."""
     neighbours: Ints = np.zeros((0, 4), dtype=np.int32)
-    """The maze's."""
+    """The maze's table of neighbouring nodes."""
 
 
 @inner_kernel
@@ -54,7 +54,7 @@ def cost_of_step(
     tables: MazeTables,
     effort: Effort,
 ) -> float:
-    """It also counts the future's turns."""
+    """The cost in points of one step's key. A turn is also added to the future's count."""
     index = effort.first_turn + future.turns
     told = effort.told[index] if index < len(effort.told) else NO_DIRECTION
     was_standing = _is_at_a_wall(before, tables, effort)
@@ -79,7 +79,7 @@ def cost_of_step(
 
 @inline_kernel
 def _nearness(world: World) -> float:
-    """Of the nearest deadly ghost, from 0 to 1."""
+    """How near the nearest deadly ghost is: 0 from `_NEAR_PIXELS` on, and 1 at contact."""
     pixels = _NEAR_PIXELS
     for ghost in range(ghost_count(world)):
         if is_deadly(world, ghost, _SOON_FRAMES) and not is_penned(world, ghost):

@@ -32,9 +32,10 @@ LURE_FRAMES = 80.0
 FAR_PIXELS = 32
 """A ghost this far from her may drift twice as much as one beside her."""
 DRIFT_PIXELS, CHECKED_STEPS = 2, 12
-"""A plan holds if, run again from where all are now, it stays this near its course for so long."""
+"""A plan holds if its next `CHECKED_STEPS`, run again, stay within `DRIFT_PIXELS` of it."""
 NEAR_FRUIT_PIXELS, FRUIT_SLACK_PIXELS = 24, 6
-"""A fruit bobs, and takes turns that are not foreseen. Further off, that can wait."""
+"""A fruit within `NEAR_FRUIT_PIXELS` of her ends a plan if it strays over `FRUIT_SLACK_PIXELS`. It
+bobs and takes turns that are not foreseen, which can wait while it is further off."""
 SETTLE_FRAMES = 3
 """A turn's key is held this long after the turn, in case the turn comes late."""
 
@@ -66,7 +67,7 @@ def foresee(roots: Worlds, plan: Ints, exits: Ints, course: Worlds) -> None:
 
 @kernel
 def frames_gone(roots: Worlds, course: Worlds, by_clock: int) -> int:
-    """How far along its course she is: as the clock says, or a frame less or more."""
+    """The frames that she has gone along `course`: `by_clock`, or one off if that fits better."""
     root, best = roots[0], by_clock
     if by_clock + 1 < len(course) and _her_drift(root, course[by_clock]) > 1:
         for frames in (max(by_clock - 1, 0), by_clock + 1):
@@ -168,7 +169,7 @@ def escape_and_lure(course: Worlds, tables: MazeTables) -> tuple[bool, float]:
 
 @kernel
 def first_ghost_eaten(course: Worlds) -> int:
-    """The frame, or 0."""
+    """The frame of `course` on which she first eats a ghost, or 0 if she eats none."""
     for frame in range(1, len(course)):
         for ghost in range(ghost_count(course[0])):
             if course[frame - 1].edible[ghost] and is_eyes(course[frame], ghost):

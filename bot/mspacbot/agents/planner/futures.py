@@ -28,15 +28,16 @@ from mspacbot.editions.worlds import (
 )
 
 DEATH, A_STEP_SOONER = 1e6, 5e4
-"""A late death may not come true, so no risk on the way is worth dying a step sooner."""
+"""Dying costs `DEATH`, and `A_STEP_SOONER` more for each step before the search's end. A late death
+may not come true, so no risk on the way is worth dying a step sooner."""
 LATE_KEY_FRAMES = 2
-"""The lag jitters by a frame, and she may lose another by it."""
+"""A timed key is this late in a sampled world: the lag jitters by a frame, which may cost two."""
 EXPOSED_STEPS = 3
 """She may be unable to take these first steps back, so their danger counts in the samples too."""
 DANGER_SQUARE_WEIGHT = 8.0
-"""Danger costs more than in proportion. A little is part of every lure, and she can back out."""
+"""The weight of squared danger in its cost. A little is part of every lure, and can be escaped."""
 BITE_FRAMES = 4
-"""For each pixel of slack: turning this soon after a power pill may miss it."""
+"""She goes straight on this long after a power pill for each pixel of slack, or she may miss it."""
 
 
 class Future(Protocol):
@@ -48,17 +49,17 @@ class Future(Protocol):
     is_old_plan: int
     is_timed: int
     """Whether its last step's key acts at once. Such a key cannot be pressed early."""
+    # Its `Progress` along the tour:
     tour: int
     eaten: int
     tour_frames: int
-    """These three are its `Progress`."""
+    # Set by `select`:
     slot: int
     stage: int
     is_kept: int
-    """These three are `select`'s."""
+    # Its `Turns`, which only the coach counts:
     turns: int
     turn_step: int
-    """These two are its `Turns`, which are counted only for a person."""
 
 
 FUTURE = record_type(list(Future.__annotations__.items()))
@@ -69,7 +70,7 @@ Futures: TypeAlias = Any
 def ways_worth_trying(
     world: World, future: Future, old_way: int, tables: MazeTables, prices: Prices
 ) -> int:
-    """As bits. With slack a key stays down for a while, so she cannot turn back twice at once."""
+    """A bit for each way to try. With slack keys stay down, so no reversal follows another."""
     fright_age = prices.full_fright + 1 - fright_frames(world)
     is_biting = fright_frames(world) and 0 <= fright_age < BITE_FRAMES * slack_pixels(world)
     if world.outcome != PLAYING or is_biting:
@@ -91,13 +92,13 @@ def take_step(
     tables: MazeTables,
     prices: Prices,
 ) -> None:
-    """Advance `world`, a copy of `before`, one way, and value the result."""
+    """Advance `world`, a copy of `before`, by one step toward `way`, and update its value."""
     if world.outcome != PLAYING:
         return
     crowding, future.is_timed = 0.0, way == before.heading ^ 2
     for frame in range(TICK_FRAMES - world.clock % TICK_FRAMES):
         advance(world, tables.exits, STICK_TOWARD[way])
-        # The first key may be down by now. With slack, no turn's very frame can be counted on.
+        # The first key may be down by now. With slack, no turn's exact frame can be counted on.
         if frame + slack_pixels(world) == 0 and step > 0:
             future.is_timed |= world.heading != before.heading
         if world.outcome != PLAYING:
@@ -147,7 +148,7 @@ def try_step(
     tables: MazeTables,
     prices: Prices,
 ) -> None:
-    """Take the same step in a world with other luck, and charge for the harm that comes of it.
+    """Take the same step in a sampled world, and charge the future for any harm that results.
 
     Timed keys land late there. So does the first key, by more in each further sample.
     """
@@ -162,7 +163,7 @@ def try_step(
     share = (1 - step / (prices.sampled_steps + 2)) / prices.samples
     if world.outcome == CAUGHT:
         future.value -= share * prices.hedge
-    elif foreseen.power_pills & ~world.power_pills:  # A late key has run her into one.
+    elif foreseen.power_pills & ~world.power_pills:  # A late key made her eat one.
         future.value -= share * prices.wasted_power_pill
     elif prices.wariness and world.outcome == PLAYING and step < EXPOSED_STEPS:
         future.value -= share * prices.exposure * _excess_danger(world, tables, prices)

@@ -1,4 +1,4 @@
-"""From the key that the plan wants to the key that is pressed, where there is slack."""
+"""Steadies the keys that a plan asks for, in programs that the model fits only with slack."""
 
 from dataclasses import dataclass
 
@@ -8,13 +8,14 @@ from mspacbot.core.records import Count
 from mspacbot.core.state import GameState, Phase, Player
 
 LEAST_KEY_FRAMES = 5
-"""If the lag is longer than measured, two keys that are on their way can each call for the other
-again, and she would shake on the spot."""
+"""Each key stays down this long. If the lag is longer than measured, two keys that are on their way
+can each call for the other again, and she would shake on the spot."""
 REVERSAL_FRAMES = 15
 """A slow program sees only the key that is down at its next tick. So a key that turns her back
 stays down until she is seen to answer it, or for this long."""
 SNAGGED_FRAMES, DETOUR_FRAMES = 8, 6
-"""Both beyond the keys' lag. Chewing a power pill takes 3."""
+"""She counts as stuck after `SNAGGED_FRAMES`, since chewing a power pill takes only 3. She then
+tries another way for `DETOUR_FRAMES`. The keys' lag is added to both."""
 _JITTER_PIXELS = 1
 
 
@@ -26,12 +27,12 @@ class KeyChooser:
     held_frames: Count = 0
     place: tuple[int, int] = (0, 0)
     way_gone: Direction | None = None
-    """By which she was last seen to come to that place."""
+    """The direction in which she was last seen to move, as she came to `place`."""
     pushing_frames: Count = 0
-    """For which she has stood at that place while a key for an open way was held."""
+    """The frames that she has stood at `place` while a key for an open way was held."""
     detour: Direction | None = None
     detours: Count = 0
-    """Those tried at this place."""
+    """The number of detours tried at `place`."""
 
     def key_for(self, state: GameState, wanted: Joystick) -> Joystick:
         is_same, self.held = state.held.value == self.held, state.held.value
@@ -45,14 +46,14 @@ class KeyChooser:
         return state.held if is_too_soon else wanted
 
     def _is_reversing(self, state: GameState, wanted: Joystick) -> bool:
-        """Whether she has yet to answer a key that turns her back, and the plan goes on from it."""
+        """Whether a key that turns her back is still unanswered, and the plan still wants it."""
         way = self.way_gone
         is_held = way is not None and way.opposite in state.held.directions
         return is_held and way not in wanted.directions
 
     def _watch(self, state: GameState, her: Player, maze: Maze) -> None:
-        """Some programs let her turn a little beside a corridor's middle, where a corner then
-        stops her. She gets free by going another way for a moment."""
+        """Start or end a detour. Some programs let her turn a little beside a corridor's middle,
+        where a corner then stops her. She gets free by going another way for a moment."""
         x, y = int(her.x), int(her.y)
         across, along = x - self.place[0], y - self.place[1]
         if max(abs(across), abs(along)) > _JITTER_PIXELS:

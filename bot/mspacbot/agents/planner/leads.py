@@ -22,13 +22,13 @@ from mspacbot.editions.forward import (
 from mspacbot.editions.worlds import TICK_FRAMES, World
 
 HER_SLOWNESS = 1.05
-"""Her time along a corridor with some pills in it, over that at full speed."""
+"""Her time along a corridor with some pills in it, divided by her time at full speed."""
 MOST_LEAD = 60.0
 SAFE_LEAD = 10.0
-"""With less she may be caught on the junction itself."""
+"""With a lead of fewer frames than this, she may be caught on the junction itself."""
 RARE_PERCENT = 20
 TURN_BACK_FRAMES = 600
-"""A ghost that is known to turn back is taken to do so after this, over its chance in percent."""
+"""A ghost that often turns back is taken to do so after this, divided by its percent chance."""
 
 
 @inline_kernel
@@ -48,7 +48,7 @@ def first_leg(world: World, tables: MazeTables, turn_back: int) -> tuple[int, in
 
 @inner_kernel
 def measure_leads(world: World, tables: MazeTables, leads: Floats) -> None:
-    """Fill `leads`, by whether she turns back and by the leg of her routes from there.
+    """Fill `leads[turn_back, index]` for each leg of her routes onward (0) and back (1).
 
     Each is her least lead on the way to the end of that leg.
     """
@@ -85,7 +85,7 @@ def _race(
     wait_frames: int,
     leads: Floats,
 ) -> None:
-    """Cut `leads` down to those over one ghost that sets out from a place after a wait."""
+    """Lower `leads` to her leads over one ghost, which sets out from (x, y) after a wait."""
     own, left = tables.leg_at[x, y, heading], tables.frames_to_leg_end[x, y, heading]
     slowness = ghost_slowness(world, ghost)
     harmless_frames = world.edible[ghost] * (fright_frames(world) - TICK_FRAMES)
@@ -103,7 +103,7 @@ def _race(
 
 @inline_kernel
 def lead_to_power_pill(world: World, tables: MazeTables) -> float:
-    """At the one where it is greatest."""
+    """Her lead over the ghosts at the power pill where that lead is greatest."""
     here, best = tables.node_at[world.x, world.y], -MOST_LEAD
     for index in range(bit_length(world.power_pills)):
         if world.power_pills >> index & 1:
@@ -120,7 +120,7 @@ def lead_to_power_pill(world: World, tables: MazeTables) -> float:
 
 @inner_kernel
 def has_escape(world: World, tables: MazeTables, leads: Floats) -> bool:
-    """Whether she surely gets to a junction and to the next one too. `leads` is room to work in."""
+    """Whether she surely gets to a junction and to the next one too. `leads` is scratch space."""
     measure_leads(world, tables, leads)
     for turn_back in range(2):
         for index in range(1, ROUTE_LEGS):

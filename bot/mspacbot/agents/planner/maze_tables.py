@@ -23,8 +23,8 @@ ROUTE_LEGS = 16
 ROUTE = record_type(
     [(name, np.int16) for name in ("leg", "junction", "frames", "before", "is_last")]
 )
-"""One leg of the shortest routes onward from a first leg: the junction at its end, the frames from
-the first leg's end to that, the index of the leg before it, and whether none follows it."""
+"""One leg of the shortest routes onward from a first leg. `junction` is at its end, `frames` is the
+time from the first leg's end to there, and `before` is the index of the leg before it."""
 
 Move = tuple[int, Direction]
 _Links = dict[Move, list[tuple[tuple[int, int], float]]]
@@ -40,23 +40,23 @@ class MazeTables(NamedTuple):
     node_at: Ints
     """By x and y: the nearest node. For the pen, its door."""
     node_beside: Ints
+    """By x and y: the node at the other end of the link from `node_at`."""
     frames_off_node: Floats
-    """By x and y: the other end of the link that she is on, and how far toward it she is."""
+    """By x and y: the frames from `node_at` toward `node_beside`."""
     frames_between: Ints
-    """By node and node."""
+    """By two nodes: the frames that the shortest way between them takes."""
     nodes_by_distance: Ints
     """By node: every node, nearest first."""
     power_pill_bit: Ints
     """By node: its bit in a world's `power_pills`, or 0."""
     leg_at: Ints
-    """By x, y and heading."""
     frames_to_leg_end: Ints
-    """By x, y and heading."""
+    """This and `leg_at` are indexed by x, y and heading."""
     leg_frames: Ints
     routes: Records
-    """By leg: a `ROUTE` for itself and for those that she can enter soonest after it."""
+    """By leg: a `ROUTE` for the leg itself, and for those that she can enter soonest after it."""
     frames_to_junction: Ints
-    """By leg and junction: from the leg's end, turning back only at a dead end."""
+    """By leg and junction: the frames from the leg's end, turning back only at a dead end."""
 
 
 @lru_cache(maxsize=8)
@@ -135,10 +135,10 @@ def _places_on_legs(
     leg_at, frames_left = np.zeros((2, *model.places, 4), dtype=np.int16)
     corner = model.corner_pixels
     pixels = [(i, *at) for i, leg in enumerate(legs) for at in _walk(maze, leg, links, model)]
-    # First for any heading, since fright can turn a ghost on a node to face a wall.
+    # The first pass fills every heading, since fright can turn a ghost on a node to face a wall.
     for any_heading in (True, False):
         for index, (x, y), way, left in pixels:
-            # To either side as well, where she cuts corners.
+            # Fill the pixels to either side as well, for editions in which she cuts corners.
             dx, dy = (0, corner) if way & 1 else (corner, 0)
             heading = slice(None) if any_heading else int(way)
             spot = slice(x - dx, x + dx + 1), slice(y - dy, y + dy + 1), heading
@@ -178,7 +178,7 @@ def _frames_between(maze: Maze, frames: Floats) -> Ints:
 
 @kernel
 def _find_routes(next_legs: Ints, leg_frames: Ints, leg_end: Ints, routes: Records) -> None:
-    """Dijkstra's search. In a maze with too few legs, the first fills the places left over."""
+    """Fill `routes` by Dijkstra's search. With too few legs, the first one pads the row."""
     is_taken = np.zeros(len(routes), dtype=np.bool_)
     for first in range(len(routes)):
         row = routes[first]

@@ -33,7 +33,7 @@ _RETIRED: dict[str, list[object]] = {
     "wayward_patience_frames": [700],
     "lead_frames": [8],
 }
-"""Stored files and recordings have these, each with the defaults that it was released with."""
+"""Removed parameters that old files and recordings still name, with their released defaults."""
 
 
 class PlannerParams(AgentParams):
@@ -45,7 +45,7 @@ class PlannerParams(AgentParams):
         66, ge=4, le=400, description="Futures kept at each step of a far search."
     )
     far_depth: int = Field(96, ge=4, le=128, description="Steps that a far search looks ahead.")
-    haste: float = Field(3.9, ge=0.1, le=50, description="The points that a frame is worth.")
+    haste: float = Field(3.9, ge=0.1, le=50, description="Cost of a frame of time, in points.")
     reversal: float = Field(
         10, ge=0, le=500, description="Cost of a turn whose key must land on an exact frame."
     )
@@ -53,7 +53,7 @@ class PlannerParams(AgentParams):
         10, ge=5, le=15, description="Passing nearer than this to a deadly ghost has a cost."
     )
     closeness: float = Field(
-        30, ge=0, le=2000, description="Cost of each squared pixel by which she is in the margin."
+        30, ge=0, le=2000, description="Cost of being inside `margin_pixels`, per pixel squared."
     )
     wariness: float = Field(
         750,
@@ -71,19 +71,19 @@ class PlannerParams(AgentParams):
         900,
         ge=0,
         le=3000,
-        description="What a power pill must earn on the Atari's first level. Later it is less.",
+        description="Points that a power pill must earn on the Atari's level 1. Later it is less.",
     )
     lure_early: float = Field(
-        2000, ge=0, le=5000, description="Worth of being at a power pill with all ghosts near."
+        2000, ge=0, le=5000, description="Value of being at a power pill with all ghosts near."
     )
     patience_frames: float = Field(
-        250, ge=10, le=5000, description="With nothing eaten for this long, any power pill will do."
+        250, ge=10, le=5000, description="Frames without a pill before she stops luring ghosts."
     )
     harvest_haste: float = Field(
         0.4, ge=0.02, le=5, description="The share of `haste` that applies in the arcade game."
     )
     harvest_reserve: float = Field(
-        2250, ge=0, le=3000, description="What a power pill must earn in the arcade game."
+        2250, ge=0, le=3000, description="Points that a power pill must earn in the arcade game."
     )
     harvest_patience_frames: float = Field(
         5000, ge=10, le=20000, description="`patience_frames` on arcade levels that have fright."
@@ -92,7 +92,7 @@ class PlannerParams(AgentParams):
         0.9,
         ge=0,
         le=1,
-        description="Trust in the ghosts that she expects to eat after a plan ends.",
+        description="Weight of the ghosts that she expects to eat after a plan ends.",
     )
     fruit: float = Field(1, ge=0, le=1, description="Share of the fruit's points that she seeks.")
     next_fruit: float = Field(

@@ -27,11 +27,11 @@ _Nodes = list[Annotated[int, Field(ge=0, lt=2**15)]]
 class Plan:
     model: ForwardModel
     roots: Worlds
-    """One: the world in which it begins."""
+    """An array of one world, in which the plan begins."""
     ways: Ints
     """The stick for each step."""
     values: Floats
-    """By step and direction."""
+    """The value of each direction at each step."""
     tour: Ints
     age: int = 0
     """Frames since it began."""
@@ -39,7 +39,7 @@ class Plan:
 
     def __post_init__(self) -> None:
         self._first_frame = int(first(self.roots, "clock")) % TICK_FRAMES
-        """Of its first step, which is that much shorter."""
+        """Frames of the current tick already gone. The first step is that much shorter."""
 
     @property
     def steps_done(self) -> int:
@@ -51,7 +51,7 @@ class Plan:
         return (int(first(self.roots, "clock")) + self.age) % 256
 
     def frames_until(self, clock: int) -> int:
-        """0 if it is there already, or beyond."""
+        """The frames until the plan reaches `clock`, or 0 if it has reached or passed it."""
         return max((clock - self.clock + 128) % 256 - 128, 0)
 
     def course(self, tables: MazeTables, step: int | None = None) -> Worlds:
@@ -89,7 +89,7 @@ class Plan:
 
 
 class Search:
-    """It fills in `plan`, whose ways are at first the old plan's."""
+    """A beam search that fills in `plan`. Until it ends, `plan.ways` are the old plan's."""
 
     def __init__(
         self, plan: Plan, width: int, settled_steps: int, tables: MazeTables, prices: Prices
@@ -106,7 +106,7 @@ class Search:
         return bool(first(best, "outcome") == CAUGHT)
 
     def run(self, share: float = 1.0) -> None:
-        """Up to this share of its steps. However it is divided, the plan is the same."""
+        """Search until this share of the steps is done. Splitting it up changes no result."""
         plan, tables = self.plan, self._tables
         steps = self._step, min(int(share * len(plan.ways)), len(plan.ways))
         if steps[0] >= steps[1]:

@@ -22,7 +22,7 @@ DOOMED = "No Way Out"
 
 
 def explain(plan: Plan, tables: MazeTables) -> dict[str, Any]:
-    """The fields of a `Decision`, but for its move. They hold from the start of the plan's step."""
+    """The fields of a `Decision` other than its move, as of the start of the current step."""
     step, model = plan.steps_done, plan.model
     course, values = plan.course(tables, step)[:SHOWN_FRAMES], plan.values[step]
     is_proved, lure_share = escape_and_lure(course, tables)

@@ -10,12 +10,12 @@ from mspacbot.editions.worlds import CAUGHT, World, Worlds
 
 PLACE_SLOTS = 8191
 BEFORE_FRIGHT, IN_FRIGHT, AFTER_FRIGHT = range(3)
-"""A future's stage. Their values are too unlike to compete, so each has its own room."""
+"""A future's stage. Values differ too much between stages to compete, so each has a quota."""
 OTHER_STAGE_SHARE = 3
-"""A stage that she is not in now has the beam's width over this."""
+"""The quota of a stage that she is not in now is the beam's width divided by this."""
 _SCATTER = 1_000_003
 _ALWAYS_KEPT = 6
-"""The best, the old plan, and the best of each first way."""
+"""Futures kept beyond the quotas: the best, the old plan, and the best for each first move."""
 
 
 def most_kept(width: int) -> int:
@@ -32,7 +32,7 @@ def select(
     values: Floats,
     kept: Ints,
 ) -> None:
-    """Fill `kept`, as `Beam` has it. `slots` is all 0, and `values` is room to work in."""
+    """Fill `kept` as `Beam.kept` describes. `slots` must be all 0; `values` is scratch space."""
     best = 0
     for index in range(len(futures)):
         future = futures[index]
@@ -107,8 +107,8 @@ def _stage(world: World, root: World) -> int:
 
 @inline_kernel
 def _slot(world: World) -> int:
-    """Futures compete if she is at about the same place with the same prizes."""
+    """A hash that futures share if she is at about the same place with the same prizes."""
     place = ((world.x + 2) // 4 * 72 + (world.y + 2) // 4) * 4 + world.heading
     prizes = world.power_pills * 16 + world.chain * 2 + (world.fruit_x > 0)
-    prizes += (world.power_pills >> 4) * _SCATTER  # Those beyond four would overlap the place.
+    prizes += (world.power_pills >> 4) * _SCATTER  # Bits beyond four would overlap `place`.
     return int(((place * 256 + prizes) * 4 + world.outcome) % PLACE_SLOTS)

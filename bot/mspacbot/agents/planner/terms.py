@@ -1,7 +1,7 @@
 """What time, risk and power pills are worth at one moment.
 
 Where every level has fright, the late ones pay best, and she races to them. Where fright runs
-out, each power pill is one of a few dozen in the game, and she takes time to harvest it.
+out, each power pill is one of a few dozen in the game, and she takes time to use it well.
 Caution grows with the doubt about the ghosts, and with the slack in where everyone is.
 """
 
@@ -23,31 +23,33 @@ from mspacbot.editions.forward import ForwardModel, Plannable
 from mspacbot.editions.worlds import GHOSTS, TICK_FRAMES, Worlds
 
 LONG_FRIGHT_FRAMES, SHORT_FRIGHT_FRAMES = 496, 64
-"""In a race, the frights at which the early and the late terms apply in full."""
+"""In the Atari game, the fright lengths at which the early and the late terms apply in full."""
 LEVEL_END_FRAMES = 120
 """Ending a level is worth this much time beyond its last pill, so that she does not linger."""
 FRUIT_PATIENCE_FRAMES = 900
 """She puts off the end of a level, for the sake of fruit, no longer than this."""
 LATE_RESERVE, LATE_LURE, ARCADE_LURE = 1 / 3, 0.7, 1.05
-"""As shares of the early parameters."""
+"""The late reserve is a share of `reserve_early`, and the two lures are shares of `lure_early`."""
 LURE_REACH_FRAMES, LURE_REACH_A_FRIGHT_FRAME = 38, 0.1
-"""A ghost this far from the bait counts half. It may be further in a long fright."""
+"""A ghost `LURE_REACH_FRAMES` from the bait counts half in a lure. Each frame of the level's fright
+adds `LURE_REACH_A_FRIGHT_FRAME` to that reach."""
 REWARD_HALF_LIFE_FRAMES, RISK_HALF_LIFE_FRAMES = 1500, 80
-"""Far risks count little, since there is time to plan again."""
+"""Risks are discounted much faster than rewards, since there is time to plan again."""
 STAND_OFF_FRAMES, STAND_OFF_RISK = 300, 0.03
-"""After this long with nothing eaten her caution is halved, and she begins to ignore a danger."""
+"""Once her patience is out, `STAND_OFF_FRAMES` with nothing eaten halve her caution. As caution
+falls to 0, the chance of being caught that she ignores rises to `STAND_OFF_RISK`."""
 DOUBT_TIME_COST, DOUBT_LURE_CUT, DOUBT_WAIT_CUT = 2.0, 5.5, 15.0
-"""How fast doubt raises haste, lowers the hopes for a power pill, and shortens her wait at one.
-Unforeseen ghosts seldom gather."""
+"""Unpredictable ghosts seldom gather. So doubt raises the cost of time, lowers the lure and the
+reserve, and shortens her wait at a power pill: each by a factor of 1 + doubt × its constant."""
 FORECAST_HALF_LIFE_FRAMES = 80
-"""In full doubt. If the far future counted in full, she would change her mind with each guess."""
+"""An extra discount, at full doubt. Without it she would change her mind with each guess."""
 REVERSAL_A_PIXEL, RISK_A_PIXEL = 80, 0.5
-"""What each pixel of slack adds to a reversal's cost, as a stall does too; and what share it adds
-to that of a close call."""
+"""Each pixel of slack adds `REVERSAL_A_PIXEL` points to a timed turn's cost (with no slack, a stall
+adds it once), and the share `RISK_A_PIXEL` to the costs `closeness` and `hedge`."""
 ROOMY_FRIGHT_FRAMES = 360
-"""A shorter fright is worth a lure only if she can steer to the pixel."""
+"""With slack, a fright shorter than this lowers the lure and reserve: it needs exact steering."""
 WASTE_A_PIXEL = 0.5
-"""The cost of running into a power pill by a late key, as a share of the reserve."""
+"""The cost of a power pill eaten by a late key, as a share of the reserve per pixel of slack."""
 SAMPLED_STEPS_CUT = 0.25
 """Each pixel of slack adds a sampled world, and shortens them all by this share."""
 EXPOSURE = 3.0
@@ -57,21 +59,21 @@ EXPOSURE = 3.0
 @dataclass
 class Counts:
     idle_frames: Count = 0
-    """Since she last ate a pill. With slack, each pill takes only a share off it."""
+    """Frames since she last ate a pill. With slack, a pill takes off only a share of them."""
     pills_left: int = 0
     heading: Count = 0
     frames_since_turn: Count = 0
     fruit_frames: Count = 0
-    """Since the fruit came."""
+    """Frames since the fruit appeared."""
     think_at_step: Count = 1
-    """Of the plan: when a far search is to begin."""
+    """The step of the plan at which the next far search begins."""
     stall_frames: Count = 0
-    """The most that have lately passed unseen at once. It may happen again at any key."""
+    """The most frames lately missed between two pictures. That may happen again at any key."""
 
 
 class Terms(NamedTuple):
     haste_share: float
-    """As a share of the parameter."""
+    """The share of the parameter `haste` that applies."""
     reserve: float
     lure: float
     patience_frames: float
@@ -100,9 +102,9 @@ def prices_for(
     trust = 0.5 ** (TICK_FRAMES * doubt / FORECAST_HALF_LIFE_FRAMES)
     # The longer nothing is eaten, the more she dares: she must never stand off for good.
     caution = 1 / (1 + (counts.idle_frames / STAND_OFF_FRAMES) ** 2 * (1 - patience))
-    # The network takes ghosts to go any way. Mostly it takes two surprises to catch her.
+    # The network lets ghosts go any way. Doubt is squared since a catch mostly needs two surprises.
     wariness = params.wariness * doubt**2 * caution
-    # Only luring runs the risk. With no fright a wider margin slows her, and saves no life.
+    # Stalls endanger her only as she lures. With no fright a wider margin only slows her.
     stall_pixels = counts.stall_frames if fright_frames and not slack else 0
     risk_scale = 1 + RISK_A_PIXEL * slack
     return Prices(

@@ -15,21 +15,21 @@ from mspacbot.editions.worlds import World, Worlds
 
 NO_PILL = -1
 NEAR_PILLS = 4
-"""A change to a tour links a pill to one of this many nearest."""
+"""Each annealing move links a pill to one of this many nearest pills."""
 TRIES_A_NEW_PILL = 120
-"""On a whole maze, this finds a tour within about 1% of the shortest."""
+"""Annealing moves for each new pill. On a whole maze they come within about 1% of the shortest."""
 STEP_NODES = 13
 """What she eats in a step is among this many nodes nearest to where it began, even in a room."""
 CHEWING_SHARE = 0.18
-"""What a pill adds to the time along its link, in either edition."""
+"""The share that a pill adds to the time along its link, in either edition."""
 STRAIGHT, BACKWARD, TURNED = range(3)
 
 
 class Mend(NamedTuple):
-    """A stretch that begins or ends at a pill is moved to the front of a tour."""
+    """A change to a tour: the stretch from index `first` to `last` is moved to the front."""
 
     frames: int
-    """By how much that lengthens the tour."""
+    """The frames by which the change lengthens the tour."""
     first: int
     last: int
     kind: int
@@ -37,11 +37,11 @@ class Mend(NamedTuple):
 
 
 class Tours(NamedTuple):
-    """Those of one search. Futures share a row until one of them leaves it."""
+    """The tours of one search, one in each row. Futures share a row until one changes its tour."""
 
     rows: Ints
     used: Ints
-    """One number."""
+    """The number of rows in use, in an array so that kernels can change it."""
 
 
 class Progress(Protocol):
@@ -51,12 +51,12 @@ class Progress(Protocol):
     """A row of `Tours`."""
     eaten: int
     tour_frames: int
-    """From the next pill to the last."""
+    """The frames that the tour takes from its next pill to its last."""
 
 
 @inline_kernel
 def has_pill(world: World, tables: MazeTables, node: int) -> bool:
-    """Of either kind."""
+    """Whether the node has a pill or a power pill."""
     is_plain = world.pills[tables.node_row[node]] >> tables.node_column[node] & 1
     return bool(is_plain or world.power_pills & tables.power_pill_bit[node])
 
@@ -65,7 +65,7 @@ def has_pill(world: World, tables: MazeTables, node: int) -> bool:
 def take_off_tour(
     before: World, after: World, progress: Progress, tours: Tours, tables: MazeTables
 ) -> None:
-    """The pills that she has eaten in one step."""
+    """Move `progress` past the pills eaten in one step, mending the tour for any out of turn."""
     frames, count, shared = tables.frames_between, tours.rows.shape[1], progress.tour
     for node in tables.nodes_by_distance[tables.node_at[before.x, before.y], :STEP_NODES]:
         if has_pill(after, tables, node) or not has_pill(before, tables, node):
@@ -91,7 +91,7 @@ def take_off_tour(
 
 @inline_kernel
 def frames_to_finish(world: World, progress: Progress, tours: Tours, tables: MazeTables) -> float:
-    """She may take the tour from either end."""
+    """The frames that she needs to eat all the pills left, from the nearer end of the tour."""
     count = tours.rows.shape[1]
     if progress.eaten == count:
         return 0.0
@@ -159,7 +159,7 @@ def _reverse(tour: Ints, first: int, last: int) -> None:
 
 @kernel
 def updated(tour: Ints, worlds: Worlds, tables: MazeTables) -> Ints:
-    """Without the pills that are gone, and with any that are new."""
+    """A copy of the tour without the pills that are gone, and with any that are new."""
     world, frames = worlds[0], tables.frames_between
     is_in, new = np.zeros(len(frames), dtype=np.bool_), np.zeros(len(frames), dtype=np.int16)
     count = 0
@@ -179,7 +179,7 @@ def updated(tour: Ints, worlds: Worlds, tables: MazeTables) -> Ints:
 
 @inline_kernel
 def _insert(tour: Ints, node: int, here: int, frames: Ints) -> None:
-    """The tour's last place is free."""
+    """Insert `node` where it adds the least time. The last element of `tour` must be spare."""
     end = place = len(tour) - 1
     least = int64(frames[tour[end - 1] if end else here, node])
     for index in range(end):

@@ -20,17 +20,17 @@ from mspacbot.editions.scoring import FIRST_GHOST_POINTS, MOST_DOUBLINGS
 from mspacbot.editions.worlds import TICK_FRAMES, World
 
 FRAMES_TO_CATCH = 1.5
-"""For each frame of distance to an edible ghost: it flees at half her speed, but not always."""
+"""Frames to catch an edible ghost, per frame of distance. It often flees, at half her speed."""
 GUESS_LOSS = 0.14
-"""What a catch loses for each random turn of a ghost that it counts on."""
+"""The share of its value that a catch loses for each random turn of a ghost that it counts on."""
 SPARE_FRAMES = 60
 """With this much fright left, she makes up for half of a ghost's unforeseen turns."""
 FRUIT_DETOUR_FRAMES = 100
-"""What a fruit will cost her if she leaves it for later."""
+"""The frames of detour that a fruit will cost her if she leaves it for later."""
 FRAMES_TO_FRUIT = 2.0
-"""For each frame of distance to it: it moves, and ghosts bar the way."""
+"""Frames to reach a fruit, per frame of distance: it moves, and ghosts bar the way."""
 BAIT_SHARE = 0.65
-"""A ghost's distance is this much to the power pill, and the rest to her."""
+"""In a lure, a ghost's distance to the power pill has this weight, and that to her the rest."""
 LURE_WAIT_FRAMES = 65.0
 """A lure counts half with her this far from its power pill."""
 LURE_FADE = 0.5
@@ -41,19 +41,21 @@ class Prices(NamedTuple):
     """The parameters as they apply at this moment."""
 
     frame_cost: float
-    """The points that a frame is worth."""
+    """The cost of a frame of time, in points."""
     reversal: float
     margin_pixels: int
     closeness: float
     wariness: float
+    """The cost of danger on a step of the plan."""
     exposure: float
-    """The price of danger on a step of the plan; then on a first step of a sample."""
+    """The cost of danger on the first steps of a sampled world."""
     risk_tolerance: float
     """The chance of being caught that she runs at no cost."""
     network: DangerNetwork
     hedge: float
+    """The cost of dying in every sampled world."""
     wasted_power_pill: float
-    """The cost of dying in every sample; then of wasting a power pill in every one."""
+    """The cost of eating a power pill by mistake in every sampled world."""
     samples: int
     sampled_steps: int
     reserve: float
@@ -65,16 +67,16 @@ class Prices(NamedTuple):
     fruit_age: int
     fruit_life: int
     depth: int
-    """Of this search, in steps."""
+    """The length of this search, in steps."""
     discount: float
-    """Of rewards, for each step; then of risks."""
+    """The factor by which rewards shrink with each step. `risk_discount` is that for risks."""
     risk_discount: float
     level_end: Floats
     """By the clock's tick: the worth of eating the last pill then."""
     held: int
     landing_clock: int
     late_frames: int
-    """For how long after that clock the stick may yet stay as `held`."""
+    """For up to this many frames after `landing_clock`, the stick may still be `held`."""
     is_turning_back: bool
     """Whether a key that turns her back is on its way."""
     effort: Effort = Effort()
@@ -93,7 +95,7 @@ def earnings(before: World, after: World, prices: Prices) -> float:
 @inline_kernel
 def expected_points(world: World, step: int, tables: MazeTables, prices: Prices) -> float:
     here, worth, power_pills = tables.node_at[world.x, world.y], 0.0, count_bits(world.power_pills)
-    if world.pills_left == power_pills:  # Then the last of them ends the level, and is wasted.
+    if world.pills_left == power_pills:  # The last power pill will end the level, and be wasted.
         worth -= prices.reserve
     if world.fruit_x:
         worth += _fruit_points(world, step, tables, here, prices)
@@ -107,7 +109,7 @@ def expected_points(world: World, step: int, tables: MazeTables, prices: Prices)
 
 @inline_kernel
 def _catch_chance(world: World, prices: Prices) -> float:
-    """In a catch. Each guess may be wrong, which matters less with fright to spare."""
+    """The chance that a planned catch comes true. Spare fright makes up for wrong guesses."""
     doubt = GUESS_LOSS / (1 + (fright_frames(world) / SPARE_FRAMES) ** 2)
     return 1 / (1 + doubt * guesses(world))
 
@@ -131,7 +133,7 @@ def fruit_node(world: World, tables: MazeTables) -> int:
 
 @inline_kernel
 def _nearest_power_pill(world: World, tables: MazeTables, here: int) -> tuple[int, int]:
-    """Its node, and the frames to it."""
+    """The nearest power pill's node, and the frames to it."""
     nearest, least = here, 9999
     for index in range(bit_length(world.power_pills)):
         node = tables.node_at[power_pill_place(world, index)]
@@ -142,7 +144,7 @@ def _nearest_power_pill(world: World, tables: MazeTables, here: int) -> tuple[in
 
 @inline_kernel
 def _chain_points(world: World, tables: MazeTables, here: int) -> float:
-    """The points of eating ghost after nearest ghost, each by its chance before fright ends."""
+    """The expected points of eating the edible ghosts, nearest first, before fright ends."""
     points, frames, chance, eaten = 0.0, 0.0, 1.0, 0
     for link in range(world.chain, ghost_count(world)):
         nearest, nearest_node, least = -1, here, 9999
