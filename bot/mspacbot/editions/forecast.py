@@ -45,7 +45,7 @@ class Forecast:
             self._run(stick, 1)
 
     def after(self, move: Direction | Joystick, frames: int = TICK_FRAMES) -> Self:
-        """With `move` held for so many frames, or until she is caught or the maze is cleared."""
+        """The game after `frames` of `move`, or less if she is caught or clears the maze."""
         stick = move if isinstance(move, Joystick) else Joystick.toward(Direction(move))
         later = copy(self)
         later._run(stick.value, frames)
@@ -72,7 +72,7 @@ class Forecast:
 
     @property
     def state(self) -> GameState:
-        """All that an agent would be told. It takes many times as long as `after`."""
+        """The `GameState` that an agent would be given. It is many times slower than `after`."""
         return self._state(_NOTHING_COMING)
 
     def _run(self, stick: int, frames: int) -> None:

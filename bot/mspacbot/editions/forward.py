@@ -52,7 +52,7 @@ MODELS: list["ForwardModel"] = []
 
 @dataclass(frozen=True, eq=False)
 class ForwardModel(ABC):
-    """The part that runs in Python. Places are in its own coordinates, not the screen's."""
+    """The Python side of a model. Places are in its own coordinates, not the screen's."""
 
     new_worlds: Callable[[int], Worlds]
     ghost_names: tuple[GhostName | None, ...]
@@ -70,7 +70,7 @@ class ForwardModel(ABC):
     turn_frames: int
     """A key must be down this many frames before the turn that it makes."""
     most_stall_pixels: int
-    """On a computer that stalls, she keeps a pixel further from ghosts for each frame, to this."""
+    """Each frame of a computer's stall widens her margin from ghosts by a pixel, up to this."""
     pause_stops_clock: bool
     fruit_frames: int
     """About how long a fruit stays."""
@@ -78,7 +78,7 @@ class ForwardModel(ABC):
     """Whether late levels have no fright. Then power pills are scarce, and time is cheap."""
 
     def register(self, kernels: Mapping[Any, Any]) -> None:
-        """Give each kernel above its form for this edition's worlds."""
+        """Register this edition's version of each kernel that this module declares."""
         register(self.new_worlds(1).dtype, kernels)
         MODELS.append(self)
 
@@ -91,7 +91,7 @@ class ForwardModel(ABC):
         return 0
 
     def pixel_on(self, maze: Maze, x: float, y: float, cut: int) -> tuple[tuple[int, int], bool]:
-        """`from_screen` along a link, and whether sprites pass there with that `tunnel_cut`."""
+        """`from_screen` for a link's pixel, and whether sprites pass it when tunnels are `cut`."""
         return self.from_screen(x, y), True
 
     @abstractmethod
@@ -120,8 +120,8 @@ class ForwardModel(ABC):
 
     @abstractmethod
     def fruit_lost_by_ending(self, state: GameState) -> tuple[float, Floats | float]:
-        """The points of fruit still to come on this level; and, by the tick of the last pill,
-        how far the next level's falls short of the best."""
+        """The fruit points lost by ending now: those still to come on this level, and, for each
+        tick of the last pill, how far the next level's fruit falls short of the best."""
 
 
 class Plannable(Protocol):

@@ -13,7 +13,7 @@ from mspacbot.core.records import below
 
 
 class World(Protocol):
-    """One record. These fields are in every edition's; its `WORLD` lists the rest."""
+    """One world. Every edition has these fields, and its `WORLD` lists the rest."""
 
     clock: int
     outcome: int
@@ -53,7 +53,7 @@ GHOSTS = 4
 PLAYING, CAUGHT, CLEARED, WAITING = range(4)
 """A world's `outcome`."""
 HEADINGS, OUTCOMES, STICKS = below(len(Direction)), below(WAITING + 1), below(len(Joystick))
-"""The limits of such fields in a stored record."""
+"""The valid ranges of a heading, an outcome and a joystick value in a stored record."""
 
 TICK_FRAMES = 8
 """The Atari counts pauses and fright in ticks. In either edition a plan's step lasts one."""
@@ -62,7 +62,8 @@ SURVIVAL_FRAMES = 110
 
 
 def _way_of(stick: Joystick, heading: Direction) -> int:
-    """Of a diagonal she takes the half that is not her heading, or else the horizontal half."""
+    """The way that a stick asks for. Of a diagonal she takes the half that is not her heading, or
+    else the horizontal half."""
     ways = [way for way in stick.directions if way != heading or len(stick.directions) == 1]
     return max(ways, key=lambda way: way & 1, default=NO_DIRECTION)
 

@@ -25,7 +25,7 @@ _Cell = tuple[int, int]
 
 
 def build_maze(floor: Bools, pen: Bools | None, door: Bools | None, number: int | None) -> Maze:
-    """A node for each tile that she can walk on, in reading order. Equal tiles give one object."""
+    """A maze with a node for each floor tile, in reading order. Equal tiles share one object."""
     rows, columns = floor.shape
     if max(rows, columns) > MOST_TILES:
         raise InputError(
@@ -87,7 +87,7 @@ def _largest_piece(loop: Bools) -> Bools:
 
 
 def _pen_box(pen: Bools, floor: Bools) -> Box:
-    """With its walls, on each side where they take a tile."""
+    """The pen's box in pixels, including its wall on each side where that fills a tile."""
     (top, left), (bottom, right) = np.argwhere(pen).min(axis=0), np.argwhere(pen).max(axis=0) + 1
     is_wall = np.pad(~floor, (0, 1))  # The padding stands for what is beyond either edge.
     top, bottom = (
@@ -102,7 +102,7 @@ def _pen_box(pen: Bools, floor: Bools) -> Box:
 
 
 def _doorway(pen: Box, door: Bools | None, floor: Bools) -> Point:
-    """The floor nearest to the door. Before a door of even width, that is between two tiles."""
+    """The floor point nearest the door. For a door of even width, it lies between two tiles."""
 
     def centres(tiles: Bools) -> Ints:
         return np.argwhere(tiles)[:, ::-1] * TILE + (MIDDLE_X, MIDDLE_Y + ROWS_ABOVE * TILE)

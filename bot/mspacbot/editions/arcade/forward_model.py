@@ -37,20 +37,21 @@ from mspacbot.editions.scoring import FIRST_GHOST_POINTS
 from mspacbot.editions.worlds import PLAYING, STICK_TOWARD, World, Worlds
 
 CATCH_PIXELS = 2
-"""Sharing a tile, she and a ghost may be about this much further apart than the Atari's catch."""
+"""A catch by sharing a tile reaches about this many pixels further than the Atari's catch."""
 TIMER_SLIP_FRAMES = 4
 MOST_SCALED_POINTS = 1000
 PREDICTABLE, UNPREDICTABLE = 85, 60
-"""Percent of a ghost's choices foreseen. Blind guesses get about 45."""
+"""The percent of its choices foreseen at which a ghost's unpredictability is 0, and at which it is
+1. Blind guesses get about 45."""
 OFTEN_BACK = 35
-"""Of `turns_back`. Ghosts that turn only as their modes change stay below it."""
+"""From this `turns_back` a ghost is fully unpredictable. Changes of mode alone stay below it."""
 
-# For each pixel of slack:
+# These three apply once for each pixel of slack:
 SLACK_DOUBT = 0.2
 """A ghost's choice can hang on a pixel of her place, so it is at least this unpredictable."""
 EARLY_RECOVERY_FRAMES = 6
 BOX_PIXELS = 3
-"""Until it is known, a catch is taken to reach this much further."""
+"""Until the reach of a catch has been seen, it is taken to be this many pixels longer."""
 
 
 class ArcadeForwardModel(ForwardModel):
@@ -95,7 +96,7 @@ class ArcadeForwardModel(ForwardModel):
         return int(first(worlds["rules"], "fright_frames"))
 
     def fruit_lost_by_ending(self, state: GameState) -> tuple[float, Floats | float]:
-        """The second fruit comes while dozens of pills are left, and late fruit is by chance."""
+        """None is lost: the second fruit comes with dozens of pills left; late fruit is random."""
         return 0.0, 0.0
 
 
@@ -121,17 +122,17 @@ class Belief(NamedTuple):
     """The tracker's `GameState.inferred`."""
 
     worlds: Worlds
-    """One, as the picture shows it. Its dice are not the game's."""
+    """An array of one world, as the picture shows it. Its random seed is not the game's."""
     coming: Ints
     model: ForwardModel = MODEL
 
 
 @inner_kernel
 def _assume_the_worst(worlds: Worlds) -> None:
-    """With any one set of dice, a search would pick the luck that suits it."""
+    """Replace random turns with bad luck, or a search would pick the luck that suits it."""
     world = worlds[0]
     world.chance = BAD_LUCK
-    # A planner's prices are in points of which a first ghost gives the machine's number.
+    # A planner's prices assume the machine's points for a ghost, so scale the others to match.
     scale = FIRST_GHOST_POINTS / max(world.ghost_points, 1)
     world.pill_points = min(round(world.pill_points * scale), MOST_SCALED_POINTS)
     world.power_pill_points = min(round(world.power_pill_points * scale), MOST_SCALED_POINTS)
@@ -149,9 +150,9 @@ def _shorten_fright(world: World, frames: int) -> None:
 
 @inner_kernel
 def advance_past_pause(world: World, exits: Ints, stick: int) -> None:
-    """A pause lasts a second, in which nothing can be decided: a plan leaves it out.
+    """Advance one frame, skipping any pause: it lasts a second, in which nothing can be decided.
 
-    Each call must move the clock by one, even from within a pause, or plans lose their beat.
+    Each call must move the clock by one, even from within a pause, or plans get out of step.
     """
     clock = world.clock
     while (world.clock == clock or world.pause_frames) and world.outcome == PLAYING:
@@ -160,7 +161,7 @@ def advance_past_pause(world: World, exits: Ints, stick: int) -> None:
 
 @inner_kernel
 def run_keys(world: World, exits: Ints, sticks: Ints) -> None:
-    """What is then left of a pause is skipped, since the next key will be down at its end."""
+    """Run a frame for each stick, then skip any pause left: the next key is down by its end."""
     for stick in sticks:
         advance(world, exits, stick)
     while world.pause_frames and world.outcome == PLAYING:
@@ -184,7 +185,7 @@ def ghost_count(world: World) -> int:
 
 @inline_kernel
 def gap_to_ghost(world: World, ghost: int) -> int:
-    """Other programs may catch her when two boxes touch, even round a corner."""
+    """With slack a ghost round a corner counts as nearer: some programs catch when boxes touch."""
     across, down = spans_to_ghost(world, ghost, world.x, world.y)
     slack = world.rules.slack
     reach = CATCH_PIXELS + BOX_PIXELS * slack * world.rules.may_catch_afar
@@ -203,7 +204,7 @@ def is_penned(world: World, ghost: int) -> bool:
 
 @inline_kernel
 def is_leaving_pen(world: World, ghost: int) -> bool:
-    """Another program may let one go at any time."""
+    """With slack any waiting ghost counts, since another program may release it at any time."""
     mode = world.mode[ghost]
     return bool(mode == LEAVING_PEN or (mode == IN_PEN and world.rules.slack))
 
@@ -260,7 +261,7 @@ def power_pill_place(world: World, index: int) -> tuple[int, int]:
 
 @inner_kernel
 def draw_sample(world: World, number: int) -> None:
-    """Dice for the random turns; she is a frame late; and the believed timers are a little out."""
+    """Seed the random turns, delay her by a frame, and put the believed timers a little out."""
     world.chance = world.clock + (number << 16)
     world.chewing += 1
     put_off_reversal(world, TIMER_SLIP_FRAMES)

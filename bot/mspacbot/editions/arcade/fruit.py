@@ -1,6 +1,6 @@
 """The fruit comes by a tunnel, goes clockwise round the pen, and leaves by a tunnel.
 
-The game has a few fixed ways in and out. The model takes the shortest, which is not always one.
+The game has a few fixed ways in and out. The model takes the shortest, which may be none of them.
 """
 
 from mspacbot.core.arrays import Ints
@@ -18,13 +18,13 @@ from mspacbot.editions.arcade.tiles import (
 from mspacbot.editions.worlds import NO_DIRECTION, World
 
 LAPS = 2
-"""How often it passes the bottom right corner of the pen before it leaves."""
+"""How often the fruit passes the bottom right corner of the pen before it leaves."""
 REACH_PIXELS = 4
 
 
 @inner_kernel
 def move_fruit(world: World, exits: Ints) -> None:
-    """A pixel on every second frame."""
+    """Move the fruit a pixel on every second frame, and remove it if it leaves or is eaten."""
     if world.clock & 1 and world.fruit_heading != NO_DIRECTION:
         if past_middle(world.fruit_x, world.fruit_y, world.fruit_heading) == 0:
             _turn(world, exits)

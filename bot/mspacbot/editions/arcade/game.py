@@ -24,16 +24,16 @@ from mspacbot.editions.scoring import FRUIT_POINTS, FRUITS, SPARE_LIFE_SCORE
 from mspacbot.editions.worlds import CAUGHT, CLEARED, GHOSTS, LEFT, RIGHT, World, Worlds
 
 WAIT_FRAMES = {Phase.READY: 121, Phase.DYING: 241, Phase.LEVEL_CLEAR: 240}
-"""Measured on the remake. Its intermissions are left out."""
+"""How long each wait lasts, as measured on the remake. Its intermissions are left out."""
 SPARE_LIVES = 2
 FRUIT_ENTRY_PIXELS = 11
 LATE_FRUIT_ODDS = (5, 5, 5, 5, 4, 4, 4)
-"""In 32, for each of `FRUITS` from level 8 on. They are the machine's (Mark Spaeth, 2002)."""
+"""The machine's odds in 32 for each of `FRUITS`, from level 8 on (Mark Spaeth, 2002)."""
 
 
 @kernel
 def _advance_first(worlds: Worlds, exits: Ints, stick: int, chance: int) -> None:
-    """To hand a kernel a lone record takes longer than the frame itself."""
+    """Advance `worlds[0]`. Passing a lone record to a kernel takes longer than the frame does."""
     worlds[0].chance = chance
     advance(worlds[0], exits, stick)
 
@@ -54,7 +54,7 @@ class SimulatedGame:
 
     @property
     def world(self) -> World:
-        """A view. One that was kept would part from `worlds` in a copy of the game."""
+        """A view of `worlds[0]`. It is not stored, since a copy of the game would detach it."""
         world: World = self.worlds[0]
         return world
 

@@ -36,8 +36,8 @@ from mspacbot.editions.arcade.world import (
 from mspacbot.editions.worlds import DX, DY, World
 
 BAD_LUCK = -1
-"""A world's `chance`: in place of a random turn, an edible ghost flees and any other hunts.
-It falls by one for each such turn in a fright."""
+"""A world's `chance` when, in place of a random turn, an edible ghost flees and any other hunts.
+`chance` then falls by one for each such turn of an edible ghost, which counts the guesses."""
 ENTERING = -3
 """A ghost that has just entered a tile is this far past its middle."""
 
@@ -108,13 +108,13 @@ def _chooses_late(world: World, ghost: int) -> bool:
 
 @inline_kernel
 def ways_onward(exits: Ints, column: int, row: int, heading: int) -> int:
-    """As bits: every way out of a tile but back."""
+    """A bit for each way out of a tile, except the way back."""
     return int(exits[TILES, row, column] & WAYS & ~(1 << (heading ^ 2)))
 
 
 @inner_kernel
 def choose_turn(world: World, exits: Ints, ghost: int) -> None:
-    """For the tile whose middle the ghost comes to next."""
+    """Set the ghost's `gaze` to the way that it will take at the next tile middle it reaches."""
     heading, x, y = world.ghost_heading[ghost], world.ghost_x[ghost], world.ghost_y[ghost]
     column, row = tile_ahead(world, x, y, heading, past_middle(x, y, heading) >= 0)
     ways, habit = ways_onward(exits, column, row, heading), _habit(world, ghost, column, row)
@@ -133,7 +133,7 @@ def choose_turn(world: World, exits: Ints, ghost: int) -> None:
 
 @inline_kernel
 def _habit(world: World, ghost: int, column: int, row: int) -> int:
-    """In a world with dice it is drawn by its weight. In one without, it is the likeliest."""
+    """The ghost's habit for this choice: drawn by weight, or under `BAD_LUCK` the likeliest."""
     if world.edible[ghost]:
         return RANDOM
     habit = int64(world.rules.habit[ghost])
@@ -160,7 +160,7 @@ def _random_way(world: World, ghost: int, ways: int, column: int, row: int) -> i
 @inline_kernel
 def _roll(world: World, ghost: int, row: int, column: int) -> int:
     """Random bits. They depend on the place and not on the moment, so that a search cannot pick
-    its luck by waiting. A simulated game has new dice on every frame."""
+    its luck by waiting. A simulated game is reseeded on every frame."""
     mixed = (world.chance + (row * 32 + column) * 4 + ghost) * 0x2545F4914F6CDD1D
     return int((mixed ^ mixed >> 31) * 0x5851F42D4C957F2D)
 
@@ -173,7 +173,7 @@ def turns_at_random(world: World, ghost: int) -> bool:
 
 @inner_kernel
 def frighten(world: World) -> None:
-    """On levels with no fright, the ghosts only turn back."""
+    """Start a fright. On levels with no fright, the ghosts only turn back."""
     frames, world.chance = world.rules.fright_frames, max(world.chance, BAD_LUCK)
     world.fright_frames, world.chain = frames + 1 if frames else 0, 0
     for ghost in range(world.ghosts):
@@ -200,7 +200,7 @@ def run_timers(world: World) -> None:
 
 @inline_kernel
 def put_off_reversal(world: World, frames: int) -> None:
-    """Set the modes' timer back, but not to before a change that has been."""
+    """Set the timer of scatter and chase back, but not to before its last change of mode."""
     chase_frames = world.mode_frames - SCATTER_FRAMES[world.level]
     since = world.mode_frames if chase_frames <= 0 else (chase_frames - 1) % FIRST_CHASE_FRAMES
     world.mode_frames -= min(frames, since)

@@ -17,7 +17,7 @@ TOP_LEFT, TOP_RIGHT, BOTTOM_LEFT, BOTTOM_RIGHT = range(7, 11)
 SHY_TILES = 8
 """Nearer to her than this, a shy ghost makes for its corner."""
 PREFERENCE = (UP, LEFT, DOWN, RIGHT)
-"""Among ways that are equally good."""
+"""The order in which a ghost prefers ways that are equally good."""
 
 
 @inline_kernel
@@ -36,7 +36,7 @@ def habit_in_effect(world: World, ghost: int, habit: int) -> int:
 def way_by_habit(
     world: World, exits: Ints, ghost: int, habit: int, ways: int, column: int, row: int
 ) -> int:
-    """Which of `ways` it takes from that tile. The habit is neither `KNOWN` nor `RANDOM`."""
+    """Which of `ways` the ghost takes from that tile. `habit` is neither `KNOWN` nor `RANDOM`."""
     if habit != SHORTEST:
         target_column, target_row = _target(world, ghost, habit)
         return nearest_way(ways, target_column - column, target_row - row)
@@ -51,7 +51,7 @@ def way_by_habit(
 
 @inline_kernel
 def _target(world: World, ghost: int, habit: int) -> tuple[int, int]:
-    """Column and row. The corners lie just beyond the board."""
+    """The column and row of the ghost's target. The corners lie just beyond the board."""
     column, row = int64(world.x) // TILE, int64(world.y) // TILE
     dx, dy = int64(DX[world.heading]), int64(DY[world.heading])
     if world.heading == UP:
@@ -74,7 +74,7 @@ def _target(world: World, ghost: int, habit: int) -> tuple[int, int]:
 
 @inline_kernel
 def nearest_way(ways: int, across: int, down: int) -> int:
-    """The one that leads nearest to a place that is so many tiles across and down."""
+    """Which of `ways` leads nearest to a target that is so many tiles across and down."""
     best, least = UP, 1 << 30
     for way in PREFERENCE:
         distance = (across - DX[way]) ** 2 + (down - DY[way]) ** 2

@@ -15,7 +15,7 @@ TILE = 8
 MIDDLE_X, MIDDLE_Y = 3, 4
 """The pixel of a tile on which corridors run."""
 MOST_TILES = 64
-"""On a side of a board."""
+"""The most tiles that a board may have on a side."""
 ROWS_ABOVE, ROWS_BELOW = 3, 2
 TUNNEL_TILES = 2
 """A tunnel runs on for this many tiles beyond each edge of the board, and has nodes there."""
@@ -53,12 +53,12 @@ def _shape_in(picture_size: tuple[int, int] | None) -> tuple[int, int]:
 
 
 def tile_centre(row: int, column: int) -> Point:
-    """By the picture's row."""
+    """The middle of a tile. `row` counts from the top of the picture, not of the board."""
     return Point(float(column * TILE + MIDDLE_X), float(row * TILE + MIDDLE_Y))
 
 
 def is_on_board(maze: Maze, x: float, y: float) -> bool:
-    """In the rest of a tunnel a sprite is not drawn."""
+    """Whether a place is within the board. In the tunnel beyond it, a sprite is not drawn."""
     rows, columns = shape_of(maze)
     return 0 <= x < columns * TILE and 0 <= y - ROWS_ABOVE * TILE < rows * TILE
 
@@ -77,7 +77,7 @@ def cells_of(maze: Maze) -> tuple[Ints, Ints]:
 
 @lru_cache(maxsize=16)
 def loop_cells_of(maze: Maze) -> tuple[Ints, Ints]:
-    """The same as the forward model counts them, with columns from the tunnel's far end."""
+    """`cells_of` as the forward model counts: column 0 is the far end of the left tunnel."""
     rows, columns = cells_of(maze)
     return rows, columns + TUNNEL_TILES
 

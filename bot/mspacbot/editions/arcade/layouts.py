@@ -1,4 +1,4 @@
-"""Boards: any, from its tiles or from text; and the machine's four, which have numbers."""
+"""Boards made from tiles or from text, and the machine's four numbered mazes."""
 
 from functools import cache
 from typing import NamedTuple
@@ -15,7 +15,7 @@ from mspacbot.editions.arcade.lattice import COLUMNS, MAZE_ROWS, ROWS, on_nodes
 MAZES = 4
 _MARKS = PILL, POWER_PILL, BARE_FLOOR, WALL, PEN_FLOOR, DOOR = ".o+#=-"
 
-# The left half of each. The pen counts as wall.
+# The left half of each of the machine's mazes. The pen counts as wall.
 _HALVES = """
 ##############  ##############  ##############  ##############
 #......##.....  +++++++##.....  #.........##..  #.............
@@ -62,7 +62,7 @@ class Board(NamedTuple):
 
 @cache
 def layout_cells(number: int) -> NDArray[np.str_]:
-    """By row and column of the whole picture."""
+    """The marks of one of the machine's mazes, by row and column of the whole picture."""
     halves = [line.split()[number - 1] for line in _HALVES.strip().splitlines()]
     cells = np.full((ROWS, COLUMNS), WALL)
     cells[MAZE_ROWS] = [list(half + half[::-1]) for half in halves]
@@ -112,10 +112,10 @@ def _with_pills(maze: Maze, cells: NDArray[np.str_]) -> Board:
 
 
 def maze_of(floor: Bools) -> Maze:
-    """For a floor by row and column of the machine's picture, round the machine's pen."""
+    """The maze with the machine's pen and this floor, which covers the machine's whole picture."""
     return maze_from_tiles(floor[MAZE_ROWS], _MACHINES_PEN)
 
 
 def maze_of_level(level: int) -> int:
-    """Levels 1 and 2; 3 to 5; then mazes 3 and 4 in turn, for four levels each."""
+    """Maze 1 on levels 1 and 2, maze 2 on 3 to 5, then mazes 3 and 4 in turn, four levels each."""
     return 1 if level <= 2 else 2 if level <= 5 else 3 + (level - 6) // 4 % 2

@@ -8,7 +8,7 @@ import numpy as np
 from mspacbot.core.arrays import Ints
 
 LAST_LEVEL = 21
-"""All later ones are like it."""
+"""All later levels have the rules of this one."""
 
 
 def _by_level(values_from_level: dict[int, object]) -> Ints:
@@ -28,16 +28,17 @@ SPEEDS = _by_level(
         21: (18, 18, 12, 0, 19),
     }
 )
-"""Pixels in 16 frames: she, she in a fright, an edible ghost, one slowed by a tunnel, any other."""
+"""Pixels in 16 frames for her, her in a fright, an edible ghost, a ghost in a tunnel (0 if it is
+not slowed), and any other ghost."""
 
 FRIGHT_FRAMES = 60 * np.array([0, 6, 5, 4, 3, 2, 5, 2, 2, 1, 5, 2, 1, 1, 3, 1, 1, 0, 1, 0, 0, 0])
 FLASH_FRAMES = 14
 FLASHING_FRAMES = 9 * FLASH_FRAMES
-"""Five white spells end a fright."""
+"""A fright ends with five white flashes and the four blue spells between them."""
 
 SCATTER_FRAMES = _by_level({1: 420, 5: 300})
 FIRST_CHASE_FRAMES = 1200
-"""Then the ghosts turn back once more, and chase for good."""
+"""After this much chase the ghosts turn back once more, and then chase for good."""
 
 PILLS_TO_HURRY = 244 - _by_level(
     {
@@ -51,10 +52,10 @@ PILLS_TO_HURRY = 244 - _by_level(
         19: (120, 60),
     }
 )
-"""How many must be eaten for red's two speed-ups. They are counted from 244 in any maze."""
+"""The pills eaten at which red speeds up, first and second. Any maze is taken to have 244."""
 
 PILLS_TO_LEAVE = _by_level({1: (0, 0, 30, 60), 2: (0, 0, 0, 50), 3: (0, 0, 0, 0)})
-"""By ghost: how many she must eat while it is the next to leave the pen.
+"""By ghost: the pills that she must eat while it is the next to leave the pen.
 A ghost beyond the four waits as the last of them does."""
 PILLS_TO_LEAVE_AFTER_A_DEATH = (0, 7, 17, 32)
 HUNGRY_FRAMES = _by_level({1: 240, 5: 180})

@@ -33,7 +33,7 @@ from mspacbot.editions.worlds import (
 
 PAUSE_FRAMES = 60
 TOUCH_PIXELS = 2
-"""Sprites this near meet, for each pixel of slack."""
+"""With slack, she meets a ghost within this many pixels for each pixel of slack."""
 CHEWING_FRAMES, POWER_CHEWING_FRAMES = 1, 3
 
 

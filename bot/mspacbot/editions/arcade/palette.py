@@ -41,11 +41,11 @@ _BLENDS, _SCENERY_BLENDS = (
 )
 _SPRITES, _SCENERY = _NAMED + _BLENDS, _NAMED + _SCENERY_BLENDS
 COLOURS = len(_SPRITES) // 3
-"""So many are for sprites."""
+"""The number of colours for sprites. They come first in the palette."""
 
 PALETTE: Rgb = np.frombuffer((_SPRITES + _SCENERY).ljust(3 * 256, b"\0"), np.uint8).reshape(256, 3)
 GAPS: Picture = np.abs(PALETTE[:, None].astype(int) - PALETTE).max(axis=2).astype(np.uint8)
-"""Between each two colours, in the channel in which they differ most."""
+"""The difference between each two colours, in the channel in which they differ most."""
 
 MAZE_COLOURS = {
     1: (Colour.SALMON, Colour.RED, Colour.PALE),
@@ -53,7 +53,7 @@ MAZE_COLOURS = {
     3: (Colour.TAN, Colour.PALE, Colour.RED),
     4: (Colour.BLUE, Colour.ORANGE, Colour.PALE),
 }
-"""Of each maze's walls, their outline, and its pills."""
+"""By maze: the colours of its walls, their outline, and its pills."""
 
 
 def nearest_colours(image: Rgb | Floats, among: Rgb = PALETTE[:COLOURS]) -> Picture:
@@ -63,4 +63,4 @@ def nearest_colours(image: Rgb | Floats, among: Rgb = PALETTE[:COLOURS]) -> Pict
 
 
 AS_SCENERY: Picture = COLOURS + nearest_colours(PALETTE, PALETTE[COLOURS:][: len(_SCENERY) // 3])
-"""For each colour, the likest of those for walls and pills."""
+"""For each colour, the nearest of the colours for walls and pills."""

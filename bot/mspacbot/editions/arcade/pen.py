@@ -1,4 +1,4 @@
-"""The pen. The ways in and out are the traces'; what lets a ghost go is the Pac-Man Dossier's."""
+"""The pen. Its paths are traced from the remake; the Pac-Man Dossier gives the release rules."""
 
 from mspacbot.core.compiled import inline_kernel, inner_kernel, int64
 from mspacbot.editions.arcade.levels import (
@@ -51,7 +51,7 @@ def sideways(world: World, pixels: int) -> int:
 
 @inline_kernel
 def next_to_leave(world: World) -> int:
-    """`RED`, which never waits, if the pen is empty."""
+    """The first ghost that waits in the pen. If none does, `RED`, which never waits."""
     for ghost in range(PINK, world.ghosts):
         if world.mode[ghost] == IN_PEN:
             return ghost

@@ -17,7 +17,7 @@ from mspacbot.editions.arcade.strides import BEATS, SPEED_FRAMES, TOP_SPEED
 MOST_GHOSTS = 8
 BY_GHOST = (MOST_GHOSTS,)
 HABITS = 11
-"""How many `habits.py` has. The first is the known one."""
+"""The number of habits in `habits.py`. The first is the machine's own rule."""
 MOST_SLACK = 2
 
 PEN_SPEED, EYES_SPEED = SPEED_FRAMES // 2, TOP_SPEED
@@ -31,7 +31,7 @@ SPEED = Limits(1, TOP_SPEED - 2 * HURRY_SPEED)
 RULES = stored_record_type(
     [
         ("frames_per_second", np.float32, Limits(10, 120)),
-        ("her_speed", np.int16, (2,), SPEED),  # As a rule, and in a fright.
+        ("her_speed", np.int16, (2,), SPEED),  # Outside a fright, and in one.
         ("ghost_speed", np.int16, BY_GHOST, SPEED),
         ("edible_speed", np.int16, SPEED),
         ("tunnel_speed", np.int16, Limits(0, SPEED.most)),  # 0 if tunnels slow no ghost.
@@ -41,20 +41,22 @@ RULES = stored_record_type(
         ("tunnel_cut", np.int16, Limits(0, MOST_TUNNEL_CUT)),
         ("cuts_corners", np.int8, FLAG),  # If not, she turns and eats only on a tile's middle.
         ("chews", np.int8, FLAG),  # Whether a pill slows her.
-        ("ghosts_leap", np.int8, FLAG),  # Out of the pen, in no time.
+        ("ghosts_leap", np.int8, FLAG),  # Whether ghosts leave the pen in no time.
         ("slack", np.int8, Limits(0, MOST_SLACK)),  # Pixels by which sprites stray from the model.
-        ("habits", np.int8, (MOST_GHOSTS, HABITS), PERCENT),  # The weight of each.
-        ("habit", np.int8, BY_GHOST, below(HABITS)),  # The likeliest.
-        ("obedience", np.int8, BY_GHOST, PERCENT),  # Of its choices, those that the model foresaw.
-        ("turns_back", np.int8, BY_GHOST, PERCENT),  # Its chance of that, in a few seconds.
-        ("may_catch_afar", np.int8, FLAG),  # Until she is seen close to an edible ghost.
+        ("habits", np.int8, (MOST_GHOSTS, HABITS), PERCENT),  # Each ghost's weight for each habit.
+        ("habit", np.int8, BY_GHOST, below(HABITS)),  # Each ghost's likeliest habit.
+        ("obedience", np.int8, BY_GHOST, PERCENT),  # The share of its choices that were foreseen.
+        ("turns_back", np.int8, BY_GHOST, PERCENT),  # Its chance of reversing in a few seconds.
+        # Whether a catch may reach further than known: with slack, until she is seen close to an
+        # edible ghost.
+        ("may_catch_afar", np.int8, FLAG),
     ]
 )
 Rules: TypeAlias = Any
 """One `RULES` record."""
 
 KNOWN_RULES = records(RULES, levels.LAST_LEVEL + 1)
-"""The remake's, by level."""
+"""The remake's rules, by level."""
 _speeds = BEATS * levels.SPEEDS
 KNOWN_RULES["her_speed"], KNOWN_RULES["ghost_speed"] = _speeds[:, :2], _speeds[:, 4:]
 KNOWN_RULES["edible_speed"], KNOWN_RULES["tunnel_speed"] = _speeds[:, 2], _speeds[:, 3]

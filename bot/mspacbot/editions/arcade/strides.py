@@ -21,11 +21,11 @@ TRACED = {
     21: "1121121121121121",
     32: "2222222222222222",
 }
-"""By pixels in a beat: how many on each of its frames. From `tools/fit_strides.py`."""
+"""By speed in pixels a beat: the pixels moved on each frame. From `tools/fit_strides.py`."""
 BEATS = SPEED_FRAMES // BEAT_FRAMES
 
 STRIDES = np.diff(np.outer(range(TOP_SPEED + 1), range(SPEED_FRAMES + 1)) // SPEED_FRAMES)
-"""By speed and frame. A speed that no trace shows is spread evenly."""
+"""The pixels moved, by speed and frame. A speed that no trace shows is spread evenly."""
 STRIDES = STRIDES.astype(np.int8)
 for _pixels, _digits in TRACED.items():
     STRIDES[BEATS * _pixels] = list(map(int, _digits * BEATS))

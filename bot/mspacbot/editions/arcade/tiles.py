@@ -21,21 +21,21 @@ from mspacbot.editions.arcade.lattice import (
 from mspacbot.editions.worlds import DOWN, DX, DY, LEFT, RIGHT, UP, World
 
 WAYS = 15
-"""The low bits: one for each direction in which a corridor leads."""
+"""The mask of a tile's low bits: one for each direction in which a corridor leads."""
 IN_TUNNEL = 16
 TO_PEN_SHIFT, TO_TUNNEL_SHIFT = 5, 7
-"""Where the two bits lie that give the fruit's way in, and its way out."""
+"""The positions of the two-bit directions that lead the fruit to the pen, and to a tunnel."""
 ENDS_LAP = 512
-"""The bottom right corner of the corridor round the pen."""
+"""The flag of the bottom right corner of the corridor round the pen."""
 PEN_TILE = 1024
 
 TILES, NODES, STEPS_TO_NODE = range(3)
-"""The layers of `exits_of`: those bits; the tile's node; then, for each node, the steps to it."""
+"""The layers of `exits_of`: a tile's bits, its node, then a layer of steps to each node."""
 
 
 @lru_cache(maxsize=16)
 def exits_of(maze: Maze) -> Ints:
-    """By layer, the picture's row, and the column from the tunnel's far end."""
+    """The maze's table, indexed by layer, the picture's row, and column from the tunnel's end."""
     layers = np.zeros((STEPS_TO_NODE + len(maze), MOST_ROWS, MOST_COLUMNS), dtype=np.int16)
     exits, cells = layers[TILES], loop_cells_of(maze)
     layers[NODES:, *cells] = np.vstack([np.arange(len(maze)), maze.steps_between])
@@ -61,7 +61,7 @@ def exits_of(maze: Maze) -> Ints:
 
 
 def _mark_tunnel(exits: Ints, maze: Maze, node: int, inward: int) -> None:
-    """From its far end to the first corner or junction."""
+    """Flag a tunnel's tiles, from its far end to the first corner or junction."""
     rows, columns = loop_cells_of(maze)
     while exits[rows[node], columns[node]] & (WAYS | IN_TUNNEL) == 1 << inward | 1 << (inward ^ 2):
         exits[rows[node], columns[node]] |= IN_TUNNEL
@@ -92,7 +92,7 @@ def off_middle(x: int, y: int) -> int:
 
 @inline_kernel
 def moved(world: World, x: int, y: int, heading: int, pixels: int, cut: int) -> tuple[int, int]:
-    """Up to a tile further on, through a tunnel that lacks `cut` pixels at each end."""
+    """The place `pixels` further on (a tile at most), in tunnels shortened by `cut` at each end."""
     x, y = x + pixels * DX[heading], y + pixels * DY[heading] - FIRST_Y
     if not (cut <= x < world.width - cut and cut <= y < world.height - cut):
         x, y = cut + (x - cut) % (world.width - 2 * cut), cut + (y - cut) % (world.height - 2 * cut)

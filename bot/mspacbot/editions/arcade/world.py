@@ -68,13 +68,13 @@ OUTSIDE, EATEN, EYES, ENTERING_PEN, IN_PEN, LEAVING_PEN, ABSENT = range(7)
 One that the game does not have is `ABSENT`: it counts as penned, and stays at (0, 0)."""
 
 HER_INDEX = MOST_GHOSTS
-"""Among the movers, she comes after the ghosts."""
+"""Her index in arrays that cover all movers: she comes after the ghosts."""
 SEATS = (0, 0, -2, 2, -1, 1, -2, 2)
 """By ghost: how many `seat_pixels` to the side of the pen's door it waits."""
 PACING_PIXELS = 4
 """How far a ghost in the pen goes to and fro from its seat."""
 MOST_POWER_PILLS = 16
-"""Any more are taken for plain pills."""
+"""Power pills beyond this number are taken for plain pills."""
 BY_POWER_PILL = (MOST_POWER_PILLS,)
 
 PLACES = MOST_COLUMNS * TILE, MOST_ROWS * TILE
@@ -93,7 +93,7 @@ _STATE = [
     ("fruit_x", np.int16, _X),  # 0 while there is no fruit.
     ("fruit_y", np.int16, _Y),
     ("clock", np.int16, below(256)),  # Frames of play in this life, 0 to 255. A pause stops it.
-    # The same, but fright stops it too, and it does not wrap.
+    # The timer of scatter and chase. It is like `clock`, but fright stops it and it does not wrap.
     ("mode_frames", np.int16, COUNT),
     ("fright_frames", np.int16, COUNT),
     ("hungry_frames", np.int16, COUNT),
@@ -104,7 +104,7 @@ _STATE = [
     ("power_x", np.int16, BY_POWER_PILL, _X),
     ("power_y", np.int16, BY_POWER_PILL, _Y),
     ("ghost_heading", np.int8, BY_GHOST, HEADINGS),
-    # The way that it will take at the next tile's middle.
+    # The way that each ghost will take at the next tile's middle.
     ("gaze", np.int8, BY_GHOST, HEADINGS),
     ("mode", np.int8, BY_GHOST, Limits(OUTSIDE, ABSENT)),
     ("edible", np.int8, BY_GHOST, FLAG),
@@ -122,19 +122,19 @@ _STATE = [
     ("chain", np.int8, COUNT),  # Ghosts eaten on this power pill.
     ("level", np.int8, Limits(0, LAST_LEVEL)),
     ("red_hurry", np.int8, Limits(0, 2)),  # 0, or which of its two speed-ups it has.
-    ("red_is_calm", np.int8, FLAG),  # After a death, until orange has left the pen.
+    ("red_is_calm", np.int8, FLAG),  # No speed-up: from a death until orange leaves the pen.
     ("rules", nested(RULES), ANY),
-    ("ghosts", np.int8, Limits(1, MOST_GHOSTS)),  # All after so many are absent.
+    ("ghosts", np.int8, Limits(1, MOST_GHOSTS)),  # Ghosts from this index on are absent.
     ("pill_points", np.int16, COUNT),
     ("power_pill_points", np.int16, COUNT),
-    ("ghost_points", np.int16, COUNT),  # For the first of a chain.
+    ("ghost_points", np.int16, COUNT),  # For the first ghost of a chain.
     # The board:
     ("inward", np.int8, HEADINGS),  # From the door into the pen.
-    ("door_heading", np.int8, HEADINGS),  # Of a ghost that has come out.
+    ("door_heading", np.int8, HEADINGS),  # The heading of a ghost that has just come out.
     ("rows", np.int8, Limits(1, MOST_TILES)),
     ("columns", np.int8, Limits(1, MOST_TILES)),
-    ("width", np.int16, _LOOP),  # Once round through a tunnel.
-    ("height", np.int16, _LOOP),  # With no upright tunnel, as much as the tables allow.
+    ("width", np.int16, _LOOP),  # The pixels once round, through a sideways tunnel.
+    ("height", np.int16, _LOOP),  # The same for an upright one. With none, the tables' limit.
     ("start_x", np.int16, _X),
     ("start_y", np.int16, _Y),
     ("door_x", np.int16, _X),  # With no pen, where ghosts begin and come back to life.
@@ -146,7 +146,7 @@ WORLD = stored_record_type(_STATE)
 
 
 def new_worlds(count: int) -> Worlds:
-    """On a board of the machine's shape, with its ghosts and its points."""
+    """New worlds with the machine's board shape, ghosts and points."""
     return np.frombuffer(bytearray(_machines_world()) * count, WORLD)
 
 
@@ -163,7 +163,7 @@ def _machines_world() -> bytes:
 
 
 def set_level(world: World, level: int) -> None:
-    """With the known rules for it."""
+    """Set the level, and the known rules for it."""
     world["level"] = level = min(level, LAST_LEVEL)
     world["rules"] = KNOWN_RULES[level]
 
@@ -215,7 +215,7 @@ def board_fields(maze: Maze) -> dict[str, int]:
 
 
 def _start_on(maze: Maze, door: int) -> Point:
-    """The machine's if the board has it, or else as far as can be from the ghosts."""
+    """Her start: the machine's if the board has it, or else the furthest place from the ghosts."""
     if maze.pen == PEN and tile_centre(START_Y // TILE, START_X // TILE) in maze.points:
         return Point(START_X, START_Y)
     is_seen = [is_on_board(maze, *point) for point in maze.points]
@@ -248,7 +248,7 @@ def lay_pills(world: World, maze: Maze, pills: Bools, power_pills: Bools, eaten:
 
 
 def set_ghosts(world: World, count: int) -> None:
-    """Only so many are in the game. `place_at_start` seats them."""
+    """Put `count` ghosts in the game and make the rest absent. `place_at_start` seats them."""
     world["ghosts"], world["mode"][:count], world["mode"][count:] = max(count, 1), IN_PEN, ABSENT
     world["ghost_x"][count:] = world["ghost_y"][count:] = world["edible"][count:] = 0
 
@@ -257,7 +257,7 @@ def set_ghosts(world: World, count: int) -> None:
 def pill_bit(row: int, column: int) -> tuple[int, int]:
     """The word of a world's `pills` that has a tile, and its bit there.
 
-    A row has two words, which just cover the widest board. Beyond that it is the empty row 0.
+    A row has two words, which just cover the widest board. Other columns map to the empty row 0.
     """
     is_covered = TUNNEL_TILES <= column < TUNNEL_TILES + MOST_TILES
     return (row + MOST_ROWS * (column >> 5 & 1)) * is_covered, column & 31
@@ -271,7 +271,7 @@ def has_pill(world: World, row: int, column: int) -> bool:
 
 @inline_kernel
 def change_pill(world: World, row: int, column: int, change: int) -> None:
-    """1 to lay one where there is none, or -1 to take one away."""
+    """Lay a pill on a bare tile if `change` is 1, or take one away if it is -1."""
     word, bit = pill_bit(row, column)
     world.pills[word] ^= 1 << bit
     world.pills_left += change
@@ -280,7 +280,7 @@ def change_pill(world: World, row: int, column: int, change: int) -> None:
 
 @inline_kernel
 def pen_place(world: World, x: int, y: int) -> tuple[int, int]:
-    """From the door: the pixels to the side, which is right or down; and those inward."""
+    """A place's pixels from the pen's door: to the side (right or down), and inward."""
     right, down, inward = x - world.door_x, y - world.door_y, world.inward
     return (down, right * DX[inward]) if inward & 1 else (right, down * DY[inward])
 
@@ -296,7 +296,7 @@ def put_in_pen(world: World, ghost: int, aside: int, depth: int) -> None:
 
 @inner_kernel
 def seat_ghost(world: World, ghost: int) -> None:
-    """Where it begins. One that was absent is in the game from now on."""
+    """Put the ghost where it begins a life. One that was absent is in the game from now on."""
     if ghost == RED or not world.pen_depth:
         put_in_pen(world, ghost, 0, 0)
         world.mode[ghost], way = OUTSIDE, int64(world.door_heading)
@@ -341,7 +341,7 @@ def pixels_to_ghost(world: World, ghost: int, x: int, y: int) -> int:
 
 @inline_kernel
 def spans_to_ghost(world: World, ghost: int, x: int, y: int) -> tuple[int, int]:
-    """Across and down, through a tunnel if that is shorter."""
+    """The pixels across and down from a place to the ghost, through a tunnel if that is shorter."""
     across, down = abs(x - world.ghost_x[ghost]), abs(y - world.ghost_y[ghost])
     cut = 2 * world.rules.tunnel_cut
     across = min(across, abs(world.width - cut - across))
@@ -349,7 +349,7 @@ def spans_to_ghost(world: World, ghost: int, x: int, y: int) -> tuple[int, int]:
 
 
 def state_of(mode: int, is_edible: bool, fright_frames: int) -> GhostState:
-    """Flashing means white in this frame."""
+    """A ghost's state as a picture shows it: it is `FLASHING` only on frames where it is white."""
     if not is_edible:
         return GhostState.EYES if EATEN <= mode <= ENTERING_PEN else GhostState.NORMAL
     is_white = fright_frames <= FLASHING_FRAMES and (fright_frames - 1) // FLASH_FRAMES % 2 == 0
