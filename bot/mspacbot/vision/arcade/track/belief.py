@@ -50,8 +50,8 @@ MINGLE_PIXELS = 3
 DOUBTING_FRAMES = 10
 """For this long after a ghost was last seen, the model outweighs an unlikely reading of it."""
 FORGOTTEN_FRAMES, EXPOSED_FRAMES = 300, 20
-"""A ghost that is unseen for the first was a misreading, or has left the game. So is one that is
-unseen for the second with nothing to hide it."""
+"""A ghost is dropped, as a misreading or as gone from the game, once it is unseen for
+`FORGOTTEN_FRAMES`, or for `EXPOSED_FRAMES` with nothing to hide it."""
 
 
 @inner_kernel
@@ -66,7 +66,7 @@ def follow(
     by_clock: float,
     shows_points: bool,
 ) -> int:
-    """`worlds[0]` is the belief and `worlds[1]` is room to work. Returns the frames played."""
+    """Update the belief, `worlds[0]`, and return the frames played. `worlds[1]` is scratch."""
     world, history, measures = worlds[0], histories[0], tallies[0]
     admit_ghosts(world, exits, sprites)
     shows_her = len(sprites) > 0 and sprites[len(sprites) - 1].state == HER
@@ -125,7 +125,7 @@ def mend(
             repair_state(world, sprite)
             repair_place(world, before, exits, sprite)
     for ghost in range(world.ghosts):
-        world.must_reverse[ghost] &= not world.rules.slack  # The picture will tell.
+        world.must_reverse[ghost] &= not world.rules.slack  # With slack, only pictures tell.
         if seen >> ghost & 1:
             history.unseen_frames[ghost] = history.exposed_frames[ghost] = 0
         else:
@@ -154,8 +154,8 @@ def _miss_ghost(
 
 @inner_kernel
 def _is_unlikely(sprite: Sprite, world: World, history: History, coloured: int) -> bool:
-    """Whether it is a part of a jumble that would make a ghost leap, or change it to or from
-    eyes, though that ghost was seen a moment ago. Or it would draw one out from under another,
+    """Whether to ignore a sprite that was read in a heap. It is ignored if it would make a ghost
+    just seen leap, or change to or from eyes; or if it would draw a ghost out from under another,
     where the known rules have it."""
     ghost = sprite.ghost
     if not sprite.rough or coloured >> ghost & 1:
@@ -190,7 +190,7 @@ def _may_be_hidden(world: World, ghost: int, sprites: Sprites) -> bool:
 
 @inner_kernel
 def _mingled(world: World) -> int:
-    """A bit for each edible ghost that goes along with another. Either may take either's way."""
+    """A bit for each edible ghost that moves along with another, so that the two may be swapped."""
     mingled = 0
     for one in range(world.ghosts):
         for other in range(one):
@@ -213,7 +213,7 @@ def _is_still(world: World, before: World) -> bool:
 
 @inner_kernel
 def _is_under_a_deadly_ghost(world: World) -> bool:
-    """Then she is caught, and stays where she is though she cannot be seen."""
+    """Whether a deadly ghost covers her. She is then caught, and stays there though unseen."""
     for ghost in range(world.ghosts):
         off = pixels_to_ghost(world, ghost, world.x, world.y)
         if off <= COVERED_PIXELS and world.mode[ghost] == OUTSIDE and not world.edible[ghost]:
@@ -223,7 +223,7 @@ def _is_under_a_deadly_ghost(world: World) -> bool:
 
 @inner_kernel
 def _undo_eaten_ghost(world: World, before: World) -> None:
-    """The model had her eat one a little early."""
+    """Take back a ghost that the model had her eat a little early."""
     world.pause_frames, world.chain = 0, before.chain
     for ghost in range(world.ghosts):
         if world.mode[ghost] == EATEN and before.edible[ghost]:
@@ -232,8 +232,8 @@ def _undo_eaten_ghost(world: World, before: World) -> None:
 
 @inner_kernel
 def _undo_eaten_power_pill(world: World, before: World, sprites: Sprites, frames: int) -> None:
-    """The model has her chewing one, but no ghost has turned blue. On a level with no fright it
-    shows only in that the picture has her short of it."""
+    """Take back a power pill that the model has her chewing, if no ghost has turned blue. On a
+    level with no fright, the only sign is that the picture has her short of it."""
     is_fright = world.rules.fright_frames > 0
     is_refuted = False
     for index in range(len(sprites)):
@@ -265,7 +265,7 @@ def _eat_nearest_ghost(world: World) -> None:
 
 @inner_kernel
 def _keep_under_another(world: World, ghost: int, seen: int) -> None:
-    """After a turn that is not foreseen, the model would lead it out to where it would be seen."""
+    """Keep an unseen ghost under a seen one, which the model may leave at an unforeseen turn."""
     cover, least = NO_GHOST, STACK_PIXELS if world.edible[ghost] else TILE
     for other in range(world.ghosts):
         off = _apart(world, ghost, other)

@@ -12,13 +12,14 @@ from mspacbot.editions.scoring import FRUIT_POINTS, FRUITS
 from mspacbot.editions.worlds import DOWN, LEFT, NO_DIRECTION, RIGHT, UP, World
 
 LANDING_PIXELS = 2
-"""It lands on each tile's middle. In between, the bounce hides which way it goes."""
+"""The fruit has landed when this near a tile's middle. In between, its bounce hides its way."""
 HIDDEN_FRAMES = 40
-"""A ghost may cover it for this long."""
+"""A ghost may cover the fruit for this long."""
 LYING_FRAMES = 12
 """A fruit that has not moved for this long lies still, as Pac-Man's does."""
 MEAL_PIXELS, POINTS_FRAMES = 2 * TILE, 150
-"""A fruit's points show within the first of where she ate it. The remake shows them for 120."""
+"""An eaten fruit's points show within `MEAL_PIXELS` of it for under `POINTS_FRAMES`. The remake
+shows them for 120."""
 
 
 @dataclass
@@ -27,7 +28,7 @@ class FruitTrack:
     unseen_frames: int = 0
     landing: tuple[int, int] | None = None
     meal: tuple[float, float] | None = None
-    """Where she has lately eaten one. Its points stand there, and can pass for another."""
+    """Where she has lately eaten a fruit. Its points show there, and can pass for another."""
     meal_frames: int = 0
     still_frames: int = 0
 

@@ -38,8 +38,8 @@ _INDICES = {None: NO_GHOST} | {name: index for index, name in enumerate(GHOST_NA
 _WAYS = {None: NO_DIRECTION} | {way: int(way) for way in Direction}
 
 SPRITE = record_type([(name, np.int16) for name in ("x", "y", "state", "way", "ghost", "rough")])
-"""`way` is her heading or its gaze. `ghost` is its number in the world, once that is known.
-`rough` is a flag, as `Reading` has it."""
+"""`way` is her heading or a ghost's gaze. `ghost` is the ghost's index in the world, once known.
+`rough` is whether the ghost is in `Reading.rough`."""
 Sprite: TypeAlias = Any
 Sprites: TypeAlias = Any
 
@@ -69,7 +69,7 @@ def sprites_of(reading: Reading) -> Sprites:
 
 @inner_kernel
 def offset_of(sprite: Sprite, world: World, x: int, y: int) -> tuple[int, int]:
-    """How far right of a place it is and how far below, through a tunnel if that is shorter."""
+    """The sprite's pixels right of and below a place, through a tunnel if that is shorter."""
     return shorter_way(sprite.x - x, world.width), shorter_way(sprite.y - y, world.height)
 
 
@@ -86,8 +86,9 @@ def pixels_off(sprite: Sprite, world: World, x: int, y: int) -> int:
 
 @inner_kernel
 def ghost_off(sprite: Sprite, world: World, ghost: int) -> int:
-    """Less a pixel where exact rules know better: a jumble and eyes are not read to the pixel, and
-    the remake draws red a pixel to the right while it is edible."""
+    """The pixels from the sprite to the ghost. With no slack a pixel is forgiven for heaps and
+    eyes, which are not read exactly, and for edible red, which the remake draws a pixel to the
+    right."""
     right, down = offset_of(sprite, world, world.ghost_x[ghost], world.ghost_y[ghost])
     is_shifted = ghost == RED and BLUE <= sprite.state <= WHITE and right == 1
     is_loose = (sprite.rough or sprite.state == EYES_ONLY or is_shifted) and not world.rules.slack
@@ -121,7 +122,7 @@ def ghosts_miss(world: World, sprites: Sprites) -> int:
 
 @inner_kernel
 def ghosts_named(sprites: Sprites) -> int:
-    """A bit for each."""
+    """A bit for each ghost that one of the sprites is known to be."""
     named = 0
     for index in range(len(sprites)):
         if sprites[index].ghost != NO_GHOST:
@@ -131,7 +132,7 @@ def ghosts_named(sprites: Sprites) -> int:
 
 @inner_kernel
 def admit_ghosts(world: World, exits: Ints, sprites: Sprites) -> None:
-    """A game has the ghosts that it has shown: each by name, and as many as were seen at once."""
+    """Add ghosts until the world has each one seen by name, and as many as are seen at once."""
     named, new, shown, plain = ghosts_named(sprites), 0, 0, 0
     for index in range(len(sprites)):
         sprite = sprites[index]
@@ -139,7 +140,7 @@ def admit_ghosts(world: World, exits: Ints, sprites: Sprites) -> None:
         is_in_pen = tile_at(exits, x, y) & PEN_TILE > 0 and pen_place(world, x, y)[1] > DOOR_PIXELS
         shown += sprite.state != HER
         plain += sprite.state != HER and (is_in_pen or not sprite.rough)
-    lacking = max(plain, min(shown, GHOSTS))  # Outside the pen, a jumble can pass for a fifth.
+    lacking = max(plain, min(shown, GHOSTS))  # Outside the pen, a heap can pass for a fifth.
     for ghost in range(MOST_GHOSTS):
         if named >> ghost & 1 and world.mode[ghost] == ABSENT:
             new |= 1 << ghost
@@ -157,7 +158,7 @@ def admit_ghosts(world: World, exits: Ints, sprites: Sprites) -> None:
 
 @inner_kernel
 def _dismiss_double(world: World, sprite: Sprite, named: int) -> None:
-    """A ghost that has just got its name may have been followed under another."""
+    """Drop the stand-in under which a newly named ghost may have been tracked so far."""
     for ghost in range(world.ghosts):
         is_free = not named >> ghost & 1 and world.mode[ghost] != ABSENT
         if is_free and ghost_off(sprite, world, ghost) <= WRONG_STATE_PIXELS:
@@ -175,7 +176,7 @@ def dismiss_ghost(world: World, ghost: int) -> None:
 
 @inner_kernel
 def name_ghosts(world: World, sprites: Sprites) -> int:
-    """Give each nameless one the nearest ghost left. Returns a bit for each ghost that is seen."""
+    """Match each nameless sprite to the nearest free ghost. Returns a bit for each ghost seen."""
     seen = ghosts_named(sprites)
     while True:
         least, chosen, owner = 1 << 20, 0, NO_GHOST

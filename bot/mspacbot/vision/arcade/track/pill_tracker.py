@@ -9,7 +9,7 @@ from mspacbot.editions.arcade.world import MOST_POWER_PILLS, change_pill, has_pi
 from mspacbot.editions.worlds import World, Worlds
 
 COVER_PIXELS = 12
-"""A sprite this near may hide a pill. So may the points that stand where one was eaten."""
+"""A sprite this near may hide a pill. So may the points that stand where a ghost was eaten."""
 DARK_FRAMES = 30
 """A power pill blinks every 10 frames. One that is dark for longer than this is gone."""
 
@@ -24,7 +24,8 @@ def check_pills(
     frames: int,
     is_blind: bool,
 ) -> None:
-    """`cells` has each node's row and column. Afterwards the two arrays hold what is believed."""
+    """Reconcile the world's pills with the two arrays, which then hold what is believed. `cells`
+    has each node's row and column."""
     world, history = worlds[0], histories[0]
     for node in range(len(pills)):
         row, column = cells[0][node], cells[1][node]
@@ -47,7 +48,7 @@ def check_pills(
 
 @inner_kernel
 def _may_be_new(world: World, row: int, column: int, is_power_pill: bool) -> bool:
-    """What shows from behind a ghost may be another. A round fruit can pass for a power pill."""
+    """Whether to believe a new pill. Part of a ghost can pass for one, a fruit for a power pill."""
     is_expected = not is_power_pill or column - TUNNEL_TILES in (1, world.columns - 2)
     is_expected |= world.pills_eaten < PILLS_FOR_FRUIT[0]
     for slot in range(MOST_POWER_PILLS):  # The model may have eaten it too soon.

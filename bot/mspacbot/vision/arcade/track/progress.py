@@ -1,7 +1,7 @@
 """How the game stands: its phase and lives.
 
 Lettering helps where there is some. But a program need have no ready screen, no death scene and no
-last words, so each phase is also known by what happens.
+"game over", so each phase is also known by what happens.
 """
 
 import math
@@ -21,13 +21,15 @@ from mspacbot.vision.arcade.reading import Banner, Reading
 from mspacbot.vision.scorekeeper import HIDDEN_PILLS
 
 STILL_FRAMES = 6
-"""In play, some ghost moves sooner than this."""
+"""In play, some ghost always moves within this many frames."""
 TOUCH_PIXELS, CATCH_PIXELS = 16, 9
-"""From a ghost that may have caught her; and from one that surely has, if all stands still."""
+"""A ghost within `TOUCH_PIXELS` may have caught her. Within `CATCH_PIXELS` it surely has, if all
+stands still."""
 LAST_DEATH_SECONDS, BLANK_SECONDS = 8.0, 3.0
-"""Longer than a death scene, which took up to 6 on a busy computer; and a blank between lives."""
+"""`LAST_DEATH_SECONDS` outlasts a death scene, which took up to 6 on a busy computer.
+`BLANK_SECONDS` outlasts a blank screen between lives."""
 MEAL_SECONDS = 1.2
-"""The machine halts for 1."""
+"""The longest pause for an eaten ghost. The machine pauses for 1 second."""
 
 _FAR_PIXELS = 3 * TILE
 _RUNNING = Phase.PLAY, Phase.PAUSE
@@ -43,36 +45,36 @@ class Progress:
     is_caught: bool = False
     score: int | None = None
     has_just_eaten: bool = False
-    """A ghost, as the score tells, and nothing has moved since."""
+    """Whether the score shows that she has eaten a ghost, and nothing has moved since."""
     plays_in_white: bool = False
-    """Most walls are white only as they flash."""
+    """Whether the walls are white in play. In most programs they are white only as they flash."""
     her: _Place | None = None
     """Where she was last seen."""
     has_ghost_abroad: bool = False
     line_up: list[_Place] = field(default_factory=list)
     """The sprites outside the pen, from when they were put at their start until one moves."""
     has_shown_game_over: bool = False
-    """In words, since anything last moved."""
+    """Whether the words "game over" have shown since anything last moved."""
     start: _Place | None = None
     """Where she begins on this maze, once that has been seen."""
     has_lost_life: bool = False
-    """Whether this picture shows fewer than the last."""
+    """Whether this picture shows fewer lives than the last."""
     fruits: int | None = None
-    """Below the maze."""
+    """The number of fruits shown below the maze."""
     counts_meals: bool = False
     """Whether those are the fruits that she has eaten, and so do not tell the level."""
 
     def watch_lives(self, reading: Reading) -> None:
         self.has_lost_life = False
-        if reading.lives is not None or self.lives == 1:  # The last may leave its row empty.
+        if reading.lives is not None or self.lives == 1:  # The last life may show no icon.
             before, self.lives = self.lives, reading.lives or 0
             self.has_lost_life = self.lives < (before or 0)
             if before and not self.lives:  # That life is yet to be played.
                 self.still_frames = min(self.still_frames, STILL_FRAMES)
 
     def level_shown(self, reading: Reading, has_fruit: bool) -> int | None:
-        """From the seventh, the fruits below the maze no longer tell which. `has_fruit` is whether
-        one is in the maze, or has just been eaten."""
+        """The level that the picture shows. The fruits below the maze tell it only up to level 6.
+        `has_fruit` is whether a fruit is in the maze, or has just been eaten."""
         before, self.fruits = self.fruits, reading.level_fruits
         has_risen = before is not None and self.fruits == before + 1
         self.counts_meals |= has_risen and has_fruit and self.phase is Phase.PLAY
@@ -80,8 +82,8 @@ class Progress:
         return self.fruits if is_told else reading.level
 
     def phase_at_start(self, reading: Reading, worlds: Worlds, is_new_maze: bool) -> Phase | None:
-        """`None` unless the sprites stand at their start. Where they were put there in mid-play,
-        the first such picture stands for the death or the end of a level that was not shown."""
+        """The phase if the sprites stand at their start, else `None`. If they were put there in
+        mid-play, the first such picture stands for a death or a level's end that was not shown."""
         if is_new_maze:
             self.start = None
         was_put_back = self._was_put_back(reading, worlds)
@@ -102,7 +104,7 @@ class Progress:
         return Phase.DYING if self.phase in _RUNNING else Phase.READY
 
     def watch_play(self, reading: Reading, worlds: Worlds, still_frames: float) -> None:
-        """`still_frames` is 0 if a sprite has moved since the last picture."""
+        """Update the phase. `still_frames` is 0 if a sprite has moved since the last picture."""
         danger = _pixels_to_danger(worlds)
         # Where ghosts are few, all may be in tunnels. Otherwise they vanish only when play ends.
         has_ghosts = bool(reading.ghosts) or (self.phase in _RUNNING and danger > TOUCH_PIXELS)
@@ -134,7 +136,7 @@ class Progress:
             self.phase = Phase.PLAY if reading.ghosts or self.phase else None
 
     def phase_without_maze(self, seconds: float, pills_left: int) -> Phase | None:
-        """An intermission after a level, or a title after the last life; otherwise a menu."""
+        """The phase with no maze shown: level clear, game over, or `None` for a menu."""
         if self.phase in _RUNNING and not pills_left:  # The maze went with its last pill.
             self.phase = Phase.LEVEL_CLEAR
         is_dying, is_long = self.phase is Phase.DYING, seconds > BLANK_SECONDS
@@ -154,7 +156,7 @@ class Progress:
         return self.has_just_eaten and bool(is_brief)
 
     def _was_put_back(self, reading: Reading, worlds: Worlds) -> bool:
-        """She may pass her start while the ghosts are home, so one of them must have leapt."""
+        """Whether the sprites were reset. All may be at their starts in play, so one must leap."""
         maze, ghosts, before = reading.maze, reading.ghosts, self.her
         her = reading.player and (reading.player.x, reading.player.y)
         self.her = her or before
@@ -178,7 +180,7 @@ def frames_per_second(worlds: Worlds) -> float:
 
 
 def _line_up(reading: Reading) -> list[_Place]:
-    """Ghosts may bob in the pen before play begins."""
+    """The places of the sprites outside the pen. Those inside may bob before play begins."""
     sprites = filter(None, (reading.player, *reading.ghosts))
     return sorted((each.x, each.y) for each in sprites if not reading.maze.in_pen(each.x, each.y))
 
@@ -194,7 +196,7 @@ def _pixels_from_home(maze: Maze, x: float, y: float) -> float:
 
 
 def _is_leap(maze: Maze, before: _Place, after: _Place) -> bool:
-    """Passing through a tunnel is none."""
+    """Whether a sprite has jumped between two pictures. Passing through a tunnel is no jump."""
     apart, round_about = _apart(before, after), sum(map(abs, maze.offset(Point(*before), *after)))
     is_by_tunnel = round_about < apart and round_about <= _FAR_PIXELS + 2 * TUNNEL_TILES * TILE
     return apart > _FAR_PIXELS and not is_by_tunnel

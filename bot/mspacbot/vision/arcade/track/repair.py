@@ -76,7 +76,7 @@ def repair_her(world: World, before: World, exits: Ints, her: Sprite, stick: int
             x, y, way = int64(before.x), int64(before.y), NO_DIRECTION
     if way != NO_DIRECTION and (ways >> way & 1 or ways >> (way ^ 2) & 1):
         world.heading = way
-    # She may be drawn a pixel ahead. To take a turn for missed would cancel its key.
+    # She may be drawn a pixel ahead. If the turn seemed missed, its key would be released.
     wanted = WAY_OF_STICK[stick, world.heading]
     is_turning = wanted != NO_DIRECTION and (wanted ^ world.heading) & ways >> wanted & 1
     if world.rules.slack and is_turning and past_middle(x, y, world.heading) == 1:
@@ -90,7 +90,7 @@ def repair_her(world: World, before: World, exits: Ints, her: Sprite, stick: int
 
 @inner_kernel
 def _out_of_wall(world: World, exits: Ints, sprite: Sprite) -> bool:
-    """Some programs draw sprites well beside the corridors. False if no floor is within a tile."""
+    """Move a sprite onto the floor, since some programs draw it aside. False if none is near."""
     for pixels in range(TILE + 1):
         for way in range(4):
             x, y = moved(world, int64(sprite.x), int64(sprite.y), way, pixels, 0)
@@ -102,7 +102,7 @@ def _out_of_wall(world: World, exits: Ints, sprite: Sprite) -> bool:
 
 @inner_kernel
 def _is_jitter(world: World, sprite: Sprite, x: int, y: int, heading: int) -> bool:
-    """A little back from the last place is no reversal yet, unless the sprite faces that way."""
+    """Whether the sprite has only slipped back a little, without facing that way: no reversal."""
     right, down = offset_of(sprite, world, x, y)
     ahead = right * DX[heading] + down * DY[heading]
     aside, slack = abs(right) + abs(down) - abs(ahead), world.rules.slack
@@ -132,7 +132,7 @@ def repair_state(world: World, sprite: Sprite) -> None:
         _eat_missed_power_pill(world)
     elif world.edible[ghost] and not is_edible and world.rules.slack:
         has_leapt = ghost_off(sprite, world, ghost) > LEAP_PIXELS
-        was_eaten = sprite.state == EYES_ONLY or has_leapt  # With no pause to tell of it.
+        was_eaten = sprite.state == EYES_ONLY or has_leapt  # Some programs show no pause.
         world.chain = min(world.chain + int(was_eaten), world.ghosts)
     world.edible[ghost] = is_edible
     if is_edible and sprite.rough:  # Pale things beside it may pass for a flash.
@@ -178,7 +178,7 @@ def repair_place(world: World, before: World, exits: Ints, sprite: Sprite) -> No
 
 @inner_kernel
 def _put_in_pen(world: World, sprite: Sprite, aside: int, depth: int, sunk: int) -> None:
-    """At a `pen_place`. It has come `sunk` pixels further in since the last picture."""
+    """Put the ghost at a `pen_place`. It has come `sunk` pixels inward since the last picture."""
     ghost, inward, seat = sprite.ghost, int64(world.inward), SEATS[sprite.ghost] * world.seat_pixels
     front, back = world.pen_depth - PACING_PIXELS, world.pen_depth + PACING_PIXELS
     is_sinking = sprite.way == inward or (sprite.way == NO_DIRECTION and sunk > 0)
@@ -201,7 +201,7 @@ def _put_in_pen(world: World, sprite: Sprite, aside: int, depth: int, sunk: int)
 
 @inner_kernel
 def _put_in_corridor(world: World, exits: Ints, sprite: Sprite, right: int, down: int) -> None:
-    """`right` and `down` are how far it has come since the last picture."""
+    """Put the ghost at the sprite. It has come `right` and `down` pixels since the last picture."""
     ghost, x, y = int64(sprite.ghost), int64(sprite.x), int64(sprite.y)
     ways, expected = tile_at(exits, x, y) & WAYS, int64(world.ghost_heading[ghost])
     middle_x, middle_y = x // TILE * TILE + MIDDLE_X, y // TILE * TILE + MIDDLE_Y
@@ -240,7 +240,7 @@ def _along(pixels: int, forward: int, expected: int, gaze: int) -> int:
 
 @inner_kernel
 def _onward(ways: int, gaze: int, came: int, expected: int) -> int:
-    """The heading of a ghost on a tile's very middle."""
+    """The heading of a ghost on a tile's exact middle."""
     for way in (gaze, came, expected, int64(UP), int64(LEFT), int64(DOWN), int64(RIGHT)):
         if way != NO_DIRECTION and ways >> way & 1 and (way == gaze or way != came ^ 2):
             return way
@@ -249,7 +249,7 @@ def _onward(ways: int, gaze: int, came: int, expected: int) -> int:
 
 @inner_kernel
 def _take_gaze(world: World, exits: Ints, sprite: Sprite) -> None:
-    """Its eyes give away a turn that the model may have guessed wrong."""
+    """Take the ghost's next turn from its eyes, since the model may have guessed it wrong."""
     ghost, way = sprite.ghost, sprite.way
     heading, x, y = world.ghost_heading[ghost], world.ghost_x[ghost], world.ghost_y[ghost]
     beyond = past_middle(x, y, heading)

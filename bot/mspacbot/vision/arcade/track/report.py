@@ -22,7 +22,7 @@ def player_of(worlds: Worlds) -> Player:
 def ghosts_of(
     worlds: Worlds, histories: Records, sprites: Sprites, carry_unseen: bool
 ) -> tuple[Ghost, ...]:
-    """An edible ghost that is hidden is taken to look like one that is seen."""
+    """The world's ghosts. A hidden edible one is taken to be blue or white like a visible one."""
     fright_frames, ghosts = first(worlds, "fright_frames"), []
     seen = zip(sprites["ghost"].tolist(), sprites["state"].tolist(), strict=True)
     states = {ghost: _FRIGHT_STATES[state] for ghost, state in seen if state in _FRIGHT_STATES}
@@ -41,7 +41,7 @@ def ghosts_of(
 
 @inner_kernel
 def _ghost(worlds: Worlds, histories: Records, ghost: int) -> tuple[Any, ...]:
-    """Reading records field by field is slow in Python."""
+    """One ghost's fields. This is a kernel because Python reads records slowly."""
     world, history = worlds[0], histories[0]
     return (
         history.named >> ghost & 1,

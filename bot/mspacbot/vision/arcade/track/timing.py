@@ -29,19 +29,19 @@ from mspacbot.vision.tracker import MOST_ELAPSED_FRAMES
 
 MOST_LAG_FRAMES = 15
 SPARE_FRAMES = 3
-"""How many more frames than the clock says may have passed."""
+"""Up to this many more frames may have passed than the pictures' times say."""
 HISTORY_FRAMES = MOST_ELAPSED_FRAMES + SPARE_FRAMES + MOST_LAG_FRAMES + 1
 
-# The costs are in pixels of miss.
+# These costs are in pixels of error in the sprites' places.
 FRAME_COST = 0.8
-"""For each frame by which the count differs from the clock's."""
+"""The cost of each frame by which the count differs from the pictures' times."""
 STANDSTILL_COST = 2.0
-"""The most that no frame at all costs: the game may be frozen."""
+"""Counting 0 frames never costs more than this, since the game may be frozen."""
 BEAT_SLIP_COST = 8.0
 
 HISTORY = stored_record_type(
     [
-        # By how far it is ahead; then room to work.
+        # Row 0 has the cost of the beat being 0 to 15 frames ahead of the clock. Row 1 is scratch.
         ("beat_costs", np.float64, (2, BEAT_FRAMES), COUNT),
         ("lag_costs", np.float64, (MOST_LAG_FRAMES + 1,), COUNT),
         ("unseen_frames", np.int32, BY_GHOST, COUNT),
@@ -63,7 +63,8 @@ History: TypeAlias = Any
 def count_frames(
     worlds: Worlds, exits: Ints, history: History, sprites: Sprites, stick: int, by_clock: float
 ) -> int:
-    """Viterbi's step over the beat. It sets the clock of `worlds[0]`, and works in `worlds[1]`."""
+    """Return the frames played, by a Viterbi step over the beat. It also corrects the clock of
+    `worlds[0]`, and uses `worlds[1]` as scratch."""
     costs, next_costs, trial = history.beat_costs[0], history.beat_costs[1], worlds[1]
     least, best_slip, best_frames = np.inf, 0, 0
     for slip in range(BEAT_FRAMES):
@@ -94,7 +95,7 @@ def count_frames(
 
 @inner_kernel
 def run_at_lag(worlds: Worlds, exits: Ints, history: History, frames: int, lag: int) -> None:
-    """Into `worlds[1]`."""
+    """Run `worlds[0]` for `frames` with keys that land `lag` frames late, into `worlds[1]`."""
     worlds[1] = worlds[0]
     for age in range(frames - 1, -1, -1):
         advance(worlds[1], exits, history.sticks[age + lag])
@@ -104,7 +105,7 @@ def run_at_lag(worlds: Worlds, exits: Ints, history: History, frames: int, lag: 
 def measure_lag(
     worlds: Worlds, exits: Ints, history: History, sprites: Sprites, frames: int
 ) -> int:
-    """Charge each lag that would not have put her where she is. Returns the best for this time."""
+    """Penalise each lag that misplaces her. Returns the fitting lag nearest to the usual one."""
     if worlds[0].rules.slack or worlds[0].outcome != PLAYING:
         return int(history.lag)
     fitting = 0
@@ -123,7 +124,7 @@ def measure_lag(
 
 @inner_kernel
 def time_reversal(history: History, before: World, after: World, frames: int) -> None:
-    """Where places are inexact, so are turns. A reversal still shows just when its key landed."""
+    """Measure the lag from a reversal. With slack, no other turn shows when its key landed."""
     if not after.rules.slack or after.heading != before.heading ^ 2:
         return
     held = 0
@@ -135,8 +136,8 @@ def time_reversal(history: History, before: World, after: World, frames: int) ->
 
 @inner_kernel
 def charge_distance(history: History, least: int, most: int) -> None:
-    """Charge each lag by how far it is outside that range. The best is then the median, which a
-    slow program's ticks do not throw about as they do the commonest."""
+    """Penalise each lag by its distance from that range. The best lag is then the median, which a
+    slow program's ticks disturb less than they do the mode."""
     costs = history.lag_costs
     for lag in range(len(costs)):
         costs[lag] += LAG_ERROR * max(least - lag, lag - most, 0) - costs[lag] / LAG_MEMORY

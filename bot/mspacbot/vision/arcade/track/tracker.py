@@ -59,7 +59,7 @@ from mspacbot.vision.tracker import (
 )
 
 LATE_LEVEL = 13
-"""Taken for a game joined late: it has the speeds of levels 5 to 20, and the shortest fright."""
+"""The level assumed if seven fruits show: the speeds of levels 5 to 20, and the shortest fright."""
 MACHINES_POWER_PILLS = 4
 COAST_FRAMES = 30
 """For this long without a maze in the picture, the last belief is carried forward."""
@@ -94,7 +94,7 @@ class Tracker(BaseTracker):
         return self.follow(self.reader.read(frame.picture, held), frame.time, held)
 
     def follow(self, reading: Reading | None, time: float, held: Joystick) -> GameState:
-        """The same for a picture that is read already. `None` is one with no maze."""
+        """Like `update`, for a picture that is already read. `None` is a picture with no maze."""
         progress = self._progress
         is_running = progress.phase in (Phase.PLAY, Phase.PAUSE)
         frames, is_believed = self._take(time, reading.maze if reading else None)
@@ -145,7 +145,7 @@ class Tracker(BaseTracker):
         return frames_per_second(self._worlds)
 
     def _idle_frames(self, by_clock: float) -> int:
-        """None pass between two ticks of a slow program."""
+        """The frames to report if the model ran none: 0 between two ticks of a slow program."""
         is_waiting = first(self._tallies, "owed_frames") and self._progress.phase is Phase.PLAY
         return 0 if is_waiting else max(round(by_clock), 1)
 
@@ -178,7 +178,7 @@ class Tracker(BaseTracker):
         belief.mend(world, world, exits, self._history, sprites, 1)
 
     def _join(self, reading: Reading) -> None:
-        """Part-way through a life the timers are unknown, but most of one is chase."""
+        """Start tracking in mid-life. The timers are unknown, so assume chase, as it mostly is."""
         world = self._world
         self._lay_pills(reading)
         self._forget_sprites()
@@ -190,7 +190,7 @@ class Tracker(BaseTracker):
         world["pills_waited"][:GHOSTS] = np.clip(waited, 0, waits)
 
     def _take_level(self, guess: int | None = None) -> int:
-        """Where nothing tells the level, the rules stay as they are: at first, the first's."""
+        """Apply the level's rules and return it. An unknown level stays as it was, at first 1."""
         before = first(self._tallies, "level")
         level = min(max(self._keeper.level or guess or before, 1), LAST_LEVEL)
         if level != before:

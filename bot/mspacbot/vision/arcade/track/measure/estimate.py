@@ -25,29 +25,32 @@ from mspacbot.vision.arcade.track.measure.tallies import (
 from mspacbot.vision.arcade.track.timing import charge_distance
 
 NOISE_PIXELS, NOISE_SHARE = 5.0, 0.025
-"""Together, more than whole pixels and uneven strides put a tally out by."""
+"""A tally within `NOISE_PIXELS` plus `NOISE_SHARE` of its expected value is taken to agree with it.
+Rounding to pixels and uneven strides put it out by less."""
 MISSES_FOR_SLACK = 0.05, 0.2
-"""Each pixel of slack is given when the model just misses sprites in this share of pictures."""
+"""The first and second pixel of slack are given above these shares of near misses."""
 LEAST_KNOWN_OBEDIENCE = 80
 OTHER_PACE_SHARE = 0.06
-"""On the remake's fast levels she is measured up to 0.05 slower than she is."""
+"""Her speed differs from the known one beyond this share. The remake's measures up to 0.05 low."""
 UNKNOWN_WARNING_FRAMES = 50
 UNKNOWN_OBEDIENCE = 0.6
 OBEDIENCE_PRIOR, REVERSAL_PRIOR_FRAMES = 8.0, 600
-"""What is assumed of a ghost weighs as much as so many choices, and so many frames."""
+"""The priors weigh as much as this many choices (obedience) and frames (reversals)."""
 CLOSE_SHARE, CLOSE_PICTURES = 0.1, 2
-"""Misreadings may put her close to an edible ghost in this share of pictures, and a few more."""
+"""Misreadings may put her close to an edible ghost in `CLOSE_SHARE` of the pictures, plus
+`CLOSE_PICTURES`."""
 ENOUGH_PIXELS = 60.0
-"""Pixels of a pace that must be seen before it is set against another."""
+"""A speed must be seen over this many pixels before it is compared with another."""
 USUAL_LAG_FRAMES = 3
 NO_CUTS, CUTS = 0.14, 0.22
-"""Of her turns. Between two pictures of a slow program, most cuts pass unseen."""
+"""She is taken to cut corners above the share `CUTS` of her turns, until it falls to `NO_CUTS`.
+Both are low because most cuts pass unseen between two pictures of a slow program."""
 SLOWED_SHARE, FASTER_SHARE = 0.85, 1.35
-"""Of a known speed. A sprite that wobbles as it spins seems to be a fifth faster."""
+"""A speed outside these shares of the known one differs. A wobbling sprite seems a fifth faster."""
 FRIGHT_FADE = 0.9
 KEPT_ACROSS_LEVELS = 0.25
 TURN_FRAMES = 240
-"""The "few seconds" of `turns_back`."""
+"""`turns_back` is a ghost's chance of reversing within this many frames."""
 TOP_SPEED = int(SPEED.most)
 
 
@@ -85,7 +88,7 @@ def _slack(rules: Rules, measures: Measures) -> int:
     weight = 1.0 if abs(_her_ratio(measures, True) - 1) > OTHER_PACE_SHARE else 0.5
     misses, slack = weight * share(measures.her_misses, 0.0, 100.0), 0
     misses = max(misses, share(measures.ghost_misses, 0.0, 40.0))
-    for pixels in range(MOST_SLACK):  # Slack is given up at half of the misses that brought it.
+    for pixels in range(MOST_SLACK):  # Slack, once given, stays down to half the threshold.
         slack += misses > MISSES_FOR_SLACK[pixels] / (2 if rules.slack > pixels else 1)
     return slack
 
@@ -131,7 +134,7 @@ def _estimate_her_speed(rules: Rules, measures: Measures, known: Rules) -> None:
     is_compared = min(feeding[1], running[1]) > ENOUGH_PIXELS
     if is_compared:
         rules.chews = feeding[1] - feeding[0] * running[1] / max(running[0], 1.0) > chewed / 2
-    ratio = _her_ratio(measures, is_compared and rules.chews > 0)  # In doubt she is slow.
+    ratio = _her_ratio(measures, is_compared and rules.chews > 0)  # If unsure, assume the slower.
     rules.her_speed[0] = rules.her_speed[1] = _speed(known.her_speed[0], ratio)
     if measures.her_in_fright[1] > ENOUGH_PIXELS:
         rules.her_speed[1] = _scaled(known.her_speed[1], measures.her_in_fright)
@@ -163,7 +166,7 @@ def _is_about(frames: int, known: int) -> bool:
 
 @inner_kernel
 def _estimate_habit(rules: Rules, measures: Measures, ghost: int) -> None:
-    """While the model has every sprite to the pixel, the known habit must be plainly wrong."""
+    """Set a ghost's habits. With no slack it keeps the known one unless that is plainly wrong."""
     weights, likeliest = measures.habits[ghost], KNOWN
     for habit in range(HABITS):
         likeliest = habit if weights[habit] > weights[likeliest] else likeliest
@@ -184,7 +187,7 @@ def _estimate_habit(rules: Rules, measures: Measures, ghost: int) -> None:
 
 @inner_kernel
 def _percent(share: float) -> int:
-    """In steps of 5, so that it seldom changes."""
+    """A share as a percentage, in steps of 5 so that it seldom changes."""
     return min(max(5 * round(20 * share), 0), 100)
 
 

@@ -10,7 +10,7 @@ from mspacbot.vision.arcade.track.measure.tallies import MOST_FRAMES, UNKNOWN, M
 
 SAME_GHOST_PIXELS = 6
 NEAR_PIXELS = 24
-"""A power pill that goes further from her than this was only misread."""
+"""A power pill that vanishes further from her than this was misread, not eaten."""
 NO_FRIGHT_FRAMES = 45
 """With no blue ghost this long after a power pill, the level has no fright."""
 
@@ -19,7 +19,7 @@ NO_FRIGHT_FRAMES = 45
 def watch_fright(
     measures: Measures, before: World, after: World, sprites: Sprites, frames: int
 ) -> None:
-    if after.power_pills & ~measures.power_pills:  # It is back, so she had not eaten it.
+    if after.power_pills & ~measures.power_pills:  # A power pill is back, so she had not eaten it.
         measures.fright_age = UNKNOWN
         measures.fright_frames = measures.fright_frames or UNKNOWN
     if _has_eaten_power_pill(measures, after):
@@ -64,7 +64,7 @@ def _has_eaten_power_pill(measures: Measures, world: World) -> bool:
 
 @inner_kernel
 def _watch_flashing(measures: Measures, world: World, is_white: bool) -> None:
-    """She may eat them all before the end, so what is seen on the way counts too."""
+    """Estimate the fright's length as it runs, since she may eat every ghost before it ends."""
     age, rules = measures.fright_age, world.rules
     measures.has_seen_blue, frames = True, max(rules.fright_frames, age)
     if rules.slack and measures.age_at_warning == UNKNOWN:

@@ -20,11 +20,11 @@ from mspacbot.vision.arcade.track.measure.tallies import UNKNOWN, Measures, add
 CHOICES_REMEMBERED = 30.0
 REVERSAL_MEMORY_FRAMES = 1800.0
 SLIP_CHANCE = 0.04
-"""That a ghost goes against its habit, or that a pixel's error in her place makes it seem to."""
+"""The chance that a ghost goes against its habit, or seems to by a pixel's error in her place."""
 CHANGE_CHANCE = 0.08
-"""That it has changed its habit since its last choice."""
+"""The chance that a ghost has changed its habit since its last choice."""
 LEAST_USUAL_SHARE = 0.015
-"""No habit is ever ruled out."""
+"""The least usual weight of a habit, so that none is ever ruled out."""
 
 
 @inner_kernel
@@ -70,7 +70,7 @@ def _weigh_choice(measures: Measures, world: World, ghost: int, way: int) -> Non
         measures.foreseen[ghost],
     )
     habit = world.rules.habit[ghost]
-    if habit != KNOWN or count_bits(foreseen[KNOWN]) == 1:  # Known chance is no surprise.
+    if habit != KNOWN or count_bits(foreseen[KNOWN]) == 1:  # Skip a turn known to be random.
         hits = (foreseen[habit] >> way & 1) / max(count_bits(foreseen[habit]), 1)
         add(measures.choices[ghost], hits, 1.0, CHOICES_REMEMBERED)
     total = 0.0
@@ -86,7 +86,8 @@ def _weigh_choice(measures: Measures, world: World, ghost: int, way: int) -> Non
 
 @inner_kernel
 def _foresee_choice(measures: Measures, world: World, exits: Ints, ghost: int) -> None:
-    """As the model does: a tile ahead by the known rules, and on entering the tile by any other."""
+    """Note each habit's next choice. As in the model, `KNOWN` chooses a tile ahead, and the others
+    as the ghost enters the junction's tile."""
     x, y, heading = world.ghost_x[ghost], world.ghost_y[ghost], world.ghost_heading[ghost]
     beyond = past_middle(x, y, heading)
     column, row = tile_ahead(world, x, y, heading, beyond > 0)

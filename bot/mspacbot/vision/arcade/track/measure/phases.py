@@ -10,16 +10,16 @@ from mspacbot.vision.arcade.track.measure.speeds import NO_STEP, pixels_along
 from mspacbot.vision.arcade.track.measure.tallies import Measures
 
 KEPT_A_FRAME = 0.94
-"""Of the misses so far. They must last for a beat, in which a phase may show only once."""
+"""The share of misses kept each frame. A phase may show only once a beat, so they must last."""
 MOST_FRAMES = 3
-"""Between two pictures. Over more, all phases look alike."""
+"""Pictures more frames apart than this are ignored, since all phases then look alike."""
 LEAD_TO_CHANGE = 0.6
-"""The misses by which another phase must be better."""
+"""Another phase is adopted only if it has this many fewer misses."""
 
 
 @inner_kernel
 def watch_phases(measures: Measures, before: World, after: World, exits: Ints, seen: int) -> None:
-    """`seen` has a bit for each mover that is in both pictures."""
+    """Update each mover's phase. `seen` has a bit for each mover that is in both pictures."""
     for ghost in range(after.ghosts):
         speed = speed_of(after, exits, ghost)
         is_steady = speed == speed_of(before, exits, ghost) and before.mode[ghost] == OUTSIDE

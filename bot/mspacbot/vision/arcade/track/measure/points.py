@@ -7,11 +7,11 @@ from mspacbot.core.records import Count
 from mspacbot.editions.worlds import Worlds
 
 PILL, POWER_PILL, GHOST = "pill_points", "power_pill_points", "ghost_points"
-"""A world's fields."""
+"""The names of the fields that hold these points in a world."""
 AGREEING = {PILL: 4, POWER_PILL: 2, GHOST: 2}
-"""So many rises in a row must agree, since a misreading or a fruit can make any one of them."""
+"""This many rises in a row must agree, since a misreading or a fruit can cause any one."""
 QUIET_FRAMES = 3
-"""The score may be drawn so much earlier or later than the eating is seen."""
+"""The score may change up to this many frames before or after the eating is seen."""
 MOST_POINTS = 30_000
 
 
@@ -21,7 +21,7 @@ class Points:
     eaten: tuple[int, int, int] = (0, 0, 0)
     """When `score` was last settled: the pills left, the power pills left, and the chain."""
     latest: tuple[int, int, int, int] = (0, 0, 0, 0)
-    """The score and those three, in the last picture."""
+    """The score and the three counts of `eaten`, in the latest picture."""
     quiet_frames: Count = 0
     rises: dict[str, list[int]] = field(default_factory=dict)
     measured: list[str] = field(default_factory=list)

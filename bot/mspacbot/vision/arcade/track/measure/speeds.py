@@ -1,6 +1,6 @@
 """Speeds, from the pixels that sprites cover.
 
-The ghosts are the clock: all else is timed against them, so a busy machine misleads nothing.
+The ghosts are the clock: all else is timed against them, so a busy computer skews no speed.
 """
 
 from mspacbot.core.arrays import Ints
@@ -22,12 +22,12 @@ from mspacbot.vision.arcade.track.timing import History
 
 KNOWN_RATE = 60.0
 LONGEST_TICK_SECONDS = 0.12
-"""After a longer standstill, the game was paused."""
+"""A standstill longer than this is a pause, and not the gap between two ticks."""
 MEMORY = 360.0
-"""In pixels or frames: about six seconds."""
+"""The speed tallies remember this many pixels or frames, which is about six seconds."""
 TURNS_REMEMBERED, PASSAGES_REMEMBERED = 8.0, 4.0
 FEEDING_FRAMES = 10
-"""After a pill, in which she counts as among pills."""
+"""She counts as feeding for this many frames after each pill."""
 EARLY_KEY_FRAMES = 5
 CUT_PIXELS = 3
 """How far she has gone the new way when a cut corner is nearly over."""
@@ -80,7 +80,7 @@ def time_picture(
 
 @inner_kernel
 def _may_turn_back(history: History, heading: int) -> bool:
-    """Just when she does is not sure, and each wrong guess would make her seem slower."""
+    """Whether a recent key turns her back. Its timing is unsure, and errors make her seem slow."""
     for age in range(history.lag + EARLY_KEY_FRAMES):
         if WAY_OF_STICK[history.sticks[age], heading] == heading ^ 2:
             return True
@@ -116,7 +116,7 @@ def _ghost_step(before: World, after: World, exits: Ints, ghost: int, seen: int)
 
 @inner_kernel
 def pixels_along(right: int, down: int, was: int, heading: int) -> int:
-    """Pixels along the way. They are signed, so that errors of reading cancel."""
+    """The pixels moved along the heading, or `NO_STEP`. They are signed, so misreadings cancel."""
     if heading == was ^ 2 or abs(right) + abs(down) > 3 * LONGEST_TICK_SECONDS * KNOWN_RATE:
         return NO_STEP
     return int(right * (DX[was] | DX[heading]) + down * (DY[was] | DY[heading]))
@@ -160,7 +160,7 @@ def watch_corner(
     is_early = True
     for age in range(min(history.lag, EARLY_KEY_FRAMES) + EARLY_KEY_FRAMES):
         is_early &= WAY_OF_STICK[history.sticks[age], before.heading] == after.heading
-    # Less may be a misreading.
+    # A smaller cut than this may be a misreading.
     is_cut = past_middle(after.x, after.y, before.heading) < -1 - min(after.rules.slack, 1)
     if is_cut and facing != after.heading:  # It may be only the model that has turned her.
         return

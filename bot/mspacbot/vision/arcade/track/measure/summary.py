@@ -1,4 +1,4 @@
-"""Between the tallies and `MeasuredRules`, which users read and profiles keep."""
+"""Converts between the tallies and `MeasuredRules`, which users read and profiles keep."""
 
 from functools import lru_cache
 from typing import Any
@@ -23,11 +23,11 @@ from mspacbot.vision.arcade.track.measure.tallies import MOST_FRAMES, UNKNOWN, M
 from mspacbot.vision.arcade.track.timing import History
 
 LEAST_FRAMES = 20
-"""Of motion, before anything counts as measured."""
+"""The frames of motion that must be seen before anything counts as measured."""
 LEAST_CUTS = 3
-"""Fewer may be misreadings."""
+"""Cutting corners is reported only after more cuts than this, since fewer may be misreadings."""
 FULL_RATE_SHARE = 0.85
-"""A game at the full rate shows fewer ticks: frames are dropped, and on some no sprite moves."""
+"""Above this share of ticks the rate counts as full: frames drop, and on some no sprite moves."""
 START_WEIGHT = 200.0
 """A profile counts as this many pixels or frames of evidence, which play soon outweighs."""
 

@@ -17,40 +17,40 @@ UNKNOWN = -1
 MOST_FRAMES = 3600
 MOST_OWED_FRAMES = 4
 FIRST_WEIGHTS = (0.6, *[0.4 / (HABITS - 1)] * (HABITS - 1))
-"""Of a ghost's habits, before it has been seen to choose. The known one comes first."""
+"""The weights of a ghost's habits before it is seen to choose. The known habit comes first."""
 
 _SUM, _FRAMES = Limits(-1e6, 1e6), Limits(UNKNOWN, MOST_FRAMES)
 _BY_MOVER, _PAIRS = (MOST_GHOSTS + 1,), (MOST_GHOSTS, 2)
 _BY_HABIT = MOST_GHOSTS, HABITS
 MEASURES = stored_record_type(
     [
-        # Against the known rules at this level:
+        # Each pair is the amount seen, and the amount that this level's known rules give:
         ("frames", np.float64, (2,), _SUM),
         ("ticks", np.float64, (2,), _SUM),
-        ("her_feeding", np.float64, (2,), _SUM),  # Pixels, as are the next six.
-        ("her_chewing", np.float64, (2,), _SUM),  # Those of them that the known rules take off.
+        ("her_feeding", np.float64, (2,), _SUM),  # This and the next six are in pixels.
+        ("her_chewing", np.float64, (2,), _SUM),  # What chewing costs by the known rules.
         ("her_running", np.float64, (2,), _SUM),
         ("her_in_fright", np.float64, (2,), _SUM),
         ("edible", np.float64, (2,), _SUM),
         ("tunnel", np.float64, (2,), _SUM),
         ("ghosts", np.float64, _PAIRS, _SUM),
-        # Against the number of occasions:
+        # Each pair is a total, and the number of occasions:
         ("ghost_misses", np.float64, (2,), _SUM),
         ("her_misses", np.float64, (2,), _SUM),
         ("corners_cut", np.float64, (2,), _SUM),
-        ("approaches", np.float64, (2,), _SUM),  # To edible ghosts: those that came close.
+        ("approaches", np.float64, (2,), _SUM),  # Close approaches to edible ghosts.
         ("tunnel_cut", np.float64, (2,), _SUM),
-        ("choices", np.float64, _PAIRS, _SUM),  # Those that the model foresaw.
-        ("reversals", np.float64, _PAIRS, _SUM),  # Against frames.
-        ("habits", np.float64, _BY_HABIT, Limits(0, 1)),  # Their weights now.
-        ("usual", np.float64, _BY_HABIT, Limits(0, 1)),  # The same, over many choices.
+        ("choices", np.float64, _PAIRS, _SUM),  # Choices that the model foresaw.
+        ("reversals", np.float64, _PAIRS, _SUM),  # Unforeseen reversals, and frames watched.
+        ("habits", np.float64, _BY_HABIT, Limits(0, 1)),  # Each habit's weight now.
+        ("usual", np.float64, _BY_HABIT, Limits(0, 1)),  # Its mean over many choices.
         ("phase_misses", np.float64, (HER_INDEX + 1, BEAT_FRAMES), COUNT),
         ("still_seconds", np.float64, COUNT),
-        # By the clock, and not yet played.
+        # Frames that have passed by the pictures' times, but that the model has not yet played.
         ("owed_frames", np.float64, Limits(-MOST_OWED_FRAMES, MOST_OWED_FRAMES)),
         ("hidden_frames", np.float64, _BY_MOVER, _SUM),
         ("last_x", np.int16, _BY_MOVER, X_LIMITS),
-        # The next that each ghost comes to.
+        # The tile of the next junction that each ghost comes to.
         ("junction", np.int16, BY_GHOST, Limits(UNKNOWN, MOST_ROWS * MOST_COLUMNS)),
         ("frames_since_pill", np.int16, _FRAMES),
         ("fright_age", np.int16, _FRAMES),
@@ -61,8 +61,8 @@ MEASURES = stored_record_type(
         ("power_pills", np.int32, below(1 << MOST_POWER_PILLS)),
         ("last_pace", np.int8, _BY_MOVER, Limits(UNKNOWN, 3)),
         ("way_in", np.int8, BY_GHOST, HEADINGS),
-        ("has_entered", np.int8, BY_GHOST, FLAG),  # That junction's tile.
-        ("foreseen", np.int8, _BY_HABIT, below(16)),  # The ways that it may take there, as bits.
+        ("has_entered", np.int8, BY_GHOST, FLAG),  # Whether it is in the tile of `junction`.
+        ("foreseen", np.int8, _BY_HABIT, below(16)),  # Each habit's ways at `junction`, as bits.
         # A bit for each mover in the last picture.
         ("seen", np.int16, below(2 << MOST_GHOSTS)),
         ("ghosts_leap", np.int8, FLAG),

@@ -1,4 +1,4 @@
-"""One picture's evidence."""
+"""Adds one picture's evidence to the tallies."""
 
 from mspacbot.core.arrays import Ints
 from mspacbot.core.compiled import inner_kernel
@@ -27,7 +27,7 @@ MISSES_REMEMBERED, APPROACHES_REMEMBERED = 400.0, 200.0
 
 @inner_kernel
 def watch_misses(measures: Measures, before: World, foreseen: World, sprites: Sprites) -> None:
-    """How often the model has a sprite nearly right, but not quite."""
+    """Count how often the model has a sprite nearly right: 1 or 2 pixels off."""
     for index in range(len(sprites)):
         sprite = sprites[index]
         if sprite.state == NORMAL and not sprite.rough:
@@ -61,7 +61,7 @@ def watch_motion(
     exits: Ints,
     sprites: Sprites,
 ) -> None:
-    """A picture in which nothing has moved lies between two ticks, or in a pause."""
+    """Tally speeds and habits. A picture with no motion lies between two ticks, or in a pause."""
     seen = int(len(sprites) > 0 and sprites[len(sprites) - 1].state == HER) << HER_INDEX
     has_moved = seen and (after.x != before.x or after.y != before.y)
     for ghost in range(after.ghosts):
@@ -73,7 +73,7 @@ def watch_motion(
     if has_moved and seen >> HER_INDEX:
         _watch_approaches(measures, after, seen)
     for index in range(len(sprites)):
-        if sprites[index].rough and sprites[index].ghost != NO_GHOST:  # Its place may be out.
+        if sprites[index].rough and sprites[index].ghost != NO_GHOST:  # Its place is inexact.
             seen &= ~(1 << sprites[index].ghost)
     if has_moved:
         frames = time_picture(measures, known, history, before, after, exits, seen)
