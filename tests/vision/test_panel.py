@@ -139,6 +139,13 @@ def test_lives_are_counted_down_to_none_left(place, colour):
     assert [figures.lives for figures in read] == [None, 3, 2, 1, 0]
 
 
+def test_a_background_that_is_tiled_with_icons_gives_no_lives():
+    image = np.zeros((700, 840, 3), np.uint8)
+    for top in range(410, 640, 36):
+        with_icons(image, [YELLOW] * 26, 30, top)
+    assert still(image).lives is None
+
+
 def test_a_row_of_different_icons_is_fruit():
     image = with_icons(written(), [YELLOW], *BELOW)
     figures = still(with_icons(image, [GREEN, (255, 150, 0), RED], 560, BELOW[1]))

@@ -66,6 +66,7 @@ class PanelReader:
         # The leftmost of each meaning is kept, since the high score may show a level too.
         written = {w.meaning: w.value for w in reversed(words) if w.value in range(_TOO_MANY)}
         icons, fruits = self._icons.count(lines, image, maze, min(pitch))
+        icons = icons if icons in range(_TOO_MANY) else None  # So many are a page's background.
         lives, level = written.get("lives", icons), written.get("level") or None
         may_be = score is None and any(word.meaning in (None, "score") for word in words)
         self._figures = Figures(
