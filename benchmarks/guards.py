@@ -31,9 +31,9 @@ def play(protocol, agent, seed):
     frames, stops, was_stopped = [], 0, False
     for frame, guard in guarded(rig.frames(), agent, lambda: rig.held, rig.hold):
         frames.append(frame)
-        is_stopped = guard.is_defied or guard.motion.is_frozen
+        is_stopped = guard.ignores_keys or guard.motion.is_frozen
         stops, was_stopped = stops + (is_stopped and not was_stopped), is_stopped
-        if guard.is_defied:
+        if guard.ignores_keys:
             guard.reset_key_check()
     return frames, stops
 
@@ -44,7 +44,7 @@ def seconds_of_keys(video, agent):
     for frame, guard in guarded(video, agent, lambda: sticks[-1], sticks.append):
         seconds += (frame.time - (before or frame.time)) * (sticks[-2] is not Joystick.NOOP)
         before = frame.time
-        if guard.is_defied:
+        if guard.ignores_keys:
             break
     return seconds
 

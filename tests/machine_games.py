@@ -60,11 +60,11 @@ def reading_of(game):
 
 def play(game, pipeline, frames, read=reading_of, delay=3, shows_repeats=False):
     """Yields each state. As in a live capture, a picture that repeats the last is dropped."""
-    held, on_the_way, shown = Joystick.NOOP, deque([Joystick.NOOP] * delay), None
+    held, pending_moves, shown = Joystick.NOOP, deque([Joystick.NOOP] * delay), None
     while not game.is_over and game.frames < frames:
         if shows_repeats or game.ticks != shown:
             state, shown = pipeline.tracker.follow(read(game), game.frames / 60, held), game.ticks
             held = pipeline.decide(state).move
             yield state
-        on_the_way.append(held)
-        game.advance(on_the_way.popleft())
+        pending_moves.append(held)
+        game.advance(pending_moves.popleft())

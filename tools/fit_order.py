@@ -29,7 +29,7 @@ def advance_in(order):
             if part == "T":
                 ghosts.run_timers(world)
                 pen.release_ghosts(world)
-                ghosts.hurry_red(world)
+                ghosts.speed_up_red(world)
             elif part == "H" and not has_met:
                 model.move_player(world, exits, stick, pixel)
             elif part == "G" and not has_met:

@@ -144,9 +144,9 @@ class Bot:
         self._picture = step.frame
         self._as_told.watch(state, is_running)
         self._as_full_set.watch(replace(state, held=_IN_FULL_SET[state.held.value]), is_running)
-        if not self._as_told.is_defied:
+        if not self._as_told.ignores_keys:
             return None
-        if self._as_full_set.is_defied:
+        if self._as_full_set.ignores_keys:
             return _OTHER_MOVES
         self._full_set_frames += state.elapsed_frames * (state.phase is Phase.PLAY)
         return _FULL_SET if self._full_set_frames > _FRAMES_TO_BLAME_FULL_SET else None

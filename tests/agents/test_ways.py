@@ -28,14 +28,15 @@ NAMES = [*PLAYERS, "chase", "pattern", "random"]
 FORK = "# >   #", "###.###", "###.###"
 
 
-def situation_of(state, on_the_way=()):
-    return Situation(state, state.maze, state.player, on_the_way)
+def situation_of(state, pending_moves=()):
+    return Situation(state, state.maze, state.player, pending_moves)
 
 
 def test_a_turn_is_offered_before_its_junction_and_sooner_with_lag():
-    def offered(shift, on_the_way=()):
+    def offered(shift, pending_moves=()):
         return [
-            way.direction.name for way in situation_of(scene(*FORK, shift=shift), on_the_way).ways
+            way.direction.name
+            for way in situation_of(scene(*FORK, shift=shift), pending_moves).ways
         ]
 
     assert offered(0.2) == ["RIGHT", "LEFT"]

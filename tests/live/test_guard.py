@@ -47,7 +47,7 @@ def game(request):
     for frame in rig.frames():
         pictures.append(frame)
         rig.hold(watched.see(frame))
-        objections.append(watched.guard.is_defied or watched.guard.motion.is_frozen)
+        objections.append(watched.guard.ignores_keys or watched.guard.motion.is_frozen)
     return pictures, any(objections), watched.guard
 
 
@@ -63,7 +63,7 @@ def test_a_game_on_a_busy_machine_passes_its_trial_too():
         step = pipeline.step(frame, rig.held)
         rig.hold(guard.allow(step.decision.move, frame.time))
         guard.watch(step)
-        assert not guard.is_defied
+        assert not guard.ignores_keys
     assert guard.key_check.is_proven
 
 
@@ -95,7 +95,7 @@ def test_a_place_that_slips_back_is_no_turn():
         places.append(step.state.player)
         late = replace(step.state, player=places[0 if index % 15 == 0 else -1])
         guard.watch(replace(step, state=late))
-        assert not guard.is_defied
+        assert not guard.ignores_keys
 
 
 @pytest.mark.parametrize("frame", [20, IN_PLAY], ids=["ready", "play"])
@@ -157,7 +157,7 @@ def test_a_video_gets_keys_for_under_four_seconds_and_none_when_it_loops(game, a
     watched = Watched(agent)
     for picture in game[0][IN_PLAY:]:
         watched.see(picture)
-    assert watched.guard.is_defied
+    assert watched.guard.ignores_keys
     assert watched.seconds_to_last_key(since=0) < 4
     assert {watched.see(picture) for picture in game[0][: IN_PLAY + 60]} == {Joystick.NOOP}
 
@@ -167,14 +167,14 @@ def test_a_new_game_ends_a_refusal_if_we_started_it_or_know_the_program(game, is
     watched = Watched("planner", Guard(is_known))
     watched.guard.key_check.is_proven = False  # The trial brings the refusal on soonest.
     for picture in game[0][IN_PLAY:]:
-        if not watched.guard.is_defied:
+        if not watched.guard.ignores_keys:
             watched.see(picture)
-    assert watched.guard.is_defied
+    assert watched.guard.ignores_keys
     if not is_known:
         watched.guard.expect_game()
     for picture in game[0][:30]:
         watched.see(picture)
-    assert not watched.guard.is_defied
+    assert not watched.guard.ignores_keys
 
 
 @pytest.mark.parametrize(("asked", "is_unasked"), [([Direction.UP], False), ([], True)])

@@ -10,7 +10,7 @@ from mspacbot.core.state import Change, Fruit, Ghost, GhostName, GhostState, Pha
 from mspacbot.editions.forecast import Forecast
 from mspacbot.vision.arcade.reading import Banner
 from mspacbot.vision.arcade.track.tracker import Tracker
-from mspacbot.vision.scorekeeper import NO_LAST_WORDS, Scorekeeper, Shown
+from mspacbot.vision.scorekeeper import NO_GAME_OVER_SHOWN, Scorekeeper, Shown
 from tests.vision.arcade_art import full_maze
 
 HOMES = (111, 116), (111, 140), (95, 140), (127, 140)
@@ -115,7 +115,7 @@ def test_a_game_with_no_last_words_ends_only_if_she_was_caught_on_her_last_life(
     run = chase(gap, score=500, lives=lives)
     states = watch([*run, *[run[-1] if after == "stillness" else None] * 540])
     assert [state.score for state in states if state.change is Change.END] == [500] * ends
-    assert (NO_LAST_WORDS in states[-1].doubts) == (ends and after == "stillness")
+    assert (NO_GAME_OVER_SHOWN in states[-1].doubts) == (ends and after == "stillness")
 
 
 def test_last_words_that_blink_leave_no_doubt():

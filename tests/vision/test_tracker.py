@@ -57,12 +57,12 @@ def test_levels_are_counted():
 @pytest.mark.parametrize("delay", [0, 2, 5])
 def test_lag_is_measured(delay):
     console, tracker, chance = Console(), Tracker(), random.Random(0)
-    on_the_way, stick = deque([Joystick.NOOP] * delay), Joystick.LEFT
+    pending_moves, stick = deque([Joystick.NOOP] * delay), Joystick.LEFT
     while console.frames < 560:
         if chance.random() < 0.12:
             stick = Joystick.LEFT if stick is Joystick.RIGHT else Joystick.RIGHT
-        on_the_way.append(stick)
-        console.advance(on_the_way.popleft())
+        pending_moves.append(stick)
+        console.advance(pending_moves.popleft())
         state = tracker.update(Frame(console.ale.getScreen(), console.frames / 60, ATARI), stick)
     assert state.lag_frames == delay
 

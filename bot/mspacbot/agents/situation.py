@@ -26,17 +26,17 @@ EARLY_TURN_LINKS = 0.6
 
 class Situation:
     def __init__(
-        self, state: GameState, maze: Maze, player: Player, on_the_way: Sequence[Joystick]
+        self, state: GameState, maze: Maze, player: Player, pending_moves: Sequence[Joystick]
     ) -> None:
-        """`on_the_way` holds a stick for each frame that will pass before a new one can act."""
+        """`pending_moves` holds a stick for each frame that will pass before a new one can act."""
         self.state, self.maze, self.corridors = state, maze, corridors_of(maze)
         self.links_per_frame = 1 / EDITIONS[state.edition].frames_per_link
-        self.lead = len(on_the_way) * self.links_per_frame
+        self.lead = len(pending_moves) * self.links_per_frame
         """How far ahead of the picture this situation lies, in links."""
         self.fright_left = state.fright_frames * self.links_per_frame - self.lead
         self.pills, self.power_pills = state.pills.copy(), state.power_pills
         self.place = self.corridors.locate(*player)
-        for stick in on_the_way:
+        for stick in pending_moves:
             self._walk(stick)
         self.pivot = self._point()
         """The point where her ways part: her own place, or the node that she is about to reach."""
@@ -116,8 +116,8 @@ class WayAgent(Agent):
             return Decision(Joystick.NOOP)
         self._held.extend([state.held] * min(state.elapsed_frames, MAX_LEAD_FRAMES))
         frames = min(self.params.lead_frames + state.lag_frames, MAX_LEAD_FRAMES)
-        on_the_way = list(self._held)[MAX_LEAD_FRAMES - frames :]
-        situation = Situation(state, state.maze, state.player, on_the_way)
+        pending_moves = list(self._held)[MAX_LEAD_FRAMES - frames :]
+        situation = Situation(state, state.maze, state.player, pending_moves)
         if not situation.ways:
             return Decision(Joystick.NOOP, notes=("She seems to be walled in.",))
         return self.choose(situation)

@@ -92,12 +92,12 @@ def try_keys(live: LiveWindow, profile: Profile, program: Program) -> tuple[Prof
         has_started = starter.has_pressed_start or _restart(starter)
         for step in run(backend.frames(), Pipeline(reverser, rules=profile.rules), backend):
             backend.watch(step)
-            if not reverser.wants(*Direction) or window.guard.is_defied:
+            if not reverser.wants(*Direction) or window.guard.ignores_keys:
                 break
             if window.guard.motion.is_frozen or not step.frame.any():
                 raise MspacbotError("The game stopped during the key test. Start one, and retry.")
     lags = reverser.lags
-    if window.guard.is_defied or not all(lags.values()):
+    if window.guard.ignores_keys or not all(lags.values()):
         lost = [way for way in Direction if not lags[way]] or list(Direction)
         names = ", ".join(f"{way.label} ({getattr(profile.keys, way.label)!r})" for way in lost)
         raise MspacbotError(f"She did not answer these keys: {names}. {_ADVICE}")

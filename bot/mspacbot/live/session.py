@@ -23,7 +23,7 @@ from mspacbot.loop import Pipeline, run
 from mspacbot.recording.schema import Origin
 from mspacbot.recording.writer import Recorder
 from mspacbot.vision.pace import Pace
-from mspacbot.vision.scorekeeper import JUMPED, OF_BREAKS
+from mspacbot.vision.scorekeeper import BREAK_DOUBTS, JUMPED
 
 _JUMP_SECONDS = 2.0
 """A rewind is a run of jumps. Jumps closer together than this are reported once."""
@@ -154,7 +154,7 @@ class Session:
 
     def _note_doubtful_end(self, figures: GameFigures, step: Step) -> None:
         """`step` belongs to the next game, so its doubts go into this game's recording as notes."""
-        for doubt in set(step.state.doubts).intersection(OF_BREAKS):
+        for doubt in set(step.state.doubts).intersection(BREAK_DOUBTS):
             figures.doubts.append(doubt)
             if self._recorder is not None:
                 self._recorder.note(doubt)

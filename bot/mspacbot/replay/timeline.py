@@ -14,9 +14,9 @@ from mspacbot.editions.registry import BUILT_IN
 from mspacbot.recording.reader import Recording
 from mspacbot.replay.players import FrameRun, Players
 from mspacbot.vision.scorekeeper import (
+    BREAK_DOUBTS,
     JUMPED,
-    OF_BREAKS,
-    OF_RESULTS,
+    RESULT_DOUBTS,
     STEADY_PICTURES,
     Scorekeeper,
     Shown,
@@ -88,7 +88,9 @@ class Timeline:
             frames = [frame for frame, _ in run]
             runs.append(FrameRun(frames[0], len(frames), *alike))
         self.players = Players(recording.header, runs)
-        self.games[-1].doubts += [note.text for note in recording.notes if note.text in OF_BREAKS]
+        self.games[-1].doubts += [
+            note.text for note in recording.notes if note.text in BREAK_DOUBTS
+        ]
         self.events.sort(key=lambda event: event.frame)
         for event in self.events:
             event.played_by = self.players.at(event.frame).player
@@ -140,7 +142,7 @@ class Timeline:
         if not self.states or now.state != self.states[-1][1]:
             self.states.append((frame, now.state))
         standing = self._standing(now)
-        doubt = next((doubt for doubt in now.doubts if doubt not in OF_RESULTS), None)
+        doubt = next((doubt for doubt in now.doubts if doubt not in RESULT_DOUBTS), None)
         if doubt and now.phase not in (None, Phase.GAME_OVER):
             self._extend("doubt", frame, 1).text = doubt
         if standing.change is Change.UNSURE:
@@ -150,8 +152,8 @@ class Timeline:
         # A doubt about this break belongs to the game before.
         if standing.change is Change.NEW_GAME:
             if not self.games[-1].finished:
-                self.games[-1].doubts += [doubt for doubt in doubts if doubt in OF_BREAKS]
-            doubts = [doubt for doubt in doubts if doubt not in OF_BREAKS]
+                self.games[-1].doubts += [doubt for doubt in doubts if doubt in BREAK_DOUBTS]
+            doubts = [doubt for doubt in doubts if doubt not in BREAK_DOUBTS]
         if self._unsure_since:
             self._mark_break(self._unsure_since, standing.change)
             before, self._unsure_since = None, None

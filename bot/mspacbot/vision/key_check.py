@@ -115,7 +115,7 @@ class KeyCheck:
         """A way to hold in place of the agent's, to see whether she takes it."""
         self._asked_at = dict.fromkeys(Direction, -math.inf)
         self.ignored_seconds = 0.0
-        self.is_defied = False
+        self.ignores_keys = False
         """Whether she has ignored the keys for too long. It is never cleared."""
         self._steered_seconds = self._trial_changed_at = self._time = 0.0
         self._answer_seconds: list[float] = []
@@ -141,9 +141,12 @@ class KeyCheck:
         self.ignored_seconds += _UNASKED_TURN * self.course.has_turned_unasked
         if self._refuses(state, state.player):
             self.ignored_seconds += seconds
-        if not (self.is_proven or self.is_defied) and self._steered_seconds > _TRIAL_AFTER_SECONDS:
+        if (
+            not (self.is_proven or self.ignores_keys)
+            and self._steered_seconds > _TRIAL_AFTER_SECONDS
+        ):
             self._try(state, state.player)
-        self.is_defied |= self.ignored_seconds > _MOST_IGNORED_SECONDS
+        self.ignores_keys |= self.ignored_seconds > _MOST_IGNORED_SECONDS
 
     @property
     def _asked(self) -> list[Direction]:

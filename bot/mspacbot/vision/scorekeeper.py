@@ -20,10 +20,12 @@ RESTARTED = "the game may have been restarted, or a state saved at its start may
 PAUSED = "during a pause the game may have been restarted, or a state may have been loaded"
 JOINED_LATE = "the game was not seen from its start, so the score may lack whole millions"
 STRANGE_DIGITS = "the score has a digit that is not plain, and may be misread"
-NO_LAST_WORDS = "the game was taken to be over because it stood still, but it may only be paused"
-OF_BREAKS = RESTARTED, PAUSED
+NO_GAME_OVER_SHOWN = (
+    "the game was taken to be over because it stood still, but it may only be paused"
+)
+BREAK_DOUBTS = RESTARTED, PAUSED
 """Doubts about a break in the game. Only the picture that confirms the break carries them."""
-OF_RESULTS = (*OF_BREAKS, JOINED_LATE, STRANGE_DIGITS, NO_LAST_WORDS)
+RESULT_DOUBTS = (*BREAK_DOUBTS, JOINED_LATE, STRANGE_DIGITS, NO_GAME_OVER_SHOWN)
 """Doubts about a game's result, and not only about one picture."""
 
 GAME_OVER_SECONDS = 0.5
@@ -297,8 +299,8 @@ class Scorekeeper:
 
 def result_doubts(so_far: Sequence[str], latest: Sequence[str]) -> list[str]:
     """A game's doubts, brought up to date with those of its latest picture."""
-    kept = [doubt for doubt in so_far if doubt in OF_BREAKS]
-    return kept + [doubt for doubt in latest if doubt in OF_RESULTS and doubt not in kept]
+    kept = [doubt for doubt in so_far if doubt in BREAK_DOUBTS]
+    return kept + [doubt for doubt in latest if doubt in RESULT_DOUBTS and doubt not in kept]
 
 
 def _may_be_past_a_million(shown: Shown, level: int | None) -> bool:

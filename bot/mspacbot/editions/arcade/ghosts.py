@@ -43,7 +43,7 @@ ENTERING = -3
 
 
 @inline_kernel
-def hurry_red(world: World) -> None:
+def speed_up_red(world: World) -> None:
     first, second = PILLS_TO_HURRY[world.level, 0], PILLS_TO_HURRY[world.level, 1]
     hurry = int(world.pills_eaten >= first) + int(world.pills_eaten >= second)
     world.red_hurry = 0 if world.red_is_calm else hurry

@@ -4,7 +4,7 @@ from mspacbot.core.arrays import Ints
 from mspacbot.core.bits import bit_length
 from mspacbot.core.compiled import inline_kernel, inner_kernel
 from mspacbot.editions.arcade.fruit import move_fruit
-from mspacbot.editions.arcade.ghosts import frighten, hurry_red, move_ghost, run_timers
+from mspacbot.editions.arcade.ghosts import frighten, move_ghost, run_timers, speed_up_red
 from mspacbot.editions.arcade.lattice import MIDDLE_X, MIDDLE_Y, TILE
 from mspacbot.editions.arcade.pen import count_pill, release_ghosts
 from mspacbot.editions.arcade.strides import SPEED_FRAMES, STRIDES
@@ -47,7 +47,7 @@ def advance(world: World, exits: Ints, stick: int) -> None:
         return
     run_timers(world)
     release_ghosts(world)
-    hurry_red(world)
+    speed_up_red(world)
     for half in range(2):
         move_player(world, exits, stick, half)
         if world.pills_left == 0:

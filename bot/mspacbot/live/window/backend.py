@@ -142,7 +142,7 @@ class WindowBackend:
         window.announce_guard(otherwise=_IN_A_MENU if is_in_a_menu else missed)
         self._has_person_played |= step.by_person
         # A short video may begin again before it has refused enough keys.
-        is_over = guard.is_defied or step.state.change is Change.NEW_GAME
+        is_over = guard.ignores_keys or step.state.change is Change.NEW_GAME
         is_over |= self._starter.shows_the_demo(step.state)
         if is_over and not guard.key_check.is_proven and not self._has_person_played:
             self._starter.title_in_play, window.has_played = None, False

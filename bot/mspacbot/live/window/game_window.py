@@ -107,7 +107,7 @@ class GameWindow:
         if self.keys is not None and self.keys.is_under_modifier:
             otherwise = UNDER_MODIFIER
         frozen = FROZEN if guard.motion.is_frozen else None
-        self._why_no_keys = KEYS_IGNORED if guard.is_defied else otherwise or frozen
+        self._why_no_keys = KEYS_IGNORED if guard.ignores_keys else otherwise or frozen
         if self._why_no_keys:
             self._announce_pause(self._why_no_keys)
         elif self._announced and guard.motion.is_running(self.camera.frame_time):
@@ -146,7 +146,7 @@ class GameWindow:
             raise BlockedError(NO_GAME) from error
 
     def _change_hands(self) -> None:
-        if self.guard.is_defied:  # If she ignored the keys, the pause key resumes the bot's play.
+        if self.guard.ignores_keys:  # Then the pause key resumes the bot's play.
             self.switches.is_handed_over = False
         self.guard.reset_key_check()
         self.release_keys()  # Our keys must be up before any count as the person's.

@@ -42,15 +42,15 @@ class Guard:
         self.motion.expects_ready = self._has_pressed_start = True
 
     @property
-    def is_defied(self) -> bool:
+    def ignores_keys(self) -> bool:
         """Whether she ignores the keys. It holds until the check is reset."""
-        return self.key_check.is_defied
+        return self.key_check.ignores_keys
 
     def reset_key_check(self) -> None:
         self.key_check = KeyCheck(self.key_check.is_proven)
 
     def allows_keys(self, time: float) -> bool:
-        return self.motion.is_running(time) and not self.is_defied
+        return self.motion.is_running(time) and not self.ignores_keys
 
     def allow(self, stick: Joystick, time: float) -> Joystick:
         """What may be held in place of `stick`, for a picture taken at `time`."""

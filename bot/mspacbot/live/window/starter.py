@@ -120,7 +120,7 @@ class Starter:
             if self.window.switches.should_stop():
                 return None
             # If she ignored the keys, a text box may have the focus, so start is tried only once.
-            if tries >= (1 if self.window.guard.is_defied else _TRIES):
+            if tries >= (1 if self.window.guard.ignores_keys else _TRIES):
                 raise MspacbotError(
                     f"Pressing {', '.join(self.keys).upper()} does not start a game. Set the"
                     " emulator's start key in a profile (keys.start), or try the keys with"
@@ -148,7 +148,7 @@ class Starter:
         was_played = self._was_played
         # Any dark window looks like a menu, and one that has only ignored keys may be a video.
         may_be_anything = edition.has_menus and not self._has_seen_the_machine
-        if not was_played and (may_be_anything or self.window.guard.is_defied):
+        if not was_played and (may_be_anything or self.window.guard.ignores_keys):
             return ()
         return self.program.start_keys(edition, was_played)
 
@@ -206,7 +206,7 @@ class Starter:
         if frame is not None and not self._has_seen_the_machine:
             self._has_seen_the_machine = window.camera.shows_title()
         if self._mazeless_since is None:
-            return spectator.sees_a_demo or (self._may_be_the_demo and window.guard.is_defied)
+            return spectator.sees_a_demo or (self._may_be_the_demo and window.guard.ignores_keys)
         if self._may_be_the_demo and self._has_seen_the_machine:
             window.guard.reset_key_check()  # Only the demo has refused the keys.
         return self._has_seen_the_machine and self._is_in_a_menu(frame) and bool(self.keys)

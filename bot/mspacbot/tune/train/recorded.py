@@ -65,7 +65,7 @@ def label_position(states: Sequence[GameState]) -> Examples | None:
         return None
     if now.phase is not Phase.PLAY or later.maze is not now.maze or later.player == now.player:
         return None
-    situation = Situation(now, now.maze, now.player, on_the_way=())
+    situation = Situation(now, now.maze, now.player, pending_moves=())
     reached = situation.corridors.nearest_node(later.player.x, later.player.y)
     steps = now.maze.steps_between[reached]
     routes = [(way.distance, situation.first_nodes(way)) for way in situation.ways]

@@ -37,7 +37,7 @@ class SelfPlay:
                 state = self._game.state()
                 assert state.maze is not None
                 assert state.player is not None
-                situation = Situation(state, state.maze, state.player, on_the_way=())
+                situation = Situation(state, state.maze, state.player, pending_moves=())
                 features = describe(situation)
                 if decision == 0:
                     yield Examples(features, self._labels(situation, features))

@@ -137,8 +137,8 @@ class Behaviour:
             record.doubles += counts[who] - 1
             is_many = record.doubles > _MISTAKEN_SHARE * record.sightings
             record.most_at_once = max(record.most_at_once, counts[who]) if is_many else 1
-            if not numbers.issubset(record.company):
-                record.company = sorted(numbers.union(record.company))
+            if not numbers.issubset(record.seen_with):
+                record.seen_with = sorted(numbers.union(record.seen_with))
         for who, x, y, _ in clear:
             if maze.in_pen(x, y):
                 who.lean(Role.FRUIT, -0.3, most=0.3)
@@ -203,7 +203,7 @@ class Behaviour:
         is_pose = roles.issubset(_ROLES_WITH_POSES) and (
             Role.PLAYER in roles or (is_near and not is_fright)
         )
-        return (is_pose or are_frightened) and other.record.number not in who.record.company
+        return (is_pose or are_frightened) and other.record.number not in who.record.seen_with
 
 
 def _suspect_fruit(bodies: list[Character]) -> None:
@@ -265,7 +265,7 @@ def _watch_move(step: Step, held: Joystick) -> None:
         along = (right * facing.dx + down * facing.dy) / pixels
         is_early = who.role is not Role.PLAYER and along > -0.45  # Eyes may lead round a corner.
         change = 1 if along > 0.45 else -1.5 if is_early else -8
-        record.candour = min(max(record.candour + change, -30), 30)
+        record.facing_votes = min(max(record.facing_votes + change, -30), 30)
 
 
 def _watch_paces(now: list[Sighting], cast: Cast) -> None:

@@ -51,12 +51,12 @@ class Record:
     costs: _ByRole
     """The cost of each role, judged by the usual template's appearance. Lower is likelier."""
     fruit: Annotated[str, Field(pattern=f"^({'|'.join(FRUITS)})$")]
-    leanings: _ByRole = field(default_factory=lambda: [0.0] * len(Role))
+    evidence: _ByRole = field(default_factory=lambda: [0.0] * len(Role))
     """The evidence for each role from its behaviour. It is subtracted from `costs`."""
     tallies: list[Count] = field(default_factory=lambda: [0])
     """The steps that it has made in each of its templates."""
     number: Count = 0
-    company: list[Count] = field(default_factory=list)
+    seen_with: list[Count] = field(default_factory=list)
     """The `number` of each character that has shown in the same picture as this one."""
     name: GhostName | None = None
     is_newcomer: bool = False
@@ -86,7 +86,7 @@ class Record:
     offsets: _Pair = field(default_factory=lambda: [0.0, 0.0])
     """The sums of how far right of the corridors' middle it was drawn, and how far below."""
     offset_counts: _Pair = field(default_factory=lambda: [0.0, 0.0])
-    candour: _Number = 0.0
+    facing_votes: _Number = 0.0
     """A running vote on whether it faces the way that it moves. Negative means that it does not."""
 
 
@@ -140,14 +140,14 @@ class Character:
 
     @property
     def is_proven_edible(self) -> bool:
-        return self.role in FRIGHTENED and self.record.leanings[self.role] > 0
+        return self.role in FRIGHTENED and self.record.evidence[self.role] > 0
 
     def lean(self, role: Role, amount: float, most: float = 1.0) -> None:
         """Add evidence for a role, or against it if negative, up to a total of ±`most`."""
-        now = self.record.leanings[role]
+        now = self.record.evidence[role]
         if amount and (now < most if amount > 0 else now > -most):
             moved = min(now + amount, most) if amount > 0 else max(now + amount, -most)
-            self.record.leanings[role], self.cached_role = moved, None
+            self.record.evidence[role], self.cached_role = moved, None
 
 
 class Sighting(NamedTuple):
@@ -234,7 +234,7 @@ class Cast:
             who.record.tallies.append(0)
         else:
             known = (
-                n for each in self.characters for n in (each.record.number, *each.record.company)
+                n for each in self.characters for n in (each.record.number, *each.record.seen_with)
             )
             new.record.number = max(known, default=0) + 1
             self.characters.append(new)
@@ -250,13 +250,14 @@ class Cast:
             kept.templates += lost.templates
             kept.record.tallies += lost.record.tallies
             kept.record.meals += lost.record.meals
-            kept.record.company = sorted({*kept.record.company, *lost.record.company})
+            kept.record.seen_with = sorted({*kept.record.seen_with, *lost.record.seen_with})
             self.characters.remove(lost)
             for who in self.characters:
                 renamed = (
-                    kept.record.number if n == lost.record.number else n for n in who.record.company
+                    kept.record.number if n == lost.record.number else n
+                    for n in who.record.seen_with
                 )
-                who.record.company = sorted(set(renamed))
+                who.record.seen_with = sorted(set(renamed))
             self._index_templates()
 
     def forget_glimpses(self, sparing: set[Character]) -> None:
@@ -361,7 +362,7 @@ def _assign_role(who: Character) -> float:
         templates = record.costs.copy()
         if record.is_late and templates[Role.GHOST] > PLAIN_GHOST_COST:  # Fruit may have any shape.
             templates[Role.FRUIT] = min(templates[role] for role in BODIES)
-        *costs, hers = map(operator.sub, templates, record.leanings)
+        *costs, hers = map(operator.sub, templates, record.evidence)
         best, second = sorted(costs)[:2]
         who.cached_role = Role(costs.index(best)), second - best, hers - best
     who.role, who.lead, margin = who.cached_role

@@ -34,7 +34,7 @@ class Mender:
 
     opened: list[_Index] = field(default_factory=list)
     closed: list[_Index] = field(default_factory=list)
-    trespasses: list[_Index] = field(default_factory=list)
+    walked_walls: list[_Index] = field(default_factory=list)
     """The latest tiles that someone walked on though they are not floor, once for each picture."""
     her: _Place | None = None
     has_moved: bool = False
@@ -78,8 +78,8 @@ class Mender:
         if tile in self.closed:  # A ghost may pass where she cannot, as through a door.
             self.closed = [each for each in self.closed if each != tile or not is_her]
         elif tiles.flat[tile] % Tile.PILL != Tile.FLOOR and tile not in self.opened:
-            self.trespasses = [*self.trespasses[-30:], *[tile] * (is_her or not is_penned)]
-            if self.trespasses.count(tile) >= _WALKED_PICTURES:
+            self.walked_walls = [*self.walked_walls[-30:], *[tile] * (is_her or not is_penned)]
+            if self.walked_walls.count(tile) >= _WALKED_PICTURES:
                 self.opened.append(tile)
 
 

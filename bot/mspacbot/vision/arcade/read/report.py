@@ -125,7 +125,7 @@ def _place_of(sighting: Sighting) -> Point:
 
 def _facing(sighting: Sighting) -> Direction | None:
     who, _, _, blob = sighting
-    if blob is None or who.record.candour < 0 or who.role in FRIGHTENED:
+    if blob is None or who.record.facing_votes < 0 or who.role in FRIGHTENED:
         return None
     if who.role is Role.PLAYER:
         return None if who.is_swollen(blob) else blob.mouth

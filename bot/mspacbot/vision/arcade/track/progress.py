@@ -162,11 +162,11 @@ class Progress:
         self.her = her or before
         she_leapt = her is not None and before is not None and _is_leap(maze, before, her)
         were_abroad = self.has_ghost_abroad
-        abroad = [_pixels_from_home(maze, ghost.x, ghost.y) for ghost in ghosts]
-        self.has_ghost_abroad = max(abroad) > _FAR_PIXELS if ghosts else were_abroad
+        outside = [_pixels_from_home(maze, ghost.x, ghost.y) for ghost in ghosts]
+        self.has_ghost_abroad = max(outside) > _FAR_PIXELS if ghosts else were_abroad
         if self.has_lost_life and self.phase in _RUNNING and (she_leapt or self.is_caught):
             return True  # Some programs go on at once, with the ghosts where they were.
-        if not (her and ghosts) or any(abroad):
+        if not (her and ghosts) or any(outside):
             return False
         they_leapt = were_abroad and len(ghosts) >= np.count_nonzero(worlds["mode"][0] != ABSENT)
         start = (START_X, START_Y) if maze.number else self.start

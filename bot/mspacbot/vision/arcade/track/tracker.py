@@ -47,7 +47,7 @@ from mspacbot.vision.arcade.track.progress import Progress, frames_per_second
 from mspacbot.vision.arcade.track.report import NEVER_SEEN, ghosts_of, player_of
 from mspacbot.vision.arcade.track.timing import HISTORY
 from mspacbot.vision.lag import remember_stick
-from mspacbot.vision.scorekeeper import NO_LAST_WORDS, Shown
+from mspacbot.vision.scorekeeper import NO_GAME_OVER_SHOWN, Shown
 from mspacbot.vision.tracker import (
     MOST_ELAPSED_FRAMES,
     NO_PLAYER,
@@ -125,7 +125,9 @@ class Tracker(BaseTracker):
             doubts = _doubts_of_a_still(reading)
         doubts[UNEXPLAINED], doubts[UNSURE] = reading.has_strange_pixels, reading.has_unsure_sprites
         is_over = progress.phase is Phase.GAME_OVER
-        doubts[NO_LAST_WORDS] = is_over and progress.is_caught and not progress.has_shown_game_over
+        doubts[NO_GAME_OVER_SHOWN] = (
+            is_over and progress.is_caught and not progress.has_shown_game_over
+        )
         fields = self._report(reading, sprites, played or self._idle_frames(by_clock))
         self._points.watch(reading.score, self._worlds, fields["elapsed_frames"])
         left = (

@@ -40,7 +40,7 @@ class Notes(Protocol):
     frames_owed: Annotated[float, np.float32, Limits(-1, 1)]
     # How much faster the game runs than the pictures' times say: 0 if not at all, 1 if twice.
     # Snapshots depend on the field's name.
-    haste: Annotated[float, np.float32, Limits(0, MOST_ELAPSED_FRAMES)]
+    speed_up: Annotated[float, np.float32, Limits(0, MOST_ELAPSED_FRAMES)]
     speeds: Annotated[float, np.float32, COUNT]  # The sum of the ghosts' latest speeds.
     speeds_taken: Annotated[int, np.int8, COUNT]
     clock_misfits: Annotated[int, np.int32, COUNT]  # A tally of pictures that belie the clock.

@@ -63,7 +63,7 @@ def _run_copy(trial: Trial, frames: int) -> World:
 @inner_kernel
 def frames_due(notes: Notes, by_time: float) -> float:
     """The frames that the pictures' times give, corrected for a game that is sped up."""
-    return min(by_time * (1 + notes.haste), MOST_ELAPSED_FRAMES)
+    return min(by_time * (1 + notes.speed_up), MOST_ELAPSED_FRAMES)
 
 
 @inner_kernel
@@ -77,21 +77,24 @@ def predict_world(trial: Trial, frames: int) -> World:
 def count_frames(trial: Trial, by_time: float) -> int:
     """The frames since the last picture: by time if that is whole, or else by the best fit."""
     notes, seen = trial.notes, trial.seen
-    if abs(by_time - round(by_time)) < 1e-4 and not notes.haste:
+    if abs(by_time - round(by_time)) < 1e-4 and not notes.speed_up:
         return round(by_time)
     due = min(max(frames_due(notes, by_time) + notes.frames_owed, 0), MOST_ELAPSED_FRAMES)
     least, choice = np.inf, 0
-    reach = 2 + (round(due) if notes.haste else 0)  # Such a video may also repeat and skip frames.
+    # A video that is sped up may also repeat and skip frames.
+    reach = 2 + (round(due) if notes.speed_up else 0)
     for frames in range(max(round(due) - reach, 0), min(round(due) + reach, _MOST_FRAMES) + 1):
         world = predict_world(trial, frames)
         cost = disagreement(world, notes, seen) + min(player_miss(world, seen), 2)
-        doubt = FRAME_COST * abs(frames - due) / (1 + notes.haste) + (0.6 if frames == 0 else 0.0)
+        doubt = FRAME_COST * abs(frames - due) / (1 + notes.speed_up) + (
+            0.6 if frames == 0 else 0.0
+        )
         if cost + doubt < least:
             least, choice = cost + doubt, frames
     # If the picture overruled the time, it corrected an earlier count, so nothing is carried on.
     notes.frames_owed = OWED_SHARE * (due - choice) if choice == round(due) else 0
-    if notes.haste and by_time:
-        _set_speed_up(notes, notes.haste + SPEED_UP_GAIN * (choice - due) / max(by_time, 1.0))
+    if notes.speed_up and by_time:
+        _set_speed_up(notes, notes.speed_up + SPEED_UP_GAIN * (choice - due) / max(by_time, 1.0))
     return choice
 
 
@@ -109,13 +112,13 @@ def notice_speed_up(notes: Notes, seen: Sighting, elapsed: int) -> None:
     if notes.speeds_taken >= SPEED_SAMPLES:
         speed = notes.speeds / notes.speeds_taken
         notes.speeds = notes.speeds_taken = 0
-        if speed > IMPOSSIBLE_SPEED or (notes.haste and USUAL_SPEED / 2 > speed > 0.1):
-            _set_speed_up(notes, (1 + notes.haste) * speed / USUAL_SPEED - 1)
+        if speed > IMPOSSIBLE_SPEED or (notes.speed_up and USUAL_SPEED / 2 > speed > 0.1):
+            _set_speed_up(notes, (1 + notes.speed_up) * speed / USUAL_SPEED - 1)
 
 
 @inner_kernel
 def _set_speed_up(notes: Notes, speed_up: float) -> None:
-    notes.haste = min(speed_up, MOST_ELAPSED_FRAMES) if speed_up > 0.2 else 0
+    notes.speed_up = min(speed_up, MOST_ELAPSED_FRAMES) if speed_up > 0.2 else 0
 
 
 @inner_kernel
