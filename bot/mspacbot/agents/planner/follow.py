@@ -102,6 +102,15 @@ def holds(roots: Worlds, course: Worlds, ways: Ints, exits: Ints) -> bool:
     return bool(is_as_rich and end.outcome == planned.outcome)
 
 
+@kernel
+def retraces(roots: Worlds, course: Worlds, ways: Ints, exits: Ints) -> bool:
+    """Whether `ways`, pressed from `roots`, leave her about where and as `course` does."""
+    trial = course.copy()
+    foresee(roots, ways, exits, trial)
+    end, planned = trial[len(trial) - 1], course[len(trial) - 1]
+    return bool(end.heading == planned.heading and _her_drift(end, planned) <= 2 * DRIFT_PIXELS)
+
+
 @inner_kernel
 def _is_near(world: World, expected: World, her_pixels: int, ghost_pixels: int) -> bool:
     is_near = _her_drift(world, expected) <= her_pixels

@@ -66,6 +66,11 @@ class Plan:
     def holds(self, roots: Worlds, tables: MazeTables) -> bool:
         return follow.holds(roots, self.course(tables), self.ways[self.steps_done :], tables.exits)
 
+    def retraces(self, roots: Worlds, tables: MazeTables, steps: int) -> bool:
+        """Whether the keys of its next steps, pressed from `roots`, still keep to its course."""
+        course = self.course(tables)[: steps * TICK_FRAMES - self.clock % TICK_FRAMES + 1]
+        return follow.retraces(roots, course, self.ways[self.steps_done :], tables.exits)
+
     def save(self) -> Plain:
         values = self.values.ravel().tolist()
         return {

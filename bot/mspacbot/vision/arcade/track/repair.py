@@ -30,6 +30,7 @@ from mspacbot.editions.arcade.world import (
     is_eyes,
     is_penned,
     pen_place,
+    pixels_to_ghost,
     put_in_pen,
 )
 from mspacbot.editions.worlds import (
@@ -62,7 +63,7 @@ def repair_her(world: World, before: World, exits: Ints, her: Sprite, stick: int
     _out_of_wall(world, exits, her)
     x, y = int64(her.x), int64(her.y)
     ways = tile_at(exits, x, y) & WAYS
-    if not ways:
+    if not ways or (world.rules.slack and _is_dragged_back(world, before, her)):
         return
     has_slipped = x != world.x or y != world.y
     way, (right, down) = int64(her.way), offset_of(her, world, before.x, before.y)
@@ -86,6 +87,19 @@ def repair_her(world: World, before: World, exits: Ints, her: Sprite, stick: int
     world.x = x if ways >> (RIGHT if x > middle_x else LEFT) & 1 else middle_x
     world.y = y if ways >> (DOWN if y > middle_y else UP) & 1 else middle_y
     eat_pill_in_reach(world)
+
+
+@inner_kernel
+def _is_dragged_back(world: World, before: World, her: Sprite) -> bool:
+    """Whether she seems to have slipped back unasked, toward a ghost that overlaps her.
+
+    That is a misreading. Believed, it would make the planner give her up as caught.
+    """
+    right, down = offset_of(her, world, before.x, before.y)
+    back, is_touched = -right * DX[before.heading] - down * DY[before.heading], False
+    for ghost in range(world.ghosts):
+        is_touched |= pixels_to_ghost(world, ghost, world.x, world.y) < 2 * TILE
+    return bool(is_touched and 0 < back < TILE and world.heading == before.heading)
 
 
 @inner_kernel
