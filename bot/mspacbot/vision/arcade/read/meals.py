@@ -39,11 +39,14 @@ class Meals:
         movers = [each for each in now if each.who.role is not Role.POWER_PILL]
         eaters = [each for each in movers if not each.who.is_proven_edible]
         known, meals, self.hidden = dict(self.hidden), [], []
-        for tile in _bits_of(left & ~seen):
+        for tile in [*_bits_of(left & ~seen), *(it for it in known if (left & seen) >> it & 1)]:
             row, column = divmod(tile, picture.shape[1] // TILE)
             x, y = place = tile_centre(ROWS_ABOVE + row, column)
             near = _near(movers, place, known.get(tile))
-            if picture.item(int(y), int(x)) == picture.item(int(y) - 1, int(x) + 1) == floor:
+            if seen >> tile & 1:  # Where two ghosts meet there may seem to be a pill for a moment.
+                is_covered = any(each.pixels_to(*place) <= TILE for each in movers)
+                self.hidden += [(tile, near)] * is_covered
+            elif picture.item(int(y), int(x)) == picture.item(int(y) - 1, int(x) + 1) == floor:
                 left ^= 1 << tile
                 meals += [(near, place)] * (near != [_NO_MEAL])
             else:
