@@ -15,11 +15,14 @@ from mspacbot.editions.arcade.edition import ARCADE
 from mspacbot.editions.arcade.game import SimulatedGame
 from mspacbot.editions.arcade.lattice import TILE
 from mspacbot.editions.arcade.layouts import WALL, layout_cells, maze_of
+from mspacbot.editions.arcade.tiles import exits_of
 from mspacbot.editions.arcade.world import GHOST_NAMES, to_screen
 from mspacbot.editions.worlds import DOWN, LEFT, UP
 from mspacbot.loop import Pipeline
 from mspacbot.vision.arcade.reading import Banner
+from mspacbot.vision.arcade.track.matching import HER, SPRITE
 from mspacbot.vision.arcade.track.measure.tallies import UNKNOWN
+from mspacbot.vision.arcade.track.repair import repair_her
 from mspacbot.vision.arcade.track.tracker import Tracker
 
 
@@ -328,3 +331,13 @@ def test_she_can_still_turn_where_a_program_has_its_corner_beyond_the_tiles_midd
     assert game.maze.neighbours[game.maze.nearest_node(corner.x, corner.y), LEFT] == NO_NODE
     reading = reading._replace(player=corner._replace(x=corner.x - 3))
     assert tracker.follow(reading, game.frames / 60, Joystick.LEFT).player == corner
+
+
+@pytest.mark.parametrize(("ghost_gap", "believed"), [(10, 0), (30, 4)])
+def test_she_is_not_believed_to_slip_back_into_a_ghost_that_overlaps_her(ghost_gap, believed):
+    game = SimulatedGame(0)
+    world, before = game.world, game.world.copy()
+    world.rules.slack, world.ghost_x[0], world.ghost_y[0] = 2, world.x + ghost_gap, world.y
+    her = np.array([(world.x + 4, world.y, HER, LEFT, -1, 0)], SPRITE)[0]
+    repair_her(world, before, exits_of(game.maze), her, Joystick.LEFT.value)
+    assert world.x - before.x == believed

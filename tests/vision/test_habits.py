@@ -51,7 +51,9 @@ def test_sprites_that_keep_their_own_beats_are_still_foreseen_exactly():
 
 def test_a_ghost_that_turns_back_is_told_from_one_that_turns_at_random():
     habits = ("reversing", "random", "random", "random")
-    game = machine_game(1000, habits=habits, cuts_corners=False, fright_factor=0.01)
-    states = play(game, Pipeline(create_agent("planner", {"depth": 8}), edition=ARCADE), 2400)
+    states = []
+    for seed in range(1000, 1003):  # In one short game it may happen to turn back only twice.
+        game = machine_game(seed, habits=habits, cuts_corners=False, fright_factor=0.01)
+        states += play(game, Pipeline(create_agent("planner", {"depth": 8}), edition=ARCADE), 2400)
     fickle, *others = np.mean([state.rules.turns_back for state in states if state.rules], axis=0)
     assert fickle > 5 + 2 * max(others)

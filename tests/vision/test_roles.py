@@ -39,6 +39,18 @@ def test_a_ghost_on_her_heels_does_not_get_her_meals(gap):
     assert [ghost.name for ghost in reading.ghosts] == [GhostName.RED]
 
 
+def test_what_passes_for_a_pill_between_two_followers_is_no_meal_of_theirs():
+    reader, (across, down) = Reader(), FULL.maze.centres.T
+    reader.read(paint(chase(59, 40)))
+    for x in range(60, 200):
+        scene = chase(x, 24)
+        pink = scene.ghosts[0]._replace(name=GhostName.PINK, x=x - 12)
+        pills = scene.pills | ((down == BOTTOM_ROW) & (across == x - 20))
+        reading = reader.read(paint(scene._replace(ghosts=(*scene.ghosts, pink), pills=pills)))
+    assert [who.role for who in reader.cast.characters].count(Role.PLAYER) == 1
+    assert abs(reading.player.x - x) <= 1
+
+
 def test_no_ghost_stands_in_for_her_while_pills_go_elsewhere():
     reader = Reader()
     for x in range(100, 200):

@@ -1,8 +1,9 @@
 """The planner in generated games, whose rules it has to measure."""
 
+from dataclasses import replace
 from itertools import groupby
 
-from mspacbot.agents.planner.agent import Planner
+from mspacbot.agents.planner.agent import SETTLED_STEPS, Planner
 from mspacbot.bench.match import Protocol
 from mspacbot.bench.rig import GeneratedRig
 from mspacbot.core.state import Phase
@@ -41,14 +42,18 @@ def test_no_key_is_only_tapped_where_the_lag_is_unsure():
     assert min(frames_by(inexact, lambda state: state.held)) >= 4
 
 
-def test_a_far_search_keeps_the_old_plans_steps_though_the_believed_clock_slips():
-    protocol = Protocol(edition="arcade", generated=True, from_pixels=False, max_frames=2500)
-    rig, planner, drifts, last = GeneratedRig(protocol, 1080), Planner(), [], None
+def test_a_far_search_keeps_to_the_course_that_she_follows_while_it_thinks():
+    protocol = Protocol(edition="arcade", generated=True, from_pixels=False, max_frames=4000)
+    rig, planner, begun, ends = GeneratedRig(protocol, 1080), Planner(), None, []
     vars(rig.console.rules).update(ticks_per_second=25, cuts_corners=False)
     for step in rig.steps(Pipeline(planner, 1080, ARCADE)):
         old, new = planner._plan, planner._next_plan
-        if new is not None and new is not last and not step.state.rules.is_exact:
-            drifts.append((new.clock - old.clock) % TICK_FRAMES)
-        last = new
-    assert len(drifts) > 15
-    assert not any(drifts)
+        if new is not None and new is not begun and not step.state.rules.is_exact:
+            tables = planner._far_search._tables
+            frames = SETTLED_STEPS * TICK_FRAMES - new.clock % TICK_FRAMES
+            ends.append([it.course(tables)[frames] for it in (old, replace(new))])
+        begun = new
+    assert len(ends) > 25
+    for old, new in ends:
+        assert (new.clock, new.heading) == (old.clock, old.heading)
+        assert abs(new.x - old.x) + abs(new.y - old.y) <= 4
