@@ -96,10 +96,13 @@ class Planner(Agent):
         ):
             plan = self._plan = self._search_quickly(state, roots, plan, model, tables)
             self._next_plan, self._far_search, self._counts.think_at_step = None, None, 1
-        elif self._next_plan is None and plan.steps_done >= self._counts.think_at_step:
+        elif (
+            self._next_plan is None
+            and plan.steps_done >= self._counts.think_at_step
             # A key that does nothing just after a corner turns her back if she is a little late.
-            if not self._slack or plan.retraces(roots, tables, SETTLED_STEPS):
-                self._begin_far_search(state, roots, plan, tables)
+            and (not self._slack or plan.retraces(roots, tables, SETTLED_STEPS))
+        ):
+            self._begin_far_search(state, roots, plan, tables)
         return plan, tables
 
     def _roots(self, state: GameState, model: ForwardModel, tables: MazeTables) -> Worlds:
