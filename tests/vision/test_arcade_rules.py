@@ -17,7 +17,7 @@ from mspacbot.editions.arcade.edition import ARCADE
 from mspacbot.editions.arcade.rules import KNOWN_RULES
 from mspacbot.editions.arcade.world import new_worlds
 from mspacbot.loop import Pipeline
-from mspacbot.vision.arcade.track.matching import SPRITE, WHITE
+from mspacbot.vision.arcade.track.matching import BLUE, NORMAL, SPRITE, WHITE
 from mspacbot.vision.arcade.track.measure.fright import watch_fright
 from mspacbot.vision.arcade.track.measure.tallies import UNKNOWN, new_measures
 from mspacbot.vision.arcade.track.tracker import Tracker
@@ -187,3 +187,11 @@ def test_the_last_flashes_of_one_fright_do_not_count_as_the_first_of_the_next():
     after.power_pills, after.power_x[0], after.power_y[0] = 0, after.x, after.y
     watch_fright(measures, before, after, np.array([(99, 99, WHITE, 0, 0, 0)], SPRITE), 1)
     assert measures.age_at_warning == UNKNOWN
+
+
+def test_a_ghost_misread_as_blue_long_after_all_were_eaten_does_not_lengthen_the_fright():
+    measures, (before, after) = new_measures()[0], new_worlds(2)
+    measures.fright_age, measures.fright_frames, measures.has_seen_blue = 50, 60, True
+    for state in [NORMAL] * 150 + [BLUE]:
+        watch_fright(measures, before, after, np.array([(99, 99, state, 0, 0, 0)], SPRITE), 1)
+    assert measures.fright_frames == 60

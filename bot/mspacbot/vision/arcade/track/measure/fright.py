@@ -50,6 +50,9 @@ def watch_fright(
         measures.fright_frames, measures.fright_age = min(age, MOST_FRAMES), UNKNOWN
     elif age > NO_FRIGHT_FRAMES and not measures.has_seen_blue and states >> NORMAL & 1:
         measures.fright_frames, measures.fright_age = 0, UNKNOWN
+    elif measures.has_seen_blue and not before.fright_frames:
+        # She ate them all, so no end was seen. A later misread blue must not lengthen the fright.
+        measures.fright_age = UNKNOWN
 
 
 @inner_kernel
