@@ -8,9 +8,11 @@ from mspacbot.core.errors import InputError
 from mspacbot.core.joystick import Direction, Joystick
 from mspacbot.core.state import Fruit, Ghost, GhostName, GhostState, Player
 from mspacbot.editions.arcade.palette import Colour, nearest_colours
+from mspacbot.vision.arcade.own_art import own_art
 from mspacbot.vision.arcade.paint import paint
 from mspacbot.vision.arcade.read.behaviour import Behaviour
-from mspacbot.vision.arcade.read.cast import Sighting
+from mspacbot.vision.arcade.read.blobs import trimmed
+from mspacbot.vision.arcade.read.cast import Cast, Sighting
 from mspacbot.vision.arcade.read.guess import Role
 from mspacbot.vision.arcade.reader import Reader
 from mspacbot.vision.arcade.track.tracker import Tracker
@@ -49,6 +51,14 @@ def test_what_passes_for_a_pill_between_two_followers_is_no_meal_of_theirs():
         reading = reader.read(paint(scene._replace(ghosts=(*scene.ghosts, pink), pills=pills)))
     assert [who.role for who in reader.cast.characters].count(Role.PLAYER) == 1
     assert abs(reading.player.x - x) <= 1
+
+
+@pytest.mark.parametrize("came_alone", [True, False])
+def test_a_fruit_that_came_alone_is_no_pose_of_a_ghost_of_its_colour(came_alone):
+    cast, art = Cast(), own_art().sprites
+    ghost, apple = (cast.learn(trimmed(art[name])) for name in ("ghost_left_0", "apple_0"))
+    ghost.role, apple.role, apple.record.is_late = Role.GHOST, Role.FRUIT, came_alone
+    assert Behaviour()._is_same_sprite(ghost, apple) != came_alone
 
 
 def test_no_ghost_stands_in_for_her_while_pills_go_elsewhere():

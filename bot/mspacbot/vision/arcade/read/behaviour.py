@@ -195,6 +195,9 @@ class Behaviour:
         """Whether two characters are poses of one sprite, as when it turns or flaps. They are if
         they never show together, and one becomes the other with no fright to explain it."""
         roles = {who.role, other.role}
+        has_late_fruit = any(it.role is Role.FRUIT and it.record.is_late for it in (who, other))
+        if has_late_fruit and Role.GHOST in roles:  # A red ghost has passed over an apple.
+            return False
         is_fright = who.record.is_of_fright != other.record.is_of_fright or self.fright.may_begin
         is_alike = is_same_colour(who.usual, other.usual)
         is_fright &= self.fright.may_begin or not is_alike
