@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from mspacbot.agents.planner import follow
-from mspacbot.agents.planner.agent import STALL_MEMORY_FRAMES
+from mspacbot.agents.planner.agent import STALL_MEMORY_PICTURES
 from mspacbot.agents.planner.maze_tables import tables_of
 from mspacbot.agents.planner.terms import prices_for
 from mspacbot.agents.registry import create_agent
@@ -99,7 +99,7 @@ def test_a_stall_widens_the_margin_for_a_while(elapsed_frames, margin):
     planner.decide(replace(state, phase=Phase.READY))
     twin.restore(json.loads(json.dumps(planner.save())))
     assert (margin_of(planner), margin_of(twin)) == (margin, margin)
-    for frame in range(6 * STALL_MEMORY_FRAMES):
+    for frame in range(6 * STALL_MEMORY_PICTURES):
         twin.decide(replace(state, frame=frame, elapsed_frames=0))
     planner.reset(0)
     assert (margin_of(planner), margin_of(twin)) == (10, 10)

@@ -33,8 +33,8 @@ LEAD_FRAMES = 8
 """A turn's key may be pressed up to this many frames early."""
 HEDGE_STEPS = 12
 """Sampled worlds run for this many steps. By then the ghosts have shown which world is true."""
-STALL_MEMORY_FRAMES = 300
-"""The remembered stall shrinks by one frame each time that this many frames have passed."""
+STALL_MEMORY_PICTURES = 300
+"""The remembered stall shrinks by one frame each time that this many pictures have passed."""
 IDLE_SHARE_A_PIXEL = 0.45
 """Eating a pill keeps this share of her idle time for each pixel of slack. With slack a lure may
 fail again and again, so a pill eaten meanwhile must not renew her patience."""
@@ -76,7 +76,7 @@ class Planner(Agent):
             return Decision(Joystick.LEFT, "Wait", "the game has not begun; she starts out left")
         if state.phase is Phase.PLAY:
             counts, most = self._counts, cast(Plannable, state.inferred).model.most_stall_pixels
-            counts.stall_frames -= state.frame % STALL_MEMORY_FRAMES == 0
+            counts.stall_frames -= state.frame % STALL_MEMORY_PICTURES == 0
             counts.stall_frames = min(max(counts.stall_frames, state.elapsed_frames - 1, 0), most)
         return self._act(state, *self.think(state))
 
@@ -223,13 +223,14 @@ class Planner(Agent):
         return saved
 
     def restore(self, saved: Plain) -> None:
-        self._start_life(checked(Count, saved.get("stall_frames", 0)))
         if saved["root"] is None:
+            self._start_life(checked(Count, saved["stall_frames"]))
             return
+        self._start_life(0)
         age, *counts = saved["counts"]
         self._plan = Plan.restored(saved, age)
-        self._counts = checked(Counts, dict(zip(vars(self._counts), counts, strict=False)))
-        self._keys = checked(KeyChooser, saved.get("keys", {}))
+        self._counts = checked(Counts, dict(zip(vars(self._counts), counts, strict=True)))
+        self._keys = checked(KeyChooser, saved["keys"])
         if coming := saved.get("next"):
             self._next_plan = Plan.restored(coming, coming["age"])
 
