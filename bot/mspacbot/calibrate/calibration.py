@@ -15,7 +15,7 @@ from mspacbot.core.rules import MeasuredRules
 from mspacbot.core.state import GameState
 from mspacbot.devices.desktop.interface import overlap
 from mspacbot.vision.calibrator import LEAST_CONFIDENCE, Calibrator, Examination
-from mspacbot.vision.lens import Lens
+from mspacbot.vision.lens import Lens, is_worth_a_search
 from mspacbot.vision.normaliser import Normaliser
 from mspacbot.vision.place import crop, placement_of
 from mspacbot.vision.readers import vision_of
@@ -24,7 +24,6 @@ from mspacbot.vision.view import View
 
 MOST_IMAGES = 1800
 """So many images of the game are read: half a minute, in which the ghosts usually turn edible."""
-_SEARCH_EVERY = 15
 
 
 class Marks(NamedTuple):
@@ -133,8 +132,8 @@ class Calibration:
         """A search takes long, so where a video shows no maze, most images are skipped."""
         misses = 0
         for image, seconds in images:
-            is_skipped = misses > _SEARCH_EVERY and misses % _SEARCH_EVERY
-            misses = misses + 1 if is_skipped or not self.see(image, seconds) else 0
+            is_seen = is_worth_a_search(misses) and self.see(image, seconds)
+            misses = 0 if is_seen else misses + 1
             if self.images == MOST_IMAGES:
                 return
 

@@ -24,10 +24,7 @@ from mspacbot.recording.writer import Recorder
 from mspacbot.replay.draw import draw_layers, draw_reading
 from mspacbot.replay.export import IMAGE_SUFFIXES, SCALE, VIDEO_SUFFIXES, write_images
 from mspacbot.replay.rerun import Rerun, version_label
-from mspacbot.vision.lens import Lens
-
-_SEARCH_EVERY = 15
-"""A search for the game takes 0.1 s. After this many fail, only one frame in this many gets one."""
+from mspacbot.vision.lens import Lens, is_worth_a_search
 
 
 class Source(NamedTuple):
@@ -111,7 +108,7 @@ def _read_frames(source: Source, lens: Lens) -> Iterator[Frame]:
     misses, reason = 0, ""
     for image, seconds in read_images(path, None if region is None else parse_region(region)):
         frame = None
-        if not (is_video and misses > _SEARCH_EVERY and misses % _SEARCH_EVERY):
+        if not is_video or is_worth_a_search(misses):
             try:
                 frame = lens.frame(image, seconds)
             except NoGameError as error:

@@ -28,10 +28,17 @@ _STILL_STRAIGHT = 0.9
 _SURE_LIKENESS = 0.85
 """A turned maze that is refused counts as the cartridge's if its likeness is at least this. A board
 of tiles may reach a lower likeness by chance."""
+_SEARCH_EVERY = 15
+"""A search for the game takes 0.1 s. After this many fail, only one frame in this many gets one."""
 
 _BY_SIZE: dict[tuple[int, ...], Edition] = {(it.height, it.width): it for it in EDITIONS.values()}
 
 _Find = tuple[Normaliser, Picture]
+
+
+def is_worth_a_search(misses: int) -> bool:
+    """Whether to look for the game in a video's next frame, after so many in a row without it."""
+    return misses <= _SEARCH_EVERY or misses % _SEARCH_EVERY == 0
 
 
 class Lens:
